@@ -1,0 +1,1 @@
+//! Integers of any width and every floating-point format of MLIR.

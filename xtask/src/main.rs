@@ -1,0 +1,3 @@
+//! The project's toolchain.
+
+fn main() {}
