@@ -1,0 +1,76 @@
+//! A matcher for the everyday subset of LLVM's FileCheck.
+
+mod directive;
+mod matcher;
+mod pattern;
+
+use std::fmt;
+
+pub(crate) use directive::{Checks, mentions_prefix};
+
+pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
+
+/// Matches `input` against the `CHECK` lines in `checks`.
+///
+/// | Directive | The pattern must be |
+/// |---|---|
+/// | `CHECK:` | after the previous match |
+/// | `CHECK-NEXT:`, `CHECK-SAME:` | on the line after, or the line of, the previous match |
+/// | `CHECK-EMPTY:` | left out: the next line is empty |
+/// | `CHECK-COUNT-3:` | found three times in turn |
+/// | `CHECK-NOT:` | nowhere between the matches around it |
+/// | `CHECK-DAG:` | found in any order with its neighbours, without overlapping them |
+/// | `CHECK-LABEL:` | found first; other checks stay between their labels |
+///
+/// A pattern is text to find within one line, with every run of blanks counting as one space. `{{regex}}` is a
+/// regular expression, `[[NAME:regex]]` also remembers what it matched, and `[[NAME]]` is that text again.
+/// `CHECK{LITERAL}:` turns all three off.
+///
+/// Having no checks, a misspelt directive and empty input are errors too.
+///
+/// ```
+/// let checks = "CHECK: [[X:%[0-9]+]] = load \n CHECK-NEXT: return [[X]]";
+/// assert!(laminir_testing::check(checks, "%0 = load\nreturn %0").is_ok());
+/// assert!(laminir_testing::check(checks, "%0 = load\nreturn %1").is_err());
+/// ```
+pub fn check(checks: &str, input: &str) -> Result<(), CheckError> {
+    Checks::parse(checks, &[DEFAULT_PREFIX.to_owned()], &[])?.run(input)
+}
+
+/// Why [`check`] failed. It displays the check's line and the place in the input.
+pub struct CheckError(String);
+
+impl CheckError {
+    fn at(line: usize, text: &str, problem: impl fmt::Display) -> Self {
+        Self(format!("line {line}: {problem}\n    {}", text.trim()))
+    }
+}
+
+impl fmt::Display for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The same as `Display`, so that `unwrap` gives a readable report.
+impl fmt::Debug for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for CheckError {}
+
+/// Replaces each run of spaces and tabs with one space, and drops carriage returns.
+fn fold_blanks(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\r' => {}
+            ' ' | '\t' if folded.ends_with(' ') => {}
+            '\t' => folded.push(' '),
+            other => folded.push(other),
+        }
+    }
+    folded
+}
