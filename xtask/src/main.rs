@@ -1,3 +1,73 @@
-//! The project's toolchain.
+//! Builds, tests, lints and measures Laminir: `cargo xtask help`.
 
-fn main() {}
+mod bench;
+mod cargo;
+
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+/// Builds what is needed, then does it.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build `laminir` and `laminir-opt` in target/release
+    Build,
+    /// Run `laminir opt` with the arguments that follow
+    Opt,
+    /// Run every test of the workspace; the arguments that follow go to `cargo test`
+    Test,
+    /// Check formatting, and compile and lint every target with warnings denied
+    Lint,
+    /// Time `laminir opt`, beside mlir-opt where that is installed
+    Bench(bench::Options),
+}
+
+/// Splits off the arguments that belong to another program. Clap never sees them, as it would take `--help`
+/// and drop `--`.
+fn parse_arguments() -> (Task, Vec<OsString>) {
+    let mut own: Vec<_> = std::env::args_os().collect();
+    let forwards = own.get(1).is_some_and(|task| task == "opt" || task == "test");
+    let forwarded = if forwards { own.split_off(2) } else { Vec::new() };
+    (Task::parse_from(own), forwarded)
+}
+
+fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
+    match task {
+        Task::Build => _ = cargo::build_tool(cargo::Progress::Shown)?,
+        Task::Opt => return run_tool("opt", forwarded),
+        Task::Test => cargo::run(cargo::command("test --workspace").args(forwarded))?,
+        Task::Lint => {
+            cargo::run(&mut cargo::command("fmt --all --check"))?;
+            cargo::run(&mut cargo::command("check --workspace"))?;
+            cargo::run(&mut cargo::command("clippy --workspace --all-targets -- --deny warnings"))?;
+        }
+        Task::Bench(options) => bench::run(&options)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs `laminir SUBCOMMAND` in the caller's directory, and gives its status.
+fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
+    let tool = cargo::build_tool(cargo::Progress::Hidden)?;
+    let status = Command::new(&tool).arg(subcommand).args(arguments).status();
+    let status = status.with_context(|| format!("cannot start {}", tool.display()))?;
+    Ok(match status.code().map(u8::try_from) {
+        Some(Ok(code)) => code.into(),
+        _ => {
+            // Not 1, which would pass a crash off as an error in the input.
+            eprintln!("error: laminir ended with {status}");
+            128.into()
+        }
+    })
+}
+
+fn main() -> ExitCode {
+    let (task, forwarded) = parse_arguments();
+    run(task, &forwarded).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

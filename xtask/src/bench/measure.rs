@@ -1,0 +1,54 @@
+//! Times whole processes.
+
+use std::io::{BufRead, BufReader, Seek};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use wait4::Wait4;
+
+/// A command that has used this much time is not run again: repeats would add waiting, not precision.
+const ENOUGH: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy)]
+pub(super) struct Measurement {
+    pub(super) time: Duration,
+    pub(super) peak_bytes: u64,
+}
+
+/// The run with the median time for each command. They take turns, so that a busy spell affects all alike.
+pub(super) fn in_turn(commands: &mut [Command], runs: u32) -> Vec<Result<Measurement>> {
+    let mut outcomes: Vec<Result<Vec<Measurement>>> = commands.iter().map(|_| Ok(Vec::new())).collect();
+    for _ in 0..runs {
+        for (command, outcome) in commands.iter_mut().zip(&mut outcomes) {
+            if let Ok(samples) = outcome
+                && samples.iter().map(|sample| sample.time).sum::<Duration>() < ENOUGH
+            {
+                match once(command) {
+                    Ok(sample) => samples.push(sample),
+                    Err(error) => *outcome = Err(error),
+                }
+            }
+        }
+    }
+    outcomes.into_iter().map(|outcome| outcome.map(median)).collect()
+}
+
+fn median(mut samples: Vec<Measurement>) -> Measurement {
+    samples.sort_by_key(|sample| sample.time);
+    samples[samples.len() / 2]
+}
+
+fn once(command: &mut Command) -> Result<Measurement> {
+    let mut errors = tempfile::tempfile()?;
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors.try_clone()?);
+    let start = Instant::now();
+    let end = command.spawn()?.wait4()?;
+    let time = start.elapsed();
+    if !end.status.success() {
+        errors.rewind()?;
+        let first_line = BufReader::new(errors).lines().find_map(Result::ok).unwrap_or_default();
+        bail!("{} ended with {}: {first_line}", command.get_program().display(), end.status);
+    }
+    Ok(Measurement { time, peak_bytes: end.rusage.maxrss })
+}

@@ -1,0 +1,56 @@
+//! Calls to Cargo.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+/// Whether Cargo lists the crates that it compiles. Errors are always shown.
+#[derive(PartialEq)]
+pub enum Progress {
+    Shown,
+    Hidden,
+}
+
+/// Cargo, with these space-separated arguments.
+///
+/// It runs in the caller's directory, which the `xtask` alias requires to be inside the workspace, so a
+/// relative `CARGO_TARGET_DIR` keeps its meaning.
+pub fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments.split(' '));
+    // `cargo run` describes this package in the environment. Build scripts that watch those variables would
+    // rerun whenever a plain `cargo` and this one take turns.
+    for (name, _) in env::vars_os() {
+        if name
+            .to_str()
+            .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+        {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// Runs a Cargo command that must succeed.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().context("cannot start cargo")?;
+    ensure!(status.success(), "`cargo {}` failed", command.get_args().next().unwrap_or_default().display());
+    Ok(())
+}
+
+/// Builds the release binaries, and gives the path that Cargo reports for `laminir`.
+pub fn build_tool(progress: Progress) -> Result<PathBuf> {
+    let mut build = command("build --release --package laminir-cli --message-format json-render-diagnostics");
+    build.args((progress == Progress::Hidden).then_some("--quiet"));
+    let output = build.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
+    ensure!(output.status.success(), "`cargo build` failed");
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter(|message| message["target"]["name"] == "laminir")
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .context("cargo built no `laminir` binary")
+}
