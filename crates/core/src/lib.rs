@@ -1,0 +1,31 @@
+//! The IR of Laminir: ops, types and attributes, their text, and their verifier.
+
+extern crate self as laminir;
+
+mod attributes;
+mod context;
+mod diagnostic;
+mod entity;
+mod ident;
+mod intern;
+mod location;
+mod op;
+mod source;
+mod text;
+mod types;
+
+pub use attributes::*;
+pub use context::*;
+pub use diagnostic::*;
+pub use entity::*;
+pub use ident::Ident;
+pub use laminir_affine_expr::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Constraint, IntegerSet};
+pub use laminir_macros::*;
+pub use laminir_number::{Float, FloatFormat, Int, Rounding};
+pub use location::{Location, LocationKind};
+pub use op::*;
+/// A value.
+pub struct Value;
+pub use source::Source;
+pub use text::*;
+pub use types::*;

@@ -1,0 +1,81 @@
+//! Where an op came from, in four bytes.
+
+use std::num::NonZeroU32;
+
+use crate::entity::Entity;
+use crate::{Attribute, Ident};
+
+/// A place in the source: a byte of a text that the [`Context`](crate::Context) holds, or a
+/// `loc(...)` attribute. Lines and columns are computed only on demand.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Location(u32);
+
+/// Set where the other bits are an attribute's handle; clear where they are a position in the sources.
+const ATTRIBUTE_BIT: u32 = 1 << 31;
+
+/// What a `loc(...)` attribute says. Nested locations are location attributes too.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum LocationKind {
+    /// `unknown`.
+    Unknown,
+    /// `"file":1:2 to 3:4`. A single place ends where it starts.
+    File {
+        /// The file's name.
+        file: Ident,
+        /// The first line and column.
+        start: (u32, u32),
+        /// The last line and column.
+        end: (u32, u32),
+    },
+    /// `"name"(child)`.
+    Name(Ident, Option<Attribute>),
+    /// `callsite(callee at caller)`.
+    CallSite(Attribute, Attribute),
+    /// `fused<metadata>[locations]`.
+    Fused(Vec<Attribute>, Option<Attribute>),
+}
+
+impl LocationKind {
+    pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
+        let mut visit = |attribute: &Attribute| visit((*attribute).into());
+        match self {
+            Self::Unknown | Self::File { .. } => {}
+            Self::Name(_, child) => child.iter().for_each(visit),
+            Self::CallSite(callee, caller) => [callee, caller].into_iter().for_each(visit),
+            Self::Fused(locations, metadata) => metadata.iter().chain(locations).for_each(&mut visit),
+        }
+    }
+}
+
+impl Location {
+    /// No known place.
+    pub const UNKNOWN: Self = Self(0);
+
+    /// Positions in the sources stay below this.
+    pub(crate) const POSITION_LIMIT: usize = ATTRIBUTE_BIT as usize;
+
+    pub(crate) fn at_position(position: usize) -> Self {
+        debug_assert!(position < Self::POSITION_LIMIT);
+        Self(position as u32)
+    }
+
+    pub(crate) fn position(self) -> Option<usize> {
+        (self.0 != 0 && self.0 & ATTRIBUTE_BIT == 0).then_some(self.0 as usize)
+    }
+
+    /// The location that a `loc(...)` attribute names.
+    pub(crate) fn from_attribute(attribute: Attribute) -> Self {
+        Self(attribute.0.get() | ATTRIBUTE_BIT)
+    }
+
+    pub(crate) fn attribute(self) -> Option<Attribute> {
+        NonZeroU32::new(self.0 & !ATTRIBUTE_BIT).filter(|_| self.0 & ATTRIBUTE_BIT != 0).map(Attribute)
+    }
+}
+
+impl From<LocationKind> for Location {
+    fn from(kind: LocationKind) -> Self {
+        Self::from_attribute(kind.into())
+    }
+}

@@ -1,0 +1,1 @@
+//! The derives and the pattern macro of Laminir.
