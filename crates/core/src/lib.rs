@@ -29,3 +29,10 @@ pub struct Value;
 pub use source::Source;
 pub use text::*;
 pub use types::*;
+
+/// What the derives' output names. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::attributes::{EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling};
+    pub use crate::entity::{DeclaredEntity, Entity, EntityInfo, EntityValue};
+}

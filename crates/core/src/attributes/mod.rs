@@ -2,6 +2,7 @@
 
 mod dense;
 mod enums;
+mod flags;
 mod numbers;
 
 use std::any::Any;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 
 pub use dense::{DenseArray, DenseElements};
 pub use enums::*;
+pub use flags::*;
 
 use crate::entity::{DialectValue, Entity, Extent};
 use crate::intern::Interner;
