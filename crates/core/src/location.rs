@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU32;
 
+use foldhash::HashSet;
+
 use crate::entity::Entity;
 use crate::{Attribute, Ident};
 
@@ -44,6 +46,32 @@ impl LocationKind {
             Self::Name(_, child) => child.iter().for_each(visit),
             Self::CallSite(callee, caller) => [callee, caller].into_iter().for_each(visit),
             Self::Fused(locations, metadata) => metadata.iter().chain(locations).for_each(&mut visit),
+        }
+    }
+}
+
+impl Attribute {
+    /// `loc(fused<metadata>[locations])`, at its simplest: fusions with the same metadata are flattened,
+    /// unknown and repeated locations are dropped, and one location with no metadata is that location.
+    pub fn fused_location(
+        locations: impl IntoIterator<Item = Attribute>,
+        metadata: Option<Attribute>,
+    ) -> Self {
+        let (mut parts, mut seen) = (Vec::new(), HashSet::default());
+        for location in locations {
+            let flattened = match location.as_location() {
+                Some(LocationKind::Unknown) => &[],
+                Some(LocationKind::Fused(inner, other)) if *other == metadata => &inner[..],
+                _ => std::slice::from_ref(&location),
+            };
+            parts.extend(flattened.iter().filter(|&&part| seen.insert(part)));
+        }
+        if parts.is_empty() {
+            parts.push(LocationKind::Unknown.into());
+        }
+        match (&parts[..], metadata) {
+            ([only], None) => *only,
+            _ => LocationKind::Fused(parts, metadata).into(),
         }
     }
 }

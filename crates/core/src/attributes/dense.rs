@@ -1,6 +1,6 @@
-//! Packed lists of numbers.
+//! Packed lists of numbers, and the other constants of shaped types.
 
-use crate::{Float, Int, Type};
+use crate::{Attribute, AttributeKind, Float, FloatFormat, Int, Type, TypeKind};
 
 /// `array<i32: 1, 2>`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -16,6 +16,17 @@ pub enum DenseArray {
     Other(Type, Vec<u8>),
 }
 
+impl DenseArray {
+    pub(crate) fn stored_bytes(&self) -> usize {
+        match self {
+            Self::Bool(values) => size_of_val(&values[..]),
+            Self::I32(values) => size_of_val(&values[..]),
+            Self::I64(values) => size_of_val(&values[..]),
+            Self::Other(_, bytes) => bytes.len(),
+        }
+    }
+}
+
 /// `dense<[1, 2]> : vector<2xi32>`: numbers in row-major order. Equal elements are stored once, as a splat.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct DenseElements {
@@ -24,8 +35,47 @@ pub struct DenseElements {
     bytes: Vec<u8>,
 }
 
+/// The bytes of one element of `ty`.
 fn scalar_bytes(ty: Type) -> usize {
-    ty.element().width().map_or(1, |width| width.div_ceil(8).max(1) as usize)
+    match *ty.element().kind() {
+        TypeKind::Complex(part) => 2 * scalar_bytes(part),
+        _ => ty.element().width().map_or(1, |width| width.div_ceil(8).max(1) as usize),
+    }
+}
+
+fn append_int(value: &Int, bytes: &mut Vec<u8>) {
+    // Even an integer of no bits takes a byte, so that elements can be counted.
+    if value.width() == 0 { bytes.push(0) } else { value.write_le_bytes(bytes) }
+}
+
+/// Appends `element`, if it is a constant of the numeric or complex type `ty`.
+fn append_element(ty: Type, element: Attribute, bytes: &mut Vec<u8>) -> Option<()> {
+    match (ty.kind(), element.kind()) {
+        (TypeKind::Complex(part), AttributeKind::Array(parts)) if parts.len() == 2 => {
+            parts.iter().try_for_each(|&value| append_element(*part, value, bytes))?;
+        }
+        (_, AttributeKind::Integer(value, actual)) if *actual == ty => append_int(value, bytes),
+        (TypeKind::Float(format), AttributeKind::Float(value)) if value.format() == *format => {
+            bytes.extend_from_slice(&value.to_bits().to_le_bytes()[..scalar_bytes(ty)]);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn read_float(format: FloatFormat, bytes: &[u8]) -> Float {
+    Float::from_bits(format, bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+}
+
+fn read_element(ty: Type, bytes: &[u8]) -> Option<Attribute> {
+    Some(match *ty.kind() {
+        TypeKind::Complex(part) => {
+            let (real, imaginary) = bytes.split_at(bytes.len() / 2);
+            Attribute::array([read_element(part, real)?, read_element(part, imaginary)?])
+        }
+        TypeKind::Float(format) => read_float(format, bytes).into(),
+        _ => Attribute::int(ty, Int::from_le_bytes(ty.width()?, bytes)),
+    })
 }
 
 impl DenseElements {
@@ -33,15 +83,15 @@ impl DenseElements {
         let size = scalar_bytes(ty);
         if bytes.chunks(size).all(|element| *element == bytes[..size]) {
             bytes.truncate(size);
-            bytes.shrink_to_fit();
         }
+        bytes.shrink_to_fit();
         Self { ty, bytes }
     }
 
     /// One integer for each element of `ty`.
     pub fn from_ints(ty: Type, values: impl IntoIterator<Item = Int>) -> Self {
         let mut bytes = Vec::new();
-        values.into_iter().for_each(|value| value.write_le_bytes(&mut bytes));
+        values.into_iter().for_each(|value| append_int(&value, &mut bytes));
         Self::from_bytes(ty, bytes)
     }
 
@@ -50,6 +100,17 @@ impl DenseElements {
         let size = scalar_bytes(ty);
         let bytes = values.into_iter().flat_map(|value| value.to_bits().to_le_bytes().into_iter().take(size));
         Self::from_bytes(ty, bytes.collect())
+    }
+
+    /// One constant for each element of `ty`, or one for all. A complex number is an array of two parts.
+    /// `None` if their number is wrong, or one is not of the element type.
+    pub fn from_attributes(ty: Type, elements: impl IntoIterator<Item = Attribute>) -> Option<Self> {
+        let (element_type, mut bytes) = (ty.element(), Vec::new());
+        elements.into_iter().try_for_each(|element| append_element(element_type, element, &mut bytes))?;
+        let (given, wanted) = (bytes.len() / scalar_bytes(ty), ty.element_count()?);
+        let is_numeric =
+            element_type.width().is_some() || matches!(element_type.kind(), TypeKind::Complex(_));
+        (is_numeric && (given == 1 || given as i64 == wanted)).then(|| Self::from_bytes(ty, bytes))
     }
 
     pub(crate) fn splat(ty: Type, value: &Int) -> Self {
@@ -85,6 +146,16 @@ impl DenseElements {
         Self { ty, bytes: self.bytes.clone() }
     }
 
+    /// The stored elements: one for a splat, or else all.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Element `index` as a constant, if there is one. A complex number is an array of two parts.
+    pub fn element(&self, index: usize) -> Option<Attribute> {
+        read_element(self.ty.element(), self.element_bytes(index).filter(|_| index < self.len())?)
+    }
+
     fn element_bytes(&self, index: usize) -> Option<&[u8]> {
         self.bytes.chunks(scalar_bytes(self.ty)).nth(if self.is_splat() { 0 } else { index })
     }
@@ -97,8 +168,61 @@ impl DenseElements {
 
     /// Element `index`, if the elements are floats.
     pub fn float(&self, index: usize) -> Option<Float> {
-        let format = self.ty.element().as_float()?;
-        let bits = self.element_bytes(index)?.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        Some(Float::from_bits(format, bits))
+        Some(read_float(self.ty.element().as_float()?, self.element_bytes(index)?))
+    }
+}
+
+/// `dense<["a", "b"]> : tensor<2x!my.string>`: the constant of any element type that is not a number.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct DenseStrings {
+    ty: Type,
+    strings: Vec<Vec<u8>>,
+}
+
+impl DenseStrings {
+    pub(crate) fn new(ty: Type, mut strings: Vec<Vec<u8>>) -> Self {
+        if strings.iter().all(|string| *string == strings[0]) {
+            strings.truncate(1);
+        }
+        Self { ty, strings }
+    }
+
+    /// The shaped type.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    /// One string if all are equal, or else all of them in row-major order.
+    pub fn stored(&self) -> &[Vec<u8>] {
+        &self.strings
+    }
+}
+
+/// `sparse<[[0, 1]], [5]> : tensor<2x2xi32>`: values at some places, and zero at the others.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct SparseElements {
+    ty: Type,
+    indices: DenseElements,
+    values: Attribute,
+}
+
+impl SparseElements {
+    pub(crate) fn new(ty: Type, indices: DenseElements, values: Attribute) -> Self {
+        Self { ty, indices, values }
+    }
+
+    /// The shaped type.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    /// The `i64` coordinates of each place, one place after another.
+    pub fn indices(&self) -> &DenseElements {
+        &self.indices
+    }
+
+    /// A `dense` list with the value at each place.
+    pub fn values(&self) -> Attribute {
+        self.values
     }
 }

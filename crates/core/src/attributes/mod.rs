@@ -3,6 +3,7 @@
 mod dense;
 mod enums;
 mod flags;
+mod identity;
 mod numbers;
 
 use std::any::Any;
@@ -10,9 +11,10 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-pub use dense::{DenseArray, DenseElements};
+pub use dense::{DenseArray, DenseElements, DenseStrings, SparseElements};
 pub use enums::*;
 pub use flags::*;
+pub use identity::{Distinct, Resource};
 
 use crate::entity::{DialectValue, Entity, Extent};
 use crate::intern::Interner;
@@ -57,6 +59,14 @@ pub enum AttributeKind {
     DenseArray(DenseArray),
     /// `dense<[1, 2]> : vector<2xi32>`.
     Dense(DenseElements),
+    /// `dense<["a", "b"]> : tensor<2x!my.string>`.
+    DenseStrings(DenseStrings),
+    /// `sparse<[[0, 1]], [5]> : tensor<2x2xi32>`.
+    Sparse(SparseElements),
+    /// `dense_resource<name> : tensor<2xi32>`.
+    DenseResource(Resource, Type),
+    /// `distinct[0]<42>`.
+    Distinct(Distinct),
     /// `loc("file":1:2)`.
     Location(LocationKind),
     /// An attribute of an unregistered dialect: that dialect, the text that it would read, and a type.
@@ -75,6 +85,10 @@ impl AttributeKind {
             Self::Array(elements) => elements.iter().for_each(|&element| visit(element.into())),
             Self::Dictionary(entries) => entries.iter().for_each(|&(_, value)| visit(value.into())),
             Self::Dense(dense) => visit(dense.ty().into()),
+            Self::DenseStrings(dense) => visit(dense.ty().into()),
+            Self::Sparse(sparse) => visit(sparse.ty().into()),
+            Self::DenseResource(_, ty) => visit((*ty).into()),
+            Self::Distinct(distinct) => visit(distinct.referenced().into()),
             Self::Location(location) => location.for_each_child(visit),
             Self::Dialect(value) => value.0.for_each_child(visit),
             _ => {}
@@ -82,7 +96,46 @@ impl AttributeKind {
     }
 
     fn is_contextual(&self) -> bool {
-        matches!(self, Self::AffineMap(_) | Self::IntegerSet(_) | Self::Location(_))
+        matches!(
+            self,
+            Self::AffineMap(_)
+                | Self::IntegerSet(_)
+                | Self::Location(_)
+                | Self::Distinct(_)
+                | Self::DenseResource(..)
+        )
+    }
+
+    /// How many nodes its own text is worth, without that of its children: about one for 16 bytes.
+    fn own_size(&self) -> usize {
+        let length = |name: &Ident| name.as_str().len();
+        let bytes = match self {
+            Self::Integer(value, _) => value.signed_bits().min(1 << 20) as usize / 8,
+            Self::String(bytes, _) => bytes.len(),
+            Self::Opaque(dialect, text, _) => length(dialect) + text.len(),
+            Self::Dictionary(entries) => entries.iter().map(|(name, _)| length(name)).sum(),
+            Self::SymbolRef(names) => names.iter().map(|name| length(name) + 3).sum(),
+            Self::AffineMap(map) => {
+                map.results().iter().map(|expr| expr.size()).sum::<usize>() + map.num_inputs() as usize
+            }
+            Self::IntegerSet(set) => {
+                set.constraints().iter().map(|constraint| constraint.expr.size()).sum::<usize>()
+                    + set.num_inputs() as usize
+            }
+            Self::Strided(layout) => 3 * layout.strides.len(),
+            Self::DenseArray(array) => array.stored_bytes(),
+            Self::Dense(dense) => dense.bytes().len(),
+            Self::DenseStrings(dense) => dense.stored().iter().map(|string| string.len() + 4).sum(),
+            Self::Sparse(sparse) => {
+                sparse.indices().bytes().len() + 16 * sparse.values().extent().size as usize
+            }
+            Self::DenseResource(resource, _) => length(&resource.name()),
+            Self::Location(LocationKind::File { file: name, .. } | LocationKind::Name(name, _)) => {
+                length(name)
+            }
+            _ => 0,
+        };
+        bytes / 16
     }
 }
 
@@ -93,7 +146,8 @@ impl Attribute {
             entries.sort_by_key(|(name, _)| name.as_str());
         }
         let create = |kind: AttributeKind| {
-            let extent = Extent::new(kind.is_contextual(), |visit| kind.for_each_child(visit));
+            let mut extent = Extent::new(kind.is_contextual(), |visit| kind.for_each_child(visit));
+            extent.size = extent.size.saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
             (kind, extent)
         };
         Self(ATTRIBUTES.intern(kind, |(stored, _), kind| stored == kind, create))
@@ -147,6 +201,9 @@ impl Attribute {
             AttributeKind::Float(value) => Some(Type::float(value.format())),
             AttributeKind::String(_, ty) | AttributeKind::Opaque(_, _, ty) => *ty,
             AttributeKind::Dense(dense) => Some(dense.ty()),
+            AttributeKind::DenseStrings(dense) => Some(dense.ty()),
+            AttributeKind::Sparse(sparse) => Some(sparse.ty()),
+            AttributeKind::DenseResource(_, ty) => Some(*ty),
             _ => None,
         }
     }
@@ -211,7 +268,8 @@ macro_rules! from_payload {
 
 from_payload! {
     Float(Float) Type(Type) AffineMap(AffineMap) IntegerSet(IntegerSet) Strided(StridedLayout)
-    DenseArray(DenseArray) Dense(DenseElements) Location(LocationKind)
+    DenseArray(DenseArray) Dense(DenseElements) DenseStrings(DenseStrings) Sparse(SparseElements)
+    Location(LocationKind)
 }
 
 impl fmt::Display for Attribute {

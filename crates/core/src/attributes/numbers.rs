@@ -81,7 +81,8 @@ impl Attribute {
 
     /// Whether this is the number 1, or a splat of it.
     pub fn is_one(self) -> bool {
-        self.as_int().is_some_and(|value| value.is_one()) || self.as_float().is_some_and(|value| value.is_one())
+        self.as_int().is_some_and(|value| value.is_one())
+            || self.as_float().is_some_and(|value| value.is_one())
     }
 
     /// Whether this is an integer with every bit set, or a splat of one.

@@ -4,5 +4,6 @@ mod builtin;
 mod parser;
 mod printer;
 
+pub use builtin::{parse_attribute, parse_type};
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;

@@ -1,6 +1,7 @@
 //! Types: interned handles, and the builtin kinds behind them.
 
 mod shaped;
+mod strides;
 
 use std::any::Any;
 use std::fmt;
@@ -75,6 +76,17 @@ pub enum TypeKind {
 pub(crate) const LONGEST_INLINE_TUPLE: usize = 16;
 
 impl TypeKind {
+    /// How many nodes its own text is worth, without that of its children.
+    fn own_size(&self) -> usize {
+        match self {
+            Self::Opaque(dialect, text) => (dialect.as_str().len() + text.len()) / 16,
+            Self::Vector(VectorType { shape, .. })
+            | Self::Tensor(TensorType { shape, .. })
+            | Self::MemRef(MemRefType { shape, .. }) => shape.len() / 8,
+            _ => 0,
+        }
+    }
+
     pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
         let mut shaped = |element: Type, attributes: &[Option<Attribute>]| {
             visit(element.into());
@@ -126,7 +138,8 @@ well_known! {
 fn intern(types: &Interner<(TypeKind, Extent)>, kind: TypeKind) -> Type {
     let create = |kind: TypeKind| {
         let has_alias = matches!(&kind, TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);
-        let extent = Extent::new(has_alias, |visit| kind.for_each_child(visit));
+        let mut extent = Extent::new(has_alias, |visit| kind.for_each_child(visit));
+        extent.size = extent.size.saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
         (kind, extent)
     };
     Type(types.intern(kind, |(stored, _), kind| stored == kind, create))

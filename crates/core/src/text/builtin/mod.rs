@@ -1,65 +1,99 @@
 //! The text of types, attributes, locations, aliases and resources.
-use std::marker::PhantomData;
 
-use super::printer::{Form, Visit};
-use crate::entity::Entity;
-use crate::*;
+mod aliases;
+mod definitions;
+mod parse_affine;
+mod parse_attribute;
+mod parse_dense;
+mod parse_dialect;
+mod parse_location;
+mod parse_number;
+mod parse_type;
+mod print_attribute;
+mod print_dense;
+mod print_type;
+mod resources;
 
-/// What a file has defined so far: aliases, distinct attributes and resources.
-#[derive(Clone, Default)]
-pub(super) struct Definitions {}
+use std::borrow::Cow;
 
-/// What one parser remembers in order to be fast.
+pub(super) use aliases::Aliases;
+pub(super) use definitions::Definitions;
+use foldhash::HashMap;
+pub(crate) use resources::ExternalResources;
+
+use crate::{Attribute, Context, Diagnostic, Location, Parser, Result, Type};
+
+/// What one parser remembers in order to be fast, each by the text that it was read from.
 #[derive(Default)]
-pub(super) struct ParseCache<'a>(PhantomData<&'a str>);
-
-/// The aliases of one printed module, the numbers of its distinct attributes, and the resources it uses.
-#[derive(Default)]
-pub(super) struct Aliases {}
-
-impl Aliases {
-    /// Names and numbers the aliases of everything in and below `visits`.
-    pub fn new(_visits: impl Iterator<Item = Visit>) -> Self { todo!() }
-    /// The lines that define aliases before the module.
-    pub fn leading_definitions(&mut self) -> String { todo!() }
-    /// What follows the module's last line break: the other aliases, then `{-# ... #-}`.
-    pub fn trailing_definitions(&mut self) -> String { todo!() }
+pub(super) struct ParseCache<'a> {
+    shaped_types: HashMap<&'a str, Type>,
+    affine_maps: HashMap<&'a str, Attribute>,
+    forward_locations: HashMap<&'a str, Location>,
 }
 
-impl Printer<'_> {
-    pub(super) fn write_entity(&mut self, _entity: Entity, _form: Form) { todo!() }
-    /// Writes `{name = value, ...}`, in the given order.
-    pub fn dictionary<'n>(&mut self, _entries: impl IntoIterator<Item = (&'n str, Attribute)>) { todo!() }
+/// Longer text is not looked up in a [`ParseCache`].
+const LONGEST_CACHED: usize = 160;
+
+/// Reads `text`, which must be one type and nothing else.
+pub fn parse_type(context: &Context, text: &str) -> Result<Type> {
+    parse_whole(context, "<type>", text, |parser| parser.ty())
+}
+
+/// Reads `text`, which must be one attribute and nothing else.
+pub fn parse_attribute(context: &Context, text: &str) -> Result<Attribute> {
+    parse_whole(context, "<attribute>", text, |parser| parser.attribute())
+}
+
+fn parse_whole<T>(
+    context: &Context,
+    name: &str,
+    text: &str,
+    parse: fn(&mut Parser) -> Result<T>,
+) -> Result<T> {
+    let source = context.add_source(name, text)?;
+    let mut parser = Parser::new(context, source, 0..text.len(), Cow::Owned(Definitions::default()));
+    let parsed = parse(&mut parser)?;
+    if !parser.is_at_end() {
+        return Err(parser.expected("nothing more"));
+    }
+    parser.check_distinct_attributes()?;
+    Ok(parsed)
 }
 
 impl<'a> Parser<'a> {
-    /// Whether the next token starts a type.
-    pub fn is_at_type(&self) -> bool { todo!() }
-    /// Takes a type.
-    pub fn ty(&mut self) -> Result<Type> { todo!() }
-    /// Takes one or more types with commas between them.
-    pub fn types(&mut self) -> Result<Vec<Type>> { todo!() }
-    /// Takes the right side of a function type: one type, or any number in parentheses.
-    pub fn result_types(&mut self) -> Result<Vec<Type>> { todo!() }
-    /// Takes `-> types` if an arrow comes next.
-    pub fn optional_arrow_types(&mut self) -> Result<Vec<Type>> { todo!() }
-    /// Takes `(inputs) -> results`, or an alias of that.
-    pub fn function_type(&mut self) -> Result<FunctionType> { todo!() }
-    /// Whether the next token starts an attribute.
-    pub fn is_at_attribute(&self) -> bool { todo!() }
-    /// Takes an attribute.
-    pub fn attribute(&mut self) -> Result<Attribute> { todo!() }
-    /// Takes an attribute that is written without its `: type`, which is `ty`.
-    pub fn attribute_of_type(&mut self, _ty: Type) -> Result<Attribute> { todo!() }
-    /// Takes `{name = value, ...}`.
-    pub fn dictionary(&mut self) -> Result<Vec<NamedAttribute>> { todo!() }
-    /// Takes an affine expression. `leaf` is asked first at every operand, and takes a dimension or
-    /// symbol if it sees one.
-    pub fn affine_expr(&mut self, _leaf: &mut dyn FnMut(&mut Parser<'a>) -> Result<Option<AffineExpr>>) -> Result<AffineExpr> { todo!() }
-    /// Takes `loc(...)` after an op or argument. An alias that is not defined yet gives a placeholder.
-    pub(super) fn trailing_location(&mut self) -> Result<Location> { todo!() }
-    /// Takes `#name = ...`, `!name = ...` or `{-# ... #-}`, if one comes next.
-    pub(super) fn definition(&mut self) -> Result<bool> { todo!() }
-    /// At the end of the file: what each placeholder of `trailing_location` stands for.
-    pub(super) fn resolve_forward_locations(&mut self) -> Result<foldhash::HashMap<Location, Location>> { todo!() }
+    #[cold]
+    fn error_at(&self, offset: usize, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(self.source.location(offset), message)
+    }
+
+    /// The text from here to the `>` that closes the first `<`, if it is short and means the same
+    /// wherever it stands: it has no alias, string or comment, and cannot reach the nesting limit.
+    #[inline]
+    fn self_contained_text(&self) -> Option<&'a str> {
+        if self.depth + LONGEST_CACHED > crate::MAX_NESTING {
+            return None;
+        }
+        let rest = &self.text.as_bytes()[self.at..];
+        let mut open = 0;
+        for (index, &byte) in rest.iter().enumerate().take(LONGEST_CACHED) {
+            match byte {
+                b'<' => open += 1,
+                b'>' if rest[..index].ends_with(b"-") => {}
+                b'>' if open <= 1 => return Some(&self.text[self.at..=self.at + index]),
+                b'>' => open -= 1,
+                b'#' | b'!' | b'"' | b'/' => return None,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Takes `<`, what `parse` takes, and `>`.
+    #[inline]
+    fn angled<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect("<")?;
+        let parsed = parse(self)?;
+        self.expect(">")?;
+        Ok(parsed)
+    }
 }

@@ -1,0 +1,165 @@
+//! The names that a printed module gives to maps, sets, locations and the like.
+
+use foldhash::{HashMap, HashSet};
+
+use super::ExternalResources;
+use crate::entity::Entity;
+use crate::text::printer::{Mode, Visit};
+use crate::types::LONGEST_INLINE_TUPLE;
+use crate::{Attribute, AttributeKind, Ident, Printer, Resource, TypeKind};
+
+/// The aliases of one printed module, the numbers of its distinct attributes, and the resources it uses.
+#[derive(Default)]
+pub(in crate::text) struct Aliases {
+    /// In the order of their definitions.
+    definitions: Vec<Definition>,
+    names: HashMap<Entity, (&'static str, u32)>,
+    distinct_numbers: HashMap<Attribute, usize>,
+    /// In order of first use, each with the name that it is printed under.
+    resources: Vec<(Ident, Resource)>,
+    resource_names: HashMap<Resource, Ident>,
+    taken_resource_names: HashSet<Ident>,
+    /// What `trailing_definitions` writes back for other tools.
+    pub external_resources: ExternalResources,
+}
+
+#[derive(Clone, Copy)]
+struct Definition {
+    entity: Entity,
+    /// The longest path from it down to an alias, so each is defined after those that it uses.
+    depth: u32,
+    may_follow: bool,
+}
+
+/// The name that `entity` is printed under, less its number. `!` sorts before `#`, so types come first.
+fn alias_stem(entity: Entity) -> Option<&'static str> {
+    match entity {
+        Entity::Type(ty) => matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
+            .then_some("!tuple"),
+        Entity::Attribute(attribute) => match attribute.kind() {
+            AttributeKind::AffineMap(_) => Some("#map"),
+            AttributeKind::IntegerSet(_) => Some("#set"),
+            AttributeKind::Location(_) => Some("#loc"),
+            AttributeKind::Distinct(distinct) if !distinct.is_bare() => Some("#distinct"),
+            _ => None,
+        },
+    }
+}
+
+/// Everything that may have or hold an alias, in order of first visit.
+#[derive(Default)]
+struct Census {
+    seen: Vec<Definition>,
+    positions: HashMap<Entity, usize>,
+}
+
+impl Census {
+    /// Returns the depth of `entity`: 0 if there is no alias in it.
+    fn visit(&mut self, entity: Entity, may_follow: bool) -> u32 {
+        if !entity.extent().is_contextual {
+            return 0;
+        }
+        let position = *self.positions.entry(entity).or_insert(self.seen.len());
+        match self.seen.get_mut(position) {
+            None => self.seen.push(Definition { entity, depth: 0, may_follow }),
+            // It is needed before the module after all, and so is everything in it.
+            Some(seen) if seen.may_follow && !may_follow => seen.may_follow = false,
+            Some(seen) => return seen.depth,
+        }
+        let mut deepest = 0;
+        entity.for_each_child(&mut |child| deepest = deepest.max(self.visit(child, may_follow)));
+        let depth = deepest + u32::from(deepest > 0 || alias_stem(entity).is_some());
+        self.seen[position].depth = depth;
+        depth
+    }
+}
+
+impl Aliases {
+    /// Names and numbers the aliases of everything in and below `visits`.
+    pub fn new(visits: impl Iterator<Item = Visit>) -> Self {
+        let mut census = Census::default();
+        for visit in visits {
+            census.visit(visit.entity, visit.may_follow);
+        }
+        let mut named: Vec<_> =
+            census.seen.iter().filter_map(|&seen| Some((alias_stem(seen.entity)?, seen))).collect();
+        named.sort_by_key(|&(stem, definition)| (definition.depth, stem));
+        let mut aliases = Self::default();
+        let mut counts = HashMap::default();
+        for (stem, definition) in named {
+            let count = counts.entry(stem).or_insert(0);
+            aliases.names.insert(definition.entity, (stem, *count));
+            aliases.definitions.push(definition);
+            *count += 1;
+        }
+        aliases
+    }
+
+    /// The lines that define aliases before the module.
+    pub fn leading_definitions(&mut self) -> String {
+        self.definition_lines(false)
+    }
+
+    /// What follows the module's last line break: the other aliases, then `{-# ... #-}`.
+    pub fn trailing_definitions(&mut self) -> String {
+        let lines = self.definition_lines(true);
+        let mut none = Self::default();
+        let mut printer = Printer::new(Mode::Direct(&mut none));
+        printer.out = lines;
+        printer.file_metadata(&self.resources, &self.external_resources);
+        printer.out
+    }
+
+    fn definition_lines(&mut self, may_follow: bool) -> String {
+        let chosen = self.definitions.iter().filter(|definition| definition.may_follow == may_follow);
+        let entities: Vec<_> = chosen.map(|definition| definition.entity).collect();
+        let mut printer = Printer::new(Mode::Direct(self));
+        for entity in entities {
+            printer.write_alias(entity);
+            printer.text(" = ");
+            printer.write_in_full(entity);
+            printer.text("\n");
+        }
+        printer.out
+    }
+
+    /// Distinct attributes are numbered in the order in which they are written.
+    pub(super) fn distinct_number(&mut self, attribute: Attribute) -> usize {
+        let next = self.distinct_numbers.len();
+        *self.distinct_numbers.entry(attribute).or_insert(next)
+    }
+
+    /// Notes that `resource` is used. Resources from different files may share a name, but not in one text.
+    pub(super) fn resource_name(&mut self, resource: &Resource) -> Ident {
+        *self.resource_names.entry(resource.clone()).or_insert_with(|| {
+            let (mut name, mut suffix) = (resource.name(), 0);
+            while !self.taken_resource_names.insert(name) {
+                suffix += 1;
+                name = Ident::new(&format!("{}_{suffix}", resource.name()));
+            }
+            self.resources.push((name, resource.clone()));
+            name
+        })
+    }
+}
+
+impl Printer<'_> {
+    /// The module's tables, for an entity whose text depends on them.
+    pub(super) fn aliases(&mut self) -> &mut Aliases {
+        match &mut self.mode {
+            Mode::Direct(aliases) => aliases,
+            Mode::Deferred(_) => unreachable!("a deferring printer leaves a hole for all that is contextual"),
+        }
+    }
+
+    /// Writes the alias of `entity`, if it has one.
+    pub(super) fn write_alias(&mut self, entity: Entity) -> bool {
+        let Mode::Direct(aliases) = &self.mode else { return false };
+        let Some(&(stem, number)) = aliases.names.get(&entity) else { return false };
+        self.text(stem);
+        if number > 0 {
+            self.integer(number.into());
+        }
+        true
+    }
+}

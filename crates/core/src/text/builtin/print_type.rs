@@ -1,0 +1,99 @@
+//! Writing types.
+
+use crate::{DYNAMIC, Printer, Signedness, Type, TypeKind};
+
+impl Printer<'_> {
+    /// Writes `ty` itself, even if it has an alias.
+    pub(super) fn write_type(&mut self, ty: Type) {
+        match ty.kind() {
+            TypeKind::Integer(width, signedness) => {
+                self.text(match signedness {
+                    Signedness::Signless => "i",
+                    Signedness::Signed => "si",
+                    Signedness::Unsigned => "ui",
+                });
+                self.integer((*width).into());
+            }
+            TypeKind::Index => self.text("index"),
+            TypeKind::Float(format) => self.text(format.name()),
+            TypeKind::None => self.text("none"),
+            TypeKind::Complex(part) => self.list("complex<", ">", [*part], Self::ty),
+            TypeKind::Tuple(types) => self.list("tuple<", ">", types.iter().copied(), Self::ty),
+            TypeKind::Function(function) => self.function_type(&function.inputs, &function.results),
+            TypeKind::Vector(vector) => {
+                self.text("vector<");
+                for (&size, &is_scalable) in vector.shape.iter().zip(&vector.scalable) {
+                    self.text(if is_scalable { "[" } else { "" });
+                    self.integer(size);
+                    self.text(if is_scalable { "]x" } else { "x" });
+                }
+                self.ty(vector.element);
+                self.text(">");
+            }
+            TypeKind::Tensor(_) | TypeKind::UnrankedTensor(_) => {
+                self.open_shaped_type("tensor<", ty);
+                if let Some(encoding) = ty.as_tensor().and_then(|tensor| tensor.encoding) {
+                    self.text(", ");
+                    self.attribute(encoding);
+                }
+                self.text(">");
+            }
+            TypeKind::MemRef(_) | TypeKind::UnrankedMemRef(..) => {
+                self.open_shaped_type("memref<", ty);
+                for attribute in
+                    ty.as_memref().and_then(|memref| memref.layout).into_iter().chain(ty.memory_space())
+                {
+                    self.text(", ");
+                    self.brief_attribute(attribute);
+                }
+                self.text(">");
+            }
+            TypeKind::Opaque(dialect, text) => {
+                self.dialect_entity("!", dialect.as_str(), |out| out.text(text))
+            }
+            TypeKind::Dialect(value) => self.registered_entity("!", value.name(), |out| value.0.print(out)),
+        }
+    }
+
+    fn open_shaped_type(&mut self, opening: &str, ty: Type) {
+        self.text(opening);
+        if ty.shape().is_none() {
+            self.text("*x");
+        }
+        for &size in ty.shape().unwrap_or_default() {
+            self.size(size);
+            self.text("x");
+        }
+        self.ty(ty.element());
+    }
+
+    /// Writes a number, or `?` for [`DYNAMIC`].
+    pub(super) fn size(&mut self, size: i64) {
+        if size == DYNAMIC { self.text("?") } else { self.integer(size) }
+    }
+
+    /// Writes a type or attribute with the full name `name`; `print` writes what follows the name.
+    pub(super) fn registered_entity(&mut self, sigil: &str, name: &str, print: impl FnOnce(&mut Self)) {
+        let (dialect, mnemonic) = name.split_once('.').unwrap_or((name, ""));
+        self.dialect_entity(sigil, dialect, |out| {
+            out.text(mnemonic);
+            print(out);
+        });
+    }
+
+    /// Writes `!dialect.body` if the body is a name with an optional `<...>`, or else `!dialect<body>`.
+    pub(super) fn dialect_entity(&mut self, sigil: &str, dialect: &str, body: impl FnOnce(&mut Self)) {
+        self.out.extend([sigil, dialect, "."]);
+        let start = self.out.len();
+        body(self);
+        let body = &self.out[start..];
+        let rest =
+            body.trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '.' || next == '_');
+        let is_pretty = body.starts_with(|first: char| first.is_ascii_alphabetic())
+            && (rest.is_empty() || (rest.starts_with('<') && rest.ends_with('>')));
+        if !is_pretty {
+            self.out.replace_range(start - 1..start, "<");
+            self.text(">");
+        }
+    }
+}
