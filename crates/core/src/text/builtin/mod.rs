@@ -13,6 +13,8 @@ mod print_attribute;
 mod print_dense;
 mod print_type;
 mod resources;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
