@@ -6,10 +6,12 @@ mod attributes;
 mod context;
 mod diagnostic;
 mod entity;
+mod entity_format;
 mod ident;
 mod intern;
 mod location;
 mod op;
+mod parameter;
 mod source;
 mod text;
 mod types;
@@ -24,6 +26,7 @@ pub use laminir_macros::*;
 pub use laminir_number::{Float, FloatFormat, Int, Rounding};
 pub use location::{Location, LocationKind};
 pub use op::*;
+pub use parameter::{Children, Parameter};
 /// A value.
 pub struct Value;
 pub use source::Source;
@@ -35,4 +38,7 @@ pub use types::*;
 pub mod __private {
     pub use crate::attributes::{EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling};
     pub use crate::entity::{DeclaredEntity, Entity, EntityInfo, EntityValue};
+    pub mod entity_format {
+        pub use crate::entity_format::*;
+    }
 }

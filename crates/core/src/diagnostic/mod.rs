@@ -1,5 +1,7 @@
 //! Errors, warnings and remarks, as values.
 
+mod render;
+
 use std::fmt;
 
 use crate::Location;

@@ -211,6 +211,20 @@ fn case_impls(ident: &Ident) -> TokenStream {
             }
         }
 
+        impl ::laminir::Parameter for #ident {
+            fn is_next(parser: &::laminir::Parser) -> bool {
+                TABLE.is_at_case(parser)
+            }
+
+            fn parse(parser: &mut ::laminir::Parser) -> ::laminir::Result<Self> {
+                TABLE.parse_cases(parser).map(#at)
+            }
+
+            fn print(&self, printer: &mut ::laminir::Printer) {
+                TABLE.print_cases(printer, #position(*self));
+            }
+        }
+
         impl ::laminir::Property for #ident {
             type Value<'a> = Self;
 

@@ -1,7 +1,12 @@
 //! The derives for a dialect's types, attributes and enumerations.
 
 pub mod enumeration;
+mod format;
 mod options;
+pub mod structure;
+mod syntax;
+#[cfg(test)]
+mod tests;
 
 use proc_macro2::TokenStream;
 use syn::{DeriveInput, Error, Result};

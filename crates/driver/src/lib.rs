@@ -1,0 +1,5 @@
+//! The command line of Laminir, as a library.
+
+mod expected;
+
+pub use expected::{Strictness, check_expected};
