@@ -1,40 +1,187 @@
-//! The dialects and sources that a module is read with.
+//! The dialects, sources and threads that a module is worked on with.
 
-use std::sync::Arc;
+use std::any::{Any, TypeId};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
 use crate::entity::EntityInfo;
+use crate::interface::{Implementation, ImplementedBy};
 use crate::source::Sources;
-use crate::{Attribute, Location, Result, Source, Type};
+use crate::{Attribute, Builtin, Location, NewOp, OpClass, OpKind, Result, Source, Type};
+
+/// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is committed.
+const WORKER_STACK_BYTES: usize = 64 << 20;
+
+/// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
+pub trait Dialect {
+    #[doc(hidden)]
+    fn info(&self) -> &'static DialectInfo;
+}
+
+#[doc(hidden)]
+pub struct DialectInfo {
+    pub name: &'static str,
+    pub docs: &'static str,
+    pub ops: &'static [fn() -> OpKind],
+    pub types: &'static [fn() -> &'static EntityInfo<Type>],
+    pub attributes: &'static [fn() -> &'static EntityInfo<Attribute>],
+    pub constant: Option<fn(Attribute, Type) -> Option<NewOp>>,
+    pub setup: fn(ContextBuilder) -> ContextBuilder,
+}
 
 /// The registered dialects and the source texts. Cloning it is cheap, and clones share everything.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Context(Arc<Shared>);
 
-#[derive(Default)]
 struct Shared {
+    registry: ContextBuilder,
+    sources: Sources,
+    pool: OnceLock<rayon::ThreadPool>,
+}
+
+/// Gathers what a [`Context`] is to know. The `builtin` dialect is always there.
+#[derive(Clone)]
+#[must_use]
+pub struct ContextBuilder {
+    dialects: Vec<&'static DialectInfo>,
+    ops: HashMap<&'static str, OpKind>,
     types: HashMap<&'static str, &'static EntityInfo<Type>>,
     attributes: HashMap<&'static str, &'static EntityInfo<Attribute>>,
-    sources: Sources,
+    /// By [`OpKind::index`].
+    attached: Vec<Vec<Implementation>>,
+    provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
+    allows_unregistered: bool,
+    threads: Option<usize>,
+}
+
+impl ContextBuilder {
+    /// Registers `dialect` and those that it requires. Doing so twice is harmless.
+    pub fn dialect(mut self, dialect: impl Dialect) -> Self {
+        let info = dialect.info();
+        if let Some(&known) = self.dialects.iter().find(|known| known.name == info.name) {
+            assert!(std::ptr::eq(known, info), "two dialects are called '{}'", info.name);
+            return self;
+        }
+        self.dialects.push(info);
+        let owned = |name: &'static str| {
+            let is_owned = name.strip_prefix(info.name).is_some_and(|rest| rest.starts_with('.'));
+            assert!(is_owned, "the name '{name}' must start with that of its dialect, '{}.'", info.name);
+            name
+        };
+        for kind in info.ops.iter().map(|kind| kind()) {
+            assert!(self.ops.insert(owned(kind.name()), kind).is_none(), "two ops are called '{kind}'");
+        }
+        self.types.extend(info.types.iter().map(|ty| (owned(ty().name), ty())));
+        self.attributes.extend(info.attributes.iter().map(|attribute| (owned(attribute().name), attribute())));
+        (info.setup)(self)
+    }
+
+    /// Makes the op `T` answer to the interface `I`, from a crate that owns `I` but not `T`:
+    /// `attach::<arith::AddI, dyn Cost>()`.
+    pub fn attach<T: OpClass, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
+        let index = T::kind().index();
+        self.attached.resize_with(self.attached.len().max(index + 1), Vec::new);
+        self.attached[index].push(Implementation::new::<T, I>());
+        self
+    }
+
+    /// Adds a value for [`Context::provided`] to find by its type. This is how dialects offer patterns and
+    /// passes to the crates that know what those are.
+    pub fn provide<T: Any + Send + Sync>(mut self, value: T) -> Self {
+        self.provided.entry(TypeId::of::<T>()).or_default().push(Arc::new(value));
+        self
+    }
+
+    /// Lets text use ops, types and attributes of dialects that are not registered.
+    pub fn allow_unregistered(mut self, allow: bool) -> Self {
+        self.allows_unregistered = allow;
+        self
+    }
+
+    /// Sets the number of threads. The default is one for each core. Results never depend on it.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.threads = Some(count.max(1));
+        self
+    }
+
+    /// Finishes.
+    pub fn build(self) -> Context {
+        Context(Arc::new(Shared { registry: self, sources: Sources::default(), pool: OnceLock::new() }))
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::builder().build()
+    }
 }
 
 impl Context {
-    /// Whether text may use dialects that are not registered.
-    pub fn allows_unregistered(&self) -> bool {
-        true
+    /// Starts a context that knows only `builtin`.
+    pub fn builder() -> ContextBuilder {
+        let empty = ContextBuilder {
+            dialects: Vec::new(),
+            ops: HashMap::default(),
+            types: HashMap::default(),
+            attributes: HashMap::default(),
+            attached: Vec::new(),
+            provided: HashMap::default(),
+            allows_unregistered: false,
+            threads: None,
+        };
+        empty.dialect(Builtin)
     }
 
-    pub(crate) fn has_dialect(&self, name: &str) -> bool {
-        name == "builtin"
+    /// Whether text may use dialects that are not registered.
+    pub fn allows_unregistered(&self) -> bool {
+        self.0.registry.allows_unregistered
+    }
+
+    /// The names of the dialects, in the order of registration.
+    pub fn dialects(&self) -> impl Iterator<Item = &'static str> {
+        self.0.registry.dialects.iter().map(|dialect| dialect.name)
+    }
+
+    /// Whether a dialect of this name is registered.
+    pub fn has_dialect(&self, name: &str) -> bool {
+        self.dialects().any(|known| known == name)
+    }
+
+    /// Every registered kind of op, in the order of registration.
+    pub fn op_kinds(&self) -> impl Iterator<Item = OpKind> {
+        self.0.registry.dialects.iter().flat_map(|dialect| dialect.ops).map(|kind| kind())
+    }
+
+    /// The registered kind of op with this full name.
+    #[inline]
+    pub fn op_kind(&self, name: &str) -> Option<OpKind> {
+        self.0.registry.ops.get(name).copied()
+    }
+
+    /// The values of type `T` that were [provided](ContextBuilder::provide), in that order.
+    pub fn provided<T: Any>(&self) -> impl Iterator<Item = &T> {
+        let values = self.0.registry.provided.get(&TypeId::of::<T>());
+        values.into_iter().flatten().filter_map(|value| value.downcast_ref())
+    }
+
+    /// An op that yields `value` as a constant of type `ty`. The dialect of `near` is asked first.
+    pub fn constant_op(&self, value: Attribute, ty: Type, near: Option<OpKind>) -> Option<NewOp> {
+        let dialects = &self.0.registry.dialects;
+        let preferred = near.and_then(|near| dialects.iter().find(|dialect| dialect.name == near.dialect()));
+        preferred.into_iter().chain(dialects).find_map(|dialect| dialect.constant?(value, ty))
+    }
+
+    pub(crate) fn attached(&self, kind: OpKind) -> impl Iterator<Item = &Implementation> {
+        self.0.registry.attached.get(kind.index()).into_iter().flatten()
     }
 
     pub(crate) fn types(&self) -> &HashMap<&'static str, &'static EntityInfo<Type>> {
-        &self.0.types
+        &self.0.registry.types
     }
 
     pub(crate) fn attributes(&self) -> &HashMap<&'static str, &'static EntityInfo<Attribute>> {
-        &self.0.attributes
+        &self.0.registry.attributes
     }
 
     pub(crate) fn sources(&self) -> &Sources {
@@ -50,5 +197,15 @@ impl Context {
     /// `location` as a `loc(...)` attribute.
     pub fn location_attribute(&self, location: Location) -> Attribute {
         self.0.sources.to_attribute(location)
+    }
+
+    /// Runs `work` on one of the context's threads, where `rayon` spreads work over the others and the
+    /// stack is deep enough to recurse through any IR that text can hold.
+    pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let pool = self.0.pool.get_or_init(|| {
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(self.0.registry.threads.unwrap_or(0));
+            builder.stack_size(WORKER_STACK_BYTES).build().expect("the system starts threads")
+        });
+        pool.install(work)
     }
 }

@@ -3,36 +3,46 @@
 extern crate self as laminir;
 
 mod attributes;
+mod builtin;
 mod context;
 mod diagnostic;
 mod entity;
 mod ident;
+mod interface;
 mod intern;
+mod ir;
 mod location;
 mod op;
 mod source;
 mod text;
 mod types;
+mod verify;
 
 pub use attributes::*;
-pub use context::*;
+pub use builtin::{Builtin, Module, UnrealizedCast};
+pub use context::{Context, ContextBuilder, Dialect};
 pub use diagnostic::*;
-pub use entity::*;
+pub use entity::DialectValue;
 pub use ident::Ident;
-pub use laminir_affine_expr::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Constraint, IntegerSet};
+pub use interface::{Branch, CallLike, Callee, FunctionLike, Interface};
+pub use ir::*;
+pub use laminir_affine_expr::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Bounds, Constraint, IntegerSet};
 pub use laminir_macros::*;
 pub use laminir_number::{Float, FloatFormat, Int, Rounding};
 pub use location::{Location, LocationKind};
 pub use op::*;
-/// A value.
-pub struct Value;
 pub use source::Source;
 pub use text::*;
 pub use types::*;
+pub use verify::Verifier;
 
-/// What the derives' output names. It may change in any release.
+/// What generated code refers to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::attributes::{EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling};
+    pub use crate::context::DialectInfo;
     pub use crate::entity::{DeclaredEntity, Entity, EntityInfo, EntityValue};
+    pub use crate::interface::{Implementation, ImplementedBy};
+    pub use crate::op::info::*;
+    pub use crate::text::format::*;
 }

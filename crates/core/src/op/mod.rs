@@ -1,7 +1,16 @@
 //! What is known about a kind of op, and typed views of single ops.
 
 mod constraint;
+mod effects;
+mod fold;
+pub(crate) mod info;
+mod kind;
 mod property;
+mod view;
 
 pub use constraint::*;
+pub use effects::{Effect, EffectKind};
+pub use fold::{Fold, Folder, Folds};
+pub use kind::{OpKind, Trait, Traits};
 pub use property::*;
+pub use view::*;

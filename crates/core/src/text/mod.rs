@@ -1,8 +1,27 @@
 //! MLIR's text: read straight into IR, and written back byte for byte as upstream writes it.
 
 mod builtin;
+pub(crate) mod format;
 mod parser;
 mod printer;
+mod read;
+mod write;
 
+pub use builtin::{parse_attribute, parse_type};
+pub(crate) use format::Format;
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;
+pub(crate) use read::value_name_at;
+pub use read::{Argument, Fields, OpParser, ParseOptions, ValueUse};
+pub use write::{OpPrinter, PrintOptions, RegionStyle, ResultNamer};
+
+use crate::{NewOp, OpClass, Result, View};
+
+/// The custom form of an op that a declarative format cannot describe. Opt in with `#[op(syntax)]`.
+pub trait Syntax: OpClass {
+    /// Reads what follows the op's name.
+    fn parse(p: &mut OpParser) -> Result<NewOp<Self>>;
+
+    /// Writes what follows the op's name, starting with a space. The op has been verified.
+    fn print(op: &View<Self>, p: &mut OpPrinter);
+}

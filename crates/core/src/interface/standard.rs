@@ -1,0 +1,84 @@
+//! The interfaces that the framework itself asks about.
+
+use std::ops::Range;
+
+use crate::{
+    Attribute, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Value, Verifier, Visibility, ensure,
+    interface,
+};
+
+/// A terminator that passes some of its operands to the arguments of its successors.
+#[interface(verify = verify_branch)]
+pub trait Branch {
+    /// The positions, among all its operands, of those that go to successor number `successor`.
+    fn forwarded(&self, successor: usize) -> Range<usize>;
+
+    /// `op`, which `self` was read from, with `arguments[i]` going to successor `i`.
+    fn with_forwarded(&self, body: &Body, op: Op, arguments: &[Vec<Value>]) -> NewOp;
+
+    /// The number of the successor that it is sure to take.
+    fn taken(&self, _folder: &Folder) -> Option<usize> {
+        None
+    }
+}
+
+fn verify_branch(branch: &dyn Branch, v: &Verifier) -> Result {
+    for (index, &block) in v.successors(v.op()).iter().enumerate() {
+        let passed = v.operands(v.op()).get(branch.forwarded(index)).unwrap_or_default();
+        let what = format_args!("the arguments for successor #{index}");
+        v.expect_types(what, passed, &v.types_of(v.arguments(block)))?;
+    }
+    Ok(())
+}
+
+/// A symbol with a signature, whose region, unless it is empty, is what a call runs.
+///
+/// Where it has the properties `arg_attrs` and `res_attrs`, they hold a dictionary for each argument
+/// and result.
+#[interface(verify = verify_function)]
+pub trait FunctionLike {
+    /// The types that it takes and returns.
+    fn signature(&self) -> &'static FunctionType;
+
+    /// Its code. Ask the root of its own body, if it has one.
+    fn code(&self, body: &Body, op: Op) -> Option<Region> {
+        body.regions(op).first().copied().filter(|&region| body.entry(region).is_some())
+    }
+}
+
+fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
+    let FunctionType { inputs, results } = function.signature();
+    for (property, what, count) in [("arg_attrs", "argument", inputs.len()), ("res_attrs", "result", results.len())] {
+        let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else { continue };
+        ensure!(v, all.len() == count, "has {count} {what}s, but '{property}' describes {}", all.len());
+        for (name, _) in all.iter().filter_map(|attributes| attributes.as_dictionary()).flatten() {
+            ensure!(v, name.as_str().contains('.'), "has the {what} attribute '{name}', which needs a dialect prefix");
+        }
+    }
+    match function.code(v, v.op()).and_then(|code| v.entry(code)) {
+        Some(entry) => v.expect_types("the arguments of its entry block", v.arguments(entry), inputs),
+        None => {
+            ensure!(v, v.visibility(v.op()) != Visibility::Public, "has no body, so it must be private or nested");
+            Ok(())
+        }
+    }
+}
+
+/// What a call calls.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Callee {
+    /// A symbol of the nearest table.
+    Symbol(Ident),
+    /// A value of a function type.
+    Value(Value),
+}
+
+/// An op that calls a function, and whose results are that function's.
+#[interface]
+pub trait CallLike {
+    /// What it calls.
+    fn callee(&self) -> Callee;
+
+    /// The arguments that it passes.
+    fn arguments(&self) -> &[Value];
+}

@@ -1,0 +1,282 @@
+//! The storage of one isolated op and all that is in it.
+//!
+//! Because a function owns its tables, handing it to another thread is a move of one pointer. The price
+//! is that a handle means something only in the body that made it; debug builds check that.
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::handles::{Arena, Tag};
+use super::pool::{Edges, Pool, Span};
+use super::symbols::SymbolIndex;
+use super::{Block, Op, Region, Value};
+use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
+
+/// An op that is isolated from above, such as a module or a function, and the IR inside it.
+///
+/// That op is the [`root`](Self::root). An isolated op further in has a body of its own: here it is an op
+/// with properties and attributes but no regions, and [`nested`](Self::nested) leads to the rest.
+#[derive(Clone)]
+pub struct Body {
+    pub(super) context: Context,
+    /// `None` only while the parser reads the root.
+    pub(super) root: Option<Op>,
+    pub(super) ops: Arena<Op, OpData>,
+    pub(super) values: Arena<Value, ValueData>,
+    pub(super) blocks: Arena<Block, BlockData>,
+    pub(super) regions: Arena<Region, RegionData>,
+    pub(super) operands: Edges<Value>,
+    pub(super) successors: Edges<Block>,
+    pub(super) results: Pool<Value>,
+    pub(super) properties: Pool<Option<Attribute>>,
+    /// Built at the first lookup, and kept up to date from then on.
+    pub(super) symbols: OnceLock<SymbolIndex>,
+    /// The latest erasures by a named editor, to explain a stale handle.
+    pub(super) erased: VecDeque<Erasure>,
+    pub(super) editor: Option<&'static str>,
+}
+
+#[derive(Clone)]
+pub(super) struct OpData {
+    pub kind: OpKind,
+    pub block: Option<Block>,
+    pub previous: Option<Op>,
+    pub next: Option<Op>,
+    /// Grows along the block, with gaps.
+    pub order: u64,
+    pub operands: Span,
+    pub results: Span,
+    /// Where its slots start; the kind says how many there are.
+    pub properties: u32,
+    /// A dictionary of the attributes that are not properties.
+    pub attributes: Option<Attribute>,
+    pub location: Location,
+    pub rare: Option<Box<RareData>>,
+}
+
+/// What most ops do not have.
+#[derive(Clone, Default)]
+pub(super) struct RareData {
+    pub regions: SmallVec<[Region; 2]>,
+    pub successors: Span,
+    pub nested: Option<Box<Body>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Op(Op),
+    Block(Block),
+    /// A value that the text uses before it defines it.
+    Nobody,
+}
+
+#[derive(Clone)]
+pub(super) struct ValueData {
+    pub ty: Type,
+    pub owner: Owner,
+    pub index: u32,
+    pub first_use: u32,
+    /// Where the source spells its name.
+    pub name: Location,
+}
+
+#[derive(Clone)]
+pub(super) struct BlockData {
+    pub region: Option<Region>,
+    pub previous: Option<Block>,
+    pub next: Option<Block>,
+    pub first_op: Option<Op>,
+    pub last_op: Option<Op>,
+    pub arguments: SmallVec<[Value; 2]>,
+    pub argument_locations: SmallVec<[Location; 4]>,
+    pub first_use: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct RegionData {
+    pub op: Option<Op>,
+    /// Its position among the op's regions.
+    pub index: u32,
+    pub first_block: Option<Block>,
+    pub last_block: Option<Block>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Erasure {
+    pub op: Op,
+    pub result: Option<Value>,
+    pub kind: OpKind,
+    pub editor: &'static str,
+}
+
+pub(super) const REMEMBERED_ERASURES: usize = 1024;
+
+impl Body {
+    /// A body whose root is `root`, which has no operands or successors. Its regions start empty.
+    pub fn new<T>(context: &Context, root: NewOp<T>) -> Self {
+        let mut body = Self::rootless(context, 0);
+        body.root = Some(body.create_flat(&mut root.untyped()));
+        body
+    }
+
+    /// Makes room for about `ops` ops.
+    pub(crate) fn rootless(context: &Context, ops: usize) -> Self {
+        let tag = Tag::fresh();
+        Self {
+            context: context.clone(),
+            root: None,
+            ops: Arena::new(tag, ops + 1),
+            values: Arena::new(tag, ops),
+            blocks: Arena::new(tag, 1),
+            regions: Arena::new(tag, 1),
+            operands: Edges::new(2 * ops),
+            successors: Edges::new(0),
+            results: Pool::new(ops),
+            properties: Pool::new(ops),
+            symbols: OnceLock::new(),
+            erased: VecDeque::new(),
+            editor: None,
+        }
+    }
+
+    pub(crate) fn set_root(&mut self, root: Op) {
+        self.root = Some(root);
+    }
+
+    /// The dialects and sources that the body was made with.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The op that holds everything else.
+    #[inline]
+    pub fn root(&self) -> Op {
+        self.root.expect("a finished body has a root")
+    }
+
+    /// The number of ops, not counting those inside nested bodies.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// Whether `op` has not been erased.
+    #[inline]
+    pub fn contains(&self, op: Op) -> bool {
+        self.ops.get(op).is_some()
+    }
+
+    /// Whether `block` has not been erased.
+    pub fn contains_block(&self, block: Block) -> bool {
+        self.blocks.get(block).is_some()
+    }
+
+    /// Whether `value` has not been erased.
+    pub fn contains_value(&self, value: Value) -> bool {
+        self.values.get(value).is_some()
+    }
+
+    /// The body of an op that [has its own](OpKind::has_own_body). Its root mirrors `op`.
+    #[inline]
+    pub fn nested(&self, op: Op) -> Option<&Body> {
+        self.op(op).rare.as_ref()?.nested.as_deref()
+    }
+
+    /// Takes the body of `op` away, to be edited on any thread while this one is only read.
+    /// It must be [put back](Self::put_nested).
+    pub fn take_nested(&mut self, op: Op) -> Option<Box<Body>> {
+        self.op_mut(op).rare.as_mut()?.nested.take()
+    }
+
+    /// Makes `nested` the body of `op`, whose properties, attributes and location become those of its root.
+    pub fn put_nested(&mut self, op: Op, nested: Box<Body>) {
+        assert!(self.kind(op) == nested.kind(nested.root()), "a nested body's root is of its op's kind");
+        self.edit_symbol(op, |body| body.mirror(op, &nested, nested.root()));
+        self.op_mut(op).rare.get_or_insert_default().nested = Some(nested);
+    }
+
+    /// Edits the body of `op`, if it has one.
+    pub fn edit_nested<R>(&mut self, op: Op, edit: impl FnOnce(&mut Body) -> R) -> Option<R> {
+        let mut nested = self.take_nested(op)?;
+        let result = edit(&mut nested);
+        self.put_nested(op, nested);
+        Some(result)
+    }
+
+    /// Gives `op` the properties, attributes and location of `original`, an op of its kind in `source`.
+    pub(super) fn mirror(&mut self, op: Op, source: &Body, original: Op) {
+        let slots = self.op(op).property_span().range();
+        self.properties.items[slots].copy_from_slice(source.properties(original));
+        let (from, to) = (source.op(original), self.op_mut(op));
+        (to.attributes, to.location) = (from.attributes, from.location);
+    }
+
+    /// Names the pattern or pass that edits from now on, for the message about a use of what it erases.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_editor(&mut self, editor: Option<&'static str>) {
+        self.editor = editor;
+    }
+
+    #[cold]
+    #[track_caller]
+    fn stale(&self, what: &str, is_it: impl Fn(&Erasure) -> bool) -> ! {
+        let user = self.editor.map(|editor| format!(" by '{editor}'")).unwrap_or_default();
+        match self.erased.iter().find(|erasure| is_it(erasure)) {
+            Some(Erasure { kind, editor, .. }) => panic!("{what} '{kind}' is used{user} after '{editor}' erased it"),
+            None => panic!("{what} is used{user} after it was erased"),
+        }
+    }
+}
+
+macro_rules! table_access {
+    ($($get:ident $get_mut:ident: $table:ident[$handle:ident: $key:ty] -> $data:ty,
+        $what:literal, |$erasure:pat_param| $is_it:expr;)*) => {
+        impl Body {$(
+            #[inline]
+            pub(super) fn $get(&self, $handle: $key) -> &$data {
+                self.$table.get($handle).unwrap_or_else(|| self.stale($what, |$erasure| $is_it))
+            }
+
+            #[inline]
+            pub(super) fn $get_mut(&mut self, $handle: $key) -> &mut $data {
+                self.$get($handle);
+                self.$table.get_mut($handle).expect("it was just found")
+            }
+        )*}
+    };
+}
+
+table_access! {
+    op op_mut: ops[op: Op] -> OpData, "the op", |erasure| erasure.op == op;
+    value value_mut: values[value: Value] -> ValueData, "the value", |erasure| erasure.result == Some(value);
+    block block_mut: blocks[block: Block] -> BlockData, "a block", |_| false;
+    region region_mut: regions[region: Region] -> RegionData, "a region", |_| false;
+}
+
+impl OpData {
+    #[inline]
+    pub fn property_span(&self) -> Span {
+        Span { start: self.properties, len: self.kind.0.properties.len() as u32 }
+    }
+
+    #[inline]
+    pub fn successor_span(&self) -> Span {
+        self.rare.as_ref().map_or(Span::default(), |rare| rare.successors)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn storage_stays_small() {
+        // In debug builds each handle also says which body it belongs to.
+        let expected = if cfg!(debug_assertions) { [12, 96, 32] } else { [8, 80, 28] };
+        assert_eq!([size_of::<Option<Op>>(), size_of::<OpData>(), size_of::<ValueData>()], expected);
+        assert_eq!([size_of::<Type>(), size_of::<Option<Attribute>>(), size_of::<Location>()], [4, 4, 4]);
+    }
+}

@@ -1,0 +1,176 @@
+//! Which ops and blocks are sure to have run before others.
+
+use super::{Block, Body, Definition, Op, Region, Table, Value};
+use crate::Trait;
+
+/// The dominator trees of all the regions of a body. It stays right while no block or branch changes.
+#[derive(Clone, Default)]
+pub struct Dominance {
+    /// Filled only for regions of several blocks.
+    nodes: Table<Block, Node>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: Option<Block>,
+    /// Its subtree has the numbers `number..number + size`. An unreachable block has size 0.
+    number: u32,
+    size: u32,
+}
+
+impl Body {
+    /// Whether a value in `region` must be defined before it is used; if not, it is a graph.
+    pub fn is_ordered(&self, region: Region) -> bool {
+        self.only_block(region).is_none()
+            || !self.owner_of(region).is_some_and(|op| self.kind(op).might_have(Trait::GraphRegions))
+    }
+}
+
+impl Dominance {
+    /// Analyzes every region of `body`, in near-linear time.
+    pub fn new(body: &Body) -> Self {
+        let mut dominance = Self::default();
+        for (_, region) in body.regions.iter() {
+            if let Some(entry) = region.first_block.filter(|_| region.first_block != region.last_block) {
+                dominance.add_tree(body, entry);
+            }
+        }
+        dominance
+    }
+
+    /// Lengauer and Tarjan's algorithm, with path compression only.
+    fn add_tree(&mut self, body: &Body, entry: Block) {
+        // Depth-first numbers, kept in `number` for now; `size` marks the visited.
+        let (mut blocks, mut parents) = (Vec::new(), Vec::new());
+        let mut pending = vec![(entry, 0)];
+        while let Some((block, parent)) = pending.pop() {
+            if self.nodes[block].size == 0 && body.region_of(block) == body.region_of(entry) {
+                self.nodes[block] = Node { parent: None, number: blocks.len() as u32, size: 1 };
+                pending.extend(body.block_successors(block).iter().rev().map(|&next| (next, blocks.len())));
+                blocks.push(block);
+                parents.push(parent);
+            }
+        }
+        let count = blocks.len();
+        let identity = || (0..count).collect::<Vec<usize>>();
+        let mut forest = Forest { ancestor: parents.clone(), best: identity(), semi: identity(), path: Vec::new() };
+        let mut dominators = parents.clone();
+        let mut buckets = vec![Vec::new(); count];
+        for node in (0..count).rev() {
+            for waiting in std::mem::take(&mut buckets[node]) {
+                let lowest = forest.lowest(waiting, node);
+                dominators[waiting] = if forest.semi[lowest] < node { lowest } else { node };
+            }
+            for from in body.predecessors(blocks[node]).filter(|_| node > 0) {
+                let number = self.nodes[from].number as usize;
+                if blocks.get(number) == Some(&from) {
+                    let lowest = forest.lowest(number, node);
+                    forest.semi[node] = forest.semi[node].min(forest.semi[lowest]);
+                }
+            }
+            if node > 0 {
+                buckets[forest.semi[node]].push(node);
+            }
+        }
+        for node in 1..count {
+            if dominators[node] != forest.semi[node] {
+                dominators[node] = dominators[dominators[node]];
+            }
+        }
+        // A dominator has a lower depth-first number, so two sweeps give the subtrees their ranges.
+        let mut sizes = vec![1; count];
+        (1..count).rev().for_each(|node| sizes[dominators[node]] += sizes[node]);
+        let mut next_free = vec![1; count];
+        self.nodes[entry].size = sizes[0];
+        for node in 1..count {
+            let number = next_free[dominators[node]];
+            next_free[dominators[node]] += sizes[node];
+            next_free[node] = number + 1;
+            self.nodes[blocks[node]] = Node { parent: Some(blocks[dominators[node]]), number, size: sizes[node] };
+        }
+    }
+
+    /// Whether control can get to `block` from the entry of its region.
+    pub fn is_reachable(&self, body: &Body, block: Block) -> bool {
+        body.previous_block(block).is_none() || self.nodes[block].size > 0
+    }
+
+    /// The closest other block that every path to `block` goes through.
+    pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
+        self.nodes[block].parent
+    }
+
+    /// The reachable blocks of `region`, each followed at once by all those that it dominates.
+    pub fn pre_order(&self, body: &Body, region: Region) -> Vec<Block> {
+        let mut blocks: Vec<Block> = body.blocks(region).filter(|&block| self.is_reachable(body, block)).collect();
+        blocks.sort_by_key(|&block| self.nodes[block].number);
+        blocks
+    }
+
+    /// Whether every path to `block` goes through `dominator`, a block of the same region.
+    #[inline]
+    pub fn block_dominates(&self, dominator: Block, block: Block) -> bool {
+        let (outer, inner) = (self.nodes[dominator], self.nodes[block]);
+        dominator == block || inner.size == 0 || (outer.number..outer.number + outer.size).contains(&inner.number)
+    }
+
+    /// Whether `op` may use `value`.
+    #[inline]
+    pub fn is_available(&self, body: &Body, value: Value, op: Op) -> bool {
+        match body.definition(value) {
+            Definition::Result(definer, _) => self.precedes(body, definer, op),
+            Definition::Argument(block, _) => self.reaches(body, block, op, |_| true),
+        }
+    }
+
+    /// Whether `first` has always finished when `second` starts. In a graph region, order does not matter.
+    #[inline]
+    pub fn precedes(&self, body: &Body, first: Op, second: Op) -> bool {
+        let Some(block) = body.block_of(first) else { return false };
+        let is_graph = || body.region_of(block).is_some_and(|region| !body.is_ordered(region));
+        self.reaches(body, block, second, |sibling| body.is_before(first, sibling) || is_graph())
+    }
+
+    /// Whether `block` dominates `op`; `in_block` decides where `op`, or an op around it, is in `block`.
+    #[inline]
+    fn reaches(&self, body: &Body, block: Block, mut op: Op, in_block: impl FnOnce(Op) -> bool) -> bool {
+        while let Some(around) = body.block_of(op) {
+            if around == block {
+                return in_block(op) || !self.is_reachable(body, block);
+            }
+            if body.region_of(around) == body.region_of(block) {
+                return self.block_dominates(block, around);
+            }
+            let Some(parent) = body.block_owner(around) else { break };
+            op = parent;
+        }
+        false
+    }
+}
+
+/// The part of the depth-first tree that has been processed, by depth-first number.
+struct Forest {
+    ancestor: Vec<usize>,
+    best: Vec<usize>,
+    semi: Vec<usize>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    /// The node of least semidominator on the tree path to `node`, among those numbered above `current`.
+    fn lowest(&mut self, node: usize, current: usize) -> usize {
+        let mut top = node;
+        while top > current && self.ancestor[top] > current {
+            self.path.push(top);
+            top = self.ancestor[top];
+        }
+        while let Some(below) = self.path.pop() {
+            let above = self.ancestor[below];
+            if self.semi[self.best[above]] < self.semi[self.best[below]] {
+                self.best[below] = self.best[above];
+            }
+            self.ancestor[below] = self.ancestor[above];
+        }
+        self.best[node]
+    }
+}

@@ -1,0 +1,356 @@
+//! Creating, changing and erasing the parts of a body. Patterns do all this through a rewriter instead.
+
+use smallvec::SmallVec;
+
+use super::body::{BlockData, Erasure, OpData, Owner, REMEMBERED_ERASURES, RegionData, ValueData};
+use super::pool::{NO_USE, Span};
+use super::{Block, Body, InsertPoint, Op, Region, Value};
+use crate::op::info::Arity;
+use crate::{Location, NewOp, Type};
+
+impl Body {
+    /// Creates an op that is in no block yet.
+    pub fn create<T>(&mut self, op: NewOp<T>) -> Op {
+        let mut op = op.untyped();
+        if !op.kind.has_own_body() {
+            return self.create_flat(&mut op);
+        }
+        assert!(op.regions.is_empty(), "the regions of '{}' are built in its own body", op.kind);
+        self.adopt(Body::new(&self.context, op))
+    }
+
+    /// Creates an op, in no block yet, that has `nested` as its body and mirrors its root.
+    pub fn adopt(&mut self, nested: impl Into<Box<Body>>) -> Op {
+        let nested = nested.into();
+        let mut stub = NewOp::of_kind(nested.kind(nested.root()));
+        stub.needs_regions = false;
+        let op = self.create_flat(&mut stub);
+        self.put_nested(op, nested);
+        op
+    }
+
+    /// Creates an op whose regions, if any, are in this body.
+    pub(crate) fn create_flat(&mut self, new: &mut NewOp) -> Op {
+        new.complete(self);
+        let op = self.ops.insert(OpData {
+            kind: new.kind,
+            block: None,
+            previous: None,
+            next: None,
+            order: 0,
+            operands: Span::default(),
+            results: Span::default(),
+            properties: self.properties.allocate(&new.properties).start,
+            attributes: new.attributes,
+            location: new.location.unwrap_or_default(),
+            rare: None,
+        });
+        let results = match *new.result_types {
+            [] => Span::default(),
+            [ty] => {
+                let result = self.create_value(ty, Owner::Op(op), 0);
+                self.results.allocate(&[result])
+            }
+            _ => {
+                let types = new.result_types.iter().enumerate();
+                let results: Vec<_> = types.map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index)).collect();
+                self.results.allocate(&results)
+            }
+        };
+        let operands = self.link_operands(op, &new.operands);
+        let data = self.op_mut(op);
+        (data.operands, data.results) = (operands, results);
+        if !new.successors.is_empty() {
+            self.set_successors(op, &new.successors);
+        }
+        for &region in &new.regions {
+            self.attach_region(op, region);
+        }
+        if new.needs_regions {
+            let declared = new.kind.0.regions.iter().filter(|field| field.arity == Arity::One).count();
+            for _ in new.regions.len()..declared {
+                let region = self.create_region();
+                self.attach_region(op, region);
+            }
+        }
+        op
+    }
+
+    #[inline]
+    fn create_value(&mut self, ty: Type, owner: Owner, index: usize) -> Value {
+        self.values.insert(ValueData { ty, owner, index: index as u32, first_use: NO_USE, name: Location::UNKNOWN })
+    }
+
+    /// A stand-in for a value that the text defines later.
+    pub(crate) fn create_placeholder(&mut self, ty: Type) -> Value {
+        self.create_value(ty, Owner::Nobody, 0)
+    }
+
+    pub(crate) fn resolve_placeholder(&mut self, placeholder: Value, value: Value) {
+        self.replace_all_uses(placeholder, value);
+        self.values.remove(placeholder);
+    }
+
+    #[inline]
+    pub(crate) fn set_source_name(&mut self, value: Value, name: Location) {
+        self.value_mut(value).name = name;
+    }
+
+    /// Creates an empty region, to be given to a [`NewOp`].
+    pub fn create_region(&mut self) -> Region {
+        self.regions.insert(RegionData::default())
+    }
+
+    pub(super) fn attach_region(&mut self, op: Op, region: Region) {
+        let index = self.regions(op).len() as u32;
+        let data = self.region_mut(region);
+        assert!(data.op.is_none(), "a region belongs to one op; move its blocks instead");
+        (data.op, data.index) = (Some(op), index);
+        self.op_mut(op).rare.get_or_insert_default().regions.push(region);
+    }
+
+    /// Creates a block, with no arguments, that is in no region yet.
+    pub fn create_block(&mut self) -> Block {
+        self.blocks.insert(BlockData {
+            region: None,
+            previous: None,
+            next: None,
+            first_op: None,
+            last_op: None,
+            arguments: SmallVec::new(),
+            argument_locations: SmallVec::new(),
+            first_use: NO_USE,
+        })
+    }
+
+    /// Creates a block at the end of `region`, with arguments of these types, all at `location`.
+    pub fn append_block(&mut self, region: Region, types: &[Type], location: Location) -> Block {
+        let block = self.create_block();
+        self.move_block(block, region, None);
+        for &ty in types {
+            self.add_argument(block, ty, location);
+        }
+        block
+    }
+
+    /// Gives `block` one more argument.
+    pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {
+        let value = self.create_value(ty, Owner::Block(block), self.arguments(block).len());
+        let data = self.block_mut(block);
+        data.arguments.push(value);
+        data.argument_locations.push(location);
+        value
+    }
+
+    /// Erases the arguments of `block` whose positions fail `keep`. Panics if one of them is still used.
+    pub fn retain_arguments(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
+        let data = self.block_mut(block);
+        let old = std::mem::take(&mut data.arguments).into_iter().zip(std::mem::take(&mut data.argument_locations));
+        for (index, (value, location)) in old.enumerate() {
+            if keep(index) {
+                self.value_mut(value).index = self.arguments(block).len() as u32;
+                let data = self.block_mut(block);
+                data.arguments.push(value);
+                data.argument_locations.push(location);
+            } else {
+                assert!(self.is_unused(value), "a block argument is erased while it is still used");
+                self.values.remove(value);
+            }
+        }
+    }
+
+    /// Changes the type of `value`.
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.value_mut(value).ty = ty;
+    }
+
+    /// Changes the location of `op`.
+    pub fn set_location(&mut self, op: Op, location: Location) {
+        self.op_mut(op).location = location;
+        self.mirror_into_nested(op);
+    }
+
+    /// Replaces the location of every op and block argument, in nested bodies too.
+    pub fn map_locations(&mut self, map: &impl Fn(Location) -> Location) {
+        for op in self.walk(self.root()).collect::<Vec<_>>() {
+            let data = self.op_mut(op);
+            data.location = map(data.location);
+            self.edit_nested(op, |nested| nested.map_locations(map));
+        }
+        for block in self.blocks.iter().map(|(block, _)| block).collect::<Vec<_>>() {
+            self.block_mut(block).argument_locations.iter_mut().for_each(|location| *location = map(*location));
+        }
+    }
+
+    fn mirror_into_nested(&mut self, op: Op) {
+        if let Some(mut nested) = self.take_nested(op) {
+            nested.mirror(nested.root(), self, op);
+            self.op_mut(op).rare.get_or_insert_default().nested = Some(nested);
+        }
+    }
+
+    /// Gives `op` the operands, successors, properties and attributes of `changed`, an op of its kind.
+    /// Its results and regions stay as they are. Returns whether anything differed.
+    pub fn update<T>(&mut self, op: Op, changed: NewOp<T>) -> bool {
+        let mut changed = changed.untyped();
+        assert!(changed.kind == self.kind(op), "'{}' cannot become '{}' in place", self.kind(op), changed.kind);
+        changed.needs_inference = false;
+        changed.complete(self);
+        let has_new_operands = self.operands(op) != &changed.operands[..];
+        let has_new_successors = self.successors(op) != &changed.successors[..];
+        let has_new_attributes =
+            self.properties(op) != &changed.properties[..] || self.op(op).attributes != changed.attributes;
+        if has_new_operands {
+            self.set_operands(op, &changed.operands);
+        }
+        if has_new_successors {
+            self.set_successors(op, &changed.successors);
+        }
+        if has_new_attributes {
+            self.edit_symbol(op, |body| {
+                let slots = body.op(op).property_span().range();
+                body.properties.items[slots].copy_from_slice(&changed.properties);
+                body.op_mut(op).attributes = changed.attributes;
+            });
+            self.mirror_into_nested(op);
+        }
+        has_new_operands || has_new_successors || has_new_attributes
+    }
+
+    #[inline]
+    fn link_operands(&mut self, op: Op, operands: &[Value]) -> Span {
+        let span = self.operands.allocate(op, operands);
+        for (slot, &value) in span.range().zip(operands) {
+            self.link_operand(slot, op, value);
+        }
+        span
+    }
+
+    #[inline]
+    fn link_operand(&mut self, slot: usize, op: Op, value: Value) {
+        match self.values.get_mut(value) {
+            Some(data) => self.operands.link(slot, op, &mut data.first_use),
+            None => _ = self.value(value),
+        }
+    }
+
+    #[inline]
+    fn unlink_operand(&mut self, slot: usize) {
+        let data = self.values.get_mut(self.operands.targets.items[slot]).expect("a used value is never erased");
+        self.operands.unlink(slot, &mut data.first_use);
+    }
+
+    /// Changes one operand of `op`.
+    #[inline]
+    pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
+        let slot = self.op(op).operands.range().nth(index).expect("the op has an operand at this position");
+        self.unlink_operand(slot);
+        self.operands.targets.items[slot] = value;
+        self.link_operand(slot, op, value);
+    }
+
+    pub(super) fn set_operands(&mut self, op: Op, operands: &[Value]) {
+        let old = self.op(op).operands;
+        old.range().for_each(|slot| self.unlink_operand(slot));
+        self.operands.targets.free(old);
+        self.op_mut(op).operands = self.link_operands(op, operands);
+    }
+
+    pub(super) fn set_successors(&mut self, op: Op, successors: &[Block]) {
+        let old = self.op(op).successor_span();
+        for slot in old.range() {
+            let data = self.blocks.get_mut(self.successors.targets.items[slot]).expect("a used block is never erased");
+            self.successors.unlink(slot, &mut data.first_use);
+        }
+        self.successors.targets.free(old);
+        let span = self.successors.allocate(op, successors);
+        for (slot, &block) in span.range().zip(successors) {
+            let mut head = self.block(block).first_use;
+            self.successors.link(slot, op, &mut head);
+            self.block_mut(block).first_use = head;
+        }
+        self.op_mut(op).rare.get_or_insert_default().successors = span;
+    }
+
+    /// Makes every use of `old` a use of `new`.
+    pub fn replace_all_uses(&mut self, old: Value, new: Value) {
+        if old == new {
+            return;
+        }
+        let mut head = self.value(new).first_use;
+        let mut slot = std::mem::replace(&mut self.value_mut(old).first_use, NO_USE) as usize;
+        while let Some(&link) = self.operands.links.get(slot) {
+            self.operands.targets.items[slot] = new;
+            self.operands.link(slot, link.user, &mut head);
+            slot = link.next as usize;
+        }
+        self.value_mut(new).first_use = head;
+    }
+
+    /// Moves `first` and all the ops after it to `point`, which is in another block.
+    pub fn move_ops(&mut self, first: Option<Op>, point: InsertPoint) {
+        let (block, next) = self.resolve(point);
+        let point = next.map_or(InsertPoint::End(block), InsertPoint::Before);
+        let mut current = first;
+        while let Some(op) = current {
+            current = self.next_op(op);
+            self.move_op(op, point);
+        }
+    }
+
+    /// Erases `op` and all that is in it. Panics if anything else still uses a value that it defines.
+    pub fn erase_op(&mut self, op: Op) {
+        self.detach_op(op);
+        if self.op(op).rare.is_none() {
+            self.set_operands(op, &[]);
+            return self.free_op(op);
+        }
+        let all: Vec<Op> = self.walk(op).collect();
+        self.erase_together(&all, Vec::new());
+    }
+
+    /// Erases `blocks`, which may use each other's values and branch to each other.
+    /// Panics if anything else still uses one of them, or a value that they define.
+    pub fn erase_blocks(&mut self, blocks: &[Block]) {
+        let all: Vec<Op> = blocks.iter().flat_map(|&block| self.ops(block)).flat_map(|op| self.walk(op)).collect();
+        blocks.iter().for_each(|&block| self.detach_block(block));
+        self.erase_together(&all, blocks.to_vec());
+    }
+
+    fn erase_together(&mut self, ops: &[Op], mut blocks: Vec<Block>) {
+        for &op in ops {
+            self.set_operands(op, &[]);
+            if !self.successors(op).is_empty() {
+                self.set_successors(op, &[]);
+            }
+            blocks.extend(self.regions(op).iter().flat_map(|&region| self.blocks(region)));
+        }
+        ops.iter().for_each(|&op| self.free_op(op));
+        for block in blocks {
+            assert!(self.block(block).first_use == NO_USE, "a block is erased while it is still a successor");
+            self.retain_arguments(block, |_| false);
+            self.blocks.remove(block);
+        }
+    }
+
+    fn free_op(&mut self, op: Op) {
+        let data = self.ops.remove(op).expect("it was just read");
+        for &result in self.results.get(data.results) {
+            let is_unused = self.values.remove(result).is_some_and(|value| value.first_use == NO_USE);
+            let by = || self.editor.map(|editor| format!(" by '{editor}'")).unwrap_or_default();
+            assert!(is_unused, "'{}' is erased{} while its result is still used", data.kind, by());
+        }
+        if let Some(editor) = self.editor {
+            if self.erased.len() == REMEMBERED_ERASURES {
+                self.erased.pop_front();
+            }
+            let result = self.results.get(data.results).first().copied();
+            self.erased.push_back(Erasure { op, result, kind: data.kind, editor });
+        }
+        self.results.free(data.results);
+        self.properties.free(data.property_span());
+        for &region in data.rare.iter().flat_map(|rare| &rare.regions) {
+            self.regions.remove(region);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The IR: plain tables with small handles into them.
+
+mod body;
+mod builder;
+mod clone;
+mod dominance;
+mod edit;
+mod handles;
+mod layout;
+mod new_op;
+mod pool;
+mod query;
+mod symbols;
+mod walk;
+
+pub use body::Body;
+pub use builder::Builder;
+pub use clone::Mapping;
+pub use dominance::Dominance;
+pub use handles::{Block, Handle, Op, Region, Table, Value};
+pub use layout::InsertPoint;
+pub use new_op::NewOp;
+pub use query::{Definition, Use};
+pub use symbols::{Enclosing, Visibility};
+pub use walk::Walk;

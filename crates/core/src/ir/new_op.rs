@@ -1,0 +1,278 @@
+//! The description of an op that does not exist yet.
+
+use std::marker::PhantomData;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Block, Body, Op, Region, Value};
+use crate::op::info::{Arity, Presence, Segments, Types};
+use crate::{Attribute, FieldKey, Ident, Location, NamedAttribute, OpKind, Property, Type, View};
+
+/// All that it takes to create an op. A declaration's `new` gives a `NewOp<Self>`; a builder or rewriter
+/// turns it into an [`Op`].
+#[must_use = "nothing is created until this is given to a builder or rewriter"]
+pub struct NewOp<T = ()> {
+    pub(crate) kind: OpKind,
+    pub(crate) operands: SmallVec<[Value; 4]>,
+    pub(crate) result_types: SmallVec<[Type; 4]>,
+    pub(crate) properties: SmallVec<[Option<Attribute>; 4]>,
+    pub(crate) attributes: Option<Attribute>,
+    pub(crate) successors: SmallVec<[Block; 2]>,
+    pub(crate) regions: SmallVec<[Region; 2]>,
+    pub(crate) location: Option<Location>,
+    /// Whether `result_types` still lacks those that the kind's rules give.
+    pub(crate) needs_inference: bool,
+    /// Whether the regions that the kind declares are to be made if they are not given.
+    pub(crate) needs_regions: bool,
+    class: PhantomData<fn() -> T>,
+}
+
+impl NewOp {
+    /// An op of any kind, with no operands or results yet.
+    #[inline]
+    pub fn of_kind(kind: OpKind) -> Self {
+        Self {
+            kind,
+            operands: SmallVec::new(),
+            result_types: SmallVec::new(),
+            properties: smallvec![None; kind.0.properties.len()],
+            attributes: None,
+            successors: SmallVec::new(),
+            regions: SmallVec::new(),
+            location: None,
+            needs_inference: false,
+            needs_regions: true,
+            class: PhantomData,
+        }
+    }
+
+    /// Sets all the operands at once. An op with several variadic fields needs its segment sizes too.
+    pub fn with_operands(mut self, operands: &[Value]) -> Self {
+        self.operands = operands.into();
+        self
+    }
+
+    /// Sets the successors.
+    pub fn with_successors(mut self, successors: &[Block]) -> Self {
+        self.successors = successors.into();
+        self
+    }
+
+    /// What a derived `new` calls, with one list for each field.
+    #[doc(hidden)]
+    #[inline]
+    pub fn declared<T>(
+        kind: OpKind,
+        operands: &[&[Value]],
+        explicit_types: &[&[Type]],
+        properties: &[Option<Attribute>],
+        successors: &[&[Block]],
+    ) -> NewOp<T> {
+        fn sizes<T>(fields: &[&[T]]) -> Option<Attribute> {
+            Some(<[i32]>::encode(&fields.iter().map(|field| field.len() as i32).collect::<SmallVec<[i32; 8]>>()))
+        }
+        let mut op = Self::of_kind(kind);
+        op.operands.extend(operands.iter().copied().flatten().copied());
+        op.result_types.extend(explicit_types.iter().copied().flatten().copied());
+        op.successors.extend(successors.iter().copied().flatten().copied());
+        op.properties[..properties.len()].copy_from_slice(properties);
+        if let Some(slot) = kind.0.operand_segments {
+            op.properties[usize::from(slot)] = sizes(operands);
+        }
+        if let Some(slot) = kind.0.result_segments {
+            op.properties[usize::from(slot)] = sizes(explicit_types);
+        }
+        op.needs_inference = kind.0.infer.is_some() || !kind.0.inferred.is_empty();
+        op.retyped()
+    }
+
+    pub(crate) fn set_operand_field(&mut self, field: usize, values: &[Value]) {
+        let segments = self.operand_segments().expect("the op's operands fit its declaration");
+        let range = segments.range(field);
+        if range.len() == values.len() {
+            return self.operands[range].copy_from_slice(values);
+        }
+        self.operands.drain(range.clone());
+        self.operands.insert_from_slice(range.start, values);
+        if let Some(slot) = self.kind.0.operand_segments {
+            let size = |index| if index == field { values.len() } else { segments.size(index) } as i32;
+            let sizes: Vec<i32> = (0..self.kind.0.operands.len()).map(size).collect();
+            self.properties[usize::from(slot)] = Some(<[i32]>::encode(&sizes));
+        }
+    }
+
+    fn operand_segments(&self) -> Option<Segments> {
+        let info = self.kind.0;
+        let sizes = info.operand_segments.map(|slot| self.properties[usize::from(slot)]);
+        Segments::new(info.operands, self.operands.len(), sizes)
+    }
+
+    /// Fills in default properties, and result types that follow from the rest.
+    #[inline]
+    pub(crate) fn complete(&mut self, body: &Body) {
+        for (slot, field) in self.properties.iter_mut().zip(self.kind.0.properties) {
+            if let (None, Presence::Default(default)) = (*slot, field.presence) {
+                *slot = Some(default());
+            }
+        }
+        // Where inference fails the op gets too few results, which the verifier reports.
+        if std::mem::take(&mut self.needs_inference) {
+            self.result_types = self.infer_results(body).unwrap_or_default();
+        }
+    }
+
+    fn infer_results(&self, body: &Body) -> Option<SmallVec<[Type; 4]>> {
+        let info = self.kind.0;
+        if let Some(infer) = info.infer {
+            return Some(infer(self, body)?.into());
+        }
+        let segments = self.operand_segments()?;
+        let first_type_of = |field: u8| Some(body.type_of(*self.operands[segments.range(field.into())].first()?));
+        let rule_for = |index| info.inferred.iter().find(|rule| usize::from(rule.target) == info.operands.len() + index);
+        let is_explicit_single = |&index: &usize| info.results[index].arity == Arity::One && rule_for(index).is_none();
+        let variadic_count = self.result_types.len() - (0..info.results.len()).filter(is_explicit_single).count();
+        let mut explicit = self.result_types.iter().copied();
+        let mut types = SmallVec::new();
+        for (index, field) in info.results.iter().enumerate() {
+            match rule_for(index).map(|rule| rule.apply(info, &self.properties, first_type_of)) {
+                Some(Types::Each(ty)) => types.push(ty),
+                Some(Types::List(list)) => types.extend(list),
+                Some(Types::Unknown) => return None,
+                None if field.arity == Arity::One => types.extend(explicit.next()),
+                None => types.extend(explicit.by_ref().take(variadic_count)),
+            }
+        }
+        Some(types)
+    }
+}
+
+impl<T> NewOp<T> {
+    /// What kind of op it will be.
+    pub fn kind(&self) -> OpKind {
+        self.kind
+    }
+
+    /// All of its operands.
+    pub fn operands(&self) -> &[Value] {
+        &self.operands
+    }
+
+    /// The property that text calls `name`.
+    pub fn property(&self, name: &str) -> Option<Attribute> {
+        self.properties[self.kind.0.slot_named(name)?]
+    }
+
+    /// Sets an operand field or a property, as in `.with(AddI::OVERFLOW, flags)`.
+    pub fn with<K: FieldKey<T>>(self, key: K, value: K::Value<'_>) -> Self {
+        let mut op = self.untyped();
+        key.set(&mut op, value);
+        op.retyped()
+    }
+
+    /// Sets all the result types, instead of any that were given or would be inferred.
+    pub fn with_result_types(mut self, types: &[Type]) -> Self {
+        self.result_types = types.into();
+        self.needs_inference = false;
+        self
+    }
+
+    /// Gives it these regions, which belong to no op yet. Declared regions that are not given start empty.
+    pub fn with_regions(mut self, regions: impl IntoIterator<Item = Region>) -> Self {
+        self.regions = regions.into_iter().collect();
+        self
+    }
+
+    /// Sets attributes by the names that text gives them. Those that name a property set that property.
+    #[inline]
+    pub fn with_attributes(mut self, attributes: &[NamedAttribute]) -> Self {
+        self.set_attributes(attributes);
+        self
+    }
+
+    pub(crate) fn set_attributes(&mut self, attributes: &[NamedAttribute]) {
+        let mut others: Vec<NamedAttribute> = Vec::new();
+        for &(name, value) in attributes {
+            match self.kind.0.slot_named(name.as_str()) {
+                Some(slot) => self.properties[slot] = Some(value),
+                None => others.push((name, value)),
+            }
+        }
+        if !others.is_empty() {
+            others.reverse();
+            others.extend(self.attributes.and_then(Attribute::as_dictionary).unwrap_or_default());
+            others.sort_by_key(|(name, _)| name.as_str());
+            others.dedup_by_key(|(name, _)| *name);
+            self.attributes = Some(Attribute::dictionary(others));
+        }
+    }
+
+    /// Removes the property or attribute that text calls `name`.
+    pub fn without_attribute(mut self, name: &str) -> Self {
+        if let Some(slot) = self.kind.0.slot_named(name) {
+            self.properties[slot] = None;
+        } else if let Some(entries) = self.attributes.and_then(Attribute::as_dictionary) {
+            let name = Ident::new(name);
+            let kept: Vec<_> = entries.iter().copied().filter(|&(key, _)| key != name).collect();
+            self.attributes = (!kept.is_empty()).then(|| Attribute::dictionary(kept));
+        }
+        self
+    }
+
+    /// Gives it a location other than the builder's.
+    pub fn at(mut self, location: Location) -> Self {
+        self.location = Some(location);
+        self
+    }
+
+    /// Gives it `location`, unless it has one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn or_at(mut self, location: Location) -> Self {
+        self.location.get_or_insert(location);
+        self
+    }
+
+    /// Forgets which declaration it came from.
+    #[inline]
+    pub fn untyped(self) -> NewOp {
+        self.retyped()
+    }
+
+    #[inline]
+    pub(crate) fn retyped<U>(self) -> NewOp<U> {
+        NewOp {
+            kind: self.kind,
+            operands: self.operands,
+            result_types: self.result_types,
+            properties: self.properties,
+            attributes: self.attributes,
+            successors: self.successors,
+            regions: self.regions,
+            location: self.location,
+            needs_inference: self.needs_inference,
+            needs_regions: self.needs_regions,
+            class: PhantomData,
+        }
+    }
+}
+
+impl Body {
+    /// A description of `op` without its regions, to make a changed copy from.
+    pub fn blueprint(&self, op: Op) -> NewOp {
+        let data = self.op(op);
+        NewOp {
+            operands: self.operands(op).into(),
+            result_types: self.results(op).iter().map(|&result| self.type_of(result)).collect(),
+            properties: self.properties(op).into(),
+            attributes: data.attributes,
+            successors: self.successors(op).into(),
+            location: Some(data.location),
+            ..NewOp::of_kind(data.kind)
+        }
+    }
+
+    /// As [`blueprint`](Self::blueprint), with fields that can be set [`with`](NewOp::with) their keys.
+    pub fn copy_of<T>(&self, op: &View<T>) -> NewOp<T> {
+        self.blueprint(op.id).retyped()
+    }
+}

@@ -1,0 +1,197 @@
+//! Reading ops, values and their uses.
+
+use super::body::Owner;
+use super::pool::NO_USE;
+use super::{Block, Body, Op, Region, Value};
+use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
+
+/// Where a value comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Definition {
+    /// The result of an op, with its position.
+    Result(Op, usize),
+    /// The argument of a block, with its position.
+    Argument(Block, usize),
+}
+
+/// A place where an op names a value as an operand, or a block as a successor.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Use {
+    /// The op.
+    pub op: Op,
+    /// The position among its operands, or among its successors.
+    pub index: usize,
+}
+
+impl Body {
+    /// What kind of op `op` is.
+    #[inline]
+    pub fn kind(&self, op: Op) -> OpKind {
+        self.op(op).kind
+    }
+
+    /// Where `op` came from.
+    #[inline]
+    pub fn location(&self, op: impl Into<Op>) -> Location {
+        self.op(op.into()).location
+    }
+
+    /// An error at `op`, that starts with its name.
+    #[cold]
+    pub fn error_at(&self, op: impl Into<Op>, message: impl std::fmt::Display) -> Diagnostic {
+        let op = op.into();
+        Diagnostic::error(self.location(op), format_args!("'{}' op {message}", self.kind(op)))
+    }
+
+    /// All the operands of `op`.
+    #[inline]
+    pub fn operands(&self, op: Op) -> &[Value] {
+        self.operands.targets.get(self.op(op).operands)
+    }
+
+    /// All the results of `op`.
+    #[inline]
+    pub fn results(&self, op: Op) -> &[Value] {
+        self.results.get(self.op(op).results)
+    }
+
+    /// The result of `op`. Panics unless it has exactly one.
+    #[inline]
+    pub fn result(&self, op: Op) -> Value {
+        match self.results(op) {
+            [only] => *only,
+            all => panic!("'{}' has {} results, not one", self.kind(op), all.len()),
+        }
+    }
+
+    /// The blocks that `op` may branch to.
+    #[inline]
+    pub fn successors(&self, op: Op) -> &[Block] {
+        self.successors.targets.get(self.op(op).successor_span())
+    }
+
+    /// The regions of `op`. Those of an op with a [`nested`](Self::nested) body are found there instead.
+    #[inline]
+    pub fn regions(&self, op: Op) -> &[Region] {
+        self.op(op).rare.as_ref().map_or(&[], |rare| &rare.regions)
+    }
+
+    /// The properties of `op`, in the order of its declaration.
+    #[inline]
+    pub fn properties(&self, op: Op) -> &[Option<Attribute>] {
+        self.properties.get(self.op(op).property_span())
+    }
+
+    /// The attributes of `op` that are not properties, sorted by name.
+    #[inline]
+    pub fn attributes(&self, op: Op) -> &'static [NamedAttribute] {
+        self.op(op).attributes.and_then(Attribute::as_dictionary).unwrap_or_default()
+    }
+
+    /// The property or attribute of `op` that text calls `name`.
+    pub fn attribute(&self, op: Op, name: &str) -> Option<Attribute> {
+        match self.kind(op).0.slot_named(name) {
+            Some(slot) => self.properties(op)[slot],
+            None => self.attributes(op).iter().find(|(key, _)| key.as_str() == name).map(|&(_, value)| value),
+        }
+    }
+
+    /// The type of `value`.
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        self.value(value).ty
+    }
+
+    /// The type of each of `values`.
+    pub fn types_of(&self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|&value| self.type_of(value)).collect()
+    }
+
+    /// Where `value` comes from.
+    #[inline]
+    pub fn definition(&self, value: Value) -> Definition {
+        let data = self.value(value);
+        match data.owner {
+            Owner::Op(op) => Definition::Result(op, data.index as usize),
+            Owner::Block(block) => Definition::Argument(block, data.index as usize),
+            Owner::Nobody => panic!("while text is parsed, a value may not be defined yet"),
+        }
+    }
+
+    /// The op that `value` is a result of.
+    #[inline]
+    pub fn defining_op(&self, value: Value) -> Option<Op> {
+        if let Owner::Op(op) = self.value(value).owner { Some(op) } else { None }
+    }
+
+    /// The block that has `value` as an argument, or that holds its op.
+    #[inline]
+    pub fn defining_block(&self, value: Value) -> Option<Block> {
+        match self.value(value).owner {
+            Owner::Op(op) => self.block_of(op),
+            Owner::Block(block) => Some(block),
+            Owner::Nobody => None,
+        }
+    }
+
+    /// The location of the argument, or of the op that has the result.
+    pub fn value_location(&self, value: Value) -> Location {
+        match self.definition(value) {
+            Definition::Result(op, _) => self.location(op),
+            Definition::Argument(block, index) => self.block(block).argument_locations[index],
+        }
+    }
+
+    /// What the source calls `value`, such as `%m`, if it was parsed.
+    pub fn source_name(&self, value: Value) -> Option<&str> {
+        let (source, offset) = self.context.sources().find(self.value(value).name)?;
+        Some(crate::text::value_name_at(source.text(), offset))
+    }
+
+    /// The arguments of `block`.
+    #[inline]
+    pub fn arguments(&self, block: Block) -> &[Value] {
+        &self.block(block).arguments
+    }
+
+    /// The uses of `value`, in no set order.
+    #[inline]
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + Clone {
+        let to_use = |(slot, op): (u32, Op)| Use { op, index: (slot - self.op(op).operands.start) as usize };
+        self.operands.list(self.value(value).first_use).map(to_use)
+    }
+
+    /// The op of each use of `value`, so an op may come more than once.
+    #[inline]
+    pub fn users(&self, value: Value) -> impl Iterator<Item = Op> + Clone {
+        self.operands.list(self.value(value).first_use).map(|(_, op)| op)
+    }
+
+    /// Whether nothing uses `value`.
+    #[inline]
+    pub fn is_unused(&self, value: Value) -> bool {
+        self.value(value).first_use == NO_USE
+    }
+
+    /// Whether `value` is used exactly once.
+    #[inline]
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.users(value).take(2).count() == 1
+    }
+
+    /// The edges into `block`, in no set order.
+    pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + Clone {
+        let to_use = |(slot, op): (u32, Op)| Use { op, index: (slot - self.op(op).successor_span().start) as usize };
+        self.successors.list(self.block(block).first_use).map(to_use)
+    }
+
+    /// The block at the start of each edge into `block`, so a block may come more than once.
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
+        self.successors.list(self.block(block).first_use).filter_map(|(_, op)| self.block_of(op))
+    }
+
+    /// The successors of the last op of `block`.
+    pub fn block_successors(&self, block: Block) -> &[Block] {
+        self.last_op(block).map_or(&[], |op| self.successors(op))
+    }
+}

@@ -1,0 +1,141 @@
+//! Names that ops define, and references to them.
+
+use foldhash::HashMap;
+
+use super::{Block, Body, Op};
+use crate::entity::Entity;
+use crate::{Attribute, Ident, Trait};
+
+/// The symbols directly in the block of each symbol table.
+pub(super) type SymbolIndex = HashMap<(Block, &'static str), Op>;
+
+/// A read-only view of what is around a nested body.
+#[derive(Clone, Copy)]
+pub struct Enclosing<'a> {
+    /// The body one level out.
+    pub body: &'a Body,
+    /// The op of that body which the nested one belongs to.
+    pub op: Op,
+    /// What is around that body in turn.
+    pub outer: Option<&'a Enclosing<'a>>,
+}
+
+/// From where a symbol may be referred to.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Visibility {
+    /// From anywhere, also outside the IR at hand.
+    Public,
+    /// Only from inside its own table.
+    Private,
+    /// From anywhere in the IR at hand.
+    Nested,
+}
+
+impl Visibility {
+    /// The visibility that text spells so.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "public" => Some(Self::Public),
+            "private" => Some(Self::Private),
+            "nested" => Some(Self::Nested),
+            _ => None,
+        }
+    }
+}
+
+impl Body {
+    /// The symbol that `op` defines.
+    pub fn symbol_name(&self, op: Op) -> Option<&'static str> {
+        self.attribute(op, "sym_name")?.as_str()
+    }
+
+    /// The visibility of the symbol that `op` defines.
+    pub fn visibility(&self, op: Op) -> Visibility {
+        let name = self.attribute(op, "sym_visibility").and_then(Attribute::as_str);
+        name.and_then(Visibility::from_name).unwrap_or(Visibility::Public)
+    }
+
+    fn symbol_key(&self, op: Op) -> Option<(Block, &'static str)> {
+        self.parent_op(op).filter(|&parent| self.kind(parent).has(Trait::SymbolTable))?;
+        Some((self.block_of(op)?, self.symbol_name(op)?))
+    }
+
+    #[inline]
+    pub(super) fn index_symbol(&mut self, op: Op) {
+        if self.symbols.get().is_some()
+            && let Some(key) = self.symbol_key(op)
+            && let Some(index) = self.symbols.get_mut()
+        {
+            index.entry(key).or_insert(op);
+        }
+    }
+
+    #[inline]
+    pub(super) fn unindex_symbol(&mut self, op: Op) {
+        if self.symbols.get().is_some()
+            && let Some(key) = self.symbol_key(op)
+            && let Some(index) = self.symbols.get_mut()
+            && index.get(&key) == Some(&op)
+        {
+            index.remove(&key);
+        }
+    }
+
+    /// Runs an edit that may rename `op`.
+    pub(super) fn edit_symbol(&mut self, op: Op, edit: impl FnOnce(&mut Self)) {
+        self.unindex_symbol(op);
+        edit(self);
+        self.index_symbol(op);
+    }
+
+    /// The op directly in the symbol table `table` that defines `name`. Takes constant time.
+    pub fn symbol_in(&self, table: Op, name: &str) -> Option<Op> {
+        let index = self.symbols.get_or_init(|| {
+            let mut index = SymbolIndex::default();
+            for op in self.walk(self.root()) {
+                if let Some(key) = self.symbol_key(op) {
+                    index.entry(key).or_insert(op);
+                }
+            }
+            index
+        });
+        let index: &HashMap<(Block, &str), Op> = index;
+        index.get(&(self.entry(*self.regions(table).first()?)?, name)).copied()
+    }
+
+    /// What the reference `path` means at the op `from`: it starts in the nearest symbol table at or
+    /// around `from`, which may be in an `enclosing` body.
+    ///
+    /// An unregistered op with one region could be a symbol table, so the search ends at one.
+    pub fn resolve_symbol<'a>(
+        &'a self,
+        from: Op,
+        path: &[Ident],
+        enclosing: Option<&Enclosing<'a>>,
+    ) -> Option<(&'a Body, Op)> {
+        let may_be_table = |&op: &Op| {
+            let kind = self.kind(op);
+            kind.has(Trait::SymbolTable) || !kind.is_registered() && self.regions(op).len() == 1
+        };
+        let Some(table) = self.ancestors(from).find(may_be_table) else {
+            let Enclosing { body, op, outer } = *enclosing?;
+            return body.resolve_symbol(op, path, outer);
+        };
+        path.iter().try_fold((self, table), |(body, table), name| {
+            let (body, table) = body.nested(table).map_or((body, table), |nested| (nested, nested.root()));
+            Some((body, body.symbol_in(table, name.as_str())?))
+        })
+    }
+
+    /// Visits every symbol reference in the properties and attributes of `op` itself.
+    pub fn for_each_symbol_ref(&self, op: Op, mut visit: impl FnMut(&'static [Ident])) {
+        let direct = self.properties(op).iter().chain([&self.op(op).attributes]);
+        let mut pending: Vec<Entity> = direct.flatten().map(|&attribute| attribute.into()).collect();
+        while let Some(entity) = pending.pop() {
+            match entity {
+                Entity::Attribute(attribute) if let Some(path) = attribute.as_symbol_ref() => visit(path),
+                _ => entity.for_each_child(&mut |child| pending.push(child)),
+            }
+        }
+    }
+}

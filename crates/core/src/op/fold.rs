@@ -1,0 +1,139 @@
+//! Folding: finding that an op's results are constants, or values that exist already.
+
+use std::ops::Deref;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::{Attribute, Body, Op, Trait, Value};
+
+/// A value, or a constant that no op need hold: what a result folds to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Fold {
+    /// A value of the IR.
+    Value(Value),
+    /// A constant.
+    Constant(Attribute),
+}
+
+impl From<Value> for Fold {
+    fn from(value: Value) -> Self {
+        Self::Value(value)
+    }
+}
+
+impl From<Attribute> for Fold {
+    fn from(constant: Attribute) -> Self {
+        Self::Constant(constant)
+    }
+}
+
+/// One [`Fold`] for each result of an op. A fold hook returns anything that converts to this: a value,
+/// an attribute or a `Fold` for one result; an array or `Vec` of those for several.
+pub struct Folds(SmallVec<[Fold; 2]>);
+
+impl Deref for Folds {
+    type Target = [Fold];
+
+    fn deref(&self) -> &[Fold] {
+        &self.0
+    }
+}
+
+impl<T: Into<Fold>> From<T> for Folds {
+    fn from(only: T) -> Self {
+        Self(smallvec![only.into()])
+    }
+}
+
+impl<T: Into<Fold>, const N: usize> From<[T; N]> for Folds {
+    fn from(all: [T; N]) -> Self {
+        Self(all.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<T: Into<Fold>> From<Vec<T>> for Folds {
+    fn from(all: Vec<T>) -> Self {
+        Self(all.into_iter().map(Into::into).collect())
+    }
+}
+
+/// What a fold may see: the IR, which it cannot edit, and which values are constants.
+///
+/// An analysis may assume constants that the IR does not hold yet, so ask the folder and not the body.
+pub struct Folder<'a> {
+    body: &'a Body,
+    assumed: Option<&'a dyn Fn(Value) -> Option<Attribute>>,
+}
+
+impl Deref for Folder<'_> {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        self.body
+    }
+}
+
+impl<'a> Folder<'a> {
+    /// Folds with the constants of `body`.
+    pub fn new(body: &'a Body) -> Self {
+        Self { body, assumed: None }
+    }
+
+    /// Folds as if each value for which `assumed` answers were that constant.
+    pub fn assuming(body: &'a Body, assumed: &'a dyn Fn(Value) -> Option<Attribute>) -> Self {
+        Self { body, assumed: Some(assumed) }
+    }
+
+    /// The constant that `value` is.
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<Attribute> {
+        self.assumed.and_then(|assumed| assumed(value)).or_else(|| self.body.constant(value))
+    }
+
+    /// The signed value of an integer constant, or of a splat of one, if it fits.
+    pub fn constant_int(&self, value: Value) -> Option<i64> {
+        self.constant(value)?.as_i64()
+    }
+
+    /// What the results of `op` fold to, each with its result's type and none a result of `op` itself.
+    #[inline]
+    pub fn fold(&self, op: Op) -> Option<Folds> {
+        let by_hook = self.kind(op).0.fold.and_then(|hook| hook(self, op));
+        let folds = by_hook.or_else(|| self.fold_by_traits(op).map(Folds::from))?;
+        let results = self.results(op);
+        let fits = |(fold, &result): (&Fold, &Value)| match *fold {
+            Fold::Value(value) => self.type_of(value) == self.type_of(result) && self.defining_op(value) != Some(op),
+            Fold::Constant(constant) => constant.ty().is_none_or(|ty| ty == self.type_of(result)),
+        };
+        (folds.len() == results.len() && folds.iter().zip(results).all(fits)).then_some(folds)
+    }
+
+    fn fold_by_traits(&self, op: Op) -> Option<Value> {
+        let kind = self.kind(op);
+        if !kind.has(Trait::Idempotent) && !kind.has(Trait::Involution) {
+            return None;
+        }
+        match *self.operands(op) {
+            [lhs, rhs] if lhs == rhs && kind.has(Trait::Idempotent) => Some(lhs),
+            [operand] => {
+                let inner = self.defining_op(operand).filter(|&inner| self.kind(inner) == kind)?;
+                Some(if kind.has(Trait::Idempotent) { operand } else { self.operands(inner)[0] })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Body {
+    /// The constant that `value` is, if a [`ConstantLike`](Trait::ConstantLike) op defines it.
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<Attribute> {
+        let op = self.defining_op(value)?;
+        if self.kind(op).has(Trait::ConstantLike) { *self.properties(op).first()? } else { None }
+    }
+
+    /// The signed value of an integer constant, or of a splat of one, if it fits.
+    pub fn constant_int(&self, value: Value) -> Option<i64> {
+        self.constant(value)?.as_i64()
+    }
+}

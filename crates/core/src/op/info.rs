@@ -1,0 +1,289 @@
+//! The static description of a kind of op: the tables that `#[derive(Op)]` emits.
+//!
+//! Cloning, comparing, verifying and the generic form all run on these tables, with no code per op.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicU32;
+
+use crate::interface::Implementation;
+use crate::text::{Format, OpParser, OpPrinter};
+use crate::{
+    Attribute, Body, Effect, EffectKind, Folder, Folds, NewOp, Op, OpKind, Parser, Printer, Property, Result,
+    ResultNamer, Traits, Type, TypeConstraint, Verifier,
+};
+
+pub type InferHook = fn(&NewOp, &Body) -> Option<Vec<Type>>;
+
+pub struct OpInfo {
+    pub name: &'static str,
+    pub docs: &'static str,
+    pub traits: Traits,
+    pub operands: &'static [ValueField],
+    pub results: &'static [ValueField],
+    pub properties: &'static [PropertyField],
+    pub regions: &'static [RegionField],
+    pub successors: &'static [(&'static str, Arity)],
+    /// The properties that hold the length of each operand field, and of each result field.
+    pub operand_segments: Option<u8>,
+    pub result_segments: Option<u8>,
+    /// What the verifier checks.
+    pub rules: &'static [TypeRule],
+    /// The result types that builders work out.
+    pub inferred: &'static [TypeRule],
+    pub infer: Option<InferHook>,
+    pub parents: &'static [fn() -> OpKind],
+    pub terminator: Option<fn() -> OpKind>,
+    pub default_dialect: Option<&'static str>,
+    pub syntax: SyntaxInfo,
+    pub verify: Option<fn(&Verifier) -> Result>,
+    pub fold: Option<fn(&Folder, Op) -> Option<Folds>>,
+    pub names: Option<fn(&mut ResultNamer, Op)>,
+    pub effects: Option<fn(&Body, Op) -> Option<Vec<Effect>>>,
+    pub speculatable: Option<fn(&Body, Op) -> bool>,
+    pub interfaces: &'static [Implementation],
+    /// See [`OpKind::index`]; 0 until it is first asked for.
+    pub index: AtomicU32,
+}
+
+impl OpInfo {
+    pub const fn named(name: &'static str) -> Self {
+        Self {
+            name,
+            docs: "",
+            traits: Traits::of(&[]),
+            operands: &[],
+            results: &[],
+            properties: &[],
+            regions: &[],
+            successors: &[],
+            operand_segments: None,
+            result_segments: None,
+            rules: &[],
+            inferred: &[],
+            infer: None,
+            parents: &[],
+            terminator: None,
+            default_dialect: None,
+            syntax: SyntaxInfo::Generic,
+            verify: None,
+            fold: None,
+            names: None,
+            effects: None,
+            speculatable: None,
+            interfaces: &[],
+            index: AtomicU32::new(0),
+        }
+    }
+
+    /// Operand fields are numbered first, then result fields.
+    pub(crate) fn value_field(&self, field: u8) -> &'static ValueField {
+        let field = usize::from(field);
+        self.operands.get(field).unwrap_or_else(|| &self.results[field - self.operands.len()])
+    }
+
+    pub(crate) fn slot_named(&self, name: &str) -> Option<usize> {
+        self.properties.iter().position(|property| property.name == name)
+    }
+
+    pub(crate) fn is_segment_slot(&self, slot: usize) -> bool {
+        [self.operand_segments, self.result_segments].contains(&Some(slot as u8))
+    }
+}
+
+pub enum SyntaxInfo {
+    Generic,
+    Format(&'static Format),
+    Custom { parse: fn(&mut OpParser) -> Result<NewOp>, print: fn(&mut OpPrinter, Op) -> Option<()> },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Optional,
+    Many,
+}
+
+pub struct ValueField {
+    pub name: &'static str,
+    pub arity: Arity,
+    pub admits: fn(Type) -> bool,
+    pub describe: fn() -> String,
+    pub exact: fn() -> Option<Type>,
+    pub effects: &'static [EffectKind],
+    /// What the printer calls a result.
+    pub printed_as: Option<&'static str>,
+}
+
+impl ValueField {
+    pub const fn new<C: TypeConstraint>(
+        name: &'static str,
+        arity: Arity,
+        effects: &'static [EffectKind],
+        printed_as: Option<&'static str>,
+    ) -> Self {
+        Self { name, arity, admits: C::admits, describe: C::describe, exact: C::exact, effects, printed_as }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// A missing one is filled in with this.
+    Default(fn() -> Attribute),
+    /// A missing one reads as this, and stays missing.
+    Implied(fn() -> Attribute),
+}
+
+pub struct PropertyField {
+    pub name: &'static str,
+    pub presence: Presence,
+    pub admits: fn(Attribute) -> bool,
+    pub describe: fn() -> String,
+    pub is_next: fn(&Parser) -> bool,
+    pub parse: fn(&mut Parser) -> Result<Attribute>,
+    pub print: fn(&mut Printer, Attribute),
+}
+
+impl PropertyField {
+    pub const fn new<P: Property + ?Sized>(name: &'static str, presence: Presence) -> Self {
+        let admits = |attribute| P::decode(attribute).is_some();
+        Self { name, presence, admits, describe: P::describe, is_next: P::is_next, parse: P::parse, print: P::print }
+    }
+
+    /// What a slot that holds `stored` reads as.
+    #[inline]
+    pub fn read(&self, stored: Option<Attribute>) -> Option<Attribute> {
+        match (stored, self.presence) {
+            (None, Presence::Default(default) | Presence::Implied(default)) => Some(default()),
+            _ => stored,
+        }
+    }
+
+    /// Whether custom syntax leaves `attribute` out.
+    pub(crate) fn is_default(&self, attribute: Attribute) -> bool {
+        matches!(self.presence, Presence::Default(default) | Presence::Implied(default) if default() == attribute)
+    }
+}
+
+pub struct RegionField {
+    pub name: &'static str,
+    pub arity: Arity,
+    pub needs_block: bool,
+}
+
+/// "The type of field `target` is `transform` of the type of `source`."
+pub struct TypeRule {
+    pub target: u8,
+    pub source: TypeSource,
+    pub transform: Option<fn(Type) -> Types>,
+}
+
+#[derive(Clone, Copy)]
+pub enum TypeSource {
+    /// The first value of a field.
+    Field(u8),
+    Property(u8),
+    /// The one type that the target's constraint admits.
+    Exact,
+}
+
+/// What a [`TypeRule`] demands of a field.
+pub enum Types {
+    Each(Type),
+    List(Vec<Type>),
+    /// The source's type is not one that the rule works on.
+    Unknown,
+}
+
+impl From<Type> for Types {
+    fn from(ty: Type) -> Self {
+        Self::Each(ty)
+    }
+}
+
+impl From<Vec<Type>> for Types {
+    fn from(types: Vec<Type>) -> Self {
+        Self::List(types)
+    }
+}
+
+impl<T: Into<Types>> From<Option<T>> for Types {
+    fn from(types: Option<T>) -> Self {
+        types.map_or(Self::Unknown, Into::into)
+    }
+}
+
+impl TypeRule {
+    #[inline]
+    pub(crate) fn apply(
+        &self,
+        info: &OpInfo,
+        properties: &[Option<Attribute>],
+        first_type_of: impl FnOnce(u8) -> Option<Type>,
+    ) -> Types {
+        let source = match self.source {
+            TypeSource::Field(field) => first_type_of(field),
+            TypeSource::Property(slot) => properties[usize::from(slot)].and_then(Attribute::ty),
+            TypeSource::Exact => (info.value_field(self.target).exact)(),
+        };
+        match (source, self.transform) {
+            (Some(ty), Some(transform)) => transform(ty),
+            (source, _) => source.into(),
+        }
+    }
+}
+
+/// Cuts a flat list of operands or results into the fields that an op declares.
+#[derive(Clone, Copy)]
+pub struct Segments {
+    fields: &'static [ValueField],
+    /// The length of every field, where a property gives them.
+    sizes: Option<&'static [i32]>,
+    /// Otherwise, the length of each field that is optional or variadic.
+    shared_size: usize,
+}
+
+impl Segments {
+    /// `None` if `count` values cannot fill the fields. `sizes` is the property, if the op has one.
+    #[inline]
+    pub(crate) fn new(fields: &'static [ValueField], count: usize, sizes: Option<Option<Attribute>>) -> Option<Self> {
+        let mut segments = Self { fields, sizes: None, shared_size: 0 };
+        let variable = fields.iter().filter(|field| field.arity != Arity::One).count();
+        if variable == 0 {
+            return (count == fields.len()).then_some(segments);
+        }
+        match sizes {
+            Some(sizes) => {
+                let sizes = <[i32]>::decode(sizes?)?;
+                let is_well_formed = sizes.len() == fields.len() && sizes.iter().all(|&size| size >= 0);
+                segments.sizes = Some(is_well_formed.then_some(sizes)?);
+            }
+            None => segments.shared_size = (count + variable).checked_sub(fields.len())? / variable,
+        }
+        let mut total = 0;
+        for (index, field) in fields.iter().enumerate() {
+            let size = segments.size(index);
+            total += size;
+            if field.arity != Arity::Many && size > 1 || field.arity == Arity::One && size == 0 {
+                return None;
+            }
+        }
+        (total == count).then_some(segments)
+    }
+
+    #[inline]
+    pub(crate) fn size(self, field: usize) -> usize {
+        match self.sizes {
+            Some(sizes) => sizes[field] as usize,
+            None if self.fields[field].arity == Arity::One => 1,
+            None => self.shared_size,
+        }
+    }
+
+    #[inline]
+    pub fn range(self, field: usize) -> Range<usize> {
+        let start = (0..field).map(|before| self.size(before)).sum();
+        start..start + self.size(field)
+    }
+}

@@ -1,0 +1,181 @@
+//! Typed views: an op's operands, results and properties as the fields of its declaration.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::info::Segments;
+use crate::{Attribute, Body, NewOp, Op, OpKind, Property, Value};
+
+/// A struct that `#[derive(Op)]` made the declaration of a kind of op.
+pub trait OpClass: Sized + 'static {
+    /// The kind that it declares.
+    fn kind() -> OpKind;
+
+    /// Reads the fields of `op`, which is of this kind, unless it is malformed.
+    #[doc(hidden)]
+    fn decode(body: &Body, op: Op) -> Option<Self>;
+}
+
+/// An op's handle together with its fields, which it dereferences to.
+///
+/// It is a snapshot: it borrows nothing, so the IR can be edited while it is held, and it does not see
+/// those edits.
+#[derive(Clone, Copy)]
+pub struct View<T> {
+    /// The op that was read.
+    pub id: Op,
+    fields: T,
+}
+
+impl<T> View<T> {
+    pub(crate) fn new(id: Op, fields: T) -> Self {
+        Self { id, fields }
+    }
+
+    /// The fields, by value.
+    pub fn into_fields(self) -> T {
+        self.fields
+    }
+}
+
+impl<T> Deref for View<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.fields
+    }
+}
+
+impl<T> From<&View<T>> for Op {
+    fn from(view: &View<T>) -> Op {
+        view.id
+    }
+}
+
+impl Body {
+    /// Whether `op` is a `T`.
+    #[inline]
+    pub fn is<T: OpClass>(&self, op: Op) -> bool {
+        self.kind(op) == T::kind()
+    }
+
+    /// The fields of `op`, if it is a well-formed `T`.
+    #[inline]
+    pub fn cast<T: OpClass>(&self, op: Op) -> Option<View<T>> {
+        if self.is::<T>(op) { Some(View::new(op, T::decode(self, op)?)) } else { None }
+    }
+
+    /// The op that defines `value`, if it is a `T`.
+    #[inline]
+    pub fn producer<T: OpClass>(&self, value: Value) -> Option<View<T>> {
+        self.cast(self.defining_op(value)?)
+    }
+
+    /// The op directly around `op`, if it is a `T`.
+    pub fn parent<T: OpClass>(&self, op: impl Into<Op>) -> Option<View<T>> {
+        self.cast(self.parent_op(op.into())?)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn operand_segments(&self, op: Op) -> Option<Segments> {
+        let info = self.kind(op).0;
+        let sizes = info.operand_segments.map(|slot| self.properties(op)[usize::from(slot)]);
+        Segments::new(info.operands, self.operands(op).len(), sizes)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn result_segments(&self, op: Op) -> Option<Segments> {
+        let info = self.kind(op).0;
+        let sizes = info.result_segments.map(|slot| self.properties(op)[usize::from(slot)]);
+        Segments::new(info.results, self.results(op).len(), sizes)
+    }
+
+    /// The positions, among all the operands of `op`, of one of its operand fields.
+    pub fn operand_range<T: OpClass, V: ?Sized>(&self, op: &View<T>, key: OperandKey<T, V>) -> std::ops::Range<usize> {
+        self.operand_segments(op.id).expect("a view is of a well-formed op").range(key.0)
+    }
+}
+
+/// Names a field of the op `T` for setting it. The derive declares one constant for each operand and
+/// property: `Load::INDICES` for `indices`.
+pub trait FieldKey<T> {
+    /// What the field is set to.
+    type Value<'a>;
+
+    #[doc(hidden)]
+    fn set(self, op: &mut NewOp, value: Self::Value<'_>);
+}
+
+/// The [`FieldKey`] of an operand field that holds a `V`: `Value`, `Option<Value>` or `[Value]`.
+pub struct OperandKey<T, V: ?Sized>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T, &V)>);
+
+/// The [`FieldKey`] of a property of class `P`.
+pub struct PropertyKey<T, P: ?Sized>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T, &P)>);
+
+/// The [`FieldKey`] of an optional property of class `P`. It takes a value, or an `Option` of one.
+pub struct OptionalKey<T, P: ?Sized>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T, &P)>);
+
+/// The [`FieldKey`] of a [`Flag`](crate::Flag).
+pub struct FlagKey<T>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T)>);
+
+impl<T> FieldKey<T> for OperandKey<T, Value> {
+    type Value<'a> = Value;
+
+    fn set(self, op: &mut NewOp, value: Value) {
+        op.set_operand_field(self.0, &[value]);
+    }
+}
+
+impl<T> FieldKey<T> for OperandKey<T, Option<Value>> {
+    type Value<'a> = Option<Value>;
+
+    fn set(self, op: &mut NewOp, value: Option<Value>) {
+        op.set_operand_field(self.0, value.as_slice());
+    }
+}
+
+impl<T> FieldKey<T> for OperandKey<T, [Value]> {
+    type Value<'a> = &'a [Value];
+
+    fn set(self, op: &mut NewOp, values: &[Value]) {
+        op.set_operand_field(self.0, values);
+    }
+}
+
+impl<T, P: Property + ?Sized> FieldKey<T> for PropertyKey<T, P> {
+    type Value<'a> = P::Value<'a>;
+
+    fn set(self, op: &mut NewOp, value: P::Value<'_>) {
+        op.properties[self.0] = Some(P::encode(value));
+    }
+}
+
+impl<T, P: Property + ?Sized> FieldKey<T> for OptionalKey<T, P> {
+    type Value<'a> = Option<P::Value<'a>>;
+
+    fn set(self, op: &mut NewOp, value: Self::Value<'_>) {
+        op.properties[self.0] = value.map(P::encode);
+    }
+}
+
+impl<T> FieldKey<T> for FlagKey<T> {
+    type Value<'a> = bool;
+
+    fn set(self, op: &mut NewOp, is_set: bool) {
+        op.properties[self.0] = is_set.then(Attribute::unit);
+    }
+}
+
+/// The operands and required properties of an op, in the order of its builder, for declarative rules.
+#[doc(hidden)]
+pub trait Positional {
+    type Parts;
+
+    /// 2 if the op is commutative, else 1.
+    const ORDERS: usize;
+
+    /// Order 1 has the two operands swapped.
+    fn parts(&self, order: usize) -> Self::Parts;
+}

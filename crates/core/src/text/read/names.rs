@@ -1,0 +1,221 @@
+//! The names of values: which are in scope, and which are used before they are defined.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::OpParser;
+use crate::text::parser::SUFFIX_BYTES;
+use crate::{Body, Definition, Diagnostic, Location, Parser, Result, Type, Value, did_you_mean};
+
+/// `%name` or `%name#1` in the text, before it is [resolved](OpParser::resolve) with a type.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueUse {
+    location: Location,
+    start: u32,
+    end: u32,
+    number: u32,
+}
+
+impl ValueUse {
+    /// Where it is written.
+    pub fn location(self) -> Location {
+        self.location
+    }
+}
+
+pub(crate) fn value_name_at(text: &str, start: usize) -> &str {
+    let length = text.as_bytes()[start + 1..].iter().take_while(|&&byte| SUFFIX_BYTES[byte as usize]).count();
+    &text[start..=start + length]
+}
+
+struct Defined<'a> {
+    name: &'a str,
+    /// The first of `count` results, or an argument.
+    first: Value,
+    count: u32,
+    location: Location,
+}
+
+/// The names of one body.
+#[derive(Default)]
+pub(super) struct ValueNames<'a> {
+    /// A stack: leaving a region pops its names.
+    defined: Vec<Defined<'a>>,
+    /// The hash of each name, and its position in `defined`.
+    table: HashTable<(u32, u32)>,
+    hasher: RandomState,
+    /// Stand-ins for values that are not defined yet, with their first use.
+    forward: HashMap<(&'a str, u32), (Value, Location)>,
+    /// Stand-ins and their values. They are swapped at the end, since an unfinished op may hold one.
+    resolved: Vec<(Value, Value)>,
+}
+
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl<'a> ValueNames<'a> {
+    #[inline]
+    fn hash(&self, name: &str) -> u32 {
+        self.hasher.hash_one(name.as_bytes()) as u32
+    }
+
+    #[inline]
+    fn find(&self, name: &str) -> Option<&Defined<'a>> {
+        let hash = self.hash(name);
+        let is_it = |&(other, index): &(u32, u32)| other == hash && self.defined[index as usize].name == name;
+        self.table.find(spread(hash), is_it).map(|&(_, index)| &self.defined[index as usize])
+    }
+
+    pub fn scope_mark(&self) -> usize {
+        self.defined.len()
+    }
+
+    pub fn leave_scope(&mut self, mark: usize) {
+        if mark == 0 && self.defined.len() * 8 >= self.table.capacity() {
+            self.table.clear();
+        } else {
+            for index in mark..self.defined.len() {
+                let hash = self.hash(self.defined[index].name);
+                if let Ok(entry) = self.table.find_entry(spread(hash), |&(_, other)| other as usize == index) {
+                    entry.remove();
+                }
+            }
+        }
+        self.defined.truncate(mark);
+    }
+
+    pub fn reserve(&mut self, names: usize) {
+        self.defined.reserve(names);
+        self.table.reserve(names, |&(hash, _)| spread(hash));
+    }
+
+    /// Ends the body.
+    pub fn finish(&mut self, body: &mut Body) -> Result {
+        let unknown = self.forward.iter().min_by_key(|(_, (_, location))| location.position());
+        if let Some((&(name, number), &(_, location))) = unknown {
+            let message = match number {
+                0 => format!("{name} is not defined here{}", self.suggestion(name)),
+                _ => format!("{name}#{number} is not defined here"),
+            };
+            return Err(Diagnostic::error(location, message));
+        }
+        self.resolved.drain(..).for_each(|(placeholder, value)| body.resolve_placeholder(placeholder, value));
+        Ok(())
+    }
+
+    fn suggestion(&self, name: &str) -> String {
+        // One letter is always close to another.
+        did_you_mean(name, self.defined.iter().map(|defined| defined.name).filter(|_| name.len() > 3))
+    }
+}
+
+#[inline]
+fn nth_value(body: &Body, first: Value, number: u32) -> Value {
+    match (number > 0).then(|| body.definition(first)) {
+        Some(Definition::Result(op, index)) => body.results(op)[index + number as usize],
+        _ => first,
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Whether the next token is a value.
+    #[inline]
+    pub fn is_at_value(&self) -> bool {
+        self.peek() == b'%'
+    }
+
+    /// Takes `%name`, with no number.
+    #[inline]
+    pub(super) fn value_name(&mut self) -> Result<ValueUse> {
+        if !self.is_at_value() {
+            return Err(self.expected("a value such as '%name'"));
+        }
+        let (location, start) = (self.location(), self.at as u32);
+        self.prefixed_name()?;
+        Ok(ValueUse { location, start, end: self.last_end as u32, number: 0 })
+    }
+
+    /// Takes `%name` or `%name#1`.
+    #[inline]
+    pub fn value(&mut self) -> Result<ValueUse> {
+        let mut value = self.value_name()?;
+        if self.peek() == b'#' && self.byte(self.at + 1).is_ascii_digit() {
+            self.at += 1;
+            value.number = self.integer()?;
+        }
+        Ok(value)
+    }
+
+    /// Whether two uses name the same value.
+    pub fn is_same_value(&self, a: ValueUse, b: ValueUse) -> bool {
+        a.number == b.number && self.spelling(a) == self.spelling(b)
+    }
+
+    #[inline]
+    fn spelling(&self, value: ValueUse) -> &'a str {
+        &self.text[value.start as usize..value.end as usize]
+    }
+}
+
+impl OpParser<'_> {
+    /// The value that `value` names, which must have type `ty`. It may be defined later in the text.
+    #[inline]
+    pub fn resolve(&mut self, value: ValueUse, ty: Type) -> Result<Value> {
+        let name = self.spelling(value);
+        let (found, earlier) = match self.values.find(name) {
+            Some(defined) if value.number < defined.count => {
+                (nth_value(&self.body, defined.first, value.number), defined.location)
+            }
+            Some(defined) => {
+                let message = format_args!("{name} has {} results, so there is no #{}", defined.count, value.number);
+                return Err(Diagnostic::error(value.location, message));
+            }
+            None => {
+                let placeholder = || (self.body.create_placeholder(ty), value.location);
+                *self.values.forward.entry((name, value.number)).or_insert_with(placeholder)
+            }
+        };
+        match self.body.type_of(found) {
+            actual if actual == ty => Ok(found),
+            actual => Err(Diagnostic::error(value.location, format_args!("{name} has type {actual}, but is used as {ty}"))
+                .note(earlier, "its type comes from here")),
+        }
+    }
+
+    /// Makes `name` stand for `first` and the `count - 1` results after it.
+    #[inline]
+    pub(super) fn define(&mut self, name: ValueUse, first: Value, count: u32) -> Result {
+        let (location, name) = (name.location, self.spelling(name));
+        let names = &mut self.values;
+        let hash = names.hash(name);
+        let is_it = |&(other, index): &(u32, u32)| other == hash && names.defined[index as usize].name == name;
+        match names.table.entry(spread(hash), is_it, |&(hash, _)| spread(hash)) {
+            Entry::Vacant(entry) => _ = entry.insert((hash, names.defined.len() as u32)),
+            Entry::Occupied(entry) => {
+                let error = Diagnostic::error(location, format_args!("{name} is defined twice"));
+                return Err(error.note(names.defined[entry.get().1 as usize].location, "it is first defined here"));
+            }
+        }
+        names.defined.push(Defined { name, first, count, location });
+        for number in 0..count {
+            let value = nth_value(&self.body, first, number);
+            self.body.set_source_name(value, location);
+            if !names.forward.is_empty()
+                && let Some((placeholder, first_use)) = names.forward.remove(&(name, number))
+            {
+                let (used_as, actual) = (self.body.type_of(placeholder), self.body.type_of(value));
+                if used_as != actual {
+                    let message = format_args!("{name} has type {actual}, but is used as {used_as}");
+                    return Err(Diagnostic::error(location, message).note(first_use, "it is used here"));
+                }
+                names.resolved.push((placeholder, value));
+            }
+        }
+        Ok(())
+    }
+}

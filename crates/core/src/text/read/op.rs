@@ -1,0 +1,199 @@
+//! One op: its results, its name, and its generic or custom form.
+
+use smallvec::SmallVec;
+
+use super::{OpParser, ValueUse};
+use crate::op::info::SyntaxInfo;
+use crate::{Body, Diagnostic, Location, NewOp, Op, OpKind, Result, did_you_mean};
+
+/// A direct-mapped cache that spares a hash lookup, and for `return` a second one, for nearly every op.
+pub(super) struct RecentKinds<'a>([Option<(&'a str, &'static str, OpKind)>; 64]);
+
+impl Default for RecentKinds<'_> {
+    fn default() -> Self {
+        Self([None; 64])
+    }
+}
+
+impl<'a> OpParser<'a> {
+    /// Takes an op, and leaves it in no block.
+    pub(super) fn op(&mut self) -> Result<Op> {
+        let start = self.location();
+        let mut names = SmallVec::<[(ValueUse, u32); 2]>::new();
+        while self.is_at_value() {
+            let name = self.value_name()?;
+            let count = if self.eat(":") { self.integer::<u32>()? } else { 1 };
+            if count == 0 {
+                return Err(Diagnostic::error(name.location(), "a name must stand for at least one result"));
+            }
+            names.push((name, count));
+            if !self.eat(",") {
+                self.expect("=")?;
+                break;
+            }
+            if !self.is_at_value() {
+                return Err(self.expected("the name of another result"));
+            }
+        }
+        let op = self.unnamed_op()?;
+        let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
+        let actual = self.body.results(op).len();
+        if named != 0 && named != actual as u64 {
+            let message = format_args!("'{}' has {actual} results, but {named} are named", self.body.kind(op));
+            return Err(Diagnostic::error(start, message));
+        }
+        let mut index = 0;
+        for &(name, count) in &names {
+            self.define(name, self.body.results(op)[index], count)?;
+            index += count as usize;
+        }
+        Ok(op)
+    }
+
+    fn unnamed_op(&mut self) -> Result<Op> {
+        let start = self.at;
+        let kind = self.op_name()?;
+        if !kind.has_own_body() {
+            return self.op_after_name(kind, start);
+        }
+        let nested = match self.take_parsed_ahead(start) {
+            Some(nested) => nested,
+            None => self.own_body(kind, start, 0)?,
+        };
+        Ok(self.body.adopt(nested))
+    }
+
+    /// Takes what follows the name of an op that has its own body, in which about `ops` ops are expected.
+    pub(super) fn own_body(&mut self, kind: OpKind, start: usize, ops: usize) -> Result<Box<Body>> {
+        let outer_body = std::mem::replace(&mut self.body, Body::rootless(self.parser.context, ops));
+        let outer_names = (std::mem::take(&mut self.values), std::mem::take(&mut self.blocks));
+        self.values.reserve(ops);
+        let root = self.op_after_name(kind, start).and_then(|root| {
+            self.blocks.finish()?;
+            self.values.finish(&mut self.body)?;
+            Ok(root)
+        });
+        (self.values, self.blocks) = outer_names;
+        let mut nested = Box::new(std::mem::replace(&mut self.body, outer_body));
+        nested.set_root(root?);
+        Ok(nested)
+    }
+
+    fn op_after_name(&mut self, kind: OpKind, start: usize) -> Result<Op> {
+        let location = self.source.location(start);
+        let outer = (self.kind.replace(kind), std::mem::replace(&mut self.op_start, start), self.default_dialect);
+        let new = if self.byte(start) == b'"' {
+            self.generic_op(kind, location)
+        } else {
+            self.default_dialect = kind.0.default_dialect.unwrap_or(self.default_dialect);
+            match kind.0.syntax {
+                SyntaxInfo::Format(format) => self.formatted_op(kind, format),
+                SyntaxInfo::Custom { parse, .. } => parse(self),
+                SyntaxInfo::Generic => {
+                    Err(Diagnostic::error(location, format_args!("'{kind}' has no custom form; write \"{kind}\"(...)")))
+                }
+            }
+        };
+        (self.kind, self.op_start, self.default_dialect) = outer;
+        let mut new = new?;
+        new.location = Some(self.optional_location(location)?);
+        Ok(self.body.create_flat(&mut new))
+    }
+
+    #[inline]
+    pub(super) fn optional_location(&mut self, otherwise: Location) -> Result<Location> {
+        if self.is_at("loc") { self.trailing_location() } else { Ok(otherwise) }
+    }
+
+    pub(super) fn op_name(&mut self) -> Result<OpKind> {
+        let location = self.location();
+        if self.is_at_string() {
+            let name = self.string()?;
+            return self.context.op_kind(&name).map_or_else(|| self.unregistered(&name, location), Ok);
+        }
+        let Some(name) = self.peek_keyword() else { return Err(self.expected("an op")) };
+        self.parser.advance_to(self.parser.at + name.len());
+        let tail = name.bytes().rev().take(4).fold(name.len(), |hash, byte| hash * 31 + usize::from(byte));
+        let slot = tail % self.recent_kinds.0.len();
+        if let Some((spelling, dialect, kind)) = self.recent_kinds.0[slot]
+            && spelling == name
+            && std::ptr::eq(dialect, self.default_dialect)
+        {
+            return Ok(kind);
+        }
+        let in_default = || self.context.op_kind(&format!("{}.{name}", self.default_dialect));
+        let kind = self.context.op_kind(name).or_else(in_default).ok_or_else(|| self.unknown_op(name, location))?;
+        self.recent_kinds.0[slot] = Some((name, self.default_dialect, kind));
+        Ok(kind)
+    }
+
+    #[cold]
+    fn unknown_op(&self, name: &str, location: Location) -> Diagnostic {
+        let full = if name.contains('.') { name.to_owned() } else { format!("{}.{name}", self.default_dialect) };
+        let kinds = || self.context.op_kinds().map(OpKind::name);
+        let same_tail = kinds().find(|known| known.split_once('.').is_some_and(|(_, tail)| tail == name));
+        let hint = match (same_tail, name.split_once('.')) {
+            (Some(known), _) => format!("; did you mean '{known}'?"),
+            (None, Some((dialect, _))) if !self.context.has_dialect(dialect) => {
+                format!(": the dialect '{dialect}' is not registered{}", did_you_mean(dialect, self.context.dialects()))
+            }
+            _ => did_you_mean(&full, kinds()),
+        };
+        Diagnostic::error(location, format_args!("there is no op '{name}'{hint}"))
+    }
+
+    fn unregistered(&self, name: &str, location: Location) -> Result<OpKind> {
+        if name.is_empty() || name.contains('\0') {
+            return Err(Diagnostic::error(location, "the name of an op cannot be empty or hold a NUL"));
+        }
+        let kind = OpKind::unregistered(name);
+        if self.context.has_dialect(kind.dialect()) {
+            return Err(self.unknown_op(name, location));
+        }
+        if !self.context.allows_unregistered() {
+            let message = format_args!("the dialect of '{name}' is not registered; --allow-unregistered-dialect accepts such ops");
+            return Err(Diagnostic::error(location, message));
+        }
+        Ok(kind)
+    }
+
+    fn generic_op(&mut self, kind: OpKind, location: Location) -> Result<NewOp> {
+        let mut op = NewOp::of_kind(kind);
+        op.needs_regions = false;
+        let operands = self.list("(", ")", |p| p.value())?;
+        if self.eat("[") {
+            op.successors = self.separated(Self::successor)?.into();
+            self.expect("]")?;
+        }
+        let properties = if self.eat("<") {
+            let properties = self.attribute()?;
+            self.expect(">")?;
+            Some(properties)
+        } else {
+            None
+        };
+        if self.eat("(") {
+            op.regions = self.separated(|p| p.region(Vec::new()))?.into();
+            self.expect(")")?;
+        }
+        op.set_attributes(&self.attributes()?);
+        match properties {
+            Some(properties) if kind.is_registered() => {
+                let error = |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
+                let not_named = || error(format!("needs a dictionary as its properties, not {properties}"));
+                for &(name, value) in properties.as_dictionary().ok_or_else(not_named)? {
+                    let known = || did_you_mean(name.as_str(), kind.0.properties.iter().map(|field| field.name));
+                    let unknown = || error(format!("has no property '{name}'{}", known()));
+                    op.properties[kind.0.slot_named(name.as_str()).ok_or_else(unknown)?] = Some(value);
+                }
+            }
+            Some(_) => op.properties[0] = properties,
+            None => {}
+        }
+        self.expect(":")?;
+        let signature = self.function_type()?;
+        op.operands = self.resolve_all(&operands, &signature.inputs)?.into();
+        op.result_types = signature.results.into();
+        Ok(op)
+    }
+}

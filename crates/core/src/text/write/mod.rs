@@ -1,0 +1,203 @@
+//! Writing ops, blocks and regions.
+
+mod format;
+mod function;
+mod names;
+mod op;
+mod region;
+
+use std::io;
+use std::ops::{Deref, DerefMut};
+
+use foldhash::HashMap;
+pub use names::ResultNamer;
+pub use region::RegionStyle;
+
+use super::Printer;
+use super::builtin::Aliases;
+use super::printer::{Holes, Mode, list_methods};
+use crate::{Block, Body, DYNAMIC, Op, Value};
+
+/// How IR is written.
+#[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
+pub struct PrintOptions {
+    /// Write every op in the generic form. IR that has not been verified is safe only in this form.
+    pub generic: bool,
+    /// Write locations.
+    pub locations: bool,
+    /// Define no aliases.
+    pub local_scope: bool,
+}
+
+/// Writes the custom form of an op. It dereferences to a [`Printer`], for tokens, types and attributes.
+pub struct OpPrinter<'a> {
+    printer: Printer<'a>,
+    body: &'a Body,
+    names: names::Names,
+    options: PrintOptions,
+    indent: usize,
+    default_dialect: &'static str,
+}
+
+impl<'a> Deref for OpPrinter<'a> {
+    type Target = Printer<'a>;
+
+    fn deref(&self) -> &Printer<'a> {
+        &self.printer
+    }
+}
+
+impl DerefMut for OpPrinter<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.printer
+    }
+}
+
+impl Body {
+    /// Writes the root and all that is in it, functions in parallel, with the aliases that it needs.
+    /// Unless the form is generic, the body must be [valid](Self::verify).
+    pub fn write(&self, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
+        self.write_op(self.root(), options, out)
+    }
+
+    /// As [`write`](Self::write), into a string.
+    pub fn to_text(&self, options: PrintOptions) -> String {
+        self.op_text(self.root(), options)
+    }
+
+    /// The text of one op, whose values are named as in the text of the whole body.
+    pub fn op_text(&self, op: Op, options: PrintOptions) -> String {
+        let mut bytes = Vec::new();
+        self.write_op(op, options, &mut bytes).expect("writing to memory");
+        String::from_utf8(bytes).expect("the printer writes strings")
+    }
+
+    fn write_op(&self, op: Op, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
+        self.context().run(|| {
+            let mut printer = OpPrinter::new(self, options);
+            printer.names = names::Names::new(self, names::Start::default(), options.generic);
+            printer.op(op);
+            let Printer { out: text, mode: Mode::Deferred(holes), .. } = printer.printer else { unreachable!() };
+            let mut aliases = if options.local_scope { Aliases::default() } else { Aliases::new(holes.visits.into_iter()) };
+            out.write_all(aliases.leading_definitions().as_bytes())?;
+            let (mut filler, mut fillings, mut written) = (Printer::new(Mode::Direct(&mut aliases)), HashMap::default(), 0);
+            for hole in holes.places {
+                let filling: &String = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
+                    filler.write_entity(hole.entity, hole.form);
+                    std::mem::take(&mut filler.out)
+                });
+                out.write_all(&text.as_bytes()[written..hole.offset])?;
+                out.write_all(filling.as_bytes())?;
+                written = hole.offset;
+            }
+            out.write_all(&text.as_bytes()[written..])?;
+            out.write_all(b"\n")?;
+            out.write_all(aliases.trailing_definitions().as_bytes())
+        })
+    }
+}
+
+/// The custom form, or the generic form if the body is not valid.
+impl std::fmt::Display for Body {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.to_text(PrintOptions { generic: self.verify(None).is_err(), ..Default::default() }))
+    }
+}
+
+impl std::fmt::Debug for Body {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+impl<'a> OpPrinter<'a> {
+    fn new(body: &'a Body, options: PrintOptions) -> Self {
+        let printer = Printer::new(Mode::Deferred(Holes::default()));
+        Self { printer, body, names: Default::default(), options, indent: 0, default_dialect: "builtin" }
+    }
+
+    fn holes(&mut self) -> &mut Holes {
+        let Mode::Deferred(holes) = &mut self.printer.mode else { unreachable!("ops are printed with holes") };
+        holes
+    }
+
+    /// The body that holds the op.
+    pub fn body(&self) -> &'a Body {
+        self.body
+    }
+
+    list_methods!();
+
+    /// Starts a line at the indentation of the op.
+    #[inline]
+    pub fn newline(&mut self) {
+        const SPACES: &str = "\n                                ";
+        self.printer.text(&SPACES[..SPACES.len().min(self.indent + 1)]);
+        (SPACES.len()..self.indent + 1).for_each(|_| self.printer.text(" "));
+    }
+
+    /// Runs `print` with lines indented one step further.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self)) {
+        self.indent += 2;
+        print(self);
+        self.indent -= 2;
+    }
+
+    /// Writes the name of a value.
+    #[inline]
+    pub fn value(&mut self, value: Value) {
+        self.names.write(value, true, &mut self.printer);
+    }
+
+    /// Writes the names of values, with commas between them.
+    pub fn values(&mut self, values: &[Value]) {
+        self.separated(values.iter().copied(), Self::value);
+    }
+
+    /// Writes `open`, the names of values, and `close`.
+    pub fn value_list(&mut self, open: &str, close: &str, values: &[Value]) {
+        self.list(open, close, values.iter().copied(), Self::value);
+    }
+
+    /// Writes the type of a value.
+    #[inline]
+    pub fn type_of(&mut self, value: Value) {
+        self.printer.ty(self.body.type_of(value));
+    }
+
+    /// Writes the types of values, with commas between them.
+    pub fn types_of(&mut self, values: &[Value]) {
+        self.separated(values.iter().copied(), Self::type_of);
+    }
+
+    /// Writes ` : type`, with the type of `value`.
+    pub fn colon_type_of(&mut self, value: Value) {
+        self.text(" : ");
+        self.type_of(value);
+    }
+
+    /// Writes the name of a block.
+    pub fn successor(&mut self, block: Block) {
+        self.printer.text("^bb");
+        self.printer.integer(self.names.block_number(block).into());
+    }
+
+    /// Writes `(%argument = %initial, ...)`.
+    pub fn assignments(&mut self, arguments: &[Value], initial: &[Value]) {
+        self.list("(", ")", arguments.iter().zip(initial), |p, (&argument, &initial)| {
+            p.value(argument);
+            p.text(" = ");
+            p.value(initial);
+        });
+    }
+
+    /// Writes what [`OpParser::index_list`](crate::OpParser::index_list) reads.
+    pub fn index_list(&mut self, open: &str, close: &str, values: &[Value], integers: &[i64]) {
+        let mut values = values.iter();
+        self.list(open, close, integers, |p, &integer| match (integer == DYNAMIC).then(|| values.next()).flatten() {
+            Some(&value) => p.value(value),
+            None => p.integer(integer),
+        });
+    }
+}

@@ -1,0 +1,163 @@
+//! One op: its results, its name, and its generic or custom form.
+
+use smallvec::SmallVec;
+
+use super::OpPrinter;
+use super::names::Names;
+use crate::op::info::SyntaxInfo;
+use crate::text::printer::{Form, Visit};
+use crate::{Attribute, Body, Location, Op, RegionStyle};
+
+type Entries = SmallVec<[(&'static str, Attribute); 4]>;
+
+impl<'a> OpPrinter<'a> {
+    pub(super) fn op(&mut self, op: Op) {
+        match self.body.nested(op) {
+            Some(nested) => self.nested_body(nested, Names::new(nested, self.names.start_of_nested(op), self.options.generic)),
+            None => self.flat_op(op),
+        }
+    }
+
+    pub(super) fn nested_body(&mut self, nested: &'a Body, names: Names) {
+        let outer = (std::mem::replace(&mut self.body, nested), std::mem::replace(&mut self.names, names));
+        self.flat_op(nested.root());
+        (self.body, self.names) = outer;
+    }
+
+    fn flat_op(&mut self, op: Op) {
+        let (body, kind) = (self.body, self.body.kind(op));
+        let location = self.options.locations.then(|| body.context().location_attribute(body.location(op)));
+        if let Some(location) = location {
+            self.holes().visits.push(Visit { entity: location.into(), may_follow: true });
+        }
+        self.results(op);
+        let outer_dialect = self.default_dialect;
+        match &kind.0.syntax {
+            syntax @ (SyntaxInfo::Format(_) | SyntaxInfo::Custom { .. }) if !self.options.generic => {
+                let short = kind.name().strip_prefix(outer_dialect).and_then(|rest| rest.strip_prefix('.'));
+                self.text(short.filter(|short| !short.contains('.')).unwrap_or(kind.name()));
+                self.default_dialect = kind.0.default_dialect.unwrap_or_default();
+                let printed = match syntax {
+                    SyntaxInfo::Format(format) => self.formatted_op(op, format),
+                    SyntaxInfo::Custom { print, .. } => print(self, op),
+                    SyntaxInfo::Generic => None,
+                };
+                assert!(printed.is_some(), "a malformed '{kind}' can be printed only in the generic form");
+            }
+            _ => {
+                self.default_dialect = kind.0.default_dialect.unwrap_or_default();
+                self.generic_op(op);
+            }
+        }
+        self.default_dialect = outer_dialect;
+        if let Some(location) = location {
+            self.text(" ");
+            self.entity(location.into(), Form::Trailing);
+        }
+    }
+
+    /// Writes the location of a block's argument, if locations are written.
+    pub(super) fn argument_location(&mut self, location: Location) {
+        if self.options.locations {
+            self.text(" ");
+            let location = self.body.context().location_attribute(location);
+            self.entity(location.into(), Form::TrailingInline);
+        }
+    }
+
+    #[inline]
+    fn results(&mut self, op: Op) {
+        let mut rest = self.body.results(op);
+        while let [first, others @ ..] = rest {
+            let members = others.iter().take_while(|&&other| self.names.continues_group(other)).count();
+            self.names.write(*first, false, &mut self.printer);
+            if members > 0 {
+                write!(self, ":{}", members + 1);
+            }
+            rest = &others[members..];
+            self.text(if rest.is_empty() { " = " } else { ", " });
+        }
+    }
+
+    fn generic_op(&mut self, op: Op) {
+        let (body, kind) = (self.body, self.body.kind(op));
+        self.string(kind.name());
+        self.value_list("(", ")", body.operands(op));
+        if !body.successors(op).is_empty() {
+            self.list("[", "]", body.successors(op).iter().copied(), Self::successor);
+        }
+        let visits_before = self.holes().visits.len();
+        let mut properties = self.properties(op, |_, _| true);
+        if let (false, Some(whole)) = (kind.is_registered(), body.properties(op).first().copied().flatten()) {
+            properties.clear();
+            self.text(" <");
+            self.attribute(whole);
+            self.text(">");
+        } else if !properties.is_empty() {
+            properties.sort_by_key(|&(name, _)| name);
+            self.text(" <");
+            self.dictionary(properties.iter().copied());
+            self.text(">");
+        }
+        // Aliases are numbered as if regions came first, then types, then all attributes by name.
+        self.holes().visits.truncate(visits_before);
+        if !body.regions(op).is_empty() {
+            self.list(" (", ")", body.regions(op), |p, &region| p.region(region, RegionStyle::Generic));
+        }
+        let visits_before = self.holes().visits.len();
+        let attributes = body.attributes(op).iter().map(|&(name, value)| (name.as_str(), value));
+        if attributes.len() > 0 {
+            self.text(" ");
+            self.dictionary(attributes.clone());
+            self.holes().visits.truncate(visits_before);
+        }
+        self.list(" : (", ") -> ", body.operands(op).iter().copied(), Self::type_of);
+        self.result_types(&body.results(op).iter().map(|&result| body.type_of(result)).collect::<SmallVec<[_; 4]>>());
+        properties.extend(attributes);
+        properties.retain(|(_, value)| value.extent().is_contextual);
+        properties.sort_by_key(|&(name, _)| name);
+        let visits = properties.iter().map(|&(_, value)| Visit { entity: value.into(), may_follow: false });
+        self.holes().visits.extend(visits);
+    }
+
+    #[inline]
+    fn properties(&self, op: Op, mut keep: impl FnMut(usize, Attribute) -> bool) -> Entries {
+        let mut entries = Entries::new();
+        for (slot, (field, value)) in self.body.kind(op).0.properties.iter().zip(self.body.properties(op)).enumerate() {
+            entries.extend(value.filter(|&value| keep(slot, value)).map(|value| (field.name, value)));
+        }
+        entries
+    }
+
+    /// Writes the attributes, and the properties that `is_shown` does not answer for, after `prefix`.
+    #[inline]
+    pub(super) fn attribute_dictionary(&mut self, op: Op, prefix: &str, is_shown: impl Fn(usize) -> bool) {
+        let info = self.body.kind(op).0;
+        let mut entries = self.properties(op, |slot, value| {
+            !is_shown(slot) && !info.is_segment_slot(slot) && !info.properties[slot].is_default(value)
+        });
+        let attributes = self.body.attributes(op);
+        if entries.is_empty() && attributes.is_empty() {
+            return;
+        }
+        entries.extend(attributes.iter().map(|&(name, value)| (name.as_str(), value)));
+        entries.sort_by_key(|&(name, _)| name);
+        self.text(prefix);
+        self.dictionary(entries);
+    }
+
+    /// Writes ` {name = value, ...}` with the attributes and properties of `op`, if it has any. Left out are
+    /// the properties that text calls by a name in `shown`, those at their default, and segment sizes.
+    pub fn attributes(&mut self, op: impl Into<Op>, shown: &[&str]) {
+        let op = op.into();
+        let fields = self.body.kind(op).0.properties;
+        self.attribute_dictionary(op, " ", |slot| shown.contains(&fields[slot].name));
+    }
+
+    /// As [`attributes`](Self::attributes), with the keyword `attributes` before them.
+    pub fn attributes_with_keyword(&mut self, op: impl Into<Op>, shown: &[&str]) {
+        let op = op.into();
+        let fields = self.body.kind(op).0.properties;
+        self.attribute_dictionary(op, " attributes ", |slot| shown.contains(&fields[slot].name));
+    }
+}

@@ -1,0 +1,174 @@
+//! The verifier: the rules of the IR's structure, of each op's declaration, and of its own hook.
+
+mod declaration;
+mod traits;
+
+use std::fmt::Display;
+use std::ops::Deref;
+
+use rayon::prelude::*;
+
+use crate::{Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, Trait, Type, Value};
+
+/// Returns an error at the op that a [`Verifier`] is checking, unless a condition holds.
+/// The message follows the op's name: `ensure!(v, rank == count, "needs {rank} indices")`.
+#[macro_export]
+macro_rules! ensure {
+    ($verifier:expr, $condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($verifier.error(format_args!($($message)+)));
+        }
+    };
+}
+
+/// What the `verify` hook of an op sees: its body, and the symbols around it.
+///
+/// By then the op fits its declaration, and the ops inside it have been verified. Those around it fit
+/// their declarations, but their hooks have not run.
+pub struct Verifier<'a> {
+    body: &'a Body,
+    op: Op,
+    enclosing: Option<&'a Enclosing<'a>>,
+}
+
+impl Deref for Verifier<'_> {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        self.body
+    }
+}
+
+impl<'a> Verifier<'a> {
+    /// The op that is being verified.
+    pub fn op(&self) -> Op {
+        self.op
+    }
+
+    /// An error at the op. The message follows its name.
+    pub fn error(&self, message: impl Display) -> Diagnostic {
+        self.error_at(self.op, message)
+    }
+
+    /// The op that `name` refers to from here, and the body that holds it.
+    pub fn symbol(&self, name: Ident) -> Option<(&'a Body, Op)> {
+        self.body.resolve_symbol(self.op, &[name], self.enclosing)
+    }
+
+    /// Checks that `values` have exactly `types`. `what` names the values, as in "its results".
+    pub fn expect_types(&self, what: impl Display, values: &[Value], types: &[Type]) -> Result {
+        ensure!(self, values.len() == types.len(), "needs {} values as {what}, but has {}", types.len(), values.len());
+        for (index, (&value, &expected)) in values.iter().zip(types).enumerate() {
+            let actual = self.type_of(value);
+            ensure!(self, actual == expected, "needs type {expected} for #{index} of {what}, but has {actual}");
+        }
+        Ok(())
+    }
+}
+
+impl Body {
+    /// Checks the body and all those nested in it, the latter in parallel. `enclosing` is what is around
+    /// it, for references to symbols. Each body gives at most one error.
+    pub fn verify(&self, enclosing: Option<&Enclosing>) -> Result<(), Vec<Diagnostic>> {
+        let errors = self.context().run(|| self.all_errors(enclosing));
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    /// As [`verify`](Self::verify), taking the nested bodies on trust.
+    pub fn verify_without_nested(&self, enclosing: Option<&Enclosing>) -> Result {
+        self.context().run(|| Walker::check(self, enclosing).map(drop))
+    }
+
+    fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
+        let check_nested = |&(op, nested): &(Op, &Body)| nested.all_errors(Some(&Enclosing { body: self, op, outer }));
+        match Walker::check(self, outer) {
+            Ok(nested) if nested.is_empty() => Vec::new(),
+            Ok(nested) => nested.par_iter().flat_map_iter(check_nested).collect(),
+            Err(error) => vec![error],
+        }
+    }
+}
+
+struct Walker<'a> {
+    body: &'a Body,
+    enclosing: Option<&'a Enclosing<'a>>,
+    dominance: Dominance,
+    nested: Vec<(Op, &'a Body)>,
+    /// The closest isolated op around the current one, if that is not the root.
+    isolated: Option<Op>,
+}
+
+impl<'a> Walker<'a> {
+    /// Returns the nested bodies, which are still to be checked.
+    fn check(body: &'a Body, enclosing: Option<&'a Enclosing<'a>>) -> Result<Vec<(Op, &'a Body)>> {
+        let mut walker = Self { body, enclosing, dominance: Dominance::new(body), nested: Vec::new(), isolated: None };
+        walker.op(body.root())?;
+        Ok(walker.nested)
+    }
+
+    fn op(&mut self, op: Op) -> Result {
+        let body = self.body;
+        let v = &Verifier { body, op, enclosing: self.enclosing };
+        let kind = body.kind(op);
+        traits::verify_placement(v)?;
+        if op != body.root() && kind.has_own_body() {
+            self.nested.extend(body.nested(op).map(|nested| (op, nested)));
+            return Ok(());
+        }
+        self.operands(v)?;
+        declaration::verify(v)?;
+        traits::verify(v)?;
+        if !body.regions(op).is_empty() {
+            let outer = self.isolated;
+            if kind.has(Trait::IsolatedFromAbove) && op != body.root() {
+                self.isolated = Some(op);
+            }
+            body.regions(op).iter().try_for_each(|&region| self.region(v, region))?;
+            self.isolated = outer;
+        }
+        if let Some(hook) = kind.0.verify {
+            hook(v)?;
+        }
+        body.implementations(op).try_for_each(|implementation| (implementation.verify)(v))
+    }
+
+    fn operands(&self, v: &Verifier) -> Result {
+        for (index, &value) in v.operands(v.op).iter().enumerate() {
+            let problem = if !self.dominance.is_available(v, value, v.op) {
+                "is not defined on every path to it"
+            } else if self.isolated.is_some_and(|isolated| !v.is_defined_inside(value, isolated)) {
+                "is defined outside an op that is isolated from above"
+            } else {
+                continue;
+            };
+            let name = v.source_name(value).map_or_else(|| format!("operand #{index}"), str::to_owned);
+            let error = v.error(format_args!("uses {name}, which {problem}"));
+            return Err(error.note(v.value_location(value), "it is defined here"));
+        }
+        Ok(())
+    }
+
+    fn region(&mut self, owner: &Verifier, region: Region) -> Result {
+        let body = self.body;
+        if let Some(edge) = body.entry(region).and_then(|entry| body.block_uses(entry).next()) {
+            return Err(body.error_at(edge.op, "branches to the entry block of a region"));
+        }
+        let may_be_open = body.only_block(region).is_some() && body.kind(owner.op).might_have(Trait::NoTerminator);
+        for block in body.blocks(region) {
+            body.ops(block).try_for_each(|op| self.op(op))?;
+            if !may_be_open {
+                Self::terminator(owner, block)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn terminator(owner: &Verifier, block: Block) -> Result {
+        match owner.last_op(block) {
+            None => Err(owner.error("has an empty block, which needs a terminator")),
+            Some(last) if owner.kind(last).might_have(Trait::Terminator) => Ok(()),
+            Some(last) => Err(owner.error_at(last, "is the last of its block, but is not a terminator")),
+        }
+    }
+}
