@@ -253,7 +253,7 @@ table_access! {
     op op_mut: ops[op: Op] -> OpData, "the op", |erasure| erasure.op == op;
     value value_mut: values[value: Value] -> ValueData, "the value", |erasure| erasure.result == Some(value);
     block block_mut: blocks[block: Block] -> BlockData, "a block", |_| false;
-    region region_mut: regions[region: Region] -> RegionData, "a region", |_| false;
+    region region_mut: regions[region: Region] -> RegionData, "a region (was it of a nested body?)", |_| false;
 }
 
 impl OpData {

@@ -109,6 +109,10 @@ impl<H: Tagged, T> Arena<H, T> {
         self.slots.get_mut(handle.key(self.tag))
     }
 
+    pub fn null(&self) -> H {
+        H::new(DefaultKey::null(), self.tag)
+    }
+
     pub fn len(&self) -> usize {
         self.slots.len()
     }

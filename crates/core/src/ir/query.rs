@@ -76,6 +76,14 @@ impl Body {
         self.op(op).rare.as_ref().map_or(&[], |rare| &rare.regions)
     }
 
+    /// What a view shows as a region. Where the regions are in another body, it is a handle to nothing.
+    #[doc(hidden)]
+    #[inline]
+    pub fn declared_region(&self, op: Op, index: usize) -> Option<Region> {
+        let is_elsewhere = || self.kind(op).has_own_body() && self.root != Some(op);
+        self.regions(op).get(index).copied().or_else(|| is_elsewhere().then(|| self.regions.null()))
+    }
+
     /// The properties of `op`, in the order of its declaration.
     #[inline]
     pub fn properties(&self, op: Op) -> &[Option<Attribute>] {

@@ -19,7 +19,7 @@ pub trait OpClass: Sized + 'static {
 /// An op's handle together with its fields, which it dereferences to.
 ///
 /// It is a snapshot: it borrows nothing, so the IR can be edited while it is held, and it does not see
-/// those edits.
+/// those edits. The regions of an op that has its own body can be used only in a view of that body's root.
 #[derive(Clone, Copy)]
 pub struct View<T> {
     /// The op that was read.
@@ -174,8 +174,23 @@ pub trait Positional {
     type Parts;
 
     /// 2 if the op is commutative, else 1.
-    const ORDERS: usize;
+    const ORDERS: usize = 1;
 
-    /// Order 1 has the two operands swapped.
-    fn parts(&self, order: usize) -> Self::Parts;
+    /// Swaps the two operands of a commutative op.
+    fn commute(&mut self) {}
+
+    fn parts(&self) -> Self::Parts;
+}
+
+impl Body {
+    /// As [`cast`](Self::cast); in order 1, the operands are swapped.
+    #[doc(hidden)]
+    #[inline]
+    pub fn cast_in_order<T: OpClass + Positional>(&self, op: Op, order: usize) -> Option<View<T>> {
+        let mut view = self.cast::<T>(op)?;
+        if order == 1 {
+            view.fields.commute();
+        }
+        Some(view)
+    }
 }

@@ -1,0 +1,50 @@
+//! `#[derive(Dialect)]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, Error, Expr, LitStr, Path, Result};
+
+use crate::keys::{docs, extend, for_each_key, set};
+
+pub fn expand(input: DeriveInput) -> Result<TokenStream> {
+    const LISTS: [&str; 6] = ["ops", "types", "attributes", "requires", "patterns", "passes"];
+    let (mut name, mut constant, mut setup) = (None::<LitStr>, None::<Expr>, None::<Expr>);
+    let mut lists: [Vec<Path>; 6] = Default::default();
+    for_each_key(&input.attrs, "dialect", &[&["name", "constant", "setup"], &LISTS[..]].concat(), |key, meta| {
+        match LISTS.iter().position(|list| *list == key) {
+            Some(list) => extend(&mut lists[list], &meta),
+            None if key == "name" => set(&mut name, &meta),
+            None if key == "constant" => set(&mut constant, &meta),
+            None => set(&mut setup, &meta),
+        }
+    })?;
+    let name = name.ok_or_else(|| Error::new(input.ident.span(), r#"a dialect needs `#[dialect(name = "...")]`"#))?;
+    let (class, docs, setup) = (&input.ident, docs(&input.attrs), setup.iter());
+    let [ops, types, attributes, requires, patterns, passes] = lists;
+    let constant = constant.map_or(quote!(None), |constant| quote!(Some(#constant)));
+    Ok(quote! {
+        #[automatically_derived]
+        impl ::laminir::Dialect for #class {
+            fn info(&self) -> &'static ::laminir::__private::DialectInfo {
+                use ::laminir::__private as __p;
+                static INFO: __p::DialectInfo = __p::DialectInfo {
+                    name: #name,
+                    docs: #docs,
+                    ops: &[#(<#ops as ::laminir::OpClass>::kind),*],
+                    types: &[#(<#types as __p::DeclaredEntity<::laminir::Type>>::info),*],
+                    attributes: &[#(<#attributes as __p::DeclaredEntity<::laminir::Attribute>>::info),*],
+                    constant: #constant,
+                    setup: |context| {
+                        let context = context
+                            #(.dialect(#requires))*
+                            #(.provide(::laminir::Canonicalization(&#patterns)))*
+                            #(.provide(::laminir::PassInfo::of::<#passes>()))*;
+                        #(let context = (#setup)(context);)*
+                        context
+                    },
+                };
+                &INFO
+            }
+        }
+    })
+}

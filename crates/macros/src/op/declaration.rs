@@ -1,0 +1,263 @@
+//! What a struct with `#[derive(Op)]` says.
+
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result, Type};
+
+use crate::keys::{extend, for_each_key, set};
+use crate::suggest::unknown;
+
+const TRAITS: &[&str] = &[
+    "Pure", "NoEffects", "RecursiveEffects", "RecursivelySpeculatable", "Commutative", "Idempotent", "Involution",
+    "SameType", "SameOperandType", "SameShape", "SameElementType", "Elementwise", "ConstantLike", "Terminator",
+    "ReturnLike", "IsolatedFromAbove", "Symbol", "SymbolTable", "NoTerminator", "SingleBlock", "NoRegionArguments",
+    "GraphRegions", "AffineScope", "AllocationScope",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Operand,
+    Output,
+    Property,
+    Region,
+    Successor,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Optional,
+    Many,
+}
+
+pub struct Field {
+    pub ident: Ident,
+    pub vis: syn::Visibility,
+    pub declared_type: Type,
+    pub role: Role,
+    pub arity: Arity,
+    /// The type constraint, or the class of the property.
+    pub class: Type,
+    pub is_flag: bool,
+    /// Its position among the fields of its role; results are numbered after operands.
+    pub index: u8,
+    pub name: Option<LitStr>,
+    pub default: Option<Expr>,
+    pub implied: Option<Expr>,
+    pub ty: Option<Expr>,
+    pub effects: Vec<Ident>,
+    pub needs_block: bool,
+}
+
+impl Field {
+    pub fn rust_name(&self) -> String {
+        syn::ext::IdentExt::unraw(&self.ident).to_string()
+    }
+
+    pub fn is_value(&self) -> bool {
+        matches!(self.role, Role::Operand | Role::Output)
+    }
+
+    /// Whether a property may be left out, of text and of `new`.
+    pub fn is_omissible(&self) -> bool {
+        self.arity != Arity::One || self.default.is_some() || self.implied.is_some()
+    }
+
+    fn parse(field: &syn::Field) -> Result<Self> {
+        let ident = field.ident.clone().ok_or_else(|| Error::new(field.span(), "the fields of an op have names"))?;
+        let (arity, inner) = match head(&field.ty)? {
+            (name, Some(inner)) if name == "Option" => (Arity::Optional, inner),
+            (name, Some(inner)) if name == "Vec" => (Arity::Many, inner),
+            _ => (Arity::One, &field.ty),
+        };
+        let (head, class) = head(inner)?;
+        let (role, allowed) = match head.to_string().as_str() {
+            "Operand" => (Role::Operand, true),
+            "Output" => (Role::Output, true),
+            "Prop" => (Role::Property, arity != Arity::Many),
+            "Flag" => (Role::Property, arity == Arity::One),
+            "Region" => (Role::Region, arity != Arity::Optional),
+            "Block" => (Role::Successor, arity != Arity::Optional),
+            other => {
+                let known = ["Operand", "Output", "Prop", "Flag", "Region", "Block"];
+                return Err(unknown(head.span(), "kind of field", other, &known));
+            }
+        };
+        if !allowed {
+            return Err(Error::new(field.ty.span(), format!("a `{head}` cannot be in this container")));
+        }
+        let is_flag = head == "Flag";
+        let unconstrained = if is_flag { syn::parse_quote!(::laminir::Unit) } else { syn::parse_quote!(::laminir::AnyType) };
+        let mut parsed = Self {
+            ident,
+            vis: field.vis.clone(),
+            declared_type: field.ty.clone(),
+            role,
+            arity: if is_flag { Arity::Optional } else { arity },
+            class: class.cloned().unwrap_or(unconstrained),
+            is_flag,
+            index: 0,
+            name: None,
+            default: None,
+            implied: None,
+            ty: None,
+            effects: Vec::new(),
+            needs_block: false,
+        };
+        let keys: &[&str] = match role {
+            Role::Operand => &["ty", "reads", "writes", "frees"],
+            Role::Output => &["ty", "name", "allocates", "writes"],
+            Role::Property if parsed.arity == Arity::One => &["name", "default", "implied"],
+            Role::Property => &["name"],
+            Role::Region => &["needs_block"],
+            Role::Successor => &[],
+        };
+        for_each_key(&field.attrs, "op", keys, |key, meta| {
+            let mut effect = |kind| parsed.effects.push(Ident::new(kind, meta.path.span()));
+            match key {
+                "reads" => effect("Read"),
+                "writes" => effect("Write"),
+                "allocates" => effect("Allocate"),
+                "frees" => effect("Free"),
+                "needs_block" => parsed.needs_block = true,
+                "name" => set(&mut parsed.name, &meta)?,
+                "ty" => set(&mut parsed.ty, &meta)?,
+                "implied" => set(&mut parsed.implied, &meta)?,
+                _ if meta.input.peek(syn::Token![=]) => set(&mut parsed.default, &meta)?,
+                _ => parsed.default = Some(syn::parse_quote_spanned!(meta.path.span()=> Default::default())),
+            }
+            Ok(())
+        })?;
+        Ok(parsed)
+    }
+}
+
+/// `Name` and `Argument` of a type `path::Name<Argument>`.
+pub fn head(ty: &Type) -> Result<(&Ident, Option<&Type>)> {
+    match ty {
+        Type::Group(group) => head(&group.elem),
+        Type::Path(path) if let Some(last) = path.path.segments.last() => match &last.arguments {
+            PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(first)) = list.args.first() => {
+                Ok((&last.ident, Some(first)))
+            }
+            _ => Ok((&last.ident, None)),
+        },
+        _ => Err(Error::new(ty.span(), "expected `Operand`, `Output`, `Prop`, `Flag`, `Region` or `Block`")),
+    }
+}
+
+#[derive(Default)]
+pub struct Declaration {
+    pub name: Option<Expr>,
+    pub format: Option<LitStr>,
+    pub has_syntax: bool,
+    pub traits: Vec<Ident>,
+    pub implements: Vec<Path>,
+    pub parents: Vec<Path>,
+    pub terminator: Option<Path>,
+    pub default_dialect: Option<LitStr>,
+    pub verify: Option<Expr>,
+    pub fold: Option<Expr>,
+    pub names: Option<Expr>,
+    pub effects: Option<Expr>,
+    pub speculatable: Option<Expr>,
+    pub infer: Option<Expr>,
+    pub fields: Vec<Field>,
+}
+
+impl Declaration {
+    pub fn parse(input: &DeriveInput) -> Result<Self> {
+        let (Data::Struct(data), true) = (&input.data, input.generics.params.is_empty()) else {
+            return Err(Error::new(input.ident.span(), "an op is a struct with no generic parameters"));
+        };
+        let mut op = Self { fields: data.fields.iter().map(Field::parse).collect::<Result<_>>()?, ..Self::default() };
+        let keys = [
+            "name", "format", "syntax", "traits", "implements", "parent", "terminator", "default_dialect", "verify",
+            "fold", "names", "effects", "speculatable", "infer",
+        ];
+        for_each_key(&input.attrs, "op", &keys, |key, meta| match key {
+            "name" => set(&mut op.name, &meta),
+            "format" => set(&mut op.format, &meta),
+            "traits" => extend(&mut op.traits, &meta),
+            "implements" => extend(&mut op.implements, &meta),
+            "parent" => extend(&mut op.parents, &meta),
+            "terminator" => set(&mut op.terminator, &meta),
+            "default_dialect" => set(&mut op.default_dialect, &meta),
+            "verify" => set(&mut op.verify, &meta),
+            "fold" => set(&mut op.fold, &meta),
+            "names" => set(&mut op.names, &meta),
+            "effects" => set(&mut op.effects, &meta),
+            "speculatable" => set(&mut op.speculatable, &meta),
+            "infer" => set(&mut op.infer, &meta),
+            _ => {
+                op.has_syntax = true;
+                Ok(())
+            }
+        })?;
+        op.number_fields(input)?;
+        op.check(input)?;
+        Ok(op)
+    }
+
+    fn number_fields(&mut self, input: &DeriveInput) -> Result<()> {
+        if self.fields.len() > 60 {
+            return Err(Error::new(input.ident.span(), "an op has at most 60 fields"));
+        }
+        let mut next = [0, self.of(Role::Operand).count() as u8, 0, 0, 0];
+        for field in &mut self.fields {
+            field.index = next[field.role as usize];
+            next[field.role as usize] += 1;
+        }
+        Ok(())
+    }
+
+    fn check(&self, input: &DeriveInput) -> Result<()> {
+        match &self.name {
+            None => return Err(Error::new(input.ident.span(), r#"an op needs `#[op(name = "dialect.op")]`"#)),
+            Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. })) if !name.value().contains('.') => {
+                return Err(Error::new(name.span(), "the name of an op starts with its dialect and a dot"));
+            }
+            Some(_) => {}
+        }
+        if let Some(marker) = self.traits.iter().find(|marker| !TRAITS.iter().any(|known| *marker == known)) {
+            return Err(unknown(marker.span(), "trait", &marker.to_string(), TRAITS));
+        }
+        if let (Some(format), true) = (&self.format, self.has_syntax) {
+            return Err(Error::new(format.span(), "an op has either a `format` or its own `syntax`"));
+        }
+        for role in [Role::Region, Role::Successor] {
+            if let Some(field) = self.of(role).rev().skip(1).find(|field| field.arity == Arity::Many) {
+                return Err(Error::new(field.ident.span(), "only the last of the regions, or of the successors, can be a `Vec`"));
+            }
+        }
+        match self.marker("ConstantLike") {
+            Some(marker) if self.of(Role::Property).next().is_none() => {
+                Err(Error::new(marker.span(), "a constant keeps its value in its first property, but this op has none"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn of(&self, role: Role) -> impl DoubleEndedIterator<Item = &Field> + Clone {
+        self.fields.iter().filter(move |field| field.role == role)
+    }
+
+    /// Operands, then results.
+    pub fn values(&self) -> impl Iterator<Item = &Field> + Clone {
+        self.of(Role::Operand).chain(self.of(Role::Output))
+    }
+
+    pub fn marker(&self, name: &str) -> Option<&Ident> {
+        self.traits.iter().find(|marker| *marker == name)
+    }
+
+    pub fn field(&self, name: &str, span: proc_macro2::Span) -> Result<&Field> {
+        let names = || self.fields.iter().map(Field::rust_name).collect::<Vec<_>>();
+        self.fields.iter().find(|field| field.rust_name() == name).ok_or_else(|| unknown(span, "field", name, &names()))
+    }
+
+    /// Whether a property must record how many values each field of this role has. With `infer`, the
+    /// variadic results are all equally long instead.
+    pub fn needs_segments(&self, role: Role) -> bool {
+        self.of(role).filter(|field| field.arity != Arity::One).count() > 1 && (role == Role::Operand || self.infer.is_none())
+    }
+}

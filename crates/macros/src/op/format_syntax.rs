@@ -1,0 +1,176 @@
+//! Parsing an op's `format` string.
+
+use proc_macro2::Span;
+use syn::{Error, LitStr, Result};
+
+use super::declaration::{Declaration, Field};
+use crate::suggest::unknown;
+
+pub enum Element<'a> {
+    Literal(String),
+    Field(&'a Field),
+    AllOperands,
+    Types(Values<'a>),
+    FunctionType(Values<'a>, Values<'a>),
+    Attributes { keyword: bool },
+    Optional { anchor: usize, then: Vec<Element<'a>>, otherwise: Vec<Element<'a>> },
+    Custom(syn::Path, Vec<Argument<'a>>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Values<'a> {
+    Field(&'a Field),
+    AllOperands,
+    AllResults,
+}
+
+/// `$field` or `type($field)` in a custom directive, perhaps inside `ref(...)`.
+pub struct Argument<'a> {
+    pub field: &'a Field,
+    pub is_type: bool,
+    pub is_reference: bool,
+}
+
+pub fn parse<'a>(op: &'a Declaration, format: &LitStr) -> Result<Vec<Element<'a>>> {
+    let text = format.value();
+    let mut parser = Parser { op, rest: &text, span: format.span() };
+    let (elements, anchor) = parser.sequence()?;
+    match anchor {
+        Some(_) => Err(parser.error("`^` marks an anchor, and belongs inside an optional group `(...)?`")),
+        None if parser.rest.is_empty() => Ok(elements),
+        None => Err(parser.error("this `)` closes nothing; a literal is written in backquotes")),
+    }
+}
+
+struct Parser<'a, 't> {
+    op: &'a Declaration,
+    rest: &'t str,
+    span: Span,
+}
+
+impl<'a, 't> Parser<'a, 't> {
+    fn error(&self, message: &str) -> Error {
+        Error::new(self.span, message)
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let found = self.rest.split_whitespace().next().map_or("the end".to_owned(), |word| format!("`{word}`"));
+        self.error(&format!("expected {what} in the format, found {found}"))
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, token: &str) -> Result<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+    }
+
+    fn word(&mut self) -> &'t str {
+        let rest = self.rest.trim_start();
+        let word;
+        (word, self.rest) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).unwrap_or(rest.len()));
+        word
+    }
+
+    fn until(&mut self, end: char) -> Result<&'t str> {
+        let text;
+        (text, self.rest) = self.rest.split_once(end).ok_or_else(|| self.error(&format!("a closing {end} is missing in the format")))?;
+        Ok(text)
+    }
+
+    fn field(&mut self) -> Result<&'a Field> {
+        self.expect("$")?;
+        self.op.field(self.word(), self.span)
+    }
+
+    fn value_field(&mut self) -> Result<&'a Field> {
+        let field = self.field()?;
+        let message = || format!("`${}` has no type: it is no operand or result", field.rust_name());
+        if field.is_value() { Ok(field) } else { Err(self.error(&message())) }
+    }
+
+    fn values(&mut self) -> Result<Values<'a>> {
+        if self.eat("operands") {
+            Ok(Values::AllOperands)
+        } else if self.eat("results") {
+            Ok(Values::AllResults)
+        } else {
+            self.value_field().map(Values::Field)
+        }
+    }
+
+    fn parenthesized<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect("(")?;
+        let parsed = inside(self)?;
+        self.expect(")").map(|()| parsed)
+    }
+
+    /// The elements up to `)` or the end, and the position of the one marked `^`.
+    fn sequence(&mut self) -> Result<(Vec<Element<'a>>, Option<usize>)> {
+        let (mut elements, mut anchor) = (Vec::new(), None);
+        while self.eat("") && !self.rest.is_empty() && !self.rest.starts_with(')') {
+            elements.push(self.element()?);
+            if self.eat("^") && anchor.replace(elements.len() - 1).is_some() {
+                return Err(self.error("an optional group has only one anchor `^`"));
+            }
+        }
+        Ok((elements, anchor))
+    }
+
+    fn element(&mut self) -> Result<Element<'a>> {
+        if self.eat("`") {
+            return Ok(Element::Literal(self.until('`')?.replace("\\n", "\n")));
+        }
+        if self.rest.starts_with('$') {
+            return self.field().map(Element::Field);
+        }
+        if self.rest.starts_with('(') {
+            let (then, anchor) = self.parenthesized(Self::sequence)?;
+            let otherwise = if self.eat(":") { self.parenthesized(Self::sequence)?.0 } else { Vec::new() };
+            self.expect("?")?;
+            let anchor = anchor.ok_or_else(|| self.error("an optional group needs an anchor: put `^` after the field that decides"))?;
+            return Ok(Element::Optional { anchor, then, otherwise });
+        }
+        Ok(match self.word() {
+            "attr-dict" => Element::Attributes { keyword: false },
+            "attr-dict-with-keyword" => Element::Attributes { keyword: true },
+            "operands" => Element::AllOperands,
+            "type" => Element::Types(self.parenthesized(Self::values)?),
+            "qualified" => self.parenthesized(Self::element)?,
+            "functional-type" => self.parenthesized(|parser| {
+                let inputs = parser.values()?;
+                parser.expect(",")?;
+                Ok(Element::FunctionType(inputs, parser.values()?))
+            })?,
+            "custom" => {
+                self.expect("<")?;
+                let path = LitStr::new(self.until('>')?, self.span).parse()?;
+                Element::Custom(path, self.parenthesized(Self::arguments)?)
+            }
+            "" => return Err(self.expected("a `$field`, a directive, or a literal in backquotes")),
+            other => {
+                let known = ["attr-dict", "attr-dict-with-keyword", "operands", "type", "qualified", "functional-type", "custom"];
+                return Err(unknown(self.span, "directive", other, &known));
+            }
+        })
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Argument<'a>>> {
+        let mut arguments = vec![self.argument()?];
+        while self.eat(",") {
+            arguments.push(self.argument()?);
+        }
+        Ok(arguments)
+    }
+
+    fn argument(&mut self) -> Result<Argument<'a>> {
+        if self.eat("ref") {
+            return Ok(Argument { is_reference: true, ..self.parenthesized(Self::argument)? });
+        }
+        let is_type = self.eat("type");
+        let field = if is_type { self.parenthesized(Self::value_field)? } else { self.field()? };
+        Ok(Argument { field, is_type, is_reference: false })
+    }
+}
