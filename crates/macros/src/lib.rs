@@ -1,6 +1,12 @@
 //! The derives and the pattern macro of Laminir.
 
+mod dialect;
 mod entity;
+mod interface;
+mod keys;
+mod op;
+mod patterns;
+mod suggest;
 
 /// Makes an enum an attribute, and a property of ops. Derive `Clone`, `Copy`, `PartialEq`, `Eq`, `Hash`
 /// and `Debug` too.
@@ -18,4 +24,97 @@ mod entity;
 #[proc_macro_derive(EnumAttribute, attributes(attr))]
 pub fn derive_enum_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, entity::enumeration::expand)
+}
+
+/// Declares a kind of op. The struct's fields are what a `View` of such an op shows.
+///
+/// | Field | Is |
+/// |---|---|
+/// | `Operand<C>`, `Output<C>` | An operand or result whose type is in `C`. Also in `Option` and `Vec`. |
+/// | `Prop<P>`, `Option<Prop<P>>`, `Flag` | A property. |
+/// | `Region`, `Block` | A region or a successor. The last of each may be a `Vec`. |
+///
+/// | `#[op(...)]` on the struct | Meaning |
+/// |---|---|
+/// | `name = "poly.add"` | Required. |
+/// | `format = "..."` or `syntax` | The custom form: MLIR's declarative syntax, or an `impl Syntax`. |
+/// | `traits(...)`, `implements(...)` | Cases of `Trait`, and interfaces. |
+/// | `parent(A, B)` | The ops that it may be directly inside. |
+/// | `terminator = Yield` | Its regions are single blocks that end so; text may leave that op out. |
+/// | `default_dialect = "func"` | The prefix that ops in its regions may leave out. |
+/// | `verify = f` | `fn(&View<Self>, &Verifier) -> Result` |
+/// | `fold = f` | `fn(&View<Self>, &Folder) -> Option<impl Into<Folds>>` |
+/// | `infer = f` | `fn(&NewOp, &Body) -> Option<Vec<Type>>`, all the result types. |
+/// | `effects = f` | `fn(&View<Self>, &Body) -> Vec<Effect>` |
+/// | `speculatable = f` | `fn(&View<Self>, &Body) -> bool` |
+/// | `names = f` | `fn(&View<Self>, &mut ResultNamer)` |
+///
+/// | `#[op(...)]` on a field | Meaning |
+/// |---|---|
+/// | `ty = other`, `ty = f(other)` | Its type is that of another field, or `f` of that: a `Type`, a `Vec` of them, or an `Option` of either. |
+/// | `reads`, `writes`, `allocates`, `frees` | The op has this effect on the value. With no effect declared and no trait about effects, they are unknown. |
+/// | `name = "..."` | What text calls a property, or the printer a result. |
+/// | `default`, `default = x` | A missing property is set to this. |
+/// | `implied = x` | A missing property reads as this, and stays missing. |
+/// | `needs_block` | The region cannot be empty. |
+///
+/// In a format, `custom<D>($a, type($b), ref(type($c)))` calls `D::parse(parser, refs...)`, which returns
+/// what it read for each of the other arguments, and `D::print(printer, all arguments...)`.
+///
+/// The derive adds a builder, `new`, and a key such as `Self::LHS` for each operand and property.
+#[proc_macro_derive(Op, attributes(op))]
+pub fn derive_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    entity::derive(input, op::expand)
+}
+
+/// Declares a dialect, on a unit struct.
+///
+/// | `#[dialect(...)]` | Meaning |
+/// |---|---|
+/// | `name = "poly"` | Required. |
+/// | `ops(...)`, `types(...)`, `attributes(...)` | What it registers. |
+/// | `requires(...)` | Dialects that are registered with it. |
+/// | `patterns(...)` | Pattern sets that `--canonicalize` applies. |
+/// | `passes(...)` | Passes that pipelines and flags can name. |
+/// | `constant = f` | `fn(Attribute, Type) -> Option<NewOp>`, the op that holds a folded constant. |
+/// | `setup = f` | `fn(ContextBuilder) -> ContextBuilder`, for anything else. |
+#[proc_macro_derive(Dialect, attributes(dialect))]
+pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    entity::derive(input, dialect::expand)
+}
+
+/// Makes a trait an interface. An op implements it as any trait, and lists it in `#[op(implements(...))]`;
+/// `body.interface::<dyn Trait>(op)` then finds it.
+///
+/// `#[interface(verify = f)]` runs `fn(&dyn Trait, &Verifier) -> Result` on every op that has it.
+#[proc_macro_attribute]
+pub fn interface(arguments: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let expanded = syn::parse(item).and_then(|item| interface::expand(arguments.into(), item));
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Declares a named `PatternSet`.
+///
+/// ```text
+/// patterns! {
+///     pub SIMPLIFY;
+///     add_zero: Add(x, 0) => x;
+///     factor: Add(Mul(a, b), Mul(a, c)) => Mul(a, Add(b, c));
+///     #[benefit(2)]
+///     shrink: root @ Ext { input: x, .. } if rw.type_of(x) == rw.type_of(root.output) => x;
+///     constant_shift;     // a `fn(&View<Shift>, &mut Rewriter) -> Option<()>`
+///     ..other::PATTERNS;
+/// }
+/// ```
+///
+/// On the left, `Op(...)` lists what `Op::new` takes, less result types, and `Op { ... }` names fields.
+/// An operand matches a nested op of one result, a variable, or an integer constant; a property matches any
+/// Rust pattern. A variable that comes twice must be equal both times. Both orders of a commutative op
+/// are tried. The guard is any condition, with `let` too, and sees the rewriter as `rw`.
+///
+/// On the right, a capitalized call builds an op; anything else is a Rust expression, where `?` abandons
+/// the rule. The outcome replaces the matched op.
+#[proc_macro]
+pub fn patterns(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    syn::parse::<patterns::Set>(input).map_or_else(syn::Error::into_compile_error, |set| set.0).into()
 }
