@@ -6,12 +6,13 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::handles::{Arena, Tag};
 use super::pool::{Edges, Pool, Span};
 use super::symbols::SymbolIndex;
-use super::{Block, Op, Region, Value};
+use super::{Block, Enclosing, Op, Region, Value};
 use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
 
 /// An op that is isolated from above, such as a module or a function, and the IR inside it.
@@ -162,6 +163,11 @@ impl Body {
         self.ops.len()
     }
 
+    /// Every region that has more than one block, in no set order.
+    pub fn branching_regions(&self) -> impl Iterator<Item = Region> {
+        self.regions.iter().filter(|(_, data)| data.first_block != data.last_block).map(|(region, _)| region)
+    }
+
     /// Whether `op` has not been erased.
     #[inline]
     pub fn contains(&self, op: Op) -> bool {
@@ -203,6 +209,35 @@ impl Body {
         let result = edit(&mut nested);
         self.put_nested(op, nested);
         Some(result)
+    }
+
+    /// The ops that have a body of their own, in the order of the text.
+    pub fn nested_ops(&self) -> Vec<Op> {
+        // Most bodies have none, which the arena tells faster than a walk.
+        let is_nested = |data: &OpData| data.rare.as_ref().is_some_and(|rare| rare.nested.is_some());
+        if !self.ops.iter().any(|(_, data)| is_nested(data)) {
+            return Vec::new();
+        }
+        self.walk(self.root()).filter(|&op| is_nested(self.op(op))).collect()
+    }
+
+    /// Edits the bodies of `ops` in parallel, each with a read-only view of this one, and returns the
+    /// results in order. `outer` is what is around this body.
+    pub fn edit_in_parallel<R: Send>(
+        &mut self,
+        ops: &[Op],
+        outer: Option<&Enclosing>,
+        edit: impl Fn(&mut Body, &Enclosing) -> R + Sync,
+    ) -> Vec<R> {
+        let mut taken: Vec<_> = ops.iter().filter_map(|&op| Some((op, self.take_nested(op)?))).collect();
+        if taken.is_empty() {
+            return Vec::new();
+        }
+        let body = &*self;
+        let edit_one = |(op, nested): &mut (Op, Box<Body>)| edit(nested, &Enclosing { body, op: *op, outer });
+        let results = body.context.run(|| taken.par_iter_mut().map(edit_one).collect());
+        taken.into_iter().for_each(|(op, nested)| self.put_nested(op, nested));
+        results
     }
 
     /// Gives `op` the properties, attributes and location of `original`, an op of its kind in `source`.

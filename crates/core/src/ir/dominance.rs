@@ -30,11 +30,7 @@ impl Dominance {
     /// Analyzes every region of `body`, in near-linear time.
     pub fn new(body: &Body) -> Self {
         let mut dominance = Self::default();
-        for (_, region) in body.regions.iter() {
-            if let Some(entry) = region.first_block.filter(|_| region.first_block != region.last_block) {
-                dominance.add_tree(body, entry);
-            }
-        }
+        body.branching_regions().filter_map(|region| body.entry(region)).for_each(|entry| dominance.add_tree(body, entry));
         dominance
     }
 

@@ -256,19 +256,31 @@ impl Body {
         self.op_mut(op).operands = self.link_operands(op, operands);
     }
 
+    fn unlink_successor(&mut self, slot: usize) {
+        let data = self.blocks.get_mut(self.successors.targets.items[slot]).expect("a used block is never erased");
+        self.successors.unlink(slot, &mut data.first_use);
+    }
+
+    fn link_successor(&mut self, slot: usize, op: Op, block: Block) {
+        let mut head = self.block(block).first_use;
+        self.successors.link(slot, op, &mut head);
+        self.block_mut(block).first_use = head;
+    }
+
+    /// Changes one successor of `op`.
+    pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
+        let slot = self.op(op).successor_span().range().nth(index).expect("the op has a successor at this position");
+        self.unlink_successor(slot);
+        self.successors.targets.items[slot] = block;
+        self.link_successor(slot, op, block);
+    }
+
     pub(super) fn set_successors(&mut self, op: Op, successors: &[Block]) {
         let old = self.op(op).successor_span();
-        for slot in old.range() {
-            let data = self.blocks.get_mut(self.successors.targets.items[slot]).expect("a used block is never erased");
-            self.successors.unlink(slot, &mut data.first_use);
-        }
+        old.range().for_each(|slot| self.unlink_successor(slot));
         self.successors.targets.free(old);
         let span = self.successors.allocate(op, successors);
-        for (slot, &block) in span.range().zip(successors) {
-            let mut head = self.block(block).first_use;
-            self.successors.link(slot, op, &mut head);
-            self.block_mut(block).first_use = head;
-        }
+        span.range().zip(successors).for_each(|(slot, &block)| self.link_successor(slot, op, block));
         self.op_mut(op).rare.get_or_insert_default().successors = span;
     }
 
@@ -305,7 +317,13 @@ impl Body {
             self.set_operands(op, &[]);
             return self.free_op(op);
         }
-        let all: Vec<Op> = self.walk(op).collect();
+        self.erase_ops(&[op]);
+    }
+
+    /// As [`erase_op`](Self::erase_op), for ops that may use each other. None is inside another.
+    pub fn erase_ops(&mut self, ops: &[Op]) {
+        ops.iter().for_each(|&op| self.detach_op(op));
+        let all: Vec<Op> = ops.iter().flat_map(|&op| self.walk(op)).collect();
         self.erase_together(&all, Vec::new());
     }
 

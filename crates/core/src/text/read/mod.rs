@@ -171,7 +171,7 @@ impl<'a> OpParser<'a> {
 
     /// Takes any number of values, with commas between them.
     pub fn values(&mut self) -> Result<Vec<ValueUse>> {
-        if self.is_at_value() { self.separated(Self::value) } else { Ok(Vec::new()) }
+        if self.is_at_value() { self.separated(|p| p.value()) } else { Ok(Vec::new()) }
     }
 
     /// Resolves each of `values` with the type at its position.

@@ -63,7 +63,7 @@ impl OpPrinter<'_> {
     }
 
     fn elements(&mut self, elements: &[Element], parts: &Parts) -> Option<()> {
-        let (body, Parts { op, info, .. }) = (self.body, *parts);
+        let (body, op, info) = (self.body, parts.op, parts.info);
         for element in elements {
             match *element {
                 Element::Token(_, text) => self.text(text),

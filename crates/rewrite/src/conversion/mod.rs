@@ -1,0 +1,190 @@
+//! Dialect conversion: patterns are applied only to illegal ops, until there is none. Nothing is rolled back.
+
+mod types;
+
+use foldhash::{HashMap, HashSet};
+use laminir_core::{Body, Diagnostic, Enclosing, Folder, Op, OpClass, OpKind, Result, UnrealizedCast, View};
+use smallvec::SmallVec;
+pub use types::TypeConverter;
+
+use crate::run::Run;
+use crate::{Outcome, Patterns};
+
+enum Legality {
+    Always(bool),
+    If(Box<dyn Fn(&Body, Op) -> bool + Send + Sync>),
+}
+
+/// Rewrites the ops that a target does not allow.
+///
+/// An op is judged by the rule for its kind, or else for its dialect, or else by
+/// [`legal_by_default`](Self::legal_by_default). With a [`TypeConverter`], a pattern finds the operands of
+/// its op converted already, and may replace it with values of the converted types.
+#[must_use]
+pub struct Conversion {
+    patterns: Patterns,
+    ops: HashMap<OpKind, Legality>,
+    dialects: HashMap<&'static str, bool>,
+    is_legal_by_default: bool,
+    types: Option<TypeConverter>,
+}
+
+impl Conversion {
+    /// A conversion for which every op is legal so far.
+    pub fn new(patterns: impl Into<Patterns>) -> Self {
+        let (ops, dialects) = Default::default();
+        Self { patterns: patterns.into(), ops, dialects, is_legal_by_default: true, types: None }
+    }
+
+    /// Allows the ops of a dialect.
+    pub fn legal_dialect(mut self, name: &'static str) -> Self {
+        self.dialects.insert(name, true);
+        self
+    }
+
+    /// Forbids the ops of a dialect.
+    pub fn illegal_dialect(mut self, name: &'static str) -> Self {
+        self.dialects.insert(name, false);
+        self
+    }
+
+    /// Allows the ops of one kind.
+    pub fn legal<T: OpClass>(mut self) -> Self {
+        self.ops.insert(T::kind(), Legality::Always(true));
+        self
+    }
+
+    /// Forbids the ops of one kind.
+    pub fn illegal<T: OpClass>(mut self) -> Self {
+        self.ops.insert(T::kind(), Legality::Always(false));
+        self
+    }
+
+    /// Allows those ops of one kind that pass `test`.
+    pub fn legal_if<T: OpClass>(mut self, test: impl Fn(&View<T>, &Body) -> bool + Send + Sync + 'static) -> Self {
+        self.ops.insert(T::kind(), Legality::If(Box::new(move |body, op| body.cast(op).is_some_and(|op| test(&op, body)))));
+        self
+    }
+
+    /// Whether ops that no rule covers may stay. With `false` the conversion is a full one.
+    pub fn legal_by_default(mut self, is_legal: bool) -> Self {
+        self.is_legal_by_default = is_legal;
+        self
+    }
+
+    /// Converts types too. An op that only the default allows is then illegal while it has a type to convert.
+    pub fn types(mut self, types: TypeConverter) -> Self {
+        self.types = Some(types);
+        self
+    }
+
+    /// Converts `body` and, in parallel, those nested in it. `enclosing` is what is around `body`. An error
+    /// names an op that stayed illegal and the patterns that were tried; the IR is then half converted.
+    pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
+        Outcome::of_all(body, enclosing, &|body, enclosing| {
+            let mut run = Run::new(body, enclosing, None);
+            run.rw.types = self.types.as_ref();
+            let result = self.convert(&mut run);
+            let changed = run.rewrites > 0;
+            run.finish(result, changed)
+        })
+    }
+
+    fn is_legal(&self, body: &Body, op: Op) -> bool {
+        let kind = body.kind(op);
+        match self.ops.get(&kind) {
+            Some(Legality::Always(is_legal)) => *is_legal,
+            Some(Legality::If(test)) => test(body, op),
+            None if kind.name().starts_with("builtin.") => true,
+            None => {
+                let by_dialect = self.dialects.iter().find(|(name, _)| kind.name().strip_prefix(**name).is_some_and(|rest| rest.starts_with('.')));
+                by_dialect.map_or_else(|| self.is_legal_by_default && self.has_legal_types(body, op), |(_, is_legal)| *is_legal)
+            }
+        }
+    }
+
+    fn has_legal_types(&self, body: &Body, op: Op) -> bool {
+        let mut types = body.operands(op).iter().chain(body.results(op)).map(|&value| body.type_of(value));
+        self.types.as_ref().is_none_or(|converter| types.all(|ty| converter.convert(ty) == ty))
+    }
+
+    fn convert(&self, run: &mut Run) -> Result {
+        let old_casts: HashSet<Op> = self.casts(&run.rw).into_iter().collect();
+        loop {
+            let body = &*run.rw;
+            // An op with its own body is converted as the root of that, where its regions are.
+            let is_work = |&op: &Op| body.nested(op).is_none() && !self.is_legal(body, op);
+            let mut pending: Vec<Op> = body.walk(body.root()).filter(is_work).collect();
+            let Some(&first) = pending.first() else { break };
+            let rewrites = run.rewrites;
+            pending.reverse();
+            while let Some(op) = pending.pop() {
+                if run.rw.contains(op) && run.rw.nested(op).is_none() && !self.is_legal(&run.rw, op) {
+                    self.convert_op(run, op)?;
+                    let log = &mut run.rw.log;
+                    pending.extend(log.created.drain(..).rev());
+                    [&mut log.modified, &mut log.containers].into_iter().for_each(Vec::clear);
+                    log.released.clear();
+                }
+            }
+            if run.rewrites == rewrites {
+                return Err(self.stuck(&run.rw, first));
+            }
+        }
+        self.resolve_casts(run, &old_casts)
+    }
+
+    fn convert_op(&self, run: &mut Run, op: Op) -> Result {
+        let rw = &mut run.rw;
+        let originals = SmallVec::<[_; 4]>::from(if self.types.is_some() { rw.operands(op) } else { &[] });
+        for (index, &value) in originals.iter().enumerate() {
+            let converted = rw.cast_to(value, rw.converted_type(rw.type_of(value)));
+            rw.set_operand(op, index, converted);
+        }
+        for pattern in self.patterns.for_kind(run.rw.kind(op)) {
+            if run.try_pattern(pattern, op)? {
+                return Ok(());
+            }
+        }
+        for (index, &value) in originals.iter().enumerate() {
+            run.rw.set_operand(op, index, value);
+        }
+        run.try_fold(op).map(drop)
+    }
+
+    fn stuck(&self, body: &Body, op: Op) -> Diagnostic {
+        let tried: Vec<String> = self.patterns.for_kind(body.kind(op)).iter().map(|pattern| format!("'{}'", pattern.name)).collect();
+        match tried[..] {
+            [] => body.error_at(op, "stays illegal: the conversion has no pattern for it"),
+            _ => body.error_at(op, format_args!("stays illegal: these patterns did not match it: {}", tried.join(", "))),
+        }
+    }
+
+    fn casts(&self, body: &Body) -> Vec<Op> {
+        self.types.iter().flat_map(|_| body.walk(body.root())).filter(|&op| body.is::<UnrealizedCast>(op)).collect()
+    }
+
+    /// Removes the conversion's casts that cancel or are unused, and bridges the others where it can.
+    fn resolve_casts(&self, run: &mut Run, old_casts: &HashSet<Op>) -> Result {
+        let mut casts = self.casts(&run.rw);
+        casts.retain(|cast| !old_casts.contains(cast));
+        run.rw.types = None;
+        for &cast in &casts {
+            if let Some(folds) = Folder::new(&run.rw).fold(cast) {
+                run.rw.replace(cast, folds);
+            }
+        }
+        for &cast in casts.iter().rev() {
+            if !run.rw.contains(cast) {
+                continue;
+            }
+            if run.rw.is_dead(cast) {
+                run.rw.erase(cast);
+            } else if let (&[input], &[output]) = (run.rw.operands(cast), run.rw.results(cast)) {
+                let (mut bridges, ty) = (self.types.iter().flat_map(|types| types.bridges.iter().rev()), run.rw.type_of(output));
+                run.attempt("bridge", cast, |rw| bridges.find_map(|bridge| bridge(rw, input, ty)).and_then(|value| rw.replace(cast, value)))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! The greedy driver.
+//!
+//! A worklist follows each change to the ops that it can affect. Patterns may look further than that, so
+//! when the list runs dry every op is listed again, until a whole sweep changes nothing. Nearly always
+//! that is the second one.
+
+mod constants;
+mod regions;
+mod worklist;
+
+use constants::Constants;
+use laminir_core::{Body, Enclosing, Op, Result, Trait};
+use worklist::Worklist;
+
+use crate::run::Run;
+use crate::{Outcome, Patterns};
+
+/// Applies patterns and folds, and removes dead code, until nothing changes.
+///
+/// Patterns that never come to rest end in an error that names them.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Greedy {
+    patterns: Patterns,
+    /// Whether a sweep goes from the first op to the last, rather than back. On by default.
+    pub top_down: bool,
+    /// Whether ops are folded, and constants merged and moved to the start of their function. On by default.
+    pub fold: bool,
+    /// Whether unreachable blocks and dead block arguments are removed. On by default.
+    pub simplify_regions: bool,
+    /// How many rewrites of one body are taken as proof that they never end. The default is 50 for each
+    /// op, and 20,000 more.
+    pub rewrite_limit: Option<usize>,
+}
+
+impl Greedy {
+    /// A driver with the default settings.
+    pub fn new(patterns: impl Into<Patterns>) -> Self {
+        Self { patterns: patterns.into(), top_down: true, fold: true, simplify_regions: true, rewrite_limit: None }
+    }
+
+    /// Rewrites all that is inside the root of `body`, nested bodies in parallel. `enclosing` is what is
+    /// around `body`, for patterns that look up symbols.
+    pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
+        Outcome::of_all(body, enclosing, &|body, enclosing| {
+            let run = Run::new(body, enclosing, self.rewrite_limit);
+            let mut driver = Driver { config: self, run, worklist: Worklist::default(), constants: Constants::default() };
+            let result = driver.run_to_fixed_point();
+            let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
+            driver.run.finish(result, changed)
+        })
+    }
+}
+
+struct Driver<'a> {
+    config: &'a Greedy,
+    run: Run<'a>,
+    worklist: Worklist,
+    constants: Constants,
+}
+
+impl Driver<'_> {
+    fn run_to_fixed_point(&mut self) -> Result {
+        loop {
+            let before = (self.run.rw.log.edits, self.run.rewrites);
+            // Unreachable code may use its own results, which patterns do not expect. So it goes first.
+            self.simplify_regions();
+            self.list_all();
+            while let Some(op) = self.worklist.pop(&self.run.rw) {
+                if self.visit(op)? {
+                    self.worklist.follow(&mut self.run.rw);
+                }
+            }
+            if before == (self.run.rw.log.edits, self.run.rewrites) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn simplify_regions(&mut self) {
+        let rw = &mut self.run.rw;
+        if self.config.simplify_regions && rw.branching_regions().next().is_some() {
+            rw.body.set_editor(Some("region simplification"));
+            regions::erase_unreachable_blocks(rw);
+            regions::erase_dead_values(rw);
+        }
+    }
+
+    fn list_all(&mut self) {
+        let rw = &mut self.run.rw;
+        let mut ops: Vec<Op> = Vec::with_capacity(rw.op_count());
+        ops.extend(rw.walk(rw.root()).skip(1));
+        if self.config.fold {
+            ops.retain(|&op| !rw.kind(op).has(Trait::ConstantLike) || self.constants.unique(op, rw));
+        }
+        if self.config.top_down {
+            ops.reverse();
+        }
+        self.worklist.restart(ops, rw);
+    }
+
+    /// Whether anything changed.
+    fn visit(&mut self, op: Op) -> Result<bool> {
+        let rw = &mut self.run.rw;
+        if rw.is_dead(op) {
+            rw.body.set_editor(Some("dead-code removal"));
+            return Ok(rw.erase(op).is_some());
+        }
+        let kind = rw.kind(op);
+        if self.config.fold {
+            if kind.has(Trait::ConstantLike) {
+                if !self.constants.unique(op, rw) {
+                    return Ok(true);
+                }
+            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)? || self.run.try_fold(op)? {
+                return Ok(true);
+            }
+        }
+        for pattern in self.config.patterns.for_kind(kind) {
+            if self.run.try_pattern(pattern, op)? {
+                self.worklist.push(op, &self.run.rw);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn move_constants_right(&mut self, op: Op) -> Result<bool> {
+        let body = &*self.run.rw;
+        let is_constant = |value: &_| body.constant(*value).is_some();
+        if body.operands(op).is_sorted_by_key(is_constant) {
+            return Ok(false);
+        }
+        let mut operands = smallvec::SmallVec::<[_; 4]>::from(body.operands(op));
+        operands.sort_by_key(is_constant);
+        self.run.attempt("constants to the right", op, |rw| {
+            operands.iter().enumerate().filter_map(|(index, &value)| rw.set_operand(op, index, value)).reduce(|(), ()| ())
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Dead code that only a look at the control flow finds.
+
+use laminir_core::{Block, Body, Branch, Definition, Op, Table, Value};
+
+use crate::Rewriter;
+
+pub(super) fn erase_unreachable_blocks(rw: &mut Rewriter) {
+    let mut is_reached = Table::<Block, bool>::default();
+    let regions: Vec<_> = rw.branching_regions().collect();
+    let mut pending: Vec<Block> = regions.iter().filter_map(|&region| rw.entry(region)).collect();
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[block], true) {
+            pending.extend(rw.block_successors(block));
+        }
+    }
+    let lost = |region| rw.blocks(region).filter(|&block| !is_reached[block]).collect::<Vec<_>>();
+    for blocks in regions.into_iter().map(lost).collect::<Vec<_>>() {
+        // The region may have gone with a block around it.
+        if blocks.first().is_some_and(|&block| rw.contains_block(block)) {
+            rw.erase_blocks(&blocks);
+        }
+    }
+}
+
+/// Erases the ops and block arguments that nothing with an effect depends on, cycles included.
+pub(super) fn erase_dead_values(rw: &mut Rewriter) {
+    let live = Liveness::new(rw);
+    let (mut dead_ops, mut blocks, mut branches) = (Vec::new(), Vec::new(), Vec::new());
+    let has_dead_argument = |block: Block| rw.arguments(block).iter().any(|&argument| !live.values[argument]);
+    let mut walk = rw.walk(rw.root());
+    while let Some(op) = walk.next() {
+        if !live.ops[op] {
+            dead_ops.push(op);
+            walk.skip_regions();
+            continue;
+        }
+        blocks.extend(rw.regions(op).iter().flat_map(|&region| rw.blocks(region).skip(1)).filter(|&block| has_dead_argument(block)));
+        branches.extend(rw.successors(op).iter().any(|&block| has_dead_argument(block)).then_some(op));
+    }
+    for op in branches {
+        let branch = rw.interface::<dyn Branch>(op).expect("only arguments that branches pass can be dead");
+        let kept = |(index, &block): (usize, &Block)| {
+            let pairs = rw.operands(op)[branch.forwarded(index)].iter().zip(rw.arguments(block));
+            pairs.filter(|&(_, &argument)| live.values[argument]).map(|(&passed, _)| passed).collect()
+        };
+        let arguments: Vec<Vec<Value>> = rw.successors(op).iter().enumerate().map(kept).collect();
+        rw.update(op, branch.with_forwarded(rw, op, &arguments));
+    }
+    rw.erase_all(&dead_ops);
+    for block in blocks {
+        let arguments = rw.arguments(block).to_vec();
+        rw.retain_arguments(block, |index| live.values[arguments[index]]);
+    }
+}
+
+#[derive(Default)]
+struct Liveness {
+    ops: Table<Op, bool>,
+    values: Table<Value, bool>,
+    pending: Vec<Value>,
+}
+
+impl Liveness {
+    fn new(body: &Body) -> Self {
+        let mut live = Self::default();
+        body.walk(body.root()).filter(|&op| !body.is_removable(op)).for_each(|op| live.mark_op(body, op));
+        while let Some(value) = live.pending.pop() {
+            if std::mem::replace(&mut live.values[value], true) {
+                continue;
+            }
+            match body.definition(value) {
+                Definition::Result(op, _) => live.mark_op(body, op),
+                Definition::Argument(block, position) => live.pending.extend(body.block_uses(block).filter_map(|edge| {
+                    let forwarded = body.interface::<dyn Branch>(edge.op)?.forwarded(edge.index);
+                    Some(body.operands(edge.op)[forwarded.start + position])
+                })),
+            }
+        }
+        live
+    }
+
+    fn mark_op(&mut self, body: &Body, op: Op) {
+        if std::mem::replace(&mut self.ops[op], true) {
+            return;
+        }
+        let (operands, successors) = (body.operands(op), body.successors(op));
+        match (!successors.is_empty()).then(|| body.interface::<dyn Branch>(op)).flatten() {
+            Some(branch) => {
+                let mut is_forwarded = vec![false; operands.len()];
+                (0..successors.len()).for_each(|index| is_forwarded[branch.forwarded(index)].fill(true));
+                self.pending.extend(operands.iter().zip(is_forwarded).filter(|(_, is_forwarded)| !is_forwarded).map(|(value, _)| value));
+            }
+            None => {
+                self.pending.extend(operands);
+                self.pending.extend(successors.iter().flat_map(|&block| body.arguments(block)));
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What the code of `patterns!` calls.
+
+use std::ops::Range;
+
+use laminir_core::{Attribute, Body, Op, OpKind, Positional, Value};
+
+use crate::{Rewriter, Root};
+
+pub fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Option<OpKind> {
+    R::kind()
+}
+
+#[inline]
+pub fn call<R: Root>(pattern: fn(&R, &mut Rewriter) -> Option<()>, op: Op, rw: &mut Rewriter) -> Option<()> {
+    pattern(&R::read(rw, op)?, rw)
+}
+
+#[inline]
+pub fn orders<T: Positional>() -> Range<usize> {
+    0..T::ORDERS
+}
+
+/// The op whose only result is `value`.
+#[inline]
+pub fn only_producer(body: &Body, value: Value) -> Option<Op> {
+    body.defining_op(value).filter(|&op| body.results(op).len() == 1)
+}
+
+/// What an integer in a rule can be compared with.
+pub trait Literal {
+    fn is_literal(&self, literal: i64, body: &Body) -> bool;
+}
+
+impl Literal for Attribute {
+    /// Read as signed or as unsigned, so `true` is both 1 and -1.
+    #[inline]
+    fn is_literal(&self, literal: i64, _: &Body) -> bool {
+        let is_unsigned_match = |value: u64| u64::try_from(literal) == Ok(value);
+        self.as_int().is_some_and(|value| value.to_i64() == Some(literal) || value.to_u64().is_some_and(is_unsigned_match))
+    }
+}
+
+impl Literal for Value {
+    #[inline]
+    fn is_literal(&self, literal: i64, body: &Body) -> bool {
+        body.constant(*self).is_some_and(|constant| constant.is_literal(literal, body))
+    }
+}
+
+impl Literal for i64 {
+    fn is_literal(&self, literal: i64, _: &Body) -> bool {
+        *self == literal
+    }
+}
+
+impl Literal for i32 {
+    fn is_literal(&self, literal: i64, _: &Body) -> bool {
+        i64::from(*self) == literal
+    }
+}

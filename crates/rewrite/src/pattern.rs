@@ -1,0 +1,170 @@
+//! Named patterns, and sets of them.
+
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
+
+use laminir_core::{Body, Context, Op, OpClass, OpKind, View};
+
+use crate::Rewriter;
+
+/// What a pattern is called with: a [`View`] for the ops of one kind, or an [`Op`] for all.
+pub trait Root: Sized {
+    #[doc(hidden)]
+    fn kind() -> Option<OpKind>;
+
+    #[doc(hidden)]
+    fn read(body: &Body, op: Op) -> Option<Self>;
+}
+
+impl<T: OpClass> Root for View<T> {
+    fn kind() -> Option<OpKind> {
+        Some(T::kind())
+    }
+
+    #[inline]
+    fn read(body: &Body, op: Op) -> Option<Self> {
+        body.cast(op)
+    }
+}
+
+impl Root for Op {
+    fn kind() -> Option<OpKind> {
+        None
+    }
+
+    fn read(_: &Body, op: Op) -> Option<Self> {
+        Some(op)
+    }
+}
+
+pub struct DeclaredPattern {
+    pub name: &'static str,
+    pub docs: &'static str,
+    pub benefit: u16,
+    pub root: fn() -> Option<OpKind>,
+    pub apply: fn(Op, &mut Rewriter) -> Option<()>,
+}
+
+/// A named set of patterns, as `patterns!` declares it. Sets of any dialects combine in [`Patterns`].
+pub struct PatternSet {
+    name: &'static str,
+    patterns: &'static [DeclaredPattern],
+    includes: &'static [&'static PatternSet],
+}
+
+impl PatternSet {
+    #[doc(hidden)]
+    pub const fn declared(
+        name: &'static str,
+        patterns: &'static [DeclaredPattern],
+        includes: &'static [&'static PatternSet],
+    ) -> Self {
+        Self { name, patterns, includes }
+    }
+
+    /// The name of the static.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+}
+
+/// A set that `--canonicalize` applies, when it is [provided](laminir_core::ContextBuilder::provide) to the context.
+pub struct Canonicalization(pub &'static PatternSet);
+
+type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Pattern {
+    pub name: &'static str,
+    benefit: u16,
+    root: Option<OpKind>,
+    pub apply: Arc<Apply>,
+}
+
+/// The patterns that a driver applies. For each op it tries them by falling benefit, and then in the
+/// order in which they were added.
+#[derive(Clone, Default)]
+pub struct Patterns {
+    all: Vec<Pattern>,
+    sets: Vec<&'static PatternSet>,
+    /// By [`OpKind::index`]; entry 0 serves the kinds that no pattern names.
+    buckets: OnceLock<Vec<Option<Vec<Pattern>>>>,
+}
+
+impl From<&'static PatternSet> for Patterns {
+    fn from(set: &'static PatternSet) -> Self {
+        Self::default().with(set)
+    }
+}
+
+impl Patterns {
+    /// The canonicalizations of all the dialects of `context`.
+    pub fn canonical(context: &Context) -> Self {
+        context.provided::<Canonicalization>().fold(Self::default(), |patterns, set| patterns.with(set.0))
+    }
+
+    /// Adds `set` and those that it includes, each at most once.
+    #[must_use]
+    pub fn with(mut self, set: &'static PatternSet) -> Self {
+        if self.sets.iter().any(|&known| std::ptr::eq(known, set)) {
+            return self;
+        }
+        self.sets.push(set);
+        self.buckets.take();
+        self.all.extend(set.patterns.iter().map(|declared| Pattern {
+            name: declared.name,
+            benefit: declared.benefit,
+            root: (declared.root)(),
+            apply: Arc::new(declared.apply),
+        }));
+        set.includes.iter().fold(self, |patterns, included| patterns.with(included))
+    }
+
+    /// Adds one pattern, which may hold data such as a pass's options. The usual benefit is 1.
+    #[must_use]
+    pub fn with_fn<R: Root>(
+        mut self,
+        name: &'static str,
+        benefit: u16,
+        pattern: impl Fn(&R, &mut Rewriter) -> Option<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.buckets.take();
+        let apply = Arc::new(move |op, rw: &mut Rewriter| pattern(&R::read(rw, op)?, rw));
+        self.all.push(Pattern { name, benefit, root: R::kind(), apply });
+        self
+    }
+
+    /// Keeps the patterns whose names pass `keep`.
+    #[must_use]
+    pub fn filter(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
+        self.buckets.take();
+        self.all.retain(|pattern| keep(pattern.name));
+        self
+    }
+
+    /// The name of each pattern.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.all.iter().map(|pattern| pattern.name)
+    }
+
+    #[inline]
+    pub(crate) fn for_kind(&self, kind: OpKind) -> &[Pattern] {
+        let buckets = self.buckets.get_or_init(|| self.sort_into_buckets());
+        buckets.get(kind.index()).and_then(Option::as_deref).or(buckets[0].as_deref()).unwrap_or_default()
+    }
+
+    fn sort_into_buckets(&self) -> Vec<Option<Vec<Pattern>>> {
+        let mut buckets = Vec::new();
+        for root in self.all.iter().map(|pattern| pattern.root).chain([None]) {
+            let index = root.map_or(0, OpKind::index);
+            buckets.resize(buckets.len().max(index + 1), None);
+            buckets[index].get_or_insert_with(|| {
+                let applies = |pattern: &&Pattern| pattern.root.is_none() || pattern.root == root;
+                let mut bucket: Vec<Pattern> = self.all.iter().filter(applies).cloned().collect();
+                bucket.sort_by_key(|pattern| Reverse(pattern.benefit));
+                bucket
+            });
+        }
+        buckets
+    }
+}

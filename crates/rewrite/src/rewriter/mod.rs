@@ -1,0 +1,283 @@
+//! The one door through which patterns edit. It dereferences only to `&Body`, so a driver learns of every
+//! change from its log, and never from what a pattern claims.
+
+mod blocks;
+mod replace;
+
+use std::ops::Deref;
+
+use laminir_core::{
+    Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping, NewOp, Op,
+    OpKind, Type, Value, View,
+};
+pub use replace::Replacement;
+
+use crate::TypeConverter;
+
+/// What has happened since a driver last looked. Ops in it may have been erased since.
+#[derive(Default)]
+pub(crate) struct Log {
+    /// Without a driver nothing is listed, and edits are only counted.
+    pub is_listing: bool,
+    pub created: Vec<Op>,
+    /// Ops whose operands, properties or place changed.
+    pub modified: Vec<Op>,
+    /// Values that lost a use.
+    pub released: Vec<Value>,
+    /// Ops in whose regions something changed.
+    pub containers: Vec<Op>,
+    /// Edits to what existed before.
+    pub edits: usize,
+}
+
+/// Edits a body, and builds ops at an insertion point. For a pattern that point starts just before the
+/// matched op, and new ops get its location.
+pub struct Rewriter<'a> {
+    pub(crate) body: &'a mut Body,
+    enclosing: Option<&'a Enclosing<'a>>,
+    /// Only ever `Before` or `End`, so that ops come out in the order in which they are built.
+    point: Option<InsertPoint>,
+    location: Location,
+    /// Whose dialect is asked first for constants.
+    near: Option<OpKind>,
+    pub(crate) log: Log,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) types: Option<&'a TypeConverter>,
+}
+
+impl Deref for Rewriter<'_> {
+    type Target = Body;
+
+    #[inline]
+    fn deref(&self) -> &Body {
+        self.body
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    /// A rewriter for a pass that edits with no driver. `enclosing` is what is around the body.
+    pub fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>) -> Self {
+        let (location, log) = (Location::UNKNOWN, Log::default());
+        Self { body, enclosing, point: None, location, near: None, log, diagnostics: Vec::new(), types: None }
+    }
+
+    /// Builds just before `op`, and with its location, from now on.
+    #[inline]
+    pub fn focus(&mut self, op: impl Into<Op>) {
+        let op = op.into();
+        (self.point, self.location, self.near) = (Some(InsertPoint::Before(op)), self.body.location(op), Some(self.kind(op)));
+    }
+
+    /// Builds from `point` on.
+    pub fn go_to(&mut self, point: InsertPoint) {
+        let (block, next) = self.resolve(point);
+        self.point = Some(next.map_or(InsertPoint::End(block), InsertPoint::Before));
+    }
+
+    /// Lets `build` build from `point` on, and then returns to the present point.
+    pub fn at<R>(&mut self, point: InsertPoint, build: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = (self.point, self.location);
+        self.go_to(point);
+        let result = build(self);
+        (self.point, self.location) = outer;
+        result
+    }
+
+    /// Sets the location of the ops and arguments that follow.
+    pub fn locate(&mut self, location: Location) {
+        self.location = location;
+    }
+
+    /// The op that `name` refers to at `from`, and the body that holds it.
+    pub fn symbol(&self, from: impl Into<Op>, name: Ident) -> Option<(&Body, Op)> {
+        self.resolve_symbol(from.into(), &[name], self.enclosing)
+    }
+
+    /// Reports a warning or a remark. It is kept whether or not the pattern goes on to match, and a driver
+    /// may try a pattern on one op several times.
+    pub fn emit(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Ends the edits, and returns what was [emitted](Self::emit).
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+
+    fn place(&mut self, op: Op) -> Op {
+        self.body.move_op(op, self.point.expect("`focus` or `go_to` says where to build"));
+        if self.log.is_listing {
+            self.log.created.extend(self.body.walk(op));
+        }
+        op
+    }
+
+    /// Adds an op.
+    pub fn build<T>(&mut self, op: NewOp<T>) -> Op {
+        let op = self.body.create(op.or_at(self.location));
+        self.place(op)
+    }
+
+    /// Adds an op that has one result, and returns that.
+    pub fn value<T>(&mut self, op: NewOp<T>) -> Value {
+        let op = self.build(op);
+        self.result(op)
+    }
+
+    /// As [`value`](Self::value), but if the op folds, returns what it folds to instead.
+    pub fn folded<T>(&mut self, op: NewOp<T>) -> Value {
+        let op = self.build(op);
+        let result = self.result(op);
+        let folds = Folder::new(self).fold(op);
+        let Some(folded) = folds.and_then(|folds| self.materialize(folds[0], self.type_of(result))) else { return result };
+        self.body.erase_op(op);
+        folded
+    }
+
+    /// Adds a deep copy of `op`. See [`Body::clone_op`].
+    pub fn clone_op(&mut self, source: Option<&Body>, op: Op, mapping: &mut Mapping) -> Op {
+        let copy = self.body.clone_op(source, op, mapping);
+        self.place(copy)
+    }
+
+    /// The value that `fold` is, built as a constant of type `ty` if need be and if a dialect can.
+    pub fn materialize(&mut self, fold: impl Into<Fold>, ty: Type) -> Option<Value> {
+        match fold.into() {
+            Fold::Value(value) => Some(value),
+            Fold::Constant(constant) => self.context().constant_op(constant, ty, self.near).map(|op| self.value(op)),
+        }
+    }
+
+    /// Builds a constant that has a type. Panics if no registered dialect has an op for it.
+    pub fn literal(&mut self, constant: Attribute) -> Value {
+        let value = constant.ty().and_then(|ty| self.materialize(constant, ty));
+        value.unwrap_or_else(|| panic!("no registered dialect can make a constant of {constant}"))
+    }
+
+    /// Builds an integer constant of type `ty`, or a splat of one, as [`literal`](Self::literal) does.
+    pub fn integer(&mut self, ty: Type, value: i64) -> Value {
+        self.literal(Attribute::integer(ty, value))
+    }
+
+    /// Builds an `index` constant, as [`literal`](Self::literal) does.
+    pub fn index(&mut self, value: i64) -> Value {
+        self.literal(Attribute::index(value))
+    }
+
+    /// Builds the zero of `ty`, if that is numeric and of a static shape.
+    pub fn zero(&mut self, ty: Type) -> Option<Value> {
+        self.materialize(Attribute::zero(ty)?, ty)
+    }
+
+    #[inline]
+    fn note_modified(&mut self, op: Op) {
+        self.log.edits += 1;
+        if self.log.is_listing {
+            self.log.modified.push(op);
+        }
+    }
+
+    #[inline]
+    fn note_released(&mut self, op: Op) {
+        if self.log.is_listing {
+            self.log.released.extend_from_slice(self.body.operands(op));
+        }
+    }
+
+    #[inline]
+    fn note_container(&mut self, container: Option<Op>) {
+        self.log.edits += 1;
+        if self.log.is_listing {
+            self.log.containers.extend(container);
+        }
+    }
+
+    /// Sets one field of `op` in place, as in `rw.set(op, Load::MEMREF, source)`. `None` if it had that value.
+    pub fn set<T, K: FieldKey<T>>(&mut self, op: &View<T>, key: K, value: K::Value<'_>) -> Option<()> {
+        self.update(op, self.copy_of(op).with(key, value))
+    }
+
+    /// Changes `op` in place, as [`Body::update`] does. `None` if nothing differed.
+    pub fn update<T>(&mut self, op: impl Into<Op>, changed: NewOp<T>) -> Option<()> {
+        let (op, released) = (op.into(), self.log.released.len());
+        self.note_released(op);
+        if !self.body.update(op, changed) {
+            self.log.released.truncate(released);
+            return None;
+        }
+        self.note_modified(op);
+        Some(())
+    }
+
+    /// Changes one operand of `op`. `None` if it was `value` already.
+    pub fn set_operand(&mut self, op: impl Into<Op>, index: usize, value: Value) -> Option<()> {
+        let op = op.into();
+        let old = Some(self.operands(op)[index]).filter(|&old| old != value)?;
+        self.body.set_operand(op, index, value);
+        self.log.released.extend(self.log.is_listing.then_some(old));
+        self.note_modified(op);
+        Some(())
+    }
+
+    /// Changes the type of `value`. Its users must accept the new one.
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        if self.type_of(value) != ty {
+            self.body.set_type(value, ty);
+            self.note_users(value);
+            self.note_container(self.defining_op(value).or_else(|| self.block_owner(self.defining_block(value)?)));
+        }
+    }
+
+    fn note_users(&mut self, value: Value) {
+        self.log.edits += usize::from(!self.is_unused(value));
+        if self.log.is_listing {
+            self.log.modified.extend(self.body.users(value));
+        }
+    }
+
+    /// Moves `op` to `point`.
+    pub fn move_op(&mut self, op: impl Into<Op>, point: InsertPoint) {
+        let op = op.into();
+        self.step_past(op);
+        self.note_container(self.parent_op(op));
+        self.body.move_op(op, point);
+        self.note_modified(op);
+    }
+
+    /// Keeps the insertion point where it is although `op` is about to leave.
+    #[inline]
+    fn step_past(&mut self, op: Op) {
+        if self.point == Some(InsertPoint::Before(op)) {
+            self.point = self.next_op(op).map(InsertPoint::Before).or_else(|| self.block_of(op).map(InsertPoint::End));
+        }
+    }
+
+    /// Erases `op`, whose results must be unused. Always `Some`, to end a pattern with.
+    pub fn erase(&mut self, op: impl Into<Op>) -> Option<()> {
+        let op = op.into();
+        self.before_erasing(op);
+        self.body.erase_op(op);
+        Some(())
+    }
+
+    /// Erases ops that only use each other. None is inside another.
+    pub fn erase_all(&mut self, ops: &[Op]) {
+        for &op in ops {
+            self.before_erasing(op);
+            self.body.detach_op(op);
+        }
+        self.body.erase_ops(ops);
+    }
+
+    fn before_erasing(&mut self, op: Op) {
+        self.step_past(op);
+        self.note_container(self.parent_op(op));
+        if self.log.is_listing {
+            let body = &*self.body;
+            body.walk(op).for_each(|inner| self.log.released.extend_from_slice(body.operands(inner)));
+            // A block that loses an edge may now have a single predecessor.
+            let rivals = body.successors(op).iter().flat_map(|&block| body.block_uses(block).take(2));
+            self.log.modified.extend(rivals.map(|edge| edge.op));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Replacing ops and values.
+
+use laminir_core::{Attribute, Fold, Folds, NewOp, Op, Use, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::Rewriter;
+
+type Values = SmallVec<[Value; 2]>;
+
+/// What can take the place of an op: a [`NewOp`], an [`Op`], or one value, constant or [`Fold`] for each
+/// result, alone or in an array, slice or `Vec`.
+pub trait Replacement {
+    #[doc(hidden)]
+    fn into_values(self, old: Op, rw: &mut Rewriter) -> Option<Values>;
+}
+
+impl<T> Replacement for NewOp<T> {
+    fn into_values(self, old: Op, rw: &mut Rewriter) -> Option<Values> {
+        rw.build(self).into_values(old, rw)
+    }
+}
+
+impl Replacement for Op {
+    fn into_values(self, _: Op, rw: &mut Rewriter) -> Option<Values> {
+        Some(rw.results(self).into())
+    }
+}
+
+impl Replacement for Value {
+    fn into_values(self, _: Op, _: &mut Rewriter) -> Option<Values> {
+        Some(smallvec![self])
+    }
+}
+
+impl<T: Into<Fold> + Copy> Replacement for &[T] {
+    fn into_values(self, old: Op, rw: &mut Rewriter) -> Option<Values> {
+        let mut values = Values::new();
+        for (index, &fold) in self.iter().enumerate() {
+            let fold = fold.into();
+            let own_type = if let Fold::Constant(constant) = fold { constant.ty() } else { None };
+            values.push(rw.materialize(fold, own_type.unwrap_or_else(|| rw.type_of(rw.results(old)[index])))?);
+        }
+        Some(values)
+    }
+}
+
+macro_rules! through_slice {
+    ($([$($generics:tt)*] $ty:ty, |$this:ident| $slice:expr;)*) => {$(
+        impl<$($generics)*> Replacement for $ty {
+            fn into_values(self, old: Op, rw: &mut Rewriter) -> Option<Values> {
+                let $this = self;
+                $slice[..].into_values(old, rw)
+            }
+        }
+    )*};
+}
+
+through_slice! {
+    [] Attribute, |constant| [constant];
+    [] Fold, |fold| [fold];
+    [] Folds, |folds| folds;
+    [T: Into<Fold> + Copy] Vec<T>, |all| all;
+    [T: Into<Fold> + Copy] &Vec<T>, |all| all;
+    [T: Into<Fold> + Copy, const N: usize] [T; N], |all| all;
+}
+
+impl Rewriter<'_> {
+    /// Gives the users of `op` the replacement's values instead, and erases `op`. `None` only if no dialect
+    /// can make one of the constants, or if `op` would be replaced by its own result.
+    pub fn replace(&mut self, op: impl Into<Op>, replacement: impl Replacement) -> Option<()> {
+        let op = op.into();
+        let values = replacement.into_values(op, self)?;
+        self.replace_with_values(op, &values)
+    }
+
+    fn replace_with_values(&mut self, op: Op, values: &[Value]) -> Option<()> {
+        let count = self.results(op).len();
+        assert!(values.len() == count, "'{}' has {count} results, but is replaced by {} values", self.kind(op), values.len());
+        if values.iter().any(|&value| self.defining_op(value) == Some(op)) {
+            return None;
+        }
+        for (index, &value) in values.iter().enumerate() {
+            self.replace_uses(self.results(op)[index], value);
+        }
+        self.erase(op)
+    }
+
+    /// Makes every use of `old` a use of `new`. In a conversion, a cast makes up for a change of type.
+    pub fn replace_uses(&mut self, old: Value, mut new: Value) {
+        if old == new || self.is_unused(old) {
+            return;
+        }
+        if self.types.is_some() {
+            new = self.cast_to(new, self.type_of(old));
+        }
+        self.note_users(old);
+        self.log.released.extend(self.log.is_listing.then_some(old));
+        self.body.replace_all_uses(old, new);
+    }
+
+    /// Makes the uses of `old` that pass `test` uses of `new`. `None` if there was none.
+    pub fn replace_uses_where(&mut self, old: Value, new: Value, mut test: impl FnMut(&Self, Use) -> bool) -> Option<()> {
+        let chosen: Vec<Use> = self.uses(old).filter(|&found| test(self, found)).collect();
+        chosen.into_iter().filter_map(|found| self.set_operand(found.op, found.index, new)).reduce(|(), ()| ())
+    }
+}

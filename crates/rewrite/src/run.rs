@@ -1,0 +1,134 @@
+//! What both drivers share: trying a pattern, noticing that patterns never end, and visiting nested bodies.
+
+use std::collections::VecDeque;
+
+use laminir_core::{Body, Diagnostic, Enclosing, Folder, Location, Op, Result, Severity};
+
+use crate::Rewriter;
+use crate::pattern::Pattern;
+
+/// What a driver did.
+#[derive(Default, Debug)]
+#[must_use = "it may hold an error"]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Whether the IR changed.
+    pub changed: bool,
+    /// What patterns emitted and the driver's errors, in the same order at any thread count.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Outcome {
+    /// The first error, or else whether the IR changed.
+    pub fn into_result(self) -> Result<bool> {
+        self.diagnostics.into_iter().find(|found| found.severity() == Severity::Error).map_or(Ok(self.changed), Err)
+    }
+
+    /// Runs `apply` on `body`, and then in parallel on all the bodies that are left nested in it.
+    pub(crate) fn of_all(
+        body: &mut Body,
+        enclosing: Option<&Enclosing>,
+        apply: &(impl Fn(&mut Body, Option<&Enclosing>) -> Outcome + Sync),
+    ) -> Outcome {
+        let mut outcome = apply(body, enclosing);
+        let nested = body.nested_ops();
+        for inner in body.edit_in_parallel(&nested, enclosing, |body, around| Self::of_all(body, Some(around), apply)) {
+            outcome.changed |= inner.changed;
+            outcome.diagnostics.extend(inner.diagnostics);
+        }
+        outcome
+    }
+}
+
+/// What is allowed beyond the size of the body, so that small inputs may grow a lot.
+const SPARE_REWRITES: usize = 20_000;
+const REWRITES_PER_OP: usize = 50;
+const REMEMBERED_REWRITES: usize = 64;
+
+/// One driver's work on one body.
+pub(crate) struct Run<'a> {
+    pub rw: Rewriter<'a>,
+    pub rewrites: usize,
+    initial_ops: usize,
+    limit: usize,
+    /// The last rewrites before the limit.
+    latest: VecDeque<&'static str>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, limit: Option<usize>) -> Self {
+        let initial_ops = body.op_count();
+        let mut rw = Rewriter::new(body, enclosing);
+        rw.log.is_listing = true;
+        let limit = limit.unwrap_or(SPARE_REWRITES + REWRITES_PER_OP * initial_ops);
+        Self { rw, rewrites: 0, initial_ops, limit, latest: VecDeque::new() }
+    }
+
+    pub fn finish(self, result: Result, changed: bool) -> Outcome {
+        self.rw.body.set_editor(None);
+        let mut diagnostics = self.rw.finish();
+        diagnostics.extend(result.err());
+        Outcome { changed, diagnostics }
+    }
+
+    /// Whether `pattern` changed the IR at `op`.
+    #[inline]
+    pub fn try_pattern(&mut self, pattern: &Pattern, op: Op) -> Result<bool> {
+        self.attempt(pattern.name, op, |rw| (pattern.apply)(op, rw))
+    }
+
+    /// Whether `op` was replaced by what it folds to.
+    #[inline]
+    pub fn try_fold(&mut self, op: Op) -> Result<bool> {
+        match Folder::new(&self.rw).fold(op) {
+            Some(folds) => self.attempt("fold", op, |rw| rw.replace(op, folds)),
+            None => Ok(false),
+        }
+    }
+
+    #[inline]
+    pub fn attempt(&mut self, name: &'static str, op: Op, apply: impl FnOnce(&mut Rewriter) -> Option<()>) -> Result<bool> {
+        let rw = &mut self.rw;
+        let (edits, created) = (rw.log.edits, rw.log.created.len());
+        rw.focus(op);
+        rw.body.set_editor(Some(name));
+        let (kind, location) = (rw.kind(op), rw.location(op));
+        let has_matched = apply(rw).is_some();
+        if rw.log.edits == edits && (!has_matched || rw.log.created.len() == created) {
+            // It gave up, having at most built ops that nothing old uses.
+            while rw.log.created.len() > created {
+                if let Some(unused) = rw.log.created.pop().filter(|&unused| rw.contains(unused)) {
+                    rw.body.erase_op(unused);
+                }
+            }
+            return Ok(false);
+        }
+        if !has_matched {
+            let message = format_args!("the pattern '{name}' changed the IR at '{kind}', and then said that it did not match");
+            return Err(Diagnostic::error(location, message));
+        }
+        tracing::trace!(pattern = name, op = kind.name(), "rewrote");
+        self.count(name, location).map(|()| true)
+    }
+
+    fn count(&mut self, name: &'static str, location: Location) -> Result {
+        self.rewrites += 1;
+        let is_too_large = |margin| self.rw.op_count() > self.initial_ops + self.limit.saturating_mul(margin);
+        if self.rewrites + REMEMBERED_REWRITES < self.limit && !is_too_large(4) {
+            return Ok(());
+        }
+        let is_over = self.rewrites > self.limit || is_too_large(8);
+        self.latest.push_back(name);
+        self.latest.drain(..self.latest.len().saturating_sub(REMEMBERED_REWRITES));
+        if !is_over {
+            return Ok(());
+        }
+        let mut names: Vec<String> = self.latest.iter().map(|name| format!("'{name}'")).collect();
+        names.sort();
+        names.dedup();
+        let (names, rewrites, before, after) = (names.join(", "), self.rewrites, self.initial_ops, self.rw.op_count());
+        let symptom = if after > before + rewrites / 4 { "keep growing the IR" } else { "keep undoing what was done" };
+        let error = Diagnostic::error(location, format_args!("rewriting does not end: these patterns {symptom}: {names}"));
+        Err(error.note(self.rw.location(self.rw.root()), format_args!("after {rewrites} rewrites, the {before} ops here are {after}")))
+    }
+}
