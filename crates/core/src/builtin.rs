@@ -11,7 +11,15 @@ pub struct Builtin;
 #[derive(Op)]
 #[op(name = "builtin.module", default_dialect = "builtin", verify = verify_module)]
 #[op(format = "($name^)? attr-dict-with-keyword $content")]
-#[op(traits(IsolatedFromAbove, Symbol, SymbolTable, GraphRegions, NoTerminator, NoRegionArguments, AffineScope))]
+#[op(traits(
+    IsolatedFromAbove,
+    Symbol,
+    SymbolTable,
+    GraphRegions,
+    NoTerminator,
+    NoRegionArguments,
+    AffineScope
+))]
 pub struct Module {
     /// Its name, if it is a symbol itself.
     #[op(name = "sym_name")]

@@ -73,7 +73,8 @@ impl ContextBuilder {
             assert!(self.ops.insert(owned(kind.name()), kind).is_none(), "two ops are called '{kind}'");
         }
         self.types.extend(info.types.iter().map(|ty| (owned(ty().name), ty())));
-        self.attributes.extend(info.attributes.iter().map(|attribute| (owned(attribute().name), attribute())));
+        self.attributes
+            .extend(info.attributes.iter().map(|attribute| (owned(attribute().name), attribute())));
         (info.setup)(self)
     }
 

@@ -26,7 +26,9 @@ pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{Branch, CallLike, Callee, FunctionLike, Interface};
 pub use ir::*;
-pub use laminir_affine_expr::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Bounds, Constraint, IntegerSet};
+pub use laminir_affine_expr::{
+    AffineExpr, AffineExprKind, AffineMap, AffineOp, Bounds, Constraint, IntegerSet,
+};
 pub use laminir_macros::*;
 pub use laminir_number::{Float, FloatFormat, Int, Rounding};
 pub use location::{Location, LocationKind};

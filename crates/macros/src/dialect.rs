@@ -10,15 +10,19 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     const LISTS: [&str; 6] = ["ops", "types", "attributes", "requires", "patterns", "passes"];
     let (mut name, mut constant, mut setup) = (None::<LitStr>, None::<Expr>, None::<Expr>);
     let mut lists: [Vec<Path>; 6] = Default::default();
-    for_each_key(&input.attrs, "dialect", &[&["name", "constant", "setup"], &LISTS[..]].concat(), |key, meta| {
-        match LISTS.iter().position(|list| *list == key) {
+    for_each_key(
+        &input.attrs,
+        "dialect",
+        &[&["name", "constant", "setup"], &LISTS[..]].concat(),
+        |key, meta| match LISTS.iter().position(|list| *list == key) {
             Some(list) => extend(&mut lists[list], &meta),
             None if key == "name" => set(&mut name, &meta),
             None if key == "constant" => set(&mut constant, &meta),
             None => set(&mut setup, &meta),
-        }
-    })?;
-    let name = name.ok_or_else(|| Error::new(input.ident.span(), r#"a dialect needs `#[dialect(name = "...")]`"#))?;
+        },
+    )?;
+    let name =
+        name.ok_or_else(|| Error::new(input.ident.span(), r#"a dialect needs `#[dialect(name = "...")]`"#))?;
     let (class, docs, setup) = (&input.ident, docs(&input.attrs), setup.iter());
     let [ops, types, attributes, requires, patterns, passes] = lists;
     let constant = constant.map_or(quote!(None), |constant| quote!(Some(#constant)));

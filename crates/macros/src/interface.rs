@@ -11,7 +11,9 @@ pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
         return Err(Error::new_spanned(&item.generics, "an interface has no generic parameters"));
     }
     let mut verify = None::<Expr>;
-    for_each_key(&[syn::parse_quote!(#[interface(#arguments)])], "interface", &["verify"], |_, meta| set(&mut verify, &meta))?;
+    for_each_key(&[syn::parse_quote!(#[interface(#arguments)])], "interface", &["verify"], |_, meta| {
+        set(&mut verify, &meta)
+    })?;
     let (name, verify) = (&item.ident, verify.map_or(quote!(None), |verify| quote!(Some(#verify))));
     Ok(quote! {
         #item

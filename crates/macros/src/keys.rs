@@ -18,7 +18,11 @@ pub fn for_each_key(
     attributes.iter().filter(|found| found.path().is_ident(attribute)).try_for_each(|found| {
         found.parse_nested_meta(|meta| {
             let key = meta.path.require_ident()?.to_string();
-            if known.contains(&key.as_str()) { read(&key, meta) } else { Err(unknown(meta.path.span(), "key", &key, known)) }
+            if known.contains(&key.as_str()) {
+                read(&key, meta)
+            } else {
+                Err(unknown(meta.path.span(), "key", &key, known))
+            }
         })
     })
 }

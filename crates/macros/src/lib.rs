@@ -88,7 +88,10 @@ pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream
 ///
 /// `#[interface(verify = f)]` runs `fn(&dyn Trait, &Verifier) -> Result` on every op that has it.
 #[proc_macro_attribute]
-pub fn interface(arguments: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+pub fn interface(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
     let expanded = syn::parse(item).and_then(|item| interface::expand(arguments.into(), item));
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -13,7 +13,8 @@ pub struct Set(pub TokenStream);
 
 impl Parse for Set {
     fn parse(input: ParseStream) -> Result<Self> {
-        let (attributes, vis, name): (_, Visibility, Ident) = (input.call(Attribute::parse_outer)?, input.parse()?, input.parse()?);
+        let (attributes, vis, name): (_, Visibility, Ident) =
+            (input.call(Attribute::parse_outer)?, input.parse()?, input.parse()?);
         let (mut patterns, mut includes, mut names) = (Vec::new(), Vec::<Path>::new(), Vec::new());
         while input.parse::<Token![;]>().map(|_| !input.is_empty())? {
             if input.parse::<Option<Token![..]>>()?.is_some() {
@@ -53,10 +54,15 @@ fn pattern(input: ParseStream, names: &mut Vec<String>) -> Result<TokenStream> {
     let (root, apply) = if input.parse::<Option<Token![:]>>()?.is_some() {
         rule(input)?
     } else {
-        (quote_spanned!(path.span()=> || __p::root_of(#path)), quote_spanned!(path.span()=> |op, rw| __p::call(#path, op, rw)))
+        (
+            quote_spanned!(path.span()=> || __p::root_of(#path)),
+            quote_spanned!(path.span()=> |op, rw| __p::call(#path, op, rw)),
+        )
     };
     let docs = docs(&attributes);
-    Ok(quote!(__p::DeclaredPattern { name: #name, docs: #docs, benefit: #benefit, root: #root, apply: #apply }))
+    Ok(
+        quote!(__p::DeclaredPattern { name: #name, docs: #docs, benefit: #benefit, root: #root, apply: #apply }),
+    )
 }
 
 /// Reads `Op(operands) if guard => replacement`.
@@ -65,12 +71,14 @@ fn rule(input: ParseStream) -> Result<(TokenStream, TokenStream)> {
     let guard: Option<Expr> = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
     input.parse::<Token![=>]>()?;
     let replacement: Expr = input.parse()?;
-    let root = op_path(&source).ok_or_else(|| Error::new(source.span(), "a rule starts with an op, as in `Add(x, y)`"))?;
+    let root = op_path(&source)
+        .ok_or_else(|| Error::new(source.span(), "a rule starts with an op, as in `Add(x, y)`"))?;
     let mut rule = Rule::default();
     rule.op(&source, quote!(__root))?;
     let result = rule.build(&replacement);
     let Rule { steps, arguments, builds, .. } = rule;
-    let mut body = quote!(#(#arguments)* #(#builds)* let __result = #result; return rw.replace(__root, __result););
+    let mut body =
+        quote!(#(#arguments)* #(#builds)* let __result = #result; return rw.replace(__root, __result););
     if let Some(guard) = guard {
         body = quote!(if #guard { #body });
     }
@@ -85,7 +93,9 @@ fn rule(input: ParseStream) -> Result<(TokenStream, TokenStream)> {
 
 /// In a rule, a capitalized name with arguments is an op.
 fn is_op(path: &Path) -> bool {
-    path.segments.last().is_some_and(|last| last.ident != "Some" && last.ident.to_string().starts_with(char::is_uppercase))
+    path.segments
+        .last()
+        .is_some_and(|last| last.ident != "Some" && last.ident.to_string().starts_with(char::is_uppercase))
 }
 
 fn op_path(pattern: &Pat) -> Option<&Path> {
@@ -123,7 +133,9 @@ impl Rule {
         let class = op_path(pattern).expect("the caller saw an op");
         let (order, view) = (self.temporary(), self.temporary());
         self.steps.push(Step::Orders(order.clone(), class.clone()));
-        self.steps.push(Step::Check(quote!(let Some(#view) = rw.cast_in_order::<#class>(#op, #order) else { continue };)));
+        self.steps.push(Step::Check(
+            quote!(let Some(#view) = rw.cast_in_order::<#class>(#op, #order) else { continue };),
+        ));
         let (binding, pattern) = match pattern {
             Pat::Ident(binding) => (Some(&binding.ident), &*binding.subpat.as_ref().expect("it has an op").1),
             _ => (None, pattern),
@@ -139,8 +151,13 @@ impl Rule {
             }
             Pat::TupleStruct(call) => {
                 parts.extend(call.elems.iter().map(|element| (self.temporary(), element)));
-                let names = parts.iter().map(|(part, element)| if let Pat::Rest(_) = element { quote!(..) } else { quote!(#part) });
-                self.steps.push(Step::Check(quote_spanned!(call.span()=> let (#(#names,)*) = ::laminir::Positional::parts(&*#view);)));
+                let names =
+                    parts.iter().map(
+                        |(part, element)| if let Pat::Rest(_) = element { quote!(..) } else { quote!(#part) },
+                    );
+                self.steps.push(Step::Check(
+                    quote_spanned!(call.span()=> let (#(#names,)*) = ::laminir::Positional::parts(&*#view);),
+                ));
             }
             _ => unreachable!("`op_path` accepts no other"),
         }
@@ -153,7 +170,9 @@ impl Rule {
             Pat::Rest(_) | Pat::Wild(_) => return Ok(()),
             _ if op_path(pattern).is_some() => {
                 let op = self.temporary();
-                self.steps.push(Step::Check(quote!(let Some(#op) = __p::only_producer(rw, #part) else { continue };)));
+                self.steps.push(Step::Check(
+                    quote!(let Some(#op) = __p::only_producer(rw, #part) else { continue };),
+                ));
                 return self.op(pattern, op.into_token_stream());
             }
             Pat::Ident(binding) if self.bound.contains(&binding.ident) => {
@@ -163,7 +182,9 @@ impl Rule {
             Pat::Lit(literal) if matches!(literal.lit, syn::Lit::Int(_)) => {
                 quote!(if !__p::Literal::is_literal(&#part, #literal, rw) { continue })
             }
-            Pat::Ident(binding) if binding.subpat.is_none() && !binding.ident.to_string().starts_with(char::is_uppercase) => {
+            Pat::Ident(binding)
+                if binding.subpat.is_none() && !binding.ident.to_string().starts_with(char::is_uppercase) =>
+            {
                 self.bound.push(binding.ident.clone());
                 quote!(let #binding = #part;)
             }
@@ -177,7 +198,8 @@ impl Rule {
     fn build(&mut self, expr: &Expr) -> TokenStream {
         match expr {
             Expr::Call(call) if is_build(expr) => {
-                let (class, arguments) = (&call.func, call.args.iter().map(|argument| self.argument(argument)));
+                let (class, arguments) =
+                    (&call.func, call.args.iter().map(|argument| self.argument(argument)));
                 quote_spanned!(call.span()=> #class::new(#(#arguments),*))
             }
             Expr::MethodCall(call) if is_build(expr) => {

@@ -2,6 +2,7 @@
 
 mod conversion;
 mod greedy;
+#[doc(hidden)]
 mod matching;
 mod pattern;
 mod rewriter;

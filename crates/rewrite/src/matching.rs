@@ -36,7 +36,9 @@ impl Literal for Attribute {
     #[inline]
     fn is_literal(&self, literal: i64, _: &Body) -> bool {
         let is_unsigned_match = |value: u64| u64::try_from(literal) == Ok(value);
-        self.as_int().is_some_and(|value| value.to_i64() == Some(literal) || value.to_u64().is_some_and(is_unsigned_match))
+        self.as_int().is_some_and(|value| {
+            value.to_i64() == Some(literal) || value.to_u64().is_some_and(is_unsigned_match)
+        })
     }
 }
 

@@ -37,6 +37,7 @@ impl Root for Op {
     }
 }
 
+#[doc(hidden)]
 pub struct DeclaredPattern {
     pub name: &'static str,
     pub docs: &'static str,

@@ -21,7 +21,10 @@ pub struct Outcome {
 impl Outcome {
     /// The first error, or else whether the IR changed.
     pub fn into_result(self) -> Result<bool> {
-        self.diagnostics.into_iter().find(|found| found.severity() == Severity::Error).map_or(Ok(self.changed), Err)
+        self.diagnostics
+            .into_iter()
+            .find(|found| found.severity() == Severity::Error)
+            .map_or(Ok(self.changed), Err)
     }
 
     /// Runs `apply` on `body`, and then in parallel on all the bodies that are left nested in it.
@@ -32,7 +35,9 @@ impl Outcome {
     ) -> Outcome {
         let mut outcome = apply(body, enclosing);
         let nested = body.nested_ops();
-        for inner in body.edit_in_parallel(&nested, enclosing, |body, around| Self::of_all(body, Some(around), apply)) {
+        for inner in
+            body.edit_in_parallel(&nested, enclosing, |body, around| Self::of_all(body, Some(around), apply))
+        {
             outcome.changed |= inner.changed;
             outcome.diagnostics.extend(inner.diagnostics);
         }
@@ -87,7 +92,12 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    pub fn attempt(&mut self, name: &'static str, op: Op, apply: impl FnOnce(&mut Rewriter) -> Option<()>) -> Result<bool> {
+    pub fn attempt(
+        &mut self,
+        name: &'static str,
+        op: Op,
+        apply: impl FnOnce(&mut Rewriter) -> Option<()>,
+    ) -> Result<bool> {
         let rw = &mut self.rw;
         let (edits, created) = (rw.log.edits, rw.log.created.len());
         rw.focus(op);
@@ -104,7 +114,9 @@ impl<'a> Run<'a> {
             return Ok(false);
         }
         if !has_matched {
-            let message = format_args!("the pattern '{name}' changed the IR at '{kind}', and then said that it did not match");
+            let message = format_args!(
+                "the pattern '{name}' changed the IR at '{kind}', and then said that it did not match"
+            );
             return Err(Diagnostic::error(location, message));
         }
         tracing::trace!(pattern = name, op = kind.name(), "rewrote");
@@ -126,9 +138,17 @@ impl<'a> Run<'a> {
         let mut names: Vec<String> = self.latest.iter().map(|name| format!("'{name}'")).collect();
         names.sort();
         names.dedup();
-        let (names, rewrites, before, after) = (names.join(", "), self.rewrites, self.initial_ops, self.rw.op_count());
-        let symptom = if after > before + rewrites / 4 { "keep growing the IR" } else { "keep undoing what was done" };
-        let error = Diagnostic::error(location, format_args!("rewriting does not end: these patterns {symptom}: {names}"));
-        Err(error.note(self.rw.location(self.rw.root()), format_args!("after {rewrites} rewrites, the {before} ops here are {after}")))
+        let (names, rewrites, before, after) =
+            (names.join(", "), self.rewrites, self.initial_ops, self.rw.op_count());
+        let symptom =
+            if after > before + rewrites / 4 { "keep growing the IR" } else { "keep undoing what was done" };
+        let error = Diagnostic::error(
+            location,
+            format_args!("rewriting does not end: these patterns {symptom}: {names}"),
+        );
+        Err(error.note(
+            self.rw.location(self.rw.root()),
+            format_args!("after {rewrites} rewrites, the {before} ops here are {after}"),
+        ))
     }
 }

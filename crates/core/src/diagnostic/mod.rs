@@ -96,7 +96,9 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
     let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 8);
     let closest = near.map(|candidate| (strsim::osa_distance(name, candidate), candidate)).min();
     match closest {
-        Some((distance, candidate)) if distance <= name.len().div_ceil(3) => format!("; did you mean '{candidate}'?"),
+        Some((distance, candidate)) if distance <= name.len().div_ceil(3) => {
+            format!("; did you mean '{candidate}'?")
+        }
         _ => String::new(),
     }
 }

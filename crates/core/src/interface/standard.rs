@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::{
-    Attribute, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Value, Verifier, Visibility, ensure,
-    interface,
+    Attribute, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Value, Verifier, Visibility,
+    ensure, interface,
 };
 
 /// A terminator that passes some of its operands to the arguments of its successors.
@@ -48,17 +48,27 @@ pub trait FunctionLike {
 
 fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
     let FunctionType { inputs, results } = function.signature();
-    for (property, what, count) in [("arg_attrs", "argument", inputs.len()), ("res_attrs", "result", results.len())] {
+    for (property, what, count) in
+        [("arg_attrs", "argument", inputs.len()), ("res_attrs", "result", results.len())]
+    {
         let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else { continue };
         ensure!(v, all.len() == count, "has {count} {what}s, but '{property}' describes {}", all.len());
         for (name, _) in all.iter().filter_map(|attributes| attributes.as_dictionary()).flatten() {
-            ensure!(v, name.as_str().contains('.'), "has the {what} attribute '{name}', which needs a dialect prefix");
+            ensure!(
+                v,
+                name.as_str().contains('.'),
+                "has the {what} attribute '{name}', which needs a dialect prefix"
+            );
         }
     }
     match function.code(v, v.op()).and_then(|code| v.entry(code)) {
         Some(entry) => v.expect_types("the arguments of its entry block", v.arguments(entry), inputs),
         None => {
-            ensure!(v, v.visibility(v.op()) != Visibility::Public, "has no body, so it must be private or nested");
+            ensure!(
+                v,
+                v.visibility(v.op()) != Visibility::Public,
+                "has no body, so it must be private or nested"
+            );
             Ok(())
         }
     }

@@ -37,6 +37,8 @@ pub struct Body {
     /// The latest erasures by a named editor, to explain a stale handle.
     pub(super) erased: VecDeque<Erasure>,
     pub(super) editor: Option<&'static str>,
+    /// What the file held for other tools, to be written back. Only its outermost body has any.
+    pub(crate) external_resources: crate::text::ExternalResources,
 }
 
 #[derive(Clone)]
@@ -139,6 +141,7 @@ impl Body {
             symbols: OnceLock::new(),
             erased: VecDeque::new(),
             editor: None,
+            external_resources: Default::default(),
         }
     }
 
@@ -260,7 +263,9 @@ impl Body {
     fn stale(&self, what: &str, is_it: impl Fn(&Erasure) -> bool) -> ! {
         let user = self.editor.map(|editor| format!(" by '{editor}'")).unwrap_or_default();
         match self.erased.iter().find(|erasure| is_it(erasure)) {
-            Some(Erasure { kind, editor, .. }) => panic!("{what} '{kind}' is used{user} after '{editor}' erased it"),
+            Some(Erasure { kind, editor, .. }) => {
+                panic!("{what} '{kind}' is used{user} after '{editor}' erased it")
+            }
             None => panic!("{what} is used{user} after it was erased"),
         }
     }

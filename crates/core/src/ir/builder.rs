@@ -59,10 +59,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Appends to `region` a block with arguments of these types, and lets `fill` build in it.
-    pub fn block(&mut self, region: Region, types: &[Type], fill: impl FnOnce(&mut Builder, &[Value])) -> Block {
+    pub fn block(
+        &mut self,
+        region: Region,
+        types: &[Type],
+        fill: impl FnOnce(&mut Builder, &[Value]),
+    ) -> Block {
         let block = self.body.append_block(region, types, self.location);
         let arguments = self.arguments(block).to_vec();
-        fill(&mut Builder { body: self.body, point: InsertPoint::End(block), location: self.location }, &arguments);
+        fill(
+            &mut Builder { body: self.body, point: InsertPoint::End(block), location: self.location },
+            &arguments,
+        );
         block
     }
 }

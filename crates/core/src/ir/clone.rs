@@ -77,7 +77,8 @@ impl<'a> Copier<'a> {
                 let copy = self.target.append_block(region, &[], Default::default());
                 self.mapping.blocks.insert(block, copy);
                 for argument in self.source().arguments(block).to_vec() {
-                    let (ty, location) = (self.source().type_of(argument), self.source().value_location(argument));
+                    let (ty, location) =
+                        (self.source().type_of(argument), self.source().value_location(argument));
                     self.mapping.insert(argument, self.target.add_argument(copy, ty, location));
                 }
                 for op in self.source().ops(block).collect::<Vec<_>>() {
@@ -87,8 +88,10 @@ impl<'a> Copier<'a> {
             }
         }
         for (op, copy) in std::mem::take(&mut self.copies) {
-            let operands: Vec<_> = self.source().operands(op).iter().map(|&value| self.mapping.get(value)).collect();
-            let blocks: Vec<_> = self.source().successors(op).iter().map(|&block| self.mapping.block(block)).collect();
+            let operands: Vec<_> =
+                self.source().operands(op).iter().map(|&value| self.mapping.get(value)).collect();
+            let blocks: Vec<_> =
+                self.source().successors(op).iter().map(|&block| self.mapping.block(block)).collect();
             self.target.set_operands(copy, &operands);
             if !blocks.is_empty() {
                 self.target.set_successors(copy, &blocks);
@@ -110,7 +113,13 @@ impl Body {
     }
 
     /// Appends copies of the blocks of `original` to `target`, in the way of [`clone_op`](Self::clone_op).
-    pub fn clone_blocks(&mut self, source: Option<&Body>, original: Region, target: Region, mapping: &mut Mapping) {
+    pub fn clone_blocks(
+        &mut self,
+        source: Option<&Body>,
+        original: Region,
+        target: Region,
+        mapping: &mut Mapping,
+    ) {
         let mut copier = Copier::new(self, source, mapping);
         copier.unfilled.push((original, target));
         copier.finish();

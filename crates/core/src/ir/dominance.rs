@@ -30,7 +30,9 @@ impl Dominance {
     /// Analyzes every region of `body`, in near-linear time.
     pub fn new(body: &Body) -> Self {
         let mut dominance = Self::default();
-        body.branching_regions().filter_map(|region| body.entry(region)).for_each(|entry| dominance.add_tree(body, entry));
+        body.branching_regions()
+            .filter_map(|region| body.entry(region))
+            .for_each(|entry| dominance.add_tree(body, entry));
         dominance
     }
 
@@ -49,7 +51,8 @@ impl Dominance {
         }
         let count = blocks.len();
         let identity = || (0..count).collect::<Vec<usize>>();
-        let mut forest = Forest { ancestor: parents.clone(), best: identity(), semi: identity(), path: Vec::new() };
+        let mut forest =
+            Forest { ancestor: parents.clone(), best: identity(), semi: identity(), path: Vec::new() };
         let mut dominators = parents.clone();
         let mut buckets = vec![Vec::new(); count];
         for node in (0..count).rev() {
@@ -82,7 +85,8 @@ impl Dominance {
             let number = next_free[dominators[node]];
             next_free[dominators[node]] += sizes[node];
             next_free[node] = number + 1;
-            self.nodes[blocks[node]] = Node { parent: Some(blocks[dominators[node]]), number, size: sizes[node] };
+            self.nodes[blocks[node]] =
+                Node { parent: Some(blocks[dominators[node]]), number, size: sizes[node] };
         }
     }
 
@@ -98,7 +102,8 @@ impl Dominance {
 
     /// The reachable blocks of `region`, each followed at once by all those that it dominates.
     pub fn pre_order(&self, body: &Body, region: Region) -> Vec<Block> {
-        let mut blocks: Vec<Block> = body.blocks(region).filter(|&block| self.is_reachable(body, block)).collect();
+        let mut blocks: Vec<Block> =
+            body.blocks(region).filter(|&block| self.is_reachable(body, block)).collect();
         blocks.sort_by_key(|&block| self.nodes[block].number);
         blocks
     }
@@ -107,7 +112,9 @@ impl Dominance {
     #[inline]
     pub fn block_dominates(&self, dominator: Block, block: Block) -> bool {
         let (outer, inner) = (self.nodes[dominator], self.nodes[block]);
-        dominator == block || inner.size == 0 || (outer.number..outer.number + outer.size).contains(&inner.number)
+        dominator == block
+            || inner.size == 0
+            || (outer.number..outer.number + outer.size).contains(&inner.number)
     }
 
     /// Whether `op` may use `value`.

@@ -53,7 +53,8 @@ impl Body {
             }
             _ => {
                 let types = new.result_types.iter().enumerate();
-                let results: Vec<_> = types.map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index)).collect();
+                let results: Vec<_> =
+                    types.map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index)).collect();
                 self.results.allocate(&results)
             }
         };
@@ -78,7 +79,13 @@ impl Body {
 
     #[inline]
     fn create_value(&mut self, ty: Type, owner: Owner, index: usize) -> Value {
-        self.values.insert(ValueData { ty, owner, index: index as u32, first_use: NO_USE, name: Location::UNKNOWN })
+        self.values.insert(ValueData {
+            ty,
+            owner,
+            index: index as u32,
+            first_use: NO_USE,
+            name: Location::UNKNOWN,
+        })
     }
 
     /// A stand-in for a value that the text defines later.
@@ -145,7 +152,8 @@ impl Body {
     /// Erases the arguments of `block` whose positions fail `keep`. Panics if one of them is still used.
     pub fn retain_arguments(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
         let data = self.block_mut(block);
-        let old = std::mem::take(&mut data.arguments).into_iter().zip(std::mem::take(&mut data.argument_locations));
+        let old =
+            std::mem::take(&mut data.arguments).into_iter().zip(std::mem::take(&mut data.argument_locations));
         for (index, (value, location)) in old.enumerate() {
             if keep(index) {
                 self.value_mut(value).index = self.arguments(block).len() as u32;
@@ -178,7 +186,10 @@ impl Body {
             self.edit_nested(op, |nested| nested.map_locations(map));
         }
         for block in self.blocks.iter().map(|(block, _)| block).collect::<Vec<_>>() {
-            self.block_mut(block).argument_locations.iter_mut().for_each(|location| *location = map(*location));
+            self.block_mut(block)
+                .argument_locations
+                .iter_mut()
+                .for_each(|location| *location = map(*location));
         }
     }
 
@@ -193,7 +204,12 @@ impl Body {
     /// Its results and regions stay as they are. Returns whether anything differed.
     pub fn update<T>(&mut self, op: Op, changed: NewOp<T>) -> bool {
         let mut changed = changed.untyped();
-        assert!(changed.kind == self.kind(op), "'{}' cannot become '{}' in place", self.kind(op), changed.kind);
+        assert!(
+            changed.kind == self.kind(op),
+            "'{}' cannot become '{}' in place",
+            self.kind(op),
+            changed.kind
+        );
         changed.needs_inference = false;
         changed.complete(self);
         let has_new_operands = self.operands(op) != &changed.operands[..];
@@ -236,7 +252,8 @@ impl Body {
 
     #[inline]
     fn unlink_operand(&mut self, slot: usize) {
-        let data = self.values.get_mut(self.operands.targets.items[slot]).expect("a used value is never erased");
+        let data =
+            self.values.get_mut(self.operands.targets.items[slot]).expect("a used value is never erased");
         self.operands.unlink(slot, &mut data.first_use);
     }
 
@@ -257,7 +274,8 @@ impl Body {
     }
 
     fn unlink_successor(&mut self, slot: usize) {
-        let data = self.blocks.get_mut(self.successors.targets.items[slot]).expect("a used block is never erased");
+        let data =
+            self.blocks.get_mut(self.successors.targets.items[slot]).expect("a used block is never erased");
         self.successors.unlink(slot, &mut data.first_use);
     }
 
@@ -269,7 +287,8 @@ impl Body {
 
     /// Changes one successor of `op`.
     pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
-        let slot = self.op(op).successor_span().range().nth(index).expect("the op has a successor at this position");
+        let slot =
+            self.op(op).successor_span().range().nth(index).expect("the op has a successor at this position");
         self.unlink_successor(slot);
         self.successors.targets.items[slot] = block;
         self.link_successor(slot, op, block);
@@ -330,7 +349,8 @@ impl Body {
     /// Erases `blocks`, which may use each other's values and branch to each other.
     /// Panics if anything else still uses one of them, or a value that they define.
     pub fn erase_blocks(&mut self, blocks: &[Block]) {
-        let all: Vec<Op> = blocks.iter().flat_map(|&block| self.ops(block)).flat_map(|op| self.walk(op)).collect();
+        let all: Vec<Op> =
+            blocks.iter().flat_map(|&block| self.ops(block)).flat_map(|op| self.walk(op)).collect();
         blocks.iter().for_each(|&block| self.detach_block(block));
         self.erase_together(&all, blocks.to_vec());
     }

@@ -69,7 +69,9 @@ impl NewOp {
         successors: &[&[Block]],
     ) -> NewOp<T> {
         fn sizes<T>(fields: &[&[T]]) -> Option<Attribute> {
-            Some(<[i32]>::encode(&fields.iter().map(|field| field.len() as i32).collect::<SmallVec<[i32; 8]>>()))
+            Some(<[i32]>::encode(
+                &fields.iter().map(|field| field.len() as i32).collect::<SmallVec<[i32; 8]>>(),
+            ))
         }
         let mut op = Self::of_kind(kind);
         op.operands.extend(operands.iter().copied().flatten().copied());
@@ -127,10 +129,14 @@ impl NewOp {
             return Some(infer(self, body)?.into());
         }
         let segments = self.operand_segments()?;
-        let first_type_of = |field: u8| Some(body.type_of(*self.operands[segments.range(field.into())].first()?));
-        let rule_for = |index| info.inferred.iter().find(|rule| usize::from(rule.target) == info.operands.len() + index);
-        let is_explicit_single = |&index: &usize| info.results[index].arity == Arity::One && rule_for(index).is_none();
-        let variadic_count = self.result_types.len() - (0..info.results.len()).filter(is_explicit_single).count();
+        let first_type_of =
+            |field: u8| Some(body.type_of(*self.operands[segments.range(field.into())].first()?));
+        let rule_for =
+            |index| info.inferred.iter().find(|rule| usize::from(rule.target) == info.operands.len() + index);
+        let is_explicit_single =
+            |&index: &usize| info.results[index].arity == Arity::One && rule_for(index).is_none();
+        let variadic_count =
+            self.result_types.len() - (0..info.results.len()).filter(is_explicit_single).count();
         let mut explicit = self.result_types.iter().copied();
         let mut types = SmallVec::new();
         for (index, field) in info.results.iter().enumerate() {

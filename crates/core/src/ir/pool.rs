@@ -27,7 +27,11 @@ pub(super) struct Pool<T> {
 
 /// The size class of a list, and the room that lists of the class take.
 fn size_class(len: usize) -> (usize, usize) {
-    if len <= 4 { (len, len) } else { (len.next_power_of_two().ilog2() as usize + 2, len.next_power_of_two()) }
+    if len <= 4 {
+        (len, len)
+    } else {
+        (len.next_power_of_two().ilog2() as usize + 2, len.next_power_of_two())
+    }
 }
 
 impl<T: Copy> Pool<T> {

@@ -189,7 +189,8 @@ impl Body {
 
     /// The edges into `block`, in no set order.
     pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + Clone {
-        let to_use = |(slot, op): (u32, Op)| Use { op, index: (slot - self.op(op).successor_span().start) as usize };
+        let to_use =
+            |(slot, op): (u32, Op)| Use { op, index: (slot - self.op(op).successor_span().start) as usize };
         self.successors.list(self.block(block).first_use).map(to_use)
     }
 

@@ -27,7 +27,9 @@ impl Walk<'_> {
     #[inline]
     fn after(&self, mut op: Op) -> Option<Op> {
         while op != self.root {
-            if let Some(next) = self.body.next_op(op).or_else(|| self.body.first_after(self.body.block_of(op)?)) {
+            if let Some(next) =
+                self.body.next_op(op).or_else(|| self.body.first_after(self.body.block_of(op)?))
+            {
                 return Some(next);
             }
             op = self.body.parent_op(op)?;
@@ -78,7 +80,9 @@ impl Body {
     /// The first op in the regions of `op`, from its region number `start` on.
     #[inline]
     fn first_inside(&self, op: Op, start: usize) -> Option<Op> {
-        self.regions(op)[start..].iter().find_map(|&region| self.blocks(region).find_map(|block| self.first_op(block)))
+        self.regions(op)[start..]
+            .iter()
+            .find_map(|&region| self.blocks(region).find_map(|block| self.first_op(block)))
     }
 
     /// The first op that follows those of `block` inside the same op.

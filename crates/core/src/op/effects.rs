@@ -103,7 +103,9 @@ impl Body {
         kind.has(Trait::NoEffects)
             || self.all_effects(op, |inner, effect| match effect.kind {
                 EffectKind::Read => true,
-                EffectKind::Allocate => effect.value.is_some_and(|value| self.defining_op(value) == Some(inner)),
+                EffectKind::Allocate => {
+                    effect.value.is_some_and(|value| self.defining_op(value) == Some(inner))
+                }
                 EffectKind::Write | EffectKind::Free => false,
             })
     }

@@ -102,7 +102,9 @@ impl<'a> Folder<'a> {
         let folds = by_hook.or_else(|| self.fold_by_traits(op).map(Folds::from))?;
         let results = self.results(op);
         let fits = |(fold, &result): (&Fold, &Value)| match *fold {
-            Fold::Value(value) => self.type_of(value) == self.type_of(result) && self.defining_op(value) != Some(op),
+            Fold::Value(value) => {
+                self.type_of(value) == self.type_of(result) && self.defining_op(value) != Some(op)
+            }
             Fold::Constant(constant) => constant.ty().is_none_or(|ty| ty == self.type_of(result)),
         };
         (folds.len() == results.len() && folds.iter().zip(results).all(fits)).then_some(folds)

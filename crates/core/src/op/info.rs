@@ -148,7 +148,15 @@ pub struct PropertyField {
 impl PropertyField {
     pub const fn new<P: Property + ?Sized>(name: &'static str, presence: Presence) -> Self {
         let admits = |attribute| P::decode(attribute).is_some();
-        Self { name, presence, admits, describe: P::describe, is_next: P::is_next, parse: P::parse, print: P::print }
+        Self {
+            name,
+            presence,
+            admits,
+            describe: P::describe,
+            is_next: P::is_next,
+            parse: P::parse,
+            print: P::print,
+        }
     }
 
     /// What a slot that holds `stored` reads as.
@@ -247,7 +255,11 @@ pub struct Segments {
 impl Segments {
     /// `None` if `count` values cannot fill the fields. `sizes` is the property, if the op has one.
     #[inline]
-    pub(crate) fn new(fields: &'static [ValueField], count: usize, sizes: Option<Option<Attribute>>) -> Option<Self> {
+    pub(crate) fn new(
+        fields: &'static [ValueField],
+        count: usize,
+        sizes: Option<Option<Attribute>>,
+    ) -> Option<Self> {
         let mut segments = Self { fields, sizes: None, shared_size: 0 };
         let variable = fields.iter().filter(|field| field.arity != Arity::One).count();
         if variable == 0 {

@@ -94,7 +94,11 @@ impl OpKind {
     /// The kind of the ops called `name` that no dialect describes.
     pub fn unregistered(name: &str) -> Self {
         static KINDS: LazyLock<Interner<OpInfo>> = LazyLock::new(Interner::new);
-        let create = |name| OpInfo { traits: Traits(UNREGISTERED), properties: &OPAQUE_PROPERTIES, ..OpInfo::named(name) };
+        let create = |name| OpInfo {
+            traits: Traits(UNREGISTERED),
+            properties: &OPAQUE_PROPERTIES,
+            ..OpInfo::named(name)
+        };
         Self(KINDS.get(KINDS.intern(Ident::new(name).as_str(), |info, name| info.name == *name, create)))
     }
 

@@ -3,6 +3,7 @@
 mod constraint;
 mod effects;
 mod fold;
+#[doc(hidden)]
 pub(crate) mod info;
 mod kind;
 mod property;

@@ -93,7 +93,11 @@ impl Body {
     }
 
     /// The positions, among all the operands of `op`, of one of its operand fields.
-    pub fn operand_range<T: OpClass, V: ?Sized>(&self, op: &View<T>, key: OperandKey<T, V>) -> std::ops::Range<usize> {
+    pub fn operand_range<T: OpClass, V: ?Sized>(
+        &self,
+        op: &View<T>,
+        key: OperandKey<T, V>,
+    ) -> std::ops::Range<usize> {
         self.operand_segments(op.id).expect("a view is of a well-formed op").range(key.0)
     }
 }

@@ -25,9 +25,18 @@ pub enum Element {
     Flag(u8),
     Regions(u8),
     Successors(u8),
-    Attributes { keyword: bool },
-    Optional { anchor: &'static Element, then: &'static [Element], otherwise: &'static [Element] },
-    Custom { parse: fn(&mut OpParser, &mut Fields) -> Result, print: fn(&mut OpPrinter, Op) -> Option<()> },
+    Attributes {
+        keyword: bool,
+    },
+    Optional {
+        anchor: &'static Element,
+        then: &'static [Element],
+        otherwise: &'static [Element],
+    },
+    Custom {
+        parse: fn(&mut OpParser, &mut Fields) -> Result,
+        print: fn(&mut OpPrinter, Op) -> Option<()>,
+    },
 }
 
 #[derive(Clone, Copy)]

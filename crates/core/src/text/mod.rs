@@ -1,12 +1,14 @@
 //! MLIR's text: read straight into IR, and written back byte for byte as upstream writes it.
 
 mod builtin;
+#[doc(hidden)]
 pub(crate) mod format;
 mod parser;
 mod printer;
 mod read;
 mod write;
 
+pub(crate) use builtin::ExternalResources;
 pub use builtin::{parse_attribute, parse_type};
 pub(crate) use format::Format;
 pub use parser::{MAX_NESTING, Parser};

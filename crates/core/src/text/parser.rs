@@ -124,7 +124,9 @@ impl<'a> Parser<'a> {
         let found = match self.text[self.at..].chars().next() {
             None => "the end of the input".to_owned(),
             Some('\u{a0}' | '\u{2007}' | '\u{202f}') => "a non-breaking space; use a plain one".to_owned(),
-            Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => format!("the typographic quote {quote}; use \""),
+            Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => {
+                format!("the typographic quote {quote}; use \"")
+            }
             Some(other) if !other.is_ascii_graphic() => format!("the character U+{:04X}", other as u32),
             Some(first) => {
                 let is_word = KEYWORD_BYTES[first as usize] || "%^#!@".contains(first);
@@ -173,7 +175,8 @@ impl<'a> Parser<'a> {
     /// The next token, without taking it, if it is a keyword.
     #[inline]
     pub fn peek_keyword(&self) -> Option<&'a str> {
-        let end = starts_keyword(self.peek()).then(|| self.scan(self.at, |byte| KEYWORD_BYTES[byte as usize]))?;
+        let end =
+            starts_keyword(self.peek()).then(|| self.scan(self.at, |byte| KEYWORD_BYTES[byte as usize]))?;
         Some(&self.text[self.at..end])
     }
 

@@ -103,8 +103,8 @@ impl<'a> Printer<'a> {
 
     /// Writes `name` as a keyword if it is one, or else as a string literal.
     pub fn name(&mut self, name: &str) {
-        let is_keyword =
-            name.bytes().next().is_some_and(starts_keyword) && name.bytes().all(|byte| KEYWORD_BYTES[byte as usize]);
+        let is_keyword = name.bytes().next().is_some_and(starts_keyword)
+            && name.bytes().all(|byte| KEYWORD_BYTES[byte as usize]);
         if is_keyword { self.text(name) } else { self.string(name) }
     }
 
@@ -180,7 +180,11 @@ impl<'a> Printer<'a> {
 macro_rules! list_methods {
     () => {
         /// Writes items with commas between them.
-        pub fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        pub fn separated<T>(
+            &mut self,
+            items: impl IntoIterator<Item = T>,
+            mut print: impl FnMut(&mut Self, T),
+        ) {
             for (index, item) in items.into_iter().enumerate() {
                 if index > 0 {
                     self.text(", ");

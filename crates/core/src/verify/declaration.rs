@@ -30,12 +30,20 @@ pub(super) fn verify(v: &Verifier) -> Result {
     };
     info.rules.iter().try_for_each(|rule| type_rule(v, rule, field_values))?;
     if let Some(infer) = info.infer {
-        let inferred = infer(&v.blueprint(v.op), v).ok_or_else(|| v.error("has operands that give no result types"))?;
+        let inferred =
+            infer(&v.blueprint(v.op), v).ok_or_else(|| v.error("has operands that give no result types"))?;
         v.expect_types("its results", results, &inferred)?;
     }
     count(v, "region", info.regions.iter().map(|field| field.arity), v.regions(v.op).len())?;
-    for (field, &region) in info.regions.iter().chain(info.regions.last().into_iter().cycle()).zip(v.regions(v.op)) {
-        ensure!(v, !field.needs_block || v.entry(region).is_some(), "needs a block in its region '{}'", field.name);
+    for (field, &region) in
+        info.regions.iter().chain(info.regions.last().into_iter().cycle()).zip(v.regions(v.op))
+    {
+        ensure!(
+            v,
+            !field.needs_block || v.entry(region).is_some(),
+            "needs a block in its region '{}'",
+            field.name
+        );
     }
     count(v, "successor", info.successors.iter().map(|&(_, arity)| arity), v.successors(v.op).len())
 }
@@ -61,13 +69,22 @@ fn values(
     let Some(segments) = segments else {
         count(v, what, fields.iter().map(|field| field.arity), values.len())?;
         let names = fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ");
-        return Err(v.error(format_args!("has {} {what}s, which its segments do not share out over {names}", values.len())));
+        return Err(v.error(format_args!(
+            "has {} {what}s, which its segments do not share out over {names}",
+            values.len()
+        )));
     };
     let mut rest = values.iter();
     for (index, field) in fields.iter().enumerate() {
         for &value in rest.by_ref().take(segments.size(index)) {
             let ty = v.type_of(value);
-            ensure!(v, (field.admits)(ty), "needs its {what} '{}' to be {}, not {ty}", field.name, (field.describe)());
+            ensure!(
+                v,
+                (field.admits)(ty),
+                "needs its {what} '{}' to be {}, not {ty}",
+                field.name,
+                (field.describe)()
+            );
         }
     }
     Ok(segments)
@@ -85,11 +102,20 @@ fn type_rule<'a>(v: &Verifier, rule: &TypeRule, field_values: impl Fn(u8) -> &'a
     let values = field_values(rule.target);
     match rule.apply(info, v.properties(v.op), |field| Some(v.type_of(*field_values(field).first()?))) {
         Types::Each(expected) => values.iter().map(|&value| v.type_of(value)).try_for_each(|actual| {
-            ensure!(v, actual == expected, "needs '{target}' to be {expected} to go with '{}', not {actual}", source());
+            ensure!(
+                v,
+                actual == expected,
+                "needs '{target}' to be {expected} to go with '{}', not {actual}",
+                source()
+            );
             Ok(())
         }),
         Types::List(types) => v.expect_types(format_args!("'{target}'"), values, &types),
-        Types::Unknown if matches!(rule.source, TypeSource::Field(field) if field_values(field).is_empty()) => Ok(()),
-        Types::Unknown => Err(v.error(format_args!("has a '{}' that gives no type for '{target}'", source()))),
+        Types::Unknown if matches!(rule.source, TypeSource::Field(field) if field_values(field).is_empty()) => {
+            Ok(())
+        }
+        Types::Unknown => {
+            Err(v.error(format_args!("has a '{}' that gives no type for '{target}'", source())))
+        }
     }
 }

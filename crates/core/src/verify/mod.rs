@@ -58,10 +58,20 @@ impl<'a> Verifier<'a> {
 
     /// Checks that `values` have exactly `types`. `what` names the values, as in "its results".
     pub fn expect_types(&self, what: impl Display, values: &[Value], types: &[Type]) -> Result {
-        ensure!(self, values.len() == types.len(), "needs {} values as {what}, but has {}", types.len(), values.len());
+        ensure!(
+            self,
+            values.len() == types.len(),
+            "needs {} values as {what}, but has {}",
+            types.len(),
+            values.len()
+        );
         for (index, (&value, &expected)) in values.iter().zip(types).enumerate() {
             let actual = self.type_of(value);
-            ensure!(self, actual == expected, "needs type {expected} for #{index} of {what}, but has {actual}");
+            ensure!(
+                self,
+                actual == expected,
+                "needs type {expected} for #{index} of {what}, but has {actual}"
+            );
         }
         Ok(())
     }
@@ -81,7 +91,8 @@ impl Body {
     }
 
     fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
-        let check_nested = |&(op, nested): &(Op, &Body)| nested.all_errors(Some(&Enclosing { body: self, op, outer }));
+        let check_nested =
+            |&(op, nested): &(Op, &Body)| nested.all_errors(Some(&Enclosing { body: self, op, outer }));
         match Walker::check(self, outer) {
             Ok(nested) if nested.is_empty() => Vec::new(),
             Ok(nested) => nested.par_iter().flat_map_iter(check_nested).collect(),
@@ -102,7 +113,8 @@ struct Walker<'a> {
 impl<'a> Walker<'a> {
     /// Returns the nested bodies, which are still to be checked.
     fn check(body: &'a Body, enclosing: Option<&'a Enclosing<'a>>) -> Result<Vec<(Op, &'a Body)>> {
-        let mut walker = Self { body, enclosing, dominance: Dominance::new(body), nested: Vec::new(), isolated: None };
+        let mut walker =
+            Self { body, enclosing, dominance: Dominance::new(body), nested: Vec::new(), isolated: None };
         walker.op(body.root())?;
         Ok(walker.nested)
     }
@@ -154,7 +166,8 @@ impl<'a> Walker<'a> {
         if let Some(edge) = body.entry(region).and_then(|entry| body.block_uses(entry).next()) {
             return Err(body.error_at(edge.op, "branches to the entry block of a region"));
         }
-        let may_be_open = body.only_block(region).is_some() && body.kind(owner.op).might_have(Trait::NoTerminator);
+        let may_be_open =
+            body.only_block(region).is_some() && body.kind(owner.op).might_have(Trait::NoTerminator);
         for block in body.blocks(region) {
             body.ops(block).try_for_each(|op| self.op(op))?;
             if !may_be_open {

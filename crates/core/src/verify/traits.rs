@@ -25,7 +25,11 @@ pub(super) fn verify_placement(v: &Verifier) -> Result {
     let is_allowed = kind.0.parents.is_empty() || allowed().any(|allowed| allowed == parent);
     ensure!(v, is_allowed, "must be directly inside {}, not '{parent}'", names());
     let needs_table = kind.has(Trait::Symbol) && v.symbol_name(v.op).is_some();
-    ensure!(v, !needs_table || parent.might_have(Trait::SymbolTable), "defines a symbol in '{parent}', which is no symbol table");
+    ensure!(
+        v,
+        !needs_table || parent.might_have(Trait::SymbolTable),
+        "defines a symbol in '{parent}', which is no symbol table"
+    );
     Ok(())
 }
 
@@ -35,7 +39,11 @@ pub(super) fn verify(v: &Verifier) -> Result {
     let types = || v.operands(v.op).iter().chain(v.results(v.op)).map(|&value| v.type_of(value));
     let first = || types().next().unwrap_or(Type::NONE);
     if kind.has(Trait::SameElementType) {
-        ensure!(v, types().all(|ty| ty.element() == first().element()), "needs one element type in all its values");
+        ensure!(
+            v,
+            types().all(|ty| ty.element() == first().element()),
+            "needs one element type in all its values"
+        );
     }
     if kind.has(Trait::SameShape) {
         ensure!(v, have_compatible_shapes(types()), "needs one shape in all its values");
@@ -54,7 +62,10 @@ pub(super) fn verify(v: &Verifier) -> Result {
 
 fn have_compatible_shapes(types: impl Iterator<Item = Type>) -> bool {
     let types: smallvec::SmallVec<[Type; 4]> = types.collect();
-    types.iter().enumerate().all(|(index, ty)| types[..index].iter().all(|other| ty.has_compatible_shape(*other)))
+    types
+        .iter()
+        .enumerate()
+        .all(|(index, ty)| types[..index].iter().all(|other| ty.has_compatible_shape(*other)))
 }
 
 fn elementwise(v: &Verifier) -> Result {
@@ -62,12 +73,20 @@ fn elementwise(v: &Verifier) -> Result {
     let operands = v.operands(v.op).iter().map(|&value| v.type_of(value)).filter(is_mapped);
     let mut results = v.results(v.op).iter().map(|&value| v.type_of(value));
     let Some(first) = operands.clone().next() else {
-        ensure!(v, !results.any(|ty| is_mapped(&ty)), "has scalar operands, so its results must be scalars too");
+        ensure!(
+            v,
+            !results.any(|ty| is_mapped(&ty)),
+            "has scalar operands, so its results must be scalars too"
+        );
         return Ok(());
     };
     let all = operands.chain(results);
     let is_alike = |ty: Type| discriminant(ty.kind()) == discriminant(first.kind());
-    ensure!(v, all.clone().all(is_alike), "works on {first}, so its results and other shaped operands must be alike");
+    ensure!(
+        v,
+        all.clone().all(is_alike),
+        "works on {first}, so its results and other shaped operands must be alike"
+    );
     ensure!(v, have_compatible_shapes(all), "needs one shape in all its vectors and tensors");
     Ok(())
 }

@@ -10,7 +10,10 @@ use super::rules::Rule;
 pub fn decode(op: &Declaration) -> TokenStream {
     let operand_count = op.of(Role::Operand).count();
     let list = |role, name: TokenStream, segments: TokenStream| {
-        let segments = op.of(role).any(|field| field.arity != Arity::One).then(|| quote!(let #segments = body.#segments(op)?;));
+        let segments = op
+            .of(role)
+            .any(|field| field.arity != Arity::One)
+            .then(|| quote!(let #segments = body.#segments(op)?;));
         op.of(role).next().map(|_| quote!(let #name = body.#name(op); #segments))
     };
     let operands = list(Role::Operand, quote!(operands), quote!(operand_segments));
@@ -22,12 +25,16 @@ pub fn decode(op: &Declaration) -> TokenStream {
             Role::Output => (quote!(results), quote!(result_segments)),
             Role::Region => (quote!(body.regions(op)), quote!()),
             Role::Successor => (quote!(body.successors(op)), quote!()),
-            Role::Property => (quote!(body.properties(op)[#index]), quote!(<#class as ::laminir::Property>::decode)),
+            Role::Property => {
+                (quote!(body.properties(op)[#index]), quote!(<#class as ::laminir::Property>::decode))
+            }
         };
         let is_segmented = field.is_value() && op.of(field.role).any(|field| field.arity != Arity::One);
         let value = match (field.role, field.arity) {
             (Role::Property, _) if field.is_flag => quote!(#all.is_some()),
-            (Role::Property, Arity::Optional) => quote!(match #all { Some(value) => Some(#segments(value)?), None => None }),
+            (Role::Property, Arity::Optional) => {
+                quote!(match #all { Some(value) => Some(#segments(value)?), None => None })
+            }
             (Role::Property, _) => quote!(#segments(INFO.properties[#index].read(#all)?)?),
             (Role::Region, Arity::One) => quote!(body.declared_region(op, #index)?),
             (_, Arity::One) if is_segmented => quote!(#all[#segments.range(#index).start]),
@@ -68,7 +75,8 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
         Role::Property => !field.is_omissible(),
         Role::Output | Role::Region => false,
     };
-    let is_explicit = |field: &&Field| op.infer.is_none() && inferred.iter().all(|rule| rule.target.index != field.index);
+    let is_explicit =
+        |field: &&Field| op.infer.is_none() && inferred.iter().all(|rule| rule.target.index != field.index);
     let (mut parameters, mut lists) = (Vec::new(), <[Vec<TokenStream>; 5]>::default());
     for field in op.fields.iter().filter(is_positional).chain(op.of(Role::Output).filter(is_explicit)) {
         let Field { ident, class, .. } = field;
@@ -83,15 +91,22 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
     }
     let [operands, types, _, _, successors] = lists;
     let properties = op.of(Role::Property).map(|field @ Field { ident, class, .. }| {
-        if field.is_omissible() { quote!(None) } else { quote!(Some(<#class as ::laminir::Property>::encode(#ident))) }
+        if field.is_omissible() {
+            quote!(None)
+        } else {
+            quote!(Some(<#class as ::laminir::Property>::encode(#ident)))
+        }
     });
     let keys = op.fields.iter().filter_map(key);
     let parts: Vec<_> = op.fields.iter().filter(is_positional).collect();
-    let (part_idents, part_types) = (parts.iter().map(|field| &field.ident), parts.iter().map(|field| &field.declared_type));
+    let (part_idents, part_types) =
+        (parts.iter().map(|field| &field.ident), parts.iter().map(|field| &field.declared_type));
     let commute = match op.of(Role::Operand).collect::<Vec<_>>()[..] {
         [a, b] if op.marker("Commutative").is_some() && (a.arity, b.arity) == (Arity::One, Arity::One) => {
             let (a, b) = (&a.ident, &b.ident);
-            Some(quote!(const ORDERS: usize = 2; fn commute(&mut self) { ::std::mem::swap(&mut self.#a, &mut self.#b) }))
+            Some(
+                quote!(const ORDERS: usize = 2; fn commute(&mut self) { ::std::mem::swap(&mut self.#a, &mut self.#b) }),
+            )
         }
         _ => None,
     };

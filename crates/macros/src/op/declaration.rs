@@ -1,16 +1,38 @@
 //! What a struct with `#[derive(Op)]` says.
 
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result, Type};
+use syn::{
+    Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result, Type,
+};
 
 use crate::keys::{extend, for_each_key, set};
 use crate::suggest::unknown;
 
 const TRAITS: &[&str] = &[
-    "Pure", "NoEffects", "RecursiveEffects", "RecursivelySpeculatable", "Commutative", "Idempotent", "Involution",
-    "SameType", "SameOperandType", "SameShape", "SameElementType", "Elementwise", "ConstantLike", "Terminator",
-    "ReturnLike", "IsolatedFromAbove", "Symbol", "SymbolTable", "NoTerminator", "SingleBlock", "NoRegionArguments",
-    "GraphRegions", "AffineScope", "AllocationScope",
+    "Pure",
+    "NoEffects",
+    "RecursiveEffects",
+    "RecursivelySpeculatable",
+    "Commutative",
+    "Idempotent",
+    "Involution",
+    "SameType",
+    "SameOperandType",
+    "SameShape",
+    "SameElementType",
+    "Elementwise",
+    "ConstantLike",
+    "Terminator",
+    "ReturnLike",
+    "IsolatedFromAbove",
+    "Symbol",
+    "SymbolTable",
+    "NoTerminator",
+    "SingleBlock",
+    "NoRegionArguments",
+    "GraphRegions",
+    "AffineScope",
+    "AllocationScope",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +85,8 @@ impl Field {
     }
 
     fn parse(field: &syn::Field) -> Result<Self> {
-        let ident = field.ident.clone().ok_or_else(|| Error::new(field.span(), "the fields of an op have names"))?;
+        let ident =
+            field.ident.clone().ok_or_else(|| Error::new(field.span(), "the fields of an op have names"))?;
         let (arity, inner) = match head(&field.ty)? {
             (name, Some(inner)) if name == "Option" => (Arity::Optional, inner),
             (name, Some(inner)) if name == "Vec" => (Arity::Many, inner),
@@ -86,7 +109,8 @@ impl Field {
             return Err(Error::new(field.ty.span(), format!("a `{head}` cannot be in this container")));
         }
         let is_flag = head == "Flag";
-        let unconstrained = if is_flag { syn::parse_quote!(::laminir::Unit) } else { syn::parse_quote!(::laminir::AnyType) };
+        let unconstrained =
+            if is_flag { syn::parse_quote!(::laminir::Unit) } else { syn::parse_quote!(::laminir::AnyType) };
         let mut parsed = Self {
             ident,
             vis: field.vis.clone(),
@@ -136,7 +160,9 @@ pub fn head(ty: &Type) -> Result<(&Ident, Option<&Type>)> {
     match ty {
         Type::Group(group) => head(&group.elem),
         Type::Path(path) if let Some(last) = path.path.segments.last() => match &last.arguments {
-            PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(first)) = list.args.first() => {
+            PathArguments::AngleBracketed(list)
+                if let Some(GenericArgument::Type(first)) = list.args.first() =>
+            {
                 Ok((&last.ident, Some(first)))
             }
             _ => Ok((&last.ident, None)),
@@ -169,10 +195,23 @@ impl Declaration {
         let (Data::Struct(data), true) = (&input.data, input.generics.params.is_empty()) else {
             return Err(Error::new(input.ident.span(), "an op is a struct with no generic parameters"));
         };
-        let mut op = Self { fields: data.fields.iter().map(Field::parse).collect::<Result<_>>()?, ..Self::default() };
+        let mut op =
+            Self { fields: data.fields.iter().map(Field::parse).collect::<Result<_>>()?, ..Self::default() };
         let keys = [
-            "name", "format", "syntax", "traits", "implements", "parent", "terminator", "default_dialect", "verify",
-            "fold", "names", "effects", "speculatable", "infer",
+            "name",
+            "format",
+            "syntax",
+            "traits",
+            "implements",
+            "parent",
+            "terminator",
+            "default_dialect",
+            "verify",
+            "fold",
+            "names",
+            "effects",
+            "speculatable",
+            "infer",
         ];
         for_each_key(&input.attrs, "op", &keys, |key, meta| match key {
             "name" => set(&mut op.name, &meta),
@@ -212,7 +251,9 @@ impl Declaration {
 
     fn check(&self, input: &DeriveInput) -> Result<()> {
         match &self.name {
-            None => return Err(Error::new(input.ident.span(), r#"an op needs `#[op(name = "dialect.op")]`"#)),
+            None => {
+                return Err(Error::new(input.ident.span(), r#"an op needs `#[op(name = "dialect.op")]`"#));
+            }
             Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. })) if !name.value().contains('.') => {
                 return Err(Error::new(name.span(), "the name of an op starts with its dialect and a dot"));
             }
@@ -226,13 +267,17 @@ impl Declaration {
         }
         for role in [Role::Region, Role::Successor] {
             if let Some(field) = self.of(role).rev().skip(1).find(|field| field.arity == Arity::Many) {
-                return Err(Error::new(field.ident.span(), "only the last of the regions, or of the successors, can be a `Vec`"));
+                return Err(Error::new(
+                    field.ident.span(),
+                    "only the last of the regions, or of the successors, can be a `Vec`",
+                ));
             }
         }
         match self.marker("ConstantLike") {
-            Some(marker) if self.of(Role::Property).next().is_none() => {
-                Err(Error::new(marker.span(), "a constant keeps its value in its first property, but this op has none"))
-            }
+            Some(marker) if self.of(Role::Property).next().is_none() => Err(Error::new(
+                marker.span(),
+                "a constant keeps its value in its first property, but this op has none",
+            )),
             _ => Ok(()),
         }
     }
@@ -252,12 +297,16 @@ impl Declaration {
 
     pub fn field(&self, name: &str, span: proc_macro2::Span) -> Result<&Field> {
         let names = || self.fields.iter().map(Field::rust_name).collect::<Vec<_>>();
-        self.fields.iter().find(|field| field.rust_name() == name).ok_or_else(|| unknown(span, "field", name, &names()))
+        self.fields
+            .iter()
+            .find(|field| field.rust_name() == name)
+            .ok_or_else(|| unknown(span, "field", name, &names()))
     }
 
     /// Whether a property must record how many values each field of this role has. With `infer`, the
     /// variadic results are all equally long instead.
     pub fn needs_segments(&self, role: Role) -> bool {
-        self.of(role).filter(|field| field.arity != Arity::One).count() > 1 && (role == Role::Operand || self.infer.is_none())
+        self.of(role).filter(|field| field.arity != Arity::One).count() > 1
+            && (role == Role::Operand || self.infer.is_none())
     }
 }

@@ -9,7 +9,12 @@ use super::format_syntax::{self, Argument, Element, Values};
 use super::rules::{self, Rule};
 
 /// The `Format` expression, and its steps of inference.
-pub fn compile<'a>(class: &Ident, op: &'a Declaration, format: &LitStr, rules: &[Rule<'a>]) -> Result<(TokenStream, Vec<Rule<'a>>)> {
+pub fn compile<'a>(
+    class: &Ident,
+    op: &'a Declaration,
+    format: &LitStr,
+    rules: &[Rule<'a>],
+) -> Result<(TokenStream, Vec<Rule<'a>>)> {
     let mut compiler = Compiler {
         class,
         op,
@@ -23,11 +28,16 @@ pub fn compile<'a>(class: &Ident, op: &'a Declaration, format: &LitStr, rules: &
     };
     let elements = compiler.sequence(&format_syntax::parse(op, format)?, None)?;
     if compiler.dictionaries != 1 {
-        return Err(compiler.error("a format needs exactly one `attr-dict`, so that no attribute is lost".into()));
+        return Err(
+            compiler.error("a format needs exactly one `attr-dict`, so that no attribute is lost".into())
+        );
     }
     let must_show = |field: &&Field| !matches!(field.role, Role::Output | Role::Property);
     if let Some(field) = op.fields.iter().filter(must_show).find(|field| !compiler.is_shown(field)) {
-        return Err(Error::new(field.ident.span(), format!("the format does not mention `${}`", field.rust_name())));
+        return Err(Error::new(
+            field.ident.span(),
+            format!("the format does not mention `${}`", field.rust_name()),
+        ));
     }
     let steps = rules::steps(op, rules, &compiler.typed)?;
     let exact = steps.iter().filter(|step| step.source.is_none()).map(|Rule { target, .. }| {
@@ -35,8 +45,12 @@ pub fn compile<'a>(class: &Ident, op: &'a Declaration, format: &LitStr, rules: &
         let class = &target.class;
         quote_spanned!(target.ident.span()=> const _: () = assert!(<#class as ::laminir::TypeConstraint>::IS_EXACT, #message);)
     });
-    let shown: u64 = op.of(Role::Property).filter(|field| compiler.is_shown(field)).map(|field| 1 << field.index).sum();
-    Ok((quote!({ #(#exact)* __p::Format { elements: #elements, steps: &[#(#steps),*], shown: #shown } }), steps))
+    let shown: u64 =
+        op.of(Role::Property).filter(|field| compiler.is_shown(field)).map(|field| 1 << field.index).sum();
+    Ok((
+        quote!({ #(#exact)* __p::Format { elements: #elements, steps: &[#(#steps),*], shown: #shown } }),
+        steps,
+    ))
 }
 
 struct Compiler<'a> {
@@ -64,7 +78,9 @@ impl<'a> Compiler<'a> {
     fn show(&mut self, field: &'a Field) -> Result<()> {
         let name = field.rust_name();
         if field.role == Role::Output {
-            return Err(self.error(format!("a format can mention only the type of a result: `type(${name})`")));
+            return Err(
+                self.error(format!("a format can mention only the type of a result: `type(${name})`"))
+            );
         }
         if self.is_shown(field) {
             return Err(self.error(format!("the format mentions `${name}` twice")));
@@ -81,7 +97,9 @@ impl<'a> Compiler<'a> {
         };
         for field in fields {
             if self.typed.contains(&field.index) {
-                return Err(self.error(format!("the format gives the type of `${}` twice", field.rust_name())));
+                return Err(
+                    self.error(format!("the format gives the type of `${}` twice", field.rust_name()))
+                );
             }
             self.typed.push(field.index);
         }
@@ -96,7 +114,9 @@ impl<'a> Compiler<'a> {
                 Element::Field(field @ Field { is_flag: true, index, .. }) => {
                     if anchor != Some(position) || position == 0 {
                         let name = field.rust_name();
-                        return Err(self.error(format!("a flag is the anchor of a group with a keyword: (`{name}` ${name}^)?")));
+                        return Err(self.error(format!(
+                            "a flag is the anchor of a group with a keyword: (`{name}` ${name}^)?"
+                        )));
                     }
                     self.show(field)?;
                     table.push(quote!(Flag(#index)));
@@ -106,7 +126,9 @@ impl<'a> Compiler<'a> {
                     self.after_punctuation = false;
                     table.push(quote!(Attributes { keyword: #keyword }));
                 }
-                Element::Optional { anchor, then, otherwise } => table.push(self.group(*anchor, then, otherwise)?),
+                Element::Optional { anchor, then, otherwise } => {
+                    table.push(self.group(*anchor, then, otherwise)?)
+                }
                 _ => {
                     if self.wants_space || !self.after_punctuation {
                         table.push(quote!(Space));
@@ -137,26 +159,50 @@ impl<'a> Compiler<'a> {
         Some(quote!(Token(#text, #printed)))
     }
 
-    fn group(&mut self, anchor: usize, then: &[Element<'a>], otherwise: &[Element<'a>]) -> Result<TokenStream> {
-        let first = then.iter().find(|element| !matches!(element, Element::Literal(text) if text.trim().is_empty()));
-        if !matches!(first, Some(Element::Literal(_) | Element::Field(_) | Element::Types(_) | Element::AllOperands)) {
-            return Err(self.error("an optional group starts with a literal, a field or a type, to be recognized by".into()));
+    fn group(
+        &mut self,
+        anchor: usize,
+        then: &[Element<'a>],
+        otherwise: &[Element<'a>],
+    ) -> Result<TokenStream> {
+        let first =
+            then.iter().find(|element| !matches!(element, Element::Literal(text) if text.trim().is_empty()));
+        if !matches!(
+            first,
+            Some(Element::Literal(_) | Element::Field(_) | Element::Types(_) | Element::AllOperands)
+        ) {
+            return Err(self.error(
+                "an optional group starts with a literal, a field or a type, to be recognized by".into(),
+            ));
         }
         let (field, is_type) = match &then[anchor] {
             Element::Field(field) => (Some(*field), false),
             Element::Types(Values::Field(field)) => (Some(*field), true),
-            Element::Custom(_, arguments) => arguments.first().map_or((None, false), |first| (Some(first.field), first.is_type)),
+            Element::Custom(_, arguments) => {
+                arguments.first().map_or((None, false), |first| (Some(first.field), first.is_type))
+            }
             _ => (None, false),
         };
         let decider = match (field, &then[anchor]) {
             (Some(field), _) if !field.is_omissible() && field.role != Role::Region => {
-                return Err(self.error(format!("`${}` is always there, so it cannot anchor an optional group", field.rust_name())));
+                return Err(self.error(format!(
+                    "`${}` is always there, so it cannot anchor an optional group",
+                    field.rust_name()
+                )));
             }
-            (Some(field @ Field { index, .. }), _) if is_type || field.is_value() => quote!(Types(__p::Values::Field(#index))),
+            (Some(field @ Field { index, .. }), _) if is_type || field.is_value() => {
+                quote!(Types(__p::Values::Field(#index)))
+            }
             (Some(field), _) => Self::field(field),
-            (None, Element::AllOperands | Element::Types(Values::AllOperands)) => quote!(Types(__p::Values::AllOperands)),
+            (None, Element::AllOperands | Element::Types(Values::AllOperands)) => {
+                quote!(Types(__p::Values::AllOperands))
+            }
             (None, Element::Types(Values::AllResults)) => quote!(Types(__p::Values::AllResults)),
-            _ => return Err(self.error("the anchor `^` of an optional group follows a field, or its type".into())),
+            _ => {
+                return Err(
+                    self.error("the anchor `^` of an optional group follows a field, or its type".into())
+                );
+            }
         };
         self.optional_depth += 1;
         let (then, otherwise) = (self.sequence(then, Some(anchor))?, self.sequence(otherwise, None)?);
@@ -177,9 +223,12 @@ impl<'a> Compiler<'a> {
     fn variable(&mut self, element: &Element<'a>) -> Result<TokenStream> {
         Ok(match element {
             Element::Field(field) => {
-                if field.role == Role::Property && field.arity == Arity::Optional && self.optional_depth == 0 {
+                if field.role == Role::Property && field.arity == Arity::Optional && self.optional_depth == 0
+                {
                     let name = field.rust_name();
-                    return Err(self.error(format!("`${name}` may be absent, so it needs an optional group: (${name}^)?")));
+                    return Err(self.error(format!(
+                        "`${name}` may be absent, so it needs an optional group: (${name}^)?"
+                    )));
                 }
                 self.show(field)?;
                 Self::field(field)
@@ -201,7 +250,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn custom(&mut self, path: &syn::Path, arguments: &[Argument<'a>]) -> Result<TokenStream> {
-        let (mut references, mut bindings, mut stores, mut printed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut references, mut bindings, mut stores, mut printed) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (position, &Argument { field, is_type, is_reference }) in arguments.iter().enumerate() {
             let (Field { ident, index, .. }, binding) = (field, format_ident!("parsed{position}"));
             printed.push(match (is_type, field.arity) {
@@ -216,11 +266,16 @@ impl<'a> Compiler<'a> {
                     (true, _, Arity::One) if self.typed.contains(index) => quote!(fields.types(#index)[0]),
                     (true, ..) if self.typed.contains(index) => quote!(fields.types(#index)),
                     (false, Role::Property, _) if self.is_shown(field) => quote!(fields.property(#index)),
-                    _ => return Err(self.error("`ref` takes a type or a property that the format has already given".into())),
+                    _ => {
+                        return Err(self.error(
+                            "`ref` takes a type or a property that the format has already given".into(),
+                        ));
+                    }
                 });
                 continue;
             }
-            let items = if field.arity == Arity::One { quote!(&[#binding]) } else { quote!(#binding.as_slice()) };
+            let items =
+                if field.arity == Arity::One { quote!(&[#binding]) } else { quote!(#binding.as_slice()) };
             stores.push(match field.role {
                 _ if is_type => quote!(set_types(#index, #items)),
                 Role::Property => quote!(set_property(#index, #binding.into())),

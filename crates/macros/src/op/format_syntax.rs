@@ -54,7 +54,8 @@ impl<'a, 't> Parser<'a, 't> {
     }
 
     fn expected(&self, what: &str) -> Error {
-        let found = self.rest.split_whitespace().next().map_or("the end".to_owned(), |word| format!("`{word}`"));
+        let found =
+            self.rest.split_whitespace().next().map_or("the end".to_owned(), |word| format!("`{word}`"));
         self.error(&format!("expected {what} in the format, found {found}"))
     }
 
@@ -70,13 +71,17 @@ impl<'a, 't> Parser<'a, 't> {
     fn word(&mut self) -> &'t str {
         let rest = self.rest.trim_start();
         let word;
-        (word, self.rest) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).unwrap_or(rest.len()));
+        (word, self.rest) = rest
+            .split_at(rest.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).unwrap_or(rest.len()));
         word
     }
 
     fn until(&mut self, end: char) -> Result<&'t str> {
         let text;
-        (text, self.rest) = self.rest.split_once(end).ok_or_else(|| self.error(&format!("a closing {end} is missing in the format")))?;
+        (text, self.rest) = self
+            .rest
+            .split_once(end)
+            .ok_or_else(|| self.error(&format!("a closing {end} is missing in the format")))?;
         Ok(text)
     }
 
@@ -130,7 +135,9 @@ impl<'a, 't> Parser<'a, 't> {
             let (then, anchor) = self.parenthesized(Self::sequence)?;
             let otherwise = if self.eat(":") { self.parenthesized(Self::sequence)?.0 } else { Vec::new() };
             self.expect("?")?;
-            let anchor = anchor.ok_or_else(|| self.error("an optional group needs an anchor: put `^` after the field that decides"))?;
+            let anchor = anchor.ok_or_else(|| {
+                self.error("an optional group needs an anchor: put `^` after the field that decides")
+            })?;
             return Ok(Element::Optional { anchor, then, otherwise });
         }
         Ok(match self.word() {
@@ -151,7 +158,15 @@ impl<'a, 't> Parser<'a, 't> {
             }
             "" => return Err(self.expected("a `$field`, a directive, or a literal in backquotes")),
             other => {
-                let known = ["attr-dict", "attr-dict-with-keyword", "operands", "type", "qualified", "functional-type", "custom"];
+                let known = [
+                    "attr-dict",
+                    "attr-dict-with-keyword",
+                    "operands",
+                    "type",
+                    "qualified",
+                    "functional-type",
+                    "custom",
+                ];
                 return Err(unknown(self.span, "directive", other, &known));
             }
         })

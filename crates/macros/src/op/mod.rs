@@ -24,7 +24,8 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
         }
         None if op.has_syntax => {
             let parse = quote!(|p| <#class as ::laminir::Syntax>::parse(p).map(::laminir::NewOp::untyped));
-            let print = quote!(|p, op| p.body().cast::<#class>(op).map(|op| ::laminir::Syntax::print(&op, p)));
+            let print =
+                quote!(|p, op| p.body().cast::<#class>(op).map(|op| ::laminir::Syntax::print(&op, p)));
             (quote!(Custom { parse: #parse, print: #print }), Vec::new())
         }
         None => (quote!(Generic), Vec::new()),
@@ -34,7 +35,9 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let Declaration { name, traits, parents, implements, .. } = &op;
     let single_block = op.terminator.as_ref().map(|_| quote!(::laminir::Trait::SingleBlock));
     let (terminator, default_dialect) = (op.terminator.iter(), op.default_dialect.iter());
-    let interfaces = implements.iter().map(|path| quote_spanned!(path.span()=> __p::Implementation::new::<#class, dyn #path>()));
+    let interfaces = implements
+        .iter()
+        .map(|path| quote_spanned!(path.span()=> __p::Implementation::new::<#class, dyn #path>()));
     let (decode, access) = (access::decode(&op), access::builder_and_keys(&input, &op, &inferred));
     Ok(quote! {
         const _: () = {
@@ -89,10 +92,12 @@ fn value_field(field: &Field) -> TokenStream {
 fn property_field(field: &Field) -> TokenStream {
     let class = &field.class;
     // The verifier and the printer ask for the default of every op, so it is interned only once.
-    let cached = |value| quote!(|| {
-        static DEFAULT: ::std::sync::OnceLock<::laminir::Attribute> = ::std::sync::OnceLock::new();
-        *DEFAULT.get_or_init(|| <#class as ::laminir::Property>::encode(#value))
-    });
+    let cached = |value| {
+        quote!(|| {
+            static DEFAULT: ::std::sync::OnceLock<::laminir::Attribute> = ::std::sync::OnceLock::new();
+            *DEFAULT.get_or_init(|| <#class as ::laminir::Property>::encode(#value))
+        })
+    };
     let presence = match (field.default.as_ref().map(cached), field.implied.as_ref().map(cached)) {
         (Some(default), _) => quote!(Default(#default)),
         (None, Some(implied)) => quote!(Implied(#implied)),
@@ -140,7 +145,8 @@ fn field_tables(op: &Declaration) -> TokenStream {
 fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
     let view = quote!(&::laminir::View<#class>);
     let Declaration { verify, fold, names, effects, speculatable, infer, .. } = op;
-    let [verify, fold, names, effects, speculatable, infer] = [verify, fold, names, effects, speculatable, infer].map(Option::iter);
+    let [verify, fold, names, effects, speculatable, infer] =
+        [verify, fold, names, effects, speculatable, infer].map(Option::iter);
     quote! {
         #(verify: Some(|v| {
             let hook: fn(#view, &::laminir::Verifier) -> ::laminir::Result = #verify;

@@ -13,16 +13,32 @@ fn wrong_declarations_are_refused_on_the_wrong_token() {
         (r#"#[op(nmae = "a.b")] struct B {}"#, "did you mean `name`?", "nmae"),
         ("struct B {}", "needs `#[op(name", "B"),
         (r#"#[op(name = "b")] struct B {}"#, "starts with its dialect", r#""b""#),
-        (r#"#[op(name = "a.b", traits(Pure, Comutative))] struct B {}"#, "did you mean `Commutative`?", "Comutative"),
+        (
+            r#"#[op(name = "a.b", traits(Pure, Comutative))] struct B {}"#,
+            "did you mean `Commutative`?",
+            "Comutative",
+        ),
         (r#"#[op(name = "a.b", fold = f, fold = g)] struct B {}"#, "given twice", "fold"),
         (r#"#[op(name = "a.b")] struct B { x: Opernad<I1> }"#, "did you mean `Operand`?", "Opernad"),
         (r#"#[op(name = "a.b")] struct B { x: Vec<Flag> }"#, "cannot be in this container", "Vec<Flag>"),
         (r#"#[op(name = "a.b")] struct B { #[op(read)] x: Operand }"#, "did you mean `reads`?", "read"),
-        (r#"#[op(name = "a.b")] struct B { lhs: Operand, #[op(ty = f(lsh))] y: Output }"#, "did you mean `lhs`?", "lsh"),
+        (
+            r#"#[op(name = "a.b")] struct B { lhs: Operand, #[op(ty = f(lsh))] y: Output }"#,
+            "did you mean `lhs`?",
+            "lsh",
+        ),
         (r#"#[op(name = "a.b")] struct B { all: Vec<Region>, last: Region }"#, "only the last", "all"),
         (r#"#[op(name = "a.b", traits(ConstantLike))] struct B {}"#, "first property", "ConstantLike"),
-        (r#"#[op(name = "a.b", format = "attr-dict")] struct B { lhs: Operand }"#, "does not mention `$lhs`", "lhs"),
-        (r#"#[op(name = "a.b", format = "attr-dict")] struct B { all: Vec<Output> }"#, "needs `type($all)`", "all"),
+        (
+            r#"#[op(name = "a.b", format = "attr-dict")] struct B { lhs: Operand }"#,
+            "does not mention `$lhs`",
+            "lhs",
+        ),
+        (
+            r#"#[op(name = "a.b", format = "attr-dict")] struct B { all: Vec<Output> }"#,
+            "needs `type($all)`",
+            "all",
+        ),
     ];
     for (source, message, token) in cases {
         let (actual, at) = refusal(source);
@@ -52,7 +68,8 @@ fn wrong_formats_are_refused() {
     ];
     for (format, message) in cases {
         let fields = "lhs: Operand, size: Option<Prop<i64>>, exact: Flag, sum: Output";
-        let (actual, at) = refusal(&format!(r#"#[op(name = "a.b", format = "{format}")] struct B {{ {fields} }}"#));
+        let (actual, at) =
+            refusal(&format!(r#"#[op(name = "a.b", format = "{format}")] struct B {{ {fields} }}"#));
         assert!(actual.contains(message), "{format}: {actual}");
         assert_eq!(at, format!("\"{format}\""));
     }

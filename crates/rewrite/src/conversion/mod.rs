@@ -61,8 +61,14 @@ impl Conversion {
     }
 
     /// Allows those ops of one kind that pass `test`.
-    pub fn legal_if<T: OpClass>(mut self, test: impl Fn(&View<T>, &Body) -> bool + Send + Sync + 'static) -> Self {
-        self.ops.insert(T::kind(), Legality::If(Box::new(move |body, op| body.cast(op).is_some_and(|op| test(&op, body)))));
+    pub fn legal_if<T: OpClass>(
+        mut self,
+        test: impl Fn(&View<T>, &Body) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.ops.insert(
+            T::kind(),
+            Legality::If(Box::new(move |body, op| body.cast(op).is_some_and(|op| test(&op, body)))),
+        );
         self
     }
 
@@ -97,8 +103,13 @@ impl Conversion {
             Some(Legality::If(test)) => test(body, op),
             None if kind.name().starts_with("builtin.") => true,
             None => {
-                let by_dialect = self.dialects.iter().find(|(name, _)| kind.name().strip_prefix(**name).is_some_and(|rest| rest.starts_with('.')));
-                by_dialect.map_or_else(|| self.is_legal_by_default && self.has_legal_types(body, op), |(_, is_legal)| *is_legal)
+                let by_dialect = self.dialects.iter().find(|(name, _)| {
+                    kind.name().strip_prefix(**name).is_some_and(|rest| rest.starts_with('.'))
+                });
+                by_dialect.map_or_else(
+                    || self.is_legal_by_default && self.has_legal_types(body, op),
+                    |(_, is_legal)| *is_legal,
+                )
             }
         }
     }
@@ -153,15 +164,27 @@ impl Conversion {
     }
 
     fn stuck(&self, body: &Body, op: Op) -> Diagnostic {
-        let tried: Vec<String> = self.patterns.for_kind(body.kind(op)).iter().map(|pattern| format!("'{}'", pattern.name)).collect();
+        let tried: Vec<String> = self
+            .patterns
+            .for_kind(body.kind(op))
+            .iter()
+            .map(|pattern| format!("'{}'", pattern.name))
+            .collect();
         match tried[..] {
             [] => body.error_at(op, "stays illegal: the conversion has no pattern for it"),
-            _ => body.error_at(op, format_args!("stays illegal: these patterns did not match it: {}", tried.join(", "))),
+            _ => body.error_at(
+                op,
+                format_args!("stays illegal: these patterns did not match it: {}", tried.join(", ")),
+            ),
         }
     }
 
     fn casts(&self, body: &Body) -> Vec<Op> {
-        self.types.iter().flat_map(|_| body.walk(body.root())).filter(|&op| body.is::<UnrealizedCast>(op)).collect()
+        self.types
+            .iter()
+            .flat_map(|_| body.walk(body.root()))
+            .filter(|&op| body.is::<UnrealizedCast>(op))
+            .collect()
     }
 
     /// Removes the conversion's casts that cancel or are unused, and bridges the others where it can.
@@ -181,8 +204,11 @@ impl Conversion {
             if run.rw.is_dead(cast) {
                 run.rw.erase(cast);
             } else if let (&[input], &[output]) = (run.rw.operands(cast), run.rw.results(cast)) {
-                let (mut bridges, ty) = (self.types.iter().flat_map(|types| types.bridges.iter().rev()), run.rw.type_of(output));
-                run.attempt("bridge", cast, |rw| bridges.find_map(|bridge| bridge(rw, input, ty)).and_then(|value| rw.replace(cast, value)))?;
+                let (mut bridges, ty) =
+                    (self.types.iter().flat_map(|types| types.bridges.iter().rev()), run.rw.type_of(output));
+                run.attempt("bridge", cast, |rw| {
+                    bridges.find_map(|bridge| bridge(rw, input, ty)).and_then(|value| rw.replace(cast, value))
+                })?;
             }
         }
         Ok(())

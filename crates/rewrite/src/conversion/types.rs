@@ -18,14 +18,20 @@ impl TypeConverter {
     /// Adds a rule, which is asked before those added earlier. It is given the converter for the types
     /// inside its own. A type that no rule answers for stays as it is, but for the parts of a function type.
     #[must_use]
-    pub fn rule(mut self, rule: impl Fn(Type, &TypeConverter) -> Option<Type> + Send + Sync + 'static) -> Self {
+    pub fn rule(
+        mut self,
+        rule: impl Fn(Type, &TypeConverter) -> Option<Type> + Send + Sync + 'static,
+    ) -> Self {
         self.rules.push(Box::new(rule));
         self
     }
 
     /// Adds a way to build a value of another type from a given one, for the casts that are left at the end.
     #[must_use]
-    pub fn bridge(mut self, bridge: impl Fn(&mut Rewriter, Value, Type) -> Option<Value> + Send + Sync + 'static) -> Self {
+    pub fn bridge(
+        mut self,
+        bridge: impl Fn(&mut Rewriter, Value, Type) -> Option<Value> + Send + Sync + 'static,
+    ) -> Self {
         self.bridges.push(Box::new(bridge));
         self
     }
@@ -34,7 +40,11 @@ impl TypeConverter {
     pub fn convert(&self, ty: Type) -> Type {
         let all = |types: &[Type]| types.iter().map(|&ty| self.convert(ty)).collect::<Vec<_>>();
         let by_rule = self.rules.iter().rev().find_map(|rule| rule(ty, self));
-        by_rule.or_else(|| ty.as_function().map(|function| Type::function(all(&function.inputs), all(&function.results)))).unwrap_or(ty)
+        by_rule
+            .or_else(|| {
+                ty.as_function().map(|function| Type::function(all(&function.inputs), all(&function.results)))
+            })
+            .unwrap_or(ty)
     }
 }
 
@@ -51,7 +61,8 @@ impl Rewriter<'_> {
             let old = self.type_of(argument);
             if self.converted_type(old) != old {
                 self.set_type(argument, self.converted_type(old));
-                let cast = self.at(InsertPoint::Start(block), |rw| rw.value(UnrealizedCast::new(&[argument], &[old])));
+                let cast = self
+                    .at(InsertPoint::Start(block), |rw| rw.value(UnrealizedCast::new(&[argument], &[old])));
                 self.replace_uses_where(argument, cast, |rw, found| rw.defining_op(cast) != Some(found.op));
             }
         }

@@ -22,7 +22,9 @@ impl Constants {
             return true;
         }
         let known = self.known.entry((home, rw.kind(op), value, rw.type_of(result))).or_insert(op);
-        if !rw.contains(*known) || rw.results(*known).first().and_then(|&known| rw.constant(known)) != Some(value) {
+        if !rw.contains(*known)
+            || rw.results(*known).first().and_then(|&known| rw.constant(known)) != Some(value)
+        {
             *known = op;
         }
         let known = *known;
@@ -44,7 +46,8 @@ impl Constants {
 /// The entry block of the closest region that constants cannot be hoisted out of.
 fn home(op: Op, rw: &Rewriter) -> Option<Block> {
     let is_last_inside = |&inner: &Op| {
-        rw.parent_op(inner).is_none_or(|parent| parent == rw.root() || rw.kind(parent).might_have(Trait::IsolatedFromAbove))
+        rw.parent_op(inner)
+            .is_none_or(|parent| parent == rw.root() || rw.kind(parent).might_have(Trait::IsolatedFromAbove))
     };
     rw.entry(rw.parent_region(rw.ancestors(op).find(is_last_inside)?)?)
 }

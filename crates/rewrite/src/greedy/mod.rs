@@ -36,7 +36,13 @@ pub struct Greedy {
 impl Greedy {
     /// A driver with the default settings.
     pub fn new(patterns: impl Into<Patterns>) -> Self {
-        Self { patterns: patterns.into(), top_down: true, fold: true, simplify_regions: true, rewrite_limit: None }
+        Self {
+            patterns: patterns.into(),
+            top_down: true,
+            fold: true,
+            simplify_regions: true,
+            rewrite_limit: None,
+        }
     }
 
     /// Rewrites all that is inside the root of `body`, nested bodies in parallel. `enclosing` is what is
@@ -44,7 +50,8 @@ impl Greedy {
     pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         Outcome::of_all(body, enclosing, &|body, enclosing| {
             let run = Run::new(body, enclosing, self.rewrite_limit);
-            let mut driver = Driver { config: self, run, worklist: Worklist::default(), constants: Constants::default() };
+            let mut driver =
+                Driver { config: self, run, worklist: Worklist::default(), constants: Constants::default() };
             let result = driver.run_to_fixed_point();
             let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
             driver.run.finish(result, changed)
@@ -112,7 +119,9 @@ impl Driver<'_> {
                 if !self.constants.unique(op, rw) {
                     return Ok(true);
                 }
-            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)? || self.run.try_fold(op)? {
+            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)?
+                || self.run.try_fold(op)?
+            {
                 return Ok(true);
             }
         }
@@ -134,7 +143,11 @@ impl Driver<'_> {
         let mut operands = smallvec::SmallVec::<[_; 4]>::from(body.operands(op));
         operands.sort_by_key(is_constant);
         self.run.attempt("constants to the right", op, |rw| {
-            operands.iter().enumerate().filter_map(|(index, &value)| rw.set_operand(op, index, value)).reduce(|(), ()| ())
+            operands
+                .iter()
+                .enumerate()
+                .filter_map(|(index, &value)| rw.set_operand(op, index, value))
+                .reduce(|(), ()| ())
         })
     }
 }

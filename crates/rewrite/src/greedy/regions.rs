@@ -34,7 +34,12 @@ pub(super) fn erase_dead_values(rw: &mut Rewriter) {
             walk.skip_regions();
             continue;
         }
-        blocks.extend(rw.regions(op).iter().flat_map(|&region| rw.blocks(region).skip(1)).filter(|&block| has_dead_argument(block)));
+        blocks.extend(
+            rw.regions(op)
+                .iter()
+                .flat_map(|&region| rw.blocks(region).skip(1))
+                .filter(|&block| has_dead_argument(block)),
+        );
         branches.extend(rw.successors(op).iter().any(|&block| has_dead_argument(block)).then_some(op));
     }
     for op in branches {
@@ -70,10 +75,12 @@ impl Liveness {
             }
             match body.definition(value) {
                 Definition::Result(op, _) => live.mark_op(body, op),
-                Definition::Argument(block, position) => live.pending.extend(body.block_uses(block).filter_map(|edge| {
-                    let forwarded = body.interface::<dyn Branch>(edge.op)?.forwarded(edge.index);
-                    Some(body.operands(edge.op)[forwarded.start + position])
-                })),
+                Definition::Argument(block, position) => {
+                    live.pending.extend(body.block_uses(block).filter_map(|edge| {
+                        let forwarded = body.interface::<dyn Branch>(edge.op)?.forwarded(edge.index);
+                        Some(body.operands(edge.op)[forwarded.start + position])
+                    }))
+                }
             }
         }
         live
@@ -88,7 +95,13 @@ impl Liveness {
             Some(branch) => {
                 let mut is_forwarded = vec![false; operands.len()];
                 (0..successors.len()).for_each(|index| is_forwarded[branch.forwarded(index)].fill(true));
-                self.pending.extend(operands.iter().zip(is_forwarded).filter(|(_, is_forwarded)| !is_forwarded).map(|(value, _)| value));
+                self.pending.extend(
+                    operands
+                        .iter()
+                        .zip(is_forwarded)
+                        .filter(|(_, is_forwarded)| !is_forwarded)
+                        .map(|(value, _)| value),
+                );
             }
             None => {
                 self.pending.extend(operands);

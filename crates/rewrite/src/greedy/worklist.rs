@@ -77,7 +77,10 @@ impl Worklist {
             self.push(op, body);
         }
         log.created.drain(..).rev().for_each(|op| self.push(op, body));
-        log.released.drain(..).filter(|&value| body.contains_value(value)).for_each(|value| self.released(value, body));
+        log.released
+            .drain(..)
+            .filter(|&value| body.contains_value(value))
+            .for_each(|value| self.released(value, body));
     }
 
     /// Its op may be dead now, and a last user may have wanted to be the only one.
@@ -94,7 +97,11 @@ impl Worklist {
             }
             Some(op) if !body.regions(op).is_empty() => self.push_container(op),
             Some(_) => {}
-            None => body.defining_block(value).and_then(|block| body.block_owner(block)).into_iter().for_each(|op| self.push_container(op)),
+            None => body
+                .defining_block(value)
+                .and_then(|block| body.block_owner(block))
+                .into_iter()
+                .for_each(|op| self.push_container(op)),
         }
     }
 }

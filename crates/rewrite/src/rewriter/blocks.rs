@@ -19,7 +19,12 @@ impl Rewriter<'_> {
     }
 
     /// Appends to `region` a block with arguments of these types, and lets `fill` build in it.
-    pub fn block<R>(&mut self, region: Region, types: &[Type], fill: impl FnOnce(&mut Self, &[Value]) -> R) -> R {
+    pub fn block<R>(
+        &mut self,
+        region: Region,
+        types: &[Type],
+        fill: impl FnOnce(&mut Self, &[Value]) -> R,
+    ) -> R {
         let block = self.create_block(region, None, types);
         let arguments = self.arguments(block).to_vec();
         self.at(InsertPoint::End(block), |rw| fill(rw, &arguments))
@@ -87,7 +92,10 @@ impl Rewriter<'_> {
     /// Moves the ops of `block` to `point`, with `arguments` standing for its own, and erases it.
     /// It must have no predecessors.
     pub fn inline_block(&mut self, block: Block, point: InsertPoint, arguments: &[Value]) {
-        assert!(self.arguments(block).len() == arguments.len(), "each argument of an inlined block needs a value");
+        assert!(
+            self.arguments(block).len() == arguments.len(),
+            "each argument of an inlined block needs a value"
+        );
         for (index, &value) in arguments.iter().enumerate() {
             self.replace_uses(self.arguments(block)[index], value);
         }
@@ -113,7 +121,13 @@ impl Rewriter<'_> {
     }
 
     /// Appends copies of the blocks of `original` to `target`. See [`Body::clone_blocks`].
-    pub fn clone_blocks(&mut self, source: Option<&Body>, original: Region, target: Region, mapping: &mut Mapping) {
+    pub fn clone_blocks(
+        &mut self,
+        source: Option<&Body>,
+        original: Region,
+        target: Region,
+        mapping: &mut Mapping,
+    ) {
         let last = self.last_block(target);
         self.body.clone_blocks(source, original, target, mapping);
         self.note_container(self.owner_of(target));

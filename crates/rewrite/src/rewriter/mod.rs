@@ -7,8 +7,8 @@ mod replace;
 use std::ops::Deref;
 
 use laminir_core::{
-    Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping, NewOp, Op,
-    OpKind, Type, Value, View,
+    Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping,
+    NewOp, Op, OpKind, Type, Value, View,
 };
 pub use replace::Replacement;
 
@@ -65,7 +65,8 @@ impl<'a> Rewriter<'a> {
     #[inline]
     pub fn focus(&mut self, op: impl Into<Op>) {
         let op = op.into();
-        (self.point, self.location, self.near) = (Some(InsertPoint::Before(op)), self.body.location(op), Some(self.kind(op)));
+        (self.point, self.location, self.near) =
+            (Some(InsertPoint::Before(op)), self.body.location(op), Some(self.kind(op)));
     }
 
     /// Builds from `point` on.
@@ -129,7 +130,9 @@ impl<'a> Rewriter<'a> {
         let op = self.build(op);
         let result = self.result(op);
         let folds = Folder::new(self).fold(op);
-        let Some(folded) = folds.and_then(|folds| self.materialize(folds[0], self.type_of(result))) else { return result };
+        let Some(folded) = folds.and_then(|folds| self.materialize(folds[0], self.type_of(result))) else {
+            return result;
+        };
         self.body.erase_op(op);
         folded
     }
@@ -144,7 +147,9 @@ impl<'a> Rewriter<'a> {
     pub fn materialize(&mut self, fold: impl Into<Fold>, ty: Type) -> Option<Value> {
         match fold.into() {
             Fold::Value(value) => Some(value),
-            Fold::Constant(constant) => self.context().constant_op(constant, ty, self.near).map(|op| self.value(op)),
+            Fold::Constant(constant) => {
+                self.context().constant_op(constant, ty, self.near).map(|op| self.value(op))
+            }
         }
     }
 
@@ -224,7 +229,9 @@ impl<'a> Rewriter<'a> {
         if self.type_of(value) != ty {
             self.body.set_type(value, ty);
             self.note_users(value);
-            self.note_container(self.defining_op(value).or_else(|| self.block_owner(self.defining_block(value)?)));
+            self.note_container(
+                self.defining_op(value).or_else(|| self.block_owner(self.defining_block(value)?)),
+            );
         }
     }
 
@@ -248,7 +255,8 @@ impl<'a> Rewriter<'a> {
     #[inline]
     fn step_past(&mut self, op: Op) {
         if self.point == Some(InsertPoint::Before(op)) {
-            self.point = self.next_op(op).map(InsertPoint::Before).or_else(|| self.block_of(op).map(InsertPoint::End));
+            self.point =
+                self.next_op(op).map(InsertPoint::Before).or_else(|| self.block_of(op).map(InsertPoint::End));
         }
     }
 

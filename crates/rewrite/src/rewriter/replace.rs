@@ -38,7 +38,8 @@ impl<T: Into<Fold> + Copy> Replacement for &[T] {
         for (index, &fold) in self.iter().enumerate() {
             let fold = fold.into();
             let own_type = if let Fold::Constant(constant) = fold { constant.ty() } else { None };
-            values.push(rw.materialize(fold, own_type.unwrap_or_else(|| rw.type_of(rw.results(old)[index])))?);
+            values
+                .push(rw.materialize(fold, own_type.unwrap_or_else(|| rw.type_of(rw.results(old)[index])))?);
         }
         Some(values)
     }
@@ -75,7 +76,12 @@ impl Rewriter<'_> {
 
     fn replace_with_values(&mut self, op: Op, values: &[Value]) -> Option<()> {
         let count = self.results(op).len();
-        assert!(values.len() == count, "'{}' has {count} results, but is replaced by {} values", self.kind(op), values.len());
+        assert!(
+            values.len() == count,
+            "'{}' has {count} results, but is replaced by {} values",
+            self.kind(op),
+            values.len()
+        );
         if values.iter().any(|&value| self.defining_op(value) == Some(op)) {
             return None;
         }
@@ -99,8 +105,16 @@ impl Rewriter<'_> {
     }
 
     /// Makes the uses of `old` that pass `test` uses of `new`. `None` if there was none.
-    pub fn replace_uses_where(&mut self, old: Value, new: Value, mut test: impl FnMut(&Self, Use) -> bool) -> Option<()> {
+    pub fn replace_uses_where(
+        &mut self,
+        old: Value,
+        new: Value,
+        mut test: impl FnMut(&Self, Use) -> bool,
+    ) -> Option<()> {
         let chosen: Vec<Use> = self.uses(old).filter(|&found| test(self, found)).collect();
-        chosen.into_iter().filter_map(|found| self.set_operand(found.op, found.index, new)).reduce(|(), ()| ())
+        chosen
+            .into_iter()
+            .filter_map(|found| self.set_operand(found.op, found.index, new))
+            .reduce(|(), ()| ())
     }
 }

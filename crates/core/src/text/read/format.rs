@@ -95,7 +95,12 @@ impl Fields {
     }
 
     /// Shares out `items` over `fields`, whose variadic members get equal parts.
-    fn share<T: Copy>(lists: &mut Lists<T>, first: usize, fields: &'static [ValueField], items: &[T]) -> Option<()> {
+    fn share<T: Copy>(
+        lists: &mut Lists<T>,
+        first: usize,
+        fields: &'static [ValueField],
+        items: &[T],
+    ) -> Option<()> {
         let segments = Segments::new(fields, items.len(), None)?;
         (0..fields.len()).for_each(|field| lists.set(first + field, &items[segments.range(field)]));
         Some(())
@@ -122,12 +127,20 @@ impl OpParser<'_> {
     }
 
     fn op_error(&self, fields: &Fields, message: std::fmt::Arguments) -> Diagnostic {
-        Diagnostic::error(self.source.location(self.op_start), format_args!("'{}' op {message}", fields.info.name))
+        Diagnostic::error(
+            self.source.location(self.op_start),
+            format_args!("'{}' op {message}", fields.info.name),
+        )
     }
 
     /// Calls `item` for each item of a field of this arity.
     #[inline]
-    fn repeat(&mut self, arity: Arity, is_next: fn(&Self) -> bool, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+    fn repeat(
+        &mut self,
+        arity: Arity,
+        is_next: fn(&Self) -> bool,
+        mut item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
         if arity == Arity::One || is_next(self) {
             item(self)?;
             while arity == Arity::Many && self.eat(",") {
@@ -145,18 +158,29 @@ impl OpParser<'_> {
                 Element::Space | Element::Newline => {}
                 Element::Operands(Values::Field(field)) => {
                     let arity = info.value_field(field).arity;
-                    self.repeat(arity, |p| p.is_at_value(), |p| p.value().map(|v| fields.operands.push(field.into(), v)))?;
+                    self.repeat(
+                        arity,
+                        |p| p.is_at_value(),
+                        |p| p.value().map(|v| fields.operands.push(field.into(), v)),
+                    )?;
                 }
                 Element::Operands(_) => {
                     let values = self.values()?;
-                    Fields::share(&mut fields.operands, 0, info.operands, &values)
-                        .ok_or_else(|| self.op_error(fields, format_args!("cannot take {} operands", values.len())))?;
+                    Fields::share(&mut fields.operands, 0, info.operands, &values).ok_or_else(|| {
+                        self.op_error(fields, format_args!("cannot take {} operands", values.len()))
+                    })?;
                 }
                 Element::Types(Values::Field(field)) => {
                     let arity = info.value_field(field).arity;
-                    self.repeat(arity, |p| p.is_at_type(), |p| p.ty().map(|ty| fields.types.push(field.into(), ty)))?;
+                    self.repeat(
+                        arity,
+                        |p| p.is_at_type(),
+                        |p| p.ty().map(|ty| fields.types.push(field.into(), ty)),
+                    )?;
                 }
-                Element::Types(all) => fields.store_types(all, if self.is_at_type() { self.types()? } else { Vec::new() }),
+                Element::Types(all) => {
+                    fields.store_types(all, if self.is_at_type() { self.types()? } else { Vec::new() })
+                }
                 Element::FunctionType(inputs, results) => {
                     let signature = self.function_type()?;
                     fields.store_types(inputs, signature.inputs);
@@ -166,7 +190,10 @@ impl OpParser<'_> {
                     let (field, location) = (&info.properties[usize::from(slot)], self.location());
                     let value = (field.parse)(self)?;
                     if !(field.admits)(value) {
-                        return Err(Diagnostic::error(location, format_args!("expected {}, found {value}", (field.describe)())));
+                        return Err(Diagnostic::error(
+                            location,
+                            format_args!("expected {}, found {value}", (field.describe)()),
+                        ));
                     }
                     fields.set_property(slot, Some(value));
                 }
@@ -174,14 +201,26 @@ impl OpParser<'_> {
                 Element::Regions(field) => {
                     let declared = &info.regions[usize::from(field)];
                     let is_implied = info.terminator.is_some() || declared.needs_block;
-                    self.repeat(declared.arity, |p| p.is_at("{"), |p| {
-                        let region = if is_implied { p.terminated_region(Vec::new()) } else { p.region(Vec::new()) };
-                        region.map(|region| fields.regions.push((field, region)))
-                    })?;
+                    self.repeat(
+                        declared.arity,
+                        |p| p.is_at("{"),
+                        |p| {
+                            let region = if is_implied {
+                                p.terminated_region(Vec::new())
+                            } else {
+                                p.region(Vec::new())
+                            };
+                            region.map(|region| fields.regions.push((field, region)))
+                        },
+                    )?;
                 }
                 Element::Successors(field) => {
                     let (_, arity) = info.successors[usize::from(field)];
-                    self.repeat(arity, |p| p.is_at("^"), |p| p.successor().map(|block| fields.successors.push((field, block))))?;
+                    self.repeat(
+                        arity,
+                        |p| p.is_at("^"),
+                        |p| p.successor().map(|block| fields.successors.push((field, block))),
+                    )?;
                 }
                 Element::Attributes { keyword } => {
                     if if keyword { self.eat("attributes") } else { self.is_at("{") } {
@@ -217,7 +256,9 @@ impl OpParser<'_> {
             self.expect_type_count(&fields.operands.items, types.len())?;
             let mut rest = &types[..];
             for field in 0..info.operands.len() {
-                fields.types.set(field, rest.split_off(..fields.operands.get(field).len()).unwrap_or_default());
+                fields
+                    .types
+                    .set(field, rest.split_off(..fields.operands.get(field).len()).unwrap_or_default());
             }
         }
         if let Some(types) = fields.result_types.take() {
@@ -233,7 +274,10 @@ impl OpParser<'_> {
                 Types::Unknown if count == 0 => {}
                 Types::Unknown => {
                     let name = info.value_field(step.target).name;
-                    return Err(self.op_error(fields, format_args!("is written with a type that gives none for '{name}'")));
+                    return Err(self.op_error(
+                        fields,
+                        format_args!("is written with a type that gives none for '{name}'"),
+                    ));
                 }
             }
         }
@@ -260,7 +304,9 @@ impl OpParser<'_> {
         }
         for (index, declared) in info.regions.iter().enumerate() {
             let before = op.regions.len();
-            op.regions.extend(regions.iter().filter(|(field, _)| usize::from(*field) == index).map(|&(_, region)| region));
+            op.regions.extend(
+                regions.iter().filter(|(field, _)| usize::from(*field) == index).map(|&(_, region)| region),
+            );
             if op.regions.len() == before && declared.arity == Arity::One {
                 op.regions.push(self.body.create_region());
             }

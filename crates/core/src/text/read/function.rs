@@ -67,7 +67,10 @@ impl OpParser<'_> {
         if self.is_at("{") {
             let (location, region) = (self.location(), self.region(arguments)?);
             if self.body.entry(region).is_none() {
-                return Err(Diagnostic::error(location, "a function's body cannot be empty; leave out the braces"));
+                return Err(Diagnostic::error(
+                    location,
+                    "a function's body cannot be empty; leave out the braces",
+                ));
             }
             op.regions.push(region);
         }

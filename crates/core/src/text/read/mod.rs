@@ -18,8 +18,8 @@ pub use region::Argument;
 use super::Parser;
 use super::parser::list_methods;
 use crate::{
-    Body, Context, DYNAMIC, Diagnostic, InsertPoint, LocationKind, Module, NamedAttribute, OpKind, Result, Source,
-    Type, Value,
+    Body, Context, DYNAMIC, Diagnostic, InsertPoint, LocationKind, Module, NamedAttribute, OpKind, Result,
+    Source, Type, Value,
 };
 
 /// How [`Context::parse_source`] reads.
@@ -80,6 +80,7 @@ impl Context {
             if !locations.is_empty() {
                 body.map_locations(&|location| locations.get(&location).copied().unwrap_or(location));
             }
+            body.external_resources = parser.definitions.external_resources.clone();
             Ok(body)
         })
     }
@@ -123,11 +124,15 @@ impl<'a> OpParser<'a> {
             }
             None if no_implicit_module => {
                 let message = "without an implicit module the text must hold exactly one op";
-                return Err(Diagnostic::error(body.ops(block).nth(1).map_or(start, |op| body.location(op)), message));
+                return Err(Diagnostic::error(
+                    body.ops(block).nth(1).map_or(start, |op| body.location(op)),
+                    message,
+                ));
             }
             _ => {
                 let file = LocationKind::File { file: self.source.name().into(), start: (0, 0), end: (0, 0) };
-                let root = body.create_flat(&mut Module::new().with_regions([region]).at(file.into()).untyped());
+                let root =
+                    body.create_flat(&mut Module::new().with_regions([region]).at(file.into()).untyped());
                 body.set_root(root);
             }
         }
@@ -185,7 +190,10 @@ impl<'a> OpParser<'a> {
             return Ok(());
         }
         let location = values.first().map_or(self.source.location(self.last_end), |value| value.location());
-        Err(Diagnostic::error(location, format_args!("there are {} values here, but {types} types", values.len())))
+        Err(Diagnostic::error(
+            location,
+            format_args!("there are {} values here, but {types} types", values.len()),
+        ))
     }
 
     /// Takes a list that mixes values and integers, such as `[%a, 4]`. It returns the values, and an

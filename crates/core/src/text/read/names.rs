@@ -81,7 +81,8 @@ impl<'a> ValueNames<'a> {
         } else {
             for index in mark..self.defined.len() {
                 let hash = self.hash(self.defined[index].name);
-                if let Ok(entry) = self.table.find_entry(spread(hash), |&(_, other)| other as usize == index) {
+                if let Ok(entry) = self.table.find_entry(spread(hash), |&(_, other)| other as usize == index)
+                {
                     entry.remove();
                 }
             }
@@ -172,7 +173,8 @@ impl OpParser<'_> {
                 (nth_value(&self.body, defined.first, value.number), defined.location)
             }
             Some(defined) => {
-                let message = format_args!("{name} has {} results, so there is no #{}", defined.count, value.number);
+                let message =
+                    format_args!("{name} has {} results, so there is no #{}", defined.count, value.number);
                 return Err(Diagnostic::error(value.location, message));
             }
             None => {
@@ -182,8 +184,11 @@ impl OpParser<'_> {
         };
         match self.body.type_of(found) {
             actual if actual == ty => Ok(found),
-            actual => Err(Diagnostic::error(value.location, format_args!("{name} has type {actual}, but is used as {ty}"))
-                .note(earlier, "its type comes from here")),
+            actual => Err(Diagnostic::error(
+                value.location,
+                format_args!("{name} has type {actual}, but is used as {ty}"),
+            )
+            .note(earlier, "its type comes from here")),
         }
     }
 
@@ -193,12 +198,15 @@ impl OpParser<'_> {
         let (location, name) = (name.location, self.spelling(name));
         let names = &mut self.values;
         let hash = names.hash(name);
-        let is_it = |&(other, index): &(u32, u32)| other == hash && names.defined[index as usize].name == name;
+        let is_it =
+            |&(other, index): &(u32, u32)| other == hash && names.defined[index as usize].name == name;
         match names.table.entry(spread(hash), is_it, |&(hash, _)| spread(hash)) {
             Entry::Vacant(entry) => _ = entry.insert((hash, names.defined.len() as u32)),
             Entry::Occupied(entry) => {
                 let error = Diagnostic::error(location, format_args!("{name} is defined twice"));
-                return Err(error.note(names.defined[entry.get().1 as usize].location, "it is first defined here"));
+                return Err(
+                    error.note(names.defined[entry.get().1 as usize].location, "it is first defined here")
+                );
             }
         }
         names.defined.push(Defined { name, first, count, location });

@@ -39,7 +39,8 @@ impl<'a> OpParser<'a> {
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
         let actual = self.body.results(op).len();
         if named != 0 && named != actual as u64 {
-            let message = format_args!("'{}' has {actual} results, but {named} are named", self.body.kind(op));
+            let message =
+                format_args!("'{}' has {actual} results, but {named} are named", self.body.kind(op));
             return Err(Diagnostic::error(start, message));
         }
         let mut index = 0;
@@ -81,7 +82,8 @@ impl<'a> OpParser<'a> {
 
     fn op_after_name(&mut self, kind: OpKind, start: usize) -> Result<Op> {
         let location = self.source.location(start);
-        let outer = (self.kind.replace(kind), std::mem::replace(&mut self.op_start, start), self.default_dialect);
+        let outer =
+            (self.kind.replace(kind), std::mem::replace(&mut self.op_start, start), self.default_dialect);
         let new = if self.byte(start) == b'"' {
             self.generic_op(kind, location)
         } else {
@@ -89,9 +91,10 @@ impl<'a> OpParser<'a> {
             match kind.0.syntax {
                 SyntaxInfo::Format(format) => self.formatted_op(kind, format),
                 SyntaxInfo::Custom { parse, .. } => parse(self),
-                SyntaxInfo::Generic => {
-                    Err(Diagnostic::error(location, format_args!("'{kind}' has no custom form; write \"{kind}\"(...)")))
-                }
+                SyntaxInfo::Generic => Err(Diagnostic::error(
+                    location,
+                    format_args!("'{kind}' has no custom form; write \"{kind}\"(...)"),
+                )),
             }
         };
         (self.kind, self.op_start, self.default_dialect) = outer;
@@ -122,20 +125,25 @@ impl<'a> OpParser<'a> {
             return Ok(kind);
         }
         let in_default = || self.context.op_kind(&format!("{}.{name}", self.default_dialect));
-        let kind = self.context.op_kind(name).or_else(in_default).ok_or_else(|| self.unknown_op(name, location))?;
+        let kind =
+            self.context.op_kind(name).or_else(in_default).ok_or_else(|| self.unknown_op(name, location))?;
         self.recent_kinds.0[slot] = Some((name, self.default_dialect, kind));
         Ok(kind)
     }
 
     #[cold]
     fn unknown_op(&self, name: &str, location: Location) -> Diagnostic {
-        let full = if name.contains('.') { name.to_owned() } else { format!("{}.{name}", self.default_dialect) };
+        let full =
+            if name.contains('.') { name.to_owned() } else { format!("{}.{name}", self.default_dialect) };
         let kinds = || self.context.op_kinds().map(OpKind::name);
         let same_tail = kinds().find(|known| known.split_once('.').is_some_and(|(_, tail)| tail == name));
         let hint = match (same_tail, name.split_once('.')) {
             (Some(known), _) => format!("; did you mean '{known}'?"),
             (None, Some((dialect, _))) if !self.context.has_dialect(dialect) => {
-                format!(": the dialect '{dialect}' is not registered{}", did_you_mean(dialect, self.context.dialects()))
+                format!(
+                    ": the dialect '{dialect}' is not registered{}",
+                    did_you_mean(dialect, self.context.dialects())
+                )
             }
             _ => did_you_mean(&full, kinds()),
         };
@@ -151,7 +159,9 @@ impl<'a> OpParser<'a> {
             return Err(self.unknown_op(name, location));
         }
         if !self.context.allows_unregistered() {
-            let message = format_args!("the dialect of '{name}' is not registered; --allow-unregistered-dialect accepts such ops");
+            let message = format_args!(
+                "the dialect of '{name}' is not registered; --allow-unregistered-dialect accepts such ops"
+            );
             return Err(Diagnostic::error(location, message));
         }
         Ok(kind)
@@ -182,7 +192,8 @@ impl<'a> OpParser<'a> {
                 let error = |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
                 let not_named = || error(format!("needs a dictionary as its properties, not {properties}"));
                 for &(name, value) in properties.as_dictionary().ok_or_else(not_named)? {
-                    let known = || did_you_mean(name.as_str(), kind.0.properties.iter().map(|field| field.name));
+                    let known =
+                        || did_you_mean(name.as_str(), kind.0.properties.iter().map(|field| field.name));
                     let unknown = || error(format!("has no property '{name}'{}", known()));
                     op.properties[kind.0.slot_named(name.as_str()).ok_or_else(unknown)?] = Some(value);
                 }

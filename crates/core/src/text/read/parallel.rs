@@ -52,7 +52,10 @@ impl<'a> OpParser<'a> {
 
     fn parse_ahead(&mut self, start: usize) {
         let (text, lookahead) = (self.parser.text, &mut self.lookahead);
-        if lookahead.is_disabled || text.len() - start < LEAST_BYTES || lookahead.searched.len() == MOST_SEARCHES {
+        if lookahead.is_disabled
+            || text.len() - start < LEAST_BYTES
+            || lookahead.searched.len() == MOST_SEARCHES
+        {
             return;
         }
         let before = text[..start].trim_end_matches([' ', '\t']);
@@ -70,7 +73,8 @@ impl<'a> OpParser<'a> {
         }
         starts.push(text.len());
         let (main, default_dialect) = (&self.parser, self.default_dialect);
-        let (context, source, definitions, depth) = (main.context, main.source, &*main.definitions, main.depth);
+        let (context, source, definitions, depth) =
+            (main.context, main.source, &*main.definitions, main.depth);
         let new_parser = || {
             let mut parser = OpParser::new(Parser::new(context, source, 0..0, Cow::Borrowed(definitions)));
             parser.lookahead.is_disabled = true;
@@ -78,7 +82,8 @@ impl<'a> OpParser<'a> {
         };
         let guesses = starts.par_windows(2).map_init(new_parser, |parser, window| {
             let (start, limit) = (window[0], window[1]);
-            (parser.parser.text, parser.parser.depth, parser.default_dialect) = (&text[..limit], depth, default_dialect);
+            (parser.parser.text, parser.parser.depth, parser.default_dialect) =
+                (&text[..limit], depth, default_dialect);
             parser.advance_to(start);
             let kind = parser.op_name().ok().filter(|kind| kind.has_own_body())?;
             let body = parser.own_body(kind, start, ((limit - start) / BYTES_PER_OP).min(1 << 16)).ok()?;

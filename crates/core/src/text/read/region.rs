@@ -24,7 +24,9 @@ impl BlockNames<'_> {
     pub fn finish(&self) -> Result {
         let undefined = self.0.iter().filter_map(|(name, &(_, first_use))| Some((name, first_use?)));
         match undefined.min_by_key(|(_, first_use)| first_use.position()) {
-            Some((name, location)) => Err(Diagnostic::error(location, format_args!("this region has no block {name}"))),
+            Some((name, location)) => {
+                Err(Diagnostic::error(location, format_args!("this region has no block {name}")))
+            }
             None => Ok(()),
         }
     }
@@ -93,8 +95,10 @@ impl OpParser<'_> {
     pub fn terminated_region(&mut self, arguments: Vec<Argument>) -> Result<Region> {
         let location = self.source.location(self.op_start);
         let region = self.region(arguments)?;
-        let block = self.body.last_block(region).unwrap_or_else(|| self.body.append_block(region, &[], location));
-        let is_ended = self.body.last_op(block).is_some_and(|last| self.body.kind(last).has(crate::Trait::Terminator));
+        let block =
+            self.body.last_block(region).unwrap_or_else(|| self.body.append_block(region, &[], location));
+        let is_ended =
+            self.body.last_op(block).is_some_and(|last| self.body.kind(last).has(crate::Trait::Terminator));
         if let Some(terminator) = self.kind.and_then(|kind| kind.0.terminator).filter(|_| !is_ended) {
             let terminator = self.body.create(NewOp::of_kind(terminator()).at(location));
             self.body.move_op(terminator, InsertPoint::End(block));
@@ -112,7 +116,8 @@ impl OpParser<'_> {
 
     fn label(&mut self, region: Region) -> Result<Block> {
         let (location, name) = (self.location(), self.parser.prefixed_name()?);
-        let (block, first_use) = self.blocks.0.entry(name).or_insert_with(|| (self.body.create_block(), Some(location)));
+        let (block, first_use) =
+            self.blocks.0.entry(name).or_insert_with(|| (self.body.create_block(), Some(location)));
         if first_use.take().is_none() {
             return Err(Diagnostic::error(location, format_args!("the block {name} is defined twice")));
         }

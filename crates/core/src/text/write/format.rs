@@ -38,11 +38,13 @@ impl<'a> Parts<'a> {
             Element::Operands(values) | Element::Types(values) => !self.values(values).is_empty(),
             Element::Property(slot) | Element::Flag(slot) => {
                 let slot = usize::from(slot);
-                body.properties(self.op)[slot].is_some_and(|value| !self.info.properties[slot].is_default(value))
+                body.properties(self.op)[slot]
+                    .is_some_and(|value| !self.info.properties[slot].is_default(value))
             }
-            Element::Regions(field) => {
-                body.regions(self.op).get(usize::from(field)).is_some_and(|&region| body.entry(region).is_some())
-            }
+            Element::Regions(field) => body
+                .regions(self.op)
+                .get(usize::from(field))
+                .is_some_and(|&region| body.entry(region).is_some()),
             Element::Successors(field) => body.successors(self.op).len() > usize::from(field),
             _ => true,
         }
@@ -72,11 +74,17 @@ impl OpPrinter<'_> {
                 Element::Operands(values) => self.values(parts.values(values)),
                 Element::Types(values) => self.types_of(parts.values(values)),
                 Element::FunctionType(inputs, results) => {
-                    self.function_type(&body.types_of(parts.values(inputs)), &body.types_of(parts.values(results)));
+                    self.function_type(
+                        &body.types_of(parts.values(inputs)),
+                        &body.types_of(parts.values(results)),
+                    );
                 }
                 Element::Property(slot) => {
                     let slot = usize::from(slot);
-                    (info.properties[slot].print)(self, info.properties[slot].read(body.properties(op)[slot])?);
+                    (info.properties[slot].print)(
+                        self,
+                        info.properties[slot].read(body.properties(op)[slot])?,
+                    );
                 }
                 Element::Flag(_) => {}
                 Element::Regions(field) => {

@@ -16,9 +16,11 @@ impl OpPrinter<'_> {
         let (input_attributes, result_attributes) = (all("arg_attrs"), all("res_attrs"));
         let region = body.regions(op)[0];
         match body.entry(region) {
-            Some(entry) => self.list("(", ")", body.arguments(entry).iter().enumerate(), |p, (index, &argument)| {
-                p.typed_argument(argument, |p| p.item_attributes(input_attributes, index));
-            }),
+            Some(entry) => {
+                self.list("(", ")", body.arguments(entry).iter().enumerate(), |p, (index, &argument)| {
+                    p.typed_argument(argument, |p| p.item_attributes(input_attributes, index));
+                })
+            }
             None => self.list("(", ")", signature.inputs.iter().enumerate(), |p, (index, &ty)| {
                 p.ty(ty);
                 p.item_attributes(input_attributes, index);
@@ -32,7 +34,10 @@ impl OpPrinter<'_> {
                 p.item_attributes(result_attributes, index);
             });
         }
-        self.attributes_with_keyword(op, &["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"]);
+        self.attributes_with_keyword(
+            op,
+            &["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"],
+        );
         if body.entry(region).is_some() {
             self.text(" ");
             self.region(region, RegionStyle::Unlabelled);

@@ -78,10 +78,15 @@ impl Body {
             let mut printer = OpPrinter::new(self, options);
             printer.names = names::Names::new(self, names::Start::default(), options.generic);
             printer.op(op);
-            let Printer { out: text, mode: Mode::Deferred(holes), .. } = printer.printer else { unreachable!() };
-            let mut aliases = if options.local_scope { Aliases::default() } else { Aliases::new(holes.visits.into_iter()) };
+            let Printer { out: text, mode: Mode::Deferred(holes), .. } = printer.printer else {
+                unreachable!()
+            };
+            let mut aliases =
+                if options.local_scope { Aliases::default() } else { Aliases::new(holes.visits.into_iter()) };
+            aliases.external_resources = self.external_resources.clone();
             out.write_all(aliases.leading_definitions().as_bytes())?;
-            let (mut filler, mut fillings, mut written) = (Printer::new(Mode::Direct(&mut aliases)), HashMap::default(), 0);
+            let (mut filler, mut fillings, mut written) =
+                (Printer::new(Mode::Direct(&mut aliases)), HashMap::default(), 0);
             for hole in holes.places {
                 let filling: &String = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
                     filler.write_entity(hole.entity, hole.form);
@@ -93,7 +98,11 @@ impl Body {
             }
             out.write_all(&text.as_bytes()[written..])?;
             out.write_all(b"\n")?;
-            out.write_all(aliases.trailing_definitions().as_bytes())
+            if options.local_scope {
+                Ok(())
+            } else {
+                out.write_all(aliases.trailing_definitions().as_bytes())
+            }
         })
     }
 }
@@ -118,7 +127,9 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn holes(&mut self) -> &mut Holes {
-        let Mode::Deferred(holes) = &mut self.printer.mode else { unreachable!("ops are printed with holes") };
+        let Mode::Deferred(holes) = &mut self.printer.mode else {
+            unreachable!("ops are printed with holes")
+        };
         holes
     }
 
@@ -195,9 +206,11 @@ impl<'a> OpPrinter<'a> {
     /// Writes what [`OpParser::index_list`](crate::OpParser::index_list) reads.
     pub fn index_list(&mut self, open: &str, close: &str, values: &[Value], integers: &[i64]) {
         let mut values = values.iter();
-        self.list(open, close, integers, |p, &integer| match (integer == DYNAMIC).then(|| values.next()).flatten() {
-            Some(&value) => p.value(value),
-            None => p.integer(integer),
+        self.list(open, close, integers, |p, &integer| {
+            match (integer == DYNAMIC).then(|| values.next()).flatten() {
+                Some(&value) => p.value(value),
+                None => p.integer(integer),
+            }
         });
     }
 }

@@ -169,7 +169,8 @@ fn skip(body: &Body, next: &mut Start) {
     for op in body.walk(body.root()) {
         next.value += u32::from(!body.results(op).is_empty());
         for (number, block) in body.regions(op).iter().flat_map(|&region| body.blocks(region).enumerate()) {
-            *if number == 0 { &mut next.argument } else { &mut next.value } += body.arguments(block).len() as u32;
+            *if number == 0 { &mut next.argument } else { &mut next.value } +=
+                body.arguments(block).len() as u32;
         }
         if let Some(nested) = body.nested(op) {
             skip(nested, next);
@@ -179,7 +180,13 @@ fn skip(body: &Body, next: &mut Start) {
 
 impl Names {
     pub fn new(body: &Body, start: Start, is_generic: bool) -> Self {
-        let mut namer = ResultNamer { body, names: Self::default(), next: start, words: HashSet::default(), word: String::new() };
+        let mut namer = ResultNamer {
+            body,
+            names: Self::default(),
+            next: start,
+            words: HashSet::default(),
+            word: String::new(),
+        };
         namer.results(body.root(), is_generic);
         let regions = |op| body.regions(op).iter().map(move |&region| (op, Some(region)));
         let mut pending: Vec<_> = regions(body.root()).map(|item| (item, namer.next.clone())).collect();

@@ -13,7 +13,10 @@ type Entries = SmallVec<[(&'static str, Attribute); 4]>;
 impl<'a> OpPrinter<'a> {
     pub(super) fn op(&mut self, op: Op) {
         match self.body.nested(op) {
-            Some(nested) => self.nested_body(nested, Names::new(nested, self.names.start_of_nested(op), self.options.generic)),
+            Some(nested) => self.nested_body(
+                nested,
+                Names::new(nested, self.names.start_of_nested(op), self.options.generic),
+            ),
             None => self.flat_op(op),
         }
     }
@@ -112,7 +115,9 @@ impl<'a> OpPrinter<'a> {
             self.holes().visits.truncate(visits_before);
         }
         self.list(" : (", ") -> ", body.operands(op).iter().copied(), Self::type_of);
-        self.result_types(&body.results(op).iter().map(|&result| body.type_of(result)).collect::<SmallVec<[_; 4]>>());
+        self.result_types(
+            &body.results(op).iter().map(|&result| body.type_of(result)).collect::<SmallVec<[_; 4]>>(),
+        );
         properties.extend(attributes);
         properties.retain(|(_, value)| value.extent().is_contextual);
         properties.sort_by_key(|&(name, _)| name);
@@ -123,7 +128,9 @@ impl<'a> OpPrinter<'a> {
     #[inline]
     fn properties(&self, op: Op, mut keep: impl FnMut(usize, Attribute) -> bool) -> Entries {
         let mut entries = Entries::new();
-        for (slot, (field, value)) in self.body.kind(op).0.properties.iter().zip(self.body.properties(op)).enumerate() {
+        for (slot, (field, value)) in
+            self.body.kind(op).0.properties.iter().zip(self.body.properties(op)).enumerate()
+        {
             entries.extend(value.filter(|&value| keep(slot, value)).map(|value| (field.name, value)));
         }
         entries

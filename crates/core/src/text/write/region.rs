@@ -37,7 +37,8 @@ impl OpPrinter<'_> {
             if has_label {
                 self.label(block);
             }
-            let implied = body.last_op(block).filter(|&last| style != RegionStyle::Generic && self.is_implied(last));
+            let implied =
+                body.last_op(block).filter(|&last| style != RegionStyle::Generic && self.is_implied(last));
             self.indented(|p| p.ops(body.ops(block).filter(|&op| Some(op) != implied)));
         }
         self.newline();
@@ -126,7 +127,9 @@ impl OpPrinter<'_> {
             for (holes, text) in batch.par_iter().map(write).collect::<Vec<_>>() {
                 let base = self.out.len();
                 self.text(&text);
-                self.holes().places.extend(holes.places.into_iter().map(|hole| Hole { offset: base + hole.offset, ..hole }));
+                self.holes()
+                    .places
+                    .extend(holes.places.into_iter().map(|hole| Hole { offset: base + hole.offset, ..hole }));
                 self.holes().visits.extend(holes.visits);
             }
         }

@@ -1,0 +1,19 @@
+//! All of Laminir that a dialect is written with. The `laminir` crate is this, the standard dialects and the
+//! driver. Those dialects cannot depend on it, so they say `extern crate laminir_framework as laminir;`.
+
+pub use laminir_core::*;
+#[allow(unused_imports)]
+pub use laminir_passes::*;
+pub use laminir_rewrite::*;
+
+/// Everything, for `use laminir::prelude::*;`.
+pub mod prelude {
+    pub use crate::*;
+}
+
+/// What generated code refers to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use laminir_core::__private::*;
+    pub use laminir_rewrite::__private::*;
+}

@@ -1,0 +1,1 @@
+//! The pass manager of Laminir, and the passes that know no dialect.

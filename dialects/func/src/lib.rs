@@ -1,0 +1,16 @@
+//! The `func` dialect: functions, calls and returns.
+
+extern crate laminir_framework as laminir;
+
+mod ops;
+mod patterns;
+
+use laminir::prelude::*;
+pub use ops::{Call, CallIndirect, Constant, Func, Return};
+pub use patterns::CANONICALIZE;
+
+/// Functions, calls and returns.
+#[derive(Dialect)]
+#[dialect(name = "func", ops(Func, Return, Call, CallIndirect, Constant))]
+#[dialect(constant = ops::constant, patterns(CANONICALIZE))]
+pub struct FuncDialect;

@@ -1,0 +1,12 @@
+use laminir::prelude::*;
+
+use crate::{Call, CallIndirect, Constant};
+
+patterns! {
+    /// The canonicalizations of `func`.
+    pub CANONICALIZE;
+    call_known_function: call @ CallIndirect(Constant(function), arguments)
+        => Call(function, &arguments, &rw.types_of(&call.results))
+            .with(Call::ARG_ATTRS, call.arg_attrs)
+            .with(Call::RES_ATTRS, call.res_attrs);
+}
