@@ -4,9 +4,12 @@
 
 use crate::entity::Entity;
 use crate::parameter::{parse_enclosed, print_enclosed};
-use crate::{Attribute, Children, Diagnostic, Location, Parameter, Parser, Printer, Property, Result, did_you_mean};
+use crate::{
+    Attribute, Children, Diagnostic, Location, Parameter, Parser, Printer, Property, Result, did_you_mean,
+};
 
 /// A field that is being read.
+#[doc(hidden)]
 pub trait Slot {
     fn is_filled(&self) -> bool;
     fn is_next(&self, parser: &Parser) -> bool;
@@ -29,6 +32,7 @@ impl<T: Parameter> Slot for Option<T> {
 }
 
 /// A field of a finished value.
+#[doc(hidden)]
 pub trait Field {
     fn is_present(&self) -> bool;
     fn write(&self, printer: &mut Printer, is_enclosed: bool);
@@ -53,7 +57,11 @@ impl<T: Parameter> Field for T {
 pub fn parse_present(parser: &mut Parser, name: &str, slot: &mut dyn Slot, is_enclosed: bool) -> Result {
     let start = parser.location();
     slot.fill(parser, is_enclosed)?;
-    if parser.location() == start { Err(parser.expected(format_args!("a value for '{name}'"))) } else { Ok(()) }
+    if parser.location() == start {
+        Err(parser.expected(format_args!("a value for '{name}'")))
+    } else {
+        Ok(())
+    }
 }
 
 /// Takes `params`: the values in order. The last may be absent.
@@ -61,7 +69,8 @@ pub fn parse_params(parser: &mut Parser, slots: &mut [(&str, &mut dyn Slot)]) ->
     let count = slots.len();
     for (index, (name, slot)) in slots.iter_mut().enumerate() {
         let is_last = index + 1 == count;
-        if is_last && slot.is_filled() && !(if index == 0 { slot.is_next(parser) } else { parser.is_at(",") }) {
+        if is_last && slot.is_filled() && !(if index == 0 { slot.is_next(parser) } else { parser.is_at(",") })
+        {
             break;
         }
         if index > 0 {

@@ -121,7 +121,11 @@ parameters! {
 }
 
 fn parse_bool(parser: &mut Parser) -> Result<bool> {
-    if bool::is_next(parser) { Ok(parser.keyword()? == "true") } else { Err(parser.expected("true or false")) }
+    if bool::is_next(parser) {
+        Ok(parser.keyword()? == "true")
+    } else {
+        Err(parser.expected("true or false"))
+    }
 }
 
 fn parse_map(parser: &mut Parser) -> Result<AffineMap> {

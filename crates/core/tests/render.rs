@@ -68,9 +68,9 @@ fn nested_locations_show_their_first_file_and_its_callers() {
 
 #[test]
 fn shared_locations_are_not_expanded() {
-    let doubled = |leaf| (0..100).fold(leaf, |half: LocationKind, _| {
-        LocationKind::CallSite(half.clone().into(), half.into())
-    });
+    let doubled = |leaf| {
+        (0..100).fold(leaf, |half: LocationKind, _| LocationKind::CallSite(half.clone().into(), half.into()))
+    };
     assert_eq!(render_at(doubled(LocationKind::Unknown)), "<unknown>:0:0: error: bad\n");
     assert_eq!(render_at(doubled(file("b.c", 1, 1))).matches("called from").count(), 10);
 }

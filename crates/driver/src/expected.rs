@@ -13,7 +13,8 @@ use laminir_core::{Context, Diagnostic, Location, Severity, Source};
 use regex::Regex;
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let form = r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$";
+    let form =
+        r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$";
     Regex::new(form).expect("a valid pattern")
 });
 
@@ -71,7 +72,9 @@ pub fn check_expected(
         };
         let mut near_miss = None;
         if let Some((all, met)) = on_line {
-            let fits = |at: &&usize| expectations[**at].severity == severity && expectations[**at].describes(message);
+            let fits = |at: &&usize| {
+                expectations[**at].severity == severity && expectations[**at].describes(message)
+            };
             let unmet = all[*met..].iter().filter(|&&at| !expectations[at].is_met);
             if let Some(&at) = unmet.chain(all.iter().rev()).find(fits) {
                 expectations[at].is_met = true;
@@ -81,9 +84,13 @@ pub fn check_expected(
             near_miss = all.iter().map(|&at| &expectations[at]).find(|other| other.describes(message));
         }
         if strictness == Strictness::All {
-            let failure = Diagnostic::error(diagnostic.location(), format_args!("unexpected {severity}: {message}"));
+            let failure =
+                Diagnostic::error(diagnostic.location(), format_args!("unexpected {severity}: {message}"));
             failures.push(match near_miss {
-                Some(other) => failure.note(other.comment, format_args!("this expects it as: {}", other.severity)),
+                Some(other) => failure.note(
+                    other.comment,
+                    format_args!("this comment asks for the severity '{}'", other.severity),
+                ),
                 None => failure,
             });
         }
@@ -95,7 +102,11 @@ pub fn check_expected(
     failures
 }
 
-fn read_comments<'a>(source: &'a Source, range: Range<usize>, failures: &mut Vec<Diagnostic>) -> Vec<Expectation<'a>> {
+fn read_comments<'a>(
+    source: &'a Source,
+    range: Range<usize>,
+    failures: &mut Vec<Diagnostic>,
+) -> Vec<Expectation<'a>> {
     let mut expectations: Vec<Expectation> = Vec::new();
     let mut waiting_for_below: Vec<usize> = Vec::new();
     let mut last_plain_line = None;
@@ -104,7 +115,8 @@ fn read_comments<'a>(source: &'a Source, range: Range<usize>, failures: &mut Vec
     for (number, text) in (first_line..).zip(source.text()[range].split('\n')) {
         let start = next_start;
         next_start += text.len() + 1;
-        let Some(parts) = text.contains("expected-").then(|| COMMENT.captures(text.trim_end())).flatten() else {
+        let Some(parts) = text.contains("expected-").then(|| COMMENT.captures(text.trim_end())).flatten()
+        else {
             waiting_for_below.drain(..).for_each(|at| expectations[at].line = Some(number));
             last_plain_line = Some(number);
             continue;
@@ -174,10 +186,13 @@ mod tests {
             0 => Location::UNKNOWN,
             _ => LocationKind::File { file: "a.mlir".into(), start: (line, 1), end: (line, 1) }.into(),
         };
-        let emitted: Vec<_> =
-            emitted.iter().map(|&(line, severity, message)| Diagnostic::new(severity, at(line), message)).collect();
+        let emitted: Vec<_> = emitted
+            .iter()
+            .map(|&(line, severity, message)| Diagnostic::new(severity, at(line), message))
+            .collect();
         let failures = check_expected(&context, source, 0..text.len(), &emitted, strictness);
-        let line = |failure: &Diagnostic| context.file_position(failure.location()).map_or(0, |place| place.1);
+        let line =
+            |failure: &Diagnostic| context.file_position(failure.location()).map_or(0, |place| place.1);
         failures.iter().map(|failure| format!("{}: {}", line(failure), failure.message())).collect()
     }
 
@@ -222,7 +237,8 @@ mod tests {
         let text = "// expected-error-re {{f(.) {{a|b}} {{[0-9]{2}}}}}";
         let meets = |message| check(text, &[(1, Error, message)], Strictness::All).is_empty();
         assert_eq!(["f(.) b 12", "f(x) b 12", "b 12", "f(.) a 1"].map(meets), [true, false, false, false]);
-        let failures = check("// expected-error-re {{{{(}}}}\n// expected-note-re {{a{{b}}", &[], Strictness::All);
+        let failures =
+            check("// expected-error-re {{{{(}}}}\n// expected-note-re {{a{{b}}", &[], Strictness::All);
         let invalid = "1: this regular expression is not valid: unclosed group";
         assert_eq!(failures, [invalid, "2: a '{{' in this text has no '}}'"]);
     }
@@ -235,7 +251,10 @@ mod tests {
         let other = context.add_source("b.mlir", text).unwrap();
         let error = Diagnostic::new(Note, other.location(30), "b, elsewhere").note(source.location(30), "b");
         let failures = check_expected(&context, source, 24..text.len(), &[error], Strictness::All);
-        assert_eq!(failures.iter().map(Diagnostic::message).collect::<Vec<_>>(), ["unexpected note: b, elsewhere"]);
+        assert_eq!(
+            failures.iter().map(Diagnostic::message).collect::<Vec<_>>(),
+            ["unexpected note: b, elsewhere"]
+        );
     }
 
     #[test]
@@ -243,8 +262,13 @@ mod tests {
         let count = 100_000;
         let messages: Vec<_> = (0..count).map(|index| format!("<{index}>")).collect();
         let place = |index| if index % 2 == 0 { "@unknown" } else { "" };
-        let text: String = (0..count).map(|at| format!("expected-note{} {{{{<{at}>}}}}\n", place(at))).collect();
-        let emitted: Vec<_> = (0..).zip(&messages).map(|(at, text)| (at % 2 * (at + 1), Note, &**text)).collect();
-        assert_eq!(check(&text, &emitted[..count - 1], Strictness::All), ["100000: no note matches \"<99999>\""]);
+        let text: String =
+            (0..count).map(|at| format!("expected-note{} {{{{<{at}>}}}}\n", place(at))).collect();
+        let emitted: Vec<_> =
+            (0..).zip(&messages).map(|(at, text)| (at % 2 * (at + 1), Note, &**text)).collect();
+        assert_eq!(
+            check(&text, &emitted[..count - 1], Strictness::All),
+            ["100000: no note matches \"<99999>\""]
+        );
     }
 }

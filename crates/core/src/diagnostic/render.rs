@@ -56,7 +56,9 @@ fn first_position(location: Attribute) -> Option<Position> {
     let mut pending = vec![location];
     while let Some(next) = pending.pop() {
         match next.as_location().filter(|_| seen.insert(next)) {
-            Some(&LocationKind::File { file, start: (line, column), .. }) => return Some((file, line, column)),
+            Some(&LocationKind::File { file, start: (line, column), .. }) => {
+                return Some((file, line, column));
+            }
             Some(LocationKind::Name(_, child)) => pending.extend(child),
             Some(LocationKind::CallSite(callee, caller)) => pending.extend([caller, callee]),
             Some(LocationKind::Fused(parts, _)) => pending.extend(parts.iter().rev()),
@@ -99,7 +101,13 @@ impl Page {
         }
     }
 
-    fn entry(&mut self, position: Option<Position>, source: Option<&Source>, severity: Severity, message: &str) {
+    fn entry(
+        &mut self,
+        position: Option<Position>,
+        source: Option<&Source>,
+        severity: Severity,
+        message: &str,
+    ) {
         let (file, line, column) = position.unwrap_or_else(|| ("<unknown>".into(), 0, 0));
         let style = match severity {
             Severity::Error => "1;31",

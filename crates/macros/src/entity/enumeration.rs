@@ -6,7 +6,9 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Ident, LitStr, Result, Variant};
 
-use super::options::{docs, for_each_key, full_name, unknown};
+use super::names::check_full_name;
+use crate::keys::{docs, for_each_key, set};
+use crate::suggest::unknown;
 
 #[derive(Default)]
 struct Options {
@@ -25,16 +27,17 @@ impl Options {
         let keys = ["name", "integer", "bare", "flags", "none", "all", "separator"];
         for_each_key(&input.attrs, "attr", &keys, |key, meta| {
             match key {
-                "name" => options.name = Some(full_name(meta)?),
-                "integer" => options.integer = Some(meta.value()?.parse()?),
+                "name" => set(&mut options.name, &meta)?,
+                "integer" => set(&mut options.integer, &meta)?,
                 "bare" => options.bare = Some(meta.path.span()),
                 "flags" => options.flags = Some(meta.path.span()),
-                "none" => options.none = Some(meta.value()?.parse()?),
-                "all" => options.all = Some(meta.value()?.parse()?),
-                _ => options.separator = Some(meta.value()?.parse()?),
+                "none" => set(&mut options.none, &meta)?,
+                "all" => set(&mut options.all, &meta)?,
+                _ => set(&mut options.separator, &meta)?,
             }
             Ok(())
         })?;
+        options.name.iter().try_for_each(check_full_name)?;
         let spelling = [&options.none, &options.all, &options.separator].into_iter().flatten().next();
         if let (Some(spelling), None) = (spelling, options.flags) {
             return Err(Error::new(spelling.span(), "`none`, `all` and `separator` need `flags`"));
@@ -107,11 +110,9 @@ fn spelling(variant: &Variant) -> Result<LitStr> {
         return Err(Error::new_spanned(&variant.fields, "a case of an `EnumAttribute` has no fields"));
     }
     let snake_case = heck::ToSnakeCase::to_snake_case(variant.ident.unraw().to_string().as_str());
-    let mut name = LitStr::new(&snake_case, variant.ident.span());
-    for_each_key(&variant.attrs, "attr", &["name"], |_, meta| {
-        meta.value()?.parse().map(|given| name = given)
-    })?;
-    Ok(name)
+    let mut name = None;
+    for_each_key(&variant.attrs, "attr", &["name"], |_, meta| set(&mut name, &meta))?;
+    Ok(name.unwrap_or_else(|| LitStr::new(&snake_case, variant.ident.span())))
 }
 
 /// Expands the derive.

@@ -9,7 +9,8 @@ use super::syntax::Element;
 /// Statements that fill the fields' slots from `parser`. The element at `anchor` must be there.
 pub fn parser(elements: &[Element], anchor: Option<usize>, fields: &[Field]) -> TokenStream {
     let named_slots = |list: &[usize]| {
-        let (names, slots): (Vec<_>, Vec<_>) = list.iter().map(|&at| (&fields[at].name, &fields[at].slot)).unzip();
+        let (names, slots): (Vec<_>, Vec<_>) =
+            list.iter().map(|&at| (&fields[at].name, &fields[at].slot)).unzip();
         quote!(&mut [#((#names, &mut #slots)),*])
     };
     let statements = elements.iter().enumerate().map(|(position, element)| match element {
@@ -79,7 +80,7 @@ impl Last {
         };
         *self = match text {
             "<" | "(" | "{" | "[" => Self::Opening,
-            _ if super::options::is_keyword(text) => Self::Word,
+            _ if super::names::is_keyword(text) => Self::Word,
             _ => Self::Punctuation,
         };
         if has_space { format!(" {text}") } else { text.to_owned() }

@@ -2,7 +2,7 @@
 
 pub mod enumeration;
 mod format;
-mod options;
+mod names;
 pub mod structure;
 mod syntax;
 #[cfg(test)]

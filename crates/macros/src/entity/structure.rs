@@ -7,8 +7,9 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Result};
 
 use super::format::{self, Last};
-use super::options::{docs, for_each_key, full_name};
+use super::names::check_full_name;
 use super::syntax::{self, Element};
+use crate::keys::{docs, for_each_key, set};
 
 /// A field of the struct.
 pub struct Field {
@@ -56,27 +57,35 @@ impl<'a> Declaration<'a> {
     fn read(input: &'a DeriveInput, helper: &str) -> Result<Self> {
         let span = input.ident.span();
         let fields: Vec<_> = match &input.data {
-            Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => {
-                data.fields.iter().filter_map(|field| Some(Field::new(field.ident.as_ref()?, &field.ty))).collect()
+            Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data
+                .fields
+                .iter()
+                .filter_map(|field| Some(Field::new(field.ident.as_ref()?, &field.ty)))
+                .collect(),
+            Data::Enum(_) if helper == "attr" => {
+                return Err(Error::new(span, "an enum derives `EnumAttribute`"));
             }
-            Data::Enum(_) if helper == "attr" => return Err(Error::new(span, "an enum derives `EnumAttribute`")),
-            _ => return Err(Error::new(span, "this derive needs a struct with named fields, or a unit struct")),
+            _ => {
+                return Err(Error::new(
+                    span,
+                    "this derive needs a struct with named fields, or a unit struct",
+                ));
+            }
         };
         if !input.generics.params.is_empty() {
             return Err(Error::new_spanned(&input.generics, "a type or attribute cannot be generic"));
         }
-        let (mut name, mut verify) = (None, None);
-        let mut format = LitStr::new(if fields.is_empty() { "" } else { "`<` params `>`" }, span);
-        for_each_key(&input.attrs, helper, &["name", "format", "verify"], |key, meta| {
-            match key {
-                "name" => name = Some(full_name(meta)?),
-                "format" => format = meta.value()?.parse()?,
-                _ => verify = Some(meta.value()?.parse()?),
-            }
-            Ok(())
+        let (mut name, mut format, mut verify) = (None, None, None);
+        for_each_key(&input.attrs, helper, &["name", "format", "verify"], |key, meta| match key {
+            "name" => set(&mut name, &meta),
+            "format" => set(&mut format, &meta),
+            _ => set(&mut verify, &meta),
         })?;
-        let name = name.ok_or_else(|| Error::new(span, format!("add `#[{helper}(name = \"dialect.name\")]`")))?;
-        let format = syntax::parse(&format, &fields)?;
+        let name =
+            name.ok_or_else(|| Error::new(span, format!("add `#[{helper}(name = \"dialect.name\")]`")))?;
+        check_full_name(&name)?;
+        let default = || LitStr::new(if fields.is_empty() { "" } else { "`<` params `>`" }, span);
+        let format = syntax::parse(&format.unwrap_or_else(default), &fields)?;
         Ok(Self { input, name, fields, format, verify })
     }
 
@@ -92,9 +101,10 @@ impl<'a> Declaration<'a> {
             quote!(let mut #slot = #absent;)
         });
         let statements = format::parser(&self.format, None, &self.fields);
-        let values = self.fields.iter().map(|Field { ident, name, slot, .. }| {
-            quote!(#ident: __format::finish(#slot, #name, start)?)
-        });
+        let values = self
+            .fields
+            .iter()
+            .map(|Field { ident, name, slot, .. }| quote!(#ident: __format::finish(#slot, #name, start)?));
         let verify = self.verify.iter();
         quote! {
             let start = parser.location();
@@ -114,6 +124,7 @@ impl<'a> Declaration<'a> {
         let (ident, name, idents) = (&self.input.ident, &self.name, self.idents());
         let (handle, kind) = (format_ident!("{handle}"), format_ident!("{handle}Kind"));
         let docs = docs(&self.input.attrs);
+        let printed = syntax::field_order(&self.format).into_iter().map(|at| idents[at]);
         let parser = self.parser();
         let printer = format::printer(&self.format, &mut Last::Word, &self.fields);
         quote! {
@@ -140,7 +151,7 @@ impl<'a> Declaration<'a> {
                     }
 
                     fn for_each_child(&self, visit: &mut dyn FnMut(::laminir::__private::Entity)) {
-                        #(__format::Field::for_each_child(&self.#idents, visit);)*
+                        #(__format::Field::for_each_child(&self.#printed, visit);)*
                     }
 
                     fn equals(&self, other: &dyn ::std::any::Any) -> bool {

@@ -3,8 +3,9 @@
 use proc_macro2::Span;
 use syn::{Error, LitStr, Path, Result};
 
-use super::options::{is_keyword, unknown};
+use super::names::is_keyword;
 use super::structure::{Field, Shape};
+use crate::suggest::unknown;
 
 /// One piece of a format. Fields are named by their position in the struct.
 pub enum Element {
@@ -16,7 +17,11 @@ pub enum Element {
     Struct(Vec<usize>),
     Custom(Path, Vec<usize>),
     /// `(then) : (otherwise)?`, where `anchor` is a position in `then`.
-    Group { then: Vec<Element>, anchor: usize, otherwise: Vec<Element> },
+    Group {
+        then: Vec<Element>,
+        anchor: usize,
+        otherwise: Vec<Element>,
+    },
 }
 
 impl Element {
@@ -28,6 +33,15 @@ impl Element {
             Self::Literal(_) | Self::Whitespace(_) | Self::Group { .. } => &[],
         }
     }
+}
+
+/// The fields of `elements`, in the order of the text.
+pub fn field_order(elements: &[Element]) -> Vec<usize> {
+    let of = |element: &Element| match element {
+        Element::Group { then, otherwise, .. } => [field_order(then), field_order(otherwise)].concat(),
+        _ => element.fields().to_vec(),
+    };
+    elements.iter().flat_map(of).collect()
 }
 
 const PUNCTUATION: [&str; 18] =
@@ -122,8 +136,13 @@ impl<'a> Reader<'a> {
         if self.eat('`') {
             return match self.until('`', "a closing backquote")? {
                 space @ ("" | " ") => Ok(Element::Whitespace(space.to_owned())),
-                text if is_keyword(text) || PUNCTUATION.contains(&text) => Ok(Element::Literal(text.to_owned())),
-                text => Err(self.error(format_args!("the literal `{text}` is not one keyword or punctuation mark"))),
+                text if is_keyword(text) || PUNCTUATION.contains(&text) => {
+                    Ok(Element::Literal(text.to_owned()))
+                }
+                text => {
+                    Err(self
+                        .error(format_args!("the literal `{text}` is not one keyword or punctuation mark")))
+                }
             };
         }
         if self.is_at('$') {
@@ -201,7 +220,8 @@ impl<'a> Reader<'a> {
             self.expect(')')?;
         }
         self.expect('?')?;
-        let anchor = anchor.ok_or_else(|| self.error("an optional group needs an anchor, as in `$field^`"))?;
+        let anchor =
+            anchor.ok_or_else(|| self.error("an optional group needs an anchor, as in `$field^`"))?;
         if then[anchor].fields().is_empty() {
             return Err(self.error("an anchor is a field, or a directive that has fields"));
         }
@@ -225,7 +245,9 @@ impl<'a> Reader<'a> {
                 if text == "," && self.fields[field].shape == Shape::Vec =>
             {
                 let name = &self.fields[field].name;
-                Err(self.error(format_args!("the list `${name}` would take the `,` after it; put it in brackets")))
+                Err(self.error(format_args!(
+                    "the list `${name}` would take the `,` after it; put it in brackets"
+                )))
             }
             _ => Ok(()),
         }

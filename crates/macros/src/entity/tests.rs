@@ -17,7 +17,7 @@ fn wrong_enumerations() {
         (r#"nmae = "a.b""#, "nmae", "unknown key `nmae`; did you mean `name`?"),
         (r#"name = "b""#, r#""b""#, "a name has the form `dialect.name`"),
         ("integer = i65", "i65", "unknown integer type `i65`; did you mean `i64`?"),
-        ("integer = i64, integer = i32", "integer", "`integer` is given twice"),
+        ("integer = i64, integer = i32", "integer", "this key is given twice"),
         (r#"name = "a.b", integer = i64"#, "i64", "give `name` or `integer`, not both"),
         ("integer = i64, flags", "flags", "`flags` and `bare` need `name = \"dialect.name\"`"),
         (r#"name = "a.b", all = "x""#, r#""x""#, "`none`, `all` and `separator` need `flags`"),
@@ -48,7 +48,11 @@ fn wrong_structs() {
         ("struct T(u8);", "T", "this derive needs a struct with named fields, or a unit struct"),
         ("struct T<X> { x: X }", "<X>", "a type or attribute cannot be generic"),
         (r#"#[ty(fromat = "")] struct T;"#, "fromat", "unknown key `fromat`; did you mean `format`?"),
-        (r#"#[ty(name = "a.b", format = "$x")] struct T { x: u8, y: u8 }"#, "y", "`$y` is missing from the format"),
+        (
+            r#"#[ty(name = "a.b", format = "$x")] struct T { x: u8, y: u8 }"#,
+            "y",
+            "`$y` is missing from the format",
+        ),
         (
             r#"#[ty(name = "a.b")] struct T { x: Option<u8>, y: u8 }"#,
             "x",
