@@ -2,7 +2,6 @@
 //! driver. Those dialects cannot depend on it, so they say `extern crate laminir_framework as laminir;`.
 
 pub use laminir_core::*;
-#[allow(unused_imports)]
 pub use laminir_passes::*;
 pub use laminir_rewrite::*;
 

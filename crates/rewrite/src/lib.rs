@@ -12,7 +12,7 @@ pub use conversion::{Conversion, TypeConverter};
 pub use greedy::Greedy;
 pub use pattern::{Canonicalization, PatternSet, Patterns, Root};
 pub use rewriter::{Replacement, Rewriter};
-pub use run::Outcome;
+pub use run::{Outcome, Rewrite};
 
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]

@@ -7,6 +7,12 @@ use laminir_core::{Body, Diagnostic, Enclosing, Folder, Location, Op, Result, Se
 use crate::Rewriter;
 use crate::pattern::Pattern;
 
+/// A driver with its patterns: a [`Greedy`](crate::Greedy) or a [`Conversion`](crate::Conversion).
+pub trait Rewrite: Sync {
+    /// Rewrites `body`, and leaves the bodies nested in it alone.
+    fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome;
+}
+
 /// What a driver did.
 #[derive(Default, Debug)]
 #[must_use = "it may hold an error"]
@@ -27,16 +33,12 @@ impl Outcome {
             .map_or(Ok(self.changed), Err)
     }
 
-    /// Runs `apply` on `body`, and then in parallel on all the bodies that are left nested in it.
-    pub(crate) fn of_all(
-        body: &mut Body,
-        enclosing: Option<&Enclosing>,
-        apply: &(impl Fn(&mut Body, Option<&Enclosing>) -> Outcome + Sync),
-    ) -> Outcome {
-        let mut outcome = apply(body, enclosing);
+    /// Runs `driver` on `body`, and then in parallel on all the bodies that are left nested in it.
+    pub(crate) fn of_all(driver: &dyn Rewrite, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
+        let mut outcome = driver.apply_without_nested(body, enclosing);
         let nested = body.nested_ops();
         for inner in
-            body.edit_in_parallel(&nested, enclosing, |body, around| Self::of_all(body, Some(around), apply))
+            body.edit_in_parallel(&nested, enclosing, |body, around| Self::of_all(driver, body, Some(around)))
         {
             outcome.changed |= inner.changed;
             outcome.diagnostics.extend(inner.diagnostics);

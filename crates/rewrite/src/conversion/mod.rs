@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub use types::TypeConverter;
 
 use crate::run::Run;
-use crate::{Outcome, Patterns};
+use crate::{Outcome, Patterns, Rewrite};
 
 enum Legality {
     Always(bool),
@@ -27,6 +27,16 @@ pub struct Conversion {
     dialects: HashMap<&'static str, bool>,
     is_legal_by_default: bool,
     types: Option<TypeConverter>,
+}
+
+impl Rewrite for Conversion {
+    fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
+        let mut run = Run::new(body, enclosing, None);
+        run.rw.types = self.types.as_ref();
+        let result = self.convert(&mut run);
+        let changed = run.rewrites > 0;
+        run.finish(result, changed)
+    }
 }
 
 impl Conversion {
@@ -87,13 +97,7 @@ impl Conversion {
     /// Converts `body` and, in parallel, those nested in it. `enclosing` is what is around `body`. An error
     /// names an op that stayed illegal and the patterns that were tried; the IR is then half converted.
     pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        Outcome::of_all(body, enclosing, &|body, enclosing| {
-            let mut run = Run::new(body, enclosing, None);
-            run.rw.types = self.types.as_ref();
-            let result = self.convert(&mut run);
-            let changed = run.rewrites > 0;
-            run.finish(result, changed)
-        })
+        Outcome::of_all(self, body, enclosing)
     }
 
     fn is_legal(&self, body: &Body, op: Op) -> bool {

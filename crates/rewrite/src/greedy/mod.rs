@@ -13,7 +13,7 @@ use laminir_core::{Body, Enclosing, Op, Result, Trait};
 use worklist::Worklist;
 
 use crate::run::Run;
-use crate::{Outcome, Patterns};
+use crate::{Outcome, Patterns, Rewrite};
 
 /// Applies patterns and folds, and removes dead code, until nothing changes.
 ///
@@ -31,6 +31,12 @@ pub struct Greedy {
     /// How many rewrites of one body are taken as proof that they never end. The default is 50 for each
     /// op, and 20,000 more.
     pub rewrite_limit: Option<usize>,
+    /// Stops after this many sweeps over one body, at rest or not. There is no such stop by default.
+    pub max_sweeps: Option<usize>,
+    /// Ends a sweep after this many rewrites. There is no such end by default.
+    pub max_rewrites_per_sweep: Option<usize>,
+    /// Whether it is an error to reach [`max_sweeps`](Self::max_sweeps) before coming to rest.
+    pub must_converge: bool,
 }
 
 impl Greedy {
@@ -42,20 +48,27 @@ impl Greedy {
             fold: true,
             simplify_regions: true,
             rewrite_limit: None,
+            max_sweeps: None,
+            max_rewrites_per_sweep: None,
+            must_converge: false,
         }
     }
 
     /// Rewrites all that is inside the root of `body`, nested bodies in parallel. `enclosing` is what is
     /// around `body`, for patterns that look up symbols.
     pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        Outcome::of_all(body, enclosing, &|body, enclosing| {
-            let run = Run::new(body, enclosing, self.rewrite_limit);
-            let mut driver =
-                Driver { config: self, run, worklist: Worklist::default(), constants: Constants::default() };
-            let result = driver.run_to_fixed_point();
-            let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
-            driver.run.finish(result, changed)
-        })
+        Outcome::of_all(self, body, enclosing)
+    }
+}
+
+impl Rewrite for Greedy {
+    fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
+        let run = Run::new(body, enclosing, self.rewrite_limit);
+        let mut driver =
+            Driver { config: self, run, worklist: Worklist::default(), constants: Constants::default() };
+        let result = driver.run_to_fixed_point();
+        let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
+        driver.run.finish(result, changed)
     }
 }
 
@@ -68,12 +81,15 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn run_to_fixed_point(&mut self) -> Result {
-        loop {
+        let max_rewrites = self.config.max_rewrites_per_sweep.unwrap_or(usize::MAX);
+        for _ in 0..self.config.max_sweeps.unwrap_or(usize::MAX) {
             let before = (self.run.rw.log.edits, self.run.rewrites);
             // Unreachable code may use its own results, which patterns do not expect. So it goes first.
             self.simplify_regions();
             self.list_all();
-            while let Some(op) = self.worklist.pop(&self.run.rw) {
+            while self.run.rewrites - before.1 < max_rewrites
+                && let Some(op) = self.worklist.pop(&self.run.rw)
+            {
                 if self.visit(op)? {
                     self.worklist.follow(&mut self.run.rw);
                 }
@@ -82,6 +98,13 @@ impl Driver<'_> {
                 return Ok(());
             }
         }
+        if self.config.must_converge {
+            return Err(self
+                .run
+                .rw
+                .error_at(self.run.rw.root(), "was still changing in the last sweep allowed"));
+        }
+        Ok(())
     }
 
     fn simplify_regions(&mut self) {

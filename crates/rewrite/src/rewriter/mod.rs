@@ -100,6 +100,11 @@ impl<'a> Rewriter<'a> {
         self.diagnostics.push(diagnostic);
     }
 
+    /// Whether the body has been edited through this rewriter.
+    pub fn has_edited(&self) -> bool {
+        self.log.edits > 0
+    }
+
     /// Ends the edits, and returns what was [emitted](Self::emit).
     pub fn finish(self) -> Vec<Diagnostic> {
         self.diagnostics
@@ -109,6 +114,8 @@ impl<'a> Rewriter<'a> {
         self.body.move_op(op, self.point.expect("`focus` or `go_to` says where to build"));
         if self.log.is_listing {
             self.log.created.extend(self.body.walk(op));
+        } else {
+            self.log.edits += 1;
         }
         op
     }

@@ -1,0 +1,156 @@
+//! What a running pass is given.
+
+use std::any::{Any, TypeId};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use laminir_core::{Body, Diagnostic, Dominance, Enclosing, Result, Severity};
+use laminir_rewrite::{Rewrite, Rewriter};
+
+/// Facts about a body that [`PassContext::analysis`] computes once, and keeps until the body changes.
+pub trait Analysis: Any {
+    /// Analyzes `body`.
+    fn compute(body: &Body) -> Self;
+}
+
+impl Analysis for Dominance {
+    fn compute(body: &Body) -> Self {
+        Self::new(body)
+    }
+}
+
+/// The analyses of one body that are still right.
+pub(crate) type Analyses = Vec<(TypeId, Rc<dyn Any>)>;
+
+/// One body, as a pass sees it. It dereferences to the [`Body`] for reading, and notices every edit.
+pub struct PassContext<'a> {
+    body: &'a mut Body,
+    enclosing: Option<&'a Enclosing<'a>>,
+    analyses: &'a mut Analyses,
+    preserved: Vec<TypeId>,
+    /// If not, the caller visits the nested bodies itself.
+    includes_nested: bool,
+    changed: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Deref for PassContext<'_> {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        self.body
+    }
+}
+
+impl<'a> PassContext<'a> {
+    pub(crate) fn new(
+        body: &'a mut Body,
+        enclosing: Option<&'a Enclosing<'a>>,
+        analyses: &'a mut Analyses,
+        includes_nested: bool,
+    ) -> Self {
+        let (preserved, diagnostics) = Default::default();
+        Self { body, enclosing, analyses, preserved, includes_nested, changed: false, diagnostics }
+    }
+
+    /// Runs `work`, and returns whether the body changed and all that was reported.
+    pub(crate) fn run(mut self, work: impl FnOnce(&mut Self) -> Result) -> (bool, Vec<Diagnostic>) {
+        let result = work(&mut self);
+        self.diagnostics.extend(result.err());
+        (self.changed, self.diagnostics)
+    }
+
+    /// What is around the body, for looking up symbols.
+    pub fn enclosing(&self) -> Option<&'a Enclosing<'a>> {
+        self.enclosing
+    }
+
+    /// Reports a diagnostic. An error makes the pass fail, but lets it go on to report more.
+    pub fn emit(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// The analysis `A` of the body as it is now, computed unless it is known.
+    pub fn analysis<A: Analysis>(&mut self) -> Rc<A> {
+        let known = self.analyses.iter().find_map(|(_, known)| known.clone().downcast().ok());
+        known.unwrap_or_else(|| {
+            let analysis = Rc::new(A::compute(self.body));
+            self.analyses.push((TypeId::of::<A>(), analysis.clone()));
+            analysis
+        })
+    }
+
+    /// Promises that the edits which this pass makes from now on leave `A` right.
+    pub fn preserve<A: Analysis>(&mut self) {
+        self.preserved.push(TypeId::of::<A>());
+    }
+
+    fn note_change(&mut self) {
+        self.changed = true;
+        self.analyses.retain(|(id, _)| self.preserved.contains(id));
+    }
+
+    fn absorb(&mut self, changed: bool, diagnostics: Vec<Diagnostic>) {
+        if changed {
+            self.note_change();
+        }
+        self.diagnostics.extend(diagnostics);
+    }
+
+    /// Returns the last error that was reported from position `start` on, to be reported again by `?`.
+    fn take_error(&mut self, start: usize) -> Result {
+        let error = self.diagnostics[start..].iter().rposition(|found| found.severity() == Severity::Error);
+        error.map_or(Ok(()), |index| Err(self.diagnostics.remove(start + index)))
+    }
+
+    /// The body, for any edit. It then counts as changed.
+    pub fn body_mut(&mut self) -> &mut Body {
+        self.note_change();
+        self.body
+    }
+
+    /// Edits the body through a rewriter. It counts as changed only if `edit` does change it.
+    pub fn rewrite<R>(&mut self, edit: impl FnOnce(&mut Rewriter) -> R) -> R {
+        let mut rewriter = Rewriter::new(self.body, self.enclosing);
+        let result = edit(&mut rewriter);
+        let (changed, diagnostics) = (rewriter.has_edited(), rewriter.finish());
+        self.absorb(changed, diagnostics);
+        result
+    }
+
+    /// Applies a [`Greedy`](laminir_rewrite::Greedy) or a [`Conversion`](laminir_rewrite::Conversion) to all
+    /// that is in the pass's [`Scope`](crate::Scope).
+    pub fn apply(&mut self, driver: &impl Rewrite) -> Result {
+        self.each_body(|cx| {
+            let outcome = driver.apply_without_nested(cx.body, cx.enclosing);
+            cx.absorb(outcome.changed, outcome.diagnostics);
+            Ok(())
+        })
+    }
+
+    /// Runs `work` on this body, and then in parallel on all the nested ones in the pass's
+    /// [`Scope`](crate::Scope). Each call is to see to one body alone.
+    pub fn each_body(&mut self, work: impl Fn(&mut PassContext) -> Result + Sync) -> Result {
+        let start = self.diagnostics.len();
+        self.visit(&work);
+        self.take_error(start)
+    }
+
+    fn visit(&mut self, work: &(dyn Fn(&mut PassContext) -> Result + Sync)) {
+        let includes_nested = std::mem::replace(&mut self.includes_nested, false);
+        let result = work(self);
+        self.diagnostics.extend(result.err());
+        self.includes_nested = includes_nested;
+        if !includes_nested {
+            return;
+        }
+        let nested = self.body.nested_ops();
+        let outcomes = self.body.edit_in_parallel(&nested, self.enclosing, |body, around| {
+            PassContext::new(body, Some(around), &mut Analyses::new(), true).run(|cx| {
+                cx.visit(work);
+                Ok(())
+            })
+        });
+        outcomes.into_iter().for_each(|(changed, diagnostics)| self.absorb(changed, diagnostics));
+    }
+}

@@ -1,0 +1,137 @@
+//! What a pass is, and how a context knows it by name.
+
+use laminir_core::{Context, Result};
+
+use crate::{OptionInfo, Options, PassContext};
+
+/// A transformation that pipelines and flags can name. Its fields are its options, and what it prepares.
+///
+/// ```
+/// # use laminir_core::*; use laminir_passes::*;
+/// #[derive(Default)]
+/// struct EraseDead {
+///     keep: Vec<String>,
+/// }
+///
+/// impl Pass for EraseDead {
+///     const NAME: &str = "erase-dead";
+///     const SUMMARY: &str = "Erase unused ops";
+///     const SCOPE: Scope = Scope::EachBody;
+///
+///     fn options(&mut self, options: &mut Options) {
+///         options.add("keep", "Names of ops to keep", &mut self.keep);
+///     }
+///
+///     fn run(&self, cx: &mut PassContext) -> Result {
+///         cx.rewrite(|rw| {
+///             for op in rw.walk_post_order(rw.root()).collect::<Vec<_>>() {
+///                 if rw.is_dead(op) && !self.keep.iter().any(|name| name == rw.kind(op).name()) {
+///                     rw.erase(op);
+///                 }
+///             }
+///         });
+///         Ok(())
+///     }
+/// }
+///
+/// let context = Context::builder().provide(PassInfo::of::<EraseDead>()).build();
+/// let mut module = context.parse("in.mlir", "%0 = unrealized_conversion_cast to i32")?;
+/// Pipeline::parse(&context, "builtin.module(erase-dead)")?.run(&mut module).into_result()?;
+/// assert_eq!(module.to_string(), "module {\n}\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Pass: Default + Send + Sync + 'static {
+    /// What pipelines and flags call it.
+    const NAME: &str;
+
+    /// One line for `--help`.
+    const SUMMARY: &str;
+
+    /// What one call of [`run`](Self::run) works on.
+    const SCOPE: Scope = Scope::Whole;
+
+    /// Declares the options. Their defaults come from [`Default`].
+    fn options(&mut self, _options: &mut Options) {}
+
+    /// Runs once, when the options are set: the place to check them, and to gather patterns for all runs.
+    fn prepare(&mut self, _context: &Context) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Does the work. It may be called for several bodies at once.
+    fn run(&self, cx: &mut PassContext) -> Result;
+}
+
+/// What one run of a [`Pass`] works on.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Scope {
+    /// The op that the pipeline is at, whatever it is, with all that is nested in it.
+    Whole,
+    /// As `Whole`, but the op must have this name. Given as a flag, the pass runs on each such child.
+    Op(&'static str),
+    /// One body, without those nested in it: the pass is run on each of them too, in parallel.
+    ///
+    /// Consecutive passes of this scope all run on one function before the next is touched, which is the
+    /// fastest order. So they must not change what other bodies see, such as the function's signature.
+    EachBody,
+}
+
+type Run = dyn Fn(&mut PassContext) -> Result + Send + Sync;
+
+/// A pass with its options set.
+pub(crate) struct Instance {
+    pub name: &'static str,
+    pub scope: Scope,
+    pub run: Box<Run>,
+}
+
+/// A kind of pass. [Provide](laminir_core::ContextBuilder::provide) it to a context to make its name known.
+#[derive(Clone, Copy)]
+pub struct PassInfo {
+    name: &'static str,
+    summary: &'static str,
+    options: fn() -> Vec<OptionInfo>,
+    pub(crate) create: fn(&Context, &str) -> Result<Instance, String>,
+}
+
+impl PassInfo {
+    /// Describes `P`.
+    pub fn of<P: Pass>() -> Self {
+        Self {
+            name: P::NAME,
+            summary: P::SUMMARY,
+            options: || Options::describe(|options| P::default().options(options)),
+            create: |context, text| {
+                let mut pass = P::default();
+                Options::read(text, |options| pass.options(options))?;
+                pass.prepare(context)?;
+                Ok(Instance { name: P::NAME, scope: P::SCOPE, run: Box::new(move |cx| pass.run(cx)) })
+            },
+        }
+    }
+
+    /// The passes of `context`, sorted by name. Of two with one name, the later one counts.
+    pub fn all(context: &Context) -> Vec<Self> {
+        let mut all: Vec<Self> = context.provided().copied().collect();
+        all.reverse();
+        all.sort_by_key(Self::name);
+        all.dedup_by_key(|pass| pass.name);
+        all
+    }
+
+    /// Its [`Pass::NAME`].
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its [`Pass::SUMMARY`].
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// Its options, in the order of their declaration.
+    pub fn options(&self) -> Vec<OptionInfo> {
+        (self.options)()
+    }
+}

@@ -1,0 +1,108 @@
+//! Pipelines: passes in order, some of them nested under the ops that they run on.
+
+mod parse;
+mod run;
+
+use std::fmt;
+
+use laminir_core::{Body, Context, OpKind, did_you_mean};
+pub use run::{PassFilter, PipelineReport, RunOptions};
+
+use crate::pass::Instance;
+use crate::{PassInfo, Scope};
+
+/// Why a pipeline cannot be built.
+#[derive(Clone, Debug)]
+pub struct PipelineError(String);
+
+impl fmt::Display for PipelineError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for PipelineError {}
+
+/// Passes to run in order. The default one is empty, and runs on any op.
+#[derive(Default)]
+pub struct Pipeline {
+    /// The op that it runs on, or `None` for any.
+    anchor: Option<OpKind>,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Pass(Instance),
+    /// Each child goes through those of these pipelines that fit it, so it is visited once.
+    Nested(Vec<Pipeline>),
+    /// A pass for one kind of op, which is the op at hand or else its children.
+    Implicit(Pipeline),
+}
+
+impl Pipeline {
+    /// Reads a pipeline such as `builtin.module(func.func(cse,canonicalize{top-down=false}))`.
+    pub fn parse(context: &Context, text: &str) -> Result<Self, PipelineError> {
+        parse::pipeline(context, text).map_err(PipelineError)
+    }
+
+    /// Appends a pass as its flag does: one that needs a certain op runs on each such child, unless the
+    /// root is that op. `options` is as in `top-down=false max-iterations=3`.
+    pub fn add(&mut self, context: &Context, name: &str, options: &str) -> Result<(), PipelineError> {
+        let pass = create_pass(context, name, options).map_err(PipelineError)?;
+        let Scope::Op(anchor) = pass.scope else {
+            self.steps.push(Step::Pass(pass));
+            return Ok(());
+        };
+        let anchor = Some(find_anchor(context, anchor).map_err(PipelineError)?);
+        match self.steps.last_mut() {
+            Some(Step::Implicit(last)) if last.anchor == anchor => last.steps.push(Step::Pass(pass)),
+            _ => self.steps.push(Step::Implicit(Self { anchor, steps: vec![Step::Pass(pass)] })),
+        }
+        Ok(())
+    }
+
+    /// Runs the passes on `body`, which must be valid, and verifies after each one.
+    pub fn run(&self, body: &mut Body) -> PipelineReport {
+        self.run_with(body, &RunOptions::default())
+    }
+
+    fn nest(&mut self, nested: Self) {
+        match self.steps.last_mut() {
+            Some(Step::Nested(siblings)) => siblings.push(nested),
+            _ => self.steps.push(Step::Nested(vec![nested])),
+        }
+    }
+
+    /// The op that the anchor or a pass needs, if that is not `kind`.
+    fn other_op_needed(&self, kind: OpKind) -> Option<&'static str> {
+        let of_passes = self.steps.iter().filter_map(|step| match step {
+            Step::Pass(Instance { scope: Scope::Op(name), .. }) => Some(*name),
+            _ => None,
+        });
+        self.anchor.map(OpKind::name).into_iter().chain(of_passes).find(|&name| name != kind.name())
+    }
+}
+
+fn create_pass(context: &Context, name: &str, options: &str) -> Result<Instance, String> {
+    let all = || context.provided::<PassInfo>();
+    let Some(info) = all().filter(|pass| pass.name() == name).last() else {
+        return Err(format!("there is no pass '{name}'{}", did_you_mean(name, all().map(PassInfo::name))));
+    };
+    (info.create)(context, options).map_err(|problem| format!("for the pass '{name}', {problem}"))
+}
+
+fn find_anchor(context: &Context, name: &str) -> Result<OpKind, String> {
+    match context.op_kind(name) {
+        Some(kind) if kind.has_own_body() => Ok(kind),
+        Some(_) => {
+            Err(format!("passes cannot run on '{name}': it is not isolated as a function or module is"))
+        }
+        None => {
+            let anchors = context.op_kinds().filter(|kind| kind.has_own_body()).map(OpKind::name);
+            Err(format!(
+                "there is no op '{name}' to run passes on{}",
+                did_you_mean(name, anchors.chain(["any"]))
+            ))
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Running a pipeline. Each body gathers its own report, and reports are joined in the order of the text,
+//! so nothing depends on the number of threads.
+
+use std::time::{Duration, Instant};
+
+use laminir_core::{Body, Diagnostic, Enclosing, Op, PrintOptions, Result, Severity};
+
+use super::{Pipeline, Step};
+use crate::context::Analyses;
+use crate::pass::Instance;
+use crate::{PassContext, Scope};
+
+/// A choice of passes.
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum PassFilter {
+    /// No pass.
+    #[default]
+    None,
+    /// Every pass.
+    All,
+    /// The passes with these names.
+    Named(Vec<String>),
+}
+
+impl PassFilter {
+    fn admits(&self, pass: &Instance) -> bool {
+        match self {
+            Self::None => false,
+            Self::All => true,
+            Self::Named(names) => names.iter().any(|name| name == pass.name),
+        }
+    }
+}
+
+/// What [`Pipeline::run_with`] does around each pass.
+#[derive(Clone, Default, Debug)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Do not verify after each pass.
+    pub skip_verification: bool,
+    /// The passes before which the IR is dumped.
+    pub print_before: PassFilter,
+    /// The passes after which the IR is dumped.
+    pub print_after: PassFilter,
+    /// Dump the IR after a pass only if its text changed.
+    pub print_only_changes: bool,
+    /// How dumps are written.
+    pub print: PrintOptions,
+    /// Measure the passes.
+    pub timing: bool,
+}
+
+/// What running a pipeline came to.
+#[derive(Default, Debug)]
+#[must_use = "it may hold an error"]
+#[non_exhaustive]
+pub struct PipelineReport {
+    /// What the passes and the verifier reported. After an error the IR may be invalid.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The IR that [`RunOptions`] asked for, each piece under a heading.
+    pub dumps: String,
+    /// The time that each pass and the verifier took, added over all threads.
+    pub times: Vec<(&'static str, Duration)>,
+    changed: bool,
+    failed: bool,
+}
+
+impl PipelineReport {
+    /// Whether there was an error.
+    pub fn failed(&self) -> bool {
+        self.failed
+    }
+
+    /// The first error, if any.
+    pub fn into_result(self) -> Result {
+        self.diagnostics.into_iter().find(|found| found.severity() == Severity::Error).map_or(Ok(()), Err)
+    }
+
+    fn report(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.failed |= diagnostics.iter().any(|found| found.severity() == Severity::Error);
+        self.diagnostics.extend(diagnostics);
+    }
+
+    fn add_time(&mut self, name: &'static str, time: Duration) {
+        match self.times.iter_mut().find(|entry| entry.0 == name) {
+            Some(entry) => entry.1 += time,
+            None => self.times.push((name, time)),
+        }
+    }
+}
+
+impl Pipeline {
+    /// As [`run`](Self::run), with control over verification, dumps and timing.
+    pub fn run_with(&self, body: &mut Body, options: &RunOptions) -> PipelineReport {
+        body.context().clone().run(|| {
+            let mut visit = Visit::new(body, None, options);
+            match self.other_op_needed(visit.body.kind(visit.body.root())) {
+                None => visit.steps(&self.steps),
+                Some(needed) => {
+                    let message = format_args!("is the outermost op, but the pipeline runs on '{needed}'");
+                    visit.report.report(vec![visit.body.error_at(visit.body.root(), message)]);
+                }
+            }
+            visit.report
+        })
+    }
+}
+
+/// The work on one body.
+struct Visit<'a> {
+    body: &'a mut Body,
+    enclosing: Option<&'a Enclosing<'a>>,
+    options: &'a RunOptions,
+    analyses: Analyses,
+    report: PipelineReport,
+}
+
+impl<'a> Visit<'a> {
+    fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, options: &'a RunOptions) -> Self {
+        Self { body, enclosing, options, analyses: Analyses::new(), report: PipelineReport::default() }
+    }
+
+    fn steps(&mut self, steps: &[Step]) {
+        let options = self.options;
+        // A dump shows the IR between two passes, so there has to be such a moment.
+        let can_join = |step: &Step| {
+            matches!(step, Step::Pass(pass) if pass.scope == Scope::EachBody
+                && !options.print_before.admits(pass) && !options.print_after.admits(pass))
+        };
+        for group in steps.chunk_by(|first, second| can_join(first) && can_join(second)) {
+            match &group[0] {
+                _ if self.report.failed => return,
+                Step::Pass(pass) if pass.scope == Scope::EachBody => {
+                    self.dumping(pass, |visit| visit.each_body(group));
+                }
+                Step::Pass(pass) => self.dumping(pass, |visit| visit.pass(pass)),
+                Step::Nested(pipelines) => self.children(pipelines),
+                Step::Implicit(pipeline) if pipeline.anchor == Some(self.body.kind(self.body.root())) => {
+                    self.steps(&pipeline.steps);
+                }
+                Step::Implicit(pipeline) => self.children(std::slice::from_ref(pipeline)),
+            }
+        }
+    }
+
+    fn children(&mut self, pipelines: &[Pipeline]) {
+        let fitting = |kind| pipelines.iter().filter(move |nested| nested.other_op_needed(kind).is_none());
+        let mut children = self.body.nested_ops();
+        children.retain(|&op| {
+            self.body.parent_op(op) == Some(self.body.root()) && fitting(self.body.kind(op)).next().is_some()
+        });
+        let changed = self.in_parallel(&children, |visit| {
+            fitting(visit.body.kind(visit.body.root())).for_each(|nested| visit.steps(&nested.steps));
+        });
+        // The children have been verified, but not how they fit together: two may have one name by now.
+        if changed {
+            self.verify(false, "the passes nested here");
+        }
+    }
+
+    fn each_body(&mut self, passes: &[Step]) {
+        for step in passes {
+            if let Step::Pass(pass) = step
+                && !self.report.failed
+            {
+                self.pass(pass);
+            }
+        }
+        if !self.report.failed {
+            self.in_parallel(&self.body.nested_ops(), |visit| visit.each_body(passes));
+        }
+    }
+
+    /// Returns whether any of the bodies changed.
+    fn in_parallel(&mut self, ops: &[Op], work: impl Fn(&mut Visit) + Sync) -> bool {
+        let (options, mut changed) = (self.options, false);
+        let reports = self.body.edit_in_parallel(ops, self.enclosing, |body, around| {
+            let mut visit = Visit::new(body, Some(around), options);
+            work(&mut visit);
+            visit.report
+        });
+        for report in reports {
+            changed |= report.changed;
+            self.report.report(report.diagnostics);
+            self.report.dumps += &report.dumps;
+            report.times.into_iter().for_each(|(name, time)| self.report.add_time(name, time));
+        }
+        if changed {
+            self.report.changed = true;
+            self.analyses.clear();
+        }
+        changed
+    }
+
+    fn pass(&mut self, pass: &Instance) {
+        let root = self.body.root();
+        let _span =
+            tracing::info_span!("pass", name = pass.name, symbol = self.body.symbol_name(root)).entered();
+        let includes_nested = pass.scope != Scope::EachBody;
+        self.body.set_editor(Some(pass.name));
+        let (changed, diagnostics) = self.timed(pass.name, |visit| {
+            PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested).run(&pass.run)
+        });
+        self.body.set_editor(None);
+        self.report.report(diagnostics);
+        if changed {
+            self.report.changed = true;
+            self.verify(includes_nested, format_args!("the pass '{}'", pass.name));
+        }
+    }
+
+    fn verify(&mut self, includes_nested: bool, culprit: impl std::fmt::Display) {
+        if self.options.skip_verification || self.report.failed {
+            return;
+        }
+        let result = self.timed("verifier", |visit| match includes_nested {
+            true => visit.body.verify(visit.enclosing),
+            false => visit.body.verify_without_nested(visit.enclosing).map_err(|error| vec![error]),
+        });
+        if let Err(errors) = result {
+            let location = self.body.location(self.body.root());
+            let blame =
+                |error: Diagnostic| error.note(location, format_args!("this was valid before {culprit}"));
+            self.report.report(errors.into_iter().map(blame).collect());
+        }
+    }
+
+    fn timed<R>(&mut self, name: &'static str, work: impl FnOnce(&mut Self) -> R) -> R {
+        let start = self.options.timing.then(Instant::now);
+        let result = work(self);
+        if let Some(start) = start {
+            self.report.add_time(name, start.elapsed());
+        }
+        result
+    }
+
+    fn dumping(&mut self, pass: &Instance, work: impl FnOnce(&mut Self)) {
+        let options = self.options;
+        let prints_after = options.print_after.admits(pass);
+        if options.print_before.admits(pass) {
+            self.dump("Before", pass, &self.text());
+        }
+        let before = (prints_after && options.print_only_changes).then(|| self.text());
+        work(self);
+        if let Some(after) = prints_after.then(|| self.text()).filter(|after| before.as_ref() != Some(after))
+        {
+            self.dump("After", pass, &after);
+        }
+    }
+
+    fn text(&self) -> String {
+        let mut print = self.options.print;
+        print.local_scope |= self.enclosing.is_some();
+        print.generic |= self.body.verify(self.enclosing).is_err();
+        self.body.to_text(print)
+    }
+
+    fn dump(&mut self, moment: &str, pass: &Instance, text: &str) {
+        let failure = if self.report.failed { " Failed" } else { "" };
+        self.report.dumps +=
+            &format!("// -----// IR Dump {moment} {}{failure} //----- //\n{text}\n", pass.name);
+    }
+}

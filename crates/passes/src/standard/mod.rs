@@ -1,0 +1,5 @@
+//! The passes that know no dialect.
+
+mod canonicalize;
+
+pub use canonicalize::Canonicalize;
