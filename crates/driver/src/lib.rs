@@ -1,5 +1,10 @@
 //! The command line of Laminir, as a library.
 
+mod command;
 mod expected;
+mod files;
+mod opt;
 
+pub use command::Command;
 pub use expected::{Strictness, check_expected};
+pub use opt::OPT;

@@ -1,0 +1,93 @@
+//! What all commands share: subcommands, the thread count, and the way to fail.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, bail};
+use laminir_core::{Context, ContextBuilder, Diagnostic, did_you_mean};
+
+/// A tool that can be a program of its own, or a subcommand.
+pub struct Command {
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    /// Takes the name to show in `--help`, and the arguments that follow it.
+    pub(crate) run: fn(ContextBuilder, &str, Vec<OsString>) -> Result<ExitCode>,
+}
+
+impl Command {
+    /// Runs the command on the arguments of the process.
+    #[must_use = "return the status from `main`"]
+    pub fn main(&self, context: ContextBuilder) -> ExitCode {
+        let (program, arguments) = process_arguments();
+        finish(self.start(context, &program, arguments))
+    }
+
+    /// Runs the one of `commands` that the first argument of the process names.
+    #[must_use = "return the status from `main`"]
+    pub fn dispatch(commands: &[Self], context: ContextBuilder) -> ExitCode {
+        finish(Self::choose(commands, context))
+    }
+
+    fn choose(commands: &[Self], context: ContextBuilder) -> Result<ExitCode> {
+        let (program, mut arguments) = process_arguments();
+        let list: String = commands.iter().map(|it| format!("\n  {:8}{}", it.name, it.summary)).collect();
+        let usage = format!("Usage: {program} COMMAND [ARGUMENTS]\n\nCommands:{list}");
+        if arguments.is_empty() {
+            bail!("a command is needed\n\n{usage}");
+        }
+        let name = arguments.remove(0).to_string_lossy().into_owned();
+        if let Some(command) = commands.iter().find(|command| command.name == name) {
+            return command.start(context, &format!("{program} {name}"), arguments);
+        }
+        match name.trim_start_matches('-') {
+            "help" | "h" => writeln!(io::stdout(), "{usage}")?,
+            "version" | "V" => writeln!(io::stdout(), "{program} {}", env!("CARGO_PKG_VERSION"))?,
+            _ => bail!(
+                "there is no command '{name}'{}",
+                did_you_mean(&name, commands.iter().map(|it| it.name))
+            ),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn start(&self, mut context: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
+        const MAX_THREADS: usize = 1024;
+        if let Some(text) = std::env::var_os("LAMINIR_THREADS").filter(|text| !text.is_empty()) {
+            let count =
+                text.to_str().and_then(|text| text.parse().ok()).filter(|n| (1..=MAX_THREADS).contains(n));
+            context = context.threads(count.with_context(|| {
+                format!("LAMINIR_THREADS must be a number from 1 to {MAX_THREADS}, not '{}'", text.display())
+            })?);
+        }
+        (self.run)(context, name, arguments)
+    }
+}
+
+fn process_arguments() -> (String, Vec<OsString>) {
+    let mut arguments = std::env::args_os();
+    let path = arguments.next().unwrap_or_default();
+    (Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned(), arguments.collect())
+}
+
+fn finish(result: Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        // A reader that has seen enough, as `head` has, is not a failure.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        tell(&format!("error: {error:#}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+/// Writes to the standard error. If that fails there is nowhere left to say so.
+pub(crate) fn tell(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub(crate) fn show(context: &Context, diagnostics: &[Diagnostic]) {
+    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    diagnostics.iter().for_each(|diagnostic| tell(&context.render(diagnostic, colour)));
+}

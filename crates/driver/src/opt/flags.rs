@@ -1,0 +1,216 @@
+//! The flags of `opt`. Clap reads the fixed ones; those of passes are picked out first, to keep their order.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::builder::BoolishValueParser;
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use laminir_core::{Context, PrintOptions, did_you_mean};
+use laminir_passes::{PassFilter, PassInfo, Pipeline, RunOptions};
+
+pub const SPLIT_MARKER: &str = "// -----";
+
+/// Reads MLIR, runs passes on it, and writes the result. A flag takes one dash or two.
+#[derive(Parser)]
+#[command(version, args_override_self = true)]
+pub struct Flags {
+    /// The file to read, or - for the standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// The file to write, which is replaced only on success
+    #[arg(short, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+    /// The passes to run, as in 'builtin.module(func.func(cse))'
+    #[arg(short, long, value_name = "PIPELINE")]
+    pass_pipeline: Option<String>,
+    /// Treat the pieces between markers as inputs of their own
+    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true, default_missing_value = SPLIT_MARKER)]
+    pub split_input_file: Option<String>,
+    /// The line to write between the outputs of the pieces
+    #[arg(long, value_name = "MARKER", default_value = SPLIT_MARKER)]
+    pub output_split_marker: String,
+    /// Accept ops, types and attributes of unknown dialects
+    #[arg(long)]
+    pub allow_unregistered_dialect: bool,
+    /// Do not put the input in a module; it must be one op
+    #[arg(long)]
+    pub no_implicit_module: bool,
+    /// Compare diagnostics with the expected-error comments and their like
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    pub verify_diagnostics: Option<Checked>,
+    /// Verify after each pass, unless this is =false
+    #[arg(long, default_value = "true")]
+    verify_each: bool,
+    /// Check that the input prints and reads back as the same IR
+    #[arg(long)]
+    pub verify_roundtrip: bool,
+    /// Write every op in the generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+    /// Write locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+    /// Write no aliases
+    #[arg(long)]
+    mlir_print_local_scope: bool,
+    /// Dump the IR before these passes
+    #[arg(long, value_name = "PASSES", value_delimiter = ',')]
+    mlir_print_ir_before: Vec<String>,
+    /// Dump the IR after these passes
+    #[arg(long, value_name = "PASSES", value_delimiter = ',')]
+    mlir_print_ir_after: Vec<String>,
+    /// Dump the IR before every pass
+    #[arg(long)]
+    mlir_print_ir_before_all: bool,
+    /// Dump the IR after every pass
+    #[arg(long)]
+    mlir_print_ir_after_all: bool,
+    /// Dump the IR after a pass only if it changed
+    #[arg(long)]
+    mlir_print_ir_after_change: bool,
+    /// Report where the time went
+    #[arg(long)]
+    pub mlir_timing: bool,
+    /// Use one thread; LAMINIR_THREADS sets any other number
+    #[arg(long)]
+    pub mlir_disable_threading: bool,
+    /// List the dialects, and stop
+    #[arg(long)]
+    pub show_dialects: bool,
+    /// List the passes, and stop
+    #[arg(long)]
+    pub list_passes: bool,
+    /// The name and the options of each pass that was given as a flag.
+    #[arg(skip)]
+    passes: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Checked {
+    All,
+    OnlyExpected,
+}
+
+pub enum Request {
+    Run(Box<Flags>),
+    /// The text for `--help` or `--version`.
+    Print(String),
+}
+
+impl Flags {
+    pub fn read(name: &str, arguments: Vec<OsString>, passes: &[PassInfo]) -> Result<Request> {
+        let mut command =
+            Self::command().name("laminir").bin_name(name).no_binary_name(true).mut_args(allow_value);
+        command.build();
+        let (mut fixed, mut chosen) = (Vec::new(), Vec::new());
+        let mut arguments = arguments.into_iter();
+        while let Some(argument) = arguments.next() {
+            let Some(flag) =
+                argument.to_str().and_then(|text| text.strip_prefix('-')).filter(|it| !it.is_empty())
+            else {
+                fixed.push(argument);
+                continue;
+            };
+            if flag == "-" {
+                fixed.extend([argument].into_iter().chain(arguments));
+                break;
+            }
+            let flag = flag.strip_prefix('-').unwrap_or(flag);
+            let (key, value) = flag.split_once('=').unwrap_or((flag, ""));
+            let is_short = |arg: &Arg| arg.get_short().is_some_and(|short| key.chars().eq([short]));
+            if let Some(arg) =
+                command.get_arguments().find(|arg| arg.get_long() == Some(key) || is_short(arg))
+            {
+                fixed.push(format!("{}{flag}", if is_short(arg) { "-" } else { "--" }).into());
+            } else if passes.iter().any(|pass| pass.name() == key) {
+                chosen.push((key.to_owned(), value.to_owned()));
+            } else {
+                let known = command.get_arguments().filter_map(Arg::get_long);
+                let known: Vec<_> =
+                    known.chain(passes.iter().map(|it| it.name())).map(|it| format!("--{it}")).collect();
+                let suggestion = did_you_mean(&format!("--{key}"), known.iter().map(String::as_str));
+                bail!("there is no flag or pass '--{key}'{suggestion}");
+            }
+        }
+        match command.try_get_matches_from_mut(fixed).and_then(|matches| Self::from_arg_matches(&matches)) {
+            Ok(flags) => Ok(Request::Run(Box::new(Self { passes: chosen, ..flags }))),
+            Err(error) if error.use_stderr() => {
+                bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
+            }
+            Err(error) if error.kind() == clap::error::ErrorKind::DisplayVersion => {
+                Ok(Request::Print(error.to_string()))
+            }
+            Err(help) => Ok(Request::Print(format!("{help}\n{}", describe_passes(passes)))),
+        }
+    }
+
+    pub fn pipeline(&self, context: &Context) -> Result<Pipeline> {
+        if let Some(text) = &self.pass_pipeline {
+            if let Some((name, _)) = self.passes.first() {
+                bail!("'--{name}' cannot be combined with '--pass-pipeline'; put it in the pipeline");
+            }
+            return Ok(Pipeline::parse(context, text)?);
+        }
+        let mut pipeline = Pipeline::default();
+        self.passes.iter().try_for_each(|(name, options)| pipeline.add(context, name, options))?;
+        Ok(pipeline)
+    }
+
+    pub fn run_options(&self, passes: &[PassInfo]) -> Result<RunOptions> {
+        let known = || passes.iter().map(PassInfo::name);
+        let filter = |all: bool, names: &[String]| {
+            if let Some(name) = names.iter().find(|name| known().all(|known| known != *name)) {
+                bail!("there is no pass '{name}'{}", did_you_mean(name, known()));
+            }
+            Ok(if all { PassFilter::All } else { PassFilter::Named(names.to_vec()) })
+        };
+        let after_any_change = self.mlir_print_ir_after_change && self.mlir_print_ir_after.is_empty();
+        let mut options = RunOptions::default();
+        options.skip_verification = !self.verify_each;
+        options.print_before = filter(self.mlir_print_ir_before_all, &self.mlir_print_ir_before)?;
+        options.print_after =
+            filter(self.mlir_print_ir_after_all || after_any_change, &self.mlir_print_ir_after)?;
+        options.print_only_changes = self.mlir_print_ir_after_change;
+        options.timing = self.mlir_timing;
+        options.print = self.print_options();
+        Ok(options)
+    }
+
+    fn print_options(&self) -> PrintOptions {
+        let mut options = PrintOptions::default();
+        options.generic = self.mlir_print_op_generic;
+        options.locations = self.mlir_print_debuginfo;
+        options.local_scope = self.mlir_print_local_scope;
+        options
+    }
+}
+
+/// Lets a switch also be written as `--switch=false` or `--switch=1`.
+fn allow_value(arg: Arg) -> Arg {
+    if !matches!(arg.get_action(), ArgAction::SetTrue) {
+        return arg;
+    }
+    let arg = if arg.get_default_values().is_empty() { arg.default_value("false") } else { arg };
+    let arg = arg.action(ArgAction::Set).num_args(0..=1).require_equals(true).default_missing_value("true");
+    arg.value_parser(BoolishValueParser::new())
+        .value_name("BOOL")
+        .hide_default_value(true)
+        .hide_possible_values(true)
+}
+
+pub fn describe_passes(passes: &[PassInfo]) -> String {
+    let mut text = String::from("Passes:\n");
+    for pass in passes {
+        text += &format!("  --{:<36} {}\n", pass.name(), pass.summary());
+        for option in pass.options() {
+            let default = if option.default.is_empty() {
+                String::new()
+            } else {
+                format!(" [default: {}]", option.default)
+            };
+            text += &format!("      {:<34} {}{default}\n", option.name, option.help);
+        }
+    }
+    text
+}

@@ -1,0 +1,204 @@
+//! `opt`: read, verify, run passes, write.
+
+mod flags;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use flags::{Checked, Flags, Request};
+use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, PrintOptions, Source};
+use laminir_passes::{PassInfo, Pipeline, RunOptions};
+
+use crate::command::{show, tell};
+use crate::files::{self, Output};
+use crate::{Command, Strictness, check_expected};
+
+/// Reads MLIR, runs passes on it and writes it, with the flags of `mlir-opt`.
+pub const OPT: Command = Command { name: "opt", summary: "Read MLIR, run passes on it, and write it", run };
+
+fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
+    let passes = PassInfo::all(&builder.clone().build());
+    let flags = match Flags::read(name, arguments, &passes)? {
+        Request::Run(flags) => *flags,
+        Request::Print(text) => return print(&text),
+    };
+    if flags.mlir_disable_threading {
+        builder = builder.threads(1);
+    }
+    let context = &builder.allow_unregistered(flags.allow_unregistered_dialect).build();
+    if flags.show_dialects {
+        let mut names: Vec<_> = context.dialects().collect();
+        names.sort_unstable();
+        return print(&format!("Available Dialects: {}\n", names.join(",")));
+    }
+    if flags.list_passes {
+        return print(&flags::describe_passes(&passes));
+    }
+    let (pipeline, options) = (flags.pipeline(context)?, flags.run_options(&passes)?);
+    let source = match files::read(context, &flags.input)? {
+        Ok(source) => source,
+        Err(error) => {
+            show(context, &[error]);
+            return Ok(ExitCode::FAILURE);
+        }
+    };
+    let mut job = Job { context, source, flags: &flags, pipeline, options, times: Vec::new(), failed: false };
+    let written = context.run(|| job.all_pieces());
+    if flags.mlir_timing {
+        job.report_times();
+    }
+    if job.failed {
+        return Ok(ExitCode::FAILURE);
+    }
+    written.with_context(|| match flags.output.to_str() {
+        Some("-") => "cannot write the output".into(),
+        _ => format!("cannot write {}", flags.output.display()),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print(text: &str) -> Result<ExitCode> {
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The work on one input.
+struct Job<'a> {
+    context: &'a Context,
+    source: &'a Source,
+    flags: &'a Flags,
+    pipeline: Pipeline,
+    options: RunOptions,
+    times: Vec<(&'static str, Duration)>,
+    failed: bool,
+}
+
+impl Job<'_> {
+    fn all_pieces(&mut self) -> Result<()> {
+        let mut output = Output::open(&self.flags.output)?;
+        let pieces = split(self.source.text(), self.flags.split_input_file.as_deref());
+        for (index, range) in pieces.iter().enumerate() {
+            if index > 0 {
+                writeln!(output.writer, "{}", self.flags.output_split_marker)?;
+            }
+            let Some(body) = self.piece(range.clone()) else { continue };
+            self.timed("printer", |job| job.write(&body, &mut output.writer))?;
+            if index + 1 == pieces.len() {
+                // The process is about to end, which frees it faster.
+                std::mem::forget(body);
+            }
+        }
+        if !self.failed {
+            output.commit()?;
+        }
+        Ok(())
+    }
+
+    /// Compiles one piece, and shows or checks its diagnostics.
+    fn piece(&mut self, range: Range<usize>) -> Option<Body> {
+        let mut diagnostics = Vec::new();
+        let body = self.compile(range.clone(), &mut diagnostics);
+        if let Some(checked) = self.flags.verify_diagnostics {
+            let strictness = match checked {
+                Checked::All => Strictness::All,
+                Checked::OnlyExpected => Strictness::OnlyExpected,
+            };
+            diagnostics = check_expected(self.context, self.source, range, &diagnostics, strictness);
+            self.failed |= !diagnostics.is_empty();
+        } else {
+            self.failed |= body.is_none();
+        }
+        show(self.context, &diagnostics);
+        body
+    }
+
+    fn compile(&mut self, range: Range<usize>, diagnostics: &mut Vec<Diagnostic>) -> Option<Body> {
+        let parsed = self.timed("parser", |job| job.parse(job.source, Some(range)));
+        let mut body = parsed.map_err(|error| diagnostics.push(error)).ok()?;
+        self.timed("verifier", |_| body.verify(None)).map_err(|errors| diagnostics.extend(errors)).ok()?;
+        if self.flags.verify_roundtrip {
+            self.check_round_trip(&body).map_err(|error| diagnostics.push(error)).ok()?;
+        }
+        let mut report = self.pipeline.run_with(&mut body, &self.options);
+        tell(&report.dumps);
+        diagnostics.append(&mut report.diagnostics);
+        report.times.iter().for_each(|&(name, time)| self.add_time(name, time));
+        (!report.failed()).then_some(body)
+    }
+
+    fn parse(&self, source: &Source, range: Option<Range<usize>>) -> laminir_core::Result<Body> {
+        let mut options = ParseOptions::default();
+        (options.range, options.no_implicit_module) = (range, self.flags.no_implicit_module);
+        self.context.parse_source(source, &options)
+    }
+
+    /// Checks that the custom and the generic form both read back as the same IR.
+    fn check_round_trip(&self, body: &Body) -> laminir_core::Result {
+        let text = |body: &Body, generic| {
+            let mut options = PrintOptions::default();
+            (options.generic, options.locations) = (generic, true);
+            body.to_text(options)
+        };
+        let expected = text(body, true);
+        for (form, printed) in [("custom", text(body, false)), ("generic", expected.clone())] {
+            let failure =
+                |problem| body.error_at(body.root(), format_args!("has a {form} form that {problem}"));
+            let source = self.context.add_source(&format!("<{form} form>"), printed)?;
+            let copy = self.parse(source, None);
+            let copy =
+                copy.map_err(|cause| failure("cannot be read").note(cause.location(), cause.message()))?;
+            let actual = text(&copy, true);
+            if actual != expected {
+                let (old, new) =
+                    expected.lines().zip(actual.lines()).find(|(a, b)| a != b).unwrap_or_default();
+                let change = format_args!("`{}` became `{}`", old.trim(), new.trim());
+                return Err(failure("reads back as other IR").note(body.location(body.root()), change));
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&self, body: &Body, out: &mut (dyn Write + Send)) -> io::Result<()> {
+        let mut print = self.options.print;
+        print.generic |= self.options.skip_verification && body.verify(None).is_err();
+        body.write(print, out)?;
+        if print.local_scope { Ok(()) } else { out.write_all(b"\n") }
+    }
+
+    fn timed<R>(&mut self, name: &'static str, work: impl FnOnce(&Self) -> R) -> R {
+        let start = Instant::now();
+        let result = work(self);
+        self.add_time(name, start.elapsed());
+        result
+    }
+
+    fn add_time(&mut self, name: &'static str, time: Duration) {
+        match self.times.iter_mut().find(|entry| entry.0 == name) {
+            Some(entry) => entry.1 += time,
+            None => self.times.push((name, time)),
+        }
+    }
+
+    fn report_times(&self) {
+        let total: Duration = self.times.iter().map(|entry| entry.1).sum();
+        tell("Time in seconds (that of passes is added over all threads)\n");
+        for (name, time) in self.times.iter().chain([&("total", total)]) {
+            let share = 100.0 * time.div_duration_f64(total);
+            tell(&format!("{:10.4} {share:5.1}%  {name}\n", time.as_secs_f64()));
+        }
+    }
+}
+
+/// The bytes of `text` around each `marker`.
+fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
+    let Some(marker) = marker.filter(|marker| !marker.is_empty()) else {
+        return std::iter::once(0..text.len()).collect();
+    };
+    let mut start = 0;
+    let ends = memchr::memmem::find_iter(text.as_bytes(), marker).chain([text.len()]);
+    ends.map(|end| std::mem::replace(&mut start, end + marker.len())..end).collect()
+}

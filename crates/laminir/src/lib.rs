@@ -1,0 +1,69 @@
+//! A multi-dialect compiler framework that reads and writes MLIR: the framework, the standard dialects
+//! and the command line, in one dependency.
+
+use std::process::ExitCode;
+
+pub use laminir_driver as driver;
+pub use laminir_framework::*;
+pub use laminir_func as func;
+
+/// A command-line tool: the dialects and passes that it knows.
+///
+/// ```no_run
+/// # use laminir::func::FuncDialect as MyDialect;
+/// fn main() -> std::process::ExitCode {
+///     laminir::Driver::standard().dialect(MyDialect).main()
+/// }
+/// ```
+#[must_use]
+pub struct Driver(ContextBuilder);
+
+impl Driver {
+    /// A tool that knows every standard dialect and pass.
+    pub fn standard() -> Self {
+        Self::empty()
+            // The dialects bring their own passes.
+            .dialect(func::FuncDialect)
+            // The passes that belong to no dialect.
+            .pass::<Canonicalize>()
+    }
+
+    /// A tool that knows only `builtin`, and no pass.
+    pub fn empty() -> Self {
+        Self(Context::builder())
+    }
+
+    /// Adds a dialect, with its patterns and passes and the dialects that it requires.
+    pub fn dialect(self, dialect: impl Dialect) -> Self {
+        Self(self.0.dialect(dialect))
+    }
+
+    /// Adds a pass, which gets a flag.
+    pub fn pass<P: Pass>(self) -> Self {
+        Self(self.0.provide(PassInfo::of::<P>()))
+    }
+
+    /// Registers anything else, such as an [attached](ContextBuilder::attach) interface.
+    pub fn setup(self, setup: impl FnOnce(ContextBuilder) -> ContextBuilder) -> Self {
+        Self(setup(self.0))
+    }
+
+    /// What the tool knows, for use as a library.
+    pub fn context(self) -> ContextBuilder {
+        self.0
+    }
+
+    /// Acts as `laminir-opt` does on the arguments of the process.
+    ///
+    /// It is meant to be the last thing that the process does, and so does not free the IR.
+    #[must_use = "return the status from `main`"]
+    pub fn main(self) -> ExitCode {
+        driver::OPT.main(self.0)
+    }
+
+    /// As [`main`](Self::main), acting as `laminir` does: the first argument names a subcommand.
+    #[must_use = "return the status from `main`"]
+    pub fn main_with_subcommands(self) -> ExitCode {
+        driver::Command::dispatch(&[driver::OPT], self.0)
+    }
+}
