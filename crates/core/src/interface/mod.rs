@@ -1,10 +1,12 @@
 //! Open interfaces: plain traits that are asked of an op whose kind is not known.
 
+mod arithmetic;
 mod standard;
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
+pub use arithmetic::{Arithmetic, Computed, Number};
 pub use standard::{Branch, CallLike, Callee, FunctionLike};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};

@@ -1,0 +1,143 @@
+//! Arithmetic that is stated once, for the folder and for the interpreter.
+
+use smallvec::SmallVec;
+
+use crate::{Attribute, AttributeKind, DenseElements, Float, Fold, Folder, Folds, Int, Op, Type, interface};
+
+/// A scalar, or one lane of a vector.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Number {
+    /// An integer or an `index`.
+    Int(Int),
+    /// A floating-point number.
+    Float(Float),
+}
+
+impl Number {
+    /// The integer. Panics on a float, which the op's type constraints rule out.
+    #[inline]
+    pub fn int(&self) -> &Int {
+        match self {
+            Self::Int(value) => value,
+            Self::Float(_) => panic!("a float is used as an integer"),
+        }
+    }
+
+    /// The float. Panics on an integer, which the op's type constraints rule out.
+    #[inline]
+    pub fn float(&self) -> Float {
+        match self {
+            Self::Float(value) => *value,
+            Self::Int(_) => panic!("an integer is used as a float"),
+        }
+    }
+
+    /// Lane `index` of a dense constant, or a scalar constant whatever the index.
+    pub fn of_constant(constant: Attribute, index: usize) -> Option<Self> {
+        match constant.kind() {
+            AttributeKind::Integer(value, _) => Some(Self::Int(value.clone())),
+            AttributeKind::Float(value) => Some(Self::Float(*value)),
+            AttributeKind::Dense(dense) => dense.int(index).map(Self::Int).or_else(|| dense.float(index).map(Self::Float)),
+            _ => None,
+        }
+    }
+}
+
+/// What [`Arithmetic`] yields. An `Int`, `Float` or `bool` converts to it.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Computed {
+    /// An ordinary result.
+    Number(Number),
+    /// Poison. The folder may use the number in its place, if there is one.
+    Poison(Option<Number>),
+    /// The op has undefined behaviour, for this reason: "divides by zero".
+    Undefined(&'static str),
+}
+
+impl From<Int> for Computed {
+    #[inline]
+    fn from(value: Int) -> Self {
+        Self::Number(Number::Int(value))
+    }
+}
+
+impl From<Float> for Computed {
+    #[inline]
+    fn from(value: Float) -> Self {
+        Self::Number(Number::Float(value))
+    }
+}
+
+impl From<bool> for Computed {
+    #[inline]
+    fn from(value: bool) -> Self {
+        Int::from_bool(value).into()
+    }
+}
+
+/// `None` is poison.
+impl From<Option<Int>> for Computed {
+    #[inline]
+    fn from(value: Option<Int>) -> Self {
+        value.map_or(Self::Poison(None), Self::from)
+    }
+}
+
+/// An op that computes numbers from numbers, lane by lane. That is all it takes to fold it on constants and
+/// to interpret it.
+#[interface]
+pub trait Arithmetic {
+    /// One lane of result number `result`, whose element type is `ty`, from that lane of every operand.
+    fn compute(&self, operands: &[Number], result: usize, ty: Type) -> Computed;
+}
+
+impl Folder<'_> {
+    /// Splats stay splats, so the work is bounded by the size of the constants' text.
+    #[inline]
+    pub(crate) fn fold_arithmetic(&self, op: Op) -> Option<Folds> {
+        let constants: SmallVec<[Attribute; 3]> = self.operands(op).iter().map(|&value| self.constant(value)).collect::<Option<_>>()?;
+        let arithmetic = self.interface::<dyn Arithmetic>(op)?;
+        let lanes = constants.iter().filter_map(|constant| constant.as_dense()).find(|dense| !dense.is_splat());
+        let fold = |(result, &value)| {
+            let ty = self.type_of(value);
+            let lane = |index| {
+                let operands = constants.iter().map(|&constant| Number::of_constant(constant, index));
+                match arithmetic.compute(&operands.collect::<Option<SmallVec<[_; 3]>>>()?, result, ty.element()) {
+                    Computed::Number(number) | Computed::Poison(Some(number)) => Some(number),
+                    _ => None,
+                }
+            };
+            if ty.is_shaped() && ty.element_count().is_none() {
+                return None;
+            }
+            Some(Fold::Constant(match lanes {
+                None => match lane(0)? {
+                    Number::Int(value) => Attribute::int(ty, value),
+                    Number::Float(value) => Attribute::float(ty, value),
+                },
+                Some(dense) => {
+                    let all = (0..dense.len()).map(lane).collect::<Option<Vec<Number>>>()?;
+                    if ty.element().is_float() {
+                        DenseElements::from_floats(ty, all.iter().map(Number::float)).into()
+                    } else {
+                        DenseElements::from_ints(ty, all.iter().map(|lane| lane.int().clone())).into()
+                    }
+                }
+            }))
+        };
+        self.results(op).iter().enumerate().map(fold).collect::<Option<Vec<Fold>>>().map(Folds::from)
+    }
+}
+
+impl From<Int> for Number {
+    fn from(value: Int) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<Float> for Number {
+    fn from(value: Float) -> Self {
+        Self::Float(value)
+    }
+}
