@@ -53,6 +53,8 @@ pub enum Computed {
     Poison(Option<Number>),
     /// The op has undefined behaviour, for this reason: "divides by zero".
     Undefined(&'static str),
+    /// The result is defined, but there is no way to compute it in this type.
+    Unsupported,
 }
 
 impl From<Int> for Computed {

@@ -136,6 +136,10 @@ impl Driver<'_> {
             rw.body.set_editor(Some("dead-code removal"));
             return Ok(rw.erase(op).is_some());
         }
+        // In a graph region, or in code that has just become unreachable. Patterns would chase it for ever.
+        if rw.results(op).first().is_some_and(|result| rw.operands(op).contains(result)) {
+            return Ok(false);
+        }
         let kind = rw.kind(op);
         if self.config.fold {
             if kind.has(Trait::ConstantLike) {

@@ -10,7 +10,7 @@ macro_rules! integer_ops {
     ($($(#[$meta:meta])* $shape:ident $name:ident |$op:pat_param, $a:ident, $b:ident| $compute:expr
         $(, identities = $identities:expr)?;)*) => {$(
         integer_ops!(@$shape $name $(#[$meta])* #[op(fold = |op, f| poison([op.lhs, op.rhs], f)
-            $(.or_else(|| $identities(op.lhs, op.rhs, f)))?)]);
+            $(.or_else(|| ($identities)(op.lhs, op.rhs, f)))?)]);
 
         impl Arithmetic for $name {
             #[inline]

@@ -1,0 +1,15 @@
+//! The `cf` dialect: branches between the blocks of a region.
+
+extern crate laminir_framework as laminir;
+
+mod ops;
+mod patterns;
+
+use laminir::prelude::*;
+pub use ops::{Assert, Br, CondBr, Switch};
+pub use patterns::CANONICALIZE;
+
+/// Branches between blocks.
+#[derive(Dialect)]
+#[dialect(name = "cf", ops(Assert, Br, CondBr, Switch), requires(laminir_arith::ArithDialect), patterns(CANONICALIZE))]
+pub struct CfDialect;

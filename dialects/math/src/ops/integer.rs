@@ -1,0 +1,51 @@
+//! Functions of integers.
+
+use laminir::prelude::*;
+use laminir_arith::IntLike;
+
+macro_rules! unary {
+    ($($(#[$meta:meta])* $name:ident |$x:ident| $compute:expr;)*) => {$(
+        declare!($(#[$meta])* $name<IntLike>(operand), "$operand attr-dict `:` type($result)");
+
+        impl Arithmetic for $name {
+            fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
+                let $x = operands[0].int();
+                $compute.into()
+            }
+        }
+    )*};
+}
+
+unary! {
+    /// The magnitude. The least integer stays as it is.
+    #[op(name = "math.absi", traits(Idempotent))]
+    AbsI |x| x.abs();
+    /// The number of zeros above the highest set bit.
+    #[op(name = "math.ctlz")]
+    Ctlz |x| Int::from_u64(x.width(), x.leading_zeros().into());
+    /// The number of zeros below the lowest set bit.
+    #[op(name = "math.cttz")]
+    Cttz |x| Int::from_u64(x.width(), x.trailing_zeros().into());
+    /// The number of set bits.
+    #[op(name = "math.ctpop")]
+    CtPop |x| Int::from_u64(x.width(), x.count_ones().into());
+}
+
+declare! {
+    /// A signed power, which wraps. A negative exponent divides, rounding toward zero.
+    #[op(name = "math.ipowi")]
+    IPowI<IntLike>(lhs, rhs), "$lhs `,` $rhs attr-dict `:` type($result)"
+}
+
+impl Arithmetic for IPowI {
+    fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
+        let (base, exponent) = (operands[0].int(), operands[1].int());
+        if !exponent.is_negative() || base.abs().is_one() {
+            base.pow(exponent).into()
+        } else if base.is_zero() {
+            Computed::Undefined("raises zero to a negative power")
+        } else {
+            Int::zero(base.width()).into()
+        }
+    }
+}

@@ -1,0 +1,3 @@
+mod print;
+
+pub use print::{Print, Printable, Punctuation};
