@@ -3,9 +3,14 @@
 
 use std::process::ExitCode;
 
+pub use laminir_arith as arith;
+pub use laminir_cf as cf;
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
+pub use laminir_math as math;
+pub use laminir_ub as ub;
+pub use laminir_vector as vector;
 
 /// A command-line tool: the dialects and passes that it knows.
 ///
@@ -24,6 +29,11 @@ impl Driver {
         Self::empty()
             // The dialects bring their own passes.
             .dialect(func::FuncDialect)
+            .dialect(arith::ArithDialect)
+            .dialect(ub::UbDialect)
+            .dialect(math::MathDialect)
+            .dialect(cf::CfDialect)
+            .dialect(vector::VectorDialect)
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
     }

@@ -11,5 +11,10 @@ pub use patterns::CANONICALIZE;
 
 /// Branches between blocks.
 #[derive(Dialect)]
-#[dialect(name = "cf", ops(Assert, Br, CondBr, Switch), requires(laminir_arith::ArithDialect), patterns(CANONICALIZE))]
+#[dialect(
+    name = "cf",
+    ops(Assert, Br, CondBr, Switch),
+    requires(laminir_arith::ArithDialect),
+    patterns(CANONICALIZE)
+)]
 pub struct CfDialect;

@@ -60,7 +60,10 @@ fn decide<T: Branch>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
 /// The branch that is all there is in `block`, if nothing else uses the block's arguments.
 fn lone_branch(block: Block, body: &Body) -> Option<View<Br>> {
     let branch = body.cast::<Br>(body.first_op(block)?)?;
-    body.arguments(block).iter().all(|&argument| body.users(argument).all(|user| user == branch.id)).then_some(branch)
+    body.arguments(block)
+        .iter()
+        .all(|&argument| body.users(argument).all(|user| user == branch.id))
+        .then_some(branch)
 }
 
 /// Where an edge leads once the blocks that only branch on are skipped. A cycle of such blocks stays.
@@ -96,7 +99,8 @@ fn same_destination(op: &View<CondBr>, rw: &mut Rewriter) -> Option<()> {
         return None;
     }
     let pairs = op.true_arguments.iter().zip(&op.false_arguments);
-    let merged: Vec<Value> = pairs.map(|(&a, &b)| if a == b { a } else { rw.value(Select::new(op.condition, a, b)) }).collect();
+    let merged: Vec<Value> =
+        pairs.map(|(&a, &b)| if a == b { a } else { rw.value(Select::new(op.condition, a, b)) }).collect();
     rw.replace(op, Br::new(op.true_dest, &merged))
 }
 
@@ -117,8 +121,15 @@ fn propagate_condition(op: &View<CondBr>, rw: &mut Rewriter) -> Option<()> {
     }
     let mut changed = None;
     for (dest, truth) in [(op.true_dest, true), (op.false_dest, false)] {
-        let uses_in = |user: Op| rw.operands(user).iter().enumerate().filter(|(_, value)| **value == op.condition).map(move |(index, _)| (user, index));
-        let uses: Vec<(Op, usize)> = only_edge(dest, rw).into_iter().flat_map(|_| rw.ops(dest)).flat_map(uses_in).collect();
+        let uses_in = |user: Op| {
+            rw.operands(user)
+                .iter()
+                .enumerate()
+                .filter(|(_, value)| **value == op.condition)
+                .map(move |(index, _)| (user, index))
+        };
+        let uses: Vec<(Op, usize)> =
+            only_edge(dest, rw).into_iter().flat_map(|_| rw.ops(dest)).flat_map(uses_in).collect();
         for (user, index) in uses {
             let known = rw.literal(Attribute::bool(truth));
             changed = rw.set_operand(user, index, known);
@@ -127,20 +138,27 @@ fn propagate_condition(op: &View<CondBr>, rw: &mut Rewriter) -> Option<()> {
     changed
 }
 
-fn keep_cases(op: &View<Switch>, rw: &mut Rewriter, mut keep: impl FnMut(&(Int, Block, Vec<Value>)) -> bool) -> Option<()> {
+fn keep_cases(
+    op: &View<Switch>,
+    rw: &mut Rewriter,
+    mut keep: impl FnMut(&(Int, Block, Vec<Value>)) -> bool,
+) -> Option<()> {
     let mut cases = op.cases();
     cases.retain(|case| keep(case));
     if cases.is_empty() {
         return take_edge(op, 0, rw);
     }
-    let fewer = Switch::with_cases(op.flag, rw.type_of(op.flag), (op.default_dest, &op.default_arguments), &cases);
+    let fewer =
+        Switch::with_cases(op.flag, rw.type_of(op.flag), (op.default_dest, &op.default_arguments), &cases);
     (cases.len() < op.case_dests.len()).then(|| rw.update(op, fewer.with_attributes(rw.attributes(op.id))))?
 }
 
 /// Drops the cases that repeat an earlier value, or that do what the default does.
 fn drop_needless_cases(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     let mut seen = HashSet::new();
-    keep_cases(op, rw, |(value, dest, arguments)| seen.insert(value.clone()) && (*dest, arguments) != (op.default_dest, &op.default_arguments))
+    keep_cases(op, rw, |(value, dest, arguments)| {
+        seen.insert(value.clone()) && (*dest, arguments) != (op.default_dest, &op.default_arguments)
+    })
 }
 
 /// A block that is reached only by one edge of a switch knows what the flag is, or what it is not.
@@ -148,7 +166,11 @@ fn repeated_switch(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     let edge = only_edge(rw.block_of(op.id)?, rw)?;
     let earlier = rw.cast::<Switch>(edge.op).filter(|earlier| earlier.flag == op.flag)?.cases();
     if let Some(case) = edge.index.checked_sub(1) {
-        return take_edge(op, op.cases().iter().position(|found| found.0 == earlier[case].0).map_or(0, |found| found + 1), rw);
+        return take_edge(
+            op,
+            op.cases().iter().position(|found| found.0 == earlier[case].0).map_or(0, |found| found + 1),
+            rw,
+        );
     }
     let ruled_out: HashSet<Int> = earlier.into_iter().map(|case| case.0).collect();
     keep_cases(op, rw, |case| !ruled_out.contains(&case.0))

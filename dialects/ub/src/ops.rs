@@ -13,7 +13,11 @@ pub fn is_poison(constant: Attribute) -> bool {
 
 /// A value that may be passed on, but that must not decide what the program does.
 #[derive(Op)]
-#[op(name = "ub.poison", format = "attr-dict (`<` $value^ `>`)? `:` type($result)", traits(Pure, ConstantLike))]
+#[op(
+    name = "ub.poison",
+    format = "attr-dict (`<` $value^ `>`)? `:` type($result)",
+    traits(Pure, ConstantLike)
+)]
 pub struct Poison {
     /// Always `#ub.poison`.
     #[op(default = &PoisonValue)]

@@ -37,7 +37,9 @@ impl Number {
         match constant.kind() {
             AttributeKind::Integer(value, _) => Some(Self::Int(value.clone())),
             AttributeKind::Float(value) => Some(Self::Float(*value)),
-            AttributeKind::Dense(dense) => dense.int(index).map(Self::Int).or_else(|| dense.float(index).map(Self::Float)),
+            AttributeKind::Dense(dense) => {
+                dense.int(index).map(Self::Int).or_else(|| dense.float(index).map(Self::Float))
+            }
             _ => None,
         }
     }
@@ -98,14 +100,20 @@ impl Folder<'_> {
     /// Splats stay splats, so the work is bounded by the size of the constants' text.
     #[inline]
     pub(crate) fn fold_arithmetic(&self, op: Op) -> Option<Folds> {
-        let constants: SmallVec<[Attribute; 3]> = self.operands(op).iter().map(|&value| self.constant(value)).collect::<Option<_>>()?;
+        let constants: SmallVec<[Attribute; 3]> =
+            self.operands(op).iter().map(|&value| self.constant(value)).collect::<Option<_>>()?;
         let arithmetic = self.interface::<dyn Arithmetic>(op)?;
-        let lanes = constants.iter().filter_map(|constant| constant.as_dense()).find(|dense| !dense.is_splat());
+        let lanes =
+            constants.iter().filter_map(|constant| constant.as_dense()).find(|dense| !dense.is_splat());
         let fold = |(result, &value)| {
             let ty = self.type_of(value);
             let lane = |index| {
                 let operands = constants.iter().map(|&constant| Number::of_constant(constant, index));
-                match arithmetic.compute(&operands.collect::<Option<SmallVec<[_; 3]>>>()?, result, ty.element()) {
+                match arithmetic.compute(
+                    &operands.collect::<Option<SmallVec<[_; 3]>>>()?,
+                    result,
+                    ty.element(),
+                ) {
                     Computed::Number(number) | Computed::Poison(Some(number)) => Some(number),
                     _ => None,
                 }

@@ -99,7 +99,9 @@ impl<'a> Folder<'a> {
     #[inline]
     pub fn fold(&self, op: Op) -> Option<Folds> {
         let by_hook = self.kind(op).0.fold.and_then(|hook| hook(self, op));
-        let folds = by_hook.or_else(|| self.fold_by_traits(op).map(Folds::from)).or_else(|| self.fold_arithmetic(op))?;
+        let folds = by_hook
+            .or_else(|| self.fold_by_traits(op).map(Folds::from))
+            .or_else(|| self.fold_arithmetic(op))?;
         let results = self.results(op);
         let fits = |(fold, &result): (&Fold, &Value)| match *fold {
             Fold::Value(value) => {

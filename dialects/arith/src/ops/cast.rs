@@ -103,7 +103,9 @@ casts! {
 /// Widens a float and multiplies it by the power of two in a scale.
 #[derive(Op)]
 #[op(name = "arith.scaling_extf", traits(Pure, Elementwise), implements(Arithmetic), verify = |_, v| verify_widths(v, Some(Less)))]
-#[op(format = "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($output)")]
+#[op(
+    format = "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($output)"
+)]
 pub struct ScalingExtF {
     /// What is converted.
     pub input: Operand<FloatLike>,
@@ -125,7 +127,9 @@ impl Arithmetic for ScalingExtF {
 /// Divides a float by the power of two in a scale, and narrows it.
 #[derive(Op)]
 #[op(name = "arith.scaling_truncf", traits(Pure, Elementwise), implements(Arithmetic), verify = |_, v| verify_widths(v, Some(Greater)))]
-#[op(format = "$input `,` $scale ($rounding^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($output)")]
+#[op(
+    format = "$input `,` $scale ($rounding^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($output)"
+)]
 pub struct ScalingTruncF {
     /// What is converted.
     pub input: Operand<FloatLike>,
@@ -149,7 +153,12 @@ impl Arithmetic for ScalingTruncF {
 }
 
 fn power_of_two(scale: Float, format: FloatFormat) -> Float {
-    scale.abs().convert(FloatFormat::F8E8M0FNU, Rounding::TowardZero).0.convert(format, Rounding::NearestEven).0
+    scale
+        .abs()
+        .convert(FloatFormat::F8E8M0FNU, Rounding::TowardZero)
+        .0
+        .convert(format, Rounding::NearestEven)
+        .0
 }
 
 /// The bits of each element of a number type.
@@ -166,7 +175,13 @@ fn format(ty: Type) -> FloatFormat {
 fn reinterpret(number: &Number, ty: Type) -> Number {
     let bits = match number {
         Number::Int(_) if !ty.is_float() => return number.clone(),
-        Number::Int(value) => u128::from(value.low_u64()) | value.lshr(&Int::new(value.width(), 64)).filter(|_| value.width() > 64).map_or(0, |high| u128::from(high.low_u64()) << 64),
+        Number::Int(value) => {
+            u128::from(value.low_u64())
+                | value
+                    .lshr(&Int::new(value.width(), 64))
+                    .filter(|_| value.width() > 64)
+                    .map_or(0, |high| u128::from(high.low_u64()) << 64)
+        }
         Number::Float(value) => value.to_bits(),
     };
     match ty.as_float() {
@@ -179,7 +194,11 @@ fn reinterpret(number: &Number, ty: Type) -> Number {
 fn verify_widths(v: &Verifier, order: Option<Ordering>) -> Result {
     let (from, to) = (v.type_of(v.operands(v.op())[0]), v.type_of(v.result(v.op())));
     let is_memref_cast = from.is_memref() && to.is_memref();
-    ensure!(v, is_memref_cast || from.with_element(to.element()) == to, "may change only the element type, not {from} to {to}");
+    ensure!(
+        v,
+        is_memref_cast || from.with_element(to.element()) == to,
+        "may change only the element type, not {from} to {to}"
+    );
     let wanted = match order {
         Some(order) if width(from).cmp(&width(to)) == order => return Ok(()),
         None => return Ok(()),
@@ -187,11 +206,19 @@ fn verify_widths(v: &Verifier, order: Option<Ordering>) -> Result {
         Some(Equal) => "as wide as",
         Some(Greater) => "narrower than",
     };
-    Err(v.error(format_args!("needs its result's {} to be {wanted} its operand's {}", to.element(), from.element())))
+    Err(v.error(format_args!(
+        "needs its result's {} to be {wanted} its operand's {}",
+        to.element(),
+        from.element()
+    )))
 }
 
 fn verify_index_cast(v: &Verifier) -> Result {
     let is_index = |value| v.type_of(value).element() == Type::INDEX;
-    ensure!(v, is_index(v.operands(v.op())[0]) != is_index(v.result(v.op())), "needs index on exactly one of its sides");
+    ensure!(
+        v,
+        is_index(v.operands(v.op())[0]) != is_index(v.result(v.op())),
+        "needs index on exactly one of its sides"
+    );
     verify_widths(v, None)
 }

@@ -30,12 +30,17 @@ impl Arithmetic for CmpI {
 
 fn fold_cmpi(op: &View<CmpI>, f: &Folder) -> Option<Fold> {
     if op.lhs == op.rhs {
-        return integer_like(op.result, op.predicate.holds(&Int::zero(1), &Int::zero(1)).into(), f).map(Fold::from);
+        return integer_like(op.result, op.predicate.holds(&Int::zero(1), &Int::zero(1)).into(), f)
+            .map(Fold::from);
     }
     poison([op.lhs, op.rhs], f).or_else(|| {
         // A truth value, perhaps widened, is itself when it is tested for being true.
         let rhs = f.constant(op.rhs)?;
-        let widened = || f.producer::<ExtUI>(op.lhs).map(|ext| ext.input).or_else(|| Some(f.producer::<ExtSI>(op.lhs)?.input));
+        let widened = || {
+            f.producer::<ExtUI>(op.lhs)
+                .map(|ext| ext.input)
+                .or_else(|| Some(f.producer::<ExtSI>(op.lhs)?.input))
+        };
         let tested = match op.predicate {
             IntPredicate::Ne if rhs.is_zero() => widened().unwrap_or(op.lhs),
             IntPredicate::Eq if rhs.is_one() => op.lhs,
@@ -47,7 +52,10 @@ fn fold_cmpi(op: &View<CmpI>, f: &Folder) -> Option<Fold> {
 
 /// Compares two floats.
 #[derive(Op)]
-#[op(name = "arith.cmpf", format = "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)")]
+#[op(
+    name = "arith.cmpf",
+    format = "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)"
+)]
 #[op(traits(Pure, SameOperandType, Elementwise), implements(Arithmetic), fold = fold_cmpf)]
 pub struct CmpF {
     /// The test.
@@ -78,7 +86,10 @@ fn fold_cmpf(op: &View<CmpF>, f: &Folder) -> Option<Attribute> {
 
 /// One of two values. A vector or tensor of conditions chooses lane by lane.
 #[derive(Op)]
-#[op(name = "arith.select", format = "$condition `,` $if_true `,` $if_false attr-dict `:` custom<SelectTypes>(type($condition), type($result))")]
+#[op(
+    name = "arith.select",
+    format = "$condition `,` $if_true `,` $if_false attr-dict `:` custom<SelectTypes>(type($condition), type($result))"
+)]
 #[op(traits(Pure, Elementwise), verify = verify_select, fold = fold_select)]
 pub struct Select {
     /// What decides.
@@ -109,12 +120,17 @@ impl SelectTypes {
 
 fn verify_select(op: &View<Select>, v: &Verifier) -> Result {
     let (condition, lanes) = (v.type_of(op.condition), bool_like(v.type_of(op.result)));
-    ensure!(v, condition == Type::I1 || condition == lanes, "needs its condition to be i1 or {lanes}, not {condition}");
+    ensure!(
+        v,
+        condition == Type::I1 || condition == lanes,
+        "needs its condition to be i1 or {lanes}, not {condition}"
+    );
     Ok(())
 }
 
 fn fold_select(op: &View<Select>, f: &Folder) -> Option<Fold> {
-    let [condition, if_true, if_false] = [op.condition, op.if_true, op.if_false].map(|value| f.constant(value));
+    let [condition, if_true, if_false] =
+        [op.condition, op.if_true, op.if_false].map(|value| f.constant(value));
     let decided = condition.and_then(Attribute::as_bool);
     if op.if_true == op.if_false || decided == Some(true) {
         return Some(op.if_true.into());
@@ -126,7 +142,8 @@ fn fold_select(op: &View<Select>, f: &Folder) -> Option<Fold> {
         return Some(op.if_true.into());
     }
     if let Some(test) = f.producer::<CmpI>(op.condition)
-        && ([test.lhs, test.rhs] == [op.if_true, op.if_false] || [test.rhs, test.lhs] == [op.if_true, op.if_false])
+        && ([test.lhs, test.rhs] == [op.if_true, op.if_false]
+            || [test.rhs, test.lhs] == [op.if_true, op.if_false])
     {
         match test.predicate {
             IntPredicate::Eq => return Some(op.if_false.into()),

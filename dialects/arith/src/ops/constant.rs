@@ -14,12 +14,15 @@ pub struct Constant {
 fn problem(value: Attribute) -> Option<&'static str> {
     let ty = value.ty()?;
     let is_number = matches!(value.kind(), AttributeKind::Integer(..) | AttributeKind::Float(_));
-    let is_elements = ty.is_shaped() && !matches!(value.kind(), AttributeKind::String(..) | AttributeKind::Opaque(..));
+    let is_elements =
+        ty.is_shaped() && !matches!(value.kind(), AttributeKind::String(..) | AttributeKind::Opaque(..));
     if !is_number && !is_elements {
         Some("needs an integer, a float or a list of elements as its value")
     } else if ty.element().is_integer() && !ty.element().is_signless_integer() {
         Some("needs its integer type to be signless")
-    } else if ty.as_vector().is_some_and(VectorType::is_scalable) && !value.as_dense().is_some_and(DenseElements::is_splat) {
+    } else if ty.as_vector().is_some_and(VectorType::is_scalable)
+        && !value.as_dense().is_some_and(DenseElements::is_splat)
+    {
         Some("can fill a scalable vector only with one repeated value")
     } else {
         None
@@ -38,7 +41,9 @@ fn name(op: &View<Constant>, namer: &mut ResultNamer) {
     match op.value.kind() {
         AttributeKind::Integer(value, Type::I1) => namer.name(op.result, !value.is_zero()),
         AttributeKind::Integer(value, Type::INDEX) => namer.name(op.result, format_args!("c{value}")),
-        AttributeKind::Integer(value, _) => namer.name(op.result, format_args!("c{value}_i{}", value.width())),
+        AttributeKind::Integer(value, _) => {
+            namer.name(op.result, format_args!("c{value}_i{}", value.width()))
+        }
         _ => namer.name(op.result, "cst"),
     }
 }

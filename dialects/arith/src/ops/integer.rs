@@ -131,7 +131,12 @@ fn poison_if(is_poison: bool, value: Int) -> Computed {
 }
 
 #[inline]
-pub(super) fn wrap(value: Int, flags: Flags<Overflow>, signed: impl FnOnce() -> bool, unsigned: impl FnOnce() -> bool) -> Computed {
+pub(super) fn wrap(
+    value: Int,
+    flags: Flags<Overflow>,
+    signed: impl FnOnce() -> bool,
+    unsigned: impl FnOnce() -> bool,
+) -> Computed {
     poison_if(flags.contains(Overflow::Nsw) && signed() || flags.contains(Overflow::Nuw) && unsigned(), value)
 }
 
@@ -148,7 +153,9 @@ fn has_remainder(remainder: Option<Int>) -> bool {
 }
 
 fn shift_right(shifted: Option<Int>, value: &Int, amount: &Int, is_exact: bool) -> Computed {
-    shifted.map_or(Computed::Poison(None), |shifted| poison_if(is_exact && shifted.shl(amount).as_ref() != Some(value), shifted))
+    shifted.map_or(Computed::Poison(None), |shifted| {
+        poison_if(is_exact && shifted.shl(amount).as_ref() != Some(value), shifted)
+    })
 }
 
 fn is_safe_divisor(divisor: Value, is_signed: bool, body: &Body) -> bool {
@@ -158,7 +165,13 @@ fn is_safe_divisor(divisor: Value, is_signed: bool, body: &Body) -> bool {
 
 /// `a` if `b` is the op's identity, and `b` if it absorbs everything.
 #[inline]
-fn unit_or_sink(a: Value, b: Value, f: &Folder, is_unit: fn(&Int) -> bool, is_sink: fn(&Int) -> bool) -> Option<Fold> {
+fn unit_or_sink(
+    a: Value,
+    b: Value,
+    f: &Folder,
+    is_unit: fn(&Int) -> bool,
+    is_sink: fn(&Int) -> bool,
+) -> Option<Fold> {
     let constant = f.constant(b)?.as_int()?;
     is_unit(&constant).then_some(a).or(is_sink(&constant).then_some(b)).map(Fold::from)
 }
@@ -179,7 +192,9 @@ fn other_operand<T: OpClass>(value: Value, known: Value, f: &Folder) -> Option<V
 }
 
 fn fold_add(a: Value, b: Value, f: &Folder) -> Option<Fold> {
-    let undone = |difference, added| f.producer::<SubI>(difference).filter(|sub| sub.rhs == added).map(|sub| sub.lhs.into());
+    let undone = |difference, added| {
+        f.producer::<SubI>(difference).filter(|sub| sub.rhs == added).map(|sub| sub.lhs.into())
+    };
     right_zero(a, b, f).or_else(|| undone(a, b)).or_else(|| undone(b, a))
 }
 
@@ -196,7 +211,11 @@ fn fold_divide(a: Value, b: Value, f: &Folder, no_wrap: Option<Overflow>) -> Opt
     if f.constant(b).is_some_and(Attribute::is_one) {
         return Some(a.into());
     }
-    f.producer::<MulI>(a)?.overflow.contains(no_wrap?).then(|| other_operand::<MulI>(a, b, f))?.map(Fold::from)
+    f.producer::<MulI>(a)?
+        .overflow
+        .contains(no_wrap?)
+        .then(|| other_operand::<MulI>(a, b, f))?
+        .map(Fold::from)
 }
 
 fn fold_remainder(a: Value, b: Value, f: &Folder) -> Option<Fold> {
@@ -231,5 +250,6 @@ fn fold_xor(a: Value, b: Value, f: &Folder) -> Option<Fold> {
     if a == b {
         return integer_like(a, 0, f).map(Fold::from);
     }
-    right_zero(a, b, f).or_else(|| other_operand::<XOrI>(a, b, f).or_else(|| other_operand::<XOrI>(b, a, f)).map(Fold::from))
+    right_zero(a, b, f)
+        .or_else(|| other_operand::<XOrI>(a, b, f).or_else(|| other_operand::<XOrI>(b, a, f)).map(Fold::from))
 }

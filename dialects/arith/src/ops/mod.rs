@@ -31,7 +31,11 @@ pub fn bool_like(ty: Type) -> Type {
 /// An op on poison gives poison.
 #[inline]
 fn poison(operands: [Value; 2], f: &Folder) -> Option<Fold> {
-    operands.into_iter().filter_map(|operand| f.constant(operand)).find(|&constant| laminir_ub::is_poison(constant)).map(Fold::from)
+    operands
+        .into_iter()
+        .filter_map(|operand| f.constant(operand))
+        .find(|&constant| laminir_ub::is_poison(constant))
+        .map(Fold::from)
 }
 
 /// The integer `value` in the type of `like`, unless that has no constants.

@@ -80,7 +80,10 @@ fn is_round_trip(x: Value, middle: Value, back: Value, body: &Body) -> bool {
 /// Whether shifting `product` by `shift` and narrowing it gives exactly the high half of a full product.
 fn is_high_half([x, y, result]: [Value; 3], product: Value, shift: Attribute, body: &Body) -> bool {
     let bits = bits_of(x, body);
-    are_alike(x, y, body) && are_alike(x, result, body) && bits_of(product, body) >= 2 * bits && shift.as_i64() == Some(bits.into())
+    are_alike(x, y, body)
+        && are_alike(x, result, body)
+        && bits_of(product, body) >= 2 * bits
+        && shift.as_i64() == Some(bits.into())
 }
 
 fn second_result<T>(op: NewOp<T>, rw: &mut Rewriter) -> Value {
@@ -89,7 +92,13 @@ fn second_result<T>(op: NewOp<T>, rw: &mut Rewriter) -> Value {
 }
 
 /// `x` in the type of `like`.
-fn resize<W, N>(x: Value, like: Value, widen: fn(Value, Type) -> NewOp<W>, narrow: fn(Value, Type) -> NewOp<N>, rw: &mut Rewriter) -> Value {
+fn resize<W, N>(
+    x: Value,
+    like: Value,
+    widen: fn(Value, Type) -> NewOp<W>,
+    narrow: fn(Value, Type) -> NewOp<N>,
+    rw: &mut Rewriter,
+) -> Value {
     let ty = rw.type_of(like);
     match bits_of(x, rw).cmp(&width(ty)) {
         Ordering::Less => rw.value(widen(x, ty)),
@@ -109,6 +118,7 @@ fn truncf_extf(op: &View<TruncF>, rw: &mut Rewriter) -> Option<()> {
     } else if from.width() > to.width() {
         rw.set(op, TruncF::INPUT, x)
     } else {
-        (from.width() < to.width() && to.can_represent(from)).then(|| rw.replace(op, ExtF::new(x, rw.type_of(op.output))))?
+        (from.width() < to.width() && to.can_represent(from))
+            .then(|| rw.replace(op, ExtF::new(x, rw.type_of(op.output))))?
     }
 }

@@ -42,7 +42,10 @@ fn compare_converted_integer(op: &View<CmpF>, rw: &mut Rewriter) -> Option<()> {
     let floor = bound.round_to_integral(Rounding::Downward);
     let [less, equal, greater] = [Less, Equal, Greater].map(|order| op.predicate.holds(Some(order)));
     let Some(limit) = floor.to_int(bits, is_signed) else {
-        return rw.replace(op, integer_like(op.result, if bound.is_negative() { greater } else { less }.into(), rw)?);
+        return rw.replace(
+            op,
+            integer_like(op.result, if bound.is_negative() { greater } else { less }.into(), rw)?,
+        );
     };
     // An integer that equals the floor of a fraction is less than the fraction.
     let equal = if floor.compare(bound) == Some(Equal) { equal } else { less };

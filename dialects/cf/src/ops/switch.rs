@@ -24,7 +24,12 @@ pub struct Switch {
 
 impl Switch {
     /// A switch on `flag`, of type `ty`, with a value, a block and its arguments for each case.
-    pub fn with_cases(flag: Value, ty: Type, default: (Block, &[Value]), cases: &[(Int, Block, Vec<Value>)]) -> NewOp<Self> {
+    pub fn with_cases(
+        flag: Value,
+        ty: Type,
+        default: (Block, &[Value]),
+        cases: &[(Int, Block, Vec<Value>)],
+    ) -> NewOp<Self> {
         let dests: Vec<Block> = cases.iter().map(|case| case.1).collect();
         let arguments: Vec<Value> = cases.iter().flat_map(|case| case.2.iter().copied()).collect();
         let counts: Vec<i32> = cases.iter().map(|case| case.2.len() as i32).collect();
@@ -37,7 +42,8 @@ impl Switch {
 
     /// The value, block and arguments of each case.
     pub fn cases(&self) -> Vec<(Int, Block, Vec<Value>)> {
-        let (values, mut arguments) = (self.case_values.and_then(Attribute::as_dense), self.case_arguments.iter().copied());
+        let (values, mut arguments) =
+            (self.case_values.and_then(Attribute::as_dense), self.case_arguments.iter().copied());
         let case = |(index, (&dest, &count)): (usize, (&Block, &i32))| {
             Some((values?.int(index)?, dest, arguments.by_ref().take(count as usize).collect()))
         };
@@ -49,14 +55,22 @@ impl Branch for Switch {
     fn forwarded(&self, successor: usize) -> Range<usize> {
         let first_case = 1 + self.default_arguments.len();
         let Some(case) = successor.checked_sub(1) else { return 1..first_case };
-        let before = if self.case_arguments.is_empty() { 0 } else { self.case_operand_segments[..case].iter().sum() };
+        let before =
+            if self.case_arguments.is_empty() { 0 } else { self.case_operand_segments[..case].iter().sum() };
         let start = first_case + before as usize;
         start..start + self.case_operand_segments[case] as usize
     }
 
     fn with_forwarded(&self, body: &Body, op: Op, arguments: &[Vec<Value>]) -> NewOp {
         let counts: Vec<i32> = arguments[1..].iter().map(|case| case.len() as i32).collect();
-        let new = Self::new(self.flag, self.default_dest, &arguments[0], &self.case_dests, &arguments[1..].concat(), &counts);
+        let new = Self::new(
+            self.flag,
+            self.default_dest,
+            &arguments[0],
+            &self.case_dests,
+            &arguments[1..].concat(),
+            &counts,
+        );
         new.with(Self::CASE_VALUES, self.case_values).with_attributes(body.attributes(op)).untyped()
     }
 
@@ -69,14 +83,23 @@ impl Branch for Switch {
 fn verify(op: &View<Switch>, v: &Verifier) -> Result {
     let (counts, cases) = (op.case_operand_segments, op.case_dests.len());
     let total = counts.iter().try_fold(0, |total, &count| Some(total + usize::try_from(count).ok()?));
-    ensure!(v, counts.len() == cases && total == Some(op.case_arguments.len()), "has segments that do not fit its cases");
+    ensure!(
+        v,
+        counts.len() == cases && total == Some(op.case_arguments.len()),
+        "has segments that do not fit its cases"
+    );
     let Some(values) = op.case_values else {
         ensure!(v, cases == 0, "needs a value for each of its {cases} cases");
         return Ok(());
     };
     let values = values.as_dense().ok_or_else(|| v.error("needs its case values to be dense integers"))?;
     let flag = v.type_of(op.flag);
-    ensure!(v, values.ty().element() == flag, "has a flag of type {flag}, but cases of type {}", values.ty().element());
+    ensure!(
+        v,
+        values.ty().element() == flag,
+        "has a flag of type {flag}, but cases of type {}",
+        values.ty().element()
+    );
     ensure!(v, values.len() == cases, "has {} values for its {cases} cases", values.len());
     Ok(())
 }
@@ -109,18 +132,26 @@ impl Syntax for Switch {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let (flag, ty) = (p.value()?, p.colon_type()?);
         let width = ty.width().filter(|_| ty.is_integer());
-        let width = width.ok_or_else(|| Diagnostic::error(flag.location(), format_args!("a switch needs an integer, not {ty}")))?;
+        let width = width.ok_or_else(|| {
+            Diagnostic::error(flag.location(), format_args!("a switch needs an integer, not {ty}"))
+        })?;
         [",", "[", "default"].into_iter().try_for_each(|token| p.expect(token))?;
         let (default, arguments) = parse_target(p)?;
         let mut cases = Vec::new();
         while p.eat(",") {
             // Up to 64 bits a case may be written signed or unsigned, and wraps.
-            let value = if width <= 64 { Some(Int::new(width, p.integer::<i128>()? as i64)) } else { p.attribute_of_type(ty)?.as_int() };
-            let (value, (dest, arguments)) = (value.ok_or_else(|| p.expected("an integer"))?, parse_target(p)?);
+            let value = if width <= 64 {
+                Some(Int::new(width, p.integer::<i128>()? as i64))
+            } else {
+                p.attribute_of_type(ty)?.as_int()
+            };
+            let (value, (dest, arguments)) =
+                (value.ok_or_else(|| p.expected("an integer"))?, parse_target(p)?);
             cases.push((value, dest, arguments));
         }
         p.expect("]")?;
-        Ok(Self::with_cases(p.resolve(flag, ty)?, ty, (default, &arguments), &cases).with_attributes(&p.attributes()?))
+        Ok(Self::with_cases(p.resolve(flag, ty)?, ty, (default, &arguments), &cases)
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {

@@ -4,8 +4,13 @@
 use laminir::prelude::*;
 use laminir_arith::{FastMath, FloatLike, IntLike};
 
-fn evaluate<const N: usize>(operands: &[Number], single: fn([f32; N]) -> f32, double: fn([f64; N]) -> f64) -> Computed {
-    let (format, values) = (operands[0].float().format(), std::array::from_fn(|index| operands[index].float().to_f64()));
+fn evaluate<const N: usize>(
+    operands: &[Number],
+    single: fn([f32; N]) -> f32,
+    double: fn([f64; N]) -> f64,
+) -> Computed {
+    let (format, values) =
+        (operands[0].float().format(), std::array::from_fn(|index| operands[index].float().to_f64()));
     match format.width() {
         ..=32 => Float::from_f64(format, single(values.map(|value| value as f32)).into()).into(),
         64 => Float::from(double(values)).into(),
@@ -149,7 +154,10 @@ impl Arithmetic for SinCos {
 
 /// A float to a signed integer power, by repeated squaring.
 #[derive(Op)]
-#[op(name = "math.fpowi", format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)")]
+#[op(
+    name = "math.fpowi",
+    format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)"
+)]
 #[op(traits(Pure, SameShape, Elementwise), implements(Arithmetic))]
 pub struct FPowI {
     /// The base.

@@ -75,6 +75,10 @@ declare! {
 impl Arithmetic for ClampF {
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
         let [value, min, max] = [0, 1, 2].map(|index| operands[index].float());
-        if min.compare(max).is_some_and(|order| order.is_gt()) { Computed::Poison(None) } else { value.minimum(max).maximum(min).into() }
+        if min.compare(max).is_some_and(|order| order.is_gt()) {
+            Computed::Poison(None)
+        } else {
+            value.minimum(max).maximum(min).into()
+        }
     }
 }
