@@ -36,6 +36,8 @@ impl Driver {
             .dialect(vector::VectorDialect)
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
+            .pass::<Cse>()
+            .pass::<SymbolDce>()
     }
 
     /// A tool that knows only `builtin`, and no pass.

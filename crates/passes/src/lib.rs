@@ -10,4 +10,4 @@ pub use context::{Analysis, PassContext};
 pub use options::{OptionInfo, OptionValue, Options};
 pub use pass::{Pass, PassInfo, Scope};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineReport, RunOptions};
-pub use standard::Canonicalize;
+pub use standard::{Canonicalize, Cse, SymbolDce};
