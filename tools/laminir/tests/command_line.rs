@@ -1,0 +1,174 @@
+//! The bytes, files and exit status of the programs.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+const EMPTY: &str = "module {\n}\n\n";
+
+fn opt() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_laminir-opt"))
+}
+
+fn start(command: &mut Command) -> Child {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The status, the output and the errors.
+fn finish(mut child: Child, input: impl AsRef<[u8]>) -> (i32, String, String) {
+    // The program may end before it reads.
+    _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    let done = child.wait_with_output().unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
+}
+
+#[track_caller]
+fn succeeds(command: &mut Command, input: impl AsRef<[u8]>) -> String {
+    let (status, output, errors) = finish(start(command), input);
+    assert_eq!((status, errors.as_str()), (0, ""));
+    output
+}
+
+#[track_caller]
+fn fails(command: &mut Command, input: impl AsRef<[u8]>, expected: &str) -> String {
+    let (status, output, errors) = finish(start(command), input);
+    assert!(status == 1 && errors.contains(expected), "status {status}: {errors}");
+    output
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+#[test]
+fn output_ends_in_a_blank_line_unless_the_scope_is_local() {
+    assert_eq!(succeeds(&mut opt(), ""), EMPTY);
+    assert_eq!(succeeds(opt().args(["-", "-mlir-print-local-scope"]), ""), "module {\n}\n");
+    assert_eq!(succeeds(opt().args(["--mlir-print-op-generic", "--mlir-print-op-generic=0"]), ""), EMPTY);
+}
+
+#[test]
+fn a_bad_piece_leaves_the_others_and_their_line_numbers_alone() {
+    for line_break in ["\n", "\r\n"] {
+        let input = "module {}\n// -----\n?\n// -----\n".replace('\n', line_break);
+        let output = fails(opt().arg("--split-input-file"), input, "<stdin>:3:1: error:");
+        assert_eq!(output, format!("{EMPTY}// -----\n// -----\n{EMPTY}"));
+    }
+    let output = succeeds(opt().args(["--split-input-file=CUT", "--output-split-marker=// b"]), "CUT");
+    assert_eq!(output, format!("{EMPTY}// b\n{EMPTY}"));
+}
+
+#[test]
+fn a_byte_order_mark_gives_the_encoding() {
+    let text = "\u{feff}module {} // é";
+    assert_eq!(succeeds(&mut opt(), text), EMPTY);
+    for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(succeeds(&mut opt(), text.encode_utf16().flat_map(encode).collect::<Vec<_>>()), EMPTY);
+    }
+}
+
+#[test]
+fn input_that_is_not_text_is_refused_with_its_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    fails(&mut opt(), b"ML\xefR\x0d", "bytecode");
+    fails(&mut opt(), b"\n// \xff", "<stdin>:2:4: error: the input is not valid UTF-8");
+    fails(&mut opt(), b"\xff\xfe\x00\xd8", "UTF-16LE");
+    fails(opt().arg(folder.path()), "", "it is a directory");
+    fails(opt().arg(folder.path().join("gone.mlir")), "", "gone.mlir: ");
+}
+
+#[test]
+fn bad_usage_has_status_one_and_a_suggestion() {
+    for (arguments, expected) in [
+        ("--canonicalise", "did you mean '--canonicalize'?"),
+        ("-split-inputfile", "did you mean '--split-input-file'?"),
+        ("--canonicalize=topdown", "did you mean 'top-down'?"),
+        ("--canonicalize=region-simplify=all", "one of disabled, normal, aggressive"),
+        ("--canonicalize=disable-patterns=call_known", "no pattern 'call_known'"),
+        ("--mlir-print-ir-after=csd", "did you mean 'cse'?"),
+        ("--cse -p any()", "cannot be combined"),
+        ("--verify-each=maybe", "maybe"),
+        ("-o", "a value is required"),
+        ("first second", "second"),
+    ] {
+        fails(opt().args(arguments.split(' ')), "", expected);
+    }
+    fails(opt().env("LAMINIR_THREADS", "0"), "", "LAMINIR_THREADS must be");
+}
+
+#[test]
+fn subcommands_help_and_lists() {
+    let laminir = || Command::new(env!("CARGO_BIN_EXE_laminir"));
+    assert_eq!(succeeds(laminir().arg("opt"), ""), EMPTY);
+    fails(laminir().arg("otp"), "", "did you mean 'opt'?");
+    fails(&mut laminir(), "", "Usage:");
+    assert_eq!(succeeds(opt().arg("-version"), ""), succeeds(laminir().arg("--version"), ""));
+    let passes = succeeds(opt().arg("--list-passes"), "");
+    assert!(passes.contains("--cse ") && passes.contains("top-down"));
+    assert!(succeeds(opt().arg("--help"), "").ends_with(&passes));
+    assert!(succeeds(opt().arg("--show-dialects"), "").contains("builtin,"));
+}
+
+#[test]
+fn the_output_file_changes_only_on_success() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, new) = (folder.path().join("a.mlir"), folder.path().join("new.mlir"));
+    fs::write(&file, "module {}\n// -----\n?").unwrap();
+    for output in [&file, &new] {
+        fails(opt().arg(&file).arg("--split-input-file").arg("-o").arg(output), "", "error:");
+    }
+    assert_eq!(read(&file), "module {}\n// -----\n?");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    fs::write(&file, "module {}").unwrap();
+    succeeds(opt().current_dir(&folder).args(["a.mlir", "-o", "a.mlir"]), "");
+    assert_eq!(read(&file), EMPTY);
+    fails(opt().arg("-o").arg(new.join("below")), "", "cannot write");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_output_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+    symlink("file", &link).unwrap();
+    succeeds(opt().arg("-o").arg(&link), "module @first {}");
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+    succeeds(opt().arg("-o").arg(&link), "");
+    assert!(link.is_symlink());
+    assert_eq!((read(&file).as_str(), file.metadata().unwrap().permissions().mode() & 0o777), (EMPTY, 0o640));
+}
+
+#[cfg(unix)]
+#[test]
+fn devices_and_open_streams_are_written_in_place() {
+    assert_eq!(succeeds(opt().args(["-o", "/dev/null"]), ""), "");
+    assert_eq!(succeeds(opt().args(["-o", "/dev/stdout"]), ""), EMPTY);
+    let mut log = tempfile::NamedTempFile::new().unwrap();
+    log.write_all(b"before\n").unwrap();
+    let stream = log.as_file().try_clone().unwrap();
+    assert!(opt().args(["/dev/null", "-o", "/dev/stdout"]).stdout(stream).status().unwrap().success());
+    assert_eq!(read(log.path()), format!("before\n{EMPTY}"));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = start(&mut opt());
+    drop(child.stdout.take());
+    assert_eq!(finish(child, ""), (0, String::new(), String::new()));
+}
+
+#[test]
+fn nothing_depends_on_the_thread_count() {
+    let function = |n| format!("func.func @f{n}() {{ %f = constant @f{n} : () -> ()\n return }}\n");
+    let input: String = (0..200).map(function).collect();
+    let flags = ["-p", "builtin.module(func.func(cse,canonicalize))", "--mlir-print-ir-after-all"];
+    let [one, many] = ["1", "7"].map(|n| finish(start(opt().args(flags).env("LAMINIR_THREADS", n)), &input));
+    assert_eq!((one.0, one.2.matches("IR Dump After").count()), (0, 400));
+    assert_eq!(one, many);
+}
