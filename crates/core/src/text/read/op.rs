@@ -114,7 +114,10 @@ impl<'a> OpParser<'a> {
             let name = self.string()?;
             return self.context.op_kind(&name).map_or_else(|| self.unregistered(&name, location), Ok);
         }
-        let Some(name) = self.peek_keyword() else { return Err(self.expected("an op")) };
+        let Some(name) = self.peek_keyword() else {
+            // The op before is complete, so the fault is here and not at the end of its line.
+            return Err(Diagnostic::error(location, self.expected("an op").message()));
+        };
         self.parser.advance_to(self.parser.at + name.len());
         let tail = name.bytes().rev().take(4).fold(name.len(), |hash, byte| hash * 31 + usize::from(byte));
         let slot = tail % self.recent_kinds.0.len();
