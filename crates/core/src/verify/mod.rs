@@ -3,6 +3,8 @@
 mod declaration;
 mod traits;
 
+use std::any::Any;
+use std::cell::{RefCell, RefMut};
 use std::fmt::Display;
 use std::ops::Deref;
 
@@ -30,7 +32,10 @@ pub struct Verifier<'a> {
     body: &'a Body,
     op: Op,
     enclosing: Option<&'a Enclosing<'a>>,
+    memos: &'a Memos,
 }
+
+type Memos = RefCell<Vec<Box<dyn Any>>>;
 
 impl Deref for Verifier<'_> {
     type Target = Body;
@@ -54,6 +59,17 @@ impl<'a> Verifier<'a> {
     /// The op that `name` refers to from here, and the body that holds it.
     pub fn symbol(&self, name: Ident) -> Option<(&'a Body, Op)> {
         self.body.resolve_symbol(self.op, &[name], self.enclosing)
+    }
+
+    /// The one `T` that all hooks share while this body is verified, for answers that are costly to find
+    /// again. Only one memo can be held at a time.
+    pub fn memo<T: Any + Default>(&self) -> RefMut<'a, T> {
+        RefMut::map(self.memos.borrow_mut(), |memos| {
+            if !memos.iter().any(|memo| memo.is::<T>()) {
+                memos.push(Box::new(T::default()));
+            }
+            memos.iter_mut().find_map(|memo| memo.downcast_mut()).expect("it was just added")
+        })
     }
 
     /// Checks that `values` have exactly `types`. `what` names the values, as in "its results".
@@ -101,27 +117,28 @@ impl Body {
     }
 }
 
-struct Walker<'a> {
+struct Walker<'a, 'm> {
     body: &'a Body,
     enclosing: Option<&'a Enclosing<'a>>,
     dominance: Dominance,
+    memos: &'m Memos,
     nested: Vec<(Op, &'a Body)>,
     /// The closest isolated op around the current one, if that is not the root.
     isolated: Option<Op>,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> Walker<'a, '_> {
     /// Returns the nested bodies, which are still to be checked.
     fn check(body: &'a Body, enclosing: Option<&'a Enclosing<'a>>) -> Result<Vec<(Op, &'a Body)>> {
-        let mut walker =
-            Self { body, enclosing, dominance: Dominance::new(body), nested: Vec::new(), isolated: None };
+        let (dominance, memos) = (Dominance::new(body), &Memos::default());
+        let mut walker = Walker { body, enclosing, dominance, memos, nested: Vec::new(), isolated: None };
         walker.op(body.root())?;
         Ok(walker.nested)
     }
 
     fn op(&mut self, op: Op) -> Result {
         let body = self.body;
-        let v = &Verifier { body, op, enclosing: self.enclosing };
+        let v = &Verifier { body, op, enclosing: self.enclosing, memos: self.memos };
         let kind = body.kind(op);
         traits::verify_placement(v)?;
         if op != body.root() && kind.has_own_body() {

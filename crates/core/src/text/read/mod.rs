@@ -1,5 +1,6 @@
 //! Reading ops, blocks and regions.
 
+mod affine;
 mod format;
 mod function;
 mod names;

@@ -157,6 +157,12 @@ impl<'a> Parser<'a> {
         a.number == b.number && self.spelling(a) == self.spelling(b)
     }
 
+    /// What all uses of one value share.
+    #[inline]
+    pub(super) fn value_key(&self, value: ValueUse) -> (&'a str, u32) {
+        (self.spelling(value), value.number)
+    }
+
     #[inline]
     fn spelling(&self, value: ValueUse) -> &'a str {
         &self.text[value.start as usize..value.end as usize]

@@ -16,7 +16,7 @@ pub use region::RegionStyle;
 use super::Printer;
 use super::builtin::Aliases;
 use super::printer::{Holes, Mode, list_methods};
-use crate::{Block, Body, DYNAMIC, Op, Value};
+use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
 /// How IR is written.
 #[derive(Clone, Copy, Default, Debug)]
@@ -158,7 +158,7 @@ impl<'a> OpPrinter<'a> {
     /// Writes the name of a value.
     #[inline]
     pub fn value(&mut self, value: Value) {
-        self.names.write(value, true, &mut self.printer);
+        self.names.write(value, true, &mut self.printer.out);
     }
 
     /// Writes the names of values, with commas between them.
@@ -200,6 +200,22 @@ impl<'a> OpPrinter<'a> {
             p.value(argument);
             p.text(" = ");
             p.value(initial);
+        });
+    }
+
+    /// Writes the results of `map`, with commas between them, and `operands` in the place of its inputs.
+    pub fn affine_items(&mut self, map: &AffineMap, operands: &[Value]) {
+        let (dims, symbols) = operands.split_at(map.num_dims() as usize);
+        self.separated(map.results(), |p, result| {
+            result.write_with(&mut p.printer.out, &mut |out, leaf| match leaf {
+                AffineExprKind::Dim(position) => p.names.write(dims[position as usize], true, out),
+                AffineExprKind::Symbol(position) => {
+                    out.push_str("symbol(");
+                    p.names.write(symbols[position as usize], true, out);
+                    out.push(')');
+                }
+                _ => unreachable!("only dimensions and symbols have names"),
+            });
         });
     }
 

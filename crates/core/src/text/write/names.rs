@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::text::parser::SUFFIX_BYTES;
-use crate::{Block, Body, Op, Printer, Region, Table, Value};
+use crate::{Block, Body, Op, Region, Table, Value};
 
 #[derive(Clone, Copy, Default)]
 enum Stem {
@@ -226,21 +226,21 @@ impl Names {
     }
 
     #[inline]
-    pub fn write(&self, value: Value, with_member: bool, printer: &mut Printer) {
+    pub fn write(&self, value: Value, with_member: bool, out: &mut String) {
         let Name { stem, member } = self.values[value];
-        printer.out.push('%');
+        out.push('%');
         match stem {
-            Stem::Unknown => printer.text("<unknown>"),
-            Stem::Number(number) => printer.integer(number.into()),
+            Stem::Unknown => out.push_str("<unknown>"),
+            Stem::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
             Stem::Argument(number) => {
-                printer.text("arg");
-                printer.integer(number.into());
+                out.push_str("arg");
+                out.push_str(itoa::Buffer::new().format(number));
             }
-            Stem::Text(start, end) => printer.text(&self.text[start as usize..end as usize]),
+            Stem::Text(start, end) => out.push_str(&self.text[start as usize..end as usize]),
         }
         if with_member && member > 0 {
-            printer.text("#");
-            printer.integer((member - 1).into());
+            out.push('#');
+            out.push_str(itoa::Buffer::new().format(member - 1));
         }
     }
 }

@@ -73,7 +73,7 @@ impl<'a> OpPrinter<'a> {
         let mut rest = self.body.results(op);
         while let [first, others @ ..] = rest {
             let members = others.iter().take_while(|&&other| self.names.continues_group(other)).count();
-            self.names.write(*first, false, &mut self.printer);
+            self.names.write(*first, false, &mut self.printer.out);
             if members > 0 {
                 write!(self, ":{}", members + 1);
             }
