@@ -13,6 +13,7 @@ use crate::{
 };
 
 pub type InferHook = fn(&NewOp, &Body) -> Option<Vec<Type>>;
+type EffectsHook = fn(&Body, Op) -> Option<Vec<Effect>>;
 
 pub struct OpInfo {
     pub name: &'static str,
@@ -38,7 +39,7 @@ pub struct OpInfo {
     pub verify: Option<fn(&Verifier) -> Result>,
     pub fold: Option<fn(&Folder, Op) -> Option<Folds>>,
     pub names: Option<fn(&mut ResultNamer, Op)>,
-    pub effects: Option<fn(&Body, Op) -> Option<Vec<Effect>>>,
+    pub effects: Option<EffectsHook>,
     pub speculatable: Option<fn(&Body, Op) -> bool>,
     pub interfaces: &'static [Implementation],
     /// See [`OpKind::index`]; 0 until it is first asked for.

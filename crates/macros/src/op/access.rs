@@ -130,6 +130,7 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
             #commute
 
             #[inline]
+            #[allow(clippy::unused_unit)]
             fn parts(&self) -> Self::Parts {
                 (#(Clone::clone(&self.#part_idents),)*)
             }

@@ -10,9 +10,11 @@ pub use types::TypeConverter;
 use crate::run::Run;
 use crate::{Outcome, Patterns, Rewrite};
 
+type Test = dyn Fn(&Body, Op) -> bool + Send + Sync;
+
 enum Legality {
     Always(bool),
-    If(Box<dyn Fn(&Body, Op) -> bool + Send + Sync>),
+    If(Box<Test>),
 }
 
 /// Rewrites the ops that a target does not allow.
