@@ -149,6 +149,19 @@ impl Body {
         value
     }
 
+    /// Makes the arguments of `source` the last ones of `target`. They stay the same values.
+    pub fn move_arguments(&mut self, source: Block, target: Block) {
+        let data = self.block_mut(source);
+        let (values, locations) = (std::mem::take(&mut data.arguments), std::mem::take(&mut data.argument_locations));
+        for (index, &value) in (self.arguments(target).len() as u32..).zip(&values) {
+            let data = self.value_mut(value);
+            (data.owner, data.index) = (Owner::Block(target), index);
+        }
+        let data = self.block_mut(target);
+        data.arguments.extend(values);
+        data.argument_locations.extend(locations);
+    }
+
     /// Erases the arguments of `block` whose positions fail `keep`. Panics if one of them is still used.
     pub fn retain_arguments(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
         let data = self.block_mut(block);

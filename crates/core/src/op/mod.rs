@@ -6,6 +6,7 @@ mod fold;
 #[doc(hidden)]
 pub(crate) mod info;
 mod kind;
+mod mixed;
 mod property;
 mod view;
 
@@ -13,5 +14,6 @@ pub use constraint::*;
 pub use effects::{Effect, EffectKind};
 pub use fold::{Fold, Folder, Folds};
 pub use kind::{OpKind, Trait, Traits};
+pub use mixed::Mixed;
 pub use property::*;
 pub use view::*;

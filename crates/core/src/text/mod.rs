@@ -1,6 +1,7 @@
 //! MLIR's text: read straight into IR, and written back byte for byte as upstream writes it.
 
 mod builtin;
+mod directives;
 #[doc(hidden)]
 pub(crate) mod format;
 mod parser;
@@ -11,6 +12,7 @@ mod write;
 pub(crate) use builtin::ExternalResources;
 pub use builtin::{parse_attribute, parse_type};
 pub(crate) use format::Format;
+pub use directives::IndexList;
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;
 pub(crate) use read::value_name_at;

@@ -54,7 +54,8 @@ impl Rewriter<'_> {
         let mut ahead = std::iter::successors(next, |&op| self.next_op(op));
         let mut head_cost = std::iter::successors(last_before, |&op| self.previous_op(op))
             .chain(self.block_uses(block).map(|edge| edge.op))
-            .chain(self.arguments(block).iter().flat_map(|&argument| self.users(argument)));
+            .map(drop)
+            .chain(self.arguments(block).iter().map(drop));
         let is_head_shorter = head_cost.all(|_| ahead.next().is_some()) && next.is_some();
         drop(head_cost);
         if !is_head_shorter {
@@ -66,11 +67,7 @@ impl Rewriter<'_> {
         while let Some(first) = self.first_op(block).filter(|&first| Some(first) != next) {
             self.body.move_op(first, InsertPoint::End(head));
         }
-        for argument in self.arguments(block).to_vec() {
-            let moved = self.body.add_argument(head, self.type_of(argument), self.value_location(argument));
-            self.body.replace_all_uses(argument, moved);
-        }
-        self.body.retain_arguments(block, |_| false);
+        self.body.move_arguments(block, head);
         self.redirect(block, head);
         (head, block)
     }

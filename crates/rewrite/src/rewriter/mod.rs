@@ -75,6 +75,11 @@ impl<'a> Rewriter<'a> {
         self.point = Some(next.map_or(InsertPoint::End(block), InsertPoint::Before));
     }
 
+    /// Where the next op will be built.
+    pub fn insertion_point(&self) -> InsertPoint {
+        self.point.expect("`focus` or `go_to` says where to build")
+    }
+
     /// Lets `build` build from `point` on, and then returns to the present point.
     pub fn at<R>(&mut self, point: InsertPoint, build: impl FnOnce(&mut Self) -> R) -> R {
         let outer = (self.point, self.location);
@@ -111,7 +116,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn place(&mut self, op: Op) -> Op {
-        self.body.move_op(op, self.point.expect("`focus` or `go_to` says where to build"));
+        self.body.move_op(op, self.insertion_point());
         if self.log.is_listing {
             self.log.created.extend(self.body.walk(op));
         } else {
@@ -174,6 +179,14 @@ impl<'a> Rewriter<'a> {
     /// Builds an `index` constant, as [`literal`](Self::literal) does.
     pub fn index(&mut self, value: i64) -> Value {
         self.literal(Attribute::index(value))
+    }
+
+    /// The value of `index`, built as a constant if it is static.
+    pub fn index_value(&mut self, index: Mixed) -> Value {
+        match index {
+            Mixed::Static(integer) => self.index(integer),
+            Mixed::Dynamic(value) => value,
+        }
     }
 
     /// Builds the zero of `ty`, if that is numeric and of a static shape.

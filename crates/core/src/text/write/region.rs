@@ -17,6 +17,8 @@ pub enum RegionStyle {
     Labelled,
     /// The op has written the arguments of the entry block.
     Unlabelled,
+    /// As `Unlabelled`, but the terminator is always written.
+    Terminated,
 }
 
 /// Bodies are written in groups of about this many ops, each on one thread.
@@ -32,13 +34,13 @@ impl OpPrinter<'_> {
         self.text("{");
         for block in body.blocks(region) {
             let has_label = body.previous_block(block).is_some()
-                || style != RegionStyle::Unlabelled && !body.arguments(block).is_empty()
+                || matches!(style, RegionStyle::Generic | RegionStyle::Labelled) && !body.arguments(block).is_empty()
                 || style == RegionStyle::Generic && body.first_op(block).is_none();
             if has_label {
                 self.label(block);
             }
             let implied =
-                body.last_op(block).filter(|&last| style != RegionStyle::Generic && self.is_implied(last));
+                body.last_op(block).filter(|&last| matches!(style, RegionStyle::Labelled | RegionStyle::Unlabelled) && self.is_implied(last));
             self.indented(|p| p.ops(body.ops(block).filter(|&op| Some(op) != implied)));
         }
         self.newline();
@@ -51,7 +53,7 @@ impl OpPrinter<'_> {
             && body.parent_op(last).and_then(|parent| body.kind(parent).0.terminator).is_some()
             && body.operands(last).is_empty()
             && body.attributes(last).is_empty()
-            && body.regions(last).is_empty()
+            && body.walk(last).nth(1).is_none()
     }
 
     /// Writes `%name: type`, then whatever `between` writes, and the location if locations are written.

@@ -1,0 +1,17 @@
+//! The `scf` dialect: structured loops and conditionals.
+
+extern crate laminir_framework as laminir;
+
+mod ops;
+mod passes;
+
+use laminir::prelude::*;
+pub use ops::*;
+pub use passes::{ConvertToCf, TO_CF};
+
+/// Structured loops and conditionals.
+#[derive(Dialect)]
+#[dialect(name = "scf", requires(laminir_cf::CfDialect), passes(ConvertToCf))]
+#[dialect(ops(For, While, Condition, If, IndexSwitch, ExecuteRegion, Yield))]
+#[dialect(ops(Parallel, Reduce, ReduceReturn, Forall, InParallel))]
+pub struct ScfDialect;

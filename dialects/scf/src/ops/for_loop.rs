@@ -1,0 +1,83 @@
+use laminir::prelude::*;
+
+use super::{Yield, block, verify_yields};
+
+/// Counts from a lower bound up to, but not including, an upper one, and carries values from each iteration
+/// to the next. The step must be positive. The counter never wraps.
+#[derive(Op)]
+#[op(name = "scf.for", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope), verify = verify)]
+#[op(speculatable = |op, body| body.constant_int(op.step).is_some_and(|step| step > 0))]
+pub struct For {
+    /// The first value of the counter.
+    pub lower: Operand<SignlessOrIndex>,
+    /// The bound that the counter stays below.
+    #[op(ty = lower)]
+    pub upper: Operand<SignlessOrIndex>,
+    /// What each iteration adds to the counter.
+    #[op(ty = lower)]
+    pub step: Operand<SignlessOrIndex>,
+    /// The first of the carried values.
+    pub inits: Vec<Operand>,
+    /// Whether the bounds and the step are unsigned.
+    #[op(name = "unsignedCmp")]
+    pub unsigned: Flag,
+    /// One block, whose arguments are the counter and the carried values.
+    #[op(needs_block)]
+    pub body: Region,
+    /// The last of the carried values.
+    pub results: Vec<Output>,
+}
+
+impl For {
+    /// The counter.
+    pub fn counter(&self, body: &Body) -> Value {
+        body.arguments(block(self.body, body))[0]
+    }
+
+    /// The carried values, as an iteration sees them.
+    pub fn carried<'a>(&self, body: &'a Body) -> &'a [Value] {
+        &body.arguments(block(self.body, body))[1..]
+    }
+}
+
+fn verify(op: &View<For>, v: &Verifier) -> Result {
+    let carried = v.types_of(&op.inits);
+    v.expect_types("its results", &op.results, &carried)?;
+    let arguments = [&[v.type_of(op.lower)], &carried[..]].concat();
+    v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &arguments)?;
+    verify_yields(op.body, &carried, v)
+}
+
+impl Syntax for For {
+    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
+        let unsigned = p.eat("unsigned");
+        let mut counter = p.argument(Type::INDEX)?;
+        let [lower, upper, step] = ["=", "to", "step"].map(|token| p.expect(token).and_then(|()| p.value()));
+        let bounds = [lower?, upper?, step?];
+        let (carried, inits, types) = if p.eat("iter_args") { p.carried_values()? } else { Default::default() };
+        if p.eat(":") {
+            counter.ty = p.ty()?;
+        }
+        let bounds = p.resolve_all(&bounds, &[counter.ty; 3])?;
+        let region = p.terminated_region([vec![counter], carried].concat())?;
+        let op = Self::new(bounds[0], bounds[1], bounds[2], &inits, &types).with(Self::UNSIGNED, unsigned);
+        Ok(op.with_regions([region]).with_attributes(&p.attributes()?))
+    }
+
+    fn print(op: &View<Self>, p: &mut OpPrinter) {
+        let body = p.body();
+        let start = if op.unsigned { " unsigned " } else { " " };
+        for (token, value) in [(start, op.counter(body)), (" = ", op.lower), (" to ", op.upper), (" step ", op.step)] {
+            p.text(token);
+            p.value(value);
+        }
+        p.carried_values(" iter_args", op.carried(body), &op.inits);
+        p.text(" ");
+        if body.type_of(op.lower) != Type::INDEX {
+            p.colon_type_of(op.lower);
+            p.text(" ");
+        }
+        p.region(op.body, RegionStyle::Unlabelled);
+        p.attributes(op, &["unsignedCmp"]);
+    }
+}

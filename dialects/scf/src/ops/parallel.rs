@@ -1,0 +1,91 @@
+use laminir::prelude::*;
+
+use super::{block, terminator};
+
+/// A nest of loops whose iterations may run in any order, or at once.
+#[derive(Op)]
+#[op(name = "scf.parallel", syntax, terminator = Reduce, traits(RecursiveEffects, AllocationScope), verify = verify_parallel)]
+pub struct Parallel {
+    /// The first value of each counter.
+    pub lower: Vec<Operand<Index>>,
+    /// The bound that each counter stays below.
+    pub upper: Vec<Operand<Index>>,
+    /// The positive step of each counter.
+    pub steps: Vec<Operand<Index>>,
+    /// What each reduction starts from.
+    pub inits: Vec<Operand>,
+    /// One block, whose arguments are the counters.
+    #[op(needs_block)]
+    pub body: Region,
+    /// What each reduction ends with.
+    pub results: Vec<Output>,
+}
+
+fn verify_parallel(op: &View<Parallel>, v: &Verifier) -> Result {
+    let rank = op.steps.len();
+    ensure!(v, rank > 0, "needs at least one counter");
+    ensure!(v, op.lower.len() == rank && op.upper.len() == rank, "needs as many lower and upper bounds as steps");
+    ensure!(v, op.steps.iter().all(|&step| v.constant_int(step).is_none_or(|step| step > 0)), "needs its steps to be positive");
+    v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &vec![Type::INDEX; rank])?;
+    let types = v.types_of(&op.results);
+    v.expect_types("its initial values", &op.inits, &types)?;
+    v.expect_types("what it reduces", v.operands(terminator(op.body, v)), &types)
+}
+
+impl Syntax for Parallel {
+    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
+        let counters = p.list("(", ")", |p| p.argument(Type::INDEX))?;
+        let mut after = |token| p.expect(token).and_then(|()| p.operand_list("(", ")", Type::INDEX));
+        let (lower, upper, steps) = (after("=")?, after("to")?, after("step")?);
+        let inits = if p.eat("init") { p.list("(", ")", |p| p.value())? } else { Vec::new() };
+        let types = p.optional_arrow_types()?;
+        let op = Self::new(&lower, &upper, &steps, &p.resolve_all(&inits, &types)?, &types);
+        Ok(op.with_regions([p.terminated_region(counters)?]).with_attributes(&p.attributes()?))
+    }
+
+    fn print(op: &View<Self>, p: &mut OpPrinter) {
+        let body = p.body();
+        p.value_list(" (", ")", body.arguments(block(op.body, body)));
+        p.value_list(" = (", ")", &op.lower);
+        p.value_list(" to (", ")", &op.upper);
+        p.value_list(" step (", ")", &op.steps);
+        if !op.inits.is_empty() {
+            p.value_list(" init (", ")", &op.inits);
+        }
+        p.optional_arrow_types(&body.types_of(&op.results));
+        p.text(" ");
+        p.region(op.body, RegionStyle::Terminated);
+        p.attributes(op, &[]);
+    }
+}
+
+/// Ends the body of `scf.parallel`, and says how its values combine with those of the other iterations.
+#[derive(Op)]
+#[op(name = "scf.reduce", format = "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict")]
+#[op(traits(Terminator, RecursiveEffects, SingleBlock), parent(Parallel), verify = verify_reduce)]
+pub struct Reduce {
+    /// What this iteration contributes.
+    pub values: Vec<Operand>,
+    /// For each value, a block that combines its two arguments.
+    #[op(needs_block)]
+    pub reductions: Vec<Region>,
+}
+
+fn verify_reduce(op: &View<Reduce>, v: &Verifier) -> Result {
+    ensure!(v, op.values.len() == op.reductions.len(), "needs a region for each of its {} values", op.values.len());
+    for (&value, &region) in op.values.iter().zip(&op.reductions) {
+        let (ty, last) = (v.type_of(value), terminator(region, v));
+        v.expect_types("the arguments of a reduction", v.arguments(block(region, v)), &[ty; 2])?;
+        ensure!(v, v.is::<ReduceReturn>(last), "needs each region to end in 'scf.reduce.return'");
+        v.expect_types("what a reduction returns", v.operands(last), &[ty])?;
+    }
+    Ok(())
+}
+
+/// Ends a region of `scf.reduce`.
+#[derive(Op)]
+#[op(name = "scf.reduce.return", format = "$value attr-dict `:` type($value)", traits(Pure, Terminator), parent(Reduce))]
+pub struct ReduceReturn {
+    /// The combination of the region's arguments.
+    pub value: Operand,
+}

@@ -1,0 +1,3 @@
+mod to_cf;
+
+pub use to_cf::{ConvertToCf, TO_CF};
