@@ -9,6 +9,8 @@ pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
 pub use laminir_math as math;
+pub use laminir_memref as memref;
+pub use laminir_scf as scf;
 pub use laminir_ub as ub;
 pub use laminir_vector as vector;
 
@@ -34,6 +36,8 @@ impl Driver {
             .dialect(math::MathDialect)
             .dialect(cf::CfDialect)
             .dialect(vector::VectorDialect)
+            .dialect(scf::ScfDialect)
+            .dialect(memref::MemRefDialect)
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
             .pass::<Cse>()

@@ -152,7 +152,8 @@ impl Body {
     /// Makes the arguments of `source` the last ones of `target`. They stay the same values.
     pub fn move_arguments(&mut self, source: Block, target: Block) {
         let data = self.block_mut(source);
-        let (values, locations) = (std::mem::take(&mut data.arguments), std::mem::take(&mut data.argument_locations));
+        let (values, locations) =
+            (std::mem::take(&mut data.arguments), std::mem::take(&mut data.argument_locations));
         for (index, &value) in (self.arguments(target).len() as u32..).zip(&values) {
             let data = self.value_mut(value);
             (data.owner, data.index) = (Owner::Block(target), index);

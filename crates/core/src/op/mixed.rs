@@ -18,13 +18,21 @@ impl Mixed {
     /// The items of a stored list.
     pub fn join(values: &[Value], integers: &[i64]) -> Vec<Self> {
         let mut values = values.iter();
-        let item = |&integer: &i64| (integer == DYNAMIC).then(|| values.next()).flatten().map_or(Self::Static(integer), |&value| Self::Dynamic(value));
+        let item = |&integer: &i64| {
+            (integer == DYNAMIC)
+                .then(|| values.next())
+                .flatten()
+                .map_or(Self::Static(integer), |&value| Self::Dynamic(value))
+        };
         integers.iter().map(item).collect()
     }
 
     /// The values and integers that store a list.
     pub fn split(items: &[Self]) -> (Vec<Value>, Vec<i64>) {
-        (items.iter().filter_map(|item| item.as_value()).collect(), items.iter().map(|item| item.as_static().unwrap_or(DYNAMIC)).collect())
+        (
+            items.iter().filter_map(|item| item.as_value()).collect(),
+            items.iter().map(|item| item.as_static().unwrap_or(DYNAMIC)).collect(),
+        )
     }
 
     /// The integer, if it is static.
@@ -58,7 +66,12 @@ impl Verifier<'_> {
     pub fn expect_index_list(&self, what: &str, values: &[Value], integers: &[i64], length: usize) -> Result {
         ensure!(self, integers.len() == length, "needs {length} {what}, but has {}", integers.len());
         let dynamic = integers.iter().filter(|&&integer| integer == DYNAMIC).count();
-        ensure!(self, values.len() == dynamic, "has {dynamic} dynamic {what}, but {} values for them", values.len());
+        ensure!(
+            self,
+            values.len() == dynamic,
+            "has {dynamic} dynamic {what}, but {} values for them",
+            values.len()
+        );
         Ok(())
     }
 }

@@ -11,8 +11,8 @@ mod write;
 
 pub(crate) use builtin::ExternalResources;
 pub use builtin::{parse_attribute, parse_type};
-pub(crate) use format::Format;
 pub use directives::IndexList;
+pub(crate) use format::Format;
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;
 pub(crate) use read::value_name_at;

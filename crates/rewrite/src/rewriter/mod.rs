@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use laminir_core::{
     Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping,
-    NewOp, Op, OpKind, Type, Value, View,
+    Mixed, NewOp, Op, OpKind, Type, Value, View,
 };
 pub use replace::Replacement;
 

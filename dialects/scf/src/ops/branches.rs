@@ -28,7 +28,11 @@ fn verify_all_yields(results: &[Value], v: &Verifier) -> Result {
 }
 
 fn verify_if(op: &View<If>, v: &Verifier) -> Result {
-    ensure!(v, op.results.is_empty() || v.entry(op.otherwise).is_some(), "has results, so it needs an else region");
+    ensure!(
+        v,
+        op.results.is_empty() || v.entry(op.otherwise).is_some(),
+        "has results, so it needs an else region"
+    );
     verify_all_yields(&op.results, v)
 }
 
@@ -59,7 +63,9 @@ impl Syntax for If {
 /// Runs the region of the case that equals an index, or else a default.
 #[derive(Op)]
 #[op(name = "scf.index_switch", terminator = Yield, traits(RecursiveEffects, NoRegionArguments), verify = verify_switch)]
-#[op(format = r"$index attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\n` `` `default` $default")]
+#[op(
+    format = r"$index attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\n` `` `default` $default"
+)]
 pub struct IndexSwitch {
     /// What decides.
     pub index: Operand<Index>,
@@ -97,7 +103,13 @@ impl Cases {
 }
 
 fn verify_switch(op: &View<IndexSwitch>, v: &Verifier) -> Result {
-    ensure!(v, op.cases.len() == op.case_regions.len(), "has {} cases, but {} regions for them", op.cases.len(), op.case_regions.len());
+    ensure!(
+        v,
+        op.cases.len() == op.case_regions.len(),
+        "has {} cases, but {} regions for them",
+        op.cases.len(),
+        op.case_regions.len()
+    );
     let mut seen = HashSet::new();
     for value in op.cases {
         ensure!(v, seen.insert(value), "has the case {value} twice");

@@ -54,7 +54,8 @@ impl Syntax for For {
         let mut counter = p.argument(Type::INDEX)?;
         let [lower, upper, step] = ["=", "to", "step"].map(|token| p.expect(token).and_then(|()| p.value()));
         let bounds = [lower?, upper?, step?];
-        let (carried, inits, types) = if p.eat("iter_args") { p.carried_values()? } else { Default::default() };
+        let (carried, inits, types) =
+            if p.eat("iter_args") { p.carried_values()? } else { Default::default() };
         if p.eat(":") {
             counter.ty = p.ty()?;
         }
@@ -67,7 +68,9 @@ impl Syntax for For {
     fn print(op: &View<Self>, p: &mut OpPrinter) {
         let body = p.body();
         let start = if op.unsigned { " unsigned " } else { " " };
-        for (token, value) in [(start, op.counter(body)), (" = ", op.lower), (" to ", op.upper), (" step ", op.step)] {
+        for (token, value) in
+            [(start, op.counter(body)), (" = ", op.lower), (" to ", op.upper), (" step ", op.step)]
+        {
             p.text(token);
             p.value(value);
         }

@@ -40,7 +40,11 @@ impl Forall {
     }
 
     fn stored_bounds(&self) -> [(&[Value], &[i64]); 3] {
-        [(&self.dynamic_lower, self.static_lower), (&self.dynamic_upper, self.static_upper), (&self.dynamic_steps, self.static_steps)]
+        [
+            (&self.dynamic_lower, self.static_lower),
+            (&self.dynamic_upper, self.static_upper),
+            (&self.dynamic_steps, self.static_steps),
+        ]
     }
 
     /// The lower bounds, the upper bounds and the steps.
@@ -51,13 +55,23 @@ impl Forall {
 
 fn verify_forall(op: &View<Forall>, v: &Verifier) -> Result {
     let (rank, shared) = (op.static_lower.len(), v.types_of(&op.outputs));
-    for (what, (values, integers)) in ["lower bounds", "upper bounds", "steps"].into_iter().zip(op.stored_bounds()) {
+    for (what, (values, integers)) in
+        ["lower bounds", "upper bounds", "steps"].into_iter().zip(op.stored_bounds())
+    {
         v.expect_index_list(what, values, integers, rank)?;
     }
     let mapping = op.mapping.unwrap_or_default();
-    ensure!(v, mapping.is_empty() || mapping.len() == rank, "needs a mapping for each of its {rank} counters");
+    ensure!(
+        v,
+        mapping.is_empty() || mapping.len() == rank,
+        "needs a mapping for each of its {rank} counters"
+    );
     v.expect_types("its results", &op.results, &shared)?;
-    v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &[vec![Type::INDEX; rank], shared].concat())
+    v.expect_types(
+        "the arguments of its block",
+        v.arguments(block(op.body, v)),
+        &[vec![Type::INDEX; rank], shared].concat(),
+    )
 }
 
 impl Syntax for Forall {
@@ -70,10 +84,17 @@ impl Syntax for Forall {
             Ok(Mixed::join(&p.resolve_all(&values, &vec![Type::INDEX; values.len()])?, &integers))
         };
         let all = |value| vec![Mixed::Static(value); counters.len()];
-        let [lower, upper, steps] = if is_normalized { [all(0), after("in")?, all(1)] } else { [after("=")?, after("to")?, after("step")?] };
-        let (shared, outputs, types) = if p.eat("shared_outs") { p.carried_values()? } else { Default::default() };
+        let [lower, upper, steps] = if is_normalized {
+            [all(0), after("in")?, all(1)]
+        } else {
+            [after("=")?, after("to")?, after("step")?]
+        };
+        let (shared, outputs, types) =
+            if p.eat("shared_outs") { p.carried_values()? } else { Default::default() };
         let region = p.terminated_region([counters, shared].concat())?;
-        Ok(Self::with_bounds([&lower, &upper, &steps], &outputs, &types).with_regions([region]).with_attributes(&p.attributes()?))
+        Ok(Self::with_bounds([&lower, &upper, &steps], &outputs, &types)
+            .with_regions([region])
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
@@ -81,7 +102,9 @@ impl Syntax for Forall {
         let (counters, shared) = body.arguments(block(op.body, body)).split_at(op.static_lower.len());
         p.value_list(" (", ")", counters);
         let [lower, upper, steps] = op.stored_bounds();
-        let is_all = |(values, integers): (&[Value], &[i64]), wanted| Mixed::join(values, integers).iter().all(|index| index.folded(body) == Mixed::Static(wanted));
+        let is_all = |(values, integers): (&[Value], &[i64]), wanted| {
+            Mixed::join(values, integers).iter().all(|index| index.folded(body) == Mixed::Static(wanted))
+        };
         if is_all(lower, 0) && is_all(steps, 1) {
             p.index_list(" in (", ")", upper.0, upper.1);
         } else {
@@ -91,7 +114,10 @@ impl Syntax for Forall {
         }
         p.carried_values(" shared_outs", shared, &op.outputs);
         p.text(" ");
-        p.region(op.body, if op.results.is_empty() { RegionStyle::Unlabelled } else { RegionStyle::Terminated });
+        p.region(
+            op.body,
+            if op.results.is_empty() { RegionStyle::Unlabelled } else { RegionStyle::Terminated },
+        );
         p.attributes(op, &["staticLowerBound", "staticUpperBound", "staticStep"]);
     }
 }

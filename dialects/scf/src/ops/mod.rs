@@ -33,6 +33,7 @@ pub(crate) fn terminator(region: Region, body: &Body) -> Op {
 /// Checks that every `scf.yield` directly in `region` yields values of these types.
 fn verify_yields(region: Region, types: &[Type], v: &Verifier) -> Result {
     v.blocks(region).filter_map(|block| v.cast::<Yield>(v.last_op(block)?)).try_for_each(|found| {
-        v.expect_types("what it yields", &found.values, types).map_err(|error| error.note(v.location(&found), "it yields here"))
+        v.expect_types("what it yields", &found.values, types)
+            .map_err(|error| error.note(v.location(&found), "it yields here"))
     })
 }

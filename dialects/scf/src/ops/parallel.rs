@@ -24,8 +24,16 @@ pub struct Parallel {
 fn verify_parallel(op: &View<Parallel>, v: &Verifier) -> Result {
     let rank = op.steps.len();
     ensure!(v, rank > 0, "needs at least one counter");
-    ensure!(v, op.lower.len() == rank && op.upper.len() == rank, "needs as many lower and upper bounds as steps");
-    ensure!(v, op.steps.iter().all(|&step| v.constant_int(step).is_none_or(|step| step > 0)), "needs its steps to be positive");
+    ensure!(
+        v,
+        op.lower.len() == rank && op.upper.len() == rank,
+        "needs as many lower and upper bounds as steps"
+    );
+    ensure!(
+        v,
+        op.steps.iter().all(|&step| v.constant_int(step).is_none_or(|step| step > 0)),
+        "needs its steps to be positive"
+    );
     v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &vec![Type::INDEX; rank])?;
     let types = v.types_of(&op.results);
     v.expect_types("its initial values", &op.inits, &types)?;
@@ -72,7 +80,12 @@ pub struct Reduce {
 }
 
 fn verify_reduce(op: &View<Reduce>, v: &Verifier) -> Result {
-    ensure!(v, op.values.len() == op.reductions.len(), "needs a region for each of its {} values", op.values.len());
+    ensure!(
+        v,
+        op.values.len() == op.reductions.len(),
+        "needs a region for each of its {} values",
+        op.values.len()
+    );
     for (&value, &region) in op.values.iter().zip(&op.reductions) {
         let (ty, last) = (v.type_of(value), terminator(region, v));
         v.expect_types("the arguments of a reduction", v.arguments(block(region, v)), &[ty; 2])?;
@@ -84,7 +97,12 @@ fn verify_reduce(op: &View<Reduce>, v: &Verifier) -> Result {
 
 /// Ends a region of `scf.reduce`.
 #[derive(Op)]
-#[op(name = "scf.reduce.return", format = "$value attr-dict `:` type($value)", traits(Pure, Terminator), parent(Reduce))]
+#[op(
+    name = "scf.reduce.return",
+    format = "$value attr-dict `:` type($value)",
+    traits(Pure, Terminator),
+    parent(Reduce)
+)]
 pub struct ReduceReturn {
     /// The combination of the region's arguments.
     pub value: Operand,

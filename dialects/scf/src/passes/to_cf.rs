@@ -28,7 +28,11 @@ impl Pass for ConvertToCf {
     const SCOPE: Scope = Scope::EachBody;
 
     fn prepare(&mut self, _: &Context) -> Result<(), String> {
-        let loops = Conversion::new(&TO_CF).illegal::<For>().illegal::<While>().illegal::<Parallel>().illegal::<Forall>();
+        let loops = Conversion::new(&TO_CF)
+            .illegal::<For>()
+            .illegal::<While>()
+            .illegal::<Parallel>()
+            .illegal::<Forall>();
         self.0 = Some(loops.illegal::<If>().illegal::<IndexSwitch>().illegal::<ExecuteRegion>());
         Ok(())
     }
@@ -60,7 +64,9 @@ struct Cut {
 
 impl Cut {
     fn new(op: Op, rw: &mut Rewriter) -> Option<Self> {
-        let region = rw.parent_region(op).filter(|_| rw.parent_op(op).is_some_and(|parent| !rw.kind(parent).has(Trait::SingleBlock)))?;
+        let region = rw
+            .parent_region(op)
+            .filter(|_| rw.parent_op(op).is_some_and(|parent| !rw.kind(parent).has(Trait::SingleBlock)))?;
         let (entry, exit) = rw.split_block(InsertPoint::Before(op));
         rw.go_to(InsertPoint::End(entry));
         Some(Self { op, region, exit })
@@ -75,7 +81,9 @@ impl Cut {
 
     /// As `take`, and each yield becomes a branch to the exit. An empty region is the exit itself.
     fn take_arm(&self, source: Region, rw: &mut Rewriter) -> Block {
-        for last in rw.blocks(source).filter_map(|block| rw.cast::<Yield>(rw.last_op(block)?)).collect::<Vec<_>>() {
+        for last in
+            rw.blocks(source).filter_map(|block| rw.cast::<Yield>(rw.last_op(block)?)).collect::<Vec<_>>()
+        {
             swap(last.id, Br::new(self.exit, &last.values), rw);
         }
         rw.entry(source).map_or(self.exit, |_| self.take(source, rw))
@@ -83,7 +91,8 @@ impl Cut {
 
     /// Replaces the op with new arguments of the exit.
     fn join(self, rw: &mut Rewriter) -> Option<()> {
-        let results: Vec<Value> = rw.types_of(rw.results(self.op)).into_iter().map(|ty| rw.add_argument(self.exit, ty)).collect();
+        let results: Vec<Value> =
+            rw.types_of(rw.results(self.op)).into_iter().map(|ty| rw.add_argument(self.exit, ty)).collect();
         rw.replace(self.op, results)
     }
 }
@@ -109,7 +118,8 @@ fn lower_execute_region(op: &View<ExecuteRegion>, rw: &mut Rewriter) -> Option<(
 
 fn lower_index_switch(op: &View<IndexSwitch>, rw: &mut Rewriter) -> Option<()> {
     let cut = Cut::new(op.id, rw)?;
-    let case = |(&value, &region): (&i64, &Region)| (Int::new(64, value), cut.take_arm(region, rw), Vec::new());
+    let case =
+        |(&value, &region): (&i64, &Region)| (Int::new(64, value), cut.take_arm(region, rw), Vec::new());
     let cases: Vec<_> = op.cases.iter().zip(&op.case_regions).map(case).collect();
     let (default, flag) = (cut.take_arm(op.default, rw), rw.value(IndexCast::new(op.index, Type::I64)));
     rw.build(Switch::with_cases(flag, Type::I64, (default, &[]), &cases));
@@ -117,7 +127,8 @@ fn lower_index_switch(op: &View<IndexSwitch>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn lower_while(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
-    let (test, again) = (rw.cast::<Condition>(terminator(op.before, rw))?, rw.cast::<Yield>(terminator(op.after, rw))?);
+    let (test, again) =
+        (rw.cast::<Condition>(terminator(op.before, rw))?, rw.cast::<Yield>(terminator(op.after, rw))?);
     let cut = Cut::new(op.id, rw)?;
     let before = cut.take(op.before, rw);
     rw.build(Br::new(before, &op.inits));
@@ -141,7 +152,11 @@ fn lower_for(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
     let (head, body) = rw.split_block(InsertPoint::Start(first));
     let (counter, carried) = (rw.arguments(head)[0], rw.arguments(head)[1..].to_vec());
     rw.go_to(InsertPoint::End(head));
-    let more = rw.value(CmpI::new(if op.unsigned { IntPredicate::Ult } else { IntPredicate::Slt }, counter, op.upper));
+    let more = rw.value(CmpI::new(
+        if op.unsigned { IntPredicate::Ult } else { IntPredicate::Slt },
+        counter,
+        op.upper,
+    ));
     rw.build(CondBr::new(more, body, &[], cut.exit, &[]));
     rw.go_to(InsertPoint::Before(again));
     let step = if may_wrap(op, rw) {
@@ -169,7 +184,13 @@ fn may_wrap(op: &For, body: &Body) -> bool {
 
 /// Builds a nest of `scf.for`, one for each of `bounds`, and lets `fill` build its innermost block from the
 /// counters and carried values. Returns the results.
-fn nest(bounds: &[[Value; 3]], counters: &[Value], inits: &[Value], rw: &mut Rewriter, fill: &mut dyn FnMut(&mut Rewriter, &[Value], &[Value]) -> Vec<Value>) -> Vec<Value> {
+fn nest(
+    bounds: &[[Value; 3]],
+    counters: &[Value],
+    inits: &[Value],
+    rw: &mut Rewriter,
+    fill: &mut dyn FnMut(&mut Rewriter, &[Value], &[Value]) -> Vec<Value>,
+) -> Vec<Value> {
     let [[lower, upper, step], inner @ ..] = bounds else { return fill(rw, counters, inits) };
     let types = rw.types_of(inits);
     let outer = rw.build(For::new(*lower, *upper, *step, inits, &types));
@@ -181,13 +202,18 @@ fn nest(bounds: &[[Value; 3]], counters: &[Value], inits: &[Value], rw: &mut Rew
 }
 
 fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
-    let bounds: Vec<_> = (0..op.steps.len()).map(|index| [op.lower[index], op.upper[index], op.steps[index]]).collect();
+    let bounds: Vec<_> =
+        (0..op.steps.len()).map(|index| [op.lower[index], op.upper[index], op.steps[index]]).collect();
     let reduce = rw.cast::<Reduce>(terminator(op.body, rw))?;
     let results = nest(&bounds, &[], &op.inits, rw, &mut |rw, counters, carried| {
         rw.inline_block(block(op.body, rw), rw.insertion_point(), counters);
         let combine = |(index, &region): (usize, &Region)| {
             let (contribution, last) = (rw.operands(reduce.id)[index], terminator(region, rw));
-            rw.inline_block(block(region, rw), InsertPoint::Before(reduce.id), &[carried[index], contribution]);
+            rw.inline_block(
+                block(region, rw),
+                InsertPoint::Before(reduce.id),
+                &[carried[index], contribution],
+            );
             let combined = rw.operands(last)[0];
             rw.erase(last);
             combined
@@ -200,9 +226,12 @@ fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn lower_forall(op: &View<Forall>, rw: &mut Rewriter) -> Option<()> {
-    let last = Some(terminator(op.body, rw)).filter(|&last| op.outputs.is_empty() && rw.walk(last).count() == 1)?;
+    let last =
+        Some(terminator(op.body, rw)).filter(|&last| op.outputs.is_empty() && rw.walk(last).count() == 1)?;
     let [lower, upper, steps] = op.bounds();
-    let bounds: Vec<_> = (0..steps.len()).map(|index| [lower[index], upper[index], steps[index]].map(|bound| rw.index_value(bound))).collect();
+    let bounds: Vec<_> = (0..steps.len())
+        .map(|index| [lower[index], upper[index], steps[index]].map(|bound| rw.index_value(bound)))
+        .collect();
     nest(&bounds, &[], &[], rw, &mut |rw, counters, _| {
         rw.erase(last);
         rw.inline_block(block(op.body, rw), rw.insertion_point(), counters);

@@ -34,13 +34,15 @@ impl OpPrinter<'_> {
         self.text("{");
         for block in body.blocks(region) {
             let has_label = body.previous_block(block).is_some()
-                || matches!(style, RegionStyle::Generic | RegionStyle::Labelled) && !body.arguments(block).is_empty()
+                || matches!(style, RegionStyle::Generic | RegionStyle::Labelled)
+                    && !body.arguments(block).is_empty()
                 || style == RegionStyle::Generic && body.first_op(block).is_none();
             if has_label {
                 self.label(block);
             }
-            let implied =
-                body.last_op(block).filter(|&last| matches!(style, RegionStyle::Labelled | RegionStyle::Unlabelled) && self.is_implied(last));
+            let implied = body.last_op(block).filter(|&last| {
+                matches!(style, RegionStyle::Labelled | RegionStyle::Unlabelled) && self.is_implied(last)
+            });
             self.indented(|p| p.ops(body.ops(block).filter(|&op| Some(op) != implied)));
         }
         self.newline();

@@ -1,0 +1,19 @@
+//! The `memref` dialect: buffers, views of them, loads and stores.
+
+extern crate laminir_framework as laminir;
+
+mod layout;
+mod ops;
+
+use laminir::prelude::*;
+pub use ops::*;
+
+/// Buffers, views of them, loads and stores.
+#[derive(Dialect)]
+#[dialect(name = "memref", requires(laminir_arith::ArithDialect))]
+#[dialect(ops(Alloc, Alloca, Realloc, Dealloc, AllocaScope, AllocaScopeReturn, Global, GetGlobal))]
+#[dialect(ops(Load, Store, MemCopy, Prefetch, AtomicRmw, GenericAtomicRmw, AtomicYield, DmaStart, DmaWait))]
+#[dialect(ops(Cast, MemorySpaceCast, AssumeAlignment, DistinctObjects))]
+#[dialect(ops(SubView, ReinterpretCast, ByteView, Transpose, Reshape, ExpandShape, CollapseShape))]
+#[dialect(ops(Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointer))]
+pub struct MemRefDialect;

@@ -1,0 +1,121 @@
+//! Making and freeing buffers.
+
+use laminir::prelude::*;
+
+use super::*;
+
+macro_rules! allocations {
+    ($($(#[$meta:meta])* $name:ident $printed:literal;)*) => {$(
+        #[derive(Op)]
+        $(#[$meta])*
+        #[op(format = "`(` $sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)")]
+        pub struct $name {
+            /// The size of each dynamic dimension.
+            pub sizes: Vec<Operand<Index>>,
+            /// The symbols of the layout.
+            pub symbols: Vec<Operand<Index>>,
+            /// What its address is a multiple of.
+            pub alignment: Option<Prop<Alignment>>,
+            /// The buffer, not yet initialized.
+            #[op(allocates, name = $printed)]
+            pub memref: Output<RankedMemRef>,
+        }
+    )*};
+}
+
+allocations! {
+    /// A buffer on the heap.
+    #[op(name = "memref.alloc", verify = |op, v| verify_allocation(op.memref, &op.sizes, &op.symbols, v))]
+    Alloc "alloc";
+    /// A buffer that is freed when control leaves the closest allocation scope, such as the function.
+    #[op(name = "memref.alloca", verify = verify_alloca)]
+    Alloca "alloca";
+}
+
+fn verify_allocation(buffer: Value, sizes: &[Value], symbols: &[Value], v: &Verifier) -> Result {
+    let needed = memref(buffer, v).layout_symbols();
+    ensure!(v, symbols.len() == needed, "needs {needed} symbols for its layout, but has {}", symbols.len());
+    verify_dynamic_sizes(buffer, sizes, v)
+}
+
+fn verify_alloca(op: &View<Alloca>, v: &Verifier) -> Result {
+    let has_scope = v.ancestors(op.id).any(|around| v.kind(around).has(Trait::AllocationScope));
+    ensure!(v, has_scope, "must be inside a function or another allocation scope");
+    verify_allocation(op.memref, &op.sizes, &op.symbols, v)
+}
+
+/// A buffer of another length with the same contents, as far as they fit. The old one is freed.
+#[derive(Op)]
+#[op(name = "memref.realloc", verify = verify_realloc)]
+#[op(format = "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)")]
+pub struct Realloc {
+    /// The old buffer.
+    #[op(reads, frees)]
+    pub source: Operand<Flat>,
+    /// The new length, if it is dynamic.
+    pub size: Option<Operand<Index>>,
+    /// What the new address is a multiple of.
+    pub alignment: Option<Prop<Alignment>>,
+    /// The new buffer.
+    #[op(allocates)]
+    pub result: Output<Flat>,
+}
+
+fn verify_realloc(op: &View<Realloc>, v: &Verifier) -> Result {
+    verify_no_layouts([op.source, op.result], v)?;
+    verify_same_elements(op.source, op.result, v)?;
+    verify_dynamic_sizes(op.result, op.size.as_slice(), v)
+}
+
+/// Frees a buffer on the heap.
+#[derive(Op)]
+#[op(name = "memref.dealloc", format = "$memref attr-dict `:` type($memref)")]
+pub struct Dealloc {
+    /// The buffer.
+    #[op(frees)]
+    pub memref: Operand<AnyMemRef>,
+}
+
+/// Runs a block, and then frees what `memref.alloca` made in it.
+#[derive(Op)]
+#[op(name = "memref.alloca_scope", syntax, terminator = AllocaScopeReturn)]
+#[op(traits(AllocationScope, RecursiveEffects, NoRegionArguments), verify = verify_scope)]
+pub struct AllocaScope {
+    /// The block.
+    #[op(needs_block)]
+    pub body: Region,
+    /// What it returns.
+    pub results: Vec<Output>,
+}
+
+fn verify_scope(op: &View<AllocaScope>, v: &Verifier) -> Result {
+    let returned =
+        v.entry(op.body).and_then(|block| v.last_op(block)).map_or(&[][..], |last| v.operands(last));
+    v.expect_types("what it returns", returned, &v.types_of(&op.results))
+}
+
+impl Syntax for AllocaScope {
+    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
+        let op = Self::new(&p.optional_arrow_types()?);
+        Ok(op.with_regions([p.terminated_region(Vec::new())?]).with_attributes(&p.attributes()?))
+    }
+
+    fn print(op: &View<Self>, p: &mut OpPrinter) {
+        p.text(" ");
+        if !op.results.is_empty() {
+            p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
+        }
+        p.text(" ");
+        p.region(op.body, RegionStyle::Unlabelled);
+        p.attributes(op, &[]);
+    }
+}
+
+/// Ends the block of `memref.alloca_scope`.
+#[derive(Op)]
+#[op(name = "memref.alloca_scope.return", format = "attr-dict ($values^ `:` type($values))?")]
+#[op(traits(Pure, ReturnLike), parent(AllocaScope))]
+pub struct AllocaScopeReturn {
+    /// The results of the scope.
+    pub values: Vec<Operand>,
+}

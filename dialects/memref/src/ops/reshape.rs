@@ -1,0 +1,206 @@
+//! Views of all the elements in another arrangement.
+
+use laminir::prelude::*;
+
+use super::*;
+use crate::layout;
+
+/// A view with the dimensions in another order.
+#[derive(Op)]
+#[op(name = "memref.transpose", traits(Pure), verify = verify_transpose)]
+#[op(format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)")]
+pub struct Transpose {
+    /// The buffer.
+    pub source: Operand<Strided>,
+    /// For each dimension of the result, the one of the source that it is.
+    pub permutation: Prop<AffineMap>,
+    /// The view.
+    #[op(name = "transpose")]
+    pub result: Output<Strided>,
+}
+
+/// `(d0, d1) -> (d1, d0)`, with no `affine_map<...>` around it.
+struct BareMap;
+
+impl BareMap {
+    fn parse(p: &mut OpParser) -> Result<Attribute> {
+        let names = p.list("(", ")", |p| p.keyword())?;
+        p.expect("->")?;
+        let results = p.list("(", ")", |p| {
+            let position = names
+                .iter()
+                .position(|name| p.eat(name))
+                .ok_or_else(|| p.expected("one of the map's dimensions"))?;
+            Ok(AffineExpr::dim(position as u32))
+        })?;
+        Ok(AffineMap::new(names.len() as u32, 0, results).into())
+    }
+
+    fn print(p: &mut OpPrinter, map: &AffineMap) {
+        write!(p, "{map}");
+    }
+}
+
+fn verify_transpose(op: &View<Transpose>, v: &Verifier) -> Result {
+    let (source, result) = (memref(op.source, v), memref(op.result, v));
+    let is_permutation =
+        op.permutation.is_permutation() && op.permutation.num_inputs() as usize == source.shape.len();
+    let expected = layout::transposed(source, op.permutation).filter(|_| is_permutation);
+    let expected = expected.ok_or_else(|| v.error("needs a permutation of the dimensions of its source"))?;
+    let is_equivalent =
+        expected.shape == result.shape && expected.strides_and_offset() == result.strides_and_offset();
+    ensure!(v, is_equivalent, "needs its result to be {}", Type::from(expected));
+    verify_same_elements(op.source, op.result, v)
+}
+
+/// A row-major buffer in a shape that is read from memory.
+#[derive(Op)]
+#[op(name = "memref.reshape", verify = verify_reshape)]
+#[op(format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)")]
+pub struct Reshape {
+    /// The buffer.
+    pub source: Operand<AnyMemRef>,
+    /// The size of each dimension.
+    #[op(reads)]
+    pub shape: Operand<Of<Flat, SignlessOrIndex>>,
+    /// The view.
+    #[op(name = "reshape")]
+    pub result: Output<AnyMemRef>,
+}
+
+fn verify_reshape(op: &View<Reshape>, v: &Verifier) -> Result {
+    ensure!(
+        v,
+        v.type_of(op.source).element() == v.type_of(op.result).element(),
+        "cannot change the element type"
+    );
+    if let Some(rank) = v.type_of(op.result).rank() {
+        ensure!(
+            v,
+            memref(op.shape, v).shape == [rank as i64],
+            "needs a shape of exactly {rank} sizes for its result"
+        );
+    }
+    verify_no_layouts([op.source, op.result], v)
+}
+
+/// For each dimension of the lower rank, the dimensions of the higher rank that it stands for: `[[0, 1], [2]]`.
+pub struct Groups;
+
+impl Property for Groups {
+    type Value<'a> = Vec<Vec<usize>>;
+
+    fn describe() -> String {
+        "an array of arrays of dimensions".to_owned()
+    }
+
+    fn decode(attribute: Attribute) -> Option<Vec<Vec<usize>>> {
+        let group = |group: &Attribute| {
+            group.as_array()?.iter().map(|&item| usize::try_from(i64::decode(item)?).ok()).collect()
+        };
+        attribute.as_array()?.iter().map(group).collect()
+    }
+
+    fn encode(groups: Vec<Vec<usize>>) -> Attribute {
+        Attribute::array(
+            groups
+                .into_iter()
+                .map(|group| Attribute::array(group.into_iter().map(|item| i64::encode(item as i64)))),
+        )
+    }
+}
+
+/// A view in which dimensions are split.
+#[derive(Op)]
+#[op(name = "memref.expand_shape", traits(Pure), verify = verify_expand)]
+#[op(
+    format = "$source $groups `output_shape` custom<IndexList>($sizes, $static_sizes) attr-dict `:` type($source) `into` type($result)"
+)]
+pub struct ExpandShape {
+    /// The buffer.
+    pub source: Operand<Strided>,
+    /// The dimensions that each of its own becomes.
+    #[op(name = "reassociation")]
+    pub groups: Prop<Groups>,
+    /// The values among the sizes of the result.
+    pub sizes: Vec<Operand<Index>>,
+    /// The sizes of the result.
+    #[op(name = "static_output_shape")]
+    pub static_sizes: Prop<[i64]>,
+    /// The view.
+    #[op(name = "expand_shape")]
+    pub result: Output<Strided>,
+}
+
+/// A view in which contiguous dimensions are merged.
+#[derive(Op)]
+#[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse)]
+#[op(format = "$source $groups attr-dict `:` type($source) `into` type($result)")]
+pub struct CollapseShape {
+    /// The buffer.
+    pub source: Operand<Strided>,
+    /// The dimensions that each of the result's is made of.
+    #[op(name = "reassociation")]
+    pub groups: Prop<Groups>,
+    /// The view.
+    #[op(name = "collapse_shape")]
+    pub result: Output<Strided>,
+}
+
+fn verify_groups(collapsed: &[i64], expanded: &[i64], groups: &[Vec<usize>], v: &Verifier) -> Result {
+    ensure!(
+        v,
+        groups.len() == collapsed.len(),
+        "needs {} groups of dimensions, but has {}",
+        collapsed.len(),
+        groups.len()
+    );
+    if groups.is_empty() {
+        ensure!(v, expanded.iter().all(|&size| size == 1), "can match rank 0 only with dimensions of size 1");
+        return Ok(());
+    }
+    let is_partition = groups.iter().flatten().copied().eq(0..expanded.len())
+        && groups.iter().all(|group| !group.is_empty());
+    ensure!(
+        v,
+        is_partition,
+        "needs its groups to list the dimensions 0 to {} in order",
+        expanded.len() as i64 - 1
+    );
+    for (index, (group, &size)) in groups.iter().zip(collapsed).enumerate() {
+        let mut sizes = group.iter().map(|&dimension| expanded[dimension]);
+        let product = if sizes.clone().any(|size| size == DYNAMIC) {
+            Some(DYNAMIC)
+        } else {
+            sizes.try_fold(1, i64::checked_mul)
+        };
+        ensure!(
+            v,
+            product == Some(size),
+            "has a group #{index} whose sizes do not multiply to the size that it stands for"
+        );
+    }
+    Ok(())
+}
+
+fn verify_expand(op: &View<ExpandShape>, v: &Verifier) -> Result {
+    let (source, shape) = (memref(op.source, v), &memref(op.result, v).shape);
+    verify_groups(&source.shape, shape, &op.groups, v)?;
+    v.expect_index_list("sizes", &op.sizes, op.static_sizes, shape.len())?;
+    let agree =
+        shape.iter().zip(op.static_sizes).all(|(&in_type, &given)| in_type == DYNAMIC || in_type == given);
+    ensure!(v, agree, "is given other sizes than its type {} has", v.type_of(op.result));
+    v.expect_types(
+        "its result",
+        &[op.result],
+        &[layout::expanded(source, shape, &op.groups).expect("the source is strided").into()],
+    )
+}
+
+fn verify_collapse(op: &View<CollapseShape>, v: &Verifier) -> Result {
+    let (source, shape) = (memref(op.source, v), &memref(op.result, v).shape);
+    verify_groups(shape, &source.shape, &op.groups, v)?;
+    let expected = layout::collapsed(source, shape, &op.groups)
+        .ok_or_else(|| v.error("merges dimensions that are not contiguous"))?;
+    v.expect_types("its result", &[op.result], &[expected.into()])
+}
