@@ -19,6 +19,13 @@ pub fn may_equal(a: i64, b: i64) -> bool {
     a == b || a == DYNAMIC || b == DYNAMIC
 }
 
+/// Whether the layout is the identity map, which `strided<[1]>` spells too.
+pub fn is_row_major(memref: &MemRefType) -> bool {
+    memref.layout.is_none_or(|layout| {
+        layout.as_strided().is_some_and(|layout| layout.strides == [1] && layout.offset == 0)
+    })
+}
+
 /// A view of the same elements as `source`.
 pub fn strided(source: &MemRefType, shape: &[i64], strides: Vec<i64>, offset: i64) -> MemRefType {
     MemRefType { shape: shape.to_vec(), layout: Some(StridedLayout { strides, offset }.into()), ..*source }
@@ -65,8 +72,8 @@ pub fn transposed(source: &MemRefType, permutation: &AffineMap) -> Option<MemRef
 
 /// `source` with each dimension split into those of its group.
 pub fn expanded(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> Option<MemRefType> {
-    if source.layout.is_none() {
-        return Some(MemRefType { shape: shape.to_vec(), ..*source });
+    if is_row_major(source) {
+        return Some(MemRefType { shape: shape.to_vec(), layout: None, ..*source });
     }
     let (layout, mut strides) = (source.strides_and_offset()?, vec![1; shape.len()]);
     for (group, mut stride) in groups.iter().zip(layout.strides) {
@@ -80,8 +87,8 @@ pub fn expanded(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> Op
 
 /// `source` with each group of dimensions merged, unless one is known not to be contiguous.
 pub fn collapsed(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> Option<MemRefType> {
-    if source.layout.is_none() {
-        return Some(MemRefType { shape: shape.to_vec(), ..*source });
+    if is_row_major(source) {
+        return Some(MemRefType { shape: shape.to_vec(), layout: None, ..*source });
     }
     let (layout, sizes) = (source.strides_and_offset()?, &source.shape);
     let stride_of = |group: &Vec<usize>| {

@@ -95,7 +95,7 @@ fn verify_no_layouts(values: [Value; 2], v: &Verifier) -> Result {
     for ty in values.map(|value| v.type_of(value)) {
         ensure!(
             v,
-            ty.as_memref().is_none_or(|memref| memref.layout.is_none()),
+            ty.as_memref().is_none_or(crate::layout::is_row_major),
             "cannot work on a layout, as in {ty}"
         );
     }
