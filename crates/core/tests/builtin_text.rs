@@ -5,16 +5,18 @@ use laminir_core::{
 };
 
 fn attribute(text: &str) -> Attribute {
-    parse_attribute(&Context::default(), text).unwrap_or_else(|error| panic!("{text}: {error}"))
+    parse_attribute(&Context::builder().allow_unregistered(true).build(), text)
+        .unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 fn ty(text: &str) -> Type {
-    parse_type(&Context::default(), text).unwrap_or_else(|error| panic!("{text}: {error}"))
+    parse_type(&Context::builder().allow_unregistered(true).build(), text)
+        .unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 /// The column and the message of the error in `text`.
 fn refusal(text: &str) -> (u32, String) {
-    let context = Context::default();
+    let context = Context::builder().allow_unregistered(true).build();
     let Err(error) = parse_attribute(&context, text) else { panic!("{text} was accepted") };
     match context.location_attribute(error.location()).as_location() {
         Some(LocationKind::File { start, .. }) => (start.1, error.message().to_owned()),

@@ -315,7 +315,7 @@ mod tests {
     #[test]
     fn storage_stays_small() {
         // In debug builds each handle also says which body it belongs to.
-        let expected = if cfg!(debug_assertions) { [12, 96, 32] } else { [8, 80, 28] };
+        let expected = if cfg!(debug_assertions) { [12, 88, 32] } else { [8, 80, 28] };
         assert_eq!([size_of::<Option<Op>>(), size_of::<OpData>(), size_of::<ValueData>()], expected);
         assert_eq!([size_of::<Type>(), size_of::<Option<Attribute>>(), size_of::<Location>()], [4, 4, 4]);
     }

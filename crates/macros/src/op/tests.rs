@@ -54,7 +54,7 @@ fn wrong_formats_are_refused() {
         ("$lhs attr-dcit", "did you mean `attr-dict`?"),
         ("$lhs", "exactly one `attr-dict`"),
         ("$lhs $lhs attr-dict", "mentions `$lhs` twice"),
-        ("$lhs , attr-dict", "literal in backquotes, found `,`"),
+        ("$lhs , attr-dict", "literal in backquotes in the format, found `,`"),
         ("$lhs `, attr-dict", "closing ` is missing"),
         ("$lhs $sum attr-dict", "only the type of a result"),
         ("$lhs type($size) attr-dict", "`$size` has no type"),

@@ -1,0 +1,10 @@
+//! The framework as the author of a dialect uses it.
+
+extern crate laminir_framework as laminir;
+
+mod authoring;
+mod conversion;
+mod greedy;
+mod ir;
+mod text;
+mod toy;
