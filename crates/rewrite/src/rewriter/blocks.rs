@@ -103,6 +103,15 @@ impl Rewriter<'_> {
         self.erase_blocks(&[block]);
     }
 
+    /// As [`inline_block`](Self::inline_block), but erases the block's terminator and returns its operands.
+    pub fn splice_block(&mut self, block: Block, point: InsertPoint, arguments: &[Value]) -> Vec<Value> {
+        let terminator = self.last_op(block).expect("the block has a terminator");
+        self.inline_block(block, point, arguments);
+        let values = self.operands(terminator).to_vec();
+        self.erase(terminator);
+        values
+    }
+
     /// Moves `block` into `region`, before `next` or else last.
     pub fn move_block(&mut self, block: Block, region: Region, next: Option<Block>) {
         self.note_container(self.block_owner(block));

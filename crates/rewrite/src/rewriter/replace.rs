@@ -1,6 +1,6 @@
 //! Replacing ops and values.
 
-use laminir_core::{Attribute, Fold, Folds, NewOp, Op, Use, Value};
+use laminir_core::{Attribute, Fold, Folds, InsertPoint, NewOp, Op, Use, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Rewriter;
@@ -89,6 +89,33 @@ impl Rewriter<'_> {
             self.replace_uses(self.results(op)[index], value);
         }
         self.erase(op)
+    }
+
+    /// Adds an op whose regions take the blocks of those of `old`, which is left for the caller to replace.
+    pub fn rebuild<T>(&mut self, old: impl Into<Op>, new: NewOp<T>) -> Op {
+        let sources = self.regions(old.into()).to_vec();
+        let targets: Vec<_> = sources.iter().map(|_| self.create_region()).collect();
+        let new = self.build(new.with_regions(targets.iter().copied()));
+        sources.into_iter().zip(targets).for_each(|(source, target)| self.move_blocks(source, target, None));
+        new
+    }
+
+    /// Replaces `op` with one that lacks the results whose positions fail `keep`, and returns that.
+    /// They must be unused.
+    pub fn retain_results(&mut self, op: impl Into<Op>, mut keep: impl FnMut(usize) -> bool) -> Op {
+        let op = op.into();
+        let results = self.results(op).iter().enumerate();
+        let kept: Vec<Value> = results.filter(|&(index, _)| keep(index)).map(|(_, &result)| result).collect();
+        if kept.len() == self.results(op).len() {
+            return op;
+        }
+        let fewer = self.blueprint(op).with_result_types(&self.types_of(&kept));
+        let new = self.at(InsertPoint::Before(op), |rw| rw.rebuild(op, fewer));
+        for (index, old) in kept.into_iter().enumerate() {
+            self.replace_uses(old, self.results(new)[index]);
+        }
+        self.erase(op);
+        new
     }
 
     /// Makes every use of `old` a use of `new`. In a conversion, a cast makes up for a change of type.
