@@ -4,14 +4,16 @@ extern crate laminir_framework as laminir;
 
 mod ops;
 mod passes;
+mod patterns;
 
 use laminir::prelude::*;
 pub use ops::*;
 pub use passes::{ConvertToCf, TO_CF};
+pub use patterns::CANONICALIZE;
 
 /// Structured loops and conditionals.
 #[derive(Dialect)]
-#[dialect(name = "scf", requires(laminir_cf::CfDialect), passes(ConvertToCf))]
+#[dialect(name = "scf", requires(laminir_cf::CfDialect), patterns(CANONICALIZE), passes(ConvertToCf))]
 #[dialect(ops(For, While, Condition, If, IndexSwitch, ExecuteRegion, Yield))]
 #[dialect(ops(Parallel, Reduce, ReduceReturn, Forall, InParallel))]
 pub struct ScfDialect;

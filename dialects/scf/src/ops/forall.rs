@@ -1,6 +1,6 @@
 use laminir::prelude::*;
 
-use super::block;
+use super::{block, terminator};
 
 /// A nest of parallel loops whose bounds may be static, and whose iterations may fill parts of tensors.
 #[derive(Op)]
@@ -37,6 +37,18 @@ impl Forall {
     pub fn with_bounds(bounds: [&[Mixed]; 3], outputs: &[Value], types: &[Type]) -> NewOp<Self> {
         let [lower, upper, steps] = bounds.map(Mixed::split);
         Self::new(&lower.0, &upper.0, &steps.0, &lower.1, &upper.1, &steps.1, outputs, types)
+    }
+
+    /// A copy of `op` with other bounds.
+    pub(crate) fn rebounded(op: &View<Self>, bounds: [Vec<Mixed>; 3], body: &Body) -> NewOp<Self> {
+        Self::with_bounds(bounds.each_ref().map(Vec::as_slice), &op.outputs, &body.types_of(&op.results))
+            .with(Self::MAPPING, op.mapping)
+            .with_attributes(body.attributes(op.id))
+    }
+
+    /// Whether its terminator holds any op.
+    pub(crate) fn has_updates(&self, body: &Body) -> bool {
+        body.walk(terminator(self.body, body)).nth(1).is_some()
     }
 
     fn stored_bounds(&self) -> [(&[Value], &[i64]); 3] {

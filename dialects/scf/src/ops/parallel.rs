@@ -21,6 +21,26 @@ pub struct Parallel {
     pub results: Vec<Output>,
 }
 
+impl Parallel {
+    /// Moves the body to where `rw` builds, as one iteration. Returns `partial` combined with what that gives.
+    pub(crate) fn inline_iteration(
+        &self,
+        counters: &[Value],
+        partial: &[Value],
+        rw: &mut Rewriter,
+    ) -> Vec<Value> {
+        let reduce = terminator(self.body, rw);
+        rw.inline_block(block(self.body, rw), rw.insertion_point(), counters);
+        let combine = |(index, &so_far): (usize, &Value)| {
+            let (block, contribution) = (block(rw.regions(reduce)[index], rw), rw.operands(reduce)[index]);
+            rw.splice_block(block, InsertPoint::Before(reduce), &[so_far, contribution])[0]
+        };
+        let combined = partial.iter().enumerate().map(combine).collect();
+        rw.erase(reduce);
+        combined
+    }
+}
+
 fn verify_parallel(op: &View<Parallel>, v: &Verifier) -> Result {
     let rank = op.steps.len();
     ensure!(v, rank > 0, "needs at least one counter");

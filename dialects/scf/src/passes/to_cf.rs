@@ -109,7 +109,7 @@ fn lower_if(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     cut.join(rw)
 }
 
-fn lower_execute_region(op: &View<ExecuteRegion>, rw: &mut Rewriter) -> Option<()> {
+pub(crate) fn lower_execute_region(op: &View<ExecuteRegion>, rw: &mut Rewriter) -> Option<()> {
     let cut = Cut::new(op.id, rw)?;
     let first = cut.take_arm(op.body, rw);
     rw.build(Br::new(first, &[]));
@@ -204,38 +204,20 @@ fn nest(
 fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let bounds: Vec<_> =
         (0..op.steps.len()).map(|index| [op.lower[index], op.upper[index], op.steps[index]]).collect();
-    let reduce = rw.cast::<Reduce>(terminator(op.body, rw))?;
     let results = nest(&bounds, &[], &op.inits, rw, &mut |rw, counters, carried| {
-        rw.inline_block(block(op.body, rw), rw.insertion_point(), counters);
-        let combine = |(index, &region): (usize, &Region)| {
-            let (contribution, last) = (rw.operands(reduce.id)[index], terminator(region, rw));
-            rw.inline_block(
-                block(region, rw),
-                InsertPoint::Before(reduce.id),
-                &[carried[index], contribution],
-            );
-            let combined = rw.operands(last)[0];
-            rw.erase(last);
-            combined
-        };
-        let combined = reduce.reductions.iter().enumerate().map(combine).collect();
-        rw.erase(&reduce);
-        combined
+        op.inline_iteration(counters, carried, rw)
     });
     rw.replace(op, results)
 }
 
 fn lower_forall(op: &View<Forall>, rw: &mut Rewriter) -> Option<()> {
-    let last =
-        Some(terminator(op.body, rw)).filter(|&last| op.outputs.is_empty() && rw.walk(last).count() == 1)?;
+    (op.outputs.is_empty() && !op.has_updates(rw)).then_some(())?;
     let [lower, upper, steps] = op.bounds();
     let bounds: Vec<_> = (0..steps.len())
         .map(|index| [lower[index], upper[index], steps[index]].map(|bound| rw.index_value(bound)))
         .collect();
     nest(&bounds, &[], &[], rw, &mut |rw, counters, _| {
-        rw.erase(last);
-        rw.inline_block(block(op.body, rw), rw.insertion_point(), counters);
-        Vec::new()
+        rw.splice_block(block(op.body, rw), rw.insertion_point(), counters)
     });
     rw.erase(op)
 }

@@ -1,0 +1,103 @@
+//! Making one `scf.if` of several.
+
+use std::collections::HashMap;
+use std::iter::successors;
+
+use laminir::prelude::*;
+use laminir_arith::{AndI, CmpI, OrI, Select, XOrI};
+
+use super::branches::negated;
+use super::{is_idle, regions_around, yielded};
+use crate::*;
+
+patterns! {
+    pub PATTERNS;
+    merge_adjacent_ifs;
+    merge_nested_ifs;
+}
+
+/// The arms of `op` that run if `condition` is true and if it is false, where that decides.
+fn arms_under(condition: Value, op: Op, body: &Body) -> Option<(Op, [Region; 2])> {
+    let found = body.cast::<If>(op)?;
+    if found.condition == condition {
+        return Some((op, [found.then, found.otherwise]));
+    }
+    let is_opposite = negated(found.condition, body) == Some(condition)
+        || negated(condition, body) == Some(found.condition);
+    is_opposite.then_some((op, [found.otherwise, found.then]))
+}
+
+/// Merges a whole run of neighbours that test one condition, so that no result is moved twice.
+fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
+    let neighbours = successors(Some(op.id), |&op| rw.previous_op(op));
+    let (first, _) = neighbours.map_while(|other| arms_under(op.condition, other, rw)).last()?;
+    let condition = rw.cast::<If>(first)?.condition;
+    let run: Vec<_> = successors(Some(first), |&op| rw.next_op(op))
+        .map_while(|other| arms_under(condition, other, rw))
+        .collect();
+    run.get(1)?;
+
+    // A later arm sees what the earlier arm on its side yields.
+    let side_of: HashMap<Region, usize> =
+        run.iter().flat_map(|(_, arms)| [(arms[0], 0), (arms[1], 1)]).collect();
+    for &(member, arms) in &run {
+        let yields = arms.map(|arm| yielded(arm, rw));
+        for (index, result) in rw.results(member).to_vec().into_iter().enumerate() {
+            for found in rw.uses(result).collect::<Vec<_>>() {
+                let side = regions_around(found.op, rw).find_map(|region| side_of.get(&region));
+                side.and_then(|&side| rw.set_operand(found.op, found.index, yields[side][index]));
+            }
+        }
+    }
+
+    let results: Vec<Value> = run.iter().flat_map(|&(member, _)| rw.results(member)).copied().collect();
+    rw.focus(first);
+    let merged = rw.build(If::new(condition, &rw.types_of(&results)));
+    for side in 0..2 {
+        let blocks: Vec<Block> = run.iter().filter_map(|(_, arms)| rw.entry(arms[side])).collect();
+        rw.block(rw.regions(merged)[side], &[], |rw, _| {
+            let end = rw.insertion_point();
+            let values: Vec<Value> =
+                blocks.iter().flat_map(|&block| rw.splice_block(block, end, &[])).collect();
+            rw.build(Yield::new(&values));
+        });
+    }
+    for (index, result) in results.into_iter().enumerate() {
+        rw.replace_uses(result, rw.results(merged)[index]);
+    }
+    run.into_iter().try_for_each(|(member, _)| rw.erase(member))
+}
+
+/// Whether `value` comes from constants, arguments and what ops with effects return, through at most
+/// `depth` levels of comparison and logic, none of which makes poison.
+fn is_plain_test(value: Value, depth: u32, body: &Body) -> bool {
+    let Some(op) = body.defining_op(value) else { return true };
+    if body.is::<CmpI>(op) || body.is::<AndI>(op) || body.is::<OrI>(op) || body.is::<XOrI>(op) {
+        return depth > 0 && body.operands(op).iter().all(|&operand| is_plain_test(operand, depth - 1, body));
+    }
+    body.constant_int(value).is_some() || body.regions(op).is_empty() && !body.is_effect_free(op)
+}
+
+/// `if a { if b { x } }` is `if a && b { x }`, if both ways of skipping `x` yield the same.
+fn merge_nested_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
+    let last = terminator(op.then, rw);
+    let inner = rw.cast::<If>(rw.previous_op(last)?).filter(|inner| rw.previous_op(inner.id).is_none())?;
+    let skipped = yielded(inner.otherwise, rw);
+    let when_skipped = |value| match rw.definition(value) {
+        Definition::Result(owner, index) if owner == inner.id => skipped[index],
+        _ => value,
+    };
+    let agree = rw.operands(last).iter().map(|&value| when_skipped(value)).eq(yielded(op.otherwise, rw));
+    (agree && is_idle(op.otherwise, rw) && is_idle(inner.otherwise, rw)).then_some(())?;
+
+    // The outer test may be what keeps the inner from being poison, as with a shift by too much.
+    let both = if is_plain_test(inner.condition, 4, rw) {
+        rw.value(AndI::new(op.condition, inner.condition))
+    } else {
+        let no = rw.literal(Attribute::bool(false));
+        rw.value(Select::new(op.condition, inner.condition, no))
+    };
+    let results = rw.splice_block(block(inner.then, rw), InsertPoint::Before(inner.id), &[]);
+    rw.replace(&inner, results);
+    rw.set(op, If::CONDITION, both)
+}
