@@ -19,8 +19,8 @@ pub use region::Argument;
 use super::Parser;
 use super::parser::list_methods;
 use crate::{
-    Body, Context, DYNAMIC, Diagnostic, InsertPoint, LocationKind, Module, NamedAttribute, OpKind, Result,
-    Source, Type, Value,
+    Body, Context, DYNAMIC, Diagnostic, InsertPoint, Location, LocationKind, Module, NamedAttribute, OpKind,
+    Result, Source, Type, Value,
 };
 
 /// How [`Context::parse_source`] reads.
@@ -74,9 +74,11 @@ impl Context {
     /// Reads a source of this context, functions in parallel. It does not [verify](Body::verify).
     pub fn parse_source(&self, source: &Source, options: &ParseOptions) -> Result<Body> {
         let range = options.range.clone().unwrap_or(0..source.text().len());
+        let file = LocationKind::File { file: source.name().into(), start: (0, 0), end: (0, 0) };
+        let whole = if range.start == 0 { file.into() } else { source.location(range.start) };
         self.run(|| {
             let mut parser = OpParser::new(Parser::new(self, source, range, Cow::Owned(Default::default())));
-            let mut body = parser.file(options.no_implicit_module)?;
+            let mut body = parser.file(whole, options.no_implicit_module)?;
             let locations = parser.resolve_forward_locations()?;
             if !locations.is_empty() {
                 body.map_locations(&|location| locations.get(&location).copied().unwrap_or(location));
@@ -102,7 +104,8 @@ impl<'a> OpParser<'a> {
         }
     }
 
-    fn file(&mut self, no_implicit_module: bool) -> Result<Body> {
+    /// `whole` is the location of an implicit module.
+    fn file(&mut self, whole: Location, no_implicit_module: bool) -> Result<Body> {
         let (start, region) = (self.location(), self.body.create_region());
         let block = self.body.append_block(region, &[], start);
         while !self.is_at_end() {
@@ -131,9 +134,7 @@ impl<'a> OpParser<'a> {
                 ));
             }
             _ => {
-                let file = LocationKind::File { file: self.source.name().into(), start: (0, 0), end: (0, 0) };
-                let root =
-                    body.create_flat(&mut Module::new().with_regions([region]).at(file.into()).untyped());
+                let root = body.create_flat(&mut Module::new().with_regions([region]).at(whole).untyped());
                 body.set_root(root);
             }
         }

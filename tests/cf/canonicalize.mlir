@@ -1,0 +1,64 @@
+// RUN: laminir-opt %s --canonicalize --allow-unregistered-dialect | FileCheck %s
+
+// CHECK-LABEL: @decided
+// CHECK-NEXT:    return %arg1
+func.func @decided(%a: i32, %b: i32) -> i32 {
+  %flag = arith.constant 7 : i8
+  %true = arith.constant true
+  cf.assert %true, "holds"
+  cf.switch %flag : i8, [default: ^end(%a : i32), 7: ^seven]
+^seven:
+  cf.cond_br %true, ^end(%b : i32), ^end(%a : i32)
+^end(%x: i32):
+  return %x : i32
+}
+
+// CHECK-LABEL: @to_select
+// CHECK-NEXT:    arith.select %arg0, %arg1, %arg2
+// CHECK-NEXT:    return
+func.func @to_select(%c: i1, %a: i32, %b: i32) -> i32 {
+  cf.cond_br %c, ^left, ^end(%b : i32)
+^left:
+  cf.br ^end(%a : i32)
+^end(%x: i32):
+  return %x : i32
+}
+
+// The counter feeds only itself.
+// CHECK-LABEL: @dead_cycle
+// CHECK-NOT:     arith
+// CHECK:       ^bb1:
+// CHECK-NOT:     arith
+func.func @dead_cycle(%start: i32) {
+  cf.br ^loop(%start : i32)
+^loop(%i: i32):
+  %next = arith.addi %i, %start : i32
+  %again = "my.again"() : () -> i1
+  cf.cond_br %again, ^loop(%next : i32), ^end
+^end:
+  return
+}
+
+// CHECK-LABEL: @endless_loop_stays
+// CHECK:       ^bb1:
+// CHECK-NEXT:    cf.br ^bb1
+func.func @endless_loop_stays() {
+  cf.br ^a
+^a:
+  cf.br ^b
+^b:
+  cf.br ^a
+}
+
+// CHECK-LABEL: @condition_is_known_only_with_one_edge
+// CHECK:         "my.then"(%true)
+// CHECK:         "my.joined"(%arg0)
+func.func @condition_is_known_only_with_one_edge(%c: i1) {
+  cf.cond_br %c, ^then, ^joined
+^then:
+  "my.then"(%c) : (i1) -> ()
+  cf.br ^joined
+^joined:
+  "my.joined"(%c) : (i1) -> ()
+  return
+}
