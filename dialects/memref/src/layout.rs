@@ -58,6 +58,28 @@ pub fn kept_dimensions(full: &MemRefType, reduced: &MemRefType) -> Option<Vec<bo
     wanted.next().is_none().then_some(kept)
 }
 
+/// `full` with only the dimensions that are `kept`.
+pub fn reduced(full: &MemRefType, kept: &[bool]) -> Option<MemRefType> {
+    let layout = full.strides_and_offset()?;
+    let pick = |all: &[i64]| {
+        all.iter().zip(kept).filter(|(_, kept)| **kept).map(|(&item, _)| item).collect::<Vec<_>>()
+    };
+    Some(strided(full, &pick(&full.shape), pick(&layout.strides), layout.offset))
+}
+
+/// The size of each group of dimensions, which is dynamic if one of them is. `None` on overflow.
+pub fn collapsed_shape(shape: &[i64], groups: &[Vec<usize>]) -> Option<Vec<i64>> {
+    let size = |group: &Vec<usize>| {
+        let mut sizes = group.iter().map(|&dimension| shape[dimension]);
+        if sizes.clone().any(|size| size == DYNAMIC) {
+            Some(DYNAMIC)
+        } else {
+            sizes.try_fold(1, i64::checked_mul)
+        }
+    };
+    groups.iter().map(size).collect()
+}
+
 pub fn transposed(source: &MemRefType, permutation: &AffineMap) -> Option<MemRefType> {
     let layout = source.strides_and_offset()?;
     let pick = |from: &[i64]| {

@@ -4,13 +4,15 @@ extern crate laminir_framework as laminir;
 
 mod layout;
 mod ops;
+mod patterns;
 
 use laminir::prelude::*;
 pub use ops::*;
+pub use patterns::{CANONICALIZE, bypass_casts};
 
 /// Buffers, views of them, loads and stores.
 #[derive(Dialect)]
-#[dialect(name = "memref", requires(laminir_arith::ArithDialect))]
+#[dialect(name = "memref", requires(laminir_arith::ArithDialect), patterns(CANONICALIZE))]
 #[dialect(ops(Alloc, Alloca, Realloc, Dealloc, AllocaScope, AllocaScopeReturn, Global, GetGlobal))]
 #[dialect(ops(Load, Store, MemCopy, Prefetch, AtomicRmw, GenericAtomicRmw, AtomicYield, DmaStart, DmaWait))]
 #[dialect(ops(Cast, MemorySpaceCast, AssumeAlignment, DistinctObjects))]

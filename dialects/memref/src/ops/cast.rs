@@ -8,7 +8,7 @@ use crate::layout::may_equal;
 /// Makes sizes, strides, the offset or the rank dynamic, or claims static ones.
 #[derive(Op)]
 #[op(name = "memref.cast", format = "$source attr-dict `:` type($source) `to` type($result)")]
-#[op(traits(Pure, SameShape), verify = verify_cast)]
+#[op(traits(Pure, SameShape), verify = verify_cast, fold = |op, _| Some(op.source))]
 pub struct Cast {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
@@ -18,6 +18,26 @@ pub struct Cast {
 }
 
 impl Cast {
+    /// Whether it only forgets static sizes, strides or the offset of a ranked, strided buffer, and claims
+    /// nothing. An op that uses its result then loses nothing by using its source.
+    pub fn only_forgets(&self, body: &Body) -> bool {
+        let facts = |value| {
+            let ty = body.type_of(value).as_memref()?;
+            let layout = ty.strides_and_offset()?;
+            Some(ty.shape.iter().copied().chain(layout.strides).chain([layout.offset]))
+        };
+        facts(self.source).zip(facts(self.result)).is_some_and(|(before, after)| {
+            before.zip(after).all(|(before, after)| before != DYNAMIC || after == DYNAMIC)
+        })
+    }
+
+    /// What `buffer` is a cast of, if that cast [only forgets](Self::only_forgets), or else `buffer`.
+    pub fn most_static(buffer: Value, body: &Body) -> Value {
+        body.producer::<Self>(buffer)
+            .filter(|cast| cast.only_forgets(body))
+            .map_or(buffer, |cast| cast.source)
+    }
+
     /// Whether a cast from one type to the other is valid.
     pub fn is_possible(from: Type, to: Type) -> bool {
         let have_compatible_layouts = |a: &MemRefType, b: &MemRefType| {
@@ -51,7 +71,7 @@ fn verify_cast(op: &View<Cast>, v: &Verifier) -> Result {
 /// The same buffer, seen from another memory space.
 #[derive(Op)]
 #[op(name = "memref.memory_space_cast", format = "$source attr-dict `:` type($source) `to` type($result)")]
-#[op(traits(Pure, SameElementType), verify = verify_space_cast)]
+#[op(traits(Pure, SameElementType), verify = verify_space_cast, fold = |op, _| Some(op.source))]
 pub struct MemorySpaceCast {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
@@ -70,7 +90,7 @@ fn verify_space_cast(op: &View<MemorySpaceCast>, v: &Verifier) -> Result {
 /// The same buffer, with the promise that its address is a multiple of a power of two.
 #[derive(Op)]
 #[op(name = "memref.assume_alignment", format = "$memref `,` $alignment attr-dict `:` type($memref)")]
-#[op(traits(Pure, SameType), verify = verify_alignment)]
+#[op(traits(Pure, SameType), verify = verify_alignment, fold = fold_alignment)]
 pub struct AssumeAlignment {
     /// The buffer.
     pub memref: Operand<RankedMemRef>,
@@ -79,6 +99,10 @@ pub struct AssumeAlignment {
     /// The same buffer.
     #[op(name = "assume_align")]
     pub result: Output<RankedMemRef>,
+}
+
+fn fold_alignment(op: &View<AssumeAlignment>, f: &Folder) -> Option<Value> {
+    (f.producer::<AssumeAlignment>(op.memref)?.alignment >= op.alignment).then_some(op.memref)
 }
 
 fn verify_alignment(op: &View<AssumeAlignment>, v: &Verifier) -> Result {

@@ -8,6 +8,7 @@ use crate::layout;
 /// A view with the dimensions in another order.
 #[derive(Op)]
 #[op(name = "memref.transpose", traits(Pure), verify = verify_transpose)]
+#[op(fold = |op, _| op.permutation.is_identity().then_some(op.source))]
 #[op(format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)")]
 pub struct Transpose {
     /// The buffer.
@@ -112,7 +113,7 @@ impl Property for Groups {
 
 /// A view in which dimensions are split.
 #[derive(Op)]
-#[op(name = "memref.expand_shape", traits(Pure), verify = verify_expand)]
+#[op(name = "memref.expand_shape", traits(Pure), verify = verify_expand, fold = |op, _| Some(op.source))]
 #[op(
     format = "$source $groups `output_shape` custom<IndexList>($sizes, $static_sizes) attr-dict `:` type($source) `into` type($result)"
 )]
@@ -134,7 +135,7 @@ pub struct ExpandShape {
 
 /// A view in which contiguous dimensions are merged.
 #[derive(Op)]
-#[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse)]
+#[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse, fold = |op, _| Some(op.source))]
 #[op(format = "$source $groups attr-dict `:` type($source) `into` type($result)")]
 pub struct CollapseShape {
     /// The buffer.
@@ -167,19 +168,8 @@ fn verify_groups(collapsed: &[i64], expanded: &[i64], groups: &[Vec<usize>], v: 
         "needs its groups to list the dimensions 0 to {} in order",
         expanded.len() as i64 - 1
     );
-    for (index, (group, &size)) in groups.iter().zip(collapsed).enumerate() {
-        let mut sizes = group.iter().map(|&dimension| expanded[dimension]);
-        let product = if sizes.clone().any(|size| size == DYNAMIC) {
-            Some(DYNAMIC)
-        } else {
-            sizes.try_fold(1, i64::checked_mul)
-        };
-        ensure!(
-            v,
-            product == Some(size),
-            "has a group #{index} whose sizes do not multiply to the size that it stands for"
-        );
-    }
+    let agree = layout::collapsed_shape(expanded, groups).is_some_and(|products| products == collapsed);
+    ensure!(v, agree, "has a group whose sizes do not multiply to the size that it stands for");
     Ok(())
 }
 

@@ -189,7 +189,7 @@ fn nest(
     counters: &[Value],
     inits: &[Value],
     rw: &mut Rewriter,
-    fill: &mut dyn FnMut(&mut Rewriter, &[Value], &[Value]) -> Vec<Value>,
+    fill: &mut impl FnMut(&mut Rewriter, &[Value], &[Value]) -> Vec<Value>,
 ) -> Vec<Value> {
     let [[lower, upper, step], inner @ ..] = bounds else { return fill(rw, counters, inits) };
     let types = rw.types_of(inits);

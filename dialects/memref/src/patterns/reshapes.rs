@@ -1,0 +1,143 @@
+//! Splitting and merging dimensions.
+//!
+//! Neither changes the order of the elements. So two in a row are any one that leads to the same shape.
+
+use std::ops::Range;
+
+use laminir::prelude::*;
+use laminir_arith::MulI;
+
+use super::{replace_as, with_constants};
+use crate::*;
+
+patterns! {
+    pub PATTERNS;
+    reshape_twice::<ExpandShape>;
+    reshape_twice::<CollapseShape>;
+    collapse_of_cast;
+    expand_of_cast;
+}
+
+/// An expansion or a collapse.
+struct Regrouping {
+    source: Value,
+    /// Pairs of a number of leading dimensions of the source, and one of the result, that span the same.
+    cuts: Vec<(usize, usize)>,
+}
+
+impl Regrouping {
+    fn of(result: Value, body: &Body) -> Option<Self> {
+        let cuts = |groups: &[Vec<usize>]| -> Vec<_> {
+            groups.iter().enumerate().skip(1).map(|(index, group)| (index, group[0])).collect()
+        };
+        if let Some(op) = body.producer::<ExpandShape>(result) {
+            return Some(Self { source: op.source, cuts: cuts(&op.groups) });
+        }
+        let op = body.producer::<CollapseShape>(result)?;
+        Some(Self {
+            source: op.source,
+            cuts: cuts(&op.groups).into_iter().map(|(low, high)| (high, low)).collect(),
+        })
+    }
+}
+
+/// How many of the `sizes`, at least one, multiply to each of `products` in turn. All must be positive.
+fn static_runs<'a>(
+    mut sizes: impl Iterator<Item = &'a i64>,
+    products: impl Iterator<Item = &'a i64>,
+) -> Option<Vec<usize>> {
+    let run = |&wanted: &i64| {
+        let (mut length, mut product) = (0, 1i64);
+        while length == 0 || product < wanted {
+            product = product.checked_mul(*sizes.next().filter(|&&size| size > 0)?)?;
+            length += 1;
+        }
+        (product == wanted).then_some(length)
+    };
+    products.map(run).collect()
+}
+
+/// How many dimensions of `high` each of `low` stands for, given that the two hold equally many elements.
+/// The static dimensions are matched from both ends, and one dimension takes all that is left between.
+fn group_lengths(high: &[i64], low: &[i64]) -> Option<Vec<usize>> {
+    let flexible = low.iter().position(|&size| size == DYNAMIC).or(low.len().checked_sub(1))?;
+    let before = static_runs(high.iter(), low[..flexible].iter())?;
+    let mut after = static_runs(high.iter().rev(), low[flexible + 1..].iter().rev())?;
+    after.reverse();
+    let rest = high.len().checked_sub(before.iter().chain(&after).sum()).filter(|&rest| rest > 0)?;
+    Some([before, vec![rest], after].concat())
+}
+
+/// The groups that collapse `high` to `low`. Each of `cuts` splits both into parts that span the same.
+fn groups_between(
+    high: &[i64],
+    low: &[i64],
+    cuts: impl Iterator<Item = (usize, usize)>,
+) -> Option<Vec<Vec<usize>>> {
+    let mut groups: Vec<Range<usize>> = Vec::new();
+    for (high_end, low_end) in cuts.chain([(high.len(), low.len())]).filter(|_| !low.is_empty()) {
+        let mut start = groups.last().map_or(0, |group| group.end);
+        for length in group_lengths(&high[start..high_end], &low[groups.len()..low_end])? {
+            groups.push(start..start + length);
+            start += length;
+        }
+    }
+    Some(groups.into_iter().map(Vec::from_iter).collect())
+}
+
+/// The sizes of what an expansion gives, or a collapse of one.
+fn expanded_sizes(result: Value, rw: &mut Rewriter) -> Option<Vec<Mixed>> {
+    let Some(collapse) = rw.producer::<CollapseShape>(result) else {
+        return rw.producer::<ExpandShape>(result).map(|op| Mixed::join(&op.sizes, op.static_sizes));
+    };
+    let (shape, parts) = (&memref(result, rw).shape, expanded_sizes(collapse.source, rw)?);
+    let product = |(group, &size): (&Vec<usize>, &i64)| {
+        if size != DYNAMIC {
+            return Some(Mixed::Static(size));
+        }
+        let factors: Vec<Value> = group.iter().map(|&dimension| rw.index_value(parts[dimension])).collect();
+        factors.into_iter().reduce(|a, b| rw.folded(MulI::new(a, b))).map(Mixed::Dynamic)
+    };
+    collapse.groups.iter().zip(shape).map(product).collect()
+}
+
+fn reshape_twice<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
+    let result = rw.result(op.id);
+    let second = Regrouping::of(result, rw)?;
+    let first = Regrouping::of(second.source, rw)?;
+    let cuts = first.cuts.iter().filter_map(|&(from, middle)| {
+        let position = second.cuts.binary_search_by_key(&middle, |cut| cut.0).ok()?;
+        Some((from, second.cuts[position].1))
+    });
+    let (source, to, ty) = (first.source, memref(result, rw), rw.type_of(result));
+    let from = memref(source, rw);
+    if from.shape.len() < to.shape.len() {
+        let groups = groups_between(&to.shape, &from.shape, cuts.map(|(from, to)| (to, from)))?;
+        (layout::expanded(from, &to.shape, &groups)? == *to).then_some(())?;
+        let (sizes, static_sizes) = Mixed::split(&expanded_sizes(result, rw)?);
+        return rw.replace(op, ExpandShape::new(source, groups, &sizes, &static_sizes, ty));
+    }
+    let groups = groups_between(&from.shape, &to.shape, cuts)?;
+    if from.shape.len() == to.shape.len() {
+        return replace_as(op, rw.type_of(source), rw, |_| source);
+    }
+    (layout::collapsed(from, &to.shape, &groups)? == *to)
+        .then(|| rw.replace(op, CollapseShape::new(source, groups, ty)))?
+}
+
+fn collapse_of_cast(op: &View<CollapseShape>, rw: &mut Rewriter) -> Option<()> {
+    let source = Some(Cast::most_static(op.source, rw)).filter(|&source| source != op.source)?;
+    let from = memref(source, rw);
+    let ty = layout::collapsed(from, &layout::collapsed_shape(&from.shape, &op.groups)?, &op.groups)?.into();
+    replace_as(op, ty, rw, |rw| rw.value(CollapseShape::new(source, op.groups.clone(), ty)))
+}
+
+/// A dimension that turns out to be static needs constants for all its parts, and the other way round.
+fn expand_of_cast(op: &View<ExpandShape>, rw: &mut Rewriter) -> Option<()> {
+    let source = Some(Cast::most_static(op.source, rw)).filter(|&source| source != op.source)?;
+    let (from, given) = (memref(source, rw), Mixed::join(&op.sizes, op.static_sizes));
+    let (sizes, shape) = Mixed::split(&with_constants(&given, |size| size >= 0, rw));
+    (layout::collapsed_shape(&shape, &op.groups)? == from.shape).then_some(())?;
+    let ty = layout::expanded(from, &shape, &op.groups)?.into();
+    replace_as(op, ty, rw, |rw| rw.value(ExpandShape::new(source, op.groups.clone(), &sizes, &shape, ty)))
+}
