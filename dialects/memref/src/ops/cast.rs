@@ -44,11 +44,8 @@ impl Cast {
             let (Some(ours), Some(theirs)) = (a.strides_and_offset(), b.strides_and_offset()) else {
                 return false;
             };
-            let matters = |dimension: usize| a.shape[dimension] != 1 && b.shape[dimension] != 1;
             may_equal(ours.offset, theirs.offset)
-                && (0..a.shape.len()).all(|dimension| {
-                    !matters(dimension) || may_equal(ours.strides[dimension], theirs.strides[dimension])
-                })
+                && ours.strides.iter().zip(&theirs.strides).all(|(&a, &b)| may_equal(a, b))
         };
         from.is_memref()
             && to.is_memref()
