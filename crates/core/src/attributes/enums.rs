@@ -71,6 +71,10 @@ impl EnumInfo {
         }
     }
 
+    pub fn read_word(&self, word: &str) -> Result<u64, String> {
+        self.bits_of(word).ok_or_else(|| format!("'{word}' is not {}", self.choices()))
+    }
+
     fn is_bare(&self) -> bool {
         !matches!(self.storage, EnumStorage::Named { is_bare: false, .. })
     }

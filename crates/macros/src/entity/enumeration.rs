@@ -212,6 +212,14 @@ fn case_impls(ident: &Ident) -> TokenStream {
             }
         }
 
+        impl ::std::str::FromStr for #ident {
+            type Err = String;
+
+            fn from_str(word: &str) -> ::std::result::Result<Self, String> {
+                TABLE.read_word(word).map(#at)
+            }
+        }
+
         impl ::laminir::Parameter for #ident {
             fn is_next(parser: &::laminir::Parser) -> bool {
                 TABLE.is_at_case(parser)
