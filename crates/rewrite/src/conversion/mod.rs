@@ -28,6 +28,8 @@ pub struct Conversion {
     ops: HashMap<OpKind, Legality>,
     dialects: HashMap<&'static str, bool>,
     is_legal_by_default: bool,
+    is_bottom_up: bool,
+    exempt: HashSet<Op>,
     types: Option<TypeConverter>,
 }
 
@@ -44,8 +46,16 @@ impl Rewrite for Conversion {
 impl Conversion {
     /// A conversion for which every op is legal so far.
     pub fn new(patterns: impl Into<Patterns>) -> Self {
-        let (ops, dialects) = Default::default();
-        Self { patterns: patterns.into(), ops, dialects, is_legal_by_default: true, types: None }
+        let (ops, dialects, exempt) = Default::default();
+        Self {
+            patterns: patterns.into(),
+            ops,
+            dialects,
+            is_legal_by_default: true,
+            is_bottom_up: false,
+            exempt,
+            types: None,
+        }
     }
 
     /// Allows the ops of a dialect.
@@ -90,6 +100,19 @@ impl Conversion {
         self
     }
 
+    /// Allows these very ops, whatever the other rules say. The conversion then fits only their body.
+    pub fn exempt(mut self, ops: impl IntoIterator<Item = Op>) -> Self {
+        self.exempt.extend(ops);
+        self
+    }
+
+    /// Goes from the last op to the first, and converts the ops in a region before its owner. A pattern
+    /// then finds what is before and around its op still unconverted.
+    pub fn bottom_up(mut self) -> Self {
+        self.is_bottom_up = true;
+        self
+    }
+
     /// Converts types too. An op that only the default allows is then illegal while it has a type to convert.
     pub fn types(mut self, types: TypeConverter) -> Self {
         self.types = Some(types);
@@ -105,6 +128,7 @@ impl Conversion {
     fn is_legal(&self, body: &Body, op: Op) -> bool {
         let kind = body.kind(op);
         match self.ops.get(&kind) {
+            _ if self.exempt.contains(&op) => true,
             Some(Legality::Always(is_legal)) => *is_legal,
             Some(Legality::If(test)) => test(body, op),
             None if kind.name().starts_with("builtin.") => true,
@@ -134,7 +158,9 @@ impl Conversion {
             let mut pending: Vec<Op> = body.walk(body.root()).filter(is_work).collect();
             let Some(&first) = pending.first() else { break };
             let rewrites = run.rewrites;
-            pending.reverse();
+            if !self.is_bottom_up {
+                pending.reverse();
+            }
             while let Some(op) = pending.pop() {
                 if run.rw.contains(op) && run.rw.nested(op).is_none() && !self.is_legal(&run.rw, op) {
                     self.convert_op(run, op)?;
