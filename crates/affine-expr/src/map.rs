@@ -56,6 +56,11 @@ impl AffineMap {
         self.num_dims + self.num_symbols
     }
 
+    /// Where the dimension or symbol `leaf` comes among all the inputs, the dimensions being first.
+    pub fn input_position(&self, leaf: &AffineExpr) -> Option<usize> {
+        leaf.as_dim().or_else(|| Some(self.num_dims + leaf.as_symbol()?)).map(|position| position as usize)
+    }
+
     /// The expression of each result.
     pub fn results(&self) -> &[AffineExpr] {
         &self.results

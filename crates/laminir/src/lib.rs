@@ -3,6 +3,7 @@
 
 use std::process::ExitCode;
 
+pub use laminir_affine as affine;
 pub use laminir_arith as arith;
 pub use laminir_cf as cf;
 pub use laminir_driver as driver;
@@ -35,6 +36,7 @@ impl Driver {
             .dialect(ub::UbDialect)
             .dialect(math::MathDialect)
             .dialect(cf::CfDialect)
+            .dialect(affine::AffineDialect)
             .dialect(vector::VectorDialect)
             .dialect(scf::ScfDialect)
             .dialect(memref::MemRefDialect)

@@ -1,0 +1,27 @@
+//! The `affine` dialect: loops, conditions and memory accesses that are affine functions of induction
+//! variables and of values that do not change in the loops, so that they can be analysed exactly.
+
+extern crate laminir_framework as laminir;
+
+mod applied;
+mod expand;
+mod ops;
+mod passes;
+mod patterns;
+mod ranges;
+mod roles;
+mod simplify;
+
+pub use expand::{expand, expand_map};
+use laminir::prelude::*;
+pub use ops::*;
+pub use passes::{LOWER, LowerAffine};
+pub use patterns::CANONICALIZE;
+
+/// Loops and memory accesses with affine bounds and subscripts.
+#[derive(Dialect)]
+#[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine))]
+#[dialect(requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect, laminir_scf::ScfDialect))]
+#[dialect(ops(Apply, Min, Max, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]
+#[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]
+pub struct AffineDialect;

@@ -1,0 +1,231 @@
+//! Sequential control flow.
+
+use laminir::prelude::*;
+
+use super::*;
+use crate::roles::verify_roles;
+
+/// A loop from the greatest of some lower bounds up to, but not including, the least of some upper bounds.
+#[derive(Op)]
+#[op(name = "affine.for", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope))]
+#[op(verify = verify_for, fold = fold_for, speculatable = is_sure_to_end)]
+pub struct For {
+    /// The lower bounds.
+    #[op(name = "lowerBoundMap")]
+    pub lower_map: Prop<AffineMap>,
+    /// Their dimensions, then their symbols.
+    pub lower_operands: Vec<Operand<Index>>,
+    /// The upper bounds.
+    #[op(name = "upperBoundMap")]
+    pub upper_map: Prop<AffineMap>,
+    /// Their dimensions, then their symbols.
+    pub upper_operands: Vec<Operand<Index>>,
+    /// What is added to the induction variable after each iteration.
+    pub step: Prop<IndexValue>,
+    /// What the first iteration is given.
+    pub inits: Vec<Operand>,
+    /// What the last iteration yields, or `inits` if there is none.
+    pub results: Vec<Output>,
+    /// One iteration. It takes the induction variable, and what the one before it yielded.
+    #[op(needs_block)]
+    pub body: Region,
+}
+
+impl For {
+    /// The number of iterations, if all the bounds are constants.
+    pub fn trip_count(&self) -> Option<u64> {
+        let constants =
+            |map: &AffineMap| map.results().iter().map(AffineExpr::as_constant).collect::<Option<Vec<_>>>();
+        let (lower, upper) =
+            (*constants(self.lower_map)?.iter().max()?, *constants(self.upper_map)?.iter().min()?);
+        let step = u64::try_from(self.step).ok().filter(|&step| step > 0)?;
+        Some(upper.max(lower).abs_diff(lower).div_ceil(step))
+    }
+}
+
+/// Checks a bound of a loop.
+pub(super) fn verify_bound(v: &Verifier, what: &str, map: &AffineMap, operands: &[Value]) -> Result {
+    verify_input_count(v, what, map.num_inputs(), operands)?;
+    verify_roles(v, operands, map.num_dims())
+}
+
+fn verify_for(op: &View<For>, v: &Verifier) -> Result {
+    for (what, map, operands) in
+        [("lower bound", op.lower_map, &op.lower_operands), ("upper bound", op.upper_map, &op.upper_operands)]
+    {
+        ensure!(v, !map.results().is_empty(), "needs at least one result in its {what}");
+        verify_bound(v, what, map, operands)?;
+    }
+    ensure!(v, op.step >= 0, "has the negative step {}", op.step);
+    let types = v.types_of(&op.results);
+    v.expect_types("its initial values", &op.inits, &types)?;
+    let arguments = v.entry(op.body).map_or(&[][..], |block| v.arguments(block));
+    v.expect_types("the arguments of its body", arguments, &[&[Type::INDEX], &types[..]].concat())
+}
+
+/// With a larger step, the induction variable could wrap around before it passes an unknown bound.
+fn is_sure_to_end(op: &View<For>, _: &Body) -> bool {
+    let mut bounds = op.lower_map.results().iter().chain(op.upper_map.results());
+    bounds.all(is_total) && (op.step == 1 || op.trip_count().is_some())
+}
+
+/// A loop that only yields.
+fn fold_for(op: &View<For>, f: &Folder) -> Option<Vec<Value>> {
+    let block = f.entry(op.body)?;
+    let yielded = f.cast::<Yield>(f.first_op(block)?)?;
+    let result = |(position, &value): (usize, &Value)| match f.definition(value) {
+        Definition::Argument(owner, argument) if owner == block => {
+            let source = argument.checked_sub(1)?;
+            (source == position || op.trip_count()? == 1).then(|| op.inits[source])
+        }
+        _ => (value == op.inits[position] || op.trip_count()? > 0).then_some(value),
+    };
+    yielded.values.iter().enumerate().map(result).collect()
+}
+
+/// Takes a value, an integer or an applied map. If that has several results, `keyword` comes before it.
+fn parse_bound(p: &mut OpParser, keyword: &str) -> Result<(AffineMap, Vec<Value>)> {
+    let (location, has_keyword) = (p.location(), p.eat(keyword));
+    if p.is_at_value() {
+        return Ok((AffineMap::new(0, 1, [AffineExpr::symbol(0)]), vec![p.operand(Type::INDEX)?]));
+    }
+    if p.is_at_number() {
+        return Ok((AffineMap::constant(p.integer()?), Vec::new()));
+    }
+    let (map, operands) = parse_applied_map(p)?;
+    if map.results().len() > 1 && !has_keyword {
+        return Err(Diagnostic::error(
+            location,
+            format_args!("expected '{keyword}' before a bound with several results"),
+        ));
+    }
+    Ok((map.clone(), operands))
+}
+
+fn print_bound(p: &mut OpPrinter, keyword: &str, map: &AffineMap, operands: &[Value]) {
+    match (map.results(), operands) {
+        ([only], []) if let Some(constant) = only.as_constant() => p.integer(constant),
+        ([only], &[symbol]) if only.as_symbol().is_some() => p.value(symbol),
+        ([_], _) => print_applied_map(p, map, operands),
+        _ => {
+            write!(p, "{keyword} ");
+            print_applied_map(p, map, operands);
+        }
+    }
+}
+
+impl Syntax for For {
+    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
+        let mut arguments = vec![p.argument(Type::INDEX)?];
+        p.expect("=")?;
+        let (lower_map, lower) = parse_bound(p, "max")?;
+        p.expect("to")?;
+        let (upper_map, upper) = parse_bound(p, "min")?;
+        let step = if p.eat("step") { p.integer()? } else { 1 };
+        let (mut inits, mut types) = (Vec::new(), Vec::new());
+        if p.eat("iter_args") {
+            let (mut carried, initial) = p.assignments()?;
+            p.expect("->")?;
+            types = p.result_types()?;
+            inits = p.resolve_all(&initial, &types)?;
+            carried.iter_mut().zip(&types).for_each(|(argument, &ty)| argument.ty = ty);
+            arguments.extend(carried);
+        }
+        let body = p.terminated_region(arguments)?;
+        let op = Self::new(&lower_map, &lower, &upper_map, &upper, step, &inits, &types);
+        Ok(op.with_regions([body]).with_attributes(&p.attributes()?))
+    }
+
+    fn print(op: &View<Self>, p: &mut OpPrinter) {
+        let body = p.body();
+        let arguments = body.entry(op.body).map_or(&[][..], |block| body.arguments(block));
+        p.text(" ");
+        p.value(arguments[0]);
+        p.text(" = ");
+        print_bound(p, "max", op.lower_map, &op.lower_operands);
+        p.text(" to ");
+        print_bound(p, "min", op.upper_map, &op.upper_operands);
+        if op.step != 1 {
+            write!(p, " step {}", op.step);
+        }
+        if !op.inits.is_empty() {
+            p.text(" iter_args");
+            p.assignments(&arguments[1..], &op.inits);
+            p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
+        }
+        p.text(" ");
+        p.region(op.body, RegionStyle::Unlabelled);
+        p.attributes(op, &["lowerBoundMap", "upperBoundMap", "step"]);
+    }
+}
+
+/// Runs one region or the other, as a point is in an integer set or not.
+#[derive(Op)]
+#[op(name = "affine.if", syntax, terminator = Yield, traits(RecursiveEffects, NoRegionArguments))]
+#[op(verify = verify_if, speculatable = |op, _| op.condition.constraints().iter().all(|c| is_total(&c.expr)))]
+pub struct If {
+    /// The set.
+    pub condition: Prop<IntegerSet>,
+    /// The point: the set's dimensions, then its symbols.
+    pub operands: Vec<Operand<Index>>,
+    /// What the region that ran yields.
+    pub results: Vec<Output>,
+    /// What runs if the point is in the set.
+    #[op(needs_block)]
+    pub then_region: Region,
+    /// What runs otherwise. Without results it may be empty.
+    pub else_region: Region,
+}
+
+fn verify_if(op: &View<If>, v: &Verifier) -> Result {
+    ensure!(
+        v,
+        op.results.is_empty() || v.entry(op.else_region).is_some(),
+        "has results, so it needs an 'else'"
+    );
+    verify_input_count(v, "condition", op.condition.num_inputs(), &op.operands)?;
+    verify_roles(v, &op.operands, op.condition.num_dims())
+}
+
+impl Syntax for If {
+    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
+        let condition = parse_property::<IntegerSet>(p)?;
+        let operands = parse_inputs(p, condition.num_dims(), condition.num_symbols())?;
+        let types = p.optional_arrow_types()?;
+        let mut regions = vec![p.terminated_region(Vec::new())?];
+        if p.eat("else") {
+            regions.push(p.terminated_region(Vec::new())?);
+        }
+        Ok(Self::new(condition, &operands, &types).with_regions(regions).with_attributes(&p.attributes()?))
+    }
+
+    fn print(op: &View<Self>, p: &mut OpPrinter) {
+        let body = p.body();
+        p.text(" ");
+        p.attribute(IntegerSet::encode(op.condition));
+        print_inputs(p, &op.operands, op.condition.num_dims());
+        p.optional_arrow_types(&body.types_of(&op.results));
+        p.text(" ");
+        p.region(op.then_region, RegionStyle::Unlabelled);
+        if body.entry(op.else_region).is_some() {
+            p.text(" else ");
+            p.region(op.else_region, RegionStyle::Unlabelled);
+        }
+        p.attributes(op, &["condition"]);
+    }
+}
+
+/// Ends an iteration or a branch.
+#[derive(Op)]
+#[op(name = "affine.yield", format = "attr-dict ($values^ `:` type($values))?")]
+#[op(traits(Pure, ReturnLike), parent(For, If, Parallel), verify = verify_yield)]
+pub struct Yield {
+    /// One for each result of the op around it.
+    pub values: Vec<Operand>,
+}
+
+fn verify_yield(op: &View<Yield>, v: &Verifier) -> Result {
+    let Some(parent) = v.parent_op(op.id) else { return Ok(()) };
+    let what = format_args!("the results of '{}'", v.kind(parent));
+    v.expect_types(what, &op.values, &v.types_of(v.results(parent)))
+}

@@ -1,0 +1,5 @@
+//! The passes of the dialect.
+
+mod lower;
+
+pub use lower::{LOWER, LowerAffine};

@@ -1,0 +1,166 @@
+//! `affine.linearize_index` and `affine.delinearize_index`, which often undo each other.
+
+use laminir::prelude::*;
+
+use crate::roles::{Role, Roles};
+use crate::simplify::MAX_SIZE;
+use crate::{Apply, DelinearizeIndex, LinearizeIndex, Radix};
+
+patterns! {
+    pub PATTERNS;
+    split_by_constants: op @ DelinearizeIndex { .. } if let Some(radices) = with_constants(op.radices(), rw)
+        => DelinearizeIndex::by(op.index, &radices);
+    join_by_constants: op @ LinearizeIndex { .. } if let Some(radices) = with_constants(op.radices(), rw)
+        => LinearizeIndex::by(&op.digits, &radices, op.disjoint);
+    split_without_unit_radices;
+    join_without_zeros;
+    split_joined_tail;
+    join_split_run;
+}
+
+/// `radices` with the positive constants among them made static, if there are any.
+fn with_constants(radices: Vec<Radix>, body: &Body) -> Option<Vec<Radix>> {
+    let known = |radix: &Radix| {
+        radix.constant(&Folder::new(body)).filter(|&size| size > 0).map_or(*radix, Radix::Static)
+    };
+    Some(radices.iter().map(known).collect()).filter(|new| *new != radices)
+}
+
+/// The digits of `index`, with no op where there are fewer than two.
+fn split(index: Value, radices: &[Radix], rw: &mut Rewriter) -> Vec<Value> {
+    if radices.len() < 2 {
+        return vec![index; radices.len()];
+    }
+    let op = rw.build(DelinearizeIndex::by(index, radices));
+    rw.results(op).to_vec()
+}
+
+/// A digit of radix 1 is 0.
+fn split_without_unit_radices(op: &View<DelinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
+    let radices = Some(op.radices()).filter(|radices| radices.contains(&Radix::Static(1)))?;
+    let others: Vec<_> = radices.iter().copied().filter(|&radix| radix != Radix::Static(1)).collect();
+    let (zero, mut others) = (rw.index(0), split(op.index, &others, rw).into_iter());
+    let digits =
+        radices.iter().map(|&radix| if radix == Radix::Static(1) { Some(zero) } else { others.next() });
+    rw.replace(op, digits.collect::<Option<Vec<_>>>()?)
+}
+
+/// A zero adds nothing if it leads, or if its radix is 1.
+fn join_without_zeros(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
+    let counts = |position, digit, radix| {
+        let (is_zero, is_unit) = (rw.constant_int(digit) == Some(0), radix == Radix::Static(1));
+        !(is_zero && (is_unit || position == 0) || is_unit && op.disjoint)
+    };
+    let all = op.digits.iter().copied().zip(op.radices()).enumerate();
+    let (digits, radices): (Vec<_>, Vec<_>) =
+        all.filter(|&(at, (digit, radix))| counts(at, digit, radix)).map(|(_, pair)| pair).unzip();
+    (digits.len() < op.digits.len())
+        .then(|| rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint)))?
+}
+
+/// Where the last radices of a split multiply to the last radix of the disjoint join before it, those
+/// digits come from that one digit alone.
+fn split_joined_tail(op: &View<DelinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
+    let join = rw.producer::<LinearizeIndex>(op.index).filter(|join| join.disjoint)?;
+    let (radices, joined_radices) = (op.radices(), join.radices());
+    let (mut head, mut joined_head, mut tail) = (&radices[..], join.digits.len(), Vec::new());
+    while let Some(last) = joined_head.checked_sub(1)
+        && let Some(count) = spanning(head, joined_radices[last])
+    {
+        let (rest, spanned) = head.split_at(head.len() - count);
+        tail.push(split(join.digits[last], spanned, rw));
+        (head, joined_head) = (rest, last);
+    }
+    if tail.is_empty() {
+        return None;
+    }
+    let rest =
+        rw.folded(LinearizeIndex::by(&join.digits[..joined_head], &joined_radices[..joined_head], true));
+    let digits = split(rest, head, rw).into_iter().chain(tail.into_iter().rev().flatten());
+    rw.replace(op, digits.collect::<Vec<_>>())
+}
+
+/// How many of the last of `radices` multiply to `target`.
+fn spanning(radices: &[Radix], target: Radix) -> Option<usize> {
+    let Radix::Static(target) = target else {
+        return (target != Radix::Unbounded && radices.last() == Some(&target)).then_some(1);
+    };
+    let products = radices.iter().rev().scan(1i64, |product, &radix| {
+        let Radix::Static(size) = radix else { return None };
+        *product = product.checked_mul(size)?;
+        Some(*product)
+    });
+    products
+        .take_while(|&product| product <= target)
+        .position(|product| product == target)
+        .map(|last| last + 1)
+}
+
+/// Neighbouring digits of a split, joined again by the same radices, need not have been split.
+fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
+    let mut radices = op.radices();
+    let (source, start, first, length) = (0..op.digits.len()).find_map(|start| {
+        let Definition::Result(source, first) = rw.definition(op.digits[start]) else { return None };
+        let source = rw.cast::<DelinearizeIndex>(source)?;
+        let (ours, theirs) = (
+            op.digits.iter().zip(&radices).skip(start),
+            source.digits.iter().zip(source.radices()).skip(first),
+        );
+        // The radix of the run's first digit has no part in its value.
+        let length = 1 + ours
+            .zip(theirs)
+            .skip(1)
+            .take_while(|&((a, &a_radix), (b, b_radix))| (a, a_radix) == (b, b_radix))
+            .count();
+        let is_only_user = || source.digits[first..first + length].iter().all(|&digit| rw.has_one_use(digit));
+        (length > 1 && (length == source.digits.len() || is_only_user()))
+            .then_some((source, start, first, length))
+    })?;
+    let mut split_radices = source.radices();
+    merge_radices(&mut radices, start..start + length, op.id, rw)?;
+    let mut digits = op.digits.clone();
+    if length == source.digits.len() {
+        digits.splice(start..start + length, [source.index]);
+        return rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint));
+    }
+    let coarse = rw.at(InsertPoint::Before(source.id), |rw| {
+        merge_radices(&mut split_radices, first..first + length, source.id, rw)?;
+        Some(split(source.index, &split_radices, rw))
+    })?;
+    digits.splice(start..start + length, [coarse[first]]);
+    rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint));
+    // The digits of the run are now unused.
+    rw.replace(&source, [&coarse[..first], &vec![coarse[first]; length], &coarse[first + 1..]].concat())
+}
+
+/// Puts the product of a run of radices in their place. It must be fit to be an operand of `user`.
+fn merge_radices(
+    radices: &mut Vec<Radix>,
+    run: std::ops::Range<usize>,
+    user: Op,
+    rw: &mut Rewriter,
+) -> Option<()> {
+    let (mut size, mut values) = (1i64, Vec::new());
+    for &radix in &radices[run.clone()] {
+        match radix {
+            Radix::Unbounded => {}
+            Radix::Static(factor) => size = size.checked_mul(factor).filter(|&size| size > 0)?,
+            Radix::Dynamic(value) => values.push(value),
+        }
+    }
+    let product = if radices[run.start] == Radix::Unbounded || run.start == 0 && !values.is_empty() {
+        Radix::Unbounded
+    } else if values.is_empty() {
+        Radix::Static(size)
+    } else {
+        let is_fit = |&value: &Value| Roles::nearby(rw, user, value).is_some_and(|role| role != Role::Dim);
+        (values.len() < MAX_SIZE && values.iter().all(is_fit)).then_some(())?;
+        let count = values.len() as u32;
+        let product = (0..count)
+            .map(AffineExpr::symbol)
+            .fold(AffineExpr::constant(size), |product, factor| product * factor);
+        Radix::Dynamic(rw.value(Apply::new(&AffineMap::new(0, count, [product]), &values)))
+    };
+    radices.splice(run, [product]);
+    Some(())
+}
