@@ -50,7 +50,7 @@ pub mod __private {
     pub mod entity_format {
         pub use crate::entity_format::*;
     }
-    pub use crate::interface::{Implementation, ImplementedBy};
+    pub use crate::interface::{Implementation, ImplementedBy, WordClass};
     pub use crate::op::info::*;
     pub use crate::text::format::*;
 }

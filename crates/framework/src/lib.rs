@@ -2,6 +2,8 @@
 //! driver. Those dialects cannot depend on it, so they say `extern crate laminir_framework as laminir;`.
 
 pub use laminir_core::*;
+pub use laminir_interpreter as interpreter;
+pub use laminir_interpreter::{Datum, Decoder, Fault, Interpreter, Machine, Semantics, Slot, Step};
 pub use laminir_passes::*;
 pub use laminir_rewrite::*;
 

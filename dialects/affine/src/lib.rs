@@ -10,6 +10,7 @@ mod passes;
 mod patterns;
 mod ranges;
 mod roles;
+mod semantics;
 mod simplify;
 
 pub use expand::{expand, expand_map};

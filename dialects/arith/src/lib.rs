@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod attributes;
 mod ops;
 mod patterns;
+mod semantics;
 
 pub use attributes::*;
 use laminir::prelude::*;

@@ -4,6 +4,7 @@ extern crate laminir_framework as laminir;
 
 mod ops;
 mod patterns;
+mod semantics;
 
 use laminir::prelude::*;
 pub use ops::{Assert, Br, CondBr, Switch};

@@ -139,7 +139,7 @@ impl CallLike for CallIndirect {
 /// A function as a value.
 #[derive(Op)]
 #[op(name = "func.constant", format = "attr-dict $function `:` type($result)")]
-#[op(traits(Pure, ConstantLike), verify = verify_constant)]
+#[op(traits(Pure, ConstantLike), verify = verify_constant, implements(Semantics))]
 pub struct Constant {
     /// Its name.
     #[op(name = "value")]

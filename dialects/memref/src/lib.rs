@@ -5,10 +5,13 @@ extern crate laminir_framework as laminir;
 mod layout;
 mod ops;
 mod patterns;
+mod semantics;
 
 use laminir::prelude::*;
 pub use ops::*;
 pub use patterns::{CANONICALIZE, bypass_casts};
+#[doc(hidden)]
+pub use semantics::run_transfer;
 
 /// Buffers, views of them, loads and stores.
 #[derive(Dialect)]

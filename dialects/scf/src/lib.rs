@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod ops;
 mod passes;
 mod patterns;
+mod semantics;
 
 use laminir::prelude::*;
 pub use ops::*;

@@ -3,6 +3,7 @@
 extern crate laminir_framework as laminir;
 
 mod ops;
+mod semantics;
 
 use laminir::prelude::*;
 pub use ops::{Poison, PoisonValue, Unreachable, is_poison};

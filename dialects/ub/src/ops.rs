@@ -18,6 +18,7 @@ pub fn is_poison(constant: Attribute) -> bool {
     format = "attr-dict (`<` $value^ `>`)? `:` type($result)",
     traits(Pure, ConstantLike)
 )]
+#[op(implements(Semantics))]
 pub struct Poison {
     /// Always `#ub.poison`.
     #[op(default = &PoisonValue)]
@@ -33,4 +34,5 @@ pub(crate) fn materialize(value: Attribute, ty: Type) -> Option<NewOp> {
 /// Ends a block that control never reaches.
 #[derive(Op)]
 #[op(name = "ub.unreachable", format = "attr-dict", traits(Terminator))]
+#[op(implements(Semantics))]
 pub struct Unreachable {}

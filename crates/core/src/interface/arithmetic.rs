@@ -32,6 +32,15 @@ impl Number {
         }
     }
 
+    /// Its bits, padded with zeros, if its type has at most 64.
+    #[inline]
+    pub fn to_bits(&self) -> Option<u64> {
+        match self {
+            Self::Int(value) => (value.width() <= 64).then(|| value.low_u64()),
+            Self::Float(value) => (value.format().width() <= 64).then(|| value.to_bits() as u64),
+        }
+    }
+
     /// Lane `index` of a dense constant, or a scalar constant whatever the index.
     pub fn of_constant(constant: Attribute, index: usize) -> Option<Self> {
         match constant.kind() {
@@ -94,6 +103,37 @@ impl From<Option<Int>> for Computed {
 pub trait Arithmetic {
     /// One lane of result number `result`, whose element type is `ty`, from that lane of every operand.
     fn compute(&self, operands: &[Number], result: usize, ty: Type) -> Computed;
+
+    /// As `compute`, for the only result of an op whose one or two operands are of class `class`, from and to
+    /// the bits of the numbers. `None` unless the outcome is an ordinary number that fits.
+    ///
+    /// Each op gets its own copy of this, with `compute` inlined and specialized for each class.
+    #[doc(hidden)]
+    fn compute_bits(&self, operands: [u64; 2], class: WordClass, ty: Type) -> Option<u64> {
+        let bits = |computed| if let Computed::Number(number) = computed { number.to_bits() } else { None };
+        match class {
+            WordClass::Int(width) => {
+                bits(self.compute(&operands.map(|bits| Int::from_u64(width.min(64), bits).into()), 0, ty))
+            }
+            WordClass::F32 => bits(self.compute(
+                &operands.map(|bits| Float::from(f32::from_bits(bits as u32)).into()),
+                0,
+                ty,
+            )),
+            WordClass::F64 => {
+                bits(self.compute(&operands.map(|bits| Float::from(f64::from_bits(bits)).into()), 0, ty))
+            }
+        }
+    }
+}
+
+/// The types for which [`Arithmetic`] has a fast path.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum WordClass {
+    Int(u32),
+    F32,
+    F64,
 }
 
 impl Folder<'_> {
@@ -141,12 +181,14 @@ impl Folder<'_> {
 }
 
 impl From<Int> for Number {
+    #[inline]
     fn from(value: Int) -> Self {
         Self::Int(value)
     }
 }
 
 impl From<Float> for Number {
+    #[inline]
     fn from(value: Float) -> Self {
         Self::Float(value)
     }

@@ -6,7 +6,7 @@ mod standard;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
-pub use arithmetic::{Arithmetic, Computed, Number};
+pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
 pub use standard::{Branch, CallLike, Callee, FunctionLike};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};

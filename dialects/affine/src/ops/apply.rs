@@ -37,13 +37,13 @@ macro_rules! map_ops {
 
 map_ops! {
     /// The value of a map's one result.
-    #[op(name = "affine.apply", verify = verify_apply)]
+    #[op(name = "affine.apply", verify = verify_apply, implements(Semantics))]
     Apply, |only, _| only;
     /// The least of a map's results.
-    #[op(name = "affine.min", verify = |op, v| verify_choice(op.map, &op.operands, v))]
+    #[op(name = "affine.min", verify = |op, v| verify_choice(op.map, &op.operands, v), implements(Semantics))]
     Min, i64::min;
     /// The greatest of a map's results.
-    #[op(name = "affine.max", verify = |op, v| verify_choice(op.map, &op.operands, v))]
+    #[op(name = "affine.max", verify = |op, v| verify_choice(op.map, &op.operands, v), implements(Semantics))]
     Max, i64::max;
 }
 

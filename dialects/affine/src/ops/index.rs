@@ -6,7 +6,7 @@ use laminir::prelude::*;
 #[derive(Op)]
 #[op(name = "affine.delinearize_index", traits(NoEffects), speculatable = |op, _| op.dynamic_basis.is_empty())]
 #[op(format = "$index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($digits)")]
-#[op(verify = verify_delinearize, fold = fold_delinearize)]
+#[op(verify = verify_delinearize, fold = fold_delinearize, implements(Semantics))]
 pub struct DelinearizeIndex {
     /// What is split.
     pub index: Operand<Index>,
@@ -21,6 +21,7 @@ pub struct DelinearizeIndex {
 /// Joins digits, the most significant first, into an index.
 #[derive(Op)]
 #[op(name = "affine.linearize_index", syntax, traits(Pure), verify = verify_linearize, fold = fold_linearize)]
+#[op(implements(Semantics))]
 pub struct LinearizeIndex {
     /// What is joined.
     pub digits: Vec<Operand<Index>>,

@@ -88,6 +88,7 @@ macro_rules! access_ops {
 access_ops! {
     /// Reads an element.
     #[op(name = "affine.load", verify = |op, v| op.access().verify(op.map.num_dims(), v))]
+    #[op(implements(Semantics))]
     Load {} reads {
         /// The element.
         #[op(ty = element(memref))]
@@ -96,6 +97,7 @@ access_ops! {
 
     /// Writes an element.
     #[op(name = "affine.store", verify = |op, v| op.access().verify(op.map.num_dims(), v))]
+    #[op(implements(Semantics))]
     Store {
         /// The element.
         #[op(ty = element(memref))]
@@ -104,6 +106,7 @@ access_ops! {
 
     /// Reads a block of elements that starts at the subscripts.
     #[op(name = "affine.vector_load", verify = |op, v| verify_vector(op.access(), op.result, v))]
+    #[op(implements(Semantics))]
     VectorLoad {} reads {
         /// The elements.
         pub result: Output<AnyVector>,
@@ -111,13 +114,14 @@ access_ops! {
 
     /// Writes a block of elements that starts at the subscripts.
     #[op(name = "affine.vector_store", verify = |op, v| verify_vector(op.access(), op.value, v))]
+    #[op(implements(Semantics))]
     VectorStore {
         /// The elements.
         pub value: Operand<AnyVector>,
     } writes {}
 
     /// Hints that an element will soon be used.
-    #[op(name = "affine.prefetch", verify = verify_prefetch)]
+    #[op(name = "affine.prefetch", verify = verify_prefetch, implements(Semantics))]
     Prefetch {} {
         /// Whether it will be written, rather than read.
         #[op(name = "isWrite")]

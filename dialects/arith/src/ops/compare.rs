@@ -90,7 +90,7 @@ fn fold_cmpf(op: &View<CmpF>, f: &Folder) -> Option<Attribute> {
     name = "arith.select",
     format = "$condition `,` $if_true `,` $if_false attr-dict `:` custom<SelectTypes>(type($condition), type($result))"
 )]
-#[op(traits(Pure, Elementwise), verify = verify_select, fold = fold_select)]
+#[op(traits(Pure, Elementwise), verify = verify_select, fold = fold_select, implements(Semantics))]
 pub struct Select {
     /// What decides.
     pub condition: Operand<Like<I1>>,

@@ -8,7 +8,7 @@ pub use switch::Switch;
 /// Ends the program with a message unless a condition holds.
 #[derive(Op)]
 #[op(name = "cf.assert", format = "$condition `,` $message attr-dict")]
-#[op(effects = |_, _| vec![Effect::new(EffectKind::Write, None)])]
+#[op(effects = |_, _| vec![Effect::new(EffectKind::Write, None)], implements(Semantics))]
 pub struct Assert {
     /// What must be true.
     pub condition: Operand<I1>,

@@ -4,7 +4,7 @@ use laminir::prelude::*;
 
 /// Goes to the block of the first case that equals an integer, or else to a default.
 #[derive(Op)]
-#[op(name = "cf.switch", syntax, traits(Pure, Terminator), implements(Branch), verify = verify)]
+#[op(name = "cf.switch", syntax, traits(Pure, Terminator), implements(Branch, Semantics), verify = verify)]
 pub struct Switch {
     /// What decides.
     pub flag: Operand<AnyInteger>,

@@ -8,7 +8,7 @@ use super::{Alignment, verify_indices};
 /// Reads an element.
 #[derive(Op)]
 #[op(name = "memref.load", format = "$memref `[` $indices `]` attr-dict `:` type($memref)")]
-#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v))]
+#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
 pub struct Load {
     /// The buffer.
     #[op(reads)]
@@ -28,7 +28,7 @@ pub struct Load {
 /// Writes an element.
 #[derive(Op)]
 #[op(name = "memref.store", format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)")]
-#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v))]
+#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
 pub struct Store {
     /// The element.
     #[op(ty = Type::element(memref))]
@@ -48,7 +48,7 @@ pub struct Store {
 /// Copies all the elements of one buffer to another of the same shape.
 #[derive(Op)]
 #[op(name = "memref.copy", format = "$source `,` $target attr-dict `:` type($source) `to` type($target)")]
-#[op(traits(SameElementType, SameShape))]
+#[op(traits(SameElementType, SameShape), implements(Semantics))]
 pub struct MemCopy {
     /// What is read.
     #[op(reads)]
@@ -60,7 +60,7 @@ pub struct MemCopy {
 
 /// A hint that an element will be needed soon.
 #[derive(Op)]
-#[op(name = "memref.prefetch", verify = verify_prefetch)]
+#[op(name = "memref.prefetch", verify = verify_prefetch, implements(Semantics))]
 #[op(
     format = "$memref `[` $indices `]` `,` custom<PrefetchHint>($is_write, $locality, $is_data) attr-dict `:` type($memref)"
 )]
@@ -117,7 +117,7 @@ pub type Numbers = Of<RankedMemRef, Or<Signless, AnyFloat>>;
 
 /// Combines a value into an element, with no other access in between.
 #[derive(Op)]
-#[op(name = "memref.atomic_rmw", verify = verify_atomic)]
+#[op(name = "memref.atomic_rmw", verify = verify_atomic, implements(Semantics))]
 #[op(
     format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)"
 )]
@@ -152,6 +152,7 @@ fn verify_atomic(op: &View<AtomicRmw>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.generic_atomic_rmw", terminator = AtomicYield, verify = verify_generic_atomic)]
 #[op(format = "$memref `[` $indices `]` `:` type($memref) $body attr-dict")]
+#[op(implements(Semantics))]
 pub struct GenericAtomicRmw {
     /// The buffer.
     #[op(reads, writes)]

@@ -26,9 +26,10 @@ macro_rules! allocations {
 allocations! {
     /// A buffer on the heap.
     #[op(name = "memref.alloc", verify = |op, v| verify_allocation(op.memref, &op.sizes, &op.symbols, v))]
+    #[op(implements(Semantics))]
     Alloc "alloc";
     /// A buffer that is freed when control leaves the closest allocation scope, such as the function.
-    #[op(name = "memref.alloca", verify = verify_alloca)]
+    #[op(name = "memref.alloca", verify = verify_alloca, implements(Semantics))]
     Alloca "alloca";
 }
 
@@ -46,7 +47,7 @@ fn verify_alloca(op: &View<Alloca>, v: &Verifier) -> Result {
 
 /// A buffer of another length with the same contents, as far as they fit. The old one is freed.
 #[derive(Op)]
-#[op(name = "memref.realloc", verify = verify_realloc)]
+#[op(name = "memref.realloc", verify = verify_realloc, implements(Semantics))]
 #[op(format = "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)")]
 pub struct Realloc {
     /// The old buffer.
@@ -70,6 +71,7 @@ fn verify_realloc(op: &View<Realloc>, v: &Verifier) -> Result {
 /// Frees a buffer on the heap.
 #[derive(Op)]
 #[op(name = "memref.dealloc", format = "$memref attr-dict `:` type($memref)")]
+#[op(implements(Semantics))]
 pub struct Dealloc {
     /// The buffer.
     #[op(frees)]
@@ -78,7 +80,7 @@ pub struct Dealloc {
 
 /// Runs a block, and then frees what `memref.alloca` made in it.
 #[derive(Op)]
-#[op(name = "memref.alloca_scope", syntax, terminator = AllocaScopeReturn)]
+#[op(name = "memref.alloca_scope", syntax, terminator = AllocaScopeReturn, implements(Semantics))]
 #[op(traits(AllocationScope, RecursiveEffects, NoRegionArguments), verify = verify_scope)]
 pub struct AllocaScope {
     /// The block.

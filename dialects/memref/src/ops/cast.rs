@@ -8,7 +8,7 @@ use crate::layout::may_equal;
 /// Makes sizes, strides, the offset or the rank dynamic, or claims static ones.
 #[derive(Op)]
 #[op(name = "memref.cast", format = "$source attr-dict `:` type($source) `to` type($result)")]
-#[op(traits(Pure, SameShape), verify = verify_cast, fold = |op, _| Some(op.source))]
+#[op(traits(Pure, SameShape), verify = verify_cast, fold = |op, _| Some(op.source), implements(Semantics))]
 pub struct Cast {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
@@ -69,6 +69,7 @@ fn verify_cast(op: &View<Cast>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.memory_space_cast", format = "$source attr-dict `:` type($source) `to` type($result)")]
 #[op(traits(Pure, SameElementType), verify = verify_space_cast, fold = |op, _| Some(op.source))]
+#[op(implements(Semantics))]
 pub struct MemorySpaceCast {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
@@ -87,7 +88,7 @@ fn verify_space_cast(op: &View<MemorySpaceCast>, v: &Verifier) -> Result {
 /// The same buffer, with the promise that its address is a multiple of a power of two.
 #[derive(Op)]
 #[op(name = "memref.assume_alignment", format = "$memref `,` $alignment attr-dict `:` type($memref)")]
-#[op(traits(Pure, SameType), verify = verify_alignment, fold = fold_alignment)]
+#[op(traits(Pure, SameType), verify = verify_alignment, fold = fold_alignment, implements(Semantics))]
 pub struct AssumeAlignment {
     /// The buffer.
     pub memref: Operand<RankedMemRef>,
@@ -116,6 +117,7 @@ fn verify_alignment(op: &View<AssumeAlignment>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.distinct_objects", format = "$memrefs attr-dict `:` type($memrefs)", traits(Pure))]
 #[op(infer = |op, body| Some(body.types_of(op.operands())).filter(|types| !types.is_empty()))]
+#[op(implements(Semantics))]
 pub struct DistinctObjects {
     /// At least one buffer.
     pub memrefs: Vec<Operand<RankedMemRef>>,

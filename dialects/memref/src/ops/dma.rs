@@ -6,7 +6,7 @@ use super::verify_indices;
 
 /// Starts copying elements from one buffer to another. `memref.dma_wait` on the same tag ends the copy.
 #[derive(Op)]
-#[op(name = "memref.dma_start", syntax, verify = verify_start)]
+#[op(name = "memref.dma_start", syntax, verify = verify_start, implements(Semantics))]
 pub struct DmaStart {
     /// All of a [`Transfer`], in a row: the ranks of the buffers say where each part ends.
     pub operands: Vec<Operand>,
@@ -116,7 +116,7 @@ impl Syntax for DmaStart {
 /// Waits until a `memref.dma_start` has finished.
 #[derive(Op)]
 #[op(name = "memref.dma_wait", format = "$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)")]
-#[op(verify = |op, v| verify_indices(op.tag, &op.indices, v))]
+#[op(verify = |op, v| verify_indices(op.tag, &op.indices, v), implements(Semantics))]
 pub struct DmaWait {
     /// The buffer of the copy's tag.
     pub tag: Operand<RankedMemRef>,

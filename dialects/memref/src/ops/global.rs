@@ -72,6 +72,7 @@ fn verify_global(op: &View<Global>, v: &Verifier) -> Result {
 /// The buffer of a `memref.global`.
 #[derive(Op)]
 #[op(name = "memref.get_global", format = "$name `:` type($result) attr-dict", traits(Pure), verify = verify_get_global)]
+#[op(implements(Semantics))]
 pub struct GetGlobal {
     /// Its name.
     pub name: Prop<SymbolRef>,

@@ -11,7 +11,7 @@ constraint! {
 /// The size of one dimension.
 #[derive(Op)]
 #[op(name = "memref.dim", format = "attr-dict $source `,` $index `:` type($source)", traits(NoEffects))]
-#[op(speculatable = |op, body| op.dimension(body).is_some())]
+#[op(speculatable = |op, body| op.dimension(body).is_some(), implements(Semantics))]
 pub struct Dim {
     /// The buffer.
     pub source: Operand<HasDimensions>,
@@ -33,7 +33,7 @@ impl Dim {
 /// The number of dimensions.
 #[derive(Op)]
 #[op(name = "memref.rank", format = "$memref attr-dict `:` type($memref)", traits(Pure))]
-#[op(fold = |op, f| Some(Attribute::index(f.type_of(op.memref).rank()? as i64)))]
+#[op(fold = |op, f| Some(Attribute::index(f.type_of(op.memref).rank()? as i64)), implements(Semantics))]
 pub struct Rank {
     /// The buffer.
     pub memref: Operand<AnyMemRef>,
@@ -47,7 +47,7 @@ pub struct Rank {
     name = "memref.extract_strided_metadata",
     format = "$source `:` type($source) `->` type(results) attr-dict"
 )]
-#[op(traits(Pure), infer = metadata_types)]
+#[op(traits(Pure), infer = metadata_types, implements(Semantics))]
 pub struct ExtractStridedMetadata {
     /// The buffer.
     pub source: Operand<Strided>,
@@ -73,7 +73,7 @@ fn metadata_types(op: &NewOp, body: &Body) -> Option<Vec<Type>> {
 
 /// The address of the allocation that a buffer views.
 #[derive(Op)]
-#[op(name = "memref.extract_aligned_pointer_as_index", traits(Pure))]
+#[op(name = "memref.extract_aligned_pointer_as_index", traits(Pure), implements(Semantics))]
 #[op(format = "$source `:` type($source) `->` type($address) attr-dict")]
 pub struct ExtractAlignedPointer {
     /// The buffer.

@@ -7,7 +7,7 @@ use crate::layout;
 
 /// A view with the dimensions in another order.
 #[derive(Op)]
-#[op(name = "memref.transpose", traits(Pure), verify = verify_transpose)]
+#[op(name = "memref.transpose", traits(Pure), verify = verify_transpose, implements(Semantics))]
 #[op(fold = |op, _| op.permutation.is_identity().then_some(op.source))]
 #[op(format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)")]
 pub struct Transpose {
@@ -56,7 +56,7 @@ fn verify_transpose(op: &View<Transpose>, v: &Verifier) -> Result {
 
 /// A row-major buffer in a shape that is read from memory.
 #[derive(Op)]
-#[op(name = "memref.reshape", verify = verify_reshape)]
+#[op(name = "memref.reshape", verify = verify_reshape, implements(Semantics))]
 #[op(format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)")]
 pub struct Reshape {
     /// The buffer.
@@ -117,6 +117,7 @@ impl Property for Groups {
 #[op(
     format = "$source $groups `output_shape` custom<IndexList>($sizes, $static_sizes) attr-dict `:` type($source) `into` type($result)"
 )]
+#[op(implements(Semantics))]
 pub struct ExpandShape {
     /// The buffer.
     pub source: Operand<Strided>,
@@ -137,6 +138,7 @@ pub struct ExpandShape {
 #[derive(Op)]
 #[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse, fold = |op, _| Some(op.source))]
 #[op(format = "$source $groups attr-dict `:` type($source) `into` type($result)")]
+#[op(implements(Semantics))]
 pub struct CollapseShape {
     /// The buffer.
     pub source: Operand<Strided>,

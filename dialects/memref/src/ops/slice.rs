@@ -51,13 +51,13 @@ macro_rules! strided_views {
 
 strided_views! {
     /// A slice of a buffer, counted in that buffer's own indices. It may drop dimensions of size 1.
-    #[op(name = "memref.subview", verify = verify_subview)]
+    #[op(name = "memref.subview", verify = verify_subview, implements(Semantics))]
     #[op(format = "$source `` custom<IndexList>($offsets, $static_offsets) custom<IndexList>($sizes, $static_sizes)
                    custom<IndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)")]
     SubView(Strided => RankedMemRef) "subview";
 
     /// A view of the allocation behind a buffer, counted in elements from the start of that allocation.
-    #[op(name = "memref.reinterpret_cast", verify = verify_reinterpret_cast)]
+    #[op(name = "memref.reinterpret_cast", verify = verify_reinterpret_cast, implements(Semantics))]
     #[op(format = "$source `to` `offset` `` `:` custom<IndexList>($offsets, $static_offsets)
                    `` `,` `sizes` `` `:` custom<IndexList>($sizes, $static_sizes)
                    `` `,` `strides` `` `:` custom<IndexList>($strides, $static_strides)
@@ -139,7 +139,7 @@ fn verify_reinterpret_cast(op: &View<ReinterpretCast>, v: &Verifier) -> Result {
 
 /// Bytes, seen from an offset on as a row-major buffer of another element type.
 #[derive(Op)]
-#[op(name = "memref.view", traits(Pure), verify = verify_view)]
+#[op(name = "memref.view", traits(Pure), verify = verify_view, implements(Semantics))]
 #[op(format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)")]
 pub struct ByteView {
     /// The bytes.

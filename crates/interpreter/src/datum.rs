@@ -1,0 +1,155 @@
+//! What a value holds while a program runs.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use laminir_core::{Attribute, DenseElements, Float, Int, Location, Number, Type};
+
+use crate::{Fault, MemRef};
+
+/// What a value holds while a program runs. Its type is known from the IR, and is not kept here.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Datum {
+    /// The bits of an integer or a float of at most 64 bits, padded with zeros.
+    Bits(u64),
+    /// A wider number.
+    Wide(Rc<Number>),
+    /// No value at all.
+    Poison(Poison),
+    /// The lanes of a vector or tensor, in row-major order. Each may be poison by itself.
+    Lanes(Rc<[Datum]>),
+    /// A view of a buffer.
+    MemRef(Rc<MemRef>),
+    /// A function, as [`Decoder::function`](crate::Decoder::function) gives it.
+    #[non_exhaustive]
+    Function(usize),
+    /// A value of a dialect's own type.
+    Object(Rc<dyn Object>),
+}
+
+/// The run-time value of a dialect's own type. It is freed with its last [`Datum`].
+pub trait Object: Any {
+    /// The value as a constant, for the results of [`Interpreter::call`](crate::Interpreter::call).
+    fn to_attribute(&self) -> Option<Attribute> {
+        None
+    }
+}
+
+/// Where a value that may not be relied on came from. It flows through arithmetic and memory, and is an error
+/// once it decides a branch, an address or output.
+#[derive(Clone)]
+pub struct Poison {
+    origin: Location,
+    is_uninitialized: bool,
+    /// What the op did wrong.
+    reason: Option<Rc<String>>,
+}
+
+impl Poison {
+    /// The poison that the op at `origin` gives.
+    pub fn new(origin: Location) -> Self {
+        Self { origin, is_uninitialized: false, reason: None }
+    }
+
+    pub(crate) fn instead_of(fault: &Fault, origin: Location) -> Self {
+        Self { reason: Some(Rc::new(fault.message().to_owned())), ..Self::new(origin) }
+    }
+
+    pub(crate) fn uninitialized(allocation: Location) -> Self {
+        Self { origin: allocation, is_uninitialized: true, reason: None }
+    }
+
+    /// The fault of using it as `role`, such as "an index".
+    #[cold]
+    pub fn fault(&self, role: &str) -> Fault {
+        let (what, source) = match &self.reason {
+            _ if self.is_uninitialized => ("uninitialized memory", "that memory is allocated here".into()),
+            Some(reason) => ("poison", format!("the poison comes from this op, which {reason}")),
+            None => ("poison", "the poison comes from here".into()),
+        };
+        Fault::new(format_args!("uses {what} as {role}")).note(self.origin, source)
+    }
+}
+
+impl From<Number> for Datum {
+    #[inline]
+    fn from(number: Number) -> Self {
+        number.to_bits().map_or_else(|| Self::Wide(Rc::new(number)), Self::Bits)
+    }
+}
+
+impl Datum {
+    /// An `index`, or an `i64`.
+    #[inline]
+    pub fn index(value: i64) -> Self {
+        Self::Bits(value as u64)
+    }
+
+    /// A value of a dialect's own type.
+    pub fn object(object: impl Object) -> Self {
+        Self::Object(Rc::new(object))
+    }
+
+    /// The fault of using it as `role`, where it is poison or of another kind than that needs.
+    #[cold]
+    pub fn unusable(&self, role: &str) -> Fault {
+        match self {
+            Self::Poison(poison) => poison.fault(role),
+            _ => Fault::new(format_args!("is given the wrong kind of value as {role}")),
+        }
+    }
+
+    /// The number that it is, given its scalar type. Poison is a fault, whose message names `role`.
+    #[inline]
+    pub fn number(&self, ty: Type, role: &str) -> Result<Number, Fault> {
+        match (self, ty.as_float(), ty.width()) {
+            (Self::Bits(bits), Some(format), _) => Ok(Float::from_bits(format, (*bits).into()).into()),
+            (Self::Bits(bits), None, Some(width)) => Ok(Int::from_u64(width, *bits).into()),
+            (Self::Wide(number), ..) => Ok(Number::clone(number)),
+            _ => Err(self.unusable(role)),
+        }
+    }
+
+    /// Lane `index` of a vector. Anything else counts as a splat of itself.
+    #[inline]
+    pub fn lane(&self, index: usize) -> &Datum {
+        if let Self::Lanes(lanes) = self { &lanes[index] } else { self }
+    }
+
+    /// The number of lanes, if it is a vector or tensor that is not poison as a whole.
+    pub fn lane_count(&self) -> Option<usize> {
+        if let Self::Lanes(lanes) = self { Some(lanes.len()) } else { None }
+    }
+
+    /// The value of a number, or of dense numbers. Those can be many: see [`Machine::check_room`](crate::Machine::check_room).
+    pub fn of_constant(constant: Attribute) -> Option<Self> {
+        let lane = |index| Number::of_constant(constant, index).map(Self::from);
+        match constant.as_dense() {
+            Some(dense) => (0..dense.len()).map(lane).collect::<Option<_>>().map(Self::Lanes),
+            None => lane(0),
+        }
+    }
+
+    /// The value as a constant of type `ty`; a memref gives a tensor of its elements. `None` if any part
+    /// of it is poison or has no constant.
+    pub fn to_constant(&self, ty: Type) -> Option<Attribute> {
+        let dense = |ty: Type, lanes: &[Datum]| {
+            let elements =
+                lanes.iter().map(|lane| lane.to_constant(ty.element())).collect::<Option<Vec<_>>>()?;
+            DenseElements::from_attributes(ty, elements).map(Attribute::from)
+        };
+        match self {
+            Self::Lanes(lanes) => dense(ty, lanes),
+            Self::MemRef(memref) => {
+                let lanes = memref.read_all(&crate::Element::of(ty.element())).ok()?;
+                dense(laminir_core::TensorType::new(memref.sizes(), ty.element()).into(), &lanes)
+            }
+            Self::Object(object) => object.to_attribute(),
+            _ => Some(match self.number(ty, "").ok()? {
+                Number::Int(value) => Attribute::int(ty, value),
+                Number::Float(value) => value.into(),
+            }),
+        }
+    }
+}

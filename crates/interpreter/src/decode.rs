@@ -1,0 +1,291 @@
+//! From ops to steps.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use laminir_core::{
+    Block, Body, Branch, CallLike, Callee, Enclosing, FunctionLike, Ident, Mixed, Op, Region, Table, Trait,
+    Value, interface,
+};
+
+use crate::code::{BlockCode, Function, Implementation};
+use crate::{Code, Datum, Element, Fault, Interpreter, Machine, Poison, Slot, Step, arithmetic, library};
+
+/// The meaning of an op.
+///
+/// A terminator needs none just to hand its operands to the op around it, or to go to its first successor.
+#[interface]
+pub trait Semantics {
+    /// Looks up all that the op will need, once, and returns what it does each time.
+    fn decode(&self, d: &mut Decoder) -> Step;
+}
+
+/// Tells apart the ops of different bodies.
+type SymbolKey = (*const Body, Op);
+
+/// What the functions of a module share while they are decoded.
+pub(crate) struct Program<'a> {
+    interpreter: &'a Interpreter,
+    numbers: HashMap<SymbolKey, usize>,
+    cells: RefCell<HashMap<SymbolKey, Rc<OnceCell<Datum>>>>,
+}
+
+/// Visits each function with the body and op that its symbol is, and with what is around that body.
+fn for_each_function(
+    body: &Body,
+    outer: Option<&Enclosing>,
+    visit: &mut dyn FnMut(&Body, Op, Option<&Enclosing>),
+) {
+    for op in body.walk(body.root()).filter(|&op| op != body.root() || outer.is_none()) {
+        if body.implements::<dyn FunctionLike>(op) {
+            visit(body, op, outer);
+        }
+        if let Some(nested) = body.nested(op) {
+            for_each_function(nested, Some(&Enclosing { body, op, outer }), visit);
+        }
+    }
+}
+
+impl<'a> Program<'a> {
+    /// Decodes every function, and returns them with the number of `entry`, an op of `module`.
+    pub fn decode(interpreter: &'a Interpreter, module: &Body, entry: Op) -> (Vec<Function>, usize) {
+        let mut program = Self { interpreter, numbers: HashMap::default(), cells: RefCell::default() };
+        for_each_function(module, None, &mut |body, op, _| {
+            _ = program.numbers.insert((body, op), program.numbers.len())
+        });
+        let mut functions = Vec::new();
+        for_each_function(module, None, &mut |body, op, outer| {
+            functions.push(match body.nested(op) {
+                Some(nested) => program.function(nested, nested.root(), Some(&Enclosing { body, op, outer })),
+                None => program.function(body, op, outer),
+            });
+        });
+        (functions, program.numbers[&(std::ptr::from_ref(module), entry)])
+    }
+
+    fn function(&self, body: &Body, op: Op, enclosing: Option<&Enclosing>) -> Function {
+        let function = body.interface::<dyn FunctionLike>(op).expect("a verified function");
+        let name = body.symbol_name(op).unwrap_or_default();
+        let mut decoder =
+            Decoder { program: self, body, enclosing, op, slots: Table::default(), slot_count: 0 };
+        let implementation = match function.code(body, op) {
+            Some(region) => Implementation::Code(decoder.region(region), decoder.slot_count as usize),
+            None => {
+                let provided = self.interpreter.externals.get(name).cloned();
+                Implementation::External(
+                    provided.unwrap_or_else(|| library::function(name, function.signature())),
+                )
+            }
+        };
+        Function { name, location: body.location(op), implementation }
+    }
+}
+
+/// What [`Semantics::decode`] works with. It dereferences to the body of the op.
+pub struct Decoder<'a> {
+    program: &'a Program<'a>,
+    body: &'a Body,
+    enclosing: Option<&'a Enclosing<'a>>,
+    op: Op,
+    slots: Table<Value, Option<Slot>>,
+    slot_count: u32,
+}
+
+impl Deref for Decoder<'_> {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        self.body
+    }
+}
+
+impl<'a> Decoder<'a> {
+    /// The op that is being decoded.
+    pub fn op(&self) -> Op {
+        self.op
+    }
+
+    /// Where that op is.
+    pub fn here(&self) -> laminir_core::Location {
+        self.body.location(self.op)
+    }
+
+    /// The slot of `value`.
+    pub fn slot(&mut self, value: Value) -> Slot {
+        *self.slots[value].get_or_insert_with(|| {
+            self.slot_count += 1;
+            Slot(self.slot_count - 1)
+        })
+    }
+
+    /// The slot of each of `values`.
+    pub fn slots(&mut self, values: &[Value]) -> Vec<Slot> {
+        values.iter().map(|&value| self.slot(value)).collect()
+    }
+
+    /// A function that reads a list of indices. `role` names one of them, as in "a size".
+    pub fn indices(
+        &mut self,
+        list: &[Mixed],
+        role: &'static str,
+    ) -> impl Fn(&Machine) -> Result<Vec<i64>, Fault> + use<> {
+        let items: Vec<_> = list
+            .iter()
+            .map(|item| (item.as_value().map(|value| self.slot(value)), item.as_static()))
+            .collect();
+        move |m| {
+            items
+                .iter()
+                .map(|&(slot, fixed)| slot.map_or(Ok(fixed.unwrap_or_default()), |slot| m.index(slot, role)))
+                .collect()
+        }
+    }
+
+    /// A step that fills the op's results with what `compute` gives. An op that is speculatable may run where
+    /// its results are not needed, so for it a fault only makes them poison.
+    pub fn results_from<R: IntoIterator<Item = Datum>>(
+        &mut self,
+        compute: impl Fn(&Machine) -> Result<R, Fault> + 'static,
+    ) -> Step {
+        let (results, origin, is_speculatable) =
+            (self.result_slots(), self.here(), self.is_speculatable(self.op));
+        Step::new(move |m| {
+            match compute(m) {
+                Ok(data) => m.set_all(&results, data),
+                Err(fault) if is_speculatable => {
+                    m.set_all(&results, std::iter::repeat(Datum::Poison(Poison::instead_of(&fault, origin))));
+                }
+                Err(fault) => return Err(fault),
+            }
+            Ok(())
+        })
+    }
+
+    /// As [`results_from`](Self::results_from), for one result.
+    pub fn result_from<T: Into<Datum>>(
+        &mut self,
+        compute: impl Fn(&Machine) -> Result<T, Fault> + 'static,
+    ) -> Step {
+        self.results_from(move |m| compute(m).map(|datum| [datum.into()]))
+    }
+
+    /// A step that runs the one of the op's regions whose number `choose` gives. What that yields becomes the
+    /// op's results.
+    pub fn one_region(&mut self, choose: impl Fn(&Machine) -> Result<usize, Fault> + 'static) -> Step {
+        let regions: Vec<Code> =
+            self.body.regions(self.op).iter().map(|&region| self.region(region)).collect();
+        let results = self.result_slots();
+        Step::new(move |m| m.run(&regions[choose(m)?]).map(|yielded| m.copy(yielded, &results)))
+    }
+
+    /// The slots of the op's results.
+    pub fn result_slots(&mut self) -> Vec<Slot> {
+        self.slots(self.body.results(self.op))
+    }
+
+    /// How the elements of `memref` lie in memory.
+    pub fn element(&self, memref: Value) -> Element {
+        Element::of(self.type_of(memref).element())
+    }
+
+    /// The op that `name` refers to, and the body that holds it.
+    pub fn symbol(&self, name: Ident) -> Option<(&'a Body, Op)> {
+        self.body.resolve_symbol(self.op, &[name], self.enclosing)
+    }
+
+    /// A cell that all the ops which refer to the symbol `name` share, for a global's value.
+    pub fn symbol_cell(&self, name: Ident) -> Option<Rc<OnceCell<Datum>>> {
+        self.symbol(name)
+            .map(|(body, op)| self.program.cells.borrow_mut().entry((body, op)).or_default().clone())
+    }
+
+    /// The function that `name` refers to.
+    pub fn function(&self, name: Ident) -> Option<Datum> {
+        let (body, op) = self.symbol(name)?;
+        self.program.numbers.get(&(std::ptr::from_ref(body), op)).map(|&number| Datum::Function(number))
+    }
+
+    /// Decodes a region of the op.
+    pub fn region(&mut self, region: Region) -> Code {
+        let (body, owner) = (self.body, self.op);
+        let numbers: HashMap<Block, usize> = body.blocks(region).zip(0..).collect();
+        let blocks = body.blocks(region).map(|block| self.block(block, owner, &numbers)).collect();
+        self.op = owner;
+        Code { blocks, frees_stack: body.kind(owner).has(Trait::AllocationScope) }
+    }
+
+    fn block(&mut self, block: Block, owner: Op, numbers: &HashMap<Block, usize>) -> BlockCode {
+        let body = self.body;
+        let describe = |op| (body.kind(op), body.location(op));
+        let steps = body.ops(block).filter_map(|op| Some((self.step(op)?, describe(op)))).collect();
+        let terminator = body.last_op(block).filter(|&last| body.kind(last).has(Trait::Terminator));
+        let (mut edges, mut yielded) = (Vec::new(), Vec::new());
+        match terminator.map(|op| (op, body.interface::<dyn Branch>(op))) {
+            Some((op, Some(branch))) => {
+                let edge = |(index, target)| {
+                    (numbers[target], self.slots(&body.operands(op)[branch.forwarded(index)]))
+                };
+                edges.extend(body.successors(op).iter().enumerate().map(edge));
+            }
+            Some((op, None)) if body.successors(op).is_empty() => yielded = self.slots(body.operands(op)),
+            Some((op, None)) => {
+                edges.extend(body.successors(op).iter().map(|target| (numbers[target], Vec::new())))
+            }
+            None => {}
+        }
+        BlockCode {
+            arguments: self.slots(body.arguments(block)),
+            steps,
+            end: describe(body.last_op(block).unwrap_or(owner)),
+            edges,
+            yielded,
+        }
+    }
+
+    /// `None` for an op that does nothing as it is passed.
+    fn step(&mut self, op: Op) -> Option<Step> {
+        let (body, kind) = (self.body, self.body.kind(op));
+        self.op = op;
+        if let Some(semantics) = body.interface::<dyn Semantics>(op) {
+            return Some(semantics.decode(self));
+        }
+        if kind.has(Trait::Symbol) || kind.has(Trait::Terminator) && body.successors(op).len() < 2 {
+            return None;
+        }
+        let known = self.constant().or_else(|| arithmetic::decode(self)).or_else(|| self.call());
+        Some(known.unwrap_or_else(|| Step::fail("cannot be interpreted: its dialect gives it no semantics")))
+    }
+
+    fn constant(&mut self) -> Option<Step> {
+        let &[result] = self.body.results(self.op) else { return None };
+        let (constant, slot, value) = (self.body.constant(result)?, self.slot(result), OnceCell::new());
+        laminir_core::Number::of_constant(constant, 0)
+            .map(drop)
+            .or(constant.as_dense().filter(|dense| dense.is_empty()).map(drop))?;
+        // A splat can stand for more lanes than there is memory for, so it is expanded only if it is reached.
+        let lanes = constant.as_dense().map_or(1, |dense| dense.len());
+        Some(Step::set(slot, move |m| match value.get() {
+            Some(value) => Ok(Datum::clone(value)),
+            None => {
+                m.check_room(lanes.saturating_mul(size_of::<Datum>()))?;
+                Ok(value.get_or_init(|| Datum::of_constant(constant).expect("its lanes are numbers")).clone())
+            }
+        }))
+    }
+
+    fn call(&mut self) -> Option<Step> {
+        let call = self.body.interface::<dyn CallLike>(self.op)?;
+        let callee = match call.callee() {
+            Callee::Symbol(name) => Ok(self.function(name)?),
+            Callee::Value(value) => Err(self.slot(value)),
+        };
+        let (arguments, results, location) =
+            (self.slots(call.arguments()), self.slots(self.body.results(self.op)), self.here());
+        Some(Step::new(move |m| {
+            let callee = callee.clone().unwrap_or_else(|slot| m.get(slot).clone());
+            m.call(&callee, m.get_all(&arguments), location).map(|returned| m.set_all(&results, returned))
+        }))
+    }
+}

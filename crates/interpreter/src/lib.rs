@@ -1,0 +1,29 @@
+//! An interpreter that checks for undefined behaviour.
+//!
+//! Each function is decoded once into closures over numbered slots. Constants, [`Arithmetic`], calls,
+//! branches and returns are known from their traits and interfaces; any other op says what it means by
+//! implementing [`Semantics`].
+//!
+//! [`Arithmetic`]: laminir_core::Arithmetic
+
+extern crate laminir_core as laminir;
+
+mod arithmetic;
+mod code;
+mod datum;
+mod decode;
+mod fault;
+mod library;
+mod machine;
+mod memory;
+mod parallel;
+mod run;
+
+pub use code::{Code, Step};
+pub use datum::{Datum, Object, Poison};
+pub use decode::{Decoder, Semantics};
+pub use fault::Fault;
+pub use library::write_number;
+pub use machine::{Machine, Slot};
+pub use memory::{Element, Lifetime, MemRef};
+pub use run::{Interpreter, Returned};

@@ -1,0 +1,226 @@
+//! The state of a run, as the [`Step`](crate::Step) of an op sees it.
+
+use std::any::Any;
+use std::io::Write;
+use std::rc::Rc;
+
+use laminir_core::{Location, Type};
+
+use crate::code::{Function, Implementation};
+use crate::memory::Buffer;
+use crate::{Datum, Fault, MemRef, Object, Poison};
+
+/// The stack of the thread that runs a program. Only what is touched is committed.
+pub(crate) const STACK_BYTES: usize = 512 << 20;
+/// Kept free, for the regions that one function can nest.
+const STACK_RESERVE: usize = 32 << 20;
+const MAX_CALL_DEPTH: usize = 100_000;
+
+/// The place of a value in the frame of its function.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Slot(pub(crate) u32);
+
+/// A running program: the frame of the current function, memory, and output.
+///
+/// The methods that take a `role`, such as "an index", fail on poison with a message that names it.
+pub struct Machine<'a> {
+    slots: Vec<Datum>,
+    functions: &'a [Function],
+    output: &'a mut dyn Write,
+    /// The successor that the last terminator chose.
+    pub(crate) successor: usize,
+    pub(crate) steps_left: u64,
+    pub(crate) max_steps: u64,
+    pub(crate) bytes_left: usize,
+    max_bytes: usize,
+    pub(crate) next_address: u64,
+    /// Freed as their scopes end.
+    pub(crate) stack_buffers: Vec<Rc<Buffer>>,
+    call_depth: usize,
+    stack_top: usize,
+    spare: Vec<Datum>,
+}
+
+fn stack_position() -> usize {
+    std::ptr::from_ref(std::hint::black_box(&0u8.to_owned())).addr()
+}
+
+impl<'a> Machine<'a> {
+    pub(crate) fn new(
+        functions: &'a [Function],
+        output: &'a mut dyn Write,
+        max_steps: u64,
+        max_bytes: usize,
+    ) -> Self {
+        Self {
+            slots: Vec::new(),
+            functions,
+            output,
+            successor: 0,
+            steps_left: max_steps,
+            max_steps,
+            bytes_left: max_bytes,
+            max_bytes,
+            next_address: 1 << 20,
+            stack_buffers: Vec::new(),
+            call_depth: 0,
+            stack_top: stack_position(),
+            spare: Vec::new(),
+        }
+    }
+
+    /// What `slot` holds, which may be poison.
+    #[inline]
+    pub fn get(&self, slot: Slot) -> &Datum {
+        &self.slots[slot.0 as usize]
+    }
+
+    /// What each of `slots` holds.
+    pub fn get_all(&self, slots: &[Slot]) -> Vec<Datum> {
+        slots.iter().map(|&slot| self.get(slot).clone()).collect()
+    }
+
+    /// Fills `slot`.
+    #[inline]
+    pub fn set(&mut self, slot: Slot, datum: impl Into<Datum>) {
+        match (&mut self.slots[slot.0 as usize], datum.into()) {
+            (Datum::Bits(old), Datum::Bits(new)) => *old = new,
+            (old, new) => *old = new,
+        }
+    }
+
+    /// Fills each of `slots`.
+    pub fn set_all(&mut self, slots: &[Slot], data: impl IntoIterator<Item = Datum>) {
+        slots.iter().zip(data).for_each(|(&slot, datum)| self.set(slot, datum));
+    }
+
+    /// Copies slots to others, all at once: the two lists may overlap.
+    #[inline]
+    pub fn copy(&mut self, from: &[Slot], to: &[Slot]) {
+        match (from, to) {
+            ([], _) => {}
+            (&[from], &[to]) => self.set(to, self.get(from).clone()),
+            _ => {
+                let mut spare = std::mem::take(&mut self.spare);
+                spare.extend(from.iter().map(|&slot| self.get(slot).clone()));
+                self.set_all(to, spare.drain(..));
+                self.spare = spare;
+            }
+        }
+    }
+
+    /// The bits of an integer of at most 64 bits, padded with zeros.
+    #[inline]
+    pub fn bits(&self, slot: Slot, role: &str) -> Result<u64, Fault> {
+        match self.get(slot) {
+            Datum::Bits(bits) => Ok(*bits),
+            other => Err(other.unusable(role)),
+        }
+    }
+
+    /// An `index`.
+    #[inline]
+    pub fn index(&self, slot: Slot, role: &str) -> Result<i64, Fault> {
+        self.bits(slot, role).map(|bits| bits as i64)
+    }
+
+    /// Each of `slots` as an index, for [`MemRef::position`].
+    #[inline]
+    pub fn indices(&self, slots: &[Slot]) -> impl Iterator<Item = Result<i64, Fault>> {
+        slots.iter().map(|&slot| self.index(slot, "an index"))
+    }
+
+    /// An `i1` that decides what runs next.
+    #[inline]
+    pub fn condition(&self, slot: Slot) -> Result<bool, Fault> {
+        self.bits(slot, "a condition").map(|bits| bits != 0)
+    }
+
+    /// An integer of any width, given its type.
+    pub fn int(&self, slot: Slot, ty: Type, role: &str) -> Result<laminir_core::Int, Fault> {
+        self.get(slot).number(ty, role).map(|number| number.int().clone())
+    }
+
+    /// A memref.
+    #[inline]
+    pub fn memref(&self, slot: Slot) -> Result<&Rc<MemRef>, Fault> {
+        match self.get(slot) {
+            Datum::MemRef(memref) => Ok(memref),
+            other => Err(other.unusable("a buffer")),
+        }
+    }
+
+    /// A value of a dialect's own type.
+    #[inline]
+    pub fn object<T: Object>(&self, slot: Slot, role: &str) -> Result<&T, Fault> {
+        let datum = self.get(slot);
+        let object =
+            if let Datum::Object(object) = datum { (&**object as &dyn Any).downcast_ref() } else { None };
+        object.ok_or_else(|| datum.unusable(role))
+    }
+
+    /// Makes the running terminator go to its successor number `successor`, and not to the first.
+    #[inline]
+    pub fn jump(&mut self, successor: usize) {
+        self.successor = successor;
+    }
+
+    /// The program's standard output.
+    pub fn output(&mut self) -> &mut dyn Write {
+        self.output
+    }
+
+    /// Fails if `bytes` more would pass the limit on memory. Ask before making something large.
+    pub fn check_room(&self, bytes: usize) -> Result<(), Fault> {
+        if bytes <= self.bytes_left {
+            return Ok(());
+        }
+        let (used, limit) = (self.max_bytes - self.bytes_left, self.max_bytes);
+        Err(Fault::new(format_args!(
+            "needs {bytes} bytes, with {used} in use, which passes the limit of {limit} on memory"
+        )))
+    }
+
+    /// Calls a [`Datum::Function`] from the op at `location`.
+    pub fn call(
+        &mut self,
+        callee: &Datum,
+        arguments: Vec<Datum>,
+        location: Location,
+    ) -> Result<Vec<Datum>, Fault> {
+        let Datum::Function(callee) = callee else { return Err(callee.unusable("a function")) };
+        let function = &self.functions[*callee];
+        self.run_function(function, arguments).map_err(|fault| fault.called_from(location, function.name))
+    }
+
+    pub(crate) fn run_function(
+        &mut self,
+        function: &Function,
+        arguments: Vec<Datum>,
+    ) -> Result<Vec<Datum>, Fault> {
+        let (code, slot_count) = match &function.implementation {
+            Implementation::Code(code, slot_count) => (code, *slot_count),
+            Implementation::External(external) => return external(self, &arguments),
+        };
+        if self.call_depth == MAX_CALL_DEPTH
+            || self.stack_top.abs_diff(stack_position()) > STACK_BYTES - STACK_RESERVE
+        {
+            return Err(Fault::new(format_args!(
+                "recurses too deeply: {} calls are already running",
+                self.call_depth
+            )));
+        }
+        let frame_bytes = slot_count * size_of::<Datum>();
+        self.check_room(frame_bytes)?;
+        let caller = std::mem::replace(
+            &mut self.slots,
+            vec![Datum::Poison(Poison::new(function.location)); slot_count],
+        );
+        (self.call_depth, self.bytes_left) = (self.call_depth + 1, self.bytes_left - frame_bytes);
+        self.set_all(code.arguments(), arguments);
+        let results = self.run(code).map(|results| self.get_all(results));
+        (self.slots, self.call_depth, self.bytes_left) =
+            (caller, self.call_depth - 1, self.bytes_left + frame_bytes);
+        results
+    }
+}

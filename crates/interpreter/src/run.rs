@@ -1,0 +1,156 @@
+//! Running a module from Rust.
+
+use std::io::{BufWriter, Write};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use laminir_core::{
+    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Location, Op, Result, Type, did_you_mean,
+};
+
+use crate::code::External;
+use crate::decode::Program;
+use crate::machine::STACK_BYTES;
+use crate::{Datum, Element, Fault, Lifetime, Machine};
+
+/// Runs functions of a [verified](Body::verify) module.
+#[derive(Clone)]
+#[must_use]
+pub struct Interpreter {
+    max_steps: u64,
+    max_bytes: usize,
+    pub(crate) externals: HashMap<String, Arc<External>>,
+}
+
+/// What a call gave. A value is `None` if part of it is poison, or if its type has no constants.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Returned {
+    /// The results. A memref gives a tensor of its elements.
+    pub results: Vec<Option<Attribute>>,
+    /// The arguments after the call, which shows what it wrote to memrefs.
+    pub arguments: Vec<Option<Attribute>>,
+}
+
+impl Default for Interpreter {
+    fn default() -> Self {
+        Self { max_steps: u64::MAX, max_bytes: 2 << 30, externals: HashMap::default() }
+    }
+}
+
+impl Interpreter {
+    /// Ends a run with an error after about this many ops. There is no limit at first.
+    pub fn max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Ends a run with an error if it holds more memory than this, 2 GiB at first. The checks take as much again.
+    pub fn max_memory(self, max_bytes: usize) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Provides the function that a module declares under `name`.
+    pub fn external(
+        mut self,
+        name: &str,
+        function: impl Fn(&mut Machine, &[Datum]) -> Result<Vec<Datum>, Fault> + Send + Sync + 'static,
+    ) -> Self {
+        self.externals.insert(name.to_owned(), Arc::new(function));
+        self
+    }
+
+    /// Calls the function `entry` of `module`. An argument is a constant of its type, or for a memref a
+    /// tensor to fill a new buffer with.
+    ///
+    /// All that the program prints goes to `output`, also before a failure. The outer error is that of writing it.
+    pub fn call(
+        &self,
+        module: &Body,
+        entry: &str,
+        arguments: &[Attribute],
+        output: &mut (dyn Write + Send),
+    ) -> std::io::Result<Result<Returned>> {
+        let (op, signature) = match find_entry(module, entry, arguments) {
+            Ok(found) => found,
+            Err(error) => return Ok(Err(error)),
+        };
+        let run = || {
+            let (functions, entry) = Program::decode(self, module, op);
+            let (mut output, location) = (BufWriter::new(output), module.location(op));
+            let mut machine = Machine::new(&functions, &mut output, self.max_steps, self.max_bytes);
+            let arguments = arguments
+                .iter()
+                .zip(&signature.inputs)
+                .map(|(&value, &ty)| argument(&mut machine, value, ty, location));
+            let returned = arguments.collect::<Result<Vec<_>, _>>().and_then(|arguments| {
+                let results = machine.run_function(&functions[entry], arguments.clone())?;
+                let constants = |data: &[Datum], types: &[Type]| {
+                    data.iter().zip(types).map(|(datum, &ty)| datum.to_constant(ty)).collect()
+                };
+                Ok(Returned {
+                    results: constants(&results, &signature.results),
+                    arguments: constants(&arguments, &signature.inputs),
+                })
+            });
+            output.flush()?;
+            match returned {
+                Ok(returned) => Ok(Ok(returned)),
+                Err(mut fault) => {
+                    fault.take_io_error().map_or_else(|| Ok(Err(fault.into_diagnostic(location))), Err)
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    /// Runs `@main`, and returns what it prints.
+    pub fn output_of(&self, module: &Body) -> Result<String> {
+        let mut output = Vec::new();
+        let failed = |error| {
+            Diagnostic::error(Location::UNKNOWN, format_args!("cannot start the interpreter: {error}"))
+        };
+        self.call(module, "main", &[], &mut output).map_err(failed)??;
+        Ok(String::from_utf8_lossy(&output).into_owned())
+    }
+}
+
+fn find_entry(module: &Body, name: &str, arguments: &[Attribute]) -> Result<(Op, &'static FunctionType)> {
+    let root = module.root();
+    let found = module
+        .symbol_in(root, name)
+        .and_then(|op| module.interface::<dyn FunctionLike>(op))
+        .ok_or_else(|| {
+            let hint = did_you_mean(name, module.walk(root).filter_map(|op| module.symbol_name(op)));
+            Diagnostic::error(
+                module.location(root),
+                format_args!("the module has no function '{name}' to run{hint}"),
+            )
+        })?;
+    let inputs = &found.signature().inputs;
+    let fits = |(value, &ty): (&Attribute, &Type)| {
+        value.ty().is_some_and(|given| {
+            given == ty || ty.is_memref() && given.element() == ty.element() && given.has_compatible_shape(ty)
+        })
+    };
+    if inputs.len() != arguments.len() || !arguments.iter().zip(inputs).all(fits) {
+        let message = format_args!("@{name} takes {inputs:?}, but is run with the arguments {arguments:?}");
+        return Err(Diagnostic::error(module.location(found.id), message));
+    }
+    Ok((found.id, found.signature()))
+}
+
+fn argument(machine: &mut Machine, value: Attribute, ty: Type, location: Location) -> Result<Datum, Fault> {
+    let Some(dense) = value.as_dense().filter(|_| ty.is_memref()) else {
+        machine
+            .check_room(value.as_dense().map_or(0, |dense| dense.len().saturating_mul(size_of::<Datum>())))?;
+        return Datum::of_constant(value)
+            .ok_or_else(|| Fault::new(format_args!("cannot be given {value} as an argument")));
+    };
+    let element = Element::of(ty.element());
+    let buffer = machine.allocate(&element, dense.len() as u64, Lifetime::Heap, location)?;
+    buffer.fill(&element, value)?;
+    Ok(buffer.reshaped(dense.ty().shape().unwrap_or_default()).into())
+}

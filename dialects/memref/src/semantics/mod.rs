@@ -1,0 +1,5 @@
+mod access;
+mod allocation;
+mod views;
+
+pub use access::run_transfer;
