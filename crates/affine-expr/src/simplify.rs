@@ -56,7 +56,10 @@ fn cancel_divisors(expr: &AffineExpr) -> AffineExpr {
         Binary(op, lhs, rhs) if !expr.is_pure_affine() => {
             let (lhs, rhs) = (cancel_divisors(lhs), cancel_divisors(rhs));
             let cancelled = match op {
-                Mod if rhs.as_symbol().is_some() => exact_quotient(&lhs, &rhs).map(|_| 0.into()),
+                Mod if rhs.as_symbol().is_some() => {
+                    let is_exact = exact_quotient(&lhs, &rhs).is_some() || cancels(&congruent(&lhs, &rhs));
+                    is_exact.then(|| 0.into())
+                }
                 FloorDiv | CeilDiv if rhs.as_symbol().is_some() => rounded_quotient(op, &lhs, &rhs),
                 _ => None,
             };
@@ -64,6 +67,23 @@ fn cancel_divisors(expr: &AffineExpr) -> AffineExpr {
         }
         _ => expr.clone(),
     }
+}
+
+/// `expr` without the remainders by `divisor` among its terms, which leaves its own remainder as it is.
+fn congruent(expr: &AffineExpr, divisor: &AffineExpr) -> AffineExpr {
+    match expr.kind() {
+        Binary(Mod, lhs, rhs) if rhs == divisor => congruent(lhs, divisor),
+        Binary(op @ (Add | Mul), lhs, rhs) => {
+            AffineExpr::binary(op, congruent(lhs, divisor), congruent(rhs, divisor))
+        }
+        _ => expr.clone(),
+    }
+}
+
+/// Whether the terms of `expr` add up to zero.
+fn cancels(expr: &AffineExpr) -> bool {
+    let mut flattener = Flattener::default();
+    flattener.flatten(expr).is_some_and(|sum| flattener.rebuild(&sum).as_constant() == Some(0))
 }
 
 /// `dividend op divisor` without that division. Directly nested divisions that round the same way commute;

@@ -3,9 +3,10 @@
 mod folder;
 mod generated;
 mod measure;
+mod programs;
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
@@ -40,13 +41,26 @@ enum Input {
     Generated(generated::Generator),
 }
 
+/// A benchmark with a table of its own. It is given the tool, a scratch folder and the number of runs.
+type Table = fn(&Path, &Path, u32) -> Result<()>;
+
+const TABLES: &[(&str, Table)] = &[("interpreter", programs::interpreter)];
+
+impl Options {
+    fn includes(&self, name: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|only| only == name)
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
     let laminir = cargo::build_tool(cargo::Progress::Shown)?;
     let upstream = find_upstream();
     let scratch = tempfile::tempdir()?;
     let mut failures = 0;
-    report::print_header(upstream);
+    if !cases.is_empty() {
+        report::print_header(upstream);
+    }
     for case in cases {
         let file = match case.input {
             Input::File(file) => file,
@@ -64,6 +78,9 @@ pub fn run(options: &Options) -> Result<()> {
             report::print_row(&case.name, flags, &outcomes);
         }
     }
+    for (_, table) in TABLES.iter().filter(|table| options.includes(table.0)) {
+        table(&laminir, scratch.path(), options.runs)?;
+    }
     ensure!(failures == 0, "laminir failed in {failures} of the rows");
     Ok(())
 }
@@ -73,7 +90,8 @@ fn select(options: &Options) -> Result<Vec<Case>> {
     if let Some(folder) = &options.folder {
         cases.extend(folder::cases(folder)?);
     }
-    let names: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
+    let names: Vec<_> =
+        cases.iter().map(|case| case.name.as_str()).chain(TABLES.iter().map(|table| table.0)).collect();
     for name in &options.only {
         ensure!(
             names.contains(&name.as_str()),
@@ -81,7 +99,7 @@ fn select(options: &Options) -> Result<Vec<Case>> {
             names.join(", ")
         );
     }
-    cases.retain(|case| options.only.is_empty() || options.only.contains(&case.name));
+    cases.retain(|case| options.includes(&case.name));
     Ok(cases)
 }
 

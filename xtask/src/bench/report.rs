@@ -9,7 +9,7 @@ pub(super) fn print_header(upstream: Option<&str>) {
     if let Some(name) = upstream {
         columns.extend([format!("{name} time"), format!("{name} memory"), "Speed-up".to_owned()]);
     }
-    println!("| Input | Flags | {} |\n|---|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+    println!("\n| Input | Flags | {} |\n|---|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
 }
 
 /// `outcomes` holds ours, then upstream's if it ran. The reason for a failure goes to standard error.

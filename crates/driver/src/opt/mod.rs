@@ -138,13 +138,14 @@ impl Job<'_> {
 
     /// Checks that the custom and the generic form both read back as the same IR.
     fn check_round_trip(&self, body: &Body) -> laminir_core::Result {
-        let text = |body: &Body, generic| {
-            let mut options = PrintOptions::default();
-            (options.generic, options.locations) = (generic, true);
-            body.to_text(options)
-        };
-        let expected = text(body, true);
-        for (form, printed) in [("custom", text(body, false)), ("generic", expected.clone())] {
+        for (form, is_generic) in [("custom", false), ("generic", true)] {
+            // Custom forms have no place for the locations of loop counters and implied terminators.
+            let text = |body: &Body, generic| {
+                let mut options = PrintOptions::default();
+                (options.generic, options.locations) = (generic, is_generic);
+                body.to_text(options)
+            };
+            let (expected, printed) = (text(body, true), text(body, is_generic));
             let failure =
                 |problem| body.error_at(body.root(), format_args!("has a {form} form that {problem}"));
             let source = self.context.add_source(&format!("<{form} form>"), printed)?;

@@ -90,7 +90,11 @@ fn parse<T>(maps: &[&str], new: fn(&[Value]) -> NewOp<T>, p: &mut OpParser) -> R
         accesses.push(ParsedAccess::parse(p)?);
         p.expect(",")?;
     }
-    let sizes = p.separated(|p| p.operand(Type::INDEX))?;
+    let mut sizes = vec![p.operand(Type::INDEX)?];
+    // The last size may be followed by a comma too.
+    while p.eat(",") && p.is_at_value() {
+        sizes.push(p.operand(Type::INDEX)?);
+    }
     let (mut operands, mut attributes) = (Vec::new(), Vec::new());
     for (access, &name) in accesses.into_iter().zip(maps) {
         p.expect(if attributes.is_empty() { ":" } else { "," })?;
