@@ -9,21 +9,24 @@ use crate::keys::{docs, extend, for_each_key, set};
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     const LISTS: [&str; 6] = ["ops", "types", "attributes", "requires", "patterns", "passes"];
     let (mut name, mut constant, mut setup) = (None::<LitStr>, None::<Expr>, None::<Expr>);
+    let mut lowering = None::<Path>;
     let mut lists: [Vec<Path>; 6] = Default::default();
     for_each_key(
         &input.attrs,
         "dialect",
-        &[&["name", "constant", "setup"], &LISTS[..]].concat(),
+        &[&["name", "constant", "lowering", "setup"], &LISTS[..]].concat(),
         |key, meta| match LISTS.iter().position(|list| *list == key) {
             Some(list) => extend(&mut lists[list], &meta),
             None if key == "name" => set(&mut name, &meta),
             None if key == "constant" => set(&mut constant, &meta),
+            None if key == "lowering" => set(&mut lowering, &meta),
             None => set(&mut setup, &meta),
         },
     )?;
     let name =
         name.ok_or_else(|| Error::new(input.ident.span(), r#"a dialect needs `#[dialect(name = "...")]`"#))?;
     let (class, docs, setup) = (&input.ident, docs(&input.attrs), setup.iter());
+    let lowering = lowering.iter();
     let [ops, types, attributes, requires, patterns, passes] = lists;
     let constant = constant.map_or(quote!(None), |constant| quote!(Some(#constant)));
     Ok(quote! {
@@ -42,8 +45,12 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                         let context = context
                             #(.dialect(#requires))*
                             #(.provide(::laminir::Canonicalization(&#patterns)))*
-                            #(.provide(::laminir::PassInfo::of::<#passes>()))*;
-                        #(let context = (#setup)(context);)*
+                            #(.provide(::laminir::PassInfo::of::<#passes>()))*
+                            #(.provide(::laminir::Lowering::of_dialect::<#lowering>(#name)))*;
+                        #(
+                            let setup: fn(::laminir::ContextBuilder) -> _ = #setup;
+                            let context = setup(context);
+                        )*
                         context
                     },
                 };

@@ -105,6 +105,7 @@ pub fn derive_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// | `patterns(...)` | Pattern sets that `--canonicalize` applies. |
 /// | `passes(...)` | Passes that pipelines and flags can name. |
 /// | `constant = f` | `fn(Attribute, Type) -> Option<NewOp>`, the op that holds a folded constant. |
+/// | `lowering = P` | The pass that removes its ops before native compilation, if upstream MLIR does not know them. |
 /// | `setup = f` | `fn(ContextBuilder) -> ContextBuilder`, for anything else. |
 #[proc_macro_derive(Dialect, attributes(dialect))]
 pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream {

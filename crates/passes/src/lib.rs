@@ -1,12 +1,14 @@
 //! The pass manager of Laminir, and the passes that know no dialect.
 
 mod context;
+mod lowering;
 mod options;
 mod pass;
 mod pipeline;
 mod standard;
 
 pub use context::{Analysis, PassContext};
+pub use lowering::Lowering;
 pub use options::{OptionInfo, OptionValue, Options};
 pub use pass::{Pass, PassInfo, Scope};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineReport, RunOptions};

@@ -21,7 +21,7 @@ pub use patterns::CANONICALIZE;
 
 /// Loops and memory accesses with affine bounds and subscripts.
 #[derive(Dialect)]
-#[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine))]
+#[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine), lowering = LowerAffine)]
 #[dialect(requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect, laminir_scf::ScfDialect))]
 #[dialect(ops(Apply, Min, Max, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]
 #[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]

@@ -48,7 +48,15 @@ impl Pipeline {
     /// Appends a pass as its flag does: one that needs a certain op runs on each such child, unless the
     /// root is that op. `options` is as in `top-down=false max-iterations=3`.
     pub fn add(&mut self, context: &Context, name: &str, options: &str) -> Result<(), PipelineError> {
-        let pass = create_pass(context, name, options).map_err(PipelineError)?;
+        self.push(context, create_pass(context, name, options).map_err(PipelineError)?)
+    }
+
+    /// As [`add`](Self::add), with default options, for a pass that the context need not know.
+    pub fn add_pass(&mut self, context: &Context, pass: &PassInfo) -> Result<(), PipelineError> {
+        self.push(context, (pass.create)(context, "").map_err(PipelineError)?)
+    }
+
+    fn push(&mut self, context: &Context, pass: Instance) -> Result<(), PipelineError> {
         let Scope::Op(anchor) = pass.scope else {
             self.steps.push(Step::Pass(pass));
             return Ok(());
