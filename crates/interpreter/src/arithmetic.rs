@@ -37,7 +37,7 @@ pub(crate) fn decode(d: &mut Decoder) -> Option<Step> {
             if let (&Datum::Bits(a), &Datum::Bits(b)) = (m.get(a), m.get(b))
                 && let Some(bits) = kernel.arithmetic.compute_bits([a, b], class, ty)
             {
-                m.set(result, Datum::Bits(bits));
+                m.set_bits(result, bits);
                 return Ok(());
             }
             kernel.run(m)

@@ -17,6 +17,7 @@ mod library;
 mod machine;
 mod memory;
 mod parallel;
+mod place;
 mod run;
 
 pub use code::{Code, Step};
@@ -26,4 +27,5 @@ pub use fault::Fault;
 pub use library::write_number;
 pub use machine::{Machine, Slot};
 pub use memory::{Element, Lifetime, MemRef};
+pub use place::{Place, Subscript};
 pub use run::{Interpreter, Returned};

@@ -81,11 +81,19 @@ impl<'a> Machine<'a> {
     }
 
     /// Fills `slot`.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, slot: Slot, datum: impl Into<Datum>) {
-        match (&mut self.slots[slot.0 as usize], datum.into()) {
-            (Datum::Bits(old), Datum::Bits(new)) => *old = new,
-            (old, new) => *old = new,
+        match datum.into() {
+            Datum::Bits(bits) => self.set_bits(slot, bits),
+            other => self.slots[slot.0 as usize] = other,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_bits(&mut self, slot: Slot, bits: u64) {
+        match &mut self.slots[slot.0 as usize] {
+            Datum::Bits(old) => *old = bits,
+            other => *other = Datum::Bits(bits),
         }
     }
 
@@ -99,6 +107,7 @@ impl<'a> Machine<'a> {
     pub fn copy(&mut self, from: &[Slot], to: &[Slot]) {
         match (from, to) {
             ([], _) => {}
+            (&[from], &[to]) if let Datum::Bits(bits) = *self.get(from) => self.set_bits(to, bits),
             (&[from], &[to]) => self.set(to, self.get(from).clone()),
             _ => {
                 let mut spare = std::mem::take(&mut self.spare);

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use laminir_core::{Attribute, Float, Int, Location, Number, Type};
-use smallvec::SmallVec;
 
 use crate::{Datum, Fault, Machine, Poison};
 
@@ -65,6 +64,11 @@ impl Element {
         Self { scalar, size, width: scalar.width(), lanes }
     }
 
+    /// The size of a scalar all of whose bits count.
+    pub(crate) fn word_size(&self) -> Option<usize> {
+        (self.lanes.is_none() && self.width == Some(8 * self.size as u32)).then_some(self.size)
+    }
+
     /// The bytes from one element to the next.
     #[inline]
     pub fn bytes(&self) -> usize {
@@ -79,8 +83,8 @@ pub struct MemRef {
     /// In bytes.
     base: usize,
     offset: i64,
-    sizes: SmallVec<[i64; 4]>,
-    strides: SmallVec<[i64; 4]>,
+    sizes: Box<[i64]>,
+    strides: Box<[i64]>,
 }
 
 impl From<MemRef> for Datum {
@@ -143,16 +147,19 @@ impl Machine<'_> {
 
 impl MemRef {
     /// The size of each dimension.
+    #[inline]
     pub fn sizes(&self) -> &[i64] {
         &self.sizes
     }
 
     /// The stride of each dimension, in elements.
+    #[inline]
     pub fn strides(&self) -> &[i64] {
         &self.strides
     }
 
     /// Where its first element is, in elements.
+    #[inline]
     pub fn offset(&self) -> i64 {
         self.offset
     }
@@ -274,6 +281,29 @@ impl MemRef {
                 .for_each(|lane| storage.write(start + lane * element.size, element, datum.lane(lane))),
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn word_range<const SIZE: usize>(&self, position: i64) -> Option<std::ops::Range<usize>> {
+        let start = self.base.checked_add_signed(position.checked_mul(SIZE as i64)? as isize)?;
+        Some(start..start.checked_add(SIZE)?)
+    }
+
+    /// As `load`, for an ordinary number of `SIZE` bytes.
+    #[inline(always)]
+    pub(crate) fn load_word<const SIZE: usize>(&self, position: i64) -> Option<u64> {
+        let (storage, range, mut word) =
+            (self.buffer.storage.borrow(), self.word_range::<SIZE>(position)?, [0; 8]);
+        word[..SIZE].copy_from_slice(storage.bytes.get(range.clone())?);
+        (*storage.marks.get(range)? == [VALID; SIZE]).then_some(u64::from_le_bytes(word))
+    }
+
+    /// As `store`, for a number of `SIZE` bytes. `None` if that would fail.
+    #[inline(always)]
+    pub(crate) fn store_word<const SIZE: usize>(&self, position: i64, bits: u64) -> Option<()> {
+        let (mut storage, range) = (self.buffer.storage.borrow_mut(), self.word_range::<SIZE>(position)?);
+        (!storage.is_constant && range.end <= storage.bytes.len())
+            .then(|| storage.write_bytes(range.start, &bits.to_le_bytes()[..SIZE]))
     }
 
     /// Reads every element, in row-major order.

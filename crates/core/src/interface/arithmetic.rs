@@ -110,19 +110,19 @@ pub trait Arithmetic {
     /// Each op gets its own copy of this, with `compute` inlined and specialized for each class.
     #[doc(hidden)]
     fn compute_bits(&self, operands: [u64; 2], class: WordClass, ty: Type) -> Option<u64> {
-        let bits = |computed| if let Computed::Number(number) = computed { number.to_bits() } else { None };
+        macro_rules! on {
+            ($bits:ident => $number:expr) => {{
+                let number = |$bits: u64| Number::from($number);
+                match self.compute(&[number(operands[0]), number(operands[1])], 0, ty) {
+                    Computed::Number(number) => number.to_bits(),
+                    _ => None,
+                }
+            }};
+        }
         match class {
-            WordClass::Int(width) => {
-                bits(self.compute(&operands.map(|bits| Int::from_u64(width.min(64), bits).into()), 0, ty))
-            }
-            WordClass::F32 => bits(self.compute(
-                &operands.map(|bits| Float::from(f32::from_bits(bits as u32)).into()),
-                0,
-                ty,
-            )),
-            WordClass::F64 => {
-                bits(self.compute(&operands.map(|bits| Float::from(f64::from_bits(bits)).into()), 0, ty))
-            }
+            WordClass::Int(width) => on!(bits => Int::from_u64(width.min(64), bits)),
+            WordClass::F32 => on!(bits => Float::from(f32::from_bits(bits as u32))),
+            WordClass::F64 => on!(bits => Float::from(f64::from_bits(bits))),
         }
     }
 }

@@ -13,25 +13,25 @@ use super::{Class, Float, FloatFormat, Specials};
 #[expect(clippy::should_implement_trait, reason = "the traits exist too; these need no import")]
 impl Float {
     /// The sum.
-    #[inline]
+    #[inline(always)]
     pub fn add(self, other: Float) -> Float {
         self.native(other, |a, b| a + b, |a, b| a + b).unwrap_or_else(|| exact_add(self, other, false))
     }
 
     /// The difference.
-    #[inline]
+    #[inline(always)]
     pub fn sub(self, other: Float) -> Float {
         self.native(other, |a, b| a - b, |a, b| a - b).unwrap_or_else(|| exact_add(self, other, true))
     }
 
     /// The product.
-    #[inline]
+    #[inline(always)]
     pub fn mul(self, other: Float) -> Float {
         self.native(other, |a, b| a * b, |a, b| a * b).unwrap_or_else(|| exact_mul(self, other))
     }
 
     /// The quotient.
-    #[inline]
+    #[inline(always)]
     pub fn div(self, other: Float) -> Float {
         self.native(other, |a, b| a / b, |a, b| a / b).unwrap_or_else(|| exact_div(self, other))
     }
@@ -118,7 +118,7 @@ impl Float {
     }
 
     /// The processor's result, if it is the correctly rounded one and no NaN.
-    #[inline]
+    #[inline(always)]
     fn native(
         self,
         other: Float,

@@ -1,5 +1,6 @@
 //! Affine expressions, decoded.
 
+use laminir::interpreter::Subscript;
 use laminir::prelude::*;
 
 /// An expression over slots. Its arithmetic wraps.
@@ -43,16 +44,6 @@ impl Formula {
         }
     }
 
-    #[inline]
-    pub fn evaluate(&self, m: &Machine) -> Result<i64, Fault> {
-        match self {
-            Self::Linear(constant, terms) => terms.iter().try_fold(*constant, |sum, &(slot, factor)| {
-                Ok(sum.wrapping_add(m.index(slot, "an index")?.wrapping_mul(factor)))
-            }),
-            Self::Binary(op, operands) => Self::evaluate_binary(*op, operands, m),
-        }
-    }
-
     fn evaluate_binary(op: AffineOp, [lhs, rhs]: &[Self; 2], m: &Machine) -> Result<i64, Fault> {
         let (lhs, rhs) = (lhs.evaluate(m)?, rhs.evaluate(m)?);
         match op {
@@ -66,6 +57,25 @@ impl Formula {
     #[inline]
     pub fn extreme(all: &[Self], choose: fn(i64, i64) -> i64, m: &Machine) -> Result<i64, Fault> {
         all[1..].iter().try_fold(all[0].evaluate(m)?, |best, other| Ok(choose(best, other.evaluate(m)?)))
+    }
+}
+
+impl Subscript for Formula {
+    #[inline]
+    fn evaluate(&self, m: &Machine) -> Result<i64, Fault> {
+        match self {
+            Self::Linear(constant, terms) => terms.iter().try_fold(*constant, |sum, &(slot, factor)| {
+                Ok(sum.wrapping_add(m.index(slot, "an index")?.wrapping_mul(factor)))
+            }),
+            Self::Binary(op, operands) => Self::evaluate_binary(*op, operands, m),
+        }
+    }
+
+    fn as_sum(&self) -> Option<(Slot, i64)> {
+        match self {
+            Self::Linear(constant, terms) if let [(slot, 1)] = terms[..] => Some((slot, *constant)),
+            _ => None,
+        }
     }
 }
 

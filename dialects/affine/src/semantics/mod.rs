@@ -2,6 +2,7 @@ mod formula;
 mod memory;
 
 use formula::{Formula, divide};
+use laminir::interpreter::Subscript;
 use laminir::prelude::*;
 
 use crate::ops::Radix;

@@ -21,7 +21,7 @@ macro_rules! casts {
         casts!(@declare $(#[$meta])* $name $from, $to, $($format { $($properties)* })?);
 
         impl Arithmetic for $name {
-            #[inline]
+            #[inline(always)]
             fn compute(&self, operands: &[Number], _: usize, $ty: Type) -> Computed {
                 let ($op, $x) = (self, &operands[0]);
                 $compute.into()
@@ -162,12 +162,12 @@ fn power_of_two(scale: Float, format: FloatFormat) -> Float {
 }
 
 /// The bits of each element of a number type.
-#[inline]
+#[inline(always)]
 pub(crate) fn width(ty: Type) -> u32 {
     ty.element().width().expect("the op admits only numbers")
 }
 
-#[inline]
+#[inline(always)]
 fn format(ty: Type) -> FloatFormat {
     ty.as_float().expect("the op admits only floats")
 }

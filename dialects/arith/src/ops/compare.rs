@@ -22,7 +22,7 @@ pub struct CmpI {
 }
 
 impl Arithmetic for CmpI {
-    #[inline]
+    #[inline(always)]
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
         self.predicate.holds(operands[0].int(), operands[1].int()).into()
     }
@@ -73,7 +73,7 @@ pub struct CmpF {
 }
 
 impl Arithmetic for CmpF {
-    #[inline]
+    #[inline(always)]
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
         self.predicate.holds(operands[0].float().compare(operands[1].float())).into()
     }

@@ -48,7 +48,7 @@ macro_rules! float_ops {
         }
 
         impl Arithmetic for $name {
-            #[inline]
+            #[inline(always)]
             fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
                 $compute(operands[0].float(), operands[1].float()).into()
             }

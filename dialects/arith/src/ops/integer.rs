@@ -13,7 +13,7 @@ macro_rules! integer_ops {
             $(.or_else(|| ($identities)(op.lhs, op.rhs, f)))?)]);
 
         impl Arithmetic for $name {
-            #[inline]
+            #[inline(always)]
             fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
                 let ($op, $a, $b) = (self, operands[0].int(), operands[1].int());
                 $compute.into()
@@ -125,12 +125,12 @@ integer_ops! {
     plain MinUI |_, a, b| a.umin(b), identities = |a, b, f| unit_or_sink(a, b, f, Int::is_all_ones, Int::is_zero);
 }
 
-#[inline]
+#[inline(always)]
 fn poison_if(is_poison: bool, value: Int) -> Computed {
     if is_poison { Computed::Poison(Some(Number::Int(value))) } else { value.into() }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn wrap(
     value: Int,
     flags: Flags<Overflow>,
@@ -164,7 +164,7 @@ fn is_safe_divisor(divisor: Value, is_signed: bool, body: &Body) -> bool {
 }
 
 /// `a` if `b` is the op's identity, and `b` if it absorbs everything.
-#[inline]
+#[inline(always)]
 fn unit_or_sink(
     a: Value,
     b: Value,
@@ -176,14 +176,14 @@ fn unit_or_sink(
     is_unit(&constant).then_some(a).or(is_sink(&constant).then_some(b)).map(Fold::from)
 }
 
-#[inline]
+#[inline(always)]
 /// `a`, if `b` is zero.
 fn right_zero(a: Value, b: Value, f: &Folder) -> Option<Fold> {
     f.constant(b)?.is_zero().then_some(a.into())
 }
 
 /// If `value` is a `T` that has `known` as one of its two operands, the other.
-#[inline]
+#[inline(always)]
 fn other_operand<T: OpClass>(value: Value, known: Value, f: &Folder) -> Option<Value> {
     match *f.operands(f.defining_op(value).filter(|&op| f.is::<T>(op))?) {
         [other, same] | [same, other] if same == known => Some(other),

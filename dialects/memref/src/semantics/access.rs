@@ -1,50 +1,23 @@
 //! Reading and writing elements.
 
-use laminir::interpreter::{Element, MemRef};
+use laminir::interpreter::{Element, MemRef, Place};
 use laminir::prelude::*;
 
 use crate::*;
 
-/// An element of a buffer, as an op names it.
-struct Place {
-    memref: Slot,
-    indices: Vec<Slot>,
-    element: Element,
-}
-
-impl Place {
-    fn new(memref: Value, indices: &[Value], d: &mut Decoder) -> Self {
-        Self { memref: d.slot(memref), indices: d.slots(indices), element: d.element(memref) }
-    }
-
-    #[inline]
-    fn find<'m>(&self, m: &'m Machine) -> Result<(&'m MemRef, i64), Fault> {
-        let memref = m.memref(self.memref)?;
-        Ok((memref, memref.position(m.indices(&self.indices))?))
-    }
-
-    #[inline]
-    fn load(&self, m: &Machine) -> Result<Datum, Fault> {
-        self.find(m).and_then(|(memref, position)| memref.load(position, &self.element))
-    }
-
-    #[inline]
-    fn store(&self, m: &Machine, datum: &Datum) -> Result<(), Fault> {
-        self.find(m).and_then(|(memref, position)| memref.store(position, &self.element, datum))
-    }
+fn place(memref: Value, indices: &[Value], d: &mut Decoder) -> Place<Slot> {
+    Place::new(memref, d.slots(indices), d)
 }
 
 impl Semantics for Load {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let place = Place::new(self.memref, &self.indices, d);
-        Step::set(d.slot(self.result), move |m| place.load(m))
+        place(self.memref, &self.indices, d).load_step(d.slot(self.result))
     }
 }
 
 impl Semantics for Store {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (place, value) = (Place::new(self.memref, &self.indices, d), d.slot(self.value));
-        Step::new(move |m| place.store(m, m.get(value)))
+        place(self.memref, &self.indices, d).store_step(d.slot(self.value))
     }
 }
 
@@ -76,7 +49,7 @@ impl Semantics for Prefetch {
 
 impl Semantics for AtomicRmw {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (place, value) = (Place::new(self.memref, &self.indices, d), d.slot(self.value));
+        let (place, value) = (place(self.memref, &self.indices, d), d.slot(self.value));
         let (kind, ty) = (self.kind, d.type_of(self.value));
         Step::set(d.slot(self.result), move |m| {
             let old = place.load(m)?;
@@ -87,7 +60,7 @@ impl Semantics for AtomicRmw {
 
 impl Semantics for GenericAtomicRmw {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (place, body) = (Place::new(self.memref, &self.indices, d), d.region(self.body));
+        let (place, body) = (place(self.memref, &self.indices, d), d.region(self.body));
         Step::set(d.slot(self.result), move |m| {
             let old = place.load(m)?;
             m.set(body.arguments()[0], old.clone());
@@ -126,7 +99,7 @@ impl Semantics for DmaStart {
         let types = [transfer.source, transfer.target].map(|end| d.type_of(end.0));
 
         let [source, target] =
-            [transfer.source, transfer.target].map(|(memref, indices)| Place::new(memref, indices, d));
+            [transfer.source, transfer.target].map(|(memref, indices)| place(memref, indices, d));
         let amounts = d.slots(&[&[transfer.count], transfer.stride].concat());
         Step::new(move |m| {
             run_transfer(
