@@ -23,6 +23,7 @@ pub use patterns::CANONICALIZE;
 #[derive(Dialect)]
 #[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine), lowering = LowerAffine)]
 #[dialect(requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect, laminir_scf::ScfDialect))]
+#[dialect(requires(laminir_vector::VectorDialect))]
 #[dialect(ops(Apply, Min, Max, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]
 #[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]
 pub struct AffineDialect;

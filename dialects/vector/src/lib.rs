@@ -1,14 +1,26 @@
-//! The `vector` dialect. It has `vector.print`.
+//! The `vector` dialect: SIMD values of any rank, masks, and transfers to and from memory.
 
 extern crate laminir_framework as laminir;
 
+mod attributes;
+mod layout;
+mod movement;
 mod ops;
 mod semantics;
+mod shape;
 
+pub use attributes::*;
 use laminir::prelude::*;
 pub use ops::*;
 
-/// Operations on vectors.
+/// SIMD values of any rank, masks, and transfers to and from memory.
 #[derive(Dialect)]
-#[dialect(name = "vector", ops(Print), attributes(Punctuation))]
+#[dialect(name = "vector", requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect))]
+#[dialect(attributes(CombiningKind, IteratorType, Punctuation))]
+#[dialect(ops(Broadcast, FromElements, ToElements, Iota, VScale, Print, ShapeCast, BitCast, TypeCast))]
+#[dialect(ops(Extract, Insert, ExtractSlice, InsertSlice, ScalableExtract, ScalableInsert))]
+#[dialect(ops(Shuffle, Interleave, Deinterleave, Transpose, Shift, Rotate))]
+#[dialect(ops(Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan))]
+#[dialect(ops(ConstantMask, CreateMask, Mask, Yield, TransferRead, TransferWrite))]
+#[dialect(ops(Load, Store, MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter))]
 pub struct VectorDialect;

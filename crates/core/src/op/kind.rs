@@ -62,6 +62,8 @@ pub enum Trait {
     AffineScope,
     /// Stack memory allocated in its regions is freed when control leaves them.
     AllocationScope,
+    /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op outside.
+    Predicating,
 }
 
 #[doc(hidden)]

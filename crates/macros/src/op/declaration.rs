@@ -33,6 +33,7 @@ const TRAITS: &[&str] = &[
     "GraphRegions",
     "AffineScope",
     "AllocationScope",
+    "Predicating",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

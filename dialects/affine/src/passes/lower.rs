@@ -1,4 +1,4 @@
-//! `--lower-affine`: to `arith`, `scf` and `memref`.
+//! `--lower-affine`: to `arith`, `scf`, `memref` and `vector`.
 //!
 //! ```mlir
 //! affine.for %i = 0 to %n {
@@ -13,48 +13,35 @@
 //! }
 //! ```
 
-use foldhash::HashSet;
 use laminir::prelude::*;
 use laminir_arith::{AddI, AndI, AtomicKind, CmpI, IntPredicate, MaxSI, MinSI, MulI};
-use {laminir_memref as memref, laminir_scf as scf};
+use {laminir_memref as memref, laminir_scf as scf, laminir_vector as vector};
 
 use crate::expand::{Divisor, divide};
 use crate::ranges::Range;
 use crate::*;
 
-/// Lowers affine ops to `arith`, `scf` and `memref`.
-///
-/// Vector loads and stores stay, and so do the affine ops that their subscripts come from.
+/// Lowers affine ops to `arith`, `scf`, `memref` and `vector`.
 pub struct LowerAffine(Conversion);
 
 impl Default for LowerAffine {
     fn default() -> Self {
-        Self(conversion())
+        // Bottom up, a subscript is expanded while the loops that bound it are still affine. A yield goes
+        // with the op around it.
+        Self(Conversion::new(&LOWER).illegal_dialect("affine").legal::<Yield>().bottom_up())
     }
-}
-
-/// Bottom up, a subscript is expanded while the loops that bound it are still affine. A yield goes with
-/// the op around it.
-fn conversion() -> Conversion {
-    Conversion::new(&LOWER).illegal_dialect("affine").legal::<Yield>().bottom_up()
 }
 
 impl Pass for LowerAffine {
     const NAME: &str = "lower-affine";
-    const SUMMARY: &str = "Lower affine ops to arith, scf and memref";
+    const SUMMARY: &str = "Lower affine ops to arith, scf, memref and vector";
     const SCOPE: Scope = Scope::EachBody;
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let mut staying = Vec::new();
         for op in cx.walk(cx.root()).filter(|&op| cx.kind(op).name().starts_with("affine.")) {
             check_meaning(op, cx)?;
-            staying.extend((cx.is::<VectorLoad>(op) || cx.is::<VectorStore>(op)).then_some(op));
         }
-        if staying.is_empty() {
-            return cx.apply(&self.0);
-        }
-        let staying = with_sources(staying, cx);
-        cx.apply(&conversion().exempt(staying))
+        cx.apply(&self.0)
     }
 }
 
@@ -83,19 +70,6 @@ fn check_meaning(op: Op, body: &Body) -> Result {
     }
 }
 
-/// `ops`, and the ops and loops that their indices come from.
-fn with_sources(mut ops: Vec<Op>, body: &Body) -> HashSet<Op> {
-    let mut found: HashSet<Op> = ops.iter().copied().collect();
-    while let Some(op) = ops.pop() {
-        let indices = body.operands(op).iter().filter(|&&operand| body.type_of(operand) == Type::INDEX);
-        let sources = indices.filter_map(|&index| {
-            body.defining_op(index).or_else(|| body.block_owner(body.defining_block(index)?))
-        });
-        ops.extend(sources.filter(|&source| found.insert(source)));
-    }
-    found
-}
-
 patterns! {
     /// The patterns of [`LowerAffine`].
     pub LOWER;
@@ -106,6 +80,8 @@ patterns! {
     lower_delinearize;
     lower_load;
     lower_store;
+    lower_vector_load;
+    lower_vector_store;
     lower_prefetch;
     lower_dma_start;
     lower_dma_wait;
@@ -165,6 +141,18 @@ fn lower_load(op: &View<Load>, rw: &mut Rewriter) -> Option<()> {
 fn lower_store(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
     let indices = expand_map(rw, op.map, &op.operands);
     rw.replace(op, memref::Store::new(op.value, op.memref, &indices))
+}
+
+fn lower_vector_load(op: &View<VectorLoad>, rw: &mut Rewriter) -> Option<()> {
+    let indices = expand_map(rw, op.map, &op.operands);
+    let loaded = vector::load_box(op.memref, &indices, rw.type_of(op.result), rw)?;
+    rw.replace(op, loaded)
+}
+
+fn lower_vector_store(op: &View<VectorStore>, rw: &mut Rewriter) -> Option<()> {
+    let indices = expand_map(rw, op.map, &op.operands);
+    vector::store_box(op.value, op.memref, &indices, rw)?;
+    rw.erase(op)
 }
 
 fn lower_prefetch(op: &View<Prefetch>, rw: &mut Rewriter) -> Option<()> {

@@ -61,7 +61,7 @@ integer_ops! {
     #[op(name = "arith.subi", traits(Pure))]
     wrapping SubI |op, a, b| wrap(a.sub(b), op.overflow, || a.ssub_overflow(b).1, || a.usub_overflow(b).1), identities = fold_sub;
     /// The low half of the product.
-    #[op(name = "arith.muli", traits(Pure, Commutative))]
+    #[op(name = "arith.muli", traits(Pure, Commutative), names = name_product)]
     wrapping MulI |op, a, b| wrap(a.mul(b), op.overflow, || a.smul_overflow(b).1, || a.umul_overflow(b).1),
         identities = |a, b, f| unit_or_sink(a, b, f, Int::is_one, Int::is_zero);
 
@@ -252,4 +252,15 @@ fn fold_xor(a: Value, b: Value, f: &Folder) -> Option<Fold> {
     }
     right_zero(a, b, f)
         .or_else(|| other_operand::<XOrI>(a, b, f).or_else(|| other_operand::<XOrI>(b, a, f)).map(Fold::from))
+}
+
+/// A constant multiple of the hardware's vector scale is called `%c4_vscale`.
+fn name_product(op: &View<MulI>, namer: &mut ResultNamer) {
+    let body = namer.body();
+    let is_scale = |value| body.defining_op(value).is_some_and(|op| body.kind(op).name() == "vector.vscale");
+    for (scale, factor) in [(op.lhs, op.rhs), (op.rhs, op.lhs)] {
+        if let Some(factor) = is_scale(scale).then(|| body.constant_int(factor)).flatten() {
+            return namer.name(op.result, format_args!("c{factor}_vscale"));
+        }
+    }
 }

@@ -28,13 +28,23 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn flat_op(&mut self, op: Op) {
-        let (body, kind) = (self.body, self.body.kind(op));
+        let body = self.body;
         let location = self.options.locations.then(|| body.context().location_attribute(body.location(op)));
         if let Some(location) = location {
             self.holes().visits.push(Visit { entity: location.into(), may_follow: true });
         }
         self.results(op);
-        let outer_dialect = self.default_dialect;
+        self.bare_op(op);
+        if let Some(location) = location {
+            self.text(" ");
+            self.entity(location.into(), Form::Trailing);
+        }
+    }
+
+    /// Writes `op`, which has no body of its own, without the names of its results or its location.
+    #[inline]
+    pub fn bare_op(&mut self, op: Op) {
+        let (kind, outer_dialect) = (self.body.kind(op), self.default_dialect);
         match &kind.0.syntax {
             syntax @ (SyntaxInfo::Format(_) | SyntaxInfo::Custom { .. }) if !self.options.generic => {
                 let short = kind.name().strip_prefix(outer_dialect).and_then(|rest| rest.strip_prefix('.'));
@@ -53,10 +63,6 @@ impl<'a> OpPrinter<'a> {
             }
         }
         self.default_dialect = outer_dialect;
-        if let Some(location) = location {
-            self.text(" ");
-            self.entity(location.into(), Form::Trailing);
-        }
     }
 
     /// Writes the location of a block's argument, if locations are written.

@@ -101,7 +101,9 @@ impl Walker<'_, '_> {
     }
 
     fn regions(&mut self, op: Op, outer: Era) -> Summary {
-        let era = if self.rw.kind(op).might_have(Trait::IsolatedFromAbove) { self.new_era() } else { outer };
+        let kind = self.rw.kind(op);
+        let is_apart = kind.might_have(Trait::IsolatedFromAbove) || kind.has(Trait::Predicating);
+        let era = if is_apart { self.new_era() } else { outer };
         let (start, mut summary) = (self.available.len(), Summary::default());
         for index in 0..self.rw.regions(op).len() {
             self.forget_from(start);

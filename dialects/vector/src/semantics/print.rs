@@ -1,3 +1,5 @@
+//! `vector.print`.
+
 use laminir::interpreter::write_number;
 use laminir::prelude::*;
 

@@ -1,0 +1,215 @@
+//! Ops that move lanes, or make them from their numbers.
+
+use laminir::interpreter::Poison;
+use laminir::prelude::*;
+
+use super::{build, set_result};
+use crate::layout::Window;
+use crate::movement::{Movement, lane_sources};
+use crate::shape::{Scale, coordinates, lane_count, shape};
+use crate::*;
+
+/// Carries out the [`Movement`]s of an op.
+struct Mover {
+    sources: Vec<Slot>,
+    poison: Datum,
+}
+
+impl Mover {
+    fn new(d: &mut Decoder) -> Self {
+        let sources = lane_sources(d.op(), d).to_vec();
+        Self { sources: d.slots(&sources), poison: poison(d) }
+    }
+
+    fn run(&self, movement: &Movement, ty: Type, m: &Machine) -> Result<Datum, Fault> {
+        let read = |(operand, lane): (usize, i64)| m.get(self.sources[operand]).lane(lane as usize);
+        build(ty, m, |lane| Ok(movement.origin(lane).map_or(&self.poison, read).clone()))
+    }
+}
+
+fn poison(d: &Decoder) -> Datum {
+    Datum::Poison(Poison::new(d.here()))
+}
+
+/// `None` unless the op's movements are known before it runs.
+fn fixed_movements(d: &mut Decoder) -> Option<Step> {
+    let movement = |(result, &value)| {
+        Some((Movement::of(d.op(), result, Scale::RUNNING, &Folder::new(d))?, d.type_of(value)))
+    };
+    let movements = d.results(d.op()).iter().enumerate().map(movement).collect::<Option<Vec<_>>>()?;
+    let (mover, results) = (Mover::new(d), d.result_slots());
+    Some(Step::new(move |m| {
+        movements.iter().zip(&results).try_for_each(|((movement, ty), &slot)| {
+            mover.run(movement, *ty, m).map(|datum| m.set(slot, datum))
+        })
+    }))
+}
+
+const TOO_LARGE: &str = "has more lanes than can be counted";
+
+macro_rules! moving_ops {
+    ($($op:ident)*) => {$(
+        impl Semantics for $op {
+            fn decode(&self, d: &mut Decoder) -> Step {
+                fixed_movements(d).unwrap_or_else(|| Step::fail(TOO_LARGE))
+            }
+        }
+    )*};
+}
+
+moving_ops!(Broadcast ShapeCast Transpose ExtractSlice InsertSlice Shuffle Interleave Deinterleave);
+moving_ops!(FromElements ToElements);
+
+fn at_position(position: &[Mixed], vector: Value, movement: fn(Window) -> Movement, d: &mut Decoder) -> Step {
+    if let Some(step) = fixed_movements(d) {
+        return step;
+    }
+    let Some(shape) = Scale::RUNNING.shape(d.type_of(vector)) else { return Step::fail(TOO_LARGE) };
+    let (indices, mover, ty) = (d.indices(position, "an index"), Mover::new(d), d.type_of(d.result(d.op())));
+    let is_inside = |position: &[i64], shape: &[i64]| {
+        position.iter().zip(shape).all(|(at, size)| (0..*size).contains(at))
+    };
+    set_result(d, move |m| match indices(m) {
+        Ok(position) if is_inside(&position, &shape) => {
+            mover.run(&movement(Window::at(shape.clone(), &position)), ty, m)
+        }
+        _ => Ok(mover.poison.clone()),
+    })
+}
+
+impl Semantics for Extract {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        at_position(&self.position(), self.source, |window| Movement::Select(window.layout()), d)
+    }
+}
+
+impl Semantics for Insert {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        at_position(&self.position(), self.dest, Movement::Overlay, d)
+    }
+}
+
+impl Semantics for ScalableExtract {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        let (source, length, start) = (d.slot(self.source), lane_count(d.type_of(self.source)), self.pos);
+        let (ty, poison) = (d.type_of(self.result), poison(d));
+        set_result(d, move |m| {
+            build(ty, m, |lane| {
+                let origin = start.checked_add(lane).filter(|origin| (0..length).contains(origin));
+                Ok(origin.map_or(&poison, |origin| m.get(source).lane(origin as usize)).clone())
+            })
+        })
+    }
+}
+
+impl Semantics for ScalableInsert {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        let (ty, length, mover) = (d.type_of(self.dest), lane_count(d.type_of(self.value)), Mover::new(d));
+        if !(0..=lane_count(ty) - length).contains(&self.pos) {
+            return set_result(d, move |_| Ok(mover.poison.clone()));
+        }
+        let movement = Movement::Overlay(Window::new(shape(ty).to_vec(), &[self.pos], &[length]));
+        set_result(d, move |m| mover.run(&movement, ty, m))
+    }
+}
+
+fn slide(Slide { source, amount, edge }: Slide, d: &mut Decoder) -> Step {
+    let (ty, amount_type) = (d.type_of(source), d.type_of(amount));
+    let (source, amount, length) = (d.slot(source), d.slot(amount), lane_count(ty));
+    let zero = Attribute::zero(ty.element()).and_then(Datum::of_constant).expect("the lanes are numbers");
+    set_result(d, move |m| {
+        if let poison @ Datum::Poison(_) = m.get(amount) {
+            return Ok(poison.clone());
+        }
+        let distance = edge.distance(&m.int(amount, amount_type, "an amount")?, length);
+        let read = |origin: i64| m.get(source).lane(origin as usize);
+        build(ty, m, |lane| Ok(edge.origin(lane, distance, length).map_or(&zero, read).clone()))
+    })
+}
+
+impl Semantics for Shift {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        slide(self.slide(), d)
+    }
+}
+
+impl Semantics for Rotate {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        slide(self.slide(), d)
+    }
+}
+
+impl Semantics for BitCast {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        let (source, from, to) =
+            (d.slot(self.source), d.type_of(self.source).element(), d.type_of(self.result));
+        let width = from.width().expect("the lanes are numbers");
+        set_result(d, move |m| {
+            let read = |lane| {
+                let datum = m.get(source).lane(lane);
+                datum.number(from, "").map_err(|_| datum.clone())
+            };
+            build(to, m, |lane| {
+                Ok(BitCast::lane(lane as usize, to.element(), width, read)
+                    .map_or_else(|poison| poison, Datum::from))
+            })
+        })
+    }
+}
+
+impl Semantics for Iota {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        let ty = d.type_of(self.result);
+        set_result(d, move |m| build(ty, m, |lane| Ok(Datum::index(lane))))
+    }
+}
+
+impl Semantics for VScale {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        set_result(d, |_| Ok(Datum::index(Scale::RUNNING.0)))
+    }
+}
+
+fn box_mask(sizes: &[Mixed], mask: Value, d: &mut Decoder) -> Step {
+    let (sizes, ty, poison) = (d.indices(sizes, "a size"), d.type_of(mask), poison(d));
+    set_result(d, move |m| {
+        let Ok(sizes) = sizes(m) else { return Ok(poison.clone()) };
+        let is_set = |lane| coordinates(lane, mask_shape(ty)).iter().zip(&sizes).all(|(at, size)| at < size);
+        build(ty, m, |lane| Ok(Datum::Bits(is_set(lane).into())))
+    })
+}
+
+impl Semantics for ConstantMask {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        box_mask(&Mixed::join(&[], self.sizes), self.result, d)
+    }
+}
+
+impl Semantics for CreateMask {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        box_mask(&self.sizes.iter().copied().map(Mixed::Dynamic).collect::<Vec<_>>(), self.result, d)
+    }
+}
+
+impl Semantics for Mask {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        // An op in the region reads the mask itself.
+        let passthru = self.passthru.filter(|_| self.masked_op(d).is_none());
+        let Some(passthru) = passthru else { return d.one_region(|_| Ok(0)) };
+        let ty = d.type_of(passthru);
+        if shape(ty) != shape(d.type_of(self.mask)) {
+            return Step::fail("needs a mask of its result's shape to choose between lanes");
+        }
+        let [mask, passthru, yielded] = [self.mask, passthru, self.yielded(d)[0]].map(|value| d.slot(value));
+        set_result(d, move |m| {
+            build(ty, m, |lane| {
+                let chosen = match m.get(mask).lane(lane as usize) {
+                    Datum::Bits(0) => passthru,
+                    Datum::Bits(_) => yielded,
+                    _ => mask,
+                };
+                Ok(m.get(chosen).lane(lane as usize).clone())
+            })
+        })
+    }
+}
