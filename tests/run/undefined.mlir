@@ -11,7 +11,7 @@
 // RUN: not laminir run %s --entry spin --max-steps 1000 2>&1 | FileCheck %s --check-prefix=SPIN
 // RUN: not laminir run %s --entry spim 2>&1 | FileCheck %s --check-prefix=NAME
 // RUN: laminir run %s --entry harmless_poison | FileCheck %s --check-prefix=HARMLESS
-// RUN: laminir run %s --entry parallel_order | FileCheck %s --check-prefix=ORDER
+// RUN: laminir run %s --entry parallel_order --max-steps 1000 | FileCheck %s --check-prefix=ORDER
 
 func.func private @read(%a: memref<?xi32>, %i: index) -> i32 {
   %x = memref.load %a[%i] : memref<?xi32>

@@ -7,6 +7,11 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::mlir::Mlir;
+
+/// What turns on `laminir-native` and the crates below it.
+pub const NATIVE_FEATURE: &str = "laminir-native-cli/mlir";
+
 /// Whether Cargo lists the crates that it compiles. Errors are always shown.
 #[derive(PartialEq)]
 pub enum Progress {
@@ -41,10 +46,14 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Builds the release binaries, and gives the path that Cargo reports for `laminir`.
-pub fn build_tool(progress: Progress) -> Result<PathBuf> {
+/// Builds the release binaries, with `laminir-native` if there is an `mlir`, and gives the path that Cargo
+/// reports for `laminir`.
+pub fn build_tool(progress: Progress, mlir: Option<Mlir>) -> Result<PathBuf> {
     let mut build = command("build --release --package laminir-cli --message-format json-render-diagnostics");
     build.args((progress == Progress::Hidden).then_some("--quiet"));
+    if let Some(mlir) = mlir {
+        mlir.configure(&mut build).args(["--package", "laminir-native-cli", "--features", NATIVE_FEATURE]);
+    }
     let output = build.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(output.status.success(), "`cargo build` failed");
     String::from_utf8_lossy(&output.stdout)

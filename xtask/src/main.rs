@@ -2,22 +2,28 @@
 
 mod bench;
 mod cargo;
+mod mlir;
 
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use mlir::Mlir;
 
 /// Builds what is needed, then does it.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Build `laminir` and `laminir-opt` in target/release
+    /// Find MLIR 22, which native code needs, or install it
+    Setup,
+    /// Build `laminir` and `laminir-opt` in target/release, and `laminir-native` where MLIR is installed
     Build,
     /// Run `laminir opt` with the arguments that follow
     Opt,
-    /// Run every test of the workspace; the arguments that follow go to `cargo test`
+    /// Run `laminir run` with the arguments that follow
+    Run,
+    /// Run every test of the workspace, those of native code where MLIR is installed; the arguments that follow go to `cargo test`
     Test,
     /// Check formatting, and compile and lint every target with warnings denied
     Lint,
@@ -29,29 +35,54 @@ enum Task {
 /// and drop `--`.
 fn parse_arguments() -> (Task, Vec<OsString>) {
     let mut own: Vec<_> = std::env::args_os().collect();
-    let forwards = own.get(1).is_some_and(|task| task == "opt" || task == "test");
+    let forwards = own.get(1).is_some_and(|task| task == "opt" || task == "run" || task == "test");
     let forwarded = if forwards { own.split_off(2) } else { Vec::new() };
     (Task::parse_from(own), forwarded)
 }
 
 fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     match task {
-        Task::Build => _ = cargo::build_tool(cargo::Progress::Shown)?,
+        Task::Setup => mlir::setup()?,
+        Task::Build => {
+            _ = cargo::build_tool(cargo::Progress::Shown, find_mlir("laminir-native is not built"))?
+        }
+        Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
-        Task::Test => cargo::run(cargo::command("test --workspace").args(forwarded))?,
+        Task::Test => {
+            let mut test = cargo::command("test --workspace");
+            if let Some(mlir) = find_mlir("native code is not tested") {
+                mlir.configure(&mut test).args(["--features", cargo::NATIVE_FEATURE]);
+            }
+            cargo::run(test.args(forwarded))?;
+        }
         Task::Lint => {
             cargo::run(&mut cargo::command("fmt --all --check"))?;
             cargo::run(&mut cargo::command("check --workspace"))?;
             cargo::run(&mut cargo::command("clippy --workspace --all-targets -- --deny warnings"))?;
+            if let Some(mlir) = find_mlir("the code that needs it is not linted") {
+                let mut clippy =
+                    cargo::command("clippy --workspace --all-targets --all-features -- --deny warnings");
+                cargo::run(mlir.configure(&mut clippy))?;
+            }
         }
         Task::Bench(options) => bench::run(&options)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
+fn find_mlir(otherwise: &str) -> Option<Mlir> {
+    let found = Mlir::find();
+    if found.is_none() {
+        eprintln!("note: without MLIR 22, {otherwise}; `cargo xtask setup` installs it");
+    }
+    found
+}
+
 /// Runs `laminir SUBCOMMAND` in the caller's directory, and gives its status.
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
-    let tool = cargo::build_tool(cargo::Progress::Hidden)?;
+    let mut words = arguments.iter().filter_map(|argument| argument.to_str());
+    let needs_mlir = words.any(|word| word == "--native" || word.contains("upstream"));
+    let tool = cargo::build_tool(cargo::Progress::Hidden, needs_mlir.then(Mlir::find).flatten())?;
     let status = Command::new(&tool).arg(subcommand).args(arguments).status();
     let status = status.with_context(|| format!("cannot start {}", tool.display()))?;
     Ok(match status.code().map(u8::try_from) {

@@ -65,6 +65,28 @@ impl Command {
     }
 }
 
+/// Reads the flags and gives them to `work`, unless they are wrong or ask for help.
+pub(crate) fn with_flags<F: clap::Parser>(
+    name: &str,
+    arguments: Vec<OsString>,
+    work: impl FnOnce(F) -> Result<ExitCode>,
+) -> Result<ExitCode> {
+    match F::try_parse_from([name.into()].into_iter().chain(arguments)) {
+        Ok(flags) => work(flags),
+        Err(error) if error.use_stderr() => {
+            tell(&error.to_string());
+            Ok(ExitCode::FAILURE)
+        }
+        Err(help) => Ok(write!(io::stdout(), "{help}").map(|()| ExitCode::SUCCESS)?),
+    }
+}
+
+/// Shows `errors`, and gives the status that they call for.
+pub(crate) fn conclude(context: &Context, errors: &[Diagnostic]) -> ExitCode {
+    show(context, errors);
+    if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
 fn process_arguments() -> (String, Vec<OsString>) {
     let mut arguments = std::env::args_os();
     let path = arguments.next().unwrap_or_default();

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8};
-use laminir_core::{Context, Diagnostic, Source};
+use laminir_core::{Body, Context, Diagnostic, ParseOptions, Source};
 use tempfile::TempPath;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const MAX_INPUT_BYTES: u64 = 1 << 31;
 const BUFFER_BYTES: usize = 256 << 10;
 
-fn is_standard(path: &Path) -> bool {
+pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
@@ -39,6 +39,13 @@ pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<&'a S
             })
         }
     })
+}
+
+/// Reads and verifies a module.
+pub(crate) fn load(context: &Context, path: &Path) -> Result<Result<Body, Vec<Diagnostic>>> {
+    let parsed =
+        read(context, path)?.and_then(|source| context.parse_source(source, &ParseOptions::default()));
+    Ok(parsed.map_err(|error| vec![error]).and_then(|module| module.verify(None).map(|()| module)))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -87,6 +94,17 @@ impl Output {
 
     fn new(writer: impl Write + Send + 'static, rename: Option<(TempPath, PathBuf)>) -> Self {
         Self { writer: BufWriter::with_capacity(BUFFER_BYTES, Box::new(writer)), rename }
+    }
+
+    /// Lets those who may read the file run it.
+    pub fn make_executable(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if let Some((temporary, _)) = &self.rename {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = temporary.metadata()?.permissions().mode();
+            fs::set_permissions(temporary, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
+        Ok(())
     }
 
     pub fn commit(mut self) -> io::Result<()> {

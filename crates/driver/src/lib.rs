@@ -1,12 +1,16 @@
 //! The command line of Laminir, as a library.
 
+mod build;
 mod command;
 mod expected;
 mod files;
+mod native;
 mod opt;
 mod run;
 
+pub use build::BUILD;
 pub use command::Command;
 pub use expected::{Strictness, check_expected};
+pub use native::{Backend, Product, hand_over_to_native};
 pub use opt::OPT;
 pub use run::RUN;

@@ -1,17 +1,17 @@
 //! `run`: read, verify, and run a function.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::Parser;
-use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions};
+use laminir_core::{Body, ContextBuilder};
 use laminir_interpreter::Interpreter;
 
-use crate::command::{show, tell};
-use crate::{Command, files};
+use crate::command::{conclude, with_flags};
+use crate::{Command, files, native};
 
 /// Runs a function of a module.
 pub const RUN: Command = Command { name: "run", summary: "Run a program", run };
@@ -25,6 +25,9 @@ struct Flags {
     /// The function to run
     #[arg(long, short, value_name = "NAME", default_value = "main")]
     entry: String,
+    /// Compile through LLVM at -O3 for this processor, and check nothing
+    #[arg(long, conflicts_with_all = ["max_steps", "max_memory"])]
+    native: bool,
     /// End with an error after about this many ops
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
@@ -34,31 +37,24 @@ struct Flags {
 }
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
-    let flags = match Flags::try_parse_from([name.into()].into_iter().chain(arguments)) {
-        Ok(flags) => flags,
-        Err(error) if error.use_stderr() => {
-            tell(&error.to_string());
-            return Ok(ExitCode::FAILURE);
-        }
-        Err(help) => return Ok(write!(io::stdout(), "{help}").map(|()| ExitCode::SUCCESS)?),
-    };
-    let context = &builder.build();
-    let errors = match load(context, &flags)? {
-        Ok(module) => Vec::from_iter(interpret(&module, &flags).context("cannot write the output")?.err()),
-        Err(errors) => errors,
-    };
-    show(context, &errors);
-    Ok(if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    with_flags(name, arguments, |flags: Flags| {
+        let context = &builder.build();
+        let backend = flags.native.then(|| native::backend(context)).transpose()?;
+        let module = match files::load(context, &flags.input)? {
+            Ok(module) => module,
+            Err(errors) => return Ok(conclude(context, &errors)),
+        };
+        let entry = flags.entry.trim_start_matches('@');
+        let outcome = match backend {
+            Some(backend) => backend.run(module, entry, &mut io::stdout()),
+            None => interpret(&module, entry, &flags),
+        };
+        Ok(conclude(context, outcome.context("cannot write the output")?.err().as_slice()))
+    })
 }
 
-fn load(context: &Context, flags: &Flags) -> Result<Result<Body, Vec<Diagnostic>>> {
-    let parsed = files::read(context, &flags.input)?
-        .and_then(|source| context.parse_source(source, &ParseOptions::default()));
-    Ok(parsed.map_err(|error| vec![error]).and_then(|module| module.verify(None).map(|()| module)))
-}
-
-fn interpret(module: &Body, flags: &Flags) -> io::Result<laminir_core::Result> {
+fn interpret(module: &Body, entry: &str, flags: &Flags) -> io::Result<laminir_core::Result> {
     let interpreter = Interpreter::default().max_steps(flags.max_steps.unwrap_or(u64::MAX));
     let interpreter = interpreter.max_memory(flags.max_memory.saturating_mul(1 << 20));
-    Ok(interpreter.call(module, flags.entry.trim_start_matches('@'), &[], &mut io::stdout())?.map(drop))
+    Ok(interpreter.call(module, entry, &[], &mut io::stdout())?.map(drop))
 }

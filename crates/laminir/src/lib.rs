@@ -14,6 +14,8 @@ pub use laminir_memref as memref;
 pub use laminir_scf as scf;
 pub use laminir_ub as ub;
 pub use laminir_vector as vector;
+#[cfg(feature = "native")]
+pub use {laminir_mlir as mlir, laminir_native as native};
 
 /// A command-line tool: the dialects and passes that it knows.
 ///
@@ -66,6 +68,13 @@ impl Driver {
         Self(setup(self.0))
     }
 
+    /// Links upstream MLIR and LLVM into the tool, for `run --native`, `build` and `--upstream`. A dialect that
+    /// upstream does not know needs a [`Lowering`].
+    #[cfg(feature = "native")]
+    pub fn native(self) -> Self {
+        self.setup(native::register)
+    }
+
     /// What the tool knows, for use as a library.
     pub fn context(self) -> ContextBuilder {
         self.0
@@ -82,6 +91,6 @@ impl Driver {
     /// As [`main`](Self::main), acting as `laminir` does: the first argument names a subcommand.
     #[must_use = "return the status from `main`"]
     pub fn main_with_subcommands(self) -> ExitCode {
-        driver::Command::dispatch(&[driver::OPT, driver::RUN], self.0)
+        driver::Command::dispatch(&[driver::OPT, driver::RUN, driver::BUILD], self.0)
     }
 }

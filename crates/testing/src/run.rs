@@ -14,10 +14,10 @@ use crate::script::{self, Action, Stage};
 /// The programs that RUN lines may call, by name.
 pub(crate) type Tools = BTreeMap<String, PathBuf>;
 
-pub(crate) fn run_file(file: &Path, tools: &Tools) -> Result<()> {
-    let source = read_text(file)?;
+/// `source` is the text of `file`, or a variant of it.
+pub(crate) fn run_file(file: &Path, source: &str, tools: &Tools) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let pipelines = script::parse(&source, file, &scratch.path().join("scratch"))?;
+    let pipelines = script::parse(source, file, &scratch.path().join("scratch"))?;
     let mut file_prefixes = Vec::new();
     for stage in pipelines.iter().flat_map(|pipeline| &pipeline.stages) {
         if let Action::FileCheck { prefixes, .. } = &stage.action {
@@ -26,7 +26,7 @@ pub(crate) fn run_file(file: &Path, tools: &Tools) -> Result<()> {
     }
     ensure!(
         file_prefixes.iter().any(|prefix| prefix == DEFAULT_PREFIX)
-            || !mentions_prefix(&source, DEFAULT_PREFIX, &file_prefixes),
+            || !mentions_prefix(source, DEFAULT_PREFIX, &file_prefixes),
         "{} has {DEFAULT_PREFIX} lines that no RUN line uses",
         file.display()
     );
@@ -77,7 +77,7 @@ fn run_stage(stage: &Stage, input: Vec<u8>, tools: &Tools, file_prefixes: &[Stri
 }
 
 /// Bytes that are not UTF-8 are replaced, so that a test can feed a tool malformed text.
-fn read_text(path: impl AsRef<Path>) -> Result<String> {
+pub(crate) fn read_text(path: impl AsRef<Path>) -> Result<String> {
     let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.as_ref().display()))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -97,7 +97,7 @@ mod tests {
         let folder = tempfile::tempdir()?;
         let file = folder.path().join("with space.mlir");
         fs::write(&file, source)?;
-        run_file(&file, &["sh", "echo", "cat", "cp"].map(|name| (name.into(), name.into())).into())
+        run_file(&file, source, &["sh", "echo", "cat", "cp"].map(|name| (name.into(), name.into())).into())
     }
 
     #[test]

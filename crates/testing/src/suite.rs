@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Trial};
 use walkdir::WalkDir;
 
-use crate::run::{Tools, run_file};
+use crate::run::{Tools, read_text, run_file};
 
 /// A folder of `.mlir` tests, and the programs that their RUN lines may call.
 #[derive(Debug)]
@@ -16,18 +16,25 @@ use crate::run::{Tools, run_file};
 pub struct Suite {
     folder: PathBuf,
     tools: Tools,
+    vary: fn(String) -> Option<String>,
 }
 
 impl Suite {
     /// The tests below `folder`. Under `cargo test`, a relative path starts at the package's root.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), tools: Tools::new() }
+        Self { folder: folder.into(), tools: Tools::new(), vary: Some }
     }
 
     /// Lets RUN lines call `program` as `name`. They can call nothing else but `FileCheck`.
     pub fn tool(mut self, name: impl Into<String>, program: impl Into<PathBuf>) -> Self {
         self.tools.insert(name.into(), program.into());
         self
+    }
+
+    /// Takes the RUN lines from what `vary` makes of each file's text, and skips a file where it gives `None`.
+    /// With that, one folder tests a second engine.
+    pub fn variant(self, vary: fn(String) -> Option<String>) -> Self {
+        Self { vary, ..self }
     }
 
     /// Runs the tests that the command line selects, as `cargo test` does. A folder without tests fails.
@@ -48,8 +55,10 @@ impl Suite {
         for entry in WalkDir::new(&self.folder).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() && path.extension().is_some_and(|extension| extension == "mlir") {
+                let Some(source) = (self.vary)(read_text(&path)?) else { continue };
                 let (name, tools) = (test_name(path.strip_prefix(&self.folder)?), tools.clone());
-                let test = move || run_file(&path, &tools).map_err(|error| format!("{error:#}").into());
+                let test =
+                    move || run_file(&path, &source, &tools).map_err(|error| format!("{error:#}").into());
                 trials.push(Trial::test(name, test));
             }
         }

@@ -54,7 +54,7 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
-    let laminir = cargo::build_tool(cargo::Progress::Shown)?;
+    let laminir = cargo::build_tool(cargo::Progress::Shown, None)?;
     let upstream = find_upstream();
     let scratch = tempfile::tempdir()?;
     let mut failures = 0;

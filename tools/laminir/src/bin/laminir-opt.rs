@@ -4,5 +4,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    laminir::Driver::standard().main()
+    laminir::Driver::standard().setup(|it| laminir::driver::hand_over_to_native(it, Some("opt"))).main()
 }

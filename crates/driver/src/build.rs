@@ -1,0 +1,90 @@
+//! `build`: read, verify, and compile to a file.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::{Parser, ValueEnum};
+use laminir_core::ContextBuilder;
+
+use crate::command::{conclude, with_flags};
+use crate::files::{self, Output};
+use crate::{Command, Product, native};
+
+/// Compiles a module to LLVM IR, assembly, an object file or an executable.
+pub const BUILD: Command = Command { name: "build", summary: "Compile a module to native code", run };
+
+/// Compiles a module through LLVM at -O3.
+#[derive(Parser)]
+struct Flags {
+    /// The module, or - for the standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    input: PathBuf,
+    /// The file to write, or - for the standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// What to write [default: llvm for - and .ll, assembly for .s, object for .o, else executable]
+    #[arg(long, value_name = "KIND")]
+    emit: Option<Emit>,
+    /// The function that an executable runs [default: main]
+    #[arg(long, short, value_name = "NAME")]
+    entry: Option<String>,
+    /// The processor, by LLVM's name such as x86-64-v3 [default: this one]
+    #[arg(long, value_name = "NAME")]
+    cpu: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Emit {
+    Llvm,
+    Assembly,
+    Object,
+    Executable,
+}
+
+impl Emit {
+    fn suggested_by(path: &Path) -> Self {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("ll") => Self::Llvm,
+            Some("s") => Self::Assembly,
+            Some("o") => Self::Object,
+            _ if files::is_standard(path) => Self::Llvm,
+            _ => Self::Executable,
+        }
+    }
+}
+
+fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
+    with_flags(name, arguments, |flags: Flags| {
+        let emit = flags.emit.unwrap_or_else(|| Emit::suggested_by(&flags.output));
+        ensure!(flags.entry.is_none() || emit == Emit::Executable, "only an executable has an --entry");
+        let product = match emit {
+            Emit::Llvm => Product::LlvmIr,
+            Emit::Assembly => Product::Assembly,
+            Emit::Object => Product::Object,
+            Emit::Executable => {
+                Product::Executable(flags.entry.as_deref().unwrap_or("main").trim_start_matches('@'))
+            }
+        };
+        let context = &builder.build();
+        let backend = native::backend(context)?;
+        let built = files::load(context, &flags.input)?
+            .and_then(|module| backend.build(module, product, flags.cpu.as_deref()).map_err(|it| vec![it]));
+        if let Ok(bytes) = &built {
+            write(&flags.output, bytes, emit == Emit::Executable)
+                .with_context(|| format!("cannot write {}", flags.output.display()))?;
+        }
+        Ok(conclude(context, &built.err().unwrap_or_default()))
+    })
+}
+
+fn write(path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
+    let mut output = Output::open(path)?;
+    output.writer.write_all(bytes)?;
+    if is_executable {
+        output.make_executable()?;
+    }
+    Ok(output.commit()?)
+}

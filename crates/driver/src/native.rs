@@ -1,0 +1,103 @@
+//! The commands' way to native code: a backend in this program, or the `laminir-native` beside it.
+
+use std::env;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, anyhow};
+use laminir_core::{Body, Context, ContextBuilder};
+use laminir_passes::{Options, Pass, PassContext, PassInfo};
+
+/// What `run --native` and `build` call. [Provide](ContextBuilder::provide) it as a `Box<dyn Backend>`.
+pub trait Backend: Send + Sync {
+    /// Runs the function `entry`. The outer error is that of writing to `output`.
+    fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<laminir_core::Result>;
+
+    /// The contents of a file for the processor `cpu`, or else for this one.
+    fn build(&self, module: Body, product: Product, cpu: Option<&str>) -> laminir_core::Result<Vec<u8>>;
+}
+
+/// What a module can be compiled to.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Product<'a> {
+    /// Optimized LLVM IR, as text, that exports the public functions.
+    LlvmIr,
+    /// As `LlvmIr`, in the processor's assembly language.
+    Assembly,
+    /// As `LlvmIr`, as an object file.
+    Object,
+    /// A program that runs the function of this name.
+    Executable(&'a str),
+}
+
+/// Marks a tool that has only standard dialects, so that `laminir-native` can take its place.
+struct HandOver {
+    /// What goes before the arguments of the process.
+    subcommand: Option<&'static str>,
+}
+
+/// Makes a tool become `laminir-native` when it needs LLVM. `subcommand` is the one that the tool stands for,
+/// if it does not take any.
+#[doc(hidden)]
+pub fn hand_over_to_native(builder: ContextBuilder, subcommand: Option<&'static str>) -> ContextBuilder {
+    builder.provide(HandOver { subcommand }).provide(PassInfo::of::<Upstream>())
+}
+
+/// The backend of `context`. Without one the process may be replaced, so call this before reading any input.
+pub(crate) fn backend(context: &Context) -> Result<&dyn Backend> {
+    context.provided::<Box<dyn Backend>>().last().map(Box::as_ref).ok_or_else(|| hand_over(context))
+}
+
+/// Returns only to say why it could not.
+fn hand_over(context: &Context) -> anyhow::Error {
+    let Some(HandOver { subcommand }) = context.provided().last() else {
+        return anyhow!(
+            "this tool has no native backend; the feature `native` of the crate `laminir` adds it"
+        );
+    };
+    let beside = || env::current_exe().unwrap_or_default().with_file_name("laminir-native");
+    let program =
+        env::var_os("LAMINIR_NATIVE").filter(|it| !it.is_empty()).map_or_else(beside, PathBuf::from);
+    match replace_process(Command::new(&program).args(subcommand).args(env::args_os().skip(1))) {
+        error if error.kind() == io::ErrorKind::NotFound => anyhow!(
+            "this needs MLIR 22 and {}, which is not there; in Laminir's sources, `cargo xtask setup` \
+             installs the one and `cargo xtask build` then builds the other",
+            program.display()
+        ),
+        error => anyhow!("cannot start {}: {error}", program.display()),
+    }
+}
+
+#[cfg(unix)]
+fn replace_process(command: &mut Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+#[cfg(not(unix))]
+fn replace_process(_: &mut Command) -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, "native code needs a Unix system")
+}
+
+/// Stands for the pass of this name in `laminir-native`.
+#[derive(Default)]
+struct Upstream {
+    passes: String,
+}
+
+impl Pass for Upstream {
+    const NAME: &str = "upstream";
+    const SUMMARY: &str = "Run passes of upstream MLIR (needs laminir-native)";
+
+    fn options(&mut self, options: &mut Options) {
+        options.add("passes", "The passes, as inside builtin.module(...)", &mut self.passes);
+    }
+
+    fn prepare(&mut self, context: &Context) -> Result<(), String> {
+        Err(hand_over(context).to_string())
+    }
+
+    fn run(&self, _: &mut PassContext) -> laminir_core::Result {
+        unreachable!("preparing it replaces the process, or fails")
+    }
+}

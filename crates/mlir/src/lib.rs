@@ -1,0 +1,25 @@
+//! The bridge to upstream MLIR, through [`melior`]. It needs the feature `mlir`, and MLIR 22.
+//!
+//! A module crosses as generic text with its locations, so any op can, whichever side knows it.
+//!
+//! ```
+//! # use laminir_framework::Context;
+//! let mut module = Context::default().parse("in.mlir", "%0 = unrealized_conversion_cast to i32")?;
+//! let bridge = laminir_mlir::Bridge::new();
+//! let mut theirs = bridge.export(&module)?;
+//! bridge.run_passes(&mut theirs, "cse")?;
+//! module = bridge.import(&theirs, module.context())?;
+//! assert_eq!(module.to_string(), "module {\n}\n");
+//! # Ok::<(), laminir_framework::Diagnostic>(())
+//! ```
+#![cfg(feature = "mlir")]
+
+extern crate laminir_framework as laminir;
+
+mod bridge;
+mod diagnostics;
+mod pass;
+
+pub use bridge::Bridge;
+pub use melior;
+pub use pass::Upstream;

@@ -1,0 +1,39 @@
+//! `--upstream='passes=func.func(cse),inline'`.
+
+use laminir::prelude::*;
+
+use crate::Bridge;
+
+/// Runs passes of upstream MLIR as one step of a pipeline.
+#[derive(Default)]
+pub struct Upstream {
+    passes: String,
+}
+
+impl Pass for Upstream {
+    const NAME: &str = "upstream";
+    const SUMMARY: &str = "Run passes of upstream MLIR";
+    const SCOPE: Scope = Scope::Op("builtin.module");
+
+    fn options(&mut self, options: &mut Options) {
+        options.add("passes", "The passes, as inside builtin.module(...)", &mut self.passes);
+    }
+
+    fn prepare(&mut self, _: &Context) -> Result<(), String> {
+        Bridge::new().pass_manager(&self.passes).map(drop)
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let bridge = Bridge::new();
+        let changed = bridge.export(cx).and_then(|mut module| {
+            bridge.run_passes(&mut module, &self.passes)?;
+            bridge.import(&module, cx.context())
+        });
+        match changed {
+            Ok(changed) => *cx.body_mut() = changed,
+            Err(error) => cx.emit(error),
+        }
+        bridge.take_diagnostics().into_iter().for_each(|diagnostic| cx.emit(diagnostic));
+        Ok(())
+    }
+}

@@ -1,0 +1,22 @@
+//! Compiles the runtime to bitcode, with the clang of the LLVM that will read it.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+fn main() {
+    println!("cargo::rerun-if-changed=runtime");
+    println!("cargo::rerun-if-env-changed=MLIR_SYS_220_PREFIX");
+    if env::var_os("CARGO_FEATURE_MLIR").is_none() {
+        return;
+    }
+    let folder = env::var_os("MLIR_SYS_220_PREFIX").map(|prefix| PathBuf::from(prefix).join("bin"));
+    let clang = folder.unwrap_or_default().join("clang");
+    let output = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")).join("runtime.bc");
+    let flags = "-std=gnu17 -O2 -fPIC -fno-math-errno -ffp-contract=off -Wall -Wextra -Werror -c -emit-llvm";
+    let status =
+        Command::new(&clang).args(flags.split(' ')).args(["runtime/runtime.c", "-o"]).arg(output).status();
+    if !status.as_ref().is_ok_and(|status| status.success()) {
+        println!("cargo::error={} did not compile the runtime: {status:?}", clang.display());
+    }
+}

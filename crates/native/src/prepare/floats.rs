@@ -1,0 +1,236 @@
+//! Floats that LLVM lacks, or would round twice. They are computed in `f64` and rounded once.
+//!
+//! Formats of eight bits or fewer are converted through tables that [`Float::convert`] fills.
+
+use laminir::prelude::*;
+use laminir_arith::*;
+use laminir_math::{AbsF, AbsI, Ctlz, Fma};
+
+use super::build::{each_lane, like, real};
+use super::{Rule, Runtime};
+
+pub(super) const RULES: &[Rule] =
+    &[scale_up, scale_down, ignore_nan, conversion, from_integer, narrow_fma, tiny_arithmetic];
+
+/// `value` with elements of the float type `element`, rounded to the nearest.
+pub(super) fn convert(rw: &mut Rewriter, value: Value, element: Type) -> Value {
+    let (from, to) = (rw.type_of(value).element(), rw.type_of(value).with_element(element));
+    if from == element {
+        value
+    } else if from.width() < element.width() {
+        rw.value(ExtF::new(value, to))
+    } else if from.width() > element.width() {
+        rw.value(TruncF::new(value, to))
+    } else {
+        let wide = convert(rw, value, Type::F64);
+        convert(rw, wide, element)
+    }
+}
+
+/// `op` again, with each float in the format `working`, and its result converted back.
+pub(super) fn compute_in(working: Type, op: Op, rw: &mut Rewriter) -> Option<()> {
+    let widen = |rw: &mut Rewriter, value| {
+        if format_of(rw, value).is_some() { convert(rw, value, working) } else { value }
+    };
+    let operands: Vec<Value> = rw.operands(op).to_vec().into_iter().map(|value| widen(rw, value)).collect();
+    let ty = rw.type_of(rw.result(op));
+    if !ty.element().is_float() {
+        let result = like(rw, op, &operands, &[ty]);
+        return rw.replace(op, result);
+    }
+    let wide = like(rw, op, &operands, &[ty.with_element(working)])[0];
+    let result = convert(rw, wide, ty.element());
+    rw.replace(op, result)
+}
+
+pub(super) fn format_of(body: &Body, value: Value) -> Option<FloatFormat> {
+    body.type_of(value).element().as_float()
+}
+
+fn is_tiny(format: FloatFormat) -> bool {
+    format.width() <= 8
+}
+
+fn tiny_arithmetic(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let moves_bits = rw.is::<Select>(op) || rw.is::<Bitcast>(op);
+    let computes = matches!(rw.kind(op).dialect(), "arith" | "math") && !moves_bits;
+    format_of(rw, *rw.operands(op).first()?).filter(|&format| computes && is_tiny(format))?;
+    compute_in(Type::F64, op, rw)
+}
+
+fn conversion(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<()> {
+    let mode = if rw.is::<ExtF>(op) { None } else { rw.cast::<TruncF>(op)?.rounding };
+    let (input, ty) = (rw.operands(op)[0], rw.type_of(rw.result(op)));
+    let (from, to) = (format_of(rw, input)?, ty.element().as_float()?);
+    let rounding = mode.map_or(Rounding::NearestEven, Rounding::from);
+    let is_directed = rounding != Rounding::NearestEven;
+    if from.width() > 64 && (is_directed || is_tiny(to) || to == FloatFormat::BF16) {
+        return runtime
+            .reject(rw.error_at(op, format_args!("rounds {from} in a way that native code cannot")));
+    }
+    if !is_tiny(from) && !is_tiny(to) && !is_directed {
+        // Upstream takes a mode for a promise about the processor's state.
+        return mode.and_then(|_| rw.replace(op, TruncF::new(input, ty)));
+    }
+    let wide = if is_tiny(from) { decode(input, from, rw, runtime) } else { convert(rw, input, Type::F64) };
+    let result = if is_tiny(to) {
+        encode(wide, to, rounding, rw, runtime)
+    } else {
+        let rounded = mode.filter(|_| is_directed).map_or(wide, |mode| round(wide, to, mode, rw, runtime));
+        convert(rw, rounded, ty.element())
+    };
+    rw.replace(op, result)
+}
+
+fn decode(tiny: Value, format: FloatFormat, rw: &mut Rewriter, runtime: &mut Runtime) -> Value {
+    let values =
+        (0..1 << format.width()).flat_map(|bits| Float::from_bits(format, bits).to_f64().to_ne_bytes());
+    let table = rw.index(runtime.intern(&values.collect::<Vec<u8>>()) as i64);
+    let bits = rw.value(Bitcast::new(tiny, rw.type_of(tiny).with_element(Type::integer(format.width()))));
+    let entries = rw.value(ExtUI::new(bits, rw.type_of(tiny).with_element(Type::I64)));
+    each_lane(rw, &[entries], |rw, lane| runtime.value(rw, "laminir_decode", &[lane[0], table], Type::F64))
+}
+
+fn encode(
+    wide: Value,
+    format: FloatFormat,
+    rounding: Rounding,
+    rw: &mut Rewriter,
+    runtime: &mut Runtime,
+) -> Value {
+    let steps = steps_of(format, rounding);
+    let bytes: Vec<u8> = steps.iter().flatten().flat_map(|word| word.to_ne_bytes()).collect();
+    let [table, count] = [runtime.intern(&bytes), steps.len()].map(|number| rw.index(number as i64));
+    let words = each_lane(rw, &[wide], |rw, lane| {
+        runtime.value(rw, "laminir_encode", &[lane[0], table, count], Type::I64)
+    });
+    let ty = rw.type_of(wide);
+    let bits = rw.value(TruncI::new(words, ty.with_element(Type::integer(format.width()))));
+    rw.value(Bitcast::new(bits, ty.with_element(Type::float(format))))
+}
+
+/// The bits of each `f64` from which on the conversion gives something new, and the bits that it gives.
+fn steps_of(format: FloatFormat, rounding: Rounding) -> Vec<[u64; 2]> {
+    // A step is at a number of the format or halfway between two, or just after. Past the largest number and
+    // before the least, the halfway points are among these multiples too.
+    let numbers = (0..1 << format.width()).map(|bits| Float::from_bits(format, bits).to_f64().abs());
+    let mut points: Vec<f64> = numbers.filter(|number| number.is_finite()).collect();
+    let largest = Float::largest(format, false).to_f64();
+    let last_place = (largest.log2().floor() + 1.0 - f64::from(format.precision())).exp2();
+    points.extend([0.0, largest + last_place]);
+    points.sort_by(f64::total_cmp);
+    let halfway: Vec<f64> = points.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
+    let starts = points.into_iter().chain(halfway).chain([f64::INFINITY]).map(f64::to_bits);
+    let mut starts: Vec<u64> =
+        starts.flat_map(|bits| [bits, bits + 1]).flat_map(|bits| [bits, bits | 1 << 63]).collect();
+    starts.sort_unstable();
+    let converted = |bits| Float::from(f64::from_bits(bits)).convert(format, rounding).0.to_bits() as u64;
+    let mut steps: Vec<[u64; 2]> = starts.into_iter().map(|bits| [bits, converted(bits)]).collect();
+    steps.dedup_by_key(|step| step[1]);
+    steps
+}
+
+/// The `f64` that `wide` becomes in an IEEE `format`.
+fn round(
+    wide: Value,
+    format: FloatFormat,
+    mode: RoundingMode,
+    rw: &mut Rewriter,
+    runtime: &mut Runtime,
+) -> Value {
+    let largest = Float::largest(format, false).to_f64();
+    let least_exponent = 1 - largest.log2().floor() as i64;
+    let [precision, least, mode] =
+        [format.precision().into(), least_exponent, mode as i64].map(|it| rw.index(it));
+    let largest = real(rw, Type::F64, largest);
+    each_lane(rw, &[wide], |rw, lane| {
+        runtime.value(rw, "laminir_round", &[lane[0], precision, least, largest, mode], Type::F64)
+    })
+}
+
+fn from_integer(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let is_signed = rw.is::<SIToFP>(op);
+    (is_signed || rw.is::<UIToFP>(op)).then_some(())?;
+    let (input, ty) = (rw.operands(op)[0], rw.type_of(rw.result(op)));
+    ty.element().width().filter(|&width| width < 32)?;
+    let (integers, doubles) = (rw.type_of(input), ty.with_element(Type::F64));
+    let wide = if integers.element().width()? <= f64::MANTISSA_DIGITS {
+        like(rw, op, &[input], &[doubles])[0]
+    } else if is_signed {
+        let (magnitude, zero) = (rw.value(AbsI::new(input)), rw.integer(integers, 0));
+        let (positive, is_negative) =
+            (to_odd_double(magnitude, rw), rw.value(CmpI::new(IntPredicate::Slt, input, zero)));
+        let negative = rw.value(NegF::new(positive));
+        rw.value(Select::new(is_negative, negative, positive))
+    } else {
+        to_odd_double(input, rw)
+    };
+    let result = convert(rw, wide, ty.element());
+    rw.replace(op, result)
+}
+
+/// The top bits of an unsigned integer as an `f64`, whose last bit is set if any was dropped. A second
+/// rounding then gives what a single one would.
+fn to_odd_double(magnitude: Value, rw: &mut Rewriter) -> Value {
+    let ty = rw.type_of(magnitude);
+    let [one, ones, digits] = [1, -1, f64::MANTISSA_DIGITS.into()].map(|number| rw.integer(ty, number));
+    let nonzero = rw.value(OrI::new(magnitude, one));
+    let (zeros, low_ones) = (rw.value(Ctlz::new(nonzero)), rw.value(ShRUI::new(ones, digits)));
+    let dropped_mask = rw.value(ShRUI::new(low_ones, zeros));
+    let dropped = rw.value(AndI::new(magnitude, dropped_mask));
+    let carry = rw.value(AddI::new(dropped, dropped_mask));
+    let (sticky, kept_mask) = (rw.value(OrI::new(magnitude, carry)), rw.value(XOrI::new(dropped_mask, ones)));
+    let kept = rw.value(AndI::new(sticky, kept_mask));
+    rw.value(UIToFP::new(kept, ty.with_element(Type::F64)))
+}
+
+fn narrow_fma(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<()> {
+    let fma = rw.cast::<Fma>(op)?;
+    let format = format_of(rw, fma.result).filter(|format| format.width() < 32)?;
+    let operands = [fma.a, fma.b, fma.c].map(|operand| convert(rw, operand, Type::F64));
+    let wide = each_lane(rw, &operands, |rw, lane| runtime.value(rw, "laminir_fma_to_odd", lane, Type::F64));
+    let result = convert(rw, wide, Type::float(format));
+    rw.replace(op, result)
+}
+
+/// LLVM's `maxnum` and `minnum` choose freely between zeros, and need not ignore a signalling NaN.
+fn ignore_nan(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let flags =
+        rw.cast::<MaxNumF>(op).map(|op| op.fastmath).or_else(|| Some(rw.cast::<MinNumF>(op)?.fastmath))?;
+    (!flags.contains(FastMath::Nsz)).then_some(())?;
+    let [lhs, rhs] = *rw.operands(op) else { return None };
+    let mut result = if rw.is::<MaxNumF>(op) {
+        rw.value(MaximumF::new(lhs, rhs))
+    } else {
+        rw.value(MinimumF::new(lhs, rhs))
+    };
+    for (tested, other) in [(lhs, rhs), (rhs, lhs)] {
+        let is_nan = rw.value(CmpF::new(FloatPredicate::Uno, tested, tested));
+        result = rw.value(Select::new(is_nan, other, result));
+    }
+    rw.replace(op, result)
+}
+
+fn scale_up(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let op = rw.cast::<ScalingExtF>(op)?;
+    let element = rw.type_of(op.output).element();
+    let (input, scale) = (convert(rw, op.input, element), power_of_two(op.scale, element, rw));
+    rw.replace(&op, MulF::new(input, scale))
+}
+
+fn scale_down(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let op = rw.cast::<ScalingTruncF>(op)?;
+    let scale = power_of_two(op.scale, rw.type_of(op.input).element(), rw);
+    let scaled = rw.value(DivF::new(op.input, scale));
+    rw.replace(&op, TruncF::new(scaled, rw.type_of(op.output)).with(TruncF::ROUNDING, op.rounding))
+}
+
+/// The power of two in `scale`, in the format `element`.
+fn power_of_two(scale: Value, element: Type, rw: &mut Rewriter) -> Value {
+    let wide = convert(rw, scale, Type::F64);
+    let magnitude = rw.value(AbsF::new(wide));
+    let powers = rw.type_of(scale).with_element(Type::float(FloatFormat::F8E8M0FNU));
+    let power =
+        rw.value(TruncF::new(magnitude, powers).with(TruncF::ROUNDING, Some(RoundingMode::TowardZero)));
+    convert(rw, power, element)
+}
