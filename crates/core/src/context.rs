@@ -52,6 +52,7 @@ pub struct ContextBuilder {
     attached: Vec<Vec<Implementation>>,
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
     allows_unregistered: bool,
+    wants_remarks: bool,
     threads: Option<usize>,
 }
 
@@ -100,6 +101,12 @@ impl ContextBuilder {
         self
     }
 
+    /// Makes patterns and passes say, in remarks, what they did and why they left code alone.
+    pub fn remarks(mut self, wanted: bool) -> Self {
+        self.wants_remarks = wanted;
+        self
+    }
+
     /// Sets the number of threads. The default is one for each core. Results never depend on it.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Some(count.max(1));
@@ -129,6 +136,7 @@ impl Context {
             attached: Vec::new(),
             provided: HashMap::default(),
             allows_unregistered: false,
+            wants_remarks: false,
             threads: None,
         };
         empty.dialect(Builtin)
@@ -137,6 +145,11 @@ impl Context {
     /// Whether text may use dialects that are not registered.
     pub fn allows_unregistered(&self) -> bool {
         self.0.registry.allows_unregistered
+    }
+
+    /// Whether [remarks](ContextBuilder::remarks) were asked for.
+    pub fn wants_remarks(&self) -> bool {
+        self.0.registry.wants_remarks
     }
 
     /// The names of the dialects, in the order of registration.

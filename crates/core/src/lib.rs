@@ -26,7 +26,10 @@ pub use context::{Context, ContextBuilder, Dialect};
 pub use diagnostic::*;
 pub use entity::DialectValue;
 pub use ident::Ident;
-pub use interface::{Arithmetic, Branch, CallLike, Callee, Computed, FunctionLike, Interface, Number};
+pub use interface::{
+    Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, Interface, LoopBound, LoopLike,
+    Number, RegionFlow, Transfer,
+};
 pub use ir::*;
 pub use laminir_affine_expr::{
     AffineExpr, AffineExprKind, AffineMap, AffineOp, Bounds, Constraint, IntegerSet,

@@ -88,7 +88,7 @@ fn rule(input: ParseStream) -> Result<(TokenStream, TokenStream)> {
             Step::Orders(order, class) => quote!(for #order in __p::orders::<#class>() { #body }),
         };
     }
-    Ok((quote!(|| Some(<#root as ::laminir::OpClass>::kind())), quote!(|__root, rw| { #body None })))
+    Ok((quote!(<::laminir::View<#root> as ::laminir::Root>::anchor), quote!(|__root, rw| { #body None })))
 }
 
 /// In a rule, a capitalized name with arguments is an op.

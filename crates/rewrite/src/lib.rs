@@ -1,6 +1,7 @@
 //! Rewriting: patterns, the rewriter that they edit through, and the drivers that apply them.
 
 mod conversion;
+mod flow;
 mod greedy;
 #[doc(hidden)]
 mod matching;
@@ -9,8 +10,9 @@ mod rewriter;
 mod run;
 
 pub use conversion::{Conversion, TypeConverter};
+pub use flow::simplify_flow;
 pub use greedy::Greedy;
-pub use pattern::{Canonicalization, PatternSet, Patterns, Root};
+pub use pattern::{Canonicalization, PatternSet, Patterns, Root, WholeBody};
 pub use rewriter::{Replacement, Rewriter};
 pub use run::{Outcome, Rewrite};
 
@@ -18,5 +20,5 @@ pub use run::{Outcome, Rewrite};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::matching::*;
-    pub use crate::pattern::DeclaredPattern;
+    pub use crate::pattern::{Anchor, DeclaredPattern};
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use laminir_core::{Attribute, Body, Op, OpKind, Positional, Value};
+use laminir_core::{Attribute, Body, Op, Positional, Value};
 
+use crate::pattern::Anchor;
 use crate::{Rewriter, Root};
 
-pub fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Option<OpKind> {
-    R::kind()
+pub fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Anchor {
+    R::anchor()
 }
 
 #[inline]

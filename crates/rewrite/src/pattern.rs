@@ -1,24 +1,33 @@
 //! Named patterns, and sets of them.
 
 use std::cmp::Reverse;
+use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
 use laminir_core::{Body, Context, Op, OpClass, OpKind, View};
 
 use crate::Rewriter;
 
-/// What a pattern is called with: a [`View`] for the ops of one kind, or an [`Op`] for all.
+/// Where a pattern is tried.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Anchor {
+    pub(crate) kind: Option<OpKind>,
+    pub(crate) is_whole_body: bool,
+}
+
+/// What a pattern is called with: a [`View`] for the ops of one kind, an [`Op`] for all, or a [`WholeBody`].
 pub trait Root: Sized {
     #[doc(hidden)]
-    fn kind() -> Option<OpKind>;
+    fn anchor() -> Anchor;
 
     #[doc(hidden)]
     fn read(body: &Body, op: Op) -> Option<Self>;
 }
 
 impl<T: OpClass> Root for View<T> {
-    fn kind() -> Option<OpKind> {
-        Some(T::kind())
+    fn anchor() -> Anchor {
+        Anchor { kind: Some(T::kind()), is_whole_body: false }
     }
 
     #[inline]
@@ -28,12 +37,27 @@ impl<T: OpClass> Root for View<T> {
 }
 
 impl Root for Op {
-    fn kind() -> Option<OpKind> {
-        None
+    fn anchor() -> Anchor {
+        Anchor { kind: None, is_whole_body: false }
     }
 
     fn read(_: &Body, op: Op) -> Option<Self> {
         Some(op)
+    }
+}
+
+/// The root of a pattern that analyzes a whole body, and so would be quadratic if it were tried on each op.
+/// The greedy driver tries it once in each sweep that meets a `T`, when the other patterns have come to
+/// rest. It should do all that it can in one call, and must say where it builds.
+pub struct WholeBody<T>(PhantomData<T>);
+
+impl<T: OpClass> Root for WholeBody<T> {
+    fn anchor() -> Anchor {
+        Anchor { kind: Some(T::kind()), is_whole_body: true }
+    }
+
+    fn read(_: &Body, _: Op) -> Option<Self> {
+        Some(Self(PhantomData))
     }
 }
 
@@ -42,7 +66,7 @@ pub struct DeclaredPattern {
     pub name: &'static str,
     pub docs: &'static str,
     pub benefit: u16,
-    pub root: fn() -> Option<OpKind>,
+    pub root: fn() -> Anchor,
     pub apply: fn(Op, &mut Rewriter) -> Option<()>,
 }
 
@@ -77,8 +101,8 @@ type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
 #[derive(Clone)]
 pub(crate) struct Pattern {
     pub name: &'static str,
-    benefit: u16,
-    root: Option<OpKind>,
+    pub benefit: u16,
+    pub root: Anchor,
     pub apply: Arc<Apply>,
 }
 
@@ -131,7 +155,7 @@ impl Patterns {
     ) -> Self {
         self.buckets.take();
         let apply = Arc::new(move |op, rw: &mut Rewriter| pattern(&R::read(rw, op)?, rw));
-        self.all.push(Pattern { name, benefit, root: R::kind(), apply });
+        self.all.push(Pattern { name, benefit, root: R::anchor(), apply });
         self
     }
 
@@ -156,11 +180,11 @@ impl Patterns {
 
     fn sort_into_buckets(&self) -> Vec<Option<Vec<Pattern>>> {
         let mut buckets = Vec::new();
-        for root in self.all.iter().map(|pattern| pattern.root).chain([None]) {
+        for root in self.all.iter().map(|pattern| pattern.root.kind).chain([None]) {
             let index = root.map_or(0, OpKind::index);
             buckets.resize(buckets.len().max(index + 1), None);
             buckets[index].get_or_insert_with(|| {
-                let applies = |pattern: &&Pattern| pattern.root.is_none() || pattern.root == root;
+                let applies = |pattern: &&Pattern| pattern.root.kind.is_none() || pattern.root.kind == root;
                 let mut bucket: Vec<Pattern> = self.all.iter().filter(applies).cloned().collect();
                 bucket.sort_by_key(|pattern| Reverse(pattern.benefit));
                 bucket

@@ -4,6 +4,7 @@
 extern crate laminir_framework as laminir;
 
 mod applied;
+mod control;
 mod expand;
 mod ops;
 mod passes;

@@ -1,12 +1,14 @@
 //! Open interfaces: plain traits that are asked of an op whose kind is not known.
 
 mod arithmetic;
+mod control;
 mod standard;
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
 pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
+pub use control::{Counter, LoopBound, LoopLike, RegionFlow, Transfer};
 pub use standard::{Branch, CallLike, Callee, FunctionLike};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};

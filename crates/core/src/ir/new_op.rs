@@ -52,6 +52,18 @@ impl NewOp {
         self
     }
 
+    /// Removes the operands whose positions fail `keep` from the variadic or optional fields that hold them.
+    pub fn retain_operands(mut self, keep: impl Fn(usize) -> bool) -> Self {
+        if let (Some(slot), Some(segments)) = (self.kind.0.operand_segments, self.operand_segments()) {
+            let size = |field| segments.range(field).filter(|&index| keep(index)).count() as i32;
+            let sizes: Vec<i32> = (0..self.kind.0.operands.len()).map(size).collect();
+            self.properties[usize::from(slot)] = Some(<[i32]>::encode(&sizes));
+        }
+        let mut positions = 0..;
+        self.operands.retain(|_| positions.next().is_some_and(&keep));
+        self
+    }
+
     /// Sets the successors.
     pub fn with_successors(mut self, successors: &[Block]) -> Self {
         self.successors = successors.into();

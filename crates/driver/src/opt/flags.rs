@@ -69,6 +69,9 @@ pub struct Flags {
     /// Dump the IR after a pass only if it changed
     #[arg(long)]
     mlir_print_ir_after_change: bool,
+    /// Say what passes did, and why they left code alone
+    #[arg(long)]
+    pub remarks: bool,
     /// Report where the time went
     #[arg(long)]
     pub mlir_timing: bool,

@@ -29,7 +29,8 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     if flags.mlir_disable_threading {
         builder = builder.threads(1);
     }
-    let context = &builder.allow_unregistered(flags.allow_unregistered_dialect).build();
+    let context =
+        &builder.allow_unregistered(flags.allow_unregistered_dialect).remarks(flags.remarks).build();
     if flags.show_dialects {
         let mut names: Vec<_> = context.dialects().collect();
         names.sort_unstable();

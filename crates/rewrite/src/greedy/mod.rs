@@ -12,6 +12,7 @@ use constants::Constants;
 use laminir_core::{Body, Enclosing, Op, Result, Trait};
 use worklist::Worklist;
 
+use crate::pattern::Pattern;
 use crate::run::Run;
 use crate::{Outcome, Patterns, Rewrite};
 
@@ -64,8 +65,8 @@ impl Greedy {
 impl Rewrite for Greedy {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         let run = Run::new(body, enclosing, self.rewrite_limit);
-        let mut driver =
-            Driver { config: self, run, worklist: Worklist::default(), constants: Constants::default() };
+        let (worklist, constants, postponed) = Default::default();
+        let mut driver = Driver { config: self, run, worklist, constants, postponed };
         let result = driver.run_to_fixed_point();
         let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
         driver.run.finish(result, changed)
@@ -77,6 +78,8 @@ struct Driver<'a> {
     run: Run<'a>,
     worklist: Worklist,
     constants: Constants,
+    /// The patterns on the whole body that this sweep has met an op for.
+    postponed: Vec<&'a Pattern>,
 }
 
 impl Driver<'_> {
@@ -87,11 +90,15 @@ impl Driver<'_> {
             // Unreachable code may use its own results, which patterns do not expect. So it goes first.
             self.simplify_regions();
             self.list_all();
-            while self.run.rewrites - before.1 < max_rewrites
-                && let Some(op) = self.worklist.pop(&self.run.rw)
-            {
-                if self.visit(op)? {
+            self.run.rw.reasons.clear();
+            let last_rewrite = before.1.saturating_add(max_rewrites);
+            self.drain(last_rewrite)?;
+            let mut postponed = std::mem::take(&mut self.postponed);
+            postponed.sort_by_key(|pattern| std::cmp::Reverse(pattern.benefit));
+            for pattern in postponed {
+                if self.run.rewrites < last_rewrite && self.run.try_pattern(pattern, self.run.rw.root())? {
                     self.worklist.follow(&mut self.run.rw);
+                    self.drain(last_rewrite)?;
                 }
             }
             if before == (self.run.rw.log.edits, self.run.rewrites) {
@@ -103,6 +110,17 @@ impl Driver<'_> {
                 .run
                 .rw
                 .error_at(self.run.rw.root(), "was still changing in the last sweep allowed"));
+        }
+        Ok(())
+    }
+
+    fn drain(&mut self, last_rewrite: usize) -> Result {
+        while self.run.rewrites < last_rewrite
+            && let Some(op) = self.worklist.pop(&self.run.rw)
+        {
+            if self.visit(op)? {
+                self.worklist.follow(&mut self.run.rw);
+            }
         }
         Ok(())
     }
@@ -153,7 +171,11 @@ impl Driver<'_> {
             }
         }
         for pattern in self.config.patterns.for_kind(kind) {
-            if self.run.try_pattern(pattern, op)? {
+            if pattern.root.is_whole_body {
+                if !self.postponed.iter().any(|&known| std::ptr::eq(known, pattern)) {
+                    self.postponed.push(pattern);
+                }
+            } else if self.run.try_pattern(pattern, op)? {
                 self.worklist.push(op, &self.run.rw);
                 return Ok(true);
             }

@@ -8,7 +8,7 @@ use std::ops::Deref;
 
 use laminir_core::{
     Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping,
-    Mixed, NewOp, Op, OpKind, Type, Value, View,
+    Mixed, NewOp, Op, OpKind, Severity, Type, Value, View,
 };
 pub use replace::Replacement;
 
@@ -42,6 +42,8 @@ pub struct Rewriter<'a> {
     near: Option<OpKind>,
     pub(crate) log: Log,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Why code was left alone. A driver forgets them when it is about to try again.
+    pub(crate) reasons: Vec<Diagnostic>,
     pub(crate) types: Option<&'a TypeConverter>,
 }
 
@@ -57,8 +59,8 @@ impl Deref for Rewriter<'_> {
 impl<'a> Rewriter<'a> {
     /// A rewriter for a pass that edits with no driver. `enclosing` is what is around the body.
     pub fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>) -> Self {
-        let (location, log) = (Location::UNKNOWN, Log::default());
-        Self { body, enclosing, point: None, location, near: None, log, diagnostics: Vec::new(), types: None }
+        let (location, (log, diagnostics, reasons)) = (Location::UNKNOWN, Default::default());
+        Self { body, enclosing, point: None, location, near: None, log, diagnostics, reasons, types: None }
     }
 
     /// Builds just before `op`, and with its location, from now on.
@@ -105,13 +107,26 @@ impl<'a> Rewriter<'a> {
         self.diagnostics.push(diagnostic);
     }
 
+    /// Says why the code at `op` is left alone, and returns `None` for the pattern to leave with. If
+    /// [remarks are wanted](laminir_core::ContextBuilder::remarks), it becomes one, unless the driver later
+    /// changes the IR and the reason no longer comes up.
+    pub fn decline<T>(&mut self, op: impl Into<Op>, reason: impl std::fmt::Display) -> Option<T> {
+        if self.context().wants_remarks() {
+            self.reasons.push(Diagnostic::new(Severity::Remark, self.location(op), reason));
+        }
+        None
+    }
+
     /// Whether the body has been edited through this rewriter.
     pub fn has_edited(&self) -> bool {
         self.log.edits > 0
     }
 
     /// Ends the edits, and returns what was [emitted](Self::emit).
-    pub fn finish(self) -> Vec<Diagnostic> {
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        let mut seen = foldhash::HashSet::default();
+        self.reasons.retain(|reason| seen.insert((reason.location(), reason.message().to_owned())));
+        self.diagnostics.append(&mut self.reasons);
         self.diagnostics
     }
 

@@ -15,6 +15,8 @@ patterns! {
     simplify_parallel_bounds;
     simplify_condition;
     drop_empty_else;
+    simplify_flow::<For>;
+    simplify_flow::<If>;
 }
 
 fn simplify_bounds(op: &View<For>, rw: &mut Rewriter) -> Option<()> {

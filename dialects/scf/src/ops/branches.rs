@@ -8,7 +8,7 @@ use super::{Yield, verify_yields};
 
 /// Runs one of two regions.
 #[derive(Op)]
-#[op(name = "scf.if", syntax, terminator = Yield, verify = verify_if, implements(Semantics))]
+#[op(name = "scf.if", syntax, terminator = Yield, verify = verify_if, implements(Semantics, RegionFlow))]
 #[op(traits(RecursiveEffects, RecursivelySpeculatable, NoRegionArguments))]
 pub struct If {
     /// What decides.
@@ -66,7 +66,7 @@ impl Syntax for If {
 #[op(
     format = r"$index attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\n` `` `default` $default"
 )]
-#[op(implements(Semantics))]
+#[op(implements(Semantics, RegionFlow))]
 pub struct IndexSwitch {
     /// What decides.
     pub index: Operand<Index>,
@@ -120,7 +120,12 @@ fn verify_switch(op: &View<IndexSwitch>, v: &Verifier) -> Result {
 
 /// Runs a region, which may have several blocks, where only one op can stand.
 #[derive(Op)]
-#[op(name = "scf.execute_region", syntax, traits(RecursiveEffects, NoRegionArguments), implements(Semantics))]
+#[op(
+    name = "scf.execute_region",
+    syntax,
+    traits(RecursiveEffects, NoRegionArguments),
+    implements(Semantics, RegionFlow)
+)]
 #[op(verify = |op, v| verify_all_yields(&op.results, v))]
 pub struct ExecuteRegion {
     /// Keeps the region from being merged into the one around it.

@@ -7,7 +7,7 @@ use super::{Yield, block, verify_yields};
 #[derive(Op)]
 #[op(name = "scf.for", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope), verify = verify)]
 #[op(speculatable = |op, body| body.constant_int(op.step).is_some_and(|step| step > 0))]
-#[op(implements(Semantics))]
+#[op(implements(Semantics, RegionFlow, LoopLike))]
 pub struct For {
     /// The first value of the counter.
     pub lower: Operand<SignlessOrIndex>,

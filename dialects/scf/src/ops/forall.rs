@@ -5,7 +5,7 @@ use super::{block, terminator};
 /// A nest of parallel loops whose bounds may be static, and whose iterations may fill parts of tensors.
 #[derive(Op)]
 #[op(name = "scf.forall", syntax, terminator = InParallel, traits(RecursiveEffects, AllocationScope), verify = verify_forall)]
-#[op(implements(Semantics))]
+#[op(implements(Semantics, LoopLike))]
 pub struct Forall {
     /// The values among the lower bounds.
     pub dynamic_lower: Vec<Operand<Index>>,

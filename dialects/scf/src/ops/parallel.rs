@@ -5,7 +5,7 @@ use super::{block, terminator};
 /// A nest of loops whose iterations may run in any order, or at once.
 #[derive(Op)]
 #[op(name = "scf.parallel", syntax, terminator = Reduce, traits(RecursiveEffects, AllocationScope), verify = verify_parallel)]
-#[op(implements(Semantics))]
+#[op(implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// The first value of each counter.
     pub lower: Vec<Operand<Index>>,

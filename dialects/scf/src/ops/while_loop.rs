@@ -5,7 +5,7 @@ use super::{Yield, block, terminator, verify_yields};
 /// A loop of two regions: the first decides whether to go on, and the second prepares the next round.
 #[derive(Op)]
 #[op(name = "scf.while", syntax, traits(RecursiveEffects, SingleBlock), verify = verify)]
-#[op(implements(Semantics))]
+#[op(implements(Semantics, RegionFlow, LoopLike))]
 pub struct While {
     /// The arguments of `before` in the first round.
     pub inits: Vec<Operand>,

@@ -1,7 +1,6 @@
 //! Canonicalizations.
 
 mod branches;
-mod flow;
 mod merge_ifs;
 mod nests;
 mod trips;
@@ -9,12 +8,18 @@ mod while_loop;
 
 use laminir::prelude::*;
 
+use crate::{ExecuteRegion, For, If, IndexSwitch, While};
+
 patterns! {
     /// The canonicalizations of `scf`.
     pub CANONICALIZE;
     ..trips::PATTERNS;
     ..branches::PATTERNS;
-    ..flow::PATTERNS;
+    simplify_flow::<For>;
+    simplify_flow::<While>;
+    simplify_flow::<If>;
+    simplify_flow::<IndexSwitch>;
+    simplify_flow::<ExecuteRegion>;
     ..merge_ifs::PATTERNS;
     ..while_loop::PATTERNS;
     ..nests::PATTERNS;
