@@ -28,7 +28,7 @@ pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{
     Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, Interface, LoopBound, LoopLike,
-    Number, RegionFlow, Transfer,
+    Number, RegionFlow, RegionTransfer,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{

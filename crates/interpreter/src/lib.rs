@@ -25,7 +25,7 @@ pub use datum::{Datum, Object, Poison};
 pub use decode::{Decoder, Semantics};
 pub use fault::Fault;
 pub use library::write_number;
-pub use machine::{Machine, Slot};
+pub use machine::{Machine, Room, Slot};
 pub use memory::{Element, Lifetime, MemRef};
 pub use place::{Place, Subscript};
 pub use run::{Interpreter, Returned};

@@ -83,6 +83,11 @@ pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<Exte
         ("printOpen", [], []) => text("( "),
         ("printClose", [], []) => text(" )"),
         ("printComma", [], []) => text(", "),
+        ("putchar", [Type::I32], [Type::I32]) => Arc::new(|m, arguments| {
+            let Datum::Bits(character) = arguments[0] else { return Err(arguments[0].unusable("output")) };
+            m.output().write_all(&[character as u8])?;
+            Ok(vec![Datum::Bits(character & 0xff)])
+        }),
         ("rtclock", [], [Type::F64]) => Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_secs_f64().to_bits())])),
         ("nanoTime", [], [Type::I64]) => Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_nanos() as u64)])),
         ("printFlops", [Type::F64], []) => Arc::new(|_, arguments| {

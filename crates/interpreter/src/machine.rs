@@ -1,6 +1,7 @@
 //! The state of a run, as the [`Step`](crate::Step) of an op sees it.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::io::Write;
 use std::rc::Rc;
 
@@ -32,6 +33,8 @@ pub struct Machine<'a> {
     pub(crate) steps_left: u64,
     pub(crate) max_steps: u64,
     pub(crate) bytes_left: usize,
+    /// Of those, what dialects' objects hold.
+    bytes_reserved: Rc<Cell<usize>>,
     max_bytes: usize,
     pub(crate) next_address: u64,
     /// Freed as their scopes end.
@@ -39,6 +42,27 @@ pub struct Machine<'a> {
     call_depth: usize,
     stack_top: usize,
     spare: Vec<Datum>,
+}
+
+/// Memory that [`Machine::reserve`] has granted. The default is none.
+#[derive(Default)]
+pub struct Room {
+    total: Option<Rc<Cell<usize>>>,
+    bytes: usize,
+}
+
+impl Room {
+    /// Takes over `more`, which is of the same run.
+    pub fn join(&mut self, mut more: Room) {
+        self.bytes += more.bytes;
+        self.total = more.total.take().or(self.total.take());
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        self.total.iter().for_each(|total| total.update(|reserved| reserved - self.bytes));
+    }
 }
 
 fn stack_position() -> usize {
@@ -60,6 +84,7 @@ impl<'a> Machine<'a> {
             steps_left: max_steps,
             max_steps,
             bytes_left: max_bytes,
+            bytes_reserved: Rc::default(),
             max_bytes,
             next_address: 1 << 20,
             stack_buffers: Vec::new(),
@@ -181,13 +206,21 @@ impl<'a> Machine<'a> {
 
     /// Fails if `bytes` more would pass the limit on memory. Ask before making something large.
     pub fn check_room(&self, bytes: usize) -> Result<(), Fault> {
-        if bytes <= self.bytes_left {
+        let left = self.bytes_left - self.bytes_reserved.get();
+        if bytes <= left {
             return Ok(());
         }
-        let (used, limit) = (self.max_bytes - self.bytes_left, self.max_bytes);
+        let (used, limit) = (self.max_bytes - left, self.max_bytes);
         Err(Fault::new(format_args!(
             "needs {bytes} bytes, with {used} in use, which passes the limit of {limit} on memory"
         )))
+    }
+
+    /// Counts `bytes` against the limit on memory, until the answer is dropped. An [`Object`] keeps it.
+    pub fn reserve(&self, bytes: usize) -> Result<Room, Fault> {
+        self.check_room(bytes)?;
+        self.bytes_reserved.update(|reserved| reserved + bytes);
+        Ok(Room { total: Some(self.bytes_reserved.clone()), bytes })
     }
 
     /// Calls a [`Datum::Function`] from the op at `location`.

@@ -12,6 +12,7 @@ pub use laminir_func as func;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
 pub use laminir_scf as scf;
+pub use laminir_string as string;
 pub use laminir_ub as ub;
 pub use laminir_vector as vector;
 #[cfg(feature = "native")]
@@ -42,6 +43,7 @@ impl Driver {
             .dialect(vector::VectorDialect)
             .dialect(scf::ScfDialect)
             .dialect(memref::MemRefDialect)
+            .dialect(string::StringDialect)
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
             .pass::<Cse>()

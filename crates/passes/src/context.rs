@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use laminir_analysis::{Flow, Loops};
 use laminir_core::{Body, Diagnostic, Dominance, Enclosing, Result, Severity};
 use laminir_rewrite::{Rewrite, Rewriter};
 
@@ -16,6 +17,18 @@ pub trait Analysis: Any {
 impl Analysis for Dominance {
     fn compute(body: &Body) -> Self {
         Self::new(body)
+    }
+}
+
+impl Analysis for Flow {
+    fn compute(body: &Body) -> Self {
+        Self::new(body)
+    }
+}
+
+impl Analysis for Loops {
+    fn compute(body: &Body) -> Self {
+        Self::new(body, &Dominance::new(body))
     }
 }
 

@@ -47,9 +47,22 @@ impl Root for Op {
 }
 
 /// The root of a pattern that analyzes a whole body, and so would be quadratic if it were tried on each op.
-/// The greedy driver tries it once in each sweep that meets a `T`, when the other patterns have come to
+/// The greedy driver tries it once in each sweep that meets a `T`, or any op, when the other patterns have come to
 /// rest. It should do all that it can in one call, and must say where it builds.
-pub struct WholeBody<T>(PhantomData<T>);
+pub struct WholeBody<T = AnyOp>(PhantomData<T>);
+
+#[doc(hidden)]
+pub struct AnyOp;
+
+impl Root for WholeBody {
+    fn anchor() -> Anchor {
+        Anchor { kind: None, is_whole_body: true }
+    }
+
+    fn read(_: &Body, _: Op) -> Option<Self> {
+        Some(Self(PhantomData))
+    }
+}
 
 impl<T: OpClass> Root for WholeBody<T> {
     fn anchor() -> Anchor {

@@ -7,11 +7,11 @@ use crate::{For, If, Parallel};
 impl RegionFlow for If {}
 
 impl RegionFlow for For {
-    fn transfers(&self, body: &Body, op: Op) -> Vec<Transfer> {
-        Transfer::of_loop(body, op)
+    fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
+        RegionTransfer::of_loop(body, op)
     }
 
-    fn may_take(&self, transfer: Transfer, f: &Folder) -> bool {
+    fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let is_entry = f.owner_of(self.body) == Some(transfer.from);
         self.trip_count().is_none_or(|trips| match transfer.to {
             Some(_) => trips > u64::from(!is_entry),

@@ -5,7 +5,7 @@ use laminir::prelude::*;
 use crate::*;
 
 impl RegionFlow for If {
-    fn may_take(&self, transfer: Transfer, f: &Folder) -> bool {
+    fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let is_choice = f.regions(transfer.from).first() == Some(&self.then);
         let condition = f.constant(self.condition).and_then(Attribute::as_bool);
         !is_choice || condition.is_none_or(|holds| holds == (transfer.to == Some(self.then)))
@@ -13,7 +13,7 @@ impl RegionFlow for If {
 }
 
 impl RegionFlow for IndexSwitch {
-    fn may_take(&self, transfer: Transfer, f: &Folder) -> bool {
+    fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let (Some(region), Some(index)) = (transfer.to, f.constant_int(self.index)) else { return true };
         region
             == self
@@ -27,11 +27,11 @@ impl RegionFlow for IndexSwitch {
 impl RegionFlow for ExecuteRegion {}
 
 impl RegionFlow for For {
-    fn transfers(&self, body: &Body, op: Op) -> Vec<Transfer> {
-        Transfer::of_loop(body, op)
+    fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
+        RegionTransfer::of_loop(body, op)
     }
 
-    fn may_take(&self, transfer: Transfer, f: &Folder) -> bool {
+    fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let bound = |value| f.constant(value)?.as_int();
         let (Some(lower), Some(upper)) = (bound(self.lower), bound(self.upper)) else { return true };
         let order = if self.unsigned { lower.cmp_unsigned(&upper) } else { lower.cmp_signed(&upper) };
@@ -40,14 +40,14 @@ impl RegionFlow for For {
 }
 
 impl RegionFlow for While {
-    fn transfers(&self, body: &Body, op: Op) -> Vec<Transfer> {
+    fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
         let (test, next) = (terminator(self.before, body), terminator(self.after, body));
-        let rounds = [op, next].map(|from| Transfer::new(from, self.before, self.inits.len()));
-        let outcomes = [Some(self.after), None].map(|to| Transfer::new(test, to, self.results.len()));
+        let rounds = [op, next].map(|from| RegionTransfer::new(from, self.before, self.inits.len()));
+        let outcomes = [Some(self.after), None].map(|to| RegionTransfer::new(test, to, self.results.len()));
         [rounds, outcomes].concat()
     }
 
-    fn may_take(&self, transfer: Transfer, f: &Folder) -> bool {
+    fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let goes_on =
             f.cast::<Condition>(transfer.from).and_then(|test| f.constant(test.condition)?.as_bool());
         goes_on.is_none_or(|goes_on| goes_on == transfer.to.is_some())

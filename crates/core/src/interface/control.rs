@@ -5,7 +5,7 @@ use crate::{AffineExpr, AffineMap, Body, Folder, Mixed, Op, Region, Trait, Value
 /// One way for control to enter, repeat or leave the regions of an op.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub struct Transfer {
+pub struct RegionTransfer {
     /// The op itself, or a terminator in one of its regions.
     pub from: Op,
     /// The region that is entered, or `None` for what follows the op.
@@ -14,7 +14,7 @@ pub struct Transfer {
     pub count: usize,
 }
 
-impl Transfer {
+impl RegionTransfer {
     /// A transfer with these fields.
     pub fn new(from: Op, to: impl Into<Option<Region>>, count: usize) -> Self {
         Self { from, to: to.into(), count }
@@ -35,19 +35,19 @@ impl Transfer {
 pub trait RegionFlow {
     /// Every way that control can go. By default it runs one region once, which may be an empty one, and
     /// what that yields are its results.
-    fn transfers(&self, body: &Body, op: Op) -> Vec<Transfer> {
+    fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
         let mut transfers = Vec::new();
         for &region in body.regions(op) {
-            transfers.push(Transfer::new(op, body.entry(region).map(|_| region), 0));
+            transfers.push(RegionTransfer::new(op, body.entry(region).map(|_| region), 0));
             transfers.extend(
-                body.region_exits(region).map(|end| Transfer::new(end, None, body.results(op).len())),
+                body.region_exits(region).map(|end| RegionTransfer::new(end, None, body.results(op).len())),
             );
         }
         transfers
     }
 
     /// Whether `transfer` can happen, given the constants that `folder` knows.
-    fn may_take(&self, _transfer: Transfer, _folder: &Folder) -> bool {
+    fn may_take(&self, _transfer: RegionTransfer, _folder: &Folder) -> bool {
         true
     }
 }

@@ -8,7 +8,7 @@ use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
 pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
-pub use control::{Counter, LoopBound, LoopLike, RegionFlow, Transfer};
+pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
 pub use standard::{Branch, CallLike, Callee, FunctionLike};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};

@@ -55,6 +55,16 @@ impl Iterator for Walk<'_> {
 }
 
 impl Body {
+    /// The values that are defined in the regions of `op`, at any depth. For each op of a [`walk`](Self::walk)
+    /// come its results, and then the arguments of its blocks.
+    pub fn values_in(&self, op: Op) -> impl Iterator<Item = crate::Value> {
+        self.walk(op).flat_map(move |inner| {
+            let blocks = self.regions(inner).iter().flat_map(|&region| self.blocks(region));
+            let results = if inner == op { &[] } else { self.results(inner) };
+            results.iter().chain(blocks.flat_map(|block| self.arguments(block))).copied()
+        })
+    }
+
     /// `op` and all the ops inside it, in the order of the text.
     pub fn walk(&self, op: Op) -> Walk<'_> {
         Walk { body: self, root: op, state: State::Start }

@@ -2,11 +2,18 @@
 
 mod affine_maps;
 mod interpreter;
+mod string_programs;
+mod strings;
 
 use laminir::prelude::*;
 
 fn context() -> Context {
     laminir::Driver::standard().context().threads(1).build()
+}
+
+/// The seeds of a random test: `count` of them, or as many as `LAMINIR_SEEDS` says.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..std::env::var("LAMINIR_SEEDS").map_or(count, |text| text.parse().unwrap())
 }
 
 /// `text` after `passes`, which are written as in a pipeline.

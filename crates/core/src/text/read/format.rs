@@ -228,7 +228,8 @@ impl OpParser<'_> {
                     }
                 }
                 Element::Optional { then, otherwise, .. } => {
-                    self.elements(if self.starts(then, info) { then } else { otherwise }, fields)?;
+                    let is_there = self.starts(then, info);
+                    self.elements(if is_there { then } else { otherwise }, fields)?;
                 }
                 Element::Custom { parse, .. } => parse(self, fields)?,
             }
@@ -238,10 +239,10 @@ impl OpParser<'_> {
 
     /// Whether the next token is the first of an optional group.
     #[inline]
-    fn starts(&self, group: &[Element], info: &OpInfo) -> bool {
+    fn starts(&mut self, group: &[Element], info: &OpInfo) -> bool {
         match group.iter().find(|element| !matches!(element, Element::Space | Element::Newline)) {
             Some(Element::Token(token, _)) => self.is_at(token),
-            Some(Element::Operands(_)) => self.is_at_value(),
+            Some(Element::Operands(_)) => self.is_at_operand(),
             Some(Element::Types(_)) => self.is_at_type(),
             Some(Element::Property(slot)) => (info.properties[usize::from(*slot)].is_next)(self),
             Some(Element::Regions(_)) => self.is_at("{"),

@@ -130,6 +130,29 @@ impl<'a> Parser<'a> {
         self.peek() == b'%'
     }
 
+    /// Whether the next token is a value that is used. If an op can end with optional operands, what follows
+    /// it may be the results of the next op.
+    pub fn is_at_operand(&mut self) -> bool {
+        if !self.is_at_value() {
+            return false;
+        }
+        let start = (self.at, self.last_end);
+        loop {
+            self.advance_to(
+                self.scan(self.at + 1, |byte| super::super::parser::SUFFIX_BYTES[usize::from(byte)]),
+            );
+            if self.eat(":") {
+                self.advance_to(self.scan(self.at, |byte| byte.is_ascii_digit()));
+            }
+            if !(self.eat(",") && self.is_at_value()) {
+                break;
+            }
+        }
+        let is_definition = self.peek() == b'=';
+        (self.at, self.last_end) = start;
+        !is_definition
+    }
+
     /// Takes `%name`, with no number.
     #[inline]
     pub(super) fn value_name(&mut self) -> Result<ValueUse> {

@@ -1,0 +1,120 @@
+use std::collections::{HashMap, HashSet};
+
+use laminir::prelude::*;
+use laminir::string::{Safepoint, Str, StrBuilder};
+
+use crate::string_programs::Generator;
+use crate::{context, optimized, seeds};
+
+/// Checks, with a liveness analysis of its own, a function that has only branches.
+fn assert_complete_safepoints(body: &Body) {
+    let blocks: Vec<Block> = body.blocks(body.regions(body.root())[0]).collect();
+    let mut live_in: HashMap<Block, HashSet<Value>> =
+        blocks.iter().map(|&block| (block, HashSet::new())).collect();
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for &block in blocks.iter().rev() {
+            let mut live: HashSet<Value> =
+                body.block_successors(block).iter().flat_map(|next| &live_in[next]).copied().collect();
+            for op in body.ops(block).collect::<Vec<_>>().into_iter().rev() {
+                let is_managed = |value: &&Value| {
+                    Str::admits(body.type_of(**value)) || StrBuilder::admits(body.type_of(**value))
+                };
+                live.retain(|value| !body.results(op).contains(value));
+                if body.is::<Safepoint>(op) {
+                    assert!(
+                        live.iter().all(|value| body.operands(op).contains(value)),
+                        "a root is missing in\n{body}"
+                    );
+                } else {
+                    live.extend(body.operands(op).iter().filter(is_managed));
+                }
+            }
+            live.retain(|value| !body.arguments(block).contains(value));
+            has_changed |= live_in.insert(block, live.clone()) != Some(live);
+        }
+    }
+}
+
+#[test]
+fn random_programs_print_the_same_and_keep_their_roots() {
+    const TO_BRANCHES: &str = "lower-affine,convert-scf-to-cf";
+    let (context, interpreter) = (context(), Interpreter::default());
+    let (mut count, mut hoisted) = (0, 0);
+    for seed in seeds(60) {
+        let text = Generator::program(seed);
+        let expected = interpreter.output_of(&optimized(&context, &text, "")).unwrap();
+        for passes in [
+            format!("string-simplify-builder,{TO_BRANCHES}"),
+            format!("{TO_BRANCHES},string-simplify-builder"),
+            format!("{TO_BRANCHES},canonicalize,cse,string-simplify-builder,canonicalize"),
+            ["lower-string", "string-simplify-builder,lower-string"][seed as usize % 2].into(),
+        ] {
+            let module = optimized(&context, &text, &passes);
+            let output = interpreter
+                .output_of(&module)
+                .unwrap_or_else(|error| panic!("seed {seed}, {passes}: {error}"));
+            assert_eq!(output, expected, "seed {seed}, {passes}:\n{text}\n{module}");
+            if passes.contains(TO_BRANCHES) {
+                let kernel = module.nested(module.symbol_in(module.root(), "kernel").unwrap()).unwrap();
+                assert_complete_safepoints(kernel);
+                let first_block = kernel.entry(kernel.regions(kernel.root())[0]).unwrap();
+                let leaves_block = |&value: &Value| {
+                    kernel.users(value).any(|user| kernel.block_of(user) != Some(first_block))
+                };
+                let mut made = kernel.ops(first_block).flat_map(|op| kernel.results(op));
+                hoisted += usize::from(
+                    made.any(|value| StrBuilder::admits(kernel.type_of(*value)) && leaves_block(value)),
+                );
+                count += 1;
+            }
+        }
+    }
+    assert!(3 * hoisted > count, "only {hoisted} of {count} programs got a builder");
+}
+
+const TEMPORARIES: &str = r#"
+    func.func @twice(%s: !string.str) -> !string.str {
+      %b = string.builder %s
+      %c = string.append %b, %s
+      %r = string.to_string %c
+      return %r : !string.str
+    }
+    func.func @main() {
+      %empty = string.constant ""
+      %last = affine.for %i = 0 to 2000 iter_args(%s = %empty) -> !string.str {
+        %n = string.from_int %i : index
+        %twice = func.call @twice(%n) : (!string.str) -> !string.str
+        %scoped = memref.alloca_scope -> !string.str {
+          %more = string.concat %twice, %n
+          memref.alloca_scope.return %more : !string.str
+        }
+        affine.yield %scoped : !string.str
+      }
+      string.print %last
+      return
+    }"#;
+
+#[test]
+fn temporaries_are_freed() {
+    for passes in ["", "lower-string"] {
+        let output =
+            Interpreter::default().max_memory(16_000).output_of(&optimized(&context(), TEMPORARIES, passes));
+        assert_eq!(output.unwrap(), "199919991999\n");
+    }
+}
+
+#[test]
+fn a_string_that_keeps_doubling_meets_the_limit_on_memory() {
+    let text = r#"func.func @main() {
+      %x = string.constant "x"
+      %r = affine.for %i = 0 to 100 iter_args(%s = %x) -> !string.str {
+        %double = string.concat %s, %s
+        affine.yield %double : !string.str
+      }
+      return
+    }"#;
+    let error =
+        Interpreter::default().max_memory(1 << 20).output_of(&optimized(&context(), text, "")).unwrap_err();
+    assert!(error.message().contains("limit of 1048576 on memory"), "{error}");
+}

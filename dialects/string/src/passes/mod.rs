@@ -1,0 +1,5 @@
+mod lower;
+mod simplify_builder;
+
+pub use lower::LowerString;
+pub use simplify_builder::SimplifyBuilder;
