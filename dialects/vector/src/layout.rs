@@ -65,6 +65,21 @@ impl Layout {
         self.runs.iter().rfold((index, self.offset), step).1
     }
 
+    /// Its stride along each dimension of `shape`, if it has one for each. It is 0 where the size is 1.
+    pub fn strides_along(&self, shape: &[i64]) -> Option<Vec<i64>> {
+        let step = |(&size, place)| if size == 1 { 0 } else { self.lane(place) - self.offset };
+        let steps: Vec<i64> = shape.iter().zip(strides(shape)).map(step).collect();
+        (Self::new(self.offset, shape.iter().copied().zip(steps.iter().copied())) == *self).then_some(steps)
+    }
+
+    /// The layout of the sequence `lanes`, which fills a vector of this shape, if it is regular there.
+    pub fn of_list(lanes: &[i64], shape: &[i64]) -> Option<Self> {
+        let step = |(&size, place)| (size, if size == 1 { 0 } else { lanes[place as usize] - lanes[0] });
+        let runs: Vec<(i64, i64)> = shape.iter().zip(strides(shape)).map(step).collect();
+        let layout = runs.iter().all(|run| run.1 >= 0).then(|| Self::new(lanes[0], runs))?;
+        (0..).zip(lanes).all(|(index, &lane)| layout.lane(index) == lane).then_some(layout)
+    }
+
     /// The same lanes, where its source is itself the sequence `inner`.
     pub fn through(&self, inner: &Self) -> Option<Self> {
         let (counts, strides): (Vec<_>, Vec<_>) =

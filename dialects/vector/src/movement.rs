@@ -63,6 +63,12 @@ impl Movement {
         })
     }
 
+    /// The op that gives `value`, and how, in a way that holds at every scale.
+    pub fn behind(value: Value, body: &Body) -> Option<(Op, Self)> {
+        let Definition::Result(op, result) = body.definition(value) else { return None };
+        Some((op, Self::of(op, result, Scale::ANY, &Folder::new(body))?))
+    }
+
     /// The operand that a lane comes from, and its lane. `None` for poison.
     pub fn origin(&self, lane: i64) -> Option<(usize, i64)> {
         Some(match *self {

@@ -72,6 +72,11 @@ pub(crate) fn strides(shape: &[i64]) -> Vec<i64> {
     strides
 }
 
+/// The dimension of more than one item in which neighbours are `stride` apart.
+pub(crate) fn dimension_with_stride(stride: i64, shape: &[i64]) -> Option<usize> {
+    strides(shape).into_iter().zip(shape).position(|(own, &size)| own == stride && size > 1)
+}
+
 /// The coordinates of a lane in a row-major layout.
 pub(crate) fn coordinates(mut lane: i64, shape: &[i64]) -> Vec<i64> {
     let mut coordinates = vec![0; shape.len()];

@@ -116,6 +116,13 @@ pub struct ExtractSlice {
     pub result: Output<Rows>,
 }
 
+impl ExtractSlice {
+    /// The box of type `ty` that starts at `offsets`, of which there is one for each dimension.
+    pub fn at(source: Value, offsets: Vec<i64>, ty: Type) -> NewOp<Self> {
+        Self::new(source, offsets, shape(ty).to_vec(), vec![1; shape(ty).len()], ty)
+    }
+}
+
 /// A vector with a box of its lanes replaced.
 #[derive(Op)]
 #[op(

@@ -11,7 +11,7 @@ constraint! {
 }
 
 macro_rules! lane_moves {
-    ($($(#[$meta:meta])* $name:ident $edge:ident;)*) => {$(
+    ($($(#[$meta:meta])* $name:ident $border:ident;)*) => {$(
         #[derive(Op)]
         $(#[$meta])*
         #[op(format = "$source `,` $amount attr-dict `:` type($source) `,` type($amount)", traits(Pure))]
@@ -28,7 +28,7 @@ macro_rules! lane_moves {
 
         impl $name {
             pub(crate) fn slide(&self) -> Slide {
-                Slide { source: self.source, amount: self.amount, edge: Edge::$edge }
+                Slide { source: self.source, amount: self.amount, border: Border::$border }
             }
         }
     )*};
@@ -45,12 +45,12 @@ lane_moves! {
 
 /// What lies beyond the ends of the vector.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Edge {
+pub(crate) enum Border {
     Zero,
     Wrap,
 }
 
-impl Edge {
+impl Border {
     /// The distance from `-length` to `length` that has the same effect as `amount`.
     pub fn distance(self, amount: &Int, length: i64) -> i64 {
         let wide = amount.sext(amount.width().max(64));
@@ -82,7 +82,7 @@ impl Edge {
 pub(crate) struct Slide {
     pub source: Value,
     pub amount: Value,
-    pub edge: Edge,
+    pub border: Border,
 }
 
 impl Slide {
@@ -90,15 +90,15 @@ impl Slide {
         let (ty, lanes) = (f.type_of(self.source), f.constant(self.source));
         let (length, zeros) = (lane_count(ty), Attribute::zero(ty)?);
         let splat = lanes.filter(|lanes| lanes.as_dense().is_some_and(DenseElements::is_splat));
-        if splat.is_some_and(|splat| splat == zeros || self.edge == Edge::Wrap) {
+        if splat.is_some_and(|splat| splat == zeros || self.border == Border::Wrap) {
             return Some(self.source.into());
         }
-        match self.edge.distance(&f.constant(self.amount)?.as_int()?, length) {
+        match self.border.distance(&f.constant(self.amount)?.as_int()?, length) {
             0 => Some(self.source.into()),
             distance if distance.abs() == length => Some(zeros.into()),
             distance => {
                 let lanes = lanes.filter(|lanes| lanes.as_dense().is_some())?;
-                let lane = |lane| match self.edge.origin(lane, distance, length) {
+                let lane = |lane| match self.border.origin(lane, distance, length) {
                     Some(origin) => Number::of_constant(lanes, origin as usize),
                     None => Number::of_constant(zeros, 0),
                 };

@@ -113,7 +113,7 @@ impl Semantics for ScalableInsert {
     }
 }
 
-fn slide(Slide { source, amount, edge }: Slide, d: &mut Decoder) -> Step {
+fn slide(Slide { source, amount, border }: Slide, d: &mut Decoder) -> Step {
     let (ty, amount_type) = (d.type_of(source), d.type_of(amount));
     let (source, amount, length) = (d.slot(source), d.slot(amount), lane_count(ty));
     let zero = Attribute::zero(ty.element()).and_then(Datum::of_constant).expect("the lanes are numbers");
@@ -121,9 +121,9 @@ fn slide(Slide { source, amount, edge }: Slide, d: &mut Decoder) -> Step {
         if let poison @ Datum::Poison(_) = m.get(amount) {
             return Ok(poison.clone());
         }
-        let distance = edge.distance(&m.int(amount, amount_type, "an amount")?, length);
+        let distance = border.distance(&m.int(amount, amount_type, "an amount")?, length);
         let read = |origin: i64| m.get(source).lane(origin as usize);
-        build(ty, m, |lane| Ok(edge.origin(lane, distance, length).map_or(&zero, read).clone()))
+        build(ty, m, |lane| Ok(border.origin(lane, distance, length).map_or(&zero, read).clone()))
     })
 }
 

@@ -1,0 +1,76 @@
+//! Reductions with nothing to reduce, sums that a contraction can make, and comparisons of `vector.step`.
+
+use laminir::prelude::*;
+use laminir_arith::{AddF, AddI, CmpI, FastMath, Select};
+
+use crate::movement::uniform_lane;
+use crate::shape::{Dim, dims, is_vector, lane_count};
+use crate::*;
+
+patterns! {
+    pub PATTERNS;
+    reduce_one_lane;
+    reduce_unit_dimensions;
+    add_to_contraction: AddI(x, y) => accumulated(x, y, rw).or_else(|| accumulated(y, x, rw))?;
+    add_floats_to_contraction: AddF { lhs, rhs, fastmath, .. }
+        if fastmath.contains(FastMath::Reassoc) && fastmath.contains(FastMath::Nsz)
+        => accumulated(lhs, rhs, rw).or_else(|| accumulated(rhs, lhs, rw))?;
+    compare_step;
+}
+
+fn reduce_one_lane(op: &View<Reduction>, rw: &mut Rewriter) -> Option<()> {
+    dims(rw.type_of(op.source)).iter().all(|&dim| dim == Dim::UNIT).then_some(())?;
+    combine_once(op.id, op.kind, op.source, op.acc, rw)
+}
+
+fn reduce_unit_dimensions(op: &View<MultiReduction>, rw: &mut Rewriter) -> Option<()> {
+    let all = dims(rw.type_of(op.source));
+    op.reduction_dims.iter().all(|&dimension| all[dimension as usize] == Dim::UNIT).then_some(())?;
+    combine_once(op.id, op.kind, op.source, Some(op.acc), rw)
+}
+
+/// Replaces a reduction, with the mask around it, in which each result has one lane of `source`.
+fn combine_once(
+    op: Op,
+    kind: CombiningKind,
+    source: Value,
+    acc: Option<Value>,
+    rw: &mut Rewriter,
+) -> Option<()> {
+    let (ty, around) = (rw.type_of(rw.result(op)), Mask::around(op, rw));
+    let has_arithmetic = !ty.element().is_integer() || ty.element().is_signless_integer();
+    (has_arithmetic && (acc.is_some() || around.is_none())).then_some(())?;
+    let (root, flags) = (around.as_ref().map_or(op, |around| around.id), rw.attribute(op, "fastmath"));
+    rw.focus(root);
+    let reshaped = |vector: Value, rw: &mut Rewriter| match rw.type_of(vector) {
+        from if is_vector(ty) => rw.folded(ShapeCast::new(vector, ty.with_element(from.element()))),
+        from => rw.folded(Extract::at(vector, &vec![Mixed::Static(0); dims(from).len()], rw)),
+    };
+    let mut result = reshaped(source, rw);
+    if let Some(acc) = acc {
+        let flags = flags.filter(|_| ty.element().is_float()).map(|flags| (Ident::new("fastmath"), flags));
+        result = rw.value(kind.on(ty)?.op(acc, result)?.with_attributes(flags.as_slice()));
+        if let Some(around) = around {
+            let mask = reshaped(around.mask, rw);
+            result = rw.value(Select::new(mask, result, acc));
+        }
+    }
+    rw.replace(root, result)
+}
+
+/// The contraction behind `sum`, which starts from zero, starting from `addend` instead.
+fn accumulated(sum: Value, addend: Value, rw: &mut Rewriter) -> Option<Value> {
+    let op =
+        rw.producer::<Contract>(sum).filter(|op| op.kind == CombiningKind::Add && rw.has_one_use(sum))?;
+    rw.constant(op.acc).filter(|&acc| Some(acc) == Attribute::zero(rw.type_of(sum)))?;
+    Some(rw.value(rw.copy_of(&op).with(Contract::ACC, addend)))
+}
+
+/// A comparison with a constant changes only at that constant, so three lanes speak for all.
+fn compare_step(op: &View<CmpI>, rw: &mut Rewriter) -> Option<()> {
+    let ty = Some(rw.type_of(rw.producer::<Iota>(op.lhs)?.result)).filter(|&ty| Fixed::admits(ty))?;
+    let (bound, last) = (uniform_lane(rw.constant(op.rhs)?)?, lane_count(ty) - 1);
+    let holds = |lane| op.predicate.holds(&Int::new(64, lane), bound.int());
+    let is_uniform = holds(last) == holds(0) && holds(bound.int().to_i64()?.clamp(0, last)) == holds(0);
+    is_uniform.then(|| rw.replace(op, Attribute::int(rw.type_of(op.result), Int::from_bool(holds(0)))))?
+}

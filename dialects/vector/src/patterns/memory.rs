@@ -1,0 +1,97 @@
+//! Accesses that select all lanes, none, or consecutive ones.
+
+use laminir::prelude::*;
+
+use super::{uniform_mask, unmasked};
+use crate::shape::shape;
+use crate::*;
+
+patterns! {
+    pub PATTERNS;
+    masked_load;
+    masked_store;
+    expand_load;
+    compress_store;
+    gather_nothing: root @ Gather { mask, passthru, .. } if selects_nothing(root.id, mask, rw) => passthru;
+    scatter_nothing;
+    gather_consecutive;
+    scatter_consecutive;
+    bypass_cast::<Load>;
+    bypass_cast::<Store>;
+    bypass_cast::<MaskedLoad>;
+    bypass_cast::<MaskedStore>;
+    bypass_cast::<ExpandLoad>;
+    bypass_cast::<CompressStore>;
+}
+
+fn selects_nothing(op: Op, mask: Value, body: &Body) -> bool {
+    uniform_mask(mask, body) == Some(false) && unmasked(op, body).is_some()
+}
+
+/// Whether the lanes of `vector` can be moved to and from `base` as one box.
+fn is_box(base: Value, vector: Value, body: &Body) -> bool {
+    let (memref, vector) = (body.type_of(base), body.type_of(vector));
+    memref.as_memref().is_some_and(|memref| memref.shape.len() >= shape(vector).len())
+        && has_plain_access(memref, vector)
+}
+
+macro_rules! uniform_masks {
+    ($($load:ident $Load:ident $store:ident $Store:ident;)*) => {$(
+        fn $load(op: &View<$Load>, rw: &mut Rewriter) -> Option<()> {
+            if !uniform_mask(op.mask, rw)? {
+                return rw.replace(op, op.passthru);
+            }
+            let load = Load::new(op.base, &op.indices, rw.type_of(op.result)).with(Load::ALIGNMENT, op.alignment);
+            is_box(op.base, op.result, rw).then(|| rw.replace(op, load))?
+        }
+
+        fn $store(op: &View<$Store>, rw: &mut Rewriter) -> Option<()> {
+            if !uniform_mask(op.mask, rw)? {
+                return rw.erase(op);
+            }
+            let store = Store::new(op.value, op.base, &op.indices).with(Store::ALIGNMENT, op.alignment);
+            is_box(op.base, op.value, rw).then(|| rw.replace(op, store))?
+        }
+    )*};
+}
+
+uniform_masks! {
+    masked_load MaskedLoad masked_store MaskedStore;
+    expand_load ExpandLoad compress_store CompressStore;
+}
+
+fn scatter_nothing(op: &View<Scatter>, rw: &mut Rewriter) -> Option<()> {
+    selects_nothing(op.id, op.mask, rw).then(|| rw.replace(op, Vec::from_iter(op.result.map(|_| op.base))))?
+}
+
+/// Whether `offsets` is 0, 1, 2, ...
+fn counts_up(offsets: Value, body: &Body) -> bool {
+    let (ty, constant) = (body.type_of(offsets), body.constant(offsets).and_then(Attribute::as_dense));
+    let counts = |all: &DenseElements| {
+        (0..all.len()).all(|at| all.int(at).and_then(|int| int.to_i64()) == Some(at as i64))
+    };
+    body.producer::<Iota>(offsets).is_some()
+        || Row::admits(ty) && Fixed::admits(ty) && constant.is_some_and(counts)
+}
+
+fn gather_consecutive(op: &View<Gather>, rw: &mut Rewriter) -> Option<()> {
+    unmasked(op, rw).filter(|()| counts_up(op.offsets, rw) && is_box(op.base, op.result, rw))?;
+    rw.replace(op, MaskedLoad::new(op.base, &op.indices, op.mask, op.passthru))
+}
+
+fn scatter_consecutive(op: &View<Scatter>, rw: &mut Rewriter) -> Option<()> {
+    (counts_up(op.offsets, rw) && is_box(op.base, op.value, rw)).then_some(())?;
+    rw.replace(op, MaskedStore::new(op.base, &op.indices, op.mask, op.value))
+}
+
+/// Uses the buffer from before a cast, if its layout still lets the lanes be moved as a box.
+fn bypass_cast<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
+    let operands = rw.operands(op.id);
+    let (index, cast) = (0..)
+        .zip(operands)
+        .find_map(|(index, &operand)| Some((index, rw.producer::<laminir_memref::Cast>(operand)?)))?;
+    let vector =
+        rw.results(op.id).iter().chain(operands).find(|&&value| rw.type_of(value).as_vector().is_some())?;
+    let memref = Some(rw.type_of(cast.source)).filter(|ty| ty.as_memref().is_some())?;
+    has_plain_access(memref, rw.type_of(*vector)).then(|| rw.set_operand(op, index, cast.source))?
+}
