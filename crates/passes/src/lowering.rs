@@ -1,6 +1,6 @@
 //! How ops that upstream MLIR does not know reach native code.
 
-use laminir_core::{Body, Op, OpKind, Result};
+use laminir_core::{Body, Op, Result};
 
 use crate::{Pass, PassInfo, Pipeline};
 
@@ -56,6 +56,7 @@ pub struct Lowering {
 enum Removes {
     Dialect(&'static str),
     Ops(&'static [&'static str]),
+    Where(fn(Op, &Body) -> bool),
 }
 
 impl Lowering {
@@ -69,17 +70,23 @@ impl Lowering {
         Self { pass: PassInfo::of::<P>(), removes: Removes::Ops(names) }
     }
 
+    /// `P` rewrites the ops that pass `test` until none does. It suits an op that upstream compiles only for
+    /// some types.
+    pub fn of_ops_where<P: Pass>(test: fn(Op, &Body) -> bool) -> Self {
+        Self { pass: PassInfo::of::<P>(), removes: Removes::Where(test) }
+    }
+
     /// Runs the lowerings of the module's context until none of their ops is left, and fails at an op that
     /// its pass does not remove. Of two lowerings of one op, the later one counts.
     pub fn apply_all(module: &mut Body) -> Result {
         let context = module.context().clone();
         let all: Vec<&Self> = context.provided().collect();
-        let lowering_of = |kind| all.iter().rev().find(|lowering| lowering.covers(kind));
+        let lowering_of = |op, body: &Body| all.iter().rev().find(|lowering| lowering.covers(op, body));
         // Each round lowers all that is there, so a chain of lowerings with no cycle needs one for each link.
         for _ in 0..all.len() {
             let mut needed: Vec<&Self> = Vec::new();
             visit(module, &mut |body, op| {
-                let lowering = lowering_of(body.kind(op));
+                let lowering = lowering_of(op, body);
                 needed.extend(lowering.filter(|new| needed.iter().all(|old| !std::ptr::eq(*old, **new))));
                 Ok(())
             })?;
@@ -92,7 +99,7 @@ impl Lowering {
             }
             pipeline.run(module).into_result()?;
         }
-        visit(module, &mut |body, op| match lowering_of(body.kind(op)) {
+        visit(module, &mut |body, op| match lowering_of(op, body) {
             Some(Self { pass, .. }) => {
                 Err(body.error_at(op, format_args!("is left after '{}', which should lower it", pass.name())))
             }
@@ -100,10 +107,11 @@ impl Lowering {
         })
     }
 
-    fn covers(&self, kind: OpKind) -> bool {
+    fn covers(&self, op: Op, body: &Body) -> bool {
         match self.removes {
-            Removes::Dialect(dialect) => kind.dialect() == dialect,
-            Removes::Ops(names) => names.contains(&kind.name()),
+            Removes::Dialect(dialect) => body.kind(op).dialect() == dialect,
+            Removes::Ops(names) => names.contains(&body.kind(op).name()),
+            Removes::Where(test) => test(op, body),
         }
     }
 }
