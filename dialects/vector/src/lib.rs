@@ -14,14 +14,15 @@ mod shape;
 pub use attributes::*;
 use laminir::prelude::*;
 pub use ops::*;
-pub use passes::{LowerShift, REPLACE_SHIFT, ReplaceShift};
+pub use passes::{FixScale, Legalize, LowerShift, REPLACE_SHIFT, ReplaceShift};
 pub use patterns::CANONICALIZE;
 
 /// SIMD values of any rank, masks, and transfers to and from memory.
 #[derive(Dialect)]
 #[dialect(name = "vector", requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect))]
-#[dialect(requires(laminir_ub::UbDialect), patterns(CANONICALIZE), passes(ReplaceShift, LowerShift))]
-#[dialect(setup = |builder| builder.provide(Lowering::of_ops::<LowerShift>(&["vector.shift", "vector.rotate"])))]
+#[dialect(requires(laminir_math::MathDialect, laminir_scf::ScfDialect, laminir_ub::UbDialect))]
+#[dialect(patterns(CANONICALIZE), setup = passes::provide_lowerings)]
+#[dialect(passes(ReplaceShift, LowerShift, Legalize, FixScale))]
 #[dialect(attributes(CombiningKind, IteratorType, Punctuation))]
 #[dialect(ops(Broadcast, FromElements, ToElements, Iota, VScale, Print, ShapeCast, BitCast, TypeCast))]
 #[dialect(ops(Extract, Insert, ExtractSlice, InsertSlice, ScalableExtract, ScalableInsert))]

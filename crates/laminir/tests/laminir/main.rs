@@ -4,6 +4,8 @@ mod affine_maps;
 mod interpreter;
 mod string_programs;
 mod strings;
+mod vector_programs;
+mod vectors;
 
 use laminir::prelude::*;
 

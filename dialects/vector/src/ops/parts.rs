@@ -53,9 +53,19 @@ impl Extract {
     pub fn position(&self) -> Vec<Mixed> {
         Mixed::join(&self.dynamic_position, self.static_position)
     }
+
+    /// The type of what lies at its position. Its result may wrap or unwrap a single lane.
+    pub(crate) fn part_type(&self, body: &Body) -> Type {
+        part_type(body.type_of(self.source), self.static_position.len())
+    }
 }
 
 impl Insert {
+    /// `dest` with `value` at `position`.
+    pub fn at(value: Value, dest: Value, position: &[Mixed]) -> NewOp<Self> {
+        let (values, integers) = Mixed::split(position);
+        Self::new(value, dest, &values, &integers)
+    }
     /// The index in each leading dimension.
     pub fn position(&self) -> Vec<Mixed> {
         Mixed::join(&self.dynamic_position, self.static_position)

@@ -147,7 +147,7 @@ fn extract_anywhere_in_box(op: &View<Extract>, rw: &mut Rewriter) -> Option<()> 
     move_extract(op, Mixed::split(&position), rw)
 }
 
-fn empty_mask(op: &View<Mask>, rw: &mut Rewriter) -> Option<()> {
+pub(crate) fn empty_mask(op: &View<Mask>, rw: &mut Rewriter) -> Option<()> {
     op.masked_op(rw).is_none().then_some(())?;
     let yielded = op.yielded(rw);
     let Some(passthru) = op.passthru else { return rw.replace(op, yielded) };

@@ -3,7 +3,7 @@
 mod arithmetic;
 mod elements;
 mod insertions;
-mod masks;
+pub(crate) mod masks;
 mod memory;
 mod positions;
 mod selections;

@@ -25,7 +25,7 @@ const MAX_LOOKBACK: usize = 256;
 
 impl Transfer<'_> {
     /// `in_bounds`, with all that constants prove.
-    fn proven_bounds(&self, body: &Body) -> Vec<bool> {
+    pub(crate) fn proven_bounds(&self, body: &Body) -> Vec<bool> {
         let (sizes, axes) = (body.type_of(self.base).shape().unwrap_or_default(), self.axes());
         let fits = |axis: usize, dim: Dim| {
             let end = body
