@@ -27,8 +27,9 @@ pub use diagnostic::*;
 pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{
-    Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, Interface, LoopBound, LoopLike,
-    Number, RegionFlow, RegionTransfer,
+    Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, IntRange, Interface, Jump,
+    LoopBound, LoopLike, MemorySlot, Number, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess,
+    SlotUse,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{

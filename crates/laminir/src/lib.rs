@@ -48,6 +48,15 @@ impl Driver {
             .pass::<Canonicalize>()
             .pass::<Cse>()
             .pass::<SymbolDce>()
+            .pass::<Inline>()
+            .pass::<Sccp>()
+            .pass::<IntRangeOptimizations>()
+            .pass::<LoopInvariantCodeMotion>()
+            .pass::<ControlFlowSink>()
+            .pass::<Mem2Reg>()
+            .pass::<RemoveDeadValues>()
+            .pass::<StripDebugInfo>()
+            .pass::<PrintOpStats>()
     }
 
     /// A tool that knows only `builtin`, and no pass.

@@ -45,6 +45,7 @@ pub struct PassContext<'a> {
     includes_nested: bool,
     changed: bool,
     diagnostics: Vec<Diagnostic>,
+    printed: String,
 }
 
 impl Deref for PassContext<'_> {
@@ -62,15 +63,15 @@ impl<'a> PassContext<'a> {
         analyses: &'a mut Analyses,
         includes_nested: bool,
     ) -> Self {
-        let (preserved, diagnostics) = Default::default();
-        Self { body, enclosing, analyses, preserved, includes_nested, changed: false, diagnostics }
+        let (preserved, diagnostics, printed) = Default::default();
+        Self { body, enclosing, analyses, preserved, includes_nested, changed: false, diagnostics, printed }
     }
 
-    /// Runs `work`, and returns whether the body changed and all that was reported.
-    pub(crate) fn run(mut self, work: impl FnOnce(&mut Self) -> Result) -> (bool, Vec<Diagnostic>) {
+    /// Runs `work`, and returns whether the body changed, all that was reported, and what was printed.
+    pub(crate) fn run(mut self, work: impl FnOnce(&mut Self) -> Result) -> (bool, Vec<Diagnostic>, String) {
         let result = work(&mut self);
         self.diagnostics.extend(result.err());
-        (self.changed, self.diagnostics)
+        (self.changed, self.diagnostics, self.printed)
     }
 
     /// What is around the body, for looking up symbols.
@@ -81,6 +82,11 @@ impl<'a> PassContext<'a> {
     /// Reports a diagnostic. An error makes the pass fail, but lets it go on to report more.
     pub fn emit(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    /// Adds `text` to what the pipeline prints beside the IR. The order never depends on the threads.
+    pub fn print(&mut self, text: &str) {
+        self.printed += text;
     }
 
     /// The analysis `A` of the body as it is now, computed unless it is known.
@@ -164,6 +170,9 @@ impl<'a> PassContext<'a> {
                 Ok(())
             })
         });
-        outcomes.into_iter().for_each(|(changed, diagnostics)| self.absorb(changed, diagnostics));
+        for (changed, diagnostics, printed) in outcomes {
+            self.absorb(changed, diagnostics);
+            self.print(&printed);
+        }
     }
 }

@@ -12,4 +12,4 @@ pub use lowering::Lowering;
 pub use options::{OptionInfo, OptionValue, Options};
 pub use pass::{Pass, PassInfo, Scope};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineReport, RunOptions};
-pub use standard::{Canonicalize, Cse, SymbolDce};
+pub use standard::*;

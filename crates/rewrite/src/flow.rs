@@ -203,6 +203,12 @@ impl Rewriter<'_> {
     /// operands that are sent to them. Nothing else may use them. One that shares an operand with a value
     /// that is not listed stays, and then so must all that is sent to it.
     pub fn erase_received(&mut self, values: &[Value]) {
+        self.erase_received_with(values, &[]);
+    }
+
+    /// As [`erase_received`](Self::erase_received), along with `users`: ops that may use those values, and whose
+    /// results may be sent to them. None of the values may be inside one of the ops.
+    pub fn erase_received_with(&mut self, values: &[Value], users: &[Op]) {
         let dead: HashSet<Value> = values.iter().copied().collect();
         let (mut blocks, mut ops) = (Vec::new(), Vec::new());
         let (mut seen_blocks, mut seen_ops) = (HashSet::default(), HashSet::default());
@@ -228,6 +234,7 @@ impl Rewriter<'_> {
             drop_operands(&lanes, &is_live, self);
             plans.push((op, channels, is_live));
         }
+        self.erase_all(users);
         for block in blocks {
             let arguments = self.arguments(block).to_vec();
             self.retain_arguments(block, |index| !dead.contains(&arguments[index]));

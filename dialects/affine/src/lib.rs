@@ -4,6 +4,7 @@
 extern crate laminir_framework as laminir;
 
 mod applied;
+mod bounded;
 mod control;
 mod expand;
 mod ops;
@@ -27,4 +28,5 @@ pub use patterns::CANONICALIZE;
 #[dialect(requires(laminir_vector::VectorDialect))]
 #[dialect(ops(Apply, Min, Max, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]
 #[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]
+#[dialect(setup = bounded::attach)]
 pub struct AffineDialect;

@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod attributes;
 mod ops;
 mod patterns;
+mod ranges;
 mod semantics;
 
 pub use attributes::*;
@@ -15,7 +16,7 @@ pub use patterns::CANONICALIZE;
 /// Integer and floating-point arithmetic.
 #[derive(Dialect)]
 #[dialect(name = "arith", requires(laminir_ub::UbDialect), attributes(FastMath, Overflow))]
-#[dialect(constant = ops::materialize, patterns(CANONICALIZE))]
+#[dialect(constant = ops::materialize, patterns(CANONICALIZE), setup = ranges::attach)]
 #[dialect(ops(Constant, Select, CmpI, CmpF))]
 #[dialect(ops(AddI, SubI, MulI, AddUIExtended, MulSIExtended, MulUIExtended))]
 #[dialect(ops(DivSI, DivUI, CeilDivSI, CeilDivUI, FloorDivSI, RemSI, RemUI))]

@@ -16,6 +16,7 @@ pub use patterns::CANONICALIZE;
     name = "cf",
     ops(Assert, Br, CondBr, Switch),
     requires(laminir_arith::ArithDialect),
-    patterns(CANONICALIZE)
+    patterns(CANONICALIZE),
+    setup = |context| context.provide(Jump(|block, arguments| Br::new(block, arguments).untyped()))
 )]
 pub struct CfDialect;

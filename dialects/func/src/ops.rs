@@ -27,6 +27,10 @@ impl FunctionLike for Func {
     fn signature(&self) -> &'static FunctionType {
         self.function_type.as_function().expect("the property admits only function types")
     }
+
+    fn with_signature(&self, body: &Body, op: Op, signature: Type) -> Option<NewOp> {
+        Some(body.copy_of(&body.cast::<Self>(op)?).with(Self::FUNCTION_TYPE, signature).untyped())
+    }
 }
 
 impl Syntax for Func {

@@ -2,6 +2,7 @@
 
 extern crate laminir_framework as laminir;
 
+mod interfaces;
 mod layout;
 mod ops;
 mod patterns;
@@ -21,4 +22,5 @@ pub use semantics::run_transfer;
 #[dialect(ops(Cast, MemorySpaceCast, AssumeAlignment, DistinctObjects))]
 #[dialect(ops(SubView, ReinterpretCast, ByteView, Transpose, Reshape, ExpandShape, CollapseShape))]
 #[dialect(ops(Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointer))]
+#[dialect(setup = interfaces::attach)]
 pub struct MemRefDialect;

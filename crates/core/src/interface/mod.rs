@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod control;
+mod range;
 mod standard;
 
 use std::any::{Any, TypeId};
@@ -9,7 +10,8 @@ use std::marker::PhantomData;
 
 pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
-pub use standard::{Branch, CallLike, Callee, FunctionLike};
+pub use range::{IntRange, RangeOf, RangeRule};
+pub use standard::{Branch, CallLike, Callee, FunctionLike, Jump, MemorySlot, SlotAccess, SlotUse};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::{
-    Attribute, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Value, Verifier, Visibility,
-    ensure, interface,
+    Attribute, Block, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Type, Value, Verifier,
+    Visibility, ensure, interface,
 };
 
 /// A terminator that passes some of its operands to the arguments of its successors.
@@ -39,6 +39,11 @@ fn verify_branch(branch: &dyn Branch, v: &Verifier) -> Result {
 pub trait FunctionLike {
     /// The types that it takes and returns.
     fn signature(&self) -> &'static FunctionType;
+
+    /// `op`, which `self` was read from, with another function type, if passes may change that.
+    fn with_signature(&self, _body: &Body, _op: Op, _signature: Type) -> Option<NewOp> {
+        None
+    }
 
     /// Its code. Ask the root of its own body, if it has one.
     fn code(&self, body: &Body, op: Op) -> Option<Region> {
@@ -89,6 +94,34 @@ pub trait CallLike {
     /// What it calls.
     fn callee(&self) -> Callee;
 
-    /// The arguments that it passes.
+    /// The arguments that it passes, which are its last operands.
     fn arguments(&self) -> &[Value];
 }
+
+/// An allocation of memory for one value, which [`SlotAccess`]es read and write.
+#[interface]
+pub trait MemorySlot {
+    /// The type of the value, if its only result is such memory.
+    fn content(&self, body: &Body) -> Option<Type>;
+}
+
+/// What a [`SlotAccess`] does.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum SlotUse {
+    /// Its only result is the content.
+    Load,
+    /// It makes this value the content.
+    Store(Value),
+}
+
+/// An op that may do nothing but read or write the whole content of a [`MemorySlot`].
+#[interface]
+pub trait SlotAccess {
+    /// What it does to `slot`, which is one of its operands, if it is that simple.
+    fn access(&self, slot: Value) -> Option<SlotUse>;
+}
+
+/// How to build an unconditional branch to a block, with arguments. A dialect that has one provides this.
+#[derive(Clone, Copy)]
+pub struct Jump(pub fn(Block, &[Value]) -> NewOp);

@@ -64,6 +64,10 @@ pub enum Trait {
     AllocationScope,
     /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op outside.
     Predicating,
+    /// It applies affine maps to some of its operands, so it matters where in its `AffineScope` those are defined.
+    AffineOperands,
+    /// What it allocates lives until control leaves the nearest `AllocationScope`.
+    StackAllocation,
 }
 
 #[doc(hidden)]
@@ -134,6 +138,11 @@ impl OpKind {
     #[inline]
     pub fn might_have(self, marker: Trait) -> bool {
         self.0.traits.0 & (1 << marker as u8 | UNREGISTERED) != 0
+    }
+
+    /// Whether it is valid only directly inside certain ops.
+    pub fn needs_parent(self) -> bool {
+        !self.0.parents.is_empty()
     }
 
     /// Whether its regions live in a [`Body`](crate::Body) of their own.

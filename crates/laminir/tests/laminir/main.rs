@@ -1,6 +1,8 @@
 //! Tests that run programs before and after passes.
 
 mod affine_maps;
+mod general_passes;
+mod integer_programs;
 mod interpreter;
 mod string_programs;
 mod strings;

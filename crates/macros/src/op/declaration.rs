@@ -34,6 +34,8 @@ const TRAITS: &[&str] = &[
     "AffineScope",
     "AllocationScope",
     "Predicating",
+    "AffineOperands",
+    "StackAllocation",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

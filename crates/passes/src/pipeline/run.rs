@@ -58,7 +58,7 @@ pub struct RunOptions {
 pub struct PipelineReport {
     /// What the passes and the verifier reported. After an error the IR may be invalid.
     pub diagnostics: Vec<Diagnostic>,
-    /// The IR that [`RunOptions`] asked for, each piece under a heading.
+    /// The IR that [`RunOptions`] asked for, each piece under a heading, and what passes printed.
     pub dumps: String,
     /// The time that each pass and the verifier took, added over all threads.
     pub times: Vec<(&'static str, Duration)>,
@@ -104,6 +104,19 @@ impl Pipeline {
             }
             visit.report
         })
+    }
+
+    /// Runs the passes on a body in the midst of another pass, after which it will be verified.
+    pub(crate) fn run_inside(&self, body: &mut Body, enclosing: &Enclosing) -> PipelineReport {
+        let options = RunOptions { skip_verification: true, ..RunOptions::default() };
+        let mut visit = Visit::new(body, Some(enclosing), &options);
+        visit.steps(&self.steps);
+        visit.report
+    }
+
+    /// Whether it can run on an op of this kind.
+    pub(crate) fn fits(&self, kind: laminir_core::OpKind) -> bool {
+        self.other_op_needed(kind).is_none()
     }
 }
 
@@ -199,10 +212,11 @@ impl<'a> Visit<'a> {
             tracing::info_span!("pass", name = pass.name, symbol = self.body.symbol_name(root)).entered();
         let includes_nested = pass.scope != Scope::EachBody;
         self.body.set_editor(Some(pass.name));
-        let (changed, diagnostics) = self.timed(pass.name, |visit| {
+        let (changed, diagnostics, printed) = self.timed(pass.name, |visit| {
             PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested).run(&pass.run)
         });
         self.body.set_editor(None);
+        self.report.dumps += &printed;
         self.report.report(diagnostics);
         if changed {
             self.report.changed = true;

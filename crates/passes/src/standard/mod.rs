@@ -2,8 +2,22 @@
 
 mod canonicalize;
 mod cse;
+mod dead_values;
+mod inline;
+mod mem2reg;
+mod motion;
+mod op_stats;
+mod propagate;
+mod strip_debuginfo;
 mod symbol_dce;
 
 pub use canonicalize::Canonicalize;
 pub use cse::Cse;
+pub use dead_values::RemoveDeadValues;
+pub use inline::Inline;
+pub use mem2reg::Mem2Reg;
+pub use motion::{ControlFlowSink, LoopInvariantCodeMotion};
+pub use op_stats::PrintOpStats;
+pub use propagate::{IntRangeOptimizations, Sccp};
+pub use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::SymbolDce;

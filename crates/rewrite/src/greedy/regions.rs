@@ -4,6 +4,13 @@ use laminir_core::{Block, Body, Branch, Definition, Op, Table, Value};
 
 use crate::Rewriter;
 
+impl Rewriter<'_> {
+    /// Erases the blocks that no branches lead to from the entry of their region.
+    pub fn erase_unreachable_blocks(&mut self) {
+        erase_unreachable_blocks(self);
+    }
+}
+
 pub(super) fn erase_unreachable_blocks(rw: &mut Rewriter) {
     let mut is_reached = Table::<Block, bool>::default();
     let regions: Vec<_> = rw.branching_regions().collect();

@@ -9,7 +9,7 @@ macro_rules! map_ops {
     ($($(#[$meta:meta])* $name:ident, $choose:expr;)*) => {$(
         #[derive(Op)]
         $(#[$meta])*
-        #[op(syntax, traits(NoEffects), speculatable = |op, _| op.map.results().iter().all(is_total))]
+        #[op(syntax, traits(NoEffects, AffineOperands), speculatable = |op, _| op.map.results().iter().all(is_total))]
         #[op(fold = |op, f| fold(op.map, &op.operands, $choose, f))]
         pub struct $name {
             /// The expressions.

@@ -7,7 +7,7 @@ use crate::roles::verify_roles;
 
 /// A loop from the greatest of some lower bounds up to, but not including, the least of some upper bounds.
 #[derive(Op)]
-#[op(name = "affine.for", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope))]
+#[op(name = "affine.for", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
 #[op(verify = verify_for, fold = fold_for, speculatable = is_sure_to_end, implements(Semantics, RegionFlow, LoopLike))]
 pub struct For {
     /// The lower bounds.
@@ -161,7 +161,7 @@ impl Syntax for For {
 
 /// Runs one region or the other, as a point is in an integer set or not.
 #[derive(Op)]
-#[op(name = "affine.if", syntax, terminator = Yield, traits(RecursiveEffects, NoRegionArguments))]
+#[op(name = "affine.if", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, NoRegionArguments))]
 #[op(verify = verify_if, speculatable = |op, _| op.condition.constraints().iter().all(|c| is_total(&c.expr)))]
 #[op(implements(Semantics, RegionFlow))]
 pub struct If {

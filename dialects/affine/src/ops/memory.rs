@@ -63,7 +63,7 @@ macro_rules! access_ops {
     ($($(#[$meta:meta])* $name:ident { $($before:tt)* } $($effect:ident)? { $($after:tt)* })*) => {$(
         #[derive(Op)]
         $(#[$meta])*
-        #[op(syntax)]
+        #[op(syntax, traits(AffineOperands))]
         pub struct $name {
             $($before)*
             /// The buffer.

@@ -9,7 +9,7 @@ use crate::applied::{Applied, Inputs};
 
 /// A nest of loops whose iterations may run in any order, or at once.
 #[derive(Op)]
-#[op(name = "affine.parallel", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope))]
+#[op(name = "affine.parallel", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
 #[op(verify = verify, speculatable = is_sure_to_end, implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// For each result, how the values that the iterations yield are combined.

@@ -29,7 +29,7 @@ allocations! {
     #[op(implements(Semantics))]
     Alloc "alloc";
     /// A buffer that is freed when control leaves the closest allocation scope, such as the function.
-    #[op(name = "memref.alloca", verify = verify_alloca, implements(Semantics))]
+    #[op(name = "memref.alloca", traits(StackAllocation), verify = verify_alloca, implements(Semantics))]
     Alloca "alloca";
 }
 

@@ -1,0 +1,190 @@
+//! Which function calls which, across all the bodies under a root.
+
+use foldhash::HashMap;
+use laminir_core::{Body, Branch, CallLike, Callee, FunctionLike, Ident, Op, Trait, Visibility};
+
+/// One of the bodies of a [`CallGraph`]. They are numbered in the order of the text, from the root.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+pub struct BodyId(usize);
+
+impl BodyId {
+    /// The outermost body.
+    pub const ROOT: Self = Self(0);
+
+    /// Its number.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+#[derive(Default)]
+struct Node {
+    /// The body around it, and the op of that which it belongs to.
+    parent: Option<(BodyId, Op)>,
+    is_defined: bool,
+    is_closed: bool,
+    returns_plainly: bool,
+    calls: Vec<(Op, BodyId)>,
+    callers: Vec<(BodyId, Op)>,
+}
+
+/// The direct calls between functions that have a [`Body`] of their own.
+pub struct CallGraph {
+    nodes: Vec<Node>,
+    callees: HashMap<(BodyId, Op), BodyId>,
+    children: HashMap<(BodyId, Op), BodyId>,
+}
+
+/// The closest symbol table around an op, unless that is outside the root.
+type Table<'a> = Option<(BodyId, &'a Body, Op)>;
+
+impl CallGraph {
+    /// Analyzes `root` and the bodies nested in it, in linear time.
+    pub fn new(root: &Body) -> Self {
+        let mut graph = Self { nodes: Vec::new(), callees: HashMap::default(), children: HashMap::default() };
+        graph.add(root, None);
+        graph.scan(BodyId::ROOT, root, root.root(), None, false);
+        graph
+    }
+
+    fn add(&mut self, body: &Body, parent: Option<(BodyId, Op)>) {
+        let (unit, root) = (BodyId(self.nodes.len()), body.root());
+        let code = body.interface::<dyn FunctionLike>(root).and_then(|function| function.code(body, root));
+        let is_defined = code.is_some();
+        let mut ends = code.into_iter().flat_map(|code| body.blocks(code)).map(|block| body.last_op(block));
+        let returns_plainly = ends.all(|end| {
+            end.is_some_and(|end| body.kind(end).has(Trait::ReturnLike) || body.implements::<dyn Branch>(end))
+        });
+        let is_closed = is_defined && parent.is_some() && body.visibility(root) == Visibility::Private;
+        self.nodes.push(Node { parent, is_defined, is_closed, returns_plainly, ..Node::default() });
+        self.children.extend(parent.map(|parent| (parent, unit)));
+        for op in body.nested_ops() {
+            self.add(body.nested(op).expect("the op has a body"), Some((unit, op)));
+        }
+    }
+
+    /// `is_opaque` holds inside an unregistered op, which may be a table, or may give calls another meaning.
+    fn scan<'a>(&mut self, unit: BodyId, body: &'a Body, op: Op, mut table: Table<'a>, mut is_opaque: bool) {
+        let mut callee = match body.interface::<dyn CallLike>(op).map(|call| call.callee()) {
+            Some(Callee::Symbol(name)) if !is_opaque => Some(name),
+            _ => None,
+        };
+        body.for_each_symbol_ref(op, |path| match callee.take_if(|name| [*name] == path) {
+            Some(_) => self.add_call((unit, op), self.resolve(table, path)),
+            None => self.expose(table, path),
+        });
+        let nested = body.nested(op).map(|nested| (self.children[&(unit, op)], nested, nested.root()));
+        let (unit, body, op) = nested.unwrap_or((unit, body, op));
+        is_opaque |= !body.kind(op).is_registered();
+        self.nodes[unit.0].is_closed &= !is_opaque || nested.is_none();
+        if body.kind(op).has(Trait::SymbolTable) {
+            table = Some((unit, body, op));
+            body.for_each_symbol_ref(op, |path| self.expose(table, path));
+        }
+        let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
+        for child in blocks.flat_map(|block| body.ops(block)) {
+            self.scan(unit, body, child, table, is_opaque);
+        }
+    }
+
+    fn resolve(&self, table: Table, path: &[Ident]) -> Option<BodyId> {
+        let (mut unit, mut body, mut op) = table?;
+        for name in path {
+            op = body.symbol_in(op, name.as_str())?;
+            if let Some(nested) = body.nested(op) {
+                (unit, body, op) = (self.children[&(unit, op)], nested, nested.root());
+            }
+        }
+        (op == body.root()).then_some(unit)
+    }
+
+    fn expose(&mut self, table: Table, path: &[Ident]) {
+        if let Some(unit) = self.resolve(table, path) {
+            self.nodes[unit.0].is_closed = false;
+        }
+    }
+
+    fn add_call(&mut self, site: (BodyId, Op), callee: Option<BodyId>) {
+        let Some(callee) = callee.filter(|callee| self.nodes[callee.0].is_defined) else { return };
+        self.callees.insert(site, callee);
+        self.nodes[site.0.0].calls.push((site.1, callee));
+        self.nodes[callee.0].callers.push(site);
+    }
+
+    /// Every body.
+    pub fn units(&self) -> impl DoubleEndedIterator<Item = BodyId> + use<> {
+        (0..self.nodes.len()).map(BodyId)
+    }
+
+    /// The body around `unit`, and the op of that body which `unit` belongs to.
+    pub fn parent(&self, unit: BodyId) -> Option<(BodyId, Op)> {
+        self.nodes[unit.0].parent
+    }
+
+    /// The body that belongs to `op`, an op of `unit`.
+    pub fn child(&self, unit: BodyId, op: Op) -> Option<BodyId> {
+        self.children.get(&(unit, op)).copied()
+    }
+
+    /// The body of `unit`, given the `root` that was analyzed.
+    pub fn body<'a>(&self, root: &'a Body, unit: BodyId) -> &'a Body {
+        let nested = |(parent, op)| self.body(root, parent).nested(op).expect("the op has a body");
+        self.parent(unit).map_or(root, nested)
+    }
+
+    /// Edits the body of `unit`, given the `root` that was analyzed.
+    pub fn edit(&self, root: &mut Body, unit: BodyId, edit: &mut dyn FnMut(&mut Body)) {
+        match self.parent(unit) {
+            None => edit(root),
+            Some((parent, op)) => self.edit(root, parent, &mut |around| {
+                around.edit_nested(op, &mut *edit);
+            }),
+        }
+    }
+
+    /// Whether `unit` is a function with code.
+    pub fn is_defined(&self, unit: BodyId) -> bool {
+        self.nodes[unit.0].is_defined
+    }
+
+    /// Whether `unit` is a private function with code, that nothing but its [`callers`](Self::callers) names.
+    pub fn is_closed(&self, unit: BodyId) -> bool {
+        self.nodes[unit.0].is_closed
+    }
+
+    /// Makes `unit` count as a function that unseen code may call.
+    pub fn treat_as_open(&mut self, unit: BodyId) {
+        self.nodes[unit.0].is_closed = false;
+    }
+
+    /// Whether each block of the function `unit` ends in a branch or in a return of its results.
+    pub fn returns_plainly(&self, unit: BodyId) -> bool {
+        self.nodes[unit.0].returns_plainly
+    }
+
+    /// The function with code that `op`, an op of `unit`, calls.
+    pub fn callee(&self, unit: BodyId, op: Op) -> Option<BodyId> {
+        self.callees.get(&(unit, op)).copied()
+    }
+
+    /// The calls in `unit` to functions with code, in the order of the text.
+    pub fn calls(&self, unit: BodyId) -> &[(Op, BodyId)] {
+        &self.nodes[unit.0].calls
+    }
+
+    /// The direct calls to `unit`.
+    pub fn callers(&self, unit: BodyId) -> &[(BodyId, Op)] {
+        &self.nodes[unit.0].callers
+    }
+
+    /// The groups of bodies that all lead to each other through calls, with callees before their callers.
+    pub fn components(&self) -> Vec<Vec<BodyId>> {
+        let mut graph = petgraph::graph::DiGraph::<BodyId, ()>::new();
+        let nodes: Vec<_> = self.units().map(|unit| graph.add_node(unit)).collect();
+        for unit in self.units() {
+            graph.extend_with_edges(self.calls(unit).iter().map(|&(_, to)| (nodes[unit.0], nodes[to.0])));
+        }
+        let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
+        components.map(|members| members.into_iter().map(|node| graph[node]).collect()).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! The dataflow solver: one fact for each SSA value, across branches, regions and calls.
+//!
+//! An analysis says what a fact is ([`Lattice`]) and what an op makes of facts ([`Forward`] or [`Backward`]).
+//! The solver moves facts wherever values are merely passed on, until none changes.
+
+mod backward;
+mod constants;
+mod forward;
+mod liveness;
+mod ranges;
+
+use std::collections::VecDeque;
+
+pub use backward::Backward;
+pub use constants::{Constancy, ConstantAnalysis};
+pub use forward::{Forward, Known};
+use laminir_core::{Body, CallLike, Op, Table, Value};
+pub use liveness::{Live, LivenessAnalysis};
+pub use ranges::RangeAnalysis;
+
+use crate::{BodyId, CallGraph, Flow};
+
+/// What is known of one value.
+pub trait Lattice: Clone + PartialEq {
+    /// A fact that holds wherever either does.
+    fn join(&self, other: &Self) -> Self;
+
+    /// What to use for a value that keeps changing, this time from `self` to the more general `next`. Where
+    /// facts can get more general many times over, this must skip ahead.
+    fn widen(&self, next: Self) -> Self {
+        next
+    }
+}
+
+/// The facts that an analysis found.
+pub struct Solution<F>(Vec<Table<Value, Option<F>>>);
+
+impl<F> Solution<F> {
+    /// The fact about a value of `unit`. There is none for a value that a forward analysis finds is never
+    /// computed, or that a backward analysis finds nothing is asked of.
+    pub fn get(&self, unit: BodyId, value: Value) -> Option<&F> {
+        self.0[unit.index()][value].as_ref()
+    }
+}
+
+/// How often a fact that merges others may change before it is widened.
+const EXACT_MERGES: u8 = 4;
+/// The same for any other fact. It follows its operands, which end its changes unless it is in a graph region.
+const EXACT_STEPS: u8 = 64;
+
+struct Part<'a> {
+    body: &'a Body,
+    flow: Flow,
+    changes: Table<Value, u8>,
+    is_queued: Table<Op, bool>,
+}
+
+/// The state that both directions share: facts that only get more general, and the ops to look at again.
+struct Solver<'a, F> {
+    graph: &'a CallGraph,
+    parts: Vec<Part<'a>>,
+    facts: Solution<F>,
+    queue: VecDeque<(BodyId, Op)>,
+}
+
+impl<'a, F: Lattice> Solver<'a, F> {
+    fn new(root: &'a Body, graph: &'a CallGraph) -> Self {
+        let part = |body| Part {
+            body,
+            flow: Flow::new(body),
+            changes: Table::default(),
+            is_queued: Table::default(),
+        };
+        Self {
+            graph,
+            parts: graph.units().map(|unit| part(graph.body(root, unit))).collect(),
+            facts: Solution(graph.units().map(|_| Table::default()).collect()),
+            queue: VecDeque::new(),
+        }
+    }
+
+    fn body(&self, unit: BodyId) -> &'a Body {
+        self.parts[unit.index()].body
+    }
+
+    fn flow(&self, unit: BodyId) -> &Flow {
+        &self.parts[unit.index()].flow
+    }
+
+    fn enqueue(&mut self, unit: BodyId, op: Op) {
+        if !std::mem::replace(&mut self.parts[unit.index()].is_queued[op], true) {
+            self.queue.push_back((unit, op));
+        }
+    }
+
+    fn next(&mut self) -> Option<(BodyId, Op)> {
+        let (unit, op) = self.queue.pop_front()?;
+        self.parts[unit.index()].is_queued[op] = false;
+        Some((unit, op))
+    }
+
+    /// Joins `fact` into what is known of `value`, and returns whether that changed.
+    fn raise(&mut self, unit: BodyId, value: Value, fact: F, exact_changes: u8) -> bool {
+        let changes = &mut self.parts[unit.index()].changes[value];
+        let known = &mut self.facts.0[unit.index()][value];
+        *known = Some(match known {
+            None => fact,
+            Some(old) => {
+                let next = old.join(&fact);
+                if next == *old {
+                    return false;
+                }
+                *changes = changes.saturating_add(1);
+                if *changes > exact_changes { old.widen(next) } else { next }
+            }
+        });
+        true
+    }
+}
+
+/// Whether `op` leaves the function that `body` is, with that function's results.
+fn is_return(body: &Body, op: Op) -> bool {
+    body.kind(op).has(laminir_core::Trait::ReturnLike) && body.parent_op(op) == Some(body.root())
+}
+
+/// The arguments of the function with code that `body` is.
+fn parameters(body: &Body) -> &[Value] {
+    body.entry(body.regions(body.root())[0]).map_or(&[], |entry| body.arguments(entry))
+}
+
+fn call_arguments(body: &Body, call: Op) -> Vec<Value> {
+    body.interface::<dyn CallLike>(call).map_or(Vec::new(), |call| call.arguments().to_vec())
+}

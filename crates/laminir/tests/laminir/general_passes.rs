@@ -1,0 +1,80 @@
+//! The passes that know no dialect, on random programs and on large ones.
+
+use laminir::prelude::*;
+
+use crate::integer_programs::Generator;
+use crate::{context, optimized, seeds};
+
+const PASSES: [&str; 10] = [
+    "inline",
+    "inline{default-pipeline=cse growth-budget=40}",
+    "sccp",
+    "int-range-optimizations",
+    "loop-invariant-code-motion",
+    "control-flow-sink",
+    "mem2reg",
+    "remove-dead-values{canonicalize=false}",
+    "canonicalize",
+    "cse",
+];
+
+#[test]
+fn random_programs_print_the_same_after_each_pass_and_after_several() {
+    let (context, mut changes) = (context(), [0; PASSES.len()]);
+    for seed in seeds(40) {
+        let text = Generator::program(seed);
+        let original = optimized(&context, &text, "");
+        // A few divide the least number by -1.
+        let Ok(expected) = Interpreter::default().output_of(&original) else { continue };
+        let mut shuffled = PASSES;
+        fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
+        for (index, passes) in PASSES.into_iter().chain([&*shuffled.join(",")]).enumerate() {
+            let module = optimized(&context, &text, passes);
+            let output = Interpreter::default().output_of(&module).map_err(|error| error.to_string());
+            assert_eq!(output.as_ref(), Ok(&expected), "seed {seed}, {passes}:\n{text}\n{module}");
+            if let Some(count) = changes.get_mut(index) {
+                *count += usize::from(module.to_string() != original.to_string());
+            }
+        }
+    }
+    assert!(changes.iter().all(|&count| count >= 5), "some pass hardly fires: {changes:?}");
+}
+
+/// Functions that each add one to what the next `fan_out` return. The last ones call the first if `is_cyclic`.
+fn chain(length: usize, visibility: &str, fan_out: usize, is_cyclic: bool) -> String {
+    let function = |index: usize| {
+        let callees = (1..=fan_out).map(|step| index + step).filter(|&next| is_cyclic || next < length);
+        let calls: String =
+            callees.map(|next| format!("func.call @f{}(%y) : (i32) -> ()\n", next % length)).collect();
+        let visibility = if index == 0 { "" } else { visibility };
+        format!(
+            "func.func {visibility} @f{index}(%x: i32) {{
+               %y = arith.muli %x, %x : i32
+               vector.print %y : i32
+               {calls} return
+             }}\n"
+        )
+    };
+    (0..length).map(function).collect()
+}
+
+fn inlined(text: &str) -> String {
+    optimized(&context(), text, "inline").to_string()
+}
+
+#[test]
+fn a_long_private_chain_becomes_one_function() {
+    let text = inlined(&chain(1000, "private", 1, false));
+    assert_eq!((text.matches("func.func").count(), text.matches("vector.print").count()), (1, 1000));
+}
+
+#[test]
+fn recursive_cycles_are_left_alone() {
+    assert_eq!(inlined(&chain(5, "private", 2, true)).matches("call @").count(), 10);
+}
+
+#[test]
+fn growth_is_linear_where_full_inlining_would_be_exponential() {
+    let text = inlined(&chain(60, "private", 2, false));
+    assert!(text.lines().count() < 60 * 2 * 256 && text.matches("func.func").count() < 30);
+}

@@ -1,0 +1,280 @@
+//! Random programs on integers, with calls, loops, branches and stack slots.
+
+use std::fmt::Write;
+
+const TYPES: [&str; 4] = ["i8", "i8", "i64", "index"];
+
+struct Signature {
+    inputs: Vec<&'static str>,
+    results: Vec<&'static str>,
+}
+
+pub struct Generator {
+    random: fastrand::Rng,
+    text: String,
+    names: usize,
+    /// What is in scope, with its type.
+    values: Vec<(String, &'static str)>,
+    slots: Vec<(String, &'static str)>,
+    functions: Vec<Signature>,
+}
+
+macro_rules! line {
+    ($this:ident, $($format:tt)*) => {{
+        let line = format!($($format)*);
+        writeln!($this.text, "{line}").unwrap()
+    }};
+}
+
+impl Generator {
+    pub fn program(seed: u64) -> String {
+        let (text, values, slots, functions) = Default::default();
+        let mut this =
+            Self { random: fastrand::Rng::with_seed(seed), text, names: 0, values, slots, functions };
+        for index in 0..this.random.usize(0..4) {
+            let signature = Signature { inputs: this.types(0..4), results: this.types(0..3) };
+            let visibility = if this.random.u8(..4) == 0 { "" } else { "private" };
+            this.function(&format!("{visibility} @f{index}"), &signature);
+            this.functions.push(signature);
+        }
+        this.function("@main", &Signature { inputs: Vec::new(), results: Vec::new() });
+        this.text
+    }
+
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.random.usize(..items.len())].clone()
+    }
+
+    fn types(&mut self, count: std::ops::Range<usize>) -> Vec<&'static str> {
+        (0..self.random.usize(count)).map(|_| self.pick(&TYPES)).collect()
+    }
+
+    fn name(&mut self) -> String {
+        self.names += 1;
+        format!("%v{}", self.names)
+    }
+
+    fn emit(&mut self, op: String) -> String {
+        let name = self.name();
+        line!(self, "{name} = {op}");
+        name
+    }
+
+    fn define(&mut self, ty: &'static str, op: String) -> String {
+        let name = self.emit(op);
+        self.values.push((name.clone(), ty));
+        name
+    }
+
+    fn constant(&mut self, value: i64, ty: &str) -> String {
+        self.emit(format!("arith.constant {value} : {ty}"))
+    }
+
+    fn value(&mut self, ty: &'static str) -> String {
+        let known: Vec<_> = self.values.iter().rev().filter(|value| value.1 == ty).take(5).cloned().collect();
+        if known.is_empty() || self.random.u8(..4) == 0 {
+            let value = self.pick(&[0, 1, 2, 3, 5, 7, 15, 16, 100, 127, -1, -2, -7, -128]);
+            return self.constant(value, ty);
+        }
+        self.pick(&known).0
+    }
+
+    /// `%a, %b : t, u`, or nothing.
+    fn typed_list(&mut self, types: &[&'static str]) -> String {
+        let values: Vec<String> = types.iter().map(|ty| self.value(ty)).collect();
+        if types.is_empty() { String::new() } else { format!("{} : {}", values.join(", "), types.join(", ")) }
+    }
+
+    fn fresh(&mut self, types: &[&'static str]) -> Vec<(String, &'static str)> {
+        types.iter().map(|&ty| (self.name(), ty)).collect()
+    }
+
+    fn condition(&mut self) -> String {
+        let ty = self.pick(&TYPES);
+        let predicate = self.pick(&["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]);
+        let (lhs, rhs) = (self.value(ty), self.value(ty));
+        self.emit(format!("arith.cmpi {predicate}, {lhs}, {rhs} : {ty}"))
+    }
+
+    fn function(&mut self, head: &str, signature: &Signature) {
+        (self.values, self.slots) = (self.fresh(&signature.inputs), Vec::new());
+        line!(self, "func.func {head}({}) -> ({}) {{", declared(&self.values), signature.results.join(", "));
+        for _ in 0..self.random.usize(2..8) {
+            match self.random.u8(..6) {
+                0 => self.diamond(),
+                1 => self.branch_loop(),
+                _ => self.statements(2),
+            }
+        }
+        let results = self.typed_list(&signature.results);
+        line!(self, "return {results}\n}}");
+    }
+
+    /// Writes statements, and returns a list of values of these types. Nothing that they define stays in scope.
+    fn scoped(&mut self, depth: u32, arguments: &[(String, &'static str)], types: &[&'static str]) -> String {
+        let (values, slots) = (self.values.len(), self.slots.len());
+        self.values.extend_from_slice(arguments);
+        self.statements(depth);
+        let list = self.typed_list(types);
+        self.values.truncate(values);
+        self.slots.truncate(slots);
+        list
+    }
+
+    fn diamond(&mut self) {
+        let (condition, ty, merged) = (self.condition(), self.pick(&TYPES), self.name());
+        let id = self.names;
+        line!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
+        for side in ["left", "right"] {
+            line!(self, "^{side}{id}:");
+            let passed = self.scoped(1, &[], &[ty]);
+            line!(self, "cf.br ^join{id}({passed})");
+        }
+        line!(self, "^join{id}({merged}: {ty}):");
+        self.values.push((merged, ty));
+    }
+
+    fn branch_loop(&mut self) {
+        let (ty, trips) = (self.pick(&TYPES), self.random.i64(0..12));
+        let (zero, one, limit) = (self.constant(0, "i8"), self.constant(1, "i8"), self.constant(trips, "i8"));
+        let (first, carried) = (self.value(ty), self.fresh(&["i8", ty]));
+        let (id, counter) = (self.names, carried[0].0.clone());
+        line!(self, "cf.br ^head{id}({zero}, {first} : i8, {ty})\n^head{id}({}):", declared(&carried));
+        self.values.extend(carried);
+        let more = self.emit(format!("arith.cmpi slt, {counter}, {limit} : i8"));
+        line!(self, "cf.cond_br {more}, ^body{id}, ^exit{id}\n^body{id}:");
+        let next = self.emit(format!("arith.addi {counter}, {one} : i8"));
+        let passed = self.scoped(1, &[], &[ty]).replace(" : ", " : i8, ");
+        line!(self, "cf.br ^head{id}({next}, {passed})\n^exit{id}:");
+    }
+
+    fn statements(&mut self, depth: u32) {
+        for _ in 0..self.random.usize(1..5) {
+            let ty = self.pick(&TYPES);
+            match self.random.u8(..if depth == 0 { 16 } else { 20 }) {
+                0..=5 => self.arithmetic(ty),
+                6 => self.cast(),
+                7 => {
+                    let (condition, a, b) = (self.condition(), self.value(ty), self.value(ty));
+                    self.define(ty, format!("arith.select {condition}, {a}, {b} : {ty}"));
+                }
+                8..=11 => self.memory(ty),
+                12 | 13 => self.call(),
+                14 | 15 => {
+                    let value = self.value(ty);
+                    line!(self, "vector.print {value} : {ty}");
+                }
+                16 | 17 => self.conditional(depth - 1),
+                _ => self.counted_loop(depth - 1),
+            }
+        }
+    }
+
+    fn arithmetic(&mut self, ty: &'static str) {
+        let (lhs, mut rhs) = (self.value(ty), self.value(ty));
+        let name = match self.random.u8(..6) {
+            0 => {
+                let one = self.constant(1, ty);
+                rhs = self.emit(format!("arith.maxui {rhs}, {one} : {ty}"));
+                self.pick(&["divsi", "divui", "remsi", "remui", "floordivsi", "ceildivsi", "ceildivui"])
+            }
+            1 => {
+                let mask = self.constant(7, ty);
+                rhs = self.emit(format!("arith.andi {rhs}, {mask} : {ty}"));
+                self.pick(&["shli", "shrsi", "shrui"])
+            }
+            _ => self
+                .pick(&["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui"]),
+        };
+        self.define(ty, format!("arith.{name} {lhs}, {rhs} : {ty}"));
+    }
+
+    fn cast(&mut self) {
+        let (name, from, to) = self.pick(&[
+            ("extsi", "i8", "i64"),
+            ("extui", "i8", "i64"),
+            ("trunci", "i64", "i8"),
+            ("index_cast", "i8", "index"),
+            ("index_castui", "i8", "index"),
+            ("index_cast", "index", "i8"),
+        ]);
+        let input = self.value(from);
+        self.define(to, format!("arith.{name} {input} : {from} to {to}"));
+    }
+
+    fn memory(&mut self, ty: &'static str) {
+        let is_new = self.slots.is_empty() || self.random.u8(..6) == 0;
+        if is_new {
+            let slot = self.emit(format!("memref.alloca() : memref<{ty}>"));
+            self.slots.push((slot, ty));
+        }
+        let first = if is_new { self.slots.len() - 1 } else { 0 };
+        let (slot, ty) = self.slots[self.random.usize(first..self.slots.len())].clone();
+        if is_new || self.random.bool() {
+            let value = self.value(ty);
+            line!(self, "memref.store {value}, {slot}[] : memref<{ty}>");
+        } else {
+            self.define(ty, format!("memref.load {slot}[] : memref<{ty}>"));
+        }
+    }
+
+    fn call(&mut self) {
+        let Some(index) = self.random.choice(0..self.functions.len()) else { return };
+        let (inputs, types) = (self.functions[index].inputs.clone(), self.functions[index].results.clone());
+        let arguments: Vec<String> = inputs.iter().map(|ty| self.value(ty)).collect();
+        let results = self.fresh(&types);
+        let signature = format!("({}) -> ({})", inputs.join(", "), types.join(", "));
+        line!(self, "{}func.call @f{index}({}) : {signature}", assigned(&results), arguments.join(", "));
+        self.values.extend(results);
+    }
+
+    fn conditional(&mut self, depth: u32) {
+        let (condition, types) = (self.condition(), self.types(0..3));
+        let results = self.fresh(&types);
+        line!(self, "{}scf.if {condition} -> ({}) {{", assigned(&results), types.join(", "));
+        for end in ["} else {", "}"] {
+            let yielded = self.scoped(depth, &[], &types);
+            line!(self, "scf.yield {yielded}\n{end}");
+        }
+        self.values.extend(results);
+    }
+
+    fn counted_loop(&mut self, depth: u32) {
+        let types = self.types(1..4);
+        let (results, mut arguments, counter) = (self.fresh(&types), self.fresh(&types), self.name());
+        let inits: Vec<String> =
+            arguments.iter().map(|(name, ty)| format!("{name} = {}", self.value(ty))).collect();
+        let (size, mask, start) = (self.value("index"), self.constant(7, "index"), self.random.i64(-2..3));
+        let upper = self.emit(format!("arith.andi {size}, {mask} : index"));
+        let (lower, step) = (self.constant(start, "index"), self.constant(2, "index"));
+        let is_affine = depth == 1 && self.random.bool();
+        let (dialect, bounds) = match is_affine {
+            true => ("affine", format!("{start} to {}", if self.is_top_level() { &upper } else { "4" })),
+            false => ("scf", format!("{lower} to {upper} step {step}")),
+        };
+        let carried = format!("iter_args({}) -> ({})", inits.join(", "), types.join(", "));
+        line!(self, "{}{dialect}.for {counter} = {bounds} {carried} {{", assigned(&results));
+        if is_affine {
+            let map = self.pick(&["d0 mod 3", "d0 floordiv 2 - 1", "d0 * -3 + 1", "d0 ceildiv 3"]);
+            arguments
+                .push((self.emit(format!("affine.apply affine_map<(d0) -> ({map})>({counter})")), "index"));
+        }
+        arguments.push((counter, "index"));
+        let yielded = self.scoped(depth, &arguments, &types);
+        line!(self, "{dialect}.yield {yielded}\n}}");
+        self.values.extend(results);
+    }
+
+    fn is_top_level(&self) -> bool {
+        self.text.matches('{').count() == self.text.matches('}').count() + 1
+    }
+}
+
+fn declared(values: &[(String, &str)]) -> String {
+    values.iter().map(|(name, ty)| format!("{name}: {ty}")).collect::<Vec<_>>().join(", ")
+}
+
+fn assigned(values: &[(String, &str)]) -> String {
+    let names: Vec<&str> = values.iter().map(|value| value.0.as_str()).collect();
+    if names.is_empty() { String::new() } else { names.join(", ") + " = " }
+}

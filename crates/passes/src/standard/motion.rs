@@ -1,0 +1,133 @@
+//! `--loop-invariant-code-motion` and `--control-flow-sink`.
+//!
+//! ```mlir
+//! scf.for %i = %a to %b step %c {                %k = arith.muli %x, %y
+//!   %k = arith.muli %x, %y              ==>      scf.for %i = %a to %b step %c {
+//!   "use"(%k, %i)                                  "use"(%k, %i)
+//! }                                              }
+//! ```
+
+use laminir_analysis::AffineInputs;
+use laminir_core::{Body, InsertPoint, LoopLike, Op, Region, Result, Trait, Value};
+use laminir_rewrite::Rewriter;
+
+use crate::{Pass, PassContext, Scope};
+
+/// Moves out of each [`LoopLike`] op the ops that have no effect, cannot fail, and use only values from outside.
+#[derive(Default)]
+pub struct LoopInvariantCodeMotion;
+
+impl Pass for LoopInvariantCodeMotion {
+    const NAME: &str = "loop-invariant-code-motion";
+    const SUMMARY: &str = "Hoist what does not change out of loops";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let is_open_loop = |&op: &Op| {
+            cx.implements::<dyn LoopLike>(op)
+                && op != cx.root()
+                && !is_barrier(cx, op)
+                && has_ordered_place(cx, op)
+        };
+        let loops: Vec<Op> = cx.walk_post_order(cx.root()).filter(is_open_loop).collect();
+        cx.rewrite(|rw| loops.into_iter().for_each(|op| hoist(rw, op)));
+        Ok(())
+    }
+}
+
+/// Whether an op may mean something else, or be invalid, on the other side of the regions of `op`.
+pub(super) fn is_barrier(body: &Body, op: Op) -> bool {
+    [
+        Trait::IsolatedFromAbove,
+        Trait::Predicating,
+        Trait::AffineScope,
+        Trait::GraphRegions,
+        Trait::SymbolTable,
+    ]
+    .into_iter()
+    .any(|marker| body.kind(op).might_have(marker))
+}
+
+/// Whether the block of `op` is one where any op can go before it.
+fn has_ordered_place(body: &Body, op: Op) -> bool {
+    body.parent_op(op).is_some_and(|parent| !body.kind(parent).has(Trait::Predicating))
+}
+
+fn is_movable(body: &Body, op: Op) -> bool {
+    let kind = body.kind(op);
+    !kind.might_have(Trait::Terminator)
+        && !kind.has(Trait::Symbol)
+        && !kind.needs_parent()
+        && body.is_effect_free(op)
+}
+
+fn hoist(rw: &mut Rewriter, around: Op) {
+    let blocks = rw.regions(around).iter().flat_map(|&region| rw.blocks(region));
+    for op in blocks.flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
+        let is_fixed =
+            |&value: &Value| !rw.is_defined_inside(value, around) || rw.is_defined_inside(value, op);
+        if !rw.walk(op).all(|inner| rw.operands(inner).iter().all(is_fixed)) || !is_movable(rw, op) {
+            continue;
+        }
+        if rw.is_speculatable(op) {
+            rw.move_op(op, InsertPoint::Before(around));
+        } else {
+            rw.decline::<()>(op, "it could fail or never end where the loop would not have run it");
+        }
+    }
+}
+
+/// Moves ops without effects into the one region of a conditional op that uses them.
+#[derive(Default)]
+pub struct ControlFlowSink;
+
+impl Pass for ControlFlowSink {
+    const NAME: &str = "control-flow-sink";
+    const SUMMARY: &str = "Sink ops into the only conditional region that uses them";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let inputs = AffineInputs::new(cx);
+        // Users come first, so that a whole chain follows its last link.
+        let mut ops: Vec<Op> = cx.walk(cx.root()).skip(1).collect();
+        ops.reverse();
+        cx.rewrite(|rw| {
+            for op in ops {
+                let region =
+                    only_using_region(rw, op).filter(|_| is_movable(rw, op) && inputs.can_move(rw, op));
+                if let Some(entry) = region.and_then(|region| rw.entry(region)) {
+                    rw.move_op(op, InsertPoint::Start(entry));
+                }
+            }
+        });
+        Ok(())
+    }
+}
+
+/// The innermost region that holds all users of `op`, and that only conditional ops set apart from it.
+fn only_using_region(body: &Body, op: Op) -> Option<Region> {
+    let home =
+        body.parent_region(op).filter(|&region| body.is_ordered(region) && has_ordered_place(body, op))?;
+    let path_to = |user| {
+        let around = std::iter::successors(body.parent_region(user), |&region| {
+            body.parent_region(body.owner_of(region)?)
+        });
+        let mut path: Vec<Region> = around.take_while(|&region| region != home).collect();
+        path.reverse();
+        path
+    };
+    let mut users = body.results(op).iter().flat_map(|&result| body.users(result));
+    let mut common = path_to(users.next()?);
+    for user in users {
+        common.first()?;
+        common.truncate(
+            common.iter().zip(path_to(user)).take_while(|(shared, region)| *shared == region).count(),
+        );
+    }
+    let runs_at_most_once = |&region: &Region| {
+        body.owner_of(region).is_some_and(|owner| body.is_conditional(owner) && !is_barrier(body, owner))
+    };
+    // In another block, the conditional op could be inside a loop of branches.
+    let is_beside = body.block_of(body.owner_of(*common.first()?)?) == body.block_of(op);
+    common.into_iter().take_while(runs_at_most_once).last().filter(|_| is_beside)
+}

@@ -1,0 +1,43 @@
+//! What the general passes need to know of the ops.
+
+use laminir::prelude::*;
+
+use crate::{Alloca, Dim, Load, Store};
+
+pub(crate) fn attach(context: ContextBuilder) -> ContextBuilder {
+    (context.attach::<Alloca, dyn MemorySlot>().attach::<Dim, dyn RangeRule>())
+        .attach::<Load, dyn SlotAccess>()
+        .attach::<Store, dyn SlotAccess>()
+}
+
+impl MemorySlot for Alloca {
+    fn content(&self, body: &Body) -> Option<Type> {
+        let ty = body.type_of(self.memref);
+        (ty.element_count()? == 1).then(|| ty.element())
+    }
+}
+
+impl SlotAccess for Load {
+    fn access(&self, _: Value) -> Option<SlotUse> {
+        Some(SlotUse::Load)
+    }
+}
+
+impl SlotAccess for Store {
+    fn access(&self, slot: Value) -> Option<SlotUse> {
+        (self.value != slot).then_some(SlotUse::Store(self.value))
+    }
+}
+
+impl RangeRule for Dim {
+    fn range(&self, _: usize, any: IntRange, of: RangeOf, body: &Body) -> Option<IntRange> {
+        let any_size = any.wrapping(0, any.signed().1);
+        let Some(shape) = body.type_of(self.source).shape() else { return Some(any_size) };
+        let (first, last) = of(self.index)?.signed();
+        let asked = (0..).zip(shape).filter(|(position, _)| (first..=last).contains(position));
+        let size = |(_, &size): (i128, &i64)| {
+            if size == DYNAMIC { any_size } else { any.wrapping(size.into(), size.into()) }
+        };
+        asked.map(size).reduce(IntRange::union)
+    }
+}
