@@ -5,6 +5,7 @@ mod generated;
 mod measure;
 mod programs;
 mod report;
+mod strings;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -44,7 +45,7 @@ enum Input {
 /// A benchmark with a table of its own. It is given the tool, a scratch folder and the number of runs.
 type Table = fn(&Path, &Path, u32) -> Result<()>;
 
-const TABLES: &[(&str, Table)] = &[("interpreter", programs::interpreter)];
+const TABLES: &[(&str, Table)] = &[("interpreter", programs::interpreter), ("strings", strings::table)];
 
 impl Options {
     fn includes(&self, name: &str) -> bool {

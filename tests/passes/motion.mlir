@@ -1,0 +1,52 @@
+// RUN: laminir-opt %s --loop-invariant-code-motion | FileCheck %s --check-prefix=HOIST
+// RUN: laminir-opt %s --control-flow-sink | FileCheck %s --check-prefix=SINK
+
+// HOIST-LABEL: func @nest
+// HOIST-NEXT: arith.muli
+// HOIST-NEXT: arith.constant 3
+// HOIST-NEXT: arith.divsi
+// HOIST-NEXT: scf.for
+// HOIST-NEXT: arith.addi
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: arith.remsi
+// HOIST-NEXT: memref.load
+func.func @nest(%n: index, %buffer: memref<?xindex>) {
+  scf.for %i = %n to %n step %n {
+    affine.for %j = 0 to %n {
+      %square = arith.muli %n, %n : index
+      %three = arith.constant 3 : index
+      %third = arith.divsi %square, %three : index
+      %row = arith.addi %third, %i : index
+      %may_fail = arith.remsi %square, %n : index
+      %loaded = memref.load %buffer[%may_fail] : memref<?xindex>
+      memref.store %loaded, %buffer[%row] : memref<?xindex>
+    }
+  }
+  return
+}
+
+// SINK-LABEL: func @one_branch
+// SINK-NEXT: arith.subi
+// SINK-NEXT: memref.load
+// SINK-NEXT: arith.index_cast
+// SINK-NEXT: scf.if
+// SINK-NEXT: arith.muli
+// SINK-NEXT: arith.addi
+// SINK-NEXT: affine.for
+func.func @one_branch(%c: i1, %x: i32, %buffer: memref<i32>) {
+  %square = arith.muli %x, %x : i32
+  %chained = arith.addi %square, %x : i32
+  %both = arith.subi %x, %x : i32
+  %loaded = memref.load %buffer[] : memref<i32>
+  %symbol = arith.index_cast %x : i32 to index
+  scf.if %c {
+    affine.for %i = 0 to %symbol {
+      vector.print %chained : i32
+    }
+    vector.print %both : i32
+    vector.print %loaded : i32
+  } else {
+    vector.print %both : i32
+  }
+  return
+}
