@@ -27,7 +27,7 @@ pub use diagnostic::*;
 pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{
-    Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, IntRange, Interface, Jump,
+    Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, IntRange, Interface, JumpBuilder,
     LoopBound, LoopLike, MemorySlot, Number, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess,
     SlotUse,
 };

@@ -8,7 +8,7 @@ use crate::keys::{docs, extend, for_each_key, set};
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     const LISTS: [&str; 6] = ["ops", "types", "attributes", "requires", "patterns", "passes"];
-    let (mut name, mut constant, mut setup) = (None::<LitStr>, None::<Expr>, None::<Expr>);
+    let (mut name, mut constant, mut setup) = (None::<LitStr>, None::<Expr>, Vec::<Expr>::new());
     let mut lowering = None::<Path>;
     let mut lists: [Vec<Path>; 6] = Default::default();
     for_each_key(
@@ -20,7 +20,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
             None if key == "name" => set(&mut name, &meta),
             None if key == "constant" => set(&mut constant, &meta),
             None if key == "lowering" => set(&mut lowering, &meta),
-            None => set(&mut setup, &meta),
+            None => meta.value()?.parse().map(|step| setup.push(step)),
         },
     )?;
     let name =

@@ -18,12 +18,12 @@ mod simplify;
 pub use expand::{expand, expand_map};
 use laminir::prelude::*;
 pub use ops::*;
-pub use passes::{LOWER, LowerAffine};
+pub use passes::{FoldMemRefAliasOps, LOWER, LowerAffine};
 pub use patterns::CANONICALIZE;
 
 /// Loops and memory accesses with affine bounds and subscripts.
 #[derive(Dialect)]
-#[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine), lowering = LowerAffine)]
+#[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine, FoldMemRefAliasOps), lowering = LowerAffine)]
 #[dialect(requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect, laminir_scf::ScfDialect))]
 #[dialect(requires(laminir_vector::VectorDialect))]
 #[dialect(ops(Apply, Min, Max, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]

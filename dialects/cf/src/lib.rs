@@ -17,6 +17,6 @@ pub use patterns::CANONICALIZE;
     ops(Assert, Br, CondBr, Switch),
     requires(laminir_arith::ArithDialect),
     patterns(CANONICALIZE),
-    setup = |context| context.provide(Jump(|block, arguments| Br::new(block, arguments).untyped()))
+    setup = |context| context.provide(JumpBuilder(|block, arguments| Br::new(block, arguments).untyped()))
 )]
 pub struct CfDialect;

@@ -2,12 +2,16 @@
 
 use laminir::prelude::*;
 
-use crate::{Alloca, Dim, Load, Store};
+use crate::{Alloca, AtomicRmw, Dim, Load, Prefetch, Store};
 
 pub(crate) fn attach(context: ContextBuilder) -> ContextBuilder {
     (context.attach::<Alloca, dyn MemorySlot>().attach::<Dim, dyn RangeRule>())
         .attach::<Load, dyn SlotAccess>()
         .attach::<Store, dyn SlotAccess>()
+        .attach::<Load, dyn IndexedAccess>()
+        .attach::<Store, dyn IndexedAccess>()
+        .attach::<Prefetch, dyn IndexedAccess>()
+        .attach::<AtomicRmw, dyn IndexedAccess>()
 }
 
 impl MemorySlot for Alloca {
@@ -41,3 +45,37 @@ impl RangeRule for Dim {
         asked.map(size).reduce(IntRange::union)
     }
 }
+
+/// An op that reaches into a memref at some indices, and could as well reach into what that is a view of.
+#[interface]
+pub trait IndexedAccess {
+    /// The memref and the indices.
+    fn place(&self) -> (Value, &[Value]);
+
+    /// The same access at `indices` of `memref`. Entry `i` of `steps` is the dimension of `memref` where one
+    /// step is one step along dimension `i` of the old memref, if there is such a dimension.
+    fn redirect(
+        &self,
+        body: &Body,
+        op: Op,
+        memref: Value,
+        indices: &[Value],
+        steps: &[Option<usize>],
+    ) -> Option<NewOp>;
+}
+
+macro_rules! element_accesses {
+    ($($name:ident)*) => {$(
+        impl IndexedAccess for $name {
+            fn place(&self) -> (Value, &[Value]) {
+                (self.memref, &self.indices)
+            }
+
+            fn redirect(&self, body: &Body, op: Op, memref: Value, indices: &[Value], _: &[Option<usize>]) -> Option<NewOp> {
+                Some(body.copy_of(&body.cast::<Self>(op)?).with(Self::MEMREF, memref).with(Self::INDICES, indices).untyped())
+            }
+        }
+    )*};
+}
+
+element_accesses!(Load Store Prefetch AtomicRmw);

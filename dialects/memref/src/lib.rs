@@ -8,8 +8,10 @@ mod ops;
 mod patterns;
 mod semantics;
 
+pub use interfaces::IndexedAccess;
 use laminir::prelude::*;
 pub use ops::*;
+pub use patterns::merge_subviews;
 pub use patterns::{CANONICALIZE, bypass_casts};
 #[doc(hidden)]
 pub use semantics::run_transfer;

@@ -3,6 +3,7 @@
 extern crate laminir_framework as laminir;
 
 mod attributes;
+mod indexed;
 mod layout;
 mod movement;
 mod ops;
@@ -30,4 +31,5 @@ pub use patterns::CANONICALIZE;
 #[dialect(ops(Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan))]
 #[dialect(ops(ConstantMask, CreateMask, Mask, Yield, TransferRead, TransferWrite))]
 #[dialect(ops(Load, Store, MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter))]
+#[dialect(setup = indexed::attach)]
 pub struct VectorDialect;

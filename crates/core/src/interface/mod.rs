@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
 pub use range::{IntRange, RangeOf, RangeRule};
-pub use standard::{Branch, CallLike, Callee, FunctionLike, Jump, MemorySlot, SlotAccess, SlotUse};
+pub use standard::{Branch, CallLike, Callee, FunctionLike, JumpBuilder, MemorySlot, SlotAccess, SlotUse};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};
 

@@ -124,4 +124,4 @@ pub trait SlotAccess {
 
 /// How to build an unconditional branch to a block, with arguments. A dialect that has one provides this.
 #[derive(Clone, Copy)]
-pub struct Jump(pub fn(Block, &[Value]) -> NewOp);
+pub struct JumpBuilder(pub fn(Block, &[Value]) -> NewOp);

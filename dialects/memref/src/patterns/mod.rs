@@ -3,12 +3,14 @@
 mod access;
 mod allocation;
 mod casts;
+mod merge;
 mod queries;
 mod reshapes;
 mod views;
 
 pub use casts::bypass_casts;
 use laminir::prelude::*;
+pub use merge::merge_subviews;
 
 use crate::Cast;
 

@@ -2,8 +2,8 @@
 
 use laminir_analysis::{AffineInputs, Loops};
 use laminir_core::{
-    Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, Jump, Mapping, Op, Region,
-    Trait, Value,
+    Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, JumpBuilder, Mapping, Op,
+    Region, Trait, Value,
 };
 use laminir_rewrite::Rewriter;
 
@@ -100,7 +100,8 @@ impl Site {
                 || body.constant(arguments[position]).is_some()
         };
         let can_branch = || {
-            !body.kind(around).has(Trait::SingleBlock) && body.context().provided::<Jump>().next().is_some()
+            !body.kind(around).has(Trait::SingleBlock)
+                && body.context().provided::<JumpBuilder>().next().is_some()
         };
         if body.attribute(self.call, "no_inline").is_some() {
             Err("the call is marked 'no_inline'")
@@ -126,7 +127,8 @@ impl Site {
         let results = if code.is_straight() {
             rw.splice_block(entry, InsertPoint::Before(self.call), &arguments)
         } else {
-            let &Jump(jump) = rw.context().provided::<Jump>().next().expect("the site was checked");
+            let &JumpBuilder(jump) =
+                rw.context().provided::<JumpBuilder>().next().expect("the site was checked");
             let (head, tail) = rw.split_block(InsertPoint::Before(self.call));
             let results =
                 rw.types_of(rw.results(self.call)).into_iter().map(|ty| rw.add_argument(tail, ty)).collect();

@@ -1,0 +1,183 @@
+//! `--fold-memref-alias-ops`.
+//!
+//! ```mlir
+//! %row = memref.subview %m[%i, 2] [1, 4] [1, 3] ...      ==>      %k = affine.apply (d0) -> (d0 * 3 + 2) (%j)
+//! %x = memref.load %row[%j]                                       %x = memref.load %m[%i, %k]
+//! ```
+
+use laminir::prelude::*;
+use laminir_memref::{
+    self as memref, CollapseShape, ExpandShape, IndexedAccess, SubView, Transpose, merge_subviews,
+};
+
+use crate::applied::Inputs;
+use crate::roles::{Role, Roles};
+use crate::{Apply, Load, Store, expand_map};
+
+/// Makes accesses through slices, reshapes and transposes reach the source directly.
+pub struct FoldMemRefAliasOps(Greedy);
+
+impl Default for FoldMemRefAliasOps {
+    fn default() -> Self {
+        Self(Greedy::new(&FOLD_ALIASES))
+    }
+}
+
+impl Pass for FoldMemRefAliasOps {
+    const NAME: &str = "fold-memref-alias-ops";
+    const SUMMARY: &str = "Access the source of a view directly";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        cx.apply(&self.0)
+    }
+}
+
+patterns! {
+    FOLD_ALIASES;
+    merge_subviews;
+    access_source;
+    load_from_source;
+    store_to_source;
+}
+
+/// What a symbol of an [`Alias`] stands for.
+#[derive(Clone, Copy)]
+enum Parameter {
+    Value(Value),
+    /// The size of this dimension of the source.
+    Size(usize),
+}
+
+/// How the indices of a view become those of its source.
+struct Alias {
+    source: Value,
+    /// One for each dimension of the source, over those of the view.
+    indices: Vec<AffineExpr>,
+    parameters: Vec<Parameter>,
+    /// As [`IndexedAccess::redirect`] takes them.
+    steps: Vec<Option<usize>>,
+}
+
+impl Alias {
+    fn of(view: Value, body: &Body) -> Option<Self> {
+        let (op, shape) = (body.defining_op(view)?, body.type_of(view).shape()?);
+        let source = *body.operands(op).first()?;
+        let source_shape = body.type_of(source).as_memref().map(|ty| &ty.shape)?;
+        let mut alias =
+            Self { source, indices: Vec::new(), parameters: Vec::new(), steps: vec![None; shape.len()] };
+        let dim = |position: usize| AffineExpr::dim(position as u32);
+        // An empty view has no element to access, and no radix to divide by.
+        (!shape.contains(&0)).then_some(())?;
+        if let Some(slice) = body.cast::<SubView>(op) {
+            let ([offsets, _, strides], mut next) = (slice.lists(), 0);
+            for (dimension, is_kept) in slice.kept_dimensions(body)?.into_iter().enumerate() {
+                let mut index = alias.expr(offsets[dimension].folded(body));
+                if is_kept {
+                    let stride = strides[dimension].folded(body);
+                    index = dim(next) * alias.expr(stride) + index;
+                    alias.steps[next] = (stride == Mixed::Static(1)).then_some(dimension);
+                    next += 1;
+                }
+                alias.indices.push(index);
+            }
+        } else if let Some(expand) = body.cast::<ExpandShape>(op) {
+            let sizes = Mixed::join(&expand.sizes, expand.static_sizes);
+            for (dimension, group) in expand.groups.iter().enumerate() {
+                let mut index = dim(group[0]);
+                group[1..].iter().for_each(|&digit| index = &index * alias.expr(sizes[digit]) + dim(digit));
+                alias.indices.push(index);
+                alias.steps[*group.last()?] = Some(dimension);
+            }
+        } else if let Some(collapse) = body.cast::<CollapseShape>(op) {
+            alias.indices = vec![0.into(); source_shape.len()];
+            for (dimension, group) in collapse.groups.iter().enumerate() {
+                let mut rest = dim(dimension);
+                for &digit in group[1..].iter().rev() {
+                    let size = source_shape[digit];
+                    let radix =
+                        if size == DYNAMIC { alias.symbol(Parameter::Size(digit)) } else { size.into() };
+                    (alias.indices[digit], rest) = (&rest % &radix, rest.floor_div(&radix));
+                }
+                alias.indices[group[0]] = rest;
+                alias.steps[dimension] = (group.len() == 1).then_some(group[0]);
+            }
+        } else {
+            alias.indices = vec![0.into(); shape.len()];
+            for (dimension, result) in body.cast::<Transpose>(op)?.permutation.results().iter().enumerate() {
+                let original = result.as_dim()? as usize;
+                (alias.indices[original], alias.steps[dimension]) = (dim(dimension), Some(original));
+            }
+        }
+        Some(alias)
+    }
+
+    fn symbol(&mut self, parameter: Parameter) -> AffineExpr {
+        self.parameters.push(parameter);
+        AffineExpr::symbol(self.parameters.len() as u32 - 1)
+    }
+
+    fn expr(&mut self, item: Mixed) -> AffineExpr {
+        match item {
+            Mixed::Static(constant) => constant.into(),
+            Mixed::Dynamic(value) => self.symbol(Parameter::Value(value)),
+        }
+    }
+}
+
+fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
+    let access = rw.interface::<dyn IndexedAccess>(*op)?;
+    let (view, old) = access.place();
+    let alias = Alias::of(view, rw)?;
+    let _trial =
+        access.redirect(rw, access.id, alias.source, &vec![view; alias.indices.len()], &alias.steps)?;
+    // A mask's region holds nothing but the access.
+    let mask = rw.parent_op(access.id).filter(|&parent| rw.kind(parent).has(Trait::Predicating));
+    rw.go_to(InsertPoint::Before(mask.unwrap_or(access.id)));
+    let value = |parameter: &Parameter| match *parameter {
+        Parameter::Value(value) => value,
+        Parameter::Size(dimension) => {
+            let dimension = rw.index(dimension as i64);
+            rw.folded(memref::Dim::new(alias.source, dimension))
+        }
+    };
+    let parameters: Vec<Value> = alias.parameters.iter().map(value).collect();
+    let mut indices = Vec::new();
+    for index in &alias.indices {
+        indices.push(if index.is_pure_affine() {
+            let mut inputs = Inputs::default();
+            let [dims, symbols] = [old, &parameters]
+                .map(|list| list.iter().map(|&value| inputs.leaf(value, false)).collect::<Vec<_>>());
+            let applied = inputs.finish([index.replace(&dims, &symbols)]);
+            let applied = crate::simplify::without_unused(applied.map, applied.operands);
+            rw.folded(Apply::new(&applied.map, &applied.operands))
+        } else {
+            let map = AffineMap::new(old.len() as u32, parameters.len() as u32, [index.clone()]);
+            expand_map(rw, &map, &[old, &parameters].concat())[0]
+        });
+    }
+    rw.update(access.id, access.redirect(rw, access.id, alias.source, &indices, &alias.steps)?)
+}
+
+macro_rules! affine_accesses {
+    ($($name:ident $op:ident;)*) => {$(
+        fn $name(op: &View<$op>, rw: &mut Rewriter) -> Option<()> {
+            let alias = Alias::of(op.memref, rw).filter(|alias| alias.indices.iter().all(AffineExpr::is_pure_affine))?;
+            let mut inputs = Inputs::default();
+            let dims = inputs.import(op.map, &op.operands);
+            let leaf = |parameter: &Parameter| {
+                let &Parameter::Value(value) = parameter else { return None };
+                let role = Roles::nearby(rw, op.id, value).filter(|&role| role != Role::Opaque)?;
+                Some(inputs.leaf(value, role == Role::Symbol))
+            };
+            let symbols: Vec<AffineExpr> = alias.parameters.iter().map(leaf).collect::<Option<_>>()?;
+            let new = inputs.finish(alias.indices.iter().map(|index| index.replace(&dims, &symbols)));
+            rw.update(op, rw.copy_of(op).with($op::MEMREF, alias.source).with($op::MAP, &new.map).with($op::OPERANDS, &new.operands))
+        }
+    )*};
+}
+
+affine_accesses! {
+    load_from_source Load;
+    store_to_source Store;
+}
