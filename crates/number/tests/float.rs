@@ -31,9 +31,10 @@ fn literals_print_as_in_mlir() {
         assert_eq!(value.write(&mut text), printed.starts_with("0x"));
         assert_eq!(text, printed);
     }
-    assert_eq!(Float::from_bits(F80, 1).to_string(), "3.645200e-4951");
+    assert_eq!(Float::from_bits(F80, 1).to_string(), "0x1");
     assert_eq!(Float::from_bits(F80, 0x3FFF << 64 | 1).to_string(), "0x7FFF0000000000000001");
-    assert_eq!(Float::from_bits(F80, 1 << 63).to_string(), "3.36210314311209350626E-4932");
+    assert_eq!(Float::from_bits(F80, 1 << 63).to_string(), "0x18000000000000000");
+    assert_eq!(Float::from_f64(F128, 0.1).to_string(), "0.100000000000000005551115123125782702");
     assert_eq!(Float::from_literal(F8E8M0FNU, "2.0", true), None);
     assert_eq!(Float::from_literal(F32, "inf", false), None);
 }
@@ -41,7 +42,7 @@ fn literals_print_as_in_mlir() {
 #[test]
 fn printed_decimals_read_back() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for &format in FloatFormat::ALL.iter().filter(|format| format.width() <= 64) {
+    for &format in FloatFormat::ALL {
         for _ in 0..2000 {
             let (value, mut text) = (Float::from_bits(format, rng.u128(..)), String::new());
             if !value.write(&mut text) {

@@ -46,33 +46,47 @@ impl Float {
     /// Appends the value as MLIR prints it in an attribute, and returns whether that is hexadecimal.
     ///
     /// The form is `1.500000e+00` if that identifies the value, else a longer decimal if that has a
-    /// point, else the bits.
+    /// point, else the bits. Unlike MLIR, it also gives the bits of an `f80` or `f128` whose decimal would
+    /// be [read](Self::from_literal) as another value.
     pub fn write(&self, out: &mut String) -> bool {
+        let start = out.len();
+        let reads_back = |text: &str| {
+            Float::from_literal(self.format, text.trim_start_matches('-'), self.is_negative()) == Some(*self)
+        };
+        if self.write_decimal(out) && (self.format.width() <= 64 || reads_back(&out[start..])) {
+            return false;
+        }
+        out.truncate(start);
+        write!(out, "{:#X}", self.to_bits()).expect("a string takes any text");
+        true
+    }
+
+    /// Returns whether MLIR has a decimal for the value.
+    fn write_decimal(&self, out: &mut String) -> bool {
         let sign = if self.is_negative() { "-" } else { "" };
         match self.class() {
             Class::Zero => {
                 out.extend([sign, "0.000000e+00"]);
-                return false;
+                return true;
             }
             Class::Number { significand, exponent } => {
                 let short = Decimal::new(significand, exponent, SHORT_DIGITS);
                 if short.round(self.format) == self.abs() {
                     out.push_str(sign);
                     short.write_short(out);
-                    return false;
+                    return true;
                 }
                 let max_digits = 2 + digits_in(self.format.precision());
                 let long = Decimal::new(significand, exponent, max_digits);
                 if !long.is_plain_integer(max_digits) {
                     out.push_str(sign);
                     long.write_long(out);
-                    return false;
+                    return true;
                 }
             }
             Class::Infinite | Class::Nan => {}
         }
-        write!(out, "{:#X}", self.to_bits()).expect("a string takes any text");
-        true
+        false
     }
 }
 
