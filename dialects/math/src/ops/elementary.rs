@@ -44,6 +44,15 @@ fn rsqrt_double(x: f64) -> f64 {
     x.sqrt().recip()
 }
 
+// `libm` gives a number for some negative operands.
+fn acosh_single(x: f32) -> f32 {
+    if x < 1.0 { f32::NAN } else { libm::acoshf(x) }
+}
+
+fn acosh_double(x: f64) -> f64 {
+    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
+}
+
 functions! {
     /// The square root.
     #[op(name = "math.sqrt")]
@@ -119,7 +128,7 @@ functions! {
     Asinh(operand) libm::asinhf, libm::asinh;
     /// The inverse hyperbolic cosine.
     #[op(name = "math.acosh")]
-    Acosh(operand) libm::acoshf, libm::acosh;
+    Acosh(operand) acosh_single, acosh_double;
     /// The inverse hyperbolic tangent.
     #[op(name = "math.atanh")]
     Atanh(operand) libm::atanhf, libm::atanh;
