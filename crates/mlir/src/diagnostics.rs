@@ -11,6 +11,8 @@ pub(crate) fn diagnostic(theirs: &melior::diagnostic::Diagnostic) -> Diagnostic 
         DiagnosticSeverity::Note => Severity::Note,
     };
     let notes = (0..theirs.note_count()).filter_map(|index| theirs.note(index).ok());
+    // This one shows the op in the generic form, where ours show its source.
+    let notes = notes.filter(|note| !note.to_string().starts_with("see current operation"));
     notes.fold(Diagnostic::new(severity, location(theirs.location()).into(), theirs), |ours, note| {
         ours.note(location(note.location()).into(), note)
     })

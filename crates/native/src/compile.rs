@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::{env, fs};
 
-use laminir::{Body, Diagnostic, Result};
+use laminir::{Body, Diagnostic, Location, Result};
 use laminir_driver::Product;
 use laminir_mlir::Bridge;
 
@@ -36,19 +36,20 @@ pub(crate) fn program(module: Body, entry: &str) -> Result<Program> {
 }
 
 pub(crate) fn file(module: Body, product: Product, cpu: Option<&str>) -> Result<Vec<u8>> {
+    let machine = Machine::new(cpu).map_err(|problem| Diagnostic::error(Location::UNKNOWN, problem))?;
     let entry = if let Product::Executable(entry) = product { Some(entry) } else { None };
     let prepared = prepare(module, &Goal { entry, is_threaded: true, is_defined: |_| true })?;
     let unit = translate(&prepared)?;
-    let bytes = Machine::new(cpu).and_then(|machine| {
-        optimize(&unit, &prepared, &machine, entry.map(|_| ["laminir_main", "main"]))?;
-        match product {
-            Product::LlvmIr => Ok(unit.to_text().into()),
-            Product::Assembly => machine.assembly(unit),
-            Product::Object => machine.object(unit),
-            Product::Executable(_) => link(&machine.object(unit)?)
-                .map_err(|problem| format!("cannot link the executable: {problem}")),
-        }
-    });
+    let bytes =
+        optimize(&unit, &prepared, &machine, entry.map(|_| ["laminir_main", "main"])).and_then(|()| {
+            match product {
+                Product::LlvmIr => Ok(unit.to_text().into()),
+                Product::Assembly => machine.assembly(unit),
+                Product::Object => machine.object(unit),
+                Product::Executable(_) => link(&machine.object(unit)?)
+                    .map_err(|problem| format!("cannot link the executable: {problem}")),
+            }
+        });
     bytes.map_err(|problem| Diagnostic::error(prepared.location, problem))
 }
 

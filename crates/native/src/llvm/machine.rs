@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::sync::Once;
 use std::{process, ptr, slice};
 
+use laminir::did_you_mean;
 use llvm_sys::core::*;
 use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 use llvm_sys::target::*;
@@ -11,6 +12,8 @@ use llvm_sys::target_machine::*;
 use llvm_sys::transforms::pass_builder::*;
 
 use super::{Unit, c_string, check, take_message};
+
+const PROCESSORS: &str = include_str!(concat!(env!("OUT_DIR"), "/processors.txt"));
 
 /// Their conversions to `bf16` flush subnormal numbers to zero, and LLVM uses them for plain `fptrunc`.
 const INEXACT_X86_FEATURES: [&str; 2] = ["-avx512bf16", "-avxneconvert"];
@@ -37,6 +40,9 @@ pub(crate) struct Machine(LLVMTargetMachineRef);
 impl Machine {
     /// The processor that LLVM calls `cpu`, or else this one.
     pub fn new(cpu: Option<&str>) -> Result<Self, String> {
+        if let Some(cpu) = cpu.filter(|&cpu| !PROCESSORS.lines().any(|known| known == cpu)) {
+            return Err(format!("LLVM knows no processor '{cpu}'{}", did_you_mean(cpu, PROCESSORS.lines())));
+        }
         initialize();
         // SAFETY: each string that LLVM allocates is taken once, and the others outlive the calls.
         unsafe {

@@ -9,8 +9,17 @@ use laminir_math::{AbsF, AbsI, Ctlz, Fma};
 use super::build::{each_lane, like, real};
 use super::{Rule, Runtime};
 
-pub(super) const RULES: &[Rule] =
-    &[scale_up, scale_down, ignore_nan, conversion, from_integer, narrow_fma, tiny_arithmetic];
+pub(super) const RULES: &[Rule] = &[
+    scale_up,
+    scale_down,
+    ignore_nan,
+    wide_extremum,
+    widen_bf16,
+    conversion,
+    from_integer,
+    narrow_fma,
+    tiny_arithmetic,
+];
 
 /// `value` with elements of the float type `element`, rounded to the nearest.
 pub(super) fn convert(rw: &mut Rewriter, value: Value, element: Type) -> Value {
@@ -82,6 +91,19 @@ fn conversion(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<()> {
     rw.replace(op, result)
 }
 
+/// LLVM widens vectors of `bf16` wrongly beyond `f64`, and would merge two extensions into that one.
+fn widen_bf16(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    rw.is::<ExtF>(op).then_some(())?;
+    let (input, ty) = (rw.operands(op)[0], rw.type_of(rw.result(op)));
+    (format_of(rw, input)? == FloatFormat::BF16 && ty.element().width()? > 64).then_some(())?;
+    let (bits, words) =
+        (rw.value(Bitcast::new(input, ty.with_element(Type::I16))), ty.with_element(Type::I32));
+    let (low, half) = (rw.value(ExtUI::new(bits, words)), rw.integer(words, 16));
+    let high = rw.value(ShLI::new(low, half));
+    let single = rw.value(Bitcast::new(high, ty.with_element(Type::F32)));
+    rw.replace(op, ExtF::new(single, ty))
+}
+
 fn decode(tiny: Value, format: FloatFormat, rw: &mut Rewriter, runtime: &mut Runtime) -> Value {
     let values =
         (0..1 << format.width()).flat_map(|bits| Float::from_bits(format, bits).to_f64().to_ne_bytes());
@@ -148,25 +170,74 @@ fn round(
     })
 }
 
-fn from_integer(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+fn from_integer(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<()> {
     let is_signed = rw.is::<SIToFP>(op);
     (is_signed || rw.is::<UIToFP>(op)).then_some(())?;
     let (input, ty) = (rw.operands(op)[0], rw.type_of(rw.result(op)));
-    ty.element().width().filter(|&width| width < 32)?;
-    let (integers, doubles) = (rw.type_of(input), ty.with_element(Type::F64));
-    let wide = if integers.element().width()? <= f64::MANTISSA_DIGITS {
-        like(rw, op, &[input], &[doubles])[0]
-    } else if is_signed {
-        let (magnitude, zero) = (rw.value(AbsI::new(input)), rw.integer(integers, 0));
-        let (positive, is_negative) =
-            (to_odd_double(magnitude, rw), rw.value(CmpI::new(IntPredicate::Slt, input, zero)));
-        let negative = rw.value(NegF::new(positive));
-        rw.value(Select::new(is_negative, negative, positive))
+    let (format, width) = (ty.element().as_float()?, rw.type_of(input).element().width()?);
+    if format.width() >= 32 {
+        (width > 128).then_some(())?;
+        let result = keeping_sign(input, is_signed, rw, |magnitude, rw| from_huge(magnitude, format, rw));
+        return rw.replace(op, result);
+    }
+    let mut wide = if width <= f64::MANTISSA_DIGITS {
+        like(rw, op, &[input], &[ty.with_element(Type::F64)])[0]
     } else {
-        to_odd_double(input, rw)
+        keeping_sign(input, is_signed, rw, to_odd_double)
     };
+    if format == FloatFormat::BF16 && width > f32::MANTISSA_DIGITS {
+        // LLVM would merge the two conversions into one, which it then does by way of `f32`.
+        wide = round(wide, format, RoundingMode::ToNearestEven, rw, runtime);
+    }
     let result = convert(rw, wide, ty.element());
     rw.replace(op, result)
+}
+
+/// `integer` as a float, given the conversion of an unsigned one.
+fn keeping_sign(
+    integer: Value,
+    is_signed: bool,
+    rw: &mut Rewriter,
+    to_float: impl FnOnce(Value, &mut Rewriter) -> Value,
+) -> Value {
+    if !is_signed {
+        return to_float(integer, rw);
+    }
+    let (magnitude, zero) = (rw.value(AbsI::new(integer)), rw.integer(rw.type_of(integer), 0));
+    let (positive, is_negative) =
+        (to_float(magnitude, rw), rw.value(CmpI::new(IntPredicate::Slt, integer, zero)));
+    let negative = rw.value(NegF::new(positive));
+    rw.value(Select::new(is_negative, negative, positive))
+}
+
+/// An unsigned integer of more than 128 bits, as its top 128 times a power of two. LLVM's own code for these
+/// lets the exponent wrap, and gives an `f80` the wrong sign.
+fn from_huge(magnitude: Value, format: FloatFormat, rw: &mut Rewriter) -> Value {
+    let ty = rw.type_of(magnitude);
+    let (floats, bits) =
+        (ty.with_element(Type::float(format)), ty.with_element(Type::integer(format.width())));
+    // An `f80` stores its leading bit.
+    let fraction_width = format.precision() - u32::from(format != FloatFormat::F80);
+    let excess = ty.element().width().expect("it is an integer") - 128;
+    let [excess, largest_exponent] =
+        [excess.into(), (Float::one(format).to_bits() >> fraction_width) as i64].map(|it| rw.integer(ty, it));
+    let zeros = rw.value(Ctlz::new(magnitude));
+    let spare = rw.value(MinUI::new(zeros, excess));
+    let shift = rw.value(SubI::new(excess, spare));
+    let top = rw.value(ShRUI::new(magnitude, shift));
+    let restored = rw.value(ShLI::new(top, shift));
+    let is_inexact = rw.value(CmpI::new(IntPredicate::Ne, restored, magnitude));
+    let words = ty.with_element(Type::integer(128));
+    let (top, sticky) = (rw.value(TruncI::new(top, words)), rw.value(ExtUI::new(is_inexact, words)));
+    let top = rw.value(OrI::new(top, sticky));
+    // Where the shift is capped, the product is infinite all the same.
+    let exponent = rw.value(MinUI::new(shift, largest_exponent));
+    let (exponent, place) = (rw.value(TruncI::new(exponent, bits)), rw.integer(bits, fraction_width.into()));
+    let (field, one) = (rw.value(ShLI::new(exponent, place)), real(rw, floats, 1.0));
+    let one = rw.value(Bitcast::new(one, bits));
+    let power = rw.value(AddI::new(one, field));
+    let (power, rounded) = (rw.value(Bitcast::new(power, floats)), rw.value(UIToFP::new(top, floats)));
+    rw.value(MulF::new(rounded, power))
 }
 
 /// The top bits of an unsigned integer as an `f64`, whose last bit is set if any was dropped. A second
@@ -207,6 +278,27 @@ fn ignore_nan(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
     for (tested, other) in [(lhs, rhs), (rhs, lhs)] {
         let is_nan = rw.value(CmpF::new(FloatPredicate::Uno, tested, tested));
         result = rw.value(Select::new(is_nan, other, result));
+    }
+    rw.replace(op, result)
+}
+
+/// LLVM cannot generate code for the `maximum` and `minimum` of all formats wider than `f64`.
+fn wide_extremum(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let is_maximum = rw.is::<MaximumF>(op);
+    (is_maximum || rw.is::<MinimumF>(op)).then_some(())?;
+    let [lhs, rhs] = *rw.operands(op) else { return None };
+    let width = format_of(rw, lhs)?.width();
+    (width > 64).then_some(())?;
+    // Of two equal numbers, only zeros differ, and only in their signs.
+    let integers = rw.type_of(lhs).with_element(Type::integer(width));
+    let [left, right] = [lhs, rhs].map(|operand| rw.value(Bitcast::new(operand, integers)));
+    let tie = if is_maximum { rw.value(AndI::new(left, right)) } else { rw.value(OrI::new(left, right)) };
+    let (tie, nan) = (rw.value(Bitcast::new(tie, rw.type_of(lhs))), rw.value(AddF::new(lhs, rhs)));
+    let wins = if is_maximum { FloatPredicate::Ogt } else { FloatPredicate::Olt };
+    let mut result = rhs;
+    for (predicate, value) in [(wins, lhs), (FloatPredicate::Oeq, tie), (FloatPredicate::Uno, nan)] {
+        let holds = rw.value(CmpF::new(predicate, lhs, rhs));
+        result = rw.value(Select::new(holds, value, result));
     }
     rw.replace(op, result)
 }

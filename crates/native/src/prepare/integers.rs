@@ -1,11 +1,19 @@
-//! Integer ops that upstream folds or expands wrongly at the ends of their range.
+//! Integer ops that upstream folds or expands wrongly at the ends of their range, or lacks for `index`.
 
 use laminir::prelude::*;
 use laminir_arith::*;
 
 use super::{Rule, Runtime};
 
-pub(super) const RULES: &[Rule] = &[rounded_division];
+pub(super) const RULES: &[Rule] = &[rounded_division, add_with_carry];
+
+fn add_with_carry(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    rw.is::<AddUIExtended>(op).then_some(())?;
+    let [lhs, rhs] = *rw.operands(op) else { return None };
+    let sum = rw.value(AddI::new(lhs, rhs));
+    let carry = rw.value(CmpI::new(IntPredicate::Ult, sum, lhs));
+    rw.replace(op, vec![sum, carry])
+}
 
 fn rounded_division(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
     let (is_signed, is_floor) = (!rw.is::<CeilDivUI>(op), rw.is::<FloorDivSI>(op));
