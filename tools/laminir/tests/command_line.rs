@@ -172,3 +172,21 @@ fn nothing_depends_on_the_thread_count() {
     assert_eq!((one.0, one.2.matches("IR Dump After").count()), (0, 400));
     assert_eq!(one, many);
 }
+
+#[test]
+fn native_code_without_its_program_says_how_to_get_it() {
+    for arguments in [&["run", "--native"][..], &["build", "-o", "-"], &["opt", "--upstream=passes=cse"]] {
+        let mut laminir = Command::new(env!("CARGO_BIN_EXE_laminir"));
+        fails(laminir.args(arguments).env("LAMINIR_NATIVE", "no/such/program"), "", "`cargo xtask setup`");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_native_program_gets_the_arguments_and_a_subcommand() {
+    let mut laminir = Command::new(env!("CARGO_BIN_EXE_laminir"));
+    let output = succeeds(laminir.args(["run", "a.mlir", "--native"]).env("LAMINIR_NATIVE", "echo"), "");
+    assert_eq!(output, "run a.mlir --native\n");
+    let output = succeeds(opt().arg("--upstream=passes=cse").env("LAMINIR_NATIVE", "echo"), "");
+    assert_eq!(output, "opt --upstream=passes=cse\n");
+}

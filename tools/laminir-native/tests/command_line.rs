@@ -1,0 +1,92 @@
+//! What `build` writes, as other programs use it.
+
+use std::path::Path;
+use std::process::Command;
+
+fn laminir(subcommand: &str, input: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_laminir-native"));
+    command.arg(subcommand).arg(Path::new("tests").join(input));
+    command
+}
+
+#[track_caller]
+fn succeeds(command: &mut Command) -> String {
+    let done = command.output().unwrap();
+    assert!(done.status.success() && done.stderr.is_empty(), "{}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
+}
+
+#[test]
+fn c_calls_objects_and_assembly() {
+    let folder = tempfile::tempdir().unwrap();
+    let (other, program) = (folder.path().join("other.o"), folder.path().join("program"));
+    // Each object has a runtime of its own, and they must not collide.
+    succeeds(laminir("build", "from_c/loops.mlir").arg("-o").arg(&other));
+    for name in ["library.o", "library.s"] {
+        let library = folder.path().join(name);
+        succeeds(laminir("build", "from_c/library.mlir").arg("-o").arg(&library));
+        let mut cc = Command::new("cc");
+        succeeds(
+            cc.arg("tests/from_c/caller.c")
+                .args([&library, &other])
+                .args(["-lm", "-pthread", "-o"])
+                .arg(&program),
+        );
+        let output = succeeds(Command::new(&program).env("LAMINIR_THREADS", "3"));
+        assert_eq!(output, "dot 32\nis_odd 1 0\nfrom the module\niota 10 999999\n");
+    }
+}
+
+#[test]
+fn an_executable_prints_what_a_run_does_at_any_thread_count() {
+    const PROGRAM: &str = "../../../tests/run/parallel.mlir";
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("program");
+    succeeds(laminir("build", PROGRAM).arg("-o").arg(&program));
+    let expected = succeeds(&mut laminir("run", PROGRAM));
+    for threads in ["1", "2", "7"] {
+        assert_eq!(succeeds(Command::new(&program).env("LAMINIR_THREADS", threads)), expected);
+        assert_eq!(
+            succeeds(laminir("run", PROGRAM).arg("--native").env("LAMINIR_THREADS", threads)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn an_executable_reports_its_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("program");
+    for (entry, message) in
+        [("assertion", "failures.mlir:19:3: error:"), ("wild_store", "the program crashed")]
+    {
+        succeeds(laminir("build", "ir/failures.mlir").args(["--entry", entry, "-o"]).arg(&program));
+        let done = Command::new(&program).output().unwrap();
+        assert_eq!((done.status.code(), &done.stdout[..]), (Some(1), &b"before\n"[..]));
+        assert!(String::from_utf8_lossy(&done.stderr).contains(message));
+    }
+}
+
+/// The pool's threads outlive their loop, so the program can count them afterwards.
+#[cfg(target_os = "linux")]
+#[test]
+fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
+    let folder = tempfile::tempdir().unwrap();
+    let (library, program) = (folder.path().join("loops.o"), folder.path().join("program"));
+    succeeds(laminir("build", "from_c/loops.mlir").arg("-o").arg(&library));
+    succeeds(
+        Command::new("cc")
+            .arg("tests/from_c/threads.c")
+            .arg(library)
+            .args(["-lm", "-pthread", "-o"])
+            .arg(&program),
+    );
+    for kind in ["affine", "scf", "forall"] {
+        for (threads, size, expected) in
+            [("3", "1000000", "3\n"), ("3", "100", "1\n"), ("1", "1000000", "1\n")]
+        {
+            let found = succeeds(Command::new(&program).args([kind, size]).env("LAMINIR_THREADS", threads));
+            assert_eq!(found, expected, "{kind} over {size} on {threads} threads");
+        }
+    }
+}
