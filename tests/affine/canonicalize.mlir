@@ -57,3 +57,13 @@ func.func @decided(%x: f32, %y: f32) -> (f32, f32) {
   }
   return %choice, %never : f32, f32
 }
+
+// Joining the last two digits would take a product for each basis.
+// CHECK-LABEL: @other_basis
+// CHECK-NOT: affine.apply
+// CHECK: affine.linearize_index
+func.func @other_basis(%x: index, %n: index) -> index {
+  %d:3 = affine.delinearize_index %x into (4, %n) : index, index, index
+  %y = affine.linearize_index [%d#0, %d#1, %d#2] by (8, %n) : index
+  return %y : index
+}

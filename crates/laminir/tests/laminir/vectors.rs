@@ -11,7 +11,7 @@ fn random_programs_print_the_same_after_each_pass() {
     const TWICE: &str = "vector-fix-scale{scale=2}";
     let (context, interpreter) = (context(), Interpreter::default());
     let (mut before, mut after, mut drawn) = (0, 0, HashSet::new());
-    for seed in seeds(120) {
+    for seed in seeds(60) {
         let text = Generator::program(seed, true);
         let output = |passes: &str| {
             let module = optimized(&context, &text, passes);

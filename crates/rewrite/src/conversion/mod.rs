@@ -29,13 +29,14 @@ pub struct Conversion {
     dialects: HashMap<&'static str, bool>,
     is_legal_by_default: bool,
     is_bottom_up: bool,
+    max_rewrites: Option<usize>,
     exempt: HashSet<Op>,
     types: Option<TypeConverter>,
 }
 
 impl Rewrite for Conversion {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        let mut run = Run::new(body, enclosing, None);
+        let mut run = Run::new(body, enclosing, self.max_rewrites);
         run.rw.types = self.types.as_ref();
         let result = self.convert(&mut run);
         let changed = run.rewrites > 0;
@@ -53,6 +54,7 @@ impl Conversion {
             dialects,
             is_legal_by_default: true,
             is_bottom_up: false,
+            max_rewrites: None,
             exempt,
             types: None,
         }
@@ -110,6 +112,13 @@ impl Conversion {
     /// then finds what is before and around its op still unconverted.
     pub fn bottom_up(mut self) -> Self {
         self.is_bottom_up = true;
+        self
+    }
+
+    /// Fails after this many rewrites, or when the IR has grown by several times as many ops. The default is in
+    /// proportion to the size of the IR, which is too little for patterns that unroll an op.
+    pub fn max_rewrites(mut self, limit: usize) -> Self {
+        self.max_rewrites = Some(limit);
         self
     }
 

@@ -113,7 +113,13 @@ fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
             .take_while(|&((a, &a_radix), (b, b_radix))| (a, a_radix) == (b, b_radix))
             .count();
         let is_only_user = || source.digits[first..first + length].iter().all(|&digit| rw.has_one_use(digit));
-        (length > 1 && (length == source.digits.len() || is_only_user()))
+        // Otherwise each side would need a product of its own, which is more work than the digit that goes.
+        let shares_product = || {
+            let is_dynamic = |radix: &Radix| matches!(radix, Radix::Dynamic(_));
+            radices[start] == source.radices()[first]
+                || !radices[start..start + length].iter().any(is_dynamic)
+        };
+        (length > 1 && (length == source.digits.len() || is_only_user() && shares_product()))
             .then_some((source, start, first, length))
     })?;
     let mut split_radices = source.radices();

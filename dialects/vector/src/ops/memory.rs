@@ -2,6 +2,7 @@
 
 use laminir::prelude::*;
 use laminir_memref::Alignment;
+use laminir_ub::PoisonValue;
 
 use super::*;
 use crate::shape::{Dim, is_scalable, lane_count, lane_type, shape, vector_of};
@@ -59,7 +60,9 @@ pub fn load_box(base: Value, indices: &[Value], ty: Type, rw: &mut Rewriter) -> 
     let loaded = if has_plain_access(memref, stored) {
         rw.value(Load::new(base, indices, stored))
     } else {
-        let (padding, promises) = (rw.zero(memref.element())?, vec![true; shape(stored).len()]);
+        let unused = || PoisonValue::encode(&PoisonValue);
+        let padding = rw.zero(memref.element()).or_else(|| rw.materialize(unused(), memref.element()))?;
+        let promises = vec![true; shape(stored).len()];
         rw.value(TransferRead::new(base, indices, &map, padding, None, promises, stored))
     };
     Some(rw.folded(ShapeCast::new(loaded, ty)))

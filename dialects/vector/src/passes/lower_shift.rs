@@ -14,7 +14,7 @@ use laminir_arith::{
     AddI, AndI, CmpI, ExtSI, IndexCast, IntPredicate, MaxSI, MinSI, RemSI, RemUI, Select, TruncI,
 };
 
-use super::replace_shift::{MAX_SHUFFLED_LANES, shuffle};
+use super::replace_shift::{MAX_SHUFFLED_LANES, shuffle, zeros};
 use crate::shape::lane_count;
 use crate::*;
 
@@ -68,8 +68,8 @@ fn lower(slide: Slide, rw: &mut Rewriter) -> Option<Value> {
         rw.literal(DenseElements::from_ints(numbers, (0..length).map(|lane| Int::new(32, lane))).into());
     let (distances, ends) = (rw.value(Broadcast::new(distance, numbers)), rw.integer(numbers, length));
     let origins = rw.value(AddI::new(places, distances));
-    let (exists, zeros) = (rw.value(CmpI::new(IntPredicate::Ult, origins, ends)), rw.zero(ty)?);
-    Some(rw.value(Select::new(exists, lanes, zeros)))
+    let (exists, filler) = (rw.value(CmpI::new(IntPredicate::Ult, origins, ends)), zeros(ty, rw)?);
+    Some(rw.value(Select::new(exists, lanes, filler)))
 }
 
 /// An `i32` from `-length` to `length` that has the same effect as the amount.

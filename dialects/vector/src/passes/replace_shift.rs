@@ -59,10 +59,18 @@ impl Slide {
     }
 }
 
+/// A vector of zeros. `arith.constant` has no signed or unsigned integers, so those are cast.
+pub(super) fn zeros(ty: Type, rw: &mut Rewriter) -> Option<Value> {
+    rw.zero(ty).or_else(|| {
+        let bits = rw.zero(ty.with_element(Type::integer(ty.element().width()?)))?;
+        Some(rw.value(BitCast::new(bits, ty)))
+    })
+}
+
 /// `distance` is one that [`Border::distance`] gives.
 pub(super) fn shuffle(source: Value, border: Border, distance: i64, rw: &mut Rewriter) -> Option<Value> {
     let (ty, length) = (rw.type_of(source), lane_count(rw.type_of(source)));
-    let filler = if border == Border::Zero { rw.zero(ty)? } else { source };
+    let filler = if border == Border::Zero { zeros(ty, rw)? } else { source };
     let mask: Vec<i64> =
         (0..length).map(|lane| border.origin(lane, distance, length).unwrap_or(length + lane)).collect();
     Some(rw.value(Shuffle::new(source, filler, &mask)))

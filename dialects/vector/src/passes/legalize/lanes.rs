@@ -68,7 +68,17 @@ fn part(vector: Value, number: i64, depth: usize, rw: &mut Rewriter) -> Value {
     if !is_vector(ty) || depth == 0 && !shape(ty).is_empty() {
         return vector;
     }
-    rw.folded(Extract::at(vector, &static_position(number, &shape(ty)[..depth]), rw))
+    let position = static_position(number, &shape(ty)[..depth]);
+    inserted_at(vector, &position, rw).unwrap_or_else(|| rw.folded(Extract::at(vector, &position, rw)))
+}
+
+/// The part of `vector` at `position`, if it is among the last ones that were inserted at such positions.
+fn inserted_at(vector: Value, position: &[Mixed], body: &Body) -> Option<Value> {
+    const MAX_LOOKBACK: usize = 64;
+    let is_alike =
+        |op: &View<Insert>| op.dynamic_position.is_empty() && op.static_position.len() == position.len();
+    let chain = std::iter::successors(body.producer::<Insert>(vector), |later| body.producer(later.dest));
+    chain.take(MAX_LOOKBACK).take_while(is_alike).find(|op| op.position() == position).map(|op| op.value)
 }
 
 /// One lane of a vector. A scalar is its own.

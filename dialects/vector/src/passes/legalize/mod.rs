@@ -13,8 +13,10 @@
 //! choose their own order for float operations. This one computes exactly what the interpreter does.
 
 mod access;
+mod bits;
 mod combine;
 mod elements;
+mod elementwise;
 mod lanes;
 mod memory;
 
@@ -34,7 +36,7 @@ pub struct Legalize(Conversion);
 
 macro_rules! conversion {
     ($($op:ty),*) => {
-        Conversion::new(&LOWER)$(.legal_if::<$op>(|op, body| !needs_lowering(op.id, body)))*
+        Conversion::new(&LOWER).max_rewrites(16 * MAX_LANES as usize)$(.legal_if::<$op>(|op, body| !needs_lowering(op.id, body)))*
     };
 }
 
@@ -43,7 +45,7 @@ impl Default for Legalize {
     fn default() -> Self {
         Self(conversion!(
             Broadcast, Transpose, ExtractSlice, InsertSlice, Shuffle, Interleave, Deinterleave, Extract, Insert,
-            CreateMask, Mask, Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan,
+            BitCast, CreateMask, Mask, Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan,
             Load, Store, MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter,
             TransferRead, TransferWrite, TypeCast, memref::Load, memref::Store
         ))
@@ -64,13 +66,17 @@ impl Pass for Legalize {
             }
             elements::check_view(op, cx)?;
         }
-        cx.apply(&self.0)
+        cx.apply(&self.0)?;
+        let arithmetic: Vec<Op> = cx.walk(cx.root()).filter(|&op| needs_lowering(op, cx)).collect();
+        cx.rewrite(|rw| arithmetic.into_iter().for_each(|op| elementwise::split_into_rows(op, rw)));
+        Ok(())
     }
 }
 
 patterns! {
     LOWER;
     ..lanes::PATTERNS;
+    ..bits::PATTERNS;
     ..combine::PATTERNS;
     ..memory::PATTERNS;
     ..elements::PATTERNS;
@@ -82,7 +88,14 @@ pub(super) fn types(op: Op, body: &Body) -> impl Iterator<Item = Type> {
 
 /// Whether [`Legalize`] rewrites `op`.
 pub(crate) fn needs_lowering(op: Op, body: &Body) -> bool {
-    let judges = [lanes::is_complex, combine::is_complex, memory::is_complex, elements::is_complex];
+    let judges = [
+        lanes::is_complex,
+        bits::is_complex,
+        combine::is_complex,
+        memory::is_complex,
+        elements::is_complex,
+        elementwise::is_complex,
+    ];
     let is_out_of_reach = |ty: Type| ty.is_tensor() || is_scalable(ty) || is_scalable(ty.element());
     types(op, body).any(|ty| is_vector(ty) || is_vector(ty.element()))
         && !types(op, body).any(is_out_of_reach)
