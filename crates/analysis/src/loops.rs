@@ -5,7 +5,7 @@ use std::ops::Range;
 use laminir_core::{Block, Body, Dominance, LoopLike, Op, Region, Table, Use};
 
 /// What makes a [`Loop`].
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum LoopHead {
     /// A [`LoopLike`] op. The loop is its regions.
     Op(Op),

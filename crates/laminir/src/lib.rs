@@ -11,6 +11,8 @@ pub use laminir_framework::*;
 pub use laminir_func as func;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
+pub use laminir_polyhedral as polyhedral;
+pub use laminir_presburger as presburger;
 pub use laminir_scf as scf;
 pub use laminir_string as string;
 pub use laminir_ub as ub;
@@ -57,6 +59,7 @@ impl Driver {
             .pass::<RemoveDeadValues>()
             .pass::<StripDebugInfo>()
             .pass::<PrintOpStats>()
+            .setup(polyhedral::register)
     }
 
     /// A tool that knows only `builtin`, and no pass.

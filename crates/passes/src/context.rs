@@ -3,10 +3,13 @@
 use std::any::{Any, TypeId};
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use laminir_analysis::{Flow, Loops};
 use laminir_core::{Body, Diagnostic, Dominance, Enclosing, Result, Severity};
 use laminir_rewrite::{Rewrite, Rewriter};
+
+use crate::Survey;
 
 /// Facts about a body that [`PassContext::analysis`] computes once, and keeps until the body changes.
 pub trait Analysis: Any {
@@ -41,6 +44,7 @@ pub struct PassContext<'a> {
     enclosing: Option<&'a Enclosing<'a>>,
     analyses: &'a mut Analyses,
     preserved: Vec<TypeId>,
+    pub(crate) survey: Option<Survey>,
     /// If not, the caller visits the nested bodies itself.
     includes_nested: bool,
     changed: bool,
@@ -63,8 +67,8 @@ impl<'a> PassContext<'a> {
         analyses: &'a mut Analyses,
         includes_nested: bool,
     ) -> Self {
-        let (preserved, diagnostics, printed) = Default::default();
-        Self { body, enclosing, analyses, preserved, includes_nested, changed: false, diagnostics, printed }
+        let (preserved, survey, changed, diagnostics, printed) = Default::default();
+        Self { body, enclosing, analyses, preserved, survey, includes_nested, changed, diagnostics, printed }
     }
 
     /// Runs `work`, and returns whether the body changed, all that was reported, and what was printed.
@@ -77,6 +81,11 @@ impl<'a> PassContext<'a> {
     /// What is around the body, for looking up symbols.
     pub fn enclosing(&self) -> Option<&'a Enclosing<'a>> {
         self.enclosing
+    }
+
+    /// What the pass's [`survey`](crate::Pass::survey) found. A pass that runs inside another pass has none.
+    pub fn survey<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.survey.clone()?.downcast().ok()
     }
 
     /// Reports a diagnostic. An error makes the pass fail, but lets it go on to report more.
@@ -163,9 +172,10 @@ impl<'a> PassContext<'a> {
         if !includes_nested {
             return;
         }
-        let nested = self.body.nested_ops();
+        let (nested, survey) = (self.body.nested_ops(), &self.survey);
         let outcomes = self.body.edit_in_parallel(&nested, self.enclosing, |body, around| {
             PassContext::new(body, Some(around), &mut Analyses::new(), true).run(|cx| {
+                cx.survey = survey.clone();
                 cx.visit(work);
                 Ok(())
             })

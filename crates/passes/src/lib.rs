@@ -10,6 +10,6 @@ mod standard;
 pub use context::{Analysis, PassContext};
 pub use lowering::Lowering;
 pub use options::{OptionInfo, OptionValue, Options};
-pub use pass::{Pass, PassInfo, Scope};
+pub use pass::{Pass, PassInfo, Scope, Survey};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineReport, RunOptions};
 pub use standard::*;

@@ -1,6 +1,9 @@
 //! What a pass is, and how a context knows it by name.
 
-use laminir_core::{Context, Result};
+use std::any::Any;
+use std::sync::Arc;
+
+use laminir_core::{Body, Context, Result};
 
 use crate::{OptionInfo, Options, PassContext};
 
@@ -58,9 +61,18 @@ pub trait Pass: Default + Send + Sync + 'static {
         Ok(())
     }
 
+    /// Looks at the whole module, for what [`run`](Self::run) cannot see from one function, and then gets from
+    /// [`PassContext::survey`]. Other passes may edit each function in between, but not how they fit together.
+    fn survey(&self, _module: &Body) -> Option<Survey> {
+        None
+    }
+
     /// Does the work. It may be called for several bodies at once.
     fn run(&self, cx: &mut PassContext) -> Result;
 }
+
+/// What [`Pass::survey`] found.
+pub type Survey = Arc<dyn Any + Send + Sync>;
 
 /// What one run of a [`Pass`] works on.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -77,13 +89,27 @@ pub enum Scope {
     EachBody,
 }
 
-type Run = dyn Fn(&mut PassContext) -> Result + Send + Sync;
+/// A [`Pass`] of any type.
+pub(crate) trait Work: Send + Sync {
+    fn look(&self, module: &Body) -> Option<Survey>;
+    fn work(&self, cx: &mut PassContext) -> Result;
+}
+
+impl<P: Pass> Work for P {
+    fn look(&self, module: &Body) -> Option<Survey> {
+        self.survey(module)
+    }
+
+    fn work(&self, cx: &mut PassContext) -> Result {
+        self.run(cx)
+    }
+}
 
 /// A pass with its options set.
 pub(crate) struct Instance {
     pub name: &'static str,
     pub scope: Scope,
-    pub run: Box<Run>,
+    pub pass: Box<dyn Work>,
 }
 
 /// A kind of pass. [Provide](laminir_core::ContextBuilder::provide) it to a context to make its name known.
@@ -106,7 +132,7 @@ impl PassInfo {
                 let mut pass = P::default();
                 Options::read(text, |options| pass.options(options))?;
                 pass.prepare(context)?;
-                Ok(Instance { name: P::NAME, scope: P::SCOPE, run: Box::new(move |cx| pass.run(cx)) })
+                Ok(Instance { name: P::NAME, scope: P::SCOPE, pass: Box::new(pass) })
             },
         }
     }

@@ -5,14 +5,16 @@ use laminir::prelude::*;
 
 /// A map, and the values of its dimensions and then its symbols.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) struct Applied {
+pub struct Applied {
+    /// The map.
     pub map: AffineMap,
+    /// The values.
     pub operands: Vec<Value>,
 }
 
 /// Numbers the inputs of a new map, so that no value is two dimensions or two symbols.
 #[derive(Default)]
-pub(crate) struct Inputs {
+pub struct Inputs {
     dims: Vec<Value>,
     symbols: Vec<Value>,
     leaves: HashMap<(Value, bool), AffineExpr>,
@@ -40,6 +42,7 @@ impl Inputs {
         substitute(map, &leaves)
     }
 
+    /// The map with these results, over all the inputs.
     pub fn finish(self, results: impl IntoIterator<Item = AffineExpr>) -> Applied {
         let map = AffineMap::new(self.dims.len() as u32, self.symbols.len() as u32, results);
         Applied { map, operands: [self.dims, self.symbols].concat() }

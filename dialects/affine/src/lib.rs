@@ -15,6 +15,7 @@ mod roles;
 mod semantics;
 mod simplify;
 
+pub use applied::{Applied, Inputs};
 pub use expand::{expand, expand_map};
 use laminir::prelude::*;
 pub use ops::*;

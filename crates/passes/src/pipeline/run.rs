@@ -8,7 +8,7 @@ use laminir_core::{Body, Diagnostic, Enclosing, Op, PrintOptions, Result, Severi
 use super::{Pipeline, Step};
 use crate::context::Analyses;
 use crate::pass::Instance;
-use crate::{PassContext, Scope};
+use crate::{PassContext, Scope, Survey};
 
 /// A choice of passes.
 #[derive(Clone, Default, PartialEq, Eq, Debug)]
@@ -126,12 +126,28 @@ struct Visit<'a> {
     enclosing: Option<&'a Enclosing<'a>>,
     options: &'a RunOptions,
     analyses: Analyses,
+    /// Those of the passes that are under way, each with the address of its pass.
+    surveys: Vec<(usize, Survey)>,
     report: PipelineReport,
 }
 
 impl<'a> Visit<'a> {
     fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, options: &'a RunOptions) -> Self {
-        Self { body, enclosing, options, analyses: Analyses::new(), report: PipelineReport::default() }
+        let (analyses, surveys, report) = Default::default();
+        Self { body, enclosing, options, analyses, surveys, report }
+    }
+
+    fn survey(&mut self, steps: &[Step]) {
+        for step in steps {
+            match step {
+                Step::Pass(pass) => {
+                    let found = pass.pass.look(self.body);
+                    self.surveys.extend(found.map(|found| (std::ptr::from_ref(pass).addr(), found)));
+                }
+                Step::Nested(pipelines) => pipelines.iter().for_each(|nested| self.survey(&nested.steps)),
+                Step::Implicit(pipeline) => self.survey(&pipeline.steps),
+            }
+        }
     }
 
     fn steps(&mut self, steps: &[Step]) {
@@ -142,6 +158,10 @@ impl<'a> Visit<'a> {
                 && !options.print_before.admits(pass) && !options.print_after.admits(pass))
         };
         for group in steps.chunk_by(|first, second| can_join(first) && can_join(second)) {
+            if self.enclosing.is_none() && !self.report.failed {
+                self.surveys.clear();
+                self.survey(group);
+            }
             match &group[0] {
                 _ if self.report.failed => return,
                 Step::Pass(pass) if pass.scope == Scope::EachBody => {
@@ -187,9 +207,10 @@ impl<'a> Visit<'a> {
 
     /// Returns whether any of the bodies changed.
     fn in_parallel(&mut self, ops: &[Op], work: impl Fn(&mut Visit) + Sync) -> bool {
-        let (options, mut changed) = (self.options, false);
+        let (options, surveys, mut changed) = (self.options, &self.surveys, false);
         let reports = self.body.edit_in_parallel(ops, self.enclosing, |body, around| {
             let mut visit = Visit::new(body, Some(around), options);
+            visit.surveys.clone_from(surveys);
             work(&mut visit);
             visit.report
         });
@@ -213,7 +234,10 @@ impl<'a> Visit<'a> {
         let includes_nested = pass.scope != Scope::EachBody;
         self.body.set_editor(Some(pass.name));
         let (changed, diagnostics, printed) = self.timed(pass.name, |visit| {
-            PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested).run(&pass.run)
+            let mut cx = PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested);
+            let own = visit.surveys.iter().find(|found| found.0 == std::ptr::from_ref(pass).addr());
+            cx.survey = own.map(|found| found.1.clone());
+            cx.run(|cx| pass.pass.work(cx))
         });
         self.body.set_editor(None);
         self.report.dumps += &printed;

@@ -1,0 +1,146 @@
+//! What the calls of a module say about memory: which arguments may overlap, and what each function touches.
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+
+use super::alias::{Aliases, Memory, Origin, Touch};
+
+/// What is taken of the memref arguments of a function that has callers outside the module.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Arguments {
+    /// They do not overlap each other or a global, unless a call in the module shows that they can. This is
+    /// upstream's convention.
+    Distinct,
+    /// Nothing.
+    MayOverlap,
+}
+
+/// What an argument may overlap. One that overlaps itself has several subscripts for one element.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(super) enum Party {
+    Argument(usize),
+    Globals,
+}
+
+#[derive(Default)]
+struct Function {
+    /// `None` if all may overlap.
+    overlaps: Option<HashSet<(usize, Party)>>,
+    /// Each with whether it writes. `None` if that could be anything.
+    touches: Option<Vec<(Reach, bool)>>,
+}
+
+/// [`Memory`] as a caller sees it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Argument(usize),
+    Elsewhere(Memory),
+}
+
+/// The facts about a module that [`Aliases`] needs. They hold while functions are edited one by one. By default
+/// nothing is known: any arguments may overlap, and any call may touch anything.
+#[derive(Default)]
+pub struct CallFacts {
+    /// A name that several tables define is left out.
+    functions: HashMap<&'static str, Function>,
+}
+
+impl CallFacts {
+    /// Analyzes `module` and all that is in it.
+    pub fn new(module: &Body, arguments: Arguments) -> Self {
+        let graph = CallGraph::new(module);
+        let name = |unit| graph.body(module, unit).symbol_name(graph.body(module, unit).root());
+        let (mut facts, mut counts) = (Self::default(), HashMap::<_, usize>::default());
+        graph.units().filter_map(name).for_each(|name| *counts.entry(name).or_default() += 1);
+        let order: Vec<BodyId> = graph.components().into_iter().flatten().collect();
+        for &unit in order.iter().filter(|&&unit| graph.is_defined(unit)) {
+            let Some(name) = name(unit).filter(|name| counts[name] == 1) else { continue };
+            let is_seen = arguments == Arguments::Distinct || graph.is_closed(unit);
+            // Callees come first. One that has not come yet is on a cycle, and may touch anything.
+            let touches = facts.summarize(graph.body(module, unit));
+            facts.functions.insert(name, Function { overlaps: is_seen.then(HashSet::default), touches });
+        }
+        let units: HashMap<_, _> = graph.units().filter_map(|unit| Some((name(unit)?, unit))).collect();
+        let mut pending: Vec<BodyId> = graph.units().collect();
+        while let Some(caller) = pending.pop() {
+            for (callee, pairs) in facts.overlaps_passed(graph.body(module, caller)) {
+                let is_open = |name: &&str| !graph.is_closed(units[name]);
+                let callees = match callee {
+                    Callee::Symbol(name) => vec![name.as_str()],
+                    Callee::Value(_) => facts.functions.keys().copied().filter(is_open).collect(),
+                };
+                for callee in callees {
+                    let known =
+                        facts.functions.get_mut(callee).and_then(|function| function.overlaps.as_mut());
+                    if let Some(known) = known.filter(|known| !pairs.is_subset(known)) {
+                        known.extend(&pairs);
+                        pending.push(units[callee]);
+                    }
+                }
+            }
+        }
+        facts
+    }
+
+    fn summarize(&self, function: &Body) -> Option<Vec<(Reach, bool)>> {
+        let (aliases, mut all) = (Aliases::new(function, self), Vec::new());
+        let blocks = function.regions(function.root()).iter().flat_map(|&region| function.blocks(region));
+        for (_, touch) in blocks.flat_map(|block| function.ops(block)).flat_map(|op| aliases.all_touches(op))
+        {
+            let reach = |origin: &Origin| match *origin {
+                Origin::Allocation(_) => None,
+                Origin::Argument(at) => Some(Reach::Argument(at)),
+                Origin::Global(_) | Origin::Unknown => Some(Reach::Elsewhere(Memory::Any)),
+            };
+            let reached = match touch.memory {
+                Memory::Of(value) => aliases.origins(value).all.iter().filter_map(reach).collect(),
+                other => vec![Reach::Elsewhere(other)],
+            };
+            for item in reached.into_iter().map(|reach| (reach, touch.is_write)) {
+                all.extend(Some(item).filter(|item| !all.contains(item)));
+            }
+        }
+        (!all.contains(&(Reach::Elsewhere(Memory::Any), true))).then_some(all)
+    }
+
+    /// The calls of `caller` that may pass overlapping arguments.
+    fn overlaps_passed(&self, caller: &Body) -> Vec<(Callee, HashSet<(usize, Party)>)> {
+        let aliases = Aliases::new(caller, self);
+        let passed = |op| {
+            let (call, mut pairs) = (caller.interface::<dyn CallLike>(op)?, HashSet::default());
+            let memrefs =
+                || call.arguments().iter().enumerate().filter(|item| caller.type_of(*item.1).is_memref());
+            for (at, &value) in memrefs() {
+                let overlaps = |&(other, &theirs): &(usize, &Value)| match other == at {
+                    true => aliases.may_overlap_itself(value),
+                    false => aliases.may_alias(value, theirs),
+                };
+                pairs.extend(memrefs().filter(overlaps).map(|(other, _)| (at, Party::Argument(other))));
+                let may_be_global = |origin: &Origin| match *origin {
+                    Origin::Allocation(_) => false,
+                    Origin::Argument(own) => self.may_overlap(caller, own, Party::Globals),
+                    Origin::Global(_) | Origin::Unknown => true,
+                };
+                pairs.extend(
+                    aliases.origins(value).all.iter().any(may_be_global).then_some((at, Party::Globals)),
+                );
+            }
+            (!pairs.is_empty()).then(|| (call.callee(), pairs))
+        };
+        caller.walk(caller.root()).filter_map(passed).collect()
+    }
+
+    pub(super) fn may_overlap(&self, function: &Body, argument: usize, other: Party) -> bool {
+        let known = function.symbol_name(function.root()).and_then(|name| self.functions.get(name));
+        known.and_then(|known| known.overlaps.as_ref()).is_none_or(|pairs| pairs.contains(&(argument, other)))
+    }
+
+    pub(super) fn touches(&self, call: &dyn CallLike) -> Option<Vec<Touch>> {
+        let Callee::Symbol(name) = call.callee() else { return None };
+        let touch = |&(reach, is_write): &(Reach, bool)| match reach {
+            Reach::Argument(at) => Some(Touch { memory: Memory::Of(*call.arguments().get(at)?), is_write }),
+            Reach::Elsewhere(memory) => Some(Touch { memory, is_write }),
+        };
+        self.functions.get(name.as_str())?.touches.as_ref()?.iter().map(touch).collect()
+    }
+}

@@ -1,0 +1,149 @@
+//! Groups the accesses of a nest by what they are views of, and gives each group one shape.
+
+use foldhash::HashMap;
+use laminir::prelude::*;
+use laminir_memref as memref;
+
+use super::shape::{Flat, add_need, delinearize};
+use super::{Access, Nest};
+use crate::memory::{Place, element_bytes, is_allocation};
+use crate::{Memory, Monomial};
+
+/// A memref in whose terms some accesses are compared.
+pub(crate) struct Array {
+    pub base: Value,
+    /// The number of levels in which it may be another memref each time.
+    pub depth: usize,
+    /// Whether it then is new memory.
+    pub is_fresh: bool,
+    /// For each of its dimensions, the sizes of the inner ones that it was split into.
+    pub sizes: Vec<Vec<Monomial>>,
+    /// Why a dimension is not affine.
+    pub failure: Option<&'static str>,
+    pub element: Type,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Global(Ident),
+    Value(Value),
+}
+
+fn identity(body: &Body, value: Value) -> Identity {
+    body.producer::<memref::GetGlobal>(value)
+        .map_or(Identity::Value(value), |global| Identity::Global(global.name))
+}
+
+impl Nest<'_> {
+    pub(super) fn find_arrays(&mut self) {
+        let (values, body) = (self.extent.values, self.extent.values.body());
+        let (mut groups, mut numbers) = (Vec::<Vec<(usize, Vec<Place>)>>::new(), HashMap::default());
+        for (index, access) in self.accesses.iter().enumerate() {
+            let Memory::Of(memory) = access.touch.memory else { continue };
+            let chain = Place::chain(values, access.op, memory);
+            let number = *numbers.entry(identity(body, chain[chain.len() - 1].base)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(number + 1), Vec::new);
+            groups[number].push((index, chain));
+        }
+        for group in groups {
+            // The nearest view that they share keeps the most of what the program says of the shape.
+            let from_end =
+                |chain: &[Place], back: usize| chain.iter().rev().nth(back).map(|place| place.base);
+            let is_shared = |&back: &usize| {
+                let base = from_end(&group[0].1, back);
+                group.iter().all(|member| from_end(&member.1, back) == base)
+                    && base
+                        .is_some_and(|base| self.extent.is_invariant(base) && self.aliases.is_injective(base))
+            };
+            let back = (1..group[0].1.len()).rev().find(is_shared).unwrap_or(0);
+            let places = group
+                .into_iter()
+                .map(|(index, mut chain)| (index, chain.swap_remove(chain.len() - 1 - back)));
+            self.add_array(places.collect());
+        }
+    }
+
+    fn add_array(&mut self, places: Vec<(usize, Place)>) {
+        let (body, Place { base, element, .. }) = (self.extent.values.body(), places[0].1.clone());
+        let home = body.defining_block(base).filter(|_| !self.extent.is_invariant(base));
+        let depth = home.map_or(0, |block| self.extent.enclosure(block).levels.len());
+        let mut array = Array {
+            base,
+            depth,
+            is_fresh: is_allocation(body, base),
+            sizes: Vec::new(),
+            failure: None,
+            element,
+        };
+        let is_injective = self.aliases.is_injective(base);
+        let is_uniform = places.iter().all(|place| place.1.element == element);
+        let unit = element_bytes(element).filter(|_| is_uniform && element != body.type_of(base).element());
+        let (rank, members): (_, Vec<usize>) =
+            (places[0].1.subscripts.len(), places.iter().map(|place| place.0).collect());
+        for (index, place) in places {
+            let access = &mut self.accesses[index];
+            (access.array, access.flat) = (Some(self.arrays.len()), place.subscripts);
+            access.is_exact &= place.is_exact;
+            if !is_injective {
+                array.failure = Some("the layout may give one element several subscripts");
+                access.flat.fill(None);
+            }
+        }
+        for dimension in 0..rank {
+            let sizes = self.split(&members, dimension, unit.unwrap_or(1)).unwrap_or_else(|failure| {
+                array.failure = array.failure.or(failure);
+                for &index in &members {
+                    let access = &mut self.accesses[index];
+                    let own = access.flat[dimension].clone();
+                    access
+                        .subscripts
+                        .push(own.filter(|own| self.extent.is_affine(&own.start, &access.levels)));
+                }
+                Vec::new()
+            });
+            array.sizes.push(sizes);
+        }
+        for index in members {
+            let access = &mut self.accesses[index];
+            access.is_exact &= access.subscripts.iter().all(Option::is_some);
+        }
+        self.arrays.push(array);
+    }
+
+    /// Adds the subscripts that make up one dimension. The error is `None` if that is affine as it is.
+    fn split(
+        &mut self,
+        members: &[usize],
+        dimension: usize,
+        unit: i64,
+    ) -> Result<Vec<Monomial>, Option<&'static str>> {
+        let extent = &self.extent;
+        let flat = |access: &'_ Access| {
+            let is_known = |atom| extent.is_affine(&crate::Polynomial::from(atom), &access.levels);
+            access.flat[dimension].clone().filter(|own| own.start.atoms().all(is_known))
+        };
+        let known: Vec<_> = members.iter().map(|&index| flat(&self.accesses[index])).collect();
+        let to_flat = |(&index, stretch): (&usize, &Option<_>)| {
+            let Access { levels, conditions, .. } = &self.accesses[index];
+            Some(Flat { stretch: stretch.clone()?, levels, conditions })
+        };
+        let flats: Vec<Flat> = members.iter().zip(&known).filter_map(to_flat).collect();
+        if flats.is_empty()
+            || unit == 1 && flats.iter().all(|own| extent.is_affine(&own.stretch.start, own.levels))
+        {
+            return Err(None);
+        }
+        let shape = delinearize(extent, &flats, unit, &self.budget)?;
+        if !shape.needs.is_empty() && !extent.is_modest {
+            return Err(Some("the shape needs a run-time check"));
+        }
+        shape.needs.into_iter().for_each(|need| add_need(&mut self.needs, need));
+        let mut found = shape.subscripts.into_iter();
+        for (&index, known) in members.iter().zip(known) {
+            let own = known.and_then(|_| found.next());
+            let subscripts = (0..=shape.sizes.len()).map(|at| own.as_ref().map(|own| own[at].clone()));
+            self.accesses[index].subscripts.extend(subscripts);
+        }
+        Ok(shape.sizes)
+    }
+}

@@ -1,0 +1,88 @@
+//! `--print-delinearization` and `--print-dependences`, which write to standard error and change nothing.
+//!
+//! ```text
+//! the read of %A[%i][%j] at 7:12
+//!   recurrence: {{0, +, %m}<%i>, +, 1}<%j>
+//!   shape: [?][%m] of 4 bytes
+//!   subscripts: %A[%i][%j]
+//! ```
+
+use laminir::prelude::*;
+
+use super::{facts, survey};
+use crate::nest::Extent;
+use crate::{LoopAnalysis, Nest};
+
+/// Writes the recurrence, the shape and the subscripts of each access in a loop, or why it has no shape.
+#[derive(Default)]
+pub struct PrintDelinearization;
+
+impl Pass for PrintDelinearization {
+    const NAME: &str = "print-delinearization";
+    const SUMMARY: &str = "Show the shapes that flat subscripts have";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn survey(&self, module: &Body) -> Option<Survey> {
+        survey(module)
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        print_nests(cx, |nest| {
+            nest.accesses().iter().filter_map(|access| nest.display_shape(access)).collect()
+        });
+        Ok(())
+    }
+}
+
+/// Writes the dependences of each outermost loop, with their distance and direction vectors.
+#[derive(Default)]
+pub struct PrintDependences;
+
+impl Pass for PrintDependences {
+    const NAME: &str = "print-dependences";
+    const SUMMARY: &str = "Show the dependences in each loop nest";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn survey(&self, module: &Body) -> Option<Survey> {
+        survey(module)
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        print_nests(cx, |nest| match nest.dependences() {
+            Ok([]) => "no dependences\n".into(),
+            Ok(all) => all.iter().map(|dependence| nest.display_dependence(dependence)).collect(),
+            Err(unknown) => format!("failed: {unknown}\n"),
+        });
+        Ok(())
+    }
+}
+
+fn print_nests(cx: &mut PassContext, describe: impl Fn(&Nest) -> String) {
+    let (facts, loops, mut text) = (facts(cx), cx.analysis::<Loops>(), String::new());
+    let analysis = LoopAnalysis::new(cx, &facts);
+    for outermost in loops.all().iter().filter(|&own| loops.parent(own).is_none()) {
+        let (ops, cycle) = match outermost.head() {
+            LoopHead::Op(op) => (vec![op], None),
+            LoopHead::Block(header) => {
+                let blocks = cx.region_of(header).into_iter().flat_map(|region| cx.blocks(region));
+                let ops =
+                    blocks.filter(|&block| loops.contains(outermost, block)).flat_map(|block| cx.ops(block));
+                (ops.collect(), Some(outermost.head()))
+            }
+        };
+        let function = cx.symbol_name(cx.root()).map_or(String::new(), |name| format!(" in @{name}"));
+        text += &format!("// The loop of {}{function}\n", analysis.values.loop_name(outermost.head()));
+        match Nest::new(Extent::new(&analysis.values, ops, cycle, true), &analysis.aliases) {
+            Ok(nest) => {
+                text.extend(
+                    nest.needs()
+                        .iter()
+                        .map(|need| format!("assuming {} >= 0\n", analysis.values.display(need))),
+                );
+                text += &describe(&nest);
+            }
+            Err(unknown) => text += &format!("failed: {unknown}\n"),
+        }
+    }
+    cx.print(&text);
+}
