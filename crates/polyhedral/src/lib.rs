@@ -3,10 +3,13 @@
 extern crate laminir_framework as laminir;
 
 mod copies;
+mod guard;
 mod memory;
 mod nest;
 mod passes;
+mod raise;
 mod recurrence;
+mod synthesis;
 
 pub use memory::{Aliases, Arguments, CallFacts, Memory, Touch};
 pub use nest::{Access, Dependence, DependenceKind, Distance, Level, LoopAnalysis, Nest, Pairs};

@@ -134,7 +134,7 @@ impl Nest<'_> {
             return Err(None);
         }
         let shape = delinearize(extent, &flats, unit, &self.budget)?;
-        if !shape.needs.is_empty() && !extent.is_modest {
+        if !shape.needs.is_empty() && !extent.is_hopeful {
             return Err(Some("the shape needs a run-time check"));
         }
         shape.needs.into_iter().for_each(|need| add_need(&mut self.needs, need));

@@ -40,18 +40,20 @@ pub(crate) struct Extent<'a> {
     /// The loop of branches that the ops make up, if they do.
     cycle: Option<LoopHead>,
     outer_loops: Vec<LoopHead>,
-    /// Whether parameters are taken to be far from the limits of 64 bits.
-    pub is_modest: bool,
+    /// Whether shapes may rest on a run-time check.
+    pub is_hopeful: bool,
     dominance: OnceCell<Dominance>,
     enclosures: RefCell<HashMap<Block, Rc<Enclosure>>>,
     invariants: RefCell<HashMap<Value, bool>>,
 }
 
+type Sides<'a> = &'a dyn Fn(Value) -> Option<Polynomial>;
+
 /// How many ops, or dominating blocks, are looked through.
 const REACH: usize = 24;
 
 impl<'a> Extent<'a> {
-    pub fn new(values: &'a Recurrences<'a>, ops: Vec<Op>, cycle: Option<LoopHead>, is_modest: bool) -> Self {
+    pub fn new(values: &'a Recurrences<'a>, ops: Vec<Op>, cycle: Option<LoopHead>, is_hopeful: bool) -> Self {
         let home = match cycle {
             Some(LoopHead::Block(header)) => Some(header),
             _ => ops.first().and_then(|&op| values.body().block_of(op)),
@@ -60,7 +62,7 @@ impl<'a> Extent<'a> {
         outer_loops.retain(|&head| Some(head) != cycle);
         let (members, (dominance, enclosures, invariants)) =
             (ops.iter().copied().collect(), Default::default());
-        Self { values, ops, members, cycle, outer_loops, is_modest, dominance, enclosures, invariants }
+        Self { values, ops, members, cycle, outer_loops, is_hopeful, dominance, enclosures, invariants }
     }
 
     fn holds_op(&self, op: Op) -> bool {
@@ -175,7 +177,7 @@ impl<'a> Extent<'a> {
             let tests: Vec<_> = branch.condition.constraints().iter().map(test).collect();
             if is_first { Cases::all_of(tests) } else { Cases::not_all_of(&tests) }
         } else if let Some(branch) = body.cast::<scf::If>(owner) {
-            self.truth(branch.condition, is_first, 4)
+            self.truth(branch.condition, is_first, &|value| self.unwrapped(value))
         } else if counters.is_empty() {
             if owner == body.root() || body.is::<scf::ExecuteRegion>(owner) {
                 Cases::always()
@@ -220,24 +222,34 @@ impl<'a> Extent<'a> {
         let dominators = std::iter::successors(Some(block), |&block| dominance.immediate_dominator(block));
         let tested = |block| {
             let [edge] = body.block_uses(block).collect::<Vec<_>>()[..] else { return None };
-            Some(self.truth(body.cast::<cf::CondBr>(edge.op)?.condition, edge.index == 0, 4))
+            Some(self.truth(body.cast::<cf::CondBr>(edge.op)?.condition, edge.index == 0, &|value| {
+                self.unwrapped(value)
+            }))
         };
         dominators.take(REACH).filter_map(tested).fold(Cases::always(), |all, own| all.and(&own))
     }
 
-    /// When `condition` is `wanted`.
-    fn truth(&self, condition: Value, wanted: bool, depth: u32) -> Cases {
+    fn unwrapped(&self, value: Value) -> Option<Polynomial> {
+        Some(self.values.of(value)).filter(|polynomial| self.values.fits(polynomial, 64))
+    }
+
+    /// When `condition` is `wanted`, if `of` gives the values that it compares.
+    pub fn truth(&self, condition: Value, wanted: bool, of: Sides) -> Cases {
+        self.truth_within(condition, wanted, of, 4)
+    }
+
+    fn truth_within(&self, condition: Value, wanted: bool, of: Sides, depth: u32) -> Cases {
         let body = self.values.body();
         let both = body.producer::<arith::AndI>(condition).map(|op| (op.lhs, op.rhs, true));
         let either = || body.producer::<arith::OrI>(condition).map(|op| (op.lhs, op.rhs, false));
         if let Some((lhs, rhs, is_and)) = both.or_else(either).filter(|_| depth > 0) {
-            let side = |value, wanted| self.truth(value, wanted, depth - 1);
+            let side = |value, wanted| self.truth_within(value, wanted, of, depth - 1);
             return match wanted == is_and {
                 true => side(lhs, wanted).and(&side(rhs, wanted)),
                 false => side(lhs, wanted).or(side(lhs, !wanted).and(&side(rhs, wanted))),
             };
         }
-        match self.comparison(condition) {
+        match self.comparison(condition, of) {
             Some((test, is_negated)) if wanted != is_negated => test.into(),
             Some((test, _)) => Cases::not_all_of(&[Some(test)]),
             None => Cases::unknown(),
@@ -245,19 +257,13 @@ impl<'a> Extent<'a> {
     }
 
     /// The test that `condition` makes, and whether it is the opposite of that.
-    fn comparison(&self, condition: Value) -> Option<(Condition, bool)> {
+    fn comparison(&self, condition: Value, of: Sides) -> Option<(Condition, bool)> {
         use IntPredicate::*;
         let (values, body) = (self.values, self.values.body());
         let compare = body.producer::<arith::CmpI>(condition)?;
         body.type_of(compare.lhs).width().filter(|&width| width <= 64)?;
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
-        let side = |value| {
-            let side = values.of(value);
-            let is_small =
-                side.terms().all(|(monomial, factor)| monomial.len() <= 1 && factor.abs() < 1 << 16);
-            let is_true = values.fits(&side, 64) || self.is_modest && is_small;
-            (is_true && (!is_unsigned || values.interval(&side).0 >= 0)).then_some(side)
-        };
+        let side = |value| of(value).filter(|side| !is_unsigned || values.interval(side).0 >= 0);
         let (lhs, rhs) = (side(compare.lhs)?, side(compare.rhs)?);
         let polynomial = if matches!(compare.predicate, Sle | Ule | Sgt | Ugt) {
             rhs.minus(&lhs)?

@@ -1,17 +1,23 @@
 //! The passes, and what they share.
 
 mod print;
+mod raise;
 
 use std::sync::Arc;
 
 use laminir::prelude::*;
 pub use print::{PrintDelinearization, PrintDependences};
+pub use raise::RaiseToAffine;
 
 use crate::{Arguments, CallFacts};
 
 /// Adds the passes of this crate to a context.
 pub fn register(context: ContextBuilder) -> ContextBuilder {
-    let passes = [PassInfo::of::<PrintDelinearization>(), PassInfo::of::<PrintDependences>()];
+    let passes = [
+        PassInfo::of::<PrintDelinearization>(),
+        PassInfo::of::<PrintDependences>(),
+        PassInfo::of::<RaiseToAffine>(),
+    ];
     passes.into_iter().fold(context, ContextBuilder::provide)
 }
 

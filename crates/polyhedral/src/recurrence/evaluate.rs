@@ -81,11 +81,24 @@ impl Recurrences<'_> {
                 .get(usize::try_from(body.constant_int(dim.index)?).ok()?)?;
             return (size != laminir::DYNAMIC).then(|| exact(size.into()));
         }
+        if let Some(clamped) = self.of_clamp(op) {
+            return Some(exact(clamped));
+        }
         match *body.operands(op) {
             [input] => self.of_cast(op, input),
             [lhs, rhs] => self.of_division(op, lhs, rhs).map(exact),
             _ => None,
         }
+    }
+
+    /// The greater of a parameter and zero.
+    fn of_clamp(&self, op: Op) -> Option<Polynomial> {
+        let map = self.body.cast::<affine::Max>(op)?.map;
+        let [Some(inner), Some(zero)] = &self.results(&(map, self.body.operands(op)).into())[..] else {
+            return None;
+        };
+        let is_clamp = zero.as_constant() == Some(0) && !inner.atoms().any(|atom| self.varies(atom));
+        is_clamp.then(|| self.atom(AtomKind::Clamp(inner.clone())).into())
     }
 
     fn of_cast(&self, op: Op, input: Value) -> Option<Evolution> {

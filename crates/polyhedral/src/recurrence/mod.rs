@@ -76,6 +76,18 @@ impl<'a> Recurrences<'a> {
         if evolution.is_exact { evolution.polynomial } else { self.opaque(value).polynomial }
     }
 
+    /// What `value` is modulo the range of its type, if it may wrap.
+    pub(crate) fn modulo_width(&self, value: Value) -> Option<Polynomial> {
+        Some(self.evolution(value))
+            .filter(|evolution| !evolution.is_exact)
+            .map(|evolution| evolution.polynomial)
+    }
+
+    /// What each atom stands for, by its number.
+    pub(crate) fn kinds(&self) -> Vec<AtomKind> {
+        self.atoms.borrow().0.clone()
+    }
+
     /// What `atom` stands for.
     pub fn kind(&self, atom: Atom) -> AtomKind {
         self.atoms.borrow().0[atom.0].clone()

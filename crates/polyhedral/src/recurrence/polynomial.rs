@@ -8,6 +8,12 @@ use num_integer::Integer;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Atom(pub(super) usize);
 
+impl Atom {
+    pub(crate) fn number(self) -> usize {
+        self.0
+    }
+}
+
 /// A product of atoms, in order.
 pub type Monomial = Vec<Atom>;
 

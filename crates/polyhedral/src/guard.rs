@@ -1,0 +1,58 @@
+//! Keeps the original of some ops, for when what their new form rests on does not hold.
+
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use crate::synthesis::Synthesis;
+
+/// A copy of some neighbouring ops, which is not yet a part of the program.
+pub(crate) struct Fallback {
+    block: Block,
+    /// Those of all the ops.
+    results: Vec<Value>,
+}
+
+impl Fallback {
+    pub fn of(rw: &mut Rewriter, ops: &[Op]) -> Self {
+        let (spare, mut copies) = (rw.create_region(), Mapping::default());
+        let block = rw.create_block(spare, None, &[]);
+        rw.go_to(InsertPoint::End(block));
+        let copies: Vec<Op> = ops.iter().map(|&op| rw.clone_op(None, op, &mut copies)).collect();
+        Self { block, results: copies.iter().flat_map(|&op| rw.results(op)).copied().collect() }
+    }
+
+    /// Puts `ops` in an `affine.if` that runs them if all of `needs` are at least zero, and else the copy. With no
+    /// needs, it drops the copy. `results` stand for those of the original, one for one.
+    pub fn install(
+        self,
+        rw: &mut Rewriter,
+        synthesis: &Synthesis,
+        needs: Vec<AffineExpr>,
+        ops: &[Op],
+        results: &[Value],
+    ) -> Option<Op> {
+        if needs.is_empty() {
+            rw.erase_blocks(&[self.block]);
+            return None;
+        }
+        let is_inside = |body: &Body, user: Op| {
+            [user].into_iter().chain(body.ancestors(user)).any(|op| ops.contains(&op))
+        };
+        let is_needed = |pair: &(Value, Value)| rw.users(pair.0).any(|user| !is_inside(rw, user));
+        let (results, copies): (Vec<Value>, Vec<Value>) =
+            results.iter().copied().zip(self.results).filter(is_needed).unzip();
+        rw.focus(ops[0]);
+        let tests: Vec<_> = needs.into_iter().map(|expr| Constraint { expr, is_equality: false }).collect();
+        let guard = synthesis.branch(rw, &tests, &rw.types_of(&results));
+        for (at, &result) in results.iter().enumerate() {
+            rw.replace_uses_where(result, rw.results(guard)[at], |rw, own| !is_inside(rw, own.op));
+        }
+        let then = rw.create_block(rw.regions(guard)[0], None, &[]);
+        ops.iter().for_each(|&op| rw.move_op(op, InsertPoint::End(then)));
+        rw.move_block(self.block, rw.regions(guard)[1], None);
+        for (block, values) in [(then, results), (self.block, copies)] {
+            rw.at(InsertPoint::End(block), |rw| rw.build(affine::Yield::new(&values)));
+        }
+        Some(guard)
+    }
+}

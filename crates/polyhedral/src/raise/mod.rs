@@ -1,0 +1,203 @@
+//! Makes loops, conditions and accesses affine.
+
+mod branches;
+mod counted;
+mod diamonds;
+mod plan;
+mod wrap;
+
+use laminir::prelude::*;
+use laminir_affine::{self as affine, Applied};
+use laminir_arith as arith;
+use laminir_memref as memref;
+use laminir_scf as scf;
+use plan::{Change, Plan, Range};
+
+use crate::guard::Fallback;
+use crate::nest::Extent;
+use crate::synthesis::{Synthesis, anchor_of, is_affine_counter, is_expressible, sweep};
+use crate::{CallFacts, LoopAnalysis};
+
+/// Raises all the loops of a body. With `shapes`, a nest whose flat arrays may leave their shapes is guarded by a
+/// test of that, from which later passes can prove the shapes. Returns the regions that keep the original loops.
+pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) -> Vec<Region> {
+    if !rw.kind(rw.root()).has(Trait::AffineScope) {
+        return Vec::new();
+    }
+    branches::lift_loops(rw);
+    let (mut nests, mut walk) = (Vec::new(), rw.walk(rw.root()));
+    while let Some(op) = walk.next() {
+        if rw.implements::<dyn LoopLike>(op) {
+            nests.push(op);
+            walk.skip_regions();
+        }
+    }
+    let fallbacks = nests.into_iter().filter_map(|nest| raise_nest(rw, nest, shapes)).collect();
+    if rw.has_edited() {
+        sweep(rw, rw.root());
+    }
+    fallbacks
+}
+
+fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Option<Region> {
+    let anchor = anchor_of(rw, nest)?;
+    rw.walk(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = count_trips(rw, op, anchor));
+    let Plan { changes, limits, refusals, kinds } = plan::plan(rw, nest, anchor);
+    refusals
+        .into_iter()
+        .for_each(|(op, reason)| _ = rw.decline::<()>(op, format_args!("this is not raised: {reason}")));
+    changes.first()?;
+    let (mut synthesis, fallback) = (Synthesis::new(kinds, anchor), Fallback::of(rw, &[nest]));
+    let mut needs: Vec<AffineExpr> = wrap::check(rw, &mut synthesis, &limits).into_iter().collect();
+
+    // The values that loops carry go first, while the loops are still those of the plan.
+    let (carried, others): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|change| matches!(change, Change::Carried(..)));
+    let mut exits = Vec::new();
+    for change in carried {
+        let Change::Carried(value, polynomial) = change else { continue };
+        let stand_in = match rw.definition(value) {
+            Definition::Result(op, _) => InsertPoint::After(op),
+            Definition::Argument(block, _) => InsertPoint::Start(block),
+        };
+        let stand_in = rw.at(stand_in, |rw| rw.build(laminir_ub::Poison::new(rw.type_of(value))));
+        rw.replace_uses_where(value, rw.result(stand_in), |_, _| true);
+        exits.push((stand_in, polynomial));
+    }
+    for change in others {
+        let (old, new) = apply(rw, &mut synthesis, change)?;
+        nest = if old == nest { new } else { nest };
+    }
+    for (stand_in, polynomial) in exits {
+        rw.focus(stand_in);
+        let expr = synthesis.expr(rw, &polynomial);
+        let value = synthesis.value(rw, expr, rw.type_of(rw.result(stand_in)));
+        rw.replace(stand_in, value);
+    }
+    needs.extend(shapes.into_iter().flat_map(|facts| shape_needs(rw, facts, nest, &mut synthesis)));
+    let results = rw.results(nest).to_vec();
+    let guard = fallback.install(rw, &synthesis, needs, &[nest], &results);
+    rw.walk_post_order(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = drop_unused_carried(rw, op));
+    Some(rw.regions(guard?)[1])
+}
+
+fn shape_needs(rw: &mut Rewriter, facts: &CallFacts, nest: Op, synthesis: &mut Synthesis) -> Vec<AffineExpr> {
+    let analysis = LoopAnalysis::new(rw, facts);
+    let top = Extent::new(&analysis.values, vec![synthesis.anchor], None, false);
+    let mut needs = analysis.hopeful_nest(&[nest]).map_or(Vec::new(), |nest| nest.needs().to_vec());
+    needs.retain(|need| is_expressible(&top, need, &|value| is_affine_counter(rw, value)));
+    synthesis.renumber(analysis.values.kinds());
+    needs.iter().map(|need| synthesis.expr(rw, need)).collect()
+}
+
+/// Gives a loop with a symbolic step a counter with a step of one.
+fn count_trips(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
+    let own = rw.cast::<scf::For>(op).filter(|own| !own.unsigned && rw.type_of(own.step) == Type::INDEX)?;
+    let is_ready = |&value: &Value| !rw.is_defined_inside(value, anchor);
+    (rw.constant_int(own.step).is_none() && [own.lower, own.upper, own.step].iter().all(is_ready))
+        .then_some(())?;
+    rw.focus(anchor);
+    // The step need only be positive where the loop is reached.
+    let (zero, one) = (rw.index(0), rw.index(1));
+    let step = rw.value(arith::MaxSI::new(own.step, one));
+    let trips = counted::trips([own.lower, own.upper, step], rw);
+    rw.update(
+        op,
+        rw.copy_of(&own).with(scf::For::LOWER, zero).with(scf::For::UPPER, trips).with(scf::For::STEP, one),
+    );
+    let block = rw.entry(own.body)?;
+    let counter = rw.arguments(block)[0];
+    rw.go_to(InsertPoint::Start(block));
+    let travelled = rw.build(arith::MulI::new(counter, own.step));
+    let value = rw
+        .at(InsertPoint::After(travelled), |rw| rw.value(arith::AddI::new(own.lower, rw.result(travelled))));
+    rw.replace_uses_where(counter, value, |_, user| user.op != travelled)
+}
+
+/// Returns the old op and the new one.
+fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option<(Op, Op)> {
+    let (old, new) = match change {
+        Change::Loop(op, ranges) => (op, raise_loop(rw, synthesis, op, &ranges)?),
+        Change::Access(op, subscripts) => {
+            let Applied { map, operands } = synthesis.map(rw, &subscripts);
+            rw.focus(op);
+            let new = match rw.cast::<memref::Store>(op) {
+                Some(store) => affine::Store::new(store.value, store.memref, &map, &operands).untyped(),
+                None => affine::Load::new(rw.operands(op)[0], &map, &operands).untyped(),
+            };
+            (op, rw.build(new.with_attributes(rw.attributes(op))))
+        }
+        Change::Branch(op, conditions, is_turned) => {
+            let test = |own: &crate::nest::Condition| Constraint {
+                expr: synthesis.expr(rw, &own.polynomial),
+                is_equality: own.is_equation,
+            };
+            let tests: Vec<_> = conditions.iter().map(test).collect();
+            rw.focus(op);
+            let new = synthesis.branch(rw, &tests, &rw.types_of(rw.results(op)));
+            (0..2).for_each(|at| {
+                rw.move_blocks(rw.regions(op)[at], rw.regions(new)[at ^ usize::from(is_turned)], None)
+            });
+            if rw.entry(rw.regions(new)[0]).is_none() {
+                rw.block(rw.regions(new)[0], &[], |rw, _| rw.build(affine::Yield::new(&[])));
+            }
+            (op, new)
+        }
+        Change::Carried(..) => return None,
+    };
+    for end in rw.regions(new).iter().filter_map(|&region| rw.last_op(rw.entry(region)?)).collect::<Vec<_>>()
+    {
+        rw.focus(end);
+        rw.build(affine::Yield::new(rw.operands(end)));
+        rw.erase(end);
+    }
+    rw.replace(old, new)?;
+    synthesis.anchor = if synthesis.anchor == old { new } else { synthesis.anchor };
+    Some((old, new))
+}
+
+fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Range]) -> Option<Op> {
+    let [lower, upper] = [0, 1].map(|side| {
+        synthesis.map(rw, &ranges.iter().flat_map(|range| range.0[side].clone()).collect::<Vec<_>>())
+    });
+    rw.focus(op);
+    let Some(own) = rw.cast::<scf::For>(op) else {
+        let groups = [0, 1].map(|side| ranges.iter().map(|range| range.0[side].len()).collect());
+        let new = crate::synthesis::parallel_loop(
+            [lower, upper],
+            groups,
+            ranges.iter().map(|range| range.1).collect(),
+        );
+        return Some(rw.rebuild(op, new));
+    };
+    let types = rw.types_of(&own.results);
+    let new = affine::For::new(
+        &lower.map,
+        &lower.operands,
+        &upper.map,
+        &upper.operands,
+        ranges[0].1,
+        &own.inits,
+        &types,
+    );
+    let block = rw.entry(own.body)?;
+    let (new, counter) = (rw.rebuild(op, new), rw.arguments(block)[0]);
+    let ty = rw.type_of(counter);
+    if ty != Type::INDEX {
+        rw.set_type(counter, Type::INDEX);
+        let cast = rw.at(InsertPoint::Start(block), |rw| rw.build(arith::IndexCast::new(counter, ty)));
+        rw.replace_uses_where(counter, rw.result(cast), |_, user| user.op != cast);
+    }
+    Some(new)
+}
+
+fn drop_unused_carried(rw: &mut Rewriter, op: Op) -> Option<()> {
+    let own = rw.contains(op).then(|| rw.cast::<affine::For>(op))??;
+    let pairs = rw.arguments(rw.entry(own.body)?)[1..].iter().zip(own.results.iter());
+    let unused = pairs
+        .map(|(&argument, &result)| [argument, result])
+        .filter(|pair| pair.iter().all(|&value| rw.is_unused(value)));
+    let unused: Vec<Value> = unused.flatten().collect();
+    rw.erase_received(&unused);
+    Some(())
+}
