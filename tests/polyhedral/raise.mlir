@@ -94,9 +94,11 @@ func.func @branches(%A: memref<?xi32>, %n: index, %m: index) {
 
 // CHECK-LABEL: @while_and_symbolic_step
 // CHECK-NOT: scf.
-// CHECK-COUNT-2: affine.for
+// CHECK: affine.for
 // CHECK-NOT: scf.
-// CHECK: return
+// CHECK: affine.for
+// CHECK-NOT: scf.
+// CHECK: affine.store
 func.func @while_and_symbolic_step(%A: memref<?xi32>, %n: i32, %step: index) {
   %c1 = arith.constant 1 : i32
   %c3 = arith.constant 3 : index

@@ -35,9 +35,7 @@ impl Fallback {
             rw.erase_blocks(&[self.block]);
             return None;
         }
-        let is_inside = |body: &Body, user: Op| {
-            [user].into_iter().chain(body.ancestors(user)).any(|op| ops.contains(&op))
-        };
+        let is_inside = |body: &Body, user: Op| body.ancestors(user).any(|op| ops.contains(&op));
         let is_needed = |pair: &(Value, Value)| rw.users(pair.0).any(|user| !is_inside(rw, user));
         let (results, copies): (Vec<Value>, Vec<Value>) =
             results.iter().copied().zip(self.results).filter(is_needed).unzip();

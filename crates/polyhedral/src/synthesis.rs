@@ -24,8 +24,7 @@ pub(crate) struct Synthesis {
 
 /// The op at the top level of the body's affine scope that holds `op`, unless something in between is a barrier.
 pub(crate) fn anchor_of(body: &Body, op: Op) -> Option<Op> {
-    let path: Vec<Op> =
-        [op].into_iter().chain(body.ancestors(op)).take_while(|&own| own != body.root()).collect();
+    let path: Vec<Op> = body.ancestors(op).take_while(|&own| own != body.root()).collect();
     let is_transparent =
         |&own: &Op| body.implements::<dyn RegionFlow>(own) || body.implements::<dyn LoopLike>(own);
     let is_scope =

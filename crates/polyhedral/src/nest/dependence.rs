@@ -206,7 +206,7 @@ impl Pairs {
 
 /// Whether `first` may run before `second` in one iteration of all the loops around both.
 pub(crate) fn may_precede(body: &Body, first: Op, second: Op) -> bool {
-    let path = |op| [op].into_iter().chain(body.ancestors(op)).collect::<Vec<_>>();
+    let path = |op| body.ancestors(op).collect::<Vec<_>>();
     let (own, theirs) = (path(first), path(second));
     match own.iter().rev().zip(theirs.iter().rev()).find(|(a, b)| a != b) {
         None => first != second,

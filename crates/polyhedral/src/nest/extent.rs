@@ -66,7 +66,7 @@ impl<'a> Extent<'a> {
     }
 
     fn holds_op(&self, op: Op) -> bool {
-        [op].into_iter().chain(self.values.body().ancestors(op)).any(|op| self.members.contains(&op))
+        self.values.body().ancestors(op).any(|op| self.members.contains(&op))
     }
 
     pub fn holds_block(&self, block: Block) -> bool {

@@ -56,7 +56,7 @@ fn open_while(rw: &mut Rewriter, op: Op) -> Option<Op> {
     let (before, after) = (rw.entry(own.before)?, rw.entry(own.after)?);
     let (test, end) = (rw.cast::<scf::Condition>(rw.last_op(before)?)?, rw.last_op(after)?);
     let is_last = rw.first_op(after) == Some(end);
-    let is_inside = |inner| rw.ancestors(inner).any(|outer| outer == op);
+    let is_inside = |inner| rw.ancestors(inner).skip(1).any(|outer| outer == op);
     Test { header: before, condition: test.condition, goes_on: true, is_last, is_inside: &is_inside }
         .counted(rw)?;
     (is_last || rw.ops(before).all(|inner| is_repeatable(rw, inner))).then_some(())?;
@@ -151,7 +151,7 @@ fn find_exit(
 }
 
 fn blocks_around(body: &Body, op: Op) -> impl Iterator<Item = Block> {
-    [op].into_iter().chain(body.ancestors(op)).filter_map(|op| body.block_of(op))
+    body.ancestors(op).filter_map(|op| body.block_of(op))
 }
 
 fn defined_in(body: &Body, block: Block) -> impl Iterator<Item = Value> {
