@@ -62,3 +62,19 @@ func.func @condition_is_known_only_with_one_edge(%c: i1) {
   "my.joined"(%c) : (i1) -> ()
   return
 }
+
+// The loop that is cut off uses a value of the block before it, so neither can go alone.
+// CHECK-LABEL: @cut_off_loop
+// CHECK-NEXT:    return
+func.func @cut_off_loop() {
+  %true = arith.constant true
+  cf.cond_br %true, ^end, ^before
+^before:
+  %again = "my.again"() : () -> i1
+  cf.br ^loop
+^loop:
+  "my.work"() : () -> ()
+  cf.cond_br %again, ^loop, ^end
+^end:
+  return
+}

@@ -118,7 +118,12 @@ impl Driver<'_> {
         while self.run.rewrites < last_rewrite
             && let Some(op) = self.worklist.pop(&self.run.rw)
         {
+            let successors = smallvec::SmallVec::<[_; 2]>::from(self.run.rw.successors(op));
             if self.visit(op)? {
+                if self.config.simplify_regions && !successors.is_empty() {
+                    self.run.rw.body.set_editor(Some("region simplification"));
+                    regions::erase_cut_off_blocks(&mut self.run.rw, successors.into_vec());
+                }
                 self.worklist.follow(&mut self.run.rw);
             }
         }

@@ -1,5 +1,6 @@
 //! Dead code that only a look at the control flow finds.
 
+use foldhash::HashSet;
 use laminir_core::{Block, Body, Branch, Definition, Op, Table, Value};
 
 use crate::Rewriter;
@@ -26,6 +27,35 @@ pub(super) fn erase_unreachable_blocks(rw: &mut Rewriter) {
         if blocks.first().is_some_and(|&block| rw.contains_block(block)) {
             rw.erase_blocks(&blocks);
         }
+    }
+}
+
+/// Erases those of `candidates` that have lost their last edge, and the blocks that only they lead to.
+///
+/// Until they go, the blocks that they branch to seem to have other predecessors, so a chain of branches that
+/// decide each other would take a sweep for each. It looks only at those blocks: a cycle waits for the next sweep.
+pub(super) fn erase_cut_off_blocks(rw: &mut Rewriter, mut candidates: Vec<Block>) {
+    let (mut lost, mut is_lost) = (Vec::new(), HashSet::default());
+    while !candidates.is_empty() {
+        let mut seen = HashSet::default();
+        candidates.retain(|&block| {
+            let is_from_lost = |from| is_lost.contains(&from);
+            rw.contains_block(block)
+                && seen.insert(block)
+                && rw.predecessors(block).all(is_from_lost)
+                && is_lost.insert(block)
+        });
+        lost.extend_from_slice(&candidates);
+        candidates = candidates.iter().flat_map(|&block| rw.block_successors(block)).copied().collect();
+    }
+    let goes_too = |user| {
+        let mut around = std::iter::successors(Some(user), |&op| rw.parent_op(op));
+        around.any(|op| rw.block_of(op).is_some_and(|block| is_lost.contains(&block)))
+    };
+    let values =
+        |&block: &Block| rw.arguments(block).iter().chain(rw.ops(block).flat_map(|op| rw.results(op)));
+    if !lost.is_empty() && lost.iter().flat_map(values).all(|&value| rw.users(value).all(goes_too)) {
+        rw.erase_blocks(&lost);
     }
 }
 
