@@ -69,6 +69,60 @@ fn a_long_private_chain_becomes_one_function() {
 }
 
 #[test]
+fn a_chain_of_conditional_calls_stays_shallow_enough_to_be_read_back() {
+    let function = |index: usize| {
+        format!(
+            "func.func private @f{index}(%x: i1) {{
+               %y = func.call @test(%x) : (i1) -> i1
+               scf.if %y {{ func.call @f{}(%y) : (i1) -> () }}
+               return
+             }}\n",
+            index + 1
+        )
+    };
+    let ends = "func.func private @test(i1) -> i1
+                func.func private @f1100(i1)
+                func.func @main(%x: i1) { call @f0(%x) : (i1) -> () return }";
+    let text = inlined(&((0..1100).map(function).collect::<String>() + ends));
+    context().parse("out.mlir", text.as_str()).unwrap();
+    assert_eq!((text.matches("scf.if").count(), text.matches("call @f").count()), (1100, 5));
+}
+
+#[test]
+fn so_does_a_chain_of_conditionals_that_could_each_sink_into_the_next() {
+    let link = |index: usize| {
+        format!(
+            "%v{} = scf.if %c -> i32 {{ scf.yield %v{index} : i32 }} else {{ scf.yield %v0 : i32 }}\n",
+            index + 1
+        )
+    };
+    let links: String = (0..1100).map(link).collect();
+    let text = format!("func.func @f(%c: i1, %v0: i32) -> i32 {{ {links} return %v1100 : i32 }}");
+    let sunk = optimized(&context(), &text, "control-flow-sink").to_string();
+    context().parse("out.mlir", sunk.as_str()).unwrap();
+    assert_eq!(sunk.lines().filter(|line| line.starts_with("    %")).count(), 5);
+}
+
+#[test]
+fn branches_that_decide_each_other_go_in_one_sweep() {
+    let diamond = |index: usize| {
+        format!(
+            "cf.cond_br %c{index}, ^taken{index}, ^other{index}
+             ^taken{index}: cf.br ^join{index}(%c{index} : i1)
+             ^other{index}: vector.print %x : i1
+                            cf.br ^join{index}(%x : i1)
+             ^join{index}(%c{}: i1):\n",
+            index + 1
+        )
+    };
+    let diamonds: String = (0..50).map(diamond).collect();
+    let text =
+        format!("func.func @f(%x: i1) -> i1 {{ %c0 = arith.constant true {diamonds} return %c50 : i1 }}");
+    let result = optimized(&context(), &text, "canonicalize{max-iterations=1}").to_string();
+    assert!(result.contains("return %true") && !result.contains("cf."), "{result}");
+}
+
+#[test]
 fn recursive_cycles_are_left_alone() {
     assert_eq!(inlined(&chain(5, "private", 2, true)).matches("call @").count(), 10);
 }

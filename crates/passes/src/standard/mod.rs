@@ -6,6 +6,7 @@ mod dead_values;
 mod inline;
 mod mem2reg;
 mod motion;
+mod nesting;
 mod op_stats;
 mod propagate;
 mod strip_debuginfo;

@@ -11,6 +11,7 @@ use laminir_analysis::AffineInputs;
 use laminir_core::{Body, InsertPoint, LoopLike, Op, Region, Result, Trait, Value};
 use laminir_rewrite::Rewriter;
 
+use super::nesting;
 use crate::{Pass, PassContext, Scope};
 
 /// Moves out of each [`LoopLike`] op the ops that have no effect, cannot fail, and use only values from outside.
@@ -95,8 +96,11 @@ impl Pass for ControlFlowSink {
             for op in ops {
                 let region =
                     only_using_region(rw, op).filter(|_| is_movable(rw, op) && inputs.can_move(rw, op));
-                if let Some(entry) = region.and_then(|region| rw.entry(region)) {
-                    rw.move_op(op, InsertPoint::Start(entry));
+                let Some(first) = region.and_then(|region| rw.first_op(rw.entry(region)?)) else { continue };
+                if nesting::is_too_deep_at(rw, op, nesting::depth(rw, first)) {
+                    rw.decline::<()>(op, "its regions would nest too deeply where it is used");
+                } else {
+                    rw.move_op(op, InsertPoint::Before(first));
                 }
             }
         });

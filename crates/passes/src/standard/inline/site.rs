@@ -7,6 +7,8 @@ use laminir_core::{
 };
 use laminir_rewrite::Rewriter;
 
+use crate::standard::nesting;
+
 /// A function that may be inlined somewhere.
 pub(super) struct Code<'a> {
     body: &'a Body,
@@ -67,6 +69,7 @@ impl<'a> Code<'a> {
 pub(super) struct Site {
     pub call: Op,
     is_in_loop: bool,
+    depth: usize,
 }
 
 impl Site {
@@ -81,7 +84,7 @@ impl Site {
             }
             if body.implements::<dyn CallLike>(call) {
                 let is_in_loop = body.block_of(call).is_some_and(|block| loops.innermost(block).is_some());
-                sites.push(Self { call, is_in_loop });
+                sites.push(Self { call, is_in_loop, depth: nesting::depth(body, call) });
             }
         }
         sites
@@ -99,6 +102,7 @@ impl Site {
             owner.is_some_and(|owner| body.kind(owner).has(Trait::AffineScope))
                 || body.constant(arguments[position]).is_some()
         };
+        let is_too_deep = |op| nesting::is_too_deep_at(code.body, op, self.depth);
         let can_branch = || {
             !body.kind(around).has(Trait::SingleBlock)
                 && body.context().provided::<JumpBuilder>().next().is_some()
@@ -107,6 +111,8 @@ impl Site {
             Err("the call is marked 'no_inline'")
         } else if !code.is_straight() && !can_branch() {
             Err("the function has several blocks, and this region cannot")
+        } else if self.depth > 0 && code.top_level_ops().any(is_too_deep) {
+            Err("the function's regions would nest too deeply here")
         } else if self.is_in_loop && code.uses_stack() {
             Err("the function's stack memory would pile up in the loop")
         } else if !AffineInputs::is_top_level(body, self.call) && !code.keeps_symbols(is_symbol) {
@@ -151,6 +157,7 @@ impl Site {
         let copied = |site: Self| Self {
             call: pairs.find(|pair| pair.0 == site.call).expect("each op was copied").1,
             is_in_loop: self.is_in_loop || site.is_in_loop,
+            depth: self.depth + site.depth,
         };
         Self::all(code.body).into_iter().map(copied).collect()
     }
