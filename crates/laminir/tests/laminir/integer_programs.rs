@@ -100,14 +100,43 @@ impl Generator {
         (self.values, self.slots) = (self.fresh(&signature.inputs), Vec::new());
         line!(self, "func.func {head}({}) -> ({}) {{", declared(&self.values), signature.results.join(", "));
         for _ in 0..self.random.usize(2..8) {
-            match self.random.u8(..6) {
-                0 => self.diamond(),
-                1 => self.branch_loop(),
+            match self.random.u8(..12) {
+                0 | 1 => self.diamond(),
+                2 | 3 => self.branch_loop(),
+                4 => self.switch(),
+                5 if !signature.inputs.is_empty() => self.early_return(&signature.results),
                 _ => self.statements(2),
             }
         }
         let results = self.typed_list(&signature.results);
         line!(self, "return {results}\n}}");
+    }
+
+    fn early_return(&mut self, types: &[&'static str]) {
+        let (condition, id) = (self.condition(), self.names);
+        line!(self, "cf.cond_br {condition}, ^leave{id}, ^stay{id}\n^leave{id}:");
+        let results = self.scoped(0, &[], types);
+        line!(self, "return {results}\n^stay{id}:");
+    }
+
+    /// A value from 0 to 3.
+    fn small(&mut self, ty: &'static str) -> String {
+        let (value, mask) = (self.value(ty), self.constant(3, ty));
+        self.emit(format!("arith.andi {value}, {mask} : {ty}"))
+    }
+
+    /// Two of its edges lead to one block, with different values.
+    fn switch(&mut self) {
+        let (flag, ty, merged) = (self.small("i8"), self.pick(&TYPES), self.name());
+        let (id, first, second) = (self.names, self.typed_list(&[ty]), self.typed_list(&[ty]));
+        line!(
+            self,
+            "cf.switch {flag} : i8, [default: ^join{id}({first}), 0: ^case{id}, 2: ^join{id}({second})]"
+        );
+        line!(self, "^case{id}:");
+        let passed = self.scoped(1, &[], &[ty]);
+        line!(self, "cf.br ^join{id}({passed})\n^join{id}({merged}: {ty}):");
+        self.values.push((merged, ty));
     }
 
     /// Writes statements, and returns a list of values of these types. Nothing that they define stays in scope.
@@ -151,7 +180,7 @@ impl Generator {
     fn statements(&mut self, depth: u32) {
         for _ in 0..self.random.usize(1..5) {
             let ty = self.pick(&TYPES);
-            match self.random.u8(..if depth == 0 { 16 } else { 20 }) {
+            match self.random.u8(..if depth == 0 { 16 } else { 24 }) {
                 0..=5 => self.arithmetic(ty),
                 6 => self.cast(),
                 7 => {
@@ -165,6 +194,10 @@ impl Generator {
                     line!(self, "vector.print {value} : {ty}");
                 }
                 16 | 17 => self.conditional(depth - 1),
+                18 => self.index_switch(depth - 1),
+                19 => self.while_loop(depth - 1),
+                20 => self.region_of_blocks(),
+                21 => self.reduction(ty),
                 _ => self.counted_loop(depth - 1),
             }
         }
@@ -237,6 +270,69 @@ impl Generator {
             line!(self, "scf.yield {yielded}\n{end}");
         }
         self.values.extend(results);
+    }
+
+    fn index_switch(&mut self, depth: u32) {
+        let (index, types) = (self.small("index"), self.types(1..3));
+        let results = self.fresh(&types);
+        line!(self, "{}scf.index_switch {index} -> {}", assigned(&results), types.join(", "));
+        for label in ["case 0", "case 3", "default"] {
+            line!(self, "{label} {{");
+            let yielded = self.scoped(depth, &[], &types);
+            line!(self, "scf.yield {yielded}\n}}");
+        }
+        self.values.extend(results);
+    }
+
+    /// Its two regions take different values, after a counter that goes down.
+    fn while_loop(&mut self, depth: u32) {
+        let [taken, given] = [(); 2].map(|()| [vec!["i8"], self.types(1..3)].concat());
+        let (before, after, results) = (self.fresh(&taken), self.fresh(&given), self.fresh(&given));
+        let (zero, one) = (self.constant(0, "i8"), self.constant(1, "i8"));
+        let mut inits = vec![format!("{} = {}", before[0].0, self.small("i8"))];
+        inits.extend(before[1..].iter().map(|(name, ty)| format!("{name} = {}", self.value(ty))));
+        let signature = format!("({}) -> ({})", taken.join(", "), given.join(", "));
+        line!(self, "{}scf.while ({}) : {signature} {{", assigned(&results), inits.join(", "));
+        let more = self.emit(format!("arith.cmpi sgt, {}, {zero} : i8", before[0].0));
+        let passed = self.scoped(0, &before, &given[1..]).replace(" : ", " : i8, ");
+        line!(self, "scf.condition({more}) {}, {passed}\n}} do {{\n^bb0({}):", before[0].0, declared(&after));
+        let next = self.emit(format!("arith.subi {}, {one} : i8", after[0].0));
+        let passed = self.scoped(depth, &after, &taken[1..]).replace(" : ", " : i8, ");
+        line!(self, "scf.yield {next}, {passed}\n}}");
+        self.values.extend(results);
+    }
+
+    fn region_of_blocks(&mut self) {
+        let types = self.types(1..3);
+        let results = self.fresh(&types);
+        line!(self, "{}scf.execute_region -> ({}) {{", assigned(&results), types.join(", "));
+        let (condition, id) = (self.condition(), self.names);
+        line!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
+        for side in ["left", "right"] {
+            line!(self, "^{side}{id}:");
+            let yielded = self.scoped(0, &[], &types);
+            line!(self, "scf.yield {yielded}");
+        }
+        line!(self, "}}");
+        self.values.extend(results);
+    }
+
+    /// Its body has no effects, as their order would be open.
+    fn reduction(&mut self, ty: &'static str) {
+        let (lower, upper, step) = (self.small("index"), self.small("index"), self.constant(1, "index"));
+        let (init, outer) = (self.value(ty), self.values.len());
+        let [result, counter, a, b] = [(); 4].map(|()| self.name());
+        let bounds = format!("({lower}) to ({upper}) step ({step})");
+        line!(self, "{result} = scf.parallel ({counter}) = {bounds} init ({init}) -> {ty} {{");
+        self.values.push((counter, "index"));
+        self.cast();
+        self.arithmetic(ty);
+        let term = self.value(ty);
+        line!(self, "scf.reduce({term} : {ty}) {{\n^bb0({a}: {ty}, {b}: {ty}):");
+        let sum = self.emit(format!("arith.addi {a}, {b} : {ty}"));
+        line!(self, "scf.reduce.return {sum} : {ty}\n}}\n}}");
+        self.values.truncate(outer);
+        self.values.push((result, ty));
     }
 
     fn counted_loop(&mut self, depth: u32) {

@@ -8,6 +8,7 @@ mod string_programs;
 mod strings;
 mod vector_programs;
 mod vectors;
+mod views;
 
 use laminir::prelude::*;
 
