@@ -27,7 +27,7 @@ enum Task {
     Test,
     /// Check formatting, and compile and lint every target with warnings denied
     Lint,
-    /// Time `laminir opt`, beside mlir-opt where that is installed
+    /// Time `laminir opt`, the interpreter and native code, beside mlir-opt, CPython and clang
     Bench(bench::Options),
 }
 
@@ -44,13 +44,13 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     match task {
         Task::Setup => mlir::setup()?,
         Task::Build => {
-            _ = cargo::build_tool(cargo::Progress::Shown, find_mlir("laminir-native is not built"))?
+            _ = cargo::build_tool(cargo::Progress::Shown, Mlir::find_or_note("laminir-native is not built"))?
         }
         Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
         Task::Test => {
             let mut test = cargo::command("test --workspace");
-            if let Some(mlir) = find_mlir("native code is not tested") {
+            if let Some(mlir) = Mlir::find_or_note("native code is not tested") {
                 mlir.configure(&mut test).args(["--features", cargo::NATIVE_FEATURE]);
             }
             cargo::run(test.args(forwarded))?;
@@ -59,7 +59,7 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
             cargo::run(&mut cargo::command("fmt --all --check"))?;
             cargo::run(&mut cargo::command("check --workspace"))?;
             cargo::run(&mut cargo::command("clippy --workspace --all-targets -- --deny warnings"))?;
-            if let Some(mlir) = find_mlir("the code that needs it is not linted") {
+            if let Some(mlir) = Mlir::find_or_note("the code that needs it is not linted") {
                 let mut clippy =
                     cargo::command("clippy --workspace --all-targets --all-features -- --deny warnings");
                 cargo::run(mlir.configure(&mut clippy))?;
@@ -68,14 +68,6 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
         Task::Bench(options) => bench::run(&options)?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn find_mlir(otherwise: &str) -> Option<Mlir> {
-    let found = Mlir::find();
-    if found.is_none() {
-        eprintln!("note: without MLIR 22, {otherwise}; `cargo xtask setup` installs it");
-    }
-    found
 }
 
 /// Runs `laminir SUBCOMMAND` in the caller's directory, and gives its status.

@@ -32,6 +32,20 @@ impl Mlir {
         })
     }
 
+    /// As [`find`](Self::find), but tells the user what happens `otherwise`.
+    pub fn find_or_note(otherwise: &str) -> Option<Self> {
+        let found = Self::find();
+        if found.is_none() {
+            eprintln!("note: without MLIR 22, {otherwise}; `cargo xtask setup` installs it");
+        }
+        found
+    }
+
+    /// The C compiler of the same LLVM.
+    pub fn clang(&self) -> PathBuf {
+        self.0.join("bin/clang")
+    }
+
     /// Tells the build scripts below `cargo` where it is.
     pub fn configure<'a>(&self, cargo: &'a mut Command) -> &'a mut Command {
         cargo

@@ -1,9 +1,15 @@
-//! What `build` writes, as other programs use it.
+//! `build` and `run --native` as whole processes.
 
+#[path = "../../../crates/laminir/tests/laminir/string_programs.rs"]
+mod string_programs;
+
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-fn laminir(subcommand: &str, input: &str) -> Command {
+use wait4::Wait4;
+
+fn laminir(subcommand: &str, input: impl AsRef<Path>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_laminir-native"));
     command.arg(subcommand).arg(Path::new("tests").join(input));
     command
@@ -87,6 +93,33 @@ fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
         {
             let found = succeeds(Command::new(&program).args([kind, size]).env("LAMINIR_THREADS", threads));
             assert_eq!(found, expected, "{kind} over {size} on {threads} threads");
+        }
+    }
+}
+
+/// To leak even one string in each iteration would take ten times the bound.
+#[test]
+fn ten_million_temporaries_fit_in_bounded_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let (program, output) = (folder.path().join("program"), folder.path().join("output"));
+    succeeds(laminir("build", "temporaries.mlir").arg("-o").arg(&program));
+    let end =
+        Command::new(&program).stdout(fs::File::create(&output).unwrap()).spawn().unwrap().wait4().unwrap();
+    assert!(end.status.success());
+    assert_eq!(fs::read_to_string(output).unwrap(), "206666670\n");
+    assert!(end.rusage.maxrss < 32 << 20, "it took {} bytes", end.rusage.maxrss);
+}
+
+#[test]
+fn random_string_programs_print_what_the_interpreter_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let (written, simplified) = (folder.path().join("written.mlir"), folder.path().join("simplified.mlir"));
+    for seed in 0..std::env::var("LAMINIR_SEEDS").map_or(4, |text| text.parse().unwrap()) {
+        fs::write(&written, string_programs::Generator::program(seed)).unwrap();
+        succeeds(laminir("opt", &written).args(["--string-simplify-builder", "-o"]).arg(&simplified));
+        let expected = succeeds(&mut laminir("run", &written));
+        for file in [&written, &simplified] {
+            assert_eq!(succeeds(laminir("run", file).arg("--native")), expected, "seed {seed}, {file:?}");
         }
     }
 }

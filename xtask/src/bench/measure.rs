@@ -16,6 +16,16 @@ pub(super) struct Measurement {
     pub(super) peak_bytes: u64,
 }
 
+impl Measurement {
+    /// The time and the peak memory, as a table shows them.
+    pub(super) fn cells(self) -> [String; 2] {
+        [
+            format!("{:.1} ms", self.time.as_secs_f64() * 1e3),
+            format!("{} MiB", self.peak_bytes.div_ceil(1 << 20)),
+        ]
+    }
+}
+
 /// The run with the median time for each command. They take turns, so that a busy spell affects all alike.
 pub(super) fn in_turn(commands: &mut [Command], runs: u32) -> Vec<Result<Measurement>> {
     let mut outcomes: Vec<Result<Vec<Measurement>>> = commands.iter().map(|_| Ok(Vec::new())).collect();

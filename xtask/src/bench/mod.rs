@@ -3,6 +3,7 @@
 mod folder;
 mod generated;
 mod measure;
+mod native;
 mod programs;
 mod report;
 mod strings;
@@ -13,6 +14,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 
 use crate::cargo;
+use crate::mlir::Mlir;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -45,7 +47,8 @@ enum Input {
 /// A benchmark with a table of its own. It is given the tool, a scratch folder and the number of runs.
 type Table = fn(&Path, &Path, u32) -> Result<()>;
 
-const TABLES: &[(&str, Table)] = &[("interpreter", programs::interpreter), ("strings", strings::table)];
+const TABLES: &[(&str, Table)] =
+    &[("interpreter", programs::interpreter), ("native", native::table), ("strings", strings::table)];
 
 impl Options {
     fn includes(&self, name: &str) -> bool {
@@ -55,7 +58,7 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
-    let laminir = cargo::build_tool(cargo::Progress::Shown, None)?;
+    let laminir = cargo::build_tool(cargo::Progress::Shown, Mlir::find())?;
     let upstream = find_upstream();
     let scratch = tempfile::tempdir()?;
     let mut failures = 0;

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{measure, report};
 
-const MATRIX_PRODUCT: &str = include_str!("programs/matrix_product.mlir");
+pub(super) const MATRIX_PRODUCT: &str = include_str!("programs/matrix_product.mlir");
 const MATRIX_PRODUCT_PYTHON: &str = include_str!("programs/matrix_product.py");
 
 /// The interpreter beside CPython, on the same loops.

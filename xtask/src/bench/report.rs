@@ -18,10 +18,7 @@ pub(super) fn print_row(name: &str, flags: &str, outcomes: &[Result<Measurement>
         vec![name.to_owned(), if flags.is_empty() { "none".into() } else { format!("`{flags}`") }];
     for outcome in outcomes {
         cells.extend(match outcome {
-            Ok(Measurement { time, peak_bytes }) => [
-                format!("{:.1} ms", time.as_secs_f64() * 1e3),
-                format!("{} MiB", peak_bytes.div_ceil(1 << 20)),
-            ],
+            Ok(measurement) => measurement.cells(),
             Err(error) => {
                 eprintln!("{name}: {error:#}");
                 ["failed".into(), "-".into()]
