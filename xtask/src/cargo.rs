@@ -12,11 +12,15 @@ use crate::mlir::Mlir;
 /// What turns on `laminir-native` and the crates below it.
 pub const NATIVE_FEATURE: &str = "laminir-native-cli/mlir";
 
-/// Whether Cargo lists the crates that it compiles. Errors are always shown.
+/// What the binaries are for. Each is optimized as a whole, which is slow, so only those needed are built.
 #[derive(PartialEq)]
-pub enum Progress {
-    Shown,
-    Hidden,
+pub enum Purpose {
+    /// Every binary is built.
+    Install,
+    /// `laminir-opt` is not built.
+    Measure,
+    /// Nor does Cargo list the crates that it compiles. Errors are still shown.
+    Run,
 }
 
 /// Cargo, with these space-separated arguments.
@@ -48,11 +52,13 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// Builds the release binaries, with `laminir-native` if there is an `mlir`, and gives the path that Cargo
 /// reports for `laminir`.
-pub fn build_tool(progress: Progress, mlir: Option<Mlir>) -> Result<PathBuf> {
+pub fn build_tool(purpose: Purpose, mlir: Option<Mlir>) -> Result<PathBuf> {
     let mut build = command("build --release --package laminir-cli --message-format json-render-diagnostics");
-    build.args((progress == Progress::Hidden).then_some("--quiet"));
+    build.arg("--bin=laminir").args((purpose == Purpose::Install).then_some("--bin=laminir-opt"));
+    build.args((purpose == Purpose::Run).then_some("--quiet"));
     if let Some(mlir) = mlir {
         mlir.configure(&mut build).args(["--package", "laminir-native-cli", "--features", NATIVE_FEATURE]);
+        build.arg("--bin=laminir-native");
     }
     let output = build.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(output.status.success(), "`cargo build` failed");

@@ -44,7 +44,7 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     match task {
         Task::Setup => mlir::setup()?,
         Task::Build => {
-            _ = cargo::build_tool(cargo::Progress::Shown, Mlir::find_or_note("laminir-native is not built"))?
+            _ = cargo::build_tool(cargo::Purpose::Install, Mlir::find_or_note("laminir-native is not built"))?
         }
         Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
@@ -74,7 +74,7 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
     let mut words = arguments.iter().filter_map(|argument| argument.to_str());
     let needs_mlir = words.any(|word| word == "--native" || word.contains("upstream"));
-    let tool = cargo::build_tool(cargo::Progress::Hidden, needs_mlir.then(Mlir::find).flatten())?;
+    let tool = cargo::build_tool(cargo::Purpose::Run, needs_mlir.then(Mlir::find).flatten())?;
     let status = Command::new(&tool).arg(subcommand).args(arguments).status();
     let status = status.with_context(|| format!("cannot start {}", tool.display()))?;
     Ok(match status.code().map(u8::try_from) {

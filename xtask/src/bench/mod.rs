@@ -58,7 +58,7 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
-    let laminir = cargo::build_tool(cargo::Progress::Shown, Mlir::find())?;
+    let laminir = cargo::build_tool(cargo::Purpose::Measure, Mlir::find())?;
     let upstream = find_upstream();
     let scratch = tempfile::tempdir()?;
     let mut failures = 0;
