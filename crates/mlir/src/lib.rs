@@ -2,6 +2,8 @@
 //!
 //! A module crosses as generic text with its locations, so any op can, whichever side knows it.
 //!
+// What follows, the example included, exists only with the feature.
+#![cfg(feature = "mlir")]
 //! ```
 //! # use laminir_framework::Context;
 //! let mut module = Context::default().parse("in.mlir", "%0 = unrealized_conversion_cast to i32")?;
@@ -12,7 +14,6 @@
 //! assert_eq!(module.to_string(), "module {\n}\n");
 //! # Ok::<(), laminir_framework::Diagnostic>(())
 //! ```
-#![cfg(feature = "mlir")]
 
 extern crate laminir_framework as laminir;
 
