@@ -1,4 +1,4 @@
-// Each of ten million iterations makes a builder and four strings, and hands some across a call or a scope.
+// Each of ten million iterations makes a builder and several strings, and hands some across a call or a scope.
 func.func private @twice(%s: !string.str) -> !string.str {
   %b = string.builder %s
   %c = string.append %b, %s
