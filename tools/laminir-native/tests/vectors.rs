@@ -46,7 +46,7 @@ fn instructions(ty: &str, body: &str) -> Vec<String> {
 
 /// Whether an instruction has an operand in memory, other than a constant such as a permutation's control.
 #[cfg(target_arch = "x86_64")]
-fn accesses_data(instruction: &String) -> bool {
+fn accesses_data(instruction: &str) -> bool {
     instruction.replace("(%rip)", "").contains("(%") || instruction.starts_with("push")
 }
 
@@ -61,7 +61,10 @@ fn a_constant_shift_stays_in_registers() {
             let body = format!("%n = arith.constant {amount} : i32\n%r = vector.{op} %v, %n : {ty}, i32");
             let code = instructions(&ty, &body);
             let permutes = code.iter().any(|line| PERMUTATIONS.iter().any(|name| line.starts_with(name)));
-            assert!(permutes && code.len() <= 4 && !code.iter().any(accesses_data), "{body}\n{code:#?}");
+            assert!(
+                permutes && code.len() <= 4 && !code.iter().any(|line| accesses_data(line)),
+                "{body}\n{code:#?}"
+            );
         }
     }
 }
@@ -72,11 +75,11 @@ fn a_constant_shift_stays_in_registers() {
 fn so_does_any_shift_unlike_one_through_a_buffer() {
     let ty = "vector<8xf32>";
     let code = instructions(ty, &format!("%r = vector.shift %v, %k : {ty}, index"));
-    assert!(!code.is_empty() && !code.iter().any(accesses_data), "{code:#?}");
+    assert!(!code.is_empty() && !code.iter().any(|line| accesses_data(line)), "{code:#?}");
     let by_hand = format!(
         "%buffer = memref.alloca() : memref<16xf32>
          affine.vector_store %v, %buffer[0] : memref<16xf32>, {ty}
          %r = vector.load %buffer[%k] : memref<16xf32>, {ty}"
     );
-    assert!(instructions(ty, &by_hand).iter().any(accesses_data));
+    assert!(instructions(ty, &by_hand).iter().any(|line| accesses_data(line)));
 }
