@@ -21,6 +21,19 @@ impl Fallback {
         Self { block, results: copies.iter().flat_map(|&op| rw.results(op)).copied().collect() }
     }
 
+    /// Puts the copy in the place of `ops`, and returns its ops. `results` stand for those of the original.
+    pub fn restore(self, rw: &mut Rewriter, ops: &[Op], results: &[Value]) -> Vec<Op> {
+        let copies = rw.ops(self.block).collect();
+        rw.inline_block(self.block, InsertPoint::Before(ops[0]), &[]);
+        for (&result, copy) in results.iter().zip(self.results) {
+            if rw.contains_value(result) {
+                rw.replace_uses(result, copy);
+            }
+        }
+        rw.erase_all(ops);
+        copies
+    }
+
     /// Puts `ops` in an `affine.if` that runs them if all of `needs` are at least zero, and else the copy. With no
     /// needs, it drops the copy. `results` stand for those of the original, one for one.
     pub fn install(
@@ -36,7 +49,9 @@ impl Fallback {
             return None;
         }
         let is_inside = |body: &Body, user: Op| body.ancestors(user).any(|op| ops.contains(&op));
-        let is_needed = |pair: &(Value, Value)| rw.users(pair.0).any(|user| !is_inside(rw, user));
+        let is_needed = |pair: &(Value, Value)| {
+            rw.contains_value(pair.0) && rw.users(pair.0).any(|user| !is_inside(rw, user))
+        };
         let (results, copies): (Vec<Value>, Vec<Value>) =
             results.iter().copied().zip(self.results).filter(is_needed).unzip();
         rw.focus(ops[0]);

@@ -3,15 +3,20 @@
 extern crate laminir_framework as laminir;
 
 mod copies;
+mod generate;
 mod guard;
 mod memory;
+mod model;
 mod nest;
+mod optimize;
 mod passes;
 mod raise;
 mod recurrence;
+mod schedule;
 mod synthesis;
 
 pub use memory::{Aliases, Arguments, CallFacts, Memory, Touch};
+pub use model::{Model, Obstacle};
 pub use nest::{Access, Dependence, DependenceKind, Distance, Level, LoopAnalysis, Nest, Pairs};
 pub use passes::*;
 pub use recurrence::{Atom, AtomKind, Monomial, Polynomial, Recurrences};

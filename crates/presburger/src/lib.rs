@@ -16,6 +16,7 @@
 //! ```
 
 mod elimination;
+mod generators;
 mod linear;
 mod polyhedron;
 mod program;
@@ -25,6 +26,7 @@ mod set;
 use std::cell::Cell;
 use std::fmt;
 
+pub use generators::Generator;
 pub use linear::Linear;
 pub use polyhedron::{Optimum, Polyhedron};
 pub use program::IntegerProgram;
@@ -55,7 +57,7 @@ impl std::error::Error for Unknown {}
 /// The outcome of a query.
 pub type Answer<T> = Result<T, Unknown>;
 
-/// The work that queries may still do, counted in constraints handled. Ten million take about a second.
+/// The work that queries may still do, counted in constraints handled.
 #[derive(Debug)]
 pub struct Budget(Cell<u64>);
 

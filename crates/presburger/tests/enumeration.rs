@@ -153,3 +153,22 @@ fn limits_give_no_answer_instead_of_a_wrong_one() {
     assert_eq!(thin.is_empty(&Budget::new(3)), Err(Unknown::OutOfBudget));
     assert_eq!(Polyhedron::universe(1).minimum(&x, &budget()), Ok(Optimum::Unbounded));
 }
+
+#[test]
+fn generators_are_inside_and_span_all_points() {
+    for (seed, mut random) in seeds(300) {
+        // Some sides of the cube are left out, so that there are rays and lines too.
+        let rows: Vec<Linear> = (0..random.usize(..7)).map(|_| expression(&mut random, 3)).collect();
+        let set = rows.iter().cloned().fold(Polyhedron::universe(3), Polyhedron::with_non_negative);
+        let all = set.generators(&budget()).unwrap();
+        let holds_at_all = |row: &Linear| {
+            all.iter().all(|own| {
+                row.evaluate(&own.coordinates).unwrap() + row.constant() * (own.denominator - 1) >= 0
+            })
+        };
+        assert!(rows.iter().all(holds_at_all), "seed {seed}");
+        for row in (0..20).map(|_| expression(&mut random, 3)).filter(holds_at_all) {
+            assert_eq!(set.implies(&row, &budget()), Ok(true), "seed {seed}");
+        }
+    }
+}

@@ -27,6 +27,12 @@ impl Pairs {
         Linear::variable(self.parameters + self.source_levels + level)
     }
 
+    /// An expression of the parameters and the levels of the target, in the variables of the pairs. One of the
+    /// source needs no change.
+    pub fn of_target(&self, expression: &Linear) -> Linear {
+        expression.renamed(|at| if at < self.parameters { at } else { at + self.source_levels })
+    }
+
     /// How far the target is ahead of the source at a level that both have.
     pub fn lead(&self, level: usize) -> Linear {
         self.target(level) - self.source(level)

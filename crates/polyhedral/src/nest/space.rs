@@ -81,6 +81,18 @@ impl Space {
                 set.require_non_negative(Linear::variable(position) - inner);
             }
         }
+        self.constrained(extent, set, levels, conditions)
+    }
+
+    /// The part of `set` where all of `conditions` hold.
+    pub fn constrained(
+        &self,
+        extent: &Extent,
+        mut set: Polyhedron,
+        levels: &[Level],
+        conditions: &[Condition],
+    ) -> Polyhedron {
+        let level = self.numbering(levels, 0);
         for condition in conditions {
             let row = self.linear(extent, &condition.polynomial, &level, &mut set);
             if condition.is_equation { set.require_zero(row) } else { set.require_non_negative(row) }

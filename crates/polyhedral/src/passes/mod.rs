@@ -1,11 +1,13 @@
 //! The passes, and what they share.
 
+mod optimize;
 mod print;
 mod raise;
 
 use std::sync::Arc;
 
 use laminir::prelude::*;
+pub use optimize::PolyhedralOptimize;
 pub use print::{PrintDelinearization, PrintDependences};
 pub use raise::RaiseToAffine;
 
@@ -17,6 +19,7 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
         PassInfo::of::<PrintDelinearization>(),
         PassInfo::of::<PrintDependences>(),
         PassInfo::of::<RaiseToAffine>(),
+        PassInfo::of::<PolyhedralOptimize>(),
     ];
     passes.into_iter().fold(context, ContextBuilder::provide)
 }

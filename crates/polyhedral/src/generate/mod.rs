@@ -1,0 +1,221 @@
+//! Turns a model and its schedule back into loops.
+
+mod block;
+mod cells;
+mod copy;
+mod kernel;
+mod overlap;
+mod panel;
+mod scan;
+
+use foldhash::HashSet;
+use laminir::prelude::*;
+use laminir_affine::{self as affine, Applied};
+use laminir_memref as memref;
+use laminir_presburger::{Budget, Linear, Unknown};
+
+use crate::model::{Description, Temporary, working_ops};
+use crate::schedule::{Node, Placement, Schedule};
+use crate::synthesis::{Synthesis, sweep};
+use crate::{Model, Obstacle};
+
+/// The iterations of a statement that are yet to be generated: those where all rows are at least zero.
+#[derive(Clone)]
+struct Piece {
+    statement: usize,
+    rows: Vec<Linear>,
+}
+
+/// A loop over tiles: its variable counts those of `size` values of `dimension`.
+#[derive(Clone, Copy)]
+struct Tile {
+    dimension: usize,
+    size: i64,
+    variable: usize,
+}
+
+/// The variables are the parameters, the dimensions of the schedule, and one for each loop over tiles.
+struct Generator<'a, 'b> {
+    rw: &'a mut Rewriter<'b>,
+    model: &'a Description,
+    placements: Vec<Placement>,
+    synthesis: Synthesis,
+    budget: &'a Budget,
+    /// All the ops that are being replaced.
+    old: HashSet<Op>,
+    temporaries: Vec<Value>,
+    /// What each variable is, if a loop around the insertion point has fixed it.
+    values: Vec<Option<AffineExpr>>,
+    /// What is at least zero there.
+    known: Vec<Linear>,
+    tiles: Vec<Tile>,
+    first_tile: usize,
+}
+
+/// Why there is no code.
+struct Failure(String);
+
+impl From<Unknown> for Failure {
+    fn from(unknown: Unknown) -> Self {
+        Self(unknown.to_string())
+    }
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+/// More than the loops over tiles that can be around a statement, with three variables to spare for questions.
+const MAX_TILES: usize = 24;
+
+impl Model {
+    /// Generates the loops in the order that they had. Values that follow from counters and parameters are computed
+    /// only where something uses them.
+    ///
+    /// # Errors
+    /// If that takes too much work. The loops are then put back as they were.
+    pub fn generate(mut self, rw: &mut Rewriter) -> Result<(), Obstacle> {
+        let (schedule, budget) =
+            (Schedule::original(&self.description), Budget::new(crate::optimize::BUDGET));
+        self.contract(&schedule, &budget);
+        self.generate_as(rw, &schedule, &budget).map_err(|failure| failure.0)
+    }
+
+    /// Leaves one element of each temporary that `schedule` needs no more of.
+    pub(crate) fn contract(&mut self, schedule: &Schedule, budget: &Budget) {
+        let unrolled = schedule.root.in_kernels();
+        for temporary in &mut self.description.temporaries {
+            let is_unrolled = temporary.if_contracted.iter().any(|edge| unrolled.contains(&edge.source));
+            temporary.is_contracted |=
+                !is_unrolled && crate::schedule::is_legal(schedule, &temporary.if_contracted, budget);
+        }
+    }
+
+    /// The error comes with the ops that were put back.
+    pub(crate) fn generate_as(
+        self,
+        rw: &mut Rewriter,
+        schedule: &Schedule,
+        budget: &Budget,
+    ) -> Result<(), (Obstacle, Vec<Op>)> {
+        let (Self { area, description: model }, old) = (&self, working_ops(rw, &self.area));
+        let location = rw.location(area.start);
+        rw.focus(old[0]);
+        let mut synthesis = match generate(rw, model, schedule, &old, budget) {
+            Ok(synthesis) => synthesis,
+            Err(Failure(reason)) => return Err((Obstacle { location, reason }, self.area.restore(rw))),
+        };
+        rw.erase_all(&old);
+        for op in area.ops(rw) {
+            // A block that is not the first may be in a loop that does not free the stack.
+            let entry = rw
+                .parent_region(op)
+                .and_then(|region| rw.entry(region))
+                .filter(|&entry| Some(entry) != rw.block_of(op));
+            match entry {
+                _ if !rw.is::<memref::Alloca>(op) => {}
+                _ if rw.is_dead(op) => _ = rw.erase(op),
+                entry => entry.into_iter().for_each(|entry| rw.move_op(op, InsertPoint::Start(entry))),
+            }
+        }
+        let mut needs: Vec<AffineExpr> = model.needs.iter().map(|need| synthesis.expr(rw, need)).collect();
+        needs.extend(overlap::check(rw, &mut synthesis, &model.apart));
+        let (ops, area) = ([vec![area.start], area.ops(rw), vec![area.end]].concat(), self.area);
+        area.fallback.install(rw, &synthesis, needs, &ops, &area.results);
+        ops.into_iter().rev().for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));
+        Ok(())
+    }
+}
+
+fn generate(
+    rw: &mut Rewriter,
+    model: &Description,
+    schedule: &Schedule,
+    old: &[Op],
+    budget: &Budget,
+) -> Outcome<Synthesis> {
+    let place =
+        |(statement, rows): (_, &Vec<Linear>)| Placement::new(model.parameters.len(), statement, rows);
+    let placements: Option<Vec<_>> = model.statements.iter().zip(&schedule.rows).map(place).collect();
+    let placements = placements.ok_or_else(|| Failure("its schedule leaves gaps".into()))?;
+    let piece = |(statement, placement): (usize, &Placement)| Piece {
+        statement,
+        rows: placement.constraints.clone(),
+    };
+    let pieces: Vec<Piece> = placements.iter().enumerate().map(piece).collect();
+    let first_tile = model.parameters.len() + schedule.rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut generator = Generator {
+        old: old.iter().flat_map(|&op| rw.walk(op)).collect(),
+        rw,
+        model,
+        placements,
+        synthesis: Synthesis::new(model.kinds.clone(), model.anchor),
+        budget,
+        temporaries: Vec::new(),
+        values: vec![None; first_tile + MAX_TILES],
+        known: model.context.half_spaces().collect(),
+        tiles: Vec::new(),
+        first_tile,
+    };
+    generator.temporaries = model.temporaries.iter().map(|temporary| generator.allocate(temporary)).collect();
+    generator.node(&schedule.root, &pieces)?;
+    for (_, &buffer) in
+        model.temporaries.iter().zip(&generator.temporaries).filter(|own| !own.0.is_contracted)
+    {
+        generator.rw.build(memref::Dealloc::new(buffer));
+    }
+    Ok(generator.synthesis)
+}
+
+impl Generator<'_, '_> {
+    fn allocate(&mut self, temporary: &Temporary) -> Value {
+        if temporary.is_contracted {
+            return self.rw.value(memref::Alloca::new(
+                &[],
+                &[],
+                MemRefType::new([], temporary.element).into(),
+            ));
+        }
+        let size = |size| {
+            let size = self.synthesis.expr(self.rw, size);
+            let Applied { map, operands } = self.synthesis.applied(&[size, 0.into()]);
+            self.rw.folded(affine::Max::new(&map, &operands))
+        };
+        let sizes: Vec<Value> = temporary.sizes.iter().map(size).collect();
+        self.rw.value(memref::Alloc::new(
+            &sizes,
+            &[],
+            MemRefType::new(vec![DYNAMIC; sizes.len()], temporary.element).into(),
+        ))
+    }
+
+    fn variable(&self, dimension: usize) -> usize {
+        self.model.parameters.len() + dimension
+    }
+
+    fn node(&mut self, node: &Node, pieces: &[Piece]) -> Outcome {
+        match node {
+            Node::Sequence(children) => children.iter().try_for_each(|child| {
+                let members = child.statements();
+                self.node(
+                    child,
+                    &pieces
+                        .iter()
+                        .filter(|piece| members.contains(&piece.statement))
+                        .cloned()
+                        .collect::<Vec<_>>(),
+                )
+            }),
+            Node::Statement(_) => pieces.iter().try_for_each(|piece| self.statement(piece)),
+            Node::Loop(own) if own.tile == 1 => {
+                self.scan(self.variable(own.dimension), own.is_parallel, pieces, &mut |this, pieces| {
+                    this.node(&own.body, pieces)
+                })
+            }
+            Node::Loop(own) => {
+                self.scan_tiles((own.dimension, own.tile), own.is_parallel, pieces, &mut |this, pieces| {
+                    this.node(&own.body, pieces)
+                })
+            }
+            Node::Kernel(kernel) => self.kernel(kernel, pieces),
+        }
+    }
+}

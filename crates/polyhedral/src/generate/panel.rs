@@ -1,0 +1,148 @@
+//! Copies what all the blocks of one column read into a small buffer, in the order that they read it.
+
+use laminir::prelude::*;
+use laminir_affine::{self as affine, Applied};
+use laminir_memref as memref;
+use laminir_presburger::Linear;
+
+use super::copy::Copies;
+use super::{Generator, Outcome, Piece};
+use crate::model::Reference;
+use crate::schedule::{Kernel, is_panel};
+
+/// The most panels of one kernel, which are all on the stack.
+const MAX_PANELS: usize = 4;
+
+/// A new relation for a read.
+pub(super) struct Panel {
+    pub statement: usize,
+    pub op: Op,
+    pub buffer: Value,
+    pub subscripts: [Linear; 2],
+    /// The buffer has the elements of the iterations where these are at least zero.
+    pub limits: Vec<Linear>,
+}
+
+impl Generator<'_, '_> {
+    pub(super) fn pack(&mut self, kernel: &Kernel, pieces: &[Piece]) -> Outcome<Vec<Panel>> {
+        let mut panels = Vec::new();
+        let mains = pieces
+            .iter()
+            .filter(|piece| kernel.packed.is_some() && kernel.mains.concat().contains(&piece.statement));
+        for (piece, reference) in mains.flat_map(|piece| {
+            self.model.statements[piece.statement].references.iter().map(move |own| (piece, own))
+        }) {
+            if panels.len() < MAX_PANELS
+                && is_panel(reference, &self.placements[piece.statement], &kernel.shape)
+            {
+                panels.extend(self.panel(kernel, piece, reference, pieces)?);
+            }
+        }
+        Ok(panels)
+    }
+
+    fn panel(
+        &mut self,
+        kernel: &Kernel,
+        piece: &Piece,
+        reference: &Reference,
+        pieces: &[Piece],
+    ) -> Outcome<Option<Panel>> {
+        let (&[along, jam, vector], Some(address)) = (&kernel.shape.dimensions()[..], &reference.address)
+        else {
+            return Ok(None);
+        };
+        let ([depth, width], [k, u, v]) = (
+            [along, vector].map(|own| self.tile_of(own)),
+            [along, jam, vector].map(|own| self.variable(own)),
+        );
+        let ties_column_to_depth =
+            |row: &&Linear| row.coefficient(k) != 0 && row.coefficient(v) != 0 && row.coefficient(u) == 0;
+        let limits: Vec<Linear> =
+            piece.rows.iter().filter(ties_column_to_depth).map(|row| self.at_worst(row, width)).collect();
+        // Only an exact shadow is sure to hold no element that the program does not read.
+        let is_exact = piece.rows.iter().all(|row| row.coefficient(u).abs() <= 1);
+        let Some(rows) = self.shadow(&piece.with(&limits).rows, &[k, v])?.filter(|_| is_exact) else {
+            return Ok(None);
+        };
+        for other in pieces {
+            for write in self.model.statements[other.statement]
+                .references
+                .iter()
+                .filter(|own| own.is_write && own.array == reference.array)
+            {
+                if self.may_coincide(
+                    [k, u, v],
+                    (piece.statement, reference, &rows),
+                    (other.statement, write, &other.rows),
+                    &[],
+                )? {
+                    return Ok(None);
+                }
+            }
+        }
+        let ty = MemRefType::new([depth.size, width.size], self.rw.type_of(self.rw.result(reference.op)));
+        let buffer =
+            self.rw.value(memref::Alloca::new(&[], &[], ty.into()).with(memref::Alloca::ALIGNMENT, Some(64)));
+        let subscripts = [Linear::variable(k) - depth.start(), Linear::variable(v) - width.start()];
+        let panel = Panel { statement: piece.statement, op: reference.op, buffer, subscripts, limits };
+        let mut element = |this: &mut Self, pieces: &[Piece]| {
+            let copy = |this: &mut Self| {
+                this.fixing(u, 0.into(), |this| this.bind(piece.statement));
+                let value = this.access(
+                    &this.model.statements[piece.statement],
+                    address,
+                    None,
+                    &mut Copies::default(),
+                );
+                let Applied { map, operands } = this.in_panel(&panel);
+                value
+                    .into_iter()
+                    .for_each(|value| _ = this.rw.build(affine::Store::new(value, buffer, &map, &operands)));
+                Ok(())
+            };
+            this.guarded(&this.gist(pieces[0].rows.clone(), &[])?, Vec::new(), copy).map(drop)
+        };
+        let [outer, inner] =
+            if self.placements[piece.statement].step(reference, vector) == Some(1) { [k, v] } else { [v, k] };
+        self.scan(outer, false, &[Piece { statement: piece.statement, rows }], &mut |this, pieces| {
+            this.scan(inner, false, pieces, &mut element)
+        })?;
+        Ok(Some(panel))
+    }
+
+    /// The subscripts of the current point in `panel`.
+    pub(super) fn in_panel(&mut self, panel: &Panel) -> Applied {
+        let subscripts = panel.subscripts.each_ref().map(|row| self.expr(row));
+        self.synthesis.applied(&subscripts)
+    }
+
+    /// Whether two references may name one element, each at a point of `free` where its rows hold. `also` must hold
+    /// too, in which the variables of the first point are [`twin`](Self::twin)s.
+    pub(super) fn may_coincide(
+        &self,
+        free: impl AsRef<[usize]>,
+        first: (usize, &Reference, &[Linear]),
+        second: (usize, &Reference, &[Linear]),
+        also: &[Linear],
+    ) -> Outcome<bool> {
+        let twinned = |row: &Linear| {
+            row.renamed(|at| free.as_ref().iter().position(|&own| own == at).map_or(at, |at| self.twin(at)))
+        };
+        let (Some(own), Some(theirs)) = (&first.1.place, &second.1.place) else { return Ok(true) };
+        let gaps = own
+            .iter()
+            .zip(theirs)
+            .map(|(a, b)| twinned(&self.placements[first.0].of(a)) - self.placements[second.0].of(b));
+        let rows = gaps
+            .flat_map(|gap| [-&gap, gap])
+            .chain(first.2.iter().map(twinned))
+            .chain(second.2.iter().chain(also).cloned());
+        Ok(!self.is_empty(&rows.collect::<Vec<_>>())?)
+    }
+
+    /// One of the three variables that are kept spare.
+    pub(super) fn twin(&self, number: usize) -> usize {
+        self.values.len() - 1 - number
+    }
+}

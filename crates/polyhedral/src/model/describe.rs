@@ -1,0 +1,317 @@
+//! Reads the statements, the accesses and the dependences from a prepared area.
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+use laminir_memref as memref;
+use laminir_presburger::{Answer, Linear, Polyhedron, Set};
+
+use super::area::{Area, is_control, outline};
+use super::{Address, Description, Edge, Reference, Separation, Statement, expansion, statements};
+use crate::memory::Place;
+use crate::nest::{Condition, Extent};
+use crate::synthesis::{anchor_of, is_affine_counter, is_expressible};
+use crate::{Access, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial};
+
+const MAX_STATEMENTS: usize = 64;
+const MAX_DEPTH: usize = 8;
+
+/// The ops of the area but for its buffers, and for the loads that give its results.
+pub(crate) fn working_ops(body: &Body, area: &Area) -> Vec<Op> {
+    let mut ops = area.ops(body);
+    ops.truncate(ops.iter().rposition(|&op| is_control(body, op)).map_or(0, |last| last + 1));
+    ops.retain(|&op| !body.is::<memref::Alloca>(op));
+    ops
+}
+
+/// `local` are the buffers from before the area that nothing reads after it.
+pub(super) fn describe(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    area: &Area,
+    local: &HashSet<Value>,
+) -> Result<Description, String> {
+    let anchor = anchor_of(rw, area.start).ok_or("it is not in an affine scope")?;
+    let top_ops = |body: &Body| if anchor == area.start { area.ops(body) } else { vec![anchor] };
+    let division = {
+        let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
+        let nest = analysis.nest(&ops).map_err(|unknown| unknown.to_string())?;
+        let separation = Separation::new(&nest, &Extent::new(&analysis.values, top_ops(rw), None, false));
+        statements::divide(rw, &ops, &nest, &separation)
+    };
+    let groups = division.separate(rw, area);
+    let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
+    let top = Extent::new(&analysis.values, top_ops(rw), None, false);
+    let mut nest = analysis.hopeful_nest(&ops).map_err(|unknown| unknown.to_string())?;
+    let mut reader =
+        Reader { body: rw, top: &top, outer_conditions: 0, owners: vec![None; nest.accesses.len()] };
+    let mut description = reader.read(&mut nest, &groups, anchor)?;
+    let separation = Separation::new(&nest, &top);
+    description.apart = separation.pairs(&nest);
+    let is_dead_after = |buffer| {
+        let is_given =
+            |&result: &Value| rw.defining_op(result).is_some_and(|op| rw.operands(op).contains(&buffer));
+        let is_own = rw.defining_op(buffer).is_some_and(|op| area.ops(rw).contains(&op));
+        local.contains(&buffer) || is_own && !area.results.iter().any(is_given)
+    };
+    let owners = std::mem::take(&mut reader.owners);
+    let finished =
+        expansion::expand(&mut nest, &mut description, &owners, &is_dead_after).and_then(|addresses| {
+            for (index, access) in nest.accesses.iter().enumerate() {
+                let Some(owner) = owners[index] else { continue };
+                let reference = reader.reference(
+                    &nest,
+                    access,
+                    &description.statements[owner],
+                    addresses.get(&index).cloned(),
+                );
+                description.statements[owner].references.push(reference);
+            }
+            let all: Vec<usize> = (0..owners.len()).collect();
+            edges(&nest, &description, &owners, &all, &|a, b| separation.may_meet(&nest, a, b))
+        });
+    description.edges = finished.map_err(|unknown| unknown.to_string())?;
+    let values =
+        outline(rw, &ops).into_iter().filter(|&op| !is_control(rw, op)).flat_map(|op| rw.results(op));
+    description.formulas = values.filter_map(|&value| Some((value, reader.formula(value)?))).collect();
+    description.kinds = analysis.values.kinds();
+    Ok(description)
+}
+
+/// The dependences among some accesses, each of which is in the statement that `owners` gives.
+pub(super) fn edges(
+    nest: &Nest,
+    description: &Description,
+    owners: &[Option<usize>],
+    among: &[usize],
+    may_meet: &dyn Fn(&Access, &Access) -> bool,
+) -> Answer<Vec<Edge>> {
+    let (mut edges, mut seen) = (Vec::new(), HashSet::default());
+    for (&from, &to) in among.iter().flat_map(|from| among.iter().map(move |to| (from, to))) {
+        let ((Some(source), Some(target)), a, b) =
+            ((owners[from], owners[to]), &nest.accesses[from], &nest.accesses[to])
+        else {
+            continue;
+        };
+        if !(a.touch.is_write || b.touch.is_write) || !may_meet(a, b) {
+            continue;
+        }
+        let [own, theirs] = [source, target].map(|at| &description.statements[at]);
+        for dependence in nest.between(from, to)? {
+            let is_internal = own.ops == theirs.ops && dependence.level >= own.loops.len();
+            if !is_internal && seen.insert((source, target, dependence.pairs.set.clone())) {
+                edges.push(Edge {
+                    source,
+                    target,
+                    level: dependence.level,
+                    pairs: dependence.pairs,
+                    is_opaque: a.array != b.array,
+                });
+            }
+        }
+    }
+    Ok(edges)
+}
+
+struct Reader<'a> {
+    body: &'a Body,
+    top: &'a Extent<'a>,
+    /// How many of the conditions of each block come from outside the area.
+    outer_conditions: usize,
+    /// The statement of each access.
+    owners: Vec<Option<usize>>,
+}
+
+impl Reader<'_> {
+    fn is_expressible(&self, polynomial: &Polynomial) -> bool {
+        is_expressible(self.top, polynomial, &|value| is_affine_counter(self.body, value))
+    }
+
+    fn formula(&self, value: Value) -> Option<Polynomial> {
+        let (values, ty) = (self.top.values, self.body.type_of(value));
+        let polynomial = values.modulo_width(value).unwrap_or_else(|| values.of(value));
+        let is_itself = polynomial.atoms().any(|atom| values.kind(atom) == AtomKind::Value(value));
+        (ty.is_signless_or_index() && !is_itself && self.is_expressible(&polynomial)).then_some(polynomial)
+    }
+
+    fn read(&mut self, nest: &mut Nest, groups: &[Vec<Op>], anchor: Op) -> Result<Description, String> {
+        let block_of = |op| self.body.block_of(op).ok_or("it is not in a block");
+        let outside = nest.extent.enclosure(block_of(nest.extent.ops[0])?).cases.all.concat();
+        self.outer_conditions = outside.len();
+        let arounds = groups
+            .iter()
+            .map(|group| Ok(nest.extent.enclosure(block_of(group[0])?)))
+            .collect::<Result<Vec<_>, &str>>()?;
+        for condition in arounds.iter().flat_map(|around| around.cases.all.iter().flatten()).chain(&outside) {
+            nest.space.declare(&nest.extent, &condition.polynomial);
+        }
+        nest.find_domains();
+        let mut statements = Vec::new();
+        for (group, around) in groups.iter().zip(arounds) {
+            let is_affine = |condition: &Vec<Condition>| {
+                condition[outside.len()..].iter().all(|own| self.is_expressible(&own.polynomial))
+            };
+            if !around.cases.is_exact || !around.cases.all.iter().all(is_affine) {
+                return Err("a bound or a condition is not affine".into());
+            }
+            if statements.len() + around.cases.all.len() > MAX_STATEMENTS || around.levels.len() > MAX_DEPTH {
+                return Err("it has too many statements, or too many loops around one".into());
+            }
+            for conditions in &around.cases.all {
+                let found = self
+                    .statement(nest, group, &around.levels, conditions)
+                    .map_err(|unknown| unknown.to_string())?;
+                let Some(statement) = found else { continue };
+                for (access, owner) in nest.accesses.iter().zip(&mut self.owners) {
+                    if access.conditions.starts_with(conditions)
+                        && self.body.ancestors(access.op).any(|op| group.contains(&op))
+                    {
+                        *owner = Some(statements.len());
+                    }
+                }
+                statements.push(statement);
+            }
+        }
+        let parameters: Vec<_> =
+            nest.space.parameters.iter().map(|own| Polynomial::term(own.clone(), 1)).collect();
+        if !nest.needs().iter().all(|need| self.is_expressible(need)) {
+            return Err("the shape of an array cannot be checked".into());
+        }
+        let context =
+            nest.domain(&[], &outside).relaxed(nest.budget()).map_err(|unknown| unknown.to_string())?;
+        Ok(Description {
+            anchor,
+            names: parameters.iter().map(|own| self.top.values.display(own)).collect(),
+            parameters,
+            context: context.ok_or("it never runs")?,
+            statements,
+            needs: nest.needs().to_vec(),
+            kinds: Vec::new(),
+            edges: Vec::new(),
+            formulas: HashMap::default(),
+            temporaries: Vec::new(),
+            apart: Vec::new(),
+            parallel: HashSet::default(),
+        })
+    }
+
+    /// `None` if it never runs.
+    fn statement(
+        &self,
+        nest: &Nest,
+        ops: &[Op],
+        levels: &[Level],
+        conditions: &[Condition],
+    ) -> Answer<Option<Statement>> {
+        let own = &conditions[self.outer_conditions..];
+        let exact = nest.space.constrained(
+            &nest.extent,
+            Polyhedron::universe(nest.parameters() + levels.len()),
+            levels,
+            own,
+        );
+        let Some(domain) = exact.relaxed(nest.budget())? else { return Ok(None) };
+        let is_exact =
+            !exact.has_locals() || Set::from(domain.clone()).is_subset(&exact.into(), nest.budget())?;
+        let has_quotient = |own: &&Condition| {
+            own.polynomial
+                .atoms()
+                .any(|atom| matches!(self.top.values.kind(atom), AtomKind::Quotient(..) | AtomKind::Group(_)))
+        };
+        Ok(Some(Statement {
+            ops: ops.to_vec(),
+            loops: levels
+                .iter()
+                .filter_map(|level| if let LoopHead::Op(op) = level.head { Some(op) } else { None })
+                .collect(),
+            counters: levels.iter().map(|level| level.atom).collect(),
+            names: levels.iter().map(|level| self.top.values.atom_name(level.atom)).collect(),
+            domain,
+            tests: own.iter().filter(has_quotient).filter(|_| !is_exact).cloned().collect(),
+            references: Vec::new(),
+        }))
+    }
+
+    /// `temporary` is where it goes instead of to its own memref.
+    fn reference(
+        &self,
+        nest: &Nest,
+        access: &Access,
+        statement: &Statement,
+        temporary: Option<Address>,
+    ) -> Reference {
+        let (values, body) = (self.top.values, self.body);
+        let is_plain = expansion::is_plain_access(body, access.op);
+        let own = || {
+            let Memory::Of(memref) = access.touch.memory else { return None };
+            let subscripts = Place::chain(values, access.op, memref).swap_remove(0).subscripts.into_iter();
+            let known = |own: &Polynomial| {
+                self.is_expressible(own)
+                    && own.atoms().all(|atom| {
+                        nest.extent.is_affine(&atom.into(), &access.levels[..statement.loops.len()])
+                    })
+            };
+            let is_outside = body.defining_op(memref).is_none_or(|op| {
+                !statement.ops.iter().any(|&own| body.ancestors(op).any(|outer| outer == own))
+            });
+            Some(Address::Memref(
+                memref,
+                subscripts
+                    .map(|own| Some(own?.start).filter(known))
+                    .collect::<Option<_>>()
+                    .filter(|_| is_outside)?,
+            ))
+        };
+        let address = temporary.or_else(own).filter(|_| is_plain);
+        let place = |own: &Option<crate::memory::Stretch>| {
+            let mut scratch = Polyhedron::universe(access.domain.variables());
+            let start = &own.as_ref().filter(|own| own.length == 1)?.start;
+            let row = nest.space.linear(
+                &nest.extent,
+                start,
+                &nest.space.numbering(&access.levels, 0),
+                &mut scratch,
+            );
+            (!scratch.has_locals()).then_some(row)
+        };
+        let is_fixed = access.array.is_some_and(|array| nest.arrays[array].depth == 0)
+            && statement.ops.contains(&access.op);
+        let step = |&counter| {
+            let (subscripts, is_contiguous) = match address.as_ref()? {
+                Address::Memref(memref, subscripts) => {
+                    let strides = body.type_of(*memref).as_memref()?.strides_and_offset()?.strides;
+                    (
+                        subscripts,
+                        nest.extent
+                            .is_invariant(*memref)
+                            .then_some(strides.last().is_none_or(|&last| last == 1))?,
+                    )
+                }
+                Address::Temporary(_, subscripts) => (subscripts, true),
+                Address::Mapped(..) => return None,
+            };
+            let change = |own: &Polynomial| {
+                values
+                    .replaced(own, counter, &Polynomial::from(counter).plus(&1.into())?)?
+                    .minus(own)?
+                    .as_constant()
+            };
+            let changes: Vec<i64> = subscripts.iter().map(change).collect::<Option<_>>()?;
+            let (&last, others) = changes.split_last().unwrap_or((&0, &[]));
+            (others.iter().all(|&own| own == 0) && (is_contiguous || last == 0)).then_some(last)
+        };
+        Reference {
+            op: access.op,
+            is_write: access.touch.is_write,
+            array: access.array.unwrap_or(usize::MAX),
+            place: access
+                .subscripts
+                .iter()
+                .map(place)
+                .collect::<Option<Vec<Linear>>>()
+                .filter(|_| is_fixed && address.is_some()),
+            steps: statement.counters.iter().map(step).collect(),
+            address,
+            text: nest.display_place(access),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Gives each iteration its own copy of a scalar, so that the scalar does not tie down the order.
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+use laminir_affine as affine;
+use laminir_memref as memref;
+use laminir_presburger::{Answer, Linear};
+
+use super::describe::edges;
+use super::scalars::{Toucher, Web, webs};
+use super::{Address, Description, Temporary};
+use crate::nest::Array;
+use crate::{Nest, Polynomial};
+
+pub(super) fn is_plain_access(body: &Body, op: Op) -> bool {
+    [affine::Load::kind(), affine::Store::kind(), memref::Load::kind(), memref::Store::kind()]
+        .contains(&body.kind(op))
+}
+
+/// The stack buffers that `run` uses, and that nothing uses after it.
+pub(super) fn unread_after(body: &Body, run: &[Op]) -> HashSet<Value> {
+    let (last, operands) =
+        (run[run.len() - 1], run.iter().flat_map(|&op| body.walk(op)).flat_map(|op| body.operands(op)));
+    let is_local = |&buffer: &Value| {
+        let is_earlier = |user| {
+            body.ancestors(user)
+                .any(|op| body.block_of(op) == body.block_of(last) && !body.is_before(last, op))
+        };
+        body.producer::<memref::Alloca>(buffer)
+            .is_some_and(|own| body.block_of(own.id) == body.block_of(last))
+            && body.users(buffer).all(is_earlier)
+    };
+    operands.copied().collect::<HashSet<_>>().into_iter().filter(is_local).collect()
+}
+
+/// Changes the accesses of `nest` to go to new temporaries, and returns the address of each that does.
+pub(super) fn expand(
+    nest: &mut Nest,
+    description: &mut Description,
+    owners: &[Option<usize>],
+    is_dead_after: &dyn Fn(Value) -> bool,
+) -> Answer<HashMap<usize, Address>> {
+    let (body, mut addresses) = (nest.extent.values.body(), HashMap::default());
+    for array in 0..nest.arrays.len() {
+        let buffer = nest.arrays[array].base;
+        let is_scalar = body.producer::<memref::Alloca>(buffer).is_some()
+            && body.type_of(buffer).element_count() == Some(1);
+        if !is_scalar
+            || body.type_of(buffer).element().is_memref()
+            || !body.users(buffer).all(|user| is_plain_access(body, user))
+            || nest.aliases.escapes(buffer)
+        {
+            continue;
+        }
+        let members: Vec<(usize, usize)> = (0..owners.len())
+            .filter(|&at| nest.accesses[at].array == Some(array))
+            .filter_map(|at| Some((at, owners[at]?)))
+            .collect();
+        let mut touchers: Vec<Toucher> = Vec::new();
+        for &(at, statement) in &members {
+            let (access, ops) = (&nest.accesses[at], &description.statements[statement].ops);
+            if touchers.last().is_none_or(|last| description.statements[last.statement].ops != *ops) {
+                let blocks = body
+                    .ancestors(ops[0])
+                    .filter_map(|op| body.block_of(op))
+                    .take_while(|&block| nest.extent.holds_block(block));
+                let path = blocks.collect::<Vec<_>>().into_iter().rev().collect();
+                touchers.push(Toucher {
+                    statement,
+                    path,
+                    overwrites: access.touch.is_write && ops.contains(&access.op),
+                });
+            }
+        }
+        for web in webs(body, &touchers, !is_dead_after(buffer)) {
+            let is_in_web = |statement: usize| {
+                web.statements
+                    .iter()
+                    .any(|&own| description.statements[own].ops == description.statements[statement].ops)
+            };
+            let own: Vec<usize> =
+                members.iter().filter(|member| is_in_web(member.1)).map(|member| member.0).collect();
+            let neighbours: Vec<usize> =
+                (0..owners.len()).filter(|&at| owners[at].is_some_and(is_in_web)).collect();
+            let dimensions = dimensions(
+                nest,
+                description,
+                &web,
+                own.iter().filter_map(|&at| owners[at]).collect(),
+                &neighbours,
+            )?;
+            for &at in &own {
+                (nest.accesses[at].array, nest.accesses[at].subscripts) =
+                    (Some(nest.arrays.len()), Vec::new());
+            }
+            let element = body.type_of(buffer).element();
+            nest.arrays.push(Array {
+                base: buffer,
+                depth: 0,
+                is_fresh: false,
+                sizes: Vec::new(),
+                failure: None,
+                element,
+            });
+            let if_contracted = edges(nest, description, owners, &own, &|_, _| true)?;
+            let (subscripts, sizes): (Vec<_>, Vec<_>) = dimensions.into_iter().unzip();
+            for &at in &own {
+                nest.accesses[at].subscripts =
+                    subscripts.iter().map(|own: &Polynomial| Some(own.clone().into())).collect();
+                addresses.insert(at, Address::Temporary(description.temporaries.len(), subscripts.clone()));
+            }
+            description.temporaries.push(Temporary {
+                element,
+                is_contracted: sizes.is_empty(),
+                sizes,
+                if_contracted,
+            });
+        }
+    }
+    Ok(addresses)
+}
+
+/// The subscript and the size of each dimension of the temporary of `web`. Only counters that subscript one array
+/// together make dimensions, so that the temporary is no larger than what the program has already.
+fn dimensions(
+    nest: &Nest,
+    description: &Description,
+    web: &Web,
+    statements: Vec<usize>,
+    neighbours: &[usize],
+) -> Answer<Vec<(Polynomial, Polynomial)>> {
+    let (counters, parameters) =
+        (&description.statements[web.statements[0]].counters[..web.depth], nest.parameters());
+    let spanned = |&at: &usize| {
+        let mut levels = Vec::new();
+        for subscript in nest.accesses[at].subscripts.iter().flatten() {
+            let is_new = |level: &usize| {
+                !levels.contains(level) && subscript.start.atoms().any(|atom| atom == counters[*level])
+            };
+            levels.extend((0..web.depth).rfind(is_new));
+        }
+        levels.sort_unstable();
+        levels
+    };
+    let mut dimensions = Vec::new();
+    for level in neighbours.iter().map(spanned).max_by_key(Vec::len).unwrap_or_default() {
+        let place =
+            |at| if at < parameters { Some(at) } else { (at == parameters + level).then_some(parameters) };
+        let shadows = statements.iter().map(|&own| {
+            description.statements[own].domain.rearranged(parameters + 1, place).relaxed(nest.budget())
+        });
+        let shadows: Vec<_> = shadows.collect::<Answer<Vec<_>>>()?.into_iter().flatten().collect();
+        let bound = |sign: i64| {
+            let mut rows = shadows
+                .iter()
+                .flat_map(|shadow| shadow.half_spaces())
+                .filter(|row| row.coefficient(parameters) == sign);
+            let is_common =
+                |row: &Linear| shadows.iter().all(|shadow| shadow.implies(row, nest.budget()) == Ok(true));
+            nest.space.polynomial(&rows.find(is_common)?.without(parameters))
+        };
+        let dimension = || {
+            let (below, last) = (bound(1)?, bound(-1)?);
+            Some((Polynomial::from(counters[level]).plus(&below)?, last.plus(&below)?.plus(&1.into())?))
+        };
+        dimensions.extend(dimension());
+    }
+    Ok(dimensions)
+}

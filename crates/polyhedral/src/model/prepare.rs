@@ -1,0 +1,109 @@
+//! Brings the control ops of an area to one form: `affine.for` with a step of one, and `affine.if`, without results.
+
+use foldhash::HashSet;
+use laminir::prelude::*;
+use laminir_affine::{self as affine, Applied, Inputs};
+use laminir_memref as memref;
+
+use super::area::{Area, is_control, outline};
+
+/// Returns the loops that were parallel.
+pub(super) fn prepare(rw: &mut Rewriter, area: &mut Area) -> HashSet<Op> {
+    let mut parallel = HashSet::default();
+    for op in outline(rw, &area.ops(rw)) {
+        if rw.is::<memref::Alloca>(op) {
+            rw.move_op(op, InsertPoint::After(area.start));
+        } else if let Some(own) = rw.cast::<affine::Parallel>(op).filter(|_| is_control(rw, op)) {
+            parallel.extend(serialize(rw, &own).into_iter().flatten());
+        } else if is_control(rw, op) && !rw.results(op).is_empty() {
+            demote(rw, area, op);
+        }
+    }
+    outline(rw, &area.ops(rw)).into_iter().for_each(|op| _ = normalize_step(rw, op));
+    parallel
+}
+
+fn serialize(rw: &mut Rewriter, op: &View<affine::Parallel>) -> Option<Vec<Op>> {
+    let ((lower_operands, upper_operands), mut loops, mut counters) =
+        (op.bound_operands(), Vec::new(), Vec::new());
+    rw.focus(op);
+    for ((lower, upper), &step) in op.bounds().zip(&op.steps) {
+        let new = rw.build(affine::For::new(&lower, lower_operands, &upper, upper_operands, step, &[], &[]));
+        let end = rw.block(rw.regions(new)[0], &[Type::INDEX], |rw, counter| {
+            counters.push(counter[0]);
+            rw.build(affine::Yield::new(&[]))
+        });
+        rw.go_to(InsertPoint::Before(end));
+        loops.push(new);
+    }
+    rw.splice_block(rw.entry(op.body)?, rw.insertion_point(), &counters);
+    rw.erase(op);
+    Some(loops)
+}
+
+/// A buffer for one value, at the start of the area.
+pub(super) fn scalar(rw: &mut Rewriter, area: &Area, ty: Type) -> Value {
+    rw.at(InsertPoint::After(area.start), |rw| {
+        rw.value(memref::Alloca::new(&[], &[], MemRefType::new([], ty).into()))
+    })
+}
+
+pub(super) fn store(rw: &mut Rewriter, point: InsertPoint, value: Value, scalar: Value) -> Op {
+    rw.at(point, |rw| rw.build(affine::Store::new(value, scalar, &AffineMap::new(0, 0, []), &[])))
+}
+
+pub(super) fn load(rw: &mut Rewriter, point: InsertPoint, scalar: Value) -> Value {
+    rw.at(point, |rw| rw.value(affine::Load::new(scalar, &AffineMap::new(0, 0, []), &[])))
+}
+
+/// Passes through memory what `op` carries and gives.
+fn demote(rw: &mut Rewriter, area: &mut Area, op: Op) {
+    let blocks: Vec<Block> = rw.regions(op).iter().filter_map(|&region| rw.entry(region)).collect();
+    let (results, mut received) = (rw.results(op).to_vec(), Vec::new());
+    rw.focus(op);
+    for (at, &result) in results.iter().enumerate() {
+        let cell = scalar(rw, area, rw.type_of(result));
+        if let Some(own) = rw.cast::<affine::For>(op) {
+            store(rw, InsertPoint::Before(op), own.inits[at], cell);
+            let (argument, current) =
+                (rw.arguments(blocks[0])[at + 1], load(rw, InsertPoint::Start(blocks[0]), cell));
+            rw.replace_uses(argument, current);
+            received.push(argument);
+        }
+        for end in blocks.iter().filter_map(|&block| rw.last_op(block)).collect::<Vec<_>>() {
+            store(rw, InsertPoint::Before(end), rw.operands(end)[at], cell);
+        }
+        let last = load(rw, InsertPoint::After(op), cell);
+        rw.replace_uses(result, last);
+        area.results.iter_mut().filter(|own| **own == result).for_each(|own| *own = last);
+    }
+    rw.erase_received(&[received, results].concat());
+}
+
+fn normalize_step(rw: &mut Rewriter, op: Op) -> Option<()> {
+    let own = rw.cast::<affine::For>(op).filter(|own| own.step > 1 && own.lower_map.results().len() == 1)?;
+    let (block, mut inputs) = (rw.entry(own.body)?, Inputs::default());
+    let first = inputs.import(own.lower_map, &own.lower_operands).pop()?;
+    let trips: Vec<_> = inputs
+        .import(own.upper_map, &own.upper_operands)
+        .iter()
+        .map(|end| (end - &first).ceil_div(own.step))
+        .collect();
+    let Applied { map, operands } = inputs.finish(trips);
+    let zero = AffineMap::constant(0);
+    let lowered = rw.copy_of(&own).with(affine::For::LOWER_MAP, &zero).with(affine::For::LOWER_OPERANDS, &[]);
+    rw.update(
+        op,
+        lowered
+            .with(affine::For::UPPER_MAP, &map)
+            .with(affine::For::UPPER_OPERANDS, &operands)
+            .with(affine::For::STEP, 1),
+    );
+
+    let (counter, mut inputs) = (rw.arguments(block)[0], Inputs::default());
+    let value =
+        inputs.import(own.lower_map, &own.lower_operands).pop()? + inputs.leaf(counter, false) * own.step;
+    let Applied { map, operands } = inputs.finish([value]);
+    let apply = rw.at(InsertPoint::Start(block), |rw| rw.build(affine::Apply::new(&map, &operands)));
+    rw.replace_uses_where(counter, rw.result(apply), |_, user| user.op != apply)
+}

@@ -1,0 +1,124 @@
+//! Finds the parts of a body that have static control, and gives each the best schedule that is found.
+
+use laminir::prelude::*;
+use laminir_affine as affine;
+use laminir_presburger::Budget;
+
+use crate::model::{is_control, obstacle, run_from, tighten};
+use crate::schedule::{is_legal, mark_parallel, search};
+use crate::synthesis::sweep;
+use crate::{Aliases, CallFacts, Model, Obstacle};
+
+/// The work that scheduling one model, and again generating it, may do.
+pub(crate) const BUDGET: u64 = 12_000_000;
+
+pub(crate) struct Optimizer<'a> {
+    pub facts: &'a CallFacts,
+    /// Gathers the models and their schedules, if those are wanted.
+    pub listing: Option<String>,
+}
+
+impl Optimizer<'_> {
+    pub fn run(&mut self, rw: &mut Rewriter) {
+        let fallbacks = crate::raise::raise(rw, None);
+        let mut pending: Vec<Op> = vec![rw.root()];
+        while let Some(owner) = pending.pop() {
+            let regions = rw.regions(owner).iter().filter(|region| !fallbacks.contains(region));
+            let mut inner = Vec::new();
+            for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
+                self.block(rw, block, &mut inner);
+            }
+            pending.extend(inner.into_iter().rev());
+        }
+        if rw.has_edited() {
+            sweep(rw, rw.root());
+        }
+    }
+
+    /// Adds to `inner` the ops that are to be looked into instead.
+    fn block(&mut self, rw: &mut Rewriter, block: Block, inner: &mut Vec<Op>) {
+        let mut next = rw.first_op(block);
+        while let Some(op) = next {
+            next = rw.next_op(op);
+            if !is_control(rw, op) || rw.is::<affine::If>(op) {
+                inner.extend((!rw.regions(op).is_empty()).then_some(op));
+                continue;
+            }
+            let aliases = Aliases::new(rw, self.facts);
+            if let Some((culprit, reason)) = obstacle(rw, &aliases, op) {
+                let name = rw.kind(culprit).name();
+                remark(rw, rw.location(op), format_args!("not modelled, because of '{name}': {reason}"));
+                inner.push(op);
+                continue;
+            }
+            let run = run_from(rw, &aliases, op);
+            next = rw.next_op(run[run.len() - 1]);
+            let run = tighten(rw, &run);
+            self.optimize(rw, &run, inner);
+        }
+    }
+
+    fn optimize(&mut self, rw: &mut Rewriter, run: &[Op], inner: &mut Vec<Op>) {
+        let location = rw.location(run[0]);
+        let (Obstacle { location, reason }, ops) =
+            match Model::of_run(rw, self.facts, run).and_then(|model| self.schedule(rw, model)) {
+                Ok(outcome) => return remark(rw, location, outcome),
+                Err(failure) => failure,
+            };
+        if let [only] = ops[..] {
+            remark(rw, location, format_args!("not optimized: {reason}"));
+            return inner.push(only);
+        }
+        // One of the loops may be all that is in the way.
+        for op in ops {
+            if is_control(rw, op) {
+                self.optimize(rw, &[op], inner);
+            }
+        }
+    }
+
+    /// Returns what was done.
+    fn schedule(&mut self, rw: &mut Rewriter, mut model: Model) -> Result<String, (Obstacle, Vec<Op>)> {
+        let (budget, description) = (Budget::new(BUDGET), &model.description);
+        let mut schedule = search(rw, description, &budget);
+        // Loops that are parallel already gain nothing from being marked.
+        if mark_parallel(&mut schedule, &description.edges, &budget) && description.parallel.is_empty() {
+            schedule.gains.push("made parallel".into());
+        }
+        if let Some(listing) = &mut self.listing {
+            *listing += &format!("{model}{}", schedule.display(description));
+        }
+        if !is_legal(&schedule, &description.edges, &budget) {
+            let reason = if budget.left() == 0 {
+                "the analysis ran out of its budget"
+            } else {
+                "the schedule could not be proved right"
+            };
+            return Err((
+                Obstacle { location: rw.location(model.area.start), reason: reason.into() },
+                model.area.restore(rw),
+            ));
+        } else if schedule.gains.is_empty() {
+            model.abandon(rw);
+            return Ok("left alone: no gain is expected from an order that the dependences allow".into());
+        }
+        model.contract(&schedule, &budget);
+        let checks = [(model.description.apart.len(), "overlap"), (model.description.needs.len(), "shapes")];
+        let mut done = Vec::new();
+        schedule.gains.iter().for_each(|gain| done.extend((!done.contains(gain)).then(|| gain.clone())));
+        done.extend(
+            checks
+                .iter()
+                .filter(|check| check.0 > 0)
+                .map(|check| format!("under a run-time check of {}", check.1)),
+        );
+        model.generate_as(rw, &schedule, &Budget::new(BUDGET))?;
+        Ok(format!("optimized: {}", done.join("; ")))
+    }
+}
+
+fn remark(rw: &mut Rewriter, location: Location, text: impl std::fmt::Display) {
+    if rw.context().wants_remarks() {
+        rw.emit(Diagnostic::new(Severity::Remark, location, text));
+    }
+}

@@ -1,0 +1,48 @@
+//! `--polyhedral-optimize`.
+//!
+//! ```text
+//! for i, j, k:                        parallel for tiles of i:
+//!   C[i][j] += A[i][k] * B[k][j]        for tiles of k, blocks of j:
+//!                               ==>       pack B
+//!                                         for blocks of i:
+//!                                           for k: 4 x 4 vectors of C, in registers
+//! ```
+
+use std::sync::Arc;
+
+use laminir::prelude::*;
+
+use crate::optimize::Optimizer;
+use crate::{Arguments, CallFacts};
+
+/// Reschedules loop nests for the caches, the registers, the vector units and the threads. Results stay the same to
+/// the bit. It takes nothing for granted about arguments: it proves that they do not overlap, or tests that at run
+/// time.
+#[derive(Default)]
+pub struct PolyhedralOptimize {
+    print_schedule: bool,
+}
+
+impl Pass for PolyhedralOptimize {
+    const NAME: &str = "polyhedral-optimize";
+    const SUMMARY: &str = "Reschedule, tile, vectorize and parallelize loop nests";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn options(&mut self, options: &mut Options) {
+        options.add("print-schedule", "Show each model and its schedule", &mut self.print_schedule);
+    }
+
+    fn survey(&self, module: &Body) -> Option<Survey> {
+        Some(Arc::new(CallFacts::new(module, Arguments::MayOverlap)))
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let facts = super::facts(cx);
+        let mut optimizer = Optimizer { facts: &facts, listing: self.print_schedule.then(String::new) };
+        cx.rewrite(|rw| optimizer.run(rw));
+        if let Some(listing) = optimizer.listing.filter(|listing| !listing.is_empty()) {
+            cx.print(&format!("// @{}\n{listing}", cx.symbol_name(cx.root()).unwrap_or_default()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,232 @@
+//! The cycles that one point of a band is expected to take, on a core with wide vectors.
+
+use laminir::prelude::*;
+
+use super::{KernelShape, Placement};
+use crate::memory::element_bytes;
+use crate::model::{Reference, Statement};
+
+/// The size of a vector register, and of a cache line.
+const LINE: i64 = 64;
+/// The vector registers that accumulators may take.
+const ACCUMULATORS: i64 = 16;
+/// What bringing in one cache line costs.
+const MISS: f64 = 4.0;
+
+/// The work of some statements at one point.
+pub(super) struct Work<'a> {
+    /// No two are the same.
+    references: Vec<(&'a Reference, &'a Placement)>,
+    bytes: i64,
+    quick_ops: f64,
+    slow_ops: f64,
+    /// Whether each access is a load or a store at a known place.
+    pub is_plain: bool,
+    /// Whether each op has a form for vectors too.
+    pub is_elementwise: bool,
+}
+
+/// How a loop ties its iterations together.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Chain {
+    None,
+    Tied,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(body: &Body, members: &[(&'a Statement, &'a Placement)]) -> Self {
+        let mut work = Self {
+            references: Vec::new(),
+            bytes: 1,
+            quick_ops: 0.0,
+            slow_ops: 0.0,
+            is_plain: true,
+            is_elementwise: true,
+        };
+        for &(statement, placement) in members {
+            work.is_plain &= statement.tests.is_empty();
+            for reference in &statement.references {
+                let key = |own: &Reference, at: &Placement| {
+                    (
+                        own.array,
+                        own.is_write,
+                        own.place.iter().flatten().map(|row| at.of(row)).collect::<Vec<_>>(),
+                    )
+                };
+                if !work.references.iter().any(|&(other, at)| key(other, at) == key(reference, placement)) {
+                    work.references.push((reference, placement));
+                }
+                work.is_plain &= reference.place.is_some();
+            }
+            for &op in &statement.ops {
+                let is_access = statement.references.iter().any(|reference| reference.op == op);
+                let data = body.results(op).iter().chain(if is_access && !body.results(op).is_empty() {
+                    &[]
+                } else if is_access {
+                    &body.operands(op)[..1]
+                } else {
+                    body.operands(op)
+                });
+                for ty in data.map(|&value| body.type_of(value)) {
+                    let bytes = element_bytes(ty).filter(|&bytes| ty.width().is_some() && bytes <= 8);
+                    // Vectors of other widths are laid out in memory differently from as many elements.
+                    work.is_elementwise &=
+                        bytes.is_some_and(|bytes| !is_access || ty.width() == Some(8 * bytes as u32));
+                    work.bytes = work.bytes.max(bytes.unwrap_or(8));
+                }
+                let name = body.kind(op).name();
+                work.is_elementwise &= is_access
+                    || body.kind(op).has(Trait::Elementwise)
+                        && body.is_effect_free(op)
+                        && (!name.starts_with("math.") || is_exact_math(name));
+                let count = if is_access { 0.0 } else { body.walk(op).count() as f64 };
+                if name.contains("div") || name.contains("rem") || name.starts_with("math.") {
+                    work.slow_ops += count
+                } else {
+                    work.quick_ops += count
+                }
+            }
+        }
+        work
+    }
+
+    pub fn lanes(&self) -> i64 {
+        (LINE / self.bytes).min(16)
+    }
+
+    fn steps(&self, dimension: usize) -> impl Iterator<Item = (&Reference, Option<i64>)> {
+        self.references
+            .iter()
+            .map(move |&(reference, placement)| (reference, placement.step(reference, dimension)))
+    }
+
+    /// Whether each access either stays or goes to the next element along `dimension`.
+    pub fn is_contiguous(&self, dimension: usize) -> bool {
+        self.steps(dimension).all(|(_, step)| matches!(step, Some(0 | 1)))
+    }
+
+    /// Whether some access jumps along `inner`, and would not along `outer`.
+    pub fn is_transposed(&self, outer: usize, inner: usize) -> bool {
+        let is_near = |step: Option<i64>| step.is_some_and(|step| step.abs() * self.bytes < LINE);
+        self.steps(outer)
+            .zip(self.steps(inner))
+            .any(|((_, across), (_, along))| is_near(across) && across != Some(0) && !is_near(along))
+    }
+
+    /// Whether an operand is used by each copy of `shape`, and so is worth packing.
+    pub fn has_panel(&self, shape: &KernelShape) -> bool {
+        self.references.iter().any(|&(reference, placement)| is_panel(reference, placement, shape))
+    }
+
+    /// The shape that has these dimensions, and fills the registers.
+    pub fn shape(&self, along: usize, jam: Option<usize>, vector: Option<usize>) -> KernelShape {
+        let accumulators =
+            self.steps(along).filter(|(reference, step)| reference.is_write && *step == Some(0)).count()
+                as i64;
+        let is_small = self.quick_ops + self.slow_ops <= 12.0;
+        let copies = if vector.is_none() && is_small && accumulators <= 1 { 8 } else { 4 };
+        let mut shape = KernelShape {
+            along,
+            jam: jam.map(|own| (own, copies)),
+            vector: vector.map(|own| (own, 1)),
+            lanes: self.lanes(),
+        };
+        let is_loaded = |&(reference, placement): &(&Reference, &Placement)| {
+            vector.is_none_or(|own| matches!(placement.step(reference, own), Some(0 | 1)))
+                || is_panel(reference, placement, &shape)
+        };
+        if is_small && accumulators > 0 && self.references.iter().all(is_loaded) {
+            let columns = (ACCUMULATORS / accumulators / if jam.is_some() { copies } else { 4 }).max(1);
+            shape.vector = vector.map(|own| (own, 1 << columns.ilog2()));
+        }
+        shape
+    }
+
+    /// With `dimension` as the innermost loop, left to a later vectorizer.
+    pub fn plain_cost(&self, dimension: usize, chain: Chain) -> f64 {
+        let shape = KernelShape { along: dimension, jam: None, vector: None, lanes: 1 };
+        let is_contiguous = self.steps(dimension).all(|(_, step)| matches!(step, Some(-1..=1)));
+        let lanes = if chain == Chain::None && is_contiguous && self.is_elementwise {
+            self.lanes() as f64 / 2.0
+        } else {
+            1.0
+        };
+        let (issue, misses) = self.iteration(&shape);
+        (issue / lanes).max(self.latency(dimension, chain)) + misses
+    }
+
+    pub fn kernel_cost(&self, shape: &KernelShape, chain: Chain) -> f64 {
+        let (issue, misses) = self.iteration(shape);
+        let points = shape.jam.map_or(1, |own| own.1) * shape.vector.map_or(1, |own| own.1 * shape.lanes);
+        (issue.max(self.latency(shape.along, chain)) + misses) / points as f64
+    }
+
+    fn latency(&self, along: usize, chain: Chain) -> f64 {
+        let is_reduction = self.steps(along).any(|(reference, step)| reference.is_write && step == Some(0))
+            && self.quick_ops <= 6.0;
+        match chain {
+            Chain::None => 0.0,
+            Chain::Tied if is_reduction => 4.0,
+            Chain::Tied => 8.0 + 1.5 * self.quick_ops + 14.0 * self.slow_ops,
+        }
+    }
+
+    /// The cycles that one iteration of a block takes to issue, and to wait for the caches.
+    fn iteration(&self, shape: &KernelShape) -> (f64, f64) {
+        let (copies, columns) =
+            (shape.jam.map_or(1, |own| own.1) as f64, shape.vector.map_or(1, |own| own.1) as f64);
+        let (lanes, mut memory, mut lines) = (shape.lanes as f64, 0.0, 0.0);
+        let share = |step: Option<i64>| {
+            step.map_or(1.0, |step| (step.abs() as f64 * self.bytes as f64 / LINE as f64).min(1.0))
+        };
+        for &(reference, placement) in &self.references {
+            let step =
+                |own: Option<(usize, i64)>| own.map_or(Some(0), |own| placement.step(reference, own.0));
+            let (along, across, within) =
+                (placement.step(reference, shape.along), step(shape.jam), step(shape.vector));
+            let (rows, is_packed) =
+                (if across == Some(0) { 1.0 } else { copies }, is_panel(reference, placement, shape));
+            let (ops, touched) = match within {
+                _ if along == Some(0) => continue,
+                Some(0) => (0.5, 1.0),
+                _ if is_packed => (columns, 0.0),
+                Some(1) => (columns, columns),
+                _ => (columns * lanes * 0.75, columns * lanes * share(within)),
+            };
+            memory += rows * ops * if reference.is_write { 2.0 } else { 1.0 };
+            // Neighbours in one array mostly share their lines.
+            let sharers = self
+                .references
+                .iter()
+                .filter(|other| {
+                    other.0.array == reference.array && other.1.step(other.0, shape.along) == along
+                })
+                .count();
+            lines += (rows * share(across)).max(1.0) * touched * share(along) / sharers as f64;
+        }
+        let slow = if shape.vector.is_some() { 10.0 } else { 5.0 };
+        (f64::max(memory, copies * columns * (self.quick_ops * 0.5 + self.slow_ops * slow)), lines * MISS)
+    }
+}
+
+/// Whether all the copies of a block read the same vectors, which change with each iteration.
+pub(crate) fn is_panel(reference: &Reference, placement: &Placement, shape: &KernelShape) -> bool {
+    let stays = |dimension| placement.step(reference, dimension) == Some(0);
+    let (Some((jam, _)), Some((vector, _))) = (shape.jam, shape.vector) else { return false };
+    !reference.is_write && stays(jam) && !stays(vector) && !stays(shape.along)
+}
+
+/// Whether a vector of the op gives what each lane would alone, with no library in between.
+fn is_exact_math(name: &str) -> bool {
+    [
+        "math.sqrt",
+        "math.absf",
+        "math.absi",
+        "math.copysign",
+        "math.fma",
+        "math.floor",
+        "math.ceil",
+        "math.trunc",
+    ]
+    .contains(&name)
+}

@@ -1,0 +1,244 @@
+//! Orders and tiles the loops of one band, for the registers and the caches.
+
+use std::ops::Range;
+
+use laminir::prelude::*;
+
+use super::check::lanes_are_free;
+use super::cost::{Chain, Work};
+use super::graph::{Graph, among, components};
+use super::{Kernel, KernelShape, Node, Placement};
+use crate::model::{Description, Edge};
+
+/// A choice must be this much better than a simpler one.
+const MARGIN: f64 = 0.8;
+/// The iterations of a kernel, and the rows of blocks, that one packed panel serves.
+const PANEL_DEPTH: i64 = 128;
+const PANEL_ROWS: i64 = 256;
+/// The rows that a kernel streams through at once.
+const STREAMS: i64 = 8;
+
+pub(super) struct Band<'a> {
+    pub body: &'a Body,
+    pub model: &'a Description,
+    pub graph: Graph<'a>,
+    /// In the order that they have at one point.
+    pub members: Vec<(usize, Placement)>,
+    pub dimensions: Range<usize>,
+    pub edges: &'a [Edge],
+}
+
+/// The loops of `band`, and what they gain.
+pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
+    let (mains, order) = (band.mains(), band.members.iter().map(|member| member.0).collect::<Vec<_>>());
+    let works: Vec<Work> = mains.iter().map(|main| band.work(main)).collect();
+    let among_mains: Vec<Edge> = mains.iter().flat_map(|main| among(band.edges, main)).collect();
+    let chains: Vec<Chain> =
+        band.dimensions.clone().map(|dimension| band.chain(&among_mains, &order, dimension)).collect();
+    let chain = |dimension: usize| chains[dimension - band.dimensions.start];
+    let plain_cost =
+        |dimension| works.iter().map(|work| work.plain_cost(dimension, chain(dimension))).sum::<f64>();
+    let source = band.innermost_of_source(mains[0][0]);
+    let weighted =
+        |&dimension: &usize| plain_cost(dimension) * if dimension == source { MARGIN } else { 1.0 };
+    let inner = band.dimensions.clone().min_by(|a, b| weighted(a).total_cmp(&weighted(b))).unwrap_or(source);
+    let name = |dimension| band.name(mains[0][0], dimension);
+
+    let mut kernels = Vec::new();
+    for shape in band.shapes(&works) {
+        let cost: f64 = works.iter().map(|work| work.kernel_cost(&shape, chain(shape.along))).sum();
+        kernels.extend(
+            (cost < plain_cost(inner) * MARGIN)
+                .then_some((cost / MARGIN.powf(shape.dimensions().len() as f64 / 2.0), shape)),
+        );
+    }
+    kernels.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let kernel = |&(_, shape): &(f64, KernelShape)| {
+        let packed = works.iter().any(|work| work.has_panel(&shape)).then_some(PANEL_DEPTH);
+        let kernel = Kernel { shape, order: order.clone(), mains: mains.clone(), packed };
+        let others = band.dimensions.clone().filter(|own| !shape.dimensions().contains(own));
+        lanes_are_free(band.graph, &kernel, &band.graph.at_point(&among_mains, others)).then_some(kernel)
+    };
+    let mut gains = Vec::from_iter(band.is_skewed().then(|| "skewed".to_owned()));
+    if let Some(kernel) = kernels.iter().find_map(kernel) {
+        let KernelShape { jam, vector, lanes, .. } = kernel.shape;
+        gains.extend(
+            vector.map(|(own, columns)| format!("vectorized along {} by {columns} x {lanes}", name(own))),
+        );
+        gains.extend(jam.map(|(own, copies)| format!("unrolled and jammed along {} by {copies}", name(own))));
+        gains.extend(kernel.packed.map(|_| "tiled, with operands packed".into()));
+        return (band.around_kernel(kernel), gains);
+    }
+    let loops: Vec<usize> = band.dimensions.clone().filter(|&own| own != inner).chain([inner]).collect();
+    let tiles = band.tiles(&works[0], &mains[0], &loops);
+    if inner == source && tiles.is_empty() {
+        gains.clear();
+    }
+    gains.extend((inner != source).then(|| format!("interchanged to put {} innermost", name(inner))));
+    gains.extend((!tiles.is_empty()).then(|| {
+        format!("tiled by {}", tiles.iter().map(|tile| tile.1.to_string()).collect::<Vec<_>>().join(" x "))
+    }));
+    let points = band.points(&order, &loops, band.edges);
+    (tiles.into_iter().rfold(points, |body, (dimension, size)| Node::around(dimension, size, body)), gains)
+}
+
+impl Band<'_> {
+    fn placement(&self, statement: usize) -> &Placement {
+        &self.members.iter().find(|member| member.0 == statement).expect("it is in the band").1
+    }
+
+    fn work(&self, statements: &[usize]) -> Work<'_> {
+        Work::new(
+            self.body,
+            &statements
+                .iter()
+                .map(|&own| (&self.model.statements[own], self.placement(own)))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    fn name(&self, statement: usize, dimension: usize) -> String {
+        self.model.display(&self.model.statements[statement], &self.graph.rows[statement][dimension])
+    }
+
+    fn is_skewed(&self) -> bool {
+        self.members
+            .iter()
+            .any(|member| self.graph.rows[member.0].iter().any(|row| row.terms().nth(1).is_some()))
+    }
+
+    /// The dimension that follows the innermost loop that `statement` had.
+    fn innermost_of_source(&self, statement: usize) -> usize {
+        let counter = self.model.parameters.len() + self.dimensions.end - 1;
+        self.dimensions
+            .clone()
+            .rfind(|&own| self.graph.rows[statement][own].coefficient(counter) != 0)
+            .unwrap_or(self.dimensions.end - 1)
+    }
+
+    /// The statements that have all the dimensions, grouped with those that they share points with.
+    fn mains(&self) -> Vec<Vec<usize>> {
+        let (variables, mut mains) =
+            (self.model.parameters.len() + self.dimensions.end, Vec::<Vec<usize>>::new());
+        for (own, placement) in self
+            .members
+            .iter()
+            .filter(|member| self.model.statements[member.0].loops.len() == self.dimensions.end)
+        {
+            let meets = |&other: &usize| {
+                placement
+                    .domain(variables)
+                    .intersection(&self.placement(other).domain(variables))
+                    .is_empty(self.graph.budget)
+                    != Ok(true)
+            };
+            match mains.iter_mut().find(|main| main.iter().any(meets)) {
+                Some(main) => main.push(*own),
+                None => mains.push(vec![*own]),
+            }
+        }
+        mains
+    }
+
+    /// Whether, as the innermost loop, `dimension` has a cycle of dependences.
+    fn chain(&self, edges: &[Edge], order: &[usize], dimension: usize) -> Chain {
+        let rest = self.graph.at_point(edges, self.dimensions.clone().filter(|&own| own != dimension));
+        let is_tied = rest.iter().any(|edge| edge.source == edge.target)
+            || components(order, &rest, |_| 0).len() < order.len();
+        if is_tied { Chain::Tied } else { Chain::None }
+    }
+
+    /// Of two that cost the same, the one with the later dimensions comes first.
+    fn shapes(&self, works: &[Work]) -> Vec<KernelShape> {
+        let choices = |is_open: bool| {
+            [None].into_iter().chain(self.dimensions.clone().rev().filter(move |_| is_open).map(Some))
+        };
+        let (is_plain, mut shapes) = (
+            works.iter().all(|work| work.is_plain) && !self.edges.iter().any(|edge| edge.is_opaque),
+            Vec::new(),
+        );
+        let is_elementwise =
+            is_plain && works.iter().all(|work| work.is_elementwise && work.lanes() == works[0].lanes());
+        for along in self.dimensions.clone().rev() {
+            for (vector, jam) in
+                choices(is_elementwise).flat_map(|vector| choices(is_plain).map(move |jam| (vector, jam)))
+            {
+                shapes.extend(
+                    (vector != jam && ![vector, jam].contains(&Some(along)))
+                        .then(|| works[0].shape(along, jam, vector)),
+                );
+            }
+        }
+        shapes
+    }
+
+    fn around_kernel(&self, kernel: Kernel) -> Node {
+        let KernelShape { along, jam, vector, .. } = kernel.shape;
+        let is_streaming = vector.is_some_and(|own| self.work(&kernel.mains[0]).is_transposed(own.0, along));
+        let mut tiles: Vec<(usize, i64)> = self
+            .dimensions
+            .clone()
+            .filter(|own| !kernel.shape.dimensions().contains(own))
+            .map(|own| (own, 1))
+            .collect();
+        match (kernel.packed, jam) {
+            (Some(depth), Some((jam, _))) => tiles.extend([(jam, PANEL_ROWS), (along, depth)]),
+            (_, Some(block)) if !is_streaming => tiles.push(block),
+            _ if is_streaming => tiles.extend(jam.into_iter().chain([(along, STREAMS)])),
+            _ => tiles.extend(vector.map(|(own, columns)| (own, columns * kernel.shape.lanes))),
+        }
+        tiles
+            .into_iter()
+            .rfold(Node::Kernel(kernel), |body, (dimension, size)| Node::around(dimension, size, body))
+    }
+
+    /// The sizes of the tiles of plain `loops`, if any pay.
+    fn tiles(&self, work: &Work, main: &[usize], loops: &[usize]) -> Vec<(usize, i64)> {
+        let (inner, outer) = (loops[loops.len() - 1], &loops[..loops.len() - 1]);
+        // Whether an outer loop of the source comes back to all of a large array.
+        let revisits = |&statement: &usize| {
+            let own = &self.model.statements[statement];
+            let stays = |steps: &[Option<i64>]| steps.iter().filter(|&&step| step == Some(0)).count();
+            let mut steps = own.references.iter().map(|reference| &reference.steps[self.dimensions.clone()]);
+            let is_large = |steps: &&[Option<i64>]| stays(steps) == 1 && steps[0] == Some(0);
+            if outer.len() == 1 { steps.all(|own| is_large(&own)) } else { steps.any(|own| is_large(&own)) }
+        };
+        let sizes: &[i64] = match outer.len() {
+            0 => &[],
+            count if main.iter().all(revisits) && work.is_contiguous(inner) => match count {
+                1 => &[64, 1024],
+                2 => &[16, 32, 2048],
+                _ => &[8, 8, 16, 2048],
+            },
+            _ => {
+                let across = outer.iter().rfind(|&&own| work.is_transposed(own, inner));
+                return across.map_or(Vec::new(), |&own| vec![(own, 32), (inner, 32)]);
+            }
+        };
+        loops[loops.len() - sizes.len()..].iter().copied().zip(sizes.iter().copied()).collect()
+    }
+
+    /// Plain loops, in which statements that do not have the same points are distributed where they can be.
+    fn points(&self, statements: &[usize], loops: &[usize], edges: &[Edge]) -> Node {
+        let Some((&dimension, inner)) = loops.split_first() else {
+            return Node::sequence(statements.iter().map(|&own| Node::Statement(own)).collect());
+        };
+        let groups = components(statements, edges, |_| 0);
+        let are_alike = |a: &Vec<usize>, b: &Vec<usize>| {
+            self.placement(a[0]).constraints == self.placement(b[0]).constraints
+        };
+        let child = |groups: &[Vec<usize>]| {
+            let own: Vec<usize> = statements
+                .iter()
+                .copied()
+                .filter(|own| groups.iter().any(|group| group.contains(own)))
+                .collect();
+            Node::around(
+                dimension,
+                1,
+                self.points(&own, inner, &self.graph.within(&among(edges, &own), dimension, 1)),
+            )
+        };
+        Node::sequence(groups.chunk_by(are_alike).map(child).collect())
+    }
+}
