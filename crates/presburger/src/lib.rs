@@ -29,7 +29,7 @@ use std::fmt;
 pub use generators::Generator;
 pub use linear::Linear;
 pub use polyhedron::{Optimum, Polyhedron};
-pub use program::IntegerProgram;
+pub use program::{IntegerProgram, Relaxation};
 pub use relation::Relation;
 pub use set::Set;
 

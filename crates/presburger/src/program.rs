@@ -74,10 +74,8 @@ impl IntegerProgram {
 
     /// The first solution in lexicographic order, if there is any.
     pub fn lexicographic_minimum(&mut self, budget: &Budget) -> Answer<Option<Vec<i64>>> {
-        while self.is_feasible {
-            if let Some(violated) = self.rows.iter().position(|row| row.entries[0] < 0) {
-                self.pivot(violated, budget)?;
-            } else if let Some(row) =
+        while self.is_rationally_feasible(budget)? {
+            if let Some(row) =
                 self.rows[..self.variables].iter().find(|row| row.entries[0] % row.denominator != 0)
             {
                 let mut entries: Vec<i64> =
@@ -91,6 +89,15 @@ impl IntegerProgram {
             }
         }
         Ok(None)
+    }
+
+    fn is_rationally_feasible(&mut self, budget: &Budget) -> Answer<bool> {
+        while let Some(violated) =
+            self.rows.iter().position(|row| row.entries[0] < 0).filter(|_| self.is_feasible)
+        {
+            self.pivot(violated, budget)?;
+        }
+        Ok(self.is_feasible)
     }
 
     /// Makes the row a column, in place of the one that raises the solution least.
@@ -125,5 +132,29 @@ impl IntegerProgram {
             *row = Row::reduced(entries, product(row.denominator, lead))?;
         }
         Ok(())
+    }
+}
+
+/// Constraints on integers of any sign, of which only the rational points are considered. It is for asking many
+/// questions in one context: a copy goes on from the solution that it has.
+#[derive(Clone)]
+pub struct Relaxation(IntegerProgram);
+
+impl Relaxation {
+    /// One with no constraints.
+    pub fn new(variables: usize) -> Self {
+        Self(IntegerProgram::new(variables + 1))
+    }
+
+    /// Adds the constraint `expression >= 0`, and returns whether there may still be an integer point.
+    pub fn require_non_negative(&mut self, expression: &Linear, budget: &Budget) -> Answer<bool> {
+        budget.spend(1 + self.0.rows.len() / 8)?;
+        let mut row = expression.clone();
+        row.check()?;
+        row.divide(row.content().max(1));
+        // Each variable is stated as the difference of its own and of one that all share, both at least zero.
+        let shared = Linear::variable(self.0.variables - 1);
+        self.0.require_non_negative(&row.substituted(|at| Linear::variable(at) - &shared))?;
+        self.0.is_rationally_feasible(budget)
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Generator<'a, '_> {
                     .zip(values)
                     .for_each(|(cell, &value)| cell.value = value)
             };
-            let ([lower, upper], inits) = (this.bounds(along, &steady.rows)?, carried(&lasting));
+            let ([lower, upper], inits) = (this.bounds(along, &steady.rows, &[])?, carried(&lasting));
             let types = this.rw.types_of(&inits);
             let op = this.rw.build(affine::For::new(
                 &lower.map,

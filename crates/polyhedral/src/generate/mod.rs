@@ -12,7 +12,7 @@ use foldhash::HashSet;
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
 use laminir_memref as memref;
-use laminir_presburger::{Budget, Linear, Unknown};
+use laminir_presburger::{Budget, Linear, Relaxation, Unknown};
 
 use crate::model::{Description, Temporary, working_ops};
 use crate::schedule::{Node, Placement, Schedule};
@@ -46,8 +46,8 @@ struct Generator<'a, 'b> {
     temporaries: Vec<Value>,
     /// What each variable is, if a loop around the insertion point has fixed it.
     values: Vec<Option<AffineExpr>>,
-    /// What is at least zero there.
-    known: Vec<Linear>,
+    /// What holds there.
+    context: Relaxation,
     tiles: Vec<Tile>,
     first_tile: usize,
 }
@@ -64,7 +64,7 @@ impl From<Unknown> for Failure {
 type Outcome<T = ()> = Result<T, Failure>;
 
 /// More than the loops over tiles that can be around a statement, with three variables to spare for questions.
-const MAX_TILES: usize = 24;
+const MAX_TILES: usize = 14;
 
 impl Model {
     /// Generates the loops in the order that they had. Values that follow from counters and parameters are computed
@@ -151,12 +151,14 @@ fn generate(
         budget,
         temporaries: Vec::new(),
         values: vec![None; first_tile + MAX_TILES],
-        known: model.context.half_spaces().collect(),
+        context: Relaxation::new(first_tile + MAX_TILES),
         tiles: Vec::new(),
         first_tile,
     };
     generator.temporaries = model.temporaries.iter().map(|temporary| generator.allocate(temporary)).collect();
-    generator.node(&schedule.root, &pieces)?;
+    generator.assuming(&model.context.half_spaces().collect::<Vec<_>>(), |this| {
+        this.node(&schedule.root, &pieces)
+    })?;
     for (_, &buffer) in
         model.temporaries.iter().zip(&generator.temporaries).filter(|own| !own.0.is_contracted)
     {

@@ -2,7 +2,7 @@
 
 use laminir::prelude::*;
 use laminir_affine as affine;
-use laminir_presburger::{Linear, Optimum, Polyhedron};
+use laminir_presburger::{Linear, Polyhedron, Relaxation};
 
 use super::{Failure, Generator, Outcome, Piece, Tile};
 use crate::synthesis::parallel_loop;
@@ -21,28 +21,45 @@ impl<'a, 'b> Generator<'a, 'b> {
         rows.into_iter().cloned().fold(Polyhedron::universe(self.values.len()), Polyhedron::with_non_negative)
     }
 
-    /// Whether `rows` are seen never to hold together here. The test is over the rationals, which is quicker.
-    pub(super) fn is_empty(&self, rows: &[Linear]) -> Outcome<bool> {
-        Ok(self.set(self.known.iter().chain(rows)).rearranged(0, |_| None).relaxed(self.budget)?.is_none())
-    }
-
-    pub(super) fn implies(&self, rows: &[Linear], row: &Linear) -> Outcome<bool> {
-        let is_stronger =
-            |other: &Linear| other.coefficients() == row.coefficients() && other.constant() <= row.constant();
-        Ok(self.known.iter().chain(rows).any(is_stronger) || self.is_empty(&[rows, &[-row - 1]].concat())?)
-    }
-
-    /// `rows` without those that the others, `given` and the context imply. Earlier ones go first.
-    pub(super) fn gist(&self, mut rows: Vec<Linear>, given: &[Linear]) -> Outcome<Vec<Linear>> {
-        let mut at = 0;
-        while at < rows.len() {
-            if self.implies(&[&rows[..at], &rows[at + 1..], given].concat(), &rows[at])? {
-                rows.remove(at);
-            } else {
-                at += 1;
+    /// The context with `rows` added, unless that is seen to be empty.
+    fn narrowed(&self, context: &Relaxation, rows: &[Linear]) -> Outcome<Option<Relaxation>> {
+        let mut context = context.clone();
+        for row in rows {
+            if !context.require_non_negative(row, self.budget)? {
+                return Ok(None);
             }
         }
-        Ok(rows)
+        Ok(Some(context))
+    }
+
+    /// Whether `rows` are seen never to hold together here.
+    pub(super) fn is_empty(&self, rows: &[Linear]) -> Outcome<bool> {
+        Ok(self.narrowed(&self.context, rows)?.is_none())
+    }
+
+    fn implies(&self, context: &Relaxation, row: &Linear) -> Outcome<bool> {
+        Ok(self.narrowed(context, &[-row - 1])?.is_none())
+    }
+
+    /// `rows` without those that the others, `given` and the context imply. Later ones are the first to go.
+    pub(super) fn gist(&self, rows: Vec<Linear>, given: &[Linear]) -> Outcome<Vec<Linear>> {
+        let Some(mut context) = self.narrowed(&self.context, given)? else { return Ok(rows) };
+        // Each row that is kept, with the context of those before it.
+        let mut kept = Vec::<(Linear, Relaxation)>::new();
+        for row in rows {
+            if !self.implies(&context, &row)? {
+                let before = context.clone();
+                context.require_non_negative(&row, self.budget)?;
+                kept.push((row, before));
+            }
+        }
+        let mut later = Vec::from_iter(kept.pop().map(|last| last.0));
+        for (row, before) in kept.into_iter().rev() {
+            if !self.narrowed(&before, &later)?.map_or(Ok(true), |others| self.implies(&others, &row))? {
+                later.insert(0, row);
+            }
+        }
+        Ok(later)
     }
 
     /// What `rows` say of the variables that are fixed, and of `kept`. `None` if they never hold.
@@ -59,18 +76,23 @@ impl<'a, 'b> Generator<'a, 'b> {
     /// Rows that hold in all of `shadows`. A bound on `variable` is loosened until it does.
     fn hull(&self, shadows: &[Vec<Linear>], variable: usize) -> Outcome<Vec<Linear>> {
         let mut hull = Vec::<Linear>::new();
+        let contexts =
+            shadows.iter().map(|rows| self.narrowed(&self.context, rows)).collect::<Outcome<Vec<_>>>()?;
         'rows: for (own, row) in
             shadows.iter().enumerate().flat_map(|(own, rows)| rows.iter().map(move |row| (own, row)))
         {
             let mut row = row.clone();
-            for (_, other) in shadows.iter().enumerate().filter(|other| other.0 != own) {
-                if hull.contains(&row) || self.implies(other, &row)? {
+            for (at, other) in shadows.iter().enumerate().filter(|other| other.0 != own) {
+                if hull.contains(&row)
+                    || contexts[at].as_ref().map_or(Ok(true), |context| self.implies(context, &row))?
+                {
                     continue;
                 }
-                let least = (row.coefficient(variable) != 0)
-                    .then(|| self.set(self.known.iter().chain(other)).minimum(&row, self.budget));
-                let Some(Optimum::Reached(least)) = least.transpose()? else { continue 'rows };
-                row = row - least.min(0);
+                let is_parallel = |own: &&Linear| {
+                    row.coefficient(variable) != 0 && own.coefficients() == row.coefficients()
+                };
+                let Some(looser) = other.iter().find(is_parallel) else { continue 'rows };
+                row = looser.clone();
             }
             hull.extend(Some(row).filter(|row| !hull.contains(row)));
         }
@@ -90,11 +112,12 @@ impl<'a, 'b> Generator<'a, 'b> {
         sum
     }
 
-    pub(super) fn assuming<T>(&mut self, rows: &[Linear], inside: impl FnOnce(&mut Self) -> T) -> T {
-        let before = self.known.len();
-        self.known.extend_from_slice(rows);
+    /// Generates `inside` with `rows` in the context, unless they never hold.
+    pub(super) fn assuming(&mut self, rows: &[Linear], inside: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let Some(narrower) = self.narrowed(&self.context, rows)? else { return Ok(()) };
+        let before = std::mem::replace(&mut self.context, narrower);
         let result = inside(self);
-        self.known.truncate(before);
+        self.context = before;
         result
     }
 
@@ -144,19 +167,58 @@ impl<'a, 'b> Generator<'a, 'b> {
         Ok(Some(self.rw.regions(branch)[1]))
     }
 
-    /// The lower and the upper bounds that `rows` put on `variable`.
-    pub(super) fn bounds(&mut self, variable: usize, rows: &[Linear]) -> Outcome<[affine::Applied; 2]> {
+    /// The lower and the upper bounds that `rows` put on `variable`. A side that has none gets one from `pieces`.
+    pub(super) fn bounds(
+        &mut self,
+        variable: usize,
+        rows: &[Linear],
+        pieces: &[Piece],
+    ) -> Outcome<[affine::Applied; 2]> {
         let mut sides = [Vec::new(), Vec::new()];
-        for row in rows {
-            match (row.coefficient(variable), row.without(variable)) {
-                (factor @ 1.., rest) => sides[0].push(self.expr(&-rest).ceil_div(factor)),
-                (factor, rest) => sides[1].push(self.expr(&rest).floor_div(-factor) + 1),
-            }
-        }
-        if sides.iter().any(Vec::is_empty) {
-            return Err(Failure("statements that share a loop have no bound in common".into()));
+        rows.iter().for_each(|row| {
+            sides[usize::from(row.coefficient(variable) < 0)].push(self.bound(variable, row))
+        });
+        for (side, sign) in sides.iter_mut().zip([1, -1]).filter(|own| own.0.is_empty()) {
+            side.push(self.widest(variable, sign, pieces)?);
         }
         Ok(sides.map(|side| self.synthesis.applied(&side)))
+    }
+
+    fn bound(&mut self, variable: usize, row: &Linear) -> AffineExpr {
+        match (row.coefficient(variable), row.without(variable)) {
+            (factor @ 1.., rest) => self.expr(&-rest).ceil_div(factor),
+            (factor, rest) => self.expr(&rest).floor_div(-factor) + 1,
+        }
+    }
+
+    /// A symbol that is the least lower bound of any of `pieces`, or with a negative `sign` the greatest upper one.
+    fn widest(&mut self, variable: usize, sign: i64, pieces: &[Piece]) -> Outcome<AffineExpr> {
+        let (failure, mut all) =
+            (|| Failure("statements that share a loop have no bound in common".into()), Vec::new());
+        for piece in pieces {
+            let kept = |at| (at < self.model.parameters.len() || at == variable).then_some(at);
+            let Some(shadow) =
+                self.set(&piece.rows).rearranged(self.values.len(), kept).relaxed(self.budget)?
+            else {
+                continue;
+            };
+            let row = shadow
+                .half_spaces()
+                .find(|row| row.coefficient(variable).signum() == sign)
+                .ok_or_else(failure)?;
+            all.push(self.bound(variable, &row));
+        }
+        let affine::Applied { map, operands } = self.synthesis.applied(&all);
+        if map.num_dims() > 0 || all.is_empty() {
+            return Err(failure());
+        }
+        let widest = if sign > 0 {
+            affine::Min::new(&map, &operands).untyped()
+        } else {
+            affine::Max::new(&map, &operands).untyped()
+        };
+        let widest = self.rw.at(InsertPoint::Before(self.synthesis.anchor), |rw| rw.value(widest));
+        Ok(self.synthesis.symbol(widest))
     }
 
     /// A loop over the values that `variable` has in any of `pieces`.
@@ -179,6 +241,10 @@ impl<'a, 'b> Generator<'a, 'b> {
         if live.is_empty() {
             return Ok(());
         }
+        let shadows = shadows
+            .into_iter()
+            .map(|rows| self.gist(simplest_first(rows, variable), &[]))
+            .collect::<Outcome<Vec<_>>>()?;
         let mut rows = self.hull(&shadows, variable)?;
         let only = rows.iter().find(|row| row.coefficient(variable) == 1 && rows.contains(&-*row)).cloned();
         if let Some(only) = only {
@@ -188,12 +254,13 @@ impl<'a, 'b> Generator<'a, 'b> {
                 |this: &mut Self| this.guarded(&rows, Vec::new(), |this| inside(this, &live)).map(drop);
             return self.fixing(variable, value, |this| this.assuming(&equation, inside));
         }
-        // A condition that only says that the loop is not empty goes first.
-        rows.sort_by_key(|row| (row.coefficient(variable) != 0, std::cmp::Reverse(row.terms().count())));
+        if shadows.len() > 1 {
+            rows = self.gist(simplest_first(rows, variable), &[])?;
+        }
         let (bounds, guards): (Vec<_>, Vec<_>) =
-            self.gist(rows, &[])?.into_iter().partition(|row| row.coefficient(variable) != 0);
+            rows.into_iter().partition(|row| row.coefficient(variable) != 0);
         let looped = |this: &mut Self| {
-            let [lower, upper] = this.bounds(variable, &bounds)?;
+            let [lower, upper] = this.bounds(variable, &bounds, &live)?;
             let groups = [&lower, &upper].map(|side| vec![side.map.results().len()]);
             let op = match is_parallel {
                 true => this.rw.build(parallel_loop([lower, upper], groups, vec![1])),
@@ -256,4 +323,10 @@ impl Tile {
     pub fn start(&self) -> Linear {
         Linear::variable(self.variable) * self.size
     }
+}
+
+/// Bounds on `variable` come before conditions, which may only say that its loop is not empty.
+fn simplest_first(mut rows: Vec<Linear>, variable: usize) -> Vec<Linear> {
+    rows.sort_by_key(|row| (row.coefficient(variable) == 0, row.terms().count()));
+    rows
 }
