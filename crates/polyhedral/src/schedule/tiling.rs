@@ -44,8 +44,13 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     let inner = band.dimensions.clone().min_by(|a, b| weighted(a).total_cmp(&weighted(b))).unwrap_or(source);
     let name = |dimension| band.name(mains[0][0], dimension);
 
+    let loops: Vec<usize> = band.dimensions.clone().filter(|&own| own != inner).chain([inner]).collect();
+    let tiles = band.tiles(&works[0], &mains[0], &loops);
+    // Where the plain loop streams through vectors, only the caches are left to gain from, or a panel.
+    let is_stencil = tiles.len() == loops.len() && chain(inner) == Chain::None && works[0].is_contiguous(inner);
+
     let mut kernels = Vec::new();
-    for shape in band.shapes(&works) {
+    for shape in band.shapes(&works).into_iter().filter(|shape| !is_stencil || works[0].has_panel(shape) && !band.is_skewed()) {
         let cost: f64 = works.iter().map(|work| work.kernel_cost(&shape, chain(shape.along))).sum();
         kernels.extend(
             (cost < plain_cost(inner) * MARGIN)
@@ -69,8 +74,6 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
         gains.extend(kernel.packed.map(|_| "tiled, with operands packed".into()));
         return (band.around_kernel(kernel), gains);
     }
-    let loops: Vec<usize> = band.dimensions.clone().filter(|&own| own != inner).chain([inner]).collect();
-    let tiles = band.tiles(&works[0], &mains[0], &loops);
     if inner == source && tiles.is_empty() {
         gains.clear();
     }
@@ -207,8 +210,8 @@ impl Band<'_> {
             0 => &[],
             count if main.iter().all(revisits) && work.is_contiguous(inner) => match count {
                 1 => &[64, 1024],
-                2 => &[16, 32, 2048],
-                _ => &[8, 8, 16, 2048],
+                2 => &[16, 8, 1024],
+                _ => &[8, 4, 8, 1024],
             },
             _ => {
                 let across = outer.iter().rfind(|&&own| work.is_transposed(own, inner));
