@@ -4,6 +4,8 @@ mod affine_maps;
 mod general_passes;
 mod integer_programs;
 mod interpreter;
+mod kernel_programs;
+mod polyhedral;
 mod string_programs;
 mod strings;
 mod vector_programs;

@@ -68,13 +68,17 @@ const MAX_TILES: usize = 14;
 
 impl Model {
     /// Generates the loops in the order that they had. Values that follow from counters and parameters are computed
-    /// only where something uses them.
+    /// only where something uses them. Parallel loops stay so if all can be proved to be.
     ///
     /// # Errors
     /// If that takes too much work. The loops are then put back as they were.
     pub fn generate(mut self, rw: &mut Rewriter) -> Result<(), Obstacle> {
-        let (schedule, budget) =
-            (Schedule::original(&self.description), Budget::new(crate::optimize::BUDGET));
+        let budget = Budget::new(crate::optimize::BUDGET);
+        let mut schedule = Schedule::original(&self.description);
+        if !crate::schedule::is_legal(&schedule, &self.description.edges, &budget) {
+            self.description.parallel.clear();
+            schedule = Schedule::original(&self.description);
+        }
         self.contract(&schedule, &budget);
         self.generate_as(rw, &schedule, &budget).map_err(|failure| failure.0)
     }

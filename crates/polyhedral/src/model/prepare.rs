@@ -11,7 +11,9 @@ use super::area::{Area, is_control, outline};
 pub(super) fn prepare(rw: &mut Rewriter, area: &mut Area) -> HashSet<Op> {
     let mut parallel = HashSet::default();
     for op in outline(rw, &area.ops(rw)) {
-        if rw.is::<memref::Alloca>(op) {
+        if !rw.contains(op) {
+            continue;
+        } else if rw.is::<memref::Alloca>(op) {
             rw.move_op(op, InsertPoint::After(area.start));
         } else if let Some(own) = rw.cast::<affine::Parallel>(op).filter(|_| is_control(rw, op)) {
             parallel.extend(serialize(rw, &own).into_iter().flatten());

@@ -47,10 +47,15 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     let loops: Vec<usize> = band.dimensions.clone().filter(|&own| own != inner).chain([inner]).collect();
     let tiles = band.tiles(&works[0], &mains[0], &loops);
     // Where the plain loop streams through vectors, only the caches are left to gain from, or a panel.
-    let is_stencil = tiles.len() == loops.len() && chain(inner) == Chain::None && works[0].is_contiguous(inner);
+    let is_stencil =
+        tiles.len() == loops.len() && chain(inner) == Chain::None && works[0].is_contiguous(inner);
 
     let mut kernels = Vec::new();
-    for shape in band.shapes(&works).into_iter().filter(|shape| !is_stencil || works[0].has_panel(shape) && !band.is_skewed()) {
+    for shape in band
+        .shapes(&works)
+        .into_iter()
+        .filter(|shape| !is_stencil || works[0].has_panel(shape) && !band.is_skewed())
+    {
         let cost: f64 = works.iter().map(|work| work.kernel_cost(&shape, chain(shape.along))).sum();
         kernels.extend(
             (cost < plain_cost(inner) * MARGIN)

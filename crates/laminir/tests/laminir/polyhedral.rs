@@ -1,0 +1,66 @@
+//! `--polyhedral-optimize` on random kernels, and the model as a library.
+
+use laminir::polyhedral::{CallFacts, Model};
+use laminir::prelude::*;
+
+use crate::kernel_programs::Generator;
+use crate::{context, optimized, seeds};
+
+#[test]
+fn random_kernels_print_the_same_once_optimized() {
+    let signs = ["affine.vector_load", "alignment = 64", "affine.parallel", "extract_aligned_pointer"];
+    let (context, mut counts) = (context(), signs.map(|_| 0));
+    for seed in seeds(24) {
+        let text = Generator::program(seed);
+        let expected = Interpreter::default().output_of(&optimized(&context, &text, "")).unwrap();
+        let module = optimized(&context, &text, "polyhedral-optimize");
+        let output = Interpreter::default().output_of(&module).map_err(|error| error.to_string());
+        assert_eq!(output, Ok(expected), "seed {seed}:\n{text}");
+        let kernel = module.nested(module.nested_ops()[0]).unwrap().to_string();
+        counts.iter_mut().zip(signs).for_each(|(count, sign)| *count += usize::from(kernel.contains(sign)));
+    }
+    assert!(counts.iter().all(|&count| count >= 2), "some step hardly happens: {signs:?} {counts:?}");
+}
+
+#[test]
+fn an_access_in_a_parallel_loop_takes_a_new_relation() {
+    let text = "func.func @fill(%A: memref<?x?xi64>, %n: index, %shift: index) {
+          affine.parallel (%i) = (0) to (symbol(%n)) {
+            affine.for %j = 0 to %n {
+              %unused = arith.muli %i, %n : index
+              %sum = affine.apply affine_map<(i, j) -> (i * 10 + j)>(%i, %j)
+              %x = arith.index_cast %sum : index to i64
+              affine.store %x, %A[%i, %j] : memref<?x?xi64>
+            }
+          }
+          return
+        }
+        func.func @main() {
+          %c1 = arith.constant 1 : index  %c2 = arith.constant 2 : index  %c43 = arith.constant 43 : index
+          %c50 = arith.constant 50 : index
+          %A = memref.alloc(%c50, %c50) : memref<?x?xi64>
+          call @fill(%A, %c2, %c1) : (memref<?x?xi64>, index, index) -> ()
+          %row = vector.load %A[%c2, %c43] : memref<?x?xi64>, vector<2xi64>
+          vector.print %row : vector<2xi64>
+          return
+        }";
+    let mut module = optimized(&context(), text, "");
+    module.edit_nested(module.nested_ops()[0], |body| {
+        let rw = &mut Rewriter::new(body, None);
+        let entry = rw.entry(rw.regions(rw.root())[0]).unwrap();
+        let (nest, &[array, _, shift]) = (rw.first_op(entry).unwrap(), rw.arguments(entry)) else { panic!() };
+        let mut model = Model::new(rw, &CallFacts::default(), nest).unwrap();
+        let [(store, 2)] = model.accesses()[..] else { panic!("{model}") };
+        let (i, j) = (AffineExpr::dim(0), AffineExpr::dim(1));
+        let too_short = model.redirect(rw, store, array, &AffineMap::new(2, 0, [i.clone()]), &[]);
+        assert!(too_short.unwrap_err().reason.contains("does not fit"));
+        model
+            .redirect(rw, store, array, &AffineMap::new(2, 1, [i + AffineExpr::symbol(0), j + 43]), &[shift])
+            .unwrap();
+        model.generate(rw).unwrap();
+    });
+    module.verify(None).unwrap();
+    let text = module.to_string();
+    assert!(text.contains("affine.parallel") && !text.contains("arith.muli"), "{text}");
+    assert_eq!(Interpreter::default().output_of(&module).unwrap(), "( 10, 11 )\n");
+}
