@@ -79,7 +79,10 @@ impl Optimizer<'_> {
 
     /// Returns what was done.
     fn schedule(&mut self, rw: &mut Rewriter, mut model: Model) -> Result<String, (Obstacle, Vec<Op>)> {
-        let (budget, description) = (Budget::new(BUDGET), &model.description);
+        let budget = Budget::new(BUDGET);
+        // Without its parts, a statement is still right as a whole.
+        let _ = model.description.split_at_pivots(&budget);
+        let description = &model.description;
         let mut schedule = search(rw, description, &budget);
         // Loops that are parallel already gain nothing from being marked.
         if mark_parallel(&mut schedule, &description.edges, &budget) && description.parallel.is_empty() {

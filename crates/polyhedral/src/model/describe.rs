@@ -31,6 +31,7 @@ pub(super) fn describe(
     local: &HashSet<Value>,
 ) -> Result<Description, String> {
     let anchor = anchor_of(rw, area.start).ok_or("it is not in an affine scope")?;
+    working_ops(rw, area).first().ok_or("it has no counter")?;
     let top_ops = |body: &Body| if anchor == area.start { area.ops(body) } else { vec![anchor] };
     let division = {
         let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
@@ -48,8 +49,10 @@ pub(super) fn describe(
     let separation = Separation::new(&nest, &top);
     description.apart = separation.pairs(&nest);
     let is_dead_after = |buffer| {
-        let is_given =
-            |&result: &Value| rw.defining_op(result).is_some_and(|op| rw.operands(op).contains(&buffer));
+        let is_given = |&result: &Value| {
+            rw.contains_value(result)
+                && rw.defining_op(result).is_some_and(|op| rw.operands(op).contains(&buffer))
+        };
         let is_own = rw.defining_op(buffer).is_some_and(|op| area.ops(rw).contains(&op));
         local.contains(&buffer) || is_own && !area.results.iter().any(is_given)
     };

@@ -6,6 +6,7 @@ mod expansion;
 mod prepare;
 mod scalars;
 mod separation;
+mod splitting;
 mod statements;
 mod text;
 

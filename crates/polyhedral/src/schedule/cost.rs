@@ -146,13 +146,25 @@ impl<'a> Work<'a> {
     pub fn plain_cost(&self, dimension: usize, chain: Chain) -> f64 {
         let shape = KernelShape { along: dimension, jam: None, vector: None, lanes: 1 };
         let is_contiguous = self.steps(dimension).all(|(_, step)| matches!(step, Some(-1..=1)));
-        let lanes = if chain == Chain::None && is_contiguous && self.is_elementwise {
-            self.lanes() as f64 / 2.0
-        } else {
-            1.0
-        };
+        let is_vectorized =
+            chain == Chain::None && is_contiguous && self.is_elementwise && !self.is_ambiguous();
+        let lanes = if is_vectorized { self.lanes() as f64 / 2.0 } else { 1.0 };
         let (issue, misses) = self.iteration(&shape);
         (issue / lanes).max(self.latency(dimension, chain)) + misses
+    }
+
+    /// Whether a written array is also accessed at a distance that is not constant. A later vectorizer would have
+    /// to compare the ranges that the two cover, which mostly overlap.
+    fn is_ambiguous(&self) -> bool {
+        let places = |&(own, at): &(&'a Reference, &'a Placement)| {
+            own.place.iter().flatten().map(move |row| at.of(row))
+        };
+        let are_tangled = |a: &(&'a Reference, _), b: &(&'a Reference, _)| {
+            a.0.is_write
+                && a.0.array == b.0.array
+                && places(a).zip(places(b)).any(|(a, b)| (a - b).as_constant().is_none())
+        };
+        self.references.iter().any(|a| self.references.iter().any(|b| are_tangled(a, b)))
     }
 
     pub fn kernel_cost(&self, shape: &KernelShape, chain: Chain) -> f64 {
