@@ -14,6 +14,7 @@ mod raise;
 mod recurrence;
 mod schedule;
 mod synthesis;
+pub mod transform;
 
 pub use memory::{Aliases, Arguments, CallFacts, Memory, Touch};
 pub use model::{Model, Obstacle};

@@ -20,7 +20,8 @@ pub use expand::{expand, expand_map};
 use laminir::prelude::*;
 pub use ops::*;
 pub use passes::{FoldMemRefAliasOps, LOWER, LowerAffine};
-pub use patterns::CANONICALIZE;
+pub use patterns::{CANONICALIZE, simplify_maps};
+pub use roles::is_symbol;
 
 /// Loops and memory accesses with affine bounds and subscripts.
 #[derive(Dialect)]

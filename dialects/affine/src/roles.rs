@@ -77,6 +77,11 @@ impl Roles {
     }
 }
 
+/// Whether `value` plainly may be a symbol of a map of `user`.
+pub fn is_symbol(body: &Body, user: Op, value: Value) -> bool {
+    Roles::nearby(body, user, value) == Some(Role::Symbol)
+}
+
 /// The region around `op` that belongs to the nearest affine scope.
 fn scope_of(body: &Body, op: Op) -> Option<Region> {
     enclosing_regions(body, body.parent_region(op))

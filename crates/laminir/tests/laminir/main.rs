@@ -6,6 +6,7 @@ mod integer_programs;
 mod interpreter;
 mod kernel_programs;
 mod polyhedral;
+mod loop_programs;
 mod string_programs;
 mod strings;
 mod vector_programs;

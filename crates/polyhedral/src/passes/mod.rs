@@ -1,5 +1,6 @@
 //! The passes, and what they share.
 
+mod loops;
 mod optimize;
 mod print;
 mod raise;
@@ -7,6 +8,7 @@ mod raise;
 use std::sync::Arc;
 
 use laminir::prelude::*;
+pub use loops::*;
 pub use optimize::PolyhedralOptimize;
 pub use print::{PrintDelinearization, PrintDependences};
 pub use raise::RaiseToAffine;
@@ -21,7 +23,7 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
         PassInfo::of::<RaiseToAffine>(),
         PassInfo::of::<PolyhedralOptimize>(),
     ];
-    passes.into_iter().fold(context, ContextBuilder::provide)
+    passes.into_iter().chain(loops::all()).fold(context, ContextBuilder::provide)
 }
 
 /// The [`Pass::survey`] of a pass that keeps upstream's convention on arguments.

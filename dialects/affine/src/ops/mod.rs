@@ -14,7 +14,7 @@ pub use index::{DelinearizeIndex, Disjoint, LinearizeIndex};
 use laminir::prelude::*;
 pub use loops::{For, If, Yield};
 pub use memory::{Access, Load, Prefetch, Store, VectorLoad, VectorStore};
-pub use parallel::{Groups, Parallel, Reductions, Steps};
+pub use parallel::{Groups, Parallel, Reductions, Steps, can_reduce};
 
 /// Takes `(%dim, ...)[%symbol, ...]`, for a map or set with so many of each.
 fn parse_inputs(p: &mut OpParser, dims: u32, symbols: u32) -> Result<Vec<Value>> {
@@ -67,7 +67,7 @@ fn verify_input_count(v: &Verifier, what: &str, inputs: u32, operands: &[Value])
 }
 
 /// Whether `expr` has a value at every point: whether it divides only by positive constants.
-fn is_total(expr: &AffineExpr) -> bool {
+pub fn is_total(expr: &AffineExpr) -> bool {
     divisors(expr).iter().all(|divisor| divisor.as_constant().is_some_and(|divisor| divisor > 0))
 }
 

@@ -137,7 +137,8 @@ fn verify(op: &View<Parallel>, v: &Verifier) -> Result {
     Ok(())
 }
 
-fn can_reduce(kind: AtomicKind, ty: Type) -> bool {
+/// Whether a [`Parallel`] can combine values of type `ty` in this way.
+pub fn can_reduce(kind: AtomicKind, ty: Type) -> bool {
     use AtomicKind::*;
     match kind {
         Maxs | Mins => matches!(ty.kind(), TypeKind::Integer(_, Signedness::Signed)),

@@ -19,14 +19,14 @@ patterns! {
     simplify_flow::<If>;
 }
 
-fn simplify_bounds(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
+pub(super) fn simplify_bounds(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
     let lower = simplified_choice(rw, op.id, op.lower_map, &op.lower_operands, Choice::Greatest);
     let upper = simplified_choice(rw, op.id, op.upper_map, &op.upper_operands, Choice::Least);
     let changed = rw.copy_of(op).with(For::LOWER_MAP, &lower.map).with(For::LOWER_OPERANDS, &lower.operands);
     rw.update(op, changed.with(For::UPPER_MAP, &upper.map).with(For::UPPER_OPERANDS, &upper.operands))
 }
 
-fn simplify_parallel_bounds(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
+pub(super) fn simplify_parallel_bounds(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let (lower, upper) = op.bound_operands();
     let (lower, upper) =
         (simplified(rw, op.id, op.lower_map, lower), simplified(rw, op.id, op.upper_map, upper));
@@ -35,7 +35,7 @@ fn simplify_parallel_bounds(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()
 }
 
 /// Drops the constraints that always hold, and the whole `if` once its outcome is known.
-fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
+pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let set = op.condition;
     let exprs = set.constraints().iter().map(|constraint| constraint.expr.clone());
     let Applied { map, operands } =

@@ -15,19 +15,19 @@ patterns! {
     max_of_one: Max(map, operands) if map.results().len() == 1 => Apply(map, &operands);
 }
 
-fn simplify_apply(op: &View<Apply>, rw: &mut Rewriter) -> Option<()> {
+pub(super) fn simplify_apply(op: &View<Apply>, rw: &mut Rewriter) -> Option<()> {
     let Applied { map, operands } = simplified(rw, op.id, op.map, &op.operands);
     rw.update(op, rw.copy_of(op).with(Apply::MAP, &map).with(Apply::OPERANDS, &operands))
 }
 
-fn simplify_min(op: &View<Min>, rw: &mut Rewriter) -> Option<()> {
+pub(super) fn simplify_min(op: &View<Min>, rw: &mut Rewriter) -> Option<()> {
     let inner = |value| rw.producer::<Min>(value).map(|inner| (inner.map, inner.into_fields().operands));
     let Applied { map, operands } =
         merged(simplified_choice(rw, op.id, op.map, &op.operands, Choice::Least), inner);
     rw.update(op, rw.copy_of(op).with(Min::MAP, &map).with(Min::OPERANDS, &operands))
 }
 
-fn simplify_max(op: &View<Max>, rw: &mut Rewriter) -> Option<()> {
+pub(super) fn simplify_max(op: &View<Max>, rw: &mut Rewriter) -> Option<()> {
     let inner = |value| rw.producer::<Max>(value).map(|inner| (inner.map, inner.into_fields().operands));
     let Applied { map, operands } =
         merged(simplified_choice(rw, op.id, op.map, &op.operands, Choice::Greatest), inner);

@@ -28,7 +28,7 @@ fn simplified_access(access: Access, user: Op, body: &Body) -> (Value, Applied) 
 
 macro_rules! access_patterns {
     ($($name:ident $op:ident;)*) => {$(
-        fn $name(op: &View<$op>, rw: &mut Rewriter) -> Option<()> {
+        pub(super) fn $name(op: &View<$op>, rw: &mut Rewriter) -> Option<()> {
             let (memref, Applied { map, operands }) = simplified_access(op.access(), op.id, rw);
             rw.update(op, rw.copy_of(op).with($op::MEMREF, memref).with($op::MAP, &map).with($op::OPERANDS, &operands))
         }

@@ -1,0 +1,80 @@
+//! The loop passes on random nests.
+
+mod generator;
+
+use generator::Generator;
+use laminir::prelude::*;
+
+use crate::{context, optimized, seeds};
+
+const PASSES: &[&str] = &[
+    "affine-parallelize",
+    "affine-parallelize{parallel-reductions max-nested=1}",
+    "affine-loop-tile{tile-size=2}",
+    "affine-loop-tile{tile-sizes=3,2 separate}",
+    "affine-loop-unroll{unroll-factor=3 cleanup-unroll}",
+    "affine-loop-unroll{unroll-factor=-1 size-limit=200}",
+    "affine-loop-unroll-jam{unroll-jam-factor=2}",
+    "affine-loop-normalize{promote-single-iter}",
+    "raise-to-affine",
+    "polyhedral-optimize",
+];
+
+/// Runs each of `pipelines` on the program of `seed`, and says which of them changed it.
+fn check(context: &Context, seed: u64, pipelines: &[String]) -> Vec<bool> {
+    let text = Generator::program(seed);
+    let original = optimized(context, &text, "");
+    let expected = Interpreter::default()
+        .output_of(&original)
+        .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+    let original = original.to_string();
+    let changes = |passes: &String| {
+        let run = std::panic::AssertUnwindSafe(|| optimized(context, &text, passes).to_string());
+        let result =
+            std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("seed {seed}, {passes} fails:\n{text}"));
+        if result != original {
+            let output = Interpreter::default().output_of(&optimized(context, &result, ""));
+            let fault = output.as_ref().err().map_or("other output".into(), ToString::to_string);
+            assert!(
+                output.is_ok_and(|output| output == expected),
+                "seed {seed}, {passes}: {fault}\n{text}\n{result}"
+            );
+        }
+        result != original
+    };
+    pipelines.iter().map(changes).collect()
+}
+
+/// The passes, or those whose name holds the text of `LAMINIR_PASSES`.
+fn passes() -> Vec<String> {
+    let wanted = std::env::var("LAMINIR_PASSES").unwrap_or_default();
+    PASSES.iter().filter(|pass| pass.contains(&wanted)).map(|&pass| pass.to_owned()).collect()
+}
+
+#[test]
+fn random_nests_print_the_same_after_each_pass() {
+    let (context, passes) = (context(), passes());
+    let mut changes: Vec<_> = passes.iter().map(|pass| (pass, 0)).collect();
+    for seed in seeds(30) {
+        changes
+            .iter_mut()
+            .zip(check(&context, seed, &passes))
+            .for_each(|(own, is_changed)| own.1 += usize::from(is_changed));
+    }
+    assert!(changes.iter().all(|own| own.1 >= 2), "some pass hardly fires: {changes:?}");
+}
+
+#[test]
+fn random_nests_print_the_same_after_several_passes() {
+    let (context, passes) = (context(), passes());
+    for seed in seeds(30) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut sequence = || {
+            (0..random.usize(2..=4))
+                .map(|_| &*passes[random.usize(..passes.len())])
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        check(&context, seed + (1 << 32), &[sequence(), sequence()]);
+    }
+}

@@ -1,0 +1,45 @@
+//! `--affine-loop-normalize`.
+//!
+//! ```mlir
+//! affine.for %i = 2 to 32 step 3 {             affine.for %i = 0 to 10 {
+//!   affine.store %x, %A[%i]           ==>        affine.store %x, %A[%i * 3 + 2]
+//! }                                            }
+//! ```
+
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use super::{edit, is_in_order, report};
+use crate::transform::{normalize, trip_count, unroll_fully};
+
+/// Makes each `affine.for` and `affine.parallel` count from zero in steps of one.
+#[derive(Default)]
+pub struct AffineLoopNormalize {
+    promotes: bool,
+}
+
+impl Pass for AffineLoopNormalize {
+    const NAME: &str = "affine-loop-normalize";
+    const SUMMARY: &str = "Make affine loops count from zero in steps of one";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn options(&mut self, options: &mut Options) {
+        options.add(
+            "promote-single-iter",
+            "Replace a loop of one iteration with its body",
+            &mut self.promotes,
+        );
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        edit(cx, |rw, _| {
+            let is_loop =
+                |&op: &Op| (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_in_order(rw, op);
+            for op in rw.walk_post_order(rw.root()).filter(is_loop).collect::<Vec<_>>() {
+                let is_single = self.promotes && trip_count(rw, op) == Some(1);
+                let attempt = if is_single { unroll_fully(rw, op, usize::MAX) } else { normalize(rw, op) };
+                report(rw, op, "normalized", attempt);
+            }
+        })
+    }
+}

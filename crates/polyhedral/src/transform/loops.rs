@@ -1,0 +1,287 @@
+//! Loops as the transformations read and build them.
+
+use laminir::prelude::*;
+use laminir_affine::{self as affine, Applied};
+
+use super::{Attempt, TOO_LARGE, require};
+use crate::Recurrences;
+use crate::synthesis::Synthesis;
+
+/// An `affine.for` with a positive step.
+#[derive(Clone)]
+pub(super) struct Loop {
+    pub op: Op,
+    pub counter: Value,
+    pub lower: Applied,
+    pub upper: Applied,
+    pub step: i64,
+    pub inits: Vec<Value>,
+    pub carried: Vec<Value>,
+    pub block: Block,
+    /// The `affine.yield`.
+    pub end: Op,
+}
+
+impl Loop {
+    pub fn of(body: &Body, op: Op) -> Attempt<Self> {
+        let own = body.cast::<affine::For>(op).ok_or("it is not an 'affine.for'")?;
+        require(own.step > 0, "its step is zero")?;
+        let block = body.only_block(own.body).ok_or("its body is not one block")?;
+        let end = body.last_op(block).filter(|&end| body.is::<affine::Yield>(end));
+        let applied =
+            |map: &AffineMap, operands: &[Value]| Applied { map: map.clone(), operands: operands.to_vec() };
+        Ok(Self {
+            op,
+            counter: body.arguments(block)[0],
+            lower: applied(own.lower_map, &own.lower_operands),
+            upper: applied(own.upper_map, &own.upper_operands),
+            step: own.step,
+            inits: own.inits.to_vec(),
+            carried: body.arguments(block)[1..].to_vec(),
+            block,
+            end: end.ok_or("its body does not end in 'affine.yield'")?,
+        })
+    }
+
+    /// The loops of a [`band`], or of a stretch of one.
+    pub fn all_of(body: &Body, ops: &[Op]) -> Attempt<Vec<Self>> {
+        let whole = band(body, *ops.first().ok_or("there is no loop")?);
+        require(whole.starts_with(ops), "the loops are not perfectly nested")?;
+        ops.iter().map(|&op| Self::of(body, op)).collect()
+    }
+
+    /// The ops of an iteration, without the `affine.yield`.
+    pub fn ops(&self, body: &Body) -> Vec<Op> {
+        body.ops(self.block).filter(|&op| op != self.end).collect()
+    }
+
+    pub fn bound_operands(&self) -> impl Iterator<Item = Value> {
+        self.lower.operands.iter().chain(&self.upper.operands).copied()
+    }
+
+    /// Whether the bounds can be computed where the program would not have: they divide only by constants.
+    pub fn has_total_bounds(&self) -> bool {
+        self.lower.map.results().iter().chain(self.upper.map.results()).all(affine::is_total)
+    }
+
+    /// The number of iterations, if that is a constant. The bounds need not be.
+    pub fn trips(&self, body: &Body) -> Option<i64> {
+        let values = Recurrences::new(body);
+        let results = |Applied { map, operands }: &Applied| -> Option<Vec<_>> {
+            map.results().iter().map(|result| values.of_expr(result, map.num_dims(), operands)).collect()
+        };
+        let (lower, upper, mut length) = (results(&self.lower)?, results(&self.upper)?, i64::MAX);
+        for end in &upper {
+            for start in &lower {
+                length = length.min(end.minus(start)?.as_constant()?);
+            }
+        }
+        AffineOp::CeilDiv.evaluate(length.max(0), self.step)
+    }
+
+    /// Builds a copy of the iteration with this counter and these carried values, and returns what it yields.
+    pub fn copy_iteration(
+        &self,
+        rw: &mut Rewriter,
+        counter: Value,
+        carried: &[Value],
+        outer: &Mapping,
+    ) -> Vec<Value> {
+        let mut mapping = outer.clone();
+        mapping.insert(self.counter, counter);
+        mapping.insert_all(&self.carried, carried);
+        self.ops(rw).into_iter().for_each(|op| _ = rw.clone_op(None, op, &mut mapping));
+        self.yielded(rw, &mapping)
+    }
+
+    pub fn yielded(&self, body: &Body, mapping: &Mapping) -> Vec<Value> {
+        mapped(body.operands(self.end), mapping)
+    }
+}
+
+pub(super) fn mapped(values: &[Value], mapping: &Mapping) -> Vec<Value> {
+    values.iter().map(|&value| mapping.get(value)).collect()
+}
+
+/// The `affine.for` loops from `outer` inward of which each is all that the one before it holds.
+pub fn band(body: &Body, outer: Op) -> Vec<Op> {
+    let inner = |own: &Loop| {
+        let first = body.first_op(own.block).filter(|&first| body.next_op(first) == Some(own.end))?;
+        Loop::of(body, first).ok()
+    };
+    std::iter::successors(Loop::of(body, outer).ok(), inner).map(|own| own.op).collect()
+}
+
+/// The number of iterations of an `affine.for`, if that is a constant. Its bounds need not be.
+pub fn trip_count(body: &Body, op: Op) -> Option<i64> {
+    Loop::of(body, op).ok()?.trips(body)
+}
+
+/// The values of a counter, in the terms of a [`Synthesis`].
+#[derive(Clone, PartialEq)]
+pub(super) struct Range {
+    /// It starts at the greatest.
+    pub lower: Vec<AffineExpr>,
+    /// It ends before the least.
+    pub upper: Vec<AffineExpr>,
+    pub step: i64,
+}
+
+impl Range {
+    pub fn start(&self) -> Attempt<AffineExpr> {
+        match &self.lower[..] {
+            [only] => Ok(only.clone()),
+            all => {
+                let constants: Option<Vec<_>> = all.iter().map(AffineExpr::as_constant).collect();
+                let greatest = constants.and_then(|all| all.into_iter().max());
+                Ok(greatest.ok_or("the loop starts at the greatest of several bounds")?.into())
+            }
+        }
+    }
+
+    /// The numbers of the iterations, from zero.
+    pub fn numbers(&self) -> Attempt<Self> {
+        let start = self.start()?;
+        let upper = self.upper.iter().map(|end| (end - &start).ceil_div(self.step)).collect();
+        Ok(Self { lower: vec![0.into()], upper, step: 1 })
+    }
+
+    /// The first iteration of each whole group of `size`, and the ranges that are left over, in their order.
+    /// `trips` is the number of iterations, if that is known.
+    pub fn grouped(&self, size: i64, trips: Option<i64>) -> Attempt<(Self, Vec<Self>)> {
+        let step = self.step.checked_mul(size).ok_or(TOO_LARGE)?;
+        if trips.is_some_and(|trips| trips % size == 0) {
+            return Ok((Self { step, ..self.clone() }, Vec::new()));
+        }
+        let start = self.start()?;
+        let groups = match trips {
+            Some(trips) => vec![(trips / size).into()],
+            None => self.numbers()?.upper.iter().map(|count| count.floor_div(size)).collect::<Vec<_>>(),
+        };
+        let ends: Vec<_> = groups.into_iter().map(|count| &start + count * step).collect();
+        // The rest starts at the least end, which no lower bound can say. So each end gets a range of its own. If
+        // there is no iteration at all, an end is below the start.
+        let rest = (0..ends.len()).rev().map(|at| Self {
+            lower: trips.is_none().then(|| start.clone()).into_iter().chain([ends[at].clone()]).collect(),
+            upper: [&self.upper[..], &ends[..at]].concat(),
+            step: self.step,
+        });
+        let rest = rest.collect();
+        Ok((Self { lower: vec![start], upper: ends, step }, rest))
+    }
+}
+
+/// The factor of the dimension `leaf` in `expr`, if `expr` is linear in it.
+pub(super) fn coefficient(expr: &AffineExpr, leaf: &AffineExpr) -> Option<i64> {
+    if !expr.uses_dim(leaf.as_dim()?) {
+        Some(0)
+    } else if let Some((lhs, rhs)) = expr.as_binary(AffineOp::Add) {
+        coefficient(lhs, leaf)?.checked_add(coefficient(rhs, leaf)?)
+    } else if let Some((lhs, factor)) = expr.as_binary_with_constant(AffineOp::Mul) {
+        coefficient(lhs, leaf)?.checked_mul(factor)
+    } else {
+        (expr == leaf).then_some(1)
+    }
+}
+
+/// `expr` with `value` in the place of `leaf`.
+pub(super) fn substituted(expr: &AffineExpr, leaf: &AffineExpr, value: &AffineExpr) -> AffineExpr {
+    expr.map_leaves(|own| if own == leaf { value.clone() } else { own.clone() })
+}
+
+impl Synthesis {
+    /// One that is only a table of dimensions and symbols, for work at `op`.
+    pub(super) fn table(op: Op) -> Self {
+        Self::new(Vec::new(), op)
+    }
+
+    /// The results of `map` at what `mapping` makes of `operands`.
+    pub(super) fn import(
+        &mut self,
+        map: &AffineMap,
+        operands: &[Value],
+        mapping: &Mapping,
+    ) -> Vec<AffineExpr> {
+        let (dims, symbols) = operands.split_at(map.num_dims() as usize);
+        let dims: Vec<_> = dims.iter().map(|&value| self.dimension(mapping.get(value))).collect();
+        let symbols: Vec<_> = symbols.iter().map(|&value| self.symbol(mapping.get(value))).collect();
+        map.results().iter().map(|result| result.replace(&dims, &symbols)).collect()
+    }
+
+    pub(super) fn range(&mut self, own: &Loop) -> Range {
+        self.mapped_range(own, &Mapping::default())
+    }
+
+    pub(super) fn mapped_range(&mut self, own: &Loop, mapping: &Mapping) -> Range {
+        let [lower, upper] =
+            [&own.lower, &own.upper].map(|bound| self.import(&bound.map, &bound.operands, mapping));
+        Range { lower, upper, step: own.step }
+    }
+
+    pub(super) fn index(&self, rw: &mut Rewriter, expr: AffineExpr) -> Value {
+        self.value(rw, expr, Type::INDEX)
+    }
+
+    /// Builds a loop, and returns its results. `iteration` is given the counter and the carried values, and says
+    /// what to yield.
+    pub(super) fn repeat(
+        &mut self,
+        rw: &mut Rewriter,
+        range: &Range,
+        inits: &[Value],
+        iteration: impl FnOnce(&mut Self, &mut Rewriter, Value, &[Value]) -> Attempt<Vec<Value>>,
+    ) -> Attempt<Vec<Value>> {
+        let (lower, upper, types) =
+            (self.applied(&range.lower), self.applied(&range.upper), rw.types_of(inits));
+        let op = affine::For::new(
+            &lower.map,
+            &lower.operands,
+            &upper.map,
+            &upper.operands,
+            range.step,
+            inits,
+            &types,
+        );
+        let op = rw.build(op);
+        rw.block(rw.regions(op)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
+            let yielded = iteration(self, rw, arguments[0], &arguments[1..])?;
+            rw.build(affine::Yield::new(&yielded));
+            Ok(rw.results(op).to_vec())
+        })
+    }
+
+    /// Builds a copy of `own` over each of `ranges`, one after the other.
+    pub(super) fn copy_over(
+        &mut self,
+        rw: &mut Rewriter,
+        own: &Loop,
+        ranges: &[Range],
+        inits: Vec<Value>,
+    ) -> Attempt<Vec<Value>> {
+        ranges.iter().try_fold(inits, |inits, range| {
+            self.repeat(rw, range, &inits, |_, rw, counter, carried| {
+                Ok(own.copy_iteration(rw, counter, carried, &Mapping::default()))
+            })
+        })
+    }
+
+    /// Changes the bounds and the step of `own` in place.
+    pub(super) fn set_range(&self, rw: &mut Rewriter, own: &Loop, range: &Range) {
+        use affine::For;
+        let (lower, upper) = (self.applied(&range.lower), self.applied(&range.upper));
+        let Some(op) = rw.cast::<For>(own.op) else { return };
+        let changed =
+            rw.copy_of(&op).with(For::LOWER_MAP, &lower.map).with(For::LOWER_OPERANDS, &lower.operands);
+        let changed = changed.with(For::UPPER_MAP, &upper.map).with(For::UPPER_OPERANDS, &upper.operands);
+        rw.update(own.op, changed.with(For::STEP, range.step));
+    }
+
+    /// Gives the users of the block argument `counter` the value of `expr`, which may mention it.
+    pub(super) fn redefine(&self, rw: &mut Rewriter, counter: Value, expr: AffineExpr) {
+        let uses: Vec<Use> = rw.uses(counter).collect();
+        let Some(first) = rw.defining_block(counter).and_then(|block| rw.first_op(block)) else { return };
+        rw.focus(first);
+        let value = self.index(rw, expr);
+        uses.into_iter().for_each(|found| _ = rw.set_operand(found.op, found.index, value));
+    }
+}

@@ -1,0 +1,58 @@
+//! Transformations of affine loops, as library calls.
+//!
+//! Each either edits the body and keeps what the program does, or leaves it as it was and says why. Those that
+//! change the order of iterations take the [`CallFacts`](crate::CallFacts) of the module, and ask
+//! [`LoopAnalysis`](crate::LoopAnalysis) whether they may.
+
+mod context;
+mod edit;
+mod legality;
+mod loops;
+mod normalize;
+mod parallelize;
+mod reduction;
+mod tile;
+mod unroll;
+
+use std::fmt;
+
+use laminir_presburger::Unknown;
+pub use loops::{band, trip_count};
+pub use normalize::normalize;
+pub use parallelize::parallelize;
+pub use tile::{tile, tile_size_for_cache};
+pub use unroll::{unroll, unroll_and_jam, unroll_fully};
+
+/// Why code was left alone.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Refusal(String);
+
+/// What a transformation gives.
+pub type Attempt<T = ()> = Result<T, Refusal>;
+
+impl From<&str> for Refusal {
+    fn from(reason: &str) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl From<Unknown> for Refusal {
+    fn from(unknown: Unknown) -> Self {
+        Self(format!("the dependences are not known: {unknown}"))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// Refuses for `reason` unless `condition` holds.
+fn require(condition: bool, reason: &str) -> Attempt {
+    if condition { Ok(()) } else { Err(reason.into()) }
+}
+
+const TOO_LARGE: &str = "a bound or a step would be too large";

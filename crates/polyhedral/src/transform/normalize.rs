@@ -1,0 +1,46 @@
+//! Counters that go from zero in steps of one.
+
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use super::edit::tidy;
+use super::loops::{Loop, Range};
+use super::{Attempt, require};
+use crate::synthesis::Synthesis;
+
+/// Makes the counters of an `affine.for` or an `affine.parallel` go from zero in steps of one.
+pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
+    let mut table = Synthesis::table(op);
+    let counters = rw.interface::<dyn LoopLike>(op).ok_or("it is not a loop")?.counters(rw);
+    let mut range_of = |counter: &Counter| {
+        let [lower, upper] = [&counter.lower, &counter.upper]
+            .map(|bound| table.import(&bound.map, &bound.operands, &Mapping::default()));
+        let step = if let Mixed::Static(step) = counter.step { step } else { 0 };
+        require(step > 0, "its step is not a positive constant").map(|()| Range { lower, upper, step })
+    };
+    let ranges = counters.iter().map(&mut range_of).collect::<Attempt<Vec<_>>>()?;
+    if ranges.iter().all(|range| range.step == 1 && range.lower == [0.into()]) {
+        return Ok(());
+    }
+    let numbers = ranges.iter().map(Range::numbers).collect::<Attempt<Vec<_>>>()?;
+    if let Some(parallel) = rw.cast::<affine::Parallel>(op) {
+        use affine::Parallel;
+        let lower = AffineMap::new(0, 0, numbers.iter().map(|_| 0.into()));
+        let upper = table.applied(&numbers.iter().flat_map(|range| range.upper.clone()).collect::<Vec<_>>());
+        let changed = rw
+            .copy_of(&parallel)
+            .with(Parallel::LOWER_MAP, &lower)
+            .with(Parallel::LOWER_GROUPS, vec![1; ranges.len()]);
+        let changed = changed.with(Parallel::UPPER_MAP, &upper.map).with(Parallel::OPERANDS, &upper.operands);
+        rw.update(op, changed.with(Parallel::STEPS, vec![1; ranges.len()]));
+    } else {
+        let own = Loop::of(rw, op)?;
+        table.set_range(rw, &own, &numbers[0]);
+    }
+    for (counter, range) in counters.iter().zip(&ranges) {
+        let old = range.start()? + table.dimension(counter.value) * range.step;
+        table.redefine(rw, counter.value, old);
+    }
+    tidy(rw, &[op]);
+    Ok(())
+}

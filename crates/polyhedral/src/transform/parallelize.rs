@@ -1,0 +1,47 @@
+//! From `affine.for` to `affine.parallel`.
+
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use super::legality::keep_all;
+use super::loops::Loop;
+use super::reduction::Reduction;
+use super::{Attempt, require};
+use crate::{CallFacts, LoopAnalysis};
+
+/// Makes the `affine.for` `op` an `affine.parallel`, which it returns. With `reduces`, it may carry reductions.
+pub fn parallelize(rw: &mut Rewriter, facts: &CallFacts, op: Op, reduces: bool) -> Attempt<Op> {
+    let own = Loop::of(rw, op)?;
+    require(reduces || own.carried.is_empty(), "it carries values")?;
+    let (reductions, types) = (Reduction::all_of(rw, &own)?, rw.types_of(&own.inits));
+    let are_known =
+        reductions.iter().zip(&types).all(|(reduction, &ty)| affine::can_reduce(reduction.kind, ty));
+    require(are_known, "'affine.parallel' has no such reduction")?;
+    keep_all(&LoopAnalysis::new(rw, facts).nest(&[op])?, |dependence| dependence.level == 0)?;
+
+    for (at, reduction) in reductions.iter().enumerate() {
+        rw.set_operand(own.end, at, reduction.term);
+        rw.erase(reduction.op);
+    }
+    rw.retain_arguments(own.block, |at| at == 0);
+    let (Loop { lower, upper, .. }, operands) = (&own, own.bound_operands().collect::<Vec<_>>());
+    let parallel = affine::Parallel::new(
+        reductions.iter().map(|reduction| reduction.kind).collect(),
+        &lower.map,
+        vec![lower.map.results().len()],
+        &upper.map,
+        vec![upper.map.results().len()],
+        vec![own.step],
+        &operands,
+        &types,
+    );
+    rw.focus(op);
+    let parallel = rw.rebuild(op, parallel.with_attributes(rw.attributes(op)));
+    let totals: Vec<Value> = reductions
+        .iter()
+        .enumerate()
+        .map(|(at, reduction)| reduction.combine(rw, own.inits[at], rw.results(parallel)[at]))
+        .collect();
+    rw.replace(op, totals);
+    Ok(parallel)
+}

@@ -1,0 +1,191 @@
+//! Rectangular tiles.
+
+use foldhash::HashMap;
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use super::context::non_negative;
+use super::edit::replace_with;
+use super::legality::keep_all;
+use super::loops::{Loop, Range, coefficient, substituted};
+use super::{Attempt, TOO_LARGE, require};
+use crate::memory::element_bytes;
+use crate::synthesis::Synthesis;
+use crate::{CallFacts, LoopAnalysis};
+
+/// One loop of a band, split in two. The counters are dimensions of the table.
+struct Split {
+    counter: AffineExpr,
+    whole: Range,
+    /// How far the counter goes in a tile.
+    length: i64,
+    /// The counter of the loop over the tiles, once that is built.
+    start: AffineExpr,
+    /// Whether its bounds use the counters around it.
+    is_slanted: bool,
+}
+
+/// Tiles the perfectly nested loops `band`, with `sizes` iterations of each in a tile, and returns the new outermost
+/// loop. With `separates`, whole tiles get a copy of the loops whose bounds need no minimum.
+///
+/// One loop alone is only cut into strips, which keeps the order and so is always allowed.
+pub fn tile(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    band: &[Op],
+    sizes: &[i64],
+    separates: bool,
+) -> Attempt<Op> {
+    let loops = Loop::all_of(rw, band)?;
+    require(
+        sizes.len() == band.len() && sizes.iter().all(|&size| size > 0),
+        "each loop needs a positive size",
+    )?;
+    if band.len() > 1 {
+        require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
+        require(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
+        let analysis = LoopAnalysis::new(rw, facts);
+        let nest = analysis.nest(&band[..1])?;
+        keep_all(&nest, |dependence| {
+            let is_backward =
+                |level| dependence.pairs.may_be_negative(&dependence.pairs.lead(level), nest.budget());
+            (dependence.level + 1..band.len()).any(is_backward)
+        })?;
+    }
+    let (mut table, mut splits) = (Synthesis::table(band[0]), Vec::new());
+    for (own, &size) in loops.iter().zip(sizes) {
+        let counter = table.dimension(own.counter);
+        splits.push(Split {
+            whole: table.range(own),
+            length: own.step.checked_mul(size).ok_or(TOO_LARGE)?,
+            start: counter.clone(),
+            counter,
+            is_slanted: own.bound_operands().any(|value| loops.iter().any(|outer| outer.counter == value)),
+        });
+    }
+    let is_whole = |(own, &size): (&Loop, &i64)| own.trips(rw).is_some_and(|trips| trips % size == 0);
+    let wholes = loops.iter().zip(sizes).map(is_whole).collect();
+    let mut tiler = Tiler { loops: &loops, splits, wholes, separates };
+    let new = replace_with(rw, band[0], |rw| tiler.tiles(&mut table, rw, 0, &loops[0].inits))?;
+    Ok(new[0])
+}
+
+struct Tiler<'a> {
+    loops: &'a [Loop],
+    splits: Vec<Split>,
+    /// For each loop, whether its trip count is a multiple of its size.
+    wholes: Vec<bool>,
+    separates: bool,
+}
+
+impl Tiler<'_> {
+    /// The least or the greatest that `bound` is in the tile of the loops before `level`.
+    fn extreme(&self, bound: &AffineExpr, level: usize, is_greatest: bool) -> Attempt<AffineExpr> {
+        self.splits[..level].iter().try_fold(bound.clone(), |bound, outer| {
+            let factor = coefficient(&bound, &outer.counter)
+                .ok_or("a bound is not linear in the counters around it")?;
+            let reach = if (factor > 0) == is_greatest { outer.length - outer.whole.step } else { 0 };
+            Ok(substituted(&bound, &outer.counter, &(&outer.start + reach)))
+        })
+    }
+
+    fn tiles(
+        &mut self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        level: usize,
+        inits: &[Value],
+    ) -> Attempt<Vec<Value>> {
+        let Some(split) = self.splits.get(level) else { return self.one_tile(table, rw, inits) };
+        let extremes = |bounds: &[AffineExpr], is_greatest| {
+            bounds.iter().map(|bound| self.extreme(bound, level, is_greatest)).collect::<Attempt<Vec<_>>>()
+        };
+        let range = Range {
+            lower: extremes(&split.whole.lower, false)?,
+            upper: extremes(&split.whole.upper, true)?,
+            step: split.length,
+        };
+        require(
+            split.whole.step == 1 || range.lower == split.whole.lower,
+            "a loop with a step starts where an outer counter says",
+        )?;
+        table.repeat(rw, &range, inits, |table, rw, counter, carried| {
+            self.splits[level].start = table.dimension(counter);
+            self.tiles(table, rw, level + 1, carried)
+        })
+    }
+
+    fn one_tile(&self, table: &mut Synthesis, rw: &mut Rewriter, inits: &[Value]) -> Attempt<Vec<Value>> {
+        let open =
+            self.splits.iter().zip(&self.wholes).filter(|&(split, &is_whole)| !split.is_slanted && !is_whole);
+        let tests: Vec<_> = open
+            .flat_map(|(split, _)| {
+                let last = &split.start + (split.length - split.whole.step);
+                split.whole.upper.iter().map(move |end| non_negative(end - &last - 1))
+            })
+            .collect();
+        if !self.separates || tests.is_empty() {
+            return self.points(table, rw, 0, false, inits, &Mapping::default());
+        }
+        let branch = table.branch(rw, &tests, &rw.types_of(inits));
+        for (region, is_whole) in rw.regions(branch).to_vec().into_iter().zip([true, false]) {
+            rw.block(region, &[], |rw, _| {
+                let results = self.points(table, rw, 0, is_whole, inits, &Mapping::default());
+                results.map(|results| rw.build(affine::Yield::new(&results)))
+            })?;
+        }
+        Ok(rw.results(branch).to_vec())
+    }
+
+    fn points(
+        &self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        level: usize,
+        is_whole: bool,
+        inits: &[Value],
+        outer: &Mapping,
+    ) -> Attempt<Vec<Value>> {
+        let (own, split) = (&self.loops[level], &self.splits[level]);
+        let mut range = table.mapped_range(own, outer);
+        if !split.is_slanted {
+            range.lower.clear();
+            range.upper.retain(|_| !is_whole && !self.wholes[level]);
+        }
+        range.lower.insert(0, split.start.clone());
+        range.upper.insert(0, &split.start + split.length);
+        table.repeat(rw, &range, inits, |table, rw, counter, carried| {
+            if level + 1 == self.loops.len() {
+                return Ok(own.copy_iteration(rw, counter, carried, outer));
+            }
+            let mut mapping = outer.clone();
+            mapping.insert(own.counter, counter);
+            self.points(table, rw, level + 1, is_whole, carried, &mapping)
+        })
+    }
+}
+
+/// The greatest power of two, up to 64, at which what a square tile of `band` touches fits in so many bytes.
+pub fn tile_size_for_cache(body: &Body, facts: &CallFacts, band: &[Op], bytes: u64) -> Attempt<i64> {
+    let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
+    let nest = analysis.nest(&band[..1])?;
+    // For each array, the size of an element, and the number of dimensions in which a tile is long.
+    let mut arrays = HashMap::<Value, (u64, u32)>::default();
+    for access in nest.accesses() {
+        let Some((base, rank)) = nest.array(access) else { continue };
+        let varies = |&dimension: &usize| {
+            let is_moved =
+                |atom| loops.iter().any(|own| analysis.values.varies_in(atom, LoopHead::Op(own.op)));
+            nest.subscript(access, dimension).is_none_or(|subscript| subscript.atoms().any(is_moved))
+        };
+        let element = element_bytes(body.type_of(base).element()).unwrap_or(8).unsigned_abs();
+        let known = arrays.entry(base).or_insert((element, 0));
+        known.1 = known.1.max((0..rank).filter(varies).count() as u32);
+    }
+    let footprint = |size: u64| {
+        arrays.values().fold(0u64, |sum, &(element, rank)| {
+            sum.saturating_add(size.saturating_pow(rank).saturating_mul(element))
+        })
+    };
+    Ok([64, 32, 16, 8, 4].into_iter().find(|&size| footprint(size) <= bytes).unwrap_or(2) as i64)
+}

@@ -1,0 +1,179 @@
+//! Several iterations in one: one after the other, or jammed into shared inner loops.
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use super::edit::{replace_with, size};
+use super::legality::{MAY_TRAP, check_lockstep, may_stop, may_trap};
+use super::loops::{Loop, mapped};
+use super::{Attempt, Refusal, require};
+use crate::synthesis::Synthesis;
+use crate::{CallFacts, LoopAnalysis};
+
+fn check_size(body: &Body, own: &Loop, copies: i64, limit: usize) -> Attempt {
+    let ops = (size(body, own.op) - 2).max(1).saturating_mul(copies.try_into().unwrap_or(usize::MAX));
+    if ops <= limit || copies <= 1 {
+        return Ok(());
+    }
+    Err(Refusal(format!("it would have {ops} ops, and the limit is {limit}")))
+}
+
+/// Replaces the `affine.for` `op` with a copy of its body for each iteration, unless that makes over `limit` ops.
+pub fn unroll_fully(rw: &mut Rewriter, op: Op, limit: usize) -> Attempt {
+    let (own, mut table) = (Loop::of(rw, op)?, Synthesis::table(op));
+    let trips = own.trips(rw).ok_or("its trip count is not a constant")?;
+    check_size(rw, &own, trips, limit)?;
+    let start = table.range(&own).start()?;
+    let copies = |rw: &mut Rewriter| {
+        Ok((0..trips).fold(own.inits.clone(), |carried, trip| {
+            let counter = table.index(rw, &start + trip * own.step);
+            own.copy_iteration(rw, counter, &carried, &Mapping::default())
+        }))
+    };
+    replace_with(rw, op, copies).map(drop)
+}
+
+/// Makes each iteration of the `affine.for` `op` do `factor` of them, unless that makes over `limit` ops. Returns the
+/// loops that then run the iterations which are left over.
+pub fn unroll(rw: &mut Rewriter, op: Op, factor: i64, limit: usize) -> Attempt<Vec<Op>> {
+    let own = Loop::of(rw, op)?;
+    if own.trips(rw) == Some(factor) {
+        return unroll_fully(rw, op, limit).map(|()| Vec::new());
+    }
+    check_factor(rw, &own, factor, limit)?;
+    Jam::default().apply(rw, &own, factor)
+}
+
+/// As [`unroll`], but the copies share the inner loops whose bounds are the same for all of them.
+pub fn unroll_and_jam(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    op: Op,
+    factor: i64,
+    limit: usize,
+) -> Attempt<Vec<Op>> {
+    let (own, mut jam) = (Loop::of(rw, op)?, Jam::default());
+    check_factor(rw, &own, factor, limit)?;
+    jam.divide(rw, &own, &own);
+    if jam.shared.is_empty() {
+        let has_loops = own.ops(rw).into_iter().any(|inner| rw.is::<affine::For>(inner));
+        require(!has_loops, "the inner loops depend on its counter or on what it carries")?;
+    } else {
+        let analysis = LoopAnalysis::new(rw, facts);
+        require(!(may_stop(&analysis.aliases, op) && may_trap(rw, op)), MAY_TRAP)?;
+        let stage =
+            |inner| rw.ancestors(inner).find_map(|around| jam.stages.get(&around).copied()).unwrap_or(0);
+        let reach = own.step.saturating_mul(factor - 1);
+        check_lockstep(&analysis.nest(&[op])?, reach, |inner| jam.shared.contains_key(&inner), stage, false)?;
+    }
+    jam.apply(rw, &own, factor)
+}
+
+fn check_factor(body: &Body, own: &Loop, factor: i64, limit: usize) -> Attempt {
+    require(factor > 1, "the factor is less than 2")?;
+    require(own.trips(body).is_none_or(|trips| trips >= factor), "it has fewer iterations than the factor")?;
+    check_size(body, own, factor, limit)
+}
+
+/// A loop's body, divided into the inner loops that the copies share and the stages between those.
+#[derive(Default)]
+struct Jam {
+    shared: HashMap<Op, Loop>,
+    stages: HashMap<Op, usize>,
+    stage: usize,
+    /// The values in the loop that are the same in all copies, and may be in bounds.
+    uniform: HashSet<Value>,
+}
+
+impl Jam {
+    fn divide(&mut self, body: &Body, outer: &Loop, own: &Loop) {
+        // A copy gets its carried values only when the one before it ends, so they must wait for the last stage.
+        let mut has_met_carried = false;
+        for op in own.ops(body) {
+            has_met_carried |= own.op == outer.op
+                && body
+                    .walk(op)
+                    .flat_map(|inner| body.operands(inner))
+                    .any(|value| outer.carried.contains(value));
+            let is_uniform =
+                |value: Value| !body.is_defined_inside(value, outer.op) || self.uniform.contains(&value);
+            let inner = Loop::of(body, op).ok();
+            if let Some(inner) =
+                inner.filter(|inner| !has_met_carried && inner.bound_operands().all(is_uniform))
+            {
+                self.uniform.insert(inner.counter);
+                self.stage += 1;
+                self.divide(body, outer, &inner);
+                self.stage += 1;
+                self.shared.insert(op, inner);
+                continue;
+            }
+            let is_formula = body.is::<affine::Apply>(op) || body.kind(op).has(Trait::ConstantLike);
+            if is_formula && body.operands(op).iter().copied().all(is_uniform) {
+                self.uniform.extend(body.results(op));
+            }
+            self.stages.insert(op, self.stage);
+        }
+    }
+
+    fn apply(&self, rw: &mut Rewriter, own: &Loop, factor: i64) -> Attempt<Vec<Op>> {
+        let mut table = Synthesis::table(own.op);
+        let (groups, rest) = table.range(own).grouped(factor, own.trips(rw))?;
+        let new = replace_with(rw, own.op, |rw| {
+            let results = table.repeat(rw, &groups, &own.inits, |table, rw, first, carried| {
+                let mut copies = vec![Mapping::default(); factor as usize];
+                for (number, copy) in (0..).zip(&mut copies) {
+                    let counter = table.dimension(first) + number * own.step;
+                    copy.insert(own.counter, table.index(rw, counter));
+                }
+                let last_stage = self.copy_to_last_stage(table, rw, own, &mut copies)?;
+                Ok(copies.iter_mut().fold(carried.to_vec(), |carried, copy| {
+                    copy.insert_all(&own.carried, &carried);
+                    copy_all(rw, &last_stage, std::slice::from_mut(copy));
+                    own.yielded(rw, copy)
+                }))
+            })?;
+            table.copy_over(rw, own, &rest, results)
+        })?;
+        Ok(new[1..].to_vec())
+    }
+
+    /// Builds all the stages of `own` but the last, whose ops it returns.
+    fn copy_to_last_stage(
+        &self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        own: &Loop,
+        copies: &mut [Mapping],
+    ) -> Attempt<Vec<Op>> {
+        let mut stage = Vec::new();
+        for op in own.ops(rw) {
+            let Some(inner) = self.shared.get(&op) else {
+                stage.push(op);
+                continue;
+            };
+            copy_all(rw, &std::mem::take(&mut stage), copies);
+            let inits: Vec<Value> = copies.iter().flat_map(|copy| mapped(&inner.inits, copy)).collect();
+            let (range, width) = (table.mapped_range(inner, &copies[0]), inner.inits.len());
+            let deal = |copies: &mut [Mapping], old: &[Value], new: &[Value]| {
+                copies.iter_mut().enumerate().for_each(|(at, copy)| copy.insert_all(old, &new[at * width..]));
+            };
+            let results = table.repeat(rw, &range, &inits, |table, rw, counter, carried| {
+                copies.iter_mut().for_each(|copy| copy.insert(inner.counter, counter));
+                deal(copies, &inner.carried, carried);
+                let last_stage = self.copy_to_last_stage(table, rw, inner, copies)?;
+                copy_all(rw, &last_stage, copies);
+                Ok(copies.iter().flat_map(|copy| inner.yielded(rw, copy)).collect())
+            })?;
+            deal(copies, rw.results(op), &results);
+        }
+        Ok(stage)
+    }
+}
+
+fn copy_all(rw: &mut Rewriter, ops: &[Op], copies: &mut [Mapping]) {
+    for copy in copies {
+        ops.iter().for_each(|&op| _ = rw.clone_op(None, op, copy));
+    }
+}
