@@ -4,24 +4,42 @@
 //! change the order of iterations take the [`CallFacts`](crate::CallFacts) of the module, and ask
 //! [`LoopAnalysis`](crate::LoopAnalysis) whether they may.
 
+mod coalesce;
 mod context;
+mod contract;
+mod distribute;
 mod edit;
+mod fuse;
+mod hoist;
+mod interchange;
 mod legality;
 mod loops;
 mod normalize;
 mod parallelize;
 mod reduction;
+mod scalars;
+mod simplify;
 mod tile;
 mod unroll;
+mod vectorize;
 
 use std::fmt;
 
+pub use coalesce::coalesce;
+pub use contract::contract;
+pub use distribute::distribute;
+pub use fuse::fuse;
+pub use hoist::hoist_invariants;
+pub use interchange::{interchange, skew, skew_factor, stride_costs};
 use laminir_presburger::Unknown;
 pub use loops::{band, trip_count};
 pub use normalize::normalize;
 pub use parallelize::parallelize;
+pub use scalars::{erase_unread_buffer, replace_scalars};
+pub use simplify::simplify;
 pub use tile::{tile, tile_size_for_cache};
 pub use unroll::{unroll, unroll_and_jam, unroll_fully};
+pub use vectorize::{Lanes, vectorize};
 
 /// Why code was left alone.
 #[derive(Clone, PartialEq, Eq, Debug)]

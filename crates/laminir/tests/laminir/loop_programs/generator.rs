@@ -87,6 +87,8 @@ pub struct Generator {
     calm: u32,
     /// One loop in so many is not affine.
     plain: u32,
+    /// Whether the innermost loops mostly walk down columns.
+    is_by_columns: bool,
 }
 
 impl Generator {
@@ -105,6 +107,7 @@ impl Generator {
             shapes,
             calm,
             plain,
+            is_by_columns: seed % 2 == 1,
         };
         own.declare_buffers();
         for _ in 0..own.random.usize(1..=3) {
@@ -400,7 +403,7 @@ func.func private @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}, %n: index, %
         if shape.len() == 2 && self.random.u8(..4) == 0 {
             levels[self.random.usize(..2)] = Some(0);
         }
-        if self.random.u8(..8) == 0 {
+        if self.is_by_columns != (self.random.u8(..8) == 0) {
             levels.reverse();
         }
         let sums: Vec<Sum> = (0..shape.len())

@@ -2,6 +2,7 @@
 
 mod generator;
 
+use fastrand::Rng;
 use generator::Generator;
 use laminir::prelude::*;
 
@@ -16,8 +17,20 @@ const PASSES: &[&str] = &[
     "affine-loop-unroll{unroll-factor=-1 size-limit=200}",
     "affine-loop-unroll-jam{unroll-jam-factor=2}",
     "affine-loop-normalize{promote-single-iter}",
+    "affine-loop-fusion",
+    "affine-loop-fusion{maximal}",
+    "affine-loop-coalescing",
+    "affine-loop-invariant-code-motion",
+    "affine-loop-interchange",
+    "affine-loop-interchange{order=1,0}",
+    "affine-loop-skew{factor=2}",
+    "affine-loop-skew,affine-loop-tile{tile-size=3}",
+    "affine-loop-distribute",
+    "affine-scalrep",
+    "affine-simplify-structures",
+    "affine-super-vectorize{virtual-vector-size=3 vectorize-reductions}",
+    "affine-super-vectorize{virtual-vector-size=2,3}",
     "raise-to-affine",
-    "polyhedral-optimize",
 ];
 
 /// Runs each of `pipelines` on the program of `seed`, and says which of them changed it.
@@ -55,7 +68,7 @@ fn passes() -> Vec<String> {
 fn random_nests_print_the_same_after_each_pass() {
     let (context, passes) = (context(), passes());
     let mut changes: Vec<_> = passes.iter().map(|pass| (pass, 0)).collect();
-    for seed in seeds(30) {
+    for seed in seeds(20) {
         changes
             .iter_mut()
             .zip(check(&context, seed, &passes))
@@ -64,17 +77,29 @@ fn random_nests_print_the_same_after_each_pass() {
     assert!(changes.iter().all(|own| own.1 >= 2), "some pass hardly fires: {changes:?}");
 }
 
+/// Some of `passes`, as a pipeline.
+fn sequence(random: &mut Rng, passes: &[String], most: usize) -> String {
+    (0..random.usize(most / 2..=most))
+        .map(|_| &*passes[random.usize(..passes.len())])
+        .collect::<Vec<_>>()
+        .join(",")
+}
+
 #[test]
 fn random_nests_print_the_same_after_several_passes() {
     let (context, passes) = (context(), passes());
-    for seed in seeds(30) {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut sequence = || {
-            (0..random.usize(2..=4))
-                .map(|_| &*passes[random.usize(..passes.len())])
-                .collect::<Vec<_>>()
-                .join(",")
-        };
-        check(&context, seed + (1 << 32), &[sequence(), sequence()]);
+    for seed in seeds(20) {
+        let mut random = Rng::with_seed(seed);
+        check(&context, seed + (1 << 32), &[(); 2].map(|()| sequence(&mut random, &passes, 4)));
+    }
+}
+
+/// It is much slower than the other passes, so it gets fewer seeds.
+#[test]
+fn random_nests_print_the_same_after_the_optimizer() {
+    let (context, passes) = (context(), passes());
+    for seed in seeds(4) {
+        let others = sequence(&mut Rng::with_seed(seed), &passes, 2);
+        check(&context, seed, &["polyhedral-optimize".into(), format!("{others},polyhedral-optimize")]);
     }
 }

@@ -1,24 +1,51 @@
 //! The passes over affine loops. Each chooses loops for a call of [`transform`](crate::transform).
 
+mod coalesce;
+mod distribute;
+mod fuse;
+mod hoist;
+mod interchange;
 mod normalize;
 mod parallelize;
+mod scalars;
+mod simplify;
+mod skew;
 mod tile;
 mod unroll;
 mod unroll_jam;
+mod vectorize;
 
+pub use coalesce::AffineLoopCoalescing;
+pub use distribute::AffineLoopDistribute;
+pub use fuse::AffineLoopFusion;
+pub use hoist::AffineLoopInvariantCodeMotion;
+pub use interchange::AffineLoopInterchange;
 use laminir::prelude::*;
 use laminir_affine as affine;
 pub use normalize::AffineLoopNormalize;
 pub use parallelize::AffineParallelize;
+pub use scalars::AffineScalarReplacement;
+pub use simplify::AffineSimplifyStructures;
+pub use skew::AffineLoopSkew;
 pub use tile::AffineLoopTile;
 pub use unroll::AffineLoopUnroll;
 pub use unroll_jam::AffineLoopUnrollJam;
+pub use vectorize::AffineSuperVectorize;
 
 use crate::CallFacts;
 use crate::transform::Attempt;
 
 pub(super) fn all() -> Vec<PassInfo> {
     vec![
+        PassInfo::of::<AffineLoopCoalescing>(),
+        PassInfo::of::<AffineLoopDistribute>(),
+        PassInfo::of::<AffineLoopInvariantCodeMotion>(),
+        PassInfo::of::<AffineLoopInterchange>(),
+        PassInfo::of::<AffineLoopSkew>(),
+        PassInfo::of::<AffineScalarReplacement>(),
+        PassInfo::of::<AffineSimplifyStructures>(),
+        PassInfo::of::<AffineSuperVectorize>(),
+        PassInfo::of::<AffineLoopFusion>(),
         PassInfo::of::<AffineLoopNormalize>(),
         PassInfo::of::<AffineLoopTile>(),
         PassInfo::of::<AffineLoopUnroll>(),
@@ -60,4 +87,22 @@ fn outermost_loops(body: &Body) -> Vec<Op> {
 
 fn is_innermost(body: &Body, op: Op) -> bool {
     !body.walk(op).skip(1).any(|inner| body.is::<affine::For>(inner))
+}
+
+/// Each longest run of perfectly nested `affine.for` loops, before those in it.
+fn bands(body: &Body) -> Vec<Vec<Op>> {
+    let mut seen = foldhash::HashSet::default();
+    let new_band = |op| {
+        let band = (!seen.contains(&op)).then(|| crate::transform::band(body, op))?;
+        seen.extend(band.iter().copied());
+        Some(band)
+    };
+    loops(body).into_iter().filter_map(new_band).collect()
+}
+
+/// The blocks whose ops run in their order, each before those in it.
+fn blocks(body: &Body) -> Vec<Block> {
+    let regions =
+        body.walk(body.root()).flat_map(|op| body.regions(op)).filter(|&&region| body.is_ordered(region));
+    regions.flat_map(|&region| body.blocks(region)).collect()
 }

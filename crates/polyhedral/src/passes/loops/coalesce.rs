@@ -1,0 +1,40 @@
+//! `--affine-loop-coalescing`.
+//!
+//! ```mlir
+//! affine.for %i = 0 to 4 {                     affine.for %k = 0 to 32 {
+//!   affine.for %j = 0 to 8 {          ==>        affine.store %x, %A[%k floordiv 8, %k mod 8]
+//!     affine.store %x, %A[%i, %j]              }
+//!   }
+//! }
+//! ```
+
+use laminir::prelude::*;
+
+use super::{bands, edit, report};
+use crate::transform::coalesce;
+
+/// Makes one loop of each stretch of perfectly nested loops whose trip counts do not depend on each other.
+#[derive(Default)]
+pub struct AffineLoopCoalescing;
+
+impl Pass for AffineLoopCoalescing {
+    const NAME: &str = "affine-loop-coalescing";
+    const SUMMARY: &str = "Make one loop of perfectly nested ones";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        edit(cx, |rw, _| {
+            for mut band in bands(rw).into_iter().rev() {
+                // From the inside out, so that the loops which are left are not copied.
+                while band.len() > 1 {
+                    let is_done = |&start: &usize| {
+                        let attempt = coalesce(rw, &band[start..]);
+                        report(rw, band[start], "coalesced", attempt).is_some()
+                    };
+                    let start = (0..band.len() - 1).find(is_done);
+                    band.truncate(start.unwrap_or(band.len() - 1));
+                }
+            }
+        })
+    }
+}

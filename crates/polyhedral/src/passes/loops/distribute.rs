@@ -1,0 +1,39 @@
+//! `--affine-loop-distribute`.
+//!
+//! ```mlir
+//! affine.for %i = 0 to %n {                    affine.for %i = 0 to %n {
+//!   affine.store %x, %A[%i]           ==>        affine.store %x, %A[%i]
+//!   affine.store %y, %B[%i]                    }
+//! }                                            affine.for %i = 0 to %n {
+//!                                                affine.store %y, %B[%i]
+//!                                              }
+//! ```
+
+use laminir::prelude::*;
+
+use super::{edit, loops, report};
+use crate::passes::survey;
+use crate::transform::distribute;
+
+/// Splits each `affine.for`, from the inside out, into as many loops as its dependences allow.
+#[derive(Default)]
+pub struct AffineLoopDistribute;
+
+impl Pass for AffineLoopDistribute {
+    const NAME: &str = "affine-loop-distribute";
+    const SUMMARY: &str = "Split affine loops into one for each independent part";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn survey(&self, module: &Body) -> Option<Survey> {
+        survey(module)
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        edit(cx, |rw, facts| {
+            for op in loops(rw).into_iter().rev() {
+                let attempt = distribute(rw, facts, op);
+                report(rw, op, "distributed", attempt);
+            }
+        })
+    }
+}

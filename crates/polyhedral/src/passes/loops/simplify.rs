@@ -1,0 +1,28 @@
+//! `--affine-simplify-structures`.
+//!
+//! ```mlir
+//! affine.for %i = 0 to %n {                    affine.for %i = 0 to %n {
+//!   affine.if (%n - %i >= 0) {        ==>        affine.store %x, %A[%i]
+//!     affine.store %x, %A[%i * 4 floordiv 4]   }
+//!   }
+//! }
+//! ```
+
+use laminir::prelude::*;
+
+use super::edit;
+use crate::transform::simplify;
+
+/// Simplifies the maps, the bounds and the conditions of affine ops, and erases those that do nothing.
+#[derive(Default)]
+pub struct AffineSimplifyStructures;
+
+impl Pass for AffineSimplifyStructures {
+    const NAME: &str = "affine-simplify-structures";
+    const SUMMARY: &str = "Simplify affine maps, bounds and conditions";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        edit(cx, |rw, _| simplify(rw, rw.root()))
+    }
+}

@@ -1,0 +1,99 @@
+//! One loop for each part of a body that can run apart from the others.
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::edit::replace_with;
+use super::legality::{may_stop, may_trap};
+use super::loops::Loop;
+use super::{Attempt, require};
+use crate::synthesis::Synthesis;
+use crate::{CallFacts, LoopAnalysis};
+
+/// Splits the `affine.for` `op` into as many loops as its dependences allow, and returns those.
+pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<Op>> {
+    let own = Loop::of(rw, op)?;
+    let parts = parts(rw, facts, &own)?;
+    let mut table = Synthesis::table(op);
+    let range = table.range(&own);
+    replace_with(rw, op, |rw| {
+        let mut results = Vec::new();
+        for part in &parts {
+            let has_end = part.contains(&own.end);
+            let inits = if has_end { &own.inits[..] } else { &[] };
+            results.extend(table.repeat(rw, &range, inits, |_, rw, counter, carried| {
+                let mut mapping = Mapping::default();
+                mapping.insert(own.counter, counter);
+                mapping.insert_all(&own.carried, carried);
+                for op in own.ops(rw).into_iter().filter(|op| part.contains(op)) {
+                    rw.clone_op(None, op, &mut mapping);
+                }
+                Ok(if has_end { own.yielded(rw, &mapping) } else { Vec::new() })
+            })?);
+        }
+        Ok(results)
+    })
+}
+
+/// The ops of each new loop, in the order of the loops. Arithmetic on the counter is in each that needs it.
+fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>> {
+    let home = |op| body.ancestors(op).find(|&around| body.block_of(around) == Some(own.block));
+    // The `affine.yield` stands for where the carried values come from.
+    let sources = |op: Op| {
+        let source = move |&value: &Value| match own.carried.contains(&value) {
+            true => Some(own.end),
+            false => body.defining_op(value).filter(|&source| body.block_of(source) == Some(own.block)),
+        };
+        body.walk(op).flat_map(|inner| body.operands(inner)).filter_map(source)
+    };
+    // An edge leads to what must come first, so the components come out in a legal order, close to that of the text.
+    let (mut graph, mut nodes) = (DiGraph::<Op, ()>::new(), HashMap::<Op, NodeIndex>::default());
+    nodes.extend((!own.carried.is_empty()).then(|| (own.end, graph.add_node(own.end))));
+    for op in own.ops(body) {
+        let is_arithmetic =
+            body.regions(op).is_empty() && body.is_effect_free(op) && body.is_speculatable(op);
+        if !is_arithmetic || sources(op).any(|source| nodes.contains_key(&source)) {
+            nodes.insert(op, graph.add_node(op));
+        }
+    }
+    let all: Vec<Op> = graph.node_weights().copied().collect();
+    for (op, source) in all.iter().flat_map(|&op| sources(op).map(move |source| (op, source))) {
+        if let Some(&source) = nodes.get(&source) {
+            tie(&mut graph, nodes[&op], source);
+        }
+    }
+    require(tarjan_scc(&graph).len() > 1, "all of its body is tied together by values")?;
+    let analysis = LoopAnalysis::new(body, facts);
+    let nest = analysis.nest(&[own.op])?;
+    for dependence in nest.dependences()? {
+        let ends = [dependence.target, dependence.source].map(|at| nodes.get(&home(nest.accesses()[at].op)?));
+        if let [Some(&target), Some(&source)] = ends {
+            graph.add_edge(target, source, ());
+        }
+    }
+    let traps: Vec<_> = all.iter().filter(|&&op| may_trap(body, op)).collect();
+    for stop in all.iter().filter(|&&op| may_stop(&analysis.aliases, op)) {
+        traps.iter().for_each(|&trap| tie(&mut graph, nodes[stop], nodes[trap]));
+    }
+    let components = tarjan_scc(&graph);
+    require(components.len() > 1, "its dependences form a cycle through all of its body")?;
+    let with_arithmetic = |component: Vec<NodeIndex>| {
+        let (mut pending, mut part) =
+            (component.into_iter().map(|node| graph[node]).collect::<Vec<_>>(), HashSet::default());
+        while let Some(op) = pending.pop() {
+            if part.insert(op) {
+                pending.extend(sources(op));
+            }
+        }
+        part
+    };
+    Ok(components.into_iter().map(with_arithmetic).collect())
+}
+
+/// Keeps two ops in one loop.
+fn tie(graph: &mut DiGraph<Op, ()>, a: NodeIndex, b: NodeIndex) {
+    graph.add_edge(a, b, ());
+    graph.add_edge(b, a, ());
+}

@@ -1,0 +1,110 @@
+//! Moving what every iteration repeats to before the loop.
+
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+
+use super::context::Surroundings;
+use super::legality::may_stop;
+use super::loops::Loop;
+use super::{Attempt, Refusal, require};
+use crate::synthesis::Synthesis;
+use crate::{Access, CallFacts, LoopAnalysis, Memory, Nest};
+
+/// Moves the ops of the `affine.for` `op` that do the same in each iteration to before it, loads and stores too.
+/// Returns the ops that stay although their operands do not change, and why.
+pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<(Op, Refusal)>> {
+    let own = Loop::of(rw, op)?;
+    let (hoisted, refusals) = choose(rw, facts, &own);
+    own.ops(rw)
+        .into_iter()
+        .filter(|inner| hoisted.contains(inner))
+        .for_each(|inner| rw.move_op(inner, InsertPoint::Before(op)));
+    Ok(refusals)
+}
+
+fn choose(body: &Body, facts: &CallFacts, own: &Loop) -> (HashSet<Op>, Vec<(Op, Refusal)>) {
+    let analysis = LoopAnalysis::new(body, facts);
+    let nest = LazyCell::new(|| analysis.nest(&[own.op]).map(|nest| Accesses::of(body, nest, own.block)));
+    let is_entered = LazyCell::new(|| {
+        let mut table = Synthesis::table(own.op);
+        let range = table.range(own);
+        Surroundings::of(&analysis.values, own.op).must_run(&table, &range)
+    });
+    let (mut hoisted, mut refusals, mut is_guarded) = (HashSet::default(), Vec::new(), false);
+    for op in own.ops(body) {
+        let is_fixed = |&value: &Value| {
+            !body.is_defined_inside(value, own.op)
+                || body.is_defined_inside(value, op)
+                || body.defining_op(value).is_some_and(|source| hoisted.contains(&source))
+        };
+        let is_access = |_, effect: Effect| {
+            matches!(effect.kind, EffectKind::Read | EffectKind::Write) && effect.value.is_some()
+        };
+        let is_candidate = body.walk(op).all(|inner| body.operands(inner).iter().all(is_fixed))
+            && !body.kind(op).needs_parent()
+            && body.all_effects(op, is_access);
+        let check = || {
+            if !body.is_effect_free(op) || !body.is_speculatable(op) {
+                require(*is_entered, "the loop may not run at all")?;
+                require(!is_guarded, "an op before it may print or end the program")?;
+            }
+            match body.is_effect_free(op) {
+                true => Ok(()),
+                false => nest.as_ref().map_err(|&unknown| unknown)?.check(body, op, &hoisted),
+            }
+        };
+        match is_candidate.then(check) {
+            Some(Ok(())) => _ = hoisted.insert(op),
+            Some(Err(refusal)) => refusals.push((op, refusal)),
+            None => {}
+        }
+        let prints =
+            || analysis.aliases.all_touches(op).iter().any(|(_, touch)| touch.memory == Memory::Output);
+        is_guarded = is_guarded || may_stop(&analysis.aliases, op) || prints();
+    }
+    (hoisted, refusals)
+}
+
+struct Accesses<'a> {
+    nest: Nest<'a>,
+    /// For the op of each access, the one in the loop's own block that holds it.
+    homes: HashMap<Op, Op>,
+}
+
+impl<'a> Accesses<'a> {
+    fn of(body: &Body, nest: Nest<'a>, block: Block) -> Self {
+        let home = |op| Some((op, body.ancestors(op).find(|&around| body.block_of(around) == Some(block))?));
+        Self { homes: nest.accesses().iter().filter_map(|access| home(access.op)).collect(), nest }
+    }
+
+    /// Checks that `op` would read and write the same in each iteration, and that nothing sees it come early.
+    fn check(&self, body: &Body, op: Op, gone: &HashSet<Op>) -> Attempt {
+        let (nest, home) = (&self.nest, |access: &Access| self.homes[&access.op]);
+        for own in nest.accesses().iter().filter(|own| home(own) == op) {
+            let matters = |other: &&Access| match (own.touch.is_write, other.touch.is_write) {
+                (true, true) => home(other) != op,
+                (true, false) => body.is_before(home(other), op),
+                (false, is_write) => is_write,
+            };
+            let meets = |other: &&Access| {
+                nest.overlaps(own, other).is_some_and(|pairs| pairs.may_exist(nest.budget()))
+            };
+            if let Some(other) = nest
+                .accesses()
+                .iter()
+                .filter(|other| !gone.contains(&home(other)))
+                .filter(matters)
+                .find(meets)
+            {
+                return Err(Refusal(format!(
+                    "{} may meet {}",
+                    nest.display_access(own),
+                    nest.display_access(other)
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! Another order for the loops of a band, and skewing, which makes more orders legal.
+
+use laminir::prelude::*;
+
+use super::edit::{replace_with, tidy};
+use super::legality::{keep_all, may_reverse};
+use super::loops::{Loop, Range, coefficient, substituted};
+use super::simplify::prune_bounds;
+use super::{Attempt, TOO_LARGE, require};
+use crate::synthesis::Synthesis;
+use crate::{CallFacts, LoopAnalysis, Nest};
+
+/// The most inequalities that the bounds of a band may be found from.
+const MAX_ROWS: usize = 64;
+
+/// Makes `band[order[k]]` the `k`th of the perfectly nested loops `band`, and returns the new outermost loop.
+pub fn interchange(rw: &mut Rewriter, facts: &CallFacts, band: &[Op], order: &[usize]) -> Attempt<Op> {
+    let loops = Loop::all_of(rw, band)?;
+    require(
+        order.len() == band.len() && (0..band.len()).all(|at| order.contains(&at)),
+        "the order is not a permutation of the loops",
+    )?;
+    if order.is_sorted() {
+        return Ok(band[0]);
+    }
+    check_order(&LoopAnalysis::new(rw, facts).nest(&band[..1])?, &loops, order)?;
+    let mut table = Synthesis::table(band[0]);
+    let counters: Vec<_> = loops.iter().map(|own| table.dimension(own.counter)).collect();
+    let mut ranges: Vec<_> = loops.iter().map(|own| table.range(own)).collect();
+    let is_rectangular = is_rectangular(&loops);
+    if !is_rectangular {
+        ranges = rescanned(&ranges, &counters, order)?;
+    }
+    let plan = Plan { loops: &loops, counters, ranges };
+    let new = replace_with(rw, band[0], |rw| plan.build(&mut table, rw, order, &Mapping::default()))?[0];
+    if !is_rectangular {
+        super::band(rw, new).into_iter().take(band.len()).for_each(|op| prune_bounds(rw, op));
+    }
+    Ok(new)
+}
+
+pub(super) fn is_rectangular(loops: &[Loop]) -> bool {
+    loops.iter().flat_map(Loop::bound_operands).all(|value| loops.iter().all(|own| own.counter != value))
+}
+
+/// Checks that `loops` may run in `order`. Their counters are the first levels of the accesses in them.
+pub(super) fn check_order(nest: &Nest, loops: &[Loop], order: &[usize]) -> Attempt {
+    require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
+    require(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
+    keep_all(nest, |dependence| {
+        let leads = order.iter().map(|&level| dependence.pairs.lead(level));
+        dependence.level < loops.len() && may_reverse(nest, &dependence.pairs, leads, false)
+    })
+}
+
+/// Ranges that give the same points when the loops are in `order`, by Fourier-Motzkin elimination.
+fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Attempt<Vec<Range>> {
+    require(
+        ranges.iter().all(|range| range.step == 1),
+        "the loops have steps, and bounds that use their counters",
+    )?;
+    // Each row is at least zero.
+    let mut rows = Vec::new();
+    for (range, counter) in ranges.iter().zip(counters) {
+        rows.extend(range.lower.iter().map(|start| counter - start));
+        rows.extend(range.upper.iter().map(|end| end - counter - 1));
+    }
+    let mut new = ranges.to_vec();
+    for &level in order.iter().rev() {
+        let (mut below, mut above) = (Vec::new(), Vec::new());
+        for row in std::mem::take(&mut rows) {
+            let factor = coefficient(&row, &counters[level])
+                .ok_or("a bound is not linear in the counters around it")?;
+            require(factor.unsigned_abs() < 1 << 16, TOO_LARGE)?;
+            let rest = substituted(&row, &counters[level], &0.into());
+            match factor {
+                0 => rows.push(rest),
+                1.. => below.push((factor, rest)),
+                _ => above.push((-factor, rest)),
+            }
+        }
+        new[level].lower = below.iter().map(|(factor, rest)| (rest * -1).ceil_div(*factor)).collect();
+        new[level].upper = above.iter().map(|(factor, rest)| rest.floor_div(*factor) + 1).collect();
+        rows.extend(
+            below.iter().flat_map(|low| above.iter().map(move |high| &low.1 * high.0 + &high.1 * low.0)),
+        );
+        require(
+            rows.len() <= MAX_ROWS && !below.is_empty() && !above.is_empty(),
+            "the loops have too many bounds",
+        )?;
+    }
+    Ok(new)
+}
+
+struct Plan<'a> {
+    loops: &'a [Loop],
+    counters: Vec<AffineExpr>,
+    ranges: Vec<Range>,
+}
+
+impl Plan<'_> {
+    fn build(
+        &self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        order: &[usize],
+        outer: &Mapping,
+    ) -> Attempt<Vec<Value>> {
+        let Some((&level, further)) = order.split_first() else {
+            let last = &self.loops[self.loops.len() - 1];
+            return Ok(last.copy_iteration(rw, outer.get(last.counter), &[], outer));
+        };
+        let mut range = self.ranges[level].clone();
+        for (own, old) in self.loops.iter().zip(&self.counters) {
+            let new = table.dimension(outer.get(own.counter));
+            range
+                .lower
+                .iter_mut()
+                .chain(&mut range.upper)
+                .for_each(|bound| *bound = substituted(bound, old, &new));
+        }
+        table.repeat(rw, &range, &[], |table, rw, counter, _| {
+            let mut mapping = outer.clone();
+            mapping.insert(self.loops[level].counter, counter);
+            self.build(table, rw, further, &mapping)
+        })
+    }
+}
+
+/// For each loop of `band`, how many accesses jump through memory if it is the innermost: those whose subscripts,
+/// other than the last, move with it.
+pub fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attempt<Vec<usize>> {
+    let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
+    let nest = analysis.nest(&band[..1])?;
+    let cost = |level: usize| {
+        let jumps = |access: &&crate::Access| {
+            let (rank, counter) = (nest.array(access).map_or(0, |array| array.1), access.levels[level].atom);
+            let mut rows = (1..rank).filter_map(|dimension| nest.subscript(access, dimension - 1));
+            rows.any(|subscript| subscript.atoms().any(|atom| atom == counter))
+        };
+        nest.accesses().iter().filter(jumps).count()
+    };
+    Ok((0..loops.len()).map(cost).collect())
+}
+
+/// Adds `factor` times the counter of `outer` to that of `inner`, which is in it. The order of the iterations stays.
+pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
+    let (outer, inner) = (Loop::of(rw, outer)?, Loop::of(rw, inner)?);
+    let mut path = rw.ancestors(inner.op).skip(1).take_while(|&op| rw.implements::<dyn RegionFlow>(op));
+    require(path.any(|op| op == outer.op), "the one loop is not in the other")?;
+    drop(path);
+    let mut table = Synthesis::table(inner.op);
+    let (shift, mut range) = (table.dimension(outer.counter) * factor, table.range(&inner));
+    range.lower.iter_mut().chain(&mut range.upper).for_each(|bound| *bound = &*bound + &shift);
+    table.set_range(rw, &inner, &range);
+    let old = table.dimension(inner.counter) - shift;
+    table.redefine(rw, inner.counter, old);
+    tidy(rw, &[inner.op]);
+    Ok(())
+}
+
+/// The least factor for a [`skew`] of `band[inner]` by `band[outer]` after which no dependence that the outer loop
+/// carries goes backward in the inner one.
+pub fn skew_factor(body: &Body, facts: &CallFacts, band: &[Op], outer: usize, inner: usize) -> Attempt<i64> {
+    const MAX_FACTOR: i64 = 4;
+    let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
+    require(outer < inner && inner < loops.len(), "the one loop is not in the other")?;
+    require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
+    let nest = analysis.nest(&band[..1])?;
+    let check = |factor: i64| {
+        keep_all(&nest, |crate::Dependence { level, pairs, .. }| {
+            *level == outer
+                && pairs.may_be_negative(&(pairs.lead(inner) + pairs.lead(outer) * factor), nest.budget())
+        })
+        .map(|()| factor)
+    };
+    (0..MAX_FACTOR).find_map(|factor| check(factor).ok()).map_or_else(|| check(MAX_FACTOR), Ok)
+}

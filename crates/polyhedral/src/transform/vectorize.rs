@@ -1,0 +1,328 @@
+//! Several iterations at once, in the lanes of vectors.
+
+use foldhash::HashMap;
+use laminir::prelude::*;
+use laminir_affine as affine;
+use laminir_arith as arith;
+use laminir_vector::{self as vector, CombiningKind};
+
+use super::edit::replace_with;
+use super::interchange::is_rectangular;
+use super::legality::{check_lockstep, keep_all};
+use super::loops::{Loop, Range, coefficient, mapped};
+use super::reduction::Reduction;
+use super::{Attempt, Refusal, require};
+use crate::synthesis::Synthesis;
+use crate::{CallFacts, LoopAnalysis};
+
+/// How one loop becomes a dimension of vectors.
+#[derive(Clone, Copy, Debug)]
+pub struct Lanes {
+    /// The iterations that run at once.
+    pub count: i64,
+    /// If given, the one dimension of the memrefs that the loop may move along, counted from the last.
+    pub dimension: Option<usize>,
+}
+
+const MAX_LANES: i64 = 1 << 16;
+
+/// Makes the perfectly nested loops `band` work on vectors with one dimension for each. The iterations that fill no
+/// vector run in loops of their own. With `reduces`, a loop that is alone may carry reductions.
+pub fn vectorize(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    band: &[Op],
+    lanes: &[Lanes],
+    reduces: bool,
+) -> Attempt {
+    let loops = Loop::all_of(rw, band)?;
+    let total = lanes.iter().try_fold(1i64, |total, own| {
+        total.checked_mul(own.count).filter(|total| (1..=MAX_LANES).contains(total))
+    });
+    require(lanes.len() == band.len() && total.is_some(), "the vectors would have no lanes, or too many")?;
+    require(is_rectangular(&loops), "a bound uses the counter of another of the loops")?;
+    require(
+        reduces && band.len() == 1 || loops.iter().all(|own| own.carried.is_empty()),
+        "it carries values",
+    )?;
+    for (own, lanes) in loops.iter().zip(lanes) {
+        require(
+            own.trips(rw).is_none_or(|trips| trips >= lanes.count),
+            "it has fewer iterations than a vector has lanes",
+        )?;
+    }
+    let reductions = Reduction::all_of(rw, &loops[0])?;
+    check(rw, facts, &loops, lanes[0].count)?;
+    let mut widener =
+        Widener { loops: &loops, lanes, reductions, shape: Vec::new(), values: Values::default() };
+    replace_with(rw, band[0], |rw| widener.level(&mut Synthesis::table(band[0]), rw)).map(drop)
+}
+
+fn check(body: &Body, facts: &CallFacts, loops: &[Loop], count: i64) -> Attempt {
+    let analysis = LoopAnalysis::new(body, facts);
+    let nest = analysis.nest(&[loops[0].op])?;
+    if let [only] = loops {
+        let places: HashMap<Op, usize> = body.walk(only.op).zip(0..).collect();
+        check_lockstep(&nest, only.step.saturating_mul(count - 1), |_| true, |op| places[&op], true)
+    } else {
+        keep_all(&nest, |dependence| dependence.level < loops.len())
+    }
+}
+
+/// What the values of the old loops are in the new ones.
+#[derive(Clone, Default)]
+struct Values {
+    /// Their value in the first lane, unless they are among `vectors`.
+    scalars: Mapping,
+    /// For an index that is linear in the lanes, what it grows by in each dimension.
+    slopes: HashMap<Value, Vec<i64>>,
+    vectors: HashMap<Value, Value>,
+}
+
+impl Values {
+    fn varies(&self, value: Value) -> bool {
+        self.slopes.contains_key(&value) || self.vectors.contains_key(&value)
+    }
+
+    fn slope(&self, value: Value, dimension: usize) -> i64 {
+        self.slopes.get(&value).and_then(|slopes| slopes.get(dimension)).copied().unwrap_or(0)
+    }
+}
+
+struct Widener<'a> {
+    loops: &'a [Loop],
+    lanes: &'a [Lanes],
+    reductions: Vec<Reduction>,
+    /// The lanes of the loops that have been entered.
+    shape: Vec<i64>,
+    values: Values,
+}
+
+impl Widener<'_> {
+    /// Builds the next loop of the band, and those for its last iterations.
+    fn level(&mut self, table: &mut Synthesis, rw: &mut Rewriter) -> Attempt<Vec<Value>> {
+        let (level, outer) = (self.shape.len(), self.values.clone());
+        let (own, count) = (&self.loops[level], self.lanes[level].count);
+        let (groups, rest) = table.range(own).grouped(count, own.trips(rw))?;
+        self.shape.push(count);
+        let mut inits = Vec::new();
+        for (reduction, &init) in self.reductions.iter().zip(&own.inits) {
+            let ty = self.vector_of(rw.type_of(init))?;
+            inits.push(
+                reduction
+                    .kind
+                    .identity(ty)
+                    .and_then(|identity| rw.materialize(identity, ty))
+                    .ok_or("its reduction has no identity")?,
+            );
+        }
+        let partials = table.repeat(rw, &groups, &inits, |table, rw, counter, carried| {
+            self.values.scalars.insert(own.counter, counter);
+            self.values.slopes.insert(own.counter, [vec![0; level], vec![own.step]].concat());
+            self.values.vectors.extend(own.carried.iter().copied().zip(carried.iter().copied()));
+            if level + 1 < self.loops.len() {
+                self.level(table, rw)
+            } else {
+                self.block(table, rw, own.block)
+            }
+        })?;
+        self.shape.pop();
+        self.values = outer;
+        if level > 0 {
+            return rest.iter().try_fold(Vec::new(), |_, range| self.inner_loop(table, rw, own, range));
+        }
+        let mut totals = Vec::new();
+        for ((reduction, &init), partial) in self.reductions.iter().zip(&own.inits).zip(partials) {
+            let ty = rw.type_of(init);
+            let kind = CombiningKind::CASES
+                .iter()
+                .find(|kind| kind.on(ty) == Some(reduction.kind))
+                .ok_or("vectors have no such reduction")?;
+            let total = rw.value(vector::Reduction::new(*kind, partial, None));
+            totals.push(reduction.combine(rw, init, total));
+        }
+        table.copy_over(rw, own, &rest, totals)
+    }
+
+    fn vector_of(&self, element: Type) -> Attempt<Type> {
+        let is_number = element.is_signless_or_index() || element.is_float();
+        require(is_number, "a value that differs between the lanes is not a number")?;
+        Ok(VectorType::new(self.shape.clone(), element).into())
+    }
+
+    /// `value` in all the lanes.
+    fn vector(&self, rw: &mut Rewriter, value: Value) -> Attempt<Value> {
+        if let Some(&vector) = self.values.vectors.get(&value) {
+            return Ok(vector);
+        }
+        let ty = self.vector_of(rw.type_of(value))?;
+        let first = rw.folded(vector::Broadcast::new(self.values.scalars.get(value), ty));
+        if !self.values.varies(value) {
+            return Ok(first);
+        }
+        let offsets = self.shape.iter().enumerate().fold(vec![0i64], |offsets, (dimension, &count)| {
+            let slope = self.values.slope(value, dimension);
+            offsets
+                .iter()
+                .flat_map(|&offset| (0..count).map(move |lane| offset.wrapping_add(lane.wrapping_mul(slope))))
+                .collect()
+        });
+        let offsets = rw.literal(
+            DenseElements::from_ints(ty, offsets.into_iter().map(|offset| Int::new(64, offset))).into(),
+        );
+        Ok(rw.value(arith::AddI::new(first, offsets)))
+    }
+
+    fn vectors(&self, rw: &mut Rewriter, values: &[Value]) -> Attempt<Vec<Value>> {
+        values.iter().map(|&value| self.vector(rw, value)).collect()
+    }
+
+    /// Builds the ops of `block`, and returns the vectors that it yields.
+    fn block(&mut self, table: &mut Synthesis, rw: &mut Rewriter, block: Block) -> Attempt<Vec<Value>> {
+        for op in rw.ops(block).collect::<Vec<_>>() {
+            rw.locate(rw.location(op));
+            if rw.is::<affine::Yield>(op) {
+                return self.vectors(rw, &rw.operands(op).to_vec());
+            }
+            let results = self.op(table, rw, op)?;
+            self.values.vectors.extend(rw.results(op).iter().copied().zip(results));
+        }
+        Err("a block does not end in 'affine.yield'".into())
+    }
+
+    /// Builds `op`, and returns its results if they are vectors now.
+    fn op(&mut self, table: &mut Synthesis, rw: &mut Rewriter, op: Op) -> Attempt<Vec<Value>> {
+        let varies = rw.walk(op).flat_map(|inner| rw.operands(inner)).any(|&value| self.values.varies(value));
+        if !varies && rw.all_effects(op, |_, effect| effect.kind == EffectKind::Read) {
+            rw.clone_op(None, op, &mut self.values.scalars);
+            return Ok(Vec::new());
+        } else if let Some(apply) = rw.cast::<affine::Apply>(op) {
+            let slopes = self.slopes(apply.map, &apply.operands)?.remove(0);
+            self.values.slopes.insert(apply.result, slopes);
+            rw.clone_op(None, op, &mut self.values.scalars);
+            return Ok(Vec::new());
+        } else if let Some(load) = rw.cast::<affine::Load>(op) {
+            let (element, (indices, map)) = (rw.type_of(load.result), self.place(table, rw, load.access())?);
+            let (ty, padding) =
+                (self.vector_of(element)?, rw.zero(element).ok_or("the elements are not numbers")?);
+            let (memref, in_bounds) = (self.values.scalars.get(load.memref), vec![true; self.shape.len()]);
+            return Ok(vec![
+                rw.value(vector::TransferRead::new(memref, &indices, &map, padding, None, in_bounds, ty)),
+            ]);
+        } else if let Some(store) = rw.cast::<affine::Store>(op) {
+            let (value, (indices, map)) =
+                (self.vector(rw, store.value)?, self.place(table, rw, store.access())?);
+            require(map.is_projected_permutation(false), "several lanes would write one element")?;
+            let (memref, in_bounds) = (self.values.scalars.get(store.memref), vec![true; self.shape.len()]);
+            rw.build(vector::TransferWrite::new(value, memref, &indices, &map, None, in_bounds, None));
+            return Ok(Vec::new());
+        } else if let Ok(inner) = Loop::of(rw, op) {
+            require(
+                !inner.bound_operands().any(|value| self.values.varies(value)),
+                "an inner loop has other bounds in each lane",
+            )?;
+            let range = table.mapped_range(&inner, &self.values.scalars);
+            return self.inner_loop(table, rw, &inner, &range);
+        } else if rw.is::<affine::If>(op) {
+            return self.branch(table, rw, op);
+        } else if !rw.kind(op).has(Trait::Elementwise) || !rw.regions(op).is_empty() || !rw.is_effect_free(op)
+        {
+            return Err(Refusal(format!("'{}' has no form for vectors", rw.kind(op))));
+        }
+        let operands = self.vectors(rw, &rw.operands(op).to_vec())?;
+        // A part of a sum may wrap where the whole does not, so a reduction loses its flags.
+        if let Some(reduction) = self.reductions.iter().find(|reduction| reduction.op == op) {
+            return Ok(vec![reduction.combine(rw, operands[0], operands[1])]);
+        }
+        let wide = rw
+            .build(rw.blueprint(op).with_operands(&operands).with_result_types(&self.result_types(rw, op)?));
+        Ok(rw.results(wide).to_vec())
+    }
+
+    fn result_types(&self, body: &Body, op: Op) -> Attempt<Vec<Type>> {
+        body.results(op).iter().map(|&result| self.vector_of(body.type_of(result))).collect()
+    }
+
+    /// Builds a loop that all the lanes go through together.
+    fn inner_loop(
+        &mut self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        inner: &Loop,
+        range: &Range,
+    ) -> Attempt<Vec<Value>> {
+        let (inits, outer) = (self.vectors(rw, &inner.inits)?, self.values.clone());
+        let results = table.repeat(rw, range, &inits, |table, rw, counter, carried| {
+            self.values.scalars.insert(inner.counter, counter);
+            self.values.vectors.extend(inner.carried.iter().copied().zip(carried.iter().copied()));
+            self.block(table, rw, inner.block)
+        });
+        self.values = outer;
+        results
+    }
+
+    fn branch(&mut self, table: &mut Synthesis, rw: &mut Rewriter, op: Op) -> Attempt<Vec<Value>> {
+        require(
+            !rw.operands(op).iter().any(|&value| self.values.varies(value)),
+            "a condition differs between the lanes",
+        )?;
+        let operands = mapped(rw.operands(op), &self.values.scalars);
+        let new = rw.blueprint(op).with_operands(&operands).with_result_types(&self.result_types(rw, op)?);
+        let regions = [rw.create_region(), rw.create_region()];
+        let new = rw.build(new.with_regions(regions));
+        for (old, region) in rw.regions(op).to_vec().into_iter().zip(regions) {
+            let Some(block) = rw.entry(old) else { continue };
+            rw.block(region, &[], |rw, _| {
+                self.block(table, rw, block).map(|yielded| rw.build(affine::Yield::new(&yielded)))
+            })?;
+        }
+        Ok(rw.results(new).to_vec())
+    }
+
+    /// For each result of `map`, what it grows by in each dimension of the lanes.
+    fn slopes(&self, map: &AffineMap, operands: &[Value]) -> Attempt<Vec<Vec<i64>>> {
+        const NOT_LINEAR: &str = "an index is not linear in the counter";
+        let is_linear = |(at, &value): (u32, &Value)| {
+            !self.values.vectors.contains_key(&value) && (at < map.num_dims() || !self.values.varies(value))
+        };
+        require((0..).zip(operands).all(is_linear), NOT_LINEAR)?;
+        let slope = |expr: &AffineExpr, dimension| {
+            (0..).zip(operands).try_fold(0i64, |sum, (at, &value)| {
+                match self.values.slope(value, dimension) {
+                    0 => Some(sum),
+                    slope => sum.checked_add(coefficient(expr, &AffineExpr::dim(at))?.checked_mul(slope)?),
+                }
+            })
+        };
+        let all =
+            |expr| (0..self.shape.len()).map(|dimension| slope(expr, dimension)).collect::<Option<Vec<_>>>();
+        Ok(map.results().iter().map(all).collect::<Option<_>>().ok_or(NOT_LINEAR)?)
+    }
+
+    /// The subscripts of the first lane, and the dimension of the memref that each of the vector lies along.
+    fn place(
+        &self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        access: affine::Access,
+    ) -> Attempt<(Vec<Value>, AffineMap)> {
+        let (slopes, rank) = (self.slopes(access.map, access.operands)?, access.map.results().len());
+        let along = |(dimension, lanes): (usize, &Lanes)| match (0..rank)
+            .filter(|&at| slopes[at][dimension] != 0)
+            .collect::<Vec<_>>()[..]
+        {
+            [] => Ok(0.into()),
+            [at] if lanes.dimension.is_some_and(|wanted| wanted != rank - 1 - at) => {
+                Err("an access moves along another dimension".into())
+            }
+            [at] if slopes[at][dimension] == 1 => Ok(AffineExpr::dim(at as u32)),
+            _ => Err(Refusal::from("the lanes of an access are not next to each other")),
+        };
+        let results =
+            self.lanes[..self.shape.len()].iter().enumerate().map(along).collect::<Attempt<Vec<_>>>()?;
+        let map = AffineMap::new(rank as u32, 0, results);
+        require(map.is_projected_permutation(true), "two of the loops move along one dimension")?;
+        let subscripts = table.import(access.map, access.operands, &self.values.scalars);
+        Ok((subscripts.into_iter().map(|subscript| table.index(rw, subscript)).collect(), map))
+    }
+}
