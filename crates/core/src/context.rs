@@ -157,6 +157,12 @@ impl Context {
         self.0.registry.dialects.iter().map(|dialect| dialect.name)
     }
 
+    /// The declarations of the dialects, in the order of registration.
+    #[doc(hidden)]
+    pub fn dialect_infos(&self) -> &[&'static DialectInfo] {
+        &self.0.registry.dialects
+    }
+
     /// Whether a dialect of this name is registered.
     pub fn has_dialect(&self, name: &str) -> bool {
         self.dialects().any(|known| known == name)

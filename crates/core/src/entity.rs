@@ -73,6 +73,12 @@ pub struct EntityInfo<T> {
     /// The full name, such as `poly.poly`.
     pub name: &'static str,
     pub docs: &'static str,
+    /// As it was declared.
+    pub format: &'static str,
+    /// The name and the Rust type of each field.
+    pub parameters: &'static [(&'static str, &'static str)],
+    /// The spellings of an enum's cases.
+    pub cases: &'static [&'static str],
     /// Reads what follows the name.
     pub parse: fn(&mut Parser) -> Result<T>,
 }

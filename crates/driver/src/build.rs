@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
-use clap::{Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum};
 use laminir_core::ContextBuilder;
 
 use crate::command::{conclude, with_flags};
@@ -14,7 +14,8 @@ use crate::files::{self, Output};
 use crate::{Command, Product, native};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
-pub const BUILD: Command = Command { name: "build", summary: "Compile a module to native code", run };
+pub const BUILD: Command =
+    Command { name: "build", summary: "Compile a module to native code", flags: |_| Flags::command(), run };
 
 /// Compiles a module through LLVM at -O3.
 #[derive(Parser)]

@@ -8,10 +8,14 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, bail};
 use laminir_core::{Context, ContextBuilder, Diagnostic, did_you_mean};
 
+use crate::completions;
+
 /// A tool that can be a program of its own, or a subcommand.
 pub struct Command {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
+    /// Describes its flags, for completions.
+    pub(crate) flags: fn(&Context) -> clap::Command,
     /// Takes the name to show in `--help`, and the arguments that follow it.
     pub(crate) run: fn(ContextBuilder, &str, Vec<OsString>) -> Result<ExitCode>,
 }
@@ -32,7 +36,10 @@ impl Command {
 
     fn choose(commands: &[Self], context: ContextBuilder) -> Result<ExitCode> {
         let (program, mut arguments) = process_arguments();
-        let list: String = commands.iter().map(|it| format!("\n  {:8}{}", it.name, it.summary)).collect();
+        let all = || {
+            commands.iter().map(|it| (it.name, it.summary)).chain([(completions::NAME, completions::SUMMARY)])
+        };
+        let list: String = all().map(|(name, summary)| format!("\n  {name:13}{summary}")).collect();
         let usage = format!("Usage: {program} COMMAND [ARGUMENTS]\n\nCommands:{list}");
         if arguments.is_empty() {
             bail!("a command is needed\n\n{usage}");
@@ -42,12 +49,10 @@ impl Command {
             return command.start(context, &format!("{program} {name}"), arguments);
         }
         match name.trim_start_matches('-') {
+            completions::NAME => return completions::run(commands, context, &program, arguments),
             "help" | "h" => writeln!(io::stdout(), "{usage}")?,
             "version" | "V" => writeln!(io::stdout(), "{program} {}", env!("CARGO_PKG_VERSION"))?,
-            _ => bail!(
-                "there is no command '{name}'{}",
-                did_you_mean(&name, commands.iter().map(|it| it.name))
-            ),
+            _ => bail!("there is no command '{name}'{}", did_you_mean(&name, all().map(|it| it.0))),
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -61,7 +66,25 @@ impl Command {
                 format!("LAMINIR_THREADS must be a number from 1 to {MAX_THREADS}, not '{}'", text.display())
             })?);
         }
+        start_log();
         (self.run)(context, name, arguments)
+    }
+}
+
+/// Sends the events that `RUST_LOG` asks for to the standard error.
+fn start_log() {
+    use tracing_subscriber::prelude::*;
+    let Some(text) = std::env::var("RUST_LOG").ok().filter(|text| !text.is_empty()) else { return };
+    // The variable may be meant for another program, so a mistake in it is not fatal.
+    match text.parse::<tracing_subscriber::filter::Targets>() {
+        Ok(targets) => {
+            let lines = tracing_subscriber::fmt::layer().without_time().with_writer(io::stderr);
+            // A user's tool may have set up its own.
+            _ = tracing::subscriber::set_global_default(
+                tracing_subscriber::registry().with(lines).with(targets),
+            );
+        }
+        Err(error) => tell(&format!("warning: RUST_LOG is ignored: {error}\n")),
     }
 }
 

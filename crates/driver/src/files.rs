@@ -64,6 +64,15 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Writes `text` as an [`Output`] does.
+pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
+    let written = Output::open(path).and_then(|mut output| {
+        output.writer.write_all(text.as_bytes())?;
+        Ok(output.commit()?)
+    });
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Where the output goes. A regular file is written beside its place, and only [`commit`](Self::commit)
 /// moves it there.
 pub(crate) struct Output {

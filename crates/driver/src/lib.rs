@@ -2,10 +2,12 @@
 
 mod build;
 mod command;
+mod completions;
 mod expected;
 mod files;
 mod native;
 mod opt;
+mod reduce;
 mod run;
 
 pub use build::BUILD;
@@ -13,4 +15,5 @@ pub use command::Command;
 pub use expected::{Strictness, check_expected};
 pub use native::{Backend, Product, hand_over_to_native};
 pub use opt::OPT;
+pub use reduce::REDUCE;
 pub use run::RUN;

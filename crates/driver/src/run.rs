@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use laminir_core::{Body, ContextBuilder};
 use laminir_interpreter::Interpreter;
 
@@ -14,7 +14,7 @@ use crate::command::{conclude, with_flags};
 use crate::{Command, files, native};
 
 /// Runs a function of a module.
-pub const RUN: Command = Command { name: "run", summary: "Run a program", run };
+pub const RUN: Command = Command { name: "run", summary: "Run a program", flags: |_| Flags::command(), run };
 
 /// Runs a function that takes no arguments, and reports any undefined behaviour. Its results are ignored.
 #[derive(Parser)]

@@ -4,7 +4,7 @@
 pub use laminir_analysis::*;
 pub use laminir_core::*;
 pub use laminir_interpreter as interpreter;
-pub use laminir_interpreter::{Datum, Decoder, Fault, Interpreter, Machine, Semantics, Slot, Step};
+pub use laminir_interpreter::{Datum, Decoder, Fault, Interpreter, Machine, Sampler, Semantics, Slot, Step};
 pub use laminir_passes::*;
 pub use laminir_rewrite::*;
 

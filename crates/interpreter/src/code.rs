@@ -35,6 +35,12 @@ impl Step {
         let message = message.to_string();
         Self::new(move |_| Err(Fault::new(&message)))
     }
+
+    /// A step that fails although the program may be right, since the op cannot be interpreted.
+    pub fn unsupported(message: impl ToString) -> Self {
+        let message = message.to_string();
+        Self::new(move |_| Err(Fault::undecided(&message)))
+    }
 }
 
 /// A decoded region, for [`Machine::run`]. Like the region, it may be empty.
@@ -87,7 +93,7 @@ impl Machine<'_> {
             self.steps_left = match self.steps_left.checked_sub(block.steps.len() as u64 + 1) {
                 Some(left) => left,
                 None => {
-                    return Err(Fault::new(format_args!(
+                    return Err(Fault::undecided(format_args!(
                         "is not reached within the limit of {} steps",
                         self.max_steps
                     ))

@@ -3,15 +3,18 @@
 use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use laminir_core::{
-    Block, Body, Branch, CallLike, Callee, Enclosing, FunctionLike, Ident, Mixed, Op, Region, Table, Trait,
-    Value, interface,
+    Block, Body, Branch, CallLike, Callee, Enclosing, FunctionLike, FunctionType, Ident, Mixed, Op, Region,
+    Table, Trait, Value, interface,
 };
 
-use crate::code::{BlockCode, Function, Implementation};
-use crate::{Code, Datum, Element, Fault, Interpreter, Machine, Poison, Slot, Step, arithmetic, library};
+use crate::code::{BlockCode, External, Function, Implementation};
+use crate::{
+    Code, Datum, Element, Fault, Interpreter, Machine, Opaque, Poison, Slot, Step, arithmetic, library,
+};
 
 /// The meaning of an op.
 ///
@@ -28,41 +31,82 @@ type SymbolKey = (*const Body, Op);
 /// What the functions of a module share while they are decoded.
 pub(crate) struct Program<'a> {
     interpreter: &'a Interpreter,
-    numbers: HashMap<SymbolKey, usize>,
+    numbers: RefCell<HashMap<SymbolKey, usize>>,
+    /// The functions that were met outside what is decoded. Their numbers follow those of the others.
+    outside: RefCell<Vec<Function>>,
     cells: RefCell<HashMap<SymbolKey, Rc<OnceCell<Datum>>>>,
+}
+
+pub(crate) struct Decoded {
+    pub functions: Vec<Function>,
+    numbers: HashMap<SymbolKey, usize>,
+    /// Whether a run leaves something in it.
+    pub has_state: bool,
+}
+
+impl Decoded {
+    pub fn function(&self, body: &Body, op: Op) -> &Function {
+        &self.functions[*self.numbers.get(&(std::ptr::from_ref(body), op)).expect("the op is a function")]
+    }
 }
 
 /// Visits each function with the body and op that its symbol is, and with what is around that body.
 fn for_each_function(
     body: &Body,
     outer: Option<&Enclosing>,
+    includes_root: bool,
     visit: &mut dyn FnMut(&Body, Op, Option<&Enclosing>),
 ) {
-    for op in body.walk(body.root()).filter(|&op| op != body.root() || outer.is_none()) {
+    for op in body.walk(body.root()).filter(|&op| op != body.root() || includes_root) {
         if body.implements::<dyn FunctionLike>(op) {
             visit(body, op, outer);
         }
         if let Some(nested) = body.nested(op) {
-            for_each_function(nested, Some(&Enclosing { body, op, outer }), visit);
+            for_each_function(nested, Some(&Enclosing { body, op, outer }), false, visit);
         }
     }
 }
 
 impl<'a> Program<'a> {
-    /// Decodes every function, and returns them with the number of `entry`, an op of `module`.
-    pub fn decode(interpreter: &'a Interpreter, module: &Body, entry: Op) -> (Vec<Function>, usize) {
-        let mut program = Self { interpreter, numbers: HashMap::default(), cells: RefCell::default() };
-        for_each_function(module, None, &mut |body, op, _| {
-            _ = program.numbers.insert((body, op), program.numbers.len())
+    /// Decodes every function of `module`, which may be one itself.
+    pub fn decode(interpreter: &'a Interpreter, module: &Body, enclosing: Option<&Enclosing>) -> Decoded {
+        let mut numbers: HashMap<SymbolKey, usize> = HashMap::default();
+        for_each_function(module, enclosing, true, &mut |body, op, _| {
+            _ = numbers.insert((body, op), numbers.len())
         });
+        let (outside, cells) = Default::default();
+        let program = Self { interpreter, numbers: numbers.into(), outside, cells };
         let mut functions = Vec::new();
-        for_each_function(module, None, &mut |body, op, outer| {
+        for_each_function(module, enclosing, true, &mut |body, op, outer| {
             functions.push(match body.nested(op) {
                 Some(nested) => program.function(nested, nested.root(), Some(&Enclosing { body, op, outer })),
                 None => program.function(body, op, outer),
             });
         });
-        (functions, program.numbers[&(std::ptr::from_ref(module), entry)])
+        functions.append(&mut program.outside.borrow_mut());
+        Decoded { functions, numbers: program.numbers.take(), has_state: !program.cells.take().is_empty() }
+    }
+
+    fn opaque(&self, name: String, signature: &'static FunctionType) -> Option<Arc<External>> {
+        let handler = self.interpreter.opaque.clone()?;
+        Some(Arc::new(move |m, arguments| handler(m, Opaque { name: &name, signature, arguments })))
+    }
+
+    fn declared(&self, name: &'static str, signature: &'static FunctionType) -> Implementation {
+        let provided = self.interpreter.externals.get(name).cloned();
+        let provided = provided.or_else(|| self.opaque(format!("@{name}"), signature));
+        Implementation::External(provided.unwrap_or_else(|| library::function(name, signature)))
+    }
+
+    fn number(&self, body: &Body, op: Op) -> Option<usize> {
+        let (signature, name) = (body.interface::<dyn FunctionLike>(op)?.signature(), body.symbol_name(op)?);
+        let mut numbers = self.numbers.borrow_mut();
+        let next = numbers.len();
+        Some(*numbers.entry((body, op)).or_insert_with(|| {
+            let implementation = self.declared(name, signature);
+            self.outside.borrow_mut().push(Function { name, location: body.location(op), implementation });
+            next
+        }))
     }
 
     fn function(&self, body: &Body, op: Op, enclosing: Option<&Enclosing>) -> Function {
@@ -72,12 +116,7 @@ impl<'a> Program<'a> {
             Decoder { program: self, body, enclosing, op, slots: Table::default(), slot_count: 0 };
         let implementation = match function.code(body, op) {
             Some(region) => Implementation::Code(decoder.region(region), decoder.slot_count as usize),
-            None => {
-                let provided = self.interpreter.externals.get(name).cloned();
-                Implementation::External(
-                    provided.unwrap_or_else(|| library::function(name, function.signature())),
-                )
-            }
+            None => self.declared(name, function.signature()),
         };
         Function { name, location: body.location(op), implementation }
     }
@@ -204,7 +243,7 @@ impl<'a> Decoder<'a> {
     /// The function that `name` refers to.
     pub fn function(&self, name: Ident) -> Option<Datum> {
         let (body, op) = self.symbol(name)?;
-        self.program.numbers.get(&(std::ptr::from_ref(body), op)).map(|&number| Datum::Function(number))
+        self.program.number(body, op).map(Datum::Function)
     }
 
     /// Decodes a region of the op.
@@ -255,7 +294,24 @@ impl<'a> Decoder<'a> {
             return None;
         }
         let known = self.constant().or_else(|| arithmetic::decode(self)).or_else(|| self.call());
-        Some(known.unwrap_or_else(|| Step::fail("cannot be interpreted: its dialect gives it no semantics")))
+        let known = known.or_else(|| self.unregistered());
+        Some(
+            known.unwrap_or_else(|| {
+                Step::unsupported("cannot be interpreted: its dialect gives it no semantics")
+            }),
+        )
+    }
+
+    fn unregistered(&mut self) -> Option<Step> {
+        let (body, op) = (self.body, self.op);
+        if body.kind(op).is_registered() || !body.regions(op).is_empty() || !body.successors(op).is_empty() {
+            return None;
+        }
+        let ty =
+            laminir_core::Type::function(body.types_of(body.operands(op)), body.types_of(body.results(op)));
+        let handler = self.program.opaque(body.kind(op).name().to_owned(), ty.as_function()?)?;
+        let (operands, results) = (self.slots(body.operands(op)), self.result_slots());
+        Some(Step::new(move |m| handler(m, &m.get_all(&operands)).map(|data| m.set_all(&results, data))))
     }
 
     fn constant(&mut self) -> Option<Step> {

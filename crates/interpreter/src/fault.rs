@@ -19,6 +19,7 @@ struct Fields {
     notes: Vec<(Location, String)>,
     calls: usize,
     io: Option<std::io::Error>,
+    is_undecided: bool,
 }
 
 impl Fault {
@@ -31,7 +32,20 @@ impl Fault {
             notes: Vec::new(),
             calls: 0,
             io: None,
+            is_undecided: false,
         }))
+    }
+
+    /// A fault that is not the program's: a limit was reached, or an op cannot be interpreted.
+    #[cold]
+    pub fn undecided(message: impl Display) -> Self {
+        let mut fault = Self::new(message);
+        fault.0.is_undecided = true;
+        fault
+    }
+
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.0.is_undecided
     }
 
     /// Fails unless `value`, which is the op's `what`, is positive.

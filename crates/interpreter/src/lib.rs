@@ -19,6 +19,7 @@ mod memory;
 mod parallel;
 mod place;
 mod run;
+mod session;
 
 pub use code::{Code, Step};
 pub use datum::{Datum, Object, Poison};
@@ -29,3 +30,4 @@ pub use machine::{Machine, Room, Slot};
 pub use memory::{Element, Lifetime, MemRef};
 pub use place::{Place, Subscript};
 pub use run::{Interpreter, Returned};
+pub use session::{Failure, Opaque, Sampler, Session};

@@ -199,6 +199,11 @@ impl<'a> Machine<'a> {
         self.successor = successor;
     }
 
+    /// About how many ops have run.
+    pub fn steps(&self) -> u64 {
+        self.max_steps - self.steps_left
+    }
+
     /// The program's standard output.
     pub fn output(&mut self) -> &mut dyn Write {
         self.output
@@ -211,7 +216,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let (used, limit) = (self.max_bytes - left, self.max_bytes);
-        Err(Fault::new(format_args!(
+        Err(Fault::undecided(format_args!(
             "needs {bytes} bytes, with {used} in use, which passes the limit of {limit} on memory"
         )))
     }
@@ -247,7 +252,7 @@ impl<'a> Machine<'a> {
         if self.call_depth == MAX_CALL_DEPTH
             || self.stack_top.abs_diff(stack_position()) > STACK_BYTES - STACK_RESERVE
         {
-            return Err(Fault::new(format_args!(
+            return Err(Fault::undecided(format_args!(
                 "recurses too deeply: {} calls are already running",
                 self.call_depth
             )));

@@ -9,16 +9,17 @@ use laminir_core::{
 };
 
 use crate::code::External;
-use crate::decode::Program;
-use crate::machine::STACK_BYTES;
-use crate::{Datum, Element, Fault, Lifetime, Machine};
+use crate::{Datum, Element, Fault, Lifetime, Machine, Opaque};
+
+pub(crate) type OpaqueHandler = dyn Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync;
 
 /// Runs functions of a [verified](Body::verify) module.
 #[derive(Clone)]
 #[must_use]
 pub struct Interpreter {
-    max_steps: u64,
-    max_bytes: usize,
+    pub(crate) max_steps: u64,
+    pub(crate) max_bytes: usize,
+    pub(crate) opaque: Option<Arc<OpaqueHandler>>,
     pub(crate) externals: HashMap<String, Arc<External>>,
 }
 
@@ -34,7 +35,7 @@ pub struct Returned {
 
 impl Default for Interpreter {
     fn default() -> Self {
-        Self { max_steps: u64::MAX, max_bytes: 2 << 30, externals: HashMap::default() }
+        Self { max_steps: u64::MAX, max_bytes: 2 << 30, opaque: None, externals: HashMap::default() }
     }
 }
 
@@ -59,6 +60,15 @@ impl Interpreter {
         self
     }
 
+    /// Lets `handler` stand in for each function that is only declared and not [provided](Self::external), and for
+    /// each unregistered op that has neither regions nor successors.
+    pub fn opaque(
+        self,
+        handler: impl Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync + 'static,
+    ) -> Self {
+        Self { opaque: Some(Arc::new(handler)), ..self }
+    }
+
     /// Calls the function `entry` of `module`. An argument is a constant of its type, or for a memref a
     /// tensor to fill a new buffer with.
     ///
@@ -74,16 +84,13 @@ impl Interpreter {
             Ok(found) => found,
             Err(error) => return Ok(Err(error)),
         };
-        let run = || {
-            let (functions, entry) = Program::decode(self, module, op);
+        self.session(module, None, |session| {
             let (mut output, location) = (BufWriter::new(output), module.location(op));
-            let mut machine = Machine::new(&functions, &mut output, self.max_steps, self.max_bytes);
-            let arguments = arguments
-                .iter()
-                .zip(&signature.inputs)
-                .map(|(&value, &ty)| argument(&mut machine, value, ty, location));
-            let returned = arguments.collect::<Result<Vec<_>, _>>().and_then(|arguments| {
-                let results = machine.run_function(&functions[entry], arguments.clone())?;
+            let returned = session.run(op, &mut output, |machine, call| {
+                let typed = arguments.iter().zip(&signature.inputs);
+                let arguments = typed.map(|(&value, &ty)| argument(machine, value, ty, location));
+                let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+                let results = call(machine, arguments.clone())?;
                 let constants = |data: &[Datum], types: &[Type]| {
                     data.iter().zip(types).map(|(datum, &ty)| datum.to_constant(ty)).collect()
                 };
@@ -99,11 +106,7 @@ impl Interpreter {
                     fault.take_io_error().map_or_else(|| Ok(Err(fault.into_diagnostic(location))), Err)
                 }
             }
-        };
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)?;
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        })?
     }
 
     /// Runs `@main`, and returns what it prints.

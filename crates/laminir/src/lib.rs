@@ -6,6 +6,7 @@ use std::process::ExitCode;
 pub use laminir_affine as affine;
 pub use laminir_arith as arith;
 pub use laminir_cf as cf;
+pub use laminir_check::{Coverage, RewriteCheck};
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
@@ -59,6 +60,7 @@ impl Driver {
             .pass::<RemoveDeadValues>()
             .pass::<StripDebugInfo>()
             .pass::<PrintOpStats>()
+            .pass::<ViewOpGraph>()
             .setup(polyhedral::register)
     }
 
@@ -105,6 +107,6 @@ impl Driver {
     /// As [`main`](Self::main), acting as `laminir` does: the first argument names a subcommand.
     #[must_use = "return the status from `main`"]
     pub fn main_with_subcommands(self) -> ExitCode {
-        driver::Command::dispatch(&[driver::OPT, driver::RUN, driver::BUILD], self.0)
+        driver::Command::dispatch(&[driver::OPT, driver::RUN, driver::BUILD, driver::REDUCE], self.0)
     }
 }

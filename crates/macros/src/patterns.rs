@@ -51,22 +51,38 @@ fn pattern(input: ParseStream, names: &mut Vec<String>) -> Result<TokenStream> {
         return Err(Error::new(path.span(), format!("this set already has a pattern called `{name}`")));
     }
     names.push(name.clone());
-    let (root, apply) = if input.parse::<Option<Token![:]>>()?.is_some() {
+    let (text, root, apply) = if input.parse::<Option<Token![:]>>()?.is_some() {
         rule(input)?
     } else {
         (
+            String::new(),
             quote_spanned!(path.span()=> || __p::root_of(#path)),
             quote_spanned!(path.span()=> |op, rw| __p::call(#path, op, rw)),
         )
     };
     let docs = docs(&attributes);
-    Ok(
-        quote!(__p::DeclaredPattern { name: #name, docs: #docs, benefit: #benefit, root: #root, apply: #apply }),
-    )
+    Ok(quote! {
+        __p::DeclaredPattern { name: #name, docs: #docs, rule: #text, benefit: #benefit, root: #root, apply: #apply }
+    })
 }
 
-/// Reads `Op(operands) if guard => replacement`.
-fn rule(input: ParseStream) -> Result<(TokenStream, TokenStream)> {
+/// `tokens` on one line, for a person to read.
+fn spelling(tokens: &impl ToTokens) -> String {
+    let text = tokens.to_token_stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let tidy = [
+        (" :: ", "::"),
+        (" ?", "?"),
+        (" : ", ": "),
+        ("(& ", "(&"),
+        ("(* ", "(*"),
+        (", & ", ", &"),
+        ("! ", "!"),
+    ];
+    tidy.iter().fold(text, |text, (spaced, tight)| text.replace(spaced, tight))
+}
+
+/// Reads `Op(operands) if guard => replacement`, and gives its text, its anchor and its function.
+fn rule(input: ParseStream) -> Result<(String, TokenStream, TokenStream)> {
     let source = Pat::parse_single(input)?;
     let guard: Option<Expr> = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
     input.parse::<Token![=>]>()?;
@@ -76,11 +92,18 @@ fn rule(input: ParseStream) -> Result<(TokenStream, TokenStream)> {
     let mut rule = Rule::default();
     rule.op(&source, quote!(__root))?;
     let result = rule.build(&replacement);
+    let condition = guard.as_ref().map(|guard| format!(" if {}", spelling(guard))).unwrap_or_default();
+    let text = format!("{}{condition} => {}", spelling(&source), spelling(&replacement));
+    let unmet =
+        guard.as_ref().map(|guard| rule.miss(format!("the condition `{}` is false", spelling(guard))));
+    rule.steps.push(Step::Check(quote!()));
+    let abandoned = rule.miss(format!("its right side, `{}`, gives up", spelling(&replacement)));
     let Rule { steps, arguments, builds, .. } = rule;
-    let mut body =
-        quote!(#(#arguments)* #(#builds)* let __result = #result; return rw.replace(__root, __result););
+    let mut body = quote! {
+        #abandoned #(#arguments)* #(#builds)* let __result = #result; return rw.replace(__root, __result);
+    };
     if let Some(guard) = guard {
-        body = quote!(if #guard { #body });
+        body = quote!(if #guard { #body } #unmet);
     }
     for step in steps.into_iter().rev() {
         body = match step {
@@ -88,7 +111,11 @@ fn rule(input: ParseStream) -> Result<(TokenStream, TokenStream)> {
             Step::Orders(order, class) => quote!(for #order in __p::orders::<#class>() { #body }),
         };
     }
-    Ok((quote!(<::laminir::View<#root> as ::laminir::Root>::anchor), quote!(|__root, rw| { #body None })))
+    Ok((
+        text,
+        quote!(<::laminir::View<#root> as ::laminir::Root>::anchor),
+        quote!(|__root, rw| { #body None }),
+    ))
 }
 
 /// In a rule, a capitalized name with arguments is an op.
@@ -129,12 +156,19 @@ impl Rule {
         format_ident!("__part{}", self.temporaries, span = Span::mixed_site())
     }
 
+    /// A statement that records why the next step fails. Of several orders, the one that gets furthest counts.
+    fn miss(&self, reason: String) -> TokenStream {
+        let progress = self.steps.len();
+        quote!(__p::miss(rw, #progress, #reason);)
+    }
+
     fn op(&mut self, pattern: &Pat, op: TokenStream) -> Result<()> {
         let class = op_path(pattern).expect("the caller saw an op");
         let (order, view) = (self.temporary(), self.temporary());
         self.steps.push(Step::Orders(order.clone(), class.clone()));
+        let miss = self.miss(format!("an operand is not `{}`", spelling(pattern)));
         self.steps.push(Step::Check(
-            quote!(let Some(#view) = rw.cast_in_order::<#class>(#op, #order) else { continue };),
+            quote!(let Some(#view) = rw.cast_in_order::<#class>(#op, #order) else { #miss continue };),
         ));
         let (binding, pattern) = match pattern {
             Pat::Ident(binding) => (Some(&binding.ident), &*binding.subpat.as_ref().expect("it has an op").1),
@@ -166,21 +200,27 @@ impl Rule {
     }
 
     fn part(&mut self, pattern: &Pat, part: Ident) -> Result<()> {
+        let text = spelling(pattern);
+        let miss = self.miss(match pattern {
+            _ if op_path(pattern).is_some() => format!("an operand is not `{text}`"),
+            Pat::Ident(binding) if self.bound.contains(&binding.ident) => format!("the two `{text}` differ"),
+            _ => format!("a field is not `{text}`"),
+        });
         let check = match pattern {
             Pat::Rest(_) | Pat::Wild(_) => return Ok(()),
             _ if op_path(pattern).is_some() => {
                 let op = self.temporary();
                 self.steps.push(Step::Check(
-                    quote!(let Some(#op) = __p::only_producer(rw, #part) else { continue };),
+                    quote!(let Some(#op) = __p::only_producer(rw, #part) else { #miss continue };),
                 ));
                 return self.op(pattern, op.into_token_stream());
             }
             Pat::Ident(binding) if self.bound.contains(&binding.ident) => {
                 let earlier = &binding.ident;
-                quote!(if #earlier != #part { continue })
+                quote!(if #earlier != #part { #miss continue })
             }
             Pat::Lit(literal) if matches!(literal.lit, syn::Lit::Int(_)) => {
-                quote!(if !__p::Literal::is_literal(&#part, #literal, rw) { continue })
+                quote!(if !__p::Literal::is_literal(&#part, #literal, rw) { #miss continue })
             }
             Pat::Ident(binding)
                 if binding.subpat.is_none() && !binding.ident.to_string().starts_with(char::is_uppercase) =>
@@ -188,7 +228,7 @@ impl Rule {
                 self.bound.push(binding.ident.clone());
                 quote!(let #binding = #part;)
             }
-            other => quote!(let (#other) = #part else { continue };),
+            other => quote!(let (#other) = #part else { #miss continue };),
         };
         self.steps.push(Step::Check(check));
         Ok(())

@@ -108,6 +108,8 @@ impl<P: Pass> Work for P {
 /// A pass with its options set.
 pub(crate) struct Instance {
     pub name: &'static str,
+    /// As they were written.
+    pub options: String,
     pub scope: Scope,
     pub pass: Box<dyn Work>,
 }
@@ -132,7 +134,12 @@ impl PassInfo {
                 let mut pass = P::default();
                 Options::read(text, |options| pass.options(options))?;
                 pass.prepare(context)?;
-                Ok(Instance { name: P::NAME, scope: P::SCOPE, pass: Box::new(pass) })
+                Ok(Instance {
+                    name: P::NAME,
+                    options: text.to_owned(),
+                    scope: P::SCOPE,
+                    pass: Box::new(pass),
+                })
             },
         }
     }

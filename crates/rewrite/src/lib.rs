@@ -5,6 +5,7 @@ mod flow;
 mod greedy;
 #[doc(hidden)]
 mod matching;
+mod observer;
 mod pattern;
 mod rewriter;
 mod run;
@@ -12,7 +13,8 @@ mod run;
 pub use conversion::{Conversion, TypeConverter};
 pub use flow::simplify_flow;
 pub use greedy::Greedy;
-pub use pattern::{Canonicalization, PatternSet, Patterns, Root, WholeBody};
+pub use observer::{Actor, Attempt, Observer, Verdict, Watch, Work, observe};
+pub use pattern::{Canonicalization, PatternInfo, PatternSet, Patterns, Root, WholeBody};
 pub use rewriter::{Replacement, Rewriter};
 pub use run::{Outcome, Rewrite};
 
@@ -20,5 +22,6 @@ pub use run::{Outcome, Rewrite};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::matching::*;
+    pub use crate::observer::Watches;
     pub use crate::pattern::{Anchor, DeclaredPattern};
 }

@@ -5,7 +5,15 @@ use std::ops::Range;
 use laminir_core::{Attribute, Body, Op, Positional, Value};
 
 use crate::pattern::Anchor;
+use crate::rewriter::Miss;
 use crate::{Rewriter, Root};
+
+#[inline]
+pub fn miss(rw: &Rewriter, progress: usize, reason: &'static str) {
+    if rw.is_watched && !matches!(rw.miss.get(), Miss::Step(furthest, _) if furthest >= progress) {
+        rw.miss.set(Miss::Step(progress, reason));
+    }
+}
 
 pub fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Anchor {
     R::anchor()

@@ -78,6 +78,7 @@ impl<T: OpClass> Root for WholeBody<T> {
 pub struct DeclaredPattern {
     pub name: &'static str,
     pub docs: &'static str,
+    pub rule: &'static str,
     pub benefit: u16,
     pub root: fn() -> Anchor,
     pub apply: fn(Op, &mut Rewriter) -> Option<()>,
@@ -104,6 +105,22 @@ impl PatternSet {
     pub fn name(&self) -> &'static str {
         self.name
     }
+}
+
+/// What the declaration of a pattern says.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PatternInfo {
+    /// What flags and messages call it.
+    pub name: &'static str,
+    /// Its doc comment in `patterns!`.
+    pub docs: &'static str,
+    /// Its text, or nothing for a function.
+    pub rule: &'static str,
+    /// The op that it is tried on, unless that is any.
+    pub root: Option<OpKind>,
+    /// Patterns with more are tried first.
+    pub benefit: u16,
 }
 
 /// A set that `--canonicalize` applies, when it is [provided](laminir_core::ContextBuilder::provide) to the context.
@@ -183,6 +200,19 @@ impl Patterns {
     /// The name of each pattern.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.all.iter().map(|pattern| pattern.name)
+    }
+
+    /// The declarations of the patterns of all the sets that were added.
+    pub fn declarations(&self) -> impl Iterator<Item = PatternInfo> {
+        self.sets.iter().flat_map(|set| set.patterns).map(
+            |&DeclaredPattern { name, docs, rule, benefit, root, .. }| PatternInfo {
+                name,
+                docs,
+                rule,
+                root: root().kind,
+                benefit,
+            },
+        )
     }
 
     #[inline]

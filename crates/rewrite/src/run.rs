@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use laminir_core::{Body, Diagnostic, Enclosing, Folder, Location, Op, Result, Severity};
 
-use crate::Rewriter;
+use crate::observer::Watches;
 use crate::pattern::Pattern;
+use crate::{Actor, Attempt, Rewriter, Verdict, Work};
 
 /// A driver with its patterns: a [`Greedy`](crate::Greedy) or a [`Conversion`](crate::Conversion).
 pub trait Rewrite: Sync {
@@ -56,6 +57,9 @@ const REMEMBERED_REWRITES: usize = 64;
 pub(crate) struct Run<'a> {
     pub rw: Rewriter<'a>,
     pub rewrites: usize,
+    /// Whether an observer has ended the work.
+    pub is_stopped: bool,
+    watches: Watches,
     initial_ops: usize,
     limit: usize,
     /// The last rewrites before the limit.
@@ -63,17 +67,24 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, limit: Option<usize>) -> Self {
-        let initial_ops = body.op_count();
+    pub fn new(
+        work: Work,
+        body: &'a mut Body,
+        enclosing: Option<&'a Enclosing<'a>>,
+        limit: Option<usize>,
+    ) -> Self {
+        let (initial_ops, watches) = (body.op_count(), Watches::start(work, body, enclosing));
         let mut rw = Rewriter::new(body, enclosing);
-        rw.log.is_listing = true;
+        (rw.log.is_listing, rw.is_watched) = (true, !watches.0.is_empty());
         let limit = limit.unwrap_or(SPARE_REWRITES + REWRITES_PER_OP * initial_ops);
-        Self { rw, rewrites: 0, initial_ops, limit, latest: VecDeque::new() }
+        Self { rw, rewrites: 0, is_stopped: false, watches, initial_ops, limit, latest: VecDeque::new() }
     }
 
-    pub fn finish(self, result: Result, changed: bool) -> Outcome {
+    pub fn finish(mut self, result: Result, changed: bool) -> Outcome {
         self.rw.body.set_editor(None);
+        let observed = self.watches.finish(changed, &self.rw, self.rw.enclosing);
         let mut diagnostics = self.rw.finish();
+        diagnostics.extend(observed);
         diagnostics.extend(result.err());
         Outcome { changed, diagnostics }
     }
@@ -81,30 +92,72 @@ impl<'a> Run<'a> {
     /// Whether `pattern` changed the IR at `op`.
     #[inline]
     pub fn try_pattern(&mut self, pattern: &Pattern, op: Op) -> Result<bool> {
-        self.attempt(pattern.name, op, |rw| (pattern.apply)(op, rw))
+        self.attempt(Actor::Pattern, pattern.name, op, |rw| (pattern.apply)(op, rw))
     }
 
     /// Whether `op` was replaced by what it folds to.
     #[inline]
     pub fn try_fold(&mut self, op: Op) -> Result<bool> {
         match Folder::new(&self.rw).fold(op) {
-            Some(folds) => self.attempt("fold", op, |rw| rw.replace(op, folds)),
+            Some(folds) => self.attempt(Actor::Fold, "fold", op, |rw| rw.replace(op, folds)),
             None => Ok(false),
         }
+    }
+
+    /// Does the driver's own `work` at `op`, which counts towards no limit. Returns whether it changed the IR.
+    #[inline]
+    pub fn tidy(&mut self, name: &'static str, op: Op, work: impl FnOnce(&mut Rewriter)) -> Result<bool> {
+        let (attempt, edits) = (Attempt::new(Actor::Driver, name, &self.rw, op), self.rw.log.edits);
+        if self.rw.is_watched && !self.is_allowed(&attempt) {
+            return Ok(false);
+        }
+        self.rw.body.set_editor(Some(name));
+        work(&mut self.rw);
+        if self.rw.log.edits == edits {
+            return Ok(false);
+        }
+        self.announce(&attempt).map(|()| true)
+    }
+
+    #[cold]
+    fn is_allowed(&mut self, attempt: &Attempt) -> bool {
+        let verdict = self.watches.allows(attempt);
+        self.is_stopped |= verdict == Verdict::Stop;
+        (self.rw.miss, self.rw.declined) = Default::default();
+        verdict == Verdict::Go
+    }
+
+    #[inline]
+    fn announce(&mut self, attempt: &Attempt) -> Result {
+        tracing::debug!(by = attempt.name, op = attempt.kind.name(), "rewrote");
+        self.watches.0.iter_mut().try_for_each(|watch| watch.rewrote(attempt, &self.rw, self.rw.enclosing))
+    }
+
+    #[cold]
+    fn announce_miss(&mut self, attempt: &Attempt) {
+        let miss = self.rw.miss.get();
+        let reason = self.rw.declined.as_ref().map_or(&miss as &dyn std::fmt::Display, |reason| reason);
+        tracing::trace!(pattern = attempt.name, op = attempt.kind.name(), %reason, "no match");
+        self.watches.0.iter_mut().for_each(|watch| watch.missed(attempt, reason));
     }
 
     #[inline]
     pub fn attempt(
         &mut self,
+        actor: Actor,
         name: &'static str,
         op: Op,
         apply: impl FnOnce(&mut Rewriter) -> Option<()>,
     ) -> Result<bool> {
+        let attempt = Attempt::new(actor, name, &self.rw, op);
+        if self.rw.is_watched && !self.is_allowed(&attempt) {
+            return Ok(false);
+        }
         let rw = &mut self.rw;
         let (edits, created) = (rw.log.edits, rw.log.created.len());
         rw.focus(op);
         rw.body.set_editor(Some(name));
-        let (kind, location) = (rw.kind(op), rw.location(op));
+        let Attempt { kind, location, .. } = attempt;
         let has_matched = apply(rw).is_some();
         if rw.log.edits == edits && (!has_matched || rw.log.created.len() == created) {
             // It gave up, having at most built ops that nothing old uses.
@@ -112,6 +165,9 @@ impl<'a> Run<'a> {
                 if let Some(unused) = rw.log.created.pop().filter(|&unused| rw.contains(unused)) {
                     rw.body.erase_op(unused);
                 }
+            }
+            if rw.is_watched {
+                self.announce_miss(&attempt);
             }
             return Ok(false);
         }
@@ -121,7 +177,7 @@ impl<'a> Run<'a> {
             );
             return Err(Diagnostic::error(location, message));
         }
-        tracing::trace!(pattern = name, op = kind.name(), "rewrote");
+        self.announce(&attempt)?;
         self.count(name, location).map(|()| true)
     }
 

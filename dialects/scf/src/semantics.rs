@@ -122,7 +122,7 @@ impl Semantics for Parallel {
 impl Semantics for Forall {
     fn decode(&self, d: &mut Decoder) -> Step {
         if self.has_updates(d) {
-            return Step::fail("cannot be interpreted while it updates tensors");
+            return Step::unsupported("cannot be interpreted while it updates tensors");
         }
         let (loops, body) = (loops(self.bounds(), d), d.region(self.body));
         let (outputs, results) = (d.slots(&self.outputs), d.result_slots());

@@ -258,6 +258,12 @@ impl Body {
         self.editor = editor;
     }
 
+    /// The name that was last [set](Self::set_editor).
+    #[doc(hidden)]
+    pub fn editor(&self) -> Option<&'static str> {
+        self.editor
+    }
+
     #[cold]
     #[track_caller]
     fn stale(&self, what: &str, is_it: impl Fn(&Erasure) -> bool) -> ! {

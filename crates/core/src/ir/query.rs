@@ -156,6 +156,11 @@ impl Body {
         Some(crate::text::value_name_at(source.text(), offset))
     }
 
+    /// Where the source has that [name](Self::source_name).
+    pub fn source_name_location(&self, value: Value) -> Location {
+        self.value(value).name
+    }
+
     /// The arguments of `block`.
     #[inline]
     pub fn arguments(&self, block: Block) -> &[Value] {

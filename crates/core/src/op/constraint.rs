@@ -19,6 +19,22 @@ pub trait TypeConstraint {
     fn exact() -> Option<Type> {
         None
     }
+
+    /// Parts that together hold the whole set, and maybe more, for tools that cannot call
+    /// [`admits`](Self::admits). `None` stands for all types.
+    fn outline() -> Option<Vec<Outline>> {
+        Self::exact().map(|ty| vec![Outline::Is(ty)])
+    }
+}
+
+/// A part of a [`TypeConstraint::outline`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Outline {
+    /// One type.
+    Is(Type),
+    /// The types with this full name, such as `builtin.vector`, whatever their parameters.
+    Named(&'static str),
 }
 
 /// Lets [`Operand`] and [`Output`] carry a constraint while being plain values.
@@ -37,7 +53,8 @@ pub type Operand<C = AnyType> = <C as ConstrainedValue>::Value;
 /// Declares a result whose type is in `C`. The field is a plain [`Value`].
 pub type Output<C = AnyType> = <C as ConstrainedValue>::Value;
 
-/// Declares type constraints: a name, the words that follow "must be", and a test.
+/// Declares type constraints: a name, the words that follow "must be", and a test. After that,
+/// `within ["builtin.integer"]` may give its [outline](TypeConstraint::outline).
 ///
 /// ```
 /// # extern crate laminir_core as laminir;
@@ -47,7 +64,7 @@ pub type Output<C = AnyType> = <C as ConstrainedValue>::Value;
 /// ```
 #[macro_export]
 macro_rules! constraint {
-    ($($vis:vis $name:ident = $words:literal, |$ty:pat_param| $test:expr;)*) => {$(
+    ($($vis:vis $name:ident = $words:literal, |$ty:pat_param| $test:expr $(, within $names:expr)?;)*) => {$(
         #[doc = concat!("Admits ", $words, ".")]
         $vis struct $name;
 
@@ -59,22 +76,44 @@ macro_rules! constraint {
             fn describe() -> String {
                 $words.to_owned()
             }
+
+            $(fn outline() -> Option<Vec<$crate::Outline>> {
+                Some($names.map($crate::Outline::Named).into())
+            })?
         }
     )*};
 }
 
 constraint! {
     pub AnyType = "any type", |_| true;
-    pub AnyInteger = "an integer", |ty| ty.is_integer();
-    pub Signless = "a signless integer", |ty| ty.is_signless_integer();
-    pub SignlessOrIndex = "a signless integer or index", |ty| ty.is_signless_or_index();
-    pub AnyFloat = "a float", |ty| ty.is_float();
-    pub AnyFunction = "a function", |ty| ty.as_function().is_some();
-    pub AnyVector = "a vector", |ty| ty.as_vector().is_some();
-    pub RankedTensor = "a ranked tensor", |ty| ty.as_tensor().is_some();
-    pub AnyMemRef = "a memref", |ty| ty.is_memref();
-    pub RankedMemRef = "a ranked memref", |ty| ty.as_memref().is_some();
-    pub StaticMemRef = "a memref of static shape", |ty| ty.as_memref().is_some_and(|m| !m.shape.contains(&DYNAMIC));
+    pub AnyInteger = "an integer", |ty| ty.is_integer(), within ["builtin.integer"];
+    pub Signless = "a signless integer", |ty| ty.is_signless_integer(), within ["builtin.integer"];
+    pub SignlessOrIndex = "a signless integer or index", |ty| ty.is_signless_or_index(),
+        within ["builtin.integer", "builtin.index"];
+    pub AnyFunction = "a function", |ty| ty.as_function().is_some(), within ["builtin.function"];
+    pub AnyVector = "a vector", |ty| ty.as_vector().is_some(), within ["builtin.vector"];
+    pub RankedTensor = "a ranked tensor", |ty| ty.as_tensor().is_some(), within ["builtin.tensor"];
+    pub AnyMemRef = "a memref", |ty| ty.is_memref(), within ["builtin.memref", "builtin.unranked_memref"];
+    pub RankedMemRef = "a ranked memref", |ty| ty.as_memref().is_some(), within ["builtin.memref"];
+    pub StaticMemRef = "a memref of static shape", |ty| ty.as_memref().is_some_and(|m| !m.shape.contains(&DYNAMIC)),
+        within ["builtin.memref"];
+}
+
+/// Admits a float.
+pub struct AnyFloat;
+
+impl TypeConstraint for AnyFloat {
+    fn admits(ty: Type) -> bool {
+        ty.is_float()
+    }
+
+    fn describe() -> String {
+        "a float".to_owned()
+    }
+
+    fn outline() -> Option<Vec<Outline>> {
+        Some(crate::FloatFormat::ALL.iter().map(|&format| Outline::Is(Type::float(format))).collect())
+    }
 }
 
 macro_rules! exact {
@@ -123,6 +162,11 @@ impl<C: TypeConstraint> TypeConstraint for Like<C> {
     fn describe() -> String {
         format!("{}, or a vector or tensor of that", C::describe())
     }
+
+    fn outline() -> Option<Vec<Outline>> {
+        let shaped = ["builtin.vector", "builtin.tensor", "builtin.unranked_tensor"].map(Outline::Named);
+        Some([&C::outline()?[..], &shaped].concat())
+    }
 }
 
 /// Admits the shaped types of `Shape` whose elements are in `Element`, as in `Of<RankedMemRef, I8>`.
@@ -136,6 +180,10 @@ impl<Shape: TypeConstraint, Element: TypeConstraint> TypeConstraint for Of<Shape
     fn describe() -> String {
         format!("{} in which each element is {}", Shape::describe(), Element::describe())
     }
+
+    fn outline() -> Option<Vec<Outline>> {
+        Shape::outline()
+    }
 }
 
 /// Admits what either `A` or `B` does.
@@ -148,5 +196,9 @@ impl<A: TypeConstraint, B: TypeConstraint> TypeConstraint for Or<A, B> {
 
     fn describe() -> String {
         format!("{} or {}", A::describe(), B::describe())
+    }
+
+    fn outline() -> Option<Vec<Outline>> {
+        Some([A::outline()?, B::outline()?].concat())
     }
 }

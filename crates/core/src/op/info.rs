@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicU32;
 use crate::interface::Implementation;
 use crate::text::{Format, OpParser, OpPrinter};
 use crate::{
-    Attribute, Body, Effect, EffectKind, Folder, Folds, NewOp, Op, OpKind, Parser, Printer, Property, Result,
-    ResultNamer, Traits, Type, TypeConstraint, Verifier,
+    Attribute, Body, Effect, EffectKind, Folder, Folds, NewOp, Op, OpKind, Outline, Parser, Printer,
+    Property, Result, ResultNamer, Traits, Type, TypeConstraint, Verifier,
 };
 
 pub type InferHook = fn(&NewOp, &Body) -> Option<Vec<Type>>;
@@ -36,6 +36,10 @@ pub struct OpInfo {
     pub terminator: Option<fn() -> OpKind>,
     pub default_dialect: Option<&'static str>,
     pub syntax: SyntaxInfo,
+    /// The declarative format as it was written, if there is one.
+    pub format: &'static str,
+    /// The names of the traits and interfaces that were declared.
+    pub declared: &'static [&'static str],
     pub verify: Option<fn(&Verifier) -> Result>,
     pub fold: Option<fn(&Folder, Op) -> Option<Folds>>,
     pub names: Option<fn(&mut ResultNamer, Op)>,
@@ -66,6 +70,8 @@ impl OpInfo {
             terminator: None,
             default_dialect: None,
             syntax: SyntaxInfo::Generic,
+            format: "",
+            declared: &[],
             verify: None,
             fold: None,
             names: None,
@@ -110,6 +116,7 @@ pub struct ValueField {
     pub admits: fn(Type) -> bool,
     pub describe: fn() -> String,
     pub exact: fn() -> Option<Type>,
+    pub outline: fn() -> Option<Vec<Outline>>,
     pub effects: &'static [EffectKind],
     /// What the printer calls a result.
     pub printed_as: Option<&'static str>,
@@ -122,7 +129,8 @@ impl ValueField {
         effects: &'static [EffectKind],
         printed_as: Option<&'static str>,
     ) -> Self {
-        Self { name, arity, admits: C::admits, describe: C::describe, exact: C::exact, effects, printed_as }
+        let (admits, describe, exact, outline) = (C::admits, C::describe, C::exact, C::outline);
+        Self { name, arity, admits, describe, exact, outline, effects, printed_as }
     }
 }
 

@@ -54,6 +54,9 @@ pub struct Flags {
     /// Write no aliases
     #[arg(long)]
     mlir_print_local_scope: bool,
+    /// In the generic form, write properties as attributes, for dialects that mlir-opt loads from IRDL
+    #[arg(long)]
+    print_properties_as_attributes: bool,
     /// Dump the IR before these passes
     #[arg(long, value_name = "PASSES", value_delimiter = ',')]
     mlir_print_ir_before: Vec<String>,
@@ -84,6 +87,14 @@ pub struct Flags {
     /// List the passes, and stop
     #[arg(long)]
     pub list_passes: bool,
+    /// Write a reproducer here if a pass fails; one that panics always leaves one
+    #[arg(long, value_name = "FILE")]
+    pub mlir_pass_pipeline_crash_reproducer: Option<PathBuf>,
+    /// Run the pipeline that the input, a reproducer, holds
+    #[arg(long, conflicts_with = "pass_pipeline")]
+    pub run_reproducer: bool,
+    #[command(flatten)]
+    pub inspect: super::inspect::Options,
     /// The name and the options of each pass that was given as a flag.
     #[arg(skip)]
     passes: Vec<(String, String)>,
@@ -148,12 +159,23 @@ impl Flags {
         }
     }
 
+    /// Every flag, those of the passes of `context` too.
+    pub fn with_passes(context: &Context) -> clap::Command {
+        let flag = |pass: &PassInfo| {
+            Arg::new(pass.name()).long(pass.name()).help(pass.summary()).action(ArgAction::SetTrue)
+        };
+        Self::command().args(PassInfo::all(context).iter().map(flag))
+    }
+
     pub fn pipeline(&self, context: &Context) -> Result<Pipeline> {
         if let Some(text) = &self.pass_pipeline {
             if let Some((name, _)) = self.passes.first() {
                 bail!("'--{name}' cannot be combined with '--pass-pipeline'; put it in the pipeline");
             }
             return Ok(Pipeline::parse(context, text)?);
+        }
+        if let Some((name, _)) = self.passes.first().filter(|_| self.run_reproducer) {
+            bail!("'--{name}' cannot be combined with '--run-reproducer'");
         }
         let mut pipeline = Pipeline::default();
         self.passes.iter().try_for_each(|(name, options)| pipeline.add(context, name, options))?;
@@ -176,6 +198,7 @@ impl Flags {
             filter(self.mlir_print_ir_after_all || after_any_change, &self.mlir_print_ir_after)?;
         options.print_only_changes = self.mlir_print_ir_after_change;
         options.timing = self.mlir_timing;
+        options.catch_panics = true;
         options.print = self.print_options();
         Ok(options)
     }
@@ -185,6 +208,7 @@ impl Flags {
         options.generic = self.mlir_print_op_generic;
         options.locations = self.mlir_print_debuginfo;
         options.local_scope = self.mlir_print_local_scope;
+        options.properties_as_attributes = self.print_properties_as_attributes;
         options
     }
 }

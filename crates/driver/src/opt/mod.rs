@@ -1,6 +1,8 @@
 //! `opt`: read, verify, run passes, write.
 
 mod flags;
+mod inspect;
+mod reproducer;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -10,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use flags::{Checked, Flags, Request};
+use inspect::Inspector;
 use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, PrintOptions, Source};
 use laminir_passes::{PassInfo, Pipeline, RunOptions};
 
@@ -17,8 +20,16 @@ use crate::command::{show, tell};
 use crate::files::{self, Output};
 use crate::{Command, Strictness, check_expected};
 
+/// The status of a Rust program that panics.
+const PANIC_STATUS: u8 = 101;
+
 /// Reads MLIR, runs passes on it and writes it, with the flags of `mlir-opt`.
-pub const OPT: Command = Command { name: "opt", summary: "Read MLIR, run passes on it, and write it", run };
+pub const OPT: Command = Command {
+    name: "opt",
+    summary: "Read MLIR, run passes on it, and write it",
+    flags: Flags::with_passes,
+    run,
+};
 
 fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     let passes = PassInfo::all(&builder.clone().build());
@@ -29,6 +40,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     if flags.mlir_disable_threading {
         builder = builder.threads(1);
     }
+    let (builder, inspector) = Inspector::install(&flags.inspect, builder);
     let context =
         &builder.allow_unregistered(flags.allow_unregistered_dialect).remarks(flags.remarks).build();
     if flags.show_dialects {
@@ -47,10 +59,15 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
             return Ok(ExitCode::FAILURE);
         }
     };
-    let mut job = Job { context, source, flags: &flags, pipeline, options, times: Vec::new(), failed: false };
+    let (times, failed, panicked) = Default::default();
+    let mut job = Job { context, source, flags: &flags, pipeline, options, times, failed, panicked };
     let written = context.run(|| job.all_pieces());
     if flags.mlir_timing {
         job.report_times();
+    }
+    inspector.iter().try_for_each(|it| it.conclude(context, source.name(), flags.mlir_timing))?;
+    if job.panicked {
+        return Ok(PANIC_STATUS.into());
     }
     if job.failed {
         return Ok(ExitCode::FAILURE);
@@ -67,6 +84,13 @@ fn print(text: &str) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// How a piece failed.
+enum Stage {
+    Input,
+    Passes,
+    Panic,
+}
+
 /// The work on one input.
 struct Job<'a> {
     context: &'a Context,
@@ -76,6 +100,7 @@ struct Job<'a> {
     options: RunOptions,
     times: Vec<(&'static str, Duration)>,
     failed: bool,
+    panicked: bool,
 }
 
 impl Job<'_> {
@@ -102,33 +127,73 @@ impl Job<'_> {
     /// Compiles one piece, and shows or checks its diagnostics.
     fn piece(&mut self, range: Range<usize>) -> Option<Body> {
         let mut diagnostics = Vec::new();
-        let body = self.compile(range.clone(), &mut diagnostics);
+        let compiled = self.compile(range.clone(), &mut diagnostics);
+        let needs_reproducer = matches!(compiled, Err(Stage::Panic))
+            || matches!(compiled, Err(Stage::Passes))
+                && self.flags.mlir_pass_pipeline_crash_reproducer.is_some();
+        self.panicked |= matches!(compiled, Err(Stage::Panic));
+        self.failed |= self.panicked;
+        let body = compiled.ok();
         if let Some(checked) = self.flags.verify_diagnostics {
             let strictness = match checked {
                 Checked::All => Strictness::All,
                 Checked::OnlyExpected => Strictness::OnlyExpected,
             };
-            diagnostics = check_expected(self.context, self.source, range, &diagnostics, strictness);
+            diagnostics = check_expected(self.context, self.source, range.clone(), &diagnostics, strictness);
             self.failed |= !diagnostics.is_empty();
         } else {
             self.failed |= body.is_none();
         }
         show(self.context, &diagnostics);
+        if needs_reproducer && !self.flags.run_reproducer {
+            tell(&self.save_reproducer(range).unwrap_or_else(|error| format!("error: {error:#}\n")));
+        }
         body
     }
 
-    fn compile(&mut self, range: Range<usize>, diagnostics: &mut Vec<Diagnostic>) -> Option<Body> {
-        let parsed = self.timed("parser", |job| job.parse(job.source, Some(range)));
-        let mut body = parsed.map_err(|error| diagnostics.push(error)).ok()?;
-        self.timed("verifier", |_| body.verify(None)).map_err(|errors| diagnostics.extend(errors)).ok()?;
+    /// Reads the piece again, which spares every run that succeeds a copy of it. Returns what to tell the user.
+    fn save_reproducer(&self, range: Range<usize>) -> Result<String> {
+        let (input, path) =
+            (self.parse(self.source, Some(range))?, &self.flags.mlir_pass_pipeline_crash_reproducer);
+        let path = reproducer::save(input, &self.pipeline, &self.options, path.as_deref())?;
+        let flags = [
+            (self.flags.allow_unregistered_dialect, " --allow-unregistered-dialect"),
+            (self.flags.no_implicit_module, " --no-implicit-module"),
+        ];
+        let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+        Ok(format!(
+            "note: to see this again, pass the arguments: {} --run-reproducer{flags}\n",
+            path.display()
+        ))
+    }
+
+    fn read(&mut self, range: Range<usize>) -> Result<Body, Vec<Diagnostic>> {
+        let mut body =
+            self.timed("parser", |job| job.parse(job.source, Some(range))).map_err(|error| [error])?;
+        self.timed("verifier", |_| body.verify(None))?;
         if self.flags.verify_roundtrip {
-            self.check_round_trip(&body).map_err(|error| diagnostics.push(error)).ok()?;
+            self.check_round_trip(&body).map_err(|error| [error])?;
         }
+        if self.flags.run_reproducer {
+            self.pipeline = reproducer::load(&mut body, &mut self.options).map_err(|error| [error])?;
+        }
+        Ok(body)
+    }
+
+    fn compile(&mut self, range: Range<usize>, diagnostics: &mut Vec<Diagnostic>) -> Result<Body, Stage> {
+        let mut body = self.read(range).map_err(|errors| {
+            diagnostics.extend(errors);
+            Stage::Input
+        })?;
         let mut report = self.pipeline.run_with(&mut body, &self.options);
         tell(&report.dumps);
         diagnostics.append(&mut report.diagnostics);
         report.times.iter().for_each(|&(name, time)| self.add_time(name, time));
-        (!report.failed()).then_some(body)
+        match (report.panicked(), report.failed()) {
+            (true, _) => Err(Stage::Panic),
+            (_, true) => Err(Stage::Passes),
+            _ => Ok(body),
+        }
     }
 
     fn parse(&self, source: &Source, range: Option<Range<usize>>) -> laminir_core::Result<Body> {

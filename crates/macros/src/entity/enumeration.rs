@@ -137,6 +137,9 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                     &::laminir::__private::EntityInfo {
                         name: #name,
                         docs: #docs,
+                        format: "`<` case `>`",
+                        parameters: &[],
+                        cases: &[#(#cases),*],
                         parse: |parser| TABLE.parse_body(parser),
                     }
                 }

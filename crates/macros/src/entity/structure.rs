@@ -50,6 +50,7 @@ struct Declaration<'a> {
     name: LitStr,
     fields: Vec<Field>,
     format: Vec<Element>,
+    format_text: LitStr,
     verify: Option<Expr>,
 }
 
@@ -85,8 +86,9 @@ impl<'a> Declaration<'a> {
             name.ok_or_else(|| Error::new(span, format!("add `#[{helper}(name = \"dialect.name\")]`")))?;
         check_full_name(&name)?;
         let default = || LitStr::new(if fields.is_empty() { "" } else { "`<` params `>`" }, span);
-        let format = syntax::parse(&format.unwrap_or_else(default), &fields)?;
-        Ok(Self { input, name, fields, format, verify })
+        let format_text = format.unwrap_or_else(default);
+        let format = syntax::parse(&format_text, &fields)?;
+        Ok(Self { input, name, fields, format, format_text, verify })
     }
 
     fn idents(&self) -> Vec<&Ident> {
@@ -125,7 +127,11 @@ impl<'a> Declaration<'a> {
         let (handle, kind) = (format_ident!("{handle}"), format_ident!("{handle}Kind"));
         let docs = docs(&self.input.attrs);
         let printed = syntax::field_order(&self.format).into_iter().map(|at| idents[at]);
-        let parser = self.parser();
+        let (parser, format) = (self.parser(), &self.format_text);
+        let parameters = self.fields.iter().map(|Field { name, ty, .. }| {
+            let ty = quote!(#ty).to_string().replace(' ', "");
+            quote!((#name, #ty))
+        });
         let printer = format::printer(&self.format, &mut Last::Word, &self.fields);
         quote! {
             const _: () = {
@@ -137,7 +143,14 @@ impl<'a> Declaration<'a> {
 
                 impl ::laminir::__private::DeclaredEntity<::laminir::#handle> for #ident {
                     fn info() -> &'static ::laminir::__private::EntityInfo<::laminir::#handle> {
-                        &::laminir::__private::EntityInfo { name: #name, docs: #docs, parse: __parse }
+                        &::laminir::__private::EntityInfo {
+                            name: #name,
+                            docs: #docs,
+                            format: #format,
+                            parameters: &[#(#parameters),*],
+                            cases: &[],
+                            parse: __parse,
+                        }
                     }
                 }
 
@@ -196,6 +209,10 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
 
             fn exact() -> Option<::laminir::Type> {
                 #exact
+            }
+
+            fn outline() -> Option<Vec<::laminir::Outline>> {
+                Some(vec![::laminir::Outline::Named(#name)])
             }
         }
     };

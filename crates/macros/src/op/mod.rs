@@ -39,6 +39,11 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
         .iter()
         .map(|path| quote_spanned!(path.span()=> __p::Implementation::new::<#class, dyn #path>()));
     let (decode, access) = (access::decode(&op), access::builder_and_keys(&input, &op, &inferred));
+    let format = op.format.iter();
+    let declared = traits
+        .iter()
+        .map(ToString::to_string)
+        .chain(implements.iter().filter_map(|path| Some(path.segments.last()?.ident.to_string())));
     Ok(quote! {
         const _: () = {
             use ::laminir::__private as __p;
@@ -53,6 +58,8 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 #(terminator: Some(<#terminator as ::laminir::OpClass>::kind),)*
                 #(default_dialect: Some(#default_dialect),)*
                 syntax: __p::SyntaxInfo::#syntax,
+                #(format: #format,)*
+                declared: &[#(#declared),*],
                 interfaces: &[#(#interfaces),*],
                 #hooks
                 ..__p::OpInfo::named(#name)

@@ -74,6 +74,29 @@ impl Pipeline {
         self.run_with(body, &RunOptions::default())
     }
 
+    /// The text that [`parse`](Self::parse) reads as this pipeline, when that runs on an op of kind `root`.
+    pub fn to_text(&self, root: OpKind) -> String {
+        self.nest_text(Some(root))
+    }
+
+    fn nest_text(&self, kind: Option<OpKind>) -> String {
+        let kind = self.anchor.or(kind);
+        format!("{}({})", kind.map_or("any", OpKind::name), self.steps_text(kind))
+    }
+
+    fn steps_text(&self, kind: Option<OpKind>) -> String {
+        let steps = self.steps.iter().map(|step| match step {
+            Step::Pass(Instance { name, options, .. }) if options.is_empty() || options.starts_with('{') => {
+                format!("{name}{options}")
+            }
+            Step::Pass(Instance { name, options, .. }) => format!("{name}{{{options}}}"),
+            Step::Nested(all) => all.iter().map(|it| it.nest_text(None)).collect::<Vec<_>>().join(","),
+            Step::Implicit(inner) if inner.anchor == kind => inner.steps_text(kind),
+            Step::Implicit(inner) => inner.nest_text(None),
+        });
+        steps.collect::<Vec<_>>().join(",")
+    }
+
     fn nest(&mut self, nested: Self) {
         match self.steps.last_mut() {
             Some(Step::Nested(siblings)) => siblings.push(nested),

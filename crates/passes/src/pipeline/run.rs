@@ -1,9 +1,12 @@
 //! Running a pipeline. Each body gathers its own report, and reports are joined in the order of the text,
 //! so nothing depends on the number of threads.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
 use laminir_core::{Body, Diagnostic, Enclosing, Op, PrintOptions, Result, Severity};
+use laminir_rewrite::__private::Watches;
+use laminir_rewrite::{Actor, Attempt, Verdict, Work};
 
 use super::{Pipeline, Step};
 use crate::context::Analyses;
@@ -49,6 +52,8 @@ pub struct RunOptions {
     pub print: PrintOptions,
     /// Measure the passes.
     pub timing: bool,
+    /// Turn a panic into an error that names the pass. The IR is then not fit even to be printed.
+    pub catch_panics: bool,
 }
 
 /// What running a pipeline came to.
@@ -64,12 +69,18 @@ pub struct PipelineReport {
     pub times: Vec<(&'static str, Duration)>,
     changed: bool,
     failed: bool,
+    panicked: bool,
 }
 
 impl PipelineReport {
     /// Whether there was an error.
     pub fn failed(&self) -> bool {
         self.failed
+    }
+
+    /// Whether a panic was [caught](RunOptions::catch_panics).
+    pub fn panicked(&self) -> bool {
+        self.panicked
     }
 
     /// The first error, if any.
@@ -216,6 +227,7 @@ impl<'a> Visit<'a> {
         });
         for report in reports {
             changed |= report.changed;
+            self.report.panicked |= report.panicked;
             self.report.report(report.diagnostics);
             self.report.dumps += &report.dumps;
             report.times.into_iter().for_each(|(name, time)| self.report.add_time(name, time));
@@ -228,10 +240,31 @@ impl<'a> Visit<'a> {
     }
 
     fn pass(&mut self, pass: &Instance) {
+        let location = self.body.location(self.body.root());
+        let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.unguarded_pass(pass))) else { return };
+        if !self.options.catch_panics {
+            resume_unwind(panic);
+        }
+        let said =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let editor = self.body.editor().filter(|&editor| editor != pass.name);
+        let within = editor.map(|editor| format!(" in '{editor}'")).unwrap_or_default();
+        let message =
+            format_args!("the pass '{}' panicked{within}: {}", pass.name, said.unwrap_or("no message"));
+        self.report.report(vec![Diagnostic::error(location, message)]);
+        self.report.panicked = true;
+    }
+
+    fn unguarded_pass(&mut self, pass: &Instance) {
         let root = self.body.root();
         let _span =
             tracing::info_span!("pass", name = pass.name, symbol = self.body.symbol_name(root)).entered();
         let includes_nested = pass.scope != Scope::EachBody;
+        let mut watches =
+            Watches::start(Work::Pass { name: pass.name, includes_nested }, self.body, self.enclosing);
+        if watches.allows(&Attempt::new(Actor::Pass, pass.name, self.body, root)) != Verdict::Go {
+            return;
+        }
         self.body.set_editor(Some(pass.name));
         let (changed, diagnostics, printed) = self.timed(pass.name, |visit| {
             let mut cx = PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested);
@@ -242,6 +275,12 @@ impl<'a> Visit<'a> {
         self.body.set_editor(None);
         self.report.dumps += &printed;
         self.report.report(diagnostics);
+        tracing::info!(changed, "ran");
+        let observed = watches.finish(changed, self.body, self.enclosing);
+        // A failed pass need not keep the meaning of the code.
+        if !self.report.failed {
+            self.report.report(observed);
+        }
         if changed {
             self.report.changed = true;
             self.verify(includes_nested, format_args!("the pass '{}'", pass.name));
@@ -275,12 +314,13 @@ impl<'a> Visit<'a> {
 
     fn dumping(&mut self, pass: &Instance, work: impl FnOnce(&mut Self)) {
         let options = self.options;
-        let prints_after = options.print_after.admits(pass);
+        let mut prints_after = options.print_after.admits(pass);
         if options.print_before.admits(pass) {
             self.dump("Before", pass, &self.text());
         }
         let before = (prints_after && options.print_only_changes).then(|| self.text());
         work(self);
+        prints_after &= !self.report.panicked;
         if let Some(after) = prints_after.then(|| self.text()).filter(|after| before.as_ref() != Some(after))
         {
             self.dump("After", pass, &after);

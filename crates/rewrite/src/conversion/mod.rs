@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub use types::TypeConverter;
 
 use crate::run::Run;
-use crate::{Outcome, Patterns, Rewrite};
+use crate::{Actor, Outcome, Patterns, Rewrite, Work};
 
 type Test = dyn Fn(&Body, Op) -> bool + Send + Sync;
 
@@ -36,7 +36,7 @@ pub struct Conversion {
 
 impl Rewrite for Conversion {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        let mut run = Run::new(body, enclosing, self.max_rewrites);
+        let mut run = Run::new(Work::Conversion, body, enclosing, self.max_rewrites);
         run.rw.types = self.types.as_ref();
         let result = self.convert(&mut run);
         let changed = run.rewrites > 0;
@@ -160,7 +160,7 @@ impl Conversion {
 
     fn convert(&self, run: &mut Run) -> Result {
         let old_casts: HashSet<Op> = self.casts(&run.rw).into_iter().collect();
-        loop {
+        while !run.is_stopped {
             let body = &*run.rw;
             // An op with its own body is converted as the root of that, where its regions are.
             let is_work = |&op: &Op| body.nested(op).is_none() && !self.is_legal(body, op);
@@ -179,7 +179,7 @@ impl Conversion {
                     log.released.clear();
                 }
             }
-            if run.rewrites == rewrites {
+            if run.rewrites == rewrites && !run.is_stopped {
                 return Err(self.stuck(&run.rw, first));
             }
         }
@@ -247,7 +247,7 @@ impl Conversion {
             } else if let (&[input], &[output]) = (run.rw.operands(cast), run.rw.results(cast)) {
                 let (mut bridges, ty) =
                     (self.types.iter().flat_map(|types| types.bridges.iter().rev()), run.rw.type_of(output));
-                run.attempt("bridge", cast, |rw| {
+                run.attempt(Actor::Driver, "bridge", cast, |rw| {
                     bridges.find_map(|bridge| bridge(rw, input, ty)).and_then(|value| rw.replace(cast, value))
                 })?;
             }

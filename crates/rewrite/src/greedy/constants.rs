@@ -36,7 +36,6 @@ impl Constants {
         }
         self.hoisted[known] = Some(known);
         if known != op {
-            rw.body.set_editor(Some("constant merging"));
             rw.replace(op, known);
         }
         known == op

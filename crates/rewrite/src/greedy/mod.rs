@@ -14,7 +14,7 @@ use worklist::Worklist;
 
 use crate::pattern::Pattern;
 use crate::run::Run;
-use crate::{Outcome, Patterns, Rewrite};
+use crate::{Actor, Outcome, Patterns, Rewrite, Work};
 
 /// Applies patterns and folds, and removes dead code, until nothing changes.
 ///
@@ -64,7 +64,7 @@ impl Greedy {
 
 impl Rewrite for Greedy {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        let run = Run::new(body, enclosing, self.rewrite_limit);
+        let run = Run::new(Work::Greedy, body, enclosing, self.rewrite_limit);
         let (worklist, constants, postponed) = Default::default();
         let mut driver = Driver { config: self, run, worklist, constants, postponed };
         let result = driver.run_to_fixed_point();
@@ -88,8 +88,8 @@ impl Driver<'_> {
         for _ in 0..self.config.max_sweeps.unwrap_or(usize::MAX) {
             let before = (self.run.rw.log.edits, self.run.rewrites);
             // Unreachable code may use its own results, which patterns do not expect. So it goes first.
-            self.simplify_regions();
-            self.list_all();
+            self.simplify_regions()?;
+            self.list_all()?;
             self.run.rw.reasons.clear();
             let last_rewrite = before.1.saturating_add(max_rewrites);
             self.drain(last_rewrite)?;
@@ -116,13 +116,15 @@ impl Driver<'_> {
 
     fn drain(&mut self, last_rewrite: usize) -> Result {
         while self.run.rewrites < last_rewrite
+            && !self.run.is_stopped
             && let Some(op) = self.worklist.pop(&self.run.rw)
         {
             let successors = smallvec::SmallVec::<[_; 2]>::from(self.run.rw.successors(op));
             if self.visit(op)? {
                 if self.config.simplify_regions && !successors.is_empty() {
-                    self.run.rw.body.set_editor(Some("region simplification"));
-                    regions::erase_cut_off_blocks(&mut self.run.rw, successors.into_vec());
+                    self.run.tidy("simplify-regions", self.run.rw.root(), |rw| {
+                        regions::erase_cut_off_blocks(rw, successors.into_vec());
+                    })?;
                 }
                 self.worklist.follow(&mut self.run.rw);
             }
@@ -130,34 +132,45 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn simplify_regions(&mut self) {
-        let rw = &mut self.run.rw;
-        if self.config.simplify_regions && rw.branching_regions().next().is_some() {
-            rw.body.set_editor(Some("region simplification"));
-            regions::erase_unreachable_blocks(rw);
-            regions::erase_dead_values(rw);
+    fn simplify_regions(&mut self) -> Result {
+        if self.config.simplify_regions && self.run.rw.branching_regions().next().is_some() {
+            self.run.tidy("simplify-regions", self.run.rw.root(), |rw| {
+                regions::erase_unreachable_blocks(rw);
+                regions::erase_dead_values(rw);
+            })?;
         }
+        Ok(())
     }
 
-    fn list_all(&mut self) {
-        let rw = &mut self.run.rw;
+    fn list_all(&mut self) -> Result {
+        let (rw, mut result) = (&self.run.rw, Ok(()));
         let mut ops: Vec<Op> = Vec::with_capacity(rw.op_count());
         ops.extend(rw.walk(rw.root()).skip(1));
         if self.config.fold {
-            ops.retain(|&op| !rw.kind(op).has(Trait::ConstantLike) || self.constants.unique(op, rw));
+            ops.retain(|&op| {
+                !self.run.rw.kind(op).has(Trait::ConstantLike)
+                    || result.is_ok() && self.gather(op).map_err(|error| result = Err(error)).unwrap_or(false)
+            });
         }
         if self.config.top_down {
             ops.reverse();
         }
-        self.worklist.restart(ops, rw);
+        self.worklist.restart(ops, &mut self.run.rw);
+        result
+    }
+
+    /// Merges or hoists the constant `op`. Returns whether it still exists.
+    fn gather(&mut self, op: Op) -> Result<bool> {
+        let mut exists = true;
+        self.run.tidy("gather-constants", op, |rw| exists = self.constants.unique(op, rw))?;
+        Ok(exists)
     }
 
     /// Whether anything changed.
     fn visit(&mut self, op: Op) -> Result<bool> {
-        let rw = &mut self.run.rw;
+        let rw = &self.run.rw;
         if rw.is_dead(op) {
-            rw.body.set_editor(Some("dead-code removal"));
-            return Ok(rw.erase(op).is_some());
+            return self.run.tidy("erase-dead", op, |rw| _ = rw.erase(op));
         }
         // In a graph region, or in code that has just become unreachable. Patterns would chase it for ever.
         if rw.results(op).first().is_some_and(|result| rw.operands(op).contains(result)) {
@@ -166,7 +179,7 @@ impl Driver<'_> {
         let kind = rw.kind(op);
         if self.config.fold {
             if kind.has(Trait::ConstantLike) {
-                if !self.constants.unique(op, rw) {
+                if !self.gather(op)? {
                     return Ok(true);
                 }
             } else if kind.has(Trait::Commutative) && self.move_constants_right(op)?
@@ -196,7 +209,7 @@ impl Driver<'_> {
         }
         let mut operands = smallvec::SmallVec::<[_; 4]>::from(body.operands(op));
         operands.sort_by_key(is_constant);
-        self.run.attempt("constants to the right", op, |rw| {
+        self.run.attempt(Actor::Driver, "constants-to-the-right", op, |rw| {
             operands
                 .iter()
                 .enumerate()

@@ -2,14 +2,17 @@
 //! change from its log, and never from what a pattern claims.
 
 mod blocks;
+mod misses;
 mod replace;
 
+use std::cell::Cell;
 use std::ops::Deref;
 
 use laminir_core::{
     Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping,
     Mixed, NewOp, Op, OpKind, Severity, Type, Value, View,
 };
+pub(crate) use misses::Miss;
 pub use replace::Replacement;
 
 use crate::TypeConverter;
@@ -34,7 +37,7 @@ pub(crate) struct Log {
 /// matched op, and new ops get its location.
 pub struct Rewriter<'a> {
     pub(crate) body: &'a mut Body,
-    enclosing: Option<&'a Enclosing<'a>>,
+    pub(crate) enclosing: Option<&'a Enclosing<'a>>,
     /// Only ever `Before` or `End`, so that ops come out in the order in which they are built.
     point: Option<InsertPoint>,
     location: Location,
@@ -45,6 +48,10 @@ pub struct Rewriter<'a> {
     /// Why code was left alone. A driver forgets them when it is about to try again.
     pub(crate) reasons: Vec<Diagnostic>,
     pub(crate) types: Option<&'a TypeConverter>,
+    /// Whether an observer wants to know why a pattern gives up. Only then are the next two kept.
+    pub(crate) is_watched: bool,
+    pub(crate) miss: Cell<Miss>,
+    pub(crate) declined: Option<String>,
 }
 
 impl Deref for Rewriter<'_> {
@@ -60,7 +67,21 @@ impl<'a> Rewriter<'a> {
     /// A rewriter for a pass that edits with no driver. `enclosing` is what is around the body.
     pub fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>) -> Self {
         let (location, (log, diagnostics, reasons)) = (Location::UNKNOWN, Default::default());
-        Self { body, enclosing, point: None, location, near: None, log, diagnostics, reasons, types: None }
+        let (point, near, types, is_watched, miss, declined) = Default::default();
+        Self {
+            body,
+            enclosing,
+            point,
+            location,
+            near,
+            log,
+            diagnostics,
+            reasons,
+            types,
+            is_watched,
+            miss,
+            declined,
+        }
     }
 
     /// Builds just before `op`, and with its location, from now on.
@@ -111,6 +132,9 @@ impl<'a> Rewriter<'a> {
     /// [remarks are wanted](laminir_core::ContextBuilder::remarks), it becomes one, unless the driver later
     /// changes the IR and the reason no longer comes up.
     pub fn decline<T>(&mut self, op: impl Into<Op>, reason: impl std::fmt::Display) -> Option<T> {
+        if self.is_watched {
+            self.declined = Some(reason.to_string());
+        }
         if self.context().wants_remarks() {
             self.reasons.push(Diagnostic::new(Severity::Remark, self.location(op), reason));
         }

@@ -113,7 +113,10 @@ impl Semantics for GetGlobal {
         let (body, op) = d.symbol(self.name).expect("the verifier found the global");
         let (global, cell) = body.cast::<Global>(op).zip(d.symbol_cell(self.name)).expect("it is a global");
         let Some(initial) = global.initial_value else {
-            return Step::fail(format_args!("refers to @{}, which is defined outside the module", self.name));
+            return Step::unsupported(format_args!(
+                "refers to @{}, which is defined outside the module",
+                self.name
+            ));
         };
         let (ty, element, location) = (memref(self.result, d), d.element(self.result), body.location(op));
         Step::set(d.slot(self.result), move |m| {

@@ -163,7 +163,9 @@ impl Semantics for Contract {
         let (types, [lhs, rhs, acc]) =
             (values.map(|value| d.type_of(value)), values.map(|value| Numbers::of(value, d)));
         if lhs.element.is_float() != acc.element.is_float() || lhs.element.width().is_none() {
-            return Step::fail("cannot be interpreted unless its lanes are all integers or all floats");
+            return Step::unsupported(
+                "cannot be interpreted unless its lanes are all integers or all floats",
+            );
         }
         let (space, kind, mask) = (self.mask_type(d), arithmetic(self.kind, self.acc, d), outer_mask(d));
         let iterators = self.iterators();

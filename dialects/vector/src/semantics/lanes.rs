@@ -51,7 +51,7 @@ macro_rules! moving_ops {
     ($($op:ident)*) => {$(
         impl Semantics for $op {
             fn decode(&self, d: &mut Decoder) -> Step {
-                fixed_movements(d).unwrap_or_else(|| Step::fail(TOO_LARGE))
+                fixed_movements(d).unwrap_or_else(|| Step::unsupported(TOO_LARGE))
             }
         }
     )*};
@@ -64,7 +64,7 @@ fn at_position(position: &[Mixed], vector: Value, movement: fn(Window) -> Moveme
     if let Some(step) = fixed_movements(d) {
         return step;
     }
-    let Some(shape) = Scale::RUNNING.shape(d.type_of(vector)) else { return Step::fail(TOO_LARGE) };
+    let Some(shape) = Scale::RUNNING.shape(d.type_of(vector)) else { return Step::unsupported(TOO_LARGE) };
     let (indices, mover, ty) = (d.indices(position, "an index"), Mover::new(d), d.type_of(d.result(d.op())));
     let is_inside = |position: &[i64], shape: &[i64]| {
         position.iter().zip(shape).all(|(at, size)| (0..*size).contains(at))
@@ -198,7 +198,7 @@ impl Semantics for Mask {
         let Some(passthru) = passthru else { return d.one_region(|_| Ok(0)) };
         let ty = d.type_of(passthru);
         if shape(ty) != shape(d.type_of(self.mask)) {
-            return Step::fail("needs a mask of its result's shape to choose between lanes");
+            return Step::unsupported("needs a mask of its result's shape to choose between lanes");
         }
         let [mask, passthru, yielded] = [self.mask, passthru, self.yielded(d)[0]].map(|value| d.slot(value));
         set_result(d, move |m| {

@@ -303,7 +303,9 @@ const REINTERPRETS: &str =
 
 impl Semantics for TransferRead {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let Some((base, items)) = Items::decode(self.transfer(), d) else { return Step::fail(REINTERPRETS) };
+        let Some((base, items)) = Items::decode(self.transfer(), d) else {
+            return Step::unsupported(REINTERPRETS);
+        };
         let passthru = Mask::around(d.op(), d).and_then(|around| around.passthru).map(|value| d.slot(value));
         let padding = d.slot(self.padding);
         d.result_from(move |m| {
@@ -324,7 +326,9 @@ impl Semantics for TransferRead {
 
 impl Semantics for TransferWrite {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let Some((base, items)) = Items::decode(self.transfer(), d) else { return Step::fail(REINTERPRETS) };
+        let Some((base, items)) = Items::decode(self.transfer(), d) else {
+            return Step::unsupported(REINTERPRETS);
+        };
         let (value, element) = (d.slot(self.value), base.ty.element());
         base.write_step(d, move |access, m| {
             let (count, mask_lanes) = (count_lanes(items.ty, m)? / items.lanes, items.mask_layout());

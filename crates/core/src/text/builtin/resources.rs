@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::{Ident, Parser, Printer, Resource, Result, did_you_mean};
+use crate::{Body, Ident, Parser, Printer, Resource, Result, did_you_mean};
 
 /// The `external_resources` of a file. They mean nothing here, and are written back as they were read.
 #[derive(Clone, Default)]
@@ -27,6 +27,30 @@ impl ExternalResources {
             self.groups.len() - 1
         });
         self.groups[position].1.push((key, value));
+    }
+}
+
+impl Body {
+    /// The string or boolean that the file's `external_resources` hold under `group` and `key`.
+    pub fn external_resource(&self, group: &str, key: &str) -> Option<String> {
+        let (_, entries) = self.external_resources.groups.iter().find(|found| found.0.as_str() == group)?;
+        match &entries.iter().rfind(|found| found.0.as_str() == key)?.1 {
+            ExternalValue::Bool(value) => Some(value.to_string()),
+            ExternalValue::String(bytes) => String::from_utf8(bytes.clone()).ok(),
+            ExternalValue::Blob(..) => None,
+        }
+    }
+
+    /// Replaces a group of the file's `external_resources`. With no entries, the group is removed.
+    pub fn set_external_resources(&mut self, group: &str, strings: &[(&str, &str)], flags: &[(&str, bool)]) {
+        let (old, group) = (std::mem::take(&mut self.external_resources), Ident::new(group));
+        for (kept, entries) in old.groups.into_iter().filter(|found| found.0 != group) {
+            entries.into_iter().for_each(|(key, value)| self.external_resources.add(kept, key, value));
+        }
+        let strings = strings.iter().map(|&(key, text)| (key, ExternalValue::String(text.into())));
+        for (key, value) in strings.chain(flags.iter().map(|&(key, flag)| (key, ExternalValue::Bool(flag)))) {
+            self.external_resources.add(group, key.into(), value);
+        }
     }
 }
 

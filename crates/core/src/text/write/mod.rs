@@ -28,6 +28,10 @@ pub struct PrintOptions {
     pub locations: bool,
     /// Define no aliases.
     pub local_scope: bool,
+    /// Give each value and block a name that edits to other ops do not change, so that diffs are small.
+    pub stable_names: bool,
+    /// In the generic form, write properties among the attributes. Ops that MLIR loads from IRDL need that.
+    pub properties_as_attributes: bool,
 }
 
 /// Writes the custom form of an op. It dereferences to a [`Printer`], for tokens, types and attributes.
@@ -76,7 +80,7 @@ impl Body {
     fn write_op(&self, op: Op, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
         self.context().run(|| {
             let mut printer = OpPrinter::new(self, options);
-            printer.names = names::Names::new(self, names::Start::default(), options.generic);
+            printer.names = names::Names::new(self, names::Start::new(options.stable_names), options.generic);
             printer.op(op);
             let Printer { out: text, mode: Mode::Deferred(holes), .. } = printer.printer else {
                 unreachable!()

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::text::parser::SUFFIX_BYTES;
-use crate::{Block, Body, Op, Region, Table, Value};
+use crate::{Block, Body, Handle, Op, Region, Table, Value};
 
 #[derive(Clone, Copy, Default)]
 enum Stem {
@@ -41,6 +41,14 @@ pub(super) struct Start {
     argument: u32,
     conflict: u32,
     taken: Option<Arc<Taken>>,
+    /// Numbers come from handles instead.
+    is_stable: bool,
+}
+
+impl Start {
+    pub fn new(is_stable: bool) -> Self {
+        Self { is_stable, ..Self::default() }
+    }
 }
 
 #[derive(Default)]
@@ -86,6 +94,9 @@ impl<'a> ResultNamer<'a> {
         if word.is_empty() {
             return;
         }
+        if self.next.is_stable {
+            write!(word, "_{}", value.index()).expect("formatting into a string");
+        }
         let length = word.len();
         let is_taken = |word: &str| {
             let mut outer = std::iter::successors(self.next.taken.as_deref(), |taken| taken.outer.as_deref());
@@ -105,9 +116,9 @@ impl<'a> ResultNamer<'a> {
         self.names.values[value].stem = Stem::Text(start, self.names.text.len() as u32);
     }
 
-    fn number(&mut self) -> Stem {
+    fn number(&mut self, value: Value) -> Stem {
         self.next.value += 1;
-        Stem::Number(self.next.value - 1)
+        Stem::Number(if self.next.is_stable { value.index() as u32 } else { self.next.value - 1 })
     }
 
     #[inline]
@@ -129,7 +140,7 @@ impl<'a> ResultNamer<'a> {
             }
         }
         if let Stem::Unknown = self.names.values[first].stem {
-            self.names.values[first].stem = self.number();
+            self.names.values[first].stem = self.number(first);
         }
         for pair in results.windows(2) {
             if let Stem::Unknown = self.names.values[pair[1]].stem {
@@ -144,13 +155,14 @@ impl<'a> ResultNamer<'a> {
     fn region(&mut self, region: Region, is_generic: bool) -> Vec<Op> {
         let (body, mut holders) = (self.body, Vec::new());
         for (number, block) in body.blocks(region).enumerate() {
-            self.names.blocks[block] = number as u32;
+            let is_stable = self.next.is_stable;
+            self.names.blocks[block] = if is_stable { block.index() } else { number } as u32;
             for &argument in body.arguments(block) {
                 self.names.values[argument].stem = if number == 0 {
                     self.next.argument += 1;
-                    Stem::Argument(self.next.argument - 1)
+                    Stem::Argument(if is_stable { argument.index() as u32 } else { self.next.argument - 1 })
                 } else {
-                    self.number()
+                    self.number(argument)
                 };
             }
             for op in body.ops(block) {

@@ -102,7 +102,7 @@ impl<'a> OpPrinter<'a> {
             self.text(" <");
             self.attribute(whole);
             self.text(">");
-        } else if !properties.is_empty() {
+        } else if !properties.is_empty() && !self.options.properties_as_attributes {
             properties.sort_by_key(|&(name, _)| name);
             self.text(" <");
             self.dictionary(properties.iter().copied());
@@ -115,9 +115,10 @@ impl<'a> OpPrinter<'a> {
         }
         let visits_before = self.holes().visits.len();
         let attributes = body.attributes(op).iter().map(|&(name, value)| (name.as_str(), value));
-        if attributes.len() > 0 {
+        let moved = if self.options.properties_as_attributes { &properties[..] } else { &[] };
+        if attributes.len() + moved.len() > 0 {
             self.text(" ");
-            self.dictionary(attributes.clone());
+            self.dictionary(moved.iter().copied().chain(attributes.clone()));
             self.holes().visits.truncate(visits_before);
         }
         self.list(" : (", ") -> ", body.operands(op).iter().copied(), Self::type_of);

@@ -1,0 +1,92 @@
+//! Many runs of code that was decoded once, even of one function whose module is being rewritten.
+
+use std::io::Write;
+
+use laminir_core::{Body, Diagnostic, Enclosing, FunctionType, Location, Op, Type};
+
+use crate::decode::{Decoded, Program};
+use crate::machine::STACK_BYTES;
+use crate::{Datum, Fault, Interpreter, Machine};
+
+/// Makes up values of a dialect's own types, so that `--check-rewrites` can pass them to functions. It gives
+/// `None` for any other type, and draws integers from its second argument.
+///
+/// [Provide](laminir_core::ContextBuilder::provide) it from the dialect's `setup`.
+#[derive(Clone, Copy)]
+pub struct Sampler(pub fn(Type, &mut dyn FnMut() -> i64) -> Option<Datum>);
+
+/// A use of something whose meaning is not known. See [`Interpreter::opaque`].
+#[non_exhaustive]
+pub struct Opaque<'a> {
+    /// `@function`, or the name of an op.
+    pub name: &'a str,
+    /// The types that it takes and gives.
+    pub signature: &'a FunctionType,
+    /// What it is given.
+    pub arguments: &'a [Datum],
+}
+
+/// Why a run of a [`Session`] ended early.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// What happened, and where.
+    pub diagnostic: Diagnostic,
+    /// Whether it says nothing about the program, as when a limit was reached or an op has no semantics.
+    pub is_undecided: bool,
+}
+
+/// Decoded functions. See [`Interpreter::session`].
+pub struct Session<'a> {
+    interpreter: &'a Interpreter,
+    body: &'a Body,
+    enclosing: Option<&'a Enclosing<'a>>,
+    decoded: Option<Decoded>,
+}
+
+impl Interpreter {
+    /// Lets `work` run the functions of the verified `body`, which is a module or one function, on a thread with
+    /// a deep stack. Functions outside `body` count as only declared.
+    pub fn session<R: Send>(
+        &self,
+        body: &Body,
+        enclosing: Option<&Enclosing>,
+        work: impl FnOnce(&mut Session) -> R + Send,
+    ) -> std::io::Result<R> {
+        let run = || work(&mut Session { interpreter: self, body, enclosing, decoded: None });
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)?;
+            Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+}
+
+impl Session<'_> {
+    /// Gives `work` a fresh machine that prints to `output`, and the means to call `function`, an op of the body.
+    pub fn run<R>(
+        &mut self,
+        function: Op,
+        output: &mut dyn Write,
+        work: impl FnOnce(
+            &mut Machine,
+            &dyn Fn(&mut Machine, Vec<Datum>) -> Result<Vec<Datum>, Fault>,
+        ) -> Result<R, Fault>,
+    ) -> Result<R, Fault> {
+        // Globals keep their values in the decoded code.
+        let reusable = self.decoded.take().filter(|decoded| !decoded.has_state);
+        let decoded = self
+            .decoded
+            .insert(reusable.unwrap_or_else(|| Program::decode(self.interpreter, self.body, self.enclosing)));
+        let entry = decoded.function(self.body, function);
+        let Interpreter { max_steps, max_bytes, .. } = *self.interpreter;
+        let mut machine = Machine::new(&decoded.functions, output, max_steps, max_bytes);
+        work(&mut machine, &|machine, arguments| machine.run_function(entry, arguments))
+    }
+}
+
+impl Fault {
+    /// The report of a run of the function at `entry`.
+    pub fn into_failure(self, entry: Location) -> Failure {
+        Failure { is_undecided: self.is_undecided(), diagnostic: self.into_diagnostic(entry) }
+    }
+}
