@@ -61,7 +61,7 @@ impl Optimizer<'_> {
     fn optimize(&mut self, rw: &mut Rewriter, run: &[Op], inner: &mut Vec<Op>) {
         let location = rw.location(run[0]);
         let (Obstacle { location, reason }, ops) =
-            match Model::of_run(rw, self.facts, run).and_then(|model| self.schedule(rw, model)) {
+            match Model::of_run(rw, self.facts, run, true).and_then(|model| self.schedule(rw, model)) {
                 Ok(outcome) => return remark(rw, location, outcome),
                 Err(failure) => failure,
             };

@@ -19,14 +19,43 @@ pub(super) struct Steady<'k> {
 impl Generator<'_, '_> {
     pub(super) fn kernel(&mut self, kernel: &Kernel, pieces: &[Piece]) -> Outcome {
         let (mut shapes, mut shape) = (vec![kernel.shape], kernel.shape);
-        if let Some((dimension, 2..)) = shape.vector {
+        if let Some((dimension, columns)) = shape.vector {
             shape.vector = Some((dimension, 1));
-            shapes.push(shape);
-        }
-        if let (Some((dimension, _)), Some(_)) = (shape.jam, shape.vector) {
-            shapes.push(KernelShape { jam: Some((dimension, 1)), ..shape });
+            let lanes = [shape.lanes, 4, 1].into_iter().skip(usize::from(columns == 1));
+            shapes.extend(
+                lanes
+                    .filter(|&lanes| lanes > 1 || shape.jam.is_some())
+                    .map(|lanes| KernelShape { lanes, ..shape }),
+            );
         }
         self.blocks(kernel, &shapes, pieces, None)
+    }
+
+    /// The blocks of one row of them. If it has too few rows of points, they are run one by one.
+    fn row_of_blocks(
+        &mut self,
+        kernel: &Kernel,
+        shapes: &[KernelShape],
+        pieces: &[Piece],
+        panels: &[Panel],
+    ) -> Outcome {
+        let whole = |this: &mut Self| this.block(kernel, &kernel.mains, shapes, pieces, panels);
+        let (Some((jam, 2..)), Some((vector, _))) = (shapes[0].jam, shapes[0].vector) else {
+            return whole(self);
+        };
+        let limits_rows_only = |row: &&Linear| {
+            [vector, kernel.shape.along].iter().all(|&own| row.coefficient(self.variable(own)) == 0)
+                && pieces.iter().all(|piece| piece.rows.contains(row))
+        };
+        let rows =
+            pieces[0].rows.iter().filter(limits_rows_only).map(|row| self.at_worst(row, self.tile_of(jam)));
+        let single = [KernelShape { jam: Some((jam, 1)), vector: Some((vector, 1)), ..shapes[0] }];
+        match self.guarded(&self.gist(rows.collect(), &[])?, Vec::new(), whole)? {
+            Some(otherwise) => self.fill(otherwise, &[], |this, _| {
+                this.blocks(kernel, &single, pieces, Some(panels)).map(|()| Vec::new())
+            }),
+            None => Ok(()),
+        }
     }
 
     /// `panels` are `None` if they are yet to be packed.
@@ -41,7 +70,7 @@ impl Generator<'_, '_> {
         let mut rows = |this: &mut Self, pieces: &[Piece]| {
             let packed = if panels.is_none() { this.pack(kernel, pieces)? } else { Vec::new() };
             let mut block = |this: &mut Self, pieces: &[Piece]| {
-                this.block(kernel, &kernel.mains, shapes, pieces, panels.unwrap_or(&packed))
+                this.row_of_blocks(kernel, shapes, pieces, panels.unwrap_or(&packed))
             };
             match shape.jam {
                 Some(tile) => this.scan_tiles(tile, false, pieces, &mut block),

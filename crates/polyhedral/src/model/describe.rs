@@ -23,12 +23,14 @@ pub(crate) fn working_ops(body: &Body, area: &Area) -> Vec<Op> {
     ops
 }
 
-/// `local` are the buffers from before the area that nothing reads after it.
+/// `local` are the buffers from before the area that nothing reads after it. Neighbours among
+/// `together` stay in one statement.
 pub(super) fn describe(
     rw: &mut Rewriter,
     facts: &CallFacts,
     area: &Area,
     local: &HashSet<Value>,
+    together: &HashSet<Op>,
 ) -> Result<Description, String> {
     let anchor = anchor_of(rw, area.start).ok_or("it is not in an affine scope")?;
     working_ops(rw, area).first().ok_or("it has no counter")?;
@@ -37,7 +39,7 @@ pub(super) fn describe(
         let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
         let nest = analysis.nest(&ops).map_err(|unknown| unknown.to_string())?;
         let separation = Separation::new(&nest, &Extent::new(&analysis.values, top_ops(rw), None, false));
-        statements::divide(rw, &ops, &nest, &separation)
+        statements::divide(rw, &ops, &nest, &separation, together)
     };
     let groups = division.separate(rw, area);
     let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));

@@ -17,6 +17,17 @@ pub(super) fn is_plain_access(body: &Body, op: Op) -> bool {
         .contains(&body.kind(op))
 }
 
+/// Whether `buffer` is one number on the stack, which is only ever loaded and stored.
+pub(super) fn is_scalar(body: &Body, buffer: Value) -> bool {
+    let ty = body.type_of(buffer);
+    let is_access =
+        |own: Use| is_plain_access(body, own.op) && own.index == usize::from(body.results(own.op).is_empty());
+    (body.producer::<memref::Alloca>(buffer).is_some()
+        && ty.element_count() == Some(1)
+        && !ty.element().is_memref())
+        && body.uses(buffer).all(is_access)
+}
+
 /// The stack buffers that `run` uses, and that nothing uses after it.
 pub(super) fn unread_after(body: &Body, run: &[Op]) -> HashSet<Value> {
     let (last, operands) =
@@ -43,13 +54,7 @@ pub(super) fn expand(
     let (body, mut addresses) = (nest.extent.values.body(), HashMap::default());
     for array in 0..nest.arrays.len() {
         let buffer = nest.arrays[array].base;
-        let is_scalar = body.producer::<memref::Alloca>(buffer).is_some()
-            && body.type_of(buffer).element_count() == Some(1);
-        if !is_scalar
-            || body.type_of(buffer).element().is_memref()
-            || !body.users(buffer).all(|user| is_plain_access(body, user))
-            || nest.aliases.escapes(buffer)
-        {
+        if !is_scalar(body, buffer) {
             continue;
         }
         let members: Vec<(usize, usize)> = (0..owners.len())

@@ -6,6 +6,7 @@ mod expansion;
 mod prepare;
 mod scalars;
 mod separation;
+mod simplify;
 mod splitting;
 mod statements;
 mod text;
@@ -126,20 +127,25 @@ impl Model {
         let plain = (!is_control(rw, op)).then_some((op, "it is not an affine loop"));
         match plain.or_else(|| obstacle(rw, &crate::Aliases::new(rw, facts), op)) {
             Some((op, reason)) => Err(Obstacle { location: rw.location(op), reason: reason.into() }),
-            None => Self::of_run(rw, facts, &[op]).map_err(|failure| failure.0),
+            None => Self::of_run(rw, facts, &[op], false).map_err(|failure| failure.0),
         }
     }
 
-    /// The error comes with the ops that stand for `run`.
+    /// If it `simplifies`, some loops and accesses may go. The error comes with the ops that stand for `run`.
     pub(crate) fn of_run(
         rw: &mut Rewriter,
         facts: &CallFacts,
         run: &[Op],
+        simplifies: bool,
     ) -> Result<Self, (Obstacle, Vec<Op>)> {
         let (location, local) = (rw.location(run[0]), expansion::unread_after(rw, run));
         let mut area = Area::open(rw, run);
+        let unrolled = if simplifies { simplify::unroll_short_loops(rw, &area) } else { HashSet::default() };
         let parallel = prepare::prepare(rw, &mut area);
-        match describe::describe(rw, facts, &area, &local) {
+        if simplifies {
+            simplify::forward_scalars(rw, &area, &local);
+        }
+        match describe::describe(rw, facts, &area, &local, &unrolled) {
             Ok(description) => Ok(Self { area, description: Description { parallel, ..description } }),
             Err(reason) => Err((Obstacle { location, reason }, area.restore(rw))),
         }

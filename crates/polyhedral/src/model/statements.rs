@@ -76,7 +76,13 @@ impl Flow<'_> {
     }
 }
 
-pub(super) fn divide(body: &Body, ops: &[Op], nest: &Nest, separation: &Separation) -> Division {
+pub(super) fn divide(
+    body: &Body,
+    ops: &[Op],
+    nest: &Nest,
+    separation: &Separation,
+    together: &HashSet<Op>,
+) -> Division {
     let places = ops.iter().flat_map(|&op| body.walk(op)).enumerate().map(|(at, op)| (op, at)).collect();
     let mut flow = Flow { body, nest, separation, stateful: HashSet::default(), places };
     let (all, mut uses) = (outline(body, ops), Vec::new());
@@ -106,7 +112,10 @@ pub(super) fn divide(body: &Body, ops: &[Op], nest: &Nest, separation: &Separati
                 uses.iter().filter(is_shared).map(|own| flow.places[&own.1]).fold(bound_until, usize::max);
         }
         let is_end = is_control(body, op) || body.kind(op).has(Trait::Terminator);
-        number += usize::from(is_end || !body.is_removable(op) && flow.places[&op] >= bound_until);
+        let is_glued =
+            together.contains(&op) && body.next_op(op).is_some_and(|next| together.contains(&next));
+        number +=
+            usize::from(is_end || !is_glued && !body.is_removable(op) && flow.places[&op] >= bound_until);
     }
     uses.retain(|&(value, user, _)| flow.source(value).is_some_and(|op| members[&op] != members[&user]));
     Division { members, crossings: uses }

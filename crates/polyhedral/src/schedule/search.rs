@@ -15,6 +15,8 @@ use crate::model::{Description, Edge};
 
 /// The rows of an array that fused bands take turns on.
 const STRIP: i64 = 16;
+/// The iterations of a parallel loop that go together into sequential ones.
+const SUNK: i64 = 64;
 
 struct Search<'a> {
     body: &'a Body,
@@ -101,6 +103,8 @@ impl Search<'_> {
             return Part::Done(Node::Statement(group[0]));
         } else if self.is_band(&group, level, &edges) {
             return Part::Band(group);
+        } else if let Some(node) = self.sink_parallel_loops(&group, level, &edges) {
+            return Part::Done(node);
         }
         let is_worth_a_try = depth > level + 1 && !edges.iter().any(|edge| edge.is_opaque);
         if let Some(Ok(Some(found))) =
@@ -115,6 +119,38 @@ impl Search<'_> {
         // Statements on a cycle have this loop in common.
         edges.retain(|edge| edge.level > level);
         Part::Done(Node::around(level, 1, self.level(&group, level + 1, &edges)))
+    }
+
+    /// For a perfect nest with several sequential loops, as a sum over several counters has: moves all of those but
+    /// the last out of the parallel ones, which then make a band with it.
+    fn sink_parallel_loops(&mut self, group: &[usize], level: usize, edges: &[Edge]) -> Option<Node> {
+        let loops = &self.model.statements[group[0]].loops;
+        group.iter().all(|&own| self.model.statements[own].loops == *loops).then_some(())?;
+        let is_parallel = |&dimension: &usize| {
+            self.graph().never_goes_back(edges, dimension)
+                && !edges.iter().any(|edge| self.graph().may_advance(edge, dimension))
+        };
+        let (parallel, mut outer): (Vec<usize>, Vec<usize>) = (level..loops.len()).partition(is_parallel);
+        // A kernel has no use for a third parallel loop, which can stay outside.
+        let last = outer
+            .pop()
+            .filter(|_| !outer.is_empty() && parallel.first() == Some(&level) && parallel.len() <= 2)?;
+        let (inner, order) = (level + outer.len(), [outer, parallel, vec![last]].concat());
+        let rows: Vec<Linear> =
+            (0..level).chain(order).map(|dimension| self.rows[group[0]][dimension].clone()).collect();
+        group.iter().for_each(|&own| self.rows[own].clone_from(&rows));
+        let rest = self.graph().at_point(edges, level..inner);
+        let Some(band) =
+            self.is_band(group, inner, &rest).then(|| self.plan(group, inner, &rest, false)).flatten()
+        else {
+            group.iter().for_each(|&own| self.rows[own] = identity(self.model, own));
+            return None;
+        };
+        Some(Node::around(
+            inner,
+            SUNK,
+            (level..inner).rfold(band, |body, dimension| Node::around(dimension, 1, body)),
+        ))
     }
 
     /// Whether the rows that the statements have are a band, which leaves no cycle at one point.

@@ -177,7 +177,29 @@ impl Band<'_> {
                 );
             }
         }
+        let fills = |dimension: usize, size: i64| self.extent(dimension).is_none_or(|extent| extent >= size);
+        shapes.retain(|shape| {
+            shape.jam.is_none_or(|own| fills(own.0, own.1))
+                && shape.vector.is_none_or(|own| fills(own.0, shape.lanes))
+        });
         shapes
+    }
+
+    /// How many values `dimension` has, if constants say so.
+    fn extent(&self, dimension: usize) -> Option<i64> {
+        let variable = self.model.parameters.len() + dimension;
+        let of = |(_, placement): &(usize, Placement)| {
+            let room = |sign| {
+                placement
+                    .constraints
+                    .iter()
+                    .filter(|row| row.terms().eq([(variable, sign)]))
+                    .map(|row| row.constant())
+                    .min()
+            };
+            room(1)?.checked_add(room(-1)?)?.checked_add(1)
+        };
+        self.members.iter().map(of).try_fold(0, |most, own| Some(own?.max(most)))
     }
 
     fn around_kernel(&self, kernel: Kernel) -> Node {
