@@ -84,7 +84,8 @@ pub(crate) fn record(
         let one = |op| {
             let signature = body.interface::<dyn FunctionLike>(op)?.signature();
             let name = body.symbol_name(op).unwrap_or_default();
-            let trial = |number| (number, run(session, body, op, signature, Inputs::new(material, number), &live));
+            let trial =
+                |number| (number, run(session, body, op, signature, Inputs::new(material, number), &live));
             let trials = match plan {
                 Plan::Explore(count) => {
                     let within_budget = |left: &mut usize, trial: (u64, Trial)| {

@@ -45,7 +45,13 @@ impl Inputs {
     pub fn new(material: &Arc<Material>, trial: u64) -> Self {
         let mut rng =
             Rng::with_seed(Rng::with_seed(material.seed).u64(..) ^ trial.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        Self { material: material.clone(), trial, size: [1, 4, 5, 8, 16][rng.usize(..5)], rng, is_filling: false }
+        Self {
+            material: material.clone(),
+            trial,
+            size: [1, 4, 5, 8, 16][rng.usize(..5)],
+            rng,
+            is_filling: false,
+        }
     }
 
     pub fn all(&mut self, m: &mut Machine, types: &[Type]) -> Result<Vec<Datum>, Fault> {

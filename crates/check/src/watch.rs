@@ -61,7 +61,10 @@ impl Comparison {
         }
         self.invalid_since = None;
         for new in record(body, enclosing, material, Plan::Repeat(records)) {
-            let Some((old, ages)) = records.iter_mut().zip(&mut *ages).find(|old| old.0.name == new.name) else { continue };
+            let Some((old, ages)) = records.iter_mut().zip(&mut *ages).find(|old| old.0.name == new.name)
+            else {
+                continue;
+            };
             for (((_, old), age), (_, trial)) in old.trials.iter_mut().zip(ages).zip(new.trials) {
                 let suspects = &mut self.history[*age..];
                 match old.compare(&trial, |name| known.contains(name)) {

@@ -106,7 +106,12 @@ impl Optimizer<'_> {
             return Ok("left alone: no gain is expected from an order that the dependences allow".into());
         }
         model.contract(&schedule, &budget);
-        let checks = [(model.description.apart.len(), "overlap"), (model.description.needs.len(), "shapes")];
+        let own = &model.description;
+        let checks = [
+            (own.apart.len() + own.unfolded.len(), "overlap"),
+            (own.needs.len(), "shapes"),
+            (own.modest.len(), "sizes"),
+        ];
         let mut done = Vec::new();
         schedule.gains.iter().for_each(|gain| done.extend((!done.contains(gain)).then(|| gain.clone())));
         done.extend(

@@ -2,6 +2,8 @@
 
 mod folder;
 mod generated;
+mod kernel_text;
+mod kernels;
 mod measure;
 mod native;
 mod programs;
@@ -47,8 +49,12 @@ enum Input {
 /// A benchmark with a table of its own. It is given the tool, a scratch folder and the number of runs.
 type Table = fn(&Path, &Path, u32) -> Result<()>;
 
-const TABLES: &[(&str, Table)] =
-    &[("interpreter", programs::interpreter), ("native", native::table), ("strings", strings::table)];
+const TABLES: &[(&str, Table)] = &[
+    ("interpreter", programs::interpreter),
+    ("native", native::table),
+    ("kernels", kernels::table),
+    ("strings", strings::table),
+];
 
 impl Options {
     fn includes(&self, name: &str) -> bool {

@@ -14,7 +14,7 @@ use laminir_affine::{self as affine, Applied};
 use laminir_memref as memref;
 use laminir_presburger::{Budget, Linear, Relaxation, Unknown};
 
-use crate::model::{Description, Temporary, working_ops};
+use crate::model::{Description, MODEST, Temporary, working_ops};
 use crate::schedule::{Node, Placement, Schedule};
 use crate::synthesis::{Synthesis, sweep};
 use crate::{Model, Obstacle};
@@ -121,7 +121,11 @@ impl Model {
             }
         }
         let mut needs: Vec<AffineExpr> = model.needs.iter().map(|need| synthesis.expr(rw, need)).collect();
-        needs.extend(overlap::check(rw, &mut synthesis, &model.apart));
+        for parameter in &model.modest {
+            let value = synthesis.expr(rw, parameter);
+            needs.extend([&value + MODEST, -value + MODEST]);
+        }
+        needs.extend(overlap::check(rw, &mut synthesis, &model.apart, &model.unfolded));
         let (ops, area) = ([vec![area.start], area.ops(rw), vec![area.end]].concat(), self.area);
         area.fallback.install(rw, &synthesis, needs, &ops, &area.results);
         ops.into_iter().rev().for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));

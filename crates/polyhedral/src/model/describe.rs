@@ -6,7 +6,7 @@ use laminir_memref as memref;
 use laminir_presburger::{Answer, Linear, Polyhedron, Set};
 
 use super::area::{Area, is_control, outline};
-use super::{Address, Description, Edge, Reference, Separation, Statement, expansion, statements};
+use super::{Address, Description, Edge, MODEST, Reference, Separation, Statement, expansion, statements};
 use crate::memory::Place;
 use crate::nest::{Condition, Extent};
 use crate::synthesis::{anchor_of, is_affine_counter, is_expressible};
@@ -31,6 +31,7 @@ pub(super) fn describe(
     area: &Area,
     local: &HashSet<Value>,
     together: &HashSet<Op>,
+    may_check: bool,
 ) -> Result<Description, String> {
     let anchor = anchor_of(rw, area.start).ok_or("it is not in an affine scope")?;
     working_ops(rw, area).first().ok_or("it has no counter")?;
@@ -38,18 +39,39 @@ pub(super) fn describe(
     let division = {
         let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
         let nest = analysis.nest(&ops).map_err(|unknown| unknown.to_string())?;
-        let separation = Separation::new(&nest, &Extent::new(&analysis.values, top_ops(rw), None, false));
+        let separation =
+            Separation::new(&nest, &Extent::new(&analysis.values, top_ops(rw), None, false), may_check);
         statements::divide(rw, &ops, &nest, &separation, together)
     };
     let groups = division.separate(rw, area);
     let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
     let top = Extent::new(&analysis.values, top_ops(rw), None, false);
-    let mut nest = analysis.hopeful_nest(&ops).map_err(|unknown| unknown.to_string())?;
+    let mut extent = Extent::new(&analysis.values, ops.clone(), None, may_check);
+    let is_checkable = |memref| may_check && top.is_invariant(memref) && has_strides(rw, memref);
+    extent.trusts_strides = &is_checkable;
+    let mut nest = Nest::new(extent, &analysis.aliases).map_err(|unknown| unknown.to_string())?;
     let mut reader =
         Reader { body: rw, top: &top, outer_conditions: 0, owners: vec![None; nest.accesses.len()] };
     let mut description = reader.read(&mut nest, &groups, anchor)?;
-    let separation = Separation::new(&nest, &top);
+    let separation = Separation::new(&nest, &top, may_check);
     description.apart = separation.pairs(&nest);
+    description.unfolded = nest
+        .arrays
+        .iter()
+        .map(|array| array.base)
+        .filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base))
+        .collect();
+    let rows = || description.statements.iter().flat_map(|statement| statement.domain.half_spaces());
+    if may_check
+        && rows().any(|row| row.constant().abs() > MODEST || row.terms().any(|term| term.1.abs() > 1 << 12))
+    {
+        return Err("a bound is so large that new ones could wrap".into());
+    }
+    let is_doubtful = |&(at, own): &(usize, &Polynomial)| {
+        may_check && !analysis.values.fits(own, 50) && rows().any(|row| row.coefficient(at) != 0)
+    };
+    description.modest =
+        description.parameters.iter().enumerate().filter(is_doubtful).map(|own| own.1.clone()).collect();
     let is_dead_after = |buffer| {
         let is_given = |&result: &Value| {
             rw.contains_value(result)
@@ -80,6 +102,13 @@ pub(super) fn describe(
     description.formulas = values.filter_map(|&value| Some((value, reader.formula(value)?))).collect();
     description.kinds = analysis.values.kinds();
     Ok(description)
+}
+
+fn has_strides(body: &Body, memref: Value) -> bool {
+    body.type_of(memref)
+        .as_memref()
+        .and_then(MemRefType::strides_and_offset)
+        .is_some_and(|layout| layout.strides.contains(&DYNAMIC))
 }
 
 /// The dependences among some accesses, each of which is in the statement that `owners` gives.
@@ -195,6 +224,8 @@ impl Reader<'_> {
             formulas: HashMap::default(),
             temporaries: Vec::new(),
             apart: Vec::new(),
+            modest: Vec::new(),
+            unfolded: Vec::new(),
             parallel: HashSet::default(),
         })
     }

@@ -44,6 +44,10 @@ pub(crate) struct Description {
     pub temporaries: Vec<Temporary>,
     /// What must be at least zero for the shapes to hold.
     pub needs: Vec<Polynomial>,
+    /// The parameters that must be far from the limits of 64 bits, so that the new bounds do not wrap.
+    pub modest: Vec<Polynomial>,
+    /// The memrefs whose strides must give each element one subscript.
+    pub unfolded: Vec<Value>,
     /// The memrefs that must not overlap.
     pub apart: Vec<[Value; 2]>,
     /// The loops that were parallel in the source.
@@ -111,6 +115,9 @@ pub(crate) struct Edge {
     pub is_opaque: bool,
 }
 
+/// How large a parameter or a constant of a model that is rescheduled may be.
+pub(crate) const MODEST: i64 = 1 << 40;
+
 /// Why some loops have no model.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -131,21 +138,22 @@ impl Model {
         }
     }
 
-    /// If it `simplifies`, some loops and accesses may go. The error comes with the ops that stand for `run`.
+    /// If it `is_for_speed`, some loops and accesses may go, and it may rest on run-time checks. The error comes with the ops that stand for `run`.
     pub(crate) fn of_run(
         rw: &mut Rewriter,
         facts: &CallFacts,
         run: &[Op],
-        simplifies: bool,
+        is_for_speed: bool,
     ) -> Result<Self, (Obstacle, Vec<Op>)> {
         let (location, local) = (rw.location(run[0]), expansion::unread_after(rw, run));
         let mut area = Area::open(rw, run);
-        let unrolled = if simplifies { simplify::unroll_short_loops(rw, &area) } else { HashSet::default() };
+        let unrolled =
+            if is_for_speed { simplify::unroll_short_loops(rw, &area) } else { HashSet::default() };
         let parallel = prepare::prepare(rw, &mut area);
-        if simplifies {
+        if is_for_speed {
             simplify::forward_scalars(rw, &area, &local);
         }
-        match describe::describe(rw, facts, &area, &local, &unrolled) {
+        match describe::describe(rw, facts, &area, &local, &unrolled, is_for_speed) {
             Ok(description) => Ok(Self { area, description: Description { parallel, ..description } }),
             Err(reason) => Err((Obstacle { location, reason }, area.restore(rw))),
         }

@@ -12,13 +12,13 @@ pub(crate) struct Separation {
 }
 
 impl Separation {
-    /// `top` spans the nest at the top level of its affine scope.
-    pub fn new(nest: &Nest, top: &Extent) -> Self {
+    /// `top` spans the nest at the top level of its affine scope. Unless `may_check`, nothing is assumed.
+    pub fn new(nest: &Nest, top: &Extent, may_check: bool) -> Self {
         let body = top.values.body();
         let is_checkable = |base: Value| {
             let is_plain =
                 |ty: &MemRefType| ty.strides_and_offset().is_some() && element_bytes(ty.element).is_some();
-            top.is_invariant(base) && body.type_of(base).as_memref().is_some_and(is_plain)
+            may_check && top.is_invariant(base) && body.type_of(base).as_memref().is_some_and(is_plain)
         };
         Self { is_checkable: nest.arrays.iter().map(|array| is_checkable(array.base)).collect() }
     }

@@ -30,8 +30,8 @@ impl Description {
             |edge: &&Edge| (edge.source, edge.target, edge.level + 1) == (statement, statement, depth);
         let ties: Vec<&Edge> = self.edges.iter().filter(is_tie).collect();
         let Some(first) = ties.first() else { return Ok(None) };
-        let ends: [&dyn Fn(&Edge, &Linear) -> Linear; 2] =
-            [&|_, row| row.clone(), &|edge, row| edge.pairs.of_target(row)];
+        let ends: [fn(&Edge, &Linear) -> Linear; 2] =
+            [|_, row| row.clone(), |edge, row| edge.pairs.of_target(row)];
         for end in ends {
             let position =
                 |at| (0..variables).find(|&own| end(first, &Linear::variable(own)) == Linear::variable(at));

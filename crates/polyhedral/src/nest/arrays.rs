@@ -75,7 +75,7 @@ impl Nest<'_> {
             failure: None,
             element,
         };
-        let is_injective = self.aliases.is_injective(base);
+        let is_injective = self.aliases.is_injective(base) || (self.extent.trusts_strides)(base);
         let is_uniform = places.iter().all(|place| place.1.element == element);
         let unit = element_bytes(element).filter(|_| is_uniform && element != body.type_of(base).element());
         let (rank, members): (_, Vec<usize>) =

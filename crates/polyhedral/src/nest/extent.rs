@@ -42,6 +42,8 @@ pub(crate) struct Extent<'a> {
     outer_loops: Vec<LoopHead>,
     /// Whether shapes may rest on a run-time check.
     pub is_hopeful: bool,
+    /// Whether a run-time check will see that a memref's strides give each element one subscript.
+    pub trusts_strides: &'a dyn Fn(Value) -> bool,
     dominance: OnceCell<Dominance>,
     enclosures: RefCell<HashMap<Block, Rc<Enclosure>>>,
     invariants: RefCell<HashMap<Value, bool>>,
@@ -62,7 +64,18 @@ impl<'a> Extent<'a> {
         outer_loops.retain(|&head| Some(head) != cycle);
         let (members, (dominance, enclosures, invariants)) =
             (ops.iter().copied().collect(), Default::default());
-        Self { values, ops, members, cycle, outer_loops, is_hopeful, dominance, enclosures, invariants }
+        Self {
+            values,
+            ops,
+            members,
+            cycle,
+            outer_loops,
+            is_hopeful,
+            trusts_strides: &|_| false,
+            dominance,
+            enclosures,
+            invariants,
+        }
     }
 
     fn holds_op(&self, op: Op) -> bool {
