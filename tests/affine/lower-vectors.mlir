@@ -30,3 +30,16 @@ func.func @main() {
   vector.print %row : vector<8xi32>
   return
 }
+
+// CHECK-LABEL: @known_to_divide
+// CHECK-NOT: arith.{{select|remsi}}
+// CHECK: arith.divsi {{.*}} exact
+// CHECK-NOT: arith.{{select|remsi}}
+// CHECK: return
+func.func @known_to_divide(%n: index) {
+  affine.for %i = -12 to %n step 6 {
+    %third = affine.apply affine_map<(i) -> (i ceildiv 3 + i mod 6)>(%i)
+    vector.print %third : index
+  }
+  return
+}

@@ -59,7 +59,12 @@ impl Expander<'_> {
                 let dividend = self.expr(lhs, rw);
                 let divisor =
                     rhs.as_constant().map_or_else(|| Divisor::Value(self.expr(rhs, rw)), Divisor::Constant);
-                divide(op, dividend, ranges.bounds(lhs), divisor, rw)
+                match divisor {
+                    Divisor::Constant(by) if by > 0 && ranges.divisor(lhs) % by == 0 => {
+                        divide_exactly(op, dividend, by, rw)
+                    }
+                    _ => divide(op, dividend, ranges.bounds(lhs), divisor, rw),
+                }
             }
         }
     }
@@ -104,6 +109,15 @@ pub(crate) fn divide(op: AffineOp, x: Value, bounds: Bounds, divisor: Divisor, r
 fn with_constant<T>(new: fn(Value, Value) -> NewOp<T>, x: Value, constant: i64, rw: &mut Rewriter) -> Value {
     let op = new(x, rw.index(constant));
     rw.value(op)
+}
+
+/// With no remainder there is nothing to round, whatever the sign.
+fn divide_exactly(op: AffineOp, x: Value, by: i64, rw: &mut Rewriter) -> Value {
+    match op {
+        AffineOp::Mod => rw.index(0),
+        _ if by.count_ones() == 1 => divide_by_shift(AffineOp::FloorDiv, x, by, rw),
+        _ => with_constant(|x, by| DivSI::new(x, by).with(DivSI::EXACT, true), x, by, rw),
+    }
 }
 
 /// In two's complement, a shift rounds down and a mask is never negative, whatever the sign.
