@@ -2,6 +2,8 @@
 
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
+use laminir_arith as arith;
+use laminir_scf as scf;
 
 use super::edit::replace_with;
 use super::interchange::is_rectangular;
@@ -13,10 +15,7 @@ use crate::synthesis::Synthesis;
 pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
     let (loops, mut table) = (Loop::all_of(rw, band)?, Synthesis::table(band[0]));
     for (outer, inner) in loops.iter().zip(&loops[1..]) {
-        let is_threaded = inner.inits == outer.carried
-            && rw.operands(outer.end) == rw.results(inner.op)
-            && outer.carried.iter().all(|&value| rw.has_one_use(value));
-        require(is_threaded, "the loops do not just hand on what they carry")?;
+        require(is_threaded(rw, &outer.carried, &inner.inits, inner.op, outer.end), NOT_THREADED)?;
         require(inner.has_total_bounds(), "a bound divides by a symbol")?;
     }
     let ranges: Vec<Range> = loops.iter().map(|own| table.range(own)).collect();
@@ -27,7 +26,7 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
     for (at, own) in loops.iter().enumerate().skip(1).filter(|&(at, _)| trips[at].is_none()) {
         let is_fixed = is_rectangular(&loops[..=at])
             && own.bound_operands().all(|value| affine::is_symbol(rw, own.op, value));
-        require(is_fixed, "the trip count of an inner loop depends on a counter")?;
+        require(is_fixed, NOT_FIXED)?;
     }
     let new = replace_with(rw, band[0], |rw| {
         let mut counts = Vec::new();
@@ -68,4 +67,87 @@ fn count(table: &mut Synthesis, rw: &mut Rewriter, range: &Range) -> Attempt<Aff
     let count =
         rw.value(affine::Max::new(&AffineMap::new(0, 1, [AffineExpr::symbol(0), 0.into()]), &[least]));
     Ok(table.symbol(count))
+}
+
+/// Makes one loop of the `scf.for` `op` and as many of those perfectly nested in it as it can, and returns it.
+pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
+    let mut band = vec![ScfLoop::of(rw, op)?];
+    band.push(ScfLoop::inside(rw, &band)?);
+    while let Ok(inner) = ScfLoop::inside(rw, &band) {
+        band.push(inner);
+    }
+    rw.focus(op);
+    let (zero, one, inits) = (rw.index(0), rw.index(1), &band[0].op.inits);
+    let mut count = |ScfLoop { op, .. }: &ScfLoop| {
+        // The step of a loop that is never reached may be anything.
+        let (length, step) =
+            (rw.folded(arith::SubI::new(op.upper, op.lower)), rw.folded(arith::MaxSI::new(op.step, one)));
+        let trips = rw.folded(arith::CeilDivSI::new(length, step));
+        rw.folded(arith::MaxSI::new(trips, zero))
+    };
+    let counts: Vec<Value> = band.iter().map(&mut count).collect();
+    let total = counts.iter().fold(one, |product, &count| rw.folded(arith::MulI::new(count, product)));
+    let types = rw.types_of(inits);
+    let new = rw.build(scf::For::new(zero, total, one, inits, &types));
+    rw.block(rw.regions(new)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
+        let (mut rest, mut mapping) = (arguments[0], Mapping::default());
+        for (at, own) in band.iter().enumerate().rev() {
+            let mut number = rest;
+            if at > 0 {
+                number = rw.folded(arith::RemSI::new(rest, counts[at]));
+                rest = rw.folded(arith::DivSI::new(rest, counts[at]));
+            }
+            let distance = rw.folded(arith::MulI::new(number, own.op.step));
+            mapping.insert(rw.arguments(own.block)[0], rw.folded(arith::AddI::new(distance, own.op.lower)));
+        }
+        let last = band[band.len() - 1].block;
+        mapping.insert_all(&rw.arguments(last)[1..], &arguments[1..]);
+        rw.ops(last)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|inner| _ = rw.clone_op(None, inner, &mut mapping));
+    });
+    rw.replace(op, new);
+    Ok(new)
+}
+
+struct ScfLoop {
+    op: View<scf::For>,
+    block: Block,
+}
+
+impl ScfLoop {
+    fn of(body: &Body, op: Op) -> Attempt<Self> {
+        let op = body.cast::<scf::For>(op).ok_or("it is not an 'scf.for'")?;
+        // The product of narrow trip counts may not fit their type.
+        require(
+            body.type_of(op.lower) == Type::INDEX && !op.unsigned,
+            "a counter is unsigned, or not an index",
+        )?;
+        require(body.constant_int(op.step).is_none_or(|step| step > 0), "a step is not positive")?;
+        Ok(Self { block: body.only_block(op.body).ok_or("its body is not one block")?, op })
+    }
+
+    /// The loop that can join `band`.
+    fn inside(body: &Body, band: &[Self]) -> Attempt<Self> {
+        let block = band[band.len() - 1].block;
+        let [first, end] = body.ops(block).take(3).collect::<Vec<_>>()[..] else {
+            return Err("the loops are not perfectly nested".into());
+        };
+        let inner = Self::of(body, first)?;
+        require(is_threaded(body, &body.arguments(block)[1..], &inner.op.inits, first, end), NOT_THREADED)?;
+        let is_fixed = |&value: &Value| !body.is_defined_inside(value, band[0].op.id);
+        require([inner.op.lower, inner.op.upper, inner.op.step].iter().all(is_fixed), NOT_FIXED)?;
+        Ok(inner)
+    }
+}
+
+const NOT_THREADED: &str = "the loops do not just hand on what they carry";
+const NOT_FIXED: &str = "the trip count of an inner loop depends on a counter";
+
+/// Whether a loop gives the values that it has `carried` only to `inner`, as `inits`, and `end`s with its results.
+fn is_threaded(body: &Body, carried: &[Value], inits: &[Value], inner: Op, end: Op) -> bool {
+    inits == carried
+        && body.operands(end) == body.results(inner)
+        && carried.iter().all(|&value| body.has_one_use(value))
 }

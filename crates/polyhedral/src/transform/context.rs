@@ -8,6 +8,9 @@ use crate::nest::{Condition, Extent, Space};
 use crate::synthesis::Synthesis;
 use crate::{Polynomial, Recurrences};
 
+/// Deeper in a nest, what is around an op is not looked at.
+const MAX_DEPTH: usize = 24;
+
 /// Decides conditions on expressions at one op.
 pub(super) struct Surroundings<'a> {
     extent: Extent<'a>,
@@ -18,7 +21,9 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub fn of(values: &'a Recurrences<'a>, op: Op) -> Self {
         let extent = Extent::new(values, vec![op], None, false);
-        let around = values.body().block_of(op).map(|block| extent.enclosure(block));
+        let block =
+            values.body().block_of(op).filter(|_| values.body().ancestors(op).nth(MAX_DEPTH).is_none());
+        let around = block.map(|block| extent.enclosure(block));
         let known =
             around.filter(|around| around.cases.all.len() == 1).map(|around| around.cases.all[0].clone());
         Self { extent, known: known.unwrap_or_default(), budget: Budget::new(200_000) }
@@ -55,7 +60,8 @@ impl<'a> Surroundings<'a> {
 }
 
 impl Range {
-    fn entry_tests(&self) -> impl Iterator<Item = Constraint> {
+    /// What holds if it has an iteration.
+    pub(super) fn entry_tests(&self) -> impl Iterator<Item = Constraint> {
         self.upper.iter().flat_map(|end| self.lower.iter().map(move |start| negative(&(start - end))))
     }
 }

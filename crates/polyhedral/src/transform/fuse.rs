@@ -15,8 +15,8 @@ use super::{Attempt, Refusal, TOO_LARGE, band, interchange, require, tile};
 use crate::synthesis::Synthesis;
 use crate::{Access, Aliases, CallFacts, LoopAnalysis, Nest, Pairs, Touch};
 
-/// The most ops that two loops may have if they are copied by peeling.
-const MAX_PEELED: usize = 2000;
+/// The most ops that two loops may have. Peeling copies them, and a long chain of fusions takes quadratic time.
+const MAX_SIZE: usize = 1000;
 /// The most loops of a band that are tried as the outermost.
 const MAX_LEVELS: usize = 4;
 
@@ -30,6 +30,7 @@ pub fn fuse(rw: &mut Rewriter, facts: &CallFacts, first: Op, second: Op, is_eage
         "the one loop does not follow the other",
     )?;
     Loop::of(rw, first).and(Loop::of(rw, second))?;
+    require(size(rw, first) + size(rw, second) <= MAX_SIZE, "the fused loop would be too large")?;
     let (followers, plan) = {
         let analysis = LoopAnalysis::new(rw, facts);
         (followers(rw, &analysis.aliases, first, second)?, Plan::find(&analysis, [first, second], is_eager)?)
@@ -69,7 +70,7 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
     }
     let own = touches(second);
     if let Some((op, _)) = bound[1..].iter().find(|earlier| must_follow(second, &own, earlier)) {
-        return Err(Refusal(format!("an '{}' must run between the loops", body.kind(*op))));
+        return Err(Refusal(format!("an op must run between the loops: '{}'", body.kind(*op))));
     }
     Ok(bound[1..].iter().map(|follower| follower.0).collect())
 }
@@ -166,11 +167,6 @@ impl Plan {
         for is_eager in [false].into_iter().chain(is_eager.then_some(true)) {
             for sides in &candidates {
                 match Self::of(&nest, &conflicts, sides, is_eager) {
-                    Ok(plan)
-                        if plan.delay.is_some() && size(body, ops[0]) + size(body, ops[1]) > MAX_PEELED =>
-                    {
-                        return Err("the loops are too large to be peeled".into());
-                    }
                     Ok(plan) => return Ok(plan),
                     Err(reason) => _ = refusal.get_or_insert(reason),
                 }
@@ -181,10 +177,11 @@ impl Plan {
 
     fn of(nest: &Nest, conflicts: &[Conflict], sides: &[Side; 2], is_eager: bool) -> Attempt<Self> {
         let ([a, b], values, mut table) = (sides, nest.extent.values, Synthesis::table(sides[0].own.op));
-        let ranges = sides.each_ref().map(|side| {
-            let range = table.range(&side.own);
-            Range { step: range.step.saturating_mul(side.group), ..range }
-        });
+        let mut range_of = |side: &Side| {
+            let step = side.own.step.checked_mul(side.group).ok_or(TOO_LARGE);
+            step.map(|step| Range { step, ..table.range(&side.own) })
+        };
+        let ranges = [range_of(a)?, range_of(b)?];
         let is_in_step = |(_, _, pairs): &Conflict| {
             !pairs.may_be_negative(&(pairs.target(b.level) - pairs.source(a.level)), nest.budget())
         };

@@ -4,34 +4,57 @@ use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
+use laminir_affine as affine;
 
 use super::context::Surroundings;
 use super::legality::may_stop;
-use super::loops::Loop;
+use super::loops::{Loop, Range};
 use super::{Attempt, Refusal, require};
 use crate::synthesis::Synthesis;
-use crate::{Access, CallFacts, LoopAnalysis, Memory, Nest};
+use crate::{Access, CallFacts, LoopAnalysis, Memory, Nest, Recurrences};
 
 /// Moves the ops of the `affine.for` `op` that do the same in each iteration to before it, loads and stores too.
-/// Returns the ops that stay although their operands do not change, and why.
+/// If that takes the loop to run, and it may not, they go into an `affine.if` with it. Returns the ops that stay
+/// although their operands do not change, and why.
 pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<(Op, Refusal)>> {
-    let own = Loop::of(rw, op)?;
-    let (hoisted, refusals) = choose(rw, facts, &own);
-    own.ops(rw)
-        .into_iter()
-        .filter(|inner| hoisted.contains(inner))
-        .for_each(|inner| rw.move_op(inner, InsertPoint::Before(op)));
+    let (own, mut table) = (Loop::of(rw, op)?, Synthesis::table(op));
+    let (range, values) = (table.range(&own), Recurrences::new(rw));
+    let around = Surroundings::of(&values, op);
+    let (must_run, may_run) = (around.must_run(&table, &range), around.may_run(&table, &range));
+    let hoist = |rw: &mut Rewriter, chosen: &HashSet<Op>| {
+        let ops = own.ops(rw).into_iter().filter(|inner| chosen.contains(inner));
+        ops.for_each(|inner| rw.move_op(inner, InsertPoint::Before(op)));
+    };
+    let (chosen, refusals) = choose(rw, facts, &own, must_run);
+    hoist(rw, &chosen);
+    if must_run || !may_run || refusals.is_empty() {
+        return Ok(refusals);
+    }
+    let (chosen, refusals) = choose(rw, facts, &own, true);
+    if !chosen.is_empty() {
+        guard(rw, &table, &own, &range);
+        hoist(rw, &chosen);
+    }
     Ok(refusals)
 }
 
-fn choose(body: &Body, facts: &CallFacts, own: &Loop) -> (HashSet<Op>, Vec<(Op, Refusal)>) {
+/// Puts `own` in an `affine.if` that tests whether it has an iteration.
+fn guard(rw: &mut Rewriter, table: &Synthesis, own: &Loop, range: &Range) {
+    rw.focus(own.op);
+    let branch = table.branch(rw, &range.entry_tests().collect::<Vec<_>>(), &rw.types_of(&own.inits));
+    let results = rw.results(own.op).to_vec();
+    results.iter().enumerate().for_each(|(at, &result)| rw.replace_uses(result, rw.results(branch)[at]));
+    let end = rw.block(rw.regions(branch)[0], &[], |rw, _| rw.build(affine::Yield::new(&results)));
+    rw.move_op(own.op, InsertPoint::Before(end));
+    if !results.is_empty() {
+        rw.block(rw.regions(branch)[1], &[], |rw, _| rw.build(affine::Yield::new(&own.inits)));
+    }
+}
+
+/// The ops to hoist, and those that stay for a reason, if the loop `is_entered` for sure or not.
+fn choose(body: &Body, facts: &CallFacts, own: &Loop, is_entered: bool) -> (HashSet<Op>, Vec<(Op, Refusal)>) {
     let analysis = LoopAnalysis::new(body, facts);
     let nest = LazyCell::new(|| analysis.nest(&[own.op]).map(|nest| Accesses::of(body, nest, own.block)));
-    let is_entered = LazyCell::new(|| {
-        let mut table = Synthesis::table(own.op);
-        let range = table.range(own);
-        Surroundings::of(&analysis.values, own.op).must_run(&table, &range)
-    });
     let (mut hoisted, mut refusals, mut is_guarded) = (HashSet::default(), Vec::new(), false);
     for op in own.ops(body) {
         let is_fixed = |&value: &Value| {
@@ -47,7 +70,7 @@ fn choose(body: &Body, facts: &CallFacts, own: &Loop) -> (HashSet<Op>, Vec<(Op, 
             && body.all_effects(op, is_access);
         let check = || {
             if !body.is_effect_free(op) || !body.is_speculatable(op) {
-                require(*is_entered, "the loop may not run at all")?;
+                require(is_entered, "the loop may not run at all")?;
                 require(!is_guarded, "an op before it may print or end the program")?;
             }
             match body.is_effect_free(op) {

@@ -25,7 +25,7 @@ mod vectorize;
 
 use std::fmt;
 
-pub use coalesce::coalesce;
+pub use coalesce::{coalesce, coalesce_scf};
 pub use contract::contract;
 pub use distribute::distribute;
 pub use fuse::fuse;

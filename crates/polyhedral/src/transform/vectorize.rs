@@ -89,6 +89,14 @@ impl Values {
     }
 }
 
+/// Where the lanes of an access are, from the first.
+enum Path {
+    /// Next to each other: the map says which dimension of the memref each of the vector lies along.
+    Along(AffineMap),
+    /// At intervals in one row. The mask is all true.
+    Spread { offsets: Value, mask: Value },
+}
+
 struct Widener<'a> {
     loops: &'a [Loop],
     lanes: &'a [Lanes],
@@ -160,21 +168,31 @@ impl Widener<'_> {
         if !self.values.varies(value) {
             return Ok(first);
         }
-        let offsets = self.shape.iter().enumerate().fold(vec![0i64], |offsets, (dimension, &count)| {
-            let slope = self.values.slope(value, dimension);
-            offsets
-                .iter()
-                .flat_map(|&offset| (0..count).map(move |lane| offset.wrapping_add(lane.wrapping_mul(slope))))
-                .collect()
-        });
-        let offsets = rw.literal(
-            DenseElements::from_ints(ty, offsets.into_iter().map(|offset| Int::new(64, offset))).into(),
-        );
+        let offsets = self.offsets(rw, |dimension| self.values.slope(value, dimension))?;
         Ok(rw.value(arith::AddI::new(first, offsets)))
+    }
+
+    /// The vector of indices that starts at zero and grows by `slope` in each dimension.
+    fn offsets(&self, rw: &mut Rewriter, slope: impl Fn(usize) -> i64) -> Attempt<Value> {
+        let mut offsets = vec![0i64];
+        for (dimension, &count) in self.shape.iter().enumerate() {
+            let steps: Vec<i64> = (0..count).map(|lane| lane.wrapping_mul(slope(dimension))).collect();
+            offsets = offsets
+                .iter()
+                .flat_map(|offset| steps.iter().map(|&step| offset.wrapping_add(step)))
+                .collect();
+        }
+        let lanes = offsets.into_iter().map(|offset| Int::new(64, offset));
+        Ok(rw.literal(DenseElements::from_ints(self.vector_of(Type::INDEX)?, lanes).into()))
     }
 
     fn vectors(&self, rw: &mut Rewriter, values: &[Value]) -> Attempt<Vec<Value>> {
         values.iter().map(|&value| self.vector(rw, value)).collect()
+    }
+
+    fn operand_vectors(&self, rw: &mut Rewriter, op: Op) -> Attempt<Vec<Value>> {
+        let operands = rw.operands(op).to_vec();
+        self.vectors(rw, &operands)
     }
 
     /// Builds the ops of `block`, and returns the vectors that it yields.
@@ -182,7 +200,7 @@ impl Widener<'_> {
         for op in rw.ops(block).collect::<Vec<_>>() {
             rw.locate(rw.location(op));
             if rw.is::<affine::Yield>(op) {
-                return self.vectors(rw, &rw.operands(op).to_vec());
+                return self.operand_vectors(rw, op);
             }
             let results = self.op(table, rw, op)?;
             self.values.vectors.extend(rw.results(op).iter().copied().zip(results));
@@ -202,19 +220,32 @@ impl Widener<'_> {
             rw.clone_op(None, op, &mut self.values.scalars);
             return Ok(Vec::new());
         } else if let Some(load) = rw.cast::<affine::Load>(op) {
-            let (element, (indices, map)) = (rw.type_of(load.result), self.place(table, rw, load.access())?);
-            let (ty, padding) =
-                (self.vector_of(element)?, rw.zero(element).ok_or("the elements are not numbers")?);
-            let (memref, in_bounds) = (self.values.scalars.get(load.memref), vec![true; self.shape.len()]);
-            return Ok(vec![
-                rw.value(vector::TransferRead::new(memref, &indices, &map, padding, None, in_bounds, ty)),
-            ]);
+            let (element, memref) = (rw.type_of(load.result), self.values.scalars.get(load.memref));
+            let (ty, (indices, path)) = (self.vector_of(element)?, self.place(table, rw, load.access())?);
+            let zero = |rw: &mut Rewriter, ty| rw.zero(ty).ok_or("the elements are not numbers");
+            let read = match path {
+                Path::Along(map) => {
+                    let in_bounds = vec![true; self.shape.len()];
+                    vector::TransferRead::new(memref, &indices, &map, zero(rw, element)?, None, in_bounds, ty)
+                        .untyped()
+                }
+                Path::Spread { offsets, mask } => {
+                    vector::Gather::new(memref, &indices, offsets, mask, zero(rw, ty)?).untyped()
+                }
+            };
+            return Ok(vec![rw.value(read)]);
         } else if let Some(store) = rw.cast::<affine::Store>(op) {
-            let (value, (indices, map)) =
-                (self.vector(rw, store.value)?, self.place(table, rw, store.access())?);
-            require(map.is_projected_permutation(false), "several lanes would write one element")?;
-            let (memref, in_bounds) = (self.values.scalars.get(store.memref), vec![true; self.shape.len()]);
-            rw.build(vector::TransferWrite::new(value, memref, &indices, &map, None, in_bounds, None));
+            let (value, memref) = (self.vector(rw, store.value)?, self.values.scalars.get(store.memref));
+            match self.place(table, rw, store.access())? {
+                (indices, Path::Along(map)) => {
+                    require(map.is_projected_permutation(false), "several lanes would write one element")?;
+                    let in_bounds = vec![true; self.shape.len()];
+                    rw.build(vector::TransferWrite::new(value, memref, &indices, &map, None, in_bounds, None))
+                }
+                (indices, Path::Spread { offsets, mask }) => {
+                    rw.build(vector::Scatter::new(memref, &indices, offsets, mask, value, None))
+                }
+            };
             return Ok(Vec::new());
         } else if let Ok(inner) = Loop::of(rw, op) {
             require(
@@ -229,7 +260,7 @@ impl Widener<'_> {
         {
             return Err(Refusal(format!("'{}' has no form for vectors", rw.kind(op))));
         }
-        let operands = self.vectors(rw, &rw.operands(op).to_vec())?;
+        let operands = self.operand_vectors(rw, op)?;
         // A part of a sum may wrap where the whole does not, so a reduction loses its flags.
         if let Some(reduction) = self.reductions.iter().find(|reduction| reduction.op == op) {
             return Ok(vec![reduction.combine(rw, operands[0], operands[1])]);
@@ -299,14 +330,25 @@ impl Widener<'_> {
         Ok(map.results().iter().map(all).collect::<Option<_>>().ok_or(NOT_LINEAR)?)
     }
 
-    /// The subscripts of the first lane, and the dimension of the memref that each of the vector lies along.
+    /// The subscripts of the first lane, and where the others are.
     fn place(
         &self,
         table: &mut Synthesis,
         rw: &mut Rewriter,
         access: affine::Access,
-    ) -> Attempt<(Vec<Value>, AffineMap)> {
+    ) -> Attempt<(Vec<Value>, Path)> {
         let (slopes, rank) = (self.slopes(access.map, access.operands)?, access.map.results().len());
+        let subscripts = table.import(access.map, access.operands, &self.values.scalars);
+        let indices = subscripts.into_iter().map(|subscript| table.index(rw, subscript)).collect();
+        if let ([lanes], Some((last, others))) = (self.lanes, slopes.split_last())
+            && last[0] > 1
+            && others.iter().all(|slopes| slopes[0] == 0)
+            && lanes.dimension.unwrap_or(0) == 0
+            && rw.type_of(access.memref).as_memref().is_some_and(|ty| ty.layout.is_none())
+        {
+            let (offsets, mask) = (self.offsets(rw, |_| last[0])?, rw.integer(self.vector_of(Type::I1)?, -1));
+            return Ok((indices, Path::Spread { offsets, mask }));
+        }
         let along = |(dimension, lanes): (usize, &Lanes)| match (0..rank)
             .filter(|&at| slopes[at][dimension] != 0)
             .collect::<Vec<_>>()[..]
@@ -322,7 +364,6 @@ impl Widener<'_> {
             self.lanes[..self.shape.len()].iter().enumerate().map(along).collect::<Attempt<Vec<_>>>()?;
         let map = AffineMap::new(rank as u32, 0, results);
         require(map.is_projected_permutation(true), "two of the loops move along one dimension")?;
-        let subscripts = table.import(access.map, access.operands, &self.values.scalars);
-        Ok((subscripts.into_iter().map(|subscript| table.index(rw, subscript)).collect(), map))
+        Ok((indices, Path::Along(map)))
     }
 }

@@ -30,6 +30,7 @@ const PASSES: &[&str] = &[
     "affine-simplify-structures",
     "affine-super-vectorize{virtual-vector-size=3 vectorize-reductions}",
     "affine-super-vectorize{virtual-vector-size=2,3}",
+    "loop-invariant-code-motion,affine-loop-coalescing",
     "raise-to-affine",
 ];
 

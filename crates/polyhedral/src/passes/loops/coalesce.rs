@@ -9,11 +9,13 @@
 //! ```
 
 use laminir::prelude::*;
+use laminir_scf as scf;
 
-use super::{bands, edit, report};
-use crate::transform::coalesce;
+use super::{bands, edit, is_in_order, report};
+use crate::transform::{coalesce, coalesce_scf};
 
-/// Makes one loop of each stretch of perfectly nested loops whose trip counts do not depend on each other.
+/// Makes one loop of each stretch of perfectly nested `affine.for` or `scf.for` loops whose trip counts
+/// do not depend on each other.
 #[derive(Default)]
 pub struct AffineLoopCoalescing;
 
@@ -24,6 +26,23 @@ impl Pass for AffineLoopCoalescing {
 
     fn run(&self, cx: &mut PassContext) -> Result {
         edit(cx, |rw, _| {
+            // A coalesced loop holds copies, so the search goes on in it.
+            let mut pending = vec![rw.root()];
+            while let Some(mut op) = pending.pop() {
+                if rw.is::<scf::For>(op)
+                    && is_in_order(rw, op)
+                    && rw.walk(op).nth(1).is_some_and(|first| rw.is::<scf::For>(first))
+                {
+                    let attempt = coalesce_scf(rw, op);
+                    op = report(rw, op, "coalesced", attempt).unwrap_or(op);
+                }
+                pending.extend(
+                    rw.regions(op)
+                        .iter()
+                        .flat_map(|&region| rw.blocks(region))
+                        .flat_map(|block| rw.ops(block)),
+                );
+            }
             for mut band in bands(rw).into_iter().rev() {
                 // From the inside out, so that the loops which are left are not copied.
                 while band.len() > 1 {

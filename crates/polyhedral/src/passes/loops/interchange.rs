@@ -26,10 +26,12 @@ fn for_locality(rw: &mut Rewriter, facts: &CallFacts, band: &[Op]) -> Attempt<Op
     let (costs, last) = (stride_costs(rw, facts, band)?, band.len() - 1);
     let mut better: Vec<usize> = (0..last).rev().filter(|&level| costs[level] < costs[last]).collect();
     better.sort_by_key(|&level| costs[level]);
-    better.into_iter().fold(Err("no other loop would be better as the innermost".into()), |outcome, level| {
+    let mut outcome = Err("no other loop would be better as the innermost".into());
+    for level in better {
         let order: Vec<usize> = (0..=last).filter(|&other| other != level).chain([level]).collect();
-        outcome.or_else(|_| interchange(rw, facts, band, &order))
-    })
+        outcome = outcome.or_else(|_| interchange(rw, facts, band, &order));
+    }
+    outcome
 }
 
 impl Pass for AffineLoopInterchange {

@@ -89,11 +89,17 @@ fn is_innermost(body: &Body, op: Op) -> bool {
     !body.walk(op).skip(1).any(|inner| body.is::<affine::For>(inner))
 }
 
+/// The perfectly nested loops from `op` inward, but no more than a pass should take at once.
+fn band(body: &Body, op: Op) -> Vec<Op> {
+    const MOST: usize = 16;
+    crate::transform::band(body, op).into_iter().take(MOST).collect()
+}
+
 /// Each longest run of perfectly nested `affine.for` loops, before those in it.
 fn bands(body: &Body) -> Vec<Vec<Op>> {
     let mut seen = foldhash::HashSet::default();
     let new_band = |op| {
-        let band = (!seen.contains(&op)).then(|| crate::transform::band(body, op))?;
+        let band = (!seen.contains(&op)).then(|| band(body, op))?;
         seen.extend(band.iter().copied());
         Some(band)
     };

@@ -10,10 +10,10 @@
 
 use laminir::prelude::*;
 
-use super::{edit, outermost_loops, report};
+use super::{band, edit, outermost_loops, report};
 use crate::CallFacts;
 use crate::passes::survey;
-use crate::transform::{Attempt, band, tile, tile_size_for_cache};
+use crate::transform::{Attempt, tile, tile_size_for_cache};
 
 /// Tiles the perfectly nested loops at the top of each nest, or as many of the outer ones as it may.
 pub struct AffineLoopTile {

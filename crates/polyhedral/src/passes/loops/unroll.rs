@@ -44,7 +44,8 @@ impl AffineLoopUnroll {
         }
         for rest in unroll(rw, op, self.factor, self.limit)? {
             if trip_count(rw, rest).is_some_and(|trips| trips == 1 || self.unrolls_rest) {
-                unroll_fully(rw, rest, self.limit)?;
+                let attempt = unroll_fully(rw, rest, self.limit);
+                report(rw, rest, "unrolled", attempt);
             }
         }
         Ok(())
