@@ -126,3 +126,17 @@ func.func @no_counter(%A: memref<f32>, %x: f32) {
   }
   return
 }
+
+func.func @passes_a_string(%A: memref<?xi32>, %B: memref<?x?xindex>, %n: index) {
+  // expected-remark @below {{not modelled, because of 'builtin.unrealized_conversion_cast'}}
+  affine.for %i = 0 to %n {
+    %x = affine.load %A[%i] : memref<?xi32>
+    %text = builtin.unrealized_conversion_cast %x : i32 to !string.str
+    // expected-remark @below {{left alone}}
+    affine.for %j = 0 to %n {
+      %length = string.length %text
+      affine.store %length, %B[%i, %j] : memref<?x?xindex>
+    }
+  }
+  return
+}

@@ -68,6 +68,8 @@ pub(crate) fn outline(body: &Body, ops: &[Op]) -> Vec<Op> {
 pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'static str)> {
     if body.walk(op).nth(MAX_OPS).is_some() {
         return Some((op, "it is too large"));
+    } else if body.walk(op).any(|inner| body.ancestors(inner).nth(crate::nest::MAX_DEPTH).is_some()) {
+        return Some((op, "it is nested too deeply"));
     }
     let unknown = aliases.all_touches(op).into_iter().find(|own| !matches!(own.1.memory, Memory::Of(_)));
     let is_obstacle = |&inner: &Op| {
@@ -86,7 +88,8 @@ pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'
                 && !body.type_of(value).is_memref()
         };
         let is_pure = body.regions(inner).is_empty() && body.is_effect_free(inner);
-        !is_plain_buffer && (manages_memory || !is_pure && !body.results(inner).iter().all(is_storable))
+        let is_fit = |value: &Value| is_storable(value) || is_pure && body.type_of(*value).is_memref();
+        !is_plain_buffer && (manages_memory || !body.results(inner).iter().all(is_fit))
     };
     (unknown.map(|own| (own.0, "it prints, or may touch any memory"))).or_else(|| {
         Some((

@@ -86,7 +86,7 @@ pub struct Nest<'a> {
 /// The work that the questions about one nest may do.
 const BUDGET: u64 = 4_000_000;
 /// The most ops with regions that may be around an access.
-const MAX_DEPTH: usize = 40;
+pub(crate) const MAX_DEPTH: usize = 40;
 
 impl<'a> Nest<'a> {
     pub(crate) fn new(extent: Extent<'a>, aliases: &'a Aliases<'a>) -> Answer<Self> {
