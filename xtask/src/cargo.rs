@@ -43,6 +43,22 @@ pub fn command(arguments: &str) -> Command {
     command
 }
 
+fn metadata_path(key: &str) -> Result<PathBuf> {
+    let output = command("metadata --no-deps --format-version 1").stderr(Stdio::inherit()).output()?;
+    let metadata: Value = serde_json::from_slice(&output.stdout).context("`cargo metadata` failed")?;
+    metadata[key].as_str().map(PathBuf::from).with_context(|| format!("`cargo metadata` has no {key}"))
+}
+
+/// The root of the workspace that the caller is in.
+pub fn workspace() -> Result<PathBuf> {
+    metadata_path("workspace_root")
+}
+
+/// Where that workspace is built.
+pub fn target() -> Result<PathBuf> {
+    metadata_path("target_directory")
+}
+
 /// Runs a Cargo command that must succeed.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().context("cannot start cargo")?;

@@ -3,6 +3,8 @@
 mod bench;
 mod cargo;
 mod mlir;
+mod new_dialect;
+mod outside;
 
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
@@ -29,6 +31,16 @@ enum Task {
     Lint,
     /// Time `laminir opt`, the interpreter and native code, beside mlir-opt, CPython and clang
     Bench(bench::Options),
+    /// Add a dialect to this workspace, with an op, a pattern and a test
+    NewDialect {
+        /// As in `poly`
+        name: String,
+    },
+    /// Check that the last commit installs and serves a user outside the checkout
+    CheckOutside {
+        /// The checks to run [default: all]
+        checks: Vec<outside::Check>,
+    },
 }
 
 /// Splits off the arguments that belong to another program. Clap never sees them, as it would take `--help`
@@ -66,6 +78,8 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
             }
         }
         Task::Bench(options) => bench::run(&options)?,
+        Task::NewDialect { name } => new_dialect::add(&cargo::workspace()?, &name)?,
+        Task::CheckOutside { checks } => outside::run(&checks)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -51,6 +51,7 @@ impl Mlir {
         cargo
             .env("MLIR_SYS_220_PREFIX", &self.0)
             .env("TABLEGEN_220_PREFIX", &self.0)
+            .env("LAMINIR_MLIR_OPT", self.0.join("bin/mlir-opt"))
             .env("LIBCLANG_PATH", self.0.join("lib"))
     }
 }

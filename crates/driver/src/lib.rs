@@ -3,17 +3,23 @@
 mod build;
 mod command;
 mod completions;
+mod doc;
 mod expected;
 mod files;
+mod lsp;
 mod native;
+mod new;
 mod opt;
 mod reduce;
 mod run;
 
 pub use build::BUILD;
 pub use command::Command;
+pub use doc::DOC;
 pub use expected::{Strictness, check_expected};
+pub use lsp::LSP;
 pub use native::{Backend, Product, hand_over_to_native};
+pub use new::NEW;
 pub use opt::OPT;
 pub use reduce::REDUCE;
 pub use run::RUN;

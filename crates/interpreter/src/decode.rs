@@ -193,7 +193,7 @@ impl<'a> Decoder<'a> {
         Step::new(move |m| {
             match compute(m) {
                 Ok(data) => m.set_all(&results, data),
-                Err(fault) if is_speculatable => {
+                Err(fault) if is_speculatable && !(m.is_comparing && fault.is_undecided()) => {
                     m.set_all(&results, std::iter::repeat(Datum::Poison(Poison::instead_of(&fault, origin))));
                 }
                 Err(fault) => return Err(fault),

@@ -32,6 +32,7 @@ pub struct Machine<'a> {
     pub(crate) successor: usize,
     pub(crate) steps_left: u64,
     pub(crate) max_steps: u64,
+    pub(crate) is_comparing: bool,
     pub(crate) bytes_left: usize,
     /// Of those, what dialects' objects hold.
     bytes_reserved: Rc<Cell<usize>>,
@@ -83,6 +84,7 @@ impl<'a> Machine<'a> {
             successor: 0,
             steps_left: max_steps,
             max_steps,
+            is_comparing: false,
             bytes_left: max_bytes,
             bytes_reserved: Rc::default(),
             max_bytes,
@@ -197,6 +199,12 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn jump(&mut self, successor: usize) {
         self.successor = successor;
+    }
+
+    /// Whether the run has [stand-ins](crate::Interpreter::opaque), and so is one to compare with another. An op should
+    /// then be [undecided](Fault::undecided) where rewrites may change its result, rather than give the likely one.
+    pub fn is_comparing(&self) -> bool {
+        self.is_comparing
     }
 
     /// About how many ops have run.

@@ -80,6 +80,7 @@ impl Session<'_> {
         let entry = decoded.function(self.body, function);
         let Interpreter { max_steps, max_bytes, .. } = *self.interpreter;
         let mut machine = Machine::new(&decoded.functions, output, max_steps, max_bytes);
+        machine.is_comparing = self.interpreter.opaque.is_some();
         work(&mut machine, &|machine, arguments| machine.run_function(entry, arguments))
     }
 }

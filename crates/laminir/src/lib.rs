@@ -107,6 +107,9 @@ impl Driver {
     /// As [`main`](Self::main), acting as `laminir` does: the first argument names a subcommand.
     #[must_use = "return the status from `main`"]
     pub fn main_with_subcommands(self) -> ExitCode {
-        driver::Command::dispatch(&[driver::OPT, driver::RUN, driver::BUILD, driver::REDUCE], self.0)
+        driver::Command::dispatch(
+            &[driver::OPT, driver::RUN, driver::BUILD, driver::REDUCE, driver::DOC, driver::LSP, driver::NEW],
+            self.0,
+        )
     }
 }

@@ -35,8 +35,16 @@ impl Semantics for For {
         Step::new(move |m| {
             let [counter, upper, step] = bounds.map(|bound| m.int(bound, ty, "a loop bound"));
             let (mut counter, upper, step, mut carried) = (counter?, upper?, step?, &inits[..]);
-            while if unsigned { counter.cmp_unsigned(&upper) } else { counter.cmp_signed(&upper) }.is_lt() {
-                if step.is_zero() || !unsigned && step.is_negative() {
+            let is_bad_step = step.is_zero() || !unsigned && step.is_negative();
+            let runs = |counter: &Int| {
+                if unsigned { counter.cmp_unsigned(&upper) } else { counter.cmp_signed(&upper) }.is_lt()
+            };
+            // A loop that does not run is forgiven its step, but patterns need not be so lenient.
+            if is_bad_step && m.is_comparing() && !runs(&counter) {
+                return Err(Fault::undecided("has a step that is not positive"));
+            }
+            while runs(&counter) {
+                if is_bad_step {
                     return Err(Fault::new(format_args!("needs a positive step, but has {step}")));
                 }
                 let (next, wraps) =

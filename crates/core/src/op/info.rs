@@ -40,6 +40,8 @@ pub struct OpInfo {
     pub format: &'static str,
     /// The names of the traits and interfaces that were declared.
     pub declared: &'static [&'static str],
+    /// The name in Rust, the name in text and the doc comment of each field.
+    pub field_docs: &'static [(&'static str, &'static str, &'static str)],
     pub verify: Option<fn(&Verifier) -> Result>,
     pub fold: Option<fn(&Folder, Op) -> Option<Folds>>,
     pub names: Option<fn(&mut ResultNamer, Op)>,
@@ -72,6 +74,7 @@ impl OpInfo {
             syntax: SyntaxInfo::Generic,
             format: "",
             declared: &[],
+            field_docs: &[],
             verify: None,
             fold: None,
             names: None,

@@ -75,3 +75,15 @@ impl Verifier<'_> {
         Ok(())
     }
 }
+
+impl From<i64> for Mixed {
+    fn from(integer: i64) -> Self {
+        Self::Static(integer)
+    }
+}
+
+impl From<Value> for Mixed {
+    fn from(value: Value) -> Self {
+        Self::Dynamic(value)
+    }
+}

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
+pub(crate) use flags::SPLIT_MARKER;
 use flags::{Checked, Flags, Request};
 use inspect::Inspector;
 use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, PrintOptions, Source};
@@ -261,7 +262,7 @@ impl Job<'_> {
 }
 
 /// The bytes of `text` around each `marker`.
-fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
+pub(crate) fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
     let Some(marker) = marker.filter(|marker| !marker.is_empty()) else {
         return std::iter::once(0..text.len()).collect();
     };

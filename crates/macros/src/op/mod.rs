@@ -39,7 +39,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
         .iter()
         .map(|path| quote_spanned!(path.span()=> __p::Implementation::new::<#class, dyn #path>()));
     let (decode, access) = (access::decode(&op), access::builder_and_keys(&input, &op, &inferred));
-    let format = op.format.iter();
+    let (format, field_docs) = (op.format.iter(), field_docs(&input, &op)?);
     let declared = traits
         .iter()
         .map(ToString::to_string)
@@ -60,6 +60,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 syntax: __p::SyntaxInfo::#syntax,
                 #(format: #format,)*
                 declared: &[#(#declared),*],
+                field_docs: &[#(#field_docs),*],
                 interfaces: &[#(#interfaces),*],
                 #hooks
                 ..__p::OpInfo::named(#name)
@@ -78,6 +79,25 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
             #access
         };
     })
+}
+
+fn field_docs(input: &DeriveInput, op: &Declaration) -> Result<Vec<TokenStream>> {
+    let syn::Data::Struct(data) = &input.data else { return Ok(Vec::new()) };
+    let describe = |(ident, attributes): (&Ident, &[syn::Attribute])| {
+        let field = op.field(&syn::ext::IdentExt::unraw(ident).to_string(), ident.span())?;
+        let (name, docs) = (field.rust_name(), crate::keys::docs(attributes));
+        let in_text = field
+            .name
+            .as_ref()
+            .filter(|_| field.role == Role::Property)
+            .map_or(quote!(#name), |it| quote!(#it));
+        Ok(quote!((#name, #in_text, #docs)))
+    };
+    data.fields
+        .iter()
+        .filter_map(|field| Some((field.ident.as_ref()?, &field.attrs[..])))
+        .map(describe)
+        .collect()
 }
 
 impl ToTokens for Arity {

@@ -3,7 +3,10 @@
 mod types;
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{Body, Diagnostic, Enclosing, Folder, Op, OpClass, OpKind, Result, UnrealizedCast, View};
+use laminir_core::{
+    Body, Branch, CallLike, Diagnostic, Enclosing, Folder, FunctionLike, Op, OpClass, OpKind, RegionFlow,
+    Result, Trait, UnrealizedCast, View,
+};
 use smallvec::SmallVec;
 pub use types::TypeConverter;
 
@@ -42,6 +45,14 @@ impl Rewrite for Conversion {
         let changed = run.rewrites > 0;
         run.finish(result, changed)
     }
+}
+
+fn only_passes_values(body: &Body, op: Op) -> bool {
+    body.kind(op).has(Trait::Terminator)
+        || body.implements::<dyn FunctionLike>(op)
+        || body.implements::<dyn CallLike>(op)
+        || body.implements::<dyn Branch>(op)
+        || body.implements::<dyn RegionFlow>(op)
 }
 
 impl Conversion {
@@ -123,6 +134,9 @@ impl Conversion {
     }
 
     /// Converts types too. An op that only the default allows is then illegal while it has a type to convert.
+    ///
+    /// Functions, calls, returns, branches and ops with [`RegionFlow`] only pass values on. If no pattern takes
+    /// them, they [keep their place with the new types](crate::Rewriter::convert_types).
     pub fn types(mut self, types: TypeConverter) -> Self {
         self.types = Some(types);
         self
@@ -154,8 +168,13 @@ impl Conversion {
     }
 
     fn has_legal_types(&self, body: &Body, op: Op) -> bool {
-        let mut types = body.operands(op).iter().chain(body.results(op)).map(|&value| body.type_of(value));
-        self.types.as_ref().is_none_or(|converter| types.all(|ty| converter.convert(ty) == ty))
+        let Some(converter) = &self.types else { return true };
+        let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
+        let values =
+            body.operands(op).iter().chain(body.results(op)).chain(blocks.flat_map(|it| body.arguments(it)));
+        let signature = body.interface::<dyn FunctionLike>(op).map(|function| function.signature());
+        let declared = signature.into_iter().flat_map(|it| it.inputs.iter().chain(&it.results)).copied();
+        values.map(|&value| body.type_of(value)).chain(declared).all(|ty| converter.convert(ty) == ty)
     }
 
     fn convert(&self, run: &mut Run) -> Result {
@@ -187,6 +206,7 @@ impl Conversion {
     }
 
     fn convert_op(&self, run: &mut Run, op: Op) -> Result {
+        let keeps_place = only_passes_values(&run.rw, op) && !self.has_legal_types(&run.rw, op);
         let rw = &mut run.rw;
         let originals = SmallVec::<[_; 4]>::from(if self.types.is_some() { rw.operands(op) } else { &[] });
         for (index, &value) in originals.iter().enumerate() {
@@ -197,6 +217,9 @@ impl Conversion {
             if run.try_pattern(pattern, op)? {
                 return Ok(());
             }
+        }
+        if keeps_place && run.attempt(Actor::Driver, "convert-types", op, |rw| rw.convert_types(op))? {
+            return Ok(());
         }
         for (index, &value) in originals.iter().enumerate() {
             run.rw.set_operand(op, index, value);

@@ -1,6 +1,6 @@
 //! Changing types during a conversion. Where converted and unconverted code meet, a cast stands between.
 
-use laminir_core::{Block, Definition, InsertPoint, Type, UnrealizedCast, Value};
+use laminir_core::{Block, Definition, FunctionLike, InsertPoint, Op, Type, UnrealizedCast, Value};
 
 use crate::Rewriter;
 
@@ -58,14 +58,37 @@ impl Rewriter<'_> {
     /// converted themselves.
     pub fn convert_arguments(&mut self, block: Block) {
         for argument in self.arguments(block).to_vec() {
-            let old = self.type_of(argument);
-            if self.converted_type(old) != old {
-                self.set_type(argument, self.converted_type(old));
-                let cast = self
-                    .at(InsertPoint::Start(block), |rw| rw.value(UnrealizedCast::new(&[argument], &[old])));
-                self.replace_uses_where(argument, cast, |rw, found| rw.defining_op(cast) != Some(found.op));
-            }
+            self.convert_value(argument, InsertPoint::Start(block));
         }
+    }
+
+    fn convert_value(&mut self, value: Value, after_definition: InsertPoint) {
+        let old = self.type_of(value);
+        if self.converted_type(old) != old {
+            self.set_type(value, self.converted_type(old));
+            let cast = self.at(after_definition, |rw| rw.value(UnrealizedCast::new(&[value], &[old])));
+            self.replace_uses_where(value, cast, |rw, found| rw.defining_op(cast) != Some(found.op));
+        }
+    }
+
+    /// Keeps `op`, and converts the types of its results, of its blocks' arguments and of its signature. It is the
+    /// whole pattern for an op that does not care about its types, such as `arith.select`.
+    pub fn convert_types(&mut self, op: impl Into<Op>) -> Option<()> {
+        let op = op.into();
+        if let Some(function) = self.interface::<dyn FunctionLike>(op) {
+            let old = Type::function(&*function.signature().inputs, &*function.signature().results);
+            let changed = function.with_signature(self, op, self.converted_type(old))?;
+            self.update(op, changed);
+        }
+        let blocks: Vec<Block> = self.regions(op).iter().flat_map(|&region| self.blocks(region)).collect();
+        blocks.into_iter().for_each(|block| self.convert_arguments(block));
+        self.results(op)
+            .to_vec()
+            .into_iter()
+            .for_each(|result| self.convert_value(result, InsertPoint::After(op)));
+        // The driver has converted the operands, and keeps them so only for a pattern that edits.
+        self.log.edits += 1;
+        Some(())
     }
 
     /// `value` as a `ty`: itself, what it was cast from, or a new cast right after its definition.

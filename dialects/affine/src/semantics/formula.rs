@@ -44,6 +44,20 @@ impl Formula {
         }
     }
 
+    /// The value, unless something overflows or fails on the way.
+    fn exact(&self, m: &Machine) -> Option<i64> {
+        match self {
+            Self::Linear(constant, terms) => terms.iter().try_fold(*constant, |sum, &(slot, factor)| {
+                sum.checked_add(m.index(slot, "an index").ok()?.checked_mul(factor)?)
+            }),
+            Self::Binary(op, operands) => match (op, operands[0].exact(m)?, operands[1].exact(m)?) {
+                (AffineOp::Add, lhs, rhs) => lhs.checked_add(rhs),
+                (AffineOp::Mul, lhs, rhs) => lhs.checked_mul(rhs),
+                (_, lhs, rhs) => op.evaluate(lhs, rhs),
+            },
+        }
+    }
+
     fn evaluate_binary(op: AffineOp, [lhs, rhs]: &[Self; 2], m: &Machine) -> Result<i64, Fault> {
         let (lhs, rhs) = (lhs.evaluate(m)?, rhs.evaluate(m)?);
         match op {
@@ -63,12 +77,17 @@ impl Formula {
 impl Subscript for Formula {
     #[inline]
     fn evaluate(&self, m: &Machine) -> Result<i64, Fault> {
-        match self {
+        let value = match self {
             Self::Linear(constant, terms) => terms.iter().try_fold(*constant, |sum, &(slot, factor)| {
                 Ok(sum.wrapping_add(m.index(slot, "an index")?.wrapping_mul(factor)))
             }),
             Self::Binary(op, operands) => Self::evaluate_binary(*op, operands, m),
+        };
+        // Affine expressions are simplified as if integers had no bounds.
+        if m.is_comparing() && value.is_ok() && self.exact(m).is_none() {
+            return Err(Fault::undecided("overflows"));
         }
+        value
     }
 
     fn as_sum(&self) -> Option<(Slot, i64)> {

@@ -2,7 +2,7 @@ mod formula;
 mod memory;
 
 use formula::{Formula, divide};
-use laminir::interpreter::Subscript;
+use laminir::interpreter::{Poison, Subscript};
 use laminir::prelude::*;
 
 use crate::ops::Radix;
@@ -25,38 +25,51 @@ extremes! {
     Max i64::max;
 }
 
-/// A function that reads the radices of all digits but the first.
-fn inner_radices(radices: &[Radix], d: &mut Decoder) -> impl Fn(&Machine) -> Result<Vec<i64>, Fault> + use<> {
+/// A function that reads the radix of each digit. One that is left out is as large as can be.
+fn radices(radices: &[Radix], d: &mut Decoder) -> impl Fn(&Machine) -> Result<Vec<i64>, Fault> + use<> {
     let mixed = |radix: &Radix| match *radix {
         Radix::Dynamic(value) => Mixed::Dynamic(value),
         Radix::Static(size) => Mixed::Static(size),
-        Radix::Unbounded => unreachable!("only the first radix can be left out"),
+        Radix::Unbounded => Mixed::Static(i64::MAX),
     };
-    d.indices(&radices.iter().skip(1).map(mixed).collect::<Vec<_>>(), "a radix")
+    d.indices(&radices.iter().map(mixed).collect::<Vec<_>>(), "a radix")
+}
+
+/// Patterns rely on an outer radix and on `disjoint`, so an op that breaks such a promise gives poison.
+fn unless_broken(value: i64, is_broken: bool, origin: Location) -> Datum {
+    if is_broken { Datum::Poison(Poison::new(origin)) } else { Datum::index(value) }
 }
 
 impl Semantics for DelinearizeIndex {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (index, radices) = (d.slot(self.index), inner_radices(&self.radices(), d));
+        let (index, radices, here) = (d.slot(self.index), radices(&self.radices(), d), d.here());
+        let is_bounded = self.static_basis.len() == self.digits.len();
         d.results_from(move |m| {
             let (mut rest, mut digits) = (m.index(index, "an index")?, Vec::new());
-            for radix in radices(m)?.into_iter().rev() {
+            let radices = radices(m)?;
+            for &radix in radices.iter().skip(1).rev() {
                 digits.push(divide(AffineOp::Mod, rest, radix)?);
                 rest = divide(AffineOp::FloorDiv, rest, radix)?;
             }
-            Ok(digits.into_iter().chain([rest]).rev().map(Datum::index))
+            let is_broken = is_bounded && radices.first().is_some_and(|&outer| !(0..outer).contains(&rest));
+            Ok(digits.into_iter().chain([rest]).rev().map(move |digit| unless_broken(digit, is_broken, here)))
         })
     }
 }
 
 impl Semantics for LinearizeIndex {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (digits, radices) = (d.slots(&self.digits), inner_radices(&self.radices(), d));
+        let (digits, radices) = (d.slots(&self.digits), radices(&self.radices(), d));
+        let (is_disjoint, here) = (self.disjoint, d.here());
         d.result_from(move |m| {
-            let mut pairs = m.indices(&digits).zip([0].into_iter().chain(radices(m)?));
-            pairs
-                .try_fold(0i64, |index, (digit, radix)| Ok(index.wrapping_mul(radix).wrapping_add(digit?)))
-                .map(Datum::index)
+            let (mut index, mut is_broken) = (0i64, false);
+            for (digit, radix) in m.indices(&digits).zip(radices(m)?) {
+                let digit = digit?;
+                let is_exact = index.checked_mul(radix).and_then(|high| high.checked_add(digit)).is_some();
+                is_broken |= is_disjoint && !(is_exact && (0..radix).contains(&digit));
+                index = index.wrapping_mul(radix).wrapping_add(digit);
+            }
+            Ok(unless_broken(index, is_broken, here))
         })
     }
 }

@@ -18,8 +18,12 @@ fn merge_parallel_nests(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let inner = rw.cast::<Parallel>(rw.first_op(outer_block)?)?;
     let is_rectangular =
         rw.operands(inner.id).iter().all(|&bound| rw.defining_block(bound) != Some(outer_block));
+    // The inner steps need be positive only if the outer loop runs, but those of one loop always must.
+    let has_safe_steps =
+        inner.steps.iter().all(|&step| rw.constant_int(step).is_some() || op.steps.contains(&step));
     if rw.next_op(inner.id) != Some(last)
         || !is_rectangular
+        || !has_safe_steps
         || !op.inits.is_empty()
         || !inner.inits.is_empty()
     {

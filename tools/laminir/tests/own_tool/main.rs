@@ -2,8 +2,12 @@
 //! [`AS_TOOL`] is set.
 
 mod checking;
+mod editing;
 mod page;
 mod reducing;
+#[path = "../../../../crates/driver/src/new/template/lib.rs"]
+pub mod sample;
+mod starting;
 mod toy;
 
 use std::path::PathBuf;
@@ -82,7 +86,10 @@ impl Ran {
 
 fn main() -> ExitCode {
     if std::env::var_os(AS_TOOL).is_some() {
-        return laminir::Driver::standard().dialect(toy::Toy).main_with_subcommands();
+        return laminir::Driver::standard()
+            .dialect(toy::Toy)
+            .dialect(sample::SampleDialect)
+            .main_with_subcommands();
     }
     let trial = |&(name, test): &(&str, fn(&Folder))| {
         Trial::test(name, move || {
@@ -91,6 +98,7 @@ fn main() -> ExitCode {
         })
     };
     let in_browser = page::TESTS.iter().map(trial).map(|it| it.with_ignored_flag(page::browser().is_none()));
-    let others = [checking::TESTS, reducing::TESTS].into_iter().flatten().map(trial);
+    let others =
+        [checking::TESTS, editing::TESTS, reducing::TESTS, starting::TESTS].into_iter().flatten().map(trial);
     libtest_mimic::run(&Arguments::from_args(), others.chain(in_browser).collect()).exit_code()
 }

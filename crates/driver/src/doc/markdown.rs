@@ -1,0 +1,163 @@
+//! Declarations as Markdown, for the reference and for an editor's hover. Each piece ends in a blank line.
+
+use laminir_core::__private::{Arity, DialectInfo, EntityInfo, Presence, SyntaxInfo, TypeSource, ValueField};
+use laminir_core::{Context, OpKind};
+use laminir_passes::PassInfo;
+use laminir_rewrite::Patterns;
+
+fn paragraph(text: &str) -> String {
+    if text.trim().is_empty() { String::new() } else { format!("{}\n\n", text.trim()) }
+}
+
+/// Nothing, if there are no rows.
+fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    // Outside code, a `<` would start a tag.
+    let escape =
+        |(index, part): (usize, &str)| if index % 2 == 0 { part.replace('<', "\\<") } else { part.into() };
+    let cell = |text: String| {
+        text.trim()
+            .replace('\n', " ")
+            .replace('|', "\\|")
+            .split('`')
+            .enumerate()
+            .map(escape)
+            .collect::<Vec<_>>()
+            .join("`")
+    };
+    let rows: String = rows.into_iter().map(|row| format!("| {} |\n", row.map(cell).join(" | "))).collect();
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("| {} |\n|{}\n{rows}\n", header.join(" | "), "---|".repeat(N))
+    }
+}
+
+fn code(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("`{text}`") }
+}
+
+fn labelled<'a>(label: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(code).collect();
+    if names.is_empty() { String::new() } else { format!("{label}: {}.\n\n", names.join(", ")) }
+}
+
+fn syntax(name: &str, format: &str) -> String {
+    format!(
+        "```text\n{}\n```\n\n",
+        format!("{name} {}", format.split_whitespace().collect::<Vec<_>>().join(" ")).trim_end()
+    )
+}
+
+pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
+    let section = |title, text: String| if text.is_empty() { text } else { format!("## {title}\n\n{text}") };
+    let mut ops: Vec<OpKind> = dialect.ops.iter().map(|kind| kind()).collect();
+    ops.sort_by_key(|kind| kind.name());
+    let general = if dialect.name == "builtin" { patterns(context, None) } else { String::new() };
+    [
+        format!("# The `{}` dialect\n\n{}", dialect.name, paragraph(dialect.docs)),
+        section("Types", dialect.types.iter().map(|info| entity('!', info())).collect()),
+        section("Attributes", dialect.attributes.iter().map(|info| entity('#', info())).collect()),
+        section("Ops", ops.into_iter().map(|kind| op_with_patterns(context, kind)).collect()),
+        section("Patterns that are tried on any op", general),
+    ]
+    .concat()
+}
+
+pub fn entity<T>(sigil: char, info: &EntityInfo<T>) -> String {
+    let name = format!("{sigil}{}", info.name);
+    [
+        format!("### `{name}`\n\n{}", paragraph(info.docs)),
+        syntax(&name, info.format),
+        table(["Parameter", "Type"], info.parameters.iter().map(|(name, ty)| [code(name), code(ty)])),
+        labelled("Cases", info.cases.iter().copied()),
+    ]
+    .concat()
+}
+
+pub fn op_with_patterns(context: &Context, kind: OpKind) -> String {
+    op(kind) + &patterns(context, Some(kind))
+}
+
+fn patterns(context: &Context, root: Option<OpKind>) -> String {
+    let all = Patterns::canonical(context);
+    let rows = all
+        .declarations()
+        .filter(|it| it.root == root)
+        .map(|it| [code(it.name), format!("{} {}", it.docs, code(&it.rule.replace("| |", "||")))]);
+    table(["Canonicalization", "Rule"], rows)
+}
+
+pub fn op(kind: OpKind) -> String {
+    let info = kind.0;
+    let row = |name: &str, role: &str, arity, constraint: String| {
+        let role = match arity {
+            Arity::One => role.to_owned(),
+            Arity::Optional => format!("optional {role}"),
+            Arity::Many => format!("{role} list"),
+        };
+        let docs = info.field_docs.iter().find(|field| field.0 == name || field.1 == name);
+        [code(name), role, constraint, docs.map_or("", |field| field.2).to_owned()]
+    };
+    let values: Vec<&ValueField> = info.operands.iter().chain(info.results).collect();
+    let value_rows = values.iter().enumerate().map(|(index, field)| {
+        let rules = info.rules.iter().filter(|rule| usize::from(rule.target) == index).filter_map(|rule| {
+            let source = match rule.source {
+                TypeSource::Field(source) => values[usize::from(source)].name,
+                TypeSource::Property(slot) => info.properties[usize::from(slot)].name,
+                TypeSource::Exact => return None,
+            };
+            let link = if rule.transform.is_some() { "follows from" } else { "is the type of" };
+            Some(format!("; {link} `{source}`"))
+        });
+        let effects =
+            field.effects.iter().map(|effect| format!("; {}", format!("effect: {effect:?}").to_lowercase()));
+        let role = if index < info.operands.len() { "operand" } else { "result" };
+        row(
+            field.name,
+            role,
+            field.arity,
+            [(field.describe)()].into_iter().chain(rules).chain(effects).collect(),
+        )
+    });
+    let property_rows = super::irdl::own_properties(info).map(|field| match field.presence {
+        Presence::Required => row(field.name, "property", Arity::One, (field.describe)()),
+        Presence::Optional => row(field.name, "property", Arity::Optional, (field.describe)()),
+        Presence::Default(value) | Presence::Implied(value) => row(
+            field.name,
+            "property",
+            Arity::Optional,
+            format!("{}; by default `{}`", (field.describe)(), value()),
+        ),
+    });
+    let region_rows = info.regions.iter().map(|field| row(field.name, "region", field.arity, String::new()));
+    let successor_rows =
+        info.successors.iter().map(|&(name, arity)| row(name, "successor", arity, String::new()));
+    let form = match info.syntax {
+        SyntaxInfo::Format(_) => syntax(info.name, info.format),
+        SyntaxInfo::Custom { .. } => paragraph("Its syntax is written by hand."),
+        SyntaxInfo::Generic => paragraph("It has only the generic form."),
+    };
+    [
+        format!("### `{kind}`\n\n{}", paragraph(info.docs)),
+        form,
+        table(
+            ["Field", "Role", "Must be", "Meaning"],
+            value_rows.chain(property_rows).chain(region_rows).chain(successor_rows),
+        ),
+        labelled("Traits and interfaces", info.declared.iter().copied()),
+        labelled("Its parent must be one of", info.parents.iter().map(|parent| parent().name())),
+        labelled("Its regions end in", info.terminator.map(|terminator| terminator().name())),
+    ]
+    .concat()
+}
+
+pub fn pass(pass: &PassInfo) -> String {
+    let rows =
+        pass.options().into_iter().map(|option| [code(option.name), code(&option.default), option.help]);
+    format!(
+        "### `--{}`\n\n{}.\n\n{}",
+        pass.name(),
+        pass.summary(),
+        table(["Option", "Default", "Meaning"], rows)
+    )
+}

@@ -1,0 +1,100 @@
+//! `doc`: the reference of dialects, patterns and passes, from their declarations.
+
+mod irdl;
+pub(crate) mod markdown;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, bail};
+use clap::{CommandFactory, Parser};
+use laminir_core::__private::DialectInfo;
+use laminir_core::{Context, ContextBuilder, OpKind, did_you_mean};
+use laminir_passes::PassInfo;
+
+use crate::command::with_flags;
+use crate::{Command, files};
+
+/// Writes the reference of a tool's dialects, patterns and passes, or exports dialects as IRDL.
+pub const DOC: Command = Command {
+    name: "doc",
+    summary: "Write the reference of dialects and passes, or IRDL",
+    flags: |_| Flags::command(),
+    run,
+};
+
+const PASSES: &str = "passes";
+
+/// Writes the reference of dialects, patterns and passes as Markdown.
+#[derive(Parser)]
+struct Flags {
+    /// Dialects, ops, passes, or the word 'passes' [default: every dialect, and the passes]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Write NAME.md for each name, and an index, into this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "irdl")]
+    folder: Option<PathBuf>,
+    /// The file to write
+    #[arg(short, value_name = "FILE", default_value = "-", conflicts_with = "folder")]
+    output: PathBuf,
+    /// Export the named dialects as IRDL, for mlir-opt --irdl-file
+    #[arg(long, requires = "names")]
+    irdl: bool,
+}
+
+fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
+    with_flags(name, arguments, |flags: Flags| {
+        let context = &builder.build();
+        let mut names: Vec<&str> = flags.names.iter().map(String::as_str).collect();
+        if names.is_empty() {
+            names.extend(context.dialect_infos().iter().map(|dialect| dialect.name));
+            names.sort_unstable();
+            names.push(PASSES);
+        }
+        let pages = || names.iter().map(|name| page(context, name)).collect::<Result<Vec<_>>>();
+        if flags.irdl {
+            let find = |name: &&str| {
+                dialect(context, name).with_context(|| {
+                    format!("there is no dialect '{name}'{}", did_you_mean(name, context.dialects()))
+                })
+            };
+            files::write(&flags.output, &irdl::export(&names.iter().map(find).collect::<Result<Vec<_>>>()?))?;
+        } else if let Some(folder) = &flags.folder {
+            let pages = pages()?;
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            names
+                .iter()
+                .zip(pages)
+                .try_for_each(|(name, page)| files::write(&folder.join(format!("{name}.md")), &page))?;
+            let links: String = names.iter().map(|name| format!("- [{name}]({name}.md)\n")).collect();
+            files::write(&folder.join("index.md"), &format!("# Reference\n\n{links}"))?;
+        } else {
+            files::write(&flags.output, &pages()?.concat())?;
+        }
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+fn dialect(context: &Context, name: &str) -> Option<&'static DialectInfo> {
+    context.dialect_infos().iter().copied().find(|dialect| dialect.name == name)
+}
+
+fn page(context: &Context, name: &str) -> Result<String> {
+    let passes = PassInfo::all(context);
+    if let Some(dialect) = dialect(context, name) {
+        Ok(markdown::dialect(context, dialect))
+    } else if let Some(kind) = context.op_kind(name) {
+        Ok(markdown::op_with_patterns(context, kind))
+    } else if let Some(pass) = passes.iter().find(|pass| pass.name() == name) {
+        Ok(markdown::pass(pass))
+    } else if name == PASSES {
+        Ok(passes.iter().fold("# Passes\n\n".into(), |text, pass| text + &markdown::pass(pass)))
+    } else {
+        let known = context
+            .dialects()
+            .chain(context.op_kinds().map(OpKind::name))
+            .chain(passes.iter().map(PassInfo::name));
+        bail!("there is no dialect, op or pass '{name}'{}", did_you_mean(name, known.chain([PASSES])))
+    }
+}

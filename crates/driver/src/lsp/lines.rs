@@ -1,0 +1,52 @@
+//! Between byte offsets and the protocol's positions, whose columns count UTF-16 units.
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+pub struct Lines {
+    pub text: String,
+    starts: Vec<usize>,
+}
+
+impl Lines {
+    pub fn new(text: String) -> Self {
+        let ends =
+            memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n"));
+        Self { starts: [0].into_iter().chain(ends.map(|end| end + 1)).collect(), text }
+    }
+
+    /// A position past the end of a line or of the text means that end.
+    pub fn offset(&self, position: &Value) -> Option<usize> {
+        let (line, column) = (position["line"].as_u64()?, position["character"].as_u64()?);
+        let Some(&start) = self.starts.get(line as usize) else { return Some(self.text.len()) };
+        let mut units = 0;
+        let is_there = |found: char| {
+            units += found.len_utf16() as u64;
+            units > column || matches!(found, '\n' | '\r')
+        };
+        Some(self.text[start..].find(is_there).map_or(self.text.len(), |length| start + length))
+    }
+
+    fn position(&self, offset: usize) -> Value {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        json!({ "line": line, "character": self.text[self.starts[line]..offset].encode_utf16().count() })
+    }
+
+    pub fn range(&self, bytes: &Range<usize>) -> Value {
+        json!({ "start": self.position(bytes.start), "end": self.position(bytes.end) })
+    }
+}
+
+/// `text` after one of the protocol's changes.
+pub fn apply_change(text: String, change: &Value) -> Option<String> {
+    let (new, range) = (change["text"].as_str()?, &change["range"]);
+    if range.is_null() {
+        return Some(new.to_owned());
+    }
+    let mut lines = Lines::new(text);
+    let (start, end) = (lines.offset(&range["start"])?, lines.offset(&range["end"])?);
+    lines.text.replace_range(start..end.max(start), new);
+    Some(lines.text)
+}

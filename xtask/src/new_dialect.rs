@@ -1,0 +1,77 @@
+//! `new-dialect`: the dialect that `laminir new` makes, as a standard one.
+
+#[path = "../../crates/driver/src/new/name.rs"]
+mod name;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use name::DialectName;
+
+const LIBRARY: &str = include_str!("../../crates/driver/src/new/template/lib.rs");
+const TEST: &str = include_str!("../../crates/driver/src/new/template/canonicalize.mlir");
+const MANIFEST: &str = r#"[package]
+name = "laminir-sample"
+description = "The sample dialect of Laminir"
+version.workspace = true
+edition.workspace = true
+rust-version.workspace = true
+license.workspace = true
+
+[dependencies]
+laminir-framework.workspace = true
+
+[lints]
+workspace = true
+"#;
+
+/// A file, the start of a line of it, and the line to put after that one.
+const REGISTRATION: [(&str, &str, &str); 4] = [
+    (
+        "Cargo.toml",
+        "laminir-vector =",
+        r#"laminir-sample = { path = "dialects/sample", version = "VERSION" }"#,
+    ),
+    ("crates/laminir/Cargo.toml", "laminir-vector.", "laminir-sample.workspace = true"),
+    ("crates/laminir/src/lib.rs", "pub use laminir_vector", "pub use laminir_sample as sample;"),
+    ("crates/laminir/src/lib.rs", ".dialect(string::", "            .dialect(sample::SampleDialect)"),
+];
+
+pub fn add(root: &Path, name: &str) -> Result<()> {
+    let dialect = DialectName::new(name)?;
+    let is_taken = ["dialects", "crates", "tests"].iter().any(|folder| root.join(folder).join(name).exists());
+    ensure!(!is_taken && !["cli", "interpreter", "prelude"].contains(&name), "the name '{name}' is taken");
+    let library =
+        LIBRARY.replacen("use laminir::", "extern crate laminir_framework as laminir;\n\nuse laminir::", 1);
+    let mut files = vec![
+        (format!("dialects/{name}/Cargo.toml"), dialect.fill(MANIFEST)),
+        (format!("dialects/{name}/src/lib.rs"), dialect.fill(&library)),
+        (
+            format!("tests/{name}/canonicalize.mlir"),
+            dialect.fill(&TEST.replacen("sample opt", "laminir opt", 1)),
+        ),
+    ];
+    // Nothing is written until every place is found.
+    for (path, after, line) in REGISTRATION {
+        let edited = files.iter().position(|file| file.0 == path).map(|index| Ok(files.remove(index).1));
+        let old = edited
+            .unwrap_or_else(|| fs::read_to_string(root.join(path)))
+            .with_context(|| format!("cannot read {path}"))?;
+        let mut lines: Vec<String> = old.lines().map(String::from).collect();
+        let found = lines.iter().position(|line| line.trim_start().starts_with(after));
+        let at = found.with_context(|| format!("{path} has no line that starts with `{after}`"))?;
+        lines.insert(at + 1, dialect.fill(&line.replace("VERSION", env!("CARGO_PKG_VERSION"))));
+        files.push((path.into(), lines.join("\n") + "\n"));
+    }
+    for (path, text) in files {
+        let path = root.join(path);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    crate::cargo::run(crate::cargo::command("fmt --package laminir").current_dir(root))?;
+    eprintln!(
+        "Made dialects/{name} and tests/{name}. Test it with:\n    cargo test -p laminir-cli --test mlir {name}/"
+    );
+    Ok(())
+}
