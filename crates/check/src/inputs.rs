@@ -11,6 +11,11 @@ pub(crate) const MAX_ELEMENTS: i64 = 1 << 14;
 /// The first trials give every number the same edge of its type. There are this many edges.
 const EDGES: u64 = 10;
 
+/// The scalars in one element of a memref of type `ty`.
+pub(crate) fn lanes(ty: Type) -> i64 {
+    ty.element().as_vector().and_then(|_| ty.element().element_count()).unwrap_or(1).max(1)
+}
+
 /// What all the trials of one function share.
 pub(crate) struct Material {
     context: Context,
@@ -142,7 +147,7 @@ impl Inputs {
             *stride = known(*stride, span.saturating_add(slack));
             span = span.saturating_add(stride.saturating_mul((size - 1).max(0)));
         }
-        let count = sizes.iter().fold(1i64, |count, &size| count.saturating_mul(size));
+        let count = sizes.iter().fold(lanes(ty), |count, &size| count.saturating_mul(size));
         if count > MAX_ELEMENTS || offset < 0 || strides.iter().any(|&stride| stride < 0) {
             return Ok(None);
         }
@@ -164,7 +169,7 @@ impl Inputs {
 
     /// Overwrites the start of a buffer, as a function that is given it may.
     pub fn scribble(&mut self, m: &mut Machine, buffer: &MemRef, ty: Type) {
-        for position in buffer.positions().take(MAX_ELEMENTS as usize) {
+        for position in buffer.positions().take((MAX_ELEMENTS / lanes(ty)) as usize) {
             // One that is constant or freed stays as it is.
             let written = self.element(m, ty);
             if written.and_then(|value| buffer.store(position, &Element::of(ty.element()), &value)).is_err() {

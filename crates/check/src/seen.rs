@@ -5,7 +5,7 @@ use std::fmt;
 use laminir_core::{Attribute, Number, Type};
 use laminir_interpreter::{Datum, Element};
 
-use crate::inputs::MAX_ELEMENTS;
+use crate::inputs::{MAX_ELEMENTS, lanes};
 
 const SHOWN_ELEMENTS: usize = 16;
 
@@ -31,7 +31,11 @@ impl Seen {
         match datum {
             Datum::Poison(_) => Self::Poison,
             Datum::Lanes(lanes) => Self::Lanes(each(lanes)),
-            Datum::MemRef(memref) if memref.positions().nth(MAX_ELEMENTS as usize).is_some() => Self::Unknown,
+            Datum::MemRef(memref)
+                if memref.positions().nth((MAX_ELEMENTS / lanes(ty)) as usize).is_some() =>
+            {
+                Self::Unknown
+            }
             Datum::MemRef(memref) => match memref.read_all(&Element::of(ty.element())) {
                 Ok(elements) => Self::Memory(memref.sizes().into(), each(&elements)),
                 Err(_) => Self::Invalid,
