@@ -84,12 +84,12 @@ impl Machine {
             let wanted = [
                 ("target-cpu", &*cpu),
                 ("target-features", &features),
-                ("prefer-vector-width", "512"),
                 // With probes, a large frame cannot step over the guard below its stack.
                 ("probe-stack", "inline-asm"),
             ];
             for function in unit.functions() {
-                // The runtime was compiled for any processor.
+                // The runtime was compiled for any processor. With no least width, vector types of all widths are
+                // legal, while loops are vectorized at the width that suits the processor, as in clang.
                 for key in ["target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"] {
                     LLVMRemoveStringAttributeAtIndex(function, !0, key.as_ptr().cast(), key.len() as u32);
                 }

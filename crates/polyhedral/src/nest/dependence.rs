@@ -183,6 +183,8 @@ impl Nest<'_> {
         let first = array.filter(|array| array.is_fresh).map_or(0, |array| array.depth.min(common));
         for level in first..common + usize::from(may_precede(self.extent.values.body(), source.op, target.op))
         {
+            // Building the pairs takes about as long as this many steps.
+            self.budget.spend(60)?;
             let is_one_memref = array.is_some_and(|array| array.depth <= level);
             let mut pairs = self.pairs(source, target, is_one_memref);
             (0..level).for_each(|outer| pairs.set.require_zero(pairs.lead(outer)));
