@@ -17,6 +17,7 @@ use crate::model::{Description, Edge};
 const STRIP: i64 = 16;
 /// The iterations of a parallel loop that go together into sequential ones.
 const SUNK: i64 = 64;
+const BAND_BUDGET: u64 = 300_000;
 
 struct Search<'a> {
     body: &'a Body,
@@ -107,9 +108,7 @@ impl Search<'_> {
             return Part::Done(node);
         }
         let is_worth_a_try = depth > level + 1 && !edges.iter().any(|edge| edge.is_opaque);
-        if let Some(Ok(Some(found))) =
-            is_worth_a_try.then(|| find_band(self.model, &group, level, &edges, self.budget))
-        {
+        if let Some(Some(found)) = is_worth_a_try.then(|| self.find_band(&group, level, &edges)) {
             group.iter().zip(found).for_each(|(&own, rows)| _ = self.rows[own].splice(level.., rows));
             if let Some(node) = self.plan(&group, level, &edges, false) {
                 return Part::Done(node);
@@ -119,6 +118,13 @@ impl Search<'_> {
         // Statements on a cycle have this loop in common.
         edges.retain(|edge| edge.level > level);
         Part::Done(Node::around(level, 1, self.level(&group, level + 1, &edges)))
+    }
+
+    /// One search gets only a share of the budget, so that the rest is left for the loops inside if it fails.
+    fn find_band(&self, group: &[usize], level: usize, edges: &[Edge]) -> Option<Vec<Vec<Linear>>> {
+        let share = Budget::new(BAND_BUDGET.min(self.budget.left()));
+        let (before, found) = (share.left(), find_band(self.model, group, level, edges, &share));
+        self.budget.spend((before - share.left()) as usize).and(found).ok()?
     }
 
     /// For a perfect nest with several sequential loops, as a sum over several counters has: moves all of those but
