@@ -6,6 +6,7 @@ use crate::{Answer, Budget, Linear, Polyhedron, Unknown};
 
 /// A rational point, or a direction.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
 pub struct Generator {
     /// The numerators of its coordinates.
     pub coordinates: Vec<i64>,

@@ -7,6 +7,7 @@ use super::alias::{Aliases, Memory, Origin, Touch};
 
 /// What is taken of the memref arguments of a function that has callers outside the module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Arguments {
     /// They do not overlap each other or a global, unless a call in the module shows that they can. This is
     /// upstream's convention.

@@ -75,6 +75,7 @@ impl Pairs {
 
 /// What the two ends of a [`Dependence`] do.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum DependenceKind {
     /// A write, then a read.
     Flow,
