@@ -271,11 +271,6 @@ impl AffineExpr {
         self.map_leaves(|leaf| leaf.look_up(dims, symbols).unwrap_or(leaf).clone())
     }
 
-    /// Adds `shift` to the position of every dimension.
-    pub fn shift_dims(&self, shift: u32) -> Self {
-        self.map_leaves(|leaf| leaf.as_dim().map_or_else(|| leaf.clone(), |at| Self::dim(at + shift)))
-    }
-
     /// Adds `shift` to the position of every symbol.
     pub fn shift_symbols(&self, shift: u32) -> Self {
         self.map_leaves(|leaf| leaf.as_symbol().map_or_else(|| leaf.clone(), |at| Self::symbol(at + shift)))

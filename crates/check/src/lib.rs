@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use laminir_core::{Body, ContextBuilder, Enclosing};
-use laminir_rewrite::{Attempt, Observer, Watch, Work, observe};
+use laminir_rewrite::observer::{Attempt, Observer, Watch, Work, observe};
 
 /// The settings of the check, and its tally.
 ///

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use laminir_core::{Body, Diagnostic, Enclosing, FunctionLike, Result, Severity};
-use laminir_rewrite::{Actor, Attempt, Watch, Work};
+use laminir_rewrite::observer::{Actor, Attempt, Watch, Work};
 
 use crate::RewriteCheck;
 use crate::behaviour::{Finding, Plan, Record, record};

@@ -5,7 +5,7 @@ use crate::*;
 /// The module, and the cast that stands between two type systems during a conversion.
 #[derive(Dialect)]
 #[dialect(name = "builtin", ops(Module, UnrealizedCast))]
-pub struct Builtin;
+pub struct BuiltinDialect;
 
 /// A symbol table that holds other ops, in any order.
 #[derive(Op)]

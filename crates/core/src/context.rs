@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::entity::EntityInfo;
 use crate::interface::{Implementation, ImplementedBy};
 use crate::source::Sources;
-use crate::{Attribute, Builtin, Location, NewOp, OpClass, OpKind, Result, Source, Type};
+use crate::{Attribute, BuiltinDialect, Location, NewOp, OpClass, OpKind, Result, Source, Type};
 
 /// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is committed.
 const WORKER_STACK_BYTES: usize = 64 << 20;
@@ -139,7 +139,7 @@ impl Context {
             wants_remarks: false,
             threads: None,
         };
-        empty.dialect(Builtin)
+        empty.dialect(BuiltinDialect)
     }
 
     /// Whether text may use dialects that are not registered.

@@ -21,7 +21,7 @@ mod types;
 mod verify;
 
 pub use attributes::*;
-pub use builtin::{Builtin, Module, UnrealizedCast};
+pub use builtin::{BuiltinDialect, Module, UnrealizedCast};
 pub use context::{Context, ContextBuilder, Dialect};
 pub use diagnostic::*;
 pub use entity::DialectValue;

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use laminir_core::{Body, Context, ContextBuilder};
-use laminir_passes::{Options, Pass, PassContext, PassInfo};
+use laminir_passes::{Pass, PassContext, PassInfo, PassOptions};
 
 /// What `run --native` and `build` call. [Provide](ContextBuilder::provide) it as a `Box<dyn Backend>`.
 pub trait Backend: Send + Sync {
@@ -89,7 +89,7 @@ impl Pass for Upstream {
     const NAME: &str = "upstream";
     const SUMMARY: &str = "Run passes of upstream MLIR (needs laminir-native)";
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("passes", "The passes, as inside builtin.module(...)", &mut self.passes);
     }
 

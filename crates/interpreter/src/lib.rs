@@ -25,6 +25,8 @@ pub use code::{Code, Step};
 pub use datum::{Datum, Object, Poison};
 pub use decode::{Decoder, Semantics};
 pub use fault::Fault;
+#[doc(hidden)]
+pub use library::scalar_named;
 pub use library::write_number;
 pub use machine::{Machine, Room, Slot};
 pub use memory::{Element, Lifetime, MemRef};

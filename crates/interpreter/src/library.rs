@@ -54,7 +54,8 @@ fn printer(
     })
 }
 
-fn scalar_named(name: &str) -> Option<Type> {
+/// The type that the end of a name such as `printF32` stands for.
+pub fn scalar_named(name: &str) -> Option<Type> {
     Some(match name {
         "I8" => Type::I8,
         "I16" => Type::I16,

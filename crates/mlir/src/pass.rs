@@ -15,7 +15,7 @@ impl Pass for Upstream {
     const SUMMARY: &str = "Run passes of upstream MLIR";
     const SCOPE: Scope = Scope::Op("builtin.module");
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("passes", "The passes, as inside builtin.module(...)", &mut self.passes);
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use laminir_analysis::{Flow, Loops};
 use laminir_core::{Body, Diagnostic, Dominance, Enclosing, Result, Severity};
-use laminir_rewrite::{Rewrite, Rewriter};
+use laminir_rewrite::{RewriteDriver, Rewriter};
 
 use crate::Survey;
 
@@ -148,7 +148,7 @@ impl<'a> PassContext<'a> {
 
     /// Applies a [`Greedy`](laminir_rewrite::Greedy) or a [`Conversion`](laminir_rewrite::Conversion) to all
     /// that is in the pass's [`Scope`](crate::Scope).
-    pub fn apply(&mut self, driver: &impl Rewrite) -> Result {
+    pub fn apply(&mut self, driver: &impl RewriteDriver) -> Result {
         self.each_body(|cx| {
             let outcome = driver.apply_without_nested(cx.body, cx.enclosing);
             cx.absorb(outcome.changed, outcome.diagnostics);

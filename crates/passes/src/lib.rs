@@ -9,7 +9,7 @@ mod standard;
 
 pub use context::{Analysis, PassContext};
 pub use lowering::Lowering;
-pub use options::{OptionInfo, OptionValue, Options};
+pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use pass::{Pass, PassInfo, Scope, Survey};
-pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineReport, RunOptions};
+pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineOptions, PipelineReport};
 pub use standard::*;

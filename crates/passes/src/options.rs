@@ -96,13 +96,13 @@ pub struct OptionInfo {
 
 /// Where a pass declares its options. Declaring one also sets it, if it was given.
 #[derive(Default)]
-pub struct Options {
+pub struct PassOptions {
     given: Vec<(String, String)>,
     declared: Vec<OptionInfo>,
     error: Option<String>,
 }
 
-impl Options {
+impl PassOptions {
     /// Declares the option `name`, whose value is kept in `field`.
     pub fn add<T: OptionValue>(&mut self, name: &'static str, help: &str, field: &mut T) {
         self.declare(OptionInfo { name, help: help.into(), default: field.show() }, field, T::parse);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use laminir_core::{Body, Context, Result};
 
-use crate::{OptionInfo, Options, PassContext};
+use crate::{OptionInfo, PassContext, PassOptions};
 
 /// A transformation that pipelines and flags can name. Its fields are its options, and what it prepares.
 ///
@@ -21,7 +21,7 @@ use crate::{OptionInfo, Options, PassContext};
 ///     const SUMMARY: &str = "Erase unused ops";
 ///     const SCOPE: Scope = Scope::EachBody;
 ///
-///     fn options(&mut self, options: &mut Options) {
+///     fn options(&mut self, options: &mut PassOptions) {
 ///         options.add("keep", "Names of ops to keep", &mut self.keep);
 ///     }
 ///
@@ -54,7 +54,7 @@ pub trait Pass: Default + Send + Sync + 'static {
     const SCOPE: Scope = Scope::Whole;
 
     /// Declares the options. Their defaults come from [`Default`].
-    fn options(&mut self, _options: &mut Options) {}
+    fn options(&mut self, _options: &mut PassOptions) {}
 
     /// Runs once, when the options are set: the place to check them, and to gather patterns for all runs.
     fn prepare(&mut self, _context: &Context) -> Result<(), String> {
@@ -129,10 +129,10 @@ impl PassInfo {
         Self {
             name: P::NAME,
             summary: P::SUMMARY,
-            options: || Options::describe(|options| P::default().options(options)),
+            options: || PassOptions::describe(|options| P::default().options(options)),
             create: |context, text| {
                 let mut pass = P::default();
-                Options::read(text, |options| pass.options(options))?;
+                PassOptions::read(text, |options| pass.options(options))?;
                 pass.prepare(context)?;
                 Ok(Instance {
                     name: P::NAME,

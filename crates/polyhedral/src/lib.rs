@@ -19,5 +19,5 @@ pub mod transform;
 pub use memory::{Aliases, Arguments, CallFacts, Memory, Touch};
 pub use model::{Model, Obstacle};
 pub use nest::{Access, Dependence, DependenceKind, Distance, Level, LoopAnalysis, Nest, Pairs};
-pub use passes::*;
+pub use passes::register;
 pub use recurrence::{Atom, AtomKind, Monomial, Polynomial, Recurrences};

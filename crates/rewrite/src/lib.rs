@@ -5,7 +5,7 @@ mod flow;
 mod greedy;
 #[doc(hidden)]
 mod matching;
-mod observer;
+pub mod observer;
 mod pattern;
 mod rewriter;
 mod run;
@@ -13,10 +13,9 @@ mod run;
 pub use conversion::{Conversion, TypeConverter};
 pub use flow::simplify_flow;
 pub use greedy::Greedy;
-pub use observer::{Actor, Attempt, Observer, Verdict, Watch, Work, observe};
 pub use pattern::{Canonicalization, PatternInfo, PatternSet, Patterns, Root, WholeBody};
 pub use rewriter::{Replacement, Rewriter};
-pub use run::{Outcome, Rewrite};
+pub use run::{Outcome, RewriteDriver};
 
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use laminir_core::{Body, Diagnostic, Enclosing, Folder, Location, Op, Result, Severity};
 
+use crate::Rewriter;
 use crate::observer::Watches;
+use crate::observer::{Actor, Attempt, Verdict, Work};
 use crate::pattern::Pattern;
-use crate::{Actor, Attempt, Rewriter, Verdict, Work};
 
 /// A driver with its patterns: a [`Greedy`](crate::Greedy) or a [`Conversion`](crate::Conversion).
-pub trait Rewrite: Sync {
+pub trait RewriteDriver: Sync {
     /// Rewrites `body`, and leaves the bodies nested in it alone.
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome;
 }
@@ -35,7 +36,11 @@ impl Outcome {
     }
 
     /// Runs `driver` on `body`, and then in parallel on all the bodies that are left nested in it.
-    pub(crate) fn of_all(driver: &dyn Rewrite, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
+    pub(crate) fn of_all(
+        driver: &dyn RewriteDriver,
+        body: &mut Body,
+        enclosing: Option<&Enclosing>,
+    ) -> Outcome {
         let mut outcome = driver.apply_without_nested(body, enclosing);
         let nested = body.nested_ops();
         for inner in

@@ -8,22 +8,23 @@ pub struct Poly {
 }
 
 #[derive(Op)]
-#[op(name = "poly.constant", format = "$coefficients attr-dict `:` type($poly)")]
-#[op(traits(Pure, ConstantLike), verify = verify_constant)]
+#[op(name = "poly.constant", traits(Pure, ConstantLike), verify = has_room)]
+#[op(format = "$coefficients attr-dict `:` type($poly)")]
 pub struct Constant {
     pub coefficients: Prop<[i32]>,
     pub poly: Output<Poly>,
 }
 
-fn verify_constant(op: &View<Constant>, v: &Verifier) -> Result {
+fn has_room(op: &View<Constant>, v: &Verifier) -> Result {
     let terms = v.type_of(op.poly).get::<Poly>().unwrap().terms;
-    ensure!(v, op.coefficients.len() <= terms.into(), "has more than {terms} terms");
+    let fits = op.coefficients.len() <= terms.into();
+    ensure!(v, fits, "has more than {terms} terms");
     Ok(())
 }
 
 #[derive(Op)]
-#[op(name = "poly.add", format = "$lhs `,` $rhs attr-dict `:` type($sum)")]
-#[op(traits(Pure, Commutative, SameType))]
+#[op(name = "poly.add", traits(Pure, Commutative, SameType))]
+#[op(format = "$lhs `,` $rhs attr-dict `:` type($sum)")]
 #[op(fold = |op, f| f.producer::<Constant>(op.rhs)?.coefficients.is_empty().then_some(op.lhs))]
 pub struct Add {
     pub lhs: Operand<Poly>,
@@ -32,8 +33,8 @@ pub struct Add {
 }
 
 #[derive(Op)]
-#[op(name = "poly.mul", format = "$lhs `,` $rhs attr-dict `:` type($product)")]
-#[op(traits(Pure, Commutative, SameType))]
+#[op(name = "poly.mul", traits(Pure, Commutative, SameType))]
+#[op(format = "$lhs `,` $rhs attr-dict `:` type($product)")]
 pub struct Mul {
     pub lhs: Operand<Poly>,
     pub rhs: Operand<Poly>,
@@ -41,7 +42,8 @@ pub struct Mul {
 }
 
 #[derive(Op)]
-#[op(name = "poly.eval", format = "$poly `at` $x attr-dict `:` type($poly)", traits(Pure))]
+#[op(name = "poly.eval", traits(Pure))]
+#[op(format = "$poly `at` $x attr-dict `:` type($poly)")]
 pub struct Eval {
     pub poly: Operand<Poly>,
     pub x: Operand<I32>,
@@ -55,7 +57,8 @@ patterns! {
 }
 
 #[derive(Dialect)]
-#[dialect(name = "poly", types(Poly), ops(Constant, Add, Mul, Eval), patterns(SIMPLIFY))]
+#[dialect(name = "poly", types(Poly), patterns(SIMPLIFY))]
+#[dialect(ops(Constant, Add, Mul, Eval))]
 pub struct Basic;
 
 pub fn main() -> std::process::ExitCode {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use laminir_core::{Context, PrintOptions, did_you_mean};
-use laminir_passes::{PassFilter, PassInfo, Pipeline, RunOptions};
+use laminir_passes::{PassFilter, PassInfo, Pipeline, PipelineOptions};
 
 pub const SPLIT_MARKER: &str = "// -----";
 
@@ -182,7 +182,7 @@ impl Flags {
         Ok(pipeline)
     }
 
-    pub fn run_options(&self, passes: &[PassInfo]) -> Result<RunOptions> {
+    pub fn run_options(&self, passes: &[PassInfo]) -> Result<PipelineOptions> {
         let known = || passes.iter().map(PassInfo::name);
         let filter = |all: bool, names: &[String]| {
             if let Some(name) = names.iter().find(|name| known().all(|known| known != *name)) {
@@ -191,7 +191,7 @@ impl Flags {
             Ok(if all { PassFilter::All } else { PassFilter::Named(names.to_vec()) })
         };
         let after_any_change = self.mlir_print_ir_after_change && self.mlir_print_ir_after.is_empty();
-        let mut options = RunOptions::default();
+        let mut options = PipelineOptions::default();
         options.skip_verification = !self.verify_each;
         options.print_before = filter(self.mlir_print_ir_before_all, &self.mlir_print_ir_before)?;
         options.print_after =

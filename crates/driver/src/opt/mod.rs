@@ -15,7 +15,7 @@ pub(crate) use flags::SPLIT_MARKER;
 use flags::{Checked, Flags, Request};
 use inspect::Inspector;
 use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, PrintOptions, Source};
-use laminir_passes::{PassInfo, Pipeline, RunOptions};
+use laminir_passes::{PassInfo, Pipeline, PipelineOptions};
 
 use crate::command::{show, tell};
 use crate::files::{self, Output};
@@ -98,7 +98,7 @@ struct Job<'a> {
     source: &'a Source,
     flags: &'a Flags,
     pipeline: Pipeline,
-    options: RunOptions,
+    options: PipelineOptions,
     times: Vec<(&'static str, Duration)>,
     failed: bool,
     panicked: bool,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use laminir_core::{Body, Diagnostic, PrintOptions};
-use laminir_passes::{Pipeline, RunOptions};
+use laminir_passes::{Pipeline, PipelineOptions};
 
 use crate::files::write;
 
@@ -14,7 +14,7 @@ const GROUP: &str = "mlir_reproducer";
 pub fn save(
     mut input: Body,
     pipeline: &Pipeline,
-    options: &RunOptions,
+    options: &PipelineOptions,
     path: Option<&Path>,
 ) -> Result<PathBuf> {
     let text = pipeline.to_text(input.kind(input.root()));
@@ -38,7 +38,7 @@ pub fn save(
 }
 
 /// Takes the pipeline out of a reproducer, and applies its settings to `options`.
-pub fn load(input: &mut Body, options: &mut RunOptions) -> laminir_core::Result<Pipeline> {
+pub fn load(input: &mut Body, options: &mut PipelineOptions) -> laminir_core::Result<Pipeline> {
     let location = input.location(input.root());
     let text = input.external_resource(GROUP, "pipeline").ok_or_else(|| {
         Diagnostic::error(

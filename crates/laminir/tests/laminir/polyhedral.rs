@@ -1,6 +1,6 @@
 //! `--polyhedral-optimize` on random kernels, and the model as a library.
 
-use laminir::polyhedral::{CallFacts, Model};
+use laminir::polyhedral::{CallFacts, LoopAnalysis, Model, transform};
 use laminir::prelude::*;
 
 use crate::kernel_programs::Generator;
@@ -20,6 +20,36 @@ fn random_kernels_print_the_same_once_optimized() {
         counts.iter_mut().zip(signs).for_each(|(count, sign)| *count += usize::from(kernel.contains(sign)));
     }
     assert!(counts.iter().all(|&count| count >= 2), "some step hardly happens: {signs:?} {counts:?}");
+}
+
+#[test]
+fn the_analysis_names_the_dependence_that_a_transformation_refuses_to_break() {
+    let text = "func.func @shift(%A: memref<8x8xi64>) {
+          affine.for %i = 2 to 8 {
+            affine.for %j = 0 to 8 {
+              %x = affine.load %A[%i - 2, %j] : memref<8x8xi64>
+              affine.store %x, %A[%i, %j] : memref<8x8xi64>
+            }
+          }
+          return
+        }";
+    let (mut module, facts) = (optimized(&context(), text, ""), CallFacts::default());
+    let function = &mut *module.take_nested(module.nested_ops()[0]).unwrap();
+    let loops: Vec<_> =
+        function.walk(function.root()).filter(|&op| function.is::<laminir::affine::For>(op)).collect();
+    {
+        let analysis = LoopAnalysis::new(function, &facts);
+        let nest = analysis.nest(&loops[..1]).unwrap();
+        let distances = |op| {
+            let carried = nest.carried_by(LoopHead::Op(op)).unwrap();
+            carried.map(|dependence| dependence.distances(nest.budget())).collect::<Vec<_>>()
+        };
+        assert_eq!(distances(loops[0]), [[(Some(2), Some(2)), (Some(0), Some(0))]]);
+        assert!(distances(loops[1]).is_empty());
+    }
+    let rw = &mut Rewriter::new(function, None);
+    assert!(transform::parallelize(rw, &facts, loops[0], false).is_err() && !rw.has_edited());
+    assert!(transform::parallelize(rw, &facts, loops[1], false).is_ok());
 }
 
 #[test]

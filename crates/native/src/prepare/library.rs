@@ -1,5 +1,6 @@
 //! Bodies for the functions that a module only declares: the interpreter's library, or else an error.
 
+use laminir::interpreter::scalar_named;
 use laminir::prelude::*;
 use laminir_func::{Func, Return};
 use laminir_memref::Cast;
@@ -61,21 +62,6 @@ fn recognize(name: &str, signature: &FunctionType) -> Option<Function> {
         ("printFlops", [Type::F64], []) => Function::Same("laminir_print_flops"),
         (_, &[ty], []) if ty.is_memref() => Function::PrintMemRef(scalar("printMemref", ty.element())?),
         (_, &[ty], []) => Function::Print(scalar("print", ty)?),
-        _ => return None,
-    })
-}
-
-fn scalar_named(name: &str) -> Option<Type> {
-    Some(match name {
-        "I8" => Type::I8,
-        "I16" => Type::I16,
-        "I32" => Type::I32,
-        "I64" => Type::I64,
-        "U64" | "Ind" => Type::INDEX,
-        "F16" => Type::F16,
-        "BF16" => Type::float(FloatFormat::BF16),
-        "F32" => Type::F32,
-        "F64" => Type::F64,
         _ => return None,
     })
 }

@@ -15,7 +15,7 @@ mod symbols;
 
 use std::collections::{HashMap, HashSet};
 
-use laminir::RunOptions;
+use laminir::PipelineOptions;
 use laminir::prelude::*;
 use laminir_func::Func;
 use laminir_scf::ConvertToCf;
@@ -82,7 +82,7 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     let mut pipeline = Pipeline::default();
     let added = pipeline.add_pass(module.context(), &PassInfo::of::<ConvertToCf>());
     added.map_err(|error| Diagnostic::error(location, error))?;
-    let mut options = RunOptions::default();
+    let mut options = PipelineOptions::default();
     options.skip_verification = true;
     pipeline.run_with(&mut module, &options).into_result()?;
     let (texts, failures) = runtime.declare_in(&mut module);

@@ -6,7 +6,7 @@ mod run;
 use std::fmt;
 
 use laminir_core::{Body, Context, OpKind, did_you_mean};
-pub use run::{PassFilter, PipelineReport, RunOptions};
+pub use run::{PassFilter, PipelineOptions, PipelineReport};
 
 use crate::pass::Instance;
 use crate::{PassInfo, Scope};
@@ -71,7 +71,7 @@ impl Pipeline {
 
     /// Runs the passes on `body`, which must be valid, and verifies after each one.
     pub fn run(&self, body: &mut Body) -> PipelineReport {
-        self.run_with(body, &RunOptions::default())
+        self.run_with(body, &PipelineOptions::default())
     }
 
     /// The text that [`parse`](Self::parse) reads as this pipeline, when that runs on an op of kind `root`.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use laminir_core::{Body, Diagnostic, Enclosing, Op, PrintOptions, Result, Severity};
 use laminir_rewrite::__private::Watches;
-use laminir_rewrite::{Actor, Attempt, Verdict, Work};
+use laminir_rewrite::observer::{Actor, Attempt, Verdict, Work};
 
 use super::{Pipeline, Step};
 use crate::context::Analyses;
@@ -39,7 +39,7 @@ impl PassFilter {
 /// What [`Pipeline::run_with`] does around each pass.
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
-pub struct RunOptions {
+pub struct PipelineOptions {
     /// Do not verify after each pass.
     pub skip_verification: bool,
     /// The passes before which the IR is dumped.
@@ -63,7 +63,7 @@ pub struct RunOptions {
 pub struct PipelineReport {
     /// What the passes and the verifier reported. After an error the IR may be invalid.
     pub diagnostics: Vec<Diagnostic>,
-    /// The IR that [`RunOptions`] asked for, each piece under a heading, and what passes printed.
+    /// The IR that [`PipelineOptions`] asked for, each piece under a heading, and what passes printed.
     pub dumps: String,
     /// The time that each pass and the verifier took, added over all threads.
     pub times: Vec<(&'static str, Duration)>,
@@ -78,7 +78,7 @@ impl PipelineReport {
         self.failed
     }
 
-    /// Whether a panic was [caught](RunOptions::catch_panics).
+    /// Whether a panic was [caught](PipelineOptions::catch_panics).
     pub fn panicked(&self) -> bool {
         self.panicked
     }
@@ -103,7 +103,7 @@ impl PipelineReport {
 
 impl Pipeline {
     /// As [`run`](Self::run), with control over verification, dumps and timing.
-    pub fn run_with(&self, body: &mut Body, options: &RunOptions) -> PipelineReport {
+    pub fn run_with(&self, body: &mut Body, options: &PipelineOptions) -> PipelineReport {
         body.context().clone().run(|| {
             let mut visit = Visit::new(body, None, options);
             match self.other_op_needed(visit.body.kind(visit.body.root())) {
@@ -119,7 +119,7 @@ impl Pipeline {
 
     /// Runs the passes on a body in the midst of another pass, after which it will be verified.
     pub(crate) fn run_inside(&self, body: &mut Body, enclosing: &Enclosing) -> PipelineReport {
-        let options = RunOptions { skip_verification: true, ..RunOptions::default() };
+        let options = PipelineOptions { skip_verification: true, ..PipelineOptions::default() };
         let mut visit = Visit::new(body, Some(enclosing), &options);
         visit.steps(&self.steps);
         visit.report
@@ -135,7 +135,7 @@ impl Pipeline {
 struct Visit<'a> {
     body: &'a mut Body,
     enclosing: Option<&'a Enclosing<'a>>,
-    options: &'a RunOptions,
+    options: &'a PipelineOptions,
     analyses: Analyses,
     /// Those of the passes that are under way, each with the address of its pass.
     surveys: Vec<(usize, Survey)>,
@@ -143,7 +143,7 @@ struct Visit<'a> {
 }
 
 impl<'a> Visit<'a> {
-    fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, options: &'a RunOptions) -> Self {
+    fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, options: &'a PipelineOptions) -> Self {
         let (analyses, surveys, report) = Default::default();
         Self { body, enclosing, options, analyses, surveys, report }
     }

@@ -9,7 +9,7 @@
 use laminir_core::{Context, Result, did_you_mean};
 use laminir_rewrite::{Greedy, Patterns};
 
-use crate::{Options, Pass, PassContext, Scope};
+use crate::{Pass, PassContext, PassOptions, Scope};
 
 /// Folds ops, removes dead code and applies the canonicalizations of every dialect, until nothing changes.
 pub struct Canonicalize {
@@ -43,7 +43,7 @@ impl Pass for Canonicalize {
     const SUMMARY: &str = "Fold and simplify ops until nothing changes";
     const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         let levels = [("disabled", false), ("normal", true), ("aggressive", true)];
         options.add("top-down", "Sweep from the first op to the last", &mut self.top_down);
         options.choice(

@@ -11,7 +11,7 @@ use laminir_core::{
 };
 use laminir_rewrite::{Greedy, Patterns, Rewriter};
 
-use crate::{Options, Pass, PassContext};
+use crate::{Pass, PassContext, PassOptions};
 
 /// Erases the ops, block arguments, loop-carried values, and arguments and results of private functions, that
 /// no effect and no result of the program depends on.
@@ -30,7 +30,7 @@ impl Pass for RemoveDeadValues {
     const NAME: &str = "remove-dead-values";
     const SUMMARY: &str = "Erase values that nothing depends on, across calls too";
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("canonicalize", "Canonicalize afterwards", &mut self.canonicalize);
     }
 

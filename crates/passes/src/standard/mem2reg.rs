@@ -15,7 +15,7 @@ use laminir_core::{
 use laminir_rewrite::Rewriter;
 
 use super::motion::is_barrier;
-use crate::{Options, Pass, PassContext, Scope};
+use crate::{Pass, PassContext, PassOptions, Scope};
 
 /// Turns each [`MemorySlot`] that is only loaded and stored into SSA values and block arguments.
 pub struct Mem2Reg {
@@ -33,7 +33,7 @@ impl Pass for Mem2Reg {
     const SUMMARY: &str = "Turn memory for one value into SSA values";
     const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("region-simplify", "Remove unreachable blocks first", &mut self.simplify_regions);
     }
 

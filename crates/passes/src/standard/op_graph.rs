@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use laminir_core::{Block, Body, Definition, Op, Result, Table, Value};
 
-use crate::{Options, Pass, PassContext};
+use crate::{Pass, PassContext, PassOptions};
 
 /// Prints the ops as a Graphviz graph: a node for each op and block argument, and a box for each block and for each
 /// op with regions.
@@ -26,7 +26,7 @@ impl Pass for ViewOpGraph {
     const NAME: &str = "view-op-graph";
     const SUMMARY: &str = "Print the ops as a Graphviz graph";
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("max-label-len", "The most characters of a type or attribute", &mut self.max_label);
         options.add("print-attrs", "Show properties and attributes", &mut self.attributes);
         options.add("print-result-types", "Show the types of results", &mut self.result_types);

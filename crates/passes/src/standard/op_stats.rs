@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use laminir_core::{Body, Result};
 
-use crate::{Options, Pass, PassContext};
+use crate::{Pass, PassContext, PassOptions};
 
 /// Counts the ops of each kind.
 #[derive(Default)]
@@ -16,7 +16,7 @@ impl Pass for PrintOpStats {
     const NAME: &str = "print-op-stats";
     const SUMMARY: &str = "Print how many ops there are of each kind";
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("json", "Print a JSON object", &mut self.json);
     }
 

@@ -20,7 +20,7 @@ impl<const KIND: usize> Pass for Say<KIND> {
     const SUMMARY: &str = "";
     const SCOPE: Scope = [Scope::Whole, Scope::EachBody, Scope::Op("t.fn")][KIND];
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("words", "", &mut self.words);
         options.add("count", "", &mut self.count);
     }
@@ -67,7 +67,7 @@ impl Pass for Ask {
     const NAME: &str = "ask";
     const SUMMARY: &str = "";
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("edit", "", &mut self.edit);
         options.add("preserve", "", &mut self.preserve);
     }
@@ -170,7 +170,7 @@ fn invalid_ir_stops_the_pipeline_and_names_the_pass() {
     assert!(report.failed());
     assert_eq!(notes, ["this was valid before the pass 'break'"; 3]);
 
-    let mut options = RunOptions::default();
+    let mut options = PipelineOptions::default();
     options.skip_verification = true;
     assert_eq!(messages(&pipeline.run_with(&mut module(&context), &options)), "top:");
 }

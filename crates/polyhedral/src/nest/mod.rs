@@ -43,7 +43,7 @@ impl<'a> LoopAnalysis<'a> {
     }
 
     /// As [`nest`](Self::nest), but flat arrays get a shape even if that [needs](Nest::needs) a run-time check.
-    pub fn hopeful_nest(&self, ops: &[Op]) -> Answer<Nest<'_>> {
+    pub(crate) fn hopeful_nest(&self, ops: &[Op]) -> Answer<Nest<'_>> {
         Nest::new(Extent::new(&self.values, ops.to_vec(), None, true), &self.aliases)
     }
 }
@@ -152,7 +152,7 @@ impl<'a> Nest<'a> {
     }
 
     /// What must be at least zero, before the ops run, for the shapes to hold.
-    pub fn needs(&self) -> &[Polynomial] {
+    pub(crate) fn needs(&self) -> &[Polynomial] {
         &self.needs
     }
 
@@ -162,7 +162,7 @@ impl<'a> Nest<'a> {
     }
 
     /// `polynomial` in the variables of the parameters, if it is a sum of those.
-    pub fn in_parameters(&self, polynomial: &Polynomial) -> Option<Linear> {
+    pub(crate) fn in_parameters(&self, polynomial: &Polynomial) -> Option<Linear> {
         let add = |sum: Linear, (monomial, factor): (&[_], i64)| match monomial {
             [] => Some(sum + factor),
             _ => Some(

@@ -8,7 +8,7 @@ use crate::{Memory, Polynomial};
 
 impl Nest<'_> {
     /// What `access` touches, such as `%A[%i][%j + 1]`.
-    pub fn display_place(&self, access: &Access) -> String {
+    pub(crate) fn display_place(&self, access: &Access) -> String {
         let values = self.extent.values;
         let subscript = |own: &Option<Stretch>| match own {
             None => "[*]".into(),
@@ -26,7 +26,7 @@ impl Nest<'_> {
     }
 
     /// The op of `access` and what it does, such as `the write of %A[%i] at 7:5`.
-    pub fn display_access(&self, access: &Access) -> String {
+    pub(crate) fn display_access(&self, access: &Access) -> String {
         let body = self.extent.values.body();
         let place = body.context().file_position(body.location(access.op));
         let place = place.map_or(String::new(), |(_, line, column)| format!(" at {line}:{column}"));
@@ -38,7 +38,7 @@ impl Nest<'_> {
     }
 
     /// The two ends of `dependence`, as a reason for a remark.
-    pub fn display_ends(&self, dependence: &Dependence) -> String {
+    pub(crate) fn display_ends(&self, dependence: &Dependence) -> String {
         let [source, target] =
             [dependence.source, dependence.target].map(|at| self.display_access(&self.accesses[at]));
         format!("{target} must follow {source}")

@@ -19,7 +19,7 @@ use crate::{Arguments, CallFacts};
 /// the bit. It takes nothing for granted about arguments: it proves that they do not overlap, or tests that at run
 /// time.
 #[derive(Default)]
-pub struct PolyhedralOptimize {
+pub(super) struct PolyhedralOptimize {
     print_schedule: bool,
 }
 
@@ -28,7 +28,7 @@ impl Pass for PolyhedralOptimize {
     const SUMMARY: &str = "Reschedule, tile, vectorize and parallelize loop nests";
     const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("print-schedule", "Show each model and its schedule", &mut self.print_schedule);
     }
 

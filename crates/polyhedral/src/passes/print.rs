@@ -15,7 +15,7 @@ use crate::{LoopAnalysis, Nest};
 
 /// Writes the recurrence, the shape and the subscripts of each access in a loop, or why it has no shape.
 #[derive(Default)]
-pub struct PrintDelinearization;
+pub(super) struct PrintDelinearization;
 
 impl Pass for PrintDelinearization {
     const NAME: &str = "print-delinearization";
@@ -36,7 +36,7 @@ impl Pass for PrintDelinearization {
 
 /// Writes the dependences of each outermost loop, with their distance and direction vectors.
 #[derive(Default)]
-pub struct PrintDependences;
+pub(super) struct PrintDependences;
 
 impl Pass for PrintDependences {
     const NAME: &str = "print-dependences";

@@ -94,7 +94,7 @@ impl<'a> Recurrences<'a> {
     }
 
     /// The atom that stands for `kind`.
-    pub fn atom(&self, kind: AtomKind) -> Atom {
+    pub(crate) fn atom(&self, kind: AtomKind) -> Atom {
         let (kinds, numbers) = &mut *self.atoms.borrow_mut();
         *numbers.entry(kind).or_insert_with_key(|kind| {
             kinds.push(kind.clone());
@@ -142,7 +142,7 @@ impl<'a> Recurrences<'a> {
     }
 
     /// The loops that hold `block`, from the inside out.
-    pub fn loops_around(&self, block: Block) -> Vec<LoopHead> {
+    pub(crate) fn loops_around(&self, block: Block) -> Vec<LoopHead> {
         let (body, mut heads) = (self.body, Vec::new());
         for block in std::iter::successors(Some(block), |&block| body.block_of(body.block_owner(block)?)) {
             if body.previous_block(block).is_some() {

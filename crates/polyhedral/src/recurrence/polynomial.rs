@@ -96,7 +96,7 @@ impl Polynomial {
     }
 
     /// `self + other * factor`.
-    pub fn plus_multiple(&self, other: &Self, factor: i64) -> Option<Self> {
+    pub(crate) fn plus_multiple(&self, other: &Self, factor: i64) -> Option<Self> {
         let scaled = |scale: i64| {
             move |(monomial, own): (&[Atom], i64)| Some((monomial.to_vec(), own.checked_mul(scale)?))
         };
@@ -142,7 +142,7 @@ impl Polynomial {
     }
 
     /// The same with a polynomial for each atom.
-    pub fn substituted(&self, mut value: impl FnMut(Atom) -> Option<Self>) -> Option<Self> {
+    pub(crate) fn substituted(&self, mut value: impl FnMut(Atom) -> Option<Self>) -> Option<Self> {
         let mut sum = Self::from(0);
         for (monomial, factor) in self.terms() {
             sum = sum.plus(
@@ -155,7 +155,7 @@ impl Polynomial {
     }
 
     /// The same with `value` for `atom`, where that is not inside another atom.
-    pub fn with(&self, atom: Atom, value: &Self) -> Option<Self> {
+    pub(crate) fn with(&self, atom: Atom, value: &Self) -> Option<Self> {
         self.substituted(|other| Some(if other == atom { value.clone() } else { other.into() }))
     }
 

@@ -47,7 +47,7 @@ impl Recurrences<'_> {
     }
 
     /// `polynomial` as a chain of recurrences over the loops around `user`, such as `{{0, +, %m}<%i>, +, 1}<%j>`.
-    pub fn display_chain(&self, polynomial: &Polynomial, user: Op) -> String {
+    pub(crate) fn display_chain(&self, polynomial: &Polynomial, user: Op) -> String {
         self.chain(polynomial, &self.body.block_of(user).map_or(Vec::new(), |block| self.loops_around(block)))
     }
 

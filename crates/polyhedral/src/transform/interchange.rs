@@ -129,7 +129,7 @@ impl Plan<'_> {
 
 /// For each loop of `band`, how many accesses jump through memory if it is the innermost: those whose subscripts,
 /// other than the last, move with it.
-pub fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attempt<Vec<usize>> {
+pub(crate) fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attempt<Vec<usize>> {
     let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
     let nest = analysis.nest(&band[..1])?;
     let cost = |level: usize| {

@@ -148,7 +148,7 @@ fn are_plainly_apart(nest: &Nest, a: &Access, b: &Access) -> bool {
 }
 
 /// Erases the allocation `op` with its users, if those only store into it and free it. Returns whether it did.
-pub fn erase_unread_buffer(rw: &mut Rewriter, op: Op) -> bool {
+pub(crate) fn erase_unread_buffer(rw: &mut Rewriter, op: Op) -> bool {
     if !rw.is::<memref::Alloc>(op) && !rw.is::<memref::Alloca>(op) {
         return false;
     }

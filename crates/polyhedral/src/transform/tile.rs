@@ -166,7 +166,7 @@ impl Tiler<'_> {
 }
 
 /// The greatest power of two, up to 64, at which what a square tile of `band` touches fits in so many bytes.
-pub fn tile_size_for_cache(body: &Body, facts: &CallFacts, band: &[Op], bytes: u64) -> Attempt<i64> {
+pub(crate) fn tile_size_for_cache(body: &Body, facts: &CallFacts, band: &[Op], bytes: u64) -> Attempt<i64> {
     let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
     let nest = analysis.nest(&band[..1])?;
     // For each array, the size of an element, and the number of dimensions in which a tile is long.

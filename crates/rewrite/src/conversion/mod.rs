@@ -10,8 +10,9 @@ use laminir_core::{
 use smallvec::SmallVec;
 pub use types::TypeConverter;
 
+use crate::observer::{Actor, Work};
 use crate::run::Run;
-use crate::{Actor, Outcome, Patterns, Rewrite, Work};
+use crate::{Outcome, Patterns, RewriteDriver};
 
 type Test = dyn Fn(&Body, Op) -> bool + Send + Sync;
 
@@ -37,7 +38,7 @@ pub struct Conversion {
     types: Option<TypeConverter>,
 }
 
-impl Rewrite for Conversion {
+impl RewriteDriver for Conversion {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         let mut run = Run::new(Work::Conversion, body, enclosing, self.max_rewrites);
         run.rw.types = self.types.as_ref();

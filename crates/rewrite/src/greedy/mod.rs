@@ -12,9 +12,10 @@ use constants::Constants;
 use laminir_core::{Body, Enclosing, Op, Result, Trait};
 use worklist::Worklist;
 
+use crate::observer::{Actor, Work};
 use crate::pattern::Pattern;
 use crate::run::Run;
-use crate::{Actor, Outcome, Patterns, Rewrite, Work};
+use crate::{Outcome, Patterns, RewriteDriver};
 
 /// Applies patterns and folds, and removes dead code, until nothing changes.
 ///
@@ -62,7 +63,7 @@ impl Greedy {
     }
 }
 
-impl Rewrite for Greedy {
+impl RewriteDriver for Greedy {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         let run = Run::new(Work::Greedy, body, enclosing, self.rewrite_limit);
         let (worklist, constants, postponed) = Default::default();

@@ -38,7 +38,7 @@ impl Pass for FixScale {
     const SUMMARY: &str = "Turn scalable vectors into fixed ones, for one value of vector.vscale";
     const SCOPE: Scope = Scope::Whole;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("scale", "The value of vector.vscale", &mut self.scale);
     }
 

@@ -88,7 +88,7 @@ impl Pass for ReplaceShift {
     const SUMMARY: &str = "Turn shifts and rotations of lanes by constants into shuffles";
     const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("functions", "Further functions that do what vector.shift does", &mut self.functions);
     }
 

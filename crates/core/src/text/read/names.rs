@@ -175,11 +175,6 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    /// Whether two uses name the same value.
-    pub fn is_same_value(&self, a: ValueUse, b: ValueUse) -> bool {
-        a.number == b.number && self.spelling(a) == self.spelling(b)
-    }
-
     /// What all uses of one value share.
     #[inline]
     pub(super) fn value_key(&self, value: ValueUse) -> (&'a str, u32) {

@@ -12,7 +12,8 @@ use std::time::Duration;
 use anyhow::Result;
 use laminir_check::RewriteCheck;
 use laminir_core::{Context, ContextBuilder, Diagnostic, Severity, did_you_mean};
-use laminir_rewrite::{Attempt, Patterns, observe};
+use laminir_rewrite::Patterns;
+use laminir_rewrite::observer::{Attempt, observe};
 
 use crate::command::{show, tell};
 use crate::files::write;

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use laminir_core::{Body, Enclosing, PrintOptions};
-use laminir_rewrite::{Actor, Attempt, Work};
+use laminir_rewrite::observer::{Actor, Attempt, Work};
 use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use laminir_core::{Body, Diagnostic, Enclosing, Op, Result, Severity};
-use laminir_rewrite::{Actor, Attempt, Observer, Verdict, Watch, Work};
+use laminir_rewrite::observer::{Actor, Attempt, Observer, Verdict, Watch, Work};
 
 use super::page::Document;
 use super::{Findings, Inspector, Statistics, selects};

@@ -16,7 +16,7 @@ use laminir_core::{Body, CallLike, Callee, Context, Op, Result, Trait};
 use laminir_rewrite::Rewriter;
 use site::{Code, Site};
 
-use crate::{Options, Pass, PassContext, Pipeline};
+use crate::{Pass, PassContext, PassOptions, Pipeline};
 
 /// Replaces calls by the code that they call, and erases the private functions that are then unused.
 pub struct Inline {
@@ -46,7 +46,7 @@ impl Pass for Inline {
     const NAME: &str = "inline";
     const SUMMARY: &str = "Replace calls by the code that they call";
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("default-pipeline", "The passes to run on each function", &mut self.default_pipeline);
         options.add("op-pipelines", "Passes for certain kinds of function instead", &mut self.op_pipelines);
         options.add(

@@ -11,49 +11,45 @@
 use laminir::prelude::*;
 use laminir_scf as scf;
 
-use super::{bands, edit, is_in_order, report};
+use super::{LoopPass, bands, is_in_order, report};
+use crate::CallFacts;
 use crate::transform::{coalesce, coalesce_scf};
 
 /// Makes one loop of each stretch of perfectly nested `affine.for` or `scf.for` loops whose trip counts
 /// do not depend on each other.
 #[derive(Default)]
-pub struct AffineLoopCoalescing;
+pub(super) struct AffineLoopCoalescing;
 
-impl Pass for AffineLoopCoalescing {
+impl LoopPass for AffineLoopCoalescing {
     const NAME: &str = "affine-loop-coalescing";
     const SUMMARY: &str = "Make one loop of perfectly nested ones";
-    const SCOPE: Scope = Scope::EachBody;
+    const NEEDS_FACTS: bool = false;
 
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, _| {
-            // A coalesced loop holds copies, so the search goes on in it.
-            let mut pending = vec![rw.root()];
-            while let Some(mut op) = pending.pop() {
-                if rw.is::<scf::For>(op)
-                    && is_in_order(rw, op)
-                    && rw.walk(op).nth(1).is_some_and(|first| rw.is::<scf::For>(first))
-                {
-                    let attempt = coalesce_scf(rw, op);
-                    op = report(rw, op, "coalesced", attempt).unwrap_or(op);
-                }
-                pending.extend(
-                    rw.regions(op)
-                        .iter()
-                        .flat_map(|&region| rw.blocks(region))
-                        .flat_map(|block| rw.ops(block)),
-                );
+    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
+        // A coalesced loop holds copies, so the search goes on in it.
+        let mut pending = vec![rw.root()];
+        while let Some(mut op) = pending.pop() {
+            if rw.is::<scf::For>(op)
+                && is_in_order(rw, op)
+                && rw.walk(op).nth(1).is_some_and(|first| rw.is::<scf::For>(first))
+            {
+                let attempt = coalesce_scf(rw, op);
+                op = report(rw, op, "coalesced", attempt).unwrap_or(op);
             }
-            for mut band in bands(rw).into_iter().rev() {
-                // From the inside out, so that the loops which are left are not copied.
-                while band.len() > 1 {
-                    let is_done = |&start: &usize| {
-                        let attempt = coalesce(rw, &band[start..]);
-                        report(rw, band[start], "coalesced", attempt).is_some()
-                    };
-                    let start = (0..band.len() - 1).find(is_done);
-                    band.truncate(start.unwrap_or(band.len() - 1));
-                }
+            pending.extend(
+                rw.regions(op).iter().flat_map(|&region| rw.blocks(region)).flat_map(|block| rw.ops(block)),
+            );
+        }
+        for mut band in bands(rw).into_iter().rev() {
+            // From the inside out, so that the loops which are left are not copied.
+            while band.len() > 1 {
+                let is_done = |&start: &usize| {
+                    let attempt = coalesce(rw, &band[start..]);
+                    report(rw, band[start], "coalesced", attempt).is_some()
+                };
+                let start = (0..band.len() - 1).find(is_done);
+                band.truncate(start.unwrap_or(band.len() - 1));
             }
-        })
+        }
     }
 }

@@ -11,29 +11,22 @@
 
 use laminir::prelude::*;
 
-use super::{edit, loops, report};
-use crate::passes::survey;
+use super::{LoopPass, loops, report};
+use crate::CallFacts;
 use crate::transform::distribute;
 
 /// Splits each `affine.for`, from the inside out, into as many loops as its dependences allow.
 #[derive(Default)]
-pub struct AffineLoopDistribute;
+pub(super) struct AffineLoopDistribute;
 
-impl Pass for AffineLoopDistribute {
+impl LoopPass for AffineLoopDistribute {
     const NAME: &str = "affine-loop-distribute";
     const SUMMARY: &str = "Split affine loops into one for each independent part";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for op in loops(rw).into_iter().rev() {
-                let attempt = distribute(rw, facts, op);
-                report(rw, op, "distributed", attempt);
-            }
-        })
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for op in loops(rw).into_iter().rev() {
+            let attempt = distribute(rw, facts, op);
+            report(rw, op, "distributed", attempt);
+        }
     }
 }

@@ -12,15 +12,14 @@
 use laminir::prelude::*;
 use laminir_affine as affine;
 
-use super::{edit, report};
-use crate::passes::survey;
+use super::{LoopPass, report};
 use crate::transform::{contract, fuse};
 use crate::{Aliases, CallFacts, Memory};
 
 /// Fuses loops of one block that use the same memory, and then those in them. A local buffer that only carries data
 /// within an iteration shrinks.
 #[derive(Default)]
-pub struct AffineLoopFusion {
+pub(super) struct AffineLoopFusion {
     mode: Mode,
     is_maximal: bool,
     tolerance: f64,
@@ -86,12 +85,11 @@ impl AffineLoopFusion {
     }
 }
 
-impl Pass for AffineLoopFusion {
+impl LoopPass for AffineLoopFusion {
     const NAME: &str = "affine-loop-fusion";
     const SUMMARY: &str = "Fuse affine loops that share data";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         let modes = [("greedy", Mode::Greedy), ("producer", Mode::Producer), ("sibling", Mode::Sibling)];
         options.choice("mode", "Which loops to fuse", &mut self.mode, &modes);
         options.add("maximal", "Fuse loops that can share only a few iterations too", &mut self.is_maximal);
@@ -102,24 +100,18 @@ impl Pass for AffineLoopFusion {
         );
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            let (mut pending, mut buffers) = (vec![rw.root()], Vec::new());
-            while let Some(op) = pending.pop() {
-                let regions = rw.regions(op).iter().filter(|&&region| rw.is_ordered(region));
-                for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
-                    self.fuse_in(rw, facts, block, &mut buffers);
-                    pending.extend(rw.ops(block).filter(|&inner| !rw.regions(inner).is_empty()));
-                }
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        let (mut pending, mut buffers) = (vec![rw.root()], Vec::new());
+        while let Some(op) = pending.pop() {
+            let regions = rw.regions(op).iter().filter(|&&region| rw.is_ordered(region));
+            for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
+                self.fuse_in(rw, facts, block, &mut buffers);
+                pending.extend(rw.ops(block).filter(|&inner| !rw.regions(inner).is_empty()));
             }
-            for buffer in buffers {
-                // A buffer that stays as it is needs no remark.
-                _ = rw.contains_value(buffer) && contract(rw, facts, buffer).is_ok();
-            }
-        })
+        }
+        for buffer in buffers {
+            // A buffer that stays as it is needs no remark.
+            _ = rw.contains_value(buffer) && contract(rw, facts, buffer).is_ok();
+        }
     }
 }

@@ -9,31 +9,24 @@
 
 use laminir::prelude::*;
 
-use super::{edit, loops, report};
-use crate::passes::survey;
+use super::{LoopPass, loops, report};
+use crate::CallFacts;
 use crate::transform::hoist_invariants;
 
 /// Moves out of each `affine.for` what every iteration repeats, loads and stores too.
 #[derive(Default)]
-pub struct AffineLoopInvariantCodeMotion;
+pub(super) struct AffineLoopInvariantCodeMotion;
 
-impl Pass for AffineLoopInvariantCodeMotion {
+impl LoopPass for AffineLoopInvariantCodeMotion {
     const NAME: &str = "affine-loop-invariant-code-motion";
     const SUMMARY: &str = "Hoist what does not change out of affine loops";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for op in loops(rw).into_iter().rev() {
-                let attempt = hoist_invariants(rw, facts, op);
-                for (inner, refusal) in report(rw, op, "searched", attempt).unwrap_or_default() {
-                    report::<()>(rw, inner, "hoisted", Err(refusal));
-                }
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for op in loops(rw).into_iter().rev() {
+            let attempt = hoist_invariants(rw, facts, op);
+            for (inner, refusal) in report(rw, op, "searched", attempt).unwrap_or_default() {
+                report::<()>(rw, inner, "hoisted", Err(refusal));
             }
-        })
+        }
     }
 }

@@ -10,14 +10,13 @@
 
 use laminir::prelude::*;
 
-use super::{bands, edit, report};
+use super::{LoopPass, bands, report};
 use crate::CallFacts;
-use crate::passes::survey;
 use crate::transform::{Attempt, interchange, stride_costs};
 
 /// Reorders perfectly nested loops: as it is told, or else so that the innermost one walks along rows.
 #[derive(Default)]
-pub struct AffineLoopInterchange {
+pub(super) struct AffineLoopInterchange {
     order: Vec<usize>,
 }
 
@@ -34,12 +33,11 @@ fn for_locality(rw: &mut Rewriter, facts: &CallFacts, band: &[Op]) -> Attempt<Op
     outcome
 }
 
-impl Pass for AffineLoopInterchange {
+impl LoopPass for AffineLoopInterchange {
     const NAME: &str = "affine-loop-interchange";
     const SUMMARY: &str = "Change the order of perfectly nested affine loops";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "order",
             "For each place from the outside in, the loop that goes there, from 0",
@@ -47,19 +45,13 @@ impl Pass for AffineLoopInterchange {
         );
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for band in bands(rw).into_iter().rev().filter(|band| band.len() >= self.order.len().max(2)) {
-                let attempt = match self.order.len() {
-                    0 => for_locality(rw, facts, &band),
-                    depth => interchange(rw, facts, &band[..depth], &self.order),
-                };
-                report(rw, band[0], "interchanged", attempt);
-            }
-        })
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for band in bands(rw).into_iter().rev().filter(|band| band.len() >= self.order.len().max(2)) {
+            let attempt = match self.order.len() {
+                0 => for_locality(rw, facts, &band),
+                depth => interchange(rw, facts, &band[..depth], &self.order),
+            };
+            report(rw, band[0], "interchanged", attempt);
+        }
     }
 }

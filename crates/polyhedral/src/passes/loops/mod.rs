@@ -15,54 +15,33 @@ mod unroll;
 mod unroll_jam;
 mod vectorize;
 
-pub use coalesce::AffineLoopCoalescing;
-pub use distribute::AffineLoopDistribute;
-pub use fuse::AffineLoopFusion;
-pub use hoist::AffineLoopInvariantCodeMotion;
-pub use interchange::AffineLoopInterchange;
 use laminir::prelude::*;
 use laminir_affine as affine;
-pub use normalize::AffineLoopNormalize;
-pub use parallelize::AffineParallelize;
-pub use scalars::AffineScalarReplacement;
-pub use simplify::AffineSimplifyStructures;
-pub use skew::AffineLoopSkew;
-pub use tile::AffineLoopTile;
-pub use unroll::AffineLoopUnroll;
-pub use unroll_jam::AffineLoopUnrollJam;
-pub use vectorize::AffineSuperVectorize;
 
-use crate::CallFacts;
+use super::LoopPass;
 use crate::transform::Attempt;
 
 pub(super) fn all() -> Vec<PassInfo> {
     vec![
-        PassInfo::of::<AffineLoopCoalescing>(),
-        PassInfo::of::<AffineLoopDistribute>(),
-        PassInfo::of::<AffineLoopInvariantCodeMotion>(),
-        PassInfo::of::<AffineLoopInterchange>(),
-        PassInfo::of::<AffineLoopSkew>(),
-        PassInfo::of::<AffineScalarReplacement>(),
-        PassInfo::of::<AffineSimplifyStructures>(),
-        PassInfo::of::<AffineSuperVectorize>(),
-        PassInfo::of::<AffineLoopFusion>(),
-        PassInfo::of::<AffineLoopNormalize>(),
-        PassInfo::of::<AffineLoopTile>(),
-        PassInfo::of::<AffineLoopUnroll>(),
-        PassInfo::of::<AffineLoopUnrollJam>(),
-        PassInfo::of::<AffineParallelize>(),
+        coalesce::AffineLoopCoalescing::info(),
+        distribute::AffineLoopDistribute::info(),
+        hoist::AffineLoopInvariantCodeMotion::info(),
+        interchange::AffineLoopInterchange::info(),
+        skew::AffineLoopSkew::info(),
+        scalars::AffineScalarReplacement::info(),
+        simplify::AffineSimplifyStructures::info(),
+        vectorize::AffineSuperVectorize::info(),
+        fuse::AffineLoopFusion::info(),
+        normalize::AffineLoopNormalize::info(),
+        tile::AffineLoopTile::info(),
+        unroll::AffineLoopUnroll::info(),
+        unroll_jam::AffineLoopUnrollJam::info(),
+        parallelize::AffineParallelize::info(),
     ]
 }
 
 /// The most ops that copying a loop's body may make, unless an option says otherwise.
 const SIZE_LIMIT: usize = 16_384;
-
-/// Runs the work of a pass.
-fn edit(cx: &mut PassContext, work: impl FnOnce(&mut Rewriter, &CallFacts)) -> Result {
-    let facts = super::facts(cx);
-    cx.rewrite(|rw| work(rw, &facts));
-    Ok(())
-}
 
 /// Makes a remark of a refusal: that `op` is not `done`, and why.
 fn report<T>(rw: &mut Rewriter, op: Op, done: &str, attempt: Attempt<T>) -> Option<T> {

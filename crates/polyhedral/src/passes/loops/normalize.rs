@@ -9,21 +9,22 @@
 use laminir::prelude::*;
 use laminir_affine as affine;
 
-use super::{edit, is_in_order, report};
+use super::{LoopPass, is_in_order, report};
+use crate::CallFacts;
 use crate::transform::{normalize, trip_count, unroll_fully};
 
 /// Makes each `affine.for` and `affine.parallel` count from zero in steps of one.
 #[derive(Default)]
-pub struct AffineLoopNormalize {
+pub(super) struct AffineLoopNormalize {
     promotes: bool,
 }
 
-impl Pass for AffineLoopNormalize {
+impl LoopPass for AffineLoopNormalize {
     const NAME: &str = "affine-loop-normalize";
     const SUMMARY: &str = "Make affine loops count from zero in steps of one";
-    const SCOPE: Scope = Scope::EachBody;
+    const NEEDS_FACTS: bool = false;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "promote-single-iter",
             "Replace a loop of one iteration with its body",
@@ -31,15 +32,13 @@ impl Pass for AffineLoopNormalize {
         );
     }
 
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, _| {
-            let is_loop =
-                |&op: &Op| (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_in_order(rw, op);
-            for op in rw.walk_post_order(rw.root()).filter(is_loop).collect::<Vec<_>>() {
-                let is_single = self.promotes && trip_count(rw, op) == Some(1);
-                let attempt = if is_single { unroll_fully(rw, op, usize::MAX) } else { normalize(rw, op) };
-                report(rw, op, "normalized", attempt);
-            }
-        })
+    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
+        let is_loop =
+            |&op: &Op| (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_in_order(rw, op);
+        for op in rw.walk_post_order(rw.root()).filter(is_loop).collect::<Vec<_>>() {
+            let is_single = self.promotes && trip_count(rw, op) == Some(1);
+            let attempt = if is_single { unroll_fully(rw, op, usize::MAX) } else { normalize(rw, op) };
+            report(rw, op, "normalized", attempt);
+        }
     }
 }

@@ -9,40 +9,33 @@
 use laminir::prelude::*;
 use laminir_affine as affine;
 
-use super::{edit, loops, report};
-use crate::passes::survey;
+use super::{LoopPass, loops, report};
+use crate::CallFacts;
 use crate::transform::parallelize;
 
 /// Makes each `affine.for` that carries no dependence an `affine.parallel`.
 #[derive(Default)]
-pub struct AffineParallelize {
+pub(super) struct AffineParallelize {
     max_nested: Option<usize>,
     reduces: bool,
 }
 
-impl Pass for AffineParallelize {
+impl LoopPass for AffineParallelize {
     const NAME: &str = "affine-parallelize";
     const SUMMARY: &str = "Mark the affine loops whose iterations are independent as parallel";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add("max-nested", "The most parallel loops that may be nested", &mut self.max_nested);
         options.add("parallel-reductions", "Take loops that carry reductions too", &mut self.reduces);
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for op in loops(rw) {
-                let around = rw.ancestors(op).filter(|&around| rw.is::<affine::Parallel>(around)).count();
-                if self.max_nested.is_none_or(|most| around < most) {
-                    let attempt = parallelize(rw, facts, op, self.reduces);
-                    report(rw, op, "made parallel", attempt);
-                }
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for op in loops(rw) {
+            let around = rw.ancestors(op).filter(|&around| rw.is::<affine::Parallel>(around)).count();
+            if self.max_nested.is_none_or(|most| around < most) {
+                let attempt = parallelize(rw, facts, op, self.reduces);
+                report(rw, op, "made parallel", attempt);
             }
-        })
+        }
     }
 }

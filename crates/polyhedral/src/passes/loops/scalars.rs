@@ -8,43 +8,36 @@
 
 use laminir::prelude::*;
 
-use super::{blocks, edit, report};
-use crate::passes::survey;
+use super::{LoopPass, blocks, report};
+use crate::CallFacts;
 use crate::transform::{erase_unread_buffer, replace_scalars};
 
 /// Replaces affine loads whose value is at hand, and erases the stores and the buffers that nothing then reads.
 #[derive(Default)]
-pub struct AffineScalarReplacement;
+pub(super) struct AffineScalarReplacement;
 
 const ROUNDS: usize = 3;
 
-impl Pass for AffineScalarReplacement {
+impl LoopPass for AffineScalarReplacement {
     const NAME: &str = "affine-scalrep";
     const SUMMARY: &str = "Forward affine stores to loads, and erase needless accesses";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for block in blocks(rw) {
-                // A forwarded value may be a subscript, and so tell more.
-                for _ in 0..ROUNDS {
-                    let (attempt, first) = (replace_scalars(rw, facts, block), rw.first_op(block));
-                    if first.and_then(|first| report(rw, first, "searched for needless accesses", attempt))
-                        != Some(true)
-                    {
-                        break;
-                    }
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for block in blocks(rw) {
+            // A forwarded value may be a subscript, and so tell more.
+            for _ in 0..ROUNDS {
+                let (attempt, first) = (replace_scalars(rw, facts, block), rw.first_op(block));
+                if first.and_then(|first| report(rw, first, "searched for needless accesses", attempt))
+                    != Some(true)
+                {
+                    break;
                 }
             }
-            for op in rw.walk(rw.root()).collect::<Vec<_>>().into_iter().rev() {
-                if rw.contains(op) {
-                    erase_unread_buffer(rw, op);
-                }
+        }
+        for op in rw.walk(rw.root()).collect::<Vec<_>>().into_iter().rev() {
+            if rw.contains(op) {
+                erase_unread_buffer(rw, op);
             }
-        })
+        }
     }
 }

@@ -10,19 +10,20 @@
 
 use laminir::prelude::*;
 
-use super::edit;
+use super::LoopPass;
+use crate::CallFacts;
 use crate::transform::simplify;
 
 /// Simplifies the maps, the bounds and the conditions of affine ops, and erases those that do nothing.
 #[derive(Default)]
-pub struct AffineSimplifyStructures;
+pub(super) struct AffineSimplifyStructures;
 
-impl Pass for AffineSimplifyStructures {
+impl LoopPass for AffineSimplifyStructures {
     const NAME: &str = "affine-simplify-structures";
     const SUMMARY: &str = "Simplify affine maps, bounds and conditions";
-    const SCOPE: Scope = Scope::EachBody;
+    const NEEDS_FACTS: bool = false;
 
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, _| simplify(rw, rw.root()))
+    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
+        simplify(rw, rw.root());
     }
 }

@@ -11,22 +11,21 @@
 
 use laminir::prelude::*;
 
-use super::{bands, edit, report};
-use crate::passes::survey;
+use super::{LoopPass, bands, report};
+use crate::CallFacts;
 use crate::transform::{skew, skew_factor};
 
 /// Skews perfectly nested loops: as it is told, or else just so far that they can be tiled and interchanged.
 #[derive(Default)]
-pub struct AffineLoopSkew {
+pub(super) struct AffineLoopSkew {
     factor: Option<i32>,
 }
 
-impl Pass for AffineLoopSkew {
+impl LoopPass for AffineLoopSkew {
     const NAME: &str = "affine-loop-skew";
     const SUMMARY: &str = "Add multiples of outer counters to inner ones";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "factor",
             "Skew only the second loop of each band, by this multiple of the first",
@@ -34,28 +33,20 @@ impl Pass for AffineLoopSkew {
         );
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for band in bands(rw).into_iter().rev() {
-                let depth = if self.factor.is_some() { band.len().min(2) } else { band.len() };
-                for (outer, inner) in (1..depth).flat_map(|inner| (0..inner).map(move |outer| (outer, inner)))
-                {
-                    let factor = self.factor.map_or_else(
-                        || skew_factor(rw, facts, &band, outer, inner),
-                        |factor| Ok(factor.into()),
-                    );
-                    let attempt = factor.and_then(|factor| {
-                        if factor == 0 { Ok(()) } else { skew(rw, band[outer], band[inner], factor) }
-                    });
-                    if report(rw, band[inner], "skewed", attempt).is_none() {
-                        break;
-                    }
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for band in bands(rw).into_iter().rev() {
+            let depth = if self.factor.is_some() { band.len().min(2) } else { band.len() };
+            for (outer, inner) in (1..depth).flat_map(|inner| (0..inner).map(move |outer| (outer, inner))) {
+                let factor = self
+                    .factor
+                    .map_or_else(|| skew_factor(rw, facts, &band, outer, inner), |factor| Ok(factor.into()));
+                let attempt = factor.and_then(|factor| {
+                    if factor == 0 { Ok(()) } else { skew(rw, band[outer], band[inner], factor) }
+                });
+                if report(rw, band[inner], "skewed", attempt).is_none() {
+                    break;
                 }
             }
-        })
+        }
     }
 }

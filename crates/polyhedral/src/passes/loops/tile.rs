@@ -10,13 +10,12 @@
 
 use laminir::prelude::*;
 
-use super::{band, edit, outermost_loops, report};
+use super::{LoopPass, band, outermost_loops, report};
 use crate::CallFacts;
-use crate::passes::survey;
 use crate::transform::{Attempt, tile, tile_size_for_cache};
 
 /// Tiles the perfectly nested loops at the top of each nest, or as many of the outer ones as it may.
-pub struct AffineLoopTile {
+pub(super) struct AffineLoopTile {
     size: u32,
     sizes: Vec<u32>,
     cache: u64,
@@ -42,12 +41,11 @@ impl AffineLoopTile {
     }
 }
 
-impl Pass for AffineLoopTile {
+impl LoopPass for AffineLoopTile {
     const NAME: &str = "affine-loop-tile";
     const SUMMARY: &str = "Tile nests of affine loops";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "tile-size",
             "The iterations of every loop in a tile; 0 leaves that to the next options",
@@ -62,26 +60,20 @@ impl Pass for AffineLoopTile {
         options.add("separate", "Give whole tiles loops of their own", &mut self.separates);
     }
 
-    fn prepare(&mut self, _: &Context) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         if self.sizes.contains(&0) { Err("the option 'tile-sizes' must not hold 0".into()) } else { Ok(()) }
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for op in outermost_loops(rw) {
-                let band = band(rw, op);
-                // Strips of the outer loop alone would leave the order as it is.
-                for depth in (band.len().clamp(1, 2)..=band.len()).rev() {
-                    let attempt = self.tile(rw, facts, &band[..depth]);
-                    if report(rw, band[depth - 1], "tiled", attempt).is_some() {
-                        break;
-                    }
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for op in outermost_loops(rw) {
+            let band = band(rw, op);
+            // Strips of the outer loop alone would leave the order as it is.
+            for depth in (band.len().clamp(1, 2)..=band.len()).rev() {
+                let attempt = self.tile(rw, facts, &band[..depth]);
+                if report(rw, band[depth - 1], "tiled", attempt).is_some() {
+                    break;
                 }
             }
-        })
+        }
     }
 }

@@ -10,11 +10,12 @@
 
 use laminir::prelude::*;
 
-use super::{SIZE_LIMIT, edit, is_innermost, loops, report};
+use super::{LoopPass, SIZE_LIMIT, is_innermost, loops, report};
+use crate::CallFacts;
 use crate::transform::{Attempt, trip_count, unroll, unroll_fully};
 
 /// Unrolls the innermost `affine.for` loops.
-pub struct AffineLoopUnroll {
+pub(super) struct AffineLoopUnroll {
     factor: i64,
     is_factor_a_limit: bool,
     threshold: Option<u32>,
@@ -52,12 +53,12 @@ impl AffineLoopUnroll {
     }
 }
 
-impl Pass for AffineLoopUnroll {
+impl LoopPass for AffineLoopUnroll {
     const NAME: &str = "affine-loop-unroll";
     const SUMMARY: &str = "Unroll the innermost affine loops";
-    const SCOPE: Scope = Scope::EachBody;
+    const NEEDS_FACTS: bool = false;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "unroll-factor",
             "The copies of the body, or -1 for one for each iteration",
@@ -82,7 +83,7 @@ impl Pass for AffineLoopUnroll {
         options.add("size-limit", "The most ops that the copies of one body may have", &mut self.limit);
     }
 
-    fn prepare(&mut self, _: &Context) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         if self.factor == -1 || self.factor > 0 {
             Ok(())
         } else {
@@ -90,25 +91,23 @@ impl Pass for AffineLoopUnroll {
         }
     }
 
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, _| {
-            let threshold = self.threshold.filter(|_| self.factor == -1);
-            let is_chosen = |rw: &Rewriter, op| match threshold {
-                Some(most) => trip_count(rw, op).is_some_and(|trips| trips <= most.into()),
-                None => is_innermost(rw, op),
-            };
-            // Each round may copy what the last has made, so all of them share one allowance.
-            let most = rw.op_count().saturating_add(self.limit);
-            for _ in 0..self.rounds {
-                let chosen: Vec<Op> = loops(rw).into_iter().rev().filter(|&op| is_chosen(rw, op)).collect();
-                let unrolled = chosen.into_iter().filter_map(|op| {
-                    let attempt = self.unroll(rw, op);
-                    report(rw, op, "unrolled", attempt)
-                });
-                if unrolled.count() == 0 || rw.op_count() > most {
-                    break;
-                }
+    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
+        let threshold = self.threshold.filter(|_| self.factor == -1);
+        let is_chosen = |rw: &Rewriter, op| match threshold {
+            Some(most) => trip_count(rw, op).is_some_and(|trips| trips <= most.into()),
+            None => is_innermost(rw, op),
+        };
+        // Each round may copy what the last has made, so all of them share one allowance.
+        let most = rw.op_count().saturating_add(self.limit);
+        for _ in 0..self.rounds {
+            let chosen: Vec<Op> = loops(rw).into_iter().rev().filter(|&op| is_chosen(rw, op)).collect();
+            let unrolled = chosen.into_iter().filter_map(|op| {
+                let attempt = self.unroll(rw, op);
+                report(rw, op, "unrolled", attempt)
+            });
+            if unrolled.count() == 0 || rw.op_count() > most {
+                break;
             }
-        })
+        }
     }
 }

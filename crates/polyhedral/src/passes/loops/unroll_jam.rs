@@ -11,12 +11,12 @@
 
 use laminir::prelude::*;
 
-use super::{SIZE_LIMIT, edit, outermost_loops, report};
-use crate::passes::survey;
+use super::{LoopPass, SIZE_LIMIT, outermost_loops, report};
+use crate::CallFacts;
 use crate::transform::{trip_count, unroll_and_jam};
 
 /// Unrolls the outermost `affine.for` loops, and lets the copies share the inner loops.
-pub struct AffineLoopUnrollJam {
+pub(super) struct AffineLoopUnrollJam {
     factor: u32,
     limit: usize,
 }
@@ -27,12 +27,11 @@ impl Default for AffineLoopUnrollJam {
     }
 }
 
-impl Pass for AffineLoopUnrollJam {
+impl LoopPass for AffineLoopUnrollJam {
     const NAME: &str = "affine-loop-unroll-jam";
     const SUMMARY: &str = "Unroll the outermost affine loops into their inner ones";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "unroll-jam-factor",
             "The copies of the body; a shorter loop gets one for each iteration",
@@ -41,17 +40,11 @@ impl Pass for AffineLoopUnrollJam {
         options.add("size-limit", "The most ops that the copies of one body may have", &mut self.limit);
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
-        edit(cx, |rw, facts| {
-            for op in outermost_loops(rw) {
-                let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
-                let attempt = unroll_and_jam(rw, facts, op, factor, self.limit);
-                report(rw, op, "unrolled and jammed", attempt);
-            }
-        })
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
+        for op in outermost_loops(rw) {
+            let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
+            let attempt = unroll_and_jam(rw, facts, op, factor, self.limit);
+            report(rw, op, "unrolled and jammed", attempt);
+        }
     }
 }

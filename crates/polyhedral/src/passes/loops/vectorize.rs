@@ -11,24 +11,23 @@
 use foldhash::HashSet;
 use laminir::prelude::*;
 
-use super::{edit, loops, report};
-use crate::passes::survey;
+use super::{LoopPass, loops, report};
+use crate::CallFacts;
 use crate::transform::{Lanes, band, vectorize};
 
 /// Makes the innermost loops that it can work on vectors of a given shape.
 #[derive(Default)]
-pub struct AffineSuperVectorize {
+pub(super) struct AffineSuperVectorize {
     shape: Vec<u32>,
     dimensions: Vec<i64>,
     reduces: bool,
 }
 
-impl Pass for AffineSuperVectorize {
+impl LoopPass for AffineSuperVectorize {
     const NAME: &str = "affine-super-vectorize";
     const SUMMARY: &str = "Run the iterations of affine loops in the lanes of vectors";
-    const SCOPE: Scope = Scope::EachBody;
 
-    fn options(&mut self, options: &mut Options) {
+    fn options(&mut self, options: &mut PassOptions) {
         options.add(
             "virtual-vector-size",
             "The shape of the vectors: a size for each of some nested loops",
@@ -42,7 +41,7 @@ impl Pass for AffineSuperVectorize {
         options.add("vectorize-reductions", "Take loops that carry reductions too", &mut self.reduces);
     }
 
-    fn prepare(&mut self, _: &Context) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         if self.shape.is_empty() || self.shape.contains(&0) {
             Err("the option 'virtual-vector-size' must be a list of positive sizes".into())
         } else if !self.dimensions.is_empty() && self.dimensions.len() != self.shape.len() {
@@ -52,11 +51,7 @@ impl Pass for AffineSuperVectorize {
         }
     }
 
-    fn survey(&self, module: &Body) -> Option<Survey> {
-        survey(module)
-    }
-
-    fn run(&self, cx: &mut PassContext) -> Result {
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         let dimension = |at| usize::try_from(*self.dimensions.get(at)?).ok();
         let lanes: Vec<_> = self
             .shape
@@ -64,16 +59,14 @@ impl Pass for AffineSuperVectorize {
             .enumerate()
             .map(|(at, &count)| Lanes { count: count.into(), dimension: dimension(at) })
             .collect();
-        edit(cx, |rw, facts| {
-            let mut settled = HashSet::default();
-            for op in loops(rw).into_iter().rev() {
-                let (band, around) = (band(rw, op), rw.ancestors(op).collect::<Vec<_>>());
-                let Some(band) = band.get(..lanes.len()).filter(|_| !settled.contains(&op)) else { continue };
-                let attempt = vectorize(rw, facts, band, &lanes, self.reduces);
-                if report(rw, op, "vectorized", attempt).is_some() {
-                    settled.extend(around);
-                }
+        let mut settled = HashSet::default();
+        for op in loops(rw).into_iter().rev() {
+            let (band, around) = (band(rw, op), rw.ancestors(op).collect::<Vec<_>>());
+            let Some(band) = band.get(..lanes.len()).filter(|_| !settled.contains(&op)) else { continue };
+            let attempt = vectorize(rw, facts, band, &lanes, self.reduces);
+            if report(rw, op, "vectorized", attempt).is_some() {
+                settled.extend(around);
             }
-        })
+        }
     }
 }
