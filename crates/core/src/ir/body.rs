@@ -30,7 +30,7 @@ pub struct Body {
     pub(super) regions: Arena<Region, RegionData>,
     pub(super) operands: Edges<Value>,
     pub(super) successors: Edges<Block>,
-    pub(super) results: Pool<Value>,
+
     pub(super) properties: Pool<Option<Attribute>>,
     /// Built at the first lookup, and kept up to date from then on.
     pub(super) symbols: OnceLock<SymbolIndex>,
@@ -50,11 +50,10 @@ pub(super) struct OpData {
     /// Grows along the block, with gaps.
     pub order: u64,
     pub operands: Span,
-    pub results: Span,
+    /// Its result, if it has exactly one.
+    pub result: Option<Value>,
     /// Where its slots start; the kind says how many there are.
     pub properties: u32,
-    /// A dictionary of the attributes that are not properties.
-    pub attributes: Option<Attribute>,
     pub location: Location,
     pub rare: Option<Box<RareData>>,
 }
@@ -65,6 +64,10 @@ pub(super) struct RareData {
     pub regions: SmallVec<[Region; 2]>,
     pub successors: Span,
     pub nested: Option<Box<Body>>,
+    /// Its results, if it has several.
+    pub results: Box<[Value]>,
+    /// A dictionary of the attributes that are not properties.
+    pub attributes: Option<Attribute>,
 }
 
 #[derive(Clone, Copy)]
@@ -136,13 +139,28 @@ impl Body {
             regions: Arena::new(tag, 1),
             operands: Edges::new(2 * ops),
             successors: Edges::new(0),
-            results: Pool::new(ops),
+
             properties: Pool::new(ops),
             symbols: OnceLock::new(),
             erased: VecDeque::new(),
             editor: None,
             external_resources: Default::default(),
         }
+    }
+
+    /// Gives back the spare room of the tables. A module of many small functions would be half empty otherwise.
+    pub(crate) fn trim(&mut self) {
+        // Trimming copies, which would go into the nested bodies.
+        if self.ops.has_spare_room() && !self.has_nested() {
+            self.ops.trim();
+        }
+        self.values.trim();
+        self.blocks.trim();
+        self.regions.trim();
+        self.operands.trim();
+        self.successors.trim();
+        self.properties.trim();
+        self.erased = VecDeque::new();
     }
 
     pub(crate) fn set_root(&mut self, root: Op) {
@@ -216,12 +234,15 @@ impl Body {
 
     /// The ops that have a body of their own, in the order of the text.
     pub fn nested_ops(&self) -> Vec<Op> {
-        // Most bodies have none, which the arena tells faster than a walk.
-        let is_nested = |data: &OpData| data.rare.as_ref().is_some_and(|rare| rare.nested.is_some());
-        if !self.ops.iter().any(|(_, data)| is_nested(data)) {
+        if !self.has_nested() {
             return Vec::new();
         }
-        self.walk(self.root()).filter(|&op| is_nested(self.op(op))).collect()
+        self.walk(self.root()).filter(|&op| self.nested(op).is_some()).collect()
+    }
+
+    /// Most bodies hold no other, which the arena tells faster than a walk.
+    fn has_nested(&self) -> bool {
+        self.ops.iter().any(|(_, data)| data.rare.as_ref().is_some_and(|rare| rare.nested.is_some()))
     }
 
     /// Edits the bodies of `ops` in parallel, each with a read-only view of this one, and returns the
@@ -237,7 +258,11 @@ impl Body {
             return Vec::new();
         }
         let body = &*self;
-        let edit_one = |(op, nested): &mut (Op, Box<Body>)| edit(nested, &Enclosing { body, op: *op, outer });
+        let edit_one = |(op, nested): &mut (Op, Box<Body>)| {
+            let result = edit(nested, &Enclosing { body, op: *op, outer });
+            nested.trim();
+            result
+        };
         let results = body.context.run(|| taken.par_iter_mut().map(edit_one).collect());
         taken.into_iter().for_each(|(op, nested)| self.put_nested(op, nested));
         results
@@ -248,7 +273,8 @@ impl Body {
         let slots = self.op(op).property_span().range();
         self.properties.items[slots].copy_from_slice(source.properties(original));
         let (from, to) = (source.op(original), self.op_mut(op));
-        (to.attributes, to.location) = (from.attributes, from.location);
+        to.set_attributes(from.attributes());
+        to.location = from.location;
     }
 
     /// Names the pattern or pass that edits from now on, for the message about a use of what it erases.
@@ -304,6 +330,26 @@ table_access! {
 
 impl OpData {
     #[inline]
+    pub fn results(&self) -> &[Value] {
+        match (&self.result, &self.rare) {
+            (None, Some(rare)) => &rare.results,
+            (only, _) => only.as_slice(),
+        }
+    }
+
+    #[inline]
+    pub fn attributes(&self) -> Option<Attribute> {
+        self.rare.as_ref()?.attributes
+    }
+
+    #[inline]
+    pub fn set_attributes(&mut self, attributes: Option<Attribute>) {
+        if attributes != self.attributes() {
+            self.rare.get_or_insert_default().attributes = attributes;
+        }
+    }
+
+    #[inline]
     pub fn property_span(&self) -> Span {
         Span { start: self.properties, len: self.kind.0.properties.len() as u32 }
     }
@@ -321,7 +367,7 @@ mod tests {
     #[test]
     fn storage_stays_small() {
         // In debug builds each handle also says which body it belongs to.
-        let expected = if cfg!(debug_assertions) { [12, 88, 32] } else { [8, 80, 28] };
+        let expected = if cfg!(debug_assertions) { [12, 88, 32] } else { [8, 72, 28] };
         assert_eq!([size_of::<Option<Op>>(), size_of::<OpData>(), size_of::<ValueData>()], expected);
         assert_eq!([size_of::<Type>(), size_of::<Option<Attribute>>(), size_of::<Location>()], [4, 4, 4]);
     }

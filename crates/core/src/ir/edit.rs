@@ -39,28 +39,25 @@ impl Body {
             next: None,
             order: 0,
             operands: Span::default(),
-            results: Span::default(),
+            result: None,
             properties: self.properties.allocate(&new.properties).start,
-            attributes: new.attributes,
             location: new.location.unwrap_or_default(),
             rare: None,
         });
-        let results = match *new.result_types {
-            [] => Span::default(),
-            [ty] => {
-                let result = self.create_value(ty, Owner::Op(op), 0);
-                self.results.allocate(&[result])
-            }
+        let result = match *new.result_types {
+            [] => None,
+            [ty] => Some(self.create_value(ty, Owner::Op(op), 0)),
             _ => {
                 let types = new.result_types.iter().enumerate();
-                let results: Vec<_> =
-                    types.map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index)).collect();
-                self.results.allocate(&results)
+                let results = types.map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index)).collect();
+                self.op_mut(op).rare.get_or_insert_default().results = results;
+                None
             }
         };
         let operands = self.link_operands(op, &new.operands);
         let data = self.op_mut(op);
-        (data.operands, data.results) = (operands, results);
+        (data.operands, data.result) = (operands, result);
+        data.set_attributes(new.attributes);
         if !new.successors.is_empty() {
             self.set_successors(op, &new.successors);
         }
@@ -229,7 +226,7 @@ impl Body {
         let has_new_operands = self.operands(op) != &changed.operands[..];
         let has_new_successors = self.successors(op) != &changed.successors[..];
         let has_new_attributes =
-            self.properties(op) != &changed.properties[..] || self.op(op).attributes != changed.attributes;
+            self.properties(op) != &changed.properties[..] || self.op(op).attributes() != changed.attributes;
         if has_new_operands {
             self.set_operands(op, &changed.operands);
         }
@@ -240,7 +237,7 @@ impl Body {
             self.edit_symbol(op, |body| {
                 let slots = body.op(op).property_span().range();
                 body.properties.items[slots].copy_from_slice(&changed.properties);
-                body.op_mut(op).attributes = changed.attributes;
+                body.op_mut(op).set_attributes(changed.attributes);
             });
             self.mirror_into_nested(op);
         }
@@ -281,10 +278,15 @@ impl Body {
     }
 
     pub(super) fn set_operands(&mut self, op: Op, operands: &[Value]) {
-        let old = self.op(op).operands;
+        self.drop_operands(op);
+        self.op_mut(op).operands = self.link_operands(op, operands);
+    }
+
+    #[inline]
+    fn drop_operands(&mut self, op: Op) {
+        let old = std::mem::take(&mut self.op_mut(op).operands);
         old.range().for_each(|slot| self.unlink_operand(slot));
         self.operands.targets.free(old);
-        self.op_mut(op).operands = self.link_operands(op, operands);
     }
 
     fn unlink_successor(&mut self, slot: usize) {
@@ -346,8 +348,8 @@ impl Body {
     /// Erases `op` and all that is in it. Panics if anything else still uses a value that it defines.
     pub fn erase_op(&mut self, op: Op) {
         self.detach_op(op);
-        if self.op(op).rare.is_none() {
-            self.set_operands(op, &[]);
+        if self.regions(op).is_empty() && self.successors(op).is_empty() {
+            self.drop_operands(op);
             return self.free_op(op);
         }
         self.erase_ops(&[op]);
@@ -371,7 +373,7 @@ impl Body {
 
     fn erase_together(&mut self, ops: &[Op], mut blocks: Vec<Block>) {
         for &op in ops {
-            self.set_operands(op, &[]);
+            self.drop_operands(op);
             if !self.successors(op).is_empty() {
                 self.set_successors(op, &[]);
             }
@@ -387,7 +389,7 @@ impl Body {
 
     fn free_op(&mut self, op: Op) {
         let data = self.ops.remove(op).expect("it was just read");
-        for &result in self.results.get(data.results) {
+        for &result in data.results() {
             let is_unused = self.values.remove(result).is_some_and(|value| value.first_use == NO_USE);
             let by = || self.editor.map(|editor| format!(" by '{editor}'")).unwrap_or_default();
             assert!(is_unused, "'{}' is erased{} while its result is still used", data.kind, by());
@@ -396,10 +398,10 @@ impl Body {
             if self.erased.len() == REMEMBERED_ERASURES {
                 self.erased.pop_front();
             }
-            let result = self.results.get(data.results).first().copied();
+            let result = data.results().first().copied();
             self.erased.push_back(Erasure { op, result, kind: data.kind, editor });
         }
-        self.results.free(data.results);
+
         self.properties.free(data.property_span());
         for &region in data.rare.iter().flat_map(|rare| &rare.regions) {
             self.regions.remove(region);

@@ -6,6 +6,8 @@ use std::ops::{Index, IndexMut};
 
 use slotmap::{DefaultKey, Key, SlotMap};
 
+use super::pool::is_worth_trimming;
+
 /// Which body a handle belongs to. Only debug builds pay for it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Tag(#[cfg(debug_assertions)] u32);
@@ -80,18 +82,35 @@ handles! {
 #[derive(Clone)]
 pub(super) struct Arena<H, T> {
     slots: SlotMap<DefaultKey, T>,
+    /// How many slots there are, counting those of erased entries.
+    used: usize,
     tag: Tag,
     handle: PhantomData<H>,
 }
 
 impl<H: Tagged, T> Arena<H, T> {
     pub fn new(tag: Tag, capacity: usize) -> Self {
-        Self { slots: SlotMap::with_capacity(capacity), tag, handle: PhantomData }
+        Self { slots: SlotMap::with_capacity(capacity), used: 0, tag, handle: PhantomData }
     }
 
     #[inline]
     pub fn insert(&mut self, data: T) -> H {
+        self.used = self.used.max(self.slots.len() + 1);
         H::new(self.slots.insert(data), self.tag)
+    }
+
+    pub fn has_spare_room(&self) -> bool {
+        is_worth_trimming::<T>(self.used, self.slots.capacity())
+    }
+
+    /// Frees the spare capacity. Handles stay valid.
+    pub fn trim(&mut self)
+    where
+        T: Clone,
+    {
+        if self.has_spare_room() {
+            self.slots = self.slots.clone();
+        }
     }
 
     #[inline]

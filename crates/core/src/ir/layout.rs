@@ -19,6 +19,8 @@ pub enum InsertPoint {
 
 /// The gap in order numbers between ops that are appended.
 const STRIDE: u64 = 1 << 30;
+/// Where the numbers of a block start, which leaves room for ops that are put in front.
+const FIRST: u64 = 1 << 60;
 
 impl Body {
     /// The block that holds `op`.
@@ -163,6 +165,7 @@ impl Body {
             Some(next) => self.op_mut(next).previous.replace(op),
             None => self.block_mut(block).last_op.replace(op),
         };
+        let high = next.map(|next| self.op(next).order);
         let low = match previous {
             Some(previous) => {
                 let data = self.op_mut(previous);
@@ -171,10 +174,10 @@ impl Body {
             }
             None => {
                 self.block_mut(block).first_op = Some(op);
-                0
+                high.map_or(FIRST, |high| high.saturating_sub(2 * STRIDE))
             }
         };
-        let gap = next.map_or(STRIDE, |next| ((self.op(next).order - low) / 2).min(STRIDE));
+        let gap = high.map_or(STRIDE, |high| ((high - low) / 2).min(STRIDE));
         let data = self.op_mut(op);
         (data.block, data.previous, data.next, data.order) = (Some(block), previous, next, low + gap);
         if gap == 0 {

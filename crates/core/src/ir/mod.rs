@@ -20,6 +20,7 @@ pub use dominance::Dominance;
 pub use handles::{Block, Handle, Op, Region, Table, Value};
 pub use layout::InsertPoint;
 pub use new_op::NewOp;
+pub(crate) use new_op::filled;
 pub use query::{Definition, Use};
 pub use symbols::{Enclosing, Visibility};
 pub use walk::Walk;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Block, Body, Op, Region, Value};
 use crate::op::info::{Arity, Presence, Segments, Types};
@@ -27,6 +27,12 @@ pub struct NewOp<T = ()> {
     class: PhantomData<fn() -> T>,
 }
 
+/// As `smallvec![item; count]`, which is a call and a loop even for a few items.
+#[inline]
+pub(crate) fn filled<T: Copy, const N: usize>(item: T, count: usize) -> SmallVec<[T; N]> {
+    if count <= N { SmallVec::from_buf_and_len([item; N], count) } else { SmallVec::from_elem(item, count) }
+}
+
 impl NewOp {
     /// An op of any kind, with no operands or results yet.
     #[inline]
@@ -35,7 +41,7 @@ impl NewOp {
             kind,
             operands: SmallVec::new(),
             result_types: SmallVec::new(),
-            properties: smallvec![None; kind.0.properties.len()],
+            properties: filled(None, kind.0.properties.len()),
             attributes: None,
             successors: SmallVec::new(),
             regions: SmallVec::new(),
@@ -86,9 +92,9 @@ impl NewOp {
             ))
         }
         let mut op = Self::of_kind(kind);
-        op.operands.extend(operands.iter().copied().flatten().copied());
-        op.result_types.extend(explicit_types.iter().copied().flatten().copied());
-        op.successors.extend(successors.iter().copied().flatten().copied());
+        operands.iter().copied().flatten().for_each(|&value| op.operands.push(value));
+        explicit_types.iter().copied().flatten().for_each(|&ty| op.result_types.push(ty));
+        successors.iter().copied().flatten().for_each(|&block| op.successors.push(block));
         op.properties[..properties.len()].copy_from_slice(properties);
         if let Some(slot) = kind.0.operand_segments {
             op.properties[usize::from(slot)] = sizes(operands);
@@ -282,7 +288,7 @@ impl Body {
             operands: self.operands(op).into(),
             result_types: self.results(op).iter().map(|&result| self.type_of(result)).collect(),
             properties: self.properties(op).into(),
-            attributes: data.attributes,
+            attributes: data.attributes(),
             successors: self.successors(op).into(),
             location: Some(data.location),
             ..NewOp::of_kind(data.kind)

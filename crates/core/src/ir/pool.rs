@@ -34,7 +34,25 @@ fn size_class(len: usize) -> (usize, usize) {
     }
 }
 
+/// Whether a table should move to an allocation of its own size. The spare end of a large one is never touched, and
+/// so takes no memory.
+pub(super) fn is_worth_trimming<T>(used: usize, capacity: usize) -> bool {
+    capacity > used + used / 16 && capacity * size_of::<T>() <= 4 << 20
+}
+
+/// Allocators shrink in place, if at all, so this copies.
+fn trim<T: Copy>(items: &mut Vec<T>) {
+    if is_worth_trimming::<T>(items.len(), items.capacity()) {
+        *items = items.clone();
+    }
+}
+
 impl<T: Copy> Pool<T> {
+    pub fn trim(&mut self) {
+        trim(&mut self.items);
+        self.free.iter_mut().for_each(trim);
+    }
+
     pub fn new(capacity: usize) -> Self {
         Self { items: Vec::with_capacity(capacity), free: Vec::new() }
     }
@@ -50,7 +68,9 @@ impl<T: Copy> Pool<T> {
             }
             None => {
                 let start = self.items.len();
-                self.items.extend((0..room).map(|index| list.get(index).copied().unwrap_or(filler)));
+                // Most lists are too short to be worth a call to copy them.
+                list.iter().for_each(|&item| self.items.push(item));
+                (list.len()..room).for_each(|_| self.items.push(filler));
                 u32::try_from(start).expect("a body holds fewer than 2^32 operands")
             }
         };
@@ -95,6 +115,11 @@ pub(super) struct Edges<T> {
 impl<T: Copy> Edges<T> {
     pub fn new(capacity: usize) -> Self {
         Self { targets: Pool::new(capacity), links: Vec::with_capacity(capacity) }
+    }
+
+    pub fn trim(&mut self) {
+        self.targets.trim();
+        trim(&mut self.links);
     }
 
     /// Makes room for the references of `user`, which the caller must then [`link`](Self::link).

@@ -52,7 +52,7 @@ impl Body {
     /// All the results of `op`.
     #[inline]
     pub fn results(&self, op: Op) -> &[Value] {
-        self.results.get(self.op(op).results)
+        self.op(op).results()
     }
 
     /// The result of `op`. Panics unless it has exactly one.
@@ -93,7 +93,7 @@ impl Body {
     /// The attributes of `op` that are not properties, sorted by name.
     #[inline]
     pub fn attributes(&self, op: Op) -> &'static [NamedAttribute] {
-        self.op(op).attributes.and_then(Attribute::as_dictionary).unwrap_or_default()
+        self.op(op).attributes().and_then(Attribute::as_dictionary).unwrap_or_default()
     }
 
     /// The property or attribute of `op` that text calls `name`.

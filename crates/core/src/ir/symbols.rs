@@ -129,7 +129,8 @@ impl Body {
 
     /// Visits every symbol reference in the properties and attributes of `op` itself.
     pub fn for_each_symbol_ref(&self, op: Op, mut visit: impl FnMut(&'static [Ident])) {
-        let direct = self.properties(op).iter().chain([&self.op(op).attributes]);
+        let attributes = self.op(op).attributes();
+        let direct = self.properties(op).iter().chain([&attributes]);
         let mut pending: Vec<Entity> = direct.flatten().map(|&attribute| attribute.into()).collect();
         while let Some(entity) = pending.pop() {
             match entity {

@@ -26,6 +26,8 @@ pub(super) enum Mode<'a> {
 
 #[derive(Default)]
 pub(super) struct Holes {
+    /// The text before that in the buffer. It is kept in pieces, since one buffer would double as it grows.
+    pub pieces: Vec<(Box<str>, Vec<Hole>)>,
     /// In order of their offsets in the buffer.
     pub places: Vec<Hole>,
     /// The order that numbers aliases. It differs from that of the text in places.

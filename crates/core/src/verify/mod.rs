@@ -1,6 +1,7 @@
 //! The verifier: the rules of the IR's structure, of each op's declaration, and of its own hook.
 
 mod declaration;
+mod signature;
 mod traits;
 
 use std::any::Any;
@@ -146,8 +147,7 @@ impl<'a> Walker<'a, '_> {
             return Ok(());
         }
         self.operands(v)?;
-        declaration::verify(v)?;
-        traits::verify(v)?;
+        signature::check_once(body, op, || declaration::verify(v).and_then(|()| traits::verify(v)))?;
         if !body.regions(op).is_empty() {
             let outer = self.isolated;
             if kind.has(Trait::IsolatedFromAbove) && op != body.root() {

@@ -1,11 +1,12 @@
 //! Reading an op by its declarative format.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{OpParser, ValueUse};
+use crate::ir::filled;
 use crate::op::info::{Arity, OpInfo, Segments, Types, ValueField};
 use crate::text::format::{Element, Format, Values};
-use crate::{Attribute, Block, Diagnostic, NewOp, OpKind, Property, Region, Result, Type};
+use crate::{Attribute, Block, Diagnostic, NewOp, Property, Region, Result, Type};
 
 /// Lists that are filled in any order, in one buffer.
 struct Lists<T> {
@@ -16,7 +17,7 @@ struct Lists<T> {
 impl<T: Copy> Lists<T> {
     #[inline]
     fn new(count: usize) -> Self {
-        Self { items: SmallVec::new(), spans: smallvec![(0, 0); count] }
+        Self { items: SmallVec::new(), spans: filled((0, 0), count) }
     }
 
     #[inline]
@@ -44,9 +45,9 @@ impl<T: Copy> Lists<T> {
 
 /// The fields of an op, as far as its format has been read. Custom directives store what they read here.
 #[doc(hidden)]
-pub struct Fields {
+pub struct Fields<'a> {
     info: &'static OpInfo,
-    op: NewOp,
+    op: &'a mut NewOp,
     operands: Lists<ValueUse>,
     types: Lists<Type>,
     /// The types of all operands, or of all results, where the format gives them in one list.
@@ -57,7 +58,7 @@ pub struct Fields {
     successors: Vec<(u8, Block)>,
 }
 
-impl Fields {
+impl Fields<'_> {
     pub fn set_operands(&mut self, field: u8, values: &[ValueUse]) {
         self.operands.set(field.into(), values);
     }
@@ -108,11 +109,11 @@ impl Fields {
 }
 
 impl OpParser<'_> {
-    pub(super) fn formatted_op(&mut self, kind: OpKind, format: &Format) -> Result<NewOp> {
-        let info = kind.0;
+    pub(super) fn formatted_op(&mut self, op: &mut NewOp, format: &Format) -> Result {
+        let info = op.kind.0;
         let mut fields = Fields {
             info,
-            op: NewOp::of_kind(kind),
+            op,
             operands: Lists::new(info.operands.len()),
             types: Lists::new(info.operands.len() + info.results.len()),
             operand_types: None,
@@ -122,8 +123,7 @@ impl OpParser<'_> {
         };
         self.elements(format.elements, &mut fields)?;
         self.infer_types(format, &mut fields)?;
-        self.assemble(&mut fields)?;
-        Ok(fields.op)
+        self.assemble(&mut fields)
     }
 
     fn op_error(&self, fields: &Fields, message: std::fmt::Arguments) -> Diagnostic {

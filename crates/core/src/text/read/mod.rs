@@ -115,7 +115,7 @@ impl<'a> OpParser<'a> {
             }
         }
         self.blocks.finish()?;
-        self.values.finish(&mut self.body)?;
+        self.values.finish(&mut self.body, self.parser.text)?;
         let mut body = std::mem::replace(&mut self.body, Body::rootless(self.parser.context, 0));
         let only = body.first_op(block).filter(|&first| body.next_op(first).is_none());
         match only {

@@ -28,25 +28,47 @@ impl ValueUse {
 }
 
 pub(crate) fn value_name_at(text: &str, start: usize) -> &str {
-    let length = text.as_bytes()[start + 1..].iter().take_while(|&&byte| SUFFIX_BYTES[byte as usize]).count();
+    let rest = &text.as_bytes()[start + 1..];
+    let is_number = rest.first().is_some_and(u8::is_ascii_digit);
+    let continues = |&&byte: &&u8| if is_number { byte.is_ascii_digit() } else { SUFFIX_BYTES[byte as usize] };
+    let length = rest.iter().take_while(continues).count();
     &text[start..=start + length]
 }
 
-struct Defined<'a> {
-    name: &'a str,
+/// A name in a form that is quick to compare: its bytes if they fit, or else their hash.
+#[derive(Clone, Copy, PartialEq)]
+struct Key(u64);
+
+impl Key {
+    /// No byte of a name has this bit.
+    const IS_HASH: u64 = 1 << 63;
+}
+
+struct Defined {
+    key: Key,
     /// The first of `count` results, or an argument.
     first: Value,
     count: u32,
-    location: Location,
+    /// Where the name is in the text.
+    start: u32,
+}
+
+impl Defined {
+    #[inline]
+    fn is(&self, key: Key, name: ValueUse, text: &str) -> bool {
+        self.key == key
+            && (key.0 & Key::IS_HASH == 0
+                || value_name_at(text, self.start as usize) == &text[name.start as usize..name.end as usize])
+    }
 }
 
 /// The names of one body.
 #[derive(Default)]
 pub(super) struct ValueNames<'a> {
     /// A stack: leaving a region pops its names.
-    defined: Vec<Defined<'a>>,
-    /// The hash of each name, and its position in `defined`.
-    table: HashTable<(u32, u32)>,
+    defined: Vec<Defined>,
+    /// Positions in `defined`.
+    table: HashTable<u32>,
     hasher: RandomState,
     /// Stand-ins for values that are not defined yet, with their first use.
     forward: HashMap<(&'a str, u32), (Value, Location)>,
@@ -54,21 +76,35 @@ pub(super) struct ValueNames<'a> {
     resolved: Vec<(Value, Value)>,
 }
 
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-impl<'a> ValueNames<'a> {
+impl ValueNames<'_> {
     #[inline]
-    fn hash(&self, name: &str) -> u32 {
-        self.hasher.hash_one(name.as_bytes()) as u32
+    fn key(&self, name: ValueUse, text: &str) -> Key {
+        let (rest, length) = (&text.as_bytes()[name.start as usize + 1..], (name.end - name.start - 1) as usize);
+        Key(match rest.first_chunk() {
+            Some(&word) if length <= 8 => u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * length),
+            None => rest[..length].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+            Some(_) => self.hasher.hash_one(&rest[..length]) | Key::IS_HASH,
+        })
     }
 
     #[inline]
-    fn find(&self, name: &str) -> Option<&Defined<'a>> {
-        let hash = self.hash(name);
-        let is_it = |&(other, index): &(u32, u32)| other == hash && self.defined[index as usize].name == name;
-        self.table.find(spread(hash), is_it).map(|&(_, index)| &self.defined[index as usize])
+    fn find(&self, name: ValueUse, text: &str) -> Option<&Defined> {
+        let key = self.key(name, text);
+        let is_it = |&index: &u32| self.defined[index as usize].is(key, name, text);
+        self.table.find(self.hasher.hash_one(key.0), is_it).map(|&index| &self.defined[index as usize])
+    }
+
+    /// Fails with the start of the earlier definition, if there is one.
+    #[inline]
+    fn insert(&mut self, name: ValueUse, first: Value, count: u32, text: &str) -> Result<(), u32> {
+        let (key, Self { defined, table, hasher, .. }) = (self.key(name, text), self);
+        let is_it = |&index: &u32| defined[index as usize].is(key, name, text);
+        match table.entry(hasher.hash_one(key.0), is_it, |&index| hasher.hash_one(defined[index as usize].key.0)) {
+            Entry::Vacant(entry) => _ = entry.insert(defined.len() as u32),
+            Entry::Occupied(entry) => return Err(defined[*entry.get() as usize].start),
+        }
+        defined.push(Defined { key, first, count, start: name.start });
+        Ok(())
     }
 
     pub fn scope_mark(&self) -> usize {
@@ -80,9 +116,8 @@ impl<'a> ValueNames<'a> {
             self.table.clear();
         } else {
             for index in mark..self.defined.len() {
-                let hash = self.hash(self.defined[index].name);
-                if let Ok(entry) = self.table.find_entry(spread(hash), |&(_, other)| other as usize == index)
-                {
+                let hash = self.hasher.hash_one(self.defined[index].key.0);
+                if let Ok(entry) = self.table.find_entry(hash, |&other| other as usize == index) {
                     entry.remove();
                 }
             }
@@ -92,15 +127,15 @@ impl<'a> ValueNames<'a> {
 
     pub fn reserve(&mut self, names: usize) {
         self.defined.reserve(names);
-        self.table.reserve(names, |&(hash, _)| spread(hash));
+        self.table.reserve(names, |&index| self.hasher.hash_one(self.defined[index as usize].key.0));
     }
 
     /// Ends the body.
-    pub fn finish(&mut self, body: &mut Body) -> Result {
+    pub fn finish(&mut self, body: &mut Body, text: &str) -> Result {
         let unknown = self.forward.iter().min_by_key(|(_, (_, location))| location.position());
         if let Some((&(name, number), &(_, location))) = unknown {
             let message = match number {
-                0 => format!("{name} is not defined here{}", self.suggestion(name)),
+                0 => format!("{name} is not defined here{}", self.suggestion(name, text)),
                 _ => format!("{name}#{number} is not defined here"),
             };
             return Err(Diagnostic::error(location, message));
@@ -109,9 +144,9 @@ impl<'a> ValueNames<'a> {
         Ok(())
     }
 
-    fn suggestion(&self, name: &str) -> String {
+    fn suggestion(&self, name: &str, text: &str) -> String {
         // One letter is always close to another.
-        did_you_mean(name, self.defined.iter().map(|defined| defined.name).filter(|_| name.len() > 3))
+        did_you_mean(name, self.defined.iter().map(|defined| value_name_at(text, defined.start as usize)).filter(|_| name.len() > 3))
     }
 }
 
@@ -191,26 +226,26 @@ impl OpParser<'_> {
     /// The value that `value` names, which must have type `ty`. It may be defined later in the text.
     #[inline]
     pub fn resolve(&mut self, value: ValueUse, ty: Type) -> Result<Value> {
-        let name = self.spelling(value);
-        let (found, earlier) = match self.values.find(name) {
+        let name = || self.parser.spelling(value);
+        let (found, earlier) = match self.values.find(value, self.parser.text) {
             Some(defined) if value.number < defined.count => {
-                (nth_value(&self.body, defined.first, value.number), defined.location)
+                (nth_value(&self.body, defined.first, value.number), self.source.location(defined.start as usize))
             }
             Some(defined) => {
                 let message =
-                    format_args!("{name} has {} results, so there is no #{}", defined.count, value.number);
+                    format_args!("{} has {} results, so there is no #{}", name(), defined.count, value.number);
                 return Err(Diagnostic::error(value.location, message));
             }
             None => {
                 let placeholder = || (self.body.create_placeholder(ty), value.location);
-                *self.values.forward.entry((name, value.number)).or_insert_with(placeholder)
+                *self.values.forward.entry((name(), value.number)).or_insert_with(placeholder)
             }
         };
         match self.body.type_of(found) {
             actual if actual == ty => Ok(found),
             actual => Err(Diagnostic::error(
                 value.location,
-                format_args!("{name} has type {actual}, but is used as {ty}"),
+                format_args!("{} has type {actual}, but is used as {ty}", name()),
             )
             .note(earlier, "its type comes from here")),
         }
@@ -219,21 +254,13 @@ impl OpParser<'_> {
     /// Makes `name` stand for `first` and the `count - 1` results after it.
     #[inline]
     pub(super) fn define(&mut self, name: ValueUse, first: Value, count: u32) -> Result {
-        let (location, name) = (name.location, self.spelling(name));
-        let names = &mut self.values;
-        let hash = names.hash(name);
-        let is_it =
-            |&(other, index): &(u32, u32)| other == hash && names.defined[index as usize].name == name;
-        match names.table.entry(spread(hash), is_it, |&(hash, _)| spread(hash)) {
-            Entry::Vacant(entry) => _ = entry.insert((hash, names.defined.len() as u32)),
-            Entry::Occupied(entry) => {
-                let error = Diagnostic::error(location, format_args!("{name} is defined twice"));
-                return Err(
-                    error.note(names.defined[entry.get().1 as usize].location, "it is first defined here")
-                );
-            }
+        let inserted = self.values.insert(name, first, count, self.parser.text);
+        let (location, name) = (name.location, self.parser.spelling(name));
+        if let Err(earlier) = inserted {
+            let error = Diagnostic::error(location, format_args!("{name} is defined twice"));
+            return Err(error.note(self.source.location(earlier as usize), "it is first defined here"));
         }
-        names.defined.push(Defined { name, first, count, location });
+        let names = &mut self.values;
         for number in 0..count {
             let value = nth_value(&self.body, first, number);
             self.body.set_source_name(value, location);

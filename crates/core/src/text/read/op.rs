@@ -57,10 +57,7 @@ impl<'a> OpParser<'a> {
         if !kind.has_own_body() {
             return self.op_after_name(kind, start);
         }
-        let nested = match self.take_parsed_ahead(start) {
-            Some(nested) => nested,
-            None => self.own_body(kind, start, 0)?,
-        };
+        let nested = self.nested_body(kind, start)?;
         Ok(self.body.adopt(nested))
     }
 
@@ -71,12 +68,13 @@ impl<'a> OpParser<'a> {
         self.values.reserve(ops);
         let root = self.op_after_name(kind, start).and_then(|root| {
             self.blocks.finish()?;
-            self.values.finish(&mut self.body)?;
+            self.values.finish(&mut self.body, self.parser.text)?;
             Ok(root)
         });
         (self.values, self.blocks) = outer_names;
         let mut nested = Box::new(std::mem::replace(&mut self.body, outer_body));
         nested.set_root(root?);
+        nested.trim();
         Ok(nested)
     }
 
@@ -84,13 +82,14 @@ impl<'a> OpParser<'a> {
         let location = self.source.location(start);
         let outer =
             (self.kind.replace(kind), std::mem::replace(&mut self.op_start, start), self.default_dialect);
-        let new = if self.byte(start) == b'"' {
-            self.generic_op(kind, location)
+        let mut new = NewOp::of_kind(kind);
+        let read = if self.byte(start) == b'"' {
+            self.generic_op(&mut new, location)
         } else {
             self.default_dialect = kind.0.default_dialect.unwrap_or(self.default_dialect);
             match kind.0.syntax {
-                SyntaxInfo::Format(format) => self.formatted_op(kind, format),
-                SyntaxInfo::Custom { parse, .. } => parse(self),
+                SyntaxInfo::Format(format) => self.formatted_op(&mut new, format),
+                SyntaxInfo::Custom { parse, .. } => parse(self).map(|parsed| new = parsed),
                 SyntaxInfo::Generic => Err(Diagnostic::error(
                     location,
                     format_args!("'{kind}' has no custom form; write \"{kind}\"(...)"),
@@ -98,7 +97,7 @@ impl<'a> OpParser<'a> {
             }
         };
         (self.kind, self.op_start, self.default_dialect) = outer;
-        let mut new = new?;
+        read?;
         new.location = Some(self.optional_location(location)?);
         Ok(self.body.create_flat(&mut new))
     }
@@ -170,8 +169,8 @@ impl<'a> OpParser<'a> {
         Ok(kind)
     }
 
-    fn generic_op(&mut self, kind: OpKind, location: Location) -> Result<NewOp> {
-        let mut op = NewOp::of_kind(kind);
+    fn generic_op(&mut self, op: &mut NewOp, location: Location) -> Result {
+        let kind = op.kind;
         op.needs_regions = false;
         let operands = self.list("(", ")", |p| p.value())?;
         if self.eat("[") {
@@ -208,6 +207,6 @@ impl<'a> OpParser<'a> {
         let signature = self.function_type()?;
         op.operands = self.resolve_all(&operands, &signature.inputs)?.into();
         op.result_types = signature.results.into();
-        Ok(op)
+        Ok(())
     }
 }

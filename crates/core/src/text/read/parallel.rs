@@ -11,14 +11,23 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::OpParser;
-use crate::{Body, Parser};
+use crate::{Body, OpKind, Parser, Result, Trait};
 
 /// Less text than this is not worth the threads.
 const LEAST_BYTES: usize = 16 << 10;
 /// Each search scans the rest of the text, so their number is bounded.
 const MOST_SEARCHES: usize = 8;
-/// About how long the line of an op is, to size tables by.
-const BYTES_PER_OP: usize = 36;
+/// Tables are sized ahead for no more ops than this, since lines may be comments.
+const MOST_EXPECTED_OPS: usize = 1 << 19;
+
+/// About how many ops `text` holds, with some room for those that passes add.
+fn expected_ops(kind: OpKind, text: &str) -> usize {
+    if kind.has(Trait::SymbolTable) {
+        return 0;
+    }
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+    (lines + lines / 16).min(text.len() / 8).min(MOST_EXPECTED_OPS)
+}
 
 #[derive(Default)]
 pub(super) struct Lookahead<'a> {
@@ -38,30 +47,31 @@ struct Parsed {
 }
 
 impl<'a> OpParser<'a> {
-    /// The body of the op whose name has just been taken from `start`, if it was, or now is, read ahead.
-    pub(super) fn take_parsed_ahead(&mut self, start: usize) -> Option<Box<Body>> {
-        if !self.lookahead.parsed.contains_key(&start) {
-            self.parse_ahead(start);
+    /// The body of the op whose name has just been taken from `start`.
+    pub(super) fn nested_body(&mut self, kind: OpKind, start: usize) -> Result<Box<Body>> {
+        let is_alone = !self.lookahead.parsed.contains_key(&start) && self.parse_ahead(start) == Some(1);
+        match self.lookahead.parsed.remove(&start) {
+            Some(parsed) if parsed.depth == self.depth && parsed.default_dialect == self.default_dialect => {
+                self.advance_to(parsed.end);
+                Ok(parsed.body)
+            }
+            _ => self.own_body(kind, start, if is_alone { expected_ops(kind, &self.text[start..]) } else { 0 }),
         }
-        let parsed = self.lookahead.parsed.remove(&start)?;
-        (parsed.depth == self.depth && parsed.default_dialect == self.default_dialect).then(|| {
-            self.advance_to(parsed.end);
-            parsed.body
-        })
     }
 
-    fn parse_ahead(&mut self, start: usize) {
+    /// If it searches, returns how many ops start as this one does. Where there are several, it reads them.
+    fn parse_ahead(&mut self, start: usize) -> Option<usize> {
         let (text, lookahead) = (self.parser.text, &mut self.lookahead);
         if lookahead.is_disabled
             || text.len() - start < LEAST_BYTES
             || lookahead.searched.len() == MOST_SEARCHES
         {
-            return;
+            return None;
         }
         let before = text[..start].trim_end_matches([' ', '\t']);
         let line_start = &text[before.len()..self.parser.last_end];
         if !(before.is_empty() || before.ends_with('\n')) || lookahead.searched.contains(&line_start) {
-            return;
+            return None;
         }
         lookahead.searched.push(line_start);
         let needle = format!("\n{line_start}");
@@ -69,7 +79,7 @@ impl<'a> OpParser<'a> {
         let mut starts = vec![start];
         starts.extend(later.map(|found| start + found + 1 + (start - before.len())));
         if starts.len() == 1 {
-            return;
+            return Some(1);
         }
         starts.push(text.len());
         let (main, default_dialect) = (&self.parser, self.default_dialect);
@@ -86,10 +96,11 @@ impl<'a> OpParser<'a> {
                 (&text[..limit], depth, default_dialect);
             parser.advance_to(start);
             let kind = parser.op_name().ok().filter(|kind| kind.has_own_body())?;
-            let body = parser.own_body(kind, start, ((limit - start) / BYTES_PER_OP).min(1 << 16)).ok()?;
+            let body = parser.own_body(kind, start, expected_ops(kind, &text[start..limit])).ok()?;
             Some((start, Parsed { body, end: parser.last_end, depth, default_dialect }))
         });
         let parsed: Vec<_> = guesses.flatten_iter().collect();
         self.lookahead.parsed.extend(parsed);
+        Some(starts.len() - 1)
     }
 }

@@ -18,6 +18,9 @@ use super::builtin::Aliases;
 use super::printer::{Holes, Mode, list_methods};
 use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
+/// A piece of text ends with the first line that takes it past this.
+const PIECE_BYTES: usize = 31 << 10;
+
 /// How IR is written.
 #[derive(Clone, Copy, Default, Debug)]
 #[non_exhaustive]
@@ -82,25 +85,25 @@ impl Body {
             let mut printer = OpPrinter::new(self, options);
             printer.names = names::Names::new(self, names::Start::new(options.stable_names), options.generic);
             printer.op(op);
-            let Printer { out: text, mode: Mode::Deferred(holes), .. } = printer.printer else {
-                unreachable!()
-            };
+            let holes = printer.finish();
             let mut aliases =
                 if options.local_scope { Aliases::default() } else { Aliases::new(holes.visits.into_iter()) };
             aliases.external_resources = self.external_resources.clone();
             out.write_all(aliases.leading_definitions().as_bytes())?;
-            let (mut filler, mut fillings, mut written) =
-                (Printer::new(Mode::Direct(&mut aliases)), HashMap::default(), 0);
-            for hole in holes.places {
-                let filling: &String = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
-                    filler.write_entity(hole.entity, hole.form);
-                    std::mem::take(&mut filler.out)
-                });
-                out.write_all(&text.as_bytes()[written..hole.offset])?;
-                out.write_all(filling.as_bytes())?;
-                written = hole.offset;
+            let (mut filler, mut fillings) = (Printer::new(Mode::Direct(&mut aliases)), HashMap::default());
+            for (text, places) in holes.pieces {
+                let mut written = 0;
+                for hole in places {
+                    let filling: &String = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
+                        filler.write_entity(hole.entity, hole.form);
+                        std::mem::take(&mut filler.out)
+                    });
+                    out.write_all(&text.as_bytes()[written..hole.offset])?;
+                    out.write_all(filling.as_bytes())?;
+                    written = hole.offset;
+                }
+                out.write_all(&text.as_bytes()[written..])?;
             }
-            out.write_all(&text.as_bytes()[written..])?;
             out.write_all(b"\n")?;
             if options.local_scope {
                 Ok(())
@@ -137,6 +140,19 @@ impl<'a> OpPrinter<'a> {
         holes
     }
 
+    /// Moves the text in the buffer to a piece of its own.
+    fn end_piece(&mut self) {
+        let text = Box::from(self.out.as_str());
+        self.out.clear();
+        let Holes { pieces, places, .. } = self.holes();
+        pieces.push((text, std::mem::take(places)));
+    }
+
+    fn finish(mut self) -> Holes {
+        self.end_piece();
+        std::mem::take(self.holes())
+    }
+
     /// The body that holds the op.
     pub fn body(&self) -> &'a Body {
         self.body
@@ -147,6 +163,9 @@ impl<'a> OpPrinter<'a> {
     /// Starts a line at the indentation of the op.
     #[inline]
     pub fn newline(&mut self) {
+        if self.out.len() >= PIECE_BYTES {
+            self.end_piece();
+        }
         const SPACES: &str = "\n                                ";
         self.printer.text(&SPACES[..SPACES.len().min(self.indent + 1)]);
         (SPACES.len()..self.indent + 1).for_each(|_| self.printer.text(" "));

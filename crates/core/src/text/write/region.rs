@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::OpPrinter;
 use super::names::Names;
-use crate::text::printer::Hole;
+
 use crate::{Block, Op, Region, Trait, Value};
 
 /// What a region's text leaves to the op around it.
@@ -23,8 +23,7 @@ pub enum RegionStyle {
 
 /// Bodies are written in groups of about this many ops, each on one thread.
 const OPS_PER_JOB: usize = 2048;
-/// Only so many groups are held in memory beside the output.
-const JOBS_AT_ONCE: usize = 64;
+
 
 impl OpPrinter<'_> {
     /// Writes `{ blocks }`. Unless the style is generic, it leaves out the terminator that the op declares,
@@ -111,31 +110,26 @@ impl OpPrinter<'_> {
     }
 
     fn bodies(&mut self, jobs: &[Vec<Op>]) {
-        if let [only] = jobs {
-            return only.iter().for_each(|&op| {
+        if jobs.len() <= 1 {
+            return jobs.iter().flatten().for_each(|&op| {
                 self.newline();
                 self.op(op);
             });
         }
-        for batch in jobs.chunks(JOBS_AT_ONCE) {
-            let Self { body, ref names, options, indent, default_dialect, .. } = *self;
-            let write = |job: &Vec<Op>| {
-                let mut part = OpPrinter { indent, default_dialect, ..OpPrinter::new(body, options) };
-                part.out.reserve(OPS_PER_JOB * 64);
-                for (op, nested) in job.iter().filter_map(|&op| Some((op, body.nested(op)?))) {
-                    part.newline();
-                    part.nested_body(nested, Names::new(nested, names.start_of_nested(op), options.generic));
-                }
-                (std::mem::take(part.holes()), part.printer.out)
-            };
-            for (holes, text) in batch.par_iter().map(write).collect::<Vec<_>>() {
-                let base = self.out.len();
-                self.text(&text);
-                self.holes()
-                    .places
-                    .extend(holes.places.into_iter().map(|hole| Hole { offset: base + hole.offset, ..hole }));
-                self.holes().visits.extend(holes.visits);
+        let Self { body, ref names, options, indent, default_dialect, .. } = *self;
+        let write = |job: &Vec<Op>| {
+            let mut part = OpPrinter { indent, default_dialect, ..OpPrinter::new(body, options) };
+            for (op, nested) in job.iter().filter_map(|&op| Some((op, body.nested(op)?))) {
+                part.newline();
+                part.nested_body(nested, Names::new(nested, names.start_of_nested(op), options.generic));
             }
+            part.finish()
+        };
+        let parts: Vec<_> = jobs.par_iter().map(write).collect();
+        self.end_piece();
+        for part in parts {
+            self.holes().pieces.extend(part.pieces);
+            self.holes().visits.extend(part.visits);
         }
     }
 }
