@@ -1,6 +1,6 @@
 //! The representation of expressions, and the questions that can be asked of one.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use num_integer::Integer;
@@ -122,10 +122,9 @@ impl AffineExpr {
             },
         };
         let linear = op == AffineOp::Add || rhs.as_constant().is_some();
-        let mut hasher = DefaultHasher::new();
-        (op, &lhs, &rhs).hash(&mut hasher);
+        let hash = foldhash::quality::FixedState::default().hash_one((op, &lhs, &rhs));
         Self(Repr::Binary(Arc::new(Node {
-            hash: hasher.finish(),
+            hash,
             op,
             depth: lhs.node_depth().max(rhs.node_depth()).saturating_add(1),
             size: lhs.node_count().saturating_add(rhs.node_count()).saturating_add(1),

@@ -188,12 +188,17 @@ impl Context {
     /// An op that yields `value` as a constant of type `ty`. The dialect of `near` is asked first.
     pub fn constant_op(&self, value: Attribute, ty: Type, near: Option<OpKind>) -> Option<NewOp> {
         let dialects = &self.0.registry.dialects;
-        let preferred = near.and_then(|near| dialects.iter().find(|dialect| dialect.name == near.dialect()));
-        preferred.into_iter().chain(dialects).find_map(|dialect| dialect.constant?(value, ty))
+        let is_of = |kind: OpKind, dialect: &str| {
+            kind.name().as_bytes().get(dialect.len()) == Some(&b'.') && kind.name().starts_with(dialect)
+        };
+        let makers = || dialects.iter().filter(|dialect| dialect.constant.is_some());
+        let preferred = near.and_then(|near| makers().find(|dialect| is_of(near, dialect.name)));
+        preferred.into_iter().chain(makers()).find_map(|dialect| dialect.constant?(value, ty))
     }
 
-    pub(crate) fn attached(&self, kind: OpKind) -> impl Iterator<Item = &Implementation> {
-        self.0.registry.attached.get(kind.index()).into_iter().flatten()
+    #[inline]
+    pub(crate) fn attached(&self, kind: OpKind) -> &[Implementation] {
+        self.0.registry.attached.get(kind.index()).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn types(&self) -> &HashMap<&'static str, &'static EntityInfo<Type>> {

@@ -51,18 +51,22 @@ fn pattern(input: ParseStream, names: &mut Vec<String>) -> Result<TokenStream> {
         return Err(Error::new(path.span(), format!("this set already has a pattern called `{name}`")));
     }
     names.push(name.clone());
-    let (text, root, apply) = if input.parse::<Option<Token![:]>>()?.is_some() {
+    let (text, root, producers, apply) = if input.parse::<Option<Token![:]>>()?.is_some() {
         rule(input)?
     } else {
         (
             String::new(),
             quote_spanned!(path.span()=> || __p::root_of(#path)),
+            Vec::new(),
             quote_spanned!(path.span()=> |op, rw| __p::call(#path, op, rw)),
         )
     };
     let docs = docs(&attributes);
     Ok(quote! {
-        __p::DeclaredPattern { name: #name, docs: #docs, rule: #text, benefit: #benefit, root: #root, apply: #apply }
+        __p::DeclaredPattern {
+            name: #name, docs: #docs, rule: #text, benefit: #benefit, root: #root,
+            producers: &[#(<#producers as ::laminir::OpClass>::kind),*], apply: #apply,
+        }
     })
 }
 
@@ -81,8 +85,9 @@ fn spelling(tokens: &impl ToTokens) -> String {
     tidy.iter().fold(text, |text, (spaced, tight)| text.replace(spaced, tight))
 }
 
-/// Reads `Op(operands) if guard => replacement`, and gives its text, its anchor and its function.
-fn rule(input: ParseStream) -> Result<(String, TokenStream, TokenStream)> {
+/// Reads `Op(operands) if guard => replacement`, and gives its text, its anchor, the ops that it needs right
+/// behind that, and its function.
+fn rule(input: ParseStream) -> Result<(String, TokenStream, Vec<Path>, TokenStream)> {
     let source = Pat::parse_single(input)?;
     let guard: Option<Expr> = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
     input.parse::<Token![=>]>()?;
@@ -114,6 +119,7 @@ fn rule(input: ParseStream) -> Result<(String, TokenStream, TokenStream)> {
     Ok((
         text,
         quote!(<::laminir::View<#root> as ::laminir::Root>::anchor),
+        parts(&source).into_iter().filter_map(op_path).cloned().collect(),
         quote!(|__root, rw| { #body None }),
     ))
 }
@@ -131,6 +137,16 @@ fn op_path(pattern: &Pat) -> Option<&Path> {
         Pat::Struct(fields) => Some(&fields.path),
         Pat::Ident(binding) => op_path(&binding.subpat.as_ref()?.1),
         _ => None,
+    }
+}
+
+/// What an op in a rule asks of its fields.
+fn parts(pattern: &Pat) -> Vec<&Pat> {
+    match pattern {
+        Pat::TupleStruct(call) => call.elems.iter().collect(),
+        Pat::Struct(fields) => fields.fields.iter().map(|field| &*field.pat).collect(),
+        Pat::Ident(binding) => binding.subpat.iter().flat_map(|(_, inner)| parts(inner)).collect(),
+        _ => Vec::new(),
     }
 }
 

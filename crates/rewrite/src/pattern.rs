@@ -81,6 +81,8 @@ pub struct DeclaredPattern {
     pub rule: &'static str,
     pub benefit: u16,
     pub root: fn() -> Anchor,
+    /// It matches only if ops of all these kinds define operands of its root.
+    pub producers: &'static [fn() -> OpKind],
     pub apply: fn(Op, &mut Rewriter) -> Option<()>,
 }
 
@@ -133,7 +135,31 @@ pub(crate) struct Pattern {
     pub name: &'static str,
     pub benefit: u16,
     pub root: Anchor,
+    pub producers: KindSet,
     pub apply: Arc<Apply>,
+}
+
+/// Kinds of ops, and a few others that share their bits. It rules out most patterns before they are tried.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct KindSet(u64);
+
+impl KindSet {
+    #[inline]
+    fn with(self, kind: OpKind) -> Self {
+        Self(self.0 | 1 << (kind.index() % 64))
+    }
+
+    /// The kinds of the ops that define the operands of `op`.
+    #[inline]
+    pub fn behind(body: &Body, op: Op) -> Self {
+        let producers = body.operands(op).iter().filter_map(|&operand| body.defining_op(operand));
+        producers.fold(Self::default(), |set, producer| set.with(body.kind(producer)))
+    }
+
+    #[inline]
+    pub fn may_include(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
 }
 
 /// The patterns that a driver applies. For each op it tries them by falling benefit, and then in the
@@ -170,6 +196,7 @@ impl Patterns {
             name: declared.name,
             benefit: declared.benefit,
             root: (declared.root)(),
+            producers: declared.producers.iter().fold(KindSet::default(), |set, kind| set.with(kind())),
             apply: Arc::new(declared.apply),
         }));
         set.includes.iter().fold(self, |patterns, included| patterns.with(included))
@@ -185,7 +212,7 @@ impl Patterns {
     ) -> Self {
         self.buckets.take();
         let apply = Arc::new(move |op, rw: &mut Rewriter| pattern(&R::read(rw, op)?, rw));
-        self.all.push(Pattern { name, benefit, root: R::anchor(), apply });
+        self.all.push(Pattern { name, benefit, root: R::anchor(), producers: KindSet::default(), apply });
         self
     }
 

@@ -140,6 +140,11 @@ impl Folder<'_> {
     /// Splats stay splats, so the work is bounded by the size of the constants' text.
     #[inline]
     pub(crate) fn fold_arithmetic(&self, op: Op) -> Option<Folds> {
+        let is_constant = |&value: &crate::Value| self.constant(value).is_some();
+        if self.operands(op).iter().all(is_constant) { self.compute_constants(op) } else { None }
+    }
+
+    fn compute_constants(&self, op: Op) -> Option<Folds> {
         let constants: SmallVec<[Attribute; 3]> =
             self.operands(op).iter().map(|&value| self.constant(value)).collect::<Option<_>>()?;
         let arithmetic = self.interface::<dyn Arithmetic>(op)?;

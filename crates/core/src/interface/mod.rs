@@ -34,7 +34,7 @@ pub struct Implementation {
     interface: TypeId,
     /// A `Decoder` of that interface.
     decoder: &'static (dyn Any + Sync),
-    pub(crate) verify: fn(&Verifier) -> Result,
+    pub(crate) verify: Option<fn(&Verifier) -> Result>,
 }
 
 struct Decoder<I: ?Sized>(fn(&Body, Op) -> Option<Box<I>>);
@@ -52,24 +52,27 @@ impl<T: OpClass, I: ImplementedBy<T> + ?Sized> Pair<T, I> {
 
 impl Implementation {
     pub const fn new<T: OpClass, I: ImplementedBy<T> + ?Sized>() -> Self {
-        Self { interface: TypeId::of::<I>(), decoder: Pair::<T, I>::DECODER, verify: Pair::<T, I>::verify }
+        let verify: Option<fn(&Verifier) -> Result> =
+            if I::VERIFY.is_some() { Some(Pair::<T, I>::verify) } else { None };
+        Self { interface: TypeId::of::<I>(), decoder: Pair::<T, I>::DECODER, verify }
     }
 }
 
 impl Body {
-    pub(crate) fn implementations(&self, op: Op) -> impl Iterator<Item = &Implementation> {
-        let kind = self.kind(op);
-        kind.0.interfaces.iter().chain(self.context().attached(kind))
+    #[inline]
+    fn implementation(&self, op: Op, interface: TypeId) -> Option<&Implementation> {
+        let (kind, is_it) = (self.kind(op), |entry: &&Implementation| entry.interface == interface);
+        kind.0.interfaces.iter().find(is_it).or_else(|| self.context().attached(kind).iter().find(is_it))
     }
 
     /// Whether `op` has the interface `I`.
     pub fn implements<I: Interface + ?Sized>(&self, op: Op) -> bool {
-        self.implementations(op).any(|entry| entry.interface == TypeId::of::<I>())
+        self.implementation(op, TypeId::of::<I>()).is_some()
     }
 
     /// `op` seen through an interface, as in `body.interface::<dyn Branch>(op)`.
     pub fn interface<I: Interface + ?Sized>(&self, op: Op) -> Option<View<Box<I>>> {
-        let entry = self.implementations(op).find(|entry| entry.interface == TypeId::of::<I>())?;
+        let entry = self.implementation(op, TypeId::of::<I>())?;
         let decoder: &Decoder<I> = (entry.decoder as &dyn Any).downcast_ref()?;
         Some(View::new(op, decoder.0(self, op)?))
     }

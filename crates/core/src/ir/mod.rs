@@ -21,6 +21,7 @@ pub use handles::{Block, Handle, Op, Region, Table, Value};
 pub use layout::InsertPoint;
 pub use new_op::NewOp;
 pub(crate) use new_op::filled;
+pub(crate) use query::Plain;
 pub use query::{Definition, Use};
 pub use symbols::{Enclosing, Visibility};
 pub use walk::Walk;

@@ -1,6 +1,6 @@
 //! Reading ops, values and their uses.
 
-use super::body::Owner;
+use super::body::{OpData, Owner};
 use super::pool::NO_USE;
 use super::{Block, Body, Op, Region, Value};
 use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
@@ -23,7 +23,37 @@ pub struct Use {
     pub index: usize,
 }
 
+/// All of an op that has no regions, successors or attributes, and at most one result, from one look-up.
+pub(crate) struct Plain<'a> {
+    pub kind: OpKind,
+    pub operands: &'a [Value],
+    pub result: Option<Value>,
+    pub properties: &'a [Option<Attribute>],
+    block: Option<Block>,
+    order: u64,
+}
+
 impl Body {
+    #[inline]
+    pub(crate) fn plain(&self, op: Op) -> Option<Plain<'_>> {
+        let data @ &OpData { kind, result, block, order, .. } = self.op(op);
+        data.rare.is_none().then(|| {
+            let (operands, properties) =
+                (self.operands.targets.get(data.operands), self.properties.get(data.property_span()));
+            Plain { kind, operands, result, properties, block, order }
+        })
+    }
+
+    /// Whether `value` is defined in the block of `user`, and before it.
+    #[inline]
+    pub(crate) fn comes_before(&self, value: Value, user: &Plain) -> bool {
+        match self.value(value).owner {
+            Owner::Op(op) => self.op(op).block == user.block && self.op(op).order < user.order,
+            Owner::Block(block) => Some(block) == user.block,
+            Owner::Nobody => false,
+        }
+    }
+
     /// What kind of op `op` is.
     #[inline]
     pub fn kind(&self, op: Op) -> OpKind {

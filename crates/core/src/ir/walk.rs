@@ -1,5 +1,6 @@
 //! Visiting ops. No walk enters a nested body, and none uses the call stack.
 
+use super::body::OpData;
 use super::{Block, Body, Op};
 
 /// An op and all the ops inside it, each before those that it holds.
@@ -24,7 +25,10 @@ impl Walk<'_> {
         }
     }
 
-    #[inline]
+    fn inside_or_after(&self, op: Op) -> Option<Op> {
+        self.body.first_inside(op, 0).or_else(|| self.after(op))
+    }
+
     fn after(&self, mut op: Op) -> Option<Op> {
         while op != self.root {
             if let Some(next) =
@@ -45,7 +49,10 @@ impl Iterator for Walk<'_> {
     fn next(&mut self) -> Option<Op> {
         let next = match self.state {
             State::Start => Some(self.root),
-            State::At { op, descend: true } => self.body.first_inside(op, 0).or_else(|| self.after(op)),
+            State::At { op, descend: true } => match self.body.op(op) {
+                OpData { rare: None, next: Some(next), .. } if op != self.root => Some(*next),
+                _ => self.inside_or_after(op),
+            },
             State::At { op, descend: false } => self.after(op),
             State::Done => None,
         };

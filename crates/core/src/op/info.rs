@@ -272,17 +272,26 @@ impl Segments {
         count: usize,
         sizes: Option<Option<Attribute>>,
     ) -> Option<Self> {
+        if fields.iter().all(|field| field.arity == Arity::One) {
+            return (count == fields.len()).then_some(Self { fields, sizes: None, shared_size: 1 });
+        }
+        Self::variable(fields, count, sizes)
+    }
+
+    fn variable(
+        fields: &'static [ValueField],
+        count: usize,
+        sizes: Option<Option<Attribute>>,
+    ) -> Option<Self> {
         let mut segments = Self { fields, sizes: None, shared_size: 0 };
         let variable = fields.iter().filter(|field| field.arity != Arity::One).count();
-        if variable == 0 {
-            return (count == fields.len()).then_some(segments);
-        }
         match sizes {
             Some(sizes) => {
                 let sizes = <[i32]>::decode(sizes?)?;
                 let is_well_formed = sizes.len() == fields.len() && sizes.iter().all(|&size| size >= 0);
                 segments.sizes = Some(is_well_formed.then_some(sizes)?);
             }
+            None if variable == 1 => segments.shared_size = (count + 1).checked_sub(fields.len())?,
             None => segments.shared_size = (count + variable).checked_sub(fields.len())? / variable,
         }
         let mut total = 0;
@@ -307,6 +316,9 @@ impl Segments {
 
     #[inline]
     pub fn range(self, field: usize) -> Range<usize> {
+        if self.sizes.is_none() && self.shared_size == 1 {
+            return field..field + 1;
+        }
         let start = (0..field).map(|before| self.size(before)).sum();
         start..start + self.size(field)
     }

@@ -75,7 +75,13 @@ impl<'a> Printer<'a> {
     /// Writes `text` as it is.
     #[inline]
     pub fn text(&mut self, text: &str) {
-        self.out.push_str(text);
+        // Most tokens are too short to be worth a call to copy them.
+        match text.len() {
+            1 => self.out.push_str(&text[..1]),
+            2 => self.out.push_str(&text[..2]),
+            3 => self.out.push_str(&text[..3]),
+            _ => self.out.push_str(text),
+        }
     }
 
     /// Lets `write!` be used with no result to handle.

@@ -16,7 +16,7 @@ use crate::{Attribute, FloatFormat, Ident, Printer};
 
 /// The type of a value. Equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Type(NonZeroU32);
+pub struct Type(pub(crate) NonZeroU32);
 
 /// How an integer type reads its top bit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -10,7 +10,9 @@ use std::fmt::Display;
 use std::ops::Deref;
 
 use rayon::prelude::*;
+use signature::Signature;
 
+use crate::ir::Plain;
 use crate::{Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, Trait, Type, Value};
 
 /// Returns an error at the op that a [`Verifier`] is checking, unless a condition holds.
@@ -147,7 +149,9 @@ impl<'a> Walker<'a, '_> {
             return Ok(());
         }
         self.operands(v)?;
-        signature::check_once(body, op, || declaration::verify(v).and_then(|()| traits::verify(v)))?;
+        declaration::verify(v)?;
+        traits::verify(v)?;
+        body.plain(op).and_then(|plain| Signature::of(body, &plain)).inspect(Signature::remember);
         if !body.regions(op).is_empty() {
             let outer = self.isolated;
             if kind.has(Trait::IsolatedFromAbove) && op != body.root() {
@@ -156,10 +160,32 @@ impl<'a> Walker<'a, '_> {
             body.regions(op).iter().try_for_each(|&region| self.region(v, region))?;
             self.isolated = outer;
         }
-        if let Some(hook) = kind.0.verify {
-            hook(v)?;
+        self.hooks(op)
+    }
+
+    /// Whether a quick look shows that `op` passes all but its hooks, as most ops do.
+    #[inline]
+    fn is_known_to_fit(&self, op: Op) -> bool {
+        let body = self.body;
+        let is_available = |plain: &Plain, value| {
+            body.comes_before(value, plain)
+                || self.isolated.is_none() && self.dominance.is_available(body, value, op)
+        };
+        body.plain(op).is_some_and(|plain| {
+            plain.operands.iter().all(|&value| is_available(&plain, value))
+                && Signature::of(body, &plain).is_some_and(|signature| signature.has_passed())
+        })
+    }
+
+    #[inline]
+    fn hooks(&self, op: Op) -> Result {
+        let (body, kind) = (self.body, self.body.kind(op));
+        let v = &Verifier { body, op, enclosing: self.enclosing, memos: self.memos };
+        kind.0.verify.map_or(Ok(()), |hook| hook(v))?;
+        for implementations in [kind.0.interfaces, body.context().attached(kind)] {
+            implementations.iter().filter_map(|it| it.verify).try_for_each(|hook| hook(v))?;
         }
-        body.implementations(op).try_for_each(|implementation| (implementation.verify)(v))
+        Ok(())
     }
 
     fn operands(&self, v: &Verifier) -> Result {
@@ -186,7 +212,9 @@ impl<'a> Walker<'a, '_> {
         let may_be_open =
             body.only_block(region).is_some() && body.kind(owner.op).might_have(Trait::NoTerminator);
         for block in body.blocks(region) {
-            body.ops(block).try_for_each(|op| self.op(op))?;
+            for op in body.ops(block) {
+                if self.is_known_to_fit(op) { self.hooks(op)? } else { self.op(op)? }
+            }
             if !may_be_open {
                 Self::terminator(owner, block)?;
             }

@@ -3,62 +3,59 @@
 
 use std::cell::Cell;
 
-use crate::{Attribute, Body, Op, OpKind, Result, Trait, Type};
+use crate::ir::Plain;
+use crate::{Body, Trait};
 
 const SLOTS: usize = 512;
+const OPERANDS: usize = 4;
+const PROPERTIES: usize = 3;
 
 thread_local! {
-    static PASSED: [Cell<Option<Signature>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
+    static PASSED: [Cell<Signature>; SLOTS] = const { [const { Cell::new(Signature::EMPTY) }; SLOTS] };
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Signature {
-    kind: OpKind,
-    operands: [Option<Type>; 4],
-    result: Option<Type>,
-    properties: [Option<Attribute>; 3],
+pub(super) struct Signature {
+    /// The address of its description.
+    kind: usize,
+    /// The types of the result and the operands, and the properties, by their numbers. 0 is none.
+    parts: [u32; 1 + OPERANDS + PROPERTIES],
 }
 
 impl Signature {
-    /// `None` for an op that has more to it, or whose checks can read more.
+    const EMPTY: Self = Self { kind: 0, parts: [0; _] };
+
+    /// `None` for an op that has more to it, or whose checks look beyond it.
     #[inline]
-    fn of(body: &Body, op: Op) -> Option<Self> {
-        let (kind, operands, results) = (body.kind(op), body.operands(op), body.results(op));
-        let (properties, mut signature) =
-            (body.properties(op), Self { kind, operands: [None; 4], result: None, properties: [None; 3] });
-        let fits = operands.len() <= signature.operands.len()
-            && results.len() <= 1
-            && properties.len() <= signature.properties.len();
-        let is_plain = body.regions(op).is_empty() && body.successors(op).is_empty();
-        if !fits || !is_plain || kind.0.infer.is_some() || kind.has(Trait::Symbol) {
+    pub fn of(body: &Body, op: &Plain) -> Option<Self> {
+        let kind = op.kind;
+        let has_place = kind.has(Trait::Terminator) || kind.has(Trait::Symbol) || kind.needs_parent();
+        let is_large = op.operands.len() > OPERANDS || op.properties.len() > PROPERTIES;
+        if has_place || is_large || kind.0.infer.is_some() || kind.has(Trait::IsolatedFromAbove) {
             return None;
         }
-        signature.operands = std::array::from_fn(|at| operands.get(at).map(|&value| body.type_of(value)));
-        signature.result = results.first().map(|&value| body.type_of(value));
-        signature.properties = std::array::from_fn(|at| properties.get(at).copied().flatten());
-        Some(signature)
+        let mut parts = [0; _];
+        let number = |value| body.type_of(value).0.get();
+        parts[0] = op.result.map_or(0, number);
+        parts[1..].iter_mut().zip(op.operands).for_each(|(part, &value)| *part = number(value));
+        for (part, property) in parts[1 + OPERANDS..].iter_mut().zip(op.properties) {
+            *part = property.map_or(0, |attribute| attribute.0.get());
+        }
+        Some(Self { kind: std::ptr::from_ref(kind.0).addr(), parts })
     }
 
     #[inline]
     fn slot(&self) -> usize {
-        let Self { kind, operands: [first, second, ..], result, properties: [property, ..] } = *self;
-        std::hash::BuildHasher::hash_one(
-            &foldhash::fast::FixedState::default(),
-            (kind, first.unwrap_or(Type::NONE), second.or(result).unwrap_or(Type::NONE), property),
-        ) as usize
-            % SLOTS
+        let sum = self.parts.iter().fold(self.kind as u32, |sum, &part| sum.rotate_left(5) ^ part);
+        (sum.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize
     }
-}
 
-/// Runs `check`, unless it is known to pass for the signature of `op`.
-#[inline]
-pub(super) fn check_once(body: &Body, op: Op, check: impl FnOnce() -> Result) -> Result {
-    let signature = Signature::of(body, op);
-    let slot = signature.as_ref().map(Signature::slot);
-    if slot.is_some_and(|slot| PASSED.with(|passed| passed[slot].get() == signature)) {
-        return Ok(());
+    #[inline]
+    pub fn has_passed(&self) -> bool {
+        PASSED.with(|passed| passed[self.slot()].get() == *self)
     }
-    check()?;
-    slot.inspect(|&slot| PASSED.with(|passed| passed[slot].set(signature)));
-    Ok(())
+
+    pub fn remember(&self) {
+        PASSED.with(|passed| passed[self.slot()].set(*self));
+    }
 }

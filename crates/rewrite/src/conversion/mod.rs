@@ -149,23 +149,30 @@ impl Conversion {
         Outcome::of_all(self, body, enclosing)
     }
 
-    fn is_legal(&self, body: &Body, op: Op) -> bool {
+    /// What is said of all ops of this kind. `None` leaves it to the default.
+    fn rule(&self, kind: OpKind) -> Option<&Legality> {
+        let is_in =
+            |dialect: &str| kind.name().strip_prefix(dialect).is_some_and(|rest| rest.starts_with('.'));
+        let by_dialect = || self.dialects.iter().find(|(name, _)| is_in(name)).map(|(_, &is_legal)| is_legal);
+        self.ops.get(&kind).or_else(|| match is_in("builtin") || by_dialect()? {
+            true => Some(&Legality::Always(true)),
+            false => Some(&Legality::Always(false)),
+        })
+    }
+
+    /// `rules` remembers the rule of each kind, by its index.
+    #[inline]
+    fn is_legal<'a>(&'a self, body: &Body, op: Op, rules: &mut Vec<Option<Option<&'a Legality>>>) -> bool {
         let kind = body.kind(op);
-        match self.ops.get(&kind) {
-            _ if self.exempt.contains(&op) => true,
+        if rules.len() <= kind.index() {
+            rules.resize(kind.index() + 1, None);
+        }
+        let is_legal = match rules[kind.index()].get_or_insert_with(|| self.rule(kind)) {
             Some(Legality::Always(is_legal)) => *is_legal,
             Some(Legality::If(test)) => test(body, op),
-            None if kind.name().starts_with("builtin.") => true,
-            None => {
-                let by_dialect = self.dialects.iter().find(|(name, _)| {
-                    kind.name().strip_prefix(**name).is_some_and(|rest| rest.starts_with('.'))
-                });
-                by_dialect.map_or_else(
-                    || self.is_legal_by_default && self.has_legal_types(body, op),
-                    |(_, is_legal)| *is_legal,
-                )
-            }
-        }
+            None => self.is_legal_by_default && (self.types.is_none() || self.has_legal_types(body, op)),
+        };
+        is_legal || self.exempt.contains(&op)
     }
 
     fn has_legal_types(&self, body: &Body, op: Op) -> bool {
@@ -180,10 +187,12 @@ impl Conversion {
 
     fn convert(&self, run: &mut Run) -> Result {
         let old_casts: HashSet<Op> = self.casts(&run.rw).into_iter().collect();
+        let mut rules = Vec::new();
+        let mut is_legal = |body: &Body, op| self.is_legal(body, op, &mut rules);
         while !run.is_stopped {
             let body = &*run.rw;
             // An op with its own body is converted as the root of that, where its regions are.
-            let is_work = |&op: &Op| body.nested(op).is_none() && !self.is_legal(body, op);
+            let is_work = |&op: &Op| body.nested(op).is_none() && !is_legal(body, op);
             let mut pending: Vec<Op> = body.walk(body.root()).filter(is_work).collect();
             let Some(&first) = pending.first() else { break };
             let rewrites = run.rewrites;
@@ -191,7 +200,7 @@ impl Conversion {
                 pending.reverse();
             }
             while let Some(op) = pending.pop() {
-                if run.rw.contains(op) && run.rw.nested(op).is_none() && !self.is_legal(&run.rw, op) {
+                if run.rw.contains(op) && run.rw.nested(op).is_none() && !is_legal(&run.rw, op) {
                     self.convert_op(run, op)?;
                     let log = &mut run.rw.log;
                     pending.extend(log.created.drain(..).rev());

@@ -13,7 +13,7 @@ use laminir_core::{Body, Enclosing, Op, Result, Trait};
 use worklist::Worklist;
 
 use crate::observer::{Actor, Work};
-use crate::pattern::Pattern;
+use crate::pattern::{KindSet, Pattern};
 use crate::run::Run;
 use crate::{Outcome, Patterns, RewriteDriver};
 
@@ -189,7 +189,14 @@ impl Driver<'_> {
                 return Ok(true);
             }
         }
-        for pattern in self.config.patterns.for_kind(kind) {
+        let patterns = self.config.patterns.for_kind(kind);
+        // An observer is told why each pattern fails, so all are tried.
+        let behind =
+            (patterns.len() > 1 && !self.run.rw.is_watched).then(|| KindSet::behind(&self.run.rw, op));
+        for pattern in patterns {
+            if behind.is_some_and(|behind| !behind.may_include(pattern.producers)) {
+                continue;
+            }
             if pattern.root.is_whole_body {
                 if !self.postponed.iter().any(|&known| std::ptr::eq(known, pattern)) {
                     self.postponed.push(pattern);

@@ -30,7 +30,8 @@ impl ValueUse {
 pub(crate) fn value_name_at(text: &str, start: usize) -> &str {
     let rest = &text.as_bytes()[start + 1..];
     let is_number = rest.first().is_some_and(u8::is_ascii_digit);
-    let continues = |&&byte: &&u8| if is_number { byte.is_ascii_digit() } else { SUFFIX_BYTES[byte as usize] };
+    let continues =
+        |&&byte: &&u8| if is_number { byte.is_ascii_digit() } else { SUFFIX_BYTES[byte as usize] };
     let length = rest.iter().take_while(continues).count();
     &text[start..=start + length]
 }
@@ -79,7 +80,8 @@ pub(super) struct ValueNames<'a> {
 impl ValueNames<'_> {
     #[inline]
     fn key(&self, name: ValueUse, text: &str) -> Key {
-        let (rest, length) = (&text.as_bytes()[name.start as usize + 1..], (name.end - name.start - 1) as usize);
+        let (rest, length) =
+            (&text.as_bytes()[name.start as usize + 1..], (name.end - name.start - 1) as usize);
         Key(match rest.first_chunk() {
             Some(&word) if length <= 8 => u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * length),
             None => rest[..length].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
@@ -99,7 +101,9 @@ impl ValueNames<'_> {
     fn insert(&mut self, name: ValueUse, first: Value, count: u32, text: &str) -> Result<(), u32> {
         let (key, Self { defined, table, hasher, .. }) = (self.key(name, text), self);
         let is_it = |&index: &u32| defined[index as usize].is(key, name, text);
-        match table.entry(hasher.hash_one(key.0), is_it, |&index| hasher.hash_one(defined[index as usize].key.0)) {
+        match table
+            .entry(hasher.hash_one(key.0), is_it, |&index| hasher.hash_one(defined[index as usize].key.0))
+        {
             Entry::Vacant(entry) => _ = entry.insert(defined.len() as u32),
             Entry::Occupied(entry) => return Err(defined[*entry.get() as usize].start),
         }
@@ -146,7 +150,13 @@ impl ValueNames<'_> {
 
     fn suggestion(&self, name: &str, text: &str) -> String {
         // One letter is always close to another.
-        did_you_mean(name, self.defined.iter().map(|defined| value_name_at(text, defined.start as usize)).filter(|_| name.len() > 3))
+        did_you_mean(
+            name,
+            self.defined
+                .iter()
+                .map(|defined| value_name_at(text, defined.start as usize))
+                .filter(|_| name.len() > 3),
+        )
     }
 }
 
@@ -228,12 +238,17 @@ impl OpParser<'_> {
     pub fn resolve(&mut self, value: ValueUse, ty: Type) -> Result<Value> {
         let name = || self.parser.spelling(value);
         let (found, earlier) = match self.values.find(value, self.parser.text) {
-            Some(defined) if value.number < defined.count => {
-                (nth_value(&self.body, defined.first, value.number), self.source.location(defined.start as usize))
-            }
+            Some(defined) if value.number < defined.count => (
+                nth_value(&self.body, defined.first, value.number),
+                self.source.location(defined.start as usize),
+            ),
             Some(defined) => {
-                let message =
-                    format_args!("{} has {} results, so there is no #{}", name(), defined.count, value.number);
+                let message = format_args!(
+                    "{} has {} results, so there is no #{}",
+                    name(),
+                    defined.count,
+                    value.number
+                );
                 return Err(Diagnostic::error(value.location, message));
             }
             None => {

@@ -55,7 +55,9 @@ impl<'a> OpParser<'a> {
                 self.advance_to(parsed.end);
                 Ok(parsed.body)
             }
-            _ => self.own_body(kind, start, if is_alone { expected_ops(kind, &self.text[start..]) } else { 0 }),
+            _ => {
+                self.own_body(kind, start, if is_alone { expected_ops(kind, &self.text[start..]) } else { 0 })
+            }
         }
     }
 

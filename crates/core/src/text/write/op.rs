@@ -146,14 +146,15 @@ impl<'a> OpPrinter<'a> {
     /// Writes the attributes, and the properties that `is_shown` does not answer for, after `prefix`.
     #[inline]
     pub(super) fn attribute_dictionary(&mut self, op: Op, prefix: &str, is_shown: impl Fn(usize) -> bool) {
-        let info = self.body.kind(op).0;
-        let mut entries = self.properties(op, |slot, value| {
+        let (info, attributes) = (self.body.kind(op).0, self.body.attributes(op));
+        let is_listed = |slot, value| {
             !is_shown(slot) && !info.is_segment_slot(slot) && !info.properties[slot].is_default(value)
-        });
-        let attributes = self.body.attributes(op);
-        if entries.is_empty() && attributes.is_empty() {
+        };
+        let mut slots = self.body.properties(op).iter().enumerate();
+        if attributes.is_empty() && !slots.any(|(slot, value)| value.is_some_and(|it| is_listed(slot, it))) {
             return;
         }
+        let mut entries = self.properties(op, is_listed);
         entries.extend(attributes.iter().map(|&(name, value)| (name.as_str(), value)));
         entries.sort_by_key(|&(name, _)| name);
         self.text(prefix);

@@ -24,7 +24,6 @@ pub enum RegionStyle {
 /// Bodies are written in groups of about this many ops, each on one thread.
 const OPS_PER_JOB: usize = 2048;
 
-
 impl OpPrinter<'_> {
     /// Writes `{ blocks }`. Unless the style is generic, it leaves out the terminator that the op declares,
     /// where that has no operands, attributes or content, and so the parser can put it back.
