@@ -137,6 +137,13 @@ impl Body {
         block
     }
 
+    pub(crate) fn reserve_arguments(&mut self, block: Block, count: usize) {
+        self.values.reserve(count);
+        let data = self.block_mut(block);
+        data.arguments.reserve_exact(count);
+        data.argument_locations.reserve_exact(count);
+    }
+
     /// Gives `block` one more argument.
     pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {
         let value = self.create_value(ty, Owner::Block(block), self.arguments(block).len());

@@ -99,6 +99,10 @@ impl<H: Tagged, T> Arena<H, T> {
         H::new(self.slots.insert(data), self.tag)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.slots.reserve(more);
+    }
+
     pub fn has_spare_room(&self) -> bool {
         is_worth_trimming::<T>(self.used, self.slots.capacity())
     }

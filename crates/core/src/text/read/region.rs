@@ -86,6 +86,7 @@ impl OpParser<'_> {
         if !arguments.is_empty() || !matches!(self.peek(), b'^' | b'}') {
             let entry = self.body.append_block(region, &[], Location::UNKNOWN);
             self.values.reserve(arguments.len());
+            self.body.reserve_arguments(entry, arguments.len());
             arguments.into_iter().try_for_each(|argument| self.add_argument(entry, argument))?;
             self.ops(entry)?;
         }

@@ -18,7 +18,7 @@ use super::builtin::Aliases;
 use super::printer::{Holes, Mode, list_methods};
 use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
-/// A piece of text ends with the first line that takes it past this.
+/// A piece of text ends with the first line or argument that takes it past this.
 const PIECE_BYTES: usize = 31 << 10;
 
 /// How IR is written.
@@ -148,6 +148,13 @@ impl<'a> OpPrinter<'a> {
         pieces.push((text, std::mem::take(places)));
     }
 
+    #[inline]
+    fn end_long_piece(&mut self) {
+        if self.out.len() >= PIECE_BYTES {
+            self.end_piece();
+        }
+    }
+
     fn finish(mut self) -> Holes {
         self.end_piece();
         std::mem::take(self.holes())
@@ -163,9 +170,7 @@ impl<'a> OpPrinter<'a> {
     /// Starts a line at the indentation of the op.
     #[inline]
     pub fn newline(&mut self) {
-        if self.out.len() >= PIECE_BYTES {
-            self.end_piece();
-        }
+        self.end_long_piece();
         const SPACES: &str = "\n                                ";
         self.printer.text(&SPACES[..SPACES.len().min(self.indent + 1)]);
         (SPACES.len()..self.indent + 1).for_each(|_| self.printer.text(" "));

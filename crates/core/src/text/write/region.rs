@@ -58,6 +58,7 @@ impl OpPrinter<'_> {
 
     /// Writes `%name: type`, then whatever `between` writes, and the location if locations are written.
     pub fn typed_argument(&mut self, argument: Value, between: impl FnOnce(&mut Self)) {
+        self.end_long_piece();
         self.value(argument);
         self.text(": ");
         self.type_of(argument);
