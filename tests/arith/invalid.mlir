@@ -77,3 +77,31 @@ func.func @f(%c: vector<2xi1>, %i: i32) {
   arith.select %c, %i, %i : vector<2xi1>, i32
   return
 }
+
+// -----
+
+// An op is not excused by a valid one that differs in one type or property.
+func.func @nearly_the_same_result(%a: i32) {
+  %0 = "arith.addi"(%a, %a) : (i32, i32) -> i32
+  // expected-error @below {{to go with}}
+  %1 = "arith.addi"(%a, %a) : (i32, i32) -> i64
+  return
+}
+
+// -----
+
+func.func @nearly_the_same_operand(%a: i32, %b: i64) {
+  %0 = "arith.addi"(%a, %a) : (i32, i32) -> i32
+  // expected-error @below {{to go with}}
+  %1 = "arith.addi"(%a, %b) : (i32, i64) -> i32
+  return
+}
+
+// -----
+
+func.func @nearly_the_same_property() {
+  %0 = "arith.constant"() <{value = 1 : i32}> : () -> i32
+  // expected-error @below {{to go with}}
+  %1 = "arith.constant"() <{value = 1 : i64}> : () -> i32
+  return
+}

@@ -228,9 +228,20 @@ impl Context {
     /// stack is deep enough to recurse through any IR that text can hold.
     pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         let pool = self.0.pool.get_or_init(|| {
-            let builder = rayon::ThreadPoolBuilder::new().num_threads(self.0.registry.threads.unwrap_or(0));
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            let threads = self.0.registry.threads.unwrap_or_else(cores).min(affordable_threads());
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
             builder.stack_size(WORKER_STACK_BYTES).build().expect("the system starts threads")
         });
         pool.install(work)
     }
+}
+
+/// How many stacks fit in a quarter of the address space that the process may use.
+fn affordable_threads() -> usize {
+    #[cfg(unix)]
+    if let Some(bytes) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return usize::try_from(bytes / 4 / WORKER_STACK_BYTES as u64).unwrap_or(usize::MAX).max(1);
+    }
+    usize::MAX
 }

@@ -26,6 +26,9 @@ struct Flags {
     /// The file to write, or - for the standard output
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// Leave the output file alone if it would stay the same
+    #[arg(long)]
+    write_if_changed: bool,
     /// What to write [default: llvm for - and .ll, assembly for .s, object for .o, else executable]
     #[arg(long, value_name = "KIND")]
     emit: Option<Emit>,
@@ -74,18 +77,18 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let built = files::load(context, &flags.input)?
             .and_then(|module| backend.build(module, product, flags.cpu.as_deref()).map_err(|it| vec![it]));
         if let Ok(bytes) = &built {
-            write(&flags.output, bytes, emit == Emit::Executable)
+            write(&flags, bytes, emit == Emit::Executable)
                 .with_context(|| format!("cannot write {}", flags.output.display()))?;
         }
         Ok(conclude(context, &built.err().unwrap_or_default()))
     })
 }
 
-fn write(path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
-    let mut output = Output::open(path)?;
+fn write(flags: &Flags, bytes: &[u8], is_executable: bool) -> Result<()> {
+    let mut output = Output::open(&flags.output)?;
     output.writer.write_all(bytes)?;
     if is_executable {
         output.make_executable()?;
     }
-    Ok(output.commit()?)
+    Ok(output.commit(flags.write_if_changed)?)
 }

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, ensure};
-use encoding_rs::{Encoding, UTF_8};
+use anyhow::{Context as _, Result, ensure};
 use laminir_core::{Body, Context, Diagnostic, ParseOptions, Source};
 use tempfile::TempPath;
 
@@ -22,23 +21,14 @@ pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<&'a S
     let name = if is_standard(path) { "<stdin>".into() } else { path.to_string_lossy() };
     let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
     ensure!(!bytes.starts_with(BYTECODE_MAGIC), "{name} is MLIR bytecode, and only text can be read");
-    if let Some((encoding, mark)) = Encoding::for_bom(&bytes).filter(|found| found.0 != UTF_8) {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-        let text =
-            text.ok_or_else(|| anyhow!("{name} starts as {}, but is not valid so", encoding.name()))?;
-        return Ok(context.add_source(&name, text));
-    }
-    let mut bytes = bytes;
-    bytes.drain(..Encoding::for_bom(&bytes).map_or(0, |found| found.1));
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) => context.add_source(&name, text),
-        Err(error) => {
-            context.add_source(&name, String::from_utf8_lossy(error.as_bytes())).and_then(|source| {
-                let location = source.location(error.utf8_error().valid_up_to());
-                Err(Diagnostic::error(location, "the input is not valid UTF-8 here"))
-            })
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(context.add_source(&name, text).and_then(|source| {
+        if is_malformed {
+            let at = source.location(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+            return Err(Diagnostic::error(at, format_args!("the input is not valid {} here", encoding.name())));
         }
-    })
+        Ok(source)
+    }))
 }
 
 /// Reads and verifies a module.
@@ -68,13 +58,13 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     let written = Output::open(path).and_then(|mut output| {
         output.writer.write_all(text.as_bytes())?;
-        Ok(output.commit()?)
+        Ok(output.commit(false)?)
     });
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Where the output goes. A regular file is written beside its place, and only [`commit`](Self::commit)
-/// moves it there.
+/// moves it there. A kill leaves that temporary file behind, so open this late.
 pub(crate) struct Output {
     pub writer: BufWriter<Box<dyn Write + Send>>,
     rename: Option<(TempPath, PathBuf)>,
@@ -96,6 +86,13 @@ impl Output {
         let (file, temporary) =
             tempfile::Builder::new().prefix(".laminir").make_in(folder, create)?.into_parts();
         if let Some(old) = old {
+            // Only root may give a file away. For others, the new file is their own.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                _ = fchown(&file, None, Some(old.gid()));
+                _ = fchown(&file, Some(old.uid()), None);
+            }
             file.set_permissions(old.permissions())?;
         }
         Ok(Self::new(file, Some((temporary, target))))
@@ -116,11 +113,22 @@ impl Output {
         Ok(())
     }
 
-    pub fn commit(mut self) -> io::Result<()> {
+    /// With `only_if_changed`, a file that is the same already keeps its time of modification.
+    pub fn commit(mut self, only_if_changed: bool) -> io::Result<()> {
         self.writer.flush()?;
         drop(self.writer);
-        self.rename.map_or(Ok(()), |(temporary, target)| Ok(temporary.persist(target)?))
+        match self.rename {
+            Some((new, old)) if !(only_if_changed && are_same(&new, &old).unwrap_or(false)) => {
+                Ok(new.persist(old)?)
+            }
+            _ => Ok(()),
+        }
     }
+}
+
+fn are_same(new: &Path, old: &Path) -> io::Result<bool> {
+    let outline = |path: &Path| path.metadata().map(|file| (file.len(), file.permissions()));
+    Ok(outline(new)? == outline(old)? && fs::read(new)? == fs::read(old)?)
 }
 
 /// Where `path` leads through symbolic links, if that is a regular file or nothing yet.

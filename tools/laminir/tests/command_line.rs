@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::UNIX_EPOCH;
 
 const EMPTY: &str = "module {\n}\n\n";
 
@@ -73,11 +74,33 @@ fn a_byte_order_mark_gives_the_encoding() {
 }
 
 #[test]
+fn the_way_a_file_is_saved_changes_no_output_and_no_expected_diagnostic() {
+    let clean = "// größer\nfunc.func private @f() attributes {a = \"日本\"}\n// -----\n\
+                 // expected-error @below {{größe}}\n  \"größe.op\"() : () -> ()\n\
+                 // -----\n  ? // expected-error {{expected}}\n";
+    let folder = tempfile::tempdir().unwrap();
+    let run = |bytes: &[u8]| {
+        let file = folder.path().join("mein módulo.mlir");
+        fs::write(&file, bytes).unwrap();
+        succeeds(opt().arg(file).args(["--split-input-file", "--verify-diagnostics"]), "")
+    };
+    let expected = run(clean.as_bytes());
+    assert!(expected.contains("@f()"));
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    for text in [&windows, &clean.replace("  ", "\t"), clean.trim_end()] {
+        assert_eq!(run(text.as_bytes()), expected);
+    }
+    assert_eq!(run(&windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), expected);
+}
+
+#[test]
 fn input_that_is_not_text_is_refused_with_its_cause() {
     let folder = tempfile::tempdir().unwrap();
     fails(&mut opt(), b"ML\xefR\x0d", "bytecode");
     fails(&mut opt(), b"\n// \xff", "<stdin>:2:4: error: the input is not valid UTF-8");
     fails(&mut opt(), b"\xff\xfe\x00\xd8", "UTF-16LE");
+    fails(&mut opt(), "module attributes {a.b = “c”} {}", "typographic quote");
+    fails(&mut opt(), "module\u{a0}{}", "non-breaking space");
     fails(opt().arg(folder.path()), "", "it is a directory");
     fails(opt().arg(folder.path().join("gone.mlir")), "", "gone.mlir: ");
 }
@@ -128,6 +151,51 @@ fn the_output_file_changes_only_on_success() {
     succeeds(opt().current_dir(&folder).args(["a.mlir", "-o", "a.mlir"]), "");
     assert_eq!(read(&file), EMPTY);
     fails(opt().arg("-o").arg(new.join("below")), "", "cannot write");
+}
+
+#[test]
+fn an_unchanged_output_keeps_its_time_on_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("out.mlir");
+    let is_rewritten = |flag: &str, input: &str| {
+        fs::File::options().append(true).create(true).open(&file).unwrap().set_modified(UNIX_EPOCH).unwrap();
+        succeeds(opt().arg(flag).arg("-o").arg(&file), input);
+        assert_eq!(read(&file), succeeds(&mut opt(), input));
+        file.metadata().unwrap().modified().unwrap() != UNIX_EPOCH
+    };
+    assert!(is_rewritten("--write-if-changed", "module @a {}"));
+    assert!(!is_rewritten("--write-if-changed", "module @a { }"));
+    assert!(is_rewritten("--write-if-changed", "module @b {}"));
+    assert!(is_rewritten("--write-if-changed=false", "module @b {}"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+/// `laminir-opt`, after the shell commands `limits`.
+#[cfg(unix)]
+fn limited(limits: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{limits}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_laminir-opt")]);
+    shell
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_or_is_killed_leaves_the_old_output_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) = (folder.path().join("in.mlir"), folder.path().join("out.mlir"));
+    fs::write(&input, "module {}\n".repeat(1000)).unwrap();
+    fs::write(&output, "old").unwrap();
+    // A write past the limit raises a fatal signal, or fails as on a full disk if that is ignored.
+    fails(limited("trap '' XFSZ; ulimit -f 1").arg(&input).arg("-o").arg(&output), "", "cannot write");
+    assert_eq!((read(&output).as_str(), fs::read_dir(&folder).unwrap().count()), ("old", 2));
+    let killed = limited("ulimit -c 0; ulimit -f 1").arg(&input).arg("-o").arg(&output).status().unwrap();
+    assert_eq!((killed.code(), read(&output).as_str()), (None, "old"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_fit_under_a_cap_on_memory() {
+    assert_eq!(succeeds(limited("ulimit -v 2000000").env("LAMINIR_THREADS", "64"), ""), EMPTY);
 }
 
 #[cfg(unix)]

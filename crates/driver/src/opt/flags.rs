@@ -21,6 +21,9 @@ pub struct Flags {
     /// The file to write, which is replaced only on success
     #[arg(short, value_name = "FILE", default_value = "-")]
     pub output: PathBuf,
+    /// Leave the output file alone if it would stay the same
+    #[arg(long)]
+    pub write_if_changed: bool,
     /// The passes to run, as in 'builtin.module(func.func(cse))'
     #[arg(short, long, value_name = "PIPELINE")]
     pass_pipeline: Option<String>,

@@ -106,13 +106,15 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn all_pieces(&mut self) -> Result<()> {
-        let mut output = Output::open(&self.flags.output)?;
         let pieces = split(self.source.text(), self.flags.split_input_file.as_deref());
+        let mut first = self.piece(pieces[0].clone());
+        let mut output = Output::open(&self.flags.output)?;
         for (index, range) in pieces.iter().enumerate() {
             if index > 0 {
                 writeln!(output.writer, "{}", self.flags.output_split_marker)?;
             }
-            let Some(body) = self.piece(range.clone()) else { continue };
+            let body = if index == 0 { first.take() } else { self.piece(range.clone()) };
+            let Some(body) = body else { continue };
             self.timed("printer", |job| job.write(&body, &mut output.writer))?;
             if index + 1 == pieces.len() {
                 // The process is about to end, which frees it faster.
@@ -120,7 +122,7 @@ impl Job<'_> {
             }
         }
         if !self.failed {
-            output.commit()?;
+            output.commit(self.flags.write_if_changed)?;
         }
         Ok(())
     }
