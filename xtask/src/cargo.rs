@@ -69,19 +69,25 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Builds the release binaries, with `laminir-native` if there is an `mlir`, and gives the path that Cargo
 /// reports for `laminir`.
 pub fn build_tool(purpose: Purpose, mlir: Option<Mlir>) -> Result<PathBuf> {
-    let mut build = command("build --release --package laminir-cli --message-format json-render-diagnostics");
+    let mut build = command("build --release --package laminir-cli");
     build.arg("--bin=laminir").args((purpose == Purpose::Install).then_some("--bin=laminir-opt"));
     build.args((purpose == Purpose::Run).then_some("--quiet"));
     if let Some(mlir) = mlir {
         mlir.configure(&mut build).args(["--package", "laminir-native-cli", "--features", NATIVE_FEATURE]);
         build.arg("--bin=laminir-native");
     }
+    executable(&mut build, "laminir")
+}
+
+/// Runs `build`, and gives the path that Cargo reports for the binary `name`.
+pub fn executable(build: &mut Command, name: &str) -> Result<PathBuf> {
+    build.arg("--message-format=json-render-diagnostics");
     let output = build.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(output.status.success(), "`cargo build` failed");
     String::from_utf8_lossy(&output.stdout)
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter(|message| message["target"]["name"] == "laminir")
+        .filter(|message| message["target"]["name"] == name)
         .find_map(|message| message["executable"].as_str().map(PathBuf::from))
-        .context("cargo built no `laminir` binary")
+        .with_context(|| format!("cargo built no `{name}` binary"))
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cargo;
+mod fuzz;
 mod mlir;
 mod new_dialect;
 mod outside;
@@ -31,6 +32,8 @@ enum Task {
     Lint,
     /// Time `laminir opt`, the interpreter and native code, beside mlir-opt, CPython and clang
     Bench(bench::Options),
+    /// Look for inputs that crash Laminir, or that it gets wrong
+    Fuzz(fuzz::Options),
     /// Add a dialect to this workspace, with an op, a pattern and a test
     NewDialect {
         /// As in `poly`
@@ -78,6 +81,7 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
             }
         }
         Task::Bench(options) => bench::run(&options)?,
+        Task::Fuzz(options) => fuzz::run(&options)?,
         Task::NewDialect { name } => new_dialect::add(&cargo::workspace()?, &name)?,
         Task::CheckOutside { checks } => outside::run(&checks)?,
     }

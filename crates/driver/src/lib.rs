@@ -11,6 +11,7 @@ mod native;
 mod new;
 mod opt;
 mod reduce;
+mod round_trip;
 mod run;
 
 pub use build::BUILD;
@@ -22,4 +23,5 @@ pub use native::{Backend, Product, hand_over_to_native};
 pub use new::NEW;
 pub use opt::OPT;
 pub use reduce::REDUCE;
+pub use round_trip::check_round_trip;
 pub use run::RUN;

@@ -1,8 +1,5 @@
 //! `build` and `run --native` as whole processes.
 
-#[path = "../../../crates/laminir/tests/laminir/string_programs.rs"]
-mod string_programs;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -115,7 +112,7 @@ fn random_string_programs_print_what_the_interpreter_does() {
     let folder = tempfile::tempdir().unwrap();
     let (written, simplified) = (folder.path().join("written.mlir"), folder.path().join("simplified.mlir"));
     for seed in 0..std::env::var("LAMINIR_SEEDS").map_or(4, |text| text.parse().unwrap()) {
-        fs::write(&written, string_programs::Generator::program(seed)).unwrap();
+        fs::write(&written, laminir_programs::strings(seed)).unwrap();
         succeeds(laminir("opt", &written).args(["--string-simplify-builder", "-o"]).arg(&simplified));
         let expected = succeeds(&mut laminir("run", &written));
         for file in [&written, &simplified] {

@@ -2,9 +2,6 @@
 
 #![cfg(feature = "mlir")]
 
-#[path = "../../../crates/laminir/tests/laminir/vector_programs/mod.rs"]
-mod vector_programs;
-
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -23,7 +20,7 @@ fn laminir(arguments: &[&str], input: &str) -> Result<String, String> {
 fn random_programs_print_what_the_interpreter_does() {
     let count = std::env::var("LAMINIR_SEEDS").map_or(40, |text| text.parse().unwrap());
     for seed in 0..count {
-        let text = vector_programs::Generator::program(seed, false);
+        let text = laminir_programs::vectors(seed, false);
         let expected = laminir(&["run", "-"], &text).unwrap();
         assert_eq!(laminir(&["run", "-", "--native"], &text), Ok(expected), "seed {seed}:\n{text}");
     }

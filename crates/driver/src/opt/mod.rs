@@ -19,7 +19,7 @@ use laminir_passes::{PassInfo, Pipeline, PipelineOptions};
 
 use crate::command::{show, tell};
 use crate::files::{self, Output};
-use crate::{Command, Strictness, check_expected};
+use crate::{Command, Strictness, check_expected, check_round_trip};
 
 /// The status of a Rust program that panics.
 const PANIC_STATUS: u8 = 101;
@@ -175,7 +175,11 @@ impl Job<'_> {
             self.timed("parser", |job| job.parse(job.source, Some(range))).map_err(|error| [error])?;
         self.timed("verifier", |_| body.verify(None))?;
         if self.flags.verify_roundtrip {
-            self.check_round_trip(&body).map_err(|error| [error])?;
+            for is_generic in [false, true] {
+                let mut options = PrintOptions::default();
+                (options.generic, options.locations) = (is_generic, is_generic);
+                check_round_trip(&body, options).map_err(|error| [error])?;
+            }
         }
         if self.flags.run_reproducer {
             self.pipeline = reproducer::load(&mut body, &mut self.options).map_err(|error| [error])?;
@@ -203,33 +207,6 @@ impl Job<'_> {
         let mut options = ParseOptions::default();
         (options.range, options.no_implicit_module) = (range, self.flags.no_implicit_module);
         self.context.parse_source(source, &options)
-    }
-
-    /// Checks that the custom and the generic form both read back as the same IR.
-    fn check_round_trip(&self, body: &Body) -> laminir_core::Result {
-        for (form, is_generic) in [("custom", false), ("generic", true)] {
-            // Custom forms have no place for the locations of loop counters and implied terminators.
-            let text = |body: &Body, generic| {
-                let mut options = PrintOptions::default();
-                (options.generic, options.locations) = (generic, is_generic);
-                body.to_text(options)
-            };
-            let (expected, printed) = (text(body, true), text(body, is_generic));
-            let failure =
-                |problem| body.error_at(body.root(), format_args!("has a {form} form that {problem}"));
-            let source = self.context.add_source(&format!("<{form} form>"), printed)?;
-            let copy = self.parse(source, None);
-            let copy =
-                copy.map_err(|cause| failure("cannot be read").note(cause.location(), cause.message()))?;
-            let actual = text(&copy, true);
-            if actual != expected {
-                let (old, new) =
-                    expected.lines().zip(actual.lines()).find(|(a, b)| a != b).unwrap_or_default();
-                let change = format_args!("`{}` became `{}`", old.trim(), new.trim());
-                return Err(failure("reads back as other IR").note(body.location(body.root()), change));
-            }
-        }
-        Ok(())
     }
 
     fn write(&self, body: &Body, out: &mut (dyn Write + Send)) -> io::Result<()> {

@@ -2,7 +2,6 @@
 
 use laminir::prelude::*;
 
-use crate::integer_programs::Generator;
 use crate::{context, optimized, seeds};
 
 const PASSES: [&str; 10] = [
@@ -22,7 +21,7 @@ const PASSES: [&str; 10] = [
 fn random_programs_print_the_same_after_each_pass_and_after_several() {
     let (context, mut changes) = (context(), [0; PASSES.len()]);
     for seed in seeds(40) {
-        let text = Generator::program(seed);
+        let text = laminir_programs::integers(seed);
         let original = optimized(&context, &text, "");
         // A few divide the least number by -1.
         let Ok(expected) = Interpreter::default().output_of(&original) else { continue };

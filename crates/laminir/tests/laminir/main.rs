@@ -2,14 +2,10 @@
 
 mod affine_maps;
 mod general_passes;
-mod integer_programs;
 mod interpreter;
-mod kernel_programs;
-mod loop_programs;
+mod loops;
 mod polyhedral;
-mod string_programs;
 mod strings;
-mod vector_programs;
 mod vectors;
 mod views;
 

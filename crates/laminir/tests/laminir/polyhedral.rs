@@ -3,7 +3,6 @@
 use laminir::polyhedral::{CallFacts, LoopAnalysis, Model, transform};
 use laminir::prelude::*;
 
-use crate::kernel_programs::Generator;
 use crate::{context, optimized, seeds};
 
 #[test]
@@ -11,7 +10,7 @@ fn random_kernels_print_the_same_once_optimized() {
     let signs = ["affine.vector_load", "alignment = 64", "affine.parallel", "extract_aligned_pointer"];
     let (context, mut counts) = (context(), signs.map(|_| 0));
     for seed in seeds(24) {
-        let text = Generator::program(seed);
+        let text = laminir_programs::kernels(seed);
         let expected = Interpreter::default().output_of(&optimized(&context, &text, "")).unwrap();
         let module = optimized(&context, &text, "polyhedral-optimize");
         let output = Interpreter::default().output_of(&module).map_err(|error| error.to_string());

@@ -3,7 +3,6 @@ use std::collections::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir::string::{Safepoint, Str, StrBuilder};
 
-use crate::string_programs::Generator;
 use crate::{context, optimized, seeds};
 
 /// Checks, with a liveness analysis of its own, a function that has only branches.
@@ -42,7 +41,7 @@ fn random_programs_print_the_same_and_keep_their_roots() {
     let (context, interpreter) = (context(), Interpreter::default());
     let (mut count, mut hoisted) = (0, 0);
     for seed in seeds(60) {
-        let text = Generator::program(seed);
+        let text = laminir_programs::strings(seed);
         let expected = interpreter.output_of(&optimized(&context, &text, "")).unwrap();
         for passes in [
             format!("string-simplify-builder,{TO_BRANCHES}"),

@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use laminir::prelude::*;
 
-use crate::vector_programs::Generator;
 use crate::{context, optimized, seeds};
 
 #[test]
@@ -12,7 +11,7 @@ fn random_programs_print_the_same_after_each_pass() {
     let (context, interpreter) = (context(), Interpreter::default());
     let (mut before, mut after, mut drawn) = (0, 0, HashSet::new());
     for seed in seeds(60) {
-        let text = Generator::program(seed, true);
+        let text = laminir_programs::vectors(seed, true);
         let output = |passes: &str| {
             let module = optimized(&context, &text, passes);
             interpreter

@@ -1,6 +1,6 @@
-//! Random programs on integers, with calls, loops, branches and stack slots.
+//! Random programs with calls, loops, branches and stack slots: on integers alone, or mixed with [`snippets`].
 
-use std::fmt::Write;
+mod snippets;
 
 const TYPES: [&str; 4] = ["i8", "i8", "i64", "index"];
 
@@ -17,20 +17,24 @@ pub struct Generator {
     values: Vec<(String, &'static str)>,
     slots: Vec<(String, &'static str)>,
     functions: Vec<Signature>,
-}
-
-macro_rules! line {
-    ($this:ident, $($format:tt)*) => {{
-        let line = format!($($format)*);
-        writeln!($this.text, "{line}").unwrap()
-    }};
+    is_mixed: bool,
 }
 
 impl Generator {
-    pub fn program(seed: u64) -> String {
+    pub fn program(seed: u64, is_mixed: bool) -> String {
         let (text, values, slots, functions) = Default::default();
-        let mut this =
-            Self { random: fastrand::Rng::with_seed(seed), text, names: 0, values, slots, functions };
+        let mut this = Self {
+            random: fastrand::Rng::with_seed(seed),
+            text,
+            names: 0,
+            values,
+            slots,
+            functions,
+            is_mixed,
+        };
+        if is_mixed {
+            this.text += snippets::PRELUDE;
+        }
         for index in 0..this.random.usize(0..4) {
             let signature = Signature { inputs: this.types(0..4), results: this.types(0..3) };
             let visibility = if this.random.u8(..4) == 0 { "" } else { "private" };
@@ -45,8 +49,12 @@ impl Generator {
         items[self.random.usize(..items.len())].clone()
     }
 
+    fn ty(&mut self) -> &'static str {
+        if self.is_mixed && self.random.bool() { self.pick(&snippets::TYPES) } else { self.pick(&TYPES) }
+    }
+
     fn types(&mut self, count: std::ops::Range<usize>) -> Vec<&'static str> {
-        (0..self.random.usize(count)).map(|_| self.pick(&TYPES)).collect()
+        (0..self.random.usize(count)).map(|_| self.ty()).collect()
     }
 
     fn name(&mut self) -> String {
@@ -56,7 +64,7 @@ impl Generator {
 
     fn emit(&mut self, op: String) -> String {
         let name = self.name();
-        line!(self, "{name} = {op}");
+        emit!(self, "{name} = {op}");
         name
     }
 
@@ -73,6 +81,9 @@ impl Generator {
     fn value(&mut self, ty: &'static str) -> String {
         let known: Vec<_> = self.values.iter().rev().filter(|value| value.1 == ty).take(5).cloned().collect();
         if known.is_empty() || self.random.u8(..4) == 0 {
+            if !TYPES.contains(&ty) {
+                return self.leaf(ty);
+            }
             let value = self.pick(&[0, 1, 2, 3, 5, 7, 15, 16, 100, 127, -1, -2, -7, -128]);
             return self.constant(value, ty);
         }
@@ -98,7 +109,7 @@ impl Generator {
 
     fn function(&mut self, head: &str, signature: &Signature) {
         (self.values, self.slots) = (self.fresh(&signature.inputs), Vec::new());
-        line!(self, "func.func {head}({}) -> ({}) {{", declared(&self.values), signature.results.join(", "));
+        emit!(self, "func.func {head}({}) -> ({}) {{", declared(&self.values), signature.results.join(", "));
         for _ in 0..self.random.usize(2..8) {
             match self.random.u8(..12) {
                 0 | 1 => self.diamond(),
@@ -109,14 +120,14 @@ impl Generator {
             }
         }
         let results = self.typed_list(&signature.results);
-        line!(self, "return {results}\n}}");
+        emit!(self, "return {results}\n}}");
     }
 
     fn early_return(&mut self, types: &[&'static str]) {
         let (condition, id) = (self.condition(), self.names);
-        line!(self, "cf.cond_br {condition}, ^leave{id}, ^stay{id}\n^leave{id}:");
+        emit!(self, "cf.cond_br {condition}, ^leave{id}, ^stay{id}\n^leave{id}:");
         let results = self.scoped(0, &[], types);
-        line!(self, "return {results}\n^stay{id}:");
+        emit!(self, "return {results}\n^stay{id}:");
     }
 
     /// A value from 0 to 3.
@@ -127,15 +138,15 @@ impl Generator {
 
     /// Two of its edges lead to one block, with different values.
     fn switch(&mut self) {
-        let (flag, ty, merged) = (self.small("i8"), self.pick(&TYPES), self.name());
+        let (flag, ty, merged) = (self.small("i8"), self.ty(), self.name());
         let (id, first, second) = (self.names, self.typed_list(&[ty]), self.typed_list(&[ty]));
-        line!(
+        emit!(
             self,
             "cf.switch {flag} : i8, [default: ^join{id}({first}), 0: ^case{id}, 2: ^join{id}({second})]"
         );
-        line!(self, "^case{id}:");
+        emit!(self, "^case{id}:");
         let passed = self.scoped(1, &[], &[ty]);
-        line!(self, "cf.br ^join{id}({passed})\n^join{id}({merged}: {ty}):");
+        emit!(self, "cf.br ^join{id}({passed})\n^join{id}({merged}: {ty}):");
         self.values.push((merged, ty));
     }
 
@@ -151,47 +162,51 @@ impl Generator {
     }
 
     fn diamond(&mut self) {
-        let (condition, ty, merged) = (self.condition(), self.pick(&TYPES), self.name());
+        let (condition, ty, merged) = (self.condition(), self.ty(), self.name());
         let id = self.names;
-        line!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
+        emit!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
         for side in ["left", "right"] {
-            line!(self, "^{side}{id}:");
+            emit!(self, "^{side}{id}:");
             let passed = self.scoped(1, &[], &[ty]);
-            line!(self, "cf.br ^join{id}({passed})");
+            emit!(self, "cf.br ^join{id}({passed})");
         }
-        line!(self, "^join{id}({merged}: {ty}):");
+        emit!(self, "^join{id}({merged}: {ty}):");
         self.values.push((merged, ty));
     }
 
     fn branch_loop(&mut self) {
-        let (ty, trips) = (self.pick(&TYPES), self.random.i64(0..12));
+        let (ty, trips) = (self.ty(), self.random.i64(0..12));
         let (zero, one, limit) = (self.constant(0, "i8"), self.constant(1, "i8"), self.constant(trips, "i8"));
         let (first, carried) = (self.value(ty), self.fresh(&["i8", ty]));
         let (id, counter) = (self.names, carried[0].0.clone());
-        line!(self, "cf.br ^head{id}({zero}, {first} : i8, {ty})\n^head{id}({}):", declared(&carried));
+        emit!(self, "cf.br ^head{id}({zero}, {first} : i8, {ty})\n^head{id}({}):", declared(&carried));
         self.values.extend(carried);
         let more = self.emit(format!("arith.cmpi slt, {counter}, {limit} : i8"));
-        line!(self, "cf.cond_br {more}, ^body{id}, ^exit{id}\n^body{id}:");
+        emit!(self, "cf.cond_br {more}, ^body{id}, ^exit{id}\n^body{id}:");
         let next = self.emit(format!("arith.addi {counter}, {one} : i8"));
         let passed = self.scoped(1, &[], &[ty]).replace(" : ", " : i8, ");
-        line!(self, "cf.br ^head{id}({next}, {passed})\n^exit{id}:");
+        emit!(self, "cf.br ^head{id}({next}, {passed})\n^exit{id}:");
     }
 
     fn statements(&mut self, depth: u32) {
         for _ in 0..self.random.usize(1..5) {
-            let ty = self.pick(&TYPES);
+            if self.is_mixed && self.random.bool() {
+                self.snippet(depth);
+            }
+            let (ty, any) = (self.pick(&TYPES), self.ty());
             match self.random.u8(..if depth == 0 { 16 } else { 24 }) {
                 0..=5 => self.arithmetic(ty),
                 6 => self.cast(),
                 7 => {
-                    let (condition, a, b) = (self.condition(), self.value(ty), self.value(ty));
-                    self.define(ty, format!("arith.select {condition}, {a}, {b} : {ty}"));
+                    let (condition, a, b) = (self.condition(), self.value(any), self.value(any));
+                    self.define(any, format!("arith.select {condition}, {a}, {b} : {any}"));
                 }
-                8..=11 => self.memory(ty),
+                8..=11 => self.memory(any),
                 12 | 13 => self.call(),
+                14 | 15 if !TYPES.contains(&any) => self.print(any),
                 14 | 15 => {
                     let value = self.value(ty);
-                    line!(self, "vector.print {value} : {ty}");
+                    emit!(self, "vector.print {value} : {ty}");
                 }
                 16 | 17 => self.conditional(depth - 1),
                 18 => self.index_switch(depth - 1),
@@ -245,7 +260,7 @@ impl Generator {
         let (slot, ty) = self.slots[self.random.usize(first..self.slots.len())].clone();
         if is_new || self.random.bool() {
             let value = self.value(ty);
-            line!(self, "memref.store {value}, {slot}[] : memref<{ty}>");
+            emit!(self, "memref.store {value}, {slot}[] : memref<{ty}>");
         } else {
             self.define(ty, format!("memref.load {slot}[] : memref<{ty}>"));
         }
@@ -257,17 +272,17 @@ impl Generator {
         let arguments: Vec<String> = inputs.iter().map(|ty| self.value(ty)).collect();
         let results = self.fresh(&types);
         let signature = format!("({}) -> ({})", inputs.join(", "), types.join(", "));
-        line!(self, "{}func.call @f{index}({}) : {signature}", assigned(&results), arguments.join(", "));
+        emit!(self, "{}func.call @f{index}({}) : {signature}", assigned(&results), arguments.join(", "));
         self.values.extend(results);
     }
 
     fn conditional(&mut self, depth: u32) {
         let (condition, types) = (self.condition(), self.types(0..3));
         let results = self.fresh(&types);
-        line!(self, "{}scf.if {condition} -> ({}) {{", assigned(&results), types.join(", "));
+        emit!(self, "{}scf.if {condition} -> ({}) {{", assigned(&results), types.join(", "));
         for end in ["} else {", "}"] {
             let yielded = self.scoped(depth, &[], &types);
-            line!(self, "scf.yield {yielded}\n{end}");
+            emit!(self, "scf.yield {yielded}\n{end}");
         }
         self.values.extend(results);
     }
@@ -275,11 +290,11 @@ impl Generator {
     fn index_switch(&mut self, depth: u32) {
         let (index, types) = (self.small("index"), self.types(1..3));
         let results = self.fresh(&types);
-        line!(self, "{}scf.index_switch {index} -> {}", assigned(&results), types.join(", "));
+        emit!(self, "{}scf.index_switch {index} -> {}", assigned(&results), types.join(", "));
         for label in ["case 0", "case 3", "default"] {
-            line!(self, "{label} {{");
+            emit!(self, "{label} {{");
             let yielded = self.scoped(depth, &[], &types);
-            line!(self, "scf.yield {yielded}\n}}");
+            emit!(self, "scf.yield {yielded}\n}}");
         }
         self.values.extend(results);
     }
@@ -292,28 +307,28 @@ impl Generator {
         let mut inits = vec![format!("{} = {}", before[0].0, self.small("i8"))];
         inits.extend(before[1..].iter().map(|(name, ty)| format!("{name} = {}", self.value(ty))));
         let signature = format!("({}) -> ({})", taken.join(", "), given.join(", "));
-        line!(self, "{}scf.while ({}) : {signature} {{", assigned(&results), inits.join(", "));
+        emit!(self, "{}scf.while ({}) : {signature} {{", assigned(&results), inits.join(", "));
         let more = self.emit(format!("arith.cmpi sgt, {}, {zero} : i8", before[0].0));
         let passed = self.scoped(0, &before, &given[1..]).replace(" : ", " : i8, ");
-        line!(self, "scf.condition({more}) {}, {passed}\n}} do {{\n^bb0({}):", before[0].0, declared(&after));
+        emit!(self, "scf.condition({more}) {}, {passed}\n}} do {{\n^bb0({}):", before[0].0, declared(&after));
         let next = self.emit(format!("arith.subi {}, {one} : i8", after[0].0));
         let passed = self.scoped(depth, &after, &taken[1..]).replace(" : ", " : i8, ");
-        line!(self, "scf.yield {next}, {passed}\n}}");
+        emit!(self, "scf.yield {next}, {passed}\n}}");
         self.values.extend(results);
     }
 
     fn region_of_blocks(&mut self) {
         let types = self.types(1..3);
         let results = self.fresh(&types);
-        line!(self, "{}scf.execute_region -> ({}) {{", assigned(&results), types.join(", "));
+        emit!(self, "{}scf.execute_region -> ({}) {{", assigned(&results), types.join(", "));
         let (condition, id) = (self.condition(), self.names);
-        line!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
+        emit!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
         for side in ["left", "right"] {
-            line!(self, "^{side}{id}:");
+            emit!(self, "^{side}{id}:");
             let yielded = self.scoped(0, &[], &types);
-            line!(self, "scf.yield {yielded}");
+            emit!(self, "scf.yield {yielded}");
         }
-        line!(self, "}}");
+        emit!(self, "}}");
         self.values.extend(results);
     }
 
@@ -323,14 +338,14 @@ impl Generator {
         let (init, outer) = (self.value(ty), self.values.len());
         let [result, counter, a, b] = [(); 4].map(|()| self.name());
         let bounds = format!("({lower}) to ({upper}) step ({step})");
-        line!(self, "{result} = scf.parallel ({counter}) = {bounds} init ({init}) -> {ty} {{");
+        emit!(self, "{result} = scf.parallel ({counter}) = {bounds} init ({init}) -> {ty} {{");
         self.values.push((counter, "index"));
         self.cast();
         self.arithmetic(ty);
         let term = self.value(ty);
-        line!(self, "scf.reduce({term} : {ty}) {{\n^bb0({a}: {ty}, {b}: {ty}):");
+        emit!(self, "scf.reduce({term} : {ty}) {{\n^bb0({a}: {ty}, {b}: {ty}):");
         let sum = self.emit(format!("arith.addi {a}, {b} : {ty}"));
-        line!(self, "scf.reduce.return {sum} : {ty}\n}}\n}}");
+        emit!(self, "scf.reduce.return {sum} : {ty}\n}}\n}}");
         self.values.truncate(outer);
         self.values.push((result, ty));
     }
@@ -349,7 +364,7 @@ impl Generator {
             false => ("scf", format!("{lower} to {upper} step {step}")),
         };
         let carried = format!("iter_args({}) -> ({})", inits.join(", "), types.join(", "));
-        line!(self, "{}{dialect}.for {counter} = {bounds} {carried} {{", assigned(&results));
+        emit!(self, "{}{dialect}.for {counter} = {bounds} {carried} {{", assigned(&results));
         if is_affine {
             let map = self.pick(&["d0 mod 3", "d0 floordiv 2 - 1", "d0 * -3 + 1", "d0 ceildiv 3"]);
             arguments
@@ -357,7 +372,7 @@ impl Generator {
         }
         arguments.push((counter, "index"));
         let yielded = self.scoped(depth, &arguments, &types);
-        line!(self, "{dialect}.yield {yielded}\n}}");
+        emit!(self, "{dialect}.yield {yielded}\n}}");
         self.values.extend(results);
     }
 

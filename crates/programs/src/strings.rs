@@ -16,21 +16,6 @@ pub struct Generator {
     awkwardness: u32,
 }
 
-macro_rules! emit {
-    ($self:ident, $($format:tt)*) => {{
-        let line = format!($($format)*);
-        $self.text += &(line + "\n");
-    }};
-}
-
-macro_rules! define {
-    ($self:ident, $($format:tt)*) => {{
-        let (op, name) = (format!($($format)*), $self.name());
-        emit!($self, "{name} = {op}");
-        name
-    }};
-}
-
 impl Generator {
     pub fn program(seed: u64) -> String {
         let mut rng = Rng::with_seed(seed);

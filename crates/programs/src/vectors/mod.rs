@@ -2,21 +2,6 @@
 //!
 //! A value is made on demand: an op that can give its type is drawn, and then the operands of that op.
 
-macro_rules! emit {
-    ($self:ident, $($format:tt)*) => {{
-        let line = format!($($format)*);
-        $self.text += &(line + "\n");
-    }};
-}
-
-macro_rules! define {
-    ($self:ident, $($format:tt)*) => {{
-        let (op, name) = (format!($($format)*), $self.name());
-        emit!($self, "{name} = {op}");
-        name
-    }};
-}
-
 mod arithmetic;
 mod memory;
 mod moves;
@@ -24,6 +9,8 @@ mod moves;
 use std::fmt::{self, Display};
 
 use fastrand::Rng;
+
+use crate::list;
 
 /// Each with its width.
 const ELEMENTS: [(&str, u32); 12] = [
@@ -98,10 +85,6 @@ impl Display for Ty {
             |&(size, is_scalable): &Dim| if is_scalable { format!("[{size}]x") } else { format!("{size}x") };
         write!(f, "vector<{}{}>", dims.iter().map(dim).collect::<String>(), self.element)
     }
-}
-
-fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// Defines a value of the type, unless its op cannot give one.

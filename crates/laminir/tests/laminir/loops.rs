@@ -1,9 +1,6 @@
 //! The loop passes on random nests.
 
-mod generator;
-
 use fastrand::Rng;
-use generator::Generator;
 use laminir::prelude::*;
 
 use crate::{context, optimized, seeds};
@@ -36,7 +33,7 @@ const PASSES: &[&str] = &[
 
 /// Runs each of `pipelines` on the program of `seed`, and says which of them changed it.
 fn check(context: &Context, seed: u64, pipelines: &[String]) -> Vec<bool> {
-    let text = Generator::program(seed);
+    let text = laminir_programs::loops(seed);
     let original = optimized(context, &text, "");
     let expected = Interpreter::default()
         .output_of(&original)

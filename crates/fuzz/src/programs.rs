@@ -1,0 +1,137 @@
+//! The target whose input names a random program and passes: `FAMILY SEED PASS;PASS`.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use fastrand::Rng;
+use laminir::{Body, Context, Interpreter};
+use laminir_programs as programs;
+
+use crate::Outcome::{Checked, Refused};
+use crate::targets::{apply, describe};
+use crate::{Verdict, pipelines};
+
+/// A name, a generator, and a part of the names of the passes that have most to do in its programs.
+type Family = (&'static str, fn(u64) -> String, &'static str);
+
+const FAMILIES: [Family; 10] = [
+    ("mixed", programs::mixed, ""),
+    ("mixed", programs::mixed, ""),
+    ("mixed", programs::mixed, "in"),
+    ("mixed", programs::mixed, "ca"),
+    ("integers", programs::integers, ""),
+    ("loops", programs::loops, "affine"),
+    ("kernels", programs::kernels, "al-opt"),
+    ("strings", programs::strings, "string"),
+    ("vectors", |seed| programs::vectors(seed, false), "vector-"),
+    ("views", programs::views, "fold"),
+];
+
+/// Compiling takes many times as long as the rest, so only one program in so many is compiled.
+const NATIVE_SHARE: u64 = 4;
+
+/// Passes that copy code multiply each other's growth, so a pipeline stops once the program is this large.
+const MAX_BYTES: usize = 100_000;
+
+pub fn draw(random: &mut Rng) -> String {
+    let (family, _, favourite) = FAMILIES[random.usize(..FAMILIES.len())];
+    let passes = (0..random.usize(1..9)).map(|_| {
+        let wanted = if random.u8(..3) == 0 { favourite } else { "" };
+        std::iter::repeat_with(|| pipelines::draw(random))
+            .find(|pass| pass.contains(wanted))
+            .unwrap_or_default()
+    });
+    let passes = passes.collect::<Vec<_>>().join(";");
+    format!("{family} {} {passes}", random.u32(..))
+}
+
+pub fn check(context: &Context, input: &str, native: Option<&Path>) -> Verdict {
+    let &[family, seed, passes] = &input.splitn(3, ' ').collect::<Vec<_>>()[..] else { return Ok(Refused) };
+    let (Some((_, generate, _)), Ok(seed)) = (FAMILIES.iter().find(|it| it.0 == family), seed.parse()) else {
+        return Ok(Refused);
+    };
+    let mut text = generate(seed);
+    let read = |text: &str, cause: &str| {
+        context.parse("program", text).map_err(|error| describe(cause, &error, context) + text)
+    };
+    let mut module = read(&text, "a generator is wrong")?;
+    let expected = match Interpreter::default().max_steps(100_000_000).max_memory(64 << 20).output_of(&module)
+    {
+        Ok(output) => output,
+        Err(error) if ["overflow", "limit"].iter().any(|word| error.message().contains(word)) => {
+            return Ok(Refused);
+        }
+        Err(error) => return Err(describe("a generator is wrong", &error, context) + &text),
+    };
+    for pass in passes.trim_end().split(';') {
+        let fault = |problem: String| format!("{problem}\n// Before {pass}:\n{text}");
+        if apply(&mut module, pass).map_err(fault)?.is_err() {
+            module = read(&text, pass)?;
+            continue;
+        }
+        let after = module.to_string();
+        if after != text {
+            read(&after, &format!("unreadable IR after {pass}"))?;
+            interpret(&module, pass, &expected).map_err(fault)?;
+        }
+        text = after;
+        if text.len() > MAX_BYTES {
+            break;
+        }
+    }
+    if let Some(tool) = native.filter(|_| seed.is_multiple_of(NATIVE_SHARE)) {
+        compile(tool, &text, &expected).map_err(|problem| format!("{problem}\n{text}"))?;
+    }
+    Ok(Checked)
+}
+
+fn interpret(module: &Body, pass: &str, expected: &str) -> Result<(), String> {
+    let output = Interpreter::default().output_of(module);
+    compare(&output.map_err(|error| describe(pass, &error, module.context()))?, expected, pass)
+}
+
+fn compile(tool: &Path, text: &str, expected: &str) -> Result<(), String> {
+    let mut command = Command::new(tool);
+    command
+        .args(["run", "-", "--native"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let output = command.spawn().and_then(|mut child| {
+        child.stdin.take().expect("it is piped").write_all(text.as_bytes())?;
+        child.wait_with_output()
+    });
+    let output = output.map_err(|error| format!("cannot run {}: {error}", tool.display()))?;
+    if !output.status.success() {
+        let errors = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("native code: {}", errors.split_once("error: ").map_or(&*errors, |it| it.1)));
+    }
+    compare(&String::from_utf8_lossy(&output.stdout), expected, "native code")
+}
+
+fn compare(output: &str, expected: &str, cause: &str) -> Result<(), String> {
+    if output == expected {
+        return Ok(());
+    }
+    let same = output.lines().zip(expected.lines()).take_while(|(new, old)| new == old).count();
+    let [old, new] = [expected, output].map(|text| text.lines().nth(same).unwrap_or("nothing"));
+    Err(format!("{cause} changes the output\nline {} was {old}, and is {new}", same + 1))
+}
+
+#[test]
+fn every_op_of_every_dialect_is_drawn() {
+    fn gather(body: &Body, names: &mut Vec<&str>) {
+        for op in body.walk(body.root()) {
+            names.push(body.kind(op).name());
+            body.nested(op).into_iter().for_each(|nested| gather(nested, names));
+        }
+    }
+    let (context, mut names) = (crate::contexts().0, Vec::new());
+    for text in (0..150).flat_map(|seed| [programs::mixed(seed), programs::vectors(seed, false)]) {
+        gather(&context.parse("program", text).unwrap(), &mut names);
+    }
+    let missing: Vec<_> =
+        context.op_kinds().map(|kind| kind.name()).filter(|it| !names.contains(it)).collect();
+    assert_eq!(missing, ["builtin.unrealized_conversion_cast"]);
+}

@@ -1,0 +1,63 @@
+//! Seeded random programs, as text. Each is valid, has a `@main` that prints what it computed, and is the same
+//! for the same seed.
+
+macro_rules! emit {
+    ($self:ident, $($format:tt)*) => {{
+        let line = format!($($format)*);
+        $self.text += &(line + "\n");
+    }};
+}
+
+macro_rules! define {
+    ($self:ident, $($format:tt)*) => {{
+        let (op, name) = (format!($($format)*), $self.name());
+        emit!($self, "{name} = {op}");
+        name
+    }};
+}
+
+mod general;
+mod kernels;
+mod loops;
+mod strings;
+mod vectors;
+mod views;
+
+/// Integers, with calls, loops, branches and stack slots. A few divide the least number by -1.
+pub fn integers(seed: u64) -> String {
+    general::Generator::program(seed, false)
+}
+
+/// As [`integers`], with the ops of every dialect, and floats, strings, vectors and buffers as values.
+pub fn mixed(seed: u64) -> String {
+    general::Generator::program(seed, true)
+}
+
+/// Dense linear algebra and stencils, large enough to fill blocks and cross tiles.
+pub fn kernels(seed: u64) -> String {
+    kernels::Generator::program(seed)
+}
+
+/// Nests of loops over buffers that may overlap.
+pub fn loops(seed: u64) -> String {
+    loops::Generator::program(seed)
+}
+
+/// String variables that are built up in loops and branches.
+pub fn strings(seed: u64) -> String {
+    strings::Generator::program(seed)
+}
+
+/// The ops of `vector`. Only a program without tensors can be compiled.
+pub fn vectors(seed: u64, has_tensors: bool) -> String {
+    vectors::Generator::program(seed, has_tensors)
+}
+
+/// Accesses through a chain of views.
+pub fn views(seed: u64) -> String {
+    views::program(seed)
+}
+
+fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
