@@ -1,8 +1,7 @@
 //! A module's way to upstream and back.
 
-use std::cell::RefCell;
 use std::ffi::c_void;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use laminir::{Body, Context, Diagnostic, Location, LocationKind, PrintOptions, Result, Severity};
 use melior::StringRef;
@@ -11,14 +10,18 @@ use melior::ir::Module;
 use melior::ir::operation::{OperationLike, OperationPrintingFlags, WalkOrder, WalkResult};
 use melior::pass::PassManager;
 use melior::utility::{register_all_dialects, register_all_llvm_translations, register_all_passes};
-use mlir_sys::{MlirStringRef, mlirOpPassManagerAddPipeline, mlirTranslateModuleToLLVMIR};
+use mlir_sys::{mlirOpPassManagerAddPipeline, mlirOperationPrintWithFlags, mlirTranslateModuleToLLVMIR};
 
-use crate::diagnostics;
+use crate::diagnostics::{self, Reports};
+use crate::text;
 
 /// An upstream context that knows all of upstream's dialects and passes, and keeps what they report.
+///
+/// Bridges share nothing but upstream's table of passes, which the first one fills, so each thread may have its own.
+/// Upstream recurses over nested IR on the caller's stack: deep modules need that of [`Context::run`].
 pub struct Bridge {
     context: melior::Context,
-    reported: Rc<RefCell<Vec<Diagnostic>>>,
+    reported: Arc<Reports>,
 }
 
 impl Default for Bridge {
@@ -33,16 +36,11 @@ impl Bridge {
         let registry = DialectRegistry::new();
         register_all_dialects(&registry);
         register_all_passes();
+        // The context copies the registry.
         let context = melior::Context::new_with_registry(&registry, false);
         register_all_llvm_translations(&context);
         context.set_allow_unregistered_dialects(true);
-        let reported = Rc::new(RefCell::new(Vec::new()));
-        let sink = reported.clone();
-        context.attach_diagnostic_handler(move |theirs| {
-            sink.borrow_mut().push(diagnostics::diagnostic(&theirs));
-            true
-        });
-        Self { context, reported }
+        Self { reported: Reports::of(&context), context }
     }
 
     /// The context of the modules that [`export`](Self::export) gives.
@@ -55,8 +53,13 @@ impl Bridge {
         let mut options = PrintOptions::default();
         (options.generic, options.locations) = (true, true);
         let (text, root) = (module.to_text(options), module.location(module.root()));
-        Module::parse(&self.context, &text).ok_or_else(|| {
-            let error = self.take_error(root, "upstream MLIR cannot read the module");
+        if text.contains('\0') {
+            // Strings are escaped, but the body of an unknown type or attribute is not. Melior would panic.
+            return Err(Diagnostic::error(root, "upstream MLIR cannot read a module with a null character"));
+        }
+        // Melior does not tie the module to its context. This function's signature does.
+        let parse = || Module::parse(&self.context, &text);
+        self.attempt(parse, root, "upstream MLIR cannot read the module").map_err(|error| {
             // The verifier points at ops' own locations, but the parser into the text, which it calls `-`.
             match module.context().location_attribute(error.location()).as_location() {
                 Some(LocationKind::File { file, .. }) if file.as_str() == "-" => {
@@ -73,30 +76,36 @@ impl Bridge {
         const NAME: &str = "<from upstream>";
         let flags =
             OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false);
-        let text = module.as_operation().to_string_with_flags(flags);
-        let text = text.map_err(|error| Diagnostic::error(root_location(module), error))?;
+        // SAFETY: the module and the flags outlive the call.
+        let ((), text) = text::printed(|callback, data| unsafe {
+            mlirOperationPrintWithFlags(module.as_operation().to_raw(), flags.to_raw(), callback, data)
+        });
         context.parse(NAME, text).map_err(|error| {
             let message = format_args!("cannot take the module from upstream MLIR: {}", error.message());
             Diagnostic::error(root_location(module), message).note(error.location(), "here")
         })
     }
 
-    /// Runs upstream's passes, written as inside `builtin.module(...)`: `func.func(cse),inline`.
+    /// Runs upstream's passes, written as inside `builtin.module(...)`: `func.func(cse),inline`. The module must be
+    /// of this bridge's context. After an error it may be invalid.
     pub fn run_passes(&self, module: &mut Module, passes: &str) -> Result {
         let root = root_location(module);
+        self.check_owner(module)?;
         let manager = self.pass_manager(passes).map_err(|problem| Diagnostic::error(root, problem))?;
-        manager.run(module).map_err(|_| self.take_error(root, "one of upstream's passes failed"))
+        self.attempt(|| manager.run(module).ok(), root, "one of upstream's passes failed")
     }
 
     /// An `LLVMModuleRef` for `module`, or an error at its first op that is not of the `llvm` dialect.
     ///
     /// # Safety
     ///
-    /// `context` must be a live `LLVMContextRef`. It owns the result.
+    /// `context` must be a live `LLVMContextRef`. The caller owns the result, and disposes of it before the context.
     pub unsafe fn translate(&self, module: &Module, context: *mut c_void) -> Result<*mut c_void> {
+        self.check_owner(module)?;
         let mut left = None;
         module.as_operation().walk(WalkOrder::PreOrder, |op| {
-            let name = op.name().as_string_ref().as_str().unwrap_or_default().to_owned();
+            // SAFETY: the name is of this bridge's context.
+            let name = unsafe { text::identifier(op.name().to_raw()) };
             // Casts are left beside each op that is left, and are not the cause.
             if name.starts_with("llvm.") || name.starts_with("builtin.") {
                 return WalkResult::Advance;
@@ -107,42 +116,51 @@ impl Bridge {
         });
         left.map_or(Ok(()), Err)?;
         // SAFETY: the caller vouches for the context.
-        let translated =
-            unsafe { mlirTranslateModuleToLLVMIR(module.as_operation().to_raw(), context.cast()) };
-        if translated.is_null() {
-            return Err(self.take_error(root_location(module), "cannot be translated to LLVM IR"));
-        }
-        Ok(translated.cast())
+        let translate =
+            || unsafe { mlirTranslateModuleToLLVMIR(module.as_operation().to_raw(), context.cast()) };
+        let translated = || Some(translate().cast::<c_void>()).filter(|it| !it.is_null());
+        self.attempt(translated, root_location(module), "cannot be translated to LLVM IR")
     }
 
     /// Takes the warnings, remarks and further errors that upstream has reported.
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
-        self.reported.take()
+        std::mem::take(&mut self.reported.lock())
     }
 
-    /// Takes the first error that upstream has reported. If it gave none, the error is `otherwise`, and if it
-    /// gave no place, that is `near`.
-    fn take_error(&self, near: Location, otherwise: &str) -> Diagnostic {
-        let mut reported = self.reported.borrow_mut();
-        let first = reported.iter().position(|found| found.severity() == Severity::Error);
-        match first.map(|index| reported.remove(index)) {
+    /// Neither melior nor upstream checks this, and passes would leave the types of one context in the other's IR.
+    fn check_owner(&self, module: &Module) -> Result {
+        if module.context() == self.context {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            root_location(module),
+            "the module belongs to another context of upstream MLIR",
+        ))
+    }
+
+    /// If `work` fails, takes the first error that it has reported. Where there is none, the error is `otherwise`,
+    /// and where it has no place, that is `near`.
+    fn attempt<T>(&self, work: impl FnOnce() -> Option<T>, near: Location, otherwise: &str) -> Result<T> {
+        let earlier = self.reported.lock().len();
+        if let Some(result) = work() {
+            return Ok(result);
+        }
+        let mut reported = self.reported.lock();
+        let first = (earlier..reported.len()).find(|&index| reported[index].severity() == Severity::Error);
+        Err(match first.map(|index| reported.remove(index)) {
             Some(error) if error.location() != LocationKind::Unknown.into() => error,
             Some(error) => Diagnostic::error(near, error.message()),
             None => Diagnostic::error(near, otherwise),
-        }
+        })
     }
 
     pub(crate) fn pass_manager(&self, passes: &str) -> Result<PassManager<'_>, String> {
-        unsafe extern "C" fn append(text: MlirStringRef, problem: *mut c_void) {
-            // SAFETY: `problem` is the string below, and `text` is alive during the call.
-            let (text, problem) = unsafe { (StringRef::from_raw(text), &mut *problem.cast::<String>()) };
-            problem.push_str(text.as_str().unwrap_or_default());
-        }
-        let (manager, mut problem) = (PassManager::new(&self.context), String::new());
+        let manager = PassManager::new(&self.context);
         let (raw, text) = (manager.as_operation_pass_manager().to_raw(), StringRef::new(passes).to_raw());
         // SAFETY: all that is passed outlives the call. Melior wraps only the form that needs an anchor.
-        let parsed =
-            unsafe { mlirOpPassManagerAddPipeline(raw, text, Some(append), (&raw mut problem).cast()) };
+        let (parsed, problem) = text::printed(|callback, data| unsafe {
+            mlirOpPassManagerAddPipeline(raw, text, callback, data)
+        });
         if parsed.value == 0 {
             let first = problem.lines().next().unwrap_or_default();
             return Err(format!("upstream MLIR says: {}", first.rsplit("error: ").next().unwrap_or(first)));

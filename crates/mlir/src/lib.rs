@@ -20,6 +20,7 @@ extern crate laminir_framework as laminir;
 mod bridge;
 mod diagnostics;
 mod pass;
+mod text;
 
 pub use bridge::Bridge;
 pub use melior;

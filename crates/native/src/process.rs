@@ -86,7 +86,8 @@ impl Program {
         let crash = CStr::from_bytes_until_nul(&report.crash).unwrap_or_default().to_string_lossy();
         let error = |message: String| Diagnostic::error(self.location, message);
         Ok(match ExitStatus::from_raw(status) {
-            status if status.success() => Ok(()),
+            // Where `SIGCHLD` is ignored, `waitpid` gives no status, and only the report tells of a crash.
+            status if status.success() && crash.is_empty() => Ok(()),
             status if crash.is_empty() => Err(error(format!("the native code ended with {status}"))),
             _ => Err(error(format!("the native code crashed: {crash}"))
                 .note(Location::UNKNOWN, "the interpreter can find the op at fault: run without --native")),

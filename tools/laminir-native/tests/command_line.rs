@@ -70,6 +70,16 @@ fn an_executable_reports_its_failure() {
     }
 }
 
+/// A process that ignores `SIGCHLD` passes that on, and then the system keeps no status of a child.
+#[test]
+fn a_crash_is_an_error_where_children_are_ignored() {
+    let mut shell = Command::new("bash");
+    shell.args(["-c", "trap '' CHLD; exec \"$0\" run tests/ir/failures.mlir --native --entry wild_store"]);
+    let done = shell.arg(env!("CARGO_BIN_EXE_laminir-native")).output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&done.stderr).contains("the native code crashed"));
+}
+
 /// The pool's threads outlive their loop, so the program can count them afterwards.
 #[cfg(target_os = "linux")]
 #[test]

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, c_void};
 use std::ptr;
+use std::sync::{Arc, OnceLock};
 
 use llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use llvm_sys::error::LLVMErrorRef;
@@ -14,8 +15,8 @@ use super::check;
 pub(crate) struct Loaded {
     jit: LLVMOrcLLJITRef,
     address: u64,
-    /// What went wrong while linking. The session points to it.
-    problem: Box<Option<String>>,
+    /// The first thing that went wrong while linking. The session points to it.
+    problem: Arc<OnceLock<String>>,
 }
 
 // SAFETY: nothing in the JIT belongs to a thread.
@@ -25,16 +26,20 @@ impl Loaded {
     /// Links `object` to the libraries of this process, and finds `symbol` in it.
     pub fn new(object: &[u8], symbol: &CStr) -> Result<Self, String> {
         extern "C" fn keep(problem: *mut c_void, error: LLVMErrorRef) {
-            // SAFETY: `problem` outlives the session, which reports on the thread that called it.
-            unsafe { *problem.cast::<Option<String>>() = check(error).err() }
+            // SAFETY: `problem` outlives the session, which may report on any thread. The error is ours to consume.
+            unsafe { _ = check(error).map_err(|text| (*problem.cast::<OnceLock<String>>()).set(text)) }
         }
         // SAFETY: the JIT takes the buffer, even if it fails.
         unsafe {
             let mut jit = ptr::null_mut();
             check(LLVMOrcCreateLLJIT(&mut jit, ptr::null_mut()))?;
-            let mut loaded = Self { jit, address: 0, problem: Box::default() };
+            let mut loaded = Self { jit, address: 0, problem: Arc::default() };
             let session = LLVMOrcLLJITGetExecutionSession(jit);
-            LLVMOrcExecutionSessionSetErrorReporter(session, keep, (&raw mut *loaded.problem).cast());
+            LLVMOrcExecutionSessionSetErrorReporter(
+                session,
+                keep,
+                Arc::as_ptr(&loaded.problem).cast_mut().cast(),
+            );
             let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
                 object.as_ptr().cast(),
                 object.len(),
@@ -43,7 +48,7 @@ impl Loaded {
             check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer))?;
             match check(LLVMOrcLLJITLookup(jit, &mut loaded.address, symbol.as_ptr())) {
                 Ok(()) => Ok(loaded),
-                Err(consequence) => Err(loaded.problem.take().unwrap_or(consequence)),
+                Err(consequence) => Err(loaded.problem.get().cloned().unwrap_or(consequence)),
             }
         }
     }

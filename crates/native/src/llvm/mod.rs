@@ -8,6 +8,7 @@ mod machine;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::iter::successors;
+use std::rc::Rc;
 
 use laminir_mlir::Bridge;
 use laminir_mlir::melior::ir::Module;
@@ -19,12 +20,12 @@ use llvm_sys::prelude::*;
 pub(crate) use jit::{Loaded, is_in_c_library};
 pub(crate) use machine::Machine;
 
-/// An LLVM module, and the context that it alone lives in.
+/// An LLVM module, and the context that it alone lives in. A context serves one thread at a time.
 pub(crate) struct Unit {
     context: LLVMContextRef,
     module: LLVMModuleRef,
-    /// The first error that LLVM has reported. The context points to it.
-    error: Box<RefCell<Option<String>>>,
+    /// The first error that LLVM has reported. The context points to it, which a moved `Box` would not allow.
+    error: Rc<RefCell<Option<String>>>,
 }
 
 impl Unit {
@@ -38,14 +39,14 @@ impl Unit {
                 }
             }
         }
-        // SAFETY: the context is new, and owns the module. Without a handler, an error would end the process.
+        // SAFETY: the context is new, and outlives the module. Without a handler, an error would end the process.
         unsafe {
             let mut unit =
-                Self { context: LLVMContextCreate(), module: std::ptr::null_mut(), error: Box::default() };
+                Self { context: LLVMContextCreate(), module: std::ptr::null_mut(), error: Rc::default() };
             LLVMContextSetDiagnosticHandler(
                 unit.context,
                 Some(keep),
-                (&raw const *unit.error).cast_mut().cast(),
+                Rc::as_ptr(&unit.error).cast_mut().cast(),
             );
             unit.module = bridge.translate(lowered, unit.context.cast())?.cast();
             Ok(unit)
@@ -96,8 +97,11 @@ impl Unit {
 
 impl Drop for Unit {
     fn drop(&mut self) {
-        // SAFETY: nothing borrows the context. It frees the modules that are left in it.
-        unsafe { LLVMContextDispose(self.context) }
+        // SAFETY: both are ours, and nothing borrows them. There is no module if the translation failed.
+        unsafe {
+            present(self.module).inspect(|&module| LLVMDisposeModule(module));
+            LLVMContextDispose(self.context)
+        }
     }
 }
 
