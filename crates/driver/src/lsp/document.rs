@@ -7,9 +7,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use laminir_core::{Body, Context, Definition, Diagnostic, Location, OpKind, ParseOptions, Severity, Source};
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::index::Index;
 use super::lines::Lines;
 use super::tokens::Tokens;
+use super::without_nulls;
 use crate::doc::markdown;
 use crate::opt::{SPLIT_MARKER, split};
 
@@ -159,20 +161,26 @@ impl Document {
         Some(self.token(location).map_or(offset..offset, |token| self.tokens.all[token].bytes.clone()))
     }
 
-    pub fn diagnostics(&self) -> Vec<Value> {
+    pub fn diagnostics(&self, client: Client) -> Vec<Value> {
         let convert = |error: &Diagnostic| {
             let span = self.span(error.location()).unwrap_or_default();
             let note = |note: &Diagnostic| {
                 let range = self.lines.range(&self.span(note.location()).unwrap_or(span.clone()));
                 json!({ "location": { "uri": self.uri, "range": range }, "message": note.message() })
             };
-            json!({
+            let (mut message, mut notes) = (error.message().to_owned(), None);
+            if client.takes_notes {
+                notes = Some(error.notes().iter().map(note).collect::<Vec<_>>());
+            } else {
+                message.extend(error.notes().iter().flat_map(|note| ["\nnote: ", note.message()]));
+            }
+            without_nulls(json!({
                 "range": self.lines.range(&span),
                 "severity": if error.severity() == Severity::Error { 1 } else { 2 },
                 "source": "laminir",
-                "message": error.message(),
-                "relatedInformation": error.notes().iter().map(note).collect::<Vec<_>>(),
-            })
+                "message": message,
+                "relatedInformation": notes,
+            }))
         };
         self.errors.iter().map(convert).collect()
     }
@@ -210,7 +218,7 @@ impl Document {
         })
     }
 
-    pub fn hover(&self, offset: usize) -> Option<Value> {
+    pub fn hover(&self, offset: usize, client: Client) -> Option<Value> {
         let (index, token) = (self.index(), self.tokens.at(offset)?);
         let text = match self.defining_token(token) {
             Some(definition) if let Some(values) = self.facts.descriptions.get(&definition) => {
@@ -233,12 +241,10 @@ impl Document {
                 }
             }
         };
-        Some(
-            json!({ "contents": { "kind": "markdown", "value": text }, "range": self.place(token)["range"] }),
-        )
+        Some(json!({ "contents": client.hover(text), "range": self.place(token)["range"] }))
     }
 
-    pub fn completions(&self, offset: usize) -> Vec<Value> {
+    pub fn completions(&self, offset: usize, client: Client) -> Vec<Value> {
         let before = self.lines.text[..offset]
             .trim_end_matches(|it: char| it.is_ascii_alphanumeric() || "_.".contains(it));
         let start = before.strip_suffix(['!', '#', '%', '@', '^']).unwrap_or(before).len();
@@ -251,7 +257,7 @@ impl Document {
             .chain(self.entities())
             .filter(|(name, _)| sigil(name) == sigil(typed) && name.starts_with(dialect));
         let item = |(name, docs)| {
-            let documentation = json!({ "kind": "markdown", "value": docs });
+            let documentation = client.documentation(docs);
             json!({ "label": name, "documentation": documentation, "textEdit": { "range": range, "newText": name } })
         };
         fitting.map(item).collect()
@@ -263,7 +269,11 @@ impl Document {
         const VARIABLE: u8 = 13;
         let index = self.index();
         let symbol = |token| {
-            let container = index.owner(index.symbol_scope(token)?).map(|owner| index.name(owner));
+            // The protocol allows no name that is blank.
+            let name = |token| {
+                Some(index.name(token)).filter(|it| !it.trim().is_empty()).unwrap_or(index.word(token))
+            };
+            let container = index.owner(index.symbol_scope(token)?).map(name);
             let is_op = |it: &usize| {
                 self.tokens.scopes_of(token).take(2).any(|scope| scope == self.tokens.all[*it].scope)
             };
@@ -272,9 +282,9 @@ impl Document {
                 Some(kind) if kind.has_own_body() => FUNCTION,
                 _ => VARIABLE,
             };
-            Some(
-                json!({ "name": index.name(token), "kind": kind, "location": self.place(token), "containerName": container }),
-            )
+            Some(without_nulls(
+                json!({ "name": name(token), "kind": kind, "location": self.place(token), "containerName": container }),
+            ))
         };
         (0..self.tokens.all.len()).filter_map(symbol).collect()
     }

@@ -1,4 +1,5 @@
-//! Between byte offsets and the protocol's positions, whose columns count UTF-16 units.
+//! Between byte offsets and the protocol's positions, whose columns count UTF-16 units, and whose lines end with
+//! `\n`, `\r\n` or `\r`.
 
 use std::ops::Range;
 
@@ -30,6 +31,9 @@ impl Lines {
 
     fn position(&self, offset: usize) -> Value {
         let offset = self.text.floor_char_boundary(offset);
+        // No position lies between the two characters that end a line.
+        let offset = offset
+            - usize::from(self.text[..offset].ends_with('\r') && self.text[offset..].starts_with('\n'));
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         json!({ "line": line, "character": self.text[self.starts[line]..offset].encode_utf16().count() })
     }

@@ -1,5 +1,9 @@
 //! `lsp`: a language server on the standard streams.
+//!
+//! Each request is answered before the next message is read, so there is never one to cancel. The server ends with its
+//! input, and so with the editor.
 
+mod client;
 mod document;
 mod index;
 mod lines;
@@ -8,10 +12,12 @@ mod tokens;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::{CommandFactory, Parser};
+use client::Client;
 use document::Document;
 use laminir_core::ContextBuilder;
 use serde_json::{Value, json};
@@ -38,9 +44,12 @@ struct Flags {
 type Refusal = (i32, &'static str);
 
 const NOT_JSON: Refusal = (-32700, "the message is not JSON");
+const NOT_A_REQUEST: Refusal = (-32600, "the message is no request, notification or response");
+const INITIALIZED: Refusal = (-32600, "the server is initialized already");
 const SHUT_DOWN: Refusal = (-32600, "the server has shut down");
 const NO_METHOD: Refusal = (-32601, "the server has no such method");
 const BAD_PARAMETERS: Refusal = (-32602, "the request needs an open document, and a position in it");
+const PANICKED: Refusal = (-32603, "the server panicked; see its log");
 const NOT_INITIALIZED: Refusal = (-32002, "the server is not initialized");
 
 #[derive(PartialEq)]
@@ -53,13 +62,15 @@ enum Phase {
 struct Server {
     context: ContextBuilder,
     phase: Phase,
+    client: Client,
     documents: HashMap<String, Document>,
 }
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
         let context = builder.allow_unregistered(flags.allow_unregistered_dialect);
-        let mut server = Server { context, phase: Phase::New, documents: HashMap::new() };
+        let mut server =
+            Server { context, phase: Phase::New, client: Client::default(), documents: HashMap::new() };
         while let Some(bytes) = receive(&mut io::stdin().lock())? {
             let Ok(message) = serde_json::from_slice::<Value>(&bytes) else {
                 answer(&Value::Null, Err(NOT_JSON))?;
@@ -67,11 +78,16 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             };
             match (message["method"].as_str(), message.get("id")) {
                 (Some("exit"), _) => break,
-                (Some(method), Some(id)) => answer(id, server.request(method, &message["params"]))?,
+                (Some(method), Some(id)) => {
+                    let outcome =
+                        catch_unwind(AssertUnwindSafe(|| server.request(method, &message["params"])));
+                    answer(id, outcome.unwrap_or(Err(PANICKED)))?
+                }
                 (Some(method), None) => {
                     server.notice(method, &message["params"]).into_iter().try_for_each(send)?
                 }
-                (None, _) => {}
+                (None, _) if message.get("result").or(message.get("error")).is_some() => {}
+                (None, id) => answer(id.unwrap_or_default(), Err(NOT_A_REQUEST))?,
             }
         }
         Ok(if server.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -113,6 +129,12 @@ fn answer(id: &Value, outcome: Result<Value, Refusal>) -> io::Result<()> {
     })
 }
 
+/// An optional field must be absent, not null.
+fn without_nulls(mut object: Value) -> Value {
+    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    object
+}
+
 impl Server {
     fn request(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
         let uri = params["textDocument"]["uri"].as_str();
@@ -121,10 +143,12 @@ impl Server {
             || document.and_then(|it| Ok((it, it.lines.offset(&params["position"]).ok_or(BAD_PARAMETERS)?)));
         match (method, &self.phase) {
             ("initialize", Phase::New) => {
-                self.phase = Phase::Serving;
+                (self.phase, self.client) = (Phase::Serving, Client::new(&params["capabilities"]));
                 Ok(json!({
                     "serverInfo": { "name": "laminir", "version": env!("CARGO_PKG_VERSION") },
                     "capabilities": {
+                        // Every client must take this one, whichever others it offers.
+                        "positionEncoding": "utf-16",
                         "textDocumentSync": { "openClose": true, "change": 2 },
                         "completionProvider": { "triggerCharacters": [".", "!", "#"] },
                         "hoverProvider": true,
@@ -136,15 +160,16 @@ impl Server {
             }
             (_, Phase::New) => Err(NOT_INITIALIZED),
             (_, Phase::ShutDown) => Err(SHUT_DOWN),
+            ("initialize", _) => Err(INITIALIZED),
             ("shutdown", _) => {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            ("textDocument/hover", _) => place().map(|(it, at)| it.hover(at).into()),
+            ("textDocument/hover", _) => place().map(|(it, at)| it.hover(at, self.client).into()),
             ("textDocument/definition", _) => place().map(|(it, at)| it.definition(at).into()),
             ("textDocument/references", _) => place()
                 .map(|(it, at)| it.references(at, params["context"]["includeDeclaration"] == true).into()),
-            ("textDocument/completion", _) => place().map(|(it, at)| it.completions(at).into()),
+            ("textDocument/completion", _) => place().map(|(it, at)| it.completions(at, self.client).into()),
             ("textDocument/documentSymbol", _) => document.map(|it| it.symbols().into()),
             _ => Err(NO_METHOD),
         }
@@ -166,9 +191,9 @@ impl Server {
         self.documents.remove(uri);
         // A context keeps its sources, so each version gets its own.
         let document = text.map(|text| Document::new(self.context.clone().build(), uri, text));
-        let diagnostics = document.as_ref().map(Document::diagnostics).unwrap_or_default();
+        let diagnostics = document.as_ref().map(|it| it.diagnostics(self.client)).unwrap_or_default();
         self.documents.extend(document.map(|document| (uri.to_owned(), document)));
         let params = json!({ "uri": uri, "version": about["version"], "diagnostics": diagnostics });
-        Some(json!({ "method": "textDocument/publishDiagnostics", "params": params }))
+        Some(json!({ "method": "textDocument/publishDiagnostics", "params": without_nulls(params) }))
     }
 }

@@ -26,7 +26,7 @@ fn word_length(text: &str, more: &str) -> usize {
 fn string_length(text: &str) -> usize {
     let mut is_escaped = true;
     let is_end = |it: char| {
-        it == '\n'
+        matches!(it, '\n' | '\r')
             || !std::mem::replace(&mut is_escaped, false) && {
                 is_escaped = it == '\\';
                 it == '"'

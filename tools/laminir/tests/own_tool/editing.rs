@@ -14,6 +14,8 @@ crate::tests!(
     hover_completion_and_symbols_know_own_dialects,
     every_prefix_of_a_file_is_served,
     wrong_messages_are_refused,
+    a_client_gets_only_the_forms_that_it_takes,
+    changes_apply_in_order_with_any_line_ends,
 );
 
 const URI: &str = "file:///n%C3%A9.mlir";
@@ -75,7 +77,10 @@ impl Editor {
         (0..2).for_each(|_| _ = self.output.read_line(&mut header).unwrap());
         let mut bytes = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
         self.output.read_exact(&mut bytes).unwrap();
-        serde_json::from_slice(&bytes).unwrap()
+        let message: Json = serde_json::from_slice(&bytes).unwrap();
+        let nulls = message.to_string().replace("\"id\":null", "").replace("\"result\":null", "");
+        assert!(!nulls.contains("\":null"), "no other field may be null: {message}");
+        message
     }
 
     fn request(&mut self, method: &str, params: Json) -> Json {
@@ -195,7 +200,9 @@ fn hover_completion_and_symbols_know_own_dialects(folder: &Folder) {
     let symbols = editor.ask("documentSymbol", "x");
     assert_eq!(each(&symbols, "/name"), ["inner", "é😀", "é😀", "first", "second"]);
     assert_eq!(each(&symbols, "/kind"), [2, 12, 12, 12, 12]);
-    assert_eq!(each(&symbols, "/containerName")[1..3], [json!("inner"), Json::Null]);
+    assert_eq!([1, 2].map(|at| symbols[at].get("containerName")), [Some(&json!("inner")), None]);
+    editor.open("«x»func.func private @\"\"()");
+    assert_eq!(each(&editor.ask("documentSymbol", "x"), "/name"), ["@\"\""]);
     editor.open("func.func @\"é\"(%x: !toy.«t») { %y = «s»toy.t«o»");
     let ops = editor.ask("completion", "o");
     assert_eq!(
@@ -218,10 +225,56 @@ fn every_prefix_of_a_file_is_served(folder: &Folder) {
     editor.quit();
 }
 
+fn a_client_gets_only_the_forms_that_it_takes(folder: &Folder) {
+    let formats = json!(["markdown", "plaintext"]);
+    let everything = json!({
+        "general": { "positionEncodings": ["utf-8"] },
+        "textDocument": {
+            "hover": { "contentFormat": formats },
+            "completion": { "completionItem": { "documentationFormat": formats } },
+            "publishDiagnostics": { "relatedInformation": true },
+        },
+    });
+    for (capabilities, is_rich) in [(everything, true), (json!({}), false)] {
+        let mut editor = Editor::connect(folder);
+        let answer = editor.request("initialize", json!({ "capabilities": capabilities }));
+        assert_eq!(answer["result"]["capabilities"]["positionEncoding"], "utf-16");
+        let error = editor.open("«a»%a = ub.«b»poison : i8\n%a = ub.poison : i8").remove(0);
+        assert_eq!(
+            error.pointer("/relatedInformation/0/location/range/start"),
+            is_rich.then_some(&editor.at("a"))
+        );
+        assert_eq!(error["message"].as_str().unwrap().contains("\nnote: "), !is_rich);
+        let kind = if is_rich { "markdown" } else { "plaintext" };
+        assert_eq!(editor.ask("hover", "b")["contents"]["kind"], kind);
+        assert_eq!(editor.ask("completion", "b")[0]["documentation"]["kind"], kind);
+        editor.quit();
+    }
+}
+
+fn changes_apply_in_order_with_any_line_ends(folder: &Folder) {
+    let mut editor = Editor::start(folder);
+    let at = |line: u32, character: u32| json!({ "line": line, "character": character });
+    let found = editor.open("// 😀\r%a = string.constant \"😀\r\n");
+    assert_eq!(found[0]["range"], json!({ "start": at(1, 21), "end": at(1, 24) }));
+    // A column past the end of a line means that end, and each change sees the one before it.
+    let changes = [(at(1, 99), "\"\n"), (at(2, 0), "oops"), (at(9, 0), "\n")]
+        .map(|(place, text)| json!({ "range": { "start": place, "end": place }, "text": text }));
+    let found =
+        editor.notify("didChange", json!({ "textDocument": { "uri": URI }, "contentChanges": changes }));
+    assert_eq!(found[0]["range"], json!({ "start": at(2, 0), "end": at(2, 4) }));
+    editor.quit();
+}
+
 fn wrong_messages_are_refused(folder: &Folder) {
     let mut editor = Editor::connect(folder);
     assert_eq!(editor.request("shutdown", Json::Null)["error"]["code"], -32002);
     editor.request("initialize", json!({}));
+    assert_eq!(editor.request("initialize", json!({}))["error"]["code"], -32600);
+    editor.send(r#"{"id":3,"result":null}"#);
+    editor.send(r#"{"id":"four","method":4}"#);
+    let refusal = editor.receive();
+    assert_eq!([&refusal["id"], &refusal["error"]["code"]], [&json!("four"), &json!(-32600)]);
     editor.send("{oops");
     assert_eq!(editor.receive()["error"]["code"], -32700);
     assert_eq!(editor.request("textDocument/dance", json!([]))["error"]["code"], -32601);
