@@ -4,6 +4,7 @@ mod affine_inputs;
 mod calls;
 mod dataflow;
 mod flow;
+mod frontiers;
 mod lifetime;
 mod loops;
 
@@ -14,5 +15,6 @@ pub use dataflow::{
     Solution,
 };
 pub use flow::{Edge, Flow, Point, Way};
+pub use frontiers::Frontiers;
 pub use lifetime::Marks;
 pub use loops::{Loop, LoopHead, Loops};

@@ -88,6 +88,14 @@ impl<'a> PassContext<'a> {
         self.survey.clone()?.downcast().ok()
     }
 
+    /// How many ops a pass that copies code may add to the body: 16 for each that it has, and an equal share of
+    /// `spare` among the ops around it. So a module grows by a bounded factor, however it is split into functions.
+    pub fn room_to_grow(&self, spare: usize) -> usize {
+        let around = std::iter::successors(self.enclosing, |enclosing| enclosing.outer);
+        let share = around.fold(spare, |share, around| share / (around.body.op_count() - 1).max(1));
+        share.saturating_add(16 * self.op_count())
+    }
+
     /// Reports a diagnostic. An error makes the pass fail, but lets it go on to report more.
     pub fn emit(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);

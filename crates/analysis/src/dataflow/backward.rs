@@ -1,8 +1,8 @@
 //! Facts that flow from uses to definitions.
 
-use laminir_core::{Body, CallLike, Definition, Op, Use, Value};
+use laminir_core::{Body, Definition, Op, Use, Value};
 
-use super::{EXACT_MERGES, EXACT_STEPS, Lattice, Solution, Solver, is_return, parameters};
+use super::{EXACT_MERGES, EXACT_STEPS, Lattice, Solution, Solver, Task, is_return, parameters};
 use crate::{BodyId, CallGraph, Point};
 
 /// An analysis that finds what is asked of values.
@@ -21,8 +21,12 @@ pub trait Backward: Sized {
     fn solve(&self, root: &Body, graph: &CallGraph) -> Solution<Self::Fact> {
         let mut run = Run { analysis: self, solver: Solver::new(root, graph), returns: Vec::new() };
         graph.units().for_each(|unit| run.start(unit));
-        while let Some((unit, op)) = run.solver.next() {
-            run.visit(unit, op);
+        while let Some((unit, task)) = run.solver.next() {
+            match task {
+                Task::Visit(op) => run.visit(unit, op),
+                Task::Pass(operand) => run.pass(unit, operand),
+                Task::Return(index) => run.share_result(unit, index),
+            }
         }
         run.solver.facts
     }
@@ -49,7 +53,7 @@ impl<A: Backward> Run<'_, A> {
         for value in body.values_in(body.root()) {
             let Some((_, index)) = Point::defining(body, value) else { continue };
             if followed.get(index) != Some(&value) && self.solver.flow(unit).sources(body, value).is_none() {
-                // Every op is in the queue, or is yet to be put there.
+                // Every op is in the queue, or is yet to be put there, and a visit covers all its operands.
                 self.solver.raise(unit, value, self.analysis.anything(value, body), EXACT_STEPS);
             }
         }
@@ -60,63 +64,81 @@ impl<A: Backward> Run<'_, A> {
             return;
         }
         let (body, graph) = (self.solver.body(unit), self.solver.graph);
-        let edges =
-            Point::defining(body, value).map_or(&[][..], |(point, _)| self.solver.flow(unit).edges_to(point));
-        let mut affected: Vec<(BodyId, Op)> = edges.iter().map(|edge| (unit, edge.from)).collect();
+        let mut senders = Vec::new();
+        if let Some((point, index)) = Point::defining(body, value) {
+            let edges = self.solver.flow(unit).edges_to(point);
+            senders.extend(edges.iter().filter_map(|edge| Some((unit, edge.source(body, index)?))));
+        }
         match body.definition(value) {
-            Definition::Result(op, _) => {
-                affected.push((unit, op));
-                if let Some(callee) = graph.callee(unit, op) {
-                    affected.extend(self.returns[callee.index()].iter().map(|&end| (callee, end)));
+            Definition::Result(op, index) => {
+                self.solver.enqueue(unit, op);
+                if let Some(callee) = graph.callee(unit, op).filter(|&callee| self.is_transparent(callee)) {
+                    self.solver.enqueue_task(callee, Task::Return(index));
                 }
             }
-            Definition::Argument(..) if affected.is_empty() => affected.extend(graph.callers(unit)),
+            Definition::Argument(block, index) if body.block_owner(block) == Some(body.root()) => {
+                let all = parameters(body);
+                let argument = |&(caller, op): &(BodyId, Op)| {
+                    let count = self.solver.body(caller).operands(op).len();
+                    (caller, Use { op, index: count + index - all.len() })
+                };
+                if all.get(index) == Some(&value) {
+                    senders.extend(graph.callers(unit).iter().map(argument));
+                }
+            }
             Definition::Argument(..) => {}
         }
-        affected.into_iter().for_each(|(unit, op)| self.solver.enqueue(unit, op));
+        senders.into_iter().for_each(|(unit, operand)| self.solver.enqueue_task(unit, Task::Pass(operand)));
     }
 
-    /// The values that an operand of `op` is passed on to. `arguments` are the positions of a call's.
-    fn destinations(
-        &self,
-        unit: BodyId,
-        operand: Use,
-        arguments: &std::ops::Range<usize>,
-    ) -> Vec<(BodyId, Value)> {
-        let (body, graph) = (self.solver.body(unit), self.solver.graph);
-        if let Some(callee) = graph.callee(unit, operand.op).filter(|_| arguments.contains(&operand.index)) {
-            return vec![(callee, parameters(self.solver.body(callee))[operand.index - arguments.start])];
+    /// The values that an operand other than a return's is passed on to.
+    fn destinations(&self, unit: BodyId, operand: Use) -> Vec<(BodyId, Value)> {
+        let along_edges = || self.solver.flow(unit).destinations(self.solver.body(unit), operand);
+        match self.solver.parameter(unit, operand) {
+            Some(parameter) => vec![parameter],
+            None => along_edges().map(|(_, value)| (unit, value)).collect(),
         }
-        if is_return(body, operand.op) && self.is_transparent(unit) {
-            let result = |&(caller, call)| (caller, self.solver.body(caller).results(call)[operand.index]);
-            return graph.callers(unit).iter().map(result).collect();
+    }
+
+    /// Asks of all `receivers` and `senders` whatever is asked of one of the receivers.
+    fn share(&mut self, receivers: Vec<(BodyId, Value)>, senders: impl IntoIterator<Item = (BodyId, Value)>) {
+        let facts = receivers.iter().filter_map(|&(unit, value)| self.solver.facts.get(unit, value));
+        let fact = facts.cloned().reduce(|all, fact| all.join(&fact));
+        for (unit, value) in receivers.into_iter().chain(senders) {
+            self.raise(unit, value, fact.clone(), EXACT_MERGES);
         }
-        self.solver.flow(unit).destinations(body, operand).map(|(_, value)| (unit, value)).collect()
+    }
+
+    fn pass(&mut self, unit: BodyId, operand: Use) {
+        let sent = self.solver.body(unit).operands(operand.op)[operand.index];
+        self.share(self.destinations(unit, operand), [(unit, sent)]);
+    }
+
+    fn share_result(&mut self, unit: BodyId, index: usize) {
+        let result = |&(caller, call)| (caller, self.solver.body(caller).results(call)[index]);
+        let returned = |&end: &Op| (unit, self.solver.body(unit).operands(end)[index]);
+        let senders: Vec<_> = self.returns[unit.index()].iter().map(returned).collect();
+        self.share(self.solver.graph.callers(unit).iter().map(result).collect(), senders);
     }
 
     fn visit(&mut self, unit: BodyId, op: Op) {
         let body = self.solver.body(unit);
         let operands = body.operands(op);
-        if operands.is_empty() {
+        let is_followed = || self.is_transparent(unit) && !self.solver.graph.callers(unit).is_empty();
+        if operands.is_empty() || is_return(body, op) && is_followed() {
             return;
         }
         let results: Vec<_> =
             body.results(op).iter().map(|&result| self.solver.facts.get(unit, result)).collect();
         let own = self.analysis.operands(op, &results, body);
-        let count = body.interface::<dyn CallLike>(op).map_or(0, |call| call.arguments().len());
-        let arguments = operands.len() - count..operands.len();
         for (index, (&operand, own)) in operands.iter().zip(own).enumerate() {
-            let destinations = self.destinations(unit, Use { op, index }, &arguments);
+            let destinations = self.destinations(unit, Use { op, index });
             if destinations.is_empty() {
                 let fact =
                     if is_return(body, op) { Some(self.analysis.anything(operand, body)) } else { own };
                 self.raise(unit, operand, fact, EXACT_STEPS);
-                continue;
-            }
-            let facts = destinations.iter().filter_map(|&(unit, value)| self.solver.facts.get(unit, value));
-            let fact = facts.cloned().reduce(|all, fact| all.join(&fact));
-            for (unit, value) in destinations.into_iter().chain([(unit, operand)]) {
-                self.raise(unit, value, fact.clone(), EXACT_MERGES);
+            } else {
+                self.share(destinations, [(unit, operand)]);
             }
         }
     }

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{Attribute, Body, Branch, Folder, Op, RegionFlow, Value};
+use laminir_core::{Attribute, Body, Branch, Folder, Op, RegionFlow, Table, Use, Value};
 
-use super::{EXACT_MERGES, EXACT_STEPS, Lattice, Solution, Solver, call_arguments, is_return, parameters};
+use super::{EXACT_MERGES, EXACT_STEPS, FEW_OPERANDS, Lattice, Solution, Solver, Task, is_return};
 use crate::{BodyId, CallGraph, Edge, Point, Way};
 
 /// An analysis that finds what values can be.
@@ -28,11 +28,16 @@ pub trait Forward: Sized {
 
     /// Analyzes `root` and the bodies nested in it.
     fn solve(&self, root: &Body, graph: &CallGraph) -> Solution<Self::Fact> {
-        let (reached, readers, returned) = Default::default();
-        let mut run = Run { analysis: self, solver: Solver::new(root, graph), reached, readers, returned };
+        let (reached, open, readers, returned) = Default::default();
+        let (solver, stages) = (Solver::new(root, graph), graph.units().map(|_| Table::default()).collect());
+        let mut run = Run { analysis: self, solver, stages, reached, open, readers, returned };
         graph.units().filter(|&unit| !graph.is_closed(unit)).for_each(|unit| run.enter_from_outside(unit));
-        while let Some((unit, op)) = run.solver.next() {
-            run.visit(unit, op);
+        while let Some((unit, task)) = run.solver.next() {
+            match task {
+                Task::Visit(op) => run.visit(unit, op),
+                Task::Pass(operand) => run.pass(unit, operand),
+                Task::Return(index) => run.tell_callers(unit, index),
+            }
         }
         run.solver.facts
     }
@@ -62,14 +67,34 @@ impl<F> Known<'_, F> {
     }
 }
 
+/// How far an op has come.
+#[derive(Clone, Copy, PartialEq, Default)]
+enum Stage {
+    #[default]
+    Unreached,
+    /// So many of its first operands have facts, but not all.
+    Waiting(usize),
+    /// Its results follow from its operands.
+    Computing,
+    /// It passes its operands on. It is looked at again only if a fact that decided where to changes.
+    Passing,
+}
+
 struct Run<'a, A: Forward> {
     analysis: &'a A,
     solver: Solver<'a, A::Fact>,
+    stages: Vec<Table<Op, Stage>>,
     reached: HashSet<(BodyId, Point)>,
-    /// The ops that read a fact about something other than an operand of theirs.
+    /// The edges that can be taken, each by its first operand and where it leads.
+    open: HashSet<(BodyId, Use, Point)>,
+    /// The ops to look at again if a fact changes, other than those that compute with it.
     readers: HashMap<(BodyId, Value), Vec<Op>>,
-    /// What each function is seen to return.
-    returned: HashMap<BodyId, Vec<A::Fact>>,
+    /// What each function is seen to return at each position, and how often that has changed.
+    returned: HashMap<(BodyId, usize), (A::Fact, u8)>,
+}
+
+fn edge_key(unit: BodyId, edge: &Edge) -> (BodyId, Use, Point) {
+    (unit, Use { op: edge.from, index: edge.sent.start }, edge.to)
 }
 
 impl<A: Forward> Run<'_, A> {
@@ -77,8 +102,11 @@ impl<A: Forward> Run<'_, A> {
         let body = self.solver.body(unit);
         let known = Known { body, unit, facts: &self.solver.facts, read: RefCell::default() };
         let answer = question(self.analysis, &known);
-        let few_operands = body.operands(op).get(..8).unwrap_or(body.operands(op));
-        for value in known.read.into_inner().into_iter().filter(|value| !few_operands.contains(value)) {
+        let is_computing = self.stages[unit.index()][op] == Stage::Computing;
+        let is_followed = |value: &Value| {
+            is_computing && body.operands(op).iter().take(FEW_OPERANDS).any(|own| own == value)
+        };
+        for value in known.read.into_inner().into_iter().filter(|value| !is_followed(value)) {
             let readers = self.readers.entry((unit, value)).or_default();
             readers.extend((readers.last() != Some(&op)).then_some(op));
         }
@@ -86,11 +114,18 @@ impl<A: Forward> Run<'_, A> {
     }
 
     fn raise(&mut self, unit: BodyId, value: Value, fact: A::Fact, exact_changes: u8) {
-        if self.solver.raise(unit, value, fact, exact_changes) {
-            let readers = self.readers.remove(&(unit, value)).unwrap_or_default();
-            for user in self.solver.body(unit).users(value).chain(readers) {
-                self.solver.enqueue(unit, user);
+        if !self.solver.raise(unit, value, fact, exact_changes) {
+            return;
+        }
+        for operand in self.solver.body(unit).uses(value) {
+            match self.stages[unit.index()][operand.op] {
+                Stage::Unreached => {}
+                Stage::Waiting(_) | Stage::Computing => self.solver.enqueue(unit, operand.op),
+                Stage::Passing => self.solver.enqueue_task(unit, Task::Pass(operand)),
             }
+        }
+        for reader in self.readers.remove(&(unit, value)).unwrap_or_default() {
+            self.solver.enqueue(unit, reader);
         }
     }
 
@@ -111,56 +146,91 @@ impl<A: Forward> Run<'_, A> {
         let body = self.solver.body(unit);
         for entry in body.regions(body.root()).iter().filter_map(|&region| body.entry(region)) {
             self.reach(unit, Point::Entry(entry));
-            let known = Known { body, unit, facts: &self.solver.facts, read: RefCell::default() };
-            let facts: Vec<_> =
-                body.arguments(entry).iter().map(|&value| self.analysis.opaque(value, &known)).collect();
-            self.receive(unit, body.arguments(entry), facts);
+            for &value in body.arguments(entry) {
+                let known = Known { body, unit, facts: &self.solver.facts, read: RefCell::default() };
+                let fact = self.analysis.opaque(value, &known);
+                self.raise(unit, value, fact, EXACT_MERGES);
+            }
         }
     }
 
-    fn receive(&mut self, unit: BodyId, values: &[Value], facts: Vec<A::Fact>) {
-        values.iter().zip(facts).for_each(|(&value, fact)| self.raise(unit, value, fact, EXACT_MERGES));
-    }
-
-    fn facts(&self, unit: BodyId, values: &[Value]) -> Vec<A::Fact> {
-        values
-            .iter()
-            .map(|&value| self.solver.facts.get(unit, value).expect("operands have facts").clone())
-            .collect()
+    /// Whether all the operands of `op` have facts.
+    fn is_ready(&mut self, unit: BodyId, op: Op) -> bool {
+        let body = self.solver.body(unit);
+        let (operands, stage) = (body.operands(op), self.stages[unit.index()][op]);
+        let is_unknown = |run: &Self, value| run.solver.facts.get(unit, value).is_none();
+        let known = match stage {
+            Stage::Computing | Stage::Passing => return true,
+            Stage::Waiting(known) => known,
+            Stage::Unreached => {
+                // In a graph region an operand may wait for this very op, or for one that waits for it.
+                let is_unordered = |value| {
+                    let region = body.defining_block(value).and_then(|block| body.region_of(block));
+                    region.is_some_and(|region| !body.is_ordered(region))
+                };
+                for &value in operands {
+                    if is_unknown(self, value) && is_unordered(value) {
+                        self.give_up(unit, op, &[value]);
+                    }
+                }
+                0
+            }
+        };
+        let missing = (known..operands.len()).find(|&index| is_unknown(self, operands[index]));
+        missing.inspect(|&index| self.stages[unit.index()][op] = Stage::Waiting(index)).is_none()
     }
 
     fn visit(&mut self, unit: BodyId, op: Op) {
-        let body = self.solver.body(unit);
-        if !self.reached.contains(&(unit, self.solver.flow(unit).start_of(op))) {
+        if !self.is_ready(unit, op) {
             return;
         }
-        let is_known = |value| self.solver.facts.get(unit, value).is_some();
-        if !body.operands(op).iter().all(|&value| is_known(value)) {
-            // In a graph region an operand may wait for this very op, or for one that waits for it.
-            let is_unordered = |value| {
-                let region = body.defining_block(value).and_then(|block| body.region_of(block));
-                region.is_some_and(|region| !body.is_ordered(region))
-            };
-            let mut late = body.operands(op).to_vec();
-            late.retain(|&value| !is_known(value) && is_unordered(value));
-            return self.give_up(unit, op, &late);
-        }
-        if let Some(callee) = self.solver.graph.callee(unit, op) {
+        let (body, callee) = (self.solver.body(unit), self.solver.graph.callee(unit, op));
+        let computes = callee.is_none() && body.regions(op).is_empty() && !body.results(op).is_empty();
+        let stage = if computes { Stage::Computing } else { Stage::Passing };
+        let is_first = std::mem::replace(&mut self.stages[unit.index()][op], stage) != stage;
+        if let Some(callee) = callee {
             self.call(unit, op, callee);
-        } else if is_return(body, op) {
-            self.leave(unit, op);
-        } else if body.regions(op).is_empty() && !body.results(op).is_empty() {
+        } else if computes {
             match self.ask(unit, op, |analysis, known| analysis.results(op, known)) {
                 Some(facts) => (body.results(op).iter().zip(facts))
                     .for_each(|(&result, fact)| self.raise(unit, result, fact, EXACT_STEPS)),
                 None => self.give_up(unit, op, body.results(op)),
             }
         }
+        if is_first && (callee.is_some() || is_return(body, op)) {
+            (0..body.operands(op).len()).for_each(|index| self.pass(unit, Use { op, index }));
+        }
         for edge in self.open_edges(unit, op) {
             self.reach(unit, edge.to);
             let values = edge.to.values(body);
             self.give_up(unit, op, &values[..values.len() - edge.sent.len()]);
-            self.receive(unit, edge.received(body), self.facts(unit, &body.operands(op)[edge.sent.clone()]));
+            if self.open.insert(edge_key(unit, &edge)) || computes {
+                for (index, &value) in edge.sent.clone().zip(edge.received(body)) {
+                    self.raise(unit, value, self.fact(unit, Use { op, index }), EXACT_MERGES);
+                }
+            }
+        }
+    }
+
+    fn fact(&self, unit: BodyId, operand: Use) -> A::Fact {
+        let value = self.solver.body(unit).operands(operand.op)[operand.index];
+        self.solver.facts.get(unit, value).expect("operands have facts").clone()
+    }
+
+    fn pass(&mut self, unit: BodyId, operand: Use) {
+        let (body, fact) = (self.solver.body(unit), self.fact(unit, operand));
+        if let Some((callee, parameter)) = self.solver.parameter(unit, operand) {
+            if self.solver.graph.is_closed(callee) {
+                self.raise(callee, parameter, fact, EXACT_MERGES);
+            }
+        } else if is_return(body, operand.op) {
+            self.leave(unit, operand.index, fact);
+        } else {
+            let all = self.solver.flow(unit).destinations(body, operand);
+            let open = all.filter(|(edge, _)| self.open.contains(&edge_key(unit, edge)));
+            for value in open.map(|(_, value)| value).collect::<Vec<_>>() {
+                self.raise(unit, value, fact.clone(), EXACT_MERGES);
+            }
         }
     }
 
@@ -189,25 +259,37 @@ impl<A: Forward> Run<'_, A> {
         if self.solver.graph.is_closed(callee) {
             let entry = code.entry(code.regions(code.root())[0]).expect("the function has code");
             self.reach(callee, Point::Entry(entry));
-            self.receive(callee, parameters(code), self.facts(unit, &call_arguments(body, op)));
         }
-        if let Some(facts) = self.returned.get(&callee) {
-            self.receive(unit, body.results(op), facts.clone());
+        for (index, &result) in body.results(op).iter().enumerate() {
+            if let Some((fact, _)) = self.returned.get(&(callee, index)) {
+                self.raise(unit, result, fact.clone(), EXACT_MERGES);
+            }
         }
         if !self.solver.graph.returns_plainly(callee) {
             self.give_up(unit, op, body.results(op));
         }
     }
 
-    fn leave(&mut self, unit: BodyId, op: Op) {
-        let mut facts = self.facts(unit, self.solver.body(unit).operands(op));
-        if let Some(old) = self.returned.get(&unit) {
-            facts = old.iter().zip(&facts).map(|(old, new)| old.join(new)).collect();
-            if facts == *old {
+    fn leave(&mut self, unit: BodyId, index: usize, mut fact: A::Fact) {
+        let mut changes = 0;
+        if let Some((old, before)) = self.returned.get(&(unit, index)) {
+            (fact, changes) = (old.join(&fact), before.saturating_add(1));
+            if fact == *old {
                 return;
+            } else if changes > EXACT_STEPS {
+                fact = old.widen(fact);
             }
         }
-        self.returned.insert(unit, facts);
-        self.solver.graph.callers(unit).iter().for_each(|&(caller, call)| self.solver.enqueue(caller, call));
+        self.returned.insert((unit, index), (fact, changes));
+        self.solver.enqueue_task(unit, Task::Return(index));
+    }
+
+    fn tell_callers(&mut self, unit: BodyId, index: usize) {
+        for &(caller, call) in self.solver.graph.callers(unit) {
+            if self.stages[caller.index()][call] == Stage::Passing {
+                let result = self.solver.body(caller).results(call)[index];
+                self.raise(caller, result, self.returned[&(unit, index)].0.clone(), EXACT_MERGES);
+            }
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! The dataflow solver: one fact for each SSA value, across branches, regions and calls.
 //!
 //! An analysis says what a fact is ([`Lattice`]) and what an op makes of facts ([`Forward`] or [`Backward`]).
-//! The solver moves facts wherever values are merely passed on, until none changes.
+//! The solver moves facts wherever values are merely passed on, until none changes. It moves them one operand
+//! at a time, so a change to one of the many values that a loop carries costs no more than to the only one.
 
 mod backward;
 mod constants;
@@ -13,8 +14,9 @@ use std::collections::VecDeque;
 
 pub use backward::Backward;
 pub use constants::{Constancy, ConstantAnalysis};
+use foldhash::HashSet;
 pub use forward::{Forward, Known};
-use laminir_core::{Body, CallLike, Op, Table, Value};
+use laminir_core::{Body, Op, Table, Use, Value};
 pub use liveness::{Live, LivenessAnalysis};
 pub use ranges::RangeAnalysis;
 
@@ -47,6 +49,18 @@ impl<F> Solution<F> {
 const EXACT_MERGES: u8 = 4;
 /// The same for any other fact. It follows its operands, which end its changes unless it is in a graph region.
 const EXACT_STEPS: u8 = 64;
+/// An op with more operands than this is looked at only when there is nothing else to do.
+const FEW_OPERANDS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Task {
+    /// Look at the whole op.
+    Visit(Op),
+    /// Move a fact between this operand and the values that it is passed on to.
+    Pass(Use),
+    /// Move a fact between the returns of a function and its calls, for the result at this position.
+    Return(usize),
+}
 
 struct Part<'a> {
     body: &'a Body,
@@ -60,7 +74,10 @@ struct Solver<'a, F> {
     graph: &'a CallGraph,
     parts: Vec<Part<'a>>,
     facts: Solution<F>,
-    queue: VecDeque<(BodyId, Op)>,
+    queue: VecDeque<(BodyId, Task)>,
+    wide_ops: VecDeque<(BodyId, Task)>,
+    /// The tasks in the queue, other than visits.
+    queued: HashSet<(BodyId, Task)>,
 }
 
 impl<'a, F: Lattice> Solver<'a, F> {
@@ -76,6 +93,8 @@ impl<'a, F: Lattice> Solver<'a, F> {
             parts: graph.units().map(|unit| part(graph.body(root, unit))).collect(),
             facts: Solution(graph.units().map(|_| Table::default()).collect()),
             queue: VecDeque::new(),
+            wide_ops: VecDeque::new(),
+            queued: HashSet::default(),
         }
     }
 
@@ -89,14 +108,31 @@ impl<'a, F: Lattice> Solver<'a, F> {
 
     fn enqueue(&mut self, unit: BodyId, op: Op) {
         if !std::mem::replace(&mut self.parts[unit.index()].is_queued[op], true) {
-            self.queue.push_back((unit, op));
+            let is_wide = self.body(unit).operands(op).len() > FEW_OPERANDS;
+            if is_wide { &mut self.wide_ops } else { &mut self.queue }.push_back((unit, Task::Visit(op)));
         }
     }
 
-    fn next(&mut self) -> Option<(BodyId, Op)> {
-        let (unit, op) = self.queue.pop_front()?;
-        self.parts[unit.index()].is_queued[op] = false;
-        Some((unit, op))
+    fn enqueue_task(&mut self, unit: BodyId, task: Task) {
+        if self.queued.insert((unit, task)) {
+            self.queue.push_back((unit, task));
+        }
+    }
+
+    fn next(&mut self) -> Option<(BodyId, Task)> {
+        let (unit, task) = self.queue.pop_front().or_else(|| self.wide_ops.pop_front())?;
+        match task {
+            Task::Visit(op) => self.parts[unit.index()].is_queued[op] = false,
+            _ => _ = self.queued.remove(&(unit, task)),
+        }
+        Some((unit, task))
+    }
+
+    /// The function that `operand` is an argument for, and the parameter that receives it.
+    fn parameter(&self, unit: BodyId, operand: Use) -> Option<(BodyId, Value)> {
+        let callee = self.graph.callee(unit, operand.op)?;
+        let (all, count) = (parameters(self.body(callee)), self.body(unit).operands(operand.op).len());
+        Some((callee, all[(operand.index + all.len()).checked_sub(count)?]))
     }
 
     /// Joins `fact` into what is known of `value`, and returns whether that changed.
@@ -126,8 +162,4 @@ fn is_return(body: &Body, op: Op) -> bool {
 /// The arguments of the function with code that `body` is.
 fn parameters(body: &Body) -> &[Value] {
     body.entry(body.regions(body.root())[0]).map_or(&[], |entry| body.arguments(entry))
-}
-
-fn call_arguments(body: &Body, call: Op) -> Vec<Value> {
-    body.interface::<dyn CallLike>(call).map_or(Vec::new(), |call| call.arguments().to_vec())
 }

@@ -95,6 +95,11 @@ impl std::error::Error for Diagnostic {}
 
 /// `; did you mean 'x'?` for the candidate closest to `name`, or nothing if none is close.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    // The distance takes quadratic time.
+    const LONGEST_COMPARED: usize = 200;
+    if name.len() > LONGEST_COMPARED {
+        return String::new();
+    }
     let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 8);
     let closest = near.map(|candidate| (strsim::osa_distance(name, candidate), candidate)).min();
     match closest {

@@ -8,6 +8,9 @@ use crate::{Attribute, Context, Diagnostic, Ident, Location, LocationKind, Sever
 /// The most bytes of a source line that are shown.
 const WINDOW_BYTES: usize = 200;
 
+/// The most bytes of a message that are shown. One may spell out a huge type.
+const MESSAGE_BYTES: usize = 1 << 16;
+
 /// The most "called from" notes for one location.
 const MAX_CALLERS: usize = 10;
 
@@ -117,7 +120,8 @@ impl Page {
         };
         self.styled("1", &format!("{file}:{line}:{column}: "));
         self.styled(style, &format!("{severity}: "));
-        self.styled("1", message);
+        self.styled("1", &message[..message.floor_char_boundary(MESSAGE_BYTES)]);
+        self.text.push_str(if message.len() > MESSAGE_BYTES { "..." } else { "" });
         self.text.push('\n');
         if let Some(text) = source.and_then(|source| source.line(line)) {
             self.excerpt(text, column.saturating_sub(1) as usize, style);

@@ -108,6 +108,13 @@ impl Dominance {
         blocks
     }
 
+    /// The positions in [`pre_order`](Self::pre_order) of `block` and of the blocks that it dominates. There are
+    /// none for an unreachable block, or for the only one of its region.
+    pub fn subtree(&self, block: Block) -> std::ops::Range<u32> {
+        let Node { number, size, .. } = self.nodes[block];
+        number..number + size
+    }
+
     /// Whether every path to `block` goes through `dominator`, a block of the same region.
     #[inline]
     pub fn block_dominates(&self, dominator: Block, block: Block) -> bool {

@@ -7,10 +7,12 @@
 //! return %y : i32
 //! ```
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
+use laminir_analysis::Frontiers;
 use laminir_core::{
-    Attribute, Block, Body, Branch, Dominance, MemorySlot, Op, Result, SlotAccess, SlotUse, Table, Type,
-    Value,
+    Attribute, Block, Body, Branch, Dominance, MemorySlot, Op, Result, SlotAccess, SlotUse, Type, Use, Value,
 };
 use laminir_rewrite::Rewriter;
 
@@ -49,43 +51,28 @@ impl Pass for Mem2Reg {
             return Ok(());
         }
         let dominance = cx.analysis::<Dominance>();
-        let frontiers = frontiers(cx, &dominance);
+        let mut frontiers = Frontiers::new(cx, &dominance);
         cx.rewrite(|rw| {
             // A slot that is kept in another can go once that has.
-            while {
-                let before = slots.len();
-                slots.retain(|&slot| {
-                    Plan::new(rw, slot, &dominance, &frontiers).map(|plan| plan.apply(rw)).is_err()
-                });
-                slots.len() < before
-            } {}
-            for slot in slots {
-                if let Err(Some(reason)) = Plan::new(rw, slot, &dominance, &frontiers) {
-                    rw.decline::<()>(slot, reason);
+            loop {
+                let (mut plans, mut refusals) = (Vec::new(), Vec::new());
+                for slot in std::mem::take(&mut slots) {
+                    match Plan::new(rw, slot, &dominance, &mut frontiers) {
+                        Ok(plan) => plans.push(plan),
+                        Err(refusal) => refusals.extend(refusal.map(|reason| (slot, reason))),
+                    }
                 }
+                if plans.is_empty() {
+                    return refusals
+                        .into_iter()
+                        .for_each(|(slot, reason)| _ = rw.decline::<()>(slot, reason));
+                }
+                apply(&plans, rw);
+                slots.extend(refusals.iter().map(|refusal| refusal.0));
             }
         });
         Ok(())
     }
-}
-
-/// For each block, those where its dominance ends.
-fn frontiers(body: &Body, dominance: &Dominance) -> Table<Block, Vec<Block>> {
-    let mut frontiers = Table::<Block, Vec<Block>>::default();
-    for block in body.branching_regions().flat_map(|region| dominance.pre_order(body, region)) {
-        for from in body.predecessors(block).filter(|&from| dominance.is_reachable(body, from)) {
-            let dominators = std::iter::successors(Some(from), |&below| dominance.immediate_dominator(below));
-            for runner in
-                dominators.take_while(|&runner| Some(runner) != dominance.immediate_dominator(block))
-            {
-                if frontiers[runner].last() == Some(&block) {
-                    break;
-                }
-                frontiers[runner].push(block);
-            }
-        }
-    }
-    frontiers
 }
 
 /// Where the content of a slot comes from.
@@ -103,30 +90,19 @@ struct Plan {
     stores: Vec<Op>,
     loads: Vec<(Op, Source)>,
     merges: Vec<Block>,
-    /// Each branch to such a block, with the content that it passes.
-    branches: Vec<(Op, Source)>,
+    /// Each edge to such a block, with the content that it passes.
+    edges: Vec<(Use, Source)>,
 }
 
 /// Why a slot stays, unless it is plain.
 type Refusal = Option<&'static str>;
 
 impl Plan {
-    fn new(
-        body: &Body,
-        slot: Op,
-        dominance: &Dominance,
-        frontiers: &Table<Block, Vec<Block>>,
-    ) -> Result<Self, Refusal> {
+    fn new(body: &Body, slot: Op, dominance: &Dominance, frontiers: &mut Frontiers) -> Result<Self, Refusal> {
         let ty =
             body.interface::<dyn MemorySlot>(slot).and_then(|memory| memory.content(body)).ok_or(None)?;
-        let mut plan = Self {
-            slot,
-            ty,
-            stores: Vec::new(),
-            loads: Vec::new(),
-            merges: Vec::new(),
-            branches: Vec::new(),
-        };
+        let mut plan =
+            Self { slot, ty, stores: Vec::new(), loads: Vec::new(), merges: Vec::new(), edges: Vec::new() };
         let home = body.block_of(slot).ok_or(None)?;
         let mut at_end = HashMap::default();
         let (mut writing, mut exposed) = (Vec::new(), Vec::new());
@@ -148,34 +124,9 @@ impl Plan {
         writing.extend((!at_end.contains_key(&home)).then_some(home));
         at_end.entry(home).or_insert(Source::Uninitialized);
 
-        let mut live = HashSet::default();
-        let mut pending: Vec<Block> = exposed.iter().map(|&(_, block)| block).collect();
-        while let Some(block) = pending.pop() {
-            if live.insert(block) {
-                pending.extend(body.predecessors(block).filter(|from| !at_end.contains_key(from)));
-            }
-        }
-        let mut at_start = HashMap::default();
-        while let Some(block) = writing.pop() {
-            for &join in frontiers[block].iter().filter(|join| live.contains(join)) {
-                if at_start.insert(join, Source::Merge(join)).is_none() {
-                    plan.merges.push(join);
-                    writing.push(join);
-                }
-            }
-        }
-        let mut contents = Contents { dominance, at_start, at_end };
-        plan.loads.extend(exposed.into_iter().map(|(op, block)| (op, contents.at_start(block))));
-        let mut seen = HashSet::default();
-        for edge in
-            plan.merges.iter().flat_map(|&block| body.block_uses(block)).filter(|edge| seen.insert(edge.op))
-        {
-            let from = body.block_of(edge.op).filter(|_| body.implements::<dyn Branch>(edge.op));
-            let from = from.ok_or("its content would have to pass through an unknown terminator")?;
-            plan.branches.push((
-                edge.op,
-                contents.at_end.get(&from).copied().unwrap_or_else(|| contents.at_start(from)),
-            ));
+        if !exposed.is_empty() {
+            let joins = frontiers.iterated(body, dominance, &writing);
+            plan.connect(body, &exposed, &Contents::new(dominance, home, joins, at_end))?;
         }
         let has_zero =
             Attribute::zero(ty).is_some_and(|zero| body.context().constant_op(zero, ty, None).is_some());
@@ -185,41 +136,74 @@ impl Plan {
         Ok(plan)
     }
 
-    fn needs_initial(&self) -> bool {
-        self.loads.iter().chain(&self.branches).any(|&(_, source)| source == Source::Uninitialized)
+    /// Finds the sources of the loads that no store of their block comes before, and the merges that they need.
+    fn connect(&mut self, body: &Body, exposed: &[(Op, Block)], contents: &Contents) -> Result<(), Refusal> {
+        let mut pending: Vec<Source> = exposed.iter().map(|&(_, block)| contents.at_start(block)).collect();
+        self.loads.extend(exposed.iter().map(|load| load.0).zip(pending.iter().copied()));
+        let mut seen = HashSet::default();
+        while let Some(source) = pending.pop() {
+            let Source::Merge(block) = source else { continue };
+            if !seen.insert(block) {
+                continue;
+            }
+            self.merges.push(block);
+            for edge in body.block_uses(block) {
+                let from = body.block_of(edge.op).filter(|_| body.implements::<dyn Branch>(edge.op));
+                let from = from.ok_or("its content would have to pass through an unknown terminator")?;
+                pending.push(contents.at_end(from));
+                self.edges.push((edge, contents.at_end(from)));
+            }
+        }
+        Ok(())
     }
 
-    fn apply(self, rw: &mut Rewriter) {
-        let memory = rw.result(self.slot);
-        rw.focus(self.slot);
-        let initial = self.needs_initial().then(|| rw.zero(self.ty)).flatten();
+    fn needs_initial(&self) -> bool {
+        let sources = self.loads.iter().map(|load| load.1).chain(self.edges.iter().map(|edge| edge.1));
+        sources.into_iter().any(|source| source == Source::Uninitialized)
+    }
+}
+
+/// Promotes the slots together, so that each branch is rebuilt once however many of them it carries.
+fn apply(plans: &[Plan], rw: &mut Rewriter) {
+    let (mut loaded, mut passed) = (HashMap::default(), HashMap::<Use, Vec<Value>>::default());
+    for plan in plans {
+        let memory = rw.result(plan.slot);
+        rw.focus(plan.slot);
+        let initial = plan.needs_initial().then(|| rw.zero(plan.ty)).flatten();
         let merged: HashMap<Block, Value> =
-            self.merges.iter().map(|&block| (block, rw.add_argument(block, self.ty))).collect();
-        // What a store stores is read late, as it may be a load that has been replaced since.
-        let value_of = |source, body: &Body| match source {
+            plan.merges.iter().map(|&block| (block, rw.add_argument(block, plan.ty))).collect();
+        let value_of = |source| match source {
             Source::Uninitialized => initial.expect("the plan saw that there is a zero"),
             Source::Merge(block) => merged[&block],
-            Source::Store(op) => {
-                match body.interface::<dyn SlotAccess>(op).and_then(|op| op.access(memory)) {
-                    Some(SlotUse::Store(value)) => value,
-                    _ => unreachable!("the op was seen to store"),
-                }
-            }
+            Source::Store(op) => match rw.interface::<dyn SlotAccess>(op).and_then(|op| op.access(memory)) {
+                Some(SlotUse::Store(value)) => value,
+                _ => unreachable!("the op was seen to store"),
+            },
         };
-        for &(op, source) in &self.branches {
-            let branch = rw.interface::<dyn Branch>(op).expect("the plan saw that it is a branch");
-            let passed = |(index, block)| {
-                let content = merged.contains_key(block).then(|| value_of(source, rw));
-                rw.operands(op)[branch.forwarded(index)].iter().copied().chain(content).collect()
-            };
-            let arguments: Vec<Vec<Value>> = rw.successors(op).iter().enumerate().map(passed).collect();
-            rw.update(op, branch.with_forwarded(rw, op, &arguments));
-        }
-        for &(op, source) in &self.loads {
-            rw.replace(op, value_of(source, rw));
-        }
-        rw.erase_all(&self.stores);
-        rw.erase(self.slot);
+        loaded.extend(plan.loads.iter().map(|&(op, source)| (rw.result(op), value_of(source))));
+        plan.edges.iter().for_each(|&(edge, source)| passed.entry(edge).or_default().push(value_of(source)));
+    }
+    let mut seen = HashSet::default();
+    for op in plans.iter().flat_map(|plan| &plan.edges).map(|edge| edge.0.op).filter(|&op| seen.insert(op)) {
+        let branch = rw.interface::<dyn Branch>(op).expect("the plan saw that it is a branch");
+        let extended = |index| {
+            let added = passed.get(&Use { op, index }).map_or(&[][..], Vec::as_slice);
+            [&rw.operands(op)[branch.forwarded(index)], added].concat()
+        };
+        let arguments: Vec<Vec<Value>> = (0..rw.successors(op).len()).map(extended).collect();
+        rw.update(op, branch.with_forwarded(rw, op, &arguments));
+    }
+    for &(load, _) in plans.iter().flat_map(|plan| &plan.loads) {
+        // What was stored may itself be a load that goes. All on the way get the value at the end.
+        let chain: Vec<Value> =
+            std::iter::successors(Some(rw.result(load)), |value| loaded.get(value).copied()).collect();
+        let (&origin, copies) = chain.split_last().expect("the chain starts with the load");
+        loaded.extend(copies.iter().map(|&copy| (copy, origin)));
+        rw.replace(load, origin);
+    }
+    for plan in plans {
+        rw.erase_all(&plan.stores);
+        rw.erase(plan.slot);
     }
 }
 
@@ -262,28 +246,46 @@ fn accesses_by_block(
 /// The content of a slot at the borders of blocks.
 struct Contents<'a> {
     dominance: &'a Dominance,
-    at_start: HashMap<Block, Source>,
-    /// Only for the blocks that write it.
-    at_end: HashMap<Block, Source>,
+    joins: HashSet<Block>,
+    /// The content at the end of the blocks that have these [numbers](Dominance::subtree) and later ones, up to
+    /// the next entry.
+    from_number: Vec<(u32, Source)>,
 }
 
-impl Contents<'_> {
-    fn at_start(&mut self, mut block: Block) -> Source {
-        let mut passed = Vec::new();
-        let source = loop {
-            if let Some(&source) = self.at_start.get(&block) {
-                break source;
+impl<'a> Contents<'a> {
+    /// The slot is made in `home`, contents meet in `joins`, and `written` is what some blocks leave in it.
+    fn new(
+        dominance: &'a Dominance,
+        home: Block,
+        mut joins: Vec<Block>,
+        mut written: HashMap<Block, Source>,
+    ) -> Self {
+        joins.retain(|&join| join != home && dominance.block_dominates(home, join));
+        joins.iter().for_each(|&join| _ = written.entry(join).or_insert(Source::Merge(join)));
+        let mut trees: Vec<(Range<u32>, Source)> =
+            written.into_iter().map(|(block, source)| (dominance.subtree(block), source)).collect();
+        trees.sort_unstable_by_key(|tree| tree.0.start);
+        let (mut from_number, mut open) = (Vec::new(), Vec::<(u32, Source)>::new());
+        for (numbers, source) in trees.into_iter().chain([(u32::MAX..u32::MAX, Source::Uninitialized)]) {
+            while let Some((end, _)) = open.pop_if(|tree| tree.0 <= numbers.start) {
+                from_number.push((end, open.last().map_or(Source::Uninitialized, |tree| tree.1)));
             }
-            passed.push(block);
-            let Some(dominator) = self.dominance.immediate_dominator(block) else {
-                break Source::Uninitialized;
-            };
-            match self.at_end.get(&dominator) {
-                Some(&source) => break source,
-                None => block = dominator,
-            }
-        };
-        self.at_start.extend(passed.into_iter().map(|block| (block, source)));
-        source
+            from_number.push((numbers.start, source));
+            open.push((numbers.end, source));
+        }
+        Self { dominance, joins: joins.into_iter().collect(), from_number }
+    }
+
+    fn at_start(&self, block: Block) -> Source {
+        if self.joins.contains(&block) {
+            return Source::Merge(block);
+        }
+        self.dominance.immediate_dominator(block).map_or(Source::Uninitialized, |above| self.at_end(above))
+    }
+
+    fn at_end(&self, block: Block) -> Source {
+        let numbers = self.dominance.subtree(block);
+        let earlier = &self.from_number[..self.from_number.partition_point(|entry| entry.0 <= numbers.start)];
+        earlier.last().filter(|_| !numbers.is_empty()).map_or(Source::Uninitialized, |entry| entry.1)
     }
 }

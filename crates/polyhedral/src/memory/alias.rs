@@ -62,6 +62,8 @@ pub struct Aliases<'a> {
 
 /// The values that the search for the origins of one value may look at.
 const REACH: usize = 256;
+/// An allocation with more uses is taken to escape, or each loop that is analyzed would go through all of them.
+const MAX_USES: usize = 1024;
 
 impl<'a> Aliases<'a> {
     /// An analysis of `body`, which is in the module that `facts` are about.
@@ -109,9 +111,13 @@ impl<'a> Aliases<'a> {
     pub fn escapes(&self, value: Value) -> bool {
         let body = self.body;
         let search = || {
-            let mut pending = vec![value];
+            let (mut pending, mut uses) = (vec![value], 0);
             while let Some(view) = pending.pop() {
                 for op in body.users(view) {
+                    uses += 1;
+                    if uses > MAX_USES {
+                        return true;
+                    }
                     let is_touched =
                         body.own_effects(op).into_iter().flatten().any(|effect| effect.value == Some(view));
                     // An op with a memref for an element may be storing this one.

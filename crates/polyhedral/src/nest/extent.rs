@@ -1,6 +1,6 @@
 //! The part of a body that is analyzed, and the conditions under which each of its blocks runs.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -44,7 +44,6 @@ pub(crate) struct Extent<'a> {
     pub is_hopeful: bool,
     /// Whether a run-time check will see that a memref's strides give each element one subscript.
     pub trusts_strides: &'a dyn Fn(Value) -> bool,
-    dominance: OnceCell<Dominance>,
     enclosures: RefCell<HashMap<Block, Rc<Enclosure>>>,
     invariants: RefCell<HashMap<Value, bool>>,
 }
@@ -62,8 +61,7 @@ impl<'a> Extent<'a> {
         };
         let mut outer_loops = home.map_or(Vec::new(), |block| values.loops_around(block));
         outer_loops.retain(|&head| Some(head) != cycle);
-        let (members, (dominance, enclosures, invariants)) =
-            (ops.iter().copied().collect(), Default::default());
+        let (members, (enclosures, invariants)) = (ops.iter().copied().collect(), Default::default());
         Self {
             values,
             ops,
@@ -72,7 +70,6 @@ impl<'a> Extent<'a> {
             outer_loops,
             is_hopeful,
             trusts_strides: &|_| false,
-            dominance,
             enclosures,
             invariants,
         }
@@ -231,10 +228,10 @@ impl<'a> Extent<'a> {
         if body.previous_block(block).is_none() {
             return Cases::always();
         }
-        let dominance = self.dominance.get_or_init(|| Dominance::new(body));
+        let dominance = self.values.dominance();
         let dominators = std::iter::successors(Some(block), |&block| dominance.immediate_dominator(block));
         let tested = |block| {
-            let [edge] = body.block_uses(block).collect::<Vec<_>>()[..] else { return None };
+            let [edge] = body.block_uses(block).take(2).collect::<Vec<_>>()[..] else { return None };
             Some(self.truth(body.cast::<cf::CondBr>(edge.op)?.condition, edge.index == 0, &|value| {
                 self.unwrapped(value)
             }))

@@ -60,15 +60,22 @@ impl Pass for PrintDependences {
 fn print_nests(cx: &mut PassContext, describe: impl Fn(&Nest) -> String) {
     let (facts, loops, mut text) = (facts(cx), cx.analysis::<Loops>(), String::new());
     let analysis = LoopAnalysis::new(cx, &facts);
+    let mut cycles = foldhash::HashMap::<LoopHead, Vec<Op>>::default();
+    let mut tops = foldhash::HashMap::default();
+    for own in loops.all() {
+        tops.insert(own.head(), loops.parent(own).map_or(own.head(), |parent| tops[&parent.head()]));
+    }
+    for block in cx.branching_regions().flat_map(|region| cx.blocks(region)) {
+        if let Some(top @ LoopHead::Block(header)) = loops.innermost(block).map(|own| tops[&own.head()])
+            && cx.region_of(header) == cx.region_of(block)
+        {
+            cycles.entry(top).or_default().extend(cx.ops(block));
+        }
+    }
     for outermost in loops.all().iter().filter(|&own| loops.parent(own).is_none()) {
         let (ops, cycle) = match outermost.head() {
             LoopHead::Op(op) => (vec![op], None),
-            LoopHead::Block(header) => {
-                let blocks = cx.region_of(header).into_iter().flat_map(|region| cx.blocks(region));
-                let ops =
-                    blocks.filter(|&block| loops.contains(outermost, block)).flat_map(|block| cx.ops(block));
-                (ops.collect(), Some(outermost.head()))
-            }
+            head => (cycles.remove(&head).unwrap_or_default(), Some(head)),
         };
         let function = cx.symbol_name(cx.root()).map_or(String::new(), |name| format!(" in @{name}"));
         text += &format!("// The loop of {}{function}\n", analysis.values.loop_name(outermost.head()));

@@ -9,6 +9,8 @@ use super::{AtomKind, Evolution, Polynomial, Recurrences};
 const MAX_DEPTH: u32 = 100;
 /// The values that one question may look at.
 const FUEL: u32 = 4000;
+/// The largest polynomial. Each quotient in a chain can double the size.
+const MAX_SIZE: usize = 512;
 
 impl Recurrences<'_> {
     pub(super) fn evolution(&self, value: Value) -> Evolution {
@@ -31,7 +33,9 @@ impl Recurrences<'_> {
             Definition::Result(op, index) if self.body.regions(op).is_empty() => self.of_result(op, index),
             _ => self.of_received(value),
         };
-        let mut evolution = found.unwrap_or_else(|| self.opaque(value));
+        let mut evolution = found
+            .filter(|found| self.size(&found.polynomial) <= MAX_SIZE)
+            .unwrap_or_else(|| self.opaque(value));
         evolution.is_exact = evolution.is_exact || width == 64 || self.fits(&evolution.polynomial, width);
         self.depth.set(depth);
         self.remember(value, evolution.clone());
@@ -164,7 +168,7 @@ impl Recurrences<'_> {
 
     /// A quotient or a remainder, as `op` says.
     pub(crate) fn divide(&self, op: AffineOp, dividend: &Polynomial, divisor: i64) -> Option<Polynomial> {
-        (divisor > 0 && dividend.denominator() == 1).then_some(())?;
+        (divisor > 0 && dividend.denominator() == 1 && self.size(dividend) <= MAX_SIZE / 8).then_some(())?;
         let rounded = dividend.plus(&if op == AffineOp::CeilDiv { divisor - 1 } else { 0 }.into())?;
         let [whole, rest] = rounded.partition(|_, factor| factor % divisor == 0)?;
         let fraction = match rest.as_constant() {

@@ -47,8 +47,11 @@ pub(crate) type Interval = (i128, i128);
 /// and products of 64 bits are taken not to wrap, as the affine dialect takes them.
 pub struct Recurrences<'a> {
     body: &'a Body,
+    dominance: OnceCell<Dominance>,
     branch_loops: OnceCell<Loops>,
     atoms: RefCell<(Vec<AtomKind>, HashMap<AtomKind, Atom>)>,
+    /// The [`size`](Self::size) of each atom.
+    sizes: RefCell<Vec<usize>>,
     intervals: RefCell<HashMap<Atom, Interval>>,
     known: RefCell<HashMap<Value, Evolution>>,
     /// The keys of `known`, in the order that they were added.
@@ -61,8 +64,9 @@ pub struct Recurrences<'a> {
 impl<'a> Recurrences<'a> {
     /// An analysis of `body` that has done no work yet.
     pub fn new(body: &'a Body) -> Self {
-        let (branch_loops, atoms, intervals, known, history, depth, fuel) = Default::default();
-        Self { body, branch_loops, atoms, intervals, known, history, depth, fuel }
+        let (dominance, branch_loops, atoms, sizes, intervals, known, history, depth, fuel) =
+            Default::default();
+        Self { body, dominance, branch_loops, atoms, sizes, intervals, known, history, depth, fuel }
     }
 
     /// The body.
@@ -97,9 +101,26 @@ impl<'a> Recurrences<'a> {
     pub(crate) fn atom(&self, kind: AtomKind) -> Atom {
         let (kinds, numbers) = &mut *self.atoms.borrow_mut();
         *numbers.entry(kind).or_insert_with_key(|kind| {
+            let size = match kind {
+                AtomKind::Quotient(inner, _) | AtomKind::Group(inner) | AtomKind::Clamp(inner) => {
+                    self.size(inner)
+                }
+                _ => 0,
+            };
+            self.sizes.borrow_mut().push(size + 1);
             kinds.push(kind.clone());
             Atom(kinds.len() - 1)
         })
+    }
+
+    /// The atoms in `polynomial` when those inside others are written out, as every walk over it meets them.
+    fn size(&self, polynomial: &Polynomial) -> usize {
+        let sizes = self.sizes.borrow();
+        polynomial.terms().flat_map(|term| term.0).map(|atom| sizes[atom.0]).sum()
+    }
+
+    pub(crate) fn dominance(&self) -> &Dominance {
+        self.dominance.get_or_init(|| Dominance::new(self.body))
     }
 
     fn opaque(&self, value: Value) -> Evolution {
@@ -146,7 +167,7 @@ impl<'a> Recurrences<'a> {
         let (body, mut heads) = (self.body, Vec::new());
         for block in std::iter::successors(Some(block), |&block| body.block_of(body.block_owner(block)?)) {
             if body.previous_block(block).is_some() {
-                let loops = self.branch_loops.get_or_init(|| Loops::new(body, &Dominance::new(body)));
+                let loops = self.branch_loops.get_or_init(|| Loops::new(body, self.dominance()));
                 let around = std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
                 heads.extend(around.map(|around| around.head()));
                 break;

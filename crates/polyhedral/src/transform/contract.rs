@@ -58,6 +58,7 @@ fn fixed_dimensions(body: &Body, facts: &CallFacts, source: Op, users: &[Op]) ->
     let top = top
         .filter(|_| loops.iter().all(|&op| body.is::<affine::For>(op)))
         .ok_or("its accesses are not in one sequential loop")?;
+    let users: foldhash::HashSet<Op> = users.iter().copied().collect();
     let analysis = LoopAnalysis::new(body, facts);
     let nest = analysis.nest(&[*top])?;
     keep_all(&nest, |dependence| {

@@ -17,6 +17,8 @@ use crate::{Access, Aliases, CallFacts, LoopAnalysis, Nest, Pairs, Touch};
 
 /// The most ops that two loops may have. Peeling copies them, and a long chain of fusions takes quadratic time.
 const MAX_SIZE: usize = 1000;
+/// The most ops between the two loops that may have to stay after the first.
+const MAX_FOLLOWERS: usize = 256;
 /// The most loops of a band that are tried as the outermost.
 const MAX_LEVELS: usize = 4;
 
@@ -46,10 +48,8 @@ pub fn fuse(rw: &mut Rewriter, facts: &CallFacts, first: Op, second: Op, is_eage
 fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<Vec<Op>> {
     let touches = |op| aliases.all_touches(op).into_iter().map(|found| found.1).collect::<Vec<Touch>>();
     let uses = |user: Op, op: Op| {
-        body.results(op)
-            .iter()
-            .flat_map(|&result| body.users(result))
-            .any(|inner| body.ancestors(inner).any(|around| around == user))
+        let mut operands = body.walk(user).flat_map(|inner| body.operands(inner));
+        !body.results(op).is_empty() && operands.any(|&value| body.defining_op(value) == Some(op))
     };
     let meet = |a: &[Touch], b: &[Touch]| {
         a.iter().any(|a| b.iter().any(|b| (a.is_write || b.is_write) && aliases.may_meet(a.memory, b.memory)))
@@ -65,6 +65,7 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
     {
         let own = touches(op);
         if bound.iter().any(|earlier| must_follow(op, &own, earlier)) {
+            require(bound.len() <= MAX_FOLLOWERS, "too many ops are between the loops")?;
             bound.push((op, own));
         }
     }

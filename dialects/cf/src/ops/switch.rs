@@ -1,6 +1,10 @@
+use std::cell::RefCell;
 use std::ops::Range;
 
 use laminir::prelude::*;
+
+/// Each case is stored at the full width, however short its text.
+const MAX_CASE_BITS: u32 = 1 << 16;
 
 /// Goes to the block of the first case that equals an integer, or else to a default.
 #[derive(Op)]
@@ -51,13 +55,28 @@ impl Switch {
     }
 }
 
+/// The sum of `counts[..case]`. Callers ask for one case after another, so the sums of a long list are kept.
+fn arguments_before(counts: &'static [i32], case: usize) -> usize {
+    const SHORT: usize = 64;
+    thread_local!(static LATEST: RefCell<(&'static [i32], Vec<usize>)> = RefCell::default());
+    if case < SHORT {
+        return counts[..case].iter().sum::<i32>() as usize;
+    }
+    LATEST.with_borrow_mut(|(known, sums)| {
+        if !std::ptr::eq(*known, counts) {
+            let running =
+                counts.iter().scan(0, |sum, &count| Some(std::mem::replace(sum, *sum + count as usize)));
+            (*known, *sums) = (counts, running.collect());
+        }
+        sums[case]
+    })
+}
+
 impl Branch for Switch {
     fn forwarded(&self, successor: usize) -> Range<usize> {
         let first_case = 1 + self.default_arguments.len();
         let Some(case) = successor.checked_sub(1) else { return 1..first_case };
-        let before =
-            if self.case_arguments.is_empty() { 0 } else { self.case_operand_segments[..case].iter().sum() };
-        let start = first_case + before as usize;
+        let start = first_case + arguments_before(self.case_operand_segments, case);
         start..start + self.case_operand_segments[case] as usize
     }
 
@@ -139,6 +158,10 @@ impl Syntax for Switch {
         let (default, arguments) = parse_target(p)?;
         let mut cases = Vec::new();
         while p.eat(",") {
+            if width > MAX_CASE_BITS {
+                let message = format_args!("the cases of a switch have at most {MAX_CASE_BITS} bits");
+                return Err(Diagnostic::error(flag.location(), message));
+            }
             // Up to 64 bits a case may be written signed or unsigned, and wraps.
             let value = if width <= 64 {
                 Some(Int::new(width, p.integer::<i128>()? as i64))

@@ -40,7 +40,14 @@ declare! {
 impl Arithmetic for IPowI {
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
         let (base, exponent) = (operands[0].int(), operands[1].int());
-        if !exponent.is_negative() || base.abs().is_one() {
+        /// The most products of two words that the squarings may take.
+        const MAX_WORK: u64 = 1 << 26;
+        if base.abs().is_one() {
+            if exponent.bit(0) { base.clone() } else { Int::one(base.width()) }.into()
+        } else if !exponent.is_negative() {
+            if u64::from(base.width() / 64).pow(2) * u64::from(exponent.active_bits()) > MAX_WORK {
+                return Computed::Unsupported;
+            }
             base.pow(exponent).into()
         } else if base.is_zero() {
             Computed::Undefined("raises zero to a negative power")

@@ -43,10 +43,12 @@ impl Selection {
         Some(Self { source: lane_sources(op, body)[operand], lanes })
     }
 
-    /// It and all that are earlier. `None` if they never end, as they may in a graph region.
+    /// It and all that are earlier. `None` if they are too many to go through for each op. In a graph region they
+    /// may never end.
     pub fn history(self, body: &Body) -> Option<Vec<Self>> {
+        const LONGEST: usize = 256;
         let all = std::iter::successors(Some(self), |later| later.earlier(body));
-        Some(all.take(body.op_count() + 2).collect::<Vec<_>>()).filter(|all| all.len() <= body.op_count() + 1)
+        Some(all.take(LONGEST + 1).collect::<Vec<_>>()).filter(|all| all.len() <= LONGEST)
     }
 
     /// Whether the source itself is these lanes, as a value of type `ty`.

@@ -32,7 +32,7 @@ struct Definition {
 }
 
 /// The name that `entity` is printed under, less its number. `!` sorts before `#`, so types come first.
-fn alias_stem(entity: Entity) -> Option<&'static str> {
+pub(super) fn alias_stem(entity: Entity) -> Option<&'static str> {
     match entity {
         Entity::Type(ty) => matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
             .then_some("!tuple"),

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use foldhash::HashMap;
 
 use super::ExternalResources;
+use super::expansion::{Expansion, MAX_GAIN, SMALL_GAIN};
 use crate::entity::Entity;
 use crate::{
     Attribute, Diagnostic, Ident, Location, LocationKind, MAX_NESTING, Parser, Resource, Result, Type,
@@ -31,6 +32,7 @@ struct Uses {
     distinct: HashMap<(u64, Attribute), (Attribute, usize)>,
     forward_locations: HashMap<Location, (Box<str>, usize)>,
     resources: HashMap<Ident, Resource>,
+    expansion: Expansion,
 }
 
 impl Definitions {
@@ -51,6 +53,11 @@ impl Definitions {
         *first = offset.min(*first);
         *attribute
     }
+}
+
+/// Whether the output, too, names `entity` by an alias wherever it is used.
+fn is_printed_once(entity: Entity) -> bool {
+    super::aliases::alias_stem(entity).is_some()
 }
 
 impl<'a> Parser<'a> {
@@ -94,7 +101,30 @@ impl<'a> Parser<'a> {
                 format_args!("'{name}' makes this nest deeper than the limit of {MAX_NESTING} levels");
             return Err(self.error_at(offset, message));
         }
+        if !is_printed_once(entity) {
+            self.gain(offset, entity.extent().size as usize)?;
+        }
         Ok(entity)
+    }
+
+    /// Counts that the text at `offset` stands for `parts` more than it spells out.
+    #[inline]
+    pub(super) fn gain(&self, offset: usize, parts: usize) -> Result {
+        if parts <= SMALL_GAIN {
+            return Ok(());
+        }
+        self.definitions.uses().expansion.add(offset, parts, self.source.text().len());
+        self.check_gains(offset)
+    }
+
+    /// Fails if the file has passed the limit on gains by the offset `end`.
+    fn check_gains(&self, end: usize) -> Result {
+        let excess = self.definitions.uses().expansion.excess(self.source.text().len());
+        excess.filter(|&offset| offset <= end).map_or(Ok(()), |offset| {
+            let message =
+                format_args!("aliases and wide integers expand the file past the limit of {MAX_GAIN} parts");
+            Err(self.error_at(offset, message))
+        })
     }
 
     pub(super) fn type_alias(&self, name: &str, offset: usize) -> Result<Type> {
@@ -161,7 +191,7 @@ impl<'a> Parser<'a> {
     /// At the end of the file: what each placeholder of `trailing_location` stands for.
     /// It also makes the checks that have to wait for the end.
     pub(in crate::text) fn resolve_forward_locations(&mut self) -> Result<HashMap<Location, Location>> {
-        self.check_distinct_attributes()?;
+        self.check_whole_file()?;
         let uses = self.definitions.uses();
         let mut forward: Vec<_> = uses.forward_locations.iter().collect();
         forward.sort_unstable_by_key(|(_, (_, offset))| *offset);
@@ -172,8 +202,14 @@ impl<'a> Parser<'a> {
         forward.into_iter().map(resolve).collect()
     }
 
+    /// The checks of what several threads have read.
+    pub(super) fn check_whole_file(&self) -> Result {
+        self.check_gains(usize::MAX)?;
+        self.check_distinct_attributes()
+    }
+
     /// Fails if one number was given to distinct attributes that refer to different things.
-    pub(super) fn check_distinct_attributes(&self) -> Result {
+    fn check_distinct_attributes(&self) -> Result {
         let uses = self.definitions.uses();
         let mut all: Vec<_> =
             uses.distinct.iter().map(|(&(number, _), &(_, offset))| (number, offset)).collect();

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod definitions;
+mod expansion;
 mod parse_affine;
 mod parse_attribute;
 mod parse_dense;
@@ -58,7 +59,7 @@ fn parse_whole<T>(
     if !parser.is_at_end() {
         return Err(parser.expected("nothing more"));
     }
-    parser.check_distinct_attributes()?;
+    parser.check_whole_file()?;
     Ok(parsed)
 }
 

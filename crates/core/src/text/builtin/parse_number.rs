@@ -3,7 +3,7 @@
 use crate::{Attribute, AttributeKind, Float, FloatFormat, Int, Parser, Result, Signedness, Type, TypeKind};
 
 /// Converting digits takes more than linear time, so literals are limited to about this many bits.
-const MAX_LITERAL_BITS: usize = 1 << 20;
+pub(super) const MAX_LITERAL_BITS: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Notation {
@@ -94,6 +94,7 @@ impl<'a> Parser<'a> {
         };
         match Scalar::of(ty) {
             Some(Scalar::Integer(_, width, signedness)) => {
+                self.gain(number.start, if number.is_negative { width as usize / 128 } else { 0 })?;
                 Ok(Attribute::new(AttributeKind::Integer(self.to_int(number, ty, width, signedness)?, ty)))
             }
             Some(Scalar::Float(format)) => Ok(self.to_float(number, format)?.into()),
@@ -115,6 +116,7 @@ impl<'a> Parser<'a> {
         match scalar {
             Scalar::Integer(ty, width, signedness) => {
                 let end = bytes.len() + scalar.size();
+                self.gain(number.start, scalar.size() / 16)?;
                 self.to_int(number, ty, width, signedness)?.write_le_bytes(bytes);
                 bytes.resize(end, 0);
             }

@@ -1,7 +1,7 @@
 //! Writing `dense`, `sparse` and `array`.
 
 use super::parse_dense::element_parts;
-use super::parse_number::Scalar;
+use super::parse_number::{MAX_LITERAL_BITS, Scalar};
 use crate::{
     Attribute, AttributeKind, DenseArray, DenseElements, Float, Int, Printer, Signedness, SparseElements,
     Type,
@@ -10,13 +10,20 @@ use crate::{
 /// More numbers than this are written as one hexadecimal string.
 const LONGEST_LISTED: usize = 100;
 
+/// Whether the elements are few, and a list of them could be read back.
+fn is_listed(dense: &DenseElements) -> bool {
+    let is_readable =
+        element_parts(dense.ty().element()).is_none_or(|part| part.0.width() as usize <= MAX_LITERAL_BITS);
+    let is_short =
+        dense.len() <= LONGEST_LISTED && dense.ty().rank().is_none_or(|rank| rank <= LONGEST_LISTED);
+    dense.is_empty() || is_readable && (dense.is_splat() || is_short)
+}
+
 impl Printer<'_> {
     /// Writes what stands inside `dense<...>`.
     pub(super) fn elements(&mut self, attribute: Attribute) {
         match attribute.kind() {
-            AttributeKind::Dense(dense) if !dense.is_splat() && dense.len() > LONGEST_LISTED => {
-                self.hex_elements(dense)
-            }
+            AttributeKind::Dense(dense) if !is_listed(dense) => self.hex_elements(dense),
             AttributeKind::Dense(dense) => self.listed_numbers(dense),
             AttributeKind::DenseStrings(dense) => {
                 self.nested_lists(dense.ty(), dense.stored().iter(), |out, string| out.string(string));

@@ -18,6 +18,10 @@ use site::{Code, Site};
 
 use crate::{Pass, PassContext, PassOptions, Pipeline};
 
+/// All copies together may have this many ops for each of the module, and so many times the `growth-budget` more.
+const GROWTH: usize = 16;
+const SPARE_COPIES: usize = 4096;
+
 /// Replaces calls by the code that they call, and erases the private functions that are then unused.
 pub struct Inline {
     default_pipeline: String,
@@ -81,9 +85,13 @@ impl Pass for Inline {
             if !cx.kind(cx.root()).has(Trait::SymbolTable) {
                 return Ok(());
             }
+            let functions = cx.nested_ops().into_iter().filter_map(|op| cx.nested(op));
+            let size: usize = functions.map(Body::op_count).sum();
+            let spare = self.growth_budget.saturating_mul(SPARE_COPIES);
+            let mut room = cx.room_to_grow(spare).saturating_add(GROWTH * size);
             for _ in 0..self.max_iterations.max(1) {
                 let may_find_more = has_indirect_call(cx);
-                Round::new(self, cx).run(cx);
+                Round::new(self, cx, &mut room).run(cx);
                 if !may_find_more {
                     break;
                 }
@@ -109,6 +117,8 @@ struct Round<'a> {
     /// The functions, callees first.
     order: Vec<BodyId>,
     states: Vec<State>,
+    /// The ops that copies may still add.
+    room: &'a mut usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -124,7 +134,7 @@ enum State {
 }
 
 impl<'a> Round<'a> {
-    fn new(pass: &'a Inline, table: &Body) -> Self {
+    fn new(pass: &'a Inline, table: &Body, room: &'a mut usize) -> Self {
         let graph = CallGraph::new(table);
         let (mut states, mut order) = (vec![State::Foreign; graph.units().count()], Vec::new());
         for component in graph.components() {
@@ -145,7 +155,7 @@ impl<'a> Round<'a> {
                     };
             }
         }
-        Self { pass, graph, order, states }
+        Self { pass, graph, order, states, room }
     }
 
     fn op(&self, unit: BodyId) -> Op {
@@ -221,7 +231,11 @@ impl<'a> Round<'a> {
                     self.states[callee.index()] = State::Dissolved;
                     sites.extend(site.inline(&code, &mut rw, true).into_iter().rev());
                 }
-                Ok(code) => drop(site.inline(&code, &mut rw, false)),
+                Ok(code) => {
+                    let before = rw.op_count();
+                    site.inline(&code, &mut rw, false);
+                    *self.room = self.room.saturating_sub(rw.op_count().saturating_sub(before));
+                }
             }
         }
         rw.finish().into_iter().for_each(|diagnostic| cx.emit(diagnostic));
@@ -233,8 +247,15 @@ impl<'a> Round<'a> {
         if threshold != u32::MAX && size * 100 > caller.op_count() as u64 * u64::from(threshold) {
             return Err("the function is above the 'inlining-threshold'");
         }
-        let is_affordable = state == State::Waiting || code.op_count() <= self.pass.growth_budget;
-        is_affordable.then_some(()).ok_or("a copy of the function is above the 'growth-budget'")
+        if state == State::Waiting {
+            Ok(())
+        } else if code.op_count() > self.pass.growth_budget {
+            Err("a copy of the function is above the 'growth-budget'")
+        } else if code.op_count() > *self.room {
+            Err("the module has grown as much as the 'growth-budget' allows")
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -38,19 +38,25 @@ enum Mode {
 
 /// How many of the loops before one are tried.
 const WINDOW: usize = 16;
+/// The most loops that become one. Each fusion analyzes all that the earlier ones have gathered.
+const MAX_MEMBERS: usize = 32;
+/// The most memrefs of a loop that are compared. One with more is too large to fuse.
+const MAX_TOUCHES: usize = 1000;
 
 impl AffineLoopFusion {
     /// Adds the memrefs that the fused loops share to `buffers`.
     fn fuse_in(&self, rw: &mut Rewriter, facts: &CallFacts, block: Block, buffers: &mut Vec<Value>) {
-        // The loops that peeling makes are not among them, so each fusion leaves one fewer.
-        let mut earlier: Vec<Op> = Vec::new();
+        // The loops that peeling makes are not among them, so each fusion leaves one fewer. Each is listed with
+        // the number of loops that it was made of.
+        let mut earlier: Vec<(Op, usize)> = Vec::new();
         for mut second in rw.ops(block).filter(|&op| rw.is::<affine::For>(op)).collect::<Vec<_>>() {
+            let mut members = 1;
             for at in (0..earlier.len()).rev().take(WINDOW) {
-                let pair = if rw.is_before(earlier[at], second) {
-                    [earlier[at], second]
-                } else {
-                    [second, earlier[at]]
-                };
+                let (first, theirs) = earlier[at];
+                if members + theirs > MAX_MEMBERS {
+                    continue;
+                }
+                let pair = if rw.is_before(first, second) { [first, second] } else { [second, first] };
                 let shared = self.shared(rw, facts, pair);
                 if shared.is_empty() {
                     continue;
@@ -58,23 +64,27 @@ impl AffineLoopFusion {
                 let attempt = fuse(rw, facts, pair[0], pair[1], self.is_maximal);
                 if let Some(fused) = report(rw, pair[1], "fused with an earlier loop", attempt) {
                     earlier.remove(at);
-                    second = fused;
-                    shared
-                        .into_iter()
-                        .for_each(|buffer| buffers.extend((!buffers.contains(&buffer)).then_some(buffer)));
+                    (second, members) = (fused, members + theirs);
+                    buffers.extend(shared);
                 }
             }
-            earlier.push(second);
+            earlier.push((second, members));
         }
     }
 
     /// The memrefs of the first loop that make it worth fusing with the second.
     fn shared(&self, body: &Body, facts: &CallFacts, loops: [Op; 2]) -> Vec<Value> {
         let aliases = Aliases::new(body, facts);
-        let [first, second] = loops.map(|op| aliases.all_touches(op));
-        let shared = |(_, own): &(Op, crate::Touch)| {
+        let [first, second] = loops.map(|op| {
+            let mut seen = foldhash::HashSet::default();
+            let all = aliases.all_touches(op).into_iter().map(|found| found.1);
+            all.filter(|touch| seen.insert((touch.memory, touch.is_write)))
+                .take(MAX_TOUCHES)
+                .collect::<Vec<_>>()
+        });
+        let shared = |own: &crate::Touch| {
             let Memory::Of(buffer) = own.memory else { return None };
-            let is_link = |(_, other): &(Op, crate::Touch)| {
+            let is_link = |other: &crate::Touch| {
                 let excluded = if own.is_write || other.is_write { Mode::Sibling } else { Mode::Producer };
                 self.mode != excluded
                     && matches!(other.memory, Memory::Of(theirs) if aliases.may_alias(buffer, theirs))
@@ -109,7 +119,8 @@ impl LoopPass for AffineLoopFusion {
                 pending.extend(rw.ops(block).filter(|&inner| !rw.regions(inner).is_empty()));
             }
         }
-        for buffer in buffers {
+        let mut seen = foldhash::HashSet::default();
+        for buffer in buffers.into_iter().filter(|&buffer| seen.insert(buffer)) {
             // A buffer that stays as it is needs no remark.
             _ = rw.contains_value(buffer) && contract(rw, facts, buffer).is_ok();
         }

@@ -34,14 +34,35 @@ pub(super) fn all() -> Vec<PassInfo> {
         fuse::AffineLoopFusion::info(),
         normalize::AffineLoopNormalize::info(),
         tile::AffineLoopTile::info(),
-        unroll::AffineLoopUnroll::info(),
-        unroll_jam::AffineLoopUnrollJam::info(),
+        PassInfo::of::<unroll::AffineLoopUnroll>(),
+        PassInfo::of::<unroll_jam::AffineLoopUnrollJam>(),
         parallelize::AffineParallelize::info(),
     ]
 }
 
 /// The most ops that copying a loop's body may make, unless an option says otherwise.
 const SIZE_LIMIT: usize = 16_384;
+
+/// How large a pass may make a body by copying the bodies of its loops.
+#[derive(Clone, Copy)]
+struct Room {
+    for_one_loop: usize,
+    for_body: usize,
+}
+
+impl Room {
+    /// `limit` is the most ops for one loop. A module has room for a number of such loops.
+    fn new(cx: &PassContext, limit: usize) -> Self {
+        const SPARE_LOOPS: usize = 64;
+        let for_body = cx.room_to_grow(limit.saturating_mul(SPARE_LOOPS)).saturating_add(cx.op_count());
+        Self { for_one_loop: limit, for_body }
+    }
+
+    /// The most ops that the copies for the next loop may have.
+    fn left(self, body: &Body) -> usize {
+        self.for_one_loop.min(self.for_body.saturating_sub(body.op_count()))
+    }
+}
 
 /// Makes a remark of a refusal: that `op` is not `done`, and why.
 fn report<T>(rw: &mut Rewriter, op: Op, done: &str, attempt: Attempt<T>) -> Option<T> {

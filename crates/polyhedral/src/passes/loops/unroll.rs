@@ -10,8 +10,7 @@
 
 use laminir::prelude::*;
 
-use super::{LoopPass, SIZE_LIMIT, is_innermost, loops, report};
-use crate::CallFacts;
+use super::{Room, SIZE_LIMIT, is_innermost, loops, report};
 use crate::transform::{Attempt, trip_count, unroll, unroll_fully};
 
 /// Unrolls the innermost `affine.for` loops.
@@ -38,14 +37,34 @@ impl Default for AffineLoopUnroll {
 }
 
 impl AffineLoopUnroll {
-    fn unroll(&self, rw: &mut Rewriter, op: Op) -> Attempt {
+    fn unroll_all(&self, rw: &mut Rewriter, room: Room) {
+        let threshold = self.threshold.filter(|_| self.factor == -1);
+        let is_chosen = |rw: &Rewriter, op| match threshold {
+            Some(most) => trip_count(rw, op).is_some_and(|trips| trips <= most.into()),
+            None => is_innermost(rw, op),
+        };
+        // Each round may copy what the last has made, so all of them share one allowance.
+        let most = rw.op_count().saturating_add(self.limit);
+        for _ in 0..self.rounds {
+            let chosen: Vec<Op> = loops(rw).into_iter().rev().filter(|&op| is_chosen(rw, op)).collect();
+            let unrolled = chosen.into_iter().filter_map(|op| {
+                let attempt = self.unroll(rw, op, room);
+                report(rw, op, "unrolled", attempt)
+            });
+            if unrolled.count() == 0 || rw.op_count() > most {
+                break;
+            }
+        }
+    }
+
+    fn unroll(&self, rw: &mut Rewriter, op: Op, room: Room) -> Attempt {
         let is_short = self.is_factor_a_limit && trip_count(rw, op).is_some_and(|trips| trips < self.factor);
         if self.factor == -1 || is_short {
-            return unroll_fully(rw, op, self.limit);
+            return unroll_fully(rw, op, room.left(rw));
         }
-        for rest in unroll(rw, op, self.factor, self.limit)? {
+        for rest in unroll(rw, op, self.factor, room.left(rw))? {
             if trip_count(rw, rest).is_some_and(|trips| trips == 1 || self.unrolls_rest) {
-                let attempt = unroll_fully(rw, rest, self.limit);
+                let attempt = unroll_fully(rw, rest, room.left(rw));
                 report(rw, rest, "unrolled", attempt);
             }
         }
@@ -53,10 +72,10 @@ impl AffineLoopUnroll {
     }
 }
 
-impl LoopPass for AffineLoopUnroll {
+impl Pass for AffineLoopUnroll {
     const NAME: &str = "affine-loop-unroll";
     const SUMMARY: &str = "Unroll the innermost affine loops";
-    const NEEDS_FACTS: bool = false;
+    const SCOPE: Scope = Scope::EachBody;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add(
@@ -83,7 +102,7 @@ impl LoopPass for AffineLoopUnroll {
         options.add("size-limit", "The most ops that the copies of one body may have", &mut self.limit);
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn prepare(&mut self, _: &Context) -> Result<(), String> {
         if self.factor == -1 || self.factor > 0 {
             Ok(())
         } else {
@@ -91,23 +110,9 @@ impl LoopPass for AffineLoopUnroll {
         }
     }
 
-    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
-        let threshold = self.threshold.filter(|_| self.factor == -1);
-        let is_chosen = |rw: &Rewriter, op| match threshold {
-            Some(most) => trip_count(rw, op).is_some_and(|trips| trips <= most.into()),
-            None => is_innermost(rw, op),
-        };
-        // Each round may copy what the last has made, so all of them share one allowance.
-        let most = rw.op_count().saturating_add(self.limit);
-        for _ in 0..self.rounds {
-            let chosen: Vec<Op> = loops(rw).into_iter().rev().filter(|&op| is_chosen(rw, op)).collect();
-            let unrolled = chosen.into_iter().filter_map(|op| {
-                let attempt = self.unroll(rw, op);
-                report(rw, op, "unrolled", attempt)
-            });
-            if unrolled.count() == 0 || rw.op_count() > most {
-                break;
-            }
-        }
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let room = Room::new(cx, self.limit);
+        cx.rewrite(|rw| self.unroll_all(rw, room));
+        Ok(())
     }
 }

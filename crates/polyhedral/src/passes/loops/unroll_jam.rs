@@ -11,8 +11,8 @@
 
 use laminir::prelude::*;
 
-use super::{LoopPass, SIZE_LIMIT, outermost_loops, report};
-use crate::CallFacts;
+use super::{Room, SIZE_LIMIT, outermost_loops, report};
+use crate::passes::{facts, survey};
 use crate::transform::{trip_count, unroll_and_jam};
 
 /// Unrolls the outermost `affine.for` loops, and lets the copies share the inner loops.
@@ -27,9 +27,10 @@ impl Default for AffineLoopUnrollJam {
     }
 }
 
-impl LoopPass for AffineLoopUnrollJam {
+impl Pass for AffineLoopUnrollJam {
     const NAME: &str = "affine-loop-unroll-jam";
     const SUMMARY: &str = "Unroll the outermost affine loops into their inner ones";
+    const SCOPE: Scope = Scope::EachBody;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add(
@@ -40,11 +41,19 @@ impl LoopPass for AffineLoopUnrollJam {
         options.add("size-limit", "The most ops that the copies of one body may have", &mut self.limit);
     }
 
-    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
-        for op in outermost_loops(rw) {
-            let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
-            let attempt = unroll_and_jam(rw, facts, op, factor, self.limit);
-            report(rw, op, "unrolled and jammed", attempt);
-        }
+    fn survey(&self, module: &Body) -> Option<Survey> {
+        survey(module)
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let (facts, room) = (facts(cx), Room::new(cx, self.limit));
+        cx.rewrite(|rw| {
+            for op in outermost_loops(rw) {
+                let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
+                let attempt = unroll_and_jam(rw, &facts, op, factor, room.left(rw));
+                report(rw, op, "unrolled and jammed", attempt);
+            }
+        });
+        Ok(())
     }
 }

@@ -28,6 +28,9 @@ use crate::*;
 
 /// The most lanes of a vector, or points of a contraction, that are written out.
 const MAX_LANES: i64 = 1 << 20;
+/// The rows that the ops of a module may have together, if each has more than a few.
+const MAX_ROWS: usize = 1 << 17;
+const FEW_ROWS: i64 = 1024;
 
 /// Lowers vector ops to shuffles, accesses and arithmetic on single rows.
 ///
@@ -58,12 +61,21 @@ impl Pass for Legalize {
     const SCOPE: Scope = Scope::EachBody;
 
     fn run(&self, cx: &mut PassContext) -> Result {
+        let mut room = cx.room_to_grow(MAX_ROWS);
         for op in cx.walk(cx.root()).filter(|&op| needs_lowering(op, cx)) {
             let space = cx.interface::<dyn Maskable>(op).map(|op| op.mask_type(cx));
             if types(op, cx).chain(space).any(|ty| lane_count(ty) > MAX_LANES) {
                 let message = format_args!("cannot be lowered, as it works on more than {MAX_LANES} lanes");
                 return Err(cx.error_at(op, message));
             }
+            let rows = types(op, cx).chain(space).map(|ty| lane_count(ty) / row_length(ty).max(1)).max();
+            let rows = rows.filter(|&rows| rows > FEW_ROWS).unwrap_or(0) as usize;
+            room = room.checked_sub(rows).ok_or_else(|| {
+                cx.error_at(
+                    op,
+                    format_args!("cannot be lowered, as the module would pass the limit of {MAX_ROWS} rows"),
+                )
+            })?;
             elements::check_view(op, cx)?;
         }
         cx.apply(&self.0)?;
