@@ -28,31 +28,27 @@ struct Lane {
 fn channels(flow: &dyn RegionFlow, op: Op, body: &Body) -> Vec<Channel> {
     let mut transfers = flow.transfers(body, op);
     transfers.retain(|transfer| transfer.count > 0);
+    let (mut by_sender, mut by_receiver) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
+    for &transfer in &transfers {
+        by_sender.entry(transfer.from).or_default().push(transfer);
+        by_receiver.entry(transfer.to).or_default().push(transfer);
+    }
     let mut channels = Vec::new();
-    while let Some(&first) = transfers.first() {
-        let mut channel = Channel { width: first.count, senders: Vec::new(), receivers: vec![first.to] };
-        let mut senders = HashSet::default();
-        loop {
-            let before = transfers.len();
-            transfers.retain(|transfer| {
-                let is_known_receiver = channel.receivers.contains(&transfer.to);
-                let is_joined = is_known_receiver || senders.contains(&transfer.from);
-                if is_joined {
-                    assert!(
-                        transfer.count == channel.width,
-                        "'{}' sends lists of two lengths",
-                        body.kind(op)
-                    );
-                    channel.senders.extend(senders.insert(transfer.from).then_some(transfer.from));
-                    channel.receivers.extend((!is_known_receiver).then_some(transfer.to));
-                }
-                !is_joined
-            });
-            if transfers.len() == before {
-                break;
+    for first in transfers {
+        let mut channel = Channel { width: first.count, senders: Vec::new(), receivers: Vec::new() };
+        let mut pending = vec![first];
+        while let Some(transfer) = pending.pop() {
+            assert!(transfer.count == channel.width, "'{}' sends lists of two lengths", body.kind(op));
+            if let Some(joined) = by_receiver.remove(&transfer.to) {
+                channel.receivers.push(transfer.to);
+                pending.extend(joined);
+            }
+            if let Some(joined) = by_sender.remove(&transfer.from) {
+                channel.senders.push(transfer.from);
+                pending.extend(joined);
             }
         }
-        channels.push(channel);
+        channels.extend((!channel.senders.is_empty()).then_some(channel));
     }
     channels
 }

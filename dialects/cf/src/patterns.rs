@@ -164,14 +164,13 @@ fn drop_needless_cases(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
 /// A block that is reached only by one edge of a switch knows what the flag is, or what it is not.
 fn repeated_switch(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     let edge = only_edge(rw.block_of(op.id)?, rw)?;
-    let earlier = rw.cast::<Switch>(edge.op).filter(|earlier| earlier.flag == op.flag)?.cases();
+    // A view would copy the lists of the earlier switch, for each of its many cases.
+    (rw.is::<Switch>(edge.op) && rw.operands(edge.op)[0] == op.flag).then_some(())?;
+    let earlier = rw.attribute(edge.op, "case_values")?.as_dense()?;
     if let Some(case) = edge.index.checked_sub(1) {
-        return take_edge(
-            op,
-            op.cases().iter().position(|found| found.0 == earlier[case].0).map_or(0, |found| found + 1),
-            rw,
-        );
+        let flag = earlier.int(case)?;
+        return take_edge(op, op.cases().iter().position(|own| own.0 == flag).map_or(0, |own| own + 1), rw);
     }
-    let ruled_out: HashSet<Int> = earlier.into_iter().map(|case| case.0).collect();
+    let ruled_out: HashSet<Int> = (0..earlier.len()).filter_map(|case| earlier.int(case)).collect();
     keep_cases(op, rw, |case| !ruled_out.contains(&case.0))
 }

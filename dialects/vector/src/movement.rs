@@ -9,9 +9,6 @@ use crate::layout::{Layout, Window};
 use crate::shape::{Scale, dims, is_scalable, is_vector, lane_count};
 use crate::*;
 
-/// The most lanes that a fold writes out, unless they come from one constant that lists as many.
-pub(crate) const MAX_FOLDED_LANES: i64 = 4096;
-
 /// How one result is made from the operands.
 pub(crate) enum Movement {
     /// Lanes of operand 0.
@@ -174,7 +171,7 @@ pub(crate) fn selected_constant(constant: Attribute, layout: &Layout, ty: Type) 
     if let Some(lane) = uniform_lane(constant) {
         return constant_of(ty, &[lane]);
     }
-    (layout.count() <= MAX_FOLDED_LANES.max(constant.as_dense()?.len() as i64)).then_some(())?;
+    (constant.as_dense().is_some() && ty.is_foldable_by_lane()).then_some(())?;
     let lanes = (0..layout.count()).map(|index| Number::of_constant(constant, layout.lane(index) as usize));
     constant_of(ty, &lanes.collect::<Option<Vec<_>>>()?)
 }
@@ -204,7 +201,7 @@ fn fold_result(op: Op, result: usize, f: &Folder) -> Option<Fold> {
         let is_worthwhile = is_vector(ty) || f.results(op).len() == 1;
         return selected_constant(f.constant(source).filter(|_| is_worthwhile)?, &lanes, ty).map(Fold::from);
     }
-    (count <= MAX_FOLDED_LANES).then_some(())?;
+    ty.is_foldable_by_lane().then_some(())?;
     let lane = |lane| match movement.origin(lane) {
         None => Some(None),
         Some((operand, lane)) => match f.constant(sources[operand])? {

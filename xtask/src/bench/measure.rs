@@ -13,6 +13,7 @@ const ENOUGH: Duration = Duration::from_secs(10);
 #[derive(Clone, Copy)]
 pub(super) struct Measurement {
     pub(super) time: Duration,
+    pub(super) cpu_time: Duration,
     pub(super) peak_bytes: u64,
 }
 
@@ -49,7 +50,7 @@ fn median(mut samples: Vec<Measurement>) -> Measurement {
     samples[samples.len() / 2]
 }
 
-fn once(command: &mut Command) -> Result<Measurement> {
+pub(super) fn once(command: &mut Command) -> Result<Measurement> {
     let mut errors = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors.try_clone()?);
     let start = Instant::now();
@@ -60,5 +61,5 @@ fn once(command: &mut Command) -> Result<Measurement> {
         let first_line = BufReader::new(errors).lines().find_map(Result::ok).unwrap_or_default();
         bail!("{} ended with {}: {first_line}", command.get_program().display(), end.status);
     }
-    Ok(Measurement { time, peak_bytes: end.rusage.maxrss })
+    Ok(Measurement { time, cpu_time: end.rusage.utime + end.rusage.stime, peak_bytes: end.rusage.maxrss })
 }

@@ -2,6 +2,7 @@
 
 mod folder;
 mod generated;
+mod growth;
 mod kernel_text;
 mod kernels;
 mod measure;
@@ -54,6 +55,7 @@ const TABLES: &[(&str, Table)] = &[
     ("native", native::table),
     ("kernels", kernels::table),
     ("strings", strings::table),
+    ("growth", growth::table),
 ];
 
 impl Options {

@@ -137,7 +137,7 @@ pub enum WordClass {
 }
 
 impl Folder<'_> {
-    /// Splats stay splats, so the work is bounded by the size of the constants' text.
+    /// Splats stay splats, however many lanes they have.
     #[inline]
     pub(crate) fn fold_arithmetic(&self, op: Op) -> Option<Folds> {
         let is_constant = |&value: &crate::Value| self.constant(value).is_some();
@@ -171,6 +171,7 @@ impl Folder<'_> {
                     Number::Int(value) => Attribute::int(ty, value),
                     Number::Float(value) => Attribute::float(ty, value),
                 },
+                Some(_) if !ty.is_foldable_by_lane() => return None,
                 Some(dense) => {
                     let all = (0..dense.len()).map(lane).collect::<Option<Vec<Number>>>()?;
                     if ty.element().is_float() {

@@ -96,13 +96,17 @@ impl<'a> Folder<'a> {
     }
 
     /// What the results of `op` fold to, each with its result's type and none a result of `op` itself.
+    /// An op whose first result is not [foldable](crate::Type::is_foldable) is not asked.
     #[inline]
     pub fn fold(&self, op: Op) -> Option<Folds> {
+        let results = self.results(op);
+        if results.first().is_some_and(|&first| !self.type_of(first).is_foldable()) {
+            return None;
+        }
         let by_hook = self.kind(op).0.fold.and_then(|hook| hook(self, op));
         let folds = by_hook
             .or_else(|| self.fold_by_traits(op).map(Folds::from))
             .or_else(|| self.fold_arithmetic(op))?;
-        let results = self.results(op);
         let fits = |(fold, &result): (&Fold, &Value)| match *fold {
             Fold::Value(value) => {
                 self.type_of(value) == self.type_of(result) && self.defining_op(value) != Some(op)

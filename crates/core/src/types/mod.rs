@@ -135,6 +135,26 @@ well_known! {
     10 NONE "none" TypeKind::None;
 }
 
+/// Constants are never freed, so these bound what each step of a long chain of folds leaves behind.
+const MAX_FOLDED_WIDTH: u32 = 1 << 14;
+const MAX_FOLDED_LANES: i64 = 1 << 12;
+const MAX_FOLDED_BITS: i64 = 1 << 17;
+
+impl Type {
+    /// Whether a rewrite may compute a scalar or a splat of this type: its integers have at most 16,384 bits.
+    #[inline]
+    pub fn is_foldable(self) -> bool {
+        self.0 <= Self::NONE.0 || self.element().width().is_none_or(|width| width <= MAX_FOLDED_WIDTH)
+    }
+
+    /// Whether a rewrite may compute a constant of this type lane by lane: it has at most 4,096, in 16 KiB.
+    pub fn is_foldable_by_lane(self) -> bool {
+        let lanes = if self.is_shaped() { self.element_count() } else { Some(1) };
+        let width = i64::from(self.element().width().unwrap_or(64));
+        lanes.is_some_and(|lanes| lanes <= MAX_FOLDED_LANES && lanes * width <= MAX_FOLDED_BITS)
+    }
+}
+
 fn intern(types: &Interner<(TypeKind, Extent)>, kind: TypeKind) -> Type {
     let create = |kind: TypeKind| {
         let has_alias = matches!(&kind, TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);

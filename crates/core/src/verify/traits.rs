@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::Verifier;
-use crate::{Attribute, Result, Trait, Type, Visibility, ensure};
+use crate::{Attribute, DYNAMIC, Result, Trait, Type, Visibility, ensure};
 
 /// The rules about where an op stands. For an op with its own body, they are checked outside that body.
 #[inline]
@@ -61,11 +61,22 @@ pub(super) fn verify(v: &Verifier) -> Result {
 }
 
 fn have_compatible_shapes(types: impl Iterator<Item = Type>) -> bool {
-    let types: smallvec::SmallVec<[Type; 4]> = types.collect();
-    types
-        .iter()
-        .enumerate()
-        .all(|(index, ty)| types[..index].iter().all(|other| ty.has_compatible_shape(*other)))
+    // A type that fits these fits all before it: each of them was the first to tell the rank or some size.
+    let mut telling = smallvec::SmallVec::<[Type; 4]>::new();
+    types.into_iter().all(|ty| {
+        if telling.contains(&ty) {
+            return true;
+        } else if !telling.iter().all(|&other| ty.has_compatible_shape(other)) {
+            return false;
+        }
+        let shapes = || telling.iter().filter_map(|other| other.shape());
+        let is_new = |(at, &size): (usize, &i64)| size != DYNAMIC && shapes().all(|other| other[at] == DYNAMIC);
+        let tells_more = |shape: &[i64]| shapes().next().is_none() || shape.iter().enumerate().any(is_new);
+        if telling.is_empty() || ty.shape().is_some_and(tells_more) {
+            telling.push(ty);
+        }
+        true
+    })
 }
 
 fn elementwise(v: &Verifier) -> Result {

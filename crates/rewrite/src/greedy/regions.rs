@@ -100,6 +100,8 @@ struct Liveness {
     ops: Table<Op, bool>,
     values: Table<Value, bool>,
     pending: Vec<Value>,
+    /// Where the operands for each edge start, with the branch, for the blocks that have arguments.
+    edges: Table<Block, Vec<(Op, usize)>>,
 }
 
 impl Liveness {
@@ -113,10 +115,8 @@ impl Liveness {
             match body.definition(value) {
                 Definition::Result(op, _) => live.mark_op(body, op),
                 Definition::Argument(block, position) => {
-                    live.pending.extend(body.block_uses(block).filter_map(|edge| {
-                        let forwarded = body.interface::<dyn Branch>(edge.op)?.forwarded(edge.index);
-                        Some(body.operands(edge.op)[forwarded.start + position])
-                    }))
+                    let passed = |&(op, start): &(Op, usize)| body.operands(op)[start + position];
+                    live.pending.extend(live.edges[block].iter().map(passed));
                 }
             }
         }
@@ -131,7 +131,11 @@ impl Liveness {
         match (!successors.is_empty()).then(|| body.interface::<dyn Branch>(op)).flatten() {
             Some(branch) => {
                 let mut is_forwarded = vec![false; operands.len()];
-                (0..successors.len()).for_each(|index| is_forwarded[branch.forwarded(index)].fill(true));
+                for (index, &block) in successors.iter().enumerate() {
+                    let forwarded = branch.forwarded(index);
+                    self.edges[block].extend(forwarded.clone().next().map(|start| (op, start)));
+                    is_forwarded[forwarded].fill(true);
+                }
                 self.pending.extend(
                     operands
                         .iter()

@@ -155,7 +155,7 @@ fn fold_select(op: &View<Select>, f: &Folder) -> Option<Fold> {
     if (if_true.as_bool(), if_false.as_bool()) == (Some(true), Some(false)) {
         return Some(op.condition.into());
     }
-    let mask = condition?.as_dense()?;
+    let mask = condition?.as_dense().filter(|_| f.type_of(op.result).is_foldable_by_lane())?;
     let lane = |index| if mask.int(index)?.is_zero() { if_false } else { if_true }.as_dense()?.element(index);
     let lanes = (0..mask.len()).map(lane).collect::<Option<Vec<_>>>()?;
     Some(Attribute::from(DenseElements::from_attributes(f.type_of(op.result), lanes)?).into())

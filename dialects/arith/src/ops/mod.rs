@@ -41,5 +41,6 @@ fn poison(operands: [Value; 2], f: &Folder) -> Option<Fold> {
 /// The integer `value` in the type of `like`, unless that has no constants.
 pub(crate) fn integer_like(like: Value, value: i64, body: &Body) -> Option<Attribute> {
     let ty = body.type_of(like);
-    (!ty.is_shaped() || ty.element_count().is_some()).then(|| Attribute::integer(ty, value))
+    let has_constants = !ty.is_shaped() || ty.element_count().is_some();
+    (has_constants && ty.is_foldable()).then(|| Attribute::integer(ty, value))
 }

@@ -2,7 +2,7 @@
 
 use laminir::prelude::*;
 
-use crate::movement::{MAX_FOLDED_LANES, constant_of};
+use crate::movement::constant_of;
 use crate::shape::{is_scalable, lane_count, shape};
 
 constraint! {
@@ -102,7 +102,7 @@ impl Slide {
                     Some(origin) => Number::of_constant(lanes, origin as usize),
                     None => Number::of_constant(zeros, 0),
                 };
-                (length <= MAX_FOLDED_LANES).then_some(())?;
+                ty.is_foldable_by_lane().then_some(())?;
                 constant_of(ty, &(0..length).map(lane).collect::<Option<Vec<_>>>()?).map(Fold::from)
             }
         }

@@ -7,9 +7,12 @@ use laminir_ub::PoisonValue;
 
 use super::elements::only_scalar;
 use super::selections::Selection;
-use crate::movement::{MAX_FOLDED_LANES, Movement};
+use crate::movement::Movement;
 use crate::shape::{is_vector, lane_count};
 use crate::*;
+
+/// The most lanes of a vector whose insertions are gathered.
+const MAX_LANES: i64 = 4096;
 
 patterns! {
     pub PATTERNS;
@@ -51,7 +54,7 @@ impl Chain {
     fn ending_in(last: Op, body: &Body) -> Option<Self> {
         let (mut op, ty) = (body.cast::<Insert>(last)?, body.type_of(body.result(last)));
         let mut missing =
-            Some(lane_count(ty)).filter(|&count| count <= MAX_FOLDED_LANES && Fixed::admits(ty))?;
+            Some(lane_count(ty)).filter(|&count| count <= MAX_LANES && Fixed::admits(ty))?;
         let mut lanes = vec![None; missing as usize];
         for length in 1..=body.op_count() {
             let (_, Movement::Overlay(window)) = Movement::behind(op.result, body)? else { return None };

@@ -173,7 +173,9 @@ impl<'a> OpPrinter<'a> {
         self.end_long_piece();
         const SPACES: &str = "\n                                ";
         self.printer.text(&SPACES[..SPACES.len().min(self.indent + 1)]);
-        (SPACES.len()..self.indent + 1).for_each(|_| self.printer.text(" "));
+        // Without an end, deeply nested code would print a hundred times larger than it can be written.
+        const DEEPEST: usize = 256;
+        (SPACES.len()..self.indent.min(DEEPEST) + 1).for_each(|_| self.printer.text(" "));
     }
 
     /// Runs `print` with lines indented one step further.
