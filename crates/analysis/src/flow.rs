@@ -54,7 +54,9 @@ pub enum Way {
     Successor(usize),
     /// The [`RegionFlow`] of this op lists it.
     Region(Op, RegionTransfer),
-    /// An op that says nothing of its regions may run them in any order, any number of times.
+    /// An op that says nothing of its regions may run them in any order, any number of times. It has
+    /// an edge to each, and each has one to the place after it. Those between the regions are left out, as
+    /// there would be one for each pair.
     Assumed,
 }
 
@@ -145,10 +147,9 @@ impl Flow {
         let ends =
             regions.clone().flat_map(|&region| body.blocks(region)).filter_map(|block| body.last_op(block));
         let entries = regions.filter_map(|&region| body.entry(region)).map(Point::Entry);
-        for from in [op].into_iter().chain(ends.filter(|&end| body.successors(end).is_empty())) {
-            for to in entries.clone().chain([Point::After(op)]) {
-                self.add(Edge { from, to, sent: 0..0, way: Way::Assumed });
-            }
+        let exits = [op].into_iter().chain(ends.filter(|&end| body.successors(end).is_empty()));
+        for (from, to) in entries.map(|to| (op, to)).chain(exits.map(|from| (from, Point::After(op)))) {
+            self.add(Edge { from, to, sent: 0..0, way: Way::Assumed });
         }
     }
 

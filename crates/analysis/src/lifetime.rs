@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use foldhash::{HashMap, HashSet};
 use laminir_core::{Body, Op, Value};
 
-use crate::{Flow, Point};
+use crate::{Flow, Point, Way};
 
 /// Some ops of a body, arranged so that a walk over a value's lifetime meets them without visiting others.
 pub struct Marks<'a> {
@@ -40,7 +40,7 @@ impl<'a> Marks<'a> {
         };
         // For each stretch that is reached, how many of its marks are behind us.
         let mut done = HashMap::<Point, usize>::default();
-        let mut ends = HashSet::default();
+        let (mut ends, mut repeaters) = (HashSet::default(), HashSet::default());
         let mut pending: Vec<(Op, bool)> = readers.into_iter().map(|reader| (reader, false)).collect();
         while let Some((last, is_included)) = pending.pop() {
             let start = flow.start_of(last);
@@ -52,7 +52,12 @@ impl<'a> Marks<'a> {
                 if start == home {
                     return maker.map_or(0, |maker| up_to(maker, true));
                 }
-                let senders = flow.edges_to(start).iter().map(|edge| edge.from);
+                let edges = flow.edges_to(start);
+                // Any region of an unknown op may have run before this one.
+                let unknown = edges.iter().find(|edge| edge.way == Way::Assumed).map(|edge| edge.from);
+                let unknown = unknown.filter(|&op| repeaters.insert(op));
+                let repeats = unknown.map_or(&[][..], |op| flow.edges_to(Point::After(op)));
+                let senders = edges.iter().chain(repeats).map(|edge| edge.from);
                 pending.extend(senders.filter(|&from| ends.insert(from)).map(|from| (from, true)));
                 0
             });

@@ -25,7 +25,10 @@ pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<&'a S
     Ok(context.add_source(&name, text).and_then(|source| {
         if is_malformed {
             let at = source.location(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
-            return Err(Diagnostic::error(at, format_args!("the input is not valid {} here", encoding.name())));
+            return Err(Diagnostic::error(
+                at,
+                format_args!("the input is not valid {} here", encoding.name()),
+            ));
         }
         Ok(source)
     }))

@@ -66,27 +66,40 @@ fn lone_branch(block: Block, body: &Body) -> Option<View<Br>> {
         .then_some(branch)
 }
 
-/// Where an edge leads once the blocks that only branch on are skipped. A cycle of such blocks stays.
-fn final_target(mut dest: Block, arguments: &[Value], body: &Body) -> Option<(Block, Vec<Value>)> {
-    lone_branch(dest, body)?;
-    let (mut seen, mut arguments) = (HashSet::new(), arguments.to_vec());
-    while let Some(next) = lone_branch(dest, body) {
-        seen.insert(dest).then_some(())?;
-        let pass_on = |&value: &Value| match body.definition(value) {
-            Definition::Argument(block, index) if block == dest => arguments[index],
-            _ => value,
-        };
-        (arguments, dest) = (next.arguments.iter().map(pass_on).collect(), next.dest);
+/// Where an edge leads, and with what, if its block only branches on.
+fn next_target(dest: Block, arguments: &[Value], body: &Body) -> Option<(Block, Vec<Value>)> {
+    let next = lone_branch(dest, body)?;
+    let pass_on = |&value: &Value| match body.definition(value) {
+        Definition::Argument(block, index) if block == dest => arguments[index],
+        _ => value,
+    };
+    Some((next.dest, next.arguments.iter().map(pass_on).collect()))
+}
+
+/// Makes each block of the chain of lone branches from `first` go straight to its end, so that the next edge into
+/// the chain need not follow it. `None` if there is no chain, or it never ends.
+fn shorten_chain(first: Block, rw: &mut Rewriter) -> Option<()> {
+    let (mut chain, mut seen) = (vec![lone_branch(first, rw)?], HashSet::new());
+    while let Some(next) = lone_branch(chain.last()?.dest, rw) {
+        seen.insert(next.id).then(|| chain.push(next))?;
     }
-    Some((dest, arguments))
+    for link in chain.iter().rev().skip(1) {
+        if let Some((dest, arguments)) = next_target(link.dest, &link.arguments, rw) {
+            rw.update(link, link.with_forwarded(rw, link.id, &[arguments]).with_successors(&[dest]));
+        }
+    }
+    Some(())
 }
 
 fn skip_empty_blocks<T: Branch>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
-    let successors = rw.successors(op.id);
-    successors.iter().find(|&&dest| lone_branch(dest, rw).is_some())?;
+    rw.successors(op.id).iter().find(|&&dest| lone_branch(dest, rw).is_some())?;
+    let successors = rw.successors(op.id).to_vec();
+    let skips: Vec<bool> = successors.iter().map(|&dest| shorten_chain(dest, rw).is_some()).collect();
     let edge = |(index, &dest): (usize, &Block)| {
         let arguments = &rw.operands(op.id)[op.forwarded(index)];
-        final_target(dest, arguments, rw).unwrap_or_else(|| (dest, arguments.to_vec()))
+        next_target(dest, arguments, rw)
+            .filter(|_| skips[index])
+            .unwrap_or_else(|| (dest, arguments.to_vec()))
     };
     let (dests, arguments): (Vec<Block>, Vec<Vec<Value>>) = successors.iter().enumerate().map(edge).unzip();
     rw.update(op, op.with_forwarded(rw, op.id, &arguments).with_successors(&dests))

@@ -99,11 +99,15 @@ fn least_cost(command: &mut Command, runs: u32) -> Result<Cost> {
     (1..runs).try_fold(first, |least, _| Ok(least.zip(Cost::of(measure::once(command)?), f64::min)))
 }
 
-/// The flag of each pass, after that of no pass.
+/// The flag of each pass that is Laminir's own, after that of no pass.
 fn passes(laminir: &Path) -> Result<Vec<String>> {
     let list = String::from_utf8(Command::new(laminir).args(["opt", "--list-passes"]).output()?.stdout)?;
     let flags = list.lines().filter(|line| line.starts_with("  --")).flat_map(|line| line.split(' ').nth(2));
-    Ok([""].into_iter().chain(flags).map(String::from).collect())
+    let runnable = flags.filter(|&flag| flag != "--upstream").map(|flag| match flag {
+        "--affine-super-vectorize" => "--affine-super-vectorize=virtual-vector-size=8",
+        _ => flag,
+    });
+    Ok([""].into_iter().chain(runnable).map(String::from).collect())
 }
 
 /// Of `all`, the one that grows most by some measure, once the suspects have been measured `again`.
@@ -113,7 +117,8 @@ fn worst<'a>(
     again: impl Fn(&'a str) -> Result<Growth<'a>>,
 ) -> Result<Growth<'a>> {
     all.sort_by(|a, b| by(b.ratio).total_cmp(&by(a.ratio)));
-    let suspects: Vec<Growth> = all.iter().take(SUSPECTS).map(|one| again(one.flags)).collect::<Result<_>>()?;
+    let suspects: Vec<Growth> =
+        all.iter().take(SUSPECTS).map(|one| again(one.flags)).collect::<Result<_>>()?;
     suspects.into_iter().max_by(|a, b| by(a.ratio).total_cmp(&by(b.ratio))).context("there is no pass")
 }
 
@@ -136,7 +141,12 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
             Ok(Growth { flags, large, ratio: large.zip(small, |large, small| large / small) })
         };
         let plain = growth(flags.unwrap_or(""), runs)?;
-        print!("| {name} | {} | {:.1}× | {:.1}× ", FACTOR * size, plain.ratio.milliseconds, plain.ratio.mebibytes);
+        print!(
+            "| {name} | {} | {:.1}× | {:.1}× ",
+            FACTOR * size,
+            plain.ratio.milliseconds,
+            plain.ratio.mebibytes
+        );
         let (by_time, by_memory);
         let [time, memory] = if flags.is_some() {
             [&plain; 2]
@@ -147,8 +157,18 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
             [&by_time, &by_memory]
         };
         let label = |flags: &str| if flags.is_empty() { "none".into() } else { format!("`{flags}`") };
-        print!("| {:.1}× {} | {:.0} ms ", time.ratio.milliseconds, label(time.flags), time.large.milliseconds);
-        println!("| {:.1}× {} | {:.0} MiB |", memory.ratio.mebibytes, label(memory.flags), memory.large.mebibytes);
+        print!(
+            "| {:.1}× {} | {:.0} ms ",
+            time.ratio.milliseconds,
+            label(time.flags),
+            time.large.milliseconds
+        );
+        println!(
+            "| {:.1}× {} | {:.0} MiB |",
+            memory.ratio.mebibytes,
+            label(memory.flags),
+            memory.large.mebibytes
+        );
     }
     Ok(())
 }

@@ -26,7 +26,9 @@ impl Forward for RangeAnalysis {
 
     fn opaque(&self, value: Value, known: &Known<Fact>) -> Fact {
         let any = IntRange::of_type(known.type_of(value))?;
-        let Definition::Argument(block, _) = known.definition(value) else { return Some(any) };
+        /// Counters are looked for among so many first arguments, as each search lists all of them.
+        const MAX_COUNTERS: usize = 64;
+        let Definition::Argument(block, ..MAX_COUNTERS) = known.definition(value) else { return Some(any) };
         let owner = known.block_owner(block).and_then(|op| known.interface::<dyn LoopLike>(op));
         let counter =
             owner.and_then(|owner| owner.counters(known).into_iter().find(|counter| counter.value == value));

@@ -189,6 +189,11 @@ impl Attribute {
         ATTRIBUTES.get(self.0).1
     }
 
+    /// Its size when written out: one for each type and attribute in it, and for about 16 bytes of their data.
+    pub fn parts(self) -> usize {
+        self.extent().size as usize
+    }
+
     /// The fields of an attribute that a dialect declared as `T`.
     pub fn get<T: Any>(self) -> Option<&'static T> {
         if let AttributeKind::Dialect(value) = self.kind() { value.downcast() } else { None }

@@ -126,6 +126,19 @@ impl Body {
         self.op(op).attributes().and_then(Attribute::as_dictionary).unwrap_or_default()
     }
 
+    /// What a copy of `op` and its regions costs, in ordinary ops. One with dozens of operands or results, or with
+    /// large types or attributes, counts as several.
+    pub fn weight(&self, op: Op) -> usize {
+        const PARTS_OF_AN_OP: usize = 32;
+        let own_weight = |op| {
+            let values = self.operands(op).iter().chain(self.results(op));
+            let attributes = self.properties(op).iter().copied().chain([self.op(op).attributes()]).flatten();
+            let types = values.map(|&value| self.type_of(value).extent().size as usize);
+            1 + types.chain(attributes.map(Attribute::parts)).sum::<usize>() / PARTS_OF_AN_OP
+        };
+        self.walk(op).map(own_weight).sum()
+    }
+
     /// The property or attribute of `op` that text calls `name`.
     pub fn attribute(&self, op: Op, name: &str) -> Option<Attribute> {
         match self.kind(op).0.slot_named(name) {

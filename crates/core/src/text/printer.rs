@@ -103,7 +103,10 @@ impl<'a> Printer<'a> {
             match byte {
                 b'\\' => self.text("\\\\"),
                 b' '..=b'~' if byte != b'"' => self.out.push(byte as char),
-                _ => write!(self, "\\{byte:02X}"),
+                _ => {
+                    let digit = |half: u8| char::from(b"0123456789ABCDEF"[usize::from(half)]);
+                    self.out.extend(['\\', digit(byte >> 4), digit(byte & 15)]);
+                }
             }
         }
         self.out.push('"');

@@ -70,7 +70,8 @@ fn have_compatible_shapes(types: impl Iterator<Item = Type>) -> bool {
             return false;
         }
         let shapes = || telling.iter().filter_map(|other| other.shape());
-        let is_new = |(at, &size): (usize, &i64)| size != DYNAMIC && shapes().all(|other| other[at] == DYNAMIC);
+        let is_new =
+            |(at, &size): (usize, &i64)| size != DYNAMIC && shapes().all(|other| other[at] == DYNAMIC);
         let tells_more = |shape: &[i64]| shapes().next().is_none() || shape.iter().enumerate().any(is_new);
         if telling.is_empty() || ty.shape().is_some_and(tells_more) {
             telling.push(ty);

@@ -65,8 +65,9 @@ fn is_movable(body: &Body, op: Op) -> bool {
 fn hoist(rw: &mut Rewriter, around: Op) {
     let blocks = rw.regions(around).iter().flat_map(|&region| rw.blocks(region));
     for op in blocks.flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
+        // Any other value that `op` can see is defined outside the loop, or inside `op`.
         let is_fixed =
-            |&value: &Value| !rw.is_defined_inside(value, around) || rw.is_defined_inside(value, op);
+            |&value: &Value| rw.defining_block(value).and_then(|block| rw.block_owner(block)) != Some(around);
         if !rw.walk(op).all(|inner| rw.operands(inner).iter().all(is_fixed)) || !is_movable(rw, op) {
             continue;
         }

@@ -42,6 +42,9 @@ impl Pass for IntRangeOptimizations {
     }
 }
 
+/// A constant of more [parts](laminir_core::Attribute::parts) is not copied to each place that it reaches.
+const MAX_COPIED_PARTS: usize = 1 << 10;
+
 /// Replaces each value that `analysis` finds a constant for, or `equal` another value.
 fn propagate<A: Forward>(
     cx: &mut PassContext,
@@ -54,7 +57,8 @@ fn propagate<A: Forward>(
         let body = graph.body(cx, unit);
         let replacement = |value| {
             let fact = solution.get(unit, value).filter(|_| body.constant(value).is_none())?;
-            let constant = analysis.constant(fact, value, body).map(Fold::from);
+            let constant = analysis.constant(fact, value, body);
+            let constant = constant.filter(|constant| constant.parts() <= MAX_COPIED_PARTS).map(Fold::from);
             Some((value, constant.or_else(|| equal(body, value, unit, &solution).map(Fold::from))?))
         };
         let plan: Vec<(Value, Fold)> = body.values_in(body.root()).filter_map(replacement).collect();

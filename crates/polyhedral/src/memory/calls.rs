@@ -23,16 +23,31 @@ pub(super) enum Party {
     Globals,
 }
 
+/// The arguments that may overlap something. `None` if all may overlap everything.
+type Overlaps = Option<HashSet<(usize, Party)>>;
+
+/// The most memrefs of a call that are compared in pairs.
+const MAX_COMPARED: usize = 256;
+
+/// Returns whether `known` has grown.
+fn add_overlaps(known: &mut Overlaps, new: &Overlaps) -> bool {
+    match (known.as_mut(), new) {
+        (Some(pairs), Some(new)) if !new.is_subset(pairs) => pairs.extend(new),
+        (Some(_), None) => *known = None,
+        _ => return false,
+    }
+    true
+}
+
 #[derive(Default)]
 struct Function {
-    /// `None` if all may overlap.
-    overlaps: Option<HashSet<(usize, Party)>>,
+    overlaps: Overlaps,
     /// Each with whether it writes. `None` if that could be anything.
     touches: Option<Vec<(Reach, bool)>>,
 }
 
 /// [`Memory`] as a caller sees it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Reach {
     Argument(usize),
     Elsewhere(Memory),
@@ -63,18 +78,21 @@ impl CallFacts {
         }
         let units: HashMap<_, _> = graph.units().filter_map(|unit| Some((name(unit)?, unit))).collect();
         let mut pending: Vec<BodyId> = graph.units().collect();
+        let mut indirect = Some(HashSet::default());
         while let Some(caller) = pending.pop() {
             for (callee, pairs) in facts.overlaps_passed(graph.body(module, caller)) {
                 let is_open = |name: &&str| !graph.is_closed(units[name]);
                 let callees = match callee {
                     Callee::Symbol(name) => vec![name.as_str()],
+                    Callee::Value(_) if !add_overlaps(&mut indirect, &pairs) => continue,
                     Callee::Value(_) => facts.functions.keys().copied().filter(is_open).collect(),
                 };
                 for callee in callees {
-                    let known =
-                        facts.functions.get_mut(callee).and_then(|function| function.overlaps.as_mut());
-                    if let Some(known) = known.filter(|known| !pairs.is_subset(known)) {
-                        known.extend(&pairs);
+                    if facts
+                        .functions
+                        .get_mut(callee)
+                        .is_some_and(|own| add_overlaps(&mut own.overlaps, &pairs))
+                    {
                         pending.push(units[callee]);
                     }
                 }
@@ -84,7 +102,7 @@ impl CallFacts {
     }
 
     fn summarize(&self, function: &Body) -> Option<Vec<(Reach, bool)>> {
-        let (aliases, mut all) = (Aliases::new(function, self), Vec::new());
+        let (aliases, mut all, mut seen) = (Aliases::new(function, self), Vec::new(), HashSet::default());
         let blocks = function.regions(function.root()).iter().flat_map(|&region| function.blocks(region));
         for (_, touch) in blocks.flat_map(|block| function.ops(block)).flat_map(|op| aliases.all_touches(op))
         {
@@ -97,20 +115,23 @@ impl CallFacts {
                 Memory::Of(value) => aliases.origins(value).all.iter().filter_map(reach).collect(),
                 other => vec![Reach::Elsewhere(other)],
             };
-            for item in reached.into_iter().map(|reach| (reach, touch.is_write)) {
-                all.extend(Some(item).filter(|item| !all.contains(item)));
-            }
+            all.extend(
+                reached.into_iter().map(|reach| (reach, touch.is_write)).filter(|&item| seen.insert(item)),
+            );
         }
         (!all.contains(&(Reach::Elsewhere(Memory::Any), true))).then_some(all)
     }
 
     /// The calls of `caller` that may pass overlapping arguments.
-    fn overlaps_passed(&self, caller: &Body) -> Vec<(Callee, HashSet<(usize, Party)>)> {
+    fn overlaps_passed(&self, caller: &Body) -> Vec<(Callee, Overlaps)> {
         let aliases = Aliases::new(caller, self);
         let passed = |op| {
             let (call, mut pairs) = (caller.interface::<dyn CallLike>(op)?, HashSet::default());
             let memrefs =
                 || call.arguments().iter().enumerate().filter(|item| caller.type_of(*item.1).is_memref());
+            if memrefs().nth(MAX_COMPARED).is_some() {
+                return Some((call.callee(), None));
+            }
             for (at, &value) in memrefs() {
                 let overlaps = |&(other, &theirs): &(usize, &Value)| match other == at {
                     true => aliases.may_overlap_itself(value),
@@ -126,7 +147,7 @@ impl CallFacts {
                     aliases.origins(value).all.iter().any(may_be_global).then_some((at, Party::Globals)),
                 );
             }
-            (!pairs.is_empty()).then(|| (call.callee(), pairs))
+            (!pairs.is_empty()).then(|| (call.callee(), Some(pairs)))
         };
         caller.walk(caller.root()).filter_map(passed).collect()
     }

@@ -85,7 +85,7 @@ pub struct Nest<'a> {
 
 /// The work that the questions about one nest may do.
 const BUDGET: u64 = 4_000_000;
-/// The most ops with regions that may be around an access.
+/// The most ops with regions that may be around an access, and the most counters of one loop.
 pub(crate) const MAX_DEPTH: usize = 40;
 
 impl<'a> Nest<'a> {
@@ -102,6 +102,12 @@ impl<'a> Nest<'a> {
             dependences,
         };
         let body = nest.extent.values.body();
+        let has_too_many_counters =
+            |op| body.interface::<dyn LoopLike>(op).is_some_and(|own| own.counters(body).len() > MAX_DEPTH);
+        let all = nest.extent.ops.iter().flat_map(|&op| body.walk(op));
+        if all.filter(|&op| !body.regions(op).is_empty()).any(has_too_many_counters) {
+            return Err(Unknown::OutOfBudget);
+        }
         for (op, touch) in nest.extent.ops.iter().flat_map(|&op| aliases.all_touches(op)) {
             let block = body.block_of(op).filter(|_| body.ancestors(op).nth(MAX_DEPTH).is_none());
             let around = nest.extent.enclosure(block.ok_or(Unknown::OutOfBudget)?);

@@ -78,8 +78,3 @@ pub(super) fn tidy(rw: &mut Rewriter, ops: &[Op]) {
         }
     }
 }
-
-/// The number of ops in `op`, and itself.
-pub(super) fn size(body: &Body, op: Op) -> usize {
-    body.walk(op).count()
-}

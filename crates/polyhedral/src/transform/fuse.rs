@@ -7,7 +7,7 @@ use laminir::prelude::*;
 use laminir_presburger::Linear;
 
 use super::context::Surroundings;
-use super::edit::{replace_with, size};
+use super::edit::replace_with;
 use super::interchange::{check_order, is_rectangular};
 use super::legality::{MAY_TRAP, may_stop, may_trap};
 use super::loops::{Loop, Range};
@@ -32,7 +32,7 @@ pub fn fuse(rw: &mut Rewriter, facts: &CallFacts, first: Op, second: Op, is_eage
         "the one loop does not follow the other",
     )?;
     Loop::of(rw, first).and(Loop::of(rw, second))?;
-    require(size(rw, first) + size(rw, second) <= MAX_SIZE, "the fused loop would be too large")?;
+    require(rw.weight(first) + rw.weight(second) <= MAX_SIZE, "the fused loop would be too large")?;
     let (followers, plan) = {
         let analysis = LoopAnalysis::new(rw, facts);
         (followers(rw, &analysis.aliases, first, second)?, Plan::find(&analysis, [first, second], is_eager)?)

@@ -10,6 +10,7 @@ use super::context::Surroundings;
 use super::legality::may_stop;
 use super::loops::{Loop, Range};
 use super::{Attempt, Refusal, require};
+use crate::nest::MAX_DEPTH;
 use crate::synthesis::Synthesis;
 use crate::{Access, CallFacts, LoopAnalysis, Memory, Nest, Recurrences};
 
@@ -17,6 +18,7 @@ use crate::{Access, CallFacts, LoopAnalysis, Memory, Nest, Recurrences};
 /// If that takes the loop to run, and it may not, they go into an `affine.if` with it. Returns the ops that stay
 /// although their operands do not change, and why.
 pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<(Op, Refusal)>> {
+    require(rw.ancestors(op).nth(MAX_DEPTH).is_none(), "it is nested too deeply")?;
     let (own, mut table) = (Loop::of(rw, op)?, Synthesis::table(op));
     let (range, values) = (table.range(&own), Recurrences::new(rw));
     let around = Surroundings::of(&values, op);
@@ -58,8 +60,7 @@ fn choose(body: &Body, facts: &CallFacts, own: &Loop, is_entered: bool) -> (Hash
     let (mut hoisted, mut refusals, mut is_guarded) = (HashSet::default(), Vec::new(), false);
     for op in own.ops(body) {
         let is_fixed = |&value: &Value| {
-            !body.is_defined_inside(value, own.op)
-                || body.is_defined_inside(value, op)
+            body.defining_block(value) != Some(own.block)
                 || body.defining_op(value).is_some_and(|source| hoisted.contains(&source))
         };
         let is_access = |_, effect: Effect| {

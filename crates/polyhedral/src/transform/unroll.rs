@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_affine as affine;
 
-use super::edit::{replace_with, size};
+use super::edit::replace_with;
 use super::legality::{MAY_TRAP, check_lockstep, may_stop, may_trap};
 use super::loops::{Loop, mapped};
 use super::{Attempt, Refusal, require};
@@ -12,7 +12,8 @@ use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
 fn check_size(body: &Body, own: &Loop, copies: i64, limit: usize) -> Attempt {
-    let ops = (size(body, own.op) - 2).max(1).saturating_mul(copies.try_into().unwrap_or(usize::MAX));
+    let weight: usize = own.ops(body).into_iter().map(|op| body.weight(op)).sum();
+    let ops = weight.max(1).saturating_mul(copies.try_into().unwrap_or(usize::MAX));
     if ops <= limit || copies <= 1 {
         return Ok(());
     }

@@ -35,7 +35,7 @@ fn verify_broadcast(op: &View<Broadcast>, v: &Verifier) -> Result {
 }
 
 /// The most lanes that `vector.from_elements` and `vector.to_elements` can list.
-const MAX_ELEMENTS: i64 = 1 << 24;
+const MAX_ELEMENTS: i64 = 1 << 20;
 
 fn element_types(ty: Type) -> Option<Vec<Type>> {
     let element = ty.as_vector()?.element;

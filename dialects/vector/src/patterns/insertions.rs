@@ -53,8 +53,7 @@ impl Chain {
     /// Of the insertions before `last`, it takes in only those that nothing else uses.
     fn ending_in(last: Op, body: &Body) -> Option<Self> {
         let (mut op, ty) = (body.cast::<Insert>(last)?, body.type_of(body.result(last)));
-        let mut missing =
-            Some(lane_count(ty)).filter(|&count| count <= MAX_LANES && Fixed::admits(ty))?;
+        let mut missing = Some(lane_count(ty)).filter(|&count| count <= MAX_LANES && Fixed::admits(ty))?;
         let mut lanes = vec![None; missing as usize];
         for length in 1..=body.op_count() {
             let (_, Movement::Overlay(window)) = Movement::behind(op.result, body)? else { return None };

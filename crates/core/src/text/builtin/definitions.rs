@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::ExternalResources;
 use super::expansion::{Expansion, MAX_GAIN, SMALL_GAIN};
+use crate::AttributeKind::{AffineMap, IntegerSet};
 use crate::entity::Entity;
 use crate::{
     Attribute, Diagnostic, Ident, Location, LocationKind, MAX_NESTING, Parser, Resource, Result, Type,
@@ -55,9 +56,21 @@ impl Definitions {
     }
 }
 
-/// Whether the output, too, names `entity` by an alias wherever it is used.
-fn is_printed_once(entity: Entity) -> bool {
-    super::aliases::alias_stem(entity).is_some()
+/// The parts that a use of an alias for `entity` stands for.
+fn gain_of_alias(entity: Entity) -> usize {
+    /// A part of a map is 16 nodes, and each can be lowered to an op.
+    const AFFINE_WEIGHT: usize = 128;
+    let parts = entity.extent().size as usize;
+    match entity {
+        Entity::Attribute(map)
+            if matches!(map.kind(), AffineMap(_) | IntegerSet(_)) && parts > SMALL_GAIN =>
+        {
+            parts.saturating_mul(AFFINE_WEIGHT)
+        }
+        // The output, too, names it by an alias wherever it is used.
+        _ if super::aliases::alias_stem(entity).is_some() => 0,
+        _ => parts,
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -101,18 +114,18 @@ impl<'a> Parser<'a> {
                 format_args!("'{name}' makes this nest deeper than the limit of {MAX_NESTING} levels");
             return Err(self.error_at(offset, message));
         }
-        if !is_printed_once(entity) {
-            self.gain(offset, entity.extent().size as usize)?;
-        }
+        self.gain(offset, gain_of_alias(entity))?;
         Ok(entity)
     }
 
     /// Counts that the text at `offset` stands for `parts` more than it spells out.
     #[inline]
-    pub(super) fn gain(&self, offset: usize, parts: usize) -> Result {
-        if parts <= SMALL_GAIN {
-            return Ok(());
-        }
+    pub(in crate::text) fn gain(&self, offset: usize, parts: usize) -> Result {
+        if parts <= SMALL_GAIN { Ok(()) } else { self.large_gain(offset, parts) }
+    }
+
+    #[cold]
+    fn large_gain(&self, offset: usize, parts: usize) -> Result {
         self.definitions.uses().expansion.add(offset, parts, self.source.text().len());
         self.check_gains(offset)
     }
@@ -121,8 +134,7 @@ impl<'a> Parser<'a> {
     fn check_gains(&self, end: usize) -> Result {
         let excess = self.definitions.uses().expansion.excess(self.source.text().len());
         excess.filter(|&offset| offset <= end).map_or(Ok(()), |offset| {
-            let message =
-                format_args!("aliases and wide integers expand the file past the limit of {MAX_GAIN} parts");
+            let message = format_args!("with this, the file expands past the limit of {MAX_GAIN} parts");
             Err(self.error_at(offset, message))
         })
     }

@@ -1,4 +1,5 @@
-//! By how much a file is larger than its text, once aliases are expanded and wide integers are padded.
+//! By how much a file is larger than its text, once aliases are expanded, wide integers are padded, fused
+//! locations are flattened and results are made from types.
 
 use std::collections::BTreeMap;
 

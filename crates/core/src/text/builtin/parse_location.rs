@@ -85,8 +85,15 @@ impl Parser<'_> {
     }
 
     fn fused_location(&mut self) -> Result<Attribute> {
+        let start = self.at;
         self.expect("fused")?;
         let metadata = if self.is_at("<") { Some(self.angled(Self::attribute)?) } else { None };
-        Ok(Attribute::fused_location(self.list("[", "]", Self::bare_location)?, metadata))
+        let listed = self.list("[", "]", Self::bare_location)?;
+        let copied = |location: &Attribute| match location.as_location() {
+            Some(LocationKind::Fused(inner, other)) if *other == metadata => inner.len(),
+            _ => 0,
+        };
+        self.gain(start, listed.iter().map(copied).sum())?;
+        Ok(Attribute::fused_location(listed, metadata))
     }
 }

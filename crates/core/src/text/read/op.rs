@@ -99,6 +99,8 @@ impl<'a> OpParser<'a> {
         (self.kind, self.op_start, self.default_dialect) = outer;
         read?;
         new.location = Some(self.optional_location(location)?);
+        // A short text can ask for millions of results, each of which takes the memory of several parts.
+        self.gain(start, 4 * new.result_types.len())?;
         Ok(self.body.create_flat(&mut new))
     }
 

@@ -117,7 +117,9 @@ struct Round<'a> {
     /// The functions, callees first.
     order: Vec<BodyId>,
     states: Vec<State>,
-    /// The ops that copies may still add.
+    /// The [weight](Body::weight) of each finished function that has been asked for.
+    weights: Vec<Option<usize>>,
+    /// The weight that copies may still add.
     room: &'a mut usize,
 }
 
@@ -155,7 +157,7 @@ impl<'a> Round<'a> {
                     };
             }
         }
-        Self { pass, graph, order, states, room }
+        Self { pass, graph, order, weights: vec![None; states.len()], states, room }
     }
 
     fn op(&self, unit: BodyId) -> Op {
@@ -224,17 +226,16 @@ impl<'a> Round<'a> {
             let state = self.states[callee.index()];
             let code = (cx.nested(self.op(callee)).filter(|_| state != State::Recursive))
                 .ok_or("the function is recursive")
-                .and_then(|code| self.check_size(code, &rw, state).and_then(|()| Code::new(code)));
-            match code.and_then(|code| site.check(&code, &rw).map(|()| code)) {
+                .and_then(|code| Ok((self.cost(callee, code, &rw)?, Code::new(code)?)));
+            match code.and_then(|(cost, code)| site.check(&code, &rw).map(|()| (cost, code))) {
                 Err(reason) => drop(rw.decline::<()>(site.call, reason)),
-                Ok(code) if state == State::Waiting => {
+                Ok((_, code)) if state == State::Waiting => {
                     self.states[callee.index()] = State::Dissolved;
                     sites.extend(site.inline(&code, &mut rw, true).into_iter().rev());
                 }
-                Ok(code) => {
-                    let before = rw.op_count();
+                Ok((cost, code)) => {
                     site.inline(&code, &mut rw, false);
-                    *self.room = self.room.saturating_sub(rw.op_count().saturating_sub(before));
+                    *self.room -= cost;
                 }
             }
         }
@@ -242,19 +243,24 @@ impl<'a> Round<'a> {
         cx.body_mut().put_nested(self.op(caller), body);
     }
 
-    fn check_size(&self, code: &Body, caller: &Body, state: State) -> Result<(), &'static str> {
+    /// The weight that inlining `callee`, whose body is `code`, adds to the module, if that is allowed.
+    fn cost(&mut self, callee: BodyId, code: &Body, caller: &Body) -> Result<usize, &'static str> {
         let (size, threshold) = (code.op_count() as u64, self.pass.threshold);
         if threshold != u32::MAX && size * 100 > caller.op_count() as u64 * u64::from(threshold) {
             return Err("the function is above the 'inlining-threshold'");
         }
-        if state == State::Waiting {
-            Ok(())
-        } else if code.op_count() > self.pass.growth_budget {
+        if self.states[callee.index()] == State::Waiting {
+            return Ok(0);
+        }
+        let weight = *self.weights[callee.index()].get_or_insert_with(|| code.weight(code.root()));
+        // The function, its return and the call do not stay.
+        let added = weight.saturating_sub(3);
+        if weight > self.pass.growth_budget {
             Err("a copy of the function is above the 'growth-budget'")
-        } else if code.op_count() > *self.room {
+        } else if added > *self.room {
             Err("the module has grown as much as the 'growth-budget' allows")
         } else {
-            Ok(())
+            Ok(added)
         }
     }
 }

@@ -43,8 +43,7 @@ pub(super) fn all() -> Vec<PassInfo> {
 /// The most ops that copying a loop's body may make, unless an option says otherwise.
 const SIZE_LIMIT: usize = 16_384;
 
-/// How large a pass may make a body by copying the bodies of its loops.
-#[derive(Clone, Copy)]
+/// How much [weight](Body::weight) a pass may add to a body by copying the bodies of its loops.
 struct Room {
     for_one_loop: usize,
     for_body: usize,
@@ -54,13 +53,16 @@ impl Room {
     /// `limit` is the most ops for one loop. A module has room for a number of such loops.
     fn new(cx: &PassContext, limit: usize) -> Self {
         const SPARE_LOOPS: usize = 64;
-        let for_body = cx.room_to_grow(limit.saturating_mul(SPARE_LOOPS)).saturating_add(cx.op_count());
-        Self { for_one_loop: limit, for_body }
+        Self { for_one_loop: limit, for_body: cx.room_to_grow(limit.saturating_mul(SPARE_LOOPS)) }
     }
 
-    /// The most ops that the copies for the next loop may have.
-    fn left(self, body: &Body) -> usize {
-        self.for_one_loop.min(self.for_body.saturating_sub(body.op_count()))
+    /// Lets `copy` work on the loop `op`, and tells it the most weight that the copies may have.
+    fn spend<T>(&mut self, rw: &mut Rewriter, op: Op, copy: impl FnOnce(&mut Rewriter, usize) -> T) -> T {
+        let (before, weight, ops) = (rw.op_count(), rw.weight(op), rw.walk(op).count());
+        let outcome = copy(rw, self.for_one_loop.min(self.for_body));
+        let added = rw.op_count().saturating_sub(before).saturating_mul(weight) / ops;
+        self.for_body = self.for_body.saturating_sub(added);
+        outcome
     }
 }
 

@@ -37,7 +37,7 @@ impl Default for AffineLoopUnroll {
 }
 
 impl AffineLoopUnroll {
-    fn unroll_all(&self, rw: &mut Rewriter, room: Room) {
+    fn unroll_all(&self, rw: &mut Rewriter, mut room: Room) {
         let threshold = self.threshold.filter(|_| self.factor == -1);
         let is_chosen = |rw: &Rewriter, op| match threshold {
             Some(most) => trip_count(rw, op).is_some_and(|trips| trips <= most.into()),
@@ -48,7 +48,7 @@ impl AffineLoopUnroll {
         for _ in 0..self.rounds {
             let chosen: Vec<Op> = loops(rw).into_iter().rev().filter(|&op| is_chosen(rw, op)).collect();
             let unrolled = chosen.into_iter().filter_map(|op| {
-                let attempt = self.unroll(rw, op, room);
+                let attempt = self.unroll(rw, op, &mut room);
                 report(rw, op, "unrolled", attempt)
             });
             if unrolled.count() == 0 || rw.op_count() > most {
@@ -57,14 +57,14 @@ impl AffineLoopUnroll {
         }
     }
 
-    fn unroll(&self, rw: &mut Rewriter, op: Op, room: Room) -> Attempt {
+    fn unroll(&self, rw: &mut Rewriter, op: Op, room: &mut Room) -> Attempt {
         let is_short = self.is_factor_a_limit && trip_count(rw, op).is_some_and(|trips| trips < self.factor);
         if self.factor == -1 || is_short {
-            return unroll_fully(rw, op, room.left(rw));
+            return room.spend(rw, op, |rw, limit| unroll_fully(rw, op, limit));
         }
-        for rest in unroll(rw, op, self.factor, room.left(rw))? {
+        for rest in room.spend(rw, op, |rw, limit| unroll(rw, op, self.factor, limit))? {
             if trip_count(rw, rest).is_some_and(|trips| trips == 1 || self.unrolls_rest) {
-                let attempt = unroll_fully(rw, rest, room.left(rw));
+                let attempt = room.spend(rw, rest, |rw, limit| unroll_fully(rw, rest, limit));
                 report(rw, rest, "unrolled", attempt);
             }
         }

@@ -46,11 +46,11 @@ impl Pass for AffineLoopUnrollJam {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let (facts, room) = (facts(cx), Room::new(cx, self.limit));
+        let (facts, mut room) = (facts(cx), Room::new(cx, self.limit));
         cx.rewrite(|rw| {
             for op in outermost_loops(rw) {
                 let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
-                let attempt = unroll_and_jam(rw, &facts, op, factor, room.left(rw));
+                let attempt = room.spend(rw, op, |rw, limit| unroll_and_jam(rw, &facts, op, factor, limit));
                 report(rw, op, "unrolled and jammed", attempt);
             }
         });
