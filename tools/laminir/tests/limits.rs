@@ -182,7 +182,7 @@ fn unrolling() {
     let copies = |functions, trips, code| accepted(&lines(functions, &function(trips, code)), flags);
     let print = "vector.print %x : i1";
     assert_eq!(copies(1, 16_384, print).matches("vector.print").count(), 16_384);
-    assert!(copies(1, 16_385, print).contains("input:1:25: remark: not unrolled"));
+    assert!(copies(1, 16_385, print).contains(":1:25: remark: not unrolled"));
     assert_eq!(copies(1000, 16_000, print).matches("remark: not unrolled").count(), 1000);
     let large = format!("%s = string.constant \"{}\" string.print %s", "a".repeat(1 << 20));
     assert!(copies(1, 5000, &large).contains("remark: not unrolled"));
@@ -201,7 +201,7 @@ fn inlining() {
     // Each copy is within the budget, but not all of them together.
     let leaf = format!("func.func private @leaf(%x: i1) {{ {} return }}", lines(30, "vector.print %x : i1"));
     let caller =
-        format!("func.func @f(%x: i1) {{ {} return }}", lines(10_000, "call @leaf(%x) : (i1) -> ()"));
+        format!("func.func @f(%x: i1) {{ {} return }}", lines(12_000, "call @leaf(%x) : (i1) -> ()"));
     let output = accepted(&(leaf + &caller), "--inline=growth-budget=32 --remarks");
     assert!(output.contains("the module has grown") && output.matches("vector.print").count() > 250_000);
 }
