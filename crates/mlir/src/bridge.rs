@@ -58,16 +58,21 @@ impl Bridge {
             return Err(Diagnostic::error(root, "upstream MLIR cannot read a module with a null character"));
         }
         // Melior does not tie the module to its context. This function's signature does.
-        let parse = || Module::parse(&self.context, &text);
-        self.attempt(parse, root, "upstream MLIR cannot read the module").map_err(|error| {
-            // The verifier points at ops' own locations, but the parser into the text, which it calls `-`.
-            match module.context().location_attribute(error.location()).as_location() {
-                Some(LocationKind::File { file, .. }) if file.as_str() == "-" => {
-                    Diagnostic::error(root, format_args!("upstream MLIR rejects this: {}", error.message()))
+        let parse = || {
+            let earlier = self.reported.lock().len();
+            let parsed = Module::parse(&self.context, &text);
+            for report in &mut self.reported.lock()[earlier..] {
+                // The verifier points at ops' own locations, but the parser into the text, which it calls `-`.
+                let place = module.context().location_attribute(report.location());
+                if matches!(place.as_location(), Some(LocationKind::File { file, .. }) if file.as_str() == "-")
+                {
+                    let message = format_args!("upstream MLIR says: {}", report.message());
+                    *report = Diagnostic::new(report.severity(), root, message);
                 }
-                _ => error,
             }
-        })
+            parsed
+        };
+        self.attempt(parse, root, "upstream MLIR cannot read the module")
     }
 
     /// A verified copy of upstream's `module`. Unless `context` [allows unregistered
@@ -162,7 +167,8 @@ impl Bridge {
             mlirOpPassManagerAddPipeline(raw, text, callback, data)
         });
         if parsed.value == 0 {
-            let first = problem.lines().next().unwrap_or_default();
+            // What is wrong with the value of an option goes to the standard error, and leaves a blank line here.
+            let first = problem.trim_start().lines().next().unwrap_or_default();
             return Err(format!("upstream MLIR says: {}", first.rsplit("error: ").next().unwrap_or(first)));
         }
         Ok(manager)

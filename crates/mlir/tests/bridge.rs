@@ -41,6 +41,13 @@ fn a_null_character_is_an_error() {
 }
 
 #[test]
+fn a_warning_does_not_point_into_the_text_that_crossed() {
+    let (bridge, module) = (Bridge::new(), module("{-# external_resources: { tool: { key: true } } #-}"));
+    bridge.export(&module).unwrap();
+    assert_eq!(bridge.take_diagnostics()[0].location(), module.location(module.root()));
+}
+
+#[test]
 fn an_error_is_that_of_its_own_call() {
     let bridge = Bridge::new();
     assert!(Module::parse(bridge.context(), "earlier").is_none());

@@ -7,7 +7,7 @@
 // RUN:   | FileCheck %s --check-prefix=FOREIGN
 // RUN: not laminir opt %s --upstream=passes=convert-arith-to-llvm 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // RUN: not laminir opt %s --upstream=passes=no-such-pass 2>&1 | FileCheck %s --check-prefix=NAME
-
+// RUN: not laminir opt %s --upstream='passes=canonicalize{max-iterations=x}' 2>&1 | FileCheck %s --check-prefix=VALUE
 // CHECK-NOT: @square
 // CHECK:      func.func @f(%[[X:.*]]: index)
 // CHECK-NEXT:   %[[SQUARE:.*]] = arith.muli %[[X]], %[[X]]
@@ -20,7 +20,7 @@
 // FOREIGN: "llvm.mul"
 // UNKNOWN: upstream.mlir:{{.*}} error: cannot take the module from upstream MLIR: {{.*}}llvm.mul
 // NAME: error: {{.*}}no-such-pass
-
+// VALUE: error: {{.*}}max-iterations=x
 func.func private @square(%x: index) -> index {
   %square = arith.muli %x, %x : index loc("square.c":3:7)
   return %square : index
