@@ -8,6 +8,8 @@ func.func @subscripts(%m: memref<?xf32>, %n: index, %start: index) {
     affine.load %m[symbol(%start) + %i * symbol(%n)] : memref<?xf32>
     // CHECK: affine.load %arg0[0]
     affine.load %m[%i - %i] : memref<?xf32>
+    // CHECK: affine.load %arg0[%arg1 * symbol(%arg1)]
+    affine.load %m[%n * symbol(%n)] : memref<?xf32>
     // CHECK: affine.parallel (%{{.*}}) = (0) to (4)
     affine.parallel (%j) = (%i - %i) to (4) {
     }

@@ -11,12 +11,14 @@ use crate::{AffineExpr, AffineMap, Parser, Result, Type, Value};
 struct Inputs<'a> {
     dims: SmallVec<[ValueUse; 4]>,
     symbols: SmallVec<[ValueUse; 4]>,
+    /// What each value stands for. One that is a dimension and then a symbol is both, and a symbol from there on.
     by_name: HashMap<(&'a str, u32), AffineExpr>,
 }
 
 impl<'a> Inputs<'a> {
     fn leaf(&mut self, p: &mut Parser<'a>) -> Result<Option<AffineExpr>> {
-        let (value, list, leaf): (_, _, fn(u32) -> AffineExpr) = if p.is_at_value() {
+        let is_dim = p.is_at_value();
+        let (value, list, leaf): (_, _, fn(u32) -> AffineExpr) = if is_dim {
             (p.value()?, &mut self.dims, AffineExpr::dim)
         } else if p.eat("symbol") {
             p.expect("(")?;
@@ -26,11 +28,15 @@ impl<'a> Inputs<'a> {
         } else {
             return Ok(None);
         };
-        let declare = || {
+        let mut declare = || {
             list.push(value);
             leaf(list.len() as u32 - 1)
         };
-        Ok(Some(self.by_name.entry(p.value_key(value)).or_insert_with(declare).clone()))
+        let known = self.by_name.entry(p.value_key(value)).or_insert_with(&mut declare);
+        if !is_dim && !known.is_symbolic_or_constant() {
+            *known = declare();
+        }
+        Ok(Some(known.clone()))
     }
 
     fn finish(
