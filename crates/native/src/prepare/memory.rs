@@ -1,13 +1,14 @@
 //! The ops of `memref` that upstream's conversion lacks, or has only for some types.
 
 use laminir::prelude::*;
-use laminir_arith::{AddI, AtomicKind, Bitcast, DivUI, MulI, RemUI};
+use laminir_arith::{AddI, AtomicKind, Bitcast, CmpI, DivUI, IntPredicate, MulI, RemUI, Select};
 use laminir_memref::*;
+use laminir_scf::{Condition, While, Yield};
 
 use super::build::{reinterpret, repeat};
 use super::{Rule, Runtime, top_block};
 
-pub(super) const RULES: &[Rule] = &[transfer, wait, atomic_arithmetic, atomic_float];
+pub(super) const RULES: &[Rule] = &[transfer, wait, atomic_arithmetic, atomic_update];
 
 const CACHE_LINE_BYTES: u64 = 64;
 
@@ -90,18 +91,34 @@ fn atomic_arithmetic(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
     rw.replace(&op, generic)
 }
 
-/// LLVM compares and exchanges only integers.
-fn atomic_float(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
-    let op = rw.cast::<GenericAtomicRmw>(op)?;
-    let (float, block) = (rw.type_of(op.result), rw.entry(op.body)?);
-    let bits = Type::integer(float.as_float()?.width());
+/// Computes the new value in a loop of its own, around a plain exchange. LLVM exchanges only integers, and upstream
+/// takes no body that branches, or whose result comes from outside once it is folded.
+fn atomic_update(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    const IS_EXCHANGE: &str = "laminir.exchange";
+    let op = rw.cast::<GenericAtomicRmw>(op).filter(|op| rw.attribute(op.id, IS_EXCHANGE).is_none())?;
+    let (ty, block) = (rw.type_of(op.result), rw.entry(op.body)?);
+    let bits = ty.as_float().map_or(ty, |format| Type::integer(format.width()));
+    let cast =
+        |rw: &mut Rewriter, value, to| if ty == bits { value } else { rw.value(Bitcast::new(value, to)) };
     let memref = reinterpret(rw, op.memref, rw.type_of(op.memref).with_element(bits));
-    let generic = rw.build(GenericAtomicRmw::new(memref, &op.indices));
-    rw.block(rw.regions(generic)[0], &[bits], |rw, old| {
-        let old = rw.value(Bitcast::new(old[0], float));
+    let guess = rw.value(Load::new(memref, &op.indices));
+    let retry = rw.build(While::new(&[guess], &[bits]));
+    rw.block(rw.regions(retry)[0], &[bits], |rw, guess| {
+        let old = cast(rw, guess[0], ty);
         let new = rw.splice_block(block, rw.insertion_point(), &[old])[0];
-        let new = rw.value(Bitcast::new(new, bits));
-        rw.build(AtomicYield::new(new));
+        let new = cast(rw, new, bits);
+        let mark = [(IS_EXCHANGE.into(), Attribute::unit())];
+        let exchange = rw.build(GenericAtomicRmw::new(memref, &op.indices).with_attributes(&mark));
+        rw.block(rw.regions(exchange)[0], &[bits], |rw, found| {
+            let is_as_guessed = rw.value(CmpI::new(IntPredicate::Eq, found[0], guess[0]));
+            let kept = rw.value(Select::new(is_as_guessed, new, found[0]));
+            rw.build(AtomicYield::new(kept));
+        });
+        let found = rw.result(exchange);
+        let has_changed = rw.value(CmpI::new(IntPredicate::Ne, found, guess[0]));
+        rw.build(Condition::new(has_changed, &[found]));
     });
-    rw.replace(&op, Bitcast::new(rw.result(generic), float))
+    rw.block(rw.regions(retry)[1], &[bits], |rw, found| _ = rw.build(Yield::new(found)));
+    let old = cast(rw, rw.result(retry), ty);
+    rw.replace(&op, old)
 }

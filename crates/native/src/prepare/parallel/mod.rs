@@ -53,12 +53,14 @@ pub(super) fn distribute_loops(module: &mut Body, runtime: &mut Runtime) {
         while let Some(op) = walk.next() {
             let can_run =
                 |op: &View<Parallel>| !callees.shows_order(op.id, rw) && reduction::can_be_split(op, rw);
-            if let Some(op) = rw.cast::<Parallel>(op).filter(can_run) {
+            if rw.cast::<Parallel>(op).filter(can_run).is_some() {
                 loops.push(op);
                 walk.skip_regions();
             }
         }
         for op in loops {
+            // Viewed only now, as its operands may be the results of a loop that has been replaced.
+            let op = rw.cast::<Parallel>(op).expect("it was one");
             rw.focus(&op);
             let name = format!("laminir.loop{}", outlined.len());
             outlined.push(distribute(&op, &name, &callees, rw, runtime));
