@@ -227,9 +227,19 @@ impl Context {
     /// Runs `work` on one of the context's threads, where `rayon` spreads work over the others and the
     /// stack is deep enough to recurse through any IR that text can hold.
     pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        self.run_sized(usize::MAX, work)
+    }
+
+    /// As [`run`](Self::run). If this starts the threads and their number was not set, there are at most
+    /// `useful_threads`.
+    #[doc(hidden)]
+    pub fn run_sized<R: Send>(&self, useful_threads: usize, work: impl FnOnce() -> R + Send) -> R {
         let pool = self.0.pool.get_or_init(|| {
-            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            let threads = self.0.registry.threads.unwrap_or_else(cores).min(affordable_threads());
+            let by_default = || match useful_threads {
+                0 | 1 => 1,
+                most => std::thread::available_parallelism().map_or(1, usize::from).min(most),
+            };
+            let threads = self.0.registry.threads.unwrap_or_else(by_default).min(affordable_threads());
             let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
             builder.stack_size(WORKER_STACK_BYTES).build().expect("the system starts threads")
         });

@@ -16,9 +16,9 @@ const SHARDS: usize = 16;
 const RECENT_SLOTS: usize = 2048;
 
 thread_local! {
-    /// Guesses by hash, shared by all interners: a guess is compared before it is believed.
+    /// Guesses, with half of their hashes, shared by all interners: a guess is compared before it is believed.
     /// It keeps threads off each other's locks for the values that a module repeats.
-    static RECENT: [Cell<u32>; RECENT_SLOTS] = const { [const { Cell::new(0) }; RECENT_SLOTS] };
+    static RECENT: [Cell<(u32, u32)>; RECENT_SLOTS] = const { [const { Cell::new((0, 0)) }; RECENT_SLOTS] };
 }
 
 pub(crate) struct Interner<T> {
@@ -49,9 +49,9 @@ impl<T> Interner<T> {
         let hash = self.hasher.hash_one(&key);
         let slot = hash as usize % RECENT_SLOTS;
         let matches = |index: u32| self.values.get(index as usize).is_some_and(|value| is_same(value, &key));
-        let mut index = RECENT.with(|recent| recent[slot].get());
-        if !matches(index) {
-            let short = (hash >> 32) as u32;
+        let short = (hash >> 32) as u32;
+        let (guessed, mut index) = RECENT.with(|recent| recent[slot].get());
+        if guessed != short || !matches(index) {
             let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             let shard = &self.shards[(hash >> 16) as usize % SHARDS];
             let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
@@ -62,7 +62,7 @@ impl<T> Interner<T> {
                     table.insert_unique(spread(short), (short, index), |&(short, _)| spread(short));
                 }
             }
-            RECENT.with(|recent| recent[slot].set(index));
+            RECENT.with(|recent| recent[slot].set((short, index)));
         }
         NonZeroU32::MIN.saturating_add(index)
     }

@@ -22,6 +22,9 @@ pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<&'a S
     let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
     ensure!(!bytes.starts_with(BYTECODE_MAGIC), "{name} is MLIR bytecode, and only text can be read");
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // Input that is the same once decoded, as nearly all is, is not copied.
+    let is_unchanged = std::ptr::eq(text.as_bytes(), &bytes[..]);
+    let text = if is_unchanged { String::from_utf8(bytes)? } else { text.into_owned() };
     Ok(context.add_source(&name, text).and_then(|source| {
         if is_malformed {
             let at = source.location(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0));

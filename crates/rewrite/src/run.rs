@@ -101,7 +101,6 @@ impl<'a> Run<'a> {
     }
 
     /// Whether `op` was replaced by what it folds to.
-    #[inline]
     pub fn try_fold(&mut self, op: Op) -> Result<bool> {
         match Folder::new(&self.rw).fold(op) {
             Some(folds) => self.attempt(Actor::Fold, "fold", op, |rw| rw.replace(op, folds)),

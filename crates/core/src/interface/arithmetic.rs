@@ -182,7 +182,10 @@ impl Folder<'_> {
                 }
             }))
         };
-        self.results(op).iter().enumerate().map(fold).collect::<Option<Vec<Fold>>>().map(Folds::from)
+        match self.results(op) {
+            [only] => fold((0, only)).map(Folds::from),
+            all => all.iter().enumerate().map(fold).collect::<Option<Vec<Fold>>>().map(Folds::from),
+        }
     }
 }
 

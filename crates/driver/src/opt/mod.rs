@@ -23,6 +23,8 @@ use crate::{Command, Strictness, check_expected, check_round_trip};
 
 /// The status of a Rust program that panics.
 const PANIC_STATUS: u8 = 101;
+/// On less input than this, a thread costs more to start than it saves.
+const BYTES_PER_THREAD: usize = 8 << 10;
 
 /// Reads MLIR, runs passes on it and writes it, with the flags of `mlir-opt`.
 pub const OPT: Command = Command {
@@ -62,7 +64,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     };
     let (times, failed, panicked) = Default::default();
     let mut job = Job { context, source, flags: &flags, pipeline, options, times, failed, panicked };
-    let written = context.run(|| job.all_pieces());
+    let written = context.run_sized(source.text().len().div_ceil(BYTES_PER_THREAD), || job.all_pieces());
     if flags.mlir_timing {
         job.report_times();
     }

@@ -56,6 +56,24 @@ fn folds_guards_and_constants_work_together() {
 }
 
 #[test]
+fn a_merged_constant_comes_before_a_region_that_was_moved_to_the_start() {
+    fn move_up(op: &View<Mul>, rw: &mut Rewriter) -> Option<()> {
+        let scope = rw.parent_op(op)?;
+        rw.move_op(scope, InsertPoint::Start(rw.block_of(scope)?));
+        let two = rw.integer(rw.type_of(op.lhs), 2);
+        rw.replace(op, two)
+    }
+    let constant = |n| format!("%{n} = toy.constant {n} : i32\ntoy.sink %{n} : i32\n");
+    let lines =
+        [1, 2, 3].map(constant).concat() + "toy.scope {\n%x = toy.mul %a, %b : i32\ntoy.sink %x : i32\n}";
+    let mut module = context().parse("t", function(&lines)).unwrap();
+    let mut greedy = Greedy::new(Patterns::default().with_fn("move_up", 1, move_up));
+    greedy.max_sweeps = Some(1);
+    assert!(greedy.apply(&mut module, None).into_result().unwrap());
+    module.verify(None).unwrap();
+}
+
+#[test]
 fn a_long_chain_reaches_its_fixed_point() {
     let mut lines = String::from("%v0 = toy.constant 1 : i32\n");
     (1..=5000).for_each(|i| lines += &format!("%v{i} = toy.add %v{}, %v0 : i32\n", i - 1));

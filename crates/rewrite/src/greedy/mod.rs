@@ -9,7 +9,7 @@ mod regions;
 mod worklist;
 
 use constants::Constants;
-use laminir_core::{Body, Enclosing, Op, Result, Trait};
+use laminir_core::{Body, Enclosing, Fold, Folder, Op, Result, Trait};
 use worklist::Worklist;
 
 use crate::observer::{Actor, Work};
@@ -144,20 +144,20 @@ impl Driver<'_> {
     }
 
     fn list_all(&mut self) -> Result {
-        let (rw, mut result) = (&self.run.rw, Ok(()));
-        let mut ops: Vec<Op> = Vec::with_capacity(rw.op_count());
-        ops.extend(rw.walk(rw.root()).skip(1));
-        if self.config.fold {
-            ops.retain(|&op| {
-                !self.run.rw.kind(op).has(Trait::ConstantLike)
-                    || result.is_ok() && self.gather(op).map_err(|error| result = Err(error)).unwrap_or(false)
-            });
+        let rw = &self.run.rw;
+        let (mut ops, mut constants) = (Vec::with_capacity(rw.op_count()), Vec::new());
+        for op in rw.walk(rw.root()).skip(1) {
+            ops.push(op);
+            if self.config.fold && rw.kind(op).has(Trait::ConstantLike) {
+                constants.push(op);
+            }
         }
+        constants.into_iter().try_for_each(|op| self.gather(op).map(drop))?;
         if self.config.top_down {
             ops.reverse();
         }
         self.worklist.restart(ops, &mut self.run.rw);
-        result
+        Ok(())
     }
 
     /// Merges or hoists the constant `op`. Returns whether it still exists.
@@ -171,6 +171,7 @@ impl Driver<'_> {
     fn visit(&mut self, op: Op) -> Result<bool> {
         let rw = &self.run.rw;
         if rw.is_dead(op) {
+            self.constants.forget(op, rw);
             return self.run.tidy("erase-dead", op, |rw| _ = rw.erase(op));
         }
         // In a graph region, or in code that has just become unreachable. Patterns would chase it for ever.
@@ -183,9 +184,7 @@ impl Driver<'_> {
                 if !self.gather(op)? {
                     return Ok(true);
                 }
-            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)?
-                || self.run.try_fold(op)?
-            {
+            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)? || self.fold(op)? {
                 return Ok(true);
             }
         }
@@ -207,6 +206,18 @@ impl Driver<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether `op` was replaced by what it folds to.
+    fn fold(&mut self, op: Op) -> Result<bool> {
+        let Some(folds) = Folder::new(&self.run.rw).fold(op) else { return Ok(false) };
+        self.run.attempt(Actor::Fold, "fold", op, |rw| match *folds {
+            [Fold::Constant(constant)] => {
+                let value = self.constants.find_or_build(constant, op, rw)?;
+                rw.replace(op, value)
+            }
+            _ => rw.replace(op, folds),
+        })
     }
 
     fn move_constants_right(&mut self, op: Op) -> Result<bool> {

@@ -43,6 +43,15 @@ struct Key(u64);
 impl Key {
     /// No byte of a name has this bit.
     const IS_HASH: u64 = 1 << 63;
+
+    /// Names that differ only in the last byte, as most neighbours in the text do, share a place in the table and
+    /// so a cache line. That byte goes to the top seven bits, by which the table tells them apart.
+    #[inline]
+    fn hash(self, hasher: &RandomState) -> u64 {
+        let shift = (self.0 | 1).ilog2() & !7;
+        let last = self.0 >> shift;
+        hasher.hash_one(self.0 ^ last << shift) ^ last << 57
+    }
 }
 
 struct Defined {
@@ -93,7 +102,7 @@ impl ValueNames<'_> {
     fn find(&self, name: ValueUse, text: &str) -> Option<&Defined> {
         let key = self.key(name, text);
         let is_it = |&index: &u32| self.defined[index as usize].is(key, name, text);
-        self.table.find(self.hasher.hash_one(key.0), is_it).map(|&index| &self.defined[index as usize])
+        self.table.find(key.hash(&self.hasher), is_it).map(|&index| &self.defined[index as usize])
     }
 
     /// Fails with the start of the earlier definition, if there is one.
@@ -101,9 +110,7 @@ impl ValueNames<'_> {
     fn insert(&mut self, name: ValueUse, first: Value, count: u32, text: &str) -> Result<(), u32> {
         let (key, Self { defined, table, hasher, .. }) = (self.key(name, text), self);
         let is_it = |&index: &u32| defined[index as usize].is(key, name, text);
-        match table
-            .entry(hasher.hash_one(key.0), is_it, |&index| hasher.hash_one(defined[index as usize].key.0))
-        {
+        match table.entry(key.hash(hasher), is_it, |&index| defined[index as usize].key.hash(hasher)) {
             Entry::Vacant(entry) => _ = entry.insert(defined.len() as u32),
             Entry::Occupied(entry) => return Err(defined[*entry.get() as usize].start),
         }
@@ -120,7 +127,7 @@ impl ValueNames<'_> {
             self.table.clear();
         } else {
             for index in mark..self.defined.len() {
-                let hash = self.hasher.hash_one(self.defined[index].key.0);
+                let hash = self.defined[index].key.hash(&self.hasher);
                 if let Ok(entry) = self.table.find_entry(hash, |&other| other as usize == index) {
                     entry.remove();
                 }
@@ -131,7 +138,7 @@ impl ValueNames<'_> {
 
     pub fn reserve(&mut self, names: usize) {
         self.defined.reserve(names);
-        self.table.reserve(names, |&index| self.hasher.hash_one(self.defined[index as usize].key.0));
+        self.table.reserve(names, |&index| self.defined[index as usize].key.hash(&self.hasher));
     }
 
     /// Ends the body.
