@@ -1,4 +1,4 @@
-// RUN: laminir-opt %s --convert-scf-to-cf | FileCheck %s
+// RUN: laminir-opt %s --convert-scf-to-cf --check-rewrites | FileCheck %s
 
 func.func private @use(index)
 
@@ -9,7 +9,9 @@ func.func private @use(index)
 // CHECK-NEXT:    cf.cond_br %[[MORE]], ^bb2, ^bb3
 // CHECK-NEXT:  ^bb2:
 // CHECK-NEXT:    %[[NEW:.*]] = arith.muli %[[SUM]], %[[I]]
-// CHECK-NEXT:    %[[NEXT:.*]] = arith.addi %[[I]], %arg2
+// CHECK-NEXT:    %[[ROOM:.*]] = arith.subi %arg1, %[[I]]
+// CHECK-NEXT:    %[[STEP:.*]] = arith.minui %arg2, %[[ROOM]]
+// CHECK-NEXT:    %[[NEXT:.*]] = arith.addi %[[I]], %[[STEP]]
 // CHECK-NEXT:    cf.br ^bb1(%[[NEXT]], %[[NEW]] : index, index)
 // CHECK-NEXT:  ^bb3:
 // CHECK-NEXT:    return %[[SUM]]
@@ -19,6 +21,18 @@ func.func @counted(%from: index, %to: index, %by: index) -> index {
     scf.yield %y : index
   }
   return %r : index
+}
+
+// A loop that means different things in different orders is not held against its lowering.
+// CHECK-LABEL: func @race
+// CHECK-NOT:     scf.
+// CHECK-NOT:     arith.minui
+// CHECK:         return
+func.func @race(%last: memref<index>) {
+  scf.forall (%i) = (0) to (8) step (2) {
+    memref.store %i, %last[] : memref<index>
+  }
+  return
 }
 
 // The last step is cut short, or the counter would wrap.

@@ -84,19 +84,26 @@ pub(crate) fn record(
         let one = |op| {
             let signature = body.interface::<dyn FunctionLike>(op)?.signature();
             let name = body.symbol_name(op).unwrap_or_default();
-            let trial =
-                |number| (number, run(session, body, op, signature, Inputs::new(material, number), &live));
+            let mut trial = |number, is_in_order| {
+                run(session, body, op, signature, Inputs::new(material, number), is_in_order, &live)
+            };
             let trials = match plan {
                 Plan::Explore(count) => {
                     let within_budget = |left: &mut usize, trial: (u64, Trial)| {
                         (std::mem::replace(left, left.saturating_sub(trial.1.cost())) > 0).then_some(trial)
                     };
-                    let all = (0..count).map(trial).scan(count as usize * COST_OF_TRIAL, within_budget);
-                    all.filter(|(_, trial)| trial.end.is_ok()).collect()
+                    let all = (0..count).map(|number| (number, trial(number, false)));
+                    let mut all: Vec<_> = all.scan(count as usize * COST_OF_TRIAL, within_budget).collect();
+                    // Where the order of a parallel loop shows, a rewrite may choose another.
+                    all.retain(|(number, first)| {
+                        first.end.is_ok()
+                            && matches!(first.compare(&trial(*number, true), |_| true), Finding::Same)
+                    });
+                    all
                 }
                 Plan::Repeat(records) => {
                     let old = records.iter().find(|old| old.name == name && old.signature == signature)?;
-                    old.trials.iter().map(|old| old.0).map(trial).collect()
+                    old.trials.iter().map(|&(number, _)| (number, trial(number, false))).collect()
                 }
             };
             Some(Record { name, signature, trials })
@@ -120,6 +127,7 @@ fn run(
     op: Op,
     signature: &FunctionType,
     mut made: Inputs,
+    is_in_order: bool,
     live: &Mutex<Live>,
 ) -> Trial {
     let (mut inputs, mut output, mut steps) = (Vec::new(), Vec::new(), 0);
@@ -127,6 +135,9 @@ fn run(
         let arguments = made.all(m, &signature.inputs)?;
         inputs = Seen::all(&arguments, &signature.inputs);
         live.lock().expect("one thread has it").inputs = made;
+        if is_in_order {
+            m.run_parallel_in_order();
+        }
         let results = call(m, arguments.clone());
         steps = m.steps();
         Ok((Seen::all(&results?, &signature.results), Seen::all(&arguments, &signature.inputs)))

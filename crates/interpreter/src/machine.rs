@@ -33,6 +33,7 @@ pub struct Machine<'a> {
     pub(crate) steps_left: u64,
     pub(crate) max_steps: u64,
     pub(crate) is_comparing: bool,
+    pub(crate) is_parallel_in_order: bool,
     pub(crate) bytes_left: usize,
     /// Of those, what dialects' objects hold.
     bytes_reserved: Rc<Cell<usize>>,
@@ -85,6 +86,7 @@ impl<'a> Machine<'a> {
             steps_left: max_steps,
             max_steps,
             is_comparing: false,
+            is_parallel_in_order: false,
             bytes_left: max_bytes,
             bytes_reserved: Rc::default(),
             max_bytes,

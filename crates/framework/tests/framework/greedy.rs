@@ -58,7 +58,7 @@ fn folds_guards_and_constants_work_together() {
 #[test]
 fn a_merged_constant_comes_before_a_region_that_was_moved_to_the_start() {
     fn move_up(op: &View<Mul>, rw: &mut Rewriter) -> Option<()> {
-        let scope = rw.parent_op(op)?;
+        let scope = rw.parent_op(op.id)?;
         rw.move_op(scope, InsertPoint::Start(rw.block_of(scope)?));
         let two = rw.integer(rw.type_of(op.lhs), 2);
         rw.replace(op, two)

@@ -171,14 +171,18 @@ fn lower_for(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
 }
 
 /// Whether adding the step to a counter just below the upper bound could wrap, so that the last step must
-/// be cut short. An `index` that is not a constant is taken to be far from its limit.
+/// be cut short. An `index` bound that is not a constant is taken to be 2^32 or more below the largest one, since
+/// LLVM cannot count the trips of a loop whose step varies.
 fn may_wrap(op: &For, body: &Body) -> bool {
     let constant = |value| body.constant(value).and_then(Attribute::as_int);
     match (constant(op.upper), constant(op.step)) {
         (_, Some(step)) if step.is_one() => false,
         (Some(upper), Some(step)) if op.unsigned => upper.uadd_overflow(&step).1,
         (Some(upper), Some(step)) => upper.sadd_overflow(&step).1,
-        _ => body.type_of(op.upper) != Type::INDEX,
+        (None, Some(_)) if body.type_of(op.upper) == Type::INDEX => {
+            body.constant_int(op.step).is_none_or(|step| u32::try_from(step).is_err())
+        }
+        _ => true,
     }
 }
 
