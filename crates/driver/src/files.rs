@@ -53,7 +53,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         let metadata = fs::metadata(path)?;
         ensure!(!metadata.is_dir(), "it is a directory");
         ensure!(metadata.len() < MAX_INPUT_BYTES, TOO_LARGE);
-        bytes.reserve_exact(metadata.len() as usize + 1);
+        bytes.try_reserve_exact(metadata.len() as usize + 1).context("out of memory")?;
         File::open(path)?.take(MAX_INPUT_BYTES).read_to_end(&mut bytes)?;
     }
     ensure!((bytes.len() as u64) < MAX_INPUT_BYTES, TOO_LARGE);

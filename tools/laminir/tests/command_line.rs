@@ -100,7 +100,11 @@ fn input_that_is_not_text_is_refused_with_its_cause() {
     fails(&mut opt(), b"\n// \xff", "<stdin>:2:4: error: the input is not valid UTF-8");
     fails(&mut opt(), b"\xff\xfe\x00\xd8", "UTF-16LE");
     fails(&mut opt(), "module attributes {a.b = “c”} {}", "typographic quote");
+    fails(&mut opt(), "module attributes {a.b = \"c”} {}", "typographic quote");
+    fails(&mut opt(), "module @“c” {}", "typographic quote");
     fails(&mut opt(), "module\u{a0}{}", "non-breaking space");
+    fails(&mut opt(), "module {}\n\u{feff}module {}", "byte order mark");
+    fails(&mut opt(), "/\0/\0", "UTF-16");
     fails(opt().arg(folder.path()), "", "it is a directory");
     fails(opt().arg(folder.path().join("gone.mlir")), "", "gone.mlir: ");
 }

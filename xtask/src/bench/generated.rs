@@ -24,6 +24,7 @@ pub(super) fn cases() -> Vec<Case> {
         case("long-function", |out, ops, rng| arithmetic(out, 0, ops, rng), &["", "--canonicalize --cse"]),
         case("loop-nests", loop_nests, &["", "--lower-affine --canonicalize --cse"]),
         case("arguments", arguments, &[""]),
+        case("small", |out, _, rng| arithmetic(out, 0, 50, rng), &["--canonicalize --cse"]),
     ]
 }
 
@@ -36,7 +37,7 @@ pub(super) fn write(generator: Generator, ops: u32, folder: &Path) -> Result<Pat
     Ok(path)
 }
 
-fn many_functions(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
+pub(super) fn many_functions(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
     const OPS_EACH: u32 = 100;
     (0..ops.div_ceil(OPS_EACH)).try_for_each(|number| arithmetic(out, number, OPS_EACH, rng))
 }

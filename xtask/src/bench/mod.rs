@@ -10,6 +10,7 @@ mod native;
 mod programs;
 mod report;
 mod strings;
+mod threads;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -51,6 +52,7 @@ enum Input {
 type Table = fn(&Path, &Path, u32) -> Result<()>;
 
 const TABLES: &[(&str, Table)] = &[
+    ("threads", threads::table),
     ("interpreter", programs::interpreter),
     ("native", native::table),
     ("kernels", kernels::table),

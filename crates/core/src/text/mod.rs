@@ -7,6 +7,7 @@ pub(crate) mod format;
 mod parser;
 mod printer;
 mod read;
+mod strays;
 mod write;
 
 pub(crate) use builtin::ExternalResources;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::builtin::{Definitions, ParseCache};
+use super::strays;
 use crate::{Context, Diagnostic, Ident, Location, Result, Source};
 
 /// How deeply regions, types, attributes and affine expressions may nest in text.
@@ -123,15 +124,14 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, wanted: impl Display) -> Diagnostic {
         let found = match self.text[self.at..].chars().next() {
             None => "the end of the input".to_owned(),
-            Some('\u{a0}' | '\u{2007}' | '\u{202f}') => "a non-breaking space; use a plain one".to_owned(),
-            Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => {
-                format!("the typographic quote {quote}; use \"")
+            Some(other) if !other.is_ascii_graphic() => {
+                strays::describe(other).unwrap_or_else(|| format!("the character U+{:04X}", other as u32))
             }
-            Some(other) if !other.is_ascii_graphic() => format!("the character U+{:04X}", other as u32),
             Some(first) => {
                 let is_word = KEYWORD_BYTES[first as usize] || "%^#!@".contains(first);
                 let end = self.scan(self.at + 1, |byte| is_word && KEYWORD_BYTES[byte as usize]);
-                format!("'{}'", &self.text[self.at..end.min(self.at + 60)])
+                let hint = strays::hint(self.text[end..].chars().take(1));
+                format!("'{}'{hint}", &self.text[self.at..end.min(self.at + 60)])
             }
         };
         // What is missing at the end of a line is reported there, not on the line that follows.
@@ -197,7 +197,8 @@ impl<'a> Parser<'a> {
             self.scan(start + 1, |byte| SUFFIX_BYTES[byte as usize])
         };
         if end == start + 1 {
-            return Err(self.error(format_args!("expected a name right after '{}'", self.peek() as char)));
+            let (sign, hint) = (self.peek() as char, strays::hint(self.text[start..].chars().take(2)));
+            return Err(self.error(format_args!("expected a name right after '{sign}'{hint}")));
         }
         self.advance_to(end);
         Ok(&self.text[start..end])
@@ -268,7 +269,10 @@ impl<'a> Parser<'a> {
                     unescaped.push(byte);
                     start = end + length;
                 }
-                _ => return Err(self.error("this string does not end on its line")),
+                _ => {
+                    let hint = strays::hint(self.text[start..end].chars());
+                    return Err(self.error(format_args!("this string does not end on its line{hint}")));
+                }
             }
         }
     }
