@@ -5,10 +5,12 @@
 //! the text is a regular expression. Before the text, `@+2` and `@-2` move the line, `@above` and `@below`
 //! name the nearest line that expects nothing, and `@unknown` asks for a diagnostic with no place.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use laminir_core::{Context, Diagnostic, Location, Severity, Source};
 use regex::Regex;
 
@@ -45,6 +47,43 @@ impl Expectation<'_> {
     }
 }
 
+/// Expectations that are the same, by their positions.
+struct Group {
+    first: usize,
+    unmet: VecDeque<usize>,
+}
+
+/// The expectations of one line.
+#[derive(Default)]
+struct OnLine {
+    groups: Vec<Group>,
+    /// Finds the texts of all groups at once. Of a regular expression, it has the plain start.
+    searcher: OnceCell<Option<AhoCorasick>>,
+}
+
+impl OnLine {
+    /// The groups that describe `message`.
+    fn matching(&self, message: &str, expectations: &[Expectation]) -> Vec<usize> {
+        const FEW: usize = 16;
+        let plain = |group: &Group| match &expectations[group.first] {
+            Expectation { text, pattern: Some(_), .. } => text.split("{{").next().unwrap_or_default(),
+            Expectation { text, .. } => text,
+        };
+        let build = || AhoCorasick::new(self.groups.iter().map(plain)).ok();
+        let mut groups: Vec<usize> = match self
+            .searcher
+            .get_or_init(|| (self.groups.len() > FEW).then(build)?)
+        {
+            Some(all) => all.find_overlapping_iter(message).map(|found| found.pattern().as_usize()).collect(),
+            None => (0..self.groups.len()).collect(),
+        };
+        groups.sort_unstable();
+        groups.dedup();
+        groups.retain(|&group| expectations[self.groups[group].first].describes(message));
+        groups
+    }
+}
+
 /// Compares `emitted`, and their notes, with the comments in the bytes `range` of `source`.
 ///
 /// Returns an error for each malformed comment, each unexpected diagnostic and each unmet expectation.
@@ -58,10 +97,16 @@ pub fn check_expected(
 ) -> Vec<Diagnostic> {
     let mut failures = Vec::new();
     let mut expectations = read_comments(source, range, &mut failures);
-    // Each line's expectations, and how many at the front of them are met: diagnostics mostly come in order.
-    let mut by_line: HashMap<Line, (Vec<usize>, usize)> = HashMap::new();
-    for (index, expectation) in expectations.iter().enumerate() {
-        by_line.entry(expectation.line).or_default().0.push(index);
+    let mut by_line: HashMap<Line, OnLine> = HashMap::new();
+    let mut groups = HashMap::new();
+    for (index, it) in expectations.iter().enumerate() {
+        let on_line = by_line.entry(it.line).or_default();
+        let key = (it.line, it.severity, it.text, it.pattern.is_some());
+        let group = *groups.entry(key).or_insert_with(|| {
+            on_line.groups.push(Group { first: index, unmet: VecDeque::new() });
+            on_line.groups.len() - 1
+        });
+        on_line.groups[group].unmet.push_back(index);
     }
     for diagnostic in emitted.iter().flat_map(|parent| std::iter::once(parent).chain(parent.notes())) {
         let (severity, message) = (diagnostic.severity(), diagnostic.message());
@@ -71,17 +116,20 @@ pub fn check_expected(
             Some(_) => None,
         };
         let mut near_miss = None;
-        if let Some((all, met)) = on_line {
-            let fits = |at: &&usize| {
-                expectations[**at].severity == severity && expectations[**at].describes(message)
-            };
-            let unmet = all[*met..].iter().filter(|&&at| !expectations[at].is_met);
-            if let Some(&at) = unmet.chain(all.iter().rev()).find(fits) {
-                expectations[at].is_met = true;
-                *met += all[*met..].iter().take_while(|&&at| expectations[at].is_met).count();
+        if let Some(on_line) = on_line {
+            let matching = on_line.matching(message, &expectations);
+            let sample = |group: usize| on_line.groups[group].first;
+            let fitting = matching.iter().filter(|&&group| expectations[sample(group)].severity == severity);
+            let next_unmet = |group: &&usize| *on_line.groups[**group].unmet.front().unwrap_or(&usize::MAX);
+            if let Some(&group) = fitting.min_by_key(next_unmet) {
+                on_line.groups[group]
+                    .unmet
+                    .pop_front()
+                    .into_iter()
+                    .for_each(|at| expectations[at].is_met = true);
                 continue;
             }
-            near_miss = all.iter().map(|&at| &expectations[at]).find(|other| other.describes(message));
+            near_miss = matching.into_iter().map(sample).min().map(|at| &expectations[at]);
         }
         if strictness == Strictness::All {
             let failure =
@@ -255,6 +303,17 @@ mod tests {
             failures.iter().map(Diagnostic::message).collect::<Vec<_>>(),
             ["unexpected note: b, elsewhere"]
         );
+    }
+
+    #[test]
+    fn many_expectations_on_one_line_are_met_in_any_order() {
+        let plain: String = (0..40).map(|at| format!("expected-error@unknown {{{{<{at}>}}}}\n")).collect();
+        let text = plain + "expected-error-re@unknown {{{{a|b}}c}}\nexpected-note@unknown {{}}";
+        let messages: Vec<_> = (1..40).rev().map(|at| format!("x<{at}>")).collect();
+        let mut emitted = vec![(0, Note, "any"), (0, Error, "bc"), (0, Error, "dc")];
+        emitted.extend(messages.iter().map(|text| (0, Error, &**text)));
+        let failures = ["0: unexpected error: dc", "1: no error matches \"<0>\""];
+        assert_eq!(check(&text, &emitted, Strictness::All), failures);
     }
 
     #[test]
