@@ -99,9 +99,7 @@ impl Outside {
 
     fn package(&self) -> Result<()> {
         let archives = self.folder.join("archives");
-        let mut package =
-            self.cargo(&self.clone, "package --quiet --workspace --no-verify --exclude xtask --exclude poly");
-        package.args(["--exclude", "laminir-fuzz", "--exclude", "laminir-programs"]);
+        let mut package = self.cargo(&self.clone, "package --quiet --workspace --no-verify");
         cargo::run(package.env("CARGO_TARGET_DIR", &archives))?;
         // The unpacked archives stand in for the registry.
         let (version, mut patches) = (env!("CARGO_PKG_VERSION"), String::from("[patch.crates-io]\n"));
