@@ -78,3 +78,21 @@ func.func @cut_off_loop() {
 ^end:
   return
 }
+
+// Each edge into a chain of empty blocks gets its own arguments, swapped as often as it has links left.
+// CHECK-LABEL: @fall_through
+// CHECK-NEXT:    cf.switch
+// CHECK-NEXT:      default: ^bb1(%arg2, %arg1 : i32, i32),
+// CHECK-NEXT:      0: ^bb1(%arg1, %arg2 : i32, i32),
+// CHECK-NEXT:      1: ^bb1(%arg1, %arg0 : i32, i32)
+func.func @fall_through(%flag: i32, %a: i32, %b: i32) -> (i32, i32) {
+  cf.switch %flag : i32, [default: ^first(%a, %b : i32, i32), 0: ^second(%a, %b : i32, i32), 1: ^third(%flag, %a : i32, i32)]
+^first(%p: i32, %q: i32):
+  cf.br ^second(%q, %p : i32, i32)
+^second(%r: i32, %s: i32):
+  cf.br ^third(%s, %r : i32, i32)
+^third(%t: i32, %u: i32):
+  cf.br ^end(%u, %t : i32, i32)
+^end(%x: i32, %y: i32):
+  return %x, %y : i32, i32
+}

@@ -2,16 +2,19 @@
 
 use laminir::prelude::*;
 
-/// Reading a branch takes time for each of its successors, and each of them may ask.
-const MAX_SUCCESSORS: usize = 256;
+/// Reading an op takes time for each of its parts, and each value that it passes on may ask again.
+fn is_narrow(body: &Body, op: Op) -> bool {
+    const MAX_PARTS: usize = 256;
+    body.operands(op).len() + body.successors(op).len() + body.regions(op).len() <= MAX_PARTS
+}
 
 /// The values that `value` can be a copy of, each with the op that sends it. `None` if it is no such copy, or
-/// comes from a very wide switch.
+/// comes from an op with hundreds of operands, successors or regions.
 pub(crate) fn sources_of(body: &Body, value: Value) -> Option<Vec<(Op, Value)>> {
     let (owner, region, from_end) = match body.definition(value) {
         Definition::Argument(block, index) if body.previous_block(block).is_some() => {
             let source = |edge: Use| {
-                (body.successors(edge.op).len() <= MAX_SUCCESSORS).then_some(())?;
+                is_narrow(body, edge.op).then_some(())?;
                 let forwarded = body.interface::<dyn Branch>(edge.op)?.forwarded(edge.index);
                 Some((edge.op, body.operands(edge.op)[forwarded.start + index]))
             };
@@ -22,6 +25,7 @@ pub(crate) fn sources_of(body: &Body, value: Value) -> Option<Vec<(Op, Value)>> 
         }
         Definition::Result(op, index) => (op, None, body.results(op).len() - index),
     };
+    is_narrow(body, owner).then_some(())?;
     let transfers = body.interface::<dyn RegionFlow>(owner)?.transfers(body, owner).into_iter();
     let source = |transfer: RegionTransfer| {
         let operands = body.operands(transfer.from);

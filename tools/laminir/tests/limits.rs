@@ -189,6 +189,19 @@ fn unrolling() {
 }
 
 #[test]
+fn distribution() {
+    let distributed = |products| {
+        let stores = lines(100, "%m$i = memref.alloc() : memref<8xindex>");
+        let code = lines(products, "%x$j = arith.muli %x$i, %x$i : index")
+            + &lines(100, &format!("affine.store %x{products}, %m$i[%x0] : memref<8xindex>"));
+        let text = format!("func.func @f() {{ {stores} affine.for %x0 = 0 to 8 {{ {code} }} return }}");
+        accepted(&text, "--affine-loop-distribute --remarks")
+    };
+    assert_eq!(distributed(162).matches("affine.for").count(), 100);
+    assert!(distributed(163).contains("would repeat too much arithmetic"));
+}
+
+#[test]
 fn inlining() {
     let calls = "call @f$i(%x) : (i1) -> () ".repeat(2);
     let tree = lines(100, &format!("func.func @f$j(%x: i1) {{ {calls} return }}"));
@@ -213,4 +226,37 @@ fn a_large_constant_is_not_copied() {
         "func.func @f$i() -> !string.str { %s = call @g() : () -> !string.str return %s : !string.str }";
     let text = format!("func.func private @g() -> !string.str {{ {constant} }}\n{}", lines(100, caller));
     assert_eq!(accepted(&text, "--sccp --inline").matches("string.constant").count(), 1);
+}
+
+#[test]
+fn a_call_with_too_many_memrefs_to_compare_may_pass_one_twice() {
+    let is_parallelized = |count: usize, second: &str| {
+        let ty = "memref<9xf32>";
+        let (parameters, types) =
+            (lines(count - 2, &format!(", %m$i: {ty}")), format!(", {ty}").repeat(count - 1));
+        let copy = format!("%x = affine.load %a[%i] : {ty} affine.store %x, %b[%i + 1] : {ty}");
+        let call = format!("call @g(%a, {second} {}) : ({ty}{types}) -> ()", lines(count - 2, ", %m$i"));
+        let text = format!(
+            "func.func private @g(%a: {ty}, %b: {ty} {parameters}) {{ affine.for %i = 0 to 8 {{ {copy} }} return }}
+            func.func @f(%a: {ty}, %b: {ty} {parameters}) {{ {call} return }}"
+        );
+        accepted(&text, "--affine-parallelize").contains("affine.parallel")
+    };
+    let outcomes = [(256, "%b"), (256, "%a"), (257, "%b"), (257, "%a")]
+        .map(|(count, second)| is_parallelized(count, second));
+    assert_eq!(outcomes, [true, false, false, false]);
+}
+
+#[test]
+fn the_locations_of_a_long_chain_of_inlined_calls_can_be_read_again() {
+    for visibility in ["private", ""] {
+        let chain = lines(
+            2 * MAX_NESTING,
+            &format!("func.func {visibility} @f$j(%x: i1) {{ call @f$i(%x) : (i1) -> () return }}"),
+        );
+        let last =
+            format!("func.func @main(%x: i1) {{ call @f{}(%x) : (i1) -> () return }}", 2 * MAX_NESTING);
+        let text = format!("func.func private @f0(%x: i1) {{ vector.print %x : i1 return }}\n{chain}{last}");
+        assert!(!round_trip(&text, "--inline --mlir-print-debuginfo").contains("call @"));
+    }
 }

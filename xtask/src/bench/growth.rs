@@ -90,7 +90,13 @@ struct Growth<'a> {
 
 fn opt(laminir: &Path, file: &Path, flags: &str) -> Command {
     let mut command = Command::new(laminir);
-    command.env("LAMINIR_THREADS", "1").arg("opt").arg(file).args(flags.split_whitespace());
+    // With huge pages, memory comes in steps that are larger than what the smaller inputs need.
+    command
+        .env("MIMALLOC_ALLOW_THP", "0")
+        .env("LAMINIR_THREADS", "1")
+        .arg("opt")
+        .arg(file)
+        .args(flags.split_whitespace());
     command
 }
 

@@ -9,6 +9,9 @@ use laminir_core::{Attribute, Body, Branch, Folder, Op, RegionFlow, Table, Use, 
 use super::{EXACT_MERGES, EXACT_STEPS, FEW_OPERANDS, Lattice, Solution, Solver, Task, is_return};
 use crate::{BodyId, CallGraph, Edge, Point, Way};
 
+/// Any region of an op with more may run. Asking about one of them takes time for all.
+const MAX_DECIDED_REGIONS: usize = 256;
+
 /// An analysis that finds what values can be.
 pub trait Forward: Sized {
     /// What is known of a value.
@@ -245,6 +248,7 @@ impl<A: Forward> Run<'_, A> {
             let taken = known.interface::<dyn Branch>(op).and_then(|branch| branch.taken(&folder));
             edges.retain(|edge| match edge.way {
                 Way::Successor(index) => taken.is_none_or(|taken| taken == index),
+                Way::Region(owner, _) if known.regions(owner).len() > MAX_DECIDED_REGIONS => true,
                 Way::Region(owner, transfer) => known
                     .interface::<dyn RegionFlow>(owner)
                     .is_none_or(|flow| flow.may_take(transfer, &folder)),

@@ -129,3 +129,24 @@ fn regions(v: &Verifier) -> Result {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{TensorType, TypeKind, VectorType};
+
+    #[test]
+    fn shapes_are_compatible_if_each_pair_is() {
+        let tensor = |shape: &[i64]| Type::from(TensorType::new(shape, Type::F32));
+        let mut all = vec![Type::F32, Type::new(TypeKind::UnrankedTensor(Type::F32)), tensor(&[DYNAMIC])];
+        all.extend(
+            [DYNAMIC, 2, 3].iter().flat_map(|&rows| [DYNAMIC, 2, 3].map(|size| tensor(&[rows, size]))),
+        );
+        all.push(VectorType::new([2, 3], Type::F32).into());
+        for number in 0..all.len().pow(4) {
+            let types = [0, 1, 2, 3].map(|place| all[number / all.len().pow(place) % all.len()]);
+            let in_pairs = types.iter().all(|ty| types.iter().all(|&other| ty.has_compatible_shape(other)));
+            assert_eq!(have_compatible_shapes(types.into_iter()), in_pairs, "{types:?}");
+        }
+    }
+}

@@ -66,9 +66,7 @@ pub(crate) fn outline(body: &Body, ops: &[Op]) -> Vec<Op> {
 
 /// Why `op` cannot be a part of a model.
 pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'static str)> {
-    if body.walk(op).nth(MAX_OPS).is_some()
-        || body.walk(op).flat_map(|op| body.results(op)).nth(MAX_OPS).is_some()
-    {
+    if body.walk(op).nth(MAX_OPS).is_some() || body.values_in(op).nth(2 * MAX_OPS).is_some() {
         return Some((op, "it is too large"));
     } else if body.walk(op).any(|inner| body.ancestors(inner).nth(crate::nest::MAX_DEPTH).is_some()) {
         return Some((op, "it is nested too deeply"));

@@ -104,7 +104,8 @@ impl<'a> Nest<'a> {
         let body = nest.extent.values.body();
         let has_too_many_counters =
             |op| body.interface::<dyn LoopLike>(op).is_some_and(|own| own.counters(body).len() > MAX_DEPTH);
-        let all = nest.extent.ops.iter().flat_map(|&op| body.walk(op));
+        let around = nest.extent.ops.iter().take(1).flat_map(|&op| body.ancestors(op));
+        let all = nest.extent.ops.iter().flat_map(|&op| body.walk(op)).chain(around);
         if all.filter(|&op| !body.regions(op).is_empty()).any(has_too_many_counters) {
             return Err(Unknown::OutOfBudget);
         }

@@ -14,6 +14,8 @@ use laminir::{
 pub(crate) use polynomial::quotient;
 pub use polynomial::{Atom, Monomial, Polynomial};
 
+use crate::nest::MAX_DEPTH;
+
 /// What an [`Atom`] stands for.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
@@ -185,9 +187,9 @@ impl<'a> Recurrences<'a> {
         self.body.interface::<dyn LoopLike>(op).map_or(Vec::new(), |op| op.counters(self.body))
     }
 
-    /// The counter that `value` is.
+    /// The counter that `value` is, if it is among the first few of its loop. Each search lists all of them.
     pub(crate) fn counter(&self, value: Value) -> Option<Counter> {
-        let Definition::Argument(block, _) = self.body.definition(value) else { return None };
+        let Definition::Argument(block, ..=MAX_DEPTH) = self.body.definition(value) else { return None };
         self.counters(LoopHead::Op(self.body.block_owner(block)?))
             .into_iter()
             .find(|counter| counter.value == value)

@@ -12,9 +12,13 @@ use super::{Attempt, require};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
+/// The most ops that the new loops may have. Each repeats the arithmetic that it needs.
+const MAX_SIZE: usize = 16_384;
+
 /// Splits the `affine.for` `op` into as many loops as its dependences allow, and returns those.
 pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<Op>> {
     let own = Loop::of(rw, op)?;
+    require(rw.walk(op).nth(MAX_SIZE).is_none(), "it is too large")?;
     let parts = parts(rw, facts, &own)?;
     let mut table = Synthesis::table(op);
     let range = table.range(&own);
@@ -42,9 +46,9 @@ fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>
     let home = |op| body.ancestors(op).find(|&around| body.block_of(around) == Some(own.block));
     // The `affine.yield` stands for where the carried values come from.
     let sources = |op: Op| {
-        let source = move |&value: &Value| match own.carried.contains(&value) {
-            true => Some(own.end),
-            false => body.defining_op(value).filter(|&source| body.block_of(source) == Some(own.block)),
+        let source = move |&value: &Value| match body.definition(value) {
+            Definition::Argument(block, _) => (block == own.block && value != own.counter).then_some(own.end),
+            Definition::Result(source, _) => (body.block_of(source) == Some(own.block)).then_some(source),
         };
         body.walk(op).flat_map(|inner| body.operands(inner)).filter_map(source)
     };
@@ -74,22 +78,25 @@ fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>
         }
     }
     let traps: Vec<_> = all.iter().filter(|&&op| may_trap(body, op)).collect();
-    for stop in all.iter().filter(|&&op| may_stop(&analysis.aliases, op)) {
-        traps.iter().for_each(|&trap| tie(&mut graph, nodes[stop], nodes[trap]));
+    let stops: Vec<_> = all.iter().filter(|&&op| may_stop(&analysis.aliases, op)).collect();
+    if let (Some(&first), false) = (stops.first(), traps.is_empty()) {
+        stops.iter().chain(&traps).for_each(|&other| tie(&mut graph, nodes[first], nodes[other]));
     }
     let components = tarjan_scc(&graph);
     require(components.len() > 1, "its dependences form a cycle through all of its body")?;
+    let mut size = 0;
     let with_arithmetic = |component: Vec<NodeIndex>| {
         let (mut pending, mut part) =
             (component.into_iter().map(|node| graph[node]).collect::<Vec<_>>(), HashSet::default());
         while let Some(op) = pending.pop() {
             if part.insert(op) {
+                size += body.weight(op);
                 pending.extend(sources(op));
             }
         }
-        part
+        require(size <= MAX_SIZE, "the loops would repeat too much arithmetic").map(|()| part)
     };
-    Ok(components.into_iter().map(with_arithmetic).collect())
+    components.into_iter().map(with_arithmetic).collect()
 }
 
 /// Keeps two ops in one loop.
