@@ -1,8 +1,11 @@
 //! Between byte offsets and the protocol's positions, whose columns count UTF-16 units, and whose lines end with
 //! `\n`, `\r\n` or `\r`.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::bytes::{Captures, Regex};
 use serde_json::{Value, json};
 
 pub struct Lines {
@@ -41,6 +44,15 @@ impl Lines {
     pub fn range(&self, bytes: &Range<usize>) -> Value {
         json!({ "start": self.position(bytes.start), "end": self.position(bytes.end) })
     }
+}
+
+/// An editor's text may hold half of a surrogate pair. To refuse that change would put all later ones out of step, so
+/// its escape becomes that of U+FFFD, which is one unit too.
+pub fn without_lone_surrogates(json: &[u8]) -> Cow<'_, [u8]> {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("the pattern is valid")
+    });
+    ESCAPE.replace_all(json, |found: &Captures| found.get(1).map_or(&found[0], |_| br"\ufffd").to_vec())
 }
 
 /// `text` after one of the protocol's changes.

@@ -72,7 +72,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let mut server =
             Server { context, phase: Phase::New, client: Client::default(), documents: HashMap::new() };
         while let Some(bytes) = receive(&mut io::stdin().lock())? {
-            let Ok(message) = serde_json::from_slice::<Value>(&bytes) else {
+            let Ok(message) = serde_json::from_slice::<Value>(&lines::without_lone_surrogates(&bytes)) else {
                 answer(&Value::Null, Err(NOT_JSON))?;
                 continue;
             };

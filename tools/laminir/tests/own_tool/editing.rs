@@ -263,6 +263,11 @@ fn changes_apply_in_order_with_any_line_ends(folder: &Folder) {
     let found =
         editor.notify("didChange", json!({ "textDocument": { "uri": URI }, "contentChanges": changes }));
     assert_eq!(found[0]["range"], json!({ "start": at(2, 0), "end": at(2, 4) }));
+    // Half of a pair, a whole one, and a backslash before five letters.
+    let change = json!({ "textDocument": { "uri": URI }, "contentChanges": [{ "text": "%a = string.constant \"X\" oops" }] });
+    let message = json!({ "method": "textDocument/didChange", "params": change });
+    editor.send(&message.to_string().replace('X', r"\ud83d\ud83d\uDE00\\\\ud83d"));
+    assert_eq!(editor.receive()["params"]["diagnostics"][0]["range"]["start"], at(0, 34));
     editor.quit();
 }
 
