@@ -193,7 +193,7 @@ mod tests {
     #[test]
     fn each_shape_has_a_text_that_grows() {
         for shape in shapes().unwrap() {
-            let [small, large] = [1, 2].map(|size| {
+            let [small, large] = [1, FACTOR].map(|size| {
                 let mut out = Vec::new();
                 expand(shape.text, size, &mut out).unwrap();
                 out.len()
