@@ -71,6 +71,11 @@ impl Loop {
             map.results().iter().map(|result| values.of_expr(result, map.num_dims(), operands)).collect()
         };
         let (lower, upper, mut length) = (results(&self.lower)?, results(&self.upper)?, i64::MAX);
+        // The distance between the bounds of an empty loop may not fit in 64 bits.
+        let first = lower.iter().filter_map(|start| start.as_constant()).max();
+        if upper.iter().filter_map(|end| end.as_constant()).any(|end| Some(end) <= first) {
+            return Some(0);
+        }
         for end in &upper {
             for start in &lower {
                 length = length.min(end.minus(start)?.as_constant()?);
