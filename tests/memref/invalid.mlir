@@ -141,3 +141,8 @@ func.func @f() {
   %0 = memref.get_global @f : memref<4xf32>
   return
 }
+
+// -----
+
+// expected-error @below {{to be a tensor of the elements of memref<2xi32>}}
+"memref.global"() <{initial_value = dense<1> : vector<2xi32>, sym_name = "g", type = memref<2xi32>}> : () -> ()

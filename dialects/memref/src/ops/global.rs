@@ -63,9 +63,9 @@ fn verify_global(op: &View<Global>, v: &Verifier) -> Result {
     let Some(initial) = op.initial_value.filter(|&initial| initial != Attribute::unit()) else {
         return Ok(());
     };
-    let fits = |ty: Type| ty.shape() == op.ty.shape() && ty.element() == op.ty.element();
+    let fits = |ty: Type| ty.is_tensor() && ty.shape() == op.ty.shape() && ty.element() == op.ty.element();
     let is_elements = initial.as_bytes().is_none() && initial.ty().is_some_and(fits);
-    ensure!(v, is_elements, "needs its initial value to be a list of the elements of {}", op.ty);
+    ensure!(v, is_elements, "needs its initial value to be a tensor of the elements of {}", op.ty);
     Ok(())
 }
 
