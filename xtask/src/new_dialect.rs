@@ -1,16 +1,13 @@
 //! `new-dialect`: the dialect that `laminir new` makes, as a standard one.
 
-#[path = "../../crates/driver/src/new/name.rs"]
-mod name;
-
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use name::DialectName;
 
-const LIBRARY: &str = include_str!("../../crates/driver/src/new/template/lib.rs");
-const TEST: &str = include_str!("../../crates/driver/src/new/template/canonicalize.mlir");
+use crate::cargo;
+
 const MANIFEST: &str = r#"[package]
 name = "laminir-sample"
 description = "The sample dialect of Laminir"
@@ -39,17 +36,24 @@ const REGISTRATION: [(&str, &str, &str); 4] = [
 ];
 
 pub fn add(root: &Path, name: &str) -> Result<()> {
-    let dialect = DialectName::new(name)?;
     let is_taken = ["dialects", "crates", "tests"].iter().any(|folder| root.join(folder).join(name).exists());
     ensure!(!is_taken && !["cli", "interpreter", "prelude"].contains(&name), "the name '{name}' is taken");
-    let library =
-        LIBRARY.replacen("use laminir::", "extern crate laminir_framework as laminir;\n\nuse laminir::", 1);
+    ensure!(!name.contains(std::path::is_separator), "'{name}' is a path, and cannot name a dialect");
+    let scratch = tempfile::tempdir()?;
+    let made = scratch.path().join(name);
+    make_crate(root, &made)?;
+    let read = |path: &str| fs::read_to_string(made.join(path));
+    let main = read("src/main.rs")?;
+    let dialect = main.split(['(', ')', ':']).find(|word| word.ends_with("Dialect"));
+    let dialect = dialect.context("the tool of `laminir new` registers no dialect")?;
+    let fill = |template: &str| template.replace("sample", name).replace("SampleDialect", dialect);
+    let alias = "extern crate laminir_framework as laminir;\n\nuse laminir::";
     let mut files = vec![
-        (format!("dialects/{name}/Cargo.toml"), dialect.fill(MANIFEST)),
-        (format!("dialects/{name}/src/lib.rs"), dialect.fill(&library)),
+        (format!("dialects/{name}/Cargo.toml"), fill(MANIFEST)),
+        (format!("dialects/{name}/src/lib.rs"), read("src/lib.rs")?.replacen("use laminir::", alias, 1)),
         (
             format!("tests/{name}/canonicalize.mlir"),
-            dialect.fill(&TEST.replacen("sample opt", "laminir opt", 1)),
+            read("tests/ir/canonicalize.mlir")?.replacen(&format!("RUN: {name}"), "RUN: laminir", 1),
         ),
     ];
     // Nothing is written until every place is found.
@@ -61,7 +65,7 @@ pub fn add(root: &Path, name: &str) -> Result<()> {
         let mut lines: Vec<String> = old.lines().map(String::from).collect();
         let found = lines.iter().position(|line| line.trim_start().starts_with(after));
         let at = found.with_context(|| format!("{path} has no line that starts with `{after}`"))?;
-        lines.insert(at + 1, dialect.fill(&line.replace("VERSION", env!("CARGO_PKG_VERSION"))));
+        lines.insert(at + 1, fill(&line.replace("VERSION", env!("CARGO_PKG_VERSION"))));
         files.push((path.into(), lines.join("\n") + "\n"));
     }
     for (path, text) in files {
@@ -69,9 +73,22 @@ pub fn add(root: &Path, name: &str) -> Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
     }
-    crate::cargo::run(crate::cargo::command("fmt --package laminir").current_dir(root))?;
+    cargo::run(cargo::command("fmt --package laminir").current_dir(root))?;
     eprintln!(
         "Made dialects/{name} and tests/{name}. Test it with:\n    cargo test -p laminir-cli --test mlir {name}/"
+    );
+    Ok(())
+}
+
+/// Runs `laminir new`, which also checks the name. Its advice is for a crate that stands alone, and is dropped.
+fn make_crate(root: &Path, folder: &Path) -> Result<()> {
+    let mut build = cargo::command("build --package laminir-cli --bin laminir");
+    let laminir = cargo::executable(build.current_dir(root), "laminir")?;
+    let done = Command::new(laminir).arg("new").arg(folder).output()?;
+    ensure!(
+        done.status.success(),
+        "{}",
+        String::from_utf8_lossy(&done.stderr).trim_start_matches("error: ").trim()
     );
     Ok(())
 }

@@ -125,7 +125,7 @@ impl Outside {
     }
 
     fn new_dialect(&self) -> Result<()> {
-        crate::new_dialect::add(&self.clone, "my_first")?;
+        cargo::run(&mut self.cargo(&self.clone, "xtask new-dialect my_first"))?;
         cargo::run(&mut self.cargo(&self.clone, "fmt --all --check"))?;
         self.test(
             &mut self.cargo(&self.clone, "test --package laminir-cli --test mlir"),

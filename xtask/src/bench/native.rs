@@ -10,7 +10,7 @@ use super::programs::MATRIX_PRODUCT;
 use crate::mlir::Mlir;
 
 const MATRIX_PRODUCT_C: &str = include_str!("programs/matrix_product.c");
-const TEMPORARIES: &str = include_str!("../../../tools/laminir-native/tests/temporaries.mlir");
+const TEMPORARIES: &str = "tools/laminir-native/tests/temporaries.mlir";
 const SIZE: &str = "1000";
 
 pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
@@ -25,13 +25,14 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     let serial = MATRIX_PRODUCT.replace("250", SIZE);
     let parallel = serial.replace("affine.for %i = 0 to ", "affine.parallel (%i) = (0) to (");
     let parallel = parallel.replace(&format!("({SIZE} {{"), &format!("({SIZE}) {{"));
+    let temporaries = std::fs::read_to_string(crate::cargo::workspace()?.join(TEMPORARIES))?;
     let cores = std::thread::available_parallelism()?.get();
     let rows = [
         ("matrix product in C", clang, "c", &*MATRIX_PRODUCT_C.replace("250", SIZE), 1),
         ("matrix product", ours(), "mlir", &serial, 1),
         ("matrix product, `affine.parallel`", ours(), "mlir", &parallel, 1),
         ("matrix product, `affine.parallel`", ours(), "mlir", &parallel, cores),
-        ("string temporaries", ours(), "mlir", TEMPORARIES, 1),
+        ("string temporaries", ours(), "mlir", &temporaries, 1),
     ];
     let (mut labels, mut programs) = (Vec::new(), Vec::new());
     for (name, mut compiler, extension, text, threads) in rows {

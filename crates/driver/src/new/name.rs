@@ -1,4 +1,4 @@
-//! The name of a new dialect. `cargo xtask new-dialect` uses this file and the templates too.
+//! The name of a new dialect.
 
 use anyhow::{Result, ensure};
 
