@@ -145,20 +145,21 @@ impl Folder<'_> {
     }
 
     fn compute_constants(&self, op: Op) -> Option<Folds> {
-        let constants: SmallVec<[Attribute; 3]> =
-            self.operands(op).iter().map(|&value| self.constant(value)).collect::<Option<_>>()?;
+        let mut constants = SmallVec::<[Attribute; 3]>::new();
+        for &operand in self.operands(op) {
+            constants.push(self.constant(operand)?);
+        }
         let arithmetic = self.interface::<dyn Arithmetic>(op)?;
         let lanes =
             constants.iter().filter_map(|constant| constant.as_dense()).find(|dense| !dense.is_splat());
         let fold = |(result, &value)| {
             let ty = self.type_of(value);
             let lane = |index| {
-                let operands = constants.iter().map(|&constant| Number::of_constant(constant, index));
-                match arithmetic.compute(
-                    &operands.collect::<Option<SmallVec<[_; 3]>>>()?,
-                    result,
-                    ty.element(),
-                ) {
+                let mut operands = SmallVec::<[Number; 3]>::new();
+                for &constant in &constants {
+                    operands.push(Number::of_constant(constant, index)?);
+                }
+                match arithmetic.compute(&operands, result, ty.element()) {
                     Computed::Number(number) | Computed::Poison(Some(number)) => Some(number),
                     _ => None,
                 }

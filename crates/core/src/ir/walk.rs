@@ -50,7 +50,8 @@ impl Iterator for Walk<'_> {
         let next = match self.state {
             State::Start => Some(self.root),
             State::At { op, descend: true } => match self.body.op(op) {
-                OpData { rare: None, next: Some(next), .. } if op != self.root => Some(*next),
+                OpData { rare: None, .. } if op == self.root => None,
+                OpData { rare: None, next: Some(next), .. } => Some(*next),
                 _ => self.inside_or_after(op),
             },
             State::At { op, descend: false } => self.after(op),

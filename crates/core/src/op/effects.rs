@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::info::{Arity, ValueField};
 use crate::{Body, Op, Trait, Value};
 
 /// A way to touch memory or other state.
@@ -100,14 +101,16 @@ impl Body {
         if kind.might_have(Trait::Terminator) || kind.has(Trait::Symbol) || op == self.root() {
             return false;
         }
+        let is_written =
+            |field: &ValueField| field.arity == Arity::One && field.effects.contains(&EffectKind::Write);
+        let is_harmless = |inner, effect: Effect| match effect.kind {
+            EffectKind::Read => true,
+            EffectKind::Allocate => effect.value.is_some_and(|value| self.defining_op(value) == Some(inner)),
+            EffectKind::Write | EffectKind::Free => false,
+        };
+        // A store is told by its declaration, which is much faster than listing its effects.
         kind.has(Trait::NoEffects)
-            || self.all_effects(op, |inner, effect| match effect.kind {
-                EffectKind::Read => true,
-                EffectKind::Allocate => {
-                    effect.value.is_some_and(|value| self.defining_op(value) == Some(inner))
-                }
-                EffectKind::Write | EffectKind::Free => false,
-            })
+            || !kind.0.operands.iter().any(is_written) && self.all_effects(op, is_harmless)
     }
 
     /// Whether `op` is unused and removable.

@@ -272,10 +272,14 @@ impl Segments {
         count: usize,
         sizes: Option<Option<Attribute>>,
     ) -> Option<Self> {
-        if fields.iter().all(|field| field.arity == Arity::One) {
-            return (count == fields.len()).then_some(Self { fields, sizes: None, shared_size: 1 });
+        let fixed = fields.iter().take_while(|field| field.arity == Arity::One).count();
+        match &fields[fixed..] {
+            [] => (count == fixed).then_some(Self { fields, sizes: None, shared_size: 1 }),
+            [last] if last.arity == Arity::Many && sizes.is_none() => {
+                Some(Self { fields, sizes: None, shared_size: count.checked_sub(fixed)? })
+            }
+            _ => Self::variable(fields, count, sizes),
         }
-        Self::variable(fields, count, sizes)
     }
 
     fn variable(

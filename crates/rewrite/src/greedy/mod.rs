@@ -120,11 +120,13 @@ impl Driver<'_> {
             && !self.run.is_stopped
             && let Some(op) = self.worklist.pop(&self.run.rw)
         {
-            let successors = smallvec::SmallVec::<[_; 2]>::from(self.run.rw.successors(op));
+            let successors = self.run.rw.successors(op);
+            let successors =
+                (self.config.simplify_regions && !successors.is_empty()).then(|| successors.to_vec());
             if self.visit(op)? {
-                if self.config.simplify_regions && !successors.is_empty() {
+                if let Some(successors) = successors {
                     self.run.tidy("simplify-regions", self.run.rw.root(), |rw| {
-                        regions::erase_cut_off_blocks(rw, successors.into_vec());
+                        regions::erase_cut_off_blocks(rw, successors);
                     })?;
                 }
                 self.worklist.follow(&mut self.run.rw);

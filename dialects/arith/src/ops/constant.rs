@@ -12,6 +12,10 @@ pub struct Constant {
 }
 
 fn problem(value: Attribute) -> Option<&'static str> {
+    if matches!(value.kind(), AttributeKind::Integer(_, ty) if *ty == Type::INDEX || ty.is_signless_integer())
+    {
+        return None;
+    }
     let ty = value.ty()?;
     let is_number = matches!(value.kind(), AttributeKind::Integer(..) | AttributeKind::Float(_));
     let is_elements =
