@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use rayon::iter::{IndexedParallelIterator, MaxLen};
 
 use crate::entity::EntityInfo;
 use crate::interface::{Implementation, ImplementedBy};
@@ -245,6 +246,12 @@ impl Context {
         });
         pool.install(work)
     }
+}
+
+/// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of it at the end.
+pub(crate) fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
+    let most = work.len().div_ceil(64 * rayon::current_num_threads());
+    work.with_max_len(most)
 }
 
 /// How many stacks fit in a quarter of the address space that the process may use.

@@ -13,6 +13,7 @@ use super::handles::{Arena, Tag};
 use super::pool::{Edges, Pool, Span};
 use super::symbols::SymbolIndex;
 use super::{Block, Enclosing, Op, Region, Value};
+use crate::context::finely;
 use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
 
 /// An op that is isolated from above, such as a module or a function, and the IR inside it.
@@ -263,7 +264,7 @@ impl Body {
             nested.trim();
             result
         };
-        let results = body.context.run(|| taken.par_iter_mut().map(edit_one).collect());
+        let results = body.context.run(|| finely(taken.par_iter_mut()).map(edit_one).collect());
         taken.into_iter().for_each(|(op, nested)| self.put_nested(op, nested));
         results
     }

@@ -12,6 +12,7 @@ use std::ops::Deref;
 use rayon::prelude::*;
 use signature::Signature;
 
+use crate::context::finely;
 use crate::ir::Plain;
 use crate::{Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, Trait, Type, Value};
 
@@ -114,7 +115,7 @@ impl Body {
             |&(op, nested): &(Op, &Body)| nested.all_errors(Some(&Enclosing { body: self, op, outer }));
         match Walker::check(self, outer) {
             Ok(nested) if nested.is_empty() => Vec::new(),
-            Ok(nested) => nested.par_iter().flat_map_iter(check_nested).collect(),
+            Ok(nested) => finely(nested.par_iter()).flat_map_iter(check_nested).collect(),
             Err(error) => vec![error],
         }
     }

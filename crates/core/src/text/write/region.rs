@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::OpPrinter;
 use super::names::Names;
 
+use crate::context::finely;
 use crate::{Block, Op, Region, Trait, Value};
 
 /// What a region's text leaves to the op around it.
@@ -125,7 +126,7 @@ impl OpPrinter<'_> {
             }
             part.finish()
         };
-        let parts: Vec<_> = jobs.par_iter().map(write).collect();
+        let parts: Vec<_> = finely(jobs.par_iter()).map(write).collect();
         self.end_piece();
         for part in parts {
             self.holes().pieces.extend(part.pieces);
