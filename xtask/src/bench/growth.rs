@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::measure::{self, Measurement};
 
@@ -132,6 +132,11 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     let [empty, small, large] = ["empty", "small", "large"].map(|name| scratch.join(name));
     File::create(&empty)?;
     let (passes, idle) = (passes(laminir)?, least_cost(&mut opt(laminir, &empty, ""), 10)?);
+    let inherited = least_cost(&mut Command::new("true"), 1)?.mebibytes;
+    ensure!(
+        inherited < idle.mebibytes - LEAST.mebibytes,
+        "each run inherits {inherited:.0} MiB, which hides its own memory"
+    );
     println!("\n| Shape | Larger size | Time | Memory | Worst in time | Takes | Worst in memory | Takes |");
     println!("|---|--:|--:|--:|---|--:|---|--:|");
     for Shape { name, size, flags, text } in shapes()? {

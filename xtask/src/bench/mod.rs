@@ -53,11 +53,12 @@ type Table = fn(&Path, &Path, u32) -> Result<()>;
 
 const TABLES: &[(&str, Table)] = &[
     ("threads", threads::table),
+    // Before those that make this process large, which would hide the memory that small inputs need.
+    ("growth", growth::table),
     ("interpreter", programs::interpreter),
     ("native", native::table),
     ("kernels", kernels::table),
     ("strings", strings::table),
-    ("growth", growth::table),
 ];
 
 impl Options {
