@@ -108,8 +108,13 @@ impl<'a> OpParser<'a> {
     fn file(&mut self, whole: Location, no_implicit_module: bool) -> Result<Body> {
         let (start, region) = (self.location(), self.body.create_region());
         let block = self.body.append_block(region, &[], start);
+        // A place in the text, since the op's own location may name any other.
+        let mut second_op = None;
         while !self.is_at_end() {
             if !matches!(self.peek(), b'#' | b'!' | b'{') || !self.definition()? {
+                if second_op.is_none() && self.body.first_op(block).is_some() {
+                    second_op = Some(self.location());
+                }
                 let op = self.op()?;
                 self.body.move_op(op, InsertPoint::End(block));
             }
@@ -128,10 +133,7 @@ impl<'a> OpParser<'a> {
             }
             None if no_implicit_module => {
                 let message = "without an implicit module the text must hold exactly one op";
-                return Err(Diagnostic::error(
-                    body.ops(block).nth(1).map_or(start, |op| body.location(op)),
-                    message,
-                ));
+                return Err(Diagnostic::error(second_op.unwrap_or(start), message));
             }
             _ => {
                 let root = body.create_flat(&mut Module::new().with_regions([region]).at(whole).untyped());
