@@ -33,6 +33,7 @@ pub struct CallGraph {
     nodes: Vec<Node>,
     callees: HashMap<(BodyId, Op), BodyId>,
     children: HashMap<(BodyId, Op), BodyId>,
+    enters_tables: bool,
 }
 
 /// The closest symbol table around an op, unless that is outside the root.
@@ -41,7 +42,18 @@ type Table<'a> = Option<(BodyId, &'a Body, Op)>;
 impl CallGraph {
     /// Analyzes `root` and the bodies nested in it, in linear time.
     pub fn new(root: &Body) -> Self {
-        let mut graph = Self { nodes: Vec::new(), callees: HashMap::default(), children: HashMap::default() };
+        Self::build(root, true)
+    }
+
+    /// Analyzes the symbol table `root` alone. A table with a body of its own inside it is a body without calls,
+    /// since nothing in that can name what is outside. A pass that visits every table thus stays linear.
+    pub fn of_table(root: &Body) -> Self {
+        Self::build(root, false)
+    }
+
+    fn build(root: &Body, enters_tables: bool) -> Self {
+        let (callees, children) = Default::default();
+        let mut graph = Self { nodes: Vec::new(), callees, children, enters_tables };
         graph.add(root, None);
         graph.scan(BodyId::ROOT, root, root.root(), None, false);
         graph
@@ -58,9 +70,17 @@ impl CallGraph {
         let is_closed = is_defined && parent.is_some() && body.visibility(root) == Visibility::Private;
         self.nodes.push(Node { parent, is_defined, is_closed, returns_plainly, ..Node::default() });
         self.children.extend(parent.map(|parent| (parent, unit)));
+        if self.leaves_out(unit, body) {
+            return;
+        }
         for op in body.nested_ops() {
             self.add(body.nested(op).expect("the op has a body"), Some((unit, op)));
         }
+    }
+
+    /// Whether what is inside `body`, the body of `unit`, is no part of the graph.
+    fn leaves_out(&self, unit: BodyId, body: &Body) -> bool {
+        !self.enters_tables && unit != BodyId::ROOT && body.kind(body.root()).has(Trait::SymbolTable)
     }
 
     /// `is_opaque` holds inside an unregistered op, which may be a table, or may give calls another meaning.
@@ -77,6 +97,9 @@ impl CallGraph {
         let (unit, body, op) = nested.unwrap_or((unit, body, op));
         is_opaque |= !body.kind(op).is_registered();
         self.nodes[unit.0].is_closed &= !is_opaque || nested.is_none();
+        if self.leaves_out(unit, body) {
+            return;
+        }
         if body.kind(op).has(Trait::SymbolTable) {
             table = Some((unit, body, op));
             body.for_each_symbol_ref(op, |path| self.expose(table, path));
@@ -92,7 +115,7 @@ impl CallGraph {
         for name in path {
             op = body.symbol_in(op, name.as_str())?;
             if let Some(nested) = body.nested(op) {
-                (unit, body, op) = (self.children[&(unit, op)], nested, nested.root());
+                (unit, body, op) = (self.child(unit, op)?, nested, nested.root());
             }
         }
         (op == body.root()).then_some(unit)

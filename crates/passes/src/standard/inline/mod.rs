@@ -102,11 +102,14 @@ impl Pass for Inline {
     }
 }
 
+/// Tables inside `body` do not count: each has rounds of its own.
 fn has_indirect_call(body: &Body) -> bool {
     body.walk(body.root()).any(|op| {
         let call = body.interface::<dyn CallLike>(op);
         call.is_some_and(|call| matches!(call.callee(), Callee::Value(_)))
-            || body.nested(op).is_some_and(has_indirect_call)
+            || body
+                .nested(op)
+                .is_some_and(|nested| !body.kind(op).has(Trait::SymbolTable) && has_indirect_call(nested))
     })
 }
 
@@ -137,7 +140,7 @@ enum State {
 
 impl<'a> Round<'a> {
     fn new(pass: &'a Inline, table: &Body, room: &'a mut usize) -> Self {
-        let graph = CallGraph::new(table);
+        let graph = CallGraph::of_table(table);
         let (mut states, mut order) = (vec![State::Foreign; graph.units().count()], Vec::new());
         for component in graph.components() {
             for &unit in &component {
@@ -267,7 +270,7 @@ impl<'a> Round<'a> {
 
 /// Erases the private functions of the table that nothing calls, or only others that go.
 fn erase_unused(cx: &mut PassContext) {
-    let graph = CallGraph::new(cx);
+    let graph = CallGraph::of_table(cx);
     let mut is_used = vec![false; graph.units().count()];
     let is_erasable = |&unit: &BodyId| {
         graph.is_closed(unit) && graph.parent(unit).is_some_and(|(parent, _)| parent == BodyId::ROOT)
