@@ -25,6 +25,48 @@ func.func @nest(%n: index, %buffer: memref<?xindex>) {
   return
 }
 
+// Each op goes as far as its operands let it, and never out of a conditional.
+// HOIST-LABEL: func @levels
+// HOIST-NEXT: arith.muli
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: arith.addi
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: arith.xori
+// HOIST-NEXT: affine.yield
+// HOIST-NEXT: }
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: arith.subi
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: scf.if
+// HOIST-NEXT: arith.andi
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: affine.for
+// HOIST-NEXT: vector.print
+func.func @levels(%n: index, %c: i1) {
+  affine.for %i = 0 to 4 {
+    affine.for %j = 0 to 4 {
+      affine.for %k = 0 to 4 {
+        %folded = affine.for %l = 0 to 4 iter_args(%sum = %n) -> index {
+          %square = arith.muli %n, %n : index
+          %row = arith.addi %square, %i : index
+          %next = arith.xori %sum, %row : index
+          affine.yield %next : index
+        }
+        %column = arith.subi %folded, %j : index
+        scf.if %c {
+          affine.for %l = 0 to 4 {
+            affine.for %m = 0 to 4 {
+              %masked = arith.andi %column, %n : index
+              vector.print %masked : index
+            }
+          }
+        }
+      }
+    }
+  }
+  return
+}
+
 // SINK-LABEL: func @one_branch
 // SINK-NEXT: arith.subi
 // SINK-NEXT: memref.load

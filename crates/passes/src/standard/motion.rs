@@ -7,8 +7,9 @@
 //! }                                              }
 //! ```
 
+use foldhash::HashMap;
 use laminir_analysis::AffineInputs;
-use laminir_core::{Body, InsertPoint, LoopLike, Op, Region, Result, Trait, Value};
+use laminir_core::{Block, Body, InsertPoint, LoopLike, Op, Region, Result, Trait};
 use laminir_rewrite::Rewriter;
 
 use super::nesting;
@@ -24,14 +25,7 @@ impl Pass for LoopInvariantCodeMotion {
     const SCOPE: Scope = Scope::EachBody;
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let is_open_loop = |&op: &Op| {
-            cx.implements::<dyn LoopLike>(op)
-                && op != cx.root()
-                && !is_barrier(cx, op)
-                && has_ordered_place(cx, op)
-        };
-        let loops: Vec<Op> = cx.walk_post_order(cx.root()).filter(is_open_loop).collect();
-        cx.rewrite(|rw| loops.into_iter().for_each(|op| hoist(rw, op)));
+        cx.rewrite(|rw| Hoister::default().visit(rw, rw.root(), 0));
         Ok(())
     }
 }
@@ -62,20 +56,55 @@ fn is_movable(body: &Body, op: Op) -> bool {
         && body.is_effect_free(op)
 }
 
-fn hoist(rw: &mut Rewriter, around: Op) {
-    let blocks = rw.regions(around).iter().flat_map(|&region| rw.blocks(region));
-    for op in blocks.flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
-        // Any other value that `op` can see is defined outside the loop, or inside `op`.
-        let is_fixed =
-            |&value: &Value| rw.defining_block(value).and_then(|block| rw.block_owner(block)) != Some(around);
-        if !rw.walk(op).all(|inner| rw.operands(inner).iter().all(is_fixed)) || !is_movable(rw, op) {
-            continue;
+/// Works from the inside out, and moves each op once, past all the loops that it can leave.
+#[derive(Default)]
+struct Hoister {
+    /// The ops around the current one, from the root. The regions of each have its position here as their level.
+    around: Vec<Op>,
+    /// The level that each block had when it was reached.
+    levels: HashMap<Block, usize>,
+}
+
+impl Hoister {
+    /// Hoists what is inside `owner`. Only loops lie between `owner` itself and the level `floor`.
+    fn visit(&mut self, rw: &mut Rewriter, owner: Op, floor: usize) {
+        let level = self.around.len();
+        let is_open_loop = level > 0
+            && rw.implements::<dyn LoopLike>(owner)
+            && !is_barrier(rw, owner)
+            && has_ordered_place(rw, owner);
+        let floor = if is_open_loop { floor } else { level };
+        let blocks: Vec<Block> = rw.regions(owner).iter().flat_map(|&region| rw.blocks(region)).collect();
+        self.levels.extend(blocks.iter().map(|&block| (block, level)));
+        self.around.push(owner);
+        for op in blocks.into_iter().flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
+            if !rw.regions(op).is_empty() {
+                self.visit(rw, op, floor);
+            }
+            let Some(outermost) = self.outermost_loop_to_leave(rw, op, floor) else { continue };
+            if rw.is_speculatable(op) {
+                rw.move_op(op, InsertPoint::Before(outermost));
+            } else {
+                rw.decline::<()>(op, "it could fail or never end where the loop would not have run it");
+            }
         }
-        if rw.is_speculatable(op) {
-            rw.move_op(op, InsertPoint::Before(around));
-        } else {
-            rw.decline::<()>(op, "it could fail or never end where the loop would not have run it");
+        self.around.pop();
+    }
+
+    fn outermost_loop_to_leave(&self, body: &Body, op: Op, floor: usize) -> Option<Op> {
+        let level = self.around.len() - 1;
+        if floor == level || !is_movable(body, op) {
+            return None;
         }
+        let mut target = floor;
+        for &value in body.walk(op).flat_map(|inner| body.operands(inner)) {
+            match *self.levels.get(&body.defining_block(value)?)? {
+                defined if defined == level => return None,
+                defined if defined < level => target = target.max(defined),
+                _inside_op => {}
+            }
+        }
+        Some(self.around[target + 1])
     }
 }
 
