@@ -11,6 +11,7 @@ crate::tests!(
     diagnostics_follow_edits_and_count_utf16,
     names_lead_to_their_definitions,
     a_broken_file_still_has_answers,
+    the_server_outlives_a_verifier_that_panics,
     hover_completion_and_symbols_know_own_dialects,
     every_prefix_of_a_file_is_served,
     wrong_messages_are_refused,
@@ -183,6 +184,18 @@ fn a_broken_file_still_has_answers(folder: &Folder) {
     editor.quit();
 }
 
+fn the_server_outlives_a_verifier_that_panics(folder: &Folder) {
+    let mut editor = Editor::start(folder);
+    let found = editor.open(&MODULE.replace("  cf.br", "  toy.fragile\n  cf.br"));
+    assert!(
+        matches!(&found[..], [only] if only["message"].as_str().unwrap().contains("panicked")),
+        "{found:?}"
+    );
+    editor.leads(&LINKS);
+    assert_eq!(editor.open(MODULE), [] as [Json; 0]);
+    editor.quit();
+}
+
 fn hover_completion_and_symbols_know_own_dialects(folder: &Folder) {
     let mut editor = Editor::start(folder);
     editor.open(MODULE);
@@ -205,9 +218,10 @@ fn hover_completion_and_symbols_know_own_dialects(folder: &Folder) {
     assert_eq!(each(&editor.ask("documentSymbol", "x"), "/name"), ["@\"\""]);
     editor.open("func.func @\"é\"(%x: !toy.«t») { %y = «s»toy.t«o»");
     let ops = editor.ask("completion", "o");
+    let range = json!({ "start": editor.at("s"), "end": editor.at("o") });
     assert_eq!(
         each(&ops, "/textEdit"),
-        [json!({ "newText": "toy.twice", "range": { "start": editor.at("s"), "end": editor.at("o") } })]
+        ["toy.twice", "toy.fragile"].map(|name| json!({ "newText": name, "range": range }))
     );
     assert_eq!(each(&editor.ask("completion", "t"), "/label"), ["!toy.box"]);
     editor.quit();

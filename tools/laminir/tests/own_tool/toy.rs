@@ -1,4 +1,4 @@
-//! A dialect with one op, and passes that are wrong on purpose.
+//! A dialect with a verifier and passes that are wrong on purpose.
 
 use laminir::arith::*;
 use laminir::interpreter::Object;
@@ -7,7 +7,7 @@ use laminir::{func, memref};
 
 /// Boxed numbers.
 #[derive(Dialect)]
-#[dialect(name = "toy", types(Boxed), ops(Twice), passes(Rewrite, DropEffects))]
+#[dialect(name = "toy", types(Boxed), ops(Twice, Fragile), passes(Rewrite, DropEffects))]
 #[dialect(setup = |context| context.provide(Sampler(|ty, draw| Boxed::admits(ty).then(|| Datum::object(Content(draw()))))))]
 pub struct Toy;
 
@@ -40,6 +40,11 @@ impl Semantics for Twice {
         })
     }
 }
+
+/// Its verifier panics.
+#[derive(Op)]
+#[op(name = "toy.fragile", format = "attr-dict", verify = |_, _| panic!("crack"))]
+struct Fragile {}
 
 patterns! {
     PATTERNS;
