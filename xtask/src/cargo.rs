@@ -12,15 +12,13 @@ use crate::mlir::Mlir;
 /// What turns on `laminir-native` and the crates below it.
 pub const NATIVE_FEATURE: &str = "laminir-native-cli/mlir";
 
-/// What the binaries are for. Each is optimized as a whole, which is slow, so only those needed are built.
-#[derive(PartialEq)]
-pub enum Purpose {
-    /// Every binary is built.
-    Install,
-    /// `laminir-opt` is not built.
-    Measure,
-    /// Nor does Cargo list the crates that it compiles. Errors are still shown.
-    Run,
+/// A profile of the workspace's manifest.
+#[derive(Clone, Copy)]
+pub enum Profile {
+    /// Not optimized, and the fastest to compile.
+    Quick,
+    /// Optimized as a whole, which takes minutes.
+    Release,
 }
 
 /// Cargo, with these space-separated arguments.
@@ -66,15 +64,16 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Builds the release binaries, with `laminir-native` if there is an `mlir`, and gives the path that Cargo
-/// reports for `laminir`.
-pub fn build_tool(purpose: Purpose, mlir: Option<Mlir>) -> Result<PathBuf> {
-    let mut build = command("build --release --package laminir-cli");
-    build.arg("--bin=laminir").args((purpose == Purpose::Install).then_some("--bin=laminir-opt"));
-    build.args((purpose == Purpose::Run).then_some("--quiet"));
+/// Builds the programs, with `laminir-native` if there is an `mlir`, and gives the path that Cargo reports for
+/// `laminir`.
+pub fn build_tool(profile: Profile, mlir: Option<Mlir>) -> Result<PathBuf> {
+    let mut build = command("build --package laminir-cli");
+    build.arg(match profile {
+        Profile::Quick => "--profile=quick",
+        Profile::Release => "--release",
+    });
     if let Some(mlir) = mlir {
         mlir.configure(&mut build).args(["--package", "laminir-native-cli", "--features", NATIVE_FEATURE]);
-        build.arg("--bin=laminir-native");
     }
     executable(&mut build, "laminir")
 }

@@ -7,10 +7,12 @@ mod mlir;
 mod new_dialect;
 mod outside;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
+use cargo::Profile;
 use clap::Parser;
 use mlir::Mlir;
 
@@ -22,9 +24,9 @@ enum Task {
     Setup,
     /// Build `laminir` and `laminir-opt` in target/release, and `laminir-native` where MLIR is installed
     Build,
-    /// Run `laminir opt` with the arguments that follow
+    /// Run an unoptimized `laminir opt` with the arguments that follow
     Opt,
-    /// Run `laminir run` with the arguments that follow
+    /// Run an unoptimized `laminir run` with the arguments that follow
     Run,
     /// Run every test of the workspace, those of native code where MLIR is installed; the arguments that follow go to `cargo test`
     Test,
@@ -49,17 +51,17 @@ enum Task {
 /// Splits off the arguments that belong to another program. Clap never sees them, as it would take `--help`
 /// and drop `--`.
 fn parse_arguments() -> (Task, Vec<OsString>) {
-    let mut own: Vec<_> = std::env::args_os().collect();
-    let forwards = own.get(1).is_some_and(|task| task == "opt" || task == "run" || task == "test");
-    let forwarded = if forwards { own.split_off(2) } else { Vec::new() };
-    (Task::parse_from(own), forwarded)
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let forwards = arguments.get(1).is_some_and(|task| task == "opt" || task == "run" || task == "test");
+    let forwarded = if forwards { arguments.split_off(2) } else { Vec::new() };
+    (Task::parse_from(arguments), forwarded)
 }
 
 fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     match task {
         Task::Setup => mlir::setup()?,
         Task::Build => {
-            _ = cargo::build_tool(cargo::Purpose::Install, Mlir::find_or_note("laminir-native is not built"))?
+            _ = cargo::build_tool(Profile::Release, Mlir::find_or_note("laminir-native is not built"))?
         }
         Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
@@ -88,11 +90,21 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Whether an argument of `laminir`, or the file that it names with `@`, may ask for `laminir-native`.
+fn needs_mlir(argument: &OsStr) -> bool {
+    let argument = argument.to_string_lossy();
+    let text = match argument.strip_prefix('@') {
+        Some(file) => fs::read_to_string(file).unwrap_or_default(),
+        None => argument.into_owned(),
+    };
+    let is_flag_or_pipeline = text.starts_with('-') || text.contains(['(', ' ', '\n']);
+    is_flag_or_pipeline && (text.contains("--native") || text.contains("upstream"))
+}
+
 /// Runs `laminir SUBCOMMAND` in the caller's directory, and gives its status.
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
-    let mut words = arguments.iter().filter_map(|argument| argument.to_str());
-    let needs_mlir = words.any(|word| word == "--native" || word.contains("upstream"));
-    let tool = cargo::build_tool(cargo::Purpose::Run, needs_mlir.then(Mlir::find).flatten())?;
+    let mlir = if arguments.iter().any(|argument| needs_mlir(argument)) { Mlir::find() } else { None };
+    let tool = cargo::build_tool(Profile::Quick, mlir)?;
     let status = Command::new(&tool).arg(subcommand).args(arguments).status();
     let status = status.with_context(|| format!("cannot start {}", tool.display()))?;
     Ok(match status.code().map(u8::try_from) {

@@ -41,7 +41,7 @@ pub fn add(root: &Path, name: &str) -> Result<()> {
     ensure!(!name.contains(std::path::is_separator), "'{name}' is a path, and cannot name a dialect");
     let scratch = tempfile::tempdir()?;
     let made = scratch.path().join(name);
-    make_crate(root, &made)?;
+    make_crate(&made)?;
     let read = |path: &str| fs::read_to_string(made.join(path));
     let main = read("src/main.rs")?;
     let dialect = main.split(['(', ')', ':']).find(|word| word.ends_with("Dialect"));
@@ -81,9 +81,8 @@ pub fn add(root: &Path, name: &str) -> Result<()> {
 }
 
 /// Runs `laminir new`, which also checks the name. Its advice is for a crate that stands alone, and is dropped.
-fn make_crate(root: &Path, folder: &Path) -> Result<()> {
-    let mut build = cargo::command("build --package laminir-cli --bin laminir");
-    let laminir = cargo::executable(build.current_dir(root), "laminir")?;
+fn make_crate(folder: &Path) -> Result<()> {
+    let laminir = cargo::build_tool(cargo::Profile::Quick, None)?;
     let done = Command::new(laminir).arg("new").arg(folder).output()?;
     ensure!(
         done.status.success(),

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -12,8 +12,13 @@ use clap::ValueEnum;
 use crate::cargo;
 use crate::mlir::Mlir;
 
+/// How long a newcomer may have to wait for the README's first command, on two idle cores.
+const FIRST_COMMAND_LIMIT: Duration = Duration::from_secs(120);
+
 #[derive(ValueEnum, Clone, Copy, Debug)]
 pub enum Check {
+    /// The README's first command, from nothing, within two minutes
+    FirstCommand,
     /// `cargo install --git`, and a crate from `laminir new` that depends on the repository
     Git,
     /// The same from the archives of `cargo package`
@@ -38,6 +43,7 @@ pub fn run(checks: &[Check]) -> Result<()> {
             Outside { clone: folder.join("laminir"), folder, target: cargo::target()?.join("outside") };
         output(Command::new("git").args(["clone", "--quiet"]).arg(cargo::workspace()?).arg(&outside.clone))?;
         match check {
+            Check::FirstCommand => outside.first_command(),
             Check::Git => outside.git(),
             Check::Package => outside.package(),
             Check::NewDialect => outside.new_dialect(),
@@ -83,10 +89,25 @@ impl Outside {
     }
 
     fn install(&self, source: &[&str]) -> Result<()> {
-        cargo::run(self.cargo(&self.folder, "install --quiet --debug --bin laminir --root .").args(source))?;
+        cargo::run(self.cargo(&self.folder, "install --quiet --debug --root .").args(source))?;
         fs::copy(self.clone.join("docs/examples/matmul.mlir"), self.folder.join("in.mlir"))?;
-        let lowered = output(&mut self.laminir("opt in.mlir --lower-affine --canonicalize"))?;
+        let mut opt = Command::new(self.folder.join("bin/laminir-opt"));
+        let lowered = output(opt.args(["in.mlir", "--lower-affine"]).current_dir(&self.folder))?;
         ensure!(lowered.contains("scf.for"), "the installed program did not lower the loops:\n{lowered}");
+        Ok(())
+    }
+
+    fn first_command(&self) -> Result<()> {
+        let readme = fs::read_to_string(self.clone.join("README.md"))?;
+        let arguments = readme.lines().find_map(|line| line.strip_prefix("    cargo "));
+        let mut command = cargo::command(arguments.context("the README has no command")?);
+        command.current_dir(&self.clone).env("CARGO_TARGET_DIR", self.folder.join("target"));
+
+        let start = Instant::now();
+        let printed = output(&mut command)?;
+        let time = start.elapsed();
+        ensure!(printed.contains("func.func"), "{command:?} printed no module:\n{printed}");
+        ensure!(time <= FIRST_COMMAND_LIMIT, "{command:?} took {time:.0?}, over {FIRST_COMMAND_LIMIT:?}");
         Ok(())
     }
 

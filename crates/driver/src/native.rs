@@ -32,16 +32,12 @@ pub enum Product<'a> {
 }
 
 /// Marks a tool that has only standard dialects, so that `laminir-native` can take its place.
-struct HandOver {
-    /// What goes before the arguments of the process.
-    subcommand: Option<&'static str>,
-}
+struct HandOver;
 
-/// Makes a tool become `laminir-native` when it needs LLVM. `subcommand` is the one that the tool stands for,
-/// if it does not take any.
+/// Makes a tool with subcommands become `laminir-native` when it needs LLVM.
 #[doc(hidden)]
-pub fn hand_over_to_native(builder: ContextBuilder, subcommand: Option<&'static str>) -> ContextBuilder {
-    builder.provide(HandOver { subcommand }).provide(PassInfo::of::<Upstream>())
+pub fn hand_over_to_native(builder: ContextBuilder) -> ContextBuilder {
+    builder.provide(HandOver).provide(PassInfo::of::<Upstream>())
 }
 
 /// The backend of `context`. Without one the process may be replaced, so call this before reading any input.
@@ -51,15 +47,15 @@ pub(crate) fn backend(context: &Context) -> Result<&dyn Backend> {
 
 /// Returns only to say why it could not.
 fn hand_over(context: &Context) -> anyhow::Error {
-    let Some(HandOver { subcommand }) = context.provided().last() else {
+    if context.provided::<HandOver>().next().is_none() {
         return anyhow!(
             "this tool has no native backend; the feature `native` of the crate `laminir` adds it"
         );
-    };
+    }
     let beside = || env::current_exe().unwrap_or_default().with_file_name("laminir-native");
     let program =
         env::var_os("LAMINIR_NATIVE").filter(|it| !it.is_empty()).map_or_else(beside, PathBuf::from);
-    match replace_process(Command::new(&program).args(subcommand).args(env::args_os().skip(1))) {
+    match replace_process(Command::new(&program).args(env::args_os().skip(1))) {
         error if error.kind() == io::ErrorKind::NotFound => anyhow!(
             "this needs MLIR 22 and {}, which is not there; in Laminir's sources, `cargo xtask setup` \
              installs the one and `cargo xtask build` then builds the other",

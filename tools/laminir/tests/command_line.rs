@@ -141,6 +141,19 @@ fn subcommands_help_and_lists() {
     assert!(succeeds(opt().arg("--show-dialects"), "").contains("builtin,"));
 }
 
+#[cfg(unix)]
+#[test]
+fn the_one_word_program_finds_laminir_through_a_link_and_says_if_it_is_missing() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let link = folder.path().join("my-opt");
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_laminir-opt"), &link).unwrap();
+    assert_eq!(succeeds(&mut Command::new(link), ""), EMPTY);
+
+    let alone = folder.path().join("laminir-opt");
+    fs::hard_link(env!("CARGO_BIN_EXE_laminir-opt"), &alone).unwrap();
+    fails(&mut Command::new(alone), "", "laminir beside it");
+}
+
 #[test]
 fn the_output_file_changes_only_on_success() {
     let folder = tempfile::tempdir().unwrap();

@@ -69,7 +69,7 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
-    let laminir = cargo::build_tool(cargo::Purpose::Measure, Mlir::find())?;
+    let laminir = cargo::build_tool(cargo::Profile::Release, Mlir::find())?;
     let upstream = find_upstream();
     let scratch = tempfile::tempdir()?;
     let mut failures = 0;
