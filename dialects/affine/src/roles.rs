@@ -154,11 +154,12 @@ fn size_operand<'a>(body: &'a Body, dim: &memref::Dim) -> Option<&'a [Value]> {
     body.operands(op)[sizes].get(dynamic_up_to(position)?..dynamic_up_to(position + 1)?)
 }
 
-/// Purity as MLIR sees it, which overlooks that a few ops may divide by zero.
+/// Purity as MLIR sees it, which overlooks poison, and that a few ops may divide by zero.
 fn is_pure(body: &Body, op: Op) -> bool {
     [Min::kind(), Max::kind(), arith::FloorDivSI::kind(), arith::RemSI::kind(), arith::RemUI::kind()]
         .contains(&body.kind(op))
-        || body.is_effect_free(op) && body.is_speculatable(op)
+        || body.kind(op).name() == "math.ipowi"
+        || body.is_effect_free(op) && body.is_speculatable_if(op, |_| true)
 }
 
 /// Checks that the first `dims` of `operands` may be dimensions, and the others symbols.

@@ -98,6 +98,17 @@ pub trait CallLike {
     fn arguments(&self) -> &[Value];
 }
 
+impl Body {
+    /// Whether `call` is [`CallLike`], and passes and receives exactly the types of `signature`.
+    pub fn call_matches(&self, call: Op, signature: &FunctionType) -> bool {
+        let have_types = |values: &[Value], types: &[Type]| {
+            values.iter().map(|&value| self.type_of(value)).eq(types.iter().copied())
+        };
+        self.interface::<dyn CallLike>(call).is_some_and(|it| have_types(it.arguments(), &signature.inputs))
+            && have_types(self.results(call), &signature.results)
+    }
+}
+
 /// An allocation of memory for one value, which [`SlotAccess`]es read and write.
 #[interface]
 pub trait MemorySlot {

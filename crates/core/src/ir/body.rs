@@ -38,6 +38,9 @@ pub struct Body {
     /// The latest erasures by a named editor, to explain a stale handle.
     pub(super) erased: VecDeque<Erasure>,
     pub(super) editor: Option<&'static str>,
+    pub(super) created_kinds: KindFilter,
+    /// Whether an op here has ever had a body of its own.
+    has_had_nested: bool,
     /// What the file held for other tools, to be written back. Only its outermost body has any.
     pub(crate) external_resources: crate::text::ExternalResources,
 }
@@ -118,6 +121,23 @@ pub(super) struct Erasure {
     pub editor: &'static str,
 }
 
+/// A set of kinds of op that may also seem to hold some that were never put in.
+#[derive(Clone, Default)]
+pub(super) struct KindFilter([u64; 8]);
+
+impl KindFilter {
+    #[inline]
+    pub fn insert(&mut self, kind: OpKind) {
+        let index = kind.index();
+        self.0[index / 64 % self.0.len()] |= 1 << (index % 64);
+    }
+
+    fn may_contain(&self, kind: OpKind) -> bool {
+        let index = kind.index();
+        self.0[index / 64 % self.0.len()] & 1 << (index % 64) != 0
+    }
+}
+
 pub(super) const REMEMBERED_ERASURES: usize = 1024;
 
 impl Body {
@@ -145,6 +165,8 @@ impl Body {
             symbols: OnceLock::new(),
             erased: VecDeque::new(),
             editor: None,
+            created_kinds: KindFilter::default(),
+            has_had_nested: false,
             external_resources: Default::default(),
         }
     }
@@ -152,7 +174,7 @@ impl Body {
     /// Gives back the spare room of the tables. A module of many small functions would be half empty otherwise.
     pub(crate) fn trim(&mut self) {
         // Trimming copies, which would go into the nested bodies.
-        if self.ops.has_spare_room() && !self.has_nested() {
+        if self.ops.has_spare_room() && !self.may_hold_nested() {
             self.ops.trim();
         }
         self.values.trim();
@@ -183,6 +205,12 @@ impl Body {
     /// The number of ops, not counting those inside nested bodies.
     pub fn op_count(&self) -> usize {
         self.ops.len()
+    }
+
+    /// Whether an op of this kind may be in the body, not counting nested bodies. It takes constant time, and
+    /// only a "no" is sure.
+    pub fn may_hold(&self, kind: OpKind) -> bool {
+        self.created_kinds.may_contain(kind)
     }
 
     /// Every region that has more than one block, in no set order.
@@ -223,6 +251,7 @@ impl Body {
         assert!(self.kind(op) == nested.kind(nested.root()), "a nested body's root is of its op's kind");
         self.edit_symbol(op, |body| body.mirror(op, &nested, nested.root()));
         self.op_mut(op).rare.get_or_insert_default().nested = Some(nested);
+        self.has_had_nested = true;
     }
 
     /// Edits the body of `op`, if it has one.
@@ -235,15 +264,15 @@ impl Body {
 
     /// The ops that have a body of their own, in the order of the text.
     pub fn nested_ops(&self) -> Vec<Op> {
-        if !self.has_nested() {
+        if !self.may_hold_nested() {
             return Vec::new();
         }
         self.walk(self.root()).filter(|&op| self.nested(op).is_some()).collect()
     }
 
-    /// Most bodies hold no other, which the arena tells faster than a walk.
-    fn has_nested(&self) -> bool {
-        self.ops.iter().any(|(_, data)| data.rare.as_ref().is_some_and(|rare| rare.nested.is_some()))
+    /// Whether an op may have a body of its own. It takes constant time, and only a "no" is sure.
+    pub fn may_hold_nested(&self) -> bool {
+        self.has_had_nested
     }
 
     /// Edits the bodies of `ops` in parallel, each with a read-only view of this one, and returns the

@@ -32,6 +32,7 @@ impl Body {
     /// Creates an op whose regions, if any, are in this body.
     pub(crate) fn create_flat(&mut self, new: &mut NewOp) -> Op {
         new.complete(self);
+        self.created_kinds.insert(new.kind);
         let op = self.ops.insert(OpData {
             kind: new.kind,
             block: None,

@@ -82,18 +82,6 @@ impl Body {
         self.kind(op).has(Trait::NoEffects) || self.all_effects(op, |_, _| false)
     }
 
-    /// Whether `op` may run where the program would not have run it: it ends, and it cannot have undefined
-    /// behaviour. Its effects are a separate question.
-    pub fn is_speculatable(&self, op: Op) -> bool {
-        self.walk(op).all(|inner| {
-            let kind = self.kind(inner);
-            match kind.0.speculatable {
-                Some(hook) => hook(self, inner),
-                None => kind.has(Trait::Pure) || kind.has(Trait::RecursivelySpeculatable),
-            }
-        })
-    }
-
     /// Whether `op` could be erased if nothing used its results.
     #[inline]
     pub fn is_removable(&self, op: Op) -> bool {

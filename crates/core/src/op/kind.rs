@@ -19,7 +19,8 @@ pub enum Trait {
     NoEffects,
     /// Its effects are those of the ops in its regions, beside any that it declares.
     RecursiveEffects,
-    /// It may run where it would not have, if all the ops in its regions may.
+    /// It may run where it would not have, if all the ops in its regions may, and none of its
+    /// [control operands](crate::Body::control_operands) is poison.
     RecursivelySpeculatable,
     /// The order of its operands does not matter.
     Commutative,

@@ -8,6 +8,8 @@ pub(crate) mod info;
 mod kind;
 mod mixed;
 mod property;
+mod speculation;
+mod stack;
 mod view;
 
 pub use constraint::*;
