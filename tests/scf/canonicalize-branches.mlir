@@ -83,7 +83,7 @@ func.func @adjacent(%c: i1, %a: i32, %b: i32) {
 }
 
 // CHECK-LABEL: func @nested
-// CHECK-NEXT:    %[[BOTH:.*]] = arith.andi %arg0, %arg1
+// CHECK-NEXT:    %[[BOTH:.*]] = arith.select %arg0, %arg1, %arg0
 // CHECK-NEXT:    scf.if %[[BOTH]] -> (i32) {
 // CHECK-NEXT:      call @next
 func.func @nested(%c: i1, %d: i1, %a: i32) -> i32 {
@@ -121,7 +121,7 @@ func.func @nested_with_different_defaults(%c: i1, %d: i1, %a: i32, %b: i32) -> i
 
 // The inner test may be poison where the outer fails, and `arith.andi` would pass that on.
 // CHECK-LABEL: func @nested_guards_poison
-// CHECK:         %[[BOTH:.*]] = arith.select %arg0, %{{.*}}, %false
+// CHECK:         %[[BOTH:.*]] = arith.select %arg0, %{{.*}}, %arg0
 // CHECK-NEXT:    scf.if %[[BOTH]]
 func.func @nested_guards_poison(%in_range: i1, %a: i32, %n: i32) {
   %shifted = arith.shli %a, %n : i32

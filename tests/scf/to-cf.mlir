@@ -2,19 +2,20 @@
 
 func.func private @use(index)
 
+// The step could take the counter past the largest index, so the test comes first.
 // CHECK-LABEL: func @counted
-// CHECK-NEXT:    cf.br ^bb1(%arg0, %arg1 : index, index)
+// CHECK:         %[[LEAST:.*]] = arith.addi %c-9223372036854775808, %arg2
+// CHECK-NEXT:    %[[UPPER:.*]] = arith.maxsi %arg1, %[[LEAST]]
+// CHECK-NEXT:    %[[LIMIT:.*]] = arith.subi %[[UPPER]], %arg2
+// CHECK-NEXT:    %[[RUNS:.*]] = arith.cmpi slt, %arg0, %arg1
+// CHECK-NEXT:    cf.cond_br %[[RUNS]], ^bb1(%arg0, %arg1 : index, index), ^bb2(%arg1 : index)
 // CHECK-NEXT:  ^bb1(%[[I:.*]]: index, %[[SUM:.*]]: index):
-// CHECK-NEXT:    %[[MORE:.*]] = arith.cmpi slt, %[[I]], %arg1
-// CHECK-NEXT:    cf.cond_br %[[MORE]], ^bb2, ^bb3
-// CHECK-NEXT:  ^bb2:
 // CHECK-NEXT:    %[[NEW:.*]] = arith.muli %[[SUM]], %[[I]]
-// CHECK-NEXT:    %[[ROOM:.*]] = arith.subi %arg1, %[[I]]
-// CHECK-NEXT:    %[[STEP:.*]] = arith.minui %arg2, %[[ROOM]]
-// CHECK-NEXT:    %[[NEXT:.*]] = arith.addi %[[I]], %[[STEP]]
-// CHECK-NEXT:    cf.br ^bb1(%[[NEXT]], %[[NEW]] : index, index)
-// CHECK-NEXT:  ^bb3:
-// CHECK-NEXT:    return %[[SUM]]
+// CHECK-NEXT:    %[[MORE:.*]] = arith.cmpi slt, %[[I]], %[[LIMIT]]
+// CHECK-NEXT:    %[[NEXT:.*]] = arith.addi %[[I]], %arg2 overflow<nsw>
+// CHECK-NEXT:    cf.cond_br %[[MORE]], ^bb1(%[[NEXT]], %[[NEW]] : index, index), ^bb2(%[[NEW]] : index)
+// CHECK-NEXT:  ^bb2(%[[LAST:.*]]: index):
+// CHECK-NEXT:    return %[[LAST]]
 func.func @counted(%from: index, %to: index, %by: index) -> index {
   %r = scf.for %i = %from to %to step %by iter_args(%x = %to) -> index {
     %y = arith.muli %x, %i : index
@@ -26,7 +27,7 @@ func.func @counted(%from: index, %to: index, %by: index) -> index {
 // A loop that means different things in different orders is not held against its lowering.
 // CHECK-LABEL: func @race
 // CHECK-NOT:     scf.
-// CHECK-NOT:     arith.minui
+// CHECK-NOT:     arith.subi
 // CHECK:         return
 func.func @race(%last: memref<index>) {
   scf.forall (%i) = (0) to (8) step (2) {
@@ -35,12 +36,43 @@ func.func @race(%last: memref<index>) {
   return
 }
 
-// The last step is cut short, or the counter would wrap.
+// A bound that comes from fewer bits leaves room for the step. LLVM's attributes go on the branch back.
+// CHECK-LABEL: func @roomy
+// CHECK:       ^bb1(%[[I:.*]]: index):
+// CHECK-NEXT:    %[[MORE:.*]] = arith.cmpi slt, %[[I]]
+// CHECK-NEXT:    cf.cond_br %[[MORE]], ^bb2, ^bb3
+// CHECK-NEXT:  ^bb2:
+// CHECK-NEXT:    %[[NEXT:.*]] = arith.addi %[[I]], %c4
+// CHECK-NEXT:    cf.br ^bb1(%[[NEXT]] : index) {llvm.hint}
+func.func @roomy(%from: index, %n: i32) {
+  %to = arith.index_cast %n : i32 to index
+  %c4 = arith.constant 4 : index
+  scf.for %i = %from to %to step %c4 {} {llvm.hint}
+  return
+}
+
+// A small buffer is made once. One of any size is freed after each iteration.
+// CHECK-LABEL: func @stack
+// CHECK-NEXT:    memref.alloca() : memref<8xf32>
+// CHECK:       ^bb2:
+// CHECK-NEXT:    %[[ANY:.*]] = memref.alloc(%arg0)
+// CHECK-NEXT:    memref.alloc() : memref<1000000xf32>
+// CHECK-NEXT:    memref.dealloc %[[ANY]]
+// CHECK-NEXT:    memref.dealloc
+func.func @stack(%n: index) {
+  scf.forall (%i) in (%n) {
+    %small = memref.alloca() : memref<8xf32>
+    %any = memref.alloca(%n) : memref<?xf32>
+    %large = memref.alloca() : memref<1000000xf32>
+  }
+  return
+}
+
 // CHECK-LABEL: func @narrow
-// CHECK:         arith.cmpi ult, %[[I:.*]], %arg1
-// CHECK:         %[[ROOM:.*]] = arith.subi %arg1, %[[I]]
-// CHECK-NEXT:    %[[STEP:.*]] = arith.minui %arg2, %[[ROOM]]
-// CHECK-NEXT:    arith.addi %[[I]], %[[STEP]]
+// CHECK-NEXT:    %[[UPPER:.*]] = arith.maxui %arg1, %arg2
+// CHECK-NEXT:    %[[LIMIT:.*]] = arith.subi %[[UPPER]], %arg2
+// CHECK:         arith.cmpi ult, %[[I:.*]], %[[LIMIT]]
+// CHECK-NEXT:    arith.addi %[[I]], %arg2 overflow<nuw>
 func.func @narrow(%from: i8, %to: i8, %by: i8) {
   scf.for unsigned %i = %from to %to step %by : i8 {}
   return
@@ -95,10 +127,10 @@ func.func @do_while(%n: index, %c: i1) -> index {
 }
 
 // CHECK-LABEL: func @reduction
-// CHECK:       ^bb1(%{{.*}}: index, %[[OUTER:.*]]: index):
-// CHECK:       ^bb3(%[[J:.*]]: index, %[[INNER:.*]]: index):
-// CHECK:         arith.muli %[[INNER]], %[[J]]
-// CHECK:         return %[[OUTER]]
+// CHECK:       ^bb2(%[[J:.*]]: index, %[[INNER:.*]]: index):
+// CHECK-NEXT:    arith.muli %[[INNER]], %[[J]]
+// CHECK:       ^bb4(%[[TOTAL:.*]]: index):
+// CHECK-NEXT:    return %[[TOTAL]]
 func.func @reduction(%a: index, %b: index) -> index {
   %r = scf.parallel (%i, %j) = (%a, %a) to (%b, %b) step (%a, %a) init (%b) -> index {
     scf.reduce(%j : index) {

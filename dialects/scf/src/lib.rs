@@ -10,7 +10,7 @@ mod semantics;
 
 use laminir::prelude::*;
 pub use ops::*;
-pub use passes::{ConvertToCf, TO_CF};
+pub use passes::{ConvertToCf, TO_CF, move_to_heap};
 pub use patterns::CANONICALIZE;
 
 /// Structured loops and conditionals.

@@ -4,7 +4,7 @@ use laminir::prelude::*;
 use laminir_arith::*;
 use laminir_math::*;
 
-use super::build::{each_lane, real, repeat};
+use super::build::{each_lane, foreign, real, repeat};
 use super::floats::{compute_in, format_of};
 use super::{LIBM_PREFIX, Rule, Runtime};
 
@@ -109,6 +109,8 @@ fn power<T>(
         other if other != ty => rw.value(ExtSI::new(exponent, ty)),
         _ => exponent,
     };
+    // A power of poison is poison, but a loop on it would be undefined.
+    let exponent = rw.value(foreign("llvm.freeze", &[exponent], &[ty]));
     let (zero, width) = (rw.integer(ty, 0), rw.integer(ty, bits.into()));
     let magnitude = rw.value(AbsI::new(exponent));
     let zeros = rw.value(Ctlz::new(magnitude));

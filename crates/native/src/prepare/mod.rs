@@ -66,6 +66,8 @@ const RULES: &[&[Rule]] = &[
 
 pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     let location = symbols::keep_what_is_needed(&mut module, goal.entry)?;
+    // Upstream's conversions pass over such blocks, and then refuse the ops in them.
+    each_function(&mut module, |rw| rw.erase_unreachable_blocks());
     Lowering::apply_all(&mut module)?;
     let mut runtime = Runtime::default();
     library::define_declared(&mut module, goal, &mut runtime);

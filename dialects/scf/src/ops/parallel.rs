@@ -50,11 +50,6 @@ fn verify_parallel(op: &View<Parallel>, v: &Verifier) -> Result {
         op.lower.len() == rank && op.upper.len() == rank,
         "needs as many lower and upper bounds as steps"
     );
-    ensure!(
-        v,
-        op.steps.iter().all(|&step| v.constant_int(step).is_none_or(|step| step > 0)),
-        "needs its steps to be positive"
-    );
     v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &vec![Type::INDEX; rank])?;
     let types = v.types_of(&op.results);
     v.expect_types("its initial values", &op.inits, &types)?;

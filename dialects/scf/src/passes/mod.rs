@@ -1,4 +1,8 @@
+//! The lowering to branches.
+
+mod stack;
 mod to_cf;
 
+pub use stack::move_to_heap;
 pub(crate) use to_cf::lower_execute_region;
 pub use to_cf::{ConvertToCf, TO_CF};

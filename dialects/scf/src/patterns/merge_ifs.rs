@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::successors;
 
 use laminir::prelude::*;
-use laminir_arith::{AndI, CmpI, OrI, Select, XOrI};
+use laminir_arith::Select;
 
 use super::branches::negated;
 use super::{is_idle, regions_around, yielded};
@@ -52,7 +52,9 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
 
     let results: Vec<Value> = run.iter().flat_map(|&(member, _)| rw.results(member)).copied().collect();
     rw.focus(first);
-    let merged = rw.build(If::new(condition, &rw.types_of(&results)));
+    let attributes: Vec<_> =
+        run.iter().rev().flat_map(|&(member, _)| rw.attributes(member)).copied().collect();
+    let merged = rw.build(If::new(condition, &rw.types_of(&results)).with_attributes(&attributes));
     for side in 0..2 {
         let blocks: Vec<Block> = run.iter().filter_map(|(_, arms)| rw.entry(arms[side])).collect();
         rw.block(rw.regions(merged)[side], &[], |rw, _| {
@@ -68,16 +70,6 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     run.into_iter().try_for_each(|(member, _)| rw.erase(member))
 }
 
-/// Whether `value` comes from constants, arguments and what ops with effects return, through at most
-/// `depth` levels of comparison and logic, none of which makes poison.
-fn is_plain_test(value: Value, depth: u32, body: &Body) -> bool {
-    let Some(op) = body.defining_op(value) else { return true };
-    if body.is::<CmpI>(op) || body.is::<AndI>(op) || body.is::<OrI>(op) || body.is::<XOrI>(op) {
-        return depth > 0 && body.operands(op).iter().all(|&operand| is_plain_test(operand, depth - 1, body));
-    }
-    body.constant_int(value).is_some() || body.regions(op).is_empty() && !body.is_effect_free(op)
-}
-
 /// `if a { if b { x } }` is `if a && b { x }`, if both ways of skipping `x` yield the same.
 fn merge_nested_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let last = terminator(op.then, rw);
@@ -90,13 +82,8 @@ fn merge_nested_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let agree = rw.operands(last).iter().map(|&value| when_skipped(value)).eq(yielded(op.otherwise, rw));
     (agree && is_idle(op.otherwise, rw) && is_idle(inner.otherwise, rw)).then_some(())?;
 
-    // The outer test may be what keeps the inner from being poison, as with a shift by too much.
-    let both = if is_plain_test(inner.condition, 4, rw) {
-        rw.value(AndI::new(op.condition, inner.condition))
-    } else {
-        let no = rw.literal(Attribute::bool(false));
-        rw.value(Select::new(op.condition, inner.condition, no))
-    };
+    // Where the outer test fails the inner may be poison, which `arith.andi` would pass on.
+    let both = rw.folded(Select::new(op.condition, inner.condition, op.condition));
     let results = rw.splice_block(block(inner.then, rw), InsertPoint::Before(inner.id), &[]);
     rw.replace(&inner, results);
     rw.set(op, If::CONDITION, both)

@@ -19,8 +19,8 @@ fn merge_parallel_nests(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let is_rectangular =
         rw.operands(inner.id).iter().all(|&bound| rw.defining_block(bound) != Some(outer_block));
     // The inner steps need be positive only if the outer loop runs, but those of one loop always must.
-    let has_safe_steps =
-        inner.steps.iter().all(|&step| rw.constant_int(step).is_some() || op.steps.contains(&step));
+    let is_positive = |step| rw.constant_int(step).is_some_and(|step| step > 0);
+    let has_safe_steps = inner.steps.iter().all(|&step| is_positive(step) || op.steps.contains(&step));
     if rw.next_op(inner.id) != Some(last)
         || !is_rectangular
         || !has_safe_steps
@@ -32,9 +32,12 @@ fn merge_parallel_nests(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let counters: Vec<Value> =
         inner.steps.iter().map(|_| rw.add_argument(outer_block, Type::INDEX)).collect();
     rw.splice_block(block(inner.body, rw), InsertPoint::Before(last), &counters);
+    // Where both loops have an attribute of one name, that of the outer one stays.
+    let attributes = [rw.attributes(inner.id), rw.attributes(op.id)].concat();
     rw.erase(&inner);
     let merged = rw
         .copy_of(op)
+        .with_attributes(&attributes)
         .with(Parallel::LOWER, &[&op.lower[..], &inner.lower].concat())
         .with(Parallel::UPPER, &[&op.upper[..], &inner.upper].concat())
         .with(Parallel::STEPS, &[&op.steps[..], &inner.steps].concat());

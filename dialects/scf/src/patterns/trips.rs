@@ -57,12 +57,12 @@ impl Trips {
 fn short_for(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
     match Trips::of([op.lower, op.upper, op.step].map(Fold::from), op.unsigned, rw) {
         Trips::Never => rw.replace(op, &op.inits),
-        Trips::Once => {
+        Trips::Once if rw.can_dissolve_scope(op.id) => {
             let arguments = [&[op.lower], &op.inits[..]].concat();
             let results = rw.splice_block(block(op.body, rw), InsertPoint::Before(op.id), &arguments);
             rw.replace(op, results)
         }
-        Trips::AtLeastOnce => {
+        Trips::Once | Trips::AtLeastOnce => {
             let mut changed = None;
             for (&result, last) in op.results.iter().zip(yielded(op.body, rw)) {
                 if !rw.is_unused(result) && !rw.is_defined_inside(last, op.id) {
@@ -102,6 +102,9 @@ fn short_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
         return rw.replace(op, &op.inits);
     };
     if !varies.contains(&true) {
+        if !rw.can_dissolve_scope(op.id) {
+            return None;
+        }
         let results = op.inline_iteration(&op.lower, &op.inits, rw);
         return rw.replace(op, results);
     }
@@ -128,7 +131,8 @@ fn short_forall(op: &View<Forall>, rw: &mut Rewriter) -> Option<()> {
     // A counter that is spread over hardware stays, and so do writes to shared tensors.
     let (is_mapped, is_nest) =
         (op.mapping.is_some_and(|mapping| !mapping.is_empty()), varies.contains(&true));
-    if is_mapped || if is_nest { !varies.contains(&false) } else { op.has_updates(rw) } {
+    let must_stay = || op.has_updates(rw) || !rw.can_dissolve_scope(op.id);
+    if is_mapped || if is_nest { !varies.contains(&false) } else { must_stay() } {
         return fixed;
     }
     rw.retain_arguments(block, |index| varies.get(index) != Some(&false));

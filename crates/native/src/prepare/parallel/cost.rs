@@ -62,9 +62,14 @@ impl Estimator<'_> {
             let counter = rw.arguments(rw.entry(rw.regions(op)[0]).expect("a loop has a block"))[level];
             let trips = match bounds.map(|bound| self.sample(bound, MAX_DEPTH, rw)) {
                 [Some(lower), Some(upper), Some(step)] => {
-                    let (span, one) = (rw.value(SubI::new(upper, lower)), rw.integer(rw.type_of(lower), 1));
-                    let (divisor, zero) = (rw.value(MaxSI::new(step, one)), rw.integer(rw.type_of(lower), 0));
-                    let span = rw.value(MaxSI::new(span, zero));
+                    // As an unsigned number, the span fits even where the bounds are at opposite ends.
+                    let one = rw.integer(rw.type_of(lower), 1);
+                    let end = match rw.cast::<For>(op).is_some_and(|op| op.unsigned) {
+                        true => rw.value(MaxUI::new(upper, lower)),
+                        false => rw.value(MaxSI::new(upper, lower)),
+                    };
+                    let span = rw.value(SubI::new(end, lower));
+                    let divisor = rw.value(MaxUI::new(step, one));
                     let half = rw.value(ShRUI::new(span, one));
                     self.samples.insert(counter, Some(rw.value(AddI::new(lower, half))));
                     let [span, divisor] = [span, divisor].map(|value| to_real(value, rw));
@@ -101,5 +106,5 @@ fn to_real(mut integer: Value, rw: &mut Rewriter) -> Value {
     if rw.type_of(integer) == Type::INDEX {
         integer = rw.value(IndexCast::new(integer, Type::I64));
     }
-    rw.value(SIToFP::new(integer, Type::F64))
+    rw.value(UIToFP::new(integer, Type::F64))
 }

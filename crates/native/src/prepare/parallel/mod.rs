@@ -110,7 +110,9 @@ fn trip_count([lower, upper, step]: [Value; 3], rw: &mut Rewriter) -> Value {
     let [zero, one] = [0, 1].map(|number| rw.index(number));
     let span = rw.value(SubI::new(upper, lower));
     let last = rw.value(SubI::new(span, one));
-    let later = rw.value(DivUI::new(last, step));
+    // A loop that does not run may have any step.
+    let divisor = rw.value(MaxUI::new(step, one));
+    let later = rw.value(DivUI::new(last, divisor));
     let (count, runs) =
         (rw.value(AddI::new(later, one)), rw.value(CmpI::new(IntPredicate::Slt, lower, upper)));
     rw.value(Select::new(runs, count, zero))
