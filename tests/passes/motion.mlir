@@ -92,3 +92,40 @@ func.func @one_branch(%c: i1, %x: i32, %buffer: memref<i32>) {
   }
   return
 }
+
+// Zero to a negative power is undefined, and so is a choice by poison, which any argument may be.
+// HOIST-LABEL: func @may_never_run
+// HOIST-NEXT: arith.constant
+// HOIST-NEXT: math.ipowi %arg1, %c2
+// HOIST-NEXT: affine.for %{{.*}} = 0 to %arg0 iter_args
+// HOIST: affine.for %{{.*}} = 0 to %arg0 {
+// HOIST-NEXT: math.ipowi %arg1, %arg1
+// HOIST-NEXT: scf.if
+// HOIST: affine.for %{{.*}} = 0 to %arg1 iter_args
+func.func @may_never_run(%n: index, %x: index, %c: i1) {
+  affine.for %i = 0 to %n {
+    %two = arith.constant 2 : index
+    %square = math.ipowi %x, %two : index
+    %power = math.ipowi %x, %x : index
+    %chosen = scf.if %c -> index { scf.yield %x : index } else { scf.yield %n : index }
+    %same_bound = affine.for %j = 0 to %n iter_args(%a = %x) -> index { affine.yield %j : index }
+    %other_bound = affine.for %j = 0 to %x iter_args(%a = %x) -> index { affine.yield %j : index }
+    vector.print %i : index
+  }
+  return
+}
+
+// A choice that is sure to be made may be made earlier, but not before an assertion.
+// HOIST-LABEL: func @sure_to_run
+// HOIST-NEXT: scf.if %arg1
+// HOIST: affine.for
+// HOIST-NEXT: cf.assert
+// HOIST-NEXT: scf.if %arg2
+func.func @sure_to_run(%x: index, %c: i1, %d: i1) {
+  affine.for %i = 0 to 4 {
+    %first = scf.if %c -> index { scf.yield %x : index } else { scf.yield %x : index }
+    cf.assert %c, "the other test is poison"
+    %second = scf.if %d -> index { scf.yield %x : index } else { scf.yield %x : index }
+  }
+  return
+}

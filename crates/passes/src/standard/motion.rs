@@ -9,7 +9,7 @@
 
 use foldhash::HashMap;
 use laminir_analysis::AffineInputs;
-use laminir_core::{Block, Body, InsertPoint, LoopLike, Op, Region, Result, Trait};
+use laminir_core::{Block, Body, Counter, InsertPoint, LoopBound, LoopLike, Op, Region, Result, Trait};
 use laminir_rewrite::Rewriter;
 
 use super::nesting;
@@ -25,7 +25,7 @@ impl Pass for LoopInvariantCodeMotion {
     const SCOPE: Scope = Scope::EachBody;
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        cx.rewrite(|rw| Hoister::default().visit(rw, rw.root(), 0));
+        cx.rewrite(|rw| _ = Hoister::default().visit(rw, rw.root(), 0, 0));
         Ok(())
     }
 }
@@ -66,8 +66,9 @@ struct Hoister {
 }
 
 impl Hoister {
-    /// Hoists what is inside `owner`. Only loops lie between `owner` itself and the level `floor`.
-    fn visit(&mut self, rw: &mut Rewriter, owner: Op, floor: usize) {
+    /// Hoists what is inside `owner`. Only loops lie between `owner` itself and the level `floor`, and control
+    /// is sure to get to `owner` from the level `sure`. Returns whether it is sure to get through the regions too.
+    fn visit(&mut self, rw: &mut Rewriter, owner: Op, floor: usize, sure: usize) -> bool {
         let level = self.around.len();
         let is_open_loop = level > 0
             && rw.implements::<dyn LoopLike>(owner)
@@ -75,23 +76,42 @@ impl Hoister {
             && has_ordered_place(rw, owner);
         let floor = if is_open_loop { floor } else { level };
         let blocks: Vec<Block> = rw.regions(owner).iter().flat_map(|&region| rw.blocks(region)).collect();
+        let mut sure = if is_open_loop && blocks.len() == 1 && is_entered(rw, owner) { sure } else { level };
         self.levels.extend(blocks.iter().map(|&block| (block, level)));
         self.around.push(owner);
+
+        let mut gets_through = true;
         for op in blocks.into_iter().flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
-            if !rw.regions(op).is_empty() {
-                self.visit(rw, op, floor);
+            let regions_end = rw.regions(op).is_empty() || self.visit(rw, op, floor, sure);
+            if let Some(target) = self.outermost_level(rw, op, floor) {
+                self.hoist(rw, op, target, sure);
             }
-            let Some(outermost) = self.outermost_loop_to_leave(rw, op, floor) else { continue };
-            if rw.is_speculatable(op) {
-                rw.move_op(op, InsertPoint::Before(outermost));
-            } else {
-                rw.decline::<()>(op, "it could fail or never end where the loop would not have run it");
+            if level > 0 && gets_through && (!regions_end || may_stop(rw, op)) {
+                gets_through = false;
+                sure = level;
             }
         }
         self.around.pop();
+        gets_through
     }
 
-    fn outermost_loop_to_leave(&self, body: &Body, op: Op, floor: usize) -> Option<Op> {
+    /// Moves `op` out to the level `target`. If poison would make it undefined, it gets only as far as `sure`.
+    fn hoist(&self, rw: &mut Rewriter, op: Op, target: usize, sure: usize) {
+        let outermost = self.around[target + 1];
+        let is_bound = |value| rw.control_operands(outermost).contains(&value);
+        if rw.is_speculatable_if(op, is_bound) {
+            rw.move_op(op, InsertPoint::Before(outermost));
+        } else if let Some(&reached_from) = self.around.get(target.max(sure) + 1)
+            && rw.is_speculatable_if(op, |_| true)
+        {
+            rw.move_op(op, InsertPoint::Before(reached_from));
+        } else {
+            rw.decline::<()>(op, "it could fail or never end where the loop would not have run it");
+        }
+    }
+
+    /// The outermost level at which the operands of `op` exist, if that is outside a loop.
+    fn outermost_level(&self, body: &Body, op: Op, floor: usize) -> Option<usize> {
         let level = self.around.len() - 1;
         if floor == level || !is_movable(body, op) {
             return None;
@@ -104,8 +124,35 @@ impl Hoister {
                 _inside_op => {}
             }
         }
-        Some(self.around[target + 1])
+        Some(target)
     }
+}
+
+/// Whether the bounds of the loop `op` are constants that give it an iteration.
+fn is_entered(body: &Body, op: Op) -> bool {
+    let constant = |bound: &LoopBound| {
+        let inputs =
+            bound.operands.iter().map(|&value| body.constant_int(value)).collect::<Option<Vec<_>>>()?;
+        let (dims, symbols) = inputs.split_at(bound.map.num_dims() as usize);
+        let [only] = bound.map.results() else { return None };
+        only.evaluate(dims, symbols)
+    };
+    let has_iteration = |counter: &Counter| match (constant(&counter.lower), constant(&counter.upper)) {
+        (Some(lower), Some(upper)) => lower < upper && (lower >= 0 || !counter.is_unsigned),
+        _ => false,
+    };
+    let counters = body.interface::<dyn LoopLike>(op).map(|op| op.counters(body)).unwrap_or_default();
+    !counters.is_empty() && counters.iter().all(has_iteration)
+}
+
+/// Whether `op` itself may print, end the program or go on for ever.
+fn may_stop(body: &Body, op: Op) -> bool {
+    let is_endless = || {
+        !body.regions(op).is_empty()
+            && body.interface::<dyn LoopLike>(op).is_some_and(|op| op.counters(body).is_empty())
+    };
+    let has_plain_effects = body.own_effects(op).is_some_and(|mut all| all.all(|it| it.value.is_some()));
+    !has_plain_effects || !body.successors(op).is_empty() || is_endless()
 }
 
 /// Moves ops without effects into the one region of a conditional op that uses them.

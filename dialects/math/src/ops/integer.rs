@@ -31,10 +31,23 @@ unary! {
     CtPop |x| Int::from_u64(x.width(), x.count_ones().into());
 }
 
-declare! {
-    /// A signed power, which wraps. A negative exponent divides, rounding toward zero.
-    #[op(name = "math.ipowi")]
-    IPowI<IntLike>(lhs, rhs), "$lhs `,` $rhs attr-dict `:` type($result)"
+/// A signed power, which wraps. A negative exponent divides, rounding toward zero.
+#[derive(Op)]
+#[op(name = "math.ipowi", format = "$lhs `,` $rhs attr-dict `:` type($result)")]
+#[op(traits(NoEffects, SameType, Elementwise), speculatable = never_divides_by_zero, implements(Arithmetic))]
+pub struct IPowI {
+    /// The base.
+    pub lhs: Operand<IntLike>,
+    /// The exponent. If it is negative, the base must not be zero.
+    pub rhs: Operand<IntLike>,
+    /// The power.
+    pub result: Output<IntLike>,
+}
+
+fn never_divides_by_zero(op: &View<IPowI>, body: &Body) -> bool {
+    let constant = |value| body.constant(value).and_then(Attribute::as_int);
+    constant(op.lhs).is_some_and(|base| !base.is_zero())
+        || constant(op.rhs).is_some_and(|exponent| !exponent.is_negative())
 }
 
 impl Arithmetic for IPowI {

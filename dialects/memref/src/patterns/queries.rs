@@ -41,14 +41,14 @@ fn size_of_cast(op: &View<Dim>, rw: &mut Rewriter) -> Option<()> {
 }
 
 /// The size is read where the reshape read it, since the shape may be overwritten later. That must not
-/// bring an unchecked index out from under a condition.
+/// bring an unchecked index out from under a condition, or before an assertion.
 fn size_of_reshape(op: &View<Dim>, rw: &mut Rewriter) -> Option<()> {
     let reshape = rw.producer::<Reshape>(op.source)?;
     let block = rw.block_of(reshape.id);
     let comes_later = |origin| rw.block_of(origin) == block && !rw.is_before(origin, reshape.id);
     let constant = op.dimension(rw);
     if constant.is_none()
-        && (rw.block_of(op.id) != block || rw.defining_op(op.index).is_some_and(comes_later))
+        && (!is_sure_to_reach(reshape.id, op.id, rw) || rw.defining_op(op.index).is_some_and(comes_later))
     {
         return None;
     }
@@ -60,6 +60,14 @@ fn size_of_reshape(op: &View<Dim>, rw: &mut Rewriter) -> Option<()> {
     } else {
         rw.replace(op, IndexCast::new(size, Type::INDEX))
     }
+}
+
+/// Whether `last` comes soon after `first` in its block, with nothing between that could end the program.
+fn is_sure_to_reach(first: Op, last: Op, body: &Body) -> bool {
+    const MAX_DISTANCE: usize = 64;
+    let goes_on = |&op: &Op| body.regions(op).is_empty() && body.own_effects(op).is_some();
+    let followers = std::iter::successors(body.next_op(first), |&op| body.next_op(op));
+    followers.take(MAX_DISTANCE).take_while(goes_on).any(|op| op == last)
 }
 
 /// The offset, the sizes and the strides in the type of `buffer`, in the order of its metadata.
