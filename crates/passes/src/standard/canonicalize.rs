@@ -15,7 +15,7 @@ use crate::{Pass, PassContext, PassOptions, Scope};
 pub struct Canonicalize {
     driver: Greedy,
     top_down: bool,
-    simplify_regions: bool,
+    simplify_regions: RegionSimplification,
     max_iterations: i64,
     max_rewrites: i64,
     test_convergence: bool,
@@ -23,12 +23,19 @@ pub struct Canonicalize {
     enabled: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum RegionSimplification {
+    Disabled,
+    Normal,
+    Aggressive,
+}
+
 impl Default for Canonicalize {
     fn default() -> Self {
         Self {
             driver: Greedy::new(Patterns::default()),
             top_down: true,
-            simplify_regions: true,
+            simplify_regions: RegionSimplification::Normal,
             max_iterations: -1,
             max_rewrites: -1,
             test_convergence: false,
@@ -44,11 +51,15 @@ impl Pass for Canonicalize {
     const SCOPE: Scope = Scope::EachBody;
 
     fn options(&mut self, options: &mut PassOptions) {
-        let levels = [("disabled", false), ("normal", true), ("aggressive", true)];
+        let levels = [
+            ("disabled", RegionSimplification::Disabled),
+            ("normal", RegionSimplification::Normal),
+            ("aggressive", RegionSimplification::Aggressive),
+        ];
         options.add("top-down", "Sweep from the first op to the last", &mut self.top_down);
         options.choice(
             "region-simplify",
-            "Remove dead blocks and arguments",
+            "Remove dead blocks and arguments; if aggressive, merge identical blocks too",
             &mut self.simplify_regions,
             &levels,
         );
@@ -70,7 +81,8 @@ impl Pass for Canonicalize {
             !lists(&self.disabled, name) && (self.enabled.is_empty() || lists(&self.enabled, name))
         }));
         self.driver.top_down = self.top_down;
-        self.driver.simplify_regions = self.simplify_regions;
+        self.driver.simplify_regions = self.simplify_regions != RegionSimplification::Disabled;
+        self.driver.merge_blocks = self.simplify_regions == RegionSimplification::Aggressive;
         self.driver.max_sweeps = self.max_iterations.try_into().ok();
         self.driver.max_rewrites_per_sweep = self.max_rewrites.try_into().ok();
         self.driver.must_converge = self.test_convergence;

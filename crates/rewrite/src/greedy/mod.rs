@@ -5,10 +5,13 @@
 //! that is the second one.
 
 mod constants;
+mod cycles;
+mod identical_blocks;
 mod regions;
 mod worklist;
 
 use constants::Constants;
+use cycles::Cycles;
 use laminir_core::{Body, Enclosing, Fold, Folder, Op, Result, Trait};
 use worklist::Worklist;
 
@@ -30,6 +33,8 @@ pub struct Greedy {
     pub fold: bool,
     /// Whether unreachable blocks and dead block arguments are removed. On by default.
     pub simplify_regions: bool,
+    /// Whether that also merges blocks that differ at most in the values they use. Off by default.
+    pub merge_blocks: bool,
     /// How many rewrites of one body are taken as proof that they never end. The default is 50 for each
     /// op, and 20,000 more.
     pub rewrite_limit: Option<usize>,
@@ -49,6 +54,7 @@ impl Greedy {
             top_down: true,
             fold: true,
             simplify_regions: true,
+            merge_blocks: false,
             rewrite_limit: None,
             max_sweeps: None,
             max_rewrites_per_sweep: None,
@@ -66,8 +72,8 @@ impl Greedy {
 impl RewriteDriver for Greedy {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         let run = Run::new(Work::Greedy, body, enclosing, self.rewrite_limit);
-        let (worklist, constants, postponed) = Default::default();
-        let mut driver = Driver { config: self, run, worklist, constants, postponed };
+        let (worklist, constants, cycles, postponed) = Default::default();
+        let mut driver = Driver { config: self, run, worklist, constants, cycles, postponed };
         let result = driver.run_to_fixed_point();
         let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
         driver.run.finish(result, changed)
@@ -79,6 +85,7 @@ struct Driver<'a> {
     run: Run<'a>,
     worklist: Worklist,
     constants: Constants,
+    cycles: Cycles,
     /// The patterns on the whole body that this sweep has met an op for.
     postponed: Vec<&'a Pattern>,
 }
@@ -88,7 +95,6 @@ impl Driver<'_> {
         let max_rewrites = self.config.max_rewrites_per_sweep.unwrap_or(usize::MAX);
         for _ in 0..self.config.max_sweeps.unwrap_or(usize::MAX) {
             let before = (self.run.rw.log.edits, self.run.rewrites);
-            // Unreachable code may use its own results, which patterns do not expect. So it goes first.
             self.simplify_regions()?;
             self.list_all()?;
             self.run.rw.reasons.clear();
@@ -141,6 +147,9 @@ impl Driver<'_> {
                 regions::erase_unreachable_blocks(rw);
                 regions::erase_dead_values(rw);
             })?;
+            if self.config.merge_blocks {
+                self.run.tidy("merge-identical-blocks", self.run.rw.root(), identical_blocks::merge_all)?;
+            }
         }
         Ok(())
     }
@@ -148,12 +157,15 @@ impl Driver<'_> {
     fn list_all(&mut self) -> Result {
         let rw = &self.run.rw;
         let (mut ops, mut constants) = (Vec::with_capacity(rw.op_count()), Vec::new());
+        let mut has_graph = rw.kind(rw.root()).might_have(Trait::GraphRegions);
         for op in rw.walk(rw.root()).skip(1) {
             ops.push(op);
+            has_graph |= rw.kind(op).might_have(Trait::GraphRegions) && !rw.regions(op).is_empty();
             if self.config.fold && rw.kind(op).has(Trait::ConstantLike) {
                 constants.push(op);
             }
         }
+        self.cycles = Cycles::find(rw, &ops, has_graph);
         constants.into_iter().try_for_each(|op| self.gather(op).map(drop))?;
         if self.config.top_down {
             ops.reverse();
@@ -176,8 +188,7 @@ impl Driver<'_> {
             self.constants.forget(op, rw);
             return self.run.tidy("erase-dead", op, |rw| _ = rw.erase(op));
         }
-        // In a graph region, or in code that has just become unreachable. Patterns would chase it for ever.
-        if rw.results(op).first().is_some_and(|result| rw.operands(op).contains(result)) {
+        if self.cycles.must_skip(op, rw) {
             return Ok(false);
         }
         let kind = rw.kind(op);
