@@ -28,7 +28,8 @@ struct Node {
     callers: Vec<(BodyId, Op)>,
 }
 
-/// The direct calls between functions that have a [`Body`] of their own.
+/// The direct calls between functions that have a [`Body`] of their own. A call with other types than its
+/// function is left out, and counts as an unseen caller.
 pub struct CallGraph {
     nodes: Vec<Node>,
     callees: HashMap<(BodyId, Op), BodyId>,
@@ -38,6 +39,14 @@ pub struct CallGraph {
 
 /// The closest symbol table around an op, unless that is outside the root.
 type Table<'a> = Option<(BodyId, &'a Body, Op)>;
+
+/// Whether `call` has exactly the types of the function `name`. A dialect may allow a call that converts them.
+fn passes_values_as_they_are(body: &Body, call: Op, table: Table, name: Ident) -> bool {
+    let signature = table.and_then(|(_, holder, table)| {
+        Some(holder.interface::<dyn FunctionLike>(holder.symbol_in(table, name.as_str())?)?.signature())
+    });
+    signature.is_some_and(|signature| body.call_matches(call, signature))
+}
 
 impl CallGraph {
     /// Analyzes `root` and the bodies nested in it, in linear time.
@@ -64,9 +73,14 @@ impl CallGraph {
         let code = body.interface::<dyn FunctionLike>(root).and_then(|function| function.code(body, root));
         let is_defined = code.is_some();
         let mut ends = code.into_iter().flat_map(|code| body.blocks(code)).map(|block| body.last_op(block));
-        let returns_plainly = ends.all(|end| {
-            end.is_some_and(|end| body.kind(end).has(Trait::ReturnLike) || body.implements::<dyn Branch>(end))
-        });
+        let is_plain_return = |end: Op| {
+            let function = body.interface::<dyn FunctionLike>(root);
+            body.kind(end).has(Trait::ReturnLike)
+                && function
+                    .is_some_and(|function| body.types_of(body.operands(end)) == function.signature().results)
+        };
+        let returns_plainly =
+            ends.all(|end| end.is_some_and(|end| is_plain_return(end) || body.implements::<dyn Branch>(end)));
         let is_closed = is_defined && parent.is_some() && body.visibility(root) == Visibility::Private;
         self.nodes.push(Node { parent, is_defined, is_closed, returns_plainly, ..Node::default() });
         self.children.extend(parent.map(|parent| (parent, unit)));
@@ -90,8 +104,10 @@ impl CallGraph {
             _ => None,
         };
         body.for_each_symbol_ref(op, |path| match callee.take_if(|name| [*name] == path) {
-            Some(_) => self.add_call((unit, op), self.resolve(table, path)),
-            None => self.expose(table, path),
+            Some(name) if passes_values_as_they_are(body, op, table, name) => {
+                self.add_call((unit, op), self.resolve(table, path));
+            }
+            _ => self.expose(table, path),
         });
         let nested = body.nested(op).map(|nested| (self.children[&(unit, op)], nested, nested.root()));
         let (unit, body, op) = nested.unwrap_or((unit, body, op));

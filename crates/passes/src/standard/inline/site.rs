@@ -3,7 +3,7 @@
 use laminir_analysis::{AffineInputs, Loops};
 use laminir_core::{
     Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, JumpBuilder, Mapping, Op,
-    Region, Trait, Value,
+    Region, Trait, Type, Value,
 };
 use laminir_rewrite::Rewriter;
 
@@ -45,6 +45,13 @@ impl<'a> Code<'a> {
     fn is_straight(&self) -> bool {
         let end = self.body.only_block(self.region).and_then(|block| self.body.last_op(block));
         end.is_some_and(|end| self.body.kind(end).has(Trait::ReturnLike))
+    }
+
+    /// Whether it takes values of exactly these types, and each return gives exactly those.
+    fn has_types(&self, inputs: &[Type], results: &[Type]) -> bool {
+        let body = self.body;
+        body.types_of(body.arguments(self.entry)) == inputs
+            && body.region_exits(self.region).all(|end| body.types_of(body.operands(end)) == results)
     }
 
     /// Whether it takes stack memory. Only a return is sure to give that back in native code.
@@ -109,6 +116,8 @@ impl Site {
         };
         if body.attribute(self.call, "no_inline").is_some() {
             Err("the call is marked 'no_inline'")
+        } else if !code.has_types(&body.types_of(&arguments), &body.types_of(body.results(self.call))) {
+            Err("the call and the function differ in the types of their arguments or results")
         } else if !code.is_straight() && !can_branch() {
             Err("the function has several blocks, and this region cannot")
         } else if self.depth > 0 && code.top_level_ops().any(is_too_deep) {
