@@ -6,6 +6,7 @@ mod options;
 mod pass;
 mod pipeline;
 mod standard;
+mod upkeep;
 
 pub use context::{Analysis, PassContext};
 pub use lowering::Lowering;
@@ -13,3 +14,4 @@ pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use pass::{Pass, PassInfo, Scope, Survey};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineOptions, PipelineReport};
 pub use standard::*;
+pub use upkeep::Upkeep;

@@ -11,7 +11,7 @@ use laminir_rewrite::observer::{Actor, Attempt, Verdict, Work};
 use super::{Pipeline, Step};
 use crate::context::Analyses;
 use crate::pass::Instance;
-use crate::{PassContext, Scope, Survey};
+use crate::{PassContext, Scope, Survey, Upkeep};
 
 /// A choice of passes.
 #[derive(Clone, Default, PartialEq, Eq, Debug)]
@@ -275,6 +275,9 @@ impl<'a> Visit<'a> {
         self.body.set_editor(None);
         self.report.dumps += &printed;
         self.report.report(diagnostics);
+        if changed && !self.report.failed && Upkeep::apply_all(self.body, self.enclosing, includes_nested) {
+            self.analyses.clear();
+        }
         tracing::info!(changed, "ran");
         let observed = watches.finish(changed, self.body, self.enclosing);
         // A failed pass need not keep the meaning of the code.

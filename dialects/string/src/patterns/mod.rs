@@ -10,6 +10,7 @@ use concat::{flatten_concats, merge_constant_pieces};
 use conditional::{selected_concat, sink_concat};
 use laminir::prelude::*;
 use loops::concatenation_loops;
+pub(crate) use safepoints::register_upkeep;
 use safepoints::{list_live_roots, unlist_unread_roots};
 
 patterns! {

@@ -47,8 +47,18 @@ pub fn unlist_unread_roots(_: &WholeBody<Safepoint>, rw: &mut Rewriter) -> Optio
 
 /// Each string and builder that is read after a safepoint is listed there, once.
 pub fn list_live_roots(_: &WholeBody<Safepoint>, rw: &mut Rewriter) -> Option<()> {
+    complete_lists(rw)
+}
+
+/// Has the lists completed after every pass, since any may make a string live for longer.
+pub fn register_upkeep(context: ContextBuilder) -> ContextBuilder {
+    context.provide(Upkeep::of::<Safepoint>(|rw| _ = complete_lists(rw)))
+}
+
+fn complete_lists(rw: &mut Rewriter) -> Option<()> {
     let body: &Body = rw;
     let safepoints: Vec<Op> = body.walk(body.root()).filter(|&op| body.is::<Safepoint>(op)).collect();
+    safepoints.first()?;
     let flow = Flow::new(body);
     let marks = Marks::new(body, &flow, safepoints.iter().copied());
     let mut live = HashMap::<Op, Vec<Value>>::default();
