@@ -85,3 +85,11 @@ func.func @f(%v: vector<4xf32>, %m: vector<4xi1>) {
   %0 = vector.mask %m { arith.negf %v : vector<4xf32> } : vector<4xi1> -> vector<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%v: vector<2x4xf32>, %acc: vector<2xf32>) {
+  // expected-error @below {{lists dimension 1 twice}}
+  %0 = vector.multi_reduction <add>, %v, %acc [1, 1] : vector<2x4xf32> to vector<2xf32>
+  return
+}

@@ -1,5 +1,7 @@
 //! Combining lanes.
 
+use std::collections::HashSet;
+
 use laminir::prelude::*;
 use laminir_arith::FastMath;
 
@@ -77,6 +79,10 @@ fn verify_dimension(dimension: i64, source: Type, v: &Verifier) -> Result {
 fn verify_multi_reduction(op: &View<MultiReduction>, v: &Verifier) -> Result {
     let source = v.type_of(op.source);
     op.reduction_dims.iter().try_for_each(|&dimension| verify_dimension(dimension, source, v))?;
+    let mut seen = HashSet::new();
+    for dimension in op.reduction_dims {
+        ensure!(v, seen.insert(dimension), "lists dimension {dimension} twice");
+    }
     verify_kind(op.kind, op.source, v)?;
     let all = dims(source);
     let kept: Vec<Dim> = op.kept(v).into_iter().map(|dimension| all[dimension]).collect();
