@@ -25,12 +25,18 @@ mod views;
 
 /// Integers, with calls, loops, branches and stack slots. A few divide the least number by -1.
 pub fn integers(seed: u64) -> String {
-    general::Generator::program(seed, false)
+    general::Generator::program(seed, general::Extras::None)
 }
 
 /// As [`integers`], with the ops of every dialect, and floats, strings, vectors and buffers as values.
 pub fn mixed(seed: u64) -> String {
-    general::Generator::program(seed, true)
+    general::Generator::program(seed, general::Extras::Snippets)
+}
+
+/// As [`integers`], with loops at the ends of their types, stack memory in loops, and code that never runs and
+/// would be undefined if it did.
+pub fn corners(seed: u64) -> String {
+    general::Generator::program(seed, general::Extras::Corners)
 }
 
 /// Dense linear algebra and stencils, large enough to fill blocks and cross tiles.

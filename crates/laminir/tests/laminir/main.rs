@@ -1,6 +1,7 @@
 //! Tests that run programs before and after passes.
 
 mod affine_maps;
+mod corners;
 mod general_passes;
 mod interpreter;
 mod loops;

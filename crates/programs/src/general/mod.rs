@@ -1,5 +1,6 @@
 //! Random programs with calls, loops, branches and stack slots: on integers alone, or mixed with [`snippets`].
 
+mod corners;
 mod snippets;
 
 const TYPES: [&str; 4] = ["i8", "i8", "i64", "index"];
@@ -18,10 +19,22 @@ pub struct Generator {
     slots: Vec<(String, &'static str)>,
     functions: Vec<Signature>,
     is_mixed: bool,
+    has_corners: bool,
+}
+
+/// What a program has beside integers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extras {
+    None,
+    /// The ops of every dialect.
+    Snippets,
+    /// The [`corners`] of control flow.
+    Corners,
 }
 
 impl Generator {
-    pub fn program(seed: u64, is_mixed: bool) -> String {
+    pub fn program(seed: u64, extras: Extras) -> String {
+        let is_mixed = extras == Extras::Snippets;
         let (text, values, slots, functions) = Default::default();
         let mut this = Self {
             random: fastrand::Rng::with_seed(seed),
@@ -31,9 +44,13 @@ impl Generator {
             slots,
             functions,
             is_mixed,
+            has_corners: extras == Extras::Corners,
         };
         if is_mixed {
             this.text += snippets::PRELUDE;
+        }
+        if this.has_corners {
+            this.text += corners::PRELUDE;
         }
         for index in 0..this.random.usize(0..4) {
             let signature = Signature { inputs: this.types(0..4), results: this.types(0..3) };
@@ -111,6 +128,9 @@ impl Generator {
         (self.values, self.slots) = (self.fresh(&signature.inputs), Vec::new());
         emit!(self, "func.func {head}({}) -> ({}) {{", declared(&self.values), signature.results.join(", "));
         for _ in 0..self.random.usize(2..8) {
+            if self.has_corners && self.random.bool() {
+                self.corner_of_branches();
+            }
             match self.random.u8(..12) {
                 0 | 1 => self.diamond(),
                 2 | 3 => self.branch_loop(),
@@ -192,6 +212,9 @@ impl Generator {
         for _ in 0..self.random.usize(1..5) {
             if self.is_mixed && self.random.bool() {
                 self.snippet(depth);
+            }
+            if self.has_corners && self.random.u8(..5) == 0 {
+                self.corner();
             }
             let (ty, any) = (self.pick(&TYPES), self.ty());
             match self.random.u8(..if depth == 0 { 16 } else { 24 }) {
