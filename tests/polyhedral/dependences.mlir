@@ -1,5 +1,5 @@
-// RUN: laminir-opt %s --print-dependences -o /dev/null 2>&1 | FileCheck %s
-// RUN: laminir-opt %s --pass-pipeline='builtin.module(func.func(print-dependences))' -o /dev/null 2>&1 | FileCheck %s
+// RUN: laminir-opt %s --assume-distinct-arguments --print-dependences -o /dev/null 2>&1 | FileCheck %s
+// RUN: laminir-opt %s --assume-distinct-arguments --pass-pipeline='builtin.module(func.func(print-dependences))' -o /dev/null 2>&1 | FileCheck %s
 
 // CHECK-LABEL: in @diagonal
 // CHECK-NEXT: {{^}}flow dependence from the write of %A[%i][%j] at {{.*}} to the read of %A[%i - 1][%j + 2]

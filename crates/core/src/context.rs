@@ -54,6 +54,7 @@ pub struct ContextBuilder {
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
     allows_unregistered: bool,
     wants_remarks: bool,
+    assumes_distinct_arguments: bool,
     threads: Option<usize>,
 }
 
@@ -108,6 +109,13 @@ impl ContextBuilder {
         self
     }
 
+    /// Promises that no caller outside the module passes a function memrefs that overlap each other, themselves or a
+    /// global. Loop passes then leave out their run-time checks of that.
+    pub fn assume_distinct_arguments(mut self, assume: bool) -> Self {
+        self.assumes_distinct_arguments = assume;
+        self
+    }
+
     /// Sets the number of threads. The default is one for each core. Results never depend on it.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Some(count.max(1));
@@ -138,6 +146,7 @@ impl Context {
             provided: HashMap::default(),
             allows_unregistered: false,
             wants_remarks: false,
+            assumes_distinct_arguments: false,
             threads: None,
         };
         empty.dialect(BuiltinDialect)
@@ -151,6 +160,11 @@ impl Context {
     /// Whether [remarks](ContextBuilder::remarks) were asked for.
     pub fn wants_remarks(&self) -> bool {
         self.0.registry.wants_remarks
+    }
+
+    /// Whether memref arguments were [promised to be distinct](ContextBuilder::assume_distinct_arguments).
+    pub fn assumes_distinct_arguments(&self) -> bool {
+        self.0.registry.assumes_distinct_arguments
     }
 
     /// The names of the dialects, in the order of registration.

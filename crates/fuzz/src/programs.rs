@@ -15,13 +15,14 @@ use crate::{Verdict, pipelines};
 /// A name, a generator, and a part of the names of the passes that have most to do in its programs.
 type Family = (&'static str, fn(u64) -> String, &'static str);
 
-const FAMILIES: [Family; 10] = [
+const FAMILIES: [Family; 11] = [
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, "in"),
     ("mixed", programs::mixed, "ca"),
     ("integers", programs::integers, ""),
     ("loops", programs::loops, "affine"),
+    ("extremes", programs::extremes, "affine"),
     ("kernels", programs::kernels, "al-opt"),
     ("strings", programs::strings, "string"),
     ("vectors", |seed| programs::vectors(seed, false), "vector-"),

@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod copies;
 mod generate;
 mod guard;
+mod headroom;
 mod memory;
 mod model;
 mod nest;

@@ -4,6 +4,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_presburger::Budget;
 
+use crate::guard::is_guard;
 use crate::model::{is_control, obstacle, run_from, tighten};
 use crate::schedule::{is_legal, mark_parallel, search};
 use crate::synthesis::sweep;
@@ -20,10 +21,11 @@ pub(crate) struct Optimizer<'a> {
 
 impl Optimizer<'_> {
     pub fn run(&mut self, rw: &mut Rewriter) {
-        let fallbacks = crate::raise::raise(rw, None);
+        crate::raise::raise(rw, None);
         let mut pending: Vec<Op> = vec![rw.root()];
         while let Some(owner) = pending.pop() {
-            let regions = rw.regions(owner).iter().filter(|region| !fallbacks.contains(region));
+            // What a guard falls back on stays as it is.
+            let regions = rw.regions(owner).iter().take(if is_guard(rw, owner) { 1 } else { usize::MAX });
             let mut inner = Vec::new();
             for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
                 self.block(rw, block, &mut inner);
@@ -108,7 +110,7 @@ impl Optimizer<'_> {
         model.contract(&schedule, &budget);
         let own = &model.description;
         let checks = [
-            (own.apart.len() + own.unfolded.len(), "overlap"),
+            (own.checks.apart.len() + own.checks.unfolded.len(), "overlap"),
             (own.needs.len(), "shapes"),
             (own.modest.len(), "sizes"),
         ];

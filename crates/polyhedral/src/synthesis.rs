@@ -78,21 +78,35 @@ impl Synthesis {
         self.bindings.clear();
     }
 
-    /// An expression that is at least zero if the `i1` is true, unless that is sure. It is built at the anchor.
-    pub fn truth(&mut self, rw: &mut Rewriter, condition: Value) -> Option<AffineExpr> {
-        rw.constant(condition).is_none_or(Attribute::is_zero).then_some(())?;
-        let flag = rw.at(InsertPoint::Before(self.anchor), |rw| {
-            rw.folded(arith::IndexCastUI::new(condition, Type::INDEX))
-        });
-        Some(self.symbol(flag) - 1)
-    }
-
     pub fn dimension(&mut self, value: Value) -> AffineExpr {
         AffineExpr::dim(number(&mut self.inputs[0], value))
     }
 
     pub fn symbol(&mut self, value: Value) -> AffineExpr {
         AffineExpr::symbol(number(&mut self.inputs[1], value))
+    }
+
+    /// The values of its dimensions and of its symbols.
+    pub fn inputs(&self) -> &[Vec<Value>; 2] {
+        &self.inputs
+    }
+
+    /// The value of `leaf`, if that is one of its dimensions or symbols.
+    pub fn value_of(&self, leaf: &AffineExpr) -> Option<Value> {
+        match leaf.kind() {
+            AffineExprKind::Dim(at) => Some(self.inputs[0][at as usize]),
+            AffineExprKind::Symbol(at) => Some(self.inputs[1][at as usize]),
+            _ => None,
+        }
+    }
+
+    /// Makes a dimension or a symbol stand for `value`, in the expressions that were made before too.
+    pub fn rebind(&mut self, leaf: &AffineExpr, value: Value) {
+        match leaf.kind() {
+            AffineExprKind::Dim(at) => self.inputs[0][at as usize] = value,
+            AffineExprKind::Symbol(at) => self.inputs[1][at as usize] = value,
+            _ => panic!("{leaf} is no dimension or symbol"),
+        }
     }
 
     /// `polynomial` must be [expressible](is_expressible).
@@ -180,6 +194,26 @@ impl Synthesis {
         if ty == Type::INDEX { index } else { rw.folded(arith::IndexCast::new(index, ty)) }
     }
 
+    /// Computes `polynomial` modulo the range of the integer type `ty`. An affine expression may not wrap, so this
+    /// takes `arith` ops. `polynomial` must be [expressible](is_expressible).
+    pub fn wrapping_value(&mut self, rw: &mut Rewriter, polynomial: &Polynomial, ty: Type) -> Value {
+        let mut sum = rw.index(0);
+        for (monomial, factor) in polynomial.terms() {
+            let mut product = rw.index(factor);
+            for &atom in monomial {
+                let value = if let AtomKind::Group(inner) = self.kinds[atom.number()].clone() {
+                    self.wrapping_value(rw, &inner, Type::INDEX)
+                } else {
+                    let expr = self.atom(rw, atom);
+                    self.value(rw, expr, Type::INDEX)
+                };
+                product = rw.folded(arith::MulI::new(value, product));
+            }
+            sum = rw.folded(arith::AddI::new(product, sum));
+        }
+        if ty == Type::INDEX { sum } else { rw.folded(arith::IndexCast::new(sum, ty)) }
+    }
+
     /// Builds an `affine.if`, without blocks.
     pub fn branch(&self, rw: &mut Rewriter, tests: &[Constraint], types: &[Type]) -> Op {
         let Applied { map, operands } =
@@ -222,11 +256,37 @@ fn number(values: &mut Vec<Value>, value: Value) -> u32 {
 
 /// Erases the ops without effects or regions, in `scope`, whose results nothing needs.
 pub(crate) fn sweep(rw: &mut Rewriter, scope: Op) {
-    let mut pending: Vec<Op> = rw.walk(scope).collect();
+    erase_dead(rw, rw.walk(scope).collect());
+}
+
+/// Erases the ops without effects or regions that compute `values`, as far as nothing needs them.
+pub(crate) fn erase_unused(rw: &mut Rewriter, values: Vec<Value>) {
+    let ops = values
+        .into_iter()
+        .filter(|&value| rw.contains_value(value))
+        .filter_map(|value| rw.defining_op(value));
+    erase_dead(rw, ops.collect());
+}
+
+fn erase_dead(rw: &mut Rewriter, mut pending: Vec<Op>) {
     while let Some(op) = pending.pop() {
         if rw.contains(op) && rw.regions(op).is_empty() && rw.is_effect_free(op) && rw.is_dead(op) {
             pending.extend(rw.operands(op).iter().filter_map(|&operand| rw.defining_op(operand)));
             rw.erase(op);
         }
     }
+}
+
+/// Gives the new op `op` these discardable attributes. Of two with one name, the later counts.
+pub(crate) fn set_attributes(rw: &mut Rewriter, op: Op, attributes: &[NamedAttribute]) {
+    if !attributes.is_empty() {
+        rw.update(op, rw.blueprint(op).with_attributes(attributes));
+    }
+}
+
+/// How often a loop over `index` with these bounds and this positive step runs, as an unsigned number.
+pub(crate) fn count_trips(rw: &mut Rewriter, [lower, upper, step]: [Value; 3]) -> Value {
+    let end = rw.folded(arith::MaxSI::new(upper, lower));
+    let span = rw.folded(arith::SubI::new(end, lower));
+    rw.folded(arith::CeilDivUI::new(span, step))
 }

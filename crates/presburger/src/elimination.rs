@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Answer, Budget, Linear, Polyhedron};
+use crate::{Answer, Budget, Linear, Polyhedron, Unknown};
+
+/// The most constraints that one query holds at a time. A budget alone bounds time, but would let them fill gigabytes.
+const MAX_ROWS: usize = 50_000;
 
 /// How to treat a variable whose real shadow holds more than the integer one.
 #[derive(Clone, Copy, PartialEq)]
@@ -165,6 +168,10 @@ impl Polyhedron {
     fn shadow(&mut self, variable: usize, is_dark: bool, budget: &Budget) -> Answer<()> {
         let bounds: Vec<Linear> =
             self.inequalities.extract_if(.., |row| row.coefficient(variable) != 0).collect();
+        let lower_bounds = bounds.iter().filter(|row| row.coefficient(variable) > 0).count();
+        if self.inequalities.len() + lower_bounds * (bounds.len() - lower_bounds) > MAX_ROWS {
+            return Err(Unknown::OutOfBudget);
+        }
         for lower in bounds.iter().filter(|row| row.coefficient(variable) > 0) {
             budget.spend(bounds.len())?;
             for upper in bounds.iter().filter(|row| row.coefficient(variable) < 0) {
@@ -232,7 +239,11 @@ impl Polyhedron {
         };
         let total = |sign| slices(sign).map(|slice| slice.1).sum::<i128>();
         let sign = if total(1) <= total(-1) { 1 } else { -1 };
-        budget.spend(usize::try_from(total(sign) * self.inequalities.len() as i128).unwrap_or(usize::MAX))?;
+        let new_rows = usize::try_from(total(sign) * self.inequalities.len() as i128).unwrap_or(usize::MAX);
+        budget.spend(new_rows)?;
+        if new_rows + pieces.iter().map(|piece| piece.inequalities.len()).sum::<usize>() > MAX_ROWS {
+            return Err(Unknown::OutOfBudget);
+        }
         for (row, count) in slices(sign) {
             pieces.extend((0..count as i64).map(|distance| self.clone().with_zero(row - distance)));
         }

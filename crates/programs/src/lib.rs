@@ -16,6 +16,7 @@ macro_rules! define {
     }};
 }
 
+mod extremes;
 mod general;
 mod kernels;
 mod loops;
@@ -47,6 +48,11 @@ pub fn kernels(seed: u64) -> String {
 /// Nests of loops over buffers that may overlap.
 pub fn loops(seed: u64) -> String {
     loops::Generator::program(seed)
+}
+
+/// Nests of loops at the ends of `index`, over buffers that overlap in part.
+pub fn extremes(seed: u64) -> String {
+    extremes::Generator::program(seed)
 }
 
 /// String variables that are built up in loops and branches.

@@ -120,13 +120,16 @@ impl Generator {
         let (total, main) = (own.values.last().unwrap().clone(), own.main());
         let data: Vec<String> =
             (0..SIDE * SIDE).map(|_| format!("{:02X}000000", own.random.u8(..))).collect();
+        // The calls of a private kernel show which arguments overlap. A public one needs guards.
+        let visibility = if own.random.bool() { "private" } else { "public" };
+        let promise = if own.random.u8(..3) == 0 { " {llvm.noalias}" } else { "" };
         format!(
             "memref.global \"private\" constant @data : {SQUARE} = dense<\"0x{}\">
 func.func private @bump(%X: {SQUARE}, %x: i32) {{
   affine.store %x, %X[3, 4] : {SQUARE}
   return
 }}
-func.func private @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}, %n: index, %m: index, %w: index, %seed: i32) {{
+func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}, %n: index, %m: index, %w: index, %seed: i32) {{
 {}  %cell = affine.load %S[] : memref<i32>
   vector.print %cell : i32
   vector.print {total} : i32

@@ -1,6 +1,6 @@
-// RUN: laminir-opt %s --affine-loop-fusion | FileCheck %s
-// RUN: laminir-opt %s --affine-loop-fusion=mode=producer | FileCheck %s --check-prefix=PRODUCER
-// RUN: laminir-opt %s --affine-loop-fusion --remarks 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-loop-fusion | FileCheck %s
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-loop-fusion=mode=producer | FileCheck %s --check-prefix=PRODUCER
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-loop-fusion --remarks 2>&1 | FileCheck %s --check-prefix=WHY
 
 // CHECK-LABEL: @transposed
 // CHECK-NEXT: %[[T:.*]] = memref.alloc() : memref<1x1xi32>

@@ -19,6 +19,7 @@ func.func @sure_to_run(%A: memref<16xi32>, %x: i32) {
 
 // CHECK-LABEL: @may_not_run
 // CHECK-NEXT: arith.muli
+// CHECK-NEXT: affine.max
 // CHECK-NEXT: affine.if
 // CHECK-NEXT: arith.divsi
 // CHECK-NEXT: affine.for

@@ -44,20 +44,36 @@ func.func @rectangle(%A: memref<16x16xi32>, %x: i32) {
 // Two negative sizes must not make a positive one.
 // ONE-LABEL: @unknown_sizes
 // ONE-NEXT: affine.max
+// ONE-NEXT: affine.max
 // ONE-NEXT: affine.for
 // ONE-NOT: affine.for
 // ONE: arith.maxsi
 // ONE: scf.for
 // ONE-NOT: scf.for
-func.func @unknown_sizes(%n: index, %m: index) {
+func.func @unknown_sizes(%n: index, %m: index, %last: memref<index>) {
   affine.for %i = 0 to %n {
     affine.for %j = 0 to %m {
-      vector.print %j : index
+      affine.store %j, %last[] : memref<index>
     }
   }
   scf.for %i = %n to %m step %n {
     scf.for %j = %m to %n step %m {
-      vector.print %j : index
+      memref.store %j, %last[] : memref<index>
+    }
+  }
+  return
+}
+
+// It prints before it finishes, so its 2^64 iterations must not become none.
+// ONE-LABEL: @prints
+// ONE: arith.constant 2147483648
+// ONE: affine.if
+// ONE: floordiv
+// ONE: } else {
+func.func @prints(%n: index, %m: index) {
+  affine.for %i = 0 to %n {
+    affine.for %j = 0 to %m {
+      vector.print %i : index
     }
   }
   return

@@ -1,6 +1,6 @@
-// RUN: laminir-opt %s --affine-parallelize | FileCheck %s
-// RUN: laminir-opt %s --affine-parallelize="max-nested=1 parallel-reductions" | FileCheck %s --check-prefix=MORE
-// RUN: laminir-opt %s --affine-parallelize --remarks 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-parallelize | FileCheck %s
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-parallelize="max-nested=1 parallel-reductions" | FileCheck %s --check-prefix=MORE
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-parallelize --remarks 2>&1 | FileCheck %s --check-prefix=WHY
 
 // CHECK-LABEL: @independent
 // CHECK-NEXT: affine.parallel (%{{.*}}) = (0) to (symbol(%{{.*}})) step (2)
@@ -57,8 +57,11 @@ func.func @sums(%A: memref<8xi32>, %B: memref<8xf32>, %a: i32, %b: f32) -> (i32,
   return %0, %1, %2 : i32, f32, f32
 }
 
+// The call shows that the promise of distinct arguments is not kept.
 // CHECK-LABEL: @called_with_one_buffer
 // CHECK-NOT: affine.parallel
+// CHECK: affine.if
+// CHECK-NEXT: affine.parallel
 func.func @called_with_one_buffer(%A: memref<9xi32>, %B: memref<9xi32>) {
   affine.for %i = 0 to 8 {
     %x = affine.load %A[%i] : memref<9xi32>

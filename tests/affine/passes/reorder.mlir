@@ -1,8 +1,8 @@
-// RUN: laminir-opt %s --mlir-print-local-scope --affine-loop-interchange=order=1,0 | FileCheck %s
-// RUN: laminir-opt %s --affine-loop-interchange | FileCheck %s --check-prefix=ROWS
-// RUN: laminir-opt %s --mlir-print-local-scope --affine-loop-skew=factor=2 --affine-loop-interchange=order=1,0 | FileCheck %s --check-prefix=WAVE
-// RUN: laminir-opt %s --affine-loop-distribute | FileCheck %s --check-prefix=SPLIT
-// RUN: laminir-opt %s --mlir-print-local-scope --affine-loop-interchange=order=1,0 --remarks 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: laminir-opt %s --assume-distinct-arguments --mlir-print-local-scope --affine-loop-interchange=order=1,0 | FileCheck %s
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-loop-interchange | FileCheck %s --check-prefix=ROWS
+// RUN: laminir-opt %s --assume-distinct-arguments --mlir-print-local-scope --affine-loop-skew=factor=2 --affine-loop-interchange=order=1,0 | FileCheck %s --check-prefix=WAVE
+// RUN: laminir-opt %s --assume-distinct-arguments --affine-loop-distribute | FileCheck %s --check-prefix=SPLIT
+// RUN: laminir-opt %s --assume-distinct-arguments --mlir-print-local-scope --affine-loop-interchange=order=1,0 --remarks 2>&1 | FileCheck %s --check-prefix=WHY
 
 // CHECK-LABEL: @triangle
 // CHECK-NEXT: affine.for %[[I:.*]] = 0 to 16 {

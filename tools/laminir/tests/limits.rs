@@ -230,7 +230,7 @@ fn a_large_constant_is_not_copied() {
 
 #[test]
 fn a_call_with_too_many_memrefs_to_compare_may_pass_one_twice() {
-    let is_parallelized = |count: usize, second: &str| {
+    let is_unguarded = |count: usize, second: &str| {
         let ty = "memref<9xf32>";
         let (parameters, types) =
             (lines(count - 2, &format!(", %m$i: {ty}")), format!(", {ty}").repeat(count - 1));
@@ -240,10 +240,11 @@ fn a_call_with_too_many_memrefs_to_compare_may_pass_one_twice() {
             "func.func private @g(%a: {ty}, %b: {ty} {parameters}) {{ affine.for %i = 0 to 8 {{ {copy} }} return }}
             func.func @f(%a: {ty}, %b: {ty} {parameters}) {{ {call} return }}"
         );
-        accepted(&text, "--affine-parallelize").contains("affine.parallel")
+        let output = accepted(&text, "--affine-parallelize --assume-distinct-arguments");
+        output.contains("affine.parallel") && !output.contains("laminir.guard")
     };
     let outcomes = [(256, "%b"), (256, "%a"), (257, "%b"), (257, "%a")]
-        .map(|(count, second)| is_parallelized(count, second));
+        .map(|(count, second)| is_unguarded(count, second));
     assert_eq!(outcomes, [true, false, false, false]);
 }
 

@@ -75,6 +75,9 @@ pub struct Flags {
     /// Dump the IR after a pass only if it changed
     #[arg(long)]
     mlir_print_ir_after_change: bool,
+    /// Promise that callers outside the module pass no overlapping memrefs, so that loop passes need not check
+    #[arg(long)]
+    pub assume_distinct_arguments: bool,
     /// Say what passes did, and why they left code alone
     #[arg(long)]
     pub remarks: bool,

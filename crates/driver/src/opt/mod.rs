@@ -43,6 +43,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     if flags.mlir_disable_threading {
         builder = builder.threads(1);
     }
+    builder = builder.assume_distinct_arguments(flags.assume_distinct_arguments);
     let (builder, inspector) = Inspector::install(&flags.inspect, builder);
     let context =
         &builder.allow_unregistered(flags.allow_unregistered_dialect).remarks(flags.remarks).build();

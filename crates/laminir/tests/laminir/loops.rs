@@ -29,11 +29,14 @@ const PASSES: &[&str] = &[
     "affine-super-vectorize{virtual-vector-size=2,3}",
     "loop-invariant-code-motion,affine-loop-coalescing",
     "raise-to-affine",
+    "raise-to-affine,affine-parallelize",
 ];
 
+type Generator = fn(u64) -> String;
+
 /// Runs each of `pipelines` on the program of `seed`, and says which of them changed it.
-fn check(context: &Context, seed: u64, pipelines: &[String]) -> Vec<bool> {
-    let text = laminir_programs::loops(seed);
+fn check(context: &Context, generate: Generator, seed: u64, pipelines: &[String]) -> Vec<bool> {
+    let text = generate(seed);
     let original = optimized(context, &text, "");
     let expected = Interpreter::default()
         .output_of(&original)
@@ -44,7 +47,9 @@ fn check(context: &Context, seed: u64, pipelines: &[String]) -> Vec<bool> {
         let result =
             std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("seed {seed}, {passes} fails:\n{text}"));
         if result != original {
-            let output = Interpreter::default().output_of(&optimized(context, &result, ""));
+            // A bound that has wrapped makes a loop all but endless.
+            let output =
+                Interpreter::default().max_steps(5_000_000).output_of(&optimized(context, &result, ""));
             let fault = output.as_ref().err().map_or("other output".into(), ToString::to_string);
             assert!(
                 output.is_ok_and(|output| output == expected),
@@ -62,17 +67,25 @@ fn passes() -> Vec<String> {
     PASSES.iter().filter(|pass| pass.contains(&wanted)).map(|&pass| pass.to_owned()).collect()
 }
 
-#[test]
-fn random_nests_print_the_same_after_each_pass() {
+fn check_each_pass(generate: Generator, count: u64) {
     let (context, passes) = (context(), passes());
     let mut changes: Vec<_> = passes.iter().map(|pass| (pass, 0)).collect();
-    for seed in seeds(20) {
-        changes
-            .iter_mut()
-            .zip(check(&context, seed, &passes))
-            .for_each(|(own, is_changed)| own.1 += usize::from(is_changed));
+    for seed in seeds(count) {
+        for (count, is_changed) in changes.iter_mut().zip(check(&context, generate, seed, &passes)) {
+            count.1 += usize::from(is_changed);
+        }
     }
-    assert!(changes.iter().all(|own| own.1 >= 2), "some pass hardly fires: {changes:?}");
+    assert!(changes.iter().all(|count| count.1 >= 2), "some pass hardly fires: {changes:?}");
+}
+
+#[test]
+fn random_nests_print_the_same_after_each_pass() {
+    check_each_pass(laminir_programs::loops, 20);
+}
+
+#[test]
+fn nests_at_the_ends_of_index_print_the_same_after_each_pass() {
+    check_each_pass(laminir_programs::extremes, 40);
 }
 
 /// Some of `passes`, as a pipeline.
@@ -88,7 +101,9 @@ fn random_nests_print_the_same_after_several_passes() {
     let (context, passes) = (context(), passes());
     for seed in seeds(20) {
         let mut random = Rng::with_seed(seed);
-        check(&context, seed + (1 << 32), &[(); 2].map(|()| sequence(&mut random, &passes, 4)));
+        for generate in [laminir_programs::loops, laminir_programs::extremes] {
+            check(&context, generate, seed + (1 << 32), &[(); 2].map(|()| sequence(&mut random, &passes, 4)));
+        }
     }
 }
 
@@ -98,6 +113,9 @@ fn random_nests_print_the_same_after_the_optimizer() {
     let (context, passes) = (context(), passes());
     for seed in seeds(4) {
         let others = sequence(&mut Rng::with_seed(seed), &passes, 2);
-        check(&context, seed, &["polyhedral-optimize".into(), format!("{others},polyhedral-optimize")]);
+        let pipelines = ["polyhedral-optimize".into(), format!("{others},polyhedral-optimize")];
+        for generate in [laminir_programs::loops, laminir_programs::extremes] {
+            check(&context, generate, seed, &pipelines);
+        }
     }
 }

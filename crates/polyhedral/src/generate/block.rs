@@ -13,6 +13,7 @@ use super::copy::Copies;
 use super::kernel::Steady;
 use super::{Generator, Outcome};
 use crate::model::{Reference, inputs};
+use crate::synthesis::set_attributes;
 
 /// The cells that last as long as the loop, and those that last for an iteration.
 struct Registers {
@@ -68,6 +69,9 @@ impl<'a> Generator<'a, '_> {
                 &inits,
                 &types,
             ));
+            let attributes = this.inherited(steady.shape.along, steady.main.iter().copied());
+            set_attributes(this.rw, op, &attributes);
+            this.controls.push(op);
             this.fill(this.rw.regions(op)[0], &[&[Type::INDEX], &types[..]].concat(), |this, arguments| {
                 let (mut registers, counter) = (
                     Registers { lasting: lasting.clone(), passing: Vec::new() },

@@ -4,8 +4,9 @@ mod block;
 mod cells;
 mod copy;
 mod kernel;
-mod overlap;
+
 mod panel;
+mod premises;
 mod scan;
 
 use foldhash::HashSet;
@@ -14,7 +15,7 @@ use laminir_affine::{self as affine, Applied};
 use laminir_memref as memref;
 use laminir_presburger::{Budget, Linear, Relaxation, Unknown};
 
-use crate::model::{Description, MODEST, Temporary, working_ops};
+use crate::model::{Description, Temporary, working_ops};
 use crate::schedule::{Node, Placement, Schedule};
 use crate::synthesis::{Synthesis, sweep};
 use crate::{Model, Obstacle};
@@ -50,6 +51,8 @@ struct Generator<'a, 'b> {
     context: Relaxation,
     tiles: Vec<Tile>,
     first_tile: usize,
+    /// The new ops that compare numbers: loops, conditions, minima and maxima.
+    controls: Vec<Op>,
 }
 
 /// Why there is no code.
@@ -103,8 +106,12 @@ impl Model {
         let (Self { area, description: model }, old) = (&self, working_ops(rw, &self.area));
         let location = rw.location(area.start);
         rw.focus(old[0]);
-        let mut synthesis = match generate(rw, model, schedule, &old, budget) {
-            Ok(synthesis) => synthesis,
+        let generated = generate(rw, model, schedule, &old, budget).and_then(|(mut synthesis, controls)| {
+            let needs = premises::needs(rw, &self, &mut synthesis, &controls)?;
+            Ok((synthesis, needs))
+        });
+        let (synthesis, needs) = match generated {
+            Ok(generated) => generated,
             Err(Failure(reason)) => return Err((Obstacle { location, reason }, self.area.restore(rw))),
         };
         rw.erase_all(&old);
@@ -120,12 +127,6 @@ impl Model {
                 entry => entry.into_iter().for_each(|entry| rw.move_op(op, InsertPoint::Start(entry))),
             }
         }
-        let mut needs: Vec<AffineExpr> = model.needs.iter().map(|need| synthesis.expr(rw, need)).collect();
-        for parameter in &model.modest {
-            let value = synthesis.expr(rw, parameter);
-            needs.extend([&value + MODEST, -value + MODEST]);
-        }
-        needs.extend(overlap::check(rw, &mut synthesis, &model.apart, &model.unfolded));
         let (ops, area) = ([vec![area.start], area.ops(rw), vec![area.end]].concat(), self.area);
         area.fallback.install(rw, &synthesis, needs, &ops, &area.results);
         ops.into_iter().rev().for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));
@@ -133,13 +134,14 @@ impl Model {
     }
 }
 
+/// Builds the new loops before `old`. Also returns the ops among them that compare numbers.
 fn generate(
     rw: &mut Rewriter,
     model: &Description,
     schedule: &Schedule,
     old: &[Op],
     budget: &Budget,
-) -> Outcome<Synthesis> {
+) -> Outcome<(Synthesis, Vec<Op>)> {
     let place =
         |(statement, rows): (_, &Vec<Linear>)| Placement::new(model.parameters.len(), statement, rows);
     let placements: Option<Vec<_>> = model.statements.iter().zip(&schedule.rows).map(place).collect();
@@ -162,6 +164,7 @@ fn generate(
         context: Relaxation::new(first_tile + MAX_TILES),
         tiles: Vec::new(),
         first_tile,
+        controls: Vec::new(),
     };
     generator.temporaries = model.temporaries.iter().map(|temporary| generator.allocate(temporary)).collect();
     generator.assuming(&model.context.half_spaces().collect::<Vec<_>>(), |this| {
@@ -172,7 +175,7 @@ fn generate(
     {
         generator.rw.build(memref::Dealloc::new(buffer));
     }
-    Ok(generator.synthesis)
+    Ok((generator.synthesis, generator.controls))
 }
 
 impl Generator<'_, '_> {
@@ -187,7 +190,9 @@ impl Generator<'_, '_> {
         let size = |size| {
             let size = self.synthesis.expr(self.rw, size);
             let Applied { map, operands } = self.synthesis.applied(&[size, 0.into()]);
-            self.rw.folded(affine::Max::new(&map, &operands))
+            let size = self.rw.folded(affine::Max::new(&map, &operands));
+            self.controls.extend(self.rw.defining_op(size));
+            size
         };
         let sizes: Vec<Value> = temporary.sizes.iter().map(size).collect();
         self.rw.value(memref::Alloc::new(
@@ -199,6 +204,29 @@ impl Generator<'_, '_> {
 
     fn variable(&self, dimension: usize) -> usize {
         self.model.parameters.len() + dimension
+    }
+
+    /// The attributes for a new loop over `dimension`. The outermost takes those of the loops that it stands for: the
+    /// ones whose counter it is the last to move.
+    fn inherited(
+        &self,
+        dimension: usize,
+        statements: impl IntoIterator<Item = usize>,
+    ) -> Vec<NamedAttribute> {
+        let mut attributes = Vec::new();
+        if self.tiles.iter().any(|tile| tile.dimension == dimension) {
+            return attributes;
+        }
+        for statement in statements {
+            for (&op, counter) in
+                self.model.statements[statement].loops.iter().zip(&self.placements[statement].counters)
+            {
+                if counter.terms().last().is_some_and(|(variable, _)| variable == self.variable(dimension)) {
+                    attributes.extend(self.rw.attributes(op));
+                }
+            }
+        }
+        attributes
     }
 
     fn node(&mut self, node: &Node, pieces: &[Piece]) -> Outcome {
@@ -216,9 +244,14 @@ impl Generator<'_, '_> {
             }),
             Node::Statement(_) => pieces.iter().try_for_each(|piece| self.statement(piece)),
             Node::Loop(own) if own.tile == 1 => {
-                self.scan(self.variable(own.dimension), own.is_parallel, pieces, &mut |this, pieces| {
-                    this.node(&own.body, pieces)
-                })
+                let attributes = self.inherited(own.dimension, pieces.iter().map(|piece| piece.statement));
+                self.scan(
+                    self.variable(own.dimension),
+                    own.is_parallel,
+                    &attributes,
+                    pieces,
+                    &mut |this, pieces| this.node(&own.body, pieces),
+                )
             }
             Node::Loop(own) => {
                 self.scan_tiles((own.dimension, own.tile), own.is_parallel, pieces, &mut |this, pieces| {

@@ -105,8 +105,8 @@ impl Generator<'_, '_> {
         };
         let [outer, inner] =
             if self.placements[piece.statement].step(reference, vector) == Some(1) { [k, v] } else { [v, k] };
-        self.scan(outer, false, &[Piece { statement: piece.statement, rows }], &mut |this, pieces| {
-            this.scan(inner, false, pieces, &mut element)
+        self.scan(outer, false, &[], &[Piece { statement: piece.statement, rows }], &mut |this, pieces| {
+            this.scan(inner, false, &[], pieces, &mut element)
         })?;
         Ok(Some(panel))
     }

@@ -5,7 +5,7 @@ use laminir_affine as affine;
 use laminir_presburger::{Linear, Polyhedron, Relaxation};
 
 use super::{Failure, Generator, Outcome, Piece, Tile};
-use crate::synthesis::parallel_loop;
+use crate::synthesis::{parallel_loop, set_attributes};
 
 /// What generates the code inside a loop.
 pub(super) type Inside<'c, 'a, 'b> = &'c mut dyn FnMut(&mut Generator<'a, 'b>, &[Piece]) -> Outcome;
@@ -161,6 +161,7 @@ impl<'a, 'b> Generator<'a, 'b> {
             return inside(self).map(|()| None);
         }
         let branch = self.synthesis.branch(self.rw, &tests, &[]);
+        self.controls.push(branch);
         self.fill(self.rw.regions(branch)[0], &[], |this, _| {
             this.assuming(rows, inside).map(|()| Vec::new())
         })?;
@@ -218,6 +219,7 @@ impl<'a, 'b> Generator<'a, 'b> {
             affine::Max::new(&map, &operands).untyped()
         };
         let widest = self.rw.at(InsertPoint::Before(self.synthesis.anchor), |rw| rw.value(widest));
+        self.controls.extend(self.rw.defining_op(widest));
         Ok(self.synthesis.symbol(widest))
     }
 
@@ -226,6 +228,7 @@ impl<'a, 'b> Generator<'a, 'b> {
         &mut self,
         variable: usize,
         is_parallel: bool,
+        attributes: &[NamedAttribute],
         pieces: &[Piece],
         inside: Inside<'_, 'a, 'b>,
     ) -> Outcome {
@@ -274,6 +277,8 @@ impl<'a, 'b> Generator<'a, 'b> {
                     &[],
                 )),
             };
+            set_attributes(this.rw, op, attributes);
+            this.controls.push(op);
             this.fill(this.rw.regions(op)[0], &[Type::INDEX], |this, counter| {
                 let value = this.synthesis.dimension(counter[0]);
                 this.fixing(variable, value, |this| this.assuming(&bounds, |this| inside(this, &live)))
@@ -296,10 +301,12 @@ impl<'a, 'b> Generator<'a, 'b> {
             return Err(Failure("it needs too many loops".into()));
         }
         let rows = self.within(tile);
+        let attributes = self.inherited(dimension, pieces.iter().map(|piece| piece.statement));
         self.tiles.push(tile);
         let result = self.scan(
             tile.variable,
             is_parallel,
+            &attributes,
             &pieces.iter().map(|piece| piece.with(&rows)).collect::<Vec<_>>(),
             inside,
         );

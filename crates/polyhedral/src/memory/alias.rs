@@ -49,6 +49,8 @@ pub(super) struct Origins {
     pub all: Vec<Origin>,
     /// Whether a view on the way may give one element several subscripts.
     pub may_fold: bool,
+    /// Whether a view on the way may hold elements that its source does not.
+    pub may_reach_further: bool,
 }
 
 /// Tells whether two values of a body may refer to the same memory. It sees through views, casts, selects, and
@@ -84,9 +86,10 @@ impl<'a> Aliases<'a> {
             }
             let op = body.defining_op(value);
             if seen.len() > REACH {
-                return Origins { all: vec![Origin::Unknown], may_fold: true };
+                return Origins { all: vec![Origin::Unknown], may_fold: true, may_reach_further: true };
             } else if let Some(op) = op.filter(|&op| is_view(body, op)) {
                 found.may_fold |= may_fold(body, op);
+                found.may_reach_further |= may_reach_further(body, op);
                 pending.extend(viewed(body, op, value));
             } else if let Some(sources) = sources_of(body, value) {
                 pending.extend(sources.into_iter().map(|source| source.1));
@@ -158,8 +161,15 @@ impl<'a> Aliases<'a> {
 
     /// Whether `a` and `b` may have a byte in common.
     pub fn may_alias(&self, a: Value, b: Value) -> bool {
-        let (a, b) = (self.origins(a), self.origins(b));
-        a.all.iter().any(|&a| b.all.iter().any(|&b| self.origins_meet(a, b)))
+        let others = self.origins(b);
+        let may_meet = |&origin: &Origin| others.all.iter().any(|&other| self.origins_meet(origin, other));
+        self.origins(a).all.iter().any(may_meet) && !self.facts.checked.are_apart(self.body, a, b)
+    }
+
+    /// Whether `a` and `b` may be views of one allocation, global or argument.
+    pub(crate) fn may_share_source(&self, a: Value, b: Value) -> bool {
+        let others = self.origins(b);
+        self.origins(a).all.iter().any(|origin| others.all.contains(origin))
     }
 
     /// Whether `a` and `b` may have anything in common.
@@ -194,8 +204,10 @@ impl<'a> Aliases<'a> {
         let is_folded = |origin: &Origin| match *origin {
             Origin::Argument(at) => {
                 let entry = self.body.entry(self.body.regions(self.body.root())[0]);
-                entry.is_none_or(|entry| has_layout(self.body.arguments(entry)[at]))
-                    && self.facts.may_overlap(self.body, at, Party::Argument(at))
+                let argument = entry.map(|entry| self.body.arguments(entry)[at]);
+                argument.is_none_or(|argument| {
+                    has_layout(argument) && !self.facts.checked.unfolded.contains(&argument)
+                }) && self.facts.may_overlap(self.body, at, Party::Argument(at))
             }
             Origin::Allocation(value) => has_layout(value),
             Origin::Global(_) => false,
@@ -280,7 +292,7 @@ pub(super) fn is_view(body: &Body, op: Op) -> bool {
     kinds.contains(&body.kind(op))
 }
 
-fn viewed(body: &Body, view: Op, result: Value) -> Vec<Value> {
+pub(super) fn viewed(body: &Body, view: Op, result: Value) -> Vec<Value> {
     let operands = body.operands(view);
     match body.definition(result) {
         Definition::Result(_, at) if body.is::<memref::DistinctObjects>(view) => vec![operands[at]],
@@ -296,4 +308,9 @@ fn may_fold(body: &Body, view: Op) -> bool {
     };
     body.is::<memref::ReinterpretCast>(view)
         || body.cast::<memref::SubView>(view).is_some_and(|slice| slice.lists()[2].iter().any(may_be_zero))
+}
+
+/// Whether `view` may hold elements of the buffer that its source does not.
+pub(super) fn may_reach_further(body: &Body, view: Op) -> bool {
+    body.is::<memref::ReinterpretCast>(view) || body.is::<memref::ExtractStridedMetadata>(view)
 }

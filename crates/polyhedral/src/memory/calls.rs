@@ -1,18 +1,21 @@
 //! What the calls of a module say about memory: which arguments may overlap, and what each function touches.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 
 use super::alias::{Aliases, Memory, Origin, Touch};
+use super::checks::Checks;
 
 /// What is taken of the memref arguments of a function that has callers outside the module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Arguments {
-    /// They do not overlap each other or a global, unless a call in the module shows that they can. This is
-    /// upstream's convention.
+    /// They do not overlap each other, themselves or a global, unless a call in the module shows that they can.
+    /// `--assume-distinct-arguments` promises this.
     Distinct,
-    /// Nothing.
+    /// Nothing, but for those that are marked `llvm.noalias`.
     MayOverlap,
 }
 
@@ -39,7 +42,7 @@ fn add_overlaps(known: &mut Overlaps, new: &Overlaps) -> bool {
     true
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Function {
     overlaps: Overlaps,
     /// Each with whether it writes. `None` if that could be anything.
@@ -55,10 +58,12 @@ enum Reach {
 
 /// The facts about a module that [`Aliases`] needs. They hold while functions are edited one by one. By default
 /// nothing is known: any arguments may overlap, and any call may touch anything.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CallFacts {
     /// A name that several tables define is left out.
-    functions: HashMap<&'static str, Function>,
+    functions: Arc<HashMap<&'static str, Function>>,
+    /// What a guard around the code in question has tested.
+    pub(super) checked: Checks,
 }
 
 impl CallFacts {
@@ -74,7 +79,8 @@ impl CallFacts {
             let is_seen = arguments == Arguments::Distinct || graph.is_closed(unit);
             // Callees come first. One that has not come yet is on a cycle, and may touch anything.
             let touches = facts.summarize(graph.body(module, unit));
-            facts.functions.insert(name, Function { overlaps: is_seen.then(HashSet::default), touches });
+            Arc::make_mut(&mut facts.functions)
+                .insert(name, Function { overlaps: is_seen.then(HashSet::default), touches });
         }
         let units: HashMap<_, _> = graph.units().filter_map(|unit| Some((name(unit)?, unit))).collect();
         let mut pending: Vec<BodyId> = graph.units().collect();
@@ -88,8 +94,7 @@ impl CallFacts {
                     Callee::Value(_) => facts.functions.keys().copied().filter(is_open).collect(),
                 };
                 for callee in callees {
-                    if facts
-                        .functions
+                    if Arc::make_mut(&mut facts.functions)
                         .get_mut(callee)
                         .is_some_and(|own| add_overlaps(&mut own.overlaps, &pairs))
                     {
@@ -99,6 +104,11 @@ impl CallFacts {
             }
         }
         facts
+    }
+
+    /// The facts for code that runs only if `checked` holds.
+    pub(crate) fn given(&self, checked: Checks) -> Self {
+        Self { functions: self.functions.clone(), checked }
     }
 
     fn summarize(&self, function: &Body) -> Option<Vec<(Reach, bool)>> {
@@ -112,7 +122,14 @@ impl CallFacts {
                 Origin::Global(_) | Origin::Unknown => Some(Reach::Elsewhere(Memory::Any)),
             };
             let reached = match touch.memory {
-                Memory::Of(value) => aliases.origins(value).all.iter().filter_map(reach).collect(),
+                Memory::Of(value) => {
+                    let origins = aliases.origins(value);
+                    let mut reached: Vec<Reach> = origins.all.iter().filter_map(reach).collect();
+                    if origins.may_reach_further && !reached.is_empty() {
+                        reached.push(Reach::Elsewhere(Memory::Any));
+                    }
+                    reached
+                }
                 other => vec![Reach::Elsewhere(other)],
             };
             all.extend(
@@ -153,6 +170,15 @@ impl CallFacts {
     }
 
     pub(super) fn may_overlap(&self, function: &Body, argument: usize, other: Party) -> bool {
+        let is_promised_apart = match other {
+            Party::Argument(other) => {
+                other != argument && (is_noalias(function, argument) || is_noalias(function, other))
+            }
+            Party::Globals => is_noalias(function, argument),
+        };
+        if is_promised_apart {
+            return false;
+        }
         let known = function.symbol_name(function.root()).and_then(|name| self.functions.get(name));
         known.and_then(|known| known.overlaps.as_ref()).is_none_or(|pairs| pairs.contains(&(argument, other)))
     }
@@ -165,4 +191,11 @@ impl CallFacts {
         };
         self.functions.get(name.as_str())?.touches.as_ref()?.iter().map(touch).collect()
     }
+}
+
+/// Whether an argument of `function` is marked `llvm.noalias`.
+fn is_noalias(function: &Body, argument: usize) -> bool {
+    let all = function.attribute(function.root(), "arg_attrs").and_then(Attribute::as_array);
+    let attributes = all.and_then(|all| all.get(argument)?.as_dictionary());
+    attributes.is_some_and(|attributes| attributes.iter().any(|(name, _)| name.as_str() == "llvm.noalias"))
 }

@@ -167,23 +167,26 @@ fn starts(values: &Recurrences, op: Op, base: Value, rank: usize) -> Option<Vec<
             map.results().iter().map(|result| values.of_expr(result, map.num_dims(), indices)).collect(),
         );
     }
-    let is_indexed = is_any(&[
+    let must_be_in_bounds = is_any(&[
         memref::Load::kind(),
         memref::Store::kind(),
         memref::AtomicRmw::kind(),
         memref::GenericAtomicRmw::kind(),
-    ]) || is_any(&[
         vector::Load::kind(),
         vector::Store::kind(),
+    ]);
+    let may_be_masked = is_any(&[
         vector::MaskedLoad::kind(),
         vector::MaskedStore::kind(),
-    ]) || is_any(&[
         vector::ExpandLoad::kind(),
         vector::CompressStore::kind(),
         vector::TransferRead::kind(),
         vector::TransferWrite::kind(),
     ]);
-    Some(indices.get(..rank).filter(|_| is_indexed)?.iter().map(|&index| Some(values.of(index))).collect())
+    let subscript = |&index: &Value| {
+        Some(if must_be_in_bounds { values.subscript(op, base, index) } else { values.of(index) })
+    };
+    Some(indices.get(..rank).filter(|_| must_be_in_bounds || may_be_masked)?.iter().map(subscript).collect())
 }
 
 fn row_major(sizes: &[Polynomial]) -> Option<Vec<Polynomial>> {

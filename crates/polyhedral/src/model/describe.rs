@@ -7,10 +7,14 @@ use laminir_presburger::{Answer, Linear, Polyhedron, Set};
 
 use super::area::{Area, is_control, outline};
 use super::{Address, Description, Edge, MODEST, Reference, Separation, Statement, expansion, statements};
-use crate::memory::Place;
-use crate::nest::{Condition, Extent};
+use crate::guard::WidthLimit;
+use crate::memory::{Checks, Place, has_dynamic_strides};
+use crate::nest::{Condition, Extent, limits_around, size_parameters};
+use crate::recurrence::Interval;
 use crate::synthesis::{anchor_of, is_affine_counter, is_expressible};
-use crate::{Access, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial};
+use crate::{
+    Access, Aliases, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial, Recurrences,
+};
 
 const MAX_STATEMENTS: usize = 64;
 const MAX_DEPTH: usize = 8;
@@ -36,42 +40,44 @@ pub(super) fn describe(
     let anchor = anchor_of(rw, area.start).ok_or("it is not in an affine scope")?;
     working_ops(rw, area).first().ok_or("it has no counter")?;
     let top_ops = |body: &Body| if anchor == area.start { area.ops(body) } else { vec![anchor] };
+    let modest;
     let division = {
         let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
         let nest = analysis.nest(&ops).map_err(|unknown| unknown.to_string())?;
-        let separation =
-            Separation::new(&nest, &Extent::new(&analysis.values, top_ops(rw), None, false), may_check);
-        statements::divide(rw, &ops, &nest, &separation, together)
+        let top = Extent::new(&analysis.values, top_ops(rw), None, false);
+        modest = size_parameters(&top, &ops, Interval::around_zero(MODEST), true);
+        statements::divide(rw, &ops, &nest, &Separation::new(&nest, &top, may_check), together)
     };
     let groups = division.separate(rw, area);
-    let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
+
+    let mut limits = limits_around(rw, area.start);
+    if may_check {
+        limits.extend(modest.iter().map(|&value| (value, Interval::around_zero(MODEST))));
+    }
+    let analysis =
+        LoopAnalysis { values: Recurrences::with_limits(rw, limits), aliases: Aliases::new(rw, facts) };
+    let ops = working_ops(rw, area);
     let top = Extent::new(&analysis.values, top_ops(rw), None, false);
     let mut extent = Extent::new(&analysis.values, ops.clone(), None, may_check);
-    let is_checkable = |memref| may_check && top.is_invariant(memref) && has_strides(rw, memref);
+    let is_checkable =
+        |memref| may_check && top.is_invariant(memref) && has_dynamic_strides(rw.type_of(memref));
     extent.trusts_strides = &is_checkable;
     let mut nest = Nest::new(extent, &analysis.aliases).map_err(|unknown| unknown.to_string())?;
     let mut reader =
         Reader { body: rw, top: &top, outer_conditions: 0, owners: vec![None; nest.accesses.len()] };
     let mut description = reader.read(&mut nest, &groups, anchor)?;
     let separation = Separation::new(&nest, &top, may_check);
-    description.apart = separation.pairs(&nest);
-    description.unfolded = nest
-        .arrays
-        .iter()
-        .map(|array| array.base)
-        .filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base))
-        .collect();
+    let bases = nest.arrays.iter().map(|array| array.base);
+    let unfolded = bases.filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base)).collect();
+    description.checks = Checks::new(rw, separation.pairs(&nest), unfolded);
+    description.modest = modest;
+    description.is_modesty_assumed = may_check;
     let rows = || description.statements.iter().flat_map(|statement| statement.domain.half_spaces());
     if may_check
         && rows().any(|row| row.constant().abs() > MODEST || row.terms().any(|term| term.1.abs() > 1 << 12))
     {
         return Err("a bound is so large that new ones could wrap".into());
     }
-    let is_doubtful = |&(at, own): &(usize, &Polynomial)| {
-        may_check && !analysis.values.fits(own, 50) && rows().any(|row| row.coefficient(at) != 0)
-    };
-    description.modest =
-        description.parameters.iter().enumerate().filter(is_doubtful).map(|own| own.1.clone()).collect();
     let is_dead_after = |buffer| {
         let is_given = |&result: &Value| {
             rw.contains_value(result)
@@ -102,13 +108,6 @@ pub(super) fn describe(
     description.formulas = values.filter_map(|&value| Some((value, reader.formula(value)?))).collect();
     description.kinds = analysis.values.kinds();
     Ok(description)
-}
-
-fn has_strides(body: &Body, memref: Value) -> bool {
-    body.type_of(memref)
-        .as_memref()
-        .and_then(MemRefType::strides_and_offset)
-        .is_some_and(|layout| layout.strides.contains(&DYNAMIC))
 }
 
 /// The dependences among some accesses, each of which is in the statement that `owners` gives.
@@ -157,12 +156,17 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn is_expressible(&self, polynomial: &Polynomial) -> bool {
+        let values = self.top.values;
         is_expressible(self.top, polynomial, &|value| is_affine_counter(self.body, value))
+            && values.exact_parts(polynomial).iter().all(|part| values.fits(part, 64))
     }
 
     fn formula(&self, value: Value) -> Option<Polynomial> {
         let (values, ty) = (self.top.values, self.body.type_of(value));
-        let polynomial = values.modulo_width(value).unwrap_or_else(|| values.of(value));
+        let polynomial = values
+            .modulo_width(value)
+            .filter(|ideal| values.fits(ideal, 64))
+            .unwrap_or_else(|| values.of(value));
         let is_itself = polynomial.atoms().any(|atom| values.kind(atom) == AtomKind::Value(value));
         (ty.is_signless_or_index() && !is_itself && self.is_expressible(&polynomial)).then_some(polynomial)
     }
@@ -207,9 +211,9 @@ impl Reader<'_> {
         }
         let parameters: Vec<_> =
             nest.space.parameters.iter().map(|own| Polynomial::term(own.clone(), 1)).collect();
-        if !nest.needs().iter().all(|need| self.is_expressible(need)) {
-            return Err("the shape of an array cannot be checked".into());
-        }
+        let widths_of = |need| WidthLimit::of_need(self.top, need).filter(|_| self.is_expressible(need));
+        let widths: Option<Vec<_>> = nest.needs().iter().map(widths_of).collect();
+        let widths = widths.ok_or("the shape of an array cannot be checked")?.concat();
         let context =
             nest.domain(&[], &outside).relaxed(nest.budget()).map_err(|unknown| unknown.to_string())?;
         Ok(Description {
@@ -223,9 +227,10 @@ impl Reader<'_> {
             edges: Vec::new(),
             formulas: HashMap::default(),
             temporaries: Vec::new(),
-            apart: Vec::new(),
+            widths,
             modest: Vec::new(),
-            unfolded: Vec::new(),
+            is_modesty_assumed: false,
+            checks: Checks::default(),
             parallel: HashSet::default(),
         })
     }

@@ -103,6 +103,7 @@ pub(super) fn expand(
                 base: buffer,
                 depth: 0,
                 is_fresh: false,
+                may_be_folded: false,
                 sizes: Vec::new(),
                 failure: None,
                 element,

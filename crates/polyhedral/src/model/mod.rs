@@ -11,7 +11,7 @@ mod splitting;
 mod statements;
 mod text;
 
-pub(crate) use area::{Area, is_control, obstacle, run_from, tighten};
+pub(crate) use area::{Area, is_control, is_free, may_be_symbol, obstacle, run_from, tighten};
 pub(crate) use describe::working_ops;
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
@@ -19,6 +19,8 @@ use laminir_presburger::{Linear, Polyhedron};
 pub(crate) use separation::Separation;
 pub(crate) use statements::inputs;
 
+use crate::guard::WidthLimit;
+use crate::memory::Checks;
 use crate::nest::Condition;
 use crate::{Atom, AtomKind, CallFacts, Pairs, Polynomial};
 
@@ -44,12 +46,14 @@ pub(crate) struct Description {
     pub temporaries: Vec<Temporary>,
     /// What must be at least zero for the shapes to hold.
     pub needs: Vec<Polynomial>,
-    /// The parameters that must be far from the limits of 64 bits, so that the new bounds do not wrap.
-    pub modest: Vec<Polynomial>,
-    /// The memrefs whose strides must give each element one subscript.
-    pub unfolded: Vec<Value>,
-    /// The memrefs that must not overlap.
-    pub apart: Vec<[Value; 2]>,
+    /// What must hold for those to be computed.
+    pub widths: Vec<WidthLimit>,
+    /// The values that must be within [`MODEST`] of zero, if new bounds could otherwise wrap.
+    pub modest: Vec<Value>,
+    /// Whether the description itself rests on that.
+    pub is_modesty_assumed: bool,
+    /// What must hold of the memrefs.
+    pub checks: Checks,
     /// The loops that were parallel in the source.
     pub parallel: HashSet<Op>,
     /// Those of the parameters.

@@ -30,7 +30,9 @@ fn serialize(rw: &mut Rewriter, op: &View<affine::Parallel>) -> Option<Vec<Op>> 
         (op.bound_operands(), Vec::new(), Vec::new());
     rw.focus(op);
     for ((lower, upper), &step) in op.bounds().zip(&op.steps) {
-        let new = rw.build(affine::For::new(&lower, lower_operands, &upper, upper_operands, step, &[], &[]));
+        let attributes = if loops.is_empty() { rw.attributes(op.id) } else { &[] };
+        let new = affine::For::new(&lower, lower_operands, &upper, upper_operands, step, &[], &[]);
+        let new = rw.build(new.with_attributes(attributes));
         let end = rw.block(rw.regions(new)[0], &[Type::INDEX], |rw, counter| {
             counters.push(counter[0]);
             rw.build(affine::Yield::new(&[]))

@@ -2,9 +2,9 @@
 
 use laminir::prelude::*;
 
-use crate::memory::element_bytes;
+use crate::memory::{has_addresses, widest_source};
 use crate::nest::Extent;
-use crate::{Access, Memory, Nest};
+use crate::{Access, Nest};
 
 pub(crate) struct Separation {
     /// For each array of the nest, whether its addresses are known before the loops.
@@ -15,11 +15,8 @@ impl Separation {
     /// `top` spans the nest at the top level of its affine scope. Unless `may_check`, nothing is assumed.
     pub fn new(nest: &Nest, top: &Extent, may_check: bool) -> Self {
         let body = top.values.body();
-        let is_checkable = |base: Value| {
-            let is_plain =
-                |ty: &MemRefType| ty.strides_and_offset().is_some() && element_bytes(ty.element).is_some();
-            may_check && top.is_invariant(base) && body.type_of(base).as_memref().is_some_and(is_plain)
-        };
+        let is_checkable =
+            |base: Value| may_check && top.is_invariant(base) && has_addresses(body.type_of(base));
         Self { is_checkable: nest.arrays.iter().map(|array| is_checkable(array.base)).collect() }
     }
 
@@ -39,6 +36,7 @@ impl Separation {
         let bases = pairs
             .filter(|pair| pair.iter().copied().any(is_written))
             .map(|pair| pair.map(|array| nest.arrays[array].base));
-        bases.filter(|&[a, b]| nest.aliases.may_meet(Memory::Of(a), Memory::Of(b))).collect()
+        let doubtful = bases.filter(|&[a, b]| nest.aliases.may_alias(a, b));
+        doubtful.map(|pair| pair.map(|base| widest_source(nest.extent.values.body(), base))).collect()
     }
 }

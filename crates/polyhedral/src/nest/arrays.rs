@@ -2,11 +2,10 @@
 
 use foldhash::HashMap;
 use laminir::prelude::*;
-use laminir_memref as memref;
 
 use super::shape::{Flat, add_need, delinearize};
 use super::{Access, Nest};
-use crate::memory::{Place, element_bytes, is_allocation};
+use crate::memory::{Identity, Place, element_bytes, is_allocation};
 use crate::{Memory, Monomial};
 
 /// A memref in whose terms some accesses are compared.
@@ -16,22 +15,13 @@ pub(crate) struct Array {
     pub depth: usize,
     /// Whether it then is new memory.
     pub is_fresh: bool,
+    /// Whether its layout may give one element several subscripts.
+    pub may_be_folded: bool,
     /// For each of its dimensions, the sizes of the inner ones that it was split into.
     pub sizes: Vec<Vec<Monomial>>,
     /// Why a dimension is not affine.
     pub failure: Option<&'static str>,
     pub element: Type,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Identity {
-    Global(Ident),
-    Value(Value),
-}
-
-fn identity(body: &Body, value: Value) -> Identity {
-    body.producer::<memref::GetGlobal>(value)
-        .map_or(Identity::Value(value), |global| Identity::Global(global.name))
 }
 
 impl Nest<'_> {
@@ -41,7 +31,8 @@ impl Nest<'_> {
         for (index, access) in self.accesses.iter().enumerate() {
             let Memory::Of(memory) = access.touch.memory else { continue };
             let chain = Place::chain(values, access.op, memory);
-            let number = *numbers.entry(identity(body, chain[chain.len() - 1].base)).or_insert(groups.len());
+            let number =
+                *numbers.entry(Identity::of(body, chain[chain.len() - 1].base)).or_insert(groups.len());
             groups.resize_with(groups.len().max(number + 1), Vec::new);
             groups[number].push((index, chain));
         }
@@ -67,15 +58,16 @@ impl Nest<'_> {
         let (body, Place { base, element, .. }) = (self.extent.values.body(), places[0].1.clone());
         let home = body.defining_block(base).filter(|_| !self.extent.is_invariant(base));
         let depth = home.map_or(0, |block| self.extent.enclosure(block).levels.len());
+        let is_injective = self.aliases.is_injective(base) || (self.extent.trusts_strides)(base);
         let mut array = Array {
             base,
             depth,
             is_fresh: is_allocation(body, base),
+            may_be_folded: !is_injective,
             sizes: Vec::new(),
             failure: None,
             element,
         };
-        let is_injective = self.aliases.is_injective(base) || (self.extent.trusts_strides)(base);
         let is_uniform = places.iter().all(|place| place.1.element == element);
         let unit = element_bytes(element).filter(|_| is_uniform && element != body.type_of(base).element());
         let (rank, members): (_, Vec<usize>) =

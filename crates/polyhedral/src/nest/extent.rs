@@ -187,7 +187,7 @@ impl<'a> Extent<'a> {
             let tests: Vec<_> = branch.condition.constraints().iter().map(test).collect();
             if is_first { Cases::all_of(tests) } else { Cases::not_all_of(&tests) }
         } else if let Some(branch) = body.cast::<scf::If>(owner) {
-            self.truth(branch.condition, is_first, &|value| self.unwrapped(value))
+            self.truth(branch.condition, is_first, &|value| Some(values.of(value)))
         } else if counters.is_empty() {
             if owner == body.root() || body.is::<scf::ExecuteRegion>(owner) {
                 Cases::always()
@@ -233,14 +233,10 @@ impl<'a> Extent<'a> {
         let tested = |block| {
             let [edge] = body.block_uses(block).take(2).collect::<Vec<_>>()[..] else { return None };
             Some(self.truth(body.cast::<cf::CondBr>(edge.op)?.condition, edge.index == 0, &|value| {
-                self.unwrapped(value)
+                Some(self.values.of(value))
             }))
         };
         dominators.take(REACH).filter_map(tested).fold(Cases::always(), |all, own| all.and(&own))
-    }
-
-    fn unwrapped(&self, value: Value) -> Option<Polynomial> {
-        Some(self.values.of(value)).filter(|polynomial| self.values.fits(polynomial, 64))
     }
 
     /// When `condition` is `wanted`, if `of` gives the values that it compares.
@@ -273,7 +269,7 @@ impl<'a> Extent<'a> {
         let compare = body.producer::<arith::CmpI>(condition)?;
         body.type_of(compare.lhs).width().filter(|&width| width <= 64)?;
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
-        let side = |value| of(value).filter(|side| !is_unsigned || values.interval(side).0 >= 0);
+        let side = |value| of(value).filter(|side| !is_unsigned || values.interval(side).low >= 0);
         let (lhs, rhs) = (side(compare.lhs)?, side(compare.rhs)?);
         let polynomial = if matches!(compare.predicate, Sle | Ule | Sgt | Ugt) {
             rhs.minus(&lhs)?

@@ -4,6 +4,7 @@ mod arrays;
 mod condition;
 mod dependence;
 mod extent;
+mod limits;
 mod shape;
 mod space;
 mod text;
@@ -17,6 +18,7 @@ pub(crate) use extent::Extent;
 pub use extent::Level;
 use laminir::prelude::*;
 use laminir_presburger::{Answer, Budget, Linear, Polyhedron, Unknown};
+pub(crate) use limits::{limits_around, size_parameters};
 pub(crate) use space::Space;
 
 use crate::memory::Stretch;

@@ -73,7 +73,7 @@ impl Space {
     pub fn polyhedron(&self, extent: &Extent, levels: &[Level], conditions: &[Condition]) -> Polyhedron {
         let (mut set, level) = (Polyhedron::universe(self.len() + levels.len()), self.numbering(levels, 0));
         for (position, monomial) in self.parameters.iter().enumerate() {
-            if extent.values.interval(&Polynomial::term(monomial.clone(), 1)).0 >= 0 {
+            if extent.values.interval(&Polynomial::term(monomial.clone(), 1)).low >= 0 {
                 set.require_non_negative(Linear::variable(position));
             }
             if let (1, AtomKind::Clamp(inner)) = (monomial.len(), extent.values.kind(monomial[0])) {

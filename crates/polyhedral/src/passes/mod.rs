@@ -22,9 +22,13 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
     passes.into_iter().chain(loops::all()).fold(context, ContextBuilder::provide)
 }
 
-/// The [`Pass::survey`] of a pass that keeps upstream's convention on arguments.
+/// The [`Pass::survey`] of a pass that asks about memory.
 fn survey(module: &Body) -> Option<Survey> {
-    Some(Arc::new(CallFacts::new(module, Arguments::Distinct)))
+    let is_promised = module.context().assumes_distinct_arguments();
+    Some(Arc::new(CallFacts::new(
+        module,
+        if is_promised { Arguments::Distinct } else { Arguments::MayOverlap },
+    )))
 }
 
 /// What the survey found, or else that nothing is known.

@@ -8,16 +8,12 @@
 //!                                           for k: 4 x 4 vectors of C, in registers
 //! ```
 
-use std::sync::Arc;
-
 use laminir::prelude::*;
 
 use crate::optimize::Optimizer;
-use crate::{Arguments, CallFacts};
 
 /// Reschedules loop nests for the caches, the registers, the vector units and the threads. Results stay the same to
-/// the bit. It takes nothing for granted about arguments: it proves that they do not overlap, or tests that at run
-/// time.
+/// the bit.
 #[derive(Default)]
 pub(super) struct PolyhedralOptimize {
     print_schedule: bool,
@@ -33,7 +29,7 @@ impl Pass for PolyhedralOptimize {
     }
 
     fn survey(&self, module: &Body) -> Option<Survey> {
-        Some(Arc::new(CallFacts::new(module, Arguments::MayOverlap)))
+        super::survey(module)
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {

@@ -11,9 +11,10 @@ use laminir::prelude::*;
 
 use super::{facts, survey};
 use crate::nest::Extent;
-use crate::{LoopAnalysis, Nest};
+use crate::{Aliases, LoopAnalysis, Nest, Recurrences};
 
-/// Writes the recurrence, the shape and the subscripts of each access in a loop, or why it has no shape.
+/// Writes the recurrence, the shape and the subscripts of each access in a loop, or why it has no shape. They
+/// hold modulo 2^64.
 #[derive(Default)]
 pub(super) struct PrintDelinearization;
 
@@ -27,9 +28,11 @@ impl Pass for PrintDelinearization {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        print_nests(cx, |nest| {
-            nest.accesses().iter().filter_map(|access| nest.display_shape(access)).collect()
-        });
+        print_nests(
+            cx,
+            |body| Recurrences::modular(body),
+            |nest| nest.accesses().iter().filter_map(|access| nest.display_shape(access)).collect(),
+        );
         Ok(())
     }
 }
@@ -48,18 +51,22 @@ impl Pass for PrintDependences {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        print_nests(cx, |nest| match nest.dependences() {
-            Ok([]) => "no dependences\n".into(),
-            Ok(all) => all.iter().map(|dependence| nest.display_dependence(dependence)).collect(),
-            Err(unknown) => format!("failed: {unknown}\n"),
-        });
+        print_nests(
+            cx,
+            |body| Recurrences::new(body),
+            |nest| match nest.dependences() {
+                Ok([]) => "no dependences\n".into(),
+                Ok(all) => all.iter().map(|dependence| nest.display_dependence(dependence)).collect(),
+                Err(unknown) => format!("failed: {unknown}\n"),
+            },
+        );
         Ok(())
     }
 }
 
-fn print_nests(cx: &mut PassContext, describe: impl Fn(&Nest) -> String) {
+fn print_nests(cx: &mut PassContext, values: fn(&Body) -> Recurrences, describe: impl Fn(&Nest) -> String) {
     let (facts, loops, mut text) = (facts(cx), cx.analysis::<Loops>(), String::new());
-    let analysis = LoopAnalysis::new(cx, &facts);
+    let analysis = LoopAnalysis { values: values(cx), aliases: Aliases::new(cx, &facts) };
     let mut cycles = foldhash::HashMap::<LoopHead, Vec<Op>>::default();
     let mut tops = foldhash::HashMap::default();
     for own in loops.all() {

@@ -79,7 +79,11 @@ fn open_while(rw: &mut Rewriter, op: Op) -> Option<Op> {
             (after, test.values.to_vec())
         }
     };
-    rw.build(cf::CondBr::new(test.condition, target, &passed, exit, &test.values));
+    // The exit holds the attributes of the loop until that is lifted.
+    rw.build(
+        cf::CondBr::new(test.condition, target, &passed, exit, &test.values)
+            .with_attributes(rw.attributes(op)),
+    );
     rw.erase(&test);
     rw.replace(op, scope)?;
     Some(scope)
@@ -183,7 +187,8 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
         counted.range(rw, starts[counted.position], |rw, bound| recomputed(rw, bound, &members));
     let mut inits = starts.clone();
     inits.extend(types[starts.len()..].iter().map(|&ty| rw.value(ub::Poison::new(ty))));
-    let new = rw.build(scf::For::new(lower, upper, step, &inits, &types));
+    let new =
+        rw.build(scf::For::new(lower, upper, step, &inits, &types).with_attributes(rw.attributes(branch.id)));
     let (results, mut after) = (rw.results(new).to_vec(), Mapping::default());
     if is_last {
         after.insert_all(&extras, &results[starts.len()..]);

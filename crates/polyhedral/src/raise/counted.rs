@@ -3,7 +3,10 @@
 use laminir::prelude::*;
 use laminir_arith::{self as arith, IntPredicate, Overflow};
 
+use crate::Recurrences;
 use crate::copies::sources_of;
+use crate::recurrence::{Interval, MAX_TRIPS};
+use crate::synthesis::count_trips;
 
 /// The test of a loop, and how it goes on.
 pub(super) struct Test<'a> {
@@ -27,6 +30,8 @@ pub(super) struct Counted {
     beyond: i64,
     is_unsigned: bool,
     is_last: bool,
+    /// Whether the bound may be so close to an end of `index` that `beyond` is past it.
+    may_pass_end: bool,
 }
 
 /// How many ops may stand between a bound and the values outside the loop.
@@ -67,16 +72,31 @@ impl Test<'_> {
             .all(|first| body.constant_int(first.1).is_some_and(|first| (0..100).contains(&first)));
         let meets_bound =
             is_strict && step.abs() == 1 && (offset == 0 && !self.is_last || offset == 1 && starts_low);
-        let cannot_wrap = has_flag || meets_bound || width == 64 && !is_unsigned;
         let beyond = i64::from(!is_strict) - offset.abs() + if self.is_last { step.abs() } else { 0 };
-        (cannot_wrap && (!is_unsigned || step > 0 && starts_low)).then_some(Counted {
-            position,
-            step,
-            bound,
-            beyond,
-            is_unsigned,
-            is_last: self.is_last,
-        })
+
+        // Both in the direction of the steps.
+        let values = Recurrences::new(body);
+        let upward = |value| {
+            let interval = values.interval(&values.of(value));
+            if step > 0 { interval } else { Interval { low: -1 - interval.high, high: -1 - interval.low } }
+        };
+        let latest_start = firsts.iter().map(|first| upward(first.1).high).max()?;
+        let end = upward(bound);
+        let stride = i128::from(step.abs());
+        let most = Interval::from(IntRange::full(width)?).high;
+        let never_gets_far = latest_start + MAX_TRIPS * stride < most;
+        // A loop that steps before it tests does so from wherever it starts.
+        let last_step_from = if self.is_last || offset != 0 { end.high.max(latest_start) } else { end.high };
+        let stops_short = !is_unsigned && last_step_from + 2 * stride <= most;
+        // The flag of a sum that is not tested does not rule out a last iteration at the greatest number.
+        let is_flag_enough = has_flag && (width < 64 || !self.is_last || offset != 0);
+        let cannot_wrap = never_gets_far || stops_short || meets_bound || is_flag_enough;
+        let can_be_signed = step > 0 && starts_low && (width < 64 || never_gets_far);
+        if !cannot_wrap || is_unsigned && !can_be_signed {
+            return None;
+        }
+        let may_pass_end = !end.plus(Interval::only(beyond)).is_within(Interval::INDEX);
+        Some(Counted { position, step, bound, beyond, is_unsigned, is_last: self.is_last, may_pass_end })
     }
 
     fn is_fixed(&self, body: &Body, value: Value, reach: u32) -> bool {
@@ -131,10 +151,16 @@ impl Counted {
             };
             self.upward(rw, value)
         });
+        // The loop never gets as far as these.
         let bound = if self.is_unsigned && rw.type_of(first).width() == Some(64) {
-            // No program lives to count this far.
-            let most = rw.index(1 << 62);
+            let most = rw.index(i64::MAX - self.beyond.max(0));
             rw.folded(arith::MinUI::new(bound, most))
+        } else if self.may_pass_end && self.beyond > 0 {
+            let most = rw.index(i64::MAX - self.beyond);
+            rw.folded(arith::MinSI::new(bound, most))
+        } else if self.may_pass_end {
+            let least = rw.index(i64::MIN - self.beyond);
+            rw.folded(arith::MaxSI::new(bound, least))
         } else {
             bound
         };
@@ -156,25 +182,19 @@ impl Counted {
         if ty == Type::INDEX { count } else { rw.value(arith::IndexCast::new(count, ty)) }
     }
 
+    /// Turns the order of numbers round if the loop counts down. `-1 - x` does that without wrapping.
     fn upward(&self, rw: &mut Rewriter, value: Value) -> Value {
         if self.step > 0 {
             return value;
         }
-        let zero = rw.index(0);
-        rw.folded(arith::SubI::new(zero, value))
+        let minus_one = rw.index(-1);
+        rw.folded(arith::SubI::new(minus_one, value))
     }
 }
 
 /// The first value of an `index` counter with these bounds and this step for which the loop does not run.
 pub(super) fn end_of([lower, upper, step]: [Value; 3], rw: &mut Rewriter) -> Value {
-    let trips = trips([lower, upper, step], rw);
+    let trips = count_trips(rw, [lower, upper, step]);
     let travelled = rw.folded(arith::MulI::new(trips, step));
     rw.folded(arith::AddI::new(lower, travelled))
-}
-
-/// How often such a loop runs.
-pub(super) fn trips([lower, upper, step]: [Value; 3], rw: &mut Rewriter) -> Value {
-    let end = rw.folded(arith::MaxSI::new(upper, lower));
-    let span = rw.folded(arith::SubI::new(end, lower));
-    rw.folded(arith::CeilDivUI::new(span, step))
 }

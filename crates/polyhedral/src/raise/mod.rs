@@ -11,18 +11,20 @@ use laminir_affine::{self as affine, Applied};
 use laminir_arith as arith;
 use laminir_memref as memref;
 use laminir_scf as scf;
-use plan::{Change, Plan, Range};
+use plan::{Carried, Change, Plan, Range};
 
-use crate::guard::Fallback;
+use crate::guard::{Fallback, Tests, WidthLimit, is_in_fallback};
 use crate::nest::Extent;
-use crate::synthesis::{Synthesis, anchor_of, is_affine_counter, is_expressible, sweep};
+use crate::synthesis::{
+    Synthesis, anchor_of, count_trips, is_affine_counter, is_expressible, set_attributes, sweep,
+};
 use crate::{CallFacts, LoopAnalysis};
 
 /// Raises all the loops of a body. With `shapes`, a nest whose flat arrays may leave their shapes is guarded by a
-/// test of that, from which later passes can prove the shapes. Returns the regions that keep the original loops.
-pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) -> Vec<Region> {
+/// test of that, from which later passes can prove the shapes.
+pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
     if !rw.kind(rw.root()).has(Trait::AffineScope) {
-        return Vec::new();
+        return;
     }
     branches::lift_loops(rw);
     let (mut nests, mut walk) = (Vec::new(), rw.walk(rw.root()));
@@ -32,66 +34,85 @@ pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) -> Vec<Region
             walk.skip_regions();
         }
     }
-    let fallbacks = nests.into_iter().filter_map(|nest| raise_nest(rw, nest, shapes)).collect();
+    nests.retain(|&nest| !is_in_fallback(rw, nest));
+    nests.into_iter().for_each(|nest| _ = raise_nest(rw, nest, shapes));
     if rw.has_edited() {
         sweep(rw, rw.root());
     }
-    fallbacks
 }
 
-fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Option<Region> {
+fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Option<()> {
     let anchor = anchor_of(rw, nest)?;
-    rw.walk(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = count_trips(rw, op, anchor));
+    rw.walk(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = count_in_ones(rw, op, anchor));
     let Plan { changes, limits, refusals, kinds } = plan::plan(rw, nest, anchor);
     refusals
         .into_iter()
         .for_each(|(op, reason)| _ = rw.decline::<()>(op, format_args!("this is not raised: {reason}")));
     changes.first()?;
     let (mut synthesis, fallback) = (Synthesis::new(kinds, anchor), Fallback::of(rw, &[nest]));
-    let mut needs: Vec<AffineExpr> = wrap::check(rw, &mut synthesis, &limits).into_iter().collect();
+    let mut tests = Tests::default();
+    tests.require_widths(rw, &mut synthesis, &limits);
 
     // The values that loops carry go first, while the loops are still those of the plan.
     let (carried, others): (Vec<_>, Vec<_>) =
         changes.into_iter().partition(|change| matches!(change, Change::Carried(..)));
     let mut exits = Vec::new();
     for change in carried {
-        let Change::Carried(value, polynomial) = change else { continue };
+        let Change::Carried(Carried { value, polynomial, may_wrap }) = change else { continue };
         let stand_in = match rw.definition(value) {
             Definition::Result(op, _) => InsertPoint::After(op),
             Definition::Argument(block, _) => InsertPoint::Start(block),
         };
         let stand_in = rw.at(stand_in, |rw| rw.build(laminir_ub::Poison::new(rw.type_of(value))));
         rw.replace_uses_where(value, rw.result(stand_in), |_, _| true);
-        exits.push((stand_in, polynomial));
+        exits.push((stand_in, polynomial, may_wrap));
     }
     for change in others {
         let (old, new) = apply(rw, &mut synthesis, change)?;
         nest = if old == nest { new } else { nest };
     }
-    for (stand_in, polynomial) in exits {
+    for (stand_in, polynomial, may_wrap) in exits {
         rw.focus(stand_in);
-        let expr = synthesis.expr(rw, &polynomial);
-        let value = synthesis.value(rw, expr, rw.type_of(rw.result(stand_in)));
+        let ty = rw.type_of(rw.result(stand_in));
+        let value = if may_wrap {
+            synthesis.wrapping_value(rw, &polynomial, ty)
+        } else {
+            let expr = synthesis.expr(rw, &polynomial);
+            synthesis.value(rw, expr, ty)
+        };
         rw.replace(stand_in, value);
     }
-    needs.extend(shapes.into_iter().flat_map(|facts| shape_needs(rw, facts, nest, &mut synthesis)));
+
+    let mut needs =
+        shapes.map_or(Vec::new(), |facts| shape_needs(rw, facts, nest, &mut synthesis, &mut tests));
+    needs.splice(..0, tests.flag(rw, &mut synthesis));
     let results = rw.results(nest).to_vec();
-    let guard = fallback.install(rw, &synthesis, needs, &[nest], &results);
+    fallback.install(rw, &synthesis, needs, &[nest], &results);
     rw.walk_post_order(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = drop_unused_carried(rw, op));
-    Some(rw.regions(guard?)[1])
+    Some(())
 }
 
-fn shape_needs(rw: &mut Rewriter, facts: &CallFacts, nest: Op, synthesis: &mut Synthesis) -> Vec<AffineExpr> {
+/// What must be at least zero for the shapes to hold. That these fit in 64 bits is added to `tests`.
+fn shape_needs(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    nest: Op,
+    synthesis: &mut Synthesis,
+    tests: &mut Tests,
+) -> Vec<AffineExpr> {
     let analysis = LoopAnalysis::new(rw, facts);
     let top = Extent::new(&analysis.values, vec![synthesis.anchor], None, false);
     let mut needs = analysis.hopeful_nest(&[nest]).map_or(Vec::new(), |nest| nest.needs().to_vec());
     needs.retain(|need| is_expressible(&top, need, &|value| is_affine_counter(rw, value)));
+    let mut limits = Vec::new();
+    needs.retain(|need| WidthLimit::of_need(&top, need).map(|found| limits.extend(found)).is_some());
     synthesis.renumber(analysis.values.kinds());
+    tests.require_widths(rw, synthesis, &limits);
     needs.iter().map(|need| synthesis.expr(rw, need)).collect()
 }
 
 /// Gives a loop with a symbolic step a counter with a step of one.
-fn count_trips(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
+fn count_in_ones(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
     let own = rw.cast::<scf::For>(op).filter(|own| !own.unsigned && rw.type_of(own.step) == Type::INDEX)?;
     let is_ready = |&value: &Value| !rw.is_defined_inside(value, anchor);
     (rw.constant_int(own.step).is_none() && [own.lower, own.upper, own.step].iter().all(is_ready))
@@ -100,7 +121,10 @@ fn count_trips(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
     // The step need only be positive where the loop is reached.
     let (zero, one) = (rw.index(0), rw.index(1));
     let step = rw.value(arith::MaxSI::new(own.step, one));
-    let trips = counted::trips([own.lower, own.upper, step], rw);
+    let trips = count_trips(rw, [own.lower, own.upper, step]);
+    // The count is unsigned, and a loop that is longer than this can only be left by the end of the program.
+    let most = rw.index(i64::MAX);
+    let trips = rw.folded(arith::MinUI::new(trips, most));
     rw.update(
         op,
         rw.copy_of(&own).with(scf::For::LOWER, zero).with(scf::For::UPPER, trips).with(scf::For::STEP, one),
@@ -125,7 +149,7 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
                 Some(store) => affine::Store::new(store.value, store.memref, &map, &operands).untyped(),
                 None => affine::Load::new(rw.operands(op)[0], &map, &operands).untyped(),
             };
-            (op, rw.build(new.with_attributes(rw.attributes(op))))
+            (op, rw.build(new))
         }
         Change::Branch(op, conditions, is_turned) => {
             let test = |own: &crate::nest::Condition| Constraint {
@@ -151,6 +175,7 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
         rw.build(affine::Yield::new(rw.operands(end)));
         rw.erase(end);
     }
+    set_attributes(rw, new, rw.attributes(old));
     rw.replace(old, new)?;
     synthesis.anchor = if synthesis.anchor == old { new } else { synthesis.anchor };
     Some((old, new))

@@ -6,7 +6,8 @@ use laminir_affine as affine;
 use laminir_memref as memref;
 use laminir_scf as scf;
 
-use super::wrap::{Hopes, Magnitude};
+use super::wrap::Hopes;
+use crate::guard::WidthLimit;
 use crate::nest::{Condition, Extent};
 use crate::synthesis::{is_affine_counter, is_expressible};
 use crate::{AtomKind, Polynomial, Recurrences};
@@ -20,13 +21,20 @@ pub(super) enum Change {
     Branch(Op, Vec<Condition>, bool),
     Access(Op, Vec<Polynomial>),
     /// A value that a loop carries or returns follows from counters and symbols.
-    Carried(Value, Polynomial),
+    Carried(Carried),
+}
+
+pub(super) struct Carried {
+    pub value: Value,
+    pub polynomial: Polynomial,
+    /// Whether the polynomial may be beyond 64 bits.
+    pub may_wrap: bool,
 }
 
 pub(super) struct Plan {
     /// Outer ops come first.
     pub changes: Vec<Change>,
-    pub limits: Vec<(Magnitude, u32)>,
+    pub limits: Vec<WidthLimit>,
     pub refusals: Vec<(Op, &'static str)>,
     pub kinds: Vec<AtomKind>,
 }
@@ -67,7 +75,7 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
             let carried =
                 body.entry(body.regions(op)[0]).map_or(&[][..], |block| &body.arguments(block)[1..]);
             let used = carried.iter().chain(body.results(op)).filter(|&&value| !body.is_unused(value));
-            changes.extend(used.filter_map(|&value| planner.carried(value)));
+            changes.extend(used.filter_map(|&value| planner.hopes.attempt(|| planner.carried(op, value))));
         } else if !body.implements::<dyn RegionFlow>(op) && !body.implements::<dyn LoopLike>(op) {
             walk.skip_regions();
         }
@@ -76,14 +84,19 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
 }
 
 impl Planner<'_> {
-    fn checked(&self, polynomial: Polynomial) -> Option<Polynomial> {
-        let is_counter =
-            |value| self.counters.contains(&value) || is_affine_counter(self.top.values.body(), value);
-        is_expressible(self.top, &polynomial, &is_counter).then_some(polynomial)
+    /// `polynomial`, if affine ops can compute it in the place of `op`.
+    fn checked(&self, op: Op, polynomial: Polynomial) -> Option<Polynomial> {
+        let values = self.top.values;
+        let is_counter = |value| self.counters.contains(&value) || is_affine_counter(values.body(), value);
+        if !is_expressible(self.top, &polynomial, &is_counter) {
+            return None;
+        }
+        values.exact_parts(&polynomial).iter().try_for_each(|part| self.hopes.fit(part, op))?;
+        Some(polynomial)
     }
 
-    fn affine(&self, polynomial: Option<Polynomial>) -> Option<Polynomial> {
-        self.checked(self.hopes.unwrapped(&polynomial?)?)
+    fn affine(&self, op: Op, polynomial: Option<Polynomial>) -> Option<Polynomial> {
+        self.checked(op, self.hopes.unwrapped(&polynomial?)?)
     }
 
     fn counted(&self, op: Op) -> Option<Change> {
@@ -92,7 +105,7 @@ impl Planner<'_> {
             values.body().type_of(counter.value).width().filter(|&width| width <= 64)?;
             let [lower, upper] = values
                 .bounds(counter)
-                .map(|all| all.into_iter().map(|bound| self.affine(bound)).collect::<Option<_>>());
+                .map(|all| all.into_iter().map(|bound| self.affine(op, bound)).collect::<Option<_>>());
             Some(([lower?, upper?], values.step(counter).as_constant().filter(|&step| step > 0)?))
         };
         Some(Change::Loop(op, values.counters(LoopHead::Op(op)).iter().map(range).collect::<Option<_>>()?))
@@ -105,27 +118,37 @@ impl Planner<'_> {
         let access = body
             .interface::<dyn memref::IndexedAccess>(op)
             .filter(|_| is_plain("nontemporal") && is_plain("alignment"))?;
-        let subscripts = access.place().1.iter().map(|&index| self.affine(Some(values.of(index))));
+        let (memref, indices) = access.place();
+        let subscripts =
+            indices.iter().map(|&index| self.affine(op, Some(values.subscript(op, memref, index))));
         Some(Change::Access(op, subscripts.collect::<Option<_>>()?))
     }
 
     fn branch(&self, op: Op) -> Option<Change> {
         let branch = self.top.values.body().cast::<scf::If>(op)?;
-        [false, true].into_iter().find_map(|is_turned| {
-            let mut cases = self
-                .top
-                .truth(branch.condition, !is_turned, &|value| self.checked(self.hopes.compared(value)?));
+        let side = |value| self.affine(op, Some(self.top.values.of(value)));
+        let change = |is_turned: bool| {
+            let mut cases = self.top.truth(branch.condition, !is_turned, &side);
             let only =
                 cases.all.pop().filter(|only| cases.is_exact && cases.all.is_empty() && !only.is_empty())?;
+            // The source compares two numbers, where an `affine.if` takes their difference.
+            only.iter().try_for_each(|condition| self.hopes.fit(&condition.polynomial, op))?;
             Some(Change::Branch(op, only, is_turned))
-        })
+        };
+        [false, true].into_iter().find_map(|is_turned| self.hopes.attempt(|| change(is_turned)))
     }
 
-    fn carried(&self, value: Value) -> Option<Change> {
+    /// `value` is one that the loop `op` carries or returns.
+    fn carried(&self, op: Op, value: Value) -> Option<Change> {
         let values = self.top.values;
         // The cast to its type wraps as it does.
-        let polynomial = values.modulo_width(value).unwrap_or_else(|| values.of(value));
-        let is_itself = polynomial.atoms().any(|atom| values.kind(atom) == AtomKind::Value(value));
-        Some(Change::Carried(value, self.checked(polynomial).filter(|_| !is_itself)?))
+        let inexact = values.modulo_width(value);
+        let may_wrap = inexact.as_ref().is_some_and(|polynomial| !values.fits(polynomial, 64));
+        let polynomial = inexact.unwrap_or_else(|| values.of(value));
+        if polynomial.atoms().any(|atom| values.kind(atom) == AtomKind::Value(value)) {
+            return None;
+        }
+        let polynomial = self.checked(op, polynomial)?;
+        Some(Change::Carried(Carried { value, polynomial, may_wrap }))
     }
 }

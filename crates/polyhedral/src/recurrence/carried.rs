@@ -2,7 +2,7 @@
 
 use laminir::{AffineOp, Counter, Definition, LoopHead, Op, Value};
 
-use super::{Atom, AtomKind, Evolution, Polynomial, Recurrences};
+use super::{Atom, AtomKind, Evolution, Interval, Polynomial, Recurrences};
 use crate::copies::sources_of;
 
 impl Recurrences<'_> {
@@ -40,7 +40,7 @@ impl Recurrences<'_> {
         counters.pop().filter(|_| counters.is_empty())
     }
 
-    fn first_value(&self, counter: &Counter) -> Option<Polynomial> {
+    pub(super) fn first_value(&self, counter: &Counter) -> Option<Polynomial> {
         let mut results = self.results(&counter.lower);
         results.pop()?.filter(|_| results.is_empty() && self.bounds(counter)[0] != [None])
     }
@@ -130,14 +130,12 @@ impl Recurrences<'_> {
         (sources_of(self.body, carried)? == sources_of(self.body, body.results(op)[index])?).then_some(())?;
         let [Some(end)] = &self.results(&counter.upper)[..] else { return None };
         let steps = self.steps_to(&counter, end)?;
-        // A count that could wrap would be taken for a negative one.
-        let is_safe = self.fits(end, 64) && self.interval(&self.first_value(&counter)?).0 >= 0;
         let count = match self.interval(&steps) {
-            (low, _) if low >= 0 => steps,
-            (_, high) if high <= 0 => 0.into(),
+            Interval { low: 0.., .. } => steps,
+            Interval { high: ..=0, .. } => 0.into(),
             _ => self.atom(AtomKind::Clamp(steps)).into(),
         };
-        let Evolution { polynomial, is_exact } = self.by_trips(carried, head).filter(|_| is_safe)?;
+        let Evolution { polynomial, is_exact } = self.by_trips(carried, head)?;
         Some(Evolution { polynomial: polynomial.with(self.atom(AtomKind::Trips(head)), &count)?, is_exact })
     }
 }

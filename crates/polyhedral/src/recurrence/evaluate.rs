@@ -36,7 +36,8 @@ impl Recurrences<'_> {
         let mut evolution = found
             .filter(|found| self.size(&found.polynomial) <= MAX_SIZE)
             .unwrap_or_else(|| self.opaque(value));
-        evolution.is_exact = evolution.is_exact || width == 64 || self.fits(&evolution.polynomial, width);
+        evolution.is_exact =
+            evolution.is_exact || self.is_modular && width == 64 || self.fits(&evolution.polynomial, width);
         self.depth.set(depth);
         self.remember(value, evolution.clone());
         evolution
@@ -73,11 +74,9 @@ impl Recurrences<'_> {
             let radices = &radices[radices.len() + 1 - joined.digits.len()..];
             let step =
                 |sum, (&digit, &radix)| self.product(&sum, &self.of_mixed(radix))?.plus(&self.of(digit));
-            return joined.digits[1..]
-                .iter()
-                .zip(radices)
-                .try_fold(self.of(joined.digits[0]), step)
-                .map(exact);
+            let polynomial =
+                joined.digits[1..].iter().zip(radices).try_fold(self.of(joined.digits[0]), step)?;
+            return Some(Evolution { polynomial, is_exact: joined.disjoint });
         } else if let Some(dim) = body.cast::<laminir_memref::Dim>(op) {
             let size = *body
                 .type_of(dim.source)
@@ -116,10 +115,10 @@ impl Recurrences<'_> {
             let keeps_value =
                 body.cast::<arith::TruncI>(op).is_some_and(|cut| cut.overflow.contains(Overflow::Nsw));
             let Evolution { polynomial, is_exact } = self.evolution(input);
-            return Some(Evolution { polynomial, is_exact: is_exact && keeps_value && from < 64 });
+            return Some(Evolution { polynomial, is_exact: is_exact && (keeps_value || to == from) });
         }
         let polynomial = self.of(input);
-        (is_signed || self.interval(&polynomial).0 >= 0).then_some(Evolution { polynomial, is_exact: true })
+        (is_signed || self.interval(&polynomial).low >= 0).then_some(Evolution { polynomial, is_exact: true })
     }
 
     /// A division or remainder by a constant. The dividend must be proved not to wrap, and mostly to be positive.
@@ -138,7 +137,7 @@ impl Recurrences<'_> {
             _ => return None,
         };
         let dividend = self.of(lhs);
-        let is_safe = self.fits(&dividend, 63) && (takes_any_sign || self.interval(&dividend).0 >= 0);
+        let is_safe = self.fits(&dividend, 63) && (takes_any_sign || self.interval(&dividend).low >= 0);
         self.divide(division, &dividend, Some(divisor).filter(|_| is_safe)?)
     }
 
@@ -150,7 +149,16 @@ impl Recurrences<'_> {
     }
 
     /// The value of `expr`, whose first `dims` operands are dimensions, unless it divides by a symbol.
+    ///
+    /// An affine expression stands for an integer that fits in 64 bits. One with a huge factor is more likely meant
+    /// to wrap, as a hash is, and has no polynomial unless it is proved to fit.
     pub fn of_expr(&self, expr: &AffineExpr, dims: u32, operands: &[Value]) -> Option<Polynomial> {
+        let polynomial = self.of_part(expr, dims, operands)?;
+        let is_huge = polynomial.terms().any(|(atoms, factor)| !atoms.is_empty() && factor.abs() >= 1 << 32);
+        (!is_huge || self.fits(&polynomial, 64)).then_some(polynomial)
+    }
+
+    fn of_part(&self, expr: &AffineExpr, dims: u32, operands: &[Value]) -> Option<Polynomial> {
         let (op, lhs, rhs) = match expr.kind() {
             AffineExprKind::Dim(position) => return Some(self.of(operands[position as usize])),
             AffineExprKind::Symbol(position) => return Some(self.of(operands[(dims + position) as usize])),

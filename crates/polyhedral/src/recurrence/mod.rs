@@ -2,17 +2,21 @@
 
 mod carried;
 mod evaluate;
+mod interval;
 mod polynomial;
+mod subscript;
 mod text;
 
 use std::cell::{Cell, OnceCell, RefCell};
 
 use foldhash::HashMap;
+pub(crate) use interval::{Interval, Limits, MAX_TRIPS};
 use laminir::{
-    Block, Body, Counter, Definition, Dominance, IntRange, LoopBound, LoopHead, LoopLike, Loops, Mixed, Value,
+    Block, Body, Counter, Definition, Dominance, LoopBound, LoopHead, LoopLike, Loops, Mixed, Value,
 };
 pub(crate) use polynomial::quotient;
 pub use polynomial::{Atom, Monomial, Polynomial};
+pub(crate) use subscript::in_bounds;
 
 use crate::nest::MAX_DEPTH;
 
@@ -40,13 +44,9 @@ struct Evolution {
     is_exact: bool,
 }
 
-/// The least and the greatest value of something.
-pub(crate) type Interval = (i128, i128);
-
 /// The scalar evolution of the integers of a body, found on demand.
 ///
-/// Arithmetic on fewer than 64 bits may wrap, unless its flags or the ranges of its operands rule that out. Sums
-/// and products of 64 bits are taken not to wrap, as the affine dialect takes them.
+/// Arithmetic wraps, at any width. A value is only taken for its polynomial where flags or ranges show that it has not.
 pub struct Recurrences<'a> {
     body: &'a Body,
     dominance: OnceCell<Dominance>,
@@ -55,6 +55,9 @@ pub struct Recurrences<'a> {
     /// The [`size`](Self::size) of each atom.
     sizes: RefCell<Vec<usize>>,
     intervals: RefCell<HashMap<Atom, Interval>>,
+    limits: Limits,
+    /// Whether values of 64 bits are given their polynomials unproved.
+    is_modular: bool,
     known: RefCell<HashMap<Value, Evolution>>,
     /// The keys of `known`, in the order that they were added.
     history: RefCell<Vec<Value>>,
@@ -66,9 +69,30 @@ pub struct Recurrences<'a> {
 impl<'a> Recurrences<'a> {
     /// An analysis of `body` that has done no work yet.
     pub fn new(body: &'a Body) -> Self {
-        let (dominance, branch_loops, atoms, sizes, intervals, known, history, depth, fuel) =
-            Default::default();
-        Self { body, dominance, branch_loops, atoms, sizes, intervals, known, history, depth, fuel }
+        Self::with_limits(body, Limits::default())
+    }
+
+    /// An analysis whose polynomials only hold modulo 2^64. They can be shown, but no change may rest on them.
+    pub(crate) fn modular(body: &'a Body) -> Self {
+        Self { is_modular: true, ..Self::new(body) }
+    }
+
+    /// An analysis that is right wherever `limits` hold.
+    pub(crate) fn with_limits(body: &'a Body, limits: Limits) -> Self {
+        Self {
+            body,
+            dominance: OnceCell::new(),
+            branch_loops: OnceCell::new(),
+            atoms: RefCell::default(),
+            sizes: RefCell::default(),
+            intervals: RefCell::default(),
+            limits,
+            is_modular: false,
+            known: RefCell::default(),
+            history: RefCell::default(),
+            depth: Cell::new(0),
+            fuel: Cell::new(0),
+        }
     }
 
     /// The body.
@@ -137,6 +161,31 @@ impl<'a> Recurrences<'a> {
             }
             leaf => test(&leaf),
         }
+    }
+
+    /// The values in `polynomial`, inside other atoms too.
+    pub(crate) fn leaves(&self, polynomial: &Polynomial) -> Vec<Value> {
+        let of_atom = |atom| match self.kind(atom) {
+            AtomKind::Value(value) => vec![value],
+            AtomKind::Trips(_) => Vec::new(),
+            AtomKind::Quotient(inner, _) | AtomKind::Group(inner) | AtomKind::Clamp(inner) => {
+                self.leaves(&inner)
+            }
+        };
+        polynomial.atoms().flat_map(of_atom).collect()
+    }
+
+    /// The parts of `polynomial` that are divided or compared. To compute it, they must fit in 64 bits, where any
+    /// other part may wrap on the way.
+    pub(crate) fn exact_parts(&self, polynomial: &Polynomial) -> Vec<Polynomial> {
+        let of_atom = |atom| match self.kind(atom) {
+            AtomKind::Value(_) | AtomKind::Trips(_) => Vec::new(),
+            AtomKind::Group(inner) => self.exact_parts(&inner),
+            AtomKind::Quotient(inner, _) | AtomKind::Clamp(inner) => {
+                [self.exact_parts(&inner), vec![inner]].concat()
+            }
+        };
+        polynomial.atoms().flat_map(of_atom).collect()
     }
 
     /// Whether `atom` may change while the loop runs once.
@@ -223,90 +272,9 @@ impl<'a> Recurrences<'a> {
                 .collect::<Vec<_>>()
         });
         let is_signed =
-            |bound: &Option<Polynomial>| bound.as_ref().is_some_and(|bound| self.interval(bound).0 >= 0);
+            |bound: &Option<Polynomial>| bound.as_ref().is_some_and(|bound| self.interval(bound).low >= 0);
         let are_plain = !counter.is_unsigned
-            || bounds.iter().flatten().all(is_signed) && self.interval(&self.step(counter)).0 > 0;
+            || bounds.iter().flatten().all(is_signed) && self.interval(&self.step(counter)).low > 0;
         if are_plain { bounds } else { [vec![None], vec![None]] }
     }
-
-    /// Bounds on `polynomial`. No loop is taken to go round, and no memref to be as long as, 2^48.
-    pub(crate) fn interval(&self, polynomial: &Polynomial) -> Interval {
-        let mut sum: Interval = (0, 0);
-        for (monomial, factor) in polynomial.terms() {
-            let (low, high) =
-                monomial.iter().fold((factor.into(), factor.into()), |(low, high): Interval, &atom| {
-                    let own = self.atom_interval(atom);
-                    let corners =
-                        [low, high].map(|a| [own.0, own.1].map(|b| a.saturating_mul(b).clamp(-HUGE, HUGE)));
-                    corners
-                        .as_flattened()
-                        .iter()
-                        .fold((HUGE, -HUGE), |all, &corner| (all.0.min(corner), all.1.max(corner)))
-                });
-            sum = (sum.0 + low, sum.1 + high);
-        }
-        let denominator = i128::from(polynomial.denominator());
-        (sum.0.div_euclid(denominator), sum.1.div_euclid(denominator))
-    }
-
-    /// Whether `polynomial` is sure to be a signed number of `width` bits.
-    pub(crate) fn fits(&self, polynomial: &Polynomial, width: u32) -> bool {
-        let (low, high) = self.interval(polynomial);
-        IntRange::full(width).is_some_and(|any| any.signed().0 <= low && high <= any.signed().1)
-    }
-
-    fn atom_interval(&self, atom: Atom) -> Interval {
-        if let Some(&known) = self.intervals.borrow().get(&atom) {
-            return known;
-        }
-        // This ends a cycle through the bounds of a counter, which unreachable code can have.
-        self.intervals.borrow_mut().insert(atom, (-HUGE, HUGE));
-        let interval = match self.kind(atom) {
-            AtomKind::Value(value) => self.value_interval(value),
-            AtomKind::Trips(_) => (0, MANY),
-            AtomKind::Group(inner) => self.interval(&inner),
-            AtomKind::Clamp(inner) => (0, self.interval(&inner).1.max(0)),
-            AtomKind::Quotient(inner, divisor) => {
-                let (low, high) = self.interval(&inner);
-                (low.div_euclid(divisor.into()), high.div_euclid(divisor.into()))
-            }
-        };
-        self.intervals.borrow_mut().insert(atom, interval);
-        interval
-    }
-
-    fn value_interval(&self, value: Value) -> Interval {
-        let Some(any) = IntRange::of_type(self.body.type_of(value)) else { return (-HUGE, HUGE) };
-        let Some(counter) = self.counter(value) else {
-            let is_size = self.body.producer::<laminir_memref::Dim>(value).is_some();
-            return if is_size { (0, MANY) } else { self.range(value, 3).unwrap_or(any).signed() };
-        };
-        // A bound that may wrap may be anything.
-        let [lower, upper] = self.bounds(&counter).map(|bounds| {
-            let interval = |bound: Option<Polynomial>| {
-                bound.filter(|bound| self.fits(bound, any.width())).map(|bound| self.interval(&bound))
-            };
-            bounds.into_iter().map(|bound| interval(bound).unwrap_or(any.signed())).collect::<Vec<_>>()
-        });
-        let first = lower.into_iter().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).unwrap_or(any.signed());
-        let reach = first.1.saturating_add(MANY.saturating_mul(self.interval(&self.step(&counter)).1));
-        let last = upper.into_iter().map(|bound| bound.1 - 1).fold(reach, i128::min);
-        if counter.is_unsigned && first.0 < 0 { any.signed() } else { (first.0, last.max(first.0)) }
-    }
-
-    /// The range of `value` by the rules of the nearest `depth` ops.
-    fn range(&self, value: Value, depth: u32) -> Option<IntRange> {
-        let any = IntRange::of_type(self.body.type_of(value))?;
-        if let Some(constant) = self.body.constant_int(value) {
-            return Some(any.wrapping(constant.into(), constant.into()));
-        }
-        let Definition::Result(op, index) = self.body.definition(value) else { return Some(any) };
-        let rule = self.body.interface::<dyn laminir::RangeRule>(op).filter(|_| depth > 0);
-        rule.and_then(|rule| rule.range(index, any, &|operand| self.range(operand, depth - 1), self.body))
-            .or(Some(any))
-    }
 }
-
-/// Beyond any number of 64 bits, with room for sums.
-const HUGE: i128 = 1 << 110;
-const MANY: i128 = 1 << 48;

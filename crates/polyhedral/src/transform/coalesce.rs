@@ -7,9 +7,15 @@ use laminir_scf as scf;
 
 use super::edit::replace_with;
 use super::interchange::is_rectangular;
+use super::legality::is_silent;
 use super::loops::{Loop, Range};
-use super::{Attempt, TOO_LARGE, require};
-use crate::synthesis::Synthesis;
+use super::room::Source;
+use super::{Attempt, Refusal, TOO_LARGE, require};
+use crate::headroom::Headroom;
+use crate::nest::limits_around;
+use crate::recurrence::Interval;
+use crate::synthesis::{Synthesis, count_trips};
+use crate::{CallFacts, Recurrences};
 
 /// Makes one loop of the perfectly nested loops `band`, and returns it. The order of the iterations stays.
 pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
@@ -28,20 +34,32 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
             && own.bound_operands().all(|value| affine::is_symbol(rw, own.op, value));
         require(is_fixed, NOT_FIXED)?;
     }
+    let numbers = ranges.iter().zip(&trips).map(|(range, &trips)| range.numbers_given(trips));
+    let numbers = numbers.collect::<Attempt<Vec<_>>>()?;
+    let attributes: Vec<_> = loops.iter().rev().flat_map(|level| level.attributes).copied().collect();
     let new = replace_with(rw, band[0], |rw| {
-        let mut counts = Vec::new();
-        for (range, trips) in ranges.iter().zip(&trips).skip(1) {
-            counts.push(match *trips {
-                Some(trips) => trips.into(),
-                None => count(&mut table, rw, range)?,
-            });
+        let facts = CallFacts::default();
+        let source = Source { op: band[0], ranges: &ranges, is_rectangular: is_rectangular(&loops) };
+        let room = table
+            .make_room(rw, &facts, &source, |room| room.all_fit(numbers.iter().flat_map(Range::bounds)))?;
+        let mut whole = numbers[0].clone();
+        if !does_product_fit(&room, &numbers) {
+            // The iterations of a nest that finishes can be counted, but an empty loop may end at any number.
+            let is_fixed = loops[0].bound_operands().all(|value| affine::is_symbol(rw, band[0], value));
+            let is_count =
+                matches!(&whole.upper[..], [end] if room.fitting(end).is_some_and(|end| end.low >= 0));
+            if !is_silent(rw, &facts, band[0]) || !(is_fixed || is_count) {
+                return Err(Refusal::of_overflow());
+            }
+            if !is_count {
+                whole.upper = vec![count(&mut table, rw, &whole)];
+            }
         }
-        let mut whole = ranges[0].numbers()?;
-        whole
-            .upper
-            .iter_mut()
-            .for_each(|end| *end = counts.iter().fold(end.clone(), |product, count| product * count));
-        table.repeat(rw, &whole, &loops[0].inits, |table, rw, flat, carried| {
+        let counts: Vec<_> = numbers[1..].iter().map(|numbers| count(&mut table, rw, numbers)).collect();
+        for end in &mut whole.upper {
+            *end = counts.iter().fold(end.clone(), |product, count| product * count);
+        }
+        table.repeat(rw, &whole, &attributes, &loops[0].inits, |table, rw, flat, carried| {
             let (mut rest, mut numbers) = (table.dimension(flat), Vec::new());
             for count in counts.iter().rev() {
                 numbers.push(&rest % count);
@@ -60,13 +78,29 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
     Ok(new[new.len() - 1])
 }
 
-/// A symbol for the number of iterations. It is never negative, or two empty loops would make one that is not.
-fn count(table: &mut Synthesis, rw: &mut Rewriter, range: &Range) -> Attempt<AffineExpr> {
-    let Applied { map, operands } = table.applied(&range.numbers()?.upper);
+/// Whether each end of the first of `numbers`, times the iterations of the others, is sure to fit.
+fn does_product_fit(room: &Headroom, numbers: &[Range]) -> bool {
+    let interval = |end| room.fitting(end).unwrap_or(Interval::INDEX);
+    let mut inner = Interval::only(1);
+    for range in &numbers[1..] {
+        let most = range.upper.iter().map(|end| interval(end).high).min().unwrap_or(0);
+        inner = inner.times(Interval { low: 0, high: most.max(0) });
+    }
+    numbers[0].upper.iter().all(|end| interval(end).times(inner).is_within(Interval::INDEX))
+}
+
+/// How many `numbers` there are. It is never negative, or two empty loops would make one that is not.
+fn count(table: &mut Synthesis, rw: &mut Rewriter, numbers: &Range) -> AffineExpr {
+    if let [only] = &numbers.upper[..]
+        && let Some(count) = only.as_constant()
+    {
+        return count.max(0).into();
+    }
+    let Applied { map, operands } = table.applied(&numbers.upper);
     let least = rw.value(affine::Min::new(&map, &operands));
     let count =
         rw.value(affine::Max::new(&AffineMap::new(0, 1, [AffineExpr::symbol(0), 0.into()]), &[least]));
-    Ok(table.symbol(count))
+    table.symbol(count)
 }
 
 /// Makes one loop of the `scf.for` `op` and as many of those perfectly nested in it as it can, and returns it.
@@ -76,19 +110,23 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
     while let Ok(inner) = ScfLoop::inside(rw, &band) {
         band.push(inner);
     }
+    if !does_total_fit(rw, &band) && !is_silent(rw, &CallFacts::default(), op) {
+        return Err(Refusal::of_overflow());
+    }
+
     rw.focus(op);
     let (zero, one, inits) = (rw.index(0), rw.index(1), &band[0].op.inits);
     let mut count = |ScfLoop { op, .. }: &ScfLoop| {
         // The step of a loop that is never reached may be anything.
-        let (length, step) =
-            (rw.folded(arith::SubI::new(op.upper, op.lower)), rw.folded(arith::MaxSI::new(op.step, one)));
-        let trips = rw.folded(arith::CeilDivSI::new(length, step));
-        rw.folded(arith::MaxSI::new(trips, zero))
+        let step = rw.folded(arith::MaxSI::new(op.step, one));
+        count_trips(rw, [op.lower, op.upper, step])
     };
     let counts: Vec<Value> = band.iter().map(&mut count).collect();
     let total = counts.iter().fold(one, |product, &count| rw.folded(arith::MulI::new(count, product)));
     let types = rw.types_of(inits);
-    let new = rw.build(scf::For::new(zero, total, one, inits, &types));
+    let attributes: Vec<_> =
+        band.iter().rev().flat_map(|level| rw.attributes(level.op.id)).copied().collect();
+    let new = rw.build(scf::For::new(zero, total, one, inits, &types).with_attributes(&attributes));
     rw.block(rw.regions(new)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
         let (mut rest, mut mapping) = (arguments[0], Mapping::default());
         for (at, own) in band.iter().enumerate().rev() {
@@ -109,6 +147,19 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
     });
     rw.replace(op, new);
     Ok(new)
+}
+
+/// Whether the product of the trip counts of `band` is sure to fit.
+fn does_total_fit(body: &Body, band: &[ScfLoop]) -> bool {
+    let values = Recurrences::with_limits(body, limits_around(body, band[0].op.id));
+    let interval = |value| values.interval(&values.of(value));
+    let mut total = Interval::only(1);
+    for ScfLoop { op, .. } in band {
+        let longest = (interval(op.upper).high - interval(op.lower).low).max(0);
+        let shortest_step = interval(op.step).low.max(1);
+        total = total.times(Interval { low: 0, high: (longest + shortest_step - 1) / shortest_step });
+    }
+    total.is_within(Interval::INDEX)
 }
 
 struct ScfLoop {

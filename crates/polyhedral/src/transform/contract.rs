@@ -7,6 +7,7 @@ use laminir_memref as memref;
 use super::edit::tidy;
 use super::legality::keep_all;
 use super::{Attempt, require};
+use crate::guard::is_guard;
 use crate::{CallFacts, DependenceKind, LoopAnalysis};
 
 /// Gives the allocation `buffer` a size of one in each dimension that only tells the iterations of the loops around
@@ -46,6 +47,38 @@ pub fn contract(rw: &mut Rewriter, facts: &CallFacts, buffer: Value) -> Attempt 
     }
     tidy(rw, &users);
     Ok(())
+}
+
+/// If only one guard uses the allocation `buffer`, gives each of its regions one of its own, and returns the first.
+/// That can then be contracted, whatever the fallback needs.
+pub(crate) fn sink_into_guard(rw: &mut Rewriter, buffer: Value) -> Option<Value> {
+    let source =
+        rw.defining_op(buffer).filter(|&op| rw.is::<memref::Alloc>(op) || rw.is::<memref::Alloca>(op))?;
+    let home = |op| rw.ancestors(op).find(|&around| rw.block_of(around) == rw.block_of(source));
+    let (frees, users): (Vec<Op>, Vec<Op>) = rw.users(buffer).partition(|&op| rw.is::<memref::Dealloc>(op));
+    let guard = home(*users.first()?).filter(|&guard| is_guard(rw, guard))?;
+    let is_access_in_guard = |&op: &Op| {
+        (rw.is::<affine::Load>(op) || rw.is::<affine::Store>(op) && rw.operands(op)[0] != buffer)
+            && home(op) == Some(guard)
+    };
+    if !users.iter().all(is_access_in_guard) || !frees.iter().all(|&op| home(op) == Some(op)) {
+        return None;
+    }
+
+    let blocks: Vec<Block> = rw.regions(guard).iter().filter_map(|&region| rw.entry(region)).collect();
+    let mut buffers = Vec::new();
+    for block in blocks {
+        let mut mapping = Mapping::default();
+        rw.at(InsertPoint::Start(block), |rw| rw.clone_op(None, source, &mut mapping));
+        let is_inside =
+            |body: &Body, op| body.ancestors(op).any(|around| body.block_of(around) == Some(block));
+        rw.replace_uses_where(buffer, mapping.get(buffer), |rw, found| is_inside(rw, found.op));
+        buffers.push(mapping.get(buffer));
+        rw.go_to(InsertPoint::Before(rw.last_op(block)?));
+        frees.iter().for_each(|&op| _ = rw.clone_op(None, op, &mut mapping));
+    }
+    frees.into_iter().chain([source]).for_each(|op| _ = rw.erase(op));
+    Some(buffers[0])
 }
 
 /// For each dimension, whether all of `users` have one subscript in it, which stays through an iteration.

@@ -8,7 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::edit::replace_with;
 use super::legality::{may_stop, may_trap};
 use super::loops::Loop;
-use super::{Attempt, require};
+use super::{Attempt, Refusal, require};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
@@ -27,7 +27,7 @@ pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<O
         for part in &parts {
             let has_end = part.contains(&own.end);
             let inits = if has_end { &own.inits[..] } else { &[] };
-            results.extend(table.repeat(rw, &range, inits, |_, rw, counter, carried| {
+            results.extend(table.repeat(rw, &range, own.attributes, inits, |_, rw, counter, carried| {
                 let mut mapping = Mapping::default();
                 mapping.insert(own.counter, counter);
                 mapping.insert_all(&own.carried, carried);
@@ -83,7 +83,9 @@ fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>
         stops.iter().chain(&traps).for_each(|&other| tie(&mut graph, nodes[first], nodes[other]));
     }
     let components = tarjan_scc(&graph);
-    require(components.len() > 1, "its dependences form a cycle through all of its body")?;
+    if components.len() == 1 {
+        return Err(Refusal::of_memory("its dependences form a cycle through all of its body"));
+    }
     let mut size = 0;
     let with_arithmetic = |component: Vec<NodeIndex>| {
         let (mut pending, mut part) =

@@ -9,7 +9,7 @@ use laminir_presburger::Linear;
 use super::context::Surroundings;
 use super::edit::replace_with;
 use super::interchange::{check_order, is_rectangular};
-use super::legality::{MAY_TRAP, may_stop, may_trap};
+use super::legality::{MAY_TRAP, is_silent, may_stop, may_trap};
 use super::loops::{Loop, Range};
 use super::{Attempt, Refusal, TOO_LARGE, band, interchange, require, tile};
 use crate::synthesis::Synthesis;
@@ -35,7 +35,10 @@ pub fn fuse(rw: &mut Rewriter, facts: &CallFacts, first: Op, second: Op, is_eage
     require(rw.weight(first) + rw.weight(second) <= MAX_SIZE, "the fused loop would be too large")?;
     let (followers, plan) = {
         let analysis = LoopAnalysis::new(rw, facts);
-        (followers(rw, &analysis.aliases, first, second)?, Plan::find(&analysis, [first, second], is_eager)?)
+        (
+            followers(rw, &analysis.aliases, first, second)?,
+            Plan::find(&analysis, facts, [first, second], is_eager)?,
+        )
     };
     followers.into_iter().rev().for_each(|op| rw.move_op(op, InsertPoint::After(second)));
     rw.move_op(first, InsertPoint::Before(second));
@@ -71,7 +74,7 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
     }
     let own = touches(second);
     if let Some((op, _)) = bound[1..].iter().find(|earlier| must_follow(second, &own, earlier)) {
-        return Err(Refusal(format!("an op must run between the loops: '{}'", body.kind(*op))));
+        return Err(Refusal::of_memory(format!("an op must run between the loops: '{}'", body.kind(*op))));
     }
     Ok(bound[1..].iter().map(|follower| follower.0).collect())
 }
@@ -146,7 +149,7 @@ struct Plan {
 type Conflict<'a> = (&'a Access, &'a Access, Pairs);
 
 impl Plan {
-    fn find(analysis: &LoopAnalysis, ops: [Op; 2], is_eager: bool) -> Attempt<Self> {
+    fn find(analysis: &LoopAnalysis, facts: &CallFacts, ops: [Op; 2], is_eager: bool) -> Attempt<Self> {
         let (body, nest) = (analysis.values.body(), analysis.nest(&ops)?);
         let (earlier, later): (Vec<_>, Vec<_>) =
             nest.accesses().iter().partition(|access| access.levels[0].head == LoopHead::Op(ops[0]));
@@ -163,17 +166,59 @@ impl Plan {
             seconds.iter().flat_map(|b| firsts.iter().map(move |a| [a.clone(), b.clone()])).collect();
         candidates
             .extend(candidates.clone().into_iter().flat_map(|sides| grouped(body, &nest, &conflicts, sides)));
-        let mut refusal = None;
+        let are_silent = ops.iter().all(|&op| is_silent(body, facts, op));
+        let mut refusal = None::<Refusal>;
         // Even an eager fusion takes a good plan over a poor one.
         for is_eager in [false].into_iter().chain(is_eager.then_some(true)) {
             for sides in &candidates {
-                match Self::of(&nest, &conflicts, sides, is_eager) {
+                match Self::of(&nest, &conflicts, sides, is_eager)
+                    .and_then(|plan| plan.checked(body, are_silent))
+                {
                     Ok(plan) => return Ok(plan),
-                    Err(reason) => _ = refusal.get_or_insert(reason),
+                    Err(reason) if refusal.is_none() || reason == Refusal::of_overflow() => {
+                        refusal = Some(reason)
+                    }
+                    Err(_) => {}
                 }
             }
         }
-        Err(refusal.unwrap_or("there is no loop".into()))
+        let refusal = refusal.unwrap_or("there is no loop".into());
+        // Two buffers that may overlap can be what forced a poor plan.
+        let has_doubt = conflicts.iter().any(|(a, b, _)| a.array != b.array);
+        Err(if has_doubt && !refusal.has_remedy() {
+            Refusal::of_memory(refusal.to_string())
+        } else {
+            refusal
+        })
+    }
+
+    /// Refuses unless the times of both loops, and the ends of their groups, are sure to fit.
+    fn checked(self, body: &Body, are_silent: bool) -> Attempt<Self> {
+        let mut table = Synthesis::table(self.sides[0].own.op);
+        let ranges = self.sides.each_ref().map(|side| table.range(&side.own));
+        let counters = self.sides.each_ref().map(|side| table.dimension(side.own.counter));
+        let mut room = table.headroom(body, outermost(body, &self.sides[1]));
+        for (side, range) in self.sides.iter().zip(&ranges) {
+            room.trust_range(range);
+            if are_silent && side.level == 0 {
+                room.finish(range);
+            }
+        }
+
+        for (at, side) in self.sides.iter().enumerate() {
+            let groups = Range { step: side.own.step * side.group, ..ranges[at].clone() };
+            let mut inside = room.clone();
+            let do_groups_fit = side.group == 1
+                || inside.enter(&counters[at], &groups) && inside.all_fit([&(&counters[at] + groups.step)]);
+            let do_times_fit = match self.delay {
+                Some(delay) => room.all_fit(delayed(&times(&groups)?, delay * at as i64).bounds()),
+                None => true,
+            };
+            if !do_groups_fit || !do_times_fit {
+                return Err(Refusal::of_overflow());
+            }
+        }
+        Ok(self)
     }
 
     fn of(nest: &Nest, conflicts: &[Conflict], sides: &[Side; 2], is_eager: bool) -> Attempt<Self> {
@@ -200,7 +245,7 @@ impl Plan {
                 .reached()
                 .filter(|most| most.unsigned_abs() < 1 << 40);
             let reason = || {
-                Refusal(format!(
+                Refusal::of_memory(format!(
                     "{} must follow {}, at any distance",
                     nest.display_access(target),
                     nest.display_access(source)
@@ -319,16 +364,19 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
     let new = replace_with(rw, loops[1].op, |rw| {
         for (range, members) in &pieces {
             let inits: Vec<Value> = members.iter().flat_map(|&member| carried[member].clone()).collect();
-            let mut results = table.repeat(rw, range, &inits, |table, rw, time, mut arguments| {
-                let mut yielded = Vec::new();
-                for &member in *members {
-                    let (own, counter) = (&loops[member], counter_at(member, table.dimension(time))?);
-                    let counter = table.index(rw, counter);
-                    yielded.extend(own.copy_iteration(rw, counter, arguments, &Mapping::default()));
-                    arguments = &arguments[own.carried.len()..];
-                }
-                Ok(yielded)
-            })?;
+            let attributes: Vec<_> =
+                members.iter().rev().flat_map(|&member| loops[member].attributes).copied().collect();
+            let mut results =
+                table.repeat(rw, range, &attributes, &inits, |table, rw, time, mut arguments| {
+                    let mut yielded = Vec::new();
+                    for &member in *members {
+                        let (own, counter) = (&loops[member], counter_at(member, table.dimension(time))?);
+                        let counter = table.index(rw, counter);
+                        yielded.extend(own.copy_iteration(rw, counter, arguments, &Mapping::default()));
+                        arguments = &arguments[own.carried.len()..];
+                    }
+                    Ok(yielded)
+                })?;
             members
                 .iter()
                 .for_each(|&member| carried[member] = results.drain(..loops[member].carried.len()).collect());

@@ -8,7 +8,8 @@ use laminir_affine as affine;
 
 use super::context::Surroundings;
 use super::legality::may_stop;
-use super::loops::{Loop, Range};
+use super::loops::{Loop, outermost_of_band};
+use super::room::Source;
 use super::{Attempt, Refusal, require};
 use crate::nest::MAX_DEPTH;
 use crate::synthesis::Synthesis;
@@ -32,18 +33,31 @@ pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt
     if must_run || !may_run || refusals.is_empty() {
         return Ok(refusals);
     }
-    let (chosen, refusals) = choose(rw, facts, &own, true);
-    if !chosen.is_empty() {
-        guard(rw, &table, &own, &range);
-        hoist(rw, &chosen);
+    let (chosen, mut refusals) = choose(rw, facts, &own, true);
+    if chosen.is_empty() {
+        return Ok(refusals);
+    }
+
+    let tests: Vec<Constraint> = range.entry_tests().collect();
+    rw.focus(outermost_of_band(rw, op));
+    let source = Source { op, ranges: std::slice::from_ref(&range), is_rectangular: true };
+    match table.make_room(rw, facts, &source, |room| room.all_fit(tests.iter().map(|test| &test.expr))) {
+        Ok(_) => {
+            guard(rw, &table, &own, &tests);
+            hoist(rw, &chosen);
+        }
+        Err(refusal) => {
+            let staying = own.ops(rw).into_iter().filter(|inner| chosen.contains(inner));
+            refusals.extend(staying.map(|inner| (inner, refusal.clone())));
+        }
     }
     Ok(refusals)
 }
 
-/// Puts `own` in an `affine.if` that tests whether it has an iteration.
-fn guard(rw: &mut Rewriter, table: &Synthesis, own: &Loop, range: &Range) {
+/// Puts `own` in an `affine.if` with `tests`, which say whether it has an iteration.
+fn guard(rw: &mut Rewriter, table: &Synthesis, own: &Loop, tests: &[Constraint]) {
     rw.focus(own.op);
-    let branch = table.branch(rw, &range.entry_tests().collect::<Vec<_>>(), &rw.types_of(&own.inits));
+    let branch = table.branch(rw, tests, &rw.types_of(&own.inits));
     let results = rw.results(own.op).to_vec();
     results.iter().enumerate().for_each(|(at, &result)| rw.replace_uses(result, rw.results(branch)[at]));
     let end = rw.block(rw.regions(branch)[0], &[], |rw, _| rw.build(affine::Yield::new(&results)));
@@ -122,7 +136,7 @@ impl<'a> Accesses<'a> {
                 .filter(matters)
                 .find(meets)
             {
-                return Err(Refusal(format!(
+                return Err(Refusal::of_memory(format!(
                     "{} may meet {}",
                     nest.display_access(own),
                     nest.display_access(other)

@@ -4,7 +4,8 @@ use laminir::prelude::*;
 
 use super::edit::{replace_with, tidy};
 use super::legality::{keep_all, may_reverse};
-use super::loops::{Loop, Range, coefficient, substituted};
+use super::loops::{Loop, Range, coefficient, outermost_of_band, substituted};
+use super::room::Source;
 use super::simplify::prune_bounds;
 use super::{Attempt, TOO_LARGE, require};
 use crate::synthesis::Synthesis;
@@ -26,13 +27,20 @@ pub fn interchange(rw: &mut Rewriter, facts: &CallFacts, band: &[Op], order: &[u
     check_order(&LoopAnalysis::new(rw, facts).nest(&band[..1])?, &loops, order)?;
     let mut table = Synthesis::table(band[0]);
     let counters: Vec<_> = loops.iter().map(|own| table.dimension(own.counter)).collect();
-    let mut ranges: Vec<_> = loops.iter().map(|own| table.range(own)).collect();
+    let old_ranges: Vec<_> = loops.iter().map(|own| table.range(own)).collect();
     let is_rectangular = is_rectangular(&loops);
-    if !is_rectangular {
-        ranges = rescanned(&ranges, &counters, order)?;
-    }
+    let ranges = if is_rectangular { old_ranges.clone() } else { rescanned(&old_ranges, &counters, order)? };
     let plan = Plan { loops: &loops, counters, ranges };
-    let new = replace_with(rw, band[0], |rw| plan.build(&mut table, rw, order, &Mapping::default()))?[0];
+    let new = replace_with(rw, band[0], |rw| {
+        if !is_rectangular {
+            let source = Source { op: band[0], ranges: &old_ranges, is_rectangular };
+            table.make_room(rw, facts, &source, |mut room| {
+                order.iter().all(|&level| room.enter(&plan.counters[level], &plan.ranges[level]))
+            })?;
+        }
+        plan.build(&mut table, rw, order, &Mapping::default())
+    })?;
+    let new = new[new.len() - 1];
     if !is_rectangular {
         super::band(rw, new).into_iter().take(band.len()).for_each(|op| prune_bounds(rw, op));
     }
@@ -119,7 +127,7 @@ impl Plan<'_> {
                 .chain(&mut range.upper)
                 .for_each(|bound| *bound = substituted(bound, old, &new));
         }
-        table.repeat(rw, &range, &[], |table, rw, counter, _| {
+        table.repeat(rw, &range, self.loops[level].attributes, &[], |table, rw, counter, _| {
             let mut mapping = outer.clone();
             mapping.insert(self.loops[level].counter, counter);
             self.build(table, rw, further, &mapping)
@@ -150,8 +158,13 @@ pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
     require(path.any(|op| op == outer.op), "the one loop is not in the other")?;
     drop(path);
     let mut table = Synthesis::table(inner.op);
-    let (shift, mut range) = (table.dimension(outer.counter) * factor, table.range(&inner));
+    let shift = table.dimension(outer.counter) * factor;
+    let old_ranges = [table.range(&inner)];
+    let mut range = old_ranges[0].clone();
     range.lower.iter_mut().chain(&mut range.upper).for_each(|bound| *bound = &*bound + &shift);
+    rw.focus(outermost_of_band(rw, inner.op));
+    let source = Source { op: inner.op, ranges: &old_ranges, is_rectangular: true };
+    table.make_room(rw, &CallFacts::default(), &source, |room| room.all_fit(range.bounds()))?;
     table.set_range(rw, &inner, &range);
     let old = table.dimension(inner.counter) - shift;
     table.redefine(rw, inner.counter, old);

@@ -4,12 +4,20 @@ use laminir::prelude::*;
 use laminir_presburger::Linear;
 
 use super::{Attempt, Refusal};
-use crate::{Aliases, Dependence, Memory, Nest, Pairs};
+use crate::{Aliases, CallFacts, Dependence, Memory, Nest, Pairs};
 
 /// Refuses if `is_broken` holds of any dependence.
 pub(super) fn keep_all(nest: &Nest, mut is_broken: impl FnMut(&Dependence) -> bool) -> Attempt {
-    let broken = nest.dependences()?.iter().find(|dependence| is_broken(dependence));
-    broken.map_or(Ok(()), |dependence| Err(Refusal(nest.display_ends(dependence))))
+    let is_doubtful = |dependence: &&Dependence| {
+        let [source, target] = [dependence.source, dependence.target].map(|at| nest.accesses()[at].array);
+        source != target || source.is_some_and(|array| nest.arrays[array].may_be_folded)
+    };
+    let (doubtful, certain): (Vec<_>, Vec<_>) = nest.dependences()?.iter().partition(is_doubtful);
+    if let Some(broken) = certain.into_iter().find(|dependence| is_broken(dependence)) {
+        return Err(Refusal::new(nest.display_ends(broken)));
+    }
+    let broken = doubtful.into_iter().find(|dependence| is_broken(dependence));
+    broken.map_or(Ok(()), |broken| Err(Refusal::of_memory(nest.display_ends(broken))))
 }
 
 /// Whether a target may run before its source, if they are ordered by `leads`, each of which is how far the target
@@ -55,6 +63,12 @@ pub(super) fn check_lockstep(
 /// Whether the program may end in `op`, as at a failed assertion.
 pub(super) fn may_stop(aliases: &Aliases, op: Op) -> bool {
     aliases.all_touches(op).iter().any(|(_, touch)| touch.is_write && touch.memory == Memory::Any)
+}
+
+/// Whether nothing of what `op` does can be seen before it finishes: it neither prints nor may end the program.
+pub(super) fn is_silent(body: &Body, facts: &CallFacts, op: Op) -> bool {
+    let touches = Aliases::new(body, facts).all_touches(op);
+    touches.iter().all(|(_, touch)| !touch.is_write || matches!(touch.memory, Memory::Of(_)))
 }
 
 /// Whether `op` holds arithmetic that may trap, and so must not overtake one that [may stop](may_stop).

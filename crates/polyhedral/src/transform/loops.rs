@@ -5,6 +5,8 @@ use laminir_affine::{self as affine, Applied};
 
 use super::{Attempt, TOO_LARGE, require};
 use crate::Recurrences;
+use crate::headroom::Headroom;
+use crate::recurrence::Interval;
 use crate::synthesis::Synthesis;
 
 /// An `affine.for` with a positive step.
@@ -20,6 +22,8 @@ pub(super) struct Loop {
     pub block: Block,
     /// The `affine.yield`.
     pub end: Op,
+    /// The discardable ones, for the loop that takes its place.
+    pub attributes: &'static [NamedAttribute],
 }
 
 impl Loop {
@@ -40,6 +44,7 @@ impl Loop {
             carried: body.arguments(block)[1..].to_vec(),
             block,
             end: end.ok_or("its body does not end in 'affine.yield'")?,
+            attributes: body.attributes(op),
         })
     }
 
@@ -117,6 +122,15 @@ pub fn band(body: &Body, outer: Op) -> Vec<Op> {
     std::iter::successors(Loop::of(body, outer).ok(), inner).map(|own| own.op).collect()
 }
 
+/// The outermost loop that holds nothing but `op`, and loops that do so. An op before it leaves their nest perfect.
+pub(super) fn outermost_of_band(body: &Body, op: Op) -> Op {
+    let around = |&inner: &Op| {
+        let outer = Loop::of(body, body.parent_op(inner)?).ok()?;
+        (body.previous_op(inner).is_none() && body.next_op(inner) == Some(outer.end)).then_some(outer.op)
+    };
+    std::iter::successors(Some(op), around).last().unwrap_or(op)
+}
+
 /// The number of iterations of an `affine.for`, if that is a constant. Its bounds need not be.
 pub fn trip_count(body: &Body, op: Op) -> Option<i64> {
     Loop::of(body, op).ok()?.trips(body)
@@ -133,6 +147,10 @@ pub(super) struct Range {
 }
 
 impl Range {
+    pub fn bounds(&self) -> impl Iterator<Item = &AffineExpr> {
+        self.lower.iter().chain(&self.upper)
+    }
+
     pub fn start(&self) -> Attempt<AffineExpr> {
         match &self.lower[..] {
             [only] => Ok(only.clone()),
@@ -149,6 +167,27 @@ impl Range {
         let start = self.start()?;
         let upper = self.upper.iter().map(|end| (end - &start).ceil_div(self.step)).collect();
         Ok(Self { lower: vec![0.into()], upper, step: 1 })
+    }
+
+    /// As [`numbers`](Self::numbers), with no arithmetic if the number of `trips` is known.
+    pub fn numbers_given(&self, trips: Option<i64>) -> Attempt<Self> {
+        let numbers = self.numbers()?;
+        Ok(trips.map_or(numbers, |trips| Self { lower: vec![0.into()], upper: vec![trips.into()], step: 1 }))
+    }
+
+    /// Whether the `groups` that [`grouped`](Self::grouped) made of it have ends that fit.
+    pub fn has_room_for(&self, groups: &Self, trips: Option<i64>, mut room: Headroom) -> bool {
+        // Then the groups end where the loop did, or at one of its iterations.
+        if trips.is_some() {
+            return true;
+        }
+        let near = Interval { low: (-groups.step).into(), high: (self.step - 1).into() };
+        for (old, new) in self.upper.iter().zip(&groups.upper) {
+            if let Some(end) = room.fitting(old) {
+                room.narrow(new, end.plus(near));
+            }
+        }
+        room.all_fit(&groups.upper)
     }
 
     /// The first iteration of each whole group of `size`, and the ranges that are left over, in their order.
@@ -196,7 +235,7 @@ pub(super) fn substituted(expr: &AffineExpr, leaf: &AffineExpr, value: &AffineEx
 
 impl Synthesis {
     /// One that is only a table of dimensions and symbols, for work at `op`.
-    pub(super) fn table(op: Op) -> Self {
+    pub(crate) fn table(op: Op) -> Self {
         Self::new(Vec::new(), op)
     }
 
@@ -233,6 +272,7 @@ impl Synthesis {
         &mut self,
         rw: &mut Rewriter,
         range: &Range,
+        attributes: &[NamedAttribute],
         inits: &[Value],
         iteration: impl FnOnce(&mut Self, &mut Rewriter, Value, &[Value]) -> Attempt<Vec<Value>>,
     ) -> Attempt<Vec<Value>> {
@@ -247,7 +287,7 @@ impl Synthesis {
             inits,
             &types,
         );
-        let op = rw.build(op);
+        let op = rw.build(op.with_attributes(attributes));
         rw.block(rw.regions(op)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
             let yielded = iteration(self, rw, arguments[0], &arguments[1..])?;
             rw.build(affine::Yield::new(&yielded));
@@ -264,7 +304,7 @@ impl Synthesis {
         inits: Vec<Value>,
     ) -> Attempt<Vec<Value>> {
         ranges.iter().try_fold(inits, |inits, range| {
-            self.repeat(rw, range, &inits, |_, rw, counter, carried| {
+            self.repeat(rw, range, own.attributes, &inits, |_, rw, counter, carried| {
                 Ok(own.copy_iteration(rw, counter, carried, &Mapping::default()))
             })
         })

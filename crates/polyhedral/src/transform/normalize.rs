@@ -4,8 +4,11 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 
 use super::edit::tidy;
-use super::loops::{Loop, Range};
+use super::loops::{Loop, Range, outermost_of_band, trip_count};
+use super::room::Source;
 use super::{Attempt, require};
+use crate::CallFacts;
+use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
 
 /// Makes the counters of an `affine.for` or an `affine.parallel` go from zero in steps of one.
@@ -22,7 +25,13 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
     if ranges.iter().all(|range| range.step == 1 && range.lower == [0.into()]) {
         return Ok(());
     }
-    let numbers = ranges.iter().map(Range::numbers).collect::<Attempt<Vec<_>>>()?;
+    let trips = trip_count(rw, op);
+    let numbers = ranges.iter().map(|range| range.numbers_given(trips)).collect::<Attempt<Vec<_>>>()?;
+    rw.focus(outermost_of_band(rw, op));
+    let source = Source { op, ranges: &ranges, is_rectangular: ranges.len() == 1 };
+    let has_room = |room: Headroom| room.all_fit(numbers.iter().flat_map(Range::bounds));
+    table.make_room(rw, &CallFacts::default(), &source, has_room)?;
+
     if let Some(parallel) = rw.cast::<affine::Parallel>(op) {
         use affine::Parallel;
         let lower = AffineMap::new(0, 0, numbers.iter().map(|_| 0.into()));

@@ -71,6 +71,12 @@ pub fn replace_scalars(rw: &mut Rewriter, facts: &CallFacts, block: Block) -> At
     Ok(has_changed)
 }
 
+/// Whether [`replace_scalars`] would change anything.
+pub(crate) fn has_needless_accesses(body: &Body, facts: &CallFacts, block: Block) -> bool {
+    Findings::of(body, facts, block)
+        .is_ok_and(|found| !found.forwarded.is_empty() || !found.overwritten.is_empty())
+}
+
 #[derive(Default)]
 struct Findings {
     /// Loads, each with the op that has its value.

@@ -7,7 +7,7 @@ use super::context::{Surroundings, negative, non_negative};
 use super::edit::tidy;
 use super::loops::Loop;
 use crate::Recurrences;
-use crate::synthesis::Synthesis;
+use crate::synthesis::{Synthesis, set_attributes};
 
 /// The most bounds or constraints of one op that are compared with each other.
 const MAX_TESTS: usize = 32;
@@ -103,6 +103,7 @@ fn prune_condition(rw: &mut Rewriter, op: Op) -> Option<()> {
     }
     rw.focus(op);
     let new = table.branch(rw, &tests, &rw.types_of(&branch.results));
+    set_attributes(rw, new, rw.attributes(op));
     for (source, target) in rw.regions(op).to_vec().into_iter().zip(rw.regions(new).to_vec()) {
         rw.move_blocks(source, target, None);
     }

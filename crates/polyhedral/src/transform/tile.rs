@@ -6,10 +6,13 @@ use laminir_affine as affine;
 
 use super::context::non_negative;
 use super::edit::replace_with;
-use super::legality::keep_all;
+use super::legality::{is_silent, keep_all};
 use super::loops::{Loop, Range, coefficient, substituted};
+use super::room::Source;
 use super::{Attempt, TOO_LARGE, require};
+use crate::headroom::Headroom;
 use crate::memory::element_bytes;
+use crate::recurrence::{Interval, in_bounds};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
@@ -66,8 +69,40 @@ pub fn tile(
     let is_whole = |(own, &size): (&Loop, &i64)| own.trips(rw).is_some_and(|trips| trips % size == 0);
     let wholes = loops.iter().zip(sizes).map(is_whole).collect();
     let mut tiler = Tiler { loops: &loops, splits, wholes, separates };
-    let new = replace_with(rw, band[0], |rw| tiler.tiles(&mut table, rw, 0, &loops[0].inits))?;
-    Ok(new[0])
+    let ranges: Vec<Range> = tiler.splits.iter().map(|split| split.whole.clone()).collect();
+    let tile_ranges = (0..band.len()).map(|level| tiler.tile_range(level)).collect::<Attempt<Vec<_>>>()?;
+    let is_rectangular = tiler.splits.iter().all(|split| !split.is_slanted);
+    let subscripts = if is_rectangular && is_silent(rw, facts, band[0]) {
+        counters_in_bounds(rw, &loops)
+    } else {
+        Vec::new()
+    };
+    let new = replace_with(rw, band[0], |rw| {
+        let source = Source { op: band[0], ranges: &ranges, is_rectangular };
+        table.make_room(rw, facts, &source, |room| tiler.has_room(&tile_ranges, &subscripts, room))?;
+        tiler.tiles(&mut table, rw, 0, &loops[0].inits)
+    })?;
+    Ok(new[new.len() - 1])
+}
+
+/// The loops whose counter is a subscript in every iteration of the innermost, each with the range that this allows.
+fn counters_in_bounds(body: &Body, loops: &[Loop]) -> Vec<(usize, Interval)> {
+    let mut found = Vec::new();
+    for op in loops[loops.len() - 1].ops(body) {
+        let load = body.cast::<affine::Load>(op);
+        let store = body.cast::<affine::Store>(op);
+        let access = load.as_ref().map(|load| load.access()).or(store.as_ref().map(|store| store.access()));
+        let Some(access) = access else { continue };
+        for subscript in access.map.results() {
+            let (leaf, offset) = subscript.as_binary_with_constant(AffineOp::Add).unwrap_or((subscript, 0));
+            let operand = access.map.input_position(leaf).map(|at| access.operands[at]);
+            if let Some(level) = loops.iter().position(|level| Some(level.counter) == operand) {
+                let back = Interval::only(offset).times(Interval::only(-1));
+                found.push((level, in_bounds(body.type_of(access.memref)).plus(back)));
+            }
+        }
+    }
+    found
 }
 
 struct Tiler<'a> {
@@ -89,14 +124,9 @@ impl Tiler<'_> {
         })
     }
 
-    fn tiles(
-        &mut self,
-        table: &mut Synthesis,
-        rw: &mut Rewriter,
-        level: usize,
-        inits: &[Value],
-    ) -> Attempt<Vec<Value>> {
-        let Some(split) = self.splits.get(level) else { return self.one_tile(table, rw, inits) };
+    /// The range of the loop over the tiles at `level`.
+    fn tile_range(&self, level: usize) -> Attempt<Range> {
+        let split = &self.splits[level];
         let extremes = |bounds: &[AffineExpr], is_greatest| {
             bounds.iter().map(|bound| self.extreme(bound, level, is_greatest)).collect::<Attempt<Vec<_>>>()
         };
@@ -109,22 +139,55 @@ impl Tiler<'_> {
             split.whole.step == 1 || range.lower == split.whole.lower,
             "a loop with a step starts where an outer counter says",
         )?;
-        table.repeat(rw, &range, inits, |table, rw, counter, carried| {
+        Ok(range)
+    }
+
+    /// Whether the new bounds fit. Until the loops are built, the old counters stand for those of the tiles. A tile
+    /// starts at an iteration, so its counter is bounded as the old one is by `subscripts`.
+    fn has_room(&self, tile_ranges: &[Range], subscripts: &[(usize, Interval)], mut room: Headroom) -> bool {
+        if !self.splits.iter().zip(tile_ranges).all(|(split, range)| room.enter(&split.start, range)) {
+            return false;
+        }
+        for &(level, valid) in subscripts {
+            room.narrow(&self.splits[level].start, valid);
+            tile_ranges[level].upper.iter().for_each(|end| room.narrow(end, Interval::at_least(valid.low)));
+        }
+        let ends: Vec<_> = self.splits.iter().map(|split| &split.start + split.length).collect();
+        room.all_fit(&ends) && room.all_fit(self.tests_of_whole_tile().iter().map(|test| &test.expr))
+    }
+
+    /// What holds of a tile that gets loops of its own for being whole.
+    fn tests_of_whole_tile(&self) -> Vec<Constraint> {
+        let mut tests = Vec::new();
+        for (split, &is_whole) in self.splits.iter().zip(&self.wholes) {
+            if self.separates && !split.is_slanted && !is_whole {
+                let last = &split.start + (split.length - split.whole.step);
+                tests.extend(split.whole.upper.iter().map(|end| non_negative(end - &last - 1)));
+            }
+        }
+        tests
+    }
+
+    fn tiles(
+        &mut self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        level: usize,
+        inits: &[Value],
+    ) -> Attempt<Vec<Value>> {
+        if level == self.splits.len() {
+            return self.one_tile(table, rw, inits);
+        }
+        let range = self.tile_range(level)?;
+        table.repeat(rw, &range, self.loops[level].attributes, inits, |table, rw, counter, carried| {
             self.splits[level].start = table.dimension(counter);
             self.tiles(table, rw, level + 1, carried)
         })
     }
 
     fn one_tile(&self, table: &mut Synthesis, rw: &mut Rewriter, inits: &[Value]) -> Attempt<Vec<Value>> {
-        let open =
-            self.splits.iter().zip(&self.wholes).filter(|&(split, &is_whole)| !split.is_slanted && !is_whole);
-        let tests: Vec<_> = open
-            .flat_map(|(split, _)| {
-                let last = &split.start + (split.length - split.whole.step);
-                split.whole.upper.iter().map(move |end| non_negative(end - &last - 1))
-            })
-            .collect();
-        if !self.separates || tests.is_empty() {
+        let tests = self.tests_of_whole_tile();
+        if tests.is_empty() {
             return self.points(table, rw, 0, false, inits, &Mapping::default());
         }
         let branch = table.branch(rw, &tests, &rw.types_of(inits));
@@ -154,7 +217,7 @@ impl Tiler<'_> {
         }
         range.lower.insert(0, split.start.clone());
         range.upper.insert(0, &split.start + split.length);
-        table.repeat(rw, &range, inits, |table, rw, counter, carried| {
+        table.repeat(rw, &range, &[], inits, |table, rw, counter, carried| {
             if level + 1 == self.loops.len() {
                 return Ok(own.copy_iteration(rw, counter, carried, outer));
             }

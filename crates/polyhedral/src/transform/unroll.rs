@@ -7,6 +7,7 @@ use laminir_affine as affine;
 use super::edit::replace_with;
 use super::legality::{MAY_TRAP, check_lockstep, may_stop, may_trap};
 use super::loops::{Loop, mapped};
+use super::room::Source;
 use super::{Attempt, Refusal, require};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
@@ -17,7 +18,7 @@ fn check_size(body: &Body, own: &Loop, copies: i64, limit: usize) -> Attempt {
     if ops <= limit || copies <= 1 {
         return Ok(());
     }
-    Err(Refusal(format!("it would have {ops} ops, and the limit is {limit}")))
+    Err(Refusal::new(format!("it would have {ops} ops, and the limit is {limit}")))
 }
 
 /// Replaces the `affine.for` `op` with a copy of its body for each iteration, unless that makes over `limit` ops.
@@ -43,7 +44,7 @@ pub fn unroll(rw: &mut Rewriter, op: Op, factor: i64, limit: usize) -> Attempt<V
         return unroll_fully(rw, op, limit).map(|()| Vec::new());
     }
     check_factor(rw, &own, factor, limit)?;
-    Jam::default().apply(rw, &own, factor)
+    Jam::default().apply(rw, &CallFacts::default(), &own, factor)
 }
 
 /// As [`unroll`], but the copies share the inner loops whose bounds are the same for all of them.
@@ -68,7 +69,7 @@ pub fn unroll_and_jam(
         let reach = own.step.saturating_mul(factor - 1);
         check_lockstep(&analysis.nest(&[op])?, reach, |inner| jam.shared.contains_key(&inner), stage, false)?;
     }
-    jam.apply(rw, &own, factor)
+    jam.apply(rw, facts, &own, factor)
 }
 
 fn check_factor(body: &Body, own: &Loop, factor: i64, limit: usize) -> Attempt {
@@ -118,26 +119,31 @@ impl Jam {
         }
     }
 
-    fn apply(&self, rw: &mut Rewriter, own: &Loop, factor: i64) -> Attempt<Vec<Op>> {
+    fn apply(&self, rw: &mut Rewriter, facts: &CallFacts, own: &Loop, factor: i64) -> Attempt<Vec<Op>> {
         let mut table = Synthesis::table(own.op);
-        let (groups, rest) = table.range(own).grouped(factor, own.trips(rw))?;
+        let ranges = [table.range(own)];
+        let trips = own.trips(rw);
+        let (groups, rest) = ranges[0].grouped(factor, trips)?;
         let new = replace_with(rw, own.op, |rw| {
-            let results = table.repeat(rw, &groups, &own.inits, |table, rw, first, carried| {
-                let mut copies = vec![Mapping::default(); factor as usize];
-                for (number, copy) in (0..).zip(&mut copies) {
-                    let counter = table.dimension(first) + number * own.step;
-                    copy.insert(own.counter, table.index(rw, counter));
-                }
-                let last_stage = self.copy_to_last_stage(table, rw, own, &mut copies)?;
-                Ok(copies.iter_mut().fold(carried.to_vec(), |carried, copy| {
-                    copy.insert_all(&own.carried, &carried);
-                    copy_all(rw, &last_stage, std::slice::from_mut(copy));
-                    own.yielded(rw, copy)
-                }))
-            })?;
+            let source = Source { op: own.op, ranges: &ranges, is_rectangular: true };
+            table.make_room(rw, facts, &source, |room| ranges[0].has_room_for(&groups, trips, room))?;
+            let results =
+                table.repeat(rw, &groups, own.attributes, &own.inits, |table, rw, first, carried| {
+                    let mut copies = vec![Mapping::default(); factor as usize];
+                    for (number, copy) in (0..).zip(&mut copies) {
+                        let counter = table.dimension(first) + number * own.step;
+                        copy.insert(own.counter, table.index(rw, counter));
+                    }
+                    let last_stage = self.copy_to_last_stage(table, rw, own, &mut copies)?;
+                    Ok(copies.iter_mut().fold(carried.to_vec(), |carried, copy| {
+                        copy.insert_all(&own.carried, &carried);
+                        copy_all(rw, &last_stage, std::slice::from_mut(copy));
+                        own.yielded(rw, copy)
+                    }))
+                })?;
             table.copy_over(rw, own, &rest, results)
         })?;
-        Ok(new[1..].to_vec())
+        Ok(new.into_iter().filter(|&op| rw.is::<affine::For>(op)).skip(1).collect())
     }
 
     /// Builds all the stages of `own` but the last, whose ops it returns.
@@ -160,13 +166,14 @@ impl Jam {
             let deal = |copies: &mut [Mapping], old: &[Value], new: &[Value]| {
                 copies.iter_mut().enumerate().for_each(|(at, copy)| copy.insert_all(old, &new[at * width..]));
             };
-            let results = table.repeat(rw, &range, &inits, |table, rw, counter, carried| {
-                copies.iter_mut().for_each(|copy| copy.insert(inner.counter, counter));
-                deal(copies, &inner.carried, carried);
-                let last_stage = self.copy_to_last_stage(table, rw, inner, copies)?;
-                copy_all(rw, &last_stage, copies);
-                Ok(copies.iter().flat_map(|copy| inner.yielded(rw, copy)).collect())
-            })?;
+            let results =
+                table.repeat(rw, &range, inner.attributes, &inits, |table, rw, counter, carried| {
+                    copies.iter_mut().for_each(|copy| copy.insert(inner.counter, counter));
+                    deal(copies, &inner.carried, carried);
+                    let last_stage = self.copy_to_last_stage(table, rw, inner, copies)?;
+                    copy_all(rw, &last_stage, copies);
+                    Ok(copies.iter().flat_map(|copy| inner.yielded(rw, copy)).collect())
+                })?;
             deal(copies, rw.results(op), &results);
         }
         Ok(stage)

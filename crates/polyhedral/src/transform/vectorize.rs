@@ -11,7 +11,9 @@ use super::interchange::is_rectangular;
 use super::legality::{check_lockstep, keep_all};
 use super::loops::{Loop, Range, coefficient, mapped};
 use super::reduction::Reduction;
+use super::room::Source;
 use super::{Attempt, Refusal, require};
+use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
@@ -53,9 +55,33 @@ pub fn vectorize(
     }
     let reductions = Reduction::all_of(rw, &loops[0])?;
     check(rw, facts, &loops, lanes[0].count)?;
-    let mut widener =
-        Widener { loops: &loops, lanes, reductions, shape: Vec::new(), values: Values::default() };
-    replace_with(rw, band[0], |rw| widener.level(&mut Synthesis::table(band[0]), rw)).map(drop)
+
+    let mut table = Synthesis::table(band[0]);
+    let ranges: Vec<Range> = loops.iter().map(|level| table.range(level)).collect();
+    let trips: Vec<Option<i64>> = loops.iter().map(|level| level.trips(rw)).collect();
+    let grouped = |at: usize| ranges[at].grouped(lanes[at].count, trips[at]);
+    let groups = (0..band.len()).map(grouped).collect::<Attempt<Vec<_>>>()?;
+    let has_room = |room: Headroom| {
+        (0..band.len()).all(|at| ranges[at].has_room_for(&groups[at].0, trips[at], room.clone()))
+    };
+    let mut widener = Widener {
+        loops: &loops,
+        lanes,
+        groups: &groups,
+        reductions,
+        shape: Vec::new(),
+        values: Values::default(),
+    };
+    let build = |rw: &mut Rewriter| {
+        table.make_room(
+            rw,
+            facts,
+            &Source { op: band[0], ranges: &ranges, is_rectangular: true },
+            has_room,
+        )?;
+        widener.level(&mut table, rw)
+    };
+    replace_with(rw, band[0], build).map(drop)
 }
 
 fn check(body: &Body, facts: &CallFacts, loops: &[Loop], count: i64) -> Attempt {
@@ -100,6 +126,8 @@ enum Path {
 struct Widener<'a> {
     loops: &'a [Loop],
     lanes: &'a [Lanes],
+    /// For each loop, its whole vectors and what is left over.
+    groups: &'a [(Range, Vec<Range>)],
     reductions: Vec<Reduction>,
     /// The lanes of the loops that have been entered.
     shape: Vec<i64>,
@@ -111,7 +139,7 @@ impl Widener<'_> {
     fn level(&mut self, table: &mut Synthesis, rw: &mut Rewriter) -> Attempt<Vec<Value>> {
         let (level, outer) = (self.shape.len(), self.values.clone());
         let (own, count) = (&self.loops[level], self.lanes[level].count);
-        let (groups, rest) = table.range(own).grouped(count, own.trips(rw))?;
+        let (groups, rest) = &self.groups[level];
         self.shape.push(count);
         let mut inits = Vec::new();
         for (reduction, &init) in self.reductions.iter().zip(&own.inits) {
@@ -124,7 +152,7 @@ impl Widener<'_> {
                     .ok_or("its reduction has no identity")?,
             );
         }
-        let partials = table.repeat(rw, &groups, &inits, |table, rw, counter, carried| {
+        let partials = table.repeat(rw, groups, own.attributes, &inits, |table, rw, counter, carried| {
             self.values.scalars.insert(own.counter, counter);
             self.values.slopes.insert(own.counter, [vec![0; level], vec![own.step]].concat());
             self.values.vectors.extend(own.carried.iter().copied().zip(carried.iter().copied()));
@@ -149,7 +177,7 @@ impl Widener<'_> {
             let total = rw.value(vector::Reduction::new(*kind, partial, None));
             totals.push(reduction.combine(rw, init, total));
         }
-        table.copy_over(rw, own, &rest, totals)
+        table.copy_over(rw, own, rest, totals)
     }
 
     fn vector_of(&self, element: Type) -> Attempt<Type> {
@@ -258,7 +286,7 @@ impl Widener<'_> {
             return self.branch(table, rw, op);
         } else if !rw.kind(op).has(Trait::Elementwise) || !rw.regions(op).is_empty() || !rw.is_effect_free(op)
         {
-            return Err(Refusal(format!("'{}' has no form for vectors", rw.kind(op))));
+            return Err(Refusal::new(format!("'{}' has no form for vectors", rw.kind(op))));
         }
         let operands = self.operand_vectors(rw, op)?;
         // A part of a sum may wrap where the whole does not, so a reduction loses its flags.
@@ -283,7 +311,7 @@ impl Widener<'_> {
         range: &Range,
     ) -> Attempt<Vec<Value>> {
         let (inits, outer) = (self.vectors(rw, &inner.inits)?, self.values.clone());
-        let results = table.repeat(rw, range, &inits, |table, rw, counter, carried| {
+        let results = table.repeat(rw, range, inner.attributes, &inits, |table, rw, counter, carried| {
             self.values.scalars.insert(inner.counter, counter);
             self.values.vectors.extend(inner.carried.iter().copied().zip(carried.iter().copied()));
             self.block(table, rw, inner.block)

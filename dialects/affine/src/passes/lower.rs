@@ -198,7 +198,8 @@ fn lower_for(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
     let lower = choose(MaxSI::new, op.lower_map, &op.lower_operands, rw)?;
     let upper = choose(MinSI::new, op.upper_map, &op.upper_operands, rw)?;
     let step = rw.index(op.step);
-    let new = rw.build(scf::For::new(lower, upper, step, &op.inits, &rw.types_of(&op.results)));
+    let new = scf::For::new(lower, upper, step, &op.inits, &rw.types_of(&op.results));
+    let new = rw.build(new.with_attributes(rw.attributes(op.id)));
     move_body(op.body, rw.regions(new)[0], rw, scf_yield)?;
     rw.replace(op, new)
 }
@@ -242,7 +243,8 @@ fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
         (lower, upper, steps) = (vec![rw.index(0)], vec![rw.index(1)], vec![rw.index(1)]);
         rw.add_argument(rw.entry(op.body)?, Type::INDEX);
     }
-    let new = rw.build(scf::Parallel::new(&lower, &upper, &steps, &inits, &types));
+    let new = scf::Parallel::new(&lower, &upper, &steps, &inits, &types);
+    let new = rw.build(new.with_attributes(rw.attributes(op.id)));
     move_body(op.body, rw.regions(new)[0], rw, |values, rw| reduce(&op.reductions, values, rw))?;
     let results: Vec<Value> =
         (0..types.len()).map(|at| cast(rw.results(new)[at], rw.type_of(op.results[at]), rw)).collect();

@@ -11,9 +11,9 @@
 use laminir::prelude::*;
 use laminir_scf as scf;
 
-use super::{LoopPass, bands, is_in_order, report};
+use super::{LoopPass, bands, is_open, report};
 use crate::CallFacts;
-use crate::transform::{coalesce, coalesce_scf};
+use crate::transform::{coalesce, coalesce_scf, guarded};
 
 /// Makes one loop of each stretch of perfectly nested `affine.for` or `scf.for` loops whose trip counts
 /// do not depend on each other.
@@ -25,15 +25,15 @@ impl LoopPass for AffineLoopCoalescing {
     const SUMMARY: &str = "Make one loop of perfectly nested ones";
     const NEEDS_FACTS: bool = false;
 
-    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         // A coalesced loop holds copies, so the search goes on in it.
         let mut pending = vec![rw.root()];
         while let Some(mut op) = pending.pop() {
             if rw.is::<scf::For>(op)
-                && is_in_order(rw, op)
+                && is_open(rw, op)
                 && rw.walk(op).nth(1).is_some_and(|first| rw.is::<scf::For>(first))
             {
-                let attempt = coalesce_scf(rw, op);
+                let attempt = guarded(rw, facts, op, |rw, _| coalesce_scf(rw, op));
                 op = report(rw, op, "coalesced", attempt).unwrap_or(op);
             }
             pending.extend(
@@ -44,7 +44,7 @@ impl LoopPass for AffineLoopCoalescing {
             // From the inside out, so that the loops which are left are not copied.
             while band.len() > 1 {
                 let is_done = |&start: &usize| {
-                    let attempt = coalesce(rw, &band[start..]);
+                    let attempt = guarded(rw, facts, band[start], |rw, _| coalesce(rw, &band[start..]));
                     report(rw, band[start], "coalesced", attempt).is_some()
                 };
                 let start = (0..band.len() - 1).find(is_done);

@@ -13,7 +13,7 @@ use laminir::prelude::*;
 
 use super::{LoopPass, loops, report};
 use crate::CallFacts;
-use crate::transform::distribute;
+use crate::transform::{distribute, guarded};
 
 /// Splits each `affine.for`, from the inside out, into as many loops as its dependences allow.
 #[derive(Default)]
@@ -25,8 +25,11 @@ impl LoopPass for AffineLoopDistribute {
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         for op in loops(rw).into_iter().rev() {
-            let attempt = distribute(rw, facts, op);
-            report(rw, op, "distributed", attempt);
+            let attempt = guarded(rw, facts, op, |rw, facts| distribute(rw, facts, op));
+            // What needed no guard may come apart further under one.
+            for part in report(rw, op, "distributed", attempt).unwrap_or_default() {
+                _ = guarded(rw, facts, part, |rw, facts| distribute(rw, facts, part));
+            }
         }
     }
 }

@@ -9,11 +9,14 @@
 //! }
 //! ```
 
+use foldhash::HashSet;
 use laminir::prelude::*;
 use laminir_affine as affine;
 
+use super::stretches::stretches;
 use super::{LoopPass, report};
-use crate::transform::{contract, fuse};
+use crate::guard::is_in_fallback;
+use crate::transform::{Refusal, contract, fuse, retry_guarded, sink_into_guard};
 use crate::{Aliases, CallFacts, Memory};
 
 /// Fuses loops of one block that use the same memory, and then those in them. A local buffer that only carries data
@@ -43,9 +46,61 @@ const MAX_MEMBERS: usize = 32;
 /// The most memrefs of a loop that are compared. One with more is too large to fuse.
 const MAX_TOUCHES: usize = 1000;
 
+/// What has been done to a body.
+#[derive(Default)]
+struct Progress {
+    /// The blocks whose loops have been tried.
+    visited: HashSet<Block>,
+    /// The memrefs that fused loops share.
+    buffers: Vec<Value>,
+}
+
 impl AffineLoopFusion {
-    /// Adds the memrefs that the fused loops share to `buffers`.
-    fn fuse_in(&self, rw: &mut Rewriter, facts: &CallFacts, block: Block, buffers: &mut Vec<Value>) {
+    /// Fuses the loops of `block` that are proved to allow it, and then those that do under a guard.
+    fn fuse_guarded(&self, rw: &mut Rewriter, facts: &CallFacts, block: Block, progress: &mut Progress) {
+        let curable = |refusals: &[(Op, Refusal)], ops: &[Op]| {
+            refusals
+                .iter()
+                .find(|(op, refusal)| refusal.has_remedy() && ops.contains(op))
+                .map(|found| found.1.clone())
+        };
+        let mut refusals = self.fuse_in(rw, facts, block, progress);
+        if refusals.iter().any(|(_, refusal)| refusal.has_remedy()) {
+            for ops in stretches(rw, block) {
+                let still_there = ops.iter().all(|&op| rw.contains(op));
+                let Some(refusal) = curable(&refusals, &ops).filter(|_| still_there) else { continue };
+                let mut latest = None;
+                _ = retry_guarded(rw, facts, &ops, refusal, |rw, facts| {
+                    let before = progress.buffers.len();
+                    let left =
+                        self.fuse_in(rw, facts, rw.block_of(ops[0]).ok_or("it is in no block")?, progress);
+                    let refusal = curable(&left, &ops).unwrap_or("no loops are fused".into());
+                    latest = Some(left);
+                    if progress.buffers.len() > before { Ok(()) } else { Err(refusal) }
+                });
+                if let Some(latest) = latest {
+                    refusals.retain(|(op, _)| !ops.contains(op) && latest.iter().all(|other| other.0 != *op));
+                    refusals.extend(latest);
+                }
+            }
+        }
+        for (op, refusal) in refusals {
+            if rw.contains(op) {
+                report::<()>(rw, op, "fused with an earlier loop", Err(refusal));
+            }
+        }
+    }
+
+    /// Returns the loops that were not fused with an earlier one, and why.
+    fn fuse_in(
+        &self,
+        rw: &mut Rewriter,
+        facts: &CallFacts,
+        block: Block,
+        progress: &mut Progress,
+    ) -> Vec<(Op, Refusal)> {
+        progress.visited.insert(block);
+        let mut refusals = Vec::new();
         // The loops that peeling makes are not among them, so each fusion leaves one fewer. Each is listed with
         // the number of loops that it was made of.
         let mut earlier: Vec<(Op, usize)> = Vec::new();
@@ -61,22 +116,26 @@ impl AffineLoopFusion {
                 if shared.is_empty() {
                     continue;
                 }
-                let attempt = fuse(rw, facts, pair[0], pair[1], self.is_maximal);
-                if let Some(fused) = report(rw, pair[1], "fused with an earlier loop", attempt) {
-                    earlier.remove(at);
-                    (second, members) = (fused, members + theirs);
-                    buffers.extend(shared);
+                match fuse(rw, facts, pair[0], pair[1], self.is_maximal) {
+                    Ok(fused) => {
+                        earlier.remove(at);
+                        second = fused;
+                        members += theirs;
+                        progress.buffers.extend(shared);
+                    }
+                    Err(refusal) => refusals.push((pair[1], refusal)),
                 }
             }
             earlier.push((second, members));
         }
+        refusals
     }
 
     /// The memrefs of the first loop that make it worth fusing with the second.
     fn shared(&self, body: &Body, facts: &CallFacts, loops: [Op; 2]) -> Vec<Value> {
         let aliases = Aliases::new(body, facts);
         let [first, second] = loops.map(|op| {
-            let mut seen = foldhash::HashSet::default();
+            let mut seen = HashSet::default();
             let all = aliases.all_touches(op).into_iter().map(|found| found.1);
             all.filter(|touch| seen.insert((touch.memory, touch.is_write)))
                 .take(MAX_TOUCHES)
@@ -87,7 +146,7 @@ impl AffineLoopFusion {
             let is_link = |other: &crate::Touch| {
                 let excluded = if own.is_write || other.is_write { Mode::Sibling } else { Mode::Producer };
                 self.mode != excluded
-                    && matches!(other.memory, Memory::Of(theirs) if aliases.may_alias(buffer, theirs))
+                    && matches!(other.memory, Memory::Of(theirs) if aliases.may_share_source(buffer, theirs))
             };
             second.iter().any(is_link).then_some(buffer)
         };
@@ -105,24 +164,44 @@ impl LoopPass for AffineLoopFusion {
         options.add("maximal", "Fuse loops that can share only a few iterations too", &mut self.is_maximal);
         options.add(
             "compute-tolerance",
-            "The extra work that is allowed; fusion never needs any",
+            "The share of work that may be repeated; only 0 is supported",
             &mut self.tolerance,
         );
     }
 
+    fn check(&self) -> Result<(), String> {
+        if self.tolerance == 0.0 {
+            return Ok(());
+        }
+        Err("the option 'compute-tolerance' must be 0, since fusion never computes an iteration twice".into())
+    }
+
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
-        let (mut pending, mut buffers) = (vec![rw.root()], Vec::new());
+        let mut progress = Progress::default();
+        let mut pending = vec![rw.root()];
         while let Some(op) = pending.pop() {
             let regions = rw.regions(op).iter().filter(|&&region| rw.is_ordered(region));
             for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
-                self.fuse_in(rw, facts, block, &mut buffers);
+                if rw.first_op(block).is_none_or(|first| is_in_fallback(rw, first)) {
+                    continue;
+                }
+                if !progress.visited.contains(&block) {
+                    self.fuse_guarded(rw, facts, block, &mut progress);
+                }
                 pending.extend(rw.ops(block).filter(|&inner| !rw.regions(inner).is_empty()));
             }
         }
-        let mut seen = foldhash::HashSet::default();
-        for buffer in buffers.into_iter().filter(|&buffer| seen.insert(buffer)) {
+
+        let mut seen = HashSet::default();
+        for mut buffer in progress.buffers {
+            if !seen.insert(buffer) || !rw.contains_value(buffer) {
+                continue;
+            }
+            while let Some(inner) = sink_into_guard(rw, buffer) {
+                buffer = inner;
+            }
             // A buffer that stays as it is needs no remark.
-            _ = rw.contains_value(buffer) && contract(rw, facts, buffer).is_ok();
+            _ = contract(rw, facts, buffer);
         }
     }
 }

@@ -12,7 +12,7 @@ use laminir::prelude::*;
 
 use super::{LoopPass, bands, report};
 use crate::CallFacts;
-use crate::transform::{Attempt, interchange, stride_costs};
+use crate::transform::{Attempt, guarded, hopeful_facts, interchange, stride_costs};
 
 /// Reorders perfectly nested loops: as it is told, or else so that the innermost one walks along rows.
 #[derive(Default)]
@@ -22,13 +22,14 @@ pub(super) struct AffineLoopInterchange {
 
 /// Makes the loop innermost in which the fewest accesses jump, of those that may be.
 fn for_locality(rw: &mut Rewriter, facts: &CallFacts, band: &[Op]) -> Attempt<Op> {
-    let (costs, last) = (stride_costs(rw, facts, band)?, band.len() - 1);
+    let (costs, last) = (stride_costs(rw, &hopeful_facts(rw, facts, band[0]), band)?, band.len() - 1);
     let mut better: Vec<usize> = (0..last).rev().filter(|&level| costs[level] < costs[last]).collect();
     better.sort_by_key(|&level| costs[level]);
     let mut outcome = Err("no other loop would be better as the innermost".into());
     for level in better {
         let order: Vec<usize> = (0..=last).filter(|&other| other != level).chain([level]).collect();
-        outcome = outcome.or_else(|_| interchange(rw, facts, band, &order));
+        outcome = outcome
+            .or_else(|_| guarded(rw, facts, band[0], |rw, facts| interchange(rw, facts, band, &order)));
     }
     outcome
 }
@@ -49,7 +50,9 @@ impl LoopPass for AffineLoopInterchange {
         for band in bands(rw).into_iter().rev().filter(|band| band.len() >= self.order.len().max(2)) {
             let attempt = match self.order.len() {
                 0 => for_locality(rw, facts, &band),
-                depth => interchange(rw, facts, &band[..depth], &self.order),
+                depth => guarded(rw, facts, band[0], |rw, facts| {
+                    interchange(rw, facts, &band[..depth], &self.order)
+                }),
             };
             report(rw, band[0], "interchanged", attempt);
         }

@@ -10,6 +10,7 @@ mod parallelize;
 mod scalars;
 mod simplify;
 mod skew;
+mod stretches;
 mod tile;
 mod unroll;
 mod unroll_jam;
@@ -19,6 +20,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 
 use super::LoopPass;
+use crate::guard::is_in_fallback;
 use crate::transform::Attempt;
 
 pub(super) fn all() -> Vec<PassInfo> {
@@ -76,9 +78,14 @@ fn is_in_order(body: &Body, op: Op) -> bool {
     body.parent_region(op).is_some_and(|region| body.is_ordered(region))
 }
 
+/// Whether a pass may rebuild the loop `op`. What a guard falls back on stays as it is.
+fn is_open(body: &Body, op: Op) -> bool {
+    is_in_order(body, op) && !is_in_fallback(body, op)
+}
+
 /// The `affine.for` loops, each before those in it.
 fn loops(body: &Body) -> Vec<Op> {
-    body.walk(body.root()).filter(|&op| body.is::<affine::For>(op) && is_in_order(body, op)).collect()
+    body.walk(body.root()).filter(|&op| body.is::<affine::For>(op) && is_open(body, op)).collect()
 }
 
 /// The `affine.for` loops that are in no other.
@@ -112,5 +119,6 @@ fn bands(body: &Body) -> Vec<Vec<Op>> {
 fn blocks(body: &Body) -> Vec<Block> {
     let regions =
         body.walk(body.root()).flat_map(|op| body.regions(op)).filter(|&&region| body.is_ordered(region));
-    regions.flat_map(|&region| body.blocks(region)).collect()
+    let is_kept = |&block: &Block| body.first_op(block).is_some_and(|first| is_in_fallback(body, first));
+    regions.flat_map(|&region| body.blocks(region)).filter(|block| !is_kept(block)).collect()
 }

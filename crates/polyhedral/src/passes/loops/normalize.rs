@@ -9,9 +9,9 @@
 use laminir::prelude::*;
 use laminir_affine as affine;
 
-use super::{LoopPass, is_in_order, report};
+use super::{LoopPass, is_open, report};
 use crate::CallFacts;
-use crate::transform::{normalize, trip_count, unroll_fully};
+use crate::transform::{guarded, normalize, trip_count, unroll_fully};
 
 /// Makes each `affine.for` and `affine.parallel` count from zero in steps of one.
 #[derive(Default)]
@@ -32,12 +32,16 @@ impl LoopPass for AffineLoopNormalize {
         );
     }
 
-    fn run(&self, rw: &mut Rewriter, _: &CallFacts) {
+    fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         let is_loop =
-            |&op: &Op| (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_in_order(rw, op);
+            |&op: &Op| (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_open(rw, op);
         for op in rw.walk_post_order(rw.root()).filter(is_loop).collect::<Vec<_>>() {
             let is_single = self.promotes && trip_count(rw, op) == Some(1);
-            let attempt = if is_single { unroll_fully(rw, op, usize::MAX) } else { normalize(rw, op) };
+            let attempt = if is_single {
+                unroll_fully(rw, op, usize::MAX)
+            } else {
+                guarded(rw, facts, op, |rw, _| normalize(rw, op))
+            };
             report(rw, op, "normalized", attempt);
         }
     }

@@ -11,7 +11,7 @@ use laminir_affine as affine;
 
 use super::{LoopPass, loops, report};
 use crate::CallFacts;
-use crate::transform::parallelize;
+use crate::transform::{guarded, parallelize};
 
 /// Makes each `affine.for` that carries no dependence an `affine.parallel`.
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl LoopPass for AffineParallelize {
         for op in loops(rw) {
             let around = rw.ancestors(op).filter(|&around| rw.is::<affine::Parallel>(around)).count();
             if self.max_nested.is_none_or(|most| around < most) {
-                let attempt = parallelize(rw, facts, op, self.reduces);
+                let attempt = guarded(rw, facts, op, |rw, facts| parallelize(rw, facts, op, self.reduces));
                 report(rw, op, "made parallel", attempt);
             }
         }

@@ -13,7 +13,7 @@ use laminir::prelude::*;
 
 use super::{LoopPass, bands, report};
 use crate::CallFacts;
-use crate::transform::{skew, skew_factor};
+use crate::transform::{guarded, hopeful_facts, skew, skew_factor};
 
 /// Skews perfectly nested loops: as it is told, or else just so far that they can be tiled and interchanged.
 #[derive(Default)]
@@ -37,11 +37,16 @@ impl LoopPass for AffineLoopSkew {
         for band in bands(rw).into_iter().rev() {
             let depth = if self.factor.is_some() { band.len().min(2) } else { band.len() };
             for (outer, inner) in (1..depth).flat_map(|inner| (0..inner).map(move |outer| (outer, inner))) {
-                let factor = self
-                    .factor
-                    .map_or_else(|| skew_factor(rw, facts, &band, outer, inner), |factor| Ok(factor.into()));
+                let factor = self.factor.map_or_else(
+                    || skew_factor(rw, &hopeful_facts(rw, facts, band[0]), &band, outer, inner),
+                    |factor| Ok(factor.into()),
+                );
                 let attempt = factor.and_then(|factor| {
-                    if factor == 0 { Ok(()) } else { skew(rw, band[outer], band[inner], factor) }
+                    if factor == 0 {
+                        Ok(())
+                    } else {
+                        guarded(rw, facts, band[0], |rw, _| skew(rw, band[outer], band[inner], factor))
+                    }
                 });
                 if report(rw, band[inner], "skewed", attempt).is_none() {
                     break;

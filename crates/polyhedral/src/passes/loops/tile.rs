@@ -12,7 +12,7 @@ use laminir::prelude::*;
 
 use super::{LoopPass, band, outermost_loops, report};
 use crate::CallFacts;
-use crate::transform::{Attempt, tile, tile_size_for_cache};
+use crate::transform::{Attempt, guarded, tile, tile_size_for_cache};
 
 /// Tiles the perfectly nested loops at the top of each nest, or as many of the outer ones as it may.
 pub(super) struct AffineLoopTile {
@@ -69,7 +69,7 @@ impl LoopPass for AffineLoopTile {
             let band = band(rw, op);
             // Strips of the outer loop alone would leave the order as it is.
             for depth in (band.len().clamp(1, 2)..=band.len()).rev() {
-                let attempt = self.tile(rw, facts, &band[..depth]);
+                let attempt = guarded(rw, facts, op, |rw, facts| self.tile(rw, facts, &band[..depth]));
                 if report(rw, band[depth - 1], "tiled", attempt).is_some() {
                     break;
                 }

@@ -11,7 +11,8 @@
 use laminir::prelude::*;
 
 use super::{Room, SIZE_LIMIT, is_innermost, loops, report};
-use crate::transform::{Attempt, trip_count, unroll, unroll_fully};
+use crate::CallFacts;
+use crate::transform::{Attempt, guarded, trip_count, unroll, unroll_fully};
 
 /// Unrolls the innermost `affine.for` loops.
 pub(super) struct AffineLoopUnroll {
@@ -62,7 +63,10 @@ impl AffineLoopUnroll {
         if self.factor == -1 || is_short {
             return room.spend(rw, op, |rw, limit| unroll_fully(rw, op, limit));
         }
-        for rest in room.spend(rw, op, |rw, limit| unroll(rw, op, self.factor, limit))? {
+        let by_factor = |rw: &mut Rewriter, limit| {
+            guarded(rw, &CallFacts::default(), op, |rw, _| unroll(rw, op, self.factor, limit))
+        };
+        for rest in room.spend(rw, op, by_factor)? {
             if trip_count(rw, rest).is_some_and(|trips| trips == 1 || self.unrolls_rest) {
                 let attempt = room.spend(rw, rest, |rw, limit| unroll_fully(rw, rest, limit));
                 report(rw, rest, "unrolled", attempt);

@@ -13,7 +13,7 @@ use laminir::prelude::*;
 
 use super::{Room, SIZE_LIMIT, outermost_loops, report};
 use crate::passes::{facts, survey};
-use crate::transform::{trip_count, unroll_and_jam};
+use crate::transform::{guarded, trip_count, unroll_and_jam};
 
 /// Unrolls the outermost `affine.for` loops, and lets the copies share the inner loops.
 pub(super) struct AffineLoopUnrollJam {
@@ -50,7 +50,9 @@ impl Pass for AffineLoopUnrollJam {
         cx.rewrite(|rw| {
             for op in outermost_loops(rw) {
                 let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
-                let attempt = room.spend(rw, op, |rw, limit| unroll_and_jam(rw, &facts, op, factor, limit));
+                let attempt = room.spend(rw, op, |rw, limit| {
+                    guarded(rw, &facts, op, |rw, facts| unroll_and_jam(rw, facts, op, factor, limit))
+                });
                 report(rw, op, "unrolled and jammed", attempt);
             }
         });

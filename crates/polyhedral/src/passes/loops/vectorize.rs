@@ -13,7 +13,7 @@ use laminir::prelude::*;
 
 use super::{LoopPass, loops, report};
 use crate::CallFacts;
-use crate::transform::{Lanes, band, vectorize};
+use crate::transform::{Lanes, band, guarded, vectorize};
 
 /// Makes the innermost loops that it can work on vectors of a given shape.
 #[derive(Default)]
@@ -63,7 +63,8 @@ impl LoopPass for AffineSuperVectorize {
         for op in loops(rw).into_iter().rev() {
             let (band, around) = (band(rw, op), rw.ancestors(op).collect::<Vec<_>>());
             let Some(band) = band.get(..lanes.len()).filter(|_| !settled.contains(&op)) else { continue };
-            let attempt = vectorize(rw, facts, band, &lanes, self.reduces);
+            let attempt =
+                guarded(rw, facts, op, |rw, facts| vectorize(rw, facts, band, &lanes, self.reduces));
             if report(rw, op, "vectorized", attempt).is_some() {
                 settled.extend(around);
             }

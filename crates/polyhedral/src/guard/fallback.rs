@@ -1,15 +1,47 @@
 //! Keeps the original of some ops, for when what their new form rests on does not hold.
 
+use foldhash::HashMap;
 use laminir::prelude::*;
 use laminir_affine as affine;
 
-use crate::synthesis::Synthesis;
+use crate::synthesis::{Synthesis, erase_unused, set_attributes};
+
+/// The attribute of an `affine.if` that is a guard.
+const MARK: &str = "laminir.guard";
+
+pub(crate) fn is_guard(body: &Body, op: Op) -> bool {
+    body.is::<affine::If>(op) && body.attribute(op, MARK).is_some()
+}
+
+/// Whether `op` is among the ops that a guard falls back on.
+pub(crate) fn is_in_fallback(body: &Body, op: Op) -> bool {
+    body.ancestors(op).any(|inner| {
+        let guard = body.parent_op(inner).filter(|&parent| is_guard(body, parent));
+        guard.is_some_and(|guard| body.parent_region(inner) == Some(body.regions(guard)[1]))
+    })
+}
+
+/// An `affine.if` with new code in its first region, and the original in its second.
+pub(crate) struct Guard(Op);
+
+impl Guard {
+    /// Leaves the code of the first region in its place.
+    pub fn remove(self, rw: &mut Rewriter) {
+        let inputs = rw.operands(self.0).to_vec();
+        let block = rw.entry(rw.regions(self.0)[0]).expect("a guard has two blocks");
+        let results = rw.splice_block(block, InsertPoint::Before(self.0), &[]);
+        rw.replace(self.0, &results[..]);
+        erase_unused(rw, inputs);
+    }
+}
 
 /// A copy of some neighbouring ops, which is not yet a part of the program.
 pub(crate) struct Fallback {
     block: Block,
     /// Those of all the ops.
     results: Vec<Value>,
+    /// The copy of each op.
+    copies: HashMap<Op, Op>,
 }
 
 impl Fallback {
@@ -18,7 +50,14 @@ impl Fallback {
         let block = rw.create_block(spare, None, &[]);
         rw.go_to(InsertPoint::End(block));
         let copies: Vec<Op> = ops.iter().map(|&op| rw.clone_op(None, op, &mut copies)).collect();
-        Self { block, results: copies.iter().flat_map(|&op| rw.results(op)).copied().collect() }
+        let results = copies.iter().flat_map(|&op| rw.results(op)).copied().collect();
+        let pairs = ops.iter().zip(copies).flat_map(|(&op, copy)| rw.walk(op).zip(rw.walk(copy)));
+        Self { block, results, copies: pairs.collect() }
+    }
+
+    /// The copy of `op`, if that was there when this was made.
+    pub fn copy_of(&self, op: Op) -> Option<Op> {
+        self.copies.get(&op).copied()
     }
 
     /// Puts the copy in the place of `ops`, and returns its ops. `results` stand for those of the original.
@@ -43,7 +82,7 @@ impl Fallback {
         needs: Vec<AffineExpr>,
         ops: &[Op],
         results: &[Value],
-    ) -> Option<Op> {
+    ) -> Option<Guard> {
         if needs.is_empty() {
             rw.erase_blocks(&[self.block]);
             return None;
@@ -57,6 +96,7 @@ impl Fallback {
         rw.focus(ops[0]);
         let tests: Vec<_> = needs.into_iter().map(|expr| Constraint { expr, is_equality: false }).collect();
         let guard = synthesis.branch(rw, &tests, &rw.types_of(&results));
+        set_attributes(rw, guard, &[(Ident::new(MARK), Attribute::unit())]);
         for (at, &result) in results.iter().enumerate() {
             rw.replace_uses_where(result, rw.results(guard)[at], |rw, own| !is_inside(rw, own.op));
         }
@@ -66,6 +106,6 @@ impl Fallback {
         for (block, values) in [(then, results), (self.block, copies)] {
             rw.at(InsertPoint::End(block), |rw| rw.build(affine::Yield::new(&values)));
         }
-        Some(guard)
+        Some(Guard(guard))
     }
 }

@@ -1,0 +1,60 @@
+//! Neighbouring loops that can go into one guard, with the ops between them.
+
+use foldhash::HashSet;
+use laminir::prelude::*;
+use laminir_affine as affine;
+
+use crate::model::{is_free, may_be_symbol};
+
+/// The most loops in one stretch.
+const MAX_LOOPS: usize = 64;
+
+/// The stretches of `block` that start and end with an `affine.for`, and hold at least two.
+///
+/// A value from the top level of a function stops being a symbol in a guard, so an op that may define one ends a
+/// stretch. If it is free to move, it goes before the stretch instead.
+pub(super) fn stretches(rw: &mut Rewriter, block: Block) -> Vec<Vec<Op>> {
+    let mut all: Vec<Vec<Op>> = Vec::new();
+    let mut current: Vec<Op> = Vec::new();
+    let mut members = HashSet::default();
+    // The ops that must go before the stretch, if another loop joins it.
+    let mut early: Vec<Op> = Vec::new();
+    let mut loops = 0;
+    for op in rw.ops(block).collect::<Vec<_>>() {
+        let is_loop = rw.is::<affine::For>(op);
+        let is_allocation = rw.is::<laminir_memref::Alloc>(op) || rw.is::<laminir_memref::Alloca>(op);
+        let defines_symbol = rw.results(op).iter().any(|&result| may_be_symbol(rw, result));
+        let needs_member =
+            |&value: &Value| rw.defining_op(value).is_some_and(|source| members.contains(&source));
+        if current.is_empty() && !is_loop {
+            continue;
+        }
+        if defines_symbol && (is_free(rw, op) || is_allocation) && !rw.operands(op).iter().any(needs_member) {
+            early.push(op);
+            continue;
+        }
+
+        let can_join = is_loop || !defines_symbol && !rw.kind(op).needs_parent();
+        if is_loop {
+            early.drain(..).for_each(|op| rw.move_op(op, InsertPoint::Before(current[0])));
+        }
+        if can_join {
+            current.push(op);
+            members.insert(op);
+            loops += usize::from(is_loop);
+        }
+        if !can_join || defines_symbol || loops == MAX_LOOPS {
+            all.push(std::mem::take(&mut current));
+            members.clear();
+            early.clear();
+            loops = 0;
+        }
+    }
+    all.push(current);
+
+    for stretch in &mut all {
+        stretch.truncate(stretch.iter().rposition(|&op| rw.is::<affine::For>(op)).map_or(0, |last| last + 1));
+    }
+    all.retain(|stretch| stretch.len() > 1);
+    all
+}
