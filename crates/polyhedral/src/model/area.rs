@@ -145,7 +145,7 @@ pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
 }
 
 /// Whether an affine op may take `value`, or what is computed from it, as a symbol.
-pub(crate) fn may_be_symbol(body: &Body, value: Value) -> bool {
+fn may_be_symbol(body: &Body, value: Value) -> bool {
     let (mut pending, mut seen) = (vec![value], HashSet::default());
     while let Some(value) = pending.pop() {
         if body.type_of(value) == Type::INDEX || body.type_of(value).is_memref() {

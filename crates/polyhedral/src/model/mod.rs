@@ -11,7 +11,7 @@ mod splitting;
 mod statements;
 mod text;
 
-pub(crate) use area::{Area, is_control, is_free, may_be_symbol, obstacle, run_from, tighten};
+pub(crate) use area::{Area, is_control, is_free, obstacle, run_from, tighten};
 pub(crate) use describe::working_ops;
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;

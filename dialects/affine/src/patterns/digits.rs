@@ -2,9 +2,7 @@
 
 use laminir::prelude::*;
 
-use crate::roles::{Role, Roles};
-use crate::simplify::MAX_SIZE;
-use crate::{Apply, DelinearizeIndex, LinearizeIndex, Radix};
+use crate::{DelinearizeIndex, LinearizeIndex, Radix};
 
 patterns! {
     pub PATTERNS;
@@ -113,60 +111,33 @@ fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
             .take_while(|&((a, &a_radix), (b, b_radix))| (a, a_radix) == (b, b_radix))
             .count();
         let is_only_user = || source.digits[first..first + length].iter().all(|&digit| rw.has_one_use(digit));
-        // Otherwise each side would need a product of its own, which is more work than the digit that goes.
-        let shares_product = || {
-            let is_dynamic = |radix: &Radix| matches!(radix, Radix::Dynamic(_));
-            radices[start] == source.radices()[first]
-                || !radices[start..start + length].iter().any(is_dynamic)
-        };
-        (length > 1 && (length == source.digits.len() || is_only_user() && shares_product()))
+        (length > 1 && (length == source.digits.len() || is_only_user()))
             .then_some((source, start, first, length))
     })?;
     let mut split_radices = source.radices();
-    merge_radices(&mut radices, start..start + length, op.id, rw)?;
+    merge_radices(&mut radices, start..start + length)?;
     let mut digits = op.digits.clone();
     if length == source.digits.len() {
         digits.splice(start..start + length, [source.index]);
         return rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint));
     }
-    let coarse = rw.at(InsertPoint::Before(source.id), |rw| {
-        merge_radices(&mut split_radices, first..first + length, source.id, rw)?;
-        Some(split(source.index, &split_radices, rw))
-    })?;
+    merge_radices(&mut split_radices, first..first + length)?;
+    let coarse = rw.at(InsertPoint::Before(source.id), |rw| split(source.index, &split_radices, rw));
     digits.splice(start..start + length, [coarse[first]]);
     rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint));
     // The digits of the run are now unused.
     rw.replace(&source, [&coarse[..first], &vec![coarse[first]; length], &coarse[first + 1..]].concat())
 }
 
-/// Puts the product of a run of radices in their place. It must be fit to be an operand of `user`.
-fn merge_radices(
-    radices: &mut Vec<Radix>,
-    run: std::ops::Range<usize>,
-    user: Op,
-    rw: &mut Rewriter,
-) -> Option<()> {
-    let (mut size, mut values) = (1i64, Vec::new());
-    for &radix in &radices[run.clone()] {
-        match radix {
-            Radix::Unbounded => {}
-            Radix::Static(factor) => size = size.checked_mul(factor).filter(|&size| size > 0)?,
-            Radix::Dynamic(value) => values.push(value),
-        }
-    }
-    let product = if radices[run.start] == Radix::Unbounded || run.start == 0 && !values.is_empty() {
-        Radix::Unbounded
-    } else if values.is_empty() {
-        Radix::Static(size)
-    } else {
-        let is_fit = |&value: &Value| Roles::nearby(rw, user, value).is_some_and(|role| role != Role::Dim);
-        (values.len() < MAX_SIZE && values.iter().all(is_fit)).then_some(())?;
-        let count = values.len() as u32;
-        let product = (0..count)
-            .map(AffineExpr::symbol)
-            .fold(AffineExpr::constant(size), |product, factor| product * factor);
-        Radix::Dynamic(rw.value(Apply::new(&AffineMap::new(0, count, [product]), &values)))
+/// Puts the product of a run of radices in their place, unless that is needed and could overflow.
+fn merge_radices(radices: &mut Vec<Radix>, run: std::ops::Range<usize>) -> Option<()> {
+    let times = |product: i64, radix: &Radix| match *radix {
+        Radix::Static(factor) => product.checked_mul(factor).filter(|&product| product > 0),
+        Radix::Dynamic(_) | Radix::Unbounded => None,
     };
-    radices.splice(run, [product]);
+    let product = radices[run.clone()].iter().try_fold(1, times).map(Radix::Static);
+    // The outermost radix has no part in any value.
+    let merged = if run.start == 0 { product.unwrap_or(Radix::Unbounded) } else { product? };
+    radices.splice(run, [merged]);
     Some(())
 }

@@ -3,13 +3,14 @@
 use foldhash::HashSet;
 use laminir::prelude::*;
 use laminir_affine as affine;
+use laminir_memref as memref;
 
-use crate::model::{is_free, may_be_symbol};
+use crate::model::is_free;
 
 /// The most loops in one stretch.
 const MAX_LOOPS: usize = 64;
 
-/// The stretches of `block` that start and end with an `affine.for`, and hold at least two.
+/// The stretches of `block` that start with an `affine.for`, and end with another, or with the deallocations after it.
 ///
 /// A value from the top level of a function stops being a symbol in a guard, so an op that may define one ends a
 /// stretch. If it is free to move, it goes before the stretch instead.
@@ -22,14 +23,13 @@ pub(super) fn stretches(rw: &mut Rewriter, block: Block) -> Vec<Vec<Op>> {
     let mut loops = 0;
     for op in rw.ops(block).collect::<Vec<_>>() {
         let is_loop = rw.is::<affine::For>(op);
-        let is_allocation = rw.is::<laminir_memref::Alloc>(op) || rw.is::<laminir_memref::Alloca>(op);
-        let defines_symbol = rw.results(op).iter().any(|&result| may_be_symbol(rw, result));
+        let defines_symbol = rw.results(op).iter().any(|&result| leads_to_index(rw, result));
         let needs_member =
             |&value: &Value| rw.defining_op(value).is_some_and(|source| members.contains(&source));
         if current.is_empty() && !is_loop {
             continue;
         }
-        if defines_symbol && (is_free(rw, op) || is_allocation) && !rw.operands(op).iter().any(needs_member) {
+        if defines_symbol && is_free(rw, op) && !rw.operands(op).iter().any(needs_member) {
             early.push(op);
             continue;
         }
@@ -52,9 +52,25 @@ pub(super) fn stretches(rw: &mut Rewriter, block: Block) -> Vec<Vec<Op>> {
     }
     all.push(current);
 
+    all.retain(|stretch| stretch.iter().filter(|&&op| rw.is::<affine::For>(op)).count() > 1);
     for stretch in &mut all {
-        stretch.truncate(stretch.iter().rposition(|&op| rw.is::<affine::For>(op)).map_or(0, |last| last + 1));
+        let after_loops = stretch.iter().rposition(|&op| rw.is::<affine::For>(op)).map_or(0, |last| last + 1);
+        let frees = stretch[after_loops..].iter().take_while(|&&op| rw.is::<memref::Dealloc>(op)).count();
+        stretch.truncate(after_loops + frees);
     }
-    all.retain(|stretch| stretch.len() > 1);
     all
+}
+
+/// Whether `value` is an index, or one is computed from it.
+fn leads_to_index(body: &Body, value: Value) -> bool {
+    let mut pending = vec![value];
+    let mut seen = HashSet::default();
+    while let Some(value) = pending.pop() {
+        if body.type_of(value) == Type::INDEX {
+            return true;
+        }
+        let computations = body.users(value).filter(|&user| body.is_effect_free(user) && seen.insert(user));
+        pending.extend(computations.flat_map(|user| body.results(user)));
+    }
+    false
 }
