@@ -36,6 +36,17 @@ func.func @mark(%A: memref<4x4xi64>, %flag: memref<i64> {llvm.noalias}, %n: inde
   return
 }
 
+// With no rows, the number of columns does not matter.
+func.func @fill(%A: memref<4x4xi64>, %rows: index, %columns: index) {
+  %one = arith.constant 1 : i64
+  affine.for %i = 0 to %rows {
+    affine.for %j = 0 to %columns {
+      affine.store %one, %A[%i, %j] : memref<4x4xi64>
+    }
+  }
+  return
+}
+
 func.func private @show(%from: index, %to: index, %n: index) {
   %zero = arith.constant 0 : i64
   %total = memref.alloca() : memref<i64>
@@ -55,6 +66,8 @@ func.func @main() {
   %low = arith.constant -9223372036854775803 : index
   %high = arith.constant 9223372036854775800 : index
   %most = arith.constant 9223372036854775807 : index
+  %A = memref.alloca() : memref<4x4xi64>
+  call @fill(%A, %c0, %most) : (memref<4x4xi64>, index, index) -> ()
   // CHECK: {{^}}108{{$}}
   call @show(%c0, %c4, %c4) : (index, index, index) -> ()
   // CHECK-NEXT: {{^}}114{{$}}

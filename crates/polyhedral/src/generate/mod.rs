@@ -194,12 +194,30 @@ impl Generator<'_, '_> {
             self.controls.extend(self.rw.defining_op(size));
             size
         };
-        let sizes: Vec<Value> = temporary.sizes.iter().map(size).collect();
+        let mut sizes: Vec<Value> = temporary.sizes.iter().map(size).collect();
+        sizes[0] = self.zero_unless(&temporary.conditions, sizes[0]);
         self.rw.value(memref::Alloc::new(
             &sizes,
             &[],
             MemRefType::new(vec![DYNAMIC; sizes.len()], temporary.element).into(),
         ))
+    }
+
+    /// `size` where all `conditions` are at least zero, and else zero. The sizes of loops that are never reached may be
+    /// larger than any memory.
+    fn zero_unless(&mut self, conditions: &[Linear], size: Value) -> Value {
+        if conditions.is_empty() {
+            return size;
+        }
+        let tests: Vec<_> =
+            conditions.iter().map(|row| Constraint { expr: self.expr(row), is_equality: false }).collect();
+        let zero = self.rw.index(0);
+        let branch = self.synthesis.branch(self.rw, &tests, &[Type::INDEX]);
+        self.controls.push(branch);
+        for (region, value) in self.rw.regions(branch).to_vec().into_iter().zip([size, zero]) {
+            self.rw.block(region, &[], |rw, _| rw.build(affine::Yield::new(&[value])));
+        }
+        self.rw.result(branch)
     }
 
     fn variable(&self, dimension: usize) -> usize {

@@ -115,8 +115,19 @@ pub(super) fn expand(
                     subscripts.iter().map(|own: &Polynomial| Some(own.clone().into())).collect();
                 addresses.insert(at, Address::Temporary(description.temporaries.len(), subscripts.clone()));
             }
+            // The first statement writes it whenever another runs.
+            let parameters = nest.parameters();
+            let first = &description.statements[web.statements[0]];
+            let is_alone = description.statements.iter().filter(|other| other.ops == first.ops).count() == 1;
+            let runs = first
+                .domain
+                .rearranged(parameters, |at| (at < parameters).then_some(at))
+                .relaxed(nest.budget())?;
+            let conditions =
+                runs.filter(|_| is_alone).map_or(Vec::new(), |runs| runs.half_spaces().collect());
             description.temporaries.push(Temporary {
                 element,
+                conditions,
                 is_contracted: sizes.is_empty(),
                 sizes,
                 if_contracted,

@@ -102,6 +102,8 @@ pub(crate) enum Address {
 pub(crate) struct Temporary {
     pub element: Type,
     pub sizes: Vec<Polynomial>,
+    /// Sums of parameters that are at least zero if it is used at all.
+    pub conditions: Vec<Linear>,
     /// The dependences that there would be with only one element.
     pub if_contracted: Vec<Edge>,
     pub is_contracted: bool,

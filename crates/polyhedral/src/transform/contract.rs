@@ -55,13 +55,12 @@ pub(crate) fn sink_into_guard(rw: &mut Rewriter, buffer: Value) -> Option<Value>
     let source =
         rw.defining_op(buffer).filter(|&op| rw.is::<memref::Alloc>(op) || rw.is::<memref::Alloca>(op))?;
     let home = |op| rw.ancestors(op).find(|&around| rw.block_of(around) == rw.block_of(source));
-    let (frees, users): (Vec<Op>, Vec<Op>) = rw.users(buffer).partition(|&op| rw.is::<memref::Dealloc>(op));
+    let (frees, users): (Vec<Op>, Vec<Op>) =
+        rw.users(buffer).partition(|&op| rw.is::<memref::Dealloc>(op) && home(op) == Some(op));
     let guard = home(*users.first()?).filter(|&guard| is_guard(rw, guard))?;
-    let is_access_in_guard = |&op: &Op| {
-        (rw.is::<affine::Load>(op) || rw.is::<affine::Store>(op) && rw.operands(op)[0] != buffer)
-            && home(op) == Some(guard)
-    };
-    if !users.iter().all(is_access_in_guard) || !frees.iter().all(|&op| home(op) == Some(op)) {
+    let is_access =
+        |op: Op| rw.is::<affine::Load>(op) || rw.is::<affine::Store>(op) && rw.operands(op)[0] != buffer;
+    if !users.iter().all(|&op| home(op) == Some(guard) && (is_access(op) || rw.is::<memref::Dealloc>(op))) {
         return None;
     }
 

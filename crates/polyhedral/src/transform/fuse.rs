@@ -8,10 +8,10 @@ use laminir_presburger::Linear;
 
 use super::context::Surroundings;
 use super::edit::replace_with;
-use super::interchange::{check_order, is_rectangular};
+use super::interchange::{check_order, is_rectangular, reorder};
 use super::legality::{MAY_TRAP, is_silent, may_stop, may_trap};
 use super::loops::{Loop, Range};
-use super::{Attempt, Refusal, TOO_LARGE, band, interchange, require, tile};
+use super::{Attempt, Refusal, TOO_LARGE, band, require, tile};
 use crate::synthesis::Synthesis;
 use crate::{Access, Aliases, CallFacts, LoopAnalysis, Nest, Pairs, Touch};
 
@@ -108,7 +108,7 @@ impl Side {
     }
 
     fn prepare(&self, rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Op> {
-        let op = interchange(rw, facts, &band(rw, op)[..=self.level], &leading(self.level))?;
+        let op = reorder(rw, facts, &band(rw, op)[..=self.level], &leading(self.level), false)?;
         if self.group == 1 { Ok(op) } else { tile(rw, facts, &[op], &[self.group], false) }
     }
 

@@ -1,21 +1,38 @@
 //! Another order for the loops of a band, and skewing, which makes more orders legal.
 
 use laminir::prelude::*;
+use laminir_affine as affine;
 
+use super::context::{Surroundings, negative};
 use super::edit::{replace_with, tidy};
 use super::legality::{keep_all, may_reverse};
 use super::loops::{Loop, Range, coefficient, outermost_of_band, substituted};
 use super::room::Source;
 use super::simplify::prune_bounds;
 use super::{Attempt, TOO_LARGE, require};
+use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
-use crate::{CallFacts, LoopAnalysis, Nest};
+use crate::{CallFacts, LoopAnalysis, Nest, Recurrences};
 
 /// The most inequalities that the bounds of a band may be found from.
 const MAX_ROWS: usize = 64;
 
 /// Makes `band[order[k]]` the `k`th of the perfectly nested loops `band`, and returns the new outermost loop.
+///
+/// The source never reaches the bounds inside an empty loop, so they may be anything. Where such a bound comes to the
+/// outside, the new loops go into an `affine.if` that tests whether the loops which it has passed run at all.
 pub fn interchange(rw: &mut Rewriter, facts: &CallFacts, band: &[Op], order: &[usize]) -> Attempt<Op> {
+    reorder(rw, facts, band, order, true)
+}
+
+/// As [`interchange`]. Unless it `tests_entry`, the new loops stay in the block of the old.
+pub(super) fn reorder(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    band: &[Op],
+    order: &[usize],
+    tests_entry: bool,
+) -> Attempt<Op> {
     let loops = Loop::all_of(rw, band)?;
     require(
         order.len() == band.len() && (0..band.len()).all(|at| order.contains(&at)),
@@ -30,21 +47,59 @@ pub fn interchange(rw: &mut Rewriter, facts: &CallFacts, band: &[Op], order: &[u
     let old_ranges: Vec<_> = loops.iter().map(|own| table.range(own)).collect();
     let is_rectangular = is_rectangular(&loops);
     let ranges = if is_rectangular { old_ranges.clone() } else { rescanned(&old_ranges, &counters, order)? };
+    let tests = if tests_entry && is_rectangular {
+        entry_tests(rw, &table, &loops, &ranges, order)
+    } else {
+        Vec::new()
+    };
     let plan = Plan { loops: &loops, counters, ranges };
-    let new = replace_with(rw, band[0], |rw| {
-        if !is_rectangular {
-            let source = Source { op: band[0], ranges: &old_ranges, is_rectangular };
-            table.make_room(rw, facts, &source, |mut room| {
-                order.iter().all(|&level| room.enter(&plan.counters[level], &plan.ranges[level]))
-            })?;
-        }
-        plan.build(&mut table, rw, order, &Mapping::default())
-    })?;
-    let new = new[new.len() - 1];
+    let has_room = |mut room: Headroom| {
+        room.all_fit(tests.iter().map(|test| &test.expr))
+            && (is_rectangular
+                || order.iter().all(|&level| room.enter(&plan.counters[level], &plan.ranges[level])))
+    };
+    rw.focus(outermost_of_band(rw, band[0]));
+    table.make_room(rw, facts, &Source { op: band[0], ranges: &old_ranges, is_rectangular }, has_room)?;
+
+    let new = replace_with(rw, band[0], |rw| plan.build(&mut table, rw, order, &Mapping::default()))?[0];
+    if !tests.is_empty() {
+        rw.focus(new);
+        let branch = table.branch(rw, &tests, &[]);
+        let end = rw.block(rw.regions(branch)[0], &[], |rw, _| rw.build(affine::Yield::new(&[])));
+        rw.move_op(new, InsertPoint::Before(end));
+    }
     if !is_rectangular {
         super::band(rw, new).into_iter().take(band.len()).for_each(|op| prune_bounds(rw, op));
     }
     Ok(new)
+}
+
+/// What must hold for the loops to run that an inner one of unknown length passes on its way out.
+fn entry_tests(
+    body: &Body,
+    table: &Synthesis,
+    loops: &[Loop],
+    ranges: &[Range],
+    order: &[usize],
+) -> Vec<Constraint> {
+    let values = Recurrences::new(body);
+    let around = Surroundings::of(&values, loops[0].op);
+    let mut tests = Vec::new();
+    for (place, &leader) in order.iter().enumerate() {
+        if loops[leader].bound_operands().all(|value| body.constant(value).is_some()) {
+            continue;
+        }
+        let known: Vec<Constraint> =
+            order[..=place].iter().flat_map(|&level| ranges[level].entry_tests()).collect();
+        let passed = order[place + 1..].iter().filter(|&&level| level < leader);
+        for test in passed.flat_map(|&level| ranges[level].entry_tests()) {
+            let may_fail = around.may_hold(table, &[&known[..], &[negative(&test.expr)]].concat());
+            if may_fail && !tests.contains(&test) {
+                tests.push(test);
+            }
+        }
+    }
+    tests
 }
 
 pub(super) fn is_rectangular(loops: &[Loop]) -> bool {
