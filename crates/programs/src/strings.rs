@@ -143,9 +143,26 @@ impl Generator {
         }
     }
 
+    /// Stores `kept` over `lost`, and reads it back from a copy of the buffer.
+    fn through_buffers(&mut self, lost: &str, kept: &str) -> String {
+        let ty = format!("memref<2x{STR}>");
+        let stack = define!(self, "memref.alloca() : {ty}");
+        for (text, index) in [(lost, 0), (lost, 1), (kept, 1)] {
+            emit!(self, "memref.store {text}, {stack}[%c{index}] : {ty}");
+        }
+        let heap = define!(self, "memref.alloc() : {ty}");
+        emit!(self, "memref.copy {stack}, {heap} : {ty} to {ty}");
+        let size = self.rng.u32(2..4);
+        let resized = define!(self, "memref.realloc {heap}(%c{size}) : {ty} to memref<?x{STR}>");
+        let text = define!(self, "memref.load {resized}[%c1] : memref<?x{STR}>");
+        emit!(self, "memref.dealloc {resized} : memref<?x{STR}>");
+        text
+    }
+
     fn obstacle(&mut self, at: usize, other: usize, depth: u32) {
         let (text, second) = (self.variables[at].clone(), self.variables[other].clone());
-        match self.rng.u32(..6) {
+        match self.rng.u32(..8) {
+            6 | 7 => self.variables[at] = self.through_buffers(&second, &text),
             0 => emit!(self, "string.print {text}"),
             1 => self.variables.swap(at, other),
             2 => self.variables[at] = second,

@@ -27,7 +27,21 @@ impl Object for Text {
 
 struct Buffer(RefCell<Result<Text, Poison>>);
 
-impl Object for Buffer {}
+impl Object for Buffer {
+    fn to_attribute(&self) -> Option<Attribute> {
+        self.0.borrow().as_ref().ok()?.to_attribute()
+    }
+}
+
+/// Makes up strings and builders for `--check-rewrites`. Those drawn from zero are empty.
+pub(crate) fn sample(ty: Type, draw: &mut dyn FnMut() -> i64) -> Option<Datum> {
+    if !is_managed(ty) {
+        return None;
+    }
+    let digits = Some(draw()).filter(|&number| number != 0).map(|number| number.to_string());
+    let text = Text { bytes: digits.unwrap_or_default().into(), room: Room::default() };
+    Some(if Str::admits(ty) { Datum::object(text) } else { Datum::object(Buffer(Ok(text).into())) })
+}
 
 /// The bytes of a string, or else the poison that stands for it.
 fn bytes<'m>(slot: Slot, m: &'m Machine) -> Result<&'m [u8], Poison> {

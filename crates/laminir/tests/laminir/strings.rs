@@ -47,6 +47,7 @@ fn random_programs_print_the_same_and_keep_their_roots() {
             format!("string-simplify-builder,{TO_BRANCHES}"),
             format!("{TO_BRANCHES},string-simplify-builder"),
             format!("{TO_BRANCHES},canonicalize,cse,string-simplify-builder,canonicalize"),
+            format!("string-simplify-builder,loop-invariant-code-motion,{TO_BRANCHES},mem2reg,cse"),
             ["lower-string", "string-simplify-builder,lower-string"][seed as usize % 2].into(),
         ] {
             let module = optimized(&context, &text, &passes);
@@ -116,4 +117,15 @@ fn a_string_that_keeps_doubling_meets_the_limit_on_memory() {
     let error =
         Interpreter::default().max_memory(1 << 20).output_of(&optimized(&context(), text, "")).unwrap_err();
     assert!(error.message().contains("limit of 1048576 on memory"), "{error}");
+}
+
+#[test]
+fn strings_in_buffers_are_freed() {
+    // To leak one string in each of the 200 iterations would pass this limit.
+    let interpreter = Interpreter::default().max_memory(40_000);
+    let text = include_str!("../../../../tests/string/buffers.mlir");
+    for passes in ["lower-string", "lower-affine,convert-scf-to-cf,lower-string"] {
+        let output = interpreter.output_of(&optimized(&context(), text, passes));
+        assert_eq!(output.unwrap(), "199199\n199199199199\n");
+    }
 }

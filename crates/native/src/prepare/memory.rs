@@ -8,7 +8,7 @@ use laminir_scf::{Condition, While, Yield};
 use super::build::{reinterpret, repeat};
 use super::{Rule, Runtime, top_block};
 
-pub(super) const RULES: &[Rule] = &[transfer, wait, atomic_arithmetic, atomic_update];
+pub(super) const RULES: &[Rule] = &[free_in_space, transfer, wait, atomic_arithmetic, atomic_update];
 
 const CACHE_LINE_BYTES: u64 = 64;
 
@@ -22,6 +22,19 @@ pub(super) fn align_globals(module: &mut Body) {
         let alignment = global.alignment.unwrap_or(0).max(CACHE_LINE_BYTES);
         module.update(global.id, module.copy_of(&global).with(Global::ALIGNMENT, Some(alignment)));
     }
+}
+
+/// The runtime frees only pointers of the default memory space.
+fn free_in_space(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+    let dealloc = rw.cast::<Dealloc>(op)?;
+    let ty = rw.type_of(dealloc.memref);
+    ty.memory_space()?;
+    let plain = match ty.as_memref() {
+        Some(ranked) => MemRefType { shape: ranked.shape.clone(), space: None, ..*ranked }.into(),
+        None => Type::new(TypeKind::UnrankedMemRef(ty.element(), None)),
+    };
+    let buffer = rw.value(MemorySpaceCast::new(dealloc.memref, plain));
+    rw.set(&dealloc, Dealloc::MEMREF, buffer)
 }
 
 /// Does the whole transfer at once. The stride applies to the buffer whose memory space has the lower number.

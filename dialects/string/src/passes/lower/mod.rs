@@ -5,14 +5,16 @@
 //!                                      call @string.str.keep(%slots, %c0, %s) : ...
 //! ```
 
+mod buffers;
 mod ownership;
 mod runtime;
+mod types;
 
 use laminir::prelude::*;
 use laminir_arith as arith;
-use laminir_func::Func;
 use laminir_memref::Global;
-use runtime::{Runtime, call, lowered};
+use runtime::{Runtime, call};
+use types::{attribute_mentions_strings, is_managed_buffer, lowered, lowered_attribute, mentions_strings};
 
 use crate::*;
 
@@ -30,51 +32,114 @@ impl Pass for LowerString {
     }
 }
 
-fn lower_module(module: &mut Body) -> Result {
-    let (mut runtime, mut is_needed) = (Runtime::default(), false);
-    for op in module.nested_ops() {
-        let lower = |body: &mut Body| {
-            if body.is::<Module>(body.root()) {
-                return lower_module(body);
-            }
-            is_needed |= lower_function(&mut Rewriter::new(body, None), &mut runtime);
-            Ok(())
-        };
-        module.edit_nested(op, lower).transpose()?;
-    }
-    let rw = &mut Rewriter::new(module, None);
-    for global in rw.walk(rw.root()).filter_map(|op| rw.cast::<Global>(op)).collect::<Vec<_>>() {
-        rw.set(&global, Global::TY, lowered(global.ty));
-    }
-    if is_needed { runtime.install(rw) } else { Ok(()) }
+/// The work on one symbol table, which gets a runtime of its own.
+struct Table {
+    runtime: Runtime,
+    needs_runtime: bool,
+    has_unfilled_globals: bool,
 }
 
-/// Whether it has strings or builders.
-fn lower_function(rw: &mut Rewriter, runtime: &mut Runtime) -> bool {
-    let has_any = rw.values_in(rw.root()).any(|value| is_managed(rw.type_of(value)));
+fn lower_module(module: &mut Body) -> Result {
+    let globals = buffers::unfilled_globals(module);
+    let has_unfilled_globals = !globals.is_empty();
+    let mut table =
+        Table { runtime: Runtime::default(), needs_runtime: has_unfilled_globals, has_unfilled_globals };
+    table.lower_body(module)?;
+
+    let block = module.entry(module.regions(module.root())[0]);
+    let Some(block) = block.filter(|_| table.needs_runtime) else { return Ok(()) };
+    if has_unfilled_globals {
+        let (mut function, flag) = buffers::global_filler(&globals, module);
+        replace_ops_and_types(&mut Rewriter::new(&mut function, None), &mut table.runtime)?;
+        for op in [module.create(flag), module.adopt(function)] {
+            module.move_op(op, InsertPoint::Start(block));
+        }
+    }
+    table.runtime.install(&mut Rewriter::new(module, None))
+}
+
+impl Table {
+    fn lower_body(&mut self, body: &mut Body) -> Result {
+        for op in body.nested_ops() {
+            let is_table = body.kind(op).has(Trait::SymbolTable);
+            let lower =
+                |nested: &mut Body| if is_table { lower_module(nested) } else { self.lower_body(nested) };
+            body.edit_nested(op, lower).transpose()?;
+        }
+
+        let rw = &mut Rewriter::new(body, None);
+        let is_counted = |ty| is_managed(ty) || is_managed_buffer(ty);
+        if rw.values_in(rw.root()).any(|value| is_counted(rw.type_of(value))) {
+            self.needs_runtime = true;
+            replace_poison(rw);
+            ownership::count_owners(rw);
+            buffers::count_elements(rw)?;
+        }
+        if self.has_unfilled_globals {
+            buffers::fill_globals_on_entry(rw);
+        }
+        replace_ops_and_types(rw, &mut self.runtime)
+    }
+}
+
+/// Poison has no owners to count.
+fn replace_poison(rw: &mut Rewriter) {
     for op in rw.walk(rw.root()).filter(|&op| rw.is::<laminir_ub::Poison>(op)).collect::<Vec<_>>() {
-        rw.focus(op);
-        match rw.type_of(rw.result(op)) {
-            ty if Str::admits(ty) => rw.replace(op, Constant::new("")),
-            ty if StrBuilder::admits(ty) => rw.replace(op, NewBuilder::new(None)),
-            _ => None,
-        };
+        let ty = rw.type_of(rw.result(op));
+        if is_managed(ty) {
+            rw.focus(op);
+            let placeholder = ownership::placeholder(ty, rw);
+            rw.replace(op, placeholder);
+        }
     }
-    if has_any {
-        ownership::count_owners(rw);
-    }
+}
+
+fn replace_ops_and_types(rw: &mut Rewriter, runtime: &mut Runtime) -> Result {
     for op in rw.walk(rw.root()).filter(|&op| rw.kind(op).dialect() == "string").collect::<Vec<_>>() {
         rw.focus(op);
         let result = lower_op(op, rw, runtime);
-        rw.replace(op, result.as_slice());
+        if rw.replace(op, result.as_slice()).is_none() {
+            return Err(rw.error_at(op, "cannot be lowered: it is computed from its own result"));
+        }
     }
     for value in rw.values_in(rw.root()).collect::<Vec<_>>() {
-        rw.set_type(value, lowered(rw.type_of(value)));
+        let ty = lowered(rw.type_of(value));
+        if mentions_strings(ty) {
+            let message = format_args!("the strings in the type {} cannot be lowered", rw.type_of(value));
+            return Err(Diagnostic::error(rw.value_location(value), message));
+        }
+        rw.set_type(value, ty);
     }
-    if let Some(function) = rw.cast::<Func>(rw.root()) {
-        rw.set(&function, Func::FUNCTION_TYPE, lowered(function.function_type));
+    for op in rw.walk(rw.root()).filter(|&op| rw.nested(op).is_none()).collect::<Vec<_>>() {
+        lower_attributes(op, rw)?;
     }
-    has_any
+    Ok(())
+}
+
+/// Lowers the signature of a function, the type of a global, and the types in discardable attributes.
+fn lower_attributes(op: Op, rw: &mut Rewriter) -> Result {
+    let has_strings = |body: &Body| {
+        let discardable = body.attributes(op).iter().map(|entry| entry.1);
+        body.properties(op).iter().flatten().copied().chain(discardable).any(attribute_mentions_strings)
+    };
+    if !has_strings(rw) {
+        return Ok(());
+    }
+
+    let discardable: Vec<_> =
+        rw.attributes(op).iter().map(|&(name, it)| (name, lowered_attribute(it))).collect();
+    rw.update(op, rw.blueprint(op).with_attributes(&discardable));
+    if let Some(global) = rw.cast::<Global>(op) {
+        rw.set(&global, Global::TY, lowered(global.ty));
+    } else if let Some(function) = rw.interface::<dyn FunctionLike>(op) {
+        let FunctionType { inputs, results } = function.signature();
+        let changed = function.with_signature(rw, op, lowered(Type::function(&inputs[..], &results[..])));
+        changed.and_then(|changed| rw.update(op, changed));
+    }
+    if has_strings(rw) {
+        return Err(rw.error_at(op, "has strings in a property or an attribute that cannot be lowered"));
+    }
+    Ok(())
 }
 
 fn lower_op(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<Value> {

@@ -8,14 +8,15 @@ use foldhash::HashMap;
 use laminir::prelude::*;
 use laminir_memref as memref;
 
-use super::runtime::{call, lowered};
+use super::runtime::call;
+use super::types::lowered;
 use crate::*;
 
-fn kind_name(ty: Type) -> &'static str {
+pub fn kind_name(ty: Type) -> &'static str {
     if Str::admits(ty) { "str" } else { "builder" }
 }
 
-fn count(value: Value, change: i64, rw: &mut Rewriter) {
+pub fn count(value: Value, change: i64, rw: &mut Rewriter) {
     let change = rw.integer(Type::I64, change);
     call(&format!("{}.count", kind_name(rw.type_of(value))), &[value, change], &[], rw);
 }
@@ -37,7 +38,8 @@ struct Arrival {
 
 /// Adds the counting to all the scopes of the body, whose types are not yet lowered.
 pub fn count_owners(rw: &mut Rewriter) {
-    let owners = rw.walk(rw.root()).filter(|&op| has_scopes(op, rw));
+    // The ops directly in a module never run.
+    let owners = rw.walk(rw.root()).filter(|&op| has_scopes(op, rw) && !rw.kind(op).has(Trait::SymbolTable));
     for scope in owners.flat_map(|op| rw.regions(op)).copied().collect::<Vec<_>>() {
         let (arrivals, givers) = survey(scope, rw);
         for giver in givers {
@@ -120,7 +122,9 @@ fn keep_in_slots(scope: Region, arrivals: &[Arrival], rw: &mut Rewriter) {
     for exit in exits(scope, rw) {
         // The regions of a terminator run after all that can be put before it.
         let mut inner_operands = rw.walk(exit).skip(1).flat_map(|op| rw.operands(op));
-        if inner_operands.any(|&value| is_managed(rw.type_of(value)) && !rw.is_defined_inside(value, exit)) {
+        let is_in_a_slot =
+            |value| rw.defining_block(value) == rw.block_of(exit) && rw.constant(value).is_none();
+        if inner_operands.any(|&value| is_managed(rw.type_of(value)) && is_in_a_slot(value)) {
             continue;
         }
         drop(inner_operands);
@@ -141,9 +145,13 @@ fn open(ty: Type, slot_count: usize, is_on_stack: bool, rw: &mut Rewriter) -> Va
         true => rw.value(memref::Alloca::new(&[size], &[], table)),
         false => rw.value(memref::Alloc::new(&[size], &[], table)),
     };
-    let placeholder =
-        if Str::admits(ty) { rw.value(Constant::new("")) } else { rw.value(NewBuilder::new(None)) };
+    let placeholder = placeholder(ty, rw);
     call(&format!("{}.open", kind_name(ty)), &[slots, placeholder], &[], rw);
     count(placeholder, -1, rw);
     slots
+}
+
+/// Builds a string or builder, with one owner, for places that have not been written yet.
+pub fn placeholder(ty: Type, rw: &mut Rewriter) -> Value {
+    if Str::admits(ty) { rw.value(Constant::new("")) } else { rw.value(NewBuilder::new(None)) }
 }

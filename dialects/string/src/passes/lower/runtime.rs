@@ -7,19 +7,8 @@ use laminir::prelude::*;
 use laminir_func::{Call, Func};
 use laminir_memref as memref;
 
+use super::types::lowered;
 use crate::*;
-
-/// What a value of type `ty` is in lowered code.
-pub fn lowered(ty: Type) -> Type {
-    let all = |types: &[Type]| types.iter().copied().map(lowered).collect::<Vec<_>>();
-    match ty.as_function() {
-        Some(function) => Type::function(all(&function.inputs), all(&function.results)),
-        None if Str::admits(ty) => MemRefType::new([DYNAMIC], Type::I8).into(),
-        None if StrBuilder::admits(ty) => MemRefType::new([], lowered(Str.into())).into(),
-        None if ty.is_memref() => ty.with_element(lowered(ty.element())),
-        None => ty,
-    }
-}
 
 /// Calls a function of the runtime, named without its prefix.
 pub fn call(name: &str, arguments: &[Value], results: &[Type], rw: &mut Rewriter) -> Op {

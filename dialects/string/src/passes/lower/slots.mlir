@@ -31,3 +31,15 @@ func.func private @string.KIND.close(%slots: memref<?x!KIND>) {
   }
   return
 }
+
+// Lets go of what an element of a buffer held. One that foreign code has zeroed holds nothing.
+func.func private @string.KIND.release(%old: !KIND) {
+  %c0 = arith.constant 0 : index
+  %fewer = arith.constant -1 : i64
+  %address = memref.extract_aligned_pointer_as_index %old : !KIND -> index
+  %is_held = arith.cmpi ne, %address, %c0 : index
+  scf.if %is_held {
+    func.call @string.KIND.count(%old, %fewer) : (!KIND, i64) -> ()
+  }
+  return
+}
