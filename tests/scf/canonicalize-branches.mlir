@@ -164,3 +164,13 @@ func.func @regions(%c: i1, %d: i1) {
   }
   return
 }
+
+// CHECK-LABEL: func @nested_on_one_condition
+// CHECK-NEXT:    scf.if %arg0 {
+// CHECK-NEXT:      vector.print
+func.func @nested_on_one_condition(%c: i1, %a: i32) {
+  scf.if %c {
+    scf.if %c { vector.print %a : i32 }
+  }
+  return
+}

@@ -151,6 +151,10 @@ fn fold_select(op: &View<Select>, f: &Folder) -> Option<Fold> {
             _ => {}
         }
     }
+    // Where the condition is chosen as `if_false`, it is false.
+    if let Some(truth) = if_true.and_then(Attribute::as_bool).filter(|_| op.if_false == op.condition) {
+        return Some(if truth { op.condition } else { op.if_true }.into());
+    }
     let (if_true, if_false) = (if_true?, if_false?);
     if (if_true.as_bool(), if_false.as_bool()) == (Some(true), Some(false)) {
         return Some(op.condition.into());

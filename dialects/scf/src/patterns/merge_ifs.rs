@@ -86,5 +86,6 @@ fn merge_nested_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let both = rw.folded(Select::new(op.condition, inner.condition, op.condition));
     let results = rw.splice_block(block(inner.then, rw), InsertPoint::Before(inner.id), &[]);
     rw.replace(&inner, results);
-    rw.set(op, If::CONDITION, both)
+    rw.set(op, If::CONDITION, both);
+    Some(())
 }
