@@ -1,116 +1,183 @@
-//! What a function does on each of its inputs, and how two such records differ.
+//! What a function does on each of its inputs.
 
 use std::sync::{Arc, Mutex};
 
-use laminir_core::{Body, Diagnostic, Enclosing, FunctionLike, FunctionType, Op, Visibility};
-use laminir_interpreter::{Datum, Failure, Fault, Interpreter, Machine, Opaque, Session};
+use laminir_core::{Attribute, Body, Enclosing, FunctionLike, FunctionType, Op, Visibility};
+use laminir_interpreter::{Interpreter, Session};
 
-use crate::inputs::{Inputs, Material};
-use crate::seen::{Seen, allow_all, first_difference, list};
+use crate::RewriteCheck;
+use crate::inputs::Material;
+use crate::recipes::{self, EDGES, Recipe};
+use crate::surroundings::Global;
+use crate::trial::{Finding, Mode, Runner, StandIn, Trial};
 
 const MAX_STEPS: u64 = 20_000;
+/// A rewrite may spread one op over many.
+const MAX_STEPS_AFTERWARDS: u64 = 100 * MAX_STEPS;
 const MAX_BYTES: usize = 16 << 20;
-const MAX_CALLS: usize = 256;
 /// What the trials of one function may cost on average, in scalars made up and steps taken. A function with large
 /// buffers or long loops gets fewer trials.
 const COST_OF_TRIAL: usize = 2000;
+/// After so many trials that do not end, the others are given up on sooner.
+const PATIENCE: usize = 3;
 
 /// A function, and what it did in each trial.
 pub(crate) struct Record {
     pub name: &'static str,
     pub signature: &'static FunctionType,
-    /// With the number of each.
-    pub trials: Vec<(u64, Trial)>,
+    globals: Vec<Global>,
+    pub trials: Vec<(Recipe, Trial)>,
 }
 
 /// Which trials to run.
 #[derive(Clone, Copy)]
 pub(crate) enum Plan<'a> {
-    /// Up to this many, to keep those that come to an end.
-    Explore(u64),
-    /// Those that were kept for a function with the same name and signature.
+    /// As many as these settings ask for, to keep those that come to an end.
+    Explore(&'a RewriteCheck),
+    /// Those that were kept for a function with the same name, signature and globals.
     Repeat(&'a [Record]),
 }
 
-pub(crate) struct Trial {
-    pub inputs: Vec<Seen>,
-    /// The opaque functions and ops that it reached, with their arguments.
-    calls: Vec<(String, Vec<Seen>)>,
-    output: String,
-    steps: u64,
-    /// The results, and the arguments afterwards.
-    end: Result<(Vec<Seen>, Vec<Seen>), Failure>,
+/// The functions of `body` to run: itself if it is one, and otherwise those that can be called from outside.
+pub(crate) fn entry_points(body: &Body) -> Vec<Op> {
+    if has_code(body) {
+        return vec![body.root()];
+    }
+    let mut functions = body.nested_ops();
+    functions
+        .retain(|&op| body.nested(op).is_some_and(has_code) && body.visibility(op) != Visibility::Private);
+    functions
 }
 
-pub(crate) enum Finding {
-    Same,
-    /// The new code could not be run.
-    Undecided,
-    /// What the old code and the new code do, and the report of the latter if it fails.
-    Differs(String, String, Option<Diagnostic>),
+pub(crate) fn has_code(body: &Body) -> bool {
+    let function = body.interface::<dyn FunctionLike>(body.root());
+    function.is_some_and(|function| function.code(body, body.root()).is_some())
 }
 
-/// The state of the trial that is running, which the stand-in for opaque calls shares.
-struct Live {
-    inputs: Inputs,
-    calls: Vec<(String, Vec<Seen>)>,
-}
-
-/// Runs `body` if it is a function, and otherwise the functions in it that can be called from outside.
+/// Runs `functions`, each the root of `body` or an op in it.
 pub(crate) fn record(
     body: &Body,
+    functions: &[Op],
     enclosing: Option<&Enclosing>,
     material: &Arc<Material>,
     plan: Plan,
 ) -> Vec<Record> {
-    let has_code = |op: Op| {
-        let (code, root) = body.nested(op).map_or((body, op), |nested| (nested, nested.root()));
-        code.interface::<dyn FunctionLike>(root).is_some_and(|function| function.code(code, root).is_some())
-    };
-    let mut functions = vec![body.root()];
-    if !has_code(body.root()) {
-        functions = body.nested_ops();
-        functions.retain(|&op| has_code(op) && body.visibility(op) != Visibility::Private);
-    }
     if functions.is_empty() || allows_fast_math(body) {
         return Vec::new();
     }
-    let live = Arc::new(Mutex::new(Live { inputs: Inputs::new(material, 0), calls: Vec::new() }));
-    let shared = live.clone();
-    let interpreter = Interpreter::default().max_steps(MAX_STEPS).max_memory(MAX_BYTES);
+    let stand_in = Arc::new(Mutex::new(StandIn::default()));
+    let shared = stand_in.clone();
+    let interpreter = Interpreter::default().max_memory(MAX_BYTES);
     let interpreter =
         interpreter.opaque(move |m, call| shared.lock().expect("one thread has it").answer(m, call));
+
     let run_all = |session: &mut Session| {
-        let one = |op| {
-            let signature = body.interface::<dyn FunctionLike>(op)?.signature();
-            let name = body.symbol_name(op).unwrap_or_default();
-            let mut trial = |number, is_in_order| {
-                run(session, body, op, signature, Inputs::new(material, number), is_in_order, &live)
+        let run_one = |&function: &Op| {
+            let signature = body.interface::<dyn FunctionLike>(function)?.signature();
+            let name = body.symbol_name(function).unwrap_or_default();
+            let old = match plan {
+                Plan::Explore(_) => None,
+                Plan::Repeat(all) => {
+                    Some(all.iter().find(|old| old.name == name && old.signature == signature)?)
+                }
+            };
+            let globals =
+                old.map_or_else(|| Global::reached_by(function, body, enclosing), |old| old.globals.clone());
+            // A pass on a module may find that a global is constant, or needed by no one.
+            if globals.iter().any(|&global| Global::named(global.name, body, enclosing) != Some(global)) {
+                return None;
+            }
+
+            let mut runner = Runner {
+                session,
+                body,
+                function,
+                signature,
+                globals: &globals,
+                material,
+                stand_in: &stand_in,
             };
             let trials = match plan {
-                Plan::Explore(count) => {
-                    let within_budget = |left: &mut usize, trial: (u64, Trial)| {
-                        (std::mem::replace(left, left.saturating_sub(trial.1.cost())) > 0).then_some(trial)
-                    };
-                    let all = (0..count).map(|number| (number, trial(number, false)));
-                    let mut all: Vec<_> = all.scan(count as usize * COST_OF_TRIAL, within_budget).collect();
-                    // Where the order of a parallel loop shows, a rewrite may choose another.
-                    all.retain(|(number, first)| {
-                        first.end.is_ok()
-                            && matches!(first.compare(&trial(*number, true), |_| true), Finding::Same)
-                    });
-                    all
-                }
-                Plan::Repeat(records) => {
-                    let old = records.iter().find(|old| old.name == name && old.signature == signature)?;
-                    old.trials.iter().map(|&(number, _)| (number, trial(number, false))).collect()
-                }
+                Plan::Explore(check) => explore(&mut runner, check),
+                Plan::Repeat(_) => repeat(&mut runner, old?),
             };
-            Some(Record { name, signature, trials })
+            Some(Record { name, signature, globals, trials })
         };
-        functions.iter().copied().filter_map(one).collect()
+        functions.iter().filter_map(run_one).collect()
     };
     interpreter.session(body, enclosing, run_all).expect("the system starts threads")
+}
+
+fn repeat(runner: &mut Runner, old: &Record) -> Vec<(Recipe, Trial)> {
+    let mut trials = Vec::new();
+    for (recipe, _) in &old.trials {
+        let trial = runner.run(recipe, Mode::Rewritten, MAX_STEPS_AFTERWARDS);
+        let is_endless = trial.is_endless;
+        trials.push((recipe.clone(), trial));
+        if is_endless {
+            break;
+        }
+    }
+    trials
+}
+
+fn explore(runner: &mut Runner, check: &RewriteCheck) -> Vec<(Recipe, Trial)> {
+    let types = &runner.signature.inputs;
+    let seed = runner.material.seed;
+    let extra = check.inputs.saturating_sub(EDGES);
+    let are_distinct = check.has_distinct_arguments || runner.body.context().assumes_distinct_arguments();
+    let sharers = if are_distinct { Vec::new() } else { sharers(runner) };
+    let families = [
+        recipes::plain(check.inputs),
+        recipes::extremes(types, extra, seed),
+        recipes::overlaps(types, &sharers, runner.globals, extra, seed),
+    ];
+
+    let mut kept = Vec::new();
+    let mut longest = 0;
+    let mut endless = 0;
+    for family in families {
+        let mut budget = family.len() * COST_OF_TRIAL;
+        for recipe in family {
+            let limit =
+                if endless < PATIENCE { MAX_STEPS } else { (2 * longest).clamp(MAX_STEPS / 20, MAX_STEPS) };
+            let trial = runner.run(&recipe, Mode::Reference, limit);
+            endless += usize::from(trial.is_endless);
+            budget = budget.saturating_sub(trial.cost());
+            if trial.has_ended() && !shows_order(&trial, &recipe, runner) {
+                longest = longest.max(trial.steps);
+                kept.push((recipe, trial));
+            }
+            if budget == 0 {
+                break;
+            }
+        }
+    }
+    kept
+}
+
+/// Where the order of a parallel loop shows, a rewrite may choose another.
+fn shows_order(trial: &Trial, recipe: &Recipe, runner: &mut Runner) -> bool {
+    trial.has_parallel_loop
+        && !matches!(trial.compare(&runner.run(recipe, Mode::InOrder, MAX_STEPS), |_| true), Finding::Same)
+}
+
+/// The positions of the memref arguments that a caller may make overlap. Those of a private function are as its
+/// callers pass them, which a pass may rely on.
+fn sharers(runner: &Runner) -> Vec<usize> {
+    let Runner { body, function, signature, .. } = *runner;
+    if body.visibility(function) == Visibility::Private {
+        return Vec::new();
+    }
+    let all_attributes =
+        body.attribute(function, "arg_attrs").and_then(Attribute::as_array).unwrap_or_default();
+    let is_noalias = |at: usize| {
+        let attributes = all_attributes.get(at).and_then(|it| it.as_dictionary()).unwrap_or_default();
+        attributes.iter().any(|(name, _)| name.as_str() == "llvm.noalias")
+    };
+    (0..signature.inputs.len())
+        .filter(|&at| signature.inputs[at].as_memref().is_some() && !is_noalias(at))
+        .collect()
 }
 
 /// Such code may give other results after a rewrite, and any result may depend on them.
@@ -119,101 +186,4 @@ fn allows_fast_math(body: &Body) -> bool {
         Some(nested) => allows_fast_math(nested),
         None => body.attribute(op, "fastmath").is_some_and(|flags| !flags.to_string().ends_with("<none>")),
     })
-}
-
-fn run(
-    session: &mut Session,
-    body: &Body,
-    op: Op,
-    signature: &FunctionType,
-    mut made: Inputs,
-    is_in_order: bool,
-    live: &Mutex<Live>,
-) -> Trial {
-    let (mut inputs, mut output, mut steps) = (Vec::new(), Vec::new(), 0);
-    let end = session.run(op, &mut output, |m, call| {
-        let arguments = made.all(m, &signature.inputs)?;
-        inputs = Seen::all(&arguments, &signature.inputs);
-        live.lock().expect("one thread has it").inputs = made;
-        if is_in_order {
-            m.run_parallel_in_order();
-        }
-        let results = call(m, arguments.clone());
-        steps = m.steps();
-        Ok((Seen::all(&results?, &signature.results), Seen::all(&arguments, &signature.inputs)))
-    });
-    Trial {
-        inputs,
-        steps,
-        calls: std::mem::take(&mut live.lock().expect("one thread has it").calls),
-        output: String::from_utf8_lossy(&output).replace("-nan", "nan"),
-        end: end.map_err(|fault| fault.into_failure(body.location(op))),
-    }
-}
-
-impl Live {
-    fn answer(&mut self, m: &mut Machine, call: Opaque) -> Result<Vec<Datum>, Fault> {
-        if self.calls.len() == MAX_CALLS {
-            return Err(Fault::undecided("makes too many calls to follow"));
-        }
-        self.calls.push((call.name.to_owned(), Seen::all(call.arguments, &call.signature.inputs)));
-        for (argument, &ty) in call.arguments.iter().zip(&call.signature.inputs) {
-            if let Datum::MemRef(buffer) = argument {
-                self.inputs.scribble(m, buffer, ty);
-            }
-        }
-        self.inputs.all(m, &call.signature.results)
-    }
-}
-
-impl Trial {
-    fn cost(&self) -> usize {
-        let values = self.inputs.iter().chain(self.calls.iter().flat_map(|call| &call.1));
-        self.steps as usize + values.map(Seen::size).sum::<usize>()
-    }
-
-    /// `is_old` tells the functions and ops that the old code knew. Any other, such as the run-time library that a
-    /// lowering calls, has a meaning that the stand-in does not give it.
-    pub fn compare(&self, new: &Self, is_old: impl Fn(&str) -> bool) -> Finding {
-        let Ok((old_results, old_arguments)) = &self.end else { return Finding::Undecided };
-        if new.calls.iter().any(|(name, _)| !is_old(name)) {
-            return Finding::Undecided;
-        }
-        let (results, arguments) = match &new.end {
-            Ok(end) => end,
-            Err(failure) if failure.is_undecided => return Finding::Undecided,
-            Err(failure) => {
-                let old = format!("returns ({})", list(old_results));
-                return Finding::Differs(old, "fails".into(), Some(failure.diagnostic.clone()));
-            }
-        };
-        let both = |words: &dyn Fn(&Self) -> String| Finding::Differs(words(self), words(new), None);
-        let is_same_call = |at: &usize| match (self.calls.get(*at), new.calls.get(*at)) {
-            (Some(old), Some(new)) => old.0 == new.0 && allow_all(&old.1, &new.1),
-            _ => false,
-        };
-        if let Some(at) = (0..self.calls.len().max(new.calls.len())).find(|at| !is_same_call(at)) {
-            return both(&|trial| match trial.calls.get(at) {
-                Some((name, arguments)) => format!("makes call #{at} to {name}({})", list(arguments)),
-                None => format!("makes no call #{at}"),
-            });
-        }
-        if self.output != new.output {
-            let same =
-                self.output.lines().zip(new.output.lines()).take_while(|(old, new)| old == new).count();
-            return both(&|trial| {
-                format!("prints {:?} as line {}", trial.output.lines().nth(same).unwrap_or(""), same + 1)
-            });
-        }
-        let contrast = |old: &[Seen], new: &[Seen], words: fn(usize, String) -> String| {
-            let at = first_difference(old, new)?;
-            let (old, new) = old[at].contrast(&new[at]);
-            Some(Finding::Differs(words(at, old), words(at, new), None))
-        };
-        contrast(old_results, results, |at, value| format!("returns {value} as result #{at}"))
-            .or_else(|| {
-                contrast(old_arguments, arguments, |at, value| format!("leaves {value} in argument #{at}"))
-            })
-            .unwrap_or(Finding::Same)
-    }
 }

@@ -2,14 +2,18 @@
 //! it does.
 //!
 //! A rewrite may *refine*: where the old code has undefined behaviour or gives poison, the new code may do
-//! anything. Everything else must stay: results, the contents of memref arguments, what is printed, and the calls
-//! to functions and ops whose meaning is not known.
+//! anything. Everything else must stay: results, the contents of memref arguments and of globals, what is printed,
+//! and the calls to functions and ops whose meaning is not known.
 
 mod behaviour;
 mod inputs;
+mod recipes;
 mod seen;
+mod surroundings;
+mod trial;
 mod watch;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
@@ -30,6 +34,8 @@ pub struct RewriteCheck {
     inputs: u64,
     seed: u64,
     only_passes: bool,
+    has_distinct_arguments: bool,
+    modules: Arc<surroundings::Modules>,
     tally: Mutex<BTreeMap<(&'static str, &'static str), Coverage>>,
 }
 
@@ -45,12 +51,20 @@ pub struct Coverage {
 
 impl Default for RewriteCheck {
     fn default() -> Self {
-        Self { inputs: 64, seed: 0, only_passes: false, tally: Mutex::default() }
+        Self {
+            inputs: 64,
+            seed: 0,
+            only_passes: false,
+            has_distinct_arguments: false,
+            modules: Arc::default(),
+            tally: Mutex::default(),
+        }
     }
 }
 
 impl RewriteCheck {
-    /// Sets the number of inputs for each function, 64 at first.
+    /// Sets the number of ordinary inputs for each function, 64 at first. Ten fewer have arguments at the ends
+    /// of their types, and as many again have buffers that overlap.
     pub fn inputs(self, inputs: u64) -> Self {
         Self { inputs, ..self }
     }
@@ -63,6 +77,12 @@ impl RewriteCheck {
     /// Compares only before and after whole passes, which is much faster and names no pattern.
     pub fn only_passes(self, only_passes: bool) -> Self {
         Self { only_passes, ..self }
+    }
+
+    /// Passes no buffers that overlap, as if each memref argument were marked `llvm.noalias`. A context that
+    /// [assumes as much](ContextBuilder::assume_distinct_arguments) has the same effect.
+    pub fn assume_distinct_arguments(self, has_distinct_arguments: bool) -> Self {
+        Self { has_distinct_arguments, ..self }
     }
 
     /// Turns the check on in `context`, and returns that with a handle to the tally.
@@ -95,5 +115,9 @@ impl Observer for RewriteCheck {
     fn watch(self: Arc<Self>, work: Work, body: &Body, _: Option<&Enclosing>) -> Option<Box<dyn Watch>> {
         let is_wanted = !self.only_passes || matches!(work, Work::Pass { .. });
         is_wanted.then(|| Box::new(watch::Comparison::new(self, work, body)) as _)
+    }
+
+    fn splits(self: Arc<Self>, body: &Body) -> Option<Box<dyn Any>> {
+        Some(Box::new(self.modules.remember(body)))
     }
 }

@@ -26,7 +26,7 @@ impl Seen {
         data.iter().zip(types).map(|(datum, &ty)| Self::new(datum, ty)).collect()
     }
 
-    fn new(datum: &Datum, ty: Type) -> Self {
+    pub fn new(datum: &Datum, ty: Type) -> Self {
         let each = |data: &[Datum]| data.iter().map(|datum| Self::new(datum, ty.element())).collect();
         match datum {
             Datum::Poison(_) => Self::Poison,

@@ -7,9 +7,10 @@ use laminir_core::{Body, Diagnostic, Enclosing, FunctionLike, Result, Severity};
 use laminir_rewrite::observer::{Actor, Attempt, Watch, Work};
 
 use crate::RewriteCheck;
-use crate::behaviour::{Finding, Plan, Record, record};
+use crate::behaviour::{Plan, Record, entry_points, has_code, record};
 use crate::inputs::Material;
-use crate::seen::list;
+use crate::surroundings::{code_of, with_callees};
+use crate::trial::{Finding, Trial};
 
 /// The most rewrites that one error lists as suspects.
 const SHOWN_SUSPECTS: usize = 8;
@@ -17,8 +18,9 @@ const SHOWN_SUSPECTS: usize = 8;
 pub(crate) struct Comparison {
     check: Arc<RewriteCheck>,
     work: Work,
-    /// The code at the start, unless there is nothing to run. It is run only once something changes.
+    /// The code at the start, unless there is nothing to run.
     original: Option<Body>,
+    /// It is recorded only once something changes.
     baseline: Option<Baseline>,
     /// Each rewrite so far, and whether it has been compared.
     history: Vec<(Attempt, bool)>,
@@ -30,11 +32,95 @@ pub(crate) struct Comparison {
 /// For each trial, the last run that could be followed to its end. Code in the midst of a conversion often cannot.
 struct Baseline {
     material: Arc<Material>,
+    /// Where the code of the callees is taken from, once their stand-ins have led to a difference.
+    module: Option<Arc<Body>>,
     /// The opaque functions and ops that the original can reach.
     known: HashSet<String>,
     records: Vec<Record>,
     /// For each record, the length of the history when each trial was run.
     ages: Vec<Vec<usize>>,
+}
+
+/// A trial whose outcome has changed.
+struct Difference {
+    /// The length of the history when it was last as it should be.
+    age: usize,
+    error: Diagnostic,
+    /// The opaque functions and ops that it reached.
+    called: Vec<String>,
+}
+
+impl Baseline {
+    fn new(
+        check: &RewriteCheck,
+        original: &Body,
+        enclosing: Option<&Enclosing>,
+        module: Option<Arc<Body>>,
+    ) -> Self {
+        let material = Material::new(original, check.seed);
+        let mut known = HashSet::new();
+        gather_names(original, &mut known);
+        if let Some(module) = &module {
+            gather_names(&with_callees(original, module), &mut known);
+        }
+        let mut baseline = Self { material, module, known, records: Vec::new(), ages: Vec::new() };
+        baseline.records = baseline.run(original, enclosing, Plan::Explore(check));
+        baseline.ages = baseline.records.iter().map(|record| vec![0; record.trials.len()]).collect();
+        baseline
+    }
+
+    fn run(&self, body: &Body, enclosing: Option<&Enclosing>, plan: Plan) -> Vec<Record> {
+        let Some(module) = &self.module else {
+            return record(body, &entry_points(body), enclosing, &self.material, plan);
+        };
+        let whole = with_callees(body, module);
+        if whole.verify(None).is_err() {
+            return Vec::new();
+        }
+        record(&whole, &whole.nested_ops()[..1], None, &self.material, plan)
+    }
+
+    /// Repeats the trials on `body`, which is the code after all of `history`.
+    fn advance(
+        &mut self,
+        body: &Body,
+        enclosing: Option<&Enclosing>,
+        history: &mut [(Attempt, bool)],
+    ) -> Option<Difference> {
+        for new in self.run(body, enclosing, Plan::Repeat(&self.records)) {
+            let mut records = self.records.iter_mut().zip(&mut self.ages);
+            let Some((old, ages)) = records.find(|old| old.0.name == new.name) else { continue };
+            for (((_, old), age), (_, trial)) in old.trials.iter_mut().zip(ages).zip(new.trials) {
+                let suspects = &mut history[*age..];
+                let finding = old.compare(&trial, |name| self.known.contains(name));
+                if suspects.is_empty() || matches!(finding, Finding::Undecided) {
+                    continue;
+                }
+                suspects.iter_mut().for_each(|suspect| suspect.1 = true);
+                if let Finding::Differs(before, after, failure) = finding {
+                    let error = explain(blame(suspects, new.name), body, old, [before, after], failure);
+                    let called = old.calls.iter().chain(&trial.calls).map(|call| call.0.clone()).collect();
+                    return Some(Difference { age: *age, error, called });
+                }
+                *old = trial;
+                *age = history.len();
+            }
+        }
+        None
+    }
+}
+
+fn explain(
+    error: Diagnostic,
+    body: &Body,
+    old: &Trial,
+    [before, after]: [String; 2],
+    failure: Option<Diagnostic>,
+) -> Diagnostic {
+    let outcomes = [format!("the code before {before}"), format!("the code after {after}")];
+    let notes = old.describe_input().into_iter().chain(outcomes);
+    let error = notes.fold(error, |error, note| error.note(body.location(body.root()), note));
+    failure.into_iter().fold(error, |error, it| error.note(it.location(), it.message()))
 }
 
 impl Comparison {
@@ -47,47 +133,47 @@ impl Comparison {
     }
 
     fn compare(&mut self, body: &Body, enclosing: Option<&Enclosing>) -> Result {
-        if let Some(original) = self.original.take().filter(|original| original.verify(enclosing).is_ok()) {
-            let (material, mut known) = (Material::new(&original, self.check.seed), HashSet::new());
-            gather_names(&original, &mut known);
-            let records = record(&original, enclosing, &material, Plan::Explore(self.check.inputs));
-            let ages = records.iter().map(|record| vec![0; record.trials.len()]).collect();
-            self.baseline = Some(Baseline { material, known, records, ages });
+        if self.baseline.is_none() {
+            self.original.take_if(|original| original.verify(enclosing).is_err());
+            self.baseline = self.original.as_ref().map(|it| Baseline::new(&self.check, it, enclosing, None));
         }
-        let Some(Baseline { material, known, records, ages }) = &mut self.baseline else { return Ok(()) };
+        let Some(baseline) = &mut self.baseline else { return Ok(()) };
         if body.verify(enclosing).is_err() {
             self.invalid_since = self.invalid_since.or(self.history.last().map(|latest| latest.0));
             return Ok(());
         }
         self.invalid_since = None;
-        for new in record(body, enclosing, material, Plan::Repeat(records)) {
-            let Some((old, ages)) = records.iter_mut().zip(&mut *ages).find(|old| old.0.name == new.name)
-            else {
-                continue;
-            };
-            for (((_, old), age), (_, trial)) in old.trials.iter_mut().zip(ages).zip(new.trials) {
-                let suspects = &mut self.history[*age..];
-                match old.compare(&trial, |name| known.contains(name)) {
-                    Finding::Undecided => continue,
-                    Finding::Same => suspects.iter_mut().for_each(|suspect| suspect.1 = true),
-                    Finding::Differs(before, after, failure) if !suspects.is_empty() => {
-                        self.has_failed = true;
-                        suspects.iter_mut().for_each(|suspect| suspect.1 = true);
-                        let place = body.location(body.root());
-                        let error = blame(suspects, new.name)
-                            .note(place, format_args!("on the input ({})", list(&old.inputs)))
-                            .note(place, format_args!("the code before {before}"))
-                            .note(place, format_args!("the code after {after}"));
-                        return Err(failure
-                            .into_iter()
-                            .fold(error, |error, it| error.note(it.location(), it.message())));
-                    }
-                    Finding::Differs(..) => continue,
-                }
-                (*old, *age) = (trial, self.history.len());
+
+        let Some(mut difference) = baseline.advance(body, enclosing, &mut self.history) else {
+            return Ok(());
+        };
+        if let Some(informed) = self.baseline_with_callees(&difference, enclosing) {
+            match self.baseline.insert(informed).advance(body, enclosing, &mut self.history) {
+                Some(confirmed) => difference = confirmed,
+                None => return Ok(()),
             }
         }
-        Ok(())
+        self.has_failed = true;
+        Err(difference.error)
+    }
+
+    /// A stand-in does more than the function that it stands for may. Where one is involved in `difference`, this
+    /// is a baseline with the real code, if that can be run.
+    fn baseline_with_callees(
+        &self,
+        difference: &Difference,
+        enclosing: Option<&Enclosing>,
+    ) -> Option<Baseline> {
+        let original = self.original.as_ref().filter(|original| has_code(original))?;
+        let module = self.check.modules.around(enclosing)?;
+        let is_defined =
+            |name: &String| name.strip_prefix('@').and_then(|it| code_of(it, &module)).is_some_and(has_code);
+        if self.baseline.as_ref()?.module.is_some() || !difference.called.iter().any(is_defined) {
+            return None;
+        }
+        let mut baseline = Baseline::new(&self.check, original, enclosing, Some(module));
+        baseline.ages.iter_mut().for_each(|ages| ages.fill(difference.age));
+        baseline.records.iter().any(|record| !record.trials.is_empty()).then_some(baseline)
     }
 }
 

@@ -31,6 +31,7 @@ pub const PASSES: &[&str] = &[
     "affine-super-vectorize{virtual-vector-size=2,3}",
     "canonicalize",
     "canonicalize{region-simplify=aggressive}",
+    "canonicalize{region-simplify=disabled}",
     "canonicalize{top-down=false max-iterations=1}",
     "control-flow-sink",
     "convert-scf-to-cf",

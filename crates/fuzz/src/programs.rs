@@ -15,12 +15,13 @@ use crate::{Verdict, pipelines};
 /// A name, a generator, and a part of the names of the passes that have most to do in its programs.
 type Family = (&'static str, fn(u64) -> String, &'static str);
 
-const FAMILIES: [Family; 11] = [
+const FAMILIES: [Family; 12] = [
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, "in"),
     ("mixed", programs::mixed, "ca"),
     ("integers", programs::integers, ""),
+    ("corners", programs::corners, "c"),
     ("loops", programs::loops, "affine"),
     ("extremes", programs::extremes, "affine"),
     ("kernels", programs::kernels, "al-opt"),

@@ -93,6 +93,7 @@ impl Machine<'_> {
             self.steps_left = match self.steps_left.checked_sub(block.steps.len() as u64 + 1) {
                 Some(left) => left,
                 None => {
+                    self.steps_left = 0;
                     return Err(Fault::undecided(format_args!(
                         "is not reached within the limit of {} steps",
                         self.max_steps

@@ -34,14 +34,14 @@ pub(crate) struct Program<'a> {
     numbers: RefCell<HashMap<SymbolKey, usize>>,
     /// The functions that were met outside what is decoded. Their numbers follow those of the others.
     outside: RefCell<Vec<Function>>,
-    cells: RefCell<HashMap<SymbolKey, Rc<OnceCell<Datum>>>>,
+    cells: RefCell<HashMap<SymbolKey, (Ident, Rc<OnceCell<Datum>>)>>,
 }
 
 pub(crate) struct Decoded {
     pub functions: Vec<Function>,
     numbers: HashMap<SymbolKey, usize>,
-    /// Whether a run leaves something in it.
-    pub has_state: bool,
+    /// The cells of globals, in which a run leaves their values.
+    pub globals: Vec<(Ident, Rc<OnceCell<Datum>>)>,
 }
 
 impl Decoded {
@@ -84,7 +84,11 @@ impl<'a> Program<'a> {
             });
         });
         functions.append(&mut program.outside.borrow_mut());
-        Decoded { functions, numbers: program.numbers.take(), has_state: !program.cells.take().is_empty() }
+        Decoded {
+            functions,
+            numbers: program.numbers.take(),
+            globals: program.cells.take().into_values().collect(),
+        }
     }
 
     fn opaque(&self, name: String, signature: &'static FunctionType) -> Option<Arc<External>> {
@@ -236,8 +240,9 @@ impl<'a> Decoder<'a> {
 
     /// A cell that all the ops which refer to the symbol `name` share, for a global's value.
     pub fn symbol_cell(&self, name: Ident) -> Option<Rc<OnceCell<Datum>>> {
-        self.symbol(name)
-            .map(|(body, op)| self.program.cells.borrow_mut().entry((body, op)).or_default().clone())
+        let (body, op) = self.symbol(name)?;
+        let mut cells = self.program.cells.borrow_mut();
+        Some(cells.entry((body, op)).or_insert_with(|| (name, Rc::default())).1.clone())
     }
 
     /// The function that `name` refers to.

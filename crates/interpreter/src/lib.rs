@@ -32,4 +32,4 @@ pub use machine::{Machine, Room, Slot};
 pub use memory::{Element, Lifetime, MemRef};
 pub use place::{Place, Subscript};
 pub use run::{Interpreter, Returned};
-pub use session::{Failure, Opaque, Sampler, Session};
+pub use session::{Failure, GlobalBuffer, KnownFunctions, Opaque, Sampler, Session};

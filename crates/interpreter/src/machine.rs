@@ -1,11 +1,11 @@
 //! The state of a run, as the [`Step`](crate::Step) of an op sees it.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::io::Write;
 use std::rc::Rc;
 
-use laminir_core::{Location, Type};
+use laminir_core::{Ident, Location, Type};
 
 use crate::code::{Function, Implementation};
 use crate::memory::Buffer;
@@ -33,7 +33,11 @@ pub struct Machine<'a> {
     pub(crate) steps_left: u64,
     pub(crate) max_steps: u64,
     pub(crate) is_comparing: bool,
+    is_reference: bool,
     pub(crate) is_parallel_in_order: bool,
+    pub(crate) has_run_parallel: bool,
+    /// The cell of each global that the code refers to, in a [`Session`](crate::Session).
+    pub(crate) globals: Vec<(Ident, Rc<OnceCell<Datum>>)>,
     pub(crate) bytes_left: usize,
     /// Of those, what dialects' objects hold.
     bytes_reserved: Rc<Cell<usize>>,
@@ -86,7 +90,10 @@ impl<'a> Machine<'a> {
             steps_left: max_steps,
             max_steps,
             is_comparing: false,
+            is_reference: false,
             is_parallel_in_order: false,
+            has_run_parallel: false,
+            globals: Vec::new(),
             bytes_left: max_bytes,
             bytes_reserved: Rc::default(),
             max_bytes,
@@ -207,6 +214,39 @@ impl<'a> Machine<'a> {
     /// then be [undecided](Fault::undecided) where rewrites may change its result, rather than give the likely one.
     pub fn is_comparing(&self) -> bool {
         self.is_comparing
+    }
+
+    /// Whether this is the run that others are compared with. An op may be undecided in it alone, where the
+    /// program must not do what a rewrite may: overflow in an affine expression, say, and come back into range.
+    pub fn is_reference(&self) -> bool {
+        self.is_reference
+    }
+
+    /// Makes this run the [reference](Self::is_reference).
+    #[doc(hidden)]
+    pub fn run_as_reference(&mut self) {
+        self.is_reference = true;
+    }
+
+    /// Sets the limit on steps of a run that has not begun.
+    #[doc(hidden)]
+    pub fn limit_steps(&mut self, steps: u64) {
+        self.max_steps = steps;
+        self.steps_left = steps;
+    }
+
+    /// Whether the run has ended at its limit on steps.
+    #[doc(hidden)]
+    pub fn is_out_of_steps(&self) -> bool {
+        self.steps_left == 0
+    }
+
+    /// Makes `value` that of the global `name`, in place of its initial one, in a run that has not begun.
+    #[doc(hidden)]
+    pub fn bind_global(&mut self, name: Ident, value: &Datum) {
+        for (_, cell) in self.globals.iter().filter(|global| global.0 == name) {
+            cell.get_or_init(|| value.clone());
+        }
     }
 
     /// About how many ops have run.

@@ -9,6 +9,12 @@ impl Machine<'_> {
         self.is_parallel_in_order = true;
     }
 
+    /// Whether the run has been through a parallel loop.
+    #[doc(hidden)]
+    pub fn has_run_parallel(&self) -> bool {
+        self.has_run_parallel
+    }
+
     /// Runs a nest of parallel loops, each given as its lower bound, upper bound and step. The counters are
     /// the first arguments of `body`.
     ///
@@ -25,6 +31,7 @@ impl Machine<'_> {
         if loops.iter().any(|[lower, upper, _]| lower >= upper) {
             return Ok(());
         }
+        self.has_run_parallel = true;
         let last =
             |&[lower, upper, step]: &[i64; 3]| upper - 1 - ((upper - 1).abs_diff(lower) % step as u64) as i64;
         let (mut counters, mut saved): (Vec<i64>, Vec<Datum>) =

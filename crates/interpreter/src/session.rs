@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use laminir_core::{Body, Diagnostic, Enclosing, FunctionType, Location, Op, Type};
+use laminir_core::{Attribute, Body, Diagnostic, Enclosing, FunctionType, Location, Op, Type, interface};
 
 use crate::decode::{Decoded, Program};
 use crate::machine::STACK_BYTES;
@@ -14,6 +14,23 @@ use crate::{Datum, Fault, Interpreter, Machine};
 /// [Provide](laminir_core::ContextBuilder::provide) it from the dialect's `setup`.
 #[derive(Clone, Copy)]
 pub struct Sampler(pub fn(Type, &mut dyn FnMut() -> i64) -> Option<Datum>);
+
+/// A symbol whose [cell](crate::Decoder::symbol_cell) holds a memref. `--check-rewrites` varies its contents, and
+/// compares what a function leaves in it.
+#[interface]
+pub trait GlobalBuffer {
+    /// The type of the memref, unless it is a constant.
+    fn mutable_type(&self) -> Option<Type>;
+
+    /// The elements that it starts with.
+    fn initial_elements(&self) -> Option<Attribute>;
+}
+
+/// Tells the names of functions that a pass knows the meaning of, although the module only declares them.
+/// `--check-rewrites` makes up no results for those. [Provide](laminir_core::ContextBuilder::provide) it from the
+/// dialect's `setup`.
+#[derive(Clone, Copy)]
+pub struct KnownFunctions(pub fn(&str) -> bool);
 
 /// A use of something whose meaning is not known. See [`Interpreter::opaque`].
 #[non_exhaustive]
@@ -73,7 +90,7 @@ impl Session<'_> {
         ) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
         // Globals keep their values in the decoded code.
-        let reusable = self.decoded.take().filter(|decoded| !decoded.has_state);
+        let reusable = self.decoded.take().filter(|decoded| decoded.globals.is_empty());
         let decoded = self
             .decoded
             .insert(reusable.unwrap_or_else(|| Program::decode(self.interpreter, self.body, self.enclosing)));
@@ -81,6 +98,7 @@ impl Session<'_> {
         let Interpreter { max_steps, max_bytes, .. } = *self.interpreter;
         let mut machine = Machine::new(&decoded.functions, output, max_steps, max_bytes);
         machine.is_comparing = self.interpreter.opaque.is_some();
+        machine.globals.clone_from(&decoded.globals);
         work(&mut machine, &|machine, arguments| machine.run_function(entry, arguments))
     }
 }

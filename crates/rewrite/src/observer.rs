@@ -1,5 +1,6 @@
 //! Watching passes and drivers at work: the ground for statistics, traces, bisecting and checking.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -14,6 +15,12 @@ pub trait Observer: Send + Sync + 'static {
         body: &Body,
         enclosing: Option<&Enclosing>,
     ) -> Option<Box<dyn Watch>>;
+
+    /// Called just before a pipeline takes the nested bodies out of `body`, to work on them in parallel. The
+    /// answer is dropped once they are back.
+    fn splits(self: Arc<Self>, _body: &Body) -> Option<Box<dyn Any>> {
+        None
+    }
 }
 
 /// Follows one pass or driver on one body.
@@ -130,6 +137,11 @@ impl Watches {
     pub fn start(work: Work, body: &Body, enclosing: Option<&Enclosing>) -> Self {
         let observers = body.context().provided::<Arc<dyn Observer>>();
         Self(observers.filter_map(|observer| observer.clone().watch(work, body, enclosing)).collect())
+    }
+
+    pub fn announce_split(body: &Body) -> Vec<Box<dyn Any>> {
+        let observers = body.context().provided::<Arc<dyn Observer>>();
+        observers.filter_map(|observer| observer.clone().splits(body)).collect()
     }
 
     pub fn allows(&mut self, attempt: &Attempt) -> Verdict {

@@ -1,17 +1,29 @@
 //! What the general passes need to know of the ops.
 
+use laminir::interpreter::GlobalBuffer;
 use laminir::prelude::*;
 
-use crate::{Alloca, AtomicRmw, Dim, Load, Prefetch, Store};
+use crate::{Alloca, AtomicRmw, Dim, Global, Load, Prefetch, Store};
 
 pub(crate) fn attach(context: ContextBuilder) -> ContextBuilder {
     (context.attach::<Alloca, dyn MemorySlot>().attach::<Dim, dyn RangeRule>())
+        .attach::<Global, dyn GlobalBuffer>()
         .attach::<Load, dyn SlotAccess>()
         .attach::<Store, dyn SlotAccess>()
         .attach::<Load, dyn IndexedAccess>()
         .attach::<Store, dyn IndexedAccess>()
         .attach::<Prefetch, dyn IndexedAccess>()
         .attach::<AtomicRmw, dyn IndexedAccess>()
+}
+
+impl GlobalBuffer for Global {
+    fn mutable_type(&self) -> Option<Type> {
+        (!self.constant).then_some(self.ty)
+    }
+
+    fn initial_elements(&self) -> Option<Attribute> {
+        self.initial_value.filter(|&initial| initial != Attribute::unit())
+    }
 }
 
 impl MemorySlot for Alloca {

@@ -21,7 +21,10 @@ impl Body {
                 Some(hook) => hook(self, inner),
                 None => kind.has(Trait::Pure) || kind.has(Trait::RecursivelySpeculatable),
             };
-            is_declared && self.control_operands(inner).iter().all(is_safe)
+            // Branches may go round for ever.
+            is_declared
+                && self.successors(inner).is_empty()
+                && self.control_operands(inner).iter().all(is_safe)
         })
     }
 

@@ -131,3 +131,45 @@ fn growth_is_linear_where_full_inlining_would_be_exponential() {
     let text = inlined(&chain(60, "private", 2, false));
     assert!(text.lines().count() < 60 * 2 * 256 && text.matches("func.func").count() < 30);
 }
+
+/// A call that may convert its arguments and results.
+#[derive(Op)]
+#[op(name = "loose.call", implements(CallLike))]
+#[op(format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $results)")]
+struct LooseCall {
+    callee: Prop<SymbolRef>,
+    arguments: Vec<Operand>,
+    results: Vec<Output>,
+}
+
+impl CallLike for LooseCall {
+    fn callee(&self) -> Callee {
+        Callee::Symbol(self.callee)
+    }
+
+    fn arguments(&self) -> &[Value] {
+        &self.arguments
+    }
+}
+
+#[derive(Dialect)]
+#[dialect(name = "loose", ops(LooseCall))]
+struct Loose;
+
+#[test]
+fn a_call_with_other_types_than_its_function_stays() {
+    let context = laminir::Driver::standard().dialect(Loose).context().build();
+    let text = "func.func private @twice(%x: i32) -> i32 { %y = arith.addi %x, %x : i32  return %y : i32 }
+        func.func @f(%x: i32) -> (i32, i32, i64, i32) {
+          %wide = arith.constant 3 : i64
+          %0 = loose.call @twice(%x) : (i32) -> i32
+          %1 = loose.call @twice(%wide) : (i64) -> i32
+          %2 = loose.call @twice(%x) : (i32) -> i64
+          %3 = loose.call @twice() : () -> i32
+          return %0, %1, %2, %3 : i32, i32, i64, i32
+        }";
+    for (passes, calls) in [("inline", 3), ("sccp,int-range-optimizations,remove-dead-values", 4)] {
+        let result = optimized(&context, text, passes).to_string();
+        assert_eq!(result.matches("loose.call").count(), calls, "{result}");
+    }
+}

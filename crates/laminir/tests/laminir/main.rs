@@ -1,7 +1,9 @@
 //! Tests that run programs before and after passes.
 
 mod affine_maps;
+mod checking;
 mod corners;
+mod effects;
 mod general_passes;
 mod interpreter;
 mod loops;

@@ -219,6 +219,7 @@ impl<'a> Visit<'a> {
     /// Returns whether any of the bodies changed.
     fn in_parallel(&mut self, ops: &[Op], work: impl Fn(&mut Visit) + Sync) -> bool {
         let (options, surveys, mut changed) = (self.options, &self.surveys, false);
+        let _observers = (!ops.is_empty()).then(|| Watches::announce_split(self.body));
         let reports = self.body.edit_in_parallel(ops, self.enclosing, |body, around| {
             let mut visit = Visit::new(body, Some(around), options);
             visit.surveys.clone_from(surveys);

@@ -83,8 +83,8 @@ impl Subscript for Formula {
             }),
             Self::Binary(op, operands) => Self::evaluate_binary(*op, operands, m),
         };
-        // Affine expressions are simplified as if integers had no bounds.
-        if m.is_comparing() && value.is_ok() && self.exact(m).is_none() {
+        // Affine expressions are simplified as if integers had no bounds. What a rewrite makes must be right as it wraps.
+        if m.is_reference() && value.is_ok() && self.exact(m).is_none() {
             return Err(Fault::undecided("overflows"));
         }
         value

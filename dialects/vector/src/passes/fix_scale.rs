@@ -76,6 +76,7 @@ impl FixScale {
                 ty.element(),
             ),
             None if is_scalable(ty.element()) => ty.with_element(self.fixed(ty.element())),
+            None if let TypeKind::Tuple(parts) = ty.kind() => Type::new(TypeKind::Tuple(all(parts))),
             None => ty,
         }
     }

@@ -31,6 +31,10 @@ const ISPC_SHIFTS: [(&str, Type); 6] = [
     ("shift___vyduni", Type::F64),
 ];
 
+pub(super) fn is_ispc_shift(function: &str) -> bool {
+    ISPC_SHIFTS.iter().any(|(name, _)| *name == function)
+}
+
 patterns! {
     /// Turns shifts and rotations by constants into shuffles, and composes chains of shuffles.
     pub REPLACE_SHIFT;
