@@ -52,6 +52,7 @@ impl Mlir {
             .env("MLIR_SYS_220_PREFIX", &self.0)
             .env("TABLEGEN_220_PREFIX", &self.0)
             .env("LAMINIR_MLIR_OPT", self.0.join("bin/mlir-opt"))
+            .env("LAMINIR_FILECHECK", self.0.join("bin/FileCheck"))
             .env("LIBCLANG_PATH", self.0.join("lib"))
     }
 }

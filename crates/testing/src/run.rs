@@ -123,6 +123,7 @@ mod tests {
             ("// RUN: echo \\", "continues"),
             ("// RUN: echo 'a", "quote"),
             ("// RUN: ls", "no tool `ls`"),
+            ("\u{feff}// RUN: ls\r\n// RUN: echo", "no tool `ls`"),
             ("// RUN: echo a && echo b", "`&&` is not available"),
             ("// RUN: echo a >%t", "is not available"),
             ("// RUN: echo\n// RUN: sh -c 'echo oh$?ps >&2; exit 3' | cat", "oh0ps"),

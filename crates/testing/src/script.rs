@@ -25,7 +25,8 @@ pub(crate) enum Action {
 /// The command of a RUN line.
 pub(crate) fn run_command(line: &str) -> Option<&str> {
     Some(
-        line.trim_start()
+        line.trim_start_matches('\u{feff}')
+            .trim_start()
             .strip_prefix("//")?
             .trim_start_matches(['/', ' ', '\t'])
             .strip_prefix("RUN:")?

@@ -31,6 +31,21 @@ const CASES: &[(&str, &str, &str)] = &[
     ("CHECK: <[[X:.]]>\nCHECK: <[[X:.]]>\nCHECK-NOT: [[X]]", "<a> <.> a", "<a> <b> b"),
     ("CHECK{LITERAL}: [[1], {{2}}]", "[[1], {{2}}]", "[[1], 2]"),
     ("CHECK: é{{.}}", "éa", "ea"),
+    (r"CHECK-NOT: {{memref\<4xf32\>}}", "memref<8xf32>", "memref<4xf32>"),
+    ("CHECK-NOT: a{{[[:space:]]+}}b", "ab", "a\n b"),
+    ("CHECK: {{a|ab}}\nCHECK-NOT: b", "ab", "abb"),
+    ("CHECK: [[X:a|ab]][[Y:b*]]\nCHECK: <[[X]]>", "abb <ab>", "abb <a>"),
+    ("COM: CHECK: x\nCHECK: a COM: b", "a COM: b", "x a"),
+    ("{CHECK: x\nCHECK: a", "x a", "a"),
+    (r"CHECK: {{[[]}}{{[\]}}{{[]]}}{{\d}}", r"[\]d", r"[\]1"),
+    ("CHECK: {{[[:<:]]a[[:>:]]}}", "ba a", "ba ab"),
+    ("CHECK: %[[#N:]] =\nCHECK: %[[#N+1]] =", "%9 = %10 =", "%9 = %11 ="),
+    (
+        "CHECK: [[#%#.4X,N:]]\nCHECK: [[#M:mul(N,2)]]\nCHECK: [[#%d,1-M]]",
+        "0x000F 0x001E -29",
+        "0x000F 30 -29",
+    ),
+    ("\nCHECK: :[[@LINE+1]]:[[#@LINE]]:[[#]]", ":3:2:7", ":2:1:7"),
 ];
 
 #[test]
@@ -64,6 +79,18 @@ fn malformed_checks_fail_whatever_the_input() {
         "CHECK-NOT: {{(}}",
         "CHECK-NOT: [[UNDEFINED]]",
         "CHECK-LABEL: [[X:a]]",
+        "CHECK{LITERL}: a",
+        "CHECK-NOT: {{b*?}}",
+        "CHECK-NOT: {{b${2}c}}",
+        "CHECK-NOT: {{(?i)b}}",
+        r"CHECK-NOT: {{(b)\1}}",
+        "CHECK-NOT: {{[[:word:]]}}",
+        "CHECK-NOT: [[#UNDEFINED]]",
+        "CHECK-NOT: [[#1-2]]",
+        "CHECK-NOT: [[#div(1,0)]]",
+        "CHECK-NOT: [[#2*3]]",
+        "CHECK-NOT: [[#%o,1]]",
+        "CHECK-NOT: [[#N:]] [[#N]]",
     ] {
         let error = check(&format!("// CHECK: a\n// {line}"), "a\na\n").expect_err(line);
         assert!(error.to_string().starts_with("line 2: "), "{error}");

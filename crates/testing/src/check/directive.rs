@@ -4,7 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::pattern::Pattern;
 use super::{CheckError, fold_blanks};
-use crate::script::run_command;
+
+/// These make the rest of their line a comment.
+const COMMENT_PREFIXES: [&str; 2] = ["COM", "RUN"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -46,19 +48,18 @@ pub(crate) struct Checks(pub(super) Vec<Directive>);
 impl Checks {
     /// Reads the directives with one of `prefixes`. Those with one of `others` belong to another run.
     pub(crate) fn parse(source: &str, prefixes: &[String], others: &[String]) -> Result<Self, CheckError> {
-        let known: Vec<_> = prefixes.iter().chain(others).map(String::as_str).collect();
         let mut unused: Vec<_> = prefixes.iter().collect();
         let mut directives: Vec<Directive> = Vec::new();
-        for (line, text) in (1..).zip(source.lines()) {
+        for (line, text) in numbered_lines(source) {
             let locate = |problem| CheckError::at(line, text, format_args!("{problem:#}"));
-            let Some((prefix, suffix, rest)) = find_directive(text, &known) else {
-                refuse_near_miss(text, prefixes).map_err(locate)?;
-                continue;
-            };
-            if prefixes.iter().any(|wanted| wanted == prefix) {
-                unused.retain(|&other| other != prefix);
-                let (kind, pattern) = parse_directive(suffix, rest, &directives).map_err(locate)?;
-                directives.push(Directive { kind, pattern, line, text: text.to_owned() });
+            match find_directive(text, prefixes, others) {
+                Found::Directive { prefix, suffix, rest } => {
+                    unused.retain(|&other| other != prefix);
+                    let (kind, pattern) = parse_directive(suffix, rest, line, &directives).map_err(locate)?;
+                    directives.push(Directive { kind, pattern, line, text: text.to_owned() });
+                }
+                Found::Comment => {}
+                Found::Nothing => refuse_near_miss(text, prefixes).map_err(locate)?,
             }
         }
         match unused.first() {
@@ -70,27 +71,56 @@ impl Checks {
 
 /// Whether a directive has `prefix`, and not just a longer one among `others`.
 pub(crate) fn mentions_prefix(source: &str, prefix: &str, others: &[String]) -> bool {
-    let known: Vec<_> = others.iter().map(String::as_str).chain([prefix]).collect();
-    source.lines().filter_map(|line| find_directive(line, &known)).any(|(found, ..)| found == prefix)
+    let prefixes = [prefix.to_owned()];
+    numbered_lines(source)
+        .any(|(_, line)| matches!(find_directive(line, &prefixes, others), Found::Directive { .. }))
+}
+
+/// A carriage return alone ends a directive, but does not count as a line.
+fn numbered_lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(source.lines()).flat_map(|(number, line)| line.split('\r').map(move |text| (number, text)))
 }
 
 fn is_word_part(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "-_{}".contains(character)
+    character.is_ascii_alphanumeric() || "-_".contains(character)
 }
 
-/// The prefix, what lies between it and the colon, and the rest of the line.
-fn find_directive<'a>(line: &'a str, prefixes: &[&'a str]) -> Option<(&'a str, &'a str, &'a str)> {
-    if run_command(line).is_some() {
-        return None;
+/// What a line holds.
+enum Found<'a> {
+    /// `suffix` lies between the prefix and the colon.
+    Directive {
+        prefix: &'a str,
+        suffix: &'a str,
+        rest: &'a str,
+    },
+    /// A comment, or a directive of another run.
+    Comment,
+    Nothing,
+}
+
+fn find_directive<'a>(line: &'a str, prefixes: &'a [String], others: &'a [String]) -> Found<'a> {
+    let mut found = Found::Nothing;
+    for (colon, _) in line.match_indices(':') {
+        let before = &line[..colon];
+        let modifier = before.rfind('{').filter(|_| before.ends_with('}')).unwrap_or(colon);
+        let word = &before[before[..modifier].trim_end_matches(is_word_part).len()..];
+        // In the pattern of another run, this defines a variable.
+        if matches!(found, Found::Comment) && before[..colon - word.len()].ends_with("[[") {
+            continue;
+        }
+        let starts_word = |prefix: &&String| {
+            word.strip_prefix(*prefix).is_some_and(|it| it.is_empty() || it.starts_with(['-', '_', '{']))
+        };
+        match prefixes.iter().chain(others).filter(starts_word).max_by_key(|prefix| prefix.len()) {
+            Some(prefix) if prefixes.contains(prefix) => {
+                return Found::Directive { prefix, suffix: &word[prefix.len()..], rest: &line[colon + 1..] };
+            }
+            Some(_) => found = Found::Comment,
+            None if COMMENT_PREFIXES.contains(&word) => return Found::Comment,
+            None => {}
+        }
     }
-    line.match_indices(':').find_map(|(colon, _)| {
-        let word = line[..colon].rsplit(|character| !is_word_part(character)).next()?;
-        let suffixes = prefixes.iter().filter_map(|&prefix| Some((prefix, word.strip_prefix(prefix)?)));
-        let (prefix, suffix) = suffixes
-            .filter(|(_, suffix)| suffix.is_empty() || suffix.starts_with(['-', '_', '{']))
-            .min_by_key(|(_, suffix)| suffix.len())?;
-        Some((prefix, suffix, &line[colon + 1..]))
-    })
+    found
 }
 
 /// Fails on a comment that opens like a directive, but lacks the colon or has a slip in the prefix.
@@ -100,7 +130,7 @@ fn refuse_near_miss(line: &str, prefixes: &[String]) -> Result<()> {
     let (word, rest) =
         comment.split_at(comment.find(|character| !is_word_part(character)).unwrap_or(comment.len()));
     for prefix in prefixes {
-        let head = word.split(['-', '{']).next().unwrap_or(word);
+        let head = word.split('-').next().unwrap_or(word);
         ensure!(head != prefix, "a colon must follow `{word}` directly");
         let is_slip = prefix.len() > 3 && strsim::osa_distance(head, prefix) == 1;
         let lost_dash = word.strip_prefix(prefix).and_then(|tail| Kind::from_suffix(&format!("-{tail}")));
@@ -111,12 +141,12 @@ fn refuse_near_miss(line: &str, prefixes: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn parse_directive(suffix: &str, rest: &str, earlier: &[Directive]) -> Result<(Kind, Pattern)> {
+fn parse_directive(suffix: &str, rest: &str, line: usize, earlier: &[Directive]) -> Result<(Kind, Pattern)> {
     let literal = suffix.strip_suffix("{LITERAL}");
     let kind = Kind::from_suffix(literal.unwrap_or(suffix)).with_context(|| {
         format!("`{suffix}` is not one of -NEXT, -SAME, -EMPTY, -NOT, -DAG, -LABEL and -COUNT-n")
     })?;
-    let text = fold_blanks(rest.trim());
+    let text = fold_blanks(rest.trim_matches([' ', '\t']));
     ensure!(kind == Kind::Empty || !text.is_empty(), "the pattern is missing");
     ensure!(kind != Kind::Empty || text.is_empty(), "-EMPTY takes no pattern");
     let has_anchor = || earlier.iter().any(|directive| !matches!(directive.kind, Kind::Not | Kind::Dag));
@@ -124,7 +154,7 @@ fn parse_directive(suffix: &str, rest: &str, earlier: &[Directive]) -> Result<(K
         !matches!(kind, Kind::Next | Kind::Same | Kind::Empty) || has_anchor(),
         "no match comes before this"
     );
-    let pattern = if literal.is_some() { Pattern::literal(&text) } else { Pattern::parse(&text)? };
+    let pattern = if literal.is_some() { Pattern::literal(&text) } else { Pattern::parse(&text, line)? };
     ensure!(kind != Kind::Label || !pattern.has_variables(), "a label cannot define or use a variable");
     Ok((kind, pattern))
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::directive::{Checks, Directive, Kind};
-use super::pattern::Variables;
+use super::variables::Variables;
 use super::{CheckError, fold_blanks};
 
 type Result<T = ()> = std::result::Result<T, CheckError>;
@@ -18,8 +18,12 @@ impl Checks {
             return Err(CheckError("the input to check is empty".to_owned()));
         }
         let folded = fold_blanks(input);
-        let mut matcher =
-            Matcher { original: input, input: &folded, variables: Variables::new(), rest: 0..0 };
+        let mut matcher = Matcher {
+            original: input,
+            input: folded.as_bytes(),
+            variables: Variables::default(),
+            rest: 0..0,
+        };
         for section in self.0.split_inclusive(|directive| directive.kind == Kind::Label) {
             matcher.rest.end = folded.len();
             if let Some(label) = section.last().filter(|last| last.kind == Kind::Label) {
@@ -35,7 +39,7 @@ impl Checks {
 struct Matcher<'a> {
     original: &'a str,
     /// The input with blanks folded. All offsets are into this.
-    input: &'a str,
+    input: &'a [u8],
     variables: Variables,
     /// From the end of the last match to the end of the next label.
     rest: Range<usize>,
@@ -62,13 +66,13 @@ impl Matcher<'_> {
     fn ordered(&mut self, directive: &Directive) -> Result<Range<usize>> {
         let from = self.rest.start;
         if directive.kind == Kind::Empty {
-            let next_line = self.input[self.rest.clone()].find('\n').map(|end| from + end + 1);
-            let empty = next_line.filter(|&at| matches!(self.input.as_bytes().get(at), None | Some(b'\n')));
+            let next_line = self.rest.clone().find(|&at| self.input[at] == b'\n').map(|end| end + 1);
+            let empty = next_line.filter(|&at| at == self.rest.end || self.input[at] == b'\n');
             let fail = || self.error(directive, next_line.unwrap_or(from), "the next line is not empty");
             return empty.map(|at| at..at).ok_or_else(fail);
         }
         let mut span = self.expect(directive, from)?;
-        match (directive.kind, self.input[from..span.start].matches('\n').count()) {
+        match (directive.kind, line_breaks(&self.input[from..span.start])) {
             (Kind::Same, 1..) => return Err(self.error(directive, from, "the match is on a later line")),
             (Kind::Next, 0) => return Err(self.error(directive, from, "the match is on the same line")),
             (Kind::Next, 2..) => return Err(self.error(directive, from, "the match is past the next line")),
@@ -84,6 +88,7 @@ impl Matcher<'_> {
 
     /// Gives the span from the group's earliest match to its latest.
     fn unordered(&mut self, group: &[Directive]) -> Result<Range<usize>> {
+        // In the order of the input.
         let mut taken: Vec<Range<usize>> = Vec::new();
         let mut span = Range { start: self.rest.end, end: self.rest.start };
         for directive in group {
@@ -94,7 +99,7 @@ impl Matcher<'_> {
                 found = self.expect(directive, other.end)?;
             }
             span = span.start.min(found.start)..span.end.max(found.end);
-            taken.push(found);
+            taken.insert(taken.partition_point(|other| other.end <= found.start), found);
         }
         Ok(span)
     }
@@ -124,15 +129,22 @@ impl Matcher<'_> {
     /// Shows the directive, the variables that it reads, and the input around `offset`.
     fn error(&self, directive: &Directive, offset: usize, problem: impl Display) -> CheckError {
         let CheckError(mut report) = CheckError::at(directive.line, &directive.text, problem);
-        for (name, value) in directive.pattern.uses().filter_map(|name| self.variables.get_key_value(name)) {
+        for (name, value) in
+            directive.pattern.uses().filter_map(|name| Some((name, self.variables.show(name)?)))
+        {
             report += &format!("\n    where {name} is `{value}`");
         }
         report += "\nin the input:";
-        let marked = self.input[..offset].matches('\n').count();
+        let marked = self.input[..offset].iter().filter(|&&byte| byte == b'\n').count();
         let lines = self.original.lines().enumerate().take(marked + CONTEXT.1 + 1);
         for (index, line) in lines.skip(marked.saturating_sub(CONTEXT.0)) {
             report += &format!("\n{} {:4} | {line}", if index == marked { '>' } else { ' ' }, index + 1);
         }
         CheckError(report)
     }
+}
+
+/// A carriage return alone also ends a line.
+fn line_breaks(text: &[u8]) -> usize {
+    text.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count()
 }

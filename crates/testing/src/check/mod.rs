@@ -1,8 +1,12 @@
-//! A matcher for the everyday subset of LLVM's FileCheck.
+//! A matcher for the directives of LLVM's FileCheck.
 
 mod directive;
 mod matcher;
+mod numeric;
 mod pattern;
+mod regex;
+mod search;
+mod variables;
 
 use std::fmt;
 
@@ -21,12 +25,21 @@ pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
 /// | `CHECK-NOT:` | nowhere between the matches around it |
 /// | `CHECK-DAG:` | found in any order with its neighbours, without overlapping them |
 /// | `CHECK-LABEL:` | found first; other checks stay between their labels |
+/// | `COM:` | anything: the rest of the line is a comment |
 ///
-/// A pattern is text to find within one line, with every run of blanks counting as one space. `{{regex}}` is a
-/// regular expression, `[[NAME:regex]]` also remembers what it matched, and `[[NAME]]` is that text again.
-/// `CHECK{LITERAL}:` turns all three off.
+/// A pattern is text to find, with every run of blanks counting as one space. Unless the directive is written as in
+/// `CHECK{LITERAL}:`, it may hold these:
 ///
-/// Having no checks, a misspelt directive and empty input are errors too.
+/// | Form | Matches |
+/// |---|---|
+/// | `{{regex}}` | A POSIX extended regular expression, over bytes. The longest match counts. Only `[[:space:]]` and `[[:cntrl:]]` match a line break, and `\d` is the letter. |
+/// | `[[NAME:regex]]`, `[[NAME]]` | The same, and remembers the text; that text again. |
+/// | `[[#N:]]`, `[[#]]` | A number, which the first remembers. |
+/// | `[[#N+1]]`, `[[#M:mul(N,2)]]`, `[[#@LINE-1]]` | The value of an expression of `+`, `-`, `add`, `sub`, `mul`, `div`, `min` and `max`. |
+/// | `[[#%#.8x,N:]]` | A number in a format: `%u`, `%d`, `%x` or `%X`, with `#` for `0x` and `.8` for at least 8 digits. |
+///
+/// Having no checks, a misspelt directive and empty input are errors too. So is what FileCheck has beyond this: numbered
+/// back-references such as `\1`, named collating elements, and numbers of more than 128 bits.
 ///
 /// ```
 /// let checks = "CHECK: [[X:%[0-9]+]] = load \n CHECK-NEXT: return [[X]]";
@@ -61,12 +74,11 @@ impl fmt::Debug for CheckError {
 
 impl std::error::Error for CheckError {}
 
-/// Replaces each run of spaces and tabs with one space, and drops carriage returns.
+/// Replaces each run of spaces and tabs with one space, and CRLF with a line feed.
 fn fold_blanks(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    for character in text.chars() {
+    for character in text.replace("\r\n", "\n").chars() {
         match character {
-            '\r' => {}
             ' ' | '\t' if folded.ends_with(' ') => {}
             '\t' => folded.push(' '),
             other => folded.push(other),

@@ -1,103 +1,113 @@
 //! The text after a directive's colon: literal text, regular expressions and variables.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
-use fancy_regex::{Regex, escape};
+use anyhow::{Context, Result, bail, ensure};
 
-/// The text that each variable last matched.
-pub(super) type Variables = HashMap<String, String>;
+use super::numeric::Numeric;
+use super::regex::Regex;
+use super::search::{Part, search};
+use super::variables::{Value, Variables, split_name};
 
 enum Piece {
-    Text(String),
-    Regex(String),
-    Define { name: String, regex: String },
+    Regex(Regex),
+    Define { name: String, regex: Regex },
     Use(String),
+    Numeric(Numeric),
 }
 
 pub(super) struct Pattern(Vec<Piece>);
 
 impl Pattern {
     pub(super) fn literal(text: &str) -> Self {
-        Self(vec![Piece::Text(text.to_owned())])
+        Self(vec![Piece::Regex(Regex::Text(text.into()))])
     }
 
-    pub(super) fn parse(mut text: &str) -> Result<Self> {
+    /// `line` is the value of `@LINE`.
+    pub(super) fn parse(mut text: &str, line: usize) -> Result<Self> {
         let mut pieces = Vec::new();
         while let Some(first) = text.chars().next() {
             if let Some(inside) = text.strip_prefix("{{") {
                 let (regex, rest) = inside.split_once("}}").context("`{{` is not closed")?;
-                pieces.push(Piece::Regex(regex.to_owned()));
+                pieces.push(Piece::Regex(Regex::parse(regex)?));
                 text = rest;
             } else if let Some(inside) = text.strip_prefix("[[").filter(|inside| !inside.starts_with('[')) {
                 let end = variable_end(inside).context("`[[` is not closed")?;
-                pieces.push(parse_variable(&inside[..end])?);
+                pieces.push(parse_variable(&inside[..end], line, &pieces)?);
                 text = &inside[end + 2..];
             } else {
+                let (character, rest) = text.split_at(first.len_utf8());
                 match pieces.last_mut() {
-                    Some(Piece::Text(literal)) => literal.push(first),
-                    _ => pieces.push(Piece::Text(first.into())),
+                    Some(Piece::Regex(Regex::Text(literal))) => literal.extend(character.bytes()),
+                    _ => pieces.push(Piece::Regex(Regex::Text(character.into()))),
                 }
-                text = &text[first.len_utf8()..];
+                text = rest;
             }
         }
         Ok(Self(pieces))
     }
 
     pub(super) fn has_variables(&self) -> bool {
-        self.0.iter().any(|piece| matches!(piece, Piece::Define { .. } | Piece::Use(_)))
+        self.0.iter().any(|piece| match piece {
+            Piece::Regex(_) => false,
+            Piece::Numeric(numeric) => !numeric.is_plain(),
+            Piece::Define { .. } | Piece::Use(_) => true,
+        })
     }
 
     /// The variables that the pattern reads.
-    pub(super) fn uses(&self) -> impl Iterator<Item = &String> {
-        self.0.iter().filter_map(|piece| if let Piece::Use(name) = piece { Some(name) } else { None })
+    pub(super) fn uses(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|piece| match piece {
+            Piece::Use(name) => vec![name.as_str()],
+            Piece::Numeric(numeric) => numeric.uses(),
+            Piece::Regex(_) | Piece::Define { .. } => Vec::new(),
+        })
     }
 
     /// The first match in `input[within]`, whose definitions go into `variables`.
     pub(super) fn find(
         &self,
-        input: &str,
+        input: &[u8],
         within: Range<usize>,
         variables: &mut Variables,
     ) -> Result<Option<Range<usize>>> {
-        let (mut start, haystack) = (within.start, &input[within]);
-        if let [Piece::Text(text)] = self.0.as_slice() {
-            return Ok(haystack.find(text).map(|at| start + at..start + at + text.len()));
-        }
-        let (regex, defined) = self.compile(variables)?;
-        for line in haystack.split('\n') {
-            if let Some(captures) = regex.captures(line)? {
-                for (group, name) in defined.into_iter().enumerate() {
-                    variables.insert(name.to_owned(), captures[format!("v{group}").as_str()].to_owned());
+        let haystack = &input[within.clone()];
+        let parts: Vec<_> =
+            (0..self.0.len()).map(|index| self.part(index, variables)).collect::<Result<_>>()?;
+        let Some(bounds) = search(&parts, haystack) else { return Ok(None) };
+
+        for (piece, &[start, end]) in self.0.iter().zip(bounds.array_windows()) {
+            let text = &haystack[start..end];
+            match piece {
+                Piece::Define { name, .. } => variables.define(name, Value::Text(text.to_vec()))?,
+                Piece::Numeric(numeric @ Numeric { defines: Some(name), .. }) => {
+                    let format = numeric.format(variables)?;
+                    variables.define(name, Value::Number(format.read(text)?, format))?;
                 }
-                return Ok(captures.get(0).map(|found| start + found.start()..start + found.end()));
+                _ => {}
             }
-            start += line.len() + 1;
         }
-        Ok(None)
+        Ok(Some(within.start + bounds[0]..within.start + bounds[parts.len()]))
     }
 
-    /// The whole pattern as one expression, and the variable that each of its groups `v0`, `v1`, ... defines.
-    fn compile(&self, variables: &Variables) -> Result<(Regex, Vec<&str>)> {
-        let (mut source, mut defined) = (String::new(), Vec::new());
-        for piece in &self.0 {
-            source += &match piece {
-                Piece::Text(text) => escape(text).into_owned(),
-                Piece::Regex(regex) => format!("(?:{regex})"),
-                Piece::Define { name, regex } => {
-                    defined.push(name.as_str());
-                    format!("(?<v{}>{regex})", defined.len() - 1)
-                }
-                Piece::Use(name) => match defined.iter().rposition(|earlier| earlier == name) {
-                    Some(group) => format!(r"\k<v{group}>"),
-                    None => {
-                        escape(variables.get(name).with_context(|| format!("{name} is not defined"))?).into()
+    fn part(&self, index: usize, variables: &Variables) -> Result<Part<'_>> {
+        let regex = match &self.0[index] {
+            Piece::Regex(regex) | Piece::Define { regex, .. } => Cow::Borrowed(regex),
+            Piece::Numeric(numeric) => Cow::Owned(numeric.regex(variables)?),
+            Piece::Use(used) => {
+                for (position, earlier) in self.0[..index].iter().enumerate().rev() {
+                    if let Piece::Define { name, regex } = earlier
+                        && name == used
+                    {
+                        let regex = Cow::Owned(regex.without_anchors());
+                        return Ok(Part { regex, repeats: Some(position) });
                     }
-                },
-            };
-        }
-        Ok((Regex::new(&source).context("the regular expression is not valid")?, defined))
+                }
+                Cow::Owned(Regex::Text(variables.text(used)?.to_vec()))
+            }
+        };
+        Ok(Part { regex, repeats: None })
     }
 }
 
@@ -116,16 +126,29 @@ fn variable_end(text: &str) -> Option<usize> {
     None
 }
 
-fn parse_variable(text: &str) -> Result<Piece> {
+/// Reads what stands between `[[` and `]]`, after the pieces `earlier`.
+fn parse_variable(text: &str, line: usize, earlier: &[Piece]) -> Result<Piece> {
+    if text.starts_with('#') || text.starts_with("@LINE") {
+        let numeric = Numeric::parse(text.strip_prefix('#').unwrap_or(text), line)?;
+        for piece in earlier {
+            if let Piece::Numeric(Numeric { defines: Some(name), .. }) = piece {
+                ensure!(
+                    !numeric.uses().contains(&&**name),
+                    "{name} cannot be used on the line that defines it"
+                );
+            }
+        }
+        return Ok(Piece::Numeric(numeric));
+    }
+
     let (name, regex) = text.split_once(':').map_or((text, None), |(name, regex)| (name, Some(regex)));
-    let bare = name.strip_prefix('$').unwrap_or(name);
-    ensure!(
-        bare.starts_with(|first: char| !first.is_ascii_digit())
-            && bare.chars().all(|character| character.is_ascii_alphanumeric() || character == '_'),
-        "`{name}` is not a variable name; to match `[[` itself, put {{LITERAL}} before the colon"
-    );
+    let Some((name, "")) = split_name(name) else {
+        bail!("`{name}` is not a variable name; to match `[[` itself, put {{LITERAL}} before the colon")
+    };
+    let name = name.to_owned();
     Ok(match regex {
-        Some(regex) => Piece::Define { name: name.to_owned(), regex: regex.to_owned() },
-        None => Piece::Use(name.to_owned()),
+        Some("") => Piece::Define { name, regex: Regex::Text(Vec::new()) },
+        Some(regex) => Piece::Define { name, regex: Regex::parse(regex)? },
+        None => Piece::Use(name),
     })
 }
