@@ -3,6 +3,7 @@
 mod arithmetic;
 mod convert;
 mod format;
+mod literal;
 mod round;
 mod text;
 

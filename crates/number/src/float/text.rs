@@ -30,29 +30,14 @@ const POWERS_OF_FIVE: [u128; 56] = {
 };
 
 impl Float {
-    /// The value of an unsigned decimal literal such as `1.5e-3`, negated if `negative`.
-    ///
-    /// As in MLIR, the text is rounded to `f64` first and to `format` second. `None` if it is no
-    /// such literal, or is a negative number and the format has no sign.
-    pub fn from_literal(format: FloatFormat, text: &str, negative: bool) -> Option<Float> {
-        if !text.starts_with(|first: char| first.is_ascii_digit()) {
-            return None;
-        }
-        let magnitude: f64 = text.parse().ok()?;
-        let value = if negative { -magnitude } else { magnitude };
-        (value >= 0.0 || !format.is_scale()).then(|| Float::from_f64(format, value))
-    }
-
     /// Appends the value as MLIR prints it in an attribute, and returns whether that is hexadecimal.
     ///
     /// The form is `1.500000e+00` if that identifies the value, else a longer decimal if that has a
-    /// point, else the bits. Unlike MLIR, it also gives the bits of an `f80` or `f128` whose decimal would
-    /// be [read](Self::from_literal) as another value.
+    /// point, else the bits. MLIR reads every decimal through `f64`, so an `f80` or `f128` that would not come
+    /// back from that is also written as bits.
     pub fn write(&self, out: &mut String) -> bool {
         let start = out.len();
-        let reads_back = |text: &str| {
-            Float::from_literal(self.format, text.trim_start_matches('-'), self.is_negative()) == Some(*self)
-        };
+        let reads_back = |text: &str| text.parse().is_ok_and(|it| Float::from_f64(self.format, it) == *self);
         if self.write_decimal(out) && (self.format.width() <= 64 || reads_back(&out[start..])) {
             return false;
         }
