@@ -1,13 +1,16 @@
 //! The dialects, sources and threads that a module is worked on with.
 
 use std::any::{Any, TypeId};
+use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use rayon::ThreadPoolBuilder;
 use rayon::iter::{IndexedParallelIterator, MaxLen};
 
 use crate::entity::EntityInfo;
 use crate::interface::{Implementation, ImplementedBy};
+use crate::memory_cap::memory_cap;
 use crate::source::Sources;
 use crate::{Attribute, BuiltinDialect, Location, NewOp, OpClass, OpKind, Result, Source, Type};
 
@@ -38,7 +41,8 @@ pub struct Context(Arc<Shared>);
 struct Shared {
     registry: ContextBuilder,
     sources: Sources,
-    pool: OnceLock<rayon::ThreadPool>,
+    /// `None` if the system starts no thread.
+    pool: OnceLock<Option<rayon::ThreadPool>>,
 }
 
 /// Gathers what a [`Context`] is to know. The `builtin` dialect is always there.
@@ -254,11 +258,12 @@ impl Context {
                 0 | 1 => 1,
                 most => std::thread::available_parallelism().map_or(1, usize::from).min(most),
             };
-            let threads = self.0.registry.threads.unwrap_or_else(by_default).min(affordable_threads());
-            let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            builder.stack_size(WORKER_STACK_BYTES).build().expect("the system starts threads")
+            start_pool(self.0.registry.threads.unwrap_or_else(by_default))
         });
-        pool.install(work)
+        match pool {
+            Some(pool) => pool.install(work),
+            None => on_this_thread(work),
+        }
     }
 }
 
@@ -268,11 +273,19 @@ pub(crate) fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
     work.with_max_len(most)
 }
 
-/// How many stacks fit in a quarter of the address space that the process may use.
-fn affordable_threads() -> usize {
-    #[cfg(unix)]
-    if let Some(bytes) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        return usize::try_from(bytes / 4 / WORKER_STACK_BYTES as u64).unwrap_or(usize::MAX).max(1);
+/// Starts `wanted` threads, or as many as the system allows and as fit in a quarter of the cap on memory.
+fn start_pool(wanted: usize) -> Option<rayon::ThreadPool> {
+    let budget = memory_cap().map_or(usize::MAX, |cap| cap / 4);
+    let stack_bytes = WORKER_STACK_BYTES.min(budget).max(1);
+    let halve = |&count: &usize| (count > 1).then_some(count / 2);
+    let mut counts = successors(Some(wanted.min(budget / stack_bytes).max(1)), halve);
+    counts.find_map(|count| ThreadPoolBuilder::new().num_threads(count).stack_size(stack_bytes).build().ok())
+}
+
+/// Makes the calling thread a pool of its own for good, so that `rayon` starts no other.
+fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
+    if rayon::current_thread_index().is_none() {
+        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
     }
-    usize::MAX
+    work()
 }

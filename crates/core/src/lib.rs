@@ -13,7 +13,9 @@ mod interface;
 mod intern;
 mod ir;
 mod location;
+mod memory_cap;
 mod op;
+mod opaque;
 mod parameter;
 mod source;
 mod text;
@@ -39,6 +41,7 @@ pub use laminir_macros::*;
 pub use laminir_number::{Float, FloatFormat, Int, Rounding};
 pub use location::{Location, LocationKind};
 pub use op::*;
+pub use opaque::OpaqueText;
 pub use parameter::{Children, Parameter};
 pub use source::Source;
 pub use text::*;
@@ -55,6 +58,7 @@ pub mod __private {
         pub use crate::entity_format::*;
     }
     pub use crate::interface::{Implementation, ImplementedBy, WordClass};
+    pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;
     pub use crate::text::format::*;
 }

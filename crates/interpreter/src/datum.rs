@@ -1,6 +1,7 @@
 //! What a value holds while a program runs.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use laminir_core::{Attribute, DenseElements, Float, Int, Location, Number, Type};
@@ -122,13 +123,28 @@ impl Datum {
         if let Self::Lanes(lanes) = self { Some(lanes.len()) } else { None }
     }
 
-    /// The value of a number, or of dense numbers. Those can be many: see [`Machine::check_room`](crate::Machine::check_room).
+    /// The value of a number, or of a list of them. Those can be many: see
+    /// [`Machine::check_room`](crate::Machine::check_room).
     pub fn of_constant(constant: Attribute) -> Option<Self> {
-        let lane = |index| Number::of_constant(constant, index).map(Self::from);
-        match constant.as_dense() {
-            Some(dense) => (0..dense.len()).map(lane).collect::<Option<_>>().map(Self::Lanes),
-            None => lane(0),
+        Self::try_of_constant(constant).ok()
+    }
+
+    pub(crate) fn try_of_constant(constant: Attribute) -> Result<Self, Fault> {
+        if !constant.ty().is_some_and(Type::is_shaped)
+            && let Some(number) = Number::of_constant(constant, 0)
+        {
+            return Ok(number.into());
         }
+        let elements = elements_of(constant)?;
+        (0..elements.len())
+            .map(|index| Self::of_element(&elements, index))
+            .collect::<Result<_, _>>()
+            .map(Self::Lanes)
+    }
+
+    pub(crate) fn of_element(elements: &DenseElements, index: usize) -> Result<Self, Fault> {
+        let number = Number::of_element(elements, index);
+        number.map(Self::from).ok_or_else(|| Fault::undecided("cannot be interpreted on complex numbers"))
     }
 
     /// The value as a constant of type `ty`; a memref gives a tensor of its elements. `None` if any part
@@ -152,4 +168,14 @@ impl Datum {
             }),
         }
     }
+}
+
+pub(crate) fn elements_of(constant: Attribute) -> Result<Cow<'static, DenseElements>, Fault> {
+    constant.elements().map_err(|problem| Fault::undecided(format_args!("has no value: {problem}")))
+}
+
+/// The number of lanes of a constant.
+pub(crate) fn lanes_of(constant: Attribute) -> usize {
+    let shaped = constant.ty().filter(|ty| ty.is_shaped());
+    shaped.map_or(1, |ty| ty.element_count().map_or(usize::MAX, |count| count as usize))
 }

@@ -12,6 +12,7 @@ use laminir_core::{
 };
 
 use crate::code::{BlockCode, External, Function, Implementation};
+use crate::datum::lanes_of;
 use crate::{
     Code, Datum, Element, Fault, Interpreter, Machine, Opaque, Poison, Slot, Step, arithmetic, library,
 };
@@ -322,16 +323,18 @@ impl<'a> Decoder<'a> {
     fn constant(&mut self) -> Option<Step> {
         let &[result] = self.body.results(self.op) else { return None };
         let (constant, slot, value) = (self.body.constant(result)?, self.slot(result), OnceCell::new());
-        laminir_core::Number::of_constant(constant, 0)
-            .map(drop)
-            .or(constant.as_dense().filter(|dense| dense.is_empty()).map(drop))?;
+        let is_list = constant.has_indirect_elements() || constant.as_dense().is_some();
+        if !is_list && laminir_core::Number::of_constant(constant, 0).is_none() {
+            return None;
+        }
         // A splat can stand for more lanes than there is memory for, so it is expanded only if it is reached.
-        let lanes = constant.as_dense().map_or(1, |dense| dense.len());
+        let lanes = lanes_of(constant);
         Some(Step::set(slot, move |m| match value.get() {
             Some(value) => Ok(Datum::clone(value)),
             None => {
                 m.check_room(lanes.saturating_mul(size_of::<Datum>()))?;
-                Ok(value.get_or_init(|| Datum::of_constant(constant).expect("its lanes are numbers")).clone())
+                let datum = Datum::try_of_constant(constant)?;
+                Ok(value.get_or_init(|| datum).clone())
             }
         }))
     }

@@ -18,6 +18,7 @@ mod machine;
 mod memory;
 mod parallel;
 mod place;
+mod resources;
 mod run;
 mod session;
 

@@ -9,11 +9,10 @@ use laminir_core::{Ident, Location, Type};
 
 use crate::code::{Function, Implementation};
 use crate::memory::Buffer;
+use crate::resources::{affordable_bytes, cap_hint};
 use crate::{Datum, Fault, MemRef, Object, Poison};
 
-/// The stack of the thread that runs a program. Only what is touched is committed.
-pub(crate) const STACK_BYTES: usize = 512 << 20;
-/// Kept free, for the regions that one function can nest.
+/// Kept free, for the regions that one function can nest; at most half of the stack.
 const STACK_RESERVE: usize = 32 << 20;
 const MAX_CALL_DEPTH: usize = 100_000;
 
@@ -47,6 +46,8 @@ pub struct Machine<'a> {
     pub(crate) stack_buffers: Vec<Rc<Buffer>>,
     call_depth: usize,
     stack_top: usize,
+    /// How far from the top a call may start.
+    stack_room: usize,
     spare: Vec<Datum>,
 }
 
@@ -81,6 +82,7 @@ impl<'a> Machine<'a> {
         output: &'a mut dyn Write,
         max_steps: u64,
         max_bytes: usize,
+        stack_bytes: usize,
     ) -> Self {
         Self {
             slots: Vec::new(),
@@ -101,6 +103,7 @@ impl<'a> Machine<'a> {
             stack_buffers: Vec::new(),
             call_depth: 0,
             stack_top: stack_position(),
+            stack_room: stack_bytes - STACK_RESERVE.min(stack_bytes / 2),
             spare: Vec::new(),
         }
     }
@@ -266,8 +269,9 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let (used, limit) = (self.max_bytes - left, self.max_bytes);
+        let hint = if limit == affordable_bytes() { cap_hint() } else { String::new() };
         Err(Fault::undecided(format_args!(
-            "needs {bytes} bytes, with {used} in use, which passes the limit of {limit} on memory"
+            "needs {bytes} bytes, with {used} in use, which passes the limit of {limit} on memory{hint}"
         )))
     }
 
@@ -299,12 +303,11 @@ impl<'a> Machine<'a> {
             Implementation::Code(code, slot_count) => (code, *slot_count),
             Implementation::External(external) => return external(self, &arguments),
         };
-        if self.call_depth == MAX_CALL_DEPTH
-            || self.stack_top.abs_diff(stack_position()) > STACK_BYTES - STACK_RESERVE
-        {
+        if self.call_depth == MAX_CALL_DEPTH || self.stack_top.abs_diff(stack_position()) > self.stack_room {
             return Err(Fault::undecided(format_args!(
-                "recurses too deeply: {} calls are already running",
-                self.call_depth
+                "recurses too deeply: {} calls are already running{}",
+                self.call_depth,
+                if self.call_depth < MAX_CALL_DEPTH { cap_hint() } else { String::new() }
             )));
         }
         let frame_bytes = slot_count * size_of::<Datum>();

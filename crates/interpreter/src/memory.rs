@@ -6,6 +6,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use laminir_core::{Attribute, Float, Int, Location, Number, Type};
 
+use crate::datum::elements_of;
+use crate::resources::check_system_room;
 use crate::{Datum, Fault, Machine, Poison};
 
 /// What a buffer counts as beyond its bytes, so that endless empty ones reach the limit too.
@@ -104,6 +106,7 @@ impl Machine<'_> {
     ) -> Result<MemRef, Fault> {
         let bytes = usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(element.bytes());
         self.check_room(bytes.saturating_add(OVERHEAD))?;
+        check_system_room(bytes)?;
         self.bytes_left -= bytes + OVERHEAD;
         let storage = RefCell::new(Storage {
             bytes: vec![0; bytes],
@@ -311,12 +314,16 @@ impl MemRef {
         self.positions().map(|position| self.load(position, element)).collect()
     }
 
-    /// Writes the numbers of a dense constant to the elements, in row-major order.
+    /// Writes the numbers of a `dense`, `sparse` or `dense_resource` constant to the elements, in row-major order. A
+    /// lone number goes to all.
     pub fn fill(&self, element: &Element, constant: Attribute) -> Result<(), Fault> {
+        if !constant.ty().is_some_and(Type::is_shaped) {
+            let datum = Datum::try_of_constant(constant)?;
+            return self.positions().try_for_each(|position| self.store(position, element, &datum));
+        }
+        let elements = elements_of(constant)?;
         self.positions().enumerate().try_for_each(|(index, position)| {
-            let number = Number::of_constant(constant, index)
-                .ok_or_else(|| Fault::new("needs dense numbers to fill a buffer with"))?;
-            self.store(position, element, &number.into())
+            self.store(position, element, &Datum::of_element(&elements, index)?)
         })
     }
 }

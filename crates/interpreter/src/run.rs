@@ -9,6 +9,7 @@ use laminir_core::{
 };
 
 use crate::code::External;
+use crate::datum::lanes_of;
 use crate::{Datum, Element, Fault, Lifetime, Machine, Opaque};
 
 pub(crate) type OpaqueHandler = dyn Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync;
@@ -84,7 +85,7 @@ impl Interpreter {
             Ok(found) => found,
             Err(error) => return Ok(Err(error)),
         };
-        self.session(module, None, |session| {
+        let outcome = self.session(module, None, |session| {
             let (mut output, location) = (BufWriter::new(output), module.location(op));
             let returned = session.run(op, &mut output, |machine, call| {
                 let typed = arguments.iter().zip(&signature.inputs);
@@ -106,15 +107,14 @@ impl Interpreter {
                     fault.take_io_error().map_or_else(|| Ok(Err(fault.into_diagnostic(location))), Err)
                 }
             }
-        })?
+        });
+        outcome.unwrap_or_else(|error| Ok(Err(Diagnostic::error(module.location(op), error))))
     }
 
     /// Runs `@main`, and returns what it prints.
     pub fn output_of(&self, module: &Body) -> Result<String> {
         let mut output = Vec::new();
-        let failed = |error| {
-            Diagnostic::error(Location::UNKNOWN, format_args!("cannot start the interpreter: {error}"))
-        };
+        let failed = |error| Diagnostic::error(Location::UNKNOWN, error);
         self.call(module, "main", &[], &mut output).map_err(failed)??;
         Ok(String::from_utf8_lossy(&output).into_owned())
     }
@@ -146,14 +146,13 @@ fn find_entry(module: &Body, name: &str, arguments: &[Attribute]) -> Result<(Op,
 }
 
 fn argument(machine: &mut Machine, value: Attribute, ty: Type, location: Location) -> Result<Datum, Fault> {
-    let Some(dense) = value.as_dense().filter(|_| ty.is_memref()) else {
-        machine
-            .check_room(value.as_dense().map_or(0, |dense| dense.len().saturating_mul(size_of::<Datum>())))?;
-        return Datum::of_constant(value)
-            .ok_or_else(|| Fault::new(format_args!("cannot be given {value} as an argument")));
-    };
+    let lanes = lanes_of(value);
+    if !ty.is_memref() {
+        machine.check_room(lanes.saturating_mul(size_of::<Datum>()))?;
+        return Datum::try_of_constant(value);
+    }
     let element = Element::of(ty.element());
-    let buffer = machine.allocate(&element, dense.len() as u64, Lifetime::Heap, location)?;
+    let buffer = machine.allocate(&element, lanes as u64, Lifetime::Heap, location)?;
     buffer.fill(&element, value)?;
-    Ok(buffer.reshaped(dense.ty().shape().unwrap_or_default()).into())
+    Ok(buffer.reshaped(value.ty().and_then(Type::shape).unwrap_or_default()).into())
 }

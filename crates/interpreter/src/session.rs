@@ -5,7 +5,7 @@ use std::io::Write;
 use laminir_core::{Attribute, Body, Diagnostic, Enclosing, FunctionType, Location, Op, Type, interface};
 
 use crate::decode::{Decoded, Program};
-use crate::machine::STACK_BYTES;
+use crate::resources::{affordable_bytes, with_deep_stack};
 use crate::{Datum, Fault, Interpreter, Machine};
 
 /// Makes up values of a dialect's own types, so that `--check-rewrites` can pass them to functions. It gives
@@ -59,6 +59,8 @@ pub struct Session<'a> {
     body: &'a Body,
     enclosing: Option<&'a Enclosing<'a>>,
     decoded: Option<Decoded>,
+    stack_bytes: usize,
+    max_bytes: usize,
 }
 
 impl Interpreter {
@@ -70,10 +72,9 @@ impl Interpreter {
         enclosing: Option<&Enclosing>,
         work: impl FnOnce(&mut Session) -> R + Send,
     ) -> std::io::Result<R> {
-        let run = || work(&mut Session { interpreter: self, body, enclosing, decoded: None });
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)?;
-            Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let max_bytes = self.max_bytes.min(affordable_bytes());
+        with_deep_stack(|stack_bytes| {
+            work(&mut Session { interpreter: self, body, enclosing, decoded: None, stack_bytes, max_bytes })
         })
     }
 }
@@ -95,8 +96,9 @@ impl Session<'_> {
             .decoded
             .insert(reusable.unwrap_or_else(|| Program::decode(self.interpreter, self.body, self.enclosing)));
         let entry = decoded.function(self.body, function);
-        let Interpreter { max_steps, max_bytes, .. } = *self.interpreter;
-        let mut machine = Machine::new(&decoded.functions, output, max_steps, max_bytes);
+        let max_steps = self.interpreter.max_steps;
+        let mut machine =
+            Machine::new(&decoded.functions, output, max_steps, self.max_bytes, self.stack_bytes);
         machine.is_comparing = self.interpreter.opaque.is_some();
         machine.globals.clone_from(&decoded.globals);
         work(&mut machine, &|machine, arguments| machine.run_function(entry, arguments))

@@ -3,7 +3,9 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use laminir::{Body, Context, Diagnostic, Location, LocationKind, PrintOptions, Result, Severity};
+use laminir::{
+    Body, Context, Diagnostic, Location, LocationKind, ParseOptions, PrintOptions, Result, Severity,
+};
 use melior::StringRef;
 use melior::dialect::DialectRegistry;
 use melior::ir::Module;
@@ -50,9 +52,23 @@ impl Bridge {
 
     /// A copy of `module` for upstream, which verifies it. Ops that upstream does not know stay opaque.
     pub fn export(&self, module: &Body) -> Result<Module<'_>> {
-        let mut options = PrintOptions::default();
-        (options.generic, options.locations) = (true, true);
-        let (text, root) = (module.to_text(options), module.location(module.root()));
+        self.read(&module.to_text(crossing_form()), module)
+    }
+
+    /// What upstream's `passes` make of `module`. Unlike an [`export`](Self::export) and an [`import`](Self::import),
+    /// this keeps external resources, and what the types and attributes that upstream does not know refer to.
+    pub fn transform(&self, module: &Body, passes: &str) -> Result<Body> {
+        let (text, loan) = module.lend(crossing_form());
+        let mut theirs = self.read(&text, module)?;
+        self.run_passes(&mut theirs, passes)?;
+        let mut options = ParseOptions::default();
+        options.loan = loan;
+        take_back(&theirs, module.context(), &options)
+    }
+
+    /// Has upstream read the `text` of `module`.
+    fn read(&self, text: &str, module: &Body) -> Result<Module<'_>> {
+        let root = module.location(module.root());
         if text.contains('\0') {
             // Strings are escaped, but the body of an unknown type or attribute is not. Melior would panic.
             return Err(Diagnostic::error(root, "upstream MLIR cannot read a module with a null character"));
@@ -60,7 +76,7 @@ impl Bridge {
         // Melior does not tie the module to its context. This function's signature does.
         let parse = || {
             let earlier = self.reported.lock().len();
-            let parsed = Module::parse(&self.context, &text);
+            let parsed = Module::parse(&self.context, text);
             for report in &mut self.reported.lock()[earlier..] {
                 // The verifier points at ops' own locations, but the parser into the text, which it calls `-`.
                 let place = module.context().location_attribute(report.location());
@@ -78,17 +94,7 @@ impl Bridge {
     /// A verified copy of upstream's `module`. Unless `context` [allows unregistered
     /// dialects](laminir::ContextBuilder::allow_unregistered), it must know every op.
     pub fn import(&self, module: &Module, context: &Context) -> Result<Body> {
-        const NAME: &str = "<from upstream>";
-        let flags =
-            OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false);
-        // SAFETY: the module and the flags outlive the call.
-        let ((), text) = text::printed(|callback, data| unsafe {
-            mlirOperationPrintWithFlags(module.as_operation().to_raw(), flags.to_raw(), callback, data)
-        });
-        context.parse(NAME, text).map_err(|error| {
-            let message = format_args!("cannot take the module from upstream MLIR: {}", error.message());
-            Diagnostic::error(root_location(module), message).note(error.location(), "here")
-        })
+        take_back(module, context, &ParseOptions::default())
     }
 
     /// Runs upstream's passes, written as inside `builtin.module(...)`: `func.func(cse),inline`. The module must be
@@ -173,6 +179,30 @@ impl Bridge {
         }
         Ok(manager)
     }
+}
+
+fn crossing_form() -> PrintOptions {
+    let mut options = PrintOptions::default();
+    options.generic = true;
+    options.locations = true;
+    options
+}
+
+fn take_back(module: &Module, context: &Context, options: &ParseOptions) -> Result<Body> {
+    let flags = OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false);
+    // SAFETY: the module and the flags outlive the call.
+    let ((), text) = text::printed(|callback, data| unsafe {
+        mlirOperationPrintWithFlags(module.as_operation().to_raw(), flags.to_raw(), callback, data)
+    });
+    let read = || -> Result<Body> {
+        let body = context.parse_source(context.add_source("<from upstream>", text)?, options)?;
+        body.verify(None).map_err(|mut errors| errors.swap_remove(0))?;
+        Ok(body)
+    };
+    read().map_err(|error| {
+        let message = format_args!("cannot take the module from upstream MLIR: {}", error.message());
+        Diagnostic::error(root_location(module), message).note(error.location(), "here")
+    })
 }
 
 fn root_location(module: &Module) -> Location {

@@ -25,11 +25,7 @@ impl Pass for Upstream {
 
     fn run(&self, cx: &mut PassContext) -> Result {
         let bridge = Bridge::new();
-        let changed = bridge.export(cx).and_then(|mut module| {
-            bridge.run_passes(&mut module, &self.passes)?;
-            bridge.import(&module, cx.context())
-        });
-        match changed {
+        match bridge.transform(cx, &self.passes) {
             Ok(changed) => *cx.body_mut() = changed,
             Err(error) => cx.emit(error),
         }

@@ -36,8 +36,11 @@ NO_INLINE _Noreturn __attribute__((cold)) static void crash(const char *cause) {
   _exit(1);
 }
 
-// The stack of each thread that the runtime starts. Only what is touched is committed.
-enum { STACK_BYTES = 512 << 20, GUARD_BYTES = 1 << 20, SIGNAL_STACK_BYTES = 64 << 10 };
+// Only what is touched of a stack is committed, but a cap on memory counts all of it.
+enum { MAX_STACK_BYTES = 512 << 20, MIN_STACK_BYTES = 4 << 20, GUARD_BYTES = 1 << 20, SIGNAL_STACK_BYTES = 64 << 10 };
+
+// That of each thread that the runtime starts. It is 0 until the first has started.
+static size_t stack_bytes;
 
 static void on_signal(int signal, siginfo_t *info, void *context) {
   (void)context;
@@ -46,7 +49,7 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
   switch (signal) {
   case SIGSEGV:
   case SIGBUS:
-    crash(depth - (STACK_BYTES - GUARD_BYTES) < 3 * GUARD_BYTES ? "stack overflow" : "invalid memory access");
+    crash(depth - (stack_bytes - GUARD_BYTES) < 3 * GUARD_BYTES ? "stack overflow" : "invalid memory access");
   case SIGFPE:
     crash("integer division by zero, or overflow in a division");
   case SIGABRT:
@@ -70,12 +73,28 @@ static void *with_signal_stack(void *work) {
   return NULL;
 }
 
-static bool start_thread(pthread_t *thread, void (*work)(void)) {
+static bool start_with_stack(pthread_t *thread, void (*work)(void), size_t bytes) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  pthread_attr_setstacksize(&attributes, bytes);
   pthread_attr_setguardsize(&attributes, GUARD_BYTES);
   bool started = pthread_create(thread, &attributes, with_signal_stack, (void *)work) == 0;
   pthread_attr_destroy(&attributes);
   return started;
+}
+
+// The first thread settles the size of all stacks: a small share of any cap, or less if that cannot be had.
+static bool start_thread(pthread_t *thread, void (*work)(void)) {
+  if (stack_bytes) return start_with_stack(thread, work, stack_bytes);
+
+  struct rlimit data = {.rlim_cur = RLIM_INFINITY}, addresses = data;
+  getrlimit(RLIMIT_DATA, &data);
+  getrlimit(RLIMIT_AS, &addresses);
+  rlim_t share = (data.rlim_cur < addresses.rlim_cur ? data.rlim_cur : addresses.rlim_cur) / 16;
+  for (stack_bytes = MAX_STACK_BYTES; stack_bytes >= MIN_STACK_BYTES; stack_bytes /= 2) {
+    bool is_affordable = stack_bytes <= share || stack_bytes == MIN_STACK_BYTES;
+    if (is_affordable && start_with_stack(thread, work, stack_bytes)) return true;
+  }
+  stack_bytes = 0;
+  return false;
 }

@@ -36,7 +36,7 @@ pub struct DenseElements {
 }
 
 /// The bytes of one element of `ty`.
-fn scalar_bytes(ty: Type) -> usize {
+pub(super) fn scalar_bytes(ty: Type) -> usize {
     match *ty.element().kind() {
         TypeKind::Complex(part) => 2 * scalar_bytes(part),
         _ => ty.element().width().map_or(1, |width| width.div_ceil(8).max(1) as usize),
@@ -156,7 +156,7 @@ impl DenseElements {
         read_element(self.ty.element(), self.element_bytes(index).filter(|_| index < self.len())?)
     }
 
-    fn element_bytes(&self, index: usize) -> Option<&[u8]> {
+    pub(super) fn element_bytes(&self, index: usize) -> Option<&[u8]> {
         self.bytes.chunks(scalar_bytes(self.ty)).nth(if self.is_splat() { 0 } else { index })
     }
 

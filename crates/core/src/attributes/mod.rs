@@ -1,6 +1,7 @@
 //! Attributes: interned constants, and the builtin kinds behind them.
 
 mod dense;
+mod elements;
 mod enums;
 mod flags;
 mod identity;
@@ -18,7 +19,9 @@ pub use identity::{Distinct, Resource};
 
 use crate::entity::{DialectValue, Entity, Extent};
 use crate::intern::Interner;
-use crate::{AffineMap, Float, Ident, Int, IntegerSet, LocationKind, Printer, StridedLayout, Type};
+use crate::{
+    AffineMap, Float, Ident, Int, IntegerSet, LocationKind, OpaqueText, Printer, StridedLayout, Type,
+};
 
 static ATTRIBUTES: LazyLock<Interner<(AttributeKind, Extent)>> = LazyLock::new(Interner::new);
 
@@ -70,7 +73,7 @@ pub enum AttributeKind {
     /// `loc("file":1:2)`.
     Location(LocationKind),
     /// An attribute of an unregistered dialect: that dialect, the text that it would read, and a type.
-    Opaque(Ident, String, Option<Type>),
+    Opaque(Ident, OpaqueText, Option<Type>),
     /// A case of a dialect's enumeration, or a set of its flags.
     Enum(EnumValue),
     /// An attribute that a registered dialect declared.
@@ -81,7 +84,11 @@ impl AttributeKind {
     pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
         match self {
             Self::Integer(_, ty) | Self::Type(ty) => visit((*ty).into()),
-            Self::String(_, Some(ty)) | Self::Opaque(_, _, Some(ty)) => visit((*ty).into()),
+            Self::String(_, Some(ty)) => visit((*ty).into()),
+            Self::Opaque(_, text, ty) => {
+                text.for_each_child(visit);
+                ty.iter().for_each(|&ty| visit(ty.into()));
+            }
             Self::Array(elements) => elements.iter().for_each(|&element| visit(element.into())),
             Self::Dictionary(entries) => entries.iter().for_each(|&(_, value)| visit(value.into())),
             Self::Dense(dense) => visit(dense.ty().into()),
@@ -112,7 +119,7 @@ impl AttributeKind {
         let bytes = match self {
             Self::Integer(value, _) => value.signed_bits().min(1 << 20) as usize / 8,
             Self::String(bytes, _) => bytes.len(),
-            Self::Opaque(dialect, text, _) => length(dialect) + text.len(),
+            Self::Opaque(dialect, opaque, _) => length(dialect) + opaque.text.len(),
             Self::Dictionary(entries) => entries.iter().map(|(name, _)| length(name)).sum(),
             Self::SymbolRef(names) => names.iter().map(|name| length(name) + 3).sum(),
             Self::AffineMap(map) => {

@@ -46,11 +46,14 @@ impl Number {
         match constant.kind() {
             AttributeKind::Integer(value, _) => Some(Self::Int(value.clone())),
             AttributeKind::Float(value) => Some(Self::Float(*value)),
-            AttributeKind::Dense(dense) => {
-                dense.int(index).map(Self::Int).or_else(|| dense.float(index).map(Self::Float))
-            }
+            AttributeKind::Dense(dense) => Self::of_element(dense, index),
             _ => None,
         }
+    }
+
+    /// Element `index`, unless it is a complex number.
+    pub fn of_element(dense: &DenseElements, index: usize) -> Option<Self> {
+        dense.int(index).map(Self::Int).or_else(|| dense.float(index).map(Self::Float))
     }
 }
 
@@ -147,7 +150,7 @@ impl Folder<'_> {
     fn compute_constants(&self, op: Op) -> Option<Folds> {
         let mut constants = SmallVec::<[Attribute; 3]>::new();
         for &operand in self.operands(op) {
-            constants.push(self.constant(operand)?);
+            constants.push(self.constant(operand)?.dense_if_small());
         }
         let arithmetic = self.interface::<dyn Arithmetic>(op)?;
         let lanes =

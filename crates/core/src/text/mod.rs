@@ -11,7 +11,7 @@ mod strays;
 mod write;
 
 pub(crate) use builtin::ExternalResources;
-pub use builtin::{parse_attribute, parse_type};
+pub use builtin::{Loan, parse_attribute, parse_type};
 pub use directives::IndexList;
 pub(crate) use format::Format;
 pub use parser::{MAX_NESTING, Parser};

@@ -12,7 +12,7 @@ pub use shaped::{DYNAMIC, MemRefType, StridedLayout, TensorType, VectorType};
 
 use crate::entity::{DialectValue, Entity, Extent};
 use crate::intern::Interner;
-use crate::{Attribute, FloatFormat, Ident, Printer};
+use crate::{Attribute, FloatFormat, Ident, OpaqueText, Printer};
 
 /// The type of a value. Equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,7 +67,7 @@ pub enum TypeKind {
     /// `memref<*xf32>`: the element type and the memory space.
     UnrankedMemRef(Type, Option<Attribute>),
     /// A type of an unregistered dialect: that dialect, and the text that it would read.
-    Opaque(Ident, String),
+    Opaque(Ident, OpaqueText),
     /// A type that a registered dialect declared.
     Dialect(DialectValue),
 }
@@ -79,7 +79,7 @@ impl TypeKind {
     /// How many nodes its own text is worth, without that of its children.
     fn own_size(&self) -> usize {
         match self {
-            Self::Opaque(dialect, text) => (dialect.as_str().len() + text.len()) / 16,
+            Self::Opaque(dialect, opaque) => (dialect.as_str().len() + opaque.text.len()) / 16,
             Self::Vector(VectorType { shape, .. })
             | Self::Tensor(TensorType { shape, .. })
             | Self::MemRef(MemRefType { shape, .. }) => shape.len() / 8,
@@ -93,7 +93,8 @@ impl TypeKind {
             attributes.iter().flatten().for_each(|&attribute| visit(attribute.into()));
         };
         match self {
-            Self::Integer(..) | Self::Index | Self::Float(_) | Self::None | Self::Opaque(..) => {}
+            Self::Integer(..) | Self::Index | Self::Float(_) | Self::None => {}
+            Self::Opaque(_, text) => text.for_each_child(visit),
             Self::Complex(element) | Self::UnrankedTensor(element) => shaped(*element, &[]),
             Self::Vector(vector) => shaped(vector.element, &[]),
             Self::Tensor(tensor) => shaped(tensor.element, &[tensor.encoding]),

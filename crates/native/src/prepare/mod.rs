@@ -2,6 +2,7 @@
 
 mod build;
 mod checks;
+mod constants;
 mod floats;
 mod integers;
 mod library;
@@ -68,6 +69,7 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     let location = symbols::keep_what_is_needed(&mut module, goal.entry)?;
     // Upstream's conversions pass over such blocks, and then refuse the ops in them.
     each_function(&mut module, |rw| rw.erase_unreachable_blocks());
+    constants::make_dense(&mut module)?;
     Lowering::apply_all(&mut module)?;
     let mut runtime = Runtime::default();
     library::define_declared(&mut module, goal, &mut runtime);

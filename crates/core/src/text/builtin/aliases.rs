@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::ExternalResources;
+use super::{ExternalResources, Loan};
 use crate::entity::Entity;
 use crate::text::printer::{Mode, Visit};
 use crate::types::LONGEST_INLINE_TUPLE;
@@ -21,6 +21,8 @@ pub(in crate::text) struct Aliases {
     taken_resource_names: HashSet<Ident>,
     /// What `trailing_definitions` writes back for other tools.
     pub external_resources: ExternalResources,
+    /// What stands between the stem and the number of each name.
+    pub infix: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -110,6 +112,18 @@ impl Aliases {
         printer.out
     }
 
+    /// Once the module is written: what its names stand for.
+    pub fn into_loan(mut self, external_resources: ExternalResources) -> Loan {
+        let entities: Vec<_> = self.names.keys().copied().collect();
+        let mut printer = Printer::new(Mode::Direct(&mut self));
+        let with_name = |entity| {
+            printer.write_alias(entity);
+            (std::mem::take(&mut printer.out).into(), entity)
+        };
+        let aliases = entities.into_iter().map(with_name).collect();
+        Loan { aliases, resources: self.resources, external_resources }
+    }
+
     fn definition_lines(&mut self, may_follow: bool) -> String {
         let chosen = self.definitions.iter().filter(|definition| definition.may_follow == may_follow);
         let entities: Vec<_> = chosen.map(|definition| definition.entity).collect();
@@ -156,7 +170,9 @@ impl Printer<'_> {
     pub(super) fn write_alias(&mut self, entity: Entity) -> bool {
         let Mode::Direct(aliases) = &self.mode else { return false };
         let Some(&(stem, number)) = aliases.names.get(&entity) else { return false };
+        let infix = aliases.infix;
         self.text(stem);
+        self.text(infix);
         if number > 0 {
             self.integer(number.into());
         }

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::ExternalResources;
 use super::expansion::{Expansion, MAX_GAIN, SMALL_GAIN};
+use super::{ExternalResources, Loan};
 use crate::AttributeKind::{AffineMap, IntegerSet};
 use crate::entity::Entity;
 use crate::{
@@ -21,6 +21,12 @@ const MAX_EXPANSION: usize = 1 << 22;
 pub(in crate::text) struct Definitions {
     /// By name, with its `#` or `!`; and where each is defined.
     aliases: HashMap<Box<str>, (Entity, usize)>,
+    /// On a second reading, all the aliases of the file.
+    later_aliases: HashMap<Box<str>, (Entity, usize)>,
+    /// Those of a [`Loan`].
+    lent_aliases: HashMap<Box<str>, Entity>,
+    /// Whether the value of an alias is being read.
+    is_defining: bool,
     pub external_resources: ExternalResources,
     uses: Arc<Mutex<Uses>>,
 }
@@ -33,10 +39,30 @@ struct Uses {
     distinct: HashMap<(u64, Attribute), (Attribute, usize)>,
     forward_locations: HashMap<Location, (Box<str>, usize)>,
     resources: HashMap<Ident, Resource>,
+    /// What looked like an alias in the text of an unregistered dialect, but was not defined above.
+    unknown_aliases: HashSet<Box<str>>,
     expansion: Expansion,
 }
 
 impl Definitions {
+    /// What a file that comes back from `loan` starts with.
+    pub fn of_loan(loan: &Loan) -> Self {
+        let uses = Uses { resources: loan.resources.iter().cloned().collect(), ..Uses::default() };
+        Self {
+            lent_aliases: loan.aliases.clone(),
+            external_resources: loan.external_resources.clone(),
+            uses: Arc::new(Mutex::new(uses)),
+            ..Self::default()
+        }
+    }
+
+    /// At the end of a file in which an unregistered type or attribute uses an alias from further down: the
+    /// definitions to read it again with. `first` are those that the first reading started with.
+    pub fn for_second_reading(&self, first: Self) -> Option<Self> {
+        let is_needed = self.uses().unknown_aliases.iter().any(|name| self.aliases.contains_key(name));
+        is_needed.then(|| Self { later_aliases: self.aliases.clone(), ..first })
+    }
+
     fn uses(&self) -> MutexGuard<'_, Uses> {
         self.uses.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -97,8 +123,11 @@ impl<'a> Parser<'a> {
             );
         }
         self.expect("=")?;
+        self.definitions.to_mut().is_defining = true;
         let entity = if name.starts_with('#') { self.attribute()?.into() } else { self.ty()?.into() };
-        self.definitions.to_mut().aliases.insert(name.into(), (entity, start));
+        let definitions = self.definitions.to_mut();
+        definitions.is_defining = false;
+        definitions.aliases.insert(name.into(), (entity, start));
         Ok(())
     }
 
@@ -109,6 +138,25 @@ impl<'a> Parser<'a> {
             let hint = did_you_mean(name, earlier.map(|(other, _)| &**other));
             return Err(self.error_at(offset, format_args!("the alias '{name}' is not defined above{hint}")));
         };
+        self.use_alias(name, entity, offset)
+    }
+
+    /// As [`alias`](Self::alias), in the text of an unregistered dialect, where `name` may mean something else.
+    pub(super) fn alias_in_opaque(&self, name: &str, offset: usize) -> Result<Option<Entity>> {
+        let definitions = &self.definitions;
+        let entity = match (definitions.aliases.get(name), definitions.later_aliases.get(name)) {
+            (None, Some(_)) if definitions.is_defining => return self.alias(name, offset).map(Some),
+            (Some(&(entity, _)), _) | (_, Some(&(entity, _))) => Some(entity),
+            (None, None) => definitions.lent_aliases.get(name).copied(),
+        };
+        if entity.is_none() {
+            definitions.uses().unknown_aliases.insert(name.into());
+        }
+        entity.map(|entity| self.use_alias(name, entity, offset)).transpose()
+    }
+
+    /// Gives `entity` if it is within the limits here.
+    fn use_alias(&self, name: &str, entity: Entity, offset: usize) -> Result<Entity> {
         if self.depth + usize::from(entity.extent().depth) > MAX_NESTING {
             let message =
                 format_args!("'{name}' makes this nest deeper than the limit of {MAX_NESTING} levels");

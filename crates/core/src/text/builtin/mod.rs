@@ -3,12 +3,14 @@
 mod aliases;
 mod definitions;
 mod expansion;
+mod loan;
 mod parse_affine;
 mod parse_attribute;
 mod parse_dense;
 mod parse_dialect;
 mod parse_location;
 mod parse_number;
+mod parse_opaque;
 mod parse_type;
 mod print_attribute;
 mod print_dense;
@@ -22,6 +24,7 @@ use std::borrow::Cow;
 pub(super) use aliases::Aliases;
 pub(super) use definitions::Definitions;
 use foldhash::HashMap;
+pub use loan::Loan;
 pub(crate) use resources::ExternalResources;
 
 use crate::{Attribute, Context, Diagnostic, Location, Parser, Result, Type};

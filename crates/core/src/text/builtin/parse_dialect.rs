@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::entity::EntityInfo;
-use crate::{Attribute, AttributeKind, Ident, Parser, Result, Type, TypeKind, did_you_mean};
+use crate::{Attribute, AttributeKind, Ident, OpaqueText, Parser, Result, Type, TypeKind, did_you_mean};
 
 /// A token such as `!dialect.name` or `#dialect`, which has just been taken.
 #[derive(Clone, Copy)]
@@ -36,7 +36,9 @@ impl<'a> Parser<'a> {
         } else if self.context.has_dialect(head.dialect) {
             self.composite(|parser| parser.registered(head, "type", parser.context.types()))
         } else {
-            Ok(Type::new(TypeKind::Opaque(Ident::new(head.dialect), self.opaque_text(head)?)))
+            self.composite(|parser| {
+                Ok(Type::new(TypeKind::Opaque(Ident::new(head.dialect), parser.opaque_text(head)?)))
+            })
         }
     }
 
@@ -51,9 +53,11 @@ impl<'a> Parser<'a> {
             self.optional_attribute_type(ty)?;
             Ok(attribute)
         } else {
-            let text = self.opaque_text(head)?;
-            let ty = self.optional_attribute_type(ty)?;
-            Ok(Attribute::new(AttributeKind::Opaque(Ident::new(head.dialect), text, ty)))
+            self.composite(|parser| {
+                let text = parser.opaque_text(head)?;
+                let ty = parser.optional_attribute_type(ty)?;
+                Ok(Attribute::new(AttributeKind::Opaque(Ident::new(head.dialect), text, ty)))
+            })
         }
     }
 
@@ -77,7 +81,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the rest of an unregistered dialect's type or attribute, and returns what that dialect would read.
-    fn opaque_text(&mut self, head: Head) -> Result<String> {
+    fn opaque_text(&mut self, head: Head) -> Result<OpaqueText> {
         let dialect = head.dialect;
         if dialect.is_empty()
             || dialect.starts_with(|first: char| first == '$' || first.is_ascii_digit())
@@ -100,7 +104,11 @@ impl<'a> Parser<'a> {
         }
         // One byte for the `!` or `#`, and one for the `.` or `<`.
         let start = head.start + dialect.len() + 2;
-        Ok(self.text[start..self.last_end - usize::from(!head.is_pretty)].to_owned())
+        let end = self.last_end;
+        let text =
+            self.with_references(start..end - usize::from(!head.is_pretty), head.start + head.token.len())?;
+        self.advance_to(end);
+        Ok(text)
     }
 
     /// Takes `<`, and any text up to its partner in which brackets match and strings end.
@@ -109,6 +117,8 @@ impl<'a> Parser<'a> {
         let mut at = self.at;
         loop {
             match self.byte(at) {
+                // As in a constraint of an `affine_set`.
+                b'>' | b'<' if self.byte(at + 1) == b'=' && matches!(open.last(), Some((b')', _))) => {}
                 b'<' => open.push((b'>', at)),
                 b'[' => open.push((b']', at)),
                 b'(' => open.push((b')', at)),

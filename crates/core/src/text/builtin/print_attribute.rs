@@ -3,7 +3,8 @@
 use crate::entity::Entity;
 use crate::text::printer::Form;
 use crate::{
-    Attribute, AttributeKind, Ident, LocationKind, Printer, Signedness, StridedLayout, Type, TypeKind,
+    Attribute, AttributeKind, Ident, LocationKind, OpaqueText, Printer, Signedness, StridedLayout, Type,
+    TypeKind,
 };
 
 /// When an attribute is followed by its `: type`.
@@ -102,7 +103,7 @@ impl Printer<'_> {
             }
             AttributeKind::Location(_) => self.write_entity(attribute.into(), Form::TrailingInline),
             AttributeKind::Opaque(dialect, text, _) => {
-                self.dialect_entity("#", dialect.as_str(), |out| out.text(text))
+                self.dialect_entity("#", dialect.as_str(), |out| out.opaque_text(text))
             }
             AttributeKind::Enum(value) => self.registered_entity("#", value.name(), |out| value.print(out)),
             AttributeKind::Dialect(value) => {
@@ -114,6 +115,23 @@ impl Printer<'_> {
             self.text(" : ");
             self.ty(ty);
         }
+    }
+
+    pub(crate) fn opaque_text(&mut self, opaque: &OpaqueText) {
+        let mut written = 0;
+        for &(offset, entity) in &opaque.references {
+            self.text(&opaque.text[written..offset]);
+            written = offset;
+            match entity {
+                Entity::Attribute(attribute)
+                    if attribute.as_location().is_some() && self.out.ends_with("loc(") =>
+                {
+                    self.nested_location(attribute)
+                }
+                _ => self.write_entity(entity, Form::Full),
+            }
+        }
+        self.text(&opaque.text[written..]);
     }
 
     pub(super) fn bool(&mut self, value: bool) {

@@ -49,7 +49,7 @@ impl Printer<'_> {
                 self.text(">");
             }
             TypeKind::Opaque(dialect, text) => {
-                self.dialect_entity("!", dialect.as_str(), |out| out.text(text))
+                self.dialect_entity("!", dialect.as_str(), |out| out.opaque_text(text))
             }
             TypeKind::Dialect(value) => self.registered_entity("!", value.name(), |out| value.0.print(out)),
         }

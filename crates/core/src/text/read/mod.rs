@@ -17,6 +17,7 @@ pub(crate) use names::value_name_at;
 pub use region::Argument;
 
 use super::Parser;
+use super::builtin::{Definitions, Loan};
 use super::parser::list_methods;
 use crate::{
     Body, Context, DYNAMIC, Diagnostic, InsertPoint, Location, LocationKind, Module, NamedAttribute, OpKind,
@@ -31,6 +32,9 @@ pub struct ParseOptions {
     pub range: Option<Range<usize>>,
     /// Demand exactly one op, and make it the root. Otherwise all but a lone module is put in a new module.
     pub no_implicit_module: bool,
+    /// What was kept back when the text was lent to another tool.
+    #[doc(hidden)]
+    pub loan: Loan,
 }
 
 /// Reads the custom form of an op. It dereferences to a [`Parser`], for tokens, types and attributes.
@@ -77,8 +81,17 @@ impl Context {
         let file = LocationKind::File { file: source.name().into(), start: (0, 0), end: (0, 0) };
         let whole = if range.start == 0 { file.into() } else { source.location(range.start) };
         self.run(|| {
-            let mut parser = OpParser::new(Parser::new(self, source, range, Cow::Owned(Default::default())));
+            let start_with = |definitions| {
+                OpParser::new(Parser::new(self, source, range.clone(), Cow::Owned(definitions)))
+            };
+            let first = Definitions::of_loan(&options.loan);
+            let mut parser = start_with(first.clone());
             let mut body = parser.file(whole, options.no_implicit_module)?;
+            if let Some(definitions) = parser.definitions.for_second_reading(first) {
+                parser = start_with(definitions);
+                body = parser.file(whole, options.no_implicit_module)?;
+            }
+
             let locations = parser.resolve_forward_locations()?;
             if !locations.is_empty() {
                 body.map_locations(&|location| locations.get(&location).copied().unwrap_or(location));

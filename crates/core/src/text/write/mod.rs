@@ -14,7 +14,7 @@ pub use names::ResultNamer;
 pub use region::RegionStyle;
 
 use super::Printer;
-use super::builtin::Aliases;
+use super::builtin::{Aliases, Loan};
 use super::printer::{Holes, Mode, list_methods};
 use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
@@ -61,11 +61,21 @@ impl DerefMut for OpPrinter<'_> {
     }
 }
 
+/// What a text is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// It has all the resources, even in a local scope.
+    File,
+    Excerpt,
+    /// It has no external resources, and its aliases have names that no other tool gives.
+    Loan,
+}
+
 impl Body {
     /// Writes the root and all that is in it, functions in parallel, with the aliases that it needs.
     /// Unless the form is generic, the body must be [valid](Self::verify).
     pub fn write(&self, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
-        self.write_op(self.root(), options, out)
+        self.write_op(self.root(), options, Purpose::File, out).map(drop)
     }
 
     /// As [`write`](Self::write), into a string.
@@ -75,12 +85,29 @@ impl Body {
 
     /// The text of one op, whose values are named as in the text of the whole body.
     pub fn op_text(&self, op: Op, options: PrintOptions) -> String {
-        let mut bytes = Vec::new();
-        self.write_op(op, options, &mut bytes).expect("writing to memory");
-        String::from_utf8(bytes).expect("the printer writes strings")
+        self.text_for(op, options, Purpose::Excerpt).0
     }
 
-    fn write_op(&self, op: Op, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
+    /// The text for another tool, and what to read its answer with.
+    #[doc(hidden)]
+    pub fn lend(&self, options: PrintOptions) -> (String, Loan) {
+        let (text, aliases) = self.text_for(self.root(), options, Purpose::Loan);
+        (text, aliases.into_loan(self.external_resources.clone()))
+    }
+
+    fn text_for(&self, op: Op, options: PrintOptions, purpose: Purpose) -> (String, Aliases) {
+        let mut bytes = Vec::new();
+        let aliases = self.write_op(op, options, purpose, &mut bytes).expect("writing to memory");
+        (String::from_utf8(bytes).expect("the printer writes strings"), aliases)
+    }
+
+    fn write_op(
+        &self,
+        op: Op,
+        options: PrintOptions,
+        purpose: Purpose,
+        out: &mut (dyn io::Write + Send),
+    ) -> io::Result<Aliases> {
         self.context().run(|| {
             let mut printer = OpPrinter::new(self, options);
             printer.names = names::Names::new(self, names::Start::new(options.stable_names), options.generic);
@@ -88,7 +115,11 @@ impl Body {
             let holes = printer.finish();
             let mut aliases =
                 if options.local_scope { Aliases::default() } else { Aliases::new(holes.visits.into_iter()) };
-            aliases.external_resources = self.external_resources.clone();
+            if purpose == Purpose::Loan {
+                aliases.infix = "$";
+            } else {
+                aliases.external_resources = self.external_resources.clone();
+            }
             out.write_all(aliases.leading_definitions().as_bytes())?;
             let (mut filler, mut fillings) = (Printer::new(Mode::Direct(&mut aliases)), HashMap::default());
             for (text, places) in holes.pieces {
@@ -105,11 +136,10 @@ impl Body {
                 out.write_all(&text.as_bytes()[written..])?;
             }
             out.write_all(b"\n")?;
-            if options.local_scope {
-                Ok(())
-            } else {
-                out.write_all(aliases.trailing_definitions().as_bytes())
+            if !options.local_scope || purpose == Purpose::File {
+                out.write_all(aliases.trailing_definitions().as_bytes())?;
             }
+            Ok(aliases)
         })
     }
 }
