@@ -9,6 +9,11 @@ pub trait OptionValue: Sized {
 
     /// The text that reads as this value.
     fn show(&self) -> String;
+
+    /// The value of an option that is given a second time, as `later`.
+    fn followed_by(self, later: Self) -> Self {
+        later
+    }
 }
 
 impl OptionValue for bool {
@@ -69,16 +74,21 @@ impl<T: OptionValue> OptionValue for Option<T> {
     }
 }
 
-/// `a,b` or `{a,b}`.
+/// `a,b` or `{a,b}`. A list that is given twice has the items of both.
 impl<T: OptionValue> OptionValue for Vec<T> {
     fn parse(text: &str) -> Result<Self, String> {
-        let items = split(strip_braces(text), |c| c == ',')?;
+        let items = split(strip_braces(text), |c| c == ',').map_err(unclosed)?;
         let parse = |item: &str| T::parse(item).map_err(|expected| format!("a list, each item {expected}"));
         items.into_iter().map(parse).collect()
     }
 
     fn show(&self) -> String {
         self.iter().map(T::show).collect::<Vec<_>>().join(",")
+    }
+
+    fn followed_by(mut self, later: Self) -> Self {
+        self.extend(later);
+        self
     }
 }
 
@@ -94,18 +104,49 @@ pub struct OptionInfo {
     pub default: String,
 }
 
+/// What is wrong with some options, and at which byte of their text.
+pub(crate) struct OptionError {
+    pub offset: usize,
+    pub message: String,
+}
+
+impl OptionError {
+    /// Points at the last word of the options `text` that `message` quotes, or else at their start.
+    pub fn quoting(text: &str, message: String) -> Self {
+        let is_word_part = |next: char| next.is_alphanumeric() || "-_.".contains(next);
+        let complaint = message.split("did you mean").next().unwrap_or_default();
+        let quoted = complaint.split('\'').skip(1).step_by(2);
+        let found =
+            quoted.filter_map(|quoted| text.split(|next| !is_word_part(next)).find(|&word| word == quoted));
+        let offset = found.last().map_or(0, |word| offset_in(text, word));
+        Self { offset, message }
+    }
+}
+
+/// An option as it is written.
+struct Given {
+    name: String,
+    value: String,
+    offset: usize,
+}
+
 /// Where a pass declares its options. Declaring one also sets it, if it was given.
 #[derive(Default)]
 pub struct PassOptions {
-    given: Vec<(String, String)>,
+    given: Vec<Given>,
     declared: Vec<OptionInfo>,
-    error: Option<String>,
+    error: Option<OptionError>,
 }
 
 impl PassOptions {
     /// Declares the option `name`, whose value is kept in `field`.
     pub fn add<T: OptionValue>(&mut self, name: &'static str, help: &str, field: &mut T) {
-        self.declare(OptionInfo { name, help: help.into(), default: field.show() }, field, T::parse);
+        self.declare(
+            OptionInfo { name, help: help.into(), default: field.show() },
+            field,
+            T::parse,
+            T::followed_by,
+        );
     }
 
     /// Declares an option whose value is one of `cases`, each with its spelling.
@@ -118,20 +159,34 @@ impl PassOptions {
     ) {
         let names = cases.iter().map(|case| case.0).collect::<Vec<_>>().join(", ");
         let default = cases.iter().find(|case| case.1 == *field).map_or("", |case| case.0).into();
-        self.declare(OptionInfo { name, help: format!("{help}: {names}"), default }, field, |text| {
+        let parse = |text: &str| {
             let case = cases.iter().find(|case| case.0 == unquote(text));
             case.map(|case| case.1.clone()).ok_or_else(|| format!("one of {names}"))
-        });
+        };
+        let info = OptionInfo { name, help: format!("{help}: {names}"), default };
+        self.declare(info, field, parse, |_, later| later);
     }
 
-    fn declare<T>(&mut self, info: OptionInfo, field: &mut T, parse: impl Fn(&str) -> Result<T, String>) {
-        for (name, text) in self.given.extract_if(.., |(name, _)| name == info.name) {
-            match parse(&text) {
-                Ok(value) => *field = value,
+    fn declare<T>(
+        &mut self,
+        info: OptionInfo,
+        field: &mut T,
+        parse: impl Fn(&str) -> Result<T, String>,
+        combine: fn(T, T) -> T,
+    ) {
+        let mut values = Vec::new();
+        for Given { name, value, offset } in self.given.extract_if(.., |given| given.name == info.name) {
+            match parse(&value) {
+                Ok(value) => values.push(value),
                 Err(expected) => {
-                    self.error = Some(format!("the option '{name}' must be {expected}, not '{text}'"))
+                    let offset = if value.is_empty() { offset } else { offset + name.len() + 1 };
+                    let message = format!("the option '{name}' must be {expected}, not '{value}'");
+                    self.error = Some(OptionError { offset, message });
                 }
             }
+        }
+        if let Some(value) = values.into_iter().reduce(combine) {
+            *field = value;
         }
         self.declared.push(info);
     }
@@ -142,15 +197,26 @@ impl PassOptions {
         options.declared
     }
 
-    pub(crate) fn read(text: &str, declare: impl FnOnce(&mut Self)) -> Result<(), String> {
-        let words = split(strip_braces(text), char::is_whitespace)?;
-        let pairs = words.into_iter().map(|word| word.split_once('=').unwrap_or((word, "")));
-        let given = pairs.map(|(name, value)| (name.into(), value.into())).collect();
-        let mut options = Self { given, ..Self::default() };
+    pub(crate) fn read(text: &str, declare: impl FnOnce(&mut Self)) -> Result<(), OptionError> {
+        let words = split(strip_braces(text), char::is_whitespace)
+            .map_err(|rest| OptionError { offset: offset_in(text, rest), message: unclosed(rest) })?;
+        let mut options = Self::default();
+        for word in words {
+            let (name, value) = word.split_once('=').unwrap_or((word, ""));
+            options.given.push(Given {
+                name: name.into(),
+                value: value.into(),
+                offset: offset_in(text, word),
+            });
+        }
+
         declare(&mut options);
-        if let Some((name, _)) = options.given.first() {
+        if let Some(Given { name, offset, .. }) = options.given.first() {
             let suggestion = did_you_mean(name, options.declared.iter().map(|option| option.name));
-            return Err(format!("there is no option '{name}'{suggestion}"));
+            return Err(OptionError {
+                offset: *offset,
+                message: format!("there is no option '{name}'{suggestion}"),
+            });
         }
         options.error.map_or(Ok(()), Err)
     }
@@ -176,13 +242,43 @@ pub(crate) fn group_length(text: &str) -> Option<usize> {
 
 const OPENERS: [char; 3] = ['{', '"', '\''];
 
-/// The pieces between the separators that are outside quotes and braces, less the empty ones.
-fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, String> {
+/// Where `part`, which is a slice of `text`, starts in it.
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// The error for a text that starts with one of the [`OPENERS`].
+fn unclosed(rest: &str) -> String {
+    format!("a {rest:.1} in the options is not closed")
+}
+
+/// The length of the group in parentheses that starts `text`, if that is closed.
+fn parenthesized_length(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let mut end = 0;
+    loop {
+        let next = text[end..].chars().next()?;
+        end += if OPENERS.contains(&next) { group_length(&text[end..])? } else { next.len_utf8() };
+        match next {
+            '(' => depth += 1,
+            ')' if depth == 1 => return Some(end),
+            ')' => depth -= 1,
+            _ => {}
+        }
+    }
+}
+
+/// The pieces between the separators that are outside quotes, braces and parentheses, less the empty ones. The error
+/// is the text from a quote or brace that is not closed.
+fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, &str> {
     let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
     while let Some(next) = text[end..].chars().next() {
         if OPENERS.contains(&next) {
-            end +=
-                group_length(&text[end..]).ok_or_else(|| format!("a {next} in the options is not closed"))?;
+            end += group_length(&text[end..]).ok_or(&text[end..])?;
+            continue;
+        }
+        if next == '(' {
+            end += parenthesized_length(&text[end..]).unwrap_or(1);
             continue;
         }
         if is_separator(next) {

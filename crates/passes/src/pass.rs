@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use laminir_core::{Body, Context, Result};
 
+use crate::options::OptionError;
 use crate::{OptionInfo, PassContext, PassOptions};
 
 /// A transformation that pipelines and flags can name. Its fields are its options, and what it prepares.
@@ -120,7 +121,7 @@ pub struct PassInfo {
     name: &'static str,
     summary: &'static str,
     options: fn() -> Vec<OptionInfo>,
-    pub(crate) create: fn(&Context, &str) -> Result<Instance, String>,
+    pub(crate) create: fn(&Context, &str) -> Result<Instance, OptionError>,
 }
 
 impl PassInfo {
@@ -133,7 +134,7 @@ impl PassInfo {
             create: |context, text| {
                 let mut pass = P::default();
                 PassOptions::read(text, |options| pass.options(options))?;
-                pass.prepare(context)?;
+                pass.prepare(context).map_err(|message| OptionError::quoting(text, message))?;
                 Ok(Instance {
                     name: P::NAME,
                     options: text.to_owned(),

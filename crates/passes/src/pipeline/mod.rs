@@ -1,27 +1,16 @@
 //! Pipelines: passes in order, some of them nested under the ops that they run on.
 
+mod error;
 mod parse;
 mod run;
 
-use std::fmt;
-
+pub use error::PipelineError;
 use laminir_core::{Body, Context, OpKind, did_you_mean};
 pub use run::{PassFilter, PipelineOptions, PipelineReport};
 
+use crate::options::OptionError;
 use crate::pass::Instance;
 use crate::{PassInfo, Scope};
-
-/// Why a pipeline cannot be built.
-#[derive(Clone, Debug)]
-pub struct PipelineError(String);
-
-impl fmt::Display for PipelineError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for PipelineError {}
 
 /// Passes to run in order. The default one is empty, and runs on any op.
 #[derive(Default)]
@@ -42,18 +31,23 @@ enum Step {
 impl Pipeline {
     /// Reads a pipeline such as `builtin.module(func.func(cse,canonicalize{top-down=false}))`.
     pub fn parse(context: &Context, text: &str) -> Result<Self, PipelineError> {
-        parse::pipeline(context, text).map_err(PipelineError)
+        parse::pipeline(context, text)
     }
 
     /// Appends a pass as its flag does: one that needs a certain op runs on each such child, unless the
     /// root is that op. `options` is as in `top-down=false max-iterations=3`.
     pub fn add(&mut self, context: &Context, name: &str, options: &str) -> Result<(), PipelineError> {
-        self.push(context, create_pass(context, name, options).map_err(PipelineError)?)
+        let info = find_pass(context, name).map_err(PipelineError::new)?;
+        let pass = create_pass(context, info, options).map_err(|error| {
+            let flag = format!("--{name}=");
+            PipelineError::at("<flag>", &format!("{flag}{options}"), flag.len() + error.offset, error.message)
+        })?;
+        self.push(context, pass)
     }
 
     /// As [`add`](Self::add), with default options, for a pass that the context need not know.
     pub fn add_pass(&mut self, context: &Context, pass: &PassInfo) -> Result<(), PipelineError> {
-        self.push(context, (pass.create)(context, "").map_err(PipelineError)?)
+        self.push(context, (pass.create)(context, "").map_err(|error| PipelineError::new(error.message))?)
     }
 
     fn push(&mut self, context: &Context, pass: Instance) -> Result<(), PipelineError> {
@@ -61,7 +55,7 @@ impl Pipeline {
             self.steps.push(Step::Pass(pass));
             return Ok(());
         };
-        let anchor = Some(find_anchor(context, anchor).map_err(PipelineError)?);
+        let anchor = Some(find_anchor(context, anchor).map_err(PipelineError::new)?);
         match self.steps.last_mut() {
             Some(Step::Implicit(last)) if last.anchor == anchor => last.steps.push(Step::Pass(pass)),
             _ => self.steps.push(Step::Implicit(Self { anchor, steps: vec![Step::Pass(pass)] })),
@@ -114,20 +108,27 @@ impl Pipeline {
     }
 }
 
-fn create_pass(context: &Context, name: &str, options: &str) -> Result<Instance, String> {
+fn find_pass<'a>(context: &'a Context, name: &str) -> Result<&'a PassInfo, String> {
     let all = || context.provided::<PassInfo>();
-    let Some(info) = all().filter(|pass| pass.name() == name).last() else {
-        return Err(format!("there is no pass '{name}'{}", did_you_mean(name, all().map(PassInfo::name))));
-    };
-    (info.create)(context, options).map_err(|problem| format!("for the pass '{name}', {problem}"))
+    let found = all().filter(|pass| pass.name() == name).last();
+    found.ok_or_else(|| format!("there is no pass '{name}'{}", did_you_mean(name, all().map(PassInfo::name))))
+}
+
+fn create_pass(context: &Context, info: &PassInfo, options: &str) -> Result<Instance, OptionError> {
+    (info.create)(context, options).map_err(|OptionError { offset, message }| OptionError {
+        offset,
+        message: format!("for the pass '{}', {message}", info.name()),
+    })
 }
 
 fn find_anchor(context: &Context, name: &str) -> Result<OpKind, String> {
+    let is_unknown_dialect = name.split_once('.').is_some_and(|(dialect, _)| !context.has_dialect(dialect));
     match context.op_kind(name) {
         Some(kind) if kind.has_own_body() => Ok(kind),
         Some(_) => {
             Err(format!("passes cannot run on '{name}': it is not isolated as a function or module is"))
         }
+        None if is_unknown_dialect && context.allows_unregistered() => Ok(OpKind::unregistered(name)),
         None => {
             let anchors = context.op_kinds().filter(|kind| kind.has_own_body()).map(OpKind::name);
             Err(format!(

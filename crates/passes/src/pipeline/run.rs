@@ -107,6 +107,7 @@ impl Pipeline {
         body.context().clone().run(|| {
             let mut visit = Visit::new(body, None, options);
             match self.other_op_needed(visit.body.kind(visit.body.root())) {
+                None if self.is_on_unregistered_op() => visit.refuse_unregistered(visit.body.root()),
                 None => visit.steps(&self.steps),
                 Some(needed) => {
                     let message = format_args!("is the outermost op, but the pipeline runs on '{needed}'");
@@ -123,6 +124,10 @@ impl Pipeline {
         let mut visit = Visit::new(body, Some(enclosing), &options);
         visit.steps(&self.steps);
         visit.report
+    }
+
+    fn is_on_unregistered_op(&self) -> bool {
+        self.anchor.is_some_and(|kind| !kind.is_registered()) && !self.steps.is_empty()
     }
 
     /// Whether it can run on an op of this kind.
@@ -188,7 +193,22 @@ impl<'a> Visit<'a> {
         }
     }
 
+    fn refuse_unregistered(&mut self, op: Op) {
+        let message = "is not registered, so it is not known to be isolated, and no pass can run on it";
+        self.report.report(vec![self.body.error_at(op, message)]);
+    }
+
     fn children(&mut self, pipelines: &[Pipeline]) {
+        for nested in pipelines.iter().filter(|nested| nested.is_on_unregistered_op()) {
+            let body = &*self.body;
+            let is_anchor =
+                |&op: &Op| Some(body.kind(op)) == nested.anchor && body.parent_op(op) == Some(body.root());
+            let found = body.walk(body.root()).find(is_anchor);
+            if let Some(op) = found {
+                return self.refuse_unregistered(op);
+            }
+        }
+
         let fitting = |kind| pipelines.iter().filter(move |nested| nested.other_op_needed(kind).is_none());
         let mut children = self.body.nested_ops();
         children.retain(|&op| {

@@ -137,6 +137,13 @@ fn a_pass_that_is_added_nests_itself_where_it_must() {
 fn option_values_may_be_quoted_and_listed() {
     assert_eq!(run(r#"any(whole{ words=a,"b, })",'é' count=2 })"#), "top:a|b, })|éa|b, })|é");
     assert_eq!(run("any(whole{words={a, {b,c}}})"), "top:a|b,c");
+    assert_eq!(run("any(whole{words=a count=3 words=b,c count=1})"), "top:a|b|c");
+}
+
+#[test]
+fn parentheses_protect_commas_and_spaces() {
+    assert_eq!(run("any(whole{words=f(a, g(b,')')),h(c) count=1})"), "top:f(a, g(b,')'))|h(c)");
+    assert_eq!(run("any(whole{words=a(,b})"), "top:a(|b");
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! Why a pipeline cannot be built, and where in its text.
+
+use std::fmt;
+
+use laminir_core::{Context, Diagnostic, Location};
+
+/// Why a pipeline cannot be built. It displays its message alone.
+#[derive(Clone, Debug)]
+pub struct PipelineError {
+    message: String,
+    place: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+struct Place {
+    /// What a diagnostic calls the text.
+    name: &'static str,
+    text: String,
+    offset: usize,
+}
+
+impl PipelineError {
+    pub(super) fn new(message: String) -> Self {
+        Self { message, place: None }
+    }
+
+    pub(super) fn at(name: &'static str, text: &str, offset: usize, message: String) -> Self {
+        Self { message, place: Some(Place { name, text: text.into(), offset }) }
+    }
+
+    /// The error at its place in the text of the pipeline or the options, which becomes a source of `context`.
+    pub fn to_diagnostic(&self, context: &Context) -> Diagnostic {
+        let locate =
+            |place: &Place| Some(context.add_source(place.name, &*place.text).ok()?.location(place.offset));
+        Diagnostic::error(self.place.as_ref().and_then(locate).unwrap_or(Location::UNKNOWN), &self.message)
+    }
+}
+
+impl fmt::Display for PipelineError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for PipelineError {}
