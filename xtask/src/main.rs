@@ -8,8 +8,8 @@ mod new_dialect;
 mod outside;
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::process::{Command, ExitCode};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use cargo::Profile;
@@ -101,20 +101,26 @@ fn needs_mlir(argument: &OsStr) -> bool {
     is_flag_or_pipeline && (text.contains("--native") || text.contains("upstream"))
 }
 
-/// Runs `laminir SUBCOMMAND` in the caller's directory, and gives its status.
+/// Becomes `laminir SUBCOMMAND`, in the caller's directory.
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
     let mlir = if arguments.iter().any(|argument| needs_mlir(argument)) { Mlir::find() } else { None };
     let tool = cargo::build_tool(Profile::Quick, mlir)?;
-    let status = Command::new(&tool).arg(subcommand).args(arguments).status();
-    let status = status.with_context(|| format!("cannot start {}", tool.display()))?;
-    Ok(match status.code().map(u8::try_from) {
-        Some(Ok(code)) => code.into(),
-        _ => {
-            // Not 1, which would pass a crash off as an error in the input.
-            eprintln!("error: laminir ended with {status}");
-            128.into()
-        }
-    })
+    let error = replace_process(Command::new(&tool).arg(subcommand).args(arguments));
+    Err(error).with_context(|| format!("cannot start {}", tool.display()))
+}
+
+/// Returns only to say why it could not.
+#[cfg(unix)]
+fn replace_process(command: &mut Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+#[cfg(not(unix))]
+fn replace_process(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    }
 }
 
 fn main() -> ExitCode {

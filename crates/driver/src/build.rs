@@ -11,7 +11,7 @@ use laminir_core::ContextBuilder;
 
 use crate::command::{conclude, with_flags};
 use crate::files::{self, Output};
-use crate::{Command, Product, native};
+use crate::{Command, Product, native, overwrite};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
 pub const BUILD: Command =
@@ -72,6 +72,10 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
                 Product::Executable(flags.entry.as_deref().unwrap_or("main").trim_start_matches('@'))
             }
         };
+        let outputs = [("-o", &*flags.output)];
+        overwrite::spare_input(&flags.input, &outputs)?;
+        overwrite::keep_apart(&outputs)?;
+
         let context = &builder.build();
         let backend = native::backend(context)?;
         let built = files::load(context, &flags.input)?

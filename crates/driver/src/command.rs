@@ -2,13 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use laminir_core::{Context, ContextBuilder, Diagnostic, did_you_mean};
 
-use crate::completions;
+use crate::{arguments, cleanup, completions};
 
 /// A tool that can be a program of its own, or a subcommand.
 pub struct Command {
@@ -24,8 +23,7 @@ impl Command {
     /// Runs the command on the arguments of the process.
     #[must_use = "return the status from `main`"]
     pub fn main(&self, context: ContextBuilder) -> ExitCode {
-        let (program, arguments) = process_arguments();
-        finish(self.start(context, &program, arguments))
+        finish(arguments::words().and_then(|words| self.start(context, &arguments::program(), words)))
     }
 
     /// Runs the one of `commands` that the first argument of the process names.
@@ -35,7 +33,8 @@ impl Command {
     }
 
     fn choose(commands: &[Self], context: ContextBuilder) -> Result<ExitCode> {
-        let (program, mut arguments) = process_arguments();
+        let program = arguments::program();
+        let mut arguments = arguments::words()?;
         let all = || {
             commands.iter().map(|it| (it.name, it.summary)).chain([(completions::NAME, completions::SUMMARY)])
         };
@@ -67,6 +66,7 @@ impl Command {
             })?);
         }
         start_log();
+        cleanup::take_charge_of_signals();
         (self.run)(context, name, arguments)
     }
 }
@@ -108,12 +108,6 @@ pub(crate) fn with_flags<F: clap::Parser>(
 pub(crate) fn conclude(context: &Context, errors: &[Diagnostic]) -> ExitCode {
     show(context, errors);
     if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-fn process_arguments() -> (String, Vec<OsString>) {
-    let mut arguments = std::env::args_os();
-    let path = arguments.next().unwrap_or_default();
-    (Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned(), arguments.collect())
 }
 
 fn finish(result: Result<ExitCode>) -> ExitCode {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use laminir_core::{Body, Context, Diagnostic, ParseOptions, Source};
-use tempfile::TempPath;
+
+use crate::cleanup::Temporary;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const MAX_INPUT_BYTES: u64 = 1 << 31;
@@ -70,10 +71,10 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Where the output goes. A regular file is written beside its place, and only [`commit`](Self::commit)
-/// moves it there. A kill leaves that temporary file behind, so open this late.
+/// moves it there.
 pub(crate) struct Output {
     pub writer: BufWriter<Box<dyn Write + Send>>,
-    rename: Option<(TempPath, PathBuf)>,
+    rename: Option<(Temporary, PathBuf)>,
 }
 
 impl Output {
@@ -88,9 +89,7 @@ impl Output {
         let old =
             target.exists().then(|| File::options().write(true).open(&target)?.metadata()).transpose()?;
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-        let create = |path: &Path| File::create_new(path);
-        let (file, temporary) =
-            tempfile::Builder::new().prefix(".laminir").make_in(folder, create)?.into_parts();
+        let (file, temporary) = Temporary::file_in(folder)?;
         if let Some(old) = old {
             // Only root may give a file away. For others, the new file is their own.
             #[cfg(unix)]
@@ -104,7 +103,7 @@ impl Output {
         Ok(Self::new(file, Some((temporary, target))))
     }
 
-    fn new(writer: impl Write + Send + 'static, rename: Option<(TempPath, PathBuf)>) -> Self {
+    fn new(writer: impl Write + Send + 'static, rename: Option<(Temporary, PathBuf)>) -> Self {
         Self { writer: BufWriter::with_capacity(BUFFER_BYTES, Box::new(writer)), rename }
     }
 
@@ -113,8 +112,8 @@ impl Output {
         #[cfg(unix)]
         if let Some((temporary, _)) = &self.rename {
             use std::os::unix::fs::PermissionsExt;
-            let mode = temporary.metadata()?.permissions().mode();
-            fs::set_permissions(temporary, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+            let mode = temporary.path().metadata()?.permissions().mode();
+            fs::set_permissions(temporary.path(), fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
         }
         Ok(())
     }
@@ -124,8 +123,8 @@ impl Output {
         self.writer.flush()?;
         drop(self.writer);
         match self.rename {
-            Some((new, old)) if !(only_if_changed && are_same(&new, &old).unwrap_or(false)) => {
-                Ok(new.persist(old)?)
+            Some((new, old)) if !(only_if_changed && are_same(new.path(), &old).unwrap_or(false)) => {
+                new.persist(&old)
             }
             _ => Ok(()),
         }
@@ -138,7 +137,7 @@ fn are_same(new: &Path, old: &Path) -> io::Result<bool> {
 }
 
 /// Where `path` leads through symbolic links, if that is a regular file or nothing yet.
-fn replaceable_file(path: &Path) -> Result<Option<PathBuf>> {
+pub(crate) fn replaceable_file(path: &Path) -> Result<Option<PathBuf>> {
     match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Ok(None),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),

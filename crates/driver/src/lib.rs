@@ -1,6 +1,9 @@
 //! The command line of Laminir, as a library.
 
+mod arguments;
 mod build;
+#[doc(hidden)]
+pub mod cleanup;
 mod command;
 mod completions;
 mod doc;
@@ -10,6 +13,7 @@ mod lsp;
 mod native;
 mod new;
 mod opt;
+mod overwrite;
 mod reduce;
 mod round_trip;
 mod run;

@@ -6,8 +6,11 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, anyhow};
+use laminir_core::__private::memory_cap;
 use laminir_core::{Body, Context, ContextBuilder};
 use laminir_passes::{Pass, PassContext, PassInfo, PassOptions};
+
+use crate::arguments;
 
 /// What `run --native` and `build` call. [Provide](ContextBuilder::provide) it as a `Box<dyn Backend>`.
 pub trait Backend: Send + Sync {
@@ -55,7 +58,13 @@ fn hand_over(context: &Context) -> anyhow::Error {
     let beside = || env::current_exe().unwrap_or_default().with_file_name("laminir-native");
     let program =
         env::var_os("LAMINIR_NATIVE").filter(|it| !it.is_empty()).map_or_else(beside, PathBuf::from);
-    match replace_process(Command::new(&program).args(env::args_os().skip(1))) {
+    let mut command = Command::new(&program);
+    command.args(arguments::words().unwrap_or_default());
+    if memory_cap().is_some() {
+        // The allocator would claim 1 GiB of the cap ahead, which neither LLVM nor the compiled program can use.
+        command.env("MIMALLOC_ARENA_RESERVE", "0");
+    }
+    match replace_process(&mut command) {
         error if error.kind() == io::ErrorKind::NotFound => anyhow!(
             "this needs MLIR 22 and {}, which is not there; in Laminir's sources, `cargo xtask setup` \
              installs the one and `cargo xtask build` then builds the other",

@@ -1,12 +1,10 @@
 //! The steps from a module to code.
 
-use std::process::Command;
-use std::{env, fs};
-
 use laminir::{Body, Diagnostic, Location, Result};
 use laminir_driver::Product;
 use laminir_mlir::Bridge;
 
+use crate::executable::link;
 use crate::llvm::{self, Machine, Unit};
 use crate::prepare::{Goal, Prepared, prepare};
 use crate::process::Program;
@@ -85,18 +83,4 @@ fn optimize(
     }
     machine.adopt(unit);
     machine.run_passes(unit, c"globaldce,default<O3>")
-}
-
-/// Links with the system's C compiler, which knows where its libraries are.
-fn link(object: &[u8]) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let folder = tempfile::tempdir()?;
-    let (input, output) = (folder.path().join("module.o"), folder.path().join("program"));
-    fs::write(&input, object)?;
-    let compiler = env::var_os("CC").filter(|it| !it.is_empty()).unwrap_or_else(|| "cc".into());
-    let linked = Command::new(&compiler).arg(input).args(["-lm", "-pthread", "-o"]).arg(&output).output();
-    let linked = linked.map_err(|error| format!("cannot start {}: {error}", compiler.display()))?;
-    if !linked.status.success() {
-        return Err(String::from_utf8_lossy(&linked.stderr).trim_end().into());
-    }
-    Ok(fs::read(output)?)
 }

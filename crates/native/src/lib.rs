@@ -11,6 +11,7 @@
 extern crate laminir_framework as laminir;
 
 mod compile;
+mod executable;
 mod llvm;
 mod prepare;
 mod process;

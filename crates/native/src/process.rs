@@ -104,11 +104,16 @@ impl Program {
         // fork. The code is `laminir_start`, which has this signature.
         unsafe {
             libc::fflush(ptr::null_mut());
+            let parent = libc::getpid();
             match libc::fork() {
                 ..0 => Err(io::Error::last_os_error()),
                 0 => {
                     #[cfg(target_os = "linux")]
                     libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+                    // A parent that ended before that sends no signal.
+                    if libc::getppid() != parent {
+                        libc::_exit(1);
+                    }
                     libc::dup2(writer.as_raw_fd(), libc::STDOUT_FILENO);
                     let start: extern "C" fn(*mut Report) -> c_int = std::mem::transmute(self.code.address());
                     libc::_exit(start(shared.0))

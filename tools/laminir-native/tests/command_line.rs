@@ -56,6 +56,41 @@ fn an_executable_prints_what_a_run_does_at_any_thread_count() {
     }
 }
 
+const EXAMPLE: &str = "../../../docs/examples/matmul.mlir";
+
+#[test]
+fn the_compiler_may_be_a_command_with_arguments() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("program");
+    succeeds(laminir("build", EXAMPLE).arg("-o").arg(&program).env("CC", "env 'A=b c' cc -O1"));
+    assert_eq!(succeeds(&mut Command::new(&program)), "20\n");
+}
+
+#[test]
+fn a_signal_while_linking_leaves_no_file_and_no_process() {
+    let folder = tempfile::tempdir().unwrap();
+    // The compiler holds the pipe 3, which so ends only when it has.
+    let compiler = "sh -c 'touch $TMPDIR/theirs; kill $PPID; sleep 30; echo left >&3'";
+    let mut build = Command::new("sh");
+    build.args(["-c", "exec \"$@\" 3>&1", "sh", env!("CARGO_BIN_EXE_laminir-native"), "build"]);
+    build.arg(Path::new("tests").join(EXAMPLE)).arg("-o").arg(folder.path().join("program"));
+    let done = build.env("CC", compiler).env("TMPDIR", folder.path()).output().unwrap();
+    assert_eq!((done.status.code(), &done.stdout[..]), (None, &b""[..]));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn native_code_runs_under_caps() {
+    const PROGRAM: &str = "../../../tests/run/parallel.mlir";
+    let expected = succeeds(&mut laminir("run", PROGRAM));
+    for cap in ["-d 1500000", "-v 2000000", "-d 500000"] {
+        let mut run = Command::new("sh");
+        run.args(["-c", &format!("ulimit {cap}; exec \"$0\" run --native tests/{PROGRAM}")]);
+        assert_eq!(succeeds(run.arg(env!("CARGO_BIN_EXE_laminir-native"))), expected, "{cap}");
+    }
+}
+
 #[test]
 fn an_executable_reports_its_failure() {
     let folder = tempfile::tempdir().unwrap();

@@ -129,6 +129,59 @@ fn bad_usage_has_status_one_and_a_suggestion() {
 }
 
 #[test]
+fn an_error_in_a_pipeline_points_at_its_place() {
+    for (argument, place) in [
+        ("-p=builtin.module(cse,cs)", "<pipeline>:1:20"),
+        ("-p=builtin.module(\n  fun.func(cse))", "<pipeline>:2:3"),
+        ("-p=any(canonicalize{top-down=0 topdown})", "<pipeline>:1:29"),
+        ("-p=any(canonicalize{top-down=maybe})", "<pipeline>:1:27"),
+        ("-p=any(inline{op-pipelines=func.func(cse,cs)})", "<pipeline>:1:39"),
+        ("-p=any(cse cse)", "<pipeline>:1:9"),
+        ("-p=any(cse{", "<pipeline>:1:8"),
+        ("--canonicalize=top-down=maybe", "<flag>:1:25"),
+    ] {
+        let (status, _, errors) = finish(start(opt().arg(argument)), "");
+        assert!(status == 1 && errors.starts_with(&format!("{place}: error: ")), "{argument}: {errors}");
+    }
+}
+
+#[test]
+fn a_pipeline_may_name_an_unregistered_op_but_cannot_enter_one() {
+    let flags = ["--allow-unregistered-dialect", "-p", "builtin.module(gpu.module(cse),symbol-dce)"];
+    assert_eq!(succeeds(opt().args(flags), "func.func private @f()"), EMPTY);
+    fails(
+        opt().args(flags),
+        "\n\"gpu.module\"() : () -> ()",
+        "<stdin>:2:1: error: 'gpu.module' op is not registered",
+    );
+    fails(opt().args(&flags[1..]), "", "there is no op 'gpu.module'");
+    fails(opt().args([flags[0], "-p", "any(func.fun(cse))"]), "", "did you mean 'func.func'?");
+}
+
+#[test]
+fn arguments_may_come_from_files() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("my input.mlir", "func.func private @f()"),
+        ("flags", "\u{feff}\"my input.mlir\"\r\n@more\r\n"),
+        ("more", "-p 'builtin.module( symbol-dce )'"),
+        ("circle", "@circle"),
+        ("main", "'"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(succeeds(opt().current_dir(&folder).arg("@flags"), ""), EMPTY);
+    fails(opt().current_dir(&folder).arg("@circle"), "", "names itself");
+    fails(opt().current_dir(&folder).arg("@main"), "", "from main: a quote is not closed");
+    fails(opt().current_dir(&folder).arg("@gone"), "", "cannot read @gone");
+    fails(opt().current_dir(&folder).args(["@flags", "-o", "more"]), "", "would overwrite");
+
+    let mut laminir = Command::new(env!("CARGO_BIN_EXE_laminir"));
+    let program = "func.func @main() { vector.print str \"ran\" return }";
+    assert_eq!(succeeds(laminir.current_dir(&folder).args(["run", "--entry", "@main"]), program), "ran");
+}
+
+#[test]
 fn subcommands_help_and_lists() {
     let laminir = || Command::new(env!("CARGO_BIN_EXE_laminir"));
     assert_eq!(succeeds(laminir().arg("opt"), ""), EMPTY);
@@ -197,16 +250,16 @@ fn limited(limits: &str) -> Command {
 
 #[cfg(unix)]
 #[test]
-fn a_write_that_fails_or_is_killed_leaves_the_old_output_whole() {
+fn a_write_that_fails_leaves_the_old_output_whole() {
     let folder = tempfile::tempdir().unwrap();
     let (input, output) = (folder.path().join("in.mlir"), folder.path().join("out.mlir"));
     fs::write(&input, "module {}\n".repeat(1000)).unwrap();
     fs::write(&output, "old").unwrap();
-    // A write past the limit raises a fatal signal, or fails as on a full disk if that is ignored.
-    fails(limited("trap '' XFSZ; ulimit -f 1").arg(&input).arg("-o").arg(&output), "", "cannot write");
-    assert_eq!((read(&output).as_str(), fs::read_dir(&folder).unwrap().count()), ("old", 2));
-    let killed = limited("ulimit -c 0; ulimit -f 1").arg(&input).arg("-o").arg(&output).status().unwrap();
-    assert_eq!((killed.code(), read(&output).as_str()), (None, "old"));
+    // A write past the limit raises a signal, unless that is ignored.
+    for limits in ["trap '' XFSZ; ulimit -f 1", "ulimit -f 1"] {
+        fails(limited(limits).arg(&input).arg("-o").arg(&output), "", "cannot write");
+        assert_eq!((read(&output).as_str(), fs::read_dir(&folder).unwrap().count()), ("old", 2));
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -5,35 +5,21 @@ use laminir_core::{Context, OpKind};
 use laminir_passes::PassInfo;
 use laminir_rewrite::Patterns;
 
+use super::markup::{cell, code, code_block};
+
 fn paragraph(text: &str) -> String {
     if text.trim().is_empty() { String::new() } else { format!("{}\n\n", text.trim()) }
 }
 
 /// Nothing, if there are no rows.
 fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    // Outside code, a `<` would start a tag.
-    let escape =
-        |(index, part): (usize, &str)| if index % 2 == 0 { part.replace('<', "\\<") } else { part.into() };
-    let cell = |text: String| {
-        text.trim()
-            .replace('\n', " ")
-            .replace('|', "\\|")
-            .split('`')
-            .enumerate()
-            .map(escape)
-            .collect::<Vec<_>>()
-            .join("`")
-    };
-    let rows: String = rows.into_iter().map(|row| format!("| {} |\n", row.map(cell).join(" | "))).collect();
+    let rows: String =
+        rows.into_iter().map(|row| format!("| {} |\n", row.map(|text| cell(&text)).join(" | "))).collect();
     if rows.is_empty() {
         rows
     } else {
         format!("| {} |\n|{}\n{rows}\n", header.join(" | "), "---|".repeat(N))
     }
-}
-
-fn code(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("`{text}`") }
 }
 
 fn labelled<'a>(label: &str, names: impl IntoIterator<Item = &'a str>) -> String {
@@ -42,10 +28,8 @@ fn labelled<'a>(label: &str, names: impl IntoIterator<Item = &'a str>) -> String
 }
 
 fn syntax(name: &str, format: &str) -> String {
-    format!(
-        "```text\n{}\n```\n\n",
-        format!("{name} {}", format.split_whitespace().collect::<Vec<_>>().join(" ")).trim_end()
-    )
+    let words: Vec<_> = [name].into_iter().chain(format.split_whitespace()).collect();
+    code_block("text", &words.join(" ")) + "\n\n"
 }
 
 pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
@@ -66,7 +50,7 @@ pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
 pub fn entity<T>(sigil: char, info: &EntityInfo<T>) -> String {
     let name = format!("{sigil}{}", info.name);
     [
-        format!("### `{name}`\n\n{}", paragraph(info.docs)),
+        format!("### {}\n\n{}", code(&name), paragraph(info.docs)),
         syntax(&name, info.format),
         table(["Parameter", "Type"], info.parameters.iter().map(|(name, ty)| [code(name), code(ty)])),
         labelled("Cases", info.cases.iter().copied()),
@@ -126,7 +110,7 @@ pub fn op(kind: OpKind) -> String {
             field.name,
             "property",
             Arity::Optional,
-            format!("{}; by default `{}`", (field.describe)(), value()),
+            format!("{}; by default {}", (field.describe)(), code(&value().to_string())),
         ),
     });
     let region_rows = info.regions.iter().map(|field| row(field.name, "region", field.arity, String::new()));
@@ -138,7 +122,7 @@ pub fn op(kind: OpKind) -> String {
         SyntaxInfo::Generic => paragraph("It has only the generic form."),
     };
     [
-        format!("### `{kind}`\n\n{}", paragraph(info.docs)),
+        format!("### {}\n\n{}", code(kind.name()), paragraph(info.docs)),
         form,
         table(
             ["Field", "Role", "Must be", "Meaning"],

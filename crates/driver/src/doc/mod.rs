@@ -2,6 +2,7 @@
 
 mod irdl;
 pub(crate) mod markdown;
+pub(crate) mod markup;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use laminir_core::{Context, ContextBuilder, OpKind, did_you_mean};
 use laminir_passes::PassInfo;
 
 use crate::command::with_flags;
-use crate::{Command, files};
+use crate::{Command, files, overwrite};
 
 /// Writes the reference of a tool's dialects, patterns and passes, or exports dialects as IRDL.
 pub const DOC: Command = Command {
@@ -45,6 +46,7 @@ struct Flags {
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
+        overwrite::keep_apart(&[("-o", &flags.output)])?;
         let context = &builder.build();
         let mut names: Vec<&str> = flags.names.iter().map(String::as_str).collect();
         if names.is_empty() {

@@ -1,4 +1,6 @@
-//! What the editor has said that it can show.
+//! The editor: what it has said that it can show, and whether it still runs.
+
+use std::io;
 
 use serde_json::{Value, json};
 
@@ -34,4 +36,28 @@ impl Client {
 /// Markdown reads well enough as plain text.
 fn markup(text: String, is_markdown: bool) -> Value {
     json!({ "kind": if is_markdown { "markdown" } else { "plaintext" }, "value": text })
+}
+
+/// Ends the server once the process `id` is gone, even if something else keeps the input open.
+#[cfg(unix)]
+pub fn end_with_process(id: u32) -> io::Result<()> {
+    use rustix::process::{Pid, test_kill_process};
+    let is_running = |pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH);
+    // A server in a container cannot see its editor. It ends with its input alone.
+    let Some(pid) = id.try_into().ok().and_then(Pid::from_raw).filter(|&pid| is_running(pid)) else {
+        return Ok(());
+    };
+    let watch = move || {
+        while is_running(pid) {
+            std::thread::sleep(std::time::Duration::from_millis(500));
+        }
+        std::process::exit(1)
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Here the server ends with its input alone.
+#[cfg(not(unix))]
+pub fn end_with_process(_: u32) -> io::Result<()> {
+    Ok(())
 }

@@ -13,6 +13,7 @@ use super::lines::Lines;
 use super::tokens::Tokens;
 use super::without_nulls;
 use crate::doc::markdown;
+use crate::doc::markup::{code, code_block};
 use crate::opt::{SPLIT_MARKER, split};
 
 pub struct Document {
@@ -110,7 +111,7 @@ impl Document {
         for value in body.values_in(body.root()) {
             let Some(token) = self.token(body.source_name_location(value)) else { continue };
             let origin = match body.definition(value) {
-                Definition::Result(op, index) => format!("result #{index} of `{}`", body.kind(op)),
+                Definition::Result(op, index) => format!("result #{index} of {}", code(body.kind(op).name())),
                 Definition::Argument(_, index) => format!("argument #{index}"),
             };
             self.facts.values.insert(token, token);
@@ -118,7 +119,7 @@ impl Document {
                 .descriptions
                 .entry(token)
                 .or_default()
-                .push(format!("`{}`, {origin}", body.type_of(value)));
+                .push(format!("{}, {origin}", code(&body.type_of(value).to_string())));
         }
         let mut starts = Vec::new();
         for op in body.walk(body.root()) {
@@ -226,12 +227,16 @@ impl Document {
                     .word(token + 1)
                     .strip_prefix('#')
                     .and_then(|it| values.get(it.parse::<usize>().ok()?));
-                format!("`{}`: {}", index.word(token), member.cloned().unwrap_or_else(|| values.join("; ")))
+                format!(
+                    "{}: {}",
+                    code(index.word(token)),
+                    member.cloned().unwrap_or_else(|| values.join("; "))
+                )
             }
             Some(definition) => {
                 let start = self.tokens.all[definition].bytes.start;
                 let line = self.line_feeds[self.line_feeds.partition_point(|&it| it <= start) - 1];
-                format!("```mlir\n{:.400}\n```", self.lines.text[line..].lines().next()?.trim())
+                code_block("mlir", &format!("{:.400}", self.lines.text[line..].lines().next()?.trim()))
             }
             None => {
                 match self.facts.ops.get(&token).copied().or_else(|| self.context.op_kind(index.word(token)))

@@ -35,9 +35,12 @@ struct Flags {
     /// Accept ops, types and attributes of unknown dialects
     #[arg(long)]
     allow_unregistered_dialect: bool,
-    /// Does nothing; some editors pass it
+    /// Use the standard streams, which is the default and the only way
     #[arg(long)]
     stdio: bool,
+    /// End when this process does
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    client_process_id: Option<u32>,
 }
 
 /// A code of JSON-RPC, and a message.
@@ -68,6 +71,7 @@ struct Server {
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
+        flags.client_process_id.into_iter().try_for_each(client::end_with_process)?;
         let context = builder.allow_unregistered(flags.allow_unregistered_dialect);
         let mut server =
             Server { context, phase: Phase::New, client: Client::default(), documents: HashMap::new() };

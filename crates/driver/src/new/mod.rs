@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use aho_corasick::AhoCorasick;
 use anyhow::{Context as _, Result, ensure};
 use clap::{CommandFactory, Parser};
 use laminir_core::ContextBuilder;
@@ -52,13 +53,13 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let (folder, context) = (&flags.folder, builder.build());
         let name = DialectName::new(&folder.file_name().unwrap_or_default().to_string_lossy())?;
         ensure!(!context.has_dialect(&name.0), "there already is a dialect '{}'", name.0);
-        let sources = [("FRAMEWORK", flags.source("laminir")?), ("TESTING", flags.source("testing")?)];
+        let holes = AhoCorasick::new(["FRAMEWORK", "TESTING"])?;
+        let sources = [flags.source("laminir")?, flags.source("testing")?];
         let is_free = fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
         ensure!(is_free, "{} exists, and is not an empty folder", folder.display());
         for (path, template) in FILES {
-            let text = sources
-                .iter()
-                .fold(name.fill(template), |text, (hole, source)| text.replacen(hole, source, 1));
+            // In one pass, so that nothing in a source is taken for a hole.
+            let text = holes.replace_all(&name.fill(template), &sources);
             let path = folder.join(path);
             let written =
                 path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
@@ -81,14 +82,21 @@ impl Flags {
             (_, Some(checkout)) => {
                 let found = within(checkout)
                     .with_context(|| format!("{} is not a checkout of Laminir", checkout.display()));
-                ("path", found?.display().to_string())
+                ("path", path_text(&found?)?)
             }
             _ => match within(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")) {
-                Some(path) => ("path", path.display().to_string()),
+                Some(path) => ("path", path_text(&path)?),
                 None => ("version", env!("CARGO_PKG_VERSION").into()),
             },
         };
-        // A string of JSON is one of TOML.
-        Ok(format!("{{ {key} = {} }}", serde_json::Value::from(value)))
+        // A string of JSON is one of TOML, but for the character DEL.
+        let quoted = serde_json::Value::from(value).to_string().replace('\u{7f}', "\\u007f");
+        Ok(format!("{{ {key} = {quoted} }}"))
     }
+}
+
+fn path_text(path: &Path) -> Result<String> {
+    let text =
+        path.to_str().with_context(|| format!("Cargo cannot use {}, which is not UTF-8", path.display()));
+    Ok(text?.to_owned())
 }

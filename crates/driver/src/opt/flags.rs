@@ -9,9 +9,12 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use laminir_core::{Context, PrintOptions, did_you_mean};
 use laminir_passes::{PassFilter, PassInfo, Pipeline, PipelineOptions};
 
+use crate::overwrite;
+
 pub const SPLIT_MARKER: &str = "// -----";
 
-/// Reads MLIR, runs passes on it, and writes the result. A flag takes one dash or two.
+/// Reads MLIR, runs passes on it, and writes the result. A flag takes one dash or two, and @FILE stands for the
+/// words of that file.
 #[derive(Parser)]
 #[command(version, args_override_self = true)]
 pub struct Flags {
@@ -171,6 +174,22 @@ impl Flags {
             Arg::new(pass.name()).long(pass.name()).help(pass.summary()).action(ArgAction::SetTrue)
         };
         Self::command().args(PassInfo::all(context).iter().map(flag))
+    }
+
+    /// Fails if an output would take the place of the input, or of another output.
+    pub fn check_outputs(&self) -> Result<()> {
+        let reproducer = self.mlir_pass_pipeline_crash_reproducer.as_deref();
+        let mut outputs = self.inspect.outputs();
+        outputs.extend(reproducer.map(|path| ("--mlir-pass-pipeline-crash-reproducer", path)));
+        overwrite::spare_input(&self.input, &outputs)?;
+
+        // The result may replace the input, unless it lacks the pieces that fail as they are expected to.
+        let result = ("-o", &*self.output);
+        if self.verify_diagnostics.is_some() {
+            overwrite::spare_input(&self.input, &[result])?;
+        }
+        outputs.push(result);
+        overwrite::keep_apart(&outputs)
     }
 
     pub fn pipeline(&self, context: &Context) -> Result<Pipeline> {

@@ -15,9 +15,9 @@ pub(crate) use flags::SPLIT_MARKER;
 use flags::{Checked, Flags, Request};
 use inspect::Inspector;
 use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, PrintOptions, Source};
-use laminir_passes::{PassInfo, Pipeline, PipelineOptions};
+use laminir_passes::{PassInfo, Pipeline, PipelineError, PipelineOptions};
 
-use crate::command::{show, tell};
+use crate::command::{conclude, show, tell};
 use crate::files::{self, Output};
 use crate::{Command, Strictness, check_expected, check_round_trip};
 
@@ -55,7 +55,14 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     if flags.list_passes {
         return print(&flags::describe_passes(&passes));
     }
-    let (pipeline, options) = (flags.pipeline(context)?, flags.run_options(&passes)?);
+    flags.check_outputs()?;
+    let pipeline = match flags.pipeline(context) {
+        Ok(pipeline) => pipeline,
+        Err(error) => {
+            return Ok(conclude(context, &[error.downcast::<PipelineError>()?.to_diagnostic(context)]));
+        }
+    };
+    let options = flags.run_options(&passes)?;
     let source = match files::read(context, &flags.input)? {
         Ok(source) => source,
         Err(error) => {
@@ -151,7 +158,9 @@ impl Job<'_> {
             self.failed |= body.is_none();
         }
         show(self.context, &diagnostics);
-        if needs_reproducer && !self.flags.run_reproducer {
+        // The input of `--run-reproducer` is one already, so another is written only on request.
+        let is_requested = self.flags.mlir_pass_pipeline_crash_reproducer.is_some();
+        if needs_reproducer && (is_requested || !self.flags.run_reproducer) {
             tell(&self.save_reproducer(range).unwrap_or_else(|error| format!("error: {error:#}\n")));
         }
         body
@@ -165,6 +174,7 @@ impl Job<'_> {
         let flags = [
             (self.flags.allow_unregistered_dialect, " --allow-unregistered-dialect"),
             (self.flags.no_implicit_module, " --no-implicit-module"),
+            (self.flags.assume_distinct_arguments, " --assume-distinct-arguments"),
         ];
         let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
         Ok(format!(

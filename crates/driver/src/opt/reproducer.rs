@@ -49,5 +49,5 @@ pub fn load(input: &mut Body, options: &mut PipelineOptions) -> laminir_core::Re
     options.skip_verification |=
         input.external_resource(GROUP, "verify_each").is_some_and(|it| it == "false");
     input.set_external_resources(GROUP, &[], &[]);
-    Pipeline::parse(input.context(), &text).map_err(|error| Diagnostic::error(location, error))
+    Pipeline::parse(input.context(), &text).map_err(|error| error.to_diagnostic(input.context()))
 }

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use regex::bytes::Regex;
-use tempfile::TempDir;
+
+use crate::cleanup::{Job, Temporary};
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -27,9 +29,15 @@ pub struct Test {
     command: Vec<OsString>,
 }
 
+impl Test {
+    pub fn program(&self) -> &Path {
+        self.command[0].as_ref()
+    }
+}
+
 pub struct Judge<'a> {
     test: &'a Test,
-    folder: TempDir,
+    folder: Temporary,
     timeout: Option<Duration>,
     last_time: Duration,
     hasher: RandomState,
@@ -40,7 +48,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(test: &'a Test) -> Result<Self> {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let folder = Temporary::folder().context("cannot make a temporary folder")?;
         let (last_time, hasher, tried, runs) = Default::default();
         Ok(Self { test, folder, timeout: test.timeout, last_time, hasher, tried, runs })
     }
@@ -71,9 +79,12 @@ impl<'a> Judge<'a> {
         command.args(arguments.iter().map(fill)).args((!arguments.iter().any(has_hole)).then_some(&path));
         // What a crashing command leaves behind, such as reproducers, goes with the folder.
         command.env("TMPDIR", self.folder.path()).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-        let child = command.spawn().with_context(|| format!("cannot start {}", program.display()))?;
+        let started = Instant::now();
+        let job = Job::start(&mut command).with_context(|| format!("cannot start {}", program.display()))?;
+        let status = job.wait(self.timeout)?;
+        self.last_time = started.elapsed();
         self.runs += 1;
-        let Some(status) = self.wait(child)?.map(status_number) else {
+        let Some(status) = status.map(status_number) else {
             return Ok(Some("the command runs out of time".into()));
         };
         let output = fs::read(&log_path)?;
@@ -89,23 +100,6 @@ impl<'a> Judge<'a> {
         };
         let start = String::from_utf8_lossy(&output);
         Ok(Some(start.lines().take(10).fold(objection, |text, line| format!("{text}\n  | {line:.200}"))))
-    }
-
-    fn wait(&mut self, mut child: Child) -> Result<Option<ExitStatus>> {
-        let start = Instant::now();
-        loop {
-            self.last_time = start.elapsed();
-            if let Some(status) = child.try_wait()? {
-                return Ok(Some(status));
-            }
-            if self.timeout.is_some_and(|limit| self.last_time > limit) {
-                child.kill()?;
-                return Ok(child.wait().map(|_| None)?);
-            }
-            std::thread::sleep(
-                (self.last_time / 16).clamp(Duration::from_micros(200), Duration::from_millis(50)),
-            );
-        }
     }
 }
 

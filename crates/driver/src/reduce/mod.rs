@@ -14,7 +14,7 @@ use judge::Judge;
 use laminir_core::{Body, ContextBuilder, PrintOptions};
 
 use crate::command::{conclude, tell, with_flags};
-use crate::{Command, files};
+use crate::{Command, files, overwrite};
 
 /// Shrinks a module while a command still finds it interesting.
 pub const REDUCE: Command = Command {
@@ -45,6 +45,11 @@ struct Flags {
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
+        let outputs = [("-o", &*flags.output)];
+        overwrite::spare_input(&flags.input, &outputs)?;
+        overwrite::spare_input(flags.test.program(), &outputs)?;
+        overwrite::keep_apart(&outputs)?;
+
         let context = &builder.allow_unregistered(flags.allow_unregistered_dialect).build();
         match files::load(context, &flags.input)? {
             Ok(module) => {

@@ -13,6 +13,8 @@ crate::tests!(
     a_broken_file_still_has_answers,
     the_server_outlives_a_verifier_that_panics,
     hover_completion_and_symbols_know_own_dialects,
+    a_backtick_stays_in_its_code_span,
+    the_server_ends_with_the_editor,
     every_prefix_of_a_file_is_served,
     wrong_messages_are_refused,
     a_client_gets_only_the_forms_that_it_takes,
@@ -225,6 +227,32 @@ fn hover_completion_and_symbols_know_own_dialects(folder: &Folder) {
     );
     assert_eq!(each(&editor.ask("completion", "t"), "/label"), ["!toy.box"]);
     editor.quit();
+}
+
+fn a_backtick_stays_in_its_code_span(folder: &Folder) {
+    let mut editor = Editor::start(folder);
+    editor.open("func.func @f(«x»%x: tensor<1xi8, \"a`b\">) { return }");
+    assert_eq!(
+        editor.ask("hover", "x")["contents"]["value"],
+        "`%x`: `` tensor<1xi8, \"a`b\"> ``, argument #0"
+    );
+    editor.quit();
+}
+
+fn the_server_ends_with_the_editor(folder: &Folder) {
+    let start = |arguments: &str| {
+        let mut server =
+            folder.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Editor { output: BufReader::new(server.stdout.take().unwrap()), server, marked: String::new() }
+    };
+    let mut stand_in = start("lsp").server;
+    let mut editor = start(&format!("lsp --stdio --clientProcessId={}", stand_in.id()));
+    assert!(editor.request("initialize", json!({}))["result"].is_object());
+
+    let _open_input = editor.server.stdin.take().filter(|_| cfg!(unix));
+    stand_in.kill().unwrap();
+    stand_in.wait().unwrap();
+    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
 }
 
 fn every_prefix_of_a_file_is_served(folder: &Folder) {

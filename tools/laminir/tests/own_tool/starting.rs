@@ -6,6 +6,7 @@ use crate::Folder;
 crate::tests!(
     a_new_crate_has_its_name_throughout,
     the_template_passes_its_test,
+    a_source_stays_as_it_is_written,
     new_overwrites_nothing,
     the_reference_covers_the_tool,
     completions_know_own_passes
@@ -16,6 +17,15 @@ fn a_new_crate_has_its_name_throughout(folder: &Folder) {
     assert!(folder.read("deep/my_ir/Cargo.toml").contains(r#"laminir = { git = "file:///a\"b" }"#));
     assert!(folder.read("deep/my_ir/src/main.rs").contains("my_ir::MyIrDialect"));
     assert!(folder.read("deep/my_ir/src/lib.rs").contains(r#"name = "my_ir.negate""#));
+}
+
+fn a_source_stays_as_it_is_written(folder: &Folder) {
+    folder.run("new mine --git file:///TESTING/FRAMEWORK/sample\\\u{7f}").ends(0, &[]);
+    let manifest = folder.read("mine/Cargo.toml");
+    let source = r#"{ git = "file:///TESTING/FRAMEWORK/sample\\\u007f" }"#;
+    for name in ["laminir", "laminir-testing"] {
+        assert!(manifest.contains(&format!("\n{name} = {source}\n")), "{manifest}");
+    }
 }
 
 fn the_template_passes_its_test(folder: &Folder) {

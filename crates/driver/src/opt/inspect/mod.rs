@@ -17,6 +17,7 @@ use laminir_rewrite::observer::{Attempt, observe};
 
 use crate::command::{show, tell};
 use crate::files::write;
+use crate::overwrite::Written;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Inspecting rewrites")]
@@ -51,6 +52,13 @@ pub struct Options {
     /// The seed of the random inputs [default: 0]
     #[arg(long, value_name = "N", requires = "check_rewrites")]
     check_seed: Option<u64>,
+}
+
+impl Options {
+    pub fn outputs(&self) -> Vec<Written<'_>> {
+        let traces = [("--trace-html", &self.trace_html), ("--trace-chrome", &self.trace_chrome)];
+        traces.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect()
+    }
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
