@@ -35,6 +35,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("CHECK-NOT: a{{[[:space:]]+}}b", "ab", "a\n b"),
     ("CHECK: {{a|ab}}\nCHECK-NOT: b", "ab", "abb"),
     ("CHECK: [[X:a|ab]][[Y:b*]]\nCHECK: <[[X]]>", "abb <ab>", "abb <a>"),
+    ("CHECK: <[[X:a*]]>\nCHECK: [[X]]", "<a> a", "<> a"),
     ("COM: CHECK: x\nCHECK: a COM: b", "a COM: b", "x a"),
     ("{CHECK: x\nCHECK: a", "x a", "a"),
     (r"CHECK: {{[[]}}{{[\]}}{{[]]}}{{\d}}", r"[\]d", r"[\]1"),

@@ -32,8 +32,6 @@ const ATOMS: &[&str] = &[
     "[[:space:]]",
     "[[:alpha:]]",
     "[^[:digit:]]",
-    "[[:<:]]aa",
-    "b[[:>:]] ",
 ];
 const REPETITIONS: &[&str] = &["", "", "", "", "", "*", "*", "+", "?", "{2}b?", "{0,2}a?", "{1,}1?"];
 const NUMBERS: &[&str] = &[
@@ -77,15 +75,16 @@ fn regex(rng: &mut Rng, depth: u32) -> String {
             text += "|";
         }
         if rng.u8(..10) == 0 {
-            text += pick(rng, &["^", "$"]);
+            text += pick(rng, &["^", "$", "^", "$", "[[:<:]]a", "b[[:>:]] "]);
             continue;
         }
         if depth > 0 && rng.u8(..5) == 0 {
             text += &format!("({})", regex(rng, depth - 1));
+            text += pick(rng, &["", "*", "+", "?"]);
         } else {
             text += pick(rng, ATOMS);
+            text += pick(rng, REPETITIONS);
         }
-        text += pick(rng, REPETITIONS);
     }
     text
 }
@@ -94,7 +93,7 @@ fn piece(rng: &mut Rng) -> String {
     match rng.u8(..12) {
         0..4 => pick(rng, &["a", "b", "1", "a b", "<"]).into(),
         4..8 => format!("{{{{{}}}}}", regex(rng, 1)),
-        8 => format!("[[X:{}]]", regex(rng, 0)),
+        8 => format!("[[X:{}|{}{}]]", pick(rng, ATOMS), pick(rng, ATOMS), pick(rng, REPETITIONS)),
         9 => "[[X]]".into(),
         10 => "[[Y:[ab]+]]{{.*}}[[Y]]".into(),
         _ => pick(rng, NUMBERS).into(),

@@ -39,7 +39,8 @@ pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
 /// | `[[#%#.8x,N:]]` | A number in a format: `%u`, `%d`, `%x` or `%X`, with `#` for `0x` and `.8` for at least 8 digits. |
 ///
 /// Having no checks, a misspelt directive and empty input are errors too. So is what FileCheck has beyond this: numbered
-/// back-references such as `\1`, named collating elements, and numbers of more than 128 bits.
+/// back-references such as `\1`, named collating elements, anchors inside a counted repetition or in a variable that
+/// its own line uses, and numbers of more than 128 bits.
 ///
 /// ```
 /// let checks = "CHECK: [[X:%[0-9]+]] = load \n CHECK-NEXT: return [[X]]";

@@ -72,6 +72,13 @@ impl Pattern {
         within: Range<usize>,
         variables: &mut Variables,
     ) -> Result<Option<Range<usize>>> {
+        // As in FileCheck, a pattern of nothing but empty variables matches nowhere.
+        let is_empty =
+            |piece: &Piece| matches!(piece, Piece::Use(name) if matches!(variables.text(name), Ok([])));
+        if self.0.iter().all(is_empty) {
+            return Ok(None);
+        }
+
         let haystack = &input[within.clone()];
         let parts: Vec<_> =
             (0..self.0.len()).map(|index| self.part(index, variables)).collect::<Result<_>>()?;
@@ -100,8 +107,8 @@ impl Pattern {
                     if let Piece::Define { name, regex } = earlier
                         && name == used
                     {
-                        let regex = Cow::Owned(regex.without_anchors());
-                        return Ok(Part { regex, repeats: Some(position) });
+                        ensure!(!regex.has_anchor(), "{name} holds an anchor, so its own line cannot use it");
+                        return Ok(Part { regex: Cow::Borrowed(regex), repeats: Some(position) });
                     }
                 }
                 Cow::Owned(Regex::Text(variables.text(used)?.to_vec()))

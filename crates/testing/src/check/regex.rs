@@ -98,17 +98,12 @@ impl Regex {
         reached.into_iter().collect()
     }
 
-    /// What matches the same texts wherever they stand.
-    pub(super) fn without_anchors(&self) -> Self {
-        let all = |items: &[Self]| items.iter().map(Self::without_anchors).collect();
+    pub(super) fn has_anchor(&self) -> bool {
         match self {
-            Self::Text(_) | Self::Set(_) => self.clone(),
-            Self::Anchor(_) => Self::Text(Vec::new()),
-            Self::Sequence(items) => Self::Sequence(all(items)),
-            Self::Choice(items) => Self::Choice(all(items)),
-            Self::Repeat { item, least, most } => {
-                Self::Repeat { item: Box::new(item.without_anchors()), least: *least, most: *most }
-            }
+            Self::Text(_) | Self::Set(_) => false,
+            Self::Anchor(_) => true,
+            Self::Sequence(items) | Self::Choice(items) => items.iter().any(Self::has_anchor),
+            Self::Repeat { item, .. } => item.has_anchor(),
         }
     }
 }
@@ -169,7 +164,8 @@ impl<'a> Reader<'a> {
             _ => parse_counts(self.until("}")?)
                 .with_context(|| format!("the counts of a repetition must ascend, up to {MAX_COUNT}"))?,
         };
-        ensure!(least < 2 || !matches!(item, Regex::Anchor(_)), "an anchor cannot be counted");
+        // FileCheck's engine does not match these as POSIX says.
+        ensure!(least < 2 || !item.has_anchor(), "an anchor inside a counted repetition is not supported");
         Ok(Regex::Repeat { item: Box::new(item), least, most })
     }
 
