@@ -2,14 +2,17 @@
 
 mod affine_inputs;
 mod calls;
+mod copies;
 mod dataflow;
 mod flow;
 mod frontiers;
 mod lifetime;
 mod loops;
+mod memory;
 
 pub use affine_inputs::AffineInputs;
 pub use calls::{BodyId, CallGraph};
+pub use copies::sources_of;
 pub use dataflow::{
     Backward, Constancy, ConstantAnalysis, Forward, Known, Lattice, Live, LivenessAnalysis, RangeAnalysis,
     Solution,
@@ -18,3 +21,4 @@ pub use flow::{Edge, Flow, Point, Way};
 pub use frontiers::Frontiers;
 pub use lifetime::Marks;
 pub use loops::{Loop, LoopHead, Loops};
+pub use memory::{Aliases, Arguments, CallFacts, MemRefIdentity, Memory, OverlapChecks, Touch, ViewOf};

@@ -29,9 +29,9 @@ pub use diagnostic::*;
 pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{
-    Arithmetic, Branch, CallLike, Callee, Computed, Counter, FunctionLike, IntRange, Interface, JumpBuilder,
-    LoopBound, LoopLike, MemorySlot, Number, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess,
-    SlotUse,
+    Arithmetic, Branch, CallLike, Callee, Computed, Counter, Footprint, FunctionLike, GlobalReference,
+    IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, Number, PlainAccess,
+    RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse, ViewLike, ViewMapping,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{

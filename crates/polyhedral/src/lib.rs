@@ -2,22 +2,22 @@
 
 extern crate laminir_framework as laminir;
 
-mod copies;
 mod generate;
 mod guard;
 mod headroom;
-mod memory;
+
 mod model;
 mod nest;
 mod optimize;
 mod passes;
+mod place;
 mod raise;
 mod recurrence;
 mod schedule;
 mod synthesis;
 pub mod transform;
 
-pub use memory::{Aliases, Arguments, CallFacts, Memory, Touch};
+pub use laminir::{Aliases, Arguments, CallFacts, Memory, Touch};
 pub use model::{Model, Obstacle};
 pub use nest::{Access, Dependence, DependenceKind, Distance, Level, LoopAnalysis, Nest, Pairs};
 pub use passes::register;

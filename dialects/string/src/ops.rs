@@ -103,7 +103,7 @@ fn fold_equal(op: &View<Equal>, f: &Folder) -> Option<Attribute> {
 
 /// Writes a string and a newline.
 #[derive(Op)]
-#[op(name = "string.print", format = "$string attr-dict", implements(Semantics))]
+#[op(name = "string.print", format = "$string attr-dict", traits(Prints), implements(Semantics))]
 pub struct Print {
     /// The string.
     pub string: Operand<Str>,

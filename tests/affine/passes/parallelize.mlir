@@ -74,3 +74,17 @@ func.func @caller(%A: memref<9xi32>) {
   call @called_with_one_buffer(%A, %A) : (memref<9xi32>, memref<9xi32>) -> ()
   return
 }
+
+// The last lanes run on into the next row.
+// CHECK-LABEL: @past_the_end_of_a_row
+// CHECK-NOT: affine.parallel
+// CHECK: return
+func.func @past_the_end_of_a_row(%A: memref<8x8xi32>) {
+  %c0 = arith.constant 0 : index
+  %c6 = arith.constant 6 : index
+  affine.for %i = 0 to 7 {
+    %x = vector.load %A[%i, %c0] : memref<8x8xi32>, vector<4xi32>
+    vector.store %x, %A[%i, %c6] : memref<8x8xi32>, vector<4xi32>
+  }
+  return
+}

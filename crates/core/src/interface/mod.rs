@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod control;
+mod memory;
 mod range;
 mod standard;
 
@@ -10,6 +11,7 @@ use std::marker::PhantomData;
 
 pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
+pub use memory::{Footprint, GlobalReference, MemoryAccess, PlainAccess, ViewLike, ViewMapping};
 pub use range::{IntRange, RangeOf, RangeRule};
 pub use standard::{Branch, CallLike, Callee, FunctionLike, JumpBuilder, MemorySlot, SlotAccess, SlotUse};
 

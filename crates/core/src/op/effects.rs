@@ -76,6 +76,14 @@ impl Body {
         true
     }
 
+    /// Whether `value` is memory that its op allocates.
+    pub fn is_allocation(&self, value: Value) -> bool {
+        let effects = self.defining_op(value).and_then(|op| self.own_effects(op));
+        effects.is_some_and(|mut effects| {
+            effects.any(|effect| effect == Effect::new(EffectKind::Allocate, value))
+        })
+    }
+
     /// Whether running `op` touches no memory or other state.
     #[inline]
     pub fn is_effect_free(&self, op: Op) -> bool {

@@ -69,6 +69,14 @@ pub enum Trait {
     AffineOperands,
     /// What it allocates lives until control leaves the nearest `AllocationScope`.
     StackAllocation,
+    /// It looks only at the shape of its memref operands, so it neither touches their memory nor lets it escape.
+    ShapeQuery,
+    /// Its only effect is on the output of the program.
+    Prints,
+    /// It takes many times as long as a sum, as a division does.
+    Expensive,
+    /// Processors have no instruction for it, so on a vector it is a call for each lane. Implies `Expensive`.
+    LibraryCall,
 }
 
 #[doc(hidden)]
@@ -84,6 +92,7 @@ impl Traits {
             Trait::Pure => Trait::NoEffects,
             Trait::ReturnLike => Trait::Terminator,
             Trait::GraphRegions => Trait::SingleBlock,
+            Trait::LibraryCall => Trait::Expensive,
             other => *other,
         };
         Self(1 << *first as u8 | 1 << implied as u8 | Self::of(rest).0)

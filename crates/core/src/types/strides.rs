@@ -1,5 +1,6 @@
 //! Where the elements of a memref lie.
 
+use crate::Type;
 use crate::{AffineExpr, AffineExprKind, AffineMap, AffineOp, DYNAMIC, MemRefType, StridedLayout};
 
 impl MemRefType {
@@ -63,4 +64,29 @@ fn strides_of_map(map: &AffineMap) -> Option<StridedLayout> {
     }
     let value = |expr: &AffineExpr| simplify(expr).as_constant().unwrap_or(DYNAMIC);
     Some(StridedLayout { strides: strides.iter().map(value).collect(), offset: value(&offset) })
+}
+
+impl Type {
+    /// The bytes that an element of this type takes in a memref, if it is a number, or a vector of a power of two of
+    /// them.
+    pub fn element_bytes(self) -> Option<i64> {
+        let (lanes, scalar) = match self.as_vector() {
+            Some(vector) => (self.element_count().filter(|count| count.count_ones() == 1)?, vector.element),
+            None => (1, self),
+        };
+        lanes.checked_mul(scalar.width()?.div_ceil(8).next_power_of_two().into())
+    }
+
+    /// Whether it is a memref whose elements' addresses follow from strides.
+    pub fn has_addresses(self) -> bool {
+        self.as_memref()
+            .is_some_and(|ty| ty.strides_and_offset().is_some() && ty.element.element_bytes().is_some())
+    }
+
+    /// Whether it is a memref with a stride that is only known at run time.
+    pub fn has_dynamic_strides(self) -> bool {
+        self.as_memref()
+            .and_then(MemRefType::strides_and_offset)
+            .is_some_and(|layout| layout.strides.contains(&DYNAMIC))
+    }
 }

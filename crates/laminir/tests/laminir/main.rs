@@ -7,6 +7,7 @@ mod effects;
 mod general_passes;
 mod interpreter;
 mod loops;
+mod own_ops;
 mod polyhedral;
 mod strings;
 mod vectors;

@@ -36,6 +36,10 @@ const TRAITS: &[&str] = &[
     "Predicating",
     "AffineOperands",
     "StackAllocation",
+    "ShapeQuery",
+    "Prints",
+    "Expensive",
+    "LibraryCall",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

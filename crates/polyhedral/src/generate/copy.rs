@@ -7,7 +7,7 @@ use laminir_affine::{self as affine, Applied};
 
 use super::{Generator, Outcome, Piece};
 use crate::AtomKind;
-use crate::model::{Address, Statement, inputs};
+use crate::model::{Address, Statement, inputs, stored_value};
 
 /// What stands for each value in one copy of a statement.
 pub(super) type Copies = HashMap<Value, Value>;
@@ -66,7 +66,7 @@ impl Generator<'_, '_> {
 
     /// What `op`, a load or a store, stores.
     pub(super) fn stored(&self, op: Op) -> Option<Value> {
-        self.rw.results(op).is_empty().then(|| self.rw.operands(op)[0])
+        stored_value(self.rw, op)
     }
 
     fn clone_with_inputs(&mut self, statement: &Statement, op: Op, copies: &mut Copies) -> Op {

@@ -7,7 +7,7 @@ use super::{Failure, Outcome};
 use crate::Recurrences;
 use crate::guard::Tests;
 use crate::headroom::Headroom;
-use crate::model::{Address, MODEST, Model};
+use crate::model::{Address, MODEST, Model, stored_value};
 use crate::nest::{Extent, limits_around};
 use crate::recurrence::{Interval, Limits};
 use crate::synthesis::Synthesis;
@@ -100,14 +100,12 @@ fn redirect_fallback(rw: &mut Rewriter, model: &Model) -> Outcome {
         let applied = inputs.finish(map.results().iter().map(|result| result.replace(&dims, &symbols)));
 
         rw.focus(access);
-        if rw.results(access).is_empty() {
-            rw.replace(
-                access,
-                affine::Store::new(rw.operands(access)[0], memref, &applied.map, &applied.operands),
-            );
-        } else {
-            rw.replace(access, affine::Load::new(memref, &applied.map, &applied.operands));
-        }
+        match stored_value(rw, access) {
+            Some(value) => {
+                rw.replace(access, affine::Store::new(value, memref, &applied.map, &applied.operands))
+            }
+            None => rw.replace(access, affine::Load::new(memref, &applied.map, &applied.operands)),
+        };
     }
     Ok(())
 }

@@ -6,12 +6,11 @@ use laminir_arith::{self as arith, IntPredicate};
 use laminir_memref as memref;
 
 use super::Tests;
-use crate::memory::{Checks, element_bytes};
 use crate::synthesis::Synthesis;
 
 impl Tests {
     /// Adds that no pair of `checks` overlaps, and that each memref which must be unfolded is in row-major order.
-    pub fn require_apart(&mut self, rw: &mut Rewriter, synthesis: &mut Synthesis, checks: &Checks) {
+    pub fn require_apart(&mut self, rw: &mut Rewriter, synthesis: &mut Synthesis, checks: &OverlapChecks) {
         rw.focus(synthesis.anchor);
         let mut spans = HashMap::default();
         for pair in &checks.apart {
@@ -49,7 +48,7 @@ fn layout(rw: &mut Rewriter, memref: Value) -> (Value, Vec<(Value, Value)>) {
 /// The address of the first byte of `memref`, and of the one after its last.
 fn span(rw: &mut Rewriter, memref: Value) -> [Value; 2] {
     let ty = rw.type_of(memref);
-    let bytes = element_bytes(ty.element()).expect("only memrefs of numbers are checked");
+    let bytes = ty.element().element_bytes().expect("only memrefs of numbers are checked");
     let start = rw.value(memref::ExtractAlignedPointer::new(memref));
     if let Some(ends) = static_ends(ty, bytes) {
         return ends.map(|end| {

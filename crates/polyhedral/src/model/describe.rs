@@ -8,8 +8,8 @@ use laminir_presburger::{Answer, Linear, Polyhedron, Set};
 use super::area::{Area, is_control, outline};
 use super::{Address, Description, Edge, MODEST, Reference, Separation, Statement, expansion, statements};
 use crate::guard::WidthLimit;
-use crate::memory::{Checks, Place, has_dynamic_strides};
 use crate::nest::{Condition, Extent, limits_around, size_parameters};
+use crate::place::Place;
 use crate::recurrence::Interval;
 use crate::synthesis::{anchor_of, is_affine_counter, is_expressible};
 use crate::{
@@ -60,7 +60,7 @@ pub(super) fn describe(
     let top = Extent::new(&analysis.values, top_ops(rw), None, false);
     let mut extent = Extent::new(&analysis.values, ops.clone(), None, may_check);
     let is_checkable =
-        |memref| may_check && top.is_invariant(memref) && has_dynamic_strides(rw.type_of(memref));
+        |memref| may_check && top.is_invariant(memref) && rw.type_of(memref).has_dynamic_strides();
     extent.trusts_strides = &is_checkable;
     let mut nest = Nest::new(extent, &analysis.aliases).map_err(|unknown| unknown.to_string())?;
     let mut reader =
@@ -69,7 +69,7 @@ pub(super) fn describe(
     let separation = Separation::new(&nest, &top, may_check);
     let bases = nest.arrays.iter().map(|array| array.base);
     let unfolded = bases.filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base)).collect();
-    description.checks = Checks::new(rw, separation.pairs(&nest), unfolded);
+    description.checks = OverlapChecks::new(rw, separation.pairs(&nest), unfolded);
     description.modest = modest;
     description.is_modesty_assumed = may_check;
     let rows = || description.statements.iter().flat_map(|statement| statement.domain.half_spaces());
@@ -230,7 +230,7 @@ impl Reader<'_> {
             widths,
             modest: Vec::new(),
             is_modesty_assumed: false,
-            checks: Checks::default(),
+            checks: OverlapChecks::default(),
             parallel: HashSet::default(),
         })
     }
@@ -281,7 +281,7 @@ impl Reader<'_> {
         temporary: Option<Address>,
     ) -> Reference {
         let (values, body) = (self.top.values, self.body);
-        let is_plain = expansion::is_plain_access(body, access.op);
+        let is_plain = body.plain_access(access.op).is_some();
         let own = || {
             let Memory::Of(memref) = access.touch.memory else { return None };
             let subscripts = Place::chain(values, access.op, memref).swap_remove(0).subscripts.into_iter();
@@ -303,7 +303,7 @@ impl Reader<'_> {
             ))
         };
         let address = temporary.or_else(own).filter(|_| is_plain);
-        let place = |own: &Option<crate::memory::Stretch>| {
+        let place = |own: &Option<crate::place::Stretch>| {
             let mut scratch = Polyhedron::universe(access.domain.variables());
             let start = &own.as_ref().filter(|own| own.length == 1)?.start;
             let row = nest.space.linear(

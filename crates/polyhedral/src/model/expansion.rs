@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
-use laminir_affine as affine;
+
 use laminir_memref as memref;
 use laminir_presburger::{Answer, Linear};
 
@@ -12,16 +12,16 @@ use super::{Address, Description, Temporary};
 use crate::nest::Array;
 use crate::{Nest, Polynomial};
 
-pub(super) fn is_plain_access(body: &Body, op: Op) -> bool {
-    [affine::Load::kind(), affine::Store::kind(), memref::Load::kind(), memref::Store::kind()]
-        .contains(&body.kind(op))
+/// What `op` stores, if it is a plain store.
+pub(crate) fn stored_value(body: &Body, op: Op) -> Option<Value> {
+    if let PlainAccess::Store(value) = body.plain_access(op)?.plain? { Some(value) } else { None }
 }
 
 /// Whether `buffer` is one number on the stack, which is only ever loaded and stored.
 pub(super) fn is_scalar(body: &Body, buffer: Value) -> bool {
     let ty = body.type_of(buffer);
     let is_access =
-        |own: Use| is_plain_access(body, own.op) && own.index == usize::from(body.results(own.op).is_empty());
+        |found: Use| body.plain_access(found.op).is_some() && stored_value(body, found.op) != Some(buffer);
     (body.producer::<memref::Alloca>(buffer).is_some()
         && ty.element_count() == Some(1)
         && !ty.element().is_memref())

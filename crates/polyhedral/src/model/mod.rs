@@ -13,6 +13,7 @@ mod text;
 
 pub(crate) use area::{Area, is_control, is_free, obstacle, run_from, tighten};
 pub(crate) use describe::working_ops;
+pub(crate) use expansion::stored_value;
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_presburger::{Linear, Polyhedron};
@@ -20,7 +21,6 @@ pub(crate) use separation::Separation;
 pub(crate) use statements::inputs;
 
 use crate::guard::WidthLimit;
-use crate::memory::Checks;
 use crate::nest::Condition;
 use crate::{Atom, AtomKind, CallFacts, Pairs, Polynomial};
 
@@ -53,7 +53,7 @@ pub(crate) struct Description {
     /// Whether the description itself rests on that.
     pub is_modesty_assumed: bool,
     /// What must hold of the memrefs.
-    pub checks: Checks,
+    pub checks: OverlapChecks,
     /// The loops that were parallel in the source.
     pub parallel: HashSet<Op>,
     /// Those of the parameters.
@@ -195,8 +195,7 @@ impl Model {
             .into_iter()
             .find(|own| own.0 == access)
             .ok_or_else(|| refusal("it is not an access of the model"))?;
-        let element =
-            body.type_of(body.results(access).first().copied().unwrap_or_else(|| body.operands(access)[0]));
+        let element = body.type_of(stored_value(body, access).unwrap_or_else(|| body.result(access)));
         let fits = body
             .type_of(memref)
             .as_memref()

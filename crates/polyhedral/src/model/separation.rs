@@ -2,7 +2,6 @@
 
 use laminir::prelude::*;
 
-use crate::memory::{has_addresses, widest_source};
 use crate::nest::Extent;
 use crate::{Access, Nest};
 
@@ -16,7 +15,7 @@ impl Separation {
     pub fn new(nest: &Nest, top: &Extent, may_check: bool) -> Self {
         let body = top.values.body();
         let is_checkable =
-            |base: Value| may_check && top.is_invariant(base) && has_addresses(body.type_of(base));
+            |base: Value| may_check && top.is_invariant(base) && body.type_of(base).has_addresses();
         Self { is_checkable: nest.arrays.iter().map(|array| is_checkable(array.base)).collect() }
     }
 
@@ -37,6 +36,6 @@ impl Separation {
             .filter(|pair| pair.iter().copied().any(is_written))
             .map(|pair| pair.map(|array| nest.arrays[array].base));
         let doubtful = bases.filter(|&[a, b]| nest.aliases.may_alias(a, b));
-        doubtful.map(|pair| pair.map(|base| widest_source(nest.extent.values.body(), base))).collect()
+        doubtful.map(|pair| pair.map(|base| ViewOf::widest_source(nest.extent.values.body(), base))).collect()
     }
 }

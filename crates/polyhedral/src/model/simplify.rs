@@ -6,7 +6,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 
 use super::area::{Area, is_control, outline};
-use super::expansion::{is_plain_access, is_scalar};
+use super::expansion::{is_scalar, stored_value};
 
 /// The most trips, and the most ops in all, of a loop that is unrolled.
 const MAX_TRIPS: u64 = 4;
@@ -51,11 +51,7 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
         (HashMap::<Value, Value>::default(), Vec::new(), HashSet::default());
     let (mut scalars, outermost) = (HashMap::default(), area.ops(rw));
     for op in outline(rw, &outermost) {
-        let place = rw
-            .operands(op)
-            .get(usize::from(rw.results(op).is_empty()))
-            .copied()
-            .filter(|_| is_plain_access(rw, op));
+        let place = rw.plain_access(op).map(|footprint| footprint.memref);
         let Some(buffer) =
             place.filter(|&buffer| *scalars.entry(buffer).or_insert_with(|| is_scalar(rw, buffer)))
         else {
@@ -69,7 +65,7 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
         };
         match (rw.results(op), contents.get(&buffer)) {
             ([], _) => {
-                contents.insert(buffer, rw.operands(op)[0]);
+                contents.extend(stored_value(rw, op).map(|value| (buffer, value)));
                 stores.push((op, buffer));
             }
             (&[result], Some(&content)) if !area.results.contains(&result) => _ = rw.replace(op, content),

@@ -46,7 +46,7 @@ impl Flow<'_> {
     /// Whether `value` can be computed just before `user` with at most `allowance` more ops.
     fn can_repeat(&self, value: Value, user: Op, allowance: &mut usize) -> bool {
         let Some(op) = self.source(value) else { return true };
-        let is_slow = ["div", "rem", "math."].iter().any(|part| self.body.kind(op).name().contains(part));
+        let is_slow = self.body.kind(op).has(Trait::Expensive);
         (*allowance > 0
             && !is_slow
             && self.body.regions(op).is_empty()

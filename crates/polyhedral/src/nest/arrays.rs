@@ -5,7 +5,7 @@ use laminir::prelude::*;
 
 use super::shape::{Flat, add_need, delinearize};
 use super::{Access, Nest};
-use crate::memory::{Identity, Place, element_bytes, is_allocation};
+use crate::place::Place;
 use crate::{Memory, Monomial};
 
 /// A memref in whose terms some accesses are compared.
@@ -32,7 +32,7 @@ impl Nest<'_> {
             let Memory::Of(memory) = access.touch.memory else { continue };
             let chain = Place::chain(values, access.op, memory);
             let number =
-                *numbers.entry(Identity::of(body, chain[chain.len() - 1].base)).or_insert(groups.len());
+                *numbers.entry(MemRefIdentity::of(body, chain[chain.len() - 1].base)).or_insert(groups.len());
             groups.resize_with(groups.len().max(number + 1), Vec::new);
             groups[number].push((index, chain));
         }
@@ -62,14 +62,14 @@ impl Nest<'_> {
         let mut array = Array {
             base,
             depth,
-            is_fresh: is_allocation(body, base),
+            is_fresh: body.is_allocation(base),
             may_be_folded: !is_injective,
             sizes: Vec::new(),
             failure: None,
             element,
         };
         let is_uniform = places.iter().all(|place| place.1.element == element);
-        let unit = element_bytes(element).filter(|_| is_uniform && element != body.type_of(base).element());
+        let unit = element.element_bytes().filter(|_| is_uniform && element != body.type_of(base).element());
         let (rank, members): (_, Vec<usize>) =
             (places[0].1.subscripts.len(), places.iter().map(|place| place.0).collect());
         for (index, place) in places {

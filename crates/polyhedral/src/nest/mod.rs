@@ -21,7 +21,7 @@ use laminir_presburger::{Answer, Budget, Linear, Polyhedron, Unknown};
 pub(crate) use limits::{limits_around, size_parameters};
 pub(crate) use space::Space;
 
-use crate::memory::Stretch;
+use crate::place::Stretch;
 use crate::{Aliases, CallFacts, Polynomial, Recurrences, Touch};
 
 /// The analyses of one body. They do their work on demand, and are right until the body changes.

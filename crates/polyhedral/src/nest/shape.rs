@@ -5,7 +5,7 @@ use laminir_presburger::{Budget, Linear, Polyhedron};
 use super::condition::Condition;
 use super::extent::{Extent, Level};
 use super::space::Space;
-use crate::memory::Stretch;
+use crate::place::Stretch;
 use crate::recurrence::quotient;
 use crate::{Monomial, Polynomial};
 

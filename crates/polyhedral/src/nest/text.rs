@@ -3,7 +3,7 @@
 use laminir::prelude::*;
 
 use super::{Access, Dependence, DependenceKind, Distance, Nest};
-use crate::memory::{Stretch, element_bytes};
+use crate::place::Stretch;
 use crate::{Memory, Polynomial};
 
 impl Nest<'_> {
@@ -67,7 +67,7 @@ impl Nest<'_> {
                 sizes.iter().map(|size| format!("[{}]", values.display(&Polynomial::term(size.clone(), 1)))),
             );
         }
-        let element = element_bytes(array.element).map_or(array.element.to_string(), |bytes| {
+        let element = array.element.element_bytes().map_or(array.element.to_string(), |bytes| {
             format!("{bytes} byte{}", if bytes == 1 { "" } else { "s" })
         });
         Some(format!("{text} of {element}\n  subscripts: {}\n", self.display_place(access)))

@@ -9,8 +9,6 @@ use std::sync::Arc;
 
 use laminir::prelude::*;
 
-use crate::{Arguments, CallFacts};
-
 /// Adds the passes of this crate to a context.
 pub fn register(context: ContextBuilder) -> ContextBuilder {
     let passes = [
@@ -24,11 +22,7 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
 
 /// The [`Pass::survey`] of a pass that asks about memory.
 fn survey(module: &Body) -> Option<Survey> {
-    let is_promised = module.context().assumes_distinct_arguments();
-    Some(Arc::new(CallFacts::new(
-        module,
-        if is_promised { Arguments::Distinct } else { Arguments::MayOverlap },
-    )))
+    Some(Arc::new(CallFacts::of(module)))
 }
 
 /// What the survey found, or else that nothing is known.

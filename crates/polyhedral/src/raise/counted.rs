@@ -4,7 +4,6 @@ use laminir::prelude::*;
 use laminir_arith::{self as arith, IntPredicate, Overflow};
 
 use crate::Recurrences;
-use crate::copies::sources_of;
 use crate::recurrence::{Interval, MAX_TRIPS};
 use crate::synthesis::count_trips;
 

@@ -9,7 +9,7 @@ mod wrap;
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
 use laminir_arith as arith;
-use laminir_memref as memref;
+
 use laminir_scf as scf;
 use plan::{Carried, Change, Plan, Range};
 
@@ -145,9 +145,11 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
         Change::Access(op, subscripts) => {
             let Applied { map, operands } = synthesis.map(rw, &subscripts);
             rw.focus(op);
-            let new = match rw.cast::<memref::Store>(op) {
-                Some(store) => affine::Store::new(store.value, store.memref, &map, &operands).untyped(),
-                None => affine::Load::new(rw.operands(op)[0], &map, &operands).untyped(),
+
+            let Footprint { memref, plain, .. } = rw.plain_access(op)?;
+            let new = match plain? {
+                PlainAccess::Store(value) => affine::Store::new(value, memref, &map, &operands).untyped(),
+                PlainAccess::Load => affine::Load::new(memref, &map, &operands).untyped(),
             };
             (op, rw.build(new))
         }
@@ -186,7 +188,7 @@ fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Ra
         synthesis.map(rw, &ranges.iter().flat_map(|range| range.0[side].clone()).collect::<Vec<_>>())
     });
     rw.focus(op);
-    let Some(own) = rw.cast::<scf::For>(op) else {
+    if rw.is::<scf::Parallel>(op) {
         let groups = [0, 1].map(|side| ranges.iter().map(|range| range.0[side].len()).collect());
         let new = crate::synthesis::parallel_loop(
             [lower, upper],
@@ -194,18 +196,19 @@ fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Ra
             ranges.iter().map(|range| range.1).collect(),
         );
         return Some(rw.rebuild(op, new));
-    };
-    let types = rw.types_of(&own.results);
+    }
+    let types = rw.types_of(rw.results(op));
+    let inits = &rw.operands(op)[rw.operands(op).len() - types.len()..];
     let new = affine::For::new(
         &lower.map,
         &lower.operands,
         &upper.map,
         &upper.operands,
         ranges[0].1,
-        &own.inits,
+        inits,
         &types,
     );
-    let block = rw.entry(own.body)?;
+    let block = rw.entry(rw.regions(op)[0])?;
     let (new, counter) = (rw.rebuild(op, new), rw.arguments(block)[0]);
     let ty = rw.type_of(counter);
     if ty != Type::INDEX {

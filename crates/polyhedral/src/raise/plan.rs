@@ -3,7 +3,6 @@
 use foldhash::HashSet;
 use laminir::prelude::*;
 use laminir_affine as affine;
-use laminir_memref as memref;
 use laminir_scf as scf;
 
 use super::wrap::Hopes;
@@ -51,14 +50,16 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
     let mut planner = Planner { top: &top, hopes: Hopes::new(&top), counters: HashSet::default() };
     let (mut changes, mut refusals, mut walk) = (Vec::new(), Vec::new(), body.walk(nest));
     while let Some(op) = walk.next() {
-        let change = if body.is::<scf::For>(op) || body.is::<scf::Parallel>(op) && body.results(op).is_empty()
-        {
+        let is_sequential = is_plain_loop(body, op);
+        let is_parallel = body.is::<scf::Parallel>(op) && body.results(op).is_empty();
+        let access = body.plain_access(op).filter(|footprint| footprint.map.is_none());
+        let change = if is_sequential && !body.is::<affine::For>(op) || is_parallel {
             planner
                 .hopes
                 .attempt(|| planner.counted(op))
                 .ok_or("its bounds are not affine, or its step is not constant")
-        } else if body.is::<memref::Load>(op) || body.is::<memref::Store>(op) {
-            planner.hopes.attempt(|| planner.access(op)).ok_or("its subscripts are not affine")
+        } else if let Some(footprint) = access {
+            planner.hopes.attempt(|| planner.access(op, &footprint)).ok_or("its subscripts are not affine")
         } else if body.is::<scf::If>(op) {
             planner.hopes.attempt(|| planner.branch(op)).ok_or("its condition is not affine")
         } else {
@@ -71,7 +72,7 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
             Ok(change) => changes.push(change),
             Err(reason) => refusals.extend((!reason.is_empty()).then_some((op, reason))),
         }
-        if body.is::<scf::For>(op) || body.is::<affine::For>(op) {
+        if is_sequential {
             let carried =
                 body.entry(body.regions(op)[0]).map_or(&[][..], |block| &body.arguments(block)[1..]);
             let used = carried.iter().chain(body.results(op)).filter(|&&value| !body.is_unused(value));
@@ -81,6 +82,31 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
         }
     }
     Plan { changes, limits: planner.hopes.limits.take(), refusals, kinds: values.kinds() }
+}
+
+/// Whether `op` does what an `affine.for` does: it runs one block for each value of one counter, in order, and carries
+/// its results round from its last operands.
+fn is_plain_loop(body: &Body, op: Op) -> bool {
+    let Some(looping) = body.interface::<dyn LoopLike>(op).filter(|looping| !looping.is_parallel()) else {
+        return false;
+    };
+    let (&[region], [counter]) = (body.regions(op), &looping.counters(body)[..]) else { return false };
+    let Some(block) = body.only_block(region) else { return false };
+    let carried = body.results(op).len();
+
+    let arguments = body.arguments(block);
+    let takes_counter = arguments.len() == 1 + carried && arguments[0] == counter.value;
+    let only_yields = body.last_op(block).is_some_and(|end| {
+        body.kind(end).has(Trait::ReturnLike)
+            && body.is_effect_free(end)
+            && body.operands(end).len() == carried
+    });
+    let flows_round = body
+        .interface::<dyn RegionFlow>(op)
+        .is_some_and(|flow| flow.transfers(body, op) == RegionTransfer::of_loop(body, op));
+    let has_no_effects = body.own_effects(op).is_some_and(|mut effects| effects.next().is_none());
+    let frees_stack = body.kind(op).has(Trait::AllocationScope) || body.stack_allocations(op).is_empty();
+    takes_counter && only_yields && flows_round && has_no_effects && frees_stack
 }
 
 impl Planner<'_> {
@@ -111,17 +137,11 @@ impl Planner<'_> {
         Some(Change::Loop(op, values.counters(LoopHead::Op(op)).iter().map(range).collect::<Option<_>>()?))
     }
 
-    fn access(&self, op: Op) -> Option<Change> {
-        let (values, body) = (self.top.values, self.top.values.body());
-        // An affine access has no place for these.
-        let is_plain = |name| body.attribute(op, name).is_none_or(|own| own.as_bool() == Some(false));
-        let access = body
-            .interface::<dyn memref::IndexedAccess>(op)
-            .filter(|_| is_plain("nontemporal") && is_plain("alignment"))?;
-        let (memref, indices) = access.place();
-        let subscripts =
-            indices.iter().map(|&index| self.affine(op, Some(values.subscript(op, memref, index))));
-        Some(Change::Access(op, subscripts.collect::<Option<_>>()?))
+    fn access(&self, op: Op, footprint: &Footprint) -> Option<Change> {
+        let subscript =
+            |&index: &Value| self.affine(op, Some(self.top.values.subscript(op, footprint.memref, index)));
+        let subscripts = footprint.operands.iter().map(subscript).collect::<Option<_>>()?;
+        Some(Change::Access(op, subscripts))
     }
 
     fn branch(&self, op: Op) -> Option<Change> {

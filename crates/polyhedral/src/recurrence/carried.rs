@@ -3,7 +3,7 @@
 use laminir::{AffineOp, Counter, Definition, LoopHead, Op, Value};
 
 use super::{Atom, AtomKind, Evolution, Interval, Polynomial, Recurrences};
-use crate::copies::sources_of;
+use laminir::sources_of;
 
 impl Recurrences<'_> {
     pub(super) fn of_received(&self, value: Value) -> Option<Evolution> {

@@ -1,6 +1,6 @@
 //! The polynomials of the results of ops.
 
-use laminir::{AffineExpr, AffineExprKind, AffineOp, Definition, Flags, LoopBound, Op, Value};
+use laminir::{AffineExpr, AffineExprKind, AffineOp, Definition, Flags, LoopBound, Op, Trait, Value};
 use laminir_affine as affine;
 use laminir_arith::{self as arith, Overflow};
 
@@ -77,12 +77,9 @@ impl Recurrences<'_> {
             let polynomial =
                 joined.digits[1..].iter().zip(radices).try_fold(self.of(joined.digits[0]), step)?;
             return Some(Evolution { polynomial, is_exact: joined.disjoint });
-        } else if let Some(dim) = body.cast::<laminir_memref::Dim>(op) {
-            let size = *body
-                .type_of(dim.source)
-                .shape()?
-                .get(usize::try_from(body.constant_int(dim.index)?).ok()?)?;
-            return (size != laminir::DYNAMIC).then(|| exact(size.into()));
+        } else if body.kind(op).has(Trait::ShapeQuery) {
+            let (least, most) = self.range(body.results(op)[index], 1)?.signed();
+            return (least == most).then(|| exact((least as i64).into()));
         }
         if let Some(clamped) = self.of_clamp(op) {
             return Some(exact(clamped));

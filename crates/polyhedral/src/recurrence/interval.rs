@@ -139,9 +139,6 @@ impl Recurrences<'_> {
         let Some(any) = IntRange::of_type(self.body.type_of(value)) else { return Interval::ANY };
         let whole = Interval::from(any);
         let Some(counter) = self.counter(value) else {
-            if self.body.producer::<laminir_memref::Dim>(value).is_some() {
-                return Interval { low: 0, ..whole };
-            }
             return self.range(value, 3).unwrap_or(any).into();
         };
 
@@ -162,7 +159,7 @@ impl Recurrences<'_> {
     }
 
     /// The range of `value` by the rules of the nearest `depth` ops.
-    fn range(&self, value: Value, depth: u32) -> Option<IntRange> {
+    pub(super) fn range(&self, value: Value, depth: u32) -> Option<IntRange> {
         let any = IntRange::of_type(self.body.type_of(value))?;
         if let Some(constant) = self.body.constant_int(value) {
             return Some(any.wrapping(constant.into(), constant.into()));

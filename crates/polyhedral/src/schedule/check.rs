@@ -1,4 +1,4 @@
-//! Checks a finished schedule against the dependences, however it was found, and marks its parallel loops.
+//! OverlapChecks a finished schedule against the dependences, however it was found, and marks its parallel loops.
 
 use laminir_presburger::Budget;
 

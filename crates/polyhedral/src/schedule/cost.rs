@@ -1,9 +1,9 @@
 //! The cycles that one point of a band is expected to take, on a core with wide vectors.
 
+use crate::model::stored_value;
 use laminir::prelude::*;
 
 use super::{KernelShape, Placement};
-use crate::memory::element_bytes;
 use crate::model::{Reference, Statement};
 
 /// The size of a vector register, and of a cache line.
@@ -60,31 +60,25 @@ impl<'a> Work<'a> {
             }
             for &op in &statement.ops {
                 let is_access = statement.references.iter().any(|reference| reference.op == op);
-                let data = body.results(op).iter().chain(if is_access && !body.results(op).is_empty() {
-                    &[]
-                } else if is_access {
-                    &body.operands(op)[..1]
-                } else {
-                    body.operands(op)
-                });
-                for ty in data.map(|&value| body.type_of(value)) {
-                    let bytes = element_bytes(ty).filter(|&bytes| ty.width().is_some() && bytes <= 8);
+                let data: Vec<Value> = match stored_value(body, op) {
+                    Some(stored) => vec![stored],
+                    None if is_access => body.results(op).to_vec(),
+                    None => [body.results(op), body.operands(op)].concat(),
+                };
+                for ty in data.iter().map(|&value| body.type_of(value)) {
+                    let bytes = ty.element_bytes().filter(|&bytes| ty.width().is_some() && bytes <= 8);
                     // Vectors of other widths are laid out in memory differently from as many elements.
                     work.is_elementwise &=
                         bytes.is_some_and(|bytes| !is_access || ty.width() == Some(8 * bytes as u32));
                     work.bytes = work.bytes.max(bytes.unwrap_or(8));
                 }
-                let name = body.kind(op).name();
+                let kind = body.kind(op);
                 work.is_elementwise &= is_access
-                    || body.kind(op).has(Trait::Elementwise)
+                    || kind.has(Trait::Elementwise)
                         && body.is_effect_free(op)
-                        && (!name.starts_with("math.") || is_exact_math(name));
+                        && !kind.has(Trait::LibraryCall);
                 let count = if is_access { 0.0 } else { body.walk(op).count() as f64 };
-                if name.contains("div") || name.contains("rem") || name.starts_with("math.") {
-                    work.slow_ops += count
-                } else {
-                    work.quick_ops += count
-                }
+                if kind.has(Trait::Expensive) { work.slow_ops += count } else { work.quick_ops += count }
             }
         }
         work
@@ -226,19 +220,4 @@ pub(crate) fn is_panel(reference: &Reference, placement: &Placement, shape: &Ker
     let stays = |dimension| placement.step(reference, dimension) == Some(0);
     let (Some((jam, _)), Some((vector, _))) = (shape.jam, shape.vector) else { return false };
     !reference.is_write && stays(jam) && !stays(vector) && !stays(shape.along)
-}
-
-/// Whether a vector of the op gives what each lane would alone, with no library in between.
-fn is_exact_math(name: &str) -> bool {
-    [
-        "math.sqrt",
-        "math.absf",
-        "math.absi",
-        "math.copysign",
-        "math.fma",
-        "math.floor",
-        "math.ceil",
-        "math.trunc",
-    ]
-    .contains(&name)
 }

@@ -8,7 +8,6 @@ use laminir_affine as affine;
 
 use super::{Attempt, Refusal, Remedy};
 use crate::guard::{Fallback, Guard, Tests, is_guard};
-use crate::memory::Checks;
 use crate::nest::{Extent, size_parameters};
 use crate::recurrence::Interval;
 use crate::synthesis::{Synthesis, anchor_of, erase_unused};
@@ -127,10 +126,10 @@ fn top_level<'a>(values: &'a Recurrences<'a>, anchor: Op, scope: &[Op]) -> Exten
     Extent::new(values, if anchor == scope[0] { scope.to_vec() } else { vec![anchor] }, None, false)
 }
 
-fn wanted_checks(body: &Body, facts: &CallFacts, anchor: Op, scope: &[Op]) -> Checks {
+fn wanted_checks(body: &Body, facts: &CallFacts, anchor: Op, scope: &[Op]) -> OverlapChecks {
     let analysis = LoopAnalysis::new(body, facts);
     let top = top_level(&analysis.values, anchor, scope);
-    Checks::wanted_by(body, &analysis.aliases, scope, |memref| top.is_invariant(memref))
+    OverlapChecks::wanted_by(body, &analysis.aliases, scope, |memref| top.is_invariant(memref))
 }
 
 /// Puts `scope` in a guard, unless those around it have made all of `tests`.

@@ -117,7 +117,7 @@ impl<'a> Accesses<'a> {
         Self { homes: nest.accesses().iter().filter_map(|access| home(access.op)).collect(), nest }
     }
 
-    /// Checks that `op` would read and write the same in each iteration, and that nothing sees it come early.
+    /// OverlapChecks that `op` would read and write the same in each iteration, and that nothing sees it come early.
     fn check(&self, body: &Body, op: Op, gone: &HashSet<Op>) -> Attempt {
         let (nest, home) = (&self.nest, |access: &Access| self.homes[&access.op]);
         for own in nest.accesses().iter().filter(|own| home(own) == op) {

@@ -106,7 +106,7 @@ pub(super) fn is_rectangular(loops: &[Loop]) -> bool {
     loops.iter().flat_map(Loop::bound_operands).all(|value| loops.iter().all(|own| own.counter != value))
 }
 
-/// Checks that `loops` may run in `order`. Their counters are the first levels of the accesses in them.
+/// OverlapChecks that `loops` may run in `order`. Their counters are the first levels of the accesses in them.
 pub(super) fn check_order(nest: &Nest, loops: &[Loop], order: &[usize]) -> Attempt {
     require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
     require(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;

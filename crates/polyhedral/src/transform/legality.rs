@@ -38,7 +38,7 @@ pub(super) fn may_reverse(
     is_tie_reversed && tied.may_exist(nest.budget())
 }
 
-/// Checks that iterations of the outermost loop whose counters are at most `reach` apart can run in lockstep.
+/// OverlapChecks that iterations of the outermost loop whose counters are at most `reach` apart can run in lockstep.
 ///
 /// They share the inner loops that pass `is_shared`. In one iteration of those, the ops of one `stage` run for all
 /// of them, in their order, before those of the next. With `is_at_once`, an op runs for all of them at once.

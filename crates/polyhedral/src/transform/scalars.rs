@@ -139,7 +139,7 @@ fn may_flow(nest: &Nest, write: usize, read: usize) -> bool {
 
 /// A short cut for straight code, where most subscripts differ by constants.
 fn are_plainly_apart(nest: &Nest, a: &Access, b: &Access) -> bool {
-    let is_apart = |(a, b): (&Option<crate::memory::Stretch>, &Option<crate::memory::Stretch>)| {
+    let is_apart = |(a, b): (&Option<crate::place::Stretch>, &Option<crate::place::Stretch>)| {
         let (Some(a), Some(b)) = (a, b) else { return false };
         b.start
             .minus(&a.start)

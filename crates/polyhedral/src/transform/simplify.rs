@@ -17,7 +17,7 @@ const MAX_TESTS: usize = 32;
 pub fn simplify(rw: &mut Rewriter, scope: Op) {
     let is_affine = |rw: &Rewriter, op: Op| {
         rw.contains(op)
-            && rw.kind(op).name().starts_with("affine.")
+            && rw.kind(op).has(Trait::AffineOperands)
             && rw.parent_region(op).is_some_and(|region| rw.is_ordered(region))
     };
     let all =

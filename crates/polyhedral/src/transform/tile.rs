@@ -11,7 +11,6 @@ use super::loops::{Loop, Range, coefficient, substituted};
 use super::room::Source;
 use super::{Attempt, TOO_LARGE, require};
 use crate::headroom::Headroom;
-use crate::memory::element_bytes;
 use crate::recurrence::{Interval, in_bounds};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
@@ -241,7 +240,7 @@ pub(crate) fn tile_size_for_cache(body: &Body, facts: &CallFacts, band: &[Op], b
                 |atom| loops.iter().any(|own| analysis.values.varies_in(atom, LoopHead::Op(own.op)));
             nest.subscript(access, dimension).is_none_or(|subscript| subscript.atoms().any(is_moved))
         };
-        let element = element_bytes(body.type_of(base).element()).unwrap_or(8).unsigned_abs();
+        let element = body.type_of(base).element().element_bytes().unwrap_or(8).unsigned_abs();
         let known = arrays.entry(base).or_insert((element, 0));
         known.1 = known.1.max((0..rank).filter(varies).count() as u32);
     }

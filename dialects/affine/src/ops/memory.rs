@@ -18,6 +18,10 @@ pub struct Access<'a> {
 }
 
 impl Access<'_> {
+    fn element(self) -> Footprint {
+        Footprint::affine(self.memref, self.map, self.operands)
+    }
+
     pub(super) fn print(self, p: &mut OpPrinter) {
         p.value(self.memref);
         p.text("[");
@@ -88,7 +92,7 @@ macro_rules! access_ops {
 access_ops! {
     /// Reads an element.
     #[op(name = "affine.load", verify = |op, v| op.access().verify(op.map.num_dims(), v))]
-    #[op(implements(Semantics))]
+    #[op(implements(Semantics, MemoryAccess))]
     Load {} reads {
         /// The element.
         #[op(ty = element(memref))]
@@ -97,7 +101,7 @@ access_ops! {
 
     /// Writes an element.
     #[op(name = "affine.store", verify = |op, v| op.access().verify(op.map.num_dims(), v))]
-    #[op(implements(Semantics))]
+    #[op(implements(Semantics, MemoryAccess))]
     Store {
         /// The element.
         #[op(ty = element(memref))]
@@ -106,7 +110,7 @@ access_ops! {
 
     /// Reads a block of elements that starts at the subscripts.
     #[op(name = "affine.vector_load", verify = |op, v| verify_vector(op.access(), op.result, v))]
-    #[op(implements(Semantics))]
+    #[op(implements(Semantics, MemoryAccess))]
     VectorLoad {} reads {
         /// The elements.
         pub result: Output<AnyVector>,
@@ -114,7 +118,7 @@ access_ops! {
 
     /// Writes a block of elements that starts at the subscripts.
     #[op(name = "affine.vector_store", verify = |op, v| verify_vector(op.access(), op.value, v))]
-    #[op(implements(Semantics))]
+    #[op(implements(Semantics, MemoryAccess))]
     VectorStore {
         /// The elements.
         pub value: Operand<AnyVector>,
@@ -132,6 +136,30 @@ access_ops! {
         /// Whether it is data, rather than code.
         #[op(name = "isDataCache")]
         pub is_data: Prop<bool>,
+    }
+}
+
+impl MemoryAccess for Load {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        Some(self.access().element().loaded())
+    }
+}
+
+impl MemoryAccess for Store {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        Some(self.access().element().stored(self.value))
+    }
+}
+
+impl MemoryAccess for VectorLoad {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        Some(self.access().element().of_vector(body, body.type_of(self.result)))
+    }
+}
+
+impl MemoryAccess for VectorStore {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        Some(self.access().element().of_vector(body, body.type_of(self.value)))
     }
 }
 

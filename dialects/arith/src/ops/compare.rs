@@ -91,6 +91,7 @@ fn fold_cmpf(op: &View<CmpF>, f: &Folder) -> Option<Attribute> {
     format = "$condition `,` $if_true `,` $if_false attr-dict `:` custom<SelectTypes>(type($condition), type($result))"
 )]
 #[op(traits(Pure, Elementwise), verify = verify_select, fold = fold_select, implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct Select {
     /// What decides.
     pub condition: Operand<Like<I1>>,
@@ -102,6 +103,16 @@ pub struct Select {
     /// The outcome.
     #[op(ty = if_true)]
     pub result: Output,
+}
+
+impl ViewLike for Select {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.if_true, self.if_false]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Same
+    }
 }
 
 /// The condition's type is written only if it is not `i1`.

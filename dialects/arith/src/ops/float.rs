@@ -67,10 +67,10 @@ float_ops! {
     #[op(name = "arith.mulf", traits(Commutative))]
     MulF Float::mul, unit = |x| x.is_one();
     /// The quotient.
-    #[op(name = "arith.divf")]
+    #[op(name = "arith.divf", traits(Expensive))]
     DivF Float::div, unit = |x| x.is_one();
     /// The remainder, which has the sign of the dividend.
-    #[op(name = "arith.remf")]
+    #[op(name = "arith.remf", traits(Expensive))]
     RemF Float::rem, unit = |_| false;
     /// The greater, or NaN if either is.
     #[op(name = "arith.maximumf", traits(Commutative, Idempotent))]

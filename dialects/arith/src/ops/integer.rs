@@ -66,27 +66,27 @@ integer_ops! {
         identities = |a, b, f| unit_or_sink(a, b, f, Int::is_one, Int::is_zero);
 
     /// The signed quotient, rounded toward zero.
-    #[op(name = "arith.divsi", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
+    #[op(name = "arith.divsi", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
     exact DivSI |op, a, b| divide(a.sdiv(b), b, || op.exact && has_remainder(a.srem(b))),
         identities = |a, b, f| fold_divide(a, b, f, Some(Overflow::Nsw));
     /// The unsigned quotient, rounded down.
-    #[op(name = "arith.divui", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, false, body))]
+    #[op(name = "arith.divui", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, false, body))]
     exact DivUI |op, a, b| divide(a.udiv(b), b, || op.exact && has_remainder(a.urem(b))),
         identities = |a, b, f| fold_divide(a, b, f, Some(Overflow::Nuw));
     /// The signed quotient, rounded up.
-    #[op(name = "arith.ceildivsi", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
+    #[op(name = "arith.ceildivsi", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
     plain CeilDivSI |_, a, b| divide(a.ceil_sdiv(b), b, || false), identities = |a, b, f| fold_divide(a, b, f, None);
     /// The unsigned quotient, rounded up.
-    #[op(name = "arith.ceildivui", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, false, body))]
+    #[op(name = "arith.ceildivui", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, false, body))]
     plain CeilDivUI |_, a, b| divide(a.ceil_udiv(b), b, || false), identities = |a, b, f| fold_divide(a, b, f, None);
     /// The signed quotient, rounded down.
-    #[op(name = "arith.floordivsi", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
+    #[op(name = "arith.floordivsi", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
     plain FloorDivSI |_, a, b| divide(a.floor_sdiv(b), b, || false), identities = |a, b, f| fold_divide(a, b, f, None);
     /// The remainder of `arith.divsi`, which has the sign of the dividend.
-    #[op(name = "arith.remsi", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
+    #[op(name = "arith.remsi", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, true, body))]
     plain RemSI |_, a, b| divide(a.sdiv(b).and(a.srem(b)), b, || false), identities = fold_remainder;
     /// The remainder of `arith.divui`.
-    #[op(name = "arith.remui", traits(NoEffects), speculatable = |op, body| is_safe_divisor(op.rhs, false, body))]
+    #[op(name = "arith.remui", traits(NoEffects, Expensive), speculatable = |op, body| is_safe_divisor(op.rhs, false, body))]
     plain RemUI |_, a, b| divide(a.urem(b), b, || false), identities = fold_remainder;
 
     /// The bits that are set in both.

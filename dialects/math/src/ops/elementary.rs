@@ -55,89 +55,89 @@ fn acosh_double(x: f64) -> f64 {
 
 functions! {
     /// The square root.
-    #[op(name = "math.sqrt")]
+    #[op(name = "math.sqrt", traits(Expensive))]
     Sqrt(operand) f32::sqrt, f64::sqrt;
     /// One over the square root.
-    #[op(name = "math.rsqrt")]
+    #[op(name = "math.rsqrt", traits(LibraryCall))]
     Rsqrt(operand) rsqrt_single, rsqrt_double;
     /// The cube root.
-    #[op(name = "math.cbrt")]
+    #[op(name = "math.cbrt", traits(LibraryCall))]
     Cbrt(operand) f32::cbrt, f64::cbrt;
     /// `lhs` to the power `rhs`.
-    #[op(name = "math.powf")]
+    #[op(name = "math.powf", traits(LibraryCall))]
     PowF(lhs, rhs) f32::powf, f64::powf;
     /// `e` to the power.
-    #[op(name = "math.exp")]
+    #[op(name = "math.exp", traits(LibraryCall))]
     Exp(operand) f32::exp, f64::exp;
     /// 2 to the power.
-    #[op(name = "math.exp2")]
+    #[op(name = "math.exp2", traits(LibraryCall))]
     Exp2(operand) f32::exp2, f64::exp2;
     /// `exp(x) - 1`, accurate near zero.
-    #[op(name = "math.expm1")]
+    #[op(name = "math.expm1", traits(LibraryCall))]
     ExpM1(operand) f32::exp_m1, f64::exp_m1;
     /// The natural logarithm.
-    #[op(name = "math.log")]
+    #[op(name = "math.log", traits(LibraryCall))]
     Log(operand) f32::ln, f64::ln;
     /// The logarithm to base 2.
-    #[op(name = "math.log2")]
+    #[op(name = "math.log2", traits(LibraryCall))]
     Log2(operand) f32::log2, f64::log2;
     /// The logarithm to base 10.
-    #[op(name = "math.log10")]
+    #[op(name = "math.log10", traits(LibraryCall))]
     Log10(operand) f32::log10, f64::log10;
     /// `log(1 + x)`, accurate near zero.
-    #[op(name = "math.log1p")]
+    #[op(name = "math.log1p", traits(LibraryCall))]
     Log1p(operand) f32::ln_1p, f64::ln_1p;
     /// The error function.
-    #[op(name = "math.erf")]
+    #[op(name = "math.erf", traits(LibraryCall))]
     Erf(operand) libm::erff, libm::erf;
     /// One less the error function.
-    #[op(name = "math.erfc")]
+    #[op(name = "math.erfc", traits(LibraryCall))]
     Erfc(operand) libm::erfcf, libm::erfc;
     /// The sine.
-    #[op(name = "math.sin")]
+    #[op(name = "math.sin", traits(LibraryCall))]
     Sin(operand) f32::sin, f64::sin;
     /// The cosine.
-    #[op(name = "math.cos")]
+    #[op(name = "math.cos", traits(LibraryCall))]
     Cos(operand) f32::cos, f64::cos;
     /// The tangent.
-    #[op(name = "math.tan")]
+    #[op(name = "math.tan", traits(LibraryCall))]
     Tan(operand) f32::tan, f64::tan;
     /// The inverse sine.
-    #[op(name = "math.asin")]
+    #[op(name = "math.asin", traits(LibraryCall))]
     Asin(operand) f32::asin, f64::asin;
     /// The inverse cosine.
-    #[op(name = "math.acos")]
+    #[op(name = "math.acos", traits(LibraryCall))]
     Acos(operand) f32::acos, f64::acos;
     /// The inverse tangent.
-    #[op(name = "math.atan")]
+    #[op(name = "math.atan", traits(LibraryCall))]
     Atan(operand) f32::atan, f64::atan;
     /// The angle of the point `(rhs, lhs)`.
-    #[op(name = "math.atan2")]
+    #[op(name = "math.atan2", traits(LibraryCall))]
     Atan2(lhs, rhs) f32::atan2, f64::atan2;
     /// The hyperbolic sine.
-    #[op(name = "math.sinh")]
+    #[op(name = "math.sinh", traits(LibraryCall))]
     Sinh(operand) f32::sinh, f64::sinh;
     /// The hyperbolic cosine.
-    #[op(name = "math.cosh")]
+    #[op(name = "math.cosh", traits(LibraryCall))]
     Cosh(operand) f32::cosh, f64::cosh;
     /// The hyperbolic tangent.
-    #[op(name = "math.tanh")]
+    #[op(name = "math.tanh", traits(LibraryCall))]
     Tanh(operand) f32::tanh, f64::tanh;
     /// The inverse hyperbolic sine.
-    #[op(name = "math.asinh")]
+    #[op(name = "math.asinh", traits(LibraryCall))]
     Asinh(operand) libm::asinhf, libm::asinh;
     /// The inverse hyperbolic cosine.
-    #[op(name = "math.acosh")]
+    #[op(name = "math.acosh", traits(LibraryCall))]
     Acosh(operand) acosh_single, acosh_double;
     /// The inverse hyperbolic tangent.
-    #[op(name = "math.atanh")]
+    #[op(name = "math.atanh", traits(LibraryCall))]
     Atanh(operand) libm::atanhf, libm::atanh;
 }
 
 /// The sine and the cosine.
 #[derive(Op)]
 #[op(name = "math.sincos", format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)")]
-#[op(traits(Pure, SameType, Elementwise), implements(Arithmetic))]
+#[op(traits(Pure, SameType, Elementwise, LibraryCall), implements(Arithmetic))]
 pub struct SinCos {
     /// The angle.
     pub operand: Operand<FloatLike>,
@@ -167,7 +167,7 @@ impl Arithmetic for SinCos {
     name = "math.fpowi",
     format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)"
 )]
-#[op(traits(Pure, SameShape, Elementwise), implements(Arithmetic))]
+#[op(traits(Pure, SameShape, Elementwise, LibraryCall), implements(Arithmetic))]
 pub struct FPowI {
     /// The base.
     pub lhs: Operand<FloatLike>,

@@ -34,7 +34,8 @@ unary! {
 /// A signed power, which wraps. A negative exponent divides, rounding toward zero.
 #[derive(Op)]
 #[op(name = "math.ipowi", format = "$lhs `,` $rhs attr-dict `:` type($result)")]
-#[op(traits(NoEffects, SameType, Elementwise), speculatable = never_divides_by_zero, implements(Arithmetic))]
+#[op(traits(NoEffects, SameType, Elementwise, LibraryCall), speculatable = never_divides_by_zero)]
+#[op(implements(Arithmetic))]
 pub struct IPowI {
     /// The base.
     pub lhs: Operand<IntLike>,

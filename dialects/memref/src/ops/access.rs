@@ -9,6 +9,7 @@ use super::{Alignment, verify_indices};
 #[derive(Op)]
 #[op(name = "memref.load", format = "$memref `[` $indices `]` attr-dict `:` type($memref)")]
 #[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
+#[op(implements(MemoryAccess))]
 pub struct Load {
     /// The buffer.
     #[op(reads)]
@@ -25,10 +26,19 @@ pub struct Load {
     pub result: Output,
 }
 
+impl MemoryAccess for Load {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        let element = Footprint::element(self.memref, &self.indices);
+        let has_hints = self.nontemporal || self.alignment.is_some();
+        Some(if has_hints { element } else { element.loaded() })
+    }
+}
+
 /// Writes an element.
 #[derive(Op)]
 #[op(name = "memref.store", format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)")]
 #[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
+#[op(implements(MemoryAccess))]
 pub struct Store {
     /// The element.
     #[op(ty = Type::element(memref))]
@@ -45,10 +55,19 @@ pub struct Store {
     pub alignment: Option<Prop<Alignment>>,
 }
 
+impl MemoryAccess for Store {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        let element = Footprint::element(self.memref, &self.indices);
+        let has_hints = self.nontemporal || self.alignment.is_some();
+        Some(if has_hints { element } else { element.stored(self.value) })
+    }
+}
+
 /// Copies all the elements of one buffer to another of the same shape.
 #[derive(Op)]
 #[op(name = "memref.copy", format = "$source `,` $target attr-dict `:` type($source) `to` type($target)")]
 #[op(traits(SameElementType, SameShape), implements(Semantics))]
+#[op(implements(MemoryAccess))]
 pub struct MemCopy {
     /// What is read.
     #[op(reads)]
@@ -56,6 +75,12 @@ pub struct MemCopy {
     /// What is written.
     #[op(writes)]
     pub target: Operand<AnyMemRef>,
+}
+
+impl MemoryAccess for MemCopy {
+    fn footprint(&self, body: &Body, memref: Value) -> Option<Footprint> {
+        Footprint::all(body, memref)
+    }
 }
 
 /// A hint that an element will be needed soon.
@@ -121,6 +146,7 @@ pub type Numbers = Of<RankedMemRef, Or<Signless, AnyFloat>>;
 #[op(
     format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)"
 )]
+#[op(implements(MemoryAccess))]
 pub struct AtomicRmw {
     /// How it is combined.
     pub kind: Prop<AtomicKind>,
@@ -135,6 +161,12 @@ pub struct AtomicRmw {
     /// What the element was before.
     #[op(ty = value)]
     pub result: Output,
+}
+
+impl MemoryAccess for AtomicRmw {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        Some(Footprint::element(self.memref, &self.indices))
+    }
 }
 
 fn verify_atomic(op: &View<AtomicRmw>, v: &Verifier) -> Result {
@@ -153,6 +185,7 @@ fn verify_atomic(op: &View<AtomicRmw>, v: &Verifier) -> Result {
 #[op(name = "memref.generic_atomic_rmw", terminator = AtomicYield, verify = verify_generic_atomic)]
 #[op(format = "$memref `[` $indices `]` `:` type($memref) $body attr-dict")]
 #[op(implements(Semantics))]
+#[op(implements(MemoryAccess))]
 pub struct GenericAtomicRmw {
     /// The buffer.
     #[op(reads, writes)]
@@ -165,6 +198,12 @@ pub struct GenericAtomicRmw {
     /// What the element was before.
     #[op(ty = Type::element(memref))]
     pub result: Output,
+}
+
+impl MemoryAccess for GenericAtomicRmw {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        Some(Footprint::element(self.memref, &self.indices))
+    }
 }
 
 fn verify_generic_atomic(op: &View<GenericAtomicRmw>, v: &Verifier) -> Result {

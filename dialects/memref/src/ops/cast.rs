@@ -9,12 +9,23 @@ use crate::layout::may_equal;
 #[derive(Op)]
 #[op(name = "memref.cast", format = "$source attr-dict `:` type($source) `to` type($result)")]
 #[op(traits(Pure, SameShape), verify = verify_cast, fold = |op, _| Some(op.source), implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct Cast {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
     /// The same buffer.
     #[op(name = "cast")]
     pub result: Output<AnyMemRef>,
+}
+
+impl ViewLike for Cast {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Same
+    }
 }
 
 impl Cast {
@@ -70,12 +81,23 @@ fn verify_cast(op: &View<Cast>, v: &Verifier) -> Result {
 #[op(name = "memref.memory_space_cast", format = "$source attr-dict `:` type($source) `to` type($result)")]
 #[op(traits(Pure, SameElementType), verify = verify_space_cast, fold = |op, _| Some(op.source))]
 #[op(implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct MemorySpaceCast {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
     /// The same buffer.
     #[op(name = "memspacecast")]
     pub result: Output<AnyMemRef>,
+}
+
+impl ViewLike for MemorySpaceCast {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Same
+    }
 }
 
 fn verify_space_cast(op: &View<MemorySpaceCast>, v: &Verifier) -> Result {
@@ -89,6 +111,7 @@ fn verify_space_cast(op: &View<MemorySpaceCast>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.assume_alignment", format = "$memref `,` $alignment attr-dict `:` type($memref)")]
 #[op(traits(Pure, SameType), verify = verify_alignment, fold = fold_alignment, implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct AssumeAlignment {
     /// The buffer.
     pub memref: Operand<RankedMemRef>,
@@ -97,6 +120,16 @@ pub struct AssumeAlignment {
     /// The same buffer.
     #[op(name = "assume_align")]
     pub result: Output<RankedMemRef>,
+}
+
+impl ViewLike for AssumeAlignment {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.memref]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Same
+    }
 }
 
 fn fold_alignment(op: &View<AssumeAlignment>, f: &Folder) -> Option<Value> {
@@ -118,9 +151,20 @@ fn verify_alignment(op: &View<AssumeAlignment>, v: &Verifier) -> Result {
 #[op(name = "memref.distinct_objects", format = "$memrefs attr-dict `:` type($memrefs)", traits(Pure))]
 #[op(infer = |op, body| Some(body.types_of(op.operands())).filter(|types| !types.is_empty()))]
 #[op(implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct DistinctObjects {
     /// At least one buffer.
     pub memrefs: Vec<Operand<RankedMemRef>>,
     /// The same buffers.
     pub results: Vec<Output<RankedMemRef>>,
+}
+
+impl ViewLike for DistinctObjects {
+    fn sources(&self, result: usize) -> Vec<Value> {
+        vec![self.memrefs[result]]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Same
+    }
 }

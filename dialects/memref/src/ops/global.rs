@@ -73,11 +73,18 @@ fn verify_global(op: &View<Global>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.get_global", format = "$name `:` type($result) attr-dict", traits(Pure), verify = verify_get_global)]
 #[op(implements(Semantics))]
+#[op(implements(GlobalReference))]
 pub struct GetGlobal {
     /// Its name.
     pub name: Prop<SymbolRef>,
     /// The buffer.
     pub result: Output<StaticMemRef>,
+}
+
+impl GlobalReference for GetGlobal {
+    fn global(&self) -> Ident {
+        self.name
+    }
 }
 
 fn verify_get_global(op: &View<GetGlobal>, v: &Verifier) -> Result {

@@ -10,7 +10,8 @@ constraint! {
 
 /// The size of one dimension.
 #[derive(Op)]
-#[op(name = "memref.dim", format = "attr-dict $source `,` $index `:` type($source)", traits(NoEffects))]
+#[op(name = "memref.dim", format = "attr-dict $source `,` $index `:` type($source)")]
+#[op(traits(NoEffects, ShapeQuery))]
 #[op(speculatable = |op, body| op.dimension(body).is_some(), implements(Semantics))]
 pub struct Dim {
     /// The buffer.
@@ -32,7 +33,7 @@ impl Dim {
 
 /// The number of dimensions.
 #[derive(Op)]
-#[op(name = "memref.rank", format = "$memref attr-dict `:` type($memref)", traits(Pure))]
+#[op(name = "memref.rank", format = "$memref attr-dict `:` type($memref)", traits(Pure, ShapeQuery))]
 #[op(fold = |op, f| Some(Attribute::index(f.type_of(op.memref).rank()? as i64)), implements(Semantics))]
 pub struct Rank {
     /// The buffer.
@@ -48,6 +49,7 @@ pub struct Rank {
     format = "$source `:` type($source) `->` type(results) attr-dict"
 )]
 #[op(traits(Pure), infer = metadata_types, implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct ExtractStridedMetadata {
     /// The buffer.
     pub source: Operand<Strided>,
@@ -63,6 +65,16 @@ pub struct ExtractStridedMetadata {
     /// The stride of each dimension.
     #[op(name = "strides")]
     pub strides: Vec<Output<Index>>,
+}
+
+impl ViewLike for ExtractStridedMetadata {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Strided { offset: Mixed::Static(0), strides: Vec::new() }
+    }
 }
 
 fn metadata_types(op: &NewOp, body: &Body) -> Option<Vec<Type>> {

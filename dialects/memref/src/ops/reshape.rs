@@ -10,6 +10,7 @@ use crate::layout;
 #[op(name = "memref.transpose", traits(Pure), verify = verify_transpose, implements(Semantics))]
 #[op(fold = |op, _| op.permutation.is_identity().then_some(op.source))]
 #[op(format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)")]
+#[op(implements(ViewLike))]
 pub struct Transpose {
     /// The buffer.
     pub source: Operand<Strided>,
@@ -18,6 +19,17 @@ pub struct Transpose {
     /// The view.
     #[op(name = "transpose")]
     pub result: Output<Strided>,
+}
+
+impl ViewLike for Transpose {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        let order = self.permutation.results().iter().map(|dimension| Some(dimension.as_dim()? as usize));
+        order.collect::<Option<_>>().map_or(ViewMapping::Within, ViewMapping::Permuted)
+    }
 }
 
 /// `(d0, d1) -> (d1, d0)`, with no `affine_map<...>` around it.
@@ -58,6 +70,7 @@ fn verify_transpose(op: &View<Transpose>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.reshape", verify = verify_reshape, implements(Semantics))]
 #[op(format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)")]
+#[op(implements(ViewLike))]
 pub struct Reshape {
     /// The buffer.
     pub source: Operand<AnyMemRef>,
@@ -67,6 +80,16 @@ pub struct Reshape {
     /// The view.
     #[op(name = "reshape")]
     pub result: Output<AnyMemRef>,
+}
+
+impl ViewLike for Reshape {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Within
+    }
 }
 
 fn verify_reshape(op: &View<Reshape>, v: &Verifier) -> Result {
@@ -118,6 +141,7 @@ impl Property for Groups {
     format = "$source $groups `output_shape` custom<IndexList>($sizes, $static_sizes) attr-dict `:` type($source) `into` type($result)"
 )]
 #[op(implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct ExpandShape {
     /// The buffer.
     pub source: Operand<Strided>,
@@ -134,11 +158,25 @@ pub struct ExpandShape {
     pub result: Output<Strided>,
 }
 
+impl ViewLike for ExpandShape {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Expanded {
+            groups: self.groups.to_vec(),
+            sizes: Mixed::join(&self.sizes, self.static_sizes),
+        }
+    }
+}
+
 /// A view in which contiguous dimensions are merged.
 #[derive(Op)]
 #[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse, fold = |op, _| Some(op.source))]
 #[op(format = "$source $groups attr-dict `:` type($source) `into` type($result)")]
 #[op(implements(Semantics))]
+#[op(implements(ViewLike))]
 pub struct CollapseShape {
     /// The buffer.
     pub source: Operand<Strided>,
@@ -148,6 +186,16 @@ pub struct CollapseShape {
     /// The view.
     #[op(name = "collapse_shape")]
     pub result: Output<Strided>,
+}
+
+impl ViewLike for CollapseShape {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Collapsed(self.groups.to_vec())
+    }
 }
 
 fn verify_groups(collapsed: &[i64], expanded: &[i64], groups: &[Vec<usize>], v: &Verifier) -> Result {

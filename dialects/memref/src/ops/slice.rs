@@ -9,7 +9,7 @@ macro_rules! strided_views {
     ($($(#[$meta:meta])* $name:ident($source:ty => $result:ty) $printed:literal;)*) => {$(
         #[derive(Op)]
         $(#[$meta])*
-        #[op(traits(Pure))]
+        #[op(traits(Pure), implements(ViewLike))]
         pub struct $name {
             /// The buffer.
             pub source: Operand<$source>,
@@ -79,6 +79,32 @@ fn verify_lists(lists: [(&[Value], &[i64]); 3], lengths: [usize; 3], v: &Verifie
     Ok(())
 }
 
+impl ViewLike for SubView {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, body: &Body) -> ViewMapping {
+        let [offsets, _, steps] = self.lists();
+        self.kept_dimensions(body).map_or(ViewMapping::Anywhere, |kept| ViewMapping::Slice {
+            offsets,
+            steps,
+            kept,
+        })
+    }
+}
+
+impl ViewLike for ReinterpretCast {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        let [offsets, _, strides] = self.lists();
+        ViewMapping::Strided { offset: offsets[0], strides }
+    }
+}
+
 impl SubView {
     /// The type that it would have if it dropped no dimension.
     fn full_type(&self, body: &Body) -> Option<MemRefType> {
@@ -141,6 +167,7 @@ fn verify_reinterpret_cast(op: &View<ReinterpretCast>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.view", traits(Pure), verify = verify_view, implements(Semantics))]
 #[op(format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)")]
+#[op(implements(ViewLike))]
 pub struct ByteView {
     /// The bytes.
     pub source: Operand<Of<Flat, I8>>,
@@ -151,6 +178,17 @@ pub struct ByteView {
     /// The view.
     #[op(name = "view")]
     pub result: Output<RankedMemRef>,
+}
+
+impl ViewLike for ByteView {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, body: &Body) -> ViewMapping {
+        let shape = body.type_of(self.result).shape().unwrap_or_default();
+        ViewMapping::Bytes { shift: self.byte_shift, sizes: Mixed::join(&self.sizes, shape) }
+    }
 }
 
 fn verify_view(op: &View<ByteView>, v: &Verifier) -> Result {

@@ -11,6 +11,7 @@ use crate::shape::{Dim, is_scalable, lane_count, lane_type, shape, vector_of};
 #[derive(Op)]
 #[op(name = "vector.load", format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)")]
 #[op(verify = |op, v| verify_plain(op.base, &op.indices, op.result, v), implements(Semantics))]
+#[op(implements(MemoryAccess))]
 pub struct Load {
     /// The buffer.
     #[op(reads)]
@@ -26,11 +27,18 @@ pub struct Load {
     pub result: Output<AnyVector>,
 }
 
+impl MemoryAccess for Load {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        Some(rows(self.base, &self.indices, self.result, body).partly())
+    }
+}
+
 /// Writes a box of elements that lies along the last dimensions of a buffer, or one element that is a vector.
 #[derive(Op)]
 #[op(name = "vector.store", verify = |op, v| verify_plain(op.base, &op.indices, op.value, v))]
 #[op(format = "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)")]
 #[op(implements(Semantics))]
+#[op(implements(MemoryAccess))]
 pub struct Store {
     /// The elements.
     pub value: Operand<AnyVector>,
@@ -44,6 +52,17 @@ pub struct Store {
     pub nontemporal: Prop<bool>,
     /// What the address is a multiple of.
     pub alignment: Option<Prop<Alignment>>,
+}
+
+impl MemoryAccess for Store {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        Some(rows(self.base, &self.indices, self.value, body))
+    }
+}
+
+/// The box from `indices` on that has the shape of `vector`.
+fn rows(base: Value, indices: &[Value], vector: Value, body: &Body) -> Footprint {
+    Footprint::element(base, indices).of_vector(body, body.type_of(vector)).running_on()
 }
 
 /// Whether `vector.load` and `vector.store` can move a value of type `vector` to and from such a buffer.
@@ -129,7 +148,8 @@ macro_rules! masked_accesses {
         $(#[$load_meta])*
         #[op(format = "$base `[` $indices `]` `,` $mask `,` $passthru attr-dict
                        `:` type($base) `,` type($mask) `,` type($passthru) `into` type($result)")]
-        #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.mask], op.result, v), implements(Semantics))]
+        #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.mask], op.result, v))]
+        #[op(implements(Semantics, MemoryAccess))]
         pub struct $load {
             /// The buffer.
             #[op(reads)]
@@ -151,7 +171,8 @@ macro_rules! masked_accesses {
         $(#[$store_meta])*
         #[op(format = "$base `[` $indices `]` `,` $mask `,` $value attr-dict
                        `:` type($base) `,` type($mask) `,` type($value)")]
-        #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.mask], op.value, v), implements(Semantics))]
+        #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.mask], op.value, v))]
+        #[op(implements(Semantics, MemoryAccess))]
         pub struct $store {
             /// The buffer.
             #[op(writes)]
@@ -164,6 +185,18 @@ macro_rules! masked_accesses {
             pub value: Operand<Rows>,
             /// What the address is a multiple of.
             pub alignment: Option<Prop<Alignment>>,
+        }
+
+        impl MemoryAccess for $load {
+            fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+                Some(rows(self.base, &self.indices, self.result, body).partly())
+            }
+        }
+
+        impl MemoryAccess for $store {
+            fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+                Some(rows(self.base, &self.indices, self.value, body).partly())
+            }
         }
     )*};
 }

@@ -24,7 +24,7 @@ constraint! {
 #[derive(Op)]
 #[op(name = "vector.print", verify = verify, effects = |_, _| vec![Effect::new(EffectKind::Write, None)])]
 #[op(format = "($source^ `:` type($source))? (`str` $text^)? (`punctuation` $punctuation^)? attr-dict")]
-#[op(implements(Semantics))]
+#[op(traits(Prints), implements(Semantics))]
 pub struct Print {
     /// The value.
     pub source: Option<Operand<Printable>>,

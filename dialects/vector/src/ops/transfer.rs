@@ -11,6 +11,7 @@ use crate::shape::{Dim, dims, is_vector, shape, vector_of};
 #[op(name = "vector.transfer_read", syntax, verify = verify_read, implements(Semantics, Maskable))]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
+#[op(implements(MemoryAccess))]
 pub struct TransferRead {
     /// The buffer or tensor.
     pub base: Operand<Container>,
@@ -29,11 +30,18 @@ pub struct TransferRead {
     pub result: Output<AnyVector>,
 }
 
+impl MemoryAccess for TransferRead {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        Some(self.transfer().footprint(body))
+    }
+}
+
 /// Writes a box of elements, but for those that are out of bounds.
 #[derive(Op)]
 #[op(name = "vector.transfer_write", syntax, verify = verify_write, implements(Semantics, Maskable))]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
+#[op(implements(MemoryAccess))]
 pub struct TransferWrite {
     /// The elements.
     pub value: Operand<AnyVector>,
@@ -49,6 +57,12 @@ pub struct TransferWrite {
     pub in_bounds: Prop<ArrayOf<bool>>,
     /// The changed tensor.
     pub result: Option<Output<RankedTensor>>,
+}
+
+impl MemoryAccess for TransferWrite {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        Some(self.transfer().footprint(body))
+    }
 }
 
 /// What a read and a write have in common.
@@ -111,6 +125,10 @@ impl Transfer<'_> {
     /// For each result of the map, the dimension of the base that it is, or `None` where it repeats.
     pub fn axes(&self) -> Vec<Option<usize>> {
         self.map.results().iter().map(|expr| expr.as_dim().map(|dimension| dimension as usize)).collect()
+    }
+
+    fn footprint(&self, body: &Body) -> Footprint {
+        Footprint::element(self.base, self.indices).along(body.type_of(self.vector), self.axes()).partly()
     }
 
     fn verify(&self, v: &Verifier) -> Result {

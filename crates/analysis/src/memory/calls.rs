@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use laminir::prelude::*;
+use laminir_core::{Attribute, Body, CallLike, Callee, Value};
 
 use super::alias::{Aliases, Memory, Origin, Touch};
-use super::checks::Checks;
+use super::checks::OverlapChecks;
+use crate::{BodyId, CallGraph};
 
 /// What is taken of the memref arguments of a function that has callers outside the module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -63,10 +64,17 @@ pub struct CallFacts {
     /// A name that several tables define is left out.
     functions: Arc<HashMap<&'static str, Function>>,
     /// What a guard around the code in question has tested.
-    pub(super) checked: Checks,
+    pub(super) checked: OverlapChecks,
 }
 
 impl CallFacts {
+    /// Analyzes `module`, and takes of its arguments what its context
+    /// [promises](laminir_core::ContextBuilder::assume_distinct_arguments).
+    pub fn of(module: &Body) -> Self {
+        let is_promised = module.context().assumes_distinct_arguments();
+        Self::new(module, if is_promised { Arguments::Distinct } else { Arguments::MayOverlap })
+    }
+
     /// Analyzes `module` and all that is in it.
     pub fn new(module: &Body, arguments: Arguments) -> Self {
         let graph = CallGraph::new(module);
@@ -107,7 +115,7 @@ impl CallFacts {
     }
 
     /// The facts for code that runs only if `checked` holds.
-    pub(crate) fn given(&self, checked: Checks) -> Self {
+    pub fn given(&self, checked: OverlapChecks) -> Self {
         Self { functions: self.functions.clone(), checked }
     }
 

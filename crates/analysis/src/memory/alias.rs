@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
-use laminir::prelude::*;
-use laminir_arith as arith;
-use laminir_memref as memref;
-use laminir_vector as vector;
+use laminir_core::{
+    AffineMap, Attribute, Body, CallLike, DYNAMIC, Definition, Effect, EffectKind, Ident, Op, Trait, Value,
+};
 
 use super::calls::{CallFacts, Party};
+use super::views::{MemRefIdentity, ViewOf};
 use crate::copies::sources_of;
 
 /// What an op touches.
@@ -78,33 +78,25 @@ impl<'a> Aliases<'a> {
     }
 
     fn trace(&self, value: Value) -> Origins {
-        let (body, mut found) = (self.body, Origins::default());
-        let (mut pending, mut seen) = (vec![value], HashSet::default());
+        let body = self.body;
+        let mut found = Origins::default();
+        let mut pending = vec![value];
+        let mut seen = HashSet::default();
         while let Some(value) = pending.pop() {
             if !seen.insert(value) {
                 continue;
             }
-            let op = body.defining_op(value);
             if seen.len() > REACH {
                 return Origins { all: vec![Origin::Unknown], may_fold: true, may_reach_further: true };
-            } else if let Some(op) = op.filter(|&op| is_view(body, op)) {
-                found.may_fold |= may_fold(body, op);
-                found.may_reach_further |= may_reach_further(body, op);
-                pending.extend(viewed(body, op, value));
+            }
+            if let Some(view) = ViewOf::new(body, value) {
+                found.may_fold |= view.mapping.may_fold(body);
+                found.may_reach_further |= view.mapping.may_leave_source();
+                pending.extend(view.sources);
             } else if let Some(sources) = sources_of(body, value) {
-                pending.extend(sources.into_iter().map(|source| source.1));
+                pending.extend(sources.into_iter().map(|(_, source)| source));
             } else {
-                found.all.push(match body.definition(value) {
-                    Definition::Argument(block, at)
-                        if body.block_owner(block) == Some(body.root())
-                            && body.previous_block(block).is_none() =>
-                    {
-                        Origin::Argument(at)
-                    }
-                    _ if is_allocation(body, value) => Origin::Allocation(value),
-                    _ => (body.producer::<memref::GetGlobal>(value))
-                        .map_or(Origin::Unknown, |global| Origin::Global(global.name)),
-                });
+                found.all.push(origin_of(body, value));
             }
         }
         found
@@ -112,38 +104,7 @@ impl<'a> Aliases<'a> {
 
     /// Whether the allocation `value` may be known outside the function, or come back by a way that is not seen.
     pub fn escapes(&self, value: Value) -> bool {
-        let body = self.body;
-        let search = || {
-            let (mut pending, mut uses) = (vec![value], 0);
-            while let Some(view) = pending.pop() {
-                for op in body.users(view) {
-                    uses += 1;
-                    if uses > MAX_USES {
-                        return true;
-                    }
-                    let is_touched =
-                        body.own_effects(op).into_iter().flatten().any(|effect| effect.value == Some(view));
-                    // An op with a memref for an element may be storing this one.
-                    let holds_memrefs = |&operand: &Value| body.type_of(operand).element().is_memref();
-                    if is_view(body, op) && !body.is::<arith::Select>(op) {
-                        pending.extend(
-                            body.results(op).iter().filter(|&&result| body.type_of(result).is_memref()),
-                        );
-                    } else if !(body.is::<memref::Dim>(op) || body.is::<memref::Rank>(op))
-                        && (!is_touched
-                            || body.operands(op).iter().any(holds_memrefs)
-                            || body
-                                .results(op)
-                                .iter()
-                                .any(|&result| body.type_of(result) == body.type_of(view)))
-                    {
-                        return true;
-                    }
-                }
-            }
-            false
-        };
-        *self.escapes.borrow_mut().entry(value).or_insert_with(search)
+        *self.escapes.borrow_mut().entry(value).or_insert_with(|| may_escape(self.body, value))
     }
 
     fn origins_meet(&self, a: Origin, b: Origin) -> bool {
@@ -167,7 +128,7 @@ impl<'a> Aliases<'a> {
     }
 
     /// Whether `a` and `b` may be views of one allocation, global or argument.
-    pub(crate) fn may_share_source(&self, a: Value, b: Value) -> bool {
+    pub fn may_share_source(&self, a: Value, b: Value) -> bool {
         let others = self.origins(b);
         self.origins(a).all.iter().any(|origin| others.all.contains(origin))
     }
@@ -226,7 +187,7 @@ impl<'a> Aliases<'a> {
             let both = |memory| [false, true].map(|is_write| Touch { memory, is_write });
             memrefs.chain([Memory::Any]).flat_map(both).collect()
         };
-        if body.is::<vector::Print>(op) {
+        if body.kind(op).has(Trait::Prints) {
             return vec![Touch { memory: Memory::Output, is_write: true }];
         } else if let Some(call) = body.interface::<dyn CallLike>(op) {
             return self.facts.touches(&**call).unwrap_or_else(anything);
@@ -266,51 +227,48 @@ fn strides_separate(shape: &[i64], strides: &[i64]) -> bool {
     steps.into_iter().try_fold(0, further).is_some()
 }
 
-pub(crate) fn is_allocation(body: &Body, value: Value) -> bool {
-    let effects = body.defining_op(value).and_then(|op| body.own_effects(op));
-    effects
-        .is_some_and(|mut effects| effects.any(|effect| effect == Effect::new(EffectKind::Allocate, value)))
-}
-
-/// Whether each memref that `op` gives is a part of one of its operands.
-pub(super) fn is_view(body: &Body, op: Op) -> bool {
-    let kinds = [
-        memref::Cast::kind(),
-        memref::MemorySpaceCast::kind(),
-        memref::AssumeAlignment::kind(),
-        memref::DistinctObjects::kind(),
-        memref::SubView::kind(),
-        memref::ReinterpretCast::kind(),
-        memref::ByteView::kind(),
-        memref::Transpose::kind(),
-        memref::Reshape::kind(),
-        memref::ExpandShape::kind(),
-        memref::CollapseShape::kind(),
-        memref::ExtractStridedMetadata::kind(),
-        arith::Select::kind(),
-    ];
-    kinds.contains(&body.kind(op))
-}
-
-pub(super) fn viewed(body: &Body, view: Op, result: Value) -> Vec<Value> {
-    let operands = body.operands(view);
-    match body.definition(result) {
-        Definition::Result(_, at) if body.is::<memref::DistinctObjects>(view) => vec![operands[at]],
-        _ if body.is::<arith::Select>(view) => operands[1..].to_vec(),
-        _ => vec![operands[0]],
+/// Where `memref` comes from, if it is neither a view nor a copy of another.
+fn origin_of(body: &Body, memref: Value) -> Origin {
+    if let Definition::Argument(block, at) = body.definition(memref)
+        && body.block_owner(block) == Some(body.root())
+        && body.previous_block(block).is_none()
+    {
+        return Origin::Argument(at);
+    }
+    match MemRefIdentity::of(body, memref) {
+        MemRefIdentity::Global(name) => Origin::Global(name),
+        MemRefIdentity::Value(_) if body.is_allocation(memref) => Origin::Allocation(memref),
+        MemRefIdentity::Value(_) => Origin::Unknown,
     }
 }
 
-fn may_fold(body: &Body, view: Op) -> bool {
-    let may_be_zero = |step: &Mixed| match *step {
-        Mixed::Static(step) => step == 0,
-        Mixed::Dynamic(step) => body.constant_int(step).is_none_or(|step| step == 0),
-    };
-    body.is::<memref::ReinterpretCast>(view)
-        || body.cast::<memref::SubView>(view).is_some_and(|slice| slice.lists()[2].iter().any(may_be_zero))
+fn may_escape(body: &Body, allocation: Value) -> bool {
+    let mut pending = vec![allocation];
+    let mut uses = 0;
+    while let Some(memref) = pending.pop() {
+        for op in body.users(memref) {
+            uses += 1;
+            if uses > MAX_USES {
+                return true;
+            }
+            let is_its_view = |&result: &Value| {
+                ViewOf::new(body, result).is_some_and(|view| view.only_source() == Some(memref))
+            };
+            let views: Vec<Value> = body.results(op).iter().copied().filter(is_its_view).collect();
+            if views.is_empty() && !only_looks_at(body, op, memref) {
+                return true;
+            }
+            pending.extend(views);
+        }
+    }
+    false
 }
 
-/// Whether `view` may hold elements of the buffer that its source does not.
-pub(super) fn may_reach_further(body: &Body, view: Op) -> bool {
-    body.is::<memref::ReinterpretCast>(view) || body.is::<memref::ExtractStridedMetadata>(view)
+/// Whether `op` keeps `memref` to itself: it asks for its shape, or touches its elements.
+fn only_looks_at(body: &Body, op: Op, memref: Value) -> bool {
+    let is_touched = body.own_effects(op).into_iter().flatten().any(|effect| effect.value == Some(memref));
+    // An op with a memref for an element may be storing this one.
+    let may_store_it = body.operands(op).iter().any(|&operand| body.type_of(operand).element().is_memref());
+    let may_return_it = body.results(op).iter().any(|&result| body.type_of(result) == body.type_of(memref));
+    body.kind(op).has(Trait::ShapeQuery) || is_touched && !may_store_it && !may_return_it
 }

@@ -1,6 +1,6 @@
 //! Where block arguments, and the results of ops with regions, get their values.
 
-use laminir::prelude::*;
+use laminir_core::{Body, Branch, Definition, Op, RegionFlow, RegionTransfer, Use, Value};
 
 /// Reading an op takes time for each of its parts, and each value that it passes on may ask again.
 fn is_narrow(body: &Body, op: Op) -> bool {
@@ -10,7 +10,7 @@ fn is_narrow(body: &Body, op: Op) -> bool {
 
 /// The values that `value` can be a copy of, each with the op that sends it. `None` if it is no such copy, or
 /// comes from an op with hundreds of operands, successors or regions.
-pub(crate) fn sources_of(body: &Body, value: Value) -> Option<Vec<(Op, Value)>> {
+pub fn sources_of(body: &Body, value: Value) -> Option<Vec<(Op, Value)>> {
     let (owner, region, from_end) = match body.definition(value) {
         Definition::Argument(block, index) if body.previous_block(block).is_some() => {
             let source = |edge: Use| {

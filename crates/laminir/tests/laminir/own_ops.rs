@@ -1,0 +1,161 @@
+//! The loop passes on a dialect that they have never heard of, through its interfaces alone.
+
+use laminir::prelude::*;
+
+use crate::optimized;
+
+/// A matrix with its rows and columns swapped.
+#[derive(Op)]
+#[op(name = "grid.flip", format = "$source attr-dict `:` type($source) `to` type($flipped)")]
+#[op(traits(Pure), implements(ViewLike, Semantics))]
+struct Flip {
+    source: Operand<RankedMemRef>,
+    flipped: Output<RankedMemRef>,
+}
+
+impl ViewLike for Flip {
+    fn sources(&self, _: usize) -> Vec<Value> {
+        vec![self.source]
+    }
+
+    fn mapping(&self, _: &Body) -> ViewMapping {
+        ViewMapping::Permuted(vec![1, 0])
+    }
+}
+
+impl Semantics for Flip {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        let source = d.slot(self.source);
+        d.result_from(move |m| {
+            let matrix = m.memref(source)?;
+            let swapped = |pair: &[i64]| [pair[1], pair[0]];
+            Ok(matrix.view(matrix.offset(), &swapped(matrix.sizes()), &swapped(matrix.strides())))
+        })
+    }
+}
+
+/// Reads a cell.
+#[derive(Op)]
+#[op(
+    name = "grid.get",
+    format = "$row `,` $column `of` $grid attr-dict `:` type($grid)",
+    implements(MemoryAccess)
+)]
+struct Get {
+    row: Operand<Index>,
+    column: Operand<Index>,
+    #[op(reads)]
+    grid: Operand<RankedMemRef>,
+    #[op(ty = Type::element(grid))]
+    cell: Output,
+}
+
+impl MemoryAccess for Get {
+    fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
+        Some(Footprint::element(self.grid, &[self.row, self.column]).loaded())
+    }
+}
+
+/// Runs its region for each number below `count`.
+#[derive(Op)]
+#[op(name = "grid.times", format = "$count $body attr-dict")]
+#[op(traits(RecursiveEffects), implements(LoopLike, RegionFlow))]
+struct Times {
+    count: Operand<Index>,
+    body: Region,
+}
+
+impl LoopLike for Times {
+    fn counters(&self, body: &Body) -> Vec<Counter> {
+        let counter = body.arguments(body.entry(self.body).unwrap())[0];
+        vec![Counter::new(counter, Mixed::Static(0), self.count, Mixed::Static(1))]
+    }
+}
+
+impl RegionFlow for Times {
+    fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
+        RegionTransfer::of_loop(body, op)
+    }
+}
+
+/// Ends an iteration.
+#[derive(Op)]
+#[op(name = "grid.next", format = "attr-dict", traits(Pure, ReturnLike))]
+struct Next {}
+
+#[derive(Dialect)]
+#[dialect(name = "grid", ops(Flip, Get, Times, Next))]
+struct GridDialect;
+
+/// A program in which `%target[i][j] = %A[j][i] + 1`, through a flipped view of `%A[i][j] = 100 i + j`.
+fn program(target: &str) -> String {
+    format!(
+        "!plain = memref<64x64xi64>
+        !flipped = memref<64x64xi64, strided<[1, 64]>>
+        func.func private @kernel(%A: !plain, %B: !plain) {{
+          %size = arith.constant 64 : index
+          %one = arith.constant 1 : i64
+          %F = grid.flip %A : !plain to !flipped
+          grid.times %size {{
+          ^rows(%i: index):
+            grid.times %size {{
+            ^columns(%j: index):
+              %x = grid.get %i, %j of %F : !flipped
+              %y = arith.addi %x, %one : i64
+              memref.store %y, {target}[%i, %j] : !plain
+              grid.next
+            }}
+            grid.next
+          }}
+          return
+        }}
+        func.func @main() {{
+          %A = memref.alloc() : !plain
+          %B = memref.alloc() : !plain
+          affine.for %i = 0 to 64 {{
+            affine.for %j = 0 to 64 {{
+              %key = affine.apply affine_map<(i, j) -> (100 * i + j)>(%i, %j)
+              %x = arith.index_cast %key : index to i64
+              affine.store %x, %A[%i, %j] : !plain
+            }}
+          }}
+          call @kernel(%A, %B) : (!plain, !plain) -> ()
+          %corner = affine.vector_load {target}[0, 0] : !plain, vector<2x2xi64>
+          vector.print %corner : vector<2x2xi64>
+          return
+        }}"
+    )
+}
+
+/// The text of the kernel after `passes`, and what the program then prints.
+fn after(target: &str, passes: &str) -> (String, String) {
+    let context = laminir::Driver::standard().dialect(GridDialect).context().threads(1).build();
+    let module = optimized(&context, &program(target), passes);
+    let kernel = module.nested(module.nested_ops()[0]).unwrap().to_string();
+    (kernel, Interpreter::default().output_of(&module).unwrap())
+}
+
+#[test]
+fn loops_over_a_view_are_tiled_and_vectorized() {
+    let (kernel, output) = after(
+        "%B",
+        "raise-to-affine,affine-loop-tile{tile-size=16},affine-super-vectorize{virtual-vector-size=8}",
+    );
+    assert_eq!(kernel.matches("step 16").count(), 2, "{kernel}");
+    assert!(kernel.contains("vector<8xi64>") && !kernel.contains("affine.if"), "{kernel}");
+    assert_eq!(output, "( ( 1, 101 ), ( 2, 102 ) )\n");
+}
+
+#[test]
+fn the_optimizer_takes_them() {
+    let (kernel, output) = after("%B", "polyhedral-optimize");
+    assert!(kernel.contains("affine.parallel"), "{kernel}");
+    assert_eq!(output, "( ( 1, 101 ), ( 2, 102 ) )\n");
+}
+
+#[test]
+fn a_dependence_through_the_view_is_seen() {
+    let (kernel, output) = after("%A", "raise-to-affine,affine-loop-tile{tile-size=16},affine-parallelize");
+    assert!(kernel.contains("affine.for") && !kernel.contains("step 16"), "{kernel}");
+    assert_eq!(output, "( ( 1, 101 ), ( 102, 102 ) )\n");
+}
