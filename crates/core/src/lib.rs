@@ -62,3 +62,10 @@ pub mod __private {
     pub use crate::op::info::*;
     pub use crate::text::format::*;
 }
+
+/// `None` unless `condition` holds, so that a pattern or a query can give up with `require(n > 0)?`.
+#[inline]
+#[must_use]
+pub fn require(condition: bool) -> Option<()> {
+    if condition { Some(()) } else { None }
+}

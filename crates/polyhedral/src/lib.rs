@@ -14,6 +14,7 @@ mod place;
 mod raise;
 mod recurrence;
 mod schedule;
+mod surrounding_guards;
 mod synthesis;
 pub mod transform;
 

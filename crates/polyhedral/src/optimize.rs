@@ -4,9 +4,9 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_presburger::Budget;
 
-use crate::guard::is_guard;
 use crate::model::{is_control, obstacle, run_from, tighten};
 use crate::schedule::{is_legal, mark_parallel, search};
+use crate::surrounding_guards::is_guard;
 use crate::synthesis::sweep;
 use crate::{Aliases, CallFacts, Model, Obstacle};
 
@@ -108,11 +108,11 @@ impl Optimizer<'_> {
             return Ok("left alone: no gain is expected from an order that the dependences allow".into());
         }
         model.contract(&schedule, &budget);
-        let own = &model.description;
+        let generated = &model.description;
         let checks = [
-            (own.checks.apart.len() + own.checks.unfolded.len(), "overlap"),
-            (own.needs.len(), "shapes"),
-            (own.modest.len(), "sizes"),
+            (generated.checks.apart.len() + generated.checks.unfolded.len(), "overlap"),
+            (generated.needs.len(), "shapes"),
+            (generated.modest.len(), "sizes"),
         ];
         let mut done = Vec::new();
         schedule.gains.iter().for_each(|gain| done.extend((!done.contains(gain)).then(|| gain.clone())));

@@ -183,14 +183,14 @@ fn flattened(
     subscripts: &[Option<Stretch>],
     strides: &[Polynomial],
 ) -> Option<Stretch> {
-    subscripts.iter().zip(strides).try_fold(Stretch::from(offset.clone()), |sum, (own, stride)| {
-        let own = own.as_ref()?;
-        let reach = match own.length {
+    subscripts.iter().zip(strides).try_fold(Stretch::from(offset.clone()), |sum, (subscript, stride)| {
+        let subscript = subscript.as_ref()?;
+        let reach = match subscript.length {
             1 => 0,
             length => stride.as_constant().filter(|&stride| stride >= 0)?.checked_mul(length - 1)?,
         };
         Some(Stretch {
-            start: sum.start.plus(&values.product(&own.start, stride)?)?,
+            start: sum.start.plus(&values.product(&subscript.start, stride)?)?,
             length: sum.length.checked_add(reach)?,
         })
     })
@@ -201,7 +201,8 @@ fn digits(values: &Recurrences, flat: &Option<Stretch>, shape: &[i64]) -> Option
     if shape.len() == 1 {
         return Some(vec![flat.clone()]);
     }
-    let (mut rest, mut digits) = (flat.clone().filter(|flat| flat.length == 1)?.start, Vec::new());
+    let mut rest = flat.clone().filter(|flat| flat.length == 1)?.start;
+    let mut digits = Vec::new();
     for &size in shape[1..].iter().rev() {
         digits.insert(0, Some(values.divide(AffineOp::Mod, &rest, size)?.into()));
         rest = values.divide(AffineOp::FloorDiv, &rest, size)?;

@@ -24,9 +24,9 @@ pub(crate) struct Synthesis {
 
 /// The op at the top level of the body's affine scope that holds `op`, unless something in between is a barrier.
 pub(crate) fn anchor_of(body: &Body, op: Op) -> Option<Op> {
-    let path: Vec<Op> = body.ancestors(op).take_while(|&own| own != body.root()).collect();
+    let path: Vec<Op> = body.ancestors(op).take_while(|&around| around != body.root()).collect();
     let is_transparent =
-        |&own: &Op| body.implements::<dyn RegionFlow>(own) || body.implements::<dyn LoopLike>(own);
+        |&around: &Op| body.implements::<dyn RegionFlow>(around) || body.implements::<dyn LoopLike>(around);
     let is_scope =
         body.kind(body.root()).has(Trait::AffineScope) && body.is_ordered(body.parent_region(*path.last()?)?);
     (is_scope && path[1..].iter().all(is_transparent)).then(|| path[path.len() - 1])
@@ -68,8 +68,13 @@ pub(crate) fn is_expressible(
 impl Synthesis {
     /// `kinds` are those of the atoms, by number.
     pub fn new(kinds: Vec<AtomKind>, anchor: Op) -> Self {
-        let (bindings, inputs, hoisted) = Default::default();
-        Self { kinds, anchor, bindings, inputs, hoisted }
+        Self {
+            kinds,
+            anchor,
+            bindings: Default::default(),
+            inputs: Default::default(),
+            hoisted: Default::default(),
+        }
     }
 
     /// Goes on with the atoms of another analysis. The expressions that it has made stay right.
@@ -234,7 +239,8 @@ pub(crate) fn parallel_loop(
     groups: [Vec<usize>; 2],
     steps: Vec<i64>,
 ) -> NewOp<affine::Parallel> {
-    let ([lower, upper], [lower_groups, upper_groups]) = (bounds, groups);
+    let [lower, upper] = bounds;
+    let [lower_groups, upper_groups] = groups;
     let operands = [lower.operands, upper.operands].concat();
     affine::Parallel::new(
         Vec::new(),

@@ -26,14 +26,14 @@ impl<'a> Generator<'a, '_> {
         let along = self.variable(steady.shape.along);
         let Some(runs) = self.shadow(&steady.rows, &[])? else { return Ok(()) };
         self.guarded(&self.gist(runs, &[])?, Vec::new(), |this| {
-            let (instances, mut lasting) = (instances(steady), Vec::<Cell>::new());
+            let instances = instances(steady);
+            let mut lasting = Vec::<Cell>::new();
             let promoted = this.promoted(steady)?;
-            for (&instance, &(_, number)) in instances
-                .iter()
-                .flat_map(|own| promoted.iter().filter(|at| at.0 == own.statement).map(move |at| (own, at)))
-            {
-                let (key, is_dirty) =
-                    (this.key(steady, (instance, number)), this.reference((instance, number)).is_write);
+            for (&instance, &(_, number)) in instances.iter().flat_map(|copy| {
+                promoted.iter().filter(|at| at.0 == copy.statement).map(move |at| (copy, at))
+            }) {
+                let key = this.key(steady, (instance, number));
+                let is_dirty = this.reference((instance, number)).is_write;
                 match lasting.iter_mut().find(|cell| cell.key == key) {
                     Some(cell) => cell.is_dirty |= is_dirty,
                     None => {
@@ -58,7 +58,8 @@ impl<'a> Generator<'a, '_> {
                     .zip(values)
                     .for_each(|(cell, &value)| cell.value = value)
             };
-            let ([lower, upper], inits) = (this.bounds(along, &steady.rows, &[])?, carried(&lasting));
+            let [lower, upper] = this.bounds(along, &steady.rows, &[])?;
+            let inits = carried(&lasting);
             let types = this.rw.types_of(&inits);
             let op = this.rw.build(affine::For::new(
                 &lower.map,
@@ -73,10 +74,8 @@ impl<'a> Generator<'a, '_> {
             set_attributes(this.rw, op, &attributes);
             this.controls.push(op);
             this.fill(this.rw.regions(op)[0], &[&[Type::INDEX], &types[..]].concat(), |this, arguments| {
-                let (mut registers, counter) = (
-                    Registers { lasting: lasting.clone(), passing: Vec::new() },
-                    this.synthesis.dimension(arguments[0]),
-                );
+                let mut registers = Registers { lasting: lasting.clone(), passing: Vec::new() };
+                let counter = this.synthesis.dimension(arguments[0]);
                 receive(&mut registers.lasting, &arguments[1..]);
                 this.fixing(along, counter, |this| {
                     instances.iter().for_each(|&instance| this.instance(steady, instance, &mut registers));
@@ -97,23 +96,24 @@ impl<'a> Generator<'a, '_> {
 
     /// The references whose elements can stay in registers, each as a statement and a place among its references.
     fn promoted(&self, steady: &Steady) -> Outcome<Vec<(usize, usize)>> {
-        let references = |&own: &usize| {
-            self.model.statements[own]
+        let references = |&statement: &usize| {
+            self.model.statements[statement]
                 .references
                 .iter()
                 .enumerate()
-                .map(move |(number, reference)| (own, number, reference))
+                .map(move |(number, reference)| (statement, number, reference))
         };
         let all: Vec<(usize, usize, &Reference)> = steady.main.iter().flat_map(references).collect();
-        let (dimensions, mut rows) = (steady.shape.dimensions(), steady.rows.clone());
-        rows.extend(dimensions[1..].iter().flat_map(|&own| self.within(self.tile_of(own))));
-        let free: Vec<usize> = dimensions.iter().map(|&own| self.variable(own)).collect();
-        let place = |own: usize, reference: &Reference| {
-            reference.place.iter().flatten().map(|row| self.placements[own].of(row)).collect::<Vec<_>>()
+        let dimensions = steady.shape.dimensions();
+        let mut rows = steady.rows.clone();
+        rows.extend(dimensions[1..].iter().flat_map(|&dimension| self.within(self.tile_of(dimension))));
+        let free: Vec<usize> = dimensions.iter().map(|&dimension| self.variable(dimension)).collect();
+        let place = |statement: usize, reference: &Reference| {
+            reference.place.iter().flatten().map(|row| self.placements[statement].of(row)).collect::<Vec<_>>()
         };
         let mut promoted = Vec::new();
-        for &(own, number, reference) in &all {
-            let subscripts = place(own, reference);
+        for &(statement, number, reference) in &all {
+            let subscripts = place(statement, reference);
             let depends_on = |variable: usize| subscripts.iter().any(|row| row.coefficient(variable) != 0);
             let mut is_alone = !depends_on(free[0]);
             for &(theirs, _, other) in all.iter().filter(|other| other.2.array == reference.array) {
@@ -130,39 +130,40 @@ impl<'a> Generator<'a, '_> {
                         && !((is_written || other.is_write)
                             && self.may_coincide(
                                 &free,
-                                (own, reference, &rows),
+                                (statement, reference, &rows),
                                 (theirs, other, &rows),
                                 &also,
                             )?);
                 }
             }
-            promoted.extend(is_alone.then_some((own, number)));
+            promoted.extend(is_alone.then_some((statement, number)));
         }
         Ok(promoted)
     }
 
     /// The variables that a block is unrolled in, and their values at these offsets.
     fn point(&self, steady: &Steady, offsets: [i64; 2]) -> Vec<(usize, Linear)> {
-        let at = |(own, offset): (Option<(usize, i64)>, i64)| {
-            Some((self.variable(own?.0), self.tile_of(own?.0).start() + offset))
+        let at = |(unrolled, offset): (Option<(usize, i64)>, i64)| {
+            Some((self.variable(unrolled?.0), self.tile_of(unrolled?.0).start() + offset))
         };
         [steady.shape.jam, steady.shape.vector].into_iter().zip(offsets).filter_map(at).collect()
     }
 
     fn key(&self, steady: &Steady, access: (Instance, usize)) -> Key {
-        let (reference, point) = (self.reference(access), self.point(steady, access.0.offsets));
+        let reference = self.reference(access);
+        let point = self.point(steady, access.0.offsets);
         let subscript = |row: &Linear| {
             let row = self.placements[access.0.statement].of(row);
             let reach = steady
                 .shape
                 .vector
-                .map_or(0, |own| row.coefficient(self.variable(own.0)) * (steady.shape.lanes - 1));
+                .map_or(0, |unrolled| row.coefficient(self.variable(unrolled.0)) * (steady.shape.lanes - 1));
             (
                 row.substituted(|at| {
                     point
                         .iter()
-                        .find(|own| own.0 == at)
-                        .map_or_else(|| Linear::variable(at), |own| own.1.clone())
+                        .find(|coordinate| coordinate.0 == at)
+                        .map_or_else(|| Linear::variable(at), |coordinate| coordinate.1.clone())
                 }),
                 reach,
             )
@@ -182,7 +183,7 @@ impl<'a> Generator<'a, '_> {
         point.iter().for_each(|(variable, value)| self.values[*variable] = Some(self.expr(value)));
         self.bind(instance.statement);
         let result = inside(self);
-        point.iter().for_each(|own| self.values[own.0] = None);
+        point.iter().for_each(|coordinate| self.values[coordinate.0] = None);
         result
     }
 
@@ -193,8 +194,11 @@ impl<'a> Generator<'a, '_> {
         access: (Instance, usize),
         stored: Option<Value>,
     ) -> Option<Value> {
-        let (instance, reference, lanes) = (access.0, self.reference(access), steady.shape.lanes);
-        let (statement, address) = (&self.model.statements[instance.statement], reference.address.as_ref()?);
+        let instance = access.0;
+        let reference = self.reference(access);
+        let lanes = steady.shape.lanes;
+        let statement = &self.model.statements[instance.statement];
+        let address = reference.address.as_ref()?;
         let element = |this: &mut Self, lane, stored| {
             this.at_lane(steady, instance, lane, |this| {
                 this.access(statement, address, stored, &mut Copies::default())
@@ -208,10 +212,8 @@ impl<'a> Generator<'a, '_> {
             self.rw.type_of(self.stored(reference.op).unwrap_or_else(|| self.rw.result(reference.op))),
             lanes,
         );
-        let (stored, panel) = (
-            stored.map(|value| self.widened(value, lanes)),
-            steady.panels.iter().find(|panel| panel.op == reference.op),
-        );
+        let stored = stored.map(|value| self.widened(value, lanes));
+        let panel = steady.panels.iter().find(|panel| panel.op == reference.op);
         if panel.is_none() && self.placements[instance.statement].step(reference, dimension) != Some(1) {
             let lane = |lane| {
                 let stored =
@@ -249,7 +251,8 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn instance(&mut self, steady: &Steady, instance: Instance, registers: &mut Registers) {
-        let (statement, mut copies) = (&self.model.statements[instance.statement], Copies::default());
+        let statement = &self.model.statements[instance.statement];
+        let mut copies = Copies::default();
         let lanes = steady.shape.vector.map_or(0, |_| steady.shape.lanes);
         for &op in &statement.ops {
             self.rw.locate(self.rw.location(op));
@@ -257,7 +260,8 @@ impl<'a> Generator<'a, '_> {
                 self.compute(steady, instance, op, &mut copies);
                 continue;
             };
-            let (access, key) = ((instance, number), self.key(steady, (instance, number)));
+            let access = (instance, number);
+            let key = self.key(steady, (instance, number));
             let stored = self.stored(op).map(|value| self.operand(steady, instance, value, &mut copies));
             let stored = stored.map(|value| self.widened(value, if key.is_vector() { lanes } else { 0 }));
             let value = if let Some(cell) = registers.lasting.iter_mut().find(|cell| cell.key == key) {
@@ -290,14 +294,14 @@ impl<'a> Generator<'a, '_> {
         };
         let counters = statement.counters.iter().zip(&self.placements[instance.statement].counters);
         let moving = counters
-            .filter(|own| own.1.coefficient(self.variable(dimension)) != 0)
-            .map(|own| &self.model.kinds[own.0.number()]);
+            .filter(|counter| counter.1.coefficient(self.variable(dimension)) != 0)
+            .map(|counter| &self.model.kinds[counter.0.number()]);
         let (moving, mut pending, mut seen): (Vec<_>, _, _) =
             (moving.collect(), vec![value], foldhash::HashSet::default());
         let mut count = 1;
-        while let Some(own) = pending.pop() {
-            count = if moving.contains(&&crate::AtomKind::Value(own)) { steady.shape.lanes } else { count };
-            let source = self.rw.defining_op(own).filter(|&op| self.old.contains(&op) && seen.insert(op));
+        while let Some(input) = pending.pop() {
+            count = if moving.contains(&&crate::AtomKind::Value(input)) { steady.shape.lanes } else { count };
+            let source = self.rw.defining_op(input).filter(|&op| self.old.contains(&op) && seen.insert(op));
             pending.extend(source.into_iter().flat_map(|op| inputs(self.rw, op)));
         }
         let lane = |lane| {
@@ -311,7 +315,8 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn compute(&mut self, steady: &Steady, instance: Instance, op: Op, copies: &mut Copies) {
-        let (inputs, mut mapping) = (inputs(self.rw, op), Mapping::default());
+        let inputs = inputs(self.rw, op);
+        let mut mapping = Mapping::default();
         let operands: Vec<Value> =
             inputs.iter().map(|&input| self.operand(steady, instance, input, copies)).collect();
         let is_wide = steady.shape.vector.is_some()
@@ -337,7 +342,8 @@ fn vector_of(element: Type, lanes: i64) -> Type {
 
 /// In an order that no dependence goes back in.
 fn instances(steady: &Steady) -> Vec<Instance> {
-    let [copies, columns] = [steady.shape.jam, steady.shape.vector].map(|own| own.map_or(1, |own| own.1));
+    let [copies, columns] = [steady.shape.jam, steady.shape.vector]
+        .map(|unrolled| unrolled.map_or(1, |dimension_and_count| dimension_and_count.1));
     let points =
         (0..copies).flat_map(|copy| (0..columns).map(move |column| [copy, column * steady.shape.lanes]));
     points

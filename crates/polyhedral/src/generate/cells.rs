@@ -31,14 +31,14 @@ pub(super) struct Cell {
 
 impl Key {
     pub fn is_vector(&self) -> bool {
-        self.place.iter().any(|own| own.1 != 0)
+        self.place.iter().any(|subscript| subscript.1 != 0)
     }
 
     pub fn may_overlap(&self, other: &Self) -> bool {
-        let are_apart = |((a, own), (b, theirs)): (&(Linear, i64), &(Linear, i64))| {
-            (b - a)
-                .as_constant()
-                .is_some_and(|gap| gap + theirs.min(&0) > *own.max(&0) || gap + theirs.max(&0) < *own.min(&0))
+        let are_apart = |((a, reach), (b, theirs)): (&(Linear, i64), &(Linear, i64))| {
+            (b - a).as_constant().is_some_and(|gap| {
+                gap + theirs.min(&0) > *reach.max(&0) || gap + theirs.max(&0) < *reach.min(&0)
+            })
         };
         self.array == other.array && !self.place.iter().zip(&other.place).any(are_apart)
     }

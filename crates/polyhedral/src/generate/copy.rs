@@ -17,8 +17,8 @@ impl Generator<'_, '_> {
         if self.is_empty(&piece.rows)? {
             return Ok(());
         }
-        let (statement, rows) =
-            (&self.model.statements[piece.statement], self.gist(piece.rows.clone(), &[])?);
+        let statement = &self.model.statements[piece.statement];
+        let rows = self.gist(piece.rows.clone(), &[])?;
         self.bind(piece.statement);
         let test = |test: &crate::nest::Condition| Constraint {
             expr: self.synthesis.expr(self.rw, &test.polynomial),

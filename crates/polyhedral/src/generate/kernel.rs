@@ -18,7 +18,8 @@ pub(super) struct Steady<'k> {
 
 impl Generator<'_, '_> {
     pub(super) fn kernel(&mut self, kernel: &Kernel, pieces: &[Piece]) -> Outcome {
-        let (mut shapes, mut shape) = (vec![kernel.shape], kernel.shape);
+        let mut shapes = vec![kernel.shape];
+        let mut shape = kernel.shape;
         if let Some((dimension, columns)) = shape.vector {
             shape.vector = Some((dimension, 1));
             let lanes = [shape.lanes, 4, 1].into_iter().skip(usize::from(columns == 1));
@@ -44,7 +45,9 @@ impl Generator<'_, '_> {
             return whole(self);
         };
         let limits_rows_only = |row: &&Linear| {
-            [vector, kernel.shape.along].iter().all(|&own| row.coefficient(self.variable(own)) == 0)
+            [vector, kernel.shape.along]
+                .iter()
+                .all(|&dimension| row.coefficient(self.variable(dimension)) == 0)
                 && pieces.iter().all(|piece| piece.rows.contains(row))
         };
         let rows =
@@ -87,71 +90,106 @@ impl Generator<'_, '_> {
 
     /// What `row` must be for it to hold all over the current tile.
     pub(super) fn at_worst(&self, row: &Linear, tile: Tile) -> Linear {
-        let (variable, factor) =
-            (self.variable(tile.dimension), row.coefficient(self.variable(tile.dimension)));
+        let variable = self.variable(tile.dimension);
+        let factor = row.coefficient(self.variable(tile.dimension));
         row.without(variable) + (tile.start() + if factor < 0 { tile.size - 1 } else { 0 }) * factor
     }
 
-    /// One block, for whichever of `mains` fills it.
+    /// One block. Each of `candidates` lists statements that could fill it, and the first for which the bounds allow
+    /// that is taken. If none does, the next smaller shape is tried.
     fn block(
         &mut self,
         kernel: &Kernel,
-        mains: &[Vec<usize>],
+        candidates: &[Vec<usize>],
         shapes: &[KernelShape],
         pieces: &[Piece],
         panels: &[Panel],
     ) -> Outcome {
-        let Some((main, others)) = mains.split_first() else {
+        let Some((main, other_candidates)) = candidates.split_first() else {
             return self.blocks(kernel, &shapes[1..], pieces, Some(panels));
         };
-        let (shape, along) = (shapes[0], self.variable(shapes[0].along));
-        let own_panels: Vec<&Panel> = panels.iter().filter(|panel| main.contains(&panel.statement)).collect();
-        let (own, foreign): (Vec<&Piece>, Vec<&Piece>) =
-            pieces.iter().partition(|piece| main.contains(&piece.statement));
-        let tiles: Vec<Tile> =
-            shape.dimensions()[1..].iter().map(|&dimension| self.tile_of(dimension)).collect();
-        let needed =
-            own.iter().flat_map(|piece| &piece.rows).chain(own_panels.iter().flat_map(|panel| &panel.limits));
-        let rows: Vec<Linear> = needed
-            .map(|row| tiles.iter().fold(row.clone(), |row, &tile| self.at_worst(&row, tile)))
-            .collect();
-        let mut is_possible = own.len() == main.len()
-            && rows.iter().all(|row| row.coefficient(along).abs() <= 1)
-            && !self.is_empty(&rows)?;
-        for piece in foreign {
-            is_possible = is_possible && self.is_empty(&piece.with(&rows).rows)?;
-        }
-        if !is_possible {
-            return self.block(kernel, others, shapes, pieces, panels);
-        }
+        let shape = shapes[0];
+        let main_panels: Vec<&Panel> =
+            panels.iter().filter(|panel| main.contains(&panel.statement)).collect();
+        let Some(rows) = self.where_filled(main, shape, pieces, &main_panels)? else {
+            return self.block(kernel, other_candidates, shapes, pieces, panels);
+        };
+
+        let along = self.variable(shape.along);
         let (bounds, conditions): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|row| row.coefficient(along) != 0);
-        let whole = |this: &mut Self| {
-            let steady = Steady { main, shape, rows: this.gist(bounds, &[])?, panels: own_panels };
-            let (lower, upper): (Vec<_>, Vec<_>) =
-                steady.rows.iter().cloned().partition(|row| row.coefficient(along) > 0);
-            let outside = |this: &mut Self, held: &[Linear], broken: &Linear| {
-                let rest: Vec<Piece> =
-                    pieces.iter().map(|piece| piece.with(held).with(&[-broken - 1])).collect();
-                // These ranges are short, so only the next smaller block pays, and only if it is narrower.
-                this.blocks(
-                    kernel,
-                    &shapes[1..][..usize::from(shape.vector.is_some_and(|own| own.1 > 1))],
-                    &rest,
-                    Some(&[]),
-                )
-            };
-            (0..lower.len()).try_for_each(|at| outside(this, &lower[..at], &lower[at]))?;
-            this.steady(&steady)?;
-            (0..upper.len())
-                .rev()
-                .try_for_each(|at| outside(this, &[&lower, &upper[..at]].concat(), &upper[at]))
+        let filled = |this: &mut Self| {
+            let steady = Steady { main, shape, rows: this.gist(bounds, &[])?, panels: main_panels };
+            this.steady_with_ends(kernel, &steady, shapes, pieces)
         };
-        match self.guarded(&self.gist(conditions, &[])?, Vec::new(), whole)? {
+        match self.guarded(&self.gist(conditions, &[])?, Vec::new(), filled)? {
             Some(otherwise) => self.fill(otherwise, &[], |this, _| {
-                this.block(kernel, others, shapes, pieces, panels).map(|()| Vec::new())
+                this.block(kernel, other_candidates, shapes, pieces, panels).map(|()| Vec::new())
             }),
             None => Ok(()),
         }
+    }
+
+    /// The rows that hold where the statements `main` run at every point of a block, and no other runs at any.
+    /// `None` if that is nowhere, or no loop can scan it.
+    fn where_filled(
+        &self,
+        main: &[usize],
+        shape: KernelShape,
+        pieces: &[Piece],
+        panels: &[&Panel],
+    ) -> Outcome<Option<Vec<Linear>>> {
+        let (main_pieces, other_pieces): (Vec<&Piece>, Vec<&Piece>) =
+            pieces.iter().partition(|piece| main.contains(&piece.statement));
+        let tiles: Vec<Tile> =
+            shape.dimensions()[1..].iter().map(|&dimension| self.tile_of(dimension)).collect();
+        let all_over_block =
+            |row: &Linear| tiles.iter().fold(row.clone(), |row, &tile| self.at_worst(&row, tile));
+
+        let of_statements = main_pieces.iter().flat_map(|piece| &piece.rows);
+        let of_panels = panels.iter().flat_map(|panel| &panel.limits);
+        let rows: Vec<Linear> = of_statements.chain(of_panels).map(all_over_block).collect();
+
+        let along = self.variable(shape.along);
+        let has_plain_bounds = rows.iter().all(|row| row.coefficient(along).abs() <= 1);
+        if main_pieces.len() != main.len() || !has_plain_bounds || self.is_empty(&rows)? {
+            return Ok(None);
+        }
+        for piece in other_pieces {
+            if !self.is_empty(&piece.with(&rows).rows)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(rows))
+    }
+
+    /// The points before `steady`, then its loop, and then the points after it.
+    fn steady_with_ends(
+        &mut self,
+        kernel: &Kernel,
+        steady: &Steady,
+        shapes: &[KernelShape],
+        pieces: &[Piece],
+    ) -> Outcome {
+        let along = self.variable(steady.shape.along);
+        let (lower, upper): (Vec<_>, Vec<_>) =
+            steady.rows.iter().cloned().partition(|row| row.coefficient(along) > 0);
+
+        // The ends are short, so only the next smaller block pays, and only if it is narrower.
+        let has_several_columns = steady.shape.vector.is_some_and(|(_, columns)| columns > 1);
+        let end_shapes = if has_several_columns { &shapes[1..2] } else { &[] };
+        let beyond = |this: &mut Self, held: &[Linear], broken: &Linear| {
+            let rest: Vec<Piece> = pieces.iter().map(|piece| piece.with(held).with(&[-broken - 1])).collect();
+            this.blocks(kernel, end_shapes, &rest, Some(&[]))
+        };
+
+        for at in 0..lower.len() {
+            beyond(self, &lower[..at], &lower[at])?;
+        }
+        self.steady(steady)?;
+        for at in (0..upper.len()).rev() {
+            beyond(self, &[&lower, &upper[..at]].concat(), &upper[at])?;
+        }
+        Ok(())
     }
 }

@@ -103,7 +103,8 @@ impl Model {
         schedule: &Schedule,
         budget: &Budget,
     ) -> Result<(), (Obstacle, Vec<Op>)> {
-        let (Self { area, description: model }, old) = (&self, working_ops(rw, &self.area));
+        let Self { area, description: model } = &self;
+        let old = working_ops(rw, &self.area);
         let location = rw.location(area.start);
         rw.focus(old[0]);
         let generated = generate(rw, model, schedule, &old, budget).and_then(|(mut synthesis, controls)| {
@@ -127,7 +128,8 @@ impl Model {
                 entry => entry.into_iter().for_each(|entry| rw.move_op(op, InsertPoint::Start(entry))),
             }
         }
-        let (ops, area) = ([vec![area.start], area.ops(rw), vec![area.end]].concat(), self.area);
+        let ops = [vec![area.start], area.ops(rw), vec![area.end]].concat();
+        let area = self.area;
         area.fallback.install(rw, &synthesis, needs, &ops, &area.results);
         ops.into_iter().rev().for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));
         Ok(())
@@ -171,7 +173,7 @@ fn generate(
         this.node(&schedule.root, &pieces)
     })?;
     for (_, &buffer) in
-        model.temporaries.iter().zip(&generator.temporaries).filter(|own| !own.0.is_contracted)
+        model.temporaries.iter().zip(&generator.temporaries).filter(|pair| !pair.0.is_contracted)
     {
         generator.rw.build(memref::Dealloc::new(buffer));
     }
@@ -261,21 +263,23 @@ impl Generator<'_, '_> {
                 )
             }),
             Node::Statement(_) => pieces.iter().try_for_each(|piece| self.statement(piece)),
-            Node::Loop(own) if own.tile == 1 => {
-                let attributes = self.inherited(own.dimension, pieces.iter().map(|piece| piece.statement));
+            Node::Loop(looping) if looping.tile == 1 => {
+                let attributes =
+                    self.inherited(looping.dimension, pieces.iter().map(|piece| piece.statement));
                 self.scan(
-                    self.variable(own.dimension),
-                    own.is_parallel,
+                    self.variable(looping.dimension),
+                    looping.is_parallel,
                     &attributes,
                     pieces,
-                    &mut |this, pieces| this.node(&own.body, pieces),
+                    &mut |this, pieces| this.node(&looping.body, pieces),
                 )
             }
-            Node::Loop(own) => {
-                self.scan_tiles((own.dimension, own.tile), own.is_parallel, pieces, &mut |this, pieces| {
-                    this.node(&own.body, pieces)
-                })
-            }
+            Node::Loop(looping) => self.scan_tiles(
+                (looping.dimension, looping.tile),
+                looping.is_parallel,
+                pieces,
+                &mut |this, pieces| this.node(&looping.body, pieces),
+            ),
             Node::Kernel(kernel) => self.kernel(kernel, pieces),
         }
     }

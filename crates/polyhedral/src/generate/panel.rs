@@ -30,7 +30,7 @@ impl Generator<'_, '_> {
             .iter()
             .filter(|piece| kernel.packed.is_some() && kernel.mains.concat().contains(&piece.statement));
         for (piece, reference) in mains.flat_map(|piece| {
-            self.model.statements[piece.statement].references.iter().map(move |own| (piece, own))
+            self.model.statements[piece.statement].references.iter().map(move |access| (piece, access))
         }) {
             if panels.len() < MAX_PANELS
                 && is_panel(reference, &self.placements[piece.statement], &kernel.shape)
@@ -52,10 +52,8 @@ impl Generator<'_, '_> {
         else {
             return Ok(None);
         };
-        let ([depth, width], [k, u, v]) = (
-            [along, vector].map(|own| self.tile_of(own)),
-            [along, jam, vector].map(|own| self.variable(own)),
-        );
+        let [depth, width] = [along, vector].map(|dimension| self.tile_of(dimension));
+        let [k, u, v] = [along, jam, vector].map(|dimension| self.variable(dimension));
         let ties_column_to_depth =
             |row: &&Linear| row.coefficient(k) != 0 && row.coefficient(v) != 0 && row.coefficient(u) == 0;
         let limits: Vec<Linear> =
@@ -69,7 +67,7 @@ impl Generator<'_, '_> {
             for write in self.model.statements[other.statement]
                 .references
                 .iter()
-                .filter(|own| own.is_write && own.array == reference.array)
+                .filter(|written| written.is_write && written.array == reference.array)
             {
                 if self.may_coincide(
                     [k, u, v],
@@ -127,10 +125,12 @@ impl Generator<'_, '_> {
         also: &[Linear],
     ) -> Outcome<bool> {
         let twinned = |row: &Linear| {
-            row.renamed(|at| free.as_ref().iter().position(|&own| own == at).map_or(at, |at| self.twin(at)))
+            row.renamed(|at| {
+                free.as_ref().iter().position(|&variable| variable == at).map_or(at, |at| self.twin(at))
+            })
         };
-        let (Some(own), Some(theirs)) = (&first.1.place, &second.1.place) else { return Ok(true) };
-        let gaps = own
+        let (Some(first_place), Some(theirs)) = (&first.1.place, &second.1.place) else { return Ok(true) };
+        let gaps = first_place
             .iter()
             .zip(theirs)
             .map(|(a, b)| twinned(&self.placements[first.0].of(a)) - self.placements[second.0].of(b));

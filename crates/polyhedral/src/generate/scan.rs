@@ -78,18 +78,18 @@ impl<'a, 'b> Generator<'a, 'b> {
         let mut hull = Vec::<Linear>::new();
         let contexts =
             shadows.iter().map(|rows| self.narrowed(&self.context, rows)).collect::<Outcome<Vec<_>>>()?;
-        'rows: for (own, row) in
-            shadows.iter().enumerate().flat_map(|(own, rows)| rows.iter().map(move |row| (own, row)))
+        'rows: for (source, row) in
+            shadows.iter().enumerate().flat_map(|(source, rows)| rows.iter().map(move |row| (source, row)))
         {
             let mut row = row.clone();
-            for (at, other) in shadows.iter().enumerate().filter(|other| other.0 != own) {
+            for (at, other) in shadows.iter().enumerate().filter(|other| other.0 != source) {
                 if hull.contains(&row)
                     || contexts[at].as_ref().map_or(Ok(true), |context| self.implies(context, &row))?
                 {
                     continue;
                 }
-                let is_parallel = |own: &&Linear| {
-                    row.coefficient(variable) != 0 && own.coefficients() == row.coefficients()
+                let is_parallel = |candidate: &&Linear| {
+                    row.coefficient(variable) != 0 && candidate.coefficients() == row.coefficients()
                 };
                 let Some(looser) = other.iter().find(is_parallel) else { continue 'rows };
                 row = looser.clone();
@@ -140,7 +140,8 @@ impl<'a, 'b> Generator<'a, 'b> {
         types: &[Type],
         inside: impl FnOnce(&mut Self, &[Value]) -> Outcome<Vec<Value>>,
     ) -> Outcome {
-        let (block, before) = (self.rw.create_block(region, None, types), self.rw.insertion_point());
+        let block = self.rw.create_block(region, None, types);
+        let before = self.rw.insertion_point();
         self.rw.go_to(InsertPoint::End(block));
         let arguments = self.rw.arguments(block).to_vec();
         let values = inside(self, &arguments)?;
@@ -179,7 +180,7 @@ impl<'a, 'b> Generator<'a, 'b> {
         rows.iter().for_each(|row| {
             sides[usize::from(row.coefficient(variable) < 0)].push(self.bound(variable, row))
         });
-        for (side, sign) in sides.iter_mut().zip([1, -1]).filter(|own| own.0.is_empty()) {
+        for (side, sign) in sides.iter_mut().zip([1, -1]).filter(|entry| entry.0.is_empty()) {
             side.push(self.widest(variable, sign, pieces)?);
         }
         Ok(sides.map(|side| self.synthesis.applied(&side)))
@@ -194,8 +195,8 @@ impl<'a, 'b> Generator<'a, 'b> {
 
     /// A symbol that is the least lower bound of any of `pieces`, or with a negative `sign` the greatest upper one.
     fn widest(&mut self, variable: usize, sign: i64, pieces: &[Piece]) -> Outcome<AffineExpr> {
-        let (failure, mut all) =
-            (|| Failure("statements that share a loop have no bound in common".into()), Vec::new());
+        let failure = || Failure("statements that share a loop have no bound in common".into());
+        let mut all = Vec::new();
         for piece in pieces {
             let kept = |at| (at < self.model.parameters.len() || at == variable).then_some(at);
             let Some(shadow) =
@@ -232,7 +233,8 @@ impl<'a, 'b> Generator<'a, 'b> {
         pieces: &[Piece],
         inside: Inside<'_, 'a, 'b>,
     ) -> Outcome {
-        let (mut live, mut shadows) = (Vec::new(), Vec::new());
+        let mut live = Vec::new();
+        let mut shadows = Vec::new();
         for piece in pieces {
             if let Some(shadow) = self.shadow(&piece.rows, &[variable])?
                 && !self.is_empty(&shadow)?
@@ -251,7 +253,8 @@ impl<'a, 'b> Generator<'a, 'b> {
         let mut rows = self.hull(&shadows, variable)?;
         let only = rows.iter().find(|row| row.coefficient(variable) == 1 && rows.contains(&-*row)).cloned();
         if let Some(only) = only {
-            let (value, equation) = (self.expr(&-only.without(variable)), [-&only, only]);
+            let value = self.expr(&-only.without(variable));
+            let equation = [-&only, only];
             let rows = self.gist(rows, &equation)?;
             let inside =
                 |this: &mut Self| this.guarded(&rows, Vec::new(), |this| inside(this, &live)).map(drop);

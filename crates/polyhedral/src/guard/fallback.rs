@@ -4,22 +4,8 @@ use foldhash::HashMap;
 use laminir::prelude::*;
 use laminir_affine as affine;
 
+use crate::surrounding_guards::MARK;
 use crate::synthesis::{Synthesis, erase_unused, set_attributes};
-
-/// The attribute of an `affine.if` that is a guard.
-const MARK: &str = "laminir.guard";
-
-pub(crate) fn is_guard(body: &Body, op: Op) -> bool {
-    body.is::<affine::If>(op) && body.attribute(op, MARK).is_some()
-}
-
-/// Whether `op` is among the ops that a guard falls back on.
-pub(crate) fn is_in_fallback(body: &Body, op: Op) -> bool {
-    body.ancestors(op).any(|inner| {
-        let guard = body.parent_op(inner).filter(|&parent| is_guard(body, parent));
-        guard.is_some_and(|guard| body.parent_region(inner) == Some(body.regions(guard)[1]))
-    })
-}
 
 /// An `affine.if` with new code in its first region, and the original in its second.
 pub(crate) struct Guard(Op);
@@ -46,7 +32,8 @@ pub(crate) struct Fallback {
 
 impl Fallback {
     pub fn of(rw: &mut Rewriter, ops: &[Op]) -> Self {
-        let (spare, mut copies) = (rw.create_region(), Mapping::default());
+        let spare = rw.create_region();
+        let mut copies = Mapping::default();
         let block = rw.create_block(spare, None, &[]);
         rw.go_to(InsertPoint::End(block));
         let copies: Vec<Op> = ops.iter().map(|&op| rw.clone_op(None, op, &mut copies)).collect();
@@ -98,7 +85,7 @@ impl Fallback {
         let guard = synthesis.branch(rw, &tests, &rw.types_of(&results));
         set_attributes(rw, guard, &[(Ident::new(MARK), Attribute::unit())]);
         for (at, &result) in results.iter().enumerate() {
-            rw.replace_uses_where(result, rw.results(guard)[at], |rw, own| !is_inside(rw, own.op));
+            rw.replace_uses_where(result, rw.results(guard)[at], |rw, found| !is_inside(rw, found.op));
         }
         let then = rw.create_block(rw.regions(guard)[0], None, &[]);
         ops.iter().for_each(|&op| rw.move_op(op, InsertPoint::End(then)));

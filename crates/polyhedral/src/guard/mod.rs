@@ -17,6 +17,6 @@ mod magnitude;
 mod overlap;
 mod tests;
 
-pub(crate) use fallback::{Fallback, Guard, is_guard, is_in_fallback};
+pub(crate) use fallback::{Fallback, Guard};
 pub(crate) use magnitude::{Magnitude, WidthLimit};
-pub(crate) use tests::{Tests, passed_tests};
+pub(crate) use tests::Tests;

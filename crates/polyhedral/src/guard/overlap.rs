@@ -40,7 +40,8 @@ impl Tests {
 /// The offset of `memref`, and the size and the stride of each dimension.
 fn layout(rw: &mut Rewriter, memref: Value) -> (Value, Vec<(Value, Value)>) {
     let op = rw.build(memref::ExtractStridedMetadata::new(memref));
-    let (offset, lists) = (rw.results(op)[1], &rw.results(op)[2..]);
+    let offset = rw.results(op)[1];
+    let lists = &rw.results(op)[2..];
     let (sizes, strides) = lists.split_at(lists.len() / 2);
     (offset, sizes.iter().copied().zip(strides.iter().copied()).collect())
 }

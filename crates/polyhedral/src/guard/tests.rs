@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 use laminir::prelude::*;
-use laminir_affine as affine;
+
 use laminir_arith::{self as arith, IntPredicate};
 
-use super::fallback::is_guard;
+use crate::surrounding_guards::passed_tests;
 use crate::synthesis::Synthesis;
 
 /// Values of type `i1` that must all be true. They are built at the anchor of a [`Synthesis`].
@@ -50,38 +50,6 @@ impl Tests {
         let flag = rw.folded(arith::IndexCastUI::new(all, Type::INDEX));
         Some(synthesis.symbol(flag) - 1)
     }
-}
-
-/// The tests of the guards around `op`, which are true whenever it runs.
-pub(crate) fn passed_tests(body: &Body, op: Op) -> Vec<Value> {
-    let mut pending = Vec::new();
-    for inner in body.ancestors(op) {
-        let guard = body.parent_op(inner).filter(|&parent| is_guard(body, parent));
-        let Some(guard) = guard.and_then(|guard| body.cast::<affine::If>(guard)) else { continue };
-        if body.parent_region(inner) == Some(guard.then_region) {
-            let constraints = guard.condition.constraints().iter();
-            pending.extend(constraints.filter_map(|constraint| flag_of(body, &guard, constraint)));
-        }
-    }
-
-    let mut tests = Vec::new();
-    let mut seen = HashSet::default();
-    while let Some(test) = pending.pop() {
-        match body.producer::<arith::AndI>(test) {
-            _ if !seen.insert(test) => {}
-            Some(both) => pending.extend([both.lhs, both.rhs]),
-            None => tests.push(test),
-        }
-    }
-    tests
-}
-
-/// The `i1` that `constraint` requires to be true, if it has the form that [`Tests::flag`] gives.
-fn flag_of(body: &Body, guard: &affine::If, constraint: &Constraint) -> Option<Value> {
-    let (symbol, -1) = constraint.expr.as_binary_with_constant(AffineOp::Add)? else { return None };
-    let flag = guard.operands[(guard.condition.num_dims() + symbol.as_symbol()?) as usize];
-    let cast = body.producer::<arith::IndexCastUI>(flag)?;
-    Some(body.operands(cast.id)[0]).filter(|&test| body.type_of(test) == Type::I1)
 }
 
 /// Whether the same ops compute `a` and `b` from the same values. `equal` holds the pairs for which they do.

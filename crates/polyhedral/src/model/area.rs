@@ -26,7 +26,8 @@ impl Area {
         let fallback = Fallback::of(rw, ops);
         rw.focus(ops[0]);
         let marker = |rw: &mut Rewriter| rw.build(laminir_ub::Poison::new(Type::INDEX));
-        let (start, end) = (marker(rw), rw.at(InsertPoint::After(ops[ops.len() - 1]), marker));
+        let start = marker(rw);
+        let end = rw.at(InsertPoint::After(ops[ops.len() - 1]), marker);
         Self { start, end, fallback, results }
     }
 
@@ -68,10 +69,10 @@ pub(crate) fn outline(body: &Body, ops: &[Op]) -> Vec<Op> {
 pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'static str)> {
     if body.walk(op).nth(MAX_OPS).is_some() || body.values_in(op).nth(2 * MAX_OPS).is_some() {
         return Some((op, "it is too large"));
-    } else if body.walk(op).any(|inner| body.ancestors(inner).nth(crate::nest::MAX_DEPTH).is_some()) {
+    } else if body.walk(op).any(|inner| body.ancestors(inner).nth(crate::recurrence::MAX_DEPTH).is_some()) {
         return Some((op, "it is nested too deeply"));
     }
-    let unknown = aliases.all_touches(op).into_iter().find(|own| !matches!(own.1.memory, Memory::Of(_)));
+    let unknown = aliases.all_touches(op).into_iter().find(|found| !matches!(found.1.memory, Memory::Of(_)));
     let is_obstacle = |&inner: &Op| {
         let manages_memory = body
             .own_effects(inner)
@@ -80,7 +81,7 @@ pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'
             .any(|effect| matches!(effect.kind, EffectKind::Allocate | EffectKind::Free));
         let is_plain_buffer = body
             .cast::<memref::Alloca>(inner)
-            .is_some_and(|own| body.operands(inner).is_empty() && !aliases.escapes(own.memref));
+            .is_some_and(|alloca| body.operands(inner).is_empty() && !aliases.escapes(alloca.memref));
         // Values that pass from one statement to another go through memory.
         let is_storable = |&value: &Value| {
             body.type_of(value).element().width().is_some()
@@ -91,7 +92,7 @@ pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'
         let is_fit = |value: &Value| is_storable(value) || is_pure && body.type_of(*value).is_memref();
         !is_plain_buffer && (manages_memory || !body.results(inner).iter().all(is_fit))
     };
-    (unknown.map(|own| (own.0, "it prints, or may touch any memory"))).or_else(|| {
+    (unknown.map(|found| (found.0, "it prints, or may touch any memory"))).or_else(|| {
         Some((
             outline(body, &[op]).into_iter().find(is_obstacle)?,
             "it allocates, frees, or passes on something other than numbers",
@@ -104,7 +105,8 @@ pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'
 pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
     const MAX_LOOPS: usize = 12;
     let is_loop = |op| is_control(body, op) && !body.is::<affine::If>(op);
-    let (mut run, mut size) = (Vec::new(), 0);
+    let mut run = Vec::new();
+    let mut size = 0;
     for op in std::iter::successors(Some(first), |&op| body.next_op(op)) {
         size += body.walk(op).take(MAX_OPS + 1).count();
         let is_fit = size <= MAX_OPS
@@ -113,7 +115,7 @@ pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
             && !body.is::<affine::If>(op);
         if !is_fit
             || obstacle(body, aliases, op).is_some()
-            || run.iter().filter(|&&own| is_loop(own)).count() == MAX_LOOPS
+            || run.iter().filter(|&&member| is_loop(member)).count() == MAX_LOOPS
         {
             break;
         }
@@ -130,7 +132,8 @@ pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
         let mut moved = HashSet::default();
         let ends_run = |&op: &Op| {
             let stays = |&value: &Value| {
-                body.defining_op(value).is_some_and(|own| members.contains(&own) && !moved.contains(&own))
+                body.defining_op(value)
+                    .is_some_and(|source| members.contains(&source) && !moved.contains(&source))
             };
             if is_free(body, op) && !body.operands(op).iter().any(stays) {
                 return !moved.insert(op);
@@ -146,7 +149,8 @@ pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
 
 /// Whether an affine op may take `value`, or what is computed from it, as a symbol.
 fn may_be_symbol(body: &Body, value: Value) -> bool {
-    let (mut pending, mut seen) = (vec![value], HashSet::default());
+    let mut pending = vec![value];
+    let mut seen = HashSet::default();
     while let Some(value) = pending.pop() {
         if body.type_of(value) == Type::INDEX || body.type_of(value).is_memref() {
             return true;
@@ -169,7 +173,7 @@ pub(crate) fn is_free(body: &Body, op: Op) -> bool {
 pub(crate) fn tighten(rw: &mut Rewriter, run: &[Op]) -> Vec<Op> {
     let mut rest: Vec<Op> = Vec::new();
     for &op in run {
-        let stays = |&value: &Value| rw.defining_op(value).is_some_and(|own| rest.contains(&own));
+        let stays = |&value: &Value| rw.defining_op(value).is_some_and(|source| rest.contains(&source));
         match rest.first() {
             Some(&first) if is_free(rw, op) && !rw.operands(op).iter().any(stays) => {
                 rw.move_op(op, InsertPoint::Before(first))

@@ -42,7 +42,8 @@ pub(super) fn describe(
     let top_ops = |body: &Body| if anchor == area.start { area.ops(body) } else { vec![anchor] };
     let modest;
     let division = {
-        let (analysis, ops) = (LoopAnalysis::new(rw, facts), working_ops(rw, area));
+        let analysis = LoopAnalysis::new(rw, facts);
+        let ops = working_ops(rw, area);
         let nest = analysis.nest(&ops).map_err(|unknown| unknown.to_string())?;
         let top = Extent::new(&analysis.values, top_ops(rw), None, false);
         modest = size_parameters(&top, &ops, Interval::around_zero(MODEST), true);
@@ -118,7 +119,8 @@ pub(super) fn edges(
     among: &[usize],
     may_meet: &dyn Fn(&Access, &Access) -> bool,
 ) -> Answer<Vec<Edge>> {
-    let (mut edges, mut seen) = (Vec::new(), HashSet::default());
+    let mut edges = Vec::new();
+    let mut seen = HashSet::default();
     for (&from, &to) in among.iter().flat_map(|from| among.iter().map(move |to| (from, to))) {
         let ((Some(source), Some(target)), a, b) =
             ((owners[from], owners[to]), &nest.accesses[from], &nest.accesses[to])
@@ -128,9 +130,9 @@ pub(super) fn edges(
         if !(a.touch.is_write || b.touch.is_write) || !may_meet(a, b) {
             continue;
         }
-        let [own, theirs] = [source, target].map(|at| &description.statements[at]);
+        let [earlier, theirs] = [source, target].map(|at| &description.statements[at]);
         for dependence in nest.between(from, to)? {
-            let is_internal = own.ops == theirs.ops && dependence.level >= own.loops.len();
+            let is_internal = earlier.ops == theirs.ops && dependence.level >= earlier.loops.len();
             if !is_internal && seen.insert((source, target, dependence.pairs.set.clone())) {
                 edges.push(Edge {
                     source,
@@ -162,7 +164,8 @@ impl Reader<'_> {
     }
 
     fn formula(&self, value: Value) -> Option<Polynomial> {
-        let (values, ty) = (self.top.values, self.body.type_of(value));
+        let values = self.top.values;
+        let ty = self.body.type_of(value);
         let polynomial = values
             .modulo_width(value)
             .filter(|ideal| values.fits(ideal, 64))
@@ -186,7 +189,9 @@ impl Reader<'_> {
         let mut statements = Vec::new();
         for (group, around) in groups.iter().zip(arounds) {
             let is_affine = |condition: &Vec<Condition>| {
-                condition[outside.len()..].iter().all(|own| self.is_expressible(&own.polynomial))
+                condition[outside.len()..]
+                    .iter()
+                    .all(|condition_part| self.is_expressible(&condition_part.polynomial))
             };
             if !around.cases.is_exact || !around.cases.all.iter().all(is_affine) {
                 return Err("a bound or a condition is not affine".into());
@@ -210,7 +215,7 @@ impl Reader<'_> {
             }
         }
         let parameters: Vec<_> =
-            nest.space.parameters.iter().map(|own| Polynomial::term(own.clone(), 1)).collect();
+            nest.space.parameters.iter().map(|monomial| Polynomial::term(monomial.clone(), 1)).collect();
         let widths_of = |need| WidthLimit::of_need(self.top, need).filter(|_| self.is_expressible(need));
         let widths: Option<Vec<_>> = nest.needs().iter().map(widths_of).collect();
         let widths = widths.ok_or("the shape of an array cannot be checked")?.concat();
@@ -218,7 +223,7 @@ impl Reader<'_> {
             nest.domain(&[], &outside).relaxed(nest.budget()).map_err(|unknown| unknown.to_string())?;
         Ok(Description {
             anchor,
-            names: parameters.iter().map(|own| self.top.values.display(own)).collect(),
+            names: parameters.iter().map(|parameter| self.top.values.display(parameter)).collect(),
             parameters,
             context: context.ok_or("it never runs")?,
             statements,
@@ -243,18 +248,19 @@ impl Reader<'_> {
         levels: &[Level],
         conditions: &[Condition],
     ) -> Answer<Option<Statement>> {
-        let own = &conditions[self.outer_conditions..];
+        let inner_conditions = &conditions[self.outer_conditions..];
         let exact = nest.space.constrained(
             &nest.extent,
             Polyhedron::universe(nest.parameters() + levels.len()),
             levels,
-            own,
+            inner_conditions,
         );
         let Some(domain) = exact.relaxed(nest.budget())? else { return Ok(None) };
         let is_exact =
             !exact.has_locals() || Set::from(domain.clone()).is_subset(&exact.into(), nest.budget())?;
-        let has_quotient = |own: &&Condition| {
-            own.polynomial
+        let has_quotient = |condition: &&Condition| {
+            condition
+                .polynomial
                 .atoms()
                 .any(|atom| matches!(self.top.values.kind(atom), AtomKind::Quotient(..) | AtomKind::Group(_)))
         };
@@ -267,7 +273,7 @@ impl Reader<'_> {
             counters: levels.iter().map(|level| level.atom).collect(),
             names: levels.iter().map(|level| self.top.values.atom_name(level.atom)).collect(),
             domain,
-            tests: own.iter().filter(has_quotient).filter(|_| !is_exact).cloned().collect(),
+            tests: inner_conditions.iter().filter(has_quotient).filter(|_| !is_exact).cloned().collect(),
             references: Vec::new(),
         }))
     }
@@ -280,32 +286,33 @@ impl Reader<'_> {
         statement: &Statement,
         temporary: Option<Address>,
     ) -> Reference {
-        let (values, body) = (self.top.values, self.body);
+        let values = self.top.values;
+        let body = self.body;
         let is_plain = body.plain_access(access.op).is_some();
-        let own = || {
+        let in_own_memref = || {
             let Memory::Of(memref) = access.touch.memory else { return None };
             let subscripts = Place::chain(values, access.op, memref).swap_remove(0).subscripts.into_iter();
-            let known = |own: &Polynomial| {
-                self.is_expressible(own)
-                    && own.atoms().all(|atom| {
+            let known = |subscript: &Polynomial| {
+                self.is_expressible(subscript)
+                    && subscript.atoms().all(|atom| {
                         nest.extent.is_affine(&atom.into(), &access.levels[..statement.loops.len()])
                     })
             };
             let is_outside = body.defining_op(memref).is_none_or(|op| {
-                !statement.ops.iter().any(|&own| body.ancestors(op).any(|outer| outer == own))
+                !statement.ops.iter().any(|&member| body.ancestors(op).any(|outer| outer == member))
             });
             Some(Address::Memref(
                 memref,
                 subscripts
-                    .map(|own| Some(own?.start).filter(known))
+                    .map(|stretch| Some(stretch?.start).filter(known))
                     .collect::<Option<_>>()
                     .filter(|_| is_outside)?,
             ))
         };
-        let address = temporary.or_else(own).filter(|_| is_plain);
-        let place = |own: &Option<crate::place::Stretch>| {
+        let address = temporary.or_else(in_own_memref).filter(|_| is_plain);
+        let place = |stretch: &Option<crate::place::Stretch>| {
             let mut scratch = Polyhedron::universe(access.domain.variables());
-            let start = &own.as_ref().filter(|own| own.length == 1)?.start;
+            let start = &stretch.as_ref().filter(|stretch| stretch.length == 1)?.start;
             let row = nest.space.linear(
                 &nest.extent,
                 start,
@@ -330,15 +337,15 @@ impl Reader<'_> {
                 Address::Temporary(_, subscripts) => (subscripts, true),
                 Address::Mapped(..) => return None,
             };
-            let change = |own: &Polynomial| {
+            let change = |subscript: &Polynomial| {
                 values
-                    .replaced(own, counter, &Polynomial::from(counter).plus(&1.into())?)?
-                    .minus(own)?
+                    .replaced(subscript, counter, &Polynomial::from(counter).plus(&1.into())?)?
+                    .minus(subscript)?
                     .as_constant()
             };
             let changes: Vec<i64> = subscripts.iter().map(change).collect::<Option<_>>()?;
             let (&last, others) = changes.split_last().unwrap_or((&0, &[]));
-            (others.iter().all(|&own| own == 0) && (is_contiguous || last == 0)).then_some(last)
+            (others.iter().all(|&other| other == 0) && (is_contiguous || last == 0)).then_some(last)
         };
         Reference {
             op: access.op,

@@ -30,15 +30,15 @@ pub(super) fn is_scalar(body: &Body, buffer: Value) -> bool {
 
 /// The stack buffers that `run` uses, and that nothing uses after it.
 pub(super) fn unread_after(body: &Body, run: &[Op]) -> HashSet<Value> {
-    let (last, operands) =
-        (run[run.len() - 1], run.iter().flat_map(|&op| body.walk(op)).flat_map(|op| body.operands(op)));
+    let last = run[run.len() - 1];
+    let operands = run.iter().flat_map(|&op| body.walk(op)).flat_map(|op| body.operands(op));
     let is_local = |&buffer: &Value| {
         let is_earlier = |user| {
             body.ancestors(user)
                 .any(|op| body.block_of(op) == body.block_of(last) && !body.is_before(last, op))
         };
         body.producer::<memref::Alloca>(buffer)
-            .is_some_and(|own| body.block_of(own.id) == body.block_of(last))
+            .is_some_and(|alloca| body.block_of(alloca.id) == body.block_of(last))
             && body.users(buffer).all(is_earlier)
     };
     operands.copied().collect::<HashSet<_>>().into_iter().filter(is_local).collect()
@@ -51,7 +51,8 @@ pub(super) fn expand(
     owners: &[Option<usize>],
     is_dead_after: &dyn Fn(Value) -> bool,
 ) -> Answer<HashMap<usize, Address>> {
-    let (body, mut addresses) = (nest.extent.values.body(), HashMap::default());
+    let body = nest.extent.values.body();
+    let mut addresses = HashMap::default();
     for array in 0..nest.arrays.len() {
         let buffer = nest.arrays[array].base;
         if !is_scalar(body, buffer) {
@@ -63,7 +64,8 @@ pub(super) fn expand(
             .collect();
         let mut touchers: Vec<Toucher> = Vec::new();
         for &(at, statement) in &members {
-            let (access, ops) = (&nest.accesses[at], &description.statements[statement].ops);
+            let access = &nest.accesses[at];
+            let ops = &description.statements[statement].ops;
             if touchers.last().is_none_or(|last| description.statements[last.statement].ops != *ops) {
                 let blocks = body
                     .ancestors(ops[0])
@@ -79,11 +81,11 @@ pub(super) fn expand(
         }
         for web in webs(body, &touchers, !is_dead_after(buffer)) {
             let is_in_web = |statement: usize| {
-                web.statements
-                    .iter()
-                    .any(|&own| description.statements[own].ops == description.statements[statement].ops)
+                web.statements.iter().any(|&member| {
+                    description.statements[member].ops == description.statements[statement].ops
+                })
             };
-            let own: Vec<usize> =
+            let web_accesses: Vec<usize> =
                 members.iter().filter(|member| is_in_web(member.1)).map(|member| member.0).collect();
             let neighbours: Vec<usize> =
                 (0..owners.len()).filter(|&at| owners[at].is_some_and(is_in_web)).collect();
@@ -91,10 +93,10 @@ pub(super) fn expand(
                 nest,
                 description,
                 &web,
-                own.iter().filter_map(|&at| owners[at]).collect(),
+                web_accesses.iter().filter_map(|&at| owners[at]).collect(),
                 &neighbours,
             )?;
-            for &at in &own {
+            for &at in &web_accesses {
                 (nest.accesses[at].array, nest.accesses[at].subscripts) =
                     (Some(nest.arrays.len()), Vec::new());
             }
@@ -108,11 +110,11 @@ pub(super) fn expand(
                 failure: None,
                 element,
             });
-            let if_contracted = edges(nest, description, owners, &own, &|_, _| true)?;
+            let if_contracted = edges(nest, description, owners, &web_accesses, &|_, _| true)?;
             let (subscripts, sizes): (Vec<_>, Vec<_>) = dimensions.into_iter().unzip();
-            for &at in &own {
+            for &at in &web_accesses {
                 nest.accesses[at].subscripts =
-                    subscripts.iter().map(|own: &Polynomial| Some(own.clone().into())).collect();
+                    subscripts.iter().map(|subscript: &Polynomial| Some(subscript.clone().into())).collect();
                 addresses.insert(at, Address::Temporary(description.temporaries.len(), subscripts.clone()));
             }
             // The first statement writes it whenever another runs.
@@ -146,8 +148,8 @@ fn dimensions(
     statements: Vec<usize>,
     neighbours: &[usize],
 ) -> Answer<Vec<(Polynomial, Polynomial)>> {
-    let (counters, parameters) =
-        (&description.statements[web.statements[0]].counters[..web.depth], nest.parameters());
+    let counters = &description.statements[web.statements[0]].counters[..web.depth];
+    let parameters = nest.parameters();
     let spanned = |&at: &usize| {
         let mut levels = Vec::new();
         for subscript in nest.accesses[at].subscripts.iter().flatten() {
@@ -163,8 +165,8 @@ fn dimensions(
     for level in neighbours.iter().map(spanned).max_by_key(Vec::len).unwrap_or_default() {
         let place =
             |at| if at < parameters { Some(at) } else { (at == parameters + level).then_some(parameters) };
-        let shadows = statements.iter().map(|&own| {
-            description.statements[own].domain.rearranged(parameters + 1, place).relaxed(nest.budget())
+        let shadows = statements.iter().map(|&member| {
+            description.statements[member].domain.rearranged(parameters + 1, place).relaxed(nest.budget())
         });
         let shadows: Vec<_> = shadows.collect::<Answer<Vec<_>>>()?.into_iter().flatten().collect();
         let bound = |sign: i64| {
@@ -177,7 +179,8 @@ fn dimensions(
             nest.space.polynomial(&rows.find(is_common)?.without(parameters))
         };
         let dimension = || {
-            let (below, last) = (bound(1)?, bound(-1)?);
+            let below = bound(1)?;
+            let last = bound(-1)?;
             Some((Polynomial::from(counters[level]).plus(&below)?, last.plus(&below)?.plus(&1.into())?))
         };
         dimensions.extend(dimension());

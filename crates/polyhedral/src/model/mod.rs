@@ -151,7 +151,8 @@ impl Model {
         run: &[Op],
         is_for_speed: bool,
     ) -> Result<Self, (Obstacle, Vec<Op>)> {
-        let (location, local) = (rw.location(run[0]), expansion::unread_after(rw, run));
+        let location = rw.location(run[0]);
+        let local = expansion::unread_after(rw, run);
         let mut area = Area::open(rw, run);
         let unrolled =
             if is_for_speed { simplify::unroll_short_loops(rw, &area) } else { HashSet::default() };
@@ -168,11 +169,11 @@ impl Model {
     /// The loads and stores of single elements that [`redirect`](Self::redirect) takes, each with the number of
     /// loops of the model around it.
     pub fn accesses(&self) -> Vec<(Op, usize)> {
-        let own = |statement: &Statement| {
+        let of_statement = |statement: &Statement| {
             let plain = statement.references.iter().filter(|reference| reference.address.is_some());
             plain.map(|reference| (reference.op, statement.loops.len())).collect::<Vec<_>>()
         };
-        self.description.statements.iter().flat_map(own).collect()
+        self.description.statements.iter().flat_map(of_statement).collect()
     }
 
     /// Gives one of the [`accesses`](Self::accesses) a new relation. The dimensions of `map` are the counters around
@@ -193,7 +194,7 @@ impl Model {
         let (_, depth) = self
             .accesses()
             .into_iter()
-            .find(|own| own.0 == access)
+            .find(|known| known.0 == access)
             .ok_or_else(|| refusal("it is not an access of the model"))?;
         let element = body.type_of(stored_value(body, access).unwrap_or_else(|| body.result(access)));
         let fits = body

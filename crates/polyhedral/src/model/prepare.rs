@@ -15,8 +15,8 @@ pub(super) fn prepare(rw: &mut Rewriter, area: &mut Area) -> HashSet<Op> {
             continue;
         } else if rw.is::<memref::Alloca>(op) {
             rw.move_op(op, InsertPoint::After(area.start));
-        } else if let Some(own) = rw.cast::<affine::Parallel>(op).filter(|_| is_control(rw, op)) {
-            parallel.extend(serialize(rw, &own).into_iter().flatten());
+        } else if let Some(parallel_loop) = rw.cast::<affine::Parallel>(op).filter(|_| is_control(rw, op)) {
+            parallel.extend(serialize(rw, &parallel_loop).into_iter().flatten());
         } else if is_control(rw, op) && !rw.results(op).is_empty() {
             demote(rw, area, op);
         }
@@ -26,8 +26,9 @@ pub(super) fn prepare(rw: &mut Rewriter, area: &mut Area) -> HashSet<Op> {
 }
 
 fn serialize(rw: &mut Rewriter, op: &View<affine::Parallel>) -> Option<Vec<Op>> {
-    let ((lower_operands, upper_operands), mut loops, mut counters) =
-        (op.bound_operands(), Vec::new(), Vec::new());
+    let (lower_operands, upper_operands) = op.bound_operands();
+    let mut loops = Vec::new();
+    let mut counters = Vec::new();
     rw.focus(op);
     for ((lower, upper), &step) in op.bounds().zip(&op.steps) {
         let attributes = if loops.is_empty() { rw.attributes(op.id) } else { &[] };
@@ -63,14 +64,15 @@ pub(super) fn load(rw: &mut Rewriter, point: InsertPoint, scalar: Value) -> Valu
 /// Passes through memory what `op` carries and gives.
 fn demote(rw: &mut Rewriter, area: &mut Area, op: Op) {
     let blocks: Vec<Block> = rw.regions(op).iter().filter_map(|&region| rw.entry(region)).collect();
-    let (results, mut received) = (rw.results(op).to_vec(), Vec::new());
+    let results = rw.results(op).to_vec();
+    let mut received = Vec::new();
     rw.focus(op);
     for (at, &result) in results.iter().enumerate() {
         let cell = scalar(rw, area, rw.type_of(result));
-        if let Some(own) = rw.cast::<affine::For>(op) {
-            store(rw, InsertPoint::Before(op), own.inits[at], cell);
-            let (argument, current) =
-                (rw.arguments(blocks[0])[at + 1], load(rw, InsertPoint::Start(blocks[0]), cell));
+        if let Some(looping) = rw.cast::<affine::For>(op) {
+            store(rw, InsertPoint::Before(op), looping.inits[at], cell);
+            let argument = rw.arguments(blocks[0])[at + 1];
+            let current = load(rw, InsertPoint::Start(blocks[0]), cell);
             rw.replace_uses(argument, current);
             received.push(argument);
         }
@@ -79,23 +81,27 @@ fn demote(rw: &mut Rewriter, area: &mut Area, op: Op) {
         }
         let last = load(rw, InsertPoint::After(op), cell);
         rw.replace_uses(result, last);
-        area.results.iter_mut().filter(|own| **own == result).for_each(|own| *own = last);
+        area.results.iter_mut().filter(|given| **given == result).for_each(|given| *given = last);
     }
     rw.erase_received(&[received, results].concat());
 }
 
 fn normalize_step(rw: &mut Rewriter, op: Op) -> Option<()> {
-    let own = rw.cast::<affine::For>(op).filter(|own| own.step > 1 && own.lower_map.results().len() == 1)?;
-    let (block, mut inputs) = (rw.entry(own.body)?, Inputs::default());
-    let first = inputs.import(own.lower_map, &own.lower_operands).pop()?;
+    let looping = rw
+        .cast::<affine::For>(op)
+        .filter(|looping| looping.step > 1 && looping.lower_map.results().len() == 1)?;
+    let block = rw.entry(looping.body)?;
+    let mut inputs = Inputs::default();
+    let first = inputs.import(looping.lower_map, &looping.lower_operands).pop()?;
     let trips: Vec<_> = inputs
-        .import(own.upper_map, &own.upper_operands)
+        .import(looping.upper_map, &looping.upper_operands)
         .iter()
-        .map(|end| (end - &first).ceil_div(own.step))
+        .map(|end| (end - &first).ceil_div(looping.step))
         .collect();
     let Applied { map, operands } = inputs.finish(trips);
     let zero = AffineMap::constant(0);
-    let lowered = rw.copy_of(&own).with(affine::For::LOWER_MAP, &zero).with(affine::For::LOWER_OPERANDS, &[]);
+    let lowered =
+        rw.copy_of(&looping).with(affine::For::LOWER_MAP, &zero).with(affine::For::LOWER_OPERANDS, &[]);
     rw.update(
         op,
         lowered
@@ -104,9 +110,10 @@ fn normalize_step(rw: &mut Rewriter, op: Op) -> Option<()> {
             .with(affine::For::STEP, 1),
     );
 
-    let (counter, mut inputs) = (rw.arguments(block)[0], Inputs::default());
-    let value =
-        inputs.import(own.lower_map, &own.lower_operands).pop()? + inputs.leaf(counter, false) * own.step;
+    let counter = rw.arguments(block)[0];
+    let mut inputs = Inputs::default();
+    let value = inputs.import(looping.lower_map, &looping.lower_operands).pop()?
+        + inputs.leaf(counter, false) * looping.step;
     let Applied { map, operands } = inputs.finish([value]);
     let apply = rw.at(InsertPoint::Start(block), |rw| rw.build(affine::Apply::new(&map, &operands)));
     rw.replace_uses_where(counter, rw.result(apply), |_, user| user.op != apply)

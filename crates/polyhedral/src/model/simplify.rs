@@ -14,7 +14,8 @@ const MAX_UNROLLED: usize = 150;
 
 /// Unrolls the short innermost loops that are inside others. Returns the new ops, which are best kept together.
 pub(super) fn unroll_short_loops(rw: &mut Rewriter, area: &Area) -> HashSet<Op> {
-    let (outermost, mut unrolled) = (area.ops(rw), HashSet::default());
+    let outermost = area.ops(rw);
+    let mut unrolled = HashSet::default();
     for op in outline(rw, &outermost).into_iter().rev().filter(|op| !outermost.contains(op)) {
         if rw.contains(op) {
             unroll(rw, op, &mut unrolled);
@@ -24,19 +25,19 @@ pub(super) fn unroll_short_loops(rw: &mut Rewriter, area: &Area) -> HashSet<Op> 
 }
 
 fn unroll(rw: &mut Rewriter, op: Op, unrolled: &mut HashSet<Op>) -> Option<()> {
-    let own = rw.cast::<affine::For>(op)?;
-    let (trips, first, block) = (
-        own.trip_count().filter(|&trips| trips <= MAX_TRIPS)?,
-        own.lower_map.as_constant()?,
-        rw.entry(own.body)?,
-    );
+    let looping = rw.cast::<affine::For>(op)?;
+    let trips = looping.trip_count().filter(|&trips| trips <= MAX_TRIPS)?;
+    let first = looping.lower_map.as_constant()?;
+    let block = rw.entry(looping.body)?;
     let is_innermost = !rw.walk(op).skip(1).any(|inner| is_control(rw, inner));
-    (is_innermost && rw.walk(op).count() * trips as usize <= MAX_UNROLLED).then_some(())?;
-    let (mut ops, mut carried) = (rw.ops(block).collect::<Vec<_>>(), own.inits.to_vec());
+    require(is_innermost && rw.walk(op).count() * trips as usize <= MAX_UNROLLED)?;
+    let mut ops = rw.ops(block).collect::<Vec<_>>();
+    let mut carried = looping.inits.to_vec();
     let end = ops.pop()?;
     rw.focus(op);
     for trip in 0..trips as i64 {
-        let (counter, mut copies) = (rw.index(first + trip * own.step), Mapping::default());
+        let counter = rw.index(first + trip * looping.step);
+        let mut copies = Mapping::default();
         copies.insert_all(rw.arguments(block), &[&[counter], &carried[..]].concat());
         unrolled.extend(rw.defining_op(counter));
         unrolled.extend(ops.iter().map(|&op| rw.clone_op(None, op, &mut copies)));
@@ -47,9 +48,11 @@ fn unroll(rw: &mut Rewriter, op: Op, unrolled: &mut HashSet<Op>) -> Option<()> {
 
 /// `local` are the buffers from before the area that nothing reads after it.
 pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Value>) {
-    let (mut contents, mut stores, mut are_read) =
-        (HashMap::<Value, Value>::default(), Vec::new(), HashSet::default());
-    let (mut scalars, outermost) = (HashMap::default(), area.ops(rw));
+    let mut contents = HashMap::<Value, Value>::default();
+    let mut stores = Vec::new();
+    let mut are_read = HashSet::default();
+    let mut scalars = HashMap::default();
+    let outermost = area.ops(rw);
     for op in outline(rw, &outermost) {
         let place = rw.plain_access(op).map(|footprint| footprint.memref);
         let Some(buffer) =

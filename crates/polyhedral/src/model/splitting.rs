@@ -24,8 +24,9 @@ impl Description {
     /// An expression that grows by one with the innermost counter, and is zero at one end of each dependence that
     /// the innermost loop carries from the statement to itself.
     fn pivot(&self, statement: usize, budget: &Budget) -> Answer<Option<Linear>> {
-        let own = &self.statements[statement];
-        let (variables, depth) = (own.domain.variables(), own.loops.len());
+        let whole = &self.statements[statement];
+        let variables = whole.domain.variables();
+        let depth = whole.loops.len();
         let is_tie =
             |edge: &&Edge| (edge.source, edge.target, edge.level + 1) == (statement, statement, depth);
         let ties: Vec<&Edge> = self.edges.iter().filter(is_tie).collect();
@@ -33,8 +34,9 @@ impl Description {
         let ends: [fn(&Edge, &Linear) -> Linear; 2] =
             [|_, row| row.clone(), |edge, row| edge.pairs.of_target(row)];
         for end in ends {
-            let position =
-                |at| (0..variables).find(|&own| end(first, &Linear::variable(own)) == Linear::variable(at));
+            let position = |at| {
+                (0..variables).find(|&counter| end(first, &Linear::variable(counter)) == Linear::variable(at))
+            };
             let shadow = first.pairs.set.rearranged(variables, position).relaxed(budget)?;
             for row in shadow
                 .iter()
@@ -51,7 +53,7 @@ impl Description {
                 };
                 // A dependence from the first iteration to the last of a loop of two is pinned too, but by its bounds.
                 let has_side = |sign: i64| {
-                    own.domain.clone().with_non_negative(&pivot * sign - 2).is_empty(budget) == Ok(false)
+                    whole.domain.clone().with_non_negative(&pivot * sign - 2).is_empty(budget) == Ok(false)
                 };
                 if ties.iter().all(is_pinned) && (has_side(1) || has_side(-1)) {
                     return Ok(Some(pivot));
@@ -78,7 +80,9 @@ impl Description {
             std::cmp::Ordering::Equal => (old..).zip(parts.iter().map(Vec::as_slice)).collect(),
             std::cmp::Ordering::Greater => vec![(old + parts.len() - 1, &[][..])],
         };
-        for edges in self.temporaries.iter_mut().map(|own| &mut own.if_contracted).chain([&mut self.edges]) {
+        for edges in
+            self.temporaries.iter_mut().map(|temporary| &mut temporary.if_contracted).chain([&mut self.edges])
+        {
             for edge in std::mem::take(edges) {
                 for ((source, before), (target, after)) in heirs(edge.source)
                     .into_iter()

@@ -67,11 +67,11 @@ impl Flow<'_> {
             if outer == user { self.places[&user] } else { self.places[&outer] + body.walk(outer).count() };
         let accesses = self.nest.accesses();
         let writes = || {
-            accesses.iter().filter(|own| {
-                own.touch.is_write && (self.places[&reader]..end).contains(&self.places[&own.op])
+            accesses.iter().filter(|access| {
+                access.touch.is_write && (self.places[&reader]..end).contains(&self.places[&access.op])
             })
         };
-        let mut reads = accesses.iter().filter(|own| own.op == reader);
+        let mut reads = accesses.iter().filter(|access| access.op == reader);
         reads.all(|read| !writes().any(|write| self.separation.may_meet(self.nest, read, write)))
     }
 }
@@ -85,7 +85,8 @@ pub(super) fn divide(
 ) -> Division {
     let places = ops.iter().flat_map(|&op| body.walk(op)).enumerate().map(|(at, op)| (op, at)).collect();
     let mut flow = Flow { body, nest, separation, stateful: HashSet::default(), places };
-    let (all, mut uses) = (outline(body, ops), Vec::new());
+    let all = outline(body, ops);
+    let mut uses = Vec::new();
     for &op in all.iter().filter(|&&op| !is_control(body, op)) {
         let sources: Vec<Value> =
             inputs(body, op).into_iter().filter(|&value| flow.source(value).is_some()).collect();
@@ -98,18 +99,23 @@ pub(super) fn divide(
             );
         }
     }
-    let (mut members, mut number, mut bound_until) = (HashMap::default(), 0, 0);
+    let mut members = HashMap::default();
+    let mut number = 0;
+    let mut bound_until = 0;
     for &op in &all {
         if flow.stateful.contains(&op) {
             members.insert(op, number);
-            let is_shared = |own: &&(Value, Op, bool)| {
-                !own.2 && body.defining_op(own.0) == Some(op) && {
+            let is_shared = |crossing: &&(Value, Op, bool)| {
+                !crossing.2 && body.defining_op(crossing.0) == Some(op) && {
                     let later = std::iter::successors(Some(op), |&op| body.next_op(op));
-                    later.take_while(|&op| !is_control(body, op)).any(|op| op == own.1)
+                    later.take_while(|&op| !is_control(body, op)).any(|op| op == crossing.1)
                 }
             };
-            bound_until =
-                uses.iter().filter(is_shared).map(|own| flow.places[&own.1]).fold(bound_until, usize::max);
+            bound_until = uses
+                .iter()
+                .filter(is_shared)
+                .map(|crossing| flow.places[&crossing.1])
+                .fold(bound_until, usize::max);
         }
         let is_end = is_control(body, op) || body.kind(op).has(Trait::Terminator);
         let is_glued =
@@ -141,7 +147,7 @@ impl Division {
                 self.members.extend(rw.defining_op(copy).map(|op| (op, self.members[&user])));
                 copy
             };
-            rw.replace_uses_where(value, copy, |rw, own| rw.ancestors(own.op).any(|op| op == user));
+            rw.replace_uses_where(value, copy, |rw, found| rw.ancestors(found.op).any(|op| op == user));
         }
         let mut all = outline(rw, &area.ops(rw));
         all.retain(|op| self.members.contains_key(op));

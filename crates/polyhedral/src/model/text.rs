@@ -34,7 +34,7 @@ impl fmt::Display for Model {
                 writeln!(
                     f,
                     "  depends on {}",
-                    sources.iter().map(|own| format!("S{own}")).collect::<Vec<_>>().join(", ")
+                    sources.iter().map(|source| format!("S{source}")).collect::<Vec<_>>().join(", ")
                 )?;
             }
         }

@@ -26,8 +26,10 @@ pub(crate) struct Array {
 
 impl Nest<'_> {
     pub(super) fn find_arrays(&mut self) {
-        let (values, body) = (self.extent.values, self.extent.values.body());
-        let (mut groups, mut numbers) = (Vec::<Vec<(usize, Vec<Place>)>>::new(), HashMap::default());
+        let values = self.extent.values;
+        let body = self.extent.values.body();
+        let mut groups = Vec::<Vec<(usize, Vec<Place>)>>::new();
+        let mut numbers = HashMap::default();
         for (index, access) in self.accesses.iter().enumerate() {
             let Memory::Of(memory) = access.touch.memory else { continue };
             let chain = Place::chain(values, access.op, memory);
@@ -55,7 +57,8 @@ impl Nest<'_> {
     }
 
     fn add_array(&mut self, places: Vec<(usize, Place)>) {
-        let (body, Place { base, element, .. }) = (self.extent.values.body(), places[0].1.clone());
+        let body = self.extent.values.body();
+        let Place { base, element, .. } = places[0].1.clone();
         let home = body.defining_block(base).filter(|_| !self.extent.is_invariant(base));
         let depth = home.map_or(0, |block| self.extent.enclosure(block).levels.len());
         let is_injective = self.aliases.is_injective(base) || (self.extent.trusts_strides)(base);
@@ -86,10 +89,10 @@ impl Nest<'_> {
                 array.failure = array.failure.or(failure);
                 for &index in &members {
                     let access = &mut self.accesses[index];
-                    let own = access.flat[dimension].clone();
-                    access
-                        .subscripts
-                        .push(own.filter(|own| self.extent.is_affine(&own.start, &access.levels)));
+                    let stretch = access.flat[dimension].clone();
+                    access.subscripts.push(
+                        stretch.filter(|stretch| self.extent.is_affine(&stretch.start, &access.levels)),
+                    );
                 }
                 Vec::new()
             });
@@ -112,7 +115,7 @@ impl Nest<'_> {
         let extent = &self.extent;
         let flat = |access: &'_ Access| {
             let is_known = |atom| extent.is_affine(&crate::Polynomial::from(atom), &access.levels);
-            access.flat[dimension].clone().filter(|own| own.start.atoms().all(is_known))
+            access.flat[dimension].clone().filter(|stretch| stretch.start.atoms().all(is_known))
         };
         let known: Vec<_> = members.iter().map(|&index| flat(&self.accesses[index])).collect();
         let to_flat = |(&index, stretch): (&usize, &Option<_>)| {
@@ -121,7 +124,7 @@ impl Nest<'_> {
         };
         let flats: Vec<Flat> = members.iter().zip(&known).filter_map(to_flat).collect();
         if flats.is_empty()
-            || unit == 1 && flats.iter().all(|own| extent.is_affine(&own.stretch.start, own.levels))
+            || unit == 1 && flats.iter().all(|flat| extent.is_affine(&flat.stretch.start, flat.levels))
         {
             return Err(None);
         }
@@ -132,8 +135,8 @@ impl Nest<'_> {
         shape.needs.into_iter().for_each(|need| add_need(&mut self.needs, need));
         let mut found = shape.subscripts.into_iter();
         for (&index, known) in members.iter().zip(known) {
-            let own = known.and_then(|_| found.next());
-            let subscripts = (0..=shape.sizes.len()).map(|at| own.as_ref().map(|own| own[at].clone()));
+            let parts = known.and_then(|_| found.next());
+            let subscripts = (0..=shape.sizes.len()).map(|at| parts.as_ref().map(|parts| parts[at].clone()));
             self.accesses[index].subscripts.extend(subscripts);
         }
         Ok(shape.sizes)

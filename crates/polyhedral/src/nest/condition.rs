@@ -55,7 +55,8 @@ impl Cases {
     }
 
     pub fn not_all_of(conditions: &[Option<Condition>]) -> Self {
-        let (mut all, mut earlier) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut earlier = Vec::new();
         for condition in conditions {
             let Some(opposites) = condition.as_ref().and_then(Condition::opposites) else {
                 return Self::unknown();
@@ -71,7 +72,7 @@ impl Cases {
             return Self { is_exact: false, ..self.clone() };
         }
         let all =
-            self.all.iter().flat_map(|own| other.all.iter().map(move |theirs| [&own[..], theirs].concat()));
+            self.all.iter().flat_map(|ours| other.all.iter().map(move |theirs| [&ours[..], theirs].concat()));
         Self { all: all.collect(), is_exact: self.is_exact && other.is_exact }
     }
 
@@ -85,7 +86,7 @@ impl Cases {
     pub fn retain(self, test: impl Fn(&Condition) -> bool) -> Self {
         match &self.all[..] {
             _ if self.all.iter().flatten().all(&test) => self,
-            [only] => Self::all_of(only.iter().map(|own| test(own).then(|| own.clone()))),
+            [only] => Self::all_of(only.iter().map(|condition| test(condition).then(|| condition.clone()))),
             _ => Self::unknown(),
         }
     }

@@ -66,7 +66,8 @@ impl Pairs {
 
     /// The same as a relation from iterations of the source to those of the target.
     pub fn relation(&self) -> Relation {
-        let (all, levels) = (self.set.variables(), self.set.variables() - self.parameters);
+        let all = self.set.variables();
+        let levels = self.set.variables() - self.parameters;
         let pairs =
             self.set.rearranged(all, |at| Some(at.checked_sub(self.parameters).unwrap_or(levels + at)));
         Relation::new(self.source_levels, levels - self.source_levels, pairs)
@@ -120,8 +121,9 @@ impl Nest<'_> {
 
     /// The dependences that the loop `head` carries.
     pub fn carried_by(&self, head: LoopHead) -> Answer<impl Iterator<Item = &Dependence>> {
-        let is_carried = move |own: &&Dependence| {
-            own.level < own.common && self.accesses[own.source].levels[own.level].head == head
+        let is_carried = move |dependence: &&Dependence| {
+            dependence.level < dependence.common
+                && self.accesses[dependence.source].levels[dependence.level].head == head
         };
         Ok(self.dependences()?.iter().filter(is_carried))
     }
@@ -129,7 +131,7 @@ impl Nest<'_> {
     /// The iterations, in any order, in which two accesses may touch the same memory. `None` if it is plain that
     /// they never do.
     pub fn overlaps(&self, source: &Access, target: &Access) -> Option<Pairs> {
-        self.aliases.may_meet(source.touch.memory, target.touch.memory).then_some(())?;
+        require(self.aliases.may_meet(source.touch.memory, target.touch.memory))?;
         let is_fixed = source.array.is_some_and(|array| self.arrays[array].depth == 0);
         Some(self.pairs(source, target, is_fixed))
     }
@@ -173,7 +175,9 @@ impl Nest<'_> {
 
     /// The dependences from one access to another, if they may touch the same memory and one writes.
     pub(crate) fn between(&self, from: usize, to: usize) -> Answer<Vec<Dependence>> {
-        let (source, target, mut all) = (&self.accesses[from], &self.accesses[to], Vec::new());
+        let source = &self.accesses[from];
+        let target = &self.accesses[to];
+        let mut all = Vec::new();
         let kind = match (source.touch.is_write, target.touch.is_write) {
             (true, false) => DependenceKind::Flow,
             (false, _) => DependenceKind::Anti,
@@ -216,8 +220,9 @@ impl Pairs {
 /// Whether `first` may run before `second` in one iteration of all the loops around both.
 pub(crate) fn may_precede(body: &Body, first: Op, second: Op) -> bool {
     let path = |op| body.ancestors(op).collect::<Vec<_>>();
-    let (own, theirs) = (path(first), path(second));
-    match own.iter().rev().zip(theirs.iter().rev()).find(|(a, b)| a != b) {
+    let ours = path(first);
+    let theirs = path(second);
+    match ours.iter().rev().zip(theirs.iter().rev()).find(|(a, b)| a != b) {
         None => first != second,
         Some((&a, &b)) if body.block_of(a) == body.block_of(b) => body.is_before(a, b),
         Some((&a, &b)) => {

@@ -61,7 +61,8 @@ impl<'a> Extent<'a> {
         };
         let mut outer_loops = home.map_or(Vec::new(), |block| values.loops_around(block));
         outer_loops.retain(|&head| Some(head) != cycle);
-        let (members, (enclosures, invariants)) = (ops.iter().copied().collect(), Default::default());
+        let members = ops.iter().copied().collect();
+
         Self {
             values,
             ops,
@@ -70,8 +71,8 @@ impl<'a> Extent<'a> {
             outer_loops,
             is_hopeful,
             trusts_strides: &|_| false,
-            enclosures,
-            invariants,
+            enclosures: Default::default(),
+            invariants: Default::default(),
         }
     }
 
@@ -146,36 +147,41 @@ impl<'a> Extent<'a> {
     }
 
     fn enter(&self, block: Block, around: &Enclosure) -> Enclosure {
-        let (values, body) = (self.values, self.values.body());
+        let values = self.values;
+        let body = self.values.body();
         let mut levels = around.levels.clone();
         for head in values.loops_around(block).into_iter().rev() {
             if self.outer_loops.contains(&head) || levels.iter().any(|level| level.head == head) {
                 continue;
             }
-            let (trips, counters) = (values.atom(AtomKind::Trips(head)), values.counters(head));
-            let own = counters.iter().map(|counter| {
+            let trips = values.atom(AtomKind::Trips(head));
+            let counters = values.counters(head);
+            let new_levels = counters.iter().map(|counter| {
                 let atom = values.atom(AtomKind::Value(counter.value));
                 if values.of(counter.value) == atom.into() { atom } else { trips }
             });
-            levels.extend(own.chain(counters.is_empty().then_some(trips)).map(|atom| Level { head, atom }));
+            levels.extend(
+                new_levels.chain(counters.is_empty().then_some(trips)).map(|atom| Level { head, atom }),
+            );
         }
-        let mut own = self.entry_cases(block).and(&self.branch_cases(block));
-        own = own.retain(|condition| self.is_affine(&condition.polynomial, &levels));
+        let mut cases = self.entry_cases(block).and(&self.branch_cases(block));
+        cases = cases.retain(|condition| self.is_affine(&condition.polynomial, &levels));
         for level in &levels[around.levels.len()..] {
             if matches!(values.kind(level.atom), AtomKind::Trips(_)) {
-                own = own.and(&Condition::non_negative(level.atom.into()).into());
+                cases = cases.and(&Condition::non_negative(level.atom.into()).into());
             }
         }
-        own.is_exact &= body.previous_block(block).is_none();
+        cases.is_exact &= body.previous_block(block).is_none();
         if !self.holds_block(block) {
-            own = own.into_context();
+            cases = cases.into_context();
         }
-        Enclosure { levels, cases: around.cases.and(&own) }
+        Enclosure { levels, cases: around.cases.and(&cases) }
     }
 
     /// When the op around `block` runs its region.
     pub fn entry_cases(&self, block: Block) -> Cases {
-        let (values, body) = (self.values, self.values.body());
+        let values = self.values;
+        let body = self.values.body();
         let Some(owner) = body.block_owner(block) else { return Cases::always() };
         let is_first = body.region_of(block) == body.regions(owner).first().copied();
         let counters = values.counters(LoopHead::Op(owner));
@@ -201,19 +207,20 @@ impl<'a> Extent<'a> {
 
     fn counter_conditions(&self, counter: &Counter) -> Vec<Option<Condition>> {
         let values = self.values;
-        let (own, [lower, upper]) = (values.of(counter.value), values.bounds(counter));
+        let value = values.of(counter.value);
+        let [lower, upper] = values.bounds(counter);
         let at_least = |a: Option<&Polynomial>, b: Option<&Polynomial>, gap: i64| {
             Some(Condition::non_negative(a?.minus(b?)?.minus(&gap.into())?))
         };
         let mut conditions: Vec<_> =
-            lower.iter().map(|bound| at_least(Some(&own), bound.as_ref(), 0)).collect();
-        conditions.extend(upper.iter().map(|bound| at_least(bound.as_ref(), Some(&own), 1)));
+            lower.iter().map(|bound| at_least(Some(&value), bound.as_ref(), 0)).collect();
+        conditions.extend(upper.iter().map(|bound| at_least(bound.as_ref(), Some(&value), 1)));
         let step = values.step(counter);
         match (step.as_constant(), &values.results(&counter.lower)[..]) {
             (Some(1), _) => {}
             (Some(step), [Some(first)]) if !counter.is_unsigned || lower != [None] => {
                 let rest =
-                    own.minus(first).and_then(|travelled| values.divide(AffineOp::Mod, &travelled, step));
+                    value.minus(first).and_then(|travelled| values.divide(AffineOp::Mod, &travelled, step));
                 conditions.push(rest.map(|polynomial| Condition { polynomial, is_equation: true }));
             }
             _ => conditions
@@ -236,7 +243,7 @@ impl<'a> Extent<'a> {
                 Some(self.values.of(value))
             }))
         };
-        dominators.take(REACH).filter_map(tested).fold(Cases::always(), |all, own| all.and(&own))
+        dominators.take(REACH).filter_map(tested).fold(Cases::always(), |all, cases| all.and(&cases))
     }
 
     /// When `condition` is `wanted`, if `of` gives the values that it compares.
@@ -265,12 +272,14 @@ impl<'a> Extent<'a> {
     /// The test that `condition` makes, and whether it is the opposite of that.
     fn comparison(&self, condition: Value, of: Sides) -> Option<(Condition, bool)> {
         use IntPredicate::*;
-        let (values, body) = (self.values, self.values.body());
+        let values = self.values;
+        let body = self.values.body();
         let compare = body.producer::<arith::CmpI>(condition)?;
         body.type_of(compare.lhs).width().filter(|&width| width <= 64)?;
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
         let side = |value| of(value).filter(|side| !is_unsigned || values.interval(side).low >= 0);
-        let (lhs, rhs) = (side(compare.lhs)?, side(compare.rhs)?);
+        let lhs = side(compare.lhs)?;
+        let rhs = side(compare.rhs)?;
         let polynomial = if matches!(compare.predicate, Sle | Ule | Sgt | Ugt) {
             rhs.minus(&lhs)?
         } else {

@@ -6,8 +6,8 @@ use laminir_affine as affine;
 use laminir_arith::{self as arith, IntPredicate};
 
 use super::Extent;
-use crate::guard::passed_tests;
 use crate::recurrence::{Interval, Limits};
+use crate::surrounding_guards::passed_tests;
 use crate::{Polynomial, Recurrences};
 
 /// Deeper in a nest, what is around an op is not looked at.

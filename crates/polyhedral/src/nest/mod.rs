@@ -22,6 +22,7 @@ pub(crate) use limits::{limits_around, size_parameters};
 pub(crate) use space::Space;
 
 use crate::place::Stretch;
+use crate::recurrence::MAX_DEPTH;
 use crate::{Aliases, CallFacts, Polynomial, Recurrences, Touch};
 
 /// The analyses of one body. They do their work on demand, and are right until the body changes.
@@ -87,25 +88,22 @@ pub struct Nest<'a> {
 
 /// The work that the questions about one nest may do.
 const BUDGET: u64 = 4_000_000;
-/// The most ops with regions that may be around an access, and the most counters of one loop.
-pub(crate) const MAX_DEPTH: usize = 40;
-
 impl<'a> Nest<'a> {
     pub(crate) fn new(extent: Extent<'a>, aliases: &'a Aliases<'a>) -> Answer<Self> {
-        let (space, arrays, accesses, needs, dependences) = Default::default();
         let mut nest = Self {
             extent,
             aliases,
-            space,
-            arrays,
-            accesses,
-            needs,
+            space: Default::default(),
+            arrays: Default::default(),
+            accesses: Default::default(),
+            needs: Default::default(),
             budget: Budget::new(BUDGET),
-            dependences,
+            dependences: Default::default(),
         };
         let body = nest.extent.values.body();
-        let has_too_many_counters =
-            |op| body.interface::<dyn LoopLike>(op).is_some_and(|own| own.counters(body).len() > MAX_DEPTH);
+        let has_too_many_counters = |op| {
+            body.interface::<dyn LoopLike>(op).is_some_and(|looping| looping.counters(body).len() > MAX_DEPTH)
+        };
         let around = nest.extent.ops.iter().take(1).flat_map(|&op| body.ancestors(op));
         let all = nest.extent.ops.iter().flat_map(|&op| body.walk(op)).chain(around);
         if all.filter(|&op| !body.regions(op).is_empty()).any(has_too_many_counters) {
@@ -175,8 +173,9 @@ impl<'a> Nest<'a> {
         let add = |sum: Linear, (monomial, factor): (&[_], i64)| match monomial {
             [] => Some(sum + factor),
             _ => Some(
-                sum + Linear::variable(self.space.parameters.iter().position(|own| own == monomial)?)
-                    * factor,
+                sum + Linear::variable(
+                    self.space.parameters.iter().position(|parameter| parameter == monomial)?,
+                ) * factor,
             ),
         };
         polynomial.terms().try_fold(0.into(), add).filter(|_| polynomial.denominator() == 1)

@@ -90,14 +90,15 @@ fn split(
     if offset.content() % unit != 0 {
         return Err("the byte offset moves within an element");
     }
-    let (mut rest, mut subscripts) = (offset.over(unit).ok_or(TOO_LARGE)?, Vec::<Stretch>::new());
+    let mut rest = offset.over(unit).ok_or(TOO_LARGE)?;
+    let mut subscripts = Vec::<Stretch>::new();
     for stride in strides {
-        let [own, lesser] = rest.divided(stride).ok_or(TOO_LARGE)?;
-        if !extent.is_affine(&own, access.levels) {
+        let [digit, lesser] = rest.divided(stride).ok_or(TOO_LARGE)?;
+        if !extent.is_affine(&digit, access.levels) {
             return Err("the subscript is not affine in the loop counters");
         }
         let length = if stride.is_empty() { (access.stretch.length - 1) / unit + 1 } else { 1 };
-        subscripts.push(Stretch { start: own, length });
+        subscripts.push(Stretch { start: digit, length });
         rest = lesser;
     }
     Ok(subscripts)
@@ -113,10 +114,11 @@ impl Shape {
         budget: &Budget,
     ) -> Option<Vec<Stretch>> {
         for (outer, size) in self.sizes.iter().enumerate().rev() {
-            let (size, own) = (Polynomial::term(size.clone(), 1), &subscripts[outer + 1]);
+            let size = Polynomial::term(size.clone(), 1);
+            let inner = &subscripts[outer + 1];
             let attempt = |rows: i64| {
-                let start = own.start.plus_multiple(&size, rows)?;
-                let room = size.minus(&start)?.minus(&own.length.into())?;
+                let start = inner.start.plus_multiple(&size, rows)?;
+                let room = size.minus(&start)?.minus(&inner.length.into())?;
                 let needs =
                     [need_for(extent, access, &start, budget)?, need_for(extent, access, &room, budget)?];
                 Some((rows, start, needs.into_iter().flatten().collect::<Vec<_>>()))
@@ -158,7 +160,7 @@ fn need_for(
         .iter()
         .map(|condition| &condition.polynomial)
         .chain([goal])
-        .for_each(|own| space.declare(extent, own));
+        .for_each(|polynomial| space.declare(extent, polynomial));
     let mut domain = space.polyhedron(extent, access.levels, access.conditions);
     let row = space.linear(extent, goal, &space.numbering(access.levels, 0), &mut domain);
     let failures = domain.clone().with_non_negative(-row - 1);
@@ -168,7 +170,8 @@ fn need_for(
     let shadow = |set: &Polyhedron| {
         set.rearranged(space.len(), |at| (at < space.len()).then_some(at)).relaxed(budget).ok()?
     };
-    let (runs, fails) = (shadow(&domain)?, shadow(&failures)?);
+    let runs = shadow(&domain)?;
+    let fails = shadow(&failures)?;
     // To break any one constraint of the failures is enough. A lower limit on a size lets the most programs through.
     let escapes = fails.gist(&runs, budget).ok()?.half_spaces().map(|row| -row - 1).collect::<Vec<_>>();
     let is_useful = |row: &Linear| {

@@ -71,7 +71,8 @@ impl Space {
 
     /// The values of the parameters and `levels` where all of `conditions` hold.
     pub fn polyhedron(&self, extent: &Extent, levels: &[Level], conditions: &[Condition]) -> Polyhedron {
-        let (mut set, level) = (Polyhedron::universe(self.len() + levels.len()), self.numbering(levels, 0));
+        let mut set = Polyhedron::universe(self.len() + levels.len());
+        let level = self.numbering(levels, 0);
         for (position, monomial) in self.parameters.iter().enumerate() {
             if extent.values.interval(&Polynomial::term(monomial.clone(), 1)).low >= 0 {
                 set.require_non_negative(Linear::variable(position));

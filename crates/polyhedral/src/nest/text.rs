@@ -10,7 +10,7 @@ impl Nest<'_> {
     /// What `access` touches, such as `%A[%i][%j + 1]`.
     pub(crate) fn display_place(&self, access: &Access) -> String {
         let values = self.extent.values;
-        let subscript = |own: &Option<Stretch>| match own {
+        let subscript = |stretch: &Option<Stretch>| match stretch {
             None => "[*]".into(),
             Some(Stretch { start, length: 1 }) => format!("[{}]", values.display(start)),
             Some(Stretch { start, length }) => format!("[{} : {length}]", values.display(start)),
@@ -46,9 +46,12 @@ impl Nest<'_> {
 
     /// The recurrence, the shape and the subscripts of `access`, or why it has none.
     pub(crate) fn display_shape(&self, access: &Access) -> Option<String> {
-        let (values, array) = (self.extent.values, &self.arrays[access.array?]);
-        let chain = |own: &Option<Stretch>| {
-            own.as_ref().map_or("unknown".into(), |own| values.display_chain(&own.start, access.op))
+        let values = self.extent.values;
+        let array = &self.arrays[access.array?];
+        let chain = |stretch: &Option<Stretch>| {
+            stretch
+                .as_ref()
+                .map_or("unknown".into(), |stretch| values.display_chain(&stretch.start, access.op))
         };
         let recurrences = access.flat.iter().map(chain).collect::<Vec<_>>().join(", ");
         let mut text = format!("{}\n  recurrence: {recurrences}\n", self.display_access(access));
@@ -75,8 +78,8 @@ impl Nest<'_> {
 
     /// The kind, the ends, the vectors and the relation of `dependence`.
     pub fn display_dependence(&self, dependence: &Dependence) -> String {
-        let (values, [source, target]) =
-            (self.extent.values, [dependence.source, dependence.target].map(|at| &self.accesses[at]));
+        let values = self.extent.values;
+        let [source, target] = [dependence.source, dependence.target].map(|at| &self.accesses[at]);
         let kind = match dependence.kind {
             DependenceKind::Flow => "flow",
             DependenceKind::Anti => "anti",
@@ -84,11 +87,14 @@ impl Nest<'_> {
         };
         let distances = dependence.distances(&self.budget);
         let list = |item: fn(&Distance) -> String| distances.iter().map(item).collect::<Vec<_>>().join(", ");
-        let names: Vec<String> =
-            (self.space.parameters.iter().map(|own| values.display(&Polynomial::term(own.clone(), 1))))
-                .chain(source.levels.iter().map(|level| values.atom_name(level.atom)))
-                .chain(target.levels.iter().map(|level| values.atom_name(level.atom) + "'"))
-                .collect();
+        let names: Vec<String> = (self
+            .space
+            .parameters
+            .iter()
+            .map(|monomial| values.display(&Polynomial::term(monomial.clone(), 1))))
+        .chain(source.levels.iter().map(|level| values.atom_name(level.atom)))
+        .chain(target.levels.iter().map(|level| values.atom_name(level.atom) + "'"))
+        .collect();
         let set = &dependence.pairs.set;
         let simple = set.gist(&laminir_presburger::Polyhedron::universe(set.variables()), &self.budget);
         format!(
@@ -112,7 +118,8 @@ fn distance(&(least, most): &Distance) -> String {
 }
 
 fn direction(&(least, most): &Distance) -> String {
-    let (least, most) = (least.unwrap_or(-1).signum(), most.unwrap_or(1).signum());
+    let least = least.unwrap_or(-1).signum();
+    let most = most.unwrap_or(1).signum();
     let sign = match (least, most) {
         (0, 0) => "=",
         (1, _) => "<",

@@ -65,21 +65,23 @@ impl Pass for PrintDependences {
 }
 
 fn print_nests(cx: &mut PassContext, values: fn(&Body) -> Recurrences, describe: impl Fn(&Nest) -> String) {
-    let (facts, loops, mut text) = (facts(cx), cx.analysis::<Loops>(), String::new());
+    let facts = facts(cx);
+    let loops = cx.analysis::<Loops>();
+    let mut text = String::new();
     let analysis = LoopAnalysis { values: values(cx), aliases: Aliases::new(cx, &facts) };
     let mut cycles = foldhash::HashMap::<LoopHead, Vec<Op>>::default();
     let mut tops = foldhash::HashMap::default();
-    for own in loops.all() {
-        tops.insert(own.head(), loops.parent(own).map_or(own.head(), |parent| tops[&parent.head()]));
+    for found in loops.all() {
+        tops.insert(found.head(), loops.parent(found).map_or(found.head(), |parent| tops[&parent.head()]));
     }
     for block in cx.branching_regions().flat_map(|region| cx.blocks(region)) {
-        if let Some(top @ LoopHead::Block(header)) = loops.innermost(block).map(|own| tops[&own.head()])
+        if let Some(top @ LoopHead::Block(header)) = loops.innermost(block).map(|found| tops[&found.head()])
             && cx.region_of(header) == cx.region_of(block)
         {
             cycles.entry(top).or_default().extend(cx.ops(block));
         }
     }
-    for outermost in loops.all().iter().filter(|&own| loops.parent(own).is_none()) {
+    for outermost in loops.all().iter().filter(|&found| loops.parent(found).is_none()) {
         let (ops, cycle) = match outermost.head() {
             LoopHead::Op(op) => (vec![op], None),
             head => (cycles.remove(&head).unwrap_or_default(), Some(head)),

@@ -18,16 +18,17 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
     if rw.branching_regions().next().is_none() {
         return;
     }
-    let (loops, mut members) =
-        (Loops::new(rw, &Dominance::new(rw)), HashMap::<LoopHead, Vec<Block>>::default());
+    let loops = Loops::new(rw, &Dominance::new(rw));
+    let mut members = HashMap::<LoopHead, Vec<Block>>::default();
     for block in rw.walk(rw.root()).flat_map(|op| rw.regions(op)).flat_map(|&region| rw.blocks(region)) {
         let around = std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
-        for (depth, own) in around.take(MAX_DEPTH + 1).enumerate() {
+        for (depth, outer) in around.take(MAX_DEPTH + 1).enumerate() {
             // The list of a loop that is too deep lacks a block, so that it seems to have more exits.
-            members.entry(own.head()).or_default().extend((depth < MAX_DEPTH).then_some(block));
+            members.entry(outer.head()).or_default().extend((depth < MAX_DEPTH).then_some(block));
         }
     }
-    let (inputs, mut changed) = (AffineInputs::new(rw), Vec::new());
+    let inputs = AffineInputs::new(rw);
+    let mut changed = Vec::new();
     for head in loops.all().iter().rev().map(Loop::head) {
         if let LoopHead::Block(header) = head {
             let mut blocks = members.remove(&head).unwrap_or_default();
@@ -52,20 +53,22 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
 
 /// Spells out a `scf.while` that counts as branches, in a `scf.execute_region`.
 fn open_while(rw: &mut Rewriter, op: Op) -> Option<Op> {
-    let own = rw.cast::<scf::While>(op)?;
-    let (before, after) = (rw.entry(own.before)?, rw.entry(own.after)?);
-    let (test, end) = (rw.cast::<scf::Condition>(rw.last_op(before)?)?, rw.last_op(after)?);
+    let looping = rw.cast::<scf::While>(op)?;
+    let before = rw.entry(looping.before)?;
+    let after = rw.entry(looping.after)?;
+    let test = rw.cast::<scf::Condition>(rw.last_op(before)?)?;
+    let end = rw.last_op(after)?;
     let is_last = rw.first_op(after) == Some(end);
     let is_inside = |inner| rw.ancestors(inner).skip(1).any(|outer| outer == op);
     Test { header: before, condition: test.condition, goes_on: true, is_last, is_inside: &is_inside }
         .counted(rw)?;
-    (is_last || rw.ops(before).all(|inner| is_repeatable(rw, inner))).then_some(())?;
+    require(is_last || rw.ops(before).all(|inner| is_repeatable(rw, inner)))?;
 
     rw.focus(op);
-    let types = rw.types_of(&own.results);
+    let types = rw.types_of(&looping.results);
     let scope = rw.build(scf::ExecuteRegion::new(&types));
     let region = rw.regions(scope)[0];
-    rw.block(region, &[], |rw, _| rw.build(cf::Br::new(before, &own.inits)));
+    rw.block(region, &[], |rw, _| rw.build(cf::Br::new(before, &looping.inits)));
     rw.move_block(before, region, None);
     rw.move_block(after, region, None);
     let exit = rw.create_block(region, None, &types);
@@ -172,13 +175,14 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
         }
     };
     let is_outside =
-        |body: &Body, own: &Use| !blocks_around(body, own.op).any(|block| members.contains(&block));
+        |body: &Body, found: &Use| !blocks_around(body, found.op).any(|block| members.contains(&block));
     let mut escapes: Vec<(Value, Vec<Use>)> = (blocks.iter().flat_map(|&block| defined_in(rw, block)))
-        .map(|value| (value, rw.uses(value).filter(|own| is_outside(rw, own)).collect()))
+        .map(|value| (value, rw.uses(value).filter(|found| is_outside(rw, found)).collect()))
         .collect();
     escapes.retain(|(value, uses)| !uses.is_empty() || out.1.contains(value));
     let extras: Vec<Value> = escapes.iter().map(|escape| escape.0).filter(|_| is_last).collect();
-    let (starts, old_ops) = (rw.arguments(header).to_vec(), rw.ops(header).collect::<Vec<_>>());
+    let starts = rw.arguments(header).to_vec();
+    let old_ops = rw.ops(header).collect::<Vec<_>>();
     let types = rw.types_of(&[&starts[..], &extras].concat());
 
     rw.focus(branch.id);
@@ -189,7 +193,8 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     inits.extend(types[starts.len()..].iter().map(|&ty| rw.value(ub::Poison::new(ty))));
     let new =
         rw.build(scf::For::new(lower, upper, step, &inits, &types).with_attributes(rw.attributes(branch.id)));
-    let (results, mut after) = (rw.results(new).to_vec(), Mapping::default());
+    let results = rw.results(new).to_vec();
+    let mut after = Mapping::default();
     if is_last {
         after.insert_all(&extras, &results[starts.len()..]);
     } else {
@@ -199,7 +204,7 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
         old_ops[..old_ops.len() - 1].iter().for_each(|&op| _ = rw.clone_op(None, op, &mut after));
     }
     for (value, uses) in escapes {
-        uses.into_iter().for_each(|own| _ = rw.set_operand(own.op, own.index, after.get(value)));
+        uses.into_iter().for_each(|found| _ = rw.set_operand(found.op, found.index, after.get(value)));
     }
     rw.build(cf::Br::new(out.0, &out.1.iter().map(|&value| after.get(value)).collect::<Vec<_>>()));
 
@@ -223,8 +228,8 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     for edge in rw.block_uses(header).filter(|edge| is_in_scope(rw, edge.op)).collect::<Vec<_>>() {
         rw.set_successor(edge.op, edge.index, last);
     }
-    for (start, own) in starts.into_iter().zip(inside) {
-        rw.replace_uses_where(start, own, |rw, user| is_in_scope(rw, user.op));
+    for (start, inner_value) in starts.into_iter().zip(inside) {
+        rw.replace_uses_where(start, inner_value, |rw, user| is_in_scope(rw, user.op));
     }
     structure(rw, scope);
     Some(())
@@ -233,7 +238,7 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
 /// A copy of `value`, if `blocks` compute it.
 fn recomputed(rw: &mut Rewriter, value: Value, blocks: &HashSet<Block>) -> Value {
     let Some(op) =
-        rw.defining_op(value).filter(|&op| rw.block_of(op).is_some_and(|own| blocks.contains(&own)))
+        rw.defining_op(value).filter(|&op| rw.block_of(op).is_some_and(|block| blocks.contains(&block)))
     else {
         return value;
     };

@@ -42,16 +42,16 @@ impl Test<'_> {
         let compare = body.producer::<arith::CmpI>(self.condition)?;
         let is_turned = !self.is_fixed(body, compare.rhs, REACH);
         let (side, bound) = if is_turned { (compare.rhs, compare.lhs) } else { (compare.lhs, compare.rhs) };
-        self.is_fixed(body, bound, REACH).then_some(())?;
+        require(self.is_fixed(body, bound, REACH))?;
         let (counter, offset, side_flags) = self.increment(body, side);
         let position = body.arguments(self.header).iter().position(|&argument| argument == counter)?;
         let (nexts, firsts): (Vec<_>, Vec<_>) =
             sources_of(body, counter)?.into_iter().partition(|source| (self.is_inside)(source.0));
         let next = self.increment(body, nexts.first()?.1);
-        let (step, width) = (next.1, body.type_of(counter).width().filter(|width| (8..=64).contains(width))?);
-        (next.0 == counter && step != 0 && step.abs() < 1 << 32 && (offset == 0 || offset == step))
-            .then_some(())?;
-        nexts.iter().all(|other| self.increment(body, other.1) == next).then_some(())?;
+        let step = next.1;
+        let width = body.type_of(counter).width().filter(|width| (8..=64).contains(width))?;
+        require(next.0 == counter && step != 0 && step.abs() < 1 << 32 && (offset == 0 || offset == step))?;
+        require(nexts.iter().all(|other| self.increment(body, other.1) == next))?;
 
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
         let flag = if is_unsigned { Overflow::Nuw } else { Overflow::Nsw };

@@ -46,19 +46,19 @@ fn make_if(rw: &mut Rewriter, block: Block) -> Option<()> {
     let beyond =
         |arm| Some(rw.cast::<cf::Br>(rw.last_op(arm)?).filter(|_| follows_only(rw, arm, block))?.dest);
     let [meeting, other] = edges.map(|edge| beyond(edge.0).unwrap_or(edge.0));
-    (meeting == other).then_some(())?;
+    require(meeting == other)?;
     rw.focus(&branch);
     let choice = rw.build(scf::If::new(branch.condition, &rw.types_of(rw.arguments(meeting))));
     rw.build(cf::Br::new(meeting, rw.results(choice)));
     rw.erase(&branch);
     for (at, (arm, arguments)) in edges.into_iter().enumerate() {
-        let own = rw.create_block(rw.regions(choice)[at], None, &[]);
+        let block_of_arm = rw.create_block(rw.regions(choice)[at], None, &[]);
         let passed = if arm == meeting {
             arguments.to_vec()
         } else {
-            rw.splice_block(arm, InsertPoint::End(own), arguments)
+            rw.splice_block(arm, InsertPoint::End(block_of_arm), arguments)
         };
-        rw.at(InsertPoint::End(own), |rw| rw.build(scf::Yield::new(&passed)));
+        rw.at(InsertPoint::End(block_of_arm), |rw| rw.build(scf::Yield::new(&passed)));
     }
     Some(())
 }

@@ -13,8 +13,9 @@ use laminir_arith as arith;
 use laminir_scf as scf;
 use plan::{Carried, Change, Plan, Range};
 
-use crate::guard::{Fallback, Tests, WidthLimit, is_in_fallback};
+use crate::guard::{Fallback, Tests, WidthLimit};
 use crate::nest::Extent;
+use crate::surrounding_guards::is_in_fallback;
 use crate::synthesis::{
     Synthesis, anchor_of, count_trips, is_affine_counter, is_expressible, set_attributes, sweep,
 };
@@ -27,7 +28,8 @@ pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
         return;
     }
     branches::lift_loops(rw);
-    let (mut nests, mut walk) = (Vec::new(), rw.walk(rw.root()));
+    let mut nests = Vec::new();
+    let mut walk = rw.walk(rw.root());
     while let Some(op) = walk.next() {
         if rw.implements::<dyn LoopLike>(op) {
             nests.push(op);
@@ -49,7 +51,8 @@ fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Op
         .into_iter()
         .for_each(|(op, reason)| _ = rw.decline::<()>(op, format_args!("this is not raised: {reason}")));
     changes.first()?;
-    let (mut synthesis, fallback) = (Synthesis::new(kinds, anchor), Fallback::of(rw, &[nest]));
+    let mut synthesis = Synthesis::new(kinds, anchor);
+    let fallback = Fallback::of(rw, &[nest]);
     let mut tests = Tests::default();
     tests.require_widths(rw, &mut synthesis, &limits);
 
@@ -113,28 +116,37 @@ fn shape_needs(
 
 /// Gives a loop with a symbolic step a counter with a step of one.
 fn count_in_ones(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
-    let own = rw.cast::<scf::For>(op).filter(|own| !own.unsigned && rw.type_of(own.step) == Type::INDEX)?;
+    let looping = rw
+        .cast::<scf::For>(op)
+        .filter(|looping| !looping.unsigned && rw.type_of(looping.step) == Type::INDEX)?;
     let is_ready = |&value: &Value| !rw.is_defined_inside(value, anchor);
-    (rw.constant_int(own.step).is_none() && [own.lower, own.upper, own.step].iter().all(is_ready))
-        .then_some(())?;
+    require(
+        rw.constant_int(looping.step).is_none()
+            && [looping.lower, looping.upper, looping.step].iter().all(is_ready),
+    )?;
     rw.focus(anchor);
     // The step need only be positive where the loop is reached.
-    let (zero, one) = (rw.index(0), rw.index(1));
-    let step = rw.value(arith::MaxSI::new(own.step, one));
-    let trips = count_trips(rw, [own.lower, own.upper, step]);
+    let zero = rw.index(0);
+    let one = rw.index(1);
+    let step = rw.value(arith::MaxSI::new(looping.step, one));
+    let trips = count_trips(rw, [looping.lower, looping.upper, step]);
     // The count is unsigned, and a loop that is longer than this can only be left by the end of the program.
     let most = rw.index(i64::MAX);
     let trips = rw.folded(arith::MinUI::new(trips, most));
     rw.update(
         op,
-        rw.copy_of(&own).with(scf::For::LOWER, zero).with(scf::For::UPPER, trips).with(scf::For::STEP, one),
+        rw.copy_of(&looping)
+            .with(scf::For::LOWER, zero)
+            .with(scf::For::UPPER, trips)
+            .with(scf::For::STEP, one),
     );
-    let block = rw.entry(own.body)?;
+    let block = rw.entry(looping.body)?;
     let counter = rw.arguments(block)[0];
     rw.go_to(InsertPoint::Start(block));
-    let travelled = rw.build(arith::MulI::new(counter, own.step));
-    let value = rw
-        .at(InsertPoint::After(travelled), |rw| rw.value(arith::AddI::new(own.lower, rw.result(travelled))));
+    let travelled = rw.build(arith::MulI::new(counter, looping.step));
+    let value = rw.at(InsertPoint::After(travelled), |rw| {
+        rw.value(arith::AddI::new(looping.lower, rw.result(travelled)))
+    });
     rw.replace_uses_where(counter, value, |_, user| user.op != travelled)
 }
 
@@ -154,9 +166,9 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
             (op, rw.build(new))
         }
         Change::Branch(op, conditions, is_turned) => {
-            let test = |own: &crate::nest::Condition| Constraint {
-                expr: synthesis.expr(rw, &own.polynomial),
-                is_equality: own.is_equation,
+            let test = |condition: &crate::nest::Condition| Constraint {
+                expr: synthesis.expr(rw, &condition.polynomial),
+                is_equality: condition.is_equation,
             };
             let tests: Vec<_> = conditions.iter().map(test).collect();
             rw.focus(op);
@@ -209,7 +221,8 @@ fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Ra
         &types,
     );
     let block = rw.entry(rw.regions(op)[0])?;
-    let (new, counter) = (rw.rebuild(op, new), rw.arguments(block)[0]);
+    let new = rw.rebuild(op, new);
+    let counter = rw.arguments(block)[0];
     let ty = rw.type_of(counter);
     if ty != Type::INDEX {
         rw.set_type(counter, Type::INDEX);
@@ -220,8 +233,8 @@ fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Ra
 }
 
 fn drop_unused_carried(rw: &mut Rewriter, op: Op) -> Option<()> {
-    let own = rw.contains(op).then(|| rw.cast::<affine::For>(op))??;
-    let pairs = rw.arguments(rw.entry(own.body)?)[1..].iter().zip(own.results.iter());
+    let looping = rw.contains(op).then(|| rw.cast::<affine::For>(op))??;
+    let pairs = rw.arguments(rw.entry(looping.body)?)[1..].iter().zip(looping.results.iter());
     let unused = pairs
         .map(|(&argument, &result)| [argument, result])
         .filter(|pair| pair.iter().all(|&value| rw.is_unused(value)));

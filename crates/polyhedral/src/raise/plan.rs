@@ -48,7 +48,9 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
     let values = Recurrences::new(body);
     let top = Extent::new(&values, vec![anchor], None, false);
     let mut planner = Planner { top: &top, hopes: Hopes::new(&top), counters: HashSet::default() };
-    let (mut changes, mut refusals, mut walk) = (Vec::new(), Vec::new(), body.walk(nest));
+    let mut changes = Vec::new();
+    let mut refusals = Vec::new();
+    let mut walk = body.walk(nest);
     while let Some(op) = walk.next() {
         let is_sequential = is_plain_loop(body, op);
         let is_parallel = body.is::<scf::Parallel>(op) && body.results(op).is_empty();

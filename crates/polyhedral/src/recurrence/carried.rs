@@ -1,6 +1,6 @@
 //! The polynomials of block arguments, and of the results of loops.
 
-use laminir::{AffineOp, Counter, Definition, LoopHead, Op, Value};
+use laminir::{AffineOp, Counter, Definition, LoopHead, Op, Value, require};
 
 use super::{Atom, AtomKind, Evolution, Interval, Polynomial, Recurrences};
 use laminir::sources_of;
@@ -100,16 +100,18 @@ impl Recurrences<'_> {
         let only = |sources: &[(Op, Value)]| {
             Some(sources.first()?.1).filter(|&one| sources.iter().all(|source| source.1 == one))
         };
-        let (next, first) = (only(&next)?, only(&first)?);
+        let next = only(&next)?;
+        let first = only(&first)?;
 
         // What is found while the value stands for itself is true, but is not the last word.
-        let (start, own) = (self.history.borrow().len(), self.opaque(value));
-        self.remember(value, own.clone());
+        let start = self.history.borrow().len();
+        let itself = self.opaque(value);
+        self.remember(value, itself.clone());
         let next = self.evolution(next);
         let provisional = self.history.borrow_mut().split_off(start);
         provisional.iter().for_each(|value| drop(self.known.borrow_mut().remove(value)));
 
-        let (increase, trips) = self.in_trips(&next.polynomial.minus(&own.polynomial)?, head)?;
+        let (increase, trips) = self.in_trips(&next.polynomial.minus(&itself.polynomial)?, head)?;
         let sum = match increase.atoms().any(|atom| atom == trips) {
             true => increase.summed(trips)?,
             false => self.product(&increase, &trips.into())?,
@@ -123,11 +125,12 @@ impl Recurrences<'_> {
 
     /// A result of a counted loop that carries its results.
     fn exit_value(&self, op: Op, index: usize) -> Option<Evolution> {
-        let (body, head) = (self.body, LoopHead::Op(op));
+        let body = self.body;
+        let head = LoopHead::Op(op);
         let counter = self.only_counter(head)?;
         let arguments = body.arguments(body.defining_block(counter.value)?);
         let carried = arguments[arguments.len().checked_sub(body.results(op).len() - index)?];
-        (sources_of(self.body, carried)? == sources_of(self.body, body.results(op)[index])?).then_some(())?;
+        require(sources_of(self.body, carried)? == sources_of(self.body, body.results(op)[index])?)?;
         let [Some(end)] = &self.results(&counter.upper)[..] else { return None };
         let steps = self.steps_to(&counter, end)?;
         let count = match self.interval(&steps) {

@@ -1,6 +1,8 @@
 //! The polynomials of the results of ops.
 
-use laminir::{AffineExpr, AffineExprKind, AffineOp, Definition, Flags, LoopBound, Op, Trait, Value};
+use laminir::{
+    AffineExpr, AffineExprKind, AffineOp, Definition, Flags, LoopBound, Op, Trait, Value, require,
+};
 use laminir_affine as affine;
 use laminir_arith::{self as arith, Overflow};
 
@@ -105,9 +107,9 @@ impl Recurrences<'_> {
         let body = self.body;
         let is_signed =
             body.is::<arith::ExtSI>(op) || body.is::<arith::IndexCast>(op) || body.is::<arith::TruncI>(op);
-        (is_signed || body.is::<arith::ExtUI>(op) || body.is::<arith::IndexCastUI>(op)).then_some(())?;
-        let (from, to) =
-            (body.type_of(input).width().filter(|&from| from <= 64)?, body.type_of(body.result(op)).width()?);
+        require(is_signed || body.is::<arith::ExtUI>(op) || body.is::<arith::IndexCastUI>(op))?;
+        let from = body.type_of(input).width().filter(|&from| from <= 64)?;
+        let to = body.type_of(body.result(op)).width()?;
         if to <= from {
             let keeps_value =
                 body.cast::<arith::TruncI>(op).is_some_and(|cut| cut.overflow.contains(Overflow::Nsw));
@@ -173,7 +175,7 @@ impl Recurrences<'_> {
 
     /// A quotient or a remainder, as `op` says.
     pub(crate) fn divide(&self, op: AffineOp, dividend: &Polynomial, divisor: i64) -> Option<Polynomial> {
-        (divisor > 0 && dividend.denominator() == 1 && self.size(dividend) <= MAX_SIZE / 8).then_some(())?;
+        require(divisor > 0 && dividend.denominator() == 1 && self.size(dividend) <= MAX_SIZE / 8)?;
         let rounded = dividend.plus(&if op == AffineOp::CeilDiv { divisor - 1 } else { 0 }.into())?;
         let [whole, rest] = rounded.partition(|_, factor| factor % divisor == 0)?;
         let fraction = match rest.as_constant() {

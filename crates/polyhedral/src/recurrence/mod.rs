@@ -18,7 +18,8 @@ pub(crate) use polynomial::quotient;
 pub use polynomial::{Atom, Monomial, Polynomial};
 pub(crate) use subscript::in_bounds;
 
-use crate::nest::MAX_DEPTH;
+/// The most ops with regions that may be around an access, and the most counters of one loop.
+pub(crate) const MAX_DEPTH: usize = 40;
 
 /// What an [`Atom`] stands for.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -215,7 +216,8 @@ impl<'a> Recurrences<'a> {
 
     /// The loops that hold `block`, from the inside out.
     pub(crate) fn loops_around(&self, block: Block) -> Vec<LoopHead> {
-        let (body, mut heads) = (self.body, Vec::new());
+        let body = self.body;
+        let mut heads = Vec::new();
         for block in std::iter::successors(Some(block), |&block| body.block_of(body.block_owner(block)?)) {
             if body.previous_block(block).is_some() {
                 let loops = self.branch_loops.get_or_init(|| Loops::new(body, self.dominance()));

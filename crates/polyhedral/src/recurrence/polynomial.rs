@@ -98,7 +98,9 @@ impl Polynomial {
     /// `self + other * factor`.
     pub(crate) fn plus_multiple(&self, other: &Self, factor: i64) -> Option<Self> {
         let scaled = |scale: i64| {
-            move |(monomial, own): (&[Atom], i64)| Some((monomial.to_vec(), own.checked_mul(scale)?))
+            move |(monomial, coefficient): (&[Atom], i64)| {
+                Some((monomial.to_vec(), coefficient.checked_mul(scale)?))
+            }
         };
         let theirs = other.terms().map(scaled(self.denominator.checked_mul(factor)?));
         Self::collect(
@@ -161,7 +163,9 @@ impl Polynomial {
 
     /// Its value and its forward differences at `time == 0`: the operands of its chain of recurrences.
     pub(crate) fn differences(&self, time: Atom) -> Option<Vec<Self>> {
-        let (later, mut chain, mut rest) = (Self::from(time).plus(&1.into())?, Vec::new(), self.clone());
+        let later = Self::from(time).plus(&1.into())?;
+        let mut chain = Vec::new();
+        let mut rest = self.clone();
         while chain.is_empty() || rest.as_constant() != Some(0) {
             chain.push(rest.with(time, &0.into())?);
             rest = rest.with(time, &later)?.minus(&rest)?;
@@ -171,7 +175,8 @@ impl Polynomial {
 
     /// The sum of its values at all times from zero up to, but not including, `time`.
     pub(crate) fn summed(&self, time: Atom) -> Option<Self> {
-        let (mut sum, mut binomial) = (Self::from(0), Self::from(1));
+        let mut sum = Self::from(0);
+        let mut binomial = Self::from(1);
         for (order, difference) in (0..).zip(self.differences(time)?) {
             binomial = binomial.times(&Self::from(time).minus(&order.into())?)?.over(order + 1)?;
             sum = sum.plus(&binomial.times(&difference)?)?;
@@ -184,7 +189,7 @@ impl Polynomial {
 pub(crate) fn quotient(monomial: &[Atom], divisor: &[Atom]) -> Option<Monomial> {
     let mut rest = monomial.to_vec();
     for atom in divisor {
-        rest.remove(rest.iter().position(|own| own == atom)?);
+        rest.remove(rest.iter().position(|factor| factor == atom)?);
     }
     Some(rest)
 }

@@ -7,7 +7,7 @@
 //! was in bounds a number of 64 bits, which cannot go all the way round. This needs the access to run in every
 //! iteration: with `step 4` and `%n` = 2^62, or under a condition, `%i * %n` does come back to zero.
 
-use laminir::{Counter, LoopHead, Op, Type, Value};
+use laminir::{Counter, LoopHead, Op, Type, Value, require};
 
 use super::{Atom, AtomKind, Interval, Polynomial, Recurrences};
 
@@ -78,7 +78,7 @@ impl Recurrences<'_> {
             last = last.filter(|last| !last.atoms().any(|atom| self.varies_in(atom, head)));
             inner_counters.extend(counters);
         }
-        self.interval(&first).is_within(unambiguous).then_some(())
+        require(self.interval(&first).is_within(unambiguous))
     }
 
     fn progress(&self, counter: &Counter, head: LoopHead) -> Option<Progress> {

@@ -21,7 +21,7 @@ struct Unknowns {
     factors: Vec<Option<usize>>,
     constant: usize,
     /// The variables of the counters of the band.
-    own: std::ops::Range<usize>,
+    counters: std::ops::Range<usize>,
 }
 
 impl Unknowns {
@@ -34,7 +34,7 @@ impl Unknowns {
             .iter()
             .enumerate()
             .filter_map(term)
-            .fold(Linear::variable(self.constant) * point.denominator, |sum, own| sum + own)
+            .fold(Linear::variable(self.constant) * point.denominator, |sum, term| sum + term)
     }
 
     /// `row`, in the counters of the statement, applied to their unknown factors.
@@ -56,18 +56,18 @@ pub(super) fn find_band(
         return Ok(None);
     }
     let depth_of = |statement: usize| model.statements[statement].loops.len();
-    let (depth, parameters) =
-        (statements.iter().map(|&own| depth_of(own)).max().unwrap_or(level), model.parameters.len());
+    let depth = statements.iter().map(|&member| depth_of(member)).max().unwrap_or(level);
+    let parameters = model.parameters.len();
     let mut count = OFFSETS + 1;
     let mut fresh = || (count, count += 1).0;
     let unknowns_of = |&statement: &usize| {
-        let own = parameters + level..parameters + depth_of(statement);
+        let counters = parameters + level..parameters + depth_of(statement);
         // Only a statement with too few loops may need to be placed at the end of another's.
-        let has_factor = |at| own.contains(&at) || depth_of(statement) < depth;
+        let has_factor = |at| counters.contains(&at) || depth_of(statement) < depth;
         // Inner counters are minimized first, so that the outer ones are preferred.
-        let mut factors: Vec<_> = (0..own.end).rev().map(|at| has_factor(at).then(&mut fresh)).collect();
+        let mut factors: Vec<_> = (0..counters.end).rev().map(|at| has_factor(at).then(&mut fresh)).collect();
         factors.reverse();
-        Unknowns { factors, constant: fresh(), own }
+        Unknowns { factors, constant: fresh(), counters }
     };
     let unknowns: Vec<Unknowns> = statements.iter().map(unknowns_of).collect();
     let mut program = IntegerProgram::new(count);
@@ -78,22 +78,23 @@ pub(super) fn find_band(
     let mut rows = vec![Vec::new(); statements.len()];
     // For each statement, a basis of the directions in which its rows so far do not change.
     let mut free: Vec<Vec<Linear>> =
-        unknowns.iter().map(|own| own.own.clone().map(Linear::variable).collect()).collect();
+        unknowns.iter().map(|unknown| unknown.counters.clone().map(Linear::variable).collect()).collect();
     for left in (1..=depth - level).rev() {
         let mut program = program.clone();
-        for (own, directions) in unknowns.iter().zip(&free).filter(|(_, directions)| directions.len() == left)
+        for (unknown, directions) in
+            unknowns.iter().zip(&free).filter(|(_, directions)| directions.len() == left)
         {
-            let changes: Vec<Linear> = directions.iter().map(|direction| own.along(direction)).collect();
+            let changes: Vec<Linear> = directions.iter().map(|direction| unknown.along(direction)).collect();
             changes.iter().try_for_each(|change| program.require_non_negative(change))?;
             program.require_non_negative(
                 &changes.into_iter().fold(Linear::from(-1), |sum, change| sum + change),
             )?;
         }
         let Some(solution) = program.lexicographic_minimum(budget)? else { return Ok(None) };
-        for ((own, directions), rows) in unknowns.iter().zip(&mut free).zip(&mut rows) {
+        for ((unknown, directions), rows) in unknowns.iter().zip(&mut free).zip(&mut rows) {
             let row = Linear::new(
-                own.factors.iter().map(|factor| factor.map_or(0, |at| solution[at])),
-                solution[own.constant],
+                unknown.factors.iter().map(|factor| factor.map_or(0, |at| solution[at])),
+                solution[unknown.constant],
             );
             fix(directions, &row);
             rows.push(row);
@@ -123,24 +124,32 @@ fn constraints(
     let [mut factors, growth, distance, mut offsets] =
         [FACTORS, GROWTH, DISTANCE, OFFSETS].map(Linear::variable);
     let mut rows = Vec::new();
-    for own in unknowns {
-        offsets = offsets - Linear::variable(own.constant);
-        for (at, factor) in
-            own.factors.iter().enumerate().filter_map(|(at, factor)| Some((at, Linear::variable((*factor)?))))
+    for unknown in unknowns {
+        offsets = offsets - Linear::variable(unknown.constant);
+        for (at, factor) in unknown
+            .factors
+            .iter()
+            .enumerate()
+            .filter_map(|(at, factor)| Some((at, Linear::variable((*factor)?))))
         {
             rows.push(-&factor + MAX_FACTOR);
-            if own.own.contains(&at) { factors = factors - factor } else { offsets = offsets - factor * 4 }
+            if unknown.counters.contains(&at) {
+                factors = factors - factor
+            } else {
+                offsets = offsets - factor * 4
+            }
         }
     }
     rows.extend([factors, offsets]);
     let mut seen = foldhash::HashSet::default();
     for edge in edges {
-        let of = |statement| statements.iter().position(|&own| own == statement).map(|at| &unknowns[at]);
+        let of =
+            |statement| statements.iter().position(|&member| member == statement).map(|at| &unknowns[at]);
         let (Some(source), Some(target)) = (of(edge.source), of(edge.target)) else { continue };
         let in_target = |at| edge.pairs.of_target(&Linear::variable(at)).coefficients().len() - 1;
         for point in edge.pairs.set.generators(budget)? {
             let lead = target.at(&point, in_target) - source.at(&point, |at| at);
-            let size = point.coordinates.iter().map(|own| own.abs()).max().unwrap_or(0);
+            let size = point.coordinates.iter().map(|coordinate| coordinate.abs()).max().unwrap_or(0);
             let room = &distance * point.denominator + &growth * size - &lead;
             rows.extend(
                 [lead, room]

@@ -24,10 +24,11 @@ fn respects(graph: Graph, node: &Node, edges: &[Edge]) -> bool {
                     .zip(&groups)
                     .all(|(child, group)| respects(graph, child, &among(edges, group)))
         }
-        Node::Loop(own) => {
-            graph.never_goes_back(edges, own.dimension)
-                && !(own.is_parallel && edges.iter().any(|edge| graph.may_advance(edge, own.dimension)))
-                && respects(graph, &own.body, &graph.within(edges, own.dimension, own.tile))
+        Node::Loop(looping) => {
+            graph.never_goes_back(edges, looping.dimension)
+                && !(looping.is_parallel
+                    && edges.iter().any(|edge| graph.may_advance(edge, looping.dimension)))
+                && respects(graph, &looping.body, &graph.within(edges, looping.dimension, looping.tile))
         }
         Node::Kernel(kernel) => {
             kernel.shape.dimensions().into_iter().all(|dimension| graph.never_goes_back(edges, dimension))
@@ -43,7 +44,7 @@ pub(super) fn lanes_are_free(graph: Graph, kernel: &Kernel, edges: &[Edge]) -> b
         return true;
     };
     others.pop();
-    let place = |statement| kernel.order.iter().position(|&own| own == statement);
+    let place = |statement| kernel.order.iter().position(|&member| member == statement);
     let mut backward: Vec<Edge> = kernel.mains.iter().flat_map(|main| among(edges, main)).collect();
     backward.retain(|edge| place(edge.source) >= place(edge.target));
     !graph.at_point(&backward, others).iter().any(|edge| graph.may_advance(edge, vector))
@@ -63,13 +64,19 @@ fn mark(graph: Graph, node: &mut Node, edges: &[Edge], depth: usize) -> bool {
                 .map(|child| mark(graph, child, &among(edges, &child.statements()), depth));
             marked.filter(|&is_marked| is_marked).count() > 0
         }
-        Node::Loop(own) => {
+        Node::Loop(looping) => {
             // Threads that are started in a deep loop have too little to do.
-            let pays = depth <= 1 && has_loop(&own.body);
-            own.is_parallel = pays && !edges.iter().any(|edge| graph.may_advance(edge, own.dimension));
-            own.is_parallel
+            let pays = depth <= 1 && has_loop(&looping.body);
+            looping.is_parallel =
+                pays && !edges.iter().any(|edge| graph.may_advance(edge, looping.dimension));
+            looping.is_parallel
                 || pays
-                    && mark(graph, &mut own.body, &graph.within(edges, own.dimension, own.tile), depth + 1)
+                    && mark(
+                        graph,
+                        &mut looping.body,
+                        &graph.within(edges, looping.dimension, looping.tile),
+                        depth + 1,
+                    )
         }
     }
 }

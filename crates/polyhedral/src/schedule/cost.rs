@@ -46,11 +46,11 @@ impl<'a> Work<'a> {
         for &(statement, placement) in members {
             work.is_plain &= statement.tests.is_empty();
             for reference in &statement.references {
-                let key = |own: &Reference, at: &Placement| {
+                let key = |access: &Reference, at: &Placement| {
                     (
-                        own.array,
-                        own.is_write,
-                        own.place.iter().flatten().map(|row| at.of(row)).collect::<Vec<_>>(),
+                        access.array,
+                        access.is_write,
+                        access.place.iter().flatten().map(|row| at.of(row)).collect::<Vec<_>>(),
                     )
                 };
                 if !work.references.iter().any(|&(other, at)| key(other, at) == key(reference, placement)) {
@@ -121,17 +121,17 @@ impl<'a> Work<'a> {
         let copies = if vector.is_none() && is_small && accumulators <= 1 { 8 } else { 4 };
         let mut shape = KernelShape {
             along,
-            jam: jam.map(|own| (own, copies)),
-            vector: vector.map(|own| (own, 1)),
+            jam: jam.map(|dimension| (dimension, copies)),
+            vector: vector.map(|dimension| (dimension, 1)),
             lanes: self.lanes(),
         };
         let is_loaded = |&(reference, placement): &(&Reference, &Placement)| {
-            vector.is_none_or(|own| matches!(placement.step(reference, own), Some(0 | 1)))
+            vector.is_none_or(|dimension| matches!(placement.step(reference, dimension), Some(0 | 1)))
                 || is_panel(reference, placement, &shape)
         };
         if is_small && accumulators > 0 && self.references.iter().all(is_loaded) {
             let columns = (ACCUMULATORS / accumulators / if jam.is_some() { copies } else { 4 }).max(1);
-            shape.vector = vector.map(|own| (own, 1 << columns.ilog2()));
+            shape.vector = vector.map(|dimension| (dimension, 1 << columns.ilog2()));
         }
         shape
     }
@@ -150,8 +150,8 @@ impl<'a> Work<'a> {
     /// Whether a written array is also accessed at a distance that is not constant. A later vectorizer would have
     /// to compare the ranges that the two cover, which mostly overlap.
     fn is_ambiguous(&self) -> bool {
-        let places = |&(own, at): &(&'a Reference, &'a Placement)| {
-            own.place.iter().flatten().map(move |row| at.of(row))
+        let places = |&(access, at): &(&'a Reference, &'a Placement)| {
+            access.place.iter().flatten().map(move |row| at.of(row))
         };
         let are_tangled = |a: &(&'a Reference, _), b: &(&'a Reference, _)| {
             a.0.is_write
@@ -163,7 +163,8 @@ impl<'a> Work<'a> {
 
     pub fn kernel_cost(&self, shape: &KernelShape, chain: Chain) -> f64 {
         let (issue, misses) = self.iteration(shape);
-        let points = shape.jam.map_or(1, |own| own.1) * shape.vector.map_or(1, |own| own.1 * shape.lanes);
+        let points = shape.jam.map_or(1, |unrolled| unrolled.1)
+            * shape.vector.map_or(1, |unrolled| unrolled.1 * shape.lanes);
         (issue.max(self.latency(shape.along, chain)) + misses) / points as f64
     }
 
@@ -179,19 +180,23 @@ impl<'a> Work<'a> {
 
     /// The cycles that one iteration of a block takes to issue, and to wait for the caches.
     fn iteration(&self, shape: &KernelShape) -> (f64, f64) {
-        let (copies, columns) =
-            (shape.jam.map_or(1, |own| own.1) as f64, shape.vector.map_or(1, |own| own.1) as f64);
-        let (lanes, mut memory, mut lines) = (shape.lanes as f64, 0.0, 0.0);
+        let copies = shape.jam.map_or(1, |unrolled| unrolled.1) as f64;
+        let columns = shape.vector.map_or(1, |unrolled| unrolled.1) as f64;
+        let lanes = shape.lanes as f64;
+        let mut memory = 0.0;
+        let mut lines = 0.0;
         let share = |step: Option<i64>| {
             step.map_or(1.0, |step| (step.abs() as f64 * self.bytes as f64 / LINE as f64).min(1.0))
         };
         for &(reference, placement) in &self.references {
-            let step =
-                |own: Option<(usize, i64)>| own.map_or(Some(0), |own| placement.step(reference, own.0));
-            let (along, across, within) =
-                (placement.step(reference, shape.along), step(shape.jam), step(shape.vector));
-            let (rows, is_packed) =
-                (if across == Some(0) { 1.0 } else { copies }, is_panel(reference, placement, shape));
+            let step = |unrolled: Option<(usize, i64)>| {
+                unrolled.map_or(Some(0), |unrolled| placement.step(reference, unrolled.0))
+            };
+            let along = placement.step(reference, shape.along);
+            let across = step(shape.jam);
+            let within = step(shape.vector);
+            let rows = if across == Some(0) { 1.0 } else { copies };
+            let is_packed = is_panel(reference, placement, shape);
             let (ops, touched) = match within {
                 _ if along == Some(0) => continue,
                 Some(0) => (0.5, 1.0),

@@ -68,7 +68,7 @@ pub(super) fn components(
         edges.iter().map(|edge| (edge.source, edge.target)).collect();
     // Each statement is linked to itself, so that it is a node.
     let graph = DiGraph::<(), (), usize>::from_edges(
-        links.iter().copied().chain(statements.iter().map(|&own| (own, own))),
+        links.iter().copied().chain(statements.iter().map(|&member| (member, member))),
     );
     let numbers = |group: Vec<NodeIndex<usize>>| group.into_iter().map(NodeIndex::index).collect::<Vec<_>>();
     let mut groups: Vec<_> = petgraph::algo::tarjan_scc(&graph).into_iter().map(numbers).collect();

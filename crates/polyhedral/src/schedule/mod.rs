@@ -69,7 +69,10 @@ pub(crate) struct KernelShape {
 impl KernelShape {
     /// In the order of the loops over a block that is not whole.
     pub fn dimensions(&self) -> Vec<usize> {
-        [self.along].into_iter().chain(self.jam.into_iter().chain(self.vector).map(|own| own.0)).collect()
+        [self.along]
+            .into_iter()
+            .chain(self.jam.into_iter().chain(self.vector).map(|unrolled| unrolled.0))
+            .collect()
     }
 }
 
@@ -86,7 +89,7 @@ impl Node {
         match self {
             Self::Statement(statement) => vec![*statement],
             Self::Sequence(children) => children.iter().flat_map(Self::statements).collect(),
-            Self::Loop(own) => own.body.statements(),
+            Self::Loop(looping) => looping.body.statements(),
             Self::Kernel(kernel) => kernel.order.clone(),
         }
     }
@@ -96,7 +99,7 @@ impl Node {
         match self {
             Self::Statement(_) => Vec::new(),
             Self::Sequence(children) => children.iter().flat_map(Self::in_kernels).collect(),
-            Self::Loop(own) => own.body.in_kernels(),
+            Self::Loop(looping) => looping.body.in_kernels(),
             Self::Kernel(kernel) => kernel.order.clone(),
         }
     }
@@ -105,7 +108,7 @@ impl Node {
 impl Kernel {
     /// The plain loops over one block.
     pub fn plain(&self) -> Node {
-        let body = Node::sequence(self.order.iter().map(|&own| Node::Statement(own)).collect());
+        let body = Node::sequence(self.order.iter().map(|&member| Node::Statement(member)).collect());
         self.shape.dimensions().into_iter().rfold(body, |body, dimension| Node::around(dimension, 1, body))
     }
 }
@@ -114,7 +117,7 @@ impl Schedule {
     /// The order of the source.
     pub fn original(model: &Description) -> Self {
         let all: Vec<usize> = (0..model.statements.len()).collect();
-        let rows = all.iter().map(|&own| identity(model, own)).collect();
+        let rows = all.iter().map(|&member| identity(model, member)).collect();
         Self { rows, root: source_order(model, &all, 0), gains: Vec::new() }
     }
 }

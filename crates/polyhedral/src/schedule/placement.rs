@@ -17,7 +17,8 @@ impl Placement {
     /// `None` unless each iteration has a point of its own, with no gaps between those.
     pub fn new(parameters: usize, statement: &Statement, rows: &[Linear]) -> Option<Self> {
         // The counters are put after the dimensions, and then solved for.
-        let (first, depth) = (parameters + rows.len(), statement.loops.len());
+        let first = parameters + rows.len();
+        let depth = statement.loops.len();
         let moved = |row: &Linear| row.renamed(|at| if at < parameters { at } else { at + rows.len() });
         let mut equations: Vec<Linear> =
             (parameters..).zip(rows).map(|(at, row)| moved(row) - Linear::variable(at)).collect();
@@ -33,8 +34,8 @@ impl Placement {
             }
         }
         let mut placement = Self { parameters, counters, constraints: Vec::new() };
-        let own: Vec<Linear> = statement.domain.half_spaces().map(|row| placement.of(&row)).collect();
-        placement.constraints = equations.into_iter().flat_map(|row| [-&row, row]).chain(own).collect();
+        let bounds: Vec<Linear> = statement.domain.half_spaces().map(|row| placement.of(&row)).collect();
+        placement.constraints = equations.into_iter().flat_map(|row| [-&row, row]).chain(bounds).collect();
         Some(placement)
     }
 
@@ -51,7 +52,7 @@ impl Placement {
         let moves = self.counters.iter().map(|counter| counter.coefficient(self.parameters + dimension));
         moves
             .zip(&reference.steps)
-            .filter(|own| own.0 != 0)
+            .filter(|term| term.0 != 0)
             .try_fold(0i64, |sum, (times, step)| sum.checked_add(times.checked_mul((*step)?)?))
     }
 

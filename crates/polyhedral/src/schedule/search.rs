@@ -35,7 +35,7 @@ enum Part {
 
 pub(crate) fn search(body: &Body, model: &Description, budget: &Budget) -> Schedule {
     let all: Vec<usize> = (0..model.statements.len()).collect();
-    let rows = all.iter().map(|&own| identity(model, own)).collect();
+    let rows = all.iter().map(|&member| identity(model, member)).collect();
     let mut search = Search { body, model, budget, rows, gains: Vec::new() };
     let root = search.level(&all, 0, &model.edges);
     Schedule { rows: search.rows, root, gains: search.gains }
@@ -47,7 +47,7 @@ impl Search<'_> {
     }
 
     fn depth(&self, statements: &[usize]) -> usize {
-        statements.iter().map(|&own| self.model.statements[own].loops.len()).max().unwrap_or(0)
+        statements.iter().map(|&member| self.model.statements[member].loops.len()).max().unwrap_or(0)
     }
 
     /// `edges` are among `statements`, and none is carried by a loop before `level`.
@@ -67,7 +67,8 @@ impl Search<'_> {
                 (_, part) => parts.push(part),
             }
         }
-        let (mut children, mut parts) = (Vec::new(), parts.into_iter().peekable());
+        let mut children = Vec::new();
+        let mut parts = parts.into_iter().peekable();
         while let Some(part) = parts.next() {
             let mut chain = match part {
                 Part::Band(group) => vec![group],
@@ -99,7 +100,8 @@ impl Search<'_> {
     }
 
     fn part(&mut self, group: Vec<usize>, level: usize, edges: &[Edge]) -> Part {
-        let (depth, mut edges) = (self.depth(&group), among(edges, &group));
+        let depth = self.depth(&group);
+        let mut edges = among(edges, &group);
         if depth == level {
             return Part::Done(Node::Statement(group[0]));
         } else if self.is_band(&group, level, &edges) {
@@ -109,11 +111,11 @@ impl Search<'_> {
         }
         let is_worth_a_try = depth > level + 1 && !edges.iter().any(|edge| edge.is_opaque);
         if let Some(Some(found)) = is_worth_a_try.then(|| self.find_band(&group, level, &edges)) {
-            group.iter().zip(found).for_each(|(&own, rows)| _ = self.rows[own].splice(level.., rows));
+            group.iter().zip(found).for_each(|(&member, rows)| _ = self.rows[member].splice(level.., rows));
             if let Some(node) = self.plan(&group, level, &edges, false) {
                 return Part::Done(node);
             }
-            group.iter().for_each(|&own| self.rows[own] = identity(self.model, own));
+            group.iter().for_each(|&member| self.rows[member] = identity(self.model, member));
         }
         // Statements on a cycle have this loop in common.
         edges.retain(|edge| edge.level > level);
@@ -123,7 +125,8 @@ impl Search<'_> {
     /// One search gets only a share of the budget, so that the rest is left for the loops inside if it fails.
     fn find_band(&self, group: &[usize], level: usize, edges: &[Edge]) -> Option<Vec<Vec<Linear>>> {
         let share = Budget::new(BAND_BUDGET.min(self.budget.left()));
-        let (before, found) = (share.left(), find_band(self.model, group, level, edges, &share));
+        let before = share.left();
+        let found = find_band(self.model, group, level, edges, &share);
         self.budget.spend((before - share.left()) as usize).and(found).ok()?
     }
 
@@ -131,7 +134,7 @@ impl Search<'_> {
     /// the last out of the parallel ones, which then make a band with it.
     fn sink_parallel_loops(&mut self, group: &[usize], level: usize, edges: &[Edge]) -> Option<Node> {
         let loops = &self.model.statements[group[0]].loops;
-        group.iter().all(|&own| self.model.statements[own].loops == *loops).then_some(())?;
+        require(group.iter().all(|&member| self.model.statements[member].loops == *loops))?;
         let is_parallel = |&dimension: &usize| {
             self.graph().never_goes_back(edges, dimension)
                 && !edges.iter().any(|edge| self.graph().may_advance(edge, dimension))
@@ -141,15 +144,16 @@ impl Search<'_> {
         let last = outer
             .pop()
             .filter(|_| !outer.is_empty() && parallel.first() == Some(&level) && parallel.len() <= 2)?;
-        let (inner, order) = (level + outer.len(), [outer, parallel, vec![last]].concat());
+        let inner = level + outer.len();
+        let order = [outer, parallel, vec![last]].concat();
         let rows: Vec<Linear> =
             (0..level).chain(order).map(|dimension| self.rows[group[0]][dimension].clone()).collect();
-        group.iter().for_each(|&own| self.rows[own].clone_from(&rows));
+        group.iter().for_each(|&member| self.rows[member].clone_from(&rows));
         let rest = self.graph().at_point(edges, level..inner);
         let Some(band) =
             self.is_band(group, inner, &rest).then(|| self.plan(group, inner, &rest, false)).flatten()
         else {
-            group.iter().for_each(|&own| self.rows[own] = identity(self.model, own));
+            group.iter().for_each(|&member| self.rows[member] = identity(self.model, member));
             return None;
         };
         Some(Node::around(
@@ -162,7 +166,7 @@ impl Search<'_> {
     /// Whether the rows that the statements have are a band, which leaves no cycle at one point.
     fn is_band(&self, group: &[usize], level: usize, edges: &[Edge]) -> bool {
         let dimensions = level..self.rows[group[0]].len();
-        group.iter().all(|&own| self.rows[own].len() == dimensions.end)
+        group.iter().all(|&member| self.rows[member].len() == dimensions.end)
             && dimensions.clone().all(|dimension| self.graph().never_goes_back(edges, dimension))
             && self.order_at_point(group, level, edges).is_some()
     }
@@ -176,10 +180,14 @@ impl Search<'_> {
 
     /// Unless `is_needed`, it gives up on a band that gains nothing.
     fn plan(&mut self, group: &[usize], level: usize, edges: &[Edge], is_needed: bool) -> Option<Node> {
-        let place = |&own: &usize| {
+        let place = |&member: &usize| {
             Some((
-                own,
-                Placement::new(self.model.parameters.len(), &self.model.statements[own], &self.rows[own])?,
+                member,
+                Placement::new(
+                    self.model.parameters.len(),
+                    &self.model.statements[member],
+                    &self.rows[member],
+                )?,
             ))
         };
         let band = || {
@@ -198,24 +206,26 @@ impl Search<'_> {
 
     /// Whether two bands are best run as one: they have the same points and the same parallel dimensions.
     fn are_alike(&self, earlier: &[usize], later: &[usize], level: usize, edges: &[Edge]) -> bool {
-        let ([a, b], both) =
-            ([earlier[0], later[0]].map(|own| &self.model.statements[own]), [earlier, later].concat());
+        let [a, b] = [earlier[0], later[0]].map(|member| &self.model.statements[member]);
+        let both = [earlier, later].concat();
         let carried = |group: &[usize]| {
-            let own = among(edges, group);
+            let inner_edges = among(edges, group);
             (level..a.loops.len())
-                .map(|dimension| own.iter().any(|edge| self.graph().may_advance(edge, dimension)))
+                .map(|dimension| inner_edges.iter().any(|edge| self.graph().may_advance(edge, dimension)))
                 .collect::<Vec<_>>()
         };
         let shares_data = || {
-            let mut theirs = b.references.iter().filter(|own| own.place.is_some());
-            theirs.any(|own| {
+            let mut theirs = b.references.iter().filter(|reference| reference.place.is_some());
+            theirs.any(|reference| {
                 a.references.iter().any(|other| {
-                    (other.array, &other.place) == (own.array, &own.place) && self.is_whole(own, b, level)
+                    (other.array, &other.place) == (reference.array, &reference.place)
+                        && self.is_whole(reference, b, level)
                 })
             })
         };
         // Where an array is reused across a loop, each statement needs the registers for itself.
-        let is_streaming = a.loops.len() <= level + 2 || both.iter().all(|&own| self.streams(own, level));
+        let is_streaming =
+            a.loops.len() <= level + 2 || both.iter().all(|&member| self.streams(member, level));
         (a.domain == b.domain && is_streaming && both.len() <= 8 && (a.loops == b.loops || shares_data()))
             && self.is_band(&both, level, &among(edges, &both))
             && [earlier, later].iter().all(|group| carried(group) == carried(&both))
@@ -237,34 +247,36 @@ impl Search<'_> {
     }
 
     fn streams(&self, statement: usize, level: usize) -> bool {
-        let own = &self.model.statements[statement];
-        own.references.iter().any(|reference| self.is_whole(reference, own, level))
+        let member = &self.model.statements[statement];
+        member.references.iter().any(|reference| self.is_whole(reference, member, level))
     }
 
     /// Tries to make `level` the dimension that runs through the rows of an array which `next` shares with `chain`.
     fn align(&mut self, chain: &[Vec<usize>], next: &[usize], level: usize, edges: &[Edge]) -> bool {
-        let (model, earlier) = (self.model, chain.concat());
+        let model = self.model;
+        let earlier = chain.concat();
         // Each array that a statement streams through, with the dimension of its rows.
         let streams = |rows: &[Vec<Linear>], group: &[usize]| {
             let of = |&at: &usize| {
-                let own = &model.statements[at];
+                let member = &model.statements[at];
                 let row_dimension = |reference: &crate::model::Reference| {
                     let subscripts =
-                        reference.place.as_ref().filter(|_| self.is_whole(reference, own, level))?;
+                        reference.place.as_ref().filter(|_| self.is_whole(reference, member, level))?;
                     let first = subscripts
                         .iter()
                         .find(|row| row.coefficients().len() > model.parameters.len() + level)?;
                     let dimension = (level..rows[at].len())
                         .find(|&dimension| (first - &rows[at][dimension]).as_constant().is_some())?;
-                    (own.loops.len() > level + 1).then_some((reference.array, dimension))
+                    (member.loops.len() > level + 1).then_some((reference.array, dimension))
                 };
-                own.references.iter().filter_map(row_dimension).collect::<Vec<_>>()
+                member.references.iter().filter_map(row_dimension).collect::<Vec<_>>()
             };
             group.iter().flat_map(of).collect::<Vec<_>>()
         };
-        let (own, theirs, all) =
-            (streams(&self.rows, &earlier), streams(&self.rows, next), [&earlier, next].concat());
-        let shared = own.iter().flat_map(|a| theirs.iter().filter(|b| a.0 == b.0).map(|b| (a.1, b.1)));
+        let ours = streams(&self.rows, &earlier);
+        let theirs = streams(&self.rows, next);
+        let all = [&earlier, next].concat();
+        let shared = ours.iter().flat_map(|a| theirs.iter().filter(|b| a.0 == b.0).map(|b| (a.1, b.1)));
         let mut choices: Vec<_> = shared.filter(|choice| chain.len() == 1 || choice.0 == level).collect();
         choices.dedup();
         choices.into_iter().any(|(a, b)| {

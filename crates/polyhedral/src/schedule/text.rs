@@ -16,26 +16,30 @@ impl Schedule {
             Node::Sequence(children) => {
                 children.iter().for_each(|child| self.write(model, child, depth, text))
             }
-            &Node::Statement(own) => {
-                let rows: Vec<String> =
-                    self.rows[own].iter().map(|row| model.display(&model.statements[own], row)).collect();
-                line(format!("S{own} at ({})", rows.join(", ")));
+            &Node::Statement(member) => {
+                let rows: Vec<String> = self.rows[member]
+                    .iter()
+                    .map(|row| model.display(&model.statements[member], row))
+                    .collect();
+                line(format!("S{member} at ({})", rows.join(", ")));
             }
-            Node::Loop(own) => {
-                let tile = if own.tile == 1 { String::new() } else { format!(" in tiles of {}", own.tile) };
+            Node::Loop(looping) => {
+                let tile =
+                    if looping.tile == 1 { String::new() } else { format!(" in tiles of {}", looping.tile) };
                 line(format!(
                     "{} d{}{tile}",
-                    if own.is_parallel { "parallel" } else { "for" },
-                    own.dimension
+                    if looping.is_parallel { "parallel" } else { "for" },
+                    looping.dimension
                 ));
-                self.write(model, &own.body, depth + 1, text);
+                self.write(model, &looping.body, depth + 1, text);
             }
             Node::Kernel(kernel) => {
                 let shape = kernel.shape;
-                let jam =
-                    shape.jam.map_or(String::new(), |(own, copies)| format!(", {copies} copies in d{own}"));
-                let vector = shape.vector.map_or(String::new(), |(own, columns)| {
-                    format!(", {columns} x {} lanes in d{own}", shape.lanes)
+                let jam = shape.jam.map_or(String::new(), |(dimension, copies)| {
+                    format!(", {copies} copies in d{dimension}")
+                });
+                let vector = shape.vector.map_or(String::new(), |(dimension, columns)| {
+                    format!(", {columns} x {} lanes in d{dimension}", shape.lanes)
                 });
                 line(format!(
                     "kernel along d{}{jam}{vector}{}",
@@ -45,7 +49,7 @@ impl Schedule {
                 kernel
                     .order
                     .iter()
-                    .for_each(|&own| self.write(model, &Node::Statement(own), depth + 1, text));
+                    .for_each(|&member| self.write(model, &Node::Statement(member), depth + 1, text));
             }
         }
     }

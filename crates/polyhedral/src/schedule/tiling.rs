@@ -30,7 +30,8 @@ pub(super) struct Band<'a> {
 
 /// The loops of `band`, and what they gain.
 pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
-    let (mains, order) = (band.mains(), band.members.iter().map(|member| member.0).collect::<Vec<_>>());
+    let mains = band.mains();
+    let order = band.members.iter().map(|member| member.0).collect::<Vec<_>>();
     let works: Vec<Work> = mains.iter().map(|main| band.work(main)).collect();
     let among_mains: Vec<Edge> = mains.iter().flat_map(|main| among(band.edges, main)).collect();
     let chains: Vec<Chain> =
@@ -44,7 +45,8 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     let inner = band.dimensions.clone().min_by(|a, b| weighted(a).total_cmp(&weighted(b))).unwrap_or(source);
     let name = |dimension| band.name(mains[0][0], dimension);
 
-    let loops: Vec<usize> = band.dimensions.clone().filter(|&own| own != inner).chain([inner]).collect();
+    let loops: Vec<usize> =
+        band.dimensions.clone().filter(|&candidate| candidate != inner).chain([inner]).collect();
     let tiles = band.tiles(&works[0], &mains[0], &loops);
     // Where the plain loop streams through vectors, only the caches are left to gain from, or a panel.
     let is_stencil =
@@ -66,16 +68,20 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     let kernel = |&(_, shape): &(f64, KernelShape)| {
         let packed = works.iter().any(|work| work.has_panel(&shape)).then_some(PANEL_DEPTH);
         let kernel = Kernel { shape, order: order.clone(), mains: mains.clone(), packed };
-        let others = band.dimensions.clone().filter(|own| !shape.dimensions().contains(own));
+        let others = band.dimensions.clone().filter(|candidate| !shape.dimensions().contains(candidate));
         lanes_are_free(band.graph, &kernel, &band.graph.at_point(&among_mains, others)).then_some(kernel)
     };
     let mut gains = Vec::from_iter(band.is_skewed().then(|| "skewed".to_owned()));
     if let Some(kernel) = kernels.iter().find_map(kernel) {
         let KernelShape { jam, vector, lanes, .. } = kernel.shape;
+        gains.extend(vector.map(|(dimension, columns)| {
+            format!("vectorized along {} by {columns} x {lanes}", name(dimension))
+        }));
         gains.extend(
-            vector.map(|(own, columns)| format!("vectorized along {} by {columns} x {lanes}", name(own))),
+            jam.map(|(dimension, copies)| {
+                format!("unrolled and jammed along {} by {copies}", name(dimension))
+            }),
         );
-        gains.extend(jam.map(|(own, copies)| format!("unrolled and jammed along {} by {copies}", name(own))));
         gains.extend(kernel.packed.map(|_| "tiled, with operands packed".into()));
         return (band.around_kernel(kernel), gains);
     }
@@ -100,7 +106,7 @@ impl Band<'_> {
             self.body,
             &statements
                 .iter()
-                .map(|&own| (&self.model.statements[own], self.placement(own)))
+                .map(|&member| (&self.model.statements[member], self.placement(member)))
                 .collect::<Vec<_>>(),
         )
     }
@@ -120,15 +126,15 @@ impl Band<'_> {
         let counter = self.model.parameters.len() + self.dimensions.end - 1;
         self.dimensions
             .clone()
-            .rfind(|&own| self.graph.rows[statement][own].coefficient(counter) != 0)
+            .rfind(|&dimension| self.graph.rows[statement][dimension].coefficient(counter) != 0)
             .unwrap_or(self.dimensions.end - 1)
     }
 
     /// The statements that have all the dimensions, grouped with those that they share points with.
     fn mains(&self) -> Vec<Vec<usize>> {
-        let (variables, mut mains) =
-            (self.model.parameters.len() + self.dimensions.end, Vec::<Vec<usize>>::new());
-        for (own, placement) in self
+        let variables = self.model.parameters.len() + self.dimensions.end;
+        let mut mains = Vec::<Vec<usize>>::new();
+        for (member, placement) in self
             .members
             .iter()
             .filter(|member| self.model.statements[member.0].loops.len() == self.dimensions.end)
@@ -141,8 +147,8 @@ impl Band<'_> {
                     != Ok(true)
             };
             match mains.iter_mut().find(|main| main.iter().any(meets)) {
-                Some(main) => main.push(*own),
-                None => mains.push(vec![*own]),
+                Some(main) => main.push(*member),
+                None => mains.push(vec![*member]),
             }
         }
         mains
@@ -150,7 +156,8 @@ impl Band<'_> {
 
     /// Whether, as the innermost loop, `dimension` has a cycle of dependences.
     fn chain(&self, edges: &[Edge], order: &[usize], dimension: usize) -> Chain {
-        let rest = self.graph.at_point(edges, self.dimensions.clone().filter(|&own| own != dimension));
+        let rest =
+            self.graph.at_point(edges, self.dimensions.clone().filter(|&candidate| candidate != dimension));
         let is_tied = rest.iter().any(|edge| edge.source == edge.target)
             || components(order, &rest, |_| 0).len() < order.len();
         if is_tied { Chain::Tied } else { Chain::None }
@@ -161,10 +168,9 @@ impl Band<'_> {
         let choices = |is_open: bool| {
             [None].into_iter().chain(self.dimensions.clone().rev().filter(move |_| is_open).map(Some))
         };
-        let (is_plain, mut shapes) = (
-            works.iter().all(|work| work.is_plain) && !self.edges.iter().any(|edge| edge.is_opaque),
-            Vec::new(),
-        );
+        let is_plain =
+            works.iter().all(|work| work.is_plain) && !self.edges.iter().any(|edge| edge.is_opaque);
+        let mut shapes = Vec::new();
         let is_elementwise =
             is_plain && works.iter().all(|work| work.is_elementwise && work.lanes() == works[0].lanes());
         for along in self.dimensions.clone().rev() {
@@ -179,8 +185,8 @@ impl Band<'_> {
         }
         let fills = |dimension: usize, size: i64| self.extent(dimension).is_none_or(|extent| extent >= size);
         shapes.retain(|shape| {
-            shape.jam.is_none_or(|own| fills(own.0, own.1))
-                && shape.vector.is_none_or(|own| fills(own.0, shape.lanes))
+            shape.jam.is_none_or(|unrolled| fills(unrolled.0, unrolled.1))
+                && shape.vector.is_none_or(|unrolled| fills(unrolled.0, shape.lanes))
         });
         shapes
     }
@@ -199,23 +205,24 @@ impl Band<'_> {
             };
             room(1)?.checked_add(room(-1)?)?.checked_add(1)
         };
-        self.members.iter().map(of).try_fold(0, |most, own| Some(own?.max(most)))
+        self.members.iter().map(of).try_fold(0, |most, length| Some(length?.max(most)))
     }
 
     fn around_kernel(&self, kernel: Kernel) -> Node {
         let KernelShape { along, jam, vector, .. } = kernel.shape;
-        let is_streaming = vector.is_some_and(|own| self.work(&kernel.mains[0]).is_transposed(own.0, along));
+        let is_streaming =
+            vector.is_some_and(|unrolled| self.work(&kernel.mains[0]).is_transposed(unrolled.0, along));
         let mut tiles: Vec<(usize, i64)> = self
             .dimensions
             .clone()
-            .filter(|own| !kernel.shape.dimensions().contains(own))
-            .map(|own| (own, 1))
+            .filter(|candidate| !kernel.shape.dimensions().contains(candidate))
+            .map(|candidate| (candidate, 1))
             .collect();
         match (kernel.packed, jam) {
             (Some(depth), Some((jam, _))) => tiles.extend([(jam, PANEL_ROWS), (along, depth)]),
             (_, Some(block)) if !is_streaming => tiles.push(block),
             _ if is_streaming => tiles.extend(jam.into_iter().chain([(along, STREAMS)])),
-            _ => tiles.extend(vector.map(|(own, columns)| (own, columns * kernel.shape.lanes))),
+            _ => tiles.extend(vector.map(|(dimension, columns)| (dimension, columns * kernel.shape.lanes))),
         }
         tiles
             .into_iter()
@@ -224,14 +231,20 @@ impl Band<'_> {
 
     /// The sizes of the tiles of plain `loops`, if any pay.
     fn tiles(&self, work: &Work, main: &[usize], loops: &[usize]) -> Vec<(usize, i64)> {
-        let (inner, outer) = (loops[loops.len() - 1], &loops[..loops.len() - 1]);
+        let inner = loops[loops.len() - 1];
+        let outer = &loops[..loops.len() - 1];
         // Whether an outer loop of the source comes back to all of a large array.
         let revisits = |&statement: &usize| {
-            let own = &self.model.statements[statement];
+            let member = &self.model.statements[statement];
             let stays = |steps: &[Option<i64>]| steps.iter().filter(|&&step| step == Some(0)).count();
-            let mut steps = own.references.iter().map(|reference| &reference.steps[self.dimensions.clone()]);
+            let mut steps =
+                member.references.iter().map(|reference| &reference.steps[self.dimensions.clone()]);
             let is_large = |steps: &&[Option<i64>]| stays(steps) == 1 && steps[0] == Some(0);
-            if outer.len() == 1 { steps.all(|own| is_large(&own)) } else { steps.any(|own| is_large(&own)) }
+            if outer.len() == 1 {
+                steps.all(|step| is_large(&step))
+            } else {
+                steps.any(|step| is_large(&step))
+            }
         };
         let sizes: &[i64] = match outer.len() {
             0 => &[],
@@ -241,8 +254,8 @@ impl Band<'_> {
                 _ => &[8, 4, 8, 1024],
             },
             _ => {
-                let across = outer.iter().rfind(|&&own| work.is_transposed(own, inner));
-                return across.map_or(Vec::new(), |&own| vec![(own, 32), (inner, 32)]);
+                let across = outer.iter().rfind(|&&candidate| work.is_transposed(candidate, inner));
+                return across.map_or(Vec::new(), |&candidate| vec![(candidate, 32), (inner, 32)]);
             }
         };
         loops[loops.len() - sizes.len()..].iter().copied().zip(sizes.iter().copied()).collect()
@@ -251,22 +264,26 @@ impl Band<'_> {
     /// Plain loops, in which statements that do not have the same points are distributed where they can be.
     fn points(&self, statements: &[usize], loops: &[usize], edges: &[Edge]) -> Node {
         let Some((&dimension, inner)) = loops.split_first() else {
-            return Node::sequence(statements.iter().map(|&own| Node::Statement(own)).collect());
+            return Node::sequence(statements.iter().map(|&member| Node::Statement(member)).collect());
         };
         let groups = components(statements, edges, |_| 0);
         let are_alike = |a: &Vec<usize>, b: &Vec<usize>| {
             self.placement(a[0]).constraints == self.placement(b[0]).constraints
         };
         let child = |groups: &[Vec<usize>]| {
-            let own: Vec<usize> = statements
+            let members_here: Vec<usize> = statements
                 .iter()
                 .copied()
-                .filter(|own| groups.iter().any(|group| group.contains(own)))
+                .filter(|member| groups.iter().any(|group| group.contains(member)))
                 .collect();
             Node::around(
                 dimension,
                 1,
-                self.points(&own, inner, &self.graph.within(&among(edges, &own), dimension, 1)),
+                self.points(
+                    &members_here,
+                    inner,
+                    &self.graph.within(&among(edges, &members_here), dimension, 1),
+                ),
             )
         };
         Node::sequence(groups.chunk_by(are_alike).map(child).collect())

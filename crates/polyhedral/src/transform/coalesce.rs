@@ -10,7 +10,7 @@ use super::interchange::is_rectangular;
 use super::legality::is_silent;
 use super::loops::{Loop, Range};
 use super::room::Source;
-use super::{Attempt, Refusal, TOO_LARGE, require};
+use super::{Attempt, Refusal, TOO_LARGE, refuse_unless};
 use crate::headroom::Headroom;
 use crate::nest::limits_around;
 use crate::recurrence::Interval;
@@ -19,20 +19,21 @@ use crate::{CallFacts, Recurrences};
 
 /// Makes one loop of the perfectly nested loops `band`, and returns it. The order of the iterations stays.
 pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
-    let (loops, mut table) = (Loop::all_of(rw, band)?, Synthesis::table(band[0]));
+    let loops = Loop::all_of(rw, band)?;
+    let mut table = Synthesis::table(band[0]);
     for (outer, inner) in loops.iter().zip(&loops[1..]) {
-        require(is_threaded(rw, &outer.carried, &inner.inits, inner.op, outer.end), NOT_THREADED)?;
-        require(inner.has_total_bounds(), "a bound divides by a symbol")?;
+        refuse_unless(is_threaded(rw, &outer.carried, &inner.inits, inner.op, outer.end), NOT_THREADED)?;
+        refuse_unless(inner.has_total_bounds(), "a bound divides by a symbol")?;
     }
-    let ranges: Vec<Range> = loops.iter().map(|own| table.range(own)).collect();
+    let ranges: Vec<Range> = loops.iter().map(|level| table.range(level)).collect();
     ranges.iter().try_for_each(|range| range.start().map(drop))?;
-    let trips: Vec<_> = loops.iter().map(|own| own.trips(rw)).collect();
+    let trips: Vec<_> = loops.iter().map(|level| level.trips(rw)).collect();
     trips.iter().flatten().try_fold(1i64, |product, &trips| product.checked_mul(trips)).ok_or(TOO_LARGE)?;
-    require(!trips.contains(&Some(0)), "a loop never runs")?;
-    for (at, own) in loops.iter().enumerate().skip(1).filter(|&(at, _)| trips[at].is_none()) {
+    refuse_unless(!trips.contains(&Some(0)), "a loop never runs")?;
+    for (at, level) in loops.iter().enumerate().skip(1).filter(|&(at, _)| trips[at].is_none()) {
         let is_fixed = is_rectangular(&loops[..=at])
-            && own.bound_operands().all(|value| affine::is_symbol(rw, own.op, value));
-        require(is_fixed, NOT_FIXED)?;
+            && level.bound_operands().all(|value| affine::is_symbol(rw, level.op, value));
+        refuse_unless(is_fixed, NOT_FIXED)?;
     }
     let numbers = ranges.iter().zip(&trips).map(|(range, &trips)| range.numbers_given(trips));
     let numbers = numbers.collect::<Attempt<Vec<_>>>()?;
@@ -60,16 +61,17 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
             *end = counts.iter().fold(end.clone(), |product, count| product * count);
         }
         table.repeat(rw, &whole, &attributes, &loops[0].inits, |table, rw, flat, carried| {
-            let (mut rest, mut numbers) = (table.dimension(flat), Vec::new());
+            let mut rest = table.dimension(flat);
+            let mut numbers = Vec::new();
             for count in counts.iter().rev() {
                 numbers.push(&rest % count);
                 rest = rest.floor_div(count);
             }
             numbers.push(rest);
             let mut mapping = Mapping::default();
-            for (own, number) in loops.iter().zip(numbers.into_iter().rev()) {
-                let start = table.mapped_range(own, &mapping).start()?;
-                mapping.insert(own.counter, table.index(rw, start + number * own.step));
+            for (level, number) in loops.iter().zip(numbers.into_iter().rev()) {
+                let start = table.mapped_range(level, &mapping).start()?;
+                mapping.insert(level.counter, table.index(rw, start + number * level.step));
             }
             let last = &loops[loops.len() - 1];
             Ok(last.copy_iteration(rw, mapping.get(last.counter), carried, &mapping))
@@ -115,7 +117,9 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
     }
 
     rw.focus(op);
-    let (zero, one, inits) = (rw.index(0), rw.index(1), &band[0].op.inits);
+    let zero = rw.index(0);
+    let one = rw.index(1);
+    let inits = &band[0].op.inits;
     let mut count = |ScfLoop { op, .. }: &ScfLoop| {
         // The step of a loop that is never reached may be anything.
         let step = rw.folded(arith::MaxSI::new(op.step, one));
@@ -128,15 +132,17 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
         band.iter().rev().flat_map(|level| rw.attributes(level.op.id)).copied().collect();
     let new = rw.build(scf::For::new(zero, total, one, inits, &types).with_attributes(&attributes));
     rw.block(rw.regions(new)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
-        let (mut rest, mut mapping) = (arguments[0], Mapping::default());
-        for (at, own) in band.iter().enumerate().rev() {
+        let mut rest = arguments[0];
+        let mut mapping = Mapping::default();
+        for (at, level) in band.iter().enumerate().rev() {
             let mut number = rest;
             if at > 0 {
                 number = rw.folded(arith::RemSI::new(rest, counts[at]));
                 rest = rw.folded(arith::DivSI::new(rest, counts[at]));
             }
-            let distance = rw.folded(arith::MulI::new(number, own.op.step));
-            mapping.insert(rw.arguments(own.block)[0], rw.folded(arith::AddI::new(distance, own.op.lower)));
+            let distance = rw.folded(arith::MulI::new(number, level.op.step));
+            mapping
+                .insert(rw.arguments(level.block)[0], rw.folded(arith::AddI::new(distance, level.op.lower)));
         }
         let last = band[band.len() - 1].block;
         mapping.insert_all(&rw.arguments(last)[1..], &arguments[1..]);
@@ -171,11 +177,11 @@ impl ScfLoop {
     fn of(body: &Body, op: Op) -> Attempt<Self> {
         let op = body.cast::<scf::For>(op).ok_or("it is not an 'scf.for'")?;
         // The product of narrow trip counts may not fit their type.
-        require(
+        refuse_unless(
             body.type_of(op.lower) == Type::INDEX && !op.unsigned,
             "a counter is unsigned, or not an index",
         )?;
-        require(body.constant_int(op.step).is_none_or(|step| step > 0), "a step is not positive")?;
+        refuse_unless(body.constant_int(op.step).is_none_or(|step| step > 0), "a step is not positive")?;
         Ok(Self { block: body.only_block(op.body).ok_or("its body is not one block")?, op })
     }
 
@@ -186,9 +192,12 @@ impl ScfLoop {
             return Err("the loops are not perfectly nested".into());
         };
         let inner = Self::of(body, first)?;
-        require(is_threaded(body, &body.arguments(block)[1..], &inner.op.inits, first, end), NOT_THREADED)?;
+        refuse_unless(
+            is_threaded(body, &body.arguments(block)[1..], &inner.op.inits, first, end),
+            NOT_THREADED,
+        )?;
         let is_fixed = |&value: &Value| !body.is_defined_inside(value, band[0].op.id);
-        require([inner.op.lower, inner.op.upper, inner.op.step].iter().all(is_fixed), NOT_FIXED)?;
+        refuse_unless([inner.op.lower, inner.op.upper, inner.op.step].iter().all(is_fixed), NOT_FIXED)?;
         Ok(inner)
     }
 }

@@ -6,8 +6,8 @@ use laminir_memref as memref;
 
 use super::edit::tidy;
 use super::legality::keep_all;
-use super::{Attempt, require};
-use crate::guard::is_guard;
+use super::{Attempt, refuse_unless};
+use crate::surrounding_guards::is_guard;
 use crate::{CallFacts, DependenceKind, LoopAnalysis};
 
 /// Gives the allocation `buffer` a size of one in each dimension that only tells the iterations of the loops around
@@ -20,7 +20,7 @@ pub fn contract(rw: &mut Rewriter, facts: &CallFacts, buffer: Value) -> Attempt 
     let uses: Vec<Use> = rw.uses(buffer).filter(|found| !rw.is::<memref::Dealloc>(found.op)).collect();
     let is_access =
         |found: &Use| rw.is::<affine::Load>(found.op) || rw.is::<affine::Store>(found.op) && found.index == 1;
-    require(
+    refuse_unless(
         !uses.is_empty() && uses.iter().all(is_access),
         "it has other users than affine loads and stores",
     )?;
@@ -28,7 +28,7 @@ pub fn contract(rw: &mut Rewriter, facts: &CallFacts, buffer: Value) -> Attempt 
     let dropped = fixed_dimensions(rw, facts, source, &users)?;
     let shape: Vec<i64> =
         ty.shape.iter().zip(&dropped).map(|(&size, &is_dropped)| if is_dropped { 1 } else { size }).collect();
-    require(shape != ty.shape, "each dimension is needed within one iteration")?;
+    refuse_unless(shape != ty.shape, "each dimension is needed within one iteration")?;
     rw.set_type(buffer, MemRefType { shape, ..ty.clone() }.into());
     let narrowed = |map: &AffineMap| {
         let results = map

@@ -8,7 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::edit::replace_with;
 use super::legality::{may_stop, may_trap};
 use super::loops::Loop;
-use super::{Attempt, Refusal, require};
+use super::{Attempt, Refusal, refuse_unless};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
@@ -17,45 +17,54 @@ const MAX_SIZE: usize = 16_384;
 
 /// Splits the `affine.for` `op` into as many loops as its dependences allow, and returns those.
 pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<Op>> {
-    let own = Loop::of(rw, op)?;
-    require(rw.walk(op).nth(MAX_SIZE).is_none(), "it is too large")?;
-    let parts = parts(rw, facts, &own)?;
+    let whole = Loop::of(rw, op)?;
+    refuse_unless(rw.walk(op).nth(MAX_SIZE).is_none(), "it is too large")?;
+    let parts = parts(rw, facts, &whole)?;
     let mut table = Synthesis::table(op);
-    let range = table.range(&own);
+    let range = table.range(&whole);
     replace_with(rw, op, |rw| {
         let mut results = Vec::new();
         for part in &parts {
-            let has_end = part.contains(&own.end);
-            let inits = if has_end { &own.inits[..] } else { &[] };
-            results.extend(table.repeat(rw, &range, own.attributes, inits, |_, rw, counter, carried| {
-                let mut mapping = Mapping::default();
-                mapping.insert(own.counter, counter);
-                mapping.insert_all(&own.carried, carried);
-                for op in own.ops(rw).into_iter().filter(|op| part.contains(op)) {
-                    rw.clone_op(None, op, &mut mapping);
-                }
-                Ok(if has_end { own.yielded(rw, &mapping) } else { Vec::new() })
-            })?);
+            let has_end = part.contains(&whole.end);
+            let inits = if has_end { &whole.inits[..] } else { &[] };
+            results.extend(table.repeat(
+                rw,
+                &range,
+                whole.attributes,
+                inits,
+                |_, rw, counter, carried| {
+                    let mut mapping = Mapping::default();
+                    mapping.insert(whole.counter, counter);
+                    mapping.insert_all(&whole.carried, carried);
+                    for op in whole.ops(rw).into_iter().filter(|op| part.contains(op)) {
+                        rw.clone_op(None, op, &mut mapping);
+                    }
+                    Ok(if has_end { whole.yielded(rw, &mapping) } else { Vec::new() })
+                },
+            )?);
         }
         Ok(results)
     })
 }
 
 /// The ops of each new loop, in the order of the loops. Arithmetic on the counter is in each that needs it.
-fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>> {
-    let home = |op| body.ancestors(op).find(|&around| body.block_of(around) == Some(own.block));
+fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op>>> {
+    let home = |op| body.ancestors(op).find(|&around| body.block_of(around) == Some(whole.block));
     // The `affine.yield` stands for where the carried values come from.
     let sources = |op: Op| {
         let source = move |&value: &Value| match body.definition(value) {
-            Definition::Argument(block, _) => (block == own.block && value != own.counter).then_some(own.end),
-            Definition::Result(source, _) => (body.block_of(source) == Some(own.block)).then_some(source),
+            Definition::Argument(block, _) => {
+                (block == whole.block && value != whole.counter).then_some(whole.end)
+            }
+            Definition::Result(source, _) => (body.block_of(source) == Some(whole.block)).then_some(source),
         };
         body.walk(op).flat_map(|inner| body.operands(inner)).filter_map(source)
     };
     // An edge leads to what must come first, so the components come out in a legal order, close to that of the text.
-    let (mut graph, mut nodes) = (DiGraph::<Op, ()>::new(), HashMap::<Op, NodeIndex>::default());
-    nodes.extend((!own.carried.is_empty()).then(|| (own.end, graph.add_node(own.end))));
-    for op in own.ops(body) {
+    let mut graph = DiGraph::<Op, ()>::new();
+    let mut nodes = HashMap::<Op, NodeIndex>::default();
+    nodes.extend((!whole.carried.is_empty()).then(|| (whole.end, graph.add_node(whole.end))));
+    for op in whole.ops(body) {
         let is_arithmetic =
             body.regions(op).is_empty() && body.is_effect_free(op) && body.is_speculatable(op);
         if !is_arithmetic || sources(op).any(|source| nodes.contains_key(&source)) {
@@ -68,9 +77,9 @@ fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>
             tie(&mut graph, nodes[&op], source);
         }
     }
-    require(tarjan_scc(&graph).len() > 1, "all of its body is tied together by values")?;
+    refuse_unless(tarjan_scc(&graph).len() > 1, "all of its body is tied together by values")?;
     let analysis = LoopAnalysis::new(body, facts);
-    let nest = analysis.nest(&[own.op])?;
+    let nest = analysis.nest(&[whole.op])?;
     for dependence in nest.dependences()? {
         let ends = [dependence.target, dependence.source].map(|at| nodes.get(&home(nest.accesses()[at].op)?));
         if let [Some(&target), Some(&source)] = ends {
@@ -88,15 +97,15 @@ fn parts(body: &Body, facts: &CallFacts, own: &Loop) -> Attempt<Vec<HashSet<Op>>
     }
     let mut size = 0;
     let with_arithmetic = |component: Vec<NodeIndex>| {
-        let (mut pending, mut part) =
-            (component.into_iter().map(|node| graph[node]).collect::<Vec<_>>(), HashSet::default());
+        let mut pending = component.into_iter().map(|node| graph[node]).collect::<Vec<_>>();
+        let mut part = HashSet::default();
         while let Some(op) = pending.pop() {
             if part.insert(op) {
                 size += body.weight(op);
                 pending.extend(sources(op));
             }
         }
-        require(size <= MAX_SIZE, "the loops would repeat too much arithmetic").map(|()| part)
+        refuse_unless(size <= MAX_SIZE, "the loops would repeat too much arithmetic").map(|()| part)
     };
     components.into_iter().map(with_arithmetic).collect()
 }

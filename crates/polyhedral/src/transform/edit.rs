@@ -28,7 +28,8 @@ pub(super) fn replace_with(
 
 /// An `affine.apply` may take an opaque value as a symbol, but not the counter that has taken its place.
 pub(super) fn mend_users(rw: &mut Rewriter, value: Value) {
-    let (mut pending, mut seen) = (vec![value], foldhash::HashSet::default());
+    let mut pending = vec![value];
+    let mut seen = foldhash::HashSet::default();
     while let Some(value) = pending.pop() {
         if !rw.contains_value(value) || rw.type_of(value) != Type::INDEX {
             continue;

@@ -11,7 +11,7 @@ use super::edit::replace_with;
 use super::interchange::{check_order, is_rectangular, reorder};
 use super::legality::{MAY_TRAP, is_silent, may_stop, may_trap};
 use super::loops::{Loop, Range};
-use super::{Attempt, Refusal, TOO_LARGE, band, require, tile};
+use super::{Attempt, Refusal, TOO_LARGE, band, refuse_unless, tile};
 use crate::synthesis::Synthesis;
 use crate::{Access, Aliases, CallFacts, LoopAnalysis, Nest, Pairs, Touch};
 
@@ -27,12 +27,12 @@ const MAX_LEVELS: usize = 4;
 /// It may delay one against the other, give several iterations of one to each of the other, and bring an inner loop
 /// of either to the outside. Unless it `is_eager`, it refuses if less than half of the shorter loop would be shared.
 pub fn fuse(rw: &mut Rewriter, facts: &CallFacts, first: Op, second: Op, is_eager: bool) -> Attempt<Op> {
-    require(
+    refuse_unless(
         rw.block_of(first) == rw.block_of(second) && rw.is_before(first, second),
         "the one loop does not follow the other",
     )?;
     Loop::of(rw, first).and(Loop::of(rw, second))?;
-    require(rw.weight(first) + rw.weight(second) <= MAX_SIZE, "the fused loop would be too large")?;
+    refuse_unless(rw.weight(first) + rw.weight(second) <= MAX_SIZE, "the fused loop would be too large")?;
     let (followers, plan) = {
         let analysis = LoopAnalysis::new(rw, facts);
         (
@@ -57,23 +57,23 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
     let meet = |a: &[Touch], b: &[Touch]| {
         a.iter().any(|a| b.iter().any(|b| (a.is_write || b.is_write) && aliases.may_meet(a.memory, b.memory)))
     };
-    let must_follow = |op: Op, own: &[Touch], (earlier, theirs): &(Op, Vec<Touch>)| {
-        uses(op, *earlier) || meet(own, theirs) || may_trap(body, op) && may_stop(aliases, *earlier)
+    let must_follow = |op: Op, touched: &[Touch], (earlier, theirs): &(Op, Vec<Touch>)| {
+        uses(op, *earlier) || meet(touched, theirs) || may_trap(body, op) && may_stop(aliases, *earlier)
     };
-    require(!uses(second, first), "it uses a result of the earlier loop")?;
-    require(!(may_stop(aliases, first) && may_trap(body, second)), MAY_TRAP)?;
+    refuse_unless(!uses(second, first), "it uses a result of the earlier loop")?;
+    refuse_unless(!(may_stop(aliases, first) && may_trap(body, second)), MAY_TRAP)?;
     let mut bound = vec![(first, touches(first))];
     for op in
         std::iter::successors(body.next_op(first), |&op| body.next_op(op)).take_while(|&op| op != second)
     {
-        let own = touches(op);
-        if bound.iter().any(|earlier| must_follow(op, &own, earlier)) {
-            require(bound.len() <= MAX_FOLLOWERS, "too many ops are between the loops")?;
-            bound.push((op, own));
+        let touched = touches(op);
+        if bound.iter().any(|earlier| must_follow(op, &touched, earlier)) {
+            refuse_unless(bound.len() <= MAX_FOLLOWERS, "too many ops are between the loops")?;
+            bound.push((op, touched));
         }
     }
-    let own = touches(second);
-    if let Some((op, _)) = bound[1..].iter().find(|earlier| must_follow(second, &own, earlier)) {
+    let touched = touches(second);
+    if let Some((op, _)) = bound[1..].iter().find(|earlier| must_follow(second, &touched, earlier)) {
         return Err(Refusal::of_memory(format!("an op must run between the loops: '{}'", body.kind(*op))));
     }
     Ok(bound[1..].iter().map(|follower| follower.0).collect())
@@ -83,7 +83,7 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
 #[derive(Clone)]
 struct Side {
     /// The loop of its band that becomes the outermost, and where that is in the band.
-    own: Loop,
+    leader: Loop,
     level: usize,
     /// The iterations that get one time.
     group: i64,
@@ -103,7 +103,7 @@ impl Side {
         };
         Ok((0..loops.len())
             .filter(may_lead)
-            .map(|level| Self { own: loops[level].clone(), level, group: 1 })
+            .map(|level| Self { leader: loops[level].clone(), level, group: 1 })
             .collect())
     }
 
@@ -114,11 +114,12 @@ impl Side {
 
     /// The time of an iteration, before any delay, if `counter` is its counter in `pairs`. See [`times`].
     fn time(&self, nest: &Nest, pairs: &mut Pairs, counter: Linear) -> Attempt<Linear> {
-        let step = self.own.step.checked_mul(self.group).ok_or(TOO_LARGE)?;
+        let step = self.leader.step.checked_mul(self.group).ok_or(TOO_LARGE)?;
         if step == 1 {
             return Ok(counter);
         }
-        let (values, lower) = (nest.extent.values, &self.own.lower);
+        let values = nest.extent.values;
+        let lower = &self.leader.lower;
         let start = match lower.map.results() {
             [only] => values
                 .of_expr(only, lower.map.num_dims(), &lower.operands)
@@ -150,7 +151,8 @@ type Conflict<'a> = (&'a Access, &'a Access, Pairs);
 
 impl Plan {
     fn find(analysis: &LoopAnalysis, facts: &CallFacts, ops: [Op; 2], is_eager: bool) -> Attempt<Self> {
-        let (body, nest) = (analysis.values.body(), analysis.nest(&ops)?);
+        let body = analysis.values.body();
+        let nest = analysis.nest(&ops)?;
         let (earlier, later): (Vec<_>, Vec<_>) =
             nest.accesses().iter().partition(|access| access.levels[0].head == LoopHead::Op(ops[0]));
         nest.budget().spend(earlier.len() * later.len())?;
@@ -161,7 +163,8 @@ impl Plan {
                 Some((a, b, nest.overlaps(a, b).filter(|pairs| pairs.may_exist(nest.budget()))?))
             })
             .collect();
-        let (firsts, seconds) = (Side::all_of(analysis, ops[0])?, Side::all_of(analysis, ops[1])?);
+        let firsts = Side::all_of(analysis, ops[0])?;
+        let seconds = Side::all_of(analysis, ops[1])?;
         let mut candidates: Vec<[Side; 2]> =
             seconds.iter().flat_map(|b| firsts.iter().map(move |a| [a.clone(), b.clone()])).collect();
         candidates
@@ -194,9 +197,9 @@ impl Plan {
 
     /// Refuses unless the times of both loops, and the ends of their groups, are sure to fit.
     fn checked(self, body: &Body, are_silent: bool) -> Attempt<Self> {
-        let mut table = Synthesis::table(self.sides[0].own.op);
-        let ranges = self.sides.each_ref().map(|side| table.range(&side.own));
-        let counters = self.sides.each_ref().map(|side| table.dimension(side.own.counter));
+        let mut table = Synthesis::table(self.sides[0].leader.op);
+        let ranges = self.sides.each_ref().map(|side| table.range(&side.leader));
+        let counters = self.sides.each_ref().map(|side| table.dimension(side.leader.counter));
         let mut room = table.headroom(body, outermost(body, &self.sides[1]));
         for (side, range) in self.sides.iter().zip(&ranges) {
             room.trust_range(range);
@@ -206,7 +209,7 @@ impl Plan {
         }
 
         for (at, side) in self.sides.iter().enumerate() {
-            let groups = Range { step: side.own.step * side.group, ..ranges[at].clone() };
+            let groups = Range { step: side.leader.step * side.group, ..ranges[at].clone() };
             let mut inside = room.clone();
             let do_groups_fit = side.group == 1
                 || inside.enter(&counters[at], &groups) && inside.all_fit([&(&counters[at] + groups.step)]);
@@ -222,10 +225,12 @@ impl Plan {
     }
 
     fn of(nest: &Nest, conflicts: &[Conflict], sides: &[Side; 2], is_eager: bool) -> Attempt<Self> {
-        let ([a, b], values, mut table) = (sides, nest.extent.values, Synthesis::table(sides[0].own.op));
+        let [a, b] = sides;
+        let values = nest.extent.values;
+        let mut table = Synthesis::table(sides[0].leader.op);
         let mut range_of = |side: &Side| {
-            let step = side.own.step.checked_mul(side.group).ok_or(TOO_LARGE);
-            step.map(|step| Range { step, ..table.range(&side.own) })
+            let step = side.leader.step.checked_mul(side.group).ok_or(TOO_LARGE);
+            step.map(|step| Range { step, ..table.range(&side.leader) })
         };
         let ranges = [range_of(a)?, range_of(b)?];
         let is_in_step = |(_, _, pairs): &Conflict| {
@@ -264,9 +269,10 @@ impl Plan {
         let together = constant(&early.lower[0] - &late.lower[0])
             .filter(|&gap| least.is_none_or(|least| (0..=1).contains(&(gap.saturating_sub(least)))));
         let delay = together.or(least).unwrap_or(0);
-        let (late, around) = (delayed(&late, delay), Surroundings::of(values, outermost(values.body(), b)));
+        let late = delayed(&late, delay);
+        let around = Surroundings::of(values, outermost(values.body(), b));
         let shared = shared(&early, &late);
-        require(around.may_run(&table, &shared), "they could share no iteration")?;
+        refuse_unless(around.may_run(&table, &shared), "they could share no iteration")?;
         let length = |range: &Range| {
             let lengths = range.upper.iter().flat_map(|end| range.lower.iter().map(move |start| end - start));
             lengths.filter_map(constant).min()
@@ -274,13 +280,13 @@ impl Plan {
         let shorter = [length(&early), length(&late)].into_iter().flatten().min();
         let is_poor =
             length(&shared).zip(shorter).is_some_and(|(shared, shorter)| shared.saturating_mul(2) <= shorter);
-        require(is_eager || !is_poor, "they could share no more than half of their iterations")?;
+        refuse_unless(is_eager || !is_poor, "they could share no more than half of their iterations")?;
         Ok(Self { sides: sides.clone(), delay: Some(delay) })
     }
 }
 
 fn outermost(body: &Body, side: &Side) -> Op {
-    body.ancestors(side.own.op).nth(side.level).unwrap_or(side.own.op)
+    body.ancestors(side.leader.op).nth(side.level).unwrap_or(side.leader.op)
 }
 
 /// `sides` with several iterations of one in a group, for each ratio that the trip counts or the subscripts suggest.
@@ -291,14 +297,14 @@ fn grouped(body: &Body, nest: &Nest, conflicts: &[Conflict], sides: [Side; 2]) -
             .terms()
             .find(|term| term.0 == counter)?
             .1
-            .checked_mul(side.own.step)
+            .checked_mul(side.leader.step)
     };
     let strides = conflicts.iter().flat_map(|(a, b, _)| {
         (0..a.subscripts.len())
             .filter_map(|dimension| stride(b, &sides[1], dimension).zip(stride(a, &sides[0], dimension)))
     });
     let mut groups = Vec::new();
-    for (a, b) in strides.chain(sides[0].own.trips(body).zip(sides[1].own.trips(body))) {
+    for (a, b) in strides.chain(sides[0].leader.trips(body).zip(sides[1].leader.trips(body))) {
         let pair = (a.min(b) > 0 && a != b && a.max(b) % a.min(b) == 0).then(|| [a / a.min(b), b / a.min(b)]);
         groups.extend(pair.filter(|pair| !groups.contains(pair)));
     }
@@ -319,9 +325,9 @@ fn shared(a: &Range, b: &Range) -> Range {
 }
 
 /// The parts of `own` that are before `other` and after it, each in the order of time.
-fn outside(own: &Range, other: &Range) -> [Vec<Range>; 2] {
+fn outside(range: &Range, other: &Range) -> [Vec<Range>; 2] {
     let part = |lower: &[AffineExpr], upper: &[AffineExpr]| {
-        shared(own, &Range { lower: lower.to_vec(), upper: upper.to_vec(), step: 1 })
+        shared(range, &Range { lower: lower.to_vec(), upper: upper.to_vec(), step: 1 })
     };
     let before = (0..other.lower.len()).map(|at| part(&other.lower[..at], &other.lower[at..=at]));
     let after = (0..other.upper.len())
@@ -333,14 +339,15 @@ fn outside(own: &Range, other: &Range) -> [Vec<Range>; 2] {
 /// Replaces two loops that are next to each other.
 fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op> {
     let mut table = Synthesis::table(loops[1].op);
-    let ranges = loops.each_ref().map(|own| table.range(own));
+    let ranges = loops.each_ref().map(|looping| table.range(looping));
     // Each range, with the loops that run in it.
     let mut pieces: Vec<(Range, &[usize])> = vec![(ranges[0].clone(), &[0, 1])];
     if let Some(delay) = delay {
-        let (early, late, values) =
-            (times(&ranges[0])?, delayed(&times(&ranges[1])?, delay), crate::Recurrences::new(rw));
-        let ([early_before, early_after], [late_before, late_after]) =
-            (outside(&early, &late), outside(&late, &early));
+        let early = times(&ranges[0])?;
+        let late = delayed(&times(&ranges[1])?, delay);
+        let values = crate::Recurrences::new(rw);
+        let [early_before, early_after] = outside(&early, &late);
+        let [late_before, late_after] = outside(&late, &early);
         let all: [(_, &[usize]); 5] = [
             (early_before, &[0]),
             (late_before, &[1]),
@@ -357,10 +364,11 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
     }
     let counter_at = |member: usize, time: AffineExpr| -> Attempt<AffineExpr> {
         let Some(delay) = delay else { return Ok(time) };
-        let (time, range) = (time - delay * member as i64, &ranges[member]);
+        let time = time - delay * member as i64;
+        let range = &ranges[member];
         Ok(if range.step == 1 { time } else { range.start()? + time * range.step })
     };
-    let mut carried = loops.each_ref().map(|own| own.inits.clone());
+    let mut carried = loops.each_ref().map(|looping| looping.inits.clone());
     let new = replace_with(rw, loops[1].op, |rw| {
         for (range, members) in &pieces {
             let inits: Vec<Value> = members.iter().flat_map(|&member| carried[member].clone()).collect();
@@ -370,10 +378,11 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
                 table.repeat(rw, range, &attributes, &inits, |table, rw, time, mut arguments| {
                     let mut yielded = Vec::new();
                     for &member in *members {
-                        let (own, counter) = (&loops[member], counter_at(member, table.dimension(time))?);
+                        let looping = &loops[member];
+                        let counter = counter_at(member, table.dimension(time))?;
                         let counter = table.index(rw, counter);
-                        yielded.extend(own.copy_iteration(rw, counter, arguments, &Mapping::default()));
-                        arguments = &arguments[own.carried.len()..];
+                        yielded.extend(looping.copy_iteration(rw, counter, arguments, &Mapping::default()));
+                        arguments = &arguments[looping.carried.len()..];
                     }
                     Ok(yielded)
                 })?;

@@ -7,9 +7,10 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 
 use super::{Attempt, Refusal, Remedy};
-use crate::guard::{Fallback, Guard, Tests, is_guard};
+use crate::guard::{Fallback, Guard, Tests};
 use crate::nest::{Extent, size_parameters};
 use crate::recurrence::Interval;
+use crate::surrounding_guards::is_guard;
 use crate::synthesis::{Synthesis, anchor_of, erase_unused};
 use crate::{CallFacts, LoopAnalysis, Recurrences};
 

@@ -9,7 +9,7 @@ use super::legality::{keep_all, may_reverse};
 use super::loops::{Loop, Range, coefficient, outermost_of_band, substituted};
 use super::room::Source;
 use super::simplify::prune_bounds;
-use super::{Attempt, TOO_LARGE, require};
+use super::{Attempt, TOO_LARGE, refuse_unless};
 use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis, Nest, Recurrences};
@@ -34,7 +34,7 @@ pub(super) fn reorder(
     tests_entry: bool,
 ) -> Attempt<Op> {
     let loops = Loop::all_of(rw, band)?;
-    require(
+    refuse_unless(
         order.len() == band.len() && (0..band.len()).all(|at| order.contains(&at)),
         "the order is not a permutation of the loops",
     )?;
@@ -43,8 +43,8 @@ pub(super) fn reorder(
     }
     check_order(&LoopAnalysis::new(rw, facts).nest(&band[..1])?, &loops, order)?;
     let mut table = Synthesis::table(band[0]);
-    let counters: Vec<_> = loops.iter().map(|own| table.dimension(own.counter)).collect();
-    let old_ranges: Vec<_> = loops.iter().map(|own| table.range(own)).collect();
+    let counters: Vec<_> = loops.iter().map(|level| table.dimension(level.counter)).collect();
+    let old_ranges: Vec<_> = loops.iter().map(|level| table.range(level)).collect();
     let is_rectangular = is_rectangular(&loops);
     let ranges = if is_rectangular { old_ranges.clone() } else { rescanned(&old_ranges, &counters, order)? };
     let tests = if tests_entry && is_rectangular {
@@ -103,13 +103,13 @@ fn entry_tests(
 }
 
 pub(super) fn is_rectangular(loops: &[Loop]) -> bool {
-    loops.iter().flat_map(Loop::bound_operands).all(|value| loops.iter().all(|own| own.counter != value))
+    loops.iter().flat_map(Loop::bound_operands).all(|value| loops.iter().all(|level| level.counter != value))
 }
 
-/// OverlapChecks that `loops` may run in `order`. Their counters are the first levels of the accesses in them.
+/// Checks that `loops` may run in `order`. Their counters are the first levels of the accesses in them.
 pub(super) fn check_order(nest: &Nest, loops: &[Loop], order: &[usize]) -> Attempt {
-    require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
-    require(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
+    refuse_unless(loops.iter().all(|level| level.carried.is_empty()), "the loops carry values")?;
+    refuse_unless(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
     keep_all(nest, |dependence| {
         let leads = order.iter().map(|&level| dependence.pairs.lead(level));
         dependence.level < loops.len() && may_reverse(nest, &dependence.pairs, leads, false)
@@ -118,7 +118,7 @@ pub(super) fn check_order(nest: &Nest, loops: &[Loop], order: &[usize]) -> Attem
 
 /// Ranges that give the same points when the loops are in `order`, by Fourier-Motzkin elimination.
 fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Attempt<Vec<Range>> {
-    require(
+    refuse_unless(
         ranges.iter().all(|range| range.step == 1),
         "the loops have steps, and bounds that use their counters",
     )?;
@@ -130,11 +130,12 @@ fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Atte
     }
     let mut new = ranges.to_vec();
     for &level in order.iter().rev() {
-        let (mut below, mut above) = (Vec::new(), Vec::new());
+        let mut below = Vec::new();
+        let mut above = Vec::new();
         for row in std::mem::take(&mut rows) {
             let factor = coefficient(&row, &counters[level])
                 .ok_or("a bound is not linear in the counters around it")?;
-            require(factor.unsigned_abs() < 1 << 16, TOO_LARGE)?;
+            refuse_unless(factor.unsigned_abs() < 1 << 16, TOO_LARGE)?;
             let rest = substituted(&row, &counters[level], &0.into());
             match factor {
                 0 => rows.push(rest),
@@ -147,7 +148,7 @@ fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Atte
         rows.extend(
             below.iter().flat_map(|low| above.iter().map(move |high| &low.1 * high.0 + &high.1 * low.0)),
         );
-        require(
+        refuse_unless(
             rows.len() <= MAX_ROWS && !below.is_empty() && !above.is_empty(),
             "the loops have too many bounds",
         )?;
@@ -174,8 +175,8 @@ impl Plan<'_> {
             return Ok(last.copy_iteration(rw, outer.get(last.counter), &[], outer));
         };
         let mut range = self.ranges[level].clone();
-        for (own, old) in self.loops.iter().zip(&self.counters) {
-            let new = table.dimension(outer.get(own.counter));
+        for (looping, old) in self.loops.iter().zip(&self.counters) {
+            let new = table.dimension(outer.get(looping.counter));
             range
                 .lower
                 .iter_mut()
@@ -193,11 +194,13 @@ impl Plan<'_> {
 /// For each loop of `band`, how many accesses jump through memory if it is the innermost: those whose subscripts,
 /// other than the last, move with it.
 pub(crate) fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attempt<Vec<usize>> {
-    let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
+    let loops = Loop::all_of(body, band)?;
+    let analysis = LoopAnalysis::new(body, facts);
     let nest = analysis.nest(&band[..1])?;
     let cost = |level: usize| {
         let jumps = |access: &&crate::Access| {
-            let (rank, counter) = (nest.array(access).map_or(0, |array| array.1), access.levels[level].atom);
+            let rank = nest.array(access).map_or(0, |array| array.1);
+            let counter = access.levels[level].atom;
             let mut rows = (1..rank).filter_map(|dimension| nest.subscript(access, dimension - 1));
             rows.any(|subscript| subscript.atoms().any(|atom| atom == counter))
         };
@@ -208,9 +211,10 @@ pub(crate) fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attem
 
 /// Adds `factor` times the counter of `outer` to that of `inner`, which is in it. The order of the iterations stays.
 pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
-    let (outer, inner) = (Loop::of(rw, outer)?, Loop::of(rw, inner)?);
+    let outer = Loop::of(rw, outer)?;
+    let inner = Loop::of(rw, inner)?;
     let mut path = rw.ancestors(inner.op).skip(1).take_while(|&op| rw.implements::<dyn RegionFlow>(op));
-    require(path.any(|op| op == outer.op), "the one loop is not in the other")?;
+    refuse_unless(path.any(|op| op == outer.op), "the one loop is not in the other")?;
     drop(path);
     let mut table = Synthesis::table(inner.op);
     let shift = table.dimension(outer.counter) * factor;
@@ -231,9 +235,10 @@ pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
 /// carries goes backward in the inner one.
 pub fn skew_factor(body: &Body, facts: &CallFacts, band: &[Op], outer: usize, inner: usize) -> Attempt<i64> {
     const MAX_FACTOR: i64 = 4;
-    let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
-    require(outer < inner && inner < loops.len(), "the one loop is not in the other")?;
-    require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
+    let loops = Loop::all_of(body, band)?;
+    let analysis = LoopAnalysis::new(body, facts);
+    refuse_unless(outer < inner && inner < loops.len(), "the one loop is not in the other")?;
+    refuse_unless(loops.iter().all(|level| level.carried.is_empty()), "the loops carry values")?;
     let nest = analysis.nest(&band[..1])?;
     let check = |factor: i64| {
         keep_all(&nest, |crate::Dependence { level, pairs, .. }| {

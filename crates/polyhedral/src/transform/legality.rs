@@ -38,7 +38,7 @@ pub(super) fn may_reverse(
     is_tie_reversed && tied.may_exist(nest.budget())
 }
 
-/// OverlapChecks that iterations of the outermost loop whose counters are at most `reach` apart can run in lockstep.
+/// Checks that iterations of the outermost loop whose counters are at most `reach` apart can run in lockstep.
 ///
 /// They share the inner loops that pass `is_shared`. In one iteration of those, the ops of one `stage` run for all
 /// of them, in their order, before those of the next. With `is_at_once`, an op runs for all of them at once.
@@ -51,7 +51,8 @@ pub(super) fn check_lockstep(
 ) -> Attempt {
     keep_all(nest, |dependence| {
         let Dependence { source, target, level: 0, common, pairs, .. } = dependence else { return false };
-        let (source, target) = (&nest.accesses()[*source], &nest.accesses()[*target]);
+        let source = &nest.accesses()[*source];
+        let target = &nest.accesses()[*target];
         let shared = (1..*common)
             .take_while(|&at| matches!(source.levels[at].head, LoopHead::Op(op) if is_shared(op)));
         let is_tie_reversed = stage(source.op) + usize::from(is_at_once) > stage(target.op);

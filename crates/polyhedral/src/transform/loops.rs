@@ -3,7 +3,7 @@
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
 
-use super::{Attempt, TOO_LARGE, require};
+use super::{Attempt, TOO_LARGE, refuse_unless};
 use crate::Recurrences;
 use crate::headroom::Headroom;
 use crate::recurrence::Interval;
@@ -28,19 +28,19 @@ pub(super) struct Loop {
 
 impl Loop {
     pub fn of(body: &Body, op: Op) -> Attempt<Self> {
-        let own = body.cast::<affine::For>(op).ok_or("it is not an 'affine.for'")?;
-        require(own.step > 0, "its step is zero")?;
-        let block = body.only_block(own.body).ok_or("its body is not one block")?;
+        let looping = body.cast::<affine::For>(op).ok_or("it is not an 'affine.for'")?;
+        refuse_unless(looping.step > 0, "its step is zero")?;
+        let block = body.only_block(looping.body).ok_or("its body is not one block")?;
         let end = body.last_op(block).filter(|&end| body.is::<affine::Yield>(end));
         let applied =
             |map: &AffineMap, operands: &[Value]| Applied { map: map.clone(), operands: operands.to_vec() };
         Ok(Self {
             op,
             counter: body.arguments(block)[0],
-            lower: applied(own.lower_map, &own.lower_operands),
-            upper: applied(own.upper_map, &own.upper_operands),
-            step: own.step,
-            inits: own.inits.to_vec(),
+            lower: applied(looping.lower_map, &looping.lower_operands),
+            upper: applied(looping.upper_map, &looping.upper_operands),
+            step: looping.step,
+            inits: looping.inits.to_vec(),
             carried: body.arguments(block)[1..].to_vec(),
             block,
             end: end.ok_or("its body does not end in 'affine.yield'")?,
@@ -51,7 +51,7 @@ impl Loop {
     /// The loops of a [`band`], or of a stretch of one.
     pub fn all_of(body: &Body, ops: &[Op]) -> Attempt<Vec<Self>> {
         let whole = band(body, *ops.first().ok_or("there is no loop")?);
-        require(whole.starts_with(ops), "the loops are not perfectly nested")?;
+        refuse_unless(whole.starts_with(ops), "the loops are not perfectly nested")?;
         ops.iter().map(|&op| Self::of(body, op)).collect()
     }
 
@@ -75,7 +75,9 @@ impl Loop {
         let results = |Applied { map, operands }: &Applied| -> Option<Vec<_>> {
             map.results().iter().map(|result| values.of_expr(result, map.num_dims(), operands)).collect()
         };
-        let (lower, upper, mut length) = (results(&self.lower)?, results(&self.upper)?, i64::MAX);
+        let lower = results(&self.lower)?;
+        let upper = results(&self.upper)?;
+        let mut length = i64::MAX;
         // The distance between the bounds of an empty loop may not fit in 64 bits.
         let first = lower.iter().filter_map(|start| start.as_constant()).max();
         if upper.iter().filter_map(|end| end.as_constant()).any(|end| Some(end) <= first) {
@@ -115,11 +117,11 @@ pub(super) fn mapped(values: &[Value], mapping: &Mapping) -> Vec<Value> {
 
 /// The `affine.for` loops from `outer` inward of which each is all that the one before it holds.
 pub fn band(body: &Body, outer: Op) -> Vec<Op> {
-    let inner = |own: &Loop| {
-        let first = body.first_op(own.block).filter(|&first| body.next_op(first) == Some(own.end))?;
+    let inner = |around: &Loop| {
+        let first = body.first_op(around.block).filter(|&first| body.next_op(first) == Some(around.end))?;
         Loop::of(body, first).ok()
     };
-    std::iter::successors(Loop::of(body, outer).ok(), inner).map(|own| own.op).collect()
+    std::iter::successors(Loop::of(body, outer).ok(), inner).map(|level| level.op).collect()
 }
 
 /// The outermost loop that holds nothing but `op`, and loops that do so. An op before it leaves their nest perfect.
@@ -230,7 +232,7 @@ pub(super) fn coefficient(expr: &AffineExpr, leaf: &AffineExpr) -> Option<i64> {
 
 /// `expr` with `value` in the place of `leaf`.
 pub(super) fn substituted(expr: &AffineExpr, leaf: &AffineExpr, value: &AffineExpr) -> AffineExpr {
-    expr.map_leaves(|own| if own == leaf { value.clone() } else { own.clone() })
+    expr.map_leaves(|found| if found == leaf { value.clone() } else { found.clone() })
 }
 
 impl Synthesis {
@@ -252,14 +254,14 @@ impl Synthesis {
         map.results().iter().map(|result| result.replace(&dims, &symbols)).collect()
     }
 
-    pub(super) fn range(&mut self, own: &Loop) -> Range {
-        self.mapped_range(own, &Mapping::default())
+    pub(super) fn range(&mut self, looping: &Loop) -> Range {
+        self.mapped_range(looping, &Mapping::default())
     }
 
-    pub(super) fn mapped_range(&mut self, own: &Loop, mapping: &Mapping) -> Range {
+    pub(super) fn mapped_range(&mut self, looping: &Loop, mapping: &Mapping) -> Range {
         let [lower, upper] =
-            [&own.lower, &own.upper].map(|bound| self.import(&bound.map, &bound.operands, mapping));
-        Range { lower, upper, step: own.step }
+            [&looping.lower, &looping.upper].map(|bound| self.import(&bound.map, &bound.operands, mapping));
+        Range { lower, upper, step: looping.step }
     }
 
     pub(super) fn index(&self, rw: &mut Rewriter, expr: AffineExpr) -> Value {
@@ -276,8 +278,9 @@ impl Synthesis {
         inits: &[Value],
         iteration: impl FnOnce(&mut Self, &mut Rewriter, Value, &[Value]) -> Attempt<Vec<Value>>,
     ) -> Attempt<Vec<Value>> {
-        let (lower, upper, types) =
-            (self.applied(&range.lower), self.applied(&range.upper), rw.types_of(inits));
+        let lower = self.applied(&range.lower);
+        let upper = self.applied(&range.upper);
+        let types = rw.types_of(inits);
         let op = affine::For::new(
             &lower.map,
             &lower.operands,
@@ -299,26 +302,27 @@ impl Synthesis {
     pub(super) fn copy_over(
         &mut self,
         rw: &mut Rewriter,
-        own: &Loop,
+        looping: &Loop,
         ranges: &[Range],
         inits: Vec<Value>,
     ) -> Attempt<Vec<Value>> {
         ranges.iter().try_fold(inits, |inits, range| {
-            self.repeat(rw, range, own.attributes, &inits, |_, rw, counter, carried| {
-                Ok(own.copy_iteration(rw, counter, carried, &Mapping::default()))
+            self.repeat(rw, range, looping.attributes, &inits, |_, rw, counter, carried| {
+                Ok(looping.copy_iteration(rw, counter, carried, &Mapping::default()))
             })
         })
     }
 
     /// Changes the bounds and the step of `own` in place.
-    pub(super) fn set_range(&self, rw: &mut Rewriter, own: &Loop, range: &Range) {
+    pub(super) fn set_range(&self, rw: &mut Rewriter, looping: &Loop, range: &Range) {
         use affine::For;
-        let (lower, upper) = (self.applied(&range.lower), self.applied(&range.upper));
-        let Some(op) = rw.cast::<For>(own.op) else { return };
+        let lower = self.applied(&range.lower);
+        let upper = self.applied(&range.upper);
+        let Some(op) = rw.cast::<For>(looping.op) else { return };
         let changed =
             rw.copy_of(&op).with(For::LOWER_MAP, &lower.map).with(For::LOWER_OPERANDS, &lower.operands);
         let changed = changed.with(For::UPPER_MAP, &upper.map).with(For::UPPER_OPERANDS, &upper.operands);
-        rw.update(own.op, changed.with(For::STEP, range.step));
+        rw.update(looping.op, changed.with(For::STEP, range.step));
     }
 
     /// Gives the users of the block argument `counter` the value of `expr`, which may mention it.

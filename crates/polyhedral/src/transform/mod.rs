@@ -111,7 +111,7 @@ impl fmt::Display for Refusal {
 impl std::error::Error for Refusal {}
 
 /// Refuses for `reason` unless `condition` holds.
-fn require(condition: bool, reason: &str) -> Attempt {
+fn refuse_unless(condition: bool, reason: &str) -> Attempt {
     if condition { Ok(()) } else { Err(reason.into()) }
 }
 

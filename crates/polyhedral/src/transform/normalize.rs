@@ -6,7 +6,7 @@ use laminir_affine as affine;
 use super::edit::tidy;
 use super::loops::{Loop, Range, outermost_of_band, trip_count};
 use super::room::Source;
-use super::{Attempt, require};
+use super::{Attempt, refuse_unless};
 use crate::CallFacts;
 use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
@@ -19,7 +19,7 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
         let [lower, upper] = [&counter.lower, &counter.upper]
             .map(|bound| table.import(&bound.map, &bound.operands, &Mapping::default()));
         let step = if let Mixed::Static(step) = counter.step { step } else { 0 };
-        require(step > 0, "its step is not a positive constant").map(|()| Range { lower, upper, step })
+        refuse_unless(step > 0, "its step is not a positive constant").map(|()| Range { lower, upper, step })
     };
     let ranges = counters.iter().map(&mut range_of).collect::<Attempt<Vec<_>>>()?;
     if ranges.iter().all(|range| range.step == 1 && range.lower == [0.into()]) {
@@ -43,8 +43,8 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
         let changed = changed.with(Parallel::UPPER_MAP, &upper.map).with(Parallel::OPERANDS, &upper.operands);
         rw.update(op, changed.with(Parallel::STEPS, vec![1; ranges.len()]));
     } else {
-        let own = Loop::of(rw, op)?;
-        table.set_range(rw, &own, &numbers[0]);
+        let looping = Loop::of(rw, op)?;
+        table.set_range(rw, &looping, &numbers[0]);
     }
     for (counter, range) in counters.iter().zip(&ranges) {
         let old = range.start()? + table.dimension(counter.value) * range.step;

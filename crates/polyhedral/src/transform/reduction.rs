@@ -4,7 +4,7 @@ use laminir::prelude::*;
 use laminir_arith::{AtomicKind, FastMath};
 
 use super::loops::Loop;
-use super::{Attempt, require};
+use super::{Attempt, refuse_unless};
 
 pub(super) struct Reduction {
     pub kind: AtomicKind,
@@ -15,10 +15,11 @@ pub(super) struct Reduction {
 
 impl Reduction {
     /// One for each value that `own` carries.
-    pub fn all_of(body: &Body, own: &Loop) -> Attempt<Vec<Self>> {
-        own.carried
+    pub fn all_of(body: &Body, looping: &Loop) -> Attempt<Vec<Self>> {
+        looping
+            .carried
             .iter()
-            .zip(body.operands(own.end))
+            .zip(body.operands(looping.end))
             .map(|(&carried, &next)| Self::of(body, carried, next))
             .collect()
     }
@@ -43,7 +44,7 @@ impl Reduction {
             AtomicKind::Mulf => flags.contains(FastMath::Reassoc),
             _ => true,
         };
-        require(may_reorder, "no fast-math flag lets its reduction of floats change order")?;
+        refuse_unless(may_reorder, "no fast-math flag lets its reduction of floats change order")?;
         Ok(Self { kind, op, term })
     }
 

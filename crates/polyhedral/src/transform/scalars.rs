@@ -87,42 +87,45 @@ struct Findings {
 impl Findings {
     fn of(body: &Body, facts: &CallFacts, block: Block) -> Attempt<Self> {
         let ops: Vec<Op> = body.ops(block).skip_while(|&op| !is_access(body, op)).collect();
-        let (analysis, mut found) = (LoopAnalysis::new(body, facts), Self::default());
+        let analysis = LoopAnalysis::new(body, facts);
+        let mut found = Self::default();
         let nest = analysis.nest(&ops)?;
         let home = |op| body.ancestors(op).find(|&around| body.block_of(around) == Some(block));
         let accesses = nest.accesses();
         let homes: Vec<_> = accesses.iter().map(|access| home(access.op)).collect();
         // For each cell, the places among the accesses of the last op of the block that moved it, and the last store.
-        let (mut latest, mut gone) = (HashMap::<Cell, (usize, Option<usize>)>::default(), HashSet::default());
+        let mut latest = HashMap::<Cell, (usize, Option<usize>)>::default();
+        let mut gone = HashSet::default();
         let mut start = 0;
         for cases in accesses.chunk_by(|a, b| a.op == b.op) {
-            let (op, own) = (cases[0].op, start..start + cases.len());
-            start = own.end;
+            let op = cases[0].op;
+            let places = start..start + cases.len();
+            start = places.end;
             let Some(cell) = Cell::of(&analysis.values, op) else { continue };
-            let known = latest.get(&cell).copied().filter(|known| own.start - known.0 <= WINDOW);
-            let mut store = known.and_then(|known| known.1).filter(|&store| own.start - store <= WINDOW);
+            let known = latest.get(&cell).copied().filter(|known| places.start - known.0 <= WINDOW);
+            let mut store = known.and_then(|known| known.1).filter(|&store| places.start - store <= WINDOW);
             if is_store(body, op) {
-                if let Some(earlier) = store.filter(|_| homes[own.start] == Some(op)) {
-                    let mut reads = (earlier + 1..own.start)
+                if let Some(earlier) = store.filter(|_| homes[places.start] == Some(op)) {
+                    let mut reads = (earlier + 1..places.start)
                         .filter(|&at| !accesses[at].touch.is_write && !gone.contains(&accesses[at].op));
                     found.overwritten.extend(
                         (!reads.any(|read| may_flow(&nest, earlier, read))).then_some(accesses[earlier].op),
                     );
                 }
-                store = Some(own.start);
+                store = Some(places.start);
             } else if let Some((source, _)) = known {
                 // In a loop, what follows the load comes before it too.
-                let end =
-                    own.end + homes[own.end..].iter().take_while(|&&other| other == homes[own.start]).count();
+                let end = places.end
+                    + homes[places.end..].iter().take_while(|&&other| other == homes[places.start]).count();
                 let mut writes = (source + 1..end)
                     .filter(|&at| accesses[at].touch.is_write && accesses[at].op != accesses[source].op);
-                if !writes.any(|write| own.clone().any(|read| may_flow(&nest, write, read))) {
+                if !writes.any(|write| places.clone().any(|read| may_flow(&nest, write, read))) {
                     found.forwarded.push((op, accesses[source].op));
                     gone.insert(op);
                 }
             }
-            if homes[own.start] == Some(op) {
-                latest.insert(cell, (own.start, store));
+            if homes[places.start] == Some(op) {
+                latest.insert(cell, (places.start, store));
             }
         }
         Ok(found)
@@ -131,7 +134,8 @@ impl Findings {
 
 /// Whether the access at `read` may see what the one at `write` wrote.
 fn may_flow(nest: &Nest, write: usize, read: usize) -> bool {
-    let (source, target) = (&nest.accesses()[write], &nest.accesses()[read]);
+    let source = &nest.accesses()[write];
+    let target = &nest.accesses()[read];
     nest.aliases.may_meet(source.touch.memory, target.touch.memory)
         && !are_plainly_apart(nest, source, target)
         && !nest.between(write, read).is_ok_and(|dependences| dependences.is_empty())

@@ -47,12 +47,14 @@ pub fn simplify(rw: &mut Rewriter, scope: Op) {
 
 /// Drops the bounds of an `affine.for` that never decide.
 pub(super) fn prune_bounds(rw: &mut Rewriter, op: Op) {
-    let (Ok(own), mut table) = (Loop::of(rw, op), Synthesis::table(op)) else { return };
-    let (old, values) = (table.range(&own), Recurrences::new(rw));
+    let (Ok(looping), mut table) = (Loop::of(rw, op), Synthesis::table(op)) else { return };
+    let old = table.range(&looping);
+    let values = Recurrences::new(rw);
     if !(3..=MAX_TESTS).contains(&(old.lower.len() + old.upper.len())) {
         return;
     }
-    let (mut range, around) = (old.clone(), Surroundings::of(&values, op));
+    let mut range = old.clone();
+    let around = Surroundings::of(&values, op);
     for (bounds, sign) in [(&mut range.lower, -1), (&mut range.upper, 1)] {
         for at in (0..bounds.len()).rev() {
             let bound = bounds.remove(at);
@@ -63,24 +65,26 @@ pub(super) fn prune_bounds(rw: &mut Rewriter, op: Op) {
         }
     }
     if range != old {
-        table.set_range(rw, &own, &range);
+        table.set_range(rw, &looping, &range);
     }
 }
 
 fn erase_if_never_run(rw: &mut Rewriter, op: Op) {
-    let (Ok(own), mut table) = (Loop::of(rw, op), Synthesis::table(op)) else { return };
-    let range = table.range(&own);
+    let (Ok(looping), mut table) = (Loop::of(rw, op), Synthesis::table(op)) else { return };
+    let range = table.range(&looping);
     if range.lower.len() + range.upper.len() <= MAX_TESTS
         && !Surroundings::of(&Recurrences::new(rw), op).may_run(&table, &range)
     {
-        rw.replace(op, &own.inits);
+        rw.replace(op, &looping.inits);
     }
 }
 
 /// Drops the constraints of an `affine.if` that never decide, and the op itself if its outcome is known.
 fn prune_condition(rw: &mut Rewriter, op: Op) -> Option<()> {
-    let (branch, mut table) = (rw.cast::<affine::If>(op)?, Synthesis::table(op));
-    let (set, values) = (branch.condition, Recurrences::new(rw));
+    let branch = rw.cast::<affine::If>(op)?;
+    let mut table = Synthesis::table(op);
+    let set = branch.condition;
+    let values = Recurrences::new(rw);
     let old = Some(set.constraints()).filter(|all| all.len() <= MAX_TESTS)?;
     let map = AffineMap::new(set.num_dims(), set.num_symbols(), old.iter().map(|test| test.expr.clone()));
     let exprs = table.import(&map, &branch.operands, &Mapping::default());

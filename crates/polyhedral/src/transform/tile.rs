@@ -9,7 +9,7 @@ use super::edit::replace_with;
 use super::legality::{is_silent, keep_all};
 use super::loops::{Loop, Range, coefficient, substituted};
 use super::room::Source;
-use super::{Attempt, TOO_LARGE, require};
+use super::{Attempt, TOO_LARGE, refuse_unless};
 use crate::headroom::Headroom;
 use crate::recurrence::{Interval, in_bounds};
 use crate::synthesis::Synthesis;
@@ -39,13 +39,13 @@ pub fn tile(
     separates: bool,
 ) -> Attempt<Op> {
     let loops = Loop::all_of(rw, band)?;
-    require(
+    refuse_unless(
         sizes.len() == band.len() && sizes.iter().all(|&size| size > 0),
         "each loop needs a positive size",
     )?;
     if band.len() > 1 {
-        require(loops.iter().all(|own| own.carried.is_empty()), "the loops carry values")?;
-        require(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
+        refuse_unless(loops.iter().all(|looping| looping.carried.is_empty()), "the loops carry values")?;
+        refuse_unless(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
         let analysis = LoopAnalysis::new(rw, facts);
         let nest = analysis.nest(&band[..1])?;
         keep_all(&nest, |dependence| {
@@ -54,18 +54,21 @@ pub fn tile(
             (dependence.level + 1..band.len()).any(is_backward)
         })?;
     }
-    let (mut table, mut splits) = (Synthesis::table(band[0]), Vec::new());
-    for (own, &size) in loops.iter().zip(sizes) {
-        let counter = table.dimension(own.counter);
+    let mut table = Synthesis::table(band[0]);
+    let mut splits = Vec::new();
+    for (looping, &size) in loops.iter().zip(sizes) {
+        let counter = table.dimension(looping.counter);
         splits.push(Split {
-            whole: table.range(own),
-            length: own.step.checked_mul(size).ok_or(TOO_LARGE)?,
+            whole: table.range(looping),
+            length: looping.step.checked_mul(size).ok_or(TOO_LARGE)?,
             start: counter.clone(),
             counter,
-            is_slanted: own.bound_operands().any(|value| loops.iter().any(|outer| outer.counter == value)),
+            is_slanted: looping
+                .bound_operands()
+                .any(|value| loops.iter().any(|outer| outer.counter == value)),
         });
     }
-    let is_whole = |(own, &size): (&Loop, &i64)| own.trips(rw).is_some_and(|trips| trips % size == 0);
+    let is_whole = |(looping, &size): (&Loop, &i64)| looping.trips(rw).is_some_and(|trips| trips % size == 0);
     let wholes = loops.iter().zip(sizes).map(is_whole).collect();
     let mut tiler = Tiler { loops: &loops, splits, wholes, separates };
     let ranges: Vec<Range> = tiler.splits.iter().map(|split| split.whole.clone()).collect();
@@ -134,7 +137,7 @@ impl Tiler<'_> {
             upper: extremes(&split.whole.upper, true)?,
             step: split.length,
         };
-        require(
+        refuse_unless(
             split.whole.step == 1 || range.lower == split.whole.lower,
             "a loop with a step starts where an outer counter says",
         )?;
@@ -208,8 +211,9 @@ impl Tiler<'_> {
         inits: &[Value],
         outer: &Mapping,
     ) -> Attempt<Vec<Value>> {
-        let (own, split) = (&self.loops[level], &self.splits[level]);
-        let mut range = table.mapped_range(own, outer);
+        let looping = &self.loops[level];
+        let split = &self.splits[level];
+        let mut range = table.mapped_range(looping, outer);
         if !split.is_slanted {
             range.lower.clear();
             range.upper.retain(|_| !is_whole && !self.wholes[level]);
@@ -218,10 +222,10 @@ impl Tiler<'_> {
         range.upper.insert(0, &split.start + split.length);
         table.repeat(rw, &range, &[], inits, |table, rw, counter, carried| {
             if level + 1 == self.loops.len() {
-                return Ok(own.copy_iteration(rw, counter, carried, outer));
+                return Ok(looping.copy_iteration(rw, counter, carried, outer));
             }
             let mut mapping = outer.clone();
-            mapping.insert(own.counter, counter);
+            mapping.insert(looping.counter, counter);
             self.points(table, rw, level + 1, is_whole, carried, &mapping)
         })
     }
@@ -229,7 +233,8 @@ impl Tiler<'_> {
 
 /// The greatest power of two, up to 64, at which what a square tile of `band` touches fits in so many bytes.
 pub(crate) fn tile_size_for_cache(body: &Body, facts: &CallFacts, band: &[Op], bytes: u64) -> Attempt<i64> {
-    let (loops, analysis) = (Loop::all_of(body, band)?, LoopAnalysis::new(body, facts));
+    let loops = Loop::all_of(body, band)?;
+    let analysis = LoopAnalysis::new(body, facts);
     let nest = analysis.nest(&band[..1])?;
     // For each array, the size of an element, and the number of dimensions in which a tile is long.
     let mut arrays = HashMap::<Value, (u64, u32)>::default();
@@ -237,7 +242,7 @@ pub(crate) fn tile_size_for_cache(body: &Body, facts: &CallFacts, band: &[Op], b
         let Some((base, rank)) = nest.array(access) else { continue };
         let varies = |&dimension: &usize| {
             let is_moved =
-                |atom| loops.iter().any(|own| analysis.values.varies_in(atom, LoopHead::Op(own.op)));
+                |atom| loops.iter().any(|looping| analysis.values.varies_in(atom, LoopHead::Op(looping.op)));
             nest.subscript(access, dimension).is_none_or(|subscript| subscript.atoms().any(is_moved))
         };
         let element = body.type_of(base).element().element_bytes().unwrap_or(8).unsigned_abs();

@@ -8,12 +8,12 @@ use super::edit::replace_with;
 use super::legality::{MAY_TRAP, check_lockstep, may_stop, may_trap};
 use super::loops::{Loop, mapped};
 use super::room::Source;
-use super::{Attempt, Refusal, require};
+use super::{Attempt, Refusal, refuse_unless};
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
-fn check_size(body: &Body, own: &Loop, copies: i64, limit: usize) -> Attempt {
-    let weight: usize = own.ops(body).into_iter().map(|op| body.weight(op)).sum();
+fn check_size(body: &Body, looping: &Loop, copies: i64, limit: usize) -> Attempt {
+    let weight: usize = looping.ops(body).into_iter().map(|op| body.weight(op)).sum();
     let ops = weight.max(1).saturating_mul(copies.try_into().unwrap_or(usize::MAX));
     if ops <= limit || copies <= 1 {
         return Ok(());
@@ -23,14 +23,15 @@ fn check_size(body: &Body, own: &Loop, copies: i64, limit: usize) -> Attempt {
 
 /// Replaces the `affine.for` `op` with a copy of its body for each iteration, unless that makes over `limit` ops.
 pub fn unroll_fully(rw: &mut Rewriter, op: Op, limit: usize) -> Attempt {
-    let (own, mut table) = (Loop::of(rw, op)?, Synthesis::table(op));
-    let trips = own.trips(rw).ok_or("its trip count is not a constant")?;
-    check_size(rw, &own, trips, limit)?;
-    let start = table.range(&own).start()?;
+    let looping = Loop::of(rw, op)?;
+    let mut table = Synthesis::table(op);
+    let trips = looping.trips(rw).ok_or("its trip count is not a constant")?;
+    check_size(rw, &looping, trips, limit)?;
+    let start = table.range(&looping).start()?;
     let copies = |rw: &mut Rewriter| {
-        Ok((0..trips).fold(own.inits.clone(), |carried, trip| {
-            let counter = table.index(rw, &start + trip * own.step);
-            own.copy_iteration(rw, counter, &carried, &Mapping::default())
+        Ok((0..trips).fold(looping.inits.clone(), |carried, trip| {
+            let counter = table.index(rw, &start + trip * looping.step);
+            looping.copy_iteration(rw, counter, &carried, &Mapping::default())
         }))
     };
     replace_with(rw, op, copies).map(drop)
@@ -39,12 +40,12 @@ pub fn unroll_fully(rw: &mut Rewriter, op: Op, limit: usize) -> Attempt {
 /// Makes each iteration of the `affine.for` `op` do `factor` of them, unless that makes over `limit` ops. Returns the
 /// loops that then run the iterations which are left over.
 pub fn unroll(rw: &mut Rewriter, op: Op, factor: i64, limit: usize) -> Attempt<Vec<Op>> {
-    let own = Loop::of(rw, op)?;
-    if own.trips(rw) == Some(factor) {
+    let looping = Loop::of(rw, op)?;
+    if looping.trips(rw) == Some(factor) {
         return unroll_fully(rw, op, limit).map(|()| Vec::new());
     }
-    check_factor(rw, &own, factor, limit)?;
-    Jam::default().apply(rw, &CallFacts::default(), &own, factor)
+    check_factor(rw, &looping, factor, limit)?;
+    Jam::default().apply(rw, &CallFacts::default(), &looping, factor)
 }
 
 /// As [`unroll`], but the copies share the inner loops whose bounds are the same for all of them.
@@ -55,27 +56,31 @@ pub fn unroll_and_jam(
     factor: i64,
     limit: usize,
 ) -> Attempt<Vec<Op>> {
-    let (own, mut jam) = (Loop::of(rw, op)?, Jam::default());
-    check_factor(rw, &own, factor, limit)?;
-    jam.divide(rw, &own, &own);
+    let looping = Loop::of(rw, op)?;
+    let mut jam = Jam::default();
+    check_factor(rw, &looping, factor, limit)?;
+    jam.divide(rw, &looping, &looping);
     if jam.shared.is_empty() {
-        let has_loops = own.ops(rw).into_iter().any(|inner| rw.is::<affine::For>(inner));
-        require(!has_loops, "the inner loops depend on its counter or on what it carries")?;
+        let has_loops = looping.ops(rw).into_iter().any(|inner| rw.is::<affine::For>(inner));
+        refuse_unless(!has_loops, "the inner loops depend on its counter or on what it carries")?;
     } else {
         let analysis = LoopAnalysis::new(rw, facts);
-        require(!(may_stop(&analysis.aliases, op) && may_trap(rw, op)), MAY_TRAP)?;
+        refuse_unless(!(may_stop(&analysis.aliases, op) && may_trap(rw, op)), MAY_TRAP)?;
         let stage =
             |inner| rw.ancestors(inner).find_map(|around| jam.stages.get(&around).copied()).unwrap_or(0);
-        let reach = own.step.saturating_mul(factor - 1);
+        let reach = looping.step.saturating_mul(factor - 1);
         check_lockstep(&analysis.nest(&[op])?, reach, |inner| jam.shared.contains_key(&inner), stage, false)?;
     }
-    jam.apply(rw, facts, &own, factor)
+    jam.apply(rw, facts, &looping, factor)
 }
 
-fn check_factor(body: &Body, own: &Loop, factor: i64, limit: usize) -> Attempt {
-    require(factor > 1, "the factor is less than 2")?;
-    require(own.trips(body).is_none_or(|trips| trips >= factor), "it has fewer iterations than the factor")?;
-    check_size(body, own, factor, limit)
+fn check_factor(body: &Body, looping: &Loop, factor: i64, limit: usize) -> Attempt {
+    refuse_unless(factor > 1, "the factor is less than 2")?;
+    refuse_unless(
+        looping.trips(body).is_none_or(|trips| trips >= factor),
+        "it has fewer iterations than the factor",
+    )?;
+    check_size(body, looping, factor, limit)
 }
 
 /// A loop's body, divided into the inner loops that the copies share and the stages between those.
@@ -89,11 +94,11 @@ struct Jam {
 }
 
 impl Jam {
-    fn divide(&mut self, body: &Body, outer: &Loop, own: &Loop) {
+    fn divide(&mut self, body: &Body, outer: &Loop, current: &Loop) {
         // A copy gets its carried values only when the one before it ends, so they must wait for the last stage.
         let mut has_met_carried = false;
-        for op in own.ops(body) {
-            has_met_carried |= own.op == outer.op
+        for op in current.ops(body) {
+            has_met_carried |= current.op == outer.op
                 && body
                     .walk(op)
                     .flat_map(|inner| body.operands(inner))
@@ -119,29 +124,34 @@ impl Jam {
         }
     }
 
-    fn apply(&self, rw: &mut Rewriter, facts: &CallFacts, own: &Loop, factor: i64) -> Attempt<Vec<Op>> {
-        let mut table = Synthesis::table(own.op);
-        let ranges = [table.range(own)];
-        let trips = own.trips(rw);
+    fn apply(&self, rw: &mut Rewriter, facts: &CallFacts, looping: &Loop, factor: i64) -> Attempt<Vec<Op>> {
+        let mut table = Synthesis::table(looping.op);
+        let ranges = [table.range(looping)];
+        let trips = looping.trips(rw);
         let (groups, rest) = ranges[0].grouped(factor, trips)?;
-        let new = replace_with(rw, own.op, |rw| {
-            let source = Source { op: own.op, ranges: &ranges, is_rectangular: true };
+        let new = replace_with(rw, looping.op, |rw| {
+            let source = Source { op: looping.op, ranges: &ranges, is_rectangular: true };
             table.make_room(rw, facts, &source, |room| ranges[0].has_room_for(&groups, trips, room))?;
-            let results =
-                table.repeat(rw, &groups, own.attributes, &own.inits, |table, rw, first, carried| {
+            let results = table.repeat(
+                rw,
+                &groups,
+                looping.attributes,
+                &looping.inits,
+                |table, rw, first, carried| {
                     let mut copies = vec![Mapping::default(); factor as usize];
                     for (number, copy) in (0..).zip(&mut copies) {
-                        let counter = table.dimension(first) + number * own.step;
-                        copy.insert(own.counter, table.index(rw, counter));
+                        let counter = table.dimension(first) + number * looping.step;
+                        copy.insert(looping.counter, table.index(rw, counter));
                     }
-                    let last_stage = self.copy_to_last_stage(table, rw, own, &mut copies)?;
+                    let last_stage = self.copy_to_last_stage(table, rw, looping, &mut copies)?;
                     Ok(copies.iter_mut().fold(carried.to_vec(), |carried, copy| {
-                        copy.insert_all(&own.carried, &carried);
+                        copy.insert_all(&looping.carried, &carried);
                         copy_all(rw, &last_stage, std::slice::from_mut(copy));
-                        own.yielded(rw, copy)
+                        looping.yielded(rw, copy)
                     }))
-                })?;
-            table.copy_over(rw, own, &rest, results)
+                },
+            )?;
+            table.copy_over(rw, looping, &rest, results)
         })?;
         Ok(new.into_iter().filter(|&op| rw.is::<affine::For>(op)).skip(1).collect())
     }
@@ -151,18 +161,19 @@ impl Jam {
         &self,
         table: &mut Synthesis,
         rw: &mut Rewriter,
-        own: &Loop,
+        looping: &Loop,
         copies: &mut [Mapping],
     ) -> Attempt<Vec<Op>> {
         let mut stage = Vec::new();
-        for op in own.ops(rw) {
+        for op in looping.ops(rw) {
             let Some(inner) = self.shared.get(&op) else {
                 stage.push(op);
                 continue;
             };
             copy_all(rw, &std::mem::take(&mut stage), copies);
             let inits: Vec<Value> = copies.iter().flat_map(|copy| mapped(&inner.inits, copy)).collect();
-            let (range, width) = (table.mapped_range(inner, &copies[0]), inner.inits.len());
+            let range = table.mapped_range(inner, &copies[0]);
+            let width = inner.inits.len();
             let deal = |copies: &mut [Mapping], old: &[Value], new: &[Value]| {
                 copies.iter_mut().enumerate().for_each(|(at, copy)| copy.insert_all(old, &new[at * width..]));
             };

@@ -12,7 +12,7 @@ use super::legality::{check_lockstep, keep_all};
 use super::loops::{Loop, Range, coefficient, mapped};
 use super::reduction::Reduction;
 use super::room::Source;
-use super::{Attempt, Refusal, require};
+use super::{Attempt, Refusal, refuse_unless};
 use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
@@ -38,18 +38,21 @@ pub fn vectorize(
     reduces: bool,
 ) -> Attempt {
     let loops = Loop::all_of(rw, band)?;
-    let total = lanes.iter().try_fold(1i64, |total, own| {
-        total.checked_mul(own.count).filter(|total| (1..=MAX_LANES).contains(total))
+    let total = lanes.iter().try_fold(1i64, |total, dimension| {
+        total.checked_mul(dimension.count).filter(|total| (1..=MAX_LANES).contains(total))
     });
-    require(lanes.len() == band.len() && total.is_some(), "the vectors would have no lanes, or too many")?;
-    require(is_rectangular(&loops), "a bound uses the counter of another of the loops")?;
-    require(
-        reduces && band.len() == 1 || loops.iter().all(|own| own.carried.is_empty()),
+    refuse_unless(
+        lanes.len() == band.len() && total.is_some(),
+        "the vectors would have no lanes, or too many",
+    )?;
+    refuse_unless(is_rectangular(&loops), "a bound uses the counter of another of the loops")?;
+    refuse_unless(
+        reduces && band.len() == 1 || loops.iter().all(|looping| looping.carried.is_empty()),
         "it carries values",
     )?;
-    for (own, lanes) in loops.iter().zip(lanes) {
-        require(
-            own.trips(rw).is_none_or(|trips| trips >= lanes.count),
+    for (looping, lanes) in loops.iter().zip(lanes) {
+        refuse_unless(
+            looping.trips(rw).is_none_or(|trips| trips >= lanes.count),
             "it has fewer iterations than a vector has lanes",
         )?;
     }
@@ -137,12 +140,14 @@ struct Widener<'a> {
 impl Widener<'_> {
     /// Builds the next loop of the band, and those for its last iterations.
     fn level(&mut self, table: &mut Synthesis, rw: &mut Rewriter) -> Attempt<Vec<Value>> {
-        let (level, outer) = (self.shape.len(), self.values.clone());
-        let (own, count) = (&self.loops[level], self.lanes[level].count);
+        let level = self.shape.len();
+        let outer = self.values.clone();
+        let looping = &self.loops[level];
+        let count = self.lanes[level].count;
         let (groups, rest) = &self.groups[level];
         self.shape.push(count);
         let mut inits = Vec::new();
-        for (reduction, &init) in self.reductions.iter().zip(&own.inits) {
+        for (reduction, &init) in self.reductions.iter().zip(&looping.inits) {
             let ty = self.vector_of(rw.type_of(init))?;
             inits.push(
                 reduction
@@ -152,23 +157,24 @@ impl Widener<'_> {
                     .ok_or("its reduction has no identity")?,
             );
         }
-        let partials = table.repeat(rw, groups, own.attributes, &inits, |table, rw, counter, carried| {
-            self.values.scalars.insert(own.counter, counter);
-            self.values.slopes.insert(own.counter, [vec![0; level], vec![own.step]].concat());
-            self.values.vectors.extend(own.carried.iter().copied().zip(carried.iter().copied()));
-            if level + 1 < self.loops.len() {
-                self.level(table, rw)
-            } else {
-                self.block(table, rw, own.block)
-            }
-        })?;
+        let partials =
+            table.repeat(rw, groups, looping.attributes, &inits, |table, rw, counter, carried| {
+                self.values.scalars.insert(looping.counter, counter);
+                self.values.slopes.insert(looping.counter, [vec![0; level], vec![looping.step]].concat());
+                self.values.vectors.extend(looping.carried.iter().copied().zip(carried.iter().copied()));
+                if level + 1 < self.loops.len() {
+                    self.level(table, rw)
+                } else {
+                    self.block(table, rw, looping.block)
+                }
+            })?;
         self.shape.pop();
         self.values = outer;
         if level > 0 {
-            return rest.iter().try_fold(Vec::new(), |_, range| self.inner_loop(table, rw, own, range));
+            return rest.iter().try_fold(Vec::new(), |_, range| self.inner_loop(table, rw, looping, range));
         }
         let mut totals = Vec::new();
-        for ((reduction, &init), partial) in self.reductions.iter().zip(&own.inits).zip(partials) {
+        for ((reduction, &init), partial) in self.reductions.iter().zip(&looping.inits).zip(partials) {
             let ty = rw.type_of(init);
             let kind = CombiningKind::CASES
                 .iter()
@@ -177,12 +183,12 @@ impl Widener<'_> {
             let total = rw.value(vector::Reduction::new(*kind, partial, None));
             totals.push(reduction.combine(rw, init, total));
         }
-        table.copy_over(rw, own, rest, totals)
+        table.copy_over(rw, looping, rest, totals)
     }
 
     fn vector_of(&self, element: Type) -> Attempt<Type> {
         let is_number = element.is_signless_or_index() || element.is_float();
-        require(is_number, "a value that differs between the lanes is not a number")?;
+        refuse_unless(is_number, "a value that differs between the lanes is not a number")?;
         Ok(VectorType::new(self.shape.clone(), element).into())
     }
 
@@ -248,8 +254,10 @@ impl Widener<'_> {
             rw.clone_op(None, op, &mut self.values.scalars);
             return Ok(Vec::new());
         } else if let Some(load) = rw.cast::<affine::Load>(op) {
-            let (element, memref) = (rw.type_of(load.result), self.values.scalars.get(load.memref));
-            let (ty, (indices, path)) = (self.vector_of(element)?, self.place(table, rw, load.access())?);
+            let element = rw.type_of(load.result);
+            let memref = self.values.scalars.get(load.memref);
+            let ty = self.vector_of(element)?;
+            let (indices, path) = self.place(table, rw, load.access())?;
             let zero = |rw: &mut Rewriter, ty| rw.zero(ty).ok_or("the elements are not numbers");
             let read = match path {
                 Path::Along(map) => {
@@ -263,10 +271,14 @@ impl Widener<'_> {
             };
             return Ok(vec![rw.value(read)]);
         } else if let Some(store) = rw.cast::<affine::Store>(op) {
-            let (value, memref) = (self.vector(rw, store.value)?, self.values.scalars.get(store.memref));
+            let value = self.vector(rw, store.value)?;
+            let memref = self.values.scalars.get(store.memref);
             match self.place(table, rw, store.access())? {
                 (indices, Path::Along(map)) => {
-                    require(map.is_projected_permutation(false), "several lanes would write one element")?;
+                    refuse_unless(
+                        map.is_projected_permutation(false),
+                        "several lanes would write one element",
+                    )?;
                     let in_bounds = vec![true; self.shape.len()];
                     rw.build(vector::TransferWrite::new(value, memref, &indices, &map, None, in_bounds, None))
                 }
@@ -276,7 +288,7 @@ impl Widener<'_> {
             };
             return Ok(Vec::new());
         } else if let Ok(inner) = Loop::of(rw, op) {
-            require(
+            refuse_unless(
                 !inner.bound_operands().any(|value| self.values.varies(value)),
                 "an inner loop has other bounds in each lane",
             )?;
@@ -310,7 +322,8 @@ impl Widener<'_> {
         inner: &Loop,
         range: &Range,
     ) -> Attempt<Vec<Value>> {
-        let (inits, outer) = (self.vectors(rw, &inner.inits)?, self.values.clone());
+        let inits = self.vectors(rw, &inner.inits)?;
+        let outer = self.values.clone();
         let results = table.repeat(rw, range, inner.attributes, &inits, |table, rw, counter, carried| {
             self.values.scalars.insert(inner.counter, counter);
             self.values.vectors.extend(inner.carried.iter().copied().zip(carried.iter().copied()));
@@ -321,7 +334,7 @@ impl Widener<'_> {
     }
 
     fn branch(&mut self, table: &mut Synthesis, rw: &mut Rewriter, op: Op) -> Attempt<Vec<Value>> {
-        require(
+        refuse_unless(
             !rw.operands(op).iter().any(|&value| self.values.varies(value)),
             "a condition differs between the lanes",
         )?;
@@ -344,7 +357,7 @@ impl Widener<'_> {
         let is_linear = |(at, &value): (u32, &Value)| {
             !self.values.vectors.contains_key(&value) && (at < map.num_dims() || !self.values.varies(value))
         };
-        require((0..).zip(operands).all(is_linear), NOT_LINEAR)?;
+        refuse_unless((0..).zip(operands).all(is_linear), NOT_LINEAR)?;
         let slope = |expr: &AffineExpr, dimension| {
             (0..).zip(operands).try_fold(0i64, |sum, (at, &value)| {
                 match self.values.slope(value, dimension) {
@@ -365,7 +378,8 @@ impl Widener<'_> {
         rw: &mut Rewriter,
         access: affine::Access,
     ) -> Attempt<(Vec<Value>, Path)> {
-        let (slopes, rank) = (self.slopes(access.map, access.operands)?, access.map.results().len());
+        let slopes = self.slopes(access.map, access.operands)?;
+        let rank = access.map.results().len();
         let subscripts = table.import(access.map, access.operands, &self.values.scalars);
         let indices = subscripts.into_iter().map(|subscript| table.index(rw, subscript)).collect();
         if let ([lanes], Some((last, others))) = (self.lanes, slopes.split_last())
@@ -374,7 +388,8 @@ impl Widener<'_> {
             && lanes.dimension.unwrap_or(0) == 0
             && rw.type_of(access.memref).as_memref().is_some_and(|ty| ty.layout.is_none())
         {
-            let (offsets, mask) = (self.offsets(rw, |_| last[0])?, rw.integer(self.vector_of(Type::I1)?, -1));
+            let offsets = self.offsets(rw, |_| last[0])?;
+            let mask = rw.integer(self.vector_of(Type::I1)?, -1);
             return Ok((indices, Path::Spread { offsets, mask }));
         }
         let along = |(dimension, lanes): (usize, &Lanes)| match (0..rank)
@@ -391,7 +406,7 @@ impl Widener<'_> {
         let results =
             self.lanes[..self.shape.len()].iter().enumerate().map(along).collect::<Attempt<Vec<_>>>()?;
         let map = AffineMap::new(rank as u32, 0, results);
-        require(map.is_projected_permutation(true), "two of the loops move along one dimension")?;
+        refuse_unless(map.is_projected_permutation(true), "two of the loops move along one dimension")?;
         Ok((indices, Path::Along(map)))
     }
 }

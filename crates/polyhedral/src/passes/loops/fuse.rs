@@ -15,7 +15,7 @@ use laminir_affine as affine;
 
 use super::stretches::stretches;
 use super::{LoopPass, report};
-use crate::guard::is_in_fallback;
+use crate::surrounding_guards::is_in_fallback;
 use crate::transform::{Refusal, contract, fuse, retry_guarded, sink_into_guard};
 use crate::{Aliases, CallFacts, Memory};
 
@@ -141,10 +141,10 @@ impl AffineLoopFusion {
                 .take(MAX_TOUCHES)
                 .collect::<Vec<_>>()
         });
-        let shared = |own: &crate::Touch| {
-            let Memory::Of(buffer) = own.memory else { return None };
+        let shared = |touch: &crate::Touch| {
+            let Memory::Of(buffer) = touch.memory else { return None };
             let is_link = |other: &crate::Touch| {
-                let excluded = if own.is_write || other.is_write { Mode::Sibling } else { Mode::Producer };
+                let excluded = if touch.is_write || other.is_write { Mode::Sibling } else { Mode::Producer };
                 self.mode != excluded
                     && matches!(other.memory, Memory::Of(theirs) if aliases.may_share_source(buffer, theirs))
             };

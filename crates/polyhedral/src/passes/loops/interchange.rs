@@ -22,7 +22,8 @@ pub(super) struct AffineLoopInterchange {
 
 /// Makes the loop innermost in which the fewest accesses jump, of those that may be.
 fn for_locality(rw: &mut Rewriter, facts: &CallFacts, band: &[Op]) -> Attempt<Op> {
-    let (costs, last) = (stride_costs(rw, &hopeful_facts(rw, facts, band[0]), band)?, band.len() - 1);
+    let costs = stride_costs(rw, &hopeful_facts(rw, facts, band[0]), band)?;
+    let last = band.len() - 1;
     let mut better: Vec<usize> = (0..last).rev().filter(|&level| costs[level] < costs[last]).collect();
     better.sort_by_key(|&level| costs[level]);
     let mut outcome = Err("no other loop would be better as the innermost".into());

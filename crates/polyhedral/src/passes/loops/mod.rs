@@ -20,7 +20,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 
 use super::LoopPass;
-use crate::guard::is_in_fallback;
+use crate::surrounding_guards::is_in_fallback;
 use crate::transform::Attempt;
 
 pub(super) fn all() -> Vec<PassInfo> {
@@ -60,7 +60,9 @@ impl Room {
 
     /// Lets `copy` work on the loop `op`, and tells it the most weight that the copies may have.
     fn spend<T>(&mut self, rw: &mut Rewriter, op: Op, copy: impl FnOnce(&mut Rewriter, usize) -> T) -> T {
-        let (before, weight, ops) = (rw.op_count(), rw.weight(op), rw.walk(op).count());
+        let before = rw.op_count();
+        let weight = rw.weight(op);
+        let ops = rw.walk(op).count();
         let outcome = copy(rw, self.for_one_loop.min(self.for_body));
         let added = rw.op_count().saturating_sub(before).saturating_mul(weight) / ops;
         self.for_body = self.for_body.saturating_sub(added);

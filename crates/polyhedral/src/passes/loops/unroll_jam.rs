@@ -46,7 +46,8 @@ impl Pass for AffineLoopUnrollJam {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let (facts, mut room) = (facts(cx), Room::new(cx, self.limit));
+        let facts = facts(cx);
+        let mut room = Room::new(cx, self.limit);
         cx.rewrite(|rw| {
             for op in outermost_loops(rw) {
                 let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());

@@ -61,7 +61,8 @@ impl LoopPass for AffineSuperVectorize {
             .collect();
         let mut settled = HashSet::default();
         for op in loops(rw).into_iter().rev() {
-            let (band, around) = (band(rw, op), rw.ancestors(op).collect::<Vec<_>>());
+            let band = band(rw, op);
+            let around = rw.ancestors(op).collect::<Vec<_>>();
             let Some(band) = band.get(..lanes.len()).filter(|_| !settled.contains(&op)) else { continue };
             let attempt =
                 guarded(rw, facts, op, |rw, facts| vectorize(rw, facts, band, &lanes, self.reduces));
