@@ -11,6 +11,8 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     let (context, form) = (body.context(), if options.generic { "generic" } else { "custom" });
     let mut exact = PrintOptions::default();
     (exact.generic, exact.locations) = (true, options.generic && options.locations);
+    // Once an alias is written out in the text of an unregistered attribute, it stays that way.
+    exact.local_scope = options.local_scope;
     let failure = |problem| body.error_at(body.root(), format_args!("has a {form} form that {problem}"));
     let mut one_op = ParseOptions::default();
     one_op.no_implicit_module = true;
