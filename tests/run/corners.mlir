@@ -1,5 +1,5 @@
 // RUN: laminir run %s | FileCheck %s
-// RUN: laminir-opt %s --convert-scf-to-cf | laminir run - | FileCheck %s
+// RUN: laminir-opt %s --lower-affine --convert-scf-to-cf | laminir run - | FileCheck %s
 // RUN: laminir-opt %s --inline --sccp --canonicalize --loop-invariant-code-motion | laminir run - | FileCheck %s
 
 func.func @count(%from: index, %to: index, %by: index) attributes {no_inline} {
@@ -22,6 +22,8 @@ func.func private @maybe(%runs: i1, %by: index) {
     scf.parallel (%i) = (%by) to (%c4) step (%by) {
       vector.print %i : index
     }
+    %quotient = affine.apply affine_map<()[s0] -> (4 floordiv s0)>()[%by]
+    vector.print %quotient : index
   }
   return
 }
@@ -44,7 +46,7 @@ func.func @main() {
   // CHECK-NEXT: {{^}}0{{$}}
   call @count(%max, %min, %c2) : (index, index, index) -> ()
 
-  // A step of zero is valid where it is not reached, and so is a block that nothing leads to.
+  // A step or a divisor of zero is valid where it is not reached, and so is a block that nothing leads to.
   %no = arith.constant false
   call @outer(%no) : (i1) -> ()
   %seven = scf.execute_region -> i32 {

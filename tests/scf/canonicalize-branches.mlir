@@ -174,3 +174,21 @@ func.func @nested_on_one_condition(%c: i1, %a: i32) {
   }
   return
 }
+
+// Inside an arm, what is loaded would be no symbol.
+// CHECK-LABEL: func @result_is_a_symbol
+// CHECK:         %[[N:.*]] = scf.if %arg0
+// CHECK:         scf.if %arg0 {
+// CHECK-NEXT:      affine.for %{{.*}} = 0 to %[[N]]
+func.func @result_is_a_symbol(%c: i1, %m: memref<index>, %other: index) {
+  %n = scf.if %c -> index {
+    %loaded = memref.load %m[] : memref<index>
+    scf.yield %loaded : index
+  } else {
+    scf.yield %other : index
+  }
+  scf.if %c {
+    affine.for %i = 0 to %n { vector.print %i : index }
+  }
+  return
+}

@@ -26,3 +26,15 @@ func.func @raw(%bytes: memref<64xi8>, %at: index) {
   %strings = memref.view %bytes[%at][] : memref<64xi8> to memref<1x!string.str>
   return
 }
+
+// -----
+
+// CHECK-LABEL: func @unreachable
+// CHECK-NOT: ^bb
+func.func @unreachable(%s: !string.str) {
+  return
+^dead:
+  %a = string.append %b, %s
+  %b = string.append %a, %s
+  cf.br ^dead
+}

@@ -16,7 +16,22 @@ use crate::{Apply, DelinearizeIndex, Radix};
 pub(crate) const MAX_SIZE: usize = 256;
 
 /// A simpler equal of `map` at `operands`, which belong to `user`, or else a copy.
+///
+/// A divisor that turns out not to be positive stays an operand. The code may never run, and with such a constant in
+/// a map it could not be lowered.
 pub(crate) fn simplified(body: &Body, user: Op, map: &AffineMap, operands: &[Value]) -> Applied {
+    let has_bad_divisor = |map: &AffineMap| {
+        let divisors = map.results().iter().flat_map(crate::ops::divisors);
+        divisors.filter_map(AffineExpr::as_constant).any(|divisor| divisor <= 0)
+    };
+    let simpler = simplify_once(body, user, map, operands);
+    if has_bad_divisor(&simpler.map) && !has_bad_divisor(map) {
+        return Applied { map: map.clone(), operands: operands.to_vec() };
+    }
+    simpler
+}
+
+fn simplify_once(body: &Body, user: Op, map: &AffineMap, operands: &[Value]) -> Applied {
     let composed =
         rebind(body, user, map, operands, true).or_else(|| rebind(body, user, map, operands, false));
     let Applied { map, operands } =

@@ -1,6 +1,6 @@
 //! Making one `scf.if` of several.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
 use laminir::prelude::*;
@@ -27,6 +27,20 @@ fn arms_under(condition: Value, op: Op, body: &Body) -> Option<(Op, [Region; 2])
     is_opposite.then_some((op, [found.otherwise, found.then]))
 }
 
+/// Whether affine ops in the run may rely on a result of it to be a symbol, which it is only outside the arms.
+fn passes_on_symbols(run: &[(Op, [Region; 2])], body: &Body) -> bool {
+    let members: HashSet<Op> = run.iter().map(|&(member, _)| member).collect();
+    let may_be_symbol =
+        |&&result: &&Value| body.type_of(result) == Type::INDEX || body.type_of(result).is_memref();
+    let results = run.iter().flat_map(|&(member, _)| body.results(member)).filter(may_be_symbol);
+    let mut users = results.flat_map(|&result| body.users(result));
+    let mut inner_ops = run.iter().flat_map(|&(member, _)| body.walk(member));
+
+    AffineInputs::is_top_level(body, run[0].0)
+        && users.any(|user| body.ancestors(user).any(|around| members.contains(&around)))
+        && inner_ops.any(|op| body.kind(op).has(Trait::AffineOperands))
+}
+
 /// Merges a whole run of neighbours that test one condition, so that no result is moved twice.
 fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let neighbours = successors(Some(op.id), |&op| rw.previous_op(op));
@@ -36,6 +50,9 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
         .map_while(|other| arms_under(condition, other, rw))
         .collect();
     run.get(1)?;
+    if passes_on_symbols(&run, rw) {
+        return None;
+    }
 
     // A later arm sees what the earlier arm on its side yields.
     let side_of: HashMap<Region, usize> =

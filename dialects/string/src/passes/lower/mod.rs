@@ -71,6 +71,8 @@ impl Table {
         let is_counted = |ty| is_managed(ty) || is_managed_buffer(ty);
         if rw.values_in(rw.root()).any(|value| is_counted(rw.type_of(value))) {
             self.needs_runtime = true;
+            // A builder there may be appended to its own result.
+            rw.erase_unreachable_blocks();
             replace_poison(rw);
             ownership::count_owners(rw);
             buffers::count_elements(rw)?;
