@@ -34,8 +34,9 @@ impl Body {
     }
 
     /// Whether the ops inside the allocation scope `scope` may take its place, as when a loop runs once. If not,
-    /// their stack memory would pile up in a loop around it.
+    /// their stack memory would pile up in a loop around it, or have no scope.
     pub fn can_dissolve_scope(&self, scope: Op) -> bool {
-        !self.may_repeat_in_scope(scope) || self.stack_allocations(scope).is_empty()
+        let has_outer_scope = self.kind(self.allocation_scope(scope)).has(Trait::AllocationScope);
+        has_outer_scope && !self.may_repeat_in_scope(scope) || self.stack_allocations(scope).is_empty()
     }
 }

@@ -4,7 +4,8 @@ use laminir::prelude::*;
 
 use crate::{context, optimized, seeds};
 
-const PASSES: [&str; 12] = [
+const PASSES: [&str; 13] = [
+    "affine-loop-unroll{unroll-factor=-1},canonicalize",
     "lower-affine,convert-scf-to-cf",
     "lower-affine,convert-scf-to-cf,canonicalize",
     "lower-affine,convert-scf-to-cf,canonicalize{region-simplify=disabled}",
@@ -88,4 +89,33 @@ fn long_chains_of_identical_blocks_merge_in_one_sweep() {
     let text = format!("func.func @f(%x: i1) {{ cf.cond_br %x, ^a0, ^b0 {} {} }}", chain("a"), chain("b"));
     let merged = optimized(&context(), &text, "canonicalize{region-simplify=aggressive max-iterations=1}");
     assert_eq!(merged.to_string().matches("vector.print").count(), 2000);
+}
+
+#[test]
+fn a_loop_that_is_unrolled_or_runs_once_still_frees_its_stack() {
+    let body = "{ %m = memref.alloca() : memref<100000xi8>  func.call @use(%m) : (memref<100000xi8>) -> () }";
+    let text = format!(
+        "func.func @use(%m: memref<100000xi8>) {{ return }}
+         func.func @main() {{
+           %c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index  %c9 = arith.constant 9 : index
+           affine.for %i = 0 to 9 {body}
+           cf.br ^again(%c0 : index)
+         ^again(%n: index):
+           affine.for %i = 0 to 1 {body}
+           scf.for %i = %c0 to %c1 step %c1 {body}
+           scf.parallel (%i) = (%c0) to (%c1) step (%c1) {body}
+           scf.forall (%i) in (1) {body}
+           %next = arith.addi %n, %c1 : index
+           %more = arith.cmpi slt, %next, %c9 : index
+           cf.cond_br %more, ^again(%next : index), ^end
+         ^end:
+           vector.print %next : index  return
+         }}"
+    );
+    let unrolling = "affine-loop-unroll{unroll-factor=-1}";
+    assert!(!optimized(&context(), &text, unrolling).to_string().contains("affine.for"));
+    for passes in [unrolling, "affine-loop-normalize{promote-single-iter}", "canonicalize"] {
+        let module = optimized(&context(), &text, passes);
+        assert_eq!(output(&module).as_deref(), Ok("9\n"), "{passes}:\n{module}");
+    }
 }

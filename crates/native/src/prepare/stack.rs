@@ -1,6 +1,8 @@
 //! Freeing stack buffers at the end of their scope. Upstream's lowering keeps those of a loop's body until
 //! the function returns.
 
+use std::collections::HashSet;
+
 use laminir::prelude::*;
 use laminir_memref::{Alloca, AllocaScope};
 use laminir_scf::While;
@@ -8,7 +10,7 @@ use laminir_scf::While;
 use super::build::foreign;
 
 pub(super) fn lower_scopes(rw: &mut Rewriter) {
-    let (root, mut restored) = (rw.root(), Vec::new());
+    let (root, mut restored) = (rw.root(), HashSet::new());
     for alloca in rw.walk(root).filter(|&op| rw.is::<Alloca>(op)).collect::<Vec<_>>() {
         let (scope, may_repeat) = scope_of(alloca, rw);
         if rw.operands(alloca).is_empty() && !may_repeat {
@@ -17,9 +19,11 @@ pub(super) fn lower_scopes(rw: &mut Rewriter) {
             if rw.block_of(alloca) != Some(entry) {
                 rw.move_op(alloca, InsertPoint::Start(entry));
             }
-        } else if let Some(block) = scope.filter(|block| !restored.contains(block)) {
-            restored.push(block);
-            restore_stack_after(block, rw);
+        } else if let Some(block) = scope {
+            if restored.insert(block) {
+                restore_stack_after(block, rw);
+            }
+            hide(alloca, rw);
         }
     }
     for scope in rw.walk(root).filter_map(|op| rw.cast::<AllocaScope>(op)).collect::<Vec<_>>() {
@@ -49,4 +53,13 @@ fn restore_stack_after(block: Block, rw: &mut Rewriter) {
     let saved =
         rw.at(InsertPoint::Start(block), |rw| rw.value(foreign("llvm.intr.stacksave", &[], &[pointer])));
     rw.build(foreign("llvm.intr.stackrestore", &[saved], &[]));
+}
+
+/// Makes `alloca` an op that only upstream knows. The lowering to branches would move its buffer to the heap.
+fn hide(alloca: Op, rw: &mut Rewriter) {
+    let property = |name: &str| Some((Ident::from(name), rw.attribute(alloca, name)?));
+    let properties: Vec<_> = ["operandSegmentSizes", "alignment"].into_iter().filter_map(property).collect();
+    let hidden = foreign("memref.alloca", rw.operands(alloca), &rw.types_of(rw.results(alloca)));
+    rw.focus(alloca);
+    rw.replace(alloca, hidden.with_attributes(&properties));
 }

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_affine as affine;
+use laminir_memref as memref;
 
 use super::edit::replace_with;
 use super::legality::{MAY_TRAP, check_lockstep, may_stop, may_trap};
@@ -28,13 +29,30 @@ pub fn unroll_fully(rw: &mut Rewriter, op: Op, limit: usize) -> Attempt {
     let trips = looping.trips(rw).ok_or("its trip count is not a constant")?;
     check_size(rw, &looping, trips, limit)?;
     let start = table.range(&looping).start()?;
+    let needs_scopes =
+        if trips > 1 { !rw.stack_allocations(op).is_empty() } else { !rw.can_dissolve_scope(op) };
     let copies = |rw: &mut Rewriter| {
         Ok((0..trips).fold(looping.inits.clone(), |carried, trip| {
             let counter = table.index(rw, &start + trip * looping.step);
-            looping.copy_iteration(rw, counter, &carried, &Mapping::default())
+            let copy = |rw: &mut Rewriter| looping.copy_iteration(rw, counter, &carried, &Mapping::default());
+            if needs_scopes { in_alloca_scope(&rw.types_of(&carried), rw, copy) } else { copy(rw) }
         }))
     };
     replace_with(rw, op, copies).map(drop)
+}
+
+/// Lets `fill` build in a scope that frees its stack memory, as the iteration of a loop does.
+fn in_alloca_scope(
+    types: &[Type],
+    rw: &mut Rewriter,
+    fill: impl FnOnce(&mut Rewriter) -> Vec<Value>,
+) -> Vec<Value> {
+    let scope = rw.build(memref::AllocaScope::new(types));
+    rw.block(rw.regions(scope)[0], &[], |rw, _| {
+        let values = fill(rw);
+        rw.build(memref::AllocaScopeReturn::new(&values));
+    });
+    rw.results(scope).to_vec()
 }
 
 /// Makes each iteration of the `affine.for` `op` do `factor` of them, unless that makes over `limit` ops. Returns the

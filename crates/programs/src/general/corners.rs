@@ -165,6 +165,7 @@ impl Generator {
             "scf.for %.j = %.zero to %.one step %.one",
             "scf.parallel (%.j) = (%.zero) to (%.one) step (%.one)",
             "scf.forall (%.j) in (1)",
+            "affine.for %.j = 0 to 1",
             "memref.alloca_scope",
         ]);
         let text = format!(
