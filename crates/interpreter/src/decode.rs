@@ -29,20 +29,23 @@ pub trait Semantics {
 /// Tells apart the ops of different bodies.
 type SymbolKey = (*const Body, Op);
 
+/// The name of a global, and where its value is kept.
+pub(crate) type NamedCell = (Ident, Rc<OnceCell<Datum>>);
+
 /// What the functions of a module share while they are decoded.
 pub(crate) struct Program<'a> {
     interpreter: &'a Interpreter,
     numbers: RefCell<HashMap<SymbolKey, usize>>,
     /// The functions that were met outside what is decoded. Their numbers follow those of the others.
     outside: RefCell<Vec<Function>>,
-    cells: RefCell<HashMap<SymbolKey, (Ident, Rc<OnceCell<Datum>>)>>,
+    cells: RefCell<HashMap<SymbolKey, NamedCell>>,
 }
 
 pub(crate) struct Decoded {
     pub functions: Vec<Function>,
     numbers: HashMap<SymbolKey, usize>,
     /// The cells of globals, in which a run leaves their values.
-    pub globals: Vec<(Ident, Rc<OnceCell<Datum>>)>,
+    pub globals: Vec<NamedCell>,
 }
 
 impl Decoded {

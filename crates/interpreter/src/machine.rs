@@ -1,13 +1,14 @@
 //! The state of a run, as the [`Step`](crate::Step) of an op sees it.
 
 use std::any::Any;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::io::Write;
 use std::rc::Rc;
 
 use laminir_core::{Ident, Location, Type};
 
 use crate::code::{Function, Implementation};
+use crate::decode::NamedCell;
 use crate::memory::Buffer;
 use crate::resources::{affordable_bytes, cap_hint};
 use crate::{Datum, Fault, MemRef, Object, Poison};
@@ -36,7 +37,7 @@ pub struct Machine<'a> {
     pub(crate) is_parallel_in_order: bool,
     pub(crate) has_run_parallel: bool,
     /// The cell of each global that the code refers to, in a [`Session`](crate::Session).
-    pub(crate) globals: Vec<(Ident, Rc<OnceCell<Datum>>)>,
+    pub(crate) globals: Vec<NamedCell>,
     pub(crate) bytes_left: usize,
     /// Of those, what dialects' objects hold.
     bytes_reserved: Rc<Cell<usize>>,

@@ -12,9 +12,7 @@
 //! round looks at just those.
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{
-    Attribute, Block, Body, Branch, NamedAttribute, Op, OpKind, Region, Trait, Type, Use, Value,
-};
+use laminir_core::{Attribute, Block, Body, Branch, NamedAttribute, Op, Region, Trait, Type, Use, Value};
 
 use crate::Rewriter;
 
@@ -31,7 +29,8 @@ pub(super) fn merge_all(rw: &mut Rewriter) {
 /// One item of the shape of a block.
 #[derive(PartialEq, Eq, Hash)]
 enum Token {
-    Op(OpKind, Vec<Option<Attribute>>, &'static [NamedAttribute]),
+    /// An op, by the [index](laminir_core::OpKind::index) of its kind.
+    Op(usize, Vec<Option<Attribute>>, &'static [NamedAttribute]),
     Defines(Type),
     /// A use of the value with this number among those of the block.
     Inner(usize),
@@ -61,22 +60,22 @@ fn merge_in(region: Region, rw: &mut Rewriter) {
 /// The groups of two or more blocks of one shape that hold a candidate. `known` has a block that once had each shape.
 fn find_groups(candidates: &[Block], known: &mut HashMap<Vec<Token>, Block>, body: &Body) -> Vec<Vec<Block>> {
     let mut groups: Vec<Vec<Block>> = Vec::new();
-    let mut positions = HashMap::<Block, usize>::default();
+    let mut positions = HashMap::<Vec<Token>, usize>::default();
     for &block in candidates {
         let Some(tokens) = shape(block, body) else { continue };
-        let still_has_it = |&first: &Block| {
-            first != block && body.contains_block(first) && shape(first, body).as_ref() == Some(&tokens)
-        };
-        let Some(first) = known.get(&tokens).copied().filter(still_has_it) else {
-            known.insert(tokens, block);
-            continue;
-        };
-        let position = *positions.entry(first).or_insert_with(|| {
-            groups.push(vec![first]);
+        let position = *positions.entry(tokens).or_insert_with_key(|tokens| {
+            let still_has_it = |&earlier: &Block| {
+                body.contains_block(earlier) && shape(earlier, body).as_ref() == Some(tokens)
+            };
+            groups.push(vec![known.get(tokens).copied().filter(still_has_it).unwrap_or(block)]);
             groups.len() - 1
         });
-        groups[position].push(block);
+        if groups[position][0] != block {
+            groups[position].push(block);
+        }
     }
+    known.extend(positions.into_iter().map(|(tokens, position)| (tokens, groups[position][0])));
+    groups.retain(|group| group.len() > 1);
     groups
 }
 
@@ -102,7 +101,7 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
         if !body.regions(op).is_empty() || body.nested(op).is_some() {
             return None;
         }
-        tokens.push(Token::Op(body.kind(op), body.properties(op).to_vec(), body.attributes(op)));
+        tokens.push(Token::Op(body.kind(op).index(), body.properties(op).to_vec(), body.attributes(op)));
         tokens.extend(definitions(body.results(op)));
         tokens.extend(body.operands(op).iter().map(|&value| match numbers.get(&value) {
             Some(&number) => Token::Inner(number),
