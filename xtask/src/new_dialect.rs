@@ -23,6 +23,16 @@ laminir-framework.workspace = true
 workspace = true
 "#;
 
+const README: &str = "# laminir-sample
+
+The `sample` dialect.
+
+Part of Laminir, a multi-dialect compiler framework. Depend on the crate `laminir`, which has this one as
+`laminir::sample`.
+";
+
+const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+
 /// A file, the start of a line of it, and the line to put after that one.
 const REGISTRATION: [(&str, &str, &str); 4] = [
     (
@@ -36,8 +46,7 @@ const REGISTRATION: [(&str, &str, &str); 4] = [
 ];
 
 pub fn add(root: &Path, name: &str) -> Result<()> {
-    let is_taken = ["dialects", "crates", "tests"].iter().any(|folder| root.join(folder).join(name).exists());
-    ensure!(!is_taken && !["cli", "interpreter", "prelude"].contains(&name), "the name '{name}' is taken");
+    ensure!(!is_taken(root, name)?, "the name '{name}' is taken");
     ensure!(!name.contains(std::path::is_separator), "'{name}' is a path, and cannot name a dialect");
     let scratch = tempfile::tempdir()?;
     let made = scratch.path().join(name);
@@ -50,12 +59,16 @@ pub fn add(root: &Path, name: &str) -> Result<()> {
     let alias = "extern crate laminir_framework as laminir;\n\nuse laminir::";
     let mut files = vec![
         (format!("dialects/{name}/Cargo.toml"), fill(MANIFEST)),
+        (format!("dialects/{name}/README.md"), fill(README)),
         (format!("dialects/{name}/src/lib.rs"), read("src/lib.rs")?.replacen("use laminir::", alias, 1)),
         (
             format!("tests/{name}/canonicalize.mlir"),
             read("tests/ir/canonicalize.mlir")?.replacen(&format!("RUN: {name}"), "RUN: laminir", 1),
         ),
     ];
+    for licence in LICENCES {
+        files.push((format!("dialects/{name}/{licence}"), fs::read_to_string(root.join(licence))?));
+    }
     // Nothing is written until every place is found.
     for (path, after, line) in REGISTRATION {
         let edited = files.iter().position(|file| file.0 == path).map(|index| Ok(files.remove(index).1));
@@ -78,6 +91,15 @@ pub fn add(root: &Path, name: &str) -> Result<()> {
         "Made dialects/{name} and tests/{name}. Test it with:\n    cargo test -p laminir-cli --test mlir {name}/"
     );
     Ok(())
+}
+
+/// Whether a crate, a folder of tests or a module of `laminir` has the name already.
+fn is_taken(root: &Path, name: &str) -> Result<bool> {
+    let manifest = fs::read_to_string(root.join("Cargo.toml"))?;
+    let names_a_crate = manifest.contains(&format!("\nlaminir-{name} ="));
+    let names_a_folder =
+        ["dialects", "crates", "tests"].iter().any(|folder| root.join(folder).join(name).exists());
+    Ok(names_a_crate || names_a_folder || ["backend", "cli", "prelude"].contains(&name))
 }
 
 /// Runs `laminir new`, which also checks the name. Its advice is for a crate that stands alone, and is dropped.

@@ -8,10 +8,11 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, ensure};
 use clap::{CommandFactory, Parser, ValueEnum};
 use laminir_core::ContextBuilder;
+use laminir_passes::backend::Product;
 
 use crate::command::{conclude, with_flags};
 use crate::files::{self, Output};
-use crate::{Command, Product, native, overwrite};
+use crate::{Command, native, overwrite};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
 pub const BUILD: Command =

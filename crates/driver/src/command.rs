@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, bail};
 use laminir_core::{Context, ContextBuilder, Diagnostic, did_you_mean};
 
-use crate::{arguments, cleanup, completions};
+use crate::{arguments, completions};
 
 /// A tool that can be a program of its own, or a subcommand.
 pub struct Command {
@@ -66,7 +66,7 @@ impl Command {
             })?);
         }
         start_log();
-        cleanup::take_charge_of_signals();
+        laminir_cleanup::take_charge_of_signals();
         (self.run)(context, name, arguments)
     }
 }

@@ -5,9 +5,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
+use laminir_cleanup::Temporary;
 use laminir_core::{Body, Context, Diagnostic, ParseOptions, Source};
-
-use crate::cleanup::Temporary;
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const MAX_INPUT_BYTES: u64 = 1 << 31;

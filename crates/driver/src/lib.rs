@@ -2,8 +2,6 @@
 
 mod arguments;
 mod build;
-#[doc(hidden)]
-pub mod cleanup;
 mod command;
 mod completions;
 mod doc;
@@ -23,7 +21,7 @@ pub use command::Command;
 pub use doc::DOC;
 pub use expected::{Strictness, check_expected};
 pub use lsp::LSP;
-pub use native::{Backend, Product, hand_over_to_native};
+pub use native::hand_over_to_native;
 pub use new::NEW;
 pub use opt::OPT;
 pub use reduce::REDUCE;

@@ -1,38 +1,17 @@
 //! The commands' way to native code: a backend in this program, or the `laminir-native` beside it.
 
 use std::env;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use laminir_core::__private::memory_cap;
-use laminir_core::{Body, Context, ContextBuilder};
+use laminir_core::{Context, ContextBuilder};
+use laminir_passes::backend::Backend;
 use laminir_passes::{Pass, PassContext, PassInfo, PassOptions};
 
 use crate::arguments;
-
-/// What `run --native` and `build` call. [Provide](ContextBuilder::provide) it as a `Box<dyn Backend>`.
-pub trait Backend: Send + Sync {
-    /// Runs the function `entry`. The outer error is that of writing to `output`.
-    fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<laminir_core::Result>;
-
-    /// The contents of a file for the processor `cpu`, or else for this one.
-    fn build(&self, module: Body, product: Product, cpu: Option<&str>) -> laminir_core::Result<Vec<u8>>;
-}
-
-/// What a module can be compiled to.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Product<'a> {
-    /// Optimized LLVM IR, as text, that exports the public functions.
-    LlvmIr,
-    /// As `LlvmIr`, in the processor's assembly language.
-    Assembly,
-    /// As `LlvmIr`, as an object file.
-    Object,
-    /// A program that runs the function of this name.
-    Executable(&'a str),
-}
 
 /// Marks a tool that has only standard dialects, so that `laminir-native` can take its place.
 struct HandOver;

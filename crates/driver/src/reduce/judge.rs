@@ -9,9 +9,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
+use laminir_cleanup::{Job, Temporary};
 use regex::bytes::Regex;
-
-use crate::cleanup::{Job, Temporary};
 
 #[derive(clap::Args)]
 pub struct Test {

@@ -1,0 +1,18 @@
+//! The pass manager of Laminir, and the passes that know no dialect.
+
+pub mod backend;
+mod context;
+mod lowering;
+mod options;
+mod pass;
+mod pipeline;
+mod standard;
+mod upkeep;
+
+pub use context::{Analysis, PassContext};
+pub use lowering::Lowering;
+pub use options::{OptionInfo, OptionValue, PassOptions};
+pub use pass::{Pass, PassInfo, Scope, Survey};
+pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineOptions, PipelineReport};
+pub use standard::*;
+pub use upkeep::Upkeep;
