@@ -1,9 +1,9 @@
 //! `#[derive(Dialect)]`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 use syn::{DeriveInput, Error, Expr, LitStr, Path, Result};
 
+use crate::hygiene::quote;
 use crate::keys::{docs, extend, for_each_key, set};
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {

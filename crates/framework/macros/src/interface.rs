@@ -1,9 +1,9 @@
 //! `#[interface]`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 use syn::{Error, Expr, ItemTrait, Result};
 
+use crate::hygiene::quote;
 use crate::keys::{for_each_key, set};
 
 pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
@@ -23,8 +23,8 @@ pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
         }
 
         impl<T: #name + 'static> ::laminir::__private::ImplementedBy<T> for dyn #name {
-            fn boxed(fields: T) -> Box<Self> {
-                Box::new(fields)
+            fn boxed(fields: T) -> ::std::boxed::Box<Self> {
+                ::std::boxed::Box::new(fields)
             }
         }
     })

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod entity;
+mod hygiene;
 mod interface;
 mod keys;
 mod op;

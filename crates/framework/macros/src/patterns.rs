@@ -58,7 +58,7 @@ fn pattern(input: ParseStream, names: &mut Vec<String>) -> Result<TokenStream> {
             String::new(),
             quote_spanned!(path.span()=> || __p::root_of(#path)),
             Vec::new(),
-            quote_spanned!(path.span()=> |op, rw| __p::call(#path, op, rw)),
+            quote_spanned!(path.span()=> |__op, __rw| __p::call(#path, __op, __rw)),
         )
     };
     let docs = docs(&attributes);
@@ -195,7 +195,8 @@ impl Rule {
             Pat::Struct(fields) => {
                 for field in &fields.fields {
                     let (part, member) = (self.temporary(), &field.member);
-                    self.steps.push(Step::Check(quote!(let #part = Clone::clone(&#view.#member);)));
+                    self.steps
+                        .push(Step::Check(quote!(let #part = ::std::clone::Clone::clone(&#view.#member);)));
                     parts.push((part, &*field.pat));
                 }
             }

@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod authoring;
 mod conversion;
 mod greedy;
+mod hygiene;
 mod ir;
 mod text;
 mod toy;

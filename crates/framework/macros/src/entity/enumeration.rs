@@ -1,12 +1,13 @@
 //! `#[derive(EnumAttribute)]`.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Ident, LitStr, Result, Variant};
 
 use super::names::check_full_name;
+use crate::hygiene::quote;
 use crate::keys::{docs, for_each_key, set};
 use crate::suggest::unknown;
 
@@ -185,7 +186,7 @@ fn flag_impls(ident: &Ident) -> TokenStream {
             }
         }
 
-        impl From<#ident> for ::laminir::Attribute {
+        impl ::std::convert::From<#ident> for ::laminir::Attribute {
             fn from(flag: #ident) -> Self {
                 ::laminir::Flags::from(flag).into()
             }
@@ -203,7 +204,7 @@ fn case_impls(ident: &Ident) -> TokenStream {
     let position = quote!(::laminir::__private::Enumeration::position);
     let at = quote!(<#ident as ::laminir::__private::Enumeration>::at);
     quote! {
-        impl From<#ident> for ::laminir::Attribute {
+        impl ::std::convert::From<#ident> for ::laminir::Attribute {
             fn from(case: #ident) -> Self {
                 TABLE.encode(#position(case))
             }
@@ -216,9 +217,9 @@ fn case_impls(ident: &Ident) -> TokenStream {
         }
 
         impl ::std::str::FromStr for #ident {
-            type Err = String;
+            type Err = ::std::string::String;
 
-            fn from_str(word: &str) -> ::std::result::Result<Self, String> {
+            fn from_str(word: &str) -> ::std::result::Result<Self, ::std::string::String> {
                 TABLE.read_word(word).map(#at)
             }
         }
@@ -240,7 +241,7 @@ fn case_impls(ident: &Ident) -> TokenStream {
         impl ::laminir::Property for #ident {
             type Value<'a> = Self;
 
-            fn describe() -> String {
+            fn describe() -> ::std::string::String {
                 TABLE.describe()
             }
 

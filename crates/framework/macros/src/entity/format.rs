@@ -1,10 +1,10 @@
 //! The statements that read and write a type's or attribute's format.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::structure::{Field, Shape};
 use super::syntax::Element;
+use crate::hygiene::quote;
 
 /// Statements that fill the fields' slots from `parser`. The element at `anchor` must be there.
 pub fn parser(elements: &[Element], anchor: Option<usize>, fields: &[Field]) -> TokenStream {

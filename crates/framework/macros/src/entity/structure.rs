@@ -1,7 +1,7 @@
 //! `#[derive(Type)]` and `#[derive(Attribute)]`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Result};
@@ -9,6 +9,7 @@ use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Result};
 use super::format::{self, Last};
 use super::names::check_full_name;
 use super::syntax::{self, Element};
+use crate::hygiene::quote;
 use crate::keys::{docs, for_each_key, set};
 
 /// A field of the struct.
@@ -114,7 +115,7 @@ impl<'a> Declaration<'a> {
             #statements
             let value = #ident { #(#values),* };
             #(
-                let verify: fn(&#ident) -> ::std::result::Result<(), String> = #verify;
+                let verify: fn(&#ident) -> ::std::result::Result<(), ::std::string::String> = #verify;
                 verify(&value).map_err(|message| ::laminir::Diagnostic::error(start, message))?;
             )*
             Ok(value.into())
@@ -122,7 +123,7 @@ impl<'a> Declaration<'a> {
     }
 
     /// What types and attributes share, followed by `own`. `handle` is `Type` or `Attribute`.
-    fn expand(&self, handle: &str, own: TokenStream) -> TokenStream {
+    fn expand(&self, handle: &str, particular_items: TokenStream) -> TokenStream {
         let (ident, name, idents) = (&self.input.ident, &self.name, self.idents());
         let (handle, kind) = (format_ident!("{handle}"), format_ident!("{handle}Kind"));
         let docs = docs(&self.input.attrs);
@@ -176,13 +177,13 @@ impl<'a> Declaration<'a> {
                     }
                 }
 
-                impl From<#ident> for ::laminir::#handle {
+                impl ::std::convert::From<#ident> for ::laminir::#handle {
                     fn from(value: #ident) -> Self {
                         Self::new(::laminir::#kind::Dialect(::laminir::DialectValue::new(value)))
                     }
                 }
 
-                #own
+                #particular_items
             };
         }
     }
@@ -203,7 +204,7 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
                 ty.get::<Self>().is_some()
             }
 
-            fn describe() -> String {
+            fn describe() -> ::std::string::String {
                 #words.to_owned()
             }
 
@@ -211,7 +212,7 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
                 #exact
             }
 
-            fn outline() -> Option<Vec<::laminir::Outline>> {
+            fn outline() -> Option<::std::vec::Vec<::laminir::Outline>> {
                 Some(vec![::laminir::Outline::Named(#name)])
             }
         }
@@ -247,7 +248,7 @@ pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
         impl ::laminir::Property for #ident {
             type Value<'a> = &'a Self;
 
-            fn describe() -> String {
+            fn describe() -> ::std::string::String {
                 #words.to_owned()
             }
 
@@ -256,7 +257,7 @@ pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
             }
 
             fn encode(value: &Self) -> ::laminir::Attribute {
-                Self { #(#idents: Clone::clone(&value.#idents)),* }.into()
+                Self { #(#idents: ::std::clone::Clone::clone(&value.#idents)),* }.into()
             }
 
             #stripped_text

@@ -1,11 +1,11 @@
 //! The code that reads an op into its struct, builds one, and names its fields.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
 use syn::{DeriveInput, Ident};
 
 use super::declaration::{Arity, Declaration, Field, Role};
 use super::rules::Rule;
+use crate::hygiene::quote;
 
 pub fn decode(op: &Declaration) -> TokenStream {
     let operand_count = op.of(Role::Operand).count();
@@ -132,7 +132,7 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
             #[inline]
             #[allow(clippy::unused_unit)]
             fn parts(&self) -> Self::Parts {
-                (#(Clone::clone(&self.#part_idents),)*)
+                (#(::std::clone::Clone::clone(&self.#part_idents),)*)
             }
         }
     }

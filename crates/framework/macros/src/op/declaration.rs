@@ -154,7 +154,10 @@ impl Field {
                 "ty" => set(&mut parsed.ty, &meta)?,
                 "implied" => set(&mut parsed.implied, &meta)?,
                 _ if meta.input.peek(syn::Token![=]) => set(&mut parsed.default, &meta)?,
-                _ => parsed.default = Some(syn::parse_quote_spanned!(meta.path.span()=> Default::default())),
+                _ => {
+                    parsed.default =
+                        Some(syn::parse_quote_spanned!(meta.path.span()=> ::std::default::Default::default()))
+                }
             }
             Ok(())
         })?;

@@ -1,12 +1,13 @@
 //! Checking a format against its op, and compiling it to a table.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote_spanned};
 use syn::{Error, Ident, LitStr, Result};
 
 use super::declaration::{Arity, Declaration, Field, Role};
 use super::format_syntax::{self, Argument, Element, Values};
 use super::rules::{self, Rule};
+use crate::hygiene::quote;
 
 /// The `Format` expression, and its steps of inference.
 pub fn compile<'a>(

@@ -10,9 +10,11 @@ mod tests;
 
 use declaration::{Arity, Declaration, Field, Role};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Ident, Result};
+
+use crate::hygiene::quote;
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let (class, op) = (&input.ident, Declaration::parse(&input)?);
@@ -190,7 +192,7 @@ fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
             }
         }),)*
         #(effects: Some(|body, op| {
-            let hook: fn(#view, &::laminir::Body) -> Vec<::laminir::Effect> = #effects;
+            let hook: fn(#view, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #effects;
             Some(hook(&body.cast(op)?, body))
         }),)*
         #(speculatable: Some(|body, op| {

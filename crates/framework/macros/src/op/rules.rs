@@ -1,11 +1,12 @@
 //! How the types of an op's fields follow from each other.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result};
 
 use super::declaration::{Arity, Declaration, Field, Role, head};
+use crate::hygiene::quote;
 
 #[derive(Clone, Copy)]
 pub struct Rule<'a> {
@@ -24,7 +25,9 @@ impl ToTokens for Rule<'_> {
             None => quote!(Exact),
         };
         let transform = match self.transform {
-            Some(function) => quote_spanned!(function.span()=> Some(|ty| __p::Types::from(#function(ty)))),
+            Some(function) => {
+                quote_spanned!(function.span()=> Some(|__ty| __p::Types::from(#function(__ty))))
+            }
             None => quote!(None),
         };
         tokens.extend(quote!(__p::TypeRule { target: #target, source: __p::TypeSource::#source, transform: #transform }));

@@ -1,3 +1,5 @@
+//! The errors that `#[derive(Op)]` gives for a wrong declaration.
+
 use proc_macro2::TokenStream;
 
 /// The message for a wrong declaration, and the source text that it points at.
