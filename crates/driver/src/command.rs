@@ -1,13 +1,13 @@
-//! What all commands share: subcommands, the thread count, and the way to fail.
+//! What all commands share: flags, the thread count, and the way to fail.
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, bail};
-use laminir_core::{Context, ContextBuilder, Diagnostic, did_you_mean};
+use anyhow::{Context as _, Result};
+use laminir_core::{Context, ContextBuilder, Diagnostic};
 
-use crate::{arguments, completions};
+use crate::arguments;
 
 /// A tool that can be a program of its own, or a subcommand.
 pub struct Command {
@@ -26,37 +26,12 @@ impl Command {
         finish(arguments::words().and_then(|words| self.start(context, &arguments::program(), words)))
     }
 
-    /// Runs the one of `commands` that the first argument of the process names.
-    #[must_use = "return the status from `main`"]
-    pub fn dispatch(commands: &[Self], context: ContextBuilder) -> ExitCode {
-        finish(Self::choose(commands, context))
-    }
-
-    fn choose(commands: &[Self], context: ContextBuilder) -> Result<ExitCode> {
-        let program = arguments::program();
-        let mut arguments = arguments::words()?;
-        let all = || {
-            commands.iter().map(|it| (it.name, it.summary)).chain([(completions::NAME, completions::SUMMARY)])
-        };
-        let list: String = all().map(|(name, summary)| format!("\n  {name:13}{summary}")).collect();
-        let usage = format!("Usage: {program} COMMAND [ARGUMENTS]\n\nCommands:{list}");
-        if arguments.is_empty() {
-            bail!("a command is needed\n\n{usage}");
-        }
-        let name = arguments.remove(0).to_string_lossy().into_owned();
-        if let Some(command) = commands.iter().find(|command| command.name == name) {
-            return command.start(context, &format!("{program} {name}"), arguments);
-        }
-        match name.trim_start_matches('-') {
-            completions::NAME => return completions::run(commands, context, &program, arguments),
-            "help" | "h" => writeln!(io::stdout(), "{usage}")?,
-            "version" | "V" => writeln!(io::stdout(), "{program} {}", env!("CARGO_PKG_VERSION"))?,
-            _ => bail!("there is no command '{name}'{}", did_you_mean(&name, all().map(|it| it.0))),
-        }
-        Ok(ExitCode::SUCCESS)
-    }
-
-    fn start(&self, mut context: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
+    pub(crate) fn start(
+        &self,
+        mut context: ContextBuilder,
+        name: &str,
+        arguments: Vec<OsString>,
+    ) -> Result<ExitCode> {
         const MAX_THREADS: usize = 1024;
         if let Some(text) = std::env::var_os("LAMINIR_THREADS").filter(|text| !text.is_empty()) {
             let count =
@@ -110,7 +85,7 @@ pub(crate) fn conclude(context: &Context, errors: &[Diagnostic]) -> ExitCode {
     if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn finish(result: Result<ExitCode>) -> ExitCode {
+pub(crate) fn finish(result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
         // A reader that has seen enough, as `head` has, is not a failure.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

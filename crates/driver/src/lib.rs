@@ -15,6 +15,7 @@ mod overwrite;
 mod reduce;
 mod round_trip;
 mod run;
+mod subcommands;
 
 pub use build::BUILD;
 pub use command::Command;

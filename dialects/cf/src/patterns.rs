@@ -182,7 +182,11 @@ fn repeated_switch(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     let earlier = rw.attribute(edge.op, "case_values")?.as_dense()?;
     if let Some(case) = edge.index.checked_sub(1) {
         let flag = earlier.int(case)?;
-        return take_edge(op, op.cases().iter().position(|own| own.0 == flag).map_or(0, |own| own + 1), rw);
+        return take_edge(
+            op,
+            op.cases().iter().position(|case| case.0 == flag).map_or(0, |index| index + 1),
+            rw,
+        );
     }
     let ruled_out: HashSet<Int> = (0..earlier.len()).filter_map(|case| earlier.int(case)).collect();
     keep_cases(op, rw, |case| !ruled_out.contains(&case.0))

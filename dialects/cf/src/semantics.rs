@@ -1,3 +1,5 @@
+//! What branches and assertions do in the interpreter.
+
 use std::collections::HashMap;
 
 use laminir::prelude::*;

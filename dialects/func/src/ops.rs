@@ -1,3 +1,5 @@
+//! Functions, returns, calls, and functions as values.
+
 use laminir::prelude::*;
 
 /// A function. With an empty region it is declared here and defined elsewhere.

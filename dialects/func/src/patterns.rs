@@ -1,3 +1,5 @@
+//! The canonicalizations of `func`.
+
 use laminir::prelude::*;
 
 use crate::{Call, CallIndirect, Constant};

@@ -1,3 +1,5 @@
+//! What calls and returns do in the interpreter.
+
 use laminir::prelude::*;
 
 use crate::Constant;

@@ -1,3 +1,5 @@
+//! What structured control flow does in the interpreter.
+
 use std::collections::HashMap;
 
 use laminir::prelude::*;

@@ -1,3 +1,5 @@
+//! The types and ops of `string`: immutable strings, and builders that grow.
+
 use laminir::prelude::*;
 
 /// An immutable UTF-8 string.

@@ -1,3 +1,5 @@
+//! `ub.poison`, its attribute, and `ub.unreachable`.
+
 use laminir::prelude::*;
 
 /// The constant that is poison, in whatever type it is given.

@@ -1,3 +1,5 @@
+//! What poison and unreachable code do in the interpreter.
+
 use laminir::prelude::*;
 
 use crate::{Poison, Unreachable};

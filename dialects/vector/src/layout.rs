@@ -39,8 +39,12 @@ impl Layout {
 
     /// A vector of shape `from`, repeated to fill the shape `to`.
     pub fn repeated(from: &[i64], to: &[i64]) -> Self {
-        let own = from.iter().zip(strides(from)).map(|(&size, stride)| if size == 1 { 0 } else { stride });
-        Self::new(0, to.iter().copied().zip(std::iter::repeat_n(0, to.len() - from.len()).chain(own)))
+        let source_strides =
+            from.iter().zip(strides(from)).map(|(&size, stride)| if size == 1 { 0 } else { stride });
+        Self::new(
+            0,
+            to.iter().copied().zip(std::iter::repeat_n(0, to.len() - from.len()).chain(source_strides)),
+        )
     }
 
     /// A vector of this shape, with its dimensions in `order`.

@@ -74,7 +74,7 @@ pub(crate) fn strides(shape: &[i64]) -> Vec<i64> {
 
 /// The dimension of more than one item in which neighbours are `stride` apart.
 pub(crate) fn dimension_with_stride(stride: i64, shape: &[i64]) -> Option<usize> {
-    strides(shape).into_iter().zip(shape).position(|(own, &size)| own == stride && size > 1)
+    strides(shape).into_iter().zip(shape).position(|(axis_stride, &size)| axis_stride == stride && size > 1)
 }
 
 /// The coordinates of a lane in a row-major layout.

@@ -3,6 +3,7 @@
 mod mutation;
 mod pipelines;
 mod programs;
+mod running;
 mod samples;
 mod targets;
 

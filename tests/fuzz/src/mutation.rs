@@ -54,8 +54,8 @@ pub fn mutate(input: &str, samples: &[String], random: &mut Rng) -> String {
         let edited = match random.u8(..8) {
             0 => splice(text.split_inclusive('\n').collect(), other.split_inclusive('\n').collect(), random),
             1 | 2 => {
-                let [own, other] = [&text, other].map(|text| tokens(text).iter().map(|it| it.0).collect());
-                splice(own, other, random)
+                let [words, other] = [&text, other].map(|text| tokens(text).iter().map(|it| it.0).collect());
+                splice(words, other, random)
             }
             _ => substitute(&text, other, random),
         };
@@ -65,24 +65,24 @@ pub fn mutate(input: &str, samples: &[String], random: &mut Rng) -> String {
 }
 
 /// Removes a few parts, adds a few of its own or the other's, or does both.
-fn splice<'a>(mut own: Vec<&'a str>, other: Vec<&'a str>, random: &mut Rng) -> Option<String> {
+fn splice<'a>(mut words: Vec<&'a str>, other: Vec<&'a str>, random: &mut Rng) -> Option<String> {
     let mut range = |parts: &[&str]| {
         let start = random.choice(0..parts.len())?;
         Some(start..parts.len().min(start + [0, 1, 1, 2, 3, 6, 12][random.usize(..7)]))
     };
-    let (removed, from_own, from_other) = (range(&own)?, range(&own)?, range(&other)?);
-    let added = [&own[from_own], &other[from_other], &[]][random.usize(..3)].to_vec();
-    own.splice(removed, added);
-    Some(own.concat())
+    let (removed, from_words, from_other) = (range(&words)?, range(&words)?, range(&other)?);
+    let added = [&words[from_words], &other[from_other], &[]][random.usize(..3)].to_vec();
+    words.splice(removed, added);
+    Some(words.concat())
 }
 
 /// Puts a token of the same class in the place of one, or of all that are equal to it.
 fn substitute(text: &str, other: &str, random: &mut Rng) -> Option<String> {
-    let (own, other) = (tokens(text), tokens(other));
+    let (words, other) = (tokens(text), tokens(other));
     let names: Vec<usize> =
-        (0..own.len()).filter(|&at| own[at].0.len() > 1 || own[at].1 == Class::Number).collect();
+        (0..words.len()).filter(|&at| words[at].0.len() > 1 || words[at].1 == Class::Number).collect();
     let place = random.choice(names)?;
-    let (old, class) = own[place];
+    let (old, class) = words[place];
     let of_class = |tokens: &[(&'_ str, Class)]| -> Vec<String> {
         tokens.iter().filter(|it| it.1 == class && it.0 != old).map(|it| it.0.to_owned()).collect()
     };
@@ -90,11 +90,11 @@ fn substitute(text: &str, other: &str, random: &mut Rng) -> Option<String> {
         (Class::Number, 1..) => NUMBERS.split(' ').map(Into::into).collect(),
         (Class::Type, 1..) => TYPES.split(' ').map(Into::into).collect(),
         (Class::Word | Class::Dotted(_), 2..) => of_class(&other),
-        _ => of_class(&own),
+        _ => of_class(&words),
     };
     let (new, is_everywhere) =
         (random.choice(choices)?, matches!(class, Class::Number | Class::Type) && random.bool());
-    let replaced = own
+    let replaced = words
         .iter()
         .enumerate()
         .map(|(at, token)| if at == place || is_everywhere && token.0 == old { &*new } else { token.0 });

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use laminir::{Context, PassInfo, Pipeline};
 
 use crate::Outcome::{Checked, Refused};
-use crate::{Verdict, targets};
+use crate::{Verdict, running};
 
 /// Every pass, and the options that change what one does.
 pub const PASSES: &[&str] = &[
@@ -102,7 +102,7 @@ pub fn check(context: &Context, input: &str) -> Verdict {
         Ok(again) => return Err(format!("a printed pipeline reads back as another\n{text}\n{again}")),
         Err(error) => return Err(format!("a printed pipeline cannot be read\n{text}\n{error}")),
     }
-    Ok(targets::run(&mut module, &pipeline, "a pipeline")?.map_or(Refused, |()| Checked))
+    Ok(running::run(&mut module, &pipeline, "a pipeline")?.map_or(Refused, |()| Checked))
 }
 
 #[test]

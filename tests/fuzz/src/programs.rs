@@ -9,7 +9,7 @@ use laminir::{Body, Context, Interpreter};
 use laminir_programs as programs;
 
 use crate::Outcome::{Checked, Refused};
-use crate::targets::{apply, describe};
+use crate::running::{apply, describe};
 use crate::{Verdict, pipelines};
 
 /// A name, a generator, and a part of the names of the passes that have most to do in its programs.

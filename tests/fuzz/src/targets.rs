@@ -4,9 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 use laminir::driver::check_round_trip;
-use laminir::{Body, Context, Diagnostic, ParseOptions, Pipeline, PipelineOptions, PrintOptions};
+use laminir::{Context, Diagnostic, ParseOptions, PrintOptions};
 
 use crate::Outcome::{Checked, Refused};
+use crate::running::{apply, describe};
 use crate::{Verdict, pipelines};
 
 pub fn parser(context: &Context, input: &str) -> Verdict {
@@ -62,28 +63,6 @@ pub fn passes(context: &Context, checking: &Context, input: &str) -> Verdict {
         }
     }
     Ok(Checked)
-}
-
-/// The inner error is the pass's own. The outer one says that it left invalid IR.
-pub fn apply(module: &mut Body, pass: &str) -> Result<laminir::Result, String> {
-    let context = module.context().clone();
-    let pipeline =
-        Pipeline::parse(&context, &format!("builtin.module({pass})")).map_err(|it| it.to_string())?;
-    run(module, &pipeline, pass)
-}
-
-pub fn run(module: &mut Body, pipeline: &Pipeline, name: &str) -> Result<laminir::Result, String> {
-    let mut options = PipelineOptions::default();
-    options.skip_verification = true;
-    let outcome = pipeline.run_with(module, &options).into_result();
-    match outcome.is_ok().then(|| module.verify(None)) {
-        Some(Err(errors)) => Err(describe(&format!("invalid IR after {name}"), &errors[0], module.context())),
-        _ => Ok(outcome),
-    }
-}
-
-pub fn describe(cause: &str, error: &Diagnostic, context: &Context) -> String {
-    format!("{cause}: {}\n{}", error.message(), context.render(error, false))
 }
 
 /// What tells one failed round trip from another: the op that changed, or why the text was refused.

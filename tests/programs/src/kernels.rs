@@ -107,10 +107,10 @@ impl Generator {
     /// A loop with `depth` levels. If `first` is a value, the loop carries that, and its result is returned.
     fn nest(&mut self, depth: usize, first: &str) -> String {
         let unused: Vec<_> =
-            SIZES.into_iter().filter(|size| self.counters.iter().all(|own| own.1 != *size)).collect();
+            SIZES.into_iter().filter(|size| self.counters.iter().all(|counter| counter.1 != *size)).collect();
         let (counter, carried, result, size) =
             (self.name(), self.name(), self.name(), self.random.choice(unused).unwrap());
-        let outer = self.random.choice(self.counters.clone()).map(|own| own.0);
+        let outer = self.random.choice(self.counters.clone()).map(|counter| counter.0);
         let (lower, upper) = match (outer, self.random.u8(..10)) {
             (Some(outer), 0) => ("0".into(), format!("min affine_map<(i)[n] -> (i, n)>({outer})[{size}]")),
             (Some(outer), 1) => (format!("affine_map<(i) -> (i + 1)>({outer})"), size.into()),
@@ -178,7 +178,7 @@ impl Generator {
     }
 
     fn place_in(&mut self, array: &str) -> String {
-        let mut counters: Vec<String> = self.counters.iter().map(|own| own.0.clone()).collect();
+        let mut counters: Vec<String> = self.counters.iter().map(|counter| counter.0.clone()).collect();
         self.random.shuffle(&mut counters);
         let [row, column] = [0, 1].map(|at| {
             let base = counters.get(at).filter(|_| !self.one_in(8)).map_or("0", String::as_str);

@@ -29,8 +29,8 @@ impl Sum {
     }
 
     fn range(&self) -> (i64, i64) {
-        self.terms.iter().fold((self.constant, self.constant), |(low, high), (factor, own)| {
-            let (a, b) = (factor * own.range.0, factor * own.range.1);
+        self.terms.iter().fold((self.constant, self.constant), |(low, high), (factor, variable)| {
+            let (a, b) = (factor * variable.range.0, factor * variable.range.1);
             (low + a.min(b), high + a.max(b))
         })
     }
@@ -41,7 +41,7 @@ impl Sum {
 
     fn text(&self, mut name: impl FnMut(&Variable) -> String) -> String {
         let terms: String =
-            self.terms.iter().map(|(factor, own)| format!("{} * {factor} + ", name(own))).collect();
+            self.terms.iter().map(|(factor, variable)| format!("{} * {factor} + ", name(variable))).collect();
         format!("{terms}{}", self.constant)
     }
 }
@@ -49,8 +49,8 @@ impl Sum {
 /// The results of a map or the constraints of a set, with the list of its dimensions and its operands.
 fn applied(sums: &[Sum]) -> (Vec<String>, String, String) {
     let mut operands = Vec::new();
-    let mut dim = |own: &Variable| {
-        operands.push(own.name.clone());
+    let mut dim = |variable: &Variable| {
+        operands.push(variable.name.clone());
         format!("d{}", operands.len() - 1)
     };
     let results = sums.iter().map(|sum| sum.text(&mut dim)).collect();
@@ -97,7 +97,7 @@ impl Generator {
         let (calm, plain) =
             (*random.choice(&[4, 10, 30]).unwrap(), *random.choice(&[1, 4, 99, 99, 99]).unwrap());
         let (text, names, buffers, counters, shapes) = Default::default();
-        let mut own = Self {
+        let mut program = Self {
             random,
             text,
             names,
@@ -109,20 +109,20 @@ impl Generator {
             plain,
             is_by_columns: seed % 2 == 1,
         };
-        own.declare_buffers();
-        for _ in 0..own.random.usize(1..=3) {
-            let depth = own.random.usize(1..=3);
-            own.repeat(depth, true);
-            if own.is_unusual() {
-                own.statement();
+        program.declare_buffers();
+        for _ in 0..program.random.usize(1..=3) {
+            let depth = program.random.usize(1..=3);
+            program.repeat(depth, true);
+            if program.is_unusual() {
+                program.statement();
             }
         }
-        let (total, main) = (own.values.last().unwrap().clone(), own.main());
+        let (total, main) = (program.values.last().unwrap().clone(), program.main());
         let data: Vec<String> =
-            (0..SIDE * SIDE).map(|_| format!("{:02X}000000", own.random.u8(..))).collect();
+            (0..SIDE * SIDE).map(|_| format!("{:02X}000000", program.random.u8(..))).collect();
         // The calls of a private kernel show which arguments overlap. A public one needs guards.
-        let visibility = if own.random.bool() { "private" } else { "public" };
-        let promise = if own.random.u8(..3) == 0 { " {llvm.noalias}" } else { "" };
+        let visibility = if program.random.bool() { "private" } else { "public" };
+        let promise = if program.random.u8(..3) == 0 { " {llvm.noalias}" } else { "" };
         format!(
             "memref.global \"private\" constant @data : {SQUARE} = dense<\"0x{}\">
 func.func private @bump(%X: {SQUARE}, %x: i32) {{
@@ -137,7 +137,7 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
 }}
 {main}",
             data.concat(),
-            own.text
+            program.text
         )
     }
 
@@ -258,9 +258,9 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
     /// Computes `sum` with `arith`.
     fn compute(&mut self, sum: &Sum) -> String {
         let constant = self.define(format!("arith.constant {} : index", sum.constant));
-        sum.terms.iter().fold(constant, |total, (factor, own)| {
+        sum.terms.iter().fold(constant, |total, (factor, variable)| {
             let factor = self.define(format!("arith.constant {factor} : index"));
-            let term = self.define(format!("arith.muli {}, {factor} : index", own.name));
+            let term = self.define(format!("arith.muli {}, {factor} : index", variable.name));
             self.define(format!("arith.addi {total}, {term} : index"))
         })
     }
@@ -277,7 +277,7 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
         let mut bound = |is_upper: bool| {
             let mut sums = Vec::new();
             while sums.is_empty() || sums.len() < 2 && self.is_unusual() {
-                let outer = self.counter().filter(|own| own.range.1 <= 10 && own.range.0 >= -2);
+                let outer = self.counter().filter(|counter| counter.range.1 <= 10 && counter.range.0 >= -2);
                 sums.push(match outer {
                     Some(outer) if self.random.u8(..6) == 0 => Sum::of([(1, outer)], self.random.i64(0..=2)),
                     Some(outer) if self.is_unusual() => Sum::of([(-1, outer)], 8),
@@ -381,13 +381,13 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
     /// A subscript at which `lanes` elements fit in a dimension of `size`. It mostly is counter number `level`.
     fn subscript(&mut self, level: Option<usize>, size: i64, lanes: i64) -> Sum {
         let usual = level.and_then(|level| self.counters.get(level).cloned());
-        let own = if self.is_unusual() { self.counter() } else { usual };
+        let leading = if self.is_unusual() { self.counter() } else { usual };
         let factor = if self.is_unusual() { *self.random.choice(&[-1, 2, 0]).unwrap() } else { 1 };
         let other = self
             .counter()
             .filter(|_| self.is_unusual())
             .map(|other| (if self.random.bool() { 1 } else { -1 }, other));
-        let mut sum = Sum::of(own.map(|own| (factor, own)).into_iter().chain(other), 0);
+        let mut sum = Sum::of(leading.map(|variable| (factor, variable)).into_iter().chain(other), 0);
         while sum.range().1 - sum.range().0 + lanes > size {
             sum.terms.pop();
         }
@@ -413,7 +413,7 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
             .map(|at| self.subscript(levels[at], shape[at], if at + 1 == shape.len() { lanes } else { 1 }))
             .collect();
         if sums.iter().all(Sum::is_affine) && !self.is_unusual() {
-            let texts: Vec<_> = sums.iter().map(|sum| sum.text(|own| own.name.clone())).collect();
+            let texts: Vec<_> = sums.iter().map(|sum| sum.text(|variable| variable.name.clone())).collect();
             let subscripts = if is_flat {
                 format!("({}) * symbol(%w) + {}", texts[0], texts[1])
             } else {
@@ -469,8 +469,10 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
     }
 
     fn condition(&mut self) {
-        let terms =
-            [self.counter().map(|own| (1, own)), self.counter().or(Some(self.size())).map(|own| (-1, own))];
+        let terms = [
+            self.counter().map(|counter| (1, counter)),
+            self.counter().or(Some(self.size())).map(|counter| (-1, counter)),
+        ];
         let sum =
             Sum::of(terms.into_iter().take(self.random.usize(1..=2)).flatten(), self.random.i64(-3..=2));
         if sum.is_affine() && self.random.u8(..4) > 0 {
@@ -503,7 +505,7 @@ func.func {visibility} @kernel(%A: {SQUARE}, %B: {SQUARE}, %C: {SQUARE}{promise}
                     self.define(format!("arith.index_cast {} : index to i32", counter.name))
                 }
                 (2..=4, _) => self.value(),
-                (5, _) if self.counters.iter().any(|own| own.range.0 >= 0) && self.is_unusual() => {
+                (5, _) if self.counters.iter().any(|counter| counter.range.0 >= 0) && self.is_unusual() => {
                     self.quotient()
                 }
                 _ => self.load(),

@@ -145,8 +145,8 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
         let growth = |flags, runs| {
             let cost = |file| -> Result<Cost> {
                 let whole = least_cost(&mut opt(laminir, file, flags), runs);
-                let own = whole.with_context(|| format!("{name} {flags}"))?.zip(idle, |all, idle| all - idle);
-                Ok(own.zip(LEAST, f64::max))
+                let net = whole.with_context(|| format!("{name} {flags}"))?.zip(idle, |all, idle| all - idle);
+                Ok(net.zip(LEAST, f64::max))
             };
             let (small, large) = (cost(&small)?, cost(&large)?);
             Ok(Growth { flags, large, ratio: large.zip(small, |large, small| large / small) })

@@ -80,10 +80,9 @@ impl<'a> Writer<'a> {
     fn place(&mut self, text: &str) -> Option<String> {
         let (name, subscripts) = text.strip_suffix(']')?.split_once('[')?;
         let shape = self.arrays.iter().find(|array| array.0 == name)?.1.clone();
-        let flat = subscripts
-            .split(',')
-            .zip(&shape)
-            .fold("0".into(), |outer: String, (own, size)| format!("({outer}) * ({size}) + {own}"));
+        let flat = subscripts.split(',').zip(&shape).fold("0".into(), |outer: String, (subscript, size)| {
+            format!("({outer}) * ({size}) + {subscript}")
+        });
         let subscripts =
             if self.is_flat { vec![flat] } else { subscripts.split(',').map(String::from).collect() };
         Some(format!("%{name}[{}] : {}", self.indices(&subscripts), self.memref(&shape)))

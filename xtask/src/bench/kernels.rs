@@ -29,10 +29,10 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
             for (least, (file, threads)) in
                 least.iter_mut().zip([(&plain, 1), (&optimized, 1), (&optimized, cores)])
             {
-                let (own, seconds) =
+                let (found, seconds) =
                     run(laminir, file, threads).with_context(|| format!("cannot run {name}"))?;
                 ensure!(
-                    *checksum.get_or_insert_with(|| own.clone()) == own,
+                    *checksum.get_or_insert_with(|| found.clone()) == found,
                     "{name} gives another result once optimized"
                 );
                 *least = least.min(seconds);

@@ -115,9 +115,13 @@ impl Definition<'_> {
         let words = (field.describe)();
         let mut attributes =
             self.dialects.iter().flat_map(|dialect| dialect.attributes).map(|info| info().name);
-        let own =
+        let defined =
             attributes.find(|name| words.strip_prefix("a #") == Some(name)).and_then(|name| self.base(name));
-        format!("{} = {}", Attribute::string(field.name), self.constraint(own.as_deref().unwrap_or("any")))
+        format!(
+            "{} = {}",
+            Attribute::string(field.name),
+            self.constraint(defined.as_deref().unwrap_or("any"))
+        )
     }
 
     fn op(mut self, info: &OpInfo) -> String {

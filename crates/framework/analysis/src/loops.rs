@@ -162,7 +162,9 @@ impl Loops {
     /// The branches that lead to `header` from outside its loop, each with the number of that successor.
     pub fn entries(&self, body: &Body, header: Block) -> Vec<Use> {
         let is_inside = |op| {
-            self.innermost(header).zip(body.block_of(op)).is_some_and(|(own, from)| self.contains(own, from))
+            self.innermost(header)
+                .zip(body.block_of(op))
+                .is_some_and(|(headed, from)| self.contains(headed, from))
         };
         body.block_uses(header).filter(|edge| !is_inside(edge.op)).collect()
     }

@@ -9,6 +9,7 @@ mod behaviour;
 mod inputs;
 mod recipes;
 mod seen;
+mod sizes;
 mod surroundings;
 mod trial;
 mod watch;

@@ -5,7 +5,7 @@ use std::fmt;
 use laminir_core::{Attribute, Number, Type};
 use laminir_interpreter::{Datum, Element};
 
-use crate::inputs::{MAX_ELEMENTS, lanes};
+use crate::sizes::{MAX_ELEMENTS, lanes};
 
 const SHOWN_ELEMENTS: usize = 16;
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use laminir_core::{Attribute, Body, Enclosing, Ident, InsertPoint, Mapping, Op, Type};
 use laminir_interpreter::GlobalBuffer;
 
-use crate::inputs::is_small_enough;
+use crate::sizes::is_small_enough;
 
 /// A global buffer that may be written.
 #[derive(Clone, Copy, PartialEq)]

@@ -181,16 +181,16 @@ fn drop_receivers(op: Op, channels: &[Channel], mut is_live: &[bool], rw: &mut R
         for receiver in &channel.receivers {
             match receiver.and_then(|region| rw.entry(region)) {
                 Some(block) => {
-                    let own = rw.arguments(block).len() - keep.len();
-                    rw.retain_arguments(block, |index| index < own || keep[index - own]);
+                    let fixed = rw.arguments(block).len() - keep.len();
+                    rw.retain_arguments(block, |index| index < fixed || keep[index - fixed]);
                 }
                 None => kept_results = Some(keep),
             }
         }
     }
     if let Some(keep) = kept_results {
-        let own = rw.results(op).len() - keep.len();
-        rw.retain_results(op, |index| index < own || keep[index - own]);
+        let fixed = rw.results(op).len() - keep.len();
+        rw.retain_results(op, |index| index < fixed || keep[index - fixed]);
     }
 }
 

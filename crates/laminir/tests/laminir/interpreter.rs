@@ -1,3 +1,5 @@
+//! The interpreter as a library.
+
 use laminir::prelude::*;
 
 use crate::{context, optimized};

@@ -1,3 +1,5 @@
+//! Programs on strings: their output after each pass, their safepoints and their memory.
+
 use std::collections::{HashMap, HashSet};
 
 use laminir::prelude::*;

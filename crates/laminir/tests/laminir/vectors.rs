@@ -1,3 +1,5 @@
+//! Random programs on vectors, run before and after each pass.
+
 use std::collections::HashSet;
 
 use laminir::prelude::*;

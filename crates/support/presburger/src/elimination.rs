@@ -235,7 +235,8 @@ impl Polyhedron {
         };
         let slices = |sign: i64| {
             let other = side(-sign).map(|bound| bound.1).max().unwrap_or(1);
-            side(sign).map(move |(row, own)| (row, (own * other - own - other).div_euclid(other) + 1))
+            side(sign)
+                .map(move |(row, factor)| (row, (factor * other - factor - other).div_euclid(other) + 1))
         };
         let total = |sign| slices(sign).map(|slice| slice.1).sum::<i128>();
         let sign = if total(1) <= total(-1) { 1 } else { -1 };

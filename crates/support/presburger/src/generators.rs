@@ -47,7 +47,7 @@ impl Polyhedron {
     pub fn generators(&self, budget: &Budget) -> Answer<Vec<Generator>> {
         let size = self.variables + self.locals + 1;
         let mut lines: Vec<Vec<i64>> =
-            (0..size).map(|own| (0..size).map(|at| i64::from(at == own)).collect()).collect();
+            (0..size).map(|axis| (0..size).map(|at| i64::from(at == axis)).collect()).collect();
         let mut rays = Vec::<Ray>::new();
         for (index, row) in self.half_spaces().chain([1.into()]).enumerate() {
             row.check()?;
@@ -75,7 +75,7 @@ impl Polyhedron {
         };
         let all: Vec<Generator> =
             rays.into_iter().map(|ray| ray.entries).chain(both_ways).map(generator).collect();
-        Ok(if all.iter().any(|own| own.denominator > 0) { all } else { Vec::new() })
+        Ok(if all.iter().any(|generator| generator.denominator > 0) { all } else { Vec::new() })
     }
 }
 
@@ -83,9 +83,9 @@ impl Polyhedron {
 fn cut(rays: Vec<Ray>, row: &Linear, bit: u128, budget: &Budget) -> Answer<Vec<Ray>> {
     let sides = rays.iter().map(|ray| product(row, &ray.entries)).collect::<Answer<Vec<_>>>()?;
     let (with_sides, mut kept) = (|| rays.iter().zip(sides.iter().copied()), Vec::new());
-    for (inside, a) in with_sides().filter(|own| own.1 >= 0) {
+    for (inside, a) in with_sides().filter(|sided| sided.1 >= 0) {
         kept.push(Ray { tight: inside.tight | if a == 0 { bit } else { 0 }, ..inside.clone() });
-        for (outside, b) in with_sides().filter(|own| own.1 < 0 && a > 0) {
+        for (outside, b) in with_sides().filter(|sided| sided.1 < 0 && a > 0) {
             budget.spend(1 + rays.len() / 16)?;
             let tight = inside.tight & outside.tight;
             if rays.iter().filter(|other| other.tight & tight == tight).nth(2).is_none() {

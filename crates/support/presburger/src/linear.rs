@@ -114,10 +114,10 @@ impl Linear {
     }
 
     /// `self * own + other * factor`.
-    pub fn combined(&self, own: i64, other: &Self, factor: i64) -> Self {
+    pub fn combined(&self, scale: i64, other: &Self, factor: i64) -> Self {
         let mut has_overflowed = self.has_overflowed || other.has_overflowed;
         let mut entry = |a: i64, b: i64| {
-            let exact = i128::from(a) * i128::from(own) + i128::from(b) * i128::from(factor);
+            let exact = i128::from(a) * i128::from(scale) + i128::from(b) * i128::from(factor);
             has_overflowed |= exact.unsigned_abs() > i64::MAX as u128;
             exact as i64
         };

@@ -46,8 +46,8 @@ fn product(a: i64, b: i64) -> i128 {
 impl IntegerProgram {
     /// A program with no constraints.
     pub fn new(variables: usize) -> Self {
-        let row = |own| Row {
-            entries: (0..=variables).map(|at| i64::from(at == own + 1)).collect(),
+        let row = |variable| Row {
+            entries: (0..=variables).map(|at| i64::from(at == variable + 1)).collect(),
             denominator: 1,
         };
         Self { variables, rows: (0..variables).map(row).collect(), is_feasible: true }
@@ -123,10 +123,10 @@ impl IntegerProgram {
         for row in self.rows.iter_mut().filter(|row| row.entries[column] != 0) {
             budget.spend(self.variables / 8 + 1)?;
             let factor = row.entries[column];
-            let entries = row.entries.iter().zip(&pivot.entries).enumerate().map(|(at, (&own, &other))| {
+            let entries = row.entries.iter().zip(&pivot.entries).enumerate().map(|(at, (&entry, &other))| {
                 match at == column {
                     true => product(factor, pivot.denominator),
-                    false => product(own, lead) - product(factor, other),
+                    false => product(entry, lead) - product(factor, other),
                 }
             });
             *row = Row::reduced(entries, product(row.denominator, lead))?;

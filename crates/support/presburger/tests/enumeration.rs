@@ -116,7 +116,8 @@ fn composition_and_parametric_minimum() {
             joined.collect(),
             "seed {seed}"
         );
-        let least = a.iter().filter(|own| a.iter().all(|other| other[0] != own[0] || other[1] >= own[1]));
+        let least =
+            a.iter().filter(|point| a.iter().all(|other| other[0] != point[0] || other[1] >= point[1]));
         assert_eq!(
             points(first.lexicographic_minimum(&budget()).unwrap().pairs()),
             least.cloned().collect(),
@@ -162,8 +163,9 @@ fn generators_are_inside_and_span_all_points() {
         let set = rows.iter().cloned().fold(Polyhedron::universe(3), Polyhedron::with_non_negative);
         let all = set.generators(&budget()).unwrap();
         let holds_at_all = |row: &Linear| {
-            all.iter().all(|own| {
-                row.evaluate(&own.coordinates).unwrap() + row.constant() * (own.denominator - 1) >= 0
+            all.iter().all(|generator| {
+                row.evaluate(&generator.coordinates).unwrap() + row.constant() * (generator.denominator - 1)
+                    >= 0
             })
         };
         assert!(rows.iter().all(holds_at_all), "seed {seed}");

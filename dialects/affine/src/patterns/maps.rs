@@ -37,9 +37,9 @@ pub(super) fn simplify_max(op: &View<Max>, rw: &mut Rewriter) -> Option<()> {
 /// `min(a, min(b, c))` is `min(a, b, c)`. `inner` gives the map and operands of a nested choice.
 fn merged(outer: Applied, inner: impl Fn(Value) -> Option<(&'static AffineMap, Vec<Value>)>) -> Applied {
     let mut inputs = Inputs::default();
-    let own = inputs.import(&outer.map, &outer.operands);
+    let imported = inputs.import(&outer.map, &outer.operands);
     let (mut results, mut nested) = (Vec::new(), Vec::new());
-    for (old, new) in outer.map.results().iter().zip(own) {
+    for (old, new) in outer.map.results().iter().zip(imported) {
         let choice = outer.map.input_position(old).and_then(|position| inner(outer.operands[position]));
         match choice.filter(|(map, _)| size(&outer.map) + size(map) <= MAX_SIZE) {
             Some((map, operands)) => nested.extend(inputs.import(map, &operands)),

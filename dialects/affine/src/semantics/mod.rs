@@ -1,3 +1,5 @@
+//! What the affine ops do in the interpreter.
+
 mod formula;
 mod memory;
 

@@ -1,3 +1,5 @@
+//! `arith.constant`: the values that it takes, and the names that it suggests for them.
+
 use laminir::prelude::*;
 
 /// A number, or a vector or tensor of numbers.

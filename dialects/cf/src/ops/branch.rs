@@ -1,3 +1,5 @@
+//! `cf.br` and `cf.cond_br`.
+
 use std::ops::Range;
 
 use laminir::prelude::*;

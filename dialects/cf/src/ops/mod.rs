@@ -1,3 +1,5 @@
+//! The ops of `cf`: branches, and `cf.assert`.
+
 mod branch;
 mod switch;
 

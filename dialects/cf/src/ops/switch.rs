@@ -1,3 +1,5 @@
+//! `cf.switch`, and the syntax of its cases.
+
 use std::cell::RefCell;
 use std::ops::Range;
 

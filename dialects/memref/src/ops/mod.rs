@@ -1,3 +1,5 @@
+//! The ops of `memref`, by family, and the `alignment` that several of them take.
+
 mod access;
 mod allocation;
 mod cast;

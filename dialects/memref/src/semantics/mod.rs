@@ -1,3 +1,5 @@
+//! What allocations, accesses and views do in the interpreter.
+
 mod access;
 mod allocation;
 mod views;

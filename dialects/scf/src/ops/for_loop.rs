@@ -1,3 +1,5 @@
+//! `scf.for`: a counted loop that carries values.
+
 use laminir::prelude::*;
 
 use super::{Yield, block, verify_yields};

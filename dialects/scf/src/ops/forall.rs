@@ -1,3 +1,5 @@
+//! `scf.forall` and its terminator.
+
 use laminir::prelude::*;
 
 use super::{block, terminator};

@@ -1,3 +1,5 @@
+//! The ops of `scf`, and the `scf.yield` that most of their regions end with.
+
 mod branches;
 mod for_loop;
 mod forall;

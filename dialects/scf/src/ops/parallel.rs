@@ -1,3 +1,5 @@
+//! `scf.parallel` and its reductions.
+
 use laminir::prelude::*;
 
 use super::{block, terminator};

@@ -1,3 +1,5 @@
+//! `scf.while` and `scf.condition`.
+
 use laminir::prelude::*;
 
 use super::{Yield, block, terminator, verify_yields};

@@ -1,3 +1,5 @@
+//! The passes of `string`.
+
 mod lower;
 mod simplify_builder;
 

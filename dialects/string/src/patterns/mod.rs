@@ -1,3 +1,5 @@
+//! The rewrites of strings and builders, and the upkeep of safepoints.
+
 mod chains;
 mod concat;
 mod conditional;

@@ -1,3 +1,5 @@
+//! `vector.print`, which writes a value, a string or punctuation.
+
 use laminir::prelude::*;
 
 /// What `vector.print` writes last.

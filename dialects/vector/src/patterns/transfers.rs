@@ -156,8 +156,8 @@ fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     let place = |at: usize| axes[at].and_then(|axis| written.iter().position(|&other| other == axis));
     let (mut order, all): (Vec<usize>, _) = ((0..axes.len()).collect(), dims(ty));
     order.sort_by_key(|&at| place(at));
-    let own = order.iter().filter(|&&at| place(at).is_some()).map(|&at| all[at]);
-    lanes = rw.folded(ShapeCast::new(lanes, vector_of(own, ty.element())));
+    let sizes = order.iter().filter(|&&at| place(at).is_some()).map(|&at| all[at]);
+    lanes = rw.folded(ShapeCast::new(lanes, vector_of(sizes, ty.element())));
     lanes = rw.folded(Broadcast::new(lanes, vector_of(order.iter().map(|&at| all[at]), ty.element())));
     let mut permutation = vec![0; order.len()];
     (0..).zip(order).for_each(|(from, to)| permutation[to] = from);

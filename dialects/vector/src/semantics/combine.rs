@@ -173,8 +173,8 @@ impl Semantics for Contract {
             // For each operand, its lane at each point of the iteration space.
             let layouts: [Layout; 3] = std::array::from_fn(|operand| {
                 let mut along = vec![0; shape(space).len()];
-                let own = iterators[operand].iter().zip(strides(shape(types[operand])));
-                own.for_each(|(&iterator, stride)| along[iterator] = stride);
+                let operand_strides = iterators[operand].iter().zip(strides(shape(types[operand])));
+                operand_strides.for_each(|(&iterator, stride)| along[iterator] = stride);
                 Layout::new(0, shape(space).iter().copied().zip(along))
             });
             let points = count_lanes(space, m)?;

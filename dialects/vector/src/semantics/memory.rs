@@ -78,10 +78,10 @@ impl Access<'_> {
 
     fn position(&self, mut indices: Vec<i64>) -> Result<i64, Fault> {
         let dense = strides(&self.sizes);
-        let own = if let Storage::Buffer(memref) = &self.storage { memref.strides() } else { &dense };
+        let strides = if let Storage::Buffer(memref) = &self.storage { memref.strides() } else { &dense };
         for inner in (1..indices.len()).rev().filter(|_| self.base.runs_on) {
             let (index, size) = (indices[inner], self.sizes[inner]);
-            if size > 0 && own[inner].checked_mul(size) == Some(own[inner - 1]) {
+            if size > 0 && strides[inner].checked_mul(size) == Some(strides[inner - 1]) {
                 indices[inner - 1] = indices[inner - 1].saturating_add(index.div_euclid(size));
                 indices[inner] = index.rem_euclid(size);
             }
@@ -313,10 +313,11 @@ impl Semantics for TransferRead {
             let (access, mask_lanes) = (base.open(m)?, items.mask_layout());
             build(items.ty, m, |lane| {
                 let (item, inner) = (lane / items.lanes, (lane % items.lanes) as usize);
-                let [outer, own] = items.masks.map(|mask| is_selected(mask, mask_lanes.lane(item), m));
+                let [outer, lane_selected] =
+                    items.masks.map(|mask| is_selected(mask, mask_lanes.lane(item), m));
                 Ok(match (outer?, passthru, items.indices(item, &access)) {
                     (false, Some(passthru), _) => m.get(passthru).lane(lane as usize).clone(),
-                    (true, _, Some(indices)) if own? => access.read(indices)?.lane(inner).clone(),
+                    (true, _, Some(indices)) if lane_selected? => access.read(indices)?.lane(inner).clone(),
                     _ => m.get(padding).lane(inner).clone(),
                 })
             })
@@ -333,8 +334,9 @@ impl Semantics for TransferWrite {
         base.write_step(d, move |access, m| {
             let (count, mask_lanes) = (count_lanes(items.ty, m)? / items.lanes, items.mask_layout());
             for item in 0..count {
-                let [outer, own] = items.masks.map(|mask| is_selected(mask, mask_lanes.lane(item), m));
-                if let (true, Some(indices)) = (outer? && own?, items.indices(item, access)) {
+                let [outer, lane_selected] =
+                    items.masks.map(|mask| is_selected(mask, mask_lanes.lane(item), m));
+                if let (true, Some(indices)) = (outer? && lane_selected?, items.indices(item, access)) {
                     let lane = |inner| Ok(m.get(value).lane((item * items.lanes + inner) as usize).clone());
                     access.write(indices, &build(element, m, lane)?)?;
                 }

@@ -79,8 +79,8 @@ fn contract(g: &mut Generator, ty: &Ty) -> Option<String> {
     let [lhs, rhs] = [0, 1]
         .map(|side| ty.of(element).shaped(Vec::from_iter(iterators[side].iter().map(|&at| ranges[at]))));
     let inputs = list((0..ranges.len()).map(|name| format!("d{name}")));
-    let map = |own: &Vec<usize>| {
-        format!("affine_map<({inputs}) -> ({})>", list(own.iter().map(|&at| format!("d{}", names[at]))))
+    let map = |iterators: &Vec<usize>| {
+        format!("affine_map<({inputs}) -> ({})>", list(iterators.iter().map(|&at| format!("d{}", names[at]))))
     };
     let mut by_name = Vec::from_iter(0..ranges.len());
     by_name.sort_by_key(|&at| names[at]);

@@ -70,7 +70,7 @@ fn transfer(g: &mut Generator, ty: &Ty, may_repeat: bool) -> Option<(String, Str
         .collect();
     let (mut in_bounds, mut masked) = (vec![true; dims.len()], Vec::new());
     let indices = list((0..3).map(|axis| {
-        let (size, at) = (SIZES[axis], axes.iter().position(|&own| own == Some(axis)));
+        let (size, at) = (SIZES[axis], axes.iter().position(|&followed| followed == Some(axis)));
         let starts = if at.is_some() { -2..size + 1 } else { 0..size };
         let start = if g.rng.bool() { g.rng.i64(starts) } else { 0 };
         if let Some(at) = at {

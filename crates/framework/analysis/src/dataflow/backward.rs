@@ -130,12 +130,15 @@ impl<A: Backward> Run<'_, A> {
         }
         let results: Vec<_> =
             body.results(op).iter().map(|&result| self.solver.facts.get(unit, result)).collect();
-        let own = self.analysis.operands(op, &results, body);
-        for (index, (&operand, own)) in operands.iter().zip(own).enumerate() {
+        let facts = self.analysis.operands(op, &results, body);
+        for (index, (&operand, from_results)) in operands.iter().zip(facts).enumerate() {
             let destinations = self.destinations(unit, Use { op, index });
             if destinations.is_empty() {
-                let fact =
-                    if is_return(body, op) { Some(self.analysis.anything(operand, body)) } else { own };
+                let fact = if is_return(body, op) {
+                    Some(self.analysis.anything(operand, body))
+                } else {
+                    from_results
+                };
                 self.raise(unit, operand, fact, EXACT_STEPS);
             } else {
                 self.share(destinations, [(unit, operand)]);

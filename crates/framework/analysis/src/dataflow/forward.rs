@@ -107,7 +107,7 @@ impl<A: Forward> Run<'_, A> {
         let answer = question(self.analysis, &known);
         let is_computing = self.stages[unit.index()][op] == Stage::Computing;
         let is_followed = |value: &Value| {
-            is_computing && body.operands(op).iter().take(FEW_OPERANDS).any(|own| own == value)
+            is_computing && body.operands(op).iter().take(FEW_OPERANDS).any(|operand| operand == value)
         };
         for value in known.read.into_inner().into_iter().filter(|value| !is_followed(value)) {
             let readers = self.readers.entry((unit, value)).or_default();

@@ -218,8 +218,11 @@ impl<'a> Aliases<'a> {
 /// Whether each stride goes past all that the lesser ones reach. Only the first size may be dynamic.
 fn strides_separate(shape: &[i64], strides: &[i64]) -> bool {
     let size = |size: i64| if size == DYNAMIC { i128::from(i64::MAX) } else { size.into() };
-    let mut steps: Vec<(i128, i128)> =
-        strides.iter().zip(shape).map(|(&stride, &own)| (i128::from(stride).abs(), size(own))).collect();
+    let mut steps: Vec<(i128, i128)> = strides
+        .iter()
+        .zip(shape)
+        .map(|(&stride, &extent)| (i128::from(stride).abs(), size(extent)))
+        .collect();
     steps.retain(|step| step.1 > 1);
     steps.sort_unstable();
     let further =

@@ -104,7 +104,7 @@ impl CallFacts {
                 for callee in callees {
                     if Arc::make_mut(&mut facts.functions)
                         .get_mut(callee)
-                        .is_some_and(|own| add_overlaps(&mut own.overlaps, &pairs))
+                        .is_some_and(|callee| add_overlaps(&mut callee.overlaps, &pairs))
                     {
                         pending.push(units[callee]);
                     }
@@ -165,7 +165,7 @@ impl CallFacts {
                 pairs.extend(memrefs().filter(overlaps).map(|(other, _)| (at, Party::Argument(other))));
                 let may_be_global = |origin: &Origin| match *origin {
                     Origin::Allocation(_) => false,
-                    Origin::Argument(own) => self.may_overlap(caller, own, Party::Globals),
+                    Origin::Argument(argument) => self.may_overlap(caller, argument, Party::Globals),
                     Origin::Global(_) | Origin::Unknown => true,
                 };
                 pairs.extend(

@@ -1,3 +1,5 @@
+//! What the derives give an author: both forms of text, builders, verifiers and interfaces.
+
 use laminir::prelude::*;
 
 use crate::toy::{self, *};

@@ -1,3 +1,5 @@
+//! Dialect conversion: legality, converted types, and the report of a failure.
+
 use laminir::prelude::*;
 
 use crate::toy::*;

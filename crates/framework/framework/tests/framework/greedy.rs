@@ -1,3 +1,5 @@
+//! The greedy driver: matching, fixed points, and its reports on wrong patterns.
+
 use laminir::prelude::*;
 
 use crate::toy::*;

@@ -1,3 +1,5 @@
+//! Reading and printing large or odd files, at any number of threads.
+
 use laminir::prelude::*;
 
 use crate::toy::*;

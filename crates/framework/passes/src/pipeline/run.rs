@@ -289,8 +289,8 @@ impl<'a> Visit<'a> {
         self.body.set_editor(Some(pass.name));
         let (changed, diagnostics, printed) = self.timed(pass.name, |visit| {
             let mut cx = PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested);
-            let own = visit.surveys.iter().find(|found| found.0 == std::ptr::from_ref(pass).addr());
-            cx.survey = own.map(|found| found.1.clone());
+            let survey = visit.surveys.iter().find(|found| found.0 == std::ptr::from_ref(pass).addr());
+            cx.survey = survey.map(|found| found.1.clone());
             cx.run(|cx| pass.pass.work(cx))
         });
         self.body.set_editor(None);

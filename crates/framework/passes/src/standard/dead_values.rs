@@ -110,7 +110,8 @@ fn filtered<T: Copy>(all: &[T], keep: &[bool]) -> Vec<T> {
 /// What goes from one body.
 #[derive(Default)]
 struct Plan<'a> {
-    own: Option<&'a Kept>,
+    /// What the function itself keeps, if its signature changes.
+    signature: Option<&'a Kept>,
     calls: Vec<(Op, &'a Kept)>,
     /// Of calls and returns.
     operands: Vec<Use>,
@@ -127,7 +128,7 @@ impl<'a> Plan<'a> {
         kept: &'a [Option<Kept>],
     ) -> Self {
         let (mut plan, flow) =
-            (Self { own: kept[unit.index()].as_ref(), ..Self::default() }, Flow::new(body));
+            (Self { signature: kept[unit.index()].as_ref(), ..Self::default() }, Flow::new(body));
         let is_dead = |&value: &Value| live.get(unit, value).is_none();
         let dropped = |op, keep: &'a [bool]| {
             let start = body.operands(op).len() - keep.len();
@@ -145,7 +146,7 @@ impl<'a> Plan<'a> {
                 plan.operands.extend(dropped(op, &callee.arguments));
             }
             if body.kind(op).has(Trait::ReturnLike) && body.parent_op(op) == Some(body.root()) {
-                plan.operands.extend(plan.own.into_iter().flat_map(|own| dropped(op, &own.results)));
+                plan.operands.extend(plan.signature.into_iter().flat_map(|kept| dropped(op, &kept.results)));
             }
             let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
             let points = blocks.map(Point::Entry).chain([Point::After(op)]);
@@ -157,7 +158,7 @@ impl<'a> Plan<'a> {
     }
 
     fn is_empty(&self) -> bool {
-        self.own.is_none() && self.calls.is_empty() && self.ops.is_empty() && self.received.is_empty()
+        self.signature.is_none() && self.calls.is_empty() && self.ops.is_empty() && self.received.is_empty()
     }
 
     fn apply(&self, rw: &mut Rewriter) {
@@ -167,16 +168,16 @@ impl<'a> Plan<'a> {
             rw.update(call, kept.trim_attributes(rw.blueprint(call)));
             rw.retain_results(call, |index| kept.results[index]);
         }
-        let (Some(own), root) = (self.own, rw.root()) else { return };
+        let (Some(kept), root) = (self.signature, rw.root()) else { return };
         let function = rw.interface::<dyn FunctionLike>(root).expect("only a function has arguments to keep");
         let entry = function.code(rw, root).and_then(|code| rw.entry(code)).expect("the function has code");
         let old = function.signature();
         let signature =
-            Type::function(filtered(&old.inputs, &own.arguments), filtered(&old.results, &own.results));
-        rw.retain_arguments(entry, |index| own.arguments[index]);
+            Type::function(filtered(&old.inputs, &kept.arguments), filtered(&old.results, &kept.results));
+        rw.retain_arguments(entry, |index| kept.arguments[index]);
         rw.update(
             root,
-            own.trim_attributes(with_signature(rw, signature).expect("it took a signature before")),
+            kept.trim_attributes(with_signature(rw, signature).expect("it took a signature before")),
         );
     }
 }

@@ -1,3 +1,5 @@
+//! Which ops `--cse` merges, and which it must leave apart.
+
 use std::collections::HashMap;
 
 use laminir::*;

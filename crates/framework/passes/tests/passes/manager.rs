@@ -1,3 +1,5 @@
+//! The pass manager, driven with small passes that report what they see.
+
 use laminir::*;
 use laminir_passes::*;
 

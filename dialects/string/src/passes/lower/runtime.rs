@@ -61,9 +61,12 @@ impl Runtime {
             let function = runtime.cast::<Func>(op).expect("the runtime has only functions");
             match rw.symbol_in(rw.root(), function.name) {
                 None => _ = rw.clone_op(Some(&runtime), op, &mut Mapping::default()),
-                Some(own)
-                    if function.name == "putchar" && is_declaration(own, function.function_type, rw) => {}
-                Some(own) => return Err(rw.error_at(own, "has a name that the runtime of strings needs")),
+                Some(existing)
+                    if function.name == "putchar" && is_declaration(existing, function.function_type, rw) => {
+                }
+                Some(existing) => {
+                    return Err(rw.error_at(existing, "has a name that the runtime of strings needs"));
+                }
             }
         }
         let mut constants: Vec<_> = self.constants.into_iter().collect();
@@ -88,6 +91,8 @@ impl Runtime {
 
 fn is_declaration(op: Op, ty: Type, body: &Body) -> bool {
     body.nested(op)
-        .and_then(|own| Some((own, own.cast::<Func>(own.root())?)))
-        .is_some_and(|(own, function)| function.function_type == ty && own.entry(function.body).is_none())
+        .and_then(|existing| Some((existing, existing.cast::<Func>(existing.root())?)))
+        .is_some_and(|(existing, function)| {
+            function.function_type == ty && existing.entry(function.body).is_none()
+        })
 }

@@ -160,9 +160,9 @@ impl Accumulator {
                 .map_or(Ok(()), Err)?;
         }
         for temporary in &self.temporaries {
-            let own: HashSet<Op> = temporary.appends().collect();
+            let appends: HashSet<Op> = temporary.appends().collect();
             let users = temporary.builder.users().filter(|&user| user != temporary.seed);
-            let visit = |op| if own.contains(&op) { ControlFlow::Continue(()) } else { refusal(op) };
+            let visit = |op| if appends.contains(&op) { ControlFlow::Continue(()) } else { refusal(op) };
             marks.while_live(body.result(temporary.seed), users, visit).break_value().map_or(Ok(()), Err)?;
         }
         Ok(())

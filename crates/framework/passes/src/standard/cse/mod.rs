@@ -164,12 +164,12 @@ impl Walker<'_, '_> {
             return Access::None;
         }
         let Some(effects) = self.rw.own_effects(op) else { return Access::Write };
-        let own = effects.map(|effect| match effect.kind {
+        let direct = effects.map(|effect| match effect.kind {
             EffectKind::Read => Access::Read,
             EffectKind::Allocate => Access::Allocate,
             EffectKind::Write | EffectKind::Free => Access::Write,
         });
-        own.fold(if kind.has(Trait::RecursiveEffects) { inside } else { Access::None }, Access::max)
+        direct.fold(if kind.has(Trait::RecursiveEffects) { inside } else { Access::None }, Access::max)
     }
 
     /// Replaces `op` if an equivalent one is available, and otherwise makes it available.
