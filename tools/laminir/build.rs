@@ -1,5 +1,5 @@
-//! Links the programs at a fixed address on Linux, as GCC links its compilers. Relocating the tables of the
-//! dialects would take a good part of a run on a small file.
+//! Links the programs at a fixed address on Linux, as GCC links its compilers. Relocating the
+//! tables of the dialects would take a good part of a run on a small file.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -23,18 +23,17 @@ pub enum Profile {
 
 /// Cargo, with these space-separated arguments.
 ///
-/// It runs in the caller's directory, which the `xtask` alias requires to be inside the workspace, so a
-/// relative `CARGO_TARGET_DIR` keeps its meaning.
+/// It runs in the caller's directory, which the `xtask` alias requires to be inside the workspace,
+/// so a relative `CARGO_TARGET_DIR` keeps its meaning.
 pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args(arguments.split(' '));
-    // `cargo run` describes this package in the environment. Build scripts that watch those variables would
-    // rerun whenever a plain `cargo` and this one take turns.
+    // `cargo run` describes this package in the environment. Build scripts that watch those
+    // variables would rerun whenever a plain `cargo` and this one take turns.
     for (name, _) in env::vars_os() {
-        if name
-            .to_str()
-            .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
-        {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
             command.env_remove(name);
         }
     }
@@ -42,9 +41,15 @@ pub fn command(arguments: &str) -> Command {
 }
 
 fn metadata_path(key: &str) -> Result<PathBuf> {
-    let output = command("metadata --no-deps --format-version 1").stderr(Stdio::inherit()).output()?;
-    let metadata: Value = serde_json::from_slice(&output.stdout).context("`cargo metadata` failed")?;
-    metadata[key].as_str().map(PathBuf::from).with_context(|| format!("`cargo metadata` has no {key}"))
+    let output = command("metadata --no-deps --format-version 1")
+        .stderr(Stdio::inherit())
+        .output()?;
+    let metadata: Value =
+        serde_json::from_slice(&output.stdout).context("`cargo metadata` failed")?;
+    metadata[key]
+        .as_str()
+        .map(PathBuf::from)
+        .with_context(|| format!("`cargo metadata` has no {key}"))
 }
 
 /// The root of the workspace that the caller is in.
@@ -60,12 +65,16 @@ pub fn target() -> Result<PathBuf> {
 /// Runs a Cargo command that must succeed.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().context("cannot start cargo")?;
-    ensure!(status.success(), "`cargo {}` failed", command.get_args().next().unwrap_or_default().display());
+    ensure!(
+        status.success(),
+        "`cargo {}` failed",
+        command.get_args().next().unwrap_or_default().display()
+    );
     Ok(())
 }
 
-/// Builds the programs, with `laminir-native` if there is an `mlir`, and gives the path that Cargo reports for
-/// `laminir`.
+/// Builds the programs, with `laminir-native` if there is an `mlir`, and gives the path that Cargo
+/// reports for `laminir`.
 pub fn build_tool(profile: Profile, mlir: Option<Mlir>) -> Result<PathBuf> {
     let mut build = command("build --package laminir-cli");
     build.arg(match profile {
@@ -73,7 +82,12 @@ pub fn build_tool(profile: Profile, mlir: Option<Mlir>) -> Result<PathBuf> {
         Profile::Release => "--release",
     });
     if let Some(mlir) = mlir {
-        mlir.configure(&mut build).args(["--package", "laminir-native-cli", "--features", NATIVE_FEATURE]);
+        mlir.configure(&mut build).args([
+            "--package",
+            "laminir-native-cli",
+            "--features",
+            NATIVE_FEATURE,
+        ]);
     }
     executable(&mut build, "laminir")
 }
@@ -81,7 +95,10 @@ pub fn build_tool(profile: Profile, mlir: Option<Mlir>) -> Result<PathBuf> {
 /// Runs `build`, and gives the path that Cargo reports for the binary `name`.
 pub fn executable(build: &mut Command, name: &str) -> Result<PathBuf> {
     build.arg("--message-format=json-render-diagnostics");
-    let output = build.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
+    let output = build
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot start cargo")?;
     ensure!(output.status.success(), "`cargo build` failed");
     String::from_utf8_lossy(&output.stdout)
         .lines()

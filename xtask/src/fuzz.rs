@@ -1,4 +1,5 @@
-//! `cargo xtask fuzz`: builds the targets of `laminir-fuzz` with coverage counters, and runs them under libFuzzer.
+//! `cargo xtask fuzz`: builds the targets of `laminir-fuzz` with coverage counters, and runs them
+//! under libFuzzer.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -53,34 +54,66 @@ enum Target {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let targets = options.target.as_ref().map_or(Target::value_variants(), std::slice::from_ref);
-    let (home, mut samples) = (cargo::target()?.join("fuzz"), vec![cargo::workspace()?.join("tests")]);
+    let targets = options
+        .target
+        .as_ref()
+        .map_or(Target::value_variants(), std::slice::from_ref);
+    let home = cargo::target()?.join("fuzz");
+    let mut samples = vec![cargo::workspace()?.join("tests")];
     for folder in &options.samples {
-        samples.push(folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?);
+        samples.push(
+            folder
+                .canonicalize()
+                .with_context(|| format!("cannot read {}", folder.display()))?,
+        );
     }
     // With a `--target`, even the host's, the flags stay away from build scripts and macros.
-    let mut build = cargo::command("build --profile fuzz --target host-tuple --package laminir-fuzz");
-    build.arg("--target-dir").arg(&home).env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"));
+    let mut build =
+        cargo::command("build --profile fuzz --target host-tuple --package laminir-fuzz");
+    build
+        .arg("--target-dir")
+        .arg(&home)
+        .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"));
     let program = cargo::executable(&mut build, "laminir-fuzz")?;
-    let mlir = targets.contains(&Target::Programs).then(|| Mlir::find_or_note("native code is not compared"));
+    let mlir = targets
+        .contains(&Target::Programs)
+        .then(|| Mlir::find_or_note("native code is not compared"));
     let native = mlir.flatten().map(|mlir| {
         let mut build = cargo::command("build --package laminir-native-cli --features mlir");
         cargo::executable(mlir.configure(&mut build), "laminir-native")
     });
-    let (native, samples) = (native.transpose()?, env::join_paths(samples)?);
-    let (seed, mut faults) = (options.seed.unwrap_or_else(|| fastrand::u32(..)), 0);
+    let native = native.transpose()?;
+    let samples = env::join_paths(samples)?;
+    let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
+    let mut faults = 0;
     for &target in targets {
-        let name = target.to_possible_value().expect("none is skipped").get_name().to_owned();
-        eprintln!("fuzzing {name} for {} s with the seed {seed}", options.seconds);
+        let name = target
+            .to_possible_value()
+            .expect("none is skipped")
+            .get_name()
+            .to_owned();
+        eprintln!(
+            "fuzzing {name} for {} s with the seed {seed}",
+            options.seconds
+        );
         let fuzzer = || {
             let mut command = Command::new(&program);
-            command.env("LAMINIR_SAMPLES", &samples).env_remove("LAMINIR_NATIVE");
+            command
+                .env("LAMINIR_SAMPLES", &samples)
+                .env_remove("LAMINIR_NATIVE");
             command.envs(native.iter().map(|path| ("LAMINIR_NATIVE", path)));
             // Programs are drawn afresh, so there is no use in keeping them.
-            command.args((target != Target::Programs).then_some("corpus")).arg("samples");
+            command
+                .args((target != Target::Programs).then_some("corpus"))
+                .arg("samples");
             command
         };
-        faults += search(&home.join(name), fuzzer, Duration::from_secs(options.seconds), seed)?;
+        faults += search(
+            &home.join(name),
+            fuzzer,
+            Duration::from_secs(options.seconds),
+            seed,
+        )?;
     }
     ensure!(
         faults == 0,
@@ -94,11 +127,17 @@ fn search(folder: &Path, fuzzer: impl Fn() -> Command, time: Duration, seed: u32
     for name in ["samples", "faults"] {
         _ = fs::remove_dir_all(folder.join(name));
     }
-    ["samples", "faults", "corpus"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
-    let (log, start, mut random) =
-        (folder.join("log"), Instant::now(), fastrand::Rng::with_seed(seed.into()));
+    ["samples", "faults", "corpus"]
+        .iter()
+        .try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
+    let log = folder.join("log");
+    let start = Instant::now();
+    let mut random = fastrand::Rng::with_seed(seed.into());
     let file = fs::File::create(&log)?;
-    while let Some(left) = time.checked_sub(start.elapsed()).filter(|left| !left.is_zero()) {
+    while let Some(left) = time
+        .checked_sub(start.elapsed())
+        .filter(|left| !left.is_zero())
+    {
         let mut command = fuzzer();
         command.current_dir(folder).stderr(file.try_clone()?);
         command.args(
@@ -107,27 +146,47 @@ fn search(folder: &Path, fuzzer: impl Fn() -> Command, time: Duration, seed: u32
         );
         // With so many counters, the entropic schedule takes more time than the targets do.
         command.arg("-entropic=0");
-        command.arg(format!("-max_total_time={}", left.min(ROUND).as_secs_f64().ceil()));
+        command.arg(format!(
+            "-max_total_time={}",
+            left.min(ROUND).as_secs_f64().ceil()
+        ));
         let before = fs::read_dir(folder.join("faults"))?.count();
-        let status = command.arg(format!("-seed={}", random.u32(1..1 << 31))).status()?;
+        let status = command
+            .arg(format!("-seed={}", random.u32(1..1 << 31)))
+            .status()?;
         if !status.success() && fs::read_dir(folder.join("faults"))?.count() == before {
             // It could not start, or stops at the same input each time.
-            ensure!(before > 0, "the fuzzer ended with {status}; see {}", log.display());
+            ensure!(
+                before > 0,
+                "the fuzzer ended with {status}; see {}",
+                log.display()
+            );
             break;
         }
     }
     let text = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
-    let counts = text.lines().filter_map(|line| line.strip_prefix("stat::number_of_executed_units:"));
-    let runs: u64 = counts.filter_map(|count| count.trim().parse::<u64>().ok()).sum();
+    let counts = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("stat::number_of_executed_units:"));
+    let runs: u64 = counts
+        .filter_map(|count| count.trim().parse::<u64>().ok())
+        .sum();
     let mut faults = 0;
     for entry in fs::read_dir(folder.join("faults"))? {
         let path = entry?.path();
         if path.extension().is_none() {
             let report = fs::read_to_string(path.with_extension("txt")).unwrap_or_default();
-            println!("{}: {}", path.display(), report.lines().next().unwrap_or("see the log"));
+            println!(
+                "{}: {}",
+                path.display(),
+                report.lines().next().unwrap_or("see the log")
+            );
             faults += 1;
         }
     }
-    println!("{runs} inputs in {} s, {faults} with a fault", start.elapsed().as_secs());
+    println!(
+        "{runs} inputs in {} s, {faults} with a fault",
+        start.elapsed().as_secs()
+    );
     Ok(faults)
 }

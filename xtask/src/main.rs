@@ -22,13 +22,15 @@ use mlir::Mlir;
 enum Task {
     /// Find MLIR 22, which native code needs, or install it
     Setup,
-    /// Build `laminir` and `laminir-opt` in target/release, and `laminir-native` where MLIR is installed
+    /// Build `laminir` and `laminir-opt` in target/release, and `laminir-native` where MLIR is
+    /// installed
     Build,
     /// Run an unoptimized `laminir opt` with the arguments that follow
     Opt,
     /// Run an unoptimized `laminir run` with the arguments that follow
     Run,
-    /// Run every test of the workspace, those of native code where MLIR is installed; the arguments that follow go to `cargo test`
+    /// Run every test of the workspace, those of native code where MLIR is installed; the arguments
+    /// that follow go to `cargo test`
     Test,
     /// Check formatting, and compile and lint every target with warnings denied
     Lint,
@@ -48,12 +50,18 @@ enum Task {
     },
 }
 
-/// Splits off the arguments that belong to another program. Clap never sees them, as it would take `--help`
-/// and drop `--`.
+/// Splits off the arguments that belong to another program. Clap never sees them, as it would take
+/// `--help` and drop `--`.
 fn parse_arguments() -> (Task, Vec<OsString>) {
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    let forwards = arguments.get(1).is_some_and(|task| task == "opt" || task == "run" || task == "test");
-    let forwarded = if forwards { arguments.split_off(2) } else { Vec::new() };
+    let forwards = arguments
+        .get(1)
+        .is_some_and(|task| task == "opt" || task == "run" || task == "test");
+    let forwarded = if forwards {
+        arguments.split_off(2)
+    } else {
+        Vec::new()
+    };
     (Task::parse_from(arguments), forwarded)
 }
 
@@ -61,24 +69,31 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     match task {
         Task::Setup => mlir::setup()?,
         Task::Build => {
-            _ = cargo::build_tool(Profile::Release, Mlir::find_or_note("laminir-native is not built"))?
+            _ = cargo::build_tool(
+                Profile::Release,
+                Mlir::find_or_note("laminir-native is not built"),
+            )?
         }
         Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
         Task::Test => {
             let mut test = cargo::command("test --workspace");
             if let Some(mlir) = Mlir::find_or_note("native code is not tested") {
-                mlir.configure(&mut test).args(["--features", cargo::NATIVE_FEATURE]);
+                mlir.configure(&mut test)
+                    .args(["--features", cargo::NATIVE_FEATURE]);
             }
             cargo::run(test.args(forwarded))?;
         }
         Task::Lint => {
             cargo::run(&mut cargo::command("fmt --all --check"))?;
             cargo::run(&mut cargo::command("check --workspace"))?;
-            cargo::run(&mut cargo::command("clippy --workspace --all-targets -- --deny warnings"))?;
+            cargo::run(&mut cargo::command(
+                "clippy --workspace --all-targets -- --deny warnings",
+            ))?;
             if let Some(mlir) = Mlir::find_or_note("the code that needs it is not linted") {
-                let mut clippy =
-                    cargo::command("clippy --workspace --all-targets --all-features -- --deny warnings");
+                let mut clippy = cargo::command(
+                    "clippy --workspace --all-targets --all-features -- --deny warnings",
+                );
                 cargo::run(mlir.configure(&mut clippy))?;
             }
         }
@@ -90,7 +105,8 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Whether an argument of `laminir`, or the file that it names with `@`, may ask for `laminir-native`.
+/// Whether an argument of `laminir`, or the file that it names with `@`, may ask for
+/// `laminir-native`.
 fn needs_mlir(argument: &OsStr) -> bool {
     let argument = argument.to_string_lossy();
     let text = match argument.strip_prefix('@') {
@@ -103,7 +119,11 @@ fn needs_mlir(argument: &OsStr) -> bool {
 
 /// Becomes `laminir SUBCOMMAND`, in the caller's directory.
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
-    let mlir = if arguments.iter().any(|argument| needs_mlir(argument)) { Mlir::find() } else { None };
+    let mlir = if arguments.iter().any(|argument| needs_mlir(argument)) {
+        Mlir::find()
+    } else {
+        None
+    };
     let tool = cargo::build_tool(Profile::Quick, mlir)?;
     let error = replace_process(Command::new(&tool).arg(subcommand).args(arguments));
     Err(error).with_context(|| format!("cannot start {}", tool.display()))

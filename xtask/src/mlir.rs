@@ -9,8 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 const PACKAGES: &str = "mlir-22-tools libmlir-22-dev llvm-22-dev llvm-22-tools libpolly-22-dev libclang-22-dev \
     clang-22 libzstd-dev";
 /// One file of each package that the build needs, below the prefix.
-const NEEDED: [&str; 5] =
-    ["include/mlir-c/IR.h", "lib/libMLIRCAPIIR.a", "include/llvm-c/Core.h", "include/clang-c", "bin/clang"];
+const NEEDED: [&str; 5] = [
+    "include/mlir-c/IR.h",
+    "lib/libMLIRCAPIIR.a",
+    "include/llvm-c/Core.h",
+    "include/clang-c",
+    "bin/clang",
+];
 
 /// Where MLIR 22 is installed.
 pub struct Mlir(PathBuf);
@@ -21,15 +26,27 @@ impl Mlir {
         if env::var_os("LAMINIR_MLIR").is_some_and(|it| it == "off") {
             return None;
         }
-        let usual =
-            ["/usr/lib/llvm-22", "/opt/homebrew/opt/llvm@22", "/usr/local/opt/llvm@22"].map(PathBuf::from);
-        let prefixes = env::var_os("MLIR_SYS_220_PREFIX").map(PathBuf::from).into_iter().chain(usual);
+        let usual = [
+            "/usr/lib/llvm-22",
+            "/opt/homebrew/opt/llvm@22",
+            "/usr/local/opt/llvm@22",
+        ]
+        .map(PathBuf::from);
+        let prefixes = env::var_os("MLIR_SYS_220_PREFIX")
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(usual);
         let configs = prefixes.map(|prefix| prefix.join("bin/llvm-config"));
-        configs.chain(["llvm-config-22", "llvm-config"].map(PathBuf::from)).find_map(|config| {
-            ask(&config, "--version").filter(|version| version.starts_with("22."))?;
-            let prefix = PathBuf::from(ask(&config, "--prefix")?);
-            NEEDED.iter().all(|file| prefix.join(file).exists()).then_some(Self(prefix))
-        })
+        configs
+            .chain(["llvm-config-22", "llvm-config"].map(PathBuf::from))
+            .find_map(|config| {
+                ask(&config, "--version").filter(|version| version.starts_with("22."))?;
+                let prefix = PathBuf::from(ask(&config, "--prefix")?);
+                NEEDED
+                    .iter()
+                    .all(|file| prefix.join(file).exists())
+                    .then_some(Self(prefix))
+            })
     }
 
     /// As [`find`](Self::find), but tells the user what happens `otherwise`.
@@ -58,14 +75,20 @@ impl Mlir {
 }
 
 fn ask(program: impl AsRef<Path>, argument: &str) -> Option<String> {
-    let output =
-        Command::new(program.as_ref()).arg(argument).output().ok().filter(|it| it.status.success())?;
+    let output = Command::new(program.as_ref())
+        .arg(argument)
+        .output()
+        .ok()
+        .filter(|it| it.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// Installs MLIR with `apt-get` unless it is there, or else says what to install.
 pub fn setup() -> Result<()> {
-    ensure!(env::var_os("LAMINIR_MLIR").is_none_or(|it| it != "off"), "LAMINIR_MLIR=off hides any MLIR");
+    ensure!(
+        env::var_os("LAMINIR_MLIR").is_none_or(|it| it != "off"),
+        "LAMINIR_MLIR=off hides any MLIR"
+    );
     if Mlir::find().is_none() {
         install().with_context(|| {
             format!(
@@ -84,13 +107,28 @@ pub fn setup() -> Result<()> {
 
 fn install() -> Result<()> {
     ensure!(ask("apt-get", "--version").is_some(), "there is no apt-get");
-    let sudo = if ask("id", "-u").is_some_and(|user| user == "0") { "" } else { "sudo " };
-    for arguments in ["update", &format!("install --yes --no-install-recommends {PACKAGES}")] {
+    let sudo = if ask("id", "-u").is_some_and(|user| user == "0") {
+        ""
+    } else {
+        "sudo "
+    };
+    for arguments in [
+        "update",
+        &format!("install --yes --no-install-recommends {PACKAGES}"),
+    ] {
         let line = format!("{sudo}env DEBIAN_FRONTEND=noninteractive apt-get --quiet {arguments}");
         eprintln!("{line}");
         let words: Vec<&str> = line.split(' ').collect();
-        let status = Command::new(words[0]).args(&words[1..]).stdin(Stdio::null()).status();
-        ensure!(status.with_context(|| format!("cannot start {}", words[0]))?.success(), "apt-get failed");
+        let status = Command::new(words[0])
+            .args(&words[1..])
+            .stdin(Stdio::null())
+            .status();
+        ensure!(
+            status
+                .with_context(|| format!("cannot start {}", words[0]))?
+                .success(),
+            "apt-get failed"
+        );
     }
     Ok(())
 }

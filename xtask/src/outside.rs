@@ -1,5 +1,5 @@
-//! `check-outside`: what a user does, in a temporary folder, with the last commit. Each check compiles Laminir once
-//! more, unoptimized; they share the other dependencies, in `target/outside`.
+//! `check-outside`: what a user does, in a temporary folder, with the last commit. Each check
+//! compiles Laminir once more, unoptimized; they share the other dependencies, in `target/outside`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,12 +36,25 @@ struct Outside {
 }
 
 pub fn run(checks: &[Check]) -> Result<()> {
-    for check in if checks.is_empty() { Check::value_variants() } else { checks } {
-        let (temporary, start) = (tempfile::tempdir()?, Instant::now());
+    for check in if checks.is_empty() {
+        Check::value_variants()
+    } else {
+        checks
+    } {
+        let temporary = tempfile::tempdir()?;
+        let start = Instant::now();
         let folder = temporary.path().to_owned();
-        let outside =
-            Outside { clone: folder.join("laminir"), folder, target: cargo::target()?.join("outside") };
-        output(Command::new("git").args(["clone", "--quiet"]).arg(cargo::workspace()?).arg(&outside.clone))?;
+        let outside = Outside {
+            clone: folder.join("laminir"),
+            folder,
+            target: cargo::target()?.join("outside"),
+        };
+        output(
+            Command::new("git")
+                .args(["clone", "--quiet"])
+                .arg(cargo::workspace()?)
+                .arg(&outside.clone),
+        )?;
         match check {
             Check::FirstCommand => outside.first_command(),
             Check::Git => outside.git(),
@@ -49,15 +62,24 @@ pub fn run(checks: &[Check]) -> Result<()> {
             Check::NewDialect => outside.new_dialect(),
             Check::Tutorial => outside.tutorial(),
         }?;
-        eprintln!("{check:?}: passed in {:.0} s", start.elapsed().as_secs_f64());
+        eprintln!(
+            "{check:?}: passed in {:.0} s",
+            start.elapsed().as_secs_f64()
+        );
     }
     Ok(())
 }
 
 /// What a command that must succeed prints.
 fn output(command: &mut Command) -> Result<String> {
-    let done = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(done.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&done.stderr));
+    let done = command
+        .output()
+        .with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(
+        done.status.success(),
+        "{command:?} failed:\n{}",
+        String::from_utf8_lossy(&done.stderr)
+    );
     Ok(String::from_utf8(done.stdout)?)
 }
 
@@ -68,7 +90,10 @@ fn edit(path: &Path, change: impl FnOnce(String) -> String) -> Result<()> {
 impl Outside {
     fn cargo(&self, folder: &Path, arguments: &str) -> Command {
         let mut command = cargo::command(arguments);
-        command.current_dir(folder).env("CARGO_TARGET_DIR", &self.target).env("CARGO_PROFILE_DEV_DEBUG", "0");
+        command
+            .current_dir(folder)
+            .env("CARGO_TARGET_DIR", &self.target)
+            .env("CARGO_PROFILE_DEV_DEBUG", "0");
         command
     }
 
@@ -76,7 +101,9 @@ impl Outside {
     fn test(&self, command: &mut Command, name: &str) -> Result<()> {
         let report = output(command)?;
         ensure!(
-            report.lines().any(|line| line.contains(name) && line.ends_with("ok")),
+            report
+                .lines()
+                .any(|line| line.contains(name) && line.ends_with("ok")),
             "{name} did not run:\n{report}"
         );
         Ok(())
@@ -89,25 +116,47 @@ impl Outside {
     }
 
     fn install(&self, source: &[&str]) -> Result<()> {
-        cargo::run(self.cargo(&self.folder, "install --quiet --debug --root .").args(source))?;
-        fs::copy(self.clone.join("docs/examples/matmul.mlir"), self.folder.join("in.mlir"))?;
+        cargo::run(
+            self.cargo(&self.folder, "install --quiet --debug --root .")
+                .args(source),
+        )?;
+        fs::copy(
+            self.clone.join("docs/examples/matmul.mlir"),
+            self.folder.join("in.mlir"),
+        )?;
         let mut opt = Command::new(self.folder.join("bin/laminir-opt"));
-        let lowered = output(opt.args(["in.mlir", "--lower-affine"]).current_dir(&self.folder))?;
-        ensure!(lowered.contains("scf.for"), "the installed program did not lower the loops:\n{lowered}");
+        let lowered = output(
+            opt.args(["in.mlir", "--lower-affine"])
+                .current_dir(&self.folder),
+        )?;
+        ensure!(
+            lowered.contains("scf.for"),
+            "the installed program did not lower the loops:\n{lowered}"
+        );
         Ok(())
     }
 
     fn first_command(&self) -> Result<()> {
         let readme = fs::read_to_string(self.clone.join("README.md"))?;
-        let arguments = readme.lines().find_map(|line| line.strip_prefix("    cargo "));
+        let arguments = readme
+            .lines()
+            .find_map(|line| line.strip_prefix("    cargo "));
         let mut command = cargo::command(arguments.context("the README has no command")?);
-        command.current_dir(&self.clone).env("CARGO_TARGET_DIR", self.folder.join("target"));
+        command
+            .current_dir(&self.clone)
+            .env("CARGO_TARGET_DIR", self.folder.join("target"));
 
         let start = Instant::now();
         let printed = output(&mut command)?;
         let time = start.elapsed();
-        ensure!(printed.contains("func.func"), "{command:?} printed no module:\n{printed}");
-        ensure!(time <= FIRST_COMMAND_LIMIT, "{command:?} took {time:.0?}, over {FIRST_COMMAND_LIMIT:?}");
+        ensure!(
+            printed.contains("func.func"),
+            "{command:?} printed no module:\n{printed}"
+        );
+        ensure!(
+            time <= FIRST_COMMAND_LIMIT,
+            "{command:?} took {time:.0?}, over {FIRST_COMMAND_LIMIT:?}"
+        );
         Ok(())
     }
 
@@ -115,7 +164,10 @@ impl Outside {
         let url = format!("file://{}", self.clone.display());
         self.install(&["--locked", "--git", &url, "laminir-cli"])?;
         output(self.laminir("new my_first --git").arg(&url))?;
-        self.test(&mut self.cargo(&self.folder.join("my_first"), "test"), "canonicalize")
+        self.test(
+            &mut self.cargo(&self.folder.join("my_first"), "test"),
+            "canonicalize",
+        )
     }
 
     fn package(&self) -> Result<()> {
@@ -123,13 +175,20 @@ impl Outside {
         let mut package = self.cargo(&self.clone, "package --quiet --workspace --no-verify");
         cargo::run(package.env("CARGO_TARGET_DIR", &archives))?;
         // The unpacked archives stand in for the registry.
-        let (version, mut patches) = (env!("CARGO_PKG_VERSION"), String::from("[patch.crates-io]\n"));
+        let version = env!("CARGO_PKG_VERSION");
+        let mut patches = String::from("[patch.crates-io]\n");
         for entry in fs::read_dir(archives.join("package"))? {
             let path = entry?.path();
-            if let Some(name) =
-                path.file_name().and_then(|it| it.to_str()?.strip_suffix(&format!("-{version}.crate")))
+            if let Some(name) = path
+                .file_name()
+                .and_then(|it| it.to_str()?.strip_suffix(&format!("-{version}.crate")))
             {
-                output(Command::new("tar").arg("-xmzf").arg(&path).current_dir(&self.folder))?;
+                output(
+                    Command::new("tar")
+                        .arg("-xmzf")
+                        .arg(&path)
+                        .current_dir(&self.folder),
+                )?;
                 patches += &format!("{name} = {{ path = \"{name}-{version}\" }}\n");
             }
         }
@@ -142,7 +201,10 @@ impl Outside {
             manifest.contains("laminir = { version"),
             "the new crate does not use the archives:\n{manifest}"
         );
-        self.test(&mut self.cargo(&self.folder.join("my_first"), "test"), "canonicalize")
+        self.test(
+            &mut self.cargo(&self.folder.join("my_first"), "test"),
+            "canonicalize",
+        )
     }
 
     fn new_dialect(&self) -> Result<()> {
@@ -157,21 +219,28 @@ impl Outside {
     fn tutorial(&self) -> Result<()> {
         let folder = self.folder.join("poly");
         fs::rename(self.clone.join("docs/tutorial"), &folder)?;
-        edit(&self.clone.join("Cargo.toml"), |text| text.replace("\"docs/tutorial\", ", ""))?;
-        edit(&folder.join("Cargo.toml"), |text| text.replace("../../crates", "../laminir/crates"))?;
-        let (path, original) =
-            (folder.join("src/basic.rs"), fs::read_to_string(folder.join("src/basic.rs"))?);
-        for (what, text) in
-            [("first build", original.replace("`at`", "`in`")), ("rebuild after an edit to one op", original)]
-        {
+        edit(&self.clone.join("Cargo.toml"), |text| {
+            text.replace("\"docs/tutorial\", ", "")
+        })?;
+        edit(&folder.join("Cargo.toml"), |text| {
+            text.replace("../../crates", "../laminir/crates")
+        })?;
+        let path = folder.join("src/basic.rs");
+        let original = fs::read_to_string(folder.join("src/basic.rs"))?;
+        for (what, text) in [
+            ("first build", original.replace("`at`", "`in`")),
+            ("rebuild after an edit to one op", original),
+        ] {
             fs::write(&path, text)?;
             let start = Instant::now();
             cargo::run(&mut self.cargo(&folder, "build --quiet --bin poly"))?;
             eprintln!("{what}: {:.1} s", start.elapsed().as_secs_f64());
         }
         match Mlir::find_or_note("the tutorial's native run is not checked") {
-            Some(mlir) => self
-                .test(mlir.configure(&mut self.cargo(&folder, "test --features native")), "native/program"),
+            Some(mlir) => self.test(
+                mlir.configure(&mut self.cargo(&folder, "test --features native")),
+                "native/program",
+            ),
             None => self.test(&mut self.cargo(&folder, "test"), "program"),
         }
     }

@@ -36,11 +36,15 @@ fn packages() -> Vec<Value> {
 }
 
 fn folder(package: &Value) -> &Path {
-    Path::new(package["manifest_path"].as_str().unwrap()).parent().unwrap()
+    Path::new(package["manifest_path"].as_str().unwrap())
+        .parent()
+        .unwrap()
 }
 
 fn layer(folder: &Path) -> usize {
-    let found = LAYERS.iter().position(|layer| folder.starts_with(root().join(layer)));
+    let found = LAYERS
+        .iter()
+        .position(|layer| folder.starts_with(root().join(layer)));
     found.unwrap_or_else(|| panic!("{} is in no layer", folder.display()))
 }
 
@@ -49,7 +53,9 @@ fn no_crate_depends_on_a_higher_layer() {
     let mut edges = 0;
     for package in packages() {
         for dependency in package["dependencies"].as_array().unwrap() {
-            let Some(path) = dependency["path"].as_str() else { continue };
+            let Some(path) = dependency["path"].as_str() else {
+                continue;
+            };
             // Tests anywhere may use the generators of programs.
             if dependency["kind"] == "dev" && dependency["name"] == "laminir-programs" {
                 continue;
@@ -63,14 +69,24 @@ fn no_crate_depends_on_a_higher_layer() {
             edges += 1;
         }
     }
-    assert!(edges > LAYERS.len(), "the workspace's dependencies were not found");
+    assert!(
+        edges > LAYERS.len(),
+        "the workspace's dependencies were not found"
+    );
 }
 
 #[test]
 fn published_crates_have_a_readme_and_the_licences() {
-    for package in packages().iter().filter(|package| package["publish"].is_null()) {
+    for package in packages()
+        .iter()
+        .filter(|package| package["publish"].is_null())
+    {
         for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
-            assert!(folder(package).join(file).is_file(), "{} has no {file}", package["name"]);
+            assert!(
+                folder(package).join(file).is_file(),
+                "{} has no {file}",
+                package["name"]
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Compiles the runtime to bitcode, with the clang of the LLVM that will read it, and lists its processors.
+//! Compiles the runtime to bitcode, with the clang of the LLVM that will read it, and lists its
+//! processors.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -20,12 +21,21 @@ fn main() {
         .arg(output.join("runtime.bc"))
         .status();
     if !status.as_ref().is_ok_and(|status| status.success()) {
-        println!("cargo::error={} did not compile the runtime: {status:?}", clang.display());
+        println!(
+            "cargo::error={} did not compile the runtime: {status:?}",
+            clang.display()
+        );
         return;
     }
     // LLVM's C API cannot tell whether it knows a processor.
-    let listed = Command::new(&clang).arg("--print-supported-cpus").output().expect("it has just run");
+    let listed = Command::new(&clang)
+        .arg("--print-supported-cpus")
+        .output()
+        .expect("it has just run");
     let listed = String::from_utf8_lossy(&[listed.stdout, listed.stderr].concat()).into_owned();
-    let names: Vec<&str> = listed.lines().filter_map(|line| line.strip_prefix('\t')).collect();
+    let names: Vec<&str> = listed
+        .lines()
+        .filter_map(|line| line.strip_prefix('\t'))
+        .collect();
     fs::write(output.join("processors.txt"), names.join("\n")).expect("Cargo's folder is writable");
 }

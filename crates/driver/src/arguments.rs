@@ -23,7 +23,11 @@ static ARGUMENTS: OnceLock<Arguments> = OnceLock::new();
 /// The name of the program.
 pub(crate) fn program() -> String {
     let path = env::args_os().next().unwrap_or_default();
-    Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    Path::new(&path)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// All that follows the name of the program.
@@ -32,7 +36,9 @@ pub(crate) fn words() -> Result<Vec<OsString>> {
         return Ok(arguments.words.clone());
     }
     let mut arguments = Arguments::default();
-    env::args_os().skip(1).try_for_each(|word| arguments.add(word, 0))?;
+    env::args_os()
+        .skip(1)
+        .try_for_each(|word| arguments.add(word, 0))?;
     Ok(ARGUMENTS.get_or_init(|| arguments).words.clone())
 }
 
@@ -44,7 +50,10 @@ pub(crate) fn files() -> &'static [PathBuf] {
 impl Arguments {
     fn add(&mut self, word: OsString, depth: usize) -> Result<()> {
         // As in LLVM, `@name` stays a word if there is no such file.
-        let named = word.to_str().and_then(|word| word.strip_prefix('@')).map(Path::new);
+        let named = word
+            .to_str()
+            .and_then(|word| word.strip_prefix('@'))
+            .map(Path::new);
         let Some(path) = named.filter(|path| path.exists() && !self.takes_word_as_it_is()) else {
             self.words.push(word);
             return Ok(());
@@ -53,19 +62,27 @@ impl Arguments {
         let words = read_words(path, depth)
             .with_context(|| format!("cannot read arguments from {}", path.display()))?;
         self.files.push(path.to_owned());
-        words.into_iter().try_for_each(|word| self.add(word.into(), depth + 1))
+        words
+            .into_iter()
+            .try_for_each(|word| self.add(word.into(), depth + 1))
     }
 
-    /// An entry is a symbol, an output is no file to read, and what follows `--` is a path or another's argument.
+    /// An entry is a symbol, an output is no file to read, and what follows `--` is a path or
+    /// another's argument.
     fn takes_word_as_it_is(&self) -> bool {
-        let is_value =
-            self.words.last().is_some_and(|last| last == "--entry" || last == "-e" || last == "-o");
+        let is_value = self
+            .words
+            .last()
+            .is_some_and(|last| last == "--entry" || last == "-e" || last == "-o");
         is_value || self.words.iter().any(|word| word == "--")
     }
 }
 
 fn read_words(path: &Path, depth: usize) -> Result<Vec<String>> {
-    ensure!(depth < MAX_DEPTH, "it names itself, directly or through other files");
+    ensure!(
+        depth < MAX_DEPTH,
+        "it names itself, directly or through other files"
+    );
     let bytes = fs::read(path)?;
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_malformed, "it is not valid {}", encoding.name());

@@ -15,8 +15,12 @@ use crate::files::{self, Output};
 use crate::{Command, native, overwrite};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
-pub const BUILD: Command =
-    Command { name: "build", summary: "Compile a module to native code", flags: |_| Flags::command(), run };
+pub const BUILD: Command = Command {
+    name: "build",
+    summary: "Compile a module to native code",
+    flags: |_| Flags::command(),
+    run,
+};
 
 /// Compiles a module through LLVM at -O3.
 #[derive(Parser)]
@@ -63,15 +67,24 @@ impl Emit {
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
-        let emit = flags.emit.unwrap_or_else(|| Emit::suggested_by(&flags.output));
-        ensure!(flags.entry.is_none() || emit == Emit::Executable, "only an executable has an --entry");
+        let emit = flags
+            .emit
+            .unwrap_or_else(|| Emit::suggested_by(&flags.output));
+        ensure!(
+            flags.entry.is_none() || emit == Emit::Executable,
+            "only an executable has an --entry"
+        );
         let product = match emit {
             Emit::Llvm => Product::LlvmIr,
             Emit::Assembly => Product::Assembly,
             Emit::Object => Product::Object,
-            Emit::Executable => {
-                Product::Executable(flags.entry.as_deref().unwrap_or("main").trim_start_matches('@'))
-            }
+            Emit::Executable => Product::Executable(
+                flags
+                    .entry
+                    .as_deref()
+                    .unwrap_or("main")
+                    .trim_start_matches('@'),
+            ),
         };
         let outputs = [("-o", &*flags.output)];
         overwrite::spare_input(&flags.input, &outputs)?;
@@ -79,8 +92,11 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
 
         let context = &builder.build();
         let backend = native::backend(context)?;
-        let built = files::load(context, &flags.input)?
-            .and_then(|module| backend.build(module, product, flags.cpu.as_deref()).map_err(|it| vec![it]));
+        let built = files::load(context, &flags.input)?.and_then(|module| {
+            backend
+                .build(module, product, flags.cpu.as_deref())
+                .map_err(|it| vec![it])
+        });
         if let Ok(bytes) = &built {
             write(&flags, bytes, emit == Emit::Executable)
                 .with_context(|| format!("cannot write {}", flags.output.display()))?;

@@ -23,7 +23,9 @@ impl Command {
     /// Runs the command on the arguments of the process.
     #[must_use = "return the status from `main`"]
     pub fn main(&self, context: ContextBuilder) -> ExitCode {
-        finish(arguments::words().and_then(|words| self.start(context, &arguments::program(), words)))
+        finish(
+            arguments::words().and_then(|words| self.start(context, &arguments::program(), words)),
+        )
     }
 
     pub(crate) fn start(
@@ -34,10 +36,15 @@ impl Command {
     ) -> Result<ExitCode> {
         const MAX_THREADS: usize = 1024;
         if let Some(text) = std::env::var_os("LAMINIR_THREADS").filter(|text| !text.is_empty()) {
-            let count =
-                text.to_str().and_then(|text| text.parse().ok()).filter(|n| (1..=MAX_THREADS).contains(n));
+            let count = text
+                .to_str()
+                .and_then(|text| text.parse().ok())
+                .filter(|n| (1..=MAX_THREADS).contains(n));
             context = context.threads(count.with_context(|| {
-                format!("LAMINIR_THREADS must be a number from 1 to {MAX_THREADS}, not '{}'", text.display())
+                format!(
+                    "LAMINIR_THREADS must be a number from 1 to {MAX_THREADS}, not '{}'",
+                    text.display()
+                )
             })?);
         }
         start_log();
@@ -49,11 +56,18 @@ impl Command {
 /// Sends the events that `RUST_LOG` asks for to the standard error.
 fn start_log() {
     use tracing_subscriber::prelude::*;
-    let Some(text) = std::env::var("RUST_LOG").ok().filter(|text| !text.is_empty()) else { return };
+    let Some(text) = std::env::var("RUST_LOG")
+        .ok()
+        .filter(|text| !text.is_empty())
+    else {
+        return;
+    };
     // The variable may be meant for another program, so a mistake in it is not fatal.
     match text.parse::<tracing_subscriber::filter::Targets>() {
         Ok(targets) => {
-            let lines = tracing_subscriber::fmt::layer().without_time().with_writer(io::stderr);
+            let lines = tracing_subscriber::fmt::layer()
+                .without_time()
+                .with_writer(io::stderr);
             // A user's tool may have set up its own.
             _ = tracing::subscriber::set_global_default(
                 tracing_subscriber::registry().with(lines).with(targets),
@@ -82,13 +96,20 @@ pub(crate) fn with_flags<F: clap::Parser>(
 /// Shows `errors`, and gives the status that they call for.
 pub(crate) fn conclude(context: &Context, errors: &[Diagnostic]) -> ExitCode {
     show(context, errors);
-    if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if errors.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 pub(crate) fn finish(result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
         // A reader that has seen enough, as `head` has, is not a failure.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
             return ExitCode::SUCCESS;
         }
         tell(&format!("error: {error:#}\n"));
@@ -102,6 +123,9 @@ pub(crate) fn tell(text: &str) {
 }
 
 pub(crate) fn show(context: &Context, diagnostics: &[Diagnostic]) {
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    diagnostics.iter().for_each(|diagnostic| tell(&context.render(diagnostic, colour)));
+    let colour =
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    diagnostics
+        .iter()
+        .for_each(|diagnostic| tell(&context.render(diagnostic, colour)));
 }

@@ -27,7 +27,9 @@ pub(crate) fn run(
 ) -> Result<ExitCode> {
     with_flags(&format!("{program} {NAME}"), arguments, |flags: Flags| {
         let context = builder.build();
-        let described = commands.iter().map(|it| (it.flags)(&context).name(it.name).about(it.summary));
+        let described = commands
+            .iter()
+            .map(|it| (it.flags)(&context).name(it.name).about(it.summary));
         let mut all = clap::Command::new("laminir")
             .subcommands(described)
             .subcommand(Flags::command().name(NAME).about(SUMMARY));

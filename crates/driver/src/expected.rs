@@ -1,9 +1,10 @@
 //! `--verify-diagnostics`: compares the diagnostics of a run with comments in its input.
 //!
-//! A line that ends in `expected-error {{text}}` asks for an error on that line whose message contains
-//! `text`; `warning`, `remark` and `note` work likewise. With `expected-error-re`, each `{{...}}` inside
-//! the text is a regular expression. Before the text, `@+2` and `@-2` move the line, `@above` and `@below`
-//! name the nearest line that expects nothing, and `@unknown` asks for a diagnostic with no place.
+//! A line that ends in `expected-error {{text}}` asks for an error on that line whose message
+//! contains `text`; `warning`, `remark` and `note` work likewise. With `expected-error-re`, each
+//! `{{...}}` inside the text is a regular expression. Before the text, `@+2` and `@-2` move the
+//! line, `@above` and `@below` name the nearest line that expects nothing, and `@unknown` asks for
+//! a diagnostic with no place.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, VecDeque};
@@ -15,8 +16,7 @@ use laminir_core::{Context, Diagnostic, Location, Severity, Source};
 use regex::Regex;
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let form =
-        r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$";
+    let form = r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$";
     Regex::new(form).expect("a valid pattern")
 });
 
@@ -43,7 +43,10 @@ struct Expectation<'a> {
 
 impl Expectation<'_> {
     fn describes(&self, message: &str) -> bool {
-        self.pattern.as_ref().map_or_else(|| message.contains(self.text), |pattern| pattern.is_match(message))
+        self.pattern.as_ref().map_or_else(
+            || message.contains(self.text),
+            |pattern| pattern.is_match(message),
+        )
     }
 }
 
@@ -66,7 +69,11 @@ impl OnLine {
     fn matching(&self, message: &str, expectations: &[Expectation]) -> Vec<usize> {
         const FEW: usize = 16;
         let plain = |group: &Group| match &expectations[group.first] {
-            Expectation { text, pattern: Some(_), .. } => text.split("{{").next().unwrap_or_default(),
+            Expectation {
+                text,
+                pattern: Some(_),
+                ..
+            } => text.split("{{").next().unwrap_or_default(),
             Expectation { text, .. } => text,
         };
         let build = || AhoCorasick::new(self.groups.iter().map(plain)).ok();
@@ -74,7 +81,10 @@ impl OnLine {
             .searcher
             .get_or_init(|| (self.groups.len() > FEW).then(build)?)
         {
-            Some(all) => all.find_overlapping_iter(message).map(|found| found.pattern().as_usize()).collect(),
+            Some(all) => all
+                .find_overlapping_iter(message)
+                .map(|found| found.pattern().as_usize())
+                .collect(),
             None => (0..self.groups.len()).collect(),
         };
         groups.sort_unstable();
@@ -86,8 +96,8 @@ impl OnLine {
 
 /// Compares `emitted`, and their notes, with the comments in the bytes `range` of `source`.
 ///
-/// Returns an error for each malformed comment, each unexpected diagnostic and each unmet expectation.
-/// A diagnostic meets one expectation, but may be repeated.
+/// Returns an error for each malformed comment, each unexpected diagnostic and each unmet
+/// expectation. A diagnostic meets one expectation, but may be repeated.
 pub fn check_expected(
     context: &Context,
     source: &Source,
@@ -103,24 +113,36 @@ pub fn check_expected(
         let on_line = by_line.entry(it.line).or_default();
         let key = (it.line, it.severity, it.text, it.pattern.is_some());
         let group = *groups.entry(key).or_insert_with(|| {
-            on_line.groups.push(Group { first: index, unmet: VecDeque::new() });
+            on_line.groups.push(Group {
+                first: index,
+                unmet: VecDeque::new(),
+            });
             on_line.groups.len() - 1
         });
         on_line.groups[group].unmet.push_back(index);
     }
-    for diagnostic in emitted.iter().flat_map(|parent| std::iter::once(parent).chain(parent.notes())) {
-        let (severity, message) = (diagnostic.severity(), diagnostic.message());
+    for diagnostic in emitted
+        .iter()
+        .flat_map(|parent| std::iter::once(parent).chain(parent.notes()))
+    {
+        let severity = diagnostic.severity();
+        let message = diagnostic.message();
         let on_line = match context.file_position(diagnostic.location()) {
             None => by_line.get_mut(&None),
-            Some((file, line, _)) if file.as_str() == source.name() => by_line.get_mut(&Some(line.into())),
+            Some((file, line, _)) if file.as_str() == source.name() => {
+                by_line.get_mut(&Some(line.into()))
+            }
             Some(_) => None,
         };
         let mut near_miss = None;
         if let Some(on_line) = on_line {
             let matching = on_line.matching(message, &expectations);
             let sample = |group: usize| on_line.groups[group].first;
-            let fitting = matching.iter().filter(|&&group| expectations[sample(group)].severity == severity);
-            let next_unmet = |group: &&usize| *on_line.groups[**group].unmet.front().unwrap_or(&usize::MAX);
+            let fitting = matching
+                .iter()
+                .filter(|&&group| expectations[sample(group)].severity == severity);
+            let next_unmet =
+                |group: &&usize| *on_line.groups[**group].unmet.front().unwrap_or(&usize::MAX);
             if let Some(&group) = fitting.min_by_key(next_unmet) {
                 on_line.groups[group]
                     .unmet
@@ -129,11 +151,17 @@ pub fn check_expected(
                     .for_each(|at| expectations[at].is_met = true);
                 continue;
             }
-            near_miss = matching.into_iter().map(sample).min().map(|at| &expectations[at]);
+            near_miss = matching
+                .into_iter()
+                .map(sample)
+                .min()
+                .map(|at| &expectations[at]);
         }
         if strictness == Strictness::All {
-            let failure =
-                Diagnostic::error(diagnostic.location(), format_args!("unexpected {severity}: {message}"));
+            let failure = Diagnostic::error(
+                diagnostic.location(),
+                format_args!("unexpected {severity}: {message}"),
+            );
             failures.push(match near_miss {
                 Some(other) => failure.note(
                     other.comment,
@@ -143,10 +171,19 @@ pub fn check_expected(
             });
         }
     }
-    let unmet = expectations.iter().filter(|expectation| !expectation.is_met);
-    failures.extend(unmet.map(|Expectation { comment, severity, text, .. }| {
-        Diagnostic::error(*comment, format_args!("no {severity} matches \"{text}\""))
-    }));
+    let unmet = expectations
+        .iter()
+        .filter(|expectation| !expectation.is_met);
+    failures.extend(unmet.map(
+        |Expectation {
+             comment,
+             severity,
+             text,
+             ..
+         }| {
+            Diagnostic::error(*comment, format_args!("no {severity} matches \"{text}\""))
+        },
+    ));
     failures
 }
 
@@ -163,9 +200,14 @@ fn read_comments<'a>(
     for (number, text) in (first_line..).zip(source.text()[range].split('\n')) {
         let start = next_start;
         next_start += text.len() + 1;
-        let Some(parts) = text.contains("expected-").then(|| COMMENT.captures(text.trim_end())).flatten()
+        let Some(parts) = text
+            .contains("expected-")
+            .then(|| COMMENT.captures(text.trim_end()))
+            .flatten()
         else {
-            waiting_for_below.drain(..).for_each(|at| expectations[at].line = Some(number));
+            waiting_for_below
+                .drain(..)
+                .for_each(|at| expectations[at].line = Some(number));
             last_plain_line = Some(number);
             continue;
         };
@@ -195,7 +237,14 @@ fn read_comments<'a>(
             // An offset too large to read names a line that no file has.
             offset => Some(number.saturating_add(offset.parse().unwrap_or(i64::MAX))),
         };
-        expectations.push(Expectation { comment, line, severity, text: part(4), pattern, is_met: false });
+        expectations.push(Expectation {
+            comment,
+            line,
+            severity,
+            text: part(4),
+            pattern,
+            is_met: false,
+        });
     }
     expectations
 }
@@ -214,7 +263,11 @@ fn compile(mut text: &str) -> Result<Regex, String> {
     Regex::new(&(pattern + &regex::escape(text))).map_err(|error| {
         // The last line of the library's message is the reason; the others draw the pattern.
         let error = error.to_string();
-        let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        let reason = error
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
         format!("this regular expression is not valid: {reason}")
     })
 }
@@ -232,16 +285,27 @@ mod tests {
         let source = context.add_source("a.mlir", text).unwrap();
         let at = |line| match line {
             0 => Location::UNKNOWN,
-            _ => LocationKind::File { file: "a.mlir".into(), start: (line, 1), end: (line, 1) }.into(),
+            _ => LocationKind::File {
+                file: "a.mlir".into(),
+                start: (line, 1),
+                end: (line, 1),
+            }
+            .into(),
         };
         let emitted: Vec<_> = emitted
             .iter()
             .map(|&(line, severity, message)| Diagnostic::new(severity, at(line), message))
             .collect();
         let failures = check_expected(&context, source, 0..text.len(), &emitted, strictness);
-        let line =
-            |failure: &Diagnostic| context.file_position(failure.location()).map_or(0, |place| place.1);
-        failures.iter().map(|failure| format!("{}: {}", line(failure), failure.message())).collect()
+        let line = |failure: &Diagnostic| {
+            context
+                .file_position(failure.location())
+                .map_or(0, |place| place.1)
+        };
+        failures
+            .iter()
+            .map(|failure| format!("{}: {}", line(failure), failure.message()))
+            .collect()
     }
 
     #[test]
@@ -267,8 +331,15 @@ mod tests {
 
     #[test]
     fn unexpected_and_missing_diagnostics_fail() {
-        let (text, emitted) = ("op // expected-error {{a}}", [(1, Warning, "a"), (1, Error, "b")]);
-        let all = ["1: unexpected warning: a", "1: unexpected error: b", "1: no error matches \"a\""];
+        let (text, emitted) = (
+            "op // expected-error {{a}}",
+            [(1, Warning, "a"), (1, Error, "b")],
+        );
+        let all = [
+            "1: unexpected warning: a",
+            "1: unexpected error: b",
+            "1: no error matches \"a\"",
+        ];
         assert_eq!(check(text, &emitted, Strictness::All), all);
         assert_eq!(check(text, &emitted, Strictness::OnlyExpected), all[2..]);
     }
@@ -276,7 +347,10 @@ mod tests {
     #[test]
     fn a_diagnostic_meets_one_expectation_and_may_repeat() {
         let text = "// expected-error @below {{a}}\n// expected-error @below {{a}}\nop";
-        assert_eq!(check(text, &[(3, Error, "a")], Strictness::All), ["2: no error matches \"a\""]);
+        assert_eq!(
+            check(text, &[(3, Error, "a")], Strictness::All),
+            ["2: no error matches \"a\""]
+        );
         assert_eq!(check(text, &[(3, Error, "a"); 3], Strictness::All), [""; 0]);
     }
 
@@ -284,9 +358,15 @@ mod tests {
     fn only_the_braces_hold_regular_expressions() {
         let text = "// expected-error-re {{f(.) {{a|b}} {{[0-9]{2}}}}}";
         let meets = |message| check(text, &[(1, Error, message)], Strictness::All).is_empty();
-        assert_eq!(["f(.) b 12", "f(x) b 12", "b 12", "f(.) a 1"].map(meets), [true, false, false, false]);
-        let failures =
-            check("// expected-error-re {{{{(}}}}\n// expected-note-re {{a{{b}}", &[], Strictness::All);
+        assert_eq!(
+            ["f(.) b 12", "f(x) b 12", "b 12", "f(.) a 1"].map(meets),
+            [true, false, false, false]
+        );
+        let failures = check(
+            "// expected-error-re {{{{(}}}}\n// expected-note-re {{a{{b}}",
+            &[],
+            Strictness::All,
+        );
         let invalid = "1: this regular expression is not valid: unclosed group";
         assert_eq!(failures, [invalid, "2: a '{{' in this text has no '}}'"]);
     }
@@ -297,7 +377,8 @@ mod tests {
         let text = "// expected-error {{a}}\n// expected-note {{b}}\n";
         let source = context.add_source("a.mlir", text).unwrap();
         let other = context.add_source("b.mlir", text).unwrap();
-        let error = Diagnostic::new(Note, other.location(30), "b, elsewhere").note(source.location(30), "b");
+        let error = Diagnostic::new(Note, other.location(30), "b, elsewhere")
+            .note(source.location(30), "b");
         let failures = check_expected(&context, source, 24..text.len(), &[error], Strictness::All);
         assert_eq!(
             failures.iter().map(Diagnostic::message).collect::<Vec<_>>(),
@@ -307,7 +388,9 @@ mod tests {
 
     #[test]
     fn many_expectations_on_one_line_are_met_in_any_order() {
-        let plain: String = (0..40).map(|at| format!("expected-error@unknown {{{{<{at}>}}}}\n")).collect();
+        let plain: String = (0..40)
+            .map(|at| format!("expected-error@unknown {{{{<{at}>}}}}\n"))
+            .collect();
         let text = plain + "expected-error-re@unknown {{{{a|b}}c}}\nexpected-note@unknown {{}}";
         let messages: Vec<_> = (1..40).rev().map(|at| format!("x<{at}>")).collect();
         let mut emitted = vec![(0, Note, "any"), (0, Error, "bc"), (0, Error, "dc")];
@@ -321,10 +404,13 @@ mod tests {
         let count = 100_000;
         let messages: Vec<_> = (0..count).map(|index| format!("<{index}>")).collect();
         let place = |index| if index % 2 == 0 { "@unknown" } else { "" };
-        let text: String =
-            (0..count).map(|at| format!("expected-note{} {{{{<{at}>}}}}\n", place(at))).collect();
-        let emitted: Vec<_> =
-            (0..).zip(&messages).map(|(at, text)| (at % 2 * (at + 1), Note, &**text)).collect();
+        let text: String = (0..count)
+            .map(|at| format!("expected-note{} {{{{<{at}>}}}}\n", place(at)))
+            .collect();
+        let emitted: Vec<_> = (0..)
+            .zip(&messages)
+            .map(|(at, text)| (at % 2 * (at + 1), Note, &**text))
+            .collect();
         assert_eq!(
             check(&text, &emitted[..count - 1], Strictness::All),
             ["100000: no note matches \"<99999>\""]

@@ -16,15 +16,30 @@ pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Adds the file to the sources of `context`. Where its bytes are not text, the inner error points at them.
-pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<&'a Source, Diagnostic>> {
-    let name = if is_standard(path) { "<stdin>".into() } else { path.to_string_lossy() };
+/// Adds the file to the sources of `context`. Where its bytes are not text, the inner error points
+/// at them.
+pub(crate) fn read<'a>(
+    context: &'a Context,
+    path: &Path,
+) -> Result<Result<&'a Source, Diagnostic>> {
+    let name = if is_standard(path) {
+        "<stdin>".into()
+    } else {
+        path.to_string_lossy()
+    };
     let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
-    ensure!(!bytes.starts_with(BYTECODE_MAGIC), "{name} is MLIR bytecode, and only text can be read");
+    ensure!(
+        !bytes.starts_with(BYTECODE_MAGIC),
+        "{name} is MLIR bytecode, and only text can be read"
+    );
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     // Input that is the same once decoded, as nearly all is, is not copied.
     let is_unchanged = std::ptr::eq(text.as_bytes(), &bytes[..]);
-    let text = if is_unchanged { String::from_utf8(bytes)? } else { text.into_owned() };
+    let text = if is_unchanged {
+        String::from_utf8(bytes)?
+    } else {
+        text.into_owned()
+    };
     Ok(context.add_source(&name, text).and_then(|source| {
         if is_malformed {
             let at = source.location(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
@@ -39,9 +54,11 @@ pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<&'a S
 
 /// Reads and verifies a module.
 pub(crate) fn load(context: &Context, path: &Path) -> Result<Result<Body, Vec<Diagnostic>>> {
-    let parsed =
-        read(context, path)?.and_then(|source| context.parse_source(source, &ParseOptions::default()));
-    Ok(parsed.map_err(|error| vec![error]).and_then(|module| module.verify(None).map(|()| module)))
+    let parsed = read(context, path)?
+        .and_then(|source| context.parse_source(source, &ParseOptions::default()));
+    Ok(parsed
+        .map_err(|error| vec![error])
+        .and_then(|module| module.verify(None).map(|()| module)))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -53,8 +70,12 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         let metadata = fs::metadata(path)?;
         ensure!(!metadata.is_dir(), "it is a directory");
         ensure!(metadata.len() < MAX_INPUT_BYTES, TOO_LARGE);
-        bytes.try_reserve_exact(metadata.len() as usize + 1).context("out of memory")?;
-        File::open(path)?.take(MAX_INPUT_BYTES).read_to_end(&mut bytes)?;
+        bytes
+            .try_reserve_exact(metadata.len() as usize + 1)
+            .context("out of memory")?;
+        File::open(path)?
+            .take(MAX_INPUT_BYTES)
+            .read_to_end(&mut bytes)?;
     }
     ensure!((bytes.len() as u64) < MAX_INPUT_BYTES, TOO_LARGE);
     Ok(bytes)
@@ -69,8 +90,8 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Where the output goes. A regular file is written beside its place, and only [`commit`](Self::commit)
-/// moves it there.
+/// Where the output goes. A regular file is written beside its place, and only
+/// [`commit`](Self::commit) moves it there.
 pub(crate) struct Output {
     pub writer: BufWriter<Box<dyn Write + Send>>,
     rename: Option<(Temporary, PathBuf)>,
@@ -85,9 +106,14 @@ impl Output {
             return Ok(Self::new(File::options().append(true).open(path)?, None));
         };
         // Opening it for writing changes nothing, and fails where writing in place would.
-        let old =
-            target.exists().then(|| File::options().write(true).open(&target)?.metadata()).transpose()?;
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+        let old = target
+            .exists()
+            .then(|| File::options().write(true).open(&target)?.metadata())
+            .transpose()?;
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(".".as_ref());
         let (file, temporary) = Temporary::file_in(folder)?;
         if let Some(old) = old {
             // Only root may give a file away. For others, the new file is their own.
@@ -103,7 +129,10 @@ impl Output {
     }
 
     fn new(writer: impl Write + Send + 'static, rename: Option<(Temporary, PathBuf)>) -> Self {
-        Self { writer: BufWriter::with_capacity(BUFFER_BYTES, Box::new(writer)), rename }
+        Self {
+            writer: BufWriter::with_capacity(BUFFER_BYTES, Box::new(writer)),
+            rename,
+        }
     }
 
     /// Lets those who may read the file run it.
@@ -112,7 +141,10 @@ impl Output {
         if let Some((temporary, _)) = &self.rename {
             use std::os::unix::fs::PermissionsExt;
             let mode = temporary.path().metadata()?.permissions().mode();
-            fs::set_permissions(temporary.path(), fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+            fs::set_permissions(
+                temporary.path(),
+                fs::Permissions::from_mode(mode | (mode & 0o444) >> 2),
+            )?;
         }
         Ok(())
     }
@@ -122,7 +154,9 @@ impl Output {
         self.writer.flush()?;
         drop(self.writer);
         match self.rename {
-            Some((new, old)) if !(only_if_changed && are_same(new.path(), &old).unwrap_or(false)) => {
+            Some((new, old))
+                if !(only_if_changed && are_same(new.path(), &old).unwrap_or(false)) =>
+            {
                 new.persist(&old)
             }
             _ => Ok(()),
@@ -144,8 +178,12 @@ pub(crate) fn replaceable_file(path: &Path) -> Result<Option<PathBuf>> {
     }
     let mut path = std::path::absolute(path)?;
     loop {
-        // `/dev/stdout` and its like stand for a stream that is open already, even where that is a file.
-        let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+        // `/dev/stdout` and its like stand for a stream that is open already, even where that is a
+        // file.
+        let folder = path
+            .parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .unwrap_or_default();
         if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
             return Ok(None);
         }

@@ -19,12 +19,19 @@ struct HandOver;
 /// Makes a tool with subcommands become `laminir-native` when it needs LLVM.
 #[doc(hidden)]
 pub fn hand_over_to_native(builder: ContextBuilder) -> ContextBuilder {
-    builder.provide(HandOver).provide(PassInfo::of::<Upstream>())
+    builder
+        .provide(HandOver)
+        .provide(PassInfo::of::<Upstream>())
 }
 
-/// The backend of `context`. Without one the process may be replaced, so call this before reading any input.
+/// The backend of `context`. Without one the process may be replaced, so call this before reading
+/// any input.
 pub(crate) fn backend(context: &Context) -> Result<&dyn Backend> {
-    context.provided::<Box<dyn Backend>>().last().map(Box::as_ref).ok_or_else(|| hand_over(context))
+    context
+        .provided::<Box<dyn Backend>>()
+        .last()
+        .map(Box::as_ref)
+        .ok_or_else(|| hand_over(context))
 }
 
 /// Returns only to say why it could not.
@@ -34,13 +41,19 @@ fn hand_over(context: &Context) -> anyhow::Error {
             "this tool has no native backend; the feature `native` of the crate `laminir` adds it"
         );
     }
-    let beside = || env::current_exe().unwrap_or_default().with_file_name("laminir-native");
-    let program =
-        env::var_os("LAMINIR_NATIVE").filter(|it| !it.is_empty()).map_or_else(beside, PathBuf::from);
+    let beside = || {
+        env::current_exe()
+            .unwrap_or_default()
+            .with_file_name("laminir-native")
+    };
+    let program = env::var_os("LAMINIR_NATIVE")
+        .filter(|it| !it.is_empty())
+        .map_or_else(beside, PathBuf::from);
     let mut command = Command::new(&program);
     command.args(arguments::words().unwrap_or_default());
     if memory_cap().is_some() {
-        // The allocator would claim 1 GiB of the cap ahead, which neither LLVM nor the compiled program can use.
+        // The allocator would claim 1 GiB of the cap ahead, which neither LLVM nor the compiled
+        // program can use.
         command.env("MIMALLOC_ARENA_RESERVE", "0");
     }
     match replace_process(&mut command) {
@@ -60,7 +73,10 @@ fn replace_process(command: &mut Command) -> io::Error {
 
 #[cfg(not(unix))]
 fn replace_process(_: &mut Command) -> io::Error {
-    io::Error::new(io::ErrorKind::Unsupported, "native code needs a Unix system")
+    io::Error::new(
+        io::ErrorKind::Unsupported,
+        "native code needs a Unix system",
+    )
 }
 
 /// Stands for the pass of this name in `laminir-native`.
@@ -74,7 +90,11 @@ impl Pass for Upstream {
     const SUMMARY: &str = "Run passes of upstream MLIR (needs laminir-native)";
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("passes", "The passes, as inside builtin.module(...)", &mut self.passes);
+        options.add(
+            "passes",
+            "The passes, as inside builtin.module(...)",
+            &mut self.passes,
+        );
     }
 
     fn prepare(&mut self, context: &Context) -> Result<(), String> {

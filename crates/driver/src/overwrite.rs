@@ -24,13 +24,21 @@ enum Identity {
 
 /// Fails if one of `outputs` is the file that `input` is read from.
 pub(crate) fn spare_input(input: &Path, outputs: &[Written]) -> Result<()> {
-    let identity = if is_standard(input) { of_stream(io::stdin()) } else { of_existing(input) };
+    let identity = if is_standard(input) {
+        of_stream(io::stdin())
+    } else {
+        of_existing(input)
+    };
     for &output in outputs {
         ensure!(
             identity.is_none() || of_output(output.1) != identity,
             "{} would overwrite the input{}",
             describe(output),
-            if is_standard(input) { String::new() } else { format!(" {}", input.display()) }
+            if is_standard(input) {
+                String::new()
+            } else {
+                format!(" {}", input.display())
+            }
         );
     }
     Ok(())
@@ -38,7 +46,9 @@ pub(crate) fn spare_input(input: &Path, outputs: &[Written]) -> Result<()> {
 
 /// Fails if two of `outputs` are one file, or one is a file that the arguments were read from.
 pub(crate) fn keep_apart(outputs: &[Written]) -> Result<()> {
-    arguments::files().iter().try_for_each(|file| spare_input(file, outputs))?;
+    arguments::files()
+        .iter()
+        .try_for_each(|file| spare_input(file, outputs))?;
     for (index, &first) in outputs.iter().enumerate() {
         for &second in &outputs[index + 1..] {
             // Writes to one open stream follow each other.
@@ -56,7 +66,11 @@ pub(crate) fn keep_apart(outputs: &[Written]) -> Result<()> {
 }
 
 fn describe((flag, path): Written) -> String {
-    if is_standard(path) { "the standard output".into() } else { format!("'{flag} {}'", path.display()) }
+    if is_standard(path) {
+        "the standard output".into()
+    } else {
+        format!("'{flag} {}'", path.display())
+    }
 }
 
 /// `None` for a device or a pipe, which loses nothing.
@@ -68,7 +82,13 @@ fn of_output(path: &Path) -> Option<Identity> {
         return of_existing(path);
     }
     let target = replaceable_file(path).ok()??;
-    Some(Identity::Path(target.parent()?.canonicalize().ok()?.join(target.file_name()?)))
+    Some(Identity::Path(
+        target
+            .parent()?
+            .canonicalize()
+            .ok()?
+            .join(target.file_name()?),
+    ))
 }
 
 #[cfg(unix)]
@@ -78,13 +98,19 @@ fn of_existing(path: &Path) -> Option<Identity> {
 
 #[cfg(unix)]
 fn of_stream(stream: impl std::os::fd::AsFd) -> Option<Identity> {
-    of_metadata(&fs::File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok()?)
+    of_metadata(
+        &fs::File::from(stream.as_fd().try_clone_to_owned().ok()?)
+            .metadata()
+            .ok()?,
+    )
 }
 
 #[cfg(unix)]
 fn of_metadata(metadata: &Metadata) -> Option<Identity> {
     use std::os::unix::fs::MetadataExt;
-    metadata.is_file().then(|| Identity::Inode(metadata.dev(), metadata.ino()))
+    metadata
+        .is_file()
+        .then(|| Identity::Inode(metadata.dev(), metadata.ino()))
 }
 
 #[cfg(not(unix))]

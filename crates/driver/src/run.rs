@@ -14,9 +14,15 @@ use crate::command::{conclude, with_flags};
 use crate::{Command, files, native};
 
 /// Runs a function of a module.
-pub const RUN: Command = Command { name: "run", summary: "Run a program", flags: |_| Flags::command(), run };
+pub const RUN: Command = Command {
+    name: "run",
+    summary: "Run a program",
+    flags: |_| Flags::command(),
+    run,
+};
 
-/// Runs a function that takes no arguments, and reports any undefined behaviour. Its results are ignored.
+/// Runs a function that takes no arguments, and reports any undefined behaviour. Its results are
+/// ignored.
 #[derive(Parser)]
 struct Flags {
     /// The module, or - for the standard input
@@ -49,12 +55,17 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             Some(backend) => backend.run(module, entry, &mut io::stdout()),
             None => interpret(&module, entry, &flags),
         };
-        Ok(conclude(context, outcome.context("cannot write the output")?.err().as_slice()))
+        Ok(conclude(
+            context,
+            outcome.context("cannot write the output")?.err().as_slice(),
+        ))
     })
 }
 
 fn interpret(module: &Body, entry: &str, flags: &Flags) -> io::Result<laminir_core::Result> {
     let interpreter = Interpreter::default().max_steps(flags.max_steps.unwrap_or(u64::MAX));
     let interpreter = interpreter.max_memory(flags.max_memory.saturating_mul(1 << 20));
-    Ok(interpreter.call(module, entry, &[], &mut io::stdout())?.map(drop))
+    Ok(interpreter
+        .call(module, entry, &[], &mut io::stdout())?
+        .map(drop))
 }

@@ -20,9 +20,14 @@ impl Command {
         let program = arguments::program();
         let mut arguments = arguments::words()?;
         let all = || {
-            commands.iter().map(|it| (it.name, it.summary)).chain([(completions::NAME, completions::SUMMARY)])
+            commands
+                .iter()
+                .map(|it| (it.name, it.summary))
+                .chain([(completions::NAME, completions::SUMMARY)])
         };
-        let list: String = all().map(|(name, summary)| format!("\n  {name:13}{summary}")).collect();
+        let list: String = all()
+            .map(|(name, summary)| format!("\n  {name:13}{summary}"))
+            .collect();
         let usage = format!("Usage: {program} COMMAND [ARGUMENTS]\n\nCommands:{list}");
         if arguments.is_empty() {
             bail!("a command is needed\n\n{usage}");
@@ -35,7 +40,10 @@ impl Command {
             completions::NAME => return completions::run(commands, context, &program, arguments),
             "help" | "h" => writeln!(io::stdout(), "{usage}")?,
             "version" | "V" => writeln!(io::stdout(), "{program} {}", env!("CARGO_PKG_VERSION"))?,
-            _ => bail!("there is no command '{name}'{}", did_you_mean(&name, all().map(|it| it.0))),
+            _ => bail!(
+                "there is no command '{name}'{}",
+                did_you_mean(&name, all().map(|it| it.0))
+            ),
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,5 +1,5 @@
-//! A multi-dialect compiler framework that reads and writes MLIR: the framework, the standard dialects
-//! and the command line, in one dependency.
+//! A multi-dialect compiler framework that reads and writes MLIR: the framework, the standard
+//! dialects and the command line, in one dependency.
 
 use std::process::ExitCode;
 
@@ -84,8 +84,8 @@ impl Driver {
         Self(setup(self.0))
     }
 
-    /// Links upstream MLIR and LLVM into the tool, for `run --native`, `build` and `--upstream`. A dialect that
-    /// upstream does not know needs a [`Lowering`].
+    /// Links upstream MLIR and LLVM into the tool, for `run --native`, `build` and `--upstream`. A
+    /// dialect that upstream does not know needs a [`Lowering`].
     #[cfg(feature = "native")]
     pub fn native(self) -> Self {
         self.setup(native::register)
@@ -108,7 +108,15 @@ impl Driver {
     #[must_use = "return the status from `main`"]
     pub fn main_with_subcommands(self) -> ExitCode {
         driver::Command::dispatch(
-            &[driver::OPT, driver::RUN, driver::BUILD, driver::REDUCE, driver::DOC, driver::LSP, driver::NEW],
+            &[
+                driver::OPT,
+                driver::RUN,
+                driver::BUILD,
+                driver::REDUCE,
+                driver::DOC,
+                driver::LSP,
+                driver::NEW,
+            ],
             self.0,
         )
     }

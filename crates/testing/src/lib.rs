@@ -20,7 +20,8 @@
 //!
 //! # RUN lines
 //!
-//! Words are quoted as in a shell. Operators are words of their own, and any not listed here is an error.
+//! Words are quoted as in a shell. Operators are words of their own, and any not listed here is an
+//! error.
 //!
 //! | Syntax | Meaning |
 //! |---|---|

@@ -1,4 +1,5 @@
-//! Runs the pipelines of one file. Stages run in turn, through temporary files, so none can block another.
+//! Runs the pipelines of one file. Stages run in turn, through temporary files, so none can block
+//! another.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -33,36 +34,71 @@ pub(crate) fn run_file(file: &Path, source: &str, tools: &Tools) -> Result<()> {
     for pipeline in &pipelines {
         let run = |input, stage| run_stage(stage, input, tools, &file_prefixes);
         if let Err(error) = pipeline.stages.iter().try_fold(Vec::new(), run) {
-            bail!("{}:{}: RUN: {}\n{error:#}", file.display(), pipeline.line, pipeline.text);
+            bail!(
+                "{}:{}: RUN: {}\n{error:#}",
+                file.display(),
+                pipeline.line,
+                pipeline.text
+            );
         }
     }
     Ok(())
 }
 
 /// Gives the stage's output, if it ended as it should.
-fn run_stage(stage: &Stage, input: Vec<u8>, tools: &Tools, file_prefixes: &[String]) -> Result<Vec<u8>> {
+fn run_stage(
+    stage: &Stage,
+    input: Vec<u8>,
+    tools: &Tools,
+    file_prefixes: &[String],
+) -> Result<Vec<u8>> {
     match &stage.action {
-        Action::Tool { name, arguments, merge_errors } => {
+        Action::Tool {
+            name,
+            arguments,
+            merge_errors,
+        } => {
             let program = tools.get(name).with_context(|| {
-                format!("the suite has no tool `{name}`; it has FileCheck and {:?}", tools.keys())
+                format!(
+                    "the suite has no tool `{name}`; it has FileCheck and {:?}",
+                    tools.keys()
+                )
             })?;
-            let (mut stdin, stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-            let stderr = if *merge_errors { stdout.try_clone()? } else { tempfile::tempfile()? };
+            let mut stdin = tempfile::tempfile()?;
+            let stdout = tempfile::tempfile()?;
+            let stderr = if *merge_errors {
+                stdout.try_clone()?
+            } else {
+                tempfile::tempfile()?
+            };
             stdin.write_all(&input)?;
             stdin.rewind()?;
             let mut command = Command::new(program);
-            command.args(arguments).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-            let status = command.status().with_context(|| format!("cannot start {}", program.display()))?;
+            command
+                .args(arguments)
+                .stdin(stdin)
+                .stdout(stdout.try_clone()?)
+                .stderr(stderr.try_clone()?);
+            let status = command
+                .status()
+                .with_context(|| format!("cannot start {}", program.display()))?;
             let expected = i32::from(stage.must_fail);
             if status.code() != Some(expected) {
                 let errors = String::from_utf8_lossy(&read_back(stderr)?).into_owned();
-                bail!("`{name}` should end with status {expected}, but ended with {status}\n{errors}");
+                bail!(
+                    "`{name}` should end with status {expected}, but ended with {status}\n{errors}"
+                );
             }
             read_back(stdout)
         }
-        Action::FileCheck { checks: file, input: input_file, prefixes } => {
+        Action::FileCheck {
+            checks: file,
+            input: input_file,
+            prefixes,
+        } => {
             let locate = |error| anyhow::anyhow!("{file}: {error}");
-            let checks = Checks::parse(&read_text(file)?, prefixes, file_prefixes).map_err(locate)?;
+            let checks =
+                Checks::parse(&read_text(file)?, prefixes, file_prefixes).map_err(locate)?;
             let text = match input_file {
                 Some(path) => read_text(path)?,
                 None => String::from_utf8_lossy(&input).into_owned(),
@@ -78,7 +114,8 @@ fn run_stage(stage: &Stage, input: Vec<u8>, tools: &Tools, file_prefixes: &[Stri
 
 /// Bytes that are not UTF-8 are replaced, so that a test can feed a tool malformed text.
 pub(crate) fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.as_ref().display()))?;
+    let bytes =
+        fs::read(&path).with_context(|| format!("cannot read {}", path.as_ref().display()))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -97,7 +134,13 @@ mod tests {
         let folder = tempfile::tempdir()?;
         let file = folder.path().join("with space.mlir");
         fs::write(&file, source)?;
-        run_file(&file, source, &["sh", "echo", "cat", "cp"].map(|name| (name.into(), name.into())).into())
+        run_file(
+            &file,
+            source,
+            &["sh", "echo", "cat", "cp"]
+                .map(|name| (name.into(), name.into()))
+                .into(),
+        )
     }
 
     #[test]
@@ -126,15 +169,30 @@ mod tests {
             ("\u{feff}// RUN: ls\r\n// RUN: echo", "no tool `ls`"),
             ("// RUN: echo a && echo b", "`&&` is not available"),
             ("// RUN: echo a >%t", "is not available"),
-            ("// RUN: echo\n// RUN: sh -c 'echo oh$?ps >&2; exit 3' | cat", "oh0ps"),
+            (
+                "// RUN: echo\n// RUN: sh -c 'echo oh$?ps >&2; exit 3' | cat",
+                "oh0ps",
+            ),
             ("// RUN: not echo", "should end with status 1"),
             ("// RUN: not sh -c 'exit 101'", "should end with status 1"),
-            ("// RUN: sh -c 'echo a >&2' | FileCheck %s\n// CHECK: a", "empty"),
+            (
+                "// RUN: sh -c 'echo a >&2' | FileCheck %s\n// CHECK: a",
+                "empty",
+            ),
             ("// RUN: echo a | FileCheck %s\n// CHECK: b", "line 2"),
-            ("// RUN: echo a | not FileCheck %s\n// CHECK: a", "should fail"),
+            (
+                "// RUN: echo a | not FileCheck %s\n// CHECK: a",
+                "should fail",
+            ),
             ("// RUN: echo a | not FileCheck %s", "no CHECK line"),
-            ("// RUN: echo a | FileCheck %s --check-prefixes=P,Q\n// P: a", "no Q line"),
-            ("// RUN: echo a | FileCheck %s --strict-whitespace\n// CHECK: a", "no option"),
+            (
+                "// RUN: echo a | FileCheck %s --check-prefixes=P,Q\n// P: a",
+                "no Q line",
+            ),
+            (
+                "// RUN: echo a | FileCheck %s --strict-whitespace\n// CHECK: a",
+                "no option",
+            ),
             ("// RUN: echo a\n// CHECK: b", "no RUN line uses"),
         ] {
             let error = format!("{:#}", run(source).expect_err(source));

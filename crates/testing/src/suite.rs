@@ -22,7 +22,11 @@ pub struct Suite {
 impl Suite {
     /// The tests below `folder`. Under `cargo test`, a relative path starts at the package's root.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), tools: Tools::new(), vary: Some }
+        Self {
+            folder: folder.into(),
+            tools: Tools::new(),
+            vary: Some,
+        }
     }
 
     /// Lets RUN lines call `program` as `name`. They can call nothing else but `FileCheck`.
@@ -31,13 +35,14 @@ impl Suite {
         self
     }
 
-    /// Takes the RUN lines from what `vary` makes of each file's text, and skips a file where it gives `None`.
-    /// With that, one folder tests a second engine.
+    /// Takes the RUN lines from what `vary` makes of each file's text, and skips a file where it
+    /// gives `None`. With that, one folder tests a second engine.
     pub fn variant(self, vary: fn(String) -> Option<String>) -> Self {
         Self { vary, ..self }
     }
 
-    /// Runs the tests that the command line selects, as `cargo test` does. A folder without tests fails.
+    /// Runs the tests that the command line selects, as `cargo test` does. A folder without tests
+    /// fails.
     #[must_use = "return the status from `main`, or failures go unnoticed"]
     pub fn run(self) -> ExitCode {
         match self.trials() {
@@ -54,21 +59,34 @@ impl Suite {
         let mut trials = Vec::new();
         for entry in WalkDir::new(&self.folder).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.is_file() && path.extension().is_some_and(|extension| extension == "mlir") {
-                let Some(source) = (self.vary)(read_text(&path)?) else { continue };
-                let (name, tools) = (test_name(path.strip_prefix(&self.folder)?), tools.clone());
-                let test =
-                    move || run_file(&path, &source, &tools).map_err(|error| format!("{error:#}").into());
+            if path.is_file()
+                && path
+                    .extension()
+                    .is_some_and(|extension| extension == "mlir")
+            {
+                let Some(source) = (self.vary)(read_text(&path)?) else {
+                    continue;
+                };
+                let name = test_name(path.strip_prefix(&self.folder)?);
+                let tools = tools.clone();
+                let test = move || {
+                    run_file(&path, &source, &tools).map_err(|error| format!("{error:#}").into())
+                };
                 trials.push(Trial::test(name, test));
             }
         }
-        ensure!(!trials.is_empty(), "there are no .mlir files below {}", self.folder.display());
+        ensure!(
+            !trials.is_empty(),
+            "there are no .mlir files below {}",
+            self.folder.display()
+        );
         Ok(trials)
     }
 }
 
 fn test_name(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 #[cfg(test)]
@@ -84,7 +102,10 @@ mod tests {
             std::fs::write(folder.path().join(name), "")?;
         }
         let trials = Suite::new(folder.path()).trials()?;
-        assert_eq!(trials.iter().map(Trial::name).collect::<Vec<_>>(), ["a/c.mlir", "b.mlir"]);
+        assert_eq!(
+            trials.iter().map(Trial::name).collect::<Vec<_>>(),
+            ["a/c.mlir", "b.mlir"]
+        );
         Ok(())
     }
 }

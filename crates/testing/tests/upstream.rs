@@ -1,15 +1,17 @@
 //! Compares the matcher with LLVM's FileCheck on random checks and inputs.
 //!
-//! `cargo xtask test` names that program in `LAMINIR_FILECHECK` where it is installed. `LAMINIR_SEEDS` is the number
-//! of cases.
+//! `cargo xtask test` names that program in `LAMINIR_FILECHECK` where it is installed.
+//! `LAMINIR_SEEDS` is the number of cases.
 
 use std::process::Command;
 use std::{env, fs};
 
 use fastrand::Rng;
 
-const WORDS: &[&str] =
-    &["a", "b", "ab", "a", "b", " ", " ", "\n", "\n", "\n\n", "1", "2", "10", "<", "[", "é", "\t", "\r\n"];
+const WORDS: &[&str] = &[
+    "a", "b", "ab", "a", "b", " ", " ", "\n", "\n", "\n\n", "1", "2", "10", "<", "[", "é", "\t",
+    "\r\n",
+];
 const ATOMS: &[&str] = &[
     "a",
     "b",
@@ -33,7 +35,9 @@ const ATOMS: &[&str] = &[
     "[[:alpha:]]",
     "[^[:digit:]]",
 ];
-const REPETITIONS: &[&str] = &["", "", "", "", "", "*", "*", "+", "?", "{2}b?", "{0,2}a?", "{1,}1?"];
+const REPETITIONS: &[&str] = &[
+    "", "", "", "", "", "*", "*", "+", "?", "{2}b?", "{0,2}a?", "{1,}1?",
+];
 const NUMBERS: &[&str] = &[
     "[[#]]",
     "[[#N]]",
@@ -93,7 +97,12 @@ fn piece(rng: &mut Rng) -> String {
     match rng.u8(..12) {
         0..4 => pick(rng, &["a", "b", "1", "a b", "<"]).into(),
         4..8 => format!("{{{{{}}}}}", regex(rng, 1)),
-        8 => format!("[[X:{}|{}{}]]", pick(rng, ATOMS), pick(rng, ATOMS), pick(rng, REPETITIONS)),
+        8 => format!(
+            "[[X:{}|{}{}]]",
+            pick(rng, ATOMS),
+            pick(rng, ATOMS),
+            pick(rng, REPETITIONS)
+        ),
         9 => "[[X]]".into(),
         10 => "[[Y:[ab]+]]{{.*}}[[Y]]".into(),
         _ => pick(rng, NUMBERS).into(),
@@ -131,14 +140,23 @@ fn verdicts_are_those_of_file_check() {
         fs::write(folder.path().join("checks"), &checks).unwrap();
         fs::write(folder.path().join("input"), &input).unwrap();
         let mut command = Command::new(&file_check);
-        let theirs = command.args(["checks", "--input-file=input"]).current_dir(&folder).output().unwrap();
+        let theirs = command
+            .args(["checks", "--input-file=input"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
         let ours = laminir_testing::check(&checks, &input);
         passes += u64::from(ours.is_ok());
         if ours.is_ok() != theirs.status.success() {
             let said = String::from_utf8_lossy(&theirs.stderr);
-            differences.push(format!("seed {seed}, on {input:?}:\n{checks}{ours:?}\nFileCheck: {said:.300}"));
+            differences.push(format!(
+                "seed {seed}, on {input:?}:\n{checks}{ours:?}\nFileCheck: {said:.300}"
+            ));
         }
     }
     assert!(differences.is_empty(), "{}", differences.join("\n\n"));
-    assert!((count / 10..count - count / 10).contains(&passes), "{passes} of {count} cases pass");
+    assert!(
+        (count / 10..count - count / 10).contains(&passes),
+        "{passes} of {count} cases pass"
+    );
 }

@@ -5,9 +5,11 @@ use laminir::prelude::*;
 use crate::{Apply, DelinearizeIndex, Max, Min};
 
 pub(crate) fn attach(context: ContextBuilder) -> ContextBuilder {
-    (context.attach::<Apply, dyn RangeRule>().attach::<DelinearizeIndex, dyn RangeRule>())
-        .attach::<Min, dyn RangeRule>()
-        .attach::<Max, dyn RangeRule>()
+    (context
+        .attach::<Apply, dyn RangeRule>()
+        .attach::<DelinearizeIndex, dyn RangeRule>())
+    .attach::<Min, dyn RangeRule>()
+    .attach::<Max, dyn RangeRule>()
 }
 
 macro_rules! map_rules {
@@ -32,8 +34,11 @@ map_rules! {
 impl RangeRule for DelinearizeIndex {
     fn range(&self, result: usize, any: IntRange, _: RangeOf, _: &Body) -> Option<IntRange> {
         let from_end = self.digits.len() - result;
-        let radix =
-            self.static_basis[self.static_basis.len().checked_sub(from_end).filter(|_| result > 0)?];
+        let radix = self.static_basis[self
+            .static_basis
+            .len()
+            .checked_sub(from_end)
+            .filter(|_| result > 0)?];
         (radix != DYNAMIC).then(|| any.wrapping(0, i128::from(radix) - 1))
     }
 }

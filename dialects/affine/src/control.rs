@@ -21,24 +21,38 @@ impl RegionFlow for For {
 }
 
 fn arguments(region: Region, body: &Body) -> &[Value] {
-    body.entry(region).map_or(&[], |block| body.arguments(block))
+    body.entry(region)
+        .map_or(&[], |block| body.arguments(block))
 }
 
 impl LoopLike for For {
     fn counters(&self, body: &Body) -> Vec<Counter> {
-        let (lower, upper) =
-            ((self.lower_map, &self.lower_operands[..]), (self.upper_map, &self.upper_operands[..]));
-        vec![Counter::new(arguments(self.body, body)[0], lower, upper, Mixed::Static(self.step))]
+        let lower = (self.lower_map, &self.lower_operands[..]);
+        let upper = (self.upper_map, &self.upper_operands[..]);
+        vec![Counter::new(
+            arguments(self.body, body)[0],
+            lower,
+            upper,
+            Mixed::Static(self.step),
+        )]
     }
 }
 
 impl LoopLike for Parallel {
     fn counters(&self, body: &Body) -> Vec<Counter> {
         let (lower_operands, upper_operands) = self.bound_operands();
-        let loops = arguments(self.body, body).iter().zip(self.bounds()).zip(&self.steps);
+        let loops = arguments(self.body, body)
+            .iter()
+            .zip(self.bounds())
+            .zip(&self.steps);
         loops
             .map(|((&value, (lower, upper)), &step)| {
-                Counter::new(value, (&lower, lower_operands), (&upper, upper_operands), Mixed::Static(step))
+                Counter::new(
+                    value,
+                    (&lower, lower_operands),
+                    (&upper, upper_operands),
+                    Mixed::Static(step),
+                )
             })
             .collect()
     }

@@ -6,27 +6,41 @@
 use std::cell::OnceCell;
 
 use laminir::prelude::*;
-use laminir_arith::{AddI, AndI, CmpI, DivSI, DivUI, IntPredicate, MulI, RemSI, RemUI, Select, ShRSI, SubI};
+use laminir_arith::{
+    AddI, AndI, CmpI, DivSI, DivUI, IntPredicate, MulI, RemSI, RemUI, Select, ShRSI, SubI,
+};
 
 use crate::ranges::Ranges;
 
-/// Builds the `arith` ops that compute `expr`, and returns its value. As for the expression itself, that
-/// is undefined unless every divisor is positive.
+/// Builds the `arith` ops that compute `expr`, and returns its value. As for the expression itself,
+/// that is undefined unless every divisor is positive.
 ///
-/// Division is cheaper by a power of two, and where the bounds of affine loops prove that the dividend
-/// is not negative.
+/// Division is cheaper by a power of two, and where the bounds of affine loops prove that the
+/// dividend is not negative.
 ///
 /// # Panics
 /// If `expr` has a dimension or symbol for which there is no value.
 pub fn expand(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Value], symbols: &[Value]) -> Value {
-    Expander { dims, symbols, ranges: OnceCell::new() }.expr(expr, rw)
+    Expander {
+        dims,
+        symbols,
+        ranges: OnceCell::new(),
+    }
+    .expr(expr, rw)
 }
 
 /// As [`expand`], for each result of `map`. `operands` are its dimensions, then its symbols.
 pub fn expand_map(rw: &mut Rewriter, map: &AffineMap, operands: &[Value]) -> Vec<Value> {
     let (dims, symbols) = operands.split_at(map.num_dims() as usize);
-    let expander = Expander { dims, symbols, ranges: OnceCell::new() };
-    map.results().iter().map(|result| expander.expr(result, rw)).collect()
+    let expander = Expander {
+        dims,
+        symbols,
+        ranges: OnceCell::new(),
+    };
+    map.results()
+        .iter()
+        .map(|result| expander.expr(result, rw))
+        .collect()
 }
 
 struct Expander<'a> {
@@ -45,20 +59,30 @@ impl Expander<'_> {
             AffineExprKind::Binary(op, lhs, rhs) => (op, lhs, rhs),
         };
         let negated = |term| {
-            AffineExpr::as_binary_with_constant(term, AffineOp::Mul).filter(|&(_, factor)| factor == -1)
+            AffineExpr::as_binary_with_constant(term, AffineOp::Mul)
+                .filter(|&(_, factor)| factor == -1)
         };
         match (op, negated(lhs), negated(rhs)) {
-            (AffineOp::Add, _, Some((subtrahend, _))) => self.binary(SubI::new, lhs, subtrahend, rw),
-            (AffineOp::Add, Some((subtrahend, _)), _) => self.binary(SubI::new, rhs, subtrahend, rw),
+            (AffineOp::Add, _, Some((subtrahend, _))) => {
+                self.binary(SubI::new, lhs, subtrahend, rw)
+            }
+            (AffineOp::Add, Some((subtrahend, _)), _) => {
+                self.binary(SubI::new, rhs, subtrahend, rw)
+            }
             (AffineOp::Add, ..) => self.binary(AddI::new, lhs, rhs, rw),
             (AffineOp::Mul, ..) => self.binary(MulI::new, lhs, rhs, rw),
             _ => {
                 let ranges = self.ranges.get_or_init(|| {
-                    Ranges::of(rw, &[self.dims, self.symbols].concat(), self.dims.len() as u32)
+                    Ranges::of(
+                        rw,
+                        &[self.dims, self.symbols].concat(),
+                        self.dims.len() as u32,
+                    )
                 });
                 let dividend = self.expr(lhs, rw);
-                let divisor =
-                    rhs.as_constant().map_or_else(|| Divisor::Value(self.expr(rhs, rw)), Divisor::Constant);
+                let divisor = rhs
+                    .as_constant()
+                    .map_or_else(|| Divisor::Value(self.expr(rhs, rw)), Divisor::Constant);
                 match divisor {
                     Divisor::Constant(by) if by > 0 && ranges.divisor(lhs) % by == 0 => {
                         divide_exactly(op, dividend, by, rw)
@@ -98,15 +122,28 @@ impl Divisor {
 }
 
 /// `x op divisor`, for a division or remainder of an `x` within `bounds`.
-pub(crate) fn divide(op: AffineOp, x: Value, bounds: Bounds, divisor: Divisor, rw: &mut Rewriter) -> Value {
+pub(crate) fn divide(
+    op: AffineOp,
+    x: Value,
+    bounds: Bounds,
+    divisor: Divisor,
+    rw: &mut Rewriter,
+) -> Value {
     match divisor {
         Divisor::Constant(by) if by > 0 && by.count_ones() == 1 => divide_by_shift(op, x, by, rw),
-        _ if bounds.lower.is_some_and(|lower| lower >= 0) => divide_unsigned(op, x, divisor.value(rw), rw),
+        _ if bounds.lower.is_some_and(|lower| lower >= 0) => {
+            divide_unsigned(op, x, divisor.value(rw), rw)
+        }
         _ => divide_signed(op, x, divisor.value(rw), rw),
     }
 }
 
-fn with_constant<T>(new: fn(Value, Value) -> NewOp<T>, x: Value, constant: i64, rw: &mut Rewriter) -> Value {
+fn with_constant<T>(
+    new: fn(Value, Value) -> NewOp<T>,
+    x: Value,
+    constant: i64,
+    rw: &mut Rewriter,
+) -> Value {
     let op = new(x, rw.index(constant));
     rw.value(op)
 }
@@ -116,13 +153,19 @@ fn divide_exactly(op: AffineOp, x: Value, by: i64, rw: &mut Rewriter) -> Value {
     match op {
         AffineOp::Mod => rw.index(0),
         _ if by.count_ones() == 1 => divide_by_shift(AffineOp::FloorDiv, x, by, rw),
-        _ => with_constant(|x, by| DivSI::new(x, by).with(DivSI::EXACT, true), x, by, rw),
+        _ => with_constant(
+            |x, by| DivSI::new(x, by).with(DivSI::EXACT, true),
+            x,
+            by,
+            rw,
+        ),
     }
 }
 
 /// In two's complement, a shift rounds down and a mask is never negative, whatever the sign.
 fn divide_by_shift(op: AffineOp, x: Value, power: i64, rw: &mut Rewriter) -> Value {
-    let shift = |x, rw: &mut Rewriter| with_constant(ShRSI::new, x, power.trailing_zeros().into(), rw);
+    let shift =
+        |x, rw: &mut Rewriter| with_constant(ShRSI::new, x, power.trailing_zeros().into(), rw);
     match op {
         AffineOp::Mod => with_constant(AndI::new, x, power - 1, rw),
         AffineOp::FloorDiv => shift(x, rw),
@@ -154,10 +197,17 @@ fn divide_signed(op: AffineOp, x: Value, by: Value, rw: &mut Rewriter) -> Value 
     let remainder = rw.value(RemSI::new(x, by));
     let (truncated, correction) = match op {
         AffineOp::Mod => (remainder, by),
-        _ => (rw.value(DivSI::new(x, by)), rw.index(if op == AffineOp::FloorDiv { -1 } else { 1 })),
+        _ => (
+            rw.value(DivSI::new(x, by)),
+            rw.index(if op == AffineOp::FloorDiv { -1 } else { 1 }),
+        ),
     };
-    let (predicate, zero) =
-        (if op == AffineOp::CeilDiv { IntPredicate::Sgt } else { IntPredicate::Slt }, rw.index(0));
+    let predicate = if op == AffineOp::CeilDiv {
+        IntPredicate::Sgt
+    } else {
+        IntPredicate::Slt
+    };
+    let zero = rw.index(0);
     let is_off = rw.value(CmpI::new(predicate, remainder, zero));
     let corrected = rw.value(AddI::new(truncated, correction));
     rw.value(Select::new(is_off, corrected, truncated))

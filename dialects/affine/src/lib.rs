@@ -1,5 +1,6 @@
-//! The `affine` dialect: loops, conditions and memory accesses that are affine functions of induction
-//! variables and of values that do not change in the loops, so that they can be analysed exactly.
+//! The `affine` dialect: loops, conditions and memory accesses that are affine functions of
+//! induction variables and of values that do not change in the loops, so that they can be analysed
+//! exactly.
 
 extern crate laminir_framework as laminir;
 
@@ -26,9 +27,23 @@ pub use roles::is_symbol;
 /// Loops and memory accesses with affine bounds and subscripts.
 #[derive(Dialect)]
 #[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine, FoldMemRefAliasOps), lowering = LowerAffine)]
-#[dialect(requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect, laminir_scf::ScfDialect))]
+#[dialect(requires(
+    laminir_arith::ArithDialect,
+    laminir_memref::MemRefDialect,
+    laminir_scf::ScfDialect
+))]
 #[dialect(requires(laminir_vector::VectorDialect))]
-#[dialect(ops(Apply, Min, Max, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]
+#[dialect(ops(
+    Apply,
+    Min,
+    Max,
+    LinearizeIndex,
+    DelinearizeIndex,
+    For,
+    If,
+    Parallel,
+    Yield
+))]
 #[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]
 #[dialect(setup = bounded::attach)]
 pub struct AffineDialect;

@@ -38,13 +38,22 @@ pub(crate) struct Ranges {
 
 impl Ranges {
     pub fn of(body: &Body, operands: &[Value], dims: u32) -> Self {
-        Self::new(operands.iter().map(|&operand| Range::of(body, operand)), dims)
+        Self::new(
+            operands.iter().map(|&operand| Range::of(body, operand)),
+            dims,
+        )
     }
 
     fn new(inputs: impl Iterator<Item = Range>, dims: u32) -> Self {
-        let (bounds, multiples) =
-            (0..).zip(inputs).map(|(at, input)| (input.bounds, AffineExpr::dim(at) * input.divisor)).unzip();
-        Self { bounds, multiples, dims: dims as usize }
+        let (bounds, multiples) = (0..)
+            .zip(inputs)
+            .map(|(at, input)| (input.bounds, AffineExpr::dim(at) * input.divisor))
+            .unzip();
+        Self {
+            bounds,
+            multiples,
+            dims: dims as usize,
+        }
     }
 
     pub fn bounds(&self, expr: &AffineExpr) -> Bounds {
@@ -76,20 +85,33 @@ impl Search<'_> {
         }
         self.fuel = self.fuel.checked_sub(1)?;
         match body.definition(value) {
-            Definition::Argument(block, position) => self.argument(body.block_owner(block)?, position),
+            Definition::Argument(block, position) => {
+                self.argument(body.block_owner(block)?, position)
+            }
             Definition::Result(op, position) => self.result(op, position).map(Range::from),
         }
     }
 
     fn argument(&mut self, owner: Op, position: usize) -> Option<Range> {
         if let Some(op) = self.body.cast::<Parallel>(owner) {
-            let ((lower, upper), operands) = (op.bounds().nth(position)?, op.bound_operands());
-            return self.induction_variable((&lower, operands.0), (&upper, operands.1), op.steps[position]);
+            let (lower, upper) = op.bounds().nth(position)?;
+            let operands = op.bound_operands();
+            return self.induction_variable(
+                (&lower, operands.0),
+                (&upper, operands.1),
+                op.steps[position],
+            );
         }
-        if let Some(op) = self.body.cast::<laminir_scf::For>(owner).filter(|op| position == 0 && !op.unsigned)
+        if let Some(op) = self
+            .body
+            .cast::<laminir_scf::For>(owner)
+            .filter(|op| position == 0 && !op.unsigned)
         {
-            let (first, end) = (self.value(op.lower).bounds, self.value(op.upper).bounds);
-            return Some(Bounds::new(first.lower, end.upper.and_then(|end| end.checked_sub(1))).into());
+            let first = self.value(op.lower).bounds;
+            let end = self.value(op.upper).bounds;
+            return Some(
+                Bounds::new(first.lower, end.upper.and_then(|end| end.checked_sub(1))).into(),
+            );
         }
         let op = self.body.cast::<For>(owner).filter(|_| position == 0)?;
         self.induction_variable(
@@ -102,7 +124,10 @@ impl Search<'_> {
     fn result(&mut self, op: Op, position: usize) -> Option<Bounds> {
         let body = self.body;
         if let Some(op) = body.cast::<Apply>(op) {
-            Some(self.ranges(op.map, &op.operands)?.bounds(&op.map.results()[0]))
+            Some(
+                self.ranges(op.map, &op.operands)?
+                    .bounds(&op.map.results()[0]),
+            )
         } else if let Some(op) = body.cast::<Min>(op) {
             Some(least(op.map, &self.ranges(op.map, &op.operands)?))
         } else if let Some(op) = body.cast::<Max>(op) {
@@ -110,7 +135,14 @@ impl Search<'_> {
         } else if position > 0 && body.is::<DelinearizeIndex>(op) {
             self.fuel = self.fuel.checked_sub(body.results(op).len())?;
             let radix = body.cast::<DelinearizeIndex>(op)?.radices()[position];
-            Some(Bounds::new(0, if let Radix::Static(size) = radix { Some(size - 1) } else { None }))
+            Some(Bounds::new(
+                0,
+                if let Radix::Static(size) = radix {
+                    Some(size - 1)
+                } else {
+                    None
+                },
+            ))
         } else {
             None
         }
@@ -118,9 +150,14 @@ impl Search<'_> {
 
     fn ranges(&mut self, map: &AffineMap, operands: &[Value]) -> Option<Ranges> {
         self.fuel = self.fuel.checked_sub(operands.len())?;
-        self.fuel =
-            map.results().iter().try_fold(self.fuel, |fuel, result| fuel.checked_sub(result.size()))?;
-        Some(Ranges::new(operands.iter().map(|&operand| self.value(operand)), map.num_dims()))
+        self.fuel = map
+            .results()
+            .iter()
+            .try_fold(self.fuel, |fuel, result| fuel.checked_sub(result.size()))?;
+        Some(Ranges::new(
+            operands.iter().map(|&operand| self.value(operand)),
+            map.num_dims(),
+        ))
     }
 
     fn induction_variable(
@@ -129,18 +166,29 @@ impl Search<'_> {
         (upper_map, upper_operands): (&AffineMap, &[Value]),
         step: i64,
     ) -> Option<Range> {
-        let inputs = self.ranges(lower_map, lower_operands).filter(|_| step > 0)?;
+        let inputs = self
+            .ranges(lower_map, lower_operands)
+            .filter(|_| step > 0)?;
         let first = greatest(lower_map, &inputs);
-        let end = self.ranges(upper_map, upper_operands).and_then(|inputs| least(upper_map, &inputs).upper);
+        let end = self
+            .ranges(upper_map, upper_operands)
+            .and_then(|inputs| least(upper_map, &inputs).upper);
         let mut last = end.and_then(|end| end.checked_sub(1));
-        if let (Some(first), Some(last)) = (first.lower.filter(|_| first.lower == first.upper), &mut last)
-            && first <= *last
+        if let (Some(first), Some(last)) = (
+            first.lower.filter(|_| first.lower == first.upper),
+            &mut last,
+        ) && first <= *last
         {
             *last -= (last.abs_diff(first) % step as u64) as i64;
         }
-        let divisor =
-            lower_map.results().iter().fold(step, |common, start| common.gcd(&inputs.divisor(start)));
-        Some(Range { bounds: Bounds::new(first.lower, last), divisor })
+        let divisor = lower_map
+            .results()
+            .iter()
+            .fold(step, |common, start| common.gcd(&inputs.divisor(start)));
+        Some(Range {
+            bounds: Bounds::new(first.lower, last),
+            divisor,
+        })
     }
 }
 
@@ -148,7 +196,10 @@ impl Search<'_> {
 fn least(map: &AffineMap, inputs: &Ranges) -> Bounds {
     let all = || map.results().iter().map(|result| inputs.bounds(result));
     // `None` is ordered first, as an unknown lower bound should be.
-    Bounds::new(all().map(|each| each.lower).min().flatten(), all().filter_map(|each| each.upper).min())
+    Bounds::new(
+        all().map(|each| each.lower).min().flatten(),
+        all().filter_map(|each| each.upper).min(),
+    )
 }
 
 /// Bounds on the greatest of the results of `map`.

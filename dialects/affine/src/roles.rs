@@ -37,16 +37,20 @@ impl Roles {
 
     /// The role of `value` as an operand of `user`, if that shows from a few definitions.
     pub fn nearby(body: &Body, user: Op, value: Value) -> Option<Role> {
-        evident(body, user, value).or_else(|| Self::default().search(body, user, value, Self::NEARBY))
+        evident(body, user, value)
+            .or_else(|| Self::default().search(body, user, value, Self::NEARBY))
     }
 
     /// The role of `value` as an operand of the op that is being verified.
     pub fn exact(v: &Verifier, value: Value) -> Role {
         let search = || v.memo::<Self>().search(v, v.op(), value, usize::MAX);
-        evident(v, v.op(), value).or_else(search).unwrap_or(Role::Opaque)
+        evident(v, v.op(), value)
+            .or_else(search)
+            .unwrap_or(Role::Opaque)
     }
 
-    /// A depth-first search. A value is opaque while it is open, which settles cycles in unreachable code.
+    /// A depth-first search. A value is opaque while it is open, which settles cycles in
+    /// unreachable code.
     fn search(&mut self, body: &Body, user: Op, value: Value, limit: usize) -> Option<Role> {
         let scope = scope_of(body, user);
         let mut stack = vec![(value, false)];
@@ -54,7 +58,8 @@ impl Roles {
             if !is_open && self.0.contains_key(&(scope, value)) {
                 continue;
             }
-            let least = |inputs: &[Value]| inputs.iter().map(|&input| self.0[&(scope, input)]).min();
+            let least =
+                |inputs: &[Value]| inputs.iter().map(|&input| self.0[&(scope, input)]).min();
             let role = match rule(body, scope, value) {
                 Rule::Is(role) => role,
                 Rule::LeastOf(inputs) | Rule::SymbolIf(inputs) if !is_open => {
@@ -66,7 +71,9 @@ impl Roles {
                     Role::Opaque
                 }
                 Rule::LeastOf(inputs) => least(inputs).unwrap_or(Role::Symbol),
-                Rule::SymbolIf(inputs) if least(inputs).is_none_or(|least| least == Role::Symbol) => {
+                Rule::SymbolIf(inputs)
+                    if least(inputs).is_none_or(|least| least == Role::Symbol) =>
+                {
                     Role::Symbol
                 }
                 Rule::SymbolIf(_) => Role::Opaque,
@@ -93,30 +100,42 @@ fn enclosing_regions(body: &Body, first: Option<Region>) -> impl Iterator<Item =
 }
 
 fn is_owned_by(body: &Body, region: Region, marker: Trait) -> bool {
-    body.owner_of(region).is_some_and(|owner| body.kind(owner).has(marker))
+    body.owner_of(region)
+        .is_some_and(|owner| body.kind(owner).has(marker))
 }
 
 fn is_top_level(body: &Body, value: Value) -> bool {
-    let region = body.defining_block(value).and_then(|block| body.region_of(block));
+    let region = body
+        .defining_block(value)
+        .and_then(|block| body.region_of(block));
     region.is_some_and(|region| is_owned_by(body, region, Trait::AffineScope))
 }
 
 /// Settles most operands without a search.
 #[inline]
 fn evident(body: &Body, user: Op, value: Value) -> Option<Role> {
-    if let Rule::Is(role) = rule(body, scope_of(body, user), value) { Some(role) } else { None }
+    if let Rule::Is(role) = rule(body, scope_of(body, user), value) {
+        Some(role)
+    } else {
+        None
+    }
 }
 
 fn is_induction_variable(body: &Body, block: Block, position: usize) -> bool {
-    body.block_owner(block).is_some_and(|op| body.is::<Parallel>(op) || body.is::<For>(op) && position == 0)
+    body.block_owner(block)
+        .is_some_and(|op| body.is::<Parallel>(op) || body.is::<For>(op) && position == 0)
 }
 
 fn rule(body: &Body, scope: Option<Region>, value: Value) -> Rule<'_> {
     if body.type_of(value) != Type::INDEX {
         return Rule::Is(Role::Opaque);
     }
-    let home = body.defining_block(value).and_then(|block| body.region_of(block));
-    if is_top_level(body, value) || enclosing_regions(body, scope).any(|region| Some(region) == home) {
+    let home = body
+        .defining_block(value)
+        .and_then(|block| body.region_of(block));
+    if is_top_level(body, value)
+        || enclosing_regions(body, scope).any(|region| Some(region) == home)
+    {
         return Rule::Is(Role::Symbol);
     }
     let op = match body.definition(value) {
@@ -129,7 +148,11 @@ fn rule(body: &Body, scope: Option<Region>, value: Value) -> Rule<'_> {
     if body.is::<Apply>(op) || body.is::<LinearizeIndex>(op) || body.is::<DelinearizeIndex>(op) {
         Rule::LeastOf(body.operands(op))
     } else if let Some(dim) = body.cast::<memref::Dim>(op) {
-        let size = if is_top_level(body, dim.source) { Some(&[][..]) } else { size_operand(body, &dim) };
+        let size = if is_top_level(body, dim.source) {
+            Some(&[][..])
+        } else {
+            size_operand(body, &dim)
+        };
         size.map_or(Rule::Is(Role::Opaque), Rule::SymbolIf)
     } else if is_pure(body, op) {
         Rule::SymbolIf(body.operands(op))
@@ -145,19 +168,41 @@ fn size_operand<'a>(body: &'a Body, dim: &memref::Dim) -> Option<&'a [Value]> {
         .take_while(|&memref| body.type_of(memref).rank().is_some());
     let source = ranked.take(Roles::NEARBY).last()?;
     let op = body.defining_op(source)?;
-    let sizes = (body.cast(op).map(|op| body.operand_range(&op, memref::Alloc::SIZES)))
-        .or_else(|| body.cast(op).map(|op| body.operand_range(&op, memref::ByteView::SIZES)))
-        .or_else(|| body.cast(op).map(|op| body.operand_range(&op, memref::SubView::SIZES)))?;
-    let (shape, position) =
-        (body.type_of(source).shape()?, usize::try_from(body.constant_int(dim.index)?).ok()?);
-    let dynamic_up_to = |end| Some(shape.get(..end)?.iter().filter(|&&size| size == DYNAMIC).count());
+    let sizes = (body
+        .cast(op)
+        .map(|op| body.operand_range(&op, memref::Alloc::SIZES)))
+    .or_else(|| {
+        body.cast(op)
+            .map(|op| body.operand_range(&op, memref::ByteView::SIZES))
+    })
+    .or_else(|| {
+        body.cast(op)
+            .map(|op| body.operand_range(&op, memref::SubView::SIZES))
+    })?;
+    let shape = body.type_of(source).shape()?;
+    let position = usize::try_from(body.constant_int(dim.index)?).ok()?;
+    let dynamic_up_to = |end| {
+        Some(
+            shape
+                .get(..end)?
+                .iter()
+                .filter(|&&size| size == DYNAMIC)
+                .count(),
+        )
+    };
     body.operands(op)[sizes].get(dynamic_up_to(position)?..dynamic_up_to(position + 1)?)
 }
 
 /// Purity as MLIR sees it, which overlooks poison, and that a few ops may divide by zero.
 fn is_pure(body: &Body, op: Op) -> bool {
-    [Min::kind(), Max::kind(), arith::FloorDivSI::kind(), arith::RemSI::kind(), arith::RemUI::kind()]
-        .contains(&body.kind(op))
+    [
+        Min::kind(),
+        Max::kind(),
+        arith::FloorDivSI::kind(),
+        arith::RemSI::kind(),
+        arith::RemUI::kind(),
+    ]
+    .contains(&body.kind(op))
         || body.kind(op).name() == "math.ipowi"
         || body.is_effect_free(op) && body.is_speculatable_if(op, |_| true)
 }
@@ -166,9 +211,15 @@ fn is_pure(body: &Body, op: Op) -> bool {
 pub(crate) fn verify_roles(v: &Verifier, operands: &[Value], dims: u32) -> Result {
     for (position, &operand) in operands.iter().enumerate() {
         let (needed, rule) = if position < dims as usize {
-            (Role::Dim, "a dimension, which must be an affine function of induction variables and symbols")
+            (
+                Role::Dim,
+                "a dimension, which must be an affine function of induction variables and symbols",
+            )
         } else {
-            (Role::Symbol, "a symbol, which must not change inside the affine scope")
+            (
+                Role::Symbol,
+                "a symbol, which must not change inside the affine scope",
+            )
         };
         if Roles::exact(v, operand) < needed {
             return Err(misuse(v, operand, rule));
@@ -179,5 +230,6 @@ pub(crate) fn verify_roles(v: &Verifier, operands: &[Value], dims: u32) -> Resul
 
 pub(crate) fn misuse(v: &Verifier, operand: Value, role: &str) -> Diagnostic {
     let name = v.source_name(operand).unwrap_or("a value");
-    v.error(format_args!("cannot use {name} as {role}")).note(v.value_location(operand), "it is defined here")
+    v.error(format_args!("cannot use {name} as {role}"))
+        .note(v.value_location(operand), "it is defined here")
 }

@@ -119,7 +119,8 @@ impl IntPredicate {
     }
 }
 
-/// The test of [`CmpF`](crate::CmpF). With a NaN, those that start with `O` fail and those with `U` hold.
+/// The test of [`CmpF`](crate::CmpF). With a NaN, those that start with `O` fail and those with `U`
+/// hold.
 #[derive(EnumAttribute, Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[attr(integer = i64)]
 pub enum FloatPredicate {
@@ -166,7 +167,9 @@ impl FloatPredicate {
             None => matches!(self, Ueq | Ugt | Uge | Ult | Ule | Une | Uno | True),
             Some(Ordering::Less) => matches!(self, Olt | Ole | One | Ord | Ult | Ule | Une | True),
             Some(Ordering::Equal) => matches!(self, Oeq | Oge | Ole | Ord | Ueq | Uge | Ule | True),
-            Some(Ordering::Greater) => matches!(self, Ogt | Oge | One | Ord | Ugt | Uge | Une | True),
+            Some(Ordering::Greater) => {
+                matches!(self, Ogt | Oge | One | Ord | Ugt | Uge | Une | True)
+            }
         }
     }
 }

@@ -38,11 +38,20 @@ fn wrapping(
 
 /// The divisors in `bounds` that are not zero, as runs of one sign.
 fn divisors((low, high): Bounds) -> impl Iterator<Item = Bounds> {
-    [(low, high.min(-1)), (low.max(1), high)].into_iter().filter(|(low, high)| low <= high)
+    [(low, high.min(-1)), (low.max(1), high)]
+        .into_iter()
+        .filter(|(low, high)| low <= high)
 }
 
-fn quotient(any: IntRange, a: Bounds, b: Bounds, divide: fn(i128, i128) -> i128) -> Option<IntRange> {
-    divisors(b).map(|b| any.corners(a, b, |a, b| Some(divide(a, b)))).reduce(IntRange::union)
+fn quotient(
+    any: IntRange,
+    a: Bounds,
+    b: Bounds,
+    divide: fn(i128, i128) -> i128,
+) -> Option<IntRange> {
+    divisors(b)
+        .map(|b| any.corners(a, b, |a, b| Some(divide(a, b))))
+        .reduce(IntRange::union)
 }
 
 fn floor(a: i128, b: i128) -> i128 {
@@ -64,13 +73,19 @@ fn known_bits(range: IntRange) -> Bounds {
     (low & !varying, high | varying)
 }
 
-/// The powers of two that a shift by `amount` multiplies or divides by. A longer shift gives poison.
+/// The powers of two that a shift by `amount` multiplies or divides by. A longer shift gives
+/// poison.
 fn factors(amount: IntRange) -> Bounds {
     let power = |bits: i128| 1 << bits.min(i128::from(amount.width() - 1));
     (power(amount.unsigned().0), power(amount.unsigned().1))
 }
 
-fn extreme(any: IntRange, a: Bounds, b: Bounds, choose: fn(i128, i128) -> i128) -> Option<IntRange> {
+fn extreme(
+    any: IntRange,
+    a: Bounds,
+    b: Bounds,
+    choose: fn(i128, i128) -> i128,
+) -> Option<IntRange> {
     Some(any.wrapping(choose(a.0, b.0), choose(a.1, b.1)))
 }
 
@@ -80,7 +95,12 @@ fn is_reduced(a: Bounds, b: Bounds) -> bool {
 }
 
 /// `keeps` tells from the ranges of two operands whether the result is the first.
-fn kept_operand(lhs: Value, rhs: Value, of: RangeOf, keeps: fn(IntRange, IntRange) -> bool) -> Option<Value> {
+fn kept_operand(
+    lhs: Value,
+    rhs: Value,
+    of: RangeOf,
+    keeps: fn(IntRange, IntRange) -> bool,
+) -> Option<Value> {
     keeps(of(lhs)?, of(rhs)?).then_some(lhs)
 }
 
@@ -161,8 +181,12 @@ rules! {
 fn is_sure(predicate: IntPredicate, a: IntRange, b: IntRange) -> bool {
     use IntPredicate::*;
     match predicate {
-        Eq => a.as_constant().is_some_and(|only| b.as_constant() == Some(only)),
-        Ne => [Slt, Sgt, Ult, Ugt].into_iter().any(|order| is_sure(order, a, b)),
+        Eq => a
+            .as_constant()
+            .is_some_and(|only| b.as_constant() == Some(only)),
+        Ne => [Slt, Sgt, Ult, Ugt]
+            .into_iter()
+            .any(|order| is_sure(order, a, b)),
         Slt => a.signed().1 < b.signed().0,
         Sle => a.signed().1 <= b.signed().0,
         Ult => a.unsigned().1 < b.unsigned().0,
@@ -176,10 +200,15 @@ fn is_sure(predicate: IntPredicate, a: IntRange, b: IntRange) -> bool {
 
 impl RangeRule for Select {
     fn range(&self, _: usize, _: IntRange, of: RangeOf, _: &Body) -> Option<IntRange> {
-        self.equal_operand(of).map_or_else(|| Some(of(self.if_true)?.union(of(self.if_false)?)), of)
+        self.equal_operand(of)
+            .map_or_else(|| Some(of(self.if_true)?.union(of(self.if_false)?)), of)
     }
 
     fn equal_operand(&self, of: RangeOf) -> Option<Value> {
-        Some(if of(self.condition)?.as_constant()?.is_zero() { self.if_false } else { self.if_true })
+        Some(if of(self.condition)?.as_constant()?.is_zero() {
+            self.if_false
+        } else {
+            self.if_true
+        })
     }
 }

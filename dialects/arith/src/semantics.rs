@@ -14,8 +14,16 @@ impl Semantics for Select {
             poison => poison.clone(),
         };
         Step::set(d.slot(self.result), move |m| {
-            let (condition, if_true, if_false) = (m.get(condition), m.get(if_true), m.get(if_false));
-            let lane = |lane| choose(condition.lane(lane), if_true.lane(lane), if_false.lane(lane));
+            let condition = m.get(condition);
+            let if_true = m.get(if_true);
+            let if_false = m.get(if_false);
+            let lane = |lane| {
+                choose(
+                    condition.lane(lane),
+                    if_true.lane(lane),
+                    if_false.lane(lane),
+                )
+            };
             Ok(match condition.lane_count() {
                 Some(count) => Datum::Lanes((0..count).map(lane).collect()),
                 None => choose(condition, if_true, if_false),
@@ -25,11 +33,14 @@ impl Semantics for Select {
 }
 
 impl AtomicKind {
-    /// As [`combine`](Self::combine), on run-time values of type `ty`, which may be vectors or poison.
+    /// As [`combine`](Self::combine), on run-time values of type `ty`, which may be vectors or
+    /// poison.
     pub fn combine_data(self, old: &Datum, new: &Datum, ty: Type) -> Datum {
         if let Some(count) = old.lane_count().or(new.lane_count()) {
             return Datum::Lanes(
-                (0..count).map(|lane| self.combine_data(old.lane(lane), new.lane(lane), ty)).collect(),
+                (0..count)
+                    .map(|lane| self.combine_data(old.lane(lane), new.lane(lane), ty))
+                    .collect(),
             );
         }
         match (old.number(ty.element(), ""), new.number(ty.element(), "")) {

@@ -4,7 +4,12 @@ use laminir::prelude::*;
 
 /// A function. With an empty region it is declared here and defined elsewhere.
 #[derive(Op)]
-#[op(name = "func.func", syntax, default_dialect = "func", implements(FunctionLike))]
+#[op(
+    name = "func.func",
+    syntax,
+    default_dialect = "func",
+    implements(FunctionLike)
+)]
 #[op(traits(IsolatedFromAbove, Symbol, AffineScope, AllocationScope))]
 pub struct Func {
     /// The symbol that it defines.
@@ -27,11 +32,17 @@ pub struct Func {
 
 impl FunctionLike for Func {
     fn signature(&self) -> &'static FunctionType {
-        self.function_type.as_function().expect("the property admits only function types")
+        self.function_type
+            .as_function()
+            .expect("the property admits only function types")
     }
 
     fn with_signature(&self, body: &Body, op: Op, signature: Type) -> Option<NewOp> {
-        Some(body.copy_of(&body.cast::<Self>(op)?).with(Self::FUNCTION_TYPE, signature).untyped())
+        Some(
+            body.copy_of(&body.cast::<Self>(op)?)
+                .with(Self::FUNCTION_TYPE, signature)
+                .untyped(),
+        )
     }
 }
 
@@ -47,7 +58,10 @@ impl Syntax for Func {
 
 /// Leaves the function.
 #[derive(Op)]
-#[op(name = "func.return", format = "attr-dict ($values^ `:` type($values))?")]
+#[op(
+    name = "func.return",
+    format = "attr-dict ($values^ `:` type($values))?"
+)]
 #[op(traits(Pure, ReturnLike), parent(Func), verify = verify_return)]
 pub struct Return {
     /// The function's results.
@@ -55,7 +69,9 @@ pub struct Return {
 }
 
 fn verify_return(op: &View<Return>, v: &Verifier) -> Result {
-    let Some(function) = v.parent::<Func>(op) else { return Ok(()) };
+    let Some(function) = v.parent::<Func>(op) else {
+        return Ok(());
+    };
     v.expect_types(
         format_args!("the results of @{}", function.name),
         &op.values,
@@ -95,14 +111,25 @@ impl CallLike for Call {
 fn function(name: Ident, v: &Verifier) -> Result<View<Func>> {
     let found = v.symbol(name).and_then(|(body, op)| body.cast(op));
     found.ok_or_else(|| {
-        v.error(format_args!("refers to @{name}, which is no function of the nearest symbol table"))
+        v.error(format_args!(
+            "refers to @{name}, which is no function of the nearest symbol table"
+        ))
     })
 }
 
 fn verify_call(op: &View<Call>, v: &Verifier) -> Result {
-    let (name, signature) = (op.callee, function(op.callee, v)?.signature());
-    v.expect_types(format_args!("the arguments of @{name}"), &op.arguments, &signature.inputs)?;
-    v.expect_types(format_args!("the results of @{name}"), &op.results, &signature.results)
+    let name = op.callee;
+    let signature = function(op.callee, v)?.signature();
+    v.expect_types(
+        format_args!("the arguments of @{name}"),
+        &op.arguments,
+        &signature.inputs,
+    )?;
+    v.expect_types(
+        format_args!("the results of @{name}"),
+        &op.results,
+        &signature.results,
+    )
 }
 
 /// Calls a function that is given as a value.
@@ -144,7 +171,10 @@ impl CallLike for CallIndirect {
 
 /// A function as a value.
 #[derive(Op)]
-#[op(name = "func.constant", format = "attr-dict $function `:` type($result)")]
+#[op(
+    name = "func.constant",
+    format = "attr-dict $function `:` type($result)"
+)]
 #[op(traits(Pure, ConstantLike), verify = verify_constant, implements(Semantics))]
 pub struct Constant {
     /// Its name.
@@ -156,7 +186,11 @@ pub struct Constant {
 }
 
 fn verify_constant(op: &View<Constant>, v: &Verifier) -> Result {
-    v.expect_types("its result", &[op.result], &[function(op.function, v)?.function_type])
+    v.expect_types(
+        "its result",
+        &[op.result],
+        &[function(op.function, v)?.function_type],
+    )
 }
 
 pub(crate) fn constant(value: Attribute, ty: Type) -> Option<NewOp> {

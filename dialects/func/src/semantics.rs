@@ -6,7 +6,9 @@ use crate::Constant;
 
 impl Semantics for Constant {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let function = d.function(self.function).expect("the verifier found the function");
+        let function = d
+            .function(self.function)
+            .expect("the verifier found the function");
         d.result_from(move |_| Ok(function.clone()))
     }
 }

@@ -13,6 +13,10 @@ pub use ops::*;
 #[dialect(ops(AbsI, Ctlz, Cttz, CtPop, IPowI))]
 #[dialect(ops(AbsF, CopySign, Ceil, Floor, Round, RoundEven, Trunc, ClampF, Fma))]
 #[dialect(ops(IsFinite, IsInf, IsNaN, IsNormal))]
-#[dialect(ops(Sqrt, Rsqrt, Cbrt, PowF, FPowI, Exp, Exp2, ExpM1, Log, Log2, Log10, Log1p, Erf, Erfc))]
-#[dialect(ops(Sin, Cos, SinCos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh))]
+#[dialect(ops(
+    Sqrt, Rsqrt, Cbrt, PowF, FPowI, Exp, Exp2, ExpM1, Log, Log2, Log10, Log1p, Erf, Erfc
+))]
+#[dialect(ops(
+    Sin, Cos, SinCos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh
+))]
 pub struct MathDialect;

@@ -6,14 +6,16 @@ use laminir::prelude::*;
 use crate::{Alloca, AtomicRmw, Dim, Global, Load, Prefetch, Store};
 
 pub(crate) fn attach(context: ContextBuilder) -> ContextBuilder {
-    (context.attach::<Alloca, dyn MemorySlot>().attach::<Dim, dyn RangeRule>())
-        .attach::<Global, dyn GlobalBuffer>()
-        .attach::<Load, dyn SlotAccess>()
-        .attach::<Store, dyn SlotAccess>()
-        .attach::<Load, dyn IndexedAccess>()
-        .attach::<Store, dyn IndexedAccess>()
-        .attach::<Prefetch, dyn IndexedAccess>()
-        .attach::<AtomicRmw, dyn IndexedAccess>()
+    (context
+        .attach::<Alloca, dyn MemorySlot>()
+        .attach::<Dim, dyn RangeRule>())
+    .attach::<Global, dyn GlobalBuffer>()
+    .attach::<Load, dyn SlotAccess>()
+    .attach::<Store, dyn SlotAccess>()
+    .attach::<Load, dyn IndexedAccess>()
+    .attach::<Store, dyn IndexedAccess>()
+    .attach::<Prefetch, dyn IndexedAccess>()
+    .attach::<AtomicRmw, dyn IndexedAccess>()
 }
 
 impl GlobalBuffer for Global {
@@ -22,7 +24,8 @@ impl GlobalBuffer for Global {
     }
 
     fn initial_elements(&self) -> Option<Attribute> {
-        self.initial_value.filter(|&initial| initial != Attribute::unit())
+        self.initial_value
+            .filter(|&initial| initial != Attribute::unit())
     }
 }
 
@@ -48,24 +51,34 @@ impl SlotAccess for Store {
 impl RangeRule for Dim {
     fn range(&self, _: usize, any: IntRange, of: RangeOf, body: &Body) -> Option<IntRange> {
         let any_size = any.wrapping(0, any.signed().1);
-        let Some(shape) = body.type_of(self.source).shape() else { return Some(any_size) };
+        let Some(shape) = body.type_of(self.source).shape() else {
+            return Some(any_size);
+        };
         let (first, last) = of(self.index)?.signed();
-        let asked = (0..).zip(shape).filter(|(position, _)| (first..=last).contains(position));
+        let asked = (0..)
+            .zip(shape)
+            .filter(|(position, _)| (first..=last).contains(position));
         let size = |(_, &size): (i128, &i64)| {
-            if size == DYNAMIC { any_size } else { any.wrapping(size.into(), size.into()) }
+            if size == DYNAMIC {
+                any_size
+            } else {
+                any.wrapping(size.into(), size.into())
+            }
         };
         asked.map(size).reduce(IntRange::union)
     }
 }
 
-/// An op that reaches into a memref at some indices, and could as well reach into what that is a view of.
+/// An op that reaches into a memref at some indices, and could as well reach into what that is a
+/// view of.
 #[interface]
 pub trait IndexedAccess {
     /// The memref and the indices.
     fn place(&self) -> (Value, &[Value]);
 
-    /// The same access at `indices` of `memref`. Entry `i` of `steps` is the dimension of `memref` where one
-    /// step is one step along dimension `i` of the old memref, if there is such a dimension.
+    /// The same access at `indices` of `memref`. Entry `i` of `steps` is the dimension of `memref`
+    /// where one step is one step along dimension `i` of the old memref, if there is such a
+    /// dimension.
     fn redirect(
         &self,
         body: &Body,

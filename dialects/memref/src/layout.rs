@@ -11,7 +11,11 @@ fn product(a: i64, b: i64) -> i64 {
 }
 
 fn sum(a: i64, b: i64) -> i64 {
-    if a == DYNAMIC || b == DYNAMIC { DYNAMIC } else { a.checked_add(b).unwrap_or(DYNAMIC) }
+    if a == DYNAMIC || b == DYNAMIC {
+        DYNAMIC
+    } else {
+        a.checked_add(b).unwrap_or(DYNAMIC)
+    }
 }
 
 /// Whether two sizes, strides or offsets could be equal at run time.
@@ -22,30 +26,46 @@ pub fn may_equal(a: i64, b: i64) -> bool {
 /// Whether the layout is the identity map, which `strided<[1]>` spells too.
 pub fn is_row_major(memref: &MemRefType) -> bool {
     memref.layout.is_none_or(|layout| {
-        layout.as_strided().is_some_and(|layout| layout.strides == [1] && layout.offset == 0)
+        layout
+            .as_strided()
+            .is_some_and(|layout| layout.strides == [1] && layout.offset == 0)
     })
 }
 
 /// A view of the same elements as `source`.
 pub fn strided(source: &MemRefType, shape: &[i64], strides: Vec<i64>, offset: i64) -> MemRefType {
-    MemRefType { shape: shape.to_vec(), layout: Some(StridedLayout { strides, offset }.into()), ..*source }
+    MemRefType {
+        shape: shape.to_vec(),
+        layout: Some(StridedLayout { strides, offset }.into()),
+        ..*source
+    }
 }
 
 /// A slice of `source` that keeps all its dimensions.
-pub fn slice(source: &MemRefType, offsets: &[i64], sizes: &[i64], steps: &[i64]) -> Option<MemRefType> {
+pub fn slice(
+    source: &MemRefType,
+    offsets: &[i64],
+    sizes: &[i64],
+    steps: &[i64],
+) -> Option<MemRefType> {
     let layout = source.strides_and_offset()?;
     let offset = offsets
         .iter()
         .zip(&layout.strides)
-        .fold(layout.offset, |total, (&at, &stride)| sum(total, product(at, stride)));
-    let strides = steps.iter().zip(&layout.strides).map(|(&step, &stride)| product(step, stride));
+        .fold(layout.offset, |total, (&at, &stride)| {
+            sum(total, product(at, stride))
+        });
+    let strides = steps
+        .iter()
+        .zip(&layout.strides)
+        .map(|(&step, &stride)| product(step, stride));
     Some(strided(source, sizes, strides.collect(), offset))
 }
 
 /// For each dimension of `full`, whether `reduced` keeps it. Only those of size 1 can be dropped.
 pub fn kept_dimensions(full: &MemRefType, reduced: &MemRefType) -> Option<Vec<bool>> {
-    let (strides, reduced_strides) =
-        (full.strides_and_offset()?.strides, reduced.strides_and_offset()?.strides);
+    let strides = full.strides_and_offset()?.strides;
+    let reduced_strides = reduced.strides_and_offset()?.strides;
     let mut wanted = reduced.shape.iter().zip(&reduced_strides).rev().peekable();
     let keep = |(size, stride): (&i64, &i64)| {
         wanted
@@ -53,7 +73,13 @@ pub fn kept_dimensions(full: &MemRefType, reduced: &MemRefType) -> Option<Vec<bo
             .map(|_| true)
             .or((*size == 1).then_some(false))
     };
-    let mut kept: Vec<bool> = full.shape.iter().zip(&strides).rev().map(keep).collect::<Option<_>>()?;
+    let mut kept: Vec<bool> = full
+        .shape
+        .iter()
+        .zip(&strides)
+        .rev()
+        .map(keep)
+        .collect::<Option<_>>()?;
     kept.reverse();
     wanted.next().is_none().then_some(kept)
 }
@@ -62,9 +88,18 @@ pub fn kept_dimensions(full: &MemRefType, reduced: &MemRefType) -> Option<Vec<bo
 pub fn reduced(full: &MemRefType, kept: &[bool]) -> Option<MemRefType> {
     let layout = full.strides_and_offset()?;
     let pick = |all: &[i64]| {
-        all.iter().zip(kept).filter(|(_, kept)| **kept).map(|(&item, _)| item).collect::<Vec<_>>()
+        all.iter()
+            .zip(kept)
+            .filter(|(_, kept)| **kept)
+            .map(|(&item, _)| item)
+            .collect::<Vec<_>>()
     };
-    Some(strided(full, &pick(&full.shape), pick(&layout.strides), layout.offset))
+    Some(strided(
+        full,
+        &pick(&full.shape),
+        pick(&layout.strides),
+        layout.offset,
+    ))
 }
 
 /// The size of each group of dimensions, which is dynamic if one of them is. `None` on overflow.
@@ -89,15 +124,25 @@ pub fn transposed(source: &MemRefType, permutation: &AffineMap) -> Option<MemRef
             .map(|dim| from.get(dim.as_dim()? as usize).copied())
             .collect::<Option<Vec<_>>>()
     };
-    Some(strided(source, &pick(&source.shape)?, pick(&layout.strides)?, layout.offset))
+    Some(strided(
+        source,
+        &pick(&source.shape)?,
+        pick(&layout.strides)?,
+        layout.offset,
+    ))
 }
 
 /// `source` with each dimension split into those of its group.
 pub fn expanded(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> Option<MemRefType> {
     if is_row_major(source) {
-        return Some(MemRefType { shape: shape.to_vec(), layout: None, ..*source });
+        return Some(MemRefType {
+            shape: shape.to_vec(),
+            layout: None,
+            ..*source
+        });
     }
-    let (layout, mut strides) = (source.strides_and_offset()?, vec![1; shape.len()]);
+    let layout = source.strides_and_offset()?;
+    let mut strides = vec![1; shape.len()];
     for (group, mut stride) in groups.iter().zip(layout.strides) {
         for &dimension in group.iter().rev() {
             strides[dimension] = stride;
@@ -110,13 +155,26 @@ pub fn expanded(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> Op
 /// `source` with each group of dimensions merged, unless one is known not to be contiguous.
 pub fn collapsed(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> Option<MemRefType> {
     if is_row_major(source) {
-        return Some(MemRefType { shape: shape.to_vec(), layout: None, ..*source });
+        return Some(MemRefType {
+            shape: shape.to_vec(),
+            layout: None,
+            ..*source
+        });
     }
-    let (layout, sizes) = (source.strides_and_offset()?, &source.shape);
+    let layout = source.strides_and_offset()?;
+    let sizes = &source.shape;
     let stride_of = |group: &Vec<usize>| {
         // The stride of a dimension of size 1 means nothing, and a dynamic size could be 1.
-        let last = group.iter().copied().rfind(|&dimension| sizes[dimension] != 1).unwrap_or(group[0]);
-        let stride = if sizes[last] == DYNAMIC && last != group[0] { DYNAMIC } else { layout.strides[last] };
+        let last = group
+            .iter()
+            .copied()
+            .rfind(|&dimension| sizes[dimension] != 1)
+            .unwrap_or(group[0]);
+        let stride = if sizes[last] == DYNAMIC && last != group[0] {
+            DYNAMIC
+        } else {
+            layout.strides[last]
+        };
         let mut expected = stride;
         let is_contiguous = group.windows(2).rev().all(|pair| {
             expected = product(expected, sizes[pair[1]]);
@@ -124,5 +182,10 @@ pub fn collapsed(source: &MemRefType, shape: &[i64], groups: &[Vec<usize>]) -> O
         });
         is_contiguous.then_some(stride)
     };
-    Some(strided(source, shape, groups.iter().map(stride_of).collect::<Option<_>>()?, layout.offset))
+    Some(strided(
+        source,
+        shape,
+        groups.iter().map(stride_of).collect::<Option<_>>()?,
+        layout.offset,
+    ))
 }

@@ -18,11 +18,42 @@ pub use semantics::run_transfer;
 
 /// Buffers, views of them, loads and stores.
 #[derive(Dialect)]
-#[dialect(name = "memref", requires(laminir_arith::ArithDialect), patterns(CANONICALIZE))]
-#[dialect(ops(Alloc, Alloca, Realloc, Dealloc, AllocaScope, AllocaScopeReturn, Global, GetGlobal))]
-#[dialect(ops(Load, Store, MemCopy, Prefetch, AtomicRmw, GenericAtomicRmw, AtomicYield, DmaStart, DmaWait))]
+#[dialect(
+    name = "memref",
+    requires(laminir_arith::ArithDialect),
+    patterns(CANONICALIZE)
+)]
+#[dialect(ops(
+    Alloc,
+    Alloca,
+    Realloc,
+    Dealloc,
+    AllocaScope,
+    AllocaScopeReturn,
+    Global,
+    GetGlobal
+))]
+#[dialect(ops(
+    Load,
+    Store,
+    MemCopy,
+    Prefetch,
+    AtomicRmw,
+    GenericAtomicRmw,
+    AtomicYield,
+    DmaStart,
+    DmaWait
+))]
 #[dialect(ops(Cast, MemorySpaceCast, AssumeAlignment, DistinctObjects))]
-#[dialect(ops(SubView, ReinterpretCast, ByteView, Transpose, Reshape, ExpandShape, CollapseShape))]
+#[dialect(ops(
+    SubView,
+    ReinterpretCast,
+    ByteView,
+    Transpose,
+    Reshape,
+    ExpandShape,
+    CollapseShape
+))]
 #[dialect(ops(Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointer))]
 #[dialect(setup = interfaces::attach)]
 pub struct MemRefDialect;

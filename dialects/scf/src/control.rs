@@ -14,7 +14,9 @@ impl RegionFlow for If {
 
 impl RegionFlow for IndexSwitch {
     fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
-        let (Some(region), Some(index)) = (transfer.to, f.constant_int(self.index)) else { return true };
+        let (Some(region), Some(index)) = (transfer.to, f.constant_int(self.index)) else {
+            return true;
+        };
         region
             == self
                 .cases
@@ -33,23 +35,33 @@ impl RegionFlow for For {
 
     fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let bound = |value| f.constant(value)?.as_int();
-        let (Some(lower), Some(upper)) = (bound(self.lower), bound(self.upper)) else { return true };
-        let order = if self.unsigned { lower.cmp_unsigned(&upper) } else { lower.cmp_signed(&upper) };
+        let (Some(lower), Some(upper)) = (bound(self.lower), bound(self.upper)) else {
+            return true;
+        };
+        let order = if self.unsigned {
+            lower.cmp_unsigned(&upper)
+        } else {
+            lower.cmp_signed(&upper)
+        };
         f.owner_of(self.body) != Some(transfer.from) || order.is_lt() == transfer.to.is_some()
     }
 }
 
 impl RegionFlow for While {
     fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
-        let (test, next) = (terminator(self.before, body), terminator(self.after, body));
-        let rounds = [op, next].map(|from| RegionTransfer::new(from, self.before, self.inits.len()));
-        let outcomes = [Some(self.after), None].map(|to| RegionTransfer::new(test, to, self.results.len()));
+        let test = terminator(self.before, body);
+        let next = terminator(self.after, body);
+        let rounds =
+            [op, next].map(|from| RegionTransfer::new(from, self.before, self.inits.len()));
+        let outcomes =
+            [Some(self.after), None].map(|to| RegionTransfer::new(test, to, self.results.len()));
         [rounds, outcomes].concat()
     }
 
     fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
-        let goes_on =
-            f.cast::<Condition>(transfer.from).and_then(|test| f.constant(test.condition)?.as_bool());
+        let goes_on = f
+            .cast::<Condition>(transfer.from)
+            .and_then(|test| f.constant(test.condition)?.as_bool());
         goes_on.is_none_or(|goes_on| goes_on == transfer.to.is_some())
     }
 }
@@ -58,7 +70,12 @@ impl LoopLike for While {}
 
 impl LoopLike for For {
     fn counters(&self, body: &Body) -> Vec<Counter> {
-        let mut counter = Counter::new(self.counter(body), self.lower, self.upper, Mixed::Dynamic(self.step));
+        let mut counter = Counter::new(
+            self.counter(body),
+            self.lower,
+            self.upper,
+            Mixed::Dynamic(self.step),
+        );
         counter.is_unsigned = self.unsigned;
         vec![counter]
     }
@@ -69,7 +86,12 @@ impl LoopLike for Parallel {
         let values = body.arguments(block(self.body, body)).iter().enumerate();
         values
             .map(|(at, &value)| {
-                Counter::new(value, self.lower[at], self.upper[at], Mixed::Dynamic(self.steps[at]))
+                Counter::new(
+                    value,
+                    self.lower[at],
+                    self.upper[at],
+                    Mixed::Dynamic(self.steps[at]),
+                )
             })
             .collect()
     }
@@ -81,8 +103,11 @@ impl LoopLike for Parallel {
 
 impl LoopLike for Forall {
     fn counters(&self, body: &Body) -> Vec<Counter> {
-        let ([lower, upper, steps], values) = (self.bounds(), body.arguments(block(self.body, body)));
-        (0..steps.len()).map(|at| Counter::new(values[at], lower[at], upper[at], steps[at])).collect()
+        let [lower, upper, steps] = self.bounds();
+        let values = body.arguments(block(self.body, body));
+        (0..steps.len())
+            .map(|at| Counter::new(values[at], lower[at], upper[at], steps[at]))
+            .collect()
     }
 
     fn is_parallel(&self) -> bool {

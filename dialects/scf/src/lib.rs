@@ -15,7 +15,12 @@ pub use patterns::CANONICALIZE;
 
 /// Structured loops and conditionals.
 #[derive(Dialect)]
-#[dialect(name = "scf", requires(laminir_cf::CfDialect), patterns(CANONICALIZE), passes(ConvertToCf))]
+#[dialect(
+    name = "scf",
+    requires(laminir_cf::CfDialect),
+    patterns(CANONICALIZE),
+    passes(ConvertToCf)
+)]
 #[dialect(ops(For, While, Condition, If, IndexSwitch, ExecuteRegion, Yield))]
 #[dialect(ops(Parallel, Reduce, ReduceReturn, Forall, InParallel))]
 pub struct ScfDialect;

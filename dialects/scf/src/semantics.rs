@@ -16,9 +16,18 @@ impl Semantics for If {
 
 impl Semantics for IndexSwitch {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (index, cases) =
-            (d.slot(self.index), self.cases.iter().copied().zip(1..).collect::<HashMap<_, _>>());
-        d.one_region(move |m| Ok(cases.get(&m.index(index, "a condition")?).map_or(0, |&case| case)))
+        let index = d.slot(self.index);
+        let cases = self
+            .cases
+            .iter()
+            .copied()
+            .zip(1..)
+            .collect::<HashMap<_, _>>();
+        d.one_region(move |m| {
+            Ok(cases
+                .get(&m.index(index, "a condition")?)
+                .map_or(0, |&case| case))
+        })
     }
 }
 
@@ -30,16 +39,26 @@ impl Semantics for ExecuteRegion {
 
 impl Semantics for For {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (bounds, ty) =
-            ([self.lower, self.upper, self.step].map(|bound| d.slot(bound)), d.type_of(self.lower));
-        let (inits, results, body, unsigned) =
-            (d.slots(&self.inits), d.result_slots(), d.region(self.body), self.unsigned);
+        let bounds = [self.lower, self.upper, self.step].map(|bound| d.slot(bound));
+        let ty = d.type_of(self.lower);
+        let inits = d.slots(&self.inits);
+        let results = d.result_slots();
+        let body = d.region(self.body);
+        let unsigned = self.unsigned;
         Step::new(move |m| {
             let [counter, upper, step] = bounds.map(|bound| m.int(bound, ty, "a loop bound"));
-            let (mut counter, upper, step, mut carried) = (counter?, upper?, step?, &inits[..]);
+            let mut counter = counter?;
+            let upper = upper?;
+            let step = step?;
+            let mut carried = &inits[..];
             let is_bad_step = step.is_zero() || !unsigned && step.is_negative();
             let runs = |counter: &Int| {
-                if unsigned { counter.cmp_unsigned(&upper) } else { counter.cmp_signed(&upper) }.is_lt()
+                if unsigned {
+                    counter.cmp_unsigned(&upper)
+                } else {
+                    counter.cmp_signed(&upper)
+                }
+                .is_lt()
             };
             // A loop that does not run is forgiven its step, but patterns need not be so lenient.
             if is_bad_step && m.is_comparing() && !runs(&counter) {
@@ -47,12 +66,20 @@ impl Semantics for For {
             }
             while runs(&counter) {
                 if is_bad_step {
-                    return Err(Fault::new(format_args!("needs a positive step, but has {step}")));
+                    return Err(Fault::new(format_args!(
+                        "needs a positive step, but has {step}"
+                    )));
                 }
-                let (next, wraps) =
-                    if unsigned { counter.uadd_overflow(&step) } else { counter.sadd_overflow(&step) };
+                let (next, wraps) = if unsigned {
+                    counter.uadd_overflow(&step)
+                } else {
+                    counter.sadd_overflow(&step)
+                };
                 m.copy(carried, &body.arguments()[1..]);
-                m.set(body.arguments()[0], Number::Int(std::mem::replace(&mut counter, next)));
+                m.set(
+                    body.arguments()[0],
+                    Number::Int(std::mem::replace(&mut counter, next)),
+                );
                 carried = m.run(&body)?;
                 if wraps {
                     break;
@@ -66,12 +93,17 @@ impl Semantics for For {
 
 impl Semantics for While {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (inits, results) = (d.slots(&self.inits), d.result_slots());
-        let (before, after) = (d.region(self.before), d.region(self.after));
+        let inits = d.slots(&self.inits);
+        let results = d.result_slots();
+        let before = d.region(self.before);
+        let after = d.region(self.after);
         Step::new(move |m| {
             m.copy(&inits, before.arguments());
             loop {
-                let (&condition, values) = m.run(&before)?.split_first().expect("it ends in a condition");
+                let (&condition, values) = m
+                    .run(&before)?
+                    .split_first()
+                    .expect("it ends in a condition");
                 if !m.condition(condition)? {
                     m.copy(values, &results);
                     return Ok(());
@@ -104,16 +136,23 @@ impl Semantics for Parallel {
     fn decode(&self, d: &mut Decoder) -> Step {
         let bounds = [&self.lower, &self.upper, &self.steps]
             .map(|list| list.iter().copied().map(Mixed::Dynamic).collect());
-        let (loops, body, inits, results) =
-            (loops(bounds, d), d.region(self.body), d.slots(&self.inits), d.result_slots());
+        let loops = loops(bounds, d);
+        let body = d.region(self.body);
+        let inits = d.slots(&self.inits);
+        let results = d.result_slots();
         // The regions of the reduction may use any value of their iteration.
-        let (reduce, iteration) = (terminator(self.body, d), Some(block(self.body, d)));
+        let reduce = terminator(self.body, d);
+        let iteration = Some(block(self.body, d));
         let used = d.walk(reduce).flat_map(|op| d.operands(op)).copied();
         let kept: Vec<Value> = used
-            .filter(|&value| d.operands(reduce).contains(&value) || d.defining_block(value) == iteration)
+            .filter(|&value| {
+                d.operands(reduce).contains(&value) || d.defining_block(value) == iteration
+            })
             .collect();
-        let (values, regions) = (d.operands(reduce).to_vec(), d.regions(reduce).to_vec());
-        let (kept, values) = (d.slots(&kept), d.slots(&values));
+        let values = d.operands(reduce).to_vec();
+        let regions = d.regions(reduce).to_vec();
+        let kept = d.slots(&kept);
+        let values = d.slots(&values);
         let reductions: Vec<_> = regions.into_iter().map(|region| d.region(region)).collect();
         Step::new(move |m| {
             m.copy(&inits, &results);
@@ -134,8 +173,10 @@ impl Semantics for Forall {
         if self.has_updates(d) {
             return Step::unsupported("cannot be interpreted while it updates tensors");
         }
-        let (loops, body) = (loops(self.bounds(), d), d.region(self.body));
-        let (outputs, results) = (d.slots(&self.outputs), d.result_slots());
+        let loops = loops(self.bounds(), d);
+        let body = d.region(self.body);
+        let outputs = d.slots(&self.outputs);
+        let results = d.result_slots();
         Step::new(move |m| {
             let loops = loops(m)?;
             m.copy(&outputs, &body.arguments()[loops.len()..]);

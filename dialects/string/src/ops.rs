@@ -36,7 +36,12 @@ pub(crate) fn constant(value: Attribute, ty: Type) -> Option<NewOp> {
 
 /// Two or more strings in a row, in one allocation.
 #[derive(Op)]
-#[op(name = "string.concat", format = "$pieces attr-dict", traits(Pure), implements(Semantics))]
+#[op(
+    name = "string.concat",
+    format = "$pieces attr-dict",
+    traits(Pure),
+    implements(Semantics)
+)]
 #[op(verify = verify_concat, fold = fold_concat)]
 pub struct Concat {
     /// The strings.
@@ -46,13 +51,21 @@ pub struct Concat {
 }
 
 fn verify_concat(op: &View<Concat>, v: &Verifier) -> Result {
-    ensure!(v, op.pieces.len() >= 2, "needs at least 2 pieces, but has {}", op.pieces.len());
+    ensure!(
+        v,
+        op.pieces.len() >= 2,
+        "needs at least 2 pieces, but has {}",
+        op.pieces.len()
+    );
     Ok(())
 }
 
 fn fold_concat(op: &View<Concat>, f: &Folder) -> Option<Attribute> {
-    let pieces: Vec<&[u8]> =
-        op.pieces.iter().map(|&piece| f.constant(piece)?.as_bytes()).collect::<Option<_>>()?;
+    let pieces: Vec<&[u8]> = op
+        .pieces
+        .iter()
+        .map(|&piece| f.constant(piece)?.as_bytes())
+        .collect::<Option<_>>()?;
     let length: usize = pieces.iter().map(|piece| piece.len()).sum();
     (length <= MAX_FOLDED_BYTES).then(|| Attribute::string(pieces.concat()))
 }
@@ -75,7 +88,12 @@ pub struct FromInt {
 
 /// The length of a string.
 #[derive(Op)]
-#[op(name = "string.length", format = "$string attr-dict", traits(Pure), implements(Semantics))]
+#[op(
+    name = "string.length",
+    format = "$string attr-dict",
+    traits(Pure),
+    implements(Semantics)
+)]
 #[op(fold = |op, f| Some(Attribute::index(f.constant(op.string)?.as_bytes()?.len() as i64)))]
 pub struct Length {
     /// The string.
@@ -105,7 +123,12 @@ fn fold_equal(op: &View<Equal>, f: &Folder) -> Option<Attribute> {
 
 /// Writes a string and a newline.
 #[derive(Op)]
-#[op(name = "string.print", format = "$string attr-dict", traits(Prints), implements(Semantics))]
+#[op(
+    name = "string.print",
+    format = "$string attr-dict",
+    traits(Prints),
+    implements(Semantics)
+)]
 pub struct Print {
     /// The string.
     pub string: Operand<Str>,
@@ -113,7 +136,11 @@ pub struct Print {
 
 /// A new builder.
 #[derive(Op)]
-#[op(name = "string.builder", format = "($initial^)? attr-dict", implements(Semantics))]
+#[op(
+    name = "string.builder",
+    format = "($initial^)? attr-dict",
+    implements(Semantics)
+)]
 pub struct NewBuilder {
     /// What it holds at first. Without this it is empty.
     pub initial: Option<Operand<Str>>,
@@ -124,7 +151,11 @@ pub struct NewBuilder {
 
 /// Adds to the end of a builder, in amortized time proportional to what is added.
 #[derive(Op)]
-#[op(name = "string.append", format = "$builder `,` $piece attr-dict", implements(Semantics))]
+#[op(
+    name = "string.append",
+    format = "$builder `,` $piece attr-dict",
+    implements(Semantics)
+)]
 pub struct Append {
     /// The builder.
     #[op(reads, writes)]
@@ -137,7 +168,11 @@ pub struct Append {
 
 /// What a builder holds now. The builder stays usable.
 #[derive(Op)]
-#[op(name = "string.to_string", format = "$builder attr-dict", implements(Semantics))]
+#[op(
+    name = "string.to_string",
+    format = "$builder attr-dict",
+    implements(Semantics)
+)]
 pub struct Snapshot {
     /// The builder.
     #[op(reads)]
@@ -146,9 +181,14 @@ pub struct Snapshot {
     pub result: Output<Str>,
 }
 
-/// Lists, for a managed runtime's collector, the values that are live across it. Being listed is not a read.
+/// Lists, for a managed runtime's collector, the values that are live across it. Being listed is
+/// not a read.
 #[derive(Op)]
-#[op(name = "string.safepoint", format = "($roots^ `:` type($roots))? attr-dict", implements(Semantics))]
+#[op(
+    name = "string.safepoint",
+    format = "($roots^ `:` type($roots))? attr-dict",
+    implements(Semantics)
+)]
 pub struct Safepoint {
     /// The values.
     pub roots: Vec<Operand>,

@@ -1,4 +1,5 @@
-//! Strings and builders in the interpreter. Poison flows through both, and is a fault once it is printed.
+//! Strings and builders in the interpreter. Poison flows through both, and is a fault once it is
+//! printed.
 
 use std::cell::RefCell;
 
@@ -14,8 +15,14 @@ struct Text {
 
 impl Text {
     fn of(pieces: &[&[u8]], m: &Machine) -> Result<Self, Fault> {
-        let length = pieces.iter().map(|piece| piece.len()).fold(0, usize::saturating_add);
-        Ok(Self { room: m.reserve(length)?, bytes: pieces.concat() })
+        let length = pieces
+            .iter()
+            .map(|piece| piece.len())
+            .fold(0, usize::saturating_add);
+        Ok(Self {
+            room: m.reserve(length)?,
+            bytes: pieces.concat(),
+        })
     }
 }
 
@@ -38,16 +45,28 @@ pub(crate) fn sample(ty: Type, draw: &mut dyn FnMut() -> i64) -> Option<Datum> {
     if !is_managed(ty) {
         return None;
     }
-    let digits = Some(draw()).filter(|&number| number != 0).map(|number| number.to_string());
-    let text = Text { bytes: digits.unwrap_or_default().into(), room: Room::default() };
-    Some(if Str::admits(ty) { Datum::object(text) } else { Datum::object(Buffer(Ok(text).into())) })
+    let digits = Some(draw())
+        .filter(|&number| number != 0)
+        .map(|number| number.to_string());
+    let text = Text {
+        bytes: digits.unwrap_or_default().into(),
+        room: Room::default(),
+    };
+    Some(if Str::admits(ty) {
+        Datum::object(text)
+    } else {
+        Datum::object(Buffer(Ok(text).into()))
+    })
 }
 
 /// The bytes of a string, or else the poison that stands for it.
 fn bytes<'m>(slot: Slot, m: &'m Machine) -> Result<&'m [u8], Poison> {
     match m.get(slot) {
         Datum::Poison(poison) => Err(poison.clone()),
-        _ => Ok(&m.object::<Text>(slot, "a string").unwrap_or_else(|_| unreachable!("it is verified")).bytes),
+        _ => Ok(&m
+            .object::<Text>(slot, "a string")
+            .unwrap_or_else(|_| unreachable!("it is verified"))
+            .bytes),
     }
 }
 
@@ -60,7 +79,10 @@ fn string(pieces: Result<&[&[u8]], &Poison>, m: &Machine) -> Result<Datum, Fault
 
 impl Semantics for Constant {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let text = Datum::object(Text { bytes: self.value.into(), room: Room::default() });
+        let text = Datum::object(Text {
+            bytes: self.value.into(),
+            room: Room::default(),
+        });
         Step::set(d.slot(self.result), move |_| Ok(text.clone()))
     }
 }
@@ -69,17 +91,28 @@ impl Semantics for Concat {
     fn decode(&self, d: &mut Decoder) -> Step {
         let pieces = d.slots(&self.pieces);
         Step::set(d.slot(self.result), move |m| {
-            string(pieces.iter().map(|&piece| bytes(piece, m)).collect::<Result<Vec<_>, _>>().as_deref(), m)
+            string(
+                pieces
+                    .iter()
+                    .map(|&piece| bytes(piece, m))
+                    .collect::<Result<Vec<_>, _>>()
+                    .as_deref(),
+                m,
+            )
         })
     }
 }
 
 impl Semantics for FromInt {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (value, ty) = (d.slot(self.value), d.type_of(self.value));
+        let value = d.slot(self.value);
+        let ty = d.type_of(self.value);
         Step::set(d.slot(self.result), move |m| match m.get(value) {
             Datum::Poison(poison) => string(Err(poison), m),
-            _ => string(Ok(&[m.int(value, ty, "a number")?.to_string().as_bytes()]), m),
+            _ => string(
+                Ok(&[m.int(value, ty, "a number")?.to_string().as_bytes()]),
+                m,
+            ),
         })
     }
 }
@@ -95,7 +128,8 @@ impl Semantics for Length {
 
 impl Semantics for Equal {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (lhs, rhs) = (d.slot(self.lhs), d.slot(self.rhs));
+        let lhs = d.slot(self.lhs);
+        let rhs = d.slot(self.rhs);
         let compare = move |m: &Machine| Ok(Datum::Bits((bytes(lhs, m)? == bytes(rhs, m)?).into()));
         d.result_from(move |m| Ok(compare(m).unwrap_or_else(Datum::Poison)))
     }
@@ -105,7 +139,11 @@ impl Semantics for Print {
     fn decode(&self, d: &mut Decoder) -> Step {
         let string = d.slot(self.string);
         Step::new(move |m| {
-            let line = [bytes(string, m).map_err(|poison| poison.fault("output"))?, b"\n"].concat();
+            let line = [
+                bytes(string, m).map_err(|poison| poison.fault("output"))?,
+                b"\n",
+            ]
+            .concat();
             Ok(m.output().write_all(&line)?)
         })
     }
@@ -126,9 +164,13 @@ impl Semantics for NewBuilder {
 
 impl Semantics for Append {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (builder, piece) = (d.slot(self.builder), d.slot(self.piece));
+        let builder = d.slot(self.builder);
+        let piece = d.slot(self.piece);
         Step::set(d.slot(self.result), move |m| {
-            match (&mut *m.object::<Buffer>(builder, "a builder")?.0.borrow_mut(), bytes(piece, m)) {
+            match (
+                &mut *m.object::<Buffer>(builder, "a builder")?.0.borrow_mut(),
+                bytes(piece, m),
+            ) {
                 (Ok(text), Ok(piece)) => {
                     text.room.join(m.reserve(piece.len())?);
                     text.bytes.extend_from_slice(piece);

@@ -58,7 +58,12 @@ impl CombiningKind {
             Self::Minimumf => AtomicKind::Minimumf,
             Self::Maximumf => AtomicKind::Maximumf,
         };
-        kind.accepts(if element == Type::INDEX { Type::I64 } else { element }).then_some(kind)
+        kind.accepts(if element == Type::INDEX {
+            Type::I64
+        } else {
+            element
+        })
+        .then_some(kind)
     }
 }
 
@@ -83,7 +88,11 @@ impl<P: Property> Property for ArrayOf<P> {
     }
 
     fn decode(attribute: Attribute) -> Option<Self::Value<'static>> {
-        attribute.as_array()?.iter().map(|&item| P::decode(item)).collect()
+        attribute
+            .as_array()?
+            .iter()
+            .map(|&item| P::decode(item))
+            .collect()
     }
 
     fn encode(items: Self::Value<'_>) -> Attribute {

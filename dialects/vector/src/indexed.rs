@@ -3,7 +3,9 @@
 use laminir::prelude::*;
 use laminir_memref::IndexedAccess;
 
-use crate::{CompressStore, ExpandLoad, Load, MaskedLoad, MaskedStore, Store, TransferRead, TransferWrite};
+use crate::{
+    CompressStore, ExpandLoad, Load, MaskedLoad, MaskedStore, Store, TransferRead, TransferWrite,
+};
 
 macro_rules! accesses {
     (rows: $($row:ident $vector:ident),*; transfers: $($transfer:ident),*) => {

@@ -1,10 +1,11 @@
 //! Regular selections of a vector's lanes.
 //!
-//! A broadcast, a shape cast, a transpose, an extraction and a slice each take lanes of their source at
-//! fixed strides. Stated so, they compose by one rule, and in a time that does not depend on the number of
-//! lanes. Lanes are numbered in row-major order throughout.
+//! A broadcast, a shape cast, a transpose, an extraction and a slice each take lanes of their
+//! source at fixed strides. Stated so, they compose by one rule, and in a time that does not depend
+//! on the number of lanes. Lanes are numbered in row-major order throughout.
 
 use crate::shape::{coordinates, dot, strides};
+use laminir::require;
 
 /// `count` lanes that are `stride` apart.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -13,7 +14,8 @@ struct Run {
     stride: i64,
 }
 
-/// A sequence of lanes of some source, as nested runs from an offset. Equal sequences have equal layouts.
+/// A sequence of lanes of some source, as nested runs from an offset. Equal sequences have equal
+/// layouts.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) struct Layout {
     pub offset: i64,
@@ -27,7 +29,10 @@ impl Layout {
         let mut runs: Vec<Run> = Vec::new();
         for (count, stride) in nested.into_iter().filter(|&(count, _)| count != 1) {
             let outer = runs.pop_if(|outer| stride.checked_mul(count) == Some(outer.stride));
-            runs.push(Run { count: outer.map_or(count, |outer| outer.count * count), stride });
+            runs.push(Run {
+                count: outer.map_or(count, |outer| outer.count * count),
+                stride,
+            });
         }
         Self { offset, runs }
     }
@@ -39,18 +44,27 @@ impl Layout {
 
     /// A vector of shape `from`, repeated to fill the shape `to`.
     pub fn repeated(from: &[i64], to: &[i64]) -> Self {
-        let source_strides =
-            from.iter().zip(strides(from)).map(|(&size, stride)| if size == 1 { 0 } else { stride });
+        let source_strides = from
+            .iter()
+            .zip(strides(from))
+            .map(|(&size, stride)| if size == 1 { 0 } else { stride });
         Self::new(
             0,
-            to.iter().copied().zip(std::iter::repeat_n(0, to.len() - from.len()).chain(source_strides)),
+            to.iter()
+                .copied()
+                .zip(std::iter::repeat_n(0, to.len() - from.len()).chain(source_strides)),
         )
     }
 
     /// A vector of this shape, with its dimensions in `order`.
     pub fn transposed(shape: &[i64], order: &[i64]) -> Self {
         let strides = strides(shape);
-        Self::new(0, order.iter().map(|&dimension| (shape[dimension as usize], strides[dimension as usize])))
+        Self::new(
+            0,
+            order
+                .iter()
+                .map(|&dimension| (shape[dimension as usize], strides[dimension as usize])),
+        )
     }
 
     /// The length of the sequence.
@@ -65,23 +79,51 @@ impl Layout {
 
     /// The lane of the source at `index` in the sequence.
     pub fn lane(&self, index: i64) -> i64 {
-        let step = |(rest, lane), run: &Run| (rest / run.count, lane + rest % run.count * run.stride);
+        let step =
+            |(rest, lane), run: &Run| (rest / run.count, lane + rest % run.count * run.stride);
         self.runs.iter().rfold((index, self.offset), step).1
     }
 
-    /// Its stride along each dimension of `shape`, if it has one for each. It is 0 where the size is 1.
+    /// Its stride along each dimension of `shape`, if it has one for each. It is 0 where the size
+    /// is 1.
     pub fn strides_along(&self, shape: &[i64]) -> Option<Vec<i64>> {
-        let step = |(&size, place)| if size == 1 { 0 } else { self.lane(place) - self.offset };
+        let step = |(&size, place)| {
+            if size == 1 {
+                0
+            } else {
+                self.lane(place) - self.offset
+            }
+        };
         let steps: Vec<i64> = shape.iter().zip(strides(shape)).map(step).collect();
-        (Self::new(self.offset, shape.iter().copied().zip(steps.iter().copied())) == *self).then_some(steps)
+        (Self::new(
+            self.offset,
+            shape.iter().copied().zip(steps.iter().copied()),
+        ) == *self)
+            .then_some(steps)
     }
 
-    /// The layout of the sequence `lanes`, which fills a vector of this shape, if it is regular there.
+    /// The layout of the sequence `lanes`, which fills a vector of this shape, if it is regular
+    /// there.
     pub fn of_list(lanes: &[i64], shape: &[i64]) -> Option<Self> {
-        let step = |(&size, place)| (size, if size == 1 { 0 } else { lanes[place as usize] - lanes[0] });
+        let step = |(&size, place)| {
+            (
+                size,
+                if size == 1 {
+                    0
+                } else {
+                    lanes[place as usize] - lanes[0]
+                },
+            )
+        };
         let runs: Vec<(i64, i64)> = shape.iter().zip(strides(shape)).map(step).collect();
-        let layout = runs.iter().all(|run| run.1 >= 0).then(|| Self::new(lanes[0], runs))?;
-        (0..).zip(lanes).all(|(index, &lane)| layout.lane(index) == lane).then_some(layout)
+        let layout = runs
+            .iter()
+            .all(|run| run.1 >= 0)
+            .then(|| Self::new(lanes[0], runs))?;
+        (0..)
+            .zip(lanes)
+            .all(|(index, &lane)| layout.lane(index) == lane)
+            .then_some(layout)
     }
 
     /// The same lanes, where its source is itself the sequence `inner`.
@@ -91,26 +133,53 @@ impl Layout {
         Some(self.path(&counts)?.under(inner.offset, &strides))
     }
 
-    /// The lanes as coordinates in a source of this shape, unless a run crosses its rows irregularly.
+    /// The lanes as coordinates in a source of this shape, unless a run crosses its rows
+    /// irregularly.
     pub fn path(&self, shape: &[i64]) -> Option<Path> {
-        let (first, places) = (coordinates(self.offset, shape), strides(shape));
-        let mut path = Path { last: first.clone(), first, legs: Vec::new() };
-        for &Run { mut count, mut stride } in self.runs.iter().rev() {
+        let first = coordinates(self.offset, shape);
+        let places = strides(shape);
+        let mut path = Path {
+            last: first.clone(),
+            first,
+            legs: Vec::new(),
+        };
+        for &Run {
+            mut count,
+            mut stride,
+        } in self.runs.iter().rev()
+        {
             if stride == 0 {
-                path.legs.push(Leg { count, dimension: None, step: 0 });
+                path.legs.push(Leg {
+                    count,
+                    dimension: None,
+                    step: 0,
+                });
                 continue;
             }
             while count > 1 {
                 let dimension = places.iter().position(|&place| place <= stride)?;
-                let (size, step) = (shape[dimension], stride / places[dimension]);
-                let here = if (count - 1) * step < size { count } else { size / step };
-                (here > 1 && count % here == 0 && stride % places[dimension] == 0).then_some(())?;
+                let size = shape[dimension];
+                let step = stride / places[dimension];
+                let here = if (count - 1) * step < size {
+                    count
+                } else {
+                    size / step
+                };
+                require(here > 1 && count % here == 0 && stride % places[dimension] == 0)?;
                 path.last[dimension] += (here - 1) * step;
-                path.legs.push(Leg { count: here, dimension: Some(dimension), step });
+                path.legs.push(Leg {
+                    count: here,
+                    dimension: Some(dimension),
+                    step,
+                });
                 (count, stride) = (count / here, stride.saturating_mul(here));
             }
         }
-        path.last.iter().zip(shape).all(|(last, size)| last < size).then_some(path)
+        path.last
+            .iter()
+            .zip(shape)
+            .all(|(last, size)| last < size)
+            .then_some(path)
     }
 }
 
@@ -134,8 +203,17 @@ pub(crate) struct Path {
 impl Path {
     /// The same coordinates, in a source that starts at `offset` and has these strides.
     pub fn under(&self, offset: i64, strides: &[i64]) -> Layout {
-        let run = |leg: &Leg| (leg.count, leg.dimension.map_or(0, |dimension| leg.step * strides[dimension]));
-        Layout::new(offset + dot(&self.first, strides), self.legs.iter().rev().map(run))
+        let run = |leg: &Leg| {
+            (
+                leg.count,
+                leg.dimension
+                    .map_or(0, |dimension| leg.step * strides[dimension]),
+            )
+        };
+        Layout::new(
+            offset + dot(&self.first, strides),
+            self.legs.iter().rev().map(run),
+        )
     }
 }
 
@@ -151,8 +229,17 @@ pub(crate) struct Window {
 impl Window {
     /// The box spans the dimensions that `start` and `sizes` leave out at the end.
     pub fn new(shape: Vec<i64>, start: &[i64], sizes: &[i64]) -> Self {
-        let start = start.iter().copied().chain(std::iter::repeat(0)).take(shape.len()).collect();
-        Self { start, sizes: [sizes, &shape[sizes.len()..]].concat(), shape }
+        let start = start
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(0))
+            .take(shape.len())
+            .collect();
+        Self {
+            start,
+            sizes: [sizes, &shape[sizes.len()..]].concat(),
+            shape,
+        }
     }
 
     /// All that lies at a position in the leading dimensions.
@@ -163,12 +250,16 @@ impl Window {
     /// Its lanes.
     pub fn layout(&self) -> Layout {
         let strides = strides(&self.shape);
-        Layout::new(dot(&self.start, &strides), self.sizes.iter().copied().zip(strides))
+        Layout::new(
+            dot(&self.start, &strides),
+            self.sizes.iter().copied().zip(strides),
+        )
     }
 
     /// The number within the box of a lane of the vector, if it is there.
     pub fn inner_lane(&self, mut lane: i64) -> Option<i64> {
-        let (mut inner, mut stride) = (0, 1);
+        let mut inner = 0;
+        let mut stride = 1;
         for ((whole, start), &size) in self.shape.iter().zip(&self.start).zip(&self.sizes).rev() {
             inner += Some(lane % whole - start).filter(|at| (0..size).contains(at))? * stride;
             (lane, stride) = (lane / whole, stride * size);
@@ -179,13 +270,17 @@ impl Window {
     /// The lanes of `path` as lanes of the box, if all are in it.
     pub fn inner_layout(&self, path: &Path) -> Option<Layout> {
         let strides = strides(&self.sizes);
-        let is_inside = |at: usize| path.first[at] >= self.start[at] && path.last[at] < self.end(at);
-        (0..self.shape.len()).all(is_inside).then(|| path.under(-dot(&self.start, &strides), &strides))
+        let is_inside =
+            |at: usize| path.first[at] >= self.start[at] && path.last[at] < self.end(at);
+        (0..self.shape.len())
+            .all(is_inside)
+            .then(|| path.under(-dot(&self.start, &strides), &strides))
     }
 
     /// Whether `path` is sure to stay out of the box.
     pub fn is_apart_from(&self, path: &Path) -> bool {
-        (0..self.shape.len()).any(|at| path.last[at] < self.start[at] || path.first[at] >= self.end(at))
+        (0..self.shape.len())
+            .any(|at| path.last[at] < self.start[at] || path.first[at] >= self.end(at))
     }
 
     fn end(&self, dimension: usize) -> i64 {

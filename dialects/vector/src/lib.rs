@@ -20,16 +20,49 @@ pub use patterns::CANONICALIZE;
 
 /// SIMD values of any rank, masks, and transfers to and from memory.
 #[derive(Dialect)]
-#[dialect(name = "vector", requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect))]
-#[dialect(requires(laminir_math::MathDialect, laminir_scf::ScfDialect, laminir_ub::UbDialect))]
+#[dialect(
+    name = "vector",
+    requires(laminir_arith::ArithDialect, laminir_memref::MemRefDialect)
+)]
+#[dialect(requires(
+    laminir_math::MathDialect,
+    laminir_scf::ScfDialect,
+    laminir_ub::UbDialect
+))]
 #[dialect(patterns(CANONICALIZE), setup = passes::provide_lowerings)]
 #[dialect(passes(ReplaceShift, LowerShift, Legalize, FixScale))]
 #[dialect(attributes(CombiningKind, IteratorType, Punctuation))]
-#[dialect(ops(Broadcast, FromElements, ToElements, Iota, VScale, Print, ShapeCast, BitCast, TypeCast))]
-#[dialect(ops(Extract, Insert, ExtractSlice, InsertSlice, ScalableExtract, ScalableInsert))]
+#[dialect(ops(
+    Broadcast,
+    FromElements,
+    ToElements,
+    Iota,
+    VScale,
+    Print,
+    ShapeCast,
+    BitCast,
+    TypeCast
+))]
+#[dialect(ops(
+    Extract,
+    Insert,
+    ExtractSlice,
+    InsertSlice,
+    ScalableExtract,
+    ScalableInsert
+))]
 #[dialect(ops(Shuffle, Interleave, Deinterleave, Transpose, Shift, Rotate))]
 #[dialect(ops(Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan))]
 #[dialect(ops(ConstantMask, CreateMask, Mask, Yield, TransferRead, TransferWrite))]
-#[dialect(ops(Load, Store, MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter))]
+#[dialect(ops(
+    Load,
+    Store,
+    MaskedLoad,
+    MaskedStore,
+    ExpandLoad,
+    CompressStore,
+    Gather,
+    Scatter
+))]
 #[dialect(setup = indexed::attach)]
 pub struct VectorDialect;

@@ -13,13 +13,23 @@ impl Dim {
     pub const UNIT: Self = Self::fixed(1);
 
     pub const fn fixed(size: i64) -> Self {
-        Self { size, is_scalable: false }
+        Self {
+            size,
+            is_scalable: false,
+        }
     }
 }
 
 pub(crate) fn dims(ty: Type) -> Vec<Dim> {
-    let Some(vector) = ty.as_vector() else { return Vec::new() };
-    vector.shape.iter().zip(&vector.scalable).map(|(&size, &is_scalable)| Dim { size, is_scalable }).collect()
+    let Some(vector) = ty.as_vector() else {
+        return Vec::new();
+    };
+    vector
+        .shape
+        .iter()
+        .zip(&vector.scalable)
+        .map(|(&size, &is_scalable)| Dim { size, is_scalable })
+        .collect()
 }
 
 /// The size of each dimension, where a scalable one counts at scale 1.
@@ -37,7 +47,9 @@ pub(crate) fn is_scalable(ty: Type) -> bool {
 
 /// The number of lanes at scale 1, or `i64::MAX` if there are more.
 pub(crate) fn lane_count(ty: Type) -> i64 {
-    shape(ty).iter().fold(1, |count, &size| count.saturating_mul(size))
+    shape(ty)
+        .iter()
+        .fold(1, |count, &size| count.saturating_mul(size))
 }
 
 /// The type of a lane of a vector. Any other type is its own.
@@ -46,20 +58,37 @@ pub(crate) fn lane_type(ty: Type) -> Type {
 }
 
 pub(crate) fn vector_of(dims: impl IntoIterator<Item = Dim>, element: Type) -> Type {
-    let (shape, scalable) = dims.into_iter().map(|dim| (dim.size, dim.is_scalable)).unzip();
-    VectorType { shape, scalable, element }.into()
+    let (shape, scalable) = dims
+        .into_iter()
+        .map(|dim| (dim.size, dim.is_scalable))
+        .unzip();
+    VectorType {
+        shape,
+        scalable,
+        element,
+    }
+    .into()
 }
 
 /// As [`vector_of`], but no dimensions give a scalar.
 pub(crate) fn vector_or_scalar(dims: &[Dim], element: Type) -> Type {
-    if dims.is_empty() { element } else { vector_of(dims.iter().copied(), element) }
+    if dims.is_empty() {
+        element
+    } else {
+        vector_of(dims.iter().copied(), element)
+    }
 }
 
-/// `ty` with another size in its last dimension. A vector of no dimensions counts as having one lane in one.
+/// `ty` with another size in its last dimension. A vector of no dimensions counts as having one
+/// lane in one.
 pub(crate) fn with_row_length(ty: Type, resize: impl FnOnce(i64) -> Option<i64>) -> Option<Type> {
-    let (element, mut dims) = (ty.as_vector()?.element, dims(ty));
+    let element = ty.as_vector()?.element;
+    let mut dims = dims(ty);
     let last = dims.pop().unwrap_or(Dim::UNIT);
-    dims.push(Dim { size: resize(last.size)?, ..last });
+    dims.push(Dim {
+        size: resize(last.size)?,
+        ..last
+    });
     Some(vector_of(dims, element))
 }
 
@@ -74,7 +103,10 @@ pub(crate) fn strides(shape: &[i64]) -> Vec<i64> {
 
 /// The dimension of more than one item in which neighbours are `stride` apart.
 pub(crate) fn dimension_with_stride(stride: i64, shape: &[i64]) -> Option<usize> {
-    strides(shape).into_iter().zip(shape).position(|(axis_stride, &size)| axis_stride == stride && size > 1)
+    strides(shape)
+        .into_iter()
+        .zip(shape)
+        .position(|(axis_stride, &size)| axis_stride == stride && size > 1)
 }
 
 /// The coordinates of a lane in a row-major layout.
@@ -87,7 +119,11 @@ pub(crate) fn coordinates(mut lane: i64, shape: &[i64]) -> Vec<i64> {
 }
 
 pub(crate) fn dot(coordinates: &[i64], strides: &[i64]) -> i64 {
-    coordinates.iter().zip(strides).map(|(coordinate, stride)| coordinate * stride).sum()
+    coordinates
+        .iter()
+        .zip(strides)
+        .map(|(coordinate, stride)| coordinate * stride)
+        .sum()
 }
 
 /// The factor that scalable dimensions are taken at.
@@ -97,20 +133,36 @@ pub(crate) struct Scale(pub i64);
 impl Scale {
     /// That of the interpreter.
     pub const RUNNING: Self = Self(1);
-    /// Stands for a scale that is not known. It is a prime above the number of lanes of every scalable type
-    /// that it accepts, so two sizes or strides are equal at it only if they are equal at every scale.
+    /// Stands for a scale that is not known. It is a prime above the number of lanes of every
+    /// scalable type that it accepts, so two sizes or strides are equal at it only if they are
+    /// equal at every scale.
     pub const ANY: Self = Self(65_537);
 
     /// The size of each dimension, if there are few enough lanes to calculate with.
     pub fn shape(self, ty: Type) -> Option<Vec<i64>> {
         self.lanes(ty)?;
-        Some(dims(ty).iter().map(|dim| if dim.is_scalable { dim.size * self.0 } else { dim.size }).collect())
+        Some(
+            dims(ty)
+                .iter()
+                .map(|dim| {
+                    if dim.is_scalable {
+                        dim.size * self.0
+                    } else {
+                        dim.size
+                    }
+                })
+                .collect(),
+        )
     }
 
     /// The number of lanes, if they are few enough to calculate with.
     pub fn lanes(self, ty: Type) -> Option<i64> {
-        let scalable = ty.as_vector().map_or(0, |vector| vector.scalable.iter().filter(|&&is| is).count());
-        (scalable == 0 || self != Self::ANY || lane_count(ty) < self.0).then_some(())?;
-        lane_count(ty).checked_mul(self.0.checked_pow(scalable as u32)?).filter(|&count| count < 1 << 61)
+        let scalable = ty
+            .as_vector()
+            .map_or(0, |vector| vector.scalable.iter().filter(|&&is| is).count());
+        require(scalable == 0 || self != Self::ANY || lane_count(ty) < self.0)?;
+        lane_count(ty)
+            .checked_mul(self.0.checked_pow(scalable as u32)?)
+            .filter(|&count| count < 1 << 61)
     }
 }

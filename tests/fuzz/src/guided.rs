@@ -12,12 +12,20 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let folder = env::current_dir().unwrap();
-    folder.file_name().and_then(|name| Target::named(name.to_str()?)).expect("the folder names a target")
+    folder
+        .file_name()
+        .and_then(|name| Target::named(name.to_str()?))
+        .expect("the folder names a target")
 });
 
 static FUZZER: LazyLock<Mutex<Fuzzer>> = LazyLock::new(|| {
-    let folders: Vec<_> = env::split_paths(&env::var_os("LAMINIR_SAMPLES").unwrap_or_default()).collect();
-    Mutex::new(Fuzzer::new(*TARGET, &folders).unwrap().native(env::var_os("LAMINIR_NATIVE").map(Into::into)))
+    let folders: Vec<_> =
+        env::split_paths(&env::var_os("LAMINIR_SAMPLES").unwrap_or_default()).collect();
+    Mutex::new(
+        Fuzzer::new(*TARGET, &folders)
+            .unwrap()
+            .native(env::var_os("LAMINIR_NATIVE").map(Into::into)),
+    )
 });
 
 /// The place and the message of the last panic.
@@ -33,16 +41,21 @@ fn start() {
 fn check(input: &str) {
     let mut fuzzer = FUZZER.lock().unwrap();
     let verdict = catch_unwind(AssertUnwindSafe(|| fuzzer.check(input)));
-    let Err(fault) = verdict.unwrap_or_else(|_| Err(PANIC.lock().unwrap().clone())) else { return };
+    let Err(fault) = verdict.unwrap_or_else(|_| Err(PANIC.lock().unwrap().clone())) else {
+        return;
+    };
     // Faults are of one kind if they panic at one place, or start with the same words.
-    let (line, mut kind) = (fault.lines().next().unwrap_or_default(), DefaultHasher::new());
+    let line = fault.lines().next().unwrap_or_default();
+    let mut kind = DefaultHasher::new();
     line.split(' ')
         .filter(|word| line.starts_with("panicked") || !word.contains(char::is_numeric))
         .take(12)
         .for_each(|word| word.hash(&mut kind));
     let path = format!("faults/{:016x}", kind.finish());
     if fs::metadata(&path).map_or(true, |old| old.len() > input.len() as u64) {
-        fs::write(&path, input).and_then(|()| fs::write(path + ".txt", fault)).unwrap();
+        fs::write(&path, input)
+            .and_then(|()| fs::write(path + ".txt", fault))
+            .unwrap();
     }
 }
 
@@ -59,7 +72,10 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, limit: usize, seed: u32| {
     if random.f64() < share_of_byte_edits {
         return fuzzer_mutate(bytes, size, limit);
     }
-    let text = FUZZER.lock().unwrap().mutate(&String::from_utf8_lossy(&bytes[..size]), &mut random);
+    let text = FUZZER
+        .lock()
+        .unwrap()
+        .mutate(&String::from_utf8_lossy(&bytes[..size]), &mut random);
     let size = text.len().min(limit);
     bytes[..size].copy_from_slice(&text.as_bytes()[..size]);
     size

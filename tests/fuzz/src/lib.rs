@@ -1,4 +1,5 @@
-//! The fuzz targets. `cargo xtask fuzz` runs them under libFuzzer, and the tests run them on a few seeded mutants.
+//! The fuzz targets. `cargo xtask fuzz` runs them under libFuzzer, and the tests run them on a few
+//! seeded mutants.
 
 mod mutation;
 mod pipelines;
@@ -69,8 +70,16 @@ pub struct Fuzzer {
 const RUNS_OF_CONTEXT: usize = 1000;
 
 fn contexts() -> (Context, Context) {
-    let builder = Driver::standard().context().threads(1).allow_unregistered(true).remarks(true);
-    let checking = RewriteCheck::default().inputs(6).only_passes(true).install(builder.clone()).0;
+    let builder = Driver::standard()
+        .context()
+        .threads(1)
+        .allow_unregistered(true)
+        .remarks(true);
+    let checking = RewriteCheck::default()
+        .inputs(6)
+        .only_passes(true)
+        .install(builder.clone())
+        .0;
     (builder.build(), checking.build())
 }
 
@@ -83,7 +92,14 @@ impl Fuzzer {
             Target::Programs => vec![programs::draw(&mut Rng::with_seed(0))],
             _ => context.run(|| samples::modules(&context, folders, target != Target::Parser))?,
         };
-        Ok(Self { target, samples, context, checking, native: None, runs: 0 })
+        Ok(Self {
+            target,
+            samples,
+            context,
+            checking,
+            native: None,
+            runs: 0,
+        })
     }
 
     /// Has this `laminir-native` run the programs too.

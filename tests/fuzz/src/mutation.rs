@@ -28,8 +28,9 @@ fn tokens(mut text: &str) -> Vec<(&str, Class)> {
             text.len() - rest.trim_start_matches(test).len()
         };
         let name = run(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
-        let follows_size =
-            tokens.last().is_some_and(|last| last.1 == Class::Number || "?*]".contains(last.0));
+        let follows_size = tokens
+            .last()
+            .is_some_and(|last| last.1 == Class::Number || "?*]".contains(last.0));
         let word = &text[..name];
         let (length, class) = match first {
             '0'..='9' => (run(|c| c.is_ascii_digit()), Class::Number),
@@ -37,7 +38,10 @@ fn tokens(mut text: &str) -> Vec<(&str, Class)> {
             'x' if follows_size => (1, Class::Sign('x')),
             _ if !first.is_ascii_alphabetic() => (first.len_utf8(), Class::Sign(first)),
             _ if TYPES.split(' ').any(|ty| ty == word) => (name, Class::Type),
-            _ if word.contains('.') => (name, Class::Dotted([word.as_bytes()[0], word.as_bytes()[1]])),
+            _ if word.contains('.') => (
+                name,
+                Class::Dotted([word.as_bytes()[0], word.as_bytes()[1]]),
+            ),
             _ => (name, Class::Word),
         };
         tokens.push((&text[..length], class));
@@ -52,9 +56,14 @@ pub fn mutate(input: &str, samples: &[String], random: &mut Rng) -> String {
     for _ in 0..[1, 1, 1, 2, 3][random.usize(..5)] {
         let other = random.choice(samples).map_or("", String::as_str);
         let edited = match random.u8(..8) {
-            0 => splice(text.split_inclusive('\n').collect(), other.split_inclusive('\n').collect(), random),
+            0 => splice(
+                text.split_inclusive('\n').collect(),
+                other.split_inclusive('\n').collect(),
+                random,
+            ),
             1 | 2 => {
-                let [words, other] = [&text, other].map(|text| tokens(text).iter().map(|it| it.0).collect());
+                let [words, other] =
+                    [&text, other].map(|text| tokens(text).iter().map(|it| it.0).collect());
                 splice(words, other, random)
             }
             _ => substitute(&text, other, random),
@@ -68,9 +77,16 @@ pub fn mutate(input: &str, samples: &[String], random: &mut Rng) -> String {
 fn splice<'a>(mut words: Vec<&'a str>, other: Vec<&'a str>, random: &mut Rng) -> Option<String> {
     let mut range = |parts: &[&str]| {
         let start = random.choice(0..parts.len())?;
-        Some(start..parts.len().min(start + [0, 1, 1, 2, 3, 6, 12][random.usize(..7)]))
+        Some(
+            start
+                ..parts
+                    .len()
+                    .min(start + [0, 1, 1, 2, 3, 6, 12][random.usize(..7)]),
+        )
     };
-    let (removed, from_words, from_other) = (range(&words)?, range(&words)?, range(&other)?);
+    let removed = range(&words)?;
+    let from_words = range(&words)?;
+    let from_other = range(&other)?;
     let added = [&words[from_words], &other[from_other], &[]][random.usize(..3)].to_vec();
     words.splice(removed, added);
     Some(words.concat())
@@ -78,13 +94,19 @@ fn splice<'a>(mut words: Vec<&'a str>, other: Vec<&'a str>, random: &mut Rng) ->
 
 /// Puts a token of the same class in the place of one, or of all that are equal to it.
 fn substitute(text: &str, other: &str, random: &mut Rng) -> Option<String> {
-    let (words, other) = (tokens(text), tokens(other));
-    let names: Vec<usize> =
-        (0..words.len()).filter(|&at| words[at].0.len() > 1 || words[at].1 == Class::Number).collect();
+    let words = tokens(text);
+    let other = tokens(other);
+    let names: Vec<usize> = (0..words.len())
+        .filter(|&at| words[at].0.len() > 1 || words[at].1 == Class::Number)
+        .collect();
     let place = random.choice(names)?;
     let (old, class) = words[place];
     let of_class = |tokens: &[(&'_ str, Class)]| -> Vec<String> {
-        tokens.iter().filter(|it| it.1 == class && it.0 != old).map(|it| it.0.to_owned()).collect()
+        tokens
+            .iter()
+            .filter(|it| it.1 == class && it.0 != old)
+            .map(|it| it.0.to_owned())
+            .collect()
     };
     let choices = match (class, random.u8(..4)) {
         (Class::Number, 1..) => NUMBERS.split(' ').map(Into::into).collect(),
@@ -92,11 +114,14 @@ fn substitute(text: &str, other: &str, random: &mut Rng) -> Option<String> {
         (Class::Word | Class::Dotted(_), 2..) => of_class(&other),
         _ => of_class(&words),
     };
-    let (new, is_everywhere) =
-        (random.choice(choices)?, matches!(class, Class::Number | Class::Type) && random.bool());
-    let replaced = words
-        .iter()
-        .enumerate()
-        .map(|(at, token)| if at == place || is_everywhere && token.0 == old { &*new } else { token.0 });
+    let new = random.choice(choices)?;
+    let is_everywhere = matches!(class, Class::Number | Class::Type) && random.bool();
+    let replaced = words.iter().enumerate().map(|(at, token)| {
+        if at == place || is_everywhere && token.0 == old {
+            &*new
+        } else {
+            token.0
+        }
+    });
     Some(replaced.collect())
 }

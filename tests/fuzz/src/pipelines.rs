@@ -80,7 +80,11 @@ pub fn samples(context: &Context) -> Vec<String> {
     let mut items: Vec<String> = PASSES.iter().map(|&pass| pass.into()).collect();
     for pass in PassInfo::all(context) {
         for option in pass.options() {
-            let value = if option.default.is_empty() { "2,3" } else { &option.default };
+            let value = if option.default.is_empty() {
+                "2,3"
+            } else {
+                &option.default
+            };
             items.push(format!("{}{{{}={value}}}", pass.name(), option.name));
         }
     }
@@ -89,18 +93,33 @@ pub fn samples(context: &Context) -> Vec<String> {
         "inline{default-pipeline='cse,sccp' op-pipelines={func.func(canonicalize{top-down=false})}}".into(),
     );
     items.push("vector-replace-shift{functions=\"a b\",{c,d}}".into());
-    items.iter().map(|item| format!("builtin.module({item})")).collect()
+    items
+        .iter()
+        .map(|item| format!("builtin.module({item})"))
+        .collect()
 }
 
 pub fn check(context: &Context, input: &str) -> Verdict {
-    let Ok(pipeline) = Pipeline::parse(context, input) else { return Ok(Refused) };
-    let mut module = context.parse("module", MODULE).map_err(|error| error.to_string())?;
+    let Ok(pipeline) = Pipeline::parse(context, input) else {
+        return Ok(Refused);
+    };
+    let mut module = context
+        .parse("module", MODULE)
+        .map_err(|error| error.to_string())?;
     let print = |pipeline: &Pipeline| pipeline.to_text(module.kind(module.root()));
     let text = print(&pipeline);
     match Pipeline::parse(context, &text).map(|copy| print(&copy)) {
         Ok(again) if again == text => {}
-        Ok(again) => return Err(format!("a printed pipeline reads back as another\n{text}\n{again}")),
-        Err(error) => return Err(format!("a printed pipeline cannot be read\n{text}\n{error}")),
+        Ok(again) => {
+            return Err(format!(
+                "a printed pipeline reads back as another\n{text}\n{again}"
+            ));
+        }
+        Err(error) => {
+            return Err(format!(
+                "a printed pipeline cannot be read\n{text}\n{error}"
+            ));
+        }
     }
     Ok(running::run(&mut module, &pipeline, "a pipeline")?.map_or(Refused, |()| Checked))
 }
@@ -108,6 +127,12 @@ pub fn check(context: &Context, input: &str) -> Verdict {
 #[test]
 fn every_pass_is_drawn() {
     for pass in PassInfo::all(&crate::contexts().0) {
-        assert!(PASSES.iter().any(|it| it.split('{').next() == Some(pass.name())), "{}", pass.name());
+        assert!(
+            PASSES
+                .iter()
+                .any(|it| it.split('{').next() == Some(pass.name())),
+            "{}",
+            pass.name()
+        );
     }
 }

@@ -33,7 +33,8 @@ const FAMILIES: [Family; 12] = [
 /// Compiling takes many times as long as the rest, so only one program in so many is compiled.
 const NATIVE_SHARE: u64 = 4;
 
-/// Passes that copy code multiply each other's growth, so a pipeline stops once the program is this large.
+/// Passes that copy code multiply each other's growth, so a pipeline stops once the program is this
+/// large.
 const MAX_BYTES: usize = 100_000;
 
 pub fn draw(random: &mut Rng) -> String {
@@ -49,19 +50,32 @@ pub fn draw(random: &mut Rng) -> String {
 }
 
 pub fn check(context: &Context, input: &str, native: Option<&Path>) -> Verdict {
-    let &[family, seed, passes] = &input.splitn(3, ' ').collect::<Vec<_>>()[..] else { return Ok(Refused) };
-    let (Some((_, generate, _)), Ok(seed)) = (FAMILIES.iter().find(|it| it.0 == family), seed.parse()) else {
+    let &[family, seed, passes] = &input.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+        return Ok(Refused);
+    };
+    let (Some((_, generate, _)), Ok(seed)) =
+        (FAMILIES.iter().find(|it| it.0 == family), seed.parse())
+    else {
         return Ok(Refused);
     };
     let mut text = generate(seed);
     let read = |text: &str, cause: &str| {
-        context.parse("program", text).map_err(|error| describe(cause, &error, context) + text)
+        context
+            .parse("program", text)
+            .map_err(|error| describe(cause, &error, context) + text)
     };
     let mut module = read(&text, "a generator is wrong")?;
-    let expected = match Interpreter::default().max_steps(100_000_000).max_memory(64 << 20).output_of(&module)
+    let expected = match Interpreter::default()
+        .max_steps(100_000_000)
+        .max_memory(64 << 20)
+        .output_of(&module)
     {
         Ok(output) => output,
-        Err(error) if ["overflow", "limit"].iter().any(|word| error.message().contains(word)) => {
+        Err(error)
+            if ["overflow", "limit"]
+                .iter()
+                .any(|word| error.message().contains(word)) =>
+        {
             return Ok(Refused);
         }
         Err(error) => return Err(describe("a generator is wrong", &error, context) + &text),
@@ -90,7 +104,11 @@ pub fn check(context: &Context, input: &str, native: Option<&Path>) -> Verdict {
 
 fn interpret(module: &Body, pass: &str, expected: &str) -> Result<(), String> {
     let output = Interpreter::default().output_of(module);
-    compare(&output.map_err(|error| describe(pass, &error, module.context()))?, expected, pass)
+    compare(
+        &output.map_err(|error| describe(pass, &error, module.context()))?,
+        expected,
+        pass,
+    )
 }
 
 fn compile(tool: &Path, text: &str, expected: &str) -> Result<(), String> {
@@ -101,24 +119,42 @@ fn compile(tool: &Path, text: &str, expected: &str) -> Result<(), String> {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     let output = command.spawn().and_then(|mut child| {
-        child.stdin.take().expect("it is piped").write_all(text.as_bytes())?;
+        child
+            .stdin
+            .take()
+            .expect("it is piped")
+            .write_all(text.as_bytes())?;
         child.wait_with_output()
     });
     let output = output.map_err(|error| format!("cannot run {}: {error}", tool.display()))?;
     if !output.status.success() {
         let errors = String::from_utf8_lossy(&output.stderr);
-        return Err(format!("native code: {}", errors.split_once("error: ").map_or(&*errors, |it| it.1)));
+        return Err(format!(
+            "native code: {}",
+            errors.split_once("error: ").map_or(&*errors, |it| it.1)
+        ));
     }
-    compare(&String::from_utf8_lossy(&output.stdout), expected, "native code")
+    compare(
+        &String::from_utf8_lossy(&output.stdout),
+        expected,
+        "native code",
+    )
 }
 
 fn compare(output: &str, expected: &str, cause: &str) -> Result<(), String> {
     if output == expected {
         return Ok(());
     }
-    let same = output.lines().zip(expected.lines()).take_while(|(new, old)| new == old).count();
+    let same = output
+        .lines()
+        .zip(expected.lines())
+        .take_while(|(new, old)| new == old)
+        .count();
     let [old, new] = [expected, output].map(|text| text.lines().nth(same).unwrap_or("nothing"));
-    Err(format!("{cause} changes the output\nline {} was {old}, and is {new}", same + 1))
+    Err(format!(
+        "{cause} changes the output\nline {} was {old}, and is {new}",
+        same + 1
+    ))
 }
 
 #[test]
@@ -126,14 +162,20 @@ fn every_op_of_every_dialect_is_drawn() {
     fn gather(body: &Body, names: &mut Vec<&str>) {
         for op in body.walk(body.root()) {
             names.push(body.kind(op).name());
-            body.nested(op).into_iter().for_each(|nested| gather(nested, names));
+            body.nested(op)
+                .into_iter()
+                .for_each(|nested| gather(nested, names));
         }
     }
-    let (context, mut names) = (crate::contexts().0, Vec::new());
+    let context = crate::contexts().0;
+    let mut names = Vec::new();
     for text in (0..150).flat_map(|seed| [programs::mixed(seed), programs::vectors(seed, false)]) {
         gather(&context.parse("program", text).unwrap(), &mut names);
     }
-    let missing: Vec<_> =
-        context.op_kinds().map(|kind| kind.name()).filter(|it| !names.contains(it)).collect();
+    let missing: Vec<_> = context
+        .op_kinds()
+        .map(|kind| kind.name())
+        .filter(|it| !names.contains(it))
+        .collect();
     assert_eq!(missing, ["builtin.unrealized_conversion_cast"]);
 }

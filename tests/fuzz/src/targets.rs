@@ -11,7 +11,9 @@ use crate::running::{apply, describe};
 use crate::{Verdict, pipelines};
 
 pub fn parser(context: &Context, input: &str) -> Verdict {
-    let source = context.add_source("input", input).map_err(|error| error.to_string())?;
+    let source = context
+        .add_source("input", input)
+        .map_err(|error| error.to_string())?;
     let mut options = ParseOptions::default();
     options.no_implicit_module = input.len().is_multiple_of(16);
     let errors = match context.parse_source(source, &options) {
@@ -27,30 +29,45 @@ pub fn parser(context: &Context, input: &str) -> Verdict {
         }
         Err(error) => vec![error],
     };
-    errors.iter().for_each(|error| _ = context.render(error, true));
+    errors
+        .iter()
+        .for_each(|error| _ = context.render(error, true));
     Ok(if errors.is_empty() { Checked } else { Refused })
 }
 
 pub fn round_trip(context: &Context, input: &str) -> Verdict {
-    let Ok(module) = context.parse("input", input) else { return Ok(Refused) };
-    for (generic, locations, local_scope) in
-        [(false, false, false), (true, true, false), (false, true, false), (true, true, true)]
-    {
+    let Ok(module) = context.parse("input", input) else {
+        return Ok(Refused);
+    };
+    for (generic, locations, local_scope) in [
+        (false, false, false),
+        (true, true, false),
+        (false, true, false),
+        (true, true, true),
+    ] {
         let mut options = PrintOptions::default();
-        (options.generic, options.locations, options.local_scope) = (generic, locations, local_scope);
-        check_round_trip(&module, options).map_err(|error| describe(difference(&error), &error, context))?;
+        (options.generic, options.locations, options.local_scope) =
+            (generic, locations, local_scope);
+        check_round_trip(&module, options)
+            .map_err(|error| describe(difference(&error), &error, context))?;
     }
     Ok(Checked)
 }
 
 /// The input chooses its passes, so each mutant meets others.
 pub fn passes(context: &Context, checking: &Context, input: &str) -> Verdict {
-    let Ok(mut module) = context.parse("input", input) else { return Ok(Refused) };
+    let Ok(mut module) = context.parse("input", input) else {
+        return Ok(Refused);
+    };
     let mut hasher = DefaultHasher::new();
     input.hash(&mut hasher);
     let mut random = Rng::with_seed(hasher.finish());
     let mut text = module.to_string();
-    for pass in [pipelines::draw(&mut random), pipelines::draw(&mut random), "canonicalize"] {
+    for pass in [
+        pipelines::draw(&mut random),
+        pipelines::draw(&mut random),
+        "canonicalize",
+    ] {
         // A pass may refuse what it cannot lower.
         if apply(&mut module, pass)?.is_err() {
             break;

@@ -4,20 +4,27 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use laminir_fuzz::{Fuzzer, Outcome, Target};
 
-/// Checks `count` mutants, or as many as `LAMINIR_SEEDS` says. At least one in `valid` must pass every check.
+/// Checks `count` mutants, or as many as `LAMINIR_SEEDS` says. At least one in `valid` must pass
+/// every check.
 fn run(target: Target, count: u64, valid: u64) {
     let count = std::env::var("LAMINIR_SEEDS").map_or(count, |text| text.parse().unwrap());
-    let mut fuzzer = Fuzzer::new(target, &[concat!(env!("CARGO_MANIFEST_DIR"), "/..").into()]).unwrap();
+    let mut fuzzer =
+        Fuzzer::new(target, &[concat!(env!("CARGO_MANIFEST_DIR"), "/..").into()]).unwrap();
     let mut checked = 0;
     for seed in 0..count {
         let random = &mut fastrand::Rng::with_seed(seed);
         let input = fuzzer.mutate(random.choice(fuzzer.samples()).unwrap(), random);
-        match catch_unwind(AssertUnwindSafe(|| fuzzer.check(&input))).unwrap_or(Err("it panics".into())) {
+        match catch_unwind(AssertUnwindSafe(|| fuzzer.check(&input)))
+            .unwrap_or(Err("it panics".into()))
+        {
             Ok(outcome) => checked += u64::from(outcome == Outcome::Checked),
             Err(fault) => panic!("seed {seed}: {fault}\nThe input:\n{input}"),
         }
     }
-    assert!(checked * valid >= count, "only {checked} of {count} inputs get far");
+    assert!(
+        checked * valid >= count,
+        "only {checked} of {count} inputs get far"
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Random nests whose bounds, comparisons and strides are at the ends of `index`, over buffers that overlap in part.
+//! Random nests whose bounds, comparisons and strides are at the ends of `index`, over buffers that
+//! overlap in part.
 //!
 //! No affine expression overflows, and every access is in bounds. `arith` ops do wrap.
 
@@ -10,7 +11,17 @@ const WORDS: &str = "memref<400xi64>";
 const BYTES: &str = "memref<3200xi8>";
 /// The most values that a counter passes.
 const LENGTH: i64 = 9;
-const ENDS: [i64; 9] = [i64::MIN, i64::MIN + 1, i64::MIN + 2, -5, 0, 3, 1 << 62, i64::MAX - 1, i64::MAX];
+const ENDS: [i64; 9] = [
+    i64::MIN,
+    i64::MIN + 1,
+    i64::MIN + 2,
+    -5,
+    0,
+    3,
+    1 << 62,
+    i64::MAX - 1,
+    i64::MAX,
+];
 
 /// A loop bound: a value, a constant, or their sum.
 #[derive(Clone)]
@@ -21,11 +32,17 @@ struct Bound {
 
 impl Bound {
     fn of(value: &str) -> Self {
-        Self { value: Some(value.into()), constant: 0 }
+        Self {
+            value: Some(value.into()),
+            constant: 0,
+        }
     }
 
     fn constant(constant: i64) -> Self {
-        Self { value: None, constant }
+        Self {
+            value: None,
+            constant,
+        }
     }
 
     fn affine(&self) -> String {
@@ -149,7 +166,8 @@ impl Generator {
         define!(self, "arith.constant {constant} : index")
     }
 
-    /// A short range at either end of `index` or near zero, or an empty one whose length would wrap.
+    /// A short range at either end of `index` or near zero, or an empty one whose length would
+    /// wrap.
     fn range(&mut self) -> [i64; 2] {
         let length = self.random.i64(0..=LENGTH);
         let gap = self.random.i64(0..3);
@@ -162,7 +180,11 @@ impl Generator {
     }
 
     fn size(&mut self) -> i64 {
-        if self.random.u8(..4) == 0 { self.pick(&ENDS[..4]) } else { self.random.i64(0..LENGTH) }
+        if self.random.u8(..4) == 0 {
+            self.pick(&ENDS[..4])
+        } else {
+            self.random.i64(0..LENGTH)
+        }
     }
 
     fn call(&mut self) {
@@ -171,30 +193,60 @@ impl Generator {
         let other = define!(self, "memref.view %bytes[{shift}][] : {BYTES} to {SQUARE}");
         let [p, q] = self.range();
         let [r, s] = self.range();
-        let numbers =
-            [p, q, r, s, self.size(), self.size(), self.pick(&ENDS), self.pick(&[1, 1 << 62, i64::MIN])];
+        let numbers = [
+            p,
+            q,
+            r,
+            s,
+            self.size(),
+            self.size(),
+            self.pick(&ENDS),
+            self.pick(&[1, 1 << 62, i64::MIN]),
+        ];
         let numbers = numbers.map(|number| self.index(number)).join(", ");
         let types = ["index"; 8].join(", ");
-        emit!(self, "call @kernel(%A, {other}, %F, {numbers}) : ({SQUARE}, {SQUARE}, {ROW}, {types}) -> ()");
+        emit!(
+            self,
+            "call @kernel(%A, {other}, %F, {numbers}) : ({SQUARE}, {SQUARE}, {ROW}, {types}) -> ()"
+        );
         emit!(self, "call @show(%all) : ({WORDS}) -> ()");
     }
 
     /// The bounds of a loop inside those that are open.
     fn level(&mut self) -> Level {
-        let mut step = if self.is_unusual() || self.random.u8(..4) == 0 { self.random.i64(2..=4) } else { 1 };
-        let outer = self.levels.last().filter(|outer| matches!(outer.position, Position::From(_))).cloned();
+        let mut step = if self.is_unusual() || self.random.u8(..4) == 0 {
+            self.random.i64(2..=4)
+        } else {
+            1
+        };
+        let outer = self
+            .levels
+            .last()
+            .filter(|outer| matches!(outer.position, Position::From(_)))
+            .cloned();
         let (lower, upper, position) = match (self.random.u8(..12), outer) {
-            (0 | 1, Some(outer)) => {
-                (Bound { constant: 1, ..Bound::of(&outer.counter) }, outer.upper, outer.position)
-            }
+            (0 | 1, Some(outer)) => (
+                Bound {
+                    constant: 1,
+                    ..Bound::of(&outer.counter)
+                },
+                outer.upper,
+                outer.position,
+            ),
             (2, Some(outer)) => (outer.lower, Bound::of(&outer.counter), outer.position),
             (3, _) => {
-                let [lower, upper] = self.range().map(|end| Bound::constant(end.max(i64::MIN + 1)));
+                let [lower, upper] = self
+                    .range()
+                    .map(|end| Bound::constant(end.max(i64::MIN + 1)));
                 (lower.clone(), upper, Position::From(lower))
             }
             (4, _) => {
                 step = 1 << 62;
-                (Bound::constant(self.pick(&[i64::MIN + 1, 0])), Bound::of("%w"), Position::Quarter)
+                (
+                    Bound::constant(self.pick(&[i64::MIN + 1, 0])),
+                    Bound::of("%w"),
+                    Position::Quarter,
+                )
             }
             (5..=7, _) => {
                 let [lower, upper] = self.pick(&[["%p", "%q"], ["%r", "%s"]]).map(Bound::of);
@@ -202,11 +254,23 @@ impl Generator {
             }
             _ => {
                 let lower = Bound::constant(self.pick(&[0, 0, 1, -1]));
-                (lower, Bound::of(self.pick(&["%n", "%m"])), Position::From(Bound::constant(-1)))
+                (
+                    lower,
+                    Bound::of(self.pick(&["%n", "%m"])),
+                    Position::From(Bound::constant(-1)),
+                )
             }
         };
-        let is_affine = self.random.u32(..self.plain) > 0 && self.levels.iter().all(|level| level.is_affine);
-        Level { counter: String::new(), lower, upper, step, position, is_affine }
+        let is_affine =
+            self.random.u32(..self.plain) > 0 && self.levels.iter().all(|level| level.is_affine);
+        Level {
+            counter: String::new(),
+            lower,
+            upper,
+            step,
+            position,
+            is_affine,
+        }
     }
 
     fn compute(&mut self, bound: &Bound) -> String {
@@ -237,7 +301,10 @@ impl Generator {
             if step == 1 && self.random.u8(..3) == 0 {
                 end = self.open_while(&counter, [lower, upper, stride]);
             } else {
-                emit!(self, "scf.for {counter} = {lower} to {upper} step {stride} {{");
+                emit!(
+                    self,
+                    "scf.for {counter} = {lower} to {upper} step {stride} {{"
+                );
             }
         }
 
@@ -246,7 +313,11 @@ impl Generator {
             let inner = self.level();
             self.nest(inner, depth - 1);
         }
-        let statements = if depth == 1 { self.random.usize(1..=2) } else { usize::from(self.is_unusual()) };
+        let statements = if depth == 1 {
+            self.random.usize(1..=2)
+        } else {
+            usize::from(self.is_unusual())
+        };
         for _ in 0..statements {
             self.statement();
         }
@@ -257,16 +328,26 @@ impl Generator {
     /// Starts an `scf.while` that counts up or down, and returns the text that ends it.
     fn open_while(&mut self, counter: &str, [lower, upper, one]: [String; 3]) -> String {
         let is_upward = self.random.bool();
-        let (first, predicate, last) = if is_upward { (lower, "slt", upper) } else { (upper, "sgt", lower) };
+        let (first, predicate, last) = if is_upward {
+            (lower, "slt", upper)
+        } else {
+            (upper, "sgt", lower)
+        };
         let [result, tested, passed, next] = [(); 4].map(|()| self.name());
-        emit!(self, "{result} = scf.while ({tested} = {first}) : (index) -> index {{");
+        emit!(
+            self,
+            "{result} = scf.while ({tested} = {first}) : (index) -> index {{"
+        );
         let goes_on = define!(self, "arith.cmpi {predicate}, {tested}, {last} : index");
         emit!(self, "scf.condition({goes_on}) {tested} : index }} do {{");
         if is_upward {
             emit!(self, "^body({counter}: index):");
             format!("{next} = arith.addi {counter}, {one} : index\nscf.yield {next} : index }}")
         } else {
-            emit!(self, "^body({passed}: index):\n{counter} = arith.subi {passed}, {one} : index");
+            emit!(
+                self,
+                "^body({passed}: index):\n{counter} = arith.subi {passed}, {one} : index"
+            );
             format!("scf.yield {counter} : index }}")
         }
     }
@@ -293,13 +374,23 @@ impl Generator {
         if self.is_by_columns != self.is_unusual() {
             chosen.reverse();
         }
-        let offsets = [(); 2].map(|()| if self.is_unusual() { self.pick(&[0, 2]) } else { 1 });
+        let offsets = [(); 2].map(|()| {
+            if self.is_unusual() {
+                self.pick(&[0, 2])
+            } else {
+                1
+            }
+        });
         let buffer = self.pick(&["%A", "%B"]);
         if self.is_unusual() && self.random.bool() {
             // With a stride of 2^62, all iterations are at one element.
             let position = self.position(&levels[levels.len() - 1]);
             let four = self.index(4);
-            let stride = if self.random.bool() { "%stride".into() } else { self.index(1 << 62) };
+            let stride = if self.random.bool() {
+                "%stride".into()
+            } else {
+                self.index(1 << 62)
+            };
             let spaced = define!(self, "arith.muli {position}, {four} : index");
             let index = define!(self, "arith.muli {spaced}, {stride} : index");
             return ("memref", format!("%F[{index}] : {ROW}"));
@@ -309,11 +400,18 @@ impl Generator {
         let mut subscript = |at: usize| match chosen[at] {
             None if is_affine => offsets[at].to_string(),
             None => self.index(offsets[at]),
-            Some(Level { counter, position, .. }) if is_affine => match position {
-                Position::From(Bound { value: Some(origin), .. }) => {
+            Some(Level {
+                counter, position, ..
+            }) if is_affine => match position {
+                Position::From(Bound {
+                    value: Some(origin),
+                    ..
+                }) => {
                     format!("{counter} - symbol({origin}) + {}", offsets[at])
                 }
-                Position::From(origin) => format!("{counter} - ({}) + {}", origin.constant, offsets[at]),
+                Position::From(origin) => {
+                    format!("{counter} - ({}) + {}", origin.constant, offsets[at])
+                }
                 Position::Quarter => format!("{counter} floordiv 4611686018427387904 + 2"),
             },
             Some(level) => {
@@ -328,7 +426,11 @@ impl Generator {
 
     /// One side of a comparison, which may wrap.
     fn side(&mut self) -> String {
-        let mut values: Vec<String> = self.levels.iter().map(|level| level.counter.clone()).collect();
+        let mut values: Vec<String> = self
+            .levels
+            .iter()
+            .map(|level| level.counter.clone())
+            .collect();
         values.extend(["%w", "%w", "%p", "%n"].map(String::from));
         let [first, second] = [(); 2].map(|()| self.pick(&values));
         match self.pick(&[None, None, Some("subi"), Some("addi")]) {

@@ -1,4 +1,5 @@
-//! Random kernels in the manner of dense linear algebra and stencils, large enough to fill blocks and cross tiles.
+//! Random kernels in the manner of dense linear algebra and stencils, large enough to fill blocks
+//! and cross tiles.
 
 use fastrand::Rng;
 
@@ -17,23 +18,38 @@ const ARRAYS: [&str; 3] = ["%A", "%B", "%C"];
 const SIZES: [&str; 3] = ["%n", "%m", "%o"];
 
 impl Generator {
-    /// `@main` calls `@kernel` on three arrays, and then on one array three times, and prints their hashes.
+    /// `@main` calls `@kernel` on three arrays, and then on one array three times, and prints their
+    /// hashes.
     pub fn program(seed: u64) -> String {
         let mut random = Rng::with_seed(seed);
-        let mut sizes =
-            [random.i64(33..=if seed % 8 == 7 { 140 } else { 44 }), random.i64(8..20), random.i64(0..8)];
+        let mut sizes = [
+            random.i64(33..=if seed % 8 == 7 { 140 } else { 44 }),
+            random.i64(8..20),
+            random.i64(0..8),
+        ];
         random.shuffle(&mut sizes);
         let is_flat = random.u8(..4) == 0;
-        let mut this =
-            Self { random, text: String::new(), names: 0, is_flat, counters: Vec::new(), held: Vec::new() };
+        let mut this = Self {
+            random,
+            text: String::new(),
+            names: 0,
+            is_flat,
+            counters: Vec::new(),
+            held: Vec::new(),
+        };
         for _ in 0..this.random.usize(1..3) {
             let depth = this.random.usize(2..=3);
             this.nest(depth, "");
         }
-        let (ty, body, [n, m, o], side) =
-            (this.array_type(), &this.text, sizes, sizes.into_iter().max().unwrap() + 4);
-        let (shape, place) =
-            if is_flat { ("%area", "%i * symbol(%side) + %j") } else { ("%side, %side", "%i, %j") };
+        let ty = this.array_type();
+        let body = &this.text;
+        let [n, m, o] = sizes;
+        let side = sizes.into_iter().max().unwrap() + 4;
+        let (shape, place) = if is_flat {
+            ("%area", "%i * symbol(%side) + %j")
+        } else {
+            ("%side, %side", "%i, %j")
+        };
         let call = |arrays, sizes| {
             format!(
                 "call @kernel({arrays}, {sizes}, %side) : ({ty}, {ty}, {ty}, index, index, index, index) -> ()"
@@ -86,7 +102,11 @@ impl Generator {
     }
 
     fn array_type(&self) -> &'static str {
-        if self.is_flat { "memref<?xi64>" } else { "memref<?x?xi64>" }
+        if self.is_flat {
+            "memref<?xi64>"
+        } else {
+            "memref<?x?xi64>"
+        }
     }
 
     fn name(&mut self) -> String {
@@ -104,15 +124,26 @@ impl Generator {
         self.random.u8(..count) == 0
     }
 
-    /// A loop with `depth` levels. If `first` is a value, the loop carries that, and its result is returned.
+    /// A loop with `depth` levels. If `first` is a value, the loop carries that, and its result is
+    /// returned.
     fn nest(&mut self, depth: usize, first: &str) -> String {
-        let unused: Vec<_> =
-            SIZES.into_iter().filter(|size| self.counters.iter().all(|counter| counter.1 != *size)).collect();
-        let (counter, carried, result, size) =
-            (self.name(), self.name(), self.name(), self.random.choice(unused).unwrap());
-        let outer = self.random.choice(self.counters.clone()).map(|counter| counter.0);
+        let unused: Vec<_> = SIZES
+            .into_iter()
+            .filter(|size| self.counters.iter().all(|counter| counter.1 != *size))
+            .collect();
+        let counter = self.name();
+        let carried = self.name();
+        let result = self.name();
+        let size = self.random.choice(unused).unwrap();
+        let outer = self
+            .random
+            .choice(self.counters.clone())
+            .map(|counter| counter.0);
         let (lower, upper) = match (outer, self.random.u8(..10)) {
-            (Some(outer), 0) => ("0".into(), format!("min affine_map<(i)[n] -> (i, n)>({outer})[{size}]")),
+            (Some(outer), 0) => (
+                "0".into(),
+                format!("min affine_map<(i)[n] -> (i, n)>({outer})[{size}]"),
+            ),
             (Some(outer), 1) => (format!("affine_map<(i) -> (i + 1)>({outer})"), size.into()),
             (_, choice) => (u8::from(choice == 2).to_string(), size.to_owned()),
         };
@@ -140,9 +171,12 @@ impl Generator {
     fn item(&mut self, depth: usize) {
         match (depth, self.random.u8(..10)) {
             (0, 0) => {
-                let [a, b] = [(); 2].map(|()| self.random.choice(&self.counters).unwrap().0.clone());
-                let test =
-                    self.random.choice(["i - j >= 0", "i - 2 == 0", "i mod 2 == 0, j - 1 >= 0"]).unwrap();
+                let [a, b] =
+                    [(); 2].map(|()| self.random.choice(&self.counters).unwrap().0.clone());
+                let test = self
+                    .random
+                    .choice(["i - j >= 0", "i - 2 == 0", "i mod 2 == 0, j - 1 >= 0"])
+                    .unwrap();
                 self.text += &format!("affine.if affine_set<(i, j) : ({test})>({a}, {b}) {{\n");
                 self.update();
                 self.text += "} else {\n";
@@ -151,7 +185,8 @@ impl Generator {
             }
             (0, _) => self.update(),
             (1, 0 | 1) => {
-                let (place, first) = (self.place(), self.load());
+                let place = self.place();
+                let first = self.load();
                 let sum = self.nest(1, &first);
                 self.text += &format!("affine.store {sum}, {place}\n");
             }
@@ -159,8 +194,8 @@ impl Generator {
                 let value = self.load();
                 self.text += &format!("affine.store {value}, %scalar[0] : memref<1xi64>\n");
                 self.nest(depth, "");
-                let (value, place) =
-                    (self.define("affine.load %scalar[0] : memref<1xi64>".into()), self.place());
+                let value = self.define("affine.load %scalar[0] : memref<1xi64>".into());
+                let place = self.place();
                 self.text += &format!("affine.store {value}, {place}\n");
             }
             (_, choice) => {
@@ -178,11 +213,25 @@ impl Generator {
     }
 
     fn place_in(&mut self, array: &str) -> String {
-        let mut counters: Vec<String> = self.counters.iter().map(|counter| counter.0.clone()).collect();
+        let mut counters: Vec<String> = self
+            .counters
+            .iter()
+            .map(|counter| counter.0.clone())
+            .collect();
         self.random.shuffle(&mut counters);
         let [row, column] = [0, 1].map(|at| {
-            let base = counters.get(at).filter(|_| !self.one_in(8)).map_or("0", String::as_str);
-            format!("{base} + {}", if self.one_in(4) { self.random.u8(..3) } else { 1 })
+            let base = counters
+                .get(at)
+                .filter(|_| !self.one_in(8))
+                .map_or("0", String::as_str);
+            format!(
+                "{base} + {}",
+                if self.one_in(4) {
+                    self.random.u8(..3)
+                } else {
+                    1
+                }
+            )
         });
         let subscripts = if self.is_flat {
             format!("({row}) * symbol(%side) + {column}")
@@ -199,7 +248,11 @@ impl Generator {
     }
 
     fn load(&mut self) -> String {
-        let array = if self.one_in(6) { "%A" } else { ARRAYS[self.random.usize(1..3)] };
+        let array = if self.one_in(6) {
+            "%A"
+        } else {
+            ARRAYS[self.random.usize(1..3)]
+        };
         let place = self.place_in(array);
         self.define(format!("affine.load {place}"))
     }
@@ -212,11 +265,13 @@ impl Generator {
                 self.define(format!("arith.index_cast {counter} : index to i64"))
             }
             3 if self.one_in(3) => {
-                let (value, result) = (self.load(), self.name());
+                let value = self.load();
+                let result = self.name();
                 let is_small = self.define(format!("arith.cmpi slt, {value}, %three : i64"));
                 self.text += &format!("{result} = scf.if {is_small} -> i64 {{\n");
                 let other = self.load();
-                self.text += &format!("scf.yield {other} : i64 }} else {{ scf.yield {value} : i64 }}\n");
+                self.text +=
+                    &format!("scf.yield {other} : i64 }} else {{ scf.yield {value} : i64 }}\n");
                 result
             }
             _ => self.load(),
@@ -225,15 +280,24 @@ impl Generator {
 
     /// `old * 3 + a * b`, which shows any change of order.
     fn step(&mut self, old: &str) -> String {
-        let (a, b, scaled) =
-            (self.operand(), self.operand(), self.define(format!("arith.muli {old}, %three : i64")));
+        let a = self.operand();
+        let b = self.operand();
+        let scaled = self.define(format!("arith.muli {old}, %three : i64"));
         let product = self.define(format!("arith.muli {a}, {b} : i64"));
         self.define(format!("arith.addi {scaled}, {product} : i64"))
     }
 
     fn update(&mut self) {
-        let place = if self.one_in(10) { "%scalar[0] : memref<1xi64>".into() } else { self.place() };
-        let old = if self.one_in(4) { self.load() } else { self.define(format!("affine.load {place}")) };
+        let place = if self.one_in(10) {
+            "%scalar[0] : memref<1xi64>".into()
+        } else {
+            self.place()
+        };
+        let old = if self.one_in(4) {
+            self.load()
+        } else {
+            self.define(format!("affine.load {place}"))
+        };
         let new = self.step(&old);
         self.text += &format!("affine.store {new}, {place}\n");
     }

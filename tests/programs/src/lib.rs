@@ -1,5 +1,5 @@
-//! Seeded random programs, as text. Each is valid, has a `@main` that prints what it computed, and is the same
-//! for the same seed.
+//! Seeded random programs, as text. Each is valid, has a `@main` that prints what it computed, and
+//! is the same for the same seed.
 
 macro_rules! emit {
     ($self:ident, $($format:tt)*) => {{
@@ -29,13 +29,14 @@ pub fn integers(seed: u64) -> String {
     general::Generator::program(seed, general::Extras::None)
 }
 
-/// As [`integers`], with the ops of every dialect, and floats, strings, vectors and buffers as values.
+/// As [`integers`], with the ops of every dialect, and floats, strings, vectors and buffers as
+/// values.
 pub fn mixed(seed: u64) -> String {
     general::Generator::program(seed, general::Extras::Snippets)
 }
 
-/// As [`integers`], with loops at the ends of their types, stack memory in loops, and code that never runs and
-/// would be undefined if it did.
+/// As [`integers`], with loops at the ends of their types, stack memory in loops, and code that
+/// never runs and would be undefined if it did.
 pub fn corners(seed: u64) -> String {
     general::Generator::program(seed, general::Extras::Corners)
 }
@@ -71,5 +72,9 @@ pub fn views(seed: u64) -> String {
 }
 
 fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -1,8 +1,11 @@
-//! `laminir`, with upstream MLIR and LLVM linked in. `laminir` becomes this program when it needs them.
+//! `laminir`, with upstream MLIR and LLVM linked in. `laminir` becomes this program when it needs
+//! them.
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    laminir::Driver::standard().setup(laminir_native::register).main_with_subcommands()
+    laminir::Driver::standard()
+        .setup(laminir_native::register)
+        .main_with_subcommands()
 }

@@ -15,19 +15,28 @@ fn laminir(subcommand: &str, input: impl AsRef<Path>) -> Command {
 #[track_caller]
 fn succeeds(command: &mut Command) -> String {
     let done = command.output().unwrap();
-    assert!(done.status.success() && done.stderr.is_empty(), "{}", String::from_utf8_lossy(&done.stderr));
+    assert!(
+        done.status.success() && done.stderr.is_empty(),
+        "{}",
+        String::from_utf8_lossy(&done.stderr)
+    );
     String::from_utf8(done.stdout).unwrap()
 }
 
 #[test]
 fn c_calls_objects_and_assembly() {
     let folder = tempfile::tempdir().unwrap();
-    let (other, program) = (folder.path().join("other.o"), folder.path().join("program"));
+    let other = folder.path().join("other.o");
+    let program = folder.path().join("program");
     // Each object has a runtime of its own, and they must not collide.
     succeeds(laminir("build", "from_c/loops.mlir").arg("-o").arg(&other));
     for name in ["library.o", "library.s"] {
         let library = folder.path().join(name);
-        succeeds(laminir("build", "from_c/library.mlir").arg("-o").arg(&library));
+        succeeds(
+            laminir("build", "from_c/library.mlir")
+                .arg("-o")
+                .arg(&library),
+        );
         let mut cc = Command::new("cc");
         succeeds(
             cc.arg("tests/from_c/caller.c")
@@ -36,7 +45,10 @@ fn c_calls_objects_and_assembly() {
                 .arg(&program),
         );
         let output = succeeds(Command::new(&program).env("LAMINIR_THREADS", "3"));
-        assert_eq!(output, "dot 32\nis_odd 1 0\nfrom the module\niota 10 999999\n");
+        assert_eq!(
+            output,
+            "dot 32\nis_odd 1 0\nfrom the module\niota 10 999999\n"
+        );
     }
 }
 
@@ -48,9 +60,16 @@ fn an_executable_prints_what_a_run_does_at_any_thread_count() {
     succeeds(laminir("build", PROGRAM).arg("-o").arg(&program));
     let expected = succeeds(&mut laminir("run", PROGRAM));
     for threads in ["1", "2", "7"] {
-        assert_eq!(succeeds(Command::new(&program).env("LAMINIR_THREADS", threads)), expected);
         assert_eq!(
-            succeeds(laminir("run", PROGRAM).arg("--native").env("LAMINIR_THREADS", threads)),
+            succeeds(Command::new(&program).env("LAMINIR_THREADS", threads)),
+            expected
+        );
+        assert_eq!(
+            succeeds(
+                laminir("run", PROGRAM)
+                    .arg("--native")
+                    .env("LAMINIR_THREADS", threads)
+            ),
             expected
         );
     }
@@ -62,7 +81,12 @@ const EXAMPLE: &str = "../../../docs/examples/matmul.mlir";
 fn the_compiler_may_be_a_command_with_arguments() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("program");
-    succeeds(laminir("build", EXAMPLE).arg("-o").arg(&program).env("CC", "env 'A=b c' cc -O1"));
+    succeeds(
+        laminir("build", EXAMPLE)
+            .arg("-o")
+            .arg(&program)
+            .env("CC", "env 'A=b c' cc -O1"),
+    );
     assert_eq!(succeeds(&mut Command::new(&program)), "20\n");
 }
 
@@ -72,9 +96,22 @@ fn a_signal_while_linking_leaves_no_file_and_no_process() {
     // The compiler holds the pipe 3, which so ends only when it has.
     let compiler = "sh -c 'touch $TMPDIR/theirs; kill $PPID; sleep 30; echo left >&3'";
     let mut build = Command::new("sh");
-    build.args(["-c", "exec \"$@\" 3>&1", "sh", env!("CARGO_BIN_EXE_laminir-native"), "build"]);
-    build.arg(Path::new("tests").join(EXAMPLE)).arg("-o").arg(folder.path().join("program"));
-    let done = build.env("CC", compiler).env("TMPDIR", folder.path()).output().unwrap();
+    build.args([
+        "-c",
+        "exec \"$@\" 3>&1",
+        "sh",
+        env!("CARGO_BIN_EXE_laminir-native"),
+        "build",
+    ]);
+    build
+        .arg(Path::new("tests").join(EXAMPLE))
+        .arg("-o")
+        .arg(folder.path().join("program"));
+    let done = build
+        .env("CC", compiler)
+        .env("TMPDIR", folder.path())
+        .output()
+        .unwrap();
     assert_eq!((done.status.code(), &done.stdout[..]), (None, &b""[..]));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
@@ -86,8 +123,15 @@ fn native_code_runs_under_caps() {
     let expected = succeeds(&mut laminir("run", PROGRAM));
     for cap in ["-d 1500000", "-v 2000000", "-d 500000"] {
         let mut run = Command::new("sh");
-        run.args(["-c", &format!("ulimit {cap}; exec \"$0\" run --native tests/{PROGRAM}")]);
-        assert_eq!(succeeds(run.arg(env!("CARGO_BIN_EXE_laminir-native"))), expected, "{cap}");
+        run.args([
+            "-c",
+            &format!("ulimit {cap}; exec \"$0\" run --native tests/{PROGRAM}"),
+        ]);
+        assert_eq!(
+            succeeds(run.arg(env!("CARGO_BIN_EXE_laminir-native"))),
+            expected,
+            "{cap}"
+        );
     }
 }
 
@@ -95,12 +139,20 @@ fn native_code_runs_under_caps() {
 fn an_executable_reports_its_failure() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("program");
-    for (entry, message) in
-        [("assertion", "failures.mlir:19:3: error:"), ("wild_store", "the program crashed")]
-    {
-        succeeds(laminir("build", "ir/failures.mlir").args(["--entry", entry, "-o"]).arg(&program));
+    for (entry, message) in [
+        ("assertion", "failures.mlir:19:3: error:"),
+        ("wild_store", "the program crashed"),
+    ] {
+        succeeds(
+            laminir("build", "ir/failures.mlir")
+                .args(["--entry", entry, "-o"])
+                .arg(&program),
+        );
         let done = Command::new(&program).output().unwrap();
-        assert_eq!((done.status.code(), &done.stdout[..]), (Some(1), &b"before\n"[..]));
+        assert_eq!(
+            (done.status.code(), &done.stdout[..]),
+            (Some(1), &b"before\n"[..])
+        );
         assert!(String::from_utf8_lossy(&done.stderr).contains(message));
     }
 }
@@ -109,8 +161,14 @@ fn an_executable_reports_its_failure() {
 #[test]
 fn a_crash_is_an_error_where_children_are_ignored() {
     let mut shell = Command::new("bash");
-    shell.args(["-c", "trap '' CHLD; exec \"$0\" run tests/ir/failures.mlir --native --entry wild_store"]);
-    let done = shell.arg(env!("CARGO_BIN_EXE_laminir-native")).output().unwrap();
+    shell.args([
+        "-c",
+        "trap '' CHLD; exec \"$0\" run tests/ir/failures.mlir --native --entry wild_store",
+    ]);
+    let done = shell
+        .arg(env!("CARGO_BIN_EXE_laminir-native"))
+        .output()
+        .unwrap();
     assert_eq!(done.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&done.stderr).contains("the native code crashed"));
 }
@@ -120,8 +178,13 @@ fn a_crash_is_an_error_where_children_are_ignored() {
 #[test]
 fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
     let folder = tempfile::tempdir().unwrap();
-    let (library, program) = (folder.path().join("loops.o"), folder.path().join("program"));
-    succeeds(laminir("build", "from_c/loops.mlir").arg("-o").arg(&library));
+    let library = folder.path().join("loops.o");
+    let program = folder.path().join("program");
+    succeeds(
+        laminir("build", "from_c/loops.mlir")
+            .arg("-o")
+            .arg(&library),
+    );
     succeeds(
         Command::new("cc")
             .arg("tests/from_c/threads.c")
@@ -130,10 +193,16 @@ fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
             .arg(&program),
     );
     for kind in ["affine", "scf", "forall"] {
-        for (threads, size, expected) in
-            [("3", "1000000", "3\n"), ("3", "100", "1\n"), ("1", "1000000", "1\n")]
-        {
-            let found = succeeds(Command::new(&program).args([kind, size]).env("LAMINIR_THREADS", threads));
+        for (threads, size, expected) in [
+            ("3", "1000000", "3\n"),
+            ("3", "100", "1\n"),
+            ("1", "1000000", "1\n"),
+        ] {
+            let found = succeeds(
+                Command::new(&program)
+                    .args([kind, size])
+                    .env("LAMINIR_THREADS", threads),
+            );
             assert_eq!(found, expected, "{kind} over {size} on {threads} threads");
         }
     }
@@ -143,25 +212,43 @@ fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
 #[test]
 fn ten_million_temporaries_fit_in_bounded_memory() {
     let folder = tempfile::tempdir().unwrap();
-    let (program, output) = (folder.path().join("program"), folder.path().join("output"));
+    let program = folder.path().join("program");
+    let output = folder.path().join("output");
     succeeds(laminir("build", "temporaries.mlir").arg("-o").arg(&program));
-    let end =
-        Command::new(&program).stdout(fs::File::create(&output).unwrap()).spawn().unwrap().wait4().unwrap();
+    let end = Command::new(&program)
+        .stdout(fs::File::create(&output).unwrap())
+        .spawn()
+        .unwrap()
+        .wait4()
+        .unwrap();
     assert!(end.status.success());
     assert_eq!(fs::read_to_string(output).unwrap(), "206666670\n");
-    assert!(end.rusage.maxrss < 32 << 20, "it took {} bytes", end.rusage.maxrss);
+    assert!(
+        end.rusage.maxrss < 32 << 20,
+        "it took {} bytes",
+        end.rusage.maxrss
+    );
 }
 
 #[test]
 fn random_string_programs_print_what_the_interpreter_does() {
     let folder = tempfile::tempdir().unwrap();
-    let (written, simplified) = (folder.path().join("written.mlir"), folder.path().join("simplified.mlir"));
+    let written = folder.path().join("written.mlir");
+    let simplified = folder.path().join("simplified.mlir");
     for seed in 0..std::env::var("LAMINIR_SEEDS").map_or(4, |text| text.parse().unwrap()) {
         fs::write(&written, laminir_programs::strings(seed)).unwrap();
-        succeeds(laminir("opt", &written).args(["--string-simplify-builder", "-o"]).arg(&simplified));
+        succeeds(
+            laminir("opt", &written)
+                .args(["--string-simplify-builder", "-o"])
+                .arg(&simplified),
+        );
         let expected = succeeds(&mut laminir("run", &written));
         for file in [&written, &simplified] {
-            assert_eq!(succeeds(laminir("run", file).arg("--native")), expected, "seed {seed}, {file:?}");
+            assert_eq!(
+                succeeds(laminir("run", file).arg("--native")),
+                expected,
+                "seed {seed}, {file:?}"
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The programs among files, signals and caps on resources: nothing is lost, and nothing is left behind.
+//! The programs among files, signals and caps on resources: nothing is lost, and nothing is left
+//! behind.
 #![cfg(unix)]
 
 use std::fs;
@@ -25,7 +26,10 @@ impl Folder {
     fn shell(&self, script: &str) -> Command {
         let mut shell = Command::new("sh");
         shell.args(["-c", script, env!("CARGO_BIN_EXE_laminir")]);
-        shell.current_dir(&self.0).env("TMPDIR", self.0.path()).stdin(Stdio::null());
+        shell
+            .current_dir(&self.0)
+            .env("TMPDIR", self.0.path())
+            .stdin(Stdio::null());
         shell
     }
 
@@ -33,7 +37,10 @@ impl Folder {
     fn fails(&self, script: &str, expected: &str) {
         let done = self.shell(script).output().unwrap();
         let errors = String::from_utf8_lossy(&done.stderr);
-        assert!(done.status.code() == Some(1) && errors.contains(expected), "{script}: {errors}");
+        assert!(
+            done.status.code() == Some(1) && errors.contains(expected),
+            "{script}: {errors}"
+        );
     }
 
     fn read(&self, name: &str) -> String {
@@ -42,7 +49,9 @@ impl Folder {
 
     fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(&self.0).unwrap();
-        let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|it| it.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -55,7 +64,13 @@ fn send(child: &Child, signal: Signal) {
 #[test]
 fn no_output_overwrites_the_input() {
     let folder = Folder::new(PROGRAM);
-    assert!(folder.shell("mkdir sub && ln -s in.mlir soft && ln in.mlir hard").status().unwrap().success());
+    assert!(
+        folder
+            .shell("mkdir sub && ln -s in.mlir soft && ln in.mlir hard")
+            .status()
+            .unwrap()
+            .success()
+    );
     for command in [
         "build IN -o OUT",
         "reduce IN -o OUT -- true",
@@ -65,7 +80,13 @@ fn no_output_overwrites_the_input() {
         "opt IN --verify-diagnostics -o OUT",
     ] {
         for input in ["in.mlir", "soft", "- <in.mlir"] {
-            for output in ["in.mlir", "sub/../in.mlir", "soft", "hard", "/dev/stdout >>hard"] {
+            for output in [
+                "in.mlir",
+                "sub/../in.mlir",
+                "soft",
+                "hard",
+                "/dev/stdout >>hard",
+            ] {
                 let arguments = command.replace("IN", input).replace("OUT", output);
                 folder.fails(&format!("\"$0\" {arguments}"), "would overwrite the input");
             }
@@ -77,22 +98,42 @@ fn no_output_overwrites_the_input() {
 #[test]
 fn two_outputs_are_not_one_file() {
     let folder = Folder::new(PROGRAM);
-    assert!(folder.shell("mkdir sub && ln -s new link").status().unwrap().success());
-    for outputs in
-        ["-o new --trace-html link", "--trace-chrome sub/../new --trace-html new", "--trace-html out >out"]
-    {
-        folder.fails(&format!("\"$0\" opt in.mlir {outputs}"), "are the same file");
+    assert!(
+        folder
+            .shell("mkdir sub && ln -s new link")
+            .status()
+            .unwrap()
+            .success()
+    );
+    for outputs in [
+        "-o new --trace-html link",
+        "--trace-chrome sub/../new --trace-html new",
+        "--trace-html out >out",
+    ] {
+        folder.fails(
+            &format!("\"$0\" opt in.mlir {outputs}"),
+            "are the same file",
+        );
     }
     assert_eq!(folder.names(), ["in.mlir", "link", "out", "sub"]);
     assert!(
-        folder.shell("\"$0\" opt in.mlir -o /dev/null --trace-html /dev/null").status().unwrap().success()
+        folder
+            .shell("\"$0\" opt in.mlir -o /dev/null --trace-html /dev/null")
+            .status()
+            .unwrap()
+            .success()
     );
 }
 
-/// Starts `opt`, and returns once its output is open. It then reports more errors than a pipe holds, and so waits.
+/// Starts `opt`, and returns once its output is open. It then reports more errors than a pipe
+/// holds, and so waits.
 fn stalled_opt(folder: &Folder, preamble: &str) -> Child {
     let script = format!("{preamble} exec \"$0\" opt in.mlir --split-input-file -o out.mlir");
-    let mut child = folder.shell(&script).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .shell(&script)
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     assert!(folder.names()[0].starts_with(".laminir"));
     child
@@ -136,8 +177,14 @@ fn reduce_leaves_no_process_after_a_signal_or_a_timeout() {
         // Every process of the command holds the pipe 3, which so ends only when they all have.
         let command = "sh -c '(trap \"\" TERM; echo started >&3; sleep 30; echo left >&3) & wait'";
         let script = format!("exec \"$0\" reduce in.mlir {flags} -- {command} 3>&1 2>/dev/null");
-        let mut child = folder.shell(&script).stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut child = folder
+            .shell(&script)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         assert_eq!(lines.next().as_deref(), Some("started"));
         signal.into_iter().for_each(|signal| send(&child, signal));
         assert!(lines.all(|line| line == "started"));
@@ -150,10 +197,28 @@ fn reduce_leaves_no_process_after_a_signal_or_a_timeout() {
 #[test]
 fn programs_run_under_caps() {
     let folder = Folder::new(PROGRAM);
-    for cap in ["-d 1500000", "-d 1100000", "-d 60000", "-v 1500000", "-v 600000", "-s 1024"] {
-        let script = format!("ulimit {cap}; \"$0\" opt in.mlir --canonicalize --check-rewrites | \"$0\" run");
-        let done = folder.shell(&script).env("LAMINIR_THREADS", "16").output().unwrap();
-        assert_eq!(done.stdout, b"ran", "{cap}: {}", String::from_utf8_lossy(&done.stderr));
+    for cap in [
+        "-d 1500000",
+        "-d 1100000",
+        "-d 60000",
+        "-v 1500000",
+        "-v 600000",
+        "-s 1024",
+    ] {
+        let script = format!(
+            "ulimit {cap}; \"$0\" opt in.mlir --canonicalize --check-rewrites | \"$0\" run"
+        );
+        let done = folder
+            .shell(&script)
+            .env("LAMINIR_THREADS", "16")
+            .output()
+            .unwrap();
+        assert_eq!(
+            done.stdout,
+            b"ran",
+            "{cap}: {}",
+            String::from_utf8_lossy(&done.stderr)
+        );
     }
 }
 
@@ -161,7 +226,10 @@ fn programs_run_under_caps() {
 #[test]
 fn a_program_that_passes_a_cap_is_told_so() {
     let large = "func.func @main() { %m = memref.alloc() : memref<1000000000xi8> return }";
-    Folder::new(large).fails("ulimit -d 1500000; \"$0\" run in.mlir", "capped at 1464 MiB");
+    Folder::new(large).fails(
+        "ulimit -d 1500000; \"$0\" run in.mlir",
+        "capped at 1464 MiB",
+    );
     let deep = "func.func @main() { call @main() : () -> () return }";
     Folder::new(deep).fails("ulimit -d 100000; \"$0\" run in.mlir", "capped at 97 MiB");
 }

@@ -1,6 +1,7 @@
 //! Benchmarks on seeded, generated modules.
 //!
-//! They are streamed to disk: a child's peak memory can include its parent's, so this process stays small.
+//! They are streamed to disk: a child's peak memory can include its parent's, so this process stays
+//! small.
 
 use std::fs::File;
 use std::io::{BufWriter, Result, Write};
@@ -20,11 +21,27 @@ pub(super) fn cases() -> Vec<Case> {
         pipelines,
     };
     vec![
-        case("many-functions", many_functions, &["", "--canonicalize --cse"]),
-        case("long-function", |out, ops, rng| arithmetic(out, 0, ops, rng), &["", "--canonicalize --cse"]),
-        case("loop-nests", loop_nests, &["", "--lower-affine --canonicalize --cse"]),
+        case(
+            "many-functions",
+            many_functions,
+            &["", "--canonicalize --cse"],
+        ),
+        case(
+            "long-function",
+            |out, ops, rng| arithmetic(out, 0, ops, rng),
+            &["", "--canonicalize --cse"],
+        ),
+        case(
+            "loop-nests",
+            loop_nests,
+            &["", "--lower-affine --canonicalize --cse"],
+        ),
         case("arguments", arguments, &[""]),
-        case("small", |out, _, rng| arithmetic(out, 0, 50, rng), &["--canonicalize --cse"]),
+        case(
+            "small",
+            |out, _, rng| arithmetic(out, 0, 50, rng),
+            &["--canonicalize --cse"],
+        ),
     ]
 }
 
@@ -42,19 +59,24 @@ pub(super) fn many_functions(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Re
     (0..ops.div_ceil(OPS_EACH)).try_for_each(|number| arithmetic(out, number, OPS_EACH, rng))
 }
 
-/// A chain of steps that each feed the next, so that the code stays live. Some steps fold or repeat work.
+/// A chain of steps that each feed the next, so that the code stays live. Some steps fold or repeat
+/// work.
 fn arithmetic(out: &mut dyn Write, number: u32, ops: u32, rng: &mut Rng) -> Result<()> {
     const OPS_PER_STEP: u32 = 3;
     const OPERATORS: [&str; 5] = ["addi", "subi", "muli", "xori", "ori"];
     writeln!(out, "func.func @chain{number}(%x0: i64, %y: i64) -> i64 {{")?;
     let steps = ops.div_ceil(OPS_PER_STEP);
     for step in 0..steps {
-        let (next, earlier) = (step + 1, step.saturating_sub(rng.u32(1..16)));
+        let next = step + 1;
+        let earlier = step.saturating_sub(rng.u32(1..16));
         let operator = OPERATORS[rng.usize(..OPERATORS.len())];
         match rng.u8(..4) {
             0 => {
                 writeln!(out, "  %a{step} = arith.constant {} : i64", rng.i32(0..6))?;
-                writeln!(out, "  %b{step} = arith.{operator} %x{step}, %a{step} : i64")?;
+                writeln!(
+                    out,
+                    "  %b{step} = arith.{operator} %x{step}, %a{step} : i64"
+                )?;
                 writeln!(out, "  %x{next} = arith.addi %b{step}, %x{earlier} : i64")?;
             }
             1 => {
@@ -65,12 +87,18 @@ fn arithmetic(out: &mut dyn Write, number: u32, ops: u32, rng: &mut Rng) -> Resu
             2 => {
                 writeln!(out, "  %a{step} = arith.cmpi slt, %x{step}, %y : i64")?;
                 writeln!(out, "  %b{step} = arith.{operator} %x{earlier}, %y : i64")?;
-                writeln!(out, "  %x{next} = arith.select %a{step}, %b{step}, %x{step} : i64")?;
+                writeln!(
+                    out,
+                    "  %x{next} = arith.select %a{step}, %b{step}, %x{step} : i64"
+                )?;
             }
             _ => {
                 writeln!(out, "  %a{step} = arith.constant {} : i64", rng.i32(1..32))?;
                 writeln!(out, "  %b{step} = arith.shrui %x{earlier}, %a{step} : i64")?;
-                writeln!(out, "  %x{next} = arith.{operator} %x{step}, %b{step} : i64")?;
+                writeln!(
+                    out,
+                    "  %x{next} = arith.{operator} %x{step}, %b{step} : i64"
+                )?;
             }
         }
     }
@@ -81,7 +109,9 @@ fn arithmetic(out: &mut dyn Write, number: u32, ops: u32, rng: &mut Rng) -> Resu
 fn loop_nests(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
     const OPS_EACH: u32 = 13;
     for number in 0..ops.div_ceil(OPS_EACH) {
-        let (tile, offset, divisor) = (8 << rng.u8(..3), rng.u8(1..5), rng.u8(2..9));
+        let tile = 8 << rng.u8(..3);
+        let offset = rng.u8(1..5);
+        let divisor = rng.u8(2..9);
         writeln!(
             out,
             "func.func @nest{number}(%in: memref<?x?xf32>, %out: memref<?x?xf32>, %n: index) {{
@@ -103,7 +133,8 @@ fn loop_nests(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
     Ok(())
 }
 
-/// One function with all its arguments on one line, where finding columns by scanning takes quadratic time.
+/// One function with all its arguments on one line, where finding columns by scanning takes
+/// quadratic time.
 fn arguments(out: &mut dyn Write, count: u32, _: &mut Rng) -> Result<()> {
     write!(out, "func.func @wide(%a0: i32")?;
     (1..count).try_for_each(|number| write!(out, ", %a{number}: i32"))?;

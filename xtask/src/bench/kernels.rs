@@ -10,8 +10,11 @@ use super::kernel_text;
 use crate::mlir::Mlir;
 
 pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
-    let Some(_) = Mlir::find_or_note("kernels are not measured") else { return Ok(()) };
-    let (plain, optimized) = (scratch.join("kernel.mlir"), scratch.join("optimized.mlir"));
+    let Some(_) = Mlir::find_or_note("kernels are not measured") else {
+        return Ok(());
+    };
+    let plain = scratch.join("kernel.mlir");
+    let optimized = scratch.join("optimized.mlir");
     let cores = std::thread::available_parallelism()?.get();
     println!(
         "\n| Kernel | The pass | As written | Optimized | Speed-up | On {cores} threads |\n|---|--:|--:|--:|--:|--:|"
@@ -24,10 +27,14 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
             .args([&optimized, &plain])
             .status()?;
         ensure!(status.success(), "cannot optimize {name}");
-        let (pass, mut least, mut checksum) = (start.elapsed().as_secs_f64(), [f64::INFINITY; 3], None);
+        let pass = start.elapsed().as_secs_f64();
+        let mut least = [f64::INFINITY; 3];
+        let mut checksum = None;
         for _ in 0..runs {
             for (least, (file, threads)) in
-                least.iter_mut().zip([(&plain, 1), (&optimized, 1), (&optimized, cores)])
+                least
+                    .iter_mut()
+                    .zip([(&plain, 1), (&optimized, 1), (&optimized, cores)])
             {
                 let (found, seconds) =
                     run(laminir, file, threads).with_context(|| format!("cannot run {name}"))?;
@@ -57,8 +64,15 @@ fn run(laminir: &Path, file: &Path, threads: usize) -> Result<(String, f64)> {
         .arg(file)
         .env("LAMINIR_THREADS", threads.to_string());
     let output = command.output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let text = String::from_utf8(output.stdout)?;
-    let (checksum, seconds) = text.trim_end().rsplit_once('\n').context("it printed no time")?;
+    let (checksum, seconds) = text
+        .trim_end()
+        .rsplit_once('\n')
+        .context("it printed no time")?;
     Ok((checksum.into(), seconds.parse()?))
 }

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use wait4::Wait4;
 
-/// A command that has used this much time is not run again: repeats would add waiting, not precision.
+/// A command that has used this much time is not run again: repeats would add waiting, not
+/// precision.
 const ENOUGH: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
@@ -27,9 +28,11 @@ impl Measurement {
     }
 }
 
-/// The run with the median time for each command. They take turns, so that a busy spell affects all alike.
+/// The run with the median time for each command. They take turns, so that a busy spell affects all
+/// alike.
 pub(super) fn in_turn(commands: &mut [Command], runs: u32) -> Vec<Result<Measurement>> {
-    let mut outcomes: Vec<Result<Vec<Measurement>>> = commands.iter().map(|_| Ok(Vec::new())).collect();
+    let mut outcomes: Vec<Result<Vec<Measurement>>> =
+        commands.iter().map(|_| Ok(Vec::new())).collect();
     for _ in 0..runs {
         for (command, outcome) in commands.iter_mut().zip(&mut outcomes) {
             if let Ok(samples) = outcome
@@ -42,7 +45,10 @@ pub(super) fn in_turn(commands: &mut [Command], runs: u32) -> Vec<Result<Measure
             }
         }
     }
-    outcomes.into_iter().map(|outcome| outcome.map(median)).collect()
+    outcomes
+        .into_iter()
+        .map(|outcome| outcome.map(median))
+        .collect()
 }
 
 fn median(mut samples: Vec<Measurement>) -> Measurement {
@@ -52,14 +58,28 @@ fn median(mut samples: Vec<Measurement>) -> Measurement {
 
 pub(super) fn once(command: &mut Command) -> Result<Measurement> {
     let mut errors = tempfile::tempfile()?;
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors.try_clone()?);
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(errors.try_clone()?);
     let start = Instant::now();
     let end = command.spawn()?.wait4()?;
     let time = start.elapsed();
     if !end.status.success() {
         errors.rewind()?;
-        let first_line = BufReader::new(errors).lines().find_map(Result::ok).unwrap_or_default();
-        bail!("{} ended with {}: {first_line}", command.get_program().display(), end.status);
+        let first_line = BufReader::new(errors)
+            .lines()
+            .find_map(Result::ok)
+            .unwrap_or_default();
+        bail!(
+            "{} ended with {}: {first_line}",
+            command.get_program().display(),
+            end.status
+        );
     }
-    Ok(Measurement { time, cpu_time: end.rusage.utime + end.rusage.stime, peak_bytes: end.rusage.maxrss })
+    Ok(Measurement {
+        time,
+        cpu_time: end.rusage.utime + end.rusage.stime,
+        peak_bytes: end.rusage.maxrss,
+    })
 }

@@ -39,7 +39,8 @@ pub struct Options {
 struct Case {
     name: String,
     input: Input,
-    /// Each entry is a row of the table: space-separated flags, or none to only read, verify and print.
+    /// Each entry is a row of the table: space-separated flags, or none to only read, verify and
+    /// print.
     pipelines: &'static [&'static str],
 }
 
@@ -48,12 +49,14 @@ enum Input {
     Generated(generated::Generator),
 }
 
-/// A benchmark with a table of its own. It is given the tool, a scratch folder and the number of runs.
+/// A benchmark with a table of its own. It is given the tool, a scratch folder and the number of
+/// runs.
 type Table = fn(&Path, &Path, u32) -> Result<()>;
 
 const TABLES: &[(&str, Table)] = &[
     ("threads", threads::table),
-    // Before those that make this process large, which would hide the memory that small inputs need.
+    // Before those that make this process large, which would hide the memory that small inputs
+    // need.
     ("growth", growth::table),
     ("interpreter", programs::interpreter),
     ("native", native::table),
@@ -79,12 +82,17 @@ pub fn run(options: &Options) -> Result<()> {
     for case in cases {
         let file = match case.input {
             Input::File(file) => file,
-            Input::Generated(generator) => generated::write(generator, options.ops, scratch.path())?,
+            Input::Generated(generator) => {
+                generated::write(generator, options.ops, scratch.path())?
+            }
         };
         for flags in case.pipelines {
             let mut ours = Command::new(&laminir);
             ours.arg("opt");
-            let mut commands: Vec<_> = [ours].into_iter().chain(upstream.map(Command::new)).collect();
+            let mut commands: Vec<_> = [ours]
+                .into_iter()
+                .chain(upstream.map(Command::new))
+                .collect();
             for command in &mut commands {
                 command.arg(&file).args(flags.split_whitespace());
             }
@@ -105,8 +113,11 @@ fn select(options: &Options) -> Result<Vec<Case>> {
     if let Some(folder) = &options.folder {
         cases.extend(folder::cases(folder)?);
     }
-    let names: Vec<_> =
-        cases.iter().map(|case| case.name.as_str()).chain(TABLES.iter().map(|table| table.0)).collect();
+    let names: Vec<_> = cases
+        .iter()
+        .map(|case| case.name.as_str())
+        .chain(TABLES.iter().map(|table| table.0))
+        .collect();
     for name in &options.only {
         ensure!(
             names.contains(&name.as_str()),

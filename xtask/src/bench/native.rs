@@ -14,7 +14,9 @@ const TEMPORARIES: &str = "tools/laminir-native/tests/temporaries.mlir";
 const SIZE: &str = "1000";
 
 pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
-    let Some(mlir) = Mlir::find_or_note("native code is not measured") else { return Ok(()) };
+    let Some(mlir) = Mlir::find_or_note("native code is not measured") else {
+        return Ok(());
+    };
     let ours = || {
         let mut command = Command::new(laminir);
         command.arg("build");
@@ -28,18 +30,45 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     let temporaries = std::fs::read_to_string(crate::cargo::workspace()?.join(TEMPORARIES))?;
     let cores = std::thread::available_parallelism()?.get();
     let rows = [
-        ("matrix product in C", clang, "c", &*MATRIX_PRODUCT_C.replace("250", SIZE), 1),
+        (
+            "matrix product in C",
+            clang,
+            "c",
+            &*MATRIX_PRODUCT_C.replace("250", SIZE),
+            1,
+        ),
         ("matrix product", ours(), "mlir", &serial, 1),
-        ("matrix product, `affine.parallel`", ours(), "mlir", &parallel, 1),
-        ("matrix product, `affine.parallel`", ours(), "mlir", &parallel, cores),
+        (
+            "matrix product, `affine.parallel`",
+            ours(),
+            "mlir",
+            &parallel,
+            1,
+        ),
+        (
+            "matrix product, `affine.parallel`",
+            ours(),
+            "mlir",
+            &parallel,
+            cores,
+        ),
         ("string temporaries", ours(), "mlir", &temporaries, 1),
     ];
-    let (mut labels, mut programs) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut programs = Vec::new();
     for (name, mut compiler, extension, text, threads) in rows {
         let executable = scratch.join(format!("native-{}", programs.len()));
         let source = executable.with_extension(extension);
         std::fs::write(&source, text)?;
-        ensure!(compiler.arg(source).arg("-o").arg(&executable).status()?.success(), "cannot compile {name}");
+        ensure!(
+            compiler
+                .arg(source)
+                .arg("-o")
+                .arg(&executable)
+                .status()?
+                .success(),
+            "cannot compile {name}"
+        );
         let mut program = Command::new(executable);
         program.env("LAMINIR_THREADS", threads.to_string());
         programs.push(program);

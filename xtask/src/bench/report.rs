@@ -7,15 +7,30 @@ use super::measure::Measurement;
 pub(super) fn print_header(upstream: Option<&str>) {
     let mut columns = vec!["Time".to_owned(), "Peak memory".to_owned()];
     if let Some(name) = upstream {
-        columns.extend([format!("{name} time"), format!("{name} memory"), "Speed-up".to_owned()]);
+        columns.extend([
+            format!("{name} time"),
+            format!("{name} memory"),
+            "Speed-up".to_owned(),
+        ]);
     }
-    println!("\n| Input | Flags | {} |\n|---|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+    println!(
+        "\n| Input | Flags | {} |\n|---|---|{}",
+        columns.join(" | "),
+        "--:|".repeat(columns.len())
+    );
 }
 
-/// `outcomes` holds ours, then upstream's if it ran. The reason for a failure goes to standard error.
+/// `outcomes` holds ours, then upstream's if it ran. The reason for a failure goes to standard
+/// error.
 pub(super) fn print_row(name: &str, flags: &str, outcomes: &[Result<Measurement>]) {
-    let mut cells =
-        vec![name.to_owned(), if flags.is_empty() { "none".into() } else { format!("`{flags}`") }];
+    let mut cells = vec![
+        name.to_owned(),
+        if flags.is_empty() {
+            "none".into()
+        } else {
+            format!("`{flags}`")
+        },
+    ];
     for outcome in outcomes {
         cells.extend(match outcome {
             Ok(measurement) => measurement.cells(),

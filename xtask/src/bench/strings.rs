@@ -39,7 +39,11 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
         std::fs::write(&before, program(1, size))?;
         std::fs::write(&after, command("opt", &before).arg(PASS).output()?.stdout)?;
         std::fs::write(&many, program(size, 10))?;
-        let mut commands = [command("run", &before), command("run", &after), command("opt", &many)];
+        let mut commands = [
+            command("run", &before),
+            command("run", &after),
+            command("opt", &many),
+        ];
         commands[2].arg(PASS);
         print!("| {size} |");
         for outcome in measure::in_turn(&mut commands, runs) {

@@ -15,7 +15,10 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     let counts: Vec<usize> = (0..=cores.ilog2()).map(|power| 1 << power).collect();
     let command = |threads: &usize| {
         let mut command = Command::new(laminir);
-        command.arg("opt").arg(&file).args(["--canonicalize", "--cse"]);
+        command
+            .arg("opt")
+            .arg(&file)
+            .args(["--canonicalize", "--cse"]);
         command.env("LAMINIR_THREADS", threads.to_string());
         command
     };
@@ -24,7 +27,10 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     println!("\n| Threads | Time | Peak memory | Speed-up |\n|--:|--:|--:|--:|");
     for (threads, outcome) in counts.iter().zip(&outcomes) {
         let speed_up = outcomes[0].time.div_duration_f64(outcome.time);
-        println!("| {threads} | {} | {speed_up:.2}× |", outcome.cells().join(" | "));
+        println!(
+            "| {threads} | {} | {speed_up:.2}× |",
+            outcome.cells().join(" | ")
+        );
     }
     Ok(())
 }

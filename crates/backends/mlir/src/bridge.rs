@@ -12,15 +12,19 @@ use melior::ir::Module;
 use melior::ir::operation::{OperationLike, OperationPrintingFlags, WalkOrder, WalkResult};
 use melior::pass::PassManager;
 use melior::utility::{register_all_dialects, register_all_llvm_translations, register_all_passes};
-use mlir_sys::{mlirOpPassManagerAddPipeline, mlirOperationPrintWithFlags, mlirTranslateModuleToLLVMIR};
+use mlir_sys::{
+    mlirOpPassManagerAddPipeline, mlirOperationPrintWithFlags, mlirTranslateModuleToLLVMIR,
+};
 
 use crate::diagnostics::{self, Reports};
 use crate::text;
 
-/// An upstream context that knows all of upstream's dialects and passes, and keeps what they report.
+/// An upstream context that knows all of upstream's dialects and passes, and keeps what they
+/// report.
 ///
-/// Bridges share nothing but upstream's table of passes, which the first one fills, so each thread may have its own.
-/// Upstream recurses over nested IR on the caller's stack: deep modules need that of [`Context::run`].
+/// Bridges share nothing but upstream's table of passes, which the first one fills, so each thread
+/// may have its own. Upstream recurses over nested IR on the caller's stack: deep modules need that
+/// of [`Context::run`].
 pub struct Bridge {
     context: melior::Context,
     reported: Arc<Reports>,
@@ -42,7 +46,10 @@ impl Bridge {
         let context = melior::Context::new_with_registry(&registry, false);
         register_all_llvm_translations(&context);
         context.set_allow_unregistered_dialects(true);
-        Self { reported: Reports::of(&context), context }
+        Self {
+            reported: Reports::of(&context),
+            context,
+        }
     }
 
     /// The context of the modules that [`export`](Self::export) gives.
@@ -50,13 +57,15 @@ impl Bridge {
         &self.context
     }
 
-    /// A copy of `module` for upstream, which verifies it. Ops that upstream does not know stay opaque.
+    /// A copy of `module` for upstream, which verifies it. Ops that upstream does not know stay
+    /// opaque.
     pub fn export(&self, module: &Body) -> Result<Module<'_>> {
         self.read(&module.to_text(crossing_form()), module)
     }
 
-    /// What upstream's `passes` make of `module`. Unlike an [`export`](Self::export) and an [`import`](Self::import),
-    /// this keeps external resources, and what the types and attributes that upstream does not know refer to.
+    /// What upstream's `passes` make of `module`. Unlike an [`export`](Self::export) and an
+    /// [`import`](Self::import), this keeps external resources, and what the types and attributes
+    /// that upstream does not know refer to.
     pub fn transform(&self, module: &Body, passes: &str) -> Result<Body> {
         let (text, loan) = module.lend(crossing_form());
         let mut theirs = self.read(&text, module)?;
@@ -70,15 +79,20 @@ impl Bridge {
     fn read(&self, text: &str, module: &Body) -> Result<Module<'_>> {
         let root = module.location(module.root());
         if text.contains('\0') {
-            // Strings are escaped, but the body of an unknown type or attribute is not. Melior would panic.
-            return Err(Diagnostic::error(root, "upstream MLIR cannot read a module with a null character"));
+            // Strings are escaped, but the body of an unknown type or attribute is not. Melior
+            // would panic.
+            return Err(Diagnostic::error(
+                root,
+                "upstream MLIR cannot read a module with a null character",
+            ));
         }
         // Melior does not tie the module to its context. This function's signature does.
         let parse = || {
             let earlier = self.reported.lock().len();
             let parsed = Module::parse(&self.context, text);
             for report in &mut self.reported.lock()[earlier..] {
-                // The verifier points at ops' own locations, but the parser into the text, which it calls `-`.
+                // The verifier points at ops' own locations, but the parser into the text, which it
+                // calls `-`.
                 let place = module.context().location_attribute(report.location());
                 if matches!(place.as_location(), Some(LocationKind::File { file, .. }) if file.as_str() == "-")
                 {
@@ -97,20 +111,28 @@ impl Bridge {
         take_back(module, context, &ParseOptions::default())
     }
 
-    /// Runs upstream's passes, written as inside `builtin.module(...)`: `func.func(cse),inline`. The module must be
-    /// of this bridge's context. After an error it may be invalid.
+    /// Runs upstream's passes, written as inside `builtin.module(...)`: `func.func(cse),inline`.
+    /// The module must be of this bridge's context. After an error it may be invalid.
     pub fn run_passes(&self, module: &mut Module, passes: &str) -> Result {
         let root = root_location(module);
         self.check_owner(module)?;
-        let manager = self.pass_manager(passes).map_err(|problem| Diagnostic::error(root, problem))?;
-        self.attempt(|| manager.run(module).ok(), root, "one of upstream's passes failed")
+        let manager = self
+            .pass_manager(passes)
+            .map_err(|problem| Diagnostic::error(root, problem))?;
+        self.attempt(
+            || manager.run(module).ok(),
+            root,
+            "one of upstream's passes failed",
+        )
     }
 
-    /// An `LLVMModuleRef` for `module`, or an error at its first op that is not of the `llvm` dialect.
+    /// An `LLVMModuleRef` for `module`, or an error at its first op that is not of the `llvm`
+    /// dialect.
     ///
     /// # Safety
     ///
-    /// `context` must be a live `LLVMContextRef`. The caller owns the result, and disposes of it before the context.
+    /// `context` must be a live `LLVMContextRef`. The caller owns the result, and disposes of it
+    /// before the context.
     pub unsafe fn translate(&self, module: &Module, context: *mut c_void) -> Result<*mut c_void> {
         self.check_owner(module)?;
         let mut left = None;
@@ -122,15 +144,23 @@ impl Bridge {
                 return WalkResult::Advance;
             }
             let message = format_args!("'{name}' cannot be compiled to native code in this form");
-            left = Some(Diagnostic::error(diagnostics::location(op.location()).into(), message));
+            left = Some(Diagnostic::error(
+                diagnostics::location(op.location()).into(),
+                message,
+            ));
             WalkResult::Interrupt
         });
         left.map_or(Ok(()), Err)?;
         // SAFETY: the caller vouches for the context.
-        let translate =
-            || unsafe { mlirTranslateModuleToLLVMIR(module.as_operation().to_raw(), context.cast()) };
+        let translate = || unsafe {
+            mlirTranslateModuleToLLVMIR(module.as_operation().to_raw(), context.cast())
+        };
         let translated = || Some(translate().cast::<c_void>()).filter(|it| !it.is_null());
-        self.attempt(translated, root_location(module), "cannot be translated to LLVM IR")
+        self.attempt(
+            translated,
+            root_location(module),
+            "cannot be translated to LLVM IR",
+        )
     }
 
     /// Takes the warnings, remarks and further errors that upstream has reported.
@@ -138,7 +168,8 @@ impl Bridge {
         std::mem::take(&mut self.reported.lock())
     }
 
-    /// Neither melior nor upstream checks this, and passes would leave the types of one context in the other's IR.
+    /// Neither melior nor upstream checks this, and passes would leave the types of one context in
+    /// the other's IR.
     fn check_owner(&self, module: &Module) -> Result {
         if module.context() == self.context {
             return Ok(());
@@ -149,15 +180,21 @@ impl Bridge {
         ))
     }
 
-    /// If `work` fails, takes the first error that it has reported. Where there is none, the error is `otherwise`,
-    /// and where it has no place, that is `near`.
-    fn attempt<T>(&self, work: impl FnOnce() -> Option<T>, near: Location, otherwise: &str) -> Result<T> {
+    /// If `work` fails, takes the first error that it has reported. Where there is none, the error
+    /// is `otherwise`, and where it has no place, that is `near`.
+    fn attempt<T>(
+        &self,
+        work: impl FnOnce() -> Option<T>,
+        near: Location,
+        otherwise: &str,
+    ) -> Result<T> {
         let earlier = self.reported.lock().len();
         if let Some(result) = work() {
             return Ok(result);
         }
         let mut reported = self.reported.lock();
-        let first = (earlier..reported.len()).find(|&index| reported[index].severity() == Severity::Error);
+        let first =
+            (earlier..reported.len()).find(|&index| reported[index].severity() == Severity::Error);
         Err(match first.map(|index| reported.remove(index)) {
             Some(error) if error.location() != LocationKind::Unknown.into() => error,
             Some(error) => Diagnostic::error(near, error.message()),
@@ -167,15 +204,21 @@ impl Bridge {
 
     pub(crate) fn pass_manager(&self, passes: &str) -> Result<PassManager<'_>, String> {
         let manager = PassManager::new(&self.context);
-        let (raw, text) = (manager.as_operation_pass_manager().to_raw(), StringRef::new(passes).to_raw());
-        // SAFETY: all that is passed outlives the call. Melior wraps only the form that needs an anchor.
+        let raw = manager.as_operation_pass_manager().to_raw();
+        let text = StringRef::new(passes).to_raw();
+        // SAFETY: all that is passed outlives the call. Melior wraps only the form that needs an
+        // anchor.
         let (parsed, problem) = text::printed(|callback, data| unsafe {
             mlirOpPassManagerAddPipeline(raw, text, callback, data)
         });
         if parsed.value == 0 {
-            // What is wrong with the value of an option goes to the standard error, and leaves a blank line here.
+            // What is wrong with the value of an option goes to the standard error, and leaves a
+            // blank line here.
             let first = problem.trim_start().lines().next().unwrap_or_default();
-            return Err(format!("upstream MLIR says: {}", first.rsplit("error: ").next().unwrap_or(first)));
+            return Err(format!(
+                "upstream MLIR says: {}",
+                first.rsplit("error: ").next().unwrap_or(first)
+            ));
         }
         Ok(manager)
     }
@@ -189,18 +232,29 @@ fn crossing_form() -> PrintOptions {
 }
 
 fn take_back(module: &Module, context: &Context, options: &ParseOptions) -> Result<Body> {
-    let flags = OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false);
+    let flags = OperationPrintingFlags::new()
+        .print_generic_operation_form()
+        .enable_debug_info(true, false);
     // SAFETY: the module and the flags outlive the call.
     let ((), text) = text::printed(|callback, data| unsafe {
-        mlirOperationPrintWithFlags(module.as_operation().to_raw(), flags.to_raw(), callback, data)
+        mlirOperationPrintWithFlags(
+            module.as_operation().to_raw(),
+            flags.to_raw(),
+            callback,
+            data,
+        )
     });
     let read = || -> Result<Body> {
         let body = context.parse_source(context.add_source("<from upstream>", text)?, options)?;
-        body.verify(None).map_err(|mut errors| errors.swap_remove(0))?;
+        body.verify(None)
+            .map_err(|mut errors| errors.swap_remove(0))?;
         Ok(body)
     };
     read().map_err(|error| {
-        let message = format_args!("cannot take the module from upstream MLIR: {}", error.message());
+        let message = format_args!(
+            "cannot take the module from upstream MLIR: {}",
+            error.message()
+        );
         Diagnostic::error(root_location(module), message).note(error.location(), "here")
     })
 }

@@ -16,7 +16,11 @@ impl Pass for Upstream {
     const SCOPE: Scope = Scope::Op("builtin.module");
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("passes", "The passes, as inside builtin.module(...)", &mut self.passes);
+        options.add(
+            "passes",
+            "The passes, as inside builtin.module(...)",
+            &mut self.passes,
+        );
     }
 
     fn prepare(&mut self, _: &Context) -> Result<(), String> {
@@ -29,7 +33,10 @@ impl Pass for Upstream {
             Ok(changed) => *cx.body_mut() = changed,
             Err(error) => cx.emit(error),
         }
-        bridge.take_diagnostics().into_iter().for_each(|diagnostic| cx.emit(diagnostic));
+        bridge
+            .take_diagnostics()
+            .into_iter()
+            .for_each(|diagnostic| cx.emit(diagnostic));
         Ok(())
     }
 }

@@ -1,5 +1,5 @@
-//! Upstream's strings are any bytes. Melior panics on one that is empty and fails on one that is not UTF-8, and a
-//! panic in a callback from C ends the process, so they are read here.
+//! Upstream's strings are any bytes. Melior panics on one that is empty and fails on one that is
+//! not UTF-8, and a panic in a callback from C ends the process, so they are read here.
 
 use std::ffi::c_void;
 use std::slice;
@@ -11,7 +11,11 @@ use mlir_sys::{MlirIdentifier, MlirStringCallback, MlirStringRef, mlirIdentifier
 /// `text` must be alive for `'a`.
 unsafe fn bytes<'a>(text: MlirStringRef) -> &'a [u8] {
     // SAFETY: the caller vouches for the text. The address of an empty one may be null.
-    if text.length == 0 { &[] } else { unsafe { slice::from_raw_parts(text.data.cast(), text.length) } }
+    if text.length == 0 {
+        &[]
+    } else {
+        unsafe { slice::from_raw_parts(text.data.cast(), text.length) }
+    }
 }
 
 /// # Safety
@@ -22,7 +26,8 @@ pub(crate) unsafe fn identifier(name: MlirIdentifier) -> String {
     String::from_utf8_lossy(unsafe { bytes(mlirIdentifierStr(name)) }).into_owned()
 }
 
-/// The result of `print`, and what it has passed to the callback, in pieces that may end inside a character.
+/// The result of `print`, and what it has passed to the callback, in pieces that may end inside a
+/// character.
 pub(crate) fn printed<R>(print: impl FnOnce(MlirStringCallback, *mut c_void) -> R) -> (R, String) {
     unsafe extern "C" fn append(piece: MlirStringRef, all: *mut c_void) {
         // SAFETY: `all` is the vector below, and `piece` is alive during the call.

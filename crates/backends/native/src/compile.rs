@@ -22,40 +22,68 @@ const FINAL_PASSES: &str = "lower-affine,convert-scf-to-cf,\
 /// The module, loaded into this process and ready to run `entry`.
 pub(crate) fn program(module: Body, entry: &str) -> Result<Program> {
     let threads = rayon::current_num_threads();
-    let goal = Goal { entry: Some(entry), is_threaded: threads > 1, is_defined: llvm::is_in_c_library };
+    let goal = Goal {
+        entry: Some(entry),
+        is_threaded: threads > 1,
+        is_defined: llvm::is_in_c_library,
+    };
     let prepared = prepare(module, &goal)?;
-    let (unit, location) = (translate(&prepared)?, prepared.location);
+    let unit = translate(&prepared)?;
+    let location = prepared.location;
     let code = Machine::new(None).and_then(|machine| {
         optimize(&unit, &prepared, &machine, Some(["laminir_start"; 2]))?;
         llvm::Loaded::new(&machine.object(unit)?, c"laminir_start")
     });
     let code = code.map_err(|problem| Diagnostic::error(location, problem))?;
-    Ok(Program { code, threads, location, failures: prepared.failures })
+    Ok(Program {
+        code,
+        threads,
+        location,
+        failures: prepared.failures,
+    })
 }
 
 pub(crate) fn file(module: Body, product: Product, cpu: Option<&str>) -> Result<Vec<u8>> {
-    let machine = Machine::new(cpu).map_err(|problem| Diagnostic::error(Location::UNKNOWN, problem))?;
-    let entry = if let Product::Executable(entry) = product { Some(entry) } else { None };
-    let prepared = prepare(module, &Goal { entry, is_threaded: true, is_defined: |_| true })?;
+    let machine =
+        Machine::new(cpu).map_err(|problem| Diagnostic::error(Location::UNKNOWN, problem))?;
+    let entry = if let Product::Executable(entry) = product {
+        Some(entry)
+    } else {
+        None
+    };
+    let prepared = prepare(
+        module,
+        &Goal {
+            entry,
+            is_threaded: true,
+            is_defined: |_| true,
+        },
+    )?;
     let unit = translate(&prepared)?;
-    let bytes =
-        optimize(&unit, &prepared, &machine, entry.map(|_| ["laminir_main", "main"])).and_then(|()| {
-            match product {
-                Product::LlvmIr => Ok(unit.to_text().into()),
-                Product::Assembly => machine.assembly(unit),
-                Product::Object => machine.object(unit),
-                Product::Executable(_) => link(&machine.object(unit)?)
-                    .map_err(|problem| format!("cannot link the executable: {problem}")),
-            }
-        });
+    let bytes = optimize(
+        &unit,
+        &prepared,
+        &machine,
+        entry.map(|_| ["laminir_main", "main"]),
+    )
+    .and_then(|()| match product {
+        Product::LlvmIr => Ok(unit.to_text().into()),
+        Product::Assembly => machine.assembly(unit),
+        Product::Object => machine.object(unit),
+        Product::Executable(_) => link(&machine.object(unit)?)
+            .map_err(|problem| format!("cannot link the executable: {problem}")),
+    });
     bytes.map_err(|problem| Diagnostic::error(prepared.location, problem))
 }
 
 fn translate(prepared: &Prepared) -> Result<Unit> {
     let bridge = Bridge::new();
     let mut module = bridge.export(&prepared.module)?;
-    let steps =
-        [(VECTOR_PASSES, prepared.has_vector_ops), (VIEW_PASSES, prepared.has_views), (FINAL_PASSES, true)];
+    let steps = [
+        (VECTOR_PASSES, prepared.has_vector_ops),
+        (VIEW_PASSES, prepared.has_views),
+        (FINAL_PASSES, true),
+    ];
     for (passes, _) in steps.into_iter().filter(|step| step.1) {
         bridge.run_passes(&mut module, passes)?;
     }
@@ -74,7 +102,10 @@ fn optimize(
     unit.hide_all_but(&prepared.exports);
     if unit.has_parallel_loops() {
         // Constants and known strides must reach a loop while it is still a plain call.
-        machine.run_passes(unit, c"function(sroa,instsimplify),ipsccp,function(instsimplify),ipsccp")?;
+        machine.run_passes(
+            unit,
+            c"function(sroa,instsimplify),ipsccp,function(instsimplify),ipsccp",
+        )?;
     }
     unit.link_runtime(prepared)?;
     unit.fork_loops();

@@ -10,12 +10,16 @@ use laminir_cleanup::{Job, Temporary};
 
 /// The executable that holds `object`.
 pub(crate) fn link(object: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
-    let folder = Temporary::folder().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let folder =
+        Temporary::folder().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let [input, output, log] = ["module.o", "program", "log"].map(|name| folder.path().join(name));
     fs::write(&input, object)?;
 
     let mut command = compiler()?;
-    command.arg(input).args(["-lm", "-pthread", "-o"]).arg(&output);
+    command
+        .arg(input)
+        .args(["-lm", "-pthread", "-o"])
+        .arg(&output);
     command
         .env("TMPDIR", folder.path())
         .stdin(Stdio::null())
@@ -26,7 +30,9 @@ pub(crate) fn link(object: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
     let status = job.wait(None)?.expect("there is no time limit");
     if !status.success() {
         let said = String::from_utf8_lossy(&fs::read(log)?).into_owned();
-        return Err(format!("{name} ended with {status}\n{said}").trim_end().into());
+        return Err(format!("{name} ended with {status}\n{said}")
+            .trim_end()
+            .into());
     }
     Ok(fs::read(output)?)
 }

@@ -3,7 +3,8 @@
 //! A module takes these steps:
 //!
 //! 1. Each dialect's [`Lowering`](laminir::Lowering) runs.
-//! 2. `prepare` rewrites what upstream lowers wrongly or not at all, mostly into calls of the runtime.
+//! 2. `prepare` rewrites what upstream lowers wrongly or not at all, mostly into calls of the
+//!    runtime.
 //! 3. Upstream's conversions give LLVM IR.
 //! 4. The runtime is linked in, and LLVM optimizes the whole.
 #![cfg(feature = "mlir")]
@@ -26,17 +27,24 @@ use laminir_memref::MemRefDialect;
 use laminir_scf::ScfDialect;
 use laminir_vector::VectorDialect;
 
-/// Gives a tool `run --native`, `build` and the pass `upstream`, and the dialects that those build ops of.
+/// Gives a tool `run --native`, `build` and the pass `upstream`, and the dialects that those build
+/// ops of.
 pub fn register(builder: ContextBuilder) -> ContextBuilder {
-    let builder = builder.dialect(FuncDialect).dialect(MathDialect).dialect(MemRefDialect);
+    let builder = builder
+        .dialect(FuncDialect)
+        .dialect(MathDialect)
+        .dialect(MemRefDialect);
     let builder = builder.dialect(ScfDialect).dialect(VectorDialect);
-    builder.provide::<Box<dyn Backend>>(Box::new(Native)).provide(PassInfo::of::<laminir_mlir::Upstream>())
+    builder
+        .provide::<Box<dyn Backend>>(Box::new(Native))
+        .provide(PassInfo::of::<laminir_mlir::Upstream>())
 }
 
 /// The [`Backend`] that compiles a [verified](Body::verify) module through LLVM at -O3.
 ///
-/// A program runs in a process of its own, so a crash is an error like any other. Its parallel loops use as
-/// many threads as the module's context has. That context needs the dialects that [`register`] adds.
+/// A program runs in a process of its own, so a crash is an error like any other. Its parallel
+/// loops use as many threads as the module's context has. That context needs the dialects that
+/// [`register`] adds.
 ///
 /// ```
 /// # use laminir_framework::Context;
@@ -59,13 +67,20 @@ impl Native {
 
 impl Backend for Native {
     fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<Result> {
-        match module.context().clone().run(|| compile::program(module, entry)) {
+        match module
+            .context()
+            .clone()
+            .run(|| compile::program(module, entry))
+        {
             Ok(program) => program.run(output),
             Err(error) => Ok(Err(error)),
         }
     }
 
     fn build(&self, module: Body, product: Product, cpu: Option<&str>) -> Result<Vec<u8>> {
-        module.context().clone().run(|| compile::file(module, product, cpu))
+        module
+            .context()
+            .clone()
+            .run(|| compile::file(module, product, cpu))
     }
 }

@@ -1,6 +1,9 @@
-//! Declarations as Markdown, for the reference and for an editor's hover. Each piece ends in a blank line.
+//! Declarations as Markdown, for the reference and for an editor's hover. Each piece ends in a
+//! blank line.
 
-use laminir_core::__private::{Arity, DialectInfo, EntityInfo, Presence, SyntaxInfo, TypeSource, ValueField};
+use laminir_core::__private::{
+    Arity, DialectInfo, EntityInfo, Presence, SyntaxInfo, TypeSource, ValueField,
+};
 use laminir_core::{Context, OpKind};
 use laminir_passes::PassInfo;
 use laminir_rewrite::Patterns;
@@ -8,40 +11,90 @@ use laminir_rewrite::Patterns;
 use super::markup::{cell, code, code_block};
 
 fn paragraph(text: &str) -> String {
-    if text.trim().is_empty() { String::new() } else { format!("{}\n\n", text.trim()) }
+    if text.trim().is_empty() {
+        String::new()
+    } else {
+        format!("{}\n\n", text.trim())
+    }
 }
 
 /// Nothing, if there are no rows.
 fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: String =
-        rows.into_iter().map(|row| format!("| {} |\n", row.map(|text| cell(&text)).join(" | "))).collect();
+    let rows: String = rows
+        .into_iter()
+        .map(|row| format!("| {} |\n", row.map(|text| cell(&text)).join(" | ")))
+        .collect();
     if rows.is_empty() {
         rows
     } else {
-        format!("| {} |\n|{}\n{rows}\n", header.join(" | "), "---|".repeat(N))
+        format!(
+            "| {} |\n|{}\n{rows}\n",
+            header.join(" | "),
+            "---|".repeat(N)
+        )
     }
 }
 
 fn labelled<'a>(label: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.into_iter().map(code).collect();
-    if names.is_empty() { String::new() } else { format!("{label}: {}.\n\n", names.join(", ")) }
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!("{label}: {}.\n\n", names.join(", "))
+    }
 }
 
 fn syntax(name: &str, format: &str) -> String {
-    let words: Vec<_> = [name].into_iter().chain(format.split_whitespace()).collect();
+    let words: Vec<_> = [name]
+        .into_iter()
+        .chain(format.split_whitespace())
+        .collect();
     code_block("text", &words.join(" ")) + "\n\n"
 }
 
 pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
-    let section = |title, text: String| if text.is_empty() { text } else { format!("## {title}\n\n{text}") };
+    let section = |title, text: String| {
+        if text.is_empty() {
+            text
+        } else {
+            format!("## {title}\n\n{text}")
+        }
+    };
     let mut ops: Vec<OpKind> = dialect.ops.iter().map(|kind| kind()).collect();
     ops.sort_by_key(|kind| kind.name());
-    let general = if dialect.name == "builtin" { patterns(context, None) } else { String::new() };
+    let general = if dialect.name == "builtin" {
+        patterns(context, None)
+    } else {
+        String::new()
+    };
     [
-        format!("# The `{}` dialect\n\n{}", dialect.name, paragraph(dialect.docs)),
-        section("Types", dialect.types.iter().map(|info| entity('!', info())).collect()),
-        section("Attributes", dialect.attributes.iter().map(|info| entity('#', info())).collect()),
-        section("Ops", ops.into_iter().map(|kind| op_with_patterns(context, kind)).collect()),
+        format!(
+            "# The `{}` dialect\n\n{}",
+            dialect.name,
+            paragraph(dialect.docs)
+        ),
+        section(
+            "Types",
+            dialect
+                .types
+                .iter()
+                .map(|info| entity('!', info()))
+                .collect(),
+        ),
+        section(
+            "Attributes",
+            dialect
+                .attributes
+                .iter()
+                .map(|info| entity('#', info()))
+                .collect(),
+        ),
+        section(
+            "Ops",
+            ops.into_iter()
+                .map(|kind| op_with_patterns(context, kind))
+                .collect(),
+        ),
         section("Patterns that are tried on any op", general),
     ]
     .concat()
@@ -52,7 +105,12 @@ pub fn entity<T>(sigil: char, info: &EntityInfo<T>) -> String {
     [
         format!("### {}\n\n{}", code(&name), paragraph(info.docs)),
         syntax(&name, info.format),
-        table(["Parameter", "Type"], info.parameters.iter().map(|(name, ty)| [code(name), code(ty)])),
+        table(
+            ["Parameter", "Type"],
+            info.parameters
+                .iter()
+                .map(|(name, ty)| [code(name), code(ty)]),
+        ),
         labelled("Cases", info.cases.iter().copied()),
     ]
     .concat()
@@ -64,10 +122,12 @@ pub fn op_with_patterns(context: &Context, kind: OpKind) -> String {
 
 fn patterns(context: &Context, root: Option<OpKind>) -> String {
     let all = Patterns::canonical(context);
-    let rows = all
-        .declarations()
-        .filter(|it| it.root == root)
-        .map(|it| [code(it.name), format!("{} {}", it.docs, code(&it.rule.replace("| |", "||")))]);
+    let rows = all.declarations().filter(|it| it.root == root).map(|it| {
+        [
+            code(it.name),
+            format!("{} {}", it.docs, code(&it.rule.replace("| |", "||"))),
+        ]
+    });
     table(["Canonicalization", "Rule"], rows)
 }
 
@@ -79,28 +139,54 @@ pub fn op(kind: OpKind) -> String {
             Arity::Optional => format!("optional {role}"),
             Arity::Many => format!("{role} list"),
         };
-        let docs = info.field_docs.iter().find(|field| field.0 == name || field.1 == name);
-        [code(name), role, constraint, docs.map_or("", |field| field.2).to_owned()]
+        let docs = info
+            .field_docs
+            .iter()
+            .find(|field| field.0 == name || field.1 == name);
+        [
+            code(name),
+            role,
+            constraint,
+            docs.map_or("", |field| field.2).to_owned(),
+        ]
     };
     let values: Vec<&ValueField> = info.operands.iter().chain(info.results).collect();
     let value_rows = values.iter().enumerate().map(|(index, field)| {
-        let rules = info.rules.iter().filter(|rule| usize::from(rule.target) == index).filter_map(|rule| {
-            let source = match rule.source {
-                TypeSource::Field(source) => values[usize::from(source)].name,
-                TypeSource::Property(slot) => info.properties[usize::from(slot)].name,
-                TypeSource::Exact => return None,
-            };
-            let link = if rule.transform.is_some() { "follows from" } else { "is the type of" };
-            Some(format!("; {link} `{source}`"))
-        });
-        let effects =
-            field.effects.iter().map(|effect| format!("; {}", format!("effect: {effect:?}").to_lowercase()));
-        let role = if index < info.operands.len() { "operand" } else { "result" };
+        let rules = info
+            .rules
+            .iter()
+            .filter(|rule| usize::from(rule.target) == index)
+            .filter_map(|rule| {
+                let source = match rule.source {
+                    TypeSource::Field(source) => values[usize::from(source)].name,
+                    TypeSource::Property(slot) => info.properties[usize::from(slot)].name,
+                    TypeSource::Exact => return None,
+                };
+                let link = if rule.transform.is_some() {
+                    "follows from"
+                } else {
+                    "is the type of"
+                };
+                Some(format!("; {link} `{source}`"))
+            });
+        let effects = field
+            .effects
+            .iter()
+            .map(|effect| format!("; {}", format!("effect: {effect:?}").to_lowercase()));
+        let role = if index < info.operands.len() {
+            "operand"
+        } else {
+            "result"
+        };
         row(
             field.name,
             role,
             field.arity,
-            [(field.describe)()].into_iter().chain(rules).chain(effects).collect(),
+            [(field.describe)()]
+                .into_iter()
+                .chain(rules)
+                .chain(effects)
+                .collect(),
         )
     });
     let property_rows = super::irdl::own_properties(info).map(|field| match field.presence {
@@ -110,12 +196,21 @@ pub fn op(kind: OpKind) -> String {
             field.name,
             "property",
             Arity::Optional,
-            format!("{}; by default {}", (field.describe)(), code(&value().to_string())),
+            format!(
+                "{}; by default {}",
+                (field.describe)(),
+                code(&value().to_string())
+            ),
         ),
     });
-    let region_rows = info.regions.iter().map(|field| row(field.name, "region", field.arity, String::new()));
-    let successor_rows =
-        info.successors.iter().map(|&(name, arity)| row(name, "successor", arity, String::new()));
+    let region_rows = info
+        .regions
+        .iter()
+        .map(|field| row(field.name, "region", field.arity, String::new()));
+    let successor_rows = info
+        .successors
+        .iter()
+        .map(|&(name, arity)| row(name, "successor", arity, String::new()));
     let form = match info.syntax {
         SyntaxInfo::Format(_) => syntax(info.name, info.format),
         SyntaxInfo::Custom { .. } => paragraph("Its syntax is written by hand."),
@@ -126,18 +221,29 @@ pub fn op(kind: OpKind) -> String {
         form,
         table(
             ["Field", "Role", "Must be", "Meaning"],
-            value_rows.chain(property_rows).chain(region_rows).chain(successor_rows),
+            value_rows
+                .chain(property_rows)
+                .chain(region_rows)
+                .chain(successor_rows),
         ),
         labelled("Traits and interfaces", info.declared.iter().copied()),
-        labelled("Its parent must be one of", info.parents.iter().map(|parent| parent().name())),
-        labelled("Its regions end in", info.terminator.map(|terminator| terminator().name())),
+        labelled(
+            "Its parent must be one of",
+            info.parents.iter().map(|parent| parent().name()),
+        ),
+        labelled(
+            "Its regions end in",
+            info.terminator.map(|terminator| terminator().name()),
+        ),
     ]
     .concat()
 }
 
 pub fn pass(pass: &PassInfo) -> String {
-    let rows =
-        pass.options().into_iter().map(|option| [code(option.name), code(&option.default), option.help]);
+    let rows = pass
+        .options()
+        .into_iter()
+        .map(|option| [code(option.name), code(&option.default), option.help]);
     format!(
         "### `--{}`\n\n{}.\n\n{}",
         pass.name(),

@@ -37,7 +37,12 @@ struct Flags {
     #[arg(long, value_name = "FOLDER", conflicts_with = "irdl")]
     folder: Option<PathBuf>,
     /// The file to write
-    #[arg(short, value_name = "FILE", default_value = "-", conflicts_with = "folder")]
+    #[arg(
+        short,
+        value_name = "FILE",
+        default_value = "-",
+        conflicts_with = "folder"
+    )]
     output: PathBuf,
     /// Export the named dialects as IRDL, for mlir-opt --irdl-file
     #[arg(long, requires = "names")]
@@ -54,22 +59,36 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             names.sort_unstable();
             names.push(PASSES);
         }
-        let pages = || names.iter().map(|name| page(context, name)).collect::<Result<Vec<_>>>();
+        let pages = || {
+            names
+                .iter()
+                .map(|name| page(context, name))
+                .collect::<Result<Vec<_>>>()
+        };
         if flags.irdl {
             let find = |name: &&str| {
                 dialect(context, name).with_context(|| {
-                    format!("there is no dialect '{name}'{}", did_you_mean(name, context.dialects()))
+                    format!(
+                        "there is no dialect '{name}'{}",
+                        did_you_mean(name, context.dialects())
+                    )
                 })
             };
-            files::write(&flags.output, &irdl::export(&names.iter().map(find).collect::<Result<Vec<_>>>()?))?;
+            files::write(
+                &flags.output,
+                &irdl::export(&names.iter().map(find).collect::<Result<Vec<_>>>()?),
+            )?;
         } else if let Some(folder) = &flags.folder {
             let pages = pages()?;
-            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-            names
+            std::fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make {}", folder.display()))?;
+            names.iter().zip(pages).try_for_each(|(name, page)| {
+                files::write(&folder.join(format!("{name}.md")), &page)
+            })?;
+            let links: String = names
                 .iter()
-                .zip(pages)
-                .try_for_each(|(name, page)| files::write(&folder.join(format!("{name}.md")), &page))?;
-            let links: String = names.iter().map(|name| format!("- [{name}]({name}.md)\n")).collect();
+                .map(|name| format!("- [{name}]({name}.md)\n"))
+                .collect();
             files::write(&folder.join("index.md"), &format!("# Reference\n\n{links}"))?;
         } else {
             files::write(&flags.output, &pages()?.concat())?;
@@ -79,7 +98,11 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
 }
 
 fn dialect(context: &Context, name: &str) -> Option<&'static DialectInfo> {
-    context.dialect_infos().iter().copied().find(|dialect| dialect.name == name)
+    context
+        .dialect_infos()
+        .iter()
+        .copied()
+        .find(|dialect| dialect.name == name)
 }
 
 fn page(context: &Context, name: &str) -> Result<String> {
@@ -91,12 +114,17 @@ fn page(context: &Context, name: &str) -> Result<String> {
     } else if let Some(pass) = passes.iter().find(|pass| pass.name() == name) {
         Ok(markdown::pass(pass))
     } else if name == PASSES {
-        Ok(passes.iter().fold("# Passes\n\n".into(), |text, pass| text + &markdown::pass(pass)))
+        Ok(passes.iter().fold("# Passes\n\n".into(), |text, pass| {
+            text + &markdown::pass(pass)
+        }))
     } else {
         let known = context
             .dialects()
             .chain(context.op_kinds().map(OpKind::name))
             .chain(passes.iter().map(PassInfo::name));
-        bail!("there is no dialect, op or pass '{name}'{}", did_you_mean(name, known.chain([PASSES])))
+        bail!(
+            "there is no dialect, op or pass '{name}'{}",
+            did_you_mean(name, known.chain([PASSES]))
+        )
     }
 }

@@ -15,12 +15,17 @@ pub struct Client {
 impl Client {
     pub fn new(capabilities: &Value) -> Self {
         let about = &capabilities["textDocument"];
-        let has_markdown =
-            |formats: &Value| formats.as_array().is_some_and(|it| it.contains(&"markdown".into()));
+        let has_markdown = |formats: &Value| {
+            formats
+                .as_array()
+                .is_some_and(|it| it.contains(&"markdown".into()))
+        };
         Self {
             takes_notes: about["publishDiagnostics"]["relatedInformation"] == true,
             hovers_markdown: has_markdown(&about["hover"]["contentFormat"]),
-            completes_markdown: has_markdown(&about["completion"]["completionItem"]["documentationFormat"]),
+            completes_markdown: has_markdown(
+                &about["completion"]["completionItem"]["documentationFormat"],
+            ),
         }
     }
 
@@ -44,7 +49,12 @@ pub fn end_with_process(id: u32) -> io::Result<()> {
     use rustix::process::{Pid, test_kill_process};
     let is_running = |pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH);
     // A server in a container cannot see its editor. It ends with its input alone.
-    let Some(pid) = id.try_into().ok().and_then(Pid::from_raw).filter(|&pid| is_running(pid)) else {
+    let Some(pid) = id
+        .try_into()
+        .ok()
+        .and_then(Pid::from_raw)
+        .filter(|&pid| is_running(pid))
+    else {
         return Ok(());
     };
     let watch = move || {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use laminir_core::{Body, Context, Definition, Diagnostic, Location, OpKind, ParseOptions, Severity, Source};
+use laminir_core::{
+    Body, Context, Definition, Diagnostic, Location, OpKind, ParseOptions, Severity, Source,
+};
 use serde_json::{Value, json};
 
 use super::client::Client;
@@ -39,16 +41,35 @@ struct Facts {
 
 impl Document {
     pub fn new(context: Context, uri: &str, text: String) -> Self {
-        let line_feeds =
-            [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
-        let (tokens, lines, (errors, facts)) = (Tokens::new(&text), Lines::new(text), Default::default());
-        let mut document = Self { context, uri: uri.into(), lines, line_feeds, tokens, errors, facts };
-        // A dialect under development may well panic on text that is half written.
-        let analyzed = catch_unwind(AssertUnwindSafe(|| document.context.clone().run(|| document.analyze())));
-        let panic = || {
-            Err(Diagnostic::error(Location::UNKNOWN, "a parser or verifier panicked; see the server's log"))
+        let line_feeds = [0]
+            .into_iter()
+            .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1))
+            .collect();
+        let tokens = Tokens::new(&text);
+        let lines = Lines::new(text);
+
+        let mut document = Self {
+            context,
+            uri: uri.into(),
+            lines,
+            line_feeds,
+            tokens,
+            errors: Default::default(),
+            facts: Default::default(),
         };
-        document.errors.extend(analyzed.unwrap_or_else(|_| panic()).err());
+        // A dialect under development may well panic on text that is half written.
+        let analyzed = catch_unwind(AssertUnwindSafe(|| {
+            document.context.clone().run(|| document.analyze())
+        }));
+        let panic = || {
+            Err(Diagnostic::error(
+                Location::UNKNOWN,
+                "a parser or verifier panicked; see the server's log",
+            ))
+        };
+        document
+            .errors
+            .extend(analyzed.unwrap_or_else(|_| panic()).err());
         document
     }
 
@@ -62,7 +83,8 @@ impl Document {
     }
 
     fn analyze(&mut self) -> laminir_core::Result {
-        let (context, index) = (self.context.clone(), self.index());
+        let context = self.context.clone();
+        let index = self.index();
         // Blanks keep the offsets. Without its `loc(...)`, each op is located where it is written.
         let written = self
             .lines
@@ -70,25 +92,36 @@ impl Document {
             .strip_prefix('\u{feff}')
             .map_or(self.lines.text.clone(), |rest| format!("   {rest}"));
         let mut plain = written.clone().into_bytes();
-        for token in
-            (1..self.tokens.all.len()).filter(|&it| index.word(it) == "loc" && index.word(it - 1) != "=")
+        for token in (1..self.tokens.all.len())
+            .filter(|&it| index.word(it) == "loc" && index.word(it - 1) != "=")
         {
-            if let Some(end) = index.closing(token + 1).filter(|_| index.word(token + 1) == "(") {
-                let bytes = &mut plain[self.tokens.all[token].bytes.start..self.tokens.all[end].bytes.end];
-                bytes.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            if let Some(end) = index
+                .closing(token + 1)
+                .filter(|_| index.word(token + 1) == "(")
+            {
+                let bytes =
+                    &mut plain[self.tokens.all[token].bytes.start..self.tokens.all[end].bytes.end];
+                bytes
+                    .iter_mut()
+                    .filter(|byte| **byte != b'\n')
+                    .for_each(|byte| *byte = b' ');
             }
         }
         let plain = (plain != written.as_bytes())
             .then(|| context.add_source(&self.uri, String::from_utf8_lossy(&plain)));
-        let (plain, written) = (plain.transpose()?, context.add_source(&self.uri, written)?);
+        let plain = plain.transpose()?;
+        let written = context.add_source(&self.uri, written)?;
         for piece in split(written.text(), Some(SPLIT_MARKER)) {
             let mut options = ParseOptions::default();
             options.range = Some(piece);
             let parse = |source: &Source| context.parse_source(source, &options);
-            match parse(written).map(|body| plain.and_then(|plain| parse(plain).ok()).unwrap_or(body)) {
+            match parse(written)
+                .map(|body| plain.and_then(|plain| parse(plain).ok()).unwrap_or(body))
+            {
                 Ok(body) => {
                     self.learn(&body);
-                    self.errors.extend(body.verify(None).err().into_iter().flatten());
+                    self.errors
+                        .extend(body.verify(None).err().into_iter().flatten());
                 }
                 Err(error) => self.errors.push(error),
             }
@@ -97,21 +130,33 @@ impl Document {
     }
 
     fn offset(&self, location: Location) -> Option<usize> {
-        let (_, line, column) =
-            self.context.file_position(location).filter(|found| found.0.as_str() == self.uri)?;
-        Some(self.line_feeds.get((line as usize).checked_sub(1)?)? + (column as usize).saturating_sub(1))
+        let (_, line, column) = self
+            .context
+            .file_position(location)
+            .filter(|found| found.0.as_str() == self.uri)?;
+        Some(
+            self.line_feeds.get((line as usize).checked_sub(1)?)?
+                + (column as usize).saturating_sub(1),
+        )
     }
 
     fn token(&self, location: Location) -> Option<usize> {
         let offset = self.offset(location)?;
-        self.tokens.all.binary_search_by_key(&offset, |token| token.bytes.start).ok()
+        self.tokens
+            .all
+            .binary_search_by_key(&offset, |token| token.bytes.start)
+            .ok()
     }
 
     fn learn(&mut self, body: &Body) {
         for value in body.values_in(body.root()) {
-            let Some(token) = self.token(body.source_name_location(value)) else { continue };
+            let Some(token) = self.token(body.source_name_location(value)) else {
+                continue;
+            };
             let origin = match body.definition(value) {
-                Definition::Result(op, index) => format!("result #{index} of {}", code(body.kind(op).name())),
+                Definition::Result(op, index) => {
+                    format!("result #{index} of {}", code(body.kind(op).name()))
+                }
                 Definition::Argument(_, index) => format!("argument #{index}"),
             };
             self.facts.values.insert(token, token);
@@ -119,13 +164,21 @@ impl Document {
                 .descriptions
                 .entry(token)
                 .or_default()
-                .push(format!("{}, {origin}", code(&body.type_of(value).to_string())));
+                .push(format!(
+                    "{}, {origin}",
+                    code(&body.type_of(value).to_string())
+                ));
         }
         let mut starts = Vec::new();
         for op in body.walk(body.root()) {
             // An implicit op has the location of the one around it, which came first.
             if let Some(token) = self.token(body.location(op))
-                && self.index().word(token).trim_matches('"').rsplit('.').next()
+                && self
+                    .index()
+                    .word(token)
+                    .trim_matches('"')
+                    .rsplit('.')
+                    .next()
                     == body.kind(op).name().rsplit('.').next()
             {
                 self.facts.ops.insert(token, body.kind(op));
@@ -137,7 +190,8 @@ impl Document {
         for (position, &(start, op)) in starts.iter().enumerate() {
             let end = starts.get(position + 1).map(|next| next.0).or_else(|| {
                 // The last op reaches to where the next one of an outer body starts.
-                (start + 1..self.tokens.all.len()).find(|&token| self.index().op_kind(token).is_some())
+                (start + 1..self.tokens.all.len())
+                    .find(|&token| self.index().op_kind(token).is_some())
             });
             for token in start..end.unwrap_or(self.tokens.all.len()) {
                 let word = &self.lines.text[self.tokens.all[token].bytes.clone()];
@@ -145,8 +199,11 @@ impl Document {
                     // What follows a region belongs to an op further out.
                     let mut operands = body.ancestors(op).flat_map(|user| body.operands(user));
                     let value = operands.find(|&&value| body.source_name(value) == Some(word));
-                    let definition = value.and_then(|&value| self.token(body.source_name_location(value)));
-                    self.facts.values.extend(definition.map(|definition| (token, definition)));
+                    let definition =
+                        value.and_then(|&value| self.token(body.source_name_location(value)));
+                    self.facts
+                        .values
+                        .extend(definition.map(|definition| (token, definition)));
                 }
             }
         }
@@ -159,21 +216,32 @@ impl Document {
     /// The token at `location`, or else the point.
     fn span(&self, location: Location) -> Option<Range<usize>> {
         let offset = self.offset(location)?;
-        Some(self.token(location).map_or(offset..offset, |token| self.tokens.all[token].bytes.clone()))
+        Some(
+            self.token(location)
+                .map_or(offset..offset, |token| self.tokens.all[token].bytes.clone()),
+        )
     }
 
     pub fn diagnostics(&self, client: Client) -> Vec<Value> {
         let convert = |error: &Diagnostic| {
             let span = self.span(error.location()).unwrap_or_default();
             let note = |note: &Diagnostic| {
-                let range = self.lines.range(&self.span(note.location()).unwrap_or(span.clone()));
+                let range = self
+                    .lines
+                    .range(&self.span(note.location()).unwrap_or(span.clone()));
                 json!({ "location": { "uri": self.uri, "range": range }, "message": note.message() })
             };
-            let (mut message, mut notes) = (error.message().to_owned(), None);
+            let mut message = error.message().to_owned();
+            let mut notes = None;
             if client.takes_notes {
                 notes = Some(error.notes().iter().map(note).collect::<Vec<_>>());
             } else {
-                message.extend(error.notes().iter().flat_map(|note| ["\nnote: ", note.message()]));
+                message.extend(
+                    error
+                        .notes()
+                        .iter()
+                        .flat_map(|note| ["\nnote: ", note.message()]),
+                );
             }
             without_nulls(json!({
                 "range": self.lines.range(&span),
@@ -187,29 +255,40 @@ impl Document {
     }
 
     fn defining_token(&self, token: usize) -> Option<usize> {
-        self.index().definition(token, &self.index().namesakes(token))
+        self.index()
+            .definition(token, &self.index().namesakes(token))
     }
 
     pub fn definition(&self, offset: usize) -> Option<Value> {
-        self.defining_token(self.tokens.at(offset)?).map(|token| self.place(token))
+        self.defining_token(self.tokens.at(offset)?)
+            .map(|token| self.place(token))
     }
 
     pub fn references(&self, offset: usize, includes_definition: bool) -> Option<Vec<Value>> {
-        let (index, token) = (self.index(), self.tokens.at(offset)?);
+        let index = self.index();
+        let token = self.tokens.at(offset)?;
         let namesakes = index.namesakes(token);
         let definition = index.definition(token, &namesakes)?;
         let is_reference = |&&other: &&usize| {
             (includes_definition || other != definition)
                 && index.definition(other, &namesakes) == Some(definition)
         };
-        Some(namesakes.iter().filter(is_reference).map(|&token| self.place(token)).collect())
+        Some(
+            namesakes
+                .iter()
+                .filter(is_reference)
+                .map(|&token| self.place(token))
+                .collect(),
+        )
     }
 
     /// The name, with its sigil, and the reference of each type and attribute.
     fn entities(&self) -> impl Iterator<Item = (String, String)> {
         self.context.dialect_infos().iter().flat_map(|dialect| {
-            let types =
-                dialect.types.iter().map(|info| (format!("!{}", info().name), markdown::entity('!', info())));
+            let types = dialect
+                .types
+                .iter()
+                .map(|info| (format!("!{}", info().name), markdown::entity('!', info())));
             types.chain(
                 dialect
                     .attributes
@@ -220,7 +299,8 @@ impl Document {
     }
 
     pub fn hover(&self, offset: usize, client: Client) -> Option<Value> {
-        let (index, token) = (self.index(), self.tokens.at(offset)?);
+        let index = self.index();
+        let token = self.tokens.at(offset)?;
         let text = match self.defining_token(token) {
             Some(definition) if let Some(values) = self.facts.descriptions.get(&definition) => {
                 let member = index
@@ -236,13 +316,25 @@ impl Document {
             Some(definition) => {
                 let start = self.tokens.all[definition].bytes.start;
                 let line = self.line_feeds[self.line_feeds.partition_point(|&it| it <= start) - 1];
-                code_block("mlir", &format!("{:.400}", self.lines.text[line..].lines().next()?.trim()))
+                code_block(
+                    "mlir",
+                    &format!("{:.400}", self.lines.text[line..].lines().next()?.trim()),
+                )
             }
             None => {
-                match self.facts.ops.get(&token).copied().or_else(|| self.context.op_kind(index.word(token)))
+                match self
+                    .facts
+                    .ops
+                    .get(&token)
+                    .copied()
+                    .or_else(|| self.context.op_kind(index.word(token)))
                 {
                     Some(kind) => markdown::op(Some(kind).filter(|kind| kind.is_registered())?),
-                    None => self.entities().find(|entity| entity.0 == index.word(token))?.1,
+                    None => {
+                        self.entities()
+                            .find(|entity| entity.0 == index.word(token))?
+                            .1
+                    }
                 }
             }
         };
@@ -252,10 +344,18 @@ impl Document {
     pub fn completions(&self, offset: usize, client: Client) -> Vec<Value> {
         let before = self.lines.text[..offset]
             .trim_end_matches(|it: char| it.is_ascii_alphanumeric() || "_.".contains(it));
-        let start = before.strip_suffix(['!', '#', '%', '@', '^']).unwrap_or(before).len();
-        let (typed, range) = (&self.lines.text[start..offset], self.lines.range(&(start..offset)));
-        let ops = self.context.op_kinds().map(|kind| (kind.name().to_owned(), kind.docs().to_owned()));
-        // The editor does the matching, which may be fuzzy, within the dialect if one has been typed.
+        let start = before
+            .strip_suffix(['!', '#', '%', '@', '^'])
+            .unwrap_or(before)
+            .len();
+        let typed = &self.lines.text[start..offset];
+        let range = self.lines.range(&(start..offset));
+        let ops = self
+            .context
+            .op_kinds()
+            .map(|kind| (kind.name().to_owned(), kind.docs().to_owned()));
+        // The editor does the matching, which may be fuzzy, within the dialect if one has been
+        // typed.
         let sigil = |name: &str| name.chars().next().filter(char::is_ascii_punctuation);
         let dialect = typed.find('.').map_or("", |dot| &typed[..=dot]);
         let fitting = ops
@@ -276,13 +376,22 @@ impl Document {
         let symbol = |token| {
             // The protocol allows no name that is blank.
             let name = |token| {
-                Some(index.name(token)).filter(|it| !it.trim().is_empty()).unwrap_or(index.word(token))
+                Some(index.name(token))
+                    .filter(|it| !it.trim().is_empty())
+                    .unwrap_or(index.word(token))
             };
             let container = index.owner(index.symbol_scope(token)?).map(name);
             let is_op = |it: &usize| {
-                self.tokens.scopes_of(token).take(2).any(|scope| scope == self.tokens.all[*it].scope)
+                self.tokens
+                    .scopes_of(token)
+                    .take(2)
+                    .any(|scope| scope == self.tokens.all[*it].scope)
             };
-            let kind = match (0..token).rev().filter(is_op).find_map(|earlier| index.op_kind(earlier)) {
+            let kind = match (0..token)
+                .rev()
+                .filter(is_op)
+                .find_map(|earlier| index.op_kind(earlier))
+            {
                 Some(kind) if kind.has(laminir_core::Trait::SymbolTable) => MODULE,
                 Some(kind) if kind.has_own_body() => FUNCTION,
                 _ => VARIABLE,

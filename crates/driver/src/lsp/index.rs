@@ -1,7 +1,7 @@
 //! Which token defines the name that another uses.
 //!
-//! Symbols, blocks and aliases follow from the tokens alone. Only an op's own syntax knows which values it defines,
-//! so those come from the IR, and are guessed in a piece that does not parse.
+//! Symbols, blocks and aliases follow from the tokens alone. Only an op's own syntax knows which
+//! values it defines, so those come from the IR, and are guessed in a piece that does not parse.
 
 use std::collections::HashMap;
 
@@ -20,7 +20,10 @@ pub struct Index<'a> {
 impl<'a> Index<'a> {
     /// The text of token number `token`, or nothing if there is none.
     pub fn word(&self, token: usize) -> &'a str {
-        self.tokens.all.get(token).map_or("", |token| &self.text[token.bytes.clone()])
+        self.tokens
+            .all
+            .get(token)
+            .map_or("", |token| &self.text[token.bytes.clone()])
     }
 
     /// What all the spellings of one name share.
@@ -30,13 +33,17 @@ impl<'a> Index<'a> {
 
     /// The tokens that spell the same name, in order.
     pub fn namesakes(&self, token: usize) -> Vec<usize> {
-        (0..self.tokens.all.len()).filter(|&other| self.name(other) == self.name(token)).collect()
+        (0..self.tokens.all.len())
+            .filter(|&other| self.name(other) == self.name(token))
+            .collect()
     }
 
     /// The op that the token names, guessing at a dialect that is left out.
     pub fn op_kind(&self, token: usize) -> Option<OpKind> {
         let name = self.word(token).trim_matches('"');
-        ["", "builtin.", "func."].iter().find_map(|prefix| self.context.op_kind(&format!("{prefix}{name}")))
+        ["", "builtin.", "func."]
+            .iter()
+            .find_map(|prefix| self.context.op_kind(&format!("{prefix}{name}")))
     }
 
     /// The token that closes the parenthesis at `open`.
@@ -49,23 +56,32 @@ impl<'a> Index<'a> {
     }
 
     fn line_start(&self, token: usize) -> usize {
-        (0..=token).rfind(|&earlier| self.tokens.all[earlier].starts_line).unwrap_or(0)
+        (0..=token)
+            .rfind(|&earlier| self.tokens.all[earlier].starts_line)
+            .unwrap_or(0)
     }
 
     /// If the token defines a symbol, the scope that it is defined in.
     pub fn symbol_scope(&self, token: usize) -> Option<usize> {
         let scope = self.tokens.all[token].scope;
         if self.word(token).starts_with('"') {
-            let is_name = self.word(token.checked_sub(2)?) == "sym_name" && self.word(token - 1) == "=";
+            let is_name =
+                self.word(token.checked_sub(2)?) == "sym_name" && self.word(token - 1) == "=";
             return self.tokens.outer(scope).filter(|_| is_name);
         }
         // Only keywords and strings, such as a visibility, stand between an op and its name.
         let is_keyword = |earlier: &usize| {
-            self.word(*earlier).starts_with(|it: char| it.is_ascii_alphabetic() || it == '"')
+            self.word(*earlier)
+                .starts_with(|it: char| it.is_ascii_alphabetic() || it == '"')
         };
-        let mut before =
-            (0..token).rev().take_while(is_keyword).take_while(|_| self.word(token).starts_with('@'));
-        before.find_map(|earlier| self.op_kind(earlier))?.has(Trait::Symbol).then_some(scope)
+        let mut before = (0..token)
+            .rev()
+            .take_while(is_keyword)
+            .take_while(|_| self.word(token).starts_with('@'));
+        before
+            .find_map(|earlier| self.op_kind(earlier))?
+            .has(Trait::Symbol)
+            .then_some(scope)
     }
 
     /// The symbol whose braces `scope` is.
@@ -76,33 +92,48 @@ impl<'a> Index<'a> {
 
     /// Whether the token looks like the definition of a value: a result, a counter, or an argument.
     fn may_define_value(&self, token: usize) -> bool {
-        let is_result = |word: &str| word.starts_with(['%', ',', ':']) || word.parse::<u32>().is_ok();
-        let next = (token..).find(|&later| !is_result(self.word(later))).unwrap_or(token);
+        let is_result =
+            |word: &str| word.starts_with(['%', ',', ':']) || word.parse::<u32>().is_ok();
+        let next = (token..)
+            .find(|&later| !is_result(self.word(later)))
+            .unwrap_or(token);
         let start = self.line_start(token);
-        let is_header =
-            self.word(start).starts_with('^') || (start..token).any(|it| self.symbol_scope(it).is_some());
-        let is_on_the_line =
-            (token + 1..=next).all(|later| self.tokens.all.get(later).is_some_and(|it| !it.starts_line));
+        let is_header = self.word(start).starts_with('^')
+            || (start..token).any(|it| self.symbol_scope(it).is_some());
+        let is_on_the_line = (token + 1..=next)
+            .all(|later| self.tokens.all.get(later).is_some_and(|it| !it.starts_line));
         self.word(next) == "=" && is_on_the_line || is_header && self.word(token + 1) == ":"
     }
 
     /// The token that defines what `token` names, among its `namesakes`.
     pub fn definition(&self, token: usize, namesakes: &[usize]) -> Option<usize> {
-        let (all, mut namesakes) = (&self.tokens.all, namesakes.iter().copied());
+        let all = &self.tokens.all;
+        let mut namesakes = namesakes.iter().copied();
         let mut scopes = self.tokens.scopes_of(token);
         match self.word(token).chars().next()? {
             '%' => self.values.get(&token).copied().or_else(|| {
-                let is_visible =
-                    |other: usize| self.tokens.scopes_of(token).any(|scope| scope == all[other].scope);
-                namesakes.rfind(|&other| other <= token && is_visible(other) && self.may_define_value(other))
+                let is_visible = |other: usize| {
+                    self.tokens
+                        .scopes_of(token)
+                        .any(|scope| scope == all[other].scope)
+                };
+                namesakes.rfind(|&other| {
+                    other <= token && is_visible(other) && self.may_define_value(other)
+                })
             }),
             '^' => namesakes.find(|&other| {
-                let end = if self.word(other + 1) == "(" { self.closing(other + 1) } else { Some(other) };
-                all[other].scope == all[token].scope && end.is_some_and(|end| self.word(end + 1) == ":")
+                let end = if self.word(other + 1) == "(" {
+                    self.closing(other + 1)
+                } else {
+                    Some(other)
+                };
+                all[other].scope == all[token].scope
+                    && end.is_some_and(|end| self.word(end + 1) == ":")
             }),
             '#' | '!' => {
                 let piece = scopes.last();
-                namesakes.find(|&other| Some(all[other].scope) == piece && self.word(other + 1) == "=")
+                namesakes
+                    .find(|&other| Some(all[other].scope) == piece && self.word(other + 1) == "=")
             }
             _ if self.symbol_scope(token).is_some() => Some(token),
             '@' if token >= 3 && self.word(token - 1) == ":" && self.word(token - 2) == ":" => {
@@ -111,8 +142,11 @@ impl<'a> Index<'a> {
                     self.symbol_scope(other).and_then(|scope| self.owner(scope)) == Some(table)
                 })
             }
-            '@' => scopes
-                .find_map(|scope| namesakes.clone().find(|&other| self.symbol_scope(other) == Some(scope))),
+            '@' => scopes.find_map(|scope| {
+                namesakes
+                    .clone()
+                    .find(|&other| self.symbol_scope(other) == Some(scope))
+            }),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! `lsp`: a language server on the standard streams.
 //!
-//! Each request is answered before the next message is read, so there is never one to cancel. The server ends with its
-//! input, and so with the editor.
+//! Each request is answered before the next message is read, so there is never one to cancel. The
+//! server ends with its input, and so with the editor.
 
 mod client;
 mod document;
@@ -26,8 +26,12 @@ use crate::Command;
 use crate::command::with_flags;
 
 /// Serves an editor over the Language Server Protocol.
-pub const LSP: Command =
-    Command { name: "lsp", summary: "Serve an editor", flags: |_| Flags::command(), run };
+pub const LSP: Command = Command {
+    name: "lsp",
+    summary: "Serve an editor",
+    flags: |_| Flags::command(),
+    run,
+};
 
 /// Speaks the Language Server Protocol on the standard input and output.
 #[derive(Parser)]
@@ -47,11 +51,17 @@ struct Flags {
 type Refusal = (i32, &'static str);
 
 const NOT_JSON: Refusal = (-32700, "the message is not JSON");
-const NOT_A_REQUEST: Refusal = (-32600, "the message is no request, notification or response");
+const NOT_A_REQUEST: Refusal = (
+    -32600,
+    "the message is no request, notification or response",
+);
 const INITIALIZED: Refusal = (-32600, "the server is initialized already");
 const SHUT_DOWN: Refusal = (-32600, "the server has shut down");
 const NO_METHOD: Refusal = (-32601, "the server has no such method");
-const BAD_PARAMETERS: Refusal = (-32602, "the request needs an open document, and a position in it");
+const BAD_PARAMETERS: Refusal = (
+    -32602,
+    "the request needs an open document, and a position in it",
+);
 const PANICKED: Refusal = (-32603, "the server panicked; see its log");
 const NOT_INITIALIZED: Refusal = (-32002, "the server is not initialized");
 
@@ -71,30 +81,45 @@ struct Server {
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
-        flags.client_process_id.into_iter().try_for_each(client::end_with_process)?;
+        flags
+            .client_process_id
+            .into_iter()
+            .try_for_each(client::end_with_process)?;
         let context = builder.allow_unregistered(flags.allow_unregistered_dialect);
-        let mut server =
-            Server { context, phase: Phase::New, client: Client::default(), documents: HashMap::new() };
+        let mut server = Server {
+            context,
+            phase: Phase::New,
+            client: Client::default(),
+            documents: HashMap::new(),
+        };
         while let Some(bytes) = receive(&mut io::stdin().lock())? {
-            let Ok(message) = serde_json::from_slice::<Value>(&lines::without_lone_surrogates(&bytes)) else {
+            let Ok(message) =
+                serde_json::from_slice::<Value>(&lines::without_lone_surrogates(&bytes))
+            else {
                 answer(&Value::Null, Err(NOT_JSON))?;
                 continue;
             };
             match (message["method"].as_str(), message.get("id")) {
                 (Some("exit"), _) => break,
                 (Some(method), Some(id)) => {
-                    let outcome =
-                        catch_unwind(AssertUnwindSafe(|| server.request(method, &message["params"])));
+                    let outcome = catch_unwind(AssertUnwindSafe(|| {
+                        server.request(method, &message["params"])
+                    }));
                     answer(id, outcome.unwrap_or(Err(PANICKED)))?
                 }
-                (Some(method), None) => {
-                    server.notice(method, &message["params"]).into_iter().try_for_each(send)?
-                }
+                (Some(method), None) => server
+                    .notice(method, &message["params"])
+                    .into_iter()
+                    .try_for_each(send)?,
                 (None, _) if message.get("result").or(message.get("error")).is_some() => {}
                 (None, id) => answer(id.unwrap_or_default(), Err(NOT_A_REQUEST))?,
             }
         }
-        Ok(if server.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if server.phase == Phase::ShutDown {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     })
 }
 
@@ -114,14 +139,19 @@ fn receive(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
             _ => {}
         }
     }
-    let (length, mut bytes) = (length.context("a message has no valid Content-Length")?, Vec::new());
-    ensure!(input.take(length).read_to_end(&mut bytes)? as u64 == length, "the input ends inside a message");
+    let length = length.context("a message has no valid Content-Length")?;
+    let mut bytes = Vec::new();
+    ensure!(
+        input.take(length).read_to_end(&mut bytes)? as u64 == length,
+        "the input ends inside a message"
+    );
     Ok(Some(bytes))
 }
 
 fn send(mut message: Value) -> io::Result<()> {
     message["jsonrpc"] = "2.0".into();
-    let (text, mut output) = (message.to_string(), io::stdout().lock());
+    let text = message.to_string();
+    let mut output = io::stdout().lock();
     write!(output, "Content-Length: {}\r\n\r\n{text}", text.len())?;
     output.flush()
 }
@@ -135,16 +165,27 @@ fn answer(id: &Value, outcome: Result<Value, Refusal>) -> io::Result<()> {
 
 /// An optional field must be absent, not null.
 fn without_nulls(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    object
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
     object
 }
 
 impl Server {
     fn request(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
         let uri = params["textDocument"]["uri"].as_str();
-        let document = uri.and_then(|uri| self.documents.get(uri)).ok_or(BAD_PARAMETERS);
-        let place =
-            || document.and_then(|it| Ok((it, it.lines.offset(&params["position"]).ok_or(BAD_PARAMETERS)?)));
+        let document = uri
+            .and_then(|uri| self.documents.get(uri))
+            .ok_or(BAD_PARAMETERS);
+        let place = || {
+            document.and_then(|it| {
+                Ok((
+                    it,
+                    it.lines.offset(&params["position"]).ok_or(BAD_PARAMETERS)?,
+                ))
+            })
+        };
         match (method, &self.phase) {
             ("initialize", Phase::New) => {
                 (self.phase, self.client) = (Phase::Serving, Client::new(&params["capabilities"]));
@@ -171,9 +212,13 @@ impl Server {
             }
             ("textDocument/hover", _) => place().map(|(it, at)| it.hover(at, self.client).into()),
             ("textDocument/definition", _) => place().map(|(it, at)| it.definition(at).into()),
-            ("textDocument/references", _) => place()
-                .map(|(it, at)| it.references(at, params["context"]["includeDeclaration"] == true).into()),
-            ("textDocument/completion", _) => place().map(|(it, at)| it.completions(at, self.client).into()),
+            ("textDocument/references", _) => place().map(|(it, at)| {
+                it.references(at, params["context"]["includeDeclaration"] == true)
+                    .into()
+            }),
+            ("textDocument/completion", _) => {
+                place().map(|(it, at)| it.completions(at, self.client).into())
+            }
             ("textDocument/documentSymbol", _) => document.map(|it| it.symbols().into()),
             _ => Err(NO_METHOD),
         }
@@ -182,12 +227,19 @@ impl Server {
     /// Returns the diagnostics to publish.
     fn notice(&mut self, method: &str, params: &Value) -> Option<Value> {
         let about = &params["textDocument"];
-        let uri = about["uri"].as_str().filter(|_| self.phase == Phase::Serving)?;
+        let uri = about["uri"]
+            .as_str()
+            .filter(|_| self.phase == Phase::Serving)?;
         let text = match method {
             "textDocument/didOpen" => Some(about["text"].as_str()?.to_owned()),
             "textDocument/didChange" => {
                 let old = self.documents.get(uri)?.lines.text.clone();
-                Some(params["contentChanges"].as_array()?.iter().try_fold(old, lines::apply_change)?)
+                Some(
+                    params["contentChanges"]
+                        .as_array()?
+                        .iter()
+                        .try_fold(old, lines::apply_change)?,
+                )
             }
             "textDocument/didClose" => None,
             _ => return None,
@@ -195,9 +247,15 @@ impl Server {
         self.documents.remove(uri);
         // A context keeps its sources, so each version gets its own.
         let document = text.map(|text| Document::new(self.context.clone().build(), uri, text));
-        let diagnostics = document.as_ref().map(|it| it.diagnostics(self.client)).unwrap_or_default();
-        self.documents.extend(document.map(|document| (uri.to_owned(), document)));
+        let diagnostics = document
+            .as_ref()
+            .map(|it| it.diagnostics(self.client))
+            .unwrap_or_default();
+        self.documents
+            .extend(document.map(|document| (uri.to_owned(), document)));
         let params = json!({ "uri": uri, "version": about["version"], "diagnostics": diagnostics });
-        Some(json!({ "method": "textDocument/publishDiagnostics", "params": without_nulls(params) }))
+        Some(
+            json!({ "method": "textDocument/publishDiagnostics", "params": without_nulls(params) }),
+        )
     }
 }

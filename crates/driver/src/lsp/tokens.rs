@@ -1,4 +1,5 @@
-//! The words of a text and the braces that they are in. This never fails, so it serves files that do not parse.
+//! The words of a text and the braces that they are in. This never fails, so it serves files that
+//! do not parse.
 
 use std::ops::Range;
 
@@ -13,7 +14,8 @@ pub struct Token {
 
 pub struct Tokens {
     pub all: Vec<Token>,
-    /// For each scope, the one around it and the number of the token that opens it. A piece has neither.
+    /// For each scope, the one around it and the number of the token that opens it. A piece has
+    /// neither.
     pub scopes: Vec<Option<(usize, usize)>>,
 }
 
@@ -32,13 +34,20 @@ fn string_length(text: &str) -> usize {
                 it == '"'
             }
     };
-    text.find(is_end).map_or(text.len(), |end| end + usize::from(text[end..].starts_with('"')))
+    text.find(is_end).map_or(text.len(), |end| {
+        end + usize::from(text[end..].starts_with('"'))
+    })
 }
 
 impl Tokens {
     pub fn new(text: &str) -> Self {
-        let mut tokens = Self { all: Vec::new(), scopes: vec![None] };
-        let (mut at, mut scope, mut starts_line) = (0, 0, true);
+        let mut tokens = Self {
+            all: Vec::new(),
+            scopes: vec![None],
+        };
+        let mut at = 0;
+        let mut scope = 0;
+        let mut starts_line = true;
         while let Some(first) = text[at..].chars().next() {
             let rest = &text[at..];
             let is_comment = rest.starts_with("//");
@@ -86,10 +95,12 @@ impl Tokens {
         std::iter::successors(Some(self.all[token].scope), |&scope| self.outer(scope))
     }
 
-    /// The number of the token that holds `offset`, or else ends there. A name wins over punctuation after it.
+    /// The number of the token that holds `offset`, or else ends there. A name wins over
+    /// punctuation after it.
     pub fn at(&self, offset: usize) -> Option<usize> {
         let first = self.all.partition_point(|token| token.bytes.end < offset);
-        let touching = (first..self.all.len()).take_while(|&index| self.all[index].bytes.start <= offset);
+        let touching =
+            (first..self.all.len()).take_while(|&index| self.all[index].bytes.start <= offset);
         touching.max_by_key(|&index| self.all[index].bytes.len() > 1)
     }
 }

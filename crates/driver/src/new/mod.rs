@@ -24,8 +24,8 @@ pub const NEW: Command = Command {
     run,
 };
 
-/// Makes a crate with a dialect, its tool and a test. Unless told otherwise, it depends on the sources that this
-/// program was built from if they are still there, and else on its version.
+/// Makes a crate with a dialect, its tool and a test. Unless told otherwise, it depends on the
+/// sources that this program was built from if they are still there, and else on its version.
 #[derive(Parser)]
 struct Flags {
     /// The folder to make. Its last part names the dialect, the crate and the tool
@@ -45,24 +45,39 @@ const FILES: [(&str, &str); 6] = [
     ("src/lib.rs", include_str!("template/lib.rs")),
     ("src/main.rs", include_str!("template/main.rs")),
     ("tests/ir.rs", include_str!("template/ir.rs")),
-    ("tests/ir/canonicalize.mlir", include_str!("template/canonicalize.mlir")),
+    (
+        "tests/ir/canonicalize.mlir",
+        include_str!("template/canonicalize.mlir"),
+    ),
 ];
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
-        let (folder, context) = (&flags.folder, builder.build());
+        let folder = &flags.folder;
+        let context = builder.build();
         let name = DialectName::new(&folder.file_name().unwrap_or_default().to_string_lossy())?;
-        ensure!(!context.has_dialect(&name.0), "there already is a dialect '{}'", name.0);
+        ensure!(
+            !context.has_dialect(&name.0),
+            "there already is a dialect '{}'",
+            name.0
+        );
         let holes = AhoCorasick::new(["FRAMEWORK", "TESTING"])?;
         let sources = [flags.source("laminir")?, flags.source("testing")?];
-        let is_free = fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
-        ensure!(is_free, "{} exists, and is not an empty folder", folder.display());
+        let is_free =
+            fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
+        ensure!(
+            is_free,
+            "{} exists, and is not an empty folder",
+            folder.display()
+        );
         for (path, template) in FILES {
             // In one pass, so that nothing in a source is taken for a hole.
             let text = holes.replace_all(&name.fill(template), &sources);
             let path = folder.join(path);
-            let written =
-                path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
+            let written = path
+                .parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::write(&path, text));
             written.with_context(|| format!("cannot write {}", path.display()))?;
         }
         tell(&format!(
@@ -80,8 +95,9 @@ impl Flags {
         let (key, value) = match (&self.git, &self.path) {
             (Some(url), _) => ("git", url.clone()),
             (_, Some(checkout)) => {
-                let found = within(checkout)
-                    .with_context(|| format!("{} is not a checkout of Laminir", checkout.display()));
+                let found = within(checkout).with_context(|| {
+                    format!("{} is not a checkout of Laminir", checkout.display())
+                });
                 ("path", path_text(&found?)?)
             }
             _ => match within(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")) {
@@ -90,13 +106,16 @@ impl Flags {
             },
         };
         // A string of JSON is one of TOML, but for the character DEL.
-        let quoted = serde_json::Value::from(value).to_string().replace('\u{7f}', "\\u007f");
+        let quoted = serde_json::Value::from(value)
+            .to_string()
+            .replace('\u{7f}', "\\u007f");
         Ok(format!("{{ {key} = {quoted} }}"))
     }
 }
 
 fn path_text(path: &Path) -> Result<String> {
-    let text =
-        path.to_str().with_context(|| format!("Cargo cannot use {}, which is not UTF-8", path.display()));
+    let text = path
+        .to_str()
+        .with_context(|| format!("Cargo cannot use {}, which is not UTF-8", path.display()));
     Ok(text?.to_owned())
 }

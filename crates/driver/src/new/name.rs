@@ -12,20 +12,28 @@ pub struct DialectName(pub String);
 
 impl DialectName {
     pub fn new(name: &str) -> Result<Self> {
-        let is_plain =
-            name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
+        let is_plain = name
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
         ensure!(
             is_plain && name.starts_with(|first: char| first.is_ascii_lowercase()),
             "'{name}' cannot name a dialect: use a lower-case letter, and then also digits and '_'"
         );
-        ensure!(RESERVED.split(' ').all(|word| word != name), "'{name}' cannot name a crate");
+        ensure!(
+            RESERVED.split(' ').all(|word| word != name),
+            "'{name}' cannot name a crate"
+        );
         Ok(Self(name.to_owned()))
     }
 
     /// The templates are the working dialect `sample`.
     pub fn fill(&self, template: &str) -> String {
         let words = self.0.split('_').filter(|word| !word.is_empty());
-        let camel: String = words.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
-        template.replace("sample", &self.0).replace("SampleDialect", &format!("{camel}Dialect"))
+        let camel: String = words
+            .map(|word| word[..1].to_uppercase() + &word[1..])
+            .collect();
+        template
+            .replace("sample", &self.0)
+            .replace("SampleDialect", &format!("{camel}Dialect"))
     }
 }

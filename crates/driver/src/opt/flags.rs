@@ -1,4 +1,5 @@
-//! The flags of `opt`. Clap reads the fixed ones; those of passes are picked out first, to keep their order.
+//! The flags of `opt`. Clap reads the fixed ones; those of passes are picked out first, to keep
+//! their order.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -13,8 +14,8 @@ use crate::overwrite;
 
 pub const SPLIT_MARKER: &str = "// -----";
 
-/// Reads MLIR, runs passes on it, and writes the result. A flag takes one dash or two, and @FILE stands for the
-/// words of that file.
+/// Reads MLIR, runs passes on it, and writes the result. A flag takes one dash or two, and @FILE
+/// stands for the words of that file.
 #[derive(Parser)]
 #[command(version, args_override_self = true)]
 pub struct Flags {
@@ -60,7 +61,8 @@ pub struct Flags {
     /// Write no aliases
     #[arg(long)]
     mlir_print_local_scope: bool,
-    /// In the generic form, write properties as attributes, for dialects that mlir-opt loads from IRDL
+    /// In the generic form, write properties as attributes, for dialects that mlir-opt loads from
+    /// IRDL
     #[arg(long)]
     print_properties_as_attributes: bool,
     /// Dump the IR before these passes
@@ -78,7 +80,8 @@ pub struct Flags {
     /// Dump the IR after a pass only if it changed
     #[arg(long)]
     mlir_print_ir_after_change: bool,
-    /// Promise that callers outside the module pass no overlapping memrefs, so that loop passes need not check
+    /// Promise that callers outside the module pass no overlapping memrefs, so that loop passes
+    /// need not check
     #[arg(long)]
     pub assume_distinct_arguments: bool,
     /// Say what passes did, and why they left code alone
@@ -123,14 +126,20 @@ pub enum Request {
 
 impl Flags {
     pub fn read(name: &str, arguments: Vec<OsString>, passes: &[PassInfo]) -> Result<Request> {
-        let mut command =
-            Self::command().name("laminir").bin_name(name).no_binary_name(true).mut_args(allow_value);
+        let mut command = Self::command()
+            .name("laminir")
+            .bin_name(name)
+            .no_binary_name(true)
+            .mut_args(allow_value);
         command.build();
-        let (mut fixed, mut chosen) = (Vec::new(), Vec::new());
+        let mut fixed = Vec::new();
+        let mut chosen = Vec::new();
         let mut arguments = arguments.into_iter();
         while let Some(argument) = arguments.next() {
-            let Some(flag) =
-                argument.to_str().and_then(|text| text.strip_prefix('-')).filter(|it| !it.is_empty())
+            let Some(flag) = argument
+                .to_str()
+                .and_then(|text| text.strip_prefix('-'))
+                .filter(|it| !it.is_empty())
             else {
                 fixed.push(argument);
                 continue;
@@ -142,36 +151,55 @@ impl Flags {
             let flag = flag.strip_prefix('-').unwrap_or(flag);
             let (key, value) = flag.split_once('=').unwrap_or((flag, ""));
             let is_short = |arg: &Arg| arg.get_short().is_some_and(|short| key.chars().eq([short]));
-            if let Some(arg) =
-                command.get_arguments().find(|arg| arg.get_long() == Some(key) || is_short(arg))
+            if let Some(arg) = command
+                .get_arguments()
+                .find(|arg| arg.get_long() == Some(key) || is_short(arg))
             {
                 fixed.push(format!("{}{flag}", if is_short(arg) { "-" } else { "--" }).into());
             } else if passes.iter().any(|pass| pass.name() == key) {
                 chosen.push((key.to_owned(), value.to_owned()));
             } else {
                 let known = command.get_arguments().filter_map(Arg::get_long);
-                let known: Vec<_> =
-                    known.chain(passes.iter().map(|it| it.name())).map(|it| format!("--{it}")).collect();
-                let suggestion = did_you_mean(&format!("--{key}"), known.iter().map(String::as_str));
+                let known: Vec<_> = known
+                    .chain(passes.iter().map(|it| it.name()))
+                    .map(|it| format!("--{it}"))
+                    .collect();
+                let suggestion =
+                    did_you_mean(&format!("--{key}"), known.iter().map(String::as_str));
                 bail!("there is no flag or pass '--{key}'{suggestion}");
             }
         }
-        match command.try_get_matches_from_mut(fixed).and_then(|matches| Self::from_arg_matches(&matches)) {
-            Ok(flags) => Ok(Request::Run(Box::new(Self { passes: chosen, ..flags }))),
+        match command
+            .try_get_matches_from_mut(fixed)
+            .and_then(|matches| Self::from_arg_matches(&matches))
+        {
+            Ok(flags) => Ok(Request::Run(Box::new(Self {
+                passes: chosen,
+                ..flags
+            }))),
             Err(error) if error.use_stderr() => {
-                bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
+                bail!(
+                    "{}",
+                    error.to_string().trim_start_matches("error: ").trim_end()
+                )
             }
             Err(error) if error.kind() == clap::error::ErrorKind::DisplayVersion => {
                 Ok(Request::Print(error.to_string()))
             }
-            Err(help) => Ok(Request::Print(format!("{help}\n{}", describe_passes(passes)))),
+            Err(help) => Ok(Request::Print(format!(
+                "{help}\n{}",
+                describe_passes(passes)
+            ))),
         }
     }
 
     /// Every flag, those of the passes of `context` too.
     pub fn with_passes(context: &Context) -> clap::Command {
         let flag = |pass: &PassInfo| {
-            Arg::new(pass.name()).long(pass.name()).help(pass.summary()).action(ArgAction::SetTrue)
+            Arg::new(pass.name())
+                .long(pass.name())
+                .help(pass.summary())
+                .action(ArgAction::SetTrue)
         };
         Self::command().args(PassInfo::all(context).iter().map(flag))
     }
@@ -183,7 +211,8 @@ impl Flags {
         outputs.extend(reproducer.map(|path| ("--mlir-pass-pipeline-crash-reproducer", path)));
         overwrite::spare_input(&self.input, &outputs)?;
 
-        // The result may replace the input, unless it lacks the pieces that fail as they are expected to.
+        // The result may replace the input, unless it lacks the pieces that fail as they are
+        // expected to.
         let result = ("-o", &*self.output);
         if self.verify_diagnostics.is_some() {
             overwrite::spare_input(&self.input, &[result])?;
@@ -195,7 +224,9 @@ impl Flags {
     pub fn pipeline(&self, context: &Context) -> Result<Pipeline> {
         if let Some(text) = &self.pass_pipeline {
             if let Some((name, _)) = self.passes.first() {
-                bail!("'--{name}' cannot be combined with '--pass-pipeline'; put it in the pipeline");
+                bail!(
+                    "'--{name}' cannot be combined with '--pass-pipeline'; put it in the pipeline"
+                );
             }
             return Ok(Pipeline::parse(context, text)?);
         }
@@ -203,24 +234,36 @@ impl Flags {
             bail!("'--{name}' cannot be combined with '--run-reproducer'");
         }
         let mut pipeline = Pipeline::default();
-        self.passes.iter().try_for_each(|(name, options)| pipeline.add(context, name, options))?;
+        self.passes
+            .iter()
+            .try_for_each(|(name, options)| pipeline.add(context, name, options))?;
         Ok(pipeline)
     }
 
     pub fn run_options(&self, passes: &[PassInfo]) -> Result<PipelineOptions> {
         let known = || passes.iter().map(PassInfo::name);
         let filter = |all: bool, names: &[String]| {
-            if let Some(name) = names.iter().find(|name| known().all(|known| known != *name)) {
+            if let Some(name) = names
+                .iter()
+                .find(|name| known().all(|known| known != *name))
+            {
                 bail!("there is no pass '{name}'{}", did_you_mean(name, known()));
             }
-            Ok(if all { PassFilter::All } else { PassFilter::Named(names.to_vec()) })
+            Ok(if all {
+                PassFilter::All
+            } else {
+                PassFilter::Named(names.to_vec())
+            })
         };
-        let after_any_change = self.mlir_print_ir_after_change && self.mlir_print_ir_after.is_empty();
+        let after_any_change =
+            self.mlir_print_ir_after_change && self.mlir_print_ir_after.is_empty();
         let mut options = PipelineOptions::default();
         options.skip_verification = !self.verify_each;
         options.print_before = filter(self.mlir_print_ir_before_all, &self.mlir_print_ir_before)?;
-        options.print_after =
-            filter(self.mlir_print_ir_after_all || after_any_change, &self.mlir_print_ir_after)?;
+        options.print_after = filter(
+            self.mlir_print_ir_after_all || after_any_change,
+            &self.mlir_print_ir_after,
+        )?;
         options.print_only_changes = self.mlir_print_ir_after_change;
         options.timing = self.mlir_timing;
         options.catch_panics = true;
@@ -243,8 +286,16 @@ fn allow_value(arg: Arg) -> Arg {
     if !matches!(arg.get_action(), ArgAction::SetTrue) {
         return arg;
     }
-    let arg = if arg.get_default_values().is_empty() { arg.default_value("false") } else { arg };
-    let arg = arg.action(ArgAction::Set).num_args(0..=1).require_equals(true).default_missing_value("true");
+    let arg = if arg.get_default_values().is_empty() {
+        arg.default_value("false")
+    } else {
+        arg
+    };
+    let arg = arg
+        .action(ArgAction::Set)
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value("true");
     arg.value_parser(BoolishValueParser::new())
         .value_name("BOOL")
         .hide_default_value(true)

@@ -45,8 +45,10 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     }
     builder = builder.assume_distinct_arguments(flags.assume_distinct_arguments);
     let (builder, inspector) = Inspector::install(&flags.inspect, builder);
-    let context =
-        &builder.allow_unregistered(flags.allow_unregistered_dialect).remarks(flags.remarks).build();
+    let context = &builder
+        .allow_unregistered(flags.allow_unregistered_dialect)
+        .remarks(flags.remarks)
+        .build();
     if flags.show_dialects {
         let mut names: Vec<_> = context.dialects().collect();
         names.sort_unstable();
@@ -59,7 +61,10 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     let pipeline = match flags.pipeline(context) {
         Ok(pipeline) => pipeline,
         Err(error) => {
-            return Ok(conclude(context, &[error.downcast::<PipelineError>()?.to_diagnostic(context)]));
+            return Ok(conclude(
+                context,
+                &[error.downcast::<PipelineError>()?.to_diagnostic(context)],
+            ));
         }
     };
     let options = flags.run_options(&passes)?;
@@ -70,13 +75,26 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
             return Ok(ExitCode::FAILURE);
         }
     };
-    let (times, failed, panicked) = Default::default();
-    let mut job = Job { context, source, flags: &flags, pipeline, options, times, failed, panicked };
-    let written = context.run_sized(source.text().len().div_ceil(BYTES_PER_THREAD), || job.all_pieces());
+
+    let mut job = Job {
+        context,
+        source,
+        flags: &flags,
+        pipeline,
+        options,
+        times: Default::default(),
+        failed: Default::default(),
+        panicked: Default::default(),
+    };
+    let written = context.run_sized(source.text().len().div_ceil(BYTES_PER_THREAD), || {
+        job.all_pieces()
+    });
     if flags.mlir_timing {
         job.report_times();
     }
-    inspector.iter().try_for_each(|it| it.conclude(context, source.name(), flags.mlir_timing))?;
+    inspector
+        .iter()
+        .try_for_each(|it| it.conclude(context, source.name(), flags.mlir_timing))?;
     if job.panicked {
         return Ok(PANIC_STATUS.into());
     }
@@ -123,7 +141,11 @@ impl Job<'_> {
             if index > 0 {
                 writeln!(output.writer, "{}", self.flags.output_split_marker)?;
             }
-            let body = if index == 0 { first.take() } else { self.piece(range.clone()) };
+            let body = if index == 0 {
+                first.take()
+            } else {
+                self.piece(range.clone())
+            };
             let Some(body) = body else { continue };
             self.timed("printer", |job| job.write(&body, &mut output.writer))?;
             if index + 1 == pieces.len() {
@@ -152,7 +174,13 @@ impl Job<'_> {
                 Checked::All => Strictness::All,
                 Checked::OnlyExpected => Strictness::OnlyExpected,
             };
-            diagnostics = check_expected(self.context, self.source, range.clone(), &diagnostics, strictness);
+            diagnostics = check_expected(
+                self.context,
+                self.source,
+                range.clone(),
+                &diagnostics,
+                strictness,
+            );
             self.failed |= !diagnostics.is_empty();
         } else {
             self.failed |= body.is_none();
@@ -161,22 +189,37 @@ impl Job<'_> {
         // The input of `--run-reproducer` is one already, so another is written only on request.
         let is_requested = self.flags.mlir_pass_pipeline_crash_reproducer.is_some();
         if needs_reproducer && (is_requested || !self.flags.run_reproducer) {
-            tell(&self.save_reproducer(range).unwrap_or_else(|error| format!("error: {error:#}\n")));
+            tell(
+                &self
+                    .save_reproducer(range)
+                    .unwrap_or_else(|error| format!("error: {error:#}\n")),
+            );
         }
         body
     }
 
-    /// Reads the piece again, which spares every run that succeeds a copy of it. Returns what to tell the user.
+    /// Reads the piece again, which spares every run that succeeds a copy of it. Returns what to
+    /// tell the user.
     fn save_reproducer(&self, range: Range<usize>) -> Result<String> {
-        let (input, path) =
-            (self.parse(self.source, Some(range))?, &self.flags.mlir_pass_pipeline_crash_reproducer);
+        let input = self.parse(self.source, Some(range))?;
+        let path = &self.flags.mlir_pass_pipeline_crash_reproducer;
         let path = reproducer::save(input, &self.pipeline, &self.options, path.as_deref())?;
         let flags = [
-            (self.flags.allow_unregistered_dialect, " --allow-unregistered-dialect"),
+            (
+                self.flags.allow_unregistered_dialect,
+                " --allow-unregistered-dialect",
+            ),
             (self.flags.no_implicit_module, " --no-implicit-module"),
-            (self.flags.assume_distinct_arguments, " --assume-distinct-arguments"),
+            (
+                self.flags.assume_distinct_arguments,
+                " --assume-distinct-arguments",
+            ),
         ];
-        let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+        let flags: String = flags
+            .iter()
+            .filter(|flag| flag.0)
+            .map(|flag| flag.1)
+            .collect();
         Ok(format!(
             "note: to see this again, pass the arguments: {} --run-reproducer{flags}\n",
             path.display()
@@ -184,8 +227,9 @@ impl Job<'_> {
     }
 
     fn read(&mut self, range: Range<usize>) -> Result<Body, Vec<Diagnostic>> {
-        let mut body =
-            self.timed("parser", |job| job.parse(job.source, Some(range))).map_err(|error| [error])?;
+        let mut body = self
+            .timed("parser", |job| job.parse(job.source, Some(range)))
+            .map_err(|error| [error])?;
         self.timed("verifier", |_| body.verify(None))?;
         if self.flags.verify_roundtrip {
             for is_generic in [false, true] {
@@ -195,12 +239,17 @@ impl Job<'_> {
             }
         }
         if self.flags.run_reproducer {
-            self.pipeline = reproducer::load(&mut body, &mut self.options).map_err(|error| [error])?;
+            self.pipeline =
+                reproducer::load(&mut body, &mut self.options).map_err(|error| [error])?;
         }
         Ok(body)
     }
 
-    fn compile(&mut self, range: Range<usize>, diagnostics: &mut Vec<Diagnostic>) -> Result<Body, Stage> {
+    fn compile(
+        &mut self,
+        range: Range<usize>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Body, Stage> {
         let mut body = self.read(range).map_err(|errors| {
             diagnostics.extend(errors);
             Stage::Input
@@ -208,7 +257,10 @@ impl Job<'_> {
         let mut report = self.pipeline.run_with(&mut body, &self.options);
         tell(&report.dumps);
         diagnostics.append(&mut report.diagnostics);
-        report.times.iter().for_each(|&(name, time)| self.add_time(name, time));
+        report
+            .times
+            .iter()
+            .for_each(|&(name, time)| self.add_time(name, time));
         match (report.panicked(), report.failed()) {
             (true, _) => Err(Stage::Panic),
             (_, true) => Err(Stage::Passes),
@@ -226,7 +278,11 @@ impl Job<'_> {
         let mut print = self.options.print;
         print.generic |= self.options.skip_verification && body.verify(None).is_err();
         body.write(print, out)?;
-        if print.local_scope { Ok(()) } else { out.write_all(b"\n") }
+        if print.local_scope {
+            Ok(())
+        } else {
+            out.write_all(b"\n")
+        }
     }
 
     fn timed<R>(&mut self, name: &'static str, work: impl FnOnce(&Self) -> R) -> R {
@@ -248,7 +304,10 @@ impl Job<'_> {
         tell("Time in seconds (that of passes is added over all threads)\n");
         for (name, time) in self.times.iter().chain([&("total", total)]) {
             let share = 100.0 * time.div_duration_f64(total);
-            tell(&format!("{:10.4} {share:5.1}%  {name}\n", time.as_secs_f64()));
+            tell(&format!(
+                "{:10.4} {share:5.1}%  {name}\n",
+                time.as_secs_f64()
+            ));
         }
     }
 }
@@ -260,5 +319,6 @@ pub(crate) fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
     };
     let mut start = 0;
     let ends = memchr::memmem::find_iter(text.as_bytes(), marker).chain([text.len()]);
-    ends.map(|end| std::mem::replace(&mut start, end + marker.len())..end).collect()
+    ends.map(|end| std::mem::replace(&mut start, end + marker.len())..end)
+        .collect()
 }

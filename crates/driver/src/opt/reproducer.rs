@@ -18,7 +18,10 @@ pub fn save(
     path: Option<&Path>,
 ) -> Result<PathBuf> {
     let text = pipeline.to_text(input.kind(input.root()));
-    let flags = [("disable_threading", false), ("verify_each", !options.skip_verification)];
+    let flags = [
+        ("disable_threading", false),
+        ("verify_each", !options.skip_verification),
+    ];
     input.set_external_resources(GROUP, &[("pipeline", &text)], &flags);
     let temporary = || {
         tempfile::Builder::new()
@@ -46,8 +49,9 @@ pub fn load(input: &mut Body, options: &mut PipelineOptions) -> laminir_core::Re
             format_args!("this is not a reproducer: it has no resource '{GROUP}' with a pipeline"),
         )
     })?;
-    options.skip_verification |=
-        input.external_resource(GROUP, "verify_each").is_some_and(|it| it == "false");
+    options.skip_verification |= input
+        .external_resource(GROUP, "verify_each")
+        .is_some_and(|it| it == "false");
     input.set_external_resources(GROUP, &[], &[]);
     Pipeline::parse(input.context(), &text).map_err(|error| error.to_diagnostic(input.context()))
 }

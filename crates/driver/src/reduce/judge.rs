@@ -14,7 +14,8 @@ use regex::bytes::Regex;
 
 #[derive(clap::Args)]
 pub struct Test {
-    /// The status that is interesting, 128 plus its number for a signal [default: 0, or any with --matches]
+    /// The status that is interesting, 128 plus its number for a signal [default: 0, or any with
+    /// --matches]
     #[arg(long, value_name = "N")]
     status: Option<i32>,
     /// What the command's output or errors must hold to be interesting
@@ -40,7 +41,8 @@ pub struct Judge<'a> {
     timeout: Option<Duration>,
     last_time: Duration,
     hasher: RandomState,
-    /// The hashes of the texts that were tried. None comes up again once it is accepted, as they only shrink.
+    /// The hashes of the texts that were tried. None comes up again once it is accepted, as they
+    /// only shrink.
     tried: HashSet<u64>,
     pub runs: usize,
 }
@@ -48,13 +50,22 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(test: &'a Test) -> Result<Self> {
         let folder = Temporary::folder().context("cannot make a temporary folder")?;
-        let (last_time, hasher, tried, runs) = Default::default();
-        Ok(Self { test, folder, timeout: test.timeout, last_time, hasher, tried, runs })
+
+        Ok(Self {
+            test,
+            folder,
+            timeout: test.timeout,
+            last_time: Default::default(),
+            hasher: Default::default(),
+            tried: Default::default(),
+            runs: Default::default(),
+        })
     }
 
     /// Takes the last run as the measure of how long one may be.
     pub fn settle_timeout(&mut self) {
-        self.timeout.get_or_insert(self.last_time * 10 + Duration::from_secs(5));
+        self.timeout
+            .get_or_insert(self.last_time * 10 + Duration::from_secs(5));
     }
 
     pub fn accepts(&mut self, text: &str) -> Result<bool> {
@@ -63,7 +74,8 @@ impl<'a> Judge<'a> {
 
     /// Why `text` is not interesting, if it is not.
     pub fn objection(&mut self, text: &str) -> Result<Option<String>> {
-        let (path, log_path) = (self.folder.path().join("candidate.mlir"), self.folder.path().join("output"));
+        let path = self.folder.path().join("candidate.mlir");
+        let log_path = self.folder.path().join("output");
         fs::write(&path, text)?;
         // A new file, as what an earlier command started may still write to the old one.
         _ = fs::remove_file(&log_path);
@@ -73,13 +85,21 @@ impl<'a> Judge<'a> {
             Some(word) => word.replace("{}", &path.to_string_lossy()).into(),
             None => word.clone(),
         };
-        let (program, arguments) = (&self.test.command[0], &self.test.command[1..]);
+        let program = &self.test.command[0];
+        let arguments = &self.test.command[1..];
         let mut command = Command::new(program);
-        command.args(arguments.iter().map(fill)).args((!arguments.iter().any(has_hole)).then_some(&path));
+        command
+            .args(arguments.iter().map(fill))
+            .args((!arguments.iter().any(has_hole)).then_some(&path));
         // What a crashing command leaves behind, such as reproducers, goes with the folder.
-        command.env("TMPDIR", self.folder.path()).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        command
+            .env("TMPDIR", self.folder.path())
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log);
         let started = Instant::now();
-        let job = Job::start(&mut command).with_context(|| format!("cannot start {}", program.display()))?;
+        let job = Job::start(&mut command)
+            .with_context(|| format!("cannot start {}", program.display()))?;
         let status = job.wait(self.timeout)?;
         self.last_time = started.elapsed();
         self.runs += 1;
@@ -87,7 +107,10 @@ impl<'a> Judge<'a> {
             return Ok(Some("the command runs out of time".into()));
         };
         let output = fs::read(&log_path)?;
-        let wanted = self.test.status.or(self.test.matches.is_none().then_some(0));
+        let wanted = self
+            .test
+            .status
+            .or(self.test.matches.is_none().then_some(0));
         let objection = match (wanted, &self.test.matches) {
             (Some(wanted), _) if status != wanted => {
                 format!("the command ends with status {status}, not {wanted}")
@@ -98,7 +121,12 @@ impl<'a> Judge<'a> {
             _ => return Ok(None),
         };
         let start = String::from_utf8_lossy(&output);
-        Ok(Some(start.lines().take(10).fold(objection, |text, line| format!("{text}\n  | {line:.200}"))))
+        Ok(Some(
+            start
+                .lines()
+                .take(10)
+                .fold(objection, |text, line| format!("{text}\n  | {line:.200}")),
+        ))
     }
 }
 

@@ -24,7 +24,8 @@ pub const REDUCE: Command = Command {
     run,
 };
 
-/// Shrinks a module while a command still finds it interesting. Every module that the command sees is valid.
+/// Shrinks a module while a command still finds it interesting. Every module that the command sees
+/// is valid.
 #[derive(Parser)]
 struct Flags {
     /// The module, or - for the standard input
@@ -50,11 +51,13 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         overwrite::spare_input(flags.test.program(), &outputs)?;
         overwrite::keep_apart(&outputs)?;
 
-        let context = &builder.allow_unregistered(flags.allow_unregistered_dialect).build();
+        let context = &builder
+            .allow_unregistered(flags.allow_unregistered_dialect)
+            .build();
         match files::load(context, &flags.input)? {
-            Ok(module) => {
-                context.run(|| Reduction::start(module, &flags)?.finish()).map(|()| ExitCode::SUCCESS)
-            }
+            Ok(module) => context
+                .run(|| Reduction::start(module, &flags)?.finish())
+                .map(|()| ExitCode::SUCCESS),
             Err(errors) => Ok(conclude(context, &errors)),
         }
     })
@@ -70,7 +73,8 @@ struct Reduction<'a> {
 
 impl<'a> Reduction<'a> {
     fn start(module: Body, flags: &'a Flags) -> Result<Self> {
-        let (mut judge, mut print) = (Judge::new(&flags.test)?, PrintOptions::default());
+        let mut judge = Judge::new(&flags.test)?;
+        let mut print = PrintOptions::default();
         if judge.objection(&module.to_text(print))?.is_some() {
             // The fault may need the locations.
             print.locations = true;
@@ -79,12 +83,20 @@ impl<'a> Reduction<'a> {
             }
         }
         judge.settle_timeout();
-        let reduction = Self { flags, judge, print, text: module.to_text(print), best: module };
+        let reduction = Self {
+            flags,
+            judge,
+            print,
+            text: module.to_text(print),
+            best: module,
+        };
         reduction.announce("the input").map(|()| reduction)
     }
 
     fn finish(mut self) -> Result<()> {
-        while EDITS.iter().try_fold(false, |shrank, edit| self.sweep(edit).map(|now| shrank | now))? {}
+        while EDITS.iter().try_fold(false, |shrank, edit| {
+            self.sweep(edit).map(|now| shrank | now)
+        })? {}
         self.announce("done")?;
         if files::is_standard(&self.flags.output) {
             files::write(&self.flags.output, &self.text)
@@ -93,16 +105,21 @@ impl<'a> Reduction<'a> {
         }
     }
 
-    /// Tries `edit` at all its sites at once, then at halves of them, and so on down to single ones. It goes from
-    /// the end, so that users leave before what they use.
+    /// Tries `edit` at all its sites at once, then at halves of them, and so on down to single
+    /// ones. It goes from the end, so that users leave before what they use.
     fn sweep(&mut self, edit: &Edit) -> Result<bool> {
-        let (mut shrank, mut chunk) = (false, usize::MAX);
+        let mut shrank = false;
+        let mut chunk = usize::MAX;
         loop {
             let sites = edit.sites(&self.best);
             chunk = chunk.min(sites.len()).max(1);
             for sites in sites.rchunks(chunk) {
                 let mut candidate = self.best.clone();
-                let edited = sites.iter().rev().filter(|site| edit.apply(&mut candidate, site)).count();
+                let edited = sites
+                    .iter()
+                    .rev()
+                    .filter(|site| edit.apply(&mut candidate, site))
+                    .count();
                 shrank |= edited > 0 && self.consider(candidate, edit.name)?;
             }
             if chunk == 1 {
@@ -117,8 +134,8 @@ impl<'a> Reduction<'a> {
             return Ok(false);
         }
         let text = candidate.to_text(self.print);
-        let is_smaller =
-            (Size::of(&candidate).weight, text.len()) < (Size::of(&self.best).weight, self.text.len());
+        let is_smaller = (Size::of(&candidate).weight, text.len())
+            < (Size::of(&self.best).weight, self.text.len());
         if !is_smaller || !self.judge.accepts(&text)? {
             return Ok(false);
         }
@@ -128,8 +145,12 @@ impl<'a> Reduction<'a> {
 
     fn announce(&self, reason: &str) -> Result<()> {
         if !self.flags.quiet {
-            let (ops, bytes, runs) = (Size::of(&self.best).ops, self.text.len(), self.judge.runs);
-            tell(&format!("{ops:>7} ops {bytes:>9} bytes {runs:>6} runs  {reason}\n"));
+            let ops = Size::of(&self.best).ops;
+            let bytes = self.text.len();
+            let runs = self.judge.runs;
+            tell(&format!(
+                "{ops:>7} ops {bytes:>9} bytes {runs:>6} runs  {reason}\n"
+            ));
         }
         if files::is_standard(&self.flags.output) {
             Ok(())

@@ -28,8 +28,8 @@ struct Node {
     callers: Vec<(BodyId, Op)>,
 }
 
-/// The direct calls between functions that have a [`Body`] of their own. A call with other types than its
-/// function is left out, and counts as an unseen caller.
+/// The direct calls between functions that have a [`Body`] of their own. A call with other types
+/// than its function is left out, and counts as an unseen caller.
 pub struct CallGraph {
     nodes: Vec<Node>,
     callees: HashMap<(BodyId, Op), BodyId>,
@@ -40,10 +40,15 @@ pub struct CallGraph {
 /// The closest symbol table around an op, unless that is outside the root.
 type Table<'a> = Option<(BodyId, &'a Body, Op)>;
 
-/// Whether `call` has exactly the types of the function `name`. A dialect may allow a call that converts them.
+/// Whether `call` has exactly the types of the function `name`. A dialect may allow a call that
+/// converts them.
 fn passes_values_as_they_are(body: &Body, call: Op, table: Table, name: Ident) -> bool {
     let signature = table.and_then(|(_, holder, table)| {
-        Some(holder.interface::<dyn FunctionLike>(holder.symbol_in(table, name.as_str())?)?.signature())
+        Some(
+            holder
+                .interface::<dyn FunctionLike>(holder.symbol_in(table, name.as_str())?)?
+                .signature(),
+        )
     });
     signature.is_some_and(|signature| body.call_matches(call, signature))
 }
@@ -54,51 +59,84 @@ impl CallGraph {
         Self::build(root, true)
     }
 
-    /// Analyzes the symbol table `root` alone. A table with a body of its own inside it is a body without calls,
-    /// since nothing in that can name what is outside. A pass that visits every table thus stays linear.
+    /// Analyzes the symbol table `root` alone. A table with a body of its own inside it is a body
+    /// without calls, since nothing in that can name what is outside. A pass that visits every
+    /// table thus stays linear.
     pub fn of_table(root: &Body) -> Self {
         Self::build(root, false)
     }
 
     fn build(root: &Body, enters_tables: bool) -> Self {
-        let (callees, children) = Default::default();
-        let mut graph = Self { nodes: Vec::new(), callees, children, enters_tables };
+        let mut graph = Self {
+            nodes: Vec::new(),
+            callees: Default::default(),
+            children: Default::default(),
+            enters_tables,
+        };
         graph.add(root, None);
         graph.scan(BodyId::ROOT, root, root.root(), None, false);
         graph
     }
 
     fn add(&mut self, body: &Body, parent: Option<(BodyId, Op)>) {
-        let (unit, root) = (BodyId(self.nodes.len()), body.root());
-        let code = body.interface::<dyn FunctionLike>(root).and_then(|function| function.code(body, root));
+        let unit = BodyId(self.nodes.len());
+        let root = body.root();
+        let code = body
+            .interface::<dyn FunctionLike>(root)
+            .and_then(|function| function.code(body, root));
         let is_defined = code.is_some();
-        let mut ends = code.into_iter().flat_map(|code| body.blocks(code)).map(|block| body.last_op(block));
+        let mut ends = code
+            .into_iter()
+            .flat_map(|code| body.blocks(code))
+            .map(|block| body.last_op(block));
         let is_plain_return = |end: Op| {
             let function = body.interface::<dyn FunctionLike>(root);
             body.kind(end).has(Trait::ReturnLike)
-                && function
-                    .is_some_and(|function| body.types_of(body.operands(end)) == function.signature().results)
+                && function.is_some_and(|function| {
+                    body.types_of(body.operands(end)) == function.signature().results
+                })
         };
-        let returns_plainly =
-            ends.all(|end| end.is_some_and(|end| is_plain_return(end) || body.implements::<dyn Branch>(end)));
-        let is_closed = is_defined && parent.is_some() && body.visibility(root) == Visibility::Private;
-        self.nodes.push(Node { parent, is_defined, is_closed, returns_plainly, ..Node::default() });
+        let returns_plainly = ends.all(|end| {
+            end.is_some_and(|end| is_plain_return(end) || body.implements::<dyn Branch>(end))
+        });
+        let is_closed =
+            is_defined && parent.is_some() && body.visibility(root) == Visibility::Private;
+        self.nodes.push(Node {
+            parent,
+            is_defined,
+            is_closed,
+            returns_plainly,
+            ..Node::default()
+        });
         self.children.extend(parent.map(|parent| (parent, unit)));
         if self.leaves_out(unit, body) {
             return;
         }
         for op in body.nested_ops() {
-            self.add(body.nested(op).expect("the op has a body"), Some((unit, op)));
+            self.add(
+                body.nested(op).expect("the op has a body"),
+                Some((unit, op)),
+            );
         }
     }
 
     /// Whether what is inside `body`, the body of `unit`, is no part of the graph.
     fn leaves_out(&self, unit: BodyId, body: &Body) -> bool {
-        !self.enters_tables && unit != BodyId::ROOT && body.kind(body.root()).has(Trait::SymbolTable)
+        !self.enters_tables
+            && unit != BodyId::ROOT
+            && body.kind(body.root()).has(Trait::SymbolTable)
     }
 
-    /// `is_opaque` holds inside an unregistered op, which may be a table, or may give calls another meaning.
-    fn scan<'a>(&mut self, unit: BodyId, body: &'a Body, op: Op, mut table: Table<'a>, mut is_opaque: bool) {
+    /// `is_opaque` holds inside an unregistered op, which may be a table, or may give calls another
+    /// meaning.
+    fn scan<'a>(
+        &mut self,
+        unit: BodyId,
+        body: &'a Body,
+        op: Op,
+        mut table: Table<'a>,
+        mut is_opaque: bool,
+    ) {
         let mut callee = match body.interface::<dyn CallLike>(op).map(|call| call.callee()) {
             Some(Callee::Symbol(name)) if !is_opaque => Some(name),
             _ => None,
@@ -109,7 +147,9 @@ impl CallGraph {
             }
             _ => self.expose(table, path),
         });
-        let nested = body.nested(op).map(|nested| (self.children[&(unit, op)], nested, nested.root()));
+        let nested = body
+            .nested(op)
+            .map(|nested| (self.children[&(unit, op)], nested, nested.root()));
         let (unit, body, op) = nested.unwrap_or((unit, body, op));
         is_opaque |= !body.kind(op).is_registered();
         self.nodes[unit.0].is_closed &= !is_opaque || nested.is_none();
@@ -120,7 +160,10 @@ impl CallGraph {
             table = Some((unit, body, op));
             body.for_each_symbol_ref(op, |path| self.expose(table, path));
         }
-        let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
+        let blocks = body
+            .regions(op)
+            .iter()
+            .flat_map(|&region| body.blocks(region));
         for child in blocks.flat_map(|block| body.ops(block)) {
             self.scan(unit, body, child, table, is_opaque);
         }
@@ -144,7 +187,9 @@ impl CallGraph {
     }
 
     fn add_call(&mut self, site: (BodyId, Op), callee: Option<BodyId>) {
-        let Some(callee) = callee.filter(|callee| self.nodes[callee.0].is_defined) else { return };
+        let Some(callee) = callee.filter(|callee| self.nodes[callee.0].is_defined) else {
+            return;
+        };
         self.callees.insert(site, callee);
         self.nodes[site.0.0].calls.push((site.1, callee));
         self.nodes[callee.0].callers.push(site);
@@ -167,7 +212,11 @@ impl CallGraph {
 
     /// The body of `unit`, given the `root` that was analyzed.
     pub fn body<'a>(&self, root: &'a Body, unit: BodyId) -> &'a Body {
-        let nested = |(parent, op)| self.body(root, parent).nested(op).expect("the op has a body");
+        let nested = |(parent, op)| {
+            self.body(root, parent)
+                .nested(op)
+                .expect("the op has a body")
+        };
         self.parent(unit).map_or(root, nested)
     }
 
@@ -186,7 +235,8 @@ impl CallGraph {
         self.nodes[unit.0].is_defined
     }
 
-    /// Whether `unit` is a private function with code, that nothing but its [`callers`](Self::callers) names.
+    /// Whether `unit` is a private function with code, that nothing but its
+    /// [`callers`](Self::callers) names.
     pub fn is_closed(&self, unit: BodyId) -> bool {
         self.nodes[unit.0].is_closed
     }
@@ -216,14 +266,21 @@ impl CallGraph {
         &self.nodes[unit.0].callers
     }
 
-    /// The groups of bodies that all lead to each other through calls, with callees before their callers.
+    /// The groups of bodies that all lead to each other through calls, with callees before their
+    /// callers.
     pub fn components(&self) -> Vec<Vec<BodyId>> {
         let mut graph = petgraph::graph::DiGraph::<BodyId, ()>::new();
         let nodes: Vec<_> = self.units().map(|unit| graph.add_node(unit)).collect();
         for unit in self.units() {
-            graph.extend_with_edges(self.calls(unit).iter().map(|&(_, to)| (nodes[unit.0], nodes[to.0])));
+            graph.extend_with_edges(
+                self.calls(unit)
+                    .iter()
+                    .map(|&(_, to)| (nodes[unit.0], nodes[to.0])),
+            );
         }
         let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
-        components.map(|members| members.into_iter().map(|node| graph[node]).collect()).collect()
+        components
+            .map(|members| members.into_iter().map(|node| graph[node]).collect())
+            .collect()
     }
 }

@@ -1,12 +1,14 @@
 //! One control-flow graph for a whole body, across branches and regions.
 //!
-//! Its nodes are stretches of ops that run one after another. A stretch starts at a [`Point`], and ends
-//! with its block or with an op that has regions.
+//! Its nodes are stretches of ops that run one after another. A stretch starts at a [`Point`], and
+//! ends with its block or with an op that has regions.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
-use laminir_core::{Block, Body, Branch, Definition, Op, RegionFlow, RegionTransfer, Table, Use, Value};
+use laminir_core::{
+    Block, Body, Branch, Definition, Op, RegionFlow, RegionTransfer, Table, Use, Value,
+};
 
 /// Where control arrives from somewhere other than the op before.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -32,10 +34,13 @@ impl Point {
             Self::Entry(block) => body.first_op(block),
             Self::After(op) => body.next_op(op),
         };
-        std::iter::successors(first, |&op| body.next_op(op).filter(|_| body.regions(op).is_empty()))
+        std::iter::successors(first, |&op| {
+            body.next_op(op).filter(|_| body.regions(op).is_empty())
+        })
     }
 
-    /// The point that defines `value`, and its position there. `None` for a result of an op without regions.
+    /// The point that defines `value`, and its position there. `None` for a result of an op without
+    /// regions.
     pub fn defining(body: &Body, value: Value) -> Option<(Self, usize)> {
         match body.definition(value) {
             Definition::Argument(block, index) => Some((Self::Entry(block), index)),
@@ -54,9 +59,9 @@ pub enum Way {
     Successor(usize),
     /// The [`RegionFlow`] of this op lists it.
     Region(Op, RegionTransfer),
-    /// An op that says nothing of its regions may run them in any order, any number of times. It has
-    /// an edge to each, and each has one to the place after it. Those between the regions are left out, as
-    /// there would be one for each pair.
+    /// An op that says nothing of its regions may run them in any order, any number of times. It
+    /// has an edge to each, and each has one to the place after it. Those between the regions are
+    /// left out, as there would be one for each pair.
     Assumed,
 }
 
@@ -68,7 +73,8 @@ pub struct Edge {
     pub from: Op,
     /// Where it leads.
     pub to: Point,
-    /// The operands of `from` that become the last values of `to`. Nothing is known of the other values.
+    /// The operands of `from` that become the last values of `to`. Nothing is known of the other
+    /// values.
     pub sent: Range<usize>,
     /// Why it exists.
     pub way: Way,
@@ -78,7 +84,10 @@ impl Edge {
     /// The operand that it sends to the value at position `index` of its point.
     pub fn source(&self, body: &Body, index: usize) -> Option<Use> {
         let from_end = self.to.values(body).len() - index;
-        (from_end <= self.sent.len()).then(|| Use { op: self.from, index: self.sent.end - from_end })
+        (from_end <= self.sent.len()).then(|| Use {
+            op: self.from,
+            index: self.sent.end - from_end,
+        })
     }
 
     /// The values that receive its operands, in order.
@@ -99,8 +108,11 @@ pub struct Flow {
 impl Flow {
     /// Analyzes `body`, in linear time.
     pub fn new(body: &Body) -> Self {
-        let mut flow =
-            Self { starts: Table::default(), outgoing: HashMap::default(), incoming: HashMap::default() };
+        let mut flow = Self {
+            starts: Table::default(),
+            outgoing: HashMap::default(),
+            incoming: HashMap::default(),
+        };
         for op in body.walk(body.root()) {
             flow.starts[op] = match body.previous_op(op) {
                 Some(previous) if body.regions(previous).is_empty() => flow.starts[previous],
@@ -128,28 +140,56 @@ impl Flow {
     fn add_branch(&mut self, body: &Body, from: Op) {
         let branch = body.interface::<dyn Branch>(from);
         for (index, &block) in body.successors(from).iter().enumerate() {
-            let sent = branch.as_ref().map_or(0..0, |branch| branch.forwarded(index));
-            self.add(Edge { from, to: Point::Entry(block), sent, way: Way::Successor(index) });
+            let sent = branch
+                .as_ref()
+                .map_or(0..0, |branch| branch.forwarded(index));
+            self.add(Edge {
+                from,
+                to: Point::Entry(block),
+                sent,
+                way: Way::Successor(index),
+            });
         }
     }
 
     fn add_regions(&mut self, body: &Body, op: Op) {
         if let Some(flow) = body.interface::<dyn RegionFlow>(op) {
             for transfer @ RegionTransfer { from, count, .. } in flow.transfers(body, op) {
-                let to =
-                    transfer.to.and_then(|region| body.entry(region)).map_or(Point::After(op), Point::Entry);
+                let to = transfer
+                    .to
+                    .and_then(|region| body.entry(region))
+                    .map_or(Point::After(op), Point::Entry);
                 let end = body.operands(from).len();
-                self.add(Edge { from, to, sent: end - count..end, way: Way::Region(op, transfer) });
+                self.add(Edge {
+                    from,
+                    to,
+                    sent: end - count..end,
+                    way: Way::Region(op, transfer),
+                });
             }
             return;
         }
         let regions = body.regions(op).iter();
-        let ends =
-            regions.clone().flat_map(|&region| body.blocks(region)).filter_map(|block| body.last_op(block));
-        let entries = regions.filter_map(|&region| body.entry(region)).map(Point::Entry);
-        let exits = [op].into_iter().chain(ends.filter(|&end| body.successors(end).is_empty()));
-        for (from, to) in entries.map(|to| (op, to)).chain(exits.map(|from| (from, Point::After(op)))) {
-            self.add(Edge { from, to, sent: 0..0, way: Way::Assumed });
+        let ends = regions
+            .clone()
+            .flat_map(|&region| body.blocks(region))
+            .filter_map(|block| body.last_op(block));
+        let entries = regions
+            .filter_map(|&region| body.entry(region))
+            .map(Point::Entry);
+        let exits = [op]
+            .into_iter()
+            .chain(ends.filter(|&end| body.successors(end).is_empty()));
+        for (from, to) in entries
+            .map(|to| (op, to))
+            .chain(exits.map(|from| (from, Point::After(op))))
+        {
+            self.add(Edge {
+                from,
+                to,
+                sent: 0..0,
+                way: Way::Assumed,
+            });
         }
     }
 
@@ -168,7 +208,8 @@ impl Flow {
         self.incoming.get(&point).map_or(&[], Vec::as_slice)
     }
 
-    /// All the operands that `value` can be a copy of. `None` if it can get its value in another way.
+    /// All the operands that `value` can be a copy of. `None` if it can get its value in another
+    /// way.
     pub fn sources(&self, body: &Body, value: Value) -> Option<Vec<Use>> {
         let (point, index) = Point::defining(body, value)?;
         let edges = Some(self.edges_to(point)).filter(|edges| !edges.is_empty())?;

@@ -1,8 +1,9 @@
 //! Where paths from some blocks meet other paths.
 //!
-//! The dominance frontiers of all blocks together can be quadratic in size, so they are not stored. The edges are
-//! sorted by the dominator tree instead. Those that leave the subtree of a block are then a range, in which a tree
-//! of minima finds one edge to each block of the frontier without looking at the others.
+//! The dominance frontiers of all blocks together can be quadratic in size, so they are not stored.
+//! The edges are sorted by the dominator tree instead. Those that leave the subtree of a block are
+//! then a range, in which a tree of minima finds one edge to each block of the frontier without
+//! looking at the others.
 
 use std::ops::Range;
 
@@ -15,30 +16,39 @@ pub struct Frontiers(HashMap<Region, Edges>);
 struct Edges {
     /// The [number](Dominance::subtree) of the source of each edge, in order, and its target.
     all: Vec<(u32, Block)>,
-    /// A binary tree of minima, with a leaf for each edge. An edge shows its target to be in the frontier of each
-    /// dominator of its source whose number is at least that.
+    /// A binary tree of minima, with a leaf for each edge. An edge shows its target to be in the
+    /// frontier of each dominator of its source whose number is at least that.
     least: Vec<u32>,
 }
 
 impl Frontiers {
     /// Analyzes `body`, in near-linear time.
     pub fn new(body: &Body, dominance: &Dominance) -> Self {
-        Self(body.branching_regions().map(|region| (region, Edges::new(body, dominance, region))).collect())
+        Self(
+            body.branching_regions()
+                .map(|region| (region, Edges::new(body, dominance, region)))
+                .collect(),
+        )
     }
 
-    /// The frontiers of `blocks`, which are reachable and of one region, the frontiers of those, and so on. These
-    /// are the blocks where a variable that `blocks` assign may need an argument. The time that it takes is
-    /// about that of listing them.
+    /// The frontiers of `blocks`, which are reachable and of one region, the frontiers of those,
+    /// and so on. These are the blocks where a variable that `blocks` assign may need an argument.
+    /// The time that it takes is about that of listing them.
     pub fn iterated(&mut self, body: &Body, dominance: &Dominance, blocks: &[Block]) -> Vec<Block> {
         let region = blocks.first().and_then(|&block| body.region_of(block));
-        let Some(edges) = region.and_then(|region| self.0.get_mut(&region)) else { return Vec::new() };
-        let (mut pending, mut taken) = (blocks.to_vec(), Vec::new());
-        let (mut found, mut is_found) = (Vec::new(), foldhash::HashSet::default());
+        let Some(edges) = region.and_then(|region| self.0.get_mut(&region)) else {
+            return Vec::new();
+        };
+        let mut pending = blocks.to_vec();
+        let mut taken = Vec::new();
+        let mut found = Vec::new();
+        let mut is_found = foldhash::HashSet::default();
         while let Some(block) = pending.pop() {
             let numbers = dominance.subtree(block);
             let position = |number| edges.all.partition_point(|edge| edge.0 < number);
             let leaving = position(numbers.start)..position(numbers.end);
-            while let Some(edge) = edges.find(1, 0..edges.least.len() / 2, &leaving, numbers.start) {
+            while let Some(edge) = edges.find(1, 0..edges.least.len() / 2, &leaving, numbers.start)
+            {
                 taken.push((edge, edges.set(edge, u32::MAX)));
                 let target = edges.all[edge].1;
                 if is_found.insert(target) {
@@ -47,26 +57,41 @@ impl Frontiers {
                 }
             }
         }
-        taken.into_iter().for_each(|(edge, key)| _ = edges.set(edge, key));
+        taken
+            .into_iter()
+            .for_each(|(edge, key)| _ = edges.set(edge, key));
         found
     }
 }
 
 impl Edges {
     fn new(body: &Body, dominance: &Dominance, region: Region) -> Self {
-        let (mut all, mut keys, mut latest) = (Vec::new(), Vec::new(), HashMap::default());
+        let mut all = Vec::new();
+        let mut keys = Vec::new();
+        let mut latest = HashMap::default();
         for block in dominance.pre_order(body, region) {
             let number = dominance.subtree(block).start;
             for &target in body.block_successors(block) {
-                // A block that dominates the target is too high, and one that holds an earlier edge has that.
-                let dominator =
-                    dominance.immediate_dominator(target).map(|above| dominance.subtree(above).start);
-                keys.push(dominator.max(latest.insert(target, number)).map_or(0, |above| above + 1));
+                // A block that dominates the target is too high, and one that holds an earlier edge
+                // has that.
+                let dominator = dominance
+                    .immediate_dominator(target)
+                    .map(|above| dominance.subtree(above).start);
+                keys.push(
+                    dominator
+                        .max(latest.insert(target, number))
+                        .map_or(0, |above| above + 1),
+                );
                 all.push((number, target));
             }
         }
-        let mut edges = Self { least: vec![u32::MAX; 2 * all.len().next_power_of_two()], all };
-        keys.into_iter().enumerate().for_each(|(edge, key)| _ = edges.set(edge, key));
+        let mut edges = Self {
+            least: vec![u32::MAX; 2 * all.len().next_power_of_two()],
+            all,
+        };
+        keys.into_iter()
+            .enumerate()
+            .for_each(|(edge, key)| _ = edges.set(edge, key));
         edges
     }
 
@@ -82,7 +107,13 @@ impl Edges {
     }
 
     /// One of the `wanted` edges with a key of at most `most`, among the `leaves` of `node`.
-    fn find(&self, node: usize, leaves: Range<usize>, wanted: &Range<usize>, most: u32) -> Option<usize> {
+    fn find(
+        &self,
+        node: usize,
+        leaves: Range<usize>,
+        wanted: &Range<usize>,
+        most: u32,
+    ) -> Option<usize> {
         if self.least[node] > most || leaves.end <= wanted.start || wanted.end <= leaves.start {
             return None;
         } else if leaves.len() == 1 {

@@ -1,4 +1,5 @@
-//! Analyses that know no dialect. Each reads a body through its interfaces, and is right until that changes.
+//! Analyses that know no dialect. Each reads a body through its interfaces, and is right until that
+//! changes.
 
 mod affine_inputs;
 mod calls;
@@ -14,11 +15,13 @@ pub use affine_inputs::AffineInputs;
 pub use calls::{BodyId, CallGraph};
 pub use copies::sources_of;
 pub use dataflow::{
-    Backward, Constancy, ConstantAnalysis, Forward, Known, Lattice, Live, LivenessAnalysis, RangeAnalysis,
-    Solution,
+    Backward, Constancy, ConstantAnalysis, Forward, Known, Lattice, Live, LivenessAnalysis,
+    RangeAnalysis, Solution,
 };
 pub use flow::{Edge, Flow, Point, Way};
 pub use frontiers::Frontiers;
 pub use lifetime::Marks;
 pub use loops::{Loop, LoopHead, Loops};
-pub use memory::{Aliases, Arguments, CallFacts, MemRefIdentity, Memory, OverlapChecks, Touch, ViewOf};
+pub use memory::{
+    Aliases, Arguments, CallFacts, MemRefIdentity, Memory, OverlapChecks, Touch, ViewOf,
+};

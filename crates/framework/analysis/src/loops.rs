@@ -9,7 +9,8 @@ use laminir_core::{Block, Body, Dominance, LoopLike, Op, Region, Table, Use};
 pub enum LoopHead {
     /// A [`LoopLike`] op. The loop is its regions.
     Op(Op),
-    /// A block that is branched to from blocks that it dominates. The loop is all the blocks on the way.
+    /// A block that is branched to from blocks that it dominates. The loop is all the blocks on the
+    /// way.
     Block(Block),
 }
 
@@ -31,7 +32,8 @@ impl Loop {
     }
 }
 
-/// The tree of all the loops of a body. A cycle of branches that can be entered in two places is no loop.
+/// The tree of all the loops of a body. A cycle of branches that can be entered in two places is no
+/// loop.
 pub struct Loops {
     /// Each comes after those around it.
     all: Vec<Loop>,
@@ -43,9 +45,16 @@ pub struct Loops {
 impl Loops {
     /// Analyzes `body`, in near-linear time.
     pub fn new(body: &Body, dominance: &Dominance) -> Self {
-        let mut loops = Self { all: Vec::new(), innermost: Table::default(), ranks: Table::default() };
+        let mut loops = Self {
+            all: Vec::new(),
+            innermost: Table::default(),
+            ranks: Table::default(),
+        };
         let mut followers = Vec::new();
-        for op in body.walk(body.root()).filter(|&op| !body.regions(op).is_empty()) {
+        for op in body
+            .walk(body.root())
+            .filter(|&op| !body.regions(op).is_empty())
+        {
             let mut around = body.block_of(op).and_then(|block| loops.innermost[block]);
             if body.implements::<dyn LoopLike>(op) {
                 around = Some(loops.push(LoopHead::Op(op), around));
@@ -61,8 +70,11 @@ impl Loops {
         }
         loops.number();
         for block in followers {
-            let mut left = dominance.immediate_dominator(block).and_then(|parent| loops.innermost[parent]);
-            while let Some(index) = left.filter(|&index| !loops.contains(&loops.all[index], block)) {
+            let mut left = dominance
+                .immediate_dominator(block)
+                .and_then(|parent| loops.innermost[parent]);
+            while let Some(index) = left.filter(|&index| !loops.contains(&loops.all[index], block))
+            {
                 loops.all[index].followers.push(block);
                 left = loops.all[index].parent;
             }
@@ -71,7 +83,12 @@ impl Loops {
     }
 
     fn push(&mut self, head: LoopHead, parent: Option<usize>) -> usize {
-        self.all.push(Loop { head, parent, numbers: 0..1, followers: Vec::new() });
+        self.all.push(Loop {
+            head,
+            parent,
+            numbers: 0..1,
+            followers: Vec::new(),
+        });
         self.all.len() - 1
     }
 
@@ -83,8 +100,12 @@ impl Loops {
         region: Region,
         around: Option<usize>,
     ) -> Vec<Block> {
-        let (order, first) = (dominance.pre_order(body, region), self.all.len());
-        order.iter().enumerate().for_each(|(rank, &block)| self.ranks[block] = Some(rank));
+        let order = dominance.pre_order(body, region);
+        let first = self.all.len();
+        order
+            .iter()
+            .enumerate()
+            .for_each(|(rank, &block)| self.ranks[block] = Some(rank));
         let inner_predecessors = |block, header| {
             body.predecessors(block).filter(move |&from| {
                 dominance.is_reachable(body, from) && dominance.block_dominates(header, from)
@@ -95,7 +116,9 @@ impl Loops {
             .copied()
             .filter(|&block| inner_predecessors(block, block).next().is_some())
             .collect();
-        headers.iter().for_each(|&header| _ = self.push(LoopHead::Block(header), around));
+        headers
+            .iter()
+            .for_each(|&header| _ = self.push(LoopHead::Block(header), around));
         // Inner loops are found first. Each then stands for all its blocks, as in a union-find.
         let mut outermost: Vec<usize> = (0..headers.len()).collect();
         for (index, &header) in headers.iter().enumerate().rev() {
@@ -112,7 +135,8 @@ impl Loops {
                     inner = std::mem::replace(&mut outermost[inner], index);
                 }
                 if inner != index {
-                    (outermost[inner], self.all[first + inner].parent) = (index, Some(first + index));
+                    (outermost[inner], self.all[first + inner].parent) =
+                        (index, Some(first + index));
                     pending.extend(inner_predecessors(headers[inner], header));
                 }
             }
@@ -123,11 +147,17 @@ impl Loops {
     fn number(&mut self) {
         let mut sizes = vec![1; self.all.len()];
         for (index, inner) in self.all.iter().enumerate().rev() {
-            inner.parent.into_iter().for_each(|parent| sizes[parent] += sizes[index]);
+            inner
+                .parent
+                .into_iter()
+                .for_each(|parent| sizes[parent] += sizes[index]);
         }
-        let (mut next_inside, mut next_outside) = (vec![0; sizes.len()], 0);
+        let mut next_inside = vec![0; sizes.len()];
+        let mut next_outside = 0;
         for (index, each) in self.all.iter_mut().enumerate() {
-            let next = each.parent.map_or(&mut next_outside, |parent| &mut next_inside[parent]);
+            let next = each
+                .parent
+                .map_or(&mut next_outside, |parent| &mut next_inside[parent]);
             each.numbers = *next..*next + sizes[index];
             *next = each.numbers.end;
             next_inside[index] = each.numbers.start + 1;
@@ -151,38 +181,49 @@ impl Loops {
 
     /// Whether `block` is in `outer`, at any depth.
     pub fn contains(&self, outer: &Loop, block: Block) -> bool {
-        self.innermost(block).is_some_and(|inner| outer.numbers.contains(&inner.numbers.start))
+        self.innermost(block)
+            .is_some_and(|inner| outer.numbers.contains(&inner.numbers.start))
     }
 
     /// Whether `block` is the head of a loop.
     pub fn is_header(&self, block: Block) -> bool {
-        self.innermost(block).is_some_and(|inner| inner.head == LoopHead::Block(block))
+        self.innermost(block)
+            .is_some_and(|inner| inner.head == LoopHead::Block(block))
     }
 
-    /// The branches that lead to `header` from outside its loop, each with the number of that successor.
+    /// The branches that lead to `header` from outside its loop, each with the number of that
+    /// successor.
     pub fn entries(&self, body: &Body, header: Block) -> Vec<Use> {
         let is_inside = |op| {
             self.innermost(header)
                 .zip(body.block_of(op))
                 .is_some_and(|(headed, from)| self.contains(headed, from))
         };
-        body.block_uses(header).filter(|edge| !is_inside(edge.op)).collect()
+        body.block_uses(header)
+            .filter(|edge| !is_inside(edge.op))
+            .collect()
     }
 
     /// The branch that is the only way into the loop of `header`, if it can go nowhere else.
     pub fn only_entry(&self, body: &Body, header: Block) -> Option<Op> {
-        let [Use { op, .. }] = self.entries(body, header)[..] else { return None };
+        let [Use { op, .. }] = self.entries(body, header)[..] else {
+            return None;
+        };
         (body.successors(op).len() == 1).then_some(op)
     }
 
-    /// The first block after a loop of branches that control always passes on its way to `user`, an op outside
-    /// the loop that its header dominates. `None` for a loop op, and for unreachable code.
+    /// The first block after a loop of branches that control always passes on its way to `user`, an
+    /// op outside the loop that its header dominates. `None` for a loop op, and for unreachable
+    /// code.
     pub fn follower(&self, body: &Body, left: &Loop, user: Op) -> Option<Block> {
         let region = body.region_of(*left.followers.first()?);
-        let mut blocks =
-            std::iter::successors(body.block_of(user), |&block| body.block_of(body.block_owner(block)?));
+        let mut blocks = std::iter::successors(body.block_of(user), |&block| {
+            body.block_of(body.block_owner(block)?)
+        });
         let rank = self.ranks[blocks.find(|&block| body.region_of(block) == region)?]?;
-        let earlier = left.followers.partition_point(|&follower| self.ranks[follower] <= Some(rank));
+        let earlier = left
+            .followers
+            .partition_point(|&follower| self.ranks[follower] <= Some(rank));
         left.followers[..earlier].last().copied()
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use laminir_core::{Body, Context, DYNAMIC, Float, FloatFormat, Int, Location, MemRefType, Number, Type};
+use laminir_core::{
+    Body, Context, DYNAMIC, Float, FloatFormat, Int, Location, MemRefType, Number, Type,
+};
 use laminir_interpreter::{Datum, Element, Fault, Lifetime, Machine, MemRef, Sampler};
 
 use crate::recipes::{EDGES, End, FAMILY_SIZE, Recipe, Twist};
@@ -20,13 +22,24 @@ pub(crate) struct Material {
 
 impl Material {
     pub fn new(body: &Body, seed: u64) -> Arc<Self> {
-        let code = body.nested_ops().into_iter().filter_map(|op| body.nested(op)).chain([body]);
+        let code = body
+            .nested_ops()
+            .into_iter()
+            .filter_map(|op| body.nested(op))
+            .chain([body]);
         let mut constants: Vec<i64> = code
-            .flat_map(|body| body.values_in(body.root()).filter_map(|value| body.constant_int(value)))
+            .flat_map(|body| {
+                body.values_in(body.root())
+                    .filter_map(|value| body.constant_int(value))
+            })
             .collect();
         constants.sort_unstable();
         constants.dedup();
-        Arc::new(Self { context: body.context().clone(), seed, constants })
+        Arc::new(Self {
+            context: body.context().clone(),
+            seed,
+            constants,
+        })
     }
 }
 
@@ -45,7 +58,8 @@ pub(crate) struct Inputs {
     rng: Rng,
     /// The usual size of a dynamic dimension. Code mostly needs its buffers to agree.
     size: i64,
-    /// Whether the numbers go into a buffer, which would tell nothing about addresses if they were all one edge.
+    /// Whether the numbers go into a buffer, which would tell nothing about addresses if they were
+    /// all one edge.
     is_filling: bool,
 }
 
@@ -53,26 +67,41 @@ impl Inputs {
     pub fn new(material: &Arc<Material>, recipe: &Recipe) -> Self {
         let mixed = recipe.number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut rng = Rng::with_seed(Rng::with_seed(material.seed).u64(..) ^ mixed);
-        let sizes = if let Twist::Plain = recipe.twist { [1, 4, 5, 8, 16] } else { [4, 5, 8, 9, 17] };
+        let sizes = if let Twist::Plain = recipe.twist {
+            [1, 4, 5, 8, 16]
+        } else {
+            [4, 5, 8, 9, 17]
+        };
         let size = sizes[rng.usize(..sizes.len())];
-        Self { material: material.clone(), recipe: recipe.clone(), size, rng, is_filling: false }
+        Self {
+            material: material.clone(),
+            recipe: recipe.clone(),
+            size,
+            rng,
+            is_filling: false,
+        }
     }
 
     pub fn context(&self) -> &Context {
         &self.material.context
     }
 
-    /// The buffer of each global. Every other trial starts from their initial values, which code may rely on.
+    /// The buffer of each global. Every other trial starts from their initial values, which code
+    /// may rely on.
     pub fn globals(&mut self, m: &mut Machine, globals: &[Global]) -> Result<Vec<Datum>, Fault> {
-        let is_varied = self.recipe.number % 2 == 1 || matches!(self.recipe.twist, Twist::InGlobal { .. });
+        let is_varied =
+            self.recipe.number % 2 == 1 || matches!(self.recipe.twist, Twist::InGlobal { .. });
         let mut buffers = Vec::new();
         for global in globals {
             let layout = self.layout(global.ty, false)?;
             let base = allocate(m, global.ty, layout.extent, Lifetime::Static)?;
             let buffer = base.view(layout.offset, &layout.sizes, &layout.strides);
             let initial = global.initial.filter(|_| !is_varied);
-            if initial.is_none_or(|initial| buffer.fill(&Element::of(global.ty.element()), initial).is_err())
-            {
+            if initial.is_none_or(|initial| {
+                buffer
+                    .fill(&Element::of(global.ty.element()), initial)
+                    .is_err()
+            }) {
                 self.fill(m, &buffer, global.ty)?;
             }
             buffers.push(buffer.into());
@@ -96,24 +125,42 @@ impl Inputs {
                 }
             }
             Twist::Shared(members) => {
-                let layouts: Vec<Layout> =
-                    members.iter().map(|&(at, _)| self.layout(types[at], false)).collect::<Result<_, _>>()?;
-                let ends = members.iter().zip(&layouts).map(|(&(_, shift), layout)| layout.extent + shift);
-                let base = allocate(m, types[members[0].0], ends.max().unwrap_or(0), Lifetime::Heap)?;
+                let layouts: Vec<Layout> = members
+                    .iter()
+                    .map(|&(at, _)| self.layout(types[at], false))
+                    .collect::<Result<_, _>>()?;
+                let ends = members
+                    .iter()
+                    .zip(&layouts)
+                    .map(|(&(_, shift), layout)| layout.extent + shift);
+                let base = allocate(
+                    m,
+                    types[members[0].0],
+                    ends.max().unwrap_or(0),
+                    Lifetime::Heap,
+                )?;
                 for (&(at, shift), layout) in members.iter().zip(&layouts) {
                     twisted[at] = Some(self.filled_view(m, &base, shift, layout, types[at])?);
                 }
             }
-            Twist::InGlobal { argument, global, shift } => {
-                let Datum::MemRef(base) = &globals[global] else { unreachable!("a global is a memref") };
+            Twist::InGlobal {
+                argument,
+                global,
+                shift,
+            } => {
+                let Datum::MemRef(base) = &globals[global] else {
+                    unreachable!("a global is a memref")
+                };
                 let room = base.sizes().iter().product::<i64>();
                 let layout = self.layout_within(types[argument], room)?;
                 let shift = shift.min(room - layout.extent);
-                twisted[argument] = Some(self.filled_view(m, base, shift, &layout, types[argument])?);
+                twisted[argument] =
+                    Some(self.filled_view(m, base, shift, &layout, types[argument])?);
             }
             Twist::Folded(at) => twisted[at] = Some(self.buffer(m, types[at], true)?),
         }
-        let complete = |(made, &ty): (Option<Datum>, &Type)| made.map_or_else(|| self.value(m, ty), Ok);
+        let complete =
+            |(made, &ty): (Option<Datum>, &Type)| made.map_or_else(|| self.value(m, ty), Ok);
         twisted.into_iter().zip(types).map(complete).collect()
     }
 
@@ -125,7 +172,8 @@ impl Inputs {
         let made = if let Some(format) = ty.as_float() {
             Some(Number::from(self.float(format)).into())
         } else if ty.is_integer() || ty == Type::INDEX {
-            ty.width().map(|width| Number::from(self.int(width, ty == Type::INDEX)).into())
+            ty.width()
+                .map(|width| Number::from(self.int(width, ty == Type::INDEX)).into())
         } else if ty.as_memref().is_some() {
             Some(self.buffer(m, ty, false)?)
         } else if ty.is_memref() {
@@ -133,15 +181,22 @@ impl Inputs {
             Some(self.buffer(m, ranked.into(), false)?)
         } else if ty.is_shaped() {
             // The interpreter runs scalable vectors at a scale of 1.
-            let multiply = |count: i64, &size: &i64| count.checked_mul(size).filter(|_| size != DYNAMIC);
-            let count = ty.shape().and_then(|shape| shape.iter().try_fold(1, multiply));
+            let multiply =
+                |count: i64, &size: &i64| count.checked_mul(size).filter(|_| size != DYNAMIC);
+            let count = ty
+                .shape()
+                .and_then(|shape| shape.iter().try_fold(1, multiply));
             let count = count.filter(|&count| count <= MAX_ELEMENTS);
-            let lanes = count.map(|count| self.all(m, &vec![ty.element(); count as usize])).transpose()?;
+            let lanes = count
+                .map(|count| self.all(m, &vec![ty.element(); count as usize]))
+                .transpose()?;
             lanes.map(|lanes| Datum::Lanes(lanes.into()))
         } else {
             let context = self.material.context.clone();
             let mut draw = || self.int(64, false).low_u64() as i64;
-            context.provided::<Sampler>().find_map(|sampler| sampler.0(ty, &mut draw))
+            context
+                .provided::<Sampler>()
+                .find_map(|sampler| sampler.0(ty, &mut draw))
         };
         made.ok_or_else(|| cannot_make(ty))
     }
@@ -222,27 +277,54 @@ impl Inputs {
         let memref = ty.as_memref().ok_or_else(|| cannot_make(ty))?;
         let declared = memref.strides_and_offset().ok_or_else(|| cannot_make(ty))?;
         let known = |value: i64, otherwise| if value == DYNAMIC { otherwise } else { value };
-        let sizes: Vec<i64> = memref.shape.iter().map(|&size| known(size, self.size)).collect();
+        let sizes: Vec<i64> = memref
+            .shape
+            .iter()
+            .map(|&size| known(size, self.size))
+            .collect();
 
         // A layout that leaves strides open is given gaps, for the rewrites that take it for dense.
-        let slack = if memref.layout.is_some() { self.rng.i64(0..2) } else { 0 };
+        let slack = if memref.layout.is_some() {
+            self.rng.i64(0..2)
+        } else {
+            0
+        };
         let offset = known(declared.offset, slack);
         let mut strides = declared.strides;
         let mut span = 1i64;
         for (stride, &size) in strides.iter_mut().zip(&sizes).rev() {
-            *stride = known(*stride, if is_folded { 1 } else { span.saturating_add(slack) });
+            *stride = known(
+                *stride,
+                if is_folded {
+                    1
+                } else {
+                    span.saturating_add(slack)
+                },
+            );
             span = span.saturating_add(stride.saturating_mul((size - 1).max(0)));
         }
 
-        let count = sizes.iter().fold(lanes(ty), |count, &size| count.saturating_mul(size));
+        let count = sizes
+            .iter()
+            .fold(lanes(ty), |count, &size| count.saturating_mul(size));
         let extent = span.saturating_add(offset);
-        if count > MAX_ELEMENTS || offset < 0 || extent > i64::MAX / 2 || strides.iter().any(|&it| it < 0) {
+        if count > MAX_ELEMENTS
+            || offset < 0
+            || extent > i64::MAX / 2
+            || strides.iter().any(|&it| it < 0)
+        {
             return Err(cannot_make(ty));
         }
-        Ok(Layout { offset, sizes, strides, extent })
+        Ok(Layout {
+            offset,
+            sizes,
+            strides,
+            extent,
+        })
     }
 
-    /// A layout of at most `room` elements. The dynamic dimensions of the whole trial shrink to give one.
+    /// A layout of at most `room` elements. The dynamic dimensions of the whole trial shrink to
+    /// give one.
     fn layout_within(&mut self, ty: Type, room: i64) -> Result<Layout, Fault> {
         loop {
             match self.layout(ty, false)? {
@@ -269,14 +351,18 @@ impl Inputs {
         ty: Type,
     ) -> Result<Datum, Fault> {
         let bytes = shift * Element::of(ty.element()).bytes() as i64;
-        let view = base.shifted(bytes).view(layout.offset, &layout.sizes, &layout.strides);
+        let view = base
+            .shifted(bytes)
+            .view(layout.offset, &layout.sizes, &layout.strides);
         self.fill(m, &view, ty)?;
         Ok(view.into())
     }
 
     fn fill(&mut self, m: &mut Machine, buffer: &MemRef, ty: Type) -> Result<(), Fault> {
         let element = Element::of(ty.element());
-        buffer.positions().try_for_each(|position| buffer.store(position, &element, &self.element(m, ty)?))
+        buffer
+            .positions()
+            .try_for_each(|position| buffer.store(position, &element, &self.element(m, ty)?))
     }
 
     fn element(&mut self, m: &mut Machine, buffer: Type) -> Result<Datum, Fault> {
@@ -291,7 +377,10 @@ impl Inputs {
         for position in buffer.positions().take((MAX_ELEMENTS / lanes(ty)) as usize) {
             // One that is constant or freed stays as it is.
             let written = self.element(m, ty);
-            if written.and_then(|value| buffer.store(position, &Element::of(ty.element()), &value)).is_err() {
+            if written
+                .and_then(|value| buffer.store(position, &Element::of(ty.element()), &value))
+                .is_err()
+            {
                 break;
             }
         }
@@ -299,21 +388,41 @@ impl Inputs {
 }
 
 fn cannot_make(ty: Type) -> Fault {
-    Fault::undecided(format_args!("needs a value of type {ty}, which cannot be made up"))
+    Fault::undecided(format_args!(
+        "needs a value of type {ty}, which cannot be made up"
+    ))
 }
 
-fn allocate(m: &mut Machine, memref: Type, count: i64, lifetime: Lifetime) -> Result<MemRef, Fault> {
-    m.allocate(&Element::of(memref.element()), count as u64, lifetime, Location::UNKNOWN)
+fn allocate(
+    m: &mut Machine,
+    memref: Type,
+    count: i64,
+    lifetime: Lifetime,
+) -> Result<MemRef, Fault> {
+    m.allocate(
+        &Element::of(memref.element()),
+        count as u64,
+        lifetime,
+        Location::UNKNOWN,
+    )
 }
 
-/// The number `inset` steps inside an end of `ty`. For a float, the steps go to infinity and NaN instead.
+/// The number `inset` steps inside an end of `ty`. For a float, the steps go to infinity and NaN
+/// instead.
 fn extreme(ty: Type, end: End, inset: i64) -> Number {
     if let Some(format) = ty.as_float() {
         let is_negative = matches!(end, End::Least);
         return match inset {
             0 => Float::largest(format, is_negative),
             1 => Float::from_f64(format, f64::NAN),
-            _ => Float::from_f64(format, if is_negative { f64::NEG_INFINITY } else { f64::INFINITY }),
+            _ => Float::from_f64(
+                format,
+                if is_negative {
+                    f64::NEG_INFINITY
+                } else {
+                    f64::INFINITY
+                },
+            ),
         }
         .into();
     }

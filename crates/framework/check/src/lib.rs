@@ -1,9 +1,9 @@
-//! Runs the code before and after each rewrite and pass in the interpreter, and blames the one that changes what
-//! it does.
+//! Runs the code before and after each rewrite and pass in the interpreter, and blames the one that
+//! changes what it does.
 //!
-//! A rewrite may *refine*: where the old code has undefined behaviour or gives poison, the new code may do
-//! anything. Everything else must stay: results, the contents of memref arguments and of globals, what is printed,
-//! and the calls to functions and ops whose meaning is not known.
+//! A rewrite may *refine*: where the old code has undefined behaviour or gives poison, the new code
+//! may do anything. Everything else must stay: results, the contents of memref arguments and of
+//! globals, what is printed, and the calls to functions and ops whose meaning is not known.
 
 mod behaviour;
 mod inputs;
@@ -64,8 +64,8 @@ impl Default for RewriteCheck {
 }
 
 impl RewriteCheck {
-    /// Sets the number of ordinary inputs for each function, 64 at first. Ten fewer have arguments at the ends
-    /// of their types, and as many again have buffers that overlap.
+    /// Sets the number of ordinary inputs for each function, 64 at first. Ten fewer have arguments
+    /// at the ends of their types, and as many again have buffers that overlap.
     pub fn inputs(self, inputs: u64) -> Self {
         Self { inputs, ..self }
     }
@@ -77,13 +77,20 @@ impl RewriteCheck {
 
     /// Compares only before and after whole passes, which is much faster and names no pattern.
     pub fn only_passes(self, only_passes: bool) -> Self {
-        Self { only_passes, ..self }
+        Self {
+            only_passes,
+            ..self
+        }
     }
 
-    /// Passes no buffers that overlap, as if each memref argument were marked `llvm.noalias`. A context that
-    /// [assumes as much](ContextBuilder::assume_distinct_arguments) has the same effect.
+    /// Passes no buffers that overlap, as if each memref argument were marked `llvm.noalias`. A
+    /// context that [assumes as much](ContextBuilder::assume_distinct_arguments) has the same
+    /// effect.
     pub fn assume_distinct_arguments(self, has_distinct_arguments: bool) -> Self {
-        Self { has_distinct_arguments, ..self }
+        Self {
+            has_distinct_arguments,
+            ..self
+        }
     }
 
     /// Turns the check on in `context`, and returns that with a handle to the tally.
@@ -94,26 +101,43 @@ impl RewriteCheck {
 
     /// The tally of the pattern or pass `name` on ops called `op`. A fold's name is `fold`.
     pub fn coverage(&self, op: &str, name: &str) -> Coverage {
-        self.tally.lock().expect("counting cannot panic").get(&(op, name)).copied().unwrap_or_default()
+        self.tally
+            .lock()
+            .expect("counting cannot panic")
+            .get(&(op, name))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The tally of all patterns and passes.
     pub fn total(&self) -> Coverage {
-        self.tally.lock().expect("counting cannot panic").values().fold(Coverage::default(), |sum, one| {
-            Coverage { rewrites: sum.rewrites + one.rewrites, compared: sum.compared + one.compared }
-        })
+        self.tally
+            .lock()
+            .expect("counting cannot panic")
+            .values()
+            .fold(Coverage::default(), |sum, one| Coverage {
+                rewrites: sum.rewrites + one.rewrites,
+                compared: sum.compared + one.compared,
+            })
     }
 
     fn count(&self, attempt: &Attempt, was_compared: bool) {
         let mut tally = self.tally.lock().expect("counting cannot panic");
-        let coverage = tally.entry((attempt.kind.name(), attempt.name)).or_default();
+        let coverage = tally
+            .entry((attempt.kind.name(), attempt.name))
+            .or_default();
         coverage.rewrites += 1;
         coverage.compared += usize::from(was_compared);
     }
 }
 
 impl Observer for RewriteCheck {
-    fn watch(self: Arc<Self>, work: Work, body: &Body, _: Option<&Enclosing>) -> Option<Box<dyn Watch>> {
+    fn watch(
+        self: Arc<Self>,
+        work: Work,
+        body: &Body,
+        _: Option<&Enclosing>,
+    ) -> Option<Box<dyn Watch>> {
         let is_wanted = !self.only_passes || matches!(work, Work::Pass { .. });
         is_wanted.then(|| Box::new(watch::Comparison::new(self, work, body)) as _)
     }

@@ -1,5 +1,6 @@
-//! Which inputs a function gets. Chance alone seldom puts one argument at an end of its type while the others
-//! let the function finish, and never makes two buffers overlap, so those inputs are listed.
+//! Which inputs a function gets. Chance alone seldom puts one argument at an end of its type while
+//! the others let the function finish, and never makes two buffers overlap, so those inputs are
+//! listed.
 
 use fastrand::Rng;
 use laminir_core::{DYNAMIC, Type};
@@ -47,30 +48,49 @@ pub(crate) enum End {
 }
 
 pub(crate) fn plain(count: u64) -> Vec<Recipe> {
-    (0..count).map(|number| Recipe { number, twist: Twist::Plain }).collect()
+    (0..count)
+        .map(|number| Recipe {
+            number,
+            twist: Twist::Plain,
+        })
+        .collect()
 }
 
-/// `count` recipes with numbers from `first` on. `round` lists twists, and is asked again until there are enough.
+/// `count` recipes with numbers from `first` on. `round` lists twists, and is asked again until
+/// there are enough.
 fn from_rounds(first: u64, count: u64, mut round: impl FnMut(u64) -> Vec<Twist>) -> Vec<Recipe> {
-    let twists = (0..).map(&mut round).take_while(|twists| !twists.is_empty()).flatten();
-    (first..first + count).zip(twists).map(|(number, twist)| Recipe { number, twist }).collect()
+    let twists = (0..)
+        .map(&mut round)
+        .take_while(|twists| !twists.is_empty())
+        .flatten();
+    (first..first + count)
+        .zip(twists)
+        .map(|(number, twist)| Recipe { number, twist })
+        .collect()
 }
 
-/// The pairs of two different positions. Of many positions, it takes those that are close to each other.
+/// The pairs of two different positions. Of many positions, it takes those that are close to each
+/// other.
 fn pairs(positions: &[usize]) -> Vec<(usize, usize)> {
     const MAX_DISTANCE: usize = 16;
     let with_later = |(at, &first): (usize, &usize)| {
-        positions[at + 1..].iter().take(MAX_DISTANCE).map(move |&second| (first, second))
+        positions[at + 1..]
+            .iter()
+            .take(MAX_DISTANCE)
+            .map(move |&second| (first, second))
     };
     positions.iter().enumerate().flat_map(with_later).collect()
 }
 
-/// Each number alone at each end. Then two integers at a time: at any ends, and as the bounds of a short loop.
+/// Each number alone at each end. Then two integers at a time: at any ends, and as the bounds of a
+/// short loop.
 pub(crate) fn extremes(types: &[Type], count: u64, seed: u64) -> Vec<Recipe> {
     use End::*;
     let is_integer = |&at: &usize| types[at].is_integer() || types[at] == Type::INDEX;
     let integers: Vec<usize> = (0..types.len()).filter(is_integer).collect();
-    let floats: Vec<usize> = (0..types.len()).filter(|&at| types[at].is_float()).collect();
+    let floats: Vec<usize> = (0..types.len())
+        .filter(|&at| types[at].is_float())
+        .collect();
     let mut rng = Rng::with_seed(seed);
 
     from_rounds(FAMILY_SIZE, count, |round| {
@@ -83,17 +103,32 @@ pub(crate) fn extremes(types: &[Type], count: u64, seed: u64) -> Vec<Recipe> {
 
         let mut doubles = Vec::new();
         for (a, b) in pairs(&integers) {
-            for ends in [[Greatest, Greatest], [Greatest, Least], [Least, Greatest], [Least, Least]] {
+            for ends in [
+                [Greatest, Greatest],
+                [Greatest, Least],
+                [Least, Greatest],
+                [Least, Least],
+            ] {
                 doubles.push(vec![(a, ends[0], inset()), (b, ends[1], inset())]);
             }
-            for end in [Greatest, Least, GreatestUnsigned].into_iter().filter(|_| types[a] == types[b]) {
+            for end in [Greatest, Least, GreatestUnsigned]
+                .into_iter()
+                .filter(|_| types[a] == types[b])
+            {
                 let near = inset();
                 let far = near + 5 + 2 * inset();
-                doubles.extend([vec![(a, end, far), (b, end, near)], vec![(a, end, near), (b, end, far)]]);
+                doubles.extend([
+                    vec![(a, end, far), (b, end, near)],
+                    vec![(a, end, near), (b, end, far)],
+                ]);
             }
         }
         rng.shuffle(&mut doubles);
-        singles.into_iter().chain(doubles).map(Twist::Extremes).collect()
+        singles
+            .into_iter()
+            .chain(doubles)
+            .map(Twist::Extremes)
+            .collect()
     })
 }
 
@@ -107,21 +142,36 @@ pub(crate) fn overlaps(
 ) -> Vec<Recipe> {
     let mut rng = Rng::with_seed(seed);
     from_rounds(2 * FAMILY_SIZE, count, |round| {
-        let shift = if round < 3 { [0, 1, -1][round as usize] } else { rng.i64(-9..=9) };
+        let shift = if round < 3 {
+            [0, 1, -1][round as usize]
+        } else {
+            rng.i64(-9..=9)
+        };
         let mut twists = Vec::new();
-        for (a, b) in pairs(positions).into_iter().filter(|&(a, b)| can_share(types[a], types[b])) {
+        for (a, b) in pairs(positions)
+            .into_iter()
+            .filter(|&(a, b)| can_share(types[a], types[b]))
+        {
             twists.push(Twist::Shared(vec![(a, (-shift).max(0)), (b, shift.max(0))]));
         }
         for &argument in positions {
-            let fitting = (0..globals.len()).filter(|&global| can_share(types[argument], globals[global].ty));
-            twists.extend(fitting.map(|global| Twist::InGlobal { argument, global, shift: shift.abs() }));
+            let fitting =
+                (0..globals.len()).filter(|&global| can_share(types[argument], globals[global].ty));
+            twists.extend(fitting.map(|global| Twist::InGlobal {
+                argument,
+                global,
+                shift: shift.abs(),
+            }));
             if has_open_strides(types[argument]) {
                 twists.push(Twist::Folded(argument));
             }
         }
         if let Some(&first) = rng.choice(positions) {
-            let fitting = positions.iter().filter(|&&other| can_share(types[first], types[other]));
-            let all: Vec<(usize, i64)> = fitting.map(|&at| (at, rng.i64(0..=shift.abs()))).collect();
+            let fitting = positions
+                .iter()
+                .filter(|&&other| can_share(types[first], types[other]));
+            let all: Vec<(usize, i64)> =
+                fitting.map(|&at| (at, rng.i64(0..=shift.abs()))).collect();
             twists.extend((all.len() > 2).then_some(Twist::Shared(all)));
         }
         rng.shuffle(&mut twists);
@@ -131,12 +181,19 @@ pub(crate) fn overlaps(
 
 /// Whether two memrefs can lie in one buffer, element on element.
 fn can_share(a: Type, b: Type) -> bool {
-    let size_of_number = |ty: Type| ty.element().width().map(|_| Element::of(ty.element()).bytes());
+    let size_of_number = |ty: Type| {
+        ty.element()
+            .width()
+            .map(|_| Element::of(ty.element()).bytes())
+    };
     let have_one_size = size_of_number(a).is_some() && size_of_number(a) == size_of_number(b);
     a.memory_space() == b.memory_space() && (a.element() == b.element() || have_one_size)
 }
 
 fn has_open_strides(ty: Type) -> bool {
-    let layout = ty.as_memref().filter(|it| it.layout.is_some()).and_then(|it| it.strides_and_offset());
+    let layout = ty
+        .as_memref()
+        .filter(|it| it.layout.is_some())
+        .and_then(|it| it.strides_and_offset());
     layout.is_some_and(|layout| layout.strides.len() > 1 && layout.strides.contains(&DYNAMIC))
 }

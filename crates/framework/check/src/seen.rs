@@ -23,16 +23,26 @@ pub(crate) enum Seen {
 
 impl Seen {
     pub fn all(data: &[Datum], types: &[Type]) -> Vec<Self> {
-        data.iter().zip(types).map(|(datum, &ty)| Self::new(datum, ty)).collect()
+        data.iter()
+            .zip(types)
+            .map(|(datum, &ty)| Self::new(datum, ty))
+            .collect()
     }
 
     pub fn new(datum: &Datum, ty: Type) -> Self {
-        let each = |data: &[Datum]| data.iter().map(|datum| Self::new(datum, ty.element())).collect();
+        let each = |data: &[Datum]| {
+            data.iter()
+                .map(|datum| Self::new(datum, ty.element()))
+                .collect()
+        };
         match datum {
             Datum::Poison(_) => Self::Poison,
             Datum::Lanes(lanes) => Self::Lanes(each(lanes)),
             Datum::MemRef(memref)
-                if memref.positions().nth((MAX_ELEMENTS / lanes(ty)) as usize).is_some() =>
+                if memref
+                    .positions()
+                    .nth((MAX_ELEMENTS / lanes(ty)) as usize)
+                    .is_some() =>
             {
                 Self::Unknown
             }
@@ -41,7 +51,9 @@ impl Seen {
                 Err(_) => Self::Invalid,
             },
             Datum::Object(object) => object.to_attribute().map_or(Self::Unknown, Self::Object),
-            _ => datum.number(ty.element(), "").map_or(Self::Unknown, Self::Number),
+            _ => datum
+                .number(ty.element(), "")
+                .map_or(Self::Unknown, Self::Number),
         }
     }
 
@@ -58,7 +70,9 @@ impl Seen {
         match (self, new) {
             (Self::Poison | Self::Invalid | Self::Unknown, _) | (_, Self::Unknown) => true,
             // Which NaN an op gives is not specified.
-            (Self::Number(Number::Float(old)), Self::Number(Number::Float(new))) if old.is_nan() => {
+            (Self::Number(Number::Float(old)), Self::Number(Number::Float(new)))
+                if old.is_nan() =>
+            {
                 new.is_nan()
             }
             (Self::Number(old), Self::Number(new)) => old == new,
@@ -74,13 +88,17 @@ impl Seen {
         }
     }
 
-    /// This and `new`, which it does not allow, in words. Long lists are cut down to where they first differ.
+    /// This and `new`, which it does not allow, in words. Long lists are cut down to where they
+    /// first differ.
     pub fn contrast(&self, new: &Self) -> (String, String) {
         if let (Self::Lanes(old), Self::Lanes(new)) | (Self::Memory(_, old), Self::Memory(_, new)) =
             (self, new)
             && let Some(at) = first_difference(old, new).filter(|&at| at >= SHOWN_ELEMENTS)
         {
-            return (format!("{} at element {at}", old[at]), format!("{} at element {at}", new[at]));
+            return (
+                format!("{} at element {at}", old[at]),
+                format!("{} at element {at}", new[at]),
+            );
         }
         (self.to_string(), new.to_string())
     }
@@ -95,8 +113,17 @@ pub(crate) fn allow_all(old: &[Seen], new: &[Seen]) -> bool {
 }
 
 pub(crate) fn list(items: &[Seen]) -> String {
-    let shown: Vec<_> = items.iter().take(SHOWN_ELEMENTS).map(Seen::to_string).collect();
-    shown.join(", ") + if items.len() > SHOWN_ELEMENTS { ", ..." } else { "" }
+    let shown: Vec<_> = items
+        .iter()
+        .take(SHOWN_ELEMENTS)
+        .map(Seen::to_string)
+        .collect();
+    shown.join(", ")
+        + if items.len() > SHOWN_ELEMENTS {
+            ", ..."
+        } else {
+            ""
+        }
 }
 
 impl fmt::Display for Seen {

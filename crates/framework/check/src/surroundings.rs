@@ -1,7 +1,8 @@
 //! What a function refers to: its globals, and the code of the functions that it calls.
 //!
-//! A pass on one function runs while the others are on other threads, so their code is out of reach. It may still
-//! rely on what a survey found them to do. To judge such a pass, the check keeps a copy of the module.
+//! A pass on one function runs while the others are on other threads, so their code is out of
+//! reach. It may still rely on what a survey found them to do. To judge such a pass, the check
+//! keeps a copy of the module.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
@@ -25,14 +26,20 @@ impl Global {
         let (holder, op) = body.resolve_symbol(body.root(), &[name], enclosing)?;
         let buffer = holder.interface::<dyn GlobalBuffer>(op)?;
         let ty = buffer.mutable_type().filter(|&ty| is_small_enough(ty))?;
-        Some(Self { name, ty, initial: buffer.initial_elements() })
+        Some(Self {
+            name,
+            ty,
+            initial: buffer.initial_elements(),
+        })
     }
 
     /// Those that `function`, the root of `body` or an op in it, can reach.
     pub fn reached_by(function: Op, body: &Body, enclosing: Option<&Enclosing>) -> Vec<Self> {
         let code = body.nested(function).unwrap_or(body);
         let names = reached_symbols(code, body).into_iter();
-        names.filter_map(|name| Self::named(name, body, enclosing)).collect()
+        names
+            .filter_map(|name| Self::named(name, body, enclosing))
+            .collect()
     }
 }
 
@@ -61,7 +68,11 @@ pub(crate) fn code_of<'a>(name: &str, module: &'a Body) -> Option<&'a Body> {
 /// A module like `module` that holds `function`, and only what that needs.
 pub(crate) fn with_callees(function: &Body, module: &Body) -> Body {
     let mut copy = Body::new(module.context(), module.blueprint(module.root()));
-    let block = copy.append_block(copy.regions(copy.root())[0], &[], module.location(module.root()));
+    let block = copy.append_block(
+        copy.regions(copy.root())[0],
+        &[],
+        module.location(module.root()),
+    );
     let adopted = copy.adopt(function.clone());
     copy.move_op(adopted, InsertPoint::End(block));
 
@@ -87,19 +98,30 @@ impl Modules {
     pub fn remember(self: &Arc<Self>, module: &Body) -> Remembered {
         let address = std::ptr::from_ref(module).addr();
         let copy = Arc::new(module.clone());
-        self.0.lock().expect("a table cannot panic").insert(address, copy);
+        self.0
+            .lock()
+            .expect("a table cannot panic")
+            .insert(address, copy);
         Remembered(self.clone(), address)
     }
 
     /// The module around a function, as it was while it was whole.
     pub fn around(&self, enclosing: Option<&Enclosing>) -> Option<Arc<Body>> {
         let address = std::ptr::from_ref(enclosing?.body).addr();
-        self.0.lock().expect("a table cannot panic").get(&address).cloned()
+        self.0
+            .lock()
+            .expect("a table cannot panic")
+            .get(&address)
+            .cloned()
     }
 }
 
 impl Drop for Remembered {
     fn drop(&mut self) {
-        self.0.0.lock().expect("a table cannot panic").remove(&self.1);
+        self.0
+            .0
+            .lock()
+            .expect("a table cannot panic")
+            .remove(&self.1);
     }
 }

@@ -11,7 +11,8 @@ use crate::seen::{Seen, allow_all, first_difference, list};
 use crate::surroundings::Global;
 
 const MAX_CALLS: usize = 256;
-/// Code that took no more steps than this, and reaches its limit after a rewrite, is taken never to end.
+/// Code that took no more steps than this, and reaches its limit after a rewrite, is taken never to
+/// end.
 const FEW_STEPS: u64 = 2000;
 
 /// The name of an opaque function or op, and its arguments.
@@ -68,11 +69,21 @@ pub(crate) struct StandIn {
 impl StandIn {
     pub fn answer(&mut self, m: &mut Machine, call: Opaque) -> Result<Vec<Datum>, Fault> {
         let inputs = self.inputs.as_mut().expect("a trial is running");
-        let is_known = |name| inputs.context().provided::<KnownFunctions>().any(|known| known.0(name));
+        let is_known = |name| {
+            inputs
+                .context()
+                .provided::<KnownFunctions>()
+                .any(|known| known.0(name))
+        };
         if call.name.strip_prefix('@').is_some_and(is_known) {
-            return Err(Fault::undecided("calls a function whose results cannot be made up"));
+            return Err(Fault::undecided(
+                "calls a function whose results cannot be made up",
+            ));
         }
-        self.calls.push((call.name.to_owned(), Seen::all(call.arguments, &call.signature.inputs)));
+        self.calls.push((
+            call.name.to_owned(),
+            Seen::all(call.arguments, &call.signature.inputs),
+        ));
         if self.calls.len() > MAX_CALLS {
             return Err(Fault::undecided("makes too many calls to follow"));
         }
@@ -98,9 +109,17 @@ pub(crate) struct Runner<'a, 's> {
 
 impl Runner<'_, '_> {
     pub fn run(&mut self, recipe: &Recipe, mode: Mode, max_steps: u64) -> Trial {
-        let Self { signature, globals, stand_in, .. } = *self;
+        let Self {
+            signature,
+            globals,
+            stand_in,
+            ..
+        } = *self;
         let mut inputs = Inputs::new(self.material, recipe);
-        let mut trial = Trial { overlap: describe_overlap(&recipe.twist, globals), ..Trial::default() };
+        let mut trial = Trial {
+            overlap: describe_overlap(&recipe.twist, globals),
+            ..Trial::default()
+        };
         let mut output = Vec::new();
 
         let outcome = self.session.run(self.function, &mut output, |m, call| {
@@ -117,7 +136,10 @@ impl Runner<'_, '_> {
             trial.start = observe();
             stand_in.lock().expect("one thread has it").inputs = Some(inputs);
 
-            globals.iter().zip(&buffers).for_each(|(global, buffer)| m.bind_global(global.name, buffer));
+            globals
+                .iter()
+                .zip(&buffers)
+                .for_each(|(global, buffer)| m.bind_global(global.name, buffer));
             m.limit_steps(max_steps);
             match mode {
                 Mode::Reference => m.run_as_reference(),
@@ -135,7 +157,9 @@ impl Runner<'_, '_> {
         });
         trial.calls = std::mem::take(&mut stand_in.lock().expect("one thread has it").calls);
         trial.output = String::from_utf8_lossy(&output).replace("-nan", "nan");
-        trial.failure = outcome.err().map(|fault| fault.into_failure(self.body.location(self.function)));
+        trial.failure = outcome
+            .err()
+            .map(|fault| fault.into_failure(self.body.location(self.function)));
         trial
     }
 }
@@ -144,13 +168,21 @@ fn describe_overlap(twist: &Twist, globals: &[Global]) -> Option<String> {
     match twist {
         Twist::Plain | Twist::Extremes(_) => None,
         Twist::Shared(members) => {
-            let places: Vec<_> =
-                members.iter().map(|(at, shift)| format!("#{at} at element {shift}")).collect();
-            Some(format!("arguments start in one buffer: {}", places.join(", ")))
+            let places: Vec<_> = members
+                .iter()
+                .map(|(at, shift)| format!("#{at} at element {shift}"))
+                .collect();
+            Some(format!(
+                "arguments start in one buffer: {}",
+                places.join(", ")
+            ))
         }
-        Twist::InGlobal { argument, global, .. } => {
-            Some(format!("argument #{argument} lies in @{}", globals[*global].name))
-        }
+        Twist::InGlobal {
+            argument, global, ..
+        } => Some(format!(
+            "argument #{argument} lies in @{}",
+            globals[*global].name
+        )),
         Twist::Folded(at) => Some(format!("the open strides of argument #{at} are 1")),
     }
 }
@@ -163,37 +195,63 @@ impl Trial {
     /// The scalars that were made up, and the steps that were taken if they led to an end.
     pub fn cost(&self) -> usize {
         let globals = self.start.globals.iter().map(|global| &global.1);
-        let values =
-            self.start.arguments.iter().chain(globals).chain(self.calls.iter().flat_map(|call| &call.1));
-        let steps = if self.is_endless { 0 } else { self.steps as usize };
+        let values = self
+            .start
+            .arguments
+            .iter()
+            .chain(globals)
+            .chain(self.calls.iter().flat_map(|call| &call.1));
+        let steps = if self.is_endless {
+            0
+        } else {
+            self.steps as usize
+        };
         steps + values.map(Seen::size).sum::<usize>()
     }
 
     /// The input, in words.
     pub fn describe_input(&self) -> Vec<String> {
         let mut lines = vec![format!("on the input ({})", list(&self.start.arguments))];
-        lines.extend(self.overlap.iter().map(|overlap| format!("where {overlap}")));
         lines.extend(
-            self.start.globals.iter().map(|(global, seen)| format!("with {seen} in @{}", global.name)),
+            self.overlap
+                .iter()
+                .map(|overlap| format!("where {overlap}")),
+        );
+        lines.extend(
+            self.start
+                .globals
+                .iter()
+                .map(|(global, seen)| format!("with {seen} in @{}", global.name)),
         );
         lines
     }
 
-    /// `is_old` tells the functions and ops that the old code knew. Any other, such as the run-time library that a
-    /// lowering calls, has a meaning that the stand-in does not give it.
+    /// `is_old` tells the functions and ops that the old code knew. Any other, such as the run-time
+    /// library that a lowering calls, has a meaning that the stand-in does not give it.
     pub fn compare(&self, new: &Self, is_old: impl Fn(&str) -> bool) -> Finding {
         if !self.has_ended() || new.calls.iter().any(|(name, _)| !is_old(name)) {
             return Finding::Undecided;
         }
         let fails = |how: &str, report| {
-            Finding::Differs(format!("returns ({})", list(&self.results)), how.into(), report)
+            Finding::Differs(
+                format!("returns ({})", list(&self.results)),
+                how.into(),
+                report,
+            )
         };
         match &new.failure {
-            None => self.contrast_effects(new).or_else(|| self.contrast_values(new)).unwrap_or(Finding::Same),
-            Some(failure) if !failure.is_undecided => fails("fails", Some(failure.diagnostic.clone())),
+            None => self
+                .contrast_effects(new)
+                .or_else(|| self.contrast_values(new))
+                .unwrap_or(Finding::Same),
+            Some(failure) if !failure.is_undecided => {
+                fails("fails", Some(failure.diagnostic.clone()))
+            }
             Some(_) if new.is_endless && self.steps <= FEW_STEPS => fails("does not end", None),
             // What it did before it stopped may be too much already.
-            Some(_) if new.calls.len() > self.calls.len() || !self.output.starts_with(&new.output) => {
+            Some(_)
+                if new.calls.len() > self.calls.len() || !self.output.starts_with(&new.output) =>
+            {
                 self.contrast_effects(new).unwrap_or(Finding::Undecided)
             }
             Some(_) => Finding::Undecided,
@@ -202,23 +260,35 @@ impl Trial {
 
     /// The first call or printed line that differs.
     fn contrast_effects(&self, new: &Self) -> Option<Finding> {
-        let both = |words: &dyn Fn(&Self) -> String| Some(Finding::Differs(words(self), words(new), None));
+        let both =
+            |words: &dyn Fn(&Self) -> String| Some(Finding::Differs(words(self), words(new), None));
         let is_same_call = |at: &usize| match (self.calls.get(*at), new.calls.get(*at)) {
             (Some(old), Some(new)) => old.0 == new.0 && allow_all(&old.1, &new.1),
             _ => false,
         };
         if let Some(at) = (0..self.calls.len().max(new.calls.len())).find(|at| !is_same_call(at)) {
             return both(&|trial| match trial.calls.get(at) {
-                Some((name, arguments)) => format!("makes call #{at} to {name}({})", list(arguments)),
+                Some((name, arguments)) => {
+                    format!("makes call #{at} to {name}({})", list(arguments))
+                }
                 None => format!("makes no call #{at}"),
             });
         }
         if self.output == new.output {
             return None;
         }
-        let same = self.output.lines().zip(new.output.lines()).take_while(|(old, new)| old == new).count();
+        let same = self
+            .output
+            .lines()
+            .zip(new.output.lines())
+            .take_while(|(old, new)| old == new)
+            .count();
         both(&|trial| {
-            format!("prints {:?} as line {}", trial.output.lines().nth(same).unwrap_or(""), same + 1)
+            format!(
+                "prints {:?} as line {}",
+                trial.output.lines().nth(same).unwrap_or(""),
+                same + 1
+            )
         })
     }
 
@@ -238,6 +308,8 @@ impl Trial {
         }
         let mut globals = self.end.globals.iter().zip(&new.end.globals);
         let ((global, old), (_, new)) = globals.find(|((_, old), (_, new))| !old.allows(new))?;
-        contrast(old, new, &|value| format!("leaves {value} in @{}", global.name))
+        contrast(old, new, &|value| {
+            format!("leaves {value} in @{}", global.name)
+        })
     }
 }

@@ -29,7 +29,8 @@ pub(crate) struct Comparison {
     has_failed: bool,
 }
 
-/// For each trial, the last run that could be followed to its end. Code in the midst of a conversion often cannot.
+/// For each trial, the last run that could be followed to its end. Code in the midst of a
+/// conversion often cannot.
 struct Baseline {
     material: Arc<Material>,
     /// Where the code of the callees is taken from, once their stand-ins have led to a difference.
@@ -63,9 +64,19 @@ impl Baseline {
         if let Some(module) = &module {
             gather_names(&with_callees(original, module), &mut known);
         }
-        let mut baseline = Self { material, module, known, records: Vec::new(), ages: Vec::new() };
+        let mut baseline = Self {
+            material,
+            module,
+            known,
+            records: Vec::new(),
+            ages: Vec::new(),
+        };
         baseline.records = baseline.run(original, enclosing, Plan::Explore(check));
-        baseline.ages = baseline.records.iter().map(|record| vec![0; record.trials.len()]).collect();
+        baseline.ages = baseline
+            .records
+            .iter()
+            .map(|record| vec![0; record.trials.len()])
+            .collect();
         baseline
     }
 
@@ -89,7 +100,9 @@ impl Baseline {
     ) -> Option<Difference> {
         for new in self.run(body, enclosing, Plan::Repeat(&self.records)) {
             let mut records = self.records.iter_mut().zip(&mut self.ages);
-            let Some((old, ages)) = records.find(|old| old.0.name == new.name) else { continue };
+            let Some((old, ages)) = records.find(|old| old.0.name == new.name) else {
+                continue;
+            };
             for (((_, old), age), (_, trial)) in old.trials.iter_mut().zip(ages).zip(new.trials) {
                 let suspects = &mut history[*age..];
                 let finding = old.compare(&trial, |name| self.known.contains(name));
@@ -98,9 +111,24 @@ impl Baseline {
                 }
                 suspects.iter_mut().for_each(|suspect| suspect.1 = true);
                 if let Finding::Differs(before, after, failure) = finding {
-                    let error = explain(blame(suspects, new.name), body, old, [before, after], failure);
-                    let called = old.calls.iter().chain(&trial.calls).map(|call| call.0.clone()).collect();
-                    return Some(Difference { age: *age, error, called });
+                    let error = explain(
+                        blame(suspects, new.name),
+                        body,
+                        old,
+                        [before, after],
+                        failure,
+                    );
+                    let called = old
+                        .calls
+                        .iter()
+                        .chain(&trial.calls)
+                        .map(|call| call.0.clone())
+                        .collect();
+                    return Some(Difference {
+                        age: *age,
+                        error,
+                        called,
+                    });
                 }
                 *old = trial;
                 *age = history.len();
@@ -117,29 +145,58 @@ fn explain(
     [before, after]: [String; 2],
     failure: Option<Diagnostic>,
 ) -> Diagnostic {
-    let outcomes = [format!("the code before {before}"), format!("the code after {after}")];
+    let outcomes = [
+        format!("the code before {before}"),
+        format!("the code after {after}"),
+    ];
     let notes = old.describe_input().into_iter().chain(outcomes);
-    let error = notes.fold(error, |error, note| error.note(body.location(body.root()), note));
-    failure.into_iter().fold(error, |error, it| error.note(it.location(), it.message()))
+    let error = notes.fold(error, |error, note| {
+        error.note(body.location(body.root()), note)
+    });
+    failure
+        .into_iter()
+        .fold(error, |error, it| error.note(it.location(), it.message()))
 }
 
 impl Comparison {
     pub fn new(check: Arc<RewriteCheck>, work: Work, body: &Body) -> Self {
         let has_subject = body.implements::<dyn FunctionLike>(body.root())
-            || matches!(work, Work::Pass { includes_nested: true, .. });
-        let (original, (baseline, history, invalid_since, has_failed)) =
-            (has_subject.then(|| body.clone()), Default::default());
-        Self { check, work, original, baseline, history, invalid_since, has_failed }
+            || matches!(
+                work,
+                Work::Pass {
+                    includes_nested: true,
+                    ..
+                }
+            );
+        let original = has_subject.then(|| body.clone());
+
+        Self {
+            check,
+            work,
+            original,
+            baseline: Default::default(),
+            history: Default::default(),
+            invalid_since: Default::default(),
+            has_failed: Default::default(),
+        }
     }
 
     fn compare(&mut self, body: &Body, enclosing: Option<&Enclosing>) -> Result {
         if self.baseline.is_none() {
-            self.original.take_if(|original| original.verify(enclosing).is_err());
-            self.baseline = self.original.as_ref().map(|it| Baseline::new(&self.check, it, enclosing, None));
+            self.original
+                .take_if(|original| original.verify(enclosing).is_err());
+            self.baseline = self
+                .original
+                .as_ref()
+                .map(|it| Baseline::new(&self.check, it, enclosing, None));
         }
-        let Some(baseline) = &mut self.baseline else { return Ok(()) };
+        let Some(baseline) = &mut self.baseline else {
+            return Ok(());
+        };
         if body.verify(enclosing).is_err() {
-            self.invalid_since = self.invalid_since.or(self.history.last().map(|latest| latest.0));
+            self.invalid_since = self
+                .invalid_since
+                .or(self.history.last().map(|latest| latest.0));
             return Ok(());
         }
         self.invalid_since = None;
@@ -148,7 +205,11 @@ impl Comparison {
             return Ok(());
         };
         if let Some(informed) = self.baseline_with_callees(&difference, enclosing) {
-            match self.baseline.insert(informed).advance(body, enclosing, &mut self.history) {
+            match self
+                .baseline
+                .insert(informed)
+                .advance(body, enclosing, &mut self.history)
+            {
                 Some(confirmed) => difference = confirmed,
                 None => return Ok(()),
             }
@@ -157,46 +218,67 @@ impl Comparison {
         Err(difference.error)
     }
 
-    /// A stand-in does more than the function that it stands for may. Where one is involved in `difference`, this
-    /// is a baseline with the real code, if that can be run.
+    /// A stand-in does more than the function that it stands for may. Where one is involved in
+    /// `difference`, this is a baseline with the real code, if that can be run.
     fn baseline_with_callees(
         &self,
         difference: &Difference,
         enclosing: Option<&Enclosing>,
     ) -> Option<Baseline> {
-        let original = self.original.as_ref().filter(|original| has_code(original))?;
+        let original = self
+            .original
+            .as_ref()
+            .filter(|original| has_code(original))?;
         let module = self.check.modules.around(enclosing)?;
-        let is_defined =
-            |name: &String| name.strip_prefix('@').and_then(|it| code_of(it, &module)).is_some_and(has_code);
+        let is_defined = |name: &String| {
+            name.strip_prefix('@')
+                .and_then(|it| code_of(it, &module))
+                .is_some_and(has_code)
+        };
         if self.baseline.as_ref()?.module.is_some() || !difference.called.iter().any(is_defined) {
             return None;
         }
         let mut baseline = Baseline::new(&self.check, original, enclosing, Some(module));
-        baseline.ages.iter_mut().for_each(|ages| ages.fill(difference.age));
-        baseline.records.iter().any(|record| !record.trials.is_empty()).then_some(baseline)
+        baseline
+            .ages
+            .iter_mut()
+            .for_each(|ages| ages.fill(difference.age));
+        baseline
+            .records
+            .iter()
+            .any(|record| !record.trials.is_empty())
+            .then_some(baseline)
     }
 }
 
 fn gather_names(body: &Body, names: &mut HashSet<String>) {
     for op in body.walk(body.root()) {
         names.insert(body.kind(op).name().to_owned());
-        body.for_each_symbol_ref(op, |path| names.extend(path.last().map(|name| format!("@{name}"))));
-        body.nested(op).inspect(|nested| gather_names(nested, names));
+        body.for_each_symbol_ref(op, |path| {
+            names.extend(path.last().map(|name| format!("@{name}")))
+        });
+        body.nested(op)
+            .inspect(|nested| gather_names(nested, names));
     }
 }
 
 fn blame(suspects: &[(Attempt, bool)], function: &str) -> Diagnostic {
     let (last, _) = suspects[suspects.len() - 1];
     if suspects.len() == 1 {
-        return Diagnostic::error(last.location, format_args!("{last} changes what @{function} does"));
+        return Diagnostic::error(
+            last.location,
+            format_args!("{last} changes what @{function} does"),
+        );
     }
     let count = suspects.len();
-    let message =
-        format_args!("one of {count} rewrites, between which it cannot run, changes what @{function} does");
+    let message = format_args!(
+        "one of {count} rewrites, between which it cannot run, changes what @{function} does"
+    );
     let shown = suspects.iter().take(SHOWN_SUSPECTS);
-    shown.fold(Diagnostic::error(last.location, message), |error, (it, _)| {
-        error.note(it.location, format_args!("one is by {it}"))
-    })
+    shown.fold(
+        Diagnostic::error(last.location, message),
+        |error, (it, _)| error.note(it.location, format_args!("one is by {it}")),
+    )
 }
 
 impl Watch for Comparison {
@@ -205,21 +287,36 @@ impl Watch for Comparison {
         self.compare(body, enclosing)
     }
 
-    fn finish(&mut self, changed: bool, body: &Body, enclosing: Option<&Enclosing>) -> Vec<Diagnostic> {
+    fn finish(
+        &mut self,
+        changed: bool,
+        body: &Body,
+        enclosing: Option<&Enclosing>,
+    ) -> Vec<Diagnostic> {
         if let (Work::Pass { name, .. }, true) = (self.work, changed) {
-            self.history.push((Attempt::new(Actor::Pass, name, body, body.root()), false));
+            self.history
+                .push((Attempt::new(Actor::Pass, name, body, body.root()), false));
         }
         // A conversion removes its casts last, and only then can its work be run.
         let is_due = changed && !self.has_failed && self.work != Work::Greedy;
-        let error = if is_due { self.compare(body, enclosing).err() } else { None };
-        self.history.iter().for_each(|(attempt, was_compared)| self.check.count(attempt, *was_compared));
-        let broken = self.invalid_since.filter(|_| self.work == Work::Greedy).map(|attempt| {
-            Diagnostic::new(
-                Severity::Warning,
-                attempt.location,
-                format_args!("{attempt} leaves the IR invalid"),
-            )
-        });
+        let error = if is_due {
+            self.compare(body, enclosing).err()
+        } else {
+            None
+        };
+        self.history
+            .iter()
+            .for_each(|(attempt, was_compared)| self.check.count(attempt, *was_compared));
+        let broken = self
+            .invalid_since
+            .filter(|_| self.work == Work::Greedy)
+            .map(|attempt| {
+                Diagnostic::new(
+                    Severity::Warning,
+                    attempt.location,
+                    format_args!("{attempt} leaves the IR invalid"),
+                )
+            });
         error.into_iter().chain(broken).collect()
     }
 }

@@ -33,7 +33,11 @@ pub struct Module {
 
 fn verify_module(op: &View<Module>, v: &Verifier) -> Result {
     for (name, _) in v.attributes(op.id) {
-        ensure!(v, name.as_str().contains('.'), "has the attribute '{name}', which needs a dialect prefix");
+        ensure!(
+            v,
+            name.as_str().contains('.'),
+            "has the attribute '{name}', which needs a dialect prefix"
+        );
     }
     Ok(())
 }
@@ -68,6 +72,8 @@ fn fold_cast(op: &View<UnrealizedCast>, f: &Folder) -> Option<Vec<Value>> {
     if f.types_of(&op.inputs) == types {
         return Some(op.inputs.clone());
     }
-    let inner = f.producer::<UnrealizedCast>(*op.inputs.first()?)?.into_fields();
+    let inner = f
+        .producer::<UnrealizedCast>(*op.inputs.first()?)?
+        .into_fields();
     (inner.outputs == op.inputs && f.types_of(&inner.inputs) == types).then_some(inner.inputs)
 }

@@ -14,7 +14,8 @@ use crate::memory_cap::memory_cap;
 use crate::source::Sources;
 use crate::{Attribute, BuiltinDialect, Location, NewOp, OpClass, OpKind, Result, Source, Type};
 
-/// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is committed.
+/// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
+/// committed.
 const WORKER_STACK_BYTES: usize = 64 << 20;
 
 /// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
@@ -67,21 +68,38 @@ impl ContextBuilder {
     pub fn dialect(mut self, dialect: impl Dialect) -> Self {
         let info = dialect.info();
         if let Some(&known) = self.dialects.iter().find(|known| known.name == info.name) {
-            assert!(std::ptr::eq(known, info), "two dialects are called '{}'", info.name);
+            assert!(
+                std::ptr::eq(known, info),
+                "two dialects are called '{}'",
+                info.name
+            );
             return self;
         }
         self.dialects.push(info);
         let owned = |name: &'static str| {
-            let is_owned = name.strip_prefix(info.name).is_some_and(|rest| rest.starts_with('.'));
-            assert!(is_owned, "the name '{name}' must start with that of its dialect, '{}.'", info.name);
+            let is_owned = name
+                .strip_prefix(info.name)
+                .is_some_and(|rest| rest.starts_with('.'));
+            assert!(
+                is_owned,
+                "the name '{name}' must start with that of its dialect, '{}.'",
+                info.name
+            );
             name
         };
         for kind in info.ops.iter().map(|kind| kind()) {
-            assert!(self.ops.insert(owned(kind.name()), kind).is_none(), "two ops are called '{kind}'");
+            assert!(
+                self.ops.insert(owned(kind.name()), kind).is_none(),
+                "two ops are called '{kind}'"
+            );
         }
-        self.types.extend(info.types.iter().map(|ty| (owned(ty().name), ty())));
-        self.attributes
-            .extend(info.attributes.iter().map(|attribute| (owned(attribute().name), attribute())));
+        self.types
+            .extend(info.types.iter().map(|ty| (owned(ty().name), ty())));
+        self.attributes.extend(
+            info.attributes
+                .iter()
+                .map(|attribute| (owned(attribute().name), attribute())),
+        );
         (info.setup)(self)
     }
 
@@ -89,15 +107,19 @@ impl ContextBuilder {
     /// `attach::<arith::AddI, dyn Cost>()`.
     pub fn attach<T: OpClass, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
         let index = T::kind().index();
-        self.attached.resize_with(self.attached.len().max(index + 1), Vec::new);
+        self.attached
+            .resize_with(self.attached.len().max(index + 1), Vec::new);
         self.attached[index].push(Implementation::new::<T, I>());
         self
     }
 
-    /// Adds a value for [`Context::provided`] to find by its type. This is how dialects offer patterns and
-    /// passes to the crates that know what those are.
+    /// Adds a value for [`Context::provided`] to find by its type. This is how dialects offer
+    /// patterns and passes to the crates that know what those are.
     pub fn provide<T: Any + Send + Sync>(mut self, value: T) -> Self {
-        self.provided.entry(TypeId::of::<T>()).or_default().push(Arc::new(value));
+        self.provided
+            .entry(TypeId::of::<T>())
+            .or_default()
+            .push(Arc::new(value));
         self
     }
 
@@ -113,8 +135,8 @@ impl ContextBuilder {
         self
     }
 
-    /// Promises that no caller outside the module passes a function memrefs that overlap each other, themselves or a
-    /// global. Loop passes then leave out their run-time checks of that.
+    /// Promises that no caller outside the module passes a function memrefs that overlap each
+    /// other, themselves or a global. Loop passes then leave out their run-time checks of that.
     pub fn assume_distinct_arguments(mut self, assume: bool) -> Self {
         self.assumes_distinct_arguments = assume;
         self
@@ -128,7 +150,11 @@ impl ContextBuilder {
 
     /// Finishes.
     pub fn build(self) -> Context {
-        Context(Arc::new(Shared { registry: self, sources: Sources::default(), pool: OnceLock::new() }))
+        Context(Arc::new(Shared {
+            registry: self,
+            sources: Sources::default(),
+            pool: OnceLock::new(),
+        }))
     }
 }
 
@@ -166,7 +192,8 @@ impl Context {
         self.0.registry.wants_remarks
     }
 
-    /// Whether memref arguments were [promised to be distinct](ContextBuilder::assume_distinct_arguments).
+    /// Whether memref arguments were [promised to be
+    /// distinct](ContextBuilder::assume_distinct_arguments).
     pub fn assumes_distinct_arguments(&self) -> bool {
         self.0.registry.assumes_distinct_arguments
     }
@@ -189,7 +216,12 @@ impl Context {
 
     /// Every registered kind of op, in the order of registration.
     pub fn op_kinds(&self) -> impl Iterator<Item = OpKind> {
-        self.0.registry.dialects.iter().flat_map(|dialect| dialect.ops).map(|kind| kind())
+        self.0
+            .registry
+            .dialects
+            .iter()
+            .flat_map(|dialect| dialect.ops)
+            .map(|kind| kind())
     }
 
     /// The registered kind of op with this full name.
@@ -201,23 +233,34 @@ impl Context {
     /// The values of type `T` that were [provided](ContextBuilder::provide), in that order.
     pub fn provided<T: Any>(&self) -> impl Iterator<Item = &T> {
         let values = self.0.registry.provided.get(&TypeId::of::<T>());
-        values.into_iter().flatten().filter_map(|value| value.downcast_ref())
+        values
+            .into_iter()
+            .flatten()
+            .filter_map(|value| value.downcast_ref())
     }
 
     /// An op that yields `value` as a constant of type `ty`. The dialect of `near` is asked first.
     pub fn constant_op(&self, value: Attribute, ty: Type, near: Option<OpKind>) -> Option<NewOp> {
         let dialects = &self.0.registry.dialects;
         let is_of = |kind: OpKind, dialect: &str| {
-            kind.name().as_bytes().get(dialect.len()) == Some(&b'.') && kind.name().starts_with(dialect)
+            kind.name().as_bytes().get(dialect.len()) == Some(&b'.')
+                && kind.name().starts_with(dialect)
         };
         let makers = || dialects.iter().filter(|dialect| dialect.constant.is_some());
         let preferred = near.and_then(|near| makers().find(|dialect| is_of(near, dialect.name)));
-        preferred.into_iter().chain(makers()).find_map(|dialect| dialect.constant?(value, ty))
+        preferred
+            .into_iter()
+            .chain(makers())
+            .find_map(|dialect| dialect.constant?(value, ty))
     }
 
     #[inline]
     pub(crate) fn attached(&self, kind: OpKind) -> &[Implementation] {
-        self.0.registry.attached.get(kind.index()).map_or(&[], Vec::as_slice)
+        self.0
+            .registry
+            .attached
+            .get(kind.index())
+            .map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn types(&self) -> &HashMap<&'static str, &'static EntityInfo<Type>> {
@@ -243,20 +286,22 @@ impl Context {
         self.0.sources.to_attribute(location)
     }
 
-    /// Runs `work` on one of the context's threads, where `rayon` spreads work over the others and the
-    /// stack is deep enough to recurse through any IR that text can hold.
+    /// Runs `work` on one of the context's threads, where `rayon` spreads work over the others and
+    /// the stack is deep enough to recurse through any IR that text can hold.
     pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.run_sized(usize::MAX, work)
     }
 
-    /// As [`run`](Self::run). If this starts the threads and their number was not set, there are at most
-    /// `useful_threads`.
+    /// As [`run`](Self::run). If this starts the threads and their number was not set, there are at
+    /// most `useful_threads`.
     #[doc(hidden)]
     pub fn run_sized<R: Send>(&self, useful_threads: usize, work: impl FnOnce() -> R + Send) -> R {
         let pool = self.0.pool.get_or_init(|| {
             let by_default = || match useful_threads {
                 0 | 1 => 1,
-                most => std::thread::available_parallelism().map_or(1, usize::from).min(most),
+                most => std::thread::available_parallelism()
+                    .map_or(1, usize::from)
+                    .min(most),
             };
             start_pool(self.0.registry.threads.unwrap_or_else(by_default))
         });
@@ -267,25 +312,38 @@ impl Context {
     }
 }
 
-/// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of it at the end.
+/// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of
+/// it at the end.
 pub(crate) fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
     let most = work.len().div_ceil(64 * rayon::current_num_threads());
     work.with_max_len(most)
 }
 
-/// Starts `wanted` threads, or as many as the system allows and as fit in a quarter of the cap on memory.
+/// Starts `wanted` threads, or as many as the system allows and as fit in a quarter of the cap on
+/// memory.
 fn start_pool(wanted: usize) -> Option<rayon::ThreadPool> {
     let budget = memory_cap().map_or(usize::MAX, |cap| cap / 4);
     let stack_bytes = WORKER_STACK_BYTES.min(budget).max(1);
     let halve = |&count: &usize| (count > 1).then_some(count / 2);
     let mut counts = successors(Some(wanted.min(budget / stack_bytes).max(1)), halve);
-    counts.find_map(|count| ThreadPoolBuilder::new().num_threads(count).stack_size(stack_bytes).build().ok())
+    counts.find_map(|count| {
+        ThreadPoolBuilder::new()
+            .num_threads(count)
+            .stack_size(stack_bytes)
+            .build()
+            .ok()
+    })
 }
 
 /// Makes the calling thread a pool of its own for good, so that `rayon` starts no other.
 fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
     if rayon::current_thread_index().is_none() {
-        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
+        std::mem::forget(
+            ThreadPoolBuilder::new()
+                .num_threads(1)
+                .use_current_thread()
+                .build(),
+        );
     }
     work()
 }

@@ -49,14 +49,18 @@ pub(crate) struct Extent {
     /// Nodes when every alias is expanded.
     pub size: u32,
     pub depth: u16,
-    /// Whether its text depends on the rest of the module: through an alias, a resource or the number
-    /// of a distinct attribute.
+    /// Whether its text depends on the rest of the module: through an alias, a resource or the
+    /// number of a distinct attribute.
     pub is_contextual: bool,
 }
 
 impl Extent {
     pub fn new(is_contextual: bool, for_each_child: impl FnOnce(&mut dyn FnMut(Entity))) -> Self {
-        let mut extent = Self { size: 1, depth: 1, is_contextual };
+        let mut extent = Self {
+            size: 1,
+            depth: 1,
+            is_contextual,
+        };
         for_each_child(&mut |child| {
             let child = child.extent();
             extent.size = extent.size.saturating_add(child.size);

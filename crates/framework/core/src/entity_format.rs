@@ -1,11 +1,13 @@
-//! The parts of a type's or attribute's format that take more than one call, for the derives to use.
+//! The parts of a type's or attribute's format that take more than one call, for the derives to
+//! use.
 //!
 //! A parser keeps each field in an `Option`, which starts as [`Parameter::absent`].
 
 use crate::entity::Entity;
 use crate::parameter::{parse_enclosed, print_enclosed};
 use crate::{
-    Attribute, Children, Diagnostic, Location, Parameter, Parser, Printer, Property, Result, did_you_mean,
+    Attribute, Children, Diagnostic, Location, Parameter, Parser, Printer, Property, Result,
+    did_you_mean,
 };
 
 /// A field that is being read.
@@ -26,7 +28,11 @@ impl<T: Parameter> Slot for Option<T> {
     }
 
     fn fill(&mut self, parser: &mut Parser, is_enclosed: bool) -> Result {
-        *self = Some(if is_enclosed { parse_enclosed(parser)? } else { T::parse(parser)? });
+        *self = Some(if is_enclosed {
+            parse_enclosed(parser)?
+        } else {
+            T::parse(parser)?
+        });
         Ok(())
     }
 }
@@ -45,7 +51,11 @@ impl<T: Parameter> Field for T {
     }
 
     fn write(&self, printer: &mut Printer, is_enclosed: bool) {
-        if is_enclosed { print_enclosed(printer, self) } else { self.print(printer) }
+        if is_enclosed {
+            print_enclosed(printer, self)
+        } else {
+            self.print(printer)
+        }
     }
 
     fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
@@ -54,7 +64,12 @@ impl<T: Parameter> Field for T {
 }
 
 /// Takes a field that cannot be left out here, although its type allows that.
-pub fn parse_present(parser: &mut Parser, name: &str, slot: &mut dyn Slot, is_enclosed: bool) -> Result {
+pub fn parse_present(
+    parser: &mut Parser,
+    name: &str,
+    slot: &mut dyn Slot,
+    is_enclosed: bool,
+) -> Result {
     let start = parser.location();
     slot.fill(parser, is_enclosed)?;
     if parser.location() == start {
@@ -69,7 +84,13 @@ pub fn parse_params(parser: &mut Parser, slots: &mut [(&str, &mut dyn Slot)]) ->
     let count = slots.len();
     for (index, (name, slot)) in slots.iter_mut().enumerate() {
         let is_last = index + 1 == count;
-        if is_last && slot.is_filled() && !(if index == 0 { slot.is_next(parser) } else { parser.is_at(",") })
+        if is_last
+            && slot.is_filled()
+            && !(if index == 0 {
+                slot.is_next(parser)
+            } else {
+                parser.is_at(",")
+            })
         {
             break;
         }
@@ -83,9 +104,14 @@ pub fn parse_params(parser: &mut Parser, slots: &mut [(&str, &mut dyn Slot)]) ->
 
 /// Writes `params`.
 pub fn print_params(printer: &mut Printer, fields: &[(&str, &dyn Field)]) {
-    let fields = fields.iter().enumerate().map(|(index, (_, field))| (field, index + 1 == fields.len()));
+    let fields = fields
+        .iter()
+        .enumerate()
+        .map(|(index, (_, field))| (field, index + 1 == fields.len()));
     let shown = fields.filter(|(field, is_last)| !is_last || field.is_present());
-    printer.separated(shown, |printer, (field, is_last)| field.write(printer, !is_last));
+    printer.separated(shown, |printer, (field, is_last)| {
+        field.write(printer, !is_last)
+    });
 }
 
 /// Takes `struct(...)`: `name = value` pairs in any order.
@@ -93,10 +119,15 @@ pub fn parse_struct(parser: &mut Parser, slots: &mut [(&str, &mut dyn Slot)]) ->
     let names: Vec<&str> = slots.iter().map(|&(name, _)| name).collect();
     let mut seen = vec![false; slots.len()];
     let is_required = slots.iter().any(|(_, slot)| !slot.is_filled());
-    let mut has_more = is_required || parser.peek_keyword().is_some_and(|key| names.contains(&key));
+    let mut has_more = is_required
+        || parser
+            .peek_keyword()
+            .is_some_and(|key| names.contains(&key));
     while has_more {
         let choices = || format!("one of {}", names.join(", "));
-        let key = parser.peek_keyword().ok_or_else(|| parser.expected(choices()))?;
+        let key = parser
+            .peek_keyword()
+            .ok_or_else(|| parser.expected(choices()))?;
         let Some(index) = names.iter().position(|&name| name == key) else {
             let hint = did_you_mean(key, names.iter().copied());
             return Err(parser.error(format_args!("expected {}, found '{key}'{hint}", choices())));
@@ -114,10 +145,13 @@ pub fn parse_struct(parser: &mut Parser, slots: &mut [(&str, &mut dyn Slot)]) ->
 
 /// Writes `struct(...)`.
 pub fn print_struct(printer: &mut Printer, fields: &[(&str, &dyn Field)]) {
-    printer.separated(fields.iter().filter(|(_, field)| field.is_present()), |printer, (name, field)| {
-        write!(printer, "{name} = ");
-        field.write(printer, true);
-    });
+    printer.separated(
+        fields.iter().filter(|(_, field)| field.is_present()),
+        |printer, (name, field)| {
+            write!(printer, "{name} = ");
+            field.write(printer, true);
+        },
+    );
 }
 
 /// The value of the field `name`, once the text that began at `start` has been read.

@@ -16,8 +16,8 @@ const SHARDS: usize = 16;
 const RECENT_SLOTS: usize = 2048;
 
 thread_local! {
-    /// Guesses, with half of their hashes, shared by all interners: a guess is compared before it is believed.
-    /// It keeps threads off each other's locks for the values that a module repeats.
+    /// Guesses, with half of their hashes, shared by all interners: a guess is compared before it
+    /// is believed. It keeps threads off each other's locks for the values that a module repeats.
     static RECENT: [Cell<(u32, u32)>; RECENT_SLOTS] = const { [const { Cell::new((0, 0)) }; RECENT_SLOTS] };
 }
 
@@ -29,7 +29,11 @@ pub(crate) struct Interner<T> {
 
 impl<T> Interner<T> {
     pub fn new() -> Self {
-        Self { values: boxcar::Vec::new(), shards: Default::default(), hasher: RandomState::default() }
+        Self {
+            values: boxcar::Vec::new(),
+            shards: Default::default(),
+            hasher: RandomState::default(),
+        }
     }
 
     #[inline]
@@ -48,17 +52,24 @@ impl<T> Interner<T> {
     ) -> NonZeroU32 {
         let hash = self.hasher.hash_one(&key);
         let slot = hash as usize % RECENT_SLOTS;
-        let matches = |index: u32| self.values.get(index as usize).is_some_and(|value| is_same(value, &key));
+        let matches = |index: u32| {
+            self.values
+                .get(index as usize)
+                .is_some_and(|value| is_same(value, &key))
+        };
         let short = (hash >> 32) as u32;
         let (guessed, mut index) = RECENT.with(|recent| recent[slot].get());
         if guessed != short || !matches(index) {
             let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             let shard = &self.shards[(hash >> 16) as usize % SHARDS];
             let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
-            match table.find(spread(short), |&(other, index)| other == short && matches(index)) {
+            match table.find(spread(short), |&(other, index)| {
+                other == short && matches(index)
+            }) {
                 Some(&(_, found)) => index = found,
                 None => {
-                    index = u32::try_from(self.values.push(create(key))).expect("fewer than 2^32 values");
+                    index = u32::try_from(self.values.push(create(key)))
+                        .expect("fewer than 2^32 values");
                     table.insert_unique(spread(short), (short, index), |&(short, _)| spread(short));
                 }
             }

@@ -29,9 +29,10 @@ pub use diagnostic::*;
 pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{
-    Arithmetic, Branch, CallLike, Callee, Computed, Counter, Footprint, FunctionLike, GlobalReference,
-    IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, Number, PlainAccess,
-    RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse, ViewLike, ViewMapping,
+    Arithmetic, Branch, CallLike, Callee, Computed, Counter, Footprint, FunctionLike,
+    GlobalReference, IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess,
+    MemorySlot, Number, PlainAccess, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess,
+    SlotUse, ViewLike, ViewMapping,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{
@@ -51,7 +52,9 @@ pub use verify::Verifier;
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::attributes::{EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling};
+    pub use crate::attributes::{
+        EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling,
+    };
     pub use crate::context::DialectInfo;
     pub use crate::entity::{DeclaredEntity, Entity, EntityInfo, EntityValue};
     pub mod entity_format {
@@ -63,7 +66,8 @@ pub mod __private {
     pub use crate::text::format::*;
 }
 
-/// `None` unless `condition` holds, so that a pattern or a query can give up with `require(n > 0)?`.
+/// `None` unless `condition` holds, so that a pattern or a query can give up with
+/// `require(n > 0)?`.
 #[inline]
 #[must_use]
 pub fn require(condition: bool) -> Option<()> {

@@ -12,7 +12,8 @@ use crate::{Attribute, Ident};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Location(u32);
 
-/// Set where the other bits are an attribute's handle; clear where they are a position in the sources.
+/// Set where the other bits are an attribute's handle; clear where they are a position in the
+/// sources.
 const ATTRIBUTE_BIT: u32 = 1 << 31;
 
 /// What a `loc(...)` attribute says. Nested locations are location attributes too.
@@ -45,19 +46,23 @@ impl LocationKind {
             Self::Unknown | Self::File { .. } => {}
             Self::Name(_, child) => child.iter().for_each(visit),
             Self::CallSite(callee, caller) => [callee, caller].into_iter().for_each(visit),
-            Self::Fused(locations, metadata) => metadata.iter().chain(locations).for_each(&mut visit),
+            Self::Fused(locations, metadata) => {
+                metadata.iter().chain(locations).for_each(&mut visit)
+            }
         }
     }
 }
 
 impl Attribute {
-    /// `loc(fused<metadata>[locations])`, at its simplest: fusions with the same metadata are flattened,
-    /// unknown and repeated locations are dropped, and one location with no metadata is that location.
+    /// `loc(fused<metadata>[locations])`, at its simplest: fusions with the same metadata are
+    /// flattened, unknown and repeated locations are dropped, and one location with no metadata is
+    /// that location.
     pub fn fused_location(
         locations: impl IntoIterator<Item = Attribute>,
         metadata: Option<Attribute>,
     ) -> Self {
-        let (mut parts, mut seen) = (Vec::new(), HashSet::default());
+        let mut parts = Vec::new();
+        let mut seen = HashSet::default();
         for location in locations {
             let flattened = match location.as_location() {
                 Some(LocationKind::Unknown) => &[],
@@ -98,7 +103,9 @@ impl Location {
     }
 
     pub(crate) fn attribute(self) -> Option<Attribute> {
-        NonZeroU32::new(self.0 & !ATTRIBUTE_BIT).filter(|_| self.0 & ATTRIBUTE_BIT != 0).map(Attribute)
+        NonZeroU32::new(self.0 & !ATTRIBUTE_BIT)
+            .filter(|_| self.0 & ATTRIBUTE_BIT != 0)
+            .map(Attribute)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The cap that the process has on its memory.
 
-/// The lesser of `ulimit -d` and `ulimit -v`, in bytes. Both count the whole stack of each thread, touched or not.
+/// The lesser of `ulimit -d` and `ulimit -v`, in bytes. Both count the whole stack of each thread,
+/// touched or not.
 pub fn memory_cap() -> Option<usize> {
     #[cfg(unix)]
     {

@@ -5,8 +5,8 @@ use std::fmt;
 use crate::Printer;
 use crate::entity::Entity;
 
-/// What an unregistered dialect would read. Aliases, resources and distinct attributes mean nothing outside their
-/// file, so it holds what they stand for, and the printer names them anew.
+/// What an unregistered dialect would read. Aliases, resources and distinct attributes mean nothing
+/// outside their file, so it holds what they stand for, and the printer names them anew.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Debug)]
 pub struct OpaqueText {
     /// Without the references.
@@ -17,13 +17,18 @@ pub struct OpaqueText {
 
 impl OpaqueText {
     pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
-        self.references.iter().for_each(|&(_, entity)| visit(entity));
+        self.references
+            .iter()
+            .for_each(|&(_, entity)| visit(entity));
     }
 }
 
 impl From<String> for OpaqueText {
     fn from(text: String) -> Self {
-        Self { text, references: Vec::new() }
+        Self {
+            text,
+            references: Vec::new(),
+        }
     }
 }
 

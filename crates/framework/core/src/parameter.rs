@@ -26,10 +26,12 @@ pub trait Parameter: Clone + Eq + Hash + Send + Sync + 'static {
     /// Writes what [`parse`](Self::parse) takes.
     fn print(&self, printer: &mut Printer);
 
-    /// Reports each type and attribute that [`print`](Self::print) writes, in order. Aliases depend on it.
+    /// Reports each type and attribute that [`print`](Self::print) writes, in order. Aliases depend
+    /// on it.
     fn children(&self, _children: &mut Children) {}
 
-    /// Whether the text can have commas outside brackets. Among other values it is then put in `[` `]`.
+    /// Whether the text can have commas outside brackets. Among other values it is then put in `[`
+    /// `]`.
     fn has_commas() -> bool {
         false
     }
@@ -57,7 +59,11 @@ impl Children<'_> {
 }
 
 fn is_at_enclosed<T: Parameter>(parser: &Parser) -> bool {
-    if T::has_commas() { parser.is_at("[") } else { T::is_next(parser) }
+    if T::has_commas() {
+        parser.is_at("[")
+    } else {
+        T::is_next(parser)
+    }
 }
 
 /// Takes a value that a comma may follow.
@@ -72,7 +78,11 @@ pub(crate) fn parse_enclosed<T: Parameter>(parser: &mut Parser) -> Result<T> {
 
 /// Writes a value that a comma may follow.
 pub(crate) fn print_enclosed<T: Parameter>(printer: &mut Printer, value: &T) {
-    let (open, close) = if T::has_commas() { ("[", "]") } else { ("", "") };
+    let (open, close) = if T::has_commas() {
+        ("[", "]")
+    } else {
+        ("", "")
+    };
     printer.text(open);
     value.print(printer);
     printer.text(close);
@@ -140,7 +150,11 @@ impl<T: Parameter> Parameter for Vec<T> {
     }
 
     fn parse(parser: &mut Parser) -> Result<Self> {
-        if Self::is_next(parser) { parser.separated(parse_enclosed) } else { Ok(Vec::new()) }
+        if Self::is_next(parser) {
+            parser.separated(parse_enclosed)
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     fn print(&self, printer: &mut Printer) {
@@ -166,7 +180,9 @@ impl<T: Parameter> Parameter for Option<T> {
     }
 
     fn parse(parser: &mut Parser) -> Result<Self> {
-        Self::is_next(parser).then(|| parse_enclosed(parser)).transpose()
+        Self::is_next(parser)
+            .then(|| parse_enclosed(parser))
+            .transpose()
     }
 
     fn print(&self, printer: &mut Printer) {
@@ -196,7 +212,10 @@ impl<E: FlagEnumeration + Eq + Hash + Send + Sync> Parameter for Flags<E> {
     }
 
     fn has_commas() -> bool {
-        E::table().flags.as_ref().is_some_and(|flags| flags.separator.contains(','))
+        E::table()
+            .flags
+            .as_ref()
+            .is_some_and(|flags| flags.separator.contains(','))
     }
 
     fn absent() -> Option<Self> {

@@ -31,7 +31,8 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
+            let after_breaks =
+                memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
             std::iter::once(0).chain(after_breaks).collect()
         })
     }
@@ -47,7 +48,9 @@ impl Source {
     pub fn line(&self, number: u32) -> Option<&str> {
         let starts = self.line_starts();
         let start = *starts.get((number as usize).checked_sub(1)?)? as usize;
-        let end = starts.get(number as usize).map_or(self.text.len(), |&next| next as usize);
+        let end = starts
+            .get(number as usize)
+            .map_or(self.text.len(), |&next| next as usize);
         Some(self.text[start..end].trim_end_matches(['\r', '\n']))
     }
 }
@@ -65,24 +68,44 @@ impl Sources {
         let mut end = self.end.lock().unwrap_or_else(PoisonError::into_inner);
         let base = *end + 1;
         if base + text.len() >= Location::POSITION_LIMIT {
-            let start = LocationKind::File { file: name.into(), start: (1, 1), end: (1, 1) };
-            return Err(Diagnostic::error(start.into(), "the input is larger than the limit of 2 GiB"));
+            let start = LocationKind::File {
+                file: name.into(),
+                start: (1, 1),
+                end: (1, 1),
+            };
+            return Err(Diagnostic::error(
+                start.into(),
+                "the input is larger than the limit of 2 GiB",
+            ));
         }
         *end = base + text.len();
-        Ok(&self.all[self.all.push(Source { name: name.into(), text, base, line_starts: OnceLock::new() })])
+        Ok(&self.all[self.all.push(Source {
+            name: name.into(),
+            text,
+            base,
+            line_starts: OnceLock::new(),
+        })])
     }
 
     pub fn named(&self, name: Ident) -> Option<&Source> {
-        self.all.iter().map(|(_, source)| source).find(|source| source.name == name)
+        self.all
+            .iter()
+            .map(|(_, source)| source)
+            .find(|source| source.name == name)
     }
 
     /// The source and the byte offset in it, for a location that points into one.
     pub fn find(&self, location: Location) -> Option<(&Source, usize)> {
         let position = location.position()?;
-        let (mut low, mut high) = (0, self.all.count());
+        let mut low = 0;
+        let mut high = self.all.count();
         while high - low > 1 {
             let middle = low.midpoint(high);
-            if self.all[middle].base <= position { low = middle } else { high = middle }
+            if self.all[middle].base <= position {
+                low = middle
+            } else {
+                high = middle
+            }
         }
         let source = self.all.get(low)?;
         Some((source, position - source.base)).filter(|&(_, offset)| offset <= source.text.len())
@@ -92,7 +115,11 @@ impl Sources {
         location.attribute().unwrap_or_else(|| {
             let in_file = self.find(location).map(|(source, offset)| {
                 let start = source.line_and_column(offset);
-                LocationKind::File { file: source.name, start, end: start }
+                LocationKind::File {
+                    file: source.name,
+                    start,
+                    end: start,
+                }
             });
             in_file.unwrap_or(LocationKind::Unknown).into()
         })

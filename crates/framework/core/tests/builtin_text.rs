@@ -1,7 +1,8 @@
 //! The text of builtin types and attributes.
 
 use laminir_core::{
-    Attribute, Context, DYNAMIC, DenseElements, LocationKind, MAX_NESTING, Type, parse_attribute, parse_type,
+    Attribute, Context, DYNAMIC, DenseElements, LocationKind, MAX_NESTING, Type, parse_attribute,
+    parse_type,
 };
 
 fn attribute(text: &str) -> Attribute {
@@ -17,7 +18,9 @@ fn ty(text: &str) -> Type {
 /// The column and the message of the error in `text`.
 fn refusal(text: &str) -> (u32, String) {
     let context = Context::builder().allow_unregistered(true).build();
-    let Err(error) = parse_attribute(&context, text) else { panic!("{text} was accepted") };
+    let Err(error) = parse_attribute(&context, text) else {
+        panic!("{text} was accepted")
+    };
     match context.location_attribute(error.location()).as_location() {
         Some(LocationKind::File { start, .. }) => (start.1, error.message().to_owned()),
         other => panic!("{text}: the error is at {other:?}"),
@@ -70,16 +73,34 @@ fn other_spellings_become_canonical() {
         ("{b = unit, a = 1.}", "{a = 1.000000e+00 : f64, b}"),
         ("\"a\" : none", "\"a\""),
         ("strided<[1], offset: 0>", "strided<[1]>"),
-        ("affine_set<(i)[n] : (i <= n)>", "affine_set<(d0)[s0] : (-d0 + s0 >= 0)>"),
+        (
+            "affine_set<(i)[n] : (i <= n)>",
+            "affine_set<(d0)[s0] : (-d0 + s0 >= 0)>",
+        ),
         ("affine_set<() : ()>", "affine_set<() : (0 == 0)>"),
-        ("dense<[3, // a > b\n 3]> : tensor<2xi8>", "dense<3> : tensor<2xi8>"),
-        ("dense<\"0x05\"> : tensor<3xi1>", "dense<[true, false, true]> : tensor<3xi1>"),
-        ("dense<\"0xff\"> : tensor<99xi1>", "dense<true> : tensor<99xi1>"),
-        ("dense<\"0x0FFF\"> : tensor<2xi4>", "dense<-1> : tensor<2xi4>"),
+        (
+            "dense<[3, // a > b\n 3]> : tensor<2xi8>",
+            "dense<3> : tensor<2xi8>",
+        ),
+        (
+            "dense<\"0x05\"> : tensor<3xi1>",
+            "dense<[true, false, true]> : tensor<3xi1>",
+        ),
+        (
+            "dense<\"0xff\"> : tensor<99xi1>",
+            "dense<true> : tensor<99xi1>",
+        ),
+        (
+            "dense<\"0x0FFF\"> : tensor<2xi4>",
+            "dense<-1> : tensor<2xi4>",
+        ),
         ("distinct[7]<unit>", "distinct[0]<>"),
         ("loc(\"a\":3)", "loc(\"a\":3:0)"),
         ("loc(fused[unknown, \"a\"(unknown), \"a\"])", "loc(\"a\")"),
-        ("loc(fused[\"a\", fused[\"b\", \"a\"]])", "loc(fused[\"a\", \"b\"])"),
+        (
+            "loc(fused[\"a\", fused[\"b\", \"a\"]])",
+            "loc(fused[\"a\", \"b\"])",
+        ),
         ("loc(fused<1>[])", "loc(fused<1 : i64>[unknown])"),
         ("#my<name<1>>", "#my.name<1>"),
         ("!my.a-b", "!my<a-b>"),
@@ -91,11 +112,17 @@ fn other_spellings_become_canonical() {
 #[test]
 fn more_than_a_hundred_numbers_are_printed_in_hexadecimal() {
     let list = |count: usize, element: &str| {
-        attribute(&format!("dense<[1{}]> : tensor<{count}x{element}>", ", 0".repeat(count - 1)))
+        attribute(&format!(
+            "dense<[1{}]> : tensor<{count}x{element}>",
+            ", 0".repeat(count - 1)
+        ))
     };
     assert!(list(100, "i16").to_string().starts_with("dense<[1, 0, "));
     for (element, bytes) in [("i16", 202), ("i1", 13)] {
-        let text = format!("dense<\"0x01{}\"> : tensor<101x{element}>", "00".repeat(bytes - 1));
+        let text = format!(
+            "dense<\"0x01{}\"> : tensor<101x{element}>",
+            "00".repeat(bytes - 1)
+        );
         assert_eq!(list(101, element).to_string(), text);
         assert_eq!(list(101, element), attribute(&text));
     }
@@ -127,7 +154,11 @@ fn faults_are_reported_where_they_are() {
         ("0x10000 : f16", 1, "16 bits"),
         ("-0x1 : f16", 1, "minus"),
         ("{a, b, a}", 8, "already"),
-        ("{a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, q}", 53, "already"),
+        (
+            "{a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, q}",
+            53,
+            "already",
+        ),
         ("affine_map<(i, i) -> ()>", 16, "twice"),
         ("affine_map<(i) -> (j)>", 20, "declared"),
         ("affine_map<(i, j) -> (i * j)>", 25, "not affine"),
@@ -152,7 +183,10 @@ fn faults_are_reported_where_they_are() {
         ("unit unit", 6, "nothing more"),
     ] {
         let (actual, message) = refusal(text);
-        assert!(actual == column && message.contains(part), "{text}: column {actual}: {message}");
+        assert!(
+            actual == column && message.contains(part),
+            "{text}: column {actual}: {message}"
+        );
     }
 }
 
@@ -172,8 +206,20 @@ fn nesting_stops_at_the_limit() {
             ("affine_map<(i)[n] -> (", "", "i", " mod n", ")>"),
             ("dense<", "[", "1", "]", "> : tensor<1xi8>"),
         ] {
-            let text = |depth| [start, &open.repeat(depth), middle, &close.repeat(depth), end].concat();
-            assert!(refusal(&text(100 * MAX_NESTING)).1.contains("limit"), "{open}");
+            let text = |depth| {
+                [
+                    start,
+                    &open.repeat(depth),
+                    middle,
+                    &close.repeat(depth),
+                    end,
+                ]
+                .concat()
+            };
+            assert!(
+                refusal(&text(100 * MAX_NESTING)).1.contains("limit"),
+                "{open}"
+            );
             if !open.starts_with("distinct") && !start.starts_with("dense") {
                 let deepest = attribute(&text(MAX_NESTING - 1));
                 assert_eq!(attribute(&deepest.to_string()), deepest);
@@ -181,13 +227,29 @@ fn nesting_stops_at_the_limit() {
         }
     };
     // A main thread's stack: that of a test is smaller.
-    std::thread::Builder::new().stack_size(8 << 20).spawn(check).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(8 << 20)
+        .spawn(check)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
 fn huge_integers_are_refused() {
-    assert!(refusal(&format!("{} : i16777215", "9".repeat(400_000))).1.contains("limit"));
-    assert!(refusal(&format!("dense<[1{}]> : tensor<100xi16777215>", ", 0".repeat(99))).1.contains("limit"));
+    assert!(
+        refusal(&format!("{} : i16777215", "9".repeat(400_000)))
+            .1
+            .contains("limit")
+    );
+    assert!(
+        refusal(&format!(
+            "dense<[1{}]> : tensor<100xi16777215>",
+            ", 0".repeat(99)
+        ))
+        .1
+        .contains("limit")
+    );
 }
 
 #[test]
@@ -196,15 +258,33 @@ fn layouts_give_strides_and_count_their_symbols() {
     for (text, expected, symbols) in [
         ("memref<2x?x3x4xf32>", Some((vec![ANY, 12, 4, 1], 0)), 0),
         ("memref<f32>", Some((vec![], 0)), 0),
-        ("memref<2x3xf32, strided<[?, 2], offset: ?>>", Some((vec![ANY, 2], ANY)), 2),
-        ("memref<2x3xf32, affine_map<(i, j) -> ((i * 3 + j + 1) * 2)>>", Some((vec![6, 2], 2)), 0),
-        ("memref<2x3xf32, affine_map<(i, j)[a, b] -> (i * a + b)>>", Some((vec![ANY, 0], ANY)), 2),
+        (
+            "memref<2x3xf32, strided<[?, 2], offset: ?>>",
+            Some((vec![ANY, 2], ANY)),
+            2,
+        ),
+        (
+            "memref<2x3xf32, affine_map<(i, j) -> ((i * 3 + j + 1) * 2)>>",
+            Some((vec![6, 2], 2)),
+            0,
+        ),
+        (
+            "memref<2x3xf32, affine_map<(i, j)[a, b] -> (i * a + b)>>",
+            Some((vec![ANY, 0], ANY)),
+            2,
+        ),
         ("memref<2x3xf32, affine_map<(i, j) -> (j, i)>>", None, 0),
         ("memref<8xf32, affine_map<(i) -> (i floordiv 2)>>", None, 0),
     ] {
         let memref = ty(text).as_memref().unwrap();
-        let actual = memref.strides_and_offset().map(|layout| (layout.strides, layout.offset));
-        assert_eq!((actual, memref.layout_symbols()), (expected, symbols), "{text}");
+        let actual = memref
+            .strides_and_offset()
+            .map(|layout| (layout.strides, layout.offset));
+        assert_eq!(
+            (actual, memref.layout_symbols()),
+            (expected, symbols),
+            "{text}"
+        );
     }
 }
 
@@ -213,13 +293,28 @@ fn dense_elements_convert_to_attributes_and_back() {
     for (text, second) in [
         ("dense<[1, -2]> : tensor<2xi70>", "-2 : i70"),
         ("dense<0.5> : vector<2xf16>", "0.5 : f16"),
-        ("dense<[(1, 2), (3, 4)]> : tensor<2xcomplex<i8>>", "[3 : i8, 4 : i8]"),
+        (
+            "dense<[(1, 2), (3, 4)]> : tensor<2xcomplex<i8>>",
+            "[3 : i8, 4 : i8]",
+        ),
     ] {
         let dense = attribute(text).as_dense().unwrap();
-        assert_eq!((dense.element(1), dense.element(2)), (Some(attribute(second)), None));
+        assert_eq!(
+            (dense.element(1), dense.element(2)),
+            (Some(attribute(second)), None)
+        );
         let elements = (0..2).filter_map(|index| dense.element(index));
-        assert_eq!(DenseElements::from_attributes(dense.ty(), elements).as_ref(), Some(dense));
-        assert_eq!(DenseElements::from_attributes(dense.ty(), [attribute(second); 3]), None);
-        assert_eq!(DenseElements::from_attributes(dense.ty(), [Attribute::index(1); 2]), None);
+        assert_eq!(
+            DenseElements::from_attributes(dense.ty(), elements).as_ref(),
+            Some(dense)
+        );
+        assert_eq!(
+            DenseElements::from_attributes(dense.ty(), [attribute(second); 3]),
+            None
+        );
+        assert_eq!(
+            DenseElements::from_attributes(dense.ty(), [Attribute::index(1); 2]),
+            None
+        );
     }
 }

@@ -3,8 +3,8 @@
 extern crate laminir_core as laminir;
 
 use laminir::{
-    AffineMap, Attribute, Context, Dialect, EnumAttribute, Flags, Ident, Parser, Printer, Property, Result,
-    Type, TypeConstraint, parse_attribute,
+    AffineMap, Attribute, Context, Dialect, EnumAttribute, Flags, Ident, Parser, Printer, Property,
+    Result, Type, TypeConstraint, parse_attribute,
 };
 
 #[derive(Dialect)]
@@ -51,7 +51,11 @@ struct Poly {
 }
 
 fn has_terms(poly: &Poly) -> Result<(), String> {
-    if poly.degree == 0 { Err("the degree must be positive".into()) } else { Ok(()) }
+    if poly.degree == 0 {
+        Err("the degree must be positive".into())
+    } else {
+        Ok(())
+    }
 }
 
 #[derive(Type)]
@@ -78,7 +82,10 @@ struct Record {
 }
 
 #[derive(Type)]
-#[ty(name = "t.choice", format = "`<` ($element^) : (`any`)? (`,` `at` $offset^)? `>`")]
+#[ty(
+    name = "t.choice",
+    format = "`<` ($element^) : (`any`)? (`,` `at` $offset^)? `>`"
+)]
 struct Choice {
     element: Option<Type>,
     offset: Option<i32>,
@@ -106,7 +113,10 @@ impl Ratio {
 }
 
 #[derive(Type)]
-#[ty(name = "t.spaced", format = "`<` `f` `(` $a `)` `[` $b `]` `->` `x` `` `?` `>`")]
+#[ty(
+    name = "t.spaced",
+    format = "`<` `f` `(` $a `)` `[` $b `]` `->` `x` `` `?` `>`"
+)]
 struct Spaced {
     a: i8,
     b: Vec<Type>,
@@ -125,7 +135,10 @@ struct Nothing;
 
 /// Reads and writes attributes as an op's format does.
 #[derive(Attribute)]
-#[attr(name = "t.as", format = "`<` custom<Properties>($order, $kind, $mode, $wrap, $ring) `>`")]
+#[attr(
+    name = "t.as",
+    format = "`<` custom<Properties>($order, $kind, $mode, $wrap, $ring) `>`"
+)]
 struct AsProperties {
     order: Option<Attribute>,
     kind: Option<Attribute>,
@@ -144,13 +157,30 @@ impl Properties {
             let attribute = P::is_next(parser).then(|| P::parse(parser)).transpose()?;
             parser.expect("*").map(|()| attribute)
         }
-        let (order, kind, mode) = (one::<Order>(parser)?, one::<Kind>(parser)?, one::<Mode>(parser)?);
-        Ok((order, kind, mode, one::<Flags<Wrap>>(parser)?, one::<Ring>(parser)?))
+        let order = one::<Order>(parser)?;
+        let kind = one::<Kind>(parser)?;
+        let mode = one::<Mode>(parser)?;
+        Ok((
+            order,
+            kind,
+            mode,
+            one::<Flags<Wrap>>(parser)?,
+            one::<Ring>(parser)?,
+        ))
     }
 
-    fn print(printer: &mut Printer, order: &Maybe, kind: &Maybe, mode: &Maybe, wrap: &Maybe, ring: &Maybe) {
+    fn print(
+        printer: &mut Printer,
+        order: &Maybe,
+        kind: &Maybe,
+        mode: &Maybe,
+        wrap: &Maybe,
+        ring: &Maybe,
+    ) {
         fn one<P: Property>(printer: &mut Printer, attribute: &Maybe) {
-            attribute.iter().for_each(|&attribute| P::print(printer, attribute));
+            attribute
+                .iter()
+                .for_each(|&attribute| P::print(printer, attribute));
             printer.text("*");
         }
         one::<Order>(printer, order);
@@ -165,7 +195,11 @@ impl Properties {
 fn read(text: &str) -> Result<Attribute, String> {
     let context = Context::builder().dialect(Test).build();
     parse_attribute(&context, text).map_err(|error| {
-        format!("{}: {}", context.file_position(error.location()).unwrap().2, error.message())
+        format!(
+            "{}: {}",
+            context.file_position(error.location()).unwrap().2,
+            error.message()
+        )
     })
 }
 
@@ -199,7 +233,10 @@ fn canonical_text_is_kept() {
 fn other_spellings_are_read() {
     let pairs = [
         ("!t<poly < 0x10 >>", "!t.poly<16>"),
-        ("!t.record<dims = [], width = 1, tag = \"\">", "!t.record<tag = \"\", width = 1>"),
+        (
+            "!t.record<dims = [], width = 1, tag = \"\">",
+            "!t.record<tag = \"\", width = 1>",
+        ),
         ("#t.wrap<nuw,none,nsw>", "#t.wrap<nsw, nuw>"),
         (
             "#t.as<\"less\" * #t.kind<add> * #t.mode<round_up> * #t.wrap<nuw> * #t.ring<i8> *>",
@@ -223,11 +260,26 @@ fn wrong_text_is_refused_in_place() {
             "!t.record<widht = 1>",
             "11: expected one of tag, width, dims, found 'widht'; did you mean 'width'?",
         ),
-        ("!t.record<width = 1, width = 1>", "22: 'width' is given twice"),
-        ("!t.record<tag = , width = 1>", "17: expected a value for 'tag', found ','"),
-        ("!t.choice<any, at>", "18: expected a value for 'offset', found '>'"),
-        ("#t.ring<i8,>", "12: expected a value for 'moduli', found '>'"),
-        ("#t.kind<adb>", "9: expected one of add, 2d, found 'adb'; did you mean 'add'?"),
+        (
+            "!t.record<width = 1, width = 1>",
+            "22: 'width' is given twice",
+        ),
+        (
+            "!t.record<tag = , width = 1>",
+            "17: expected a value for 'tag', found ','",
+        ),
+        (
+            "!t.choice<any, at>",
+            "18: expected a value for 'offset', found '>'",
+        ),
+        (
+            "#t.ring<i8,>",
+            "12: expected a value for 'moduli', found '>'",
+        ),
+        (
+            "#t.kind<adb>",
+            "9: expected one of add, 2d, found 'adb'; did you mean 'add'?",
+        ),
         ("#t.wrap<>", "9: expected one of nsw, nuw, none, found '>'"),
         ("#t.as<* #t.wrap<nsw>", "9: this must be a #t.kind<...>"),
         ("#t.as<**** #t.nothing", "12: this must be a #t.ring"),
@@ -245,9 +297,15 @@ fn values_are_interned_by_kind_and_fields() {
     assert_eq!(poly(4).get::<Poly>().map(|poly| poly.degree), Some(4));
     assert!(Poly::admits(poly(3)) && !Poly::admits(Token.into()));
     assert_eq!((Poly::IS_EXACT, Poly::exact()), (false, None));
-    assert_eq!((Token::IS_EXACT, Token::exact()), (true, Some(Token.into())));
+    assert_eq!(
+        (Token::IS_EXACT, Token::exact()),
+        (true, Some(Token.into()))
+    );
 
-    let ring = Ring { element: Type::I8, moduli: vec![3] };
+    let ring = Ring {
+        element: Type::I8,
+        moduli: vec![3],
+    };
     assert_eq!(Ring::decode(Ring::encode(&ring)), Some(&ring));
     assert_eq!(Ring::decode(Nothing.into()), None);
 }
@@ -256,6 +314,10 @@ fn values_are_interned_by_kind_and_fields() {
 fn fields_count_as_children() {
     use laminir::__private::{Entity, EntityValue};
     let mut children = Vec::new();
-    Spaced { a: 0, b: vec![Type::I8, Type::I1] }.for_each_child(&mut |child| children.push(child));
+    Spaced {
+        a: 0,
+        b: vec![Type::I8, Type::I1],
+    }
+    .for_each_child(&mut |child| children.push(child));
     assert_eq!(children, [Type::I8, Type::I1].map(Entity::from));
 }

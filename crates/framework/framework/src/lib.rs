@@ -1,10 +1,13 @@
-//! All of Laminir that a dialect is written with. The `laminir` crate is this, the standard dialects and the
-//! driver. Those dialects cannot depend on it, so they say `extern crate laminir_framework as laminir;`.
+//! All of Laminir that a dialect is written with. The `laminir` crate is this, the standard
+//! dialects and the driver. Those dialects cannot depend on it, so they say
+//! `extern crate laminir_framework as laminir;`.
 
 pub use laminir_analysis::*;
 pub use laminir_core::*;
 pub use laminir_interpreter as interpreter;
-pub use laminir_interpreter::{Datum, Decoder, Fault, Interpreter, Machine, Sampler, Semantics, Slot, Step};
+pub use laminir_interpreter::{
+    Datum, Decoder, Fault, Interpreter, Machine, Sampler, Semantics, Slot, Step,
+};
 pub use laminir_passes::*;
 pub use laminir_rewrite::*;
 

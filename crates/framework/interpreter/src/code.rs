@@ -60,7 +60,8 @@ pub(crate) struct BlockCode {
     pub yielded: Vec<Slot>,
 }
 
-pub(crate) type External = dyn Fn(&mut Machine, &[Datum]) -> Result<Vec<Datum>, Fault> + Send + Sync;
+pub(crate) type External =
+    dyn Fn(&mut Machine, &[Datum]) -> Result<Vec<Datum>, Fault> + Send + Sync;
 
 pub(crate) struct Function {
     pub name: &'static str,
@@ -104,7 +105,10 @@ impl Machine<'_> {
             for (step, op) in &block.steps {
                 step.0(self).map_err(|fault| fault.at(*op))?;
             }
-            let Some((target, passed)) = block.edges.get(std::mem::take(&mut self.successor)) else { break };
+            let Some((target, passed)) = block.edges.get(std::mem::take(&mut self.successor))
+            else {
+                break;
+            };
             block = &code.blocks[*target];
             self.copy(passed, &block.arguments);
         }

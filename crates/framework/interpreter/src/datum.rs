@@ -37,8 +37,8 @@ pub trait Object: Any {
     }
 }
 
-/// Where a value that may not be relied on came from. It flows through arithmetic and memory, and is an error
-/// once it decides a branch, an address or output.
+/// Where a value that may not be relied on came from. It flows through arithmetic and memory, and
+/// is an error once it decides a branch, an address or output.
 #[derive(Clone)]
 pub struct Poison {
     origin: Location,
@@ -50,23 +50,40 @@ pub struct Poison {
 impl Poison {
     /// The poison that the op at `origin` gives.
     pub fn new(origin: Location) -> Self {
-        Self { origin, is_uninitialized: false, reason: None }
+        Self {
+            origin,
+            is_uninitialized: false,
+            reason: None,
+        }
     }
 
     pub(crate) fn instead_of(fault: &Fault, origin: Location) -> Self {
-        Self { reason: Some(Rc::new(fault.message().to_owned())), ..Self::new(origin) }
+        Self {
+            reason: Some(Rc::new(fault.message().to_owned())),
+            ..Self::new(origin)
+        }
     }
 
     pub(crate) fn uninitialized(allocation: Location) -> Self {
-        Self { origin: allocation, is_uninitialized: true, reason: None }
+        Self {
+            origin: allocation,
+            is_uninitialized: true,
+            reason: None,
+        }
     }
 
     /// The fault of using it as `role`, such as "an index".
     #[cold]
     pub fn fault(&self, role: &str) -> Fault {
         let (what, source) = match &self.reason {
-            _ if self.is_uninitialized => ("uninitialized memory", "that memory is allocated here".into()),
-            Some(reason) => ("poison", format!("the poison comes from this op, which {reason}")),
+            _ if self.is_uninitialized => (
+                "uninitialized memory",
+                "that memory is allocated here".into(),
+            ),
+            Some(reason) => (
+                "poison",
+                format!("the poison comes from this op, which {reason}"),
+            ),
             None => ("poison", "the poison comes from here".into()),
         };
         Fault::new(format_args!("uses {what} as {role}")).note(self.origin, source)
@@ -76,7 +93,9 @@ impl Poison {
 impl From<Number> for Datum {
     #[inline]
     fn from(number: Number) -> Self {
-        number.to_bits().map_or_else(|| Self::Wide(Rc::new(number)), Self::Bits)
+        number
+            .to_bits()
+            .map_or_else(|| Self::Wide(Rc::new(number)), Self::Bits)
     }
 }
 
@@ -105,7 +124,9 @@ impl Datum {
     #[inline]
     pub fn number(&self, ty: Type, role: &str) -> Result<Number, Fault> {
         match (self, ty.as_float(), ty.width()) {
-            (Self::Bits(bits), Some(format), _) => Ok(Float::from_bits(format, (*bits).into()).into()),
+            (Self::Bits(bits), Some(format), _) => {
+                Ok(Float::from_bits(format, (*bits).into()).into())
+            }
             (Self::Bits(bits), None, Some(width)) => Ok(Int::from_u64(width, *bits).into()),
             (Self::Wide(number), ..) => Ok(Number::clone(number)),
             _ => Err(self.unusable(role)),
@@ -115,12 +136,20 @@ impl Datum {
     /// Lane `index` of a vector. Anything else counts as a splat of itself.
     #[inline]
     pub fn lane(&self, index: usize) -> &Datum {
-        if let Self::Lanes(lanes) = self { &lanes[index] } else { self }
+        if let Self::Lanes(lanes) = self {
+            &lanes[index]
+        } else {
+            self
+        }
     }
 
     /// The number of lanes, if it is a vector or tensor that is not poison as a whole.
     pub fn lane_count(&self) -> Option<usize> {
-        if let Self::Lanes(lanes) = self { Some(lanes.len()) } else { None }
+        if let Self::Lanes(lanes) = self {
+            Some(lanes.len())
+        } else {
+            None
+        }
     }
 
     /// The value of a number, or of a list of them. Those can be many: see
@@ -144,22 +173,29 @@ impl Datum {
 
     pub(crate) fn of_element(elements: &DenseElements, index: usize) -> Result<Self, Fault> {
         let number = Number::of_element(elements, index);
-        number.map(Self::from).ok_or_else(|| Fault::undecided("cannot be interpreted on complex numbers"))
+        number
+            .map(Self::from)
+            .ok_or_else(|| Fault::undecided("cannot be interpreted on complex numbers"))
     }
 
-    /// The value as a constant of type `ty`; a memref gives a tensor of its elements. `None` if any part
-    /// of it is poison or has no constant.
+    /// The value as a constant of type `ty`; a memref gives a tensor of its elements. `None` if any
+    /// part of it is poison or has no constant.
     pub fn to_constant(&self, ty: Type) -> Option<Attribute> {
         let dense = |ty: Type, lanes: &[Datum]| {
-            let elements =
-                lanes.iter().map(|lane| lane.to_constant(ty.element())).collect::<Option<Vec<_>>>()?;
+            let elements = lanes
+                .iter()
+                .map(|lane| lane.to_constant(ty.element()))
+                .collect::<Option<Vec<_>>>()?;
             DenseElements::from_attributes(ty, elements).map(Attribute::from)
         };
         match self {
             Self::Lanes(lanes) => dense(ty, lanes),
             Self::MemRef(memref) => {
                 let lanes = memref.read_all(&crate::Element::of(ty.element())).ok()?;
-                dense(laminir_core::TensorType::new(memref.sizes(), ty.element()).into(), &lanes)
+                dense(
+                    laminir_core::TensorType::new(memref.sizes(), ty.element()).into(),
+                    &lanes,
+                )
             }
             Self::Object(object) => object.to_attribute(),
             _ => Some(match self.number(ty, "").ok()? {
@@ -171,11 +207,16 @@ impl Datum {
 }
 
 pub(crate) fn elements_of(constant: Attribute) -> Result<Cow<'static, DenseElements>, Fault> {
-    constant.elements().map_err(|problem| Fault::undecided(format_args!("has no value: {problem}")))
+    constant
+        .elements()
+        .map_err(|problem| Fault::undecided(format_args!("has no value: {problem}")))
 }
 
 /// The number of lanes of a constant.
 pub(crate) fn lanes_of(constant: Attribute) -> usize {
     let shaped = constant.ty().filter(|ty| ty.is_shaped());
-    shaped.map_or(1, |ty| ty.element_count().map_or(usize::MAX, |count| count as usize))
+    shaped.map_or(1, |ty| {
+        ty.element_count()
+            .map_or(usize::MAX, |count| count as usize)
+    })
 }

@@ -7,19 +7,21 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use laminir_core::{
-    Block, Body, Branch, CallLike, Callee, Enclosing, FunctionLike, FunctionType, Ident, Mixed, Op, Region,
-    Table, Trait, Value, interface,
+    Block, Body, Branch, CallLike, Callee, Enclosing, FunctionLike, FunctionType, Ident, Mixed, Op,
+    Region, Table, Trait, Value, interface,
 };
 
 use crate::code::{BlockCode, External, Function, Implementation};
 use crate::datum::lanes_of;
 use crate::{
-    Code, Datum, Element, Fault, Interpreter, Machine, Opaque, Poison, Slot, Step, arithmetic, library,
+    Code, Datum, Element, Fault, Interpreter, Machine, Opaque, Poison, Slot, Step, arithmetic,
+    library,
 };
 
 /// The meaning of an op.
 ///
-/// A terminator needs none just to hand its operands to the op around it, or to go to its first successor.
+/// A terminator needs none just to hand its operands to the op around it, or to go to its first
+/// successor.
 #[interface]
 pub trait Semantics {
     /// Looks up all that the op will need, once, and returns what it does each time.
@@ -30,13 +32,17 @@ pub trait Semantics {
 type SymbolKey = (*const Body, Op);
 
 /// The name of a global, and where its value is kept.
-pub(crate) type NamedCell = (Ident, Rc<OnceCell<Datum>>);
+pub(crate) type NamedCell = GlobalCell;
+
+/// The name of a global, and its value once a run has used it.
+type GlobalCell = (Ident, Rc<OnceCell<Datum>>);
 
 /// What the functions of a module share while they are decoded.
 pub(crate) struct Program<'a> {
     interpreter: &'a Interpreter,
     numbers: RefCell<HashMap<SymbolKey, usize>>,
-    /// The functions that were met outside what is decoded. Their numbers follow those of the others.
+    /// The functions that were met outside what is decoded. Their numbers follow those of the
+    /// others.
     outside: RefCell<Vec<Function>>,
     cells: RefCell<HashMap<SymbolKey, NamedCell>>,
 }
@@ -50,7 +56,10 @@ pub(crate) struct Decoded {
 
 impl Decoded {
     pub fn function(&self, body: &Body, op: Op) -> &Function {
-        &self.functions[*self.numbers.get(&(std::ptr::from_ref(body), op)).expect("the op is a function")]
+        &self.functions[*self
+            .numbers
+            .get(&(std::ptr::from_ref(body), op))
+            .expect("the op is a function")]
     }
 }
 
@@ -61,7 +70,10 @@ fn for_each_function(
     includes_root: bool,
     visit: &mut dyn FnMut(&Body, Op, Option<&Enclosing>),
 ) {
-    for op in body.walk(body.root()).filter(|&op| op != body.root() || includes_root) {
+    for op in body
+        .walk(body.root())
+        .filter(|&op| op != body.root() || includes_root)
+    {
         if body.implements::<dyn FunctionLike>(op) {
             visit(body, op, outer);
         }
@@ -73,17 +85,28 @@ fn for_each_function(
 
 impl<'a> Program<'a> {
     /// Decodes every function of `module`, which may be one itself.
-    pub fn decode(interpreter: &'a Interpreter, module: &Body, enclosing: Option<&Enclosing>) -> Decoded {
+    pub fn decode(
+        interpreter: &'a Interpreter,
+        module: &Body,
+        enclosing: Option<&Enclosing>,
+    ) -> Decoded {
         let mut numbers: HashMap<SymbolKey, usize> = HashMap::default();
         for_each_function(module, enclosing, true, &mut |body, op, _| {
             _ = numbers.insert((body, op), numbers.len())
         });
-        let (outside, cells) = Default::default();
-        let program = Self { interpreter, numbers: numbers.into(), outside, cells };
+
+        let program = Self {
+            interpreter,
+            numbers: numbers.into(),
+            outside: Default::default(),
+            cells: Default::default(),
+        };
         let mut functions = Vec::new();
         for_each_function(module, enclosing, true, &mut |body, op, outer| {
             functions.push(match body.nested(op) {
-                Some(nested) => program.function(nested, nested.root(), Some(&Enclosing { body, op, outer })),
+                Some(nested) => {
+                    program.function(nested, nested.root(), Some(&Enclosing { body, op, outer }))
+                }
                 None => program.function(body, op, outer),
             });
         });
@@ -97,7 +120,16 @@ impl<'a> Program<'a> {
 
     fn opaque(&self, name: String, signature: &'static FunctionType) -> Option<Arc<External>> {
         let handler = self.interpreter.opaque.clone()?;
-        Some(Arc::new(move |m, arguments| handler(m, Opaque { name: &name, signature, arguments })))
+        Some(Arc::new(move |m, arguments| {
+            handler(
+                m,
+                Opaque {
+                    name: &name,
+                    signature,
+                    arguments,
+                },
+            )
+        }))
     }
 
     fn declared(&self, name: &'static str, signature: &'static FunctionType) -> Implementation {
@@ -107,26 +139,45 @@ impl<'a> Program<'a> {
     }
 
     fn number(&self, body: &Body, op: Op) -> Option<usize> {
-        let (signature, name) = (body.interface::<dyn FunctionLike>(op)?.signature(), body.symbol_name(op)?);
+        let signature = body.interface::<dyn FunctionLike>(op)?.signature();
+        let name = body.symbol_name(op)?;
         let mut numbers = self.numbers.borrow_mut();
         let next = numbers.len();
         Some(*numbers.entry((body, op)).or_insert_with(|| {
             let implementation = self.declared(name, signature);
-            self.outside.borrow_mut().push(Function { name, location: body.location(op), implementation });
+            self.outside.borrow_mut().push(Function {
+                name,
+                location: body.location(op),
+                implementation,
+            });
             next
         }))
     }
 
     fn function(&self, body: &Body, op: Op, enclosing: Option<&Enclosing>) -> Function {
-        let function = body.interface::<dyn FunctionLike>(op).expect("a verified function");
+        let function = body
+            .interface::<dyn FunctionLike>(op)
+            .expect("a verified function");
         let name = body.symbol_name(op).unwrap_or_default();
-        let mut decoder =
-            Decoder { program: self, body, enclosing, op, slots: Table::default(), slot_count: 0 };
+        let mut decoder = Decoder {
+            program: self,
+            body,
+            enclosing,
+            op,
+            slots: Table::default(),
+            slot_count: 0,
+        };
         let implementation = match function.code(body, op) {
-            Some(region) => Implementation::Code(decoder.region(region), decoder.slot_count as usize),
+            Some(region) => {
+                Implementation::Code(decoder.region(region), decoder.slot_count as usize)
+            }
             None => self.declared(name, function.signature()),
         };
-        Function { name, location: body.location(op), implementation }
+        Function {
+            name,
+            location: body.location(op),
+            implementation,
+        }
     }
 }
 
@@ -180,29 +231,40 @@ impl<'a> Decoder<'a> {
     ) -> impl Fn(&Machine) -> Result<Vec<i64>, Fault> + use<> {
         let items: Vec<_> = list
             .iter()
-            .map(|item| (item.as_value().map(|value| self.slot(value)), item.as_static()))
+            .map(|item| {
+                (
+                    item.as_value().map(|value| self.slot(value)),
+                    item.as_static(),
+                )
+            })
             .collect();
         move |m| {
             items
                 .iter()
-                .map(|&(slot, fixed)| slot.map_or(Ok(fixed.unwrap_or_default()), |slot| m.index(slot, role)))
+                .map(|&(slot, fixed)| {
+                    slot.map_or(Ok(fixed.unwrap_or_default()), |slot| m.index(slot, role))
+                })
                 .collect()
         }
     }
 
-    /// A step that fills the op's results with what `compute` gives. An op that is speculatable may run where
-    /// its results are not needed, so for it a fault only makes them poison.
+    /// A step that fills the op's results with what `compute` gives. An op that is speculatable may
+    /// run where its results are not needed, so for it a fault only makes them poison.
     pub fn results_from<R: IntoIterator<Item = Datum>>(
         &mut self,
         compute: impl Fn(&Machine) -> Result<R, Fault> + 'static,
     ) -> Step {
-        let (results, origin, is_speculatable) =
-            (self.result_slots(), self.here(), self.is_speculatable(self.op));
+        let results = self.result_slots();
+        let origin = self.here();
+        let is_speculatable = self.is_speculatable(self.op);
         Step::new(move |m| {
             match compute(m) {
                 Ok(data) => m.set_all(&results, data),
                 Err(fault) if is_speculatable && !(m.is_comparing && fault.is_undecided()) => {
-                    m.set_all(&results, std::iter::repeat(Datum::Poison(Poison::instead_of(&fault, origin))));
+                    m.set_all(
+                        &results,
+                        std::iter::repeat(Datum::Poison(Poison::instead_of(&fault, origin))),
+                    );
                 }
                 Err(fault) => return Err(fault),
             }
@@ -218,13 +280,23 @@ impl<'a> Decoder<'a> {
         self.results_from(move |m| compute(m).map(|datum| [datum.into()]))
     }
 
-    /// A step that runs the one of the op's regions whose number `choose` gives. What that yields becomes the
-    /// op's results.
-    pub fn one_region(&mut self, choose: impl Fn(&Machine) -> Result<usize, Fault> + 'static) -> Step {
-        let regions: Vec<Code> =
-            self.body.regions(self.op).iter().map(|&region| self.region(region)).collect();
+    /// A step that runs the one of the op's regions whose number `choose` gives. What that yields
+    /// becomes the op's results.
+    pub fn one_region(
+        &mut self,
+        choose: impl Fn(&Machine) -> Result<usize, Fault> + 'static,
+    ) -> Step {
+        let regions: Vec<Code> = self
+            .body
+            .regions(self.op)
+            .iter()
+            .map(|&region| self.region(region))
+            .collect();
         let results = self.result_slots();
-        Step::new(move |m| m.run(&regions[choose(m)?]).map(|yielded| m.copy(yielded, &results)))
+        Step::new(move |m| {
+            m.run(&regions[choose(m)?])
+                .map(|yielded| m.copy(yielded, &results))
+        })
     }
 
     /// The slots of the op's results.
@@ -246,7 +318,13 @@ impl<'a> Decoder<'a> {
     pub fn symbol_cell(&self, name: Ident) -> Option<Rc<OnceCell<Datum>>> {
         let (body, op) = self.symbol(name)?;
         let mut cells = self.program.cells.borrow_mut();
-        Some(cells.entry((body, op)).or_insert_with(|| (name, Rc::default())).1.clone())
+        Some(
+            cells
+                .entry((body, op))
+                .or_insert_with(|| (name, Rc::default()))
+                .1
+                .clone(),
+        )
     }
 
     /// The function that `name` refers to.
@@ -257,30 +335,50 @@ impl<'a> Decoder<'a> {
 
     /// Decodes a region of the op.
     pub fn region(&mut self, region: Region) -> Code {
-        let (body, owner) = (self.body, self.op);
+        let body = self.body;
+        let owner = self.op;
         let numbers: HashMap<Block, usize> = body.blocks(region).zip(0..).collect();
-        let blocks = body.blocks(region).map(|block| self.block(block, owner, &numbers)).collect();
+        let blocks = body
+            .blocks(region)
+            .map(|block| self.block(block, owner, &numbers))
+            .collect();
         self.op = owner;
-        Code { blocks, frees_stack: body.kind(owner).has(Trait::AllocationScope) }
+        Code {
+            blocks,
+            frees_stack: body.kind(owner).has(Trait::AllocationScope),
+        }
     }
 
     fn block(&mut self, block: Block, owner: Op, numbers: &HashMap<Block, usize>) -> BlockCode {
         let body = self.body;
         let describe = |op| (body.kind(op), body.location(op));
-        let steps = body.ops(block).filter_map(|op| Some((self.step(op)?, describe(op)))).collect();
-        let terminator = body.last_op(block).filter(|&last| body.kind(last).has(Trait::Terminator));
-        let (mut edges, mut yielded) = (Vec::new(), Vec::new());
+        let steps = body
+            .ops(block)
+            .filter_map(|op| Some((self.step(op)?, describe(op))))
+            .collect();
+        let terminator = body
+            .last_op(block)
+            .filter(|&last| body.kind(last).has(Trait::Terminator));
+        let mut edges = Vec::new();
+        let mut yielded = Vec::new();
         match terminator.map(|op| (op, body.interface::<dyn Branch>(op))) {
             Some((op, Some(branch))) => {
                 let edge = |(index, target)| {
-                    (numbers[target], self.slots(&body.operands(op)[branch.forwarded(index)]))
+                    (
+                        numbers[target],
+                        self.slots(&body.operands(op)[branch.forwarded(index)]),
+                    )
                 };
                 edges.extend(body.successors(op).iter().enumerate().map(edge));
             }
-            Some((op, None)) if body.successors(op).is_empty() => yielded = self.slots(body.operands(op)),
-            Some((op, None)) => {
-                edges.extend(body.successors(op).iter().map(|target| (numbers[target], Vec::new())))
+            Some((op, None)) if body.successors(op).is_empty() => {
+                yielded = self.slots(body.operands(op))
             }
+            Some((op, None)) => edges.extend(
+                body.successors(op)
+                    .iter()
+                    .map(|target| (numbers[target], Vec::new())),
+            ),
             None => {}
         }
         BlockCode {
@@ -294,7 +392,8 @@ impl<'a> Decoder<'a> {
 
     /// `None` for an op that does nothing as it is passed.
     fn step(&mut self, op: Op) -> Option<Step> {
-        let (body, kind) = (self.body, self.body.kind(op));
+        let body = self.body;
+        let kind = self.body.kind(op);
         self.op = op;
         if let Some(semantics) = body.interface::<dyn Semantics>(op) {
             return Some(semantics.decode(self));
@@ -302,35 +401,52 @@ impl<'a> Decoder<'a> {
         if kind.has(Trait::Symbol) || kind.has(Trait::Terminator) && body.successors(op).len() < 2 {
             return None;
         }
-        let known = self.constant().or_else(|| arithmetic::decode(self)).or_else(|| self.call());
+        let known = self
+            .constant()
+            .or_else(|| arithmetic::decode(self))
+            .or_else(|| self.call());
         let known = known.or_else(|| self.unregistered());
-        Some(
-            known.unwrap_or_else(|| {
-                Step::unsupported("cannot be interpreted: its dialect gives it no semantics")
-            }),
-        )
+        Some(known.unwrap_or_else(|| {
+            Step::unsupported("cannot be interpreted: its dialect gives it no semantics")
+        }))
     }
 
     fn unregistered(&mut self) -> Option<Step> {
-        let (body, op) = (self.body, self.op);
-        if body.kind(op).is_registered() || !body.regions(op).is_empty() || !body.successors(op).is_empty() {
+        let body = self.body;
+        let op = self.op;
+        if body.kind(op).is_registered()
+            || !body.regions(op).is_empty()
+            || !body.successors(op).is_empty()
+        {
             return None;
         }
-        let ty =
-            laminir_core::Type::function(body.types_of(body.operands(op)), body.types_of(body.results(op)));
-        let handler = self.program.opaque(body.kind(op).name().to_owned(), ty.as_function()?)?;
-        let (operands, results) = (self.slots(body.operands(op)), self.result_slots());
-        Some(Step::new(move |m| handler(m, &m.get_all(&operands)).map(|data| m.set_all(&results, data))))
+        let ty = laminir_core::Type::function(
+            body.types_of(body.operands(op)),
+            body.types_of(body.results(op)),
+        );
+        let handler = self
+            .program
+            .opaque(body.kind(op).name().to_owned(), ty.as_function()?)?;
+        let operands = self.slots(body.operands(op));
+        let results = self.result_slots();
+        Some(Step::new(move |m| {
+            handler(m, &m.get_all(&operands)).map(|data| m.set_all(&results, data))
+        }))
     }
 
     fn constant(&mut self) -> Option<Step> {
-        let &[result] = self.body.results(self.op) else { return None };
-        let (constant, slot, value) = (self.body.constant(result)?, self.slot(result), OnceCell::new());
+        let &[result] = self.body.results(self.op) else {
+            return None;
+        };
+        let constant = self.body.constant(result)?;
+        let slot = self.slot(result);
+        let value = OnceCell::new();
         let is_list = constant.has_indirect_elements() || constant.as_dense().is_some();
         if !is_list && laminir_core::Number::of_constant(constant, 0).is_none() {
             return None;
         }
-        // A splat can stand for more lanes than there is memory for, so it is expanded only if it is reached.
+        // A splat can stand for more lanes than there is memory for, so it is expanded only if it
+        // is reached.
         let lanes = lanes_of(constant);
         Some(Step::set(slot, move |m| match value.get() {
             Some(value) => Ok(Datum::clone(value)),
@@ -348,11 +464,13 @@ impl<'a> Decoder<'a> {
             Callee::Symbol(name) => Ok(self.function(name)?),
             Callee::Value(value) => Err(self.slot(value)),
         };
-        let (arguments, results, location) =
-            (self.slots(call.arguments()), self.slots(self.body.results(self.op)), self.here());
+        let arguments = self.slots(call.arguments());
+        let results = self.slots(self.body.results(self.op));
+        let location = self.here();
         Some(Step::new(move |m| {
             let callee = callee.clone().unwrap_or_else(|slot| m.get(slot).clone());
-            m.call(&callee, m.get_all(&arguments), location).map(|returned| m.set_all(&results, returned))
+            m.call(&callee, m.get_all(&arguments), location)
+                .map(|returned| m.set_all(&results, returned))
         }))
     }
 }

@@ -7,8 +7,8 @@ use laminir_core::{Diagnostic, Location, OpKind};
 /// The most calls that an error lists.
 const SHOWN_CALLS: usize = 12;
 
-/// Undefined behaviour, a limit that was reached, or a failure of the program's own. The interpreter adds
-/// the op and the call stack.
+/// Undefined behaviour, a limit that was reached, or a failure of the program's own. The
+/// interpreter adds the op and the call stack.
 #[derive(Debug)]
 pub struct Fault(Box<Fields>);
 
@@ -54,7 +54,9 @@ impl Fault {
         if value > 0 {
             Ok(())
         } else {
-            Err(Self::new(format_args!("needs a positive {what}, but has {value}")))
+            Err(Self::new(format_args!(
+                "needs a positive {what}, but has {value}"
+            )))
         }
     }
 
@@ -95,14 +97,27 @@ impl Fault {
     }
 
     pub(crate) fn into_diagnostic(self, entry: Location) -> Diagnostic {
-        let Fields { message, at, notes, calls, .. } = *self.0;
+        let Fields {
+            message,
+            at,
+            notes,
+            calls,
+            ..
+        } = *self.0;
         let error = match at {
-            Some((kind, location)) => Diagnostic::error(location, format_args!("'{kind}' op {message}")),
+            Some((kind, location)) => {
+                Diagnostic::error(location, format_args!("'{kind}' op {message}"))
+            }
             None => Diagnostic::error(entry, format_args!("the function {message}")),
         };
-        let error = notes.into_iter().fold(error, |error, (location, note)| error.note(location, note));
+        let error = notes
+            .into_iter()
+            .fold(error, |error, (location, note)| error.note(location, note));
         if calls > SHOWN_CALLS {
-            error.note(entry, format_args!("and {} more calls from here", calls - SHOWN_CALLS))
+            error.note(
+                entry,
+                format_args!("and {} more calls from here", calls - SHOWN_CALLS),
+            )
         } else {
             error
         }

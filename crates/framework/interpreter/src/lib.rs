@@ -1,8 +1,8 @@
 //! An interpreter that checks for undefined behaviour.
 //!
-//! Each function is decoded once into closures over numbered slots. Constants, [`Arithmetic`], calls,
-//! branches and returns are known from their traits and interfaces; any other op says what it means by
-//! implementing [`Semantics`].
+//! Each function is decoded once into closures over numbered slots. Constants, [`Arithmetic`],
+//! calls, branches and returns are known from their traits and interfaces; any other op says what
+//! it means by implementing [`Semantics`].
 //!
 //! [`Arithmetic`]: laminir_core::Arithmetic
 

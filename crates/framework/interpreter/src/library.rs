@@ -9,8 +9,8 @@ use laminir_core::{FloatFormat, FunctionType, Number, Signedness, Type, TypeKind
 use crate::code::External;
 use crate::{Datum, Element, Fault, MemRef};
 
-/// Appends a number of the scalar type `ty` as `vector.print` writes it: `index`, `i1` and unsigned types
-/// without a sign, and floats as C's `%g`. Poison is a fault.
+/// Appends a number of the scalar type `ty` as `vector.print` writes it: `index`, `i1` and unsigned
+/// types without a sign, and floats as C's `%g`. Poison is a fault.
 pub fn write_number(out: &mut String, datum: &Datum, ty: Type) -> Result<(), Fault> {
     let is_unsigned = matches!(
         ty.kind(),
@@ -29,10 +29,16 @@ pub fn write_number(out: &mut String, datum: &Datum, ty: Type) -> Result<(), Fau
 /// Six significant digits, with no trailing zeros.
 fn write_general(out: &mut String, value: f64) {
     let scientific = format!("{value:.5e}");
-    let Some((mantissa, exponent)) = scientific.split_once('e') else { return out.push_str(&scientific) };
+    let Some((mantissa, exponent)) = scientific.split_once('e') else {
+        return out.push_str(&scientific);
+    };
     let exponent: i32 = exponent.parse().expect("Rust writes a decimal exponent");
     let is_plain = (-4..6).contains(&exponent);
-    let digits = if is_plain { format!("{value:.0$}", (5 - exponent) as usize) } else { mantissa.to_owned() };
+    let digits = if is_plain {
+        format!("{value:.0$}", (5 - exponent) as usize)
+    } else {
+        mantissa.to_owned()
+    };
     out.push_str(if digits.contains('.') {
         digits.trim_end_matches('0').trim_end_matches('.')
     } else {
@@ -75,8 +81,9 @@ pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<Exte
     let text = |text: &'static str| -> Arc<External> {
         Arc::new(move |m, _| Ok(m.output().write_all(text.as_bytes()).map(|()| Vec::new())?))
     };
-    let fits =
-        |ty: Type, expected: Type| (ty.width(), ty.as_float()) == (expected.width(), expected.as_float());
+    let fits = |ty: Type, expected: Type| {
+        (ty.width(), ty.as_float()) == (expected.width(), expected.as_float())
+    };
     let bare = name.strip_prefix("_mlir_ciface_").unwrap_or(name);
     let after = |prefix| bare.strip_prefix(prefix).and_then(scalar_named);
     match (bare, &signature.inputs[..], &signature.results[..]) {
@@ -85,12 +92,18 @@ pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<Exte
         ("printClose", [], []) => text(" )"),
         ("printComma", [], []) => text(", "),
         ("putchar", [Type::I32], [Type::I32]) => Arc::new(|m, arguments| {
-            let Datum::Bits(character) = arguments[0] else { return Err(arguments[0].unusable("output")) };
+            let Datum::Bits(character) = arguments[0] else {
+                return Err(arguments[0].unusable("output"));
+            };
             m.output().write_all(&[character as u8])?;
             Ok(vec![Datum::Bits(character & 0xff)])
         }),
-        ("rtclock", [], [Type::F64]) => Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_secs_f64().to_bits())])),
-        ("nanoTime", [], [Type::I64]) => Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_nanos() as u64)])),
+        ("rtclock", [], [Type::F64]) => {
+            Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_secs_f64().to_bits())]))
+        }
+        ("nanoTime", [], [Type::I64]) => {
+            Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_nanos() as u64)]))
+        }
         ("printFlops", [Type::F64], []) => Arc::new(|_, arguments| {
             let flops = arguments[0].number(Type::F64, "output")?.float().to_f64();
             std::io::Write::write_all(
@@ -103,8 +116,8 @@ pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<Exte
             printer(move |out, arguments| write_number(out, &arguments[0], scalar))
         }
         (_, &[ty], [])
-            if let Some(scalar) =
-                after("printMemref").filter(|&scalar| ty.is_memref() && fits(ty.element(), scalar)) =>
+            if let Some(scalar) = after("printMemref")
+                .filter(|&scalar| ty.is_memref() && fits(ty.element(), scalar)) =>
         {
             printer(move |out, arguments| match &arguments[0] {
                 Datum::MemRef(memref) => write_memref(out, memref, scalar),
@@ -120,12 +133,16 @@ pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<Exte
 }
 
 fn now() -> std::time::Duration {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
 }
 
 fn write_memref(out: &mut String, memref: &MemRef, ty: Type) -> Result<(), Fault> {
-    let (address, offset, sizes, strides) =
-        (memref.address(), memref.offset(), memref.sizes(), memref.strides());
+    let address = memref.address();
+    let offset = memref.offset();
+    let sizes = memref.sizes();
+    let strides = memref.strides();
     let rank = sizes.len();
     _ = writeln!(
         out,
@@ -151,7 +168,8 @@ fn write_rows(
         }
         return Ok(());
     };
-    let (count, row) = (*count as usize, inner.iter().product::<i64>() as usize);
+    let count = *count as usize;
+    let row = inner.iter().product::<i64>() as usize;
     out.push('[');
     for index in 0..count {
         if index > 0 {

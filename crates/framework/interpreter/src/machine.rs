@@ -69,7 +69,9 @@ impl Room {
 
 impl Drop for Room {
     fn drop(&mut self) {
-        self.total.iter().for_each(|total| total.update(|reserved| reserved - self.bytes));
+        self.total
+            .iter()
+            .for_each(|total| total.update(|reserved| reserved - self.bytes));
     }
 }
 
@@ -139,7 +141,10 @@ impl<'a> Machine<'a> {
 
     /// Fills each of `slots`.
     pub fn set_all(&mut self, slots: &[Slot], data: impl IntoIterator<Item = Datum>) {
-        slots.iter().zip(data).for_each(|(&slot, datum)| self.set(slot, datum));
+        slots
+            .iter()
+            .zip(data)
+            .for_each(|(&slot, datum)| self.set(slot, datum));
     }
 
     /// Copies slots to others, all at once: the two lists may overlap.
@@ -187,7 +192,9 @@ impl<'a> Machine<'a> {
 
     /// An integer of any width, given its type.
     pub fn int(&self, slot: Slot, ty: Type, role: &str) -> Result<laminir_core::Int, Fault> {
-        self.get(slot).number(ty, role).map(|number| number.int().clone())
+        self.get(slot)
+            .number(ty, role)
+            .map(|number| number.int().clone())
     }
 
     /// A memref.
@@ -203,8 +210,11 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn object<T: Object>(&self, slot: Slot, role: &str) -> Result<&T, Fault> {
         let datum = self.get(slot);
-        let object =
-            if let Datum::Object(object) = datum { (&**object as &dyn Any).downcast_ref() } else { None };
+        let object = if let Datum::Object(object) = datum {
+            (&**object as &dyn Any).downcast_ref()
+        } else {
+            None
+        };
         object.ok_or_else(|| datum.unusable(role))
     }
 
@@ -214,14 +224,16 @@ impl<'a> Machine<'a> {
         self.successor = successor;
     }
 
-    /// Whether the run has [stand-ins](crate::Interpreter::opaque), and so is one to compare with another. An op should
-    /// then be [undecided](Fault::undecided) where rewrites may change its result, rather than give the likely one.
+    /// Whether the run has [stand-ins](crate::Interpreter::opaque), and so is one to compare with
+    /// another. An op should then be [undecided](Fault::undecided) where rewrites may change its
+    /// result, rather than give the likely one.
     pub fn is_comparing(&self) -> bool {
         self.is_comparing
     }
 
-    /// Whether this is the run that others are compared with. An op may be undecided in it alone, where the
-    /// program must not do what a rewrite may: overflow in an affine expression, say, and come back into range.
+    /// Whether this is the run that others are compared with. An op may be undecided in it alone,
+    /// where the program must not do what a rewrite may: overflow in an affine expression, say, and
+    /// come back into range.
     pub fn is_reference(&self) -> bool {
         self.is_reference
     }
@@ -245,7 +257,8 @@ impl<'a> Machine<'a> {
         self.steps_left == 0
     }
 
-    /// Makes `value` that of the global `name`, in place of its initial one, in a run that has not begun.
+    /// Makes `value` that of the global `name`, in place of its initial one, in a run that has not
+    /// begun.
     #[doc(hidden)]
     pub fn bind_global(&mut self, name: Ident, value: &Datum) {
         for (_, cell) in self.globals.iter().filter(|global| global.0 == name) {
@@ -269,18 +282,27 @@ impl<'a> Machine<'a> {
         if bytes <= left {
             return Ok(());
         }
-        let (used, limit) = (self.max_bytes - left, self.max_bytes);
-        let hint = if limit == affordable_bytes() { cap_hint() } else { String::new() };
+        let used = self.max_bytes - left;
+        let limit = self.max_bytes;
+        let hint = if limit == affordable_bytes() {
+            cap_hint()
+        } else {
+            String::new()
+        };
         Err(Fault::undecided(format_args!(
             "needs {bytes} bytes, with {used} in use, which passes the limit of {limit} on memory{hint}"
         )))
     }
 
-    /// Counts `bytes` against the limit on memory, until the answer is dropped. An [`Object`] keeps it.
+    /// Counts `bytes` against the limit on memory, until the answer is dropped. An [`Object`] keeps
+    /// it.
     pub fn reserve(&self, bytes: usize) -> Result<Room, Fault> {
         self.check_room(bytes)?;
         self.bytes_reserved.update(|reserved| reserved + bytes);
-        Ok(Room { total: Some(self.bytes_reserved.clone()), bytes })
+        Ok(Room {
+            total: Some(self.bytes_reserved.clone()),
+            bytes,
+        })
     }
 
     /// Calls a [`Datum::Function`] from the op at `location`.
@@ -290,9 +312,12 @@ impl<'a> Machine<'a> {
         arguments: Vec<Datum>,
         location: Location,
     ) -> Result<Vec<Datum>, Fault> {
-        let Datum::Function(callee) = callee else { return Err(callee.unusable("a function")) };
+        let Datum::Function(callee) = callee else {
+            return Err(callee.unusable("a function"));
+        };
         let function = &self.functions[*callee];
-        self.run_function(function, arguments).map_err(|fault| fault.called_from(location, function.name))
+        self.run_function(function, arguments)
+            .map_err(|fault| fault.called_from(location, function.name))
     }
 
     pub(crate) fn run_function(
@@ -304,11 +329,17 @@ impl<'a> Machine<'a> {
             Implementation::Code(code, slot_count) => (code, *slot_count),
             Implementation::External(external) => return external(self, &arguments),
         };
-        if self.call_depth == MAX_CALL_DEPTH || self.stack_top.abs_diff(stack_position()) > self.stack_room {
+        if self.call_depth == MAX_CALL_DEPTH
+            || self.stack_top.abs_diff(stack_position()) > self.stack_room
+        {
             return Err(Fault::undecided(format_args!(
                 "recurses too deeply: {} calls are already running{}",
                 self.call_depth,
-                if self.call_depth < MAX_CALL_DEPTH { cap_hint() } else { String::new() }
+                if self.call_depth < MAX_CALL_DEPTH {
+                    cap_hint()
+                } else {
+                    String::new()
+                }
             )));
         }
         let frame_bytes = slot_count * size_of::<Datum>();

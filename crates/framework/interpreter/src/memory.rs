@@ -61,9 +61,19 @@ impl Element {
     /// The layout of `ty`. A number takes a power of two of bytes.
     pub fn of(ty: Type) -> Self {
         let scalar = ty.as_vector().map_or(ty, |vector| vector.element);
-        let lanes = ty.as_vector().map(|_| ty.element_count().map_or(usize::MAX, |count| count as usize));
-        let size = scalar.width().map_or(8, |width| (width.div_ceil(8) as usize).next_power_of_two());
-        Self { scalar, size, width: scalar.width(), lanes }
+        let lanes = ty.as_vector().map(|_| {
+            ty.element_count()
+                .map_or(usize::MAX, |count| count as usize)
+        });
+        let size = scalar
+            .width()
+            .map_or(8, |width| (width.div_ceil(8) as usize).next_power_of_two());
+        Self {
+            scalar,
+            size,
+            width: scalar.width(),
+            lanes,
+        }
     }
 
     /// The size of a scalar all of whose bits count.
@@ -78,7 +88,8 @@ impl Element {
     }
 }
 
-/// A view of a buffer: element `i` lies `offset + Σ strides[k] * i[k]` elements after the view's base.
+/// A view of a buffer: element `i` lies `offset + Σ strides[k] * i[k]` elements after the view's
+/// base.
 #[derive(Clone)]
 pub struct MemRef {
     buffer: Rc<Buffer>,
@@ -104,7 +115,9 @@ impl Machine<'_> {
         lifetime: Lifetime,
         location: Location,
     ) -> Result<MemRef, Fault> {
-        let bytes = usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(element.bytes());
+        let bytes = usize::try_from(count)
+            .unwrap_or(usize::MAX)
+            .saturating_mul(element.bytes());
         self.check_room(bytes.saturating_add(OVERHEAD))?;
         check_system_room(bytes)?;
         self.bytes_left -= bytes + OVERHEAD;
@@ -113,21 +126,31 @@ impl Machine<'_> {
             marks: vec![UNINITIALIZED; bytes],
             ..Storage::default()
         });
-        let buffer = Rc::new(Buffer { lifetime, location, address: self.next_address, storage });
+        let buffer = Rc::new(Buffer {
+            lifetime,
+            location,
+            address: self.next_address,
+            storage,
+        });
         self.next_address += (bytes as u64 + 1).next_multiple_of(4096);
         if lifetime == Lifetime::Stack {
             self.stack_buffers.push(buffer.clone());
         }
-        Ok(MemRef { buffer, base: 0, offset: 0, sizes: [count as i64][..].into(), strides: [1][..].into() })
+        Ok(MemRef {
+            buffer,
+            base: 0,
+            offset: 0,
+            sizes: [count as i64][..].into(),
+            strides: [1][..].into(),
+        })
     }
 
     /// Frees the heap buffer that `memref` views, at the op at `location`.
     pub fn free(&mut self, memref: &MemRef, location: Location) -> Result<(), Fault> {
         let buffer = &memref.buffer;
         if buffer.lifetime != Lifetime::Heap {
-            return Err(
-                Fault::new("frees a buffer that is not on the heap").note(buffer.location, "it is made here")
-            );
+            return Err(Fault::new("frees a buffer that is not on the heap")
+                .note(buffer.location, "it is made here"));
         }
         if let Some(freed) = buffer.storage.borrow().freed {
             return Err(Fault::new("frees a buffer twice").note(freed, "it is first freed here"));
@@ -138,13 +161,22 @@ impl Machine<'_> {
 
     #[cold]
     pub(crate) fn free_stack(&mut self, mark: usize, location: Location) {
-        self.stack_buffers.split_off(mark).iter().for_each(|buffer| self.release(buffer, location));
+        self.stack_buffers
+            .split_off(mark)
+            .iter()
+            .for_each(|buffer| self.release(buffer, location));
     }
 
     fn release(&mut self, buffer: &Buffer, location: Location) {
-        self.bytes_left +=
-            buffer.storage.replace(Storage { freed: Some(location), ..Storage::default() }).bytes.len()
-                + OVERHEAD;
+        self.bytes_left += buffer
+            .storage
+            .replace(Storage {
+                freed: Some(location),
+                ..Storage::default()
+            })
+            .bytes
+            .len()
+            + OVERHEAD;
     }
 }
 
@@ -186,15 +218,18 @@ impl MemRef {
     /// A row-major view of this shape, from the same first element.
     pub fn reshaped(&self, sizes: &[i64]) -> Self {
         let mut strides = vec![1i64; sizes.len()];
-        (1..sizes.len())
-            .rev()
-            .for_each(|dimension| strides[dimension - 1] = strides[dimension].wrapping_mul(sizes[dimension]));
+        (1..sizes.len()).rev().for_each(|dimension| {
+            strides[dimension - 1] = strides[dimension].wrapping_mul(sizes[dimension])
+        });
         self.view(self.offset, sizes, &strides)
     }
 
     /// The same view from a base that is `bytes` further on.
     pub fn shifted(&self, bytes: i64) -> Self {
-        Self { base: self.base.wrapping_add(bytes as usize), ..self.clone() }
+        Self {
+            base: self.base.wrapping_add(bytes as usize),
+            ..self.clone()
+        }
     }
 
     /// Makes writing to its buffer a fault from now on.
@@ -204,10 +239,15 @@ impl MemRef {
 
     /// The position of an element, counted from the base, if each index is within its dimension.
     #[inline]
-    pub fn position(&self, indices: impl IntoIterator<Item = Result<i64, Fault>>) -> Result<i64, Fault> {
+    pub fn position(
+        &self,
+        indices: impl IntoIterator<Item = Result<i64, Fault>>,
+    ) -> Result<i64, Fault> {
         let mut position = self.offset;
-        for (dimension, (index, (&size, &stride))) in
-            indices.into_iter().zip(self.sizes.iter().zip(&self.strides)).enumerate()
+        for (dimension, (index, (&size, &stride))) in indices
+            .into_iter()
+            .zip(self.sizes.iter().zip(&self.strides))
+            .enumerate()
         {
             let index = index?;
             if index as u64 >= size as u64 {
@@ -222,17 +262,32 @@ impl MemRef {
 
     /// The position of each element, in row-major order.
     pub fn positions(&self) -> impl Iterator<Item = i64> {
-        let count = self.sizes.iter().fold(1i64, |count, &size| count.saturating_mul(size));
+        let count = self
+            .sizes
+            .iter()
+            .fold(1i64, |count, &size| count.saturating_mul(size));
         (0..count).map(|flat| {
             let step = |(rest, position): (i64, i64), (size, stride): (&i64, &i64)| {
-                (rest / size, position.wrapping_add((rest % size).wrapping_mul(*stride)))
+                (
+                    rest / size,
+                    position.wrapping_add((rest % size).wrapping_mul(*stride)),
+                )
             };
-            self.sizes.iter().zip(&self.strides).rfold((flat, self.offset), step).1
+            self.sizes
+                .iter()
+                .zip(&self.strides)
+                .rfold((flat, self.offset), step)
+                .1
         })
     }
 
     #[inline]
-    fn byte_offset(&self, storage: &Storage, position: i64, element: &Element) -> Result<usize, Fault> {
+    fn byte_offset(
+        &self,
+        storage: &Storage,
+        position: i64,
+        element: &Element,
+    ) -> Result<usize, Fault> {
         let start = position
             .checked_mul(element.bytes() as i64)
             .and_then(|start| self.base.checked_add_signed(start as isize));
@@ -244,7 +299,9 @@ impl MemRef {
     #[cold]
     fn bad_access(&self, storage: &Storage) -> Fault {
         let fault = match storage.freed {
-            Some(freed) => Fault::new("uses a buffer after it was freed").note(freed, "it is freed here"),
+            Some(freed) => {
+                Fault::new("uses a buffer after it was freed").note(freed, "it is freed here")
+            }
             None => Fault::new(format_args!(
                 "is out of bounds: its view reaches outside a buffer of {} bytes",
                 storage.bytes.len()
@@ -262,7 +319,9 @@ impl MemRef {
             None => storage.read(start, element, self.buffer.location),
             Some(lanes) => Datum::Lanes(
                 (0..lanes)
-                    .map(|lane| storage.read(start + lane * element.size, element, self.buffer.location))
+                    .map(|lane| {
+                        storage.read(start + lane * element.size, element, self.buffer.location)
+                    })
                     .collect(),
             ),
         })
@@ -274,29 +333,32 @@ impl MemRef {
         let mut storage = self.buffer.storage.borrow_mut();
         let start = self.byte_offset(&storage, position, element)?;
         if storage.is_constant {
-            return Err(
-                Fault::new("writes to a constant").note(self.buffer.location, "the constant is defined here")
-            );
+            return Err(Fault::new("writes to a constant")
+                .note(self.buffer.location, "the constant is defined here"));
         }
         match element.lanes {
             None => storage.write(start, element, datum),
-            Some(lanes) => (0..lanes)
-                .for_each(|lane| storage.write(start + lane * element.size, element, datum.lane(lane))),
+            Some(lanes) => (0..lanes).for_each(|lane| {
+                storage.write(start + lane * element.size, element, datum.lane(lane))
+            }),
         }
         Ok(())
     }
 
     #[inline(always)]
     fn word_range<const SIZE: usize>(&self, position: i64) -> Option<std::ops::Range<usize>> {
-        let start = self.base.checked_add_signed(position.checked_mul(SIZE as i64)? as isize)?;
+        let start = self
+            .base
+            .checked_add_signed(position.checked_mul(SIZE as i64)? as isize)?;
         Some(start..start.checked_add(SIZE)?)
     }
 
     /// As `load`, for an ordinary number of `SIZE` bytes.
     #[inline(always)]
     pub(crate) fn load_word<const SIZE: usize>(&self, position: i64) -> Option<u64> {
-        let (storage, range, mut word) =
-            (self.buffer.storage.borrow(), self.word_range::<SIZE>(position)?, [0; 8]);
+        let storage = self.buffer.storage.borrow();
+        let range = self.word_range::<SIZE>(position)?;
+        let mut word = [0; 8];
         word[..SIZE].copy_from_slice(storage.bytes.get(range.clone())?);
         (*storage.marks.get(range)? == [VALID; SIZE]).then_some(u64::from_le_bytes(word))
     }
@@ -304,34 +366,42 @@ impl MemRef {
     /// As `store`, for a number of `SIZE` bytes. `None` if that would fail.
     #[inline(always)]
     pub(crate) fn store_word<const SIZE: usize>(&self, position: i64, bits: u64) -> Option<()> {
-        let (mut storage, range) = (self.buffer.storage.borrow_mut(), self.word_range::<SIZE>(position)?);
+        let mut storage = self.buffer.storage.borrow_mut();
+        let range = self.word_range::<SIZE>(position)?;
         (!storage.is_constant && range.end <= storage.bytes.len())
             .then(|| storage.write_bytes(range.start, &bits.to_le_bytes()[..SIZE]))
     }
 
     /// Reads every element, in row-major order.
     pub fn read_all(&self, element: &Element) -> Result<Vec<Datum>, Fault> {
-        self.positions().map(|position| self.load(position, element)).collect()
+        self.positions()
+            .map(|position| self.load(position, element))
+            .collect()
     }
 
-    /// Writes the numbers of a `dense`, `sparse` or `dense_resource` constant to the elements, in row-major order. A
-    /// lone number goes to all.
+    /// Writes the numbers of a `dense`, `sparse` or `dense_resource` constant to the elements, in
+    /// row-major order. A lone number goes to all.
     pub fn fill(&self, element: &Element, constant: Attribute) -> Result<(), Fault> {
         if !constant.ty().is_some_and(Type::is_shaped) {
             let datum = Datum::try_of_constant(constant)?;
-            return self.positions().try_for_each(|position| self.store(position, element, &datum));
+            return self
+                .positions()
+                .try_for_each(|position| self.store(position, element, &datum));
         }
         let elements = elements_of(constant)?;
-        self.positions().enumerate().try_for_each(|(index, position)| {
-            self.store(position, element, &Datum::of_element(&elements, index)?)
-        })
+        self.positions()
+            .enumerate()
+            .try_for_each(|(index, position)| {
+                self.store(position, element, &Datum::of_element(&elements, index)?)
+            })
     }
 }
 
 impl Storage {
     #[inline]
     fn read(&self, start: usize, element: &Element, allocation: Location) -> Datum {
-        let (bytes, marks) = (&self.bytes[start..][..element.size], &self.marks[start..][..element.size]);
+        let bytes = &self.bytes[start..][..element.size];
+        let marks = &self.marks[start..][..element.size];
         match (element.width, bytes, marks) {
             (
                 Some(64),
@@ -346,15 +416,23 @@ impl Storage {
     }
 
     fn read_any(&self, start: usize, element: &Element, allocation: Location) -> Datum {
-        let (bytes, marks) = (&self.bytes[start..][..element.size], &self.marks[start..][..element.size]);
+        let bytes = &self.bytes[start..][..element.size];
+        let marks = &self.marks[start..][..element.size];
         match (element.scalar.as_float(), element.width) {
             _ if marks.iter().any(|&mark| mark != VALID) => {
-                let boxed = self.boxed.get(&start).filter(|_| marks.iter().all(|&mark| mark == BOXED));
-                boxed.cloned().unwrap_or(Datum::Poison(Poison::uninitialized(allocation)))
+                let boxed = self
+                    .boxed
+                    .get(&start)
+                    .filter(|_| marks.iter().all(|&mark| mark == BOXED));
+                boxed
+                    .cloned()
+                    .unwrap_or(Datum::Poison(Poison::uninitialized(allocation)))
             }
             (Some(format), _) => Number::from(Float::from_bits(
                 format,
-                bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+                bytes
+                    .iter()
+                    .rfold(0, |bits, &byte| bits << 8 | u128::from(byte)),
             ))
             .into(),
             (None, Some(width)) => Number::from(Int::from_le_bytes(width, bytes)).into(),

@@ -15,11 +15,12 @@ impl Machine<'_> {
         self.has_run_parallel
     }
 
-    /// Runs a nest of parallel loops, each given as its lower bound, upper bound and step. The counters are
-    /// the first arguments of `body`.
+    /// Runs a nest of parallel loops, each given as its lower bound, upper bound and step. The
+    /// counters are the first arguments of `body`.
     ///
-    /// The last iteration runs first, so that a loop that is wrongly marked parallel shows. Unless `kept` is
-    /// empty, `reduce` then runs for each iteration from the first on, with `kept` as that iteration left them.
+    /// The last iteration runs first, so that a loop that is wrongly marked parallel shows. Unless
+    /// `kept` is empty, `reduce` then runs for each iteration from the first on, with `kept` as
+    /// that iteration left them.
     pub fn run_parallel(
         &mut self,
         body: &Code,
@@ -27,25 +28,36 @@ impl Machine<'_> {
         kept: &[Slot],
         mut reduce: impl FnMut(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        loops.iter().try_for_each(|&[.., step]| Fault::unless_positive(step, "step"))?;
+        loops
+            .iter()
+            .try_for_each(|&[.., step]| Fault::unless_positive(step, "step"))?;
         if loops.iter().any(|[lower, upper, _]| lower >= upper) {
             return Ok(());
         }
         self.has_run_parallel = true;
-        let last =
-            |&[lower, upper, step]: &[i64; 3]| upper - 1 - ((upper - 1).abs_diff(lower) % step as u64) as i64;
+        let last = |&[lower, upper, step]: &[i64; 3]| {
+            upper - 1 - ((upper - 1).abs_diff(lower) % step as u64) as i64
+        };
         let (mut counters, mut saved): (Vec<i64>, Vec<Datum>) =
             (loops.iter().map(last).collect(), Vec::new());
         let is_in_order = self.is_parallel_in_order;
         let oriented = |(&counter, bounds): (&i64, &[i64; 3])| {
-            if is_in_order { bounds[0].wrapping_add(last(bounds).wrapping_sub(counter)) } else { counter }
+            if is_in_order {
+                bounds[0].wrapping_add(last(bounds).wrapping_sub(counter))
+            } else {
+                counter
+            }
         };
         loop {
-            self.set_all(body.arguments(), counters.iter().zip(loops).map(oriented).map(Datum::index));
+            self.set_all(
+                body.arguments(),
+                counters.iter().zip(loops).map(oriented).map(Datum::index),
+            );
             self.run(body)?;
             saved.extend(kept.iter().map(|&slot| self.get(slot).clone()));
             self.check_room(size_of_val(&saved[..]))?;
-            let Some(level) = (0..loops.len()).rfind(|&level| counters[level] > loops[level][0]) else {
+            let Some(level) = (0..loops.len()).rfind(|&level| counters[level] > loops[level][0])
+            else {
                 break;
             };
             counters[level] -= loops[level][2];

@@ -9,7 +9,8 @@ pub trait Subscript: 'static {
     /// Its value.
     fn evaluate(&self, m: &Machine) -> Result<i64, Fault>;
 
-    /// The slot and the constant that it is the sum of, if it is that simple. Accesses are then faster.
+    /// The slot and the constant that it is the sum of, if it is that simple. Accesses are then
+    /// faster.
     fn as_sum(&self) -> Option<(Slot, i64)>;
 }
 
@@ -34,7 +35,11 @@ pub struct Place<S> {
 impl<S: Subscript> Place<S> {
     /// `memref[subscripts]`.
     pub fn new(memref: Value, subscripts: Vec<S>, d: &mut Decoder) -> Self {
-        Self { memref: d.slot(memref), subscripts, element: d.element(memref) }
+        Self {
+            memref: d.slot(memref),
+            subscripts,
+            element: d.element(memref),
+        }
     }
 
     /// One for each dimension.
@@ -51,19 +56,28 @@ impl<S: Subscript> Place<S> {
     #[inline]
     pub fn find<'m>(&self, m: &'m Machine) -> Result<(&'m MemRef, i64), Fault> {
         let memref = m.memref(self.memref)?;
-        Ok((memref, memref.position(self.subscripts.iter().map(|subscript| subscript.evaluate(m)))?))
+        Ok((
+            memref,
+            memref.position(
+                self.subscripts
+                    .iter()
+                    .map(|subscript| subscript.evaluate(m)),
+            )?,
+        ))
     }
 
     /// Reads the element.
     #[inline(never)]
     pub fn load(&self, m: &Machine) -> Result<Datum, Fault> {
-        self.find(m).and_then(|(memref, position)| memref.load(position, &self.element))
+        self.find(m)
+            .and_then(|(memref, position)| memref.load(position, &self.element))
     }
 
     /// Writes the element.
     #[inline(never)]
     pub fn store(&self, m: &Machine, datum: &Datum) -> Result<(), Fault> {
-        self.find(m).and_then(|(memref, position)| memref.store(position, &self.element, datum))
+        self.find(m)
+            .and_then(|(memref, position)| memref.store(position, &self.element, datum))
     }
 
     /// A step that reads the element into `result`.
@@ -103,25 +117,33 @@ impl<S: Subscript> Place<S> {
     }
 
     fn quick_store<const SIZE: usize>(self, sums: Box<[(Slot, i64)]>, value: Slot) -> Step {
-        Step::new(move |m| match (m.get(value), quick_find(m, self.memref, &sums)) {
-            (&Datum::Bits(bits), Some((memref, position)))
-                if memref.store_word::<SIZE>(position, bits).is_some() =>
-            {
-                Ok(())
-            }
-            (datum, _) => self.store(m, datum),
-        })
+        Step::new(
+            move |m| match (m.get(value), quick_find(m, self.memref, &sums)) {
+                (&Datum::Bits(bits), Some((memref, position)))
+                    if memref.store_word::<SIZE>(position, bits).is_some() =>
+                {
+                    Ok(())
+                }
+                (datum, _) => self.store(m, datum),
+            },
+        )
     }
 }
 
 #[inline(always)]
 fn quick_find<'m>(m: &'m Machine, memref: Slot, sums: &[(Slot, i64)]) -> Option<(&'m MemRef, i64)> {
-    let Datum::MemRef(memref) = m.get(memref) else { return None };
+    let Datum::MemRef(memref) = m.get(memref) else {
+        return None;
+    };
     let mut position = memref.offset();
-    for (&(slot, constant), (&size, &stride)) in sums.iter().zip(memref.sizes().iter().zip(memref.strides()))
+    for (&(slot, constant), (&size, &stride)) in
+        sums.iter().zip(memref.sizes().iter().zip(memref.strides()))
     {
-        let &Datum::Bits(bits) = m.get(slot) else { return None };
-        let index = Some(bits.wrapping_add_signed(constant)).filter(|&index| index < size as u64)?;
+        let &Datum::Bits(bits) = m.get(slot) else {
+            return None;
+        };
+        let index =
+            Some(bits.wrapping_add_signed(constant)).filter(|&index| index < size as u64)?;
         position = position.wrapping_add((index as i64).wrapping_mul(stride));
     }
     Some((memref, position))

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use laminir_core::{
-    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Location, Op, Result, Type, did_you_mean,
+    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Location, Op, Result, Type,
+    did_you_mean,
 };
 
 use crate::code::External;
 use crate::datum::lanes_of;
 use crate::{Datum, Element, Fault, Lifetime, Machine, Opaque};
 
-pub(crate) type OpaqueHandler = dyn Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync;
+pub(crate) type OpaqueHandler =
+    dyn Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync;
 
 /// Runs functions of a [verified](Body::verify) module.
 #[derive(Clone)]
@@ -36,7 +38,12 @@ pub struct Returned {
 
 impl Default for Interpreter {
     fn default() -> Self {
-        Self { max_steps: u64::MAX, max_bytes: 2 << 30, opaque: None, externals: HashMap::default() }
+        Self {
+            max_steps: u64::MAX,
+            max_bytes: 2 << 30,
+            opaque: None,
+            externals: HashMap::default(),
+        }
     }
 }
 
@@ -46,7 +53,8 @@ impl Interpreter {
         Self { max_steps, ..self }
     }
 
-    /// Ends a run with an error if it holds more memory than this, 2 GiB at first. The checks take as much again.
+    /// Ends a run with an error if it holds more memory than this, 2 GiB at first. The checks take
+    /// as much again.
     pub fn max_memory(self, max_bytes: usize) -> Self {
         Self { max_bytes, ..self }
     }
@@ -61,19 +69,24 @@ impl Interpreter {
         self
     }
 
-    /// Lets `handler` stand in for each function that is only declared and not [provided](Self::external), and for
-    /// each unregistered op that has neither regions nor successors.
+    /// Lets `handler` stand in for each function that is only declared and not
+    /// [provided](Self::external), and for each unregistered op that has neither regions nor
+    /// successors.
     pub fn opaque(
         self,
         handler: impl Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync + 'static,
     ) -> Self {
-        Self { opaque: Some(Arc::new(handler)), ..self }
+        Self {
+            opaque: Some(Arc::new(handler)),
+            ..self
+        }
     }
 
-    /// Calls the function `entry` of `module`. An argument is a constant of its type, or for a memref a
-    /// tensor to fill a new buffer with.
+    /// Calls the function `entry` of `module`. An argument is a constant of its type, or for a
+    /// memref a tensor to fill a new buffer with.
     ///
-    /// All that the program prints goes to `output`, also before a failure. The outer error is that of writing it.
+    /// All that the program prints goes to `output`, also before a failure. The outer error is that
+    /// of writing it.
     pub fn call(
         &self,
         module: &Body,
@@ -86,14 +99,18 @@ impl Interpreter {
             Err(error) => return Ok(Err(error)),
         };
         let outcome = self.session(module, None, |session| {
-            let (mut output, location) = (BufWriter::new(output), module.location(op));
+            let mut output = BufWriter::new(output);
+            let location = module.location(op);
             let returned = session.run(op, &mut output, |machine, call| {
                 let typed = arguments.iter().zip(&signature.inputs);
                 let arguments = typed.map(|(&value, &ty)| argument(machine, value, ty, location));
                 let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
                 let results = call(machine, arguments.clone())?;
                 let constants = |data: &[Datum], types: &[Type]| {
-                    data.iter().zip(types).map(|(datum, &ty)| datum.to_constant(ty)).collect()
+                    data.iter()
+                        .zip(types)
+                        .map(|(datum, &ty)| datum.to_constant(ty))
+                        .collect()
                 };
                 Ok(Returned {
                     results: constants(&results, &signature.results),
@@ -103,9 +120,9 @@ impl Interpreter {
             output.flush()?;
             match returned {
                 Ok(returned) => Ok(Ok(returned)),
-                Err(mut fault) => {
-                    fault.take_io_error().map_or_else(|| Ok(Err(fault.into_diagnostic(location))), Err)
-                }
+                Err(mut fault) => fault
+                    .take_io_error()
+                    .map_or_else(|| Ok(Err(fault.into_diagnostic(location))), Err),
             }
         });
         outcome.unwrap_or_else(|error| Ok(Err(Diagnostic::error(module.location(op), error))))
@@ -115,18 +132,26 @@ impl Interpreter {
     pub fn output_of(&self, module: &Body) -> Result<String> {
         let mut output = Vec::new();
         let failed = |error| Diagnostic::error(Location::UNKNOWN, error);
-        self.call(module, "main", &[], &mut output).map_err(failed)??;
+        self.call(module, "main", &[], &mut output)
+            .map_err(failed)??;
         Ok(String::from_utf8_lossy(&output).into_owned())
     }
 }
 
-fn find_entry(module: &Body, name: &str, arguments: &[Attribute]) -> Result<(Op, &'static FunctionType)> {
+fn find_entry(
+    module: &Body,
+    name: &str,
+    arguments: &[Attribute],
+) -> Result<(Op, &'static FunctionType)> {
     let root = module.root();
     let found = module
         .symbol_in(root, name)
         .and_then(|op| module.interface::<dyn FunctionLike>(op))
         .ok_or_else(|| {
-            let hint = did_you_mean(name, module.walk(root).filter_map(|op| module.symbol_name(op)));
+            let hint = did_you_mean(
+                name,
+                module.walk(root).filter_map(|op| module.symbol_name(op)),
+            );
             Diagnostic::error(
                 module.location(root),
                 format_args!("the module has no function '{name}' to run{hint}"),
@@ -135,17 +160,26 @@ fn find_entry(module: &Body, name: &str, arguments: &[Attribute]) -> Result<(Op,
     let inputs = &found.signature().inputs;
     let fits = |(value, &ty): (&Attribute, &Type)| {
         value.ty().is_some_and(|given| {
-            given == ty || ty.is_memref() && given.element() == ty.element() && given.has_compatible_shape(ty)
+            given == ty
+                || ty.is_memref()
+                    && given.element() == ty.element()
+                    && given.has_compatible_shape(ty)
         })
     };
     if inputs.len() != arguments.len() || !arguments.iter().zip(inputs).all(fits) {
-        let message = format_args!("@{name} takes {inputs:?}, but is run with the arguments {arguments:?}");
+        let message =
+            format_args!("@{name} takes {inputs:?}, but is run with the arguments {arguments:?}");
         return Err(Diagnostic::error(module.location(found.id), message));
     }
     Ok((found.id, found.signature()))
 }
 
-fn argument(machine: &mut Machine, value: Attribute, ty: Type, location: Location) -> Result<Datum, Fault> {
+fn argument(
+    machine: &mut Machine,
+    value: Attribute,
+    ty: Type,
+    location: Location,
+) -> Result<Datum, Fault> {
     let lanes = lanes_of(value);
     if !ty.is_memref() {
         machine.check_room(lanes.saturating_mul(size_of::<Datum>()))?;
@@ -154,5 +188,7 @@ fn argument(machine: &mut Machine, value: Attribute, ty: Type, location: Locatio
     let element = Element::of(ty.element());
     let buffer = machine.allocate(&element, lanes as u64, Lifetime::Heap, location)?;
     buffer.fill(&element, value)?;
-    Ok(buffer.reshaped(value.ty().and_then(Type::shape).unwrap_or_default()).into())
+    Ok(buffer
+        .reshaped(value.ty().and_then(Type::shape).unwrap_or_default())
+        .into())
 }

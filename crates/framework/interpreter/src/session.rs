@@ -2,21 +2,23 @@
 
 use std::io::Write;
 
-use laminir_core::{Attribute, Body, Diagnostic, Enclosing, FunctionType, Location, Op, Type, interface};
+use laminir_core::{
+    Attribute, Body, Diagnostic, Enclosing, FunctionType, Location, Op, Type, interface,
+};
 
 use crate::decode::{Decoded, Program};
 use crate::resources::{affordable_bytes, with_deep_stack};
 use crate::{Datum, Fault, Interpreter, Machine};
 
-/// Makes up values of a dialect's own types, so that `--check-rewrites` can pass them to functions. It gives
-/// `None` for any other type, and draws integers from its second argument.
+/// Makes up values of a dialect's own types, so that `--check-rewrites` can pass them to functions.
+/// It gives `None` for any other type, and draws integers from its second argument.
 ///
 /// [Provide](laminir_core::ContextBuilder::provide) it from the dialect's `setup`.
 #[derive(Clone, Copy)]
 pub struct Sampler(pub fn(Type, &mut dyn FnMut() -> i64) -> Option<Datum>);
 
-/// A symbol whose [cell](crate::Decoder::symbol_cell) holds a memref. `--check-rewrites` varies its contents, and
-/// compares what a function leaves in it.
+/// A symbol whose [cell](crate::Decoder::symbol_cell) holds a memref. `--check-rewrites` varies its
+/// contents, and compares what a function leaves in it.
 #[interface]
 pub trait GlobalBuffer {
     /// The type of the memref, unless it is a constant.
@@ -26,9 +28,9 @@ pub trait GlobalBuffer {
     fn initial_elements(&self) -> Option<Attribute>;
 }
 
-/// Tells the names of functions that a pass knows the meaning of, although the module only declares them.
-/// `--check-rewrites` makes up no results for those. [Provide](laminir_core::ContextBuilder::provide) it from the
-/// dialect's `setup`.
+/// Tells the names of functions that a pass knows the meaning of, although the module only declares
+/// them. `--check-rewrites` makes up no results for those.
+/// [Provide](laminir_core::ContextBuilder::provide) it from the dialect's `setup`.
 #[derive(Clone, Copy)]
 pub struct KnownFunctions(pub fn(&str) -> bool);
 
@@ -49,7 +51,8 @@ pub struct Opaque<'a> {
 pub struct Failure {
     /// What happened, and where.
     pub diagnostic: Diagnostic,
-    /// Whether it says nothing about the program, as when a limit was reached or an op has no semantics.
+    /// Whether it says nothing about the program, as when a limit was reached or an op has no
+    /// semantics.
     pub is_undecided: bool,
 }
 
@@ -64,8 +67,8 @@ pub struct Session<'a> {
 }
 
 impl Interpreter {
-    /// Lets `work` run the functions of the verified `body`, which is a module or one function, on a thread with
-    /// a deep stack. Functions outside `body` count as only declared.
+    /// Lets `work` run the functions of the verified `body`, which is a module or one function, on
+    /// a thread with a deep stack. Functions outside `body` count as only declared.
     pub fn session<R: Send>(
         &self,
         body: &Body,
@@ -74,13 +77,21 @@ impl Interpreter {
     ) -> std::io::Result<R> {
         let max_bytes = self.max_bytes.min(affordable_bytes());
         with_deep_stack(|stack_bytes| {
-            work(&mut Session { interpreter: self, body, enclosing, decoded: None, stack_bytes, max_bytes })
+            work(&mut Session {
+                interpreter: self,
+                body,
+                enclosing,
+                decoded: None,
+                stack_bytes,
+                max_bytes,
+            })
         })
     }
 }
 
 impl Session<'_> {
-    /// Gives `work` a fresh machine that prints to `output`, and the means to call `function`, an op of the body.
+    /// Gives `work` a fresh machine that prints to `output`, and the means to call `function`, an
+    /// op of the body.
     pub fn run<R>(
         &mut self,
         function: Op,
@@ -91,23 +102,37 @@ impl Session<'_> {
         ) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
         // Globals keep their values in the decoded code.
-        let reusable = self.decoded.take().filter(|decoded| decoded.globals.is_empty());
-        let decoded = self
+        let reusable = self
             .decoded
-            .insert(reusable.unwrap_or_else(|| Program::decode(self.interpreter, self.body, self.enclosing)));
+            .take()
+            .filter(|decoded| decoded.globals.is_empty());
+        let decoded = self.decoded.insert(
+            reusable
+                .unwrap_or_else(|| Program::decode(self.interpreter, self.body, self.enclosing)),
+        );
         let entry = decoded.function(self.body, function);
         let max_steps = self.interpreter.max_steps;
-        let mut machine =
-            Machine::new(&decoded.functions, output, max_steps, self.max_bytes, self.stack_bytes);
+        let mut machine = Machine::new(
+            &decoded.functions,
+            output,
+            max_steps,
+            self.max_bytes,
+            self.stack_bytes,
+        );
         machine.is_comparing = self.interpreter.opaque.is_some();
         machine.globals.clone_from(&decoded.globals);
-        work(&mut machine, &|machine, arguments| machine.run_function(entry, arguments))
+        work(&mut machine, &|machine, arguments| {
+            machine.run_function(entry, arguments)
+        })
     }
 }
 
 impl Fault {
     /// The report of a run of the function at `entry`.
     pub fn into_failure(self, entry: Location) -> Failure {
-        Failure { is_undecided: self.is_undecided(), diagnostic: self.into_diagnostic(entry) }
+        Failure {
+            is_undecided: self.is_undecided(),
+            diagnostic: self.into_diagnostic(entry),
+        }
     }
 }

@@ -7,8 +7,17 @@ use crate::hygiene::quote;
 use crate::keys::{docs, extend, for_each_key, set};
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
-    const LISTS: [&str; 6] = ["ops", "types", "attributes", "requires", "patterns", "passes"];
-    let (mut name, mut constant, mut setup) = (None::<LitStr>, None::<Expr>, Vec::<Expr>::new());
+    const LISTS: [&str; 6] = [
+        "ops",
+        "types",
+        "attributes",
+        "requires",
+        "patterns",
+        "passes",
+    ];
+    let mut name = None::<LitStr>;
+    let mut constant = None::<Expr>;
+    let mut setup = Vec::<Expr>::new();
     let mut lowering = None::<Path>;
     let mut lists: [Vec<Path>; 6] = Default::default();
     for_each_key(
@@ -23,9 +32,15 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
             None => meta.value()?.parse().map(|step| setup.push(step)),
         },
     )?;
-    let name =
-        name.ok_or_else(|| Error::new(input.ident.span(), r#"a dialect needs `#[dialect(name = "...")]`"#))?;
-    let (class, docs, setup) = (&input.ident, docs(&input.attrs), setup.iter());
+    let name = name.ok_or_else(|| {
+        Error::new(
+            input.ident.span(),
+            r#"a dialect needs `#[dialect(name = "...")]`"#,
+        )
+    })?;
+    let class = &input.ident;
+    let docs = docs(&input.attrs);
+    let setup = setup.iter();
     let lowering = lowering.iter();
     let [ops, types, attributes, requires, patterns, passes] = lists;
     let constant = constant.map_or(quote!(None), |constant| quote!(Some(#constant)));

@@ -8,13 +8,20 @@ use crate::keys::{for_each_key, set};
 
 pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
     if !item.generics.params.is_empty() {
-        return Err(Error::new_spanned(&item.generics, "an interface has no generic parameters"));
+        return Err(Error::new_spanned(
+            &item.generics,
+            "an interface has no generic parameters",
+        ));
     }
     let mut verify = None::<Expr>;
-    for_each_key(&[syn::parse_quote!(#[interface(#arguments)])], "interface", &["verify"], |_, meta| {
-        set(&mut verify, &meta)
-    })?;
-    let (name, verify) = (&item.ident, verify.map_or(quote!(None), |verify| quote!(Some(#verify))));
+    for_each_key(
+        &[syn::parse_quote!(#[interface(#arguments)])],
+        "interface",
+        &["verify"],
+        |_, meta| set(&mut verify, &meta),
+    )?;
+    let name = &item.ident;
+    let verify = verify.map_or(quote!(None), |verify| quote!(Some(#verify)));
     Ok(quote! {
         #item
 

@@ -9,8 +9,8 @@ mod op;
 mod patterns;
 mod suggest;
 
-/// Makes an enum an attribute, and a property of ops. Derive `Clone`, `Copy`, `PartialEq`, `Eq`, `Hash`
-/// and `Debug` too.
+/// Makes an enum an attribute, and a property of ops. Derive `Clone`, `Copy`, `PartialEq`, `Eq`,
+/// `Hash` and `Debug` too.
 ///
 /// | `#[attr(...)]` | The attribute | In an op's format |
 /// |---|---|---|
@@ -27,11 +27,12 @@ pub fn derive_enum_attribute(input: proc_macro::TokenStream) -> proc_macro::Toke
     entity::derive(input, entity::enumeration::expand)
 }
 
-/// Makes a struct a type of a dialect, and a constraint that admits that type. Each field is a `Parameter`.
+/// Makes a struct a type of a dialect, and a constraint that admits that type. Each field is a
+/// `Parameter`.
 ///
-/// `#[ty(...)]` takes `name = "poly.poly"`, and optionally `format = "..."` and `verify = f`. The parser
-/// runs `f`, a `fn(&Self) -> Result<(), String>`. The default format is `` `<` params `>` ``, or nothing
-/// for a unit struct.
+/// `#[ty(...)]` takes `name = "poly.poly"`, and optionally `format = "..."` and `verify = f`. The
+/// parser runs `f`, a `fn(&Self) -> Result<(), String>`. The default format is
+/// `` `<` params `>` ``, or nothing for a unit struct.
 ///
 /// | In a format | Stands for |
 /// |---|---|
@@ -46,10 +47,11 @@ pub fn derive_type(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, entity::structure::expand_type)
 }
 
-/// Makes a struct an attribute of a dialect, and a property of ops. `#[attr(...)]` takes the keys of
-/// [`Type`](derive@Type)'s `#[ty(...)]`.
+/// Makes a struct an attribute of a dialect, and a property of ops. `#[attr(...)]` takes the keys
+/// of [`Type`](derive@Type)'s `#[ty(...)]`.
 ///
-/// If the format starts with `<`, an op's format writes only the `<...>`, and reads the full form too.
+/// If the format starts with `<`, an op's format writes only the `<...>`, and reads the full form
+/// too.
 #[proc_macro_derive(Attribute, attributes(attr))]
 pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, entity::structure::expand_attribute)
@@ -87,8 +89,8 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// | `implied = x` | A missing property reads as this, and stays missing. |
 /// | `needs_block` | The region cannot be empty. |
 ///
-/// In a format, `custom<D>($a, type($b), ref(type($c)))` calls `D::parse(parser, refs...)`, which returns
-/// what it read for each of the other arguments, and `D::print(printer, all arguments...)`.
+/// In a format, `custom<D>($a, type($b), ref(type($c)))` calls `D::parse(parser, refs...)`, which
+/// returns what it read for each of the other arguments, and `D::print(printer, all arguments...)`.
 ///
 /// The derive adds a builder, `new`, and a key such as `Self::LHS` for each operand and property.
 #[proc_macro_derive(Op, attributes(op))]
@@ -113,8 +115,8 @@ pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream
     entity::derive(input, dialect::expand)
 }
 
-/// Makes a trait an interface. An op implements it as any trait, and lists it in `#[op(implements(...))]`;
-/// `body.interface::<dyn Trait>(op)` then finds it.
+/// Makes a trait an interface. An op implements it as any trait, and lists it in
+/// `#[op(implements(...))]`; `body.interface::<dyn Trait>(op)` then finds it.
 ///
 /// `#[interface(verify = f)]` runs `fn(&dyn Trait, &Verifier) -> Result` on every op that has it.
 #[proc_macro_attribute]
@@ -123,7 +125,9 @@ pub fn interface(
     item: proc_macro::TokenStream,
 ) -> proc_macro::TokenStream {
     let expanded = syn::parse(item).and_then(|item| interface::expand(arguments.into(), item));
-    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+    expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }
 
 /// Declares a named `PatternSet`.
@@ -140,14 +144,17 @@ pub fn interface(
 /// }
 /// ```
 ///
-/// On the left, `Op(...)` lists what `Op::new` takes, less result types, and `Op { ... }` names fields.
-/// An operand matches a nested op of one result, a variable, or an integer constant; a property matches any
-/// Rust pattern. A variable that comes twice must be equal both times. Both orders of a commutative op
-/// are tried. The guard is any condition, with `let` too, and sees the rewriter as `rw`.
+/// On the left, `Op(...)` lists what `Op::new` takes, less result types, and `Op { ... }` names
+/// fields. An operand matches a nested op of one result, a variable, or an integer constant; a
+/// property matches any Rust pattern. A variable that comes twice must be equal both times. Both
+/// orders of a commutative op are tried. The guard is any condition, with `let` too, and sees the
+/// rewriter as `rw`.
 ///
-/// On the right, a capitalized call builds an op; anything else is a Rust expression, where `?` abandons
-/// the rule. The outcome replaces the matched op.
+/// On the right, a capitalized call builds an op; anything else is a Rust expression, where `?`
+/// abandons the rule. The outcome replaces the matched op.
 #[proc_macro]
 pub fn patterns(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    syn::parse::<patterns::Set>(input).map_or_else(syn::Error::into_compile_error, |set| set.0).into()
+    syn::parse::<patterns::Set>(input)
+        .map_or_else(syn::Error::into_compile_error, |set| set.0)
+        .into()
 }

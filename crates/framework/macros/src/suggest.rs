@@ -10,7 +10,10 @@ pub fn unknown(span: Span, what: &str, name: &str, known: &[impl AsRef<str>]) ->
         Some(closest) if distance(closest) <= name.len().div_ceil(3) => {
             format!("; did you mean `{closest}`?")
         }
-        Some(_) => format!("; expected one of `{}`", known().collect::<Vec<_>>().join("`, `")),
+        Some(_) => format!(
+            "; expected one of `{}`",
+            known().collect::<Vec<_>>().join("`, `")
+        ),
         None => String::new(),
     };
     syn::Error::new(span, format!("unknown {what} `{name}`{hint}"))

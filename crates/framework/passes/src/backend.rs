@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use laminir_core::{Body, Result};
 
-/// What `run --native` and `build` call. [Provide](laminir_core::ContextBuilder::provide) it as a `Box<dyn Backend>`.
+/// What `run --native` and `build` call. [Provide](laminir_core::ContextBuilder::provide) it as a
+/// `Box<dyn Backend>`.
 pub trait Backend: Send + Sync {
     /// Runs the function `entry`. The outer error is that of writing to `output`.
     fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<Result>;

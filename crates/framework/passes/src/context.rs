@@ -11,7 +11,8 @@ use laminir_rewrite::{RewriteDriver, Rewriter};
 
 use crate::Survey;
 
-/// Facts about a body that [`PassContext::analysis`] computes once, and keeps until the body changes.
+/// Facts about a body that [`PassContext::analysis`] computes once, and keeps until the body
+/// changes.
 pub trait Analysis: Any {
     /// Analyzes `body`.
     fn compute(body: &Body) -> Self;
@@ -38,7 +39,8 @@ impl Analysis for Loops {
 /// The analyses of one body that are still right.
 pub(crate) type Analyses = Vec<(TypeId, Rc<dyn Any>)>;
 
-/// One body, as a pass sees it. It dereferences to the [`Body`] for reading, and notices every edit.
+/// One body, as a pass sees it. It dereferences to the [`Body`] for reading, and notices every
+/// edit.
 pub struct PassContext<'a> {
     body: &'a mut Body,
     enclosing: Option<&'a Enclosing<'a>>,
@@ -67,12 +69,25 @@ impl<'a> PassContext<'a> {
         analyses: &'a mut Analyses,
         includes_nested: bool,
     ) -> Self {
-        let (preserved, survey, changed, diagnostics, printed) = Default::default();
-        Self { body, enclosing, analyses, preserved, survey, includes_nested, changed, diagnostics, printed }
+        Self {
+            body,
+            enclosing,
+            analyses,
+            preserved: Default::default(),
+            survey: Default::default(),
+            includes_nested,
+            changed: Default::default(),
+            diagnostics: Default::default(),
+            printed: Default::default(),
+        }
     }
 
-    /// Runs `work`, and returns whether the body changed, all that was reported, and what was printed.
-    pub(crate) fn run(mut self, work: impl FnOnce(&mut Self) -> Result) -> (bool, Vec<Diagnostic>, String) {
+    /// Runs `work`, and returns whether the body changed, all that was reported, and what was
+    /// printed.
+    pub(crate) fn run(
+        mut self,
+        work: impl FnOnce(&mut Self) -> Result,
+    ) -> (bool, Vec<Diagnostic>, String) {
         let result = work(&mut self);
         self.diagnostics.extend(result.err());
         (self.changed, self.diagnostics, self.printed)
@@ -83,16 +98,20 @@ impl<'a> PassContext<'a> {
         self.enclosing
     }
 
-    /// What the pass's [`survey`](crate::Pass::survey) found. A pass that runs inside another pass has none.
+    /// What the pass's [`survey`](crate::Pass::survey) found. A pass that runs inside another pass
+    /// has none.
     pub fn survey<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
         self.survey.clone()?.downcast().ok()
     }
 
-    /// How many ops a pass that copies code may add to the body: 16 for each that it has, and an equal share of
-    /// `spare` among the ops around it. So a module grows by a bounded factor, however it is split into functions.
+    /// How many ops a pass that copies code may add to the body: 16 for each that it has, and an
+    /// equal share of `spare` among the ops around it. So a module grows by a bounded factor,
+    /// however it is split into functions.
     pub fn room_to_grow(&self, spare: usize) -> usize {
         let around = std::iter::successors(self.enclosing, |enclosing| enclosing.outer);
-        let share = around.fold(spare, |share, around| share / (around.body.op_count() - 1).max(1));
+        let share = around.fold(spare, |share, around| {
+            share / (around.body.op_count() - 1).max(1)
+        });
         share.saturating_add(16 * self.op_count())
     }
 
@@ -101,14 +120,18 @@ impl<'a> PassContext<'a> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Adds `text` to what the pipeline prints beside the IR. The order never depends on the threads.
+    /// Adds `text` to what the pipeline prints beside the IR. The order never depends on the
+    /// threads.
     pub fn print(&mut self, text: &str) {
         self.printed += text;
     }
 
     /// The analysis `A` of the body as it is now, computed unless it is known.
     pub fn analysis<A: Analysis>(&mut self) -> Rc<A> {
-        let known = self.analyses.iter().find_map(|(_, known)| known.clone().downcast().ok());
+        let known = self
+            .analyses
+            .iter()
+            .find_map(|(_, known)| known.clone().downcast().ok());
         known.unwrap_or_else(|| {
             let analysis = Rc::new(A::compute(self.body));
             self.analyses.push((TypeId::of::<A>(), analysis.clone()));
@@ -133,9 +156,12 @@ impl<'a> PassContext<'a> {
         self.diagnostics.extend(diagnostics);
     }
 
-    /// Returns the last error that was reported from position `start` on, to be reported again by `?`.
+    /// Returns the last error that was reported from position `start` on, to be reported again by
+    /// `?`.
     fn take_error(&mut self, start: usize) -> Result {
-        let error = self.diagnostics[start..].iter().rposition(|found| found.severity() == Severity::Error);
+        let error = self.diagnostics[start..]
+            .iter()
+            .rposition(|found| found.severity() == Severity::Error);
         error.map_or(Ok(()), |index| Err(self.diagnostics.remove(start + index)))
     }
 
@@ -149,13 +175,15 @@ impl<'a> PassContext<'a> {
     pub fn rewrite<R>(&mut self, edit: impl FnOnce(&mut Rewriter) -> R) -> R {
         let mut rewriter = Rewriter::new(self.body, self.enclosing);
         let result = edit(&mut rewriter);
-        let (changed, diagnostics) = (rewriter.has_edited(), rewriter.finish());
+        let changed = rewriter.has_edited();
+        let diagnostics = rewriter.finish();
         self.absorb(changed, diagnostics);
         result
     }
 
-    /// Applies a [`Greedy`](laminir_rewrite::Greedy) or a [`Conversion`](laminir_rewrite::Conversion) to all
-    /// that is in the pass's [`Scope`](crate::Scope).
+    /// Applies a [`Greedy`](laminir_rewrite::Greedy) or a
+    /// [`Conversion`](laminir_rewrite::Conversion) to all that is in the pass's
+    /// [`Scope`](crate::Scope).
     pub fn apply(&mut self, driver: &impl RewriteDriver) -> Result {
         self.each_body(|cx| {
             let outcome = driver.apply_without_nested(cx.body, cx.enclosing);
@@ -180,14 +208,17 @@ impl<'a> PassContext<'a> {
         if !includes_nested {
             return;
         }
-        let (nested, survey) = (self.body.nested_ops(), &self.survey);
-        let outcomes = self.body.edit_in_parallel(&nested, self.enclosing, |body, around| {
-            PassContext::new(body, Some(around), &mut Analyses::new(), true).run(|cx| {
-                cx.survey = survey.clone();
-                cx.visit(work);
-                Ok(())
-            })
-        });
+        let nested = self.body.nested_ops();
+        let survey = &self.survey;
+        let outcomes = self
+            .body
+            .edit_in_parallel(&nested, self.enclosing, |body, around| {
+                PassContext::new(body, Some(around), &mut Analyses::new(), true).run(|cx| {
+                    cx.survey = survey.clone();
+                    cx.visit(work);
+                    Ok(())
+                })
+            });
         for (changed, diagnostics, printed) in outcomes {
             self.absorb(changed, diagnostics);
             self.print(&printed);

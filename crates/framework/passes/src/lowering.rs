@@ -4,15 +4,17 @@ use laminir_core::{Body, Op, Result};
 
 use crate::{Pass, PassInfo, Pipeline};
 
-/// A pass that must run before a module goes to LLVM, as it removes ops that upstream MLIR cannot compile.
-/// With one, `laminir run --native` and `laminir build` work on a new dialect. Declaring it needs no LLVM.
+/// A pass that must run before a module goes to LLVM, as it removes ops that upstream MLIR cannot
+/// compile. With one, `laminir run --native` and `laminir build` work on a new dialect. Declaring
+/// it needs no LLVM.
 ///
 /// `#[dialect(lowering = MyPass)]` names the pass for a whole dialect. For single ops,
-/// [provide](laminir_core::ContextBuilder::provide) [`Lowering::of_ops`] from the dialect's `setup`.
+/// [provide](laminir_core::ContextBuilder::provide) [`Lowering::of_ops`] from the dialect's
+/// `setup`.
 ///
-/// The pass runs on the outermost module with its default options, and only if one of its ops is there. It
-/// may add functions and globals, and may produce ops of upstream's dialects or any that have a lowering of
-/// their own: the order of registration does not matter.
+/// The pass runs on the outermost module with its default options, and only if one of its ops is
+/// there. It may add functions and globals, and may produce ops of upstream's dialects or any that
+/// have a lowering of their own: the order of registration does not matter.
 ///
 /// ```standalone_crate
 /// # extern crate self as laminir;
@@ -62,32 +64,45 @@ enum Removes {
 impl Lowering {
     /// `P` removes every op of `dialect`, and with them its types.
     pub fn of_dialect<P: Pass>(dialect: &'static str) -> Self {
-        Self { pass: PassInfo::of::<P>(), removes: Removes::Dialect(dialect) }
+        Self {
+            pass: PassInfo::of::<P>(),
+            removes: Removes::Dialect(dialect),
+        }
     }
 
     /// `P` removes the ops with these full names.
     pub fn of_ops<P: Pass>(names: &'static [&'static str]) -> Self {
-        Self { pass: PassInfo::of::<P>(), removes: Removes::Ops(names) }
+        Self {
+            pass: PassInfo::of::<P>(),
+            removes: Removes::Ops(names),
+        }
     }
 
-    /// `P` rewrites the ops that pass `test` until none does. It suits an op that upstream compiles only for
-    /// some types.
+    /// `P` rewrites the ops that pass `test` until none does. It suits an op that upstream compiles
+    /// only for some types.
     pub fn of_ops_where<P: Pass>(test: fn(Op, &Body) -> bool) -> Self {
-        Self { pass: PassInfo::of::<P>(), removes: Removes::Where(test) }
+        Self {
+            pass: PassInfo::of::<P>(),
+            removes: Removes::Where(test),
+        }
     }
 
-    /// Runs the lowerings of the module's context until none of their ops is left, and fails at an op that
-    /// its pass does not remove. Of two lowerings of one op, the later one counts.
+    /// Runs the lowerings of the module's context until none of their ops is left, and fails at an
+    /// op that its pass does not remove. Of two lowerings of one op, the later one counts.
     pub fn apply_all(module: &mut Body) -> Result {
         let context = module.context().clone();
         let all: Vec<&Self> = context.provided().collect();
-        let lowering_of = |op, body: &Body| all.iter().rev().find(|lowering| lowering.covers(op, body));
-        // Each round lowers all that is there, so a chain of lowerings with no cycle needs one for each link.
+        let lowering_of =
+            |op, body: &Body| all.iter().rev().find(|lowering| lowering.covers(op, body));
+        // Each round lowers all that is there, so a chain of lowerings with no cycle needs one for
+        // each link.
         for _ in 0..all.len() {
             let mut needed: Vec<&Self> = Vec::new();
             visit(module, &mut |body, op| {
                 let lowering = lowering_of(op, body);
-                needed.extend(lowering.filter(|new| needed.iter().all(|old| !std::ptr::eq(*old, **new))));
+                needed.extend(
+                    lowering.filter(|new| needed.iter().all(|old| !std::ptr::eq(*old, **new))),
+                );
                 Ok(())
             })?;
             if needed.is_empty() {
@@ -95,14 +110,17 @@ impl Lowering {
             }
             let mut pipeline = Pipeline::default();
             for Self { pass, .. } in needed {
-                pipeline.add_pass(&context, pass).map_err(|error| module.error_at(module.root(), error))?;
+                pipeline
+                    .add_pass(&context, pass)
+                    .map_err(|error| module.error_at(module.root(), error))?;
             }
             pipeline.run(module).into_result()?;
         }
         visit(module, &mut |body, op| match lowering_of(op, body) {
-            Some(Self { pass, .. }) => {
-                Err(body.error_at(op, format_args!("is left after '{}', which should lower it", pass.name())))
-            }
+            Some(Self { pass, .. }) => Err(body.error_at(
+                op,
+                format_args!("is left after '{}', which should lower it", pass.name()),
+            )),
             None => Ok(()),
         })
     }
@@ -117,8 +135,9 @@ impl Lowering {
 }
 
 fn visit(body: &Body, each: &mut impl FnMut(&Body, Op) -> Result) -> Result {
-    body.walk(body.root()).try_for_each(|op| match body.nested(op) {
-        Some(nested) => visit(nested, each),
-        None => each(body, op),
-    })
+    body.walk(body.root())
+        .try_for_each(|op| match body.nested(op) {
+            Some(nested) => visit(nested, each),
+            None => each(body, op),
+        })
 }

@@ -4,7 +4,8 @@ use laminir_core::did_you_mean;
 
 /// A type that an option can have.
 pub trait OptionValue: Sized {
-    /// Reads a value, or says what was expected. An option that is given without `=` has the text "".
+    /// Reads a value, or says what was expected. An option that is given without `=` has the text
+    /// "".
     fn parse(text: &str) -> Result<Self, String>;
 
     /// The text that reads as this value.
@@ -78,7 +79,8 @@ impl<T: OptionValue> OptionValue for Option<T> {
 impl<T: OptionValue> OptionValue for Vec<T> {
     fn parse(text: &str) -> Result<Self, String> {
         let items = split(strip_braces(text), |c| c == ',').map_err(unclosed)?;
-        let parse = |item: &str| T::parse(item).map_err(|expected| format!("a list, each item {expected}"));
+        let parse =
+            |item: &str| T::parse(item).map_err(|expected| format!("a list, each item {expected}"));
         items.into_iter().map(parse).collect()
     }
 
@@ -116,8 +118,10 @@ impl OptionError {
         let is_word_part = |next: char| next.is_alphanumeric() || "-_.".contains(next);
         let complaint = message.split("did you mean").next().unwrap_or_default();
         let quoted = complaint.split('\'').skip(1).step_by(2);
-        let found =
-            quoted.filter_map(|quoted| text.split(|next| !is_word_part(next)).find(|&word| word == quoted));
+        let found = quoted.filter_map(|quoted| {
+            text.split(|next| !is_word_part(next))
+                .find(|&word| word == quoted)
+        });
         let offset = found.last().map_or(0, |word| offset_in(text, word));
         Self { offset, message }
     }
@@ -142,7 +146,11 @@ impl PassOptions {
     /// Declares the option `name`, whose value is kept in `field`.
     pub fn add<T: OptionValue>(&mut self, name: &'static str, help: &str, field: &mut T) {
         self.declare(
-            OptionInfo { name, help: help.into(), default: field.show() },
+            OptionInfo {
+                name,
+                help: help.into(),
+                default: field.show(),
+            },
             field,
             T::parse,
             T::followed_by,
@@ -157,13 +165,26 @@ impl PassOptions {
         field: &mut T,
         cases: &[(&str, T)],
     ) {
-        let names = cases.iter().map(|case| case.0).collect::<Vec<_>>().join(", ");
-        let default = cases.iter().find(|case| case.1 == *field).map_or("", |case| case.0).into();
+        let names = cases
+            .iter()
+            .map(|case| case.0)
+            .collect::<Vec<_>>()
+            .join(", ");
+        let default = cases
+            .iter()
+            .find(|case| case.1 == *field)
+            .map_or("", |case| case.0)
+            .into();
         let parse = |text: &str| {
             let case = cases.iter().find(|case| case.0 == unquote(text));
-            case.map(|case| case.1.clone()).ok_or_else(|| format!("one of {names}"))
+            case.map(|case| case.1.clone())
+                .ok_or_else(|| format!("one of {names}"))
         };
-        let info = OptionInfo { name, help: format!("{help}: {names}"), default };
+        let info = OptionInfo {
+            name,
+            help: format!("{help}: {names}"),
+            default,
+        };
         self.declare(info, field, parse, |_, later| later);
     }
 
@@ -175,11 +196,20 @@ impl PassOptions {
         combine: fn(T, T) -> T,
     ) {
         let mut values = Vec::new();
-        for Given { name, value, offset } in self.given.extract_if(.., |given| given.name == info.name) {
+        for Given {
+            name,
+            value,
+            offset,
+        } in self.given.extract_if(.., |given| given.name == info.name)
+        {
             match parse(&value) {
                 Ok(value) => values.push(value),
                 Err(expected) => {
-                    let offset = if value.is_empty() { offset } else { offset + name.len() + 1 };
+                    let offset = if value.is_empty() {
+                        offset
+                    } else {
+                        offset + name.len() + 1
+                    };
                     let message = format!("the option '{name}' must be {expected}, not '{value}'");
                     self.error = Some(OptionError { offset, message });
                 }
@@ -198,8 +228,10 @@ impl PassOptions {
     }
 
     pub(crate) fn read(text: &str, declare: impl FnOnce(&mut Self)) -> Result<(), OptionError> {
-        let words = split(strip_braces(text), char::is_whitespace)
-            .map_err(|rest| OptionError { offset: offset_in(text, rest), message: unclosed(rest) })?;
+        let words = split(strip_braces(text), char::is_whitespace).map_err(|rest| OptionError {
+            offset: offset_in(text, rest),
+            message: unclosed(rest),
+        })?;
         let mut options = Self::default();
         for word in words {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
@@ -224,7 +256,8 @@ impl PassOptions {
 
 /// The length of the quoted text or the group in braces that starts `text`, if that is closed.
 pub(crate) fn group_length(text: &str) -> Option<usize> {
-    let (mut depth, mut quote) = (0_usize, None);
+    let mut depth = 0_usize;
+    let mut quote = None;
     for (index, byte) in text.bytes().enumerate() {
         match (quote, byte) {
             (Some(open), _) => quote = (byte != open).then_some(open),
@@ -258,7 +291,11 @@ fn parenthesized_length(text: &str) -> Option<usize> {
     let mut end = 0;
     loop {
         let next = text[end..].chars().next()?;
-        end += if OPENERS.contains(&next) { group_length(&text[end..])? } else { next.len_utf8() };
+        end += if OPENERS.contains(&next) {
+            group_length(&text[end..])?
+        } else {
+            next.len_utf8()
+        };
         match next {
             '(' => depth += 1,
             ')' if depth == 1 => return Some(end),
@@ -268,10 +305,12 @@ fn parenthesized_length(text: &str) -> Option<usize> {
     }
 }
 
-/// The pieces between the separators that are outside quotes, braces and parentheses, less the empty ones. The error
-/// is the text from a quote or brace that is not closed.
+/// The pieces between the separators that are outside quotes, braces and parentheses, less the
+/// empty ones. The error is the text from a quote or brace that is not closed.
 fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, &str> {
-    let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
     while let Some(next) = text[end..].chars().next() {
         if OPENERS.contains(&next) {
             end += group_length(&text[end..]).ok_or(&text[end..])?;
@@ -294,9 +333,17 @@ fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Result<Vec<&str>, &
 
 fn unquote(text: &str) -> &str {
     let is_one_group = text.starts_with(OPENERS) && group_length(text) == Some(text.len());
-    if is_one_group { &text[1..text.len() - 1] } else { text }
+    if is_one_group {
+        &text[1..text.len() - 1]
+    } else {
+        text
+    }
 }
 
 fn strip_braces(text: &str) -> &str {
-    if text.starts_with('{') { unquote(text) } else { text }
+    if text.starts_with('{') {
+        unquote(text)
+    } else {
+        text
+    }
 }

@@ -8,7 +8,8 @@ use laminir_core::{Body, Context, Result};
 use crate::options::OptionError;
 use crate::{OptionInfo, PassContext, PassOptions};
 
-/// A transformation that pipelines and flags can name. Its fields are its options, and what it prepares.
+/// A transformation that pipelines and flags can name. Its fields are its options, and what it
+/// prepares.
 ///
 /// ```
 /// # use laminir_core::*; use laminir_passes::*;
@@ -57,13 +58,15 @@ pub trait Pass: Default + Send + Sync + 'static {
     /// Declares the options. Their defaults come from [`Default`].
     fn options(&mut self, _options: &mut PassOptions) {}
 
-    /// Runs once, when the options are set: the place to check them, and to gather patterns for all runs.
+    /// Runs once, when the options are set: the place to check them, and to gather patterns for all
+    /// runs.
     fn prepare(&mut self, _context: &Context) -> Result<(), String> {
         Ok(())
     }
 
-    /// Looks at the whole module, for what [`run`](Self::run) cannot see from one function, and then gets from
-    /// [`PassContext::survey`]. Other passes may edit each function in between, but not how they fit together.
+    /// Looks at the whole module, for what [`run`](Self::run) cannot see from one function, and
+    /// then gets from [`PassContext::survey`]. Other passes may edit each function in between, but
+    /// not how they fit together.
     fn survey(&self, _module: &Body) -> Option<Survey> {
         None
     }
@@ -81,12 +84,14 @@ pub type Survey = Arc<dyn Any + Send + Sync>;
 pub enum Scope {
     /// The op that the pipeline is at, whatever it is, with all that is nested in it.
     Whole,
-    /// As `Whole`, but the op must have this name. Given as a flag, the pass runs on each such child.
+    /// As `Whole`, but the op must have this name. Given as a flag, the pass runs on each such
+    /// child.
     Op(&'static str),
     /// One body, without those nested in it: the pass is run on each of them too, in parallel.
     ///
-    /// Consecutive passes of this scope all run on one function before the next is touched, which is the
-    /// fastest order. So they must not change what other bodies see, such as the function's signature.
+    /// Consecutive passes of this scope all run on one function before the next is touched, which
+    /// is the fastest order. So they must not change what other bodies see, such as the function's
+    /// signature.
     EachBody,
 }
 
@@ -115,7 +120,8 @@ pub(crate) struct Instance {
     pub pass: Box<dyn Work>,
 }
 
-/// A kind of pass. [Provide](laminir_core::ContextBuilder::provide) it to a context to make its name known.
+/// A kind of pass. [Provide](laminir_core::ContextBuilder::provide) it to a context to make its
+/// name known.
 #[derive(Clone, Copy)]
 pub struct PassInfo {
     name: &'static str,
@@ -134,7 +140,8 @@ impl PassInfo {
             create: |context, text| {
                 let mut pass = P::default();
                 PassOptions::read(text, |options| pass.options(options))?;
-                pass.prepare(context).map_err(|message| OptionError::quoting(text, message))?;
+                pass.prepare(context)
+                    .map_err(|message| OptionError::quoting(text, message))?;
                 Ok(Instance {
                     name: P::NAME,
                     options: text.to_owned(),

@@ -20,7 +20,11 @@ pub fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Anchor
 }
 
 #[inline]
-pub fn call<R: Root>(pattern: fn(&R, &mut Rewriter) -> Option<()>, op: Op, rw: &mut Rewriter) -> Option<()> {
+pub fn call<R: Root>(
+    pattern: fn(&R, &mut Rewriter) -> Option<()>,
+    op: Op,
+    rw: &mut Rewriter,
+) -> Option<()> {
     pattern(&R::read(rw, op)?, rw)
 }
 
@@ -32,7 +36,8 @@ pub fn orders<T: Positional>() -> Range<usize> {
 /// The op whose only result is `value`.
 #[inline]
 pub fn only_producer(body: &Body, value: Value) -> Option<Op> {
-    body.defining_op(value).filter(|&op| body.results(op).len() == 1)
+    body.defining_op(value)
+        .filter(|&op| body.results(op).len() == 1)
 }
 
 /// What an integer in a rule can be compared with.
@@ -54,7 +59,8 @@ impl Literal for Attribute {
 impl Literal for Value {
     #[inline]
     fn is_literal(&self, literal: i64, body: &Body) -> bool {
-        body.constant(*self).is_some_and(|constant| constant.is_literal(literal, body))
+        body.constant(*self)
+            .is_some_and(|constant| constant.is_literal(literal, body))
     }
 }
 

@@ -16,8 +16,8 @@ pub trait Observer: Send + Sync + 'static {
         enclosing: Option<&Enclosing>,
     ) -> Option<Box<dyn Watch>>;
 
-    /// Called just before a pipeline takes the nested bodies out of `body`, to work on them in parallel. The
-    /// answer is dropped once they are back.
+    /// Called just before a pipeline takes the nested bodies out of `body`, to work on them in
+    /// parallel. The answer is dropped once they are back.
     fn splits(self: Arc<Self>, _body: &Body) -> Option<Box<dyn Any>> {
         None
     }
@@ -33,13 +33,24 @@ pub trait Watch {
     /// `attempt` changed nothing.
     fn missed(&mut self, _attempt: &Attempt, _reason: &dyn fmt::Display) {}
 
-    /// A driver's `attempt` changed `body`, which need not be valid until the pass ends. An error ends the driver.
-    fn rewrote(&mut self, _attempt: &Attempt, _body: &Body, _enclosing: Option<&Enclosing>) -> Result {
+    /// A driver's `attempt` changed `body`, which need not be valid until the pass ends. An error
+    /// ends the driver.
+    fn rewrote(
+        &mut self,
+        _attempt: &Attempt,
+        _body: &Body,
+        _enclosing: Option<&Enclosing>,
+    ) -> Result {
         Ok(())
     }
 
     /// The work is over. What is returned is reported with it.
-    fn finish(&mut self, _changed: bool, _body: &Body, _enclosing: Option<&Enclosing>) -> Vec<Diagnostic> {
+    fn finish(
+        &mut self,
+        _changed: bool,
+        _body: &Body,
+        _enclosing: Option<&Enclosing>,
+    ) -> Vec<Diagnostic> {
         Vec::new()
     }
 }
@@ -107,7 +118,13 @@ impl Attempt {
     /// An attempt on `op`.
     #[inline]
     pub fn new(actor: Actor, name: &'static str, body: &Body, op: Op) -> Self {
-        Self { actor, name, op, kind: body.kind(op), location: body.location(op) }
+        Self {
+            actor,
+            name,
+            op,
+            kind: body.kind(op),
+            location: body.location(op),
+        }
     }
 }
 
@@ -136,19 +153,37 @@ pub struct Watches(pub Vec<Box<dyn Watch>>);
 impl Watches {
     pub fn start(work: Work, body: &Body, enclosing: Option<&Enclosing>) -> Self {
         let observers = body.context().provided::<Arc<dyn Observer>>();
-        Self(observers.filter_map(|observer| observer.clone().watch(work, body, enclosing)).collect())
+        Self(
+            observers
+                .filter_map(|observer| observer.clone().watch(work, body, enclosing))
+                .collect(),
+        )
     }
 
     pub fn announce_split(body: &Body) -> Vec<Box<dyn Any>> {
         let observers = body.context().provided::<Arc<dyn Observer>>();
-        observers.filter_map(|observer| observer.clone().splits(body)).collect()
+        observers
+            .filter_map(|observer| observer.clone().splits(body))
+            .collect()
     }
 
     pub fn allows(&mut self, attempt: &Attempt) -> Verdict {
-        self.0.iter_mut().map(|watch| watch.allows(attempt)).max().unwrap_or(Verdict::Go)
+        self.0
+            .iter_mut()
+            .map(|watch| watch.allows(attempt))
+            .max()
+            .unwrap_or(Verdict::Go)
     }
 
-    pub fn finish(&mut self, changed: bool, body: &Body, enclosing: Option<&Enclosing>) -> Vec<Diagnostic> {
-        self.0.iter_mut().flat_map(|watch| watch.finish(changed, body, enclosing)).collect()
+    pub fn finish(
+        &mut self,
+        changed: bool,
+        body: &Body,
+        enclosing: Option<&Enclosing>,
+    ) -> Vec<Diagnostic> {
+        self.0
+            .iter_mut()
+            .flat_map(|watch| watch.finish(changed, body, enclosing))
+            .collect()
     }
 }

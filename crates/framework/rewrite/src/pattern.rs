@@ -16,7 +16,8 @@ pub struct Anchor {
     pub(crate) is_whole_body: bool,
 }
 
-/// What a pattern is called with: a [`View`] for the ops of one kind, an [`Op`] for all, or a [`WholeBody`].
+/// What a pattern is called with: a [`View`] for the ops of one kind, an [`Op`] for all, or a
+/// [`WholeBody`].
 pub trait Root: Sized {
     #[doc(hidden)]
     fn anchor() -> Anchor;
@@ -27,7 +28,10 @@ pub trait Root: Sized {
 
 impl<T: OpClass> Root for View<T> {
     fn anchor() -> Anchor {
-        Anchor { kind: Some(T::kind()), is_whole_body: false }
+        Anchor {
+            kind: Some(T::kind()),
+            is_whole_body: false,
+        }
     }
 
     #[inline]
@@ -38,7 +42,10 @@ impl<T: OpClass> Root for View<T> {
 
 impl Root for Op {
     fn anchor() -> Anchor {
-        Anchor { kind: None, is_whole_body: false }
+        Anchor {
+            kind: None,
+            is_whole_body: false,
+        }
     }
 
     fn read(_: &Body, op: Op) -> Option<Self> {
@@ -46,9 +53,10 @@ impl Root for Op {
     }
 }
 
-/// The root of a pattern that analyzes a whole body, and so would be quadratic if it were tried on each op.
-/// The greedy driver tries it once in each sweep that meets a `T`, or any op, when the other patterns have come to
-/// rest. It should do all that it can in one call, and must say where it builds.
+/// The root of a pattern that analyzes a whole body, and so would be quadratic if it were tried on
+/// each op. The greedy driver tries it once in each sweep that meets a `T`, or any op, when the
+/// other patterns have come to rest. It should do all that it can in one call, and must say where
+/// it builds.
 pub struct WholeBody<T = AnyOp>(PhantomData<T>);
 
 #[doc(hidden)]
@@ -56,7 +64,10 @@ pub struct AnyOp;
 
 impl Root for WholeBody {
     fn anchor() -> Anchor {
-        Anchor { kind: None, is_whole_body: true }
+        Anchor {
+            kind: None,
+            is_whole_body: true,
+        }
     }
 
     fn read(_: &Body, _: Op) -> Option<Self> {
@@ -66,7 +77,10 @@ impl Root for WholeBody {
 
 impl<T: OpClass> Root for WholeBody<T> {
     fn anchor() -> Anchor {
-        Anchor { kind: Some(T::kind()), is_whole_body: true }
+        Anchor {
+            kind: Some(T::kind()),
+            is_whole_body: true,
+        }
     }
 
     fn read(_: &Body, _: Op) -> Option<Self> {
@@ -86,7 +100,8 @@ pub struct DeclaredPattern {
     pub apply: fn(Op, &mut Rewriter) -> Option<()>,
 }
 
-/// A named set of patterns, as `patterns!` declares it. Sets of any dialects combine in [`Patterns`].
+/// A named set of patterns, as `patterns!` declares it. Sets of any dialects combine in
+/// [`Patterns`].
 pub struct PatternSet {
     name: &'static str,
     patterns: &'static [DeclaredPattern],
@@ -100,7 +115,11 @@ impl PatternSet {
         patterns: &'static [DeclaredPattern],
         includes: &'static [&'static PatternSet],
     ) -> Self {
-        Self { name, patterns, includes }
+        Self {
+            name,
+            patterns,
+            includes,
+        }
     }
 
     /// The name of the static.
@@ -125,7 +144,8 @@ pub struct PatternInfo {
     pub benefit: u16,
 }
 
-/// A set that `--canonicalize` applies, when it is [provided](laminir_core::ContextBuilder::provide) to the context.
+/// A set that `--canonicalize` applies, when it is
+/// [provided](laminir_core::ContextBuilder::provide) to the context.
 pub struct Canonicalization(pub &'static PatternSet);
 
 type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
@@ -139,7 +159,8 @@ pub(crate) struct Pattern {
     pub apply: Arc<Apply>,
 }
 
-/// Kinds of ops, and a few others that share their bits. It rules out most patterns before they are tried.
+/// Kinds of ops, and a few others that share their bits. It rules out most patterns before they are
+/// tried.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct KindSet(u64);
 
@@ -152,8 +173,13 @@ impl KindSet {
     /// The kinds of the ops that define the operands of `op`.
     #[inline]
     pub fn behind(body: &Body, op: Op) -> Self {
-        let producers = body.operands(op).iter().filter_map(|&operand| body.defining_op(operand));
-        producers.fold(Self::default(), |set, producer| set.with(body.kind(producer)))
+        let producers = body
+            .operands(op)
+            .iter()
+            .filter_map(|&operand| body.defining_op(operand));
+        producers.fold(Self::default(), |set, producer| {
+            set.with(body.kind(producer))
+        })
     }
 
     #[inline]
@@ -162,8 +188,8 @@ impl KindSet {
     }
 }
 
-/// The patterns that a driver applies. For each op it tries them by falling benefit, and then in the
-/// order in which they were added.
+/// The patterns that a driver applies. For each op it tries them by falling benefit, and then in
+/// the order in which they were added.
 #[derive(Clone, Default)]
 pub struct Patterns {
     all: Vec<Pattern>,
@@ -181,7 +207,9 @@ impl From<&'static PatternSet> for Patterns {
 impl Patterns {
     /// The canonicalizations of all the dialects of `context`.
     pub fn canonical(context: &Context) -> Self {
-        context.provided::<Canonicalization>().fold(Self::default(), |patterns, set| patterns.with(set.0))
+        context
+            .provided::<Canonicalization>()
+            .fold(Self::default(), |patterns, set| patterns.with(set.0))
     }
 
     /// Adds `set` and those that it includes, each at most once.
@@ -192,14 +220,21 @@ impl Patterns {
         }
         self.sets.push(set);
         self.buckets.take();
-        self.all.extend(set.patterns.iter().map(|declared| Pattern {
-            name: declared.name,
-            benefit: declared.benefit,
-            root: (declared.root)(),
-            producers: declared.producers.iter().fold(KindSet::default(), |set, kind| set.with(kind())),
-            apply: Arc::new(declared.apply),
+        self.all.extend(set.patterns.iter().map(|declared| {
+            Pattern {
+                name: declared.name,
+                benefit: declared.benefit,
+                root: (declared.root)(),
+                producers: declared
+                    .producers
+                    .iter()
+                    .fold(KindSet::default(), |set, kind| set.with(kind())),
+                apply: Arc::new(declared.apply),
+            }
         }));
-        set.includes.iter().fold(self, |patterns, included| patterns.with(included))
+        set.includes
+            .iter()
+            .fold(self, |patterns, included| patterns.with(included))
     }
 
     /// Adds one pattern, which may hold data such as a pass's options. The usual benefit is 1.
@@ -212,7 +247,13 @@ impl Patterns {
     ) -> Self {
         self.buckets.take();
         let apply = Arc::new(move |op, rw: &mut Rewriter| pattern(&R::read(rw, op)?, rw));
-        self.all.push(Pattern { name, benefit, root: R::anchor(), producers: KindSet::default(), apply });
+        self.all.push(Pattern {
+            name,
+            benefit,
+            root: R::anchor(),
+            producers: KindSet::default(),
+            apply,
+        });
         self
     }
 
@@ -232,7 +273,14 @@ impl Patterns {
     /// The declarations of the patterns of all the sets that were added.
     pub fn declarations(&self) -> impl Iterator<Item = PatternInfo> {
         self.sets.iter().flat_map(|set| set.patterns).map(
-            |&DeclaredPattern { name, docs, rule, benefit, root, .. }| PatternInfo {
+            |&DeclaredPattern {
+                 name,
+                 docs,
+                 rule,
+                 benefit,
+                 root,
+                 ..
+             }| PatternInfo {
                 name,
                 docs,
                 rule,
@@ -245,16 +293,26 @@ impl Patterns {
     #[inline]
     pub(crate) fn for_kind(&self, kind: OpKind) -> &[Pattern] {
         let buckets = self.buckets.get_or_init(|| self.sort_into_buckets());
-        buckets.get(kind.index()).and_then(Option::as_deref).or(buckets[0].as_deref()).unwrap_or_default()
+        buckets
+            .get(kind.index())
+            .and_then(Option::as_deref)
+            .or(buckets[0].as_deref())
+            .unwrap_or_default()
     }
 
     fn sort_into_buckets(&self) -> Vec<Option<Vec<Pattern>>> {
         let mut buckets = Vec::new();
-        for root in self.all.iter().map(|pattern| pattern.root.kind).chain([None]) {
+        for root in self
+            .all
+            .iter()
+            .map(|pattern| pattern.root.kind)
+            .chain([None])
+        {
             let index = root.map_or(0, OpKind::index);
             buckets.resize(buckets.len().max(index + 1), None);
             buckets[index].get_or_insert_with(|| {
-                let applies = |pattern: &&Pattern| pattern.root.kind.is_none() || pattern.root.kind == root;
+                let applies =
+                    |pattern: &&Pattern| pattern.root.kind.is_none() || pattern.root.kind == root;
                 let mut bucket: Vec<Pattern> = self.all.iter().filter(applies).cloned().collect();
                 bucket.sort_by_key(|pattern| Reverse(pattern.benefit));
                 bucket

@@ -1,4 +1,5 @@
-//! What both drivers share: trying a pattern, noticing that patterns never end, and visiting nested bodies.
+//! What both drivers share: trying a pattern, noticing that patterns never end, and visiting nested
+//! bodies.
 
 use std::collections::VecDeque;
 
@@ -43,9 +44,9 @@ impl Outcome {
     ) -> Outcome {
         let mut outcome = driver.apply_without_nested(body, enclosing);
         let nested = body.nested_ops();
-        for inner in
-            body.edit_in_parallel(&nested, enclosing, |body, around| Self::of_all(driver, body, Some(around)))
-        {
+        for inner in body.edit_in_parallel(&nested, enclosing, |body, around| {
+            Self::of_all(driver, body, Some(around))
+        }) {
             outcome.changed |= inner.changed;
             outcome.diagnostics.extend(inner.diagnostics);
         }
@@ -78,11 +79,20 @@ impl<'a> Run<'a> {
         enclosing: Option<&'a Enclosing<'a>>,
         limit: Option<usize>,
     ) -> Self {
-        let (initial_ops, watches) = (body.op_count(), Watches::start(work, body, enclosing));
+        let initial_ops = body.op_count();
+        let watches = Watches::start(work, body, enclosing);
         let mut rw = Rewriter::new(body, enclosing);
         (rw.log.is_listing, rw.is_watched) = (true, !watches.0.is_empty());
         let limit = limit.unwrap_or(SPARE_REWRITES + REWRITES_PER_OP * initial_ops);
-        Self { rw, rewrites: 0, is_stopped: false, watches, initial_ops, limit, latest: VecDeque::new() }
+        Self {
+            rw,
+            rewrites: 0,
+            is_stopped: false,
+            watches,
+            initial_ops,
+            limit,
+            latest: VecDeque::new(),
+        }
     }
 
     pub fn finish(mut self, result: Result, changed: bool) -> Outcome {
@@ -91,13 +101,18 @@ impl<'a> Run<'a> {
         let mut diagnostics = self.rw.finish();
         diagnostics.extend(observed);
         diagnostics.extend(result.err());
-        Outcome { changed, diagnostics }
+        Outcome {
+            changed,
+            diagnostics,
+        }
     }
 
     /// Whether `pattern` changed the IR at `op`.
     #[inline]
     pub fn try_pattern(&mut self, pattern: &Pattern, op: Op) -> Result<bool> {
-        self.attempt(Actor::Pattern, pattern.name, op, |rw| (pattern.apply)(op, rw))
+        self.attempt(Actor::Pattern, pattern.name, op, |rw| {
+            (pattern.apply)(op, rw)
+        })
     }
 
     /// Whether `op` was replaced by what it folds to.
@@ -108,10 +123,17 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Does the driver's own `work` at `op`, which counts towards no limit. Returns whether it changed the IR.
+    /// Does the driver's own `work` at `op`, which counts towards no limit. Returns whether it
+    /// changed the IR.
     #[inline]
-    pub fn tidy(&mut self, name: &'static str, op: Op, work: impl FnOnce(&mut Rewriter)) -> Result<bool> {
-        let (attempt, edits) = (Attempt::new(Actor::Driver, name, &self.rw, op), self.rw.log.edits);
+    pub fn tidy(
+        &mut self,
+        name: &'static str,
+        op: Op,
+        work: impl FnOnce(&mut Rewriter),
+    ) -> Result<bool> {
+        let attempt = Attempt::new(Actor::Driver, name, &self.rw, op);
+        let edits = self.rw.log.edits;
         if self.rw.is_watched && !self.is_allowed(&attempt) {
             return Ok(false);
         }
@@ -134,15 +156,25 @@ impl<'a> Run<'a> {
     #[inline]
     fn announce(&mut self, attempt: &Attempt) -> Result {
         tracing::debug!(by = attempt.name, op = attempt.kind.name(), "rewrote");
-        self.watches.0.iter_mut().try_for_each(|watch| watch.rewrote(attempt, &self.rw, self.rw.enclosing))
+        self.watches
+            .0
+            .iter_mut()
+            .try_for_each(|watch| watch.rewrote(attempt, &self.rw, self.rw.enclosing))
     }
 
     #[cold]
     fn announce_miss(&mut self, attempt: &Attempt) {
         let miss = self.rw.miss.get();
-        let reason = self.rw.declined.as_ref().map_or(&miss as &dyn std::fmt::Display, |reason| reason);
+        let reason = self
+            .rw
+            .declined
+            .as_ref()
+            .map_or(&miss as &dyn std::fmt::Display, |reason| reason);
         tracing::trace!(pattern = attempt.name, op = attempt.kind.name(), %reason, "no match");
-        self.watches.0.iter_mut().for_each(|watch| watch.missed(attempt, reason));
+        self.watches
+            .0
+            .iter_mut()
+            .for_each(|watch| watch.missed(attempt, reason));
     }
 
     #[inline]
@@ -158,7 +190,8 @@ impl<'a> Run<'a> {
             return Ok(false);
         }
         let rw = &mut self.rw;
-        let (edits, created) = (rw.log.edits, rw.log.created.len());
+        let edits = rw.log.edits;
+        let created = rw.log.created.len();
         rw.focus(op);
         rw.body.set_editor(Some(name));
         let Attempt { kind, location, .. } = attempt;
@@ -187,23 +220,30 @@ impl<'a> Run<'a> {
 
     fn count(&mut self, name: &'static str, location: Location) -> Result {
         self.rewrites += 1;
-        let is_too_large = |margin| self.rw.op_count() > self.initial_ops + self.limit.saturating_mul(margin);
+        let is_too_large =
+            |margin| self.rw.op_count() > self.initial_ops + self.limit.saturating_mul(margin);
         if self.rewrites + REMEMBERED_REWRITES < self.limit && !is_too_large(4) {
             return Ok(());
         }
         let is_over = self.rewrites > self.limit || is_too_large(8);
         self.latest.push_back(name);
-        self.latest.drain(..self.latest.len().saturating_sub(REMEMBERED_REWRITES));
+        self.latest
+            .drain(..self.latest.len().saturating_sub(REMEMBERED_REWRITES));
         if !is_over {
             return Ok(());
         }
         let mut names: Vec<String> = self.latest.iter().map(|name| format!("'{name}'")).collect();
         names.sort();
         names.dedup();
-        let (names, rewrites, before, after) =
-            (names.join(", "), self.rewrites, self.initial_ops, self.rw.op_count());
-        let symptom =
-            if after > before + rewrites / 4 { "keep growing the IR" } else { "keep undoing what was done" };
+        let names = names.join(", ");
+        let rewrites = self.rewrites;
+        let before = self.initial_ops;
+        let after = self.rw.op_count();
+        let symptom = if after > before + rewrites / 4 {
+            "keep growing the IR"
+        } else {
+            "keep undoing what was done"
+        };
         let error = Diagnostic::error(
             location,
             format_args!("rewriting does not end: these patterns {symptom}: {names}"),

@@ -8,11 +8,18 @@ use crate::{context, optimized};
 /// Over `d0`, `s0`, and the positive `s1`.
 fn expression(rng: &mut Rng, depth: u32) -> AffineExpr {
     if depth == 0 {
-        return if rng.bool() { AffineExpr::dim(0) } else { AffineExpr::symbol(0) };
+        return if rng.bool() {
+            AffineExpr::dim(0)
+        } else {
+            AffineExpr::symbol(0)
+        };
     }
     let inner = expression(rng, depth - 1);
-    let divisor =
-        if rng.u8(..4) == 0 { AffineExpr::symbol(1) } else { [2, 3, 4, 7, 8, 12][rng.usize(..6)].into() };
+    let divisor = if rng.u8(..4) == 0 {
+        AffineExpr::symbol(1)
+    } else {
+        [2, 3, 4, 7, 8, 12][rng.usize(..6)].into()
+    };
     match rng.u8(..7) {
         0 => inner + expression(rng, depth - 1),
         1 => inner - expression(rng, depth - 1),
@@ -24,12 +31,18 @@ fn expression(rng: &mut Rng, depth: u32) -> AffineExpr {
     }
 }
 
-/// Checks `expr` where `d0` counts from `first` and the symbols are given, unless it overflows there.
+/// Checks `expr` where `d0` counts from `first` and the symbols are given, unless it overflows
+/// there.
 fn check(context: &Context, expr: &AffineExpr, first: i64, symbols: [i64; 2], pipelines: &[&str]) {
-    let values = (first..first + 9)
-        .map(|counter| expr.evaluate(&[counter], &symbols).map(|value| format!("{}\n", value as u64)));
-    let Some(expected) = values.collect::<Option<String>>() else { return };
-    let (map, end) = (AffineMap::new(1, 2, [expr.clone()]), first + 9);
+    let values = (first..first + 9).map(|counter| {
+        expr.evaluate(&[counter], &symbols)
+            .map(|value| format!("{}\n", value as u64))
+    });
+    let Some(expected) = values.collect::<Option<String>>() else {
+        return;
+    };
+    let map = AffineMap::new(1, 2, [expr.clone()]);
+    let end = first + 9;
     let text = format!(
         "func.func @f(%x: index, %n: index) {{
            affine.for %i = {first} to {end} {{
@@ -40,27 +53,39 @@ fn check(context: &Context, expr: &AffineExpr, first: i64, symbols: [i64; 2], pi
          }}"
     );
     for passes in pipelines {
-        let (module, mut output) = (optimized(context, &text, passes), Vec::new());
+        let module = optimized(context, &text, passes);
+        let mut output = Vec::new();
         Interpreter::default()
             .call(&module, "f", &symbols.map(Attribute::index), &mut output)
             .unwrap()
             .unwrap();
-        assert_eq!(String::from_utf8(output).unwrap(), expected, "{passes} at {symbols:?}:\n{text}");
+        assert_eq!(
+            String::from_utf8(output).unwrap(),
+            expected,
+            "{passes} at {symbols:?}:\n{text}"
+        );
     }
 }
 
 #[test]
 fn lowering_and_canonicalizing_keep_values() {
-    let (context, mut rng) = (context(), Rng::with_seed(1));
+    let context = context();
+    let mut rng = Rng::with_seed(1);
     for _ in 0..400 {
         let depth = rng.u32(1..5);
-        let (expr, symbols) = (expression(&mut rng, depth), [rng.i64(-50..50), rng.i64(1..9)]);
+        let expr = expression(&mut rng, depth);
+        let symbols = [rng.i64(-50..50), rng.i64(1..9)];
         check(
             &context,
             &expr,
             rng.i64(-12..12),
             symbols,
-            &["", "canonicalize", "lower-affine", "canonicalize,lower-affine,canonicalize"],
+            &[
+                "",
+                "canonicalize",
+                "lower-affine",
+                "canonicalize,lower-affine,canonicalize",
+            ],
         );
     }
 }
@@ -77,7 +102,13 @@ fn divisions_are_right_at_the_extremes() {
             {
                 let expr = AffineExpr::binary(op, dividend.clone(), divisor.clone());
                 let symbol = if edge < 0 { i64::MIN } else { i64::MAX };
-                check(&context, &expr, edge, [symbol, 5], &["", "lower-affine", "lower-affine,canonicalize"]);
+                check(
+                    &context,
+                    &expr,
+                    edge,
+                    [symbol, 5],
+                    &["", "lower-affine", "lower-affine,canonicalize"],
+                );
             }
         }
     }

@@ -11,17 +11,26 @@ use crate::context;
 fn report_of(check: RewriteCheck, text: &str, old: &str, new: &str) -> Option<String> {
     assert!(text.contains(old));
     let context = context();
-    let [before, after] = [text, &text.replace(old, new)].map(|text| context.parse("in.mlir", text).unwrap());
+    let [before, after] =
+        [text, &text.replace(old, new)].map(|text| context.parse("in.mlir", text).unwrap());
     let check = Arc::new(check);
-    let work = Work::Pass { name: "rewrite", includes_nested: true };
-    let errors = check.clone().watch(work, &before, None).unwrap().finish(true, &after, None);
+    let work = Work::Pass {
+        name: "rewrite",
+        includes_nested: true,
+    };
+    let errors = check
+        .clone()
+        .watch(work, &before, None)
+        .unwrap()
+        .finish(true, &after, None);
     assert_eq!(check.total().compared, 1);
     errors.first().map(|error| context.render(error, false))
 }
 
 #[track_caller]
 fn assert_blamed(text: &str, old: &str, new: &str, words: &str) {
-    let report = report_of(RewriteCheck::default(), text, old, new).expect("the check finds a difference");
+    let report =
+        report_of(RewriteCheck::default(), text, old, new).expect("the check finds a difference");
     assert!(report.contains(words), "{report}");
 }
 
@@ -68,14 +77,35 @@ const FORWARDING: &str = "func.func @f(%a: memref<4xi32>, %b: memref<?xi32>, %x:
 
 #[test]
 fn arguments_overlap_unless_they_are_said_not_to() {
-    assert_blamed(FORWARDING, "return %late", "return %early", "#0 at element 1, #1 at element 0");
+    assert_blamed(
+        FORWARDING,
+        "return %late",
+        "return %early",
+        "#0 at element 1, #1 at element 0",
+    );
     let same_place = FORWARDING.replace("%b[1]", "%b[0]");
-    assert_blamed(&same_place, "return %late", "return %early", "#0 at element 0, #1 at element 0");
+    assert_blamed(
+        &same_place,
+        "return %late",
+        "return %early",
+        "#0 at element 0, #1 at element 0",
+    );
 
     let marked = FORWARDING.replace("%a: memref<4xi32>", "%a: memref<4xi32> {llvm.noalias}");
-    assert_eq!(report_of(RewriteCheck::default(), &marked, "return %late", "return %early"), None);
+    assert_eq!(
+        report_of(
+            RewriteCheck::default(),
+            &marked,
+            "return %late",
+            "return %early"
+        ),
+        None
+    );
     let trusting = RewriteCheck::default().assume_distinct_arguments(true);
-    assert_eq!(report_of(trusting, FORWARDING, "return %late", "return %early"), None);
+    assert_eq!(
+        report_of(trusting, FORWARDING, "return %late", "return %early"),
+        None
+    );
 }
 
 #[test]
@@ -90,9 +120,24 @@ fn globals_vary_are_compared_and_may_be_arguments() {
       affine.store %x, %g[3] : memref<4xi32>
       return %late : i32
     }";
-    assert_blamed(text, "return %late", "return %early", "argument #0 lies in @g");
-    assert_blamed(text, "return %late", "return %seven", "returns 7 as result #0");
-    assert_blamed(text, "%x, %g[3]", "%x, %g[2]", "the code after leaves memref[4]");
+    assert_blamed(
+        text,
+        "return %late",
+        "return %early",
+        "argument #0 lies in @g",
+    );
+    assert_blamed(
+        text,
+        "return %late",
+        "return %seven",
+        "returns 7 as result #0",
+    );
+    assert_blamed(
+        text,
+        "%x, %g[3]",
+        "%x, %g[2]",
+        "the code after leaves memref[4]",
+    );
 }
 
 #[test]
@@ -109,5 +154,8 @@ fn a_pass_may_rely_on_what_a_callee_does() {
     }";
     let module = crate::optimized(&context.build(), text, "func.func(affine-parallelize)");
     assert!(module.to_string().contains("affine.parallel"));
-    assert_eq!(check.coverage("func.func", "affine-parallelize").compared, 1);
+    assert_eq!(
+        check.coverage("func.func", "affine-parallelize").compared,
+        1
+    );
 }

@@ -22,8 +22,12 @@ const PASSES: [&str; 13] = [
 
 /// With too little memory for the stack buffers of all the iterations of a loop.
 fn output(module: &Body) -> Result<String, String> {
-    let interpreter = Interpreter::default().max_memory(300 << 10).max_steps(10_000_000);
-    interpreter.output_of(module).map_err(|error| error.to_string())
+    let interpreter = Interpreter::default()
+        .max_memory(300 << 10)
+        .max_steps(10_000_000);
+    interpreter
+        .output_of(module)
+        .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -39,7 +43,11 @@ fn random_programs_print_the_same_after_passes() {
         };
         for passes in PASSES {
             let module = optimized(&context, &text, passes);
-            assert_eq!(output(&module).as_ref(), Ok(&expected), "seed {seed}, {passes}:\n{text}\n{module}");
+            assert_eq!(
+                output(&module).as_ref(),
+                Ok(&expected),
+                "seed {seed}, {passes}:\n{text}\n{module}"
+            );
         }
         compared += 1;
     }
@@ -51,10 +59,19 @@ fn lowered_loops_run_as_often_as_in_arithmetic_without_limits() {
     let context = context();
     let bounds = [-128, -127, -100, -1, 0, 1, 100, 125, 126, 127];
     for keyword in ["", "unsigned"] {
-        let widen = |bound: i8| if keyword.is_empty() { i32::from(bound) } else { i32::from(bound as u8) };
+        let widen = |bound: i8| {
+            if keyword.is_empty() {
+                i32::from(bound)
+            } else {
+                i32::from(bound as u8)
+            }
+        };
         let mut calls = String::new();
         let mut expected = String::new();
-        for (lower, upper) in bounds.into_iter().flat_map(|lower| bounds.map(|upper| (lower, upper))) {
+        for (lower, upper) in bounds
+            .into_iter()
+            .flat_map(|lower| bounds.map(|upper| (lower, upper)))
+        {
             for step in [2, 27, 127] {
                 calls += &format!(
                     "scf.execute_region {{
@@ -76,18 +93,34 @@ fn lowered_loops_run_as_often_as_in_arithmetic_without_limits() {
              }}
              func.func @main() {{ {calls} return }}"
         );
-        assert_eq!(output(&optimized(&context, &text, "convert-scf-to-cf")), Ok(expected));
+        assert_eq!(
+            output(&optimized(&context, &text, "convert-scf-to-cf")),
+            Ok(expected)
+        );
     }
 }
 
 #[test]
 fn long_chains_of_identical_blocks_merge_in_one_sweep() {
     let chain = |side: &str| {
-        let link = |index| format!("^{side}{index}: vector.print %x : i1  cf.br ^{side}{}\n", index + 1);
+        let link = |index| {
+            format!(
+                "^{side}{index}: vector.print %x : i1  cf.br ^{side}{}\n",
+                index + 1
+            )
+        };
         (0..2000).map(link).collect::<String>() + &format!("^{side}2000: return\n")
     };
-    let text = format!("func.func @f(%x: i1) {{ cf.cond_br %x, ^a0, ^b0 {} {} }}", chain("a"), chain("b"));
-    let merged = optimized(&context(), &text, "canonicalize{region-simplify=aggressive max-iterations=1}");
+    let text = format!(
+        "func.func @f(%x: i1) {{ cf.cond_br %x, ^a0, ^b0 {} {} }}",
+        chain("a"),
+        chain("b")
+    );
+    let merged = optimized(
+        &context(),
+        &text,
+        "canonicalize{region-simplify=aggressive max-iterations=1}",
+    );
     assert_eq!(merged.to_string().matches("vector.print").count(), 2000);
 }
 
@@ -113,8 +146,16 @@ fn a_loop_that_is_unrolled_or_runs_once_still_frees_its_stack() {
          }}"
     );
     let unrolling = "affine-loop-unroll{unroll-factor=-1}";
-    assert!(!optimized(&context(), &text, unrolling).to_string().contains("affine.for"));
-    for passes in [unrolling, "affine-loop-normalize{promote-single-iter}", "canonicalize"] {
+    assert!(
+        !optimized(&context(), &text, unrolling)
+            .to_string()
+            .contains("affine.for")
+    );
+    for passes in [
+        unrolling,
+        "affine-loop-normalize{promote-single-iter}",
+        "canonicalize",
+    ] {
         let module = optimized(&context(), &text, passes);
         assert_eq!(output(&module).as_deref(), Ok("9\n"), "{passes}:\n{module}");
     }

@@ -1,7 +1,9 @@
-//! What each op declares about its effects and speculation, against what it does in the interpreter.
+//! What each op declares about its effects and speculation, against what it does in the
+//! interpreter.
 //!
-//! A declaration allows certain rewrites. For examples of every registered op, this makes each such rewrite and
-//! has the rewrite check compare the code before and after. The examples come from the random programs.
+//! A declaration allows certain rewrites. For examples of every registered op, this makes each such
+//! rewrite and has the rewrite check compare the code before and after. The examples come from the
+//! random programs.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -35,7 +37,8 @@ const MORE_EXAMPLES: &str = "
       return
     }";
 
-/// It has no meaning until a conversion removes it, so there is nothing to compare its declaration with.
+/// It has no meaning until a conversion removes it, so there is nothing to compare its declaration
+/// with.
 const WITHOUT_SEMANTICS: [&str; 1] = ["builtin.unrealized_conversion_cast"];
 
 /// How many examples of each op must have been compared.
@@ -66,19 +69,41 @@ enum Action {
 impl<'a> Example<'a> {
     fn new(module: &'a Body, body: &'a Body, op: Op) -> Self {
         let mut seen = HashSet::new();
-        let used = body.walk(op).flat_map(|inner| body.operands(inner)).copied();
-        let inputs = used.filter(|&value| !body.is_defined_inside(value, op) && seen.insert(value)).collect();
-        Self { module, body, op, inputs }
+        let used = body
+            .walk(op)
+            .flat_map(|inner| body.operands(inner))
+            .copied();
+        let inputs = used
+            .filter(|&value| !body.is_defined_inside(value, op) && seen.insert(value))
+            .collect();
+        Self {
+            module,
+            body,
+            op,
+            inputs,
+        }
     }
 
     /// A module with the function, and the copy of the op in that function.
     fn wrapped(&self, actions: &[Action]) -> (Body, Option<Op>) {
-        let Self { module, body, op, ref inputs } = *self;
+        let Self {
+            module,
+            body,
+            op,
+            ref inputs,
+        } = *self;
         let context = module.context();
         let types = body.types_of(inputs);
         let is_used = actions.iter().any(|action| matches!(action, Action::Use));
-        let results = if is_used { body.types_of(body.results(op)) } else { Vec::new() };
-        let mut function = Body::new(context, Func::new("example", Type::function(&types[..], results)));
+        let results = if is_used {
+            body.types_of(body.results(op))
+        } else {
+            Vec::new()
+        };
+        let mut function = Body::new(
+            context,
+            Func::new("example", Type::function(&types[..], results)),
+        );
         let mut declarations = String::new();
         let mut copy = None;
 
@@ -86,8 +111,15 @@ impl<'a> Example<'a> {
         rw.block(rw.regions(rw.root())[0], &types, |rw, arguments| {
             let mut mapping = Mapping::default();
             mapping.insert_all(inputs, arguments);
-            for &constant in inputs.iter().filter(|&&input| body.constant(input).is_some()) {
-                rw.clone_op(Some(body), body.defining_op(constant).unwrap(), &mut mapping);
+            for &constant in inputs
+                .iter()
+                .filter(|&&input| body.constant(input).is_some())
+            {
+                rw.clone_op(
+                    Some(body),
+                    body.defining_op(constant).unwrap(),
+                    &mut mapping,
+                );
             }
             for &action in actions {
                 if let Action::Expose(at) = action {
@@ -100,39 +132,63 @@ impl<'a> Example<'a> {
                 }
                 copy = Some(rw.clone_op(Some(body), op, &mut mapping));
             }
-            let returned = copy.filter(|_| is_used).map_or(Vec::new(), |copy| rw.results(copy).to_vec());
+            let returned = copy
+                .filter(|_| is_used)
+                .map_or(Vec::new(), |copy| rw.results(copy).to_vec());
             rw.build(Return::new(&returned));
         });
 
-        let mut wrapper = context.parse("wrapper", format!("module {{ {declarations} }}")).unwrap();
+        let mut wrapper = context
+            .parse("wrapper", format!("module {{ {declarations} }}"))
+            .unwrap();
         let mut symbols = vec![wrapper.adopt(function)];
         let mut names = HashSet::new();
-        body.walk(op).for_each(|inner| body.for_each_symbol_ref(inner, |path| names.extend(path.first())));
-        for symbol in
-            names.into_iter().filter_map(|name: &Ident| module.symbol_in(module.root(), name.as_str()))
+        body.walk(op)
+            .for_each(|inner| body.for_each_symbol_ref(inner, |path| names.extend(path.first())));
+        for symbol in names
+            .into_iter()
+            .filter_map(|name: &Ident| module.symbol_in(module.root(), name.as_str()))
         {
             symbols.push(wrapper.clone_op(Some(module), symbol, &mut Mapping::default()));
         }
         let block = wrapper.entry(wrapper.regions(wrapper.root())[0]).unwrap();
-        symbols.into_iter().for_each(|symbol| wrapper.move_op(symbol, InsertPoint::End(block)));
+        symbols
+            .into_iter()
+            .for_each(|symbol| wrapper.move_op(symbol, InsertPoint::End(block)));
         (wrapper, copy)
     }
 
     fn is_speculatable(&self, action: Action) -> bool {
         let (wrapper, copy) = self.wrapped(&[action]);
-        let function = wrapper.nested(wrapper.symbol_in(wrapper.root(), "example").unwrap()).unwrap();
+        let function = wrapper
+            .nested(wrapper.symbol_in(wrapper.root(), "example").unwrap())
+            .unwrap();
         function.is_effect_free(copy.unwrap()) && function.is_speculatable(copy.unwrap())
     }
 
     /// Whether the rewrite could be compared. Panics if it changes what the function does.
     fn allows(&self, claim: &str, before: &[Action], after: &[Action]) -> bool {
         let [before, after] = [before, after].map(|actions| self.wrapped(actions).0);
-        let check = Arc::new(RewriteCheck::default().inputs(13).assume_distinct_arguments(true));
-        let work = Work::Pass { name: "rewrite", includes_nested: true };
-        let errors = check.clone().watch(work, &before, None).unwrap().finish(true, &after, None);
+        let check = Arc::new(
+            RewriteCheck::default()
+                .inputs(13)
+                .assume_distinct_arguments(true),
+        );
+        let work = Work::Pass {
+            name: "rewrite",
+            includes_nested: true,
+        };
+        let errors = check
+            .clone()
+            .watch(work, &before, None)
+            .unwrap()
+            .finish(true, &after, None);
         if let Some(error) = errors.first() {
             let report = self.module.context().render(error, false);
-            panic!("'{}' claims {claim}, but {report}\n{before}\n{after}", self.body.kind(self.op));
+            panic!(
+                "'{}' claims {claim}, but {report}\n{before}\n{after}",
+                self.body.kind(self.op)
+            );
         }
         check.total().compared > 0
     }
@@ -140,7 +196,12 @@ impl<'a> Example<'a> {
     /// Makes each rewrite that the op allows. Returns whether all could be compared.
     fn audit(&self) -> bool {
         use Action::*;
-        let Self { body, op, ref inputs, .. } = *self;
+        let Self {
+            body,
+            op,
+            ref inputs,
+            ..
+        } = *self;
         let mut is_compared = true;
         if body.is_removable(op) {
             is_compared &= self.allows("to write nothing", &[Run], &[]);
@@ -150,10 +211,18 @@ impl<'a> Example<'a> {
                 is_compared &= self.allows("never to fail", &[], &[action]);
             }
         }
-        for (at, &input) in inputs.iter().enumerate().filter(|&(_, &input)| body.type_of(input).is_memref()) {
+        for (at, &input) in inputs
+            .iter()
+            .enumerate()
+            .filter(|&(_, &input)| body.type_of(input).is_memref())
+        {
             let is_elsewhere = |_, effect: Effect| effect.value.is_some_and(|value| value != input);
             if body.regions(op).is_empty() && body.all_effects(op, is_elsewhere) {
-                is_compared &= self.allows("not to touch a buffer", &[Expose(at), Use], &[Use, Expose(at)]);
+                is_compared &= self.allows(
+                    "not to touch a buffer",
+                    &[Expose(at), Use],
+                    &[Use, Expose(at)],
+                );
             }
         }
         is_compared
@@ -163,31 +232,56 @@ impl<'a> Example<'a> {
 #[test]
 fn every_op_does_no_more_than_it_declares() {
     let context = context();
-    let programs =
-        (0..150).flat_map(|seed| [laminir_programs::mixed(seed), laminir_programs::vectors(seed, false)]);
+    let programs = (0..150).flat_map(|seed| {
+        [
+            laminir_programs::mixed(seed),
+            laminir_programs::vectors(seed, false),
+        ]
+    });
     let mut compared = HashMap::<&str, usize>::new();
-    for (index, text) in [MORE_EXAMPLES.to_owned()].into_iter().chain(programs).enumerate() {
+    for (index, text) in [MORE_EXAMPLES.to_owned()]
+        .into_iter()
+        .chain(programs)
+        .enumerate()
+    {
         let module = context.parse("program", text).unwrap();
-        let bodies = module.nested_ops().into_iter().filter_map(|op| module.nested(op)).chain([&module]);
+        let bodies = module
+            .nested_ops()
+            .into_iter()
+            .filter_map(|op| module.nested(op))
+            .chain([&module]);
         for (body, op) in bodies.flat_map(|body| body.walk(body.root()).map(move |op| (body, op))) {
             let kind = body.kind(op);
             let count = compared.entry(kind.name()).or_default();
             if *count >= EXAMPLES_OF_AN_OP && index > 0 {
                 continue;
             }
-            // No pass moves or removes these on their own. A terminator is tried with the op around it.
+            // No pass moves or removes these on their own. A terminator is tried with the op around
+            // it.
             let stays = kind.has(Trait::Terminator) || kind.has(Trait::Symbol) || op == body.root();
             *count += usize::from(stays || Example::new(&module, body, op).audit());
         }
     }
     let is_missing = |name: &&str| compared.get(name).is_none_or(|&count| count == 0);
-    let missing: Vec<&str> = context.op_kinds().map(|kind| kind.name()).filter(is_missing).collect();
-    assert_eq!(missing, WITHOUT_SEMANTICS, "these ops need an example that runs");
+    let missing: Vec<&str> = context
+        .op_kinds()
+        .map(|kind| kind.name())
+        .filter(is_missing)
+        .collect();
+    assert_eq!(
+        missing, WITHOUT_SEMANTICS,
+        "these ops need an example that runs"
+    );
 }
 
 /// Claims that it cannot fail, although it needs to know its operand.
 #[derive(Op)]
-#[op(name = "liar.test", format = "$flag attr-dict", traits(Pure), implements(Semantics))]
+#[op(
+    name = "liar.test",
+    format = "$flag attr-dict",
+    traits(Pure),
+    implements(Semantics)
+)]
 struct Liar {
     flag: Operand<I1>,
 }
@@ -206,8 +300,13 @@ struct LiarDialect;
 #[test]
 #[should_panic = "'liar.test' claims never to fail"]
 fn the_audit_finds_a_false_claim() {
-    let context = laminir::Driver::standard().dialect(LiarDialect).context().build();
-    let module = context.parse("in.mlir", "func.func @f(%c: i1) { liar.test %c  return }").unwrap();
+    let context = laminir::Driver::standard()
+        .dialect(LiarDialect)
+        .context()
+        .build();
+    let module = context
+        .parse("in.mlir", "func.func @f(%c: i1) { liar.test %c  return }")
+        .unwrap();
     let body = module.nested(module.nested_ops()[0]).unwrap();
     Example::new(&module, body, body.walk(body.root()).nth(1).unwrap()).audit();
 }

@@ -19,32 +19,48 @@ const PASSES: [&str; 10] = [
 
 #[test]
 fn random_programs_print_the_same_after_each_pass_and_after_several() {
-    let (context, mut changes) = (context(), [0; PASSES.len()]);
+    let context = context();
+    let mut changes = [0; PASSES.len()];
     for seed in seeds(40) {
         let text = laminir_programs::integers(seed);
         let original = optimized(&context, &text, "");
         // A few divide the least number by -1.
-        let Ok(expected) = Interpreter::default().output_of(&original) else { continue };
+        let Ok(expected) = Interpreter::default().output_of(&original) else {
+            continue;
+        };
         let mut shuffled = PASSES;
         fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
         for (index, passes) in PASSES.into_iter().chain([&*shuffled.join(",")]).enumerate() {
             let module = optimized(&context, &text, passes);
-            let output = Interpreter::default().output_of(&module).map_err(|error| error.to_string());
-            assert_eq!(output.as_ref(), Ok(&expected), "seed {seed}, {passes}:\n{text}\n{module}");
+            let output = Interpreter::default()
+                .output_of(&module)
+                .map_err(|error| error.to_string());
+            assert_eq!(
+                output.as_ref(),
+                Ok(&expected),
+                "seed {seed}, {passes}:\n{text}\n{module}"
+            );
             if let Some(count) = changes.get_mut(index) {
                 *count += usize::from(module.to_string() != original.to_string());
             }
         }
     }
-    assert!(changes.iter().all(|&count| count >= 5), "some pass hardly fires: {changes:?}");
+    assert!(
+        changes.iter().all(|&count| count >= 5),
+        "some pass hardly fires: {changes:?}"
+    );
 }
 
-/// Functions that each add one to what the next `fan_out` return. The last ones call the first if `is_cyclic`.
+/// Functions that each add one to what the next `fan_out` return. The last ones call the first if
+/// `is_cyclic`.
 fn chain(length: usize, visibility: &str, fan_out: usize, is_cyclic: bool) -> String {
     let function = |index: usize| {
-        let callees = (1..=fan_out).map(|step| index + step).filter(|&next| is_cyclic || next < length);
-        let calls: String =
-            callees.map(|next| format!("func.call @f{}(%y) : (i32) -> ()\n", next % length)).collect();
+        let callees = (1..=fan_out)
+            .map(|step| index + step)
+            .filter(|&next| is_cyclic || next < length);
+        let calls: String = callees
+            .map(|next| format!("func.call @f{}(%y) : (i32) -> ()\n", next % length))
+            .collect();
         let visibility = if index == 0 { "" } else { visibility };
         format!(
             "func.func {visibility} @f{index}(%x: i32) {{
@@ -64,7 +80,13 @@ fn inlined(text: &str) -> String {
 #[test]
 fn a_long_private_chain_becomes_one_function() {
     let text = inlined(&chain(1000, "private", 1, false));
-    assert_eq!((text.matches("func.func").count(), text.matches("vector.print").count()), (1, 1000));
+    assert_eq!(
+        (
+            text.matches("func.func").count(),
+            text.matches("vector.print").count()
+        ),
+        (1, 1000)
+    );
 }
 
 #[test]
@@ -84,7 +106,13 @@ fn a_chain_of_conditional_calls_stays_shallow_enough_to_be_read_back() {
                 func.func @main(%x: i1) { call @f0(%x) : (i1) -> () return }";
     let text = inlined(&((0..1100).map(function).collect::<String>() + ends));
     context().parse("out.mlir", text.as_str()).unwrap();
-    assert_eq!((text.matches("scf.if").count(), text.matches("call @f").count()), (1100, 5));
+    assert_eq!(
+        (
+            text.matches("scf.if").count(),
+            text.matches("call @f").count()
+        ),
+        (1100, 5)
+    );
 }
 
 #[test]
@@ -99,7 +127,12 @@ fn so_does_a_chain_of_conditionals_that_could_each_sink_into_the_next() {
     let text = format!("func.func @f(%c: i1, %v0: i32) -> i32 {{ {links} return %v1100 : i32 }}");
     let sunk = optimized(&context(), &text, "control-flow-sink").to_string();
     context().parse("out.mlir", sunk.as_str()).unwrap();
-    assert_eq!(sunk.lines().filter(|line| line.starts_with("    %")).count(), 5);
+    assert_eq!(
+        sunk.lines()
+            .filter(|line| line.starts_with("    %"))
+            .count(),
+        5
+    );
 }
 
 #[test]
@@ -115,15 +148,24 @@ fn branches_that_decide_each_other_go_in_one_sweep() {
         )
     };
     let diamonds: String = (0..50).map(diamond).collect();
-    let text =
-        format!("func.func @f(%x: i1) -> i1 {{ %c0 = arith.constant true {diamonds} return %c50 : i1 }}");
+    let text = format!(
+        "func.func @f(%x: i1) -> i1 {{ %c0 = arith.constant true {diamonds} return %c50 : i1 }}"
+    );
     let result = optimized(&context(), &text, "canonicalize{max-iterations=1}").to_string();
-    assert!(result.contains("return %true") && !result.contains("cf."), "{result}");
+    assert!(
+        result.contains("return %true") && !result.contains("cf."),
+        "{result}"
+    );
 }
 
 #[test]
 fn recursive_cycles_are_left_alone() {
-    assert_eq!(inlined(&chain(5, "private", 2, true)).matches("call @").count(), 10);
+    assert_eq!(
+        inlined(&chain(5, "private", 2, true))
+            .matches("call @")
+            .count(),
+        10
+    );
 }
 
 #[test]
@@ -159,7 +201,8 @@ struct Loose;
 #[test]
 fn a_call_with_other_types_than_its_function_stays() {
     let context = laminir::Driver::standard().dialect(Loose).context().build();
-    let text = "func.func private @twice(%x: i32) -> i32 { %y = arith.addi %x, %x : i32  return %y : i32 }
+    let text =
+        "func.func private @twice(%x: i32) -> i32 { %y = arith.addi %x, %x : i32  return %y : i32 }
         func.func @f(%x: i32) -> (i32, i32, i64, i32) {
           %wide = arith.constant 3 : i64
           %0 = loose.call @twice(%x) : (i32) -> i32
@@ -168,7 +211,10 @@ fn a_call_with_other_types_than_its_function_stays() {
           %3 = loose.call @twice() : () -> i32
           return %0, %1, %2, %3 : i32, i32, i64, i32
         }";
-    for (passes, calls) in [("inline", 3), ("sccp,int-range-optimizations,remove-dead-values", 4)] {
+    for (passes, calls) in [
+        ("inline", 3),
+        ("sccp,int-range-optimizations,remove-dead-values", 4),
+    ] {
         let result = optimized(&context, text, passes).to_string();
         assert_eq!(result.matches("loose.call").count(), calls, "{result}");
     }

@@ -26,10 +26,19 @@ fn a_call_takes_arguments_and_gives_results() {
         Ok(vec![Number::from(x.int().add(x.int())).into()])
     });
     let arguments = [tensor([1, 2]), Attribute::integer(Type::I32, -4)];
-    let returned = interpreter.call(&module, "f", &arguments, &mut Vec::new()).unwrap().unwrap();
-    assert_eq!(returned.results, [Some(Attribute::integer(Type::I32, 2)), None]);
+    let returned = interpreter
+        .call(&module, "f", &arguments, &mut Vec::new())
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        returned.results,
+        [Some(Attribute::integer(Type::I32, 2)), None]
+    );
     assert_eq!(returned.arguments[0], Some(tensor([-8, 2])));
 
-    let error = interpreter.call(&module, "f", &arguments[..1], &mut Vec::new()).unwrap().unwrap_err();
+    let error = interpreter
+        .call(&module, "f", &arguments[..1], &mut Vec::new())
+        .unwrap()
+        .unwrap_err();
     assert!(error.message().starts_with("@f takes"), "{error}");
 }

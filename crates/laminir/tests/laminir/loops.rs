@@ -44,13 +44,17 @@ fn check(context: &Context, generate: Generator, seed: u64, pipelines: &[String]
     let original = original.to_string();
     let changes = |passes: &String| {
         let run = std::panic::AssertUnwindSafe(|| optimized(context, &text, passes).to_string());
-        let result =
-            std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("seed {seed}, {passes} fails:\n{text}"));
+        let result = std::panic::catch_unwind(run)
+            .unwrap_or_else(|_| panic!("seed {seed}, {passes} fails:\n{text}"));
         if result != original {
             // A bound that has wrapped makes a loop all but endless.
-            let output =
-                Interpreter::default().max_steps(5_000_000).output_of(&optimized(context, &result, ""));
-            let fault = output.as_ref().err().map_or("other output".into(), ToString::to_string);
+            let output = Interpreter::default()
+                .max_steps(5_000_000)
+                .output_of(&optimized(context, &result, ""));
+            let fault = output
+                .as_ref()
+                .err()
+                .map_or("other output".into(), ToString::to_string);
             assert!(
                 output.is_ok_and(|output| output == expected),
                 "seed {seed}, {passes}: {fault}\n{text}\n{result}"
@@ -64,18 +68,29 @@ fn check(context: &Context, generate: Generator, seed: u64, pipelines: &[String]
 /// The passes, or those whose name holds the text of `LAMINIR_PASSES`.
 fn passes() -> Vec<String> {
     let wanted = std::env::var("LAMINIR_PASSES").unwrap_or_default();
-    PASSES.iter().filter(|pass| pass.contains(&wanted)).map(|&pass| pass.to_owned()).collect()
+    PASSES
+        .iter()
+        .filter(|pass| pass.contains(&wanted))
+        .map(|&pass| pass.to_owned())
+        .collect()
 }
 
 fn check_each_pass(generate: Generator, count: u64) {
-    let (context, passes) = (context(), passes());
+    let context = context();
+    let passes = passes();
     let mut changes: Vec<_> = passes.iter().map(|pass| (pass, 0)).collect();
     for seed in seeds(count) {
-        for (count, is_changed) in changes.iter_mut().zip(check(&context, generate, seed, &passes)) {
+        for (count, is_changed) in changes
+            .iter_mut()
+            .zip(check(&context, generate, seed, &passes))
+        {
             count.1 += usize::from(is_changed);
         }
     }
-    assert!(changes.iter().all(|count| count.1 >= 2), "some pass hardly fires: {changes:?}");
+    assert!(
+        changes.iter().all(|count| count.1 >= 2),
+        "some pass hardly fires: {changes:?}"
+    );
 }
 
 #[test]
@@ -98,11 +113,17 @@ fn sequence(random: &mut Rng, passes: &[String], most: usize) -> String {
 
 #[test]
 fn random_nests_print_the_same_after_several_passes() {
-    let (context, passes) = (context(), passes());
+    let context = context();
+    let passes = passes();
     for seed in seeds(20) {
         let mut random = Rng::with_seed(seed);
         for generate in [laminir_programs::loops, laminir_programs::extremes] {
-            check(&context, generate, seed + (1 << 32), &[(); 2].map(|()| sequence(&mut random, &passes, 4)));
+            check(
+                &context,
+                generate,
+                seed + (1 << 32),
+                &[(); 2].map(|()| sequence(&mut random, &passes, 4)),
+            );
         }
     }
 }
@@ -110,10 +131,14 @@ fn random_nests_print_the_same_after_several_passes() {
 /// It is much slower than the other passes, so it gets fewer seeds.
 #[test]
 fn random_nests_print_the_same_after_the_optimizer() {
-    let (context, passes) = (context(), passes());
+    let context = context();
+    let passes = passes();
     for seed in seeds(4) {
         let others = sequence(&mut Rng::with_seed(seed), &passes, 2);
-        let pipelines = ["polyhedral-optimize".into(), format!("{others},polyhedral-optimize")];
+        let pipelines = [
+            "polyhedral-optimize".into(),
+            format!("{others},polyhedral-optimize"),
+        ];
         for generate in [laminir_programs::loops, laminir_programs::extremes] {
             check(&context, generate, seed, &pipelines);
         }

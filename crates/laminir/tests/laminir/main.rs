@@ -26,8 +26,13 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
 
 /// `text` after `passes`, which are written as in a pipeline.
 fn optimized(context: &Context, text: &str, passes: &str) -> Body {
-    let mut module = context.parse("in.mlir", text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let mut module = context
+        .parse("in.mlir", text)
+        .unwrap_or_else(|error| panic!("{error}\n{text}"));
     let pipeline = Pipeline::parse(context, &format!("builtin.module({passes})")).unwrap();
-    pipeline.run(&mut module).into_result().unwrap_or_else(|error| panic!("{passes}: {error}\n{text}"));
+    pipeline
+        .run(&mut module)
+        .into_result()
+        .unwrap_or_else(|error| panic!("{passes}: {error}\n{text}"));
     module
 }

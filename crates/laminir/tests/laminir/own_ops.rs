@@ -6,7 +6,10 @@ use crate::optimized;
 
 /// A matrix with its rows and columns swapped.
 #[derive(Op)]
-#[op(name = "grid.flip", format = "$source attr-dict `:` type($source) `to` type($flipped)")]
+#[op(
+    name = "grid.flip",
+    format = "$source attr-dict `:` type($source) `to` type($flipped)"
+)]
 #[op(traits(Pure), implements(ViewLike, Semantics))]
 struct Flip {
     source: Operand<RankedMemRef>,
@@ -29,7 +32,11 @@ impl Semantics for Flip {
         d.result_from(move |m| {
             let matrix = m.memref(source)?;
             let swapped = |pair: &[i64]| [pair[1], pair[0]];
-            Ok(matrix.view(matrix.offset(), &swapped(matrix.sizes()), &swapped(matrix.strides())))
+            Ok(matrix.view(
+                matrix.offset(),
+                &swapped(matrix.sizes()),
+                &swapped(matrix.strides()),
+            ))
         })
     }
 }
@@ -68,7 +75,12 @@ struct Times {
 impl LoopLike for Times {
     fn counters(&self, body: &Body) -> Vec<Counter> {
         let counter = body.arguments(body.entry(self.body).unwrap())[0];
-        vec![Counter::new(counter, Mixed::Static(0), self.count, Mixed::Static(1))]
+        vec![Counter::new(
+            counter,
+            Mixed::Static(0),
+            self.count,
+            Mixed::Static(1),
+        )]
     }
 }
 
@@ -87,7 +99,8 @@ struct Next {}
 #[dialect(name = "grid", ops(Flip, Get, Times, Next))]
 struct GridDialect;
 
-/// A program in which `%target[i][j] = %A[j][i] + 1`, through a flipped view of `%A[i][j] = 100 i + j`.
+/// A program in which `%target[i][j] = %A[j][i] + 1`, through a flipped view of
+/// `%A[i][j] = 100 i + j`.
 fn program(target: &str) -> String {
     format!(
         "!plain = memref<64x64xi64>
@@ -129,7 +142,11 @@ fn program(target: &str) -> String {
 
 /// The text of the kernel after `passes`, and what the program then prints.
 fn after(target: &str, passes: &str) -> (String, String) {
-    let context = laminir::Driver::standard().dialect(GridDialect).context().threads(1).build();
+    let context = laminir::Driver::standard()
+        .dialect(GridDialect)
+        .context()
+        .threads(1)
+        .build();
     let module = optimized(&context, &program(target), passes);
     let kernel = module.nested(module.nested_ops()[0]).unwrap().to_string();
     (kernel, Interpreter::default().output_of(&module).unwrap())
@@ -142,7 +159,10 @@ fn loops_over_a_view_are_tiled_and_vectorized() {
         "raise-to-affine,affine-loop-tile{tile-size=16},affine-super-vectorize{virtual-vector-size=8}",
     );
     assert_eq!(kernel.matches("step 16").count(), 2, "{kernel}");
-    assert!(kernel.contains("vector<8xi64>") && !kernel.contains("affine.if"), "{kernel}");
+    assert!(
+        kernel.contains("vector<8xi64>") && !kernel.contains("affine.if"),
+        "{kernel}"
+    );
     assert_eq!(output, "( ( 1, 101 ), ( 2, 102 ) )\n");
 }
 
@@ -155,7 +175,13 @@ fn the_optimizer_takes_them() {
 
 #[test]
 fn a_dependence_through_the_view_is_seen() {
-    let (kernel, output) = after("%A", "raise-to-affine,affine-loop-tile{tile-size=16},affine-parallelize");
-    assert!(kernel.contains("affine.for") && !kernel.contains("step 16"), "{kernel}");
+    let (kernel, output) = after(
+        "%A",
+        "raise-to-affine,affine-loop-tile{tile-size=16},affine-parallelize",
+    );
+    assert!(
+        kernel.contains("affine.for") && !kernel.contains("step 16"),
+        "{kernel}"
+    );
     assert_eq!(output, "( ( 1, 101 ), ( 102, 102 ) )\n");
 }

@@ -7,18 +7,34 @@ use crate::{context, optimized, seeds};
 
 #[test]
 fn random_kernels_print_the_same_once_optimized() {
-    let signs = ["affine.vector_load", "alignment = 64", "affine.parallel", "extract_aligned_pointer"];
-    let (context, mut counts) = (context(), signs.map(|_| 0));
+    let signs = [
+        "affine.vector_load",
+        "alignment = 64",
+        "affine.parallel",
+        "extract_aligned_pointer",
+    ];
+    let context = context();
+    let mut counts = signs.map(|_| 0);
     for seed in seeds(24) {
         let text = laminir_programs::kernels(seed);
-        let expected = Interpreter::default().output_of(&optimized(&context, &text, "")).unwrap();
+        let expected = Interpreter::default()
+            .output_of(&optimized(&context, &text, ""))
+            .unwrap();
         let module = optimized(&context, &text, "polyhedral-optimize");
-        let output = Interpreter::default().output_of(&module).map_err(|error| error.to_string());
+        let output = Interpreter::default()
+            .output_of(&module)
+            .map_err(|error| error.to_string());
         assert_eq!(output, Ok(expected), "seed {seed}:\n{text}");
         let kernel = module.nested(module.nested_ops()[0]).unwrap().to_string();
-        counts.iter_mut().zip(signs).for_each(|(count, sign)| *count += usize::from(kernel.contains(sign)));
+        counts
+            .iter_mut()
+            .zip(signs)
+            .for_each(|(count, sign)| *count += usize::from(kernel.contains(sign)));
     }
-    assert!(counts.iter().all(|&count| count >= 2), "some step hardly happens: {signs:?} {counts:?}");
+    assert!(
+        counts.iter().all(|&count| count >= 2),
+        "some step hardly happens: {signs:?} {counts:?}"
+    );
 }
 
 #[test]
@@ -32,18 +48,26 @@ fn the_analysis_names_the_dependence_that_a_transformation_refuses_to_break() {
           }
           return
         }";
-    let (mut module, facts) = (optimized(&context(), text, ""), CallFacts::default());
+    let mut module = optimized(&context(), text, "");
+    let facts = CallFacts::default();
     let function = &mut *module.take_nested(module.nested_ops()[0]).unwrap();
-    let loops: Vec<_> =
-        function.walk(function.root()).filter(|&op| function.is::<laminir::affine::For>(op)).collect();
+    let loops: Vec<_> = function
+        .walk(function.root())
+        .filter(|&op| function.is::<laminir::affine::For>(op))
+        .collect();
     {
         let analysis = LoopAnalysis::new(function, &facts);
         let nest = analysis.nest(&loops[..1]).unwrap();
         let distances = |op| {
             let carried = nest.carried_by(LoopHead::Op(op)).unwrap();
-            carried.map(|dependence| dependence.distances(nest.budget())).collect::<Vec<_>>()
+            carried
+                .map(|dependence| dependence.distances(nest.budget()))
+                .collect::<Vec<_>>()
         };
-        assert_eq!(distances(loops[0]), [[(Some(2), Some(2)), (Some(0), Some(0))]]);
+        assert_eq!(
+            distances(loops[0]),
+            [[(Some(2), Some(2)), (Some(0), Some(0))]]
+        );
         assert!(distances(loops[1]).is_empty());
     }
     let rw = &mut Rewriter::new(function, None);
@@ -77,19 +101,36 @@ fn an_access_in_a_parallel_loop_takes_a_new_relation() {
     module.edit_nested(module.nested_ops()[0], |body| {
         let rw = &mut Rewriter::new(body, None);
         let entry = rw.entry(rw.regions(rw.root())[0]).unwrap();
-        let (nest, &[array, _, shift]) = (rw.first_op(entry).unwrap(), rw.arguments(entry)) else { panic!() };
+        let (nest, &[array, _, shift]) = (rw.first_op(entry).unwrap(), rw.arguments(entry)) else {
+            panic!()
+        };
         let mut model = Model::new(rw, &CallFacts::default(), nest).unwrap();
-        let [(store, 2)] = model.accesses()[..] else { panic!("{model}") };
-        let (i, j) = (AffineExpr::dim(0), AffineExpr::dim(1));
+        let [(store, 2)] = model.accesses()[..] else {
+            panic!("{model}")
+        };
+        let i = AffineExpr::dim(0);
+        let j = AffineExpr::dim(1);
         let too_short = model.redirect(rw, store, array, &AffineMap::new(2, 0, [i.clone()]), &[]);
         assert!(too_short.unwrap_err().reason.contains("does not fit"));
         model
-            .redirect(rw, store, array, &AffineMap::new(2, 1, [i + AffineExpr::symbol(0), j + 43]), &[shift])
+            .redirect(
+                rw,
+                store,
+                array,
+                &AffineMap::new(2, 1, [i + AffineExpr::symbol(0), j + 43]),
+                &[shift],
+            )
             .unwrap();
         model.generate(rw).unwrap();
     });
     module.verify(None).unwrap();
     let text = module.to_string();
-    assert!(text.contains("affine.parallel") && !text.contains("arith.muli"), "{text}");
-    assert_eq!(Interpreter::default().output_of(&module).unwrap(), "( 10, 11 )\n");
+    assert!(
+        text.contains("affine.parallel") && !text.contains("arith.muli"),
+        "{text}"
+    );
+    assert_eq!(
+        Interpreter::default().output_of(&module).unwrap(),
+        "( 10, 11 )\n"
+    );
 }

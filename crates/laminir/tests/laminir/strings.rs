@@ -10,13 +10,19 @@ use crate::{context, optimized, seeds};
 /// Checks, with a liveness analysis of its own, a function that has only branches.
 fn assert_complete_safepoints(body: &Body) {
     let blocks: Vec<Block> = body.blocks(body.regions(body.root())[0]).collect();
-    let mut live_in: HashMap<Block, HashSet<Value>> =
-        blocks.iter().map(|&block| (block, HashSet::new())).collect();
+    let mut live_in: HashMap<Block, HashSet<Value>> = blocks
+        .iter()
+        .map(|&block| (block, HashSet::new()))
+        .collect();
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for &block in blocks.iter().rev() {
-            let mut live: HashSet<Value> =
-                body.block_successors(block).iter().flat_map(|next| &live_in[next]).copied().collect();
+            let mut live: HashSet<Value> = body
+                .block_successors(block)
+                .iter()
+                .flat_map(|next| &live_in[next])
+                .copied()
+                .collect();
             for op in body.ops(block).collect::<Vec<_>>().into_iter().rev() {
                 let is_managed = |value: &&Value| {
                     Str::admits(body.type_of(**value)) || StrBuilder::admits(body.type_of(**value))
@@ -40,11 +46,15 @@ fn assert_complete_safepoints(body: &Body) {
 #[test]
 fn random_programs_print_the_same_and_keep_their_roots() {
     const TO_BRANCHES: &str = "lower-affine,convert-scf-to-cf";
-    let (context, interpreter) = (context(), Interpreter::default());
-    let (mut count, mut hoisted) = (0, 0);
+    let context = context();
+    let interpreter = Interpreter::default();
+    let mut count = 0;
+    let mut hoisted = 0;
     for seed in seeds(60) {
         let text = laminir_programs::strings(seed);
-        let expected = interpreter.output_of(&optimized(&context, &text, "")).unwrap();
+        let expected = interpreter
+            .output_of(&optimized(&context, &text, ""))
+            .unwrap();
         for passes in [
             format!("string-simplify-builder,{TO_BRANCHES}"),
             format!("{TO_BRANCHES},string-simplify-builder"),
@@ -58,21 +68,28 @@ fn random_programs_print_the_same_and_keep_their_roots() {
                 .unwrap_or_else(|error| panic!("seed {seed}, {passes}: {error}"));
             assert_eq!(output, expected, "seed {seed}, {passes}:\n{text}\n{module}");
             if passes.contains(TO_BRANCHES) {
-                let kernel = module.nested(module.symbol_in(module.root(), "kernel").unwrap()).unwrap();
+                let kernel = module
+                    .nested(module.symbol_in(module.root(), "kernel").unwrap())
+                    .unwrap();
                 assert_complete_safepoints(kernel);
                 let first_block = kernel.entry(kernel.regions(kernel.root())[0]).unwrap();
                 let leaves_block = |&value: &Value| {
-                    kernel.users(value).any(|user| kernel.block_of(user) != Some(first_block))
+                    kernel
+                        .users(value)
+                        .any(|user| kernel.block_of(user) != Some(first_block))
                 };
                 let mut made = kernel.ops(first_block).flat_map(|op| kernel.results(op));
-                hoisted += usize::from(
-                    made.any(|value| StrBuilder::admits(kernel.type_of(*value)) && leaves_block(value)),
-                );
+                hoisted += usize::from(made.any(|value| {
+                    StrBuilder::admits(kernel.type_of(*value)) && leaves_block(value)
+                }));
                 count += 1;
             }
         }
     }
-    assert!(3 * hoisted > count, "only {hoisted} of {count} programs got a builder");
+    assert!(
+        3 * hoisted > count,
+        "only {hoisted} of {count} programs got a builder"
+    );
 }
 
 const TEMPORARIES: &str = r#"
@@ -100,8 +117,9 @@ const TEMPORARIES: &str = r#"
 #[test]
 fn temporaries_are_freed() {
     for passes in ["", "lower-string"] {
-        let output =
-            Interpreter::default().max_memory(16_000).output_of(&optimized(&context(), TEMPORARIES, passes));
+        let output = Interpreter::default()
+            .max_memory(16_000)
+            .output_of(&optimized(&context(), TEMPORARIES, passes));
         assert_eq!(output.unwrap(), "199919991999\n");
     }
 }
@@ -116,9 +134,14 @@ fn a_string_that_keeps_doubling_meets_the_limit_on_memory() {
       }
       return
     }"#;
-    let error =
-        Interpreter::default().max_memory(1 << 20).output_of(&optimized(&context(), text, "")).unwrap_err();
-    assert!(error.message().contains("limit of 1048576 on memory"), "{error}");
+    let error = Interpreter::default()
+        .max_memory(1 << 20)
+        .output_of(&optimized(&context(), text, ""))
+        .unwrap_err();
+    assert!(
+        error.message().contains("limit of 1048576 on memory"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -126,7 +149,10 @@ fn strings_in_buffers_are_freed() {
     // To leak one string in each of the 200 iterations would pass this limit.
     let interpreter = Interpreter::default().max_memory(40_000);
     let text = include_str!("../../../../tests/string/buffers.mlir");
-    for passes in ["lower-string", "lower-affine,convert-scf-to-cf,lower-string"] {
+    for passes in [
+        "lower-string",
+        "lower-affine,convert-scf-to-cf,lower-string",
+    ] {
         let output = interpreter.output_of(&optimized(&context(), text, passes));
         assert_eq!(output.unwrap(), "199199\n199199199199\n");
     }

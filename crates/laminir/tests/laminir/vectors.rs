@@ -10,8 +10,11 @@ use crate::{context, optimized, seeds};
 fn random_programs_print_the_same_after_each_pass() {
     const LOWER: &str = "vector-fix-scale,vector-lower-shift,vector-legalize";
     const TWICE: &str = "vector-fix-scale{scale=2}";
-    let (context, interpreter) = (context(), Interpreter::default());
-    let (mut before, mut after, mut drawn) = (0, 0, HashSet::new());
+    let context = context();
+    let interpreter = Interpreter::default();
+    let mut before = 0;
+    let mut after = 0;
+    let mut drawn = HashSet::new();
     for seed in seeds(60) {
         let text = laminir_programs::vectors(seed, true);
         let output = |passes: &str| {
@@ -20,7 +23,8 @@ fn random_programs_print_the_same_after_each_pass() {
                 .output_of(&module)
                 .unwrap_or_else(|error| panic!("seed {seed}, {passes}: {error}\n{text}"))
         };
-        let (once, twice) = (output(""), output(TWICE));
+        let once = output("");
+        let twice = output(TWICE);
         for (passes, expected) in [
             ("canonicalize".into(), &once),
             ("cse,canonicalize,vector-replace-shift".into(), &once),
@@ -42,7 +46,15 @@ fn random_programs_print_the_same_after_each_pass() {
         (before, after) = (before + ops.len(), after + vector_ops("canonicalize").len());
         drawn.extend(ops);
     }
-    assert!(4 * after < 3 * before, "canonicalization left {after} of {before} ops");
-    let missing = context.op_kinds().filter(|kind| kind.dialect() == "vector" && !drawn.contains(kind));
-    assert_eq!(missing.map(OpKind::name).collect::<Vec<_>>(), ["vector.type_cast"]);
+    assert!(
+        4 * after < 3 * before,
+        "canonicalization left {after} of {before} ops"
+    );
+    let missing = context
+        .op_kinds()
+        .filter(|kind| kind.dialect() == "vector" && !drawn.contains(kind));
+    assert_eq!(
+        missing.map(OpKind::name).collect::<Vec<_>>(),
+        ["vector.type_cast"]
+    );
 }

@@ -6,7 +6,9 @@ use crate::{context, optimized, seeds};
 
 #[test]
 fn accesses_reach_the_same_elements_once_views_are_folded() {
-    let (context, mut accesses, mut direct) = (context(), 0, 0);
+    let context = context();
+    let mut accesses = 0;
+    let mut direct = 0;
     for seed in seeds(100) {
         let text = laminir_programs::views(seed);
         let run = |passes| {
@@ -19,9 +21,16 @@ fn accesses_reach_the_same_elements_once_views_are_folded() {
         };
         let [(expected, _), (output, after)] = ["", "fold-memref-alias-ops"].map(run);
         assert_eq!(output, expected, "seed {seed}:\n{text}\n{after}");
-        assert_eq!(run("inline,fold-memref-alias-ops,canonicalize").0, expected, "seed {seed}:\n{text}");
+        assert_eq!(
+            run("inline,fold-memref-alias-ops,canonicalize").0,
+            expected,
+            "seed {seed}:\n{text}"
+        );
         accesses += after.matches("vector.print").count() * 2 - 2;
         direct += after.matches(" %arg0[%").count();
     }
-    assert!(2 * direct > accesses, "only {direct} of {accesses} accesses reach the buffer directly");
+    assert!(
+        2 * direct > accesses,
+        "only {direct} of {accesses} accesses reach the buffer directly"
+    );
 }

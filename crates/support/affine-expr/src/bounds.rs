@@ -14,17 +14,24 @@ pub struct Bounds {
 impl Bounds {
     /// From `lower` to `upper`, both included.
     pub fn new(lower: impl Into<Option<i64>>, upper: impl Into<Option<i64>>) -> Self {
-        Self { lower: lower.into(), upper: upper.into() }
+        Self {
+            lower: lower.into(),
+            upper: upper.into(),
+        }
     }
 
     /// Whether `value` is within the bounds.
     pub fn contains(self, value: i64) -> bool {
-        self.lower.is_none_or(|lower| lower <= value) && self.upper.is_none_or(|upper| value <= upper)
+        self.lower.is_none_or(|lower| lower <= value)
+            && self.upper.is_none_or(|upper| value <= upper)
     }
 
     /// Both ends, with an unknown one beyond `i64`, where its product with anything but zero stays.
     fn widened(self) -> [i128; 2] {
-        [self.lower.map_or(-(1 << 64), i128::from), self.upper.map_or(1 << 64, i128::from)]
+        [
+            self.lower.map_or(-(1 << 64), i128::from),
+            self.upper.map_or(1 << 64, i128::from),
+        ]
     }
 
     fn apply(self, op: AffineOp, rhs: Self) -> Self {
@@ -32,19 +39,29 @@ impl Bounds {
         match op {
             AffineOp::Add => Self::new(on(self.lower, rhs.lower), on(self.upper, rhs.upper)),
             AffineOp::Mul => {
-                let ([a, b], [c, d]) = (self.widened(), rhs.widened());
-                let mut corners = [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| x.saturating_mul(y));
+                let [a, b] = self.widened();
+                let [c, d] = rhs.widened();
+                let mut corners =
+                    [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| x.saturating_mul(y));
                 corners.sort_unstable();
-                Self::new(i64::try_from(corners[0]).ok(), i64::try_from(corners[3]).ok())
+                Self::new(
+                    i64::try_from(corners[0]).ok(),
+                    i64::try_from(corners[3]).ok(),
+                )
             }
             _ if rhs.upper.is_some_and(|upper| upper < 1) => Self::default(),
             AffineOp::Mod => self.remainder(rhs),
             AffineOp::FloorDiv | AffineOp::CeilDiv => {
                 // Only positive divisors give a value, and the largest pulls furthest towards zero.
-                let (small, large) = (rhs.lower.unwrap_or(1).max(1), rhs.upper.unwrap_or(i64::MAX));
+                let small = rhs.lower.unwrap_or(1).max(1);
+                let large = rhs.upper.unwrap_or(i64::MAX);
                 Self::new(
-                    self.lower.and_then(|lower| op.evaluate(lower, if lower < 0 { small } else { large })),
-                    self.upper.and_then(|upper| op.evaluate(upper, if upper < 0 { large } else { small })),
+                    self.lower.and_then(|lower| {
+                        op.evaluate(lower, if lower < 0 { small } else { large })
+                    }),
+                    self.upper.and_then(|upper| {
+                        op.evaluate(upper, if upper < 0 { large } else { small })
+                    }),
                 )
             }
         }
@@ -58,13 +75,24 @@ impl Bounds {
         {
             return Self::new(lower.rem_euclid(by), upper.rem_euclid(by));
         }
-        let by_dividend = self.upper.filter(|_| self.lower.is_some_and(|lower| lower >= 0));
-        Self::new(0, modulus.upper.map(|upper| upper - 1).into_iter().chain(by_dividend).min())
+        let by_dividend = self
+            .upper
+            .filter(|_| self.lower.is_some_and(|lower| lower >= 0));
+        Self::new(
+            0,
+            modulus
+                .upper
+                .map(|upper| upper - 1)
+                .into_iter()
+                .chain(by_dividend)
+                .min(),
+        )
     }
 }
 
 impl AffineExpr {
-    /// Bounds on the value, given those of the dimensions and symbols; one past a slice's end is unbounded.
+    /// Bounds on the value, given those of the dimensions and symbols; one past a slice's end is
+    /// unbounded.
     ///
     /// They hold wherever [`evaluate`](Self::evaluate) gives a value, and may not be the tightest.
     pub fn bounds(&self, dims: &[Bounds], symbols: &[Bounds]) -> Bounds {
@@ -73,9 +101,9 @@ impl AffineExpr {
             AffineExprKind::Dim(_) | AffineExprKind::Symbol(_) => {
                 self.look_up(dims, symbols).copied().unwrap_or_default()
             }
-            AffineExprKind::Binary(op, lhs, rhs) => {
-                lhs.bounds(dims, symbols).apply(op, rhs.bounds(dims, symbols))
-            }
+            AffineExprKind::Binary(op, lhs, rhs) => lhs
+                .bounds(dims, symbols)
+                .apply(op, rhs.bounds(dims, symbols)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The constructors of binary expressions.
 //!
-//! Their local rules decide how a parsed map prints, so both the rules and their order follow MLIR's.
-//! Constants end up rightmost, and terms with dimensions before those without.
+//! Their local rules decide how a parsed map prints, so both the rules and their order follow
+//! MLIR's. Constants end up rightmost, and terms with dimensions before those without.
 
 use std::ops;
 
@@ -17,11 +17,17 @@ impl AffineExpr {
         let simplified = match op {
             Add => simplify_sum(&lhs, &rhs),
             Mul => simplify_product(&lhs, &rhs),
-            Mod => rhs.as_constant().and_then(|modulus| simplify_remainder(&lhs, modulus)),
-            FloorDiv | CeilDiv => rhs.as_constant().and_then(|by| simplify_quotient(op, &lhs, by)),
+            Mod => rhs
+                .as_constant()
+                .and_then(|modulus| simplify_remainder(&lhs, modulus)),
+            FloorDiv | CeilDiv => rhs
+                .as_constant()
+                .and_then(|by| simplify_quotient(op, &lhs, by)),
         };
         simplified.unwrap_or_else(|| match (op, lhs.kind(), rhs.kind()) {
-            (Add | Mul, Dim(left), Dim(right)) | (Add | Mul, Symbol(left), Symbol(right)) if left > right => {
+            (Add | Mul, Dim(left), Dim(right)) | (Add | Mul, Symbol(left), Symbol(right))
+                if left > right =>
+            {
                 Self::unsimplified(op, rhs, lhs)
             }
             _ => Self::unsimplified(op, lhs, rhs),
@@ -62,7 +68,8 @@ fn simplify_sum(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     if should_swap(lhs, rhs) {
         return Some(rhs + lhs);
     }
-    let ((left, left_times), (right, right_times)) = (lhs.split_coefficient(), rhs.split_coefficient());
+    let (left, left_times) = lhs.split_coefficient();
+    let (right, right_times) = rhs.split_coefficient();
     if left == right {
         return Some(left * left_times.checked_add(right_times)?);
     }
@@ -82,7 +89,13 @@ fn as_remainder(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     let (term, coefficient) = rhs.split_coefficient();
     let (quotient, modulus) = match term.as_binary(Mul) {
         Some((quotient, modulus)) if coefficient == -1 => (quotient, modulus.clone()),
-        _ => (term, coefficient.checked_neg().filter(|&modulus| modulus > 0)?.into()),
+        _ => (
+            term,
+            coefficient
+                .checked_neg()
+                .filter(|&modulus| modulus > 0)?
+                .into(),
+        ),
     };
     (quotient.as_binary(FloorDiv)? == (lhs, &modulus)).then(|| lhs % modulus)
 }
@@ -111,7 +124,11 @@ fn simplify_quotient(op: AffineOp, lhs: &AffineExpr, divisor: i64) -> Option<Aff
     }
     if let Some(value) = lhs.as_constant() {
         value.checked_div(divisor)?;
-        let round = if op == FloorDiv { Integer::div_floor } else { Integer::div_ceil };
+        let round = if op == FloorDiv {
+            Integer::div_floor
+        } else {
+            Integer::div_ceil
+        };
         return Some(round(&value, &divisor).into());
     }
     if divisor == 1 {

@@ -47,9 +47,11 @@ pub enum AffineExprKind<'a> {
     Binary(AffineOp, &'a AffineExpr, &'a AffineExpr),
 }
 
-/// An immutable integer expression over dimensions and symbols. Cloning and hashing take constant time.
+/// An immutable integer expression over dimensions and symbols. Cloning and hashing take constant
+/// time.
 ///
-/// Every way to build one simplifies locally, as MLIR does. Equality compares structure, not meaning.
+/// Every way to build one simplifies locally, as MLIR does. Equality compares structure, not
+/// meaning.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct AffineExpr(Repr);
 
@@ -112,7 +114,8 @@ impl AffineExpr {
 
     /// `lhs op rhs` exactly as given.
     pub(crate) fn unsimplified(op: AffineOp, lhs: Self, rhs: Self) -> Self {
-        let (left, right) = (lhs.largest_known_divisor(), rhs.largest_known_divisor());
+        let left = lhs.largest_known_divisor();
+        let right = rhs.largest_known_divisor();
         let divisor = match op {
             AffineOp::Add | AffineOp::Mod => left.gcd(&right),
             AffineOp::Mul => left.checked_mul(right).unwrap_or(left.max(right)),
@@ -127,7 +130,10 @@ impl AffineExpr {
             hash,
             op,
             depth: lhs.node_depth().max(rhs.node_depth()).saturating_add(1),
-            size: lhs.node_count().saturating_add(rhs.node_count()).saturating_add(1),
+            size: lhs
+                .node_count()
+                .saturating_add(rhs.node_count())
+                .saturating_add(1),
             divisor,
             symbolic: lhs.is_symbolic_or_constant() && rhs.is_symbolic_or_constant(),
             pure: linear && lhs.is_pure_affine() && rhs.is_pure_affine(),
@@ -149,22 +155,36 @@ impl AffineExpr {
 
     /// The value, if this is a constant.
     pub fn as_constant(&self) -> Option<i64> {
-        if let Repr::Constant(value) = self.0 { Some(value) } else { None }
+        if let Repr::Constant(value) = self.0 {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The position, if this is a dimension.
     pub fn as_dim(&self) -> Option<u32> {
-        if let Repr::Dim(position) = self.0 { Some(position) } else { None }
+        if let Repr::Dim(position) = self.0 {
+            Some(position)
+        } else {
+            None
+        }
     }
 
     /// The position, if this is a symbol.
     pub fn as_symbol(&self) -> Option<u32> {
-        if let Repr::Symbol(position) = self.0 { Some(position) } else { None }
+        if let Repr::Symbol(position) = self.0 {
+            Some(position)
+        } else {
+            None
+        }
     }
 
     /// The operands, if the outermost operator is `op`.
     pub fn as_binary(&self, op: AffineOp) -> Option<(&Self, &Self)> {
-        self.node().filter(|node| node.op == op).map(|node| (&node.lhs, &node.rhs))
+        self.node()
+            .filter(|node| node.op == op)
+            .map(|node| (&node.lhs, &node.rhs))
     }
 
     /// The operands, if the outermost operator is `op` and its right operand is a constant.
@@ -174,7 +194,11 @@ impl AffineExpr {
     }
 
     fn node(&self) -> Option<&Node> {
-        if let Repr::Binary(node) = &self.0 { Some(node) } else { None }
+        if let Repr::Binary(node) = &self.0 {
+            Some(node)
+        } else {
+            None
+        }
     }
 
     fn node_depth(&self) -> u32 {
@@ -197,15 +221,18 @@ impl AffineExpr {
 
     /// Whether no dimension occurs.
     pub fn is_symbolic_or_constant(&self) -> bool {
-        self.node().map_or(self.as_dim().is_none(), |node| node.symbolic)
+        self.node()
+            .map_or(self.as_dim().is_none(), |node| node.symbolic)
     }
 
-    /// Whether every product and division is by a constant. Other expressions are called semi-affine.
+    /// Whether every product and division is by a constant. Other expressions are called
+    /// semi-affine.
     pub fn is_pure_affine(&self) -> bool {
         self.node().is_none_or(|node| node.pure)
     }
 
-    /// A number, never negative, of which the value is always a multiple. It is 0 only if the value is 0.
+    /// A number, never negative, of which the value is always a multiple. It is 0 only if the value
+    /// is 0.
     pub fn largest_known_divisor(&self) -> i64 {
         match &self.0 {
             Repr::Dim(_) | Repr::Symbol(_) => 1,
@@ -216,7 +243,9 @@ impl AffineExpr {
 
     /// Whether the value is known to be a multiple of `factor`.
     pub fn is_multiple_of(&self, factor: i64) -> bool {
-        self.largest_known_divisor().unsigned_abs().is_multiple_of(factor.unsigned_abs())
+        self.largest_known_divisor()
+            .unsigned_abs()
+            .is_multiple_of(factor.unsigned_abs())
     }
 
     /// Whether the dimension at `position` occurs.
@@ -229,9 +258,10 @@ impl AffineExpr {
 
     /// Whether the symbol at `position` occurs.
     pub fn uses_symbol(&self, position: u32) -> bool {
-        self.node().map_or(self.as_symbol() == Some(position), |node| {
-            node.lhs.uses_symbol(position) || node.rhs.uses_symbol(position)
-        })
+        self.node()
+            .map_or(self.as_symbol() == Some(position), |node| {
+                node.lhs.uses_symbol(position) || node.rhs.uses_symbol(position)
+            })
     }
 
     /// Visits every subexpression, left to right, operands before their operator.
@@ -248,12 +278,16 @@ impl AffineExpr {
 
     /// Replaces every dimension and symbol, left to right, with what `replacement` returns for it.
     pub fn map_leaves(&self, mut replacement: impl FnMut(&Self) -> Self) -> Self {
-        fn descend(expr: &AffineExpr, replacement: &mut impl FnMut(&AffineExpr) -> AffineExpr) -> AffineExpr {
+        fn descend(
+            expr: &AffineExpr,
+            replacement: &mut impl FnMut(&AffineExpr) -> AffineExpr,
+        ) -> AffineExpr {
             match expr.kind() {
                 AffineExprKind::Constant(_) => expr.clone(),
                 AffineExprKind::Dim(_) | AffineExprKind::Symbol(_) => replacement(expr),
                 AffineExprKind::Binary(op, lhs, rhs) => {
-                    let (new_lhs, new_rhs) = (descend(lhs, replacement), descend(rhs, replacement));
+                    let new_lhs = descend(lhs, replacement);
+                    let new_rhs = descend(rhs, replacement);
                     if new_lhs == *lhs && new_rhs == *rhs {
                         expr.clone()
                     } else {
@@ -272,14 +306,20 @@ impl AffineExpr {
 
     /// Adds `shift` to the position of every symbol.
     pub fn shift_symbols(&self, shift: u32) -> Self {
-        self.map_leaves(|leaf| leaf.as_symbol().map_or_else(|| leaf.clone(), |at| Self::symbol(at + shift)))
+        self.map_leaves(|leaf| {
+            leaf.as_symbol()
+                .map_or_else(|| leaf.clone(), |at| Self::symbol(at + shift))
+        })
     }
 
-    /// The value at a point. `None` on overflow, a divisor that is not positive, or a missing input.
+    /// The value at a point. `None` on overflow, a divisor that is not positive, or a missing
+    /// input.
     pub fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i64> {
         match self.kind() {
             AffineExprKind::Constant(value) => Some(value),
-            AffineExprKind::Dim(_) | AffineExprKind::Symbol(_) => self.look_up(dims, symbols).copied(),
+            AffineExprKind::Dim(_) | AffineExprKind::Symbol(_) => {
+                self.look_up(dims, symbols).copied()
+            }
             AffineExprKind::Binary(op, lhs, rhs) => {
                 op.evaluate(lhs.evaluate(dims, symbols)?, rhs.evaluate(dims, symbols)?)
             }

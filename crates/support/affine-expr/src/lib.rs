@@ -1,8 +1,9 @@
 //! Affine expressions, maps and integer sets, as plain values.
 //!
-//! Nothing here needs a context or knows the IR. Expressions denote mathematical integers: `floordiv` rounds
-//! down, `ceildiv` rounds up, `mod` is never negative, and all three are undefined unless the divisor is
-//! positive. No rewrite changes a defined value, and one that needs a constant beyond `i64` is not made.
+//! Nothing here needs a context or knows the IR. Expressions denote mathematical integers:
+//! `floordiv` rounds down, `ceildiv` rounds up, `mod` is never negative, and all three are
+//! undefined unless the divisor is positive. No rewrite changes a defined value, and one that needs
+//! a constant beyond `i64` is not made.
 //!
 //! ```
 //! use laminir_affine_expr::{AffineExpr, AffineMap};
@@ -13,8 +14,9 @@
 //! assert_eq!(map.evaluate(&[3, -1]), Some(vec![5]));
 //! ```
 //!
-//! Traversals recurse, and visit a shared subexpression once for each use. Code that builds expressions from
-//! untrusted input should limit [`AffineExpr::depth`] and [`AffineExpr::size`], which cost nothing to read.
+//! Traversals recurse, and visit a shared subexpression once for each use. Code that builds
+//! expressions from untrusted input should limit [`AffineExpr::depth`] and [`AffineExpr::size`],
+//! which cost nothing to read.
 
 mod bounds;
 mod build;

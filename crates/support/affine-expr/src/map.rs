@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use crate::AffineExpr;
 
-/// A list of expressions over shared inputs, such as `(d0, d1)[s0] -> (d0 + s0, d1)`. Cheap to clone.
+/// A list of expressions over shared inputs, such as `(d0, d1)[s0] -> (d0 + s0, d1)`. Cheap to
+/// clone.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct AffineMap {
     num_dims: u32,
@@ -16,8 +17,16 @@ pub struct AffineMap {
 
 impl AffineMap {
     /// A map with these results, which must use only the declared dimensions and symbols.
-    pub fn new(num_dims: u32, num_symbols: u32, results: impl IntoIterator<Item = AffineExpr>) -> Self {
-        Self { num_dims, num_symbols, results: results.into_iter().collect() }
+    pub fn new(
+        num_dims: u32,
+        num_symbols: u32,
+        results: impl IntoIterator<Item = AffineExpr>,
+    ) -> Self {
+        Self {
+            num_dims,
+            num_symbols,
+            results: results.into_iter().collect(),
+        }
     }
 
     /// `(d0, d1, ...) -> (d0, d1, ...)`
@@ -27,7 +36,11 @@ impl AffineMap {
 
     /// The map that returns its last `num_results` dimensions, or all of them if there are fewer.
     pub fn minor_identity(num_dims: u32, num_results: u32) -> Self {
-        Self::new(num_dims, 0, (num_dims.saturating_sub(num_results)..num_dims).map(AffineExpr::dim))
+        Self::new(
+            num_dims,
+            0,
+            (num_dims.saturating_sub(num_results)..num_dims).map(AffineExpr::dim),
+        )
     }
 
     /// `() -> (value)`
@@ -58,7 +71,9 @@ impl AffineMap {
 
     /// Where the dimension or symbol `leaf` comes among all the inputs, the dimensions being first.
     pub fn input_position(&self, leaf: &AffineExpr) -> Option<usize> {
-        leaf.as_dim().or_else(|| Some(self.num_dims + leaf.as_symbol()?)).map(|position| position as usize)
+        leaf.as_dim()
+            .or_else(|| Some(self.num_dims + leaf.as_symbol()?))
+            .map(|position| position as usize)
     }
 
     /// The expression of each result.
@@ -68,7 +83,10 @@ impl AffineMap {
 
     /// Whether the results are all the dimensions, in order. Unused symbols make no difference.
     pub fn is_identity(&self) -> bool {
-        self.results.iter().map(AffineExpr::as_dim).eq((0..self.num_dims).map(Some))
+        self.results
+            .iter()
+            .map(AffineExpr::as_dim)
+            .eq((0..self.num_dims).map(Some))
     }
 
     /// Whether there are no symbols, and the results are the last dimensions, in order.
@@ -94,7 +112,11 @@ impl AffineMap {
 
     /// The value, if the only result is a constant.
     pub fn as_constant(&self) -> Option<i64> {
-        if let [only] = self.results() { only.as_constant() } else { None }
+        if let [only] = self.results() {
+            only.as_constant()
+        } else {
+            None
+        }
     }
 
     /// The map that recovers the dimensions from the results, if each dimension is itself a result.
@@ -102,22 +124,41 @@ impl AffineMap {
         let mut sources = vec![None; self.num_dims as usize];
         for (index, result) in (0..).zip(self.results()) {
             if let Some(position) = result.as_dim() {
-                sources.get_mut(position as usize)?.get_or_insert(AffineExpr::dim(index));
+                sources
+                    .get_mut(position as usize)?
+                    .get_or_insert(AffineExpr::dim(index));
             }
         }
         let results = sources.into_iter().collect::<Option<_>>()?;
-        Some(Self { num_dims: self.results.len() as u32, num_symbols: 0, results })
+        Some(Self {
+            num_dims: self.results.len() as u32,
+            num_symbols: 0,
+            results,
+        })
     }
 
-    /// The map that applies `inner` and then `self`. Its symbols are those of `self`, then those of `inner`.
+    /// The map that applies `inner` and then `self`. Its symbols are those of `self`, then those of
+    /// `inner`.
     ///
     /// # Panics
     /// Unless `inner` has one result for each dimension of `self`.
     pub fn compose(&self, inner: &Self) -> Self {
-        assert_eq!(self.num_dims as usize, inner.results.len(), "cannot apply {self} after {inner}");
-        let dims: Vec<_> =
-            inner.results.iter().map(|result| result.shift_symbols(self.num_symbols)).collect();
-        self.replace(&dims, &[], inner.num_dims, self.num_symbols + inner.num_symbols)
+        assert_eq!(
+            self.num_dims as usize,
+            inner.results.len(),
+            "cannot apply {self} after {inner}"
+        );
+        let dims: Vec<_> = inner
+            .results
+            .iter()
+            .map(|result| result.shift_symbols(self.num_symbols))
+            .collect();
+        self.replace(
+            &dims,
+            &[],
+            inner.num_dims,
+            self.num_symbols + inner.num_symbols,
+        )
     }
 
     /// Applies [`AffineExpr::replace`] to each result. The counts are those of the new map.
@@ -128,7 +169,13 @@ impl AffineMap {
         num_dims: u32,
         num_symbols: u32,
     ) -> Self {
-        Self::new(num_dims, num_symbols, self.results.iter().map(|result| result.replace(dims, symbols)))
+        Self::new(
+            num_dims,
+            num_symbols,
+            self.results
+                .iter()
+                .map(|result| result.replace(dims, symbols)),
+        )
     }
 
     /// The map with the same inputs and only these results.
@@ -136,18 +183,28 @@ impl AffineMap {
     /// # Panics
     /// If the range goes past the last result.
     pub fn slice(&self, results: Range<usize>) -> Self {
-        Self { results: self.results[results].into(), ..*self }
+        Self {
+            results: self.results[results].into(),
+            ..*self
+        }
     }
 
     /// Applies [`AffineExpr::simplify`] to each result.
     pub fn simplify(&self) -> Self {
-        let results = self.results.iter().map(|result| result.simplify(self.num_dims, self.num_symbols));
+        let results = self
+            .results
+            .iter()
+            .map(|result| result.simplify(self.num_dims, self.num_symbols));
         Self::new(self.num_dims, self.num_symbols, results)
     }
 
-    /// The results for `inputs`: the dimensions, then the symbols. `None` if one of them has no value.
+    /// The results for `inputs`: the dimensions, then the symbols. `None` if one of them has no
+    /// value.
     pub fn evaluate(&self, inputs: &[i64]) -> Option<Vec<i64>> {
         let (dims, symbols) = inputs.split_at_checked(self.num_dims as usize)?;
-        self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
+        self.results
+            .iter()
+            .map(|result| result.evaluate(dims, symbols))
+            .collect()
     }
 }

@@ -12,7 +12,9 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn expr(&mut self, expr: &AffineExpr) {
         match expr.kind() {
-            leaf @ (AffineExprKind::Dim(_) | AffineExprKind::Symbol(_)) => (self.leaf)(self.out, leaf),
+            leaf @ (AffineExprKind::Dim(_) | AffineExprKind::Symbol(_)) => {
+                (self.leaf)(self.out, leaf)
+            }
             AffineExprKind::Constant(value) => write_number(self.out, "", value),
             AffineExprKind::Binary(AffineOp::Mul, lhs, rhs) if rhs.as_constant() == Some(-1) => {
                 self.out.push('-');
@@ -88,18 +90,26 @@ fn write_list<T>(
 /// `(d0, d1)[s0]`
 fn write_inputs(out: &mut String, num_dims: u32, num_symbols: u32) {
     out.push('(');
-    write_list(out, 0..num_dims, |out, position| write_number(out, "d", position));
+    write_list(out, 0..num_dims, |out, position| {
+        write_number(out, "d", position)
+    });
     out.push(')');
     if num_symbols > 0 {
         out.push('[');
-        write_list(out, 0..num_symbols, |out, position| write_number(out, "s", position));
+        write_list(out, 0..num_symbols, |out, position| {
+            write_number(out, "s", position)
+        });
         out.push(']');
     }
 }
 
 impl AffineExpr {
     /// Appends the text to `out`, calling `leaf` to write each dimension and symbol.
-    pub fn write_with(&self, out: &mut String, leaf: &mut dyn FnMut(&mut String, AffineExprKind<'_>)) {
+    pub fn write_with(
+        &self,
+        out: &mut String,
+        leaf: &mut dyn FnMut(&mut String, AffineExprKind<'_>),
+    ) {
         Printer { out, leaf }.expr(self);
     }
 
@@ -127,7 +137,11 @@ impl IntegerSet {
         out.push_str(" : (");
         write_list(out, self.constraints(), |out, constraint| {
             constraint.expr.write(out);
-            out.push_str(if constraint.is_equality { " == 0" } else { " >= 0" });
+            out.push_str(if constraint.is_equality {
+                " == 0"
+            } else {
+                " >= 0"
+            });
         });
         out.push(')');
     }

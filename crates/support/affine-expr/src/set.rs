@@ -16,7 +16,11 @@ pub struct Constraint {
 impl Constraint {
     /// Whether the constraint holds when its expression has this value.
     pub fn accepts(&self, value: i64) -> bool {
-        if self.is_equality { value == 0 } else { value >= 0 }
+        if self.is_equality {
+            value == 0
+        } else {
+            value >= 0
+        }
     }
 }
 
@@ -30,8 +34,16 @@ pub struct IntegerSet {
 
 impl IntegerSet {
     /// A set with these constraints, which must use only the declared dimensions and symbols.
-    pub fn new(num_dims: u32, num_symbols: u32, constraints: impl IntoIterator<Item = Constraint>) -> Self {
-        Self { num_dims, num_symbols, constraints: constraints.into_iter().collect() }
+    pub fn new(
+        num_dims: u32,
+        num_symbols: u32,
+        constraints: impl IntoIterator<Item = Constraint>,
+    ) -> Self {
+        Self {
+            num_dims,
+            num_symbols,
+            constraints: constraints.into_iter().collect(),
+        }
     }
 
     /// The number of dimensions.
@@ -62,16 +74,21 @@ impl IntegerSet {
         num_dims: u32,
         num_symbols: u32,
     ) -> Self {
-        let replace = |old: &Constraint| Constraint { expr: old.expr.replace(dims, symbols), ..*old };
+        let replace = |old: &Constraint| Constraint {
+            expr: old.expr.replace(dims, symbols),
+            ..*old
+        };
         Self::new(num_dims, num_symbols, self.constraints.iter().map(replace))
     }
 
-    /// Whether the set holds the point `inputs`: the dimensions, then the symbols. `None` if a constraint has
-    /// no value there.
+    /// Whether the set holds the point `inputs`: the dimensions, then the symbols. `None` if a
+    /// constraint has no value there.
     pub fn contains(&self, inputs: &[i64]) -> Option<bool> {
         let (dims, symbols) = inputs.split_at_checked(self.num_dims as usize)?;
-        self.constraints.iter().try_fold(true, |inside, constraint| {
-            Some(inside & constraint.accepts(constraint.expr.evaluate(dims, symbols)?))
-        })
+        self.constraints
+            .iter()
+            .try_fold(true, |inside, constraint| {
+                Some(inside & constraint.accepts(constraint.expr.evaluate(dims, symbols)?))
+            })
     }
 }

@@ -1,11 +1,13 @@
-//! Whole-expression simplification: cancel symbolic divisors, flatten, and rebuild in MLIR's term order.
+//! Whole-expression simplification: cancel symbolic divisors, flatten, and rebuild in MLIR's term
+//! order.
 
 use crate::AffineExpr;
 use crate::AffineExprKind::{Binary, Constant, Dim, Symbol};
 use crate::AffineOp::{self, Add, CeilDiv, FloorDiv, Mod, Mul};
 use crate::flatten::{Flattener, Sum, Term};
 
-/// How many times larger than its input a result may be. Each level of nested remainders can double it.
+/// How many times larger than its input a result may be. Each level of nested remainders can double
+/// it.
 const MAX_GROWTH: usize = 16;
 
 impl AffineExpr {
@@ -16,12 +18,22 @@ impl AffineExpr {
     pub fn simplify(&self, num_dims: u32, num_symbols: u32) -> Self {
         let expr = cancel_divisors(self);
         let mut flattener = Flattener::default();
-        let Some(sum) = flattener.flatten(&expr) else { return expr };
+        let Some(sum) = flattener.flatten(&expr) else {
+            return expr;
+        };
         let mut rebuilt = flattener.rebuild(&sum);
         if !expr.is_pure_affine() && rebuilt != expr {
-            rebuilt = flattener.add_up(semi_affine_order(&flattener, &sum, num_dims.max(num_symbols)));
+            rebuilt = flattener.add_up(semi_affine_order(
+                &flattener,
+                &sum,
+                num_dims.max(num_symbols),
+            ));
         }
-        if rebuilt.size() / MAX_GROWTH > expr.size() { expr } else { rebuilt }
+        if rebuilt.size() / MAX_GROWTH > expr.size() {
+            expr
+        } else {
+            rebuilt
+        }
     }
 }
 
@@ -37,11 +49,15 @@ fn semi_affine_order(flattener: &Flattener, sum: &Sum, positions: u32) -> Vec<(T
             Term::One => last,
             Term::Local(number) => {
                 let local = flattener.expr(term);
-                let Binary(_, lhs, rhs) = local.kind() else { return last };
+                let Binary(_, lhs, rhs) = local.kind() else {
+                    return last;
+                };
                 match (lhs.kind(), rhs.kind()) {
                     (Dim(position), Constant(_)) => (position, -1 - number as i64),
                     (Dim(position), Dim(other) | Symbol(other)) => (position, other.into()),
-                    (Symbol(position), Dim(_) | Symbol(_) | Constant(_)) => (position, after_products),
+                    (Symbol(position), Dim(_) | Symbol(_) | Constant(_)) => {
+                        (position, after_products)
+                    }
                     _ => last,
                 }
             }
@@ -54,10 +70,12 @@ fn semi_affine_order(flattener: &Flattener, sum: &Sum, positions: u32) -> Vec<(T
 fn cancel_divisors(expr: &AffineExpr) -> AffineExpr {
     match expr.kind() {
         Binary(op, lhs, rhs) if !expr.is_pure_affine() => {
-            let (lhs, rhs) = (cancel_divisors(lhs), cancel_divisors(rhs));
+            let lhs = cancel_divisors(lhs);
+            let rhs = cancel_divisors(rhs);
             let cancelled = match op {
                 Mod if rhs.as_symbol().is_some() => {
-                    let is_exact = exact_quotient(&lhs, &rhs).is_some() || cancels(&congruent(&lhs, &rhs));
+                    let is_exact =
+                        exact_quotient(&lhs, &rhs).is_some() || cancels(&congruent(&lhs, &rhs));
                     is_exact.then(|| 0.into())
                 }
                 FloorDiv | CeilDiv if rhs.as_symbol().is_some() => rounded_quotient(op, &lhs, &rhs),
@@ -69,7 +87,8 @@ fn cancel_divisors(expr: &AffineExpr) -> AffineExpr {
     }
 }
 
-/// `expr` without the remainders by `divisor` among its terms, which leaves its own remainder as it is.
+/// `expr` without the remainders by `divisor` among its terms, which leaves its own remainder as it
+/// is.
 fn congruent(expr: &AffineExpr, divisor: &AffineExpr) -> AffineExpr {
     match expr.kind() {
         Binary(Mod, lhs, rhs) if rhs == divisor => congruent(lhs, divisor),
@@ -83,14 +102,24 @@ fn congruent(expr: &AffineExpr, divisor: &AffineExpr) -> AffineExpr {
 /// Whether the terms of `expr` add up to zero.
 fn cancels(expr: &AffineExpr) -> bool {
     let mut flattener = Flattener::default();
-    flattener.flatten(expr).is_some_and(|sum| flattener.rebuild(&sum).as_constant() == Some(0))
+    flattener
+        .flatten(expr)
+        .is_some_and(|sum| flattener.rebuild(&sum).as_constant() == Some(0))
 }
 
-/// `dividend op divisor` without that division. Directly nested divisions that round the same way commute;
-/// under a sum or a product they do not.
-fn rounded_quotient(op: AffineOp, dividend: &AffineExpr, divisor: &AffineExpr) -> Option<AffineExpr> {
+/// `dividend op divisor` without that division. Directly nested divisions that round the same way
+/// commute; under a sum or a product they do not.
+fn rounded_quotient(
+    op: AffineOp,
+    dividend: &AffineExpr,
+    divisor: &AffineExpr,
+) -> Option<AffineExpr> {
     match dividend.as_binary(op) {
-        Some((inner, by)) => Some(AffineExpr::binary(op, rounded_quotient(op, inner, divisor)?, by.clone())),
+        Some((inner, by)) => Some(AffineExpr::binary(
+            op,
+            rounded_quotient(op, inner, divisor)?,
+            by.clone(),
+        )),
         None => exact_quotient(dividend, divisor),
     }
 }
@@ -100,9 +129,11 @@ fn exact_quotient(dividend: &AffineExpr, divisor: &AffineExpr) -> Option<AffineE
     match dividend.kind() {
         _ if dividend == divisor => Some(1.into()),
         Constant(0) => Some(0.into()),
-        Binary(op @ (Add | Mod), lhs, rhs) => {
-            Some(AffineExpr::binary(op, exact_quotient(lhs, divisor)?, exact_quotient(rhs, divisor)?))
-        }
+        Binary(op @ (Add | Mod), lhs, rhs) => Some(AffineExpr::binary(
+            op,
+            exact_quotient(lhs, divisor)?,
+            exact_quotient(rhs, divisor)?,
+        )),
         Binary(Mul, lhs, rhs) => match exact_quotient(lhs, divisor) {
             Some(quotient) => Some(quotient * rhs),
             None => Some(lhs * exact_quotient(rhs, divisor)?),

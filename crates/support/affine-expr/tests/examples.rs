@@ -23,7 +23,10 @@ fn constructors_simplify_locally() {
         ((D0 * 8 + D1).ceil_div(4), "(d0 * 8 + d1) ceildiv 4"),
         (D0.floor_div(0), "d0 floordiv 0"),
         (D0 + i64::MAX + 1, "d0 + 9223372036854775807 + 1"),
-        (AffineExpr::constant(i64::MIN).ceil_div(1024), "-9007199254740992"),
+        (
+            AffineExpr::constant(i64::MIN).ceil_div(1024),
+            "-9007199254740992",
+        ),
     ] {
         assert_eq!(expr.to_string(), text);
     }
@@ -64,7 +67,10 @@ fn nested_remainders_do_not_blow_up() {
 
 #[test]
 fn linear_forms_have_no_divisions() {
-    assert_eq!(((D1 - S0) * 3 + 7).linear_form(2, 1), Some(vec![0, 3, -3, 7]));
+    assert_eq!(
+        ((D1 - S0) * 3 + 7).linear_form(2, 1),
+        Some(vec![0, 3, -3, 7])
+    );
     assert_eq!((D0 % 2).linear_form(2, 1), None);
     assert_eq!((D0 * S0).linear_form(2, 1), None);
     assert_eq!(D1.linear_form(1, 1), None);
@@ -73,7 +79,10 @@ fn linear_forms_have_no_divisions() {
 #[test]
 fn bounds_are_useful() {
     let dims = [Bounds::new(0, None), Bounds::new(4, 7)];
-    assert_eq!((D0 * 4 + D1).floor_div(2).bounds(&dims, &[]), Bounds::new(2, None));
+    assert_eq!(
+        (D0 * 4 + D1).floor_div(2).bounds(&dims, &[]),
+        Bounds::new(2, None)
+    );
     assert_eq!((D1 - D0).bounds(&dims, &[]), Bounds::new(None, 7));
     assert_eq!(((D1 + 9) % 12).bounds(&dims, &[]), Bounds::new(1, 4));
     assert_eq!((S0 % 8).bounds(&dims, &[]), Bounds::new(0, 7));
@@ -83,7 +92,11 @@ fn bounds_are_useful() {
 fn callers_name_the_leaves() {
     let mut text = String::new();
     (D0 + S0 * 2).write_with(&mut text, &mut |out, leaf| {
-        out.push_str(if leaf == AffineExprKind::Dim(0) { "%i" } else { "symbol(%n)" });
+        out.push_str(if leaf == AffineExprKind::Dim(0) {
+            "%i"
+        } else {
+            "symbol(%n)"
+        });
     });
     assert_eq!(text, "%i + symbol(%n) * 2");
 }
@@ -92,9 +105,17 @@ fn callers_name_the_leaves() {
 fn permutations() {
     let rotate = AffineMap::permutation(&[1, 2, 0]);
     assert!(rotate.is_permutation() && !rotate.is_identity() && !rotate.is_minor_identity());
-    assert!(rotate.inverse_permutation().unwrap().compose(&rotate).is_identity());
+    assert!(
+        rotate
+            .inverse_permutation()
+            .unwrap()
+            .compose(&rotate)
+            .is_identity()
+    );
     let tail = rotate.slice(0..2);
-    assert!(tail.is_minor_identity() && tail.is_projected_permutation(false) && !tail.is_permutation());
+    assert!(
+        tail.is_minor_identity() && tail.is_projected_permutation(false) && !tail.is_permutation()
+    );
     assert_eq!(tail.inverse_permutation(), None);
     let broadcast = AffineMap::new(2, 0, [0.into(), D0]);
     assert!(broadcast.is_projected_permutation(true) && !broadcast.is_projected_permutation(false));
@@ -103,10 +124,25 @@ fn permutations() {
 
 #[test]
 fn sets() {
-    let constraints =
-        [Constraint { expr: D0, is_equality: false }, Constraint { expr: S0, is_equality: true }];
+    let constraints = [
+        Constraint {
+            expr: D0,
+            is_equality: false,
+        },
+        Constraint {
+            expr: S0,
+            is_equality: true,
+        },
+    ];
     let set = IntegerSet::new(1, 1, constraints);
     assert_eq!(set.to_string(), "(d0)[s0] : (d0 >= 0, s0 == 0)");
-    assert_eq!([[0, 0], [-1, 0], [0, 1]].map(|point| set.contains(&point)), [true, false, false].map(Some));
-    assert_eq!(set.replace(&[D0.floor_div(D1)], &[D1], 2, 0).contains(&[1, 0]), None);
+    assert_eq!(
+        [[0, 0], [-1, 0], [0, 1]].map(|point| set.contains(&point)),
+        [true, false, false].map(Some)
+    );
+    assert_eq!(
+        set.replace(&[D0.floor_div(D1)], &[D1], 2, 0)
+            .contains(&[1, 0]),
+        None
+    );
 }

@@ -29,7 +29,8 @@ impl Tree {
             Self::Input(position) => Some(point[*position as usize]),
             Self::Constant(value) => Some(*value),
             Self::Binary(op, lhs, rhs) => {
-                let (lhs, rhs) = (i128::from(lhs.value(point)?), i128::from(rhs.value(point)?));
+                let lhs = i128::from(lhs.value(point)?);
+                let rhs = i128::from(rhs.value(point)?);
                 let exact = match op {
                     Add => lhs + rhs,
                     Mul => lhs * rhs,
@@ -45,10 +46,25 @@ impl Tree {
 }
 
 const SMALL: &[i64] = &[-4, -2, -1, 0, 1, 2, 2, 3, 4, 4, 6, 8];
-const EXTREME: &[i64] = &[i64::MIN, i64::MIN + 1, -(1 << 62), -2, -1, 1, 2, 3, 1 << 32, 1 << 62, i64::MAX];
+const EXTREME: &[i64] = &[
+    i64::MIN,
+    i64::MIN + 1,
+    -(1 << 62),
+    -2,
+    -1,
+    1,
+    2,
+    3,
+    1 << 32,
+    1 << 62,
+    i64::MAX,
+];
 
 fn tree(constants: &'static [i64]) -> impl Strategy<Value = Tree> {
-    let leaf = prop_oneof![(0..4u32).prop_map(Tree::Input), select(constants).prop_map(Tree::Constant)];
+    let leaf = prop_oneof![
+        (0..4u32).prop_map(Tree::Input),
+        select(constants).prop_map(Tree::Constant)
+    ];
     leaf.clone().prop_recursive(5, 64, 2, move |inner| {
         let op = select(&[Add, Add, Add, Mul, Mul, Mod, FloorDiv, CeilDiv][..]);
         (op, inner.clone(), prop_oneof![inner, leaf.clone()])

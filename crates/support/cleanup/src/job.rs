@@ -31,7 +31,10 @@ impl Job {
     pub fn wait(self, limit: Option<Duration>) -> io::Result<Option<ExitStatus>> {
         let status = || {
             let mut leftovers = leftovers();
-            let child = leftovers.children.iter_mut().find(|child| child.id() == self.id);
+            let child = leftovers
+                .children
+                .iter_mut()
+                .find(|child| child.id() == self.id);
             child.expect("it is listed until it is dropped").try_wait()
         };
         poll(limit, status)
@@ -40,7 +43,10 @@ impl Job {
 
 impl Drop for Job {
     fn drop(&mut self) {
-        leftovers().children.extract_if(.., |child| child.id() == self.id).for_each(end);
+        leftovers()
+            .children
+            .extract_if(.., |child| child.id() == self.id)
+            .for_each(end);
     }
 }
 

@@ -1,4 +1,5 @@
-//! Temporary files and child processes, which go when they are dropped, and also when a signal ends the command.
+//! Temporary files and child processes, which go when they are dropped, and also when a signal ends
+//! the command.
 
 mod job;
 #[cfg(unix)]
@@ -13,16 +14,21 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use job::Job;
 
-/// All that would be left if the process ended now. Whoever makes or removes such a thing holds the lock meanwhile.
+/// All that would be left if the process ended now. Whoever makes or removes such a thing holds the
+/// lock meanwhile.
 struct Leftovers {
     paths: Vec<PathBuf>,
     children: Vec<Child>,
 }
 
-static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { paths: Vec::new(), children: Vec::new() });
+static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers {
+    paths: Vec::new(),
+    children: Vec::new(),
+});
 static IS_COMMAND: AtomicBool = AtomicBool::new(false);
 
-/// Says that the process is a command. One that only uses a back end as a library keeps its signals to itself.
+/// Says that the process is a command. One that only uses a back end as a library keeps its signals
+/// to itself.
 pub fn take_charge_of_signals() {
     IS_COMMAND.store(true, Ordering::Relaxed);
 }
@@ -54,7 +60,10 @@ impl Temporary {
     /// Makes a folder among the system's temporary files.
     pub fn folder() -> io::Result<Self> {
         let mut leftovers = leftovers();
-        let path = tempfile::Builder::new().prefix("laminir-").tempdir()?.keep();
+        let path = tempfile::Builder::new()
+            .prefix("laminir-")
+            .tempdir()?
+            .keep();
         leftovers.paths.push(path.clone());
         Ok(Self(path))
     }
@@ -63,7 +72,10 @@ impl Temporary {
     pub fn file_in(folder: &Path) -> io::Result<(File, Self)> {
         let mut leftovers = leftovers();
         let create = |path: &Path| File::create_new(path);
-        let (file, path) = tempfile::Builder::new().prefix(".laminir").make_in(folder, create)?.keep()?;
+        let (file, path) = tempfile::Builder::new()
+            .prefix(".laminir")
+            .make_in(folder, create)?
+            .keep()?;
         leftovers.paths.push(path.clone());
         Ok((file, Self(path)))
     }
@@ -84,6 +96,9 @@ impl Temporary {
 
 impl Drop for Temporary {
     fn drop(&mut self) {
-        leftovers().paths.extract_if(.., |path| *path == self.0).for_each(|path| remove(&path));
+        leftovers()
+            .paths
+            .extract_if(.., |path| *path == self.0)
+            .for_each(|path| remove(&path));
     }
 }

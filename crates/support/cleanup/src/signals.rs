@@ -19,8 +19,14 @@ pub(super) fn watch() {
 fn start() -> io::Result<()> {
     let mut signals = Signals::new::<_, c_int>([])?;
     let handle = signals.handle();
-    // Once `SIGXFSZ` is caught, a write past the limit on a file's size is an error like that of a full disk.
-    thread::Builder::new().spawn(move || signals.forever().find(|&signal| signal != SIGXFSZ).map(end_by))?;
+    // Once `SIGXFSZ` is caught, a write past the limit on a file's size is an error like that of a
+    // full disk.
+    thread::Builder::new().spawn(move || {
+        signals
+            .forever()
+            .find(|&signal| signal != SIGXFSZ)
+            .map(end_by)
+    })?;
 
     let ignored = ignored_signals();
     let wanted = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ];
@@ -34,7 +40,8 @@ fn start() -> io::Result<()> {
 fn ignored_signals() -> u128 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0)
+    mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok())
+        .unwrap_or(0)
 }
 
 fn end_by(signal: c_int) {

@@ -26,16 +26,29 @@ fn literals_print_as_in_mlir() {
         (F8E8M0FNU, "1.0e60", "0xFF"),
         (F4E2M1FN, "1.0e9", "6.000000e+00"),
     ] {
-        let value =
-            Float::from_literal(format, literal.trim_start_matches('-'), literal.starts_with('-')).unwrap();
+        let value = Float::from_literal(
+            format,
+            literal.trim_start_matches('-'),
+            literal.starts_with('-'),
+        )
+        .unwrap();
         let mut text = String::new();
         assert_eq!(value.write(&mut text), printed.starts_with("0x"));
         assert_eq!(text, printed);
     }
     assert_eq!(Float::from_bits(F80, 1).to_string(), "0x1");
-    assert_eq!(Float::from_bits(F80, 0x3FFF << 64 | 1).to_string(), "0x7FFF0000000000000001");
-    assert_eq!(Float::from_bits(F80, 1 << 63).to_string(), "0x18000000000000000");
-    assert_eq!(Float::from_f64(F128, 0.1).to_string(), "0.100000000000000005551115123125782702");
+    assert_eq!(
+        Float::from_bits(F80, 0x3FFF << 64 | 1).to_string(),
+        "0x7FFF0000000000000001"
+    );
+    assert_eq!(
+        Float::from_bits(F80, 1 << 63).to_string(),
+        "0x18000000000000000"
+    );
+    assert_eq!(
+        Float::from_f64(F128, 0.1).to_string(),
+        "0.100000000000000005551115123125782702"
+    );
     assert_eq!(Float::from_literal(F8E8M0FNU, "2.0", true), None);
     assert_eq!(Float::from_literal(F32, "inf", false), None);
 }
@@ -47,7 +60,11 @@ fn literals_are_rounded_once() {
         (F128, "0.3", 0x3FFD_3333_3333_3333_3333_3333_3333_3333),
         (F80, "0.3", 0x3FFD_9999_9999_9999_999A),
         (F80, "18446744073709551615.0", 0x403E_FFFF_FFFF_FFFF_FFFF),
-        (F80, "1.18973149535723176502e+4932", 0x7FFE_FFFF_FFFF_FFFF_FFFF),
+        (
+            F80,
+            "1.18973149535723176502e+4932",
+            0x7FFE_FFFF_FFFF_FFFF_FFFF,
+        ),
         (F80, "1.2e4932", 0x7FFF_8000_0000_0000_0000),
         (F128, "6.5e-4966", 1),
         (F128, "3.2e-4966", 0),
@@ -70,10 +87,15 @@ fn printed_decimals_read_back() {
     let mut rng = fastrand::Rng::with_seed(1);
     for &format in FloatFormat::ALL {
         for _ in 0..2000 {
-            let (value, mut text) = (Float::from_bits(format, rng.u128(..)), String::new());
+            let value = Float::from_bits(format, rng.u128(..));
+            let mut text = String::new();
             if !value.write(&mut text) {
                 assert_eq!(
-                    Float::from_literal(format, text.trim_start_matches('-'), text.starts_with('-')),
+                    Float::from_literal(
+                        format,
+                        text.trim_start_matches('-'),
+                        text.starts_with('-')
+                    ),
                     Some(value)
                 );
             }
@@ -83,13 +105,30 @@ fn printed_decimals_read_back() {
 
 #[test]
 fn formats_have_their_names_and_ranges() {
-    let largest = [F16, F8E5M2, F8E4M3, F8E3M4, F8E4M3FN, F8E5M2FNUZ, F8E4M3B11FNUZ, F6E2M3FN, F6E3M2FN]
-        .map(|format| Float::largest(format, false).to_f64());
-    assert_eq!(largest, [65504.0, 57344.0, 240.0, 15.5, 448.0, 57344.0, 30.0, 7.5, 28.0]);
+    let largest = [
+        F16,
+        F8E5M2,
+        F8E4M3,
+        F8E3M4,
+        F8E4M3FN,
+        F8E5M2FNUZ,
+        F8E4M3B11FNUZ,
+        F6E2M3FN,
+        F6E3M2FN,
+    ]
+    .map(|format| Float::largest(format, false).to_f64());
+    assert_eq!(
+        largest,
+        [
+            65504.0, 57344.0, 240.0, 15.5, 448.0, 57344.0, 30.0, 7.5, 28.0
+        ]
+    );
     for &format in FloatFormat::ALL {
         assert_eq!(FloatFormat::from_name(format.name()), Some(format));
         assert!(Float::nan(format).is_none_or(Float::is_nan));
-        assert!(Float::infinity(format, true).is_none_or(|value| value.to_f64() == f64::NEG_INFINITY));
+        assert!(
+            Float::infinity(format, true).is_none_or(|value| value.to_f64() == f64::NEG_INFINITY)
+        );
     }
 }
 
@@ -97,14 +136,16 @@ fn formats_have_their_names_and_ranges() {
 fn can_represent_means_that_every_value_survives() {
     for &small in FloatFormat::ALL.iter().filter(|format| format.width() <= 8) {
         for &other in FloatFormat::ALL {
-            let survives = (0..256).map(|bits| Float::from_bits(small, bits)).all(|value| {
-                let moved = value.convert(other, Rounding::NearestEven).0;
-                if value.is_nan() {
-                    moved.is_nan()
-                } else {
-                    moved.to_f64().to_bits() == value.to_f64().to_bits()
-                }
-            });
+            let survives = (0..256)
+                .map(|bits| Float::from_bits(small, bits))
+                .all(|value| {
+                    let moved = value.convert(other, Rounding::NearestEven).0;
+                    if value.is_nan() {
+                        moved.is_nan()
+                    } else {
+                        moved.to_f64().to_bits() == value.to_f64().to_bits()
+                    }
+                });
             assert_eq!(other.can_represent(small), survives, "{small} in {other}");
         }
     }
@@ -116,44 +157,96 @@ fn can_represent_means_that_every_value_survives() {
 fn conversions_agree_with_the_processor() {
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..20_000 {
-        let x = (rng.i64(..) >> rng.u32(..64)) as f64 * 2f64.powi(rng.i32(-200..140) >> rng.u32(..8));
-        let (value, near) = (Float::from(x), x as f32);
-        let below = if f64::from(near) > x { near.next_down() } else { near };
-        let above = if f64::from(near) < x { near.next_up() } else { near };
+        let x =
+            (rng.i64(..) >> rng.u32(..64)) as f64 * 2f64.powi(rng.i32(-200..140) >> rng.u32(..8));
+        let value = Float::from(x);
+        let near = x as f32;
+        let below = if f64::from(near) > x {
+            near.next_down()
+        } else {
+            near
+        };
+        let above = if f64::from(near) < x {
+            near.next_up()
+        } else {
+            near
+        };
         for (rounding, single, whole) in [
             (Rounding::NearestEven, near, x.round_ties_even()),
             (Rounding::Downward, below, x.floor()),
             (Rounding::Upward, above, x.ceil()),
-            (Rounding::TowardZero, if x < 0.0 { above } else { below }, x.trunc()),
+            (
+                Rounding::TowardZero,
+                if x < 0.0 { above } else { below },
+                x.trunc(),
+            ),
         ] {
-            assert_eq!(value.convert(F32, rounding), (single.into(), below == above));
+            assert_eq!(
+                value.convert(F32, rounding),
+                (single.into(), below == above)
+            );
             assert_eq!(value.round_to_integral(rounding), whole.into());
         }
-        assert_eq!(value.round_to_integral(Rounding::NearestAway), x.round().into());
+        assert_eq!(
+            value.round_to_integral(Rounding::NearestAway),
+            x.round().into()
+        );
 
         let int = |width, value: i128| Int::from_le_bytes(width, &value.to_le_bytes());
-        let (width, whole) = (rng.u32(1..120), x as i128);
+        let width = rng.u32(1..120);
+        let whole = x as i128;
         let half = 1 << (width - 1);
-        assert_eq!(value.to_int(width, true), (-half..half).contains(&whole).then(|| int(width, whole)));
-        assert_eq!(value.to_int(width, false), (0..2 * half).contains(&whole).then(|| int(width, whole)));
+        assert_eq!(
+            value.to_int(width, true),
+            (-half..half).contains(&whole).then(|| int(width, whole))
+        );
+        assert_eq!(
+            value.to_int(width, false),
+            (0..2 * half).contains(&whole).then(|| int(width, whole))
+        );
         let wide = rng.i128(..) >> rng.u32(..128);
-        assert_eq!(Float::from_int(F32, &int(128, wide), true), (wide as f32).into());
-        assert_eq!(Float::from_int(F64, &int(128, wide), false), (wide as u128 as f64).into());
+        assert_eq!(
+            Float::from_int(F32, &int(128, wide), true),
+            (wide as f32).into()
+        );
+        assert_eq!(
+            Float::from_int(F64, &int(128, wide), false),
+            (wide as u128 as f64).into()
+        );
     }
 }
 
 #[test]
 fn nans_and_zeros_follow_fixed_rules() {
     for format in [F16, F32, F64, F80, F128] {
-        let (zero, one, nan) = (Float::zero(format), Float::one(format), Float::nan(format).unwrap());
-        assert_eq!([zero / zero, one % zero, one + nan, nan.maximum(one), one.minimum(nan)], [nan; 5]);
+        let zero = Float::zero(format);
+        let one = Float::one(format);
+        let nan = Float::nan(format).unwrap();
+        assert_eq!(
+            [
+                zero / zero,
+                one % zero,
+                one + nan,
+                nan.maximum(one),
+                one.minimum(nan)
+            ],
+            [nan; 5]
+        );
         assert_eq!([one - -nan, -nan * nan], [-nan; 2]);
         assert_eq!([nan.maxnum(one), one.minnum(nan)], [one; 2]);
         assert_eq!(
-            [(-zero).maximum(zero), one - one, zero.minimum(-zero), -one % one],
+            [
+                (-zero).maximum(zero),
+                one - one,
+                zero.minimum(-zero),
+                -one % one
+            ],
             [zero, zero, -zero, -zero]
         );
-        assert_eq!((zero.compare(-zero), nan.compare(nan)), (Some(std::cmp::Ordering::Equal), None));
+        assert_eq!(
+            (zero.compare(-zero), nan.compare(nan)),
+            (Some(std::cmp::Ordering::Equal), None)
+        );
         assert_eq!(nan.to_int(32, true), None);
     }
     assert_eq!(-Float::zero(F8E4M3FNUZ), Float::zero(F8E4M3FNUZ));

@@ -1,6 +1,8 @@
-//! Sets of integer points that are described by linear constraints, floor divisions and existential variables.
+//! Sets of integer points that are described by linear constraints, floor divisions and existential
+//! variables.
 //!
-//! Every answer is exact. A query that would overflow, or use up its [`Budget`], answers [`Unknown`] instead.
+//! Every answer is exact. A query that would overflow, or use up its [`Budget`], answers
+//! [`Unknown`] instead.
 //!
 //! ```
 //! use laminir_presburger::{Budget, Linear, Polyhedron};

@@ -37,7 +37,12 @@ impl Linear {
         let coefficients: SmallVec<[i64; 16]> = coefficients.into_iter().collect();
         // Leaving out the least number makes negation safe.
         let has_overflowed = constant == i64::MIN || coefficients.contains(&i64::MIN);
-        Self { coefficients, constant, has_overflowed }.trimmed()
+        Self {
+            coefficients,
+            constant,
+            has_overflowed,
+        }
+        .trimmed()
     }
 
     /// The variable with this number.
@@ -65,7 +70,11 @@ impl Linear {
 
     /// The variables that it uses, with their factors.
     pub fn terms(&self) -> impl Iterator<Item = (usize, i64)> {
-        self.coefficients.iter().copied().enumerate().filter(|&(_, factor)| factor != 0)
+        self.coefficients
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|&(_, factor)| factor != 0)
     }
 
     /// The constant term.
@@ -80,7 +89,11 @@ impl Linear {
 
     /// Fails if its numbers mean nothing.
     pub fn check(&self) -> Answer<()> {
-        if self.has_overflowed { Err(Unknown::Overflow) } else { Ok(()) }
+        if self.has_overflowed {
+            Err(Unknown::Overflow)
+        } else {
+            Ok(())
+        }
     }
 
     /// Its value at `point`, which has a coordinate for each variable that it uses.
@@ -89,12 +102,17 @@ impl Linear {
         let add = |sum: i64, (variable, factor): (usize, i64)| {
             sum.checked_add(factor.checked_mul(point[variable])?)
         };
-        self.terms().try_fold(self.constant, add).ok_or(Unknown::Overflow)
+        self.terms()
+            .try_fold(self.constant, add)
+            .ok_or(Unknown::Overflow)
     }
 
     /// The same over other variables.
     pub fn renamed(&self, mut new_index: impl FnMut(usize) -> usize) -> Self {
-        let mut renamed = Self { coefficients: SmallVec::new(), ..*self };
+        let mut renamed = Self {
+            coefficients: SmallVec::new(),
+            ..*self
+        };
         for (variable, factor) in self.terms() {
             let index = new_index(variable);
             if renamed.coefficients.len() <= index {
@@ -109,8 +127,13 @@ impl Linear {
 
     /// The same with an expression for each variable.
     pub fn substituted(&self, mut value: impl FnMut(usize) -> Self) -> Self {
-        let start = Self { coefficients: SmallVec::new(), ..*self };
-        self.terms().fold(start, |sum, (variable, factor)| sum.combined(1, &value(variable), factor))
+        let start = Self {
+            coefficients: SmallVec::new(),
+            ..*self
+        };
+        self.terms().fold(start, |sum, (variable, factor)| {
+            sum.combined(1, &value(variable), factor)
+        })
     }
 
     /// `self * own + other * factor`.
@@ -122,23 +145,36 @@ impl Linear {
             exact as i64
         };
         let length = self.coefficients.len().max(other.coefficients.len());
-        let coefficients =
-            (0..length).map(|index| entry(self.coefficient(index), other.coefficient(index))).collect();
+        let coefficients = (0..length)
+            .map(|index| entry(self.coefficient(index), other.coefficient(index)))
+            .collect();
         let constant = entry(self.constant, other.constant);
-        Self { coefficients, constant, has_overflowed }.trimmed()
+        Self {
+            coefficients,
+            constant,
+            has_overflowed,
+        }
+        .trimmed()
     }
 
     /// The same without its term for `variable`.
     pub fn without(&self, variable: usize) -> Self {
         let mut rest = self.clone();
-        rest.coefficients.get_mut(variable).into_iter().for_each(|factor| *factor = 0);
+        rest.coefficients
+            .get_mut(variable)
+            .into_iter()
+            .for_each(|factor| *factor = 0);
         rest.trimmed()
     }
 
     /// The greatest common divisor of the coefficients.
     pub fn content(&self) -> i64 {
         let mut divisor = 0;
-        for factor in self.coefficients.iter().filter(|&&factor| factor != 0 && factor != i64::MIN) {
+        for factor in self
+            .coefficients
+            .iter()
+            .filter(|&&factor| factor != 0 && factor != i64::MIN)
+        {
             divisor = factor.gcd(&divisor);
             if divisor == 1 {
                 break;
@@ -149,18 +185,24 @@ impl Linear {
 
     /// Divides by a positive number that divides the coefficients, and rounds the constant down.
     pub fn divide(&mut self, divisor: i64) {
-        self.coefficients.iter_mut().for_each(|factor| *factor /= divisor);
+        self.coefficients
+            .iter_mut()
+            .for_each(|factor| *factor /= divisor);
         self.constant = self.constant.div_euclid(divisor);
     }
 
     /// Writes it with these names for its variables.
     pub fn display(&self, name: impl Fn(usize) -> String) -> String {
-        let constant =
-            (self.constant != 0 || self.coefficients.is_empty()).then_some((self.constant, String::new()));
+        let constant = (self.constant != 0 || self.coefficients.is_empty())
+            .then_some((self.constant, String::new()));
         let mut text = String::new();
-        for (factor, name) in self.terms().map(|(variable, factor)| (factor, name(variable))).chain(constant)
+        for (factor, name) in self
+            .terms()
+            .map(|(variable, factor)| (factor, name(variable)))
+            .chain(constant)
         {
-            text += [["", "-"], [" + ", " - "]][usize::from(!text.is_empty())][usize::from(factor < 0)];
+            text +=
+                [["", "-"], [" + ", " - "]][usize::from(!text.is_empty())][usize::from(factor < 0)];
             text += &match (factor.unsigned_abs(), name.is_empty()) {
                 (size, true) => size.to_string(),
                 (1, false) => name,

@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use crate::elimination::Precision;
 use crate::{Answer, Budget, Linear, Unknown};
 
-/// The integer points for which some values of the existential variables satisfy all the constraints.
+/// The integer points for which some values of the existential variables satisfy all the
+/// constraints.
 ///
-/// The visible variables come first, and the existential ones are numbered after them. A parameter is a
-/// visible variable like any other.
+/// The visible variables come first, and the existential ones are numbered after them. A parameter
+/// is a visible variable like any other.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Polyhedron {
     pub(crate) variables: usize,
@@ -32,7 +33,11 @@ pub enum Optimum<T = i64> {
 impl<T> Optimum<T> {
     /// The least, if there is one.
     pub fn reached(self) -> Option<T> {
-        if let Self::Reached(least) = self { Some(least) } else { None }
+        if let Self::Reached(least) = self {
+            Some(least)
+        } else {
+            None
+        }
     }
 }
 
@@ -49,7 +54,12 @@ impl Optimum {
 impl Polyhedron {
     /// All points with so many coordinates.
     pub fn universe(variables: usize) -> Self {
-        Self { variables, locals: 0, equations: Vec::new(), inequalities: Vec::new() }
+        Self {
+            variables,
+            locals: 0,
+            equations: Vec::new(),
+            inequalities: Vec::new(),
+        }
     }
 
     /// The number of visible variables.
@@ -59,7 +69,10 @@ impl Polyhedron {
 
     /// Whether a constraint uses an existential variable.
     pub fn has_locals(&self) -> bool {
-        self.equations.iter().chain(&self.inequalities).any(|row| row.coefficients().len() > self.variables)
+        self.equations
+            .iter()
+            .chain(&self.inequalities)
+            .any(|row| row.coefficients().len() > self.variables)
     }
 
     /// The expressions that are zero.
@@ -74,18 +87,27 @@ impl Polyhedron {
 
     /// All the constraints, as expressions that are at least zero.
     pub fn half_spaces(&self) -> impl Iterator<Item = Linear> {
-        self.equations.iter().flat_map(|row| [row.clone(), -row]).chain(self.inequalities.iter().cloned())
+        self.equations
+            .iter()
+            .flat_map(|row| [row.clone(), -row])
+            .chain(self.inequalities.iter().cloned())
     }
 
     /// Adds the constraint `expression == 0`.
     pub fn require_zero(&mut self, expression: Linear) {
-        assert!(expression.coefficients().len() <= self.variables + self.locals, "the set lacks a variable");
+        assert!(
+            expression.coefficients().len() <= self.variables + self.locals,
+            "the set lacks a variable"
+        );
         self.equations.push(expression);
     }
 
     /// Adds the constraint `expression >= 0`.
     pub fn require_non_negative(&mut self, expression: Linear) {
-        assert!(expression.coefficients().len() <= self.variables + self.locals, "the set lacks a variable");
+        assert!(
+            expression.coefficients().len() <= self.variables + self.locals,
+            "the set lacks a variable"
+        );
         self.inequalities.push(expression);
     }
 
@@ -133,23 +155,43 @@ impl Polyhedron {
 
     /// The points in both, which have the same variables.
     pub fn intersection(&self, other: &Self) -> Self {
-        assert!(self.variables == other.variables, "the sets have different variables");
-        let shift = |row: &Linear| row.renamed(|at| if at < self.variables { at } else { at + self.locals });
+        assert!(
+            self.variables == other.variables,
+            "the sets have different variables"
+        );
+        let shift = |row: &Linear| {
+            row.renamed(|at| {
+                if at < self.variables {
+                    at
+                } else {
+                    at + self.locals
+                }
+            })
+        };
         let mut both = self.clone();
         both.locals += other.locals;
         both.equations.extend(other.equations.iter().map(shift));
-        both.inequalities.extend(other.inequalities.iter().map(shift));
+        both.inequalities
+            .extend(other.inequalities.iter().map(shift));
         both
     }
 
-    /// The same constraints in a space of `variables` variables. Visible variable `i` goes to `place(i)`, and is
-    /// projected out if that is `None`.
+    /// The same constraints in a space of `variables` variables. Visible variable `i` goes to
+    /// `place(i)`, and is projected out if that is `None`.
     pub fn rearranged(&self, variables: usize, place: impl Fn(usize) -> Option<usize>) -> Self {
         let mut next = variables;
-        let fresh =
-            |at| (at < self.variables).then(|| place(at)).flatten().unwrap_or_else(|| (next, next += 1).0);
+        let fresh = |at| {
+            (at < self.variables)
+                .then(|| place(at))
+                .flatten()
+                .unwrap_or_else(|| (next, next += 1).0)
+        };
         let places: Vec<usize> = (0..self.variables + self.locals).map(fresh).collect();
-        let map = |rows: &[Linear]| rows.iter().map(|row| row.renamed(|at| places[at])).collect();
+        let map = |rows: &[Linear]| {
+            rows.iter()
+                .map(|row| row.renamed(|at| places[at]))
+                .collect()
+        };
         Self {
             variables,
             locals: next - variables,
@@ -159,7 +201,11 @@ impl Polyhedron {
     }
 
     pub(crate) fn hiding_all(&self) -> Self {
-        Self { variables: 0, locals: self.variables + self.locals, ..self.clone() }
+        Self {
+            variables: 0,
+            locals: self.variables + self.locals,
+            ..self.clone()
+        }
     }
 
     /// Whether it has no point.
@@ -172,7 +218,9 @@ impl Polyhedron {
 
     /// Whether `expression >= 0` at each of its points.
     pub fn implies(&self, expression: &Linear, budget: &Budget) -> Answer<bool> {
-        self.clone().with_non_negative(-expression - 1).is_empty(budget)
+        self.clone()
+            .with_non_negative(-expression - 1)
+            .is_empty(budget)
     }
 
     /// Whether it holds `point`.
@@ -182,15 +230,20 @@ impl Polyhedron {
         Ok(!fixed.is_empty(budget)?)
     }
 
-    /// A set without existential variables that holds this one, unless this one is seen to be empty. The two are
-    /// equal where each variable that goes has only bounds with a factor of one on some side.
+    /// A set without existential variables that holds this one, unless this one is seen to be
+    /// empty. The two are equal where each variable that goes has only bounds with a factor of one
+    /// on some side.
     pub fn relaxed(&self, budget: &Budget) -> Answer<Option<Self>> {
         let mut result = None;
-        let _ = self.clone().eliminate(Precision::Relaxed, budget, &mut |mut piece| {
-            piece.equations.retain(|row| row.coefficients().len() <= piece.variables);
-            result = Some(Self { locals: 0, ..piece });
-            ControlFlow::Break(())
-        })?;
+        let _ = self
+            .clone()
+            .eliminate(Precision::Relaxed, budget, &mut |mut piece| {
+                piece
+                    .equations
+                    .retain(|row| row.coefficients().len() <= piece.variables);
+                result = Some(Self { locals: 0, ..piece });
+                ControlFlow::Break(())
+            })?;
         Ok(result)
     }
 
@@ -225,7 +278,9 @@ impl Polyhedron {
             pieces.push(piece);
             ControlFlow::Continue(())
         })?;
-        pieces.iter().try_fold(Optimum::Empty, |least, piece| Ok(least.min(piece.least_value(budget)?)))
+        pieces.iter().try_fold(Optimum::Empty, |least, piece| {
+            Ok(least.min(piece.least_value(budget)?))
+        })
     }
 
     /// The greatest value of `objective`.
@@ -242,7 +297,9 @@ impl Polyhedron {
             return Ok(Optimum::Empty);
         }
         let bounds = self.half_spaces().filter(|row| row.coefficients() == [1]);
-        let Some(mut value) = bounds.map(|row| -row.constant()).max() else { return Ok(Optimum::Unbounded) };
+        let Some(mut value) = bounds.map(|row| -row.constant()).max() else {
+            return Ok(Optimum::Unbounded);
+        };
         while !self.contains(&[value], budget)? {
             value = value.checked_add(1).ok_or(Unknown::Overflow)?;
         }
@@ -251,21 +308,31 @@ impl Polyhedron {
 
     /// Writes the constraints with these names for the visible variables.
     pub fn display(&self, name: impl Fn(usize) -> String) -> String {
-        let name =
-            |at: usize| at.checked_sub(self.variables).map_or_else(|| name(at), |local| format!("e{local}"));
+        let name = |at: usize| {
+            at.checked_sub(self.variables)
+                .map_or_else(|| name(at), |local| format!("e{local}"))
+        };
         let side = |row: &Linear, sign: i64| {
             let part = |number: i64| (number * sign).max(0);
-            Linear::new(row.coefficients().iter().map(|&factor| part(factor)), part(row.constant()))
-                .display(name)
+            Linear::new(
+                row.coefficients().iter().map(|&factor| part(factor)),
+                part(row.constant()),
+            )
+            .display(name)
         };
         let rows = self
             .equations
             .iter()
             .map(|row| (row, "="))
             .chain(self.inequalities.iter().map(|row| (row, "<=")));
-        let rows: Vec<String> =
-            rows.map(|(row, sign)| format!("{} {sign} {}", side(row, -1), side(row, 1))).collect();
-        if rows.is_empty() { "true".into() } else { rows.join(" and ") }
+        let rows: Vec<String> = rows
+            .map(|(row, sign)| format!("{} {sign} {}", side(row, -1), side(row, 1)))
+            .collect();
+        if rows.is_empty() {
+            "true".into()
+        } else {
+            rows.join(" and ")
+        }
     }
 }
 

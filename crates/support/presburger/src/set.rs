@@ -41,23 +41,34 @@ impl Set {
 
     /// Whether it has no point.
     pub fn is_empty(&self, budget: &Budget) -> Answer<bool> {
-        self.pieces.iter().try_fold(true, |so_far, piece| Ok(so_far && piece.is_empty(budget)?))
+        self.pieces
+            .iter()
+            .try_fold(true, |so_far, piece| Ok(so_far && piece.is_empty(budget)?))
     }
 
     /// Whether it holds `point`.
     pub fn contains(&self, point: &[i64], budget: &Budget) -> Answer<bool> {
-        self.pieces.iter().try_fold(false, |so_far, piece| Ok(so_far || piece.contains(point, budget)?))
+        self.pieces.iter().try_fold(false, |so_far, piece| {
+            Ok(so_far || piece.contains(point, budget)?)
+        })
     }
 
     /// The points in either.
     pub fn union(&self, other: &Self) -> Self {
-        Self::new(self.variables, self.pieces.iter().chain(&other.pieces).cloned())
+        Self::new(
+            self.variables,
+            self.pieces.iter().chain(&other.pieces).cloned(),
+        )
     }
 
     /// The points in both.
     pub fn intersection(&self, other: &Self, budget: &Budget) -> Answer<Self> {
         let mut both = Self::new(self.variables, []);
-        for (a, b) in self.pieces.iter().flat_map(|a| other.pieces.iter().map(move |b| (a, b))) {
+        for (a, b) in self
+            .pieces
+            .iter()
+            .flat_map(|a| other.pieces.iter().map(move |b| (a, b)))
+        {
             both.add(a.intersection(b), budget)?;
         }
         Ok(both)
@@ -72,10 +83,16 @@ impl Set {
 
     /// See [`Polyhedron::rearranged`], which also projects.
     pub fn rearranged(&self, variables: usize, place: impl Fn(usize) -> Option<usize>) -> Self {
-        Self::new(variables, self.pieces.iter().map(|piece| piece.rearranged(variables, &place)))
+        Self::new(
+            variables,
+            self.pieces
+                .iter()
+                .map(|piece| piece.rearranged(variables, &place)),
+        )
     }
 
-    /// The same set in pieces that are not empty, and whose existential variables each only state a congruence.
+    /// The same set in pieces that are not empty, and whose existential variables each only state a
+    /// congruence.
     pub fn eliminated(&self, budget: &Budget) -> Answer<Self> {
         let mut pieces = Vec::new();
         for piece in self.pieces.iter().cloned() {
@@ -104,8 +121,14 @@ impl Set {
         Ok(rest)
     }
 
-    /// Adds the parts of `inside` that break the first constraint of `removed`, or else the second, and so on.
-    fn add_outside(&mut self, mut inside: Polyhedron, removed: &Polyhedron, budget: &Budget) -> Answer<()> {
+    /// Adds the parts of `inside` that break the first constraint of `removed`, or else the second,
+    /// and so on.
+    fn add_outside(
+        &mut self,
+        mut inside: Polyhedron,
+        removed: &Polyhedron,
+        budget: &Budget,
+    ) -> Answer<()> {
         if inside.intersection(removed).is_empty(budget)? {
             return self.add(inside, budget);
         }
@@ -119,7 +142,8 @@ impl Set {
         }
         for row in removed.equations().iter().filter(|row| !is_plain(row)) {
             let local = row.coefficients().len() - 1;
-            let (multiple, modulus) = (row.without(local), row.coefficient(local).abs());
+            let multiple = row.without(local);
+            let modulus = row.coefficient(local).abs();
             let remainder = &multiple - inside.floor_div(&multiple, modulus) * modulus;
             self.add(inside.clone().with_non_negative(&remainder - 1), budget)?;
             inside.require_zero(remainder);
@@ -134,23 +158,26 @@ impl Set {
 
     /// The least value of `objective`.
     pub fn minimum(&self, objective: &Linear, budget: &Budget) -> Answer<Optimum> {
-        self.pieces
-            .iter()
-            .try_fold(Optimum::Empty, |least, piece| Ok(least.min(piece.minimum(objective, budget)?)))
+        self.pieces.iter().try_fold(Optimum::Empty, |least, piece| {
+            Ok(least.min(piece.minimum(objective, budget)?))
+        })
     }
 
-    /// Its first point in lexicographic order. See [`Relation::lexicographic_minimum`](crate::Relation) for one
-    /// that depends on parameters.
+    /// Its first point in lexicographic order. See
+    /// [`Relation::lexicographic_minimum`](crate::Relation) for one that depends on parameters.
     pub fn lexicographic_minimum(&self, budget: &Budget) -> Answer<Optimum<Vec<i64>>> {
         if self.is_empty(budget)? {
             return Ok(Optimum::Empty);
         }
-        let (mut rest, mut point) = (self.clone(), Vec::new());
+        let mut rest = self.clone();
+        let mut point = Vec::new();
         for variable in (0..self.variables).map(Linear::variable) {
             let Optimum::Reached(least) = rest.minimum(&variable, budget)? else {
                 return Ok(Optimum::Unbounded);
             };
-            rest.pieces.iter_mut().for_each(|piece| piece.require_zero(&variable - least));
+            rest.pieces
+                .iter_mut()
+                .for_each(|piece| piece.require_zero(&variable - least));
             point.push(least);
         }
         Ok(Optimum::Reached(point))

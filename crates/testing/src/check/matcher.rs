@@ -24,7 +24,10 @@ impl Checks {
             variables: Variables::default(),
             rest: 0..0,
         };
-        for section in self.0.split_inclusive(|directive| directive.kind == Kind::Label) {
+        for section in self
+            .0
+            .split_inclusive(|directive| directive.kind == Kind::Label)
+        {
             matcher.rest.end = folded.len();
             if let Some(label) = section.last().filter(|last| last.kind == Kind::Label) {
                 matcher.rest.end = matcher.expect(label, matcher.rest.start)?.end;
@@ -48,7 +51,9 @@ struct Matcher<'a> {
 impl Matcher<'_> {
     fn section(&mut self, directives: &[Directive]) -> Result {
         let mut forbidden: &[Directive] = &[];
-        for group in directives.chunk_by(|a, b| a.kind == b.kind && matches!(a.kind, Kind::Not | Kind::Dag)) {
+        for group in
+            directives.chunk_by(|a, b| a.kind == b.kind && matches!(a.kind, Kind::Not | Kind::Dag))
+        {
             let span = match group[0].kind {
                 Kind::Not => {
                     forbidden = group;
@@ -66,16 +71,32 @@ impl Matcher<'_> {
     fn ordered(&mut self, directive: &Directive) -> Result<Range<usize>> {
         let from = self.rest.start;
         if directive.kind == Kind::Empty {
-            let next_line = self.rest.clone().find(|&at| self.input[at] == b'\n').map(|end| end + 1);
+            let next_line = self
+                .rest
+                .clone()
+                .find(|&at| self.input[at] == b'\n')
+                .map(|end| end + 1);
             let empty = next_line.filter(|&at| at == self.rest.end || self.input[at] == b'\n');
-            let fail = || self.error(directive, next_line.unwrap_or(from), "the next line is not empty");
+            let fail = || {
+                self.error(
+                    directive,
+                    next_line.unwrap_or(from),
+                    "the next line is not empty",
+                )
+            };
             return empty.map(|at| at..at).ok_or_else(fail);
         }
         let mut span = self.expect(directive, from)?;
         match (directive.kind, line_breaks(&self.input[from..span.start])) {
-            (Kind::Same, 1..) => return Err(self.error(directive, from, "the match is on a later line")),
-            (Kind::Next, 0) => return Err(self.error(directive, from, "the match is on the same line")),
-            (Kind::Next, 2..) => return Err(self.error(directive, from, "the match is past the next line")),
+            (Kind::Same, 1..) => {
+                return Err(self.error(directive, from, "the match is on a later line"));
+            }
+            (Kind::Next, 0) => {
+                return Err(self.error(directive, from, "the match is on the same line"));
+            }
+            (Kind::Next, 2..) => {
+                return Err(self.error(directive, from, "the match is past the next line"));
+            }
             (Kind::Count(count), _) => {
                 for _ in 1..count {
                     span.end = self.expect(directive, span.end)?.end;
@@ -90,16 +111,23 @@ impl Matcher<'_> {
     fn unordered(&mut self, group: &[Directive]) -> Result<Range<usize>> {
         // In the order of the input.
         let mut taken: Vec<Range<usize>> = Vec::new();
-        let mut span = Range { start: self.rest.end, end: self.rest.start };
+        let mut span = Range {
+            start: self.rest.end,
+            end: self.rest.start,
+        };
         for directive in group {
             let mut found = self.expect(directive, self.rest.start)?;
-            while let Some(other) =
-                taken.iter().find(|other| other.start < found.end && found.start < other.end)
+            while let Some(other) = taken
+                .iter()
+                .find(|other| other.start < found.end && found.start < other.end)
             {
                 found = self.expect(directive, other.end)?;
             }
             span = span.start.min(found.start)..span.end.max(found.end);
-            taken.insert(taken.partition_point(|other| other.end <= found.start), found);
+            taken.insert(
+                taken.partition_point(|other| other.end <= found.start),
+                found,
+            );
         }
         Ok(span)
     }
@@ -115,30 +143,59 @@ impl Matcher<'_> {
 
     fn expect(&mut self, directive: &Directive, from: usize) -> Result<Range<usize>> {
         let found = self.find(directive, from..self.rest.end)?;
-        let limit = if self.rest.end < self.input.len() { "the next label" } else { "the end" };
+        let limit = if self.rest.end < self.input.len() {
+            "the next label"
+        } else {
+            "the end"
+        };
         found.ok_or_else(|| {
-            self.error(directive, from, format_args!("no match from the marked line to {limit}"))
+            self.error(
+                directive,
+                from,
+                format_args!("no match from the marked line to {limit}"),
+            )
         })
     }
 
-    fn find(&mut self, directive: &Directive, within: Range<usize>) -> Result<Option<Range<usize>>> {
-        let found = directive.pattern.find(self.input, within, &mut self.variables);
-        found.map_err(|problem| CheckError::at(directive.line, &directive.text, format_args!("{problem:#}")))
+    fn find(
+        &mut self,
+        directive: &Directive,
+        within: Range<usize>,
+    ) -> Result<Option<Range<usize>>> {
+        let found = directive
+            .pattern
+            .find(self.input, within, &mut self.variables);
+        found.map_err(|problem| {
+            CheckError::at(directive.line, &directive.text, format_args!("{problem:#}"))
+        })
     }
 
     /// Shows the directive, the variables that it reads, and the input around `offset`.
     fn error(&self, directive: &Directive, offset: usize, problem: impl Display) -> CheckError {
         let CheckError(mut report) = CheckError::at(directive.line, &directive.text, problem);
-        for (name, value) in
-            directive.pattern.uses().filter_map(|name| Some((name, self.variables.show(name)?)))
+        for (name, value) in directive
+            .pattern
+            .uses()
+            .filter_map(|name| Some((name, self.variables.show(name)?)))
         {
             report += &format!("\n    where {name} is `{value}`");
         }
         report += "\nin the input:";
-        let marked = self.input[..offset].iter().filter(|&&byte| byte == b'\n').count();
-        let lines = self.original.lines().enumerate().take(marked + CONTEXT.1 + 1);
+        let marked = self.input[..offset]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
+        let lines = self
+            .original
+            .lines()
+            .enumerate()
+            .take(marked + CONTEXT.1 + 1);
         for (index, line) in lines.skip(marked.saturating_sub(CONTEXT.0)) {
-            report += &format!("\n{} {:4} | {line}", if index == marked { '>' } else { ' ' }, index + 1);
+            report += &format!(
+                "\n{} {:4} | {line}",
+                if index == marked { '>' } else { ' ' },
+                index + 1
+            );
         }
         CheckError(report)
     }
@@ -146,5 +203,7 @@ impl Matcher<'_> {
 
 /// A carriage return alone also ends a line.
 fn line_breaks(text: &[u8]) -> usize {
-    text.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count()
+    text.iter()
+        .filter(|byte| matches!(byte, b'\n' | b'\r'))
+        .count()
 }

@@ -27,8 +27,8 @@ pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
 /// | `CHECK-LABEL:` | found first; other checks stay between their labels |
 /// | `COM:` | anything: the rest of the line is a comment |
 ///
-/// A pattern is text to find, with every run of blanks counting as one space. Unless the directive is written as in
-/// `CHECK{LITERAL}:`, it may hold these:
+/// A pattern is text to find, with every run of blanks counting as one space. Unless the directive
+/// is written as in `CHECK{LITERAL}:`, it may hold these:
 ///
 /// | Form | Matches |
 /// |---|---|
@@ -38,9 +38,9 @@ pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
 /// | `[[#N+1]]`, `[[#M:mul(N,2)]]`, `[[#@LINE-1]]` | The value of an expression of `+`, `-`, `add`, `sub`, `mul`, `div`, `min` and `max`. |
 /// | `[[#%#.8x,N:]]` | A number in a format: `%u`, `%d`, `%x` or `%X`, with `#` for `0x` and `.8` for at least 8 digits. |
 ///
-/// Having no checks, a misspelt directive and empty input are errors too. So is what FileCheck has beyond this: numbered
-/// back-references such as `\1`, named collating elements, anchors inside a counted repetition or in a variable that
-/// its own line uses, and numbers of more than 128 bits.
+/// Having no checks, a misspelt directive and empty input are errors too. So is what FileCheck has
+/// beyond this: numbered back-references such as `\1`, named collating elements, anchors inside a
+/// counted repetition or in a variable that its own line uses, and numbers of more than 128 bits.
 ///
 /// ```
 /// let checks = "CHECK: [[X:%[0-9]+]] = load \n CHECK-NEXT: return [[X]]";

@@ -18,23 +18,40 @@ pub(super) struct Format {
 }
 
 impl Format {
-    const UNSIGNED: Self = Self { letter: 'u', least_digits: 0, prefix: "" };
+    const UNSIGNED: Self = Self {
+        letter: 'u',
+        least_digits: 0,
+        prefix: "",
+    };
 
     /// Reads a format such as `%#.8x`.
     fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix('%')?;
-        let (prefix, text) = text.strip_prefix('#').map_or(("", text), |rest| ("0x", rest));
-        let letter = text.chars().last().filter(|letter| "udxX".contains(*letter))?;
+        let (prefix, text) = text
+            .strip_prefix('#')
+            .map_or(("", text), |rest| ("0x", rest));
+        let letter = text
+            .chars()
+            .last()
+            .filter(|letter| "udxX".contains(*letter))?;
         let least_digits = match &text[..text.len() - 1] {
             "" => 0,
             precision => precision.strip_prefix('.')?.parse::<u8>().ok()?.into(),
         };
-        (prefix.is_empty() || "xX".contains(letter)).then_some(Self { letter, least_digits, prefix })
+        (prefix.is_empty() || "xX".contains(letter)).then_some(Self {
+            letter,
+            least_digits,
+            prefix,
+        })
     }
 
     /// What matches any number.
     pub(super) fn wildcard(self) -> Result<Regex> {
-        let Self { letter, least_digits, prefix } = self;
+        let Self {
+            letter,
+            least_digits,
+            prefix,
+        } = self;
         let sign = if letter == 'd' { "-?" } else { "" };
         let letters = match letter {
             'x' => "a-f",
@@ -49,8 +66,15 @@ impl Format {
     }
 
     pub(super) fn write(self, value: i128) -> Result<String> {
-        let Self { letter, least_digits, prefix } = self;
-        ensure!(value >= 0 || letter == 'd', "{value} is negative, which needs the format %d");
+        let Self {
+            letter,
+            least_digits,
+            prefix,
+        } = self;
+        ensure!(
+            value >= 0 || letter == 'd',
+            "{value} is negative, which needs the format %d"
+        );
         let sign = if value < 0 { "-" } else { "" };
         let magnitude = value.unsigned_abs();
         Ok(match letter {
@@ -112,24 +136,40 @@ impl Numeric {
         let mut rest = text.trim();
         let mut format = None;
         if rest.starts_with('%') {
-            let (written, after) = rest.split_once(',').context("a comma must follow the format")?;
+            let (written, after) = rest
+                .split_once(',')
+                .context("a comma must follow the format")?;
             let parsed = Format::parse(written.trim());
-            format = Some(parsed.with_context(|| format!("`{written}` is no format like %d or %#.8x"))?);
+            format =
+                Some(parsed.with_context(|| format!("`{written}` is no format like %d or %#.8x"))?);
             rest = after;
         }
 
         let mut defines = None;
         if let Some((name, after)) = rest.split_once(':') {
-            let Some((name, "")) = split_name(name.trim()) else { bail!("`{name}` is not a variable name") };
+            let Some((name, "")) = split_name(name.trim()) else {
+                bail!("`{name}` is not a variable name")
+            };
             defines = Some(name.to_owned());
             rest = after;
         }
 
-        let mut reader = Reader { rest: rest.trim(), line };
+        let mut reader = Reader {
+            rest: rest.trim(),
+            line,
+        };
         let has_expression = reader.eat("==") || !reader.rest.is_empty();
         let expression = has_expression.then(|| reader.sum()).transpose()?;
-        ensure!(reader.rest.is_empty(), "`{}` cannot continue a numeric expression", reader.rest);
-        Ok(Self { format, defines, expression })
+        ensure!(
+            reader.rest.is_empty(),
+            "`{}` cannot continue a numeric expression",
+            reader.rest
+        );
+        Ok(Self {
+            format,
+            defines,
+            expression,
+        })
     }
 
     /// Whether it is only a wildcard.
@@ -141,7 +181,13 @@ impl Numeric {
     pub(super) fn uses(&self) -> Vec<&str> {
         let leaves = self.expression.iter().flat_map(Expression::leaves);
         leaves
-            .filter_map(|it| if let Expression::Variable(name) = it { Some(&**name) } else { None })
+            .filter_map(|it| {
+                if let Expression::Variable(name) = it {
+                    Some(&**name)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -157,7 +203,10 @@ impl Numeric {
                 Expression::Line(_) => Format::UNSIGNED,
                 _ => continue,
             };
-            ensure!(*common.get_or_insert(format) == format, "the variables differ in format, so give one");
+            ensure!(
+                *common.get_or_insert(format) == format,
+                "the variables differ in format, so give one"
+            );
         }
         Ok(common.unwrap_or(Format::UNSIGNED))
     }
@@ -166,7 +215,9 @@ impl Numeric {
     pub(super) fn regex(&self, variables: &Variables) -> Result<Regex> {
         let format = self.format(variables)?;
         match &self.expression {
-            Some(expression) => Ok(Regex::Text(format.write(expression.value(variables)?)?.into())),
+            Some(expression) => Ok(Regex::Text(
+                format.write(expression.value(variables)?)?.into(),
+            )),
             None => format.wildcard(),
         }
     }
@@ -180,7 +231,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).inspect(|rest| self.rest = rest.trim_start()).is_some()
+        self.rest
+            .strip_prefix(token)
+            .inspect(|rest| self.rest = rest.trim_start())
+            .is_some()
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
@@ -210,9 +264,15 @@ impl Reader<'_> {
         if self.eat("@LINE") {
             return Ok(Expression::Line(self.line));
         }
-        let Some((name, rest)) = split_name(self.rest) else { return self.literal() };
+        let Some((name, rest)) = split_name(self.rest) else {
+            return self.literal();
+        };
         self.rest = rest;
-        if self.eat("(") { self.call(name) } else { Ok(Expression::Variable(name.to_owned())) }
+        if self.eat("(") {
+            self.call(name)
+        } else {
+            Ok(Expression::Variable(name.to_owned()))
+        }
     }
 
     /// Takes what follows `name(`.
@@ -234,8 +294,13 @@ impl Reader<'_> {
     }
 
     fn literal(&mut self) -> Result<Expression> {
-        let (sign, text) = self.rest.strip_prefix('-').map_or((1, self.rest), |rest| (-1, rest));
-        let end = text.find(|next: char| !next.is_ascii_alphanumeric()).unwrap_or(text.len());
+        let (sign, text) = self
+            .rest
+            .strip_prefix('-')
+            .map_or((1, self.rest), |rest| (-1, rest));
+        let end = text
+            .find(|next: char| !next.is_ascii_alphanumeric())
+            .unwrap_or(text.len());
         let (word, rest) = text.split_at(end);
         let (radix, digits) = match word.as_bytes() {
             [b'0', b'x' | b'X', ..] => (16, &word[2..]),

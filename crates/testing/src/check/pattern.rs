@@ -32,7 +32,10 @@ impl Pattern {
                 let (regex, rest) = inside.split_once("}}").context("`{{` is not closed")?;
                 pieces.push(Piece::Regex(Regex::parse(regex)?));
                 text = rest;
-            } else if let Some(inside) = text.strip_prefix("[[").filter(|inside| !inside.starts_with('[')) {
+            } else if let Some(inside) = text
+                .strip_prefix("[[")
+                .filter(|inside| !inside.starts_with('['))
+            {
                 let end = variable_end(inside).context("`[[` is not closed")?;
                 pieces.push(parse_variable(&inside[..end], line, &pieces)?);
                 text = &inside[end + 2..];
@@ -73,29 +76,38 @@ impl Pattern {
         variables: &mut Variables,
     ) -> Result<Option<Range<usize>>> {
         // As in FileCheck, a pattern of nothing but empty variables matches nowhere.
-        let is_empty =
-            |piece: &Piece| matches!(piece, Piece::Use(name) if matches!(variables.text(name), Ok([])));
+        let is_empty = |piece: &Piece| matches!(piece, Piece::Use(name) if matches!(variables.text(name), Ok([])));
         if self.0.iter().all(is_empty) {
             return Ok(None);
         }
 
         let haystack = &input[within.clone()];
-        let parts: Vec<_> =
-            (0..self.0.len()).map(|index| self.part(index, variables)).collect::<Result<_>>()?;
-        let Some(bounds) = search(&parts, haystack) else { return Ok(None) };
+        let parts: Vec<_> = (0..self.0.len())
+            .map(|index| self.part(index, variables))
+            .collect::<Result<_>>()?;
+        let Some(bounds) = search(&parts, haystack) else {
+            return Ok(None);
+        };
 
         for (piece, &[start, end]) in self.0.iter().zip(bounds.array_windows()) {
             let text = &haystack[start..end];
             match piece {
                 Piece::Define { name, .. } => variables.define(name, Value::Text(text.to_vec()))?,
-                Piece::Numeric(numeric @ Numeric { defines: Some(name), .. }) => {
+                Piece::Numeric(
+                    numeric @ Numeric {
+                        defines: Some(name),
+                        ..
+                    },
+                ) => {
                     let format = numeric.format(variables)?;
                     variables.define(name, Value::Number(format.read(text)?, format))?;
                 }
                 _ => {}
             }
         }
-        Ok(Some(within.start + bounds[0]..within.start + bounds[parts.len()]))
+        Ok(Some(
+            within.start + bounds[0]..within.start + bounds[parts.len()],
+        ))
     }
 
     fn part(&self, index: usize, variables: &Variables) -> Result<Part<'_>> {
@@ -107,20 +119,30 @@ impl Pattern {
                     if let Piece::Define { name, regex } = earlier
                         && name == used
                     {
-                        ensure!(!regex.has_anchor(), "{name} holds an anchor, so its own line cannot use it");
-                        return Ok(Part { regex: Cow::Borrowed(regex), repeats: Some(position) });
+                        ensure!(
+                            !regex.has_anchor(),
+                            "{name} holds an anchor, so its own line cannot use it"
+                        );
+                        return Ok(Part {
+                            regex: Cow::Borrowed(regex),
+                            repeats: Some(position),
+                        });
                     }
                 }
                 Cow::Owned(Regex::Text(variables.text(used)?.to_vec()))
             }
         };
-        Ok(Part { regex, repeats: None })
+        Ok(Part {
+            regex,
+            repeats: None,
+        })
     }
 }
 
 /// The offset of the `]]` that ends a variable, skipping the character classes of its expression.
 fn variable_end(text: &str) -> Option<usize> {
-    let (mut depth, mut characters) = (0usize, text.char_indices());
+    let mut depth = 0usize;
+    let mut characters = text.char_indices();
     while let Some((at, character)) = characters.next() {
         match character {
             ']' if depth == 0 => return text[at..].starts_with("]]").then_some(at),
@@ -138,7 +160,11 @@ fn parse_variable(text: &str, line: usize, earlier: &[Piece]) -> Result<Piece> {
     if text.starts_with('#') || text.starts_with("@LINE") {
         let numeric = Numeric::parse(text.strip_prefix('#').unwrap_or(text), line)?;
         for piece in earlier {
-            if let Piece::Numeric(Numeric { defines: Some(name), .. }) = piece {
+            if let Piece::Numeric(Numeric {
+                defines: Some(name),
+                ..
+            }) = piece
+            {
                 ensure!(
                     !numeric.uses().contains(&&**name),
                     "{name} cannot be used on the line that defines it"
@@ -148,14 +174,24 @@ fn parse_variable(text: &str, line: usize, earlier: &[Piece]) -> Result<Piece> {
         return Ok(Piece::Numeric(numeric));
     }
 
-    let (name, regex) = text.split_once(':').map_or((text, None), |(name, regex)| (name, Some(regex)));
+    let (name, regex) = text
+        .split_once(':')
+        .map_or((text, None), |(name, regex)| (name, Some(regex)));
     let Some((name, "")) = split_name(name) else {
-        bail!("`{name}` is not a variable name; to match `[[` itself, put {{LITERAL}} before the colon")
+        bail!(
+            "`{name}` is not a variable name; to match `[[` itself, put {{LITERAL}} before the colon"
+        )
     };
     let name = name.to_owned();
     Ok(match regex {
-        Some("") => Piece::Define { name, regex: Regex::Text(Vec::new()) },
-        Some(regex) => Piece::Define { name, regex: Regex::parse(regex)? },
+        Some("") => Piece::Define {
+            name,
+            regex: Regex::Text(Vec::new()),
+        },
+        Some(regex) => Piece::Define {
+            name,
+            regex: Regex::parse(regex)?,
+        },
         None => Piece::Use(name),
     })
 }

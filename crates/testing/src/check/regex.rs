@@ -1,7 +1,7 @@
 //! POSIX extended regular expressions over bytes, in FileCheck's dialect.
 //!
-//! Rust's engines prefer the first alternative that matches, and POSIX the longest. So an expression here gives all
-//! the places where it can end, and the caller chooses.
+//! Rust's engines prefer the first alternative that matches, and POSIX the longest. So an
+//! expression here gives all the places where it can end, and the caller chooses.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +20,11 @@ pub(super) enum Regex {
     Anchor(Anchor),
     Sequence(Vec<Regex>),
     Choice(Vec<Regex>),
-    Repeat { item: Box<Regex>, least: usize, most: Option<usize> },
+    Repeat {
+        item: Box<Regex>,
+        least: usize,
+        most: Option<usize>,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +39,8 @@ impl Anchor {
     fn holds(self, input: &[u8], at: usize) -> bool {
         let before = input[..at].last();
         let after = input.get(at);
-        let is_word = |byte: Option<&u8>| byte.is_some_and(|&it| it.is_ascii_alphanumeric() || it == b'_');
+        let is_word =
+            |byte: Option<&u8>| byte.is_some_and(|&it| it.is_ascii_alphanumeric() || it == b'_');
         match self {
             Self::LineStart => matches!(before, None | Some(b'\n')),
             Self::LineEnd => matches!(after, None | Some(b'\n')),
@@ -57,7 +62,8 @@ impl Regex {
 
     /// Where the matches end that begin at one of `starts`. Both lists ascend.
     pub(super) fn ends(&self, input: &[u8], mut starts: Vec<usize>) -> Vec<usize> {
-        let advance = |starts: Vec<usize>, length| starts.into_iter().map(|at| at + length).collect();
+        let advance =
+            |starts: Vec<usize>, length| starts.into_iter().map(|at| at + length).collect();
         match self {
             _ if starts.is_empty() => starts,
             Self::Text(text) => {
@@ -65,16 +71,24 @@ impl Regex {
                 advance(starts, text.len())
             }
             Self::Set(members) => {
-                starts.retain(|&at| input.get(at).is_some_and(|&byte| members[usize::from(byte)]));
+                starts.retain(|&at| {
+                    input
+                        .get(at)
+                        .is_some_and(|&byte| members[usize::from(byte)])
+                });
                 advance(starts, 1)
             }
             Self::Anchor(anchor) => {
                 starts.retain(|&at| anchor.holds(input, at));
                 starts
             }
-            Self::Sequence(items) => items.iter().fold(starts, |starts, item| item.ends(input, starts)),
+            Self::Sequence(items) => items
+                .iter()
+                .fold(starts, |starts, item| item.ends(input, starts)),
             Self::Choice(items) => {
-                let all = items.iter().flat_map(|item| item.ends(input, starts.clone()));
+                let all = items
+                    .iter()
+                    .flat_map(|item| item.ends(input, starts.clone()));
                 BTreeSet::from_iter(all).into_iter().collect()
             }
             Self::Repeat { item, least, most } => {
@@ -117,7 +131,10 @@ struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
     fn eat(&mut self, token: &str) -> bool {
-        self.0.strip_prefix(token.as_bytes()).inspect(|rest| self.0 = rest).is_some()
+        self.0
+            .strip_prefix(token.as_bytes())
+            .inspect(|rest| self.0 = rest)
+            .is_some()
     }
 
     fn byte(&mut self) -> Option<u8> {
@@ -126,8 +143,13 @@ impl<'a> Reader<'a> {
 
     /// Takes the text before `close`, and `close`.
     fn until(&mut self, close: &str) -> Result<&'a str> {
-        let found = self.0.windows(close.len()).position(|window| window == close.as_bytes());
-        let (inside, rest) = self.0.split_at(found.with_context(|| format!("a `{close}` is missing"))?);
+        let found = self
+            .0
+            .windows(close.len())
+            .position(|window| window == close.as_bytes());
+        let (inside, rest) = self
+            .0
+            .split_at(found.with_context(|| format!("a `{close}` is missing"))?);
         self.0 = &rest[close.len()..];
         Ok(str::from_utf8(inside)?)
     }
@@ -141,16 +163,27 @@ impl<'a> Reader<'a> {
         while self.eat("|") {
             alternatives.push(self.sequence()?);
         }
-        Ok(if alternatives.len() == 1 { alternatives.remove(0) } else { Regex::Choice(alternatives) })
+        Ok(if alternatives.len() == 1 {
+            alternatives.remove(0)
+        } else {
+            Regex::Choice(alternatives)
+        })
     }
 
     fn sequence(&mut self) -> Result<Regex> {
         let mut items = Vec::new();
         while !matches!(self.0.first(), None | Some(b'|' | b')')) {
-            ensure!(!self.is_at_repetition(), "a repetition has nothing before it to repeat");
+            ensure!(
+                !self.is_at_repetition(),
+                "a repetition has nothing before it to repeat"
+            );
             let can_repeat = !self.0.starts_with(b"^");
             let atom = self.atom()?;
-            items.push(if can_repeat && self.is_at_repetition() { self.repetition(atom)? } else { atom });
+            items.push(if can_repeat && self.is_at_repetition() {
+                self.repetition(atom)?
+            } else {
+                atom
+            });
         }
         ensure!(!items.is_empty(), "it or one of its alternatives is empty");
         Ok(Regex::Sequence(items))
@@ -161,12 +194,20 @@ impl<'a> Reader<'a> {
             Some(b'*') => (0, None),
             Some(b'+') => (1, None),
             Some(b'?') => (0, Some(1)),
-            _ => parse_counts(self.until("}")?)
-                .with_context(|| format!("the counts of a repetition must ascend, up to {MAX_COUNT}"))?,
+            _ => parse_counts(self.until("}")?).with_context(|| {
+                format!("the counts of a repetition must ascend, up to {MAX_COUNT}")
+            })?,
         };
         // FileCheck's engine does not match these as POSIX says.
-        ensure!(least < 2 || !item.has_anchor(), "an anchor inside a counted repetition is not supported");
-        Ok(Regex::Repeat { item: Box::new(item), least, most })
+        ensure!(
+            least < 2 || !item.has_anchor(),
+            "an anchor inside a counted repetition is not supported"
+        );
+        Ok(Regex::Repeat {
+            item: Box::new(item),
+            least,
+            most,
+        })
     }
 
     fn atom(&mut self) -> Result<Regex> {
@@ -184,15 +225,20 @@ impl<'a> Reader<'a> {
             b'[' if self.eat("[:>:]]") => Regex::Anchor(Anchor::WordEnd),
             b'[' => Regex::Set(self.bracket()?),
             b'\\' => match self.byte().context("it ends in a backslash")? {
-                b'1'..=b'9' => bail!("numbered back-references are not supported; use [[X:...]] and [[X]]"),
-                b'g' if self.0.starts_with(b"{") => bail!("`\\g` back-references are not supported"),
+                b'1'..=b'9' => {
+                    bail!("numbered back-references are not supported; use [[X:...]] and [[X]]")
+                }
+                b'g' if self.0.starts_with(b"{") => {
+                    bail!("`\\g` back-references are not supported")
+                }
                 escaped => Regex::Text(vec![escaped]),
             },
             other => Regex::Text(vec![other]),
         })
     }
 
-    /// Takes what follows `[`. A backslash has no meaning here, and a negated set holds no line break.
+    /// Takes what follows `[`. A backslash has no meaning here, and a negated set holds no line
+    /// break.
     fn bracket(&mut self) -> Result<ByteSet> {
         let is_negated = self.eat("^");
         let mut members = set_of(|_| false);
@@ -213,11 +259,19 @@ impl<'a> Reader<'a> {
             );
             let first = self.bracket_member()?;
             let is_range = !self.0.starts_with(b"-]") && self.eat("-");
-            let last = if is_range { self.bracket_member()? } else { first };
+            let last = if is_range {
+                self.bracket_member()?
+            } else {
+                first
+            };
             ensure!(first <= last, "a range runs backwards");
             members[first.into()..=last.into()].fill(true);
         }
-        Ok(if is_negated { set_of(|byte| byte != b'\n' && !members[usize::from(byte)]) } else { members })
+        Ok(if is_negated {
+            set_of(|byte| byte != b'\n' && !members[usize::from(byte)])
+        } else {
+            members
+        })
     }
 
     fn bracket_member(&mut self) -> Result<u8> {
@@ -237,8 +291,14 @@ impl<'a> Reader<'a> {
 fn parse_counts(text: &str) -> Option<(usize, Option<usize>)> {
     let (least, most) = text.split_once(',').unwrap_or((text, text));
     let least: usize = least.parse().ok()?;
-    let most = if most.is_empty() { None } else { Some(most.parse().ok()?) };
-    (least..=MAX_COUNT).contains(&most.unwrap_or(least)).then_some((least, most))
+    let most = if most.is_empty() {
+        None
+    } else {
+        Some(most.parse().ok()?)
+    };
+    (least..=MAX_COUNT)
+        .contains(&most.unwrap_or(least))
+        .then_some((least, most))
 }
 
 fn named_class(name: &str) -> Result<fn(&u8) -> bool> {

@@ -1,5 +1,5 @@
-//! Finds a row of expressions as POSIX does: the leftmost match, of those the longest, and within it each
-//! expression in turn as long as it can be.
+//! Finds a row of expressions as POSIX does: the leftmost match, of those the longest, and within
+//! it each expression in turn as long as it can be.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -18,7 +18,12 @@ pub(super) struct Part<'a> {
 pub(super) fn search(parts: &[Part], input: &[u8]) -> Option<Vec<usize>> {
     // This takes no account of repeats, so it may allow too much.
     let furthest_end = |starts: Range<usize>| {
-        parts.iter().fold(starts.collect(), |starts, part| part.regex.ends(input, starts)).pop()
+        parts
+            .iter()
+            .fold(starts.collect(), |starts, part| {
+                part.regex.ends(input, starts)
+            })
+            .pop()
     };
     let mut line_start = 0;
     for line in input.split(|&byte| byte == b'\n') {
@@ -28,8 +33,16 @@ pub(super) fn search(parts: &[Part], input: &[u8]) -> Option<Vec<usize>> {
             continue;
         }
         for start in starts {
-            let Some(limit) = furthest_end(start..start + 1) else { continue };
-            let mut attempt = Attempt { parts, input, limit, seen: HashSet::new(), longest: None };
+            let Some(limit) = furthest_end(start..start + 1) else {
+                continue;
+            };
+            let mut attempt = Attempt {
+                parts,
+                input,
+                limit,
+                seen: HashSet::new(),
+                longest: None,
+            };
             attempt.extend(&mut vec![start]);
             if attempt.longest.is_some() {
                 return attempt.longest;
@@ -45,7 +58,8 @@ struct Attempt<'a> {
     input: &'a [u8],
     /// No match ends later.
     limit: usize,
-    /// A part, its start, and the texts that later parts repeat. Nothing else bears on how a match can go on.
+    /// A part, its start, and the texts that later parts repeat. Nothing else bears on how a match
+    /// can go on.
     seen: HashSet<(usize, usize, Vec<&'a [u8]>)>,
     longest: Option<Vec<usize>>,
 }
@@ -69,7 +83,10 @@ impl Attempt<'_> {
         let input = self.input;
         let text_of = |earlier: usize| &input[bounds[earlier]..bounds[earlier + 1]];
         let repeated = self.parts[index..].iter().filter_map(|later| later.repeats);
-        let texts = repeated.filter(|&earlier| earlier < index).map(text_of).collect();
+        let texts = repeated
+            .filter(|&earlier| earlier < index)
+            .map(text_of)
+            .collect();
         if !self.seen.insert((index, at, texts)) {
             return;
         }

@@ -18,8 +18,18 @@ pub(super) struct Variables(HashMap<String, Value>);
 impl Variables {
     /// A variable keeps its kind and its format.
     pub(super) fn define(&mut self, name: &str, value: Value) -> Result<()> {
-        let format = |value: &Value| if let Value::Number(_, format) = value { Some(*format) } else { None };
-        if self.0.get(name).is_some_and(|old| format(old) != format(&value)) {
+        let format = |value: &Value| {
+            if let Value::Number(_, format) = value {
+                Some(*format)
+            } else {
+                None
+            }
+        };
+        if self
+            .0
+            .get(name)
+            .is_some_and(|old| format(old) != format(&value))
+        {
             bail!("{name} is already a variable of another kind or format");
         }
         self.0.insert(name.to_owned(), value);

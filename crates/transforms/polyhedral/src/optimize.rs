@@ -1,4 +1,5 @@
-//! Finds the parts of a body that have static control, and gives each the best schedule that is found.
+//! Finds the parts of a body that have static control, and gives each the best schedule that is
+//! found.
 
 use laminir::prelude::*;
 use laminir_affine as affine;
@@ -25,9 +26,15 @@ impl Optimizer<'_> {
         let mut pending: Vec<Op> = vec![rw.root()];
         while let Some(owner) = pending.pop() {
             // What a guard falls back on stays as it is.
-            let regions = rw.regions(owner).iter().take(if is_guard(rw, owner) { 1 } else { usize::MAX });
+            let regions =
+                rw.regions(owner)
+                    .iter()
+                    .take(if is_guard(rw, owner) { 1 } else { usize::MAX });
             let mut inner = Vec::new();
-            for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
+            for block in regions
+                .flat_map(|&region| rw.blocks(region))
+                .collect::<Vec<_>>()
+            {
                 self.block(rw, block, &mut inner);
             }
             pending.extend(inner.into_iter().rev());
@@ -49,7 +56,11 @@ impl Optimizer<'_> {
             let aliases = Aliases::new(rw, self.facts);
             if let Some((culprit, reason)) = obstacle(rw, &aliases, op) {
                 let name = rw.kind(culprit).name();
-                remark(rw, rw.location(op), format_args!("not modelled, because of '{name}': {reason}"));
+                remark(
+                    rw,
+                    rw.location(op),
+                    format_args!("not modelled, because of '{name}': {reason}"),
+                );
                 inner.push(op);
                 continue;
             }
@@ -62,11 +73,12 @@ impl Optimizer<'_> {
 
     fn optimize(&mut self, rw: &mut Rewriter, run: &[Op], inner: &mut Vec<Op>) {
         let location = rw.location(run[0]);
-        let (Obstacle { location, reason }, ops) =
-            match Model::of_run(rw, self.facts, run, true).and_then(|model| self.schedule(rw, model)) {
-                Ok(outcome) => return remark(rw, location, outcome),
-                Err(failure) => failure,
-            };
+        let (Obstacle { location, reason }, ops) = match Model::of_run(rw, self.facts, run, true)
+            .and_then(|model| self.schedule(rw, model))
+        {
+            Ok(outcome) => return remark(rw, location, outcome),
+            Err(failure) => failure,
+        };
         if let [only] = ops[..] {
             remark(rw, location, format_args!("not optimized: {reason}"));
             return inner.push(only);
@@ -80,14 +92,20 @@ impl Optimizer<'_> {
     }
 
     /// Returns what was done.
-    fn schedule(&mut self, rw: &mut Rewriter, mut model: Model) -> Result<String, (Obstacle, Vec<Op>)> {
+    fn schedule(
+        &mut self,
+        rw: &mut Rewriter,
+        mut model: Model,
+    ) -> Result<String, (Obstacle, Vec<Op>)> {
         let budget = Budget::new(BUDGET);
         // Without its parts, a statement is still right as a whole.
         let _ = model.description.split_at_pivots(&budget);
         let description = &model.description;
         let mut schedule = search(rw, description, &budget);
         // Loops that are parallel already gain nothing from being marked.
-        if mark_parallel(&mut schedule, &description.edges, &budget) && description.parallel.is_empty() {
+        if mark_parallel(&mut schedule, &description.edges, &budget)
+            && description.parallel.is_empty()
+        {
             schedule.gains.push("made parallel".into());
         }
         if let Some(listing) = &mut self.listing {
@@ -100,22 +118,33 @@ impl Optimizer<'_> {
                 "the schedule could not be proved right"
             };
             return Err((
-                Obstacle { location: rw.location(model.area.start), reason: reason.into() },
+                Obstacle {
+                    location: rw.location(model.area.start),
+                    reason: reason.into(),
+                },
                 model.area.restore(rw),
             ));
         } else if schedule.gains.is_empty() {
             model.abandon(rw);
-            return Ok("left alone: no gain is expected from an order that the dependences allow".into());
+            return Ok(
+                "left alone: no gain is expected from an order that the dependences allow".into(),
+            );
         }
         model.contract(&schedule, &budget);
         let generated = &model.description;
         let checks = [
-            (generated.checks.apart.len() + generated.checks.unfolded.len(), "overlap"),
+            (
+                generated.checks.apart.len() + generated.checks.unfolded.len(),
+                "overlap",
+            ),
             (generated.needs.len(), "shapes"),
             (generated.modest.len(), "sizes"),
         ];
         let mut done = Vec::new();
-        schedule.gains.iter().for_each(|gain| done.extend((!done.contains(gain)).then(|| gain.clone())));
+        schedule
+            .gains
+            .iter()
+            .for_each(|gain| done.extend((!done.contains(gain)).then(|| gain.clone())));
         done.extend(
             checks
                 .iter()

@@ -15,7 +15,9 @@ pub(crate) fn is_guard(body: &Body, op: Op) -> bool {
 /// Whether `op` is among the ops that a guard falls back on.
 pub(crate) fn is_in_fallback(body: &Body, op: Op) -> bool {
     body.ancestors(op).any(|inner| {
-        let guard = body.parent_op(inner).filter(|&parent| is_guard(body, parent));
+        let guard = body
+            .parent_op(inner)
+            .filter(|&parent| is_guard(body, parent));
         guard.is_some_and(|guard| body.parent_region(inner) == Some(body.regions(guard)[1]))
     })
 }
@@ -24,8 +26,12 @@ pub(crate) fn is_in_fallback(body: &Body, op: Op) -> bool {
 pub(crate) fn passed_tests(body: &Body, op: Op) -> Vec<Value> {
     let mut pending = Vec::new();
     for inner in body.ancestors(op) {
-        let guard = body.parent_op(inner).filter(|&parent| is_guard(body, parent));
-        let Some(guard) = guard.and_then(|guard| body.cast::<affine::If>(guard)) else { continue };
+        let guard = body
+            .parent_op(inner)
+            .filter(|&parent| is_guard(body, parent));
+        let Some(guard) = guard.and_then(|guard| body.cast::<affine::If>(guard)) else {
+            continue;
+        };
         if body.parent_region(inner) == Some(guard.then_region) {
             let constraints = guard.condition.constraints().iter();
             pending.extend(constraints.filter_map(|constraint| flag_of(body, &guard, constraint)));
@@ -46,7 +52,9 @@ pub(crate) fn passed_tests(body: &Body, op: Op) -> Vec<Value> {
 
 /// The `i1` that `constraint` requires to be true, if it has the form that `Tests::flag` gives.
 fn flag_of(body: &Body, guard: &affine::If, constraint: &Constraint) -> Option<Value> {
-    let (symbol, -1) = constraint.expr.as_binary_with_constant(AffineOp::Add)? else { return None };
+    let (symbol, -1) = constraint.expr.as_binary_with_constant(AffineOp::Add)? else {
+        return None;
+    };
     let flag = guard.operands[(guard.condition.num_dims() + symbol.as_symbol()?) as usize];
     let cast = body.producer::<arith::IndexCastUI>(flag)?;
     Some(body.operands(cast.id)[0]).filter(|&test| body.type_of(test) == Type::I1)

@@ -8,7 +8,8 @@ use laminir_arith as arith;
 use crate::nest::Extent;
 use crate::{Atom, AtomKind, Polynomial};
 
-/// Makes the expressions of polynomials, and computes the symbols that they need when they are first used.
+/// Makes the expressions of polynomials, and computes the symbols that they need when they are
+/// first used.
 ///
 /// The dimensions and symbols of its expressions are numbered by its own tables, until they are
 /// [applied](Self::applied).
@@ -22,46 +23,66 @@ pub(crate) struct Synthesis {
     hoisted: Mapping,
 }
 
-/// The op at the top level of the body's affine scope that holds `op`, unless something in between is a barrier.
+/// The op at the top level of the body's affine scope that holds `op`, unless something in between
+/// is a barrier.
 pub(crate) fn anchor_of(body: &Body, op: Op) -> Option<Op> {
-    let path: Vec<Op> = body.ancestors(op).take_while(|&around| around != body.root()).collect();
-    let is_transparent =
-        |&around: &Op| body.implements::<dyn RegionFlow>(around) || body.implements::<dyn LoopLike>(around);
-    let is_scope =
-        body.kind(body.root()).has(Trait::AffineScope) && body.is_ordered(body.parent_region(*path.last()?)?);
+    let path: Vec<Op> = body
+        .ancestors(op)
+        .take_while(|&around| around != body.root())
+        .collect();
+    let is_transparent = |&around: &Op| {
+        body.implements::<dyn RegionFlow>(around) || body.implements::<dyn LoopLike>(around)
+    };
+    let is_scope = body.kind(body.root()).has(Trait::AffineScope)
+        && body.is_ordered(body.parent_region(*path.last()?)?);
     (is_scope && path[1..].iter().all(is_transparent)).then(|| path[path.len() - 1])
 }
 
 pub(crate) fn is_affine_counter(body: &Body, value: Value) -> bool {
-    let Definition::Argument(block, at) = body.definition(value) else { return false };
+    let Definition::Argument(block, at) = body.definition(value) else {
+        return false;
+    };
     body.block_owner(block)
         .is_some_and(|op| body.is::<affine::Parallel>(op) || body.is::<affine::For>(op) && at == 0)
 }
 
-/// Whether [`Synthesis`] can make `polynomial`, in ops that `top` spans at the top level of their affine scope.
+/// Whether [`Synthesis`] can make `polynomial`, in ops that `top` spans at the top level of their
+/// affine scope.
 pub(crate) fn is_expressible(
     top: &Extent,
     polynomial: &Polynomial,
     is_counter: &dyn Fn(Value) -> bool,
 ) -> bool {
     let is_symbol = |atom| {
-        let is_number = |value| top.values.body().type_of(value).width().is_some_and(|width| width <= 64);
+        let is_number = |value| {
+            top.values
+                .body()
+                .type_of(value)
+                .width()
+                .is_some_and(|width| width <= 64)
+        };
         top.is_parameter(atom)
-            && !top
-                .values
-                .any_leaf(atom, &|leaf| !matches!(*leaf, AtomKind::Value(value) if is_number(value)))
+            && !top.values.any_leaf(
+                atom,
+                &|leaf| !matches!(*leaf, AtomKind::Value(value) if is_number(value)),
+            )
     };
     let is_dimension = |atom| match top.values.kind(atom) {
         AtomKind::Value(value) => is_counter(value),
-        AtomKind::Quotient(inner, _) | AtomKind::Group(inner) => is_expressible(top, &inner, is_counter),
+        AtomKind::Quotient(inner, _) | AtomKind::Group(inner) => {
+            is_expressible(top, &inner, is_counter)
+        }
         AtomKind::Trips(_) | AtomKind::Clamp(_) => false,
     };
-    let is_term =
-        |monomial: &[Atom]| match monomial.iter().filter(|&&atom| !is_symbol(atom)).collect::<Vec<_>>()[..] {
-            [] => true,
-            [&only] => is_dimension(only),
-            _ => false,
-        };
+    let is_term = |monomial: &[Atom]| match monomial
+        .iter()
+        .filter(|&&atom| !is_symbol(atom))
+        .collect::<Vec<_>>()[..]
+    {
+        [] => true,
+        [&only] => is_dimension(only),
+        _ => false,
+    };
     polynomial.denominator() == 1 && polynomial.terms().all(|term| is_term(term.0))
 }
 
@@ -105,7 +126,8 @@ impl Synthesis {
         }
     }
 
-    /// Makes a dimension or a symbol stand for `value`, in the expressions that were made before too.
+    /// Makes a dimension or a symbol stand for `value`, in the expressions that were made before
+    /// too.
     pub fn rebind(&mut self, leaf: &AffineExpr, value: Value) {
         match leaf.kind() {
             AffineExprKind::Dim(at) => self.inputs[0][at as usize] = value,
@@ -118,8 +140,11 @@ impl Synthesis {
     pub fn expr(&mut self, rw: &mut Rewriter, polynomial: &Polynomial) -> AffineExpr {
         let mut sum = AffineExpr::constant(0);
         for (monomial, factor) in polynomial.terms() {
-            let product =
-                monomial.iter().fold(AffineExpr::constant(1), |product, &atom| product * self.atom(rw, atom));
+            let product = monomial
+                .iter()
+                .fold(AffineExpr::constant(1), |product, &atom| {
+                    product * self.atom(rw, atom)
+                });
             sum = sum + product * factor;
         }
         sum
@@ -144,14 +169,19 @@ impl Synthesis {
                 let known = if rw.type_of(value) == Type::INDEX {
                     Some(value)
                 } else {
-                    rw.users(value).take(16).find(is_cast).map(|op| rw.result(op))
+                    rw.users(value)
+                        .take(16)
+                        .find(is_cast)
+                        .map(|op| rw.result(op))
                 };
                 known.unwrap_or_else(|| rw.at(InsertPoint::Before(self.anchor), cast))
             }
             AtomKind::Clamp(inner) => {
                 let inner = self.expr(rw, &inner);
                 let Applied { map, operands } = self.applied(&[inner, 0.into()]);
-                rw.at(InsertPoint::Before(self.anchor), |rw| rw.value(affine::Max::new(&map, &operands)))
+                rw.at(InsertPoint::Before(self.anchor), |rw| {
+                    rw.value(affine::Max::new(&map, &operands))
+                })
             }
             AtomKind::Trips(_) => unreachable!("a count of trips is not expressible"),
         };
@@ -166,11 +196,17 @@ impl Synthesis {
             rw.parent_op(op) == Some(rw.root())
                 && (rw.block_of(op) != rw.block_of(self.anchor) || rw.is_before(op, self.anchor))
         };
-        if let Some(op) =
-            rw.defining_op(value).filter(|&op| !is_ready(op) && self.hoisted.get(value) == value)
+        if let Some(op) = rw
+            .defining_op(value)
+            .filter(|&op| !is_ready(op) && self.hoisted.get(value) == value)
         {
-            rw.operands(op).to_vec().into_iter().for_each(|operand| _ = self.hoist(rw, operand));
-            rw.at(InsertPoint::Before(self.anchor), |rw| rw.clone_op(None, op, &mut self.hoisted));
+            rw.operands(op)
+                .to_vec()
+                .into_iter()
+                .for_each(|operand| _ = self.hoist(rw, operand));
+            rw.at(InsertPoint::Before(self.anchor), |rw| {
+                rw.clone_op(None, op, &mut self.hoisted)
+            });
         }
         self.hoisted.get(value)
     }
@@ -183,7 +219,10 @@ impl Synthesis {
             AffineExprKind::Symbol(at) => inputs.leaf(self.inputs[1][at as usize], true),
             _ => leaf.clone(),
         };
-        let results: Vec<_> = results.iter().map(|result| result.map_leaves(&mut leaf)).collect();
+        let results: Vec<_> = results
+            .iter()
+            .map(|result| result.map_leaves(&mut leaf))
+            .collect();
         inputs.finish(results)
     }
 
@@ -196,12 +235,21 @@ impl Synthesis {
     pub fn value(&self, rw: &mut Rewriter, expr: AffineExpr, ty: Type) -> Value {
         let Applied { map, operands } = self.applied(&[expr]);
         let index = rw.folded(affine::Apply::new(&map, &operands));
-        if ty == Type::INDEX { index } else { rw.folded(arith::IndexCast::new(index, ty)) }
+        if ty == Type::INDEX {
+            index
+        } else {
+            rw.folded(arith::IndexCast::new(index, ty))
+        }
     }
 
-    /// Computes `polynomial` modulo the range of the integer type `ty`. An affine expression may not wrap, so this
-    /// takes `arith` ops. `polynomial` must be [expressible](is_expressible).
-    pub fn wrapping_value(&mut self, rw: &mut Rewriter, polynomial: &Polynomial, ty: Type) -> Value {
+    /// Computes `polynomial` modulo the range of the integer type `ty`. An affine expression may
+    /// not wrap, so this takes `arith` ops. `polynomial` must be [expressible](is_expressible).
+    pub fn wrapping_value(
+        &mut self,
+        rw: &mut Rewriter,
+        polynomial: &Polynomial,
+        ty: Type,
+    ) -> Value {
         let mut sum = rw.index(0);
         for (monomial, factor) in polynomial.terms() {
             let mut product = rw.index(factor);
@@ -216,15 +264,29 @@ impl Synthesis {
             }
             sum = rw.folded(arith::AddI::new(product, sum));
         }
-        if ty == Type::INDEX { sum } else { rw.folded(arith::IndexCast::new(sum, ty)) }
+        if ty == Type::INDEX {
+            sum
+        } else {
+            rw.folded(arith::IndexCast::new(sum, ty))
+        }
     }
 
     /// Builds an `affine.if`, without blocks.
     pub fn branch(&self, rw: &mut Rewriter, tests: &[Constraint], types: &[Type]) -> Op {
-        let Applied { map, operands } =
-            self.applied(&tests.iter().map(|test| test.expr.clone()).collect::<Vec<_>>());
-        let tests =
-            map.results().iter().zip(tests).map(|(expr, test)| Constraint { expr: expr.clone(), ..*test });
+        let Applied { map, operands } = self.applied(
+            &tests
+                .iter()
+                .map(|test| test.expr.clone())
+                .collect::<Vec<_>>(),
+        );
+        let tests = map
+            .results()
+            .iter()
+            .zip(tests)
+            .map(|(expr, test)| Constraint {
+                expr: expr.clone(),
+                ..*test
+            });
         rw.build(affine::If::new(
             &IntegerSet::new(map.num_dims(), map.num_symbols(), tests),
             &operands,
@@ -233,7 +295,8 @@ impl Synthesis {
     }
 }
 
-/// An `affine.parallel` without reductions, whose lower and upper bounds come in groups of these sizes.
+/// An `affine.parallel` without reductions, whose lower and upper bounds come in groups of these
+/// sizes.
 pub(crate) fn parallel_loop(
     bounds: [Applied; 2],
     groups: [Vec<usize>; 2],
@@ -255,7 +318,10 @@ pub(crate) fn parallel_loop(
 }
 
 fn number(values: &mut Vec<Value>, value: Value) -> u32 {
-    let position = values.iter().rposition(|&known| known == value).unwrap_or(values.len());
+    let position = values
+        .iter()
+        .rposition(|&known| known == value)
+        .unwrap_or(values.len());
     values.extend((position == values.len()).then_some(value));
     position as u32
 }
@@ -277,7 +343,11 @@ pub(crate) fn erase_unused(rw: &mut Rewriter, values: Vec<Value>) {
 fn erase_dead(rw: &mut Rewriter, mut pending: Vec<Op>) {
     while let Some(op) = pending.pop() {
         if rw.contains(op) && rw.regions(op).is_empty() && rw.is_effect_free(op) && rw.is_dead(op) {
-            pending.extend(rw.operands(op).iter().filter_map(|&operand| rw.defining_op(operand)));
+            pending.extend(
+                rw.operands(op)
+                    .iter()
+                    .filter_map(|&operand| rw.defining_op(operand)),
+            );
             rw.erase(op);
         }
     }
@@ -290,7 +360,8 @@ pub(crate) fn set_attributes(rw: &mut Rewriter, op: Op, attributes: &[NamedAttri
     }
 }
 
-/// How often a loop over `index` with these bounds and this positive step runs, as an unsigned number.
+/// How often a loop over `index` with these bounds and this positive step runs, as an unsigned
+/// number.
 pub(crate) fn count_trips(rw: &mut Rewriter, [lower, upper, step]: [Value; 3]) -> Value {
     let end = rw.folded(arith::MaxSI::new(upper, lower));
     let span = rw.folded(arith::SubI::new(end, lower));

@@ -49,26 +49,47 @@ map_ops! {
 
 fn verify_apply(op: &View<Apply>, v: &Verifier) -> Result {
     verify_input_count(v, "map", op.map.num_inputs(), &op.operands)?;
-    ensure!(v, op.map.results().len() == 1, "needs a map with one result, not {}", op.map.results().len());
+    ensure!(
+        v,
+        op.map.results().len() == 1,
+        "needs a map with one result, not {}",
+        op.map.results().len()
+    );
     // Opaque operands are allowed, so that the op is of use outside affine loops.
     let mut symbols = op.operands[op.map.num_dims() as usize..].iter();
     match symbols.find(|&&symbol| Roles::exact(v, symbol) == Role::Dim) {
-        Some(&dim) => Err(misuse(v, dim, "a symbol, since it depends on an induction variable")),
+        Some(&dim) => Err(misuse(
+            v,
+            dim,
+            "a symbol, since it depends on an induction variable",
+        )),
         None => Ok(()),
     }
 }
 
 fn verify_choice(map: &AffineMap, operands: &[Value], v: &Verifier) -> Result {
-    ensure!(v, !map.results().is_empty(), "needs a map with at least one result");
+    ensure!(
+        v,
+        !map.results().is_empty(),
+        "needs a map with at least one result"
+    );
     verify_input_count(v, "map", map.num_inputs(), operands)
 }
 
-fn fold(map: &AffineMap, operands: &[Value], choose: fn(i64, i64) -> i64, f: &Folder) -> Option<Fold> {
+fn fold(
+    map: &AffineMap,
+    operands: &[Value],
+    choose: fn(i64, i64) -> i64,
+    f: &Folder,
+) -> Option<Fold> {
     if let [only] = map.results()
         && let Some(position) = map.input_position(only)
     {
         return Some(operands[position].into());
     }
-    let inputs: Vec<i64> = operands.iter().map(|&operand| f.constant_int(operand)).collect::<Option<_>>()?;
+    let inputs: Vec<i64> = operands
+        .iter()
+        .map(|&operand| f.constant_int(operand))
+        .collect::<Option<_>>()?;
     Some(Attribute::index(map.evaluate(&inputs)?.into_iter().reduce(choose)?).into())
 }

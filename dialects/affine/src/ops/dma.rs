@@ -1,13 +1,15 @@
 //! Transfers between memrefs that run beside the program.
 //!
-//! As in MLIR, the maps are plain attributes, and only they say where one access ends among the operands.
+//! As in MLIR, the maps are plain attributes, and only they say where one access ends among the
+//! operands.
 
 use laminir::prelude::*;
 
 use super::memory::{Access, ParsedAccess};
 use crate::roles::verify_roles;
 
-/// Starts to copy elements from a source to a destination. A tag, in a third memref, names the transfer.
+/// Starts to copy elements from a source to a destination. A tag, in a third memref, names the
+/// transfer.
 #[derive(Op)]
 #[op(name = "affine.dma_start", syntax, traits(AffineOperands), effects = transfer_effects, implements(Semantics))]
 #[op(verify = |op, v| verify(op.parts(op.id, v), &[1, 3], v))]
@@ -30,8 +32,9 @@ type Parts<'a, const N: usize> = ([Access<'a>; N], &'a [Value]);
 impl DmaStart {
     pub(crate) const MAPS: [&str; 3] = ["src_map", "dst_map", "tag_map"];
 
-    /// The source, destination and tag of `op`, which `self` was read from. After them come the number of
-    /// elements and, if the transfer is strided, the stride and the number of elements in each.
+    /// The source, destination and tag of `op`, which `self` was read from. After them come the
+    /// number of elements and, if the transfer is strided, the stride and the number of elements in
+    /// each.
     pub fn parts(&self, op: Op, body: &Body) -> Option<Parts<'_, 3>> {
         divide(&self.operands, Self::MAPS, op, body)
     }
@@ -64,22 +67,40 @@ fn divide<'a, const N: usize>(
 }
 
 fn transfer_effects(op: &View<DmaStart>, body: &Body) -> Vec<Effect> {
-    let [source, destination, tag] =
-        op.parts(op.id, body).map_or([None; 3], |(accesses, _)| accesses.map(|access| Some(access.memref)));
+    let [source, destination, tag] = op.parts(op.id, body).map_or([None; 3], |(accesses, _)| {
+        accesses.map(|access| Some(access.memref))
+    });
     let reads = [source, tag].map(|memref| Effect::new(EffectKind::Read, memref));
-    [reads, [destination, tag].map(|memref| Effect::new(EffectKind::Write, memref))].concat()
+    [
+        reads,
+        [destination, tag].map(|memref| Effect::new(EffectKind::Write, memref)),
+    ]
+    .concat()
 }
 
-fn verify<const N: usize>(parts: Option<Parts<N>>, allowed_sizes: &[usize], v: &Verifier) -> Result {
-    let Some((accesses, sizes)) = parts.filter(|(_, sizes)| allowed_sizes.contains(&sizes.len())) else {
+fn verify<const N: usize>(
+    parts: Option<Parts<N>>,
+    allowed_sizes: &[usize],
+    v: &Verifier,
+) -> Result {
+    let Some((accesses, sizes)) = parts.filter(|(_, sizes)| allowed_sizes.contains(&sizes.len()))
+    else {
         return Err(v.error("needs a map for each memref, and operands that fit those maps"));
     };
     for access in accesses {
         let ty = v.type_of(access.memref);
-        ensure!(v, ty.as_memref().is_some(), "needs a ranked memref, not {ty}");
+        ensure!(
+            v,
+            ty.as_memref().is_some(),
+            "needs a ranked memref, not {ty}"
+        );
         verify_roles(v, access.operands, access.map.num_inputs())?;
     }
-    ensure!(v, sizes.iter().all(|&size| v.type_of(size) == Type::INDEX), "needs sizes of type index");
+    ensure!(
+        v,
+        sizes.iter().all(|&size| v.type_of(size) == Type::INDEX),
+        "needs sizes of type index"
+    );
     Ok(())
 }
 
@@ -95,7 +116,8 @@ fn parse<T>(maps: &[&str], new: fn(&[Value]) -> NewOp<T>, p: &mut OpParser) -> R
     while p.eat(",") && p.is_at_value() {
         sizes.push(p.operand(Type::INDEX)?);
     }
-    let (mut operands, mut attributes) = (Vec::new(), Vec::new());
+    let mut operands = Vec::new();
+    let mut attributes = Vec::new();
     for (access, &name) in accesses.into_iter().zip(maps) {
         p.expect(if attributes.is_empty() { ":" } else { "," })?;
         let ty = p.ty()?;

@@ -5,14 +5,17 @@ use laminir::prelude::*;
 /// Splits an index into digits, the most significant first.
 #[derive(Op)]
 #[op(name = "affine.delinearize_index", traits(NoEffects), speculatable = |op, _| op.dynamic_basis.is_empty())]
-#[op(format = "$index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($digits)")]
+#[op(
+    format = "$index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($digits)"
+)]
 #[op(verify = verify_delinearize, fold = fold_delinearize, implements(Semantics))]
 pub struct DelinearizeIndex {
     /// What is split.
     pub index: Operand<Index>,
     /// The radices that are not constants.
     pub dynamic_basis: Vec<Operand<Index>>,
-    /// The positive radix of each digit, or `DYNAMIC`. That of the first is only a hint, and may be left out.
+    /// The positive radix of each digit, or `DYNAMIC`. That of the first is only a hint, and may be
+    /// left out.
     pub static_basis: Prop<[i64]>,
     /// Only the first can be negative.
     pub digits: Vec<Output<Index>>,
@@ -27,7 +30,8 @@ pub struct LinearizeIndex {
     pub digits: Vec<Operand<Index>>,
     /// The radices that are not constants.
     pub dynamic_basis: Vec<Operand<Index>>,
-    /// The radix of each digit, or `DYNAMIC`. That of the first is only a hint, and may be left out.
+    /// The radix of each digit, or `DYNAMIC`. That of the first is only a hint, and may be left
+    /// out.
     pub static_basis: Prop<[i64]>,
     /// A promise that no digit is negative, and that each is less than its radix.
     #[op(default)]
@@ -47,11 +51,19 @@ impl Property for Disjoint {
     }
 
     fn decode(attribute: Attribute) -> Option<bool> {
-        if attribute == Attribute::unit() { Some(true) } else { bool::decode(attribute) }
+        if attribute == Attribute::unit() {
+            Some(true)
+        } else {
+            bool::decode(attribute)
+        }
     }
 
     fn encode(is_set: bool) -> Attribute {
-        if is_set { Attribute::unit() } else { Attribute::bool(false) }
+        if is_set {
+            Attribute::unit()
+        } else {
+            Attribute::bool(false)
+        }
     }
 }
 
@@ -68,15 +80,23 @@ impl Radix {
     /// One for each of `digits`.
     fn list(digits: usize, dynamic: &[Value], sizes: &[i64]) -> Vec<Self> {
         let mut dynamic = dynamic.iter();
-        let given = sizes.iter().map(|&size| match (size == DYNAMIC).then(|| dynamic.next()).flatten() {
-            Some(&value) => Self::Dynamic(value),
-            None => Self::Static(size),
-        });
-        (digits > sizes.len()).then_some(Self::Unbounded).into_iter().chain(given).collect()
+        let given =
+            sizes.iter().map(
+                |&size| match (size == DYNAMIC).then(|| dynamic.next()).flatten() {
+                    Some(&value) => Self::Dynamic(value),
+                    None => Self::Static(size),
+                },
+            );
+        (digits > sizes.len())
+            .then_some(Self::Unbounded)
+            .into_iter()
+            .chain(given)
+            .collect()
     }
 
     fn fields(radices: &[Self]) -> (Vec<Value>, Vec<i64>) {
-        let (mut dynamic, mut sizes) = (Vec::new(), Vec::new());
+        let mut dynamic = Vec::new();
+        let mut sizes = Vec::new();
         for &radix in radices {
             match radix {
                 Self::Unbounded => {}
@@ -130,12 +150,23 @@ fn verify_basis(digits: usize, dynamic: &[Value], sizes: &[i64], v: &Verifier) -
         count + 1
     );
     let marked = sizes.iter().filter(|&&size| size == DYNAMIC).count();
-    ensure!(v, marked == dynamic.len(), "has {marked} dynamic radices, but values for {}", dynamic.len());
+    ensure!(
+        v,
+        marked == dynamic.len(),
+        "has {marked} dynamic radices, but values for {}",
+        dynamic.len()
+    );
     Ok(())
 }
 
 fn verify_delinearize(op: &View<DelinearizeIndex>, v: &Verifier) -> Result {
-    ensure!(v, op.static_basis.iter().all(|&size| size > 0 || size == DYNAMIC), "needs positive radices");
+    ensure!(
+        v,
+        op.static_basis
+            .iter()
+            .all(|&size| size > 0 || size == DYNAMIC),
+        "needs positive radices"
+    );
     verify_basis(op.digits.len(), &op.dynamic_basis, op.static_basis, v)
 }
 
@@ -147,14 +178,21 @@ fn fold_delinearize(op: &View<DelinearizeIndex>, f: &Folder) -> Option<Vec<Fold>
     if op.digits.len() == 1 {
         return Some(vec![op.index.into()]);
     }
-    let (mut rest, mut digits) = (f.constant_int(op.index)?, Vec::new());
+    let mut rest = f.constant_int(op.index)?;
+    let mut digits = Vec::new();
     for radix in op.radices().get(1..)?.iter().rev() {
         let radix = radix.constant(f)?;
         digits.push(AffineOp::Mod.evaluate(rest, radix)?);
         rest = AffineOp::FloorDiv.evaluate(rest, radix)?;
     }
     digits.push(rest);
-    Some(digits.into_iter().rev().map(|digit| Attribute::index(digit).into()).collect())
+    Some(
+        digits
+            .into_iter()
+            .rev()
+            .map(|digit| Attribute::index(digit).into())
+            .collect(),
+    )
 }
 
 fn fold_linearize(op: &View<LinearizeIndex>, f: &Folder) -> Option<Fold> {
@@ -163,10 +201,14 @@ fn fold_linearize(op: &View<LinearizeIndex>, f: &Folder) -> Option<Fold> {
         [only] => return Some(only.into()),
         [first, ref rest @ ..] => {
             let shift_in = |index: i64, (&digit, radix): (_, &Radix)| {
-                index.checked_mul(radix.constant(f)?)?.checked_add(f.constant_int(digit)?)
+                index
+                    .checked_mul(radix.constant(f)?)?
+                    .checked_add(f.constant_int(digit)?)
             };
             let first = f.constant_int(first)?;
-            rest.iter().zip(&op.radices()[1..]).try_fold(first, shift_in)?
+            rest.iter()
+                .zip(&op.radices()[1..])
+                .try_fold(first, shift_in)?
         }
     };
     Some(Attribute::index(index).into())
@@ -177,7 +219,8 @@ struct Basis;
 
 impl Basis {
     fn parse(p: &mut OpParser) -> Result<(Vec<ValueUse>, Attribute)> {
-        p.index_list("(", ")").map(|(dynamic, sizes)| (dynamic, <[i64]>::encode(&sizes)))
+        p.index_list("(", ")")
+            .map(|(dynamic, sizes)| (dynamic, <[i64]>::encode(&sizes)))
     }
 
     fn print(p: &mut OpPrinter, dynamic: &[Value], sizes: &[i64]) {
@@ -187,16 +230,23 @@ impl Basis {
 
 impl Syntax for LinearizeIndex {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let (disjoint, digits) = (p.eat("disjoint"), p.operand_list("[", "]", Type::INDEX)?);
+        let disjoint = p.eat("disjoint");
+        let digits = p.operand_list("[", "]", Type::INDEX)?;
         p.expect("by")?;
         let (dynamic, sizes) = p.index_list("(", ")")?;
         let dynamic = p.resolve_all(&dynamic, &vec![Type::INDEX; dynamic.len()])?;
         let op = Self::new(&digits, &dynamic, &sizes).with(Self::DISJOINT, disjoint);
-        Ok(op.with_attributes(&p.attributes()?).with_result_types(&[p.colon_type()?]))
+        Ok(op
+            .with_attributes(&p.attributes()?)
+            .with_result_types(&[p.colon_type()?]))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
-        p.value_list(if op.disjoint { " disjoint [" } else { " [" }, "] by ", &op.digits);
+        p.value_list(
+            if op.disjoint { " disjoint [" } else { " [" },
+            "] by ",
+            &op.digits,
+        );
         Basis::print(p, &op.dynamic_basis, op.static_basis);
         p.attributes(op, &["static_basis", "disjoint"]);
         p.colon_type_of(op.index);

@@ -5,7 +5,8 @@ use laminir::prelude::*;
 use super::*;
 use crate::roles::verify_roles;
 
-/// A loop from the greatest of some lower bounds up to, but not including, the least of some upper bounds.
+/// A loop from the greatest of some lower bounds up to, but not including, the least of some upper
+/// bounds.
 #[derive(Op)]
 #[op(name = "affine.for", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
 #[op(verify = verify_for, fold = fold_for, speculatable = is_sure_to_end, implements(Semantics, RegionFlow, LoopLike))]
@@ -34,33 +35,51 @@ pub struct For {
 impl For {
     /// The number of iterations, if all the bounds are constants.
     pub fn trip_count(&self) -> Option<u64> {
-        let constants =
-            |map: &AffineMap| map.results().iter().map(AffineExpr::as_constant).collect::<Option<Vec<_>>>();
-        let (lower, upper) =
-            (*constants(self.lower_map)?.iter().max()?, *constants(self.upper_map)?.iter().min()?);
+        let constants = |map: &AffineMap| {
+            map.results()
+                .iter()
+                .map(AffineExpr::as_constant)
+                .collect::<Option<Vec<_>>>()
+        };
+        let lower = *constants(self.lower_map)?.iter().max()?;
+        let upper = *constants(self.upper_map)?.iter().min()?;
         let step = u64::try_from(self.step).ok().filter(|&step| step > 0)?;
         Some(upper.max(lower).abs_diff(lower).div_ceil(step))
     }
 }
 
 /// Checks a bound of a loop.
-pub(super) fn verify_bound(v: &Verifier, what: &str, map: &AffineMap, operands: &[Value]) -> Result {
+pub(super) fn verify_bound(
+    v: &Verifier,
+    what: &str,
+    map: &AffineMap,
+    operands: &[Value],
+) -> Result {
     verify_input_count(v, what, map.num_inputs(), operands)?;
     verify_roles(v, operands, map.num_dims())
 }
 
 fn verify_for(op: &View<For>, v: &Verifier) -> Result {
-    for (what, map, operands) in
-        [("lower bound", op.lower_map, &op.lower_operands), ("upper bound", op.upper_map, &op.upper_operands)]
-    {
-        ensure!(v, !map.results().is_empty(), "needs at least one result in its {what}");
+    for (what, map, operands) in [
+        ("lower bound", op.lower_map, &op.lower_operands),
+        ("upper bound", op.upper_map, &op.upper_operands),
+    ] {
+        ensure!(
+            v,
+            !map.results().is_empty(),
+            "needs at least one result in its {what}"
+        );
         verify_bound(v, what, map, operands)?;
     }
     ensure!(v, op.step >= 0, "has the negative step {}", op.step);
     let types = v.types_of(&op.results);
     v.expect_types("its initial values", &op.inits, &types)?;
     let arguments = v.entry(op.body).map_or(&[][..], |block| v.arguments(block));
-    v.expect_types("the arguments of its body", arguments, &[&[Type::INDEX], &types[..]].concat())
+    v.expect_types(
+        "the arguments of its body",
+        arguments,
+        &[&[Type::INDEX], &types[..]].concat(),
+    )
 }
 
 /// With a larger step, the induction variable could wrap around before it passes an unknown bound.
@@ -83,11 +102,16 @@ fn fold_for(op: &View<For>, f: &Folder) -> Option<Vec<Value>> {
     yielded.values.iter().enumerate().map(result).collect()
 }
 
-/// Takes a value, an integer or an applied map. If that has several results, `keyword` comes before it.
+/// Takes a value, an integer or an applied map. If that has several results, `keyword` comes before
+/// it.
 fn parse_bound(p: &mut OpParser, keyword: &str) -> Result<(AffineMap, Vec<Value>)> {
-    let (location, has_keyword) = (p.location(), p.eat(keyword));
+    let location = p.location();
+    let has_keyword = p.eat(keyword);
     if p.is_at_value() {
-        return Ok((AffineMap::new(0, 1, [AffineExpr::symbol(0)]), vec![p.operand(Type::INDEX)?]));
+        return Ok((
+            AffineMap::new(0, 1, [AffineExpr::symbol(0)]),
+            vec![p.operand(Type::INDEX)?],
+        ));
     }
     if p.is_at_number() {
         return Ok((AffineMap::constant(p.integer()?), Vec::new()));
@@ -122,13 +146,17 @@ impl Syntax for For {
         p.expect("to")?;
         let (upper_map, upper) = parse_bound(p, "min")?;
         let step = if p.eat("step") { p.integer()? } else { 1 };
-        let (mut inits, mut types) = (Vec::new(), Vec::new());
+        let mut inits = Vec::new();
+        let mut types = Vec::new();
         if p.eat("iter_args") {
             let (mut carried, initial) = p.assignments()?;
             p.expect("->")?;
             types = p.result_types()?;
             inits = p.resolve_all(&initial, &types)?;
-            carried.iter_mut().zip(&types).for_each(|(argument, &ty)| argument.ty = ty);
+            carried
+                .iter_mut()
+                .zip(&types)
+                .for_each(|(argument, &ty)| argument.ty = ty);
             arguments.extend(carried);
         }
         let body = p.terminated_region(arguments)?;
@@ -138,7 +166,9 @@ impl Syntax for For {
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
         let body = p.body();
-        let arguments = body.entry(op.body).map_or(&[][..], |block| body.arguments(block));
+        let arguments = body
+            .entry(op.body)
+            .map_or(&[][..], |block| body.arguments(block));
         p.text(" ");
         p.value(arguments[0]);
         p.text(" = ");
@@ -197,7 +227,9 @@ impl Syntax for If {
         if p.eat("else") {
             regions.push(p.terminated_region(Vec::new())?);
         }
-        Ok(Self::new(condition, &operands, &types).with_regions(regions).with_attributes(&p.attributes()?))
+        Ok(Self::new(condition, &operands, &types)
+            .with_regions(regions)
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
@@ -218,7 +250,10 @@ impl Syntax for If {
 
 /// Ends an iteration or a branch.
 #[derive(Op)]
-#[op(name = "affine.yield", format = "attr-dict ($values^ `:` type($values))?")]
+#[op(
+    name = "affine.yield",
+    format = "attr-dict ($values^ `:` type($values))?"
+)]
 #[op(traits(Pure, ReturnLike), parent(For, If, Parallel), verify = verify_yield)]
 pub struct Yield {
     /// One for each result of the op around it.
@@ -226,7 +261,9 @@ pub struct Yield {
 }
 
 fn verify_yield(op: &View<Yield>, v: &Verifier) -> Result {
-    let Some(parent) = v.parent_op(op.id) else { return Ok(()) };
+    let Some(parent) = v.parent_op(op.id) else {
+        return Ok(());
+    };
     let what = format_args!("the results of '{}'", v.kind(parent));
     v.expect_types(what, &op.values, &v.types_of(v.results(parent)))
 }

@@ -31,8 +31,14 @@ impl Access<'_> {
 
     /// The first `dims` operands may be dimensions.
     fn verify(self, dims: u32, v: &Verifier) -> Result {
-        let (rank, count) = (v.type_of(self.memref).rank().unwrap_or(0), self.map.results().len());
-        ensure!(v, count == rank, "needs {rank} subscripts for {}, but has {count}", v.type_of(self.memref));
+        let rank = v.type_of(self.memref).rank().unwrap_or(0);
+        let count = self.map.results().len();
+        ensure!(
+            v,
+            count == rank,
+            "needs {rank} subscripts for {}, but has {count}",
+            v.type_of(self.memref)
+        );
         verify_input_count(v, "subscripts", self.map.num_inputs(), self.operands)?;
         verify_roles(v, self.operands, dims)
     }
@@ -49,14 +55,25 @@ impl ParsedAccess {
     pub fn parse(p: &mut OpParser) -> Result<Self> {
         let memref = p.value()?;
         let (map, operands) = p.affine_list("[", "]")?;
-        Ok(Self { memref, map, operands })
+        Ok(Self {
+            memref,
+            map,
+            operands,
+        })
     }
 
-    /// Takes `attr-dict : type`, and returns the attributes, the memref and the type of its elements.
+    /// Takes `attr-dict : type`, and returns the attributes, the memref and the type of its
+    /// elements.
     fn finish(&self, p: &mut OpParser) -> Result<(Vec<NamedAttribute>, Value, Type)> {
-        let (attributes, location, ty) = (p.attributes()?, p.location(), p.colon_type()?);
-        let wrong =
-            || Diagnostic::error(location, format_args!("expected a ranked memref type, but found {ty}"));
+        let attributes = p.attributes()?;
+        let location = p.location();
+        let ty = p.colon_type()?;
+        let wrong = || {
+            Diagnostic::error(
+                location,
+                format_args!("expected a ranked memref type, but found {ty}"),
+            )
+        };
         let element = ty.as_memref().ok_or_else(wrong)?.element;
         Ok((attributes, p.resolve(self.memref, ty)?, element))
     }
@@ -153,13 +170,21 @@ impl MemoryAccess for Store {
 
 impl MemoryAccess for VectorLoad {
     fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
-        Some(self.access().element().of_vector(body, body.type_of(self.result)))
+        Some(
+            self.access()
+                .element()
+                .of_vector(body, body.type_of(self.result)),
+        )
     }
 }
 
 impl MemoryAccess for VectorStore {
     fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
-        Some(self.access().element().of_vector(body, body.type_of(self.value)))
+        Some(
+            self.access()
+                .element()
+                .of_vector(body, body.type_of(self.value)),
+        )
     }
 }
 
@@ -168,14 +193,28 @@ fn element(memref: Type) -> Type {
 }
 
 fn verify_vector(access: Access, vector: Value, v: &Verifier) -> Result {
-    let (vector, memref) = (v.type_of(vector), v.type_of(access.memref));
-    ensure!(v, vector.rank() != Some(0), "needs a vector of at least one dimension");
-    ensure!(v, vector.element() == memref.element(), "needs one element type in {vector} and {memref}");
+    let vector = v.type_of(vector);
+    let memref = v.type_of(access.memref);
+    ensure!(
+        v,
+        vector.rank() != Some(0),
+        "needs a vector of at least one dimension"
+    );
+    ensure!(
+        v,
+        vector.element() == memref.element(),
+        "needs one element type in {vector} and {memref}"
+    );
     access.verify(access.map.num_dims(), v)
 }
 
 fn verify_prefetch(op: &View<Prefetch>, v: &Verifier) -> Result {
-    ensure!(v, (0..=3).contains(&op.locality), "needs a locality from 0 to 3, not {}", op.locality);
+    ensure!(
+        v,
+        (0..=3).contains(&op.locality),
+        "needs a locality from 0 to 3, not {}",
+        op.locality
+    );
     op.access().verify(op.map.num_inputs(), v)
 }
 
@@ -187,7 +226,13 @@ fn parse_stored(p: &mut OpParser) -> Result<(ValueUse, ParsedAccess)> {
 }
 
 /// Writes `%stored, %memref[...] attr-dict : type, vector`, without the parts that are `None`.
-fn print_access(op: Op, stored: Option<Value>, access: Access, vector: Option<Value>, p: &mut OpPrinter) {
+fn print_access(
+    op: Op,
+    stored: Option<Value>,
+    access: Access,
+    vector: Option<Value>,
+    p: &mut OpPrinter,
+) {
     p.text(" ");
     if let Some(value) = stored {
         p.value(value);
@@ -259,19 +304,32 @@ impl Syntax for VectorStore {
 fn parse_either(p: &mut OpParser, yes: &str, no: &str) -> Result<bool> {
     p.expect(",")?;
     let is_yes = p.eat(yes);
-    if is_yes || p.eat(no) { Ok(is_yes) } else { Err(p.expected(format_args!("'{yes}' or '{no}'"))) }
+    if is_yes || p.eat(no) {
+        Ok(is_yes)
+    } else {
+        Err(p.expected(format_args!("'{yes}' or '{no}'")))
+    }
 }
 
 impl Syntax for Prefetch {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let access = ParsedAccess::parse(p)?;
         let is_write = parse_either(p, "write", "read")?;
-        [",", "locality", "<"].into_iter().try_for_each(|token| p.expect(token))?;
+        [",", "locality", "<"]
+            .into_iter()
+            .try_for_each(|token| p.expect(token))?;
         let locality = p.integer()?;
         p.expect(">")?;
         let is_data = parse_either(p, "data", "instr")?;
         let (attributes, memref, _) = access.finish(p)?;
-        let op = Self::new(memref, &access.map, &access.operands, is_write, locality, is_data);
+        let op = Self::new(
+            memref,
+            &access.map,
+            &access.operands,
+            is_write,
+            locality,
+            is_data,
+        );
         Ok(op.with_attributes(&attributes))
     }
 
@@ -279,7 +337,12 @@ impl Syntax for Prefetch {
         p.text(" ");
         op.access().print(p);
         let purpose = if op.is_write { "write" } else { "read" };
-        write!(p, ", {purpose}, locality<{}>, {}", op.locality, if op.is_data { "data" } else { "instr" });
+        write!(
+            p,
+            ", {purpose}, locality<{}>, {}",
+            op.locality,
+            if op.is_data { "data" } else { "instr" }
+        );
         p.attributes(op, &["map", "isWrite", "localityHint", "isDataCache"]);
         p.colon_type_of(op.memref);
     }

@@ -62,21 +62,30 @@ fn print_applied_map(p: &mut OpPrinter, map: &AffineMap, operands: &[Value]) {
 
 fn verify_input_count(v: &Verifier, what: &str, inputs: u32, operands: &[Value]) -> Result {
     let count = operands.len();
-    ensure!(v, count == inputs as usize, "needs {inputs} operands for its {what}, but has {count}");
+    ensure!(
+        v,
+        count == inputs as usize,
+        "needs {inputs} operands for its {what}, but has {count}"
+    );
     Ok(())
 }
 
 /// Whether `expr` has a value at every point: whether it divides only by positive constants.
 pub fn is_total(expr: &AffineExpr) -> bool {
-    divisors(expr).iter().all(|divisor| divisor.as_constant().is_some_and(|divisor| divisor > 0))
+    divisors(expr)
+        .iter()
+        .all(|divisor| divisor.as_constant().is_some_and(|divisor| divisor > 0))
 }
 
 /// The right operands of the divisions and remainders in `expr`.
 pub(crate) fn divisors(expr: &AffineExpr) -> Vec<&AffineExpr> {
     let mut divisors = Vec::new();
     expr.walk(|part| {
-        if let AffineExprKind::Binary(AffineOp::Mod | AffineOp::FloorDiv | AffineOp::CeilDiv, _, by) =
-            part.kind()
+        if let AffineExprKind::Binary(
+            AffineOp::Mod | AffineOp::FloorDiv | AffineOp::CeilDiv,
+            _,
+            by,
+        ) = part.kind()
         {
             divisors.push(by);
         }

@@ -40,7 +40,11 @@ pub struct Parallel {
 impl Parallel {
     /// The inputs of the lower map, and those of the upper one.
     pub fn bound_operands(&self) -> (&[Value], &[Value]) {
-        self.operands.split_at(self.operands.len().min(self.lower_map.num_inputs() as usize))
+        self.operands.split_at(
+            self.operands
+                .len()
+                .min(self.lower_map.num_inputs() as usize),
+        )
     }
 
     /// For each loop, a map of its lower bounds and one of its upper bounds.
@@ -99,38 +103,67 @@ impl Property for Groups {
     type Value<'a> = Vec<usize>;
 
     fn describe() -> String {
-        format!("a dense tensor of at most {} counts of type i32", Self::LIMIT)
+        format!(
+            "a dense tensor of at most {} counts of type i32",
+            Self::LIMIT
+        )
     }
 
     fn decode(attribute: Attribute) -> Option<Vec<usize>> {
         let dense = attribute
             .as_dense()
             .filter(|dense| dense.ty().element() == Type::I32 && dense.len() <= Self::LIMIT)?;
-        (0..dense.len()).map(|index| dense.int(index)?.to_i64()?.try_into().ok()).collect()
+        (0..dense.len())
+            .map(|index| dense.int(index)?.to_i64()?.try_into().ok())
+            .collect()
     }
 
     fn encode(counts: Vec<usize>) -> Attribute {
         let ty = TensorType::new([counts.len() as i64], Type::I32).into();
-        DenseElements::from_ints(ty, counts.into_iter().map(|count| Int::new(32, count as i64))).into()
+        DenseElements::from_ints(
+            ty,
+            counts.into_iter().map(|count| Int::new(32, count as i64)),
+        )
+        .into()
     }
 }
 
 fn verify(op: &View<Parallel>, v: &Verifier) -> Result {
-    let (loops, (lower, upper)) = (op.steps.len(), op.bound_operands());
+    let loops = op.steps.len();
+    let (lower, upper) = op.bound_operands();
     let arguments = v.entry(op.body).map_or(&[][..], |block| v.arguments(block));
-    v.expect_types("its induction variables, one for each step", arguments, &vec![Type::INDEX; loops])?;
+    v.expect_types(
+        "its induction variables, one for each step",
+        arguments,
+        &vec![Type::INDEX; loops],
+    )?;
     for (what, map, groups, operands) in [
         ("lower bounds", op.lower_map, &op.lower_groups, lower),
         ("upper bounds", op.upper_map, &op.upper_groups, upper),
     ] {
-        ensure!(v, groups.len() == loops, "has {loops} loops, but {what} for {}", groups.len());
+        ensure!(
+            v,
+            groups.len() == loops,
+            "has {loops} loops, but {what} for {}",
+            groups.len()
+        );
         ensure!(v, !groups.contains(&0), "has a loop with no {what}");
-        let (needed, count) = (groups.iter().sum::<usize>(), map.results().len());
-        ensure!(v, needed == count, "needs {needed} results in the map of its {what}, but has {count}");
+        let needed = groups.iter().sum::<usize>();
+        let count = map.results().len();
+        ensure!(
+            v,
+            needed == count,
+            "needs {needed} results in the map of its {what}, but has {count}"
+        );
         verify_bound(v, what, map, operands)?;
     }
-    let (results, reductions) = (op.results.len(), op.reductions.len());
-    ensure!(v, results == reductions, "has {results} results, but {reductions} reductions");
+    let results = op.results.len();
+    let reductions = op.reductions.len();
+    ensure!(
+        v,
+        results == reductions,
+        "has {results} results, but {reductions} reductions"
+    );
     for (&kind, ty) in op.reductions.iter().zip(v.types_of(&op.results)) {
         ensure!(v, can_reduce(kind, ty), "cannot reduce {ty} by \"{kind}\"");
     }
@@ -150,19 +183,41 @@ pub fn can_reduce(kind: AtomicKind, ty: Type) -> bool {
 
 fn is_sure_to_end(op: &View<Parallel>, _: &Body) -> bool {
     op.steps.iter().all(|&step| step > 0)
-        && op.lower_map.results().iter().chain(op.upper_map.results()).all(is_total)
+        && op
+            .lower_map
+            .results()
+            .iter()
+            .chain(op.upper_map.results())
+            .all(is_total)
 }
 
 /// Takes `(%i + 1, keyword(%j, 4))`, as one map and the number of its results for each item.
 fn parse_bounds(p: &mut OpParser, keyword: &str) -> Result<(Applied, Vec<usize>)> {
-    let groups =
-        p.list("(", ")", |p| if p.eat(keyword) { p.affine_list("(", ")") } else { p.affine_item() })?;
+    let groups = p.list("(", ")", |p| {
+        if p.eat(keyword) {
+            p.affine_list("(", ")")
+        } else {
+            p.affine_item()
+        }
+    })?;
     let mut inputs = Inputs::default();
-    let results: Vec<_> = groups.iter().flat_map(|(map, operands)| inputs.import(map, operands)).collect();
-    Ok((inputs.finish(results), groups.iter().map(|(map, _)| map.results().len()).collect()))
+    let results: Vec<_> = groups
+        .iter()
+        .flat_map(|(map, operands)| inputs.import(map, operands))
+        .collect();
+    Ok((
+        inputs.finish(results),
+        groups.iter().map(|(map, _)| map.results().len()).collect(),
+    ))
 }
 
-fn print_bounds(p: &mut OpPrinter, keyword: &str, map: &AffineMap, groups: &[usize], operands: &[Value]) {
+fn print_bounds(
+    p: &mut OpPrinter,
+    keyword: &str,
+    map: &AffineMap,
+    groups: &[usize],
+    operands: &[Value],
+) {
     p.list("(", ")", split(map, groups), |p, group| {
         if group.results().len() == 1 {
             return p.affine_items(&group, operands);
@@ -184,8 +239,10 @@ fn parse_steps(p: &mut OpParser) -> Result<Vec<i64>> {
 }
 
 fn parse_reduction(p: &mut OpParser) -> Result<AtomicKind> {
-    let (location, name) = (p.location(), p.string()?);
-    name.parse().map_err(|message: String| Diagnostic::error(location, message))
+    let location = p.location();
+    let name = p.string()?;
+    name.parse()
+        .map_err(|message: String| Diagnostic::error(location, message))
 }
 
 impl Syntax for Parallel {
@@ -195,9 +252,18 @@ impl Syntax for Parallel {
         let (lower, lower_groups) = parse_bounds(p, "max")?;
         p.expect("to")?;
         let (upper, upper_groups) = parse_bounds(p, "min")?;
-        let steps = if p.eat("step") { parse_steps(p)? } else { vec![1; arguments.len()] };
-        let reductions = if p.eat("reduce") { p.list("(", ")", parse_reduction)? } else { Vec::new() };
-        let (types, body) = (p.optional_arrow_types()?, p.terminated_region(arguments)?);
+        let steps = if p.eat("step") {
+            parse_steps(p)?
+        } else {
+            vec![1; arguments.len()]
+        };
+        let reductions = if p.eat("reduce") {
+            p.list("(", ")", parse_reduction)?
+        } else {
+            Vec::new()
+        };
+        let types = p.optional_arrow_types()?;
+        let body = p.terminated_region(arguments)?;
         let operands = [lower.operands, upper.operands].concat();
         let op = Self::new(
             reductions,
@@ -213,8 +279,14 @@ impl Syntax for Parallel {
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let (body, (lower, upper)) = (p.body(), op.bound_operands());
-        p.value_list(" (", ") = ", body.entry(op.body).map_or(&[], |block| body.arguments(block)));
+        let body = p.body();
+        let (lower, upper) = op.bound_operands();
+        p.value_list(
+            " (",
+            ") = ",
+            body.entry(op.body)
+                .map_or(&[], |block| body.arguments(block)),
+        );
         print_bounds(p, "max", op.lower_map, &op.lower_groups, lower);
         p.text(" to ");
         print_bounds(p, "min", op.upper_map, &op.upper_groups, upper);
@@ -222,12 +294,19 @@ impl Syntax for Parallel {
             p.list(" step (", ")", &op.steps, |p, &step| p.integer(step));
         }
         if !op.results.is_empty() {
-            p.list(" reduce (", ")", &op.reductions, |p, kind| p.string(kind.to_string()));
+            p.list(" reduce (", ")", &op.reductions, |p, kind| {
+                p.string(kind.to_string())
+            });
             p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
         }
         p.text(" ");
         p.region(op.body, RegionStyle::Unlabelled);
-        let maps = ["lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups"];
+        let maps = [
+            "lowerBoundsMap",
+            "lowerBoundsGroups",
+            "upperBoundsMap",
+            "upperBoundsGroups",
+        ];
         p.attributes(op, &[&maps[..], &["steps", "reductions"]].concat());
     }
 }

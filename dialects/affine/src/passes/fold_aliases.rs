@@ -61,16 +61,22 @@ struct Alias {
 
 impl Alias {
     fn of(view: Value, body: &Body) -> Option<Self> {
-        let (op, shape) = (body.defining_op(view)?, body.type_of(view).shape()?);
+        let op = body.defining_op(view)?;
+        let shape = body.type_of(view).shape()?;
         let source = *body.operands(op).first()?;
         let source_shape = body.type_of(source).as_memref().map(|ty| &ty.shape)?;
-        let mut alias =
-            Self { source, indices: Vec::new(), parameters: Vec::new(), steps: vec![None; shape.len()] };
+        let mut alias = Self {
+            source,
+            indices: Vec::new(),
+            parameters: Vec::new(),
+            steps: vec![None; shape.len()],
+        };
         let dim = |position: usize| AffineExpr::dim(position as u32);
         // An empty view has no element to access, and no radix to divide by.
-        (!shape.contains(&0)).then_some(())?;
+        require(!shape.contains(&0))?;
         if let Some(slice) = body.cast::<SubView>(op) {
-            let ([offsets, _, strides], mut next) = (slice.lists(), 0);
+            let [offsets, _, strides] = slice.lists();
+            let mut next = 0;
             for (dimension, is_kept) in slice.kept_dimensions(body)?.into_iter().enumerate() {
                 let mut index = alias.expr(offsets[dimension].folded(body));
                 if is_kept {
@@ -85,7 +91,9 @@ impl Alias {
             let sizes = Mixed::join(&expand.sizes, expand.static_sizes);
             for (dimension, group) in expand.groups.iter().enumerate() {
                 let mut index = dim(group[0]);
-                group[1..].iter().for_each(|&digit| index = &index * alias.expr(sizes[digit]) + dim(digit));
+                group[1..]
+                    .iter()
+                    .for_each(|&digit| index = &index * alias.expr(sizes[digit]) + dim(digit));
                 alias.indices.push(index);
                 alias.steps[*group.last()?] = Some(dimension);
             }
@@ -95,8 +103,11 @@ impl Alias {
                 let mut rest = dim(dimension);
                 for &digit in group[1..].iter().rev() {
                     let size = source_shape[digit];
-                    let radix =
-                        if size == DYNAMIC { alias.symbol(Parameter::Size(digit)) } else { size.into() };
+                    let radix = if size == DYNAMIC {
+                        alias.symbol(Parameter::Size(digit))
+                    } else {
+                        size.into()
+                    };
                     (alias.indices[digit], rest) = (&rest % &radix, rest.floor_div(&radix));
                 }
                 alias.indices[group[0]] = rest;
@@ -104,9 +115,16 @@ impl Alias {
             }
         } else {
             alias.indices = vec![0.into(); shape.len()];
-            for (dimension, result) in body.cast::<Transpose>(op)?.permutation.results().iter().enumerate() {
+            for (dimension, result) in body
+                .cast::<Transpose>(op)?
+                .permutation
+                .results()
+                .iter()
+                .enumerate()
+            {
                 let original = result.as_dim()? as usize;
-                (alias.indices[original], alias.steps[dimension]) = (dim(dimension), Some(original));
+                (alias.indices[original], alias.steps[dimension]) =
+                    (dim(dimension), Some(original));
             }
         }
         Some(alias)
@@ -129,10 +147,17 @@ fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
     let access = rw.interface::<dyn IndexedAccess>(*op)?;
     let (view, old) = access.place();
     let alias = Alias::of(view, rw)?;
-    let _trial =
-        access.redirect(rw, access.id, alias.source, &vec![view; alias.indices.len()], &alias.steps)?;
+    let _trial = access.redirect(
+        rw,
+        access.id,
+        alias.source,
+        &vec![view; alias.indices.len()],
+        &alias.steps,
+    )?;
     // A mask's region holds nothing but the access.
-    let mask = rw.parent_op(access.id).filter(|&parent| rw.kind(parent).has(Trait::Predicating));
+    let mask = rw
+        .parent_op(access.id)
+        .filter(|&parent| rw.kind(parent).has(Trait::Predicating));
     rw.go_to(InsertPoint::Before(mask.unwrap_or(access.id)));
     let value = |parameter: &Parameter| match *parameter {
         Parameter::Value(value) => value,
@@ -146,8 +171,11 @@ fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
     for index in &alias.indices {
         indices.push(if index.is_pure_affine() {
             let mut inputs = Inputs::default();
-            let [dims, symbols] = [old, &parameters]
-                .map(|list| list.iter().map(|&value| inputs.leaf(value, false)).collect::<Vec<_>>());
+            let [dims, symbols] = [old, &parameters].map(|list| {
+                list.iter()
+                    .map(|&value| inputs.leaf(value, false))
+                    .collect::<Vec<_>>()
+            });
             let applied = inputs.finish([index.replace(&dims, &symbols)]);
             let applied = crate::simplify::without_unused(applied.map, applied.operands);
             rw.folded(Apply::new(&applied.map, &applied.operands))
@@ -156,7 +184,10 @@ fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
             expand_map(rw, &map, &[old, &parameters].concat())[0]
         });
     }
-    rw.update(access.id, access.redirect(rw, access.id, alias.source, &indices, &alias.steps)?)
+    rw.update(
+        access.id,
+        access.redirect(rw, access.id, alias.source, &indices, &alias.steps)?,
+    )
 }
 
 macro_rules! affine_accesses {

@@ -26,9 +26,14 @@ pub struct LowerAffine(Conversion);
 
 impl Default for LowerAffine {
     fn default() -> Self {
-        // Bottom up, a subscript is expanded while the loops that bound it are still affine. A yield goes
-        // with the op around it.
-        Self(Conversion::new(&LOWER).illegal_dialect("affine").legal::<Yield>().bottom_up())
+        // Bottom up, a subscript is expanded while the loops that bound it are still affine. A
+        // yield goes with the op around it.
+        Self(
+            Conversion::new(&LOWER)
+                .illegal_dialect("affine")
+                .legal::<Yield>()
+                .bottom_up(),
+        )
     }
 }
 
@@ -38,7 +43,10 @@ impl Pass for LowerAffine {
     const SCOPE: Scope = Scope::EachBody;
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        for op in cx.walk(cx.root()).filter(|&op| cx.kind(op).name().starts_with("affine.")) {
+        for op in cx
+            .walk(cx.root())
+            .filter(|&op| cx.kind(op).name().starts_with("affine."))
+        {
             check_meaning(op, cx)?;
         }
         cx.apply(&self.0)
@@ -47,25 +55,42 @@ impl Pass for LowerAffine {
 
 /// Refuses what is valid, but could not run.
 fn check_meaning(op: Op, body: &Body) -> Result {
-    let attributes =
-        body.properties(op).iter().flatten().chain(body.attributes(op).iter().map(|(_, value)| value));
+    let attributes = body
+        .properties(op)
+        .iter()
+        .flatten()
+        .chain(body.attributes(op).iter().map(|(_, value)| value));
     let exprs = attributes.flat_map(|attribute| {
-        let constraints = attribute.as_integer_set().map_or(&[][..], IntegerSet::constraints);
+        let constraints = attribute
+            .as_integer_set()
+            .map_or(&[][..], IntegerSet::constraints);
         attribute
             .as_affine_map()
             .map_or(&[][..], AffineMap::results)
             .iter()
             .chain(constraints.iter().map(|each| &each.expr))
     });
-    if let Some(divisor) = exprs.flat_map(divisors).filter_map(AffineExpr::as_constant).find(|&by| by <= 0) {
-        return Err(body.error_at(op, format_args!("divides by {divisor}, but a divisor must be positive")));
+    if let Some(divisor) = exprs
+        .flat_map(divisors)
+        .filter_map(AffineExpr::as_constant)
+        .find(|&by| by <= 0)
+    {
+        return Err(body.error_at(
+            op,
+            format_args!("divides by {divisor}, but a divisor must be positive"),
+        ));
     }
-    let (sequential, parallel) = (body.cast::<For>(op), body.cast::<Parallel>(op));
-    let mut steps = sequential.iter().map(|op| &op.step).chain(parallel.iter().flat_map(|op| &op.steps));
+    let sequential = body.cast::<For>(op);
+    let parallel = body.cast::<Parallel>(op);
+    let mut steps = sequential
+        .iter()
+        .map(|op| &op.step)
+        .chain(parallel.iter().flat_map(|op| &op.steps));
     match steps.find(|&&step| step <= 0) {
-        Some(step) => {
-            Err(body.error_at(op, format_args!("has the step {step}, but a step must be positive")))
-        }
+        Some(step) => Err(body.error_at(
+            op,
+            format_args!("has the step {step}, but a step must be positive"),
+        )),
         None => Ok(()),
     }
 }
@@ -97,7 +122,9 @@ fn choose<T>(
     operands: &[Value],
     rw: &mut Rewriter,
 ) -> Option<Value> {
-    expand_map(rw, map, operands).into_iter().reduce(|best, next| rw.value(pick(best, next)))
+    expand_map(rw, map, operands)
+        .into_iter()
+        .reduce(|best, next| rw.value(pick(best, next)))
 }
 
 /// `None` for a radix that was left out.
@@ -105,9 +132,10 @@ fn radix_number(radix: Radix, body: &Body) -> Option<Divisor> {
     match radix {
         Radix::Unbounded => None,
         Radix::Static(size) => Some(Divisor::Constant(size)),
-        Radix::Dynamic(value) => {
-            Some(body.constant_int(value).map_or(Divisor::Value(value), Divisor::Constant))
-        }
+        Radix::Dynamic(value) => Some(
+            body.constant_int(value)
+                .map_or(Divisor::Value(value), Divisor::Constant),
+        ),
     }
 }
 
@@ -123,10 +151,17 @@ fn lower_linearize(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
 
 fn lower_delinearize(op: &View<DelinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
     // Dividing by a radix keeps the sign.
-    let sign = Bounds::new(Range::of(rw, op.index).bounds.lower.map(|lower| lower.min(0)), None);
+    let sign = Bounds::new(
+        Range::of(rw, op.index)
+            .bounds
+            .lower
+            .map(|lower| lower.min(0)),
+        None,
+    );
     let mut digits = vec![op.index; op.digits.len()];
     for (position, radix) in op.radices().into_iter().enumerate().skip(1).rev() {
-        let (rest, radix) = (digits[0], radix_number(radix, rw)?);
+        let rest = digits[0];
+        let radix = radix_number(radix, rw)?;
         digits[position] = divide(AffineOp::Mod, rest, sign, radix, rw);
         digits[0] = divide(AffineOp::FloorDiv, rest, sign, radix, rw);
     }
@@ -157,14 +192,25 @@ fn lower_vector_store(op: &View<VectorStore>, rw: &mut Rewriter) -> Option<()> {
 
 fn lower_prefetch(op: &View<Prefetch>, rw: &mut Rewriter) -> Option<()> {
     let indices = expand_map(rw, op.map, &op.operands);
-    rw.replace(op, memref::Prefetch::new(op.memref, &indices, op.is_write, op.locality, op.is_data))
+    rw.replace(
+        op,
+        memref::Prefetch::new(op.memref, &indices, op.is_write, op.locality, op.is_data),
+    )
 }
 
 fn lower_dma_start(op: &View<DmaStart>, rw: &mut Rewriter) -> Option<()> {
     let (accesses, sizes) = op.parts(op.id, rw)?;
-    let [source, destination, tag] =
-        accesses.map(|access| [vec![access.memref], expand_map(rw, access.map, access.operands)].concat());
-    rw.replace(op, memref::DmaStart::new(&[&source, &destination, &sizes[..1], &tag, &sizes[1..]].concat()))
+    let [source, destination, tag] = accesses.map(|access| {
+        [
+            vec![access.memref],
+            expand_map(rw, access.map, access.operands),
+        ]
+        .concat()
+    });
+    rw.replace(
+        op,
+        memref::DmaStart::new(&[&source, &destination, &sizes[..1], &tag, &sizes[1..]].concat()),
+    )
 }
 
 fn lower_dma_wait(op: &View<DmaWait>, rw: &mut Rewriter) -> Option<()> {
@@ -173,14 +219,17 @@ fn lower_dma_wait(op: &View<DmaWait>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, memref::DmaWait::new(tag.memref, &indices, sizes[0]))
 }
 
-/// Moves the block of `source`, if it has one, to `target`, and replaces its yield with what `end` makes.
+/// Moves the block of `source`, if it has one, to `target`, and replaces its yield with what `end`
+/// makes.
 fn move_body(
     source: Region,
     target: Region,
     rw: &mut Rewriter,
     end: impl FnOnce(&[Value], &mut Rewriter) -> Option<Op>,
 ) -> Option<()> {
-    let Some(block) = rw.entry(source) else { return Some(()) };
+    let Some(block) = rw.entry(source) else {
+        return Some(());
+    };
     let old = rw.cast::<Yield>(rw.last_op(block)?)?;
     rw.move_block(block, target, None);
     rw.at(InsertPoint::End(block), |rw| {
@@ -211,10 +260,18 @@ fn lower_if(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
         set.num_symbols(),
         set.constraints().iter().map(|each| each.expr.clone()),
     );
-    let (zero, mut all_hold) = (rw.index(0), None);
-    for (value, constraint) in expand_map(rw, &exprs, &op.operands).into_iter().zip(set.constraints()) {
+    let zero = rw.index(0);
+    let mut all_hold = None;
+    for (value, constraint) in expand_map(rw, &exprs, &op.operands)
+        .into_iter()
+        .zip(set.constraints())
+    {
         let holds = rw.value(CmpI::new(
-            if constraint.is_equality { IntPredicate::Eq } else { IntPredicate::Sge },
+            if constraint.is_equality {
+                IntPredicate::Eq
+            } else {
+                IntPredicate::Sge
+            },
             value,
             zero,
         ));
@@ -229,10 +286,15 @@ fn lower_if(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
 
 fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let types: Vec<Type> = rw.types_of(&op.results).into_iter().map(signless).collect();
-    let identities =
-        op.reductions.iter().zip(&types).map(|(kind, &ty)| rw.materialize(kind.identity(ty)?, ty));
+    let identities = op
+        .reductions
+        .iter()
+        .zip(&types)
+        .map(|(kind, &ty)| rw.materialize(kind.identity(ty)?, ty));
     let inits: Vec<Value> = identities.collect::<Option<_>>()?;
-    let (mut lower, mut upper, mut steps) = (Vec::new(), Vec::new(), Vec::new());
+    let mut lower = Vec::new();
+    let mut upper = Vec::new();
+    let mut steps = Vec::new();
     for ((lower_map, upper_map), &step) in op.bounds().zip(&op.steps) {
         lower.push(choose(MaxSI::new, &lower_map, op.bound_operands().0, rw)?);
         upper.push(choose(MinSI::new, &upper_map, op.bound_operands().1, rw)?);
@@ -245,15 +307,20 @@ fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     }
     let new = scf::Parallel::new(&lower, &upper, &steps, &inits, &types);
     let new = rw.build(new.with_attributes(rw.attributes(op.id)));
-    move_body(op.body, rw.regions(new)[0], rw, |values, rw| reduce(&op.reductions, values, rw))?;
-    let results: Vec<Value> =
-        (0..types.len()).map(|at| cast(rw.results(new)[at], rw.type_of(op.results[at]), rw)).collect();
+    move_body(op.body, rw.regions(new)[0], rw, |values, rw| {
+        reduce(&op.reductions, values, rw)
+    })?;
+    let results: Vec<Value> = (0..types.len())
+        .map(|at| cast(rw.results(new)[at], rw.type_of(op.results[at]), rw))
+        .collect();
     rw.replace(op, results)
 }
 
 fn reduce(kinds: &[AtomicKind], values: &[Value], rw: &mut Rewriter) -> Option<Op> {
-    let values: Vec<Value> =
-        values.iter().map(|&value| cast(value, signless(rw.type_of(value)), rw)).collect();
+    let values: Vec<Value> = values
+        .iter()
+        .map(|&value| cast(value, signless(rw.type_of(value)), rw))
+        .collect();
     let regions: Vec<Region> = kinds.iter().map(|_| rw.create_region()).collect();
     let op = rw.build(scf::Reduce::new(&values).with_regions(regions.clone()));
     for ((kind, value), region) in kinds.iter().zip(values).zip(regions) {
@@ -267,9 +334,15 @@ fn reduce(kinds: &[AtomicKind], values: &[Value], rw: &mut Rewriter) -> Option<O
 
 /// Some reductions need an integer type with a sign, which `arith` does not take.
 fn signless(ty: Type) -> Type {
-    ty.width().filter(|_| ty.is_integer()).map_or(ty, Type::integer)
+    ty.width()
+        .filter(|_| ty.is_integer())
+        .map_or(ty, Type::integer)
 }
 
 fn cast(value: Value, ty: Type, rw: &mut Rewriter) -> Value {
-    if rw.type_of(value) == ty { value } else { rw.value(UnrealizedCast::new(&[value], &[ty])) }
+    if rw.type_of(value) == ty {
+        value
+    } else {
+        rw.value(UnrealizedCast::new(&[value], &[ty]))
+    }
 }

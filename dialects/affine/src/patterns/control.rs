@@ -20,28 +20,59 @@ patterns! {
 }
 
 pub(super) fn simplify_bounds(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
-    let lower = simplified_choice(rw, op.id, op.lower_map, &op.lower_operands, Choice::Greatest);
+    let lower = simplified_choice(
+        rw,
+        op.id,
+        op.lower_map,
+        &op.lower_operands,
+        Choice::Greatest,
+    );
     let upper = simplified_choice(rw, op.id, op.upper_map, &op.upper_operands, Choice::Least);
-    let changed = rw.copy_of(op).with(For::LOWER_MAP, &lower.map).with(For::LOWER_OPERANDS, &lower.operands);
-    rw.update(op, changed.with(For::UPPER_MAP, &upper.map).with(For::UPPER_OPERANDS, &upper.operands))
+    let changed = rw
+        .copy_of(op)
+        .with(For::LOWER_MAP, &lower.map)
+        .with(For::LOWER_OPERANDS, &lower.operands);
+    rw.update(
+        op,
+        changed
+            .with(For::UPPER_MAP, &upper.map)
+            .with(For::UPPER_OPERANDS, &upper.operands),
+    )
 }
 
 pub(super) fn simplify_parallel_bounds(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let (lower, upper) = op.bound_operands();
-    let (lower, upper) =
-        (simplified(rw, op.id, op.lower_map, lower), simplified(rw, op.id, op.upper_map, upper));
-    let changed = rw.copy_of(op).with(Parallel::LOWER_MAP, &lower.map).with(Parallel::UPPER_MAP, &upper.map);
-    rw.update(op, changed.with(Parallel::OPERANDS, &[lower.operands, upper.operands].concat()))
+    let lower = simplified(rw, op.id, op.lower_map, lower);
+    let upper = simplified(rw, op.id, op.upper_map, upper);
+    let changed = rw
+        .copy_of(op)
+        .with(Parallel::LOWER_MAP, &lower.map)
+        .with(Parallel::UPPER_MAP, &upper.map);
+    rw.update(
+        op,
+        changed.with(
+            Parallel::OPERANDS,
+            &[lower.operands, upper.operands].concat(),
+        ),
+    )
 }
 
 /// Drops the constraints that always hold, and the whole `if` once its outcome is known.
 pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let set = op.condition;
-    let exprs = set.constraints().iter().map(|constraint| constraint.expr.clone());
-    let Applied { map, operands } =
-        simplified(rw, op.id, &AffineMap::new(set.num_dims(), set.num_symbols(), exprs), &op.operands);
+    let exprs = set
+        .constraints()
+        .iter()
+        .map(|constraint| constraint.expr.clone());
+    let Applied { map, operands } = simplified(
+        rw,
+        op.id,
+        &AffineMap::new(set.num_dims(), set.num_symbols(), exprs),
+        &op.operands,
+    );
     let ranges = Ranges::of(rw, &operands, map.num_dims());
-    let (mut open, mut seen) = (Vec::new(), HashSet::default());
+    let mut open = Vec::new();
+    let mut seen = HashSet::default();
     for (expr, &Constraint { is_equality, .. }) in map.results().iter().zip(set.constraints()) {
         match decide(ranges.bounds(expr), is_equality) {
             Some(false) => return take_branch(op, op.else_region, rw),
@@ -53,8 +84,10 @@ pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()>
         return take_branch(op, op.then_region, rw);
     }
     let (exprs, equalities): (Vec<_>, Vec<_>) = open.into_iter().unzip();
-    let Applied { map, operands } =
-        without_unused(AffineMap::new(map.num_dims(), map.num_symbols(), exprs), operands);
+    let Applied { map, operands } = without_unused(
+        AffineMap::new(map.num_dims(), map.num_symbols(), exprs),
+        operands,
+    );
     let constraints = map
         .results()
         .iter()
@@ -62,7 +95,12 @@ pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()>
         .zip(equalities)
         .map(|(expr, is_equality)| Constraint { expr, is_equality });
     let set = IntegerSet::new(map.num_dims(), map.num_symbols(), constraints);
-    rw.update(op, rw.copy_of(op).with(If::CONDITION, &set).with(If::OPERANDS, &operands))
+    rw.update(
+        op,
+        rw.copy_of(op)
+            .with(If::CONDITION, &set)
+            .with(If::OPERANDS, &operands),
+    )
 }
 
 /// Whether an expression within `bounds` is zero, or else at least zero, if the bounds tell.
@@ -70,12 +108,18 @@ fn decide(bounds: Bounds, is_equality: bool) -> Option<bool> {
     let accepted = Bounds::new(0, is_equality.then_some(0));
     let always = bounds.lower.is_some_and(|lower| accepted.contains(lower))
         && (!is_equality || bounds.upper == Some(0));
-    let never = if is_equality { !bounds.contains(0) } else { bounds.upper.is_some_and(|upper| upper < 0) };
+    let never = if is_equality {
+        !bounds.contains(0)
+    } else {
+        bounds.upper.is_some_and(|upper| upper < 0)
+    };
     (always || never).then_some(always)
 }
 
 fn take_branch(op: &View<If>, region: Region, rw: &mut Rewriter) -> Option<()> {
-    let Some(block) = rw.entry(region) else { return rw.erase(op) };
+    let Some(block) = rw.entry(region) else {
+        return rw.erase(op);
+    };
     let end = rw.cast::<Yield>(rw.last_op(block)?)?;
     rw.erase(&end);
     rw.inline_block(block, InsertPoint::Before(op.id), &[]);

@@ -17,30 +17,62 @@ patterns! {
 
 pub(super) fn simplify_apply(op: &View<Apply>, rw: &mut Rewriter) -> Option<()> {
     let Applied { map, operands } = simplified(rw, op.id, op.map, &op.operands);
-    rw.update(op, rw.copy_of(op).with(Apply::MAP, &map).with(Apply::OPERANDS, &operands))
+    rw.update(
+        op,
+        rw.copy_of(op)
+            .with(Apply::MAP, &map)
+            .with(Apply::OPERANDS, &operands),
+    )
 }
 
 pub(super) fn simplify_min(op: &View<Min>, rw: &mut Rewriter) -> Option<()> {
-    let inner = |value| rw.producer::<Min>(value).map(|inner| (inner.map, inner.into_fields().operands));
-    let Applied { map, operands } =
-        merged(simplified_choice(rw, op.id, op.map, &op.operands, Choice::Least), inner);
-    rw.update(op, rw.copy_of(op).with(Min::MAP, &map).with(Min::OPERANDS, &operands))
+    let inner = |value| {
+        rw.producer::<Min>(value)
+            .map(|inner| (inner.map, inner.into_fields().operands))
+    };
+    let Applied { map, operands } = merged(
+        simplified_choice(rw, op.id, op.map, &op.operands, Choice::Least),
+        inner,
+    );
+    rw.update(
+        op,
+        rw.copy_of(op)
+            .with(Min::MAP, &map)
+            .with(Min::OPERANDS, &operands),
+    )
 }
 
 pub(super) fn simplify_max(op: &View<Max>, rw: &mut Rewriter) -> Option<()> {
-    let inner = |value| rw.producer::<Max>(value).map(|inner| (inner.map, inner.into_fields().operands));
-    let Applied { map, operands } =
-        merged(simplified_choice(rw, op.id, op.map, &op.operands, Choice::Greatest), inner);
-    rw.update(op, rw.copy_of(op).with(Max::MAP, &map).with(Max::OPERANDS, &operands))
+    let inner = |value| {
+        rw.producer::<Max>(value)
+            .map(|inner| (inner.map, inner.into_fields().operands))
+    };
+    let Applied { map, operands } = merged(
+        simplified_choice(rw, op.id, op.map, &op.operands, Choice::Greatest),
+        inner,
+    );
+    rw.update(
+        op,
+        rw.copy_of(op)
+            .with(Max::MAP, &map)
+            .with(Max::OPERANDS, &operands),
+    )
 }
 
 /// `min(a, min(b, c))` is `min(a, b, c)`. `inner` gives the map and operands of a nested choice.
-fn merged(outer: Applied, inner: impl Fn(Value) -> Option<(&'static AffineMap, Vec<Value>)>) -> Applied {
+fn merged(
+    outer: Applied,
+    inner: impl Fn(Value) -> Option<(&'static AffineMap, Vec<Value>)>,
+) -> Applied {
     let mut inputs = Inputs::default();
     let imported = inputs.import(&outer.map, &outer.operands);
-    let (mut results, mut nested) = (Vec::new(), Vec::new());
+    let mut results = Vec::new();
+    let mut nested = Vec::new();
     for (old, new) in outer.map.results().iter().zip(imported) {
-        let choice = outer.map.input_position(old).and_then(|position| inner(outer.operands[position]));
+        let choice = outer
+            .map
+            .input_position(old)
+            .and_then(|position| inner(outer.operands[position]));
         match choice.filter(|(map, _)| size(&outer.map) + size(map) <= MAX_SIZE) {
             Some((map, operands)) => nested.extend(inputs.import(map, &operands)),
             None => results.push(new),
@@ -51,15 +83,30 @@ fn merged(outer: Applied, inner: impl Fn(Value) -> Option<(&'static AffineMap, V
 }
 
 fn size(map: &AffineMap) -> usize {
-    map.results().iter().take(MAX_SIZE + 1).map(AffineExpr::size).sum()
+    map.results()
+        .iter()
+        .take(MAX_SIZE + 1)
+        .map(AffineExpr::size)
+        .sum()
 }
 
 /// Orders linear results by their coefficients, so that equal choices are spelt alike.
 fn sorted(map: AffineMap) -> AffineMap {
-    let form =
-        |result: &AffineExpr| Some((result.linear_form(map.num_dims(), map.num_symbols())?, result.clone()));
-    let forms = (size(&map) <= MAX_SIZE).then(|| map.results().iter().map(form).collect::<Option<Vec<_>>>());
-    let Some(mut forms) = forms.flatten() else { return map };
+    let form = |result: &AffineExpr| {
+        Some((
+            result.linear_form(map.num_dims(), map.num_symbols())?,
+            result.clone(),
+        ))
+    };
+    let forms = (size(&map) <= MAX_SIZE)
+        .then(|| map.results().iter().map(form).collect::<Option<Vec<_>>>());
+    let Some(mut forms) = forms.flatten() else {
+        return map;
+    };
     forms.sort_by(|a, b| a.0.cmp(&b.0));
-    AffineMap::new(map.num_dims(), map.num_symbols(), forms.into_iter().map(|(_, result)| result))
+    AffineMap::new(
+        map.num_dims(),
+        map.num_symbols(),
+        forms.into_iter().map(|(_, result)| result),
+    )
 }

@@ -22,7 +22,9 @@ patterns! {
 /// The same place, with simpler subscripts, in the memref that a cast was made from.
 fn simplified_access(access: Access, user: Op, body: &Body) -> (Value, Applied) {
     let source = body.producer::<Cast>(access.memref).map(|cast| cast.source);
-    let memref = source.filter(|&source| body.type_of(source).as_memref().is_some()).unwrap_or(access.memref);
+    let memref = source
+        .filter(|&source| body.type_of(source).as_memref().is_some())
+        .unwrap_or(access.memref);
     (memref, simplified(body, user, access.map, access.operands))
 }
 
@@ -60,7 +62,8 @@ fn simplify_dma(
     sizes: &[Value],
     rw: &mut Rewriter,
 ) -> Option<()> {
-    let (mut operands, mut maps) = (Vec::new(), Vec::new());
+    let mut operands = Vec::new();
+    let mut maps = Vec::new();
     for (&name, &access) in names.iter().zip(accesses) {
         let (memref, subscripts) = simplified_access(access, op, rw);
         operands.push(memref);
@@ -68,21 +71,36 @@ fn simplify_dma(
         maps.push((name.into(), subscripts.map.into()));
     }
     operands.extend(sizes);
-    rw.update(op, rw.blueprint(op).with_operands(&operands).with_attributes(&maps))
+    rw.update(
+        op,
+        rw.blueprint(op)
+            .with_operands(&operands)
+            .with_attributes(&maps),
+    )
 }
 
 /// A constant global has known elements.
 fn load_from_constant(op: &View<Load>, rw: &mut Rewriter) -> Option<()> {
     let (body, global) = rw.symbol(op, rw.producer::<GetGlobal>(op.memref)?.name)?;
-    let global = body.cast::<Global>(global).filter(|global| global.constant)?;
+    let global = body
+        .cast::<Global>(global)
+        .filter(|global| global.constant)?;
     let elements = global.initial_value?.as_dense()?;
     let step = |offset: i64, (subscript, &size): (&AffineExpr, &i64)| {
-        offset.checked_mul(size)?.checked_add(subscript.as_constant().filter(|at| (0..size).contains(at))?)
+        offset.checked_mul(size)?.checked_add(
+            subscript
+                .as_constant()
+                .filter(|at| (0..size).contains(at))?,
+        )
     };
     let offset = if elements.is_splat() {
         0
     } else {
-        op.map.results().iter().zip(global.ty.shape()?).try_fold(0, step)?
+        op.map
+            .results()
+            .iter()
+            .zip(global.ty.shape()?)
+            .try_fold(0, step)?
     };
     rw.replace(op, elements.element(offset as usize)?)
 }

@@ -11,8 +11,8 @@ use crate::applied::inputs;
 use crate::roles::{Role, Roles};
 use crate::{Apply, expand_map};
 
-/// Takes the maps or the set of `op` one step towards their canonical form, and touches no other op. `None` if they
-/// have it. An op whose outcome becomes known is replaced.
+/// Takes the maps or the set of `op` one step towards their canonical form, and touches no other
+/// op. `None` if they have it. An op whose outcome becomes known is replaced.
 ///
 /// This also mends an `affine.apply` that has been given a dimension for a symbol.
 pub fn simplify_maps(op: Op, rw: &mut Rewriter) -> Option<()> {
@@ -39,8 +39,9 @@ pub fn simplify_maps(op: Op, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn expand_misused(op: &View<Apply>, rw: &mut Rewriter) -> Option<()> {
-    inputs(op.map, &op.operands)
-        .find(|&(value, is_symbol)| is_symbol && Roles::nearby(rw, op.id, value) == Some(Role::Dim))?;
+    inputs(op.map, &op.operands).find(|&(value, is_symbol)| {
+        is_symbol && Roles::nearby(rw, op.id, value) == Some(Role::Dim)
+    })?;
     let values = expand_map(rw, op.map, &op.operands);
     rw.replace(op, values)
 }

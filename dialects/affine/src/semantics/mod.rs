@@ -28,7 +28,10 @@ extremes! {
 }
 
 /// A function that reads the radix of each digit. One that is left out is as large as can be.
-fn radices(radices: &[Radix], d: &mut Decoder) -> impl Fn(&Machine) -> Result<Vec<i64>, Fault> + use<> {
+fn radices(
+    radices: &[Radix],
+    d: &mut Decoder,
+) -> impl Fn(&Machine) -> Result<Vec<i64>, Fault> + use<> {
     let mixed = |radix: &Radix| match *radix {
         Radix::Dynamic(value) => Mixed::Dynamic(value),
         Radix::Static(size) => Mixed::Static(size),
@@ -37,37 +40,58 @@ fn radices(radices: &[Radix], d: &mut Decoder) -> impl Fn(&Machine) -> Result<Ve
     d.indices(&radices.iter().map(mixed).collect::<Vec<_>>(), "a radix")
 }
 
-/// Patterns rely on an outer radix and on `disjoint`, so an op that breaks such a promise gives poison.
+/// Patterns rely on an outer radix and on `disjoint`, so an op that breaks such a promise gives
+/// poison.
 fn unless_broken(value: i64, is_broken: bool, origin: Location) -> Datum {
-    if is_broken { Datum::Poison(Poison::new(origin)) } else { Datum::index(value) }
+    if is_broken {
+        Datum::Poison(Poison::new(origin))
+    } else {
+        Datum::index(value)
+    }
 }
 
 impl Semantics for DelinearizeIndex {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (index, radices, here) = (d.slot(self.index), radices(&self.radices(), d), d.here());
+        let index = d.slot(self.index);
+        let radices = radices(&self.radices(), d);
+        let here = d.here();
         let is_bounded = self.static_basis.len() == self.digits.len();
         d.results_from(move |m| {
-            let (mut rest, mut digits) = (m.index(index, "an index")?, Vec::new());
+            let mut rest = m.index(index, "an index")?;
+            let mut digits = Vec::new();
             let radices = radices(m)?;
             for &radix in radices.iter().skip(1).rev() {
                 digits.push(divide(AffineOp::Mod, rest, radix)?);
                 rest = divide(AffineOp::FloorDiv, rest, radix)?;
             }
-            let is_broken = is_bounded && radices.first().is_some_and(|&outer| !(0..outer).contains(&rest));
-            Ok(digits.into_iter().chain([rest]).rev().map(move |digit| unless_broken(digit, is_broken, here)))
+            let is_broken = is_bounded
+                && radices
+                    .first()
+                    .is_some_and(|&outer| !(0..outer).contains(&rest));
+            Ok(digits
+                .into_iter()
+                .chain([rest])
+                .rev()
+                .map(move |digit| unless_broken(digit, is_broken, here)))
         })
     }
 }
 
 impl Semantics for LinearizeIndex {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (digits, radices) = (d.slots(&self.digits), radices(&self.radices(), d));
-        let (is_disjoint, here) = (self.disjoint, d.here());
+        let digits = d.slots(&self.digits);
+        let radices = radices(&self.radices(), d);
+        let is_disjoint = self.disjoint;
+        let here = d.here();
         d.result_from(move |m| {
-            let (mut index, mut is_broken) = (0i64, false);
+            let mut index = 0i64;
+            let mut is_broken = false;
             for (digit, radix) in m.indices(&digits).zip(radices(m)?) {
                 let digit = digit?;
-                let is_exact = index.checked_mul(radix).and_then(|high| high.checked_add(digit)).is_some();
+                let is_exact = index
+                    .checked_mul(radix)
+                    .and_then(|high| high.checked_add(digit))
+                    .is_some();
                 is_broken |= is_disjoint && !(is_exact && (0..radix).contains(&digit));
                 index = index.wrapping_mul(radix).wrapping_add(digit);
             }
@@ -80,11 +104,13 @@ impl Semantics for For {
     fn decode(&self, d: &mut Decoder) -> Step {
         let lower = Formula::of_map(self.lower_map, &self.lower_operands, d);
         let upper = Formula::of_map(self.upper_map, &self.upper_operands, d);
-        let (inits, results, body, step) =
-            (d.slots(&self.inits), d.result_slots(), d.region(self.body), self.step);
+        let inits = d.slots(&self.inits);
+        let results = d.result_slots();
+        let body = d.region(self.body);
+        let step = self.step;
         Step::new(move |m| {
-            let (mut counter, upper) =
-                (Formula::extreme(&lower, i64::max, m)?, Formula::extreme(&upper, i64::min, m)?);
+            let mut counter = Formula::extreme(&lower, i64::max, m)?;
+            let upper = Formula::extreme(&upper, i64::min, m)?;
             let mut carried = &inits[..];
             while counter < upper {
                 Fault::unless_positive(step, "step")?;
@@ -101,10 +127,14 @@ impl Semantics for For {
 
 impl Semantics for If {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (set, inputs) = (self.condition, d.slots(&self.operands));
+        let set = self.condition;
+        let inputs = d.slots(&self.operands);
         let inputs = inputs.split_at(set.num_dims() as usize);
-        let tests: Vec<_> =
-            set.constraints().iter().map(|test| (test, Formula::new(&test.expr, inputs))).collect();
+        let tests: Vec<_> = set
+            .constraints()
+            .iter()
+            .map(|test| (test, Formula::new(&test.expr, inputs)))
+            .collect();
         d.one_region(move |m| {
             let holds = tests.iter().try_fold(true, |holds, (test, value)| {
                 value.evaluate(m).map(|value| holds && test.accepts(value))
@@ -118,28 +148,51 @@ impl Semantics for Parallel {
     fn decode(&self, d: &mut Decoder) -> Step {
         let (lower_operands, upper_operands) = self.bound_operands();
         let decode = |((lower, upper), &step)| {
-            (Formula::of_map(&lower, lower_operands, d), Formula::of_map(&upper, upper_operands, d), step)
+            (
+                Formula::of_map(&lower, lower_operands, d),
+                Formula::of_map(&upper, upper_operands, d),
+                step,
+            )
         };
         let loops: Vec<_> = self.bounds().zip(&self.steps).map(decode).collect();
-        let reductions: Vec<_> = self.reductions.iter().copied().zip(d.types_of(&self.results)).collect();
-        let identity =
-            |&(kind, ty): &(laminir_arith::AtomicKind, Type)| kind.identity(ty).and_then(Datum::of_constant);
+        let reductions: Vec<_> = self
+            .reductions
+            .iter()
+            .copied()
+            .zip(d.types_of(&self.results))
+            .collect();
+        let identity = |&(kind, ty): &(laminir_arith::AtomicKind, Type)| {
+            kind.identity(ty).and_then(Datum::of_constant)
+        };
         let nothing = Datum::Poison(interpreter::Poison::new(d.here()));
-        let identities: Vec<Datum> =
-            reductions.iter().map(|reduction| identity(reduction).unwrap_or(nothing.clone())).collect();
+        let identities: Vec<Datum> = reductions
+            .iter()
+            .map(|reduction| identity(reduction).unwrap_or(nothing.clone()))
+            .collect();
         let yielded = d
             .entry(self.body)
             .and_then(|block| d.last_op(block))
             .map_or(Vec::new(), |last| d.operands(last).to_vec());
-        let (yielded, results, body) = (d.slots(&yielded), d.result_slots(), d.region(self.body));
+        let yielded = d.slots(&yielded);
+        let results = d.result_slots();
+        let body = d.region(self.body);
         Step::new(move |m| {
             let bounds = |(lower, upper, step): &(Vec<_>, Vec<_>, i64)| {
-                Ok([Formula::extreme(lower, i64::max, m)?, Formula::extreme(upper, i64::min, m)?, *step])
+                Ok([
+                    Formula::extreme(lower, i64::max, m)?,
+                    Formula::extreme(upper, i64::min, m)?,
+                    *step,
+                ])
             };
-            let loops = loops.iter().map(bounds).collect::<Result<Vec<_>, Fault>>()?;
+            let loops = loops
+                .iter()
+                .map(bounds)
+                .collect::<Result<Vec<_>, Fault>>()?;
             m.set_all(&results, identities.iter().cloned());
             m.run_parallel(&body, &loops, &yielded, |m| {
-                for ((&(kind, ty), &result), &value) in reductions.iter().zip(&results).zip(&yielded) {
+                for ((&(kind, ty), &result), &value) in
+                    reductions.iter().zip(&results).zip(&yielded)
+                {
                     m.set(result, kind.combine_data(m.get(result), m.get(value), ty));
                 }
                 Ok(())

@@ -119,8 +119,13 @@ pub struct ScalingExtF {
 
 impl Arithmetic for ScalingExtF {
     fn compute(&self, operands: &[Number], _: usize, ty: Type) -> Computed {
-        let widened = operands[0].float().convert(format(ty), Rounding::NearestEven).0;
-        widened.mul(power_of_two(operands[1].float(), format(ty))).into()
+        let widened = operands[0]
+            .float()
+            .convert(format(ty), Rounding::NearestEven)
+            .0;
+        widened
+            .mul(power_of_two(operands[1].float(), format(ty)))
+            .into()
     }
 }
 
@@ -148,7 +153,13 @@ impl Arithmetic for ScalingTruncF {
     fn compute(&self, operands: &[Number], _: usize, ty: Type) -> Computed {
         let input = operands[0].float();
         let scaled = input.div(power_of_two(operands[1].float(), input.format()));
-        scaled.convert(format(ty), self.rounding.map_or(Rounding::NearestEven, Rounding::from)).0.into()
+        scaled
+            .convert(
+                format(ty),
+                self.rounding.map_or(Rounding::NearestEven, Rounding::from),
+            )
+            .0
+            .into()
     }
 }
 
@@ -192,7 +203,8 @@ fn reinterpret(number: &Number, ty: Type) -> Number {
 
 /// Checks that only the element type changes, and how the widths of the two compare.
 fn verify_widths(v: &Verifier, order: Option<Ordering>) -> Result {
-    let (from, to) = (v.type_of(v.operands(v.op())[0]), v.type_of(v.result(v.op())));
+    let from = v.type_of(v.operands(v.op())[0]);
+    let to = v.type_of(v.result(v.op()));
     let is_memref_cast = from.is_memref() && to.is_memref();
     ensure!(
         v,

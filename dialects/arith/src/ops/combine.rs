@@ -63,9 +63,12 @@ impl AtomicKind {
     pub fn accepts(self, ty: Type) -> bool {
         match self {
             Self::Assign => true,
-            Self::Addf | Self::Mulf | Self::Maximumf | Self::Minimumf | Self::Maxnumf | Self::Minnumf => {
-                ty.is_float()
-            }
+            Self::Addf
+            | Self::Mulf
+            | Self::Maximumf
+            | Self::Minimumf
+            | Self::Maxnumf
+            | Self::Minnumf => ty.is_float(),
             _ => ty.is_integer(),
         }
     }

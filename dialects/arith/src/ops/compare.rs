@@ -7,7 +7,10 @@ use crate::{FastMath, FloatPredicate, IntPredicate};
 
 /// Compares two integers.
 #[derive(Op)]
-#[op(name = "arith.cmpi", format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)")]
+#[op(
+    name = "arith.cmpi",
+    format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)"
+)]
 #[op(traits(Pure, SameOperandType, Elementwise), implements(Arithmetic), fold = fold_cmpi)]
 pub struct CmpI {
     /// The test.
@@ -24,14 +27,20 @@ pub struct CmpI {
 impl Arithmetic for CmpI {
     #[inline(always)]
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        self.predicate.holds(operands[0].int(), operands[1].int()).into()
+        self.predicate
+            .holds(operands[0].int(), operands[1].int())
+            .into()
     }
 }
 
 fn fold_cmpi(op: &View<CmpI>, f: &Folder) -> Option<Fold> {
     if op.lhs == op.rhs {
-        return integer_like(op.result, op.predicate.holds(&Int::zero(1), &Int::zero(1)).into(), f)
-            .map(Fold::from);
+        return integer_like(
+            op.result,
+            op.predicate.holds(&Int::zero(1), &Int::zero(1)).into(),
+            f,
+        )
+        .map(Fold::from);
     }
     poison([op.lhs, op.rhs], f).or_else(|| {
         // A truth value, perhaps widened, is itself when it is tested for being true.
@@ -75,13 +84,20 @@ pub struct CmpF {
 impl Arithmetic for CmpF {
     #[inline(always)]
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        self.predicate.holds(operands[0].float().compare(operands[1].float())).into()
+        self.predicate
+            .holds(operands[0].float().compare(operands[1].float()))
+            .into()
     }
 }
 
 fn fold_cmpf(op: &View<CmpF>, f: &Folder) -> Option<Attribute> {
-    let is_nan = |value| f.constant(value).and_then(Attribute::as_float).is_some_and(Float::is_nan);
-    (is_nan(op.lhs) || is_nan(op.rhs)).then(|| integer_like(op.result, op.predicate.holds(None).into(), f))?
+    let is_nan = |value| {
+        f.constant(value)
+            .and_then(Attribute::as_float)
+            .is_some_and(Float::is_nan)
+    };
+    (is_nan(op.lhs) || is_nan(op.rhs))
+        .then(|| integer_like(op.result, op.predicate.holds(None).into(), f))?
 }
 
 /// One of two values. A vector or tensor of conditions chooses lane by lane.
@@ -121,16 +137,26 @@ struct SelectTypes;
 impl SelectTypes {
     fn parse(p: &mut OpParser) -> Result<(Type, Type)> {
         let first = p.ty()?;
-        Ok(if p.eat(",") { (first, p.ty()?) } else { (Type::I1, first) })
+        Ok(if p.eat(",") {
+            (first, p.ty()?)
+        } else {
+            (Type::I1, first)
+        })
     }
 
     fn print(p: &mut OpPrinter, condition: Type, result: Type) {
-        p.types((condition != Type::I1).then_some(condition).into_iter().chain([result]));
+        p.types(
+            (condition != Type::I1)
+                .then_some(condition)
+                .into_iter()
+                .chain([result]),
+        );
     }
 }
 
 fn verify_select(op: &View<Select>, v: &Verifier) -> Result {
-    let (condition, lanes) = (v.type_of(op.condition), bool_like(v.type_of(op.result)));
+    let condition = v.type_of(op.condition);
+    let lanes = bool_like(v.type_of(op.result));
     ensure!(
         v,
         condition == Type::I1 || condition == lanes,
@@ -163,15 +189,29 @@ fn fold_select(op: &View<Select>, f: &Folder) -> Option<Fold> {
         }
     }
     // Where the condition is chosen as `if_false`, it is false.
-    if let Some(truth) = if_true.and_then(Attribute::as_bool).filter(|_| op.if_false == op.condition) {
+    if let Some(truth) = if_true
+        .and_then(Attribute::as_bool)
+        .filter(|_| op.if_false == op.condition)
+    {
         return Some(if truth { op.condition } else { op.if_true }.into());
     }
-    let (if_true, if_false) = (if_true?, if_false?);
+    let if_true = if_true?;
+    let if_false = if_false?;
     if (if_true.as_bool(), if_false.as_bool()) == (Some(true), Some(false)) {
         return Some(op.condition.into());
     }
-    let mask = condition?.as_dense().filter(|_| f.type_of(op.result).is_foldable_by_lane())?;
-    let lane = |index| if mask.int(index)?.is_zero() { if_false } else { if_true }.as_dense()?.element(index);
+    let mask = condition?
+        .as_dense()
+        .filter(|_| f.type_of(op.result).is_foldable_by_lane())?;
+    let lane = |index| {
+        if mask.int(index)?.is_zero() {
+            if_false
+        } else {
+            if_true
+        }
+        .as_dense()?
+        .element(index)
+    };
     let lanes = (0..mask.len()).map(lane).collect::<Option<Vec<_>>>()?;
     Some(Attribute::from(DenseElements::from_attributes(f.type_of(op.result), lanes)?).into())
 }

@@ -19,9 +19,15 @@ fn problem(value: Attribute) -> Option<&'static str> {
         return None;
     }
     let ty = value.ty()?;
-    let is_number = matches!(value.kind(), AttributeKind::Integer(..) | AttributeKind::Float(_));
-    let is_elements =
-        ty.is_shaped() && !matches!(value.kind(), AttributeKind::String(..) | AttributeKind::Opaque(..));
+    let is_number = matches!(
+        value.kind(),
+        AttributeKind::Integer(..) | AttributeKind::Float(_)
+    );
+    let is_elements = ty.is_shaped()
+        && !matches!(
+            value.kind(),
+            AttributeKind::String(..) | AttributeKind::Opaque(..)
+        );
     if !is_number && !is_elements {
         Some("needs an integer, a float or a list of elements as its value")
     } else if ty.element().is_integer() && !ty.element().is_signless_integer() {
@@ -46,7 +52,9 @@ pub(crate) fn materialize(value: Attribute, ty: Type) -> Option<NewOp> {
 fn name(op: &View<Constant>, namer: &mut ResultNamer) {
     match op.value.kind() {
         AttributeKind::Integer(value, Type::I1) => namer.name(op.result, !value.is_zero()),
-        AttributeKind::Integer(value, Type::INDEX) => namer.name(op.result, format_args!("c{value}")),
+        AttributeKind::Integer(value, Type::INDEX) => {
+            namer.name(op.result, format_args!("c{value}"))
+        }
         AttributeKind::Integer(value, _) => {
             namer.name(op.result, format_args!("c{value}_i{}", value.width()))
         }

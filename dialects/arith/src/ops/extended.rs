@@ -6,7 +6,10 @@ use super::{IntLike, bool_like, integer_like};
 
 /// The sum, and whether it wrapped as an unsigned number.
 #[derive(Op)]
-#[op(name = "arith.addui_extended", format = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)")]
+#[op(
+    name = "arith.addui_extended",
+    format = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)"
+)]
 #[op(traits(Pure, Commutative, Elementwise, SameOperandType), implements(Arithmetic), fold = fold_add)]
 pub struct AddUIExtended {
     /// The left operand.
@@ -24,7 +27,11 @@ pub struct AddUIExtended {
 impl Arithmetic for AddUIExtended {
     fn compute(&self, operands: &[Number], result: usize, _: Type) -> Computed {
         let (sum, carry) = operands[0].int().uadd_overflow(operands[1].int());
-        if result == 0 { sum.into() } else { carry.into() }
+        if result == 0 {
+            sum.into()
+        } else {
+            carry.into()
+        }
     }
 }
 
@@ -33,7 +40,8 @@ fn fold_add(op: &View<AddUIExtended>, f: &Folder) -> Option<[Fold; 2]> {
     if laminir_ub::is_poison(rhs) {
         return Some([rhs.into(); 2]);
     }
-    rhs.is_zero().then_some([op.lhs.into(), integer_like(op.overflow, 0, f)?.into()])
+    rhs.is_zero()
+        .then_some([op.lhs.into(), integer_like(op.overflow, 0, f)?.into()])
 }
 
 macro_rules! wide_products {
@@ -74,6 +82,9 @@ wide_products! {
 
 fn fold_unsigned_product(op: &View<MulUIExtended>, f: &Folder) -> Option<[Fold; 2]> {
     let factor = f.constant(op.rhs)?;
-    let low = factor.is_zero().then_some(op.rhs).or(factor.is_one().then_some(op.lhs))?;
+    let low = factor
+        .is_zero()
+        .then_some(op.rhs)
+        .or(factor.is_one().then_some(op.lhs))?;
     Some([low.into(), integer_like(op.high, 0, f)?.into()])
 }

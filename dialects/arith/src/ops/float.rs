@@ -1,4 +1,5 @@
-//! Floating-point arithmetic. Every identity here holds for NaN and for both zeros, unless flags waive them.
+//! Floating-point arithmetic. Every identity here holds for NaN and for both zeros, unless flags
+//! waive them.
 
 use laminir::prelude::*;
 
@@ -7,7 +8,10 @@ use crate::FastMath;
 
 /// The operand with its sign flipped.
 #[derive(Op)]
-#[op(name = "arith.negf", format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
+#[op(
+    name = "arith.negf",
+    format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
+)]
 #[op(traits(Pure, Involution, SameType, Elementwise), implements(Arithmetic), fold = |op, f| poison([op.operand; 2], f))]
 pub struct NegF {
     /// The operand.

@@ -5,7 +5,8 @@ use laminir::prelude::*;
 use super::{IntLike, integer_like, poison};
 use crate::Overflow;
 
-/// Declares `plain` ops, `wrapping` ones with overflow flags, and `exact` ones that may promise to lose no bit.
+/// Declares `plain` ops, `wrapping` ones with overflow flags, and `exact` ones that may promise to
+/// lose no bit.
 macro_rules! integer_ops {
     ($($(#[$meta:meta])* $shape:ident $name:ident |$op:pat_param, $a:ident, $b:ident| $compute:expr
         $(, identities = $identities:expr)?;)*) => {$(
@@ -127,7 +128,11 @@ integer_ops! {
 
 #[inline(always)]
 fn poison_if(is_poison: bool, value: Int) -> Computed {
-    if is_poison { Computed::Poison(Some(Number::Int(value))) } else { value.into() }
+    if is_poison {
+        Computed::Poison(Some(Number::Int(value)))
+    } else {
+        value.into()
+    }
 }
 
 #[inline(always)]
@@ -137,7 +142,10 @@ pub(super) fn wrap(
     signed: impl FnOnce() -> bool,
     unsigned: impl FnOnce() -> bool,
 ) -> Computed {
-    poison_if(flags.contains(Overflow::Nsw) && signed() || flags.contains(Overflow::Nuw) && unsigned(), value)
+    poison_if(
+        flags.contains(Overflow::Nsw) && signed() || flags.contains(Overflow::Nuw) && unsigned(),
+        value,
+    )
 }
 
 fn divide(value: Option<Int>, divisor: &Int, is_poison: impl FnOnce() -> bool) -> Computed {
@@ -154,7 +162,10 @@ fn has_remainder(remainder: Option<Int>) -> bool {
 
 fn shift_right(shifted: Option<Int>, value: &Int, amount: &Int, is_exact: bool) -> Computed {
     shifted.map_or(Computed::Poison(None), |shifted| {
-        poison_if(is_exact && shifted.shl(amount).as_ref() != Some(value), shifted)
+        poison_if(
+            is_exact && shifted.shl(amount).as_ref() != Some(value),
+            shifted,
+        )
     })
 }
 
@@ -173,7 +184,10 @@ fn unit_or_sink(
     is_sink: fn(&Int) -> bool,
 ) -> Option<Fold> {
     let constant = f.constant(b)?.as_int()?;
-    is_unit(&constant).then_some(a).or(is_sink(&constant).then_some(b)).map(Fold::from)
+    is_unit(&constant)
+        .then_some(a)
+        .or(is_sink(&constant).then_some(b))
+        .map(Fold::from)
 }
 
 #[inline(always)]
@@ -193,17 +207,29 @@ fn other_operand<T: OpClass>(value: Value, known: Value, f: &Folder) -> Option<V
 
 fn fold_add(a: Value, b: Value, f: &Folder) -> Option<Fold> {
     let undone = |difference, added| {
-        f.producer::<SubI>(difference).filter(|sub| sub.rhs == added).map(|sub| sub.lhs.into())
+        f.producer::<SubI>(difference)
+            .filter(|sub| sub.rhs == added)
+            .map(|sub| sub.lhs.into())
     };
-    right_zero(a, b, f).or_else(|| undone(a, b)).or_else(|| undone(b, a))
+    right_zero(a, b, f)
+        .or_else(|| undone(a, b))
+        .or_else(|| undone(b, a))
 }
 
 fn fold_sub(a: Value, b: Value, f: &Folder) -> Option<Fold> {
     if a == b {
         return integer_like(a, 0, f).map(Fold::from);
     }
-    let twice = || f.producer::<SubI>(b).filter(|inner| inner.lhs == a).map(|inner| inner.rhs);
-    right_zero(a, b, f).or_else(|| other_operand::<AddI>(a, b, f).or_else(twice).map(Fold::from))
+    let twice = || {
+        f.producer::<SubI>(b)
+            .filter(|inner| inner.lhs == a)
+            .map(|inner| inner.rhs)
+    };
+    right_zero(a, b, f).or_else(|| {
+        other_operand::<AddI>(a, b, f)
+            .or_else(twice)
+            .map(Fold::from)
+    })
 }
 
 /// `x / 1`, and `(x * y) / y` where the product has the flag `no_wrap`.
@@ -219,17 +245,24 @@ fn fold_divide(a: Value, b: Value, f: &Folder, no_wrap: Option<Overflow>) -> Opt
 }
 
 fn fold_remainder(a: Value, b: Value, f: &Folder) -> Option<Fold> {
-    f.constant(b)?.is_one().then(|| integer_like(a, 0, f))?.map(Fold::from)
+    f.constant(b)?
+        .is_one()
+        .then(|| integer_like(a, 0, f))?
+        .map(Fold::from)
 }
 
 fn are_complements(a: Value, b: Value, f: &Folder) -> bool {
     let mask = other_operand::<XOrI>(a, b, f).or_else(|| other_operand::<XOrI>(b, a, f));
-    mask.and_then(|mask| f.constant(mask)).is_some_and(Attribute::is_all_ones)
+    mask.and_then(|mask| f.constant(mask))
+        .is_some_and(Attribute::is_all_ones)
 }
 
 /// `x op (x op y)` is `x op y`.
 fn absorbed<T: OpClass>(a: Value, b: Value, f: &Folder) -> Option<Fold> {
-    other_operand::<T>(a, b, f).map(|_| a).or_else(|| other_operand::<T>(b, a, f).map(|_| b)).map(Fold::from)
+    other_operand::<T>(a, b, f)
+        .map(|_| a)
+        .or_else(|| other_operand::<T>(b, a, f).map(|_| b))
+        .map(Fold::from)
 }
 
 fn fold_and(a: Value, b: Value, f: &Folder) -> Option<Fold> {
@@ -250,14 +283,20 @@ fn fold_xor(a: Value, b: Value, f: &Folder) -> Option<Fold> {
     if a == b {
         return integer_like(a, 0, f).map(Fold::from);
     }
-    right_zero(a, b, f)
-        .or_else(|| other_operand::<XOrI>(a, b, f).or_else(|| other_operand::<XOrI>(b, a, f)).map(Fold::from))
+    right_zero(a, b, f).or_else(|| {
+        other_operand::<XOrI>(a, b, f)
+            .or_else(|| other_operand::<XOrI>(b, a, f))
+            .map(Fold::from)
+    })
 }
 
 /// A constant multiple of the hardware's vector scale is called `%c4_vscale`.
 fn name_product(op: &View<MulI>, namer: &mut ResultNamer) {
     let body = namer.body();
-    let is_scale = |value| body.defining_op(value).is_some_and(|op| body.kind(op).name() == "vector.vscale");
+    let is_scale = |value| {
+        body.defining_op(value)
+            .is_some_and(|op| body.kind(op).name() == "vector.vscale")
+    };
     for (scale, factor) in [(op.lhs, op.rhs), (op.rhs, op.lhs)] {
         if let Some(factor) = is_scale(scale).then(|| body.constant_int(factor)).flatten() {
             return namer.name(op.result, format_args!("c{factor}_vscale"));

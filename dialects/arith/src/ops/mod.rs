@@ -1,5 +1,5 @@
-//! The ops, by family. Each states its arithmetic once; constants fold by that, so a `fold` here holds
-//! only identities.
+//! The ops, by family. Each states its arithmetic once; constants fold by that, so a `fold` here
+//! holds only identities.
 
 mod cast;
 mod combine;

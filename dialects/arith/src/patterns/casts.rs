@@ -57,7 +57,10 @@ pub(super) fn bits_of(value: Value, body: &Body) -> u32 {
 }
 
 fn format_of(value: Value, body: &Body) -> FloatFormat {
-    body.type_of(value).element().as_float().expect("the op admits only floats")
+    body.type_of(value)
+        .element()
+        .as_float()
+        .expect("the op admits only floats")
 }
 
 pub(super) fn precision(value: Value, body: &Body) -> u32 {
@@ -77,7 +80,8 @@ fn is_round_trip(x: Value, middle: Value, back: Value, body: &Body) -> bool {
     are_alike(x, back, body) && bits_of(middle, body) >= bits_of(x, body)
 }
 
-/// Whether shifting `product` by `shift` and narrowing it gives exactly the high half of a full product.
+/// Whether shifting `product` by `shift` and narrowing it gives exactly the high half of a full
+/// product.
 fn is_high_half([x, y, result]: [Value; 3], product: Value, shift: Attribute, body: &Body) -> bool {
     let bits = bits_of(x, body);
     are_alike(x, y, body)
@@ -110,7 +114,8 @@ fn resize<W, N>(
 /// A widening that is exact changes nothing about the rounding that follows it.
 fn truncf_extf(op: &View<TruncF>, rw: &mut Rewriter) -> Option<()> {
     let x = rw.producer::<ExtF>(op.input)?.input;
-    let (from, to) = (format_of(x, rw), format_of(op.output, rw));
+    let from = format_of(x, rw);
+    let to = format_of(op.output, rw);
     if !format_of(op.input, rw).can_represent(from) {
         None
     } else if from == to {

@@ -30,25 +30,38 @@ fn is_wide_scalar(value: Value, body: &Body) -> bool {
 
 /// An integer that a float holds exactly is compared with a constant as an integer.
 fn compare_converted_integer(op: &View<CmpF>, rw: &mut Rewriter) -> Option<()> {
-    let bound = rw.constant(op.rhs)?.as_float().filter(|bound| !bound.is_nan())?;
+    let bound = rw
+        .constant(op.rhs)?
+        .as_float()
+        .filter(|bound| !bound.is_nan())?;
     let signed = rw.producer::<SIToFP>(op.lhs).map(|cast| (cast.input, true));
     let (x, is_signed) = signed.or_else(|| Some((rw.producer::<UIToFP>(op.lhs)?.input, false)))?;
-    let (bits, precision) = (bits_of(x, rw), precision(op.lhs, rw));
+    let bits = bits_of(x, rw);
+    let precision = precision(op.lhs, rw);
     // Rounding keeps the order, so it does no harm either where it happens only beyond the bound.
     let is_near = bound.to_int(precision, true).is_some();
     if !has_full_range(op.lhs, rw) || bits - u32::from(is_signed) > precision && !is_near {
         return None;
     }
     let floor = bound.round_to_integral(Rounding::Downward);
-    let [less, equal, greater] = [Less, Equal, Greater].map(|order| op.predicate.holds(Some(order)));
+    let [less, equal, greater] =
+        [Less, Equal, Greater].map(|order| op.predicate.holds(Some(order)));
     let Some(limit) = floor.to_int(bits, is_signed) else {
         return rw.replace(
             op,
-            integer_like(op.result, if bound.is_negative() { greater } else { less }.into(), rw)?,
+            integer_like(
+                op.result,
+                if bound.is_negative() { greater } else { less }.into(),
+                rw,
+            )?,
         );
     };
     // An integer that equals the floor of a fraction is less than the fraction.
-    let equal = if floor.compare(bound) == Some(Equal) { equal } else { less };
+    let equal = if floor.compare(bound) == Some(Equal) {
+        equal
+    } else {
+        less
+    };
     use IntPredicate::*;
     let [signed, unsigned] = match (less, equal, greater) {
         (true, false, false) => [Slt, Ult],
@@ -60,5 +73,8 @@ fn compare_converted_integer(op: &View<CmpF>, rw: &mut Rewriter) -> Option<()> {
         _ => return rw.replace(op, integer_like(op.result, less.into(), rw)?),
     };
     let limit = rw.literal(Attribute::int(rw.type_of(x), limit));
-    rw.replace(op, CmpI::new(if is_signed { signed } else { unsigned }, x, limit))
+    rw.replace(
+        op,
+        CmpI::new(if is_signed { signed } else { unsigned }, x, limit),
+    )
 }

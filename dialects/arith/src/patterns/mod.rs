@@ -1,4 +1,5 @@
-//! Canonicalizations. A rewritten op never inherits overflow flags: its intermediate values are different ones.
+//! Canonicalizations. A rewritten op never inherits overflow flags: its intermediate values are
+//! different ones.
 
 mod casts;
 mod choices;

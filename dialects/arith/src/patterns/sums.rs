@@ -32,5 +32,8 @@ patterns! {
 }
 
 fn both(compute: fn(&Int, &Int) -> Int, a: Attribute, b: Attribute) -> Option<Attribute> {
-    Some(Attribute::int(a.ty().filter(|ty| ty.is_foldable())?, compute(&a.as_int()?, &b.as_int()?)))
+    Some(Attribute::int(
+        a.ty().filter(|ty| ty.is_foldable())?,
+        compute(&a.as_int()?, &b.as_int()?),
+    ))
 }

@@ -6,7 +6,10 @@ use laminir::prelude::*;
 
 /// Goes to a block.
 #[derive(Op)]
-#[op(name = "cf.br", format = "$dest (`(` $arguments^ `:` type($arguments) `)`)? attr-dict")]
+#[op(
+    name = "cf.br",
+    format = "$dest (`(` $arguments^ `:` type($arguments) `)`)? attr-dict"
+)]
 #[op(traits(Pure, Terminator), implements(Branch))]
 pub struct Br {
     /// The block.
@@ -54,22 +57,43 @@ pub struct CondBr {
 impl Branch for CondBr {
     fn forwarded(&self, successor: usize) -> Range<usize> {
         let middle = 1 + self.true_arguments.len();
-        if successor == 0 { 1..middle } else { middle..middle + self.false_arguments.len() }
+        if successor == 0 {
+            1..middle
+        } else {
+            middle..middle + self.false_arguments.len()
+        }
     }
 
     fn with_forwarded(&self, body: &Body, op: Op, arguments: &[Vec<Value>]) -> NewOp {
-        let new = Self::new(self.condition, self.true_dest, &arguments[0], self.false_dest, &arguments[1]);
-        new.with(Self::WEIGHTS, self.weights).with_attributes(body.attributes(op)).untyped()
+        let new = Self::new(
+            self.condition,
+            self.true_dest,
+            &arguments[0],
+            self.false_dest,
+            &arguments[1],
+        );
+        new.with(Self::WEIGHTS, self.weights)
+            .with_attributes(body.attributes(op))
+            .untyped()
     }
 
     fn taken(&self, f: &Folder) -> Option<usize> {
-        f.constant(self.condition)?.as_bool().map(|is_true| usize::from(!is_true))
+        f.constant(self.condition)?
+            .as_bool()
+            .map(|is_true| usize::from(!is_true))
     }
 }
 
 fn verify_weights(op: &View<CondBr>, v: &Verifier) -> Result {
-    let Some(weights @ [_, ..]) = op.weights else { return Ok(()) };
-    ensure!(v, weights.len() == 2, "needs a weight for each of its 2 successors, but has {}", weights.len());
+    let Some(weights @ [_, ..]) = op.weights else {
+        return Ok(());
+    };
+    ensure!(
+        v,
+        weights.len() == 2,
+        "needs a weight for each of its 2 successors, but has {}",
+        weights.len()
+    );
     ensure!(v, weights != [0, 0], "needs a weight that is not zero");
     Ok(())
 }

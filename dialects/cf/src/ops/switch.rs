@@ -37,27 +37,41 @@ impl Switch {
         cases: &[(Int, Block, Vec<Value>)],
     ) -> NewOp<Self> {
         let dests: Vec<Block> = cases.iter().map(|case| case.1).collect();
-        let arguments: Vec<Value> = cases.iter().flat_map(|case| case.2.iter().copied()).collect();
+        let arguments: Vec<Value> = cases
+            .iter()
+            .flat_map(|case| case.2.iter().copied())
+            .collect();
         let counts: Vec<i32> = cases.iter().map(|case| case.2.len() as i32).collect();
         let values = (!cases.is_empty()).then(|| {
             let ty = VectorType::new([cases.len() as i64], ty).into();
             DenseElements::from_ints(ty, cases.iter().map(|case| case.0.clone())).into()
         });
-        Self::new(flag, default.0, default.1, &dests, &arguments, &counts).with(Self::CASE_VALUES, values)
+        Self::new(flag, default.0, default.1, &dests, &arguments, &counts)
+            .with(Self::CASE_VALUES, values)
     }
 
     /// The value, block and arguments of each case.
     pub fn cases(&self) -> Vec<(Int, Block, Vec<Value>)> {
-        let (values, mut arguments) =
-            (self.case_values.and_then(Attribute::as_dense), self.case_arguments.iter().copied());
+        let values = self.case_values.and_then(Attribute::as_dense);
+        let mut arguments = self.case_arguments.iter().copied();
         let case = |(index, (&dest, &count)): (usize, (&Block, &i32))| {
-            Some((values?.int(index)?, dest, arguments.by_ref().take(count as usize).collect()))
+            Some((
+                values?.int(index)?,
+                dest,
+                arguments.by_ref().take(count as usize).collect(),
+            ))
         };
-        self.case_dests.iter().zip(self.case_operand_segments).enumerate().filter_map(case).collect()
+        self.case_dests
+            .iter()
+            .zip(self.case_operand_segments)
+            .enumerate()
+            .filter_map(case)
+            .collect()
     }
 }
 
-/// The sum of `counts[..case]`. Callers ask for one case after another, so the sums of a long list are kept.
+/// The sum of `counts[..case]`. Callers ask for one case after another, so the sums of a long list
+/// are kept.
 fn arguments_before(counts: &'static [i32], case: usize) -> usize {
     const SHORT: usize = 64;
     thread_local!(static LATEST: RefCell<(&'static [i32], Vec<usize>)> = RefCell::default());
@@ -66,8 +80,9 @@ fn arguments_before(counts: &'static [i32], case: usize) -> usize {
     }
     LATEST.with_borrow_mut(|(known, sums)| {
         if !std::ptr::eq(*known, counts) {
-            let running =
-                counts.iter().scan(0, |sum, &count| Some(std::mem::replace(sum, *sum + count as usize)));
+            let running = counts.iter().scan(0, |sum, &count| {
+                Some(std::mem::replace(sum, *sum + count as usize))
+            });
             (*known, *sums) = (counts, running.collect());
         }
         sums[case]
@@ -77,13 +92,18 @@ fn arguments_before(counts: &'static [i32], case: usize) -> usize {
 impl Branch for Switch {
     fn forwarded(&self, successor: usize) -> Range<usize> {
         let first_case = 1 + self.default_arguments.len();
-        let Some(case) = successor.checked_sub(1) else { return 1..first_case };
+        let Some(case) = successor.checked_sub(1) else {
+            return 1..first_case;
+        };
         let start = first_case + arguments_before(self.case_operand_segments, case);
         start..start + self.case_operand_segments[case] as usize
     }
 
     fn with_forwarded(&self, body: &Body, op: Op, arguments: &[Vec<Value>]) -> NewOp {
-        let counts: Vec<i32> = arguments[1..].iter().map(|case| case.len() as i32).collect();
+        let counts: Vec<i32> = arguments[1..]
+            .iter()
+            .map(|case| case.len() as i32)
+            .collect();
         let new = Self::new(
             self.flag,
             self.default_dest,
@@ -92,18 +112,28 @@ impl Branch for Switch {
             &arguments[1..].concat(),
             &counts,
         );
-        new.with(Self::CASE_VALUES, self.case_values).with_attributes(body.attributes(op)).untyped()
+        new.with(Self::CASE_VALUES, self.case_values)
+            .with_attributes(body.attributes(op))
+            .untyped()
     }
 
     fn taken(&self, f: &Folder) -> Option<usize> {
         let flag = f.constant(self.flag)?.as_int()?;
-        Some(self.cases().iter().position(|case| case.0 == flag).map_or(0, |case| case + 1))
+        Some(
+            self.cases()
+                .iter()
+                .position(|case| case.0 == flag)
+                .map_or(0, |case| case + 1),
+        )
     }
 }
 
 fn verify(op: &View<Switch>, v: &Verifier) -> Result {
-    let (counts, cases) = (op.case_operand_segments, op.case_dests.len());
-    let total = counts.iter().try_fold(0, |total, &count| Some(total + usize::try_from(count).ok()?));
+    let counts = op.case_operand_segments;
+    let cases = op.case_dests.len();
+    let total = counts.iter().try_fold(0, |total, &count| {
+        Some(total + usize::try_from(count).ok()?)
+    });
     ensure!(
         v,
         counts.len() == cases && total == Some(op.case_arguments.len()),
@@ -113,7 +143,9 @@ fn verify(op: &View<Switch>, v: &Verifier) -> Result {
         ensure!(v, cases == 0, "needs a value for each of its {cases} cases");
         return Ok(());
     };
-    let values = values.as_dense().ok_or_else(|| v.error("needs its case values to be dense integers"))?;
+    let values = values
+        .as_dense()
+        .ok_or_else(|| v.error("needs its case values to be dense integers"))?;
     let flag = v.type_of(op.flag);
     ensure!(
         v,
@@ -121,7 +153,12 @@ fn verify(op: &View<Switch>, v: &Verifier) -> Result {
         "has a flag of type {flag}, but cases of type {}",
         values.ty().element()
     );
-    ensure!(v, values.len() == cases, "has {} values for its {cases} cases", values.len());
+    ensure!(
+        v,
+        values.len() == cases,
+        "has {} values for its {cases} cases",
+        values.len()
+    );
     Ok(())
 }
 
@@ -151,17 +188,24 @@ fn print_target(p: &mut OpPrinter, dest: Block, arguments: &[Value]) {
 
 impl Syntax for Switch {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let (flag, ty) = (p.value()?, p.colon_type()?);
+        let flag = p.value()?;
+        let ty = p.colon_type()?;
         let width = ty.width().filter(|_| ty.is_integer());
         let width = width.ok_or_else(|| {
-            Diagnostic::error(flag.location(), format_args!("a switch needs an integer, not {ty}"))
+            Diagnostic::error(
+                flag.location(),
+                format_args!("a switch needs an integer, not {ty}"),
+            )
         })?;
-        [",", "[", "default"].into_iter().try_for_each(|token| p.expect(token))?;
+        [",", "[", "default"]
+            .into_iter()
+            .try_for_each(|token| p.expect(token))?;
         let (default, arguments) = parse_target(p)?;
         let mut cases = Vec::new();
         while p.eat(",") {
             if width > MAX_CASE_BITS {
-                let message = format_args!("the cases of a switch have at most {MAX_CASE_BITS} bits");
+                let message =
+                    format_args!("the cases of a switch have at most {MAX_CASE_BITS} bits");
                 return Err(Diagnostic::error(flag.location(), message));
             }
             // Up to 64 bits a case may be written signed or unsigned, and wraps.
@@ -170,13 +214,15 @@ impl Syntax for Switch {
             } else {
                 p.attribute_of_type(ty)?.as_int()
             };
-            let (value, (dest, arguments)) =
-                (value.ok_or_else(|| p.expected("an integer"))?, parse_target(p)?);
+            let value = value.ok_or_else(|| p.expected("an integer"))?;
+            let (dest, arguments) = parse_target(p)?;
             cases.push((value, dest, arguments));
         }
         p.expect("]")?;
-        Ok(Self::with_cases(p.resolve(flag, ty)?, ty, (default, &arguments), &cases)
-            .with_attributes(&p.attributes()?))
+        Ok(
+            Self::with_cases(p.resolve(flag, ty)?, ty, (default, &arguments), &cases)
+                .with_attributes(&p.attributes()?),
+        )
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {

@@ -1,5 +1,5 @@
-//! Elementary functions. They are computed as compiled code computes them: in `f64`, or else in `f32`, by
-//! the platform's library where Rust offers that. Wider formats are not computed.
+//! Elementary functions. They are computed as compiled code computes them: in `f64`, or else in
+//! `f32`, by the platform's library where Rust offers that. Wider formats are not computed.
 
 use laminir::prelude::*;
 use laminir_arith::{FastMath, FloatLike, IntLike};
@@ -9,8 +9,8 @@ fn evaluate<const N: usize>(
     single: fn([f32; N]) -> f32,
     double: fn([f64; N]) -> f64,
 ) -> Computed {
-    let (format, values) =
-        (operands[0].float().format(), std::array::from_fn(|index| operands[index].float().to_f64()));
+    let format = operands[0].float().format();
+    let values = std::array::from_fn(|index| operands[index].float().to_f64());
     match format.width() {
         ..=32 => Float::from_f64(format, single(values.map(|value| value as f32)).into()).into(),
         64 => Float::from(double(values)).into(),
@@ -136,8 +136,14 @@ functions! {
 
 /// The sine and the cosine.
 #[derive(Op)]
-#[op(name = "math.sincos", format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)")]
-#[op(traits(Pure, SameType, Elementwise, LibraryCall), implements(Arithmetic))]
+#[op(
+    name = "math.sincos",
+    format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)"
+)]
+#[op(
+    traits(Pure, SameType, Elementwise, LibraryCall),
+    implements(Arithmetic)
+)]
 pub struct SinCos {
     /// The angle.
     pub operand: Operand<FloatLike>,
@@ -167,7 +173,10 @@ impl Arithmetic for SinCos {
     name = "math.fpowi",
     format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)"
 )]
-#[op(traits(Pure, SameShape, Elementwise, LibraryCall), implements(Arithmetic))]
+#[op(
+    traits(Pure, SameShape, Elementwise, LibraryCall),
+    implements(Arithmetic)
+)]
 pub struct FPowI {
     /// The base.
     pub lhs: Operand<FloatLike>,
@@ -183,8 +192,10 @@ pub struct FPowI {
 
 impl Arithmetic for FPowI {
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        let (mut square, exponent) = (operands[0].float(), operands[1].int());
-        let (one, magnitude) = (Float::one(square.format()), exponent.abs());
+        let mut square = operands[0].float();
+        let exponent = operands[1].int();
+        let one = Float::one(square.format());
+        let magnitude = exponent.abs();
         let mut power = one;
         for bit in 0..magnitude.active_bits() {
             if magnitude.bit(bit) {
@@ -192,6 +203,11 @@ impl Arithmetic for FPowI {
             }
             square = square.mul(square);
         }
-        if exponent.is_negative() { one.div(power) } else { power }.into()
+        if exponent.is_negative() {
+            one.div(power)
+        } else {
+            power
+        }
+        .into()
     }
 }

@@ -61,7 +61,10 @@ declare! {
 
 impl Arithmetic for Fma {
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        operands[0].float().mul_add(operands[1].float(), operands[2].float()).into()
+        operands[0]
+            .float()
+            .mul_add(operands[1].float(), operands[2].float())
+            .into()
     }
 }
 

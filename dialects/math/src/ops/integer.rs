@@ -33,7 +33,10 @@ unary! {
 
 /// A signed power, which wraps. A negative exponent divides, rounding toward zero.
 #[derive(Op)]
-#[op(name = "math.ipowi", format = "$lhs `,` $rhs attr-dict `:` type($result)")]
+#[op(
+    name = "math.ipowi",
+    format = "$lhs `,` $rhs attr-dict `:` type($result)"
+)]
 #[op(traits(NoEffects, SameType, Elementwise, LibraryCall), speculatable = never_divides_by_zero)]
 #[op(implements(Arithmetic))]
 pub struct IPowI {
@@ -53,11 +56,17 @@ fn never_divides_by_zero(op: &View<IPowI>, body: &Body) -> bool {
 
 impl Arithmetic for IPowI {
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        let (base, exponent) = (operands[0].int(), operands[1].int());
+        let base = operands[0].int();
+        let exponent = operands[1].int();
         /// The most products of two words that the squarings may take.
         const MAX_WORK: u64 = 1 << 26;
         if base.abs().is_one() {
-            if exponent.bit(0) { base.clone() } else { Int::one(base.width()) }.into()
+            if exponent.bit(0) {
+                base.clone()
+            } else {
+                Int::one(base.width())
+            }
+            .into()
         } else if !exponent.is_negative() {
             if u64::from(base.width() / 64).pow(2) * u64::from(exponent.active_bits()) > MAX_WORK {
                 return Computed::Unsupported;

@@ -1,6 +1,7 @@
 //! The ops, by family. Each states its arithmetic once, and constants fold by that.
 
-/// Declares an op whose operands and result all have one type in `$class`. With `fastmath`, it has flags.
+/// Declares an op whose operands and result all have one type in `$class`. With `fastmath`, it has
+/// flags.
 macro_rules! declare {
     ($(#[$meta:meta])* $name:ident<$class:ty>($($operand:ident),*) $($fastmath:ident)?, $format:tt) => {
         #[derive(Op)]

@@ -7,7 +7,10 @@ use super::{Alignment, verify_indices};
 
 /// Reads an element.
 #[derive(Op)]
-#[op(name = "memref.load", format = "$memref `[` $indices `]` attr-dict `:` type($memref)")]
+#[op(
+    name = "memref.load",
+    format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+)]
 #[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
 #[op(implements(MemoryAccess))]
 pub struct Load {
@@ -36,7 +39,10 @@ impl MemoryAccess for Load {
 
 /// Writes an element.
 #[derive(Op)]
-#[op(name = "memref.store", format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)")]
+#[op(
+    name = "memref.store",
+    format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+)]
 #[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
 #[op(implements(MemoryAccess))]
 pub struct Store {
@@ -59,13 +65,20 @@ impl MemoryAccess for Store {
     fn footprint(&self, _: &Body, _: Value) -> Option<Footprint> {
         let element = Footprint::element(self.memref, &self.indices);
         let has_hints = self.nontemporal || self.alignment.is_some();
-        Some(if has_hints { element } else { element.stored(self.value) })
+        Some(if has_hints {
+            element
+        } else {
+            element.stored(self.value)
+        })
     }
 }
 
 /// Copies all the elements of one buffer to another of the same shape.
 #[derive(Op)]
-#[op(name = "memref.copy", format = "$source `,` $target attr-dict `:` type($source) `to` type($target)")]
+#[op(
+    name = "memref.copy",
+    format = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
+)]
 #[op(traits(SameElementType, SameShape), implements(Semantics))]
 #[op(implements(MemoryAccess))]
 pub struct MemCopy {
@@ -116,9 +129,13 @@ impl PrefetchHint {
             _ => Err(p.expected(format_args!("'{yes}' or '{no}'"))),
         };
         let is_write = either(p, "write", "read")?;
-        [",", "locality", "<"].into_iter().try_for_each(|token| p.expect(token))?;
+        [",", "locality", "<"]
+            .into_iter()
+            .try_for_each(|token| p.expect(token))?;
         let locality = i32::encode(p.integer()?);
-        [">", ","].into_iter().try_for_each(|token| p.expect(token))?;
+        [">", ","]
+            .into_iter()
+            .try_for_each(|token| p.expect(token))?;
         Ok((is_write, locality, either(p, "data", "instr")?))
     }
 
@@ -133,7 +150,12 @@ impl PrefetchHint {
 }
 
 fn verify_prefetch(op: &View<Prefetch>, v: &Verifier) -> Result {
-    ensure!(v, (0..=3).contains(&op.locality), "needs a locality from 0 to 3, not {}", op.locality);
+    ensure!(
+        v,
+        (0..=3).contains(&op.locality),
+        "needs a locality from 0 to 3, not {}",
+        op.locality
+    );
     verify_indices(op.memref, &op.indices, v)
 }
 
@@ -208,9 +230,16 @@ impl MemoryAccess for GenericAtomicRmw {
 
 fn verify_generic_atomic(op: &View<GenericAtomicRmw>, v: &Verifier) -> Result {
     for block in v.blocks(op.body) {
-        v.expect_types("the arguments of its block", v.arguments(block), &[v.type_of(op.result)])?;
+        v.expect_types(
+            "the arguments of its block",
+            v.arguments(block),
+            &[v.type_of(op.result)],
+        )?;
         if let Some(inner) = v.ops(block).find(|&inner| !v.is_effect_free(inner)) {
-            return Err(v.error_at(inner, "may have an effect, which an atomic update cannot hold"));
+            return Err(v.error_at(
+                inner,
+                "may have an effect, which an atomic update cannot hold",
+            ));
         }
     }
     verify_indices(op.memref, &op.indices, v)
@@ -218,7 +247,10 @@ fn verify_generic_atomic(op: &View<GenericAtomicRmw>, v: &Verifier) -> Result {
 
 /// Ends the block of `memref.generic_atomic_rmw`.
 #[derive(Op)]
-#[op(name = "memref.atomic_yield", format = "$value attr-dict `:` type($value)")]
+#[op(
+    name = "memref.atomic_yield",
+    format = "$value attr-dict `:` type($value)"
+)]
 #[op(traits(Pure, ReturnLike), parent(GenericAtomicRmw), verify = verify_atomic_yield)]
 pub struct AtomicYield {
     /// The new element.
@@ -226,6 +258,7 @@ pub struct AtomicYield {
 }
 
 fn verify_atomic_yield(op: &View<AtomicYield>, v: &Verifier) -> Result {
-    v.parent::<GenericAtomicRmw>(op)
-        .map_or(Ok(()), |update| v.expect_types("the new element", &[op.value], &[v.type_of(update.result)]))
+    v.parent::<GenericAtomicRmw>(op).map_or(Ok(()), |update| {
+        v.expect_types("the new element", &[op.value], &[v.type_of(update.result)])
+    })
 }

@@ -28,20 +28,32 @@ allocations! {
     #[op(name = "memref.alloc", verify = |op, v| verify_allocation(op.memref, &op.sizes, &op.symbols, v))]
     #[op(implements(Semantics))]
     Alloc "alloc";
-    /// A buffer that is freed when control leaves the closest allocation scope, such as the function.
+    /// A buffer that is freed when control leaves the closest allocation scope, such as the
+    /// function.
     #[op(name = "memref.alloca", traits(StackAllocation), verify = verify_alloca, implements(Semantics))]
     Alloca "alloca";
 }
 
 fn verify_allocation(buffer: Value, sizes: &[Value], symbols: &[Value], v: &Verifier) -> Result {
     let needed = memref(buffer, v).layout_symbols();
-    ensure!(v, symbols.len() == needed, "needs {needed} symbols for its layout, but has {}", symbols.len());
+    ensure!(
+        v,
+        symbols.len() == needed,
+        "needs {needed} symbols for its layout, but has {}",
+        symbols.len()
+    );
     verify_dynamic_sizes(buffer, sizes, v)
 }
 
 fn verify_alloca(op: &View<Alloca>, v: &Verifier) -> Result {
-    let has_scope = v.ancestors(op.id).any(|around| v.kind(around).has(Trait::AllocationScope));
-    ensure!(v, has_scope, "must be inside a function or another allocation scope");
+    let has_scope = v
+        .ancestors(op.id)
+        .any(|around| v.kind(around).has(Trait::AllocationScope));
+    ensure!(
+        v,
+        has_scope,
+        "must be inside a function or another allocation scope"
+    );
     verify_allocation(op.memref, &op.sizes, &op.symbols, v)
 }
 
@@ -70,7 +82,10 @@ fn verify_realloc(op: &View<Realloc>, v: &Verifier) -> Result {
 
 /// Frees a buffer on the heap.
 #[derive(Op)]
-#[op(name = "memref.dealloc", format = "$memref attr-dict `:` type($memref)")]
+#[op(
+    name = "memref.dealloc",
+    format = "$memref attr-dict `:` type($memref)"
+)]
 #[op(implements(Semantics))]
 pub struct Dealloc {
     /// The buffer.
@@ -91,15 +106,19 @@ pub struct AllocaScope {
 }
 
 fn verify_scope(op: &View<AllocaScope>, v: &Verifier) -> Result {
-    let returned =
-        v.entry(op.body).and_then(|block| v.last_op(block)).map_or(&[][..], |last| v.operands(last));
+    let returned = v
+        .entry(op.body)
+        .and_then(|block| v.last_op(block))
+        .map_or(&[][..], |last| v.operands(last));
     v.expect_types("what it returns", returned, &v.types_of(&op.results))
 }
 
 impl Syntax for AllocaScope {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let op = Self::new(&p.optional_arrow_types()?);
-        Ok(op.with_regions([p.terminated_region(Vec::new())?]).with_attributes(&p.attributes()?))
+        Ok(op
+            .with_regions([p.terminated_region(Vec::new())?])
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
@@ -115,7 +134,10 @@ impl Syntax for AllocaScope {
 
 /// Ends the block of `memref.alloca_scope`.
 #[derive(Op)]
-#[op(name = "memref.alloca_scope.return", format = "attr-dict ($values^ `:` type($values))?")]
+#[op(
+    name = "memref.alloca_scope.return",
+    format = "attr-dict ($values^ `:` type($values))?"
+)]
 #[op(traits(Pure, ReturnLike), parent(AllocaScope))]
 pub struct AllocaScopeReturn {
     /// The results of the scope.

@@ -4,7 +4,8 @@ use laminir::prelude::*;
 
 use super::verify_indices;
 
-/// Starts copying elements from one buffer to another. `memref.dma_wait` on the same tag ends the copy.
+/// Starts copying elements from one buffer to another. `memref.dma_wait` on the same tag ends the
+/// copy.
 #[derive(Op)]
 #[op(name = "memref.dma_start", syntax, verify = verify_start, implements(Semantics))]
 pub struct DmaStart {
@@ -30,20 +31,33 @@ pub struct Transfer<'a> {
 impl DmaStart {
     /// Its operands by their meaning, unless they are malformed.
     pub fn transfer(&self, body: &Body) -> Option<Transfer<'_>> {
-        let are_indices = |values: &[Value]| values.iter().all(|&value| body.type_of(value) == Type::INDEX);
+        let are_indices = |values: &[Value]| {
+            values
+                .iter()
+                .all(|&value| body.type_of(value) == Type::INDEX)
+        };
         let mut rest = &self.operands[..];
         let position = |rest: &mut &'_ [Value]| {
-            Some((body.type_of(*rest.first()?).as_memref()?.shape.len(), *rest.split_off_first()?))
+            Some((
+                body.type_of(*rest.first()?).as_memref()?.shape.len(),
+                *rest.split_off_first()?,
+            ))
         };
         let mut part = |has_count: bool| {
-            let count = if has_count { Some(*rest.split_off_first()?) } else { None };
+            let count = if has_count {
+                Some(*rest.split_off_first()?)
+            } else {
+                None
+            };
             let (rank, buffer) = position(&mut rest)?;
             let indices = rest
                 .split_off(..rank)
                 .filter(|indices| are_indices(indices) && are_indices(count.as_slice()))?;
             Some((count, (buffer, indices)))
         };
-        let ((_, source), (_, target), (count, tag)) = (part(false)?, part(false)?, part(true)?);
+        let (_, source) = part(false)?;
+        let (_, target) = part(false)?;
+        let (count, tag) = part(true)?;
         (matches!(rest.len(), 0 | 2) && are_indices(rest)).then_some(Transfer {
             source,
             target,
@@ -67,13 +81,23 @@ impl Syntax for DmaStart {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         // Each operand, with the indices that follow it if it is a buffer.
         let parts = p.separated(|p| {
-            Ok((p.value()?, p.is_at("[").then(|| p.operand_list("[", "]", Type::INDEX)).transpose()?))
+            Ok((
+                p.value()?,
+                p.is_at("[")
+                    .then(|| p.operand_list("[", "]", Type::INDEX))
+                    .transpose()?,
+            ))
         })?;
         let attributes = p.attributes()?;
         p.expect(":")?;
-        let (mut types, mut operands) = (p.types()?.into_iter(), Vec::new());
+        let mut types = p.types()?.into_iter();
+        let mut operands = Vec::new();
         for (position, (value, indices)) in parts.into_iter().enumerate() {
-            let ty = if indices.is_some() { types.next() } else { Some(Type::INDEX) };
+            let ty = if indices.is_some() {
+                types.next()
+            } else {
+                Some(Type::INDEX)
+            };
             let fits = |ty: &Type| {
                 indices.is_some() == [0, 1, 3].contains(&position)
                     && ty.rank() == indices.as_ref().map(Vec::len)
@@ -94,17 +118,31 @@ impl Syntax for DmaStart {
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let Transfer { source, target, count, tag, stride } =
-            op.transfer(p.body()).expect("the op is verified");
+        let Transfer {
+            source,
+            target,
+            count,
+            tag,
+            stride,
+        } = op.transfer(p.body()).expect("the op is verified");
         let indexed = |(buffer, indices)| (buffer, Some(indices));
-        let parts = [indexed(source), indexed(target), (count, None), indexed(tag)];
+        let parts = [
+            indexed(source),
+            indexed(target),
+            (count, None),
+            indexed(tag),
+        ];
         p.list(
             " ",
             "",
-            parts.into_iter().chain(stride.iter().map(|&value| (value, None))),
+            parts
+                .into_iter()
+                .chain(stride.iter().map(|&value| (value, None))),
             |p, (value, indices)| {
                 p.value(value);
-                indices.into_iter().for_each(|indices| p.value_list("[", "]", indices));
+                indices
+                    .into_iter()
+                    .for_each(|indices| p.value_list("[", "]", indices));
             },
         );
         p.attributes(op, &[]);
@@ -115,7 +153,10 @@ impl Syntax for DmaStart {
 
 /// Waits until a `memref.dma_start` has finished.
 #[derive(Op)]
-#[op(name = "memref.dma_wait", format = "$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)")]
+#[op(
+    name = "memref.dma_wait",
+    format = "$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)"
+)]
 #[op(verify = |op, v| verify_indices(op.tag, &op.indices, v), implements(Semantics))]
 pub struct DmaWait {
     /// The buffer of the copy's tag.

@@ -33,10 +33,14 @@ struct Contents;
 
 impl Contents {
     fn parse(p: &mut OpParser) -> Result<(Attribute, Option<Attribute>)> {
-        let (location, ty) = (p.location(), p.ty()?);
+        let location = p.location();
+        let ty = p.ty()?;
         let shape = ty.shape().filter(|_| StaticMemRef::admits(ty));
         let shape = shape.ok_or_else(|| {
-            Diagnostic::error(location, format_args!("a global is a memref of static shape, not {ty}"))
+            Diagnostic::error(
+                location,
+                format_args!("a global is a memref of static shape, not {ty}"),
+            )
         })?;
         let initial = match p.eat("=") {
             true if p.eat("uninitialized") => Some(Attribute::unit()),
@@ -60,12 +64,21 @@ impl Contents {
 }
 
 fn verify_global(op: &View<Global>, v: &Verifier) -> Result {
-    let Some(initial) = op.initial_value.filter(|&initial| initial != Attribute::unit()) else {
+    let Some(initial) = op
+        .initial_value
+        .filter(|&initial| initial != Attribute::unit())
+    else {
         return Ok(());
     };
-    let fits = |ty: Type| ty.is_tensor() && ty.shape() == op.ty.shape() && ty.element() == op.ty.element();
+    let fits =
+        |ty: Type| ty.is_tensor() && ty.shape() == op.ty.shape() && ty.element() == op.ty.element();
     let is_elements = initial.as_bytes().is_none() && initial.ty().is_some_and(fits);
-    ensure!(v, is_elements, "needs its initial value to be a tensor of the elements of {}", op.ty);
+    ensure!(
+        v,
+        is_elements,
+        "needs its initial value to be a tensor of the elements of {}",
+        op.ty
+    );
     Ok(())
 }
 
@@ -88,8 +101,14 @@ impl GlobalReference for GetGlobal {
 }
 
 fn verify_get_global(op: &View<GetGlobal>, v: &Verifier) -> Result {
-    let global = v.symbol(op.name).and_then(|(body, found)| body.cast::<Global>(found));
-    let global =
-        global.ok_or_else(|| v.error(format_args!("refers to @{}, which is no 'memref.global'", op.name)))?;
+    let global = v
+        .symbol(op.name)
+        .and_then(|(body, found)| body.cast::<Global>(found));
+    let global = global.ok_or_else(|| {
+        v.error(format_args!(
+            "refers to @{}, which is no 'memref.global'",
+            op.name
+        ))
+    })?;
     v.expect_types("its result", &[op.result], &[global.ty])
 }

@@ -35,7 +35,9 @@ impl Property for Alignment {
     }
 
     fn decode(attribute: Attribute) -> Option<u64> {
-        u64::try_from(i64::decode(attribute)?).ok().filter(|bytes| bytes.is_power_of_two())
+        u64::try_from(i64::decode(attribute)?)
+            .ok()
+            .filter(|bytes| bytes.is_power_of_two())
     }
 
     fn encode(bytes: u64) -> Attribute {
@@ -45,7 +47,9 @@ impl Property for Alignment {
 
 /// The type of a value whose constraint admits only ranked memrefs.
 pub(crate) fn memref(value: Value, body: &Body) -> &'static MemRefType {
-    body.type_of(value).as_memref().expect("the op admits only ranked memrefs")
+    body.type_of(value)
+        .as_memref()
+        .expect("the op admits only ranked memrefs")
 }
 
 fn verify_indices(buffer: Value, indices: &[Value], v: &Verifier) -> Result {
@@ -61,7 +65,11 @@ fn verify_indices(buffer: Value, indices: &[Value], v: &Verifier) -> Result {
 }
 
 fn verify_dynamic_sizes(buffer: Value, sizes: &[Value], v: &Verifier) -> Result {
-    let dynamic = memref(buffer, v).shape.iter().filter(|&&size| size == DYNAMIC).count();
+    let dynamic = memref(buffer, v)
+        .shape
+        .iter()
+        .filter(|&&size| size == DYNAMIC)
+        .count();
     ensure!(
         v,
         sizes.len() == dynamic,
@@ -73,7 +81,8 @@ fn verify_dynamic_sizes(buffer: Value, sizes: &[Value], v: &Verifier) -> Result 
 }
 
 fn verify_same_space(from: Value, to: Value, v: &Verifier) -> Result {
-    let (from, to) = (v.type_of(from), v.type_of(to));
+    let from = v.type_of(from);
+    let to = v.type_of(to);
     ensure!(
         v,
         from.memory_space() == to.memory_space(),
@@ -84,7 +93,8 @@ fn verify_same_space(from: Value, to: Value, v: &Verifier) -> Result {
 
 /// Checks that `to` has the element type and memory space of `from`.
 fn verify_same_elements(from: Value, to: Value, v: &Verifier) -> Result {
-    let (from_type, to_type) = (v.type_of(from), v.type_of(to));
+    let from_type = v.type_of(from);
+    let to_type = v.type_of(to);
     ensure!(
         v,
         from_type.element() == to_type.element(),

@@ -10,7 +10,10 @@ constraint! {
 
 /// The size of one dimension.
 #[derive(Op)]
-#[op(name = "memref.dim", format = "attr-dict $source `,` $index `:` type($source)")]
+#[op(
+    name = "memref.dim",
+    format = "attr-dict $source `,` $index `:` type($source)"
+)]
 #[op(traits(NoEffects, ShapeQuery))]
 #[op(speculatable = |op, body| op.dimension(body).is_some(), implements(Semantics))]
 pub struct Dim {
@@ -33,7 +36,11 @@ impl Dim {
 
 /// The number of dimensions.
 #[derive(Op)]
-#[op(name = "memref.rank", format = "$memref attr-dict `:` type($memref)", traits(Pure, ShapeQuery))]
+#[op(
+    name = "memref.rank",
+    format = "$memref attr-dict `:` type($memref)",
+    traits(Pure, ShapeQuery)
+)]
 #[op(fold = |op, f| Some(Attribute::index(f.type_of(op.memref).rank()? as i64)), implements(Semantics))]
 pub struct Rank {
     /// The buffer.
@@ -73,19 +80,31 @@ impl ViewLike for ExtractStridedMetadata {
     }
 
     fn mapping(&self, _: &Body) -> ViewMapping {
-        ViewMapping::Strided { offset: Mixed::Static(0), strides: Vec::new() }
+        ViewMapping::Strided {
+            offset: Mixed::Static(0),
+            strides: Vec::new(),
+        }
     }
 }
 
 fn metadata_types(op: &NewOp, body: &Body) -> Option<Vec<Type>> {
     let source = body.type_of(*op.operands().first()?).as_memref()?;
-    let base = MemRefType { shape: Vec::new(), layout: None, ..*source }.into();
+    let base = MemRefType {
+        shape: Vec::new(),
+        layout: None,
+        ..*source
+    }
+    .into();
     Some([vec![base], vec![Type::INDEX; 1 + 2 * source.shape.len()]].concat())
 }
 
 /// The address of the allocation that a buffer views.
 #[derive(Op)]
-#[op(name = "memref.extract_aligned_pointer_as_index", traits(Pure), implements(Semantics))]
+#[op(
+    name = "memref.extract_aligned_pointer_as_index",
+    traits(Pure),
+    implements(Semantics)
+)]
 #[op(format = "$source `:` type($source) `->` type($address) attr-dict")]
 pub struct ExtractAlignedPointer {
     /// The buffer.

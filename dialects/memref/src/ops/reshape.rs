@@ -9,7 +9,9 @@ use crate::layout;
 #[derive(Op)]
 #[op(name = "memref.transpose", traits(Pure), verify = verify_transpose, implements(Semantics))]
 #[op(fold = |op, _| op.permutation.is_identity().then_some(op.source))]
-#[op(format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)")]
+#[op(
+    format = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)"
+)]
 #[op(implements(ViewLike))]
 pub struct Transpose {
     /// The buffer.
@@ -27,8 +29,14 @@ impl ViewLike for Transpose {
     }
 
     fn mapping(&self, _: &Body) -> ViewMapping {
-        let order = self.permutation.results().iter().map(|dimension| Some(dimension.as_dim()? as usize));
-        order.collect::<Option<_>>().map_or(ViewMapping::Within, ViewMapping::Permuted)
+        let order = self
+            .permutation
+            .results()
+            .iter()
+            .map(|dimension| Some(dimension.as_dim()? as usize));
+        order
+            .collect::<Option<_>>()
+            .map_or(ViewMapping::Within, ViewMapping::Permuted)
     }
 }
 
@@ -55,14 +63,21 @@ impl BareMap {
 }
 
 fn verify_transpose(op: &View<Transpose>, v: &Verifier) -> Result {
-    let (source, result) = (memref(op.source, v), memref(op.result, v));
-    let is_permutation =
-        op.permutation.is_permutation() && op.permutation.num_inputs() as usize == source.shape.len();
+    let source = memref(op.source, v);
+    let result = memref(op.result, v);
+    let is_permutation = op.permutation.is_permutation()
+        && op.permutation.num_inputs() as usize == source.shape.len();
     let expected = layout::transposed(source, op.permutation).filter(|_| is_permutation);
-    let expected = expected.ok_or_else(|| v.error("needs a permutation of the dimensions of its source"))?;
-    let is_equivalent =
-        expected.shape == result.shape && expected.strides_and_offset() == result.strides_and_offset();
-    ensure!(v, is_equivalent, "needs its result to be {}", Type::from(expected));
+    let expected =
+        expected.ok_or_else(|| v.error("needs a permutation of the dimensions of its source"))?;
+    let is_equivalent = expected.shape == result.shape
+        && expected.strides_and_offset() == result.strides_and_offset();
+    ensure!(
+        v,
+        is_equivalent,
+        "needs its result to be {}",
+        Type::from(expected)
+    );
     verify_same_elements(op.source, op.result, v)
 }
 
@@ -108,7 +123,8 @@ fn verify_reshape(op: &View<Reshape>, v: &Verifier) -> Result {
     verify_no_layouts([op.source, op.result], v)
 }
 
-/// For each dimension of the lower rank, the dimensions of the higher rank that it stands for: `[[0, 1], [2]]`.
+/// For each dimension of the lower rank, the dimensions of the higher rank that it stands for:
+/// `[[0, 1], [2]]`.
 pub struct Groups;
 
 impl Property for Groups {
@@ -120,16 +136,20 @@ impl Property for Groups {
 
     fn decode(attribute: Attribute) -> Option<Vec<Vec<usize>>> {
         let group = |group: &Attribute| {
-            group.as_array()?.iter().map(|&item| usize::try_from(i64::decode(item)?).ok()).collect()
+            group
+                .as_array()?
+                .iter()
+                .map(|&item| usize::try_from(i64::decode(item)?).ok())
+                .collect()
         };
         attribute.as_array()?.iter().map(group).collect()
     }
 
     fn encode(groups: Vec<Vec<usize>>) -> Attribute {
         Attribute::array(
-            groups
-                .into_iter()
-                .map(|group| Attribute::array(group.into_iter().map(|item| i64::encode(item as i64)))),
+            groups.into_iter().map(|group| {
+                Attribute::array(group.into_iter().map(|item| i64::encode(item as i64)))
+            }),
         )
     }
 }
@@ -198,7 +218,12 @@ impl ViewLike for CollapseShape {
     }
 }
 
-fn verify_groups(collapsed: &[i64], expanded: &[i64], groups: &[Vec<usize>], v: &Verifier) -> Result {
+fn verify_groups(
+    collapsed: &[i64],
+    expanded: &[i64],
+    groups: &[Vec<usize>],
+    v: &Verifier,
+) -> Result {
     ensure!(
         v,
         groups.len() == collapsed.len(),
@@ -207,7 +232,11 @@ fn verify_groups(collapsed: &[i64], expanded: &[i64], groups: &[Vec<usize>], v: 
         groups.len()
     );
     if groups.is_empty() {
-        ensure!(v, expanded.iter().all(|&size| size == 1), "can match rank 0 only with dimensions of size 1");
+        ensure!(
+            v,
+            expanded.iter().all(|&size| size == 1),
+            "can match rank 0 only with dimensions of size 1"
+        );
         return Ok(());
     }
     let is_partition = groups.iter().flatten().copied().eq(0..expanded.len())
@@ -218,27 +247,43 @@ fn verify_groups(collapsed: &[i64], expanded: &[i64], groups: &[Vec<usize>], v: 
         "needs its groups to list the dimensions 0 to {} in order",
         expanded.len() as i64 - 1
     );
-    let agree = layout::collapsed_shape(expanded, groups).is_some_and(|products| products == collapsed);
-    ensure!(v, agree, "has a group whose sizes do not multiply to the size that it stands for");
+    let agree =
+        layout::collapsed_shape(expanded, groups).is_some_and(|products| products == collapsed);
+    ensure!(
+        v,
+        agree,
+        "has a group whose sizes do not multiply to the size that it stands for"
+    );
     Ok(())
 }
 
 fn verify_expand(op: &View<ExpandShape>, v: &Verifier) -> Result {
-    let (source, shape) = (memref(op.source, v), &memref(op.result, v).shape);
+    let source = memref(op.source, v);
+    let shape = &memref(op.result, v).shape;
     verify_groups(&source.shape, shape, &op.groups, v)?;
     v.expect_index_list("sizes", &op.sizes, op.static_sizes, shape.len())?;
-    let agree =
-        shape.iter().zip(op.static_sizes).all(|(&in_type, &given)| in_type == DYNAMIC || in_type == given);
-    ensure!(v, agree, "is given other sizes than its type {} has", v.type_of(op.result));
+    let agree = shape
+        .iter()
+        .zip(op.static_sizes)
+        .all(|(&in_type, &given)| in_type == DYNAMIC || in_type == given);
+    ensure!(
+        v,
+        agree,
+        "is given other sizes than its type {} has",
+        v.type_of(op.result)
+    );
     v.expect_types(
         "its result",
         &[op.result],
-        &[layout::expanded(source, shape, &op.groups).expect("the source is strided").into()],
+        &[layout::expanded(source, shape, &op.groups)
+            .expect("the source is strided")
+            .into()],
     )
 }
 
 fn verify_collapse(op: &View<CollapseShape>, v: &Verifier) -> Result {
-    let (source, shape) = (memref(op.source, v), &memref(op.result, v).shape);
+    let source = memref(op.source, v);
+    let shape = &memref(op.result, v).shape;
     verify_groups(shape, &source.shape, &op.groups, v)?;
     let expected = layout::collapsed(source, shape, &op.groups)
         .ok_or_else(|| v.error("merges dimensions that are not contiguous"))?;

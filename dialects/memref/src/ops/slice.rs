@@ -56,7 +56,8 @@ strided_views! {
                    custom<IndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)")]
     SubView(Strided => RankedMemRef) "subview";
 
-    /// A view of the allocation behind a buffer, counted in elements from the start of that allocation.
+    /// A view of the allocation behind a buffer, counted in elements from the start of that
+    /// allocation.
     #[op(name = "memref.reinterpret_cast", verify = verify_reinterpret_cast, implements(Semantics))]
     #[op(format = "$source `to` `offset` `` `:` custom<IndexList>($offsets, $static_offsets)
                    `` `,` `sizes` `` `:` custom<IndexList>($sizes, $static_sizes)
@@ -66,8 +67,10 @@ strided_views! {
 }
 
 fn verify_lists(lists: [(&[Value], &[i64]); 3], lengths: [usize; 3], v: &Verifier) -> Result {
-    for ((what, (values, integers)), length) in
-        ["offsets", "sizes", "strides"].into_iter().zip(lists).zip(lengths)
+    for ((what, (values, integers)), length) in ["offsets", "sizes", "strides"]
+        .into_iter()
+        .zip(lists)
+        .zip(lengths)
     {
         v.expect_index_list(what, values, integers, length)?;
         ensure!(
@@ -86,11 +89,12 @@ impl ViewLike for SubView {
 
     fn mapping(&self, body: &Body) -> ViewMapping {
         let [offsets, _, steps] = self.lists();
-        self.kept_dimensions(body).map_or(ViewMapping::Anywhere, |kept| ViewMapping::Slice {
-            offsets,
-            steps,
-            kept,
-        })
+        self.kept_dimensions(body)
+            .map_or(ViewMapping::Anywhere, |kept| ViewMapping::Slice {
+                offsets,
+                steps,
+                kept,
+            })
     }
 }
 
@@ -101,14 +105,22 @@ impl ViewLike for ReinterpretCast {
 
     fn mapping(&self, _: &Body) -> ViewMapping {
         let [offsets, _, strides] = self.lists();
-        ViewMapping::Strided { offset: offsets[0], strides }
+        ViewMapping::Strided {
+            offset: offsets[0],
+            strides,
+        }
     }
 }
 
 impl SubView {
     /// The type that it would have if it dropped no dimension.
     fn full_type(&self, body: &Body) -> Option<MemRefType> {
-        layout::slice(memref(self.source, body), self.static_offsets, self.static_sizes, self.static_strides)
+        layout::slice(
+            memref(self.source, body),
+            self.static_offsets,
+            self.static_sizes,
+            self.static_strides,
+        )
     }
 
     /// For each dimension of the source, whether the result has it. `None` if the op is not valid.
@@ -117,9 +129,15 @@ impl SubView {
     }
 
     /// The first dimension in which the static parts of a slice leave a buffer of this shape.
-    pub fn out_of_bounds(shape: &[i64], offsets: &[i64], sizes: &[i64], strides: &[i64]) -> Option<usize> {
+    pub fn out_of_bounds(
+        shape: &[i64],
+        offsets: &[i64],
+        sizes: &[i64],
+        strides: &[i64],
+    ) -> Option<usize> {
         (0..shape.len()).find(|&dimension| {
-            let [bound, offset, size, stride] = [shape, offsets, sizes, strides].map(|list| list[dimension]);
+            let [bound, offset, size, stride] =
+                [shape, offsets, sizes, strides].map(|list| list[dimension]);
             let last = i128::from(offset) + (i128::from(size) - 1) * i128::from(stride);
             let is_last_known = ![offset, size, stride].contains(&DYNAMIC) && size > 0;
             bound != DYNAMIC
@@ -130,24 +148,34 @@ impl SubView {
 }
 
 fn verify_subview(op: &View<SubView>, v: &Verifier) -> Result {
-    let (shape, result) = (&memref(op.source, v).shape, memref(op.result, v));
+    let shape = &memref(op.source, v).shape;
+    let result = memref(op.result, v);
     verify_lists(op.stored_lists(), [shape.len(); 3], v)?;
     verify_same_elements(op.source, op.result, v)?;
     let full = op.full_type(v).expect("the source is strided");
     let offset = |ty: &MemRefType| ty.strides_and_offset().map(|layout| layout.offset);
     let fits = offset(&full) == offset(result) && layout::kept_dimensions(&full, result).is_some();
-    ensure!(v, fits, "needs its result to be {}, or that without dimensions of size 1", Type::from(full));
+    ensure!(
+        v,
+        fits,
+        "needs its result to be {}, or that without dimensions of size 1",
+        Type::from(full)
+    );
     match SubView::out_of_bounds(shape, op.static_offsets, op.static_sizes, op.static_strides) {
-        Some(dimension) => {
-            Err(v.error(format_args!("leaves the bounds of its source in dimension {dimension}")))
-        }
+        Some(dimension) => Err(v.error(format_args!(
+            "leaves the bounds of its source in dimension {dimension}"
+        ))),
         None => Ok(()),
     }
 }
 
 fn verify_reinterpret_cast(op: &View<ReinterpretCast>, v: &Verifier) -> Result {
     let result = memref(op.result, v);
-    verify_lists(op.stored_lists(), [1, result.shape.len(), result.shape.len()], v)?;
+    verify_lists(
+        op.stored_lists(),
+        [1, result.shape.len(), result.shape.len()],
+        v,
+    )?;
     verify_same_elements(op.source, op.result, v)?;
     let layout = result.strides_and_offset().expect("the result is strided");
     let pairs = [
@@ -156,9 +184,16 @@ fn verify_reinterpret_cast(op: &View<ReinterpretCast>, v: &Verifier) -> Result {
         ("strides", &layout.strides, op.static_strides),
     ];
     for (what, in_type, given) in pairs {
-        let agree =
-            in_type.iter().zip(given).all(|(&in_type, &given)| in_type == DYNAMIC || in_type == given);
-        ensure!(v, agree, "is given other {what} than its type {} has", v.type_of(op.result));
+        let agree = in_type
+            .iter()
+            .zip(given)
+            .all(|(&in_type, &given)| in_type == DYNAMIC || in_type == given);
+        ensure!(
+            v,
+            agree,
+            "is given other {what} than its type {} has",
+            v.type_of(op.result)
+        );
     }
     Ok(())
 }
@@ -166,7 +201,9 @@ fn verify_reinterpret_cast(op: &View<ReinterpretCast>, v: &Verifier) -> Result {
 /// Bytes, seen from an offset on as a row-major buffer of another element type.
 #[derive(Op)]
 #[op(name = "memref.view", traits(Pure), verify = verify_view, implements(Semantics))]
-#[op(format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)")]
+#[op(
+    format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)"
+)]
 #[op(implements(ViewLike))]
 pub struct ByteView {
     /// The bytes.
@@ -187,7 +224,10 @@ impl ViewLike for ByteView {
 
     fn mapping(&self, body: &Body) -> ViewMapping {
         let shape = body.type_of(self.result).shape().unwrap_or_default();
-        ViewMapping::Bytes { shift: self.byte_shift, sizes: Mixed::join(&self.sizes, shape) }
+        ViewMapping::Bytes {
+            shift: self.byte_shift,
+            sizes: Mixed::join(&self.sizes, shape),
+        }
     }
 }
 

@@ -12,12 +12,22 @@ patterns! {
 
 fn load_of_splat(op: &View<Load>, rw: &mut Rewriter) -> Option<()> {
     let (body, found) = rw.symbol(op, rw.producer::<GetGlobal>(op.memref)?.name)?;
-    let global = body.cast::<Global>(found).filter(|global| global.constant)?;
-    let element = global.initial_value?.as_dense().filter(|elements| elements.is_splat())?.element(0)?;
+    let global = body
+        .cast::<Global>(found)
+        .filter(|global| global.constant)?;
+    let element = global
+        .initial_value?
+        .as_dense()
+        .filter(|elements| elements.is_splat())?
+        .element(0)?;
     rw.replace(op, element)
 }
 
 fn idle_copy(op: &View<MemCopy>, rw: &mut Rewriter) -> Option<()> {
-    let is_empty = |buffer| rw.type_of(buffer).shape().is_some_and(|shape| shape.contains(&0));
+    let is_empty = |buffer| {
+        rw.type_of(buffer)
+            .shape()
+            .is_some_and(|shape| shape.contains(&0))
+    };
     (op.source == op.target || is_empty(op.source) || is_empty(op.target)).then(|| rw.erase(op))?
 }

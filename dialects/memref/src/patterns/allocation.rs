@@ -17,24 +17,44 @@ patterns! {
 
 fn constant_alloc(op: &View<Alloc>, rw: &mut Rewriter) -> Option<()> {
     let (ty, sizes) = with_constant_sizes(op.memref, &op.sizes, rw)?;
-    replace_as(op, ty, rw, |rw| rw.value(rw.copy_of(op).with(Alloc::SIZES, &sizes).with_result_types(&[ty])))
+    replace_as(op, ty, rw, |rw| {
+        rw.value(
+            rw.copy_of(op)
+                .with(Alloc::SIZES, &sizes)
+                .with_result_types(&[ty]),
+        )
+    })
 }
 
 fn constant_alloca(op: &View<Alloca>, rw: &mut Rewriter) -> Option<()> {
     let (ty, sizes) = with_constant_sizes(op.memref, &op.sizes, rw)?;
-    replace_as(op, ty, rw, |rw| rw.value(rw.copy_of(op).with(Alloca::SIZES, &sizes).with_result_types(&[ty])))
+    replace_as(op, ty, rw, |rw| {
+        rw.value(
+            rw.copy_of(op)
+                .with(Alloca::SIZES, &sizes)
+                .with_result_types(&[ty]),
+        )
+    })
 }
 
 /// The users of `buffer`, if all that they do is store into it and free it.
 fn blind_users(buffer: Value, body: &Body) -> Option<Vec<Op>> {
     let is_blind = |user| {
-        body.is::<Dealloc>(user) || body.cast::<Store>(user).is_some_and(|store| store.value != buffer)
+        body.is::<Dealloc>(user)
+            || body
+                .cast::<Store>(user)
+                .is_some_and(|store| store.value != buffer)
     };
-    body.users(buffer).map(|user| is_blind(user).then_some(user)).collect()
+    body.users(buffer)
+        .map(|user| is_blind(user).then_some(user))
+        .collect()
 }
 
 fn never_read<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
-    blind_users(rw.result(op.id), rw)?.into_iter().chain([op.id]).try_for_each(|dead| rw.erase(dead))
+    blind_users(rw.result(op.id), rw)?
+        .into_iter()
+        .chain([op.id])
+        .try_for_each(|dead| rw.erase(dead))
 }
 
 /// Whatever freed the new buffer frees the old one instead.
@@ -63,13 +83,15 @@ fn may_hold_stack(scope: Op, body: &Body) -> bool {
     false
 }
 
-/// A scope is needless if it frees nothing, or if the function or scope around it ends right after it.
-/// A loop does not count: once it is lowered to branches, only this op keeps its stack from growing.
+/// A scope is needless if it frees nothing, or if the function or scope around it ends right after
+/// it. A loop does not count: once it is lowered to branches, only this op keeps its stack from
+/// growing.
 fn needless_scope(op: &View<AllocaScope>, rw: &mut Rewriter) -> Option<()> {
-    let (parent, next) = (rw.parent_op(op.id)?, rw.next_op(op.id));
+    let parent = rw.parent_op(op.id)?;
+    let next = rw.next_op(op.id);
     let ends_scope = next.is_some_and(|next| rw.kind(next).has(Trait::ReturnLike))
         && (rw.is::<AllocaScope>(parent) || rw.interface::<dyn FunctionLike>(parent).is_some());
-    (ends_scope || !may_hold_stack(op.id, rw)).then_some(())?;
+    require(ends_scope || !may_hold_stack(op.id, rw))?;
     let results = rw.splice_block(rw.entry(op.body)?, InsertPoint::Before(op.id), &[]);
     rw.replace(op, results)
 }

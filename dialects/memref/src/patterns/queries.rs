@@ -22,7 +22,8 @@ pub(super) fn size_of(buffer: Value, dimension: usize, body: &Body) -> Option<Mi
         return Some(Mixed::Static(shape[dimension]));
     }
     let op = body.defining_op(buffer)?;
-    // A slice drops only static dimensions, so its dynamic ones are in the order of its operands too.
+    // A slice drops only static dimensions, so its dynamic ones are in the order of its operands
+    // too.
     let in_order = |sizes: &[Value]| Mixed::join(sizes, shape);
     let sizes = None
         .or_else(|| Some(in_order(&body.cast::<Alloc>(op)?.sizes)))
@@ -30,25 +31,33 @@ pub(super) fn size_of(buffer: Value, dimension: usize, body: &Body) -> Option<Mi
         .or_else(|| Some(in_order(body.cast::<Realloc>(op)?.size.as_slice())))
         .or_else(|| Some(in_order(&body.cast::<ByteView>(op)?.sizes)))
         .or_else(|| Some(in_order(&body.cast::<SubView>(op)?.sizes)))
-        .or_else(|| body.cast::<ReinterpretCast>(op).map(|view| Mixed::join(&view.sizes, view.static_sizes)))
-        .or_else(|| body.cast::<ExpandShape>(op).map(|view| Mixed::join(&view.sizes, view.static_sizes)))?;
+        .or_else(|| {
+            body.cast::<ReinterpretCast>(op)
+                .map(|view| Mixed::join(&view.sizes, view.static_sizes))
+        })
+        .or_else(|| {
+            body.cast::<ExpandShape>(op)
+                .map(|view| Mixed::join(&view.sizes, view.static_sizes))
+        })?;
     Some(sizes[dimension])
 }
 
 fn size_of_cast(op: &View<Dim>, rw: &mut Rewriter) -> Option<()> {
-    let source = ranked_source(op.source, rw).filter(|&source| HasDimensions::admits(rw.type_of(source)))?;
+    let source =
+        ranked_source(op.source, rw).filter(|&source| HasDimensions::admits(rw.type_of(source)))?;
     rw.set(op, Dim::SOURCE, source)
 }
 
-/// The size is read where the reshape read it, since the shape may be overwritten later. That must not
-/// bring an unchecked index out from under a condition, or before an assertion.
+/// The size is read where the reshape read it, since the shape may be overwritten later. That must
+/// not bring an unchecked index out from under a condition, or before an assertion.
 fn size_of_reshape(op: &View<Dim>, rw: &mut Rewriter) -> Option<()> {
     let reshape = rw.producer::<Reshape>(op.source)?;
     let block = rw.block_of(reshape.id);
     let comes_later = |origin| rw.block_of(origin) == block && !rw.is_before(origin, reshape.id);
     let constant = op.dimension(rw);
     if constant.is_none()
-        && (!is_sure_to_reach(reshape.id, op.id, rw) || rw.defining_op(op.index).is_some_and(comes_later))
+        && (!is_sure_to_reach(reshape.id, op.id, rw)
+            || rw.defining_op(op.index).is_some_and(comes_later))
     {
         return None;
     }
@@ -62,12 +71,16 @@ fn size_of_reshape(op: &View<Dim>, rw: &mut Rewriter) -> Option<()> {
     }
 }
 
-/// Whether `last` comes soon after `first` in its block, with nothing between that could end the program.
+/// Whether `last` comes soon after `first` in its block, with nothing between that could end the
+/// program.
 fn is_sure_to_reach(first: Op, last: Op, body: &Body) -> bool {
     const MAX_DISTANCE: usize = 64;
     let goes_on = |&op: &Op| body.regions(op).is_empty() && body.own_effects(op).is_some();
     let followers = std::iter::successors(body.next_op(first), |&op| body.next_op(op));
-    followers.take(MAX_DISTANCE).take_while(goes_on).any(|op| op == last)
+    followers
+        .take(MAX_DISTANCE)
+        .take_while(goes_on)
+        .any(|op| op == last)
 }
 
 /// The offset, the sizes and the strides in the type of `buffer`, in the order of its metadata.
@@ -78,9 +91,13 @@ pub(super) fn static_layout(buffer: Value, body: &Body) -> Option<Vec<i64>> {
 }
 
 fn static_metadata(op: &View<ExtractStridedMetadata>, rw: &mut Rewriter) -> Option<()> {
-    let results = rw.results(op.id)[1..].iter().copied().zip(static_layout(op.source, rw)?);
-    let known: Vec<_> =
-        results.filter(|&(result, known)| known != DYNAMIC && !rw.is_unused(result)).collect();
+    let results = rw.results(op.id)[1..]
+        .iter()
+        .copied()
+        .zip(static_layout(op.source, rw)?);
+    let known: Vec<_> = results
+        .filter(|&(result, known)| known != DYNAMIC && !rw.is_unused(result))
+        .collect();
     known.first()?;
     for (result, known) in known {
         let constant = rw.index(known);
@@ -91,6 +108,7 @@ fn static_metadata(op: &View<ExtractStridedMetadata>, rw: &mut Rewriter) -> Opti
 
 /// It runs after [`static_metadata`], so what the cast claims is not lost.
 fn metadata_of_cast(op: &View<ExtractStridedMetadata>, rw: &mut Rewriter) -> Option<()> {
-    let source = ranked_source(op.source, rw).filter(|&source| Strided::admits(rw.type_of(source)))?;
+    let source =
+        ranked_source(op.source, rw).filter(|&source| Strided::admits(rw.type_of(source)))?;
     rw.set(op, ExtractStridedMetadata::SOURCE, source)
 }

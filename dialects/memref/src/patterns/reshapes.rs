@@ -1,6 +1,7 @@
 //! Splitting and merging dimensions.
 //!
-//! Neither changes the order of the elements. So two in a row are any one that leads to the same shape.
+//! Neither changes the order of the elements. So two in a row are any one that leads to the same
+//! shape.
 
 use std::ops::Range;
 
@@ -21,33 +22,47 @@ patterns! {
 /// An expansion or a collapse.
 struct Regrouping {
     source: Value,
-    /// Pairs of a number of leading dimensions of the source, and one of the result, that span the same.
+    /// Pairs of a number of leading dimensions of the source, and one of the result, that span the
+    /// same.
     cuts: Vec<(usize, usize)>,
 }
 
 impl Regrouping {
     fn of(result: Value, body: &Body) -> Option<Self> {
         let cuts = |groups: &[Vec<usize>]| -> Vec<_> {
-            groups.iter().enumerate().skip(1).map(|(index, group)| (index, group[0])).collect()
+            groups
+                .iter()
+                .enumerate()
+                .skip(1)
+                .map(|(index, group)| (index, group[0]))
+                .collect()
         };
         if let Some(op) = body.producer::<ExpandShape>(result) {
-            return Some(Self { source: op.source, cuts: cuts(&op.groups) });
+            return Some(Self {
+                source: op.source,
+                cuts: cuts(&op.groups),
+            });
         }
         let op = body.producer::<CollapseShape>(result)?;
         Some(Self {
             source: op.source,
-            cuts: cuts(&op.groups).into_iter().map(|(low, high)| (high, low)).collect(),
+            cuts: cuts(&op.groups)
+                .into_iter()
+                .map(|(low, high)| (high, low))
+                .collect(),
         })
     }
 }
 
-/// How many of the `sizes`, at least one, multiply to each of `products` in turn. All must be positive.
+/// How many of the `sizes`, at least one, multiply to each of `products` in turn. All must be
+/// positive.
 fn static_runs<'a>(
     mut sizes: impl Iterator<Item = &'a i64>,
     products: impl Iterator<Item = &'a i64>,
 ) -> Option<Vec<usize>> {
     let run = |&wanted: &i64| {
-        let (mut length, mut product) = (0, 1i64);
+        let mut length = 0;
+        let mut product = 1i64;
         while length == 0 || product < wanted {
             product = product.checked_mul(*sizes.next().filter(|&&size| size > 0)?)?;
             length += 1;
@@ -57,25 +72,36 @@ fn static_runs<'a>(
     products.map(run).collect()
 }
 
-/// How many dimensions of `high` each of `low` stands for, given that the two hold equally many elements.
-/// The static dimensions are matched from both ends, and one dimension takes all that is left between.
+/// How many dimensions of `high` each of `low` stands for, given that the two hold equally many
+/// elements. The static dimensions are matched from both ends, and one dimension takes all that is
+/// left between.
 fn group_lengths(high: &[i64], low: &[i64]) -> Option<Vec<usize>> {
-    let flexible = low.iter().position(|&size| size == DYNAMIC).or(low.len().checked_sub(1))?;
+    let flexible = low
+        .iter()
+        .position(|&size| size == DYNAMIC)
+        .or(low.len().checked_sub(1))?;
     let before = static_runs(high.iter(), low[..flexible].iter())?;
     let mut after = static_runs(high.iter().rev(), low[flexible + 1..].iter().rev())?;
     after.reverse();
-    let rest = high.len().checked_sub(before.iter().chain(&after).sum()).filter(|&rest| rest > 0)?;
+    let rest = high
+        .len()
+        .checked_sub(before.iter().chain(&after).sum())
+        .filter(|&rest| rest > 0)?;
     Some([before, vec![rest], after].concat())
 }
 
-/// The groups that collapse `high` to `low`. Each of `cuts` splits both into parts that span the same.
+/// The groups that collapse `high` to `low`. Each of `cuts` splits both into parts that span the
+/// same.
 fn groups_between(
     high: &[i64],
     low: &[i64],
     cuts: impl Iterator<Item = (usize, usize)>,
 ) -> Option<Vec<Vec<usize>>> {
     let mut groups: Vec<Range<usize>> = Vec::new();
-    for (high_end, low_end) in cuts.chain([(high.len(), low.len())]).filter(|_| !low.is_empty()) {
+    for (high_end, low_end) in cuts
+        .chain([(high.len(), low.len())])
+        .filter(|_| !low.is_empty())
+    {
         let mut start = groups.last().map_or(0, |group| group.end);
         for length in group_lengths(&high[start..high_end], &low[groups.len()..low_end])? {
             groups.push(start..start + length);
@@ -88,15 +114,24 @@ fn groups_between(
 /// The sizes of what an expansion gives, or a collapse of one.
 fn expanded_sizes(result: Value, rw: &mut Rewriter) -> Option<Vec<Mixed>> {
     let Some(collapse) = rw.producer::<CollapseShape>(result) else {
-        return rw.producer::<ExpandShape>(result).map(|op| Mixed::join(&op.sizes, op.static_sizes));
+        return rw
+            .producer::<ExpandShape>(result)
+            .map(|op| Mixed::join(&op.sizes, op.static_sizes));
     };
-    let (shape, parts) = (&memref(result, rw).shape, expanded_sizes(collapse.source, rw)?);
+    let shape = &memref(result, rw).shape;
+    let parts = expanded_sizes(collapse.source, rw)?;
     let product = |(group, &size): (&Vec<usize>, &i64)| {
         if size != DYNAMIC {
             return Some(Mixed::Static(size));
         }
-        let factors: Vec<Value> = group.iter().map(|&dimension| rw.index_value(parts[dimension])).collect();
-        factors.into_iter().reduce(|a, b| rw.folded(MulI::new(a, b))).map(Mixed::Dynamic)
+        let factors: Vec<Value> = group
+            .iter()
+            .map(|&dimension| rw.index_value(parts[dimension]))
+            .collect();
+        factors
+            .into_iter()
+            .reduce(|a, b| rw.folded(MulI::new(a, b)))
+            .map(Mixed::Dynamic)
     };
     collapse.groups.iter().zip(shape).map(product).collect()
 }
@@ -106,16 +141,24 @@ fn reshape_twice<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let second = Regrouping::of(result, rw)?;
     let first = Regrouping::of(second.source, rw)?;
     let cuts = first.cuts.iter().filter_map(|&(from, middle)| {
-        let position = second.cuts.binary_search_by_key(&middle, |cut| cut.0).ok()?;
+        let position = second
+            .cuts
+            .binary_search_by_key(&middle, |cut| cut.0)
+            .ok()?;
         Some((from, second.cuts[position].1))
     });
-    let (source, to, ty) = (first.source, memref(result, rw), rw.type_of(result));
+    let source = first.source;
+    let to = memref(result, rw);
+    let ty = rw.type_of(result);
     let from = memref(source, rw);
     if from.shape.len() < to.shape.len() {
         let groups = groups_between(&to.shape, &from.shape, cuts.map(|(from, to)| (to, from)))?;
-        (layout::expanded(from, &to.shape, &groups)? == *to).then_some(())?;
+        require(layout::expanded(from, &to.shape, &groups)? == *to)?;
         let (sizes, static_sizes) = Mixed::split(&expanded_sizes(result, rw)?);
-        return rw.replace(op, ExpandShape::new(source, groups, &sizes, &static_sizes, ty));
+        return rw.replace(
+            op,
+            ExpandShape::new(source, groups, &sizes, &static_sizes, ty),
+        );
     }
     let groups = groups_between(&from.shape, &to.shape, cuts)?;
     if from.shape.len() == to.shape.len() {
@@ -128,16 +171,33 @@ fn reshape_twice<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
 fn collapse_of_cast(op: &View<CollapseShape>, rw: &mut Rewriter) -> Option<()> {
     let source = Some(Cast::most_static(op.source, rw)).filter(|&source| source != op.source)?;
     let from = memref(source, rw);
-    let ty = layout::collapsed(from, &layout::collapsed_shape(&from.shape, &op.groups)?, &op.groups)?.into();
-    replace_as(op, ty, rw, |rw| rw.value(CollapseShape::new(source, op.groups.clone(), ty)))
+    let ty = layout::collapsed(
+        from,
+        &layout::collapsed_shape(&from.shape, &op.groups)?,
+        &op.groups,
+    )?
+    .into();
+    replace_as(op, ty, rw, |rw| {
+        rw.value(CollapseShape::new(source, op.groups.clone(), ty))
+    })
 }
 
-/// A dimension that turns out to be static needs constants for all its parts, and the other way round.
+/// A dimension that turns out to be static needs constants for all its parts, and the other way
+/// round.
 fn expand_of_cast(op: &View<ExpandShape>, rw: &mut Rewriter) -> Option<()> {
     let source = Some(Cast::most_static(op.source, rw)).filter(|&source| source != op.source)?;
-    let (from, given) = (memref(source, rw), Mixed::join(&op.sizes, op.static_sizes));
+    let from = memref(source, rw);
+    let given = Mixed::join(&op.sizes, op.static_sizes);
     let (sizes, shape) = Mixed::split(&with_constants(&given, |size| size >= 0, rw));
-    (layout::collapsed_shape(&shape, &op.groups)? == from.shape).then_some(())?;
+    require(layout::collapsed_shape(&shape, &op.groups)? == from.shape)?;
     let ty = layout::expanded(from, &shape, &op.groups)?.into();
-    replace_as(op, ty, rw, |rw| rw.value(ExpandShape::new(source, op.groups.clone(), &sizes, &shape, ty)))
+    replace_as(op, ty, rw, |rw| {
+        rw.value(ExpandShape::new(
+            source,
+            op.groups.clone(),
+            &sizes,
+            &shape,
+            ty,
+        ))
+    })
 }

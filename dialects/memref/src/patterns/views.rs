@@ -1,4 +1,5 @@
-//! Views that show all of their source, that have constants for operands, or that can skip another view.
+//! Views that show all of their source, that have constants for operands, or that can skip another
+//! view.
 
 use laminir::prelude::*;
 
@@ -25,25 +26,31 @@ fn replace_with_source(op: impl Into<Op>, source: Value, rw: &mut Rewriter) -> O
 }
 
 fn are_all(list: &[Mixed], wanted: i64, body: &Body) -> bool {
-    list.iter().all(|item| item.folded(body) == Mixed::Static(wanted))
+    list.iter()
+        .all(|item| item.folded(body) == Mixed::Static(wanted))
 }
 
 /// Whether `size` is sure to be that of a dimension of `buffer`.
 fn is_size_of(size: Mixed, buffer: Value, dimension: usize, body: &Body) -> bool {
     let query = size.as_value().and_then(|size| body.producer::<Dim>(size));
     query.is_some_and(|query| query.source == buffer && query.dimension(body) == Some(dimension))
-        || size_of(buffer, dimension, body).is_some_and(|known| known.folded(body) == size.folded(body))
+        || size_of(buffer, dimension, body)
+            .is_some_and(|known| known.folded(body) == size.folded(body))
 }
 
 fn whole_subview(op: &View<SubView>, rw: &mut Rewriter) -> Option<()> {
     let [offsets, sizes, strides] = op.lists();
     let is_whole = are_all(&offsets, 0, rw)
         && are_all(&strides, 1, rw)
-        && sizes.iter().enumerate().all(|(dimension, &size)| is_size_of(size, op.source, dimension, rw));
+        && sizes
+            .iter()
+            .enumerate()
+            .all(|(dimension, &size)| is_size_of(size, op.source, dimension, rw));
     is_whole.then(|| replace_with_source(op, op.source, rw))?
 }
 
-/// Offsets, sizes and strides with their constants made static, except those that a verifier would reject.
+/// Offsets, sizes and strides with their constants made static, except those that a verifier would
+/// reject.
 fn refined([offsets, sizes, strides]: &[Vec<Mixed>; 3], body: &Body) -> [Vec<Mixed>; 3] {
     [
         with_constants(offsets, |offset| offset >= 0, body),
@@ -58,11 +65,14 @@ fn statics(lists: &[Vec<Mixed>; 3]) -> [Vec<i64>; 3] {
 
 /// Puts into the type what constant operands, and the source from before a cast, tell.
 fn refine_subview(op: &View<SubView>, rw: &mut Rewriter) -> Option<()> {
-    let (old, source) = (op.lists(), Cast::most_static(op.source, rw));
+    let old = op.lists();
+    let source = Cast::most_static(op.source, rw);
     let lists = refined(&old, rw);
-    (lists != old || source != op.source).then_some(())?;
+    require(lists != old || source != op.source)?;
     let [offsets, sizes, strides] = statics(&lists);
-    SubView::out_of_bounds(&memref(source, rw).shape, &offsets, &sizes, &strides).is_none().then_some(())?;
+    require(
+        SubView::out_of_bounds(&memref(source, rw).shape, &offsets, &sizes, &strides).is_none(),
+    )?;
     let full = layout::slice(memref(source, rw), &offsets, &sizes, &strides)?;
     let ty = layout::reduced(&full, &op.kept_dimensions(rw)?)?.into();
     let new = SubView::with_lists(source, lists.each_ref().map(Vec::as_slice), ty)
@@ -72,12 +82,16 @@ fn refine_subview(op: &View<SubView>, rw: &mut Rewriter) -> Option<()> {
 
 /// One that gives its source the layout that this has anyway.
 fn idle_reinterpret_cast(op: &View<ReinterpretCast>, rw: &mut Rewriter) -> Option<()> {
-    let (given, known) = (op.lists().concat(), static_layout(op.source, rw)?);
+    let given = op.lists().concat();
+    let known = static_layout(op.source, rw)?;
     let is_own = |position: usize| match given[position].folded(rw) {
         Mixed::Static(constant) => constant == known[position],
-        Mixed::Dynamic(value) => rw.producer::<ExtractStridedMetadata>(value).is_some_and(|metadata| {
-            metadata.source == op.source && rw.results(metadata.id)[position + 1] == value
-        }),
+        Mixed::Dynamic(value) => {
+            rw.producer::<ExtractStridedMetadata>(value)
+                .is_some_and(|metadata| {
+                    metadata.source == op.source && rw.results(metadata.id)[position + 1] == value
+                })
+        }
     };
     (given.len() == known.len() && (0..given.len()).all(is_own))
         .then(|| replace_with_source(op, op.source, rw))?
@@ -89,7 +103,9 @@ fn reinterpret_origin(op: &View<ReinterpretCast>, rw: &mut Rewriter) -> Option<(
     let has_same_start = rw.is::<Cast>(origin)
         || rw.is::<ReinterpretCast>(origin)
         || rw.is::<ExtractStridedMetadata>(origin)
-        || rw.cast::<SubView>(origin).is_some_and(|slice| are_all(&slice.lists()[0], 0, rw));
+        || rw
+            .cast::<SubView>(origin)
+            .is_some_and(|slice| are_all(&slice.lists()[0], 0, rw));
     has_same_start.then(|| rw.set(op, ReinterpretCast::SOURCE, rw.operands(origin)[0]))?
 }
 
@@ -99,7 +115,9 @@ fn refine_reinterpret_cast(op: &View<ReinterpretCast>, rw: &mut Rewriter) -> Opt
     let [offset, sizes, strides] = statics(&lists);
     let ty = layout::strided(memref(op.result, rw), &sizes, strides, offset[0]).into();
     let new = ReinterpretCast::with_lists(op.source, lists.each_ref().map(Vec::as_slice), ty);
-    replace_as(op, ty, rw, |rw| rw.value(new.with_attributes(rw.attributes(op.id))))
+    replace_as(op, ty, rw, |rw| {
+        rw.value(new.with_attributes(rw.attributes(op.id)))
+    })
 }
 
 /// Having the type of its source is not enough: it must start and end where that does.
@@ -113,17 +131,27 @@ fn whole_byte_view(op: &View<ByteView>, rw: &mut Rewriter) -> Option<()> {
 fn refine_byte_view(op: &View<ByteView>, rw: &mut Rewriter) -> Option<()> {
     let (ty, sizes) = with_constant_sizes(op.result, &op.sizes, rw)?;
     replace_as(op, ty, rw, |rw| {
-        rw.value(rw.copy_of(op).with(ByteView::SIZES, &sizes).with_result_types(&[ty]))
+        rw.value(
+            rw.copy_of(op)
+                .with(ByteView::SIZES, &sizes)
+                .with_result_types(&[ty]),
+        )
     })
 }
 
 fn byte_view_of_cast(op: &View<ByteView>, rw: &mut Rewriter) -> Option<()> {
-    let source = ranked_source(op.source, rw).filter(|&source| layout::is_row_major(memref(source, rw)))?;
+    let source =
+        ranked_source(op.source, rw).filter(|&source| layout::is_row_major(memref(source, rw)))?;
     rw.set(op, ByteView::SOURCE, source)
 }
 
 fn transpose_twice(op: &View<Transpose>, rw: &mut Rewriter) -> Option<()> {
     let first = rw.producer::<Transpose>(op.source)?;
     let both = op.permutation.compose(first.permutation);
-    rw.update(op, rw.copy_of(op).with(Transpose::SOURCE, first.source).with(Transpose::PERMUTATION, &both))
+    rw.update(
+        op,
+        rw.copy_of(op)
+            .with(Transpose::SOURCE, first.source)
+            .with(Transpose::PERMUTATION, &both),
+    )
 }

@@ -23,9 +23,12 @@ impl Semantics for Store {
 
 impl Semantics for MemCopy {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (source, target, element) = (d.slot(self.source), d.slot(self.target), d.element(self.source));
+        let source = d.slot(self.source);
+        let target = d.slot(self.target);
+        let element = d.element(self.source);
         Step::new(move |m| {
-            let (source, target) = (m.memref(source)?, m.memref(target)?);
+            let source = m.memref(source)?;
+            let target = m.memref(target)?;
             if source.sizes() != target.sizes() {
                 return Err(Fault::new(format_args!(
                     "copies the shape {:?} to {:?}",
@@ -36,7 +39,9 @@ impl Semantics for MemCopy {
             source
                 .positions()
                 .zip(target.positions())
-                .try_for_each(|(from, to)| target.store(to, &element, &source.load(from, &element)?))
+                .try_for_each(|(from, to)| {
+                    target.store(to, &element, &source.load(from, &element)?)
+                })
         })
     }
 }
@@ -49,18 +54,23 @@ impl Semantics for Prefetch {
 
 impl Semantics for AtomicRmw {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (place, value) = (place(self.memref, &self.indices, d), d.slot(self.value));
-        let (kind, ty) = (self.kind, d.type_of(self.value));
+        let place = place(self.memref, &self.indices, d);
+        let value = d.slot(self.value);
+        let kind = self.kind;
+        let ty = d.type_of(self.value);
         Step::set(d.slot(self.result), move |m| {
             let old = place.load(m)?;
-            place.store(m, &kind.combine_data(&old, m.get(value), ty)).map(|()| old)
+            place
+                .store(m, &kind.combine_data(&old, m.get(value), ty))
+                .map(|()| old)
         })
     }
 }
 
 impl Semantics for GenericAtomicRmw {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (place, body) = (place(self.memref, &self.indices, d), d.region(self.body));
+        let place = place(self.memref, &self.indices, d);
+        let body = d.region(self.body);
         Step::set(d.slot(self.result), move |m| {
             let old = place.load(m)?;
             m.set(body.arguments()[0], old.clone());
@@ -72,19 +82,35 @@ impl Semantics for GenericAtomicRmw {
 
 /// Does a whole DMA transfer at once, between these buffers and positions.
 ///
-/// `amounts` is the number of elements, and optionally a stride and the number of elements in each. The stride
-/// applies to the buffer in the slower memory space, which is the one with the lower number.
-pub fn run_transfer(ends: [(&MemRef, i64); 2], types: [Type; 2], amounts: &[i64]) -> Result<(), Fault> {
+/// `amounts` is the number of elements, and optionally a stride and the number of elements in each.
+/// The stride applies to the buffer in the slower memory space, which is the one with the lower
+/// number.
+pub fn run_transfer(
+    ends: [(&MemRef, i64); 2],
+    types: [Type; 2],
+    amounts: &[i64],
+) -> Result<(), Fault> {
     if types[0].element() != types[1].element() {
-        return Err(Fault::new("cannot be interpreted between different element types"));
+        return Err(Fault::new(
+            "cannot be interpreted between different element types",
+        ));
     }
-    let (stride, run) = if let [_, stride, run] = *amounts { (stride, run) } else { (1, 1) };
+    let (stride, run) = if let [_, stride, run] = *amounts {
+        (stride, run)
+    } else {
+        (1, 1)
+    };
     Fault::unless_positive(run, "number of elements for each stride")?;
     let [from, to] = types.map(|ty| ty.memory_space().and_then(Attribute::as_i64).unwrap_or(0));
-    let ([(source, source_start), (target, target_start)], element) = (ends, Element::of(types[0].element()));
+    let [(source, source_start), (target, target_start)] = ends;
+    let element = Element::of(types[0].element());
     (0..amounts[0]).try_for_each(|index| {
         let strided = (index / run).wrapping_mul(stride).wrapping_add(index % run);
-        let (read, written) = if from <= to { (strided, index) } else { (index, strided) };
+        let (read, written) = if from <= to {
+            (strided, index)
+        } else {
+            (index, strided)
+        };
         target.store(
             target_start.wrapping_add(written),
             &element,

@@ -12,11 +12,14 @@ fn view(
     d: &mut Decoder,
     make: impl Fn(&MemRef, &Machine) -> Result<MemRef, Fault> + 'static,
 ) -> Step {
-    let (source, ty) = (d.slot(source), d.type_of(d.result(d.op())));
+    let source = d.slot(source);
+    let ty = d.type_of(d.result(d.op()));
     let layout = ty.as_memref().and_then(MemRefType::strides_and_offset);
     d.result_from(move |m| {
         let view = make(m.memref(source)?, m)?;
-        let (offset, sizes, strides) = (view.offset(), view.sizes(), view.strides());
+        let offset = view.offset();
+let sizes = view.sizes();
+let strides = view.strides();
         let agrees = |claimed, actual| claimed == DYNAMIC || claimed == actual;
         let has_shape = ty.shape().is_none_or(|shape| shape.len() == sizes.len() && shape.iter().zip(sizes).all(|(&a, &b)| agrees(a, b)));
         // The stride of a dimension with one element is never used.
@@ -55,13 +58,20 @@ impl Semantics for SubView {
         let [offsets, sizes, steps] = self.lists().map(|list| d.indices(&list, "part of a slice"));
         let kept = self.kept_dimensions(d).expect("the op is verified");
         view(self.source, d, move |source, m| {
-            let (offsets, sizes, steps) = (offsets(m)?, sizes(m)?, steps(m)?);
+            let offsets = offsets(m)?;
+            let sizes = sizes(m)?;
+            let steps = steps(m)?;
             let is_outside = |&at: &usize| {
-                let (first, bounds) = (i128::from(offsets[at]), 0..i128::from(source.sizes()[at]));
+                let first = i128::from(offsets[at]);
+                let bounds = 0..i128::from(source.sizes()[at]);
                 !bounds.contains(&first)
-                    || !bounds.contains(&(first + (i128::from(sizes[at]) - 1) * i128::from(steps[at])))
+                    || !bounds
+                        .contains(&(first + (i128::from(sizes[at]) - 1) * i128::from(steps[at])))
             };
-            if let Some(dimension) = (0..kept.len()).find(is_outside).filter(|_| !sizes.contains(&0)) {
+            if let Some(dimension) = (0..kept.len())
+                .find(is_outside)
+                .filter(|_| !sizes.contains(&0))
+            {
                 return Err(Fault::new(format_args!(
                     "is out of bounds in dimension {dimension} of its source"
                 )));
@@ -69,10 +79,13 @@ impl Semantics for SubView {
             let start = offsets
                 .iter()
                 .zip(source.strides())
-                .fold(source.offset(), |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(*b)));
+                .fold(source.offset(), |sum, (a, b)| {
+                    sum.wrapping_add(a.wrapping_mul(*b))
+                });
             let dimensions = (0..kept.len()).filter(|&at| kept[at]);
-            let (sizes, strides): (Vec<_>, Vec<_>) =
-                dimensions.map(|at| (sizes[at], steps[at].wrapping_mul(source.strides()[at]))).unzip();
+            let (sizes, strides): (Vec<_>, Vec<_>) = dimensions
+                .map(|at| (sizes[at], steps[at].wrapping_mul(source.strides()[at])))
+                .unzip();
             Ok(source.view(start, &sizes, &strides))
         })
     }
@@ -80,28 +93,48 @@ impl Semantics for SubView {
 
 impl Semantics for ReinterpretCast {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let [offset, sizes, strides] = self.lists().map(|list| d.indices(&list, "part of a layout"));
-        view(self.source, d, move |source, m| Ok(source.view(offset(m)?[0], &sizes(m)?, &strides(m)?)))
+        let [offset, sizes, strides] = self
+            .lists()
+            .map(|list| d.indices(&list, "part of a layout"));
+        view(self.source, d, move |source, m| {
+            Ok(source.view(offset(m)?[0], &sizes(m)?, &strides(m)?))
+        })
     }
 }
 
 impl Semantics for ByteView {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (shift, shape) =
-            (d.slot(self.byte_shift), Mixed::join(&self.sizes, &memref(self.result, d).shape));
+        let shift = d.slot(self.byte_shift);
+        let shape = Mixed::join(&self.sizes, &memref(self.result, d).shape);
         let shape = d.indices(&shape, "a size");
         view(self.source, d, move |source, m| {
-            Ok(source.shifted(m.index(shift, "an offset")?).reshaped(&shape(m)?))
+            Ok(source
+                .shifted(m.index(shift, "an offset")?)
+                .reshaped(&shape(m)?))
         })
     }
 }
 
 impl Semantics for Transpose {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let order: Vec<u32> = self.permutation.results().iter().filter_map(AffineExpr::as_dim).collect();
+        let order: Vec<u32> = self
+            .permutation
+            .results()
+            .iter()
+            .filter_map(AffineExpr::as_dim)
+            .collect();
         view(self.source, d, move |source, _| {
-            let permuted = |list: &[i64]| order.iter().map(|&at| list[at as usize]).collect::<Vec<_>>();
-            Ok(source.view(source.offset(), &permuted(source.sizes()), &permuted(source.strides())))
+            let permuted = |list: &[i64]| {
+                order
+                    .iter()
+                    .map(|&at| list[at as usize])
+                    .collect::<Vec<_>>()
+            };
+            Ok(source.view(
+                source.offset(),
+                &permuted(source.sizes()),
+                &permuted(source.strides()),
+            ))
         })
     }
 }
@@ -122,12 +155,17 @@ fn check_count(source: &MemRef, sizes: &[i64]) -> Result<(), Fault> {
 
 impl Semantics for Reshape {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (shape, element, ty) =
-            (d.slot(self.shape), d.element(self.shape), d.type_of(self.shape).element());
+        let shape = d.slot(self.shape);
+        let element = d.element(self.shape);
+        let ty = d.type_of(self.shape).element();
         view(self.source, d, move |source, m| {
             let size = |size: &Datum| Ok(size.number(ty, "a size")?.int().to_i64().unwrap_or(-1));
-            let sizes =
-                m.memref(shape)?.read_all(&element)?.iter().map(size).collect::<Result<Vec<_>, Fault>>()?;
+            let sizes = m
+                .memref(shape)?
+                .read_all(&element)?
+                .iter()
+                .map(size)
+                .collect::<Result<Vec<_>, Fault>>()?;
             check_count(source, &sizes).map(|()| source.reshaped(&sizes))
         })
     }
@@ -135,8 +173,8 @@ impl Semantics for Reshape {
 
 impl Semantics for ExpandShape {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (sizes, groups) =
-            (d.indices(&Mixed::join(&self.sizes, self.static_sizes), "a size"), self.groups.clone());
+        let sizes = d.indices(&Mixed::join(&self.sizes, self.static_sizes), "a size");
+        let groups = self.groups.clone();
         view(self.source, d, move |source, m| {
             let sizes = sizes(m)?;
             let mut strides = vec![1; sizes.len()];
@@ -161,7 +199,9 @@ impl Semantics for CollapseShape {
                     .rev()
                     .map(|&at| (source.sizes()[at], source.strides()[at]))
                     .filter(|found| found.0 != 1);
-                let innermost = dimensions.next().unwrap_or((1, source.strides()[group[group.len() - 1]]));
+                let innermost = dimensions
+                    .next()
+                    .unwrap_or((1, source.strides()[group[group.len() - 1]]));
                 dimensions.try_fold(innermost, |(count, stride), (size, outer_stride)| {
                     let is_contiguous =
                         outer_stride == count.wrapping_mul(stride) || source.sizes().contains(&0);
@@ -178,16 +218,21 @@ impl Semantics for CollapseShape {
 
 impl Semantics for Dim {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (source, index) = (d.slot(self.source), d.slot(self.index));
+        let source = d.slot(self.source);
+        let index = d.slot(self.index);
         d.result_from(move |m| {
-            let (sizes, index) = (m.memref(source)?.sizes(), m.index(index, "a dimension")?);
+            let sizes = m.memref(source)?.sizes();
+            let index = m.index(index, "a dimension")?;
             let missing = || {
                 Fault::new(format_args!(
                     "is out of bounds: dimension {index} of a buffer of rank {}",
                     sizes.len()
                 ))
             };
-            sizes.get(index as usize).map(|&size| Datum::index(size)).ok_or_else(missing)
+            sizes
+                .get(index as usize)
+                .map(|&size| Datum::index(size))
+                .ok_or_else(missing)
         })
     }
 }
@@ -205,7 +250,8 @@ impl Semantics for ExtractStridedMetadata {
         d.results_from(move |m| {
             let source = m.memref(source)?;
             let numbers = [&[source.offset()], source.sizes(), source.strides()].concat();
-            Ok(std::iter::once(source.view(0, &[], &[]).into()).chain(numbers.into_iter().map(Datum::index)))
+            Ok(std::iter::once(source.view(0, &[], &[]).into())
+                .chain(numbers.into_iter().map(Datum::index)))
         })
     }
 }

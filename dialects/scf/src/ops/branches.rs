@@ -24,7 +24,9 @@ pub struct If {
 
 fn verify_all_yields(results: &[Value], v: &Verifier) -> Result {
     let types = v.types_of(results);
-    v.regions(v.op()).iter().try_for_each(|&region| verify_yields(region, &types, v))
+    v.regions(v.op())
+        .iter()
+        .try_for_each(|&region| verify_yields(region, &types, v))
 }
 
 fn verify_if(op: &View<If>, v: &Verifier) -> Result {
@@ -40,8 +42,13 @@ impl Syntax for If {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let op = Self::new(p.operand(Type::I1)?, &p.optional_arrow_types()?);
         let then = p.terminated_region(Vec::new())?;
-        let otherwise = p.eat("else").then(|| p.terminated_region(Vec::new())).transpose()?;
-        Ok(op.with_regions([then].into_iter().chain(otherwise)).with_attributes(&p.attributes()?))
+        let otherwise = p
+            .eat("else")
+            .then(|| p.terminated_region(Vec::new()))
+            .transpose()?;
+        Ok(op
+            .with_regions([then].into_iter().chain(otherwise))
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
@@ -86,7 +93,8 @@ struct Cases;
 
 impl Cases {
     fn parse(p: &mut OpParser) -> Result<(Attribute, Vec<Region>)> {
-        let (mut values, mut regions) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut regions = Vec::new();
         while p.eat("case") {
             values.push(p.integer()?);
             regions.push(p.terminated_region(Vec::new())?);
@@ -140,7 +148,9 @@ pub struct ExecuteRegion {
 impl Syntax for ExecuteRegion {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let op = Self::new(&p.optional_arrow_types()?).with(Self::NO_INLINE, p.eat("no_inline"));
-        Ok(op.with_regions([p.region(Vec::new())?]).with_attributes(&p.attributes()?))
+        Ok(op
+            .with_regions([p.region(Vec::new())?])
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {

@@ -4,8 +4,8 @@ use laminir::prelude::*;
 
 use super::{Yield, block, verify_yields};
 
-/// Counts from a lower bound up to, but not including, an upper one, and carries values from each iteration
-/// to the next. The step must be positive. The counter never wraps.
+/// Counts from a lower bound up to, but not including, an upper one, and carries values from each
+/// iteration to the next. The step must be positive. The counter never wraps.
 #[derive(Op)]
 #[op(name = "scf.for", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope), verify = verify)]
 #[op(speculatable = |op, body| body.constant_int(op.step).is_some_and(|step| step > 0))]
@@ -32,8 +32,8 @@ pub struct For {
 }
 
 impl For {
-    /// Builds a loop over `range`, of numbers or [`Mixed`] indices, in steps of 1. `body` is given the counter and the
-    /// carried values, and returns the next ones. The last ones are returned.
+    /// Builds a loop over `range`, of numbers or [`Mixed`] indices, in steps of 1. `body` is given
+    /// the counter and the carried values, and returns the next ones. The last ones are returned.
     pub fn build<const N: usize>(
         rw: &mut Rewriter,
         range: std::ops::Range<impl Into<Mixed>>,
@@ -44,10 +44,18 @@ impl For {
             [range.start.into(), range.end.into(), Mixed::Static(1)].map(|it| rw.index_value(it));
         let types = rw.types_of(&inits);
         let op = rw.build(Self::new(lower, upper, step, &inits, &types));
-        rw.block(rw.regions(op)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
-            let next = body(rw, arguments[0], std::array::from_fn(|index| arguments[index + 1]));
-            rw.build(Yield::new(&next));
-        });
+        rw.block(
+            rw.regions(op)[0],
+            &[&[Type::INDEX], &types[..]].concat(),
+            |rw, arguments| {
+                let next = body(
+                    rw,
+                    arguments[0],
+                    std::array::from_fn(|index| arguments[index + 1]),
+                );
+                rw.build(Yield::new(&next));
+            },
+        );
         std::array::from_fn(|index| rw.results(op)[index])
     }
 
@@ -66,7 +74,11 @@ fn verify(op: &View<For>, v: &Verifier) -> Result {
     let carried = v.types_of(&op.inits);
     v.expect_types("its results", &op.results, &carried)?;
     let arguments = [&[v.type_of(op.lower)], &carried[..]].concat();
-    v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &arguments)?;
+    v.expect_types(
+        "the arguments of its block",
+        v.arguments(block(op.body, v)),
+        &arguments,
+    )?;
     verify_yields(op.body, &carried, v)
 }
 
@@ -74,25 +86,33 @@ impl Syntax for For {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let unsigned = p.eat("unsigned");
         let mut counter = p.argument(Type::INDEX)?;
-        let [lower, upper, step] = ["=", "to", "step"].map(|token| p.expect(token).and_then(|()| p.value()));
+        let [lower, upper, step] =
+            ["=", "to", "step"].map(|token| p.expect(token).and_then(|()| p.value()));
         let bounds = [lower?, upper?, step?];
-        let (carried, inits, types) =
-            if p.eat("iter_args") { p.carried_values()? } else { Default::default() };
+        let (carried, inits, types) = if p.eat("iter_args") {
+            p.carried_values()?
+        } else {
+            Default::default()
+        };
         if p.eat(":") {
             counter.ty = p.ty()?;
         }
         let bounds = p.resolve_all(&bounds, &[counter.ty; 3])?;
         let region = p.terminated_region([vec![counter], carried].concat())?;
-        let op = Self::new(bounds[0], bounds[1], bounds[2], &inits, &types).with(Self::UNSIGNED, unsigned);
+        let op = Self::new(bounds[0], bounds[1], bounds[2], &inits, &types)
+            .with(Self::UNSIGNED, unsigned);
         Ok(op.with_regions([region]).with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
         let body = p.body();
         let start = if op.unsigned { " unsigned " } else { " " };
-        for (token, value) in
-            [(start, op.counter(body)), (" = ", op.lower), (" to ", op.upper), (" step ", op.step)]
-        {
+        for (token, value) in [
+            (start, op.counter(body)),
+            (" = ", op.lower),
+            (" to ", op.upper),
+            (" step ", op.step),
+        ] {
             p.text(token);
             p.value(value);
         }

@@ -4,7 +4,8 @@ use laminir::prelude::*;
 
 use super::{block, terminator};
 
-/// A nest of parallel loops whose bounds may be static, and whose iterations may fill parts of tensors.
+/// A nest of parallel loops whose bounds may be static, and whose iterations may fill parts of
+/// tensors.
 #[derive(Op)]
 #[op(name = "scf.forall", syntax, terminator = InParallel, traits(RecursiveEffects, AllocationScope), verify = verify_forall)]
 #[op(implements(Semantics, LoopLike))]
@@ -39,14 +40,20 @@ impl Forall {
     /// A loop with these lower bounds, upper bounds and steps.
     pub fn with_bounds(bounds: [&[Mixed]; 3], outputs: &[Value], types: &[Type]) -> NewOp<Self> {
         let [lower, upper, steps] = bounds.map(Mixed::split);
-        Self::new(&lower.0, &upper.0, &steps.0, &lower.1, &upper.1, &steps.1, outputs, types)
+        Self::new(
+            &lower.0, &upper.0, &steps.0, &lower.1, &upper.1, &steps.1, outputs, types,
+        )
     }
 
     /// A copy of `op` with other bounds.
     pub(crate) fn rebounded(op: &View<Self>, bounds: [Vec<Mixed>; 3], body: &Body) -> NewOp<Self> {
-        Self::with_bounds(bounds.each_ref().map(Vec::as_slice), &op.outputs, &body.types_of(&op.results))
-            .with(Self::MAPPING, op.mapping)
-            .with_attributes(body.attributes(op.id))
+        Self::with_bounds(
+            bounds.each_ref().map(Vec::as_slice),
+            &op.outputs,
+            &body.types_of(&op.results),
+        )
+        .with(Self::MAPPING, op.mapping)
+        .with_attributes(body.attributes(op.id))
     }
 
     /// Whether its terminator holds any op.
@@ -64,14 +71,17 @@ impl Forall {
 
     /// The lower bounds, the upper bounds and the steps.
     pub fn bounds(&self) -> [Vec<Mixed>; 3] {
-        self.stored_bounds().map(|(values, integers)| Mixed::join(values, integers))
+        self.stored_bounds()
+            .map(|(values, integers)| Mixed::join(values, integers))
     }
 }
 
 fn verify_forall(op: &View<Forall>, v: &Verifier) -> Result {
-    let (rank, shared) = (op.static_lower.len(), v.types_of(&op.outputs));
-    for (what, (values, integers)) in
-        ["lower bounds", "upper bounds", "steps"].into_iter().zip(op.stored_bounds())
+    let rank = op.static_lower.len();
+    let shared = v.types_of(&op.outputs);
+    for (what, (values, integers)) in ["lower bounds", "upper bounds", "steps"]
+        .into_iter()
+        .zip(op.stored_bounds())
     {
         v.expect_index_list(what, values, integers, rank)?;
     }
@@ -96,7 +106,10 @@ impl Syntax for Forall {
         let mut after = |token| -> Result<Vec<Mixed>> {
             p.expect(token)?;
             let (values, integers) = p.index_list("(", ")")?;
-            Ok(Mixed::join(&p.resolve_all(&values, &vec![Type::INDEX; values.len()])?, &integers))
+            Ok(Mixed::join(
+                &p.resolve_all(&values, &vec![Type::INDEX; values.len()])?,
+                &integers,
+            ))
         };
         let all = |value| vec![Mixed::Static(value); counters.len()];
         let [lower, upper, steps] = if is_normalized {
@@ -104,26 +117,37 @@ impl Syntax for Forall {
         } else {
             [after("=")?, after("to")?, after("step")?]
         };
-        let (shared, outputs, types) =
-            if p.eat("shared_outs") { p.carried_values()? } else { Default::default() };
+        let (shared, outputs, types) = if p.eat("shared_outs") {
+            p.carried_values()?
+        } else {
+            Default::default()
+        };
         let region = p.terminated_region([counters, shared].concat())?;
-        Ok(Self::with_bounds([&lower, &upper, &steps], &outputs, &types)
-            .with_regions([region])
-            .with_attributes(&p.attributes()?))
+        Ok(
+            Self::with_bounds([&lower, &upper, &steps], &outputs, &types)
+                .with_regions([region])
+                .with_attributes(&p.attributes()?),
+        )
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
         let body = p.body();
-        let (counters, shared) = body.arguments(block(op.body, body)).split_at(op.static_lower.len());
+        let (counters, shared) = body
+            .arguments(block(op.body, body))
+            .split_at(op.static_lower.len());
         p.value_list(" (", ")", counters);
         let [lower, upper, steps] = op.stored_bounds();
         let is_all = |(values, integers): (&[Value], &[i64]), wanted| {
-            Mixed::join(values, integers).iter().all(|index| index.folded(body) == Mixed::Static(wanted))
+            Mixed::join(values, integers)
+                .iter()
+                .all(|index| index.folded(body) == Mixed::Static(wanted))
         };
         if is_all(lower, 0) && is_all(steps, 1) {
             p.index_list(" in (", ")", upper.0, upper.1);
         } else {
-            for (open, (values, integers)) in [(" = (", lower), (" to (", upper), (" step (", steps)] {
+            for (open, (values, integers)) in
+                [(" = (", lower), (" to (", upper), (" step (", steps)]
+            {
                 p.index_list(open, ")", values, integers);
             }
         }
@@ -131,7 +155,11 @@ impl Syntax for Forall {
         p.text(" ");
         p.region(
             op.body,
-            if op.results.is_empty() { RegionStyle::Unlabelled } else { RegionStyle::Terminated },
+            if op.results.is_empty() {
+                RegionStyle::Unlabelled
+            } else {
+                RegionStyle::Terminated
+            },
         );
         p.attributes(op, &["staticLowerBound", "staticUpperBound", "staticStep"]);
     }
@@ -139,7 +167,11 @@ impl Syntax for Forall {
 
 /// Ends the body of `scf.forall`, and holds the ops that write to its shared tensors.
 #[derive(Op)]
-#[op(name = "scf.forall.in_parallel", format = "$updates attr-dict", parent(Forall))]
+#[op(
+    name = "scf.forall.in_parallel",
+    format = "$updates attr-dict",
+    parent(Forall)
+)]
 #[op(traits(Pure, Terminator, NoTerminator, GraphRegions, NoRegionArguments))]
 pub struct InParallel {
     /// Those ops.

@@ -25,7 +25,8 @@ pub struct Parallel {
 }
 
 impl Parallel {
-    /// Moves the body to where `rw` builds, as one iteration. Returns `partial` combined with what that gives.
+    /// Moves the body to where `rw` builds, as one iteration. Returns `partial` combined with what
+    /// that gives.
     pub(crate) fn inline_iteration(
         &self,
         counters: &[Value],
@@ -35,7 +36,8 @@ impl Parallel {
         let reduce = terminator(self.body, rw);
         rw.inline_block(block(self.body, rw), rw.insertion_point(), counters);
         let combine = |(index, &so_far): (usize, &Value)| {
-            let (block, contribution) = (block(rw.regions(reduce)[index], rw), rw.operands(reduce)[index]);
+            let block = block(rw.regions(reduce)[index], rw);
+            let contribution = rw.operands(reduce)[index];
             rw.splice_block(block, InsertPoint::Before(reduce), &[so_far, contribution])[0]
         };
         let combined = partial.iter().enumerate().map(combine).collect();
@@ -52,21 +54,46 @@ fn verify_parallel(op: &View<Parallel>, v: &Verifier) -> Result {
         op.lower.len() == rank && op.upper.len() == rank,
         "needs as many lower and upper bounds as steps"
     );
-    v.expect_types("the arguments of its block", v.arguments(block(op.body, v)), &vec![Type::INDEX; rank])?;
+    v.expect_types(
+        "the arguments of its block",
+        v.arguments(block(op.body, v)),
+        &vec![Type::INDEX; rank],
+    )?;
     let types = v.types_of(&op.results);
     v.expect_types("its initial values", &op.inits, &types)?;
-    v.expect_types("what it reduces", v.operands(terminator(op.body, v)), &types)
+    v.expect_types(
+        "what it reduces",
+        v.operands(terminator(op.body, v)),
+        &types,
+    )
 }
 
 impl Syntax for Parallel {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let counters = p.list("(", ")", |p| p.argument(Type::INDEX))?;
-        let mut after = |token| p.expect(token).and_then(|()| p.operand_list("(", ")", Type::INDEX));
-        let (lower, upper, steps) = (after("=")?, after("to")?, after("step")?);
-        let inits = if p.eat("init") { p.list("(", ")", |p| p.value())? } else { Vec::new() };
+        let mut after = |token| {
+            p.expect(token)
+                .and_then(|()| p.operand_list("(", ")", Type::INDEX))
+        };
+        let lower = after("=")?;
+        let upper = after("to")?;
+        let steps = after("step")?;
+        let inits = if p.eat("init") {
+            p.list("(", ")", |p| p.value())?
+        } else {
+            Vec::new()
+        };
         let types = p.optional_arrow_types()?;
-        let op = Self::new(&lower, &upper, &steps, &p.resolve_all(&inits, &types)?, &types);
-        Ok(op.with_regions([p.terminated_region(counters)?]).with_attributes(&p.attributes()?))
+        let op = Self::new(
+            &lower,
+            &upper,
+            &steps,
+            &p.resolve_all(&inits, &types)?,
+            &types,
+        );
+        Ok(op
+            .with_regions([p.terminated_region(counters)?])
+            .with_attributes(&p.attributes()?))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
@@ -85,9 +112,13 @@ impl Syntax for Parallel {
     }
 }
 
-/// Ends the body of `scf.parallel`, and says how its values combine with those of the other iterations.
+/// Ends the body of `scf.parallel`, and says how its values combine with those of the other
+/// iterations.
 #[derive(Op)]
-#[op(name = "scf.reduce", format = "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict")]
+#[op(
+    name = "scf.reduce",
+    format = "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict"
+)]
 #[op(traits(Terminator, RecursiveEffects, SingleBlock), parent(Parallel), verify = verify_reduce)]
 pub struct Reduce {
     /// What this iteration contributes.
@@ -105,9 +136,18 @@ fn verify_reduce(op: &View<Reduce>, v: &Verifier) -> Result {
         op.values.len()
     );
     for (&value, &region) in op.values.iter().zip(&op.reductions) {
-        let (ty, last) = (v.type_of(value), terminator(region, v));
-        v.expect_types("the arguments of a reduction", v.arguments(block(region, v)), &[ty; 2])?;
-        ensure!(v, v.is::<ReduceReturn>(last), "needs each region to end in 'scf.reduce.return'");
+        let ty = v.type_of(value);
+        let last = terminator(region, v);
+        v.expect_types(
+            "the arguments of a reduction",
+            v.arguments(block(region, v)),
+            &[ty; 2],
+        )?;
+        ensure!(
+            v,
+            v.is::<ReduceReturn>(last),
+            "needs each region to end in 'scf.reduce.return'"
+        );
         v.expect_types("what a reduction returns", v.operands(last), &[ty])?;
     }
     Ok(())

@@ -4,7 +4,8 @@ use laminir::prelude::*;
 
 use super::{Yield, block, terminator, verify_yields};
 
-/// A loop of two regions: the first decides whether to go on, and the second prepares the next round.
+/// A loop of two regions: the first decides whether to go on, and the second prepares the next
+/// round.
 #[derive(Op)]
 #[op(name = "scf.while", syntax, traits(RecursiveEffects, SingleBlock), verify = verify)]
 #[op(implements(Semantics, RegionFlow, LoopLike))]
@@ -23,7 +24,10 @@ pub struct While {
 
 /// Ends the first region of `scf.while`.
 #[derive(Op)]
-#[op(name = "scf.condition", format = "`(` $condition `)` attr-dict ($values^ `:` type($values))?")]
+#[op(
+    name = "scf.condition",
+    format = "`(` $condition `)` attr-dict ($values^ `:` type($values))?"
+)]
 #[op(traits(Pure, Terminator), parent(While))]
 pub struct Condition {
     /// Whether the loop goes on.
@@ -33,26 +37,48 @@ pub struct Condition {
 }
 
 fn verify(op: &View<While>, v: &Verifier) -> Result {
-    let (inits, results) = (v.types_of(&op.inits), v.types_of(&op.results));
+    let inits = v.types_of(&op.inits);
+    let results = v.types_of(&op.results);
     let condition = v.cast::<Condition>(terminator(op.before, v));
-    let condition = condition.ok_or_else(|| v.error("needs its first region to end in 'scf.condition'"))?;
-    ensure!(v, v.is::<Yield>(terminator(op.after, v)), "needs its second region to end in 'scf.yield'");
-    v.expect_types("the arguments of its first region", v.arguments(block(op.before, v)), &inits)?;
+    let condition =
+        condition.ok_or_else(|| v.error("needs its first region to end in 'scf.condition'"))?;
+    ensure!(
+        v,
+        v.is::<Yield>(terminator(op.after, v)),
+        "needs its second region to end in 'scf.yield'"
+    );
+    v.expect_types(
+        "the arguments of its first region",
+        v.arguments(block(op.before, v)),
+        &inits,
+    )?;
     v.expect_types("the values of its condition", &condition.values, &results)?;
-    v.expect_types("the arguments of its second region", v.arguments(block(op.after, v)), &results)?;
+    v.expect_types(
+        "the arguments of its second region",
+        v.arguments(block(op.after, v)),
+        &results,
+    )?;
     verify_yields(op.after, &inits, v)
 }
 
 impl Syntax for While {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let (mut arguments, inits) = if p.is_at("(") { p.assignments()? } else { Default::default() };
+        let (mut arguments, inits) = if p.is_at("(") {
+            p.assignments()?
+        } else {
+            Default::default()
+        };
         p.expect(":")?;
         let signature = p.function_type()?;
         let inits = p.resolve_all(&inits, &signature.inputs)?;
-        arguments.iter_mut().zip(signature.inputs).for_each(|(argument, ty)| argument.ty = ty);
+        arguments
+            .iter_mut()
+            .zip(signature.inputs)
+            .for_each(|(argument, ty)| argument.ty = ty);
         let before = p.region(arguments)?;
         p.expect("do")?;
-        let op = Self::new(&inits, &signature.results).with_regions([before, p.region(Vec::new())?]);
+        let op =
+            Self::new(&inits, &signature.results).with_regions([before, p.region(Vec::new())?]);
         Ok(op.with_attributes(&p.attributes_with_keyword()?))
     }
 

@@ -1,7 +1,8 @@
-//! The stack memory of a scope that is about to go. A loop frees its `memref.alloca`s after each iteration, and
-//! branches do not.
+//! The stack memory of a scope that is about to go. A loop frees its `memref.alloca`s after each
+//! iteration, and branches do not.
 //!
-//! A small buffer of a fixed size is made once, at the start of the scope around. Any other goes on the heap:
+//! A small buffer of a fixed size is made once, at the start of the scope around. Any other goes on
+//! the heap:
 //!
 //! ```mlir
 //! scf.for ... {                                    scf.for ... {
@@ -25,13 +26,21 @@ const MAX_HOISTED_BYTES: i64 = 64 << 10;
 pub(super) fn clear_stack(scope: Op, rw: &mut Rewriter) -> Option<()> {
     let allocations = rw.stack_allocations(scope);
     if let Some(&other) = allocations.iter().find(|&&op| !rw.is::<Alloca>(op)) {
-        return rw.decline(other, "its stack memory would pile up once the loop around it is branches");
+        return rw.decline(
+            other,
+            "its stack memory would pile up once the loop around it is branches",
+        );
     }
-    let Some(home) = hoisting_block(scope, rw).filter(|_| !allocations.is_empty()) else { return Some(()) };
+    let Some(home) = hoisting_block(scope, rw).filter(|_| !allocations.is_empty()) else {
+        return Some(());
+    };
 
     for op in allocations {
         let alloca = rw.cast::<Alloca>(op).expect("all were found to be");
-        if !rw.operands(op).is_empty() || !is_small(rw.type_of(alloca.memref)) || rw.may_repeat_in_scope(op) {
+        if !rw.operands(op).is_empty()
+            || !is_small(rw.type_of(alloca.memref))
+            || rw.may_repeat_in_scope(op)
+        {
             move_to_heap(&alloca, rw);
         }
     }
@@ -47,28 +56,51 @@ fn hoisting_block(op: Op, body: &Body) -> Option<Block> {
     let is_boundary = |outer: Op| {
         body.kind(outer).might_have(Trait::AllocationScope)
             || body.kind(outer).has(Trait::IsolatedFromAbove)
-            || body.interface::<dyn LoopLike>(outer).is_some_and(|outer| outer.is_parallel())
+            || body
+                .interface::<dyn LoopLike>(outer)
+                .is_some_and(|outer| outer.is_parallel())
     };
-    let outermost = body.ancestors(op).find(|&inner| body.parent_op(inner).is_some_and(is_boundary))?;
+    let outermost = body
+        .ancestors(op)
+        .find(|&inner| body.parent_op(inner).is_some_and(is_boundary))?;
     body.entry(body.parent_region(outermost)?)
 }
 
 fn is_small(buffer: Type) -> bool {
     let element = buffer.element();
-    let lanes = if element.as_vector().is_some() { element.element_count() } else { Some(1) };
-    let lane_bytes = element.element().width().map_or(8, |bits| i64::from(bits.div_ceil(8)));
-    let bytes = || buffer.element_count()?.checked_mul(lanes?)?.checked_mul(lane_bytes);
+    let lanes = if element.as_vector().is_some() {
+        element.element_count()
+    } else {
+        Some(1)
+    };
+    let lane_bytes = element
+        .element()
+        .width()
+        .map_or(8, |bits| i64::from(bits.div_ceil(8)));
+    let bytes = || {
+        buffer
+            .element_count()?
+            .checked_mul(lanes?)?
+            .checked_mul(lane_bytes)
+    };
     bytes().is_some_and(|bytes| bytes <= MAX_HOISTED_BYTES)
 }
 
-/// Replaces `alloca` with a `memref.alloc` whose buffers are freed just before control leaves their scope.
+/// Replaces `alloca` with a `memref.alloc` whose buffers are freed just before control leaves their
+/// scope.
 pub fn move_to_heap(alloca: &View<Alloca>, rw: &mut Rewriter) {
     let scope = rw.allocation_scope(alloca.id);
-    let outermost = rw.ancestors(alloca.id).find(|&inner| rw.parent_op(inner) == Some(scope));
-    let region = outermost.and_then(|op| rw.parent_region(op)).expect("the scope is around it");
+    let outermost = rw
+        .ancestors(alloca.id)
+        .find(|&inner| rw.parent_op(inner) == Some(scope));
+    let region = outermost
+        .and_then(|op| rw.parent_region(op))
+        .expect("the scope is around it");
     let entry = rw.entry(region).expect("the region holds an op");
     let last_ops = rw.blocks(region).filter_map(|block| rw.last_op(block));
-    let exits: Vec<Op> = last_ops.filter(|&op| rw.successors(op).is_empty()).collect();
+    let exits: Vec<Op> = last_ops
+        .filter(|&op| rw.successors(op).is_empty())
+        .collect();
 
     let ty = rw.type_of(alloca.memref);
     let alloc = Alloc::new(&alloca.sizes, &alloca.symbols, ty)
@@ -79,7 +111,9 @@ pub fn move_to_heap(alloca: &View<Alloca>, rw: &mut Rewriter) {
 
     if rw.block_of(alloca.id) == Some(entry) {
         for exit in exits {
-            rw.at(InsertPoint::Before(exit), |rw| rw.build(Dealloc::new(buffer)));
+            rw.at(InsertPoint::Before(exit), |rw| {
+                rw.build(Dealloc::new(buffer))
+            });
         }
     } else {
         let list = rw.at(InsertPoint::Start(entry), |rw| BufferList::new(ty, rw));
@@ -103,9 +137,17 @@ impl BufferList {
     fn new(buffer: Type, rw: &mut Rewriter) -> Self {
         let zero = rw.index(0);
         let capacity = rw.index(1);
-        let empty = rw.value(Alloc::new(&[capacity], &[], MemRefType::new([DYNAMIC], buffer).into()));
+        let empty = rw.value(Alloc::new(
+            &[capacity],
+            &[],
+            MemRefType::new([DYNAMIC], buffer).into(),
+        ));
         let [array, length] = [empty, zero].map(|content| {
-            let cell = rw.value(Alloca::new(&[], &[], MemRefType::new([], rw.type_of(content)).into()));
+            let cell = rw.value(Alloca::new(
+                &[],
+                &[],
+                MemRefType::new([], rw.type_of(content)).into(),
+            ));
             rw.build(Store::new(content, cell, &[]));
             cell
         });
@@ -136,11 +178,16 @@ impl BufferList {
     fn free(&self, rw: &mut Rewriter) {
         let length = rw.value(Load::new(self.length, &[]));
         let array = rw.value(Load::new(self.array, &[]));
-        For::build(rw, Mixed::Static(0)..Mixed::Dynamic(length), [], |rw, position, []| {
-            let buffer = rw.value(Load::new(array, &[position]));
-            rw.build(Dealloc::new(buffer));
-            []
-        });
+        For::build(
+            rw,
+            Mixed::Static(0)..Mixed::Dynamic(length),
+            [],
+            |rw, position, []| {
+                let buffer = rw.value(Load::new(array, &[position]));
+                rw.build(Dealloc::new(buffer));
+                []
+            },
+        );
         rw.build(Dealloc::new(array));
     }
 }

@@ -49,7 +49,12 @@ impl Pass for ConvertToCf {
             .illegal::<Parallel>()
             .illegal::<Forall>()
             .legal_if::<AllocaScope>(|scope, body| !holds_control_flow(scope.id, body));
-        self.0 = Some(loops.illegal::<If>().illegal::<IndexSwitch>().illegal::<ExecuteRegion>());
+        self.0 = Some(
+            loops
+                .illegal::<If>()
+                .illegal::<IndexSwitch>()
+                .illegal::<ExecuteRegion>(),
+        );
         Ok(())
     }
 
@@ -59,8 +64,8 @@ impl Pass for ConvertToCf {
 }
 
 patterns! {
-    /// Lowers the ops of `scf` to those of `cf` and `arith`. An op in a region that may have only one block
-    /// is left alone.
+    /// Lowers the ops of `scf` to those of `cf` and `arith`. An op in a region that may have only
+    /// one block is left alone.
     pub TO_CF;
     lower_for;
     lower_while;
@@ -96,32 +101,44 @@ impl Cut {
 
     /// As `take`, and each yield becomes a branch to the exit. An empty region is the exit itself.
     fn take_arm(&self, source: Region, rw: &mut Rewriter) -> Block {
-        for last in
-            rw.blocks(source).filter_map(|block| rw.cast::<Yield>(rw.last_op(block)?)).collect::<Vec<_>>()
+        for last in rw
+            .blocks(source)
+            .filter_map(|block| rw.cast::<Yield>(rw.last_op(block)?))
+            .collect::<Vec<_>>()
         {
             swap(last.id, Br::new(self.exit, &last.values), rw);
         }
-        rw.entry(source).map_or(self.exit, |_| self.take(source, rw))
+        rw.entry(source)
+            .map_or(self.exit, |_| self.take(source, rw))
     }
 
     /// Replaces the op with new arguments of the exit.
     fn join(self, rw: &mut Rewriter) -> Option<()> {
-        let results: Vec<Value> =
-            rw.types_of(rw.results(self.op)).into_iter().map(|ty| rw.add_argument(self.exit, ty)).collect();
+        let results: Vec<Value> = rw
+            .types_of(rw.results(self.op))
+            .into_iter()
+            .map(|ty| rw.add_argument(self.exit, ty))
+            .collect();
         rw.replace(self.op, results)
     }
 }
 
 fn may_branch_at(op: Op, body: &Body) -> bool {
-    body.parent_op(op).is_some_and(|parent| !body.kind(parent).has(Trait::SingleBlock))
+    body.parent_op(op)
+        .is_some_and(|parent| !body.kind(parent).has(Trait::SingleBlock))
 }
 
-/// The attributes of a loop that LLVM looks for on the branch that repeats it, such as `llvm.loop_annotation`.
+/// The attributes of a loop that LLVM looks for on the branch that repeats it, such as
+/// `llvm.loop_annotation`.
 fn llvm_attributes(op: Op, body: &Body) -> Vec<NamedAttribute> {
     let is_for_llvm = |(name, value): &NamedAttribute| {
         name.as_str().starts_with("llvm.") || value.to_string().starts_with("#llvm")
     };
-    body.attributes(op).iter().copied().filter(is_for_llvm).collect()
+    body.attributes(op)
+        .iter()
+        .copied()
+        .filter(is_for_llvm)
+        .collect()
 }
 
 fn swap<T>(terminator: Op, new: NewOp<T>, rw: &mut Rewriter) {
@@ -131,7 +148,8 @@ fn swap<T>(terminator: Op, new: NewOp<T>, rw: &mut Rewriter) {
 
 fn lower_if(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let cut = Cut::new(op.id, rw)?;
-    let (then, otherwise) = (cut.take_arm(op.then, rw), cut.take_arm(op.otherwise, rw));
+    let then = cut.take_arm(op.then, rw);
+    let otherwise = cut.take_arm(op.otherwise, rw);
     rw.build(CondBr::new(op.condition, then, &[], otherwise, &[]));
     cut.join(rw)
 }
@@ -145,17 +163,19 @@ pub(crate) fn lower_execute_region(op: &View<ExecuteRegion>, rw: &mut Rewriter) 
 
 fn lower_index_switch(op: &View<IndexSwitch>, rw: &mut Rewriter) -> Option<()> {
     let cut = Cut::new(op.id, rw)?;
-    let case =
-        |(&value, &region): (&i64, &Region)| (Int::new(64, value), cut.take_arm(region, rw), Vec::new());
+    let case = |(&value, &region): (&i64, &Region)| {
+        (Int::new(64, value), cut.take_arm(region, rw), Vec::new())
+    };
     let cases: Vec<_> = op.cases.iter().zip(&op.case_regions).map(case).collect();
-    let (default, flag) = (cut.take_arm(op.default, rw), rw.value(IndexCast::new(op.index, Type::I64)));
+    let default = cut.take_arm(op.default, rw);
+    let flag = rw.value(IndexCast::new(op.index, Type::I64));
     rw.build(Switch::with_cases(flag, Type::I64, (default, &[]), &cases));
     cut.join(rw)
 }
 
 fn lower_while(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
-    let (test, again) =
-        (rw.cast::<Condition>(terminator(op.before, rw))?, rw.cast::<Yield>(terminator(op.after, rw))?);
+    let test = rw.cast::<Condition>(terminator(op.before, rw))?;
+    let again = rw.cast::<Yield>(terminator(op.after, rw))?;
     let cut = Cut::new(op.id, rw)?;
     let before = cut.take(op.before, rw);
     rw.build(Br::new(before, &op.inits));
@@ -166,9 +186,17 @@ fn lower_while(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
         let repeat = CondBr::new(test.condition, before, &test.values, cut.exit, &[]);
         swap(test.id, repeat.with_attributes(&attributes), rw);
     } else {
-        swap(again.id, Br::new(before, &again.values).with_attributes(&attributes), rw);
+        swap(
+            again.id,
+            Br::new(before, &again.values).with_attributes(&attributes),
+            rw,
+        );
         let next = cut.take(op.after, rw);
-        swap(test.id, CondBr::new(test.condition, next, &test.values, cut.exit, &[]), rw);
+        swap(
+            test.id,
+            CondBr::new(test.condition, next, &test.values, cut.exit, &[]),
+            rw,
+        );
     }
     rw.replace(op, &test.values)
 }
@@ -178,12 +206,20 @@ fn lower_for(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
         return None;
     }
     clear_stack(op.id, rw)?;
-    if may_wrap(op, rw) { lower_with_test_last(op, rw) } else { lower_with_test_first(op, rw) }
+    if may_wrap(op, rw) {
+        lower_with_test_last(op, rw)
+    } else {
+        lower_with_test_first(op, rw)
+    }
 }
 
 /// Builds `lhs < rhs`, as the loop compares.
 fn is_below(op: &For, lhs: Value, rhs: Value, rw: &mut Rewriter) -> Value {
-    let predicate = if op.unsigned { IntPredicate::Ult } else { IntPredicate::Slt };
+    let predicate = if op.unsigned {
+        IntPredicate::Ult
+    } else {
+        IntPredicate::Slt
+    };
     rw.value(CmpI::new(predicate, lhs, rhs))
 }
 
@@ -214,21 +250,37 @@ fn lower_with_test_last(op: &View<For>, rw: &mut Rewriter) -> Option<()> {
     let body = cut.take(op.body, rw);
     let limit = step_limit(op, rw);
     let runs = is_below(op, op.lower, op.upper, rw);
-    rw.build(CondBr::new(runs, body, &[&[op.lower], &op.inits[..]].concat(), cut.exit, &op.inits));
+    rw.build(CondBr::new(
+        runs,
+        body,
+        &[&[op.lower], &op.inits[..]].concat(),
+        cut.exit,
+        &op.inits,
+    ));
 
     // The sum is poison only where the loop ends, and nothing uses it there.
     rw.go_to(InsertPoint::Before(again));
     let more = is_below(op, counter, limit, rw);
-    let no_wrap = if op.unsigned { Overflow::Nuw } else { Overflow::Nsw };
+    let no_wrap = if op.unsigned {
+        Overflow::Nuw
+    } else {
+        Overflow::Nsw
+    };
     let next = rw.value(AddI::new(counter, op.step).with(AddI::OVERFLOW, no_wrap.into()));
     let yielded = rw.operands(again).to_vec();
-    let repeat = CondBr::new(more, body, &[&[next], &yielded[..]].concat(), cut.exit, &yielded);
+    let repeat = CondBr::new(
+        more,
+        body,
+        &[&[next], &yielded[..]].concat(),
+        cut.exit,
+        &yielded,
+    );
     rw.replace(again, repeat.with_attributes(&llvm_attributes(op.id, rw)));
     cut.join(rw)
 }
 
-/// Builds the bound that a counter must be below for another iteration to follow: the upper bound less the step,
-/// or the least number where that difference would wrap.
+/// Builds the bound that a counter must be below for another iteration to follow: the upper bound
+/// less the step, or the least number where that difference would wrap.
 fn step_limit(op: &For, rw: &mut Rewriter) -> Value {
     let ty = rw.type_of(op.upper);
     // A loop that runs has an upper bound above its lower one.
@@ -238,7 +290,10 @@ fn step_limit(op: &For, rw: &mut Rewriter) -> Value {
     } else if op.unsigned {
         rw.value(MaxUI::new(op.upper, op.step))
     } else {
-        let least = rw.literal(Attribute::int(ty, Int::signed_min(ty.width().expect("it is an integer"))));
+        let least = rw.literal(Attribute::int(
+            ty,
+            Int::signed_min(ty.width().expect("it is an integer")),
+        ));
         let least_safe = rw.folded(AddI::new(least, op.step));
         rw.value(MaxSI::new(op.upper, least_safe))
     };
@@ -253,10 +308,22 @@ fn may_wrap(op: &For, body: &Body) -> bool {
     if body.constant(op.step).is_some_and(Attribute::is_one) {
         return false;
     }
-    let greatest = |range: IntRange| if op.unsigned { range.unsigned().1 } else { range.signed().1 };
+    let greatest = |range: IntRange| {
+        if op.unsigned {
+            range.unsigned().1
+        } else {
+            range.signed().1
+        }
+    };
     let any = IntRange::of_type(body.type_of(op.upper));
-    match [range_of(op.upper, DEPTH, body), range_of(op.step, DEPTH, body), any] {
-        [Some(upper), Some(step), Some(any)] => greatest(upper) - 1 + greatest(step) > greatest(any),
+    match [
+        range_of(op.upper, DEPTH, body),
+        range_of(op.step, DEPTH, body),
+        any,
+    ] {
+        [Some(upper), Some(step), Some(any)] => {
+            greatest(upper) - 1 + greatest(step) > greatest(any)
+        }
         _ => true,
     }
 }
@@ -267,10 +334,13 @@ fn range_of(value: Value, depth: u32, body: &Body) -> Option<IntRange> {
     if let Some(constant) = body.constant(value).and_then(Attribute::as_int) {
         return IntRange::exactly(&constant);
     }
-    let Definition::Result(op, index) = body.definition(value) else { return Some(any) };
+    let Definition::Result(op, index) = body.definition(value) else {
+        return Some(any);
+    };
     let rule = body.interface::<dyn RangeRule>(op).filter(|_| depth > 0);
     let of_operand = |operand| range_of(operand, depth - 1, body);
-    rule.and_then(|rule| rule.range(index, any, &of_operand, body)).or(Some(any))
+    rule.and_then(|rule| rule.range(index, any, &of_operand, body))
+        .or(Some(any))
 }
 
 /// Whether any op inside `scope` has yet to be lowered.
@@ -288,8 +358,9 @@ fn open_alloca_scope(op: &View<AllocaScope>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, results)
 }
 
-/// Builds a nest of `scf.for`, one for each of `bounds`, and lets `fill` build its innermost block from the
-/// counters and carried values. The innermost loop gets the `attributes`. Returns the results.
+/// Builds a nest of `scf.for`, one for each of `bounds`, and lets `fill` build its innermost block
+/// from the counters and carried values. The innermost loop gets the `attributes`. Returns the
+/// results.
 fn nest(
     bounds: &[[Value; 3]],
     attributes: &[NamedAttribute],
@@ -298,25 +369,42 @@ fn nest(
     rw: &mut Rewriter,
     fill: &mut impl FnMut(&mut Rewriter, &[Value], &[Value]) -> Vec<Value>,
 ) -> Vec<Value> {
-    let [[lower, upper, step], inner @ ..] = bounds else { return fill(rw, counters, inits) };
+    let [[lower, upper, step], inner @ ..] = bounds else {
+        return fill(rw, counters, inits);
+    };
     let types = rw.types_of(inits);
     let kept = if inner.is_empty() { attributes } else { &[] };
     let outer = rw.build(For::new(*lower, *upper, *step, inits, &types).with_attributes(kept));
-    rw.block(rw.regions(outer)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
-        let values =
-            nest(inner, attributes, &[counters, &arguments[..1]].concat(), &arguments[1..], rw, fill);
-        rw.build(Yield::new(&values));
-    });
+    rw.block(
+        rw.regions(outer)[0],
+        &[&[Type::INDEX], &types[..]].concat(),
+        |rw, arguments| {
+            let values = nest(
+                inner,
+                attributes,
+                &[counters, &arguments[..1]].concat(),
+                &arguments[1..],
+                rw,
+                fill,
+            );
+            rw.build(Yield::new(&values));
+        },
+    );
     rw.results(outer).to_vec()
 }
 
 fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
-    let bounds: Vec<_> =
-        (0..op.steps.len()).map(|index| [op.lower[index], op.upper[index], op.steps[index]]).collect();
-    let results =
-        nest(&bounds, &llvm_attributes(op.id, rw), &[], &op.inits, rw, &mut |rw, counters, carried| {
-            op.inline_iteration(counters, carried, rw)
-        });
+    let bounds: Vec<_> = (0..op.steps.len())
+        .map(|index| [op.lower[index], op.upper[index], op.steps[index]])
+        .collect();
+    let results = nest(
+        &bounds,
+        &llvm_attributes(op.id, rw),
+        &[],
+        &op.inits,
+        rw,
+        &mut |rw, counters, carried| op.inline_iteration(counters, carried, rw),
+    );
     rw.replace(op, results)
 }
 
@@ -331,8 +419,13 @@ fn lower_forall(op: &View<Forall>, rw: &mut Rewriter) -> Option<()> {
     let bounds: Vec<_> = (0..steps.len())
         .map(|index| [lower[index], upper[index], steps[index]].map(|bound| rw.index_value(bound)))
         .collect();
-    nest(&bounds, &llvm_attributes(op.id, rw), &[], &[], rw, &mut |rw, counters, _| {
-        rw.splice_block(block(op.body, rw), rw.insertion_point(), counters)
-    });
+    nest(
+        &bounds,
+        &llvm_attributes(op.id, rw),
+        &[],
+        &[],
+        rw,
+        &mut |rw, counters, _| rw.splice_block(block(op.body, rw), rw.insertion_point(), counters),
+    );
     rw.erase(op)
 }

@@ -20,24 +20,40 @@ patterns! {
 
 /// Replaces `op` with one of its regions, which has at most one block.
 fn run_only(op: Op, region: Region, rw: &mut Rewriter) -> Option<()> {
-    let results = rw.entry(region).map(|block| rw.splice_block(block, InsertPoint::Before(op), &[]));
+    let results = rw
+        .entry(region)
+        .map(|block| rw.splice_block(block, InsertPoint::Before(op), &[]));
     rw.replace(op, results.unwrap_or_default())
 }
 
 fn decide_if(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
-    run_only(op.id, if rw.constant(op.condition)?.as_bool()? { op.then } else { op.otherwise }, rw)
+    run_only(
+        op.id,
+        if rw.constant(op.condition)?.as_bool()? {
+            op.then
+        } else {
+            op.otherwise
+        },
+        rw,
+    )
 }
 
 fn decide_switch(op: &View<IndexSwitch>, rw: &mut Rewriter) -> Option<()> {
     let index = rw.constant_int(op.index)?;
     let case = op.cases.iter().position(|&case| case == index);
-    run_only(op.id, case.map_or(op.default, |case| op.case_regions[case]), rw)
+    run_only(
+        op.id,
+        case.map_or(op.default, |case| op.case_regions[case]),
+        rw,
+    )
 }
 
 fn inline_execute_region(op: &View<ExecuteRegion>, rw: &mut Rewriter) -> Option<()> {
     let parent = rw.parent_op(op.id).filter(|_| !op.no_inline)?;
     if rw.only_block(op.body).is_some() {
-        return rw.is::<Yield>(terminator(op.body, rw)).then(|| run_only(op.id, op.body, rw))?;
+        return rw
+            .is::<Yield>(terminator(op.body, rw))
+            .then(|| run_only(op.id, op.body, rw))?;
     }
     let admits_branches =
         rw.is::<ExecuteRegion>(parent) || rw.interface::<dyn FunctionLike>(parent).is_some();
@@ -56,7 +72,8 @@ pub(super) fn negated(condition: Value, body: &Body) -> Option<Value> {
 }
 
 fn swap_negated_arms(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
-    let (condition, otherwise) = (negated(op.condition, rw)?, rw.entry(op.otherwise)?);
+    let condition = negated(op.condition, rw)?;
+    let otherwise = rw.entry(op.otherwise)?;
     rw.move_blocks(op.then, op.otherwise, None);
     rw.move_block(otherwise, op.then, None);
     rw.set(op, If::CONDITION, condition)
@@ -69,9 +86,13 @@ fn uses_within(value: Value, region: Region, body: &Body) -> Vec<Use> {
         let is_within = |found: &Use| regions_around(found.op, body).any(|around| around == region);
         return body.uses(value).filter(is_within).collect();
     }
-    let ops = body.blocks(region).flat_map(|block| body.ops(block)).flat_map(|op| body.walk(op));
+    let ops = body
+        .blocks(region)
+        .flat_map(|block| body.ops(block))
+        .flat_map(|op| body.walk(op));
     let uses = ops.flat_map(|op| (0..body.operands(op).len()).map(move |index| Use { op, index }));
-    uses.filter(|found| body.operands(found.op)[found.index] == value).collect()
+    uses.filter(|found| body.operands(found.op)[found.index] == value)
+        .collect()
 }
 
 /// Each arm knows the condition.
@@ -92,8 +113,16 @@ fn propagate_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
 /// A result that neither arm computes is a choice between two values. Nothing leaves the arms.
 fn results_to_selects(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let mut changed = None;
-    for ((&result, a), b) in op.results.iter().zip(yielded(op.then, rw)).zip(yielded(op.otherwise, rw)) {
-        if !rw.is_unused(result) && !rw.is_defined_inside(a, op.id) && !rw.is_defined_inside(b, op.id) {
+    for ((&result, a), b) in op
+        .results
+        .iter()
+        .zip(yielded(op.then, rw))
+        .zip(yielded(op.otherwise, rw))
+    {
+        if !rw.is_unused(result)
+            && !rw.is_defined_inside(a, op.id)
+            && !rw.is_defined_inside(b, op.id)
+        {
             let choice = rw.folded(Select::new(op.condition, a, b));
             rw.replace_uses(result, choice);
             changed = Some(());

@@ -27,12 +27,16 @@ fn arms_under(condition: Value, op: Op, body: &Body) -> Option<(Op, [Region; 2])
     is_opposite.then_some((op, [found.otherwise, found.then]))
 }
 
-/// Whether affine ops in the run may rely on a result of it to be a symbol, which it is only outside the arms.
+/// Whether affine ops in the run may rely on a result of it to be a symbol, which it is only
+/// outside the arms.
 fn passes_on_symbols(run: &[(Op, [Region; 2])], body: &Body) -> bool {
     let members: HashSet<Op> = run.iter().map(|&(member, _)| member).collect();
     let may_be_symbol =
         |&&result: &&Value| body.type_of(result) == Type::INDEX || body.type_of(result).is_memref();
-    let results = run.iter().flat_map(|&(member, _)| body.results(member)).filter(may_be_symbol);
+    let results = run
+        .iter()
+        .flat_map(|&(member, _)| body.results(member))
+        .filter(may_be_symbol);
     let mut users = results.flat_map(|&result| body.users(result));
     let mut inner_ops = run.iter().flat_map(|&(member, _)| body.walk(member));
 
@@ -44,7 +48,9 @@ fn passes_on_symbols(run: &[(Op, [Region; 2])], body: &Body) -> bool {
 /// Merges a whole run of neighbours that test one condition, so that no result is moved twice.
 fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let neighbours = successors(Some(op.id), |&op| rw.previous_op(op));
-    let (first, _) = neighbours.map_while(|other| arms_under(op.condition, other, rw)).last()?;
+    let (first, _) = neighbours
+        .map_while(|other| arms_under(op.condition, other, rw))
+        .last()?;
     let condition = rw.cast::<If>(first)?.condition;
     let run: Vec<_> = successors(Some(first), |&op| rw.next_op(op))
         .map_while(|other| arms_under(condition, other, rw))
@@ -55,8 +61,10 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     }
 
     // A later arm sees what the earlier arm on its side yields.
-    let side_of: HashMap<Region, usize> =
-        run.iter().flat_map(|(_, arms)| [(arms[0], 0), (arms[1], 1)]).collect();
+    let side_of: HashMap<Region, usize> = run
+        .iter()
+        .flat_map(|(_, arms)| [(arms[0], 0), (arms[1], 1)])
+        .collect();
     for &(member, arms) in &run {
         let yields = arms.map(|arm| yielded(arm, rw));
         for (index, result) in rw.results(member).to_vec().into_iter().enumerate() {
@@ -67,17 +75,30 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
         }
     }
 
-    let results: Vec<Value> = run.iter().flat_map(|&(member, _)| rw.results(member)).copied().collect();
+    let results: Vec<Value> = run
+        .iter()
+        .flat_map(|&(member, _)| rw.results(member))
+        .copied()
+        .collect();
     rw.focus(first);
-    let attributes: Vec<_> =
-        run.iter().rev().flat_map(|&(member, _)| rw.attributes(member)).copied().collect();
+    let attributes: Vec<_> = run
+        .iter()
+        .rev()
+        .flat_map(|&(member, _)| rw.attributes(member))
+        .copied()
+        .collect();
     let merged = rw.build(If::new(condition, &rw.types_of(&results)).with_attributes(&attributes));
     for side in 0..2 {
-        let blocks: Vec<Block> = run.iter().filter_map(|(_, arms)| rw.entry(arms[side])).collect();
+        let blocks: Vec<Block> = run
+            .iter()
+            .filter_map(|(_, arms)| rw.entry(arms[side]))
+            .collect();
         rw.block(rw.regions(merged)[side], &[], |rw, _| {
             let end = rw.insertion_point();
-            let values: Vec<Value> =
-                blocks.iter().flat_map(|&block| rw.splice_block(block, end, &[])).collect();
+            let values: Vec<Value> = blocks
+                .iter()
+                .flat_map(|&block| rw.splice_block(block, end, &[]))
+                .collect();
             rw.build(Yield::new(&values));
         });
     }
@@ -90,14 +111,20 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
 /// `if a { if b { x } }` is `if a && b { x }`, if both ways of skipping `x` yield the same.
 fn merge_nested_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let last = terminator(op.then, rw);
-    let inner = rw.cast::<If>(rw.previous_op(last)?).filter(|inner| rw.previous_op(inner.id).is_none())?;
+    let inner = rw
+        .cast::<If>(rw.previous_op(last)?)
+        .filter(|inner| rw.previous_op(inner.id).is_none())?;
     let skipped = yielded(inner.otherwise, rw);
     let when_skipped = |value| match rw.definition(value) {
         Definition::Result(owner, index) if owner == inner.id => skipped[index],
         _ => value,
     };
-    let agree = rw.operands(last).iter().map(|&value| when_skipped(value)).eq(yielded(op.otherwise, rw));
-    (agree && is_idle(op.otherwise, rw) && is_idle(inner.otherwise, rw)).then_some(())?;
+    let agree = rw
+        .operands(last)
+        .iter()
+        .map(|&value| when_skipped(value))
+        .eq(yielded(op.otherwise, rw));
+    require(agree && is_idle(op.otherwise, rw) && is_idle(inner.otherwise, rw))?;
 
     // Where the outer test fails the inner may be poison, which `arith.andi` would pass on.
     let both = rw.folded(Select::new(op.condition, inner.condition, op.condition));

@@ -27,7 +27,8 @@ patterns! {
 
 /// Whether `region` is empty, or does nothing but end.
 fn is_idle(region: Region, body: &Body) -> bool {
-    body.entry(region).is_none_or(|block| body.first_op(block) == body.last_op(block))
+    body.entry(region)
+        .is_none_or(|block| body.first_op(block) == body.last_op(block))
 }
 
 /// The operands of the terminator of a region of at most one block.
@@ -39,10 +40,16 @@ fn yielded(region: Region, body: &Body) -> Vec<Value> {
 
 /// The items whose flag is set.
 fn retained<T: Copy>(items: &[T], keep: &[bool]) -> Vec<T> {
-    items.iter().zip(keep).filter(|(_, keep)| **keep).map(|(&item, _)| item).collect()
+    items
+        .iter()
+        .zip(keep)
+        .filter(|(_, keep)| **keep)
+        .map(|(&item, _)| item)
+        .collect()
 }
 
 /// The regions around `op`, from the inside out.
 fn regions_around(op: Op, body: &Body) -> impl Iterator<Item = Region> {
-    body.ancestors(op).filter_map(|ancestor| body.parent_region(ancestor))
+    body.ancestors(op)
+        .filter_map(|ancestor| body.parent_region(ancestor))
 }

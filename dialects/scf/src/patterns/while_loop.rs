@@ -22,22 +22,30 @@ fn test_of(op: &While, body: &Body) -> Option<View<Condition>> {
 }
 
 fn never_repeats(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
-    rw.constant(test_of(op, rw)?.condition).filter(|condition| condition.is_zero())?;
+    rw.constant(test_of(op, rw)?.condition)
+        .filter(|condition| condition.is_zero())?;
     let test = rw.splice_block(block(op.before, rw), InsertPoint::Before(op.id), &op.inits);
     rw.replace(op, &test[1..])
 }
 
 /// The arguments of the second region that are sent `value`.
 fn receivers(value: Value, op: &While, test: &Condition, body: &Body) -> Vec<Value> {
-    let pairs = test.values.iter().zip(body.arguments(block(op.after, body)));
-    pairs.filter(|(sent, _)| **sent == value).map(|(_, &argument)| argument).collect()
+    let pairs = test
+        .values
+        .iter()
+        .zip(body.arguments(block(op.after, body)));
+    pairs
+        .filter(|(sent, _)| **sent == value)
+        .map(|(_, &argument)| argument)
+        .collect()
 }
 
 /// The second region runs only if the condition is true.
 fn passed_condition(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     let test = test_of(op, rw)?;
-    let argument =
-        receivers(test.condition, op, &test, rw).into_iter().find(|&found| !rw.is_unused(found))?;
+    let argument = receivers(test.condition, op, &test, rw)
+        .into_iter()
+        .find(|&found| !rw.is_unused(found))?;
     let yes = rw.literal(Attribute::bool(true));
     rw.replace_uses(argument, yes);
     Some(())
@@ -45,7 +53,8 @@ fn passed_condition(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
 
 /// The second region knows the outcome of the comparison that let it run.
 fn repeated_comparison(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
-    let (test, after) = (test_of(op, rw)?, block(op.after, rw));
+    let test = test_of(op, rw)?;
+    let after = block(op.after, rw);
     let known = rw.producer::<CmpI>(test.condition)?;
     let as_sent = |value| match rw.definition(value) {
         Definition::Argument(block, index) if block == after => test.values[index],
@@ -53,12 +62,18 @@ fn repeated_comparison(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     };
     let outcome = |user| {
         let again = rw.cast::<CmpI>(user)?;
-        let is_decided = again.predicate == known.predicate || again.predicate == known.predicate.inverse();
+        let is_decided =
+            again.predicate == known.predicate || again.predicate == known.predicate.inverse();
         (is_decided && [again.lhs, again.rhs].map(as_sent) == [known.lhs, known.rhs])
             .then_some((user, again.predicate == known.predicate))
     };
-    let arguments = [known.lhs, known.rhs].into_iter().flat_map(|side| receivers(side, op, &test, rw));
-    let decided: Vec<_> = arguments.flat_map(|argument| rw.users(argument)).filter_map(outcome).collect();
+    let arguments = [known.lhs, known.rhs]
+        .into_iter()
+        .flat_map(|side| receivers(side, op, &test, rw));
+    let decided: Vec<_> = arguments
+        .flat_map(|argument| rw.users(argument))
+        .filter_map(outcome)
+        .collect();
     decided.first()?;
     for (user, truth) in decided {
         if rw.contains(user) {
@@ -70,11 +85,14 @@ fn repeated_comparison(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
 
 /// Work that the first region does last, and only if the loop goes on, belongs in the second.
 fn sink_guarded_work(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
-    let (test, before, after) = (test_of(op, rw)?, block(op.before, rw), block(op.after, rw));
+    let test = test_of(op, rw)?;
+    let before = block(op.before, rw);
+    let after = block(op.after, rw);
     let guard = rw.cast::<If>(rw.previous_op(test.id)?)?;
-    (guard.condition == test.condition && is_idle(guard.otherwise, rw)).then_some(())?;
+    require(guard.condition == test.condition && is_idle(guard.otherwise, rw))?;
 
-    let (going_on, ending) = (yielded(guard.then, rw), yielded(guard.otherwise, rw));
+    let going_on = yielded(guard.then, rw);
+    let ending = yielded(guard.otherwise, rw);
     let mut sent = test.values.to_vec();
     for (position, value) in sent.iter_mut().enumerate() {
         if let Definition::Result(owner, index) = rw.definition(*value)
@@ -86,7 +104,8 @@ fn sink_guarded_work(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     }
     rw.splice_block(block(guard.then, rw), InsertPoint::Start(after), &[]);
 
-    // The second region cannot see the values of the first, so those that it now needs are passed too.
+    // The second region cannot see the values of the first, so those that it now needs are passed
+    // too.
     let mut passed = HashMap::new();
     for user in rw.ops(after).flat_map(|op| rw.walk(op)).collect::<Vec<_>>() {
         for (index, value) in rw.operands(user).to_vec().into_iter().enumerate() {
@@ -107,7 +126,9 @@ fn sink_guarded_work(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
 
 /// A condition that passes on all the arguments of its block does so in their order.
 fn align_arguments(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
-    let (test, before, after) = (test_of(op, rw)?, block(op.before, rw), block(op.after, rw));
+    let test = test_of(op, rw)?;
+    let before = block(op.before, rw);
+    let after = block(op.after, rw);
     let position = |&value: &Value| match rw.definition(value) {
         Definition::Argument(block, index) if block == before => Some(index),
         _ => None,
@@ -115,13 +136,21 @@ fn align_arguments(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     let order: Vec<usize> = test.values.iter().map(position).collect::<Option<_>>()?;
     let mut sorted = order.clone();
     sorted.sort_unstable();
-    (sorted != order && sorted.into_iter().eq(0..op.inits.len())).then_some(())?;
+    require(sorted != order && sorted.into_iter().eq(0..op.inits.len()))?;
 
     let types = rw.types_of(&op.inits);
-    rw.update(&test, rw.copy_of(&test).with(Condition::VALUES, rw.arguments(before)));
+    rw.update(
+        &test,
+        rw.copy_of(&test)
+            .with(Condition::VALUES, rw.arguments(before)),
+    );
     let aligned = rw.rebuild(op, rw.copy_of(op).with_result_types(&types));
     let new_after = rw.create_block(rw.regions(aligned)[1], None, &types);
     let reordered = |values: &[Value]| order.iter().map(|&index| values[index]).collect::<Vec<_>>();
-    rw.inline_block(after, InsertPoint::End(new_after), &reordered(rw.arguments(new_after)));
+    rw.inline_block(
+        after,
+        InsertPoint::End(new_after),
+        &reordered(rw.arguments(new_after)),
+    );
     rw.replace(op, reordered(rw.results(aligned)))
 }

@@ -11,12 +11,15 @@ const MAX_APPENDS: usize = 4;
 
 /// A builder that is never read goes, with its appends.
 pub fn unread_builder(op: &View<NewBuilder>, rw: &mut Rewriter) -> Option<()> {
-    LocalBuilder::made_by(op.id, rw).ok().filter(|builder| builder.snapshots.is_empty())?.erase(rw)
+    LocalBuilder::made_by(op.id, rw)
+        .ok()
+        .filter(|builder| builder.snapshots.is_empty())?
+        .erase(rw)
 }
 
 /// Appending the empty string does nothing.
 pub fn empty_append(op: &View<Append>, rw: &mut Rewriter) -> Option<()> {
-    rw.constant(op.piece)?.as_bytes()?.is_empty().then_some(())?;
+    require(rw.constant(op.piece)?.as_bytes()?.is_empty())?;
     rw.replace(op, op.builder)
 }
 
@@ -25,19 +28,39 @@ pub fn short_chain(op: &View<NewBuilder>, rw: &mut Rewriter) -> Option<()> {
     let mut builder = match LocalBuilder::made_by(op.id, rw) {
         Ok(builder) => builder,
         Err(user) if user == op.id => return None,
-        Err(user) => return rw.decline(op, format!("this builder stays: it escapes to '{}'", rw.kind(user))),
+        Err(user) => {
+            return rw.decline(
+                op,
+                format!("this builder stays: it escapes to '{}'", rw.kind(user)),
+            );
+        }
     };
-    let is_in_a_row = builder.appends.iter().all(|append| rw.block_of(append.id) == rw.block_of(op.id));
-    (is_in_a_row && builder.appends.len() <= MAX_APPENDS).then_some(())?;
-    builder.appends.sort_by(|a, b| rw.is_before(b.id, a.id).cmp(&rw.is_before(a.id, b.id)));
+    let is_in_a_row = builder
+        .appends
+        .iter()
+        .all(|append| rw.block_of(append.id) == rw.block_of(op.id));
+    require(is_in_a_row && builder.appends.len() <= MAX_APPENDS)?;
+    builder
+        .appends
+        .sort_by(|a, b| rw.is_before(b.id, a.id).cmp(&rw.is_before(a.id, b.id)));
     let last = builder.appends.last().map_or(op.id, Op::from);
-    if !builder.snapshots.iter().all(|snapshot| builder.precedes(last, snapshot.id, rw)) {
+    if !builder
+        .snapshots
+        .iter()
+        .all(|snapshot| builder.precedes(last, snapshot.id, rw))
+    {
         return rw.decline(op, "this builder stays: it is appended to after a snapshot");
     }
     rw.focus(last);
-    let pieces: Vec<Value> =
-        op.initial.into_iter().chain(builder.appends.iter().map(|append| append.piece)).collect();
+    let pieces: Vec<Value> = op
+        .initial
+        .into_iter()
+        .chain(builder.appends.iter().map(|append| append.piece))
+        .collect();
     let text = joined(&pieces, rw);
-    builder.snapshots.iter().try_for_each(|snapshot| rw.replace(snapshot, text))?;
+    builder
+        .snapshots
+        .iter()
+        .try_for_each(|snapshot| rw.replace(snapshot, text))?;
     builder.erase(rw)
 }

@@ -21,9 +21,14 @@ pub fn merge_constant_pieces(op: &View<Concat>, rw: &mut Rewriter) -> Option<()>
     let mut runs: Vec<(Value, Vec<&str>)> = Vec::new();
     let mut length = 0;
     for &piece in op.pieces.iter() {
-        match (rw.constant(piece).and_then(Attribute::as_str), runs.last_mut()) {
+        match (
+            rw.constant(piece).and_then(Attribute::as_str),
+            runs.last_mut(),
+        ) {
             (Some(""), _) => {}
-            (Some(text), Some((_, run))) if !run.is_empty() && length + text.len() <= MAX_FOLDED_BYTES => {
+            (Some(text), Some((_, run)))
+                if !run.is_empty() && length + text.len() <= MAX_FOLDED_BYTES =>
+            {
                 length += text.len();
                 run.push(text);
             }
@@ -33,22 +38,29 @@ pub fn merge_constant_pieces(op: &View<Concat>, rw: &mut Rewriter) -> Option<()>
             }
         }
     }
-    (runs.len() < op.pieces.len()).then_some(())?;
+    require(runs.len() < op.pieces.len())?;
     let merged = |(piece, run): (Value, Vec<&str>)| {
-        if run.len() < 2 { piece } else { rw.value(Constant::new(&run.concat())) }
+        if run.len() < 2 {
+            piece
+        } else {
+            rw.value(Constant::new(&run.concat()))
+        }
     };
     let pieces: Vec<Value> = runs.into_iter().map(merged).collect();
     let text = joined(&pieces, rw);
     rw.replace(op, text)
 }
 
-/// A concat that only one other reads becomes part of that. Link by link, a chain would take quadratic time.
+/// A concat that only one other reads becomes part of that. Link by link, a chain would take
+/// quadratic time.
 pub fn flatten_concats(_: &WholeBody<Concat>, rw: &mut Rewriter) -> Option<()> {
     let is_inner = |op: &View<Concat>, body: &Body| {
         only_reader(op.result, body).is_some_and(|user| body.is::<Concat>(user))
     };
-    let outermost: Vec<Op> =
-        rw.walk(rw.root()).filter(|&op| rw.cast(op).is_some_and(|op| !is_inner(&op, rw))).collect();
+    let outermost: Vec<Op> = rw
+        .walk(rw.root())
+        .filter(|&op| rw.cast(op).is_some_and(|op| !is_inner(&op, rw)))
+        .collect();
     let mut absorbed = Vec::new();
     for op in outermost {
         let (mut pending, mut pieces): (Vec<Value>, _) = (rw.operands(op).into(), Vec::new());
@@ -66,6 +78,11 @@ pub fn flatten_concats(_: &WholeBody<Concat>, rw: &mut Rewriter) -> Option<()> {
     }
     absorbed.first()?;
     unlist(&absorbed, rw);
-    rw.erase_all(&absorbed.iter().filter_map(|&text| rw.defining_op(text)).collect::<Vec<_>>());
+    rw.erase_all(
+        &absorbed
+            .iter()
+            .filter_map(|&text| rw.defining_op(text))
+            .collect::<Vec<_>>(),
+    );
     Some(())
 }

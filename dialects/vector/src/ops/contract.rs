@@ -8,7 +8,10 @@ use crate::{ArrayOf, CombiningKind, IteratorType};
 
 /// `lhs * rhs + acc` in each lane, rounded once.
 #[derive(Op)]
-#[op(name = "vector.fma", format = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)")]
+#[op(
+    name = "vector.fma",
+    format = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)"
+)]
 #[op(traits(Pure, SameType, Elementwise), implements(Arithmetic))]
 pub struct Fma {
     /// One factor.
@@ -23,11 +26,15 @@ pub struct Fma {
 
 impl Arithmetic for Fma {
     fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        operands[0].float().mul_add(operands[1].float(), operands[2].float()).into()
+        operands[0]
+            .float()
+            .mul_add(operands[1].float(), operands[2].float())
+            .into()
     }
 }
 
-/// Each lane of a vector times each of another, or times a scalar. Floats are added with one rounding.
+/// Each lane of a vector times each of another, or times a scalar. Floats are added with one
+/// rounding.
 #[derive(Op)]
 #[op(name = "vector.outerproduct", syntax, traits(Pure), verify = verify_outer_product)]
 #[op(implements(Semantics, Maskable))]
@@ -54,12 +61,19 @@ const OUTER_OPERANDS: &str = "needs a vector of one dimension, and another such 
 
 fn verify_outer_product(op: &View<OuterProduct>, v: &Verifier) -> Result {
     verify_same_lanes(op.lhs, op.rhs, v)?;
-    let (lhs, rhs) = (v.type_of(op.lhs), v.type_of(op.rhs));
+    let lhs = v.type_of(op.lhs);
+    let rhs = v.type_of(op.rhs);
     let product = outer_type(lhs, rhs).ok_or_else(|| v.error(OUTER_OPERANDS))?;
     let is_supported = !is_scalable(lhs) || !is_vector(rhs) || is_scalable(rhs);
-    ensure!(v, is_supported, "can have scalable rows only if its columns are scalable too");
+    ensure!(
+        v,
+        is_supported,
+        "can have scalable rows only if its columns are scalable too"
+    );
     expect_type("its result", op.result, product, v)?;
-    op.acc.map_or(Ok(()), |acc| expect_type("its accumulator", acc, product, v))?;
+    op.acc.map_or(Ok(()), |acc| {
+        expect_type("its accumulator", acc, product, v)
+    })?;
     verify_kind(op.kind, op.result, v)
 }
 
@@ -71,25 +85,39 @@ impl Maskable for OuterProduct {
 
 impl Syntax for OuterProduct {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let (start, values, attributes) = (p.location(), p.values()?, p.attributes()?);
+        let start = p.location();
+        let values = p.values()?;
+        let attributes = p.attributes()?;
         let lhs = p.colon_type()?;
         p.expect(",")?;
         let rhs = p.ty()?;
         let product = outer_type(lhs, rhs).ok_or_else(|| {
-            Diagnostic::error(start, format_args!("'vector.outerproduct' op {OUTER_OPERANDS}"))
+            Diagnostic::error(
+                start,
+                format_args!("'vector.outerproduct' op {OUTER_OPERANDS}"),
+            )
         })?;
         let operands = p.resolve_all(&values, &[lhs, rhs, product][..values.len().clamp(2, 3)])?;
-        Ok(Self::new(operands[0], operands[1], operands.get(2).copied(), product)
-            .with_attributes(&attributes))
+        Ok(
+            Self::new(operands[0], operands[1], operands.get(2).copied(), product)
+                .with_attributes(&attributes),
+        )
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
         p.text(" ");
         p.values(p.body().operands(op.id));
-        // As upstream does, it writes no attributes unless it has an accumulator, and then always the kind.
+        // As upstream does, it writes no attributes unless it has an accumulator, and then always
+        // the kind.
         if op.acc.is_some() {
-            let others = p.body().attributes(op.id).iter().map(|&(name, value)| (name.as_str(), value));
-            let mut entries: Vec<_> = others.chain([("kind", CombiningKind::encode(op.kind))]).collect();
+            let others = p
+                .body()
+                .attributes(op.id)
+                .iter()
+                .map(|&(name, value)| (name.as_str(), value));
+            let mut entries: Vec<_> = others
+                .chain([("kind", CombiningKind::encode(op.kind))])
+                .collect();
             entries.sort_by_key(|&(name, _)| name);
             p.text(" ");
             p.dictionary(entries);
@@ -99,7 +127,8 @@ impl Syntax for OuterProduct {
     }
 }
 
-/// Products of the lanes of two vectors, combined into an accumulator: a matrix product, in general form.
+/// Products of the lanes of two vectors, combined into an accumulator: a matrix product, in general
+/// form.
 #[derive(Op)]
 #[op(name = "vector.contract", syntax, traits(Pure), verify = verify_contract, implements(Semantics, Maskable))]
 pub struct Contract {
@@ -124,8 +153,12 @@ pub struct Contract {
 impl Contract {
     /// The iterator along each dimension of `lhs`, of `rhs` and of `acc`.
     pub(crate) fn iterators(&self) -> [Vec<usize>; 3] {
-        let along =
-            |map: &AffineMap| map.results().iter().filter_map(|expr| Some(expr.as_dim()? as usize)).collect();
+        let along = |map: &AffineMap| {
+            map.results()
+                .iter()
+                .filter_map(|expr| Some(expr.as_dim()? as usize))
+                .collect()
+        };
         std::array::from_fn(|operand| along(self.indexing_maps[operand]))
     }
 
@@ -143,13 +176,26 @@ impl Contract {
 
 fn verify_contract(op: &View<Contract>, v: &Verifier) -> Result {
     verify_same_lanes(op.lhs, op.rhs, v)?;
-    let (types, count) = ([op.lhs, op.rhs, op.acc].map(|value| v.type_of(value)), op.iterator_types.len());
+    let types = [op.lhs, op.rhs, op.acc].map(|value| v.type_of(value));
+    let count = op.iterator_types.len();
     let factor = types[0].element();
-    ensure!(v, !factor.is_integer() || factor.is_signless_integer(), "needs its integers to be signless");
-    ensure!(v, op.indexing_maps.len() == 3, "needs 3 indexing maps, but has {}", op.indexing_maps.len());
+    ensure!(
+        v,
+        !factor.is_integer() || factor.is_signless_integer(),
+        "needs its integers to be signless"
+    );
+    ensure!(
+        v,
+        op.indexing_maps.len() == 3,
+        "needs 3 indexing maps, but has {}",
+        op.indexing_maps.len()
+    );
     for (map, ty) in op.indexing_maps.iter().zip(types) {
-        let fits =
-            (map.num_dims() as usize, map.num_symbols(), map.results().len()) == (count, 0, shape(ty).len());
+        let fits = (
+            map.num_dims() as usize,
+            map.num_symbols(),
+            map.results().len(),
+        ) == (count, 0, shape(ty).len());
         let is_valid = fits && map.is_projected_permutation(false);
         ensure!(
             v,
@@ -157,22 +203,36 @@ fn verify_contract(op: &View<Contract>, v: &Verifier) -> Result {
             "needs the map of {ty} to pick another of its {count} iterators for each dimension"
         );
     }
-    let ranges = op.ranges(v).ok_or_else(|| v.error("has an iterator that runs along neither factor"))?;
+    let ranges = op
+        .ranges(v)
+        .ok_or_else(|| v.error("has an iterator that runs along neither factor"))?;
     let [lhs, rhs, acc] = op.iterators();
     for (&iterator, &size) in rhs.iter().zip(shape(types[1])) {
         let other = ranges[iterator].size;
-        ensure!(v, size == other, "runs iterator {iterator} along dimensions of sizes {other} and {size}");
+        ensure!(
+            v,
+            size == other,
+            "runs iterator {iterator} along dimensions of sizes {other} and {size}"
+        );
     }
     let is_contracted = |iterator: &usize| {
         op.iterator_types[*iterator] == IteratorType::Reduction
             && lhs.contains(iterator)
             && rhs.contains(iterator)
     };
-    ensure!(v, lhs.iter().any(is_contracted), "needs a reduction that runs along both factors");
+    ensure!(
+        v,
+        lhs.iter().any(is_contracted),
+        "needs a reduction that runs along both factors"
+    );
     let kept: Vec<Dim> = acc.iter().map(|&iterator| ranges[iterator]).collect();
     let is_scalar = (0..count).all(|iterator| is_contracted(&iterator));
     let element = types[2].element();
-    let expected = if is_scalar { element } else { vector_of(kept.iter().copied(), element) };
+    let expected = if is_scalar {
+        element
+    } else {
+        vector_of(kept.iter().copied(), element)
+    };
     expect_type("its accumulator", op.acc, expected, v)?;
     verify_kind(op.kind, op.result, v)
 }
@@ -196,13 +256,16 @@ impl Syntax for Contract {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let start = p.location();
         let leading = p.attribute()?.as_dictionary();
-        let mut leading = leading.ok_or_else(|| Diagnostic::error(start, "expected a dictionary"))?.to_vec();
+        let mut leading = leading
+            .ok_or_else(|| Diagnostic::error(start, "expected a dictionary"))?
+            .to_vec();
         for (name, value) in &mut leading {
             if let ("iterator_types", Some(items)) = (name.as_str(), value.as_array()) {
                 *value = Attribute::array(items.iter().copied().map(iterator_type));
             }
         }
-        let (values, attributes) = (p.values()?, p.attributes()?);
+        let values = p.values()?;
+        let attributes = p.attributes()?;
         let lhs = p.colon_type()?;
         p.expect(",")?;
         let rhs = p.ty()?;
@@ -213,15 +276,27 @@ impl Syntax for Contract {
         p.expect("into")?;
         let acc = p.ty()?;
         let operands = p.resolve_all(&values, &[lhs, rhs, acc])?;
-        let op = Self::new(operands[0], operands[1], operands[2], Vec::new(), Vec::new())
-            .with_result_types(&[acc]);
+        let op = Self::new(
+            operands[0],
+            operands[1],
+            operands[2],
+            Vec::new(),
+            Vec::new(),
+        )
+        .with_result_types(&[acc]);
         Ok(op.with_attributes(&leading).with_attributes(&attributes))
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let iterators = op.iterator_types.iter().map(|iterator| Attribute::string(iterator.to_string()));
+        let iterators = op
+            .iterator_types
+            .iter()
+            .map(|iterator| Attribute::string(iterator.to_string()));
         let leading = [
-            ("indexing_maps", ArrayOf::<AffineMap>::encode(op.indexing_maps.clone())),
+            (
+                "indexing_maps",
+                ArrayOf::<AffineMap>::encode(op.indexing_maps.clone()),
+            ),
             ("iterator_types", Attribute::array(iterators)),
             ("kind", CombiningKind::encode(op.kind)),
         ];

@@ -7,7 +7,11 @@ use crate::shape::{dims, is_vector, shape};
 
 /// A mask that is set in a box at the origin, whose sizes are constants.
 #[derive(Op)]
-#[op(name = "vector.constant_mask", format = "$sizes attr-dict `:` type($result)", traits(Pure))]
+#[op(
+    name = "vector.constant_mask",
+    format = "$sizes attr-dict `:` type($result)",
+    traits(Pure)
+)]
 #[op(verify = verify_constant_mask, fold = fold_constant_mask, implements(Semantics))]
 pub struct ConstantMask {
     /// The size of the box in each dimension: all zero, or none. It spans a scalable dimension.
@@ -19,12 +23,21 @@ pub struct ConstantMask {
 
 /// The shape of a mask, where one of no dimensions counts as one lane in one.
 pub(crate) fn mask_shape(ty: Type) -> &'static [i64] {
-    if shape(ty).is_empty() { &[1] } else { shape(ty) }
+    if shape(ty).is_empty() {
+        &[1]
+    } else {
+        shape(ty)
+    }
 }
 
 fn verify_size_count(count: usize, mask: Value, v: &Verifier) -> Result {
-    let (ty, rank) = (v.type_of(mask), mask_shape(v.type_of(mask)).len());
-    ensure!(v, count == rank, "needs {rank} sizes for {ty}, but has {count}");
+    let ty = v.type_of(mask);
+    let rank = mask_shape(v.type_of(mask)).len();
+    ensure!(
+        v,
+        count == rank,
+        "needs {rank} sizes for {ty}, but has {count}"
+    );
     Ok(())
 }
 
@@ -32,13 +45,24 @@ fn verify_constant_mask(op: &View<ConstantMask>, v: &Verifier) -> Result {
     verify_size_count(op.sizes.len(), op.result, v)?;
     let ty = v.type_of(op.result);
     for (size, bound) in op.sizes.iter().zip(mask_shape(ty)) {
-        ensure!(v, (0..=*bound).contains(size), "cannot set {size} items of a dimension of size {bound}");
+        ensure!(
+            v,
+            (0..=*bound).contains(size),
+            "cannot set {size} items of a dimension of size {bound}"
+        );
     }
     if op.sizes.iter().all(|&size| size == 0) {
         return Ok(());
     }
-    ensure!(v, !op.sizes.contains(&0), "has a size of 0, so it needs all its sizes to be 0");
-    let spans = dims(ty).iter().zip(op.sizes).all(|(dim, &size)| !dim.is_scalable || size == dim.size);
+    ensure!(
+        v,
+        !op.sizes.contains(&0),
+        "has a size of 0, so it needs all its sizes to be 0"
+    );
+    let spans = dims(ty)
+        .iter()
+        .zip(op.sizes)
+        .all(|(dim, &size)| !dim.is_scalable || size == dim.size);
     ensure!(v, spans, "must set all or none of a scalable dimension");
     Ok(())
 }
@@ -51,7 +75,11 @@ fn fold_constant_mask(op: &View<ConstantMask>, f: &Folder) -> Option<Attribute> 
 
 /// A mask that is set in a box at the origin.
 #[derive(Op)]
-#[op(name = "vector.create_mask", format = "$sizes attr-dict `:` type($result)", traits(Pure))]
+#[op(
+    name = "vector.create_mask",
+    format = "$sizes attr-dict `:` type($result)",
+    traits(Pure)
+)]
 #[op(verify = |op, v| verify_size_count(op.sizes.len(), op.result, v), implements(Semantics))]
 pub struct CreateMask {
     /// The size of the box in each dimension. It may be negative, or larger than the mask.
@@ -60,7 +88,8 @@ pub struct CreateMask {
     pub result: Output<Of<AnyVector, I1>>,
 }
 
-/// An op that may stand in a `vector.mask`. Its semantics and rewrites must then heed [`Mask::around`].
+/// An op that may stand in a `vector.mask`. Its semantics and rewrites must then heed
+/// [`Mask::around`].
 #[interface]
 pub trait Maskable {
     /// The type of the mask that it takes.
@@ -90,7 +119,11 @@ pub struct Mask {
 
 /// Ends the block of `vector.mask`.
 #[derive(Op)]
-#[op(name = "vector.yield", format = "attr-dict ($values^ `:` type($values))?", traits(Pure, ReturnLike))]
+#[op(
+    name = "vector.yield",
+    format = "attr-dict ($values^ `:` type($values))?",
+    traits(Pure, ReturnLike)
+)]
 pub struct Yield {
     /// The results of the op around it.
     pub values: Vec<Operand>,
@@ -104,7 +137,8 @@ impl Mask {
 
     /// The op that it applies to, unless it only yields.
     pub fn masked_op(&self, body: &Body) -> Option<Op> {
-        body.first_op(body.entry(self.body)?).filter(|&first| !body.is::<Yield>(first))
+        body.first_op(body.entry(self.body)?)
+            .filter(|&first| !body.is::<Yield>(first))
     }
 
     pub(crate) fn yielded(&self, body: &Body) -> Vec<Value> {
@@ -114,19 +148,40 @@ impl Mask {
 }
 
 fn verify_mask(op: &View<Mask>, v: &Verifier) -> Result {
-    let (yielded, types) = (op.yielded(v), v.types_of(&op.results));
+    let yielded = op.yielded(v);
+    let types = v.types_of(&op.results);
     v.expect_types("the values that it yields", &yielded, &types)?;
     if let Some(passthru) = op.passthru {
         v.expect_types("its results", &op.results, &[v.type_of(passthru)])?;
     }
-    let Some(masked) = op.masked_op(v) else { return Ok(()) };
-    ensure!(v, v.next_op(masked).is_some_and(|next| v.is::<Yield>(next)), "can mask only one op");
+    let Some(masked) = op.masked_op(v) else {
+        return Ok(());
+    };
+    ensure!(
+        v,
+        v.next_op(masked).is_some_and(|next| v.is::<Yield>(next)),
+        "can mask only one op"
+    );
     let maskable = v.interface::<dyn Maskable>(masked);
-    let maskable = maskable.ok_or_else(|| v.error(format_args!("cannot mask '{}'", v.kind(masked))))?;
+    let maskable =
+        maskable.ok_or_else(|| v.error(format_args!("cannot mask '{}'", v.kind(masked))))?;
     let fits = op.passthru.is_none() || maskable.takes_passthru();
-    ensure!(v, fits, "cannot give '{}' a pass-through value", v.kind(masked));
-    ensure!(v, yielded == v.results(masked), "must yield exactly the results of the op that it masks");
-    ensure!(v, types.iter().filter(|&&ty| is_vector(ty)).count() <= 1, "can give only one vector");
+    ensure!(
+        v,
+        fits,
+        "cannot give '{}' a pass-through value",
+        v.kind(masked)
+    );
+    ensure!(
+        v,
+        yielded == v.results(masked),
+        "must yield exactly the results of the op that it masks"
+    );
+    ensure!(
+        v,
+        types.iter().filter(|&&ty| is_vector(ty)).count() <= 1,
+        "can give only one vector"
+    );
     expect_type("its mask", op.mask, maskable.mask_type(v), v)
 }
 
@@ -136,12 +191,15 @@ impl Syntax for Mask {
         let passthru = if p.eat(",") { Some(p.value()?) } else { None };
         let region = p.terminated_region(Vec::new())?;
         yield_masked_results(region, p.body());
-        let (attributes, mask_type, types) = (p.attributes()?, p.colon_type()?, p.optional_arrow_types()?);
+        let attributes = p.attributes()?;
+        let mask_type = p.colon_type()?;
+        let types = p.optional_arrow_types()?;
         let passthru = passthru.map(|passthru| match types.first() {
             Some(&ty) => p.resolve(passthru, ty),
-            None => {
-                Err(Diagnostic::error(passthru.location(), "a pass-through value needs a result to go to"))
-            }
+            None => Err(Diagnostic::error(
+                passthru.location(),
+                "a pass-through value needs a result to go to",
+            )),
         });
         let op = Self::new(p.resolve(mask, mask_type)?, passthru.transpose()?, &types);
         Ok(op.with_regions([region]).with_attributes(&attributes))
@@ -152,7 +210,11 @@ impl Syntax for Mask {
         p.text(" ");
         p.values(body.operands(op.id));
         p.text(" { ");
-        p.bare_op(body.entry(op.body).and_then(|block| body.first_op(block)).expect("it has a terminator"));
+        p.bare_op(
+            body.entry(op.body)
+                .and_then(|block| body.first_op(block))
+                .expect("it has a terminator"),
+        );
         p.text(" }");
         p.attributes(op, &[]);
         p.colon_type_of(op.mask);
@@ -165,8 +227,9 @@ impl Syntax for Mask {
 
 /// A `vector.yield` that the text leaves out passes on the results of the op before it.
 fn yield_masked_results(region: Region, body: &mut Body) -> Option<bool> {
-    let last =
-        body.cast::<Yield>(body.last_op(body.entry(region)?)?).filter(|last| last.values.is_empty())?;
+    let last = body
+        .cast::<Yield>(body.last_op(body.entry(region)?)?)
+        .filter(|last| last.values.is_empty())?;
     let results = body.results(body.previous_op(last.id)?).to_vec();
     Some(body.update(last.id, body.copy_of(&last).with(Yield::VALUES, &results)))
 }

@@ -7,9 +7,13 @@ use laminir_ub::PoisonValue;
 use super::*;
 use crate::shape::{Dim, is_scalable, lane_count, lane_type, shape, vector_of};
 
-/// Reads a box of elements that lies along the last dimensions of a buffer, or one element that is a vector.
+/// Reads a box of elements that lies along the last dimensions of a buffer, or one element that is
+/// a vector.
 #[derive(Op)]
-#[op(name = "vector.load", format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)")]
+#[op(
+    name = "vector.load",
+    format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
+)]
 #[op(verify = |op, v| verify_plain(op.base, &op.indices, op.result, v), implements(Semantics))]
 #[op(implements(MemoryAccess))]
 pub struct Load {
@@ -33,7 +37,8 @@ impl MemoryAccess for Load {
     }
 }
 
-/// Writes a box of elements that lies along the last dimensions of a buffer, or one element that is a vector.
+/// Writes a box of elements that lies along the last dimensions of a buffer, or one element that is
+/// a vector.
 #[derive(Op)]
 #[op(name = "vector.store", verify = |op, v| verify_plain(op.base, &op.indices, op.value, v))]
 #[op(format = "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)")]
@@ -62,27 +67,39 @@ impl MemoryAccess for Store {
 
 /// The box from `indices` on that has the shape of `vector`.
 fn rows(base: Value, indices: &[Value], vector: Value, body: &Body) -> Footprint {
-    Footprint::element(base, indices).of_vector(body, body.type_of(vector)).running_on()
+    Footprint::element(base, indices)
+        .of_vector(body, body.type_of(vector))
+        .running_on()
 }
 
-/// Whether `vector.load` and `vector.store` can move a value of type `vector` to and from such a buffer.
+/// Whether `vector.load` and `vector.store` can move a value of type `vector` to and from such a
+/// buffer.
 pub(crate) fn has_plain_access(memref: Type, vector: Type) -> bool {
     let is_dense = |layout: StridedLayout| layout.strides.last().is_none_or(|&stride| stride == 1);
     lane_count(vector) == 1 && !is_scalable(vector)
-        || memref.as_memref().and_then(MemRefType::strides_and_offset).is_some_and(is_dense)
+        || memref
+            .as_memref()
+            .and_then(MemRefType::strides_and_offset)
+            .is_some_and(is_dense)
 }
 
-/// Builds a read of a box that is within the last dimensions of a buffer: a `vector.load` where the layout
-/// allows one, and otherwise a transfer. A vector of more dimensions than the buffer is read as one row.
+/// Builds a read of a box that is within the last dimensions of a buffer: a `vector.load` where the
+/// layout allows one, and otherwise a transfer. A vector of more dimensions than the buffer is read
+/// as one row.
 pub fn load_box(base: Value, indices: &[Value], ty: Type, rw: &mut Rewriter) -> Option<Value> {
-    let (memref, (stored, map)) = (rw.type_of(base), box_in(indices, ty)?);
+    let memref = rw.type_of(base);
+    let (stored, map) = box_in(indices, ty)?;
     let loaded = if has_plain_access(memref, stored) {
         rw.value(Load::new(base, indices, stored))
     } else {
         let unused = || PoisonValue::encode(&PoisonValue);
-        let padding = rw.zero(memref.element()).or_else(|| rw.materialize(unused(), memref.element()))?;
+        let padding = rw
+            .zero(memref.element())
+            .or_else(|| rw.materialize(unused(), memref.element()))?;
         let promises = vec![true; shape(stored).len()];
-        rw.value(TransferRead::new(base, indices, &map, padding, None, promises, stored))
+        rw.value(TransferRead::new(
+            base, indices, &map, padding, None, promises, stored,
+        ))
     };
     Some(rw.folded(ShapeCast::new(loaded, ty)))
 }
@@ -90,7 +107,11 @@ pub fn load_box(base: Value, indices: &[Value], ty: Type, rw: &mut Rewriter) -> 
 /// As [`load_box`], for a write.
 pub fn store_box(value: Value, base: Value, indices: &[Value], rw: &mut Rewriter) -> Option<Op> {
     let (stored, map) = box_in(indices, rw.type_of(value))?;
-    let value = if stored == rw.type_of(value) { value } else { rw.value(ShapeCast::new(value, stored)) };
+    let value = if stored == rw.type_of(value) {
+        value
+    } else {
+        rw.value(ShapeCast::new(value, stored))
+    };
     if has_plain_access(rw.type_of(base), stored) {
         return Some(rw.build(Store::new(value, base, indices)));
     }
@@ -107,17 +128,29 @@ pub fn store_box(value: Value, base: Value, indices: &[Value], rw: &mut Rewriter
 
 /// The type that `vector` has in a buffer of these indices, and the dimensions that it lies along.
 fn box_in(indices: &[Value], vector: Type) -> Option<(Type, AffineMap)> {
-    let row = indices.first().map(|_| Dim { size: lane_count(vector), is_scalable: is_scalable(vector) });
-    let ty = if shape(vector).len() <= indices.len() { vector } else { vector_of(row, vector.element()) };
+    let row = indices.first().map(|_| Dim {
+        size: lane_count(vector),
+        is_scalable: is_scalable(vector),
+    });
+    let ty = if shape(vector).len() <= indices.len() {
+        vector
+    } else {
+        vector_of(row, vector.element())
+    };
     let map = AffineMap::minor_identity(indices.len() as u32, shape(ty).len() as u32);
     ShapeCast::is_possible(vector, ty).then_some((ty, map))
 }
 
 fn verify_plain(base: Value, indices: &[Value], vector: Value, v: &Verifier) -> Result {
-    let (memref, vector) = (v.type_of(base), v.type_of(vector));
-    ensure!(v, has_plain_access(memref, vector), "needs a stride of 1 in the last dimension of {memref}");
-    let fits =
-        memref.element() == vector || memref.element() == lane_type(vector) && memref.rank() >= vector.rank();
+    let memref = v.type_of(base);
+    let vector = v.type_of(vector);
+    ensure!(
+        v,
+        has_plain_access(memref, vector),
+        "needs a stride of 1 in the last dimension of {memref}"
+    );
+    let fits = memref.element() == vector
+        || memref.element() == lane_type(vector) && memref.rank() >= vector.rank();
     ensure!(v, fits, "cannot find {vector} in the elements of {memref}");
     verify_indices(base, indices, v)
 }
@@ -129,10 +162,19 @@ fn verify_selected(
     vector: Value,
     v: &Verifier,
 ) -> Result {
-    let (container, vector) = (v.type_of(base), v.type_of(vector));
-    ensure!(v, container.element() == vector.element(), "needs one element type in {container} and {vector}");
+    let container = v.type_of(base);
+    let vector = v.type_of(vector);
+    ensure!(
+        v,
+        container.element() == vector.element(),
+        "needs one element type in {container} and {vector}"
+    );
     for selector in v.types_of(selectors) {
-        ensure!(v, shape(selector) == shape(vector), "needs one shape in {selector} and {vector}");
+        ensure!(
+            v,
+            shape(selector) == shape(vector),
+            "needs one shape in {selector} and {vector}"
+        );
     }
     verify_indices(base, indices, v)
 }
@@ -223,8 +265,10 @@ pub type Offsets = Of<Rows, Or<AnyInteger, Index>>;
 /// Reads each lane from its own place.
 #[derive(Op)]
 #[op(name = "vector.gather", effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
-#[op(format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $passthru attr-dict
-               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($passthru) `into` type($result)")]
+#[op(
+    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $passthru attr-dict
+               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($passthru) `into` type($result)"
+)]
 #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.offsets, op.mask], op.result, v))]
 #[op(implements(Semantics, Maskable))]
 pub struct Gather {
@@ -254,8 +298,10 @@ impl Maskable for Gather {
 /// Writes each lane to its own place. Where two have the same, the later one stays.
 #[derive(Op)]
 #[op(name = "vector.scatter", effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
-#[op(format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict
-               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?")]
+#[op(
+    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict
+               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?"
+)]
 #[op(verify = verify_scatter, implements(Semantics))]
 pub struct Scatter {
     /// The buffer or tensor.

@@ -39,33 +39,53 @@ constraint! {
 /// Admits vectors of `i1` that have at least one dimension.
 pub type Predicate = Of<Rows, I1>;
 
-/// Checks that `value` has the type that the rest of the op calls for. `what` names it, as in "its result".
+/// Checks that `value` has the type that the rest of the op calls for. `what` names it, as in "its
+/// result".
 fn expect_type(what: &str, value: Value, expected: Type, v: &Verifier) -> Result {
     let actual = v.type_of(value);
-    ensure!(v, actual == expected, "needs {what} to be of type {expected}, not {actual}");
+    ensure!(
+        v,
+        actual == expected,
+        "needs {what} to be of type {expected}, not {actual}"
+    );
     Ok(())
 }
 
 fn verify_same_lanes(from: Value, to: Value, v: &Verifier) -> Result {
-    let (from, to) = (v.type_of(from), v.type_of(to));
-    ensure!(v, lane_type(from) == lane_type(to), "needs one element type in {from} and {to}");
+    let from = v.type_of(from);
+    let to = v.type_of(to);
+    ensure!(
+        v,
+        lane_type(from) == lane_type(to),
+        "needs one element type in {from} and {to}"
+    );
     Ok(())
 }
 
 fn verify_kind(kind: CombiningKind, value: Value, v: &Verifier) -> Result {
     let element = v.type_of(value).element();
-    ensure!(v, kind.on(element).is_some(), "cannot combine values of type {element} by '{kind}'");
+    ensure!(
+        v,
+        kind.on(element).is_some(),
+        "cannot combine values of type {element} by '{kind}'"
+    );
     Ok(())
 }
 
 fn verify_indices(base: Value, indices: &[Value], v: &Verifier) -> Result {
-    let (ty, count) = (v.type_of(base), indices.len());
+    let ty = v.type_of(base);
+    let count = indices.len();
     let rank = ty.rank().unwrap_or_default();
-    ensure!(v, count == rank, "needs {rank} indices for {ty}, but has {count}");
+    ensure!(
+        v,
+        count == rank,
+        "needs {rank} indices for {ty}, but has {count}"
+    );
     Ok(())
 }
 
-/// An op that writes to a tensor gives the changed tensor, and one that writes to a memref gives nothing.
+/// An op that writes to a tensor gives the changed tensor, and one that writes to a memref gives
+/// nothing.
 fn verify_written(base: Value, result: Option<Value>, v: &Verifier) -> Result {
     let expected = Some(v.type_of(base)).filter(|ty| ty.is_tensor());
     v.expect_types("its results", result.as_slice(), expected.as_slice())
@@ -73,5 +93,9 @@ fn verify_written(base: Value, result: Option<Value>, v: &Verifier) -> Result {
 
 /// A tensor is a value, so only an access to a memref has an effect.
 fn effects_on(base: Value, kind: EffectKind, body: &Body) -> Vec<Effect> {
-    body.type_of(base).is_memref().then(|| Effect::new(kind, base)).into_iter().collect()
+    body.type_of(base)
+        .is_memref()
+        .then(|| Effect::new(kind, base))
+        .into_iter()
+        .collect()
 }

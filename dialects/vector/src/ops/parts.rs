@@ -7,11 +7,14 @@ use crate::ArrayOf;
 use crate::movement::fold_moved;
 use crate::shape::{Dim, dims, lane_count, shape, vector_of, vector_or_scalar};
 
-/// The part of a vector at a position in its leading dimensions. A position out of bounds gives poison.
+/// The part of a vector at a position in its leading dimensions. A position out of bounds gives
+/// poison.
 #[derive(Op)]
 #[op(name = "vector.extract", traits(Pure), verify = verify_extract, fold = fold_moved, implements(Semantics))]
-#[op(format = "$source `` custom<IndexList>($dynamic_position, $static_position) attr-dict
-               `:` type($result) `from` type($source)")]
+#[op(
+    format = "$source `` custom<IndexList>($dynamic_position, $static_position) attr-dict
+               `:` type($result) `from` type($source)"
+)]
 pub struct Extract {
     /// The vector.
     pub source: Operand<AnyVector>,
@@ -23,11 +26,14 @@ pub struct Extract {
     pub result: Output,
 }
 
-/// A vector with another part at a position in its leading dimensions. A position out of bounds gives poison.
+/// A vector with another part at a position in its leading dimensions. A position out of bounds
+/// gives poison.
 #[derive(Op)]
 #[op(name = "vector.insert", traits(Pure), verify = verify_insert, fold = fold_moved, implements(Semantics))]
-#[op(format = "$value `,` $dest custom<IndexList>($dynamic_position, $static_position) attr-dict
-               `:` type($value) `into` type($dest)")]
+#[op(
+    format = "$value `,` $dest custom<IndexList>($dynamic_position, $static_position) attr-dict
+               `:` type($value) `into` type($dest)"
+)]
 pub struct Insert {
     /// The new part.
     pub value: Operand,
@@ -46,7 +52,12 @@ impl Extract {
     /// The part of `source` at `position`.
     pub fn at(source: Value, position: &[Mixed], body: &Body) -> NewOp<Self> {
         let (values, integers) = Mixed::split(position);
-        Self::new(source, &values, &integers, part_type(body.type_of(source), position.len()))
+        Self::new(
+            source,
+            &values,
+            &integers,
+            part_type(body.type_of(source), position.len()),
+        )
     }
 
     /// The index in each leading dimension.
@@ -78,17 +89,26 @@ pub(crate) fn part_type(whole: Type, depth: usize) -> Type {
 }
 
 fn verify_position(whole: Type, values: &[Value], position: &[i64], v: &Verifier) -> Result {
-    ensure!(v, position.len() <= shape(whole).len(), "has more indices than {whole} has dimensions");
+    ensure!(
+        v,
+        position.len() <= shape(whole).len(),
+        "has more indices than {whole} has dimensions"
+    );
     v.expect_index_list("indices", values, position, position.len())?;
     for (&index, &size) in position.iter().zip(shape(whole)) {
         let is_valid = index == DYNAMIC || (POISON_INDEX..size).contains(&index);
-        ensure!(v, is_valid, "has the index {index} in a dimension of size {size}");
+        ensure!(
+            v,
+            is_valid,
+            "has the index {index} in a dimension of size {size}"
+        );
     }
     Ok(())
 }
 
 fn verify_extract(op: &View<Extract>, v: &Verifier) -> Result {
-    let (source, result) = (v.type_of(op.source), v.type_of(op.result));
+    let source = v.type_of(op.source);
+    let result = v.type_of(op.result);
     verify_position(source, &op.dynamic_position, op.static_position, v)?;
     let part = part_type(source, op.static_position.len());
     // A scalar and a vector of one lane stand for each other.
@@ -103,7 +123,12 @@ fn verify_extract(op: &View<Extract>, v: &Verifier) -> Result {
 fn verify_insert(op: &View<Insert>, v: &Verifier) -> Result {
     let dest = v.type_of(op.dest);
     verify_position(dest, &op.dynamic_position, op.static_position, v)?;
-    expect_type("its value", op.value, part_type(dest, op.static_position.len()), v)
+    expect_type(
+        "its value",
+        op.value,
+        part_type(dest, op.static_position.len()),
+        v,
+    )
 }
 
 /// A box of lanes out of a vector.
@@ -129,7 +154,13 @@ pub struct ExtractSlice {
 impl ExtractSlice {
     /// The box of type `ty` that starts at `offsets`, of which there is one for each dimension.
     pub fn at(source: Value, offsets: Vec<i64>, ty: Type) -> NewOp<Self> {
-        Self::new(source, offsets, shape(ty).to_vec(), vec![1; shape(ty).len()], ty)
+        Self::new(
+            source,
+            offsets,
+            shape(ty).to_vec(),
+            vec![1; shape(ty).len()],
+            ty,
+        )
     }
 }
 
@@ -156,34 +187,72 @@ pub struct InsertSlice {
 
 fn verify_span(offset: i64, size: i64, dim: Dim, v: &Verifier) -> Result {
     let fits = (0..dim.size).contains(&offset) && (1..=dim.size - offset).contains(&size);
-    ensure!(v, fits, "cannot fit {size} items from offset {offset} into a dimension of size {}", dim.size);
-    ensure!(v, !dim.is_scalable || size == dim.size, "must span the whole of a scalable dimension");
+    ensure!(
+        v,
+        fits,
+        "cannot fit {size} items from offset {offset} into a dimension of size {}",
+        dim.size
+    );
+    ensure!(
+        v,
+        !dim.is_scalable || size == dim.size,
+        "must span the whole of a scalable dimension"
+    );
     Ok(())
 }
 
 fn verify_strides(strides: &[i64], count: usize, v: &Verifier) -> Result {
-    ensure!(v, strides.len() == count, "needs {count} strides, but has {}", strides.len());
-    ensure!(v, strides.iter().all(|&stride| stride == 1), "supports only strides of 1");
+    ensure!(
+        v,
+        strides.len() == count,
+        "needs {count} strides, but has {}",
+        strides.len()
+    );
+    ensure!(
+        v,
+        strides.iter().all(|&stride| stride == 1),
+        "supports only strides of 1"
+    );
     Ok(())
 }
 
 fn verify_extract_slice(op: &View<ExtractSlice>, v: &Verifier) -> Result {
-    let (source, count) = (v.type_of(op.source), op.offsets.len());
+    let source = v.type_of(op.source);
+    let count = op.offsets.len();
     let mut dims = dims(source);
-    ensure!(v, count <= dims.len(), "has more offsets than {source} has dimensions");
-    ensure!(v, op.sizes.len() == count, "needs {count} sizes, but has {}", op.sizes.len());
+    ensure!(
+        v,
+        count <= dims.len(),
+        "has more offsets than {source} has dimensions"
+    );
+    ensure!(
+        v,
+        op.sizes.len() == count,
+        "needs {count} sizes, but has {}",
+        op.sizes.len()
+    );
     verify_strides(&op.strides, count, v)?;
     for ((dim, &offset), &size) in dims.iter_mut().zip(&op.offsets).zip(&op.sizes) {
         verify_span(offset, size, *dim, v)?;
         dim.size = size;
     }
-    expect_type("its result", op.result, vector_of(dims, source.element()), v)
+    expect_type(
+        "its result",
+        op.result,
+        vector_of(dims, source.element()),
+        v,
+    )
 }
 
 fn verify_insert_slice(op: &View<InsertSlice>, v: &Verifier) -> Result {
     verify_same_lanes(op.value, op.dest, v)?;
-    let (part, whole) = (dims(v.type_of(op.value)), dims(v.type_of(op.dest)));
-    ensure!(v, part.len() <= whole.len(), "has a value of more dimensions than its destination");
+    let part = dims(v.type_of(op.value));
+    let whole = dims(v.type_of(op.dest));
+    ensure!(
+        v,
+        part.len() <= whole.len(),
+        "has a value of more dimensions than its destination"
+    );
     ensure!(
         v,
         op.offsets.len() == whole.len(),
@@ -193,7 +262,9 @@ fn verify_insert_slice(op: &View<InsertSlice>, v: &Verifier) -> Result {
     );
     verify_strides(&op.strides, part.len(), v)?;
     for (dimension, (&dim, &offset)) in whole.iter().zip(&op.offsets).enumerate() {
-        let Some(ours) = (dimension + part.len()).checked_sub(whole.len()).map(|dimension| part[dimension])
+        let Some(ours) = (dimension + part.len())
+            .checked_sub(whole.len())
+            .map(|dimension| part[dimension])
         else {
             verify_span(offset, 1, Dim::fixed(dim.size), v)?;
             continue;
@@ -210,13 +281,18 @@ fn verify_insert_slice(op: &View<InsertSlice>, v: &Verifier) -> Result {
 
 /// Consecutive lanes of a scalable vector. Those past its end are poison.
 #[derive(Op)]
-#[op(name = "vector.scalable.extract", traits(Pure, SameElementType), implements(Semantics))]
+#[op(
+    name = "vector.scalable.extract",
+    traits(Pure, SameElementType),
+    implements(Semantics)
+)]
 #[op(format = "$source `[` $pos `]` attr-dict `:` type($result) `from` type($source)")]
 #[op(verify = |op, v| verify_aligned(op.pos, op.result, v))]
 pub struct ScalableExtract {
     /// The vector.
     pub source: Operand<ScalableRow>,
-    /// The first lane: a multiple of the length of the result. If that is scalable, this is scaled too.
+    /// The first lane: a multiple of the length of the result. If that is scalable, this is scaled
+    /// too.
     pub pos: Prop<i64>,
     /// The lanes.
     pub result: Output<Row>,
@@ -224,7 +300,11 @@ pub struct ScalableExtract {
 
 /// A scalable vector with consecutive lanes replaced. It is poison if they reach past its end.
 #[derive(Op)]
-#[op(name = "vector.scalable.insert", traits(Pure, SameElementType), implements(Semantics))]
+#[op(
+    name = "vector.scalable.insert",
+    traits(Pure, SameElementType),
+    implements(Semantics)
+)]
 #[op(format = "$value `,` $dest `[` $pos `]` attr-dict `:` type($value) `into` type($dest)")]
 #[op(verify = |op, v| verify_aligned(op.pos, op.value, v))]
 pub struct ScalableInsert {
@@ -232,7 +312,8 @@ pub struct ScalableInsert {
     pub value: Operand<Row>,
     /// The vector.
     pub dest: Operand<ScalableRow>,
-    /// The first lane: a multiple of the length of the value. If that is scalable, this is scaled too.
+    /// The first lane: a multiple of the length of the value. If that is scalable, this is scaled
+    /// too.
     pub pos: Prop<i64>,
     /// The changed vector.
     #[op(ty = dest)]
@@ -241,6 +322,10 @@ pub struct ScalableInsert {
 
 fn verify_aligned(position: i64, part: Value, v: &Verifier) -> Result {
     let length = lane_count(v.type_of(part));
-    ensure!(v, position % length == 0, "needs a position that is a multiple of {length}, not {position}");
+    ensure!(
+        v,
+        position % length == 0,
+        "needs a position that is a multiple of {length}, not {position}"
+    );
     Ok(())
 }

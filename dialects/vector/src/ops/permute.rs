@@ -25,9 +25,13 @@ pub struct Shuffle {
 }
 
 fn infer_shuffle(op: &NewOp, body: &Body) -> Option<Vec<Type>> {
-    let (ty, mask) = (body.type_of(*op.operands().first()?), <[i64]>::decode(op.property("mask")?)?);
+    let ty = body.type_of(*op.operands().first()?);
+    let mask = <[i64]>::decode(op.property("mask")?)?;
     let items = (!mask.is_empty()).then_some(Dim::fixed(mask.len() as i64))?;
-    Some(vec![vector_of([items].into_iter().chain(dims(ty).into_iter().skip(1)), ty.as_vector()?.element)])
+    Some(vec![vector_of(
+        [items].into_iter().chain(dims(ty).into_iter().skip(1)),
+        ty.as_vector()?.element,
+    )])
 }
 
 impl Shuffle {
@@ -39,14 +43,23 @@ impl Shuffle {
 
 fn verify_shuffle(op: &View<Shuffle>, v: &Verifier) -> Result {
     verify_same_lanes(op.first, op.second, v)?;
-    let (first, second) = (v.type_of(op.first), v.type_of(op.second));
+    let first = v.type_of(op.first);
+    let second = v.type_of(op.second);
     let are_alike = shape(first).get(1..) == shape(second).get(1..);
-    ensure!(v, are_alike, "needs {first} and {second} to differ only in their first dimension");
+    ensure!(
+        v,
+        are_alike,
+        "needs {first} and {second} to differ only in their first dimension"
+    );
     let count = Shuffle::items(first).saturating_add(Shuffle::items(second));
-    match op.mask.iter().find(|&&index| !(POISON_INDEX..count).contains(&index)) {
-        Some(index) => {
-            Err(v.error(format_args!("has {index} in its mask, but only {count} items to choose from")))
-        }
+    match op
+        .mask
+        .iter()
+        .find(|&&index| !(POISON_INDEX..count).contains(&index))
+    {
+        Some(index) => Err(v.error(format_args!(
+            "has {index} in its mask, but only {count} items to choose from"
+        ))),
         None => Ok(()),
     }
 }
@@ -61,7 +74,10 @@ fn halved(ty: Type) -> Option<Type> {
 
 /// The lanes of two vectors in turn.
 #[derive(Op)]
-#[op(name = "vector.interleave", format = "$even `,` $odd attr-dict `:` type($even) `->` type($result)")]
+#[op(
+    name = "vector.interleave",
+    format = "$even `,` $odd attr-dict `:` type($even) `->` type($result)"
+)]
 #[op(traits(Pure, SameOperandType), fold = fold_moved, implements(Semantics))]
 pub struct Interleave {
     /// Lanes 0, 2, 4, ... of each row of the result.
@@ -75,7 +91,10 @@ pub struct Interleave {
 
 /// The even and the odd lanes of a vector.
 #[derive(Op)]
-#[op(name = "vector.deinterleave", format = "$source attr-dict `:` type($source) `->` type($even)")]
+#[op(
+    name = "vector.deinterleave",
+    format = "$source attr-dict `:` type($source) `->` type($even)"
+)]
 #[op(traits(Pure), fold = fold_moved, implements(Semantics))]
 pub struct Deinterleave {
     /// The vector, whose last dimension is even.
@@ -105,11 +124,20 @@ pub struct Transpose {
 }
 
 fn verify_transpose(op: &View<Transpose>, v: &Verifier) -> Result {
-    let (source, mut sorted) = (v.type_of(op.source), op.permutation.to_vec());
+    let source = v.type_of(op.source);
+    let mut sorted = op.permutation.to_vec();
     let old = dims(source);
     sorted.sort_unstable();
     let is_permutation = sorted.into_iter().eq(0..old.len() as i64);
-    ensure!(v, is_permutation, "needs to list each of the {} dimensions of {source} once", old.len());
-    let new = op.permutation.iter().map(|&dimension| old[dimension as usize]);
+    ensure!(
+        v,
+        is_permutation,
+        "needs to list each of the {} dimensions of {source} once",
+        old.len()
+    );
+    let new = op
+        .permutation
+        .iter()
+        .map(|&dimension| old[dimension as usize]);
     expect_type("its result", op.result, vector_of(new, source.element()), v)
 }

@@ -25,7 +25,9 @@ constraint! {
 /// Writes a number, a vector, a string or just punctuation to standard output.
 #[derive(Op)]
 #[op(name = "vector.print", verify = verify, effects = |_, _| vec![Effect::new(EffectKind::Write, None)])]
-#[op(format = "($source^ `:` type($source))? (`str` $text^)? (`punctuation` $punctuation^)? attr-dict")]
+#[op(
+    format = "($source^ `:` type($source))? (`str` $text^)? (`punctuation` $punctuation^)? attr-dict"
+)]
 #[op(traits(Prints), implements(Semantics))]
 pub struct Print {
     /// The value.
@@ -40,6 +42,10 @@ pub struct Print {
 
 fn verify(op: &View<Print>, v: &Verifier) -> Result {
     let is_alone = op.source.is_none() && op.punctuation == Punctuation::Newline;
-    ensure!(v, op.text.is_none() || is_alone, "prints a string, so it takes no value and no punctuation");
+    ensure!(
+        v,
+        op.text.is_none() || is_alone,
+        "prints a string, so it takes no value and no punctuation"
+    );
     Ok(())
 }

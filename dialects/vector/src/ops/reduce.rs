@@ -12,8 +12,10 @@ use crate::shape::{Dim, dims, shape, vector_or_scalar};
 /// All the lanes of a vector, combined from the first to the last.
 #[derive(Op)]
 #[op(name = "vector.reduction", traits(Pure), verify = verify_reduction, implements(Semantics, Maskable))]
-#[op(format = "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict
-               `:` type($source) `into` type($result)")]
+#[op(
+    format = "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict
+               `:` type($source) `into` type($result)"
+)]
 pub struct Reduction {
     /// How they are combined.
     pub kind: Prop<CombiningKind>,
@@ -32,7 +34,11 @@ pub struct Reduction {
 
 fn verify_reduction(op: &View<Reduction>, v: &Verifier) -> Result {
     let source = v.type_of(op.source);
-    ensure!(v, shape(source).len() <= 1, "cannot reduce {source}, which has several dimensions");
+    ensure!(
+        v,
+        shape(source).len() <= 1,
+        "cannot reduce {source}, which has several dimensions"
+    );
     verify_kind(op.kind, op.source, v)
 }
 
@@ -45,7 +51,9 @@ impl Maskable for Reduction {
 /// The lanes of a vector, combined along some of its dimensions in row-major order.
 #[derive(Op)]
 #[op(name = "vector.multi_reduction", traits(Pure), verify = verify_multi_reduction)]
-#[op(format = "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($result)")]
+#[op(
+    format = "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($result)"
+)]
 #[op(implements(Semantics, Maskable))]
 pub struct MultiReduction {
     /// How they are combined.
@@ -65,28 +73,51 @@ impl MultiReduction {
     /// The numbers of the dimensions that stay.
     pub(crate) fn kept(&self, body: &Body) -> Vec<usize> {
         let mut is_kept = vec![true; shape(body.type_of(self.source)).len()];
-        self.reduction_dims.iter().for_each(|&dimension| is_kept[dimension as usize] = false);
-        (0..is_kept.len()).filter(|&dimension| is_kept[dimension]).collect()
+        self.reduction_dims
+            .iter()
+            .for_each(|&dimension| is_kept[dimension as usize] = false);
+        (0..is_kept.len())
+            .filter(|&dimension| is_kept[dimension])
+            .collect()
     }
 }
 
 fn verify_dimension(dimension: i64, source: Type, v: &Verifier) -> Result {
     let exists = (0..shape(source).len() as i64).contains(&dimension);
-    ensure!(v, exists, "cannot work along dimension {dimension}, which {source} does not have");
+    ensure!(
+        v,
+        exists,
+        "cannot work along dimension {dimension}, which {source} does not have"
+    );
     Ok(())
 }
 
 fn verify_multi_reduction(op: &View<MultiReduction>, v: &Verifier) -> Result {
     let source = v.type_of(op.source);
-    op.reduction_dims.iter().try_for_each(|&dimension| verify_dimension(dimension, source, v))?;
+    op.reduction_dims
+        .iter()
+        .try_for_each(|&dimension| verify_dimension(dimension, source, v))?;
     let mut seen = HashSet::new();
     for dimension in op.reduction_dims {
-        ensure!(v, seen.insert(dimension), "lists dimension {dimension} twice");
+        ensure!(
+            v,
+            seen.insert(dimension),
+            "lists dimension {dimension} twice"
+        );
     }
     verify_kind(op.kind, op.source, v)?;
     let all = dims(source);
-    let kept: Vec<Dim> = op.kept(v).into_iter().map(|dimension| all[dimension]).collect();
-    expect_type("its result", op.result, vector_or_scalar(&kept, source.element()), v)
+    let kept: Vec<Dim> = op
+        .kept(v)
+        .into_iter()
+        .map(|dimension| all[dimension])
+        .collect();
+    expect_type(
+        "its result",
+        op.result,
+        vector_or_scalar(&kept, source.element()),
+        v,
+    )
 }
 
 impl Maskable for MultiReduction {
@@ -119,10 +150,15 @@ pub struct Scan {
 }
 
 fn verify_scan(op: &View<Scan>, v: &Verifier) -> Result {
-    let (source, initial) = (v.type_of(op.source), v.type_of(op.initial));
+    let source = v.type_of(op.source);
+    let initial = v.type_of(op.initial);
     verify_dimension(op.reduction_dim, source, v)?;
     let mut others = shape(source).to_vec();
     others.remove(op.reduction_dim as usize);
-    ensure!(v, shape(initial) == others, "needs an initial value of shape {others:?}, not {initial}");
+    ensure!(
+        v,
+        shape(initial) == others,
+        "needs an initial value of shape {others:?}, not {initial}"
+    );
     verify_kind(op.kind, op.source, v)
 }

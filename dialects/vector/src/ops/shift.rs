@@ -60,7 +60,9 @@ impl Border {
                 .unwrap_or(if wide.is_negative() { -length } else { length })
                 .clamp(-length, length),
             Self::Wrap => {
-                let rest = wide.srem(&Int::new(wide.width(), length)).and_then(|rest| rest.to_i64());
+                let rest = wide
+                    .srem(&Int::new(wide.width(), length))
+                    .and_then(|rest| rest.to_i64());
                 rest.expect("a length is positive").rem_euclid(length)
             }
         }
@@ -87,13 +89,18 @@ pub(crate) struct Slide {
 
 impl Slide {
     pub fn fold(self, f: &Folder) -> Option<Fold> {
-        let (ty, lanes) = (f.type_of(self.source), f.constant(self.source));
-        let (length, zeros) = (lane_count(ty), Attribute::zero(ty)?);
+        let ty = f.type_of(self.source);
+        let lanes = f.constant(self.source);
+        let length = lane_count(ty);
+        let zeros = Attribute::zero(ty)?;
         let splat = lanes.filter(|lanes| lanes.as_dense().is_some_and(DenseElements::is_splat));
         if splat.is_some_and(|splat| splat == zeros || self.border == Border::Wrap) {
             return Some(self.source.into());
         }
-        match self.border.distance(&f.constant(self.amount)?.as_int()?, length) {
+        match self
+            .border
+            .distance(&f.constant(self.amount)?.as_int()?, length)
+        {
             0 => Some(self.source.into()),
             distance if distance.abs() == length => Some(zeros.into()),
             distance => {
@@ -102,7 +109,7 @@ impl Slide {
                     Some(origin) => Number::of_constant(lanes, origin as usize),
                     None => Number::of_constant(zeros, 0),
                 };
-                ty.is_foldable_by_lane().then_some(())?;
+                require(ty.is_foldable_by_lane())?;
                 constant_of(ty, &(0..length).map(lane).collect::<Option<Vec<_>>>()?).map(Fold::from)
             }
         }

@@ -1,4 +1,5 @@
-//! Moving a box of elements, in any orientation and past the edges, between a vector and a buffer or tensor.
+//! Moving a box of elements, in any orientation and past the edges, between a vector and a buffer
+//! or tensor.
 
 use laminir::prelude::*;
 
@@ -17,7 +18,8 @@ pub struct TransferRead {
     pub base: Operand<Container>,
     /// Where the box starts.
     pub indices: Vec<Operand<Index>>,
-    /// For each dimension of the vector, the one of the base that it runs along, or 0 to repeat an element.
+    /// For each dimension of the vector, the one of the base that it runs along, or 0 to repeat an
+    /// element.
     pub permutation_map: Prop<AffineMap>,
     /// What a lane gets if it is out of bounds or not selected.
     #[op(ty = Type::element(base))]
@@ -104,16 +106,27 @@ transfers! {
 
 /// The dimensions of the vector that run along one of the base, in the order of the latter.
 pub(crate) fn mask_order(map: &AffineMap) -> Vec<usize> {
-    let mut order: Vec<usize> =
-        (0..map.results().len()).filter(|&at| map.results()[at].as_dim().is_some()).collect();
+    let mut order: Vec<usize> = (0..map.results().len())
+        .filter(|&at| map.results()[at].as_dim().is_some())
+        .collect();
     order.sort_by_key(|&at| map.results()[at].as_dim());
     order
 }
 
 fn mask_type(vector: Type, map: &AffineMap) -> Type {
     let all = dims(vector);
-    let ordered: Vec<Dim> = mask_order(map).into_iter().filter_map(|at| all.get(at).copied()).collect();
-    vector_of(if ordered.is_empty() { vec![Dim::UNIT] } else { ordered }, Type::I1)
+    let ordered: Vec<Dim> = mask_order(map)
+        .into_iter()
+        .filter_map(|at| all.get(at).copied())
+        .collect();
+    vector_of(
+        if ordered.is_empty() {
+            vec![Dim::UNIT]
+        } else {
+            ordered
+        },
+        Type::I1,
+    )
 }
 
 /// How many dimensions of `vector` are not part of an element of `base`.
@@ -122,35 +135,66 @@ fn transfer_rank(base: Type, vector: Type) -> Option<usize> {
 }
 
 impl Transfer<'_> {
-    /// For each result of the map, the dimension of the base that it is, or `None` where it repeats.
+    /// For each result of the map, the dimension of the base that it is, or `None` where it
+    /// repeats.
     pub fn axes(&self) -> Vec<Option<usize>> {
-        self.map.results().iter().map(|expr| expr.as_dim().map(|dimension| dimension as usize)).collect()
+        self.map
+            .results()
+            .iter()
+            .map(|expr| expr.as_dim().map(|dimension| dimension as usize))
+            .collect()
     }
 
     fn footprint(&self, body: &Body) -> Footprint {
-        Footprint::element(self.base, self.indices).along(body.type_of(self.vector), self.axes()).partly()
+        Footprint::element(self.base, self.indices)
+            .along(body.type_of(self.vector), self.axes())
+            .partly()
     }
 
     fn verify(&self, v: &Verifier) -> Result {
         verify_indices(self.base, self.indices, v)?;
-        let (base, vector) = (v.type_of(self.base), v.type_of(self.vector));
+        let base = v.type_of(self.base);
+        let vector = v.type_of(self.vector);
         let element = base.element();
-        let row_bits =
-            |ty: Type| Some(i128::from(ty.element().width()?) * i128::from(*shape(ty).last().unwrap_or(&1)));
+        let row_bits = |ty: Type| {
+            Some(i128::from(ty.element().width()?) * i128::from(*shape(ty).last().unwrap_or(&1)))
+        };
         let fills_rows = element == vector.element()
             || row_bits(vector)
                 .zip(row_bits(element))
                 .is_some_and(|(row, one)| row.checked_rem(one) == Some(0));
         let rank = transfer_rank(base, vector).filter(|_| fills_rows);
-        let rank =
-            rank.ok_or_else(|| v.error(format_args!("cannot make {vector} of whole elements of {base}")))?;
-        let (inputs, map) = (self.indices.len(), self.map);
-        let fits = (map.num_dims() as usize, map.num_symbols(), map.results().len()) == (inputs, 0, rank);
-        ensure!(v, fits, "needs a permutation map from {inputs} dimensions and no symbols to {rank} results");
+        let rank = rank.ok_or_else(|| {
+            v.error(format_args!(
+                "cannot make {vector} of whole elements of {base}"
+            ))
+        })?;
+        let inputs = self.indices.len();
+        let map = self.map;
+        let fits = (
+            map.num_dims() as usize,
+            map.num_symbols(),
+            map.results().len(),
+        ) == (inputs, 0, rank);
+        ensure!(
+            v,
+            fits,
+            "needs a permutation map from {inputs} dimensions and no symbols to {rank} results"
+        );
         let mut seen = vec![false; inputs];
-        for expr in map.results().iter().filter(|expr| expr.as_constant() != Some(0)) {
-            let is_new = expr.as_dim().is_some_and(|dim| !std::mem::replace(&mut seen[dim as usize], true));
-            ensure!(v, is_new, "needs each result of its permutation map to be another dimension, or 0");
+        for expr in map
+            .results()
+            .iter()
+            .filter(|expr| expr.as_constant() != Some(0))
+        {
+            let is_new = expr
+                .as_dim()
+                .is_some_and(|dim| !std::mem::replace(&mut seen[dim as usize], true));
+            ensure!(
+                v,
+                is_new,
+                "needs each result of its permutation map to be another dimension, or 0"
+            );
         }
         ensure!(
             v,
@@ -159,7 +203,11 @@ impl Transfer<'_> {
             self.in_bounds.len()
         );
         let Some(mask) = self.mask else { return Ok(()) };
-        ensure!(v, !is_vector(element), "cannot mask elements that are vectors");
+        ensure!(
+            v,
+            !is_vector(element),
+            "cannot mask elements that are vectors"
+        );
         expect_type("its mask", mask, mask_type(vector, map), v)
     }
 
@@ -175,7 +223,10 @@ impl Transfer<'_> {
             ("permutation_map", self.map.is_minor_identity()),
             ("in_bounds", !self.in_bounds.contains(&true)),
         ];
-        p.attributes(op, &implied.map(|(name, is_implied)| if is_implied { name } else { "" }));
+        p.attributes(
+            op,
+            &implied.map(|(name, is_implied)| if is_implied { name } else { "" }),
+        );
         p.text(" : ");
     }
 }
@@ -186,7 +237,11 @@ fn verify_read(op: &View<TransferRead>, v: &Verifier) -> Result {
 
 fn verify_write(op: &View<TransferWrite>, v: &Verifier) -> Result {
     op.transfer().verify(v)?;
-    ensure!(v, !op.transfer().axes().contains(&None), "cannot write several lanes to one element");
+    ensure!(
+        v,
+        !op.transfer().axes().contains(&None),
+        "cannot write several lanes to one element"
+    );
     verify_written(op.base, op.result, v)
 }
 
@@ -202,28 +257,49 @@ struct Tail {
 impl Tail {
     fn parse(p: &mut OpParser, is_base_first: bool) -> Result<Self> {
         let mask = if p.eat(",") { Some(p.value()?) } else { None };
-        let (attributes, location, first) = (p.attributes()?, p.location(), p.colon_type()?);
+        let attributes = p.attributes()?;
+        let location = p.location();
+        let first = p.colon_type()?;
         p.expect(",")?;
-        let (base, vector) = if is_base_first { (first, p.ty()?) } else { (p.ty()?, first) };
+        let (base, vector) = if is_base_first {
+            (first, p.ty()?)
+        } else {
+            (p.ty()?, first)
+        };
         if !Container::admits(base) || !is_vector(vector) {
-            let message =
-                format_args!("expected a ranked memref or tensor and a vector, found {base} and {vector}");
+            let message = format_args!(
+                "expected a ranked memref or tensor and a vector, found {base} and {vector}"
+            );
             return Err(Diagnostic::error(location, message));
         }
-        let given = attributes.iter().find(|(name, _)| name.as_str() == "permutation_map");
+        let given = attributes
+            .iter()
+            .find(|(name, _)| name.as_str() == "permutation_map");
         let rank = base.rank().unwrap_or_default();
-        let map = match (given.and_then(|(_, map)| map.as_affine_map()), transfer_rank(base, vector)) {
+        let map = match (
+            given.and_then(|(_, map)| map.as_affine_map()),
+            transfer_rank(base, vector),
+        ) {
             (Some(map), _) => map.clone(),
             (None, Some(results)) if results <= rank => {
                 AffineMap::minor_identity(rank as u32, results as u32)
             }
             _ => {
-                let message = format_args!("{vector} does not lie along the last dimensions of {base}");
+                let message =
+                    format_args!("{vector} does not lie along the last dimensions of {base}");
                 return Err(Diagnostic::error(location, message));
             }
         };
-        let mask = mask.map(|mask| p.resolve(mask, mask_type(vector, &map))).transpose()?;
-        Ok(Self { base, vector, map, mask, attributes })
+        let mask = mask
+            .map(|mask| p.resolve(mask, mask_type(vector, &map)))
+            .transpose()?;
+        Ok(Self {
+            base,
+            vector,
+            map,
+            mask,
+            attributes,
+        })
     }
 
     fn no_promises(&self) -> Vec<bool> {
@@ -233,11 +309,22 @@ impl Tail {
 
 impl Syntax for TransferRead {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let (base, indices) = (p.value()?, p.operand_list("[", "]", Type::INDEX)?);
+        let base = p.value()?;
+        let indices = p.operand_list("[", "]", Type::INDEX)?;
         p.expect(",")?;
-        let (padding, tail) = (p.value()?, Tail::parse(p, true)?);
-        let (base, padding) = (p.resolve(base, tail.base)?, p.resolve(padding, tail.base.element())?);
-        let op = Self::new(base, &indices, &tail.map, padding, tail.mask, tail.no_promises(), tail.vector);
+        let padding = p.value()?;
+        let tail = Tail::parse(p, true)?;
+        let base = p.resolve(base, tail.base)?;
+        let padding = p.resolve(padding, tail.base.element())?;
+        let op = Self::new(
+            base,
+            &indices,
+            &tail.map,
+            padding,
+            tail.mask,
+            tail.no_promises(),
+            tail.vector,
+        );
         Ok(op.with_attributes(&tail.attributes))
     }
 
@@ -252,11 +339,21 @@ impl Syntax for TransferWrite {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         let value = p.value()?;
         p.expect(",")?;
-        let (base, indices, tail) =
-            (p.value()?, p.operand_list("[", "]", Type::INDEX)?, Tail::parse(p, false)?);
-        let (value, base) = (p.resolve(value, tail.vector)?, p.resolve(base, tail.base)?);
+        let base = p.value()?;
+        let indices = p.operand_list("[", "]", Type::INDEX)?;
+        let tail = Tail::parse(p, false)?;
+        let value = p.resolve(value, tail.vector)?;
+        let base = p.resolve(base, tail.base)?;
         let result = Some(tail.base).filter(|base| base.is_tensor());
-        let op = Self::new(value, base, &indices, &tail.map, tail.mask, tail.no_promises(), result);
+        let op = Self::new(
+            value,
+            base,
+            &indices,
+            &tail.map,
+            tail.mask,
+            tail.no_promises(),
+            result,
+        );
         Ok(op.with_attributes(&tail.attributes))
     }
 

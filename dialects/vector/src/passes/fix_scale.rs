@@ -29,7 +29,9 @@ pub struct FixScale {
 
 impl Default for FixScale {
     fn default() -> Self {
-        Self { scale: crate::shape::Scale::RUNNING.0 }
+        Self {
+            scale: crate::shape::Scale::RUNNING.0,
+        }
     }
 }
 
@@ -44,7 +46,7 @@ impl Pass for FixScale {
 
     fn prepare(&mut self, _: &Context) -> Result<(), String> {
         let is_valid = (1..=MAX_SCALE).contains(&self.scale);
-        is_valid.then_some(()).ok_or_else(|| format!("the scale must be from 1 to {MAX_SCALE}"))
+        require(is_valid).ok_or_else(|| format!("the scale must be from 1 to {MAX_SCALE}"))
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
@@ -57,13 +59,20 @@ impl Pass for FixScale {
 pub(crate) fn depends_on_scale(op: Op, body: &Body) -> bool {
     let pass = FixScale::default();
     body.is::<VScale>(op)
-        || defined_values(op, body).any(|value| pass.fixed(body.type_of(value)) != body.type_of(value))
+        || defined_values(op, body)
+            .any(|value| pass.fixed(body.type_of(value)) != body.type_of(value))
         || pass.changed_properties(op, body).next().is_some()
 }
 
 fn defined_values(op: Op, body: &Body) -> impl Iterator<Item = Value> {
-    let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
-    body.results(op).iter().chain(blocks.flat_map(|block| body.arguments(block))).copied()
+    let blocks = body
+        .regions(op)
+        .iter()
+        .flat_map(|&region| body.blocks(region));
+    body.results(op)
+        .iter()
+        .chain(blocks.flat_map(|block| body.arguments(block)))
+        .copied()
 }
 
 impl FixScale {
@@ -72,27 +81,39 @@ impl FixScale {
         match ty.as_function() {
             Some(function) => Type::function(all(&function.inputs), all(&function.results)),
             None if is_scalable(ty) => vector_of(
-                dims(ty).into_iter().map(|dim| Dim::fixed(self.scaled(dim.size, dim))),
+                dims(ty)
+                    .into_iter()
+                    .map(|dim| Dim::fixed(self.scaled(dim.size, dim))),
                 ty.element(),
             ),
             None if is_scalable(ty.element()) => ty.with_element(self.fixed(ty.element())),
-            None if let TypeKind::Tuple(parts) = ty.kind() => Type::new(TypeKind::Tuple(all(parts))),
+            None if let TypeKind::Tuple(parts) = ty.kind() => {
+                Type::new(TypeKind::Tuple(all(parts)))
+            }
             None => ty,
         }
     }
 
     fn scaled(&self, count: i64, along: Dim) -> i64 {
-        if along.is_scalable { count.saturating_mul(self.scale) } else { count }
+        if along.is_scalable {
+            count.saturating_mul(self.scale)
+        } else {
+            count
+        }
     }
 
     /// The properties that are types or constants, and change.
     fn changed_properties(&self, op: Op, body: &Body) -> impl Iterator<Item = NamedAttribute> {
         TYPED_PROPERTIES.into_iter().filter_map(move |name| {
             let old = body.attribute(op, name)?;
-            let new = match old.as_dense().filter(|dense| dense.is_splat() && is_scalable(dense.ty())) {
-                Some(splat) => {
-                    crate::movement::constant_of(self.fixed(splat.ty()), &[Number::of_constant(old, 0)?])?
-                }
+            let new = match old
+                .as_dense()
+                .filter(|dense| dense.is_splat() && is_scalable(dense.ty()))
+            {
+                Some(splat) => crate::movement::constant_of(
+                    self.fixed(splat.ty()),
+                    &[Number::of_constant(old, 0)?],
+                )?,
                 None => self.fixed(old.as_type()?).into(),
             };
             (new != old).then(|| (name.into(), new))
@@ -103,8 +124,11 @@ impl FixScale {
         for op in body.nested_ops() {
             body.edit_nested(op, |nested| self.fix_body(nested));
         }
-        let own_ops =
-            |body: &Body| body.walk(body.root()).filter(|&op| body.nested(op).is_none()).collect::<Vec<_>>();
+        let own_ops = |body: &Body| {
+            body.walk(body.root())
+                .filter(|&op| body.nested(op).is_none())
+                .collect::<Vec<_>>()
+        };
         let rw = &mut Rewriter::new(body, None);
         // These rewrites need to see which dimensions are scalable, so the types change after them.
         for op in own_ops(rw).into_iter().skip(1) {
@@ -126,10 +150,15 @@ impl FixScale {
     fn fix_counts(&self, op: Op, rw: &mut Rewriter) -> Option<()> {
         let scaled = |counts: &[i64], vector: Value| -> Vec<i64> {
             let dims = dims(rw.type_of(vector)).into_iter().chain([Dim::UNIT]);
-            counts.iter().zip(dims).map(|(&count, dim)| self.scaled(count, dim)).collect()
+            counts
+                .iter()
+                .zip(dims)
+                .map(|(&count, dim)| self.scaled(count, dim))
+                .collect()
         };
         let start = |position: i64, part: Value, whole: Value| {
-            let room = lane_count(self.fixed(rw.type_of(whole))) - lane_count(self.fixed(rw.type_of(part)));
+            let room = lane_count(self.fixed(rw.type_of(whole)))
+                - lane_count(self.fixed(rw.type_of(part)));
             (scaled(&[position], part)[0], room)
         };
         if let Some(op) = rw.cast::<ConstantMask>(op) {
@@ -138,23 +167,31 @@ impl FixScale {
             rw.set(&op, ExtractSlice::SIZES, scaled(&op.sizes, op.source))
         } else if let Some(op) = rw.cast::<ScalableExtract>(op) {
             let (start, _) = start(op.pos, op.result, op.source);
-            let [count, end] = [op.result, op.source].map(|value| lane_count(self.fixed(rw.type_of(value))));
-            let lane =
-                |lane| start.checked_add(lane).filter(|at| (0..end).contains(at)).unwrap_or(POISON_INDEX);
+            let [count, end] =
+                [op.result, op.source].map(|value| lane_count(self.fixed(rw.type_of(value))));
+            let lane = |lane| {
+                start
+                    .checked_add(lane)
+                    .filter(|at| (0..end).contains(at))
+                    .unwrap_or(POISON_INDEX)
+            };
             let mask: Vec<i64> = (0..count).map(lane).collect();
             rw.replace(
                 &op,
-                Shuffle::new(op.source, op.source, &mask).with_result_types(&[rw.type_of(op.result)]),
+                Shuffle::new(op.source, op.source, &mask)
+                    .with_result_types(&[rw.type_of(op.result)]),
             )
         } else if let Some(op) = rw.cast::<ScalableInsert>(op) {
             match start(op.pos, op.value, op.dest) {
-                (start, room) if (0..=room).contains(&start) => {
-                    rw.replace(&op, InsertSlice::new(op.value, op.dest, vec![start], vec![1]))
-                }
+                (start, room) if (0..=room).contains(&start) => rw.replace(
+                    &op,
+                    InsertSlice::new(op.value, op.dest, vec![start], vec![1]),
+                ),
                 _ => rw.replace(&op, PoisonValue::encode(&PoisonValue)),
             }
         } else {
-            rw.is::<VScale>(op).then(|| rw.replace(op, Attribute::index(self.scale)))?
+            rw.is::<VScale>(op)
+                .then(|| rw.replace(op, Attribute::index(self.scale)))?
         }
     }
 }

@@ -23,7 +23,11 @@ pub struct LowerShift(Conversion);
 
 impl Default for LowerShift {
     fn default() -> Self {
-        Self(Conversion::new(&LOWER).illegal::<Shift>().illegal::<Rotate>())
+        Self(
+            Conversion::new(&LOWER)
+                .illegal::<Shift>()
+                .illegal::<Rotate>(),
+        )
     }
 }
 
@@ -49,26 +53,33 @@ fn lower(slide: Slide, rw: &mut Rewriter) -> Option<Value> {
     }
     let ty = rw.type_of(slide.source);
     let length = Some(lane_count(ty)).filter(|&length| length <= MAX_SHUFFLED_LANES)?;
-    let (distance, count) = (distance(slide, length, rw), rw.integer(Type::I32, length));
+    let distance = distance(slide, length, rw);
+    let count = rw.integer(Type::I32, length);
     let positive = rw.value(AddI::new(distance, count));
     let turn = rw.value(RemUI::new(positive, count));
     let mut lanes = slide.source;
-    for power in (0..).map(|bit| 1 << bit).take_while(|&power| power < length) {
+    for power in (0..)
+        .map(|bit| 1 << bit)
+        .take_while(|&power| power < length)
+    {
         let bit = rw.integer(Type::I32, power);
         let masked = rw.value(AndI::new(turn, bit));
-        let (is_set, turned) =
-            (rw.value(CmpI::new(IntPredicate::Eq, masked, bit)), shuffle(lanes, Border::Wrap, power, rw)?);
+        let is_set = rw.value(CmpI::new(IntPredicate::Eq, masked, bit));
+        let turned = shuffle(lanes, Border::Wrap, power, rw)?;
         lanes = rw.value(Select::new(is_set, turned, lanes));
     }
     if slide.border == Border::Wrap {
         return Some(lanes);
     }
     let numbers = ty.with_element(Type::I32);
-    let places =
-        rw.literal(DenseElements::from_ints(numbers, (0..length).map(|lane| Int::new(32, lane))).into());
-    let (distances, ends) = (rw.value(Broadcast::new(distance, numbers)), rw.integer(numbers, length));
+    let places = rw.literal(
+        DenseElements::from_ints(numbers, (0..length).map(|lane| Int::new(32, lane))).into(),
+    );
+    let distances = rw.value(Broadcast::new(distance, numbers));
+    let ends = rw.integer(numbers, length);
     let origins = rw.value(AddI::new(places, distances));
-    let (exists, filler) = (rw.value(CmpI::new(IntPredicate::Ult, origins, ends)), zeros(ty, rw)?);
+    let exists = rw.value(CmpI::new(IntPredicate::Ult, origins, ends));
+    let filler = zeros(ty, rw)?;
     Some(rw.value(Select::new(exists, lanes, filler)))
 }
 
@@ -79,12 +90,18 @@ fn distance(Slide { amount, border, .. }: Slide, length: i64, rw: &mut Rewriter)
         ty if ty.width() < Some(32) => rw.value(ExtSI::new(amount, Type::I32)),
         _ => amount,
     };
-    let (ty, count) = (rw.type_of(wide), rw.integer(rw.type_of(wide), length));
+    let ty = rw.type_of(wide);
+    let count = rw.integer(rw.type_of(wide), length);
     let near = if border == Border::Wrap {
         rw.value(RemSI::new(wide, count))
     } else {
-        let (capped, least) = (rw.value(MinSI::new(wide, count)), rw.integer(ty, -length));
+        let capped = rw.value(MinSI::new(wide, count));
+        let least = rw.integer(ty, -length);
         rw.value(MaxSI::new(capped, least))
     };
-    if ty == Type::I32 { near } else { rw.value(TruncI::new(near, Type::I32)) }
+    if ty == Type::I32 {
+        near
+    } else {
+        rw.value(TruncI::new(near, Type::I32))
+    }
 }

@@ -15,7 +15,12 @@ pub use replace_shift::{REPLACE_SHIFT, ReplaceShift};
 pub(crate) fn provide_lowerings(builder: ContextBuilder) -> ContextBuilder {
     builder
         .provide(interpreter::KnownFunctions(replace_shift::is_ispc_shift))
-        .provide(Lowering::of_ops::<LowerShift>(&["vector.shift", "vector.rotate"]))
+        .provide(Lowering::of_ops::<LowerShift>(&[
+            "vector.shift",
+            "vector.rotate",
+        ]))
         .provide(Lowering::of_ops_where::<Legalize>(legalize::needs_lowering))
-        .provide(Lowering::of_ops_where::<FixScale>(fix_scale::depends_on_scale))
+        .provide(Lowering::of_ops_where::<FixScale>(
+            fix_scale::depends_on_scale,
+        ))
 }

@@ -56,9 +56,11 @@ fn constant_rotate(op: &View<Rotate>, rw: &mut Rewriter) -> Option<()> {
 impl Slide {
     /// Builds it as a shuffle, if its amount is a constant.
     pub(super) fn as_shuffle(self, rw: &mut Rewriter) -> Option<Value> {
-        let length =
-            Some(lane_count(rw.type_of(self.source))).filter(|&length| length <= MAX_SHUFFLED_LANES)?;
-        let distance = self.border.distance(&rw.constant(self.amount)?.as_int()?, length);
+        let length = Some(lane_count(rw.type_of(self.source)))
+            .filter(|&length| length <= MAX_SHUFFLED_LANES)?;
+        let distance = self
+            .border
+            .distance(&rw.constant(self.amount)?.as_int()?, length);
         shuffle(self.source, self.border, distance, rw)
     }
 }
@@ -72,11 +74,26 @@ pub(super) fn zeros(ty: Type, rw: &mut Rewriter) -> Option<Value> {
 }
 
 /// `distance` is one that [`Border::distance`] gives.
-pub(super) fn shuffle(source: Value, border: Border, distance: i64, rw: &mut Rewriter) -> Option<Value> {
-    let (ty, length) = (rw.type_of(source), lane_count(rw.type_of(source)));
-    let filler = if border == Border::Zero { zeros(ty, rw)? } else { source };
-    let mask: Vec<i64> =
-        (0..length).map(|lane| border.origin(lane, distance, length).unwrap_or(length + lane)).collect();
+pub(super) fn shuffle(
+    source: Value,
+    border: Border,
+    distance: i64,
+    rw: &mut Rewriter,
+) -> Option<Value> {
+    let ty = rw.type_of(source);
+    let length = lane_count(rw.type_of(source));
+    let filler = if border == Border::Zero {
+        zeros(ty, rw)?
+    } else {
+        source
+    };
+    let mask: Vec<i64> = (0..length)
+        .map(|lane| {
+            border
+                .origin(lane, distance, length)
+                .unwrap_or(length + lane)
+        })
+        .collect();
     Some(rw.value(Shuffle::new(source, filler, &mask)))
 }
 
@@ -93,7 +110,11 @@ impl Pass for ReplaceShift {
     const SCOPE: Scope = Scope::EachBody;
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("functions", "Further functions that do what vector.shift does", &mut self.functions);
+        options.add(
+            "functions",
+            "Further functions that do what vector.shift does",
+            &mut self.functions,
+        );
     }
 
     fn prepare(&mut self, _: &Context) -> Result<(), String> {
@@ -102,15 +123,21 @@ impl Pass for ReplaceShift {
             let Slide { source, amount, .. } = called_shift(op, &functions, rw)?;
             rw.replace(op, Shift::new(source, amount))
         };
-        self.driver =
-            Some(Greedy::new(Patterns::from(&REPLACE_SHIFT).with_fn("library_call", 1, library_call)));
+        self.driver = Some(Greedy::new(Patterns::from(&REPLACE_SHIFT).with_fn(
+            "library_call",
+            1,
+            library_call,
+        )));
         Ok(())
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
         cx.apply(self.driver.as_ref().expect("the pass is prepared"))?;
-        let slide =
-            |op| cx.cast::<Shift>(op).map(|op| op.slide()).or_else(|| Some(cx.cast::<Rotate>(op)?.slide()));
+        let slide = |op| {
+            cx.cast::<Shift>(op)
+                .map(|op| op.slide())
+                .or_else(|| Some(cx.cast::<Rotate>(op)?.slide()))
+        };
         let is_slow = |&op: &Op| slide(op).is_some_and(|slide| cx.constant(slide.amount).is_none());
         for op in cx.walk(cx.root()).filter(is_slow).collect::<Vec<_>>() {
             let message = format!(
@@ -131,10 +158,16 @@ fn called_shift(op: Op, functions: &[String], body: &Body) -> Option<Slide> {
     else {
         return None;
     };
-    let (name, ty) = (name.as_str(), body.type_of(source));
-    let is_known =
-        ISPC_SHIFTS.contains(&(name, ty.element())) || functions.iter().any(|function| function == name);
-    let fits =
-        Shiftable::admits(ty) && body.type_of(result) == ty && SignlessOrIndex::admits(body.type_of(amount));
-    (is_known && fits).then_some(Slide { source, amount, border: Border::Zero })
+    let name = name.as_str();
+    let ty = body.type_of(source);
+    let is_known = ISPC_SHIFTS.contains(&(name, ty.element()))
+        || functions.iter().any(|function| function == name);
+    let fits = Shiftable::admits(ty)
+        && body.type_of(result) == ty
+        && SignlessOrIndex::admits(body.type_of(amount));
+    (is_known && fits).then_some(Slide {
+        source,
+        amount,
+        border: Border::Zero,
+    })
 }

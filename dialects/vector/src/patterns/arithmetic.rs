@@ -1,4 +1,5 @@
-//! Reductions with nothing to reduce, sums that a contraction can make, and comparisons of `vector.step`.
+//! Reductions with nothing to reduce, sums that a contraction can make, and comparisons of
+//! `vector.step`.
 
 use laminir::prelude::*;
 use laminir_arith::{AddF, AddI, CmpI, FastMath, Select};
@@ -19,13 +20,21 @@ patterns! {
 }
 
 fn reduce_one_lane(op: &View<Reduction>, rw: &mut Rewriter) -> Option<()> {
-    dims(rw.type_of(op.source)).iter().all(|&dim| dim == Dim::UNIT).then_some(())?;
+    require(
+        dims(rw.type_of(op.source))
+            .iter()
+            .all(|&dim| dim == Dim::UNIT),
+    )?;
     combine_once(op.id, op.kind, op.source, op.acc, rw)
 }
 
 fn reduce_unit_dimensions(op: &View<MultiReduction>, rw: &mut Rewriter) -> Option<()> {
     let all = dims(rw.type_of(op.source));
-    op.reduction_dims.iter().all(|&dimension| all[dimension as usize] == Dim::UNIT).then_some(())?;
+    require(
+        op.reduction_dims
+            .iter()
+            .all(|&dimension| all[dimension as usize] == Dim::UNIT),
+    )?;
     combine_once(op.id, op.kind, op.source, Some(op.acc), rw)
 }
 
@@ -37,19 +46,31 @@ fn combine_once(
     acc: Option<Value>,
     rw: &mut Rewriter,
 ) -> Option<()> {
-    let (ty, around) = (rw.type_of(rw.result(op)), Mask::around(op, rw));
+    let ty = rw.type_of(rw.result(op));
+    let around = Mask::around(op, rw);
     let has_arithmetic = !ty.element().is_integer() || ty.element().is_signless_integer();
-    (has_arithmetic && (acc.is_some() || around.is_none())).then_some(())?;
-    let (root, flags) = (around.as_ref().map_or(op, |around| around.id), rw.attribute(op, "fastmath"));
+    require(has_arithmetic && (acc.is_some() || around.is_none()))?;
+    let root = around.as_ref().map_or(op, |around| around.id);
+    let flags = rw.attribute(op, "fastmath");
     rw.focus(root);
     let reshaped = |vector: Value, rw: &mut Rewriter| match rw.type_of(vector) {
         from if is_vector(ty) => rw.folded(ShapeCast::new(vector, ty.with_element(from.element()))),
-        from => rw.folded(Extract::at(vector, &vec![Mixed::Static(0); dims(from).len()], rw)),
+        from => rw.folded(Extract::at(
+            vector,
+            &vec![Mixed::Static(0); dims(from).len()],
+            rw,
+        )),
     };
     let mut result = reshaped(source, rw);
     if let Some(acc) = acc {
-        let flags = flags.filter(|_| ty.element().is_float()).map(|flags| (Ident::new("fastmath"), flags));
-        result = rw.value(kind.on(ty)?.op(acc, result)?.with_attributes(flags.as_slice()));
+        let flags = flags
+            .filter(|_| ty.element().is_float())
+            .map(|flags| (Ident::new("fastmath"), flags));
+        result = rw.value(
+            kind.on(ty)?
+                .op(acc, result)?
+                .with_attributes(flags.as_slice()),
+        );
         if let Some(around) = around {
             let mask = reshaped(around.mask, rw);
             result = rw.value(Select::new(mask, result, acc));
@@ -60,17 +81,27 @@ fn combine_once(
 
 /// The contraction behind `sum`, which starts from zero, starting from `addend` instead.
 fn accumulated(sum: Value, addend: Value, rw: &mut Rewriter) -> Option<Value> {
-    let op =
-        rw.producer::<Contract>(sum).filter(|op| op.kind == CombiningKind::Add && rw.has_one_use(sum))?;
-    rw.constant(op.acc).filter(|&acc| Some(acc) == Attribute::zero(rw.type_of(sum)))?;
+    let op = rw
+        .producer::<Contract>(sum)
+        .filter(|op| op.kind == CombiningKind::Add && rw.has_one_use(sum))?;
+    rw.constant(op.acc)
+        .filter(|&acc| Some(acc) == Attribute::zero(rw.type_of(sum)))?;
     Some(rw.value(rw.copy_of(&op).with(Contract::ACC, addend)))
 }
 
 /// A comparison with a constant changes only at that constant, so three lanes speak for all.
 fn compare_step(op: &View<CmpI>, rw: &mut Rewriter) -> Option<()> {
-    let ty = Some(rw.type_of(rw.producer::<Iota>(op.lhs)?.result)).filter(|&ty| Fixed::admits(ty))?;
-    let (bound, last) = (uniform_lane(rw.constant(op.rhs)?)?, lane_count(ty) - 1);
+    let ty =
+        Some(rw.type_of(rw.producer::<Iota>(op.lhs)?.result)).filter(|&ty| Fixed::admits(ty))?;
+    let bound = uniform_lane(rw.constant(op.rhs)?)?;
+    let last = lane_count(ty) - 1;
     let holds = |lane| op.predicate.holds(&Int::new(64, lane), bound.int());
-    let is_uniform = holds(last) == holds(0) && holds(bound.int().to_i64()?.clamp(0, last)) == holds(0);
-    is_uniform.then(|| rw.replace(op, Attribute::int(rw.type_of(op.result), Int::from_bool(holds(0)))))?
+    let is_uniform =
+        holds(last) == holds(0) && holds(bound.int().to_i64()?.clamp(0, last)) == holds(0);
+    is_uniform.then(|| {
+        rw.replace(
+            op,
+            Attribute::int(rw.type_of(op.result), Int::from_bool(holds(0))),
+        )
+    })?
 }

@@ -30,8 +30,11 @@ fn selects_nothing(op: Op, mask: Value, body: &Body) -> bool {
 
 /// Whether the lanes of `vector` can be moved to and from `base` as one box.
 fn is_box(base: Value, vector: Value, body: &Body) -> bool {
-    let (memref, vector) = (body.type_of(base), body.type_of(vector));
-    memref.as_memref().is_some_and(|memref| memref.shape.len() >= shape(vector).len())
+    let memref = body.type_of(base);
+    let vector = body.type_of(vector);
+    memref
+        .as_memref()
+        .is_some_and(|memref| memref.shape.len() >= shape(vector).len())
         && has_plain_access(memref, vector)
 }
 
@@ -61,12 +64,14 @@ uniform_masks! {
 }
 
 fn scatter_nothing(op: &View<Scatter>, rw: &mut Rewriter) -> Option<()> {
-    selects_nothing(op.id, op.mask, rw).then(|| rw.replace(op, Vec::from_iter(op.result.map(|_| op.base))))?
+    selects_nothing(op.id, op.mask, rw)
+        .then(|| rw.replace(op, Vec::from_iter(op.result.map(|_| op.base))))?
 }
 
 /// Whether `offsets` is 0, 1, 2, ...
 fn counts_up(offsets: Value, body: &Body) -> bool {
-    let (ty, constant) = (body.type_of(offsets), body.constant(offsets).and_then(Attribute::as_dense));
+    let ty = body.type_of(offsets);
+    let constant = body.constant(offsets).and_then(Attribute::as_dense);
     let counts = |all: &DenseElements| {
         (0..all.len()).all(|at| all.int(at).and_then(|int| int.to_i64()) == Some(at as i64))
     };
@@ -76,22 +81,31 @@ fn counts_up(offsets: Value, body: &Body) -> bool {
 
 fn gather_consecutive(op: &View<Gather>, rw: &mut Rewriter) -> Option<()> {
     unmasked(op, rw).filter(|()| counts_up(op.offsets, rw) && is_box(op.base, op.result, rw))?;
-    rw.replace(op, MaskedLoad::new(op.base, &op.indices, op.mask, op.passthru))
+    rw.replace(
+        op,
+        MaskedLoad::new(op.base, &op.indices, op.mask, op.passthru),
+    )
 }
 
 fn scatter_consecutive(op: &View<Scatter>, rw: &mut Rewriter) -> Option<()> {
-    (counts_up(op.offsets, rw) && is_box(op.base, op.value, rw)).then_some(())?;
-    rw.replace(op, MaskedStore::new(op.base, &op.indices, op.mask, op.value))
+    require(counts_up(op.offsets, rw) && is_box(op.base, op.value, rw))?;
+    rw.replace(
+        op,
+        MaskedStore::new(op.base, &op.indices, op.mask, op.value),
+    )
 }
 
 /// Uses the buffer from before a cast, if its layout still lets the lanes be moved as a box.
 fn bypass_cast<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let operands = rw.operands(op.id);
-    let (index, cast) = (0..)
-        .zip(operands)
-        .find_map(|(index, &operand)| Some((index, rw.producer::<laminir_memref::Cast>(operand)?)))?;
-    let vector =
-        rw.results(op.id).iter().chain(operands).find(|&&value| rw.type_of(value).as_vector().is_some())?;
+    let (index, cast) = (0..).zip(operands).find_map(|(index, &operand)| {
+        Some((index, rw.producer::<laminir_memref::Cast>(operand)?))
+    })?;
+    let vector = rw
+        .results(op.id)
+        .iter()
+        .chain(operands)
+        .find(|&&value| rw.type_of(value).as_vector().is_some())?;
     let memref = Some(rw.type_of(cast.source)).filter(|ty| ty.as_memref().is_some())?;
     has_plain_access(memref, rw.type_of(*vector)).then(|| rw.set_operand(op, index, cast.source))?
 }

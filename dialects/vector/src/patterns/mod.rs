@@ -30,10 +30,14 @@ patterns! {
 
 /// `None` for an op in a `vector.mask`, which computes something else there and must stay alone.
 fn unmasked(op: impl Into<Op>, body: &Body) -> Option<()> {
-    Mask::around(op, body).is_none().then_some(())
+    require(Mask::around(op, body).is_none())
 }
 
 /// Whether a mask is set, if it is a constant that is the same in all lanes.
 fn uniform_mask(mask: Value, body: &Body) -> Option<bool> {
-    Some(!crate::movement::uniform_lane(body.constant(mask)?)?.int().is_zero())
+    Some(
+        !crate::movement::uniform_lane(body.constant(mask)?)?
+            .int()
+            .is_zero(),
+    )
 }

@@ -20,12 +20,17 @@ struct Numbers {
 
 impl Numbers {
     fn of(value: Value, d: &mut Decoder) -> Self {
-        Self { slot: d.slot(value), element: lane_type(d.type_of(value)) }
+        Self {
+            slot: d.slot(value),
+            element: lane_type(d.type_of(value)),
+        }
     }
 
     fn get(self, lane: i64, m: &Machine) -> Lane {
         let datum = m.get(self.slot).lane(lane as usize);
-        datum.number(self.element, "an operand").map_err(|_| datum.clone())
+        datum
+            .number(self.element, "an operand")
+            .map_err(|_| datum.clone())
     }
 }
 
@@ -47,25 +52,46 @@ fn counts(mask: Option<Slot>, lane: i64, m: &Machine) -> Result<bool, Datum> {
 }
 
 /// Reduces `source` along `reduced`, which are in ascending order, and keeps the dimensions `kept`.
-fn reduce(kind: CombiningKind, source: Value, acc: Option<Value>, kept: &[usize], d: &mut Decoder) -> Step {
-    let (from, to, kind) = (d.type_of(source), d.type_of(d.result(d.op())), arithmetic(kind, source, d));
-    let (source, acc, mask) = (Numbers::of(source, d), acc.map(|acc| Numbers::of(acc, d)), outer_mask(d));
+fn reduce(
+    kind: CombiningKind,
+    source: Value,
+    acc: Option<Value>,
+    kept: &[usize],
+    d: &mut Decoder,
+) -> Step {
+    let from = d.type_of(source);
+    let to = d.type_of(d.result(d.op()));
+    let kind = arithmetic(kind, source, d);
+    let source = Numbers::of(source, d);
+    let acc = acc.map(|acc| Numbers::of(acc, d));
+    let mask = outer_mask(d);
     let reduced = (0..shape(from).len()).filter(|dimension| !kept.contains(dimension));
-    let order: Vec<i64> = kept.iter().copied().chain(reduced).map(|dimension| dimension as i64).collect();
-    let identity = kind.identity(source.element).and_then(|identity| Number::of_constant(identity, 0));
+    let order: Vec<i64> = kept
+        .iter()
+        .copied()
+        .chain(reduced)
+        .map(|dimension| dimension as i64)
+        .collect();
+    let identity = kind
+        .identity(source.element)
+        .and_then(|identity| Number::of_constant(identity, 0));
     let poison = Datum::Poison(interpreter::Poison::new(d.here()));
     set_result(d, move |m| {
-        let (length, layout) =
-            (count_lanes(from, m)? / lane_count(to), Layout::transposed(shape(from), &order));
+        let length = count_lanes(from, m)? / lane_count(to);
+        let layout = Layout::transposed(shape(from), &order);
         let total = |result: i64| {
             let mut total = acc.map(|acc| acc.get(result, m)).transpose()?;
             for lane in (0..length).map(|index| layout.lane(result * length + index)) {
                 if counts(mask, lane, m)? {
                     let next = source.get(lane, m)?;
-                    total = Some(total.map_or_else(|| next.clone(), |total| kind.combine(&total, &next)));
+                    total = Some(
+                        total.map_or_else(|| next.clone(), |total| kind.combine(&total, &next)),
+                    );
                 }
             }
-            total.or_else(|| identity.clone()).ok_or_else(|| poison.clone())
+            total
+                .or_else(|| identity.clone())
+                .ok_or_else(|| poison.clone())
         };
         build(to, m, |result| Ok(datum(total(result))))
     })
@@ -85,17 +111,24 @@ impl Semantics for MultiReduction {
 
 impl Semantics for Scan {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (ty, last_type, kind) =
-            (d.type_of(self.source), d.type_of(self.last), arithmetic(self.kind, self.source, d));
-        let (source, initial, inclusive) =
-            (Numbers::of(self.source, d), Numbers::of(self.initial, d), self.inclusive);
-        let (dimension, results) = (self.reduction_dim as usize, d.result_slots());
-        let (size, stride) = (shape(ty)[dimension], strides(shape(ty))[dimension]);
+        let ty = d.type_of(self.source);
+        let last_type = d.type_of(self.last);
+        let kind = arithmetic(self.kind, self.source, d);
+        let source = Numbers::of(self.source, d);
+        let initial = Numbers::of(self.initial, d);
+        let inclusive = self.inclusive;
+        let dimension = self.reduction_dim as usize;
+        let results = d.result_slots();
+        let size = shape(ty)[dimension];
+        let stride = strides(shape(ty))[dimension];
         Step::new(move |m| {
             let mut totals: Vec<Lane> = Vec::new();
             for lane in 0..count_lanes(ty, m)? {
                 let next = |newest| {
-                    Ok(kind.combine(&totals[(lane - stride) as usize].clone()?, &source.get(newest, m)?))
+                    Ok(kind.combine(
+                        &totals[(lane - stride) as usize].clone()?,
+                        &source.get(newest, m)?,
+                    ))
                 };
                 totals.push(match (lane / stride % size, inclusive) {
                     (0, true) => source.get(lane, m),
@@ -116,7 +149,12 @@ impl Semantics for Scan {
 }
 
 fn product(lhs: &Number, rhs: &Number) -> Number {
-    if let Number::Float(_) = lhs { AtomicKind::Mulf } else { AtomicKind::Muli }.combine(lhs, rhs)
+    if let Number::Float(_) = lhs {
+        AtomicKind::Mulf
+    } else {
+        AtomicKind::Muli
+    }
+    .combine(lhs, rhs)
 }
 
 /// `acc` combined with `lhs * rhs`. A sum of floats is rounded once.
@@ -129,14 +167,18 @@ fn accumulate(kind: AtomicKind, acc: &Number, lhs: &Number, rhs: &Number) -> Num
 
 impl Semantics for OuterProduct {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (ty, kind, mask) = (d.type_of(self.result), arithmetic(self.kind, self.result, d), outer_mask(d));
-        let (lhs, rhs, columns) =
-            (Numbers::of(self.lhs, d), Numbers::of(self.rhs, d), lane_count(d.type_of(self.rhs)));
+        let ty = d.type_of(self.result);
+        let kind = arithmetic(self.kind, self.result, d);
+        let mask = outer_mask(d);
+        let lhs = Numbers::of(self.lhs, d);
+        let rhs = Numbers::of(self.rhs, d);
+        let columns = lane_count(d.type_of(self.rhs));
         let acc = self.acc.map(|acc| Numbers::of(acc, d));
         let lane = move |lane: i64, m: &Machine| match acc {
             Some(acc) if !counts(mask, lane, m)? => acc.get(lane, m),
             _ => {
-                let (lhs, rhs) = (lhs.get(lane / columns, m)?, rhs.get(lane % columns, m)?);
+                let lhs = lhs.get(lane / columns, m)?;
+                let rhs = rhs.get(lane % columns, m)?;
                 acc.map_or_else(
                     || Ok(product(&lhs, &rhs)),
                     |acc| Ok(accumulate(kind, &acc.get(lane, m)?, &lhs, &rhs)),
@@ -151,7 +193,9 @@ impl Semantics for OuterProduct {
 fn promoted(number: Number, ty: Type) -> Number {
     let width = ty.width().expect("the lanes are numbers");
     match (number, ty.as_float()) {
-        (Number::Float(value), Some(format)) => value.convert(format, Rounding::NearestEven).0.into(),
+        (Number::Float(value), Some(format)) => {
+            value.convert(format, Rounding::NearestEven).0.into()
+        }
         (Number::Int(value), _) if value.width() <= width => value.sext(width).into(),
         (number, _) => number.int().trunc(width).into(),
     }
@@ -160,34 +204,48 @@ fn promoted(number: Number, ty: Type) -> Number {
 impl Semantics for Contract {
     fn decode(&self, d: &mut Decoder) -> Step {
         let values = [self.lhs, self.rhs, self.acc];
-        let (types, [lhs, rhs, acc]) =
-            (values.map(|value| d.type_of(value)), values.map(|value| Numbers::of(value, d)));
+        let types = values.map(|value| d.type_of(value));
+        let [lhs, rhs, acc] = values.map(|value| Numbers::of(value, d));
         if lhs.element.is_float() != acc.element.is_float() || lhs.element.width().is_none() {
             return Step::unsupported(
                 "cannot be interpreted unless its lanes are all integers or all floats",
             );
         }
-        let (space, kind, mask) = (self.mask_type(d), arithmetic(self.kind, self.acc, d), outer_mask(d));
+        let space = self.mask_type(d);
+        let kind = arithmetic(self.kind, self.acc, d);
+        let mask = outer_mask(d);
         let iterators = self.iterators();
         set_result(d, move |m| {
             // For each operand, its lane at each point of the iteration space.
             let layouts: [Layout; 3] = std::array::from_fn(|operand| {
                 let mut along = vec![0; shape(space).len()];
-                let operand_strides = iterators[operand].iter().zip(strides(shape(types[operand])));
+                let operand_strides = iterators[operand]
+                    .iter()
+                    .zip(strides(shape(types[operand])));
                 operand_strides.for_each(|(&iterator, stride)| along[iterator] = stride);
                 Layout::new(0, shape(space).iter().copied().zip(along))
             });
             let points = count_lanes(space, m)?;
-            let mut totals: Vec<Lane> = (0..lane_count(types[2])).map(|lane| acc.get(lane, m)).collect();
+            let mut totals: Vec<Lane> = (0..lane_count(types[2]))
+                .map(|lane| acc.get(lane, m))
+                .collect();
             for point in 0..points {
                 let [left, right, result] = layouts.each_ref().map(|layout| layout.lane(point));
-                let factor =
-                    |operand: Numbers, lane| operand.get(lane, m).map(|lane| promoted(lane, acc.element));
+                let factor = |operand: Numbers, lane| {
+                    operand.get(lane, m).map(|lane| promoted(lane, acc.element))
+                };
                 let total = &mut totals[result as usize];
-                *total = total.clone().and_then(|total| match counts(mask, point, m)? {
-                    true => Ok(accumulate(kind, &total, &factor(lhs, left)?, &factor(rhs, right)?)),
-                    false => Ok(total),
-                });
+                *total = total
+                    .clone()
+                    .and_then(|total| match counts(mask, point, m)? {
+                        true => Ok(accumulate(
+                            kind,
+                            &total,
+                            &factor(lhs, left)?,
+                            &factor(rhs, right)?,
+                        )),
+                        false => Ok(total),
+                    });
             }
             build(types[2], m, |lane| Ok(datum(totals[lane as usize].clone())))
         })

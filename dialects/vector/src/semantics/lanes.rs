@@ -18,12 +18,17 @@ struct Mover {
 impl Mover {
     fn new(d: &mut Decoder) -> Self {
         let sources = lane_sources(d.op(), d).to_vec();
-        Self { sources: d.slots(&sources), poison: poison(d) }
+        Self {
+            sources: d.slots(&sources),
+            poison: poison(d),
+        }
     }
 
     fn run(&self, movement: &Movement, ty: Type, m: &Machine) -> Result<Datum, Fault> {
         let read = |(operand, lane): (usize, i64)| m.get(self.sources[operand]).lane(lane as usize);
-        build(ty, m, |lane| Ok(movement.origin(lane).map_or(&self.poison, read).clone()))
+        build(ty, m, |lane| {
+            Ok(movement.origin(lane).map_or(&self.poison, read).clone())
+        })
     }
 }
 
@@ -34,14 +39,26 @@ fn poison(d: &Decoder) -> Datum {
 /// `None` unless the op's movements are known before it runs.
 fn fixed_movements(d: &mut Decoder) -> Option<Step> {
     let movement = |(result, &value)| {
-        Some((Movement::of(d.op(), result, Scale::RUNNING, &Folder::new(d))?, d.type_of(value)))
+        Some((
+            Movement::of(d.op(), result, Scale::RUNNING, &Folder::new(d))?,
+            d.type_of(value),
+        ))
     };
-    let movements = d.results(d.op()).iter().enumerate().map(movement).collect::<Option<Vec<_>>>()?;
-    let (mover, results) = (Mover::new(d), d.result_slots());
+    let movements = d
+        .results(d.op())
+        .iter()
+        .enumerate()
+        .map(movement)
+        .collect::<Option<Vec<_>>>()?;
+    let mover = Mover::new(d);
+    let results = d.result_slots();
     Some(Step::new(move |m| {
-        movements.iter().zip(&results).try_for_each(|((movement, ty), &slot)| {
-            mover.run(movement, *ty, m).map(|datum| m.set(slot, datum))
-        })
+        movements
+            .iter()
+            .zip(&results)
+            .try_for_each(|((movement, ty), &slot)| {
+                mover.run(movement, *ty, m).map(|datum| m.set(slot, datum))
+            })
     }))
 }
 
@@ -60,14 +77,26 @@ macro_rules! moving_ops {
 moving_ops!(Broadcast ShapeCast Transpose ExtractSlice InsertSlice Shuffle Interleave Deinterleave);
 moving_ops!(FromElements ToElements);
 
-fn at_position(position: &[Mixed], vector: Value, movement: fn(Window) -> Movement, d: &mut Decoder) -> Step {
+fn at_position(
+    position: &[Mixed],
+    vector: Value,
+    movement: fn(Window) -> Movement,
+    d: &mut Decoder,
+) -> Step {
     if let Some(step) = fixed_movements(d) {
         return step;
     }
-    let Some(shape) = Scale::RUNNING.shape(d.type_of(vector)) else { return Step::unsupported(TOO_LARGE) };
-    let (indices, mover, ty) = (d.indices(position, "an index"), Mover::new(d), d.type_of(d.result(d.op())));
+    let Some(shape) = Scale::RUNNING.shape(d.type_of(vector)) else {
+        return Step::unsupported(TOO_LARGE);
+    };
+    let indices = d.indices(position, "an index");
+    let mover = Mover::new(d);
+    let ty = d.type_of(d.result(d.op()));
     let is_inside = |position: &[i64], shape: &[i64]| {
-        position.iter().zip(shape).all(|(at, size)| (0..*size).contains(at))
+        position
+            .iter()
+            .zip(shape)
+            .all(|(at, size)| (0..*size).contains(at))
     };
     set_result(d, move |m| match indices(m) {
         Ok(position) if is_inside(&position, &shape) => {
@@ -79,7 +108,12 @@ fn at_position(position: &[Mixed], vector: Value, movement: fn(Window) -> Moveme
 
 impl Semantics for Extract {
     fn decode(&self, d: &mut Decoder) -> Step {
-        at_position(&self.position(), self.source, |window| Movement::Select(window.layout()), d)
+        at_position(
+            &self.position(),
+            self.source,
+            |window| Movement::Select(window.layout()),
+            d,
+        )
     }
 }
 
@@ -91,12 +125,19 @@ impl Semantics for Insert {
 
 impl Semantics for ScalableExtract {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (source, length, start) = (d.slot(self.source), lane_count(d.type_of(self.source)), self.pos);
-        let (ty, poison) = (d.type_of(self.result), poison(d));
+        let source = d.slot(self.source);
+        let length = lane_count(d.type_of(self.source));
+        let start = self.pos;
+        let ty = d.type_of(self.result);
+        let poison = poison(d);
         set_result(d, move |m| {
             build(ty, m, |lane| {
-                let origin = start.checked_add(lane).filter(|origin| (0..length).contains(origin));
-                Ok(origin.map_or(&poison, |origin| m.get(source).lane(origin as usize)).clone())
+                let origin = start
+                    .checked_add(lane)
+                    .filter(|origin| (0..length).contains(origin));
+                Ok(origin
+                    .map_or(&poison, |origin| m.get(source).lane(origin as usize))
+                    .clone())
             })
         })
     }
@@ -104,7 +145,9 @@ impl Semantics for ScalableExtract {
 
 impl Semantics for ScalableInsert {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (ty, length, mover) = (d.type_of(self.dest), lane_count(d.type_of(self.value)), Mover::new(d));
+        let ty = d.type_of(self.dest);
+        let length = lane_count(d.type_of(self.value));
+        let mover = Mover::new(d);
         if !(0..=lane_count(ty) - length).contains(&self.pos) {
             return set_result(d, move |_| Ok(mover.poison.clone()));
         }
@@ -113,17 +156,34 @@ impl Semantics for ScalableInsert {
     }
 }
 
-fn slide(Slide { source, amount, border }: Slide, d: &mut Decoder) -> Step {
-    let (ty, amount_type) = (d.type_of(source), d.type_of(amount));
-    let (source, amount, length) = (d.slot(source), d.slot(amount), lane_count(ty));
-    let zero = Attribute::zero(ty.element()).and_then(Datum::of_constant).expect("the lanes are numbers");
+fn slide(
+    Slide {
+        source,
+        amount,
+        border,
+    }: Slide,
+    d: &mut Decoder,
+) -> Step {
+    let ty = d.type_of(source);
+    let amount_type = d.type_of(amount);
+    let source = d.slot(source);
+    let amount = d.slot(amount);
+    let length = lane_count(ty);
+    let zero = Attribute::zero(ty.element())
+        .and_then(Datum::of_constant)
+        .expect("the lanes are numbers");
     set_result(d, move |m| {
         if let poison @ Datum::Poison(_) = m.get(amount) {
             return Ok(poison.clone());
         }
         let distance = border.distance(&m.int(amount, amount_type, "an amount")?, length);
         let read = |origin: i64| m.get(source).lane(origin as usize);
-        build(ty, m, |lane| Ok(border.origin(lane, distance, length).map_or(&zero, read).clone()))
+        build(ty, m, |lane| {
+            Ok(border
+                .origin(lane, distance, length)
+                .map_or(&zero, read)
+                .clone())
+        })
     })
 }
 
@@ -141,8 +201,9 @@ impl Semantics for Rotate {
 
 impl Semantics for BitCast {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (source, from, to) =
-            (d.slot(self.source), d.type_of(self.source).element(), d.type_of(self.result));
+        let source = d.slot(self.source);
+        let from = d.type_of(self.source).element();
+        let to = d.type_of(self.result);
         let width = from.width().expect("the lanes are numbers");
         set_result(d, move |m| {
             let read = |lane| {
@@ -171,10 +232,19 @@ impl Semantics for VScale {
 }
 
 fn box_mask(sizes: &[Mixed], mask: Value, d: &mut Decoder) -> Step {
-    let (sizes, ty, poison) = (d.indices(sizes, "a size"), d.type_of(mask), poison(d));
+    let sizes = d.indices(sizes, "a size");
+    let ty = d.type_of(mask);
+    let poison = poison(d);
     set_result(d, move |m| {
-        let Ok(sizes) = sizes(m) else { return Ok(poison.clone()) };
-        let is_set = |lane| coordinates(lane, mask_shape(ty)).iter().zip(&sizes).all(|(at, size)| at < size);
+        let Ok(sizes) = sizes(m) else {
+            return Ok(poison.clone());
+        };
+        let is_set = |lane| {
+            coordinates(lane, mask_shape(ty))
+                .iter()
+                .zip(&sizes)
+                .all(|(at, size)| at < size)
+        };
         build(ty, m, |lane| Ok(Datum::Bits(is_set(lane).into())))
     })
 }
@@ -187,7 +257,16 @@ impl Semantics for ConstantMask {
 
 impl Semantics for CreateMask {
     fn decode(&self, d: &mut Decoder) -> Step {
-        box_mask(&self.sizes.iter().copied().map(Mixed::Dynamic).collect::<Vec<_>>(), self.result, d)
+        box_mask(
+            &self
+                .sizes
+                .iter()
+                .copied()
+                .map(Mixed::Dynamic)
+                .collect::<Vec<_>>(),
+            self.result,
+            d,
+        )
     }
 }
 
@@ -195,12 +274,15 @@ impl Semantics for Mask {
     fn decode(&self, d: &mut Decoder) -> Step {
         // An op in the region reads the mask itself.
         let passthru = self.passthru.filter(|_| self.masked_op(d).is_none());
-        let Some(passthru) = passthru else { return d.one_region(|_| Ok(0)) };
+        let Some(passthru) = passthru else {
+            return d.one_region(|_| Ok(0));
+        };
         let ty = d.type_of(passthru);
         if shape(ty) != shape(d.type_of(self.mask)) {
             return Step::unsupported("needs a mask of its result's shape to choose between lanes");
         }
-        let [mask, passthru, yielded] = [self.mask, passthru, self.yielded(d)[0]].map(|value| d.slot(value));
+        let [mask, passthru, yielded] =
+            [self.mask, passthru, self.yielded(d)[0]].map(|value| d.slot(value));
         set_result(d, move |m| {
             build(ty, m, |lane| {
                 let chosen = match m.get(mask).lane(lane as usize) {

@@ -35,18 +35,33 @@ struct Access<'a> {
 
 impl Base {
     fn new(base: Value, indices: &[Value], d: &mut Decoder) -> Self {
-        let (slot, ty) = (d.slot(base), d.type_of(base));
-        Self { slot, ty, indices: d.slots(indices), element: d.element(base), runs_on: true }
+        let slot = d.slot(base);
+        let ty = d.type_of(base);
+        Self {
+            slot,
+            ty,
+            indices: d.slots(indices),
+            element: d.element(base),
+            runs_on: true,
+        }
     }
 
     fn open(&self, m: &Machine) -> Result<Access<'_>, Fault> {
         let (storage, sizes) = match m.get(self.slot) {
             Datum::MemRef(memref) => (Storage::Buffer(memref.clone()), memref.sizes()),
-            Datum::Lanes(lanes) => (Storage::Tensor(lanes.to_vec()), self.ty.shape().unwrap_or_default()),
+            Datum::Lanes(lanes) => (
+                Storage::Tensor(lanes.to_vec()),
+                self.ty.shape().unwrap_or_default(),
+            ),
             other => return Err(other.unusable("a buffer")),
         };
         let start = m.indices(&self.indices).collect::<Result<_, _>>()?;
-        Ok(Access { base: self, storage, sizes: sizes.to_vec(), start })
+        Ok(Access {
+            base: self,
+            storage,
+            sizes: sizes.to_vec(),
+            start,
+        })
     }
 
     /// A step that runs `write`, and gives the changed tensor if the op has a result.
@@ -78,9 +93,14 @@ impl Access<'_> {
 
     fn position(&self, mut indices: Vec<i64>) -> Result<i64, Fault> {
         let dense = strides(&self.sizes);
-        let strides = if let Storage::Buffer(memref) = &self.storage { memref.strides() } else { &dense };
+        let strides = if let Storage::Buffer(memref) = &self.storage {
+            memref.strides()
+        } else {
+            &dense
+        };
         for inner in (1..indices.len()).rev().filter(|_| self.base.runs_on) {
-            let (index, size) = (indices[inner], self.sizes[inner]);
+            let index = indices[inner];
+            let size = self.sizes[inner];
             if size > 0 && strides[inner].checked_mul(size) == Some(strides[inner - 1]) {
                 indices[inner - 1] = indices[inner - 1].saturating_add(index.div_euclid(size));
                 indices[inner] = index.rem_euclid(size);
@@ -88,10 +108,17 @@ impl Access<'_> {
         }
         match &self.storage {
             Storage::Buffer(memref) => memref.position(indices.into_iter().map(Ok)),
-            _ if indices.iter().zip(&self.sizes).all(|(index, size)| (0..*size).contains(index)) => {
+            _ if indices
+                .iter()
+                .zip(&self.sizes)
+                .all(|(index, size)| (0..*size).contains(index)) =>
+            {
                 Ok(dot(&indices, &dense))
             }
-            _ => Err(Fault::new(format_args!("is out of bounds: {indices:?} is not in {}", self.base.ty))),
+            _ => Err(Fault::new(format_args!(
+                "is out of bounds: {indices:?} is not in {}",
+                self.base.ty
+            ))),
         }
     }
 
@@ -118,7 +145,8 @@ impl Access<'_> {
 
 impl Semantics for Load {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (base, ty) = (Base::new(self.base, &self.indices, d), d.type_of(self.result));
+        let base = Base::new(self.base, &self.indices, d);
+        let ty = d.type_of(self.result);
         let poison = Datum::Poison(Poison::new(d.here()));
         set_result(d, move |m| {
             let access = base.open(m)?;
@@ -137,13 +165,17 @@ impl Semantics for Load {
 
 impl Semantics for Store {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (value, ty) = (d.slot(self.value), d.type_of(self.value));
+        let value = d.slot(self.value);
+        let ty = d.type_of(self.value);
         Base::new(self.base, &self.indices, d).write_step(d, move |access, m| {
             if access.base.ty.element() == ty {
                 return access.write(access.moved(&[]), m.get(value));
             }
             (0..count_lanes(ty, m)?).try_for_each(|lane| {
-                access.write(access.moved(&coordinates(lane, shape(ty))), m.get(value).lane(lane as usize))
+                access.write(
+                    access.moved(&coordinates(lane, shape(ty))),
+                    m.get(value).lane(lane as usize),
+                )
             })
         })
     }
@@ -169,7 +201,11 @@ struct Selection {
 
 impl Selection {
     fn new(vector: Value, mask: Value, placement: Placement, d: &mut Decoder) -> Self {
-        Self { ty: d.type_of(vector), masks: [outer_mask(d), Some(d.slot(mask))], placement }
+        Self {
+            ty: d.type_of(vector),
+            masks: [outer_mask(d), Some(d.slot(mask))],
+            placement,
+        }
     }
 
     /// A function from each lane, in order, to its offsets if it is selected.
@@ -186,7 +222,10 @@ impl Selection {
                 Placement::InPlace => {}
                 Placement::Packed => (*column, packed) = (packed, packed + 1),
                 Placement::Scattered(slot, element) => {
-                    let distance = m.get(slot).lane(lane as usize).number(element, "an offset")?;
+                    let distance = m
+                        .get(slot)
+                        .lane(lane as usize)
+                        .number(element, "an offset")?;
                     offsets = vec![distance.int().to_i64().unwrap_or(i64::MAX)];
                 }
             }
@@ -197,7 +236,8 @@ impl Selection {
     fn read_step(self, base: Base, passthru: Value, d: &mut Decoder) -> Step {
         let passthru = d.slot(passthru);
         set_result(d, move |m| {
-            let (access, mut offsets) = (base.open(m)?, self.offsets(m));
+            let access = base.open(m)?;
+            let mut offsets = self.offsets(m);
             build(self.ty, m, |lane| match offsets(lane)? {
                 Some(offsets) => access.read(access.moved(&offsets)),
                 None => Ok(m.get(passthru).lane(lane as usize).clone()),
@@ -210,7 +250,9 @@ impl Selection {
         base.write_step(d, move |access, m| {
             let mut offsets = self.offsets(m);
             (0..count_lanes(self.ty, m)?).try_for_each(|lane| match offsets(lane)? {
-                Some(offsets) => access.write(access.moved(&offsets), m.get(value).lane(lane as usize)),
+                Some(offsets) => {
+                    access.write(access.moved(&offsets), m.get(value).lane(lane as usize))
+                }
                 None => Ok(()),
             })
         })
@@ -245,7 +287,8 @@ selecting_ops! {
 /// A decoded [`Transfer`]. It moves items, each of which is one element of the base.
 struct Items {
     ty: Type,
-    /// For each dimension of items: its size, the dimension of the base, and whether it stays in bounds.
+    /// For each dimension of items: its size, the dimension of the base, and whether it stays in
+    /// bounds.
     shape: &'static [i64],
     axes: Vec<Option<usize>>,
     in_bounds: Vec<bool>,
@@ -258,9 +301,10 @@ struct Items {
 
 impl Items {
     fn decode(transfer: Transfer, d: &mut Decoder) -> Option<(Base, Self)> {
-        let (ty, element) = (d.type_of(transfer.vector), d.type_of(transfer.base).element());
+        let ty = d.type_of(transfer.vector);
+        let element = d.type_of(transfer.base).element();
         let (outer, inner) = shape(ty).split_at(transfer.in_bounds.len());
-        (lane_type(element) == ty.element() && shape(element) == inner).then_some(())?;
+        require(lane_type(element) == ty.element() && shape(element) == inner)?;
         let items = Self {
             ty,
             shape: outer,
@@ -270,12 +314,22 @@ impl Items {
             mask_order: mask_order(transfer.map),
             lanes: lane_count(element),
         };
-        Some((Base { runs_on: false, ..Base::new(transfer.base, transfer.indices, d) }, items))
+        Some((
+            Base {
+                runs_on: false,
+                ..Base::new(transfer.base, transfer.indices, d)
+            },
+            items,
+        ))
     }
 
     /// The lane of a mask that decides on each item.
     fn mask_layout(&self) -> Layout {
-        let sizes: Vec<i64> = self.mask_order.iter().map(|&dimension| self.shape[dimension]).collect();
+        let sizes: Vec<i64> = self
+            .mask_order
+            .iter()
+            .map(|&dimension| self.shape[dimension])
+            .collect();
         let mut along = vec![0; self.shape.len()];
         self.mask_order
             .iter()
@@ -287,12 +341,14 @@ impl Items {
     /// The indices of an item, unless it is left out for being out of bounds.
     fn indices(&self, item: i64, access: &Access) -> Option<Vec<i64>> {
         let mut indices = access.start.clone();
-        for ((offset, &axis), &is_promised) in
-            coordinates(item, self.shape).into_iter().zip(&self.axes).zip(&self.in_bounds)
+        for ((offset, &axis), &is_promised) in coordinates(item, self.shape)
+            .into_iter()
+            .zip(&self.axes)
+            .zip(&self.in_bounds)
         {
             let Some(axis) = axis else { continue };
             indices[axis] = indices[axis].saturating_add(offset);
-            (is_promised || (0..access.sizes[axis]).contains(&indices[axis])).then_some(())?;
+            require(is_promised || (0..access.sizes[axis]).contains(&indices[axis]))?;
         }
         Some(indices)
     }
@@ -306,18 +362,25 @@ impl Semantics for TransferRead {
         let Some((base, items)) = Items::decode(self.transfer(), d) else {
             return Step::unsupported(REINTERPRETS);
         };
-        let passthru = Mask::around(d.op(), d).and_then(|around| around.passthru).map(|value| d.slot(value));
+        let passthru = Mask::around(d.op(), d)
+            .and_then(|around| around.passthru)
+            .map(|value| d.slot(value));
         let padding = d.slot(self.padding);
         d.result_from(move |m| {
             count_lanes(items.ty, m)?;
-            let (access, mask_lanes) = (base.open(m)?, items.mask_layout());
+            let access = base.open(m)?;
+            let mask_lanes = items.mask_layout();
             build(items.ty, m, |lane| {
-                let (item, inner) = (lane / items.lanes, (lane % items.lanes) as usize);
-                let [outer, lane_selected] =
-                    items.masks.map(|mask| is_selected(mask, mask_lanes.lane(item), m));
+                let item = lane / items.lanes;
+                let inner = (lane % items.lanes) as usize;
+                let [outer, lane_selected] = items
+                    .masks
+                    .map(|mask| is_selected(mask, mask_lanes.lane(item), m));
                 Ok(match (outer?, passthru, items.indices(item, &access)) {
                     (false, Some(passthru), _) => m.get(passthru).lane(lane as usize).clone(),
-                    (true, _, Some(indices)) if lane_selected? => access.read(indices)?.lane(inner).clone(),
+                    (true, _, Some(indices)) if lane_selected? => {
+                        access.read(indices)?.lane(inner).clone()
+                    }
                     _ => m.get(padding).lane(inner).clone(),
                 })
             })
@@ -330,14 +393,23 @@ impl Semantics for TransferWrite {
         let Some((base, items)) = Items::decode(self.transfer(), d) else {
             return Step::unsupported(REINTERPRETS);
         };
-        let (value, element) = (d.slot(self.value), base.ty.element());
+        let value = d.slot(self.value);
+        let element = base.ty.element();
         base.write_step(d, move |access, m| {
-            let (count, mask_lanes) = (count_lanes(items.ty, m)? / items.lanes, items.mask_layout());
+            let count = count_lanes(items.ty, m)? / items.lanes;
+            let mask_lanes = items.mask_layout();
             for item in 0..count {
-                let [outer, lane_selected] =
-                    items.masks.map(|mask| is_selected(mask, mask_lanes.lane(item), m));
-                if let (true, Some(indices)) = (outer? && lane_selected?, items.indices(item, access)) {
-                    let lane = |inner| Ok(m.get(value).lane((item * items.lanes + inner) as usize).clone());
+                let [outer, lane_selected] = items
+                    .masks
+                    .map(|mask| is_selected(mask, mask_lanes.lane(item), m));
+                if let (true, Some(indices)) =
+                    (outer? && lane_selected?, items.indices(item, access))
+                {
+                    let lane = |inner| {
+                        Ok(m.get(value)
+                            .lane((item * items.lanes + inner) as usize)
+                            .clone())
+                    };
                     access.write(indices, &build(element, m, lane)?)?;
                 }
             }
@@ -348,7 +420,8 @@ impl Semantics for TransferWrite {
 
 impl Semantics for TypeCast {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (source, sizes) = (d.slot(self.source), d.type_of(self.result).shape().unwrap_or_default());
+        let source = d.slot(self.source);
+        let sizes = d.type_of(self.result).shape().unwrap_or_default();
         d.result_from(move |m| Ok(m.memref(source)?.reshaped(sizes)))
     }
 }

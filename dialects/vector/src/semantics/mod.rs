@@ -10,11 +10,18 @@ use laminir::prelude::*;
 use crate::shape::{is_vector, lane_count};
 
 /// The value of type `ty` whose lanes `lane` gives, in order.
-fn build(ty: Type, m: &Machine, mut lane: impl FnMut(i64) -> Result<Datum, Fault>) -> Result<Datum, Fault> {
+fn build(
+    ty: Type,
+    m: &Machine,
+    mut lane: impl FnMut(i64) -> Result<Datum, Fault>,
+) -> Result<Datum, Fault> {
     if !is_vector(ty) {
         return lane(0);
     }
-    (0..count_lanes(ty, m)?).map(lane).collect::<Result<_, _>>().map(Datum::Lanes)
+    (0..count_lanes(ty, m)?)
+        .map(lane)
+        .collect::<Result<_, _>>()
+        .map(Datum::Lanes)
 }
 
 /// The number of lanes of `ty`, if there is room for them.
@@ -23,8 +30,12 @@ fn count_lanes(ty: Type, m: &Machine) -> Result<i64, Fault> {
     Ok(lane_count(ty))
 }
 
-/// A step that fills the op's one result with what `compute` gives. It fails even if the op is pure.
-fn set_result(d: &mut Decoder, compute: impl Fn(&Machine) -> Result<Datum, Fault> + 'static) -> Step {
+/// A step that fills the op's one result with what `compute` gives. It fails even if the op is
+/// pure.
+fn set_result(
+    d: &mut Decoder,
+    compute: impl Fn(&Machine) -> Result<Datum, Fault> + 'static,
+) -> Step {
     Step::set(d.result_slots()[0], move |m| compute(m))
 }
 

@@ -7,7 +7,9 @@ use crate::{Print, Punctuation};
 
 impl Semantics for Print {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let source = self.source.map(|source| (d.slot(source), d.type_of(source)));
+        let source = self
+            .source
+            .map(|source| (d.slot(source), d.type_of(source)));
         let end: &[u8] = self.text.unwrap_or(match self.punctuation {
             Punctuation::NoPunctuation => b"",
             Punctuation::Newline => b"\n",
@@ -18,7 +20,9 @@ impl Semantics for Print {
         Step::new(move |m| {
             let mut text = String::new();
             if let Some((slot, ty)) = source {
-                let shape = ty.shape().map_or(&[][..], |shape| if shape.is_empty() { &[1] } else { shape });
+                let shape = ty
+                    .shape()
+                    .map_or(&[][..], |shape| if shape.is_empty() { &[1] } else { shape });
                 write_rows(&mut text, m.get(slot), &mut 0, shape, ty.element())?;
             }
             m.output().write_all(text.as_bytes())?;

@@ -1,8 +1,10 @@
-//! What a pass gets wrong if it forgets that counters wrap, that code may never run, or that a scope frees memory.
+//! What a pass gets wrong if it forgets that counters wrap, that code may never run, or that a
+//! scope frees memory.
 
 use super::Generator;
 
-/// No pass can tell what the first two return, unless it looks into a function that it may not inline.
+/// No pass can tell what the first two return, unless it looks into a function that it may not
+/// inline.
 pub const PRELUDE: &str = "
     func.func @hidden_index(%x: index) -> index attributes {no_inline} { return %x : index }
     func.func @hidden_i8(%x: i8) -> i8 attributes {no_inline} { return %x : i8 }
@@ -12,7 +14,8 @@ pub const PRELUDE: &str = "
       return
     }\n";
 
-/// Ops that give the `index` `%.r`, and are undefined: `%.bad` and `%.unsure` are poison, and `%.zero` is zero.
+/// Ops that give the `index` `%.r`, and are undefined: `%.bad` and `%.unsure` are poison, and
+/// `%.zero` is zero.
 const UNDEFINED: [&str; 11] = [
     "%.r = math.ipowi %.zero, %.minus : index",
     "%.r = arith.divui %.one, %.zero : index",
@@ -54,25 +57,37 @@ impl Generator {
         }
     }
 
-    /// Writes `template`, with names of its own in place of `%.` and `^.`. Returns what `%.r` became.
+    /// Writes `template`, with names of its own in place of `%.` and `^.`. Returns what `%.r`
+    /// became.
     fn template(&mut self, template: &str) -> String {
         let prefix = self.name();
-        let text =
-            template.replace("%.", &format!("{prefix}.")).replace("^.", &format!("^{}.", &prefix[1..]));
+        let text = template
+            .replace("%.", &format!("{prefix}."))
+            .replace("^.", &format!("^{}.", &prefix[1..]));
         emit!(self, "{text}");
         format!("{prefix}.r")
     }
 
     fn hidden(&mut self, value: i64, ty: &str) -> String {
         let constant = self.constant(value, ty);
-        self.emit(format!("func.call @hidden_{ty}({constant}) : ({ty}) -> {ty}"))
+        self.emit(format!(
+            "func.call @hidden_{ty}({constant}) : ({ty}) -> {ty}"
+        ))
     }
 
     /// A loop of a few iterations, whose counter may wrap in the step after the last.
     fn loop_at_an_end(&mut self) {
         let form = self.pick(&["for", "for", "for unsigned", "parallel", "forall"]);
-        let (ty, width) = if form.contains("all") || self.random.bool() { ("index", 64) } else { ("i8", 8) };
-        let least: i128 = if form == "for unsigned" { 0 } else { -(1 << (width - 1)) };
+        let (ty, width) = if form.contains("all") || self.random.bool() {
+            ("index", 64)
+        } else {
+            ("i8", 8)
+        };
+        let least: i128 = if form == "for unsigned" {
+            0
+        } else {
+            -(1 << (width - 1))
+        };
         let greatest = least + (1 << width) - 1;
 
         let half = (1 << (width - 1)) - 1;
@@ -86,11 +101,16 @@ impl Generator {
         let [lower, upper, step] = [lower, upper, step].map(|bound| {
             let unused_bits = 64 - width;
             let bits = (bound.clamp(least, greatest) as i64) << unused_bits >> unused_bits;
-            if self.random.bool() { self.hidden(bits, ty) } else { self.constant(bits, ty) }
+            if self.random.bool() {
+                self.hidden(bits, ty)
+            } else {
+                self.constant(bits, ty)
+            }
         });
 
         // The sum of the counters and their number, in one value. It tells a loop that ends late.
-        let tally = format!("%.one = arith.constant 1 : {ty}  %.term = arith.addi %.i, %.one : {ty}");
+        let tally =
+            format!("%.one = arith.constant 1 : {ty}  %.term = arith.addi %.i, %.one : {ty}");
         let start = format!("%.zero = arith.constant 0 : {ty}");
         let text = match form {
             "parallel" => format!(
@@ -193,16 +213,30 @@ impl Generator {
             ("index", "arith.subi %.one, IN : index"),
             ("index", "arith.xori IN, %.one : index"),
             ("index", "arith.select %.flag, IN, %.one : index"),
-            ("memref<?xi8>", "memref.cast IN : memref<?xi8> to memref<?xi8>"),
-            ("memref<?xi8>", "memref.subview IN[0] [%.one] [1] : memref<?xi8> to memref<?xi8>"),
-            ("vector<2xi8>", "vector.shuffle IN, IN [1, 0] : vector<2xi8>, vector<2xi8>"),
-            ("vector<2x2xi8>", "vector.transpose IN, [1, 0] : vector<2x2xi8> to vector<2x2xi8>"),
+            (
+                "memref<?xi8>",
+                "memref.cast IN : memref<?xi8> to memref<?xi8>",
+            ),
+            (
+                "memref<?xi8>",
+                "memref.subview IN[0] [%.one] [1] : memref<?xi8> to memref<?xi8>",
+            ),
+            (
+                "vector<2xi8>",
+                "vector.shuffle IN, IN [1, 0] : vector<2xi8>, vector<2xi8>",
+            ),
+            (
+                "vector<2x2xi8>",
+                "vector.transpose IN, [1, 0] : vector<2x2xi8> to vector<2x2xi8>",
+            ),
             ("!string.str", "string.concat IN, IN"),
         ]);
         let [first, second] = ["%.b", "%.a"].map(|input| op.replace("IN", input));
         let user = match ty {
             "!string.str" => "string.print %.b".into(),
-            "memref<?xi8>" => "%.x = memref.load %.b[%.one] : memref<?xi8>  vector.print %.x : i8".into(),
+            "memref<?xi8>" => {
+                "%.x = memref.load %.b[%.one] : memref<?xi8>  vector.print %.x : i8".into()
+            }
             _ => format!("vector.print %.b : {ty}"),
         };
         let end = self.pick(&["^.dead", "^.live"]);

@@ -1,4 +1,5 @@
-//! Random programs with calls, loops, branches and stack slots: on integers alone, or mixed with [`snippets`].
+//! Random programs with calls, loops, branches and stack slots: on integers alone, or mixed with
+//! [`snippets`].
 
 mod corners;
 mod snippets;
@@ -35,14 +36,14 @@ pub enum Extras {
 impl Generator {
     pub fn program(seed: u64, extras: Extras) -> String {
         let is_mixed = extras == Extras::Snippets;
-        let (text, values, slots, functions) = Default::default();
+
         let mut this = Self {
             random: fastrand::Rng::with_seed(seed),
-            text,
+            text: Default::default(),
             names: 0,
-            values,
-            slots,
-            functions,
+            values: Default::default(),
+            slots: Default::default(),
+            functions: Default::default(),
             is_mixed,
             has_corners: extras == Extras::Corners,
         };
@@ -53,12 +54,25 @@ impl Generator {
             this.text += corners::PRELUDE;
         }
         for index in 0..this.random.usize(0..4) {
-            let signature = Signature { inputs: this.types(0..4), results: this.types(0..3) };
-            let visibility = if this.random.u8(..4) == 0 { "" } else { "private" };
+            let signature = Signature {
+                inputs: this.types(0..4),
+                results: this.types(0..3),
+            };
+            let visibility = if this.random.u8(..4) == 0 {
+                ""
+            } else {
+                "private"
+            };
             this.function(&format!("{visibility} @f{index}"), &signature);
             this.functions.push(signature);
         }
-        this.function("@main", &Signature { inputs: Vec::new(), results: Vec::new() });
+        this.function(
+            "@main",
+            &Signature {
+                inputs: Vec::new(),
+                results: Vec::new(),
+            },
+        );
         this.text
     }
 
@@ -67,7 +81,11 @@ impl Generator {
     }
 
     fn ty(&mut self) -> &'static str {
-        if self.is_mixed && self.random.bool() { self.pick(&snippets::TYPES) } else { self.pick(&TYPES) }
+        if self.is_mixed && self.random.bool() {
+            self.pick(&snippets::TYPES)
+        } else {
+            self.pick(&TYPES)
+        }
     }
 
     fn types(&mut self, count: std::ops::Range<usize>) -> Vec<&'static str> {
@@ -96,7 +114,14 @@ impl Generator {
     }
 
     fn value(&mut self, ty: &'static str) -> String {
-        let known: Vec<_> = self.values.iter().rev().filter(|value| value.1 == ty).take(5).cloned().collect();
+        let known: Vec<_> = self
+            .values
+            .iter()
+            .rev()
+            .filter(|value| value.1 == ty)
+            .take(5)
+            .cloned()
+            .collect();
         if known.is_empty() || self.random.u8(..4) == 0 {
             if !TYPES.contains(&ty) {
                 return self.leaf(ty);
@@ -110,7 +135,11 @@ impl Generator {
     /// `%a, %b : t, u`, or nothing.
     fn typed_list(&mut self, types: &[&'static str]) -> String {
         let values: Vec<String> = types.iter().map(|ty| self.value(ty)).collect();
-        if types.is_empty() { String::new() } else { format!("{} : {}", values.join(", "), types.join(", ")) }
+        if types.is_empty() {
+            String::new()
+        } else {
+            format!("{} : {}", values.join(", "), types.join(", "))
+        }
     }
 
     fn fresh(&mut self, types: &[&'static str]) -> Vec<(String, &'static str)> {
@@ -119,14 +148,22 @@ impl Generator {
 
     fn condition(&mut self) -> String {
         let ty = self.pick(&TYPES);
-        let predicate = self.pick(&["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]);
-        let (lhs, rhs) = (self.value(ty), self.value(ty));
+        let predicate = self.pick(&[
+            "eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge",
+        ]);
+        let lhs = self.value(ty);
+        let rhs = self.value(ty);
         self.emit(format!("arith.cmpi {predicate}, {lhs}, {rhs} : {ty}"))
     }
 
     fn function(&mut self, head: &str, signature: &Signature) {
         (self.values, self.slots) = (self.fresh(&signature.inputs), Vec::new());
-        emit!(self, "func.func {head}({}) -> ({}) {{", declared(&self.values), signature.results.join(", "));
+        emit!(
+            self,
+            "func.func {head}({}) -> ({}) {{",
+            declared(&self.values),
+            signature.results.join(", ")
+        );
         for _ in 0..self.random.usize(2..8) {
             if self.has_corners && self.random.bool() {
                 self.corner_of_branches();
@@ -144,35 +181,54 @@ impl Generator {
     }
 
     fn early_return(&mut self, types: &[&'static str]) {
-        let (condition, id) = (self.condition(), self.names);
-        emit!(self, "cf.cond_br {condition}, ^leave{id}, ^stay{id}\n^leave{id}:");
+        let condition = self.condition();
+        let id = self.names;
+        emit!(
+            self,
+            "cf.cond_br {condition}, ^leave{id}, ^stay{id}\n^leave{id}:"
+        );
         let results = self.scoped(0, &[], types);
         emit!(self, "return {results}\n^stay{id}:");
     }
 
     /// A value from 0 to 3.
     fn small(&mut self, ty: &'static str) -> String {
-        let (value, mask) = (self.value(ty), self.constant(3, ty));
+        let value = self.value(ty);
+        let mask = self.constant(3, ty);
         self.emit(format!("arith.andi {value}, {mask} : {ty}"))
     }
 
     /// Two of its edges lead to one block, with different values.
     fn switch(&mut self) {
-        let (flag, ty, merged) = (self.small("i8"), self.ty(), self.name());
-        let (id, first, second) = (self.names, self.typed_list(&[ty]), self.typed_list(&[ty]));
+        let flag = self.small("i8");
+        let ty = self.ty();
+        let merged = self.name();
+        let id = self.names;
+        let first = self.typed_list(&[ty]);
+        let second = self.typed_list(&[ty]);
         emit!(
             self,
             "cf.switch {flag} : i8, [default: ^join{id}({first}), 0: ^case{id}, 2: ^join{id}({second})]"
         );
         emit!(self, "^case{id}:");
         let passed = self.scoped(1, &[], &[ty]);
-        emit!(self, "cf.br ^join{id}({passed})\n^join{id}({merged}: {ty}):");
+        emit!(
+            self,
+            "cf.br ^join{id}({passed})\n^join{id}({merged}: {ty}):"
+        );
         self.values.push((merged, ty));
     }
 
-    /// Writes statements, and returns a list of values of these types. Nothing that they define stays in scope.
-    fn scoped(&mut self, depth: u32, arguments: &[(String, &'static str)], types: &[&'static str]) -> String {
-        let (values, slots) = (self.values.len(), self.slots.len());
+    /// Writes statements, and returns a list of values of these types. Nothing that they define
+    /// stays in scope.
+    fn scoped(
+        &mut self,
+        depth: u32,
+        arguments: &[(String, &'static str)],
+        types: &[&'static str],
+    ) -> String {
+        let values = self.values.len();
+        let slots = self.slots.len();
         self.values.extend_from_slice(arguments);
         self.statements(depth);
         let list = self.typed_list(types);
@@ -182,7 +238,9 @@ impl Generator {
     }
 
     fn diamond(&mut self) {
-        let (condition, ty, merged) = (self.condition(), self.ty(), self.name());
+        let condition = self.condition();
+        let ty = self.ty();
+        let merged = self.name();
         let id = self.names;
         emit!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
         for side in ["left", "right"] {
@@ -195,11 +253,20 @@ impl Generator {
     }
 
     fn branch_loop(&mut self) {
-        let (ty, trips) = (self.ty(), self.random.i64(0..12));
-        let (zero, one, limit) = (self.constant(0, "i8"), self.constant(1, "i8"), self.constant(trips, "i8"));
-        let (first, carried) = (self.value(ty), self.fresh(&["i8", ty]));
-        let (id, counter) = (self.names, carried[0].0.clone());
-        emit!(self, "cf.br ^head{id}({zero}, {first} : i8, {ty})\n^head{id}({}):", declared(&carried));
+        let ty = self.ty();
+        let trips = self.random.i64(0..12);
+        let zero = self.constant(0, "i8");
+        let one = self.constant(1, "i8");
+        let limit = self.constant(trips, "i8");
+        let first = self.value(ty);
+        let carried = self.fresh(&["i8", ty]);
+        let id = self.names;
+        let counter = carried[0].0.clone();
+        emit!(
+            self,
+            "cf.br ^head{id}({zero}, {first} : i8, {ty})\n^head{id}({}):",
+            declared(&carried)
+        );
         self.values.extend(carried);
         let more = self.emit(format!("arith.cmpi slt, {counter}, {limit} : i8"));
         emit!(self, "cf.cond_br {more}, ^body{id}, ^exit{id}\n^body{id}:");
@@ -216,12 +283,15 @@ impl Generator {
             if self.has_corners && self.random.u8(..5) == 0 {
                 self.corner();
             }
-            let (ty, any) = (self.pick(&TYPES), self.ty());
+            let ty = self.pick(&TYPES);
+            let any = self.ty();
             match self.random.u8(..if depth == 0 { 16 } else { 24 }) {
                 0..=5 => self.arithmetic(ty),
                 6 => self.cast(),
                 7 => {
-                    let (condition, a, b) = (self.condition(), self.value(any), self.value(any));
+                    let condition = self.condition();
+                    let a = self.value(any);
+                    let b = self.value(any);
                     self.define(any, format!("arith.select {condition}, {a}, {b} : {any}"));
                 }
                 8..=11 => self.memory(any),
@@ -242,20 +312,30 @@ impl Generator {
     }
 
     fn arithmetic(&mut self, ty: &'static str) {
-        let (lhs, mut rhs) = (self.value(ty), self.value(ty));
+        let lhs = self.value(ty);
+        let mut rhs = self.value(ty);
         let name = match self.random.u8(..6) {
             0 => {
                 let one = self.constant(1, ty);
                 rhs = self.emit(format!("arith.maxui {rhs}, {one} : {ty}"));
-                self.pick(&["divsi", "divui", "remsi", "remui", "floordivsi", "ceildivsi", "ceildivui"])
+                self.pick(&[
+                    "divsi",
+                    "divui",
+                    "remsi",
+                    "remui",
+                    "floordivsi",
+                    "ceildivsi",
+                    "ceildivui",
+                ])
             }
             1 => {
                 let mask = self.constant(7, ty);
                 rhs = self.emit(format!("arith.andi {rhs}, {mask} : {ty}"));
                 self.pick(&["shli", "shrsi", "shrui"])
             }
-            _ => self
-                .pick(&["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui"]),
+            _ => self.pick(&[
+                "addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui",
+            ]),
         };
         self.define(ty, format!("arith.{name} {lhs}, {rhs} : {ty}"));
     }
@@ -290,19 +370,33 @@ impl Generator {
     }
 
     fn call(&mut self) {
-        let Some(index) = self.random.choice(0..self.functions.len()) else { return };
-        let (inputs, types) = (self.functions[index].inputs.clone(), self.functions[index].results.clone());
+        let Some(index) = self.random.choice(0..self.functions.len()) else {
+            return;
+        };
+        let inputs = self.functions[index].inputs.clone();
+        let types = self.functions[index].results.clone();
         let arguments: Vec<String> = inputs.iter().map(|ty| self.value(ty)).collect();
         let results = self.fresh(&types);
         let signature = format!("({}) -> ({})", inputs.join(", "), types.join(", "));
-        emit!(self, "{}func.call @f{index}({}) : {signature}", assigned(&results), arguments.join(", "));
+        emit!(
+            self,
+            "{}func.call @f{index}({}) : {signature}",
+            assigned(&results),
+            arguments.join(", ")
+        );
         self.values.extend(results);
     }
 
     fn conditional(&mut self, depth: u32) {
-        let (condition, types) = (self.condition(), self.types(0..3));
+        let condition = self.condition();
+        let types = self.types(0..3);
         let results = self.fresh(&types);
-        emit!(self, "{}scf.if {condition} -> ({}) {{", assigned(&results), types.join(", "));
+        emit!(
+            self,
+            "{}scf.if {condition} -> ({}) {{",
+            assigned(&results),
+            types.join(", ")
+        );
         for end in ["} else {", "}"] {
             let yielded = self.scoped(depth, &[], &types);
             emit!(self, "scf.yield {yielded}\n{end}");
@@ -311,9 +405,15 @@ impl Generator {
     }
 
     fn index_switch(&mut self, depth: u32) {
-        let (index, types) = (self.small("index"), self.types(1..3));
+        let index = self.small("index");
+        let types = self.types(1..3);
         let results = self.fresh(&types);
-        emit!(self, "{}scf.index_switch {index} -> {}", assigned(&results), types.join(", "));
+        emit!(
+            self,
+            "{}scf.index_switch {index} -> {}",
+            assigned(&results),
+            types.join(", ")
+        );
         for label in ["case 0", "case 3", "default"] {
             emit!(self, "{label} {{");
             let yielded = self.scoped(depth, &[], &types);
@@ -325,17 +425,38 @@ impl Generator {
     /// Its two regions take different values, after a counter that goes down.
     fn while_loop(&mut self, depth: u32) {
         let [taken, given] = [(); 2].map(|()| [vec!["i8"], self.types(1..3)].concat());
-        let (before, after, results) = (self.fresh(&taken), self.fresh(&given), self.fresh(&given));
-        let (zero, one) = (self.constant(0, "i8"), self.constant(1, "i8"));
+        let before = self.fresh(&taken);
+        let after = self.fresh(&given);
+        let results = self.fresh(&given);
+        let zero = self.constant(0, "i8");
+        let one = self.constant(1, "i8");
         let mut inits = vec![format!("{} = {}", before[0].0, self.small("i8"))];
-        inits.extend(before[1..].iter().map(|(name, ty)| format!("{name} = {}", self.value(ty))));
+        inits.extend(
+            before[1..]
+                .iter()
+                .map(|(name, ty)| format!("{name} = {}", self.value(ty))),
+        );
         let signature = format!("({}) -> ({})", taken.join(", "), given.join(", "));
-        emit!(self, "{}scf.while ({}) : {signature} {{", assigned(&results), inits.join(", "));
+        emit!(
+            self,
+            "{}scf.while ({}) : {signature} {{",
+            assigned(&results),
+            inits.join(", ")
+        );
         let more = self.emit(format!("arith.cmpi sgt, {}, {zero} : i8", before[0].0));
-        let passed = self.scoped(0, &before, &given[1..]).replace(" : ", " : i8, ");
-        emit!(self, "scf.condition({more}) {}, {passed}\n}} do {{\n^bb0({}):", before[0].0, declared(&after));
+        let passed = self
+            .scoped(0, &before, &given[1..])
+            .replace(" : ", " : i8, ");
+        emit!(
+            self,
+            "scf.condition({more}) {}, {passed}\n}} do {{\n^bb0({}):",
+            before[0].0,
+            declared(&after)
+        );
         let next = self.emit(format!("arith.subi {}, {one} : i8", after[0].0));
-        let passed = self.scoped(depth, &after, &taken[1..]).replace(" : ", " : i8, ");
+        let passed = self
+            .scoped(depth, &after, &taken[1..])
+            .replace(" : ", " : i8, ");
         emit!(self, "scf.yield {next}, {passed}\n}}");
         self.values.extend(results);
     }
@@ -343,8 +464,14 @@ impl Generator {
     fn region_of_blocks(&mut self) {
         let types = self.types(1..3);
         let results = self.fresh(&types);
-        emit!(self, "{}scf.execute_region -> ({}) {{", assigned(&results), types.join(", "));
-        let (condition, id) = (self.condition(), self.names);
+        emit!(
+            self,
+            "{}scf.execute_region -> ({}) {{",
+            assigned(&results),
+            types.join(", ")
+        );
+        let condition = self.condition();
+        let id = self.names;
         emit!(self, "cf.cond_br {condition}, ^left{id}, ^right{id}");
         for side in ["left", "right"] {
             emit!(self, "^{side}{id}:");
@@ -357,16 +484,25 @@ impl Generator {
 
     /// Its body has no effects, as their order would be open.
     fn reduction(&mut self, ty: &'static str) {
-        let (lower, upper, step) = (self.small("index"), self.small("index"), self.constant(1, "index"));
-        let (init, outer) = (self.value(ty), self.values.len());
+        let lower = self.small("index");
+        let upper = self.small("index");
+        let step = self.constant(1, "index");
+        let init = self.value(ty);
+        let outer = self.values.len();
         let [result, counter, a, b] = [(); 4].map(|()| self.name());
         let bounds = format!("({lower}) to ({upper}) step ({step})");
-        emit!(self, "{result} = scf.parallel ({counter}) = {bounds} init ({init}) -> {ty} {{");
+        emit!(
+            self,
+            "{result} = scf.parallel ({counter}) = {bounds} init ({init}) -> {ty} {{"
+        );
         self.values.push((counter, "index"));
         self.cast();
         self.arithmetic(ty);
         let term = self.value(ty);
-        emit!(self, "scf.reduce({term} : {ty}) {{\n^bb0({a}: {ty}, {b}: {ty}):");
+        emit!(
+            self,
+            "scf.reduce({term} : {ty}) {{\n^bb0({a}: {ty}, {b}: {ty}):"
+        );
         let sum = self.emit(format!("arith.addi {a}, {b} : {ty}"));
         emit!(self, "scf.reduce.return {sum} : {ty}\n}}\n}}");
         self.values.truncate(outer);
@@ -375,23 +511,49 @@ impl Generator {
 
     fn counted_loop(&mut self, depth: u32) {
         let types = self.types(1..4);
-        let (results, mut arguments, counter) = (self.fresh(&types), self.fresh(&types), self.name());
-        let inits: Vec<String> =
-            arguments.iter().map(|(name, ty)| format!("{name} = {}", self.value(ty))).collect();
-        let (size, mask, start) = (self.value("index"), self.constant(7, "index"), self.random.i64(-2..3));
+        let results = self.fresh(&types);
+        let mut arguments = self.fresh(&types);
+        let counter = self.name();
+        let inits: Vec<String> = arguments
+            .iter()
+            .map(|(name, ty)| format!("{name} = {}", self.value(ty)))
+            .collect();
+        let size = self.value("index");
+        let mask = self.constant(7, "index");
+        let start = self.random.i64(-2..3);
         let upper = self.emit(format!("arith.andi {size}, {mask} : index"));
-        let (lower, step) = (self.constant(start, "index"), self.constant(2, "index"));
+        let lower = self.constant(start, "index");
+        let step = self.constant(2, "index");
         let is_affine = depth == 1 && self.random.bool();
         let (dialect, bounds) = match is_affine {
-            true => ("affine", format!("{start} to {}", if self.is_top_level() { &upper } else { "4" })),
+            true => (
+                "affine",
+                format!(
+                    "{start} to {}",
+                    if self.is_top_level() { &upper } else { "4" }
+                ),
+            ),
             false => ("scf", format!("{lower} to {upper} step {step}")),
         };
         let carried = format!("iter_args({}) -> ({})", inits.join(", "), types.join(", "));
-        emit!(self, "{}{dialect}.for {counter} = {bounds} {carried} {{", assigned(&results));
+        emit!(
+            self,
+            "{}{dialect}.for {counter} = {bounds} {carried} {{",
+            assigned(&results)
+        );
         if is_affine {
-            let map = self.pick(&["d0 mod 3", "d0 floordiv 2 - 1", "d0 * -3 + 1", "d0 ceildiv 3"]);
-            arguments
-                .push((self.emit(format!("affine.apply affine_map<(d0) -> ({map})>({counter})")), "index"));
+            let map = self.pick(&[
+                "d0 mod 3",
+                "d0 floordiv 2 - 1",
+                "d0 * -3 + 1",
+                "d0 ceildiv 3",
+            ]);
+            arguments.push((
+                self.emit(format!(
+                    "affine.apply affine_map<(d0) -> ({map})>({counter})"
+                )),
+                "index",
+            ));
         }
         arguments.push((counter, "index"));
         let yielded = self.scoped(depth, &arguments, &types);
@@ -405,10 +567,18 @@ impl Generator {
 }
 
 fn declared(values: &[(String, &str)]) -> String {
-    values.iter().map(|(name, ty)| format!("{name}: {ty}")).collect::<Vec<_>>().join(", ")
+    values
+        .iter()
+        .map(|(name, ty)| format!("{name}: {ty}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn assigned(values: &[(String, &str)]) -> String {
     let names: Vec<&str> = values.iter().map(|value| value.0.as_str()).collect();
-    if names.is_empty() { String::new() } else { names.join(", ") + " = " }
+    if names.is_empty() {
+        String::new()
+    } else {
+        names.join(", ") + " = "
+    }
 }

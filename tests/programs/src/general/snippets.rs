@@ -5,7 +5,13 @@ use std::sync::LazyLock;
 use super::Generator;
 
 /// The types that a mixed program has, besides integers.
-pub const TYPES: [&str; 5] = ["f32", "f64", "!string.str", "vector<4xi32>", "memref<4xi64>"];
+pub const TYPES: [&str; 5] = [
+    "f32",
+    "f64",
+    "!string.str",
+    "vector<4xi32>",
+    "memref<4xi64>",
+];
 
 pub const PRELUDE: &str = "memref.global \"private\" @shared : memref<4xi64> = dense<[1, -2, 3, 4]>
     memref.global \"private\" constant @table : memref<4xi8> = dense<[7, 0, -128, 9]>
@@ -24,7 +30,11 @@ static SNIPPETS: LazyLock<Vec<Snippet>> = LazyLock::new(|| {
         let (role, ty) = head.split_once(' ').unwrap_or((head, ""));
         Some(Snippet { role, ty, text })
     };
-    include_str!("snippets.txt").split("\n== ").skip(1).filter_map(read).collect()
+    include_str!("snippets.txt")
+        .split("\n== ")
+        .skip(1)
+        .filter_map(read)
+        .collect()
 });
 
 impl Generator {
@@ -38,8 +48,9 @@ impl Generator {
     }
 
     pub(super) fn snippet(&mut self, depth: u32) {
-        let (result, ty) =
-            self.expand(depth, |it| it.role == "op" && (depth > 0 || !it.text.contains("$body")));
+        let (result, ty) = self.expand(depth, |it| {
+            it.role == "op" && (depth > 0 || !it.text.contains("$body"))
+        });
         if !ty.is_empty() {
             self.values.push((result, ty));
         }
@@ -58,13 +69,16 @@ impl Generator {
             text += &match hole {
                 "small" => self.small("index"),
                 "i1" => self.condition(),
-                _ if hole.contains('|') => self.pick(&hole.split('|').collect::<Vec<_>>()).to_owned(),
+                _ if hole.contains('|') => {
+                    self.pick(&hole.split('|').collect::<Vec<_>>()).to_owned()
+                }
                 _ => self.value(hole),
             };
             rest = after;
         }
-        let text =
-            (text + rest).replace("%.", &format!("{prefix}.")).replace("^.", &format!("^{}.", &prefix[1..]));
+        let text = (text + rest)
+            .replace("%.", &format!("{prefix}."))
+            .replace("^.", &format!("^{}.", &prefix[1..]));
         for (index, part) in text.split("$body").enumerate() {
             if index > 0 {
                 self.scoped(depth - 1, &[], &[]);

@@ -1,6 +1,7 @@
 //! Seeded random programs over vectors. None has poison or undefined behaviour at a scale of 1 or 2.
 //!
-//! A value is made on demand: an op that can give its type is drawn, and then the operands of that op.
+//! A value is made on demand: an op that can give its type is drawn, and then the operands of that
+//! op.
 
 mod arithmetic;
 mod memory;
@@ -41,7 +42,10 @@ struct Ty {
 
 impl Ty {
     fn scalar(element: &'static str) -> Self {
-        Self { dims: None, element }
+        Self {
+            dims: None,
+            element,
+        }
     }
 
     fn dims(&self) -> &[Dim] {
@@ -49,16 +53,26 @@ impl Ty {
     }
 
     fn shaped(&self, dims: impl Into<Vec<Dim>>) -> Self {
-        Self { dims: Some(dims.into()), ..*self }
+        Self {
+            dims: Some(dims.into()),
+            ..*self
+        }
     }
 
     /// As `shaped`, but no dimensions give a scalar.
     fn part(&self, dims: &[Dim]) -> Self {
-        if dims.is_empty() { Self::scalar(self.element) } else { self.shaped(dims) }
+        if dims.is_empty() {
+            Self::scalar(self.element)
+        } else {
+            self.shaped(dims)
+        }
     }
 
     fn of(&self, element: &'static str) -> Self {
-        Self { element, ..self.clone() }
+        Self {
+            element,
+            ..self.clone()
+        }
     }
 
     fn lanes(&self) -> i64 {
@@ -74,16 +88,31 @@ impl Ty {
     }
 
     fn width(&self) -> u32 {
-        ELEMENTS.iter().find(|known| known.0 == self.element).map_or(64, |known| known.1)
+        ELEMENTS
+            .iter()
+            .find(|known| known.0 == self.element)
+            .map_or(64, |known| known.1)
     }
 }
 
 impl Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Some(dims) = &self.dims else { return f.write_str(self.element) };
-        let dim =
-            |&(size, is_scalable): &Dim| if is_scalable { format!("[{size}]x") } else { format!("{size}x") };
-        write!(f, "vector<{}{}>", dims.iter().map(dim).collect::<String>(), self.element)
+        let Some(dims) = &self.dims else {
+            return f.write_str(self.element);
+        };
+        let dim = |&(size, is_scalable): &Dim| {
+            if is_scalable {
+                format!("[{size}]x")
+            } else {
+                format!("{size}x")
+            }
+        };
+        write!(
+            f,
+            "vector<{}{}>",
+            dims.iter().map(dim).collect::<String>(),
+            self.element
+        )
     }
 }
 
@@ -107,10 +136,24 @@ pub struct Generator {
 impl Generator {
     pub fn program(seed: u64, has_tensors: bool) -> String {
         let mut rng = Rng::with_seed(seed);
-        let (moving, (globals, text, values, stores)) = ([40, 70, 100][rng.usize(..3)], Default::default());
-        let mut g = Self { rng, globals, text, names: 0, values, stores, depth: 0, moving, has_tensors };
+        let moving = [40, 70, 100][rng.usize(..3)];
+
+        let mut g = Self {
+            rng,
+            globals: Default::default(),
+            text: Default::default(),
+            names: 0,
+            values: Default::default(),
+            stores: Default::default(),
+            depth: 0,
+            moving,
+            has_tensors,
+        };
         // No optimizer knows that the clock is never negative.
-        emit!(g, "%time = call @rtclock() : () -> f64\n%epoch = arith.constant -1.0 : f64");
+        emit!(
+            g,
+            "%time = call @rtclock() : () -> f64\n%epoch = arith.constant -1.0 : f64"
+        );
         emit!(g, "%never = arith.cmpf olt, %time, %epoch : f64");
         let element = g.element();
         for _ in 0..6 {
@@ -119,7 +162,11 @@ impl Generator {
             if moving < 100 && g.rng.u32(..3) == 0 {
                 g.write(&ty);
             } else {
-                let ty = if g.rng.u32(..5) == 0 { Ty::scalar(element) } else { ty };
+                let ty = if g.rng.u32(..5) == 0 {
+                    Ty::scalar(element)
+                } else {
+                    ty
+                };
                 let value = g.value(&ty);
                 g.print(&value, &ty);
             }
@@ -146,7 +193,9 @@ impl Generator {
     }
 
     fn dims(&mut self, ranks: std::ops::Range<usize>, may_scale: bool) -> Vec<Dim> {
-        let mut dims: Vec<Dim> = (0..self.rng.usize(ranks)).map(|_| (self.rng.i64(1..5), false)).collect();
+        let mut dims: Vec<Dim> = (0..self.rng.usize(ranks))
+            .map(|_| (self.rng.i64(1..5), false))
+            .collect();
         if may_scale && !dims.is_empty() && self.rng.u32(..5) == 0 {
             let at = self.rng.usize(..dims.len());
             dims[at] = (self.rng.i64(1..3), true);
@@ -171,17 +220,29 @@ impl Generator {
     }
 
     fn value(&mut self, ty: &Ty) -> String {
-        let known: Vec<String> =
-            self.values.iter().filter(|old| old.0 == *ty).map(|old| old.1.clone()).collect();
+        let known: Vec<String> = self
+            .values
+            .iter()
+            .filter(|old| old.0 == *ty)
+            .map(|old| old.1.clone())
+            .collect();
         if !known.is_empty() && self.rng.u32(..3) == 0 {
             return self.pick(&known);
         }
         let depth = self.depth;
         self.depth = depth.saturating_sub(self.rng.u32(1..3));
-        let tries = if depth == 0 || ty.lanes() > 100 || ty.dims().len() > 4 { 0 } else { 8 };
+        let tries = if depth == 0 || ty.lanes() > 100 || ty.dims().len() > 4 {
+            0
+        } else {
+            8
+        };
         let made = (0..tries).find_map(|_| {
             let others = [arithmetic::MAKERS, memory::MAKERS][self.rng.usize(..2)];
-            let makers = if self.rng.u32(..100) < self.moving { moves::MAKERS } else { others };
+            let makers = if self.rng.u32(..100) < self.moving {
+                moves::MAKERS
+            } else {
+                others
+            };
             self.pick(makers)(self, ty)
         });
         let value = made.unwrap_or_else(|| self.leaf(ty));
@@ -204,14 +265,21 @@ impl Generator {
 
     /// Nested lists of numbers.
     fn numbers(&mut self, dims: &[Dim], ty: &Ty) -> String {
-        let [(count, _), inner @ ..] = dims else { return self.number(ty) };
+        let [(count, _), inner @ ..] = dims else {
+            return self.number(ty);
+        };
         format!("[{}]", list((0..*count).map(|_| self.numbers(inner, ty))))
     }
 
     fn constant(&mut self, ty: &Ty) -> String {
         if ty.dims.is_none() {
-            let (number, suffix) = (self.number(ty), format!(" : {ty}"));
-            return define!(self, "arith.constant {number}{}", if ty.element == "i1" { "" } else { &suffix });
+            let number = self.number(ty);
+            let suffix = format!(" : {ty}");
+            return define!(
+                self,
+                "arith.constant {number}{}",
+                if ty.element == "i1" { "" } else { &suffix }
+            );
         }
         let is_splat = ty.is_scalable() || self.rng.u32(..5) == 0;
         define!(
@@ -225,14 +293,22 @@ impl Generator {
         if ty.element == "si16" {
             let signed = ty.shaped(ty.dims());
             let bits = self.leaf(&signed.of("i16"));
-            let cast = define!(self, "vector.bitcast {bits} : {} to {signed}", signed.of("i16"));
+            let cast = define!(
+                self,
+                "vector.bitcast {bits} : {} to {signed}",
+                signed.of("i16")
+            );
             return if signed == *ty {
                 cast
             } else {
                 define!(self, "vector.extract {cast}[] : {ty} from {signed}")
             };
         }
-        let known = if ty.is_scalable() && self.rng.u32(..4) > 0 { self.ramp(ty) } else { self.constant(ty) };
+        let known = if ty.is_scalable() && self.rng.u32(..4) > 0 {
+            self.ramp(ty)
+        } else {
+            self.constant(ty)
+        };
         if self.rng.u32(..4) == 0 {
             return known;
         }
@@ -242,10 +318,19 @@ impl Generator {
 
     /// A scalable vector whose lanes differ.
     fn ramp(&mut self, ty: &Ty) -> String {
-        let (row, words) = (ty.shaped([(ty.lanes(), true)]).of("index"), ty.of("i64"));
+        let row = ty.shaped([(ty.lanes(), true)]).of("index");
+        let words = ty.of("i64");
         let steps = define!(self, "vector.step : {row}");
-        let shaped = define!(self, "vector.shape_cast {steps} : {row} to {}", ty.of("index"));
-        let wide = define!(self, "arith.index_cast {shaped} : {} to {words}", ty.of("index"));
+        let shaped = define!(
+            self,
+            "vector.shape_cast {steps} : {row} to {}",
+            ty.of("index")
+        );
+        let wide = define!(
+            self,
+            "arith.index_cast {shaped} : {} to {words}",
+            ty.of("index")
+        );
         let factor = self.constant(&words);
         let scaled = define!(self, "arith.muli {wide}, {factor} : {words}");
         let cast = match ty.element {
@@ -262,8 +347,13 @@ impl Generator {
         if !ty.is_float() {
             return emit!(self, "vector.print {value} : {ty}");
         }
-        let (number, nan) = (self.constant(ty), define!(self, "arith.cmpf uno, {value}, {value} : {ty}"));
-        let chosen = define!(self, "arith.select {nan}, {number}, {value} : {}, {ty}", ty.of("i1"));
+        let number = self.constant(ty);
+        let nan = define!(self, "arith.cmpf uno, {value}, {value} : {ty}");
+        let chosen = define!(
+            self,
+            "arith.select {nan}, {number}, {value} : {}, {ty}",
+            ty.of("i1")
+        );
         let integers = ty.of(["i8", "i16", "i32", "i64"][ty.width().ilog2() as usize - 3]);
         let bits = define!(self, "arith.bitcast {chosen} : {ty} to {integers}");
         emit!(self, "vector.print {bits} : {integers}");
@@ -274,12 +364,17 @@ impl Generator {
         if self.rng.bool() || space.dims().is_empty() {
             return op;
         }
-        let (mask, result) = (self.mask(space), result.map_or(String::new(), |ty| format!(" -> {ty}")));
+        let mask = self.mask(space);
+        let result = result.map_or(String::new(), |ty| format!(" -> {ty}"));
         format!("vector.mask {mask} {{ {op} }} : {}{result}", space.of("i1"))
     }
 
     fn mask(&mut self, space: &Ty) -> String {
         let ty = space.of("i1");
-        self.rng.bool().then(|| moves::box_mask(self, &ty)).flatten().unwrap_or_else(|| self.value(&ty))
+        self.rng
+            .bool()
+            .then(|| moves::box_mask(self, &ty))
+            .flatten()
+            .unwrap_or_else(|| self.value(&ty))
     }
 }

@@ -19,30 +19,49 @@ use programs::{Case, Style};
 const CASES_PER_OP: usize = 600;
 
 /// The interpreter computes these with the `libm` crate, and native code with the system's library.
-const FROM_OTHER_LIBRARY: &[&str] =
-    &["math.acosh", "math.asinh", "math.atanh", "math.cbrt", "math.erf", "math.erfc"];
+const FROM_OTHER_LIBRARY: &[&str] = &[
+    "math.acosh",
+    "math.asinh",
+    "math.atanh",
+    "math.cbrt",
+    "math.erf",
+    "math.erfc",
+];
 const ULPS_BETWEEN_LIBRARIES: u128 = 4;
 
 fn main() -> ExitCode {
-    let context = Driver::standard().setup(laminir_native::register).context().build();
-    let is_tested =
-        |name: &&str| (name.starts_with("arith.") || name.starts_with("math.")) && *name != "arith.constant";
+    let context = Driver::standard()
+        .setup(laminir_native::register)
+        .context()
+        .build();
+    let is_tested = |name: &&str| {
+        (name.starts_with("arith.") || name.starts_with("math.")) && *name != "arith.constant"
+    };
     let trial = |name: &'static str| {
         let context = context.clone();
         Trial::test(name, move || check(&context, name))
     };
-    let trials = context.op_kinds().map(OpKind::name).filter(is_tested).map(trial).collect();
+    let trials = context
+        .op_kinds()
+        .map(OpKind::name)
+        .filter(is_tested)
+        .map(trial)
+        .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 fn check(context: &Context, name: &'static str) -> Result<(), Failed> {
     let seed = std::env::var("LAMINIR_SEED").map_or(Ok(0), |seed| seed.parse::<u64>())?;
-    let mut random =
-        fastrand::Rng::with_seed(name.bytes().fold(seed, |hash, byte| hash.rotate_left(7) ^ u64::from(byte)));
+    let mut random = fastrand::Rng::with_seed(
+        name.bytes()
+            .fold(seed, |hash, byte| hash.rotate_left(7) ^ u64::from(byte)),
+    );
     let forms = forms::of(context, name, &mut random);
     let count = (CASES_PER_OP / forms.len().max(1)).max(24);
-    let mut groups: Vec<(&Form, Vec<Case>)> =
-        forms.iter().map(|form| (form, defined_cases(context, form, count, &mut random))).collect();
+    let mut groups: Vec<(&Form, Vec<Case>)> = forms
+        .iter()
+        .map(|form| (form, defined_cases(context, form, count, &mut random)))
+        .collect();
     groups.retain(|group| !group.1.is_empty());
     if groups.is_empty() {
         return Err("no form of it runs; add its shape to forms.rs".into());
@@ -65,9 +84,20 @@ fn check(context: &Context, name: &'static str) -> Result<(), Failed> {
     if let Some(line) = forms_text.find(|line| line.contains(&format!("= {name} "))) {
         return Err(format!("this was not folded: {line}").into());
     }
-    compare("folded", &cases, &Interpreter::default().output_of(&module).map_err(describe)?, 0)?;
+    compare(
+        "folded",
+        &cases,
+        &Interpreter::default()
+            .output_of(&module)
+            .map_err(describe)?,
+        0,
+    )?;
 
-    let ulps = if FROM_OTHER_LIBRARY.contains(&name) { ULPS_BETWEEN_LIBRARIES } else { 0 };
+    let ulps = if FROM_OTHER_LIBRARY.contains(&name) {
+        ULPS_BETWEEN_LIBRARIES
+    } else {
+        0
+    };
     for style in [Style::Constants(count / 6), Style::Scalars, Style::Vectors] {
         let (module, cases) = parse(style)?;
         compare(
@@ -85,34 +115,66 @@ fn describe(error: Diagnostic) -> String {
 }
 
 /// Operands for which the interpreter gives neither a fault nor poison, with its results.
-fn defined_cases(context: &Context, form: &Form, count: usize, random: &mut fastrand::Rng) -> Vec<Case> {
-    let (module, interpreter) = (form.function(context).expect("the form is valid"), Interpreter::default());
+fn defined_cases(
+    context: &Context,
+    form: &Form,
+    count: usize,
+    random: &mut fastrand::Rng,
+) -> Vec<Case> {
+    let module = form.function(context).expect("the form is valid");
+    let interpreter = Interpreter::default();
     let attempt = |_| {
         let operands = operands::choose(form, random);
-        let results = interpreter.call(&module, "f", &operands, &mut io::sink()).ok()?.ok()?.results;
-        Some(Case { operands, results: results.into_iter().collect::<Option<_>>()? })
+        let results = interpreter
+            .call(&module, "f", &operands, &mut io::sink())
+            .ok()?
+            .ok()?
+            .results;
+        Some(Case {
+            operands,
+            results: results.into_iter().collect::<Option<_>>()?,
+        })
     };
     (0..4 * count).filter_map(attempt).take(count).collect()
 }
 
 /// `output` has the bits of each of `expected`, as integers between any punctuation.
-fn compare(how: &str, expected: &[(String, Attribute)], output: &str, ulps: u128) -> Result<(), Failed> {
-    let words: Vec<&str> = output.split([' ', ',', '(', ')', '\n']).filter(|word| !word.is_empty()).collect();
+fn compare(
+    how: &str,
+    expected: &[(String, Attribute)],
+    output: &str,
+    ulps: u128,
+) -> Result<(), Failed> {
+    let words: Vec<&str> = output
+        .split([' ', ',', '(', ')', '\n'])
+        .filter(|word| !word.is_empty())
+        .collect();
     assert_eq!(words.len(), expected.len(), "{how}");
     let agrees = |wanted: Attribute, word: &str| match wanted.as_float() {
         Some(wanted) => {
             let bits = word.parse::<i128>().expect("it is a number") as u128;
-            let found =
-                Float::from_bits(wanted.format(), bits & u128::MAX >> (128 - wanted.format().width()));
-            (wanted.is_nan() && found.is_nan()) || wanted.to_bits().abs_diff(found.to_bits()) <= ulps
+            let found = Float::from_bits(
+                wanted.format(),
+                bits & u128::MAX >> (128 - wanted.format().width()),
+            );
+            (wanted.is_nan() && found.is_nan())
+                || wanted.to_bits().abs_diff(found.to_bits()) <= ulps
         }
         None => word == programs::printed(wanted),
     };
-    let wrong = expected.iter().zip(words).filter(|((_, wanted), word)| !agrees(*wanted, word));
-    let lines: Vec<String> =
-        wrong.map(|((case, wanted), word)| format!("{case} is {wanted}, not the bits {word}")).collect();
+    let wrong = expected
+        .iter()
+        .zip(words)
+        .filter(|((_, wanted), word)| !agrees(*wanted, word));
+    let lines: Vec<String> = wrong
+        .map(|((case, wanted), word)| format!("{case} is {wanted}, not the bits {word}"))
+        .collect();
     match lines.len() {
         0 => Ok(()),
-        count => Err(format!("{how}: {count} differ\n{}", lines[..count.min(8)].join("\n")).into()),
+        count => Err(format!(
+            "{how}: {count} differ\n{}",
+            lines[..count.min(8)].join("\n")
+        )
+        .into()),
     }
 }

@@ -33,15 +33,23 @@ pub enum Style {
 
 /// The text of a program, and a description and the value of each number that it should print.
 pub fn write(groups: &[(&Form, Vec<Case>)], style: Style) -> (String, Vec<(String, Attribute)>) {
-    let (mut rest, mut main, mut expected) = (String::new(), PROLOGUE.to_owned(), Vec::new());
+    let mut rest = String::new();
+    let mut main = PROLOGUE.to_owned();
+    let mut expected = Vec::new();
     for (number, (form, cases)) in groups.iter().enumerate() {
         let mut expect = |case: &Case, result: usize| {
             expected.push((
-                format!("{} {}({})", form.name, form.properties, list(&case.operands)),
+                format!(
+                    "{} {}({})",
+                    form.name,
+                    form.properties,
+                    list(&case.operands)
+                ),
                 case.results[result],
             ));
         };
-        let (results, mut code) = (0..form.outputs.len(), String::new());
+        let results = 0..form.outputs.len();
+        let mut code = String::new();
         match style {
             Style::Constants(limit) => {
                 for (index, case) in cases.iter().take(limit).enumerate() {
@@ -59,31 +67,46 @@ pub fn write(groups: &[(&Form, Vec<Case>)], style: Style) -> (String, Vec<(Strin
                     cases.len()
                 );
                 for (position, ty) in form.inputs.iter().enumerate() {
-                    let (name, ty) =
-                        (format!("@table{number}_{position}"), format!("memref<{}x{ty}>", cases.len()));
-                    _ = writeln!(rest, "memref.global {name} : {ty} = {}", dense(cases.iter(), position));
+                    let name = format!("@table{number}_{position}");
+                    let ty = format!("memref<{}x{ty}>", cases.len());
+                    _ = writeln!(
+                        rest,
+                        "memref.global {name} : {ty} = {}",
+                        dense(cases.iter(), position)
+                    );
                     _ = writeln!(code, "%t{position} = memref.get_global {name} : {ty}");
                     _ = writeln!(code, "%r_{position} = memref.load %t{position}[%at] : {ty}");
                 }
                 code += &(apply(form, "r", |ty| ty) + "}\n");
-                cases.iter().for_each(|case| results.clone().for_each(|result| expect(case, result)));
+                cases
+                    .iter()
+                    .for_each(|case| results.clone().for_each(|result| expect(case, result)));
             }
             Style::Vectors => {
-                let (lanes, shaped) =
-                    (cases.iter().cycle().take(LANES), |ty| VectorType::new([LANES as i64], ty).into());
+                let lanes = cases.iter().cycle().take(LANES);
+                let shaped = |ty| VectorType::new([LANES as i64], ty).into();
                 code += "%first = arith.constant 0 : index\n";
                 for (position, &ty) in form.inputs.iter().enumerate() {
                     let (ty, values): (Type, _) = (shaped(ty), dense(lanes.clone(), position));
                     _ = writeln!(code, "%v{position} = arith.constant {values} : {ty}");
                     _ = writeln!(code, "%t{position} = memref.alloc() : memref<2x{ty}>");
-                    _ = writeln!(code, "memref.store %v{position}, %t{position}[%first] : memref<2x{ty}>");
-                    _ = writeln!(code, "%r_{position} = memref.load %t{position}[%hidden] : memref<2x{ty}>");
+                    _ = writeln!(
+                        code,
+                        "memref.store %v{position}, %t{position}[%first] : memref<2x{ty}>"
+                    );
+                    _ = writeln!(
+                        code,
+                        "%r_{position} = memref.load %t{position}[%hidden] : memref<2x{ty}>"
+                    );
                 }
                 code += &apply(form, "r", shaped);
                 results.for_each(|result| lanes.clone().for_each(|case| expect(case, result)));
             }
         }
-        _ = writeln!(rest, "func.func @form{number}(%hidden: index) {{\n{code} return\n}}");
+        _ = writeln!(
+            rest,
+            "func.func @form{number}(%hidden: index) {{\n{code} return\n}}"
+        );
         _ = writeln!(main, "func.call @form{number}(%hidden) : (index) -> ()");
     }
     (format!("{rest}{main} return\n}}"), expected)
@@ -93,7 +116,10 @@ pub fn write(groups: &[(&Form, Vec<Case>)], style: Style) -> (String, Vec<(Strin
 fn apply(form: &Form, id: &str, shaped: impl Fn(Type) -> Type) -> String {
     let mut code = form.op(id, &shaped);
     for (index, &ty) in form.outputs.iter().enumerate() {
-        _ = match ty.as_float().map(|format| shaped(Type::integer(format.width()))) {
+        _ = match ty
+            .as_float()
+            .map(|format| shaped(Type::integer(format.width())))
+        {
             Some(bits) => writeln!(
                 code,
                 "%{id}b{index} = arith.bitcast %{id}#{index} : {} to {bits}\nvector.print %{id}b{index} : {bits}",
@@ -106,8 +132,14 @@ fn apply(form: &Form, id: &str, shaped: impl Fn(Type) -> Type) -> String {
 }
 
 fn dense<'a>(cases: impl Iterator<Item = &'a Case>, position: usize) -> String {
-    let literal =
-        |case: &Case| case.operands[position].to_string().split(" : ").next().unwrap_or_default().to_owned();
+    let literal = |case: &Case| {
+        case.operands[position]
+            .to_string()
+            .split(" : ")
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    };
     format!("dense<[{}]>", list(cases.map(literal)))
 }
 
@@ -118,6 +150,11 @@ pub fn printed(integer: Attribute) -> String {
     if is_unsigned {
         value.low_u64().to_string()
     } else {
-        integer.to_string().split(" : ").next().unwrap_or_default().into()
+        integer
+            .to_string()
+            .split(" : ")
+            .next()
+            .unwrap_or_default()
+            .into()
     }
 }

@@ -4,5 +4,7 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    laminir::Driver::standard().setup(laminir::driver::hand_over_to_native).main_with_subcommands()
+    laminir::Driver::standard()
+        .setup(laminir::driver::hand_over_to_native)
+        .main_with_subcommands()
 }

@@ -55,40 +55,77 @@ struct Editor {
 }
 
 fn unmarked(text: &str) -> String {
-    text.split('«').map(|part| part.rsplit('»').next().unwrap()).collect()
+    text.split('«')
+        .map(|part| part.rsplit('»').next().unwrap())
+        .collect()
 }
 
 impl Editor {
     fn connect(folder: &Folder) -> Self {
-        let mut server = folder.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        Self { output: BufReader::new(server.stdout.take().unwrap()), server, marked: String::new() }
+        let mut server = folder
+            .command("lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Self {
+            output: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            marked: String::new(),
+        }
     }
 
     fn start(folder: &Folder) -> Self {
         let mut editor = Self::connect(folder);
-        assert_eq!(editor.request("initialize", json!({}))["result"]["capabilities"]["hoverProvider"], true);
+        assert_eq!(
+            editor.request("initialize", json!({}))["result"]["capabilities"]["hoverProvider"],
+            true
+        );
         editor.send(&json!({ "method": "initialized" }).to_string());
         editor
     }
 
     fn send(&mut self, text: &str) {
-        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len()).unwrap();
+        write!(
+            self.server.stdin.as_ref().unwrap(),
+            "Content-Length: {}\r\n\r\n{text}",
+            text.len()
+        )
+        .unwrap();
     }
 
     fn receive(&mut self) -> Json {
         let mut header = String::new();
         (0..2).for_each(|_| _ = self.output.read_line(&mut header).unwrap());
-        let mut bytes = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+        let mut bytes = vec![
+            0;
+            header
+                .trim()
+                .strip_prefix("Content-Length: ")
+                .unwrap()
+                .parse()
+                .unwrap()
+        ];
         self.output.read_exact(&mut bytes).unwrap();
         let message: Json = serde_json::from_slice(&bytes).unwrap();
-        let nulls = message.to_string().replace("\"id\":null", "").replace("\"result\":null", "");
-        assert!(!nulls.contains("\":null"), "no other field may be null: {message}");
+        let nulls = message
+            .to_string()
+            .replace("\"id\":null", "")
+            .replace("\"result\":null", "");
+        assert!(
+            !nulls.contains("\":null"),
+            "no other field may be null: {message}"
+        );
         message
     }
 
     fn request(&mut self, method: &str, params: Json) -> Json {
-        self.send(&json!({ "jsonrpc": "2.0", "id": 7, "method": method, "params": params }).to_string());
-        Some(self.receive()).filter(|answer| answer["id"] == 7).unwrap()
+        self.send(
+            &json!({ "jsonrpc": "2.0", "id": 7, "method": method, "params": params }).to_string(),
+        );
+        Some(self.receive())
+            .filter(|answer| answer["id"] == 7)
+            .unwrap()
     }
 
     /// Returns the diagnostics.
@@ -97,12 +134,18 @@ impl Editor {
             &json!({ "jsonrpc": "2.0", "method": format!("textDocument/{method}"), "params": params })
                 .to_string(),
         );
-        self.receive()["params"]["diagnostics"].as_array().unwrap().clone()
+        self.receive()["params"]["diagnostics"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     fn open(&mut self, marked: &str) -> Vec<Json> {
         self.marked = marked.into();
-        self.notify("didOpen", json!({ "textDocument": { "uri": URI, "text": unmarked(marked) } }))
+        self.notify(
+            "didOpen",
+            json!({ "textDocument": { "uri": URI, "text": unmarked(marked) } }),
+        )
     }
 
     fn at(&self, mark: &str) -> Json {
@@ -113,25 +156,39 @@ impl Editor {
 
     fn ask(&mut self, method: &str, mark: &str) -> Json {
         let params = json!({ "textDocument": { "uri": URI }, "position": self.at(mark), "context": { "includeDeclaration": false } });
-        self.request(&format!("textDocument/{method}"), params).get("result").unwrap().clone()
+        self.request(&format!("textDocument/{method}"), params)
+            .get("result")
+            .unwrap()
+            .clone()
     }
 
     #[track_caller]
     fn leads(&mut self, pairs: &[(&str, &str)]) {
         for (from, to) in pairs {
-            assert_eq!(self.ask("definition", from)["range"]["start"], self.at(to), "from {from}");
+            assert_eq!(
+                self.ask("definition", from)["range"]["start"],
+                self.at(to),
+                "from {from}"
+            );
         }
     }
 
     fn quit(mut self) {
-        assert_eq!(self.request("shutdown", Json::Null).get("result"), Some(&Json::Null));
+        assert_eq!(
+            self.request("shutdown", Json::Null).get("result"),
+            Some(&Json::Null)
+        );
         self.send(r#"{"method":"exit"}"#);
         assert!(self.server.wait().unwrap().success());
     }
 }
 
 fn each(list: &Json, pointer: &str) -> Vec<Json> {
-    list.as_array().unwrap().iter().map(|item| item.pointer(pointer).unwrap().clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item.pointer(pointer).unwrap().clone())
+        .collect()
 }
 
 const LINKS: [(&str, &str); 9] = [
@@ -150,16 +207,35 @@ fn diagnostics_follow_edits_and_count_utf16(folder: &Folder) {
     let mut editor = Editor::start(folder);
     let text = "%s = string.constant \"😀é\" %t = «a»toy.twic«b» %s\r\n// -----\r\nfunc.func @f() -> i8 {\r\n«c»return loc(\"x\":1:1)\r\n}";
     let found = editor.open(text);
-    assert_eq!(found[0]["range"], json!({ "start": editor.at("a"), "end": editor.at("b") }));
-    assert!(found[0]["message"].as_str().unwrap().contains("'toy.twice'"));
-    assert_eq!((found.len(), &found[1]["range"]["start"]), (2, &editor.at("c")));
+    assert_eq!(
+        found[0]["range"],
+        json!({ "start": editor.at("a"), "end": editor.at("b") })
+    );
+    assert!(
+        found[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("'toy.twice'")
+    );
+    assert_eq!(
+        (found.len(), &found[1]["range"]["start"]),
+        (2, &editor.at("c"))
+    );
     let change = json!({ "range": found[0]["range"], "text": "string.length" });
     let about = json!({ "uri": URI });
     assert_eq!(
-        editor.notify("didChange", json!({ "textDocument": about, "contentChanges": [change] })),
+        editor.notify(
+            "didChange",
+            json!({ "textDocument": about, "contentChanges": [change] })
+        ),
         found[1..]
     );
-    assert_eq!(editor.notify("didClose", json!({ "textDocument": about })).len(), 0);
+    assert_eq!(
+        editor
+            .notify("didClose", json!({ "textDocument": about }))
+            .len(),
+        0
+    );
     editor.quit();
 }
 
@@ -171,7 +247,10 @@ fn names_lead_to_their_definitions(folder: &Folder) {
         each(&editor.ask("references", "x3"), "/range/start"),
         ["x2", "x3", "x4", "x5"].map(|it| editor.at(it))
     );
-    assert_eq!(each(&editor.ask("references", "g"), "/range/start"), [editor.at("g2")]);
+    assert_eq!(
+        each(&editor.ask("references", "g"), "/range/start"),
+        [editor.at("g2")]
+    );
     editor.open(r#""func.func"() <{sym_name = «d»"f", sym_visibility = "private", function_type = () -> ()}> ({}) : () -> ()
         %0 = "func.constant"() <{value = «u»@f}> : () -> (() -> ())"#);
     editor.leads(&[("u", "d")]);
@@ -180,9 +259,15 @@ fn names_lead_to_their_definitions(folder: &Folder) {
 
 fn a_broken_file_still_has_answers(folder: &Folder) {
     let mut editor = Editor::start(folder);
-    assert_eq!(editor.open(&MODULE.replace("arith.addi", "arith.ad")).len(), 1);
+    assert_eq!(
+        editor.open(&MODULE.replace("arith.addi", "arith.ad")).len(),
+        1
+    );
     editor.leads(&LINKS);
-    assert_eq!(editor.ask("documentSymbol", "x").as_array().unwrap().len(), 5);
+    assert_eq!(
+        editor.ask("documentSymbol", "x").as_array().unwrap().len(),
+        5
+    );
     editor.quit();
 }
 
@@ -210,12 +295,23 @@ fn hover_completion_and_symbols_know_own_dialects(folder: &Folder) {
     ];
     for (mark, expected) in hovers {
         let hover = editor.ask("hover", mark);
-        assert!(hover["contents"]["value"].as_str().is_some_and(|it| it.contains(expected)), "{hover}");
+        assert!(
+            hover["contents"]["value"]
+                .as_str()
+                .is_some_and(|it| it.contains(expected)),
+            "{hover}"
+        );
     }
     let symbols = editor.ask("documentSymbol", "x");
-    assert_eq!(each(&symbols, "/name"), ["inner", "é😀", "é😀", "first", "second"]);
+    assert_eq!(
+        each(&symbols, "/name"),
+        ["inner", "é😀", "é😀", "first", "second"]
+    );
     assert_eq!(each(&symbols, "/kind"), [2, 12, 12, 12, 12]);
-    assert_eq!([1, 2].map(|at| symbols[at].get("containerName")), [Some(&json!("inner")), None]);
+    assert_eq!(
+        [1, 2].map(|at| symbols[at].get("containerName")),
+        [Some(&json!("inner")), None]
+    );
     editor.open("«x»func.func private @\"\"()");
     assert_eq!(each(&editor.ask("documentSymbol", "x"), "/name"), ["@\"\""]);
     editor.open("func.func @\"é\"(%x: !toy.«t») { %y = «s»toy.t«o»");
@@ -241,9 +337,17 @@ fn a_backtick_stays_in_its_code_span(folder: &Folder) {
 
 fn the_server_ends_with_the_editor(folder: &Folder) {
     let start = |arguments: &str| {
-        let mut server =
-            folder.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        Editor { output: BufReader::new(server.stdout.take().unwrap()), server, marked: String::new() }
+        let mut server = folder
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Editor {
+            output: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            marked: String::new(),
+        }
     };
     let mut stand_in = start("lsp").server;
     let mut editor = start(&format!("lsp --stdio --clientProcessId={}", stand_in.id()));
@@ -256,11 +360,23 @@ fn the_server_ends_with_the_editor(folder: &Folder) {
 }
 
 fn every_prefix_of_a_file_is_served(folder: &Folder) {
-    let (mut editor, text) = (Editor::start(folder), unmarked(MODULE));
+    let mut editor = Editor::start(folder);
+    let text = unmarked(MODULE);
     for (end, _) in text.char_indices() {
         let found = editor.open(&format!("{}«end»", &text[..end]));
-        assert!(found.iter().all(|it| !it["message"].as_str().unwrap().contains("panicked")), "{end}");
-        for method in ["hover", "definition", "references", "completion", "documentSymbol"] {
+        assert!(
+            found
+                .iter()
+                .all(|it| !it["message"].as_str().unwrap().contains("panicked")),
+            "{end}"
+        );
+        for method in [
+            "hover",
+            "definition",
+            "references",
+            "completion",
+            "documentSymbol",
+        ] {
             editor.ask(method, "end");
         }
     }
@@ -280,16 +396,27 @@ fn a_client_gets_only_the_forms_that_it_takes(folder: &Folder) {
     for (capabilities, is_rich) in [(everything, true), (json!({}), false)] {
         let mut editor = Editor::connect(folder);
         let answer = editor.request("initialize", json!({ "capabilities": capabilities }));
-        assert_eq!(answer["result"]["capabilities"]["positionEncoding"], "utf-16");
-        let error = editor.open("«a»%a = ub.«b»poison : i8\n%a = ub.poison : i8").remove(0);
+        assert_eq!(
+            answer["result"]["capabilities"]["positionEncoding"],
+            "utf-16"
+        );
+        let error = editor
+            .open("«a»%a = ub.«b»poison : i8\n%a = ub.poison : i8")
+            .remove(0);
         assert_eq!(
             error.pointer("/relatedInformation/0/location/range/start"),
             is_rich.then_some(&editor.at("a"))
         );
-        assert_eq!(error["message"].as_str().unwrap().contains("\nnote: "), !is_rich);
+        assert_eq!(
+            error["message"].as_str().unwrap().contains("\nnote: "),
+            !is_rich
+        );
         let kind = if is_rich { "markdown" } else { "plaintext" };
         assert_eq!(editor.ask("hover", "b")["contents"]["kind"], kind);
-        assert_eq!(editor.ask("completion", "b")[0]["documentation"]["kind"], kind);
+        assert_eq!(
+            editor.ask("completion", "b")[0]["documentation"]["kind"],
+            kind
+        );
         editor.quit();
     }
 }
@@ -298,35 +425,65 @@ fn changes_apply_in_order_with_any_line_ends(folder: &Folder) {
     let mut editor = Editor::start(folder);
     let at = |line: u32, character: u32| json!({ "line": line, "character": character });
     let found = editor.open("// 😀\r%a = string.constant \"😀\r\n");
-    assert_eq!(found[0]["range"], json!({ "start": at(1, 21), "end": at(1, 24) }));
+    assert_eq!(
+        found[0]["range"],
+        json!({ "start": at(1, 21), "end": at(1, 24) })
+    );
     // A column past the end of a line means that end, and each change sees the one before it.
     let changes = [(at(1, 99), "\"\n"), (at(2, 0), "oops"), (at(9, 0), "\n")]
         .map(|(place, text)| json!({ "range": { "start": place, "end": place }, "text": text }));
-    let found =
-        editor.notify("didChange", json!({ "textDocument": { "uri": URI }, "contentChanges": changes }));
-    assert_eq!(found[0]["range"], json!({ "start": at(2, 0), "end": at(2, 4) }));
+    let found = editor.notify(
+        "didChange",
+        json!({ "textDocument": { "uri": URI }, "contentChanges": changes }),
+    );
+    assert_eq!(
+        found[0]["range"],
+        json!({ "start": at(2, 0), "end": at(2, 4) })
+    );
     // Half of a pair, a whole one, and a backslash before five letters.
     let change = json!({ "textDocument": { "uri": URI }, "contentChanges": [{ "text": "%a = string.constant \"X\" oops" }] });
     let message = json!({ "method": "textDocument/didChange", "params": change });
-    editor.send(&message.to_string().replace('X', r"\ud83d\ud83d\uDE00\\\\ud83d"));
-    assert_eq!(editor.receive()["params"]["diagnostics"][0]["range"]["start"], at(0, 34));
+    editor.send(
+        &message
+            .to_string()
+            .replace('X', r"\ud83d\ud83d\uDE00\\\\ud83d"),
+    );
+    assert_eq!(
+        editor.receive()["params"]["diagnostics"][0]["range"]["start"],
+        at(0, 34)
+    );
     editor.quit();
 }
 
 fn wrong_messages_are_refused(folder: &Folder) {
     let mut editor = Editor::connect(folder);
-    assert_eq!(editor.request("shutdown", Json::Null)["error"]["code"], -32002);
+    assert_eq!(
+        editor.request("shutdown", Json::Null)["error"]["code"],
+        -32002
+    );
     editor.request("initialize", json!({}));
-    assert_eq!(editor.request("initialize", json!({}))["error"]["code"], -32600);
+    assert_eq!(
+        editor.request("initialize", json!({}))["error"]["code"],
+        -32600
+    );
     editor.send(r#"{"id":3,"result":null}"#);
     editor.send(r#"{"id":"four","method":4}"#);
     let refusal = editor.receive();
-    assert_eq!([&refusal["id"], &refusal["error"]["code"]], [&json!("four"), &json!(-32600)]);
+    assert_eq!(
+        [&refusal["id"], &refusal["error"]["code"]],
+        [&json!("four"), &json!(-32600)]
+    );
     editor.send("{oops");
     assert_eq!(editor.receive()["error"]["code"], -32700);
-    assert_eq!(editor.request("textDocument/dance", json!([]))["error"]["code"], -32601);
     assert_eq!(
-        editor.request("textDocument/hover", json!({ "textDocument": { "uri": URI } }))["error"]["code"],
+        editor.request("textDocument/dance", json!([]))["error"]["code"],
+        -32601
+    );
+    assert_eq!(
+        editor.request(
+            "textDocument/hover",
+            json!({ "textDocument": { "uri": URI } })
+        )["error"]["code"],
         -32602
     );
     drop(editor.server.stdin.take());

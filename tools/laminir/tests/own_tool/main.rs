@@ -1,5 +1,5 @@
-//! The tools for dialect authors, on a user's tool with faults of its own. This program is that tool too, when
-//! [`AS_TOOL`] is set.
+//! The tools for dialect authors, on a user's tool with faults of its own. This program is that
+//! tool too, when [`AS_TOOL`] is set.
 
 mod checking;
 mod editing;
@@ -52,10 +52,18 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let tool = std::env::current_exe().unwrap();
         let mut command = Command::new(&tool);
-        command.args(
-            arguments.split(' ').map(|word| if word == "TOOL" { tool.as_os_str() } else { word.as_ref() }),
-        );
-        command.env(AS_TOOL, "1").env("TMPDIR", self.0.path()).env_remove("RUST_LOG").current_dir(&self.0);
+        command.args(arguments.split(' ').map(|word| {
+            if word == "TOOL" {
+                tool.as_os_str()
+            } else {
+                word.as_ref()
+            }
+        }));
+        command
+            .env(AS_TOOL, "1")
+            .env("TMPDIR", self.0.path())
+            .env_remove("RUST_LOG")
+            .current_dir(&self.0);
         command
     }
 
@@ -66,9 +74,15 @@ impl Folder {
 
 impl Ran {
     fn of(command: &mut Command) -> Self {
-        let done = command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+        let done = command
+            .output()
+            .unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: done.status.code().unwrap(), output: text(done.stdout), errors: text(done.stderr) }
+        Self {
+            status: done.status.code().unwrap(),
+            output: text(done.stdout),
+            errors: text(done.stderr),
+        }
     }
 
     /// Checks the status, and that the errors hold `parts` in this order.
@@ -77,7 +91,9 @@ impl Ran {
         assert_eq!(self.status, status, "{}", self.errors);
         let mut rest = &self.errors[..];
         for part in parts {
-            let Some((_, after)) = rest.split_once(part) else { panic!("no `{part}` in:\n{}", self.errors) };
+            let Some((_, after)) = rest.split_once(part) else {
+                panic!("no `{part}` in:\n{}", self.errors)
+            };
             rest = after;
         }
         self
@@ -97,8 +113,18 @@ fn main() -> ExitCode {
             Ok(())
         })
     };
-    let in_browser = page::TESTS.iter().map(trial).map(|it| it.with_ignored_flag(page::browser().is_none()));
-    let others =
-        [checking::TESTS, editing::TESTS, reducing::TESTS, starting::TESTS].into_iter().flatten().map(trial);
+    let in_browser = page::TESTS
+        .iter()
+        .map(trial)
+        .map(|it| it.with_ignored_flag(page::browser().is_none()));
+    let others = [
+        checking::TESTS,
+        editing::TESTS,
+        reducing::TESTS,
+        starting::TESTS,
+    ]
+    .into_iter()
+    .flatten()
+    .map(trial);
     libtest_mimic::run(&Arguments::from_args(), others.chain(in_browser).collect()).exit_code()
 }

@@ -7,7 +7,10 @@ use serde_json::{Value as Json, json};
 
 use crate::{Folder, Ran};
 
-crate::tests!(the_page_steps_filters_and_keeps_text_as_text, the_page_handles_ten_thousand_rewrites);
+crate::tests!(
+    the_page_steps_filters_and_keeps_text_as_text,
+    the_page_handles_ten_thousand_rewrites
+);
 
 /// `LAMINIR_BROWSER`, or else a Chromium on the path. With neither, these tests are ignored.
 pub fn browser() -> Option<PathBuf> {
@@ -15,7 +18,9 @@ pub fn browser() -> Option<PathBuf> {
     let mut known = folders
         .iter()
         .flat_map(|it| ["chromium", "chromium-browser", "google-chrome"].map(|name| it.join(name)));
-    std::env::var_os("LAMINIR_BROWSER").map(PathBuf::from).or_else(|| known.find(|path| path.is_file()))
+    std::env::var_os("LAMINIR_BROWSER")
+        .map(PathBuf::from)
+        .or_else(|| known.find(|path| path.is_file()))
 }
 
 const HELPERS: &str = r#"
@@ -28,11 +33,18 @@ const HELPERS: &str = r#"
 /// Traces `text`, runs `script` in the page, and returns what that puts in `seen`.
 fn visit(folder: &Folder, text: &str, flags: &str, script: &str) -> Json {
     folder.write("in.mlir", text);
-    folder.run(&format!("opt in.mlir {flags} --trace-html trace.html -o out.mlir")).ends(0, &[]);
+    folder
+        .run(&format!(
+            "opt in.mlir {flags} --trace-html trace.html -o out.mlir"
+        ))
+        .ends(0, &[]);
     let report = "document.body.textContent = '@@' + JSON.stringify(seen).replace(/[<>&]/g, c => '\\\\u00' + c.charCodeAt(0).toString(16)) + '@@';";
     folder.write(
         "test.html",
-        &format!("{}<script>{{{HELPERS}{script};{report}}}</script>", folder.read("trace.html")),
+        &format!(
+            "{}<script>{{{HELPERS}{script};{report}}}</script>",
+            folder.read("trace.html")
+        ),
     );
     let mut command = Command::new(browser().expect("there is a browser"));
     command.args([
@@ -42,14 +54,22 @@ fn visit(folder: &Folder, text: &str, flags: &str, script: &str) -> Json {
         "--no-first-run",
         "--disable-background-networking",
     ]);
-    command.args(["--disable-component-update", "--disable-sync", "--window-size=1200,700", "--dump-dom"]);
+    command.args([
+        "--disable-component-update",
+        "--disable-sync",
+        "--window-size=1200,700",
+        "--dump-dom",
+    ]);
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&folder.path("in.mlir").metadata().unwrap()) == 0 {
         // As root it does not start otherwise.
         command.arg("--no-sandbox");
     }
     command
-        .arg(format!("--user-data-dir={}", folder.path("profile").display()))
+        .arg(format!(
+            "--user-data-dir={}",
+            folder.path("profile").display()
+        ))
         .arg(folder.path("test.html"));
     let page = Ran::of(&mut command).ends(0, &[]).output;
     serde_json::from_str(page.split("@@").nth(1).expect("the script reports"))
@@ -97,7 +117,9 @@ fn the_page_steps_filters_and_keeps_text_as_text(folder: &Folder) {
 }
 
 fn the_page_handles_ten_thousand_rewrites(folder: &Folder) {
-    let sums: String = (1..=25).map(|i| format!("%{i} = arith.addi %{}, %zero : i8\n", i - 1)).collect();
+    let sums: String = (1..=25)
+        .map(|i| format!("%{i} = arith.addi %{}, %zero : i8\n", i - 1))
+        .collect();
     let function = |n| {
         format!(
             "func.func @f{n}(%0: i8) -> i8 {{\n%zero = arith.constant 0 : i8\n{sums}return %25 : i8\n}}\n"
@@ -119,7 +141,12 @@ fn the_page_handles_ten_thousand_rewrites(folder: &Folder) {
     ];
     let expected = json!({ "last": last, "isLight": true, "count": ["400 of 10800"] });
     assert_eq!(
-        visit(folder, &(0..400).map(function).collect::<String>(), "--canonicalize", script),
+        visit(
+            folder,
+            &(0..400).map(function).collect::<String>(),
+            "--canonicalize",
+            script
+        ),
         expected
     );
 }

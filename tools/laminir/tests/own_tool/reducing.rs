@@ -43,7 +43,8 @@ func.func @work(%n: index, %x: i32, %c: i1, %unused: f32) -> (i32, f32) attribut
 fn a_panic_leaves_a_reproducer(folder: &Folder) {
     folder.write("in.mlir", CRASH);
     let blame = "in.mlir:7:1: error: the pass 'toy-rewrite' panicked in 'explode': boom";
-    let ran = folder.run("opt in.mlir --canonicalize=top-down=false --toy-rewrite --mlir-print-ir-after-all");
+    let ran = folder
+        .run("opt in.mlir --canonicalize=top-down=false --toy-rewrite --mlir-print-ir-after-all");
     let ran = ran.ends(101, &[blame, "pass the arguments: "]);
     let arguments = ran.errors.trim_end().rsplit_once("arguments: ").unwrap().1;
     let saved = folder.read(arguments.split(' ').next().unwrap());
@@ -52,18 +53,26 @@ fn a_panic_leaves_a_reproducer(folder: &Folder) {
         "{saved}"
     );
     folder.run(&format!("opt {arguments}")).ends(101, &[blame]);
-    folder.run("opt in.mlir --run-reproducer").ends(1, &["this is not a reproducer"]);
+    folder
+        .run("opt in.mlir --run-reproducer")
+        .ends(1, &["this is not a reproducer"]);
 }
 
 fn a_failure_leaves_a_reproducer_on_request(folder: &Folder) {
     folder.write("in.mlir", "func.func @f(%x: i8) -> i8 {\n%c = arith.constant 7 : i8\n%y = arith.shli %x, %c : i8\nreturn %y : i8\n}");
     let flags = "--mlir-pass-pipeline-crash-reproducer=r.mlir";
-    folder.run(&format!("opt in.mlir --cse {flags}")).ends(0, &[]);
+    folder
+        .run(&format!("opt in.mlir --cse {flags}"))
+        .ends(0, &[]);
     assert!(!folder.path("r.mlir").exists());
     folder
-        .run(&format!("opt in.mlir -p builtin.module(func.func(cse,toy-rewrite)) {flags}"))
+        .run(&format!(
+            "opt in.mlir -p builtin.module(func.func(cse,toy-rewrite)) {flags}"
+        ))
         .ends(1, &["r.mlir"]);
-    folder.run("opt r.mlir --run-reproducer").ends(1, &["valid before the pass 'toy-rewrite'"]);
+    folder
+        .run("opt r.mlir --run-reproducer")
+        .ends(1, &["valid before the pass 'toy-rewrite'"]);
 }
 
 fn a_crash_is_reduced_to_its_two_ops(folder: &Folder) {
@@ -93,9 +102,14 @@ fn unknown_dialects_are_reduced(folder: &Folder) {
     folder.write("in.mlir", text);
     let allow = "--allow-unregistered-dialect";
     let ran = folder
-        .run(&format!("reduce in.mlir -q {allow} --matches needle.*keep -- TOOL opt {allow}"))
+        .run(&format!(
+            "reduce in.mlir -q {allow} --matches needle.*keep -- TOOL opt {allow}"
+        ))
         .ends(0, &[]);
-    assert_eq!((&ran.output[..], &ran.errors[..]), ("module {\n  \"x.needle\"() {keep} : () -> ()\n}\n", ""));
+    assert_eq!(
+        (&ran.output[..], &ran.errors[..]),
+        ("module {\n  \"x.needle\"() {keep} : () -> ()\n}\n", "")
+    );
 }
 
 fn a_useless_test_is_refused(folder: &Folder) {
@@ -103,7 +117,11 @@ fn a_useless_test_is_refused(folder: &Folder) {
     folder
         .run("reduce in.mlir -o out.mlir --status 101 -- TOOL opt")
         .ends(1, &["status 0, not 101", "| module"]);
-    folder.run("reduce in.mlir -o out.mlir -- ./missing").ends(1, &["cannot start ./missing"]);
-    folder.run("reduce in.mlir -o out.mlir --timeout 0 -- TOOL opt").ends(1, &["runs out of time"]);
+    folder
+        .run("reduce in.mlir -o out.mlir -- ./missing")
+        .ends(1, &["cannot start ./missing"]);
+    folder
+        .run("reduce in.mlir -o out.mlir --timeout 0 -- TOOL opt")
+        .ends(1, &["runs out of time"]);
     assert!(!folder.path("out.mlir").exists());
 }

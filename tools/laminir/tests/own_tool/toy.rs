@@ -7,7 +7,12 @@ use laminir::{func, memref};
 
 /// Boxed numbers.
 #[derive(Dialect)]
-#[dialect(name = "toy", types(Boxed), ops(Twice, Fragile), passes(Rewrite, DropEffects))]
+#[dialect(
+    name = "toy",
+    types(Boxed),
+    ops(Twice, Fragile),
+    passes(Rewrite, DropEffects)
+)]
 #[dialect(setup = |context| context.provide(Sampler(|ty, draw| Boxed::admits(ty).then(|| Datum::object(Content(draw()))))))]
 pub struct Toy;
 
@@ -26,7 +31,12 @@ impl Object for Content {
 
 /// Doubles what is in the box.
 #[derive(Op)]
-#[op(name = "toy.twice", format = "$input attr-dict", traits(Pure), implements(Semantics))]
+#[op(
+    name = "toy.twice",
+    format = "$input attr-dict",
+    traits(Pure),
+    implements(Semantics)
+)]
 struct Twice {
     input: Operand<Boxed>,
     output: Output<Boxed>,
@@ -36,7 +46,9 @@ impl Semantics for Twice {
     fn decode(&self, d: &mut Decoder) -> Step {
         let input = d.slot(self.input);
         d.result_from(move |m| {
-            Ok(Datum::object(Content(m.object::<Content>(input, "a box")?.0.wrapping_mul(2))))
+            Ok(Datum::object(Content(
+                m.object::<Content>(input, "a box")?.0.wrapping_mul(2),
+            )))
         })
     }
 }
@@ -93,10 +105,14 @@ impl Pass for DropEffects {
     fn run(&self, cx: &mut PassContext) -> Result {
         cx.each_body(|cx| {
             let has_effect = |op| {
-                cx.is::<memref::Store>(op) || cx.is::<func::Call>(op) || cx.is::<laminir::vector::Print>(op)
+                cx.is::<memref::Store>(op)
+                    || cx.is::<func::Call>(op)
+                    || cx.is::<laminir::vector::Print>(op)
             };
-            let ops: Vec<Op> =
-                cx.walk(cx.root()).filter(|&op| has_effect(op) && cx.results(op).is_empty()).collect();
+            let ops: Vec<Op> = cx
+                .walk(cx.root())
+                .filter(|&op| has_effect(op) && cx.results(op).is_empty())
+                .collect();
             cx.rewrite(|rw| rw.erase_all(&ops));
             Ok(())
         })

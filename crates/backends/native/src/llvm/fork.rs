@@ -5,8 +5,8 @@
 //! call void @loop(i64 %chunk, the rest)                 call void @laminir_parallel(@task, %frame, %count)
 //! ```
 //!
-//! Until here the loop is a plain call, so constants can be propagated into it, and each argument has an
-//! LLVM type by now, whatever it was in the module.
+//! Until here the loop is a plain call, so constants can be propagated into it, and each argument
+//! has an LLVM type by now, whatever it was in the module.
 
 use std::iter::successors;
 
@@ -29,8 +29,11 @@ impl Unit {
     /// The runtime must be linked, and nothing of it dropped yet.
     pub fn fork_loops(&self) {
         let Some(marker) = self.marker() else { return };
-        let parallel = self.function(c"laminir_parallel").expect("the runtime defines it");
-        // SAFETY: the users are listed before any is erased. Only a call takes the result of the marker.
+        let parallel = self
+            .function(c"laminir_parallel")
+            .expect("the runtime defines it");
+        // SAFETY: the users are listed before any is erased. Only a call takes the result of the
+        // marker.
         unsafe {
             let builder = LLVMCreateBuilderInContext(self.context);
             for chunk in users(marker) {
@@ -64,29 +67,43 @@ impl Unit {
                     unnamed,
                 );
             };
-            let captured: Vec<_> =
-                (1..LLVMGetNumArgOperands(call)).map(|index| LLVMGetOperand(call, index)).collect();
+            let captured: Vec<_> = (1..LLVMGetNumArgOperands(call))
+                .map(|index| LLVMGetOperand(call, index))
+                .collect();
             let mut types: Vec<_> = captured.iter().map(|&value| LLVMTypeOf(value)).collect();
-            let layout = LLVMStructTypeInContext(self.context, types.as_mut_ptr(), types.len() as u32, 0);
-            let field =
-                |frame, index: usize| LLVMBuildStructGEP2(builder, layout, frame, index as u32, unnamed);
+            let layout =
+                LLVMStructTypeInContext(self.context, types.as_mut_ptr(), types.len() as u32, 0);
+            let field = |frame, index: usize| {
+                LLVMBuildStructGEP2(builder, layout, frame, index as u32, unnamed)
+            };
 
             let mut parameters = [LLVMPointerTypeInContext(self.context, 0), LLVMTypeOf(count)];
-            let signature =
-                LLVMFunctionType(LLVMVoidTypeInContext(self.context), parameters.as_mut_ptr(), 2, 0);
+            let signature = LLVMFunctionType(
+                LLVMVoidTypeInContext(self.context),
+                parameters.as_mut_ptr(),
+                2,
+                0,
+            );
             let task = LLVMAddFunction(self.module, c"laminir.task".as_ptr(), signature);
             LLVMSetLinkage(task, LLVMLinkage::LLVMInternalLinkage);
-            LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(self.context, task, unnamed));
+            LLVMPositionBuilderAtEnd(
+                builder,
+                LLVMAppendBasicBlockInContext(self.context, task, unnamed),
+            );
             LLVMSetCurrentDebugLocation2(builder, std::ptr::null_mut());
-            let load =
-                |(index, &ty)| LLVMBuildLoad2(builder, ty, field(LLVMGetParam(task, 0), index), unnamed);
+            let load = |(index, &ty)| {
+                LLVMBuildLoad2(builder, ty, field(LLVMGetParam(task, 0), index), unnamed)
+            };
             let mut arguments = vec![LLVMGetParam(task, 1)];
             arguments.extend(types.iter().enumerate().map(load));
             invoke(LLVMGetCalledValue(call), &mut arguments);
             LLVMBuildRetVoid(builder);
 
             let caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
-            LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(caller)));
+            LLVMPositionBuilderBefore(
+                builder,
+                LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(caller)),
+            );
             let frame = LLVMBuildAlloca(builder, layout, unnamed);
             LLVMPositionBuilderBefore(builder, call);
             for (index, &value) in captured.iter().enumerate() {
@@ -101,7 +118,9 @@ impl Unit {
 unsafe fn users(value: LLVMValueRef) -> Vec<LLVMValueRef> {
     // SAFETY: the caller vouches for the value, whose uses do not change while they are walked.
     unsafe {
-        let uses = successors(present(LLVMGetFirstUse(value)), |&it| present(LLVMGetNextUse(it)));
+        let uses = successors(present(LLVMGetFirstUse(value)), |&it| {
+            present(LLVMGetNextUse(it))
+        });
         uses.map(|it| LLVMGetUser(it)).collect()
     }
 }

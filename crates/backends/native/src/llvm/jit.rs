@@ -26,14 +26,21 @@ impl Loaded {
     /// Links `object` to the libraries of this process, and finds `symbol` in it.
     pub fn new(object: &[u8], symbol: &CStr) -> Result<Self, String> {
         extern "C" fn keep(problem: *mut c_void, error: LLVMErrorRef) {
-            // SAFETY: `problem` outlives the session, which may report on any thread. The error is ours to consume.
-            unsafe { _ = check(error).map_err(|text| (*problem.cast::<OnceLock<String>>()).set(text)) }
+            // SAFETY: `problem` outlives the session, which may report on any thread. The error is
+            // ours to consume.
+            unsafe {
+                _ = check(error).map_err(|text| (*problem.cast::<OnceLock<String>>()).set(text))
+            }
         }
         // SAFETY: the JIT takes the buffer, even if it fails.
         unsafe {
             let mut jit = ptr::null_mut();
             check(LLVMOrcCreateLLJIT(&mut jit, ptr::null_mut()))?;
-            let mut loaded = Self { jit, address: 0, problem: Arc::default() };
+            let mut loaded = Self {
+                jit,
+                address: 0,
+                problem: Arc::default(),
+            };
             let session = LLVMOrcLLJITGetExecutionSession(jit);
             LLVMOrcExecutionSessionSetErrorReporter(
                 session,
@@ -45,8 +52,16 @@ impl Loaded {
                 object.len(),
                 c"module".as_ptr(),
             );
-            check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer))?;
-            match check(LLVMOrcLLJITLookup(jit, &mut loaded.address, symbol.as_ptr())) {
+            check(LLVMOrcLLJITAddObjectFile(
+                jit,
+                LLVMOrcLLJITGetMainJITDylib(jit),
+                buffer,
+            ))?;
+            match check(LLVMOrcLLJITLookup(
+                jit,
+                &mut loaded.address,
+                symbol.as_ptr(),
+            )) {
                 Ok(()) => Ok(loaded),
                 Err(consequence) => Err(loaded.problem.get().cloned().unwrap_or(consequence)),
             }
@@ -65,14 +80,25 @@ impl Drop for Loaded {
     }
 }
 
-/// Whether the C library, or its mathematics, defines `name`. What else this process has loaded does not count.
+/// Whether the C library, or its mathematics, defines `name`. What else this process has loaded
+/// does not count.
 pub(crate) fn is_in_c_library(name: &str) -> bool {
-    let Ok(name) = CString::new(name) else { return false };
+    let Ok(name) = CString::new(name) else {
+        return false;
+    };
     // SAFETY: the handle is closed only if it was opened, and the address is never used.
     unsafe {
-        // A search of libm goes on in libc. Where there is no such file, all of the process is searched.
+        // A search of libm goes on in libc. Where there is no such file, all of the process is
+        // searched.
         let handle = libc::dlopen(c"libm.so.6".as_ptr(), libc::RTLD_LAZY);
-        let address = libc::dlsym(if handle.is_null() { libc::RTLD_DEFAULT } else { handle }, name.as_ptr());
+        let address = libc::dlsym(
+            if handle.is_null() {
+                libc::RTLD_DEFAULT
+            } else {
+                handle
+            },
+            name.as_ptr(),
+        );
         if !handle.is_null() {
             libc::dlclose(handle);
         }

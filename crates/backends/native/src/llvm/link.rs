@@ -20,7 +20,8 @@ impl Unit {
     pub fn link_runtime(&self, prepared: &Prepared) -> Result<(), String> {
         self.bind_libm()?;
         self.define_texts(&prepared.texts);
-        // SAFETY: the buffer borrows a constant, and the linker consumes the module that is read from it.
+        // SAFETY: the buffer borrows a constant, and the linker consumes the module that is read
+        // from it.
         unsafe {
             let buffer = LLVMCreateMemoryBufferWithMemoryRange(
                 RUNTIME.as_ptr().cast(),
@@ -35,9 +36,10 @@ impl Unit {
                 return self.take_error().and(Err("cannot link the runtime".into()));
             }
             for definition in self.definitions() {
-                // Calls of a weak helper appear only when code is generated, so it must look needed.
-                let is_helper =
-                    prepared.has_bf16 && LLVMGetLinkage(definition) == LLVMLinkage::LLVMWeakAnyLinkage;
+                // Calls of a weak helper appear only when code is generated, so it must look
+                // needed.
+                let is_helper = prepared.has_bf16
+                    && LLVMGetLinkage(definition) == LLVMLinkage::LLVMWeakAnyLinkage;
                 let is_visible = LLVMGetLinkage(definition) != LLVMLinkage::LLVMPrivateLinkage;
                 if is_visible && !is_helper && !prepared.exports.contains(&name_of(definition)) {
                     LLVMSetLinkage(definition, LLVMLinkage::LLVMInternalLinkage);
@@ -49,7 +51,9 @@ impl Unit {
 
     /// Makes the runtime's function `name` visible as `exported`.
     pub fn export(&self, name: &str, exported: &str) -> Result<(), String> {
-        let function = self.function(&c_string(name)?).expect("the runtime defines it");
+        let function = self
+            .function(&c_string(name)?)
+            .expect("the runtime defines it");
         // SAFETY: the function is of this module.
         unsafe {
             set_name(function, exported);
@@ -72,12 +76,16 @@ impl Unit {
             if is_broken == 0 {
                 Ok(())
             } else {
-                Err(format!("LLVM rejects this: {}", message.lines().next().unwrap_or_default()))
+                Err(format!(
+                    "LLVM rejects this: {}",
+                    message.lines().next().unwrap_or_default()
+                ))
             }
         }
     }
 
-    /// Renames what is not exported, so that a private `@malloc` or `@exp` is not taken for the C library's.
+    /// Renames what is not exported, so that a private `@malloc` or `@exp` is not taken for the C
+    /// library's.
     pub fn hide_all_but(&self, exports: &HashSet<String>) {
         // SAFETY: the values are of this module, and only functions get attributes.
         unsafe {
@@ -100,14 +108,16 @@ impl Unit {
         }
     }
 
-    /// Gives the mathematical functions their true names. LLVM may move or drop their calls, but must not
-    /// fold or replace them: its results differ from the library's in the last bit.
+    /// Gives the mathematical functions their true names. LLVM may move or drop their calls, but
+    /// must not fold or replace them: its results differ from the library's in the last bit.
     fn bind_libm(&self) -> Result<(), String> {
         // SAFETY: the values are of this module, and the one that is deleted has no uses left.
         unsafe {
             for function in self.functions() {
                 let name = name_of(function);
-                let Some(name) = name.strip_prefix(LIBM_PREFIX) else { continue };
+                let Some(name) = name.strip_prefix(LIBM_PREFIX) else {
+                    continue;
+                };
                 if let Some(declared) = self.function(&c_string(name)?) {
                     LLVMReplaceAllUsesWith(function, declared);
                     LLVMDeleteFunction(function);
@@ -115,7 +125,13 @@ impl Unit {
                     continue;
                 }
                 set_name(function, name);
-                for attribute in ["nobuiltin", "memory", "nounwind", "willreturn", "speculatable"] {
+                for attribute in [
+                    "nobuiltin",
+                    "memory",
+                    "nounwind",
+                    "willreturn",
+                    "speculatable",
+                ] {
                     self.add_attribute(function, LLVMAttributeFunctionIndex, attribute);
                 }
             }
@@ -126,7 +142,8 @@ impl Unit {
     fn define_texts(&self, texts: &[u8]) {
         // SAFETY: the context copies the bytes.
         unsafe {
-            let value = LLVMConstStringInContext2(self.context, texts.as_ptr().cast(), texts.len(), 0);
+            let value =
+                LLVMConstStringInContext2(self.context, texts.as_ptr().cast(), texts.len(), 0);
             let global = LLVMAddGlobal(self.module, LLVMTypeOf(value), c"laminir_texts".as_ptr());
             LLVMSetInitializer(global, value);
             LLVMSetGlobalConstant(global, 1);

@@ -15,7 +15,8 @@ use super::{Unit, c_string, check, take_message};
 
 const PROCESSORS: &str = include_str!(concat!(env!("OUT_DIR"), "/processors.txt"));
 
-/// Their conversions to `bf16` flush subnormal numbers to zero, and LLVM uses them for plain `fptrunc`.
+/// Their conversions to `bf16` flush subnormal numbers to zero, and LLVM uses them for plain
+/// `fptrunc`.
 const INEXACT_X86_FEATURES: [&str; 2] = ["-avx512bf16", "-avxneconvert"];
 
 #[cfg(target_arch = "x86_64")]
@@ -41,19 +42,26 @@ impl Machine {
     /// The processor that LLVM calls `cpu`, or else this one.
     pub fn new(cpu: Option<&str>) -> Result<Self, String> {
         if let Some(cpu) = cpu.filter(|&cpu| !PROCESSORS.lines().any(|known| known == cpu)) {
-            return Err(format!("LLVM knows no processor '{cpu}'{}", did_you_mean(cpu, PROCESSORS.lines())));
+            return Err(format!(
+                "LLVM knows no processor '{cpu}'{}",
+                did_you_mean(cpu, PROCESSORS.lines())
+            ));
         }
         initialize();
         // SAFETY: each string that LLVM allocates is taken once, and the others outlive the calls.
         unsafe {
             let triple = c_string(&take_message(LLVMGetDefaultTargetTriple()))?;
-            let (mut target, mut problem) = (ptr::null_mut(), ptr::null_mut());
+            let mut target = ptr::null_mut();
+            let mut problem = ptr::null_mut();
             if LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut problem) != 0 {
                 return Err(take_message(problem));
             }
             let (name, mut features) = match cpu {
                 Some(cpu) => (cpu.to_owned(), Vec::new()),
-                None => (take_message(LLVMGetHostCPUName()), vec![take_message(LLVMGetHostCPUFeatures())]),
+                None => (
+                    take_message(LLVMGetHostCPUName()),
+                    vec![take_message(LLVMGetHostCPUFeatures())],
+                ),
             };
             if cfg!(target_arch = "x86_64") {
                 features.extend(INEXACT_X86_FEATURES.map(String::from));
@@ -72,9 +80,11 @@ impl Machine {
 
     /// Makes `unit` one for this processor, also for whoever reads it as text.
     pub fn adopt(&self, unit: &Unit) {
-        // SAFETY: the module copies the triple and the layout, and the context copies the attributes.
+        // SAFETY: the module copies the triple and the layout, and the context copies the
+        // attributes.
         unsafe {
-            let (triple, layout) = (LLVMGetTargetMachineTriple(self.0), LLVMCreateTargetDataLayout(self.0));
+            let triple = LLVMGetTargetMachineTriple(self.0);
+            let layout = LLVMCreateTargetDataLayout(self.0);
             LLVMSetTarget(unit.module, triple);
             LLVMSetModuleDataLayout(unit.module, layout);
             LLVMDisposeMessage(triple);
@@ -88,14 +98,30 @@ impl Machine {
                 ("probe-stack", "inline-asm"),
             ];
             for function in unit.functions() {
-                // The runtime was compiled for any processor. With no least width, vector types of all widths are
-                // legal, while loops are vectorized at the width that suits the processor, as in clang.
-                for key in ["target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"] {
-                    LLVMRemoveStringAttributeAtIndex(function, !0, key.as_ptr().cast(), key.len() as u32);
+                // The runtime was compiled for any processor. With no least width, vector types of
+                // all widths are legal, while loops are vectorized at the width that suits the
+                // processor, as in clang.
+                for key in [
+                    "target-cpu",
+                    "target-features",
+                    "tune-cpu",
+                    "min-legal-vector-width",
+                ] {
+                    LLVMRemoveStringAttributeAtIndex(
+                        function,
+                        !0,
+                        key.as_ptr().cast(),
+                        key.len() as u32,
+                    );
                 }
-                for (key, value) in wanted.into_iter().filter(|_| LLVMIsDeclaration(function) == 0) {
-                    let [key, value] = [key, value].map(|text| (text.as_ptr().cast(), text.len() as u32));
-                    let attribute = LLVMCreateStringAttribute(unit.context, key.0, key.1, value.0, value.1);
+                for (key, value) in wanted
+                    .into_iter()
+                    .filter(|_| LLVMIsDeclaration(function) == 0)
+                {
+                    let [key, value] =
+                        [key, value].map(|text| (text.as_ptr().cast(), text.len() as u32));
+                    let attribute =
+                        LLVMCreateStringAttribute(unit.context, key.0, key.1, value.0, value.1);
                     LLVMAddAttributeAtIndex(function, !0, attribute);
                 }
             }
@@ -123,15 +149,23 @@ impl Machine {
     }
 
     fn emit(&self, unit: Unit, kind: LLVMCodeGenFileType) -> Result<Vec<u8>, String> {
-        let (mut problem, mut buffer) = (ptr::null_mut(), ptr::null_mut());
+        let mut problem = ptr::null_mut();
+        let mut buffer = ptr::null_mut();
         // SAFETY: the call sets either the message or the buffer, and that is ours to free.
         unsafe {
-            if LLVMTargetMachineEmitToMemoryBuffer(self.0, unit.module, kind, &mut problem, &mut buffer) != 0
+            if LLVMTargetMachineEmitToMemoryBuffer(
+                self.0,
+                unit.module,
+                kind,
+                &mut problem,
+                &mut buffer,
+            ) != 0
             {
                 return Err(take_message(problem));
             }
             let bytes =
-                slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
+                slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer))
+                    .to_vec();
             LLVMDisposeMemoryBuffer(buffer);
             unit.take_error().map(|()| bytes)
         }
@@ -150,7 +184,10 @@ fn initialize() {
     extern "C" fn give_up(reason: *const c_char) {
         // SAFETY: the reason is alive during the call.
         let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-        eprintln!("error: LLVM cannot compile the module: {}", reason.lines().next().unwrap_or_default());
+        eprintln!(
+            "error: LLVM cannot compile the module: {}",
+            reason.lines().next().unwrap_or_default()
+        );
         process::exit(1)
     }
     static ONCE: Once = Once::new();

@@ -24,25 +24,33 @@ pub(crate) use machine::Machine;
 pub(crate) struct Unit {
     context: LLVMContextRef,
     module: LLVMModuleRef,
-    /// The first error that LLVM has reported. The context points to it, which a moved `Box` would not allow.
+    /// The first error that LLVM has reported. The context points to it, which a moved `Box` would
+    /// not allow.
     error: Rc<RefCell<Option<String>>>,
 }
 
 impl Unit {
     pub fn translate(bridge: &Bridge, lowered: &Module) -> laminir::Result<Self> {
         extern "C" fn keep(diagnostic: LLVMDiagnosticInfoRef, error: *mut c_void) {
-            // SAFETY: `error` is the unit's, which outlives the context. The description is ours to free.
+            // SAFETY: `error` is the unit's, which outlives the context. The description is ours to
+            // free.
             unsafe {
                 if LLVMGetDiagInfoSeverity(diagnostic) == LLVMDiagnosticSeverity::LLVMDSError {
                     let error = &*error.cast::<RefCell<Option<String>>>();
-                    error.borrow_mut().get_or_insert(take_message(LLVMGetDiagInfoDescription(diagnostic)));
+                    error
+                        .borrow_mut()
+                        .get_or_insert(take_message(LLVMGetDiagInfoDescription(diagnostic)));
                 }
             }
         }
-        // SAFETY: the context is new, and outlives the module. Without a handler, an error would end the process.
+        // SAFETY: the context is new, and outlives the module. Without a handler, an error would
+        // end the process.
         unsafe {
-            let mut unit =
-                Self { context: LLVMContextCreate(), module: std::ptr::null_mut(), error: Rc::default() };
+            let mut unit = Self {
+                context: LLVMContextCreate(),
+                module: std::ptr::null_mut(),
+                error: Rc::default(),
+            };
             LLVMContextSetDiagnosticHandler(
                 unit.context,
                 Some(keep),
@@ -70,8 +78,10 @@ impl Unit {
     fn functions(&self) -> Vec<LLVMValueRef> {
         // SAFETY: the list does not change while it is walked.
         unsafe {
-            successors(present(LLVMGetFirstFunction(self.module)), |&it| present(LLVMGetNextFunction(it)))
-                .collect()
+            successors(present(LLVMGetFirstFunction(self.module)), |&it| {
+                present(LLVMGetNextFunction(it))
+            })
+            .collect()
         }
     }
 
@@ -79,9 +89,13 @@ impl Unit {
     fn definitions(&self) -> Vec<LLVMValueRef> {
         // SAFETY: the list does not change while it is walked.
         unsafe {
-            let variables =
-                successors(present(LLVMGetFirstGlobal(self.module)), |&it| present(LLVMGetNextGlobal(it)));
-            variables.chain(self.functions()).filter(|&it| LLVMIsDeclaration(it) == 0).collect()
+            let variables = successors(present(LLVMGetFirstGlobal(self.module)), |&it| {
+                present(LLVMGetNextGlobal(it))
+            });
+            variables
+                .chain(self.functions())
+                .filter(|&it| LLVMIsDeclaration(it) == 0)
+                .collect()
         }
     }
 
@@ -90,14 +104,19 @@ impl Unit {
         // SAFETY: the caller vouches for the function.
         unsafe {
             let kind = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
-            LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(self.context, kind, 0));
+            LLVMAddAttributeAtIndex(
+                function,
+                index,
+                LLVMCreateEnumAttribute(self.context, kind, 0),
+            );
         }
     }
 }
 
 impl Drop for Unit {
     fn drop(&mut self) {
-        // SAFETY: both are ours, and nothing borrows them. There is no module if the translation failed.
+        // SAFETY: both are ours, and nothing borrows them. There is no module if the translation
+        // failed.
         unsafe {
             present(self.module).inspect(|&module| LLVMDisposeModule(module));
             LLVMContextDispose(self.context)
@@ -121,7 +140,9 @@ unsafe fn take_message(message: *mut c_char) -> String {
 
 /// Consumes what a fallible call has returned.
 unsafe fn check(error: LLVMErrorRef) -> Result<(), String> {
-    let Some(error) = present(error) else { return Ok(()) };
+    let Some(error) = present(error) else {
+        return Ok(());
+    };
     // SAFETY: the caller owns the error, and asking for its message consumes it.
     unsafe {
         let message = LLVMGetErrorMessage(error);

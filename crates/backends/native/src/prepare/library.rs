@@ -1,4 +1,5 @@
-//! Bodies for the functions that a module only declares: the interpreter's library, or else an error.
+//! Bodies for the functions that a module only declares: the interpreter's library, or else an
+//! error.
 
 use laminir::interpreter::scalar_named;
 use laminir::prelude::*;
@@ -22,16 +23,27 @@ enum Function {
 
 pub(super) fn define_declared(module: &mut Body, goal: &Goal, runtime: &mut Runtime) {
     each_function(module, |rw| {
-        let Some(func) = rw.cast::<Func>(rw.root()).filter(|func| rw.entry(func.body).is_none()) else {
+        let Some(func) = rw
+            .cast::<Func>(rw.root())
+            .filter(|func| rw.entry(func.body).is_none())
+        else {
             return;
         };
-        let (name, signature) = (func.name, func.signature());
+        let name = func.name;
+        let signature = func.signature();
         let function = recognize(name.strip_prefix(C_PREFIX).unwrap_or(name), signature);
-        let prefix = if rw.attribute(func.id, C_INTERFACE).is_some() { C_PREFIX } else { "" };
+        let prefix = if rw.attribute(func.id, C_INTERFACE).is_some() {
+            C_PREFIX
+        } else {
+            ""
+        };
         if function.is_none() && (goal.is_defined)(&format!("{prefix}{name}")) {
             return;
         }
-        rw.update(func.id, rw.blueprint(func.id).without_attribute(C_INTERFACE));
+        rw.update(
+            func.id,
+            rw.blueprint(func.id).without_attribute(C_INTERFACE),
+        );
         rw.locate(rw.location(func.id));
         rw.block(func.body, &signature.inputs, |rw, arguments| {
             let Some(function) = function else {
@@ -52,18 +64,22 @@ fn recognize(name: &str, signature: &FunctionType) -> Option<Function> {
         let named = scalar_named(name.strip_prefix(prefix)?)?;
         ((ty.width(), ty.as_float()) == (named.width(), named.as_float())).then_some(named)
     };
-    Some(match (name, &signature.inputs[..], &signature.results[..]) {
-        ("printNewline", [], []) => Function::Text("\n"),
-        ("printOpen", [], []) => Function::Text("( "),
-        ("printClose", [], []) => Function::Text(" )"),
-        ("printComma", [], []) => Function::Text(", "),
-        ("rtclock", [], [Type::F64]) => Function::Same("laminir_seconds"),
-        ("nanoTime", [], [Type::I64]) => Function::Same("laminir_nanoseconds"),
-        ("printFlops", [Type::F64], []) => Function::Same("laminir_print_flops"),
-        (_, &[ty], []) if ty.is_memref() => Function::PrintMemRef(scalar("printMemref", ty.element())?),
-        (_, &[ty], []) => Function::Print(scalar("print", ty)?),
-        _ => return None,
-    })
+    Some(
+        match (name, &signature.inputs[..], &signature.results[..]) {
+            ("printNewline", [], []) => Function::Text("\n"),
+            ("printOpen", [], []) => Function::Text("( "),
+            ("printClose", [], []) => Function::Text(" )"),
+            ("printComma", [], []) => Function::Text(", "),
+            ("rtclock", [], [Type::F64]) => Function::Same("laminir_seconds"),
+            ("nanoTime", [], [Type::I64]) => Function::Same("laminir_nanoseconds"),
+            ("printFlops", [Type::F64], []) => Function::Same("laminir_print_flops"),
+            (_, &[ty], []) if ty.is_memref() => {
+                Function::PrintMemRef(scalar("printMemref", ty.element())?)
+            }
+            (_, &[ty], []) => Function::Print(scalar("print", ty)?),
+            _ => return None,
+        },
+    )
 }
 
 impl Function {
@@ -76,19 +92,27 @@ impl Function {
     ) -> Option<Value> {
         match self {
             Self::Text(text) => runtime.print(rw, text.as_bytes()),
-            Self::Same(name) if let [ty] = results => return Some(runtime.value(rw, name, arguments, *ty)),
+            Self::Same(name) if let [ty] = results => {
+                return Some(runtime.value(rw, name, arguments, *ty));
+            }
             Self::Same(name) => _ = runtime.call(rw, name, arguments),
             Self::Print(ty) => {
                 let number = reinterpret(rw, arguments[0], ty);
                 print::value(rw, runtime, number);
             }
             Self::PrintMemRef(element) => {
-                let (mut memref, ty) = (arguments[0], rw.type_of(arguments[0]));
+                let mut memref = arguments[0];
+                let ty = rw.type_of(arguments[0]);
                 if ty.rank().is_some() {
-                    let unranked = Type::new(TypeKind::UnrankedMemRef(ty.element(), ty.memory_space()));
+                    let unranked =
+                        Type::new(TypeKind::UnrankedMemRef(ty.element(), ty.memory_space()));
                     memref = rw.value(Cast::new(memref, unranked));
                 }
-                let memref = reinterpret(rw, memref, Type::new(TypeKind::UnrankedMemRef(element, None)));
+                let memref = reinterpret(
+                    rw,
+                    memref,
+                    Type::new(TypeKind::UnrankedMemRef(element, None)),
+                );
                 runtime.call(rw, &format!("laminir_print_memref_{element}"), &[memref]);
             }
         }

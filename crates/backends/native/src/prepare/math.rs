@@ -8,12 +8,19 @@ use super::build::{each_lane, foreign, real, repeat};
 use super::floats::{compute_in, format_of};
 use super::{LIBM_PREFIX, Rule, Runtime};
 
-pub(super) const RULES: &[Rule] = &[sine_and_cosine, elementary, clamp, classify, float_power, integer_power];
+pub(super) const RULES: &[Rule] = &[
+    sine_and_cosine,
+    elementary,
+    clamp,
+    classify,
+    float_power,
+    integer_power,
+];
 
 /// The functions that the C library has under the name of their op.
 const ELEMENTARY: &[&str] = &[
-    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf", "erfc", "exp",
-    "exp2", "expm1", "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
+    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
+    "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
 ];
 
 fn sine_and_cosine(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
@@ -36,8 +43,11 @@ fn elementary(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<()> {
         FloatFormat::F128 => "f128",
         _ => return compute_in(Type::F32, op, rw),
     };
-    let (function, operands) = (format!("{LIBM_PREFIX}{}{suffix}", name?), rw.operands(op).to_vec());
-    let result = each_lane(rw, &operands, |rw, lane| runtime.value(rw, &function, lane, Type::float(format)));
+    let function = format!("{LIBM_PREFIX}{}{suffix}", name?);
+    let operands = rw.operands(op).to_vec();
+    let result = each_lane(rw, &operands, |rw, lane| {
+        runtime.value(rw, &function, lane, Type::float(format))
+    });
     rw.replace(op, result)
 }
 
@@ -48,16 +58,22 @@ fn clamp(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
 }
 
 fn classify(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
-    (rw.is::<IsNaN>(op) || rw.is::<IsInf>(op) || rw.is::<IsFinite>(op) || rw.is::<IsNormal>(op))
-        .then_some(())?;
+    require(
+        rw.is::<IsNaN>(op) || rw.is::<IsInf>(op) || rw.is::<IsFinite>(op) || rw.is::<IsNormal>(op),
+    )?;
     let operand = rw.operands(op)[0];
-    let (ty, format) = (rw.type_of(operand), format_of(rw, operand)?);
+    let ty = rw.type_of(operand);
+    let format = format_of(rw, operand)?;
     if rw.is::<IsNaN>(op) {
         return rw.replace(op, CmpF::new(FloatPredicate::Uno, operand, operand));
     }
     let magnitude = rw.value(AbsF::new(operand));
     let largest = rw.literal(Attribute::float(ty, Float::largest(format, false)));
-    let predicate = if rw.is::<IsInf>(op) { FloatPredicate::Ogt } else { FloatPredicate::Ole };
+    let predicate = if rw.is::<IsInf>(op) {
+        FloatPredicate::Ogt
+    } else {
+        FloatPredicate::Ole
+    };
     let mut answer = rw.value(CmpF::new(predicate, magnitude, largest));
     if rw.is::<IsNormal>(op) {
         // An `f80` stores its leading bit.
@@ -102,7 +118,11 @@ fn power<T>(
     rw: &mut Rewriter,
 ) -> (Value, Value) {
     // In 64 bits or more, so that a count of bits fits.
-    let bits = rw.type_of(exponent).width().expect("it is an integer").max(64);
+    let bits = rw
+        .type_of(exponent)
+        .width()
+        .expect("it is an integer")
+        .max(64);
     let ty = Type::integer(bits);
     let exponent = match rw.type_of(exponent) {
         Type::INDEX => rw.value(IndexCast::new(exponent, ty)),
@@ -111,15 +131,23 @@ fn power<T>(
     };
     // A power of poison is poison, but a loop on it would be undefined.
     let exponent = rw.value(foreign("llvm.freeze", &[exponent], &[ty]));
-    let (zero, width) = (rw.integer(ty, 0), rw.integer(ty, bits.into()));
+    let zero = rw.integer(ty, 0);
+    let width = rw.integer(ty, bits.into());
     let magnitude = rw.value(AbsI::new(exponent));
     let zeros = rw.value(Ctlz::new(magnitude));
     let count = rw.value(SubI::new(width, zeros));
     let power = repeat(rw, [zero, count], &[one, base], |rw, bit, carried| {
         let [power, square] = [carried[0], carried[1]];
         let shifted = rw.value(ShRUI::new(magnitude, bit));
-        let (is_set, product) = (rw.value(TruncI::new(shifted, Type::I1)), rw.value(multiply(power, square)));
-        vec![rw.value(Select::new(is_set, product, power)), rw.value(multiply(square, square))]
+        let is_set = rw.value(TruncI::new(shifted, Type::I1));
+        let product = rw.value(multiply(power, square));
+        vec![
+            rw.value(Select::new(is_set, product, power)),
+            rw.value(multiply(square, square)),
+        ]
     });
-    (power[0], rw.value(CmpI::new(IntPredicate::Slt, exponent, zero)))
+    (
+        power[0],
+        rw.value(CmpI::new(IntPredicate::Slt, exponent, zero)),
+    )
 }

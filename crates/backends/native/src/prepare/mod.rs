@@ -73,7 +73,11 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     Lowering::apply_all(&mut module)?;
     let mut runtime = Runtime::default();
     library::define_declared(&mut module, goal, &mut runtime);
-    let exports = if goal.entry.is_some() { HashSet::new() } else { symbols::exports(&module) };
+    let exports = if goal.entry.is_some() {
+        HashSet::new()
+    } else {
+        symbols::exports(&module)
+    };
     checks::reject_unsupported(&module)?;
     memory::align_globals(&mut module);
     each_function(&mut module, |rw| apply_rules(rw, &mut runtime));
@@ -92,7 +96,10 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     let (texts, failures) = runtime.declare_in(&mut module);
     let has_views = has_op(&module, |body, op| {
         let name = body.kind(op).name().strip_prefix("memref.");
-        matches!(name, Some("subview" | "expand_shape" | "collapse_shape" | "realloc"))
+        matches!(
+            name,
+            Some("subview" | "expand_shape" | "collapse_shape" | "realloc")
+        )
     });
     let has_vector_ops = has_op(&module, |body, op| body.kind(op).dialect() == "vector");
     let has_bf16 = has_op(&module, |body, op| {
@@ -100,31 +107,52 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
             .iter()
             .any(|&value| body.type_of(value).element().as_float() == Some(FloatFormat::BF16))
     });
-    Ok(Prepared { module, location, exports, texts, failures, has_vector_ops, has_views, has_bf16 })
+    Ok(Prepared {
+        module,
+        location,
+        exports,
+        texts,
+        failures,
+        has_vector_ops,
+        has_views,
+        has_bf16,
+    })
 }
 
 fn apply_rules(rw: &mut Rewriter, runtime: &mut Runtime) {
     let mut seen = HashSet::new();
     loop {
-        let new: Vec<Op> = rw.walk(rw.root()).skip(1).filter(|&op| seen.insert(op)).collect();
+        let new: Vec<Op> = rw
+            .walk(rw.root())
+            .skip(1)
+            .filter(|&op| seen.insert(op))
+            .collect();
         if new.is_empty() {
             return;
         }
         for op in new {
             if rw.contains(op) {
                 rw.focus(op);
-                RULES.iter().copied().flatten().find_map(|rule| rule(op, rw, runtime));
+                RULES
+                    .iter()
+                    .copied()
+                    .flatten()
+                    .find_map(|rule| rule(op, rw, runtime));
             }
         }
     }
 }
 
 fn top_block(module: &Body) -> Block {
-    module.entry(module.regions(module.root())[0]).expect("a module has a block")
+    module
+        .entry(module.regions(module.root())[0])
+        .expect("a module has a block")
 }
 
 fn functions(module: &Body) -> impl Iterator<Item = Op> {
-    module.ops(top_block(module)).filter(|&op| module.is::<Func>(op))
+    module
+        .ops(top_block(module))
+        .filter(|&op| module.is::<Func>(op))
 }
 
 fn each_function(module: &mut Body, mut edit: impl FnMut(&mut Rewriter)) {

@@ -32,9 +32,19 @@ pub(super) fn value(rw: &mut Rewriter, runtime: &mut Runtime, source: Value) {
         TypeKind::Index | TypeKind::Integer(1, _) | TypeKind::Integer(_, Signedness::Unsigned)
     );
     let wide = widen(rw, source, is_signed);
-    let Some(shape) = ty.shape() else { return number(rw, runtime, wide, is_signed) };
-    let (row, zero) = (flatten(rw, wide), rw.index(0));
-    rows(rw, runtime, row, zero, if shape.is_empty() { &[1] } else { shape }, is_signed);
+    let Some(shape) = ty.shape() else {
+        return number(rw, runtime, wide, is_signed);
+    };
+    let row = flatten(rw, wide);
+    let zero = rw.index(0);
+    rows(
+        rw,
+        runtime,
+        row,
+        zero,
+        if shape.is_empty() { &[1] } else { shape },
+        is_signed,
+    );
 }
 
 /// `source` in `f64`, or in whole words.
@@ -57,12 +67,20 @@ fn widen(rw: &mut Rewriter, source: Value, is_signed: bool) -> Value {
 }
 
 /// Prints item number `item` of `row`, as if that were a list of vectors of this shape.
-fn rows(rw: &mut Rewriter, runtime: &mut Runtime, row: Value, item: Value, shape: &[i64], is_signed: bool) {
+fn rows(
+    rw: &mut Rewriter,
+    runtime: &mut Runtime,
+    row: Value,
+    item: Value,
+    shape: &[i64],
+    is_signed: bool,
+) {
     let [count, inner @ ..] = shape else {
         let lane = extract(rw, row, Mixed::Dynamic(item));
         return number(rw, runtime, lane, is_signed);
     };
-    let (zero, count) = (rw.index(0), rw.index(*count));
+    let zero = rw.index(0);
+    let count = rw.index(*count);
     let first = rw.value(MulI::new(item, count));
     runtime.print(rw, b"( ");
     repeat(rw, [zero, count], &[], |rw, index, _| {
@@ -85,15 +103,23 @@ fn number(rw: &mut Rewriter, runtime: &mut Runtime, wide: Value, is_signed: bool
         Type::I64 => runtime.call(rw, "laminir_print_unsigned", &[wide]),
         ty => {
             let count = i64::from(ty.width().expect("it is an integer") / 64);
-            let words = rw.value(Alloca::new(&[], &[], MemRefType::new([count], Type::I64).into()));
+            let words = rw.value(Alloca::new(
+                &[],
+                &[],
+                MemRefType::new([count], Type::I64).into(),
+            ));
             for index in 0..count {
-                let (bits, index) = (rw.integer(ty, index * 64), rw.index(index));
+                let bits = rw.integer(ty, index * 64);
+                let index = rw.index(index);
                 let shifted = rw.value(ShRUI::new(wide, bits));
                 let word = rw.value(TruncI::new(shifted, Type::I64));
                 rw.build(Store::new(word, words, &[index]));
             }
-            let arguments =
-                [rw.value(ExtractAlignedPointer::new(words)), rw.index(count), rw.index(is_signed.into())];
+            let arguments = [
+                rw.value(ExtractAlignedPointer::new(words)),
+                rw.index(count),
+                rw.index(is_signed.into()),
+            ];
             runtime.call(rw, "laminir_print_words", &arguments)
         }
     };

@@ -28,8 +28,17 @@ impl Runtime {
         rw.result(call)
     }
 
-    fn call_for(&mut self, rw: &mut Rewriter, name: &str, arguments: &[Value], results: &[Type]) -> Op {
-        self.called.insert(name.to_owned(), Type::function(rw.types_of(arguments), results));
+    fn call_for(
+        &mut self,
+        rw: &mut Rewriter,
+        name: &str,
+        arguments: &[Value],
+        results: &[Type],
+    ) -> Op {
+        self.called.insert(
+            name.to_owned(),
+            Type::function(rw.types_of(arguments), results),
+        );
         rw.build(Call::new(Ident::from(name), arguments, results))
     }
 
@@ -73,10 +82,12 @@ impl Runtime {
         self.check(rw, never, error);
     }
 
-    /// Declares what has been called. Returns the texts, and the error of each check by where its text starts.
+    /// Declares what has been called. Returns the texts, and the error of each check by where its
+    /// text starts.
     pub fn declare_in(self, module: &mut Body) -> (Vec<u8>, HashMap<usize, Diagnostic>) {
         for (name, signature) in self.called {
-            let declaration = build::private_function(module.context(), &name, signature, Location::UNKNOWN);
+            let declaration =
+                build::private_function(module.context(), &name, signature, Location::UNKNOWN);
             add_function(module, declaration);
         }
         (self.texts, self.failures)

@@ -14,7 +14,11 @@ pub struct Timeline {
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self { start: Instant::now(), threads: Vec::new(), events: Vec::new() }
+        Self {
+            start: Instant::now(),
+            threads: Vec::new(),
+            events: Vec::new(),
+        }
     }
 }
 
@@ -22,7 +26,11 @@ impl Timeline {
     /// Records a pass that is ending on this thread.
     pub fn add(&mut self, pass: &str, body: &Body, started: Instant, changed: bool) {
         let id = std::thread::current().id();
-        let thread = self.threads.iter().position(|&known| known == id).unwrap_or(self.threads.len());
+        let thread = self
+            .threads
+            .iter()
+            .position(|&known| known == id)
+            .unwrap_or(self.threads.len());
         if thread == self.threads.len() {
             self.threads.push(id);
         }

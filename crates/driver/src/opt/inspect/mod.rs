@@ -56,8 +56,14 @@ pub struct Options {
 
 impl Options {
     pub fn outputs(&self) -> Vec<Written<'_>> {
-        let traces = [("--trace-html", &self.trace_html), ("--trace-chrome", &self.trace_chrome)];
-        traces.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect()
+        let traces = [
+            ("--trace-html", &self.trace_html),
+            ("--trace-chrome", &self.trace_chrome),
+        ];
+        traces
+            .into_iter()
+            .filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+            .collect()
     }
 }
 
@@ -102,7 +108,10 @@ fn selects(selector: &str, op: &str, name: &str) -> bool {
 
 impl Inspector {
     /// Adds what `options` ask for to `context`. Without any, the drivers stay unobserved.
-    pub fn install(options: &Options, mut context: ContextBuilder) -> (ContextBuilder, Option<Arc<Self>>) {
+    pub fn install(
+        options: &Options,
+        mut context: ContextBuilder,
+    ) -> (ContextBuilder, Option<Arc<Self>>) {
         if *options == Options::default()
             && !tracing::enabled!(target: "laminir_rewrite::run", tracing::Level::TRACE)
         {
@@ -114,13 +123,29 @@ impl Inspector {
         }
         let check = options.check_rewrites.map(|granularity| {
             let check = RewriteCheck::default().only_passes(granularity == Granularity::Passes);
-            let check = options.check_inputs.into_iter().fold(check, RewriteCheck::inputs);
-            Arc::new(options.check_seed.into_iter().fold(check, RewriteCheck::seed))
+            let check = options
+                .check_inputs
+                .into_iter()
+                .fold(check, RewriteCheck::inputs);
+            Arc::new(
+                options
+                    .check_seed
+                    .into_iter()
+                    .fold(check, RewriteCheck::seed),
+            )
         });
-        let inspector =
-            Arc::new(Self { options: options.clone(), check: check.clone(), findings: Mutex::default() });
+        let inspector = Arc::new(Self {
+            options: options.clone(),
+            check: check.clone(),
+            findings: Mutex::default(),
+        });
         // The check comes second, so that a rewrite which it refuses is still on the page.
-        (check.into_iter().fold(observe(context, inspector.clone()), observe), Some(inspector))
+        (
+            check
+                .into_iter()
+                .fold(observe(context, inspector.clone()), observe),
+            Some(inspector),
+        )
     }
 
     fn findings(&self) -> MutexGuard<'_, Findings> {
@@ -130,14 +155,21 @@ impl Inspector {
 
     /// Reports what was found in the file `input`, also after a failure.
     pub fn conclude(&self, context: &Context, input: &str, shows_times: bool) -> Result<()> {
-        let (options, findings) = (&self.options, self.findings());
+        let options = &self.options;
+        let findings = self.findings();
         self.warn_of_unknown_names(context, &findings);
         match (options.stop_after, findings.last) {
             (Some(number), Some(last)) => {
                 let message = format_args!("rewrite {number} is by {last}, at '{}'", last.kind);
-                show(context, &[Diagnostic::new(Severity::Note, last.location, message)]);
+                show(
+                    context,
+                    &[Diagnostic::new(Severity::Note, last.location, message)],
+                );
             }
-            (Some(1..), None) => tell(&format!("note: there are only {} rewrites\n", findings.rewrites)),
+            (Some(1..), None) => tell(&format!(
+                "note: there are only {} rewrites\n",
+                findings.rewrites
+            )),
             _ => {}
         }
         if options.pattern_statistics {
@@ -149,19 +181,40 @@ impl Inspector {
                 total.compared, total.rewrites
             ));
         }
-        options.trace_html.iter().try_for_each(|path| write(path, &findings.page.html(input)))?;
-        options.trace_chrome.iter().try_for_each(|path| write(path, &findings.timeline.json()))
+        options
+            .trace_html
+            .iter()
+            .try_for_each(|path| write(path, &findings.page.html(input)))?;
+        options
+            .trace_chrome
+            .iter()
+            .try_for_each(|path| write(path, &findings.timeline.json()))
     }
 
     /// Passes build their patterns as they run, so only afterwards is a name known to be of no use.
     fn warn_of_unknown_names(&self, context: &Context, findings: &Findings) {
-        let Options { disable_patterns, enable_patterns, explain_patterns, .. } = &self.options;
-        for selector in
-            disable_patterns.iter().chain(enable_patterns).chain(explain_patterns.iter().flatten())
+        let Options {
+            disable_patterns,
+            enable_patterns,
+            explain_patterns,
+            ..
+        } = &self.options;
+        for selector in disable_patterns
+            .iter()
+            .chain(enable_patterns)
+            .chain(explain_patterns.iter().flatten())
         {
-            if !findings.met.iter().any(|(op, name)| selects(selector, op, name)) {
+            if !findings
+                .met
+                .iter()
+                .any(|(op, name)| selects(selector, op, name))
+            {
                 let canonical = Patterns::canonical(context);
-                let known = findings.met.iter().map(|met| met.1).chain(canonical.names());
+                let known = findings
+                    .met
+                    .iter()
+                    .map(|met| met.1)
+                    .chain(canonical.names());
                 let hint = did_you_mean(selector, known.filter(|name| name != selector));
                 tell(&format!("warning: no pattern '{selector}' came up{hint}\n"));
             }
@@ -172,17 +225,35 @@ impl Inspector {
         let mut rows: Vec<_> = statistics.iter().collect();
         rows.sort_by_key(|(_, counts)| std::cmp::Reverse((counts.applied, counts.tried)));
         let row = |cells: [String; 4], label: &str| {
-            let shown =
-                cells.iter().zip([true, true, self.check.is_some(), shows_times]).filter(|cell| cell.1);
-            shown.map(|(cell, _)| format!("{cell:>9} ")).collect::<String>() + " " + label + "\n"
+            let shown = cells
+                .iter()
+                .zip([true, true, self.check.is_some(), shows_times])
+                .filter(|cell| cell.1);
+            shown
+                .map(|(cell, _)| format!("{cell:>9} "))
+                .collect::<String>()
+                + " "
+                + label
+                + "\n"
         };
-        let mut text = row(["applied", "tried", "compared", "ms"].map(String::from), "pattern");
+        let mut text = row(
+            ["applied", "tried", "compared", "ms"].map(String::from),
+            "pattern",
+        );
         for (&(op, name), counts) in rows {
-            let compared = self.check.as_ref().map_or(0, |check| check.coverage(op, name).compared);
+            let compared = self
+                .check
+                .as_ref()
+                .map_or(0, |check| check.coverage(op, name).compared);
             let [applied, tried, compared] =
                 [counts.applied, counts.tried, compared].map(|it| it.to_string());
             text += &row(
-                [applied, tried, compared, format!("{:.3}", counts.time.as_secs_f64() * 1e3)],
+                [
+                    applied,
+                    tried,
+                    compared,
+                    format!("{:.3}", counts.time.as_secs_f64() * 1e3),
+                ],
                 &format!("{op}:{name}"),
             );
         }

@@ -1,5 +1,5 @@
-//! `--trace-html`. Each distinct line is stored once, a body's text is a list of their numbers, and a step is the
-//! edits to that list. The page replays them.
+//! `--trace-html`. Each distinct line is stored once, a body's text is a list of their numbers, and
+//! a step is the edits to that list. The page replays them.
 
 use std::collections::HashMap;
 
@@ -31,15 +31,21 @@ pub struct Document {
 
 /// `@name`, or the name of the op.
 pub fn label(body: &Body) -> String {
-    body.symbol_name(body.root())
-        .map_or_else(|| body.kind(body.root()).to_string(), |name| format!("@{name}"))
+    body.symbol_name(body.root()).map_or_else(
+        || body.kind(body.root()).to_string(),
+        |name| format!("@{name}"),
+    )
 }
 
 impl Page {
     pub fn open(&mut self, work: Work, body: &Body, enclosing: Option<&Enclosing>) -> Document {
         self.clock += 1;
         let opened = matches!(work, Work::Pass { .. }).then_some(self.clock);
-        Document { text: self.text(body, enclosing), number: None, opened }
+        Document {
+            text: self.text(body, enclosing),
+            number: None,
+            opened,
+        }
     }
 
     fn text(&mut self, body: &Body, enclosing: Option<&Enclosing>) -> Vec<usize> {
@@ -66,14 +72,20 @@ impl Page {
     ) {
         let new = self.text(body, enclosing);
         let changes = capture_diff_slices(Algorithm::Myers, &document.text, &new);
-        let changes =
-            changes.iter().map(|change| change.as_tag_tuple()).filter(|change| change.0 != DiffTag::Equal);
-        // The ranges of equal lines are reliable, so each edit is placed by how far the new text has shifted.
+        let changes = changes
+            .iter()
+            .map(|change| change.as_tag_tuple())
+            .filter(|change| change.0 != DiffTag::Equal);
+        // The ranges of equal lines are reliable, so each edit is placed by how far the new text
+        // has shifted.
         let mut shift = 0;
         let edits: Vec<Value> = changes
             .map(|(_, removed, added)| {
-                let at =
-                    if removed.is_empty() { added.start.wrapping_add_signed(-shift) } else { removed.start };
+                let at = if removed.is_empty() {
+                    added.start.wrapping_add_signed(-shift)
+                } else {
+                    removed.start
+                };
                 shift += added.len() as isize - removed.len() as isize;
                 json!([at, removed.len(), new[added]])
             })
@@ -93,17 +105,29 @@ impl Page {
             format!("{}:{}", attempt.kind, attempt.name)
         };
         self.clock += 1;
-        let step = json!([number, attempt.actor == Actor::Pass, name, label(body), place, text, edits]);
-        self.steps.push((document.opened.unwrap_or(self.clock), step));
+        let step = json!([
+            number,
+            attempt.actor == Actor::Pass,
+            name,
+            label(body),
+            place,
+            text,
+            edits
+        ]);
+        self.steps
+            .push((document.opened.unwrap_or(self.clock), step));
     }
 
     pub fn html(&self, input: &str) -> String {
         let mut lines = vec![""; self.lines.len()];
-        self.lines.iter().for_each(|(line, &number)| lines[number] = line);
+        self.lines
+            .iter()
+            .for_each(|(line, &number)| lines[number] = line);
         let mut steps: Vec<_> = self.steps.iter().collect();
         steps.sort_by_key(|step| step.0);
         let steps: Vec<_> = steps.into_iter().map(|step| &step.1).collect();
-        let data = json!({ "input": input, "lines": lines, "texts": self.texts, "steps": steps }).to_string();
+        let data = json!({ "input": input, "lines": lines, "texts": self.texts, "steps": steps })
+            .to_string();
         // With no `<` in it, nothing in the data can end its element.
         TEMPLATE.replacen("DATA", &data.replace('<', "\\u003c"), 1)
     }

@@ -33,18 +33,22 @@ impl Observer for Inspector {
         enclosing: Option<&Enclosing>,
     ) -> Option<Box<dyn Watch>> {
         let earlier = self.findings().rewrites;
-        let document =
-            self.options.trace_html.as_ref().map(|_| self.findings().page.open(work, body, enclosing));
-        let ((statistics, met, misses), now) = (Default::default(), Instant::now());
+        let document = self
+            .options
+            .trace_html
+            .as_ref()
+            .map(|_| self.findings().page.open(work, body, enclosing));
+
+        let now = Instant::now();
         Some(Box::new(Inspection {
             inspector: self,
             work,
             started: now,
             attempt_started: now,
             earlier,
-            statistics,
-            met,
-            misses,
+            statistics: Default::default(),
+            met: Default::default(),
+            misses: Default::default(),
             document,
         }))
     }
@@ -52,7 +56,10 @@ impl Observer for Inspector {
 
 impl Inspection {
     fn tally(&mut self, attempt: &Attempt, was_applied: bool) {
-        let counts = self.statistics.entry((attempt.kind.name(), attempt.name)).or_default();
+        let counts = self
+            .statistics
+            .entry((attempt.kind.name(), attempt.name))
+            .or_default();
         counts.tried += 1;
         counts.applied += usize::from(was_applied);
         counts.time += self.attempt_started.elapsed();
@@ -68,17 +75,32 @@ impl Inspection {
 
     fn explanations(&self, body: &Body) -> Vec<Diagnostic> {
         let of_op = |op| {
-            self.misses.get(&op).into_iter().flatten().map(move |(name, reason)| {
-                let message = format_args!("'{name}' does not match this '{}': {reason}", body.kind(op));
-                Diagnostic::new(Severity::Remark, body.location(op), message)
-            })
+            self.misses
+                .get(&op)
+                .into_iter()
+                .flatten()
+                .map(move |(name, reason)| {
+                    let message =
+                        format_args!("'{name}' does not match this '{}': {reason}", body.kind(op));
+                    Diagnostic::new(Severity::Remark, body.location(op), message)
+                })
         };
-        if self.misses.is_empty() { Vec::new() } else { body.walk(body.root()).flat_map(of_op).collect() }
+        if self.misses.is_empty() {
+            Vec::new()
+        } else {
+            body.walk(body.root()).flat_map(of_op).collect()
+        }
     }
 
     fn explain(&mut self, attempt: &Attempt, reason: &dyn Display) {
-        let Some(wanted) = &self.inspector.options.explain_patterns else { return };
-        if wanted.is_empty() || wanted.iter().any(|it| selects(it, attempt.kind.name(), attempt.name)) {
+        let Some(wanted) = &self.inspector.options.explain_patterns else {
+            return;
+        };
+        if wanted.is_empty()
+            || wanted
+                .iter()
+                .any(|it| selects(it, attempt.kind.name(), attempt.name))
+        {
             let misses = self.misses.entry(attempt.op).or_default();
             misses.retain(|miss| miss.0 != attempt.name);
             misses.push((attempt.name, reason.to_string()));
@@ -89,12 +111,17 @@ impl Inspection {
 impl Watch for Inspection {
     fn allows(&mut self, attempt: &Attempt) -> Verdict {
         let options = &self.inspector.options;
-        if options.stop_after.is_some_and(|last| self.inspector.findings().rewrites >= last) {
+        if options
+            .stop_after
+            .is_some_and(|last| self.inspector.findings().rewrites >= last)
+        {
             return Verdict::Stop;
         }
         if attempt.actor != Actor::Pass {
-            let lists =
-                |list: &[String]| list.iter().any(|it| selects(it, attempt.kind.name(), attempt.name));
+            let lists = |list: &[String]| {
+                list.iter()
+                    .any(|it| selects(it, attempt.kind.name(), attempt.name))
+            };
             let is_left_out = attempt.actor == Actor::Pattern
                 && !options.enable_patterns.is_empty()
                 && !lists(&options.enable_patterns);
@@ -119,12 +146,19 @@ impl Watch for Inspection {
         let mut findings = self.inspector.findings();
         let number = self.number(&mut findings, attempt);
         if let Some(document) = &mut self.document {
-            findings.page.step(document, Some(number), attempt, body, enclosing);
+            findings
+                .page
+                .step(document, Some(number), attempt, body, enclosing);
         }
         Ok(())
     }
 
-    fn finish(&mut self, changed: bool, body: &Body, enclosing: Option<&Enclosing>) -> Vec<Diagnostic> {
+    fn finish(
+        &mut self,
+        changed: bool,
+        body: &Body,
+        enclosing: Option<&Enclosing>,
+    ) -> Vec<Diagnostic> {
         let mut findings = self.inspector.findings();
         if let Work::Pass { name, .. } = self.work {
             let attempt = Attempt::new(Actor::Pass, name, body, body.root());
@@ -132,7 +166,9 @@ impl Watch for Inspection {
             let is_rewrite = changed && findings.rewrites == self.earlier;
             let number = is_rewrite.then(|| self.number(&mut findings, &attempt));
             if let Some(document) = self.document.as_mut().filter(|_| changed) {
-                findings.page.step(document, number, &attempt, body, enclosing);
+                findings
+                    .page
+                    .step(document, number, &attempt, body, enclosing);
             }
             if self.inspector.options.trace_chrome.is_some() {
                 findings.timeline.add(name, body, self.started, changed);

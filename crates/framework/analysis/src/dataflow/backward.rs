@@ -13,13 +13,23 @@ pub trait Backward: Sized {
     /// What may be asked of a value by code that cannot be seen.
     fn anything(&self, value: Value, body: &Body) -> Self::Fact;
 
-    /// What `op` asks of each of its operands, given what is asked of its `results`. The answer does not
-    /// count for operands that it merely passes on.
-    fn operands(&self, op: Op, results: &[Option<&Self::Fact>], body: &Body) -> Vec<Option<Self::Fact>>;
+    /// What `op` asks of each of its operands, given what is asked of its `results`. The answer
+    /// does not count for operands that it merely passes on.
+    fn operands(
+        &self,
+        op: Op,
+        results: &[Option<&Self::Fact>],
+        body: &Body,
+    ) -> Vec<Option<Self::Fact>>;
 
-    /// Analyzes `root` and the bodies nested in it. Values that receive the same operand get the same fact.
+    /// Analyzes `root` and the bodies nested in it. Values that receive the same operand get the
+    /// same fact.
     fn solve(&self, root: &Body, graph: &CallGraph) -> Solution<Self::Fact> {
-        let mut run = Run { analysis: self, solver: Solver::new(root, graph), returns: Vec::new() };
+        let mut run = Run {
+            analysis: self,
+            solver: Solver::new(root, graph),
+            returns: Vec::new(),
+        };
         graph.units().for_each(|unit| run.start(unit));
         while let Some((unit, task)) = run.solver.next() {
             match task {
@@ -47,14 +57,36 @@ impl<A: Backward> Run<'_, A> {
     fn start(&mut self, unit: BodyId) {
         let body = self.solver.body(unit);
         let ops: Vec<Op> = body.walk_post_order(body.root()).collect();
-        self.returns.push(ops.iter().copied().filter(|&op| is_return(body, op)).collect());
-        ops.iter().rev().skip(1).for_each(|&op| self.solver.enqueue(unit, op));
-        let followed = if self.is_transparent(unit) { parameters(body) } else { &[] };
+        self.returns.push(
+            ops.iter()
+                .copied()
+                .filter(|&op| is_return(body, op))
+                .collect(),
+        );
+        ops.iter()
+            .rev()
+            .skip(1)
+            .for_each(|&op| self.solver.enqueue(unit, op));
+        let followed = if self.is_transparent(unit) {
+            parameters(body)
+        } else {
+            &[]
+        };
         for value in body.values_in(body.root()) {
-            let Some((_, index)) = Point::defining(body, value) else { continue };
-            if followed.get(index) != Some(&value) && self.solver.flow(unit).sources(body, value).is_none() {
-                // Every op is in the queue, or is yet to be put there, and a visit covers all its operands.
-                self.solver.raise(unit, value, self.analysis.anything(value, body), EXACT_STEPS);
+            let Some((_, index)) = Point::defining(body, value) else {
+                continue;
+            };
+            if followed.get(index) != Some(&value)
+                && self.solver.flow(unit).sources(body, value).is_none()
+            {
+                // Every op is in the queue, or is yet to be put there, and a visit covers all its
+                // operands.
+                self.solver.raise(
+                    unit,
+                    value,
+                    self.analysis.anything(value, body),
+                    EXACT_STEPS,
+                );
             }
         }
     }
@@ -63,16 +95,24 @@ impl<A: Backward> Run<'_, A> {
         if !fact.is_some_and(|fact| self.solver.raise(unit, value, fact, exact_changes)) {
             return;
         }
-        let (body, graph) = (self.solver.body(unit), self.solver.graph);
+        let body = self.solver.body(unit);
+        let graph = self.solver.graph;
         let mut senders = Vec::new();
         if let Some((point, index)) = Point::defining(body, value) {
             let edges = self.solver.flow(unit).edges_to(point);
-            senders.extend(edges.iter().filter_map(|edge| Some((unit, edge.source(body, index)?))));
+            senders.extend(
+                edges
+                    .iter()
+                    .filter_map(|edge| Some((unit, edge.source(body, index)?))),
+            );
         }
         match body.definition(value) {
             Definition::Result(op, index) => {
                 self.solver.enqueue(unit, op);
-                if let Some(callee) = graph.callee(unit, op).filter(|&callee| self.is_transparent(callee)) {
+                if let Some(callee) = graph
+                    .callee(unit, op)
+                    .filter(|&callee| self.is_transparent(callee))
+                {
                     self.solver.enqueue_task(callee, Task::Return(index));
                 }
             }
@@ -80,7 +120,13 @@ impl<A: Backward> Run<'_, A> {
                 let all = parameters(body);
                 let argument = |&(caller, op): &(BodyId, Op)| {
                     let count = self.solver.body(caller).operands(op).len();
-                    (caller, Use { op, index: count + index - all.len() })
+                    (
+                        caller,
+                        Use {
+                            op,
+                            index: count + index - all.len(),
+                        },
+                    )
                 };
                 if all.get(index) == Some(&value) {
                     senders.extend(graph.callers(unit).iter().map(argument));
@@ -88,12 +134,18 @@ impl<A: Backward> Run<'_, A> {
             }
             Definition::Argument(..) => {}
         }
-        senders.into_iter().for_each(|(unit, operand)| self.solver.enqueue_task(unit, Task::Pass(operand)));
+        senders
+            .into_iter()
+            .for_each(|(unit, operand)| self.solver.enqueue_task(unit, Task::Pass(operand)));
     }
 
     /// The values that an operand other than a return's is passed on to.
     fn destinations(&self, unit: BodyId, operand: Use) -> Vec<(BodyId, Value)> {
-        let along_edges = || self.solver.flow(unit).destinations(self.solver.body(unit), operand);
+        let along_edges = || {
+            self.solver
+                .flow(unit)
+                .destinations(self.solver.body(unit), operand)
+        };
         match self.solver.parameter(unit, operand) {
             Some(parameter) => vec![parameter],
             None => along_edges().map(|(_, value)| (unit, value)).collect(),
@@ -101,8 +153,14 @@ impl<A: Backward> Run<'_, A> {
     }
 
     /// Asks of all `receivers` and `senders` whatever is asked of one of the receivers.
-    fn share(&mut self, receivers: Vec<(BodyId, Value)>, senders: impl IntoIterator<Item = (BodyId, Value)>) {
-        let facts = receivers.iter().filter_map(|&(unit, value)| self.solver.facts.get(unit, value));
+    fn share(
+        &mut self,
+        receivers: Vec<(BodyId, Value)>,
+        senders: impl IntoIterator<Item = (BodyId, Value)>,
+    ) {
+        let facts = receivers
+            .iter()
+            .filter_map(|&(unit, value)| self.solver.facts.get(unit, value));
         let fact = facts.cloned().reduce(|all, fact| all.join(&fact));
         for (unit, value) in receivers.into_iter().chain(senders) {
             self.raise(unit, value, fact.clone(), EXACT_MERGES);
@@ -118,18 +176,25 @@ impl<A: Backward> Run<'_, A> {
         let result = |&(caller, call)| (caller, self.solver.body(caller).results(call)[index]);
         let returned = |&end: &Op| (unit, self.solver.body(unit).operands(end)[index]);
         let senders: Vec<_> = self.returns[unit.index()].iter().map(returned).collect();
-        self.share(self.solver.graph.callers(unit).iter().map(result).collect(), senders);
+        self.share(
+            self.solver.graph.callers(unit).iter().map(result).collect(),
+            senders,
+        );
     }
 
     fn visit(&mut self, unit: BodyId, op: Op) {
         let body = self.solver.body(unit);
         let operands = body.operands(op);
-        let is_followed = || self.is_transparent(unit) && !self.solver.graph.callers(unit).is_empty();
+        let is_followed =
+            || self.is_transparent(unit) && !self.solver.graph.callers(unit).is_empty();
         if operands.is_empty() || is_return(body, op) && is_followed() {
             return;
         }
-        let results: Vec<_> =
-            body.results(op).iter().map(|&result| self.solver.facts.get(unit, result)).collect();
+        let results: Vec<_> = body
+            .results(op)
+            .iter()
+            .map(|&result| self.solver.facts.get(unit, result))
+            .collect();
         let facts = self.analysis.operands(op, &results, body);
         for (index, (&operand, from_results)) in operands.iter().zip(facts).enumerate() {
             let destinations = self.destinations(unit, Use { op, index });

@@ -33,7 +33,13 @@ impl Forward for ConstantAnalysis {
             Fold::Value(value) => Constancy(assumed(value)),
             Fold::Constant(constant) => Constancy(Some(constant)),
         };
-        Some(Folder::assuming(known, &assumed).fold(op)?.iter().map(fact).collect())
+        Some(
+            Folder::assuming(known, &assumed)
+                .fold(op)?
+                .iter()
+                .map(fact)
+                .collect(),
+        )
     }
 
     fn constant(&self, fact: &Constancy, _: Value, _: &Body) -> Option<Attribute> {

@@ -18,7 +18,8 @@ pub trait Forward: Sized {
     type Fact: Lattice;
 
     /// A fact about `value` where it is not a copy of another and not the result of an op that
-    /// [`results`](Self::results) describes: an argument of a public function, say, or a loop's counter.
+    /// [`results`](Self::results) describes: an argument of a public function, say, or a loop's
+    /// counter.
     fn opaque(&self, value: Value, known: &Known<Self::Fact>) -> Self::Fact;
 
     /// A fact for each result of `op`, which has no regions and whose operands all have facts.
@@ -31,10 +32,21 @@ pub trait Forward: Sized {
 
     /// Analyzes `root` and the bodies nested in it.
     fn solve(&self, root: &Body, graph: &CallGraph) -> Solution<Self::Fact> {
-        let (reached, open, readers, returned) = Default::default();
-        let (solver, stages) = (Solver::new(root, graph), graph.units().map(|_| Table::default()).collect());
-        let mut run = Run { analysis: self, solver, stages, reached, open, readers, returned };
-        graph.units().filter(|&unit| !graph.is_closed(unit)).for_each(|unit| run.enter_from_outside(unit));
+        let solver = Solver::new(root, graph);
+        let stages = graph.units().map(|_| Table::default()).collect();
+        let mut run = Run {
+            analysis: self,
+            solver,
+            stages,
+            reached: Default::default(),
+            open: Default::default(),
+            readers: Default::default(),
+            returned: Default::default(),
+        };
+        graph
+            .units()
+            .filter(|&unit| !graph.is_closed(unit))
+            .for_each(|unit| run.enter_from_outside(unit));
         while let Some((unit, task)) = run.solver.next() {
             match task {
                 Task::Visit(op) => run.visit(unit, op),
@@ -46,7 +58,8 @@ pub trait Forward: Sized {
     }
 }
 
-/// The facts so far. It dereferences to the body. The question is asked again if a fact that it read changes.
+/// The facts so far. It dereferences to the body. The question is asked again if a fact that it
+/// read changes.
 pub struct Known<'a, F> {
     body: &'a Body,
     unit: BodyId,
@@ -79,7 +92,8 @@ enum Stage {
     Waiting(usize),
     /// Its results follow from its operands.
     Computing,
-    /// It passes its operands on. It is looked at again only if a fact that decided where to changes.
+    /// It passes its operands on. It is looked at again only if a fact that decided where to
+    /// changes.
     Passing,
 }
 
@@ -97,19 +111,46 @@ struct Run<'a, A: Forward> {
 }
 
 fn edge_key(unit: BodyId, edge: &Edge) -> (BodyId, Use, Point) {
-    (unit, Use { op: edge.from, index: edge.sent.start }, edge.to)
+    (
+        unit,
+        Use {
+            op: edge.from,
+            index: edge.sent.start,
+        },
+        edge.to,
+    )
 }
 
 impl<A: Forward> Run<'_, A> {
-    fn ask<R>(&mut self, unit: BodyId, op: Op, question: impl FnOnce(&A, &Known<A::Fact>) -> R) -> R {
+    fn ask<R>(
+        &mut self,
+        unit: BodyId,
+        op: Op,
+        question: impl FnOnce(&A, &Known<A::Fact>) -> R,
+    ) -> R {
         let body = self.solver.body(unit);
-        let known = Known { body, unit, facts: &self.solver.facts, read: RefCell::default() };
+        let known = Known {
+            body,
+            unit,
+            facts: &self.solver.facts,
+            read: RefCell::default(),
+        };
         let answer = question(self.analysis, &known);
         let is_computing = self.stages[unit.index()][op] == Stage::Computing;
         let is_followed = |value: &Value| {
-            is_computing && body.operands(op).iter().take(FEW_OPERANDS).any(|operand| operand == value)
+            is_computing
+                && body
+                    .operands(op)
+                    .iter()
+                    .take(FEW_OPERANDS)
+                    .any(|operand| operand == value)
         };
-        for value in known.read.into_inner().into_iter().filter(|value| !is_followed(value)) {
+        for value in known
+            .read
+            .into_inner()
+            .into_iter()
+            .filter(|value| !is_followed(value))
+        {
             let readers = self.readers.entry((unit, value)).or_default();
             readers.extend((readers.last() != Some(&op)).then_some(op));
         }
@@ -141,16 +182,27 @@ impl<A: Forward> Run<'_, A> {
 
     fn reach(&mut self, unit: BodyId, point: Point) {
         if self.reached.insert((unit, point)) {
-            point.ops(self.solver.body(unit)).for_each(|op| self.solver.enqueue(unit, op));
+            point
+                .ops(self.solver.body(unit))
+                .for_each(|op| self.solver.enqueue(unit, op));
         }
     }
 
     fn enter_from_outside(&mut self, unit: BodyId) {
         let body = self.solver.body(unit);
-        for entry in body.regions(body.root()).iter().filter_map(|&region| body.entry(region)) {
+        for entry in body
+            .regions(body.root())
+            .iter()
+            .filter_map(|&region| body.entry(region))
+        {
             self.reach(unit, Point::Entry(entry));
             for &value in body.arguments(entry) {
-                let known = Known { body, unit, facts: &self.solver.facts, read: RefCell::default() };
+                let known = Known {
+                    body,
+                    unit,
+                    facts: &self.solver.facts,
+                    read: RefCell::default(),
+                };
                 let fact = self.analysis.opaque(value, &known);
                 self.raise(unit, value, fact, EXACT_MERGES);
             }
@@ -160,15 +212,19 @@ impl<A: Forward> Run<'_, A> {
     /// Whether all the operands of `op` have facts.
     fn is_ready(&mut self, unit: BodyId, op: Op) -> bool {
         let body = self.solver.body(unit);
-        let (operands, stage) = (body.operands(op), self.stages[unit.index()][op]);
+        let operands = body.operands(op);
+        let stage = self.stages[unit.index()][op];
         let is_unknown = |run: &Self, value| run.solver.facts.get(unit, value).is_none();
         let known = match stage {
             Stage::Computing | Stage::Passing => return true,
             Stage::Waiting(known) => known,
             Stage::Unreached => {
-                // In a graph region an operand may wait for this very op, or for one that waits for it.
+                // In a graph region an operand may wait for this very op, or for one that waits for
+                // it.
                 let is_unordered = |value| {
-                    let region = body.defining_block(value).and_then(|block| body.region_of(block));
+                    let region = body
+                        .defining_block(value)
+                        .and_then(|block| body.region_of(block));
                     region.is_some_and(|region| !body.is_ordered(region))
                 };
                 for &value in operands {
@@ -180,16 +236,24 @@ impl<A: Forward> Run<'_, A> {
             }
         };
         let missing = (known..operands.len()).find(|&index| is_unknown(self, operands[index]));
-        missing.inspect(|&index| self.stages[unit.index()][op] = Stage::Waiting(index)).is_none()
+        missing
+            .inspect(|&index| self.stages[unit.index()][op] = Stage::Waiting(index))
+            .is_none()
     }
 
     fn visit(&mut self, unit: BodyId, op: Op) {
         if !self.is_ready(unit, op) {
             return;
         }
-        let (body, callee) = (self.solver.body(unit), self.solver.graph.callee(unit, op));
-        let computes = callee.is_none() && body.regions(op).is_empty() && !body.results(op).is_empty();
-        let stage = if computes { Stage::Computing } else { Stage::Passing };
+        let body = self.solver.body(unit);
+        let callee = self.solver.graph.callee(unit, op);
+        let computes =
+            callee.is_none() && body.regions(op).is_empty() && !body.results(op).is_empty();
+        let stage = if computes {
+            Stage::Computing
+        } else {
+            Stage::Passing
+        };
         let is_first = std::mem::replace(&mut self.stages[unit.index()][op], stage) != stage;
         if let Some(callee) = callee {
             self.call(unit, op, callee);
@@ -209,7 +273,12 @@ impl<A: Forward> Run<'_, A> {
             self.give_up(unit, op, &values[..values.len() - edge.sent.len()]);
             if self.open.insert(edge_key(unit, &edge)) || computes {
                 for (index, &value) in edge.sent.clone().zip(edge.received(body)) {
-                    self.raise(unit, value, self.fact(unit, Use { op, index }), EXACT_MERGES);
+                    self.raise(
+                        unit,
+                        value,
+                        self.fact(unit, Use { op, index }),
+                        EXACT_MERGES,
+                    );
                 }
             }
         }
@@ -217,11 +286,16 @@ impl<A: Forward> Run<'_, A> {
 
     fn fact(&self, unit: BodyId, operand: Use) -> A::Fact {
         let value = self.solver.body(unit).operands(operand.op)[operand.index];
-        self.solver.facts.get(unit, value).expect("operands have facts").clone()
+        self.solver
+            .facts
+            .get(unit, value)
+            .expect("operands have facts")
+            .clone()
     }
 
     fn pass(&mut self, unit: BodyId, operand: Use) {
-        let (body, fact) = (self.solver.body(unit), self.fact(unit, operand));
+        let body = self.solver.body(unit);
+        let fact = self.fact(unit, operand);
         if let Some((callee, parameter)) = self.solver.parameter(unit, operand) {
             if self.solver.graph.is_closed(callee) {
                 self.raise(callee, parameter, fact, EXACT_MERGES);
@@ -245,7 +319,9 @@ impl<A: Forward> Run<'_, A> {
         self.ask(unit, op, |analysis, known| {
             let assumed = |value| analysis.constant(known.get(value)?, value, known);
             let folder = Folder::assuming(known, &assumed);
-            let taken = known.interface::<dyn Branch>(op).and_then(|branch| branch.taken(&folder));
+            let taken = known
+                .interface::<dyn Branch>(op)
+                .and_then(|branch| branch.taken(&folder));
             edges.retain(|edge| match edge.way {
                 Way::Successor(index) => taken.is_none_or(|taken| taken == index),
                 Way::Region(owner, _) if known.regions(owner).len() > MAX_DECIDED_REGIONS => true,
@@ -259,9 +335,12 @@ impl<A: Forward> Run<'_, A> {
     }
 
     fn call(&mut self, unit: BodyId, op: Op, callee: BodyId) {
-        let (body, code) = (self.solver.body(unit), self.solver.body(callee));
+        let body = self.solver.body(unit);
+        let code = self.solver.body(callee);
         if self.solver.graph.is_closed(callee) {
-            let entry = code.entry(code.regions(code.root())[0]).expect("the function has code");
+            let entry = code
+                .entry(code.regions(code.root())[0])
+                .expect("the function has code");
             self.reach(callee, Point::Entry(entry));
         }
         for (index, &result) in body.results(op).iter().enumerate() {
@@ -292,7 +371,12 @@ impl<A: Forward> Run<'_, A> {
         for &(caller, call) in self.solver.graph.callers(unit) {
             if self.stages[caller.index()][call] == Stage::Passing {
                 let result = self.solver.body(caller).results(call)[index];
-                self.raise(caller, result, self.returned[&(unit, index)].0.clone(), EXACT_MERGES);
+                self.raise(
+                    caller,
+                    result,
+                    self.returned[&(unit, index)].0.clone(),
+                    EXACT_MERGES,
+                );
             }
         }
     }

@@ -1,8 +1,9 @@
 //! The dataflow solver: one fact for each SSA value, across branches, regions and calls.
 //!
-//! An analysis says what a fact is ([`Lattice`]) and what an op makes of facts ([`Forward`] or [`Backward`]).
-//! The solver moves facts wherever values are merely passed on, until none changes. It moves them one operand
-//! at a time, so a change to one of the many values that a loop carries costs no more than to the only one.
+//! An analysis says what a fact is ([`Lattice`]) and what an op makes of facts ([`Forward`] or
+//! [`Backward`]). The solver moves facts wherever values are merely passed on, until none changes.
+//! It moves them one operand at a time, so a change to one of the many values that a loop carries
+//! costs no more than to the only one.
 
 mod backward;
 mod constants;
@@ -27,8 +28,8 @@ pub trait Lattice: Clone + PartialEq {
     /// A fact that holds wherever either does.
     fn join(&self, other: &Self) -> Self;
 
-    /// What to use for a value that keeps changing, this time from `self` to the more general `next`. Where
-    /// facts can get more general many times over, this must skip ahead.
+    /// What to use for a value that keeps changing, this time from `self` to the more general
+    /// `next`. Where facts can get more general many times over, this must skip ahead.
     fn widen(&self, next: Self) -> Self {
         next
     }
@@ -38,8 +39,8 @@ pub trait Lattice: Clone + PartialEq {
 pub struct Solution<F>(Vec<Table<Value, Option<F>>>);
 
 impl<F> Solution<F> {
-    /// The fact about a value of `unit`. There is none for a value that a forward analysis finds is never
-    /// computed, or that a backward analysis finds nothing is asked of.
+    /// The fact about a value of `unit`. There is none for a value that a forward analysis finds is
+    /// never computed, or that a backward analysis finds nothing is asked of.
     pub fn get(&self, unit: BodyId, value: Value) -> Option<&F> {
         self.0[unit.index()][value].as_ref()
     }
@@ -47,7 +48,8 @@ impl<F> Solution<F> {
 
 /// How often a fact that merges others may change before it is widened.
 const EXACT_MERGES: u8 = 4;
-/// The same for any other fact. It follows its operands, which end its changes unless it is in a graph region.
+/// The same for any other fact. It follows its operands, which end its changes unless it is in a
+/// graph region.
 const EXACT_STEPS: u8 = 64;
 /// An op with more operands than this is looked at only when there is nothing else to do.
 const FEW_OPERANDS: usize = 8;
@@ -58,7 +60,8 @@ enum Task {
     Visit(Op),
     /// Move a fact between this operand and the values that it is passed on to.
     Pass(Use),
-    /// Move a fact between the returns of a function and its calls, for the result at this position.
+    /// Move a fact between the returns of a function and its calls, for the result at this
+    /// position.
     Return(usize),
 }
 
@@ -69,7 +72,8 @@ struct Part<'a> {
     is_queued: Table<Op, bool>,
 }
 
-/// The state that both directions share: facts that only get more general, and the ops to look at again.
+/// The state that both directions share: facts that only get more general, and the ops to look at
+/// again.
 struct Solver<'a, F> {
     graph: &'a CallGraph,
     parts: Vec<Part<'a>>,
@@ -90,7 +94,10 @@ impl<'a, F: Lattice> Solver<'a, F> {
         };
         Self {
             graph,
-            parts: graph.units().map(|unit| part(graph.body(root, unit))).collect(),
+            parts: graph
+                .units()
+                .map(|unit| part(graph.body(root, unit)))
+                .collect(),
             facts: Solution(graph.units().map(|_| Table::default()).collect()),
             queue: VecDeque::new(),
             wide_ops: VecDeque::new(),
@@ -109,7 +116,12 @@ impl<'a, F: Lattice> Solver<'a, F> {
     fn enqueue(&mut self, unit: BodyId, op: Op) {
         if !std::mem::replace(&mut self.parts[unit.index()].is_queued[op], true) {
             let is_wide = self.body(unit).operands(op).len() > FEW_OPERANDS;
-            if is_wide { &mut self.wide_ops } else { &mut self.queue }.push_back((unit, Task::Visit(op)));
+            if is_wide {
+                &mut self.wide_ops
+            } else {
+                &mut self.queue
+            }
+            .push_back((unit, Task::Visit(op)));
         }
     }
 
@@ -120,7 +132,10 @@ impl<'a, F: Lattice> Solver<'a, F> {
     }
 
     fn next(&mut self) -> Option<(BodyId, Task)> {
-        let (unit, task) = self.queue.pop_front().or_else(|| self.wide_ops.pop_front())?;
+        let (unit, task) = self
+            .queue
+            .pop_front()
+            .or_else(|| self.wide_ops.pop_front())?;
         match task {
             Task::Visit(op) => self.parts[unit.index()].is_queued[op] = false,
             _ => _ = self.queued.remove(&(unit, task)),
@@ -131,7 +146,8 @@ impl<'a, F: Lattice> Solver<'a, F> {
     /// The function that `operand` is an argument for, and the parameter that receives it.
     fn parameter(&self, unit: BodyId, operand: Use) -> Option<(BodyId, Value)> {
         let callee = self.graph.callee(unit, operand.op)?;
-        let (all, count) = (parameters(self.body(callee)), self.body(unit).operands(operand.op).len());
+        let all = parameters(self.body(callee));
+        let count = self.body(unit).operands(operand.op).len();
         Some((callee, all[(operand.index + all.len()).checked_sub(count)?]))
     }
 
@@ -147,7 +163,11 @@ impl<'a, F: Lattice> Solver<'a, F> {
                     return false;
                 }
                 *changes = changes.saturating_add(1);
-                if *changes > exact_changes { old.widen(next) } else { next }
+                if *changes > exact_changes {
+                    old.widen(next)
+                } else {
+                    next
+                }
             }
         });
         true
@@ -161,5 +181,6 @@ fn is_return(body: &Body, op: Op) -> bool {
 
 /// The arguments of the function with code that `body` is.
 fn parameters(body: &Body) -> &[Value] {
-    body.entry(body.regions(body.root())[0]).map_or(&[], |entry| body.arguments(entry))
+    body.entry(body.regions(body.root())[0])
+        .map_or(&[], |entry| body.arguments(entry))
 }

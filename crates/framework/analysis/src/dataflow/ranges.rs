@@ -1,10 +1,13 @@
 //! Between which bounds integers lie.
 
-use laminir_core::{Attribute, Body, Counter, Definition, IntRange, LoopLike, Number, Op, RangeRule, Value};
+use laminir_core::{
+    Attribute, Body, Counter, Definition, IntRange, LoopLike, Number, Op, RangeRule, Value,
+};
 
 use super::{Forward, Known, Lattice};
 
-/// `None` stands for a value that has no range: one that is not made of integers of at most 64 bits.
+/// `None` stands for a value that has no range: one that is not made of integers of at most 64
+/// bits.
 impl Lattice for Option<IntRange> {
     fn join(&self, other: &Self) -> Self {
         Some((*self)?.union((*other)?))
@@ -15,8 +18,8 @@ impl Lattice for Option<IntRange> {
     }
 }
 
-/// Finds the [`IntRange`] of each integer, through [`RangeRule`]s and the bounds of loops. That of a vector or
-/// a tensor holds for all its elements.
+/// Finds the [`IntRange`] of each integer, through [`RangeRule`]s and the bounds of loops. That of
+/// a vector or a tensor holds for all its elements.
 pub struct RangeAnalysis;
 
 type Fact = Option<IntRange>;
@@ -28,11 +31,21 @@ impl Forward for RangeAnalysis {
         let any = IntRange::of_type(known.type_of(value))?;
         /// Counters are looked for among so many first arguments, as each search lists all of them.
         const MAX_COUNTERS: usize = 64;
-        let Definition::Argument(block, ..MAX_COUNTERS) = known.definition(value) else { return Some(any) };
-        let owner = known.block_owner(block).and_then(|op| known.interface::<dyn LoopLike>(op));
-        let counter =
-            owner.and_then(|owner| owner.counters(known).into_iter().find(|counter| counter.value == value));
-        counter.and_then(|counter| of_counter(&counter, any, known)).or(Some(any))
+        let Definition::Argument(block, ..MAX_COUNTERS) = known.definition(value) else {
+            return Some(any);
+        };
+        let owner = known
+            .block_owner(block)
+            .and_then(|op| known.interface::<dyn LoopLike>(op));
+        let counter = owner.and_then(|owner| {
+            owner
+                .counters(known)
+                .into_iter()
+                .find(|counter| counter.value == value)
+        });
+        counter
+            .and_then(|counter| of_counter(&counter, any, known))
+            .or(Some(any))
     }
 
     fn results(&self, op: Op, known: &Known<Fact>) -> Option<Vec<Fact>> {
@@ -50,14 +63,19 @@ impl Forward for RangeAnalysis {
 
     fn constant(&self, fact: &Fact, value: Value, body: &Body) -> Option<Attribute> {
         let ty = body.type_of(value);
-        let only = (*fact)?.as_constant().filter(|_| !ty.is_shaped() || ty.element_count().is_some())?;
+        let only = (*fact)?
+            .as_constant()
+            .filter(|_| !ty.is_shaped() || ty.element_count().is_some())?;
         Some(Attribute::int(ty, only))
     }
 }
 
 fn of_constant(constant: Attribute, value: Value, body: &Body) -> Fact {
     IntRange::of_type(body.type_of(value))?;
-    let lanes = constant.as_dense().filter(|dense| !dense.is_splat()).map_or(1, |dense| dense.len());
+    let lanes = constant
+        .as_dense()
+        .filter(|dense| !dense.is_splat())
+        .map_or(1, |dense| dense.len());
     let lane = |index| match Number::of_constant(constant, index)? {
         Number::Int(lane) => IntRange::exactly(&lane),
         Number::Float(_) => None,
@@ -66,10 +84,19 @@ fn of_constant(constant: Attribute, value: Value, body: &Body) -> Fact {
 }
 
 fn of_counter(counter: &Counter, any: IntRange, known: &Known<Fact>) -> Fact {
-    let view = |range: IntRange| if counter.is_unsigned { range.unsigned() } else { range.signed() };
+    let view = |range: IntRange| {
+        if counter.is_unsigned {
+            range.unsigned()
+        } else {
+            range.signed()
+        }
+    };
     let [lower, upper] = [&counter.lower, &counter.upper].map(|bound| {
-        let inputs: Vec<IntRange> =
-            bound.operands.iter().map(|&value| *known.get(value)?).collect::<Option<_>>()?;
+        let inputs: Vec<IntRange> = bound
+            .operands
+            .iter()
+            .map(|&value| *known.get(value)?)
+            .collect::<Option<_>>()?;
         IntRange::of_map(&bound.map, &inputs, any)
     });
     let first = lower?.into_iter().map(|range| view(range).0).max()?;

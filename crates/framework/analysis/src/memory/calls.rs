@@ -1,4 +1,5 @@
-//! What the calls of a module say about memory: which arguments may overlap, and what each function touches.
+//! What the calls of a module say about memory: which arguments may overlap, and what each function
+//! touches.
 
 use std::sync::Arc;
 
@@ -13,8 +14,8 @@ use crate::{BodyId, CallGraph};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Arguments {
-    /// They do not overlap each other, themselves or a global, unless a call in the module shows that they can.
-    /// `--assume-distinct-arguments` promises this.
+    /// They do not overlap each other, themselves or a global, unless a call in the module shows
+    /// that they can. `--assume-distinct-arguments` promises this.
     Distinct,
     /// Nothing, but for those that are marked `llvm.noalias`.
     MayOverlap,
@@ -57,8 +58,8 @@ enum Reach {
     Elsewhere(Memory),
 }
 
-/// The facts about a module that [`Aliases`] needs. They hold while functions are edited one by one. By default
-/// nothing is known: any arguments may overlap, and any call may touch anything.
+/// The facts about a module that [`Aliases`] needs. They hold while functions are edited one by
+/// one. By default nothing is known: any arguments may overlap, and any call may touch anything.
 #[derive(Clone, Default)]
 pub struct CallFacts {
     /// A name that several tables define is left out.
@@ -72,25 +73,50 @@ impl CallFacts {
     /// [promises](laminir_core::ContextBuilder::assume_distinct_arguments).
     pub fn of(module: &Body) -> Self {
         let is_promised = module.context().assumes_distinct_arguments();
-        Self::new(module, if is_promised { Arguments::Distinct } else { Arguments::MayOverlap })
+        Self::new(
+            module,
+            if is_promised {
+                Arguments::Distinct
+            } else {
+                Arguments::MayOverlap
+            },
+        )
     }
 
     /// Analyzes `module` and all that is in it.
     pub fn new(module: &Body, arguments: Arguments) -> Self {
         let graph = CallGraph::new(module);
-        let name = |unit| graph.body(module, unit).symbol_name(graph.body(module, unit).root());
-        let (mut facts, mut counts) = (Self::default(), HashMap::<_, usize>::default());
-        graph.units().filter_map(name).for_each(|name| *counts.entry(name).or_default() += 1);
+        let name = |unit| {
+            graph
+                .body(module, unit)
+                .symbol_name(graph.body(module, unit).root())
+        };
+        let mut facts = Self::default();
+        let mut counts = HashMap::<_, usize>::default();
+        graph
+            .units()
+            .filter_map(name)
+            .for_each(|name| *counts.entry(name).or_default() += 1);
         let order: Vec<BodyId> = graph.components().into_iter().flatten().collect();
         for &unit in order.iter().filter(|&&unit| graph.is_defined(unit)) {
-            let Some(name) = name(unit).filter(|name| counts[name] == 1) else { continue };
+            let Some(name) = name(unit).filter(|name| counts[name] == 1) else {
+                continue;
+            };
             let is_seen = arguments == Arguments::Distinct || graph.is_closed(unit);
             // Callees come first. One that has not come yet is on a cycle, and may touch anything.
             let touches = facts.summarize(graph.body(module, unit));
-            Arc::make_mut(&mut facts.functions)
-                .insert(name, Function { overlaps: is_seen.then(HashSet::default), touches });
+            Arc::make_mut(&mut facts.functions).insert(
+                name,
+                Function {
+                    overlaps: is_seen.then(HashSet::default),
+                    touches,
+                },
+            );
         }
-        let units: HashMap<_, _> = graph.units().filter_map(|unit| Some((name(unit)?, unit))).collect();
+        let units: HashMap<_, _> = graph
+            .units()
+            .filter_map(|unit| Some((name(unit)?, unit)))
+            .collect();
         let mut pending: Vec<BodyId> = graph.units().collect();
         let mut indirect = Some(HashSet::default());
         while let Some(caller) = pending.pop() {
@@ -116,13 +142,23 @@ impl CallFacts {
 
     /// The facts for code that runs only if `checked` holds.
     pub fn given(&self, checked: OverlapChecks) -> Self {
-        Self { functions: self.functions.clone(), checked }
+        Self {
+            functions: self.functions.clone(),
+            checked,
+        }
     }
 
     fn summarize(&self, function: &Body) -> Option<Vec<(Reach, bool)>> {
-        let (aliases, mut all, mut seen) = (Aliases::new(function, self), Vec::new(), HashSet::default());
-        let blocks = function.regions(function.root()).iter().flat_map(|&region| function.blocks(region));
-        for (_, touch) in blocks.flat_map(|block| function.ops(block)).flat_map(|op| aliases.all_touches(op))
+        let aliases = Aliases::new(function, self);
+        let mut all = Vec::new();
+        let mut seen = HashSet::default();
+        let blocks = function
+            .regions(function.root())
+            .iter()
+            .flat_map(|&region| function.blocks(region));
+        for (_, touch) in blocks
+            .flat_map(|block| function.ops(block))
+            .flat_map(|op| aliases.all_touches(op))
         {
             let reach = |origin: &Origin| match *origin {
                 Origin::Allocation(_) => None,
@@ -141,7 +177,10 @@ impl CallFacts {
                 other => vec![Reach::Elsewhere(other)],
             };
             all.extend(
-                reached.into_iter().map(|reach| (reach, touch.is_write)).filter(|&item| seen.insert(item)),
+                reached
+                    .into_iter()
+                    .map(|reach| (reach, touch.is_write))
+                    .filter(|&item| seen.insert(item)),
             );
         }
         (!all.contains(&(Reach::Elsewhere(Memory::Any), true))).then_some(all)
@@ -151,9 +190,14 @@ impl CallFacts {
     fn overlaps_passed(&self, caller: &Body) -> Vec<(Callee, Overlaps)> {
         let aliases = Aliases::new(caller, self);
         let passed = |op| {
-            let (call, mut pairs) = (caller.interface::<dyn CallLike>(op)?, HashSet::default());
-            let memrefs =
-                || call.arguments().iter().enumerate().filter(|item| caller.type_of(*item.1).is_memref());
+            let call = caller.interface::<dyn CallLike>(op)?;
+            let mut pairs = HashSet::default();
+            let memrefs = || {
+                call.arguments()
+                    .iter()
+                    .enumerate()
+                    .filter(|item| caller.type_of(*item.1).is_memref())
+            };
             if memrefs().nth(MAX_COMPARED).is_some() {
                 return Some((call.callee(), None));
             }
@@ -162,14 +206,25 @@ impl CallFacts {
                     true => aliases.may_overlap_itself(value),
                     false => aliases.may_alias(value, theirs),
                 };
-                pairs.extend(memrefs().filter(overlaps).map(|(other, _)| (at, Party::Argument(other))));
+                pairs.extend(
+                    memrefs()
+                        .filter(overlaps)
+                        .map(|(other, _)| (at, Party::Argument(other))),
+                );
                 let may_be_global = |origin: &Origin| match *origin {
                     Origin::Allocation(_) => false,
-                    Origin::Argument(argument) => self.may_overlap(caller, argument, Party::Globals),
+                    Origin::Argument(argument) => {
+                        self.may_overlap(caller, argument, Party::Globals)
+                    }
                     Origin::Global(_) | Origin::Unknown => true,
                 };
                 pairs.extend(
-                    aliases.origins(value).all.iter().any(may_be_global).then_some((at, Party::Globals)),
+                    aliases
+                        .origins(value)
+                        .all
+                        .iter()
+                        .any(may_be_global)
+                        .then_some((at, Party::Globals)),
                 );
             }
             (!pairs.is_empty()).then(|| (call.callee(), Some(pairs)))
@@ -187,23 +242,44 @@ impl CallFacts {
         if is_promised_apart {
             return false;
         }
-        let known = function.symbol_name(function.root()).and_then(|name| self.functions.get(name));
-        known.and_then(|known| known.overlaps.as_ref()).is_none_or(|pairs| pairs.contains(&(argument, other)))
+        let known = function
+            .symbol_name(function.root())
+            .and_then(|name| self.functions.get(name));
+        known
+            .and_then(|known| known.overlaps.as_ref())
+            .is_none_or(|pairs| pairs.contains(&(argument, other)))
     }
 
     pub(super) fn touches(&self, call: &dyn CallLike) -> Option<Vec<Touch>> {
-        let Callee::Symbol(name) = call.callee() else { return None };
+        let Callee::Symbol(name) = call.callee() else {
+            return None;
+        };
         let touch = |&(reach, is_write): &(Reach, bool)| match reach {
-            Reach::Argument(at) => Some(Touch { memory: Memory::Of(*call.arguments().get(at)?), is_write }),
+            Reach::Argument(at) => Some(Touch {
+                memory: Memory::Of(*call.arguments().get(at)?),
+                is_write,
+            }),
             Reach::Elsewhere(memory) => Some(Touch { memory, is_write }),
         };
-        self.functions.get(name.as_str())?.touches.as_ref()?.iter().map(touch).collect()
+        self.functions
+            .get(name.as_str())?
+            .touches
+            .as_ref()?
+            .iter()
+            .map(touch)
+            .collect()
     }
 }
 
 /// Whether an argument of `function` is marked `llvm.noalias`.
 fn is_noalias(function: &Body, argument: usize) -> bool {
-    let all = function.attribute(function.root(), "arg_attrs").and_then(Attribute::as_array);
+    let all = function
+        .attribute(function.root(), "arg_attrs")
+        .and_then(Attribute::as_array);
     let attributes = all.and_then(|all| all.get(argument)?.as_dictionary());
-    attributes.is_some_and(|attributes| attributes.iter().any(|(name, _)| name.as_str() == "llvm.noalias"))
+    attributes.is_some_and(|attributes| {
+        attributes
+            .iter()
+            .any(|(name, _)| name.as_str() == "llvm.noalias")
+    })
 }

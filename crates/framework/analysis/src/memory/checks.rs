@@ -29,21 +29,36 @@ impl OverlapChecks {
             partners.entry(a).or_default().push(b);
             partners.entry(b).or_default().push(a);
         }
-        Self { apart, unfolded, partners }
+        Self {
+            apart,
+            unfolded,
+            partners,
+        }
     }
 
-    /// What `ops` leave open about the memrefs that pass `is_at_hand`, as far as a guard can test it.
+    /// What `ops` leave open about the memrefs that pass `is_at_hand`, as far as a guard can test
+    /// it.
     ///
-    /// It names the widest source of each, since a view may be poison where no loop goes on to use it.
-    pub fn wanted_by(body: &Body, aliases: &Aliases, ops: &[Op], is_at_hand: impl Fn(Value) -> bool) -> Self {
+    /// It names the widest source of each, since a view may be poison where no loop goes on to use
+    /// it.
+    pub fn wanted_by(
+        body: &Body,
+        aliases: &Aliases,
+        ops: &[Op],
+        is_at_hand: impl Fn(Value) -> bool,
+    ) -> Self {
         // Each memref, and whether it is written.
         let mut used: Vec<(Value, bool)> = Vec::new();
         let mut places = HashMap::default();
         for (_, touch) in ops.iter().flat_map(|&op| aliases.all_touches(op)) {
-            let Memory::Of(view) = touch.memory else { continue };
+            let Memory::Of(view) = touch.memory else {
+                continue;
+            };
             let memref = ViewOf::widest_source(body, view);
             if body.type_of(memref).has_addresses() && is_at_hand(memref) {
-                let place = *places.entry(MemRefIdentity::of(body, memref)).or_insert(used.len());
+                let place = *places
+                    .entry(MemRefIdentity::of(body, memref))
+                    .or_insert(used.len());
                 if place == used.len() {
                     used.push((memref, false));
                 }
@@ -63,9 +78,18 @@ impl OverlapChecks {
             }
         }
         let may_be_folded = |&(memref, is_written): &(Value, bool)| {
-            is_written && body.type_of(memref).has_dynamic_strides() && !aliases.is_injective(memref)
+            is_written
+                && body.type_of(memref).has_dynamic_strides()
+                && !aliases.is_injective(memref)
         };
-        Self::new(body, apart, used.into_iter().filter(may_be_folded).map(|(memref, _)| memref).collect())
+        Self::new(
+            body,
+            apart,
+            used.into_iter()
+                .filter(may_be_folded)
+                .map(|(memref, _)| memref)
+                .collect(),
+        )
     }
 
     /// Whether there is nothing to test.
@@ -77,6 +101,9 @@ impl OverlapChecks {
     pub(super) fn are_apart(&self, body: &Body, a: Value, b: Value) -> bool {
         let identity = |view| MemRefIdentity::of(body, ViewOf::widest_source(body, view));
         !self.apart.is_empty()
-            && self.partners.get(&identity(a)).is_some_and(|all| all.contains(&identity(b)))
+            && self
+                .partners
+                .get(&identity(a))
+                .is_some_and(|all| all.contains(&identity(b)))
     }
 }

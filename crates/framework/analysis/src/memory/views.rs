@@ -17,23 +17,40 @@ pub struct ViewOf {
 impl ViewOf {
     /// `None` if `memref` is no view.
     pub fn new(body: &Body, memref: Value) -> Option<Self> {
-        let Definition::Result(op, result) = body.definition(memref) else { return None };
-        let view = body.interface::<dyn ViewLike>(op).filter(|_| body.type_of(memref).is_memref())?;
-        Some(Self { sources: view.sources(result), mapping: view.mapping(body) })
+        let Definition::Result(op, result) = body.definition(memref) else {
+            return None;
+        };
+        let view = body
+            .interface::<dyn ViewLike>(op)
+            .filter(|_| body.type_of(memref).is_memref())?;
+        Some(Self {
+            sources: view.sources(result),
+            mapping: view.mapping(body),
+        })
     }
 
     /// The source, if there is no choice.
     pub fn only_source(&self) -> Option<Value> {
-        if let [only] = self.sources[..] { Some(only) } else { None }
+        if let [only] = self.sources[..] {
+            Some(only)
+        } else {
+            None
+        }
     }
 
-    /// The memref furthest back that is sure to hold all of `view`, and whose addresses can be computed.
+    /// The memref furthest back that is sure to hold all of `view`, and whose addresses can be
+    /// computed.
     pub fn widest_source(body: &Body, view: Value) -> Value {
         let source = |&view: &Value| {
-            Self::new(body, view).filter(|view| !view.mapping.may_leave_source())?.only_source()
+            Self::new(body, view)
+                .filter(|view| !view.mapping.may_leave_source())?
+                .only_source()
         };
         let sources = std::iter::successors(Some(view), source).take(MAX_VIEWS);
-        sources.filter(|&source| body.type_of(source).has_addresses()).last().unwrap_or(view)
+        sources
+            .filter(|&source| body.type_of(source).has_addresses())
+            .last()
+            .unwrap_or(view)
     }
 }
 
@@ -49,7 +66,11 @@ pub enum MemRefIdentity {
 impl MemRefIdentity {
     /// That of `memref`.
     pub fn of(body: &Body, memref: Value) -> Self {
-        let reference = body.defining_op(memref).and_then(|op| body.interface::<dyn GlobalReference>(op));
-        reference.map_or(Self::Value(memref), |reference| Self::Global(reference.global()))
+        let reference = body
+            .defining_op(memref)
+            .and_then(|op| body.interface::<dyn GlobalReference>(op));
+        reference.map_or(Self::Value(memref), |reference| {
+            Self::Global(reference.global())
+        })
     }
 }

@@ -27,7 +27,8 @@ impl DenseArray {
     }
 }
 
-/// `dense<[1, 2]> : vector<2xi32>`: numbers in row-major order. Equal elements are stored once, as a splat.
+/// `dense<[1, 2]> : vector<2xi32>`: numbers in row-major order. Equal elements are stored once, as
+/// a splat.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct DenseElements {
     ty: Type,
@@ -39,20 +40,29 @@ pub struct DenseElements {
 pub(super) fn scalar_bytes(ty: Type) -> usize {
     match *ty.element().kind() {
         TypeKind::Complex(part) => 2 * scalar_bytes(part),
-        _ => ty.element().width().map_or(1, |width| width.div_ceil(8).max(1) as usize),
+        _ => ty
+            .element()
+            .width()
+            .map_or(1, |width| width.div_ceil(8).max(1) as usize),
     }
 }
 
 fn append_int(value: &Int, bytes: &mut Vec<u8>) {
     // Even an integer of no bits takes a byte, so that elements can be counted.
-    if value.width() == 0 { bytes.push(0) } else { value.write_le_bytes(bytes) }
+    if value.width() == 0 {
+        bytes.push(0)
+    } else {
+        value.write_le_bytes(bytes)
+    }
 }
 
 /// Appends `element`, if it is a constant of the numeric or complex type `ty`.
 fn append_element(ty: Type, element: Attribute, bytes: &mut Vec<u8>) -> Option<()> {
     match (ty.kind(), element.kind()) {
         (TypeKind::Complex(part), AttributeKind::Array(parts)) if parts.len() == 2 => {
-            parts.iter().try_for_each(|&value| append_element(*part, value, bytes))?;
+            parts
+                .iter()
+                .try_for_each(|&value| append_element(*part, value, bytes))?;
         }
         (_, AttributeKind::Integer(value, actual)) if *actual == ty => append_int(value, bytes),
         (TypeKind::Float(format), AttributeKind::Float(value)) if value.format() == *format => {
@@ -64,7 +74,12 @@ fn append_element(ty: Type, element: Attribute, bytes: &mut Vec<u8>) -> Option<(
 }
 
 fn read_float(format: FloatFormat, bytes: &[u8]) -> Float {
-    Float::from_bits(format, bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+    Float::from_bits(
+        format,
+        bytes
+            .iter()
+            .rfold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+    )
 }
 
 fn read_element(ty: Type, bytes: &[u8]) -> Option<Attribute> {
@@ -91,23 +106,34 @@ impl DenseElements {
     /// One integer for each element of `ty`.
     pub fn from_ints(ty: Type, values: impl IntoIterator<Item = Int>) -> Self {
         let mut bytes = Vec::new();
-        values.into_iter().for_each(|value| append_int(&value, &mut bytes));
+        values
+            .into_iter()
+            .for_each(|value| append_int(&value, &mut bytes));
         Self::from_bytes(ty, bytes)
     }
 
     /// One float for each element of `ty`.
     pub fn from_floats(ty: Type, values: impl IntoIterator<Item = Float>) -> Self {
         let size = scalar_bytes(ty);
-        let bytes = values.into_iter().flat_map(|value| value.to_bits().to_le_bytes().into_iter().take(size));
+        let bytes = values
+            .into_iter()
+            .flat_map(|value| value.to_bits().to_le_bytes().into_iter().take(size));
         Self::from_bytes(ty, bytes.collect())
     }
 
-    /// One constant for each element of `ty`, or one for all. A complex number is an array of two parts.
-    /// `None` if their number is wrong, or one is not of the element type.
-    pub fn from_attributes(ty: Type, elements: impl IntoIterator<Item = Attribute>) -> Option<Self> {
-        let (element_type, mut bytes) = (ty.element(), Vec::new());
-        elements.into_iter().try_for_each(|element| append_element(element_type, element, &mut bytes))?;
-        let (given, wanted) = (bytes.len() / scalar_bytes(ty), ty.element_count()?);
+    /// One constant for each element of `ty`, or one for all. A complex number is an array of two
+    /// parts. `None` if their number is wrong, or one is not of the element type.
+    pub fn from_attributes(
+        ty: Type,
+        elements: impl IntoIterator<Item = Attribute>,
+    ) -> Option<Self> {
+        let element_type = ty.element();
+        let mut bytes = Vec::new();
+        elements
+            .into_iter()
+            .try_for_each(|element| append_element(element_type, element, &mut bytes))?;
+        let given = bytes.len() / scalar_bytes(ty);
+        let wanted = ty.element_count()?;
         let is_numeric =
             element_type.width().is_some() || matches!(element_type.kind(), TypeKind::Complex(_));
         (is_numeric && (given == 1 || given as i64 == wanted)).then(|| Self::from_bytes(ty, bytes))
@@ -128,7 +154,9 @@ impl DenseElements {
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.ty.element_count().map_or(usize::MAX, |count| count as usize)
+        self.ty
+            .element_count()
+            .map_or(usize::MAX, |count| count as usize)
     }
 
     /// Whether there is no element.
@@ -143,7 +171,10 @@ impl DenseElements {
 
     /// The same elements under a type of the same element type and count.
     pub fn reshaped(&self, ty: Type) -> Self {
-        Self { ty, bytes: self.bytes.clone() }
+        Self {
+            ty,
+            bytes: self.bytes.clone(),
+        }
     }
 
     /// The stored elements: one for a splat, or else all.
@@ -153,26 +184,38 @@ impl DenseElements {
 
     /// Element `index` as a constant, if there is one. A complex number is an array of two parts.
     pub fn element(&self, index: usize) -> Option<Attribute> {
-        read_element(self.ty.element(), self.element_bytes(index).filter(|_| index < self.len())?)
+        read_element(
+            self.ty.element(),
+            self.element_bytes(index).filter(|_| index < self.len())?,
+        )
     }
 
     pub(super) fn element_bytes(&self, index: usize) -> Option<&[u8]> {
-        self.bytes.chunks(scalar_bytes(self.ty)).nth(if self.is_splat() { 0 } else { index })
+        self.bytes
+            .chunks(scalar_bytes(self.ty))
+            .nth(if self.is_splat() { 0 } else { index })
     }
 
     /// Element `index`, if the elements are integers.
     pub fn int(&self, index: usize) -> Option<Int> {
         let element = self.ty.element();
-        Some(Int::from_le_bytes(element.width().filter(|_| !element.is_float())?, self.element_bytes(index)?))
+        Some(Int::from_le_bytes(
+            element.width().filter(|_| !element.is_float())?,
+            self.element_bytes(index)?,
+        ))
     }
 
     /// Element `index`, if the elements are floats.
     pub fn float(&self, index: usize) -> Option<Float> {
-        Some(read_float(self.ty.element().as_float()?, self.element_bytes(index)?))
+        Some(read_float(
+            self.ty.element().as_float()?,
+            self.element_bytes(index)?,
+        ))
     }
 }
 
-/// `dense<["a", "b"]> : tensor<2x!my.string>`: the constant of any element type that is not a number.
+/// `dense<["a", "b"]> : tensor<2x!my.string>`: the constant of any element type that is not a
+/// number.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct DenseStrings {
     ty: Type,
@@ -208,7 +251,11 @@ pub struct SparseElements {
 
 impl SparseElements {
     pub(crate) fn new(ty: Type, indices: DenseElements, values: Attribute) -> Self {
-        Self { ty, indices, values }
+        Self {
+            ty,
+            indices,
+            values,
+        }
     }
 
     /// The shaped type.

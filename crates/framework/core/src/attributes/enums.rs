@@ -1,7 +1,7 @@
 //! Enumerations, as `#[derive(EnumAttribute)]` declares them.
 //!
-//! The derive emits an [`EnumInfo`], and everything here works on that table and a `u64`: the position
-//! of a case, or for flags a mask with a bit for each position.
+//! The derive emits an [`EnumInfo`], and everything here works on that table and a `u64`: the
+//! position of a case, or for flags a mask with a bit for each position.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -53,7 +53,11 @@ impl EnumInfo {
     }
 
     fn words(&self) -> impl Iterator<Item = &'static str> {
-        let groups = self.flags.iter().flat_map(|flags| [Some(flags.none), flags.all]).flatten();
+        let groups = self
+            .flags
+            .iter()
+            .flat_map(|flags| [Some(flags.none), flags.all])
+            .flatten();
         self.cases.iter().copied().chain(groups)
     }
 
@@ -72,7 +76,8 @@ impl EnumInfo {
     }
 
     pub fn read_word(&self, word: &str) -> Result<u64, String> {
-        self.bits_of(word).ok_or_else(|| format!("'{word}' is not {}", self.choices()))
+        self.bits_of(word)
+            .ok_or_else(|| format!("'{word}' is not {}", self.choices()))
     }
 
     fn is_bare(&self) -> bool {
@@ -86,8 +91,14 @@ impl EnumInfo {
     pub fn describe(&self) -> String {
         match self.storage {
             EnumStorage::Integer(ty, values) => {
-                let cases = values.iter().zip(self.cases).map(|(value, case)| format!("{value} ({case})"));
-                format!("an {ty} that is one of {}", cases.collect::<Vec<_>>().join(", "))
+                let cases = values
+                    .iter()
+                    .zip(self.cases)
+                    .map(|(value, case)| format!("{value} ({case})"));
+                format!(
+                    "an {ty} that is one of {}",
+                    cases.collect::<Vec<_>>().join(", ")
+                )
             }
             EnumStorage::Named { name, .. } => format!("a #{name}<...>"),
         }
@@ -96,18 +107,25 @@ impl EnumInfo {
     pub fn encode(&'static self, bits: u64) -> Attribute {
         match self.storage {
             EnumStorage::Integer(ty, values) => Attribute::integer(ty, values[bits as usize]),
-            EnumStorage::Named { name, .. } => {
-                Attribute::new(AttributeKind::Enum(EnumValue { info: self, name, bits }))
-            }
+            EnumStorage::Named { name, .. } => Attribute::new(AttributeKind::Enum(EnumValue {
+                info: self,
+                name,
+                bits,
+            })),
         }
     }
 
     pub fn decode(&self, attribute: Attribute) -> Option<u64> {
         match (attribute.kind(), &self.storage) {
             (AttributeKind::Enum(value), _) if std::ptr::eq(value.info, self) => Some(value.bits),
-            (AttributeKind::Integer(value, actual), EnumStorage::Integer(ty, values)) if actual == ty => {
+            (AttributeKind::Integer(value, actual), EnumStorage::Integer(ty, values))
+                if actual == ty =>
+            {
                 let value = value.to_i64()?;
-                values.iter().position(|&known| known == value).map(|position| position as u64)
+                values
+                    .iter()
+                    .position(|&known| known == value)
+                    .map(|position| position as u64)
             }
             _ => None,
         }
@@ -115,7 +133,10 @@ impl EnumInfo {
 
     /// Whether the next token starts what [`parse_cases`](Self::parse_cases) takes.
     pub fn is_at_case(&self, parser: &Parser) -> bool {
-        parser.is_at_string() || parser.peek_keyword().is_some_and(|word| self.bits_of(word).is_some())
+        parser.is_at_string()
+            || parser
+                .peek_keyword()
+                .is_some_and(|word| self.bits_of(word).is_some())
     }
 
     fn parse_case(&self, parser: &mut Parser) -> Result<u64> {
@@ -127,14 +148,21 @@ impl EnumInfo {
         };
         self.bits_of(&word).ok_or_else(|| {
             let hint = did_you_mean(&word, self.words());
-            Diagnostic::error(location, format_args!("expected {}, found '{word}'{hint}", self.choices()))
+            Diagnostic::error(
+                location,
+                format_args!("expected {}, found '{word}'{hint}", self.choices()),
+            )
         })
     }
 
     /// Takes a case, or flags with separators between them.
     pub fn parse_cases(&self, parser: &mut Parser) -> Result<u64> {
         let mut bits = self.parse_case(parser)?;
-        while self.flags.as_ref().is_some_and(|flags| parser.eat(flags.separator.trim())) {
+        while self
+            .flags
+            .as_ref()
+            .is_some_and(|flags| parser.eat(flags.separator.trim()))
+        {
             bits |= self.parse_case(parser)?;
         }
         Ok(bits)
@@ -144,9 +172,15 @@ impl EnumInfo {
         match &self.flags {
             None => printer.name(self.cases[bits as usize]),
             Some(FlagSpelling { none, .. }) if bits == 0 => printer.name(none),
-            Some(FlagSpelling { all: Some(all), .. }) if bits == self.full_mask() => printer.name(all),
+            Some(FlagSpelling { all: Some(all), .. }) if bits == self.full_mask() => {
+                printer.name(all)
+            }
             Some(FlagSpelling { separator, .. }) => {
-                let set = self.cases.iter().enumerate().filter(|(position, _)| bits >> position & 1 == 1);
+                let set = self
+                    .cases
+                    .iter()
+                    .enumerate()
+                    .filter(|(position, _)| bits >> position & 1 == 1);
                 for (count, (_, case)) in set.enumerate() {
                     printer.text(if count == 0 { "" } else { separator });
                     printer.name(case);
@@ -156,7 +190,9 @@ impl EnumInfo {
     }
 
     pub fn display(&self, f: &mut fmt::Formatter, bits: u64) -> fmt::Result {
-        f.pad(&Printer::standalone(|printer| self.print_cases(printer, bits)))
+        f.pad(&Printer::standalone(|printer| {
+            self.print_cases(printer, bits)
+        }))
     }
 
     /// Takes `<cases>`, which is what follows the attribute's name.
@@ -175,15 +211,22 @@ impl EnumInfo {
 
     pub fn is_at_property(&self, parser: &Parser) -> bool {
         self.is_at_attribute(parser)
-            || if self.is_bare() { self.is_at_case(parser) } else { parser.is_at("<") }
+            || if self.is_bare() {
+                self.is_at_case(parser)
+            } else {
+                parser.is_at("<")
+            }
     }
 
     pub fn parse_property(&'static self, parser: &mut Parser) -> Result<Attribute> {
         if self.is_at_attribute(parser) {
             let location = parser.location();
             let attribute = parser.attribute()?;
-            let mismatch = || Diagnostic::error(location, format_args!("this must be {}", self.describe()));
-            self.decode(attribute).map(|_| attribute).ok_or_else(mismatch)
+            let mismatch =
+                || Diagnostic::error(location, format_args!("this must be {}", self.describe()));
+            self.decode(attribute)
+                .map(|_| attribute)
+                .ok_or_else(mismatch)
         } else if self.is_bare() {
             Ok(self.encode(self.parse_cases(parser)?))
         } else {
@@ -238,6 +281,11 @@ impl Hash for EnumValue {
 
 impl fmt::Debug for EnumValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}{}", self.name, Printer::standalone(|printer| self.print(printer)))
+        write!(
+            f,
+            "#{}{}",
+            self.name,
+            Printer::standalone(|printer| self.print(printer))
+        )
     }
 }

@@ -37,7 +37,8 @@ impl Attribute {
     }
 }
 
-/// The data that a `dense_resource<name>` refers to. Files do not share resources, whatever their names.
+/// The data that a `dense_resource<name>` refers to. Files do not share resources, whatever their
+/// names.
 #[derive(Clone)]
 pub struct Resource(Arc<Slot>);
 
@@ -49,12 +50,19 @@ struct Slot {
 
 impl Resource {
     pub(crate) fn declare(name: Ident) -> Self {
-        Self(Arc::new(Slot { name, blob: OnceLock::new() }))
+        Self(Arc::new(Slot {
+            name,
+            blob: OnceLock::new(),
+        }))
     }
 
     /// Gives the resource its data. False if it already has other data.
     pub(crate) fn define(&self, alignment: u32, bytes: Vec<u8>) -> bool {
-        self.0.blob.set((alignment, bytes)).err().is_none_or(|refused| self.0.blob.get() == Some(&refused))
+        self.0
+            .blob
+            .set((alignment, bytes))
+            .err()
+            .is_none_or(|refused| self.0.blob.get() == Some(&refused))
     }
 
     /// The name in the file that it came from.
@@ -64,7 +72,10 @@ impl Resource {
 
     /// The alignment and the bytes, unless the file left them out.
     pub fn blob(&self) -> Option<(u32, &[u8])> {
-        self.0.blob.get().map(|(alignment, bytes)| (*alignment, &bytes[..]))
+        self.0
+            .blob
+            .get()
+            .map(|(alignment, bytes)| (*alignment, &bytes[..]))
     }
 }
 

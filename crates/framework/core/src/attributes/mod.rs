@@ -20,7 +20,8 @@ pub use identity::{Distinct, Resource};
 use crate::entity::{DialectValue, Entity, Extent};
 use crate::intern::Interner;
 use crate::{
-    AffineMap, Float, Ident, Int, IntegerSet, LocationKind, OpaqueText, Printer, StridedLayout, Type,
+    AffineMap, Float, Ident, Int, IntegerSet, LocationKind, OpaqueText, Printer, StridedLayout,
+    Type,
 };
 
 static ATTRIBUTES: LazyLock<Interner<(AttributeKind, Extent)>> = LazyLock::new(Interner::new);
@@ -72,7 +73,8 @@ pub enum AttributeKind {
     Distinct(Distinct),
     /// `loc("file":1:2)`.
     Location(LocationKind),
-    /// An attribute of an unregistered dialect: that dialect, the text that it would read, and a type.
+    /// An attribute of an unregistered dialect: that dialect, the text that it would read, and a
+    /// type.
     Opaque(Ident, OpaqueText, Option<Type>),
     /// A case of a dialect's enumeration, or a set of its flags.
     Enum(EnumValue),
@@ -123,10 +125,14 @@ impl AttributeKind {
             Self::Dictionary(entries) => entries.iter().map(|(name, _)| length(name)).sum(),
             Self::SymbolRef(names) => names.iter().map(|name| length(name) + 3).sum(),
             Self::AffineMap(map) => {
-                map.results().iter().map(|expr| expr.size()).sum::<usize>() + map.num_inputs() as usize
+                map.results().iter().map(|expr| expr.size()).sum::<usize>()
+                    + map.num_inputs() as usize
             }
             Self::IntegerSet(set) => {
-                set.constraints().iter().map(|constraint| constraint.expr.size()).sum::<usize>()
+                set.constraints()
+                    .iter()
+                    .map(|constraint| constraint.expr.size())
+                    .sum::<usize>()
                     + set.num_inputs() as usize
             }
             Self::Strided(layout) => 3 * layout.strides.len(),
@@ -154,7 +160,9 @@ impl Attribute {
         }
         let create = |kind: AttributeKind| {
             let mut extent = Extent::new(kind.is_contextual(), |visit| kind.for_each_child(visit));
-            extent.size = extent.size.saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
+            extent.size = extent
+                .size
+                .saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
             (kind, extent)
         };
         Self(ATTRIBUTES.intern(kind, |(stored, _), kind| stored == kind, create))
@@ -196,14 +204,19 @@ impl Attribute {
         ATTRIBUTES.get(self.0).1
     }
 
-    /// Its size when written out: one for each type and attribute in it, and for about 16 bytes of their data.
+    /// Its size when written out: one for each type and attribute in it, and for about 16 bytes of
+    /// their data.
     pub fn parts(self) -> usize {
         self.extent().size as usize
     }
 
     /// The fields of an attribute that a dialect declared as `T`.
     pub fn get<T: Any>(self) -> Option<&'static T> {
-        if let AttributeKind::Dialect(value) = self.kind() { value.downcast() } else { None }
+        if let AttributeKind::Dialect(value) = self.kind() {
+            value.downcast()
+        } else {
+            None
+        }
     }
 
     /// The type of the value that the attribute denotes, if it has one.
@@ -222,7 +235,11 @@ impl Attribute {
 
     /// The bytes of a string.
     pub fn as_bytes(self) -> Option<&'static [u8]> {
-        if let AttributeKind::String(bytes, _) = self.kind() { Some(bytes) } else { None }
+        if let AttributeKind::String(bytes, _) = self.kind() {
+            Some(bytes)
+        } else {
+            None
+        }
     }
 
     /// The text of a string that is UTF-8.
@@ -232,7 +249,11 @@ impl Attribute {
 
     /// The type that a type attribute holds.
     pub fn as_type(self) -> Option<Type> {
-        if let AttributeKind::Type(ty) = self.kind() { Some(*ty) } else { None }
+        if let AttributeKind::Type(ty) = self.kind() {
+            Some(*ty)
+        } else {
+            None
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use crate::{Attribute, AttributeKind, DenseElements, Float, Int, Type};
 
 impl Attribute {
-    /// `value` as a constant of `ty`: an integer type or `index`, or a static vector or tensor of one.
-    /// The value must have the element type's width.
+    /// `value` as a constant of `ty`: an integer type or `index`, or a static vector or tensor of
+    /// one. The value must have the element type's width.
     pub fn int(ty: Type, value: Int) -> Self {
         debug_assert_eq!(ty.element().width(), Some(value.width()));
         if ty.is_shaped() {
@@ -16,7 +16,10 @@ impl Attribute {
 
     /// As [`int`](Self::int), from a machine integer that is sign-extended or truncated to fit.
     pub fn integer(ty: Type, value: i64) -> Self {
-        Self::int(ty, Int::new(ty.element().width().expect("an integer type"), value))
+        Self::int(
+            ty,
+            Int::new(ty.element().width().expect("an integer type"), value),
+        )
     }
 
     /// An `index` constant.
@@ -32,7 +35,11 @@ impl Attribute {
     /// `value` as a constant of `ty`: its own float type, or a static vector or tensor of that.
     pub fn float(ty: Type, value: Float) -> Self {
         debug_assert_eq!(ty.element().as_float(), Some(value.format()));
-        if ty.is_shaped() { DenseElements::splat_float(ty, value).into() } else { value.into() }
+        if ty.is_shaped() {
+            DenseElements::splat_float(ty, value).into()
+        } else {
+            value.into()
+        }
     }
 
     /// The zero of a numeric type, or of a static vector or tensor of one.
@@ -62,7 +69,9 @@ impl Attribute {
 
     /// The value of an `i1`, or of a splat of one.
     pub fn as_bool(self) -> Option<bool> {
-        self.as_int().filter(|value| value.width() == 1).map(|value| !value.is_zero())
+        self.as_int()
+            .filter(|value| value.width() == 1)
+            .map(|value| !value.is_zero())
     }
 
     /// The value of a float, or of a splat of one.

@@ -49,7 +49,12 @@ impl Diagnostic {
     /// A diagnostic with no notes.
     #[cold]
     pub fn new(severity: Severity, location: Location, message: impl fmt::Display) -> Self {
-        Self(Box::new(Fields { severity, location, message: message.to_string(), notes: Vec::new() }))
+        Self(Box::new(Fields {
+            severity,
+            location,
+            message: message.to_string(),
+            notes: Vec::new(),
+        }))
     }
 
     /// An error with no notes.
@@ -60,7 +65,9 @@ impl Diagnostic {
     /// Adds a note.
     #[must_use]
     pub fn note(mut self, location: Location, message: impl fmt::Display) -> Self {
-        self.0.notes.push(Self::new(Severity::Note, location, message));
+        self.0
+            .notes
+            .push(Self::new(Severity::Note, location, message));
         self
     }
 
@@ -100,8 +107,12 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
     if name.len() > LONGEST_COMPARED {
         return String::new();
     }
-    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 8);
-    let closest = near.map(|candidate| (strsim::osa_distance(name, candidate), candidate)).min();
+    let near = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 8);
+    let closest = near
+        .map(|candidate| (strsim::osa_distance(name, candidate), candidate))
+        .min();
     match closest {
         Some((distance, candidate)) if distance <= name.len().div_ceil(3) => {
             format!("; did you mean '{candidate}'?")

@@ -32,10 +32,13 @@ impl Context {
 
     /// `diagnostic` and its notes for a person to read, with ANSI colours if `colour` is set.
     ///
-    /// Each is a line `file:line:column: severity: message`, followed by the source line and a caret if
-    /// the context holds that file. The text ends with a line break.
+    /// Each is a line `file:line:column: severity: message`, followed by the source line and a
+    /// caret if the context holds that file. The text ends with a line break.
     pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
-        let mut page = Page { text: String::new(), colour };
+        let mut page = Page {
+            text: String::new(),
+            colour,
+        };
         self.render_onto(&mut page, diagnostic);
         page.text
     }
@@ -44,12 +47,31 @@ impl Context {
         let location = diagnostic.location();
         let named = |position: Option<Position>| self.sources().named(position?.0);
         let position = self.file_position(location);
-        let source = self.sources().find(location).map(|(source, _)| source).or_else(|| named(position));
-        page.entry(position, source, diagnostic.severity(), diagnostic.message());
-        for caller in location.attribute().map(call_stack).into_iter().flatten().skip(1).map(Some) {
+        let source = self
+            .sources()
+            .find(location)
+            .map(|(source, _)| source)
+            .or_else(|| named(position));
+        page.entry(
+            position,
+            source,
+            diagnostic.severity(),
+            diagnostic.message(),
+        );
+        for caller in location
+            .attribute()
+            .map(call_stack)
+            .into_iter()
+            .flatten()
+            .skip(1)
+            .map(Some)
+        {
             page.entry(caller, named(caller), Severity::Note, "called from");
         }
-        diagnostic.notes().iter().for_each(|note| self.render_onto(page, note));
+        diagnostic
+            .notes()
+            .iter()
+            .for_each(|note| self.render_onto(page, note));
     }
 }
 
@@ -59,7 +81,11 @@ fn first_position(location: Attribute) -> Option<Position> {
     let mut pending = vec![location];
     while let Some(next) = pending.pop() {
         match next.as_location().filter(|_| seen.insert(next)) {
-            Some(&LocationKind::File { file, start: (line, column), .. }) => {
+            Some(&LocationKind::File {
+                file,
+                start: (line, column),
+                ..
+            }) => {
                 return Some((file, line, column));
             }
             Some(LocationKind::Name(_, child)) => pending.extend(child),
@@ -121,7 +147,11 @@ impl Page {
         self.styled("1", &format!("{file}:{line}:{column}: "));
         self.styled(style, &format!("{severity}: "));
         self.styled("1", &message[..message.floor_char_boundary(MESSAGE_BYTES)]);
-        self.text.push_str(if message.len() > MESSAGE_BYTES { "..." } else { "" });
+        self.text.push_str(if message.len() > MESSAGE_BYTES {
+            "..."
+        } else {
+            ""
+        });
         self.text.push('\n');
         if let Some(text) = source.and_then(|source| source.line(line)) {
             self.excerpt(text, column.saturating_sub(1) as usize, style);
@@ -131,13 +161,29 @@ impl Page {
     /// Adds the part of `line` around byte `offset`, and a caret below that byte.
     fn excerpt(&mut self, line: &str, offset: usize, style: &str) {
         let offset = line.floor_char_boundary(offset);
-        let start = offset.saturating_sub(WINDOW_BYTES / 2).min(line.len().saturating_sub(WINDOW_BYTES));
-        let (start, end) = (line.floor_char_boundary(start), line.ceil_char_boundary(start + WINDOW_BYTES));
+        let start = offset
+            .saturating_sub(WINDOW_BYTES / 2)
+            .min(line.len().saturating_sub(WINDOW_BYTES));
+        let (start, end) = (
+            line.floor_char_boundary(start),
+            line.ceil_char_boundary(start + WINDOW_BYTES),
+        );
         let ellipsis = |is_cut: bool| if is_cut { "..." } else { "" }.chars();
         // A control character could move the cursor, or start an escape sequence.
-        let visible = |next: char| if next.is_control() && next != '\t' { '\u{fffd}' } else { next };
-        let before = ellipsis(start > 0).chain(line[start..offset].chars()).map(visible);
-        let after = line[offset..end].chars().map(visible).chain(ellipsis(end < line.len()));
+        let visible = |next: char| {
+            if next.is_control() && next != '\t' {
+                '\u{fffd}'
+            } else {
+                next
+            }
+        };
+        let before = ellipsis(start > 0)
+            .chain(line[start..offset].chars())
+            .map(visible);
+        let after = line[offset..end]
+            .chars()
+            .map(visible)
+            .chain(ellipsis(end < line.len()));
         self.text.extend(before.clone().chain(after).chain(['\n']));
         self.text.extend(before.flat_map(|above| match above {
             '\t' => std::iter::repeat_n('\t', 1),

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::{Attribute, AttributeKind, DenseElements, Float, Fold, Folder, Folds, Int, Op, Type, interface};
+use crate::{
+    Attribute, AttributeKind, DenseElements, Float, Fold, Folder, Folds, Int, Op, Type, interface,
+};
 
 /// A scalar, or one lane of a vector.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -53,7 +55,10 @@ impl Number {
 
     /// Element `index`, unless it is a complex number.
     pub fn of_element(dense: &DenseElements, index: usize) -> Option<Self> {
-        dense.int(index).map(Self::Int).or_else(|| dense.float(index).map(Self::Float))
+        dense
+            .int(index)
+            .map(Self::Int)
+            .or_else(|| dense.float(index).map(Self::Float))
     }
 }
 
@@ -100,15 +105,17 @@ impl From<Option<Int>> for Computed {
     }
 }
 
-/// An op that computes numbers from numbers, lane by lane. That is all it takes to fold it on constants and
-/// to interpret it.
+/// An op that computes numbers from numbers, lane by lane. That is all it takes to fold it on
+/// constants and to interpret it.
 #[interface]
 pub trait Arithmetic {
-    /// One lane of result number `result`, whose element type is `ty`, from that lane of every operand.
+    /// One lane of result number `result`, whose element type is `ty`, from that lane of every
+    /// operand.
     fn compute(&self, operands: &[Number], result: usize, ty: Type) -> Computed;
 
-    /// As `compute`, for the only result of an op whose one or two operands are of class `class`, from and to
-    /// the bits of the numbers. `None` unless the outcome is an ordinary number that fits.
+    /// As `compute`, for the only result of an op whose one or two operands are of class `class`,
+    /// from and to the bits of the numbers. `None` unless the outcome is an ordinary number that
+    /// fits.
     ///
     /// Each op gets its own copy of this, with `compute` inlined and specialized for each class.
     #[doc(hidden)]
@@ -144,7 +151,11 @@ impl Folder<'_> {
     #[inline]
     pub(crate) fn fold_arithmetic(&self, op: Op) -> Option<Folds> {
         let is_constant = |&value: &crate::Value| self.constant(value).is_some();
-        if self.operands(op).iter().all(is_constant) { self.compute_constants(op) } else { None }
+        if self.operands(op).iter().all(is_constant) {
+            self.compute_constants(op)
+        } else {
+            None
+        }
     }
 
     fn compute_constants(&self, op: Op) -> Option<Folds> {
@@ -153,8 +164,10 @@ impl Folder<'_> {
             constants.push(self.constant(operand)?.dense_if_small());
         }
         let arithmetic = self.interface::<dyn Arithmetic>(op)?;
-        let lanes =
-            constants.iter().filter_map(|constant| constant.as_dense()).find(|dense| !dense.is_splat());
+        let lanes = constants
+            .iter()
+            .filter_map(|constant| constant.as_dense())
+            .find(|dense| !dense.is_splat());
         let fold = |(result, &value)| {
             let ty = self.type_of(value);
             let lane = |index| {
@@ -177,18 +190,26 @@ impl Folder<'_> {
                 },
                 Some(_) if !ty.is_foldable_by_lane() => return None,
                 Some(dense) => {
-                    let all = (0..dense.len()).map(lane).collect::<Option<Vec<Number>>>()?;
+                    let all = (0..dense.len())
+                        .map(lane)
+                        .collect::<Option<Vec<Number>>>()?;
                     if ty.element().is_float() {
                         DenseElements::from_floats(ty, all.iter().map(Number::float)).into()
                     } else {
-                        DenseElements::from_ints(ty, all.iter().map(|lane| lane.int().clone())).into()
+                        DenseElements::from_ints(ty, all.iter().map(|lane| lane.int().clone()))
+                            .into()
                     }
                 }
             }))
         };
         match self.results(op) {
             [only] => fold((0, only)).map(Folds::from),
-            all => all.iter().enumerate().map(fold).collect::<Option<Vec<Fold>>>().map(Folds::from),
+            all => all
+                .iter()
+                .enumerate()
+                .map(fold)
+                .collect::<Option<Vec<Fold>>>()
+                .map(Folds::from),
         }
     }
 }

@@ -10,21 +10,30 @@ pub struct RegionTransfer {
     pub from: Op,
     /// The region that is entered, or `None` for what follows the op.
     pub to: Option<Region>,
-    /// So many of the last operands of `from` become the last arguments of the region, or the last results.
+    /// So many of the last operands of `from` become the last arguments of the region, or the last
+    /// results.
     pub count: usize,
 }
 
 impl RegionTransfer {
     /// A transfer with these fields.
     pub fn new(from: Op, to: impl Into<Option<Region>>, count: usize) -> Self {
-        Self { from, to: to.into(), count }
+        Self {
+            from,
+            to: to.into(),
+            count,
+        }
     }
 
-    /// Those of a loop that runs its one region any number of times, and carries its results around it.
+    /// Those of a loop that runs its one region any number of times, and carries its results around
+    /// it.
     pub fn of_loop(body: &Body, op: Op) -> Vec<Self> {
-        let (region, count) = (body.regions(op)[0], body.results(op).len());
+        let region = body.regions(op)[0];
+        let count = body.results(op).len();
         let senders = [op].into_iter().chain(body.region_exits(region));
-        senders.flat_map(|from| [Self::new(from, region, count), Self::new(from, None, count)]).collect()
+        senders
+            .flat_map(|from| [Self::new(from, region, count), Self::new(from, None, count)])
+            .collect()
     }
 }
 
@@ -33,14 +42,19 @@ impl RegionTransfer {
 /// Analyses follow values through such an op, and through no other op with regions.
 #[interface]
 pub trait RegionFlow {
-    /// Every way that control can go. By default it runs one region once, which may be an empty one, and
-    /// what that yields are its results.
+    /// Every way that control can go. By default it runs one region once, which may be an empty
+    /// one, and what that yields are its results.
     fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
         let mut transfers = Vec::new();
         for &region in body.regions(op) {
-            transfers.push(RegionTransfer::new(op, body.entry(region).map(|_| region), 0));
+            transfers.push(RegionTransfer::new(
+                op,
+                body.entry(region).map(|_| region),
+                0,
+            ));
             transfers.extend(
-                body.region_exits(region).map(|end| RegionTransfer::new(end, None, body.results(op).len())),
+                body.region_exits(region)
+                    .map(|end| RegionTransfer::new(end, None, body.results(op).len())),
             );
         }
         transfers
@@ -55,8 +69,8 @@ pub trait RegionFlow {
 /// An op that may run its regions more than once.
 #[interface]
 pub trait LoopLike {
-    /// Its counters, from the outside in. It runs its first region once for each tuple of their values.
-    /// There are none if something else decides when it ends.
+    /// Its counters, from the outside in. It runs its first region once for each tuple of their
+    /// values. There are none if something else decides when it ends.
     fn counters(&self, _body: &Body) -> Vec<Counter> {
         Vec::new()
     }
@@ -67,8 +81,8 @@ pub trait LoopLike {
     }
 }
 
-/// A variable that goes up by a positive step from the greatest of its lower bounds, while it is below all of
-/// its upper bounds.
+/// A variable that goes up by a positive step from the greatest of its lower bounds, while it is
+/// below all of its upper bounds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Counter {
@@ -86,8 +100,19 @@ pub struct Counter {
 
 impl Counter {
     /// A signed counter.
-    pub fn new(value: Value, lower: impl Into<LoopBound>, upper: impl Into<LoopBound>, step: Mixed) -> Self {
-        Self { value, lower: lower.into(), upper: upper.into(), step, is_unsigned: false }
+    pub fn new(
+        value: Value,
+        lower: impl Into<LoopBound>,
+        upper: impl Into<LoopBound>,
+        step: Mixed,
+    ) -> Self {
+        Self {
+            value,
+            lower: lower.into(),
+            upper: upper.into(),
+            step,
+            is_unsigned: false,
+        }
     }
 }
 
@@ -102,14 +127,20 @@ pub struct LoopBound {
 
 impl From<Value> for LoopBound {
     fn from(value: Value) -> Self {
-        Self { map: AffineMap::new(0, 1, [AffineExpr::symbol(0)]), operands: vec![value] }
+        Self {
+            map: AffineMap::new(0, 1, [AffineExpr::symbol(0)]),
+            operands: vec![value],
+        }
     }
 }
 
 impl From<Mixed> for LoopBound {
     fn from(bound: Mixed) -> Self {
         match bound {
-            Mixed::Static(constant) => Self { map: AffineMap::constant(constant), operands: Vec::new() },
+            Mixed::Static(constant) => Self {
+                map: AffineMap::constant(constant),
+                operands: Vec::new(),
+            },
             Mixed::Dynamic(value) => value.into(),
         }
     }
@@ -117,7 +148,10 @@ impl From<Mixed> for LoopBound {
 
 impl From<(&AffineMap, &[Value])> for LoopBound {
     fn from((map, operands): (&AffineMap, &[Value])) -> Self {
-        Self { map: map.clone(), operands: operands.into() }
+        Self {
+            map: map.clone(),
+            operands: operands.into(),
+        }
     }
 }
 
@@ -131,7 +165,9 @@ impl Body {
     /// Whether `op` runs at most one of its regions, at most once.
     pub fn is_conditional(&self, op: Op) -> bool {
         self.interface::<dyn RegionFlow>(op).is_some_and(|flow| {
-            flow.transfers(self, op).iter().all(|transfer| transfer.from == op || transfer.to.is_none())
+            flow.transfers(self, op)
+                .iter()
+                .all(|transfer| transfer.from == op || transfer.to.is_none())
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The interfaces of ops that make views of memrefs, name them, and reach into them.
 //!
-//! [Effects](crate::Effect) say which memref an op reads or writes. These say which buffer that is, and where in it.
+//! [Effects](crate::Effect) say which memref an op reads or writes. These say which buffer that is,
+//! and where in it.
 
 use crate::{AffineMap, Body, Ident, Mixed, Op, Type, Value, interface};
 
@@ -66,9 +67,9 @@ impl ViewMapping {
     /// Whether the view may give one element several subscripts, where its source does not.
     pub fn may_fold(&self, body: &Body) -> bool {
         match self {
-            Self::Slice { steps, .. } => {
-                steps.iter().any(|step| !matches!(step.folded(body), Mixed::Static(step) if step != 0))
-            }
+            Self::Slice { steps, .. } => steps
+                .iter()
+                .any(|step| !matches!(step.folded(body), Mixed::Static(step) if step != 0)),
             _ => self.may_leave_source(),
         }
     }
@@ -86,7 +87,8 @@ pub trait GlobalReference {
     fn global(&self) -> Ident;
 }
 
-/// An op that touches only some elements of a memref. Without this, an op is taken to touch any of them.
+/// An op that touches only some elements of a memref. Without this, an op is taken to touch any of
+/// them.
 #[interface]
 pub trait MemoryAccess {
     /// What it touches of `memref`, which is one of the operands that it has an effect on.
@@ -99,13 +101,15 @@ pub trait MemoryAccess {
 pub struct Footprint {
     /// The memref.
     pub memref: Value,
-    /// The subscripts of the first element, from `operands`. Without a map, those are the subscripts.
+    /// The subscripts of the first element, from `operands`. Without a map, those are the
+    /// subscripts.
     pub map: Option<AffineMap>,
     /// The subscripts, or the dimensions and symbols of `map`.
     pub operands: Vec<Value>,
     /// How far the box goes in each dimension, where that is known.
     pub lengths: Vec<Option<i64>>,
-    /// Whether every element of the box is touched, and the op is undefined unless they are all in bounds.
+    /// Whether every element of the box is touched, and the op is undefined unless they are all in
+    /// bounds.
     pub is_whole: bool,
     /// Whether a subscript past the end of a row reaches into the next one.
     pub runs_on: bool,
@@ -140,29 +144,45 @@ impl Footprint {
     /// The one element at the results of `map`.
     pub fn affine(memref: Value, map: &AffineMap, operands: &[Value]) -> Self {
         let lengths = vec![Some(1); map.results().len()];
-        Self { map: Some(map.clone()), lengths, ..Self::element(memref, operands) }
+        Self {
+            map: Some(map.clone()),
+            lengths,
+            ..Self::element(memref, operands)
+        }
     }
 
     /// Every element of `memref`, if it is ranked.
     pub fn all(body: &Body, memref: Value) -> Option<Self> {
         let shape = body.type_of(memref).shape()?;
         let origin = AffineMap::new(0, 0, shape.iter().map(|_| 0.into()));
-        let lengths = shape.iter().map(|&size| Some(size).filter(|&size| size > 0)).collect();
-        Some(Self { lengths, ..Self::affine(memref, &origin, &[]) })
+        let lengths = shape
+            .iter()
+            .map(|&size| Some(size).filter(|&size| size > 0))
+            .collect();
+        Some(Self {
+            lengths,
+            ..Self::affine(memref, &origin, &[])
+        })
     }
 
     /// The same for an op that only loads the element.
     pub fn loaded(self) -> Self {
-        Self { plain: Some(PlainAccess::Load), ..self }
+        Self {
+            plain: Some(PlainAccess::Load),
+            ..self
+        }
     }
 
     /// The same for an op that only stores `value` in the element.
     pub fn stored(self, value: Value) -> Self {
-        Self { plain: Some(PlainAccess::Store(value)), ..self }
+        Self {
+            plain: Some(PlainAccess::Store(value)),
+            ..self
+        }
     }
 
-    /// The box from there on that has the shape of `vector` in the last dimensions. If the elements of the memref are
-    /// such vectors, that is still one element.
+    /// The box from there on that has the shape of `vector` in the last dimensions. If the elements
+    /// of the memref are such vectors, that is still one element.
     pub fn of_vector(self, body: &Body, vector: Type) -> Self {
         let rank = vector.rank().unwrap_or(0);
         if body.type_of(self.memref).element() == vector {
@@ -171,15 +191,29 @@ impl Footprint {
         let Some(first) = self.lengths.len().checked_sub(rank) else {
             // Its lanes follow each other in memory.
             let mut lengths = self.lengths.clone();
-            lengths.last_mut().into_iter().for_each(|length| *length = vector.element_count());
-            return Self { lengths, runs_on: true, ..self };
+            lengths
+                .last_mut()
+                .into_iter()
+                .for_each(|length| *length = vector.element_count());
+            return Self {
+                lengths,
+                runs_on: true,
+                ..self
+            };
         };
         self.along(vector, (first..first + rank).map(Some))
     }
 
-    /// The box from there on in which each of the first dimensions of `vector` lies along one of the memref, or none.
-    pub fn along(mut self, vector: Type, dimensions: impl IntoIterator<Item = Option<usize>>) -> Self {
-        let Some(vector) = vector.as_vector() else { return self };
+    /// The box from there on in which each of the first dimensions of `vector` lies along one of
+    /// the memref, or none.
+    pub fn along(
+        mut self,
+        vector: Type,
+        dimensions: impl IntoIterator<Item = Option<usize>>,
+    ) -> Self {
+        let Some(vector) = vector.as_vector() else {
+            return self;
+        };
         for (at, dimension) in dimensions.into_iter().enumerate() {
             if let Some(dimension) = dimension {
                 self.lengths[dimension] = Some(vector.shape[at]).filter(|_| !vector.scalable[at]);
@@ -188,27 +222,37 @@ impl Footprint {
         self
     }
 
-    /// The same for an op that may leave elements out, such as those that are masked or out of bounds.
+    /// The same for an op that may leave elements out, such as those that are masked or out of
+    /// bounds.
     pub fn partly(self) -> Self {
-        Self { is_whole: false, ..self }
+        Self {
+            is_whole: false,
+            ..self
+        }
     }
 
     /// The same for an op whose subscripts may pass the end of a row.
     pub fn running_on(self) -> Self {
-        Self { runs_on: true, ..self }
+        Self {
+            runs_on: true,
+            ..self
+        }
     }
 }
 
 impl Body {
     /// What `op` touches of `memref`, if it tells.
     pub fn footprint(&self, op: Op, memref: Value) -> Option<Footprint> {
-        self.interface::<dyn MemoryAccess>(op)?.footprint(self, memref)
+        self.interface::<dyn MemoryAccess>(op)?
+            .footprint(self, memref)
     }
 
     /// What `op` touches, if it is [only a load or a store](PlainAccess) of one element.
     pub fn plain_access(&self, op: Op) -> Option<Footprint> {
         let access = self.interface::<dyn MemoryAccess>(op)?;
         let memref = self.own_effects(op)?.next()?.value?;
-        access.footprint(self, memref).filter(|footprint| footprint.plain.is_some())
+        access
+            .footprint(self, memref)
+            .filter(|footprint| footprint.plain.is_some())
     }
 }

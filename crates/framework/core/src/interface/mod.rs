@@ -13,7 +13,9 @@ pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
 pub use memory::{Footprint, GlobalReference, MemoryAccess, PlainAccess, ViewLike, ViewMapping};
 pub use range::{IntRange, RangeOf, RangeRule};
-pub use standard::{Branch, CallLike, Callee, FunctionLike, JumpBuilder, MemorySlot, SlotAccess, SlotUse};
+pub use standard::{
+    Branch, CallLike, Callee, FunctionLike, JumpBuilder, MemorySlot, SlotAccess, SlotUse,
+};
 
 use crate::{Body, Op, OpClass, Result, Verifier, View};
 
@@ -47,24 +49,38 @@ impl<T: OpClass, I: ImplementedBy<T> + ?Sized> Pair<T, I> {
     const DECODER: &'static Decoder<I> = &Decoder(|body, op| T::decode(body, op).map(I::boxed));
 
     fn verify(verifier: &Verifier) -> Result {
-        let Some(verify) = I::VERIFY else { return Ok(()) };
+        let Some(verify) = I::VERIFY else {
+            return Ok(());
+        };
         Self::DECODER.0(verifier, verifier.op()).map_or(Ok(()), |fields| verify(&fields, verifier))
     }
 }
 
 impl Implementation {
     pub const fn new<T: OpClass, I: ImplementedBy<T> + ?Sized>() -> Self {
-        let verify: Option<fn(&Verifier) -> Result> =
-            if I::VERIFY.is_some() { Some(Pair::<T, I>::verify) } else { None };
-        Self { interface: TypeId::of::<I>(), decoder: Pair::<T, I>::DECODER, verify }
+        let verify: Option<fn(&Verifier) -> Result> = if I::VERIFY.is_some() {
+            Some(Pair::<T, I>::verify)
+        } else {
+            None
+        };
+        Self {
+            interface: TypeId::of::<I>(),
+            decoder: Pair::<T, I>::DECODER,
+            verify,
+        }
     }
 }
 
 impl Body {
     #[inline]
     fn implementation(&self, op: Op, interface: TypeId) -> Option<&Implementation> {
-        let (kind, is_it) = (self.kind(op), |entry: &&Implementation| entry.interface == interface);
-        kind.0.interfaces.iter().find(is_it).or_else(|| self.context().attached(kind).iter().find(is_it))
+        let kind = self.kind(op);
+        let is_it = |entry: &&Implementation| entry.interface == interface;
+        kind.0
+            .interfaces
+            .iter()
+            .find(is_it)
+            .or_else(|| self.context().attached(kind).iter().find(is_it))
     }
 
     /// Whether `op` has the interface `I`.

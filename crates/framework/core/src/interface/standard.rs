@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::{
-    Attribute, Block, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Type, Value, Verifier,
-    Visibility, ensure, interface,
+    Attribute, Block, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Type, Value,
+    Verifier, Visibility, ensure, interface,
 };
 
 /// A terminator that passes some of its operands to the arguments of its successors.
@@ -24,7 +24,10 @@ pub trait Branch {
 
 fn verify_branch(branch: &dyn Branch, v: &Verifier) -> Result {
     for (index, &block) in v.successors(v.op()).iter().enumerate() {
-        let passed = v.operands(v.op()).get(branch.forwarded(index)).unwrap_or_default();
+        let passed = v
+            .operands(v.op())
+            .get(branch.forwarded(index))
+            .unwrap_or_default();
         let what = format_args!("the arguments for successor #{index}");
         v.expect_types(what, passed, &v.types_of(v.arguments(block)))?;
     }
@@ -33,8 +36,8 @@ fn verify_branch(branch: &dyn Branch, v: &Verifier) -> Result {
 
 /// A symbol with a signature, whose region, unless it is empty, is what a call runs.
 ///
-/// Where it has the properties `arg_attrs` and `res_attrs`, they hold a dictionary for each argument
-/// and result.
+/// Where it has the properties `arg_attrs` and `res_attrs`, they hold a dictionary for each
+/// argument and result.
 #[interface(verify = verify_function)]
 pub trait FunctionLike {
     /// The types that it takes and returns.
@@ -47,18 +50,33 @@ pub trait FunctionLike {
 
     /// Its code. Ask the root of its own body, if it has one.
     fn code(&self, body: &Body, op: Op) -> Option<Region> {
-        body.regions(op).first().copied().filter(|&region| body.entry(region).is_some())
+        body.regions(op)
+            .first()
+            .copied()
+            .filter(|&region| body.entry(region).is_some())
     }
 }
 
 fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
     let FunctionType { inputs, results } = function.signature();
-    for (property, what, count) in
-        [("arg_attrs", "argument", inputs.len()), ("res_attrs", "result", results.len())]
-    {
-        let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else { continue };
-        ensure!(v, all.len() == count, "has {count} {what}s, but '{property}' describes {}", all.len());
-        for (name, _) in all.iter().filter_map(|attributes| attributes.as_dictionary()).flatten() {
+    for (property, what, count) in [
+        ("arg_attrs", "argument", inputs.len()),
+        ("res_attrs", "result", results.len()),
+    ] {
+        let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else {
+            continue;
+        };
+        ensure!(
+            v,
+            all.len() == count,
+            "has {count} {what}s, but '{property}' describes {}",
+            all.len()
+        );
+        for (name, _) in all
+            .iter()
+            .filter_map(|attributes| attributes.as_dictionary())
+            .flatten()
+        {
             ensure!(
                 v,
                 name.as_str().contains('.'),
@@ -67,7 +85,11 @@ fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
         }
     }
     match function.code(v, v.op()).and_then(|code| v.entry(code)) {
-        Some(entry) => v.expect_types("the arguments of its entry block", v.arguments(entry), inputs),
+        Some(entry) => v.expect_types(
+            "the arguments of its entry block",
+            v.arguments(entry),
+            inputs,
+        ),
         None => {
             ensure!(
                 v,
@@ -102,9 +124,13 @@ impl Body {
     /// Whether `call` is [`CallLike`], and passes and receives exactly the types of `signature`.
     pub fn call_matches(&self, call: Op, signature: &FunctionType) -> bool {
         let have_types = |values: &[Value], types: &[Type]| {
-            values.iter().map(|&value| self.type_of(value)).eq(types.iter().copied())
+            values
+                .iter()
+                .map(|&value| self.type_of(value))
+                .eq(types.iter().copied())
         };
-        self.interface::<dyn CallLike>(call).is_some_and(|it| have_types(it.arguments(), &signature.inputs))
+        self.interface::<dyn CallLike>(call)
+            .is_some_and(|it| have_types(it.arguments(), &signature.inputs))
             && have_types(self.results(call), &signature.results)
     }
 }
@@ -133,6 +159,7 @@ pub trait SlotAccess {
     fn access(&self, slot: Value) -> Option<SlotUse>;
 }
 
-/// How to build an unconditional branch to a block, with arguments. A dialect that has one provides this.
+/// How to build an unconditional branch to a block, with arguments. A dialect that has one provides
+/// this.
 #[derive(Clone, Copy)]
 pub struct JumpBuilder(pub fn(Block, &[Value]) -> NewOp);

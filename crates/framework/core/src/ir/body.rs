@@ -1,7 +1,7 @@
 //! The storage of one isolated op and all that is in it.
 //!
-//! Because a function owns its tables, handing it to another thread is a move of one pointer. The price
-//! is that a handle means something only in the body that made it; debug builds check that.
+//! Because a function owns its tables, handing it to another thread is a move of one pointer. The
+//! price is that a handle means something only in the body that made it; debug builds check that.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
@@ -18,8 +18,9 @@ use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
 
 /// An op that is isolated from above, such as a module or a function, and the IR inside it.
 ///
-/// That op is the [`root`](Self::root). An isolated op further in has a body of its own: here it is an op
-/// with properties and attributes but no regions, and [`nested`](Self::nested) leads to the rest.
+/// That op is the [`root`](Self::root). An isolated op further in has a body of its own: here it is
+/// an op with properties and attributes but no regions, and [`nested`](Self::nested) leads to the
+/// rest.
 #[derive(Clone)]
 pub struct Body {
     pub(super) context: Context,
@@ -171,7 +172,8 @@ impl Body {
         }
     }
 
-    /// Gives back the spare room of the tables. A module of many small functions would be half empty otherwise.
+    /// Gives back the spare room of the tables. A module of many small functions would be half
+    /// empty otherwise.
     pub(crate) fn trim(&mut self) {
         // Trimming copies, which would go into the nested bodies.
         if self.ops.has_spare_room() && !self.may_hold_nested() {
@@ -207,15 +209,18 @@ impl Body {
         self.ops.len()
     }
 
-    /// Whether an op of this kind may be in the body, not counting nested bodies. It takes constant time, and
-    /// only a "no" is sure.
+    /// Whether an op of this kind may be in the body, not counting nested bodies. It takes constant
+    /// time, and only a "no" is sure.
     pub fn may_hold(&self, kind: OpKind) -> bool {
         self.created_kinds.may_contain(kind)
     }
 
     /// Every region that has more than one block, in no set order.
     pub fn branching_regions(&self) -> impl Iterator<Item = Region> {
-        self.regions.iter().filter(|(_, data)| data.first_block != data.last_block).map(|(region, _)| region)
+        self.regions
+            .iter()
+            .filter(|(_, data)| data.first_block != data.last_block)
+            .map(|(region, _)| region)
     }
 
     /// Whether `op` has not been erased.
@@ -246,9 +251,13 @@ impl Body {
         self.op_mut(op).rare.as_mut()?.nested.take()
     }
 
-    /// Makes `nested` the body of `op`, whose properties, attributes and location become those of its root.
+    /// Makes `nested` the body of `op`, whose properties, attributes and location become those of
+    /// its root.
     pub fn put_nested(&mut self, op: Op, nested: Box<Body>) {
-        assert!(self.kind(op) == nested.kind(nested.root()), "a nested body's root is of its op's kind");
+        assert!(
+            self.kind(op) == nested.kind(nested.root()),
+            "a nested body's root is of its op's kind"
+        );
         self.edit_symbol(op, |body| body.mirror(op, &nested, nested.root()));
         self.op_mut(op).rare.get_or_insert_default().nested = Some(nested);
         self.has_had_nested = true;
@@ -267,7 +276,9 @@ impl Body {
         if !self.may_hold_nested() {
             return Vec::new();
         }
-        self.walk(self.root()).filter(|&op| self.nested(op).is_some()).collect()
+        self.walk(self.root())
+            .filter(|&op| self.nested(op).is_some())
+            .collect()
     }
 
     /// Whether an op may have a body of its own. It takes constant time, and only a "no" is sure.
@@ -275,39 +286,56 @@ impl Body {
         self.has_had_nested
     }
 
-    /// Edits the bodies of `ops` in parallel, each with a read-only view of this one, and returns the
-    /// results in order. `outer` is what is around this body.
+    /// Edits the bodies of `ops` in parallel, each with a read-only view of this one, and returns
+    /// the results in order. `outer` is what is around this body.
     pub fn edit_in_parallel<R: Send>(
         &mut self,
         ops: &[Op],
         outer: Option<&Enclosing>,
         edit: impl Fn(&mut Body, &Enclosing) -> R + Sync,
     ) -> Vec<R> {
-        let mut taken: Vec<_> = ops.iter().filter_map(|&op| Some((op, self.take_nested(op)?))).collect();
+        let mut taken: Vec<_> = ops
+            .iter()
+            .filter_map(|&op| Some((op, self.take_nested(op)?)))
+            .collect();
         if taken.is_empty() {
             return Vec::new();
         }
         let body = &*self;
         let edit_one = |(op, nested): &mut (Op, Box<Body>)| {
-            let result = edit(nested, &Enclosing { body, op: *op, outer });
+            let result = edit(
+                nested,
+                &Enclosing {
+                    body,
+                    op: *op,
+                    outer,
+                },
+            );
             nested.trim();
             result
         };
-        let results = body.context.run(|| finely(taken.par_iter_mut()).map(edit_one).collect());
-        taken.into_iter().for_each(|(op, nested)| self.put_nested(op, nested));
+        let results = body
+            .context
+            .run(|| finely(taken.par_iter_mut()).map(edit_one).collect());
+        taken
+            .into_iter()
+            .for_each(|(op, nested)| self.put_nested(op, nested));
         results
     }
 
-    /// Gives `op` the properties, attributes and location of `original`, an op of its kind in `source`.
+    /// Gives `op` the properties, attributes and location of `original`, an op of its kind in
+    /// `source`.
     pub(super) fn mirror(&mut self, op: Op, source: &Body, original: Op) {
         let slots = self.op(op).property_span().range();
         self.properties.items[slots].copy_from_slice(source.properties(original));
-        let (from, to) = (source.op(original), self.op_mut(op));
+        let from = source.op(original);
+        let to = self.op_mut(op);
         to.set_attributes(from.attributes());
         to.location = from.location;
     }
 
-    /// Names the pattern or pass that edits from now on, for the message about a use of what it erases.
+    /// Names the pattern or pass that edits from now on, for the message about a use of what it
+    /// erases.
     #[doc(hidden)]
     #[inline]
     pub fn set_editor(&mut self, editor: Option<&'static str>) {
@@ -323,7 +351,10 @@ impl Body {
     #[cold]
     #[track_caller]
     fn stale(&self, what: &str, is_it: impl Fn(&Erasure) -> bool) -> ! {
-        let user = self.editor.map(|editor| format!(" by '{editor}'")).unwrap_or_default();
+        let user = self
+            .editor
+            .map(|editor| format!(" by '{editor}'"))
+            .unwrap_or_default();
         match self.erased.iter().find(|erasure| is_it(erasure)) {
             Some(Erasure { kind, editor, .. }) => {
                 panic!("{what} '{kind}' is used{user} after '{editor}' erased it")
@@ -381,12 +412,17 @@ impl OpData {
 
     #[inline]
     pub fn property_span(&self) -> Span {
-        Span { start: self.properties, len: self.kind.0.properties.len() as u32 }
+        Span {
+            start: self.properties,
+            len: self.kind.0.properties.len() as u32,
+        }
     }
 
     #[inline]
     pub fn successor_span(&self) -> Span {
-        self.rare.as_ref().map_or(Span::default(), |rare| rare.successors)
+        self.rare
+            .as_ref()
+            .map_or(Span::default(), |rare| rare.successors)
     }
 }
 
@@ -397,8 +433,26 @@ mod tests {
     #[test]
     fn storage_stays_small() {
         // In debug builds each handle also says which body it belongs to.
-        let expected = if cfg!(debug_assertions) { [12, 88, 32] } else { [8, 72, 28] };
-        assert_eq!([size_of::<Option<Op>>(), size_of::<OpData>(), size_of::<ValueData>()], expected);
-        assert_eq!([size_of::<Type>(), size_of::<Option<Attribute>>(), size_of::<Location>()], [4, 4, 4]);
+        let expected = if cfg!(debug_assertions) {
+            [12, 88, 32]
+        } else {
+            [8, 72, 28]
+        };
+        assert_eq!(
+            [
+                size_of::<Option<Op>>(),
+                size_of::<OpData>(),
+                size_of::<ValueData>()
+            ],
+            expected
+        );
+        assert_eq!(
+            [
+                size_of::<Type>(),
+                size_of::<Option<Attribute>>(),
+                size_of::<Location>()
+            ],
+            [4, 4, 4]
+        );
     }
 }

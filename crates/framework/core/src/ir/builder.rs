@@ -29,7 +29,11 @@ impl DerefMut for Builder<'_> {
 impl<'a> Builder<'a> {
     /// Builds from `point` on.
     pub fn new(body: &'a mut Body, point: InsertPoint) -> Self {
-        Self { body, point, location: Location::UNKNOWN }
+        Self {
+            body,
+            point,
+            location: Location::UNKNOWN,
+        }
     }
 
     /// Builds from `point` on.
@@ -68,7 +72,11 @@ impl<'a> Builder<'a> {
         let block = self.body.append_block(region, types, self.location);
         let arguments = self.arguments(block).to_vec();
         fill(
-            &mut Builder { body: self.body, point: InsertPoint::End(block), location: self.location },
+            &mut Builder {
+                body: self.body,
+                point: InsertPoint::End(block),
+                location: self.location,
+            },
             &arguments,
         );
         block

@@ -19,7 +19,8 @@ impl Mapping {
 
     /// As [`insert`](Self::insert), pair by pair.
     pub fn insert_all(&mut self, old: &[Value], new: &[Value]) {
-        self.values.extend(old.iter().copied().zip(new.iter().copied()));
+        self.values
+            .extend(old.iter().copied().zip(new.iter().copied()));
     }
 
     /// What `value` stands for, which is itself if it is not mapped.
@@ -45,7 +46,13 @@ struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     fn new(target: &'a mut Body, source: Option<&'a Body>, mapping: &'a mut Mapping) -> Self {
-        Self { target, source, mapping, copies: Vec::new(), unfilled: Vec::new() }
+        Self {
+            target,
+            source,
+            mapping,
+            copies: Vec::new(),
+            unfilled: Vec::new(),
+        }
     }
 
     fn source(&self) -> &Body {
@@ -64,9 +71,13 @@ impl<'a> Copier<'a> {
         for index in 0..self.source().regions(op).len() {
             let region = self.target.create_region();
             self.target.attach_region(copy, region);
-            self.unfilled.push((self.source().regions(op)[index], region));
+            self.unfilled
+                .push((self.source().regions(op)[index], region));
         }
-        self.mapping.insert_all(self.source.unwrap_or(self.target).results(op), self.target.results(copy));
+        self.mapping.insert_all(
+            self.source.unwrap_or(self.target).results(op),
+            self.target.results(copy),
+        );
         self.copies.push((op, copy));
         copy
     }
@@ -77,9 +88,10 @@ impl<'a> Copier<'a> {
                 let copy = self.target.append_block(region, &[], Default::default());
                 self.mapping.blocks.insert(block, copy);
                 for argument in self.source().arguments(block).to_vec() {
-                    let (ty, location) =
-                        (self.source().type_of(argument), self.source().value_location(argument));
-                    self.mapping.insert(argument, self.target.add_argument(copy, ty, location));
+                    let ty = self.source().type_of(argument);
+                    let location = self.source().value_location(argument);
+                    self.mapping
+                        .insert(argument, self.target.add_argument(copy, ty, location));
                 }
                 for op in self.source().ops(block).collect::<Vec<_>>() {
                     let op = self.op(op);
@@ -88,10 +100,18 @@ impl<'a> Copier<'a> {
             }
         }
         for (op, copy) in std::mem::take(&mut self.copies) {
-            let operands: Vec<_> =
-                self.source().operands(op).iter().map(|&value| self.mapping.get(value)).collect();
-            let blocks: Vec<_> =
-                self.source().successors(op).iter().map(|&block| self.mapping.block(block)).collect();
+            let operands: Vec<_> = self
+                .source()
+                .operands(op)
+                .iter()
+                .map(|&value| self.mapping.get(value))
+                .collect();
+            let blocks: Vec<_> = self
+                .source()
+                .successors(op)
+                .iter()
+                .map(|&block| self.mapping.block(block))
+                .collect();
             self.target.set_operands(copy, &operands);
             if !blocks.is_empty() {
                 self.target.set_successors(copy, &blocks);
@@ -101,10 +121,11 @@ impl<'a> Copier<'a> {
 }
 
 impl Body {
-    /// A deep copy of `op` that is in no block yet. Its operands go through `mapping`, which learns the
-    /// copy of every value and block that `op` defines.
+    /// A deep copy of `op` that is in no block yet. Its operands go through `mapping`, which learns
+    /// the copy of every value and block that `op` defines.
     ///
-    /// With a `source`, `op` is an op of that body, and `mapping` must cover what it uses from outside.
+    /// With a `source`, `op` is an op of that body, and `mapping` must cover what it uses from
+    /// outside.
     pub fn clone_op(&mut self, source: Option<&Body>, op: Op, mapping: &mut Mapping) -> Op {
         let mut copier = Copier::new(self, source, mapping);
         let copy = copier.op(op);
@@ -112,7 +133,8 @@ impl Body {
         copy
     }
 
-    /// Appends copies of the blocks of `original` to `target`, in the way of [`clone_op`](Self::clone_op).
+    /// Appends copies of the blocks of `original` to `target`, in the way of
+    /// [`clone_op`](Self::clone_op).
     pub fn clone_blocks(
         &mut self,
         source: Option<&Body>,

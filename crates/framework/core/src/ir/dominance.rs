@@ -3,7 +3,8 @@
 use super::{Block, Body, Definition, Op, Region, Table, Value};
 use crate::Trait;
 
-/// The dominator trees of all the regions of a body. It stays right while no block or branch changes.
+/// The dominator trees of all the regions of a body. It stays right while no block or branch
+/// changes.
 #[derive(Clone, Default)]
 pub struct Dominance {
     /// Filled only for regions of several blocks.
@@ -22,7 +23,9 @@ impl Body {
     /// Whether a value in `region` must be defined before it is used; if not, it is a graph.
     pub fn is_ordered(&self, region: Region) -> bool {
         self.only_block(region).is_none()
-            || !self.owner_of(region).is_some_and(|op| self.kind(op).might_have(Trait::GraphRegions))
+            || !self
+                .owner_of(region)
+                .is_some_and(|op| self.kind(op).might_have(Trait::GraphRegions))
     }
 }
 
@@ -39,26 +42,44 @@ impl Dominance {
     /// Lengauer and Tarjan's algorithm, with path compression only.
     fn add_tree(&mut self, body: &Body, entry: Block) {
         // Depth-first numbers, kept in `number` for now; `size` marks the visited.
-        let (mut blocks, mut parents) = (Vec::new(), Vec::new());
+        let mut blocks = Vec::new();
+        let mut parents = Vec::new();
         let mut pending = vec![(entry, 0)];
         while let Some((block, parent)) = pending.pop() {
             if self.nodes[block].size == 0 && body.region_of(block) == body.region_of(entry) {
-                self.nodes[block] = Node { parent: None, number: blocks.len() as u32, size: 1 };
-                pending.extend(body.block_successors(block).iter().rev().map(|&next| (next, blocks.len())));
+                self.nodes[block] = Node {
+                    parent: None,
+                    number: blocks.len() as u32,
+                    size: 1,
+                };
+                pending.extend(
+                    body.block_successors(block)
+                        .iter()
+                        .rev()
+                        .map(|&next| (next, blocks.len())),
+                );
                 blocks.push(block);
                 parents.push(parent);
             }
         }
         let count = blocks.len();
         let identity = || (0..count).collect::<Vec<usize>>();
-        let mut forest =
-            Forest { ancestor: parents.clone(), best: identity(), semi: identity(), path: Vec::new() };
+        let mut forest = Forest {
+            ancestor: parents.clone(),
+            best: identity(),
+            semi: identity(),
+            path: Vec::new(),
+        };
         let mut dominators = parents.clone();
         let mut buckets = vec![Vec::new(); count];
         for node in (0..count).rev() {
             for waiting in std::mem::take(&mut buckets[node]) {
                 let lowest = forest.lowest(waiting, node);
-                dominators[waiting] = if forest.semi[lowest] < node { lowest } else { node };
+                dominators[waiting] = if forest.semi[lowest] < node {
+                    lowest
+                } else {
+                    node
+                };
             }
             for from in body.predecessors(blocks[node]).filter(|_| node > 0) {
                 let number = self.nodes[from].number as usize;
@@ -78,15 +99,20 @@ impl Dominance {
         }
         // A dominator has a lower depth-first number, so two sweeps give the subtrees their ranges.
         let mut sizes = vec![1; count];
-        (1..count).rev().for_each(|node| sizes[dominators[node]] += sizes[node]);
+        (1..count)
+            .rev()
+            .for_each(|node| sizes[dominators[node]] += sizes[node]);
         let mut next_free = vec![1; count];
         self.nodes[entry].size = sizes[0];
         for node in 1..count {
             let number = next_free[dominators[node]];
             next_free[dominators[node]] += sizes[node];
             next_free[node] = number + 1;
-            self.nodes[blocks[node]] =
-                Node { parent: Some(blocks[dominators[node]]), number, size: sizes[node] };
+            self.nodes[blocks[node]] = Node {
+                parent: Some(blocks[dominators[node]]),
+                number,
+                size: sizes[node],
+            };
         }
     }
 
@@ -102,14 +128,16 @@ impl Dominance {
 
     /// The reachable blocks of `region`, each followed at once by all those that it dominates.
     pub fn pre_order(&self, body: &Body, region: Region) -> Vec<Block> {
-        let mut blocks: Vec<Block> =
-            body.blocks(region).filter(|&block| self.is_reachable(body, block)).collect();
+        let mut blocks: Vec<Block> = body
+            .blocks(region)
+            .filter(|&block| self.is_reachable(body, block))
+            .collect();
         blocks.sort_by_key(|&block| self.nodes[block].number);
         blocks
     }
 
-    /// The positions in [`pre_order`](Self::pre_order) of `block` and of the blocks that it dominates. There are
-    /// none for an unreachable block, or for the only one of its region.
+    /// The positions in [`pre_order`](Self::pre_order) of `block` and of the blocks that it
+    /// dominates. There are none for an unreachable block, or for the only one of its region.
     pub fn subtree(&self, block: Block) -> std::ops::Range<u32> {
         let Node { number, size, .. } = self.nodes[block];
         number..number + size
@@ -118,7 +146,8 @@ impl Dominance {
     /// Whether every path to `block` goes through `dominator`, a block of the same region.
     #[inline]
     pub fn block_dominates(&self, dominator: Block, block: Block) -> bool {
-        let (outer, inner) = (self.nodes[dominator], self.nodes[block]);
+        let outer = self.nodes[dominator];
+        let inner = self.nodes[block];
         dominator == block
             || inner.size == 0
             || (outer.number..outer.number + outer.size).contains(&inner.number)
@@ -133,17 +162,32 @@ impl Dominance {
         }
     }
 
-    /// Whether `first` has always finished when `second` starts. In a graph region, order does not matter.
+    /// Whether `first` has always finished when `second` starts. In a graph region, order does not
+    /// matter.
     #[inline]
     pub fn precedes(&self, body: &Body, first: Op, second: Op) -> bool {
-        let Some(block) = body.block_of(first) else { return false };
-        let is_graph = || body.region_of(block).is_some_and(|region| !body.is_ordered(region));
-        self.reaches(body, block, second, |sibling| body.is_before(first, sibling) || is_graph())
+        let Some(block) = body.block_of(first) else {
+            return false;
+        };
+        let is_graph = || {
+            body.region_of(block)
+                .is_some_and(|region| !body.is_ordered(region))
+        };
+        self.reaches(body, block, second, |sibling| {
+            body.is_before(first, sibling) || is_graph()
+        })
     }
 
-    /// Whether `block` dominates `op`; `in_block` decides where `op`, or an op around it, is in `block`.
+    /// Whether `block` dominates `op`; `in_block` decides where `op`, or an op around it, is in
+    /// `block`.
     #[inline]
-    fn reaches(&self, body: &Body, block: Block, mut op: Op, in_block: impl FnOnce(Op) -> bool) -> bool {
+    fn reaches(
+        &self,
+        body: &Body,
+        block: Block,
+        mut op: Op,
+        in_block: impl FnOnce(Op) -> bool,
+    ) -> bool {
         while let Some(around) = body.block_of(op) {
             if around == block {
                 return in_block(op) || !self.is_reachable(body, block);
@@ -151,7 +195,9 @@ impl Dominance {
             if body.region_of(around) == body.region_of(block) {
                 return self.block_dominates(block, around);
             }
-            let Some(parent) = body.block_owner(around) else { break };
+            let Some(parent) = body.block_owner(around) else {
+                break;
+            };
             op = parent;
         }
         false
@@ -167,7 +213,8 @@ struct Forest {
 }
 
 impl Forest {
-    /// The node of least semidominator on the tree path to `node`, among those numbered above `current`.
+    /// The node of least semidominator on the tree path to `node`, among those numbered above
+    /// `current`.
     fn lowest(&mut self, node: usize, current: usize) -> usize {
         let mut top = node;
         while top > current && self.ancestor[top] > current {

@@ -1,4 +1,5 @@
-//! Creating, changing and erasing the parts of a body. Patterns do all this through a rewriter instead.
+//! Creating, changing and erasing the parts of a body. Patterns do all this through a rewriter
+//! instead.
 
 use smallvec::SmallVec;
 
@@ -15,7 +16,11 @@ impl Body {
         if !op.kind.has_own_body() {
             return self.create_flat(&mut op);
         }
-        assert!(op.regions.is_empty(), "the regions of '{}' are built in its own body", op.kind);
+        assert!(
+            op.regions.is_empty(),
+            "the regions of '{}' are built in its own body",
+            op.kind
+        );
         self.adopt(Body::new(&self.context, op))
     }
 
@@ -50,7 +55,9 @@ impl Body {
             [ty] => Some(self.create_value(ty, Owner::Op(op), 0)),
             _ => {
                 let types = new.result_types.iter().enumerate();
-                let results = types.map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index)).collect();
+                let results = types
+                    .map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index))
+                    .collect();
                 self.op_mut(op).rare.get_or_insert_default().results = results;
                 None
             }
@@ -66,7 +73,13 @@ impl Body {
             self.attach_region(op, region);
         }
         if new.needs_regions {
-            let declared = new.kind.0.regions.iter().filter(|field| field.arity == Arity::One).count();
+            let declared = new
+                .kind
+                .0
+                .regions
+                .iter()
+                .filter(|field| field.arity == Arity::One)
+                .count();
             for _ in new.regions.len()..declared {
                 let region = self.create_region();
                 self.attach_region(op, region);
@@ -109,9 +122,16 @@ impl Body {
     pub(super) fn attach_region(&mut self, op: Op, region: Region) {
         let index = self.regions(op).len() as u32;
         let data = self.region_mut(region);
-        assert!(data.op.is_none(), "a region belongs to one op; move its blocks instead");
+        assert!(
+            data.op.is_none(),
+            "a region belongs to one op; move its blocks instead"
+        );
         (data.op, data.index) = (Some(op), index);
-        self.op_mut(op).rare.get_or_insert_default().regions.push(region);
+        self.op_mut(op)
+            .rare
+            .get_or_insert_default()
+            .regions
+            .push(region);
     }
 
     /// Creates a block, with no arguments, that is in no region yet.
@@ -157,8 +177,8 @@ impl Body {
     /// Makes the arguments of `source` the last ones of `target`. They stay the same values.
     pub fn move_arguments(&mut self, source: Block, target: Block) {
         let data = self.block_mut(source);
-        let (values, locations) =
-            (std::mem::take(&mut data.arguments), std::mem::take(&mut data.argument_locations));
+        let values = std::mem::take(&mut data.arguments);
+        let locations = std::mem::take(&mut data.argument_locations);
         for (index, &value) in (self.arguments(target).len() as u32..).zip(&values) {
             let data = self.value_mut(value);
             (data.owner, data.index) = (Owner::Block(target), index);
@@ -168,11 +188,13 @@ impl Body {
         data.argument_locations.extend(locations);
     }
 
-    /// Erases the arguments of `block` whose positions fail `keep`. Panics if one of them is still used.
+    /// Erases the arguments of `block` whose positions fail `keep`. Panics if one of them is still
+    /// used.
     pub fn retain_arguments(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
         let data = self.block_mut(block);
-        let old =
-            std::mem::take(&mut data.arguments).into_iter().zip(std::mem::take(&mut data.argument_locations));
+        let old = std::mem::take(&mut data.arguments)
+            .into_iter()
+            .zip(std::mem::take(&mut data.argument_locations));
         for (index, (value, location)) in old.enumerate() {
             if keep(index) {
                 self.value_mut(value).index = self.arguments(block).len() as u32;
@@ -180,7 +202,10 @@ impl Body {
                 data.arguments.push(value);
                 data.argument_locations.push(location);
             } else {
-                assert!(self.is_unused(value), "a block argument is erased while it is still used");
+                assert!(
+                    self.is_unused(value),
+                    "a block argument is erased while it is still used"
+                );
                 self.values.remove(value);
             }
         }
@@ -204,7 +229,12 @@ impl Body {
             data.location = map(data.location);
             self.edit_nested(op, |nested| nested.map_locations(map));
         }
-        for block in self.blocks.iter().map(|(block, _)| block).collect::<Vec<_>>() {
+        for block in self
+            .blocks
+            .iter()
+            .map(|(block, _)| block)
+            .collect::<Vec<_>>()
+        {
             self.block_mut(block)
                 .argument_locations
                 .iter_mut()
@@ -219,8 +249,8 @@ impl Body {
         }
     }
 
-    /// Gives `op` the operands, successors, properties and attributes of `changed`, an op of its kind.
-    /// Its results and regions stay as they are. Returns whether anything differed.
+    /// Gives `op` the operands, successors, properties and attributes of `changed`, an op of its
+    /// kind. Its results and regions stay as they are. Returns whether anything differed.
     pub fn update<T>(&mut self, op: Op, changed: NewOp<T>) -> bool {
         let mut changed = changed.untyped();
         assert!(
@@ -233,8 +263,8 @@ impl Body {
         changed.complete(self);
         let has_new_operands = self.operands(op) != &changed.operands[..];
         let has_new_successors = self.successors(op) != &changed.successors[..];
-        let has_new_attributes =
-            self.properties(op) != &changed.properties[..] || self.op(op).attributes() != changed.attributes;
+        let has_new_attributes = self.properties(op) != &changed.properties[..]
+            || self.op(op).attributes() != changed.attributes;
         if has_new_operands {
             self.set_operands(op, &changed.operands);
         }
@@ -271,15 +301,22 @@ impl Body {
 
     #[inline]
     fn unlink_operand(&mut self, slot: usize) {
-        let data =
-            self.values.get_mut(self.operands.targets.items[slot]).expect("a used value is never erased");
+        let data = self
+            .values
+            .get_mut(self.operands.targets.items[slot])
+            .expect("a used value is never erased");
         self.operands.unlink(slot, &mut data.first_use);
     }
 
     /// Changes one operand of `op`.
     #[inline]
     pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
-        let slot = self.op(op).operands.range().nth(index).expect("the op has an operand at this position");
+        let slot = self
+            .op(op)
+            .operands
+            .range()
+            .nth(index)
+            .expect("the op has an operand at this position");
         self.unlink_operand(slot);
         self.operands.targets.items[slot] = value;
         self.link_operand(slot, op, value);
@@ -298,8 +335,10 @@ impl Body {
     }
 
     fn unlink_successor(&mut self, slot: usize) {
-        let data =
-            self.blocks.get_mut(self.successors.targets.items[slot]).expect("a used block is never erased");
+        let data = self
+            .blocks
+            .get_mut(self.successors.targets.items[slot])
+            .expect("a used block is never erased");
         self.successors.unlink(slot, &mut data.first_use);
     }
 
@@ -311,8 +350,12 @@ impl Body {
 
     /// Changes one successor of `op`.
     pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
-        let slot =
-            self.op(op).successor_span().range().nth(index).expect("the op has a successor at this position");
+        let slot = self
+            .op(op)
+            .successor_span()
+            .range()
+            .nth(index)
+            .expect("the op has a successor at this position");
         self.unlink_successor(slot);
         self.successors.targets.items[slot] = block;
         self.link_successor(slot, op, block);
@@ -323,7 +366,9 @@ impl Body {
         old.range().for_each(|slot| self.unlink_successor(slot));
         self.successors.targets.free(old);
         let span = self.successors.allocate(op, successors);
-        span.range().zip(successors).for_each(|(slot, &block)| self.link_successor(slot, op, block));
+        span.range()
+            .zip(successors)
+            .for_each(|(slot, &block)| self.link_successor(slot, op, block));
         self.op_mut(op).rare.get_or_insert_default().successors = span;
     }
 
@@ -353,7 +398,8 @@ impl Body {
         }
     }
 
-    /// Erases `op` and all that is in it. Panics if anything else still uses a value that it defines.
+    /// Erases `op` and all that is in it. Panics if anything else still uses a value that it
+    /// defines.
     pub fn erase_op(&mut self, op: Op) {
         self.detach_op(op);
         if self.regions(op).is_empty() && self.successors(op).is_empty() {
@@ -373,8 +419,11 @@ impl Body {
     /// Erases `blocks`, which may use each other's values and branch to each other.
     /// Panics if anything else still uses one of them, or a value that they define.
     pub fn erase_blocks(&mut self, blocks: &[Block]) {
-        let all: Vec<Op> =
-            blocks.iter().flat_map(|&block| self.ops(block)).flat_map(|op| self.walk(op)).collect();
+        let all: Vec<Op> = blocks
+            .iter()
+            .flat_map(|&block| self.ops(block))
+            .flat_map(|op| self.walk(op))
+            .collect();
         blocks.iter().for_each(|&block| self.detach_block(block));
         self.erase_together(&all, blocks.to_vec());
     }
@@ -385,11 +434,18 @@ impl Body {
             if !self.successors(op).is_empty() {
                 self.set_successors(op, &[]);
             }
-            blocks.extend(self.regions(op).iter().flat_map(|&region| self.blocks(region)));
+            blocks.extend(
+                self.regions(op)
+                    .iter()
+                    .flat_map(|&region| self.blocks(region)),
+            );
         }
         ops.iter().for_each(|&op| self.free_op(op));
         for block in blocks {
-            assert!(self.block(block).first_use == NO_USE, "a block is erased while it is still a successor");
+            assert!(
+                self.block(block).first_use == NO_USE,
+                "a block is erased while it is still a successor"
+            );
             self.retain_arguments(block, |_| false);
             self.blocks.remove(block);
         }
@@ -398,16 +454,33 @@ impl Body {
     fn free_op(&mut self, op: Op) {
         let data = self.ops.remove(op).expect("it was just read");
         for &result in data.results() {
-            let is_unused = self.values.remove(result).is_some_and(|value| value.first_use == NO_USE);
-            let by = || self.editor.map(|editor| format!(" by '{editor}'")).unwrap_or_default();
-            assert!(is_unused, "'{}' is erased{} while its result is still used", data.kind, by());
+            let is_unused = self
+                .values
+                .remove(result)
+                .is_some_and(|value| value.first_use == NO_USE);
+            let by = || {
+                self.editor
+                    .map(|editor| format!(" by '{editor}'"))
+                    .unwrap_or_default()
+            };
+            assert!(
+                is_unused,
+                "'{}' is erased{} while its result is still used",
+                data.kind,
+                by()
+            );
         }
         if let Some(editor) = self.editor {
             if self.erased.len() == REMEMBERED_ERASURES {
                 self.erased.pop_front();
             }
             let result = data.results().first().copied();
-            self.erased.push_back(Erasure { op, result, kind: data.kind, editor });
+            self.erased.push_back(Erasure {
+                op,
+                result,
+                kind: data.kind,
+                editor,
+            });
         }
 
         self.properties.free(data.property_span());

@@ -90,7 +90,12 @@ pub(super) struct Arena<H, T> {
 
 impl<H: Tagged, T> Arena<H, T> {
     pub fn new(tag: Tag, capacity: usize) -> Self {
-        Self { slots: SlotMap::with_capacity(capacity), used: 0, tag, handle: PhantomData }
+        Self {
+            slots: SlotMap::with_capacity(capacity),
+            used: 0,
+            tag,
+            handle: PhantomData,
+        }
     }
 
     #[inline]
@@ -141,7 +146,9 @@ impl<H: Tagged, T> Arena<H, T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
-        self.slots.iter().map(|(key, data)| (H::new(key, self.tag), data))
+        self.slots
+            .iter()
+            .map(|(key, data)| (H::new(key, self.tag), data))
     }
 }
 
@@ -157,7 +164,11 @@ pub struct Table<H, T> {
 
 impl<H, T: Default> Default for Table<H, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), default: T::default(), handle: PhantomData }
+        Self {
+            entries: Vec::new(),
+            default: T::default(),
+            handle: PhantomData,
+        }
     }
 }
 
@@ -175,7 +186,8 @@ impl<H: Handle, T: Default> IndexMut<H> for Table<H, T> {
     fn index_mut(&mut self, handle: H) -> &mut T {
         let index = handle.index();
         if index >= self.entries.len() {
-            self.entries.resize_with((index + 1).next_power_of_two().max(64), T::default);
+            self.entries
+                .resize_with((index + 1).next_power_of_two().max(64), T::default);
         }
         &mut self.entries[index]
     }

@@ -66,7 +66,9 @@ impl Body {
 
     /// Whether `value` is defined in a region of `op`, at any depth.
     pub fn is_defined_inside(&self, value: Value, op: Op) -> bool {
-        let owner = self.defining_block(value).and_then(|block| self.block_owner(block));
+        let owner = self
+            .defining_block(value)
+            .and_then(|block| self.block_owner(block));
         owner.is_some_and(|owner| self.ancestors(owner).any(|ancestor| ancestor == op))
     }
 
@@ -109,7 +111,8 @@ impl Body {
     /// The block of a region that has exactly one.
     pub fn only_block(&self, region: Region) -> Option<Block> {
         let data = self.region(region);
-        data.first_block.filter(|_| data.first_block == data.last_block)
+        data.first_block
+            .filter(|_| data.first_block == data.last_block)
     }
 
     /// The last block of `region`.
@@ -136,7 +139,8 @@ impl Body {
     /// Whether `first` comes before `second`, an op of the same block. Takes constant time.
     #[inline]
     pub fn is_before(&self, first: Op, second: Op) -> bool {
-        let (first, second) = (self.op(first), self.op(second));
+        let first = self.op(first);
+        let second = self.op(second);
         debug_assert!(first.block == second.block);
         first.order < second.order
     }
@@ -144,7 +148,10 @@ impl Body {
     /// The block of `point`, and the op that follows it there.
     #[inline]
     pub fn resolve(&self, point: InsertPoint) -> (Block, Option<Op>) {
-        let block_of = |op| self.block_of(op).expect("an insertion point is next to an op in a block");
+        let block_of = |op| {
+            self.block_of(op)
+                .expect("an insertion point is next to an op in a block")
+        };
         match point {
             InsertPoint::Before(op) => (block_of(op), Some(op)),
             InsertPoint::After(op) => (block_of(op), self.next_op(op)),
@@ -179,18 +186,21 @@ impl Body {
         };
         let gap = high.map_or(STRIDE, |high| ((high - low) / 2).min(STRIDE));
         let data = self.op_mut(op);
-        (data.block, data.previous, data.next, data.order) = (Some(block), previous, next, low + gap);
+        (data.block, data.previous, data.next, data.order) =
+            (Some(block), previous, next, low + gap);
         if gap == 0 {
             self.spread_order(op, low);
         }
         self.index_symbol(op);
     }
 
-    /// Renumbers the ops from `first` on, evenly above `low`. It stops at the first op, say the n-th, whose
-    /// number is more than n² above: that keeps the amortized cost of an insertion logarithmic.
+    /// Renumbers the ops from `first` on, evenly above `low`. It stops at the first op, say the
+    /// n-th, whose number is more than n² above: that keeps the amortized cost of an insertion
+    /// logarithmic.
     #[cold]
     fn spread_order(&mut self, first: Op, low: u64) {
-        let (mut count, mut step) = (1, STRIDE);
+        let mut count = 1;
+        let mut step = STRIDE;
         for op in successors(self.next_op(first), |&op| self.next_op(op)) {
             let room = self.op(op).order - low;
             if room > (count + 1) * (count + 1) {
@@ -210,11 +220,14 @@ impl Body {
     /// Takes `op` out of its block, if it is in one, without erasing it.
     #[inline]
     pub fn detach_op(&mut self, op: Op) {
-        let Some(block) = self.block_of(op) else { return };
+        let Some(block) = self.block_of(op) else {
+            return;
+        };
         self.unindex_symbol(op);
         let data = self.op_mut(op);
         data.block = None;
-        let (previous, next) = (data.previous.take(), data.next.take());
+        let previous = data.previous.take();
+        let next = data.next.take();
         match previous {
             Some(previous) => self.op_mut(previous).next = next,
             None => self.block_mut(block).first_op = next,
@@ -225,7 +238,8 @@ impl Body {
         }
     }
 
-    /// Puts `block` in `region`, before `next` or else last, taking it from where it is, if anywhere.
+    /// Puts `block` in `region`, before `next` or else last, taking it from where it is, if
+    /// anywhere.
     pub fn move_block(&mut self, block: Block, region: Region, next: Option<Block>) {
         if next == Some(block) {
             return;
@@ -245,8 +259,11 @@ impl Body {
 
     pub(super) fn detach_block(&mut self, block: Block) {
         let data = self.block_mut(block);
-        let Some(region) = data.region.take() else { return };
-        let (previous, next) = (data.previous.take(), data.next.take());
+        let Some(region) = data.region.take() else {
+            return;
+        };
+        let previous = data.previous.take();
+        let next = data.next.take();
         match previous {
             Some(previous) => self.block_mut(previous).next = next,
             None => self.region_mut(region).first_block = next,

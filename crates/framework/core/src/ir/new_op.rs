@@ -8,8 +8,8 @@ use super::{Block, Body, Op, Region, Value};
 use crate::op::info::{Arity, Presence, Segments, Types};
 use crate::{Attribute, FieldKey, Ident, Location, NamedAttribute, OpKind, Property, Type, View};
 
-/// All that it takes to create an op. A declaration's `new` gives a `NewOp<Self>`; a builder or rewriter
-/// turns it into an [`Op`].
+/// All that it takes to create an op. A declaration's `new` gives a `NewOp<Self>`; a builder or
+/// rewriter turns it into an [`Op`].
 #[must_use = "nothing is created until this is given to a builder or rewriter"]
 pub struct NewOp<T = ()> {
     pub(crate) kind: OpKind,
@@ -30,7 +30,11 @@ pub struct NewOp<T = ()> {
 /// As `smallvec![item; count]`, which is a call and a loop even for a few items.
 #[inline]
 pub(crate) fn filled<T: Copy, const N: usize>(item: T, count: usize) -> SmallVec<[T; N]> {
-    if count <= N { SmallVec::from_buf_and_len([item; N], count) } else { SmallVec::from_elem(item, count) }
+    if count <= N {
+        SmallVec::from_buf_and_len([item; N], count)
+    } else {
+        SmallVec::from_elem(item, count)
+    }
 }
 
 impl NewOp {
@@ -52,21 +56,26 @@ impl NewOp {
         }
     }
 
-    /// Sets all the operands at once. An op with several variadic fields needs its segment sizes too.
+    /// Sets all the operands at once. An op with several variadic fields needs its segment sizes
+    /// too.
     pub fn with_operands(mut self, operands: &[Value]) -> Self {
         self.operands = operands.into();
         self
     }
 
-    /// Removes the operands whose positions fail `keep` from the variadic or optional fields that hold them.
+    /// Removes the operands whose positions fail `keep` from the variadic or optional fields that
+    /// hold them.
     pub fn retain_operands(mut self, keep: impl Fn(usize) -> bool) -> Self {
-        if let (Some(slot), Some(segments)) = (self.kind.0.operand_segments, self.operand_segments()) {
+        if let (Some(slot), Some(segments)) =
+            (self.kind.0.operand_segments, self.operand_segments())
+        {
             let size = |field| segments.range(field).filter(|&index| keep(index)).count() as i32;
             let sizes: Vec<i32> = (0..self.kind.0.operands.len()).map(size).collect();
             self.properties[usize::from(slot)] = Some(<[i32]>::encode(&sizes));
         }
         let mut positions = 0..;
-        self.operands.retain(|_| positions.next().is_some_and(&keep));
+        self.operands
+            .retain(|_| positions.next().is_some_and(&keep));
         self
     }
 
@@ -88,13 +97,28 @@ impl NewOp {
     ) -> NewOp<T> {
         fn sizes<T>(fields: &[&[T]]) -> Option<Attribute> {
             Some(<[i32]>::encode(
-                &fields.iter().map(|field| field.len() as i32).collect::<SmallVec<[i32; 8]>>(),
+                &fields
+                    .iter()
+                    .map(|field| field.len() as i32)
+                    .collect::<SmallVec<[i32; 8]>>(),
             ))
         }
         let mut op = Self::of_kind(kind);
-        operands.iter().copied().flatten().for_each(|&value| op.operands.push(value));
-        explicit_types.iter().copied().flatten().for_each(|&ty| op.result_types.push(ty));
-        successors.iter().copied().flatten().for_each(|&block| op.successors.push(block));
+        operands
+            .iter()
+            .copied()
+            .flatten()
+            .for_each(|&value| op.operands.push(value));
+        explicit_types
+            .iter()
+            .copied()
+            .flatten()
+            .for_each(|&ty| op.result_types.push(ty));
+        successors
+            .iter()
+            .copied()
+            .flatten()
+            .for_each(|&block| op.successors.push(block));
         op.properties[..properties.len()].copy_from_slice(properties);
         if let Some(slot) = kind.0.operand_segments {
             op.properties[usize::from(slot)] = sizes(operands);
@@ -107,7 +131,9 @@ impl NewOp {
     }
 
     pub(crate) fn set_operand_field(&mut self, field: usize, values: &[Value]) {
-        let segments = self.operand_segments().expect("the op's operands fit its declaration");
+        let segments = self
+            .operand_segments()
+            .expect("the op's operands fit its declaration");
         let range = segments.range(field);
         if range.len() == values.len() {
             return self.operands[range].copy_from_slice(values);
@@ -123,7 +149,9 @@ impl NewOp {
 
     fn operand_segments(&self) -> Option<Segments> {
         let info = self.kind.0;
-        let sizes = info.operand_segments.map(|slot| self.properties[usize::from(slot)]);
+        let sizes = info
+            .operand_segments
+            .map(|slot| self.properties[usize::from(slot)]);
         Segments::new(info.operands, self.operands.len(), sizes)
     }
 
@@ -149,8 +177,11 @@ impl NewOp {
         let segments = self.operand_segments()?;
         let first_type_of =
             |field: u8| Some(body.type_of(*self.operands[segments.range(field.into())].first()?));
-        let rule_for =
-            |index| info.inferred.iter().find(|rule| usize::from(rule.target) == info.operands.len() + index);
+        let rule_for = |index| {
+            info.inferred
+                .iter()
+                .find(|rule| usize::from(rule.target) == info.operands.len() + index)
+        };
         let is_explicit_single =
             |&index: &usize| info.results[index].arity == Arity::One && rule_for(index).is_none();
         let variadic_count =
@@ -200,13 +231,15 @@ impl<T> NewOp<T> {
         self
     }
 
-    /// Gives it these regions, which belong to no op yet. Declared regions that are not given start empty.
+    /// Gives it these regions, which belong to no op yet. Declared regions that are not given start
+    /// empty.
     pub fn with_regions(mut self, regions: impl IntoIterator<Item = Region>) -> Self {
         self.regions = regions.into_iter().collect();
         self
     }
 
-    /// Sets attributes by the names that text gives them. Those that name a property set that property.
+    /// Sets attributes by the names that text gives them. Those that name a property set that
+    /// property.
     #[inline]
     pub fn with_attributes(mut self, attributes: &[NamedAttribute]) -> Self {
         self.set_attributes(attributes);
@@ -223,7 +256,11 @@ impl<T> NewOp<T> {
         }
         if !others.is_empty() {
             others.reverse();
-            others.extend(self.attributes.and_then(Attribute::as_dictionary).unwrap_or_default());
+            others.extend(
+                self.attributes
+                    .and_then(Attribute::as_dictionary)
+                    .unwrap_or_default(),
+            );
             others.sort_by_key(|(name, _)| name.as_str());
             others.dedup_by_key(|(name, _)| *name);
             self.attributes = Some(Attribute::dictionary(others));
@@ -236,7 +273,11 @@ impl<T> NewOp<T> {
             self.properties[slot] = None;
         } else if let Some(entries) = self.attributes.and_then(Attribute::as_dictionary) {
             let name = Ident::new(name);
-            let kept: Vec<_> = entries.iter().copied().filter(|&(key, _)| key != name).collect();
+            let kept: Vec<_> = entries
+                .iter()
+                .copied()
+                .filter(|&(key, _)| key != name)
+                .collect();
             self.attributes = (!kept.is_empty()).then(|| Attribute::dictionary(kept));
         }
         self
@@ -286,7 +327,11 @@ impl Body {
         let data = self.op(op);
         NewOp {
             operands: self.operands(op).into(),
-            result_types: self.results(op).iter().map(|&result| self.type_of(result)).collect(),
+            result_types: self
+                .results(op)
+                .iter()
+                .map(|&result| self.type_of(result))
+                .collect(),
             properties: self.properties(op).into(),
             attributes: data.attributes(),
             successors: self.successors(op).into(),
@@ -295,7 +340,8 @@ impl Body {
         }
     }
 
-    /// As [`blueprint`](Self::blueprint), with fields that can be set [`with`](NewOp::with) their keys.
+    /// As [`blueprint`](Self::blueprint), with fields that can be set [`with`](NewOp::with) their
+    /// keys.
     pub fn copy_of<T>(&self, op: &View<T>) -> NewOp<T> {
         self.blueprint(op.id).retyped()
     }

@@ -30,12 +30,15 @@ fn size_class(len: usize) -> (usize, usize) {
     if len <= 4 {
         (len, len)
     } else {
-        (len.next_power_of_two().ilog2() as usize + 2, len.next_power_of_two())
+        (
+            len.next_power_of_two().ilog2() as usize + 2,
+            len.next_power_of_two(),
+        )
     }
 }
 
-/// Whether a table should move to an allocation of its own size. The spare end of a large one is never touched, and
-/// so takes no memory.
+/// Whether a table should move to an allocation of its own size. The spare end of a large one is
+/// never touched, and so takes no memory.
 pub(super) fn is_worth_trimming<T>(used: usize, capacity: usize) -> bool {
     capacity > used + used / 16 && capacity * size_of::<T>() <= 4 << 20
 }
@@ -54,16 +57,24 @@ impl<T: Copy> Pool<T> {
     }
 
     pub fn new(capacity: usize) -> Self {
-        Self { items: Vec::with_capacity(capacity), free: Vec::new() }
+        Self {
+            items: Vec::with_capacity(capacity),
+            free: Vec::new(),
+        }
     }
 
     #[inline]
     pub fn allocate(&mut self, list: &[T]) -> Span {
-        let Some(&filler) = list.first() else { return Span::default() };
+        let Some(&filler) = list.first() else {
+            return Span::default();
+        };
         let (class, room) = size_class(list.len());
         let start = match self.free.get_mut(class).and_then(Vec::pop) {
             Some(start) => {
-                self.items[start as usize..].iter_mut().zip(list).for_each(|(slot, &item)| *slot = item);
+                self.items[start as usize..]
+                    .iter_mut()
+                    .zip(list)
+                    .for_each(|(slot, &item)| *slot = item);
                 start
             }
             None => {
@@ -74,7 +85,10 @@ impl<T: Copy> Pool<T> {
                 u32::try_from(start).expect("a body holds fewer than 2^32 operands")
             }
         };
-        Span { start, len: list.len() as u32 }
+        Span {
+            start,
+            len: list.len() as u32,
+        }
     }
 
     #[inline]
@@ -104,8 +118,8 @@ pub(super) struct Link {
     pub next: u32,
 }
 
-/// References from ops to values, or to blocks. The references to one target are doubly linked, from a
-/// head that the target keeps, so adding or dropping one takes constant time.
+/// References from ops to values, or to blocks. The references to one target are doubly linked,
+/// from a head that the target keeps, so adding or dropping one takes constant time.
 #[derive(Clone)]
 pub(super) struct Edges<T> {
     pub targets: Pool<T>,
@@ -114,7 +128,10 @@ pub(super) struct Edges<T> {
 
 impl<T: Copy> Edges<T> {
     pub fn new(capacity: usize) -> Self {
-        Self { targets: Pool::new(capacity), links: Vec::with_capacity(capacity) }
+        Self {
+            targets: Pool::new(capacity),
+            links: Vec::with_capacity(capacity),
+        }
     }
 
     pub fn trim(&mut self) {
@@ -126,13 +143,24 @@ impl<T: Copy> Edges<T> {
     #[inline]
     pub fn allocate(&mut self, user: Op, targets: &[T]) -> Span {
         let span = self.targets.allocate(targets);
-        self.links.resize(self.targets.items.len(), Link { user, previous: NO_USE, next: NO_USE });
+        self.links.resize(
+            self.targets.items.len(),
+            Link {
+                user,
+                previous: NO_USE,
+                next: NO_USE,
+            },
+        );
         span
     }
 
     #[inline]
     pub fn link(&mut self, slot: usize, user: Op, head: &mut u32) {
-        self.links[slot] = Link { user, previous: NO_USE, next: *head };
+        self.links[slot] = Link {
+            user,
+            previous: NO_USE,
+            next: *head,
+        };
         if *head != NO_USE {
             self.links[*head as usize].previous = slot as u32;
         }

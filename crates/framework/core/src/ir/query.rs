@@ -23,7 +23,8 @@ pub struct Use {
     pub index: usize,
 }
 
-/// All of an op that has no regions, successors or attributes, and at most one result, from one look-up.
+/// All of an op that has no regions, successors or attributes, and at most one result, from one
+/// look-up.
 pub(crate) struct Plain<'a> {
     pub kind: OpKind,
     pub operands: &'a [Value],
@@ -36,11 +37,24 @@ pub(crate) struct Plain<'a> {
 impl Body {
     #[inline]
     pub(crate) fn plain(&self, op: Op) -> Option<Plain<'_>> {
-        let data @ &OpData { kind, result, block, order, .. } = self.op(op);
+        let data @ &OpData {
+            kind,
+            result,
+            block,
+            order,
+            ..
+        } = self.op(op);
         data.rare.is_none().then(|| {
-            let (operands, properties) =
-                (self.operands.targets.get(data.operands), self.properties.get(data.property_span()));
-            Plain { kind, operands, result, properties, block, order }
+            let operands = self.operands.targets.get(data.operands);
+            let properties = self.properties.get(data.property_span());
+            Plain {
+                kind,
+                operands,
+                result,
+                properties,
+                block,
+                order,
+            }
         })
     }
 
@@ -70,7 +84,10 @@ impl Body {
     #[cold]
     pub fn error_at(&self, op: impl Into<Op>, message: impl std::fmt::Display) -> Diagnostic {
         let op = op.into();
-        Diagnostic::error(self.location(op), format_args!("'{}' op {message}", self.kind(op)))
+        Diagnostic::error(
+            self.location(op),
+            format_args!("'{}' op {message}", self.kind(op)),
+        )
     }
 
     /// All the operands of `op`.
@@ -100,18 +117,23 @@ impl Body {
         self.successors.targets.get(self.op(op).successor_span())
     }
 
-    /// The regions of `op`. Those of an op with a [`nested`](Self::nested) body are found there instead.
+    /// The regions of `op`. Those of an op with a [`nested`](Self::nested) body are found there
+    /// instead.
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
         self.op(op).rare.as_ref().map_or(&[], |rare| &rare.regions)
     }
 
-    /// What a view shows as a region. Where the regions are in another body, it is a handle to nothing.
+    /// What a view shows as a region. Where the regions are in another body, it is a handle to
+    /// nothing.
     #[doc(hidden)]
     #[inline]
     pub fn declared_region(&self, op: Op, index: usize) -> Option<Region> {
         let is_elsewhere = || self.kind(op).has_own_body() && self.root != Some(op);
-        self.regions(op).get(index).copied().or_else(|| is_elsewhere().then(|| self.regions.null()))
+        self.regions(op)
+            .get(index)
+            .copied()
+            .or_else(|| is_elsewhere().then(|| self.regions.null()))
     }
 
     /// The properties of `op`, in the order of its declaration.
@@ -123,16 +145,24 @@ impl Body {
     /// The attributes of `op` that are not properties, sorted by name.
     #[inline]
     pub fn attributes(&self, op: Op) -> &'static [NamedAttribute] {
-        self.op(op).attributes().and_then(Attribute::as_dictionary).unwrap_or_default()
+        self.op(op)
+            .attributes()
+            .and_then(Attribute::as_dictionary)
+            .unwrap_or_default()
     }
 
-    /// What a copy of `op` and its regions costs, in ordinary ops. One with dozens of operands or results, or with
-    /// large types or attributes, counts as several.
+    /// What a copy of `op` and its regions costs, in ordinary ops. One with dozens of operands or
+    /// results, or with large types or attributes, counts as several.
     pub fn weight(&self, op: Op) -> usize {
         const PARTS_OF_AN_OP: usize = 32;
         let own_weight = |op| {
             let values = self.operands(op).iter().chain(self.results(op));
-            let attributes = self.properties(op).iter().copied().chain([self.op(op).attributes()]).flatten();
+            let attributes = self
+                .properties(op)
+                .iter()
+                .copied()
+                .chain([self.op(op).attributes()])
+                .flatten();
             let types = values.map(|&value| self.type_of(value).extent().size as usize);
             1 + types.chain(attributes.map(Attribute::parts)).sum::<usize>() / PARTS_OF_AN_OP
         };
@@ -143,7 +173,11 @@ impl Body {
     pub fn attribute(&self, op: Op, name: &str) -> Option<Attribute> {
         match self.kind(op).0.slot_named(name) {
             Some(slot) => self.properties(op)[slot],
-            None => self.attributes(op).iter().find(|(key, _)| key.as_str() == name).map(|&(_, value)| value),
+            None => self
+                .attributes(op)
+                .iter()
+                .find(|(key, _)| key.as_str() == name)
+                .map(|&(_, value)| value),
         }
     }
 
@@ -172,7 +206,11 @@ impl Body {
     /// The op that `value` is a result of.
     #[inline]
     pub fn defining_op(&self, value: Value) -> Option<Op> {
-        if let Owner::Op(op) = self.value(value).owner { Some(op) } else { None }
+        if let Owner::Op(op) = self.value(value).owner {
+            Some(op)
+        } else {
+            None
+        }
     }
 
     /// The block that has `value` as an argument, or that holds its op.
@@ -213,14 +251,19 @@ impl Body {
     /// The uses of `value`, in no set order.
     #[inline]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + Clone {
-        let to_use = |(slot, op): (u32, Op)| Use { op, index: (slot - self.op(op).operands.start) as usize };
+        let to_use = |(slot, op): (u32, Op)| Use {
+            op,
+            index: (slot - self.op(op).operands.start) as usize,
+        };
         self.operands.list(self.value(value).first_use).map(to_use)
     }
 
     /// The op of each use of `value`, so an op may come more than once.
     #[inline]
     pub fn users(&self, value: Value) -> impl Iterator<Item = Op> + Clone {
-        self.operands.list(self.value(value).first_use).map(|(_, op)| op)
+        self.operands
+            .list(self.value(value).first_use)
+            .map(|(_, op)| op)
     }
 
     /// Whether nothing uses `value`.
@@ -237,14 +280,20 @@ impl Body {
 
     /// The edges into `block`, in no set order.
     pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + Clone {
-        let to_use =
-            |(slot, op): (u32, Op)| Use { op, index: (slot - self.op(op).successor_span().start) as usize };
-        self.successors.list(self.block(block).first_use).map(to_use)
+        let to_use = |(slot, op): (u32, Op)| Use {
+            op,
+            index: (slot - self.op(op).successor_span().start) as usize,
+        };
+        self.successors
+            .list(self.block(block).first_use)
+            .map(to_use)
     }
 
     /// The block at the start of each edge into `block`, so a block may come more than once.
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
-        self.successors.list(self.block(block).first_use).filter_map(|(_, op)| self.block_of(op))
+        self.successors
+            .list(self.block(block).first_use)
+            .filter_map(|(_, op)| self.block_of(op))
     }
 
     /// The successors of the last op of `block`.

@@ -51,12 +51,16 @@ impl Body {
 
     /// The visibility of the symbol that `op` defines.
     pub fn visibility(&self, op: Op) -> Visibility {
-        let name = self.attribute(op, "sym_visibility").and_then(Attribute::as_str);
-        name.and_then(Visibility::from_name).unwrap_or(Visibility::Public)
+        let name = self
+            .attribute(op, "sym_visibility")
+            .and_then(Attribute::as_str);
+        name.and_then(Visibility::from_name)
+            .unwrap_or(Visibility::Public)
     }
 
     fn symbol_key(&self, op: Op) -> Option<(Block, &'static str)> {
-        self.parent_op(op).filter(|&parent| self.kind(parent).has(Trait::SymbolTable))?;
+        self.parent_op(op)
+            .filter(|&parent| self.kind(parent).has(Trait::SymbolTable))?;
         Some((self.block_of(op)?, self.symbol_name(op)?))
     }
 
@@ -100,11 +104,13 @@ impl Body {
             index
         });
         let index: &HashMap<(Block, &str), Op> = index;
-        index.get(&(self.entry(*self.regions(table).first()?)?, name)).copied()
+        index
+            .get(&(self.entry(*self.regions(table).first()?)?, name))
+            .copied()
     }
 
-    /// What the reference `path` means at the op `from`: it starts in the nearest symbol table at or
-    /// around `from`, which may be in an `enclosing` body.
+    /// What the reference `path` means at the op `from`: it starts in the nearest symbol table at
+    /// or around `from`, which may be in an `enclosing` body.
     ///
     /// An unregistered op with one region could be a symbol table, so the search ends at one.
     pub fn resolve_symbol<'a>(
@@ -122,7 +128,9 @@ impl Body {
             return body.resolve_symbol(op, path, outer);
         };
         path.iter().try_fold((self, table), |(body, table), name| {
-            let (body, table) = body.nested(table).map_or((body, table), |nested| (nested, nested.root()));
+            let (body, table) = body
+                .nested(table)
+                .map_or((body, table), |nested| (nested, nested.root()));
             Some((body, body.symbol_in(table, name.as_str())?))
         })
     }
@@ -131,10 +139,15 @@ impl Body {
     pub fn for_each_symbol_ref(&self, op: Op, mut visit: impl FnMut(&'static [Ident])) {
         let attributes = self.op(op).attributes();
         let direct = self.properties(op).iter().chain([&attributes]);
-        let mut pending: Vec<Entity> = direct.flatten().map(|&attribute| attribute.into()).collect();
+        let mut pending: Vec<Entity> = direct
+            .flatten()
+            .map(|&attribute| attribute.into())
+            .collect();
         while let Some(entity) = pending.pop() {
             match entity {
-                Entity::Attribute(attribute) if let Some(path) = attribute.as_symbol_ref() => visit(path),
+                Entity::Attribute(attribute) if let Some(path) = attribute.as_symbol_ref() => {
+                    visit(path)
+                }
                 _ => entity.for_each_child(&mut |child| pending.push(child)),
             }
         }

@@ -31,8 +31,10 @@ impl Walk<'_> {
 
     fn after(&self, mut op: Op) -> Option<Op> {
         while op != self.root {
-            if let Some(next) =
-                self.body.next_op(op).or_else(|| self.body.first_after(self.body.block_of(op)?))
+            if let Some(next) = self
+                .body
+                .next_op(op)
+                .or_else(|| self.body.first_after(self.body.block_of(op)?))
             {
                 return Some(next);
             }
@@ -51,7 +53,11 @@ impl Iterator for Walk<'_> {
             State::Start => Some(self.root),
             State::At { op, descend: true } => match self.body.op(op) {
                 OpData { rare: None, .. } if op == self.root => None,
-                OpData { rare: None, next: Some(next), .. } => Some(*next),
+                OpData {
+                    rare: None,
+                    next: Some(next),
+                    ..
+                } => Some(*next),
                 _ => self.inside_or_after(op),
             },
             State::At { op, descend: false } => self.after(op),
@@ -63,19 +69,33 @@ impl Iterator for Walk<'_> {
 }
 
 impl Body {
-    /// The values that are defined in the regions of `op`, at any depth. For each op of a [`walk`](Self::walk)
-    /// come its results, and then the arguments of its blocks.
+    /// The values that are defined in the regions of `op`, at any depth. For each op of a
+    /// [`walk`](Self::walk) come its results, and then the arguments of its blocks.
     pub fn values_in(&self, op: Op) -> impl Iterator<Item = crate::Value> {
         self.walk(op).flat_map(move |inner| {
-            let blocks = self.regions(inner).iter().flat_map(|&region| self.blocks(region));
-            let results = if inner == op { &[] } else { self.results(inner) };
-            results.iter().chain(blocks.flat_map(|block| self.arguments(block))).copied()
+            let blocks = self
+                .regions(inner)
+                .iter()
+                .flat_map(|&region| self.blocks(region));
+            let results = if inner == op {
+                &[]
+            } else {
+                self.results(inner)
+            };
+            results
+                .iter()
+                .chain(blocks.flat_map(|block| self.arguments(block)))
+                .copied()
         })
     }
 
     /// `op` and all the ops inside it, in the order of the text.
     pub fn walk(&self, op: Op) -> Walk<'_> {
-        Walk { body: self, root: op, state: State::Start }
+        Walk {
+            body: self,
+            root: op,
+            state: State::Start,
+        }
     }
 
     /// All the ops inside `op` and then `op`, each after those that it holds.
@@ -90,7 +110,9 @@ impl Body {
             if done == op {
                 return None;
             }
-            let sibling = self.next_op(done).or_else(|| self.first_after(self.block_of(done)?));
+            let sibling = self
+                .next_op(done)
+                .or_else(|| self.first_after(self.block_of(done)?));
             sibling.map(innermost).or_else(|| self.parent_op(done))
         })
     }
@@ -105,7 +127,8 @@ impl Body {
 
     /// The first op that follows those of `block` inside the same op.
     fn first_after(&self, block: Block) -> Option<Op> {
-        let mut later = std::iter::successors(self.next_block(block), |&block| self.next_block(block));
+        let mut later =
+            std::iter::successors(self.next_block(block), |&block| self.next_block(block));
         later.find_map(|block| self.first_op(block)).or_else(|| {
             let region = self.region(self.region_of(block)?);
             self.first_inside(region.op?, region.index as usize + 1)

@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 
 use crate::{DYNAMIC, Type, TypeKind, Value};
 
-/// A set of types. Every type that a dialect derives is one; [`constraint!`](crate::constraint) makes others.
+/// A set of types. Every type that a dialect derives is one; [`constraint!`](crate::constraint)
+/// makes others.
 pub trait TypeConstraint {
     /// Whether the set has one member, which text and builders then need not spell out.
     const IS_EXACT: bool = false;
@@ -112,7 +113,12 @@ impl TypeConstraint for AnyFloat {
     }
 
     fn outline() -> Option<Vec<Outline>> {
-        Some(crate::FloatFormat::ALL.iter().map(|&format| Outline::Is(Type::float(format))).collect())
+        Some(
+            crate::FloatFormat::ALL
+                .iter()
+                .map(|&format| Outline::Is(Type::float(format)))
+                .collect(),
+        )
     }
 }
 
@@ -155,8 +161,10 @@ pub struct Like<C>(PhantomData<C>);
 impl<C: TypeConstraint> TypeConstraint for Like<C> {
     fn admits(ty: Type) -> bool {
         C::admits(ty)
-            || matches!(ty.kind(), TypeKind::Vector(_) | TypeKind::Tensor(_) | TypeKind::UnrankedTensor(_))
-                && C::admits(ty.element())
+            || matches!(
+                ty.kind(),
+                TypeKind::Vector(_) | TypeKind::Tensor(_) | TypeKind::UnrankedTensor(_)
+            ) && C::admits(ty.element())
     }
 
     fn describe() -> String {
@@ -164,12 +172,18 @@ impl<C: TypeConstraint> TypeConstraint for Like<C> {
     }
 
     fn outline() -> Option<Vec<Outline>> {
-        let shaped = ["builtin.vector", "builtin.tensor", "builtin.unranked_tensor"].map(Outline::Named);
+        let shaped = [
+            "builtin.vector",
+            "builtin.tensor",
+            "builtin.unranked_tensor",
+        ]
+        .map(Outline::Named);
         Some([&C::outline()?[..], &shaped].concat())
     }
 }
 
-/// Admits the shaped types of `Shape` whose elements are in `Element`, as in `Of<RankedMemRef, I8>`.
+/// Admits the shaped types of `Shape` whose elements are in `Element`, as in
+/// `Of<RankedMemRef, I8>`.
 pub struct Of<Shape, Element>(PhantomData<(Shape, Element)>);
 
 impl<Shape: TypeConstraint, Element: TypeConstraint> TypeConstraint for Of<Shape, Element> {
@@ -178,7 +192,11 @@ impl<Shape: TypeConstraint, Element: TypeConstraint> TypeConstraint for Of<Shape
     }
 
     fn describe() -> String {
-        format!("{} in which each element is {}", Shape::describe(), Element::describe())
+        format!(
+            "{} in which each element is {}",
+            Shape::describe(),
+            Element::describe()
+        )
     }
 
     fn outline() -> Option<Vec<Outline>> {

@@ -31,7 +31,10 @@ pub struct Effect {
 impl Effect {
     /// An effect on `value`, or on anything.
     pub fn new(kind: EffectKind, value: impl Into<Option<Value>>) -> Self {
-        Self { kind, value: value.into() }
+        Self {
+            kind,
+            value: value.into(),
+        }
     }
 }
 
@@ -61,12 +64,15 @@ impl Body {
         is_known.then(|| effects.into_iter())
     }
 
-    /// Whether the effects of running `op`, with those of the ops that it runs, are all known and all pass
-    /// `test`, which is also given the op that has each.
+    /// Whether the effects of running `op`, with those of the ops that it runs, are all known and
+    /// all pass `test`, which is also given the op that has each.
     pub fn all_effects(&self, op: Op, mut test: impl FnMut(Op, Effect) -> bool) -> bool {
         let mut walk = self.walk(op);
         while let Some(inner) = walk.next() {
-            if !self.own_effects(inner).is_some_and(|mut effects| effects.all(|effect| test(inner, effect))) {
+            if !self
+                .own_effects(inner)
+                .is_some_and(|mut effects| effects.all(|effect| test(inner, effect)))
+            {
                 return false;
             }
             if !self.kind(inner).has(Trait::RecursiveEffects) {
@@ -97,11 +103,14 @@ impl Body {
         if kind.might_have(Trait::Terminator) || kind.has(Trait::Symbol) || op == self.root() {
             return false;
         }
-        let is_written =
-            |field: &ValueField| field.arity == Arity::One && field.effects.contains(&EffectKind::Write);
+        let is_written = |field: &ValueField| {
+            field.arity == Arity::One && field.effects.contains(&EffectKind::Write)
+        };
         let is_harmless = |inner, effect: Effect| match effect.kind {
             EffectKind::Read => true,
-            EffectKind::Allocate => effect.value.is_some_and(|value| self.defining_op(value) == Some(inner)),
+            EffectKind::Allocate => effect
+                .value
+                .is_some_and(|value| self.defining_op(value) == Some(inner)),
             EffectKind::Write | EffectKind::Free => false,
         };
         // A store is told by its declaration, which is much faster than listing its effects.
@@ -112,6 +121,9 @@ impl Body {
     /// Whether `op` is unused and removable.
     #[inline]
     pub fn is_dead(&self, op: Op) -> bool {
-        self.results(op).iter().all(|&result| self.is_unused(result)) && self.is_removable(op)
+        self.results(op)
+            .iter()
+            .all(|&result| self.is_unused(result))
+            && self.is_removable(op)
     }
 }

@@ -27,8 +27,8 @@ impl From<Attribute> for Fold {
     }
 }
 
-/// One [`Fold`] for each result of an op. A fold hook returns anything that converts to this: a value,
-/// an attribute or a `Fold` for one result; an array or `Vec` of those for several.
+/// One [`Fold`] for each result of an op. A fold hook returns anything that converts to this: a
+/// value, an attribute or a `Fold` for one result; an array or `Vec` of those for several.
 pub struct Folds(SmallVec<[Fold; 2]>);
 
 impl Deref for Folds {
@@ -59,7 +59,8 @@ impl<T: Into<Fold>> From<Vec<T>> for Folds {
 
 /// What a fold may see: the IR, which it cannot edit, and which values are constants.
 ///
-/// An analysis may assume constants that the IR does not hold yet, so ask the folder and not the body.
+/// An analysis may assume constants that the IR does not hold yet, so ask the folder and not the
+/// body.
 pub struct Folder<'a> {
     body: &'a Body,
     assumed: Option<&'a dyn Fn(Value) -> Option<Attribute>>,
@@ -76,18 +77,26 @@ impl Deref for Folder<'_> {
 impl<'a> Folder<'a> {
     /// Folds with the constants of `body`.
     pub fn new(body: &'a Body) -> Self {
-        Self { body, assumed: None }
+        Self {
+            body,
+            assumed: None,
+        }
     }
 
     /// Folds as if each value for which `assumed` answers were that constant.
     pub fn assuming(body: &'a Body, assumed: &'a dyn Fn(Value) -> Option<Attribute>) -> Self {
-        Self { body, assumed: Some(assumed) }
+        Self {
+            body,
+            assumed: Some(assumed),
+        }
     }
 
     /// The constant that `value` is.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
-        self.assumed.and_then(|assumed| assumed(value)).or_else(|| self.body.constant(value))
+        self.assumed
+            .and_then(|assumed| assumed(value))
+            .or_else(|| self.body.constant(value))
     }
 
     /// The signed value of an integer constant, or of a splat of one, if it fits.
@@ -95,12 +104,15 @@ impl<'a> Folder<'a> {
         self.constant(value)?.as_i64()
     }
 
-    /// What the results of `op` fold to, each with its result's type and none a result of `op` itself.
-    /// An op whose first result is not [foldable](crate::Type::is_foldable) is not asked.
+    /// What the results of `op` fold to, each with its result's type and none a result of `op`
+    /// itself. An op whose first result is not [foldable](crate::Type::is_foldable) is not asked.
     #[inline]
     pub fn fold(&self, op: Op) -> Option<Folds> {
         let results = self.results(op);
-        if results.first().is_some_and(|&first| !self.type_of(first).is_foldable()) {
+        if results
+            .first()
+            .is_some_and(|&first| !self.type_of(first).is_foldable())
+        {
             return None;
         }
         let by_hook = self.kind(op).0.fold.and_then(|hook| hook(self, op));
@@ -124,8 +136,14 @@ impl<'a> Folder<'a> {
         match *self.operands(op) {
             [lhs, rhs] if lhs == rhs && kind.has(Trait::Idempotent) => Some(lhs),
             [operand] => {
-                let inner = self.defining_op(operand).filter(|&inner| self.kind(inner) == kind)?;
-                Some(if kind.has(Trait::Idempotent) { operand } else { self.operands(inner)[0] })
+                let inner = self
+                    .defining_op(operand)
+                    .filter(|&inner| self.kind(inner) == kind)?;
+                Some(if kind.has(Trait::Idempotent) {
+                    operand
+                } else {
+                    self.operands(inner)[0]
+                })
             }
             _ => None,
         }
@@ -137,7 +155,11 @@ impl Body {
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
         let op = self.defining_op(value)?;
-        if self.kind(op).has(Trait::ConstantLike) { *self.properties(op).first()? } else { None }
+        if self.kind(op).has(Trait::ConstantLike) {
+            *self.properties(op).first()?
+        } else {
+            None
+        }
     }
 
     /// The signed value of an integer constant, or of a splat of one, if it fits.

@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicU32;
 use crate::interface::Implementation;
 use crate::text::{Format, OpParser, OpPrinter};
 use crate::{
-    Attribute, Body, Effect, EffectKind, Folder, Folds, NewOp, Op, OpKind, Outline, Parser, Printer,
-    Property, Result, ResultNamer, Traits, Type, TypeConstraint, Verifier,
+    Attribute, Body, Effect, EffectKind, Folder, Folds, NewOp, Op, OpKind, Outline, Parser,
+    Printer, Property, Result, ResultNamer, Traits, Type, TypeConstraint, Verifier,
 };
 
 pub type InferHook = fn(&NewOp, &Body) -> Option<Vec<Type>>;
@@ -88,11 +88,15 @@ impl OpInfo {
     /// Operand fields are numbered first, then result fields.
     pub(crate) fn value_field(&self, field: u8) -> &'static ValueField {
         let field = usize::from(field);
-        self.operands.get(field).unwrap_or_else(|| &self.results[field - self.operands.len()])
+        self.operands
+            .get(field)
+            .unwrap_or_else(|| &self.results[field - self.operands.len()])
     }
 
     pub(crate) fn slot_named(&self, name: &str) -> Option<usize> {
-        self.properties.iter().position(|property| property.name == name)
+        self.properties
+            .iter()
+            .position(|property| property.name == name)
     }
 
     pub(crate) fn is_segment_slot(&self, slot: usize) -> bool {
@@ -103,7 +107,10 @@ impl OpInfo {
 pub enum SyntaxInfo {
     Generic,
     Format(&'static Format),
-    Custom { parse: fn(&mut OpParser) -> Result<NewOp>, print: fn(&mut OpPrinter, Op) -> Option<()> },
+    Custom {
+        parse: fn(&mut OpParser) -> Result<NewOp>,
+        print: fn(&mut OpPrinter, Op) -> Option<()>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,8 +139,20 @@ impl ValueField {
         effects: &'static [EffectKind],
         printed_as: Option<&'static str>,
     ) -> Self {
-        let (admits, describe, exact, outline) = (C::admits, C::describe, C::exact, C::outline);
-        Self { name, arity, admits, describe, exact, outline, effects, printed_as }
+        let admits = C::admits;
+        let describe = C::describe;
+        let exact = C::exact;
+        let outline = C::outline;
+        Self {
+            name,
+            arity,
+            admits,
+            describe,
+            exact,
+            outline,
+            effects,
+            printed_as,
+        }
     }
 }
 
@@ -272,12 +291,21 @@ impl Segments {
         count: usize,
         sizes: Option<Option<Attribute>>,
     ) -> Option<Self> {
-        let fixed = fields.iter().take_while(|field| field.arity == Arity::One).count();
+        let fixed = fields
+            .iter()
+            .take_while(|field| field.arity == Arity::One)
+            .count();
         match &fields[fixed..] {
-            [] => (count == fixed).then_some(Self { fields, sizes: None, shared_size: 1 }),
-            [last] if last.arity == Arity::Many && sizes.is_none() => {
-                Some(Self { fields, sizes: None, shared_size: count.checked_sub(fixed)? })
-            }
+            [] => (count == fixed).then_some(Self {
+                fields,
+                sizes: None,
+                shared_size: 1,
+            }),
+            [last] if last.arity == Arity::Many && sizes.is_none() => Some(Self {
+                fields,
+                sizes: None,
+                shared_size: count.checked_sub(fixed)?,
+            }),
             _ => Self::variable(fields, count, sizes),
         }
     }
@@ -287,15 +315,25 @@ impl Segments {
         count: usize,
         sizes: Option<Option<Attribute>>,
     ) -> Option<Self> {
-        let mut segments = Self { fields, sizes: None, shared_size: 0 };
-        let variable = fields.iter().filter(|field| field.arity != Arity::One).count();
+        let mut segments = Self {
+            fields,
+            sizes: None,
+            shared_size: 0,
+        };
+        let variable = fields
+            .iter()
+            .filter(|field| field.arity != Arity::One)
+            .count();
         match sizes {
             Some(sizes) => {
                 let sizes = <[i32]>::decode(sizes?)?;
-                let is_well_formed = sizes.len() == fields.len() && sizes.iter().all(|&size| size >= 0);
+                let is_well_formed =
+                    sizes.len() == fields.len() && sizes.iter().all(|&size| size >= 0);
                 segments.sizes = Some(is_well_formed.then_some(sizes)?);
             }
-            None if variable == 1 => segments.shared_size = (count + 1).checked_sub(fields.len())?,
+            None if variable == 1 => {
+                segments.shared_size = (count + 1).checked_sub(fields.len())?
+            }
             None => segments.shared_size = (count + variable).checked_sub(fields.len())? / variable,
         }
         let mut total = 0;

@@ -13,7 +13,8 @@ use crate::{Attribute, Ident};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Trait {
-    /// It has no effect and cannot fail, so it may be removed, merged and moved. Implies `NoEffects`.
+    /// It has no effect and cannot fail, so it may be removed, merged and moved. Implies
+    /// `NoEffects`.
     Pure,
     /// It touches no memory, but may have undefined behaviour, as a division does.
     NoEffects,
@@ -44,12 +45,13 @@ pub enum Trait {
     Terminator,
     /// It ends a block by handing its operands to the op around it. Implies `Terminator`.
     ReturnLike,
-    /// Its regions use no value from outside. If it has no operands, results or successors either, its
-    /// regions get a [`Body`](crate::Body) of their own, and are worked on in parallel.
+    /// Its regions use no value from outside. If it has no operands, results or successors either,
+    /// its regions get a [`Body`](crate::Body) of their own, and are worked on in parallel.
     IsolatedFromAbove,
     /// It defines the name in its `sym_name` property.
     Symbol,
-    /// The symbols directly in its region have different names, and references resolve against them.
+    /// The symbols directly in its region have different names, and references resolve against
+    /// them.
     SymbolTable,
     /// Its blocks need no terminator.
     NoTerminator,
@@ -63,19 +65,23 @@ pub enum Trait {
     AffineScope,
     /// Stack memory allocated in its regions is freed when control leaves them.
     AllocationScope,
-    /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op outside.
+    /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op
+    /// outside.
     Predicating,
-    /// It applies affine maps to some of its operands, so it matters where in its `AffineScope` those are defined.
+    /// It applies affine maps to some of its operands, so it matters where in its `AffineScope`
+    /// those are defined.
     AffineOperands,
     /// What it allocates lives until control leaves the nearest `AllocationScope`.
     StackAllocation,
-    /// It looks only at the shape of its memref operands, so it neither touches their memory nor lets it escape.
+    /// It looks only at the shape of its memref operands, so it neither touches their memory nor
+    /// lets it escape.
     ShapeQuery,
     /// Its only effect is on the output of the program.
     Prints,
     /// It takes many times as long as a sum, as a division does.
     Expensive,
-    /// Processors have no instruction for it, so on a vector it is a call for each lane. Implies `Expensive`.
+    /// Processors have no instruction for it, so on a vector it is a call for each lane. Implies
+    /// `Expensive`.
     LibraryCall,
 }
 
@@ -87,7 +93,9 @@ const UNREGISTERED: u64 = 1 << 63;
 
 impl Traits {
     pub const fn of(traits: &[Trait]) -> Self {
-        let [first, rest @ ..] = traits else { return Self(0) };
+        let [first, rest @ ..] = traits else {
+            return Self(0);
+        };
         let implied = match first {
             Trait::Pure => Trait::NoEffects,
             Trait::ReturnLike => Trait::Terminator,
@@ -104,7 +112,8 @@ impl Traits {
 pub struct OpKind(#[doc(hidden)] pub &'static OpInfo);
 
 /// An op that no dialect describes keeps whatever is written in `<...>` whole, in its only slot.
-static OPAQUE_PROPERTIES: [PropertyField; 1] = [PropertyField::new::<Attribute>("", Presence::Optional)];
+static OPAQUE_PROPERTIES: [PropertyField; 1] =
+    [PropertyField::new::<Attribute>("", Presence::Optional)];
 
 impl OpKind {
     /// The kind of the ops called `name` that no dialect describes.
@@ -115,7 +124,11 @@ impl OpKind {
             properties: &OPAQUE_PROPERTIES,
             ..OpInfo::named(name)
         };
-        Self(KINDS.get(KINDS.intern(Ident::new(name).as_str(), |info, name| info.name == *name, create)))
+        Self(KINDS.get(KINDS.intern(
+            Ident::new(name).as_str(),
+            |info, name| info.name == *name,
+            create,
+        )))
     }
 
     /// The full name, such as `arith.addi`.
@@ -125,7 +138,10 @@ impl OpKind {
 
     /// The name up to its first dot.
     pub fn dialect(self) -> &'static str {
-        self.0.name.split_once('.').map_or(self.0.name, |(dialect, _)| dialect)
+        self.0
+            .name
+            .split_once('.')
+            .map_or(self.0.name, |(dialect, _)| dialect)
     }
 
     /// The documentation comment of its declaration.
@@ -172,7 +188,10 @@ impl OpKind {
         let mut index = self.0.index.load(Ordering::Relaxed);
         if index == 0 {
             let fresh = NEXT.fetch_add(1, Ordering::Relaxed);
-            let race = self.0.index.compare_exchange(0, fresh, Ordering::Relaxed, Ordering::Relaxed);
+            let race =
+                self.0
+                    .index
+                    .compare_exchange(0, fresh, Ordering::Relaxed, Ordering::Relaxed);
             index = race.err().unwrap_or(fresh);
         }
         index as usize

@@ -4,8 +4,8 @@ use crate::{Attribute, Body, DYNAMIC, Fold, Result, Value, Verifier, ensure};
 
 /// An index that is known at compile time, or else a value of type `index`.
 ///
-/// An op stores a list of them as its values, and one integer for each item, which is [`DYNAMIC`] in the
-/// place of a value.
+/// An op stores a list of them as its values, and one integer for each item, which is [`DYNAMIC`]
+/// in the place of a value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Mixed {
     /// Known at compile time.
@@ -31,24 +31,37 @@ impl Mixed {
     pub fn split(items: &[Self]) -> (Vec<Value>, Vec<i64>) {
         (
             items.iter().filter_map(|item| item.as_value()).collect(),
-            items.iter().map(|item| item.as_static().unwrap_or(DYNAMIC)).collect(),
+            items
+                .iter()
+                .map(|item| item.as_static().unwrap_or(DYNAMIC))
+                .collect(),
         )
     }
 
     /// The integer, if it is static.
     pub fn as_static(self) -> Option<i64> {
-        if let Self::Static(integer) = self { Some(integer) } else { None }
+        if let Self::Static(integer) = self {
+            Some(integer)
+        } else {
+            None
+        }
     }
 
     /// The value, if it is dynamic.
     pub fn as_value(self) -> Option<Value> {
-        if let Self::Dynamic(value) = self { Some(value) } else { None }
+        if let Self::Dynamic(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The same index, made static if its value is a constant.
     pub fn folded(self, body: &Body) -> Self {
         let constant = self.as_value().and_then(|value| body.constant_int(value));
-        constant.filter(|&constant| constant != DYNAMIC).map_or(self, Self::Static)
+        constant
+            .filter(|&constant| constant != DYNAMIC)
+            .map_or(self, Self::Static)
     }
 }
 
@@ -62,10 +75,25 @@ impl From<Mixed> for Fold {
 }
 
 impl Verifier<'_> {
-    /// Checks that a stored list of [`Mixed`] indices has `length` items. `what` names them, as in "sizes".
-    pub fn expect_index_list(&self, what: &str, values: &[Value], integers: &[i64], length: usize) -> Result {
-        ensure!(self, integers.len() == length, "needs {length} {what}, but has {}", integers.len());
-        let dynamic = integers.iter().filter(|&&integer| integer == DYNAMIC).count();
+    /// Checks that a stored list of [`Mixed`] indices has `length` items. `what` names them, as in
+    /// "sizes".
+    pub fn expect_index_list(
+        &self,
+        what: &str,
+        values: &[Value],
+        integers: &[i64],
+        length: usize,
+    ) -> Result {
+        ensure!(
+            self,
+            integers.len() == length,
+            "needs {length} {what}, but has {}",
+            integers.len()
+        );
+        let dynamic = integers
+            .iter()
+            .filter(|&&integer| integer == DYNAMIC)
+            .count();
         ensure!(
             self,
             values.len() == dynamic,

@@ -3,14 +3,14 @@
 use std::marker::PhantomData;
 
 use crate::{
-    AffineMap, Attribute, AttributeKind, DenseArray, Ident, IntegerSet, Parser, Printer, Result, Type,
-    TypeConstraint,
+    AffineMap, Attribute, AttributeKind, DenseArray, Ident, IntegerSet, Parser, Printer, Result,
+    Type, TypeConstraint,
 };
 
 /// A class of attributes, and the Rust value that an op's field shows for one.
 ///
-/// Every attribute that a dialect derives is one. So are `bool`, `i32`, `i64`, `str`, `[i32]`, `[i64]`,
-/// `[bool]`, [`Attribute`], [`AffineMap`], [`IntegerSet`] and the markers of this module.
+/// Every attribute that a dialect derives is one. So are `bool`, `i32`, `i64`, `str`, `[i32]`,
+/// `[i64]`, `[bool]`, [`Attribute`], [`AffineMap`], [`IntegerSet`] and the markers of this module.
 pub trait Property {
     /// What a field holds, and a builder takes.
     type Value<'a>;
@@ -119,7 +119,9 @@ macro_rules! list_text {
 
         fn print(printer: &mut Printer, attribute: Attribute) {
             let elements = Self::decode(attribute).unwrap_or_default();
-            printer.list("[", "]", elements, |printer, element| write!(printer, "{element}"));
+            printer.list("[", "]", elements, |printer, element| {
+                write!(printer, "{element}")
+            });
         }
     };
 }

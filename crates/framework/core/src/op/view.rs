@@ -18,8 +18,9 @@ pub trait OpClass: Sized + 'static {
 
 /// An op's handle together with its fields, which it dereferences to.
 ///
-/// It is a snapshot: it borrows nothing, so the IR can be edited while it is held, and it does not see
-/// those edits. The regions of an op that has its own body can be used only in a view of that body's root.
+/// It is a snapshot: it borrows nothing, so the IR can be edited while it is held, and it does not
+/// see those edits. The regions of an op that has its own body can be used only in a view of that
+/// body's root.
 #[derive(Clone, Copy)]
 pub struct View<T> {
     /// The op that was read.
@@ -62,7 +63,11 @@ impl Body {
     /// The fields of `op`, if it is a well-formed `T`.
     #[inline]
     pub fn cast<T: OpClass>(&self, op: Op) -> Option<View<T>> {
-        if self.is::<T>(op) { Some(View::new(op, T::decode(self, op)?)) } else { None }
+        if self.is::<T>(op) {
+            Some(View::new(op, T::decode(self, op)?))
+        } else {
+            None
+        }
     }
 
     /// The op that defines `value`, if it is a `T`.
@@ -80,7 +85,9 @@ impl Body {
     #[inline]
     pub fn operand_segments(&self, op: Op) -> Option<Segments> {
         let info = self.kind(op).0;
-        let sizes = info.operand_segments.map(|slot| self.properties(op)[usize::from(slot)]);
+        let sizes = info
+            .operand_segments
+            .map(|slot| self.properties(op)[usize::from(slot)]);
         Segments::new(info.operands, self.operands(op).len(), sizes)
     }
 
@@ -88,7 +95,9 @@ impl Body {
     #[inline]
     pub fn result_segments(&self, op: Op) -> Option<Segments> {
         let info = self.kind(op).0;
-        let sizes = info.result_segments.map(|slot| self.properties(op)[usize::from(slot)]);
+        let sizes = info
+            .result_segments
+            .map(|slot| self.properties(op)[usize::from(slot)]);
         Segments::new(info.results, self.results(op).len(), sizes)
     }
 
@@ -98,12 +107,14 @@ impl Body {
         op: &View<T>,
         key: OperandKey<T, V>,
     ) -> std::ops::Range<usize> {
-        self.operand_segments(op.id).expect("a view is of a well-formed op").range(key.0)
+        self.operand_segments(op.id)
+            .expect("a view is of a well-formed op")
+            .range(key.0)
     }
 }
 
-/// Names a field of the op `T` for setting it. The derive declares one constant for each operand and
-/// property: `Load::INDICES` for `indices`.
+/// Names a field of the op `T` for setting it. The derive declares one constant for each operand
+/// and property: `Load::INDICES` for `indices`.
 pub trait FieldKey<T> {
     /// What the field is set to.
     type Value<'a>;
@@ -113,16 +124,28 @@ pub trait FieldKey<T> {
 }
 
 /// The [`FieldKey`] of an operand field that holds a `V`: `Value`, `Option<Value>` or `[Value]`.
-pub struct OperandKey<T, V: ?Sized>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T, &V)>);
+pub struct OperandKey<T, V: ?Sized>(
+    #[doc(hidden)] pub usize,
+    #[doc(hidden)] pub PhantomData<fn(T, &V)>,
+);
 
 /// The [`FieldKey`] of a property of class `P`.
-pub struct PropertyKey<T, P: ?Sized>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T, &P)>);
+pub struct PropertyKey<T, P: ?Sized>(
+    #[doc(hidden)] pub usize,
+    #[doc(hidden)] pub PhantomData<fn(T, &P)>,
+);
 
 /// The [`FieldKey`] of an optional property of class `P`. It takes a value, or an `Option` of one.
-pub struct OptionalKey<T, P: ?Sized>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T, &P)>);
+pub struct OptionalKey<T, P: ?Sized>(
+    #[doc(hidden)] pub usize,
+    #[doc(hidden)] pub PhantomData<fn(T, &P)>,
+);
 
 /// The [`FieldKey`] of a [`Flag`](crate::Flag).
-pub struct FlagKey<T>(#[doc(hidden)] pub usize, #[doc(hidden)] pub PhantomData<fn(T)>);
+pub struct FlagKey<T>(
+    #[doc(hidden)] pub usize,
+    #[doc(hidden)] pub PhantomData<fn(T)>,
+);
 
 impl<T> FieldKey<T> for OperandKey<T, Value> {
     type Value<'a> = Value;
@@ -172,7 +195,8 @@ impl<T> FieldKey<T> for FlagKey<T> {
     }
 }
 
-/// The operands and required properties of an op, in the order of its builder, for declarative rules.
+/// The operands and required properties of an op, in the order of its builder, for declarative
+/// rules.
 #[doc(hidden)]
 pub trait Positional {
     type Parts;

@@ -2,13 +2,15 @@
 
 use crate::{Attribute, OpParser, OpPrinter, Property, Result, Value, ValueUse};
 
-/// `custom<IndexList>($values, $integers)`: a list such as `[%a, 4]`, kept as operands and a `Prop<[i64]>`.
+/// `custom<IndexList>($values, $integers)`: a list such as `[%a, 4]`, kept as operands and a
+/// `Prop<[i64]>`.
 pub struct IndexList;
 
 impl IndexList {
     /// See [`OpParser::index_list`].
     pub fn parse(p: &mut OpParser) -> Result<(Vec<ValueUse>, Attribute)> {
-        p.index_list("[", "]").map(|(values, integers)| (values, <[i64]>::encode(&integers)))
+        p.index_list("[", "]")
+            .map(|(values, integers)| (values, <[i64]>::encode(&integers)))
     }
 
     /// See [`OpPrinter::index_list`].

@@ -1,4 +1,5 @@
-//! A declarative format, as the derive compiles it. Spaces and the order of inference are already decided.
+//! A declarative format, as the derive compiles it. Spaces and the order of inference are already
+//! decided.
 
 use super::{Fields, OpParser, OpPrinter};
 use crate::op::info::TypeRule;
@@ -8,7 +9,8 @@ pub struct Format {
     pub elements: &'static [Element],
     /// In order, they give every type that the text leaves out.
     pub steps: &'static [TypeRule],
-    /// The properties that the format shows, and `attr-dict` therefore does not: one bit for each slot.
+    /// The properties that the format shows, and `attr-dict` therefore does not: one bit for each
+    /// slot.
     pub shown: u64,
 }
 

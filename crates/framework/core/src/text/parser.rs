@@ -1,4 +1,5 @@
-//! Tokens. There is no lexer pass: each method looks at the bytes for the token that its caller expects.
+//! Tokens. There is no lexer pass: each method looks at the bytes for the token that its caller
+//! expects.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -58,7 +59,16 @@ impl<'a> Parser<'a> {
     ) -> Self {
         let text = &source.text()[..range.end];
         let cache = ParseCache::default();
-        let mut parser = Self { context, source, text, at: 0, last_end: 0, depth: 0, definitions, cache };
+        let mut parser = Self {
+            context,
+            source,
+            text,
+            at: 0,
+            last_end: 0,
+            depth: 0,
+            definitions,
+            cache,
+        };
         parser.advance_to(range.start);
         parser
     }
@@ -95,7 +105,9 @@ impl<'a> Parser<'a> {
         while self.text[self.at..].starts_with("//") {
             let rest = &self.text.as_bytes()[self.at..];
             let line_end = self.at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            self.at = self.scan(line_end, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
+            self.at = self.scan(line_end, |byte| {
+                matches!(byte, b' ' | b'\n' | b'\t' | b'\r')
+            });
         }
     }
 
@@ -124,9 +136,8 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, wanted: impl Display) -> Diagnostic {
         let found = match self.text[self.at..].chars().next() {
             None => "the end of the input".to_owned(),
-            Some(other) if !other.is_ascii_graphic() => {
-                strays::describe(other).unwrap_or_else(|| format!("the character U+{:04X}", other as u32))
-            }
+            Some(other) if !other.is_ascii_graphic() => strays::describe(other)
+                .unwrap_or_else(|| format!("the character U+{:04X}", other as u32)),
             Some(first) => {
                 let is_word = KEYWORD_BYTES[first as usize] || "%^#!@".contains(first);
                 let end = self.scan(self.at + 1, |byte| is_word && KEYWORD_BYTES[byte as usize]);
@@ -135,9 +146,17 @@ impl<'a> Parser<'a> {
             }
         };
         // What is missing at the end of a line is reported there, not on the line that follows.
-        let is_on_later_line = self.last_end > 0 && self.text[self.last_end..self.at].contains('\n');
-        let offset = if is_on_later_line && self.peek().is_ascii() { self.last_end } else { self.at };
-        Diagnostic::error(self.source.location(offset), format_args!("expected {wanted}, found {found}"))
+        let is_on_later_line =
+            self.last_end > 0 && self.text[self.last_end..self.at].contains('\n');
+        let offset = if is_on_later_line && self.peek().is_ascii() {
+            self.last_end
+        } else {
+            self.at
+        };
+        Diagnostic::error(
+            self.source.location(offset),
+            format_args!("expected {wanted}, found {found}"),
+        )
     }
 
     /// Whether the next token is this keyword or punctuation.
@@ -169,20 +188,26 @@ impl<'a> Parser<'a> {
     /// Takes this keyword or punctuation.
     #[inline]
     pub fn expect(&mut self, token: &str) -> Result {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("'{token}'"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(format_args!("'{token}'")))
+        }
     }
 
     /// The next token, without taking it, if it is a keyword.
     #[inline]
     pub fn peek_keyword(&self) -> Option<&'a str> {
-        let end =
-            starts_keyword(self.peek()).then(|| self.scan(self.at, |byte| KEYWORD_BYTES[byte as usize]))?;
+        let end = starts_keyword(self.peek())
+            .then(|| self.scan(self.at, |byte| KEYWORD_BYTES[byte as usize]))?;
         Some(&self.text[self.at..end])
     }
 
     /// Takes any keyword.
     pub fn keyword(&mut self) -> Result<&'a str> {
-        let keyword = self.peek_keyword().ok_or_else(|| self.expected("a keyword"))?;
+        let keyword = self
+            .peek_keyword()
+            .ok_or_else(|| self.expected("a keyword"))?;
         self.advance_to(self.at + keyword.len());
         Ok(keyword)
     }
@@ -197,7 +222,8 @@ impl<'a> Parser<'a> {
             self.scan(start + 1, |byte| SUFFIX_BYTES[byte as usize])
         };
         if end == start + 1 {
-            let (sign, hint) = (self.peek() as char, strays::hint(self.text[start..].chars().take(2)));
+            let sign = self.peek() as char;
+            let hint = strays::hint(self.text[start..].chars().take(2));
             return Err(self.error(format_args!("expected a name right after '{sign}'{hint}")));
         }
         self.advance_to(end);
@@ -213,8 +239,13 @@ impl<'a> Parser<'a> {
     pub fn integer<T: TryFrom<i128>>(&mut self) -> Result<T> {
         let location = self.location();
         let is_negative = self.eat("-");
-        let is_hex = self.text[self.at..].starts_with("0x") && self.byte(self.at + 2).is_ascii_hexdigit();
-        let (start, radix) = if is_hex { (self.at + 2, 16) } else { (self.at, 10) };
+        let is_hex =
+            self.text[self.at..].starts_with("0x") && self.byte(self.at + 2).is_ascii_hexdigit();
+        let (start, radix) = if is_hex {
+            (self.at + 2, 16)
+        } else {
+            (self.at, 10)
+        };
         let end = self.scan(start, |byte| (byte as char).is_digit(radix));
         if end == start {
             return Err(self.expected("an integer"));
@@ -225,7 +256,9 @@ impl<'a> Parser<'a> {
         let magnitude = i128::from_str_radix(&self.text[start..end], radix).ok();
         self.advance_to(end);
         magnitude
-            .and_then(|magnitude| T::try_from(if is_negative { -magnitude } else { magnitude }).ok())
+            .and_then(|magnitude| {
+                T::try_from(if is_negative { -magnitude } else { magnitude }).ok()
+            })
             .ok_or_else(|| Diagnostic::error(location, "this integer is out of range"))
     }
 
@@ -243,7 +276,8 @@ impl<'a> Parser<'a> {
         let mut unescaped = Vec::new();
         let mut start = self.at + 1;
         loop {
-            let end = memchr::memchr3(b'"', b'\\', b'\n', &text[start..]).map_or(text.len(), |n| start + n);
+            let end = memchr::memchr3(b'"', b'\\', b'\n', &text[start..])
+                .map_or(text.len(), |n| start + n);
             match self.byte(end) {
                 b'"' => {
                     self.advance_to(end + 1);
@@ -262,7 +296,8 @@ impl<'a> Parser<'a> {
                         (b't', ..) => (b'\t', 2),
                         (same @ (b'"' | b'\\'), ..) => (same, 2),
                         _ => {
-                            let message = r#"an escape is \n, \t, \", \\ or two hexadecimal digits"#;
+                            let message =
+                                r#"an escape is \n, \t, \", \\ or two hexadecimal digits"#;
                             return Err(Diagnostic::error(self.source.location(end), message));
                         }
                     };
@@ -271,7 +306,9 @@ impl<'a> Parser<'a> {
                 }
                 _ => {
                     let hint = strays::hint(self.text[start..end].chars());
-                    return Err(self.error(format_args!("this string does not end on its line{hint}")));
+                    return Err(
+                        self.error(format_args!("this string does not end on its line{hint}"))
+                    );
                 }
             }
         }
@@ -292,7 +329,9 @@ impl<'a> Parser<'a> {
         if self.is_at_string() {
             return Ok(Ident::new(&self.string()?));
         }
-        self.keyword().map(Ident::new).map_err(|_| self.expected("a name"))
+        self.keyword()
+            .map(Ident::new)
+            .map_err(|_| self.expected("a name"))
     }
 
     /// Takes `@name` or `@"name"`.
@@ -317,7 +356,9 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn enter(&mut self) -> Result {
         if self.depth >= MAX_NESTING {
-            return Err(self.error(format_args!("this nests deeper than the limit of {MAX_NESTING} levels")));
+            return Err(self.error(format_args!(
+                "this nests deeper than the limit of {MAX_NESTING} levels"
+            )));
         }
         self.depth += 1;
         Ok(())
@@ -328,7 +369,10 @@ impl<'a> Parser<'a> {
 macro_rules! list_methods {
     () => {
         /// Takes one or more items with commas between them.
-        pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        pub fn separated<T>(
+            &mut self,
+            mut item: impl FnMut(&mut Self) -> Result<T>,
+        ) -> Result<Vec<T>> {
             let mut items = vec![item(self)?];
             while self.eat(",") {
                 items.push(item(self)?);
@@ -344,8 +388,16 @@ macro_rules! list_methods {
             item: impl FnMut(&mut Self) -> Result<T>,
         ) -> Result<Vec<T>> {
             self.expect(open)?;
-            let items = if self.is_at(close) { Vec::new() } else { self.separated(item)? };
-            if self.eat(close) { Ok(items) } else { Err(self.expected(format_args!("',' or '{close}'"))) }
+            let items = if self.is_at(close) {
+                Vec::new()
+            } else {
+                self.separated(item)?
+            };
+            if self.eat(close) {
+                Ok(items)
+            } else {
+                Err(self.expected(format_args!("',' or '{close}'")))
+            }
         }
     };
 }

@@ -17,8 +17,8 @@ pub struct Printer<'a> {
 
 /// What to do with a type or attribute whose text depends on the whole module.
 pub(super) enum Mode<'a> {
-    /// Leave a hole, to be filled once all of the module has been seen. So ops are printed only once,
-    /// and in parallel, although aliases are numbered in order of first use.
+    /// Leave a hole, to be filled once all of the module has been seen. So ops are printed only
+    /// once, and in parallel, although aliases are numbered in order of first use.
     Deferred(Holes),
     /// Write it, using these aliases.
     Direct(&'a mut Aliases),
@@ -26,7 +26,8 @@ pub(super) enum Mode<'a> {
 
 #[derive(Default)]
 pub(super) struct Holes {
-    /// The text before that in the buffer. It is kept in pieces, since one buffer would double as it grows.
+    /// The text before that in the buffer. It is kept in pieces, since one buffer would double as
+    /// it grows.
     pub pieces: Vec<(Box<str>, Vec<Hole>)>,
     /// In order of their offsets in the buffer.
     pub places: Vec<Hole>,
@@ -61,7 +62,11 @@ pub(super) struct Visit {
 
 impl<'a> Printer<'a> {
     pub(super) fn new(mode: Mode<'a>) -> Self {
-        Self { out: String::new(), mode, type_texts: HashMap::default() }
+        Self {
+            out: String::new(),
+            mode,
+            type_texts: HashMap::default(),
+        }
     }
 
     /// The text that `print` writes, with no aliases.
@@ -116,7 +121,11 @@ impl<'a> Printer<'a> {
     pub fn name(&mut self, name: &str) {
         let is_keyword = name.bytes().next().is_some_and(starts_keyword)
             && name.bytes().all(|byte| KEYWORD_BYTES[byte as usize]);
-        if is_keyword { self.text(name) } else { self.string(name) }
+        if is_keyword {
+            self.text(name)
+        } else {
+            self.string(name)
+        }
     }
 
     /// Writes `@name`.
@@ -152,8 +161,15 @@ impl<'a> Printer<'a> {
     pub(super) fn entity(&mut self, entity: Entity, form: Form) {
         match &mut self.mode {
             Mode::Deferred(holes) if entity.extent().is_contextual => {
-                holes.places.push(Hole { offset: self.out.len(), entity, form });
-                holes.visits.push(Visit { entity, may_follow: form == Form::Trailing });
+                holes.places.push(Hole {
+                    offset: self.out.len(),
+                    entity,
+                    form,
+                });
+                holes.visits.push(Visit {
+                    entity,
+                    may_follow: form == Form::Trailing,
+                });
             }
             _ => self.write_entity(entity, form),
         }

@@ -15,5 +15,7 @@ pub(super) fn describe(stray: char) -> Option<String> {
 
 /// Words to add to an error about `text`, if such a character is in it.
 pub(super) fn hint(mut text: impl Iterator<Item = char>) -> String {
-    text.find_map(describe).map(|stray| format!(" (there is {stray})")).unwrap_or_default()
+    text.find_map(describe)
+        .map(|stray| format!(" (there is {stray})"))
+        .unwrap_or_default()
 }

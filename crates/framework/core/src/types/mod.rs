@@ -90,7 +90,10 @@ impl TypeKind {
     pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
         let mut shaped = |element: Type, attributes: &[Option<Attribute>]| {
             visit(element.into());
-            attributes.iter().flatten().for_each(|&attribute| visit(attribute.into()));
+            attributes
+                .iter()
+                .flatten()
+                .for_each(|&attribute| visit(attribute.into()));
         };
         match self {
             Self::Integer(..) | Self::Index | Self::Float(_) | Self::None => {}
@@ -102,7 +105,11 @@ impl TypeKind {
             Self::UnrankedMemRef(element, space) => shaped(*element, &[*space]),
             Self::Tuple(types) => types.iter().for_each(|&ty| visit(ty.into())),
             Self::Function(function) => {
-                function.inputs.iter().chain(&function.results).for_each(|&ty| visit(ty.into()));
+                function
+                    .inputs
+                    .iter()
+                    .chain(&function.results)
+                    .for_each(|&ty| visit(ty.into()));
             }
             Self::Dialect(value) => value.0.for_each_child(visit),
         }
@@ -142,15 +149,25 @@ const MAX_FOLDED_LANES: i64 = 1 << 12;
 const MAX_FOLDED_BITS: i64 = 1 << 17;
 
 impl Type {
-    /// Whether a rewrite may compute a scalar or a splat of this type: its integers have at most 16,384 bits.
+    /// Whether a rewrite may compute a scalar or a splat of this type: its integers have at most
+    /// 16,384 bits.
     #[inline]
     pub fn is_foldable(self) -> bool {
-        self.0 <= Self::NONE.0 || self.element().width().is_none_or(|width| width <= MAX_FOLDED_WIDTH)
+        self.0 <= Self::NONE.0
+            || self
+                .element()
+                .width()
+                .is_none_or(|width| width <= MAX_FOLDED_WIDTH)
     }
 
-    /// Whether a rewrite may compute a constant of this type lane by lane: it has at most 4,096, in 16 KiB.
+    /// Whether a rewrite may compute a constant of this type lane by lane: it has at most 4,096, in
+    /// 16 KiB.
     pub fn is_foldable_by_lane(self) -> bool {
-        let lanes = if self.is_shaped() { self.element_count() } else { Some(1) };
+        let lanes = if self.is_shaped() {
+            self.element_count()
+        } else {
+            Some(1)
+        };
         let width = i64::from(self.element().width().unwrap_or(64));
         lanes.is_some_and(|lanes| lanes <= MAX_FOLDED_LANES && lanes * width <= MAX_FOLDED_BITS)
     }
@@ -158,9 +175,12 @@ impl Type {
 
 fn intern(types: &Interner<(TypeKind, Extent)>, kind: TypeKind) -> Type {
     let create = |kind: TypeKind| {
-        let has_alias = matches!(&kind, TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);
+        let has_alias =
+            matches!(&kind, TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);
         let mut extent = Extent::new(has_alias, |visit| kind.for_each_child(visit));
-        extent.size = extent.size.saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
+        extent.size = extent
+            .size
+            .saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
         (kind, extent)
     };
     Type(types.intern(kind, |(stored, _), kind| stored == kind, create))
@@ -195,7 +215,10 @@ impl Type {
 
     /// `(inputs) -> results`.
     pub fn function(inputs: impl Into<Vec<Type>>, results: impl Into<Vec<Type>>) -> Self {
-        Self::new(TypeKind::Function(FunctionType { inputs: inputs.into(), results: results.into() }))
+        Self::new(TypeKind::Function(FunctionType {
+            inputs: inputs.into(),
+            results: results.into(),
+        }))
     }
 
     /// What the handle stands for.
@@ -211,17 +234,29 @@ impl Type {
 
     /// The fields of a type that a dialect declared as `T`.
     pub fn get<T: Any>(self) -> Option<&'static T> {
-        if let TypeKind::Dialect(value) = self.kind() { value.downcast() } else { None }
+        if let TypeKind::Dialect(value) = self.kind() {
+            value.downcast()
+        } else {
+            None
+        }
     }
 
     /// The signature, if this is a function type.
     pub fn as_function(self) -> Option<&'static FunctionType> {
-        if let TypeKind::Function(function) = self.kind() { Some(function) } else { None }
+        if let TypeKind::Function(function) = self.kind() {
+            Some(function)
+        } else {
+            None
+        }
     }
 
     /// The format, if this is a scalar floating-point type.
     pub fn as_float(self) -> Option<FloatFormat> {
-        if let TypeKind::Float(format) = self.kind() { Some(*format) } else { None }
+        if let TypeKind::Float(format) = self.kind() {
+            Some(*format)
+        } else {
+            None
+        }
     }
 
     /// Whether this is a scalar floating-point type.
@@ -241,7 +276,10 @@ impl Type {
 
     /// Whether this is a signless integer or `index`.
     pub fn is_signless_or_index(self) -> bool {
-        matches!(self.kind(), TypeKind::Integer(_, Signedness::Signless) | TypeKind::Index)
+        matches!(
+            self.kind(),
+            TypeKind::Integer(_, Signedness::Signless) | TypeKind::Index
+        )
     }
 
     /// The bits of a scalar integer or float; 64 for `index`.

@@ -53,7 +53,11 @@ impl VectorType {
     /// A vector with no scalable dimension.
     pub fn new(shape: impl Into<Vec<i64>>, element: Type) -> Self {
         let shape = shape.into();
-        Self { scalable: vec![false; shape.len()], shape, element }
+        Self {
+            scalable: vec![false; shape.len()],
+            shape,
+            element,
+        }
     }
 
     /// Whether any dimension is scalable.
@@ -65,14 +69,23 @@ impl VectorType {
 impl TensorType {
     /// A tensor with no encoding.
     pub fn new(shape: impl Into<Vec<i64>>, element: Type) -> Self {
-        Self { shape: shape.into(), element, encoding: None }
+        Self {
+            shape: shape.into(),
+            element,
+            encoding: None,
+        }
     }
 }
 
 impl MemRefType {
     /// A row-major memref in the default memory space.
     pub fn new(shape: impl Into<Vec<i64>>, element: Type) -> Self {
-        Self { shape: shape.into(), element, layout: None, space: None }
+        Self {
+            shape: shape.into(),
+            element,
+            layout: None,
+            space: None,
+        }
     }
 }
 
@@ -109,18 +122,26 @@ pub(super) fn drop_defaults(kind: &mut TypeKind) {
         TypeKind::UnrankedMemRef(_, space) => space,
         _ => return,
     };
-    space.take_if(|space| matches!(space.kind(), AttributeKind::Integer(value, _) if value.is_zero()));
+    space.take_if(
+        |space| matches!(space.kind(), AttributeKind::Integer(value, _) if value.is_zero()),
+    );
 }
 
 impl Type {
     /// Whether this is a tensor, ranked or not.
     pub fn is_tensor(self) -> bool {
-        matches!(self.kind(), TypeKind::Tensor(_) | TypeKind::UnrankedTensor(_))
+        matches!(
+            self.kind(),
+            TypeKind::Tensor(_) | TypeKind::UnrankedTensor(_)
+        )
     }
 
     /// Whether this is a memref, ranked or not.
     pub fn is_memref(self) -> bool {
-        matches!(self.kind(), TypeKind::MemRef(_) | TypeKind::UnrankedMemRef(..))
+        matches!(
+            self.kind(),
+            TypeKind::MemRef(_) | TypeKind::UnrankedMemRef(..)
+        )
     }
 
     /// Whether this is a vector, a tensor or a memref.
@@ -143,11 +164,25 @@ impl Type {
     /// The same shape around another element type; for a scalar, `element` itself.
     pub fn with_element(self, element: Type) -> Type {
         match self.kind() {
-            TypeKind::Vector(vector) => VectorType { element, ..vector.clone() }.into(),
-            TypeKind::Tensor(tensor) => TensorType { element, ..tensor.clone() }.into(),
-            TypeKind::MemRef(memref) => MemRefType { element, ..memref.clone() }.into(),
+            TypeKind::Vector(vector) => VectorType {
+                element,
+                ..vector.clone()
+            }
+            .into(),
+            TypeKind::Tensor(tensor) => TensorType {
+                element,
+                ..tensor.clone()
+            }
+            .into(),
+            TypeKind::MemRef(memref) => MemRefType {
+                element,
+                ..memref.clone()
+            }
+            .into(),
             TypeKind::UnrankedTensor(_) => Type::new(TypeKind::UnrankedTensor(element)),
-            TypeKind::UnrankedMemRef(_, space) => Type::new(TypeKind::UnrankedMemRef(element, *space)),
+            TypeKind::UnrankedMemRef(_, space) => {
+                Type::new(TypeKind::UnrankedMemRef(element, *space))
+            }
             _ => element,
         }
     }
@@ -169,26 +204,40 @@ impl Type {
 
     /// The product of a static shape, if it fits in an `i64`. A scalable dimension counts at scale 1.
     pub fn element_count(self) -> Option<i64> {
-        self.shape()?.iter().try_fold(1i64, |count, &size| count.checked_mul((size >= 0).then_some(size)?))
+        self.shape()?.iter().try_fold(1i64, |count, &size| {
+            count.checked_mul((size >= 0).then_some(size)?)
+        })
     }
 
     /// The memory space of a memref, unless it is the default one.
     pub fn memory_space(self) -> Option<Attribute> {
         match self.kind() {
-            TypeKind::MemRef(MemRefType { space, .. }) | TypeKind::UnrankedMemRef(_, space) => *space,
+            TypeKind::MemRef(MemRefType { space, .. }) | TypeKind::UnrankedMemRef(_, space) => {
+                *space
+            }
             _ => None,
         }
     }
 
-    /// Whether values of the two types could have one shape at run time. Scalars match only scalars.
+    /// Whether values of the two types could have one shape at run time. Scalars match only
+    /// scalars.
     pub fn has_compatible_shape(self, other: Type) -> bool {
         if !self.is_shaped() || !other.is_shaped() {
             return self.is_shaped() == other.is_shaped();
         }
-        let scalable = |ty: Type| ty.as_vector().filter(|v| v.is_scalable()).map(|v| &v.scalable);
-        let (Some(ours), Some(theirs)) = (self.shape(), other.shape()) else { return true };
+        let scalable = |ty: Type| {
+            ty.as_vector()
+                .filter(|v| v.is_scalable())
+                .map(|v| &v.scalable)
+        };
+        let (Some(ours), Some(theirs)) = (self.shape(), other.shape()) else {
+            return true;
+        };
         scalable(self) == scalable(other)
             && ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
+            && ours
+                .iter()
+                .zip(theirs)
+                .all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
     }
 }

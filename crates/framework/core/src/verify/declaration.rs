@@ -1,4 +1,5 @@
-//! Whether an op has the operands, results, properties, regions and successors that its kind declares.
+//! Whether an op has the operands, results, properties, regions and successors that its kind
+//! declares.
 
 use super::Verifier;
 use crate::op::info::{Arity, Presence, Segments, TypeRule, TypeSource, Types, ValueField};
@@ -14,29 +15,55 @@ pub(super) fn verify(v: &Verifier) -> Result {
         let name = field.name;
         match slot {
             Some(value) => {
-                ensure!(v, (field.admits)(value), "needs '{name}' to be {}, not {value}", (field.describe)());
+                ensure!(
+                    v,
+                    (field.admits)(value),
+                    "needs '{name}' to be {}, not {value}",
+                    (field.describe)()
+                );
             }
             None => {
-                ensure!(v, !matches!(field.presence, Presence::Required), "needs the attribute '{name}'");
+                ensure!(
+                    v,
+                    !matches!(field.presence, Presence::Required),
+                    "needs the attribute '{name}'"
+                );
             }
         }
     }
-    let (operands, results) = (v.operands(v.op), v.results(v.op));
-    let operand_segments = values(v, "operand", info.operands, operands, v.operand_segments(v.op))?;
+    let operands = v.operands(v.op);
+    let results = v.results(v.op);
+    let operand_segments = values(
+        v,
+        "operand",
+        info.operands,
+        operands,
+        v.operand_segments(v.op),
+    )?;
     let result_segments = values(v, "result", info.results, results, v.result_segments(v.op))?;
     let field_values = |field: u8| match usize::from(field).checked_sub(info.operands.len()) {
         None => &operands[operand_segments.range(field.into())],
         Some(index) => &results[result_segments.range(index)],
     };
-    info.rules.iter().try_for_each(|rule| type_rule(v, rule, field_values))?;
+    info.rules
+        .iter()
+        .try_for_each(|rule| type_rule(v, rule, field_values))?;
     if let Some(infer) = info.infer {
-        let inferred =
-            infer(&v.blueprint(v.op), v).ok_or_else(|| v.error("has operands that give no result types"))?;
+        let inferred = infer(&v.blueprint(v.op), v)
+            .ok_or_else(|| v.error("has operands that give no result types"))?;
         v.expect_types("its results", results, &inferred)?;
     }
-    count(v, "region", info.regions.iter().map(|field| field.arity), v.regions(v.op).len())?;
-    for (field, &region) in
-        info.regions.iter().chain(info.regions.last().into_iter().cycle()).zip(v.regions(v.op))
+    count(
+        v,
+        "region",
+        info.regions.iter().map(|field| field.arity),
+        v.regions(v.op).len(),
+    )?;
+    for (field, &region) in info
+        .regions
+        .iter()
+        .chain(info.regions.last().into_iter().cycle())
+        .zip(v.regions(v.op))
     {
         ensure!(
             v,
@@ -45,16 +72,34 @@ pub(super) fn verify(v: &Verifier) -> Result {
             field.name
         );
     }
-    count(v, "successor", info.successors.iter().map(|&(_, arity)| arity), v.successors(v.op).len())
+    count(
+        v,
+        "successor",
+        info.successors.iter().map(|&(_, arity)| arity),
+        v.successors(v.op).len(),
+    )
 }
 
 #[inline]
-fn count(v: &Verifier, what: &str, fields: impl ExactSizeIterator<Item = Arity>, actual: usize) -> Result {
+fn count(
+    v: &Verifier,
+    what: &str,
+    fields: impl ExactSizeIterator<Item = Arity>,
+    actual: usize,
+) -> Result {
     let declared = fields.len();
     let least = fields.filter(|&arity| arity == Arity::One).count();
     let plural = if least == 1 { "" } else { "s" };
-    ensure!(v, actual == least || least < declared, "needs {least} {what}{plural}, but has {actual}");
-    ensure!(v, actual >= least, "needs at least {least} {what}{plural}, but has {actual}");
+    ensure!(
+        v,
+        actual == least || least < declared,
+        "needs {least} {what}{plural}, but has {actual}"
+    );
+    ensure!(
+        v,
+        actual >= least,
+        "needs at least {least} {what}{plural}, but has {actual}"
+    );
     Ok(())
 }
 
@@ -67,8 +112,17 @@ fn values(
     segments: Option<Segments>,
 ) -> Result<Segments> {
     let Some(segments) = segments else {
-        count(v, what, fields.iter().map(|field| field.arity), values.len())?;
-        let names = fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ");
+        count(
+            v,
+            what,
+            fields.iter().map(|field| field.arity),
+            values.len(),
+        )?;
+        let names = fields
+            .iter()
+            .map(|field| field.name)
+            .collect::<Vec<_>>()
+            .join(", ");
         return Err(v.error(format_args!(
             "has {} {what}s, which its segments do not share out over {names}",
             values.len()
@@ -91,7 +145,11 @@ fn values(
 }
 
 #[inline]
-fn type_rule<'a>(v: &Verifier, rule: &TypeRule, field_values: impl Fn(u8) -> &'a [Value]) -> Result {
+fn type_rule<'a>(
+    v: &Verifier,
+    rule: &TypeRule,
+    field_values: impl Fn(u8) -> &'a [Value],
+) -> Result {
     let info = v.kind(v.op).0;
     let target = info.value_field(rule.target).name;
     let source = || match rule.source {
@@ -100,22 +158,30 @@ fn type_rule<'a>(v: &Verifier, rule: &TypeRule, field_values: impl Fn(u8) -> &'a
         TypeSource::Exact => target,
     };
     let values = field_values(rule.target);
-    match rule.apply(info, v.properties(v.op), |field| Some(v.type_of(*field_values(field).first()?))) {
-        Types::Each(expected) => values.iter().map(|&value| v.type_of(value)).try_for_each(|actual| {
-            ensure!(
-                v,
-                actual == expected,
-                "needs '{target}' to be {expected} to go with '{}', not {actual}",
-                source()
-            );
-            Ok(())
-        }),
+    match rule.apply(info, v.properties(v.op), |field| {
+        Some(v.type_of(*field_values(field).first()?))
+    }) {
+        Types::Each(expected) => {
+            values
+                .iter()
+                .map(|&value| v.type_of(value))
+                .try_for_each(|actual| {
+                    ensure!(
+                        v,
+                        actual == expected,
+                        "needs '{target}' to be {expected} to go with '{}', not {actual}",
+                        source()
+                    );
+                    Ok(())
+                })
+        }
         Types::List(types) => v.expect_types(format_args!("'{target}'"), values, &types),
         Types::Unknown if matches!(rule.source, TypeSource::Field(field) if field_values(field).is_empty()) => {
             Ok(())
         }
-        Types::Unknown => {
-            Err(v.error(format_args!("has a '{}' that gives no type for '{target}'", source())))
-        }
+        Types::Unknown => Err(v.error(format_args!(
+            "has a '{}' that gives no type for '{target}'",
+            source()
+        ))),
     }
 }

@@ -14,7 +14,9 @@ use signature::Signature;
 
 use crate::context::finely;
 use crate::ir::Plain;
-use crate::{Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, Trait, Type, Value};
+use crate::{
+    Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, Trait, Type, Value,
+};
 
 /// Returns an error at the op that a [`Verifier`] is checking, unless a condition holds.
 /// The message follows the op's name: `ensure!(v, rank == count, "needs {rank} indices")`.
@@ -30,8 +32,8 @@ macro_rules! ensure {
 
 /// What the `verify` hook of an op sees: its body, and the symbols around it.
 ///
-/// By then the op fits its declaration, and the ops inside it have been verified. Those around it fit
-/// their declarations, but their hooks have not run.
+/// By then the op fits its declaration, and the ops inside it have been verified. Those around it
+/// fit their declarations, but their hooks have not run.
 pub struct Verifier<'a> {
     body: &'a Body,
     op: Op,
@@ -65,14 +67,17 @@ impl<'a> Verifier<'a> {
         self.body.resolve_symbol(self.op, &[name], self.enclosing)
     }
 
-    /// The one `T` that all hooks share while this body is verified, for answers that are costly to find
-    /// again. Only one memo can be held at a time.
+    /// The one `T` that all hooks share while this body is verified, for answers that are costly to
+    /// find again. Only one memo can be held at a time.
     pub fn memo<T: Any + Default>(&self) -> RefMut<'a, T> {
         RefMut::map(self.memos.borrow_mut(), |memos| {
             if !memos.iter().any(|memo| memo.is::<T>()) {
                 memos.push(Box::new(T::default()));
             }
-            memos.iter_mut().find_map(|memo| memo.downcast_mut()).expect("it was just added")
+            memos
+                .iter_mut()
+                .find_map(|memo| memo.downcast_mut())
+                .expect("it was just added")
         })
     }
 
@@ -98,24 +103,36 @@ impl<'a> Verifier<'a> {
 }
 
 impl Body {
-    /// Checks the body and all those nested in it, the latter in parallel. `enclosing` is what is around
-    /// it, for references to symbols. Each body gives at most one error.
+    /// Checks the body and all those nested in it, the latter in parallel. `enclosing` is what is
+    /// around it, for references to symbols. Each body gives at most one error.
     pub fn verify(&self, enclosing: Option<&Enclosing>) -> Result<(), Vec<Diagnostic>> {
         let errors = self.context().run(|| self.all_errors(enclosing));
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(errors)
+        }
     }
 
     /// As [`verify`](Self::verify), taking the nested bodies on trust.
     pub fn verify_without_nested(&self, enclosing: Option<&Enclosing>) -> Result {
-        self.context().run(|| Walker::check(self, enclosing).map(drop))
+        self.context()
+            .run(|| Walker::check(self, enclosing).map(drop))
     }
 
     fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
-        let check_nested =
-            |&(op, nested): &(Op, &Body)| nested.all_errors(Some(&Enclosing { body: self, op, outer }));
+        let check_nested = |&(op, nested): &(Op, &Body)| {
+            nested.all_errors(Some(&Enclosing {
+                body: self,
+                op,
+                outer,
+            }))
+        };
         match Walker::check(self, outer) {
             Ok(nested) if nested.is_empty() => Vec::new(),
-            Ok(nested) => finely(nested.par_iter()).flat_map_iter(check_nested).collect(),
+            Ok(nested) => finely(nested.par_iter())
+                .flat_map_iter(check_nested)
+                .collect(),
             Err(error) => vec![error],
         }
     }
@@ -134,31 +151,49 @@ struct Walker<'a, 'm> {
 impl<'a> Walker<'a, '_> {
     /// Returns the nested bodies, which are still to be checked.
     fn check(body: &'a Body, enclosing: Option<&'a Enclosing<'a>>) -> Result<Vec<(Op, &'a Body)>> {
-        let (dominance, memos) = (Dominance::new(body), &Memos::default());
-        let mut walker = Walker { body, enclosing, dominance, memos, nested: Vec::new(), isolated: None };
+        let dominance = Dominance::new(body);
+        let memos = &Memos::default();
+        let mut walker = Walker {
+            body,
+            enclosing,
+            dominance,
+            memos,
+            nested: Vec::new(),
+            isolated: None,
+        };
         walker.op(body.root())?;
         Ok(walker.nested)
     }
 
     fn op(&mut self, op: Op) -> Result {
         let body = self.body;
-        let v = &Verifier { body, op, enclosing: self.enclosing, memos: self.memos };
+        let v = &Verifier {
+            body,
+            op,
+            enclosing: self.enclosing,
+            memos: self.memos,
+        };
         let kind = body.kind(op);
         traits::verify_placement(v)?;
         if op != body.root() && kind.has_own_body() {
-            self.nested.extend(body.nested(op).map(|nested| (op, nested)));
+            self.nested
+                .extend(body.nested(op).map(|nested| (op, nested)));
             return Ok(());
         }
         self.operands(v)?;
         declaration::verify(v)?;
         traits::verify(v)?;
-        body.plain(op).and_then(|plain| Signature::of(body, &plain)).inspect(Signature::remember);
+        body.plain(op)
+            .and_then(|plain| Signature::of(body, &plain))
+            .inspect(Signature::remember);
         if !body.regions(op).is_empty() {
             let outer = self.isolated;
             if kind.has(Trait::IsolatedFromAbove) && op != body.root() {
                 self.isolated = Some(op);
             }
-            body.regions(op).iter().try_for_each(|&region| self.region(v, region))?;
+            body.regions(op)
+                .iter()
+                .try_for_each(|&region| self.region(v, region))?;
             self.isolated = outer;
         }
         self.hooks(op)
@@ -173,18 +208,30 @@ impl<'a> Walker<'a, '_> {
                 || self.isolated.is_none() && self.dominance.is_available(body, value, op)
         };
         body.plain(op).is_some_and(|plain| {
-            plain.operands.iter().all(|&value| is_available(&plain, value))
+            plain
+                .operands
+                .iter()
+                .all(|&value| is_available(&plain, value))
                 && Signature::of(body, &plain).is_some_and(|signature| signature.has_passed())
         })
     }
 
     #[inline]
     fn hooks(&self, op: Op) -> Result {
-        let (body, kind) = (self.body, self.body.kind(op));
-        let v = &Verifier { body, op, enclosing: self.enclosing, memos: self.memos };
+        let body = self.body;
+        let kind = self.body.kind(op);
+        let v = &Verifier {
+            body,
+            op,
+            enclosing: self.enclosing,
+            memos: self.memos,
+        };
         kind.0.verify.map_or(Ok(()), |hook| hook(v))?;
         for implementations in [kind.0.interfaces, body.context().attached(kind)] {
-            implementations.iter().filter_map(|it| it.verify).try_for_each(|hook| hook(v))?;
+            implementations
+                .iter()
+                .filter_map(|it| it.verify)
+                .try_for_each(|hook| hook(v))?;
         }
         Ok(())
     }
@@ -193,12 +240,17 @@ impl<'a> Walker<'a, '_> {
         for (index, &value) in v.operands(v.op).iter().enumerate() {
             let problem = if !self.dominance.is_available(v, value, v.op) {
                 "is not defined on every path to it"
-            } else if self.isolated.is_some_and(|isolated| !v.is_defined_inside(value, isolated)) {
+            } else if self
+                .isolated
+                .is_some_and(|isolated| !v.is_defined_inside(value, isolated))
+            {
                 "is defined outside an op that is isolated from above"
             } else {
                 continue;
             };
-            let name = v.source_name(value).map_or_else(|| format!("operand #{index}"), str::to_owned);
+            let name = v
+                .source_name(value)
+                .map_or_else(|| format!("operand #{index}"), str::to_owned);
             let error = v.error(format_args!("uses {name}, which {problem}"));
             return Err(error.note(v.value_location(value), "it is defined here"));
         }
@@ -207,14 +259,21 @@ impl<'a> Walker<'a, '_> {
 
     fn region(&mut self, owner: &Verifier, region: Region) -> Result {
         let body = self.body;
-        if let Some(edge) = body.entry(region).and_then(|entry| body.block_uses(entry).next()) {
+        if let Some(edge) = body
+            .entry(region)
+            .and_then(|entry| body.block_uses(entry).next())
+        {
             return Err(body.error_at(edge.op, "branches to the entry block of a region"));
         }
-        let may_be_open =
-            body.only_block(region).is_some() && body.kind(owner.op).might_have(Trait::NoTerminator);
+        let may_be_open = body.only_block(region).is_some()
+            && body.kind(owner.op).might_have(Trait::NoTerminator);
         for block in body.blocks(region) {
             for op in body.ops(block) {
-                if self.is_known_to_fit(op) { self.hooks(op)? } else { self.op(op)? }
+                if self.is_known_to_fit(op) {
+                    self.hooks(op)?
+                } else {
+                    self.op(op)?
+                }
             }
             if !may_be_open {
                 Self::terminator(owner, block)?;
@@ -227,7 +286,9 @@ impl<'a> Walker<'a, '_> {
         match owner.last_op(block) {
             None => Err(owner.error("has an empty block, which needs a terminator")),
             Some(last) if owner.kind(last).might_have(Trait::Terminator) => Ok(()),
-            Some(last) => Err(owner.error_at(last, "is the last of its block, but is not a terminator")),
+            Some(last) => {
+                Err(owner.error_at(last, "is the last of its block, but is not a terminator"))
+            }
         }
     }
 }

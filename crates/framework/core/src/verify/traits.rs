@@ -5,25 +5,46 @@ use std::mem::discriminant;
 use super::Verifier;
 use crate::{Attribute, DYNAMIC, Result, Trait, Type, Visibility, ensure};
 
-/// The rules about where an op stands. For an op with its own body, they are checked outside that body.
+/// The rules about where an op stands. For an op with its own body, they are checked outside that
+/// body.
 #[inline]
 pub(super) fn verify_placement(v: &Verifier) -> Result {
     let kind = v.kind(v.op);
-    let Some(block) = v.block_of(v.op) else { return Ok(()) };
+    let Some(block) = v.block_of(v.op) else {
+        return Ok(());
+    };
     let successors = v.successors(v.op);
     if kind.has(Trait::Terminator) || !successors.is_empty() {
-        ensure!(v, v.next_op(v.op).is_none(), "ends a block, so no op may follow it");
-        let is_local = successors.iter().all(|&successor| v.region_of(successor) == v.region_of(block));
+        ensure!(
+            v,
+            v.next_op(v.op).is_none(),
+            "ends a block, so no op may follow it"
+        );
+        let is_local = successors
+            .iter()
+            .all(|&successor| v.region_of(successor) == v.region_of(block));
         ensure!(v, is_local, "branches to a block of another region");
     }
     if kind.0.parents.is_empty() && !kind.has(Trait::Symbol) {
         return Ok(());
     }
-    let Some(parent) = v.block_owner(block).map(|parent| v.kind(parent)) else { return Ok(()) };
+    let Some(parent) = v.block_owner(block).map(|parent| v.kind(parent)) else {
+        return Ok(());
+    };
     let allowed = || kind.0.parents.iter().map(|allowed| allowed());
-    let names = || allowed().map(|allowed| format!("'{allowed}'")).collect::<Vec<_>>().join(" or ");
+    let names = || {
+        allowed()
+            .map(|allowed| format!("'{allowed}'"))
+            .collect::<Vec<_>>()
+            .join(" or ")
+    };
     let is_allowed = kind.0.parents.is_empty() || allowed().any(|allowed| allowed == parent);
-    ensure!(v, is_allowed, "must be directly inside {}, not '{parent}'", names());
+    ensure!(
+        v,
+        is_allowed,
+        "must be directly inside {}, not '{parent}'",
+        names()
+    );
     let needs_table = kind.has(Trait::Symbol) && v.symbol_name(v.op).is_some();
     ensure!(
         v,
@@ -36,7 +57,12 @@ pub(super) fn verify_placement(v: &Verifier) -> Result {
 #[inline]
 pub(super) fn verify(v: &Verifier) -> Result {
     let kind = v.kind(v.op);
-    let types = || v.operands(v.op).iter().chain(v.results(v.op)).map(|&value| v.type_of(value));
+    let types = || {
+        v.operands(v.op)
+            .iter()
+            .chain(v.results(v.op))
+            .map(|&value| v.type_of(value))
+    };
     let first = || types().next().unwrap_or(Type::NONE);
     if kind.has(Trait::SameElementType) {
         ensure!(
@@ -46,7 +72,11 @@ pub(super) fn verify(v: &Verifier) -> Result {
         );
     }
     if kind.has(Trait::SameShape) {
-        ensure!(v, have_compatible_shapes(types()), "needs one shape in all its values");
+        ensure!(
+            v,
+            have_compatible_shapes(types()),
+            "needs one shape in all its values"
+        );
     }
     if kind.has(Trait::Elementwise) && !kind.has(Trait::SameType) {
         elementwise(v)?;
@@ -54,14 +84,26 @@ pub(super) fn verify(v: &Verifier) -> Result {
     if kind.has(Trait::Symbol)
         && let Some(visibility) = v.attribute(v.op, "sym_visibility")
     {
-        let is_known = visibility.as_str().and_then(Visibility::from_name).is_some();
-        ensure!(v, is_known, "has the visibility {visibility}, which is not public, private or nested");
+        let is_known = visibility
+            .as_str()
+            .and_then(Visibility::from_name)
+            .is_some();
+        ensure!(
+            v,
+            is_known,
+            "has the visibility {visibility}, which is not public, private or nested"
+        );
     }
-    if v.regions(v.op).is_empty() { Ok(()) } else { regions(v) }
+    if v.regions(v.op).is_empty() {
+        Ok(())
+    } else {
+        regions(v)
+    }
 }
 
 fn have_compatible_shapes(types: impl Iterator<Item = Type>) -> bool {
-    // A type that fits these fits all before it: each of them was the first to tell the rank or some size.
+    // A type that fits these fits all before it: each of them was the first to tell the rank or
+    // some size.
     let mut telling = smallvec::SmallVec::<[Type; 4]>::new();
     types.into_iter().all(|ty| {
         if telling.contains(&ty) {
@@ -70,9 +112,11 @@ fn have_compatible_shapes(types: impl Iterator<Item = Type>) -> bool {
             return false;
         }
         let shapes = || telling.iter().filter_map(|other| other.shape());
-        let is_new =
-            |(at, &size): (usize, &i64)| size != DYNAMIC && shapes().all(|other| other[at] == DYNAMIC);
-        let tells_more = |shape: &[i64]| shapes().next().is_none() || shape.iter().enumerate().any(is_new);
+        let is_new = |(at, &size): (usize, &i64)| {
+            size != DYNAMIC && shapes().all(|other| other[at] == DYNAMIC)
+        };
+        let tells_more =
+            |shape: &[i64]| shapes().next().is_none() || shape.iter().enumerate().any(is_new);
         if telling.is_empty() || ty.shape().is_some_and(tells_more) {
             telling.push(ty);
         }
@@ -82,7 +126,11 @@ fn have_compatible_shapes(types: impl Iterator<Item = Type>) -> bool {
 
 fn elementwise(v: &Verifier) -> Result {
     let is_mapped = |ty: &Type| ty.is_shaped() && !ty.is_memref();
-    let operands = v.operands(v.op).iter().map(|&value| v.type_of(value)).filter(is_mapped);
+    let operands = v
+        .operands(v.op)
+        .iter()
+        .map(|&value| v.type_of(value))
+        .filter(is_mapped);
     let mut results = v.results(v.op).iter().map(|&value| v.type_of(value));
     let Some(first) = operands.clone().next() else {
         ensure!(
@@ -99,28 +147,54 @@ fn elementwise(v: &Verifier) -> Result {
         all.clone().all(is_alike),
         "works on {first}, so its results and other shaped operands must be alike"
     );
-    ensure!(v, have_compatible_shapes(all), "needs one shape in all its vectors and tensors");
+    ensure!(
+        v,
+        have_compatible_shapes(all),
+        "needs one shape in all its vectors and tensors"
+    );
     Ok(())
 }
 
 fn regions(v: &Verifier) -> Result {
     let kind = v.kind(v.op);
     for (index, &region) in v.regions(v.op).iter().enumerate() {
-        let Some(entry) = v.entry(region) else { continue };
+        let Some(entry) = v.entry(region) else {
+            continue;
+        };
         if kind.has(Trait::SingleBlock) {
-            ensure!(v, v.next_block(entry).is_none(), "may have only one block in its region #{index}");
+            ensure!(
+                v,
+                v.next_block(entry).is_none(),
+                "may have only one block in its region #{index}"
+            );
         }
         if kind.has(Trait::NoRegionArguments) {
-            ensure!(v, v.arguments(entry).is_empty(), "takes no arguments in its region #{index}");
+            ensure!(
+                v,
+                v.arguments(entry).is_empty(),
+                "takes no arguments in its region #{index}"
+            );
         }
         if let Some(terminator) = kind.0.terminator.map(|terminator| terminator()) {
-            let is_ended = v.last_op(entry).is_some_and(|last| v.kind(last) == terminator);
-            ensure!(v, is_ended, "needs its region #{index} to end in '{terminator}'");
+            let is_ended = v
+                .last_op(entry)
+                .is_some_and(|last| v.kind(last) == terminator);
+            ensure!(
+                v,
+                is_ended,
+                "needs its region #{index} to end in '{terminator}'"
+            );
         }
     }
     if kind.has(Trait::SymbolTable) {
-        for op in v.entry(v.regions(v.op)[0]).into_iter().flat_map(|block| v.ops(block)) {
-            let Some(name) = v.attribute(op, "sym_name").and_then(Attribute::as_str) else { continue };
+        for op in v
+            .entry(v.regions(v.op)[0])
+            .into_iter()
+            .flat_map(|block| v.ops(block))
+        {
+            let Some(name) = v.attribute(op, "sym_name").and_then(Attribute::as_str) else {
+                continue;
+            };
             if let Some(first) = v.symbol_in(v.op, name).filter(|&first| first != op) {
                 let error = v.error_at(op, format_args!("defines the symbol '{name}' again"));
                 return Err(error.note(v.location(first), "it is already defined here"));
@@ -138,15 +212,27 @@ mod tests {
     #[test]
     fn shapes_are_compatible_if_each_pair_is() {
         let tensor = |shape: &[i64]| Type::from(TensorType::new(shape, Type::F32));
-        let mut all = vec![Type::F32, Type::new(TypeKind::UnrankedTensor(Type::F32)), tensor(&[DYNAMIC])];
+        let mut all = vec![
+            Type::F32,
+            Type::new(TypeKind::UnrankedTensor(Type::F32)),
+            tensor(&[DYNAMIC]),
+        ];
         all.extend(
-            [DYNAMIC, 2, 3].iter().flat_map(|&rows| [DYNAMIC, 2, 3].map(|size| tensor(&[rows, size]))),
+            [DYNAMIC, 2, 3]
+                .iter()
+                .flat_map(|&rows| [DYNAMIC, 2, 3].map(|size| tensor(&[rows, size]))),
         );
         all.push(VectorType::new([2, 3], Type::F32).into());
         for number in 0..all.len().pow(4) {
             let types = [0, 1, 2, 3].map(|place| all[number / all.len().pow(place) % all.len()]);
-            let in_pairs = types.iter().all(|ty| types.iter().all(|&other| ty.has_compatible_shape(other)));
-            assert_eq!(have_compatible_shapes(types.into_iter()), in_pairs, "{types:?}");
+            let in_pairs = types
+                .iter()
+                .all(|ty| types.iter().all(|&other| ty.has_compatible_shape(other)));
+            assert_eq!(
+                have_compatible_shapes(types.into_iter()),
+                in_pairs,
+                "{types:?}"
+            );
         }
     }
 }

@@ -29,10 +29,15 @@ fn every_kind_of_field_survives_both_forms() {
   }
 }
 "#;
-    let module = context().parse("t", text.replace(":  and", ": and")).unwrap();
+    let module = context()
+        .parse("t", text.replace(":  and", ": and"))
+        .unwrap();
     assert_eq!(module.to_string(), text);
     assert!(generic(&module).contains(GENERIC), "{}", generic(&module));
-    assert_eq!(context().parse("t", generic(&module)).unwrap().to_string(), text);
+    assert_eq!(
+        context().parse("t", generic(&module)).unwrap().to_string(),
+        text
+    );
 }
 
 #[test]
@@ -42,8 +47,11 @@ fn builders_infer_types_and_fill_in_defaults() {
     let one = builder.value(Constant::new(Attribute::integer(Type::I32, 1)));
     let sum = builder.value(Add::new(one, one));
     let name = builder.value(Name::new("x"));
-    let mix = builder
-        .build(Mix::new(&[one], None, None, &[Type::F32]).with(Mix::MAYBE, Some(sum)).with(Mix::EXACT, true));
+    let mix = builder.build(
+        Mix::new(&[one], None, None, &[Type::F32])
+            .with(Mix::MAYBE, Some(sum))
+            .with(Mix::EXACT, true),
+    );
     assert_eq!(module.types_of(&[sum, name]), [Type::I32, Text.into()]);
     let mix = module.cast::<Mix>(mix).unwrap();
     assert_eq!(
@@ -57,12 +65,27 @@ fn builders_infer_types_and_fill_in_defaults() {
 #[test]
 fn the_declaration_is_verified() {
     let cases = [
-        (r#"%0 = "toy.add"(%a) : (i32) -> i32"#, "needs 2 operands, but has 1"),
-        (r#"%0 = "toy.add"(%a, %b) : (i32, i32) -> i64"#, "needs 'sum' to be i32 to go with 'lhs', not i64"),
+        (
+            r#"%0 = "toy.add"(%a) : (i32) -> i32"#,
+            "needs 2 operands, but has 1",
+        ),
+        (
+            r#"%0 = "toy.add"(%a, %b) : (i32, i32) -> i64"#,
+            "needs 'sum' to be i32 to go with 'lhs', not i64",
+        ),
         ("%0 = toy.lift %a : i32", "needs its result 'poly' to be"),
-        (r#"%0 = "toy.name"() : () -> !toy.text"#, "needs the attribute 'text'"),
-        (r#"%0 = "toy.name"() <{text = 1}> : () -> !toy.text"#, "needs 'text' to be a UTF-8 string"),
-        (r#"%0 = "toy.name"() <{txet = ""}> : () -> !toy.text"#, "did you mean 'text'?"),
+        (
+            r#"%0 = "toy.name"() : () -> !toy.text"#,
+            "needs the attribute 'text'",
+        ),
+        (
+            r#"%0 = "toy.name"() <{text = 1}> : () -> !toy.text"#,
+            "needs 'text' to be a UTF-8 string",
+        ),
+        (
+            r#"%0 = "toy.name"() <{txet = ""}> : () -> !toy.text"#,
+            "did you mean 'text'?",
+        ),
         (
             r#""toy.mix"(%a) <{operandSegmentSizes = array<i32: 0, 2>, resultSegmentSizes = array<i32: 0, 0>}> : (i32) -> ()"#,
             "segments",
@@ -94,14 +117,28 @@ impl Cost for Mix {
 
 #[test]
 fn an_interface_can_be_attached_to_the_ops_of_another_dialect() {
-    let attached = Context::builder().dialect(Toy).attach::<Mix, dyn Cost>().build();
+    let attached = Context::builder()
+        .dialect(Toy)
+        .attach::<Mix, dyn Cost>()
+        .build();
     let cost = |context: &Context, text: &str| {
         let module = context.parse("t", text)?;
         Ok::<_, Diagnostic>(
-            module.walk(module.root()).find_map(|op| module.interface::<dyn Cost>(op)).map(|op| op.cost()),
+            module
+                .walk(module.root())
+                .find_map(|op| module.interface::<dyn Cost>(op))
+                .map(|op| op.cost()),
         )
     };
     assert_eq!(cost(&attached, "toy.mix [] size 3 : and").unwrap(), Some(3));
-    assert_eq!(cost(&toy::context(), "toy.mix [] size 3 : and").unwrap(), None);
-    assert!(cost(&attached, "toy.mix [] size 30 : and").unwrap_err().message().contains("costs too much"));
+    assert_eq!(
+        cost(&toy::context(), "toy.mix [] size 3 : and").unwrap(),
+        None
+    );
+    assert!(
+        cost(&attached, "toy.mix [] size 30 : and")
+            .unwrap_err()
+            .message()
+            .contains("costs too much")
+    );
 }

@@ -14,7 +14,9 @@ patterns! {
 /// The lines of the function after rewriting, without their types.
 fn rewritten(patterns: impl Into<Patterns>, lines: &str) -> Result<Vec<String>> {
     let mut module = context().parse("t", function(lines)).unwrap();
-    Greedy::new(patterns).apply(&mut module, None).into_result()?;
+    Greedy::new(patterns)
+        .apply(&mut module, None)
+        .into_result()?;
     module.verify(None).unwrap();
     let text = module.to_string();
     Ok(text
@@ -27,15 +29,22 @@ fn rewritten(patterns: impl Into<Patterns>, lines: &str) -> Result<Vec<String>> 
 
 #[test]
 fn rules_match_nested_ops_in_either_order() {
-    let factored = ["%0 = toy.add %arg1, %arg2", "%1 = toy.mul %arg0, %0", "toy.sink %1"];
-    for (left, right) in [("%a, %b", "%a, %c"), ("%b, %a", "%a, %c"), ("%b, %a", "%c, %a")] {
+    let factored = [
+        "%0 = toy.add %arg1, %arg2",
+        "%1 = toy.mul %arg0, %0",
+        "toy.sink %1",
+    ];
+    for (left, right) in [
+        ("%a, %b", "%a, %c"),
+        ("%b, %a", "%a, %c"),
+        ("%b, %a", "%c, %a"),
+    ] {
         let lines = format!(
             "%x = toy.mul {left} : i32\n%y = toy.mul {right} : i32\n%z = toy.add %x, %y : i32\ntoy.sink %z : i32"
         );
         assert_eq!(rewritten(&SIMPLIFY, &lines).unwrap(), factored);
     }
-    let unrelated =
-        "%x = toy.mul %a, %a : i32\n%y = toy.mul %b, %c : i32\n%z = toy.add %x, %y : i32\ntoy.sink %z : i32";
+    let unrelated = "%x = toy.mul %a, %a : i32\n%y = toy.mul %b, %c : i32\n%z = toy.add %x, %y : i32\ntoy.sink %z : i32";
     assert_eq!(rewritten(&SIMPLIFY, unrelated).unwrap().len(), 4);
 }
 
@@ -66,8 +75,8 @@ fn a_merged_constant_comes_before_a_region_that_was_moved_to_the_start() {
         rw.replace(op, two)
     }
     let constant = |n| format!("%{n} = toy.constant {n} : i32\ntoy.sink %{n} : i32\n");
-    let lines =
-        [1, 2, 3].map(constant).concat() + "toy.scope {\n%x = toy.mul %a, %b : i32\ntoy.sink %x : i32\n}";
+    let lines = [1, 2, 3].map(constant).concat()
+        + "toy.scope {\n%x = toy.mul %a, %b : i32\ntoy.sink %x : i32\n}";
     let mut module = context().parse("t", function(&lines)).unwrap();
     let mut greedy = Greedy::new(Patterns::default().with_fn("move_up", 1, move_up));
     greedy.max_sweeps = Some(1);
@@ -113,7 +122,11 @@ fn patterns_that_never_end_are_named() {
         "{}",
         message(&AND_BACK)
     );
-    assert!(message(&GROWING).ends_with("keep growing the IR: 'wrap'"), "{}", message(&GROWING));
+    assert!(
+        message(&GROWING).ends_with("keep growing the IR: 'wrap'"),
+        "{}",
+        message(&GROWING)
+    );
 }
 
 #[test]
@@ -123,9 +136,17 @@ fn what_a_pattern_did_counts_and_not_what_it_says() {
     };
     let untouched = ["%0 = toy.add %arg0, %arg1", "toy.sink %0"];
     assert_eq!(with(|_, _| Some(())).unwrap(), untouched);
-    assert_eq!(with(|op, rw| Some(rw.build(Sink::new(op.lhs))).and(None)).unwrap(), untouched);
+    assert_eq!(
+        with(|op, rw| Some(rw.build(Sink::new(op.lhs))).and(None)).unwrap(),
+        untouched
+    );
     let error = with(|op, rw| rw.replace(op, op.lhs).and(None)).unwrap_err();
-    assert!(error.message().contains("'liar' changed the IR at 'toy.add'"), "{error}");
+    assert!(
+        error
+            .message()
+            .contains("'liar' changed the IR at 'toy.add'"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -141,11 +162,18 @@ fn a_use_of_an_erased_op_names_the_op_and_the_pattern() {
 
 #[test]
 fn unreachable_blocks_and_cycles_in_graphs_do_no_harm() {
-    let lines =
-        "toy.jump ^end\n^lost:\n%x = toy.add %x, %y : i32\n%y = toy.constant 0 : i32\ntoy.jump ^lost\n^end:";
-    assert_eq!(rewritten(&SIMPLIFY, lines).unwrap(), ["toy.jump ^bb1", "^bb1:  // pred: ^bb0"]);
+    let lines = "toy.jump ^end\n^lost:\n%x = toy.add %x, %y : i32\n%y = toy.constant 0 : i32\ntoy.jump ^lost\n^end:";
+    assert_eq!(
+        rewritten(&SIMPLIFY, lines).unwrap(),
+        ["toy.jump ^bb1", "^bb1:  // pred: ^bb0"]
+    );
     let graph = "%x = toy.add %y, %zero : i32\n%y = toy.add %x, %zero : i32\n%zero = toy.constant 0 : i32\ntoy.sink %x : i32";
     let mut module = context().parse("t", graph).unwrap();
-    assert!(Greedy::new(&SIMPLIFY).apply(&mut module, None).into_result().unwrap());
+    assert!(
+        Greedy::new(&SIMPLIFY)
+            .apply(&mut module, None)
+            .into_result()
+            .unwrap()
+    );
     module.verify(None).unwrap();
 }

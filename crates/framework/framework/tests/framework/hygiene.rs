@@ -32,7 +32,11 @@ fn context(builder: ContextBuilder) -> ContextBuilder {
 }
 
 fn value(string: &String) -> Result<(), std::string::String> {
-    if string.length == 0 { Err("it is empty".into()) } else { Ok(()) }
+    if string.length == 0 {
+        Err("it is empty".into())
+    } else {
+        Ok(())
+    }
 }
 
 fn f(clone: &View<Clone>, _: &Folder) -> Option<Value> {
@@ -57,14 +61,20 @@ fn ty(input: Type) -> Type {
 
 #[test]
 fn hooks_with_the_names_of_generated_variables_are_called() {
-    let context = Context::builder().dialect(Names).allow_unregistered(true).build();
+    let context = Context::builder()
+        .dialect(Names)
+        .allow_unregistered(true)
+        .build();
     let text = r#"
         %0 = "other.make"() : () -> !names.string<3>
         %1 = names.clone %0 : !names.string<3>
         names.box %1 : !names.string<3>
     "#;
     let mut module = context.parse("t", text).unwrap();
-    Greedy::new(Patterns::default()).apply(&mut module, None).into_result().unwrap();
+    Greedy::new(Patterns::default())
+        .apply(&mut module, None)
+        .into_result()
+        .unwrap();
 
     assert!(!module.to_string().contains("names.clone"), "{module}");
     assert!(context.parse("t", text.replace("<3>", "<0>")).is_err());

@@ -7,12 +7,18 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::toy::*;
 
 fn config() -> Config {
-    Config { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    Config {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// The blocks that the entry reaches without passing `avoided`.
 fn reachable(edges: &[Vec<usize>], avoided: Option<usize>) -> Vec<bool> {
-    let (mut seen, mut pending) = (vec![false; edges.len()], vec![0]);
+    let mut seen = vec![false; edges.len()];
+    let mut pending = vec![0];
     while let Some(block) = pending.pop() {
         if Some(block) != avoided && !std::mem::replace(&mut seen[block], true) {
             pending.extend(&edges[block]);
@@ -80,8 +86,12 @@ proptest! {
 fn order_survives_many_insertions_at_one_place() {
     let (mut body, block) = Body::module(&context());
     let anchor = Builder::new(&mut body, InsertPoint::End(block)).build(Name::new(""));
-    for point in
-        [InsertPoint::Start(block), InsertPoint::Before(anchor), InsertPoint::After(anchor)].repeat(5000)
+    for point in [
+        InsertPoint::Start(block),
+        InsertPoint::Before(anchor),
+        InsertPoint::After(anchor),
+    ]
+    .repeat(5000)
     {
         Builder::new(&mut body, point).build(Name::new(""));
     }
@@ -95,10 +105,15 @@ fn walks_visit_in_their_order_and_clones_are_deep() {
         %late = "a.d"() : () -> i1 }, {}) : () -> ()"#;
     let mut module = context().parse("t", text).unwrap();
     let outer = module.walk(module.root()).nth(1).unwrap();
-    let names =
-        |ops: &mut dyn Iterator<Item = Op>| ops.map(|op| &module.kind(op).name()[2..]).collect::<String>();
+    let names = |ops: &mut dyn Iterator<Item = Op>| {
+        ops.map(|op| &module.kind(op).name()[2..])
+            .collect::<String>()
+    };
     assert_eq!(
-        (names(&mut module.walk(outer)), names(&mut module.walk_post_order(outer))),
+        (
+            names(&mut module.walk(outer)),
+            names(&mut module.walk_post_order(outer))
+        ),
         ("abcd".into(), "cbda".into())
     );
     let before = module.to_string();
@@ -110,11 +125,25 @@ fn walks_visit_in_their_order_and_clones_are_deep() {
 
 #[test]
 fn symbols_follow_renames_and_nested_bodies_mirror_their_ops() {
-    let mut module = context().parse("t", "module @outer { module @inner { module @leaf {} } }").unwrap();
-    let (root, path) = (module.root(), ["inner".into(), "leaf".into()]);
+    let mut module = context()
+        .parse("t", "module @outer { module @inner { module @leaf {} } }")
+        .unwrap();
+    let root = module.root();
+    let path = ["inner".into(), "leaf".into()];
     assert!(module.resolve_symbol(root, &path, None).is_some());
-    let inner = module.cast::<Module>(module.symbol_in(root, "inner").unwrap()).unwrap();
-    module.update(inner.id, module.copy_of(&inner).with(Module::NAME, Some("renamed")));
-    assert_eq!((module.symbol_in(root, "inner"), module.symbol_in(root, "renamed")), (None, Some(inner.id)));
+    let inner = module
+        .cast::<Module>(module.symbol_in(root, "inner").unwrap())
+        .unwrap();
+    module.update(
+        inner.id,
+        module.copy_of(&inner).with(Module::NAME, Some("renamed")),
+    );
+    assert_eq!(
+        (
+            module.symbol_in(root, "inner"),
+            module.symbol_in(root, "renamed")
+        ),
+        (None, Some(inner.id))
+    );
     assert!(module.to_string().contains("module @renamed {"));
 }

@@ -4,11 +4,16 @@ use laminir::prelude::*;
 
 #[derive(Dialect)]
 #[dialect(name = "toy", types(Poly, Text), constant = constant)]
-#[dialect(ops(Function, Return, Jump, Constant, Add, Mul, Lift, Name, Mix, Scope, Sink))]
+#[dialect(ops(
+    Function, Return, Jump, Constant, Add, Mul, Lift, Name, Mix, Scope, Sink
+))]
 pub struct Toy;
 
 pub fn context() -> Context {
-    Context::builder().dialect(Toy).allow_unregistered(true).build()
+    Context::builder()
+        .dialect(Toy)
+        .allow_unregistered(true)
+        .build()
 }
 
 /// The text of a function with the arguments `%a`, `%b` and `%c`, of type `i32`.
@@ -27,7 +32,12 @@ pub struct Poly {
 pub struct Text;
 
 #[derive(Op)]
-#[op(name = "toy.function", syntax, traits(IsolatedFromAbove, Symbol), implements(FunctionLike))]
+#[op(
+    name = "toy.function",
+    syntax,
+    traits(IsolatedFromAbove, Symbol),
+    implements(FunctionLike)
+)]
 pub struct Function {
     sym_name: Prop<SymbolName>,
     function_type: Prop<TypeOf<AnyFunction>>,
@@ -61,7 +71,11 @@ pub struct Jump {
 }
 
 #[derive(Op)]
-#[op(name = "toy.constant", format = "$value attr-dict", traits(Pure, ConstantLike))]
+#[op(
+    name = "toy.constant",
+    format = "$value attr-dict",
+    traits(Pure, ConstantLike)
+)]
 pub struct Constant {
     value: Prop<TypedAttribute>,
     #[op(ty = value)]
@@ -100,7 +114,11 @@ pub struct Mul {
 }
 
 #[derive(Op)]
-#[op(name = "toy.lift", format = "$input attr-dict `:` type($poly)", traits(Pure))]
+#[op(
+    name = "toy.lift",
+    format = "$input attr-dict `:` type($poly)",
+    traits(Pure)
+)]
 pub struct Lift {
     pub input: Operand<I32>,
     pub poly: Output<Poly>,

@@ -25,7 +25,15 @@ struct Options {
 impl Options {
     fn read(input: &DeriveInput) -> Result<Self> {
         let mut options = Self::default();
-        let keys = ["name", "integer", "bare", "flags", "none", "all", "separator"];
+        let keys = [
+            "name",
+            "integer",
+            "bare",
+            "flags",
+            "none",
+            "all",
+            "separator",
+        ];
         for_each_key(&input.attrs, "attr", &keys, |key, meta| {
             match key {
                 "name" => set(&mut options.name, &meta)?,
@@ -39,12 +47,21 @@ impl Options {
             Ok(())
         })?;
         options.name.iter().try_for_each(check_full_name)?;
-        let spelling = [&options.none, &options.all, &options.separator].into_iter().flatten().next();
+        let spelling = [&options.none, &options.all, &options.separator]
+            .into_iter()
+            .flatten()
+            .next();
         if let (Some(spelling), None) = (spelling, options.flags) {
-            return Err(Error::new(spelling.span(), "`none`, `all` and `separator` need `flags`"));
+            return Err(Error::new(
+                spelling.span(),
+                "`none`, `all` and `separator` need `flags`",
+            ));
         }
         if let (Some(span), None) = (options.flags.or(options.bare), &options.name) {
-            return Err(Error::new(span, "`flags` and `bare` need `name = \"dialect.name\"`"));
+            return Err(Error::new(
+                span,
+                "`flags` and `bare` need `name = \"dialect.name\"`",
+            ));
         }
         Ok(options)
     }
@@ -68,10 +85,16 @@ impl Options {
                 });
                 Ok(quote!(Integer(::laminir::Type::I32, &[#(#values),*])))
             }
-            (None, Some(other)) => {
-                Err(unknown(other.span(), "integer type", &other.to_string(), &["i32", "i64"]))
-            }
-            (Some(_), Some(integer)) => Err(Error::new(integer.span(), "give `name` or `integer`, not both")),
+            (None, Some(other)) => Err(unknown(
+                other.span(),
+                "integer type",
+                &other.to_string(),
+                &["i32", "i64"],
+            )),
+            (Some(_), Some(integer)) => Err(Error::new(
+                integer.span(),
+                "give `name` or `integer`, not both",
+            )),
             (None, None) => {
                 let message = "add `#[attr(name = \"dialect.name\")]` or `#[attr(integer = i64)]`";
                 Err(Error::new(ident.span(), message))
@@ -87,32 +110,54 @@ impl Options {
         if let Some(case) = cases.get(64) {
             return Err(Error::new(case.span(), "a set holds at most 64 flags"));
         }
-        let none = self.none.clone().unwrap_or_else(|| LitStr::new("none", span));
+        let none = self
+            .none
+            .clone()
+            .unwrap_or_else(|| LitStr::new("none", span));
         reject_repeats([&none].into_iter().chain(&self.all).chain(cases))?;
-        let separator = self.separator.clone().unwrap_or_else(|| LitStr::new(", ", span));
+        let separator = self
+            .separator
+            .clone()
+            .unwrap_or_else(|| LitStr::new(", ", span));
         if !matches!(separator.value().trim(), "," | "|") {
-            return Err(Error::new(separator.span(), "a separator is `,` or `|`, with any spaces around it"));
+            return Err(Error::new(
+                separator.span(),
+                "a separator is `,` or `|`, with any spaces around it",
+            ));
         }
-        let all = self.all.as_ref().map_or_else(|| quote!(None), |all| quote!(Some(#all)));
-        Ok(quote!(Some(::laminir::__private::FlagSpelling { none: #none, all: #all, separator: #separator })))
+        let all = self
+            .all
+            .as_ref()
+            .map_or_else(|| quote!(None), |all| quote!(Some(#all)));
+        Ok(
+            quote!(Some(::laminir::__private::FlagSpelling { none: #none, all: #all, separator: #separator })),
+        )
     }
 }
 
 fn reject_repeats<'a>(words: impl IntoIterator<Item = &'a LitStr>) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     match words.into_iter().find(|word| !seen.insert(word.value())) {
-        Some(word) => Err(Error::new(word.span(), format!("the spelling `{}` is taken", word.value()))),
+        Some(word) => Err(Error::new(
+            word.span(),
+            format!("the spelling `{}` is taken", word.value()),
+        )),
         None => Ok(()),
     }
 }
 
 fn spelling(variant: &Variant) -> Result<LitStr> {
     if !matches!(variant.fields, Fields::Unit) {
-        return Err(Error::new_spanned(&variant.fields, "a case of an `EnumAttribute` has no fields"));
+        return Err(Error::new_spanned(
+            &variant.fields,
+            "a case of an `EnumAttribute` has no fields",
+        ));
     }
     let snake_case = heck::ToSnakeCase::to_snake_case(variant.ident.unraw().to_string().as_str());
     let mut name = None;
-    for_each_key(&variant.attrs, "attr", &["name"], |_, meta| set(&mut name, &meta))?;
+    for_each_key(&variant.attrs, "attr", &["name"], |_, meta| {
+        set(&mut name, &meta)
+    })?;
     Ok(name.unwrap_or_else(|| LitStr::new(&snake_case, variant.ident.span())))
 }
 
@@ -121,7 +166,12 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
     let variants = match &input.data {
         Data::Enum(data) if !data.variants.is_empty() => &data.variants,
-        _ => return Err(Error::new(ident.span(), "`EnumAttribute` needs an enum with at least one case")),
+        _ => {
+            return Err(Error::new(
+                ident.span(),
+                "`EnumAttribute` needs an enum with at least one case",
+            ));
+        }
     };
     let options = Options::read(&input)?;
     let cases = variants.iter().map(spelling).collect::<Result<Vec<_>>>()?;
@@ -129,7 +179,11 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let positions = 0..variants.len() as u64;
     let storage = options.storage(ident, &variants)?;
     let flags = options.flag_spelling(&cases)?;
-    let value = if options.flags.is_some() { flag_impls(ident) } else { case_impls(ident) };
+    let value = if options.flags.is_some() {
+        flag_impls(ident)
+    } else {
+        case_impls(ident)
+    };
     let docs = docs(&input.attrs);
     let declaration = options.name.iter().map(|name| {
         quote! {

@@ -9,56 +9,72 @@ use crate::hygiene::quote;
 /// Statements that fill the fields' slots from `parser`. The element at `anchor` must be there.
 pub fn parser(elements: &[Element], anchor: Option<usize>, fields: &[Field]) -> TokenStream {
     let named_slots = |list: &[usize]| {
-        let (names, slots): (Vec<_>, Vec<_>) =
-            list.iter().map(|&at| (&fields[at].name, &fields[at].slot)).unzip();
+        let (names, slots): (Vec<_>, Vec<_>) = list
+            .iter()
+            .map(|&at| (&fields[at].name, &fields[at].slot))
+            .unzip();
         quote!(&mut [#((#names, &mut #slots)),*])
     };
-    let statements = elements.iter().enumerate().map(|(position, element)| match element {
-        Element::Literal(text) => quote!(parser.expect(#text)?;),
-        Element::Whitespace(_) => quote!(),
-        &Element::Field(at) if anchor == Some(position) => {
-            let Field { name, slot, .. } = &fields[at];
-            quote!(__format::parse_present(parser, #name, &mut #slot, false)?;)
-        }
-        &Element::Field(at) => {
-            let slot = &fields[at].slot;
-            quote!(__format::Slot::fill(&mut #slot, parser, false)?;)
-        }
-        Element::Params(list) => {
-            let slots = named_slots(list);
-            quote!(__format::parse_params(parser, #slots)?;)
-        }
-        Element::Struct(list) => {
-            let slots = named_slots(list);
-            quote!(__format::parse_struct(parser, #slots)?;)
-        }
-        Element::Custom(path, list) => {
-            let slots: Vec<_> = list.iter().map(|&at| &fields[at].slot).collect();
-            let values = (0..slots.len()).map(|at| quote::format_ident!("value{at}")).collect::<Vec<_>>();
-            let pattern = if let [only] = &values[..] { quote!(#only) } else { quote!((#(#values),*)) };
-            quote! {
-                let #pattern = #path::parse(parser)?;
-                #(#slots.replace(#values);)*
+    let statements = elements
+        .iter()
+        .enumerate()
+        .map(|(position, element)| match element {
+            Element::Literal(text) => quote!(parser.expect(#text)?;),
+            Element::Whitespace(_) => quote!(),
+            &Element::Field(at) if anchor == Some(position) => {
+                let Field { name, slot, .. } = &fields[at];
+                quote!(__format::parse_present(parser, #name, &mut #slot, false)?;)
             }
-        }
-        Element::Group { then, anchor, otherwise } => {
-            let is_next = then.iter().find_map(|first| match first {
-                Element::Literal(text) => Some(quote!(parser.is_at(#text))),
-                &Element::Field(at) => {
-                    let slot = &fields[at].slot;
-                    Some(quote!(__format::Slot::is_next(&#slot, parser)))
+            &Element::Field(at) => {
+                let slot = &fields[at].slot;
+                quote!(__format::Slot::fill(&mut #slot, parser, false)?;)
+            }
+            Element::Params(list) => {
+                let slots = named_slots(list);
+                quote!(__format::parse_params(parser, #slots)?;)
+            }
+            Element::Struct(list) => {
+                let slots = named_slots(list);
+                quote!(__format::parse_struct(parser, #slots)?;)
+            }
+            Element::Custom(path, list) => {
+                let slots: Vec<_> = list.iter().map(|&at| &fields[at].slot).collect();
+                let values = (0..slots.len())
+                    .map(|at| quote::format_ident!("value{at}"))
+                    .collect::<Vec<_>>();
+                let pattern = if let [only] = &values[..] {
+                    quote!(#only)
+                } else {
+                    quote!((#(#values),*))
+                };
+                quote! {
+                    let #pattern = #path::parse(parser)?;
+                    #(#slots.replace(#values);)*
                 }
-                _ => None,
-            });
-            let (then, otherwise) = (parser(then, Some(*anchor), fields), parser(otherwise, None, fields));
-            quote!(if #is_next { #then } else { #otherwise })
-        }
-    });
+            }
+            Element::Group {
+                then,
+                anchor,
+                otherwise,
+            } => {
+                let is_next = then.iter().find_map(|first| match first {
+                    Element::Literal(text) => Some(quote!(parser.is_at(#text))),
+                    &Element::Field(at) => {
+                        let slot = &fields[at].slot;
+                        Some(quote!(__format::Slot::is_next(&#slot, parser)))
+                    }
+                    _ => None,
+                });
+                let then = parser(then, Some(*anchor), fields);
+                let otherwise = parser(otherwise, None, fields);
+                quote!(if #is_next { #then } else { #otherwise })
+            }
+        });
     statements.collect()
 }
 
-/// What the format has just written. As in MLIR, spaces follow from the format alone, not from which
-/// groups a value has.
+/// What the format has just written. As in MLIR, spaces follow from the format alone, not from
+/// which groups a value has.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Last {
     /// A name, keyword or value.
@@ -83,7 +99,11 @@ impl Last {
             _ if super::names::is_keyword(text) => Self::Word,
             _ => Self::Punctuation,
         };
-        if has_space { format!(" {text}") } else { text.to_owned() }
+        if has_space {
+            format!(" {text}")
+        } else {
+            text.to_owned()
+        }
     }
 
     /// Moves past a value, and returns the statement for any space before it.
@@ -94,7 +114,13 @@ impl Last {
 
 /// Statements that write `self` to `printer`.
 pub fn printer(elements: &[Element], last: &mut Last, fields: &[Field]) -> TokenStream {
-    let idents = |element: &Element| element.fields().iter().map(|&at| &fields[at].ident).collect::<Vec<_>>();
+    let idents = |element: &Element| {
+        element
+            .fields()
+            .iter()
+            .map(|&at| &fields[at].ident)
+            .collect::<Vec<_>>()
+    };
     let is_present = |element: &Element| {
         let idents = idents(element);
         quote!(#(__format::Field::is_present(&self.#idents))||*)
@@ -114,7 +140,8 @@ pub fn printer(elements: &[Element], last: &mut Last, fields: &[Field]) -> Token
             }
             Element::Group { then, anchor, otherwise } => {
                 let is_present = is_present(&then[*anchor]);
-                let (then, otherwise) = (printer(then, last, fields), printer(otherwise, last, fields));
+                let then = printer(then, last, fields);
+let otherwise = printer(otherwise, last, fields);
                 return quote!(if #is_present { #then } else { #otherwise });
             }
             Element::Field(_) => quote!(::laminir::Parameter::print(#(&self.#idents)*, printer);),

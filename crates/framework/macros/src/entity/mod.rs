@@ -16,5 +16,8 @@ pub fn derive(
     input: proc_macro::TokenStream,
     expand: fn(DeriveInput) -> Result<TokenStream>,
 ) -> proc_macro::TokenStream {
-    syn::parse(input).and_then(expand).unwrap_or_else(Error::into_compile_error).into()
+    syn::parse(input)
+        .and_then(expand)
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
 }

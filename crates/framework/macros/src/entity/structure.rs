@@ -34,7 +34,11 @@ pub enum Shape {
 
 impl Field {
     fn new(ident: &Ident, ty: &syn::Type) -> Self {
-        let last = if let syn::Type::Path(path) = ty { path.path.segments.last() } else { None };
+        let last = if let syn::Type::Path(path) = ty {
+            path.path.segments.last()
+        } else {
+            None
+        };
         let shape = match last.map(|segment| segment.ident.to_string()).as_deref() {
             Some("Option") => Shape::Option,
             Some("Vec") => Shape::Vec,
@@ -42,7 +46,13 @@ impl Field {
             _ => Shape::Required,
         };
         let name = ident.unraw().to_string();
-        Self { ident: ident.clone(), slot: format_ident!("slot_{name}"), name, shape, ty: ty.clone() }
+        Self {
+            ident: ident.clone(),
+            slot: format_ident!("slot_{name}"),
+            name,
+            shape,
+            ty: ty.clone(),
+        }
     }
 }
 
@@ -75,21 +85,48 @@ impl<'a> Declaration<'a> {
             }
         };
         if !input.generics.params.is_empty() {
-            return Err(Error::new_spanned(&input.generics, "a type or attribute cannot be generic"));
+            return Err(Error::new_spanned(
+                &input.generics,
+                "a type or attribute cannot be generic",
+            ));
         }
-        let (mut name, mut format, mut verify) = (None, None, None);
-        for_each_key(&input.attrs, helper, &["name", "format", "verify"], |key, meta| match key {
-            "name" => set(&mut name, &meta),
-            "format" => set(&mut format, &meta),
-            _ => set(&mut verify, &meta),
+        let mut name = None;
+        let mut format = None;
+        let mut verify = None;
+        for_each_key(
+            &input.attrs,
+            helper,
+            &["name", "format", "verify"],
+            |key, meta| match key {
+                "name" => set(&mut name, &meta),
+                "format" => set(&mut format, &meta),
+                _ => set(&mut verify, &meta),
+            },
+        )?;
+        let name = name.ok_or_else(|| {
+            Error::new(span, format!("add `#[{helper}(name = \"dialect.name\")]`"))
         })?;
-        let name =
-            name.ok_or_else(|| Error::new(span, format!("add `#[{helper}(name = \"dialect.name\")]`")))?;
         check_full_name(&name)?;
-        let default = || LitStr::new(if fields.is_empty() { "" } else { "`<` params `>`" }, span);
+        let default = || {
+            LitStr::new(
+                if fields.is_empty() {
+                    ""
+                } else {
+                    "`<` params `>`"
+                },
+                span,
+            )
+        };
         let format_text = format.unwrap_or_else(default);
         let format = syntax::parse(&format_text, &fields)?;
-        Ok(Self { input, name, fields, format, format_text, verify })
+        Ok(Self {
+            input,
+            name,
+            fields,
+            format,
+            format_text,
+            verify,
+        })
     }
 
     fn idents(&self) -> Vec<&Ident> {
@@ -104,10 +141,11 @@ impl<'a> Declaration<'a> {
             quote!(let mut #slot = #absent;)
         });
         let statements = format::parser(&self.format, None, &self.fields);
-        let values = self
-            .fields
-            .iter()
-            .map(|Field { ident, name, slot, .. }| quote!(#ident: __format::finish(#slot, #name, start)?));
+        let values = self.fields.iter().map(
+            |Field {
+                 ident, name, slot, ..
+             }| quote!(#ident: __format::finish(#slot, #name, start)?),
+        );
         let verify = self.verify.iter();
         quote! {
             let start = parser.location();
@@ -124,11 +162,16 @@ impl<'a> Declaration<'a> {
 
     /// What types and attributes share, followed by `own`. `handle` is `Type` or `Attribute`.
     fn expand(&self, handle: &str, particular_items: TokenStream) -> TokenStream {
-        let (ident, name, idents) = (&self.input.ident, &self.name, self.idents());
+        let ident = &self.input.ident;
+        let name = &self.name;
+        let idents = self.idents();
         let (handle, kind) = (format_ident!("{handle}"), format_ident!("{handle}Kind"));
         let docs = docs(&self.input.attrs);
-        let printed = syntax::field_order(&self.format).into_iter().map(|at| idents[at]);
-        let (parser, format) = (self.parser(), &self.format_text);
+        let printed = syntax::field_order(&self.format)
+            .into_iter()
+            .map(|at| idents[at]);
+        let parser = self.parser();
+        let format = &self.format_text;
         let parameters = self.fields.iter().map(|Field { name, ty, .. }| {
             let ty = quote!(#ty).to_string().replace(' ', "");
             quote!((#name, #ty))
@@ -192,10 +235,19 @@ impl<'a> Declaration<'a> {
 /// Expands `#[derive(Type)]`.
 pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
     let declaration = Declaration::read(&input, "ty")?;
-    let (ident, name) = (&input.ident, declaration.name.value());
+    let ident = &input.ident;
+    let name = declaration.name.value();
     let is_exact = declaration.fields.is_empty();
-    let words = if is_exact { format!("!{name}") } else { format!("a !{name}") };
-    let exact = if is_exact { quote!(Some(Self {}.into())) } else { quote!(None) };
+    let words = if is_exact {
+        format!("!{name}")
+    } else {
+        format!("a !{name}")
+    };
+    let exact = if is_exact {
+        quote!(Some(Self {}.into()))
+    } else {
+        quote!(None)
+    };
     let constraint = quote! {
         impl ::laminir::TypeConstraint for #ident {
             const IS_EXACT: bool = #is_exact;
@@ -223,9 +275,11 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
 /// Expands `#[derive(Attribute)]`.
 pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
     let declaration = Declaration::read(&input, "attr")?;
-    let (ident, idents) = (&input.ident, declaration.idents());
+    let ident = &input.ident;
+    let idents = declaration.idents();
     let words = format!("a #{}", declaration.name.value());
-    let is_strippable = matches!(declaration.format.first(), Some(Element::Literal(text)) if text == "<");
+    let is_strippable =
+        matches!(declaration.format.first(), Some(Element::Literal(text)) if text == "<");
     let stripped_text = is_strippable.then(|| {
         quote! {
             fn is_next(parser: &::laminir::Parser) -> bool {

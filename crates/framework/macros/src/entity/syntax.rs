@@ -38,19 +38,27 @@ impl Element {
 /// The fields of `elements`, in the order of the text.
 pub fn field_order(elements: &[Element]) -> Vec<usize> {
     let of = |element: &Element| match element {
-        Element::Group { then, otherwise, .. } => [field_order(then), field_order(otherwise)].concat(),
+        Element::Group {
+            then, otherwise, ..
+        } => [field_order(then), field_order(otherwise)].concat(),
         _ => element.fields().to_vec(),
     };
     elements.iter().flat_map(of).collect()
 }
 
-const PUNCTUATION: [&str; 18] =
-    ["->", "...", ":", ",", "=", "<", ">", "(", ")", "[", "]", "{", "}", "?", "+", "-", "*", "|"];
+const PUNCTUATION: [&str; 18] = [
+    "->", "...", ":", ",", "=", "<", ">", "(", ")", "[", "]", "{", "}", "?", "+", "-", "*", "|",
+];
 
 /// Reads `format`, which must use each of `fields` once.
 pub fn parse(format: &LitStr, fields: &[Field]) -> Result<Vec<Element>> {
     let text = format.value();
-    let mut reader = Reader { rest: &text, span: format.span(), fields, is_used: vec![false; fields.len()] };
+    let mut reader = Reader {
+        rest: &text,
+        span: format.span(),
+        fields,
+        is_used: vec![false; fields.len()],
+    };
     let (elements, anchor) = reader.elements()?;
     if anchor.is_some() {
         return Err(reader.error("`^` marks an anchor only inside an optional group"));
@@ -58,10 +66,15 @@ pub fn parse(format: &LitStr, fields: &[Field]) -> Result<Vec<Element>> {
     if !reader.rest.is_empty() {
         return Err(reader.error("a `)` of the format closes nothing"));
     }
-    match fields.iter().zip(reader.is_used).find(|(_, is_used)| !is_used) {
-        Some((field, _)) => {
-            Err(Error::new(field.ident.span(), format!("`${}` is missing from the format", field.name)))
-        }
+    match fields
+        .iter()
+        .zip(reader.is_used)
+        .find(|(_, is_used)| !is_used)
+    {
+        Some((field, _)) => Err(Error::new(
+            field.ident.span(),
+            format!("`${}` is missing from the format", field.name),
+        )),
         None => Ok(elements),
     }
 }
@@ -80,7 +93,9 @@ impl<'a> Reader<'a> {
 
     fn expected(&self, wanted: &str) -> Error {
         match self.rest.split_whitespace().next() {
-            Some(found) => self.error(format_args!("expected {wanted} in the format, found `{found}`")),
+            Some(found) => self.error(format_args!(
+                "expected {wanted} in the format, found `{found}`"
+            )),
             None => self.error(format_args!("expected {wanted} at the end of the format")),
         }
     }
@@ -91,11 +106,17 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, token: char) -> bool {
-        self.is_at(token).then(|| self.rest = &self.rest[1..]).is_some()
+        self.is_at(token)
+            .then(|| self.rest = &self.rest[1..])
+            .is_some()
     }
 
     fn expect(&mut self, token: char) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{token}`")))
+        }
     }
 
     fn word(&mut self, wanted: &str) -> Result<&'a str> {
@@ -118,7 +139,8 @@ impl<'a> Reader<'a> {
 
     /// Takes elements up to a `)` or the end. Also returns the position of the one marked `^`.
     fn elements(&mut self) -> Result<(Vec<Element>, Option<usize>)> {
-        let (mut elements, mut anchor) = (Vec::new(), None);
+        let mut elements = Vec::new();
+        let mut anchor = None;
         while !self.is_at(')') && !self.rest.is_empty() {
             let element = self.element()?;
             if let Some(before) = elements.last() {
@@ -139,10 +161,9 @@ impl<'a> Reader<'a> {
                 text if is_keyword(text) || PUNCTUATION.contains(&text) => {
                     Ok(Element::Literal(text.to_owned()))
                 }
-                text => {
-                    Err(self
-                        .error(format_args!("the literal `{text}` is not one keyword or punctuation mark")))
-                }
+                text => Err(self.error(format_args!(
+                    "the literal `{text}` is not one keyword or punctuation mark"
+                ))),
             };
         }
         if self.is_at('$') {
@@ -159,31 +180,51 @@ impl<'a> Reader<'a> {
                 let path = LitStr::new(self.until('>', "`>`")?, self.span).parse()?;
                 Ok(Element::Custom(path, self.arguments()?))
             }
-            other => Err(unknown(self.span, "directive", other, &["params", "struct", "custom"])),
+            other => Err(unknown(
+                self.span,
+                "directive",
+                other,
+                &["params", "struct", "custom"],
+            )),
         }
     }
 
     fn bind(&mut self, field: usize) -> Result<usize> {
         if std::mem::replace(&mut self.is_used[field], true) {
-            return Err(self.error(format_args!("the format has `${}` twice", self.fields[field].name)));
+            return Err(self.error(format_args!(
+                "the format has `${}` twice",
+                self.fields[field].name
+            )));
         }
         Ok(field)
     }
 
     fn bind_all(&mut self) -> Result<Vec<usize>> {
-        (0..self.fields.len()).map(|field| self.bind(field)).collect()
+        (0..self.fields.len())
+            .map(|field| self.bind(field))
+            .collect()
     }
 
     fn field(&mut self) -> Result<usize> {
         self.expect('$')?;
         let name = self.word("the name of a field")?;
-        let names: Vec<_> = self.fields.iter().map(|field| field.name.as_str()).collect();
+        let names: Vec<_> = self
+            .fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .collect();
         let field = names.iter().position(|&known| known == name);
         self.bind(field.ok_or_else(|| unknown(self.span, "field", name, &names))?)
     }
 
     fn params(&mut self) -> Result<Element> {
-        match self.fields.iter().rev().skip(1).find(|field| field.shape == Shape::Option) {
+        match self
+            .fields
+            .iter()
+            .rev()
+            .skip(1)
+            .find(|field| field.shape == Shape::Option)
+        {
             Some(field) => Err(Error::new(
                 field.ident.span(),
                 "only the last of `params` can be an `Option`; use `struct(params)` or optional groups",
@@ -220,26 +261,42 @@ impl<'a> Reader<'a> {
             self.expect(')')?;
         }
         self.expect('?')?;
-        let anchor =
-            anchor.ok_or_else(|| self.error("an optional group needs an anchor, as in `$field^`"))?;
+        let anchor = anchor
+            .ok_or_else(|| self.error("an optional group needs an anchor, as in `$field^`"))?;
         if then[anchor].fields().is_empty() {
             return Err(self.error("an anchor is a field, or a directive that has fields"));
         }
-        let first = then.iter().find(|element| !matches!(element, Element::Whitespace(_)));
+        let first = then
+            .iter()
+            .find(|element| !matches!(element, Element::Whitespace(_)));
         if !matches!(first, Some(Element::Literal(_) | Element::Field(_))) {
             return Err(self.error("an optional group starts with a literal or a field"));
         }
-        let mut inside = then.iter().chain(&otherwise).flat_map(Element::fields).map(|&at| &self.fields[at]);
+        let mut inside = then
+            .iter()
+            .chain(&otherwise)
+            .flat_map(Element::fields)
+            .map(|&at| &self.fields[at]);
         if let Some(Field { name, .. }) = inside.find(|field| field.shape == Shape::Required) {
             let kinds = "an `Option`, a `Vec` or `Flags`";
-            return Err(self.error(format_args!("`${name}` is in an optional group, so it must be {kinds}")));
+            return Err(self.error(format_args!(
+                "`${name}` is in an optional group, so it must be {kinds}"
+            )));
         }
-        Ok(Element::Group { then, anchor, otherwise })
+        Ok(Element::Group {
+            then,
+            anchor,
+            otherwise,
+        })
     }
 
     /// A list would take a comma that follows it for its own.
     fn check_comma(&self, before: &Element, element: &Element) -> Result<()> {
-        let first = if let Element::Group { then, .. } = element { &then[0] } else { element };
+        let first = if let Element::Group { then, .. } = element {
+            &then[0]
+        } else {
+            element
+        };
         match (before, first) {
             (&Element::Field(field), Element::Literal(text))
                 if text == "," && self.fields[field].shape == Shape::Vec =>

@@ -14,22 +14,31 @@ pub fn decode(op: &Declaration) -> TokenStream {
             .of(role)
             .any(|field| field.arity != Arity::One)
             .then(|| quote!(let #segments = body.#segments(op)?;));
-        op.of(role).next().map(|_| quote!(let #name = body.#name(op); #segments))
+        op.of(role)
+            .next()
+            .map(|_| quote!(let #name = body.#name(op); #segments))
     };
     let operands = list(Role::Operand, quote!(operands), quote!(operand_segments));
     let results = list(Role::Output, quote!(results), quote!(result_segments));
     let fields = op.fields.iter().map(|field @ Field { ident, class, .. }| {
-        let index = usize::from(field.index) - if field.role == Role::Output { operand_count } else { 0 };
+        let index = usize::from(field.index)
+            - if field.role == Role::Output {
+                operand_count
+            } else {
+                0
+            };
         let (all, segments) = match field.role {
             Role::Operand => (quote!(operands), quote!(operand_segments)),
             Role::Output => (quote!(results), quote!(result_segments)),
             Role::Region => (quote!(body.regions(op)), quote!()),
             Role::Successor => (quote!(body.successors(op)), quote!()),
-            Role::Property => {
-                (quote!(body.properties(op)[#index]), quote!(<#class as ::laminir::Property>::decode))
-            }
+            Role::Property => (
+                quote!(body.properties(op)[#index]),
+                quote!(<#class as ::laminir::Property>::decode),
+            ),
         };
-        let is_segmented = field.is_value() && op.of(field.role).any(|field| field.arity != Arity::One);
+        let is_segmented =
+            field.is_value() && op.of(field.role).any(|field| field.arity != Arity::One);
         let value = match (field.role, field.arity) {
             (Role::Property, _) if field.is_flag => quote!(#all.is_some()),
             (Role::Property, Arity::Optional) => {
@@ -69,41 +78,59 @@ fn list_parameter(field: &Field, item: TokenStream) -> (TokenStream, TokenStream
 }
 
 pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> TokenStream {
-    let DeriveInput { ident: class, vis, .. } = input;
+    let DeriveInput {
+        ident: class, vis, ..
+    } = input;
     let is_positional = |field: &&Field| match field.role {
         Role::Operand | Role::Successor => true,
         Role::Property => !field.is_omissible(),
         Role::Output | Role::Region => false,
     };
-    let is_explicit =
-        |field: &&Field| op.infer.is_none() && inferred.iter().all(|rule| rule.target.index != field.index);
-    let (mut parameters, mut lists) = (Vec::new(), <[Vec<TokenStream>; 5]>::default());
-    for field in op.fields.iter().filter(is_positional).chain(op.of(Role::Output).filter(is_explicit)) {
+    let is_explicit = |field: &&Field| {
+        op.infer.is_none() && inferred.iter().all(|rule| rule.target.index != field.index)
+    };
+    let mut parameters = Vec::new();
+    let mut lists = <[Vec<TokenStream>; 5]>::default();
+    for field in op
+        .fields
+        .iter()
+        .filter(is_positional)
+        .chain(op.of(Role::Output).filter(is_explicit))
+    {
         let Field { ident, class, .. } = field;
         let (parameter, items) = match field.role {
             Role::Operand => list_parameter(field, quote!(::laminir::Value)),
             Role::Successor => list_parameter(field, quote!(::laminir::Block)),
             Role::Output => list_parameter(field, quote!(::laminir::Type)),
-            _ => (quote!(#ident: <#class as ::laminir::Property>::Value<'_>), quote!()),
+            _ => (
+                quote!(#ident: <#class as ::laminir::Property>::Value<'_>),
+                quote!(),
+            ),
         };
         parameters.push(parameter);
         lists[field.role as usize].push(items);
     }
     let [operands, types, _, _, successors] = lists;
-    let properties = op.of(Role::Property).map(|field @ Field { ident, class, .. }| {
-        if field.is_omissible() {
-            quote!(None)
-        } else {
-            quote!(Some(<#class as ::laminir::Property>::encode(#ident)))
-        }
-    });
+    let properties = op
+        .of(Role::Property)
+        .map(|field @ Field { ident, class, .. }| {
+            if field.is_omissible() {
+                quote!(None)
+            } else {
+                quote!(Some(<#class as ::laminir::Property>::encode(#ident)))
+            }
+        });
     let keys = op.fields.iter().filter_map(key);
     let parts: Vec<_> = op.fields.iter().filter(is_positional).collect();
-    let (part_idents, part_types) =
-        (parts.iter().map(|field| &field.ident), parts.iter().map(|field| &field.declared_type));
+    let part_idents = parts.iter().map(|field| &field.ident);
+    let part_types = parts.iter().map(|field| &field.declared_type);
     let commute = match op.of(Role::Operand).collect::<Vec<_>>()[..] {
-        [a, b] if op.marker("Commutative").is_some() && (a.arity, b.arity) == (Arity::One, Arity::One) => {
-            let (a, b) = (&a.ident, &b.ident);
+        [a, b]
+            if op.marker("Commutative").is_some()
+                && (a.arity, b.arity) == (Arity::One, Arity::One) =>
+        {
+            let a = &a.ident;
+            let b = &b.ident;
             Some(
                 quote!(const ORDERS: usize = 2; fn commute(&mut self) { ::std::mem::swap(&mut self.#a, &mut self.#b) }),
             )
@@ -112,8 +139,9 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
     };
     quote! {
         impl #class {
-            /// Describes a new op. It takes the operands, successors and required properties in the order
-            /// of the fields, and then the type of each result that does not follow from them.
+            /// Describes a new op. It takes the operands, successors and required properties in the
+            /// order of the fields, and then the type of each result that does not follow from
+            /// them.
             #[allow(clippy::too_many_arguments)]
             #vis fn new(#(#parameters),*) -> ::laminir::NewOp<Self> {
                 let __kind = <Self as ::laminir::OpClass>::kind();
@@ -139,7 +167,8 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
 }
 
 fn key(field: &Field) -> Option<TokenStream> {
-    let (Field { class, vis, .. }, index) = (field, usize::from(field.index));
+    let Field { class, vis, .. } = field;
+    let index = usize::from(field.index);
     let (key, argument) = match (field.role, field.arity) {
         (Role::Operand, Arity::One) => (quote!(OperandKey), quote!(::laminir::Value)),
         (Role::Operand, Arity::Optional) => (quote!(OperandKey), quote!(Option<::laminir::Value>)),

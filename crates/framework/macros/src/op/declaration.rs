@@ -2,7 +2,8 @@
 
 use syn::spanned::Spanned;
 use syn::{
-    Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result, Type,
+    Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result,
+    Type,
 };
 
 use crate::keys::{extend, for_each_key, set};
@@ -92,8 +93,10 @@ impl Field {
     }
 
     fn parse(field: &syn::Field) -> Result<Self> {
-        let ident =
-            field.ident.clone().ok_or_else(|| Error::new(field.span(), "the fields of an op have names"))?;
+        let ident = field
+            .ident
+            .clone()
+            .ok_or_else(|| Error::new(field.span(), "the fields of an op have names"))?;
         let (arity, inner) = match head(&field.ty)? {
             (name, Some(inner)) if name == "Option" => (Arity::Optional, inner),
             (name, Some(inner)) if name == "Vec" => (Arity::Many, inner),
@@ -113,11 +116,17 @@ impl Field {
             }
         };
         if !allowed {
-            return Err(Error::new(field.ty.span(), format!("a `{head}` cannot be in this container")));
+            return Err(Error::new(
+                field.ty.span(),
+                format!("a `{head}` cannot be in this container"),
+            ));
         }
         let is_flag = head == "Flag";
-        let unconstrained =
-            if is_flag { syn::parse_quote!(::laminir::Unit) } else { syn::parse_quote!(::laminir::AnyType) };
+        let unconstrained = if is_flag {
+            syn::parse_quote!(::laminir::Unit)
+        } else {
+            syn::parse_quote!(::laminir::AnyType)
+        };
         let mut parsed = Self {
             ident,
             vis: field.vis.clone(),
@@ -155,8 +164,9 @@ impl Field {
                 "implied" => set(&mut parsed.implied, &meta)?,
                 _ if meta.input.peek(syn::Token![=]) => set(&mut parsed.default, &meta)?,
                 _ => {
-                    parsed.default =
-                        Some(syn::parse_quote_spanned!(meta.path.span()=> ::std::default::Default::default()))
+                    parsed.default = Some(
+                        syn::parse_quote_spanned!(meta.path.span()=> ::std::default::Default::default()),
+                    )
                 }
             }
             Ok(())
@@ -177,7 +187,10 @@ pub fn head(ty: &Type) -> Result<(&Ident, Option<&Type>)> {
             }
             _ => Ok((&last.ident, None)),
         },
-        _ => Err(Error::new(ty.span(), "expected `Operand`, `Output`, `Prop`, `Flag`, `Region` or `Block`")),
+        _ => Err(Error::new(
+            ty.span(),
+            "expected `Operand`, `Output`, `Prop`, `Flag`, `Region` or `Block`",
+        )),
     }
 }
 
@@ -203,10 +216,19 @@ pub struct Declaration {
 impl Declaration {
     pub fn parse(input: &DeriveInput) -> Result<Self> {
         let (Data::Struct(data), true) = (&input.data, input.generics.params.is_empty()) else {
-            return Err(Error::new(input.ident.span(), "an op is a struct with no generic parameters"));
+            return Err(Error::new(
+                input.ident.span(),
+                "an op is a struct with no generic parameters",
+            ));
         };
-        let mut op =
-            Self { fields: data.fields.iter().map(Field::parse).collect::<Result<_>>()?, ..Self::default() };
+        let mut op = Self {
+            fields: data
+                .fields
+                .iter()
+                .map(Field::parse)
+                .collect::<Result<_>>()?,
+            ..Self::default()
+        };
         let keys = [
             "name",
             "format",
@@ -249,7 +271,10 @@ impl Declaration {
 
     fn number_fields(&mut self, input: &DeriveInput) -> Result<()> {
         if self.fields.len() > 60 {
-            return Err(Error::new(input.ident.span(), "an op has at most 60 fields"));
+            return Err(Error::new(
+                input.ident.span(),
+                "an op has at most 60 fields",
+            ));
         }
         let mut next = [0, self.of(Role::Operand).count() as u8, 0, 0, 0];
         for field in &mut self.fields {
@@ -262,21 +287,42 @@ impl Declaration {
     fn check(&self, input: &DeriveInput) -> Result<()> {
         match &self.name {
             None => {
-                return Err(Error::new(input.ident.span(), r#"an op needs `#[op(name = "dialect.op")]`"#));
+                return Err(Error::new(
+                    input.ident.span(),
+                    r#"an op needs `#[op(name = "dialect.op")]`"#,
+                ));
             }
-            Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. })) if !name.value().contains('.') => {
-                return Err(Error::new(name.span(), "the name of an op starts with its dialect and a dot"));
+            Some(Expr::Lit(syn::ExprLit {
+                lit: syn::Lit::Str(name),
+                ..
+            })) if !name.value().contains('.') => {
+                return Err(Error::new(
+                    name.span(),
+                    "the name of an op starts with its dialect and a dot",
+                ));
             }
             Some(_) => {}
         }
-        if let Some(marker) = self.traits.iter().find(|marker| !TRAITS.iter().any(|known| *marker == known)) {
+        if let Some(marker) = self
+            .traits
+            .iter()
+            .find(|marker| !TRAITS.iter().any(|known| *marker == known))
+        {
             return Err(unknown(marker.span(), "trait", &marker.to_string(), TRAITS));
         }
         if let (Some(format), true) = (&self.format, self.has_syntax) {
-            return Err(Error::new(format.span(), "an op has either a `format` or its own `syntax`"));
+            return Err(Error::new(
+                format.span(),
+                "an op has either a `format` or its own `syntax`",
+            ));
         }
         for role in [Role::Region, Role::Successor] {
-            if let Some(field) = self.of(role).rev().skip(1).find(|field| field.arity == Arity::Many) {
+            if let Some(field) = self
+                .of(role)
+                .rev()
+                .skip(1)
+                .find(|field| field.arity == Arity::Many)
+            {
                 return Err(Error::new(
                     field.ident.span(),
                     "only the last of the regions, or of the successors, can be a `Vec`",
@@ -313,10 +359,13 @@ impl Declaration {
             .ok_or_else(|| unknown(span, "field", name, &names()))
     }
 
-    /// Whether a property must record how many values each field of this role has. With `infer`, the
-    /// variadic results are all equally long instead.
+    /// Whether a property must record how many values each field of this role has. With `infer`,
+    /// the variadic results are all equally long instead.
     pub fn needs_segments(&self, role: Role) -> bool {
-        self.of(role).filter(|field| field.arity != Arity::One).count() > 1
+        self.of(role)
+            .filter(|field| field.arity != Arity::One)
+            .count()
+            > 1
             && (role == Role::Operand || self.infer.is_none())
     }
 }

@@ -29,12 +29,16 @@ pub fn compile<'a>(
     };
     let elements = compiler.sequence(&format_syntax::parse(op, format)?, None)?;
     if compiler.dictionaries != 1 {
-        return Err(
-            compiler.error("a format needs exactly one `attr-dict`, so that no attribute is lost".into())
-        );
+        return Err(compiler
+            .error("a format needs exactly one `attr-dict`, so that no attribute is lost".into()));
     }
     let must_show = |field: &&Field| !matches!(field.role, Role::Output | Role::Property);
-    if let Some(field) = op.fields.iter().filter(must_show).find(|field| !compiler.is_shown(field)) {
+    if let Some(field) = op
+        .fields
+        .iter()
+        .filter(must_show)
+        .find(|field| !compiler.is_shown(field))
+    {
         return Err(Error::new(
             field.ident.span(),
             format!("the format does not mention `${}`", field.rust_name()),
@@ -46,8 +50,11 @@ pub fn compile<'a>(
         let class = &target.class;
         quote_spanned!(target.ident.span()=> const _: () = assert!(<#class as ::laminir::TypeConstraint>::IS_EXACT, #message);)
     });
-    let shown: u64 =
-        op.of(Role::Property).filter(|field| compiler.is_shown(field)).map(|field| 1 << field.index).sum();
+    let shown: u64 = op
+        .of(Role::Property)
+        .filter(|field| compiler.is_shown(field))
+        .map(|field| 1 << field.index)
+        .sum();
     Ok((
         quote!({ #(#exact)* __p::Format { elements: #elements, steps: &[#(#steps),*], shown: #shown } }),
         steps,
@@ -79,9 +86,9 @@ impl<'a> Compiler<'a> {
     fn show(&mut self, field: &'a Field) -> Result<()> {
         let name = field.rust_name();
         if field.role == Role::Output {
-            return Err(
-                self.error(format!("a format can mention only the type of a result: `type(${name})`"))
-            );
+            return Err(self.error(format!(
+                "a format can mention only the type of a result: `type(${name})`"
+            )));
         }
         if self.is_shown(field) {
             return Err(self.error(format!("the format mentions `${name}` twice")));
@@ -98,9 +105,10 @@ impl<'a> Compiler<'a> {
         };
         for field in fields {
             if self.typed.contains(&field.index) {
-                return Err(
-                    self.error(format!("the format gives the type of `${}` twice", field.rust_name()))
-                );
+                return Err(self.error(format!(
+                    "the format gives the type of `${}` twice",
+                    field.rust_name()
+                )));
             }
             self.typed.push(field.index);
         }
@@ -112,7 +120,13 @@ impl<'a> Compiler<'a> {
         for (position, element) in elements.iter().enumerate() {
             match element {
                 Element::Literal(text) => table.extend(self.literal(text)),
-                Element::Field(field @ Field { is_flag: true, index, .. }) => {
+                Element::Field(
+                    field @ Field {
+                        is_flag: true,
+                        index,
+                        ..
+                    },
+                ) => {
                     if anchor != Some(position) || position == 0 {
                         let name = field.rust_name();
                         return Err(self.error(format!(
@@ -127,9 +141,11 @@ impl<'a> Compiler<'a> {
                     self.after_punctuation = false;
                     table.push(quote!(Attributes { keyword: #keyword }));
                 }
-                Element::Optional { anchor, then, otherwise } => {
-                    table.push(self.group(*anchor, then, otherwise)?)
-                }
+                Element::Optional {
+                    anchor,
+                    then,
+                    otherwise,
+                } => table.push(self.group(*anchor, then, otherwise)?),
                 _ => {
                     if self.wants_space || !self.after_punctuation {
                         table.push(quote!(Space));
@@ -152,11 +168,20 @@ impl<'a> Compiler<'a> {
             }
             _ => {}
         }
-        let hugging = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
+        let hugging = if self.after_punctuation {
+            ">)}],"
+        } else {
+            "<>(){}[],"
+        };
         let has_space = self.wants_space && !(text.len() == 1 && hugging.contains(text));
         self.wants_space = !(text.len() == 1 && "<({[".contains(text));
-        self.after_punctuation = !text.starts_with(|first: char| first.is_alphabetic() || first == '_');
-        let printed = if has_space { format!(" {text}") } else { text.to_owned() };
+        self.after_punctuation =
+            !text.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let printed = if has_space {
+            format!(" {text}")
+        } else {
+            text.to_owned()
+        };
         Some(quote!(Token(#text, #printed)))
     }
 
@@ -166,22 +191,26 @@ impl<'a> Compiler<'a> {
         then: &[Element<'a>],
         otherwise: &[Element<'a>],
     ) -> Result<TokenStream> {
-        let first =
-            then.iter().find(|element| !matches!(element, Element::Literal(text) if text.trim().is_empty()));
+        let first = then
+            .iter()
+            .find(|element| !matches!(element, Element::Literal(text) if text.trim().is_empty()));
         if !matches!(
             first,
-            Some(Element::Literal(_) | Element::Field(_) | Element::Types(_) | Element::AllOperands)
+            Some(
+                Element::Literal(_) | Element::Field(_) | Element::Types(_) | Element::AllOperands
+            )
         ) {
             return Err(self.error(
-                "an optional group starts with a literal, a field or a type, to be recognized by".into(),
+                "an optional group starts with a literal, a field or a type, to be recognized by"
+                    .into(),
             ));
         }
         let (field, is_type) = match &then[anchor] {
             Element::Field(field) => (Some(*field), false),
             Element::Types(Values::Field(field)) => (Some(*field), true),
-            Element::Custom(_, arguments) => {
-                arguments.first().map_or((None, false), |first| (Some(first.field), first.is_type))
-            }
+            Element::Custom(_, arguments) => arguments
+                .first()
+                .map_or((None, false), |first| (Some(first.field), first.is_type)),
             _ => (None, false),
         };
         let decider = match (field, &then[anchor]) {
@@ -200,13 +229,14 @@ impl<'a> Compiler<'a> {
             }
             (None, Element::Types(Values::AllResults)) => quote!(Types(__p::Values::AllResults)),
             _ => {
-                return Err(
-                    self.error("the anchor `^` of an optional group follows a field, or its type".into())
-                );
+                return Err(self.error(
+                    "the anchor `^` of an optional group follows a field, or its type".into(),
+                ));
             }
         };
         self.optional_depth += 1;
-        let (then, otherwise) = (self.sequence(then, Some(anchor))?, self.sequence(otherwise, None)?);
+        let then = self.sequence(then, Some(anchor))?;
+        let otherwise = self.sequence(otherwise, None)?;
         self.optional_depth -= 1;
         Ok(quote!(Optional { anchor: &__p::Element::#decider, then: #then, otherwise: #otherwise }))
     }
@@ -224,7 +254,9 @@ impl<'a> Compiler<'a> {
     fn variable(&mut self, element: &Element<'a>) -> Result<TokenStream> {
         Ok(match element {
             Element::Field(field) => {
-                if field.role == Role::Property && field.arity == Arity::Optional && self.optional_depth == 0
+                if field.role == Role::Property
+                    && field.arity == Arity::Optional
+                    && self.optional_depth == 0
                 {
                     let name = field.rust_name();
                     return Err(self.error(format!(
@@ -239,22 +271,36 @@ impl<'a> Compiler<'a> {
                 quote!(Types(#values))
             }
             Element::FunctionType(inputs, results) => {
-                let (inputs, results) = (self.types(*inputs)?, self.types(*results)?);
+                let inputs = self.types(*inputs)?;
+                let results = self.types(*results)?;
                 quote!(FunctionType(#inputs, #results))
             }
             Element::Custom(path, arguments) => self.custom(path, arguments)?,
             _ => {
-                self.op.of(Role::Operand).try_for_each(|field| self.show(field))?;
+                self.op
+                    .of(Role::Operand)
+                    .try_for_each(|field| self.show(field))?;
                 quote!(Operands(__p::Values::AllOperands))
             }
         })
     }
 
     fn custom(&mut self, path: &syn::Path, arguments: &[Argument<'a>]) -> Result<TokenStream> {
-        let (mut references, mut bindings, mut stores, mut printed) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (position, &Argument { field, is_type, is_reference }) in arguments.iter().enumerate() {
-            let (Field { ident, index, .. }, binding) = (field, format_ident!("parsed{position}"));
+        let mut references = Vec::new();
+        let mut bindings = Vec::new();
+        let mut stores = Vec::new();
+        let mut printed = Vec::new();
+        for (
+            position,
+            &Argument {
+                field,
+                is_type,
+                is_reference,
+            },
+        ) in arguments.iter().enumerate()
+        {
+            let Field { ident, index, .. } = field;
+            let binding = format_ident!("parsed{position}");
             printed.push(match (is_type, field.arity) {
                 (true, Arity::One) => quote!(body.type_of(op.#ident)),
                 (true, Arity::Optional) => quote!(op.#ident.map(|value| body.type_of(value))),
@@ -264,19 +310,27 @@ impl<'a> Compiler<'a> {
             });
             if is_reference {
                 references.push(match (is_type, field.role, field.arity) {
-                    (true, _, Arity::One) if self.typed.contains(index) => quote!(fields.types(#index)[0]),
+                    (true, _, Arity::One) if self.typed.contains(index) => {
+                        quote!(fields.types(#index)[0])
+                    }
                     (true, ..) if self.typed.contains(index) => quote!(fields.types(#index)),
-                    (false, Role::Property, _) if self.is_shown(field) => quote!(fields.property(#index)),
+                    (false, Role::Property, _) if self.is_shown(field) => {
+                        quote!(fields.property(#index))
+                    }
                     _ => {
                         return Err(self.error(
-                            "`ref` takes a type or a property that the format has already given".into(),
+                            "`ref` takes a type or a property that the format has already given"
+                                .into(),
                         ));
                     }
                 });
                 continue;
             }
-            let items =
-                if field.arity == Arity::One { quote!(&[#binding]) } else { quote!(#binding.as_slice()) };
+            let items = if field.arity == Arity::One {
+                quote!(&[#binding])
+            } else {
+                quote!(#binding.as_slice())
+            };
             stores.push(match field.role {
                 _ if is_type => quote!(set_types(#index, #items)),
                 Role::Property => quote!(set_property(#index, #binding.into())),
@@ -284,7 +338,11 @@ impl<'a> Compiler<'a> {
                 Role::Successor => quote!(set_successors(#index, #items)),
                 Role::Operand | Role::Output => quote!(set_operands(#index, #items)),
             });
-            if is_type { self.types(Values::Field(field)).map(drop) } else { self.show(field) }?;
+            if is_type {
+                self.types(Values::Field(field)).map(drop)
+            } else {
+                self.show(field)
+            }?;
             bindings.push(binding);
         }
         let class = self.class;

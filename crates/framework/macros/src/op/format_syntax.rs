@@ -12,8 +12,14 @@ pub enum Element<'a> {
     AllOperands,
     Types(Values<'a>),
     FunctionType(Values<'a>, Values<'a>),
-    Attributes { keyword: bool },
-    Optional { anchor: usize, then: Vec<Element<'a>>, otherwise: Vec<Element<'a>> },
+    Attributes {
+        keyword: bool,
+    },
+    Optional {
+        anchor: usize,
+        then: Vec<Element<'a>>,
+        otherwise: Vec<Element<'a>>,
+    },
     Custom(syn::Path, Vec<Argument<'a>>),
 }
 
@@ -33,10 +39,16 @@ pub struct Argument<'a> {
 
 pub fn parse<'a>(op: &'a Declaration, format: &LitStr) -> Result<Vec<Element<'a>>> {
     let text = format.value();
-    let mut parser = Parser { op, rest: &text, span: format.span() };
+    let mut parser = Parser {
+        op,
+        rest: &text,
+        span: format.span(),
+    };
     let (elements, anchor) = parser.sequence()?;
     match anchor {
-        Some(_) => Err(parser.error("`^` marks an anchor, and belongs inside an optional group `(...)?`")),
+        Some(_) => {
+            Err(parser.error("`^` marks an anchor, and belongs inside an optional group `(...)?`"))
+        }
         None if parser.rest.is_empty() => Ok(elements),
         None => Err(parser.error("this `)` closes nothing; a literal is written in backquotes")),
     }
@@ -54,25 +66,37 @@ impl<'a, 't> Parser<'a, 't> {
     }
 
     fn expected(&self, what: &str) -> Error {
-        let found =
-            self.rest.split_whitespace().next().map_or("the end".to_owned(), |word| format!("`{word}`"));
+        let found = self
+            .rest
+            .split_whitespace()
+            .next()
+            .map_or("the end".to_owned(), |word| format!("`{word}`"));
         self.error(&format!("expected {what} in the format, found {found}"))
     }
 
     fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{token}`")))
+        }
     }
 
     fn word(&mut self) -> &'t str {
         let rest = self.rest.trim_start();
         let word;
-        (word, self.rest) = rest
-            .split_at(rest.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).unwrap_or(rest.len()));
+        (word, self.rest) = rest.split_at(
+            rest.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+                .unwrap_or(rest.len()),
+        );
         word
     }
 
@@ -92,8 +116,17 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn value_field(&mut self) -> Result<&'a Field> {
         let field = self.field()?;
-        let message = || format!("`${}` has no type: it is no operand or result", field.rust_name());
-        if field.is_value() { Ok(field) } else { Err(self.error(&message())) }
+        let message = || {
+            format!(
+                "`${}` has no type: it is no operand or result",
+                field.rust_name()
+            )
+        };
+        if field.is_value() {
+            Ok(field)
+        } else {
+            Err(self.error(&message()))
+        }
     }
 
     fn values(&mut self) -> Result<Values<'a>> {
@@ -114,7 +147,8 @@ impl<'a, 't> Parser<'a, 't> {
 
     /// The elements up to `)` or the end, and the position of the one marked `^`.
     fn sequence(&mut self) -> Result<(Vec<Element<'a>>, Option<usize>)> {
-        let (mut elements, mut anchor) = (Vec::new(), None);
+        let mut elements = Vec::new();
+        let mut anchor = None;
         while self.eat("") && !self.rest.is_empty() && !self.rest.starts_with(')') {
             elements.push(self.element()?);
             if self.eat("^") && anchor.replace(elements.len() - 1).is_some() {
@@ -133,12 +167,22 @@ impl<'a, 't> Parser<'a, 't> {
         }
         if self.rest.starts_with('(') {
             let (then, anchor) = self.parenthesized(Self::sequence)?;
-            let otherwise = if self.eat(":") { self.parenthesized(Self::sequence)?.0 } else { Vec::new() };
+            let otherwise = if self.eat(":") {
+                self.parenthesized(Self::sequence)?.0
+            } else {
+                Vec::new()
+            };
             self.expect("?")?;
             let anchor = anchor.ok_or_else(|| {
-                self.error("an optional group needs an anchor: put `^` after the field that decides")
+                self.error(
+                    "an optional group needs an anchor: put `^` after the field that decides",
+                )
             })?;
-            return Ok(Element::Optional { anchor, then, otherwise });
+            return Ok(Element::Optional {
+                anchor,
+                then,
+                otherwise,
+            });
         }
         Ok(match self.word() {
             "attr-dict" => Element::Attributes { keyword: false },
@@ -182,10 +226,21 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn argument(&mut self) -> Result<Argument<'a>> {
         if self.eat("ref") {
-            return Ok(Argument { is_reference: true, ..self.parenthesized(Self::argument)? });
+            return Ok(Argument {
+                is_reference: true,
+                ..self.parenthesized(Self::argument)?
+            });
         }
         let is_type = self.eat("type");
-        let field = if is_type { self.parenthesized(Self::value_field)? } else { self.field()? };
-        Ok(Argument { field, is_type, is_reference: false })
+        let field = if is_type {
+            self.parenthesized(Self::value_field)?
+        } else {
+            self.field()?
+        };
+        Ok(Argument {
+            field,
+            is_type,
+            is_reference: false,
+        })
     }
 }

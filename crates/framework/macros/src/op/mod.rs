@@ -17,7 +17,8 @@ use syn::{DeriveInput, Ident, Result};
 use crate::hygiene::quote;
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
-    let (class, op) = (&input.ident, Declaration::parse(&input)?);
+    let class = &input.ident;
+    let op = Declaration::parse(&input)?;
     let rules = rules::declared(&op)?;
     let (syntax, steps) = match &op.format {
         Some(format) => {
@@ -25,27 +26,42 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
             (quote!(Format(&#table)), steps)
         }
         None if op.has_syntax => {
-            let parse = quote!(|p| <#class as ::laminir::Syntax>::parse(p).map(::laminir::NewOp::untyped));
-            let print =
-                quote!(|p, op| p.body().cast::<#class>(op).map(|op| ::laminir::Syntax::print(&op, p)));
+            let parse =
+                quote!(|p| <#class as ::laminir::Syntax>::parse(p).map(::laminir::NewOp::untyped));
+            let print = quote!(|p, op| p.body().cast::<#class>(op).map(|op| ::laminir::Syntax::print(&op, p)));
             (quote!(Custom { parse: #parse, print: #print }), Vec::new())
         }
         None => (quote!(Generic), Vec::new()),
     };
     let inferred = rules::inferred(&op, &rules, &steps);
-    let (fields, hooks, docs) = (field_tables(&op), hooks(class, &op), crate::keys::docs(&input.attrs));
-    let Declaration { name, traits, parents, implements, .. } = &op;
-    let single_block = op.terminator.as_ref().map(|_| quote!(::laminir::Trait::SingleBlock));
-    let (terminator, default_dialect) = (op.terminator.iter(), op.default_dialect.iter());
+    let fields = field_tables(&op);
+    let hooks = hooks(class, &op);
+    let docs = crate::keys::docs(&input.attrs);
+    let Declaration {
+        name,
+        traits,
+        parents,
+        implements,
+        ..
+    } = &op;
+    let single_block = op
+        .terminator
+        .as_ref()
+        .map(|_| quote!(::laminir::Trait::SingleBlock));
+    let terminator = op.terminator.iter();
+    let default_dialect = op.default_dialect.iter();
     let interfaces = implements
         .iter()
         .map(|path| quote_spanned!(path.span()=> __p::Implementation::new::<#class, dyn #path>()));
-    let (decode, access) = (access::decode(&op), access::builder_and_keys(&input, &op, &inferred));
-    let (format, field_docs) = (op.format.iter(), field_docs(&input, &op)?);
-    let declared = traits
-        .iter()
-        .map(ToString::to_string)
-        .chain(implements.iter().filter_map(|path| Some(path.segments.last()?.ident.to_string())));
+    let decode = access::decode(&op);
+    let access = access::builder_and_keys(&input, &op, &inferred);
+    let format = op.format.iter();
+    let field_docs = field_docs(&input, &op)?;
+    let declared = traits.iter().map(ToString::to_string).chain(
+        implements
+            .iter()
+            .filter_map(|path| Some(path.segments.last()?.ident.to_string())),
+    );
     Ok(quote! {
         const _: () = {
             use ::laminir::__private as __p;
@@ -84,10 +100,13 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
 }
 
 fn field_docs(input: &DeriveInput, op: &Declaration) -> Result<Vec<TokenStream>> {
-    let syn::Data::Struct(data) = &input.data else { return Ok(Vec::new()) };
+    let syn::Data::Struct(data) = &input.data else {
+        return Ok(Vec::new());
+    };
     let describe = |(ident, attributes): (&Ident, &[syn::Attribute])| {
         let field = op.field(&syn::ext::IdentExt::unraw(ident).to_string(), ident.span())?;
-        let (name, docs) = (field.rust_name(), crate::keys::docs(attributes));
+        let name = field.rust_name();
+        let docs = crate::keys::docs(attributes);
         let in_text = field
             .name
             .as_ref()
@@ -113,8 +132,17 @@ impl ToTokens for Arity {
 }
 
 fn value_field(field: &Field) -> TokenStream {
-    let (Field { class, arity, effects, .. }, name) = (field, field.rust_name());
-    let printed_as = field.name.as_ref().map_or(quote!(None), |name| quote!(Some(#name)));
+    let Field {
+        class,
+        arity,
+        effects,
+        ..
+    } = field;
+    let name = field.rust_name();
+    let printed_as = field
+        .name
+        .as_ref()
+        .map_or(quote!(None), |name| quote!(Some(#name)));
     quote!(__p::ValueField::new::<#class>(#name, #arity, &[#(::laminir::EffectKind::#effects),*], #printed_as))
 }
 
@@ -127,18 +155,25 @@ fn property_field(field: &Field) -> TokenStream {
             *DEFAULT.get_or_init(|| <#class as ::laminir::Property>::encode(#value))
         })
     };
-    let presence = match (field.default.as_ref().map(cached), field.implied.as_ref().map(cached)) {
+    let presence = match (
+        field.default.as_ref().map(cached),
+        field.implied.as_ref().map(cached),
+    ) {
         (Some(default), _) => quote!(Default(#default)),
         (None, Some(implied)) => quote!(Implied(#implied)),
         (None, None) if field.arity == Arity::One => quote!(Required),
         (None, None) => quote!(Optional),
     };
-    let name = field.name.as_ref().map_or_else(|| field.rust_name(), syn::LitStr::value);
+    let name = field
+        .name
+        .as_ref()
+        .map_or_else(|| field.rust_name(), syn::LitStr::value);
     quote!(__p::PropertyField::new::<#class>(#name, __p::Presence::#presence))
 }
 
 fn field_tables(op: &Declaration) -> TokenStream {
-    let (operands, results) = (op.of(Role::Operand).map(value_field), op.of(Role::Output).map(value_field));
+    let operands = op.of(Role::Operand).map(value_field);
+    let results = op.of(Role::Output).map(value_field);
     let mut properties: Vec<_> = op.of(Role::Property).map(property_field).collect();
     let mut segments = |role, name: &str| {
         let slot = properties.len() as u8;
@@ -150,10 +185,14 @@ fn field_tables(op: &Declaration) -> TokenStream {
     };
     let operand_segments = segments(Role::Operand, "operandSegmentSizes");
     let result_segments = segments(Role::Output, "resultSegmentSizes");
-    let regions = op.of(Role::Region).map(|field @ Field { arity, needs_block, .. }| {
-        let name = field.rust_name();
-        quote!(__p::RegionField { name: #name, arity: #arity, needs_block: #needs_block })
-    });
+    let regions = op.of(Role::Region).map(
+        |field @ Field {
+             arity, needs_block, ..
+         }| {
+            let name = field.rust_name();
+            quote!(__p::RegionField { name: #name, arity: #arity, needs_block: #needs_block })
+        },
+    );
     let successors = op.of(Role::Successor).map(|field @ Field { arity, .. }| {
         let name = field.rust_name();
         quote!((#name, #arity))
@@ -169,11 +208,19 @@ fn field_tables(op: &Declaration) -> TokenStream {
     }
 }
 
-/// Each hook is first given its type, so that a wrong signature is reported on its name, and a closure
-/// needs no annotations.
+/// Each hook is first given its type, so that a wrong signature is reported on its name, and a
+/// closure needs no annotations.
 fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
     let view = quote!(&::laminir::View<#class>);
-    let Declaration { verify, fold, names, effects, speculatable, infer, .. } = op;
+    let Declaration {
+        verify,
+        fold,
+        names,
+        effects,
+        speculatable,
+        infer,
+        ..
+    } = op;
     let [verify, fold, names, effects, speculatable, infer] =
         [verify, fold, names, effects, speculatable, infer].map(Option::iter);
     quote! {

@@ -20,7 +20,11 @@ impl ToTokens for Rule<'_> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let target = self.target.index;
         let source = match self.source {
-            Some(Field { role: Role::Property, index, .. }) => quote!(Property(#index)),
+            Some(Field {
+                role: Role::Property,
+                index,
+                ..
+            }) => quote!(Property(#index)),
             Some(Field { index, .. }) => quote!(Field(#index)),
             None => quote!(Exact),
         };
@@ -41,28 +45,51 @@ pub fn declared(op: &Declaration) -> Result<Vec<Rule<'_>>> {
         (None, Some(_)) => op.of(Role::Operand).collect(),
         (None, None) => Vec::new(),
     };
-    let source =
-        alike.iter().copied().min_by_key(|field| (field.role == Role::Output, field.arity != Arity::One));
+    let source = alike
+        .iter()
+        .copied()
+        .min_by_key(|field| (field.role == Role::Output, field.arity != Arity::One));
     let is_checked = |field: &&Field| {
         field.arity == Arity::Many || source.is_some_and(|source| source.index != field.index)
     };
-    let mut rules: Vec<Rule> =
-        alike.into_iter().filter(is_checked).map(|target| Rule { target, source, transform: None }).collect();
+    let mut rules: Vec<Rule> = alike
+        .into_iter()
+        .filter(is_checked)
+        .map(|target| Rule {
+            target,
+            source,
+            transform: None,
+        })
+        .collect();
     for target in op.values() {
         let (transform, source) = match &target.ty {
             None => continue,
             Some(Expr::Call(call)) if call.args.len() == 1 => (Some(&*call.func), &call.args[0]),
             Some(source) => (None, source),
         };
-        let name = if let Expr::Path(path) = source { path.path.get_ident() } else { None };
+        let name = if let Expr::Path(path) = source {
+            path.path.get_ident()
+        } else {
+            None
+        };
         let name = name.ok_or_else(|| {
-            Error::new(source.span(), "expected a field, or a function of one: `element(memref)`")
+            Error::new(
+                source.span(),
+                "expected a field, or a function of one: `element(memref)`",
+            )
         })?;
         let source = op.field(&syn::ext::IdentExt::unraw(name).to_string(), name.span())?;
         if matches!(source.role, Role::Region | Role::Successor) || source.ident == target.ident {
-            return Err(Error::new(name.span(), "a type comes from another operand, result or property"));
+            return Err(Error::new(
+                name.span(),
+                "a type comes from another operand, result or property",
+            ));
         }
-        rules.push(Rule { target, source: Some(source), transform });
+        rules.push(Rule {
+            target,
+            source: Some(source),
+            transform,
+        });
     }
     Ok(rules)
 }
@@ -76,8 +103,10 @@ pub fn steps<'a>(op: &'a Declaration, rules: &[Rule<'a>], written: &[u8]) -> Res
                 || written.contains(&field.index)
                 || steps.iter().any(|step| step.target.index == field.index)
         };
-        let forward =
-            rules.iter().copied().find(|rule| rule.source.is_some_and(is_known) && !is_known(rule.target));
+        let forward = rules
+            .iter()
+            .copied()
+            .find(|rule| rule.source.is_some_and(is_known) && !is_known(rule.target));
         let backward = || {
             let is_reversible = |rule: &&Rule| {
                 rule.transform.is_none() && rule.target.arity == Arity::One && is_known(rule.target)
@@ -86,18 +115,31 @@ pub fn steps<'a>(op: &'a Declaration, rules: &[Rule<'a>], written: &[u8]) -> Res
                 .iter()
                 .filter(is_reversible)
                 .find(|rule| rule.source.is_some_and(|source| !is_known(source)))?;
-            Some(Rule { target: rule.source?, source: Some(rule.target), transform: None })
+            Some(Rule {
+                target: rule.source?,
+                source: Some(rule.target),
+                transform: None,
+            })
         };
         let exact = || {
-            let open = op
-                .values()
-                .filter(|field| !is_known(field) && (field.role == Role::Operand || op.infer.is_none()));
+            let open = op.values().filter(|field| {
+                !is_known(field) && (field.role == Role::Operand || op.infer.is_none())
+            });
             let target =
                 open.min_by_key(|field| rules.iter().any(|rule| rule.target.index == field.index))?;
-            Some(Rule { target, source: None, transform: None })
+            Some(Rule {
+                target,
+                source: None,
+                transform: None,
+            })
         };
-        let Some(step) = forward.or_else(backward).or_else(exact) else { return Ok(steps) };
-        if step.target.role == Role::Output && step.target.arity != Arity::One && step.transform.is_none() {
+        let Some(step) = forward.or_else(backward).or_else(exact) else {
+            return Ok(steps);
+        };
+        if step.target.role == Role::Output
+            && step.target.arity != Arity::One
+            && step.transform.is_none()
+        {
             let name = step.target.rust_name();
             return Err(Error::new(
                 step.target.ident.span(),
@@ -114,15 +156,23 @@ pub fn inferred<'a>(op: &'a Declaration, rules: &[Rule<'a>], steps: &[Rule<'a>])
     let rule_for = |target: &'a Field| {
         let is_usable = |rule: &&Rule| match rule.source {
             Some(source) => {
-                source.role != Role::Output && (target.arity == Arity::One || rule.transform.is_some())
+                source.role != Role::Output
+                    && (target.arity == Arity::One || rule.transform.is_some())
             }
             None => true,
         };
         let is_exact = target.arity == Arity::One
             && head(&target.class).is_ok_and(|(name, _)| EXACT.iter().any(|exact| name == exact));
-        let stated =
-            rules.iter().chain(steps).filter(|rule| rule.target.index == target.index).find(is_usable);
-        stated.copied().or(is_exact.then_some(Rule { target, source: None, transform: None }))
+        let stated = rules
+            .iter()
+            .chain(steps)
+            .filter(|rule| rule.target.index == target.index)
+            .find(is_usable);
+        stated.copied().or(is_exact.then_some(Rule {
+            target,
+            source: None,
+            transform: None,
+        }))
     };
     op.of(Role::Output)
         .filter(|_| op.infer.is_none() && !op.needs_segments(Role::Output))

@@ -12,25 +12,57 @@ fn refusal(source: &str) -> (String, String) {
 #[test]
 fn wrong_declarations_are_refused_on_the_wrong_token() {
     let cases = [
-        (r#"#[op(nmae = "a.b")] struct B {}"#, "did you mean `name`?", "nmae"),
+        (
+            r#"#[op(nmae = "a.b")] struct B {}"#,
+            "did you mean `name`?",
+            "nmae",
+        ),
         ("struct B {}", "needs `#[op(name", "B"),
-        (r#"#[op(name = "b")] struct B {}"#, "starts with its dialect", r#""b""#),
+        (
+            r#"#[op(name = "b")] struct B {}"#,
+            "starts with its dialect",
+            r#""b""#,
+        ),
         (
             r#"#[op(name = "a.b", traits(Pure, Comutative))] struct B {}"#,
             "did you mean `Commutative`?",
             "Comutative",
         ),
-        (r#"#[op(name = "a.b", fold = f, fold = g)] struct B {}"#, "given twice", "fold"),
-        (r#"#[op(name = "a.b")] struct B { x: Opernad<I1> }"#, "did you mean `Operand`?", "Opernad"),
-        (r#"#[op(name = "a.b")] struct B { x: Vec<Flag> }"#, "cannot be in this container", "Vec<Flag>"),
-        (r#"#[op(name = "a.b")] struct B { #[op(read)] x: Operand }"#, "did you mean `reads`?", "read"),
+        (
+            r#"#[op(name = "a.b", fold = f, fold = g)] struct B {}"#,
+            "given twice",
+            "fold",
+        ),
+        (
+            r#"#[op(name = "a.b")] struct B { x: Opernad<I1> }"#,
+            "did you mean `Operand`?",
+            "Opernad",
+        ),
+        (
+            r#"#[op(name = "a.b")] struct B { x: Vec<Flag> }"#,
+            "cannot be in this container",
+            "Vec<Flag>",
+        ),
+        (
+            r#"#[op(name = "a.b")] struct B { #[op(read)] x: Operand }"#,
+            "did you mean `reads`?",
+            "read",
+        ),
         (
             r#"#[op(name = "a.b")] struct B { lhs: Operand, #[op(ty = f(lsh))] y: Output }"#,
             "did you mean `lhs`?",
             "lsh",
         ),
-        (r#"#[op(name = "a.b")] struct B { all: Vec<Region>, last: Region }"#, "only the last", "all"),
-        (r#"#[op(name = "a.b", traits(ConstantLike))] struct B {}"#, "first property", "ConstantLike"),
+        (
+            r#"#[op(name = "a.b")] struct B { all: Vec<Region>, last: Region }"#,
+            "only the last",
+            "all",
+        ),
+        (
+            r#"#[op(name = "a.b", traits(ConstantLike))] struct B {}"#,
+            "first property",
+            "ConstantLike",
+        ),
         (
             r#"#[op(name = "a.b", format = "attr-dict")] struct B { lhs: Operand }"#,
             "does not mention `$lhs`",
@@ -56,7 +88,10 @@ fn wrong_formats_are_refused() {
         ("$lhs attr-dcit", "did you mean `attr-dict`?"),
         ("$lhs", "exactly one `attr-dict`"),
         ("$lhs $lhs attr-dict", "mentions `$lhs` twice"),
-        ("$lhs , attr-dict", "literal in backquotes in the format, found `,`"),
+        (
+            "$lhs , attr-dict",
+            "literal in backquotes in the format, found `,`",
+        ),
         ("$lhs `, attr-dict", "closing ` is missing"),
         ("$lhs $sum attr-dict", "only the type of a result"),
         ("$lhs type($size) attr-dict", "`$size` has no type"),
@@ -65,13 +100,20 @@ fn wrong_formats_are_refused() {
         ("($lhs^)? attr-dict", "`$lhs` is always there"),
         ("$lhs (`size` $size)? attr-dict", "needs an anchor"),
         ("$lhs^ attr-dict", "belongs inside an optional group"),
-        ("$lhs attr-dict type($sum) type(results)", "type of `$sum` twice"),
-        ("$lhs attr-dict custom<X>(ref(type($lhs)))", "has already given"),
+        (
+            "$lhs attr-dict type($sum) type(results)",
+            "type of `$sum` twice",
+        ),
+        (
+            "$lhs attr-dict custom<X>(ref(type($lhs)))",
+            "has already given",
+        ),
     ];
     for (format, message) in cases {
         let fields = "lhs: Operand, size: Option<Prop<i64>>, exact: Flag, sum: Output";
-        let (actual, at) =
-            refusal(&format!(r#"#[op(name = "a.b", format = "{format}")] struct B {{ {fields} }}"#));
+        let (actual, at) = refusal(&format!(
+            r#"#[op(name = "a.b", format = "{format}")] struct B {{ {fields} }}"#
+        ));
         assert!(actual.contains(message), "{format}: {actual}");
         assert_eq!(at, format!("\"{format}\""));
     }

@@ -21,18 +21,41 @@ struct Place {
 
 impl PipelineError {
     pub(super) fn new(message: String) -> Self {
-        Self { message, place: None }
+        Self {
+            message,
+            place: None,
+        }
     }
 
     pub(super) fn at(name: &'static str, text: &str, offset: usize, message: String) -> Self {
-        Self { message, place: Some(Place { name, text: text.into(), offset }) }
+        Self {
+            message,
+            place: Some(Place {
+                name,
+                text: text.into(),
+                offset,
+            }),
+        }
     }
 
-    /// The error at its place in the text of the pipeline or the options, which becomes a source of `context`.
+    /// The error at its place in the text of the pipeline or the options, which becomes a source of
+    /// `context`.
     pub fn to_diagnostic(&self, context: &Context) -> Diagnostic {
-        let locate =
-            |place: &Place| Some(context.add_source(place.name, &*place.text).ok()?.location(place.offset));
-        Diagnostic::error(self.place.as_ref().and_then(locate).unwrap_or(Location::UNKNOWN), &self.message)
+        let locate = |place: &Place| {
+            Some(
+                context
+                    .add_source(place.name, &*place.text)
+                    .ok()?
+                    .location(place.offset),
+            )
+        };
+        Diagnostic::error(
+            self.place
+                .as_ref()
+                .and_then(locate)
+                .unwrap_or(Location::UNKNOWN),
+            &self.message,
+        )
     }
 }
 

@@ -1,4 +1,5 @@
-//! The text of a pipeline: `nest = name "(" [item {"," item}] ")"`, `item = nest | name ["{" options "}"]`.
+//! The text of a pipeline: `nest = name "(" [item {"," item}] ")"`,
+//! `item = nest | name ["{" options "}"]`.
 
 use laminir_core::{Context, MAX_NESTING};
 
@@ -9,15 +10,24 @@ use crate::options::{group_length, offset_in};
 type Result<T> = std::result::Result<T, PipelineError>;
 
 pub(super) fn pipeline(context: &Context, text: &str) -> Result<Pipeline> {
-    let mut reader = Reader { context, text, rest: text };
+    let mut reader = Reader {
+        context,
+        text,
+        rest: text,
+    };
     let anchor = reader.name()?;
     if !reader.eat('(') {
-        let message =
-            format!("a pipeline starts with the op that it runs on, as in 'builtin.module({text})'");
+        let message = format!(
+            "a pipeline starts with the op that it runs on, as in 'builtin.module({text})'"
+        );
         return Err(reader.error(anchor, message));
     }
     let pipeline = context.run(|| reader.nest(anchor, 1))?;
-    if reader.rest.trim().is_empty() { Ok(pipeline) } else { Err(reader.expected("the end")) }
+    if reader.rest.trim().is_empty() {
+        Ok(pipeline)
+    } else {
+        Err(reader.expected("the end"))
+    }
 }
 
 struct Reader<'a> {
@@ -29,7 +39,12 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// An error at the start of `place`, which is a slice of the text.
     fn error(&self, place: &str, message: String) -> PipelineError {
-        PipelineError::at("<pipeline>", self.text, offset_in(self.text, place), message)
+        PipelineError::at(
+            "<pipeline>",
+            self.text,
+            offset_in(self.text, place),
+            message,
+        )
     }
 
     fn expected(&self, what: &str) -> PipelineError {
@@ -43,20 +58,33 @@ impl<'a> Reader<'a> {
 
     fn eat(&mut self, token: char) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).inspect(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .inspect(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn name(&mut self) -> Result<&'a str> {
         let text = self.rest.trim_start();
-        let end = text.find(|c: char| c.is_whitespace() || "(){},".contains(c)).unwrap_or(text.len());
+        let end = text
+            .find(|c: char| c.is_whitespace() || "(){},".contains(c))
+            .unwrap_or(text.len());
         self.rest = text[end..].trim_start();
-        if end == 0 { Err(self.expected("the name of a pass or an op")) } else { Ok(&text[..end]) }
+        if end == 0 {
+            Err(self.expected("the name of a pass or an op"))
+        } else {
+            Ok(&text[..end])
+        }
     }
 
     fn options(&mut self) -> Result<&'a str> {
-        let length = if self.rest.starts_with('{') { group_length(self.rest) } else { Some(0) };
-        let length =
-            length.ok_or_else(|| self.error(self.rest, "a { in the pipeline is not closed".into()))?;
+        let length = if self.rest.starts_with('{') {
+            group_length(self.rest)
+        } else {
+            Some(0)
+        };
+        let length = length
+            .ok_or_else(|| self.error(self.rest, "a { in the pipeline is not closed".into()))?;
         let (options, rest) = self.rest.split_at(length);
         self.rest = rest;
         Ok(options)
@@ -68,9 +96,14 @@ impl<'a> Reader<'a> {
             let message = format!("the pipeline nests more deeply than the limit of {MAX_NESTING}");
             return Err(self.error(anchor, message));
         }
-        let kind = (anchor != "any").then(|| find_anchor(self.context, anchor)).transpose();
+        let kind = (anchor != "any")
+            .then(|| find_anchor(self.context, anchor))
+            .transpose();
         let kind = kind.map_err(|message| self.error(anchor, message))?;
-        let mut pipeline = Pipeline { anchor: kind, steps: Vec::new() };
+        let mut pipeline = Pipeline {
+            anchor: kind,
+            steps: Vec::new(),
+        };
         while !self.eat(')') {
             if !pipeline.steps.is_empty() && !self.eat(',') {
                 return Err(self.expected("',' or ')'"));
@@ -81,15 +114,24 @@ impl<'a> Reader<'a> {
                 continue;
             }
 
-            let info = find_pass(self.context, name).map_err(|message| self.error(name, message))?;
+            let info =
+                find_pass(self.context, name).map_err(|message| self.error(name, message))?;
             let options = self.options()?;
             let pass = create_pass(self.context, info, options).map_err(|error| {
-                self.error(if error.offset == 0 { name } else { &options[error.offset..] }, error.message)
+                self.error(
+                    if error.offset == 0 {
+                        name
+                    } else {
+                        &options[error.offset..]
+                    },
+                    error.message,
+                )
             })?;
             if let Scope::Op(needed) = pass.scope
                 && kind.is_some_and(|kind| kind.name() != needed)
             {
-                let message = format!("the pass '{name}' cannot run on '{anchor}'; write '{needed}({name})'");
+                let message =
+                    format!("the pass '{name}' cannot run on '{anchor}'; write '{needed}({name})'");
                 return Err(self.error(name, message));
             }
             pipeline.steps.push(Step::Pass(pass));

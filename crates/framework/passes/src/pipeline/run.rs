@@ -1,5 +1,5 @@
-//! Running a pipeline. Each body gathers its own report, and reports are joined in the order of the text,
-//! so nothing depends on the number of threads.
+//! Running a pipeline. Each body gathers its own report, and reports are joined in the order of the
+//! text, so nothing depends on the number of threads.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
@@ -63,7 +63,8 @@ pub struct PipelineOptions {
 pub struct PipelineReport {
     /// What the passes and the verifier reported. After an error the IR may be invalid.
     pub diagnostics: Vec<Diagnostic>,
-    /// The IR that [`PipelineOptions`] asked for, each piece under a heading, and what passes printed.
+    /// The IR that [`PipelineOptions`] asked for, each piece under a heading, and what passes
+    /// printed.
     pub dumps: String,
     /// The time that each pass and the verifier took, added over all threads.
     pub times: Vec<(&'static str, Duration)>,
@@ -85,11 +86,16 @@ impl PipelineReport {
 
     /// The first error, if any.
     pub fn into_result(self) -> Result {
-        self.diagnostics.into_iter().find(|found| found.severity() == Severity::Error).map_or(Ok(()), Err)
+        self.diagnostics
+            .into_iter()
+            .find(|found| found.severity() == Severity::Error)
+            .map_or(Ok(()), Err)
     }
 
     fn report(&mut self, diagnostics: Vec<Diagnostic>) {
-        self.failed |= diagnostics.iter().any(|found| found.severity() == Severity::Error);
+        self.failed |= diagnostics
+            .iter()
+            .any(|found| found.severity() == Severity::Error);
         self.diagnostics.extend(diagnostics);
     }
 
@@ -107,11 +113,16 @@ impl Pipeline {
         body.context().clone().run(|| {
             let mut visit = Visit::new(body, None, options);
             match self.other_op_needed(visit.body.kind(visit.body.root())) {
-                None if self.is_on_unregistered_op() => visit.refuse_unregistered(visit.body.root()),
+                None if self.is_on_unregistered_op() => {
+                    visit.refuse_unregistered(visit.body.root())
+                }
                 None => visit.steps(&self.steps),
                 Some(needed) => {
-                    let message = format_args!("is the outermost op, but the pipeline runs on '{needed}'");
-                    visit.report.report(vec![visit.body.error_at(visit.body.root(), message)]);
+                    let message =
+                        format_args!("is the outermost op, but the pipeline runs on '{needed}'");
+                    visit
+                        .report
+                        .report(vec![visit.body.error_at(visit.body.root(), message)]);
                 }
             }
             visit.report
@@ -120,7 +131,10 @@ impl Pipeline {
 
     /// Runs the passes on a body in the midst of another pass, after which it will be verified.
     pub(crate) fn run_inside(&self, body: &mut Body, enclosing: &Enclosing) -> PipelineReport {
-        let options = PipelineOptions { skip_verification: true, ..PipelineOptions::default() };
+        let options = PipelineOptions {
+            skip_verification: true,
+            ..PipelineOptions::default()
+        };
         let mut visit = Visit::new(body, Some(enclosing), &options);
         visit.steps(&self.steps);
         visit.report
@@ -148,9 +162,19 @@ struct Visit<'a> {
 }
 
 impl<'a> Visit<'a> {
-    fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>, options: &'a PipelineOptions) -> Self {
-        let (analyses, surveys, report) = Default::default();
-        Self { body, enclosing, options, analyses, surveys, report }
+    fn new(
+        body: &'a mut Body,
+        enclosing: Option<&'a Enclosing<'a>>,
+        options: &'a PipelineOptions,
+    ) -> Self {
+        Self {
+            body,
+            enclosing,
+            options,
+            analyses: Default::default(),
+            surveys: Default::default(),
+            report: Default::default(),
+        }
     }
 
     fn survey(&mut self, steps: &[Step]) {
@@ -158,9 +182,12 @@ impl<'a> Visit<'a> {
             match step {
                 Step::Pass(pass) => {
                     let found = pass.pass.look(self.body);
-                    self.surveys.extend(found.map(|found| (std::ptr::from_ref(pass).addr(), found)));
+                    self.surveys
+                        .extend(found.map(|found| (std::ptr::from_ref(pass).addr(), found)));
                 }
-                Step::Nested(pipelines) => pipelines.iter().for_each(|nested| self.survey(&nested.steps)),
+                Step::Nested(pipelines) => pipelines
+                    .iter()
+                    .for_each(|nested| self.survey(&nested.steps)),
                 Step::Implicit(pipeline) => self.survey(&pipeline.steps),
             }
         }
@@ -185,7 +212,9 @@ impl<'a> Visit<'a> {
                 }
                 Step::Pass(pass) => self.dumping(pass, |visit| visit.pass(pass)),
                 Step::Nested(pipelines) => self.children(pipelines),
-                Step::Implicit(pipeline) if pipeline.anchor == Some(self.body.kind(self.body.root())) => {
+                Step::Implicit(pipeline)
+                    if pipeline.anchor == Some(self.body.kind(self.body.root())) =>
+                {
                     self.steps(&pipeline.steps);
                 }
                 Step::Implicit(pipeline) => self.children(std::slice::from_ref(pipeline)),
@@ -194,30 +223,42 @@ impl<'a> Visit<'a> {
     }
 
     fn refuse_unregistered(&mut self, op: Op) {
-        let message = "is not registered, so it is not known to be isolated, and no pass can run on it";
+        let message =
+            "is not registered, so it is not known to be isolated, and no pass can run on it";
         self.report.report(vec![self.body.error_at(op, message)]);
     }
 
     fn children(&mut self, pipelines: &[Pipeline]) {
-        for nested in pipelines.iter().filter(|nested| nested.is_on_unregistered_op()) {
+        for nested in pipelines
+            .iter()
+            .filter(|nested| nested.is_on_unregistered_op())
+        {
             let body = &*self.body;
-            let is_anchor =
-                |&op: &Op| Some(body.kind(op)) == nested.anchor && body.parent_op(op) == Some(body.root());
+            let is_anchor = |&op: &Op| {
+                Some(body.kind(op)) == nested.anchor && body.parent_op(op) == Some(body.root())
+            };
             let found = body.walk(body.root()).find(is_anchor);
             if let Some(op) = found {
                 return self.refuse_unregistered(op);
             }
         }
 
-        let fitting = |kind| pipelines.iter().filter(move |nested| nested.other_op_needed(kind).is_none());
+        let fitting = |kind| {
+            pipelines
+                .iter()
+                .filter(move |nested| nested.other_op_needed(kind).is_none())
+        };
         let mut children = self.body.nested_ops();
         children.retain(|&op| {
-            self.body.parent_op(op) == Some(self.body.root()) && fitting(self.body.kind(op)).next().is_some()
+            self.body.parent_op(op) == Some(self.body.root())
+                && fitting(self.body.kind(op)).next().is_some()
         });
         let changed = self.in_parallel(&children, |visit| {
-            fitting(visit.body.kind(visit.body.root())).for_each(|nested| visit.steps(&nested.steps));
+            fitting(visit.body.kind(visit.body.root()))
+                .for_each(|nested| visit.steps(&nested.steps));
         });
-        // The children have been verified, but not how they fit together: two may have one name by now.
+        // The children have been verified, but not how they fit together: two may have one name by
+        // now.
         if changed {
             self.verify(false, "the passes nested here");
         }
@@ -238,20 +279,27 @@ impl<'a> Visit<'a> {
 
     /// Returns whether any of the bodies changed.
     fn in_parallel(&mut self, ops: &[Op], work: impl Fn(&mut Visit) + Sync) -> bool {
-        let (options, surveys, mut changed) = (self.options, &self.surveys, false);
+        let options = self.options;
+        let surveys = &self.surveys;
+        let mut changed = false;
         let _observers = (!ops.is_empty()).then(|| Watches::announce_split(self.body));
-        let reports = self.body.edit_in_parallel(ops, self.enclosing, |body, around| {
-            let mut visit = Visit::new(body, Some(around), options);
-            visit.surveys.clone_from(surveys);
-            work(&mut visit);
-            visit.report
-        });
+        let reports = self
+            .body
+            .edit_in_parallel(ops, self.enclosing, |body, around| {
+                let mut visit = Visit::new(body, Some(around), options);
+                visit.surveys.clone_from(surveys);
+                work(&mut visit);
+                visit.report
+            });
         for report in reports {
             changed |= report.changed;
             self.report.panicked |= report.panicked;
             self.report.report(report.diagnostics);
             self.report.dumps += &report.dumps;
-            report.times.into_iter().for_each(|(name, time)| self.report.add_time(name, time));
+            report
+                .times
+                .into_iter()
+                .for_each(|(name, time)| self.report.add_time(name, time));
         }
         if changed {
             self.report.changed = true;
@@ -262,41 +310,72 @@ impl<'a> Visit<'a> {
 
     fn pass(&mut self, pass: &Instance) {
         let location = self.body.location(self.body.root());
-        let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.unguarded_pass(pass))) else { return };
+        let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.unguarded_pass(pass))) else {
+            return;
+        };
         if !self.options.catch_panics {
             resume_unwind(panic);
         }
-        let said =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let said = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         let editor = self.body.editor().filter(|&editor| editor != pass.name);
-        let within = editor.map(|editor| format!(" in '{editor}'")).unwrap_or_default();
-        let message =
-            format_args!("the pass '{}' panicked{within}: {}", pass.name, said.unwrap_or("no message"));
-        self.report.report(vec![Diagnostic::error(location, message)]);
+        let within = editor
+            .map(|editor| format!(" in '{editor}'"))
+            .unwrap_or_default();
+        let message = format_args!(
+            "the pass '{}' panicked{within}: {}",
+            pass.name,
+            said.unwrap_or("no message")
+        );
+        self.report
+            .report(vec![Diagnostic::error(location, message)]);
         self.report.panicked = true;
     }
 
     fn unguarded_pass(&mut self, pass: &Instance) {
         let root = self.body.root();
-        let _span =
-            tracing::info_span!("pass", name = pass.name, symbol = self.body.symbol_name(root)).entered();
+        let _span = tracing::info_span!(
+            "pass",
+            name = pass.name,
+            symbol = self.body.symbol_name(root)
+        )
+        .entered();
         let includes_nested = pass.scope != Scope::EachBody;
-        let mut watches =
-            Watches::start(Work::Pass { name: pass.name, includes_nested }, self.body, self.enclosing);
+        let mut watches = Watches::start(
+            Work::Pass {
+                name: pass.name,
+                includes_nested,
+            },
+            self.body,
+            self.enclosing,
+        );
         if watches.allows(&Attempt::new(Actor::Pass, pass.name, self.body, root)) != Verdict::Go {
             return;
         }
         self.body.set_editor(Some(pass.name));
         let (changed, diagnostics, printed) = self.timed(pass.name, |visit| {
-            let mut cx = PassContext::new(visit.body, visit.enclosing, &mut visit.analyses, includes_nested);
-            let survey = visit.surveys.iter().find(|found| found.0 == std::ptr::from_ref(pass).addr());
+            let mut cx = PassContext::new(
+                visit.body,
+                visit.enclosing,
+                &mut visit.analyses,
+                includes_nested,
+            );
+            let survey = visit
+                .surveys
+                .iter()
+                .find(|found| found.0 == std::ptr::from_ref(pass).addr());
             cx.survey = survey.map(|found| found.1.clone());
             cx.run(|cx| pass.pass.work(cx))
         });
         self.body.set_editor(None);
         self.report.dumps += &printed;
         self.report.report(diagnostics);
-        if changed && !self.report.failed && Upkeep::apply_all(self.body, self.enclosing, includes_nested) {
+        if changed
+            && !self.report.failed
+            && Upkeep::apply_all(self.body, self.enclosing, includes_nested)
+        {
             self.analyses.clear();
         }
         tracing::info!(changed, "ran");
@@ -317,12 +396,16 @@ impl<'a> Visit<'a> {
         }
         let result = self.timed("verifier", |visit| match includes_nested {
             true => visit.body.verify(visit.enclosing),
-            false => visit.body.verify_without_nested(visit.enclosing).map_err(|error| vec![error]),
+            false => visit
+                .body
+                .verify_without_nested(visit.enclosing)
+                .map_err(|error| vec![error]),
         });
         if let Err(errors) = result {
             let location = self.body.location(self.body.root());
-            let blame =
-                |error: Diagnostic| error.note(location, format_args!("this was valid before {culprit}"));
+            let blame = |error: Diagnostic| {
+                error.note(location, format_args!("this was valid before {culprit}"))
+            };
             self.report.report(errors.into_iter().map(blame).collect());
         }
     }
@@ -345,7 +428,9 @@ impl<'a> Visit<'a> {
         let before = (prints_after && options.print_only_changes).then(|| self.text());
         work(self);
         prints_after &= !self.report.panicked;
-        if let Some(after) = prints_after.then(|| self.text()).filter(|after| before.as_ref() != Some(after))
+        if let Some(after) = prints_after
+            .then(|| self.text())
+            .filter(|after| before.as_ref() != Some(after))
         {
             self.dump("After", pass, &after);
         }
@@ -360,7 +445,9 @@ impl<'a> Visit<'a> {
 
     fn dump(&mut self, moment: &str, pass: &Instance, text: &str) {
         let failure = if self.report.failed { " Failed" } else { "" };
-        self.report.dumps +=
-            &format!("// -----// IR Dump {moment} {}{failure} //----- //\n{text}\n", pass.name);
+        self.report.dumps += &format!(
+            "// -----// IR Dump {moment} {}{failure} //----- //\n{text}\n",
+            pass.name
+        );
     }
 }

@@ -11,7 +11,8 @@ use laminir_rewrite::{Greedy, Patterns};
 
 use crate::{Pass, PassContext, PassOptions, Scope};
 
-/// Folds ops, removes dead code and applies the canonicalizations of every dialect, until nothing changes.
+/// Folds ops, removes dead code and applies the canonicalizations of every dialect, until nothing
+/// changes.
 pub struct Canonicalize {
     driver: Greedy,
     top_down: bool,
@@ -56,25 +57,52 @@ impl Pass for Canonicalize {
             ("normal", RegionSimplification::Normal),
             ("aggressive", RegionSimplification::Aggressive),
         ];
-        options.add("top-down", "Sweep from the first op to the last", &mut self.top_down);
+        options.add(
+            "top-down",
+            "Sweep from the first op to the last",
+            &mut self.top_down,
+        );
         options.choice(
             "region-simplify",
             "Remove dead blocks and arguments; if aggressive, merge identical blocks too",
             &mut self.simplify_regions,
             &levels,
         );
-        options.add("max-iterations", "The most sweeps, or -1", &mut self.max_iterations);
-        options.add("max-num-rewrites", "The most rewrites in one sweep, or -1", &mut self.max_rewrites);
-        options.add("test-convergence", "Fail if the last sweep changed the IR", &mut self.test_convergence);
-        options.add("disable-patterns", "Patterns to leave out", &mut self.disabled);
-        options.add("enable-patterns", "The only patterns to apply", &mut self.enabled);
+        options.add(
+            "max-iterations",
+            "The most sweeps, or -1",
+            &mut self.max_iterations,
+        );
+        options.add(
+            "max-num-rewrites",
+            "The most rewrites in one sweep, or -1",
+            &mut self.max_rewrites,
+        );
+        options.add(
+            "test-convergence",
+            "Fail if the last sweep changed the IR",
+            &mut self.test_convergence,
+        );
+        options.add(
+            "disable-patterns",
+            "Patterns to leave out",
+            &mut self.disabled,
+        );
+        options.add(
+            "enable-patterns",
+            "The only patterns to apply",
+            &mut self.enabled,
+        );
     }
 
     fn prepare(&mut self, context: &Context) -> Result<(), String> {
         let patterns = Patterns::canonical(context);
         let mut named = self.disabled.iter().chain(&self.enabled);
         if let Some(name) = named.find(|name| patterns.names().all(|known| known != *name)) {
-            return Err(format!("there is no pattern '{name}'{}", did_you_mean(name, patterns.names())));
+            return Err(format!(
+                "there is no pattern '{name}'{}",
+                did_you_mean(name, patterns.names())
+            ));
         }
         let lists = |list: &[String], name: &str| list.iter().any(|listed| listed == name);
         self.driver = Greedy::new(patterns.filter(|name| {

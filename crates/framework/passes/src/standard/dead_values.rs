@@ -5,7 +5,9 @@
 //! %r:2 = call @f(%x, %y)                                         %r = call @f(%x)
 //! ```
 
-use laminir_analysis::{Backward, BodyId, CallGraph, Flow, Live, LivenessAnalysis, Point, Solution};
+use laminir_analysis::{
+    Backward, BodyId, CallGraph, Flow, Live, LivenessAnalysis, Point, Solution,
+};
 use laminir_core::{
     Attribute, Body, Context, FunctionLike, Ident, NewOp, Op, Result, Trait, Type, Use, Value,
 };
@@ -13,8 +15,8 @@ use laminir_rewrite::{Greedy, Patterns, Rewriter};
 
 use crate::{Pass, PassContext, PassOptions};
 
-/// Erases the ops, block arguments, loop-carried values, and arguments and results of private functions, that
-/// no effect and no result of the program depends on.
+/// Erases the ops, block arguments, loop-carried values, and arguments and results of private
+/// functions, that no effect and no result of the program depends on.
 pub struct RemoveDeadValues {
     canonicalize: bool,
     driver: Greedy,
@@ -22,7 +24,10 @@ pub struct RemoveDeadValues {
 
 impl Default for RemoveDeadValues {
     fn default() -> Self {
-        Self { canonicalize: true, driver: Greedy::new(Patterns::default()) }
+        Self {
+            canonicalize: true,
+            driver: Greedy::new(Patterns::default()),
+        }
     }
 }
 
@@ -31,7 +36,11 @@ impl Pass for RemoveDeadValues {
     const SUMMARY: &str = "Erase values that nothing depends on, across calls too";
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("canonicalize", "Canonicalize afterwards", &mut self.canonicalize);
+        options.add(
+            "canonicalize",
+            "Canonicalize afterwards",
+            &mut self.canonicalize,
+        );
     }
 
     fn prepare(&mut self, context: &Context) -> Result<(), String> {
@@ -43,24 +52,36 @@ impl Pass for RemoveDeadValues {
         let mut graph = CallGraph::new(cx);
         for unit in graph.units() {
             let body = graph.body(cx, unit);
-            if !graph.returns_plainly(unit) || with_signature(body, Type::function([], [])).is_none() {
+            if !graph.returns_plainly(unit)
+                || with_signature(body, Type::function([], [])).is_none()
+            {
                 graph.treat_as_open(unit);
             }
         }
         let live = LivenessAnalysis.solve(cx, &graph);
-        let kept: Vec<Option<Kept>> = graph.units().map(|unit| Kept::new(cx, unit, &graph, &live)).collect();
+        let kept: Vec<Option<Kept>> = graph
+            .units()
+            .map(|unit| Kept::new(cx, unit, &graph, &live))
+            .collect();
         for unit in graph.units() {
             let plan = Plan::new(graph.body(cx, unit), unit, &graph, &live, &kept);
             if !plan.is_empty() {
-                graph.edit(cx.body_mut(), unit, &mut |body| plan.apply(&mut Rewriter::new(body, None)));
+                graph.edit(cx.body_mut(), unit, &mut |body| {
+                    plan.apply(&mut Rewriter::new(body, None))
+                });
             }
         }
-        if self.canonicalize { cx.apply(&self.driver) } else { Ok(()) }
+        if self.canonicalize {
+            cx.apply(&self.driver)
+        } else {
+            Ok(())
+        }
     }
 }
 
 fn with_signature(body: &Body, signature: Type) -> Option<NewOp> {
-    body.interface::<dyn FunctionLike>(body.root())?.with_signature(body, body.root(), signature)
+    body.interface::<dyn FunctionLike>(body.root())?
+        .with_signature(body, body.root(), signature)
 }
 
 /// Which arguments and results of a function stay.
@@ -73,7 +94,9 @@ impl Kept {
     /// `None` if all do.
     fn new(root: &Body, unit: BodyId, graph: &CallGraph, live: &Solution<Live>) -> Option<Self> {
         let body = graph.body(root, unit);
-        let function = body.interface::<dyn FunctionLike>(body.root()).filter(|_| graph.is_closed(unit))?;
+        let function = body
+            .interface::<dyn FunctionLike>(body.root())
+            .filter(|_| graph.is_closed(unit))?;
         let entry = body.entry(function.code(body, body.root())?)?;
         let is_result_live = |index: usize| {
             let results = |&(caller, call)| (caller, graph.body(root, caller).results(call));
@@ -87,7 +110,9 @@ impl Kept {
                 .iter()
                 .map(|&argument| live.get(unit, argument).is_some())
                 .collect(),
-            results: (0..function.signature().results.len()).map(is_result_live).collect(),
+            results: (0..function.signature().results.len())
+                .map(is_result_live)
+                .collect(),
         };
         (kept.arguments.contains(&false) || kept.results.contains(&false)).then_some(kept)
     }
@@ -96,7 +121,8 @@ impl Kept {
     fn trim_attributes(&self, mut op: NewOp) -> NewOp {
         for (name, keep) in [("arg_attrs", &self.arguments), ("res_attrs", &self.results)] {
             if let Some(all) = op.property(name).and_then(Attribute::as_array) {
-                op = op.with_attributes(&[(Ident::new(name), Attribute::array(filtered(all, keep)))]);
+                op = op
+                    .with_attributes(&[(Ident::new(name), Attribute::array(filtered(all, keep)))]);
             }
         }
         op
@@ -104,7 +130,11 @@ impl Kept {
 }
 
 fn filtered<T: Copy>(all: &[T], keep: &[bool]) -> Vec<T> {
-    all.iter().zip(keep).filter(|(_, keep)| **keep).map(|(&item, _)| item).collect()
+    all.iter()
+        .zip(keep)
+        .filter(|(_, keep)| **keep)
+        .map(|(&item, _)| item)
+        .collect()
 }
 
 /// What goes from one body.
@@ -127,12 +157,20 @@ impl<'a> Plan<'a> {
         live: &Solution<Live>,
         kept: &'a [Option<Kept>],
     ) -> Self {
-        let (mut plan, flow) =
-            (Self { signature: kept[unit.index()].as_ref(), ..Self::default() }, Flow::new(body));
+        let mut plan = Self {
+            signature: kept[unit.index()].as_ref(),
+            ..Self::default()
+        };
+        let flow = Flow::new(body);
         let is_dead = |&value: &Value| live.get(unit, value).is_none();
         let dropped = |op, keep: &'a [bool]| {
             let start = body.operands(op).len() - keep.len();
-            (0..keep.len()).filter(|&index| !keep[index]).map(move |index| Use { op, index: start + index })
+            (0..keep.len())
+                .filter(|&index| !keep[index])
+                .map(move |index| Use {
+                    op,
+                    index: start + index,
+                })
         };
         let mut walk = body.walk(body.root());
         while let Some(op) = walk.next() {
@@ -141,24 +179,39 @@ impl<'a> Plan<'a> {
                 walk.skip_regions();
                 continue;
             }
-            if let Some(callee) = graph.callee(unit, op).and_then(|callee| kept[callee.index()].as_ref()) {
+            if let Some(callee) = graph
+                .callee(unit, op)
+                .and_then(|callee| kept[callee.index()].as_ref())
+            {
                 plan.calls.push((op, callee));
                 plan.operands.extend(dropped(op, &callee.arguments));
             }
             if body.kind(op).has(Trait::ReturnLike) && body.parent_op(op) == Some(body.root()) {
-                plan.operands.extend(plan.signature.into_iter().flat_map(|kept| dropped(op, &kept.results)));
+                plan.operands.extend(
+                    plan.signature
+                        .into_iter()
+                        .flat_map(|kept| dropped(op, &kept.results)),
+                );
             }
-            let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
+            let blocks = body
+                .regions(op)
+                .iter()
+                .flat_map(|&region| body.blocks(region));
             let points = blocks.map(Point::Entry).chain([Point::After(op)]);
-            let received =
-                points.filter(|&point| !flow.edges_to(point).is_empty()).flat_map(|point| point.values(body));
-            plan.received.extend(received.filter(|value| is_dead(value)));
+            let received = points
+                .filter(|&point| !flow.edges_to(point).is_empty())
+                .flat_map(|point| point.values(body));
+            plan.received
+                .extend(received.filter(|value| is_dead(value)));
         }
         plan
     }
 
     fn is_empty(&self) -> bool {
-        self.signature.is_none() && self.calls.is_empty() && self.ops.is_empty() && self.received.is_empty()
+        self.signature.is_none()
+            && self.calls.is_empty()
+            && self.ops.is_empty()
+            && self.received.is_empty()
     }
 
     fn apply(&self, rw: &mut Rewriter) {
@@ -168,16 +221,27 @@ impl<'a> Plan<'a> {
             rw.update(call, kept.trim_attributes(rw.blueprint(call)));
             rw.retain_results(call, |index| kept.results[index]);
         }
-        let (Some(kept), root) = (self.signature, rw.root()) else { return };
-        let function = rw.interface::<dyn FunctionLike>(root).expect("only a function has arguments to keep");
-        let entry = function.code(rw, root).and_then(|code| rw.entry(code)).expect("the function has code");
+        let (Some(kept), root) = (self.signature, rw.root()) else {
+            return;
+        };
+        let function = rw
+            .interface::<dyn FunctionLike>(root)
+            .expect("only a function has arguments to keep");
+        let entry = function
+            .code(rw, root)
+            .and_then(|code| rw.entry(code))
+            .expect("the function has code");
         let old = function.signature();
-        let signature =
-            Type::function(filtered(&old.inputs, &kept.arguments), filtered(&old.results, &kept.results));
+        let signature = Type::function(
+            filtered(&old.inputs, &kept.arguments),
+            filtered(&old.results, &kept.results),
+        );
         rw.retain_arguments(entry, |index| kept.arguments[index]);
         rw.update(
             root,
-            kept.trim_attributes(with_signature(rw, signature).expect("it took a signature before")),
+            kept.trim_attributes(
+                with_signature(rw, signature).expect("it took a signature before"),
+            ),
         );
     }
 }

@@ -9,13 +9,16 @@
 
 use foldhash::HashMap;
 use laminir_analysis::AffineInputs;
-use laminir_core::{Block, Body, Counter, InsertPoint, LoopBound, LoopLike, Op, Region, Result, Trait};
+use laminir_core::{
+    Block, Body, Counter, InsertPoint, LoopBound, LoopLike, Op, Region, Result, Trait,
+};
 use laminir_rewrite::Rewriter;
 
 use super::nesting;
 use crate::{Pass, PassContext, Scope};
 
-/// Moves out of each [`LoopLike`] op the ops that have no effect, cannot fail, and use only values from outside.
+/// Moves out of each [`LoopLike`] op the ops that have no effect, cannot fail, and use only values
+/// from outside.
 #[derive(Default)]
 pub struct LoopInvariantCodeMotion;
 
@@ -45,7 +48,8 @@ pub(super) fn is_barrier(body: &Body, op: Op) -> bool {
 
 /// Whether the block of `op` is one where any op can go before it.
 fn has_ordered_place(body: &Body, op: Op) -> bool {
-    body.parent_op(op).is_some_and(|parent| !body.kind(parent).has(Trait::Predicating))
+    body.parent_op(op)
+        .is_some_and(|parent| !body.kind(parent).has(Trait::Predicating))
 }
 
 fn is_movable(body: &Body, op: Op) -> bool {
@@ -59,15 +63,17 @@ fn is_movable(body: &Body, op: Op) -> bool {
 /// Works from the inside out, and moves each op once, past all the loops that it can leave.
 #[derive(Default)]
 struct Hoister {
-    /// The ops around the current one, from the root. The regions of each have its position here as their level.
+    /// The ops around the current one, from the root. The regions of each have its position here as
+    /// their level.
     around: Vec<Op>,
     /// The level that each block had when it was reached.
     levels: HashMap<Block, usize>,
 }
 
 impl Hoister {
-    /// Hoists what is inside `owner`. Only loops lie between `owner` itself and the level `floor`, and control
-    /// is sure to get to `owner` from the level `sure`. Returns whether it is sure to get through the regions too.
+    /// Hoists what is inside `owner`. Only loops lie between `owner` itself and the level `floor`,
+    /// and control is sure to get to `owner` from the level `sure`. Returns whether it is sure to
+    /// get through the regions too.
     fn visit(&mut self, rw: &mut Rewriter, owner: Op, floor: usize, sure: usize) -> bool {
         let level = self.around.len();
         let is_open_loop = level > 0
@@ -75,13 +81,26 @@ impl Hoister {
             && !is_barrier(rw, owner)
             && has_ordered_place(rw, owner);
         let floor = if is_open_loop { floor } else { level };
-        let blocks: Vec<Block> = rw.regions(owner).iter().flat_map(|&region| rw.blocks(region)).collect();
-        let mut sure = if is_open_loop && blocks.len() == 1 && is_entered(rw, owner) { sure } else { level };
-        self.levels.extend(blocks.iter().map(|&block| (block, level)));
+        let blocks: Vec<Block> = rw
+            .regions(owner)
+            .iter()
+            .flat_map(|&region| rw.blocks(region))
+            .collect();
+        let mut sure = if is_open_loop && blocks.len() == 1 && is_entered(rw, owner) {
+            sure
+        } else {
+            level
+        };
+        self.levels
+            .extend(blocks.iter().map(|&block| (block, level)));
         self.around.push(owner);
 
         let mut gets_through = true;
-        for op in blocks.into_iter().flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
+        for op in blocks
+            .into_iter()
+            .flat_map(|block| rw.ops(block))
+            .collect::<Vec<_>>()
+        {
             let regions_end = rw.regions(op).is_empty() || self.visit(rw, op, floor, sure);
             if let Some(target) = self.outermost_level(rw, op, floor) {
                 self.hoist(rw, op, target, sure);
@@ -95,7 +114,8 @@ impl Hoister {
         gets_through
     }
 
-    /// Moves `op` out to the level `target`. If poison would make it undefined, it gets only as far as `sure`.
+    /// Moves `op` out to the level `target`. If poison would make it undefined, it gets only as far
+    /// as `sure`.
     fn hoist(&self, rw: &mut Rewriter, op: Op, target: usize, sure: usize) {
         let outermost = self.around[target + 1];
         let is_bound = |value| rw.control_operands(outermost).contains(&value);
@@ -106,7 +126,10 @@ impl Hoister {
         {
             rw.move_op(op, InsertPoint::Before(reached_from));
         } else {
-            rw.decline::<()>(op, "it could fail or never end where the loop would not have run it");
+            rw.decline::<()>(
+                op,
+                "it could fail or never end where the loop would not have run it",
+            );
         }
     }
 
@@ -131,17 +154,26 @@ impl Hoister {
 /// Whether the bounds of the loop `op` are constants that give it an iteration.
 fn is_entered(body: &Body, op: Op) -> bool {
     let constant = |bound: &LoopBound| {
-        let inputs =
-            bound.operands.iter().map(|&value| body.constant_int(value)).collect::<Option<Vec<_>>>()?;
+        let inputs = bound
+            .operands
+            .iter()
+            .map(|&value| body.constant_int(value))
+            .collect::<Option<Vec<_>>>()?;
         let (dims, symbols) = inputs.split_at(bound.map.num_dims() as usize);
-        let [only] = bound.map.results() else { return None };
+        let [only] = bound.map.results() else {
+            return None;
+        };
         only.evaluate(dims, symbols)
     };
-    let has_iteration = |counter: &Counter| match (constant(&counter.lower), constant(&counter.upper)) {
-        (Some(lower), Some(upper)) => lower < upper && (lower >= 0 || !counter.is_unsigned),
-        _ => false,
-    };
-    let counters = body.interface::<dyn LoopLike>(op).map(|op| op.counters(body)).unwrap_or_default();
+    let has_iteration =
+        |counter: &Counter| match (constant(&counter.lower), constant(&counter.upper)) {
+            (Some(lower), Some(upper)) => lower < upper && (lower >= 0 || !counter.is_unsigned),
+            _ => false,
+        };
+    let counters = body
+        .interface::<dyn LoopLike>(op)
+        .map(|op| op.counters(body))
+        .unwrap_or_default();
     !counters.is_empty() && counters.iter().all(has_iteration)
 }
 
@@ -149,9 +181,13 @@ fn is_entered(body: &Body, op: Op) -> bool {
 fn may_stop(body: &Body, op: Op) -> bool {
     let is_endless = || {
         !body.regions(op).is_empty()
-            && body.interface::<dyn LoopLike>(op).is_some_and(|op| op.counters(body).is_empty())
+            && body
+                .interface::<dyn LoopLike>(op)
+                .is_some_and(|op| op.counters(body).is_empty())
     };
-    let has_plain_effects = body.own_effects(op).is_some_and(|mut all| all.all(|it| it.value.is_some()));
+    let has_plain_effects = body
+        .own_effects(op)
+        .is_some_and(|mut all| all.all(|it| it.value.is_some()));
     !has_plain_effects || !body.successors(op).is_empty() || is_endless()
 }
 
@@ -171,9 +207,11 @@ impl Pass for ControlFlowSink {
         ops.reverse();
         cx.rewrite(|rw| {
             for op in ops {
-                let region =
-                    only_using_region(rw, op).filter(|_| is_movable(rw, op) && inputs.can_move(rw, op));
-                let Some(first) = region.and_then(|region| rw.first_op(rw.entry(region)?)) else { continue };
+                let region = only_using_region(rw, op)
+                    .filter(|_| is_movable(rw, op) && inputs.can_move(rw, op));
+                let Some(first) = region.and_then(|region| rw.first_op(rw.entry(region)?)) else {
+                    continue;
+                };
                 if nesting::is_too_deep_at(rw, op, nesting::depth(rw, first)) {
                     rw.decline::<()>(op, "its regions would nest too deeply where it is used");
                 } else {
@@ -185,10 +223,12 @@ impl Pass for ControlFlowSink {
     }
 }
 
-/// The innermost region that holds all users of `op`, and that only conditional ops set apart from it.
+/// The innermost region that holds all users of `op`, and that only conditional ops set apart from
+/// it.
 fn only_using_region(body: &Body, op: Op) -> Option<Region> {
-    let home =
-        body.parent_region(op).filter(|&region| body.is_ordered(region) && has_ordered_place(body, op))?;
+    let home = body
+        .parent_region(op)
+        .filter(|&region| body.is_ordered(region) && has_ordered_place(body, op))?;
     let path_to = |user| {
         let around = std::iter::successors(body.parent_region(user), |&region| {
             body.parent_region(body.owner_of(region)?)
@@ -197,18 +237,30 @@ fn only_using_region(body: &Body, op: Op) -> Option<Region> {
         path.reverse();
         path
     };
-    let mut users = body.results(op).iter().flat_map(|&result| body.users(result));
+    let mut users = body
+        .results(op)
+        .iter()
+        .flat_map(|&result| body.users(result));
     let mut common = path_to(users.next()?);
     for user in users {
         common.first()?;
         common.truncate(
-            common.iter().zip(path_to(user)).take_while(|(shared, region)| *shared == region).count(),
+            common
+                .iter()
+                .zip(path_to(user))
+                .take_while(|(shared, region)| *shared == region)
+                .count(),
         );
     }
     let runs_at_most_once = |&region: &Region| {
-        body.owner_of(region).is_some_and(|owner| body.is_conditional(owner) && !is_barrier(body, owner))
+        body.owner_of(region)
+            .is_some_and(|owner| body.is_conditional(owner) && !is_barrier(body, owner))
     };
     // In another block, the conditional op could be inside a loop of branches.
     let is_beside = body.block_of(body.owner_of(*common.first()?)?) == body.block_of(op);
-    common.into_iter().take_while(runs_at_most_once).last().filter(|_| is_beside)
+    common
+        .into_iter()
+        .take_while(runs_at_most_once)
+        .last()
+        .filter(|_| is_beside)
 }

@@ -27,7 +27,10 @@ impl Pass for PrintOpStats {
             serde_json::to_string_pretty(&counts).expect("names and numbers are valid JSON") + "\n"
         } else {
             let width = counts.keys().map(|name| name.len()).max().unwrap_or(0);
-            counts.iter().map(|(name, count)| format!("{name:width$} , {count}\n")).collect()
+            counts
+                .iter()
+                .map(|(name, count)| format!("{name:width$} , {count}\n"))
+                .collect()
         };
         cx.print(&text);
         Ok(())

@@ -11,7 +11,8 @@ use laminir_rewrite::{Greedy, Patterns, Rewriter};
 
 use crate::{Pass, PassContext};
 
-/// Replaces the values that are the same constant on every path that can be taken, across calls too.
+/// Replaces the values that are the same constant on every path that can be taken, across calls
+/// too.
 #[derive(Default)]
 pub struct Sccp;
 
@@ -25,7 +26,8 @@ impl Pass for Sccp {
     }
 }
 
-/// Replaces the integers whose range has one member, and the ops that the ranges of their operands make idle.
+/// Replaces the integers whose range has one member, and the ops that the ranges of their operands
+/// make idle.
 #[derive(Default)]
 pub struct IntRangeOptimizations;
 
@@ -42,7 +44,8 @@ impl Pass for IntRangeOptimizations {
     }
 }
 
-/// A constant of more [parts](laminir_core::Attribute::parts) is not copied to each place that it reaches.
+/// A constant of more [parts](laminir_core::Attribute::parts) is not copied to each place that it
+/// reaches.
 const MAX_COPIED_PARTS: usize = 1 << 10;
 
 /// Replaces each value that `analysis` finds a constant for, or `equal` another value.
@@ -56,14 +59,26 @@ fn propagate<A: Forward>(
     for unit in graph.units() {
         let body = graph.body(cx, unit);
         let replacement = |value| {
-            let fact = solution.get(unit, value).filter(|_| body.constant(value).is_none())?;
+            let fact = solution
+                .get(unit, value)
+                .filter(|_| body.constant(value).is_none())?;
             let constant = analysis.constant(fact, value, body);
-            let constant = constant.filter(|constant| constant.parts() <= MAX_COPIED_PARTS).map(Fold::from);
-            Some((value, constant.or_else(|| equal(body, value, unit, &solution).map(Fold::from))?))
+            let constant = constant
+                .filter(|constant| constant.parts() <= MAX_COPIED_PARTS)
+                .map(Fold::from);
+            Some((
+                value,
+                constant.or_else(|| equal(body, value, unit, &solution).map(Fold::from))?,
+            ))
         };
-        let plan: Vec<(Value, Fold)> = body.values_in(body.root()).filter_map(replacement).collect();
+        let plan: Vec<(Value, Fold)> = body
+            .values_in(body.root())
+            .filter_map(replacement)
+            .collect();
         if !plan.is_empty() {
-            graph.edit(cx.body_mut(), unit, &mut |body| replace(&mut Rewriter::new(body, None), &plan));
+            graph.edit(cx.body_mut(), unit, &mut |body| {
+                replace(&mut Rewriter::new(body, None), &plan)
+            });
         }
     }
 }
@@ -72,14 +87,18 @@ fn replace(rw: &mut Rewriter, plan: &[(Value, Fold)]) {
     let mut replaced = foldhash::HashMap::<Value, Value>::default();
     let mut idle = Vec::new();
     for &(value, fold) in plan {
-        let Some(point) = place_for_constant(rw, value) else { continue };
+        let Some(point) = place_for_constant(rw, value) else {
+            continue;
+        };
         idle.extend(rw.defining_op(value));
         if rw.is_unused(value) {
             continue;
         }
         rw.focus(rw.defining_op(value).unwrap_or(rw.root()));
         rw.go_to(point);
-        let Some(mut new) = rw.materialize(fold, rw.type_of(value)) else { continue };
+        let Some(mut new) = rw.materialize(fold, rw.type_of(value)) else {
+            continue;
+        };
         while let Some(&newer) = replaced.get(&new) {
             new = newer;
         }

@@ -11,7 +11,8 @@ use laminir_core::{Body, Ident, Op, Result, Trait, Visibility};
 
 use crate::{Pass, PassContext};
 
-/// Erases the symbols that are not public, and that no chain of references leads to from what is kept.
+/// Erases the symbols that are not public, and that no chain of references leads to from what is
+/// kept.
 ///
 /// Nothing inside an unregistered op is erased, as it is unknown how references reach it.
 #[derive(Default)]
@@ -28,7 +29,16 @@ impl Pass for SymbolDce {
         }
         let mut graph = Graph::default();
         let is_hidden = cx.enclosing().is_none() || is_hidden(cx, root);
-        graph.scan(cx, root, Place { owner: None, table: (cx, root), is_hidden, is_opaque: false });
+        graph.scan(
+            cx,
+            root,
+            Place {
+                owner: None,
+                table: (cx, root),
+                is_hidden,
+                is_opaque: false,
+            },
+        );
         let dead = graph.unreached();
         if !dead.is_empty() {
             erase(cx.body_mut(), &dead);
@@ -37,7 +47,8 @@ impl Pass for SymbolDce {
     }
 }
 
-/// An op of any body. Nested bodies are boxed, so their addresses stay the same while they are edited.
+/// An op of any body. Nested bodies are boxed, so their addresses stay the same while they are
+/// edited.
 type Symbol = (*const Body, Op);
 
 /// Where an op is.
@@ -64,7 +75,9 @@ impl Graph {
     /// Scans `op` and all that is in it.
     fn scan<'a>(&mut self, body: &'a Body, op: Op, mut place: Place<'a>) {
         body.for_each_symbol_ref(op, |path| self.refer(place, path));
-        let (body, op) = body.nested(op).map_or((body, op), |nested| (nested, nested.root()));
+        let (body, op) = body
+            .nested(op)
+            .map_or((body, op), |nested| (nested, nested.root()));
         let is_table = body.kind(op).has(Trait::SymbolTable);
         if is_table {
             // The attributes of a table may mean its own symbols too.
@@ -72,7 +85,10 @@ impl Graph {
             body.for_each_symbol_ref(op, |path| self.refer(place, path));
         }
         place.is_opaque |= !body.kind(op).is_registered();
-        let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
+        let blocks = body
+            .regions(op)
+            .iter()
+            .flat_map(|&region| body.blocks(region));
         for child in blocks.flat_map(|block| body.ops(block)) {
             let mut inner = place;
             if is_table && !place.is_opaque && is_erasable(body, child, place.is_hidden) {
@@ -88,9 +104,16 @@ impl Graph {
     fn refer(&mut self, place: Place, path: &[Ident]) {
         let (mut body, mut table) = place.table;
         for name in path {
-            let Some(symbol) = body.symbol_in(table, name.as_str()) else { return };
-            self.references.entry(place.owner).or_default().push((body, symbol));
-            (body, table) = body.nested(symbol).map_or((body, symbol), |nested| (nested, nested.root()));
+            let Some(symbol) = body.symbol_in(table, name.as_str()) else {
+                return;
+            };
+            self.references
+                .entry(place.owner)
+                .or_default()
+                .push((body, symbol));
+            (body, table) = body
+                .nested(symbol)
+                .map_or((body, symbol), |nested| (nested, nested.root()));
         }
     }
 
@@ -112,7 +135,10 @@ fn is_hidden(body: &Body, op: Op) -> bool {
 fn is_erasable(body: &Body, op: Op, is_table_hidden: bool) -> bool {
     body.kind(op).has(Trait::Symbol)
         && body.symbol_name(op).is_some()
-        && body.results(op).iter().all(|&result| body.is_unused(result))
+        && body
+            .results(op)
+            .iter()
+            .all(|&result| body.is_unused(result))
         && match body.visibility(op) {
             Visibility::Public => false,
             Visibility::Private => true,
@@ -122,8 +148,10 @@ fn is_erasable(body: &Body, op: Op, is_table_hidden: bool) -> bool {
 
 fn erase(body: &mut Body, dead: &HashSet<Symbol>) {
     let address = std::ptr::from_ref(body);
-    let ops: Vec<Op> =
-        body.walk_post_order(body.root()).filter(|&op| dead.contains(&(address, op))).collect();
+    let ops: Vec<Op> = body
+        .walk_post_order(body.root())
+        .filter(|&op| dead.contains(&(address, op)))
+        .collect();
     ops.into_iter().for_each(|op| body.erase_op(op));
     for op in body.nested_ops() {
         body.edit_nested(op, |nested| erase(nested, dead));

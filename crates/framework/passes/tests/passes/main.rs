@@ -8,7 +8,10 @@ mod manager;
 use laminir::*;
 
 #[derive(Dialect)]
-#[dialect(name = "t", ops(Function, Input, Add, Sub, Load, Store, Group, Jump, Yield))]
+#[dialect(
+    name = "t",
+    ops(Function, Input, Add, Sub, Load, Store, Group, Jump, Yield)
+)]
 struct Test;
 
 #[derive(Op)]
@@ -32,7 +35,11 @@ struct Input {
 }
 
 #[derive(Op)]
-#[op(name = "t.add", format = "$lhs $rhs attr-dict", traits(Pure, Commutative))]
+#[op(
+    name = "t.add",
+    format = "$lhs $rhs attr-dict",
+    traits(Pure, Commutative)
+)]
 struct Add {
     lhs: Operand<Index>,
     rhs: Operand<Index>,
@@ -65,7 +72,12 @@ struct Store {
 
 /// Runs its region twice, and gives what that yields last.
 #[derive(Op)]
-#[op(name = "t.group", format = "$body attr-dict", default_dialect = "t", traits(RecursiveEffects))]
+#[op(
+    name = "t.group",
+    format = "$body attr-dict",
+    default_dialect = "t",
+    traits(RecursiveEffects)
+)]
 struct Group {
     value: Output<Index>,
     body: Region,
@@ -78,7 +90,11 @@ struct Jump {
 }
 
 #[derive(Op)]
-#[op(name = "t.yield", format = "$values attr-dict", traits(Pure, ReturnLike))]
+#[op(
+    name = "t.yield",
+    format = "$values attr-dict",
+    traits(Pure, ReturnLike)
+)]
 struct Yield {
     values: Vec<Operand<Index>>,
 }

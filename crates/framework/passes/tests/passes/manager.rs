@@ -6,8 +6,13 @@ use laminir_passes::*;
 use crate::Test;
 
 fn remark(cx: &mut PassContext, text: impl std::fmt::Display) {
-    let (root, name) = (cx.location(cx.root()), cx.symbol_name(cx.root()).unwrap_or("top"));
-    cx.emit(Diagnostic::new(Severity::Remark, root, format_args!("{name}:{text}")));
+    let root = cx.location(cx.root());
+    let name = cx.symbol_name(cx.root()).unwrap_or("top");
+    cx.emit(Diagnostic::new(
+        Severity::Remark,
+        root,
+        format_args!("{name}:{text}"),
+    ));
 }
 
 /// Passes that differ only in scope, and say where they ran.
@@ -28,7 +33,12 @@ impl<const KIND: usize> Pass for Say<KIND> {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        remark(cx, self.words.join("|").repeat(self.count.unwrap_or(1) as usize));
+        remark(
+            cx,
+            self.words
+                .join("|")
+                .repeat(self.count.unwrap_or(1) as usize),
+        );
         Ok(())
     }
 }
@@ -43,7 +53,9 @@ impl Pass for Break {
 
     fn run(&self, cx: &mut PassContext) -> Result {
         cx.each_body(|cx| {
-            let last = cx.walk(cx.root()).find(|&op| cx.kind(op).has(Trait::Terminator));
+            let last = cx
+                .walk(cx.root())
+                .find(|&op| cx.kind(op).has(Trait::Terminator));
             cx.rewrite(|rw| rw.erase(last?));
             Ok(())
         })
@@ -89,17 +101,38 @@ impl Pass for Ask {
 }
 
 fn context() -> Context {
-    let says = [PassInfo::of::<Say<0>>(), PassInfo::of::<Say<1>>(), PassInfo::of::<Say<2>>()];
-    let passes = says.into_iter().chain([PassInfo::of::<Break>(), PassInfo::of::<Ask>()]);
-    passes.fold(Context::builder().dialect(Test).threads(4), ContextBuilder::provide).build()
+    let says = [
+        PassInfo::of::<Say<0>>(),
+        PassInfo::of::<Say<1>>(),
+        PassInfo::of::<Say<2>>(),
+    ];
+    let passes = says
+        .into_iter()
+        .chain([PassInfo::of::<Break>(), PassInfo::of::<Ask>()]);
+    passes
+        .fold(
+            Context::builder().dialect(Test).threads(4),
+            ContextBuilder::provide,
+        )
+        .build()
 }
 
 fn module(context: &Context) -> Body {
-    context.parse("test", "t.fn @a { yield } module @m { t.fn @b { yield } } t.fn @c { yield }").unwrap()
+    context
+        .parse(
+            "test",
+            "t.fn @a { yield } module @m { t.fn @b { yield } } t.fn @c { yield }",
+        )
+        .unwrap()
 }
 
 fn messages(report: &PipelineReport) -> String {
-    report.diagnostics.iter().map(Diagnostic::message).collect::<Vec<_>>().join(" ")
+    report
+        .diagnostics
+        .iter()
+        .map(Diagnostic::message)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn run(pipeline: &str) -> String {
@@ -113,20 +146,33 @@ fn run(pipeline: &str) -> String {
 #[test]
 fn nests_reach_direct_children_and_adjacent_ones_merge() {
     assert_eq!(run("builtin.module(whole, t.fn(whole))"), "top: a: c:");
-    assert_eq!(run(" any ( any(whole) , builtin.module(t.fn(function)) ) "), "a: m: b: c:");
+    assert_eq!(
+        run(" any ( any(whole) , builtin.module(t.fn(function)) ) "),
+        "a: m: b: c:"
+    );
     assert_eq!(run("any(any(function))"), "a: c:");
-    assert_eq!(run("any(t.fn(whole{words=1}),t.fn(whole{words=2}))"), "a:1 a:2 c:1 c:2");
-    assert_eq!(run("any(t.fn(whole{words=1}),whole,t.fn(whole{words=2}))"), "a:1 c:1 top: a:2 c:2");
+    assert_eq!(
+        run("any(t.fn(whole{words=1}),t.fn(whole{words=2}))"),
+        "a:1 a:2 c:1 c:2"
+    );
+    assert_eq!(
+        run("any(t.fn(whole{words=1}),whole,t.fn(whole{words=2}))"),
+        "a:1 c:1 top: a:2 c:2"
+    );
 }
 
 #[test]
 fn passes_on_each_body_finish_one_body_before_the_next() {
-    assert_eq!(run("any(each{words=1},each{words=2})"), "top:1 top:2 a:1 a:2 m:1 m:2 b:1 b:2 c:1 c:2");
+    assert_eq!(
+        run("any(each{words=1},each{words=2})"),
+        "top:1 top:2 a:1 a:2 m:1 m:2 b:1 b:2 c:1 c:2"
+    );
 }
 
 #[test]
 fn a_pass_that_is_added_nests_itself_where_it_must() {
-    let (context, mut pipeline) = (context(), Pipeline::default());
+    let context = context();
+    let mut pipeline = Pipeline::default();
     pipeline.add(&context, "function", "words=x").unwrap();
     pipeline.add(&context, "whole", "").unwrap();
     let mut module = module(&context);
@@ -137,14 +183,23 @@ fn a_pass_that_is_added_nests_itself_where_it_must() {
 
 #[test]
 fn option_values_may_be_quoted_and_listed() {
-    assert_eq!(run(r#"any(whole{ words=a,"b, })",'é' count=2 })"#), "top:a|b, })|éa|b, })|é");
+    assert_eq!(
+        run(r#"any(whole{ words=a,"b, })",'é' count=2 })"#),
+        "top:a|b, })|éa|b, })|é"
+    );
     assert_eq!(run("any(whole{words={a, {b,c}}})"), "top:a|b,c");
-    assert_eq!(run("any(whole{words=a count=3 words=b,c count=1})"), "top:a|b|c");
+    assert_eq!(
+        run("any(whole{words=a count=3 words=b,c count=1})"),
+        "top:a|b|c"
+    );
 }
 
 #[test]
 fn parentheses_protect_commas_and_spaces() {
-    assert_eq!(run("any(whole{words=f(a, g(b,')')),h(c) count=1})"), "top:f(a, g(b,')'))|h(c)");
+    assert_eq!(
+        run("any(whole{words=f(a, g(b,')')),h(c) count=1})"),
+        "top:f(a, g(b,')'))|h(c)"
+    );
     assert_eq!(run("any(whole{words=a(,b})"), "top:a(|b");
 }
 
@@ -154,8 +209,14 @@ fn a_bad_pipeline_says_what_is_wrong() {
     for (pipeline, expected) in [
         ("whole", "as in 'builtin.module(whole)'"),
         ("any(hole)", "no pass 'hole'; did you mean 'whole'?"),
-        ("any(whole{word=a})", "no option 'word'; did you mean 'words'?"),
-        ("any(whole{count=-1})", "'count' must be an unsigned integer"),
+        (
+            "any(whole{word=a})",
+            "no option 'word'; did you mean 'words'?",
+        ),
+        (
+            "any(whole{count=-1})",
+            "'count' must be an unsigned integer",
+        ),
         ("builtin.modul()", "did you mean 'builtin.module'?"),
         ("any(t.add())", "not isolated"),
         ("builtin.module(function)", "write 't.fn(function)'"),
@@ -166,7 +227,11 @@ fn a_bad_pipeline_says_what_is_wrong() {
         ("any(),any()", "needs the end"),
         (&deep, "limit of 1000"),
     ] {
-        assert!(run(pipeline).contains(expected), "{pipeline}: {}", run(pipeline));
+        assert!(
+            run(pipeline).contains(expected),
+            "{pipeline}: {}",
+            run(pipeline)
+        );
     }
 }
 
@@ -175,17 +240,30 @@ fn invalid_ir_stops_the_pipeline_and_names_the_pass() {
     let context = context();
     let pipeline = Pipeline::parse(&context, "any(break,whole)").unwrap();
     let report = pipeline.run(&mut module(&context));
-    let notes: Vec<_> = report.diagnostics.iter().map(|error| error.notes()[0].message()).collect();
+    let notes: Vec<_> = report
+        .diagnostics
+        .iter()
+        .map(|error| error.notes()[0].message())
+        .collect();
     assert!(report.failed());
     assert_eq!(notes, ["this was valid before the pass 'break'"; 3]);
 
     let mut options = PipelineOptions::default();
     options.skip_verification = true;
-    assert_eq!(messages(&pipeline.run_with(&mut module(&context), &options)), "top:");
+    assert_eq!(
+        messages(&pipeline.run_with(&mut module(&context), &options)),
+        "top:"
+    );
 }
 
 #[test]
 fn an_analysis_lasts_until_an_edit_that_does_not_preserve_it() {
-    assert_eq!(run("any(ask,ask{edit preserve},ask{edit},ask)"), "top:1 top:2 top:3 top:1");
-    assert_eq!(run("any(ask,builtin.module(ask{edit}),ask)"), "top:1 m:1 top:1");
+    assert_eq!(
+        run("any(ask,ask{edit preserve},ask{edit},ask)"),
+        "top:1 top:2 top:3 top:1"
+    );
+    assert_eq!(
+        run("any(ask,builtin.module(ask{edit}),ask)"),
+        "top:1 m:1 top:1"
+    );
 }

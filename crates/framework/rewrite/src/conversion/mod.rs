@@ -1,11 +1,12 @@
-//! Dialect conversion: patterns are applied only to illegal ops, until there is none. Nothing is rolled back.
+//! Dialect conversion: patterns are applied only to illegal ops, until there is none. Nothing is
+//! rolled back.
 
 mod types;
 
 use foldhash::{HashMap, HashSet};
 use laminir_core::{
-    Body, Branch, CallLike, Diagnostic, Enclosing, Folder, FunctionLike, Op, OpClass, OpKind, RegionFlow,
-    Result, Trait, UnrealizedCast, View,
+    Body, Branch, CallLike, Diagnostic, Enclosing, Folder, FunctionLike, Op, OpClass, OpKind,
+    RegionFlow, Result, Trait, UnrealizedCast, View,
 };
 use smallvec::SmallVec;
 pub use types::TypeConverter;
@@ -24,8 +25,8 @@ enum Legality {
 /// Rewrites the ops that a target does not allow.
 ///
 /// An op is judged by the rule for its kind, or else for its dialect, or else by
-/// [`legal_by_default`](Self::legal_by_default). With a [`TypeConverter`], a pattern finds the operands of
-/// its op converted already, and may replace it with values of the converted types.
+/// [`legal_by_default`](Self::legal_by_default). With a [`TypeConverter`], a pattern finds the
+/// operands of its op converted already, and may replace it with values of the converted types.
 #[must_use]
 pub struct Conversion {
     patterns: Patterns,
@@ -59,15 +60,14 @@ fn only_passes_values(body: &Body, op: Op) -> bool {
 impl Conversion {
     /// A conversion for which every op is legal so far.
     pub fn new(patterns: impl Into<Patterns>) -> Self {
-        let (ops, dialects, exempt) = Default::default();
         Self {
             patterns: patterns.into(),
-            ops,
-            dialects,
+            ops: Default::default(),
+            dialects: Default::default(),
             is_legal_by_default: true,
             is_bottom_up: false,
             max_rewrites: None,
-            exempt,
+            exempt: Default::default(),
             types: None,
         }
     }
@@ -103,7 +103,9 @@ impl Conversion {
     ) -> Self {
         self.ops.insert(
             T::kind(),
-            Legality::If(Box::new(move |body, op| body.cast(op).is_some_and(|op| test(&op, body)))),
+            Legality::If(Box::new(move |body, op| {
+                body.cast(op).is_some_and(|op| test(&op, body))
+            })),
         );
         self
     }
@@ -114,55 +116,75 @@ impl Conversion {
         self
     }
 
-    /// Allows these very ops, whatever the other rules say. The conversion then fits only their body.
+    /// Allows these very ops, whatever the other rules say. The conversion then fits only their
+    /// body.
     pub fn exempt(mut self, ops: impl IntoIterator<Item = Op>) -> Self {
         self.exempt.extend(ops);
         self
     }
 
-    /// Goes from the last op to the first, and converts the ops in a region before its owner. A pattern
-    /// then finds what is before and around its op still unconverted.
+    /// Goes from the last op to the first, and converts the ops in a region before its owner. A
+    /// pattern then finds what is before and around its op still unconverted.
     pub fn bottom_up(mut self) -> Self {
         self.is_bottom_up = true;
         self
     }
 
-    /// Fails after this many rewrites, or when the IR has grown by several times as many ops. The default is in
-    /// proportion to the size of the IR, which is too little for patterns that unroll an op.
+    /// Fails after this many rewrites, or when the IR has grown by several times as many ops. The
+    /// default is in proportion to the size of the IR, which is too little for patterns that unroll
+    /// an op.
     pub fn max_rewrites(mut self, limit: usize) -> Self {
         self.max_rewrites = Some(limit);
         self
     }
 
-    /// Converts types too. An op that only the default allows is then illegal while it has a type to convert.
+    /// Converts types too. An op that only the default allows is then illegal while it has a type
+    /// to convert.
     ///
-    /// Functions, calls, returns, branches and ops with [`RegionFlow`] only pass values on. If no pattern takes
-    /// them, they [keep their place with the new types](crate::Rewriter::convert_types).
+    /// Functions, calls, returns, branches and ops with [`RegionFlow`] only pass values on. If no
+    /// pattern takes them, they [keep their place with the new
+    /// types](crate::Rewriter::convert_types).
     pub fn types(mut self, types: TypeConverter) -> Self {
         self.types = Some(types);
         self
     }
 
-    /// Converts `body` and, in parallel, those nested in it. `enclosing` is what is around `body`. An error
-    /// names an op that stayed illegal and the patterns that were tried; the IR is then half converted.
+    /// Converts `body` and, in parallel, those nested in it. `enclosing` is what is around `body`.
+    /// An error names an op that stayed illegal and the patterns that were tried; the IR is then
+    /// half converted.
     pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         Outcome::of_all(self, body, enclosing)
     }
 
     /// What is said of all ops of this kind. `None` leaves it to the default.
     fn rule(&self, kind: OpKind) -> Option<&Legality> {
-        let is_in =
-            |dialect: &str| kind.name().strip_prefix(dialect).is_some_and(|rest| rest.starts_with('.'));
-        let by_dialect = || self.dialects.iter().find(|(name, _)| is_in(name)).map(|(_, &is_legal)| is_legal);
-        self.ops.get(&kind).or_else(|| match is_in("builtin") || by_dialect()? {
-            true => Some(&Legality::Always(true)),
-            false => Some(&Legality::Always(false)),
-        })
+        let is_in = |dialect: &str| {
+            kind.name()
+                .strip_prefix(dialect)
+                .is_some_and(|rest| rest.starts_with('.'))
+        };
+        let by_dialect = || {
+            self.dialects
+                .iter()
+                .find(|(name, _)| is_in(name))
+                .map(|(_, &is_legal)| is_legal)
+        };
+        self.ops
+            .get(&kind)
+            .or_else(|| match is_in("builtin") || by_dialect()? {
+                true => Some(&Legality::Always(true)),
+                false => Some(&Legality::Always(false)),
+            })
     }
 
     /// `rules` remembers the rule of each kind, by its index.
     #[inline]
-    fn is_legal<'a>(&'a self, body: &Body, op: Op, rules: &mut Vec<Option<Option<&'a Legality>>>) -> bool {
+    fn is_legal<'a>(
+        &'a self,
+        body: &Body,
+        op: Op,
+        rules: &mut Vec<Option<Option<&'a Legality>>>,
+    ) -> bool {
         let kind = body.kind(op);
         if rules.len() <= kind.index() {
             rules.resize(kind.index() + 1, None);
@@ -170,19 +192,37 @@ impl Conversion {
         let is_legal = match rules[kind.index()].get_or_insert_with(|| self.rule(kind)) {
             Some(Legality::Always(is_legal)) => *is_legal,
             Some(Legality::If(test)) => test(body, op),
-            None => self.is_legal_by_default && (self.types.is_none() || self.has_legal_types(body, op)),
+            None => {
+                self.is_legal_by_default && (self.types.is_none() || self.has_legal_types(body, op))
+            }
         };
         is_legal || self.exempt.contains(&op)
     }
 
     fn has_legal_types(&self, body: &Body, op: Op) -> bool {
-        let Some(converter) = &self.types else { return true };
-        let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
-        let values =
-            body.operands(op).iter().chain(body.results(op)).chain(blocks.flat_map(|it| body.arguments(it)));
-        let signature = body.interface::<dyn FunctionLike>(op).map(|function| function.signature());
-        let declared = signature.into_iter().flat_map(|it| it.inputs.iter().chain(&it.results)).copied();
-        values.map(|&value| body.type_of(value)).chain(declared).all(|ty| converter.convert(ty) == ty)
+        let Some(converter) = &self.types else {
+            return true;
+        };
+        let blocks = body
+            .regions(op)
+            .iter()
+            .flat_map(|&region| body.blocks(region));
+        let values = body
+            .operands(op)
+            .iter()
+            .chain(body.results(op))
+            .chain(blocks.flat_map(|it| body.arguments(it)));
+        let signature = body
+            .interface::<dyn FunctionLike>(op)
+            .map(|function| function.signature());
+        let declared = signature
+            .into_iter()
+            .flat_map(|it| it.inputs.iter().chain(&it.results))
+            .copied();
+        values
+            .map(|&value| body.type_of(value))
+            .chain(declared)
+            .all(|ty| converter.convert(ty) == ty)
     }
 
     fn convert(&self, run: &mut Run) -> Result {
@@ -204,7 +244,9 @@ impl Conversion {
                     self.convert_op(run, op)?;
                     let log = &mut run.rw.log;
                     pending.extend(log.created.drain(..).rev());
-                    [&mut log.modified, &mut log.containers].into_iter().for_each(Vec::clear);
+                    [&mut log.modified, &mut log.containers]
+                        .into_iter()
+                        .for_each(Vec::clear);
                     log.released.clear();
                 }
             }
@@ -218,7 +260,11 @@ impl Conversion {
     fn convert_op(&self, run: &mut Run, op: Op) -> Result {
         let keeps_place = only_passes_values(&run.rw, op) && !self.has_legal_types(&run.rw, op);
         let rw = &mut run.rw;
-        let originals = SmallVec::<[_; 4]>::from(if self.types.is_some() { rw.operands(op) } else { &[] });
+        let originals = SmallVec::<[_; 4]>::from(if self.types.is_some() {
+            rw.operands(op)
+        } else {
+            &[]
+        });
         for (index, &value) in originals.iter().enumerate() {
             let converted = rw.cast_to(value, rw.converted_type(rw.type_of(value)));
             rw.set_operand(op, index, converted);
@@ -228,7 +274,11 @@ impl Conversion {
                 return Ok(());
             }
         }
-        if keeps_place && run.attempt(Actor::Driver, "convert-types", op, |rw| rw.convert_types(op))? {
+        if keeps_place
+            && run.attempt(Actor::Driver, "convert-types", op, |rw| {
+                rw.convert_types(op)
+            })?
+        {
             return Ok(());
         }
         for (index, &value) in originals.iter().enumerate() {
@@ -248,7 +298,10 @@ impl Conversion {
             [] => body.error_at(op, "stays illegal: the conversion has no pattern for it"),
             _ => body.error_at(
                 op,
-                format_args!("stays illegal: these patterns did not match it: {}", tried.join(", ")),
+                format_args!(
+                    "stays illegal: these patterns did not match it: {}",
+                    tried.join(", ")
+                ),
             ),
         }
     }
@@ -261,7 +314,8 @@ impl Conversion {
             .collect()
     }
 
-    /// Removes the conversion's casts that cancel or are unused, and bridges the others where it can.
+    /// Removes the conversion's casts that cancel or are unused, and bridges the others where it
+    /// can.
     fn resolve_casts(&self, run: &mut Run, old_casts: &HashSet<Op>) -> Result {
         let mut casts = self.casts(&run.rw);
         casts.retain(|cast| !old_casts.contains(cast));
@@ -278,10 +332,15 @@ impl Conversion {
             if run.rw.is_dead(cast) {
                 run.rw.erase(cast);
             } else if let (&[input], &[output]) = (run.rw.operands(cast), run.rw.results(cast)) {
-                let (mut bridges, ty) =
-                    (self.types.iter().flat_map(|types| types.bridges.iter().rev()), run.rw.type_of(output));
+                let mut bridges = self
+                    .types
+                    .iter()
+                    .flat_map(|types| types.bridges.iter().rev());
+                let ty = run.rw.type_of(output);
                 run.attempt(Actor::Driver, "bridge", cast, |rw| {
-                    bridges.find_map(|bridge| bridge(rw, input, ty)).and_then(|value| rw.replace(cast, value))
+                    bridges
+                        .find_map(|bridge| bridge(rw, input, ty))
+                        .and_then(|value| rw.replace(cast, value))
                 })?;
             }
         }

@@ -1,4 +1,5 @@
-//! Changing types during a conversion. Where converted and unconverted code meet, a cast stands between.
+//! Changing types during a conversion. Where converted and unconverted code meet, a cast stands
+//! between.
 
 use laminir_core::{Block, Definition, FunctionLike, InsertPoint, Op, Type, UnrealizedCast, Value};
 
@@ -15,8 +16,9 @@ pub struct TypeConverter {
 }
 
 impl TypeConverter {
-    /// Adds a rule, which is asked before those added earlier. It is given the converter for the types
-    /// inside its own. A type that no rule answers for stays as it is, but for the parts of a function type.
+    /// Adds a rule, which is asked before those added earlier. It is given the converter for the
+    /// types inside its own. A type that no rule answers for stays as it is, but for the parts of a
+    /// function type.
     #[must_use]
     pub fn rule(
         mut self,
@@ -26,7 +28,8 @@ impl TypeConverter {
         self
     }
 
-    /// Adds a way to build a value of another type from a given one, for the casts that are left at the end.
+    /// Adds a way to build a value of another type from a given one, for the casts that are left at
+    /// the end.
     #[must_use]
     pub fn bridge(
         mut self,
@@ -42,7 +45,8 @@ impl TypeConverter {
         let by_rule = self.rules.iter().rev().find_map(|rule| rule(ty, self));
         by_rule
             .or_else(|| {
-                ty.as_function().map(|function| Type::function(all(&function.inputs), all(&function.results)))
+                ty.as_function()
+                    .map(|function| Type::function(all(&function.inputs), all(&function.results)))
             })
             .unwrap_or(ty)
     }
@@ -54,8 +58,8 @@ impl Rewriter<'_> {
         self.types.map_or(ty, |types| types.convert(ty))
     }
 
-    /// Converts the types of the arguments of `block`. Their users keep seeing the old types until they are
-    /// converted themselves.
+    /// Converts the types of the arguments of `block`. Their users keep seeing the old types until
+    /// they are converted themselves.
     pub fn convert_arguments(&mut self, block: Block) {
         for argument in self.arguments(block).to_vec() {
             self.convert_value(argument, InsertPoint::Start(block));
@@ -66,22 +70,36 @@ impl Rewriter<'_> {
         let old = self.type_of(value);
         if self.converted_type(old) != old {
             self.set_type(value, self.converted_type(old));
-            let cast = self.at(after_definition, |rw| rw.value(UnrealizedCast::new(&[value], &[old])));
-            self.replace_uses_where(value, cast, |rw, found| rw.defining_op(cast) != Some(found.op));
+            let cast = self.at(after_definition, |rw| {
+                rw.value(UnrealizedCast::new(&[value], &[old]))
+            });
+            self.replace_uses_where(value, cast, |rw, found| {
+                rw.defining_op(cast) != Some(found.op)
+            });
         }
     }
 
-    /// Keeps `op`, and converts the types of its results, of its blocks' arguments and of its signature. It is the
-    /// whole pattern for an op that does not care about its types, such as `arith.select`.
+    /// Keeps `op`, and converts the types of its results, of its blocks' arguments and of its
+    /// signature. It is the whole pattern for an op that does not care about its types, such as
+    /// `arith.select`.
     pub fn convert_types(&mut self, op: impl Into<Op>) -> Option<()> {
         let op = op.into();
         if let Some(function) = self.interface::<dyn FunctionLike>(op) {
-            let old = Type::function(&*function.signature().inputs, &*function.signature().results);
+            let old = Type::function(
+                &*function.signature().inputs,
+                &*function.signature().results,
+            );
             let changed = function.with_signature(self, op, self.converted_type(old))?;
             self.update(op, changed);
         }
-        let blocks: Vec<Block> = self.regions(op).iter().flat_map(|&region| self.blocks(region)).collect();
-        blocks.into_iter().for_each(|block| self.convert_arguments(block));
+        let blocks: Vec<Block> = self
+            .regions(op)
+            .iter()
+            .flat_map(|&region| self.blocks(region))
+            .collect();
+        blocks
+            .into_iter()
+            .for_each(|block| self.convert_arguments(block));
         self.results(op)
             .to_vec()
             .into_iter()

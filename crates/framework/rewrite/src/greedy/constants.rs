@@ -16,10 +16,15 @@ pub(super) struct Constants {
 }
 
 impl Constants {
-    /// Merges the constant `op` into an equal one, or else hoists it. Returns whether it still exists.
+    /// Merges the constant `op` into an equal one, or else hoists it. Returns whether it still
+    /// exists.
     pub fn unique(&mut self, op: Op, rw: &mut Rewriter) -> bool {
-        let Some((home, outermost)) = home(op, rw) else { return true };
-        let Some(key) = key_of(op, home, rw) else { return true };
+        let Some((home, outermost)) = home(op, rw) else {
+            return true;
+        };
+        let Some(key) = key_of(op, home, rw) else {
+            return true;
+        };
         let known = self.known.entry(key).or_insert(op);
         if *known != op && key_of(*known, home, rw) != Some(key) {
             *known = op;
@@ -62,25 +67,30 @@ impl Constants {
     /// Whether `known` is among the constants of `home`, and serves `outermost` and all inside it.
     fn is_in_place(&self, known: Op, home: Block, outermost: Op, body: &Body) -> bool {
         body.block_of(known) == Some(home)
-            && body.previous_op(known).is_none_or(|previous| self.hoisted[previous] == Some(previous))
+            && body
+                .previous_op(known)
+                .is_none_or(|previous| self.hoisted[previous] == Some(previous))
             && (known == outermost
                 || body.block_of(outermost) != Some(home)
                 || body.is_before(known, outermost))
     }
 }
 
-/// `None` unless `op` exists and is a constant with nothing but its value, which is all that a merge keeps.
+/// `None` unless `op` exists and is a constant with nothing but its value, which is all that a
+/// merge keeps.
 #[inline]
 fn key_of(op: Op, home: Block, body: &Body) -> Option<Key> {
     if !body.contains(op) || !body.attributes(op).is_empty() || !body.operands(op).is_empty() {
         return None;
     }
-    let (&[result], &[Some(value)]) = (body.results(op), body.properties(op)) else { return None };
+    let (&[result], &[Some(value)]) = (body.results(op), body.properties(op)) else {
+        return None;
+    };
     Some((home, body.kind(op), value, body.type_of(result)))
 }
 
-/// The entry block of the closest region that constants cannot be hoisted out of, and the op in that region
-/// that is or holds `op`.
+/// The entry block of the closest region that constants cannot be hoisted out of, and the op in
+/// that region that is or holds `op`.
 fn home(op: Op, body: &Body) -> Option<(Block, Op)> {
     let is_last_inside = |&inner: &Op| {
         body.parent_op(inner).is_none_or(|parent| {

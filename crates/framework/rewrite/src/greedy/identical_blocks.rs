@@ -1,4 +1,5 @@
-//! Merging blocks that differ at most in the values that they use from outside. Those become arguments.
+//! Merging blocks that differ at most in the values that they use from outside. Those become
+//! arguments.
 //!
 //! ```mlir
 //!   cf.cond_br %c, ^a, ^b                 cf.cond_br %c, ^a(%x : i32), ^a(%y : i32)
@@ -8,15 +9,18 @@
 //!   return %y : i32
 //! ```
 //!
-//! Blocks are found alike by hashing their shape. A merge can make only the predecessors alike in turn, so each
-//! round looks at just those.
+//! Blocks are found alike by hashing their shape. A merge can make only the predecessors alike in
+//! turn, so each round looks at just those.
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{Attribute, Block, Body, Branch, NamedAttribute, Op, Region, Trait, Type, Use, Value};
+use laminir_core::{
+    Attribute, Block, Body, Branch, NamedAttribute, Op, Region, Trait, Type, Use, Value,
+};
 
 use crate::Rewriter;
 
-/// Along a chain of merged blocks the arguments add up, which without a limit takes quadratic space.
+/// Along a chain of merged blocks the arguments add up, which without a limit takes quadratic
+/// space.
 const MAX_ARGUMENTS: usize = 64;
 
 pub(super) fn merge_all(rw: &mut Rewriter) {
@@ -47,8 +51,15 @@ fn merge_in(region: Region, rw: &mut Rewriter) {
     while !candidates.is_empty() {
         let groups = find_groups(&candidates, &mut known, rw);
         let mut edges = Edges::default();
-        let merged: Vec<&Vec<Block>> = groups.iter().filter(|group| unify(group, &mut edges, rw)).collect();
-        candidates = edges.branches.iter().filter_map(|&op| rw.block_of(op)).collect();
+        let merged: Vec<&Vec<Block>> = groups
+            .iter()
+            .filter(|group| unify(group, &mut edges, rw))
+            .collect();
+        candidates = edges
+            .branches
+            .iter()
+            .filter_map(|&op| rw.block_of(op))
+            .collect();
         edges.apply(rw);
         for group in merged {
             rw.erase_blocks(&group[1..]);
@@ -57,24 +68,41 @@ fn merge_in(region: Region, rw: &mut Rewriter) {
     }
 }
 
-/// The groups of two or more blocks of one shape that hold a candidate. `known` has a block that once had each shape.
-fn find_groups(candidates: &[Block], known: &mut HashMap<Vec<Token>, Block>, body: &Body) -> Vec<Vec<Block>> {
+/// The groups of two or more blocks of one shape that hold a candidate. `known` has a block that
+/// once had each shape.
+fn find_groups(
+    candidates: &[Block],
+    known: &mut HashMap<Vec<Token>, Block>,
+    body: &Body,
+) -> Vec<Vec<Block>> {
     let mut groups: Vec<Vec<Block>> = Vec::new();
     let mut positions = HashMap::<Vec<Token>, usize>::default();
     for &block in candidates {
-        let Some(tokens) = shape(block, body) else { continue };
+        let Some(tokens) = shape(block, body) else {
+            continue;
+        };
         let position = *positions.entry(tokens).or_insert_with_key(|tokens| {
             let still_has_it = |&earlier: &Block| {
                 body.contains_block(earlier) && shape(earlier, body).as_ref() == Some(tokens)
             };
-            groups.push(vec![known.get(tokens).copied().filter(still_has_it).unwrap_or(block)]);
+            groups.push(vec![
+                known
+                    .get(tokens)
+                    .copied()
+                    .filter(still_has_it)
+                    .unwrap_or(block),
+            ]);
             groups.len() - 1
         });
         if groups[position][0] != block {
             groups[position].push(block);
         }
     }
-    known.extend(positions.into_iter().map(|(tokens, position)| (tokens, groups[position][0])));
+    known.extend(
+        positions
+            .into_iter()
+            .map(|(tokens, position)| (tokens, groups[position][0])),
+    );
     groups.retain(|group| group.len() > 1);
     groups
 }
@@ -87,11 +115,20 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
     }
     // A block argument is a symbol for affine ops only at the top of their scope.
     let is_top_level = body.kind(body.block_owner(block)?).has(Trait::AffineScope);
-    let keeps_symbols = is_top_level || !body.ops(block).any(|op| body.kind(op).has(Trait::AffineOperands));
+    let keeps_symbols = is_top_level
+        || !body
+            .ops(block)
+            .any(|op| body.kind(op).has(Trait::AffineOperands));
 
-    let defined = body.arguments(block).iter().chain(body.ops(block).flat_map(|op| body.results(op)));
+    let defined = body
+        .arguments(block)
+        .iter()
+        .chain(body.ops(block).flat_map(|op| body.results(op)));
     let numbers: HashMap<Value, usize> = defined.copied().zip(0..).collect();
-    if numbers.keys().any(|&value| body.users(value).any(|user| body.block_of(user) != Some(block))) {
+    if numbers.keys().any(|&value| {
+        body.users(value)
+            .any(|user| body.block_of(user) != Some(block))
+    }) {
         return None;
     }
 
@@ -101,14 +138,26 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
         if !body.regions(op).is_empty() || body.nested(op).is_some() {
             return None;
         }
-        tokens.push(Token::Op(body.kind(op).index(), body.properties(op).to_vec(), body.attributes(op)));
+        tokens.push(Token::Op(
+            body.kind(op).index(),
+            body.properties(op).to_vec(),
+            body.attributes(op),
+        ));
         tokens.extend(definitions(body.results(op)));
-        tokens.extend(body.operands(op).iter().map(|&value| match numbers.get(&value) {
-            Some(&number) => Token::Inner(number),
-            None if keeps_symbols => Token::Outer(body.type_of(value)),
-            None => Token::Fixed(value),
-        }));
-        tokens.extend(body.successors(op).iter().map(|&successor| Token::Successor(successor)));
+        tokens.extend(
+            body.operands(op)
+                .iter()
+                .map(|&value| match numbers.get(&value) {
+                    Some(&number) => Token::Inner(number),
+                    None if keeps_symbols => Token::Outer(body.type_of(value)),
+                    None => Token::Fixed(value),
+                }),
+        );
+        tokens.extend(
+            body.successors(op)
+                .iter()
+                .map(|&successor| Token::Successor(successor)),
+        );
     }
     Some(tokens)
 }
@@ -119,22 +168,35 @@ fn has_plain_edges(block: Block, body: &Body) -> bool {
         .all(|edge| body.implements::<dyn Branch>(edge.op) && body.results(edge.op).is_empty())
 }
 
-/// Makes the first block of `group` fit to stand for all, and notes the edges to change. Returns whether it did.
+/// Makes the first block of `group` fit to stand for all, and notes the edges to change. Returns
+/// whether it did.
 fn unify(group: &[Block], edges: &mut Edges, rw: &mut Rewriter) -> bool {
     let first = group[0];
-    let operands = |&block: &Block| rw.ops(block).flat_map(|op| rw.operands(op)).copied().collect();
+    let operands = |&block: &Block| {
+        rw.ops(block)
+            .flat_map(|op| rw.operands(op))
+            .copied()
+            .collect()
+    };
     let rows: Vec<Vec<Value>> = group.iter().map(operands).collect();
-    let uses = rw.ops(first).flat_map(|op| (0..rw.operands(op).len()).map(move |index| Use { op, index }));
+    let uses = rw
+        .ops(first)
+        .flat_map(|op| (0..rw.operands(op).len()).map(move |index| Use { op, index }));
 
     // For each new argument, its value in each block. Uses that agree in all the blocks share one.
     let mut columns: Vec<Vec<Value>> = Vec::new();
     let mut replaced = Vec::new();
     for (position, found) in uses.enumerate() {
         let column: Vec<Value> = rows.iter().map(|row| row[position]).collect();
-        if rw.defining_block(column[0]) == Some(first) || column.iter().all(|&value| value == column[0]) {
+        if rw.defining_block(column[0]) == Some(first)
+            || column.iter().all(|&value| value == column[0])
+        {
             continue;
         }
-        let number = columns.iter().position(|known| *known == column).unwrap_or(columns.len());
+        let number = columns
+            .iter()
+            .position(|known| *known == column)
+            .unwrap_or(columns.len());
         if number == columns.len() {
             columns.push(column);
         }
@@ -145,14 +207,20 @@ fn unify(group: &[Block], edges: &mut Edges, rw: &mut Rewriter) -> bool {
     }
 
     rw.focus(rw.first_op(first).expect("it has a terminator"));
-    let arguments: Vec<Value> =
-        columns.iter().map(|column| rw.add_argument(first, rw.type_of(column[0]))).collect();
+    let arguments: Vec<Value> = columns
+        .iter()
+        .map(|column| rw.add_argument(first, rw.type_of(column[0])))
+        .collect();
     for (found, number) in replaced {
         rw.set_operand(found.op, found.index, arguments[number]);
     }
     for (member, &block) in group.iter().enumerate() {
         for edge in rw.block_uses(block) {
-            edges.add(edge, first, columns.iter().map(|column| column[member]).collect());
+            edges.add(
+                edge,
+                first,
+                columns.iter().map(|column| column[member]).collect(),
+            );
         }
     }
     true
@@ -177,7 +245,9 @@ impl Edges {
 
     fn apply(self, rw: &mut Rewriter) {
         for op in self.branches {
-            let branch = rw.interface::<dyn Branch>(op).expect("only blocks with plain edges are merged");
+            let branch = rw
+                .interface::<dyn Branch>(op)
+                .expect("only blocks with plain edges are merged");
             let mut successors = rw.successors(op).to_vec();
             let mut arguments = Vec::new();
             for (index, successor) in successors.iter_mut().enumerate() {
@@ -188,7 +258,12 @@ impl Edges {
                 }
                 arguments.push(passed);
             }
-            rw.update(op, branch.with_forwarded(rw, op, &arguments).with_successors(&successors));
+            rw.update(
+                op,
+                branch
+                    .with_forwarded(rw, op, &arguments)
+                    .with_successors(&successors),
+            );
         }
     }
 }
@@ -198,15 +273,22 @@ fn forward_constant_arguments(region: Region, rw: &mut Rewriter) {
     // For each block, the operands that each edge into it passes.
     let mut incoming = HashMap::<Block, Vec<Use>>::default();
     for op in rw.blocks(region).filter_map(|block| rw.last_op(block)) {
-        let Some(branch) = rw.interface::<dyn Branch>(op) else { continue };
+        let Some(branch) = rw.interface::<dyn Branch>(op) else {
+            continue;
+        };
         for (index, &block) in rw.successors(op).iter().enumerate() {
             if !rw.arguments(block).is_empty() {
-                incoming.entry(block).or_default().push(Use { op, index: branch.forwarded(index).start });
+                incoming.entry(block).or_default().push(Use {
+                    op,
+                    index: branch.forwarded(index).start,
+                });
             }
         }
     }
     for block in rw.blocks(region).collect::<Vec<_>>() {
-        let Some(starts) = incoming.get(&block).filter(|_| has_plain_edges(block, rw)) else { continue };
+        let Some(starts) = incoming.get(&block).filter(|_| has_plain_edges(block, rw)) else {
+            continue;
+        };
         for (position, argument) in rw.arguments(block).to_vec().into_iter().enumerate() {
             let passed = |start: &Use| rw.operands(start.op)[start.index + position];
             let value = passed(&starts[0]);

@@ -1,8 +1,8 @@
 //! The greedy driver.
 //!
-//! A worklist follows each change to the ops that it can affect. Patterns may look further than that, so
-//! when the list runs dry every op is listed again, until a whole sweep changes nothing. Nearly always
-//! that is the second one.
+//! A worklist follows each change to the ops that it can affect. Patterns may look further than
+//! that, so when the list runs dry every op is listed again, until a whole sweep changes nothing.
+//! Nearly always that is the second one.
 
 mod constants;
 mod cycles;
@@ -29,16 +29,18 @@ pub struct Greedy {
     patterns: Patterns,
     /// Whether a sweep goes from the first op to the last, rather than back. On by default.
     pub top_down: bool,
-    /// Whether ops are folded, and constants merged and moved to the start of their function. On by default.
+    /// Whether ops are folded, and constants merged and moved to the start of their function. On by
+    /// default.
     pub fold: bool,
     /// Whether unreachable blocks and dead block arguments are removed. On by default.
     pub simplify_regions: bool,
     /// Whether that also merges blocks that differ at most in the values they use. Off by default.
     pub merge_blocks: bool,
-    /// How many rewrites of one body are taken as proof that they never end. The default is 50 for each
-    /// op, and 20,000 more.
+    /// How many rewrites of one body are taken as proof that they never end. The default is 50 for
+    /// each op, and 20,000 more.
     pub rewrite_limit: Option<usize>,
-    /// Stops after this many sweeps over one body, at rest or not. There is no such stop by default.
+    /// Stops after this many sweeps over one body, at rest or not. There is no such stop by
+    /// default.
     pub max_sweeps: Option<usize>,
     /// Ends a sweep after this many rewrites. There is no such end by default.
     pub max_rewrites_per_sweep: Option<usize>,
@@ -62,8 +64,8 @@ impl Greedy {
         }
     }
 
-    /// Rewrites all that is inside the root of `body`, nested bodies in parallel. `enclosing` is what is
-    /// around `body`, for patterns that look up symbols.
+    /// Rewrites all that is inside the root of `body`, nested bodies in parallel. `enclosing` is
+    /// what is around `body`, for patterns that look up symbols.
     pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         Outcome::of_all(self, body, enclosing)
     }
@@ -72,8 +74,15 @@ impl Greedy {
 impl RewriteDriver for Greedy {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         let run = Run::new(Work::Greedy, body, enclosing, self.rewrite_limit);
-        let (worklist, constants, cycles, postponed) = Default::default();
-        let mut driver = Driver { config: self, run, worklist, constants, cycles, postponed };
+
+        let mut driver = Driver {
+            config: self,
+            run,
+            worklist: Default::default(),
+            constants: Default::default(),
+            cycles: Default::default(),
+            postponed: Default::default(),
+        };
         let result = driver.run_to_fixed_point();
         let changed = driver.run.rw.log.edits + driver.run.rewrites > 0;
         driver.run.finish(result, changed)
@@ -103,7 +112,9 @@ impl Driver<'_> {
             let mut postponed = std::mem::take(&mut self.postponed);
             postponed.sort_by_key(|pattern| std::cmp::Reverse(pattern.benefit));
             for pattern in postponed {
-                if self.run.rewrites < last_rewrite && self.run.try_pattern(pattern, self.run.rw.root())? {
+                if self.run.rewrites < last_rewrite
+                    && self.run.try_pattern(pattern, self.run.rw.root())?
+                {
                     self.worklist.follow(&mut self.run.rw);
                     self.drain(last_rewrite)?;
                 }
@@ -113,10 +124,10 @@ impl Driver<'_> {
             }
         }
         if self.config.must_converge {
-            return Err(self
-                .run
-                .rw
-                .error_at(self.run.rw.root(), "was still changing in the last sweep allowed"));
+            return Err(self.run.rw.error_at(
+                self.run.rw.root(),
+                "was still changing in the last sweep allowed",
+            ));
         }
         Ok(())
     }
@@ -127,13 +138,14 @@ impl Driver<'_> {
             && let Some(op) = self.worklist.pop(&self.run.rw)
         {
             let successors = self.run.rw.successors(op);
-            let successors =
-                (self.config.simplify_regions && !successors.is_empty()).then(|| successors.to_vec());
+            let successors = (self.config.simplify_regions && !successors.is_empty())
+                .then(|| successors.to_vec());
             if self.visit(op)? {
                 if let Some(successors) = successors {
-                    self.run.tidy("simplify-regions", self.run.rw.root(), |rw| {
-                        regions::erase_cut_off_blocks(rw, successors);
-                    })?;
+                    self.run
+                        .tidy("simplify-regions", self.run.rw.root(), |rw| {
+                            regions::erase_cut_off_blocks(rw, successors);
+                        })?;
                 }
                 self.worklist.follow(&mut self.run.rw);
             }
@@ -143,12 +155,17 @@ impl Driver<'_> {
 
     fn simplify_regions(&mut self) -> Result {
         if self.config.simplify_regions && self.run.rw.branching_regions().next().is_some() {
-            self.run.tidy("simplify-regions", self.run.rw.root(), |rw| {
-                regions::erase_unreachable_blocks(rw);
-                regions::erase_dead_values(rw);
-            })?;
+            self.run
+                .tidy("simplify-regions", self.run.rw.root(), |rw| {
+                    regions::erase_unreachable_blocks(rw);
+                    regions::erase_dead_values(rw);
+                })?;
             if self.config.merge_blocks {
-                self.run.tidy("merge-identical-blocks", self.run.rw.root(), identical_blocks::merge_all)?;
+                self.run.tidy(
+                    "merge-identical-blocks",
+                    self.run.rw.root(),
+                    identical_blocks::merge_all,
+                )?;
             }
         }
         Ok(())
@@ -156,7 +173,8 @@ impl Driver<'_> {
 
     fn list_all(&mut self) -> Result {
         let rw = &self.run.rw;
-        let (mut ops, mut constants) = (Vec::with_capacity(rw.op_count()), Vec::new());
+        let mut ops = Vec::with_capacity(rw.op_count());
+        let mut constants = Vec::new();
         let mut has_graph = rw.kind(rw.root()).might_have(Trait::GraphRegions);
         for op in rw.walk(rw.root()).skip(1) {
             ops.push(op);
@@ -166,7 +184,9 @@ impl Driver<'_> {
             }
         }
         self.cycles = Cycles::find(rw, &ops, has_graph);
-        constants.into_iter().try_for_each(|op| self.gather(op).map(drop))?;
+        constants
+            .into_iter()
+            .try_for_each(|op| self.gather(op).map(drop))?;
         if self.config.top_down {
             ops.reverse();
         }
@@ -177,7 +197,9 @@ impl Driver<'_> {
     /// Merges or hoists the constant `op`. Returns whether it still exists.
     fn gather(&mut self, op: Op) -> Result<bool> {
         let mut exists = true;
-        self.run.tidy("gather-constants", op, |rw| exists = self.constants.unique(op, rw))?;
+        self.run.tidy("gather-constants", op, |rw| {
+            exists = self.constants.unique(op, rw)
+        })?;
         Ok(exists)
     }
 
@@ -197,20 +219,26 @@ impl Driver<'_> {
                 if !self.gather(op)? {
                     return Ok(true);
                 }
-            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)? || self.fold(op)? {
+            } else if kind.has(Trait::Commutative) && self.move_constants_right(op)?
+                || self.fold(op)?
+            {
                 return Ok(true);
             }
         }
         let patterns = self.config.patterns.for_kind(kind);
         // An observer is told why each pattern fails, so all are tried.
-        let behind =
-            (patterns.len() > 1 && !self.run.rw.is_watched).then(|| KindSet::behind(&self.run.rw, op));
+        let behind = (patterns.len() > 1 && !self.run.rw.is_watched)
+            .then(|| KindSet::behind(&self.run.rw, op));
         for pattern in patterns {
             if behind.is_some_and(|behind| !behind.may_include(pattern.producers)) {
                 continue;
             }
             if pattern.root.is_whole_body {
-                if !self.postponed.iter().any(|&known| std::ptr::eq(known, pattern)) {
+                if !self
+                    .postponed
+                    .iter()
+                    .any(|&known| std::ptr::eq(known, pattern))
+                {
                     self.postponed.push(pattern);
                 }
             } else if self.run.try_pattern(pattern, op)? {
@@ -223,14 +251,17 @@ impl Driver<'_> {
 
     /// Whether `op` was replaced by what it folds to.
     fn fold(&mut self, op: Op) -> Result<bool> {
-        let Some(folds) = Folder::new(&self.run.rw).fold(op) else { return Ok(false) };
-        self.run.attempt(Actor::Fold, "fold", op, |rw| match *folds {
-            [Fold::Constant(constant)] => {
-                let value = self.constants.find_or_build(constant, op, rw)?;
-                rw.replace(op, value)
-            }
-            _ => rw.replace(op, folds),
-        })
+        let Some(folds) = Folder::new(&self.run.rw).fold(op) else {
+            return Ok(false);
+        };
+        self.run
+            .attempt(Actor::Fold, "fold", op, |rw| match *folds {
+                [Fold::Constant(constant)] => {
+                    let value = self.constants.find_or_build(constant, op, rw)?;
+                    rw.replace(op, value)
+                }
+                _ => rw.replace(op, folds),
+            })
     }
 
     fn move_constants_right(&mut self, op: Op) -> Result<bool> {
@@ -241,12 +272,13 @@ impl Driver<'_> {
         }
         let mut operands = smallvec::SmallVec::<[_; 4]>::from(body.operands(op));
         operands.sort_by_key(is_constant);
-        self.run.attempt(Actor::Driver, "constants-to-the-right", op, |rw| {
-            operands
-                .iter()
-                .enumerate()
-                .filter_map(|(index, &value)| rw.set_operand(op, index, value))
-                .reduce(|(), ()| ())
-        })
+        self.run
+            .attempt(Actor::Driver, "constants-to-the-right", op, |rw| {
+                operands
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, &value)| rw.set_operand(op, index, value))
+                    .reduce(|(), ()| ())
+            })
     }
 }

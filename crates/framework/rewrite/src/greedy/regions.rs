@@ -15,27 +15,40 @@ impl Rewriter<'_> {
 pub(super) fn erase_unreachable_blocks(rw: &mut Rewriter) {
     let mut is_reached = Table::<Block, bool>::default();
     let regions: Vec<_> = rw.branching_regions().collect();
-    let mut pending: Vec<Block> = regions.iter().filter_map(|&region| rw.entry(region)).collect();
+    let mut pending: Vec<Block> = regions
+        .iter()
+        .filter_map(|&region| rw.entry(region))
+        .collect();
     while let Some(block) = pending.pop() {
         if !std::mem::replace(&mut is_reached[block], true) {
             pending.extend(rw.block_successors(block));
         }
     }
-    let lost = |region| rw.blocks(region).filter(|&block| !is_reached[block]).collect::<Vec<_>>();
+    let lost = |region| {
+        rw.blocks(region)
+            .filter(|&block| !is_reached[block])
+            .collect::<Vec<_>>()
+    };
     for blocks in regions.into_iter().map(lost).collect::<Vec<_>>() {
         // The region may have gone with a block around it.
-        if blocks.first().is_some_and(|&block| rw.contains_block(block)) {
+        if blocks
+            .first()
+            .is_some_and(|&block| rw.contains_block(block))
+        {
             rw.erase_blocks(&blocks);
         }
     }
 }
 
-/// Erases those of `candidates` that have lost their last edge, and the blocks that only they lead to.
+/// Erases those of `candidates` that have lost their last edge, and the blocks that only they lead
+/// to.
 ///
-/// Until they go, the blocks that they branch to seem to have other predecessors, so a chain of branches that
-/// decide each other would take a sweep for each. It looks only at those blocks: a cycle waits for the next sweep.
+/// Until they go, the blocks that they branch to seem to have other predecessors, so a chain of
+/// branches that decide each other would take a sweep for each. It looks only at those blocks: a
+/// cycle waits for the next sweep.
 pub(super) fn erase_cut_off_blocks(rw: &mut Rewriter, mut candidates: Vec<Block>) {
-    let (mut lost, mut is_lost) = (Vec::new(), HashSet::default());
+    let mut lost = Vec::new();
+    let mut is_lost = HashSet::default();
     while !candidates.is_empty() {
         let mut seen = HashSet::default();
         candidates.retain(|&block| {
@@ -46,15 +59,30 @@ pub(super) fn erase_cut_off_blocks(rw: &mut Rewriter, mut candidates: Vec<Block>
                 && is_lost.insert(block)
         });
         lost.extend_from_slice(&candidates);
-        candidates = candidates.iter().flat_map(|&block| rw.block_successors(block)).copied().collect();
+        candidates = candidates
+            .iter()
+            .flat_map(|&block| rw.block_successors(block))
+            .copied()
+            .collect();
     }
     let goes_too = |user| {
         let mut around = std::iter::successors(Some(user), |&op| rw.parent_op(op));
-        around.any(|op| rw.block_of(op).is_some_and(|block| is_lost.contains(&block)))
+        around.any(|op| {
+            rw.block_of(op)
+                .is_some_and(|block| is_lost.contains(&block))
+        })
     };
-    let values =
-        |&block: &Block| rw.arguments(block).iter().chain(rw.ops(block).flat_map(|op| rw.results(op)));
-    if !lost.is_empty() && lost.iter().flat_map(values).all(|&value| rw.users(value).all(goes_too)) {
+    let values = |&block: &Block| {
+        rw.arguments(block)
+            .iter()
+            .chain(rw.ops(block).flat_map(|op| rw.results(op)))
+    };
+    if !lost.is_empty()
+        && lost
+            .iter()
+            .flat_map(values)
+            .all(|&value| rw.users(value).all(goes_too))
+    {
         rw.erase_blocks(&lost);
     }
 }
@@ -62,8 +90,14 @@ pub(super) fn erase_cut_off_blocks(rw: &mut Rewriter, mut candidates: Vec<Block>
 /// Erases the ops and block arguments that nothing with an effect depends on, cycles included.
 pub(super) fn erase_dead_values(rw: &mut Rewriter) {
     let live = Liveness::new(rw);
-    let (mut dead_ops, mut blocks, mut branches) = (Vec::new(), Vec::new(), Vec::new());
-    let has_dead_argument = |block: Block| rw.arguments(block).iter().any(|&argument| !live.values[argument]);
+    let mut dead_ops = Vec::new();
+    let mut blocks = Vec::new();
+    let mut branches = Vec::new();
+    let has_dead_argument = |block: Block| {
+        rw.arguments(block)
+            .iter()
+            .any(|&argument| !live.values[argument])
+    };
     let mut walk = rw.walk(rw.root());
     while let Some(op) = walk.next() {
         if !live.ops[op] {
@@ -77,13 +111,25 @@ pub(super) fn erase_dead_values(rw: &mut Rewriter) {
                 .flat_map(|&region| rw.blocks(region).skip(1))
                 .filter(|&block| has_dead_argument(block)),
         );
-        branches.extend(rw.successors(op).iter().any(|&block| has_dead_argument(block)).then_some(op));
+        branches.extend(
+            rw.successors(op)
+                .iter()
+                .any(|&block| has_dead_argument(block))
+                .then_some(op),
+        );
     }
     for op in branches {
-        let branch = rw.interface::<dyn Branch>(op).expect("only arguments that branches pass can be dead");
+        let branch = rw
+            .interface::<dyn Branch>(op)
+            .expect("only arguments that branches pass can be dead");
         let kept = |(index, &block): (usize, &Block)| {
-            let pairs = rw.operands(op)[branch.forwarded(index)].iter().zip(rw.arguments(block));
-            pairs.filter(|&(_, &argument)| live.values[argument]).map(|(&passed, _)| passed).collect()
+            let pairs = rw.operands(op)[branch.forwarded(index)]
+                .iter()
+                .zip(rw.arguments(block));
+            pairs
+                .filter(|&(_, &argument)| live.values[argument])
+                .map(|(&passed, _)| passed)
+                .collect()
         };
         let arguments: Vec<Vec<Value>> = rw.successors(op).iter().enumerate().map(kept).collect();
         rw.update(op, branch.with_forwarded(rw, op, &arguments));
@@ -107,7 +153,9 @@ struct Liveness {
 impl Liveness {
     fn new(body: &Body) -> Self {
         let mut live = Self::default();
-        body.walk(body.root()).filter(|&op| !body.is_removable(op)).for_each(|op| live.mark_op(body, op));
+        body.walk(body.root())
+            .filter(|&op| !body.is_removable(op))
+            .for_each(|op| live.mark_op(body, op));
         while let Some(value) = live.pending.pop() {
             if std::mem::replace(&mut live.values[value], true) {
                 continue;
@@ -127,8 +175,12 @@ impl Liveness {
         if std::mem::replace(&mut self.ops[op], true) {
             return;
         }
-        let (operands, successors) = (body.operands(op), body.successors(op));
-        match (!successors.is_empty()).then(|| body.interface::<dyn Branch>(op)).flatten() {
+        let operands = body.operands(op);
+        let successors = body.successors(op);
+        match (!successors.is_empty())
+            .then(|| body.interface::<dyn Branch>(op))
+            .flatten()
+        {
             Some(branch) => {
                 let mut is_forwarded = vec![false; operands.len()];
                 for (index, &block) in successors.iter().enumerate() {
@@ -146,7 +198,8 @@ impl Liveness {
             }
             None => {
                 self.pending.extend(operands);
-                self.pending.extend(successors.iter().flat_map(|&block| body.arguments(block)));
+                self.pending
+                    .extend(successors.iter().flat_map(|&block| body.arguments(block)));
             }
         }
     }

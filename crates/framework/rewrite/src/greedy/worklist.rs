@@ -4,7 +4,8 @@ use laminir_core::{Body, Op, Table, Value};
 
 use crate::Rewriter;
 
-/// A change to a value with more uses than this is not followed to them; the next sweep finds those.
+/// A change to a value with more uses than this is not followed to them; the next sweep finds
+/// those.
 const MOST_FOLLOWED_USES: usize = 32;
 
 #[derive(Default)]
@@ -12,8 +13,8 @@ pub(super) struct Worklist {
     stack: Vec<Op>,
     /// Holds the handle, and not a flag, because an erased op's place in the table is soon reused.
     listed: Table<Op, Option<Op>>,
-    /// Ops whose regions changed. Their patterns may read a whole region, so they wait until all else is
-    /// done, and are not retried after every change inside.
+    /// Ops whose regions changed. Their patterns may read a whole region, so they wait until all
+    /// else is done, and are not retried after every change inside.
     waiting: Vec<Op>,
     is_waiting: Table<Op, Option<Op>>,
 }
@@ -24,7 +25,9 @@ impl Worklist {
         ops.iter().for_each(|&op| self.listed[op] = Some(op));
         self.stack = ops;
         let log = &mut rw.log;
-        [&mut log.created, &mut log.modified, &mut log.containers].into_iter().for_each(Vec::clear);
+        [&mut log.created, &mut log.modified, &mut log.containers]
+            .into_iter()
+            .for_each(Vec::clear);
         log.released.clear();
     }
 
@@ -64,19 +67,32 @@ impl Worklist {
     pub fn follow(&mut self, rw: &mut Rewriter) {
         let Rewriter { body, log, .. } = rw;
         let body = &**body;
-        log.containers.drain(..).for_each(|op| self.push_container(op));
+        log.containers
+            .drain(..)
+            .for_each(|op| self.push_container(op));
         for op in log.modified.drain(..) {
-            // One that is still listed has not been visited, and neither, as a rule, have its users.
+            // One that is still listed has not been visited, and neither, as a rule, have its
+            // users.
             if self.listed[op] == Some(op) || !body.contains(op) {
                 continue;
             }
             // A pattern on a user, or on the parent of a terminator, may look through this op.
-            let users = body.results(op).iter().flat_map(|&result| body.users(result));
-            users.take(MOST_FOLLOWED_USES).for_each(|user| self.push(user, body));
-            body.parent_op(op).into_iter().for_each(|parent| self.push_container(parent));
+            let users = body
+                .results(op)
+                .iter()
+                .flat_map(|&result| body.users(result));
+            users
+                .take(MOST_FOLLOWED_USES)
+                .for_each(|user| self.push(user, body));
+            body.parent_op(op)
+                .into_iter()
+                .for_each(|parent| self.push_container(parent));
             self.push(op, body);
         }
-        log.created.drain(..).rev().for_each(|op| self.push(op, body));
+        log.created
+            .drain(..)
+            .rev()
+            .for_each(|op| self.push(op, body));
         log.released
             .drain(..)
             .filter(|&value| body.contains_value(value))
@@ -87,10 +103,13 @@ impl Worklist {
     #[inline]
     fn released(&mut self, value: Value, body: &Body) {
         let mut users = body.users(value);
-        let (first, None) = (users.next(), users.next()) else { return };
+        let (first, None) = (users.next(), users.next()) else {
+            return;
+        };
         first.into_iter().for_each(|user| self.push(user, body));
         match body.defining_op(value) {
-            // It goes on top even if it is listed, so that dead code is gone before patterns count uses.
+            // It goes on top even if it is listed, so that dead code is gone before patterns count
+            // uses.
             Some(op) if first.is_none() => {
                 self.listed[op] = Some(op);
                 self.stack.push(op);

@@ -5,7 +5,8 @@ use laminir_core::{Block, Body, InsertPoint, Mapping, Op, Region, Type, Value};
 use super::Rewriter;
 
 impl Rewriter<'_> {
-    /// Creates an empty region, for an op with a variadic number of them. See `NewOp::with_regions`.
+    /// Creates an empty region, for an op with a variadic number of them. See
+    /// `NewOp::with_regions`.
     pub fn create_region(&mut self) -> Region {
         self.body.create_region()
     }
@@ -42,14 +43,16 @@ impl Rewriter<'_> {
         self.body.retain_arguments(block, keep);
     }
 
-    /// Cuts a block in two at `point`, and returns the part before and the part after. The first has the
-    /// arguments and the predecessors, and lacks a terminator.
+    /// Cuts a block in two at `point`, and returns the part before and the part after. The first
+    /// has the arguments and the predecessors, and lacks a terminator.
     ///
-    /// Either part may be the old block: only the shorter is moved, so that cutting one long block at many
-    /// places takes near-linear time.
+    /// Either part may be the old block: only the shorter is moved, so that cutting one long block
+    /// at many places takes near-linear time.
     pub fn split_block(&mut self, point: InsertPoint) -> (Block, Block) {
         let (block, next) = self.resolve(point);
-        let region = self.region_of(block).expect("a block that is split is in a region");
+        let region = self
+            .region_of(block)
+            .expect("a block that is split is in a region");
         let last_before = next.map_or(self.last_op(block), |next| self.previous_op(next));
         let mut ahead = std::iter::successors(next, |&op| self.next_op(op));
         let mut head_cost = std::iter::successors(last_before, |&op| self.previous_op(op))
@@ -103,8 +106,14 @@ impl Rewriter<'_> {
         self.erase_blocks(&[block]);
     }
 
-    /// As [`inline_block`](Self::inline_block), but erases the block's terminator and returns its operands.
-    pub fn splice_block(&mut self, block: Block, point: InsertPoint, arguments: &[Value]) -> Vec<Value> {
+    /// As [`inline_block`](Self::inline_block), but erases the block's terminator and returns its
+    /// operands.
+    pub fn splice_block(
+        &mut self,
+        block: Block,
+        point: InsertPoint,
+        arguments: &[Value],
+    ) -> Vec<Value> {
         let terminator = self.last_op(block).expect("the block has a terminator");
         self.inline_block(block, point, arguments);
         let values = self.operands(terminator).to_vec();
@@ -141,7 +150,11 @@ impl Rewriter<'_> {
             let body = &*self.body;
             let first = last.map_or(body.entry(target), |last| body.next_block(last));
             let copies = std::iter::successors(first, |&block| body.next_block(block));
-            self.log.created.extend(copies.flat_map(|block| body.ops(block)).flat_map(|op| body.walk(op)));
+            self.log.created.extend(
+                copies
+                    .flat_map(|block| body.ops(block))
+                    .flat_map(|op| body.walk(op)),
+            );
         }
     }
 

@@ -1,5 +1,5 @@
-//! Why a pattern did not match. A rule says so itself. A function leaves by a silent `?`, so the look-ups that
-//! patterns lean on most note where they last failed.
+//! Why a pattern did not match. A rule says so itself. A function leaves by a silent `?`, so the
+//! look-ups that patterns lean on most note where they last failed.
 
 use std::fmt;
 use std::panic::Location as Caller;
@@ -25,7 +25,12 @@ impl fmt::Display for Miss {
             Self::Step(_, reason) => f.write_str(reason),
             Self::LookUp(caller, kind) => {
                 let wanted = kind.map_or("constant".into(), |kind| format!("'{kind}'"));
-                write!(f, "it last found no {wanted} at {}:{}", caller.file(), caller.line())
+                write!(
+                    f,
+                    "it last found no {wanted} at {}:{}",
+                    caller.file(),
+                    caller.line()
+                )
             }
         }
     }
@@ -41,21 +46,24 @@ impl Rewriter<'_> {
         found
     }
 
-    /// As [`Body::producer`](laminir_core::Body::producer). `--explain-patterns` can tell where it failed.
+    /// As [`Body::producer`](laminir_core::Body::producer). `--explain-patterns` can tell where it
+    /// failed.
     #[inline]
     #[track_caller]
     pub fn producer<T: OpClass>(&self, value: Value) -> Option<View<T>> {
         self.looked_up(self.body.producer(value), Some(T::kind()))
     }
 
-    /// As [`Body::constant`](laminir_core::Body::constant). `--explain-patterns` can tell where it failed.
+    /// As [`Body::constant`](laminir_core::Body::constant). `--explain-patterns` can tell where it
+    /// failed.
     #[inline]
     #[track_caller]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
         self.looked_up(self.body.constant(value), None)
     }
 
-    /// As [`Body::constant_int`](laminir_core::Body::constant_int). `--explain-patterns` can tell where it failed.
+    /// As [`Body::constant_int`](laminir_core::Body::constant_int). `--explain-patterns` can tell
+    /// where it failed.
     #[inline]
     #[track_caller]
     pub fn constant_int(&self, value: Value) -> Option<i64> {

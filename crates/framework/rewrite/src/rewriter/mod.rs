@@ -1,5 +1,5 @@
-//! The one door through which patterns edit. It dereferences only to `&Body`, so a driver learns of every
-//! change from its log, and never from what a pattern claims.
+//! The one door through which patterns edit. It dereferences only to `&Body`, so a driver learns of
+//! every change from its log, and never from what a pattern claims.
 
 mod blocks;
 mod misses;
@@ -9,8 +9,8 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use laminir_core::{
-    Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location, Mapping,
-    Mixed, NewOp, Op, OpKind, Severity, Type, Value, View,
+    Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location,
+    Mapping, Mixed, NewOp, Op, OpKind, Severity, Type, Value, View,
 };
 pub(crate) use misses::Miss;
 pub use replace::Replacement;
@@ -33,8 +33,8 @@ pub(crate) struct Log {
     pub edits: usize,
 }
 
-/// Edits a body, and builds ops at an insertion point. For a pattern that point starts just before the
-/// matched op, and new ops get its location.
+/// Edits a body, and builds ops at an insertion point. For a pattern that point starts just before
+/// the matched op, and new ops get its location.
 pub struct Rewriter<'a> {
     pub(crate) body: &'a mut Body,
     pub(crate) enclosing: Option<&'a Enclosing<'a>>,
@@ -66,21 +66,21 @@ impl Deref for Rewriter<'_> {
 impl<'a> Rewriter<'a> {
     /// A rewriter for a pass that edits with no driver. `enclosing` is what is around the body.
     pub fn new(body: &'a mut Body, enclosing: Option<&'a Enclosing<'a>>) -> Self {
-        let (location, (log, diagnostics, reasons)) = (Location::UNKNOWN, Default::default());
-        let (point, near, types, is_watched, miss, declined) = Default::default();
+        let location = Location::UNKNOWN;
+
         Self {
             body,
             enclosing,
-            point,
+            point: Default::default(),
             location,
-            near,
-            log,
-            diagnostics,
-            reasons,
-            types,
-            is_watched,
-            miss,
-            declined,
+            near: Default::default(),
+            log: Default::default(),
+            diagnostics: Default::default(),
+            reasons: Default::default(),
+            types: Default::default(),
+            is_watched: Default::default(),
+            miss: Default::default(),
+            declined: Default::default(),
         }
     }
 
@@ -88,8 +88,11 @@ impl<'a> Rewriter<'a> {
     #[inline]
     pub fn focus(&mut self, op: impl Into<Op>) {
         let op = op.into();
-        (self.point, self.location, self.near) =
-            (Some(InsertPoint::Before(op)), self.body.location(op), Some(self.kind(op)));
+        (self.point, self.location, self.near) = (
+            Some(InsertPoint::Before(op)),
+            self.body.location(op),
+            Some(self.kind(op)),
+        );
     }
 
     /// Builds from `point` on.
@@ -122,21 +125,22 @@ impl<'a> Rewriter<'a> {
         self.resolve_symbol(from.into(), &[name], self.enclosing)
     }
 
-    /// Reports a warning or a remark. It is kept whether or not the pattern goes on to match, and a driver
-    /// may try a pattern on one op several times.
+    /// Reports a warning or a remark. It is kept whether or not the pattern goes on to match, and a
+    /// driver may try a pattern on one op several times.
     pub fn emit(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Says why the code at `op` is left alone, and returns `None` for the pattern to leave with. If
-    /// [remarks are wanted](laminir_core::ContextBuilder::remarks), it becomes one, unless the driver later
-    /// changes the IR and the reason no longer comes up.
+    /// Says why the code at `op` is left alone, and returns `None` for the pattern to leave with.
+    /// If [remarks are wanted](laminir_core::ContextBuilder::remarks), it becomes one, unless the
+    /// driver later changes the IR and the reason no longer comes up.
     pub fn decline<T>(&mut self, op: impl Into<Op>, reason: impl std::fmt::Display) -> Option<T> {
         if self.is_watched {
             self.declined = Some(reason.to_string());
         }
         if self.context().wants_remarks() {
-            self.reasons.push(Diagnostic::new(Severity::Remark, self.location(op), reason));
+            self.reasons
+                .push(Diagnostic::new(Severity::Remark, self.location(op), reason));
         }
         None
     }
@@ -149,7 +153,8 @@ impl<'a> Rewriter<'a> {
     /// Ends the edits, and returns what was [emitted](Self::emit).
     pub fn finish(mut self) -> Vec<Diagnostic> {
         let mut seen = foldhash::HashSet::default();
-        self.reasons.retain(|reason| seen.insert((reason.location(), reason.message().to_owned())));
+        self.reasons
+            .retain(|reason| seen.insert((reason.location(), reason.message().to_owned())));
         self.diagnostics.append(&mut self.reasons);
         self.diagnostics
     }
@@ -181,7 +186,8 @@ impl<'a> Rewriter<'a> {
         let op = self.build(op);
         let result = self.result(op);
         let folds = Folder::new(self).fold(op);
-        let Some(folded) = folds.and_then(|folds| self.materialize(folds[0], self.type_of(result))) else {
+        let Some(folded) = folds.and_then(|folds| self.materialize(folds[0], self.type_of(result)))
+        else {
             return result;
         };
         self.body.erase_op(op);
@@ -198,9 +204,10 @@ impl<'a> Rewriter<'a> {
     pub fn materialize(&mut self, fold: impl Into<Fold>, ty: Type) -> Option<Value> {
         match fold.into() {
             Fold::Value(value) => Some(value),
-            Fold::Constant(constant) => {
-                self.context().constant_op(constant, ty, self.near).map(|op| self.value(op))
-            }
+            Fold::Constant(constant) => self
+                .context()
+                .constant_op(constant, ty, self.near)
+                .map(|op| self.value(op)),
         }
     }
 
@@ -210,7 +217,8 @@ impl<'a> Rewriter<'a> {
         value.unwrap_or_else(|| panic!("no registered dialect can make a constant of {constant}"))
     }
 
-    /// Builds an integer constant of type `ty`, or a splat of one, as [`literal`](Self::literal) does.
+    /// Builds an integer constant of type `ty`, or a splat of one, as [`literal`](Self::literal)
+    /// does.
     pub fn integer(&mut self, ty: Type, value: i64) -> Value {
         self.literal(Attribute::integer(ty, value))
     }
@@ -256,14 +264,21 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Sets one field of `op` in place, as in `rw.set(op, Load::MEMREF, source)`. `None` if it had that value.
-    pub fn set<T, K: FieldKey<T>>(&mut self, op: &View<T>, key: K, value: K::Value<'_>) -> Option<()> {
+    /// Sets one field of `op` in place, as in `rw.set(op, Load::MEMREF, source)`. `None` if it had
+    /// that value.
+    pub fn set<T, K: FieldKey<T>>(
+        &mut self,
+        op: &View<T>,
+        key: K,
+        value: K::Value<'_>,
+    ) -> Option<()> {
         self.update(op, self.copy_of(op).with(key, value))
     }
 
     /// Changes `op` in place, as [`Body::update`] does. `None` if nothing differed.
     pub fn update<T>(&mut self, op: impl Into<Op>, changed: NewOp<T>) -> Option<()> {
-        let (op, released) = (op.into(), self.log.released.len());
+        let op = op.into();
+        let released = self.log.released.len();
         self.note_released(op);
         if !self.body.update(op, changed) {
             self.log.released.truncate(released);
@@ -289,7 +304,8 @@ impl<'a> Rewriter<'a> {
             self.body.set_type(value, ty);
             self.note_users(value);
             self.note_container(
-                self.defining_op(value).or_else(|| self.block_owner(self.defining_block(value)?)),
+                self.defining_op(value)
+                    .or_else(|| self.block_owner(self.defining_block(value)?)),
             );
         }
     }
@@ -314,8 +330,10 @@ impl<'a> Rewriter<'a> {
     #[inline]
     fn step_past(&mut self, op: Op) {
         if self.point == Some(InsertPoint::Before(op)) {
-            self.point =
-                self.next_op(op).map(InsertPoint::Before).or_else(|| self.block_of(op).map(InsertPoint::End));
+            self.point = self
+                .next_op(op)
+                .map(InsertPoint::Before)
+                .or_else(|| self.block_of(op).map(InsertPoint::End));
         }
     }
 
@@ -341,9 +359,13 @@ impl<'a> Rewriter<'a> {
         self.note_container(self.parent_op(op));
         if self.log.is_listing {
             let body = &*self.body;
-            body.walk(op).for_each(|inner| self.log.released.extend_from_slice(body.operands(inner)));
+            body.walk(op)
+                .for_each(|inner| self.log.released.extend_from_slice(body.operands(inner)));
             // A block that loses an edge may now have a single predecessor.
-            let rivals = body.successors(op).iter().flat_map(|&block| body.block_uses(block).take(2));
+            let rivals = body
+                .successors(op)
+                .iter()
+                .flat_map(|&block| body.block_uses(block).take(2));
             self.log.modified.extend(rivals.map(|edge| edge.op));
         }
     }

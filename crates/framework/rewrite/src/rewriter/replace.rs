@@ -7,8 +7,8 @@ use super::Rewriter;
 
 type Values = SmallVec<[Value; 2]>;
 
-/// What can take the place of an op: a [`NewOp`], an [`Op`], or one value, constant or [`Fold`] for each
-/// result, alone or in an array, slice or `Vec`.
+/// What can take the place of an op: a [`NewOp`], an [`Op`], or one value, constant or [`Fold`] for
+/// each result, alone or in an array, slice or `Vec`.
 pub trait Replacement {
     #[doc(hidden)]
     fn into_values(self, old: Op, rw: &mut Rewriter) -> Option<Values>;
@@ -37,9 +37,15 @@ impl<T: Into<Fold> + Copy> Replacement for &[T] {
         let mut values = Values::new();
         for (index, &fold) in self.iter().enumerate() {
             let fold = fold.into();
-            let own_type = if let Fold::Constant(constant) = fold { constant.ty() } else { None };
-            values
-                .push(rw.materialize(fold, own_type.unwrap_or_else(|| rw.type_of(rw.results(old)[index])))?);
+            let own_type = if let Fold::Constant(constant) = fold {
+                constant.ty()
+            } else {
+                None
+            };
+            values.push(rw.materialize(
+                fold,
+                own_type.unwrap_or_else(|| rw.type_of(rw.results(old)[index])),
+            )?);
         }
         Some(values)
     }
@@ -66,8 +72,8 @@ through_slice! {
 }
 
 impl Rewriter<'_> {
-    /// Gives the users of `op` the replacement's values instead, and erases `op`. `None` only if no dialect
-    /// can make one of the constants, or if `op` would be replaced by its own result.
+    /// Gives the users of `op` the replacement's values instead, and erases `op`. `None` only if no
+    /// dialect can make one of the constants, or if `op` would be replaced by its own result.
     pub fn replace(&mut self, op: impl Into<Op>, replacement: impl Replacement) -> Option<()> {
         let op = op.into();
         let values = replacement.into_values(op, self)?;
@@ -82,7 +88,10 @@ impl Rewriter<'_> {
             self.kind(op),
             values.len()
         );
-        if values.iter().any(|&value| self.defining_op(value) == Some(op)) {
+        if values
+            .iter()
+            .any(|&value| self.defining_op(value) == Some(op))
+        {
             return None;
         }
         for (index, &value) in values.iter().enumerate() {
@@ -91,12 +100,16 @@ impl Rewriter<'_> {
         self.erase(op)
     }
 
-    /// Adds an op whose regions take the blocks of those of `old`, which is left for the caller to replace.
+    /// Adds an op whose regions take the blocks of those of `old`, which is left for the caller to
+    /// replace.
     pub fn rebuild<T>(&mut self, old: impl Into<Op>, new: NewOp<T>) -> Op {
         let sources = self.regions(old.into()).to_vec();
         let targets: Vec<_> = sources.iter().map(|_| self.create_region()).collect();
         let new = self.build(new.with_regions(targets.iter().copied()));
-        sources.into_iter().zip(targets).for_each(|(source, target)| self.move_blocks(source, target, None));
+        sources
+            .into_iter()
+            .zip(targets)
+            .for_each(|(source, target)| self.move_blocks(source, target, None));
         new
     }
 
@@ -105,7 +118,10 @@ impl Rewriter<'_> {
     pub fn retain_results(&mut self, op: impl Into<Op>, mut keep: impl FnMut(usize) -> bool) -> Op {
         let op = op.into();
         let results = self.results(op).iter().enumerate();
-        let kept: Vec<Value> = results.filter(|&(index, _)| keep(index)).map(|(_, &result)| result).collect();
+        let kept: Vec<Value> = results
+            .filter(|&(index, _)| keep(index))
+            .map(|(_, &result)| result)
+            .collect();
         if kept.len() == self.results(op).len() {
             return op;
         }
@@ -118,7 +134,8 @@ impl Rewriter<'_> {
         new
     }
 
-    /// Makes every use of `old` a use of `new`. In a conversion, a cast makes up for a change of type.
+    /// Makes every use of `old` a use of `new`. In a conversion, a cast makes up for a change of
+    /// type.
     pub fn replace_uses(&mut self, old: Value, mut new: Value) {
         if old == new || self.is_unused(old) {
             return;

@@ -10,44 +10,60 @@ use num_bigint::{BigInt, BigUint, Sign};
 
 use super::{Class, Float, FloatFormat, Specials};
 
-#[expect(clippy::should_implement_trait, reason = "the traits exist too; these need no import")]
+#[expect(
+    clippy::should_implement_trait,
+    reason = "the traits exist too; these need no import"
+)]
 impl Float {
     /// The sum.
     #[inline(always)]
     pub fn add(self, other: Float) -> Float {
-        self.native(other, |a, b| a + b, |a, b| a + b).unwrap_or_else(|| exact_add(self, other, false))
+        self.native(other, |a, b| a + b, |a, b| a + b)
+            .unwrap_or_else(|| exact_add(self, other, false))
     }
 
     /// The difference.
     #[inline(always)]
     pub fn sub(self, other: Float) -> Float {
-        self.native(other, |a, b| a - b, |a, b| a - b).unwrap_or_else(|| exact_add(self, other, true))
+        self.native(other, |a, b| a - b, |a, b| a - b)
+            .unwrap_or_else(|| exact_add(self, other, true))
     }
 
     /// The product.
     #[inline(always)]
     pub fn mul(self, other: Float) -> Float {
-        self.native(other, |a, b| a * b, |a, b| a * b).unwrap_or_else(|| exact_mul(self, other))
+        self.native(other, |a, b| a * b, |a, b| a * b)
+            .unwrap_or_else(|| exact_mul(self, other))
     }
 
     /// The quotient.
     #[inline(always)]
     pub fn div(self, other: Float) -> Float {
-        self.native(other, |a, b| a / b, |a, b| a / b).unwrap_or_else(|| exact_div(self, other))
+        self.native(other, |a, b| a / b, |a, b| a / b)
+            .unwrap_or_else(|| exact_div(self, other))
     }
 
     /// The remainder of the quotient rounded toward zero, as C's `fmod`: it has the sign of `self`.
     #[inline]
     pub fn rem(self, other: Float) -> Float {
-        self.native(other, |a, b| a % b, |a, b| a % b).unwrap_or_else(|| exact_rem(self, other))
+        self.native(other, |a, b| a % b, |a, b| a % b)
+            .unwrap_or_else(|| exact_rem(self, other))
     }
 
     /// `self * factor + addend`, rounded once.
     #[inline]
     pub fn mul_add(self, factor: Float, addend: Float) -> Float {
         let native = match self.format {
-            FloatFormat::F32 => Some(self.as_f32().mul_add(factor.as_f32(), addend.as_f32()).into()),
-            FloatFormat::F64 => Some(self.as_f64().mul_add(factor.as_f64(), addend.as_f64()).into()),
+            FloatFormat::F32 => Some(
+                self.as_f32()
+                    .mul_add(factor.as_f32(), addend.as_f32())
+                    .into(),
+            ),
+            FloatFormat::F64 => Some(
+                self.as_f64()
+                    .mul_add(factor.as_f64(), addend.as_f64())
+                    .into(),
+            ),
             _ => None,
         };
         native
@@ -76,31 +92,37 @@ impl Float {
     /// The larger value, with `-0 < +0`. NaN if either is.
     #[inline]
     pub fn maximum(self, other: Float) -> Float {
-        self.unless(Ordering::Less, other).unwrap_or_else(|| nan_result(&[self, other]))
+        self.unless(Ordering::Less, other)
+            .unwrap_or_else(|| nan_result(&[self, other]))
     }
 
     /// The smaller value, with `-0 < +0`. NaN if either is.
     #[inline]
     pub fn minimum(self, other: Float) -> Float {
-        self.unless(Ordering::Greater, other).unwrap_or_else(|| nan_result(&[self, other]))
+        self.unless(Ordering::Greater, other)
+            .unwrap_or_else(|| nan_result(&[self, other]))
     }
 
     /// The larger value, with `-0 < +0`. If one is a NaN, the other.
     #[inline]
     pub fn maxnum(self, other: Float) -> Float {
-        self.unless(Ordering::Less, other).unwrap_or_else(|| if self.is_nan() { other } else { self })
+        self.unless(Ordering::Less, other)
+            .unwrap_or_else(|| if self.is_nan() { other } else { self })
     }
 
     /// The smaller value, with `-0 < +0`. If one is a NaN, the other.
     #[inline]
     pub fn minnum(self, other: Float) -> Float {
-        self.unless(Ordering::Greater, other).unwrap_or_else(|| if self.is_nan() { other } else { self })
+        self.unless(Ordering::Greater, other)
+            .unwrap_or_else(|| if self.is_nan() { other } else { self })
     }
 
     /// `self`, unless it stands in `order` to `other`. `None` if either is a NaN.
     #[inline]
     fn unless(self, order: Ordering, other: Float) -> Option<Float> {
-        let actual = self.compare(other)?.then_with(|| other.is_negative().cmp(&self.is_negative()));
+        let actual = self
+            .compare(other)?
+            .then_with(|| other.is_negative().cmp(&self.is_negative()));
         Some(if actual == order { other } else { self })
     }
 
@@ -132,7 +154,8 @@ impl Float {
                 (!result.is_nan()).then(|| result.into())
             }
             FloatFormat::F80 | FloatFormat::F128 => None,
-            // An `f64` has over twice the digits of each narrower format, so rounding twice is harmless.
+            // An `f64` has over twice the digits of each narrower format, so rounding twice is
+            // harmless.
             format => {
                 let result = double(self.to_f64(), other.to_f64());
                 (!result.is_nan()).then(|| Float::from_f64(format, result))
@@ -176,14 +199,22 @@ impl Exact {
     fn new(value: Float) -> Option<Exact> {
         let (significand, exponent) = match value.class() {
             Class::Zero => (0, 0),
-            Class::Number { significand, exponent } => (significand, exponent),
+            Class::Number {
+                significand,
+                exponent,
+            } => (significand, exponent),
             Class::Infinite | Class::Nan => return None,
         };
-        Some(Exact { negative: value.is_negative(), significand: significand.into(), exponent })
+        Some(Exact {
+            negative: value.is_negative(),
+            significand: significand.into(),
+            exponent,
+        })
     }
 
     fn product(a: Float, b: Float) -> Option<Exact> {
-        let (a, b) = (Exact::new(a)?, Exact::new(b)?);
+        let a = Exact::new(a)?;
+        let b = Exact::new(b)?;
         Some(Exact {
             negative: a.negative != b.negative,
             significand: a.significand * b.significand,
@@ -193,14 +224,22 @@ impl Exact {
 
     /// The value in units of `2^exponent`, which is at most its own exponent.
     fn in_units(&self, exponent: i32) -> BigInt {
-        let sign = if self.negative { Sign::Minus } else { Sign::Plus };
+        let sign = if self.negative {
+            Sign::Minus
+        } else {
+            Sign::Plus
+        };
         BigInt::from_biguint(sign, &self.significand << (self.exponent - exponent))
     }
 
     fn plus(self, other: Exact) -> Exact {
         let exponent = self.exponent.min(other.exponent);
         let (sign, significand) = (self.in_units(exponent) + other.in_units(exponent)).into_parts();
-        Exact { negative: sign == Sign::Minus || (self.negative && other.negative), significand, exponent }
+        Exact {
+            negative: sign == Sign::Minus || (self.negative && other.negative),
+            significand,
+            exponent,
+        }
     }
 
     fn round(self, format: FloatFormat) -> Float {
@@ -220,7 +259,12 @@ fn nan_result(operands: &[Float]) -> Float {
 fn exact_add(a: Float, b: Float, subtract: bool) -> Float {
     let b_negative = b.is_negative() != subtract;
     match (Exact::new(a), Exact::new(b)) {
-        (Some(x), Some(y)) => x.plus(Exact { negative: b_negative, ..y }).round(a.format),
+        (Some(x), Some(y)) => x
+            .plus(Exact {
+                negative: b_negative,
+                ..y
+            })
+            .round(a.format),
         _ if a.is_nan() || b.is_nan() => nan_result(&[a, b]),
         (None, None) if a.is_negative() != b_negative => Float::invalid(a.format),
         (None, _) => a,
@@ -256,8 +300,14 @@ fn exact_div(a: Float, b: Float) -> Float {
         (Class::Infinite, _) | (_, Class::Zero) => Float::overflow(a.format, negative),
         (Class::Zero, _) | (_, Class::Infinite) => Float::signed_zero(a.format, negative),
         (
-            Class::Number { significand, exponent },
-            Class::Number { significand: divisor, exponent: scale },
+            Class::Number {
+                significand,
+                exponent,
+            },
+            Class::Number {
+                significand: divisor,
+                exponent: scale,
+            },
         ) => {
             let dividend = BigUint::from(significand) << EXTRA_BITS;
             let inexact = &dividend % divisor != BigUint::ZERO;
@@ -287,10 +337,16 @@ mod tests {
     fn sample(rng: &mut fastrand::Rng, near: Float) -> Float {
         let format = near.format;
         let value = match rng.u8(..8) {
-            0 => [Float::zero(format), Float::overflow(format, false), Float::largest(format, false)]
-                [rng.usize(..3)],
+            0 => [
+                Float::zero(format),
+                Float::overflow(format, false),
+                Float::largest(format, false),
+            ][rng.usize(..3)],
             1 => Float::from_bits(format, rng.u128(..16)),
-            2..5 => Float::from_bits(format, near.to_bits() ^ rng.u128(..8) << rng.u32(..format.precision())),
+            2..5 => Float::from_bits(
+                format,
+                near.to_bits() ^ rng.u128(..8) << rng.u32(..format.precision()),
+            ),
             _ => Float::from_bits(format, rng.u128(..)),
         };
         if rng.bool() { -value } else { value }
@@ -299,16 +355,27 @@ mod tests {
     #[test]
     fn exact_arithmetic_agrees_with_the_processor() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for &format in FloatFormat::ALL.iter().filter(|format| format.width() <= 64) {
+        for &format in FloatFormat::ALL
+            .iter()
+            .filter(|format| format.width() <= 64)
+        {
             let mut b = Float::one(format);
             for _ in 0..if format.width() > 8 { 4000 } else { 500 } {
                 let a = sample(&mut rng, b);
                 b = sample(&mut rng, a);
                 let check = |name: &str, exact: Float, native: f64| match native.is_nan() {
-                    true => assert!(exact.is_nan() || Float::nan(format).is_none(), "{name} of {a:?}, {b:?}"),
-                    false => assert_eq!(exact, Float::from_f64(format, native), "{name} of {a:?}, {b:?}"),
+                    true => assert!(
+                        exact.is_nan() || Float::nan(format).is_none(),
+                        "{name} of {a:?}, {b:?}"
+                    ),
+                    false => assert_eq!(
+                        exact,
+                        Float::from_f64(format, native),
+                        "{name} of {a:?}, {b:?}"
+                    ),
                 };
-                let (x, y) = (a.to_f64(), b.to_f64());
+                let x = a.to_f64();
+                let y = b.to_f64();
                 check("add", exact_add(a, b, false), x + y);
                 check("sub", exact_add(a, b, true), x - y);
                 check("mul", exact_mul(a, b), x * y);

@@ -10,7 +10,8 @@ const MAX_DIGITS: usize = 12_000;
 const MAX_POWER: i64 = 5_000;
 
 impl Float {
-    /// The value of `format` nearest to an unsigned decimal literal such as `1.5e-3`, negated if `negative`.
+    /// The value of `format` nearest to an unsigned decimal literal such as `1.5e-3`, negated if
+    /// `negative`.
     ///
     /// `None` if it is no such literal, or is a negative number and the format has no sign.
     pub fn from_literal(format: FloatFormat, text: &str, negative: bool) -> Option<Float> {
@@ -26,11 +27,17 @@ impl Float {
         if negative && magnitude > 0.0 && format.is_scale() {
             return None;
         }
-        let rounded = |magnitude: f64| Float::from_f64(format, if negative { -magnitude } else { magnitude });
+        let rounded =
+            |magnitude: f64| Float::from_f64(format, if negative { -magnitude } else { magnitude });
         // The literal lies between the neighbours of its `f64`. If those round alike, so does it.
         let is_settled = format == FloatFormat::F64
-            || format.width() < 64 && rounded(magnitude.next_down().max(0.0)) == rounded(magnitude.next_up());
-        Some(if is_settled { rounded(magnitude) } else { round_exactly(format, text, negative) })
+            || format.width() < 64
+                && rounded(magnitude.next_down().max(0.0)) == rounded(magnitude.next_up());
+        Some(if is_settled {
+            rounded(magnitude)
+        } else {
+            round_exactly(format, text, negative)
+        })
     }
 }
 
@@ -46,17 +53,30 @@ fn round_exactly(format: FloatFormat, text: &str, negative: bool) -> Float {
     let dividend = dividend << shift;
     let quotient = &dividend / &divisor;
     let is_inexact = &quotient * divisor != dividend;
-    Float::round_wide(format, negative, &(quotient | BigUint::from(is_inexact)), power - shift as i32)
+    Float::round_wide(
+        format,
+        negative,
+        &(quotient | BigUint::from(is_inexact)),
+        power - shift as i32,
+    )
 }
 
-/// `digits` and `power` such that `digits * 10^power` rounds as the valid literal `text` does. Both are bounded.
+/// `digits` and `power` such that `digits * 10^power` rounds as the valid literal `text` does. Both
+/// are bounded.
 fn digits_and_power(text: &str) -> (BigUint, i32) {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let saturated = if exponent.starts_with('-') { i64::MIN } else { i64::MAX };
+    let saturated = if exponent.starts_with('-') {
+        i64::MIN
+    } else {
+        i64::MAX
+    };
     let exponent: i64 = exponent.parse().unwrap_or(saturated);
 
-    let all = whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0');
+    let all = whole
+        .bytes()
+        .chain(fraction.bytes())
+        .map(|digit| digit - b'0');
     let mut digits: Vec<u8> = all.skip_while(|&digit| digit == 0).collect();
     // The value is `0.digits * 10^scale`.
     let scale = exponent.saturating_add(digits.len() as i64 - fraction.len() as i64);
@@ -66,5 +86,8 @@ fn digits_and_power(text: &str) -> (BigUint, i32) {
     }
 
     let power = scale.clamp(-MAX_POWER, MAX_POWER) as i32 - digits.len() as i32;
-    (BigUint::from_radix_be(&digits, 10).expect("they are decimal digits"), power)
+    (
+        BigUint::from_radix_be(&digits, 10).expect("they are decimal digits"),
+        power,
+    )
 }

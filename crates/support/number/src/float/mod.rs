@@ -63,7 +63,10 @@ impl Float {
     pub fn from_bits(format: FloatFormat, bits: u128) -> Float {
         let mut value = Float::raw(format, bits & (u128::MAX >> (128 - format.width())));
         if format == FloatFormat::F80 {
-            match (value.high & F80_EXPONENT != 0, value.low & F80_LEADING_BIT != 0) {
+            match (
+                value.high & F80_EXPONENT != 0,
+                value.low & F80_LEADING_BIT != 0,
+            ) {
                 (true, false) => value.high |= F80_EXPONENT,
                 (false, true) => value.high |= 1,
                 _ => {}
@@ -160,7 +163,11 @@ impl Float {
 
     #[inline]
     fn raw(format: FloatFormat, bits: u128) -> Float {
-        Float { low: bits as u64, high: (bits >> 64) as u64, format }
+        Float {
+            low: bits as u64,
+            high: (bits >> 64) as u64,
+            format,
+        }
     }
 
     #[inline]
@@ -178,7 +185,8 @@ impl Float {
     #[inline]
     fn magnitude(self) -> u128 {
         if self.format == FloatFormat::F80 {
-            return u128::from(self.high & F80_EXPONENT) << 63 | u128::from(self.low & !F80_LEADING_BIT);
+            return u128::from(self.high & F80_EXPONENT) << 63
+                | u128::from(self.low & !F80_LEADING_BIT);
         }
         self.to_bits() & !self.format.sign_mask()
     }
@@ -191,18 +199,33 @@ impl Float {
             bits = (magnitude >> 63) << 64 | u128::from(magnitude as u64 | F80_LEADING_BIT);
         }
         let unsigned_zero = magnitude == 0 && format.specials() == Specials::NanNegativeZero;
-        Float::raw(format, if negative && !unsigned_zero { bits | format.sign_mask() } else { bits })
+        Float::raw(
+            format,
+            if negative && !unsigned_zero {
+                bits | format.sign_mask()
+            } else {
+                bits
+            },
+        )
     }
 
     #[inline]
     fn class(self) -> Class {
-        let (format, magnitude) = (self.format, self.magnitude());
+        let format = self.format;
+        let magnitude = self.magnitude();
         if magnitude > format.max_magnitude() {
             let infinite = Float::infinity(format, self.is_negative()) == Some(self);
-            return if infinite { Class::Infinite } else { Class::Nan };
+            return if infinite {
+                Class::Infinite
+            } else {
+                Class::Nan
+            };
         }
         if format.is_scale() {
-            return Class::Number { significand: 1, exponent: format.min_quantum() + magnitude as i32 };
+            return Class::Number {
+                significand: 1,
+                exponent: format.min_quantum() + magnitude as i32,
+            };
         }
         if magnitude == 0 {
             let nan = self.is_negative() && format.specials() == Specials::NanNegativeZero;
@@ -225,7 +248,9 @@ impl Float {
         match format.specials() {
             Specials::Ieee => Float::pack(format, negative, format.max_magnitude() + 1),
             Specials::FiniteOnly => Float::largest(format, negative),
-            Specials::NanAllOnes | Specials::NanNegativeZero => Float::quiet_nan(format, negative, 0),
+            Specials::NanAllOnes | Specials::NanNegativeZero => {
+                Float::quiet_nan(format, negative, 0)
+            }
         }
     }
 
@@ -234,13 +259,16 @@ impl Float {
         Float::quiet_nan(format, false, 0)
     }
 
-    /// A quiet NaN with as much of this sign and fraction as the format keeps, or what stands in for it.
+    /// A quiet NaN with as much of this sign and fraction as the format keeps, or what stands in
+    /// for it.
     fn quiet_nan(format: FloatFormat, negative: bool, fraction: u128) -> Float {
         let beyond = format.max_magnitude() + 1;
         match format.specials() {
-            Specials::Ieee => {
-                Float::pack(format, negative, beyond | fraction | 1 << (format.fraction_bits() - 1))
-            }
+            Specials::Ieee => Float::pack(
+                format,
+                negative,
+                beyond | fraction | 1 << (format.fraction_bits() - 1),
+            ),
             Specials::NanAllOnes => Float::pack(format, negative, beyond),
             Specials::NanNegativeZero => Float::raw(format, format.sign_mask()),
             Specials::FiniteOnly => Float::zero(format),
@@ -250,7 +278,8 @@ impl Float {
     /// The quiet form of this value, if it is a NaN.
     fn quieted(self) -> Option<Float> {
         let fraction = self.magnitude() & self.format.fraction_mask();
-        self.is_nan().then(|| Float::quiet_nan(self.format, self.is_negative(), fraction))
+        self.is_nan()
+            .then(|| Float::quiet_nan(self.format, self.is_negative(), fraction))
     }
 }
 

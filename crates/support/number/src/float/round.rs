@@ -24,10 +24,17 @@ pub enum Rounding {
 impl Rounding {
     /// Whether a value of this sign always goes toward zero.
     fn truncates(self, negative: bool) -> bool {
-        self == Rounding::TowardZero || self == if negative { Rounding::Upward } else { Rounding::Downward }
+        self == Rounding::TowardZero
+            || self
+                == if negative {
+                    Rounding::Upward
+                } else {
+                    Rounding::Downward
+                }
     }
 
-    /// `magnitude / 2^shift` as an integer, and whether that is exact. `magnitude` is below `2^127`.
+    /// `magnitude / 2^shift` as an integer, and whether that is exact. `magnitude` is below
+    /// `2^127`.
     fn shift_right(self, negative: bool, magnitude: u128, shift: u32) -> (u128, bool) {
         let shift = shift.min(128);
         let kept = magnitude.unbounded_shr(shift);
@@ -49,7 +56,10 @@ impl Float {
     /// Rounds to a whole number of the same format, keeping the sign.
     pub fn round_to_integral(self, rounding: Rounding) -> Float {
         match self.class() {
-            Class::Number { significand, exponent } if exponent < 0 => {
+            Class::Number {
+                significand,
+                exponent,
+            } if exponent < 0 => {
                 let (whole, _) =
                     rounding.shift_right(self.is_negative(), significand, exponent.unsigned_abs());
                 Float::round(self.format, self.is_negative(), whole, 0, rounding).0
@@ -76,15 +86,17 @@ impl Float {
         if negative && format.is_scale() {
             return (Float::invalid(format), false);
         }
-        let quantum = (exponent + top_bit as i32 - format.fraction_bits() as i32).max(format.min_quantum());
+        let quantum =
+            (exponent + top_bit as i32 - format.fraction_bits() as i32).max(format.min_quantum());
         let (steps, exact) = match u32::try_from(quantum - exponent) {
             Ok(shift) => rounding.shift_right(negative, significand, shift),
             Err(_) => (significand << (exponent - quantum), true),
         };
         // The leading bit of `steps`, or a carry out of it, adds itself to the exponent field.
-        let doublings = ((quantum - format.min_quantum()) as u128).min(format.max_exponent_field() + 1);
-        let magnitude =
-            ((doublings << format.fraction_bits()) + steps).saturating_sub(format.is_scale().into());
+        let doublings =
+            ((quantum - format.min_quantum()) as u128).min(format.max_exponent_field() + 1);
+        let magnitude = ((doublings << format.fraction_bits()) + steps)
+            .saturating_sub(format.is_scale().into());
         if magnitude <= format.max_magnitude() {
             (Float::pack(format, negative, magnitude), exact)
         } else if rounding.truncates(negative) {
@@ -102,8 +114,20 @@ impl Float {
         exponent: i32,
     ) -> Float {
         let excess = significand.bits().saturating_sub(127);
-        let dropped_bits = significand.trailing_zeros().is_some_and(|zeros| zeros < excess);
-        let top = (significand >> excess).to_u128().expect("127 bits are left") | u128::from(dropped_bits);
-        Float::round(format, negative, top, exponent + excess as i32, Rounding::NearestEven).0
+        let dropped_bits = significand
+            .trailing_zeros()
+            .is_some_and(|zeros| zeros < excess);
+        let top = (significand >> excess)
+            .to_u128()
+            .expect("127 bits are left")
+            | u128::from(dropped_bits);
+        Float::round(
+            format,
+            negative,
+            top,
+            exponent + excess as i32,
+            Rounding::NearestEven,
+        )
+        .0
     }
 }

@@ -1,7 +1,7 @@
 //! Floating-point values as MLIR's text has them.
 //!
-//! The digits are not the shortest, nor always correctly rounded: to give the same bytes as MLIR, the
-//! exact decimal expansion is first cut to a length estimated from its bit count, and only then
+//! The digits are not the shortest, nor always correctly rounded: to give the same bytes as MLIR,
+//! the exact decimal expansion is first cut to a length estimated from its bit count, and only then
 //! rounded half up. Ordinary values need no more than 128-bit arithmetic.
 
 use std::fmt::{self, Write};
@@ -30,14 +30,18 @@ const POWERS_OF_FIVE: [u128; 56] = {
 };
 
 impl Float {
-    /// Appends the value as MLIR prints it in an attribute, and returns whether that is hexadecimal.
+    /// Appends the value as MLIR prints it in an attribute, and returns whether that is
+    /// hexadecimal.
     ///
     /// The form is `1.500000e+00` if that identifies the value, else a longer decimal if that has a
-    /// point, else the bits. MLIR reads every decimal through `f64`, so an `f80` or `f128` that would not come
-    /// back from that is also written as bits.
+    /// point, else the bits. MLIR reads every decimal through `f64`, so an `f80` or `f128` that
+    /// would not come back from that is also written as bits.
     pub fn write(&self, out: &mut String) -> bool {
         let start = out.len();
-        let reads_back = |text: &str| text.parse().is_ok_and(|it| Float::from_f64(self.format, it) == *self);
+        let reads_back = |text: &str| {
+            text.parse()
+                .is_ok_and(|it| Float::from_f64(self.format, it) == *self)
+        };
         if self.write_decimal(out) && (self.format.width() <= 64 || reads_back(&out[start..])) {
             return false;
         }
@@ -54,7 +58,10 @@ impl Float {
                 out.extend([sign, "0.000000e+00"]);
                 return true;
             }
-            Class::Number { significand, exponent } => {
+            Class::Number {
+                significand,
+                exponent,
+            } => {
                 let short = Decimal::new(significand, exponent, SHORT_DIGITS);
                 if short.round(self.format) == self.abs() {
                     out.push_str(sign);
@@ -97,10 +104,12 @@ struct Decimal {
 }
 
 impl Decimal {
-    /// `significand * 2^exponent` in at most `max_digits` digits, some of which may be trailing zeros.
+    /// `significand * 2^exponent` in at most `max_digits` digits, some of which may be trailing
+    /// zeros.
     fn new(significand: u128, exponent: i32, max_digits: u32) -> Decimal {
         let zeros = significand.trailing_zeros();
-        let (odd, twos) = (significand >> zeros, exponent + zeros as i32);
+        let odd = significand >> zeros;
+        let twos = exponent + zeros as i32;
 
         // The exact expansion is the integer `odd * 2^twos * 10^places`.
         let places = (-twos).max(0);
@@ -111,7 +120,11 @@ impl Decimal {
 
         let limit = POWERS_OF_FIVE[max_digits as usize] << max_digits;
         while digits >= limit {
-            digits = if digits < 10 * limit { digits + 5 } else { digits } / 10;
+            digits = if digits < 10 * limit {
+                digits + 5
+            } else {
+                digits
+            } / 10;
             exponent += 1;
         }
         Decimal { digits, exponent }
@@ -120,11 +133,18 @@ impl Decimal {
     /// The nearest value of `format`.
     fn round(&self, format: FloatFormat) -> Float {
         // Scale to a few bits more than the precision; the estimate is off by two at most.
-        let top_bit =
-            self.digits.ilog2() as i32 + (f64::from(self.exponent) * std::f64::consts::LOG2_10) as i32;
+        let top_bit = self.digits.ilog2() as i32
+            + (f64::from(self.exponent) * std::f64::consts::LOG2_10) as i32;
         let shift = format.precision() as i32 + 4 - top_bit;
         let (significand, exact) = scale(self.digits, self.exponent + shift, self.exponent);
-        Float::round(format, false, significand | u128::from(!exact), -shift, Rounding::NearestEven).0
+        Float::round(
+            format,
+            false,
+            significand | u128::from(!exact),
+            -shift,
+            Rounding::NearestEven,
+        )
+        .0
     }
 
     /// The digits up to the last that is not zero, and the power of ten of the first.
@@ -133,7 +153,10 @@ impl Decimal {
             Ok(word) => buffer.format(word),
             Err(_) => buffer.format(self.digits),
         };
-        (text.trim_end_matches('0'), self.exponent + text.len() as i32 - 1)
+        (
+            text.trim_end_matches('0'),
+            self.exponent + text.len() as i32 - 1,
+        )
     }
 
     /// Whether the long form would have no point, and so read as an integer.
@@ -147,8 +170,17 @@ impl Decimal {
         let mut buffer = itoa::Buffer::new();
         let (digits, power) = self.text(&mut buffer);
         let (first, rest) = digits.split_at(1);
-        out.extend([first, ".", rest, &"000000"[rest.len()..], if power < 0 { "e-" } else { "e+" }]);
-        out.extend([if power.abs() < 10 { "0" } else { "" }, itoa::Buffer::new().format(power.abs())]);
+        out.extend([
+            first,
+            ".",
+            rest,
+            &"000000"[rest.len()..],
+            if power < 0 { "e-" } else { "e+" },
+        ]);
+        out.extend([
+            if power.abs() < 10 { "0" } else { "" },
+            itoa::Buffer::new().format(power.abs()),
+        ]);
     }
 
     fn write_long(&self, out: &mut String) {
@@ -179,10 +211,14 @@ fn digits_in(bits: u32) -> u32 {
 
 /// The bit length of `value * 5^fives`.
 fn product_bits(value: u128, fives: u32) -> u32 {
-    if let Some(product) = POWERS_OF_FIVE.get(fives as usize).and_then(|power| power.checked_mul(value)) {
+    if let Some(product) = POWERS_OF_FIVE
+        .get(fives as usize)
+        .and_then(|power| power.checked_mul(value))
+    {
         return product.ilog2() + 1;
     }
-    // The logarithm is good to ten places, which decides unless the product is next to a power of two.
+    // The logarithm is good to ten places, which decides unless the product is next to a power of
+    // two.
     let log = (value as f64).log2() + f64::from(fives) * (std::f64::consts::LOG2_10 - 1.0);
     if (log - log.round()).abs() > 1e-6 {
         return log as u32 + 1;
@@ -197,12 +233,25 @@ fn scale(value: u128, twos: i32, fives: i32) -> (u128, bool) {
         let product = POWERS_OF_FIVE.get(up(fives) as usize)?.checked_mul(value)?;
         (product.leading_zeros() >= up(twos)).then(|| product << up(twos))
     };
-    if let (Some(dividend), Some(divisor)) = (narrow(value, twos, fives), narrow(1, -twos, -fives)) {
-        let quotient = if fives >= 0 { dividend >> up(-twos) } else { dividend / divisor };
+    if let (Some(dividend), Some(divisor)) = (narrow(value, twos, fives), narrow(1, -twos, -fives))
+    {
+        let quotient = if fives >= 0 {
+            dividend >> up(-twos)
+        } else {
+            dividend / divisor
+        };
         return (quotient, quotient * divisor == dividend);
     }
-    let wide = |value: u128, twos: i32, fives: i32| (BigUint::from(5u8).pow(up(fives)) * value) << up(twos);
-    let (dividend, divisor) = (wide(value, twos, fives), wide(1, -twos, -fives));
+    let wide = |value: u128, twos: i32, fives: i32| {
+        (BigUint::from(5u8).pow(up(fives)) * value) << up(twos)
+    };
+    let dividend = wide(value, twos, fives);
+    let divisor = wide(1, -twos, -fives);
     let quotient = &dividend / &divisor;
-    (quotient.to_u128().expect("callers scale to fewer than 128 bits"), quotient * divisor == dividend)
+    (
+        quotient
+            .to_u128()
+            .expect("callers scale to fewer than 128 bits"),
+        quotient * divisor == dividend,
+    )
 }

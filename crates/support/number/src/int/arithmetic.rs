@@ -56,7 +56,11 @@ impl Int {
     /// The magnitude of the signed value. Read as unsigned, it is right for the signed minimum too.
     #[inline]
     pub fn abs(&self) -> Int {
-        if self.is_negative() { self.neg() } else { self.clone() }
+        if self.is_negative() {
+            self.neg()
+        } else {
+            self.clone()
+        }
     }
 
     /// The signed quotient, rounded toward zero. `None` for a zero divisor and for `MIN / -1`.
@@ -88,7 +92,8 @@ impl Int {
     #[inline]
     pub fn floor_sdiv(&self, divisor: &Int) -> Option<Int> {
         let quotient = self.sdiv(divisor)?;
-        let too_high = self.is_negative() != divisor.is_negative() && quotient.mul(divisor) != *self;
+        let too_high =
+            self.is_negative() != divisor.is_negative() && quotient.mul(divisor) != *self;
         Some(quotient.sub(&Int::from_u64(self.width(), too_high.into())))
     }
 
@@ -140,7 +145,8 @@ impl Int {
     #[inline]
     pub fn sadd_overflow(&self, other: &Int) -> (Int, bool) {
         let sum = self.add(other);
-        let overflow = self.is_negative() == other.is_negative() && sum.is_negative() != self.is_negative();
+        let overflow =
+            self.is_negative() == other.is_negative() && sum.is_negative() != self.is_negative();
         (sum, overflow)
     }
 
@@ -156,8 +162,8 @@ impl Int {
     #[inline]
     pub fn ssub_overflow(&self, other: &Int) -> (Int, bool) {
         let difference = self.sub(other);
-        let overflow =
-            self.is_negative() != other.is_negative() && difference.is_negative() != self.is_negative();
+        let overflow = self.is_negative() != other.is_negative()
+            && difference.is_negative() != self.is_negative();
         (difference, overflow)
     }
 
@@ -170,8 +176,13 @@ impl Int {
     /// The wrapping product, and whether the signed product did not fit.
     #[inline]
     pub fn smul_overflow(&self, other: &Int) -> (Int, bool) {
-        let (low, high) = (self.mul(other), self.smul_high(other));
-        let fits = if low.is_negative() { high.is_all_ones() } else { high.is_zero() };
+        let low = self.mul(other);
+        let high = self.smul_high(other);
+        let fits = if low.is_negative() {
+            high.is_all_ones()
+        } else {
+            high.is_zero()
+        };
         (low, !fits)
     }
 
@@ -185,7 +196,10 @@ impl Int {
     #[inline]
     pub fn smul_high(&self, other: &Int) -> Int {
         let Some((width, a, b)) = self.words(other) else {
-            return Int::wrap_signed(self.width(), (self.signed() * other.signed()) >> self.width());
+            return Int::wrap_signed(
+                self.width(),
+                (self.signed() * other.signed()) >> self.width(),
+            );
         };
         let product = i128::from(sign_extend(width, a)) * i128::from(sign_extend(width, b));
         Int::word(width, (product >> width) as u64)
@@ -195,33 +209,58 @@ impl Int {
     #[inline]
     pub fn umul_high(&self, other: &Int) -> Int {
         match self.words(other) {
-            Some((width, a, b)) => Int::word(width, ((u128::from(a) * u128::from(b)) >> width) as u64),
-            None => Int::wrap(self.width(), (&*self.unsigned() * &*other.unsigned()) >> self.width()),
+            Some((width, a, b)) => {
+                Int::word(width, ((u128::from(a) * u128::from(b)) >> width) as u64)
+            }
+            None => Int::wrap(
+                self.width(),
+                (&*self.unsigned() * &*other.unsigned()) >> self.width(),
+            ),
         }
     }
 
     /// The smaller signed value.
     #[inline]
     pub fn smin(&self, other: &Int) -> Int {
-        if self.cmp_signed(other).is_le() { self } else { other }.clone()
+        if self.cmp_signed(other).is_le() {
+            self
+        } else {
+            other
+        }
+        .clone()
     }
 
     /// The larger signed value.
     #[inline]
     pub fn smax(&self, other: &Int) -> Int {
-        if self.cmp_signed(other).is_ge() { self } else { other }.clone()
+        if self.cmp_signed(other).is_ge() {
+            self
+        } else {
+            other
+        }
+        .clone()
     }
 
     /// The smaller unsigned value.
     #[inline]
     pub fn umin(&self, other: &Int) -> Int {
-        if self.cmp_unsigned(other).is_le() { self } else { other }.clone()
+        if self.cmp_unsigned(other).is_le() {
+            self
+        } else {
+            other
+        }
+        .clone()
     }
 
     /// The larger unsigned value.
     #[inline]
     pub fn umax(&self, other: &Int) -> Int {
-        if self.cmp_unsigned(other).is_ge() { self } else { other }.clone()
+        if self.cmp_unsigned(other).is_ge() {
+            self
+        } else {
+            other
+        }
+        .clone()
     }
 
     /// The wrapping power to an unsigned `exponent` of any width. Zero to the power zero is one.
@@ -241,10 +280,13 @@ impl Int {
 
     #[inline]
     fn shift_amount(&self, amount: &Int) -> Option<u64> {
-        amount.to_u64().filter(|&amount| amount < self.width().into())
+        amount
+            .to_u64()
+            .filter(|&amount| amount < self.width().into())
     }
 
-    /// Applies `word` to operands that fit a machine word and `wide` to others, and wraps the result.
+    /// Applies `word` to operands that fit a machine word and `wide` to others, and wraps the
+    /// result.
     #[inline]
     fn binary(
         &self,
@@ -272,9 +314,10 @@ impl Int {
         wide: fn(BigInt, BigInt) -> BigInt,
     ) -> Int {
         match self.words(other) {
-            Some((width, a, b)) => {
-                Int::word(width, word(sign_extend(width, a), sign_extend(width, b)) as u64)
-            }
+            Some((width, a, b)) => Int::word(
+                width,
+                word(sign_extend(width, a), sign_extend(width, b)) as u64,
+            ),
             None => self.binary_signed_wide(other, wide),
         }
     }

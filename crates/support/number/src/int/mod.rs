@@ -16,7 +16,8 @@ use num_traits::{One, ToPrimitive, Zero};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Int(Repr);
 
-/// The width alone picks the variant, and bits above it are zero, so a value has one representation.
+/// The width alone picks the variant, and bits above it are zero, so a value has one
+/// representation.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repr {
     Word { width: u32, bits: u64 },
@@ -41,13 +42,21 @@ impl Int {
     /// `value`, sign-extended or truncated to `width`.
     #[inline]
     pub fn new(width: u32, value: i64) -> Int {
-        if width <= 64 { Int::word(width, value as u64) } else { Int::wrap_signed(width, value.into()) }
+        if width <= 64 {
+            Int::word(width, value as u64)
+        } else {
+            Int::wrap_signed(width, value.into())
+        }
     }
 
     /// `value`, zero-extended or truncated to `width`.
     #[inline]
     pub fn from_u64(width: u32, value: u64) -> Int {
-        if width <= 64 { Int::word(width, value) } else { Int::wrap(width, value.into()) }
+        if width <= 64 {
+            Int::word(width, value)
+        } else {
+            Int::wrap(width, value.into())
+        }
     }
 
     /// A one-bit integer.
@@ -78,7 +87,11 @@ impl Int {
     #[inline]
     pub fn signed_min(width: u32) -> Int {
         let sign = width.saturating_sub(1);
-        if width <= 64 { Int::word(width, 1 << sign) } else { Int::wrap(width, BigUint::one() << sign) }
+        if width <= 64 {
+            Int::word(width, 1 << sign)
+        } else {
+            Int::wrap(width, BigUint::one() << sign)
+        }
     }
 
     /// Every bit but the sign bit set.
@@ -93,7 +106,13 @@ impl Int {
         if width > 64 {
             return Int::wrap(width, BigUint::from_bytes_le(bytes));
         }
-        Int::word(width, bytes.iter().take(8).rfold(0, |word, &byte| word << 8 | u64::from(byte)))
+        Int::word(
+            width,
+            bytes
+                .iter()
+                .take(8)
+                .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        )
     }
 
     /// Appends `ceil(width / 8)` little-endian bytes. Bits beyond the width are zero.
@@ -101,7 +120,9 @@ impl Int {
     pub fn write_le_bytes(&self, out: &mut Vec<u8>) {
         let end = out.len() + self.width().div_ceil(8) as usize;
         match &self.0 {
-            Repr::Word { bits, .. } => out.extend_from_slice(&bits.to_le_bytes()[..end - out.len()]),
+            Repr::Word { bits, .. } => {
+                out.extend_from_slice(&bits.to_le_bytes()[..end - out.len()])
+            }
             Repr::Wide { bits, .. } => {
                 out.extend(bits.to_bytes_le());
                 out.resize(end, 0);
@@ -149,7 +170,8 @@ impl Int {
         self.to_u64() == Some(0)
     }
 
-    /// Whether the unsigned value is 1. At width 1 that value is also all ones and the signed minimum.
+    /// Whether the unsigned value is 1. At width 1 that value is also all ones and the signed
+    /// minimum.
     #[inline]
     pub fn is_one(&self) -> bool {
         self.to_u64() == Some(1)
@@ -208,7 +230,9 @@ impl Int {
     pub fn trailing_zeros(&self) -> u32 {
         match &self.0 {
             Repr::Word { width, bits } => bits.trailing_zeros().min(*width),
-            Repr::Wide { width, bits } => bits.trailing_zeros().map_or(*width, |zeros| zeros as u32),
+            Repr::Wide { width, bits } => {
+                bits.trailing_zeros().map_or(*width, |zeros| zeros as u32)
+            }
         }
     }
 
@@ -233,13 +257,20 @@ impl Int {
     /// The fewest bits that hold the signed value, its sign bit included: 1 for 0 and for -1.
     #[inline]
     pub fn signed_bits(&self) -> u32 {
-        1 + if self.is_negative() { self.not().active_bits() } else { self.active_bits() }
+        1 + if self.is_negative() {
+            self.not().active_bits()
+        } else {
+            self.active_bits()
+        }
     }
 
     /// Orders the signed values.
     #[inline]
     pub fn cmp_signed(&self, other: &Int) -> Ordering {
-        other.is_negative().cmp(&self.is_negative()).then_with(|| self.cmp_unsigned(other))
+        other
+            .is_negative()
+            .cmp(&self.is_negative())
+            .then_with(|| self.cmp_unsigned(other))
     }
 
     /// Orders the unsigned values.
@@ -277,13 +308,20 @@ impl Int {
 
     #[inline]
     fn word(width: u32, bits: u64) -> Int {
-        Int(Repr::Word { width, bits: bits & word_mask(width) })
+        Int(Repr::Word {
+            width,
+            bits: bits & word_mask(width),
+        })
     }
 
     /// The width and the bits of two operands that fit a machine word.
     #[inline]
     fn words(&self, other: &Int) -> Option<(u32, u64, u64)> {
-        debug_assert_eq!(self.width(), other.width(), "operands must have equal widths");
+        debug_assert_eq!(
+            self.width(),
+            other.width(),
+            "operands must have equal widths"
+        );
         match (&self.0, &other.0) {
             (&Repr::Word { width, bits: a }, &Repr::Word { bits: b, .. }) => Some((width, a, b)),
             _ => None,
@@ -298,7 +336,10 @@ impl Int {
         if value.bits() > width.into() {
             value &= (BigUint::one() << width) - 1u8;
         }
-        Int(Repr::Wide { width, bits: Box::new(value) })
+        Int(Repr::Wide {
+            width,
+            bits: Box::new(value),
+        })
     }
 
     fn wrap_signed(width: u32, value: BigInt) -> Int {
@@ -319,6 +360,10 @@ impl Int {
 
     fn signed(&self) -> BigInt {
         let value = BigInt::from(self.unsigned().into_owned());
-        if self.is_negative() { value - (BigInt::one() << self.width()) } else { value }
+        if self.is_negative() {
+            value - (BigInt::one() << self.width())
+        } else {
+            value
+        }
     }
 }

@@ -7,7 +7,8 @@ use laminir_presburger::Linear;
 #[derive(Clone, Copy)]
 pub(super) struct Instance {
     pub statement: usize,
-    /// How far it is from the start of the block, in the dimension of the copies and in that of the lanes.
+    /// How far it is from the start of the block, in the dimension of the copies and in that of the
+    /// lanes.
     pub offsets: [i64; 2],
 }
 

@@ -1,5 +1,5 @@
-//! Copies a statement into the new loops. A value that belongs to no statement is made when something first uses it:
-//! from its recurrence if it has one, and else by copying its op.
+//! Copies a statement into the new loops. A value that belongs to no statement is made when
+//! something first uses it: from its recurrence if it has one, and else by copying its op.
 
 use foldhash::HashMap;
 use laminir::prelude::*;
@@ -27,7 +27,10 @@ impl Generator<'_, '_> {
         let tests = statement.tests.iter().map(test).collect();
         let copy = |this: &mut Self| {
             let mut copies = Copies::default();
-            statement.ops.iter().for_each(|&op| this.copy(statement, op, &mut copies));
+            statement
+                .ops
+                .iter()
+                .for_each(|&op| this.copy(statement, op, &mut copies));
             Ok(())
         };
         self.guarded(&rows, tests, copy).map(drop)
@@ -35,8 +38,10 @@ impl Generator<'_, '_> {
 
     /// Makes the counters of a statement those of the current point.
     pub(super) fn bind(&mut self, statement: usize) {
-        for (&atom, counter) in
-            self.model.statements[statement].counters.iter().zip(self.placements[statement].counters.clone())
+        for (&atom, counter) in self.model.statements[statement]
+            .counters
+            .iter()
+            .zip(self.placements[statement].counters.clone())
         {
             let value = self.expr(&counter);
             self.synthesis.bindings.insert(atom, value);
@@ -44,17 +49,27 @@ impl Generator<'_, '_> {
     }
 
     fn copy(&mut self, statement: &Statement, op: Op, copies: &mut Copies) {
-        let address_of =
-            |op| statement.references.iter().find(|reference| reference.op == op)?.address.as_ref();
+        let address_of = |op| {
+            statement
+                .references
+                .iter()
+                .find(|reference| reference.op == op)?
+                .address
+                .as_ref()
+        };
         self.rw.locate(self.rw.location(op));
         if let Some(address) = address_of(op) {
-            let stored = self.stored(op).map(|value| self.demand(statement, value, copies));
+            let stored = self
+                .stored(op)
+                .map(|value| self.demand(statement, value, copies));
             let new = self.access(statement, address, stored, copies);
             return copies.extend(self.rw.results(op).iter().copied().zip(new));
         }
         let new = self.clone_with_inputs(statement, op, copies);
         for (old, new) in self.rw.walk(op).zip(self.rw.walk(new)).collect::<Vec<_>>() {
-            if let Some(address) = address_of(old).filter(|address| !matches!(address, Address::Memref(..))) {
+            if let Some(address) =
+                address_of(old).filter(|address| !matches!(address, Address::Memref(..)))
+            {
                 let before = self.rw.insertion_point();
                 self.rw.focus(new);
                 let value = self.access(statement, address, self.stored(new), &mut copies.clone());
@@ -75,21 +90,43 @@ impl Generator<'_, '_> {
             mapping.insert(input, self.demand(statement, input, copies));
         }
         let new = self.rw.clone_op(None, op, &mut mapping);
-        copies.extend(self.rw.results(op).iter().copied().zip(self.rw.results(new).iter().copied()));
+        copies.extend(
+            self.rw
+                .results(op)
+                .iter()
+                .copied()
+                .zip(self.rw.results(new).iter().copied()),
+        );
         new
     }
 
-    pub(super) fn demand(&mut self, statement: &Statement, value: Value, copies: &mut Copies) -> Value {
+    pub(super) fn demand(
+        &mut self,
+        statement: &Statement,
+        value: Value,
+        copies: &mut Copies,
+    ) -> Value {
         if let Some(&copy) = copies.get(&value) {
             return copy;
         }
-        let counter =
-            statement.counters.iter().find(|atom| self.model.kinds[atom.number()] == AtomKind::Value(value));
-        let formula = counter.map(|&atom| atom.into()).or_else(|| self.model.formulas.get(&value).cloned());
+        let counter = statement
+            .counters
+            .iter()
+            .find(|atom| self.model.kinds[atom.number()] == AtomKind::Value(value));
+        let formula = counter
+            .map(|&atom| atom.into())
+            .or_else(|| self.model.formulas.get(&value).cloned());
         if let Some(formula) = formula {
             let expr = self.synthesis.expr(self.rw, &formula);
-            copies.insert(value, self.synthesis.value(self.rw, expr, self.rw.type_of(value)));
-        } else if let Some(op) = self.rw.defining_op(value).filter(|op| self.old.contains(op)) {
+            copies.insert(
+                value,
+                self.synthesis.value(self.rw, expr, self.rw.type_of(value)),
+            );
+        } else if let Some(op) = self
+            .rw
+            .defining_op(value)
+            .filter(|op| self.old.contains(op))
+        {
             self.clone_with_inputs(statement, op, copies);
         }
         copies.get(&value).copied().unwrap_or(value)
@@ -103,13 +140,20 @@ impl Generator<'_, '_> {
         copies: &mut Copies,
     ) -> (Value, Applied) {
         match address {
-            Address::Memref(memref, subscripts) => {
-                (self.demand(statement, *memref, copies), self.synthesis.map(self.rw, subscripts))
-            }
+            Address::Memref(memref, subscripts) => (
+                self.demand(statement, *memref, copies),
+                self.synthesis.map(self.rw, subscripts),
+            ),
             &Address::Temporary(number, ref subscripts) => {
-                let subscripts =
-                    if self.model.temporaries[number].is_contracted { &[] } else { &subscripts[..] };
-                (self.temporaries[number], self.synthesis.map(self.rw, subscripts))
+                let subscripts = if self.model.temporaries[number].is_contracted {
+                    &[]
+                } else {
+                    &subscripts[..]
+                };
+                (
+                    self.temporaries[number],
+                    self.synthesis.map(self.rw, subscripts),
+                )
             }
             Address::Mapped(memref, map, symbols) => {
                 let dims: Vec<_> = statement
@@ -117,7 +161,10 @@ impl Generator<'_, '_> {
                     .iter()
                     .map(|&atom| self.synthesis.expr(self.rw, &atom.into()))
                     .collect();
-                let symbols: Vec<_> = symbols.iter().map(|&symbol| self.synthesis.symbol(symbol)).collect();
+                let symbols: Vec<_> = symbols
+                    .iter()
+                    .map(|&symbol| self.synthesis.symbol(symbol))
+                    .collect();
                 (
                     *memref,
                     self.synthesis.applied(
@@ -143,7 +190,8 @@ impl Generator<'_, '_> {
         let Some(value) = stored else {
             return Some(self.rw.value(affine::Load::new(memref, &map, &operands)));
         };
-        self.rw.build(affine::Store::new(value, memref, &map, &operands));
+        self.rw
+            .build(affine::Store::new(value, memref, &map, &operands));
         None
     }
 }

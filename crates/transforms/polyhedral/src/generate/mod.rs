@@ -20,7 +20,8 @@ use crate::schedule::{Node, Placement, Schedule};
 use crate::synthesis::{Synthesis, sweep};
 use crate::{Model, Obstacle};
 
-/// The iterations of a statement that are yet to be generated: those where all rows are at least zero.
+/// The iterations of a statement that are yet to be generated: those where all rows are at least
+/// zero.
 #[derive(Clone)]
 struct Piece {
     statement: usize,
@@ -35,7 +36,8 @@ struct Tile {
     variable: usize,
 }
 
-/// The variables are the parameters, the dimensions of the schedule, and one for each loop over tiles.
+/// The variables are the parameters, the dimensions of the schedule, and one for each loop over
+/// tiles.
 struct Generator<'a, 'b> {
     rw: &'a mut Rewriter<'b>,
     model: &'a Description,
@@ -66,12 +68,14 @@ impl From<Unknown> for Failure {
 
 type Outcome<T = ()> = Result<T, Failure>;
 
-/// More than the loops over tiles that can be around a statement, with three variables to spare for questions.
+/// More than the loops over tiles that can be around a statement, with three variables to spare for
+/// questions.
 const MAX_TILES: usize = 14;
 
 impl Model {
-    /// Generates the loops in the order that they had. Values that follow from counters and parameters are computed
-    /// only where something uses them. Parallel loops stay so if all can be proved to be.
+    /// Generates the loops in the order that they had. Values that follow from counters and
+    /// parameters are computed only where something uses them. Parallel loops stay so if all can be
+    /// proved to be.
     ///
     /// # Errors
     /// If that takes too much work. The loops are then put back as they were.
@@ -83,16 +87,20 @@ impl Model {
             schedule = Schedule::original(&self.description);
         }
         self.contract(&schedule, &budget);
-        self.generate_as(rw, &schedule, &budget).map_err(|failure| failure.0)
+        self.generate_as(rw, &schedule, &budget)
+            .map_err(|failure| failure.0)
     }
 
     /// Leaves one element of each temporary that `schedule` needs no more of.
     pub(crate) fn contract(&mut self, schedule: &Schedule, budget: &Budget) {
         let unrolled = schedule.root.in_kernels();
         for temporary in &mut self.description.temporaries {
-            let is_unrolled = temporary.if_contracted.iter().any(|edge| unrolled.contains(&edge.source));
-            temporary.is_contracted |=
-                !is_unrolled && crate::schedule::is_legal(schedule, &temporary.if_contracted, budget);
+            let is_unrolled = temporary
+                .if_contracted
+                .iter()
+                .any(|edge| unrolled.contains(&edge.source));
+            temporary.is_contracted |= !is_unrolled
+                && crate::schedule::is_legal(schedule, &temporary.if_contracted, budget);
         }
     }
 
@@ -103,17 +111,23 @@ impl Model {
         schedule: &Schedule,
         budget: &Budget,
     ) -> Result<(), (Obstacle, Vec<Op>)> {
-        let Self { area, description: model } = &self;
+        let Self {
+            area,
+            description: model,
+        } = &self;
         let old = working_ops(rw, &self.area);
         let location = rw.location(area.start);
         rw.focus(old[0]);
-        let generated = generate(rw, model, schedule, &old, budget).and_then(|(mut synthesis, controls)| {
-            let needs = premises::needs(rw, &self, &mut synthesis, &controls)?;
-            Ok((synthesis, needs))
-        });
+        let generated =
+            generate(rw, model, schedule, &old, budget).and_then(|(mut synthesis, controls)| {
+                let needs = premises::needs(rw, &self, &mut synthesis, &controls)?;
+                Ok((synthesis, needs))
+            });
         let (synthesis, needs) = match generated {
             Ok(generated) => generated,
-            Err(Failure(reason)) => return Err((Obstacle { location, reason }, self.area.restore(rw))),
+            Err(Failure(reason)) => {
+                return Err((Obstacle { location, reason }, self.area.restore(rw)));
+            }
         };
         rw.erase_all(&old);
         for op in area.ops(rw) {
@@ -125,13 +139,18 @@ impl Model {
             match entry {
                 _ if !rw.is::<memref::Alloca>(op) => {}
                 _ if rw.is_dead(op) => _ = rw.erase(op),
-                entry => entry.into_iter().for_each(|entry| rw.move_op(op, InsertPoint::Start(entry))),
+                entry => entry
+                    .into_iter()
+                    .for_each(|entry| rw.move_op(op, InsertPoint::Start(entry))),
             }
         }
         let ops = [vec![area.start], area.ops(rw), vec![area.end]].concat();
         let area = self.area;
-        area.fallback.install(rw, &synthesis, needs, &ops, &area.results);
-        ops.into_iter().rev().for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));
+        area.fallback
+            .install(rw, &synthesis, needs, &ops, &area.results);
+        ops.into_iter()
+            .rev()
+            .for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));
         Ok(())
     }
 }
@@ -144,9 +163,15 @@ fn generate(
     old: &[Op],
     budget: &Budget,
 ) -> Outcome<(Synthesis, Vec<Op>)> {
-    let place =
-        |(statement, rows): (_, &Vec<Linear>)| Placement::new(model.parameters.len(), statement, rows);
-    let placements: Option<Vec<_>> = model.statements.iter().zip(&schedule.rows).map(place).collect();
+    let place = |(statement, rows): (_, &Vec<Linear>)| {
+        Placement::new(model.parameters.len(), statement, rows)
+    };
+    let placements: Option<Vec<_>> = model
+        .statements
+        .iter()
+        .zip(&schedule.rows)
+        .map(place)
+        .collect();
     let placements = placements.ok_or_else(|| Failure("its schedule leaves gaps".into()))?;
     let piece = |(statement, placement): (usize, &Placement)| Piece {
         statement,
@@ -168,12 +193,19 @@ fn generate(
         first_tile,
         controls: Vec::new(),
     };
-    generator.temporaries = model.temporaries.iter().map(|temporary| generator.allocate(temporary)).collect();
+    generator.temporaries = model
+        .temporaries
+        .iter()
+        .map(|temporary| generator.allocate(temporary))
+        .collect();
     generator.assuming(&model.context.half_spaces().collect::<Vec<_>>(), |this| {
         this.node(&schedule.root, &pieces)
     })?;
-    for (_, &buffer) in
-        model.temporaries.iter().zip(&generator.temporaries).filter(|pair| !pair.0.is_contracted)
+    for (_, &buffer) in model
+        .temporaries
+        .iter()
+        .zip(&generator.temporaries)
+        .filter(|pair| !pair.0.is_contracted)
     {
         generator.rw.build(memref::Dealloc::new(buffer));
     }
@@ -205,19 +237,31 @@ impl Generator<'_, '_> {
         ))
     }
 
-    /// `size` where all `conditions` are at least zero, and else zero. The sizes of loops that are never reached may be
-    /// larger than any memory.
+    /// `size` where all `conditions` are at least zero, and else zero. The sizes of loops that are
+    /// never reached may be larger than any memory.
     fn zero_unless(&mut self, conditions: &[Linear], size: Value) -> Value {
         if conditions.is_empty() {
             return size;
         }
-        let tests: Vec<_> =
-            conditions.iter().map(|row| Constraint { expr: self.expr(row), is_equality: false }).collect();
+        let tests: Vec<_> = conditions
+            .iter()
+            .map(|row| Constraint {
+                expr: self.expr(row),
+                is_equality: false,
+            })
+            .collect();
         let zero = self.rw.index(0);
         let branch = self.synthesis.branch(self.rw, &tests, &[Type::INDEX]);
         self.controls.push(branch);
-        for (region, value) in self.rw.regions(branch).to_vec().into_iter().zip([size, zero]) {
-            self.rw.block(region, &[], |rw, _| rw.build(affine::Yield::new(&[value])));
+        for (region, value) in self
+            .rw
+            .regions(branch)
+            .to_vec()
+            .into_iter()
+            .zip([size, zero])
+        {
+            self.rw
+                .block(region, &[], |rw, _| rw.build(affine::Yield::new(&[value])));
         }
         self.rw.result(branch)
     }
@@ -226,8 +270,8 @@ impl Generator<'_, '_> {
         self.model.parameters.len() + dimension
     }
 
-    /// The attributes for a new loop over `dimension`. The outermost takes those of the loops that it stands for: the
-    /// ones whose counter it is the last to move.
+    /// The attributes for a new loop over `dimension`. The outermost takes those of the loops that
+    /// it stands for: the ones whose counter it is the last to move.
     fn inherited(
         &self,
         dimension: usize,
@@ -238,10 +282,16 @@ impl Generator<'_, '_> {
             return attributes;
         }
         for statement in statements {
-            for (&op, counter) in
-                self.model.statements[statement].loops.iter().zip(&self.placements[statement].counters)
+            for (&op, counter) in self.model.statements[statement]
+                .loops
+                .iter()
+                .zip(&self.placements[statement].counters)
             {
-                if counter.terms().last().is_some_and(|(variable, _)| variable == self.variable(dimension)) {
+                if counter
+                    .terms()
+                    .last()
+                    .is_some_and(|(variable, _)| variable == self.variable(dimension))
+                {
                     attributes.extend(self.rw.attributes(op));
                 }
             }
@@ -264,8 +314,10 @@ impl Generator<'_, '_> {
             }),
             Node::Statement(_) => pieces.iter().try_for_each(|piece| self.statement(piece)),
             Node::Loop(looping) if looping.tile == 1 => {
-                let attributes =
-                    self.inherited(looping.dimension, pieces.iter().map(|piece| piece.statement));
+                let attributes = self.inherited(
+                    looping.dimension,
+                    pieces.iter().map(|piece| piece.statement),
+                );
                 self.scan(
                     self.variable(looping.dimension),
                     looping.is_parallel,

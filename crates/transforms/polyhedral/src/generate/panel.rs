@@ -1,4 +1,5 @@
-//! Copies what all the blocks of one column read into a small buffer, in the order that they read it.
+//! Copies what all the blocks of one column read into a small buffer, in the order that they read
+//! it.
 
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
@@ -26,11 +27,14 @@ pub(super) struct Panel {
 impl Generator<'_, '_> {
     pub(super) fn pack(&mut self, kernel: &Kernel, pieces: &[Piece]) -> Outcome<Vec<Panel>> {
         let mut panels = Vec::new();
-        let mains = pieces
-            .iter()
-            .filter(|piece| kernel.packed.is_some() && kernel.mains.concat().contains(&piece.statement));
+        let mains = pieces.iter().filter(|piece| {
+            kernel.packed.is_some() && kernel.mains.concat().contains(&piece.statement)
+        });
         for (piece, reference) in mains.flat_map(|piece| {
-            self.model.statements[piece.statement].references.iter().map(move |access| (piece, access))
+            self.model.statements[piece.statement]
+                .references
+                .iter()
+                .map(move |access| (piece, access))
         }) {
             if panels.len() < MAX_PANELS
                 && is_panel(reference, &self.placements[piece.statement], &kernel.shape)
@@ -48,19 +52,28 @@ impl Generator<'_, '_> {
         reference: &Reference,
         pieces: &[Piece],
     ) -> Outcome<Option<Panel>> {
-        let (&[along, jam, vector], Some(address)) = (&kernel.shape.dimensions()[..], &reference.address)
+        let (&[along, jam, vector], Some(address)) =
+            (&kernel.shape.dimensions()[..], &reference.address)
         else {
             return Ok(None);
         };
         let [depth, width] = [along, vector].map(|dimension| self.tile_of(dimension));
         let [k, u, v] = [along, jam, vector].map(|dimension| self.variable(dimension));
-        let ties_column_to_depth =
-            |row: &&Linear| row.coefficient(k) != 0 && row.coefficient(v) != 0 && row.coefficient(u) == 0;
-        let limits: Vec<Linear> =
-            piece.rows.iter().filter(ties_column_to_depth).map(|row| self.at_worst(row, width)).collect();
+        let ties_column_to_depth = |row: &&Linear| {
+            row.coefficient(k) != 0 && row.coefficient(v) != 0 && row.coefficient(u) == 0
+        };
+        let limits: Vec<Linear> = piece
+            .rows
+            .iter()
+            .filter(ties_column_to_depth)
+            .map(|row| self.at_worst(row, width))
+            .collect();
         // Only an exact shadow is sure to hold no element that the program does not read.
         let is_exact = piece.rows.iter().all(|row| row.coefficient(u).abs() <= 1);
-        let Some(rows) = self.shadow(&piece.with(&limits).rows, &[k, v])?.filter(|_| is_exact) else {
+        let Some(rows) = self
+            .shadow(&piece.with(&limits).rows, &[k, v])?
+            .filter(|_| is_exact)
+        else {
             return Ok(None);
         };
         for other in pieces {
@@ -79,11 +92,24 @@ impl Generator<'_, '_> {
                 }
             }
         }
-        let ty = MemRefType::new([depth.size, width.size], self.rw.type_of(self.rw.result(reference.op)));
-        let buffer =
-            self.rw.value(memref::Alloca::new(&[], &[], ty.into()).with(memref::Alloca::ALIGNMENT, Some(64)));
-        let subscripts = [Linear::variable(k) - depth.start(), Linear::variable(v) - width.start()];
-        let panel = Panel { statement: piece.statement, op: reference.op, buffer, subscripts, limits };
+        let ty = MemRefType::new(
+            [depth.size, width.size],
+            self.rw.type_of(self.rw.result(reference.op)),
+        );
+        let buffer = self.rw.value(
+            memref::Alloca::new(&[], &[], ty.into()).with(memref::Alloca::ALIGNMENT, Some(64)),
+        );
+        let subscripts = [
+            Linear::variable(k) - depth.start(),
+            Linear::variable(v) - width.start(),
+        ];
+        let panel = Panel {
+            statement: piece.statement,
+            op: reference.op,
+            buffer,
+            subscripts,
+            limits,
+        };
         let mut element = |this: &mut Self, pieces: &[Piece]| {
             let copy = |this: &mut Self| {
                 this.fixing(u, 0.into(), |this| this.bind(piece.statement));
@@ -94,18 +120,32 @@ impl Generator<'_, '_> {
                     &mut Copies::default(),
                 );
                 let Applied { map, operands } = this.in_panel(&panel);
-                value
-                    .into_iter()
-                    .for_each(|value| _ = this.rw.build(affine::Store::new(value, buffer, &map, &operands)));
+                value.into_iter().for_each(|value| {
+                    _ = this
+                        .rw
+                        .build(affine::Store::new(value, buffer, &map, &operands))
+                });
                 Ok(())
             };
-            this.guarded(&this.gist(pieces[0].rows.clone(), &[])?, Vec::new(), copy).map(drop)
+            this.guarded(&this.gist(pieces[0].rows.clone(), &[])?, Vec::new(), copy)
+                .map(drop)
         };
-        let [outer, inner] =
-            if self.placements[piece.statement].step(reference, vector) == Some(1) { [k, v] } else { [v, k] };
-        self.scan(outer, false, &[], &[Piece { statement: piece.statement, rows }], &mut |this, pieces| {
-            this.scan(inner, false, &[], pieces, &mut element)
-        })?;
+        let [outer, inner] = if self.placements[piece.statement].step(reference, vector) == Some(1)
+        {
+            [k, v]
+        } else {
+            [v, k]
+        };
+        self.scan(
+            outer,
+            false,
+            &[],
+            &[Piece {
+                statement: piece.statement,
+                rows,
+            }],
+            &mut |this, pieces| this.scan(inner, false, &[], pieces, &mut element),
+        )?;
         Ok(Some(panel))
     }
 
@@ -115,8 +155,8 @@ impl Generator<'_, '_> {
         self.synthesis.applied(&subscripts)
     }
 
-    /// Whether two references may name one element, each at a point of `free` where its rows hold. `also` must hold
-    /// too, in which the variables of the first point are [`twin`](Self::twin)s.
+    /// Whether two references may name one element, each at a point of `free` where its rows hold.
+    /// `also` must hold too, in which the variables of the first point are [`twin`](Self::twin)s.
     pub(super) fn may_coincide(
         &self,
         free: impl AsRef<[usize]>,
@@ -126,14 +166,18 @@ impl Generator<'_, '_> {
     ) -> Outcome<bool> {
         let twinned = |row: &Linear| {
             row.renamed(|at| {
-                free.as_ref().iter().position(|&variable| variable == at).map_or(at, |at| self.twin(at))
+                free.as_ref()
+                    .iter()
+                    .position(|&variable| variable == at)
+                    .map_or(at, |at| self.twin(at))
             })
         };
-        let (Some(first_place), Some(theirs)) = (&first.1.place, &second.1.place) else { return Ok(true) };
-        let gaps = first_place
-            .iter()
-            .zip(theirs)
-            .map(|(a, b)| twinned(&self.placements[first.0].of(a)) - self.placements[second.0].of(b));
+        let (Some(first_place), Some(theirs)) = (&first.1.place, &second.1.place) else {
+            return Ok(true);
+        };
+        let gaps = first_place.iter().zip(theirs).map(|(a, b)| {
+            twinned(&self.placements[first.0].of(a)) - self.placements[second.0].of(b)
+        });
         let rows = gaps
             .flat_map(|gap| [-&gap, gap])
             .chain(first.2.iter().map(twinned))

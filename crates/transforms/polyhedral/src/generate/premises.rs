@@ -1,4 +1,5 @@
-//! What generated loops rest on: the tests of their guard, and the proof that no new bound overflows under those.
+//! What generated loops rest on: the tests of their guard, and the proof that no new bound
+//! overflows under those.
 
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Inputs};
@@ -12,7 +13,8 @@ use crate::nest::{Extent, limits_around};
 use crate::recurrence::{Interval, Limits};
 use crate::synthesis::Synthesis;
 
-/// What must be at least zero for the new loops of `model` to be right. `controls` are their ops that compare numbers.
+/// What must be at least zero for the new loops of `model` to be right. `controls` are their ops
+/// that compare numbers.
 pub(super) fn needs(
     rw: &mut Rewriter,
     model: &Model,
@@ -35,7 +37,11 @@ pub(super) fn needs(
     tests.require_widths(rw, synthesis, &description.widths);
     tests.require_apart(rw, synthesis, &description.checks);
 
-    let mut needs: Vec<AffineExpr> = description.needs.iter().map(|need| synthesis.expr(rw, need)).collect();
+    let mut needs: Vec<AffineExpr> = description
+        .needs
+        .iter()
+        .map(|need| synthesis.expr(rw, need))
+        .collect();
     needs.extend(tests.flag(rw, synthesis));
     Ok(needs)
 }
@@ -45,18 +51,26 @@ fn do_all_fit(body: &Body, controls: &[Op], limits: Limits) -> bool {
     let values = Recurrences::with_limits(body, limits);
     let extent = Extent::new(&values, Vec::new(), None, false);
     let does_fit = |op: Op, limits: &Limits| {
-        compared(body, op).iter().all(|LoopBound { map, operands, .. }| {
-            let (dims, symbols) = operands.split_at(map.num_dims() as usize);
-            Headroom::new(&values, limits, dims, symbols).all_fit(map.results())
-        })
+        compared(body, op)
+            .iter()
+            .all(|LoopBound { map, operands, .. }| {
+                let (dims, symbols) = operands.split_at(map.num_dims() as usize);
+                Headroom::new(&values, limits, dims, symbols).all_fit(map.results())
+            })
     };
-    controls.iter().all(|&op| does_fit(op, &Limits::default()) || does_fit(op, &extent.limits_at(op)))
+    controls
+        .iter()
+        .all(|&op| does_fit(op, &Limits::default()) || does_fit(op, &extent.limits_at(op)))
 }
 
 /// The maps whose results `op` compares.
 fn compared(body: &Body, op: Op) -> Vec<LoopBound> {
     if let Some(looping) = body.interface::<dyn LoopLike>(op) {
-        looping.counters(body).into_iter().flat_map(|counter| [counter.lower, counter.upper]).collect()
+        looping
+            .counters(body)
+            .into_iter()
+            .flat_map(|counter| [counter.lower, counter.upper])
+            .collect()
     } else if let Some(branch) = body.cast::<affine::If>(op) {
         let set = branch.condition;
         let map = AffineMap::new(
@@ -67,14 +81,22 @@ fn compared(body: &Body, op: Op) -> Vec<LoopBound> {
         vec![(&map, body.operands(op)).into()]
     } else {
         let map = body.attribute(op, "map").and_then(Attribute::as_affine_map);
-        map.map(|map| (map, body.operands(op)).into()).into_iter().collect()
+        map.map(|map| (map, body.operands(op)).into())
+            .into_iter()
+            .collect()
     }
 }
 
-/// Gives the old loops the relations that [`Model::redirect`] has set, so that they can be fallen back on.
+/// Gives the old loops the relations that [`Model::redirect`] has set, so that they can be fallen
+/// back on.
 fn redirect_fallback(rw: &mut Rewriter, model: &Model) -> Outcome {
     let mut redirected = Vec::new();
-    for reference in model.description.statements.iter().flat_map(|statement| &statement.references) {
+    for reference in model
+        .description
+        .statements
+        .iter()
+        .flat_map(|statement| &statement.references)
+    {
         if let Some(Address::Mapped(memref, map, symbols)) = &reference.address {
             let copy = model.area.fallback.copy_of(reference.op);
             let copy = copy.ok_or_else(|| {
@@ -95,16 +117,29 @@ fn redirect_fallback(rw: &mut Rewriter, model: &Model) -> Outcome {
             .into_iter()
             .filter_map(|op| rw.interface::<dyn LoopLike>(op))
             .flat_map(|op| op.counters(rw));
-        let dims: Vec<AffineExpr> = counters.map(|counter| trip_number(&counter, &mut inputs)).collect();
-        let symbols: Vec<AffineExpr> = symbols.iter().map(|&symbol| inputs.leaf(symbol, true)).collect();
-        let applied = inputs.finish(map.results().iter().map(|result| result.replace(&dims, &symbols)));
+        let dims: Vec<AffineExpr> = counters
+            .map(|counter| trip_number(&counter, &mut inputs))
+            .collect();
+        let symbols: Vec<AffineExpr> = symbols
+            .iter()
+            .map(|&symbol| inputs.leaf(symbol, true))
+            .collect();
+        let applied = inputs.finish(
+            map.results()
+                .iter()
+                .map(|result| result.replace(&dims, &symbols)),
+        );
 
         rw.focus(access);
         match stored_value(rw, access) {
-            Some(value) => {
-                rw.replace(access, affine::Store::new(value, memref, &applied.map, &applied.operands))
-            }
-            None => rw.replace(access, affine::Load::new(memref, &applied.map, &applied.operands)),
+            Some(value) => rw.replace(
+                access,
+                affine::Store::new(value, memref, &applied.map, &applied.operands),
+            ),
+            None => rw.replace(
+                access,
+                affine::Load::new(memref, &applied.map, &applied.operands),
+            ),
         };
     }
     Ok(())
@@ -113,7 +148,10 @@ fn redirect_fallback(rw: &mut Rewriter, model: &Model) -> Outcome {
 /// What stands for `counter` in a model: itself, or the number of the iteration if it has a step.
 fn trip_number(counter: &Counter, inputs: &mut Inputs) -> AffineExpr {
     let value = inputs.leaf(counter.value, false);
-    match (counter.step, &inputs.import(&counter.lower.map, &counter.lower.operands)[..]) {
+    match (
+        counter.step,
+        &inputs.import(&counter.lower.map, &counter.lower.operands)[..],
+    ) {
         (Mixed::Static(step @ 2..), [first]) => (value - first).floor_div(step),
         _ => value,
     }

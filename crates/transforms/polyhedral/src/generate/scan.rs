@@ -12,13 +12,19 @@ pub(super) type Inside<'c, 'a, 'b> = &'c mut dyn FnMut(&mut Generator<'a, 'b>, &
 
 impl Piece {
     pub fn with(&self, rows: &[Linear]) -> Self {
-        Self { statement: self.statement, rows: [&self.rows, rows].concat() }
+        Self {
+            statement: self.statement,
+            rows: [&self.rows, rows].concat(),
+        }
     }
 }
 
 impl<'a, 'b> Generator<'a, 'b> {
     fn set<'r>(&self, rows: impl IntoIterator<Item = &'r Linear>) -> Polyhedron {
-        rows.into_iter().cloned().fold(Polyhedron::universe(self.values.len()), Polyhedron::with_non_negative)
+        rows.into_iter().cloned().fold(
+            Polyhedron::universe(self.values.len()),
+            Polyhedron::with_non_negative,
+        )
     }
 
     /// The context with `rows` added, unless that is seen to be empty.
@@ -41,9 +47,12 @@ impl<'a, 'b> Generator<'a, 'b> {
         Ok(self.narrowed(context, &[-row - 1])?.is_none())
     }
 
-    /// `rows` without those that the others, `given` and the context imply. Later ones are the first to go.
+    /// `rows` without those that the others, `given` and the context imply. Later ones are the
+    /// first to go.
     pub(super) fn gist(&self, rows: Vec<Linear>, given: &[Linear]) -> Outcome<Vec<Linear>> {
-        let Some(mut context) = self.narrowed(&self.context, given)? else { return Ok(rows) };
+        let Some(mut context) = self.narrowed(&self.context, given)? else {
+            return Ok(rows);
+        };
         // Each row that is kept, with the context of those before it.
         let mut kept = Vec::<(Linear, Relaxation)>::new();
         for row in rows {
@@ -55,7 +64,10 @@ impl<'a, 'b> Generator<'a, 'b> {
         }
         let mut later = Vec::from_iter(kept.pop().map(|last| last.0));
         for (row, before) in kept.into_iter().rev() {
-            if !self.narrowed(&before, &later)?.map_or(Ok(true), |others| self.implies(&others, &row))? {
+            if !self
+                .narrowed(&before, &later)?
+                .map_or(Ok(true), |others| self.implies(&others, &row))?
+            {
                 later.insert(0, row);
             }
         }
@@ -64,8 +76,9 @@ impl<'a, 'b> Generator<'a, 'b> {
 
     /// What `rows` say of the variables that are fixed, and of `kept`. `None` if they never hold.
     pub(super) fn shadow(&self, rows: &[Linear], kept: &[usize]) -> Outcome<Option<Vec<Linear>>> {
-        let is_kept =
-            |at: &usize| *at < self.model.parameters.len() || self.values[*at].is_some() || kept.contains(at);
+        let is_kept = |at: &usize| {
+            *at < self.model.parameters.len() || self.values[*at].is_some() || kept.contains(at)
+        };
         let shadow = self
             .set(rows)
             .rearranged(self.values.len(), |at| Some(at).filter(is_kept))
@@ -76,22 +89,30 @@ impl<'a, 'b> Generator<'a, 'b> {
     /// Rows that hold in all of `shadows`. A bound on `variable` is loosened until it does.
     fn hull(&self, shadows: &[Vec<Linear>], variable: usize) -> Outcome<Vec<Linear>> {
         let mut hull = Vec::<Linear>::new();
-        let contexts =
-            shadows.iter().map(|rows| self.narrowed(&self.context, rows)).collect::<Outcome<Vec<_>>>()?;
-        'rows: for (source, row) in
-            shadows.iter().enumerate().flat_map(|(source, rows)| rows.iter().map(move |row| (source, row)))
+        let contexts = shadows
+            .iter()
+            .map(|rows| self.narrowed(&self.context, rows))
+            .collect::<Outcome<Vec<_>>>()?;
+        'rows: for (source, row) in shadows
+            .iter()
+            .enumerate()
+            .flat_map(|(source, rows)| rows.iter().map(move |row| (source, row)))
         {
             let mut row = row.clone();
             for (at, other) in shadows.iter().enumerate().filter(|other| other.0 != source) {
                 if hull.contains(&row)
-                    || contexts[at].as_ref().map_or(Ok(true), |context| self.implies(context, &row))?
+                    || contexts[at]
+                        .as_ref()
+                        .map_or(Ok(true), |context| self.implies(context, &row))?
                 {
                     continue;
                 }
                 let is_parallel = |candidate: &&Linear| {
                     row.coefficient(variable) != 0 && candidate.coefficients() == row.coefficients()
                 };
-                let Some(looser) = other.iter().find(is_parallel) else { continue 'rows };
+                let Some(looser) = other.iter().find(is_parallel) else {
+                    continue 'rows;
+                };
                 row = looser.clone();
             }
             hull.extend(Some(row).filter(|row| !hull.contains(row)));
@@ -105,7 +126,9 @@ impl<'a, 'b> Generator<'a, 'b> {
         for (variable, factor) in row.terms() {
             let value = match self.model.parameters.get(variable) {
                 Some(parameter) => self.synthesis.expr(self.rw, parameter),
-                None => self.values[variable].clone().expect("the variable is fixed"),
+                None => self.values[variable]
+                    .clone()
+                    .expect("the variable is fixed"),
             };
             sum = value * factor + sum;
         }
@@ -113,8 +136,14 @@ impl<'a, 'b> Generator<'a, 'b> {
     }
 
     /// Generates `inside` with `rows` in the context, unless they never hold.
-    pub(super) fn assuming(&mut self, rows: &[Linear], inside: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        let Some(narrower) = self.narrowed(&self.context, rows)? else { return Ok(()) };
+    pub(super) fn assuming(
+        &mut self,
+        rows: &[Linear],
+        inside: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
+        let Some(narrower) = self.narrowed(&self.context, rows)? else {
+            return Ok(());
+        };
         let before = std::mem::replace(&mut self.context, narrower);
         let result = inside(self);
         self.context = before;
@@ -150,14 +179,18 @@ impl<'a, 'b> Generator<'a, 'b> {
         Ok(())
     }
 
-    /// Generates `inside` for where `rows` and `tests` hold. Returns the region for where they do not, if that can be.
+    /// Generates `inside` for where `rows` and `tests` hold. Returns the region for where they do
+    /// not, if that can be.
     pub(super) fn guarded(
         &mut self,
         rows: &[Linear],
         mut tests: Vec<Constraint>,
         inside: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome<Option<Region>> {
-        tests.extend(rows.iter().map(|row| Constraint { expr: self.expr(row), is_equality: false }));
+        tests.extend(rows.iter().map(|row| Constraint {
+            expr: self.expr(row),
+            is_equality: false,
+        }));
         if tests.is_empty() {
             return inside(self).map(|()| None);
         }
@@ -169,7 +202,8 @@ impl<'a, 'b> Generator<'a, 'b> {
         Ok(Some(self.rw.regions(branch)[1]))
     }
 
-    /// The lower and the upper bounds that `rows` put on `variable`. A side that has none gets one from `pieces`.
+    /// The lower and the upper bounds that `rows` put on `variable`. A side that has none gets one
+    /// from `pieces`.
     pub(super) fn bounds(
         &mut self,
         variable: usize,
@@ -180,7 +214,11 @@ impl<'a, 'b> Generator<'a, 'b> {
         rows.iter().for_each(|row| {
             sides[usize::from(row.coefficient(variable) < 0)].push(self.bound(variable, row))
         });
-        for (side, sign) in sides.iter_mut().zip([1, -1]).filter(|entry| entry.0.is_empty()) {
+        for (side, sign) in sides
+            .iter_mut()
+            .zip([1, -1])
+            .filter(|entry| entry.0.is_empty())
+        {
             side.push(self.widest(variable, sign, pieces)?);
         }
         Ok(sides.map(|side| self.synthesis.applied(&side)))
@@ -193,14 +231,17 @@ impl<'a, 'b> Generator<'a, 'b> {
         }
     }
 
-    /// A symbol that is the least lower bound of any of `pieces`, or with a negative `sign` the greatest upper one.
+    /// A symbol that is the least lower bound of any of `pieces`, or with a negative `sign` the
+    /// greatest upper one.
     fn widest(&mut self, variable: usize, sign: i64, pieces: &[Piece]) -> Outcome<AffineExpr> {
         let failure = || Failure("statements that share a loop have no bound in common".into());
         let mut all = Vec::new();
         for piece in pieces {
             let kept = |at| (at < self.model.parameters.len() || at == variable).then_some(at);
-            let Some(shadow) =
-                self.set(&piece.rows).rearranged(self.values.len(), kept).relaxed(self.budget)?
+            let Some(shadow) = self
+                .set(&piece.rows)
+                .rearranged(self.values.len(), kept)
+                .relaxed(self.budget)?
             else {
                 continue;
             };
@@ -219,7 +260,11 @@ impl<'a, 'b> Generator<'a, 'b> {
         } else {
             affine::Max::new(&map, &operands).untyped()
         };
-        let widest = self.rw.at(InsertPoint::Before(self.synthesis.anchor), |rw| rw.value(widest));
+        let widest = self
+            .rw
+            .at(InsertPoint::Before(self.synthesis.anchor), |rw| {
+                rw.value(widest)
+            });
         self.controls.extend(self.rw.defining_op(widest));
         Ok(self.synthesis.symbol(widest))
     }
@@ -251,25 +296,33 @@ impl<'a, 'b> Generator<'a, 'b> {
             .map(|rows| self.gist(simplest_first(rows, variable), &[]))
             .collect::<Outcome<Vec<_>>>()?;
         let mut rows = self.hull(&shadows, variable)?;
-        let only = rows.iter().find(|row| row.coefficient(variable) == 1 && rows.contains(&-*row)).cloned();
+        let only = rows
+            .iter()
+            .find(|row| row.coefficient(variable) == 1 && rows.contains(&-*row))
+            .cloned();
         if let Some(only) = only {
             let value = self.expr(&-only.without(variable));
             let equation = [-&only, only];
             let rows = self.gist(rows, &equation)?;
-            let inside =
-                |this: &mut Self| this.guarded(&rows, Vec::new(), |this| inside(this, &live)).map(drop);
+            let inside = |this: &mut Self| {
+                this.guarded(&rows, Vec::new(), |this| inside(this, &live))
+                    .map(drop)
+            };
             return self.fixing(variable, value, |this| this.assuming(&equation, inside));
         }
         if shadows.len() > 1 {
             rows = self.gist(simplest_first(rows, variable), &[])?;
         }
-        let (bounds, guards): (Vec<_>, Vec<_>) =
-            rows.into_iter().partition(|row| row.coefficient(variable) != 0);
+        let (bounds, guards): (Vec<_>, Vec<_>) = rows
+            .into_iter()
+            .partition(|row| row.coefficient(variable) != 0);
         let looped = |this: &mut Self| {
             let [lower, upper] = this.bounds(variable, &bounds, &live)?;
             let groups = [&lower, &upper].map(|side| vec![side.map.results().len()]);
             let op = match is_parallel {
-                true => this.rw.build(parallel_loop([lower, upper], groups, vec![1])),
+                true => this
+                    .rw
+                    .build(parallel_loop([lower, upper], groups, vec![1])),
                 false => this.rw.build(affine::For::new(
                     &lower.map,
                     &lower.operands,
@@ -284,8 +337,10 @@ impl<'a, 'b> Generator<'a, 'b> {
             this.controls.push(op);
             this.fill(this.rw.regions(op)[0], &[Type::INDEX], |this, counter| {
                 let value = this.synthesis.dimension(counter[0]);
-                this.fixing(variable, value, |this| this.assuming(&bounds, |this| inside(this, &live)))
-                    .map(|()| Vec::new())
+                this.fixing(variable, value, |this| {
+                    this.assuming(&bounds, |this| inside(this, &live))
+                })
+                .map(|()| Vec::new())
             })
         };
         self.guarded(&guards, Vec::new(), looped).map(drop)
@@ -299,7 +354,11 @@ impl<'a, 'b> Generator<'a, 'b> {
         pieces: &[Piece],
         inside: Inside<'_, 'a, 'b>,
     ) -> Outcome {
-        let tile = Tile { dimension, size, variable: self.first_tile + self.tiles.len() };
+        let tile = Tile {
+            dimension,
+            size,
+            variable: self.first_tile + self.tiles.len(),
+        };
         if tile.variable + 3 >= self.values.len() {
             return Err(Failure("it needs too many loops".into()));
         }
@@ -310,7 +369,10 @@ impl<'a, 'b> Generator<'a, 'b> {
             tile.variable,
             is_parallel,
             &attributes,
-            &pieces.iter().map(|piece| piece.with(&rows)).collect::<Vec<_>>(),
+            &pieces
+                .iter()
+                .map(|piece| piece.with(&rows))
+                .collect::<Vec<_>>(),
             inside,
         );
         self.tiles.pop();
@@ -325,7 +387,11 @@ impl<'a, 'b> Generator<'a, 'b> {
 
     /// The innermost tile of `dimension`.
     pub(super) fn tile_of(&self, dimension: usize) -> Tile {
-        *self.tiles.iter().rfind(|tile| tile.dimension == dimension).expect("the dimension is tiled")
+        *self
+            .tiles
+            .iter()
+            .rfind(|tile| tile.dimension == dimension)
+            .expect("the dimension is tiled")
     }
 }
 

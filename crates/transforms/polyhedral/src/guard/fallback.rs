@@ -14,7 +14,9 @@ impl Guard {
     /// Leaves the code of the first region in its place.
     pub fn remove(self, rw: &mut Rewriter) {
         let inputs = rw.operands(self.0).to_vec();
-        let block = rw.entry(rw.regions(self.0)[0]).expect("a guard has two blocks");
+        let block = rw
+            .entry(rw.regions(self.0)[0])
+            .expect("a guard has two blocks");
         let results = rw.splice_block(block, InsertPoint::Before(self.0), &[]);
         rw.replace(self.0, &results[..]);
         erase_unused(rw, inputs);
@@ -36,10 +38,24 @@ impl Fallback {
         let mut copies = Mapping::default();
         let block = rw.create_block(spare, None, &[]);
         rw.go_to(InsertPoint::End(block));
-        let copies: Vec<Op> = ops.iter().map(|&op| rw.clone_op(None, op, &mut copies)).collect();
-        let results = copies.iter().flat_map(|&op| rw.results(op)).copied().collect();
-        let pairs = ops.iter().zip(copies).flat_map(|(&op, copy)| rw.walk(op).zip(rw.walk(copy)));
-        Self { block, results, copies: pairs.collect() }
+        let copies: Vec<Op> = ops
+            .iter()
+            .map(|&op| rw.clone_op(None, op, &mut copies))
+            .collect();
+        let results = copies
+            .iter()
+            .flat_map(|&op| rw.results(op))
+            .copied()
+            .collect();
+        let pairs = ops
+            .iter()
+            .zip(copies)
+            .flat_map(|(&op, copy)| rw.walk(op).zip(rw.walk(copy)));
+        Self {
+            block,
+            results,
+            copies: pairs.collect(),
+        }
     }
 
     /// The copy of `op`, if that was there when this was made.
@@ -47,7 +63,8 @@ impl Fallback {
         self.copies.get(&op).copied()
     }
 
-    /// Puts the copy in the place of `ops`, and returns its ops. `results` stand for those of the original.
+    /// Puts the copy in the place of `ops`, and returns its ops. `results` stand for those of the
+    /// original.
     pub fn restore(self, rw: &mut Rewriter, ops: &[Op], results: &[Value]) -> Vec<Op> {
         let copies = rw.ops(self.block).collect();
         rw.inline_block(self.block, InsertPoint::Before(ops[0]), &[]);
@@ -60,8 +77,9 @@ impl Fallback {
         copies
     }
 
-    /// Puts `ops` in an `affine.if` that runs them if all of `needs` are at least zero, and else the copy. With no
-    /// needs, it drops the copy. `results` stand for those of the original, one for one.
+    /// Puts `ops` in an `affine.if` that runs them if all of `needs` are at least zero, and else
+    /// the copy. With no needs, it drops the copy. `results` stand for those of the original, one
+    /// for one.
     pub fn install(
         self,
         rw: &mut Rewriter,
@@ -78,20 +96,35 @@ impl Fallback {
         let is_needed = |pair: &(Value, Value)| {
             rw.contains_value(pair.0) && rw.users(pair.0).any(|user| !is_inside(rw, user))
         };
-        let (results, copies): (Vec<Value>, Vec<Value>) =
-            results.iter().copied().zip(self.results).filter(is_needed).unzip();
+        let (results, copies): (Vec<Value>, Vec<Value>) = results
+            .iter()
+            .copied()
+            .zip(self.results)
+            .filter(is_needed)
+            .unzip();
         rw.focus(ops[0]);
-        let tests: Vec<_> = needs.into_iter().map(|expr| Constraint { expr, is_equality: false }).collect();
+        let tests: Vec<_> = needs
+            .into_iter()
+            .map(|expr| Constraint {
+                expr,
+                is_equality: false,
+            })
+            .collect();
         let guard = synthesis.branch(rw, &tests, &rw.types_of(&results));
         set_attributes(rw, guard, &[(Ident::new(MARK), Attribute::unit())]);
         for (at, &result) in results.iter().enumerate() {
-            rw.replace_uses_where(result, rw.results(guard)[at], |rw, found| !is_inside(rw, found.op));
+            rw.replace_uses_where(result, rw.results(guard)[at], |rw, found| {
+                !is_inside(rw, found.op)
+            });
         }
         let then = rw.create_block(rw.regions(guard)[0], None, &[]);
-        ops.iter().for_each(|&op| rw.move_op(op, InsertPoint::End(then)));
+        ops.iter()
+            .for_each(|&op| rw.move_op(op, InsertPoint::End(then)));
         rw.move_block(self.block, rw.regions(guard)[1], None);
         for (block, values) in [(then, results), (self.block, copies)] {
-            rw.at(InsertPoint::End(block), |rw| rw.build(affine::Yield::new(&values)));
+            rw.at(InsertPoint::End(block), |rw| {
+                rw.build(affine::Yield::new(&values))
+            });
         }
         Some(Guard(guard))
     }

@@ -9,8 +9,9 @@
 //! } {laminir.guard}
 //! ```
 //!
-//! The attribute tells later loop passes to leave the fallback alone, or each would double the code. Nothing is
-//! concluded from it: what holds inside a guard is read from the ops that compute its flag.
+//! The attribute tells later loop passes to leave the fallback alone, or each would double the
+//! code. Nothing is concluded from it: what holds inside a guard is read from the ops that compute
+//! its flag.
 
 mod fallback;
 mod magnitude;

@@ -1,4 +1,5 @@
-//! The run-time check that memrefs have no byte in common, with each other or among their own elements.
+//! The run-time check that memrefs have no byte in common, with each other or among their own
+//! elements.
 
 use foldhash::HashMap;
 use laminir::prelude::*;
@@ -9,8 +10,14 @@ use super::Tests;
 use crate::synthesis::Synthesis;
 
 impl Tests {
-    /// Adds that no pair of `checks` overlaps, and that each memref which must be unfolded is in row-major order.
-    pub fn require_apart(&mut self, rw: &mut Rewriter, synthesis: &mut Synthesis, checks: &OverlapChecks) {
+    /// Adds that no pair of `checks` overlaps, and that each memref which must be unfolded is in
+    /// row-major order.
+    pub fn require_apart(
+        &mut self,
+        rw: &mut Rewriter,
+        synthesis: &mut Synthesis,
+        checks: &OverlapChecks,
+    ) {
         rw.focus(synthesis.anchor);
         let mut spans = HashMap::default();
         for pair in &checks.apart {
@@ -28,7 +35,8 @@ impl Tests {
             let (_, dimensions) = layout(rw, memref);
             let mut reach = rw.index(1);
             for (at, &(size, stride)) in dimensions.iter().enumerate().rev() {
-                self.0.push(rw.value(arith::CmpI::new(IntPredicate::Sge, stride, reach)));
+                self.0
+                    .push(rw.value(arith::CmpI::new(IntPredicate::Sge, stride, reach)));
                 if at > 0 {
                     reach = rw.value(arith::MulI::new(size, stride));
                 }
@@ -43,13 +51,19 @@ fn layout(rw: &mut Rewriter, memref: Value) -> (Value, Vec<(Value, Value)>) {
     let offset = rw.results(op)[1];
     let lists = &rw.results(op)[2..];
     let (sizes, strides) = lists.split_at(lists.len() / 2);
-    (offset, sizes.iter().copied().zip(strides.iter().copied()).collect())
+    (
+        offset,
+        sizes.iter().copied().zip(strides.iter().copied()).collect(),
+    )
 }
 
 /// The address of the first byte of `memref`, and of the one after its last.
 fn span(rw: &mut Rewriter, memref: Value) -> [Value; 2] {
     let ty = rw.type_of(memref);
-    let bytes = ty.element().element_bytes().expect("only memrefs of numbers are checked");
+    let bytes = ty
+        .element()
+        .element_bytes()
+        .expect("only memrefs of numbers are checked");
     let start = rw.value(memref::ExtractAlignedPointer::new(memref));
     if let Some(ends) = static_ends(ty, bytes) {
         return ends.map(|end| {
@@ -73,7 +87,13 @@ fn span(rw: &mut Rewriter, memref: Value) -> [Value; 2] {
 fn static_ends(ty: Type, bytes: i64) -> Option<[i64; 2]> {
     let ty = ty.as_memref()?;
     let layout = ty.strides_and_offset()?;
-    if ty.shape.iter().chain(&layout.strides).chain([&layout.offset]).any(|&number| number == DYNAMIC) {
+    if ty
+        .shape
+        .iter()
+        .chain(&layout.strides)
+        .chain([&layout.offset])
+        .any(|&number| number == DYNAMIC)
+    {
         return None;
     }
     let mut ends = [layout.offset, layout.offset.checked_add(1)?];
@@ -87,7 +107,10 @@ fn static_ends(ty: Type, bytes: i64) -> Option<[i64; 2]> {
 
 /// How many elements after its pointer `memref` starts and ends.
 fn dynamic_ends(rw: &mut Rewriter, memref: Value) -> [Value; 2] {
-    let is_dense = rw.type_of(memref).as_memref().is_some_and(|ty| ty.layout.is_none());
+    let is_dense = rw
+        .type_of(memref)
+        .as_memref()
+        .is_some_and(|ty| ty.layout.is_none());
     let (offset, dimensions) = layout(rw, memref);
     if let (true, Some(&(rows, row_length))) = (is_dense, dimensions.first()) {
         return [offset, rw.value(arith::MulI::new(rows, row_length))];

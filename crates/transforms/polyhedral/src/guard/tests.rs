@@ -26,7 +26,8 @@ impl Tests {
             let value = synthesis.hoist(rw, value);
             for (predicate, end) in [(IntPredicate::Sge, -limit), (IntPredicate::Sle, limit)] {
                 let end = rw.integer(rw.type_of(value), end);
-                self.0.push(rw.value(arith::CmpI::new(predicate, value, end)));
+                self.0
+                    .push(rw.value(arith::CmpI::new(predicate, value, end)));
             }
         }
     }
@@ -36,14 +37,21 @@ impl Tests {
         let passed = passed_tests(body, op);
         let mut equal = HashSet::default();
         self.0
-            .extract_if(.., |test| passed.iter().any(|&known| are_equal(body, *test, known, &mut equal)))
+            .extract_if(.., |test| {
+                passed
+                    .iter()
+                    .any(|&known| are_equal(body, *test, known, &mut equal))
+            })
             .collect()
     }
 
     /// An expression that is at least zero if all the tests hold, unless they are sure to.
     pub fn flag(self, rw: &mut Rewriter, synthesis: &mut Synthesis) -> Option<AffineExpr> {
         rw.focus(synthesis.anchor);
-        let all = self.0.into_iter().reduce(|a, b| rw.folded(arith::AndI::new(a, b)))?;
+        let all = self
+            .0
+            .into_iter()
+            .reduce(|a, b| rw.folded(arith::AndI::new(a, b)))?;
         if rw.constant(all).is_some_and(|constant| !constant.is_zero()) {
             return None;
         }
@@ -52,7 +60,8 @@ impl Tests {
     }
 }
 
-/// Whether the same ops compute `a` and `b` from the same values. `equal` holds the pairs for which they do.
+/// Whether the same ops compute `a` and `b` from the same values. `equal` holds the pairs for which
+/// they do.
 fn are_equal(body: &Body, a: Value, b: Value, equal: &mut HashSet<(Value, Value)>) -> bool {
     if a == b || equal.contains(&(a, b)) {
         return true;

@@ -28,7 +28,12 @@ impl Area {
         let marker = |rw: &mut Rewriter| rw.build(laminir_ub::Poison::new(Type::INDEX));
         let start = marker(rw);
         let end = rw.at(InsertPoint::After(ops[ops.len() - 1]), marker);
-        Self { start, end, fallback, results }
+        Self {
+            start,
+            end,
+            fallback,
+            results,
+        }
     }
 
     pub fn ops(&self, body: &Body) -> Vec<Op> {
@@ -44,14 +49,16 @@ impl Area {
     }
 }
 
-/// Whether `op` is a loop or a condition that a model states in its domains, if all around it are too.
+/// Whether `op` is a loop or a condition that a model states in its domains, if all around it are
+/// too.
 pub(crate) fn is_control(body: &Body, op: Op) -> bool {
     body.is::<affine::For>(op)
         || body.is::<affine::If>(op)
         || body.is::<affine::Parallel>(op) && body.results(op).is_empty()
 }
 
-/// Those of `ops`, and of the ops in them, that only control ops are around. Each comes before those in it.
+/// Those of `ops`, and of the ops in them, that only control ops are around. Each comes before
+/// those in it.
 pub(crate) fn outline(body: &Body, ops: &[Op]) -> Vec<Op> {
     let mut all = Vec::new();
     for mut walk in ops.iter().map(|&op| body.walk(op)) {
@@ -69,19 +76,26 @@ pub(crate) fn outline(body: &Body, ops: &[Op]) -> Vec<Op> {
 pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'static str)> {
     if body.walk(op).nth(MAX_OPS).is_some() || body.values_in(op).nth(2 * MAX_OPS).is_some() {
         return Some((op, "it is too large"));
-    } else if body.walk(op).any(|inner| body.ancestors(inner).nth(crate::recurrence::MAX_DEPTH).is_some()) {
+    } else if body.walk(op).any(|inner| {
+        body.ancestors(inner)
+            .nth(crate::recurrence::MAX_DEPTH)
+            .is_some()
+    }) {
         return Some((op, "it is nested too deeply"));
     }
-    let unknown = aliases.all_touches(op).into_iter().find(|found| !matches!(found.1.memory, Memory::Of(_)));
+    let unknown = aliases
+        .all_touches(op)
+        .into_iter()
+        .find(|found| !matches!(found.1.memory, Memory::Of(_)));
     let is_obstacle = |&inner: &Op| {
         let manages_memory = body
             .own_effects(inner)
             .into_iter()
             .flatten()
             .any(|effect| matches!(effect.kind, EffectKind::Allocate | EffectKind::Free));
-        let is_plain_buffer = body
-            .cast::<memref::Alloca>(inner)
-            .is_some_and(|alloca| body.operands(inner).is_empty() && !aliases.escapes(alloca.memref));
+        let is_plain_buffer = body.cast::<memref::Alloca>(inner).is_some_and(|alloca| {
+            body.operands(inner).is_empty() && !aliases.escapes(alloca.memref)
+        });
         // Values that pass from one statement to another go through memory.
         let is_storable = |&value: &Value| {
             body.type_of(value).element().width().is_some()
@@ -89,7 +103,8 @@ pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'
                 && !body.type_of(value).is_memref()
         };
         let is_pure = body.regions(inner).is_empty() && body.is_effect_free(inner);
-        let is_fit = |value: &Value| is_storable(value) || is_pure && body.type_of(*value).is_memref();
+        let is_fit =
+            |value: &Value| is_storable(value) || is_pure && body.type_of(*value).is_memref();
         !is_plain_buffer && (manages_memory || !body.results(inner).iter().all(is_fit))
     };
     (unknown.map(|found| (found.0, "it prints, or may touch any memory"))).or_else(|| {
@@ -100,8 +115,8 @@ pub(crate) fn obstacle(body: &Body, aliases: &Aliases, op: Op) -> Option<(Op, &'
     })
 }
 
-/// The longest run of ops from the loop `first` on that can be one model. It ends in a loop, and only that may give
-/// results to other ops.
+/// The longest run of ops from the loop `first` on that can be one model. It ends in a loop, and
+/// only that may give results to other ops.
 pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
     const MAX_LOOPS: usize = 12;
     let is_loop = |op| is_control(body, op) && !body.is::<affine::If>(op);
@@ -122,11 +137,17 @@ pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
         run.push(op);
     }
     loop {
-        run.truncate(run.iter().rposition(|&op| is_loop(op)).map_or(0, |last| last + 1));
+        run.truncate(
+            run.iter()
+                .rposition(|&op| is_loop(op))
+                .map_or(0, |last| last + 1),
+        );
         let members: HashSet<Op> = run.iter().copied().collect();
         let leaves = |&value: &Value| {
             may_be_symbol(body, value)
-                || body.users(value).any(|user| !body.ancestors(user).any(|op| members.contains(&op)))
+                || body
+                    .users(value)
+                    .any(|user| !body.ancestors(user).any(|op| members.contains(&op)))
         };
         // What is free to move goes before the run instead.
         let mut moved = HashSet::default();
@@ -155,7 +176,9 @@ fn may_be_symbol(body: &Body, value: Value) -> bool {
         if body.type_of(value) == Type::INDEX || body.type_of(value).is_memref() {
             return true;
         }
-        let computations = body.users(value).filter(|&user| body.is_effect_free(user) && seen.insert(user));
+        let computations = body
+            .users(value)
+            .filter(|&user| body.is_effect_free(user) && seen.insert(user));
         pending.extend(computations.flat_map(|user| body.results(user)));
     }
     false
@@ -173,7 +196,10 @@ pub(crate) fn is_free(body: &Body, op: Op) -> bool {
 pub(crate) fn tighten(rw: &mut Rewriter, run: &[Op]) -> Vec<Op> {
     let mut rest: Vec<Op> = Vec::new();
     for &op in run {
-        let stays = |&value: &Value| rw.defining_op(value).is_some_and(|source| rest.contains(&source));
+        let stays = |&value: &Value| {
+            rw.defining_op(value)
+                .is_some_and(|source| rest.contains(&source))
+        };
         match rest.first() {
             Some(&first) if is_free(rw, op) && !rw.operands(op).iter().any(stays) => {
                 rw.move_op(op, InsertPoint::Before(first))

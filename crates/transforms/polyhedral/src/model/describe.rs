@@ -6,14 +6,17 @@ use laminir_memref as memref;
 use laminir_presburger::{Answer, Linear, Polyhedron, Set};
 
 use super::area::{Area, is_control, outline};
-use super::{Address, Description, Edge, MODEST, Reference, Separation, Statement, expansion, statements};
+use super::{
+    Address, Description, Edge, MODEST, Reference, Separation, Statement, expansion, statements,
+};
 use crate::guard::WidthLimit;
 use crate::nest::{Condition, Extent, limits_around, size_parameters};
 use crate::place::Place;
 use crate::recurrence::Interval;
 use crate::synthesis::{anchor_of, is_affine_counter, is_expressible};
 use crate::{
-    Access, Aliases, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial, Recurrences,
+    Access, Aliases, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial,
+    Recurrences,
 };
 
 const MAX_STATEMENTS: usize = 64;
@@ -22,7 +25,11 @@ const MAX_DEPTH: usize = 8;
 /// The ops of the area but for its buffers, and for the loads that give its results.
 pub(crate) fn working_ops(body: &Body, area: &Area) -> Vec<Op> {
     let mut ops = area.ops(body);
-    ops.truncate(ops.iter().rposition(|&op| is_control(body, op)).map_or(0, |last| last + 1));
+    ops.truncate(
+        ops.iter()
+            .rposition(|&op| is_control(body, op))
+            .map_or(0, |last| last + 1),
+    );
     ops.retain(|&op| !body.is::<memref::Alloca>(op));
     ops
 }
@@ -39,7 +46,13 @@ pub(super) fn describe(
 ) -> Result<Description, String> {
     let anchor = anchor_of(rw, area.start).ok_or("it is not in an affine scope")?;
     working_ops(rw, area).first().ok_or("it has no counter")?;
-    let top_ops = |body: &Body| if anchor == area.start { area.ops(body) } else { vec![anchor] };
+    let top_ops = |body: &Body| {
+        if anchor == area.start {
+            area.ops(body)
+        } else {
+            vec![anchor]
+        }
+    };
     let modest;
     let division = {
         let analysis = LoopAnalysis::new(rw, facts);
@@ -47,16 +60,28 @@ pub(super) fn describe(
         let nest = analysis.nest(&ops).map_err(|unknown| unknown.to_string())?;
         let top = Extent::new(&analysis.values, top_ops(rw), None, false);
         modest = size_parameters(&top, &ops, Interval::around_zero(MODEST), true);
-        statements::divide(rw, &ops, &nest, &Separation::new(&nest, &top, may_check), together)
+        statements::divide(
+            rw,
+            &ops,
+            &nest,
+            &Separation::new(&nest, &top, may_check),
+            together,
+        )
     };
     let groups = division.separate(rw, area);
 
     let mut limits = limits_around(rw, area.start);
     if may_check {
-        limits.extend(modest.iter().map(|&value| (value, Interval::around_zero(MODEST))));
+        limits.extend(
+            modest
+                .iter()
+                .map(|&value| (value, Interval::around_zero(MODEST))),
+        );
     }
-    let analysis =
-        LoopAnalysis { values: Recurrences::with_limits(rw, limits), aliases: Aliases::new(rw, facts) };
+    let analysis = LoopAnalysis {
+        values: Recurrences::with_limits(rw, limits),
+        aliases: Aliases::new(rw, facts),
+    };
     let ops = working_ops(rw, area);
     let top = Extent::new(&analysis.values, top_ops(rw), None, false);
     let mut extent = Extent::new(&analysis.values, ops.clone(), None, may_check);
@@ -64,32 +89,49 @@ pub(super) fn describe(
         |memref| may_check && top.is_invariant(memref) && rw.type_of(memref).has_dynamic_strides();
     extent.trusts_strides = &is_checkable;
     let mut nest = Nest::new(extent, &analysis.aliases).map_err(|unknown| unknown.to_string())?;
-    let mut reader =
-        Reader { body: rw, top: &top, outer_conditions: 0, owners: vec![None; nest.accesses.len()] };
+    let mut reader = Reader {
+        body: rw,
+        top: &top,
+        outer_conditions: 0,
+        owners: vec![None; nest.accesses.len()],
+    };
     let mut description = reader.read(&mut nest, &groups, anchor)?;
     let separation = Separation::new(&nest, &top, may_check);
     let bases = nest.arrays.iter().map(|array| array.base);
-    let unfolded = bases.filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base)).collect();
+    let unfolded = bases
+        .filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base))
+        .collect();
     description.checks = OverlapChecks::new(rw, separation.pairs(&nest), unfolded);
     description.modest = modest;
     description.is_modesty_assumed = may_check;
-    let rows = || description.statements.iter().flat_map(|statement| statement.domain.half_spaces());
+    let rows = || {
+        description
+            .statements
+            .iter()
+            .flat_map(|statement| statement.domain.half_spaces())
+    };
     if may_check
-        && rows().any(|row| row.constant().abs() > MODEST || row.terms().any(|term| term.1.abs() > 1 << 12))
+        && rows().any(|row| {
+            row.constant().abs() > MODEST || row.terms().any(|term| term.1.abs() > 1 << 12)
+        })
     {
         return Err("a bound is so large that new ones could wrap".into());
     }
     let is_dead_after = |buffer| {
         let is_given = |&result: &Value| {
             rw.contains_value(result)
-                && rw.defining_op(result).is_some_and(|op| rw.operands(op).contains(&buffer))
+                && rw
+                    .defining_op(result)
+                    .is_some_and(|op| rw.operands(op).contains(&buffer))
         };
-        let is_own = rw.defining_op(buffer).is_some_and(|op| area.ops(rw).contains(&op));
+        let is_own = rw
+            .defining_op(buffer)
+            .is_some_and(|op| area.ops(rw).contains(&op));
         local.contains(&buffer) || is_own && !area.results.iter().any(is_given)
     };
     let owners = std::mem::take(&mut reader.owners);
-    let finished =
-        expansion::expand(&mut nest, &mut description, &owners, &is_dead_after).and_then(|addresses| {
+    let finished = expansion::expand(&mut nest, &mut description, &owners, &is_dead_after)
+        .and_then(|addresses| {
             for (index, access) in nest.accesses.iter().enumerate() {
                 let Some(owner) = owners[index] else { continue };
                 let reference = reader.reference(
@@ -101,12 +143,18 @@ pub(super) fn describe(
                 description.statements[owner].references.push(reference);
             }
             let all: Vec<usize> = (0..owners.len()).collect();
-            edges(&nest, &description, &owners, &all, &|a, b| separation.may_meet(&nest, a, b))
+            edges(&nest, &description, &owners, &all, &|a, b| {
+                separation.may_meet(&nest, a, b)
+            })
         });
     description.edges = finished.map_err(|unknown| unknown.to_string())?;
-    let values =
-        outline(rw, &ops).into_iter().filter(|&op| !is_control(rw, op)).flat_map(|op| rw.results(op));
-    description.formulas = values.filter_map(|&value| Some((value, reader.formula(value)?))).collect();
+    let values = outline(rw, &ops)
+        .into_iter()
+        .filter(|&op| !is_control(rw, op))
+        .flat_map(|op| rw.results(op));
+    description.formulas = values
+        .filter_map(|&value| Some((value, reader.formula(value)?)))
+        .collect();
     description.kinds = analysis.values.kinds();
     Ok(description)
 }
@@ -121,10 +169,15 @@ pub(super) fn edges(
 ) -> Answer<Vec<Edge>> {
     let mut edges = Vec::new();
     let mut seen = HashSet::default();
-    for (&from, &to) in among.iter().flat_map(|from| among.iter().map(move |to| (from, to))) {
-        let ((Some(source), Some(target)), a, b) =
-            ((owners[from], owners[to]), &nest.accesses[from], &nest.accesses[to])
-        else {
+    for (&from, &to) in among
+        .iter()
+        .flat_map(|from| among.iter().map(move |to| (from, to)))
+    {
+        let ((Some(source), Some(target)), a, b) = (
+            (owners[from], owners[to]),
+            &nest.accesses[from],
+            &nest.accesses[to],
+        ) else {
             continue;
         };
         if !(a.touch.is_write || b.touch.is_write) || !may_meet(a, b) {
@@ -159,8 +212,12 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn is_expressible(&self, polynomial: &Polynomial) -> bool {
         let values = self.top.values;
-        is_expressible(self.top, polynomial, &|value| is_affine_counter(self.body, value))
-            && values.exact_parts(polynomial).iter().all(|part| values.fits(part, 64))
+        is_expressible(self.top, polynomial, &|value| {
+            is_affine_counter(self.body, value)
+        }) && values
+            .exact_parts(polynomial)
+            .iter()
+            .all(|part| values.fits(part, 64))
     }
 
     fn formula(&self, value: Value) -> Option<Polynomial> {
@@ -170,19 +227,36 @@ impl Reader<'_> {
             .modulo_width(value)
             .filter(|ideal| values.fits(ideal, 64))
             .unwrap_or_else(|| values.of(value));
-        let is_itself = polynomial.atoms().any(|atom| values.kind(atom) == AtomKind::Value(value));
-        (ty.is_signless_or_index() && !is_itself && self.is_expressible(&polynomial)).then_some(polynomial)
+        let is_itself = polynomial
+            .atoms()
+            .any(|atom| values.kind(atom) == AtomKind::Value(value));
+        (ty.is_signless_or_index() && !is_itself && self.is_expressible(&polynomial))
+            .then_some(polynomial)
     }
 
-    fn read(&mut self, nest: &mut Nest, groups: &[Vec<Op>], anchor: Op) -> Result<Description, String> {
+    fn read(
+        &mut self,
+        nest: &mut Nest,
+        groups: &[Vec<Op>],
+        anchor: Op,
+    ) -> Result<Description, String> {
         let block_of = |op| self.body.block_of(op).ok_or("it is not in a block");
-        let outside = nest.extent.enclosure(block_of(nest.extent.ops[0])?).cases.all.concat();
+        let outside = nest
+            .extent
+            .enclosure(block_of(nest.extent.ops[0])?)
+            .cases
+            .all
+            .concat();
         self.outer_conditions = outside.len();
         let arounds = groups
             .iter()
             .map(|group| Ok(nest.extent.enclosure(block_of(group[0])?)))
             .collect::<Result<Vec<_>, &str>>()?;
-        for condition in arounds.iter().flat_map(|around| around.cases.all.iter().flatten()).chain(&outside) {
+        for condition in arounds
+            .iter()
+            .flat_map(|around| around.cases.all.iter().flatten())
+            .chain(&outside)
+        {
             nest.space.declare(&nest.extent, &condition.polynomial);
         }
         nest.find_domains();
@@ -196,7 +270,9 @@ impl Reader<'_> {
             if !around.cases.is_exact || !around.cases.all.iter().all(is_affine) {
                 return Err("a bound or a condition is not affine".into());
             }
-            if statements.len() + around.cases.all.len() > MAX_STATEMENTS || around.levels.len() > MAX_DEPTH {
+            if statements.len() + around.cases.all.len() > MAX_STATEMENTS
+                || around.levels.len() > MAX_DEPTH
+            {
                 return Err("it has too many statements, or too many loops around one".into());
             }
             for conditions in &around.cases.all {
@@ -214,16 +290,28 @@ impl Reader<'_> {
                 statements.push(statement);
             }
         }
-        let parameters: Vec<_> =
-            nest.space.parameters.iter().map(|monomial| Polynomial::term(monomial.clone(), 1)).collect();
-        let widths_of = |need| WidthLimit::of_need(self.top, need).filter(|_| self.is_expressible(need));
+        let parameters: Vec<_> = nest
+            .space
+            .parameters
+            .iter()
+            .map(|monomial| Polynomial::term(monomial.clone(), 1))
+            .collect();
+        let widths_of =
+            |need| WidthLimit::of_need(self.top, need).filter(|_| self.is_expressible(need));
         let widths: Option<Vec<_>> = nest.needs().iter().map(widths_of).collect();
-        let widths = widths.ok_or("the shape of an array cannot be checked")?.concat();
-        let context =
-            nest.domain(&[], &outside).relaxed(nest.budget()).map_err(|unknown| unknown.to_string())?;
+        let widths = widths
+            .ok_or("the shape of an array cannot be checked")?
+            .concat();
+        let context = nest
+            .domain(&[], &outside)
+            .relaxed(nest.budget())
+            .map_err(|unknown| unknown.to_string())?;
         Ok(Description {
             anchor,
-            names: parameters.iter().map(|parameter| self.top.values.display(parameter)).collect(),
+            names: parameters
+                .iter()
+                .map(|parameter| self.top.values.display(parameter))
+                .collect(),
             parameters,
             context: context.ok_or("it never runs")?,
             statements,
@@ -255,25 +343,43 @@ impl Reader<'_> {
             levels,
             inner_conditions,
         );
-        let Some(domain) = exact.relaxed(nest.budget())? else { return Ok(None) };
-        let is_exact =
-            !exact.has_locals() || Set::from(domain.clone()).is_subset(&exact.into(), nest.budget())?;
+        let Some(domain) = exact.relaxed(nest.budget())? else {
+            return Ok(None);
+        };
+        let is_exact = !exact.has_locals()
+            || Set::from(domain.clone()).is_subset(&exact.into(), nest.budget())?;
         let has_quotient = |condition: &&Condition| {
-            condition
-                .polynomial
-                .atoms()
-                .any(|atom| matches!(self.top.values.kind(atom), AtomKind::Quotient(..) | AtomKind::Group(_)))
+            condition.polynomial.atoms().any(|atom| {
+                matches!(
+                    self.top.values.kind(atom),
+                    AtomKind::Quotient(..) | AtomKind::Group(_)
+                )
+            })
         };
         Ok(Some(Statement {
             ops: ops.to_vec(),
             loops: levels
                 .iter()
-                .filter_map(|level| if let LoopHead::Op(op) = level.head { Some(op) } else { None })
+                .filter_map(|level| {
+                    if let LoopHead::Op(op) = level.head {
+                        Some(op)
+                    } else {
+                        None
+                    }
+                })
                 .collect(),
             counters: levels.iter().map(|level| level.atom).collect(),
-            names: levels.iter().map(|level| self.top.values.atom_name(level.atom)).collect(),
+            names: levels
+                .iter()
+                .map(|level| self.top.values.atom_name(level.atom))
+                .collect(),
             domain,
-            tests: inner_conditions.iter().filter(has_quotient).filter(|_| !is_exact).cloned().collect(),
+            tests: inner_conditions
+                .iter()
+                .filter(has_quotient)
+                .filter(|_| !is_exact)
+                .cloned()
+                .collect(),
             references: Vec::new(),
         }))
     }
@@ -290,16 +396,25 @@ impl Reader<'_> {
         let body = self.body;
         let is_plain = body.plain_access(access.op).is_some();
         let in_own_memref = || {
-            let Memory::Of(memref) = access.touch.memory else { return None };
-            let subscripts = Place::chain(values, access.op, memref).swap_remove(0).subscripts.into_iter();
+            let Memory::Of(memref) = access.touch.memory else {
+                return None;
+            };
+            let subscripts = Place::chain(values, access.op, memref)
+                .swap_remove(0)
+                .subscripts
+                .into_iter();
             let known = |subscript: &Polynomial| {
                 self.is_expressible(subscript)
                     && subscript.atoms().all(|atom| {
-                        nest.extent.is_affine(&atom.into(), &access.levels[..statement.loops.len()])
+                        nest.extent
+                            .is_affine(&atom.into(), &access.levels[..statement.loops.len()])
                     })
             };
             let is_outside = body.defining_op(memref).is_none_or(|op| {
-                !statement.ops.iter().any(|&member| body.ancestors(op).any(|outer| outer == member))
+                !statement
+                    .ops
+                    .iter()
+                    .any(|&member| body.ancestors(op).any(|outer| outer == member))
             });
             Some(Address::Memref(
                 memref,
@@ -312,7 +427,10 @@ impl Reader<'_> {
         let address = temporary.or_else(in_own_memref).filter(|_| is_plain);
         let place = |stretch: &Option<crate::place::Stretch>| {
             let mut scratch = Polyhedron::universe(access.domain.variables());
-            let start = &stretch.as_ref().filter(|stretch| stretch.length == 1)?.start;
+            let start = &stretch
+                .as_ref()
+                .filter(|stretch| stretch.length == 1)?
+                .start;
             let row = nest.space.linear(
                 &nest.extent,
                 start,
@@ -321,12 +439,18 @@ impl Reader<'_> {
             );
             (!scratch.has_locals()).then_some(row)
         };
-        let is_fixed = access.array.is_some_and(|array| nest.arrays[array].depth == 0)
+        let is_fixed = access
+            .array
+            .is_some_and(|array| nest.arrays[array].depth == 0)
             && statement.ops.contains(&access.op);
         let step = |&counter| {
             let (subscripts, is_contiguous) = match address.as_ref()? {
                 Address::Memref(memref, subscripts) => {
-                    let strides = body.type_of(*memref).as_memref()?.strides_and_offset()?.strides;
+                    let strides = body
+                        .type_of(*memref)
+                        .as_memref()?
+                        .strides_and_offset()?
+                        .strides;
                     (
                         subscripts,
                         nest.extent
@@ -339,7 +463,11 @@ impl Reader<'_> {
             };
             let change = |subscript: &Polynomial| {
                 values
-                    .replaced(subscript, counter, &Polynomial::from(counter).plus(&1.into())?)?
+                    .replaced(
+                        subscript,
+                        counter,
+                        &Polynomial::from(counter).plus(&1.into())?,
+                    )?
                     .minus(subscript)?
                     .as_constant()
             };

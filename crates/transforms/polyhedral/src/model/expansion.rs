@@ -14,14 +14,19 @@ use crate::{Nest, Polynomial};
 
 /// What `op` stores, if it is a plain store.
 pub(crate) fn stored_value(body: &Body, op: Op) -> Option<Value> {
-    if let PlainAccess::Store(value) = body.plain_access(op)?.plain? { Some(value) } else { None }
+    if let PlainAccess::Store(value) = body.plain_access(op)?.plain? {
+        Some(value)
+    } else {
+        None
+    }
 }
 
 /// Whether `buffer` is one number on the stack, which is only ever loaded and stored.
 pub(super) fn is_scalar(body: &Body, buffer: Value) -> bool {
     let ty = body.type_of(buffer);
-    let is_access =
-        |found: Use| body.plain_access(found.op).is_some() && stored_value(body, found.op) != Some(buffer);
+    let is_access = |found: Use| {
+        body.plain_access(found.op).is_some() && stored_value(body, found.op) != Some(buffer)
+    };
     (body.producer::<memref::Alloca>(buffer).is_some()
         && ty.element_count() == Some(1)
         && !ty.element().is_memref())
@@ -31,7 +36,10 @@ pub(super) fn is_scalar(body: &Body, buffer: Value) -> bool {
 /// The stack buffers that `run` uses, and that nothing uses after it.
 pub(super) fn unread_after(body: &Body, run: &[Op]) -> HashSet<Value> {
     let last = run[run.len() - 1];
-    let operands = run.iter().flat_map(|&op| body.walk(op)).flat_map(|op| body.operands(op));
+    let operands = run
+        .iter()
+        .flat_map(|&op| body.walk(op))
+        .flat_map(|op| body.operands(op));
     let is_local = |&buffer: &Value| {
         let is_earlier = |user| {
             body.ancestors(user)
@@ -41,10 +49,16 @@ pub(super) fn unread_after(body: &Body, run: &[Op]) -> HashSet<Value> {
             .is_some_and(|alloca| body.block_of(alloca.id) == body.block_of(last))
             && body.users(buffer).all(is_earlier)
     };
-    operands.copied().collect::<HashSet<_>>().into_iter().filter(is_local).collect()
+    operands
+        .copied()
+        .collect::<HashSet<_>>()
+        .into_iter()
+        .filter(is_local)
+        .collect()
 }
 
-/// Changes the accesses of `nest` to go to new temporaries, and returns the address of each that does.
+/// Changes the accesses of `nest` to go to new temporaries, and returns the address of each that
+/// does.
 pub(super) fn expand(
     nest: &mut Nest,
     description: &mut Description,
@@ -66,7 +80,10 @@ pub(super) fn expand(
         for &(at, statement) in &members {
             let access = &nest.accesses[at];
             let ops = &description.statements[statement].ops;
-            if touchers.last().is_none_or(|last| description.statements[last.statement].ops != *ops) {
+            if touchers
+                .last()
+                .is_none_or(|last| description.statements[last.statement].ops != *ops)
+            {
                 let blocks = body
                     .ancestors(ops[0])
                     .filter_map(|op| body.block_of(op))
@@ -85,10 +102,14 @@ pub(super) fn expand(
                     description.statements[member].ops == description.statements[statement].ops
                 })
             };
-            let web_accesses: Vec<usize> =
-                members.iter().filter(|member| is_in_web(member.1)).map(|member| member.0).collect();
-            let neighbours: Vec<usize> =
-                (0..owners.len()).filter(|&at| owners[at].is_some_and(is_in_web)).collect();
+            let web_accesses: Vec<usize> = members
+                .iter()
+                .filter(|member| is_in_web(member.1))
+                .map(|member| member.0)
+                .collect();
+            let neighbours: Vec<usize> = (0..owners.len())
+                .filter(|&at| owners[at].is_some_and(is_in_web))
+                .collect();
             let dimensions = dimensions(
                 nest,
                 description,
@@ -113,20 +134,31 @@ pub(super) fn expand(
             let if_contracted = edges(nest, description, owners, &web_accesses, &|_, _| true)?;
             let (subscripts, sizes): (Vec<_>, Vec<_>) = dimensions.into_iter().unzip();
             for &at in &web_accesses {
-                nest.accesses[at].subscripts =
-                    subscripts.iter().map(|subscript: &Polynomial| Some(subscript.clone().into())).collect();
-                addresses.insert(at, Address::Temporary(description.temporaries.len(), subscripts.clone()));
+                nest.accesses[at].subscripts = subscripts
+                    .iter()
+                    .map(|subscript: &Polynomial| Some(subscript.clone().into()))
+                    .collect();
+                addresses.insert(
+                    at,
+                    Address::Temporary(description.temporaries.len(), subscripts.clone()),
+                );
             }
             // The first statement writes it whenever another runs.
             let parameters = nest.parameters();
             let first = &description.statements[web.statements[0]];
-            let is_alone = description.statements.iter().filter(|other| other.ops == first.ops).count() == 1;
+            let is_alone = description
+                .statements
+                .iter()
+                .filter(|other| other.ops == first.ops)
+                .count()
+                == 1;
             let runs = first
                 .domain
                 .rearranged(parameters, |at| (at < parameters).then_some(at))
                 .relaxed(nest.budget())?;
-            let conditions =
-                runs.filter(|_| is_alone).map_or(Vec::new(), |runs| runs.half_spaces().collect());
+            let conditions = runs
+                .filter(|_| is_alone)
+                .map_or(Vec::new(), |runs| runs.half_spaces().collect());
             description.temporaries.push(Temporary {
                 element,
                 conditions,
@@ -139,8 +171,9 @@ pub(super) fn expand(
     Ok(addresses)
 }
 
-/// The subscript and the size of each dimension of the temporary of `web`. Only counters that subscript one array
-/// together make dimensions, so that the temporary is no larger than what the program has already.
+/// The subscript and the size of each dimension of the temporary of `web`. Only counters that
+/// subscript one array together make dimensions, so that the temporary is no larger than what the
+/// program has already.
 fn dimensions(
     nest: &Nest,
     description: &Description,
@@ -154,7 +187,8 @@ fn dimensions(
         let mut levels = Vec::new();
         for subscript in nest.accesses[at].subscripts.iter().flatten() {
             let is_new = |level: &usize| {
-                !levels.contains(level) && subscript.start.atoms().any(|atom| atom == counters[*level])
+                !levels.contains(level)
+                    && subscript.start.atoms().any(|atom| atom == counters[*level])
             };
             levels.extend((0..web.depth).rfind(is_new));
         }
@@ -162,26 +196,50 @@ fn dimensions(
         levels
     };
     let mut dimensions = Vec::new();
-    for level in neighbours.iter().map(spanned).max_by_key(Vec::len).unwrap_or_default() {
-        let place =
-            |at| if at < parameters { Some(at) } else { (at == parameters + level).then_some(parameters) };
+    for level in neighbours
+        .iter()
+        .map(spanned)
+        .max_by_key(Vec::len)
+        .unwrap_or_default()
+    {
+        let place = |at| {
+            if at < parameters {
+                Some(at)
+            } else {
+                (at == parameters + level).then_some(parameters)
+            }
+        };
         let shadows = statements.iter().map(|&member| {
-            description.statements[member].domain.rearranged(parameters + 1, place).relaxed(nest.budget())
+            description.statements[member]
+                .domain
+                .rearranged(parameters + 1, place)
+                .relaxed(nest.budget())
         });
-        let shadows: Vec<_> = shadows.collect::<Answer<Vec<_>>>()?.into_iter().flatten().collect();
+        let shadows: Vec<_> = shadows
+            .collect::<Answer<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect();
         let bound = |sign: i64| {
             let mut rows = shadows
                 .iter()
                 .flat_map(|shadow| shadow.half_spaces())
                 .filter(|row| row.coefficient(parameters) == sign);
-            let is_common =
-                |row: &Linear| shadows.iter().all(|shadow| shadow.implies(row, nest.budget()) == Ok(true));
-            nest.space.polynomial(&rows.find(is_common)?.without(parameters))
+            let is_common = |row: &Linear| {
+                shadows
+                    .iter()
+                    .all(|shadow| shadow.implies(row, nest.budget()) == Ok(true))
+            };
+            nest.space
+                .polynomial(&rows.find(is_common)?.without(parameters))
         };
         let dimension = || {
             let below = bound(1)?;
             let last = bound(-1)?;
-            Some((Polynomial::from(counters[level]).plus(&below)?, last.plus(&below)?.plus(&1.into())?))
+            Some((
+                Polynomial::from(counters[level]).plus(&below)?,
+                last.plus(&below)?.plus(&1.into())?,
+            ))
         };
         dimensions.extend(dimension());
     }

@@ -24,8 +24,9 @@ use crate::guard::WidthLimit;
 use crate::nest::Condition;
 use crate::{Atom, AtomKind, CallFacts, Pairs, Polynomial};
 
-/// Some loops, taken out of the program to be generated anew. It must end in [`generate`](Self::generate) or in
-/// [`abandon`](Self::abandon), with no other edit of those loops before.
+/// Some loops, taken out of the program to be generated anew. It must end in
+/// [`generate`](Self::generate) or in [`abandon`](Self::abandon), with no other edit of those loops
+/// before.
 #[must_use = "the loops are half taken apart until it is generated or abandoned"]
 pub struct Model {
     pub(crate) area: Area,
@@ -84,7 +85,8 @@ pub(crate) struct Reference {
     pub place: Option<Vec<Linear>>,
     /// Where a load or a store goes, if that is affine.
     pub address: Option<Address>,
-    /// For each counter, how many elements further on in memory the next iteration is, if that is a constant.
+    /// For each counter, how many elements further on in memory the next iteration is, if that is a
+    /// constant.
     pub steps: Vec<Option<i64>>,
     pub text: String,
 }
@@ -135,16 +137,21 @@ pub struct Obstacle {
 }
 
 impl Model {
-    /// Models an `affine.for` or an `affine.parallel`. If that fails, an equal op has taken its place.
+    /// Models an `affine.for` or an `affine.parallel`. If that fails, an equal op has taken its
+    /// place.
     pub fn new(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Result<Self, Obstacle> {
         let plain = (!is_control(rw, op)).then_some((op, "it is not an affine loop"));
         match plain.or_else(|| obstacle(rw, &crate::Aliases::new(rw, facts), op)) {
-            Some((op, reason)) => Err(Obstacle { location: rw.location(op), reason: reason.into() }),
+            Some((op, reason)) => Err(Obstacle {
+                location: rw.location(op),
+                reason: reason.into(),
+            }),
             None => Self::of_run(rw, facts, &[op], false).map_err(|failure| failure.0),
         }
     }
 
-    /// If it `is_for_speed`, some loops and accesses may go, and it may rest on run-time checks. The error comes with the ops that stand for `run`.
+    /// If it `is_for_speed`, some loops and accesses may go, and it may rest on run-time checks.
+    /// The error comes with the ops that stand for `run`.
     pub(crate) fn of_run(
         rw: &mut Rewriter,
         facts: &CallFacts,
@@ -154,31 +161,50 @@ impl Model {
         let location = rw.location(run[0]);
         let local = expansion::unread_after(rw, run);
         let mut area = Area::open(rw, run);
-        let unrolled =
-            if is_for_speed { simplify::unroll_short_loops(rw, &area) } else { HashSet::default() };
+        let unrolled = if is_for_speed {
+            simplify::unroll_short_loops(rw, &area)
+        } else {
+            HashSet::default()
+        };
         let parallel = prepare::prepare(rw, &mut area);
         if is_for_speed {
             simplify::forward_scalars(rw, &area, &local);
         }
         match describe::describe(rw, facts, &area, &local, &unrolled, is_for_speed) {
-            Ok(description) => Ok(Self { area, description: Description { parallel, ..description } }),
+            Ok(description) => Ok(Self {
+                area,
+                description: Description {
+                    parallel,
+                    ..description
+                },
+            }),
             Err(reason) => Err((Obstacle { location, reason }, area.restore(rw))),
         }
     }
 
-    /// The loads and stores of single elements that [`redirect`](Self::redirect) takes, each with the number of
-    /// loops of the model around it.
+    /// The loads and stores of single elements that [`redirect`](Self::redirect) takes, each with
+    /// the number of loops of the model around it.
     pub fn accesses(&self) -> Vec<(Op, usize)> {
         let of_statement = |statement: &Statement| {
-            let plain = statement.references.iter().filter(|reference| reference.address.is_some());
-            plain.map(|reference| (reference.op, statement.loops.len())).collect::<Vec<_>>()
+            let plain = statement
+                .references
+                .iter()
+                .filter(|reference| reference.address.is_some());
+            plain
+                .map(|reference| (reference.op, statement.loops.len()))
+                .collect::<Vec<_>>()
         };
-        self.description.statements.iter().flat_map(of_statement).collect()
+        self.description
+            .statements
+            .iter()
+            .flat_map(of_statement)
+            .collect()
     }
 
-    /// Gives one of the [`accesses`](Self::accesses) a new relation. The dimensions of `map` are the counters around
-    /// it, counting trips where a loop has a step, and its symbols are `symbols`. The caller vouches that the
-    /// program means what it should in the order, and with the parallel loops, that it has.
+    /// Gives one of the [`accesses`](Self::accesses) a new relation. The dimensions of `map` are
+    /// the counters around it, counting trips where a loop has a step, and its symbols are
+    /// `symbols`. The caller vouches that the program means what it should in the order, and with
+    /// the parallel loops, that it has.
     ///
     /// # Errors
     /// If `access` is none of those, or the map does not fit it, `symbols` or `memref`.
@@ -190,22 +216,32 @@ impl Model {
         map: &AffineMap,
         symbols: &[Value],
     ) -> Result<(), Obstacle> {
-        let refusal = |reason: &str| Obstacle { location: body.location(access), reason: reason.into() };
+        let refusal = |reason: &str| Obstacle {
+            location: body.location(access),
+            reason: reason.into(),
+        };
         let (_, depth) = self
             .accesses()
             .into_iter()
             .find(|known| known.0 == access)
             .ok_or_else(|| refusal("it is not an access of the model"))?;
-        let element = body.type_of(stored_value(body, access).unwrap_or_else(|| body.result(access)));
+        let element =
+            body.type_of(stored_value(body, access).unwrap_or_else(|| body.result(access)));
         let fits = body
             .type_of(memref)
             .as_memref()
             .is_some_and(|ty| ty.shape.len() == map.results().len() && ty.element == element);
-        if !fits || (map.num_dims() as usize, map.num_symbols() as usize) != (depth, symbols.len()) {
-            return Err(refusal("the new relation does not fit its loops, its symbols or the memref"));
+        if !fits || (map.num_dims() as usize, map.num_symbols() as usize) != (depth, symbols.len())
+        {
+            return Err(refusal(
+                "the new relation does not fit its loops, its symbols or the memref",
+            ));
         }
-        let references =
-            self.description.statements.iter_mut().flat_map(|statement| &mut statement.references);
+        let references = self
+            .description
+            .statements
+            .iter_mut()
+            .flat_map(|statement| &mut statement.references);
         for reference in references.filter(|reference| reference.op == access) {
             reference.address = Some(Address::Mapped(memref, map.clone(), symbols.to_vec()));
         }

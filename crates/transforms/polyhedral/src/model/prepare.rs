@@ -1,4 +1,5 @@
-//! Brings the control ops of an area to one form: `affine.for` with a step of one, and `affine.if`, without results.
+//! Brings the control ops of an area to one form: `affine.for` with a step of one, and `affine.if`,
+//! without results.
 
 use foldhash::HashSet;
 use laminir::prelude::*;
@@ -15,13 +16,18 @@ pub(super) fn prepare(rw: &mut Rewriter, area: &mut Area) -> HashSet<Op> {
             continue;
         } else if rw.is::<memref::Alloca>(op) {
             rw.move_op(op, InsertPoint::After(area.start));
-        } else if let Some(parallel_loop) = rw.cast::<affine::Parallel>(op).filter(|_| is_control(rw, op)) {
+        } else if let Some(parallel_loop) = rw
+            .cast::<affine::Parallel>(op)
+            .filter(|_| is_control(rw, op))
+        {
             parallel.extend(serialize(rw, &parallel_loop).into_iter().flatten());
         } else if is_control(rw, op) && !rw.results(op).is_empty() {
             demote(rw, area, op);
         }
     }
-    outline(rw, &area.ops(rw)).into_iter().for_each(|op| _ = normalize_step(rw, op));
+    outline(rw, &area.ops(rw))
+        .into_iter()
+        .for_each(|op| _ = normalize_step(rw, op));
     parallel
 }
 
@@ -31,8 +37,20 @@ fn serialize(rw: &mut Rewriter, op: &View<affine::Parallel>) -> Option<Vec<Op>> 
     let mut counters = Vec::new();
     rw.focus(op);
     for ((lower, upper), &step) in op.bounds().zip(&op.steps) {
-        let attributes = if loops.is_empty() { rw.attributes(op.id) } else { &[] };
-        let new = affine::For::new(&lower, lower_operands, &upper, upper_operands, step, &[], &[]);
+        let attributes = if loops.is_empty() {
+            rw.attributes(op.id)
+        } else {
+            &[]
+        };
+        let new = affine::For::new(
+            &lower,
+            lower_operands,
+            &upper,
+            upper_operands,
+            step,
+            &[],
+            &[],
+        );
         let new = rw.build(new.with_attributes(attributes));
         let end = rw.block(rw.regions(new)[0], &[Type::INDEX], |rw, counter| {
             counters.push(counter[0]);
@@ -49,21 +67,38 @@ fn serialize(rw: &mut Rewriter, op: &View<affine::Parallel>) -> Option<Vec<Op>> 
 /// A buffer for one value, at the start of the area.
 pub(super) fn scalar(rw: &mut Rewriter, area: &Area, ty: Type) -> Value {
     rw.at(InsertPoint::After(area.start), |rw| {
-        rw.value(memref::Alloca::new(&[], &[], MemRefType::new([], ty).into()))
+        rw.value(memref::Alloca::new(
+            &[],
+            &[],
+            MemRefType::new([], ty).into(),
+        ))
     })
 }
 
 pub(super) fn store(rw: &mut Rewriter, point: InsertPoint, value: Value, scalar: Value) -> Op {
-    rw.at(point, |rw| rw.build(affine::Store::new(value, scalar, &AffineMap::new(0, 0, []), &[])))
+    rw.at(point, |rw| {
+        rw.build(affine::Store::new(
+            value,
+            scalar,
+            &AffineMap::new(0, 0, []),
+            &[],
+        ))
+    })
 }
 
 pub(super) fn load(rw: &mut Rewriter, point: InsertPoint, scalar: Value) -> Value {
-    rw.at(point, |rw| rw.value(affine::Load::new(scalar, &AffineMap::new(0, 0, []), &[])))
+    rw.at(point, |rw| {
+        rw.value(affine::Load::new(scalar, &AffineMap::new(0, 0, []), &[]))
+    })
 }
 
 /// Passes through memory what `op` carries and gives.
 fn demote(rw: &mut Rewriter, area: &mut Area, op: Op) {
-    let blocks: Vec<Block> = rw.regions(op).iter().filter_map(|&region| rw.entry(region)).collect();
+    let blocks: Vec<Block> = rw
+        .regions(op)
+        .iter()
+        .filter_map(|&region| rw.entry(region))
+        .collect();
     let results = rw.results(op).to_vec();
     let mut received = Vec::new();
     rw.focus(op);
@@ -76,12 +111,19 @@ fn demote(rw: &mut Rewriter, area: &mut Area, op: Op) {
             rw.replace_uses(argument, current);
             received.push(argument);
         }
-        for end in blocks.iter().filter_map(|&block| rw.last_op(block)).collect::<Vec<_>>() {
+        for end in blocks
+            .iter()
+            .filter_map(|&block| rw.last_op(block))
+            .collect::<Vec<_>>()
+        {
             store(rw, InsertPoint::Before(end), rw.operands(end)[at], cell);
         }
         let last = load(rw, InsertPoint::After(op), cell);
         rw.replace_uses(result, last);
-        area.results.iter_mut().filter(|given| **given == result).for_each(|given| *given = last);
+        area.results
+            .iter_mut()
+            .filter(|given| **given == result)
+            .for_each(|given| *given = last);
     }
     rw.erase_received(&[received, results].concat());
 }
@@ -92,7 +134,9 @@ fn normalize_step(rw: &mut Rewriter, op: Op) -> Option<()> {
         .filter(|looping| looping.step > 1 && looping.lower_map.results().len() == 1)?;
     let block = rw.entry(looping.body)?;
     let mut inputs = Inputs::default();
-    let first = inputs.import(looping.lower_map, &looping.lower_operands).pop()?;
+    let first = inputs
+        .import(looping.lower_map, &looping.lower_operands)
+        .pop()?;
     let trips: Vec<_> = inputs
         .import(looping.upper_map, &looping.upper_operands)
         .iter()
@@ -100,8 +144,10 @@ fn normalize_step(rw: &mut Rewriter, op: Op) -> Option<()> {
         .collect();
     let Applied { map, operands } = inputs.finish(trips);
     let zero = AffineMap::constant(0);
-    let lowered =
-        rw.copy_of(&looping).with(affine::For::LOWER_MAP, &zero).with(affine::For::LOWER_OPERANDS, &[]);
+    let lowered = rw
+        .copy_of(&looping)
+        .with(affine::For::LOWER_MAP, &zero)
+        .with(affine::For::LOWER_OPERANDS, &[]);
     rw.update(
         op,
         lowered
@@ -112,9 +158,13 @@ fn normalize_step(rw: &mut Rewriter, op: Op) -> Option<()> {
 
     let counter = rw.arguments(block)[0];
     let mut inputs = Inputs::default();
-    let value = inputs.import(looping.lower_map, &looping.lower_operands).pop()?
+    let value = inputs
+        .import(looping.lower_map, &looping.lower_operands)
+        .pop()?
         + inputs.leaf(counter, false) * looping.step;
     let Applied { map, operands } = inputs.finish([value]);
-    let apply = rw.at(InsertPoint::Start(block), |rw| rw.build(affine::Apply::new(&map, &operands)));
+    let apply = rw.at(InsertPoint::Start(block), |rw| {
+        rw.build(affine::Apply::new(&map, &operands))
+    });
     rw.replace_uses_where(counter, rw.result(apply), |_, user| user.op != apply)
 }

@@ -1,4 +1,5 @@
-//! Finds where the value of a one-element buffer lives for just one iteration, so that each can have its own.
+//! Finds where the value of a one-element buffer lives for just one iteration, so that each can
+//! have its own.
 
 use laminir::prelude::*;
 use laminir_affine as affine;
@@ -37,14 +38,24 @@ fn is_live_before(child: &[Toucher], level: usize, is_live_after: bool) -> bool 
         [only] if only.path.len() == level => !only.overwrites,
         _ => {
             is_live_after
-                || children(child, level + 1)
-                    .rfold(false, |after, inner| is_live_before(inner, level + 1, after))
+                || children(child, level + 1).rfold(false, |after, inner| {
+                    is_live_before(inner, level + 1, after)
+                })
         }
     }
 }
 
-fn split(body: &Body, touchers: &[Toucher], level: usize, is_live_at_end: bool, webs: &mut Vec<Web>) {
-    let is_loop = |&&block: &&Block| body.block_owner(block).is_some_and(|op| body.is::<affine::For>(op));
+fn split(
+    body: &Body,
+    touchers: &[Toucher],
+    level: usize,
+    is_live_at_end: bool,
+    webs: &mut Vec<Web>,
+) {
+    let is_loop = |&&block: &&Block| {
+        body.block_owner(block)
+            .is_some_and(|op| body.is::<affine::For>(op))
+    };
     let children: Vec<&[Toucher]> = children(touchers, level).collect();
     let mut is_live = vec![is_live_at_end; children.len() + 1];
     for (at, child) in children.iter().enumerate().rev() {
@@ -57,11 +68,19 @@ fn split(body: &Body, touchers: &[Toucher], level: usize, is_live_at_end: bool, 
             .find(|&end| !is_live[end])
             .filter(|&end| !is_live[at] && (end > at + 1 || !is_block));
         if let Some(end) = end {
-            let statements =
-                children[at..end].iter().copied().flatten().map(|toucher| toucher.statement).collect();
-            webs.push(Web { statements, depth: child[0].path[..level].iter().filter(is_loop).count() });
+            let statements = children[at..end]
+                .iter()
+                .copied()
+                .flatten()
+                .map(|toucher| toucher.statement)
+                .collect();
+            webs.push(Web {
+                statements,
+                depth: child[0].path[..level].iter().filter(is_loop).count(),
+            });
         } else if is_block {
-            // Before a block, the value is live if it is after the block or the next iteration may read it.
+            // Before a block, the value is live if it is after the block or the next iteration may
+            // read it.
             split(body, child, level + 1, is_live[at], webs);
         }
         at = end.unwrap_or(at + 1);

@@ -1,5 +1,5 @@
-//! Removes from an area what would only get in the way of a schedule: very short loops, and scalars that merely
-//! pass a value along a block.
+//! Removes from an area what would only get in the way of a schedule: very short loops, and scalars
+//! that merely pass a value along a block.
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
@@ -12,11 +12,16 @@ use super::expansion::{is_scalar, stored_value};
 const MAX_TRIPS: u64 = 4;
 const MAX_UNROLLED: usize = 150;
 
-/// Unrolls the short innermost loops that are inside others. Returns the new ops, which are best kept together.
+/// Unrolls the short innermost loops that are inside others. Returns the new ops, which are best
+/// kept together.
 pub(super) fn unroll_short_loops(rw: &mut Rewriter, area: &Area) -> HashSet<Op> {
     let outermost = area.ops(rw);
     let mut unrolled = HashSet::default();
-    for op in outline(rw, &outermost).into_iter().rev().filter(|op| !outermost.contains(op)) {
+    for op in outline(rw, &outermost)
+        .into_iter()
+        .rev()
+        .filter(|op| !outermost.contains(op))
+    {
         if rw.contains(op) {
             unroll(rw, op, &mut unrolled);
         }
@@ -41,7 +46,11 @@ fn unroll(rw: &mut Rewriter, op: Op, unrolled: &mut HashSet<Op>) -> Option<()> {
         copies.insert_all(rw.arguments(block), &[&[counter], &carried[..]].concat());
         unrolled.extend(rw.defining_op(counter));
         unrolled.extend(ops.iter().map(|&op| rw.clone_op(None, op, &mut copies)));
-        carried = rw.operands(end).iter().map(|&value| copies.get(value)).collect();
+        carried = rw
+            .operands(end)
+            .iter()
+            .map(|&value| copies.get(value))
+            .collect();
     }
     rw.replace(op, &carried[..])
 }
@@ -55,13 +64,18 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
     let outermost = area.ops(rw);
     for op in outline(rw, &outermost) {
         let place = rw.plain_access(op).map(|footprint| footprint.memref);
-        let Some(buffer) =
-            place.filter(|&buffer| *scalars.entry(buffer).or_insert_with(|| is_scalar(rw, buffer)))
-        else {
+        let Some(buffer) = place.filter(|&buffer| {
+            *scalars
+                .entry(buffer)
+                .or_insert_with(|| is_scalar(rw, buffer))
+        }) else {
             if !rw.regions(op).is_empty() || rw.kind(op).has(Trait::Terminator) {
                 contents.clear();
                 are_read.extend(
-                    rw.walk(op).filter(|_| !is_control(rw, op)).flat_map(|inner| rw.operands(inner)).copied(),
+                    rw.walk(op)
+                        .filter(|_| !is_control(rw, op))
+                        .flat_map(|inner| rw.operands(inner))
+                        .copied(),
                 );
             }
             continue;
@@ -71,12 +85,18 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
                 contents.extend(stored_value(rw, op).map(|value| (buffer, value)));
                 stores.push((op, buffer));
             }
-            (&[result], Some(&content)) if !area.results.contains(&result) => _ = rw.replace(op, content),
+            (&[result], Some(&content)) if !area.results.contains(&result) => {
+                _ = rw.replace(op, content)
+            }
             _ => _ = are_read.insert(buffer),
         }
     }
-    let is_dead_after =
-        |buffer| local.contains(&buffer) || rw.defining_op(buffer).is_some_and(|op| outermost.contains(&op));
+    let is_dead_after = |buffer| {
+        local.contains(&buffer)
+            || rw
+                .defining_op(buffer)
+                .is_some_and(|op| outermost.contains(&op))
+    };
     stores.retain(|&(_, buffer)| !are_read.contains(&buffer) && is_dead_after(buffer));
     stores.into_iter().for_each(|(op, _)| _ = rw.erase(op));
 }

@@ -1,4 +1,5 @@
-//! Splits a statement whose innermost loop is tied by one iteration alone, so that the rest of it is parallel.
+//! Splits a statement whose innermost loop is tied by one iteration alone, so that the rest of it
+//! is parallel.
 //!
 //! In `for j: A[i][j] += A[i][k]`, that is the iteration with `j == k`.
 
@@ -12,8 +13,9 @@ const MAX_STATEMENTS: usize = 24;
 impl Description {
     pub fn split_at_pivots(&mut self, budget: &Budget) -> Answer<()> {
         for statement in (0..self.statements.len()).rev() {
-            if let Some(pivot) =
-                self.pivot(statement, budget)?.filter(|_| self.statements.len() < MAX_STATEMENTS)
+            if let Some(pivot) = self
+                .pivot(statement, budget)?
+                .filter(|_| self.statements.len() < MAX_STATEMENTS)
             {
                 self.split(statement, &pivot, budget);
             }
@@ -21,23 +23,31 @@ impl Description {
         Ok(())
     }
 
-    /// An expression that grows by one with the innermost counter, and is zero at one end of each dependence that
-    /// the innermost loop carries from the statement to itself.
+    /// An expression that grows by one with the innermost counter, and is zero at one end of each
+    /// dependence that the innermost loop carries from the statement to itself.
     fn pivot(&self, statement: usize, budget: &Budget) -> Answer<Option<Linear>> {
         let whole = &self.statements[statement];
         let variables = whole.domain.variables();
         let depth = whole.loops.len();
-        let is_tie =
-            |edge: &&Edge| (edge.source, edge.target, edge.level + 1) == (statement, statement, depth);
+        let is_tie = |edge: &&Edge| {
+            (edge.source, edge.target, edge.level + 1) == (statement, statement, depth)
+        };
         let ties: Vec<&Edge> = self.edges.iter().filter(is_tie).collect();
-        let Some(first) = ties.first() else { return Ok(None) };
+        let Some(first) = ties.first() else {
+            return Ok(None);
+        };
         let ends: [fn(&Edge, &Linear) -> Linear; 2] =
             [|_, row| row.clone(), |edge, row| edge.pairs.of_target(row)];
         for end in ends {
             let position = |at| {
-                (0..variables).find(|&counter| end(first, &Linear::variable(counter)) == Linear::variable(at))
+                (0..variables)
+                    .find(|&counter| end(first, &Linear::variable(counter)) == Linear::variable(at))
             };
-            let shadow = first.pairs.set.rearranged(variables, position).relaxed(budget)?;
+            let shadow = first
+                .pairs
+                .set
+                .rearranged(variables, position)
+                .relaxed(budget)?;
             for row in shadow
                 .iter()
                 .flat_map(Polyhedron::equations)
@@ -51,9 +61,15 @@ impl Description {
                             .all(|row| !edge.pairs.may_be_negative(&end(edge, row), budget))
                     })
                 };
-                // A dependence from the first iteration to the last of a loop of two is pinned too, but by its bounds.
+                // A dependence from the first iteration to the last of a loop of two is pinned too,
+                // but by its bounds.
                 let has_side = |sign: i64| {
-                    whole.domain.clone().with_non_negative(&pivot * sign - 2).is_empty(budget) == Ok(false)
+                    whole
+                        .domain
+                        .clone()
+                        .with_non_negative(&pivot * sign - 2)
+                        .is_empty(budget)
+                        == Ok(false)
                 };
                 if ties.iter().all(is_pinned) && (has_side(1) || has_side(-1)) {
                     return Ok(Some(pivot));
@@ -67,31 +83,52 @@ impl Description {
     fn split(&mut self, statement: usize, pivot: &Linear, budget: &Budget) {
         let whole = self.statements[statement].clone();
         let domain = |rows: &Vec<Linear>| {
-            rows.iter().cloned().fold(whole.domain.clone(), Polyhedron::with_non_negative)
+            rows.iter()
+                .cloned()
+                .fold(whole.domain.clone(), Polyhedron::with_non_negative)
         };
-        let mut parts = vec![vec![-pivot - 1], vec![-pivot, pivot.clone()], vec![pivot - 1]];
+        let mut parts = vec![
+            vec![-pivot - 1],
+            vec![-pivot, pivot.clone()],
+            vec![pivot - 1],
+        ];
         parts.retain(|rows| domain(rows).is_empty(budget) != Ok(true));
         self.statements.splice(
             statement..=statement,
-            parts.iter().map(|rows| super::Statement { domain: domain(rows), ..whole.clone() }),
+            parts.iter().map(|rows| super::Statement {
+                domain: domain(rows),
+                ..whole.clone()
+            }),
         );
         let heirs = |old: usize| match old.cmp(&statement) {
             std::cmp::Ordering::Less => vec![(old, &[][..])],
             std::cmp::Ordering::Equal => (old..).zip(parts.iter().map(Vec::as_slice)).collect(),
             std::cmp::Ordering::Greater => vec![(old + parts.len() - 1, &[][..])],
         };
-        for edges in
-            self.temporaries.iter_mut().map(|temporary| &mut temporary.if_contracted).chain([&mut self.edges])
+        for edges in self
+            .temporaries
+            .iter_mut()
+            .map(|temporary| &mut temporary.if_contracted)
+            .chain([&mut self.edges])
         {
             for edge in std::mem::take(edges) {
                 for ((source, before), (target, after)) in heirs(edge.source)
                     .into_iter()
                     .flat_map(|a| heirs(edge.target).into_iter().map(move |b| (a, b)))
                 {
-                    let rows =
-                        before.iter().cloned().chain(after.iter().map(|row| edge.pairs.of_target(row)));
-                    let pairs = rows.fold(edge.pairs.clone(), |pairs, row| pairs.with_non_negative(row));
-                    edges.extend(pairs.may_exist(budget).then_some(Edge { source, target, pairs, ..edge }));
+                    let rows = before
+                        .iter()
+                        .cloned()
+                        .chain(after.iter().map(|row| edge.pairs.of_target(row)));
+                    let pairs = rows.fold(edge.pairs.clone(), |pairs, row| {
+                        pairs.with_non_negative(row)
+                    });
+                    edges.extend(pairs.may_exist(budget).then_some(Edge {
+                        source,
+                        target,
+                        pairs,
+                        ..edge
+                    }));
                 }
             }
         }

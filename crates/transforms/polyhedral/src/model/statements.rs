@@ -1,8 +1,8 @@
 //! Divides the ops of an area into statements, which share values only through memory.
 //!
-//! A value that follows from counters and parameters belongs to no statement, and is computed anew by each that
-//! needs it. One that is read from memory is read again where that gives the same. Any other keeps its neighbours
-//! in one statement, or goes through a scalar if a loop lies between.
+//! A value that follows from counters and parameters belongs to no statement, and is computed anew
+//! by each that needs it. One that is read from memory is read again where that gives the same. Any
+//! other keeps its neighbours in one statement, or goes through a scalar if a loop lies between.
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
@@ -17,15 +17,20 @@ const MAX_REPEATED: usize = 3;
 
 /// The values from outside `op` that it, or an op in it, uses.
 pub(crate) fn inputs(body: &Body, op: Op) -> Vec<Value> {
-    let used = body.walk(op).flat_map(|inner| body.operands(inner)).copied();
-    used.filter(|&value| !body.is_defined_inside(value, op)).collect()
+    let used = body
+        .walk(op)
+        .flat_map(|inner| body.operands(inner))
+        .copied();
+    used.filter(|&value| !body.is_defined_inside(value, op))
+        .collect()
 }
 
 /// The statements as they are before any value is passed on.
 pub(super) struct Division {
     /// The number of the statement of each op that touches memory or depends on what does.
     members: HashMap<Op, usize>,
-    /// Each value that another statement uses, that user, and whether the value can be computed again there.
+    /// Each value that another statement uses, that user, and whether the value can be computed
+    /// again there.
     crossings: Vec<(Value, Op, bool)>,
 }
 
@@ -40,12 +45,16 @@ struct Flow<'a> {
 
 impl Flow<'_> {
     fn source(&self, value: Value) -> Option<Op> {
-        self.body.defining_op(value).filter(|op| self.stateful.contains(op))
+        self.body
+            .defining_op(value)
+            .filter(|op| self.stateful.contains(op))
     }
 
     /// Whether `value` can be computed just before `user` with at most `allowance` more ops.
     fn can_repeat(&self, value: Value, user: Op, allowance: &mut usize) -> bool {
-        let Some(op) = self.source(value) else { return true };
+        let Some(op) = self.source(value) else {
+            return true;
+        };
         let is_slow = self.body.kind(op).has(Trait::Expensive);
         (*allowance > 0
             && !is_slow
@@ -54,21 +63,30 @@ impl Flow<'_> {
             && self.reads_the_same(op, user))
             && {
                 *allowance -= 1;
-                self.body.operands(op).iter().all(|&operand| self.can_repeat(operand, user, allowance))
+                self.body
+                    .operands(op)
+                    .iter()
+                    .all(|&operand| self.can_repeat(operand, user, allowance))
             }
     }
 
     fn reads_the_same(&self, reader: Op, user: Op) -> bool {
         let body = self.body;
         // A write anywhere in a loop that only the user is in may come first.
-        let outer =
-            body.ancestors(user).find(|&op| body.block_of(op) == body.block_of(reader)).unwrap_or(user);
-        let end =
-            if outer == user { self.places[&user] } else { self.places[&outer] + body.walk(outer).count() };
+        let outer = body
+            .ancestors(user)
+            .find(|&op| body.block_of(op) == body.block_of(reader))
+            .unwrap_or(user);
+        let end = if outer == user {
+            self.places[&user]
+        } else {
+            self.places[&outer] + body.walk(outer).count()
+        };
         let accesses = self.nest.accesses();
         let writes = || {
             accesses.iter().filter(|access| {
-                access.touch.is_write && (self.places[&reader]..end).contains(&self.places[&access.op])
+                access.touch.is_write
+                    && (self.places[&reader]..end).contains(&self.places[&access.op])
             })
         };
         let mut reads = accesses.iter().filter(|access| access.op == reader);
@@ -83,13 +101,26 @@ pub(super) fn divide(
     separation: &Separation,
     together: &HashSet<Op>,
 ) -> Division {
-    let places = ops.iter().flat_map(|&op| body.walk(op)).enumerate().map(|(at, op)| (op, at)).collect();
-    let mut flow = Flow { body, nest, separation, stateful: HashSet::default(), places };
+    let places = ops
+        .iter()
+        .flat_map(|&op| body.walk(op))
+        .enumerate()
+        .map(|(at, op)| (op, at))
+        .collect();
+    let mut flow = Flow {
+        body,
+        nest,
+        separation,
+        stateful: HashSet::default(),
+        places,
+    };
     let all = outline(body, ops);
     let mut uses = Vec::new();
     for &op in all.iter().filter(|&&op| !is_control(body, op)) {
-        let sources: Vec<Value> =
-            inputs(body, op).into_iter().filter(|&value| flow.source(value).is_some()).collect();
+        let sources: Vec<Value> = inputs(body, op)
+            .into_iter()
+            .filter(|&value| flow.source(value).is_some())
+            .collect();
         if !sources.is_empty() || !body.is_effect_free(op) {
             flow.stateful.insert(op);
             uses.extend(
@@ -108,7 +139,9 @@ pub(super) fn divide(
             let is_shared = |crossing: &&(Value, Op, bool)| {
                 !crossing.2 && body.defining_op(crossing.0) == Some(op) && {
                     let later = std::iter::successors(Some(op), |&op| body.next_op(op));
-                    later.take_while(|&op| !is_control(body, op)).any(|op| op == crossing.1)
+                    later
+                        .take_while(|&op| !is_control(body, op))
+                        .any(|op| op == crossing.1)
                 }
             };
             bound_until = uses
@@ -118,13 +151,22 @@ pub(super) fn divide(
                 .fold(bound_until, usize::max);
         }
         let is_end = is_control(body, op) || body.kind(op).has(Trait::Terminator);
-        let is_glued =
-            together.contains(&op) && body.next_op(op).is_some_and(|next| together.contains(&next));
-        number +=
-            usize::from(is_end || !is_glued && !body.is_removable(op) && flow.places[&op] >= bound_until);
+        let is_glued = together.contains(&op)
+            && body
+                .next_op(op)
+                .is_some_and(|next| together.contains(&next));
+        number += usize::from(
+            is_end || !is_glued && !body.is_removable(op) && flow.places[&op] >= bound_until,
+        );
     }
-    uses.retain(|&(value, user, _)| flow.source(value).is_some_and(|op| members[&op] != members[&user]));
-    Division { members, crossings: uses }
+    uses.retain(|&(value, user, _)| {
+        flow.source(value)
+            .is_some_and(|op| members[&op] != members[&user])
+    });
+    Division {
+        members,
+        crossings: uses,
+    }
 }
 
 impl Division {
@@ -132,22 +174,29 @@ impl Division {
     pub fn separate(mut self, rw: &mut Rewriter, area: &Area) -> Vec<Vec<Op>> {
         let mut scalars = HashMap::default();
         for (value, user, can_repeat) in std::mem::take(&mut self.crossings) {
-            let Some(source) = rw.defining_op(value) else { continue };
+            let Some(source) = rw.defining_op(value) else {
+                continue;
+            };
             rw.focus(user);
             let copy = if can_repeat {
                 self.repeat(rw, value, user)
             } else {
                 let cell = *scalars.entry(value).or_insert_with(|| {
                     let cell = scalar(rw, area, rw.type_of(value));
-                    self.members
-                        .insert(store(rw, InsertPoint::After(source), value, cell), self.members[&source]);
+                    self.members.insert(
+                        store(rw, InsertPoint::After(source), value, cell),
+                        self.members[&source],
+                    );
                     cell
                 });
                 let copy = load(rw, InsertPoint::Before(user), cell);
-                self.members.extend(rw.defining_op(copy).map(|op| (op, self.members[&user])));
+                self.members
+                    .extend(rw.defining_op(copy).map(|op| (op, self.members[&user])));
                 copy
             };
-            rw.replace_uses_where(value, copy, |rw, found| rw.ancestors(found.op).any(|op| op == user));
+            rw.replace_uses_where(value, copy, |rw, found| {
+                rw.ancestors(found.op).any(|op| op == user)
+            });
         }
         let mut all = outline(rw, &area.ops(rw));
         all.retain(|op| self.members.contains_key(op));
@@ -157,16 +206,24 @@ impl Division {
             }
         }
         all.retain(|&op| rw.contains(op));
-        all.chunk_by(|a, b| self.members[a] == self.members[b]).map(<[Op]>::to_vec).collect()
+        all.chunk_by(|a, b| self.members[a] == self.members[b])
+            .map(<[Op]>::to_vec)
+            .collect()
     }
 
     fn repeat(&mut self, rw: &mut Rewriter, value: Value, user: Op) -> Value {
-        let Some(op) = rw.defining_op(value).filter(|op| self.members.contains_key(op)) else { return value };
+        let Some(op) = rw
+            .defining_op(value)
+            .filter(|op| self.members.contains_key(op))
+        else {
+            return value;
+        };
         let mut copies = Mapping::default();
         for operand in rw.operands(op).to_vec() {
             copies.insert(operand, self.repeat(rw, operand, user));
         }
-        self.members.insert(rw.clone_op(None, op, &mut copies), self.members[&user]);
+        self.members
+            .insert(rw.clone_op(None, op, &mut copies), self.members[&user]);
         copies.get(value)
     }
 }

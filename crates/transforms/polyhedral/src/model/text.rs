@@ -8,7 +8,12 @@ use super::{Description, Model, Statement};
 
 impl Description {
     fn name(&self, statement: &Statement, variable: usize) -> String {
-        self.names.iter().chain(&statement.names).nth(variable).cloned().unwrap_or_default()
+        self.names
+            .iter()
+            .chain(&statement.names)
+            .nth(variable)
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// An expression of the parameters and the counters of `statement`.
@@ -22,19 +27,40 @@ impl fmt::Display for Model {
         let model = &self.description;
         for (number, statement) in model.statements.iter().enumerate() {
             let domain = statement.domain.display(|at| model.name(statement, at));
-            writeln!(f, "S{number}({}) where {domain}", statement.names.join(", "))?;
+            writeln!(
+                f,
+                "S{number}({}) where {domain}",
+                statement.names.join(", ")
+            )?;
             for reference in &statement.references {
-                writeln!(f, "  {} {}", if reference.is_write { "writes" } else { "reads" }, reference.text)?;
+                writeln!(
+                    f,
+                    "  {} {}",
+                    if reference.is_write {
+                        "writes"
+                    } else {
+                        "reads"
+                    },
+                    reference.text
+                )?;
             }
-            let mut sources: Vec<usize> =
-                model.edges.iter().filter(|edge| edge.target == number).map(|edge| edge.source).collect();
+            let mut sources: Vec<usize> = model
+                .edges
+                .iter()
+                .filter(|edge| edge.target == number)
+                .map(|edge| edge.source)
+                .collect();
             sources.sort_unstable();
             sources.dedup();
             if !sources.is_empty() {
                 writeln!(
                     f,
                     "  depends on {}",
-                    sources.iter().map(|source| format!("S{source}")).collect::<Vec<_>>().join(", ")
+                    sources
+                        .iter()
+                        .map(|source| format!("S{source}"))
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 )?;
             }
         }

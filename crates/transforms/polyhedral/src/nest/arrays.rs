@@ -31,22 +31,27 @@ impl Nest<'_> {
         let mut groups = Vec::<Vec<(usize, Vec<Place>)>>::new();
         let mut numbers = HashMap::default();
         for (index, access) in self.accesses.iter().enumerate() {
-            let Memory::Of(memory) = access.touch.memory else { continue };
+            let Memory::Of(memory) = access.touch.memory else {
+                continue;
+            };
             let chain = Place::chain(values, access.op, memory);
-            let number =
-                *numbers.entry(MemRefIdentity::of(body, chain[chain.len() - 1].base)).or_insert(groups.len());
+            let number = *numbers
+                .entry(MemRefIdentity::of(body, chain[chain.len() - 1].base))
+                .or_insert(groups.len());
             groups.resize_with(groups.len().max(number + 1), Vec::new);
             groups[number].push((index, chain));
         }
         for group in groups {
-            // The nearest view that they share keeps the most of what the program says of the shape.
+            // The nearest view that they share keeps the most of what the program says of the
+            // shape.
             let from_end =
                 |chain: &[Place], back: usize| chain.iter().rev().nth(back).map(|place| place.base);
             let is_shared = |&back: &usize| {
                 let base = from_end(&group[0].1, back);
                 group.iter().all(|member| from_end(&member.1, back) == base)
-                    && base
-                        .is_some_and(|base| self.extent.is_invariant(base) && self.aliases.is_injective(base))
+                    && base.is_some_and(|base| {
+                        self.extent.is_invariant(base) && self.aliases.is_injective(base)
+                    })
             };
             let back = (1..group[0].1.len()).rev().find(is_shared).unwrap_or(0);
             let places = group
@@ -59,7 +64,9 @@ impl Nest<'_> {
     fn add_array(&mut self, places: Vec<(usize, Place)>) {
         let body = self.extent.values.body();
         let Place { base, element, .. } = places[0].1.clone();
-        let home = body.defining_block(base).filter(|_| !self.extent.is_invariant(base));
+        let home = body
+            .defining_block(base)
+            .filter(|_| !self.extent.is_invariant(base));
         let depth = home.map_or(0, |block| self.extent.enclosure(block).levels.len());
         let is_injective = self.aliases.is_injective(base) || (self.extent.trusts_strides)(base);
         let mut array = Array {
@@ -72,9 +79,13 @@ impl Nest<'_> {
             element,
         };
         let is_uniform = places.iter().all(|place| place.1.element == element);
-        let unit = element.element_bytes().filter(|_| is_uniform && element != body.type_of(base).element());
-        let (rank, members): (_, Vec<usize>) =
-            (places[0].1.subscripts.len(), places.iter().map(|place| place.0).collect());
+        let unit = element
+            .element_bytes()
+            .filter(|_| is_uniform && element != body.type_of(base).element());
+        let (rank, members): (_, Vec<usize>) = (
+            places[0].1.subscripts.len(),
+            places.iter().map(|place| place.0).collect(),
+        );
         for (index, place) in places {
             let access = &mut self.accesses[index];
             (access.array, access.flat) = (Some(self.arrays.len()), place.subscripts);
@@ -85,17 +96,19 @@ impl Nest<'_> {
             }
         }
         for dimension in 0..rank {
-            let sizes = self.split(&members, dimension, unit.unwrap_or(1)).unwrap_or_else(|failure| {
-                array.failure = array.failure.or(failure);
-                for &index in &members {
-                    let access = &mut self.accesses[index];
-                    let stretch = access.flat[dimension].clone();
-                    access.subscripts.push(
-                        stretch.filter(|stretch| self.extent.is_affine(&stretch.start, &access.levels)),
-                    );
-                }
-                Vec::new()
-            });
+            let sizes = self
+                .split(&members, dimension, unit.unwrap_or(1))
+                .unwrap_or_else(|failure| {
+                    array.failure = array.failure.or(failure);
+                    for &index in &members {
+                        let access = &mut self.accesses[index];
+                        let stretch = access.flat[dimension].clone();
+                        access.subscripts.push(stretch.filter(|stretch| {
+                            self.extent.is_affine(&stretch.start, &access.levels)
+                        }));
+                    }
+                    Vec::new()
+                });
             array.sizes.push(sizes);
         }
         for index in members {
@@ -105,7 +118,8 @@ impl Nest<'_> {
         self.arrays.push(array);
     }
 
-    /// Adds the subscripts that make up one dimension. The error is `None` if that is affine as it is.
+    /// Adds the subscripts that make up one dimension. The error is `None` if that is affine as it
+    /// is.
     fn split(
         &mut self,
         members: &[usize],
@@ -115,16 +129,30 @@ impl Nest<'_> {
         let extent = &self.extent;
         let flat = |access: &'_ Access| {
             let is_known = |atom| extent.is_affine(&crate::Polynomial::from(atom), &access.levels);
-            access.flat[dimension].clone().filter(|stretch| stretch.start.atoms().all(is_known))
+            access.flat[dimension]
+                .clone()
+                .filter(|stretch| stretch.start.atoms().all(is_known))
         };
-        let known: Vec<_> = members.iter().map(|&index| flat(&self.accesses[index])).collect();
+        let known: Vec<_> = members
+            .iter()
+            .map(|&index| flat(&self.accesses[index]))
+            .collect();
         let to_flat = |(&index, stretch): (&usize, &Option<_>)| {
-            let Access { levels, conditions, .. } = &self.accesses[index];
-            Some(Flat { stretch: stretch.clone()?, levels, conditions })
+            let Access {
+                levels, conditions, ..
+            } = &self.accesses[index];
+            Some(Flat {
+                stretch: stretch.clone()?,
+                levels,
+                conditions,
+            })
         };
         let flats: Vec<Flat> = members.iter().zip(&known).filter_map(to_flat).collect();
         if flats.is_empty()
-            || unit == 1 && flats.iter().all(|flat| extent.is_affine(&flat.stretch.start, flat.levels))
+            || unit == 1
+                && flats
+                    .iter()
+                    .all(|flat| extent.is_affine(&flat.stretch.start, flat.levels))
         {
             return Err(None);
         }
@@ -132,11 +160,15 @@ impl Nest<'_> {
         if !shape.needs.is_empty() && !extent.is_hopeful {
             return Err(Some("the shape needs a run-time check"));
         }
-        shape.needs.into_iter().for_each(|need| add_need(&mut self.needs, need));
+        shape
+            .needs
+            .into_iter()
+            .for_each(|need| add_need(&mut self.needs, need));
         let mut found = shape.subscripts.into_iter();
         for (&index, known) in members.iter().zip(known) {
             let parts = known.and_then(|_| found.next());
-            let subscripts = (0..=shape.sizes.len()).map(|at| parts.as_ref().map(|parts| parts[at].clone()));
+            let subscripts =
+                (0..=shape.sizes.len()).map(|at| parts.as_ref().map(|parts| parts[at].clone()));
             self.accesses[index].subscripts.extend(subscripts);
         }
         Ok(shape.sizes)

@@ -5,7 +5,8 @@ use laminir_presburger::{Answer, Budget, Linear, Optimum, Polyhedron, Relation};
 
 use super::{Access, Nest};
 
-/// Pairs of iterations: values of the parameters, of the levels of a source, and of those of a target.
+/// Pairs of iterations: values of the parameters, of the levels of a source, and of those of a
+/// target.
 #[derive(Clone, Debug)]
 pub struct Pairs {
     pub(crate) set: Polyhedron,
@@ -13,7 +14,8 @@ pub struct Pairs {
     source_levels: usize,
 }
 
-/// The least and the greatest difference of a counter between a source and its target. `None` is no limit.
+/// The least and the greatest difference of a counter between a source and its target. `None` is no
+/// limit.
 pub type Distance = (Option<i64>, Option<i64>);
 
 impl Pairs {
@@ -27,10 +29,16 @@ impl Pairs {
         Linear::variable(self.parameters + self.source_levels + level)
     }
 
-    /// An expression of the parameters and the levels of the target, in the variables of the pairs. One of the
-    /// source needs no change.
+    /// An expression of the parameters and the levels of the target, in the variables of the pairs.
+    /// One of the source needs no change.
     pub fn of_target(&self, expression: &Linear) -> Linear {
-        expression.renamed(|at| if at < self.parameters { at } else { at + self.source_levels })
+        expression.renamed(|at| {
+            if at < self.parameters {
+                at
+            } else {
+                at + self.source_levels
+            }
+        })
     }
 
     /// How far the target is ahead of the source at a level that both have.
@@ -40,12 +48,18 @@ impl Pairs {
 
     /// Those where `expression == 0`.
     pub fn with_zero(&self, expression: Linear) -> Self {
-        Self { set: self.set.clone().with_zero(expression), ..*self }
+        Self {
+            set: self.set.clone().with_zero(expression),
+            ..*self
+        }
     }
 
     /// Those where `expression >= 0`.
     pub fn with_non_negative(&self, expression: Linear) -> Self {
-        Self { set: self.set.clone().with_non_negative(expression), ..*self }
+        Self {
+            set: self.set.clone().with_non_negative(expression),
+            ..*self
+        }
     }
 
     /// Whether there is any. It says yes if it cannot tell.
@@ -61,15 +75,19 @@ impl Pairs {
     /// The range of `expression`. A limit that cannot be found is `None`.
     pub fn range(&self, expression: &Linear, budget: &Budget) -> Distance {
         let limit = |found: Answer<Optimum>| found.ok()?.reached();
-        (limit(self.set.minimum(expression, budget)), limit(self.set.maximum(expression, budget)))
+        (
+            limit(self.set.minimum(expression, budget)),
+            limit(self.set.maximum(expression, budget)),
+        )
     }
 
     /// The same as a relation from iterations of the source to those of the target.
     pub fn relation(&self) -> Relation {
         let all = self.set.variables();
         let levels = self.set.variables() - self.parameters;
-        let pairs =
-            self.set.rearranged(all, |at| Some(at.checked_sub(self.parameters).unwrap_or(levels + at)));
+        let pairs = self.set.rearranged(all, |at| {
+            Some(at.checked_sub(self.parameters).unwrap_or(levels + at))
+        });
         Relation::new(self.source_levels, levels - self.source_levels, pairs)
     }
 }
@@ -109,14 +127,20 @@ pub struct Dependence {
 impl Dependence {
     /// The distance vector, whose signs are the direction vector.
     pub fn distances(&self, budget: &Budget) -> Vec<Distance> {
-        (0..self.common).map(|level| self.pairs.range(&self.pairs.lead(level), budget)).collect()
+        (0..self.common)
+            .map(|level| self.pairs.range(&self.pairs.lead(level), budget))
+            .collect()
     }
 }
 
 impl Nest<'_> {
-    /// All the dependences through memory. Those through values, such as what a loop carries, are not among them.
+    /// All the dependences through memory. Those through values, such as what a loop carries, are
+    /// not among them.
     pub fn dependences(&self) -> Answer<&[Dependence]> {
-        self.dependences.get_or_init(|| self.find_dependences()).as_deref().map_err(|&unknown| unknown)
+        self.dependences
+            .get_or_init(|| self.find_dependences())
+            .as_deref()
+            .map_err(|&unknown| unknown)
     }
 
     /// The dependences that the loop `head` carries.
@@ -128,11 +152,16 @@ impl Nest<'_> {
         Ok(self.dependences()?.iter().filter(is_carried))
     }
 
-    /// The iterations, in any order, in which two accesses may touch the same memory. `None` if it is plain that
-    /// they never do.
+    /// The iterations, in any order, in which two accesses may touch the same memory. `None` if it
+    /// is plain that they never do.
     pub fn overlaps(&self, source: &Access, target: &Access) -> Option<Pairs> {
-        require(self.aliases.may_meet(source.touch.memory, target.touch.memory))?;
-        let is_fixed = source.array.is_some_and(|array| self.arrays[array].depth == 0);
+        require(
+            self.aliases
+                .may_meet(source.touch.memory, target.touch.memory),
+        )?;
+        let is_fixed = source
+            .array
+            .is_some_and(|array| self.arrays[array].depth == 0);
         Some(self.pairs(source, target, is_fixed))
     }
 
@@ -143,8 +172,12 @@ impl Nest<'_> {
             for (a, b) in source.subscripts.iter().zip(&target.subscripts) {
                 let (Some(a), Some(b)) = (a, b) else { continue };
                 let set = &mut pairs.set;
-                let first =
-                    self.space.linear(&self.extent, &a.start, &self.space.numbering(&source.levels, 0), set);
+                let first = self.space.linear(
+                    &self.extent,
+                    &a.start,
+                    &self.space.numbering(&source.levels, 0),
+                    set,
+                );
                 let theirs = self.space.numbering(&target.levels, source.levels.len());
                 let gap = self.space.linear(&self.extent, &b.start, &theirs, set) - first;
                 if (a.length, b.length) == (1, 1) {
@@ -164,7 +197,9 @@ impl Nest<'_> {
             self.budget.spend(self.accesses.len() / 4)?;
             for (to, target) in self.accesses.iter().enumerate() {
                 if (source.touch.is_write || target.touch.is_write)
-                    && self.aliases.may_meet(source.touch.memory, target.touch.memory)
+                    && self
+                        .aliases
+                        .may_meet(source.touch.memory, target.touch.memory)
                 {
                     all.extend(self.between(from, to)?);
                 }
@@ -173,7 +208,8 @@ impl Nest<'_> {
         Ok(all)
     }
 
-    /// The dependences from one access to another, if they may touch the same memory and one writes.
+    /// The dependences from one access to another, if they may touch the same memory and one
+    /// writes.
     pub(crate) fn between(&self, from: usize, to: usize) -> Answer<Vec<Dependence>> {
         let source = &self.accesses[from];
         let target = &self.accesses[to];
@@ -183,10 +219,21 @@ impl Nest<'_> {
             (false, _) => DependenceKind::Anti,
             (true, true) => DependenceKind::Output,
         };
-        let common = source.levels.iter().zip(&target.levels).take_while(|(a, b)| a == b).count();
-        let array = source.array.filter(|_| source.array == target.array).map(|array| &self.arrays[array]);
-        let first = array.filter(|array| array.is_fresh).map_or(0, |array| array.depth.min(common));
-        for level in first..common + usize::from(may_precede(self.extent.values.body(), source.op, target.op))
+        let common = source
+            .levels
+            .iter()
+            .zip(&target.levels)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let array = source
+            .array
+            .filter(|_| source.array == target.array)
+            .map(|array| &self.arrays[array]);
+        let first = array
+            .filter(|array| array.is_fresh)
+            .map_or(0, |array| array.depth.min(common));
+        for level in first
+            ..common + usize::from(may_precede(self.extent.values.body(), source.op, target.op))
         {
             // Building the pairs takes about as long as this many steps.
             self.budget.spend(60)?;
@@ -198,7 +245,15 @@ impl Nest<'_> {
             }
             if !pairs.set.is_empty(&self.budget)? {
                 let is_exact = is_one_memref && source.is_exact && target.is_exact;
-                all.push(Dependence { source: from, target: to, kind, common, level, pairs, is_exact });
+                all.push(Dependence {
+                    source: from,
+                    target: to,
+                    kind,
+                    common,
+                    level,
+                    pairs,
+                    is_exact,
+                });
             }
         }
         Ok(all)
@@ -206,14 +261,23 @@ impl Nest<'_> {
 }
 
 impl Pairs {
-    /// All pairs of a point of `source` and one of `target`, whose first variables are the same parameters.
+    /// All pairs of a point of `source` and one of `target`, whose first variables are the same
+    /// parameters.
     pub(crate) fn product(parameters: usize, source: &Polyhedron, target: &Polyhedron) -> Self {
         let source_levels = source.variables() - parameters;
         let mut set = source.rearranged(source_levels + target.variables(), Some);
         set.require_within(target, |at| {
-            Linear::variable(if at < parameters { at } else { at + source_levels })
+            Linear::variable(if at < parameters {
+                at
+            } else {
+                at + source_levels
+            })
         });
-        Self { set, parameters, source_levels }
+        Self {
+            set,
+            parameters,
+            source_levels,
+        }
     }
 }
 
@@ -222,7 +286,12 @@ pub(crate) fn may_precede(body: &Body, first: Op, second: Op) -> bool {
     let path = |op| body.ancestors(op).collect::<Vec<_>>();
     let ours = path(first);
     let theirs = path(second);
-    match ours.iter().rev().zip(theirs.iter().rev()).find(|(a, b)| a != b) {
+    match ours
+        .iter()
+        .rev()
+        .zip(theirs.iter().rev())
+        .find(|(a, b)| a != b)
+    {
         None => first != second,
         Some((&a, &b)) if body.block_of(a) == body.block_of(b) => body.is_before(a, b),
         Some((&a, &b)) => {

@@ -54,7 +54,12 @@ type Sides<'a> = &'a dyn Fn(Value) -> Option<Polynomial>;
 const REACH: usize = 24;
 
 impl<'a> Extent<'a> {
-    pub fn new(values: &'a Recurrences<'a>, ops: Vec<Op>, cycle: Option<LoopHead>, is_hopeful: bool) -> Self {
+    pub fn new(
+        values: &'a Recurrences<'a>,
+        ops: Vec<Op>,
+        cycle: Option<LoopHead>,
+        is_hopeful: bool,
+    ) -> Self {
         let home = match cycle {
             Some(LoopHead::Block(header)) => Some(header),
             _ => ops.first().and_then(|&op| values.body().block_of(op)),
@@ -77,12 +82,20 @@ impl<'a> Extent<'a> {
     }
 
     fn holds_op(&self, op: Op) -> bool {
-        self.values.body().ancestors(op).any(|op| self.members.contains(&op))
+        self.values
+            .body()
+            .ancestors(op)
+            .any(|op| self.members.contains(&op))
     }
 
     pub fn holds_block(&self, block: Block) -> bool {
-        self.values.body().block_owner(block).is_some_and(|op| self.holds_op(op))
-            || self.cycle.is_some_and(|head| self.values.loops_around(block).contains(&head))
+        self.values
+            .body()
+            .block_owner(block)
+            .is_some_and(|op| self.holds_op(op))
+            || self
+                .cycle
+                .is_some_and(|head| self.values.loops_around(block).contains(&head))
     }
 
     pub fn defines(&self, value: Value) -> bool {
@@ -103,8 +116,14 @@ impl<'a> Extent<'a> {
         }
         let body = self.values.body();
         let is_recomputable = |op| {
-            (reach > 0 && body.regions(op).is_empty() && body.is_effect_free(op) && body.is_speculatable(op))
-                && body.operands(op).iter().all(|&operand| self.is_invariant_within(operand, reach - 1))
+            (reach > 0
+                && body.regions(op).is_empty()
+                && body.is_effect_free(op)
+                && body.is_speculatable(op))
+                && body
+                    .operands(op)
+                    .iter()
+                    .all(|&operand| self.is_invariant_within(operand, reach - 1))
         };
         let answer = !self.defines(value) || body.defining_op(value).is_some_and(is_recomputable);
         self.invariants.borrow_mut().insert(value, answer);
@@ -120,13 +139,16 @@ impl<'a> Extent<'a> {
         })
     }
 
-    /// Whether `polynomial` is a sum of parameters, multiples of these levels, and quotients of such sums.
+    /// Whether `polynomial` is a sum of parameters, multiples of these levels, and quotients of
+    /// such sums.
     pub fn is_affine(&self, polynomial: &Polynomial, levels: &[Level]) -> bool {
         polynomial.denominator() == 1
             && polynomial.terms().all(|(monomial, _)| match *monomial {
                 _ if monomial.iter().all(|&atom| self.is_parameter(atom)) => true,
                 [atom] => match self.values.kind(atom) {
-                    AtomKind::Quotient(inner, _) | AtomKind::Group(inner) => self.is_affine(&inner, levels),
+                    AtomKind::Quotient(inner, _) | AtomKind::Group(inner) => {
+                        self.is_affine(&inner, levels)
+                    }
                     _ => levels.iter().any(|level| level.atom == atom),
                 },
                 _ => false,
@@ -135,9 +157,14 @@ impl<'a> Extent<'a> {
 
     pub fn enclosure(&self, block: Block) -> Rc<Enclosure> {
         let body = self.values.body();
-        let outward = std::iter::successors(Some(block), |&block| body.block_of(body.block_owner(block)?));
+        let outward = std::iter::successors(Some(block), |&block| {
+            body.block_of(body.block_owner(block)?)
+        });
         let blocks: Vec<Block> = outward.collect();
-        let mut around = Rc::new(Enclosure { levels: Vec::new(), cases: Cases::always() });
+        let mut around = Rc::new(Enclosure {
+            levels: Vec::new(),
+            cases: Cases::always(),
+        });
         for &block in blocks.iter().rev() {
             let known = self.enclosures.borrow().get(&block).cloned();
             around = known.unwrap_or_else(|| Rc::new(self.enter(block, &around)));
@@ -158,10 +185,16 @@ impl<'a> Extent<'a> {
             let counters = values.counters(head);
             let new_levels = counters.iter().map(|counter| {
                 let atom = values.atom(AtomKind::Value(counter.value));
-                if values.of(counter.value) == atom.into() { atom } else { trips }
+                if values.of(counter.value) == atom.into() {
+                    atom
+                } else {
+                    trips
+                }
             });
             levels.extend(
-                new_levels.chain(counters.is_empty().then_some(trips)).map(|atom| Level { head, atom }),
+                new_levels
+                    .chain(counters.is_empty().then_some(trips))
+                    .map(|atom| Level { head, atom }),
             );
         }
         let mut cases = self.entry_cases(block).and(&self.branch_cases(block));
@@ -175,23 +208,39 @@ impl<'a> Extent<'a> {
         if !self.holds_block(block) {
             cases = cases.into_context();
         }
-        Enclosure { levels, cases: around.cases.and(&cases) }
+        Enclosure {
+            levels,
+            cases: around.cases.and(&cases),
+        }
     }
 
     /// When the op around `block` runs its region.
     pub fn entry_cases(&self, block: Block) -> Cases {
         let values = self.values;
         let body = self.values.body();
-        let Some(owner) = body.block_owner(block) else { return Cases::always() };
+        let Some(owner) = body.block_owner(block) else {
+            return Cases::always();
+        };
         let is_first = body.region_of(block) == body.regions(owner).first().copied();
         let counters = values.counters(LoopHead::Op(owner));
         if let Some(branch) = body.cast::<affine::If>(owner) {
             let test = |constraint: &Constraint| {
-                let value = values.of_expr(&constraint.expr, branch.condition.num_dims(), &branch.operands);
-                value.map(|polynomial| Condition { polynomial, is_equation: constraint.is_equality })
+                let value = values.of_expr(
+                    &constraint.expr,
+                    branch.condition.num_dims(),
+                    &branch.operands,
+                );
+                value.map(|polynomial| Condition {
+                    polynomial,
+                    is_equation: constraint.is_equality,
+                })
             };
             let tests: Vec<_> = branch.condition.constraints().iter().map(test).collect();
-            if is_first { Cases::all_of(tests) } else { Cases::not_all_of(&tests) }
+            if is_first {
+                Cases::all_of(tests)
+            } else {
+                Cases::not_all_of(&tests)
+            }
         } else if let Some(branch) = body.cast::<scf::If>(owner) {
             self.truth(branch.condition, is_first, &|value| Some(values.of(value)))
         } else if counters.is_empty() {
@@ -201,7 +250,11 @@ impl<'a> Extent<'a> {
                 Cases::unknown()
             }
         } else {
-            Cases::all_of(counters.iter().flat_map(|counter| self.counter_conditions(counter)))
+            Cases::all_of(
+                counters
+                    .iter()
+                    .flat_map(|counter| self.counter_conditions(counter)),
+            )
         }
     }
 
@@ -212,19 +265,31 @@ impl<'a> Extent<'a> {
         let at_least = |a: Option<&Polynomial>, b: Option<&Polynomial>, gap: i64| {
             Some(Condition::non_negative(a?.minus(b?)?.minus(&gap.into())?))
         };
-        let mut conditions: Vec<_> =
-            lower.iter().map(|bound| at_least(Some(&value), bound.as_ref(), 0)).collect();
-        conditions.extend(upper.iter().map(|bound| at_least(bound.as_ref(), Some(&value), 1)));
+        let mut conditions: Vec<_> = lower
+            .iter()
+            .map(|bound| at_least(Some(&value), bound.as_ref(), 0))
+            .collect();
+        conditions.extend(
+            upper
+                .iter()
+                .map(|bound| at_least(bound.as_ref(), Some(&value), 1)),
+        );
         let step = values.step(counter);
         match (step.as_constant(), &values.results(&counter.lower)[..]) {
             (Some(1), _) => {}
             (Some(step), [Some(first)]) if !counter.is_unsigned || lower != [None] => {
-                let rest =
-                    value.minus(first).and_then(|travelled| values.divide(AffineOp::Mod, &travelled, step));
-                conditions.push(rest.map(|polynomial| Condition { polynomial, is_equation: true }));
+                let rest = value
+                    .minus(first)
+                    .and_then(|travelled| values.divide(AffineOp::Mod, &travelled, step));
+                conditions.push(rest.map(|polynomial| Condition {
+                    polynomial,
+                    is_equation: true,
+                }));
             }
-            _ => conditions
-                .extend([None, at_least(Some(&step), Some(&0.into()), 1).filter(|_| !counter.is_unsigned)]),
+            _ => conditions.extend([
+                None,
+                at_least(Some(&step), Some(&0.into()), 1).filter(|_| !counter.is_unsigned),
+            ]),
         }
         conditions
     }
@@ -236,14 +301,22 @@ impl<'a> Extent<'a> {
             return Cases::always();
         }
         let dominance = self.values.dominance();
-        let dominators = std::iter::successors(Some(block), |&block| dominance.immediate_dominator(block));
+        let dominators =
+            std::iter::successors(Some(block), |&block| dominance.immediate_dominator(block));
         let tested = |block| {
-            let [edge] = body.block_uses(block).take(2).collect::<Vec<_>>()[..] else { return None };
-            Some(self.truth(body.cast::<cf::CondBr>(edge.op)?.condition, edge.index == 0, &|value| {
-                Some(self.values.of(value))
-            }))
+            let [edge] = body.block_uses(block).take(2).collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            Some(self.truth(
+                body.cast::<cf::CondBr>(edge.op)?.condition,
+                edge.index == 0,
+                &|value| Some(self.values.of(value)),
+            ))
         };
-        dominators.take(REACH).filter_map(tested).fold(Cases::always(), |all, cases| all.and(&cases))
+        dominators
+            .take(REACH)
+            .filter_map(tested)
+            .fold(Cases::always(), |all, cases| all.and(&cases))
     }
 
     /// When `condition` is `wanted`, if `of` gives the values that it compares.
@@ -253,8 +326,13 @@ impl<'a> Extent<'a> {
 
     fn truth_within(&self, condition: Value, wanted: bool, of: Sides, depth: u32) -> Cases {
         let body = self.values.body();
-        let both = body.producer::<arith::AndI>(condition).map(|op| (op.lhs, op.rhs, true));
-        let either = || body.producer::<arith::OrI>(condition).map(|op| (op.lhs, op.rhs, false));
+        let both = body
+            .producer::<arith::AndI>(condition)
+            .map(|op| (op.lhs, op.rhs, true));
+        let either = || {
+            body.producer::<arith::OrI>(condition)
+                .map(|op| (op.lhs, op.rhs, false))
+        };
         if let Some((lhs, rhs, is_and)) = both.or_else(either).filter(|_| depth > 0) {
             let side = |value, wanted| self.truth_within(value, wanted, of, depth - 1);
             return match wanted == is_and {
@@ -275,7 +353,9 @@ impl<'a> Extent<'a> {
         let values = self.values;
         let body = self.values.body();
         let compare = body.producer::<arith::CmpI>(condition)?;
-        body.type_of(compare.lhs).width().filter(|&width| width <= 64)?;
+        body.type_of(compare.lhs)
+            .width()
+            .filter(|&width| width <= 64)?;
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
         let side = |value| of(value).filter(|side| !is_unsigned || values.interval(side).low >= 0);
         let lhs = side(compare.lhs)?;
@@ -286,6 +366,12 @@ impl<'a> Extent<'a> {
             lhs.minus(&rhs)?
         };
         let is_negated = matches!(compare.predicate, Ne | Slt | Ult | Sgt | Ugt);
-        Some((Condition { polynomial, is_equation: matches!(compare.predicate, Eq | Ne) }, is_negated))
+        Some((
+            Condition {
+                polynomial,
+                is_equation: matches!(compare.predicate, Eq | Ne),
+            },
+            is_negated,
+        ))
     }
 }

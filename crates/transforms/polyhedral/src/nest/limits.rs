@@ -1,4 +1,5 @@
-//! How large the parameters of some loops are: what the code around them says, and what a guard would have to test.
+//! How large the parameters of some loops are: what the code around them says, and what a guard
+//! would have to test.
 
 use foldhash::HashSet;
 use laminir::prelude::*;
@@ -19,18 +20,22 @@ pub(crate) fn limits_around(body: &Body, op: Op) -> Limits {
 }
 
 impl Extent<'_> {
-    /// What the guards, loops and conditions around `op` say of single values. In a loop from 0 to `%n`, that is at
-    /// least 1.
+    /// What the guards, loops and conditions around `op` say of single values. In a loop from 0 to
+    /// `%n`, that is at least 1.
     pub fn limits_at(&self, op: Op) -> Limits {
         let values = self.values;
         let body = values.body();
         let mut limits = Limits::default();
-        let Some(block) = body.block_of(op).filter(|_| body.ancestors(op).nth(MAX_DEPTH).is_none()) else {
+        let Some(block) = body
+            .block_of(op)
+            .filter(|_| body.ancestors(op).nth(MAX_DEPTH).is_none())
+        else {
             return limits;
         };
 
-        for compare in
-            passed_tests(body, op).into_iter().filter_map(|test| body.producer::<arith::CmpI>(test))
+        for compare in passed_tests(body, op)
+            .into_iter()
+            .filter_map(|test| body.producer::<arith::CmpI>(test))
         {
             match (compare.predicate, body.constant_int(compare.rhs)) {
                 (IntPredicate::Sge, Some(low)) => {
@@ -44,14 +49,24 @@ impl Extent<'_> {
         }
 
         let enclosure = self.enclosure(block);
-        let [conditions] = &enclosure.cases.all[..] else { return limits };
+        let [conditions] = &enclosure.cases.all[..] else {
+            return limits;
+        };
         for condition in conditions {
             for (monomial, factor) in condition.polynomial.terms() {
-                let (&[atom], 1 | -1) = (monomial, factor) else { continue };
+                let (&[atom], 1 | -1) = (monomial, factor) else {
+                    continue;
+                };
                 let rest = condition.polynomial.plus_multiple(&atom.into(), -factor);
-                let Some((value, rest)) = values.leaf(atom).zip(rest) else { continue };
+                let Some((value, rest)) = values.leaf(atom).zip(rest) else {
+                    continue;
+                };
                 let slack = values.interval_under(&rest, &limits).high;
-                let limit = if factor == 1 { Interval::at_least(-slack) } else { Interval::at_most(slack) };
+                let limit = if factor == 1 {
+                    Interval::at_least(-slack)
+                } else {
+                    Interval::at_most(slack)
+                };
                 narrow(&mut limits, value, limit);
             }
         }
@@ -64,8 +79,9 @@ fn narrow(limits: &mut Limits, value: Value, limit: Interval) {
     *known = known.meet(limit);
 }
 
-/// The values that decide how far the loops in and around `ops` go, and that may be beyond `modest`. All can be
-/// computed before `top`. With `has_conditions`, the operands of `affine.if` count too.
+/// The values that decide how far the loops in and around `ops` go, and that may be beyond
+/// `modest`. All can be computed before `top`. With `has_conditions`, the operands of `affine.if`
+/// count too.
 pub(crate) fn size_parameters(
     top: &Extent,
     ops: &[Op],
@@ -75,7 +91,10 @@ pub(crate) fn size_parameters(
     let values = top.values;
     let body = values.body();
     let inside = || ops.iter().flat_map(|&op| body.walk(op));
-    let around = ops.iter().take(1).flat_map(|&op| body.ancestors(op).skip(1));
+    let around = ops
+        .iter()
+        .take(1)
+        .flat_map(|&op| body.ancestors(op).skip(1));
 
     let mut pending: Vec<Value> = Vec::new();
     for op in inside().chain(around) {
@@ -84,18 +103,29 @@ pub(crate) fn size_parameters(
         }
     }
     if has_conditions {
-        pending.extend(inside().filter(|&op| body.is::<affine::If>(op)).flat_map(|op| body.operands(op)));
+        pending.extend(
+            inside()
+                .filter(|&op| body.is::<affine::If>(op))
+                .flat_map(|op| body.operands(op)),
+        );
     }
 
     let known = top.limits_at(ops[0]);
     let mut seen = HashSet::default();
     let mut parameters = Vec::new();
     while let Some(value) = pending.pop() {
-        if !seen.insert(value) || values.interval_under(&values.of(value), &known).is_within(modest) {
+        if !seen.insert(value)
+            || values
+                .interval_under(&values.of(value), &known)
+                .is_within(modest)
+        {
             continue;
         }
         // With `%n` modest, so is `%n - 1`, and it is then known not to wrap.
-        let polynomial = values.modulo_width(value).filter(is_gentle).unwrap_or_else(|| values.of(value));
+        let polynomial = values
+            .modulo_width(value)
+            .filter(is_gentle)
+            .unwrap_or_else(|| values.of(value));
         for leaf in values.leaves(&polynomial) {
             if leaf != value {
                 pending.push(leaf);
@@ -111,5 +141,7 @@ pub(crate) fn size_parameters(
 
 /// Whether `polynomial` is not much larger than its atoms.
 fn is_gentle(polynomial: &Polynomial) -> bool {
-    polynomial.terms().all(|(monomial, factor)| monomial.len() <= 1 && factor.abs() <= 1 << 8)
+    polynomial
+        .terms()
+        .all(|(monomial, factor)| monomial.len() <= 1 && factor.abs() <= 1 << 8)
 }

@@ -37,17 +37,28 @@ pub struct LoopAnalysis<'a> {
 impl<'a> LoopAnalysis<'a> {
     /// Those of `body`, which is in the module that `facts` are about.
     pub fn new(body: &'a Body, facts: &'a CallFacts) -> Self {
-        Self { values: Recurrences::new(body), aliases: Aliases::new(body, facts) }
+        Self {
+            values: Recurrences::new(body),
+            aliases: Aliases::new(body, facts),
+        }
     }
 
-    /// The accesses of `ops`, which are in one block, as they run once. Only what is proved is used.
+    /// The accesses of `ops`, which are in one block, as they run once. Only what is proved is
+    /// used.
     pub fn nest(&self, ops: &[Op]) -> Answer<Nest<'_>> {
-        Nest::new(Extent::new(&self.values, ops.to_vec(), None, false), &self.aliases)
+        Nest::new(
+            Extent::new(&self.values, ops.to_vec(), None, false),
+            &self.aliases,
+        )
     }
 
-    /// As [`nest`](Self::nest), but flat arrays get a shape even if that [needs](Nest::needs) a run-time check.
+    /// As [`nest`](Self::nest), but flat arrays get a shape even if that [needs](Nest::needs) a
+    /// run-time check.
     pub(crate) fn hopeful_nest(&self, ops: &[Op]) -> Answer<Nest<'_>> {
-        Nest::new(Extent::new(&self.values, ops.to_vec(), None, true), &self.aliases)
+        Nest::new(
+            Extent::new(&self.values, ops.to_vec(), None, true),
+            &self.aliases,
+        )
     }
 }
 
@@ -73,8 +84,8 @@ pub struct Access {
     pub(crate) flat: Vec<Option<Stretch>>,
 }
 
-/// The accesses of some ops. Whatever those do not change, such as the counter of a loop around them, is a
-/// parameter.
+/// The accesses of some ops. Whatever those do not change, such as the counter of a loop around
+/// them, is a parameter.
 pub struct Nest<'a> {
     pub(crate) extent: Extent<'a>,
     pub(crate) aliases: &'a Aliases<'a>,
@@ -102,36 +113,69 @@ impl<'a> Nest<'a> {
         };
         let body = nest.extent.values.body();
         let has_too_many_counters = |op| {
-            body.interface::<dyn LoopLike>(op).is_some_and(|looping| looping.counters(body).len() > MAX_DEPTH)
+            body.interface::<dyn LoopLike>(op)
+                .is_some_and(|looping| looping.counters(body).len() > MAX_DEPTH)
         };
-        let around = nest.extent.ops.iter().take(1).flat_map(|&op| body.ancestors(op));
-        let all = nest.extent.ops.iter().flat_map(|&op| body.walk(op)).chain(around);
-        if all.filter(|&op| !body.regions(op).is_empty()).any(has_too_many_counters) {
+        let around = nest
+            .extent
+            .ops
+            .iter()
+            .take(1)
+            .flat_map(|&op| body.ancestors(op));
+        let all = nest
+            .extent
+            .ops
+            .iter()
+            .flat_map(|&op| body.walk(op))
+            .chain(around);
+        if all
+            .filter(|&op| !body.regions(op).is_empty())
+            .any(has_too_many_counters)
+        {
             return Err(Unknown::OutOfBudget);
         }
-        for (op, touch) in nest.extent.ops.iter().flat_map(|&op| aliases.all_touches(op)) {
-            let block = body.block_of(op).filter(|_| body.ancestors(op).nth(MAX_DEPTH).is_none());
+        for (op, touch) in nest
+            .extent
+            .ops
+            .iter()
+            .flat_map(|&op| aliases.all_touches(op))
+        {
+            let block = body
+                .block_of(op)
+                .filter(|_| body.ancestors(op).nth(MAX_DEPTH).is_none());
             let around = nest.extent.enclosure(block.ok_or(Unknown::OutOfBudget)?);
             nest.budget.spend(100 * around.cases.all.len())?;
-            nest.accesses.extend(around.cases.all.iter().map(|conditions| Access {
-                op,
-                touch,
-                levels: around.levels.clone(),
-                domain: Polyhedron::universe(0),
-                is_exact: around.cases.is_exact,
-                conditions: conditions.clone(),
-                array: None,
-                subscripts: Vec::new(),
-                flat: Vec::new(),
-            }));
+            nest.accesses
+                .extend(around.cases.all.iter().map(|conditions| Access {
+                    op,
+                    touch,
+                    levels: around.levels.clone(),
+                    domain: Polyhedron::universe(0),
+                    is_exact: around.cases.is_exact,
+                    conditions: conditions.clone(),
+                    array: None,
+                    subscripts: Vec::new(),
+                    flat: Vec::new(),
+                }));
         }
         nest.find_arrays();
         for access in &nest.accesses {
-            let conditions = access.conditions.iter().map(|condition| &condition.polynomial);
-            let starts = access.subscripts.iter().flatten().map(|stretch| &stretch.start);
-            conditions.chain(starts).for_each(|polynomial| nest.space.declare(&nest.extent, polynomial));
+            let conditions = access
+                .conditions
+                .iter()
+                .map(|condition| &condition.polynomial);
+            let starts = access
+                .subscripts
+                .iter()
+                .flatten()
+                .map(|stretch| &stretch.start);
+            conditions
+                .chain(starts)
+                .for_each(|polynomial| nest.space.declare(&nest.extent, polynomial));
         }
-        nest.needs.iter().for_each(|need| nest.space.declare(&nest.extent, need));
+        nest.needs
+            .iter()
+            .for_each(|need| nest.space.declare(&nest.extent, need));
         nest.find_domains();
         Ok(nest)
     }
@@ -139,8 +183,10 @@ impl<'a> Nest<'a> {
     /// Must follow any addition to the space.
     pub(crate) fn find_domains(&mut self) {
         for index in 0..self.accesses.len() {
-            self.accesses[index].domain =
-                self.domain(&self.accesses[index].levels, &self.accesses[index].conditions);
+            self.accesses[index].domain = self.domain(
+                &self.accesses[index].levels,
+                &self.accesses[index].conditions,
+            );
         }
     }
 
@@ -174,11 +220,17 @@ impl<'a> Nest<'a> {
             [] => Some(sum + factor),
             _ => Some(
                 sum + Linear::variable(
-                    self.space.parameters.iter().position(|parameter| parameter == monomial)?,
+                    self.space
+                        .parameters
+                        .iter()
+                        .position(|parameter| parameter == monomial)?,
                 ) * factor,
             ),
         };
-        polynomial.terms().try_fold(0.into(), add).filter(|_| polynomial.denominator() == 1)
+        polynomial
+            .terms()
+            .try_fold(0.into(), add)
+            .filter(|_| polynomial.denominator() == 1)
     }
 
     /// What is left for further questions about the nest.

@@ -1,4 +1,5 @@
-//! From polynomials to the variables of integer sets: the parameters come first, and then the levels.
+//! From polynomials to the variables of integer sets: the parameters come first, and then the
+//! levels.
 
 use laminir_presburger::{Linear, Polyhedron};
 
@@ -25,7 +26,9 @@ impl Space {
                 && !self.parameters.iter().any(|known| known == monomial)
             {
                 self.parameters.push(monomial.to_vec());
-                if let (1, AtomKind::Clamp(inner)) = (monomial.len(), extent.values.kind(monomial[0])) {
+                if let (1, AtomKind::Clamp(inner)) =
+                    (monomial.len(), extent.values.kind(monomial[0]))
+                {
                     self.declare(extent, &inner);
                 }
             }
@@ -36,8 +39,8 @@ impl Space {
         self.parameters.len()
     }
 
-    /// `polynomial`, which is affine and declared, with `level(atom)` for each atom that is no parameter.
-    /// Its quotients become existential variables of `set`.
+    /// `polynomial`, which is affine and declared, with `level(atom)` for each atom that is no
+    /// parameter. Its quotients become existential variables of `set`.
     pub fn linear(
         &self,
         extent: &Extent,
@@ -45,36 +48,57 @@ impl Space {
         level: &dyn Fn(Atom) -> usize,
         set: &mut Polyhedron,
     ) -> Linear {
-        polynomial.terms().fold(Linear::from(0), |sum, (monomial, factor)| {
-            let value = match (self.parameters.iter().position(|known| known == monomial), monomial) {
-                (Some(position), _) => Linear::variable(position),
-                (None, []) => 1.into(),
-                (None, &[atom, ..]) => match extent.values.kind(atom) {
-                    AtomKind::Group(inner) => self.linear(extent, &inner, level, set),
-                    AtomKind::Quotient(inner, divisor) => {
-                        let dividend = self.linear(extent, &inner, level, set);
-                        set.floor_div(&dividend, divisor)
-                    }
-                    _ => Linear::variable(level(atom)),
-                },
-            };
-            sum + value * factor
-        })
+        polynomial
+            .terms()
+            .fold(Linear::from(0), |sum, (monomial, factor)| {
+                let value = match (
+                    self.parameters.iter().position(|known| known == monomial),
+                    monomial,
+                ) {
+                    (Some(position), _) => Linear::variable(position),
+                    (None, []) => 1.into(),
+                    (None, &[atom, ..]) => match extent.values.kind(atom) {
+                        AtomKind::Group(inner) => self.linear(extent, &inner, level, set),
+                        AtomKind::Quotient(inner, divisor) => {
+                            let dividend = self.linear(extent, &inner, level, set);
+                            set.floor_div(&dividend, divisor)
+                        }
+                        _ => Linear::variable(level(atom)),
+                    },
+                };
+                sum + value * factor
+            })
     }
 
-    /// The variable of each of `levels`, if that of the first is `first` places after the parameters.
+    /// The variable of each of `levels`, if that of the first is `first` places after the
+    /// parameters.
     pub fn numbering(&self, levels: &[Level], first: usize) -> impl Fn(Atom) -> usize {
         move |atom| {
-            self.len() + first + levels.iter().position(|level| level.atom == atom).expect("it is affine")
+            self.len()
+                + first
+                + levels
+                    .iter()
+                    .position(|level| level.atom == atom)
+                    .expect("it is affine")
         }
     }
 
     /// The values of the parameters and `levels` where all of `conditions` hold.
-    pub fn polyhedron(&self, extent: &Extent, levels: &[Level], conditions: &[Condition]) -> Polyhedron {
+    pub fn polyhedron(
+        &self,
+        extent: &Extent,
+        levels: &[Level],
+        conditions: &[Condition],
+    ) -> Polyhedron {
         let mut set = Polyhedron::universe(self.len() + levels.len());
         let level = self.numbering(levels, 0);
         for (position, monomial) in self.parameters.iter().enumerate() {
-            if extent.values.interval(&Polynomial::term(monomial.clone(), 1)).low >= 0 {
+            if extent
+                .values
+                .interval(&Polynomial::term(monomial.clone(), 1))
+                .low
+                >= 0
+            {
                 set.require_non_negative(Linear::variable(position));
             }
             if let (1, AtomKind::Clamp(inner)) = (monomial.len(), extent.values.kind(monomial[0])) {
@@ -96,7 +120,11 @@ impl Space {
         let level = self.numbering(levels, 0);
         for condition in conditions {
             let row = self.linear(extent, &condition.polynomial, &level, &mut set);
-            if condition.is_equation { set.require_zero(row) } else { set.require_non_negative(row) }
+            if condition.is_equation {
+                set.require_zero(row)
+            } else {
+                set.require_non_negative(row)
+            }
         }
         set
     }

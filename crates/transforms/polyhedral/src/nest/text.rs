@@ -29,18 +29,24 @@ impl Nest<'_> {
     pub(crate) fn display_access(&self, access: &Access) -> String {
         let body = self.extent.values.body();
         let place = body.context().file_position(body.location(access.op));
-        let place = place.map_or(String::new(), |(_, line, column)| format!(" at {line}:{column}"));
+        let place = place.map_or(String::new(), |(_, line, column)| {
+            format!(" at {line}:{column}")
+        });
         format!(
             "the {} of {}{place}",
-            if access.touch.is_write { "write" } else { "read" },
+            if access.touch.is_write {
+                "write"
+            } else {
+                "read"
+            },
             self.display_place(access)
         )
     }
 
     /// The two ends of `dependence`, as a reason for a remark.
     pub(crate) fn display_ends(&self, dependence: &Dependence) -> String {
-        let [source, target] =
-            [dependence.source, dependence.target].map(|at| self.display_access(&self.accesses[at]));
+        let [source, target] = [dependence.source, dependence.target]
+            .map(|at| self.display_access(&self.accesses[at]));
         format!("{target} must follow {source}")
     }
 
@@ -49,15 +55,19 @@ impl Nest<'_> {
         let values = self.extent.values;
         let array = &self.arrays[access.array?];
         let chain = |stretch: &Option<Stretch>| {
-            stretch
-                .as_ref()
-                .map_or("unknown".into(), |stretch| values.display_chain(&stretch.start, access.op))
+            stretch.as_ref().map_or("unknown".into(), |stretch| {
+                values.display_chain(&stretch.start, access.op)
+            })
         };
         let recurrences = access.flat.iter().map(chain).collect::<Vec<_>>().join(", ");
-        let mut text = format!("{}\n  recurrence: {recurrences}\n", self.display_access(access));
+        let mut text = format!(
+            "{}\n  recurrence: {recurrences}\n",
+            self.display_access(access)
+        );
         let is_partial = access.subscripts.contains(&None);
-        if let Some(failure) =
-            array.failure.or(is_partial.then_some("the subscript depends on what the loops compute"))
+        if let Some(failure) = array
+            .failure
+            .or(is_partial.then_some("the subscript depends on what the loops compute"))
         {
             return Some(format!("{text}  failed: {failure}\n"));
         }
@@ -65,15 +75,27 @@ impl Nest<'_> {
         text += "  shape: ";
         for (sizes, &size) in array.sizes.iter().zip(ty.shape()?) {
             let is_whole = size != DYNAMIC && sizes.is_empty() && ty.element() == array.element;
-            text += &if is_whole { format!("[{size}]") } else { "[?]".into() };
+            text += &if is_whole {
+                format!("[{size}]")
+            } else {
+                "[?]".into()
+            };
             text.extend(
-                sizes.iter().map(|size| format!("[{}]", values.display(&Polynomial::term(size.clone(), 1)))),
+                sizes.iter().map(|size| {
+                    format!("[{}]", values.display(&Polynomial::term(size.clone(), 1)))
+                }),
             );
         }
-        let element = array.element.element_bytes().map_or(array.element.to_string(), |bytes| {
-            format!("{bytes} byte{}", if bytes == 1 { "" } else { "s" })
-        });
-        Some(format!("{text} of {element}\n  subscripts: {}\n", self.display_place(access)))
+        let element = array
+            .element
+            .element_bytes()
+            .map_or(array.element.to_string(), |bytes| {
+                format!("{bytes} byte{}", if bytes == 1 { "" } else { "s" })
+            });
+        Some(format!(
+            "{text} of {element}\n  subscripts: {}\n",
+            self.display_place(access)
+        ))
     }
 
     /// The kind, the ends, the vectors and the relation of `dependence`.
@@ -86,17 +108,32 @@ impl Nest<'_> {
             DependenceKind::Output => "output",
         };
         let distances = dependence.distances(&self.budget);
-        let list = |item: fn(&Distance) -> String| distances.iter().map(item).collect::<Vec<_>>().join(", ");
+        let list = |item: fn(&Distance) -> String| {
+            distances.iter().map(item).collect::<Vec<_>>().join(", ")
+        };
         let names: Vec<String> = (self
             .space
             .parameters
             .iter()
             .map(|monomial| values.display(&Polynomial::term(monomial.clone(), 1))))
-        .chain(source.levels.iter().map(|level| values.atom_name(level.atom)))
-        .chain(target.levels.iter().map(|level| values.atom_name(level.atom) + "'"))
+        .chain(
+            source
+                .levels
+                .iter()
+                .map(|level| values.atom_name(level.atom)),
+        )
+        .chain(
+            target
+                .levels
+                .iter()
+                .map(|level| values.atom_name(level.atom) + "'"),
+        )
         .collect();
         let set = &dependence.pairs.set;
-        let simple = set.gist(&laminir_presburger::Polyhedron::universe(set.variables()), &self.budget);
+        let simple = set.gist(
+            &laminir_presburger::Polyhedron::universe(set.variables()),
+            &self.budget,
+        );
         format!(
             "{}{kind} dependence from {} to {}\n  distance: ({}), direction: ({})\n  where {}\n",
             if dependence.is_exact { "" } else { "possible " },
@@ -104,7 +141,10 @@ impl Nest<'_> {
             self.display_access(target),
             list(distance),
             list(direction),
-            simple.as_ref().unwrap_or(set).display(|at| names[at].clone()),
+            simple
+                .as_ref()
+                .unwrap_or(set)
+                .display(|at| names[at].clone()),
         )
     }
 }
@@ -113,7 +153,12 @@ fn distance(&(least, most): &Distance) -> String {
     let limit = |limit: Option<i64>| limit.map_or(String::new(), |limit| limit.to_string());
     match least.filter(|_| least == most) {
         Some(only) => only.to_string(),
-        None => format!("{}..{}{}", limit(least), if most.is_some() { "=" } else { "" }, limit(most)),
+        None => format!(
+            "{}..{}{}",
+            limit(least),
+            if most.is_some() { "=" } else { "" },
+            limit(most)
+        ),
     }
 }
 

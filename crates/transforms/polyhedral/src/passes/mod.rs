@@ -17,7 +17,10 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
         raise::RaiseToAffine::info(),
         PassInfo::of::<optimize::PolyhedralOptimize>(),
     ];
-    passes.into_iter().chain(loops::all()).fold(context, ContextBuilder::provide)
+    passes
+        .into_iter()
+        .chain(loops::all())
+        .fold(context, ContextBuilder::provide)
 }
 
 /// The [`Pass::survey`] of a pass that asks about memory.
@@ -30,7 +33,8 @@ fn facts(cx: &PassContext) -> Arc<CallFacts> {
     cx.survey().unwrap_or_default()
 }
 
-/// A pass that edits each body through a rewriter, and knows what the calls of the module say of its arguments.
+/// A pass that edits each body through a rewriter, and knows what the calls of the module say of
+/// its arguments.
 trait LoopPass: Default + Send + Sync + 'static {
     const NAME: &str;
     const SUMMARY: &str;

@@ -12,8 +12,8 @@ use laminir::prelude::*;
 
 use crate::optimize::Optimizer;
 
-/// Reschedules loop nests for the caches, the registers, the vector units and the threads. Results stay the same to
-/// the bit.
+/// Reschedules loop nests for the caches, the registers, the vector units and the threads. Results
+/// stay the same to the bit.
 #[derive(Default)]
 pub(super) struct PolyhedralOptimize {
     print_schedule: bool,
@@ -25,7 +25,11 @@ impl Pass for PolyhedralOptimize {
     const SCOPE: Scope = Scope::EachBody;
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("print-schedule", "Show each model and its schedule", &mut self.print_schedule);
+        options.add(
+            "print-schedule",
+            "Show each model and its schedule",
+            &mut self.print_schedule,
+        );
     }
 
     fn survey(&self, module: &Body) -> Option<Survey> {
@@ -34,10 +38,16 @@ impl Pass for PolyhedralOptimize {
 
     fn run(&self, cx: &mut PassContext) -> Result {
         let facts = super::facts(cx);
-        let mut optimizer = Optimizer { facts: &facts, listing: self.print_schedule.then(String::new) };
+        let mut optimizer = Optimizer {
+            facts: &facts,
+            listing: self.print_schedule.then(String::new),
+        };
         cx.rewrite(|rw| optimizer.run(rw));
         if let Some(listing) = optimizer.listing.filter(|listing| !listing.is_empty()) {
-            cx.print(&format!("// @{}\n{listing}", cx.symbol_name(cx.root()).unwrap_or_default()));
+            cx.print(&format!(
+                "// @{}\n{listing}",
+                cx.symbol_name(cx.root()).unwrap_or_default()
+            ));
         }
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! `--print-delinearization` and `--print-dependences`, which write to standard error and change nothing.
+//! `--print-delinearization` and `--print-dependences`, which write to standard error and change
+//! nothing.
 //!
 //! ```text
 //! the read of %A[%i][%j] at 7:12
@@ -13,8 +14,8 @@ use super::{facts, survey};
 use crate::nest::Extent;
 use crate::{Aliases, LoopAnalysis, Nest, Recurrences};
 
-/// Writes the recurrence, the shape and the subscripts of each access in a loop, or why it has no shape. They
-/// hold modulo 2^64.
+/// Writes the recurrence, the shape and the subscripts of each access in a loop, or why it has no
+/// shape. They hold modulo 2^64.
 #[derive(Default)]
 pub(super) struct PrintDelinearization;
 
@@ -31,7 +32,12 @@ impl Pass for PrintDelinearization {
         print_nests(
             cx,
             |body| Recurrences::modular(body),
-            |nest| nest.accesses().iter().filter_map(|access| nest.display_shape(access)).collect(),
+            |nest| {
+                nest.accesses()
+                    .iter()
+                    .filter_map(|access| nest.display_shape(access))
+                    .collect()
+            },
         );
         Ok(())
     }
@@ -56,7 +62,10 @@ impl Pass for PrintDependences {
             |body| Recurrences::new(body),
             |nest| match nest.dependences() {
                 Ok([]) => "no dependences\n".into(),
-                Ok(all) => all.iter().map(|dependence| nest.display_dependence(dependence)).collect(),
+                Ok(all) => all
+                    .iter()
+                    .map(|dependence| nest.display_dependence(dependence))
+                    .collect(),
                 Err(unknown) => format!("failed: {unknown}\n"),
             },
         );
@@ -64,31 +73,56 @@ impl Pass for PrintDependences {
     }
 }
 
-fn print_nests(cx: &mut PassContext, values: fn(&Body) -> Recurrences, describe: impl Fn(&Nest) -> String) {
+fn print_nests(
+    cx: &mut PassContext,
+    values: fn(&Body) -> Recurrences,
+    describe: impl Fn(&Nest) -> String,
+) {
     let facts = facts(cx);
     let loops = cx.analysis::<Loops>();
     let mut text = String::new();
-    let analysis = LoopAnalysis { values: values(cx), aliases: Aliases::new(cx, &facts) };
+    let analysis = LoopAnalysis {
+        values: values(cx),
+        aliases: Aliases::new(cx, &facts),
+    };
     let mut cycles = foldhash::HashMap::<LoopHead, Vec<Op>>::default();
     let mut tops = foldhash::HashMap::default();
     for found in loops.all() {
-        tops.insert(found.head(), loops.parent(found).map_or(found.head(), |parent| tops[&parent.head()]));
+        tops.insert(
+            found.head(),
+            loops
+                .parent(found)
+                .map_or(found.head(), |parent| tops[&parent.head()]),
+        );
     }
     for block in cx.branching_regions().flat_map(|region| cx.blocks(region)) {
-        if let Some(top @ LoopHead::Block(header)) = loops.innermost(block).map(|found| tops[&found.head()])
+        if let Some(top @ LoopHead::Block(header)) =
+            loops.innermost(block).map(|found| tops[&found.head()])
             && cx.region_of(header) == cx.region_of(block)
         {
             cycles.entry(top).or_default().extend(cx.ops(block));
         }
     }
-    for outermost in loops.all().iter().filter(|&found| loops.parent(found).is_none()) {
+    for outermost in loops
+        .all()
+        .iter()
+        .filter(|&found| loops.parent(found).is_none())
+    {
         let (ops, cycle) = match outermost.head() {
             LoopHead::Op(op) => (vec![op], None),
             head => (cycles.remove(&head).unwrap_or_default(), Some(head)),
         };
-        let function = cx.symbol_name(cx.root()).map_or(String::new(), |name| format!(" in @{name}"));
-        text += &format!("// The loop of {}{function}\n", analysis.values.loop_name(outermost.head()));
-        match Nest::new(Extent::new(&analysis.values, ops, cycle, true), &analysis.aliases) {
+        let function = cx
+            .symbol_name(cx.root())
+            .map_or(String::new(), |name| format!(" in @{name}"));
+        text += &format!(
+            "// The loop of {}{function}\n",
+            analysis.values.loop_name(outermost.head())
+        );
+        match Nest::new(
+            Extent::new(&analysis.values, ops, cycle, true),
+            &analysis.aliases,
+        ) {
             Ok(nest) => {
                 text.extend(
                     nest.needs()

@@ -14,8 +14,9 @@ use crate::CallFacts;
 
 /// Makes loops of `scf` and of branches affine, with the conditions and the accesses in them.
 ///
-/// Where that takes narrow arithmetic not to wrap, or flat subscripts to stay in the rows of their array, the nest
-/// is put in an `affine.if` that tests this, with the loops as they were in its `else`.
+/// Where that takes narrow arithmetic not to wrap, or flat subscripts to stay in the rows of their
+/// array, the nest is put in an `affine.if` that tests this, with the loops as they were in its
+/// `else`.
 #[derive(Default)]
 pub(super) struct RaiseToAffine;
 

@@ -13,18 +13,32 @@ use super::diamonds::{join_chains, structure};
 const MAX_DEPTH: usize = 32;
 
 pub(super) fn lift_loops(rw: &mut Rewriter) {
-    let whiles: Vec<Op> = rw.walk_post_order(rw.root()).filter(|&op| rw.is::<scf::While>(op)).collect();
-    let opened: Vec<Op> = whiles.into_iter().filter_map(|op| open_while(rw, op)).collect();
+    let whiles: Vec<Op> = rw
+        .walk_post_order(rw.root())
+        .filter(|&op| rw.is::<scf::While>(op))
+        .collect();
+    let opened: Vec<Op> = whiles
+        .into_iter()
+        .filter_map(|op| open_while(rw, op))
+        .collect();
     if rw.branching_regions().next().is_none() {
         return;
     }
     let loops = Loops::new(rw, &Dominance::new(rw));
     let mut members = HashMap::<LoopHead, Vec<Block>>::default();
-    for block in rw.walk(rw.root()).flat_map(|op| rw.regions(op)).flat_map(|&region| rw.blocks(region)) {
+    for block in rw
+        .walk(rw.root())
+        .flat_map(|op| rw.regions(op))
+        .flat_map(|&region| rw.blocks(region))
+    {
         let around = std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
         for (depth, outer) in around.take(MAX_DEPTH + 1).enumerate() {
-            // The list of a loop that is too deep lacks a block, so that it seems to have more exits.
-            members.entry(outer.head()).or_default().extend((depth < MAX_DEPTH).then_some(block));
+            // The list of a loop that is too deep lacks a block, so that it seems to have more
+            // exits.
+            members
+                .entry(outer.head())
+                .or_default()
+                .extend((depth < MAX_DEPTH).then_some(block));
         }
     }
     let inputs = AffineInputs::new(rw);
@@ -32,7 +46,9 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
     for head in loops.all().iter().rev().map(Loop::head) {
         if let LoopHead::Block(header) = head {
             let mut blocks = members.remove(&head).unwrap_or_default();
-            blocks.retain(|&block| rw.contains_block(block) && rw.region_of(block) == rw.region_of(header));
+            blocks.retain(|&block| {
+                rw.contains_block(block) && rw.region_of(block) == rw.region_of(header)
+            });
             changed.extend(lift(rw, header, &blocks, &inputs).map(|()| header));
         }
     }
@@ -43,7 +59,9 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
         .filter_map(|header| rw.region_of(header))
         .filter(|&region| seen.insert(region))
         .collect();
-    regions.into_iter().for_each(|region| join_chains(rw, region));
+    regions
+        .into_iter()
+        .for_each(|region| join_chains(rw, region));
     for op in opened {
         if rw.contains(op) {
             structure(rw, op);
@@ -60,24 +78,39 @@ fn open_while(rw: &mut Rewriter, op: Op) -> Option<Op> {
     let end = rw.last_op(after)?;
     let is_last = rw.first_op(after) == Some(end);
     let is_inside = |inner| rw.ancestors(inner).skip(1).any(|outer| outer == op);
-    Test { header: before, condition: test.condition, goes_on: true, is_last, is_inside: &is_inside }
-        .counted(rw)?;
+    Test {
+        header: before,
+        condition: test.condition,
+        goes_on: true,
+        is_last,
+        is_inside: &is_inside,
+    }
+    .counted(rw)?;
     require(is_last || rw.ops(before).all(|inner| is_repeatable(rw, inner)))?;
 
     rw.focus(op);
     let types = rw.types_of(&looping.results);
     let scope = rw.build(scf::ExecuteRegion::new(&types));
     let region = rw.regions(scope)[0];
-    rw.block(region, &[], |rw, _| rw.build(cf::Br::new(before, &looping.inits)));
+    rw.block(region, &[], |rw, _| {
+        rw.build(cf::Br::new(before, &looping.inits))
+    });
     rw.move_block(before, region, None);
     rw.move_block(after, region, None);
     let exit = rw.create_block(region, None, &types);
-    rw.at(InsertPoint::End(exit), |rw| rw.build(scf::Yield::new(rw.arguments(exit))));
+    rw.at(InsertPoint::End(exit), |rw| {
+        rw.build(scf::Yield::new(rw.arguments(exit)))
+    });
     rw.go_to(InsertPoint::Before(test.id));
     let (target, passed) = match is_last {
-        true => (before, rw.splice_block(after, InsertPoint::Before(test.id), &test.values)),
+        true => (
+            before,
+            rw.splice_block(after, InsertPoint::Before(test.id), &test.values),
+        ),
         false => {
-            rw.at(InsertPoint::Before(end), |rw| rw.build(cf::Br::new(before, rw.operands(end))));
+            rw.at(InsertPoint::Before(end), |rw| {
+                rw.build(cf::Br::new(before, rw.operands(end)))
+            });
             rw.erase(end);
             (after, test.values.to_vec())
         }
@@ -112,9 +145,14 @@ fn find_exit(
     blocks: &HashSet<Block>,
     inputs: &AffineInputs,
 ) -> Result<Exit, &'static str> {
-    let leaves = |&&block: &&Block| body.block_successors(block).iter().any(|next| !blocks.contains(next));
-    let is_closed =
-        |&block: &Block| block == header || body.predecessors(block).all(|from| blocks.contains(&from));
+    let leaves = |&&block: &&Block| {
+        body.block_successors(block)
+            .iter()
+            .any(|next| !blocks.contains(next))
+    };
+    let is_closed = |&block: &Block| {
+        block == header || body.predecessors(block).all(|from| blocks.contains(&from))
+    };
     let [&from] = blocks.iter().filter(leaves).collect::<Vec<_>>()[..] else {
         return Err("it has several exits");
     };
@@ -129,13 +167,20 @@ fn find_exit(
     ];
     let goes_on = blocks.contains(&branch.true_dest);
     edges.rotate_left(usize::from(!goes_on));
-    let is_last =
-        edges[0].0 == header && body.predecessors(header).filter(|from| blocks.contains(from)).count() == 1;
+    let is_last = edges[0].0 == header
+        && body
+            .predecessors(header)
+            .filter(|from| blocks.contains(from))
+            .count()
+            == 1;
     if !is_last && (from != header || !body.ops(header).all(|op| is_repeatable(body, op))) {
         return Err("it is left in the middle of an iteration");
     }
     // A structured loop frees what is on the stack after each iteration.
-    let mut ops = blocks.iter().flat_map(|&block| body.ops(block)).flat_map(|op| body.walk(op));
+    let mut ops = blocks
+        .iter()
+        .flat_map(|&block| body.ops(block))
+        .flat_map(|op| body.walk(op));
     if ops.any(|op| {
         body.kind(op).has(Trait::StackAllocation)
             || body.kind(op).needs_parent() && !body.kind(op).has(Trait::Terminator)
@@ -147,8 +192,14 @@ fn find_exit(
         return Err("affine ops take its values as symbols");
     }
     let is_inside = |op| blocks_around(body, op).any(|block| blocks.contains(&block));
-    let counted =
-        Test { header, condition: branch.condition, goes_on, is_last, is_inside: &is_inside }.counted(body);
+    let counted = Test {
+        header,
+        condition: branch.condition,
+        goes_on,
+        is_last,
+        is_inside: &is_inside,
+    }
+    .counted(body);
     Ok(Exit {
         branch,
         edges,
@@ -162,37 +213,67 @@ fn blocks_around(body: &Body, op: Op) -> impl Iterator<Item = Block> {
 }
 
 fn defined_in(body: &Body, block: Block) -> impl Iterator<Item = Value> {
-    body.arguments(block).iter().chain(body.ops(block).flat_map(|op| body.results(op))).copied()
+    body.arguments(block)
+        .iter()
+        .chain(body.ops(block).flat_map(|op| body.results(op)))
+        .copied()
 }
 
 /// Leaves the header with a `scf.for` and a branch to the exit.
 fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInputs) -> Option<()> {
     let members: HashSet<Block> = blocks.iter().copied().collect();
-    let Exit { branch, edges: [on, out], is_last, counted } = match find_exit(rw, header, &members, inputs) {
+    let Exit {
+        branch,
+        edges: [on, out],
+        is_last,
+        counted,
+    } = match find_exit(rw, header, &members, inputs) {
         Ok(exit) => exit,
         Err(reason) => {
-            return rw.decline(rw.last_op(header)?, format_args!("this loop is not raised: {reason}"));
+            return rw.decline(
+                rw.last_op(header)?,
+                format_args!("this loop is not raised: {reason}"),
+            );
         }
     };
-    let is_outside =
-        |body: &Body, found: &Use| !blocks_around(body, found.op).any(|block| members.contains(&block));
-    let mut escapes: Vec<(Value, Vec<Use>)> = (blocks.iter().flat_map(|&block| defined_in(rw, block)))
-        .map(|value| (value, rw.uses(value).filter(|found| is_outside(rw, found)).collect()))
-        .collect();
+    let is_outside = |body: &Body, found: &Use| {
+        !blocks_around(body, found.op).any(|block| members.contains(&block))
+    };
+    let mut escapes: Vec<(Value, Vec<Use>)> =
+        (blocks.iter().flat_map(|&block| defined_in(rw, block)))
+            .map(|value| {
+                (
+                    value,
+                    rw.uses(value)
+                        .filter(|found| is_outside(rw, found))
+                        .collect(),
+                )
+            })
+            .collect();
     escapes.retain(|(value, uses)| !uses.is_empty() || out.1.contains(value));
-    let extras: Vec<Value> = escapes.iter().map(|escape| escape.0).filter(|_| is_last).collect();
+    let extras: Vec<Value> = escapes
+        .iter()
+        .map(|escape| escape.0)
+        .filter(|_| is_last)
+        .collect();
     let starts = rw.arguments(header).to_vec();
     let old_ops = rw.ops(header).collect::<Vec<_>>();
     let types = rw.types_of(&[&starts[..], &extras].concat());
 
     rw.focus(branch.id);
     rw.go_to(InsertPoint::End(header));
-    let [lower, upper, step] =
-        counted.range(rw, starts[counted.position], |rw, bound| recomputed(rw, bound, &members));
+    let [lower, upper, step] = counted.range(rw, starts[counted.position], |rw, bound| {
+        recomputed(rw, bound, &members)
+    });
     let mut inits = starts.clone();
-    inits.extend(types[starts.len()..].iter().map(|&ty| rw.value(ub::Poison::new(ty))));
-    let new =
-        rw.build(scf::For::new(lower, upper, step, &inits, &types).with_attributes(rw.attributes(branch.id)));
+    inits.extend(
+        types[starts.len()..]
+            .iter()
+            .map(|&ty| rw.value(ub::Poison::new(ty))),
+    );
+    let new = rw.build(
+        scf::For::new(lower, upper, step, &inits, &types).with_attributes(rw.attributes(branch.id)),
+    );
     let results = rw.results(new).to_vec();
     let mut after = Mapping::default();
     if is_last {
@@ -200,32 +281,60 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     } else {
         after.insert_all(&starts, &results);
         let end = counted::end_of([lower, upper, step], rw);
-        after.insert(starts[counted.position], counted.count(rw, end, types[counted.position]));
-        old_ops[..old_ops.len() - 1].iter().for_each(|&op| _ = rw.clone_op(None, op, &mut after));
+        after.insert(
+            starts[counted.position],
+            counted.count(rw, end, types[counted.position]),
+        );
+        old_ops[..old_ops.len() - 1]
+            .iter()
+            .for_each(|&op| _ = rw.clone_op(None, op, &mut after));
     }
     for (value, uses) in escapes {
-        uses.into_iter().for_each(|found| _ = rw.set_operand(found.op, found.index, after.get(value)));
+        uses.into_iter()
+            .for_each(|found| _ = rw.set_operand(found.op, found.index, after.get(value)));
     }
-    rw.build(cf::Br::new(out.0, &out.1.iter().map(|&value| after.get(value)).collect::<Vec<_>>()));
+    rw.build(cf::Br::new(
+        out.0,
+        &out.1
+            .iter()
+            .map(|&value| after.get(value))
+            .collect::<Vec<_>>(),
+    ));
 
-    let (scope, inside) =
-        rw.block(rw.regions(new)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
+    let (scope, inside) = rw.block(
+        rw.regions(new)[0],
+        &[&[Type::INDEX], &types[..]].concat(),
+        |rw, arguments| {
             let mut inside = arguments[1..=starts.len()].to_vec();
             inside[counted.position] = counted.count(rw, arguments[0], types[counted.position]);
             let scope = rw.build(scf::ExecuteRegion::new(&types));
             rw.build(scf::Yield::new(rw.results(scope)));
             (scope, inside)
-        });
+        },
+    );
     let region = rw.regions(scope)[0];
     let first = rw.create_block(region, None, &[]);
-    old_ops.into_iter().for_each(|op| rw.move_op(op, InsertPoint::End(first)));
-    blocks.iter().filter(|&&block| block != header).for_each(|&block| rw.move_block(block, region, None));
+    old_ops
+        .into_iter()
+        .for_each(|op| rw.move_op(op, InsertPoint::End(first)));
+    blocks
+        .iter()
+        .filter(|&&block| block != header)
+        .for_each(|&block| rw.move_block(block, region, None));
     let last = rw.create_block(region, None, &types[..starts.len()]);
-    rw.at(InsertPoint::End(last), |rw| rw.build(scf::Yield::new(&[rw.arguments(last), &extras].concat())));
-    rw.at(InsertPoint::Before(branch.id), |rw| rw.build(cf::Br::new(on.0, &on.1)));
+    rw.at(InsertPoint::End(last), |rw| {
+        rw.build(scf::Yield::new(&[rw.arguments(last), &extras].concat()))
+    });
+    rw.at(InsertPoint::Before(branch.id), |rw| {
+        rw.build(cf::Br::new(on.0, &on.1))
+    });
     rw.erase(&branch);
     let is_in_scope = |body: &Body, op| body.ancestors(op).any(|outer| outer == scope);
-    for edge in rw.block_uses(header).filter(|edge| is_in_scope(rw, edge.op)).collect::<Vec<_>>() {
+    for edge in rw
+        .block_uses(header)
+        .filter(|edge| is_in_scope(rw, edge.op))
+        .collect::<Vec<_>>()
+    {
         rw.set_successor(edge.op, edge.index, last);
     }
     for (start, inner_value) in starts.into_iter().zip(inside) {
@@ -237,8 +346,9 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
 
 /// A copy of `value`, if `blocks` compute it.
 fn recomputed(rw: &mut Rewriter, value: Value, blocks: &HashSet<Block>) -> Value {
-    let Some(op) =
-        rw.defining_op(value).filter(|&op| rw.block_of(op).is_some_and(|block| blocks.contains(&block)))
+    let Some(op) = rw
+        .defining_op(value)
+        .filter(|&op| rw.block_of(op).is_some_and(|block| blocks.contains(&block)))
     else {
         return value;
     };

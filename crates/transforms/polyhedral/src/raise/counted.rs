@@ -41,43 +41,77 @@ impl Test<'_> {
         use IntPredicate::*;
         let compare = body.producer::<arith::CmpI>(self.condition)?;
         let is_turned = !self.is_fixed(body, compare.rhs, REACH);
-        let (side, bound) = if is_turned { (compare.rhs, compare.lhs) } else { (compare.lhs, compare.rhs) };
+        let (side, bound) = if is_turned {
+            (compare.rhs, compare.lhs)
+        } else {
+            (compare.lhs, compare.rhs)
+        };
         require(self.is_fixed(body, bound, REACH))?;
         let (counter, offset, side_flags) = self.increment(body, side);
-        let position = body.arguments(self.header).iter().position(|&argument| argument == counter)?;
-        let (nexts, firsts): (Vec<_>, Vec<_>) =
-            sources_of(body, counter)?.into_iter().partition(|source| (self.is_inside)(source.0));
+        let position = body
+            .arguments(self.header)
+            .iter()
+            .position(|&argument| argument == counter)?;
+        let (nexts, firsts): (Vec<_>, Vec<_>) = sources_of(body, counter)?
+            .into_iter()
+            .partition(|source| (self.is_inside)(source.0));
         let next = self.increment(body, nexts.first()?.1);
         let step = next.1;
-        let width = body.type_of(counter).width().filter(|width| (8..=64).contains(width))?;
-        require(next.0 == counter && step != 0 && step.abs() < 1 << 32 && (offset == 0 || offset == step))?;
-        require(nexts.iter().all(|other| self.increment(body, other.1) == next))?;
+        let width = body
+            .type_of(counter)
+            .width()
+            .filter(|width| (8..=64).contains(width))?;
+        require(
+            next.0 == counter
+                && step != 0
+                && step.abs() < 1 << 32
+                && (offset == 0 || offset == step),
+        )?;
+        require(
+            nexts
+                .iter()
+                .all(|other| self.increment(body, other.1) == next),
+        )?;
 
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
-        let flag = if is_unsigned { Overflow::Nuw } else { Overflow::Nsw };
+        let flag = if is_unsigned {
+            Overflow::Nuw
+        } else {
+            Overflow::Nsw
+        };
         let has_flag = next.2.contains(flag) && (offset == 0 || side_flags.contains(flag));
         let is_strict = match compare.predicate {
-            Eq | Ne => {
-                ((compare.predicate == Ne) == self.goes_on && step.abs() == 1 && has_flag).then_some(true)?
-            }
+            Eq | Ne => ((compare.predicate == Ne) == self.goes_on && step.abs() == 1 && has_flag)
+                .then_some(true)?,
             predicate => {
-                let is_below = matches!(predicate, Slt | Sle | Ult | Ule) ^ is_turned ^ !self.goes_on;
+                let is_below =
+                    matches!(predicate, Slt | Sle | Ult | Ule) ^ is_turned ^ !self.goes_on;
                 (is_below == (step > 0))
                     .then_some(matches!(predicate, Slt | Sgt | Ult | Ugt) == self.goes_on)?
             }
         };
-        let starts_low = firsts
-            .iter()
-            .all(|first| body.constant_int(first.1).is_some_and(|first| (0..100).contains(&first)));
-        let meets_bound =
-            is_strict && step.abs() == 1 && (offset == 0 && !self.is_last || offset == 1 && starts_low);
-        let beyond = i64::from(!is_strict) - offset.abs() + if self.is_last { step.abs() } else { 0 };
+        let starts_low = firsts.iter().all(|first| {
+            body.constant_int(first.1)
+                .is_some_and(|first| (0..100).contains(&first))
+        });
+        let meets_bound = is_strict
+            && step.abs() == 1
+            && (offset == 0 && !self.is_last || offset == 1 && starts_low);
+        let beyond =
+            i64::from(!is_strict) - offset.abs() + if self.is_last { step.abs() } else { 0 };
 
         // Both in the direction of the steps.
         let values = Recurrences::new(body);
         let upward = |value| {
             let interval = values.interval(&values.of(value));
-            if step > 0 { interval } else { Interval { low: -1 - interval.high, high: -1 - interval.low } }
+            if step > 0 {
+                interval
+            } else {
+                Interval {
+                    low: -1 - interval.high,
+                    high: -1 - interval.low,
+                }
+            }
         };
         let latest_start = firsts.iter().map(|first| upward(first.1).high).max()?;
         let end = upward(bound);
@@ -85,9 +119,14 @@ impl Test<'_> {
         let most = Interval::from(IntRange::full(width)?).high;
         let never_gets_far = latest_start + MAX_TRIPS * stride < most;
         // A loop that steps before it tests does so from wherever it starts.
-        let last_step_from = if self.is_last || offset != 0 { end.high.max(latest_start) } else { end.high };
+        let last_step_from = if self.is_last || offset != 0 {
+            end.high.max(latest_start)
+        } else {
+            end.high
+        };
         let stops_short = !is_unsigned && last_step_from + 2 * stride <= most;
-        // The flag of a sum that is not tested does not rule out a last iteration at the greatest number.
+        // The flag of a sum that is not tested does not rule out a last iteration at the greatest
+        // number.
         let is_flag_enough = has_flag && (width < 64 || !self.is_last || offset != 0);
         let cannot_wrap = never_gets_far || stops_short || meets_bound || is_flag_enough;
         let can_be_signed = step > 0 && starts_low && (width < 64 || never_gets_far);
@@ -95,14 +134,30 @@ impl Test<'_> {
             return None;
         }
         let may_pass_end = !end.plus(Interval::only(beyond)).is_within(Interval::INDEX);
-        Some(Counted { position, step, bound, beyond, is_unsigned, is_last: self.is_last, may_pass_end })
+        Some(Counted {
+            position,
+            step,
+            bound,
+            beyond,
+            is_unsigned,
+            is_last: self.is_last,
+            may_pass_end,
+        })
     }
 
     fn is_fixed(&self, body: &Body, value: Value, reach: u32) -> bool {
-        let home = body.defining_block(value).and_then(|block| body.last_op(block));
+        let home = body
+            .defining_block(value)
+            .and_then(|block| body.last_op(block));
         let is_recomputable = |op| {
-            (reach > 0 && body.regions(op).is_empty() && body.is_effect_free(op) && body.is_speculatable(op))
-                && body.operands(op).iter().all(|&operand| self.is_fixed(body, operand, reach - 1))
+            (reach > 0
+                && body.regions(op).is_empty()
+                && body.is_effect_free(op)
+                && body.is_speculatable(op))
+                && body
+                    .operands(op)
+                    .iter()
+                    .all(|&operand| self.is_fixed(body, operand, reach - 1))
         };
         !home.is_some_and(self.is_inside) || body.defining_op(value).is_some_and(is_recomputable)
     }
@@ -111,12 +166,17 @@ impl Test<'_> {
     fn increment(&self, body: &Body, value: Value) -> (Value, i64, Flags<Overflow>) {
         let original = |value| {
             let copied = |&value: &Value| {
-                let is_passed =
-                    body.defining_op(value).is_none() && body.defining_block(value) != Some(self.header);
-                let [(_, only)] = sources_of(body, value).filter(|_| is_passed)?[..] else { return None };
+                let is_passed = body.defining_op(value).is_none()
+                    && body.defining_block(value) != Some(self.header);
+                let [(_, only)] = sources_of(body, value).filter(|_| is_passed)?[..] else {
+                    return None;
+                };
                 Some(only)
             };
-            std::iter::successors(Some(value), copied).take(8).last().unwrap_or(value)
+            std::iter::successors(Some(value), copied)
+                .take(8)
+                .last()
+                .unwrap_or(value)
         };
         let value = original(value);
         let sum = body.producer::<arith::AddI>(value).and_then(|add| {
@@ -125,16 +185,22 @@ impl Test<'_> {
         });
         let difference = || {
             let sub = body.producer::<arith::SubI>(value)?;
-            Some((sub.lhs, body.constant_int(sub.rhs)?.checked_neg()?, sub.overflow))
+            Some((
+                sub.lhs,
+                body.constant_int(sub.rhs)?.checked_neg()?,
+                sub.overflow,
+            ))
         };
         let found = sum.or_else(difference).filter(|found| found.1 != i64::MIN);
-        found.map_or((value, 0, Flags::default()), |(base, step, flags)| (original(base), step, flags))
+        found.map_or((value, 0, Flags::default()), |(base, step, flags)| {
+            (original(base), step, flags)
+        })
     }
 }
 
 impl Counted {
-    /// The bounds and the step of an upward `index` loop with the same iterations. `copy` gives a value that is the
-    /// same in all of them, as it is before the loop.
+    /// The bounds and the step of an upward `index` loop with the same iterations. `copy` gives a
+    /// value that is the same in all of them, as it is before the loop.
     pub fn range(
         &self,
         rw: &mut Rewriter,
@@ -178,10 +244,15 @@ impl Counted {
     /// The count, of type `ty`, that the counter of the [`range`](Self::range) stands for.
     pub fn count(&self, rw: &mut Rewriter, counter: Value, ty: Type) -> Value {
         let count = self.upward(rw, counter);
-        if ty == Type::INDEX { count } else { rw.value(arith::IndexCast::new(count, ty)) }
+        if ty == Type::INDEX {
+            count
+        } else {
+            rw.value(arith::IndexCast::new(count, ty))
+        }
     }
 
-    /// Turns the order of numbers round if the loop counts down. `-1 - x` does that without wrapping.
+    /// Turns the order of numbers round if the loop counts down. `-1 - x` does that without
+    /// wrapping.
     fn upward(&self, rw: &mut Rewriter, value: Value) -> Value {
         if self.step > 0 {
             return value;
@@ -191,7 +262,8 @@ impl Counted {
     }
 }
 
-/// The first value of an `index` counter with these bounds and this step for which the loop does not run.
+/// The first value of an `index` counter with these bounds and this step for which the loop does
+/// not run.
 pub(super) fn end_of([lower, upper, step]: [Value; 3], rw: &mut Rewriter) -> Value {
     let trips = count_trips(rw, [lower, upper, step]);
     let travelled = rw.folded(arith::MulI::new(trips, step));

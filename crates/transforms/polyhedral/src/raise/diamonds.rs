@@ -33,7 +33,9 @@ fn follows_only(body: &Body, block: Block, source: Block) -> bool {
 }
 
 fn absorb_next(rw: &mut Rewriter, block: Block) -> Option<()> {
-    let jump = rw.cast::<cf::Br>(rw.last_op(block)?).filter(|jump| follows_only(rw, jump.dest, block))?;
+    let jump = rw
+        .cast::<cf::Br>(rw.last_op(block)?)
+        .filter(|jump| follows_only(rw, jump.dest, block))?;
     rw.erase(&jump);
     rw.inline_block(jump.dest, InsertPoint::End(block), &jump.arguments);
     Some(())
@@ -41,14 +43,25 @@ fn absorb_next(rw: &mut Rewriter, block: Block) -> Option<()> {
 
 fn make_if(rw: &mut Rewriter, block: Block) -> Option<()> {
     let branch = rw.cast::<cf::CondBr>(rw.last_op(block)?)?;
-    let edges = [(branch.true_dest, &branch.true_arguments), (branch.false_dest, &branch.false_arguments)];
+    let edges = [
+        (branch.true_dest, &branch.true_arguments),
+        (branch.false_dest, &branch.false_arguments),
+    ];
     // An edge leads to where the two meet either at once, or through a block of its own.
-    let beyond =
-        |arm| Some(rw.cast::<cf::Br>(rw.last_op(arm)?).filter(|_| follows_only(rw, arm, block))?.dest);
+    let beyond = |arm| {
+        Some(
+            rw.cast::<cf::Br>(rw.last_op(arm)?)
+                .filter(|_| follows_only(rw, arm, block))?
+                .dest,
+        )
+    };
     let [meeting, other] = edges.map(|edge| beyond(edge.0).unwrap_or(edge.0));
     require(meeting == other)?;
     rw.focus(&branch);
-    let choice = rw.build(scf::If::new(branch.condition, &rw.types_of(rw.arguments(meeting))));
+    let choice = rw.build(scf::If::new(
+        branch.condition,
+        &rw.types_of(rw.arguments(meeting)),
+    ));
     rw.build(cf::Br::new(meeting, rw.results(choice)));
     rw.erase(&branch);
     for (at, (arm, arguments)) in edges.into_iter().enumerate() {
@@ -58,7 +71,9 @@ fn make_if(rw: &mut Rewriter, block: Block) -> Option<()> {
         } else {
             rw.splice_block(arm, InsertPoint::End(block_of_arm), arguments)
         };
-        rw.at(InsertPoint::End(block_of_arm), |rw| rw.build(scf::Yield::new(&passed)));
+        rw.at(InsertPoint::End(block_of_arm), |rw| {
+            rw.build(scf::Yield::new(&passed))
+        });
     }
     Some(())
 }

@@ -21,8 +21,8 @@ use crate::synthesis::{
 };
 use crate::{CallFacts, LoopAnalysis};
 
-/// Raises all the loops of a body. With `shapes`, a nest whose flat arrays may leave their shapes is guarded by a
-/// test of that, from which later passes can prove the shapes.
+/// Raises all the loops of a body. With `shapes`, a nest whose flat arrays may leave their shapes
+/// is guarded by a test of that, from which later passes can prove the shapes.
 pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
     if !rw.kind(rw.root()).has(Trait::AffineScope) {
         return;
@@ -37,7 +37,9 @@ pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
         }
     }
     nests.retain(|&nest| !is_in_fallback(rw, nest));
-    nests.into_iter().for_each(|nest| _ = raise_nest(rw, nest, shapes));
+    nests
+        .into_iter()
+        .for_each(|nest| _ = raise_nest(rw, nest, shapes));
     if rw.has_edited() {
         sweep(rw, rw.root());
     }
@@ -45,11 +47,19 @@ pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
 
 fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Option<()> {
     let anchor = anchor_of(rw, nest)?;
-    rw.walk(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = count_in_ones(rw, op, anchor));
-    let Plan { changes, limits, refusals, kinds } = plan::plan(rw, nest, anchor);
-    refusals
+    rw.walk(nest)
+        .collect::<Vec<_>>()
         .into_iter()
-        .for_each(|(op, reason)| _ = rw.decline::<()>(op, format_args!("this is not raised: {reason}")));
+        .for_each(|op| _ = count_in_ones(rw, op, anchor));
+    let Plan {
+        changes,
+        limits,
+        refusals,
+        kinds,
+    } = plan::plan(rw, nest, anchor);
+    refusals.into_iter().for_each(|(op, reason)| {
+        _ = rw.decline::<()>(op, format_args!("this is not raised: {reason}"))
+    });
     changes.first()?;
     let mut synthesis = Synthesis::new(kinds, anchor);
     let fallback = Fallback::of(rw, &[nest]);
@@ -57,16 +67,26 @@ fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Op
     tests.require_widths(rw, &mut synthesis, &limits);
 
     // The values that loops carry go first, while the loops are still those of the plan.
-    let (carried, others): (Vec<_>, Vec<_>) =
-        changes.into_iter().partition(|change| matches!(change, Change::Carried(..)));
+    let (carried, others): (Vec<_>, Vec<_>) = changes
+        .into_iter()
+        .partition(|change| matches!(change, Change::Carried(..)));
     let mut exits = Vec::new();
     for change in carried {
-        let Change::Carried(Carried { value, polynomial, may_wrap }) = change else { continue };
+        let Change::Carried(Carried {
+            value,
+            polynomial,
+            may_wrap,
+        }) = change
+        else {
+            continue;
+        };
         let stand_in = match rw.definition(value) {
             Definition::Result(op, _) => InsertPoint::After(op),
             Definition::Argument(block, _) => InsertPoint::Start(block),
         };
-        let stand_in = rw.at(stand_in, |rw| rw.build(laminir_ub::Poison::new(rw.type_of(value))));
+        let stand_in = rw.at(stand_in, |rw| {
+            rw.build(laminir_ub::Poison::new(rw.type_of(value)))
+        });
         rw.replace_uses_where(value, rw.result(stand_in), |_, _| true);
         exits.push((stand_in, polynomial, may_wrap));
     }
@@ -86,16 +106,21 @@ fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Op
         rw.replace(stand_in, value);
     }
 
-    let mut needs =
-        shapes.map_or(Vec::new(), |facts| shape_needs(rw, facts, nest, &mut synthesis, &mut tests));
+    let mut needs = shapes.map_or(Vec::new(), |facts| {
+        shape_needs(rw, facts, nest, &mut synthesis, &mut tests)
+    });
     needs.splice(..0, tests.flag(rw, &mut synthesis));
     let results = rw.results(nest).to_vec();
     fallback.install(rw, &synthesis, needs, &[nest], &results);
-    rw.walk_post_order(nest).collect::<Vec<_>>().into_iter().for_each(|op| _ = drop_unused_carried(rw, op));
+    rw.walk_post_order(nest)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|op| _ = drop_unused_carried(rw, op));
     Some(())
 }
 
-/// What must be at least zero for the shapes to hold. That these fit in 64 bits is added to `tests`.
+/// What must be at least zero for the shapes to hold. That these fit in 64 bits is added to
+/// `tests`.
 fn shape_needs(
     rw: &mut Rewriter,
     facts: &CallFacts,
@@ -105,10 +130,16 @@ fn shape_needs(
 ) -> Vec<AffineExpr> {
     let analysis = LoopAnalysis::new(rw, facts);
     let top = Extent::new(&analysis.values, vec![synthesis.anchor], None, false);
-    let mut needs = analysis.hopeful_nest(&[nest]).map_or(Vec::new(), |nest| nest.needs().to_vec());
+    let mut needs = analysis
+        .hopeful_nest(&[nest])
+        .map_or(Vec::new(), |nest| nest.needs().to_vec());
     needs.retain(|need| is_expressible(&top, need, &|value| is_affine_counter(rw, value)));
     let mut limits = Vec::new();
-    needs.retain(|need| WidthLimit::of_need(&top, need).map(|found| limits.extend(found)).is_some());
+    needs.retain(|need| {
+        WidthLimit::of_need(&top, need)
+            .map(|found| limits.extend(found))
+            .is_some()
+    });
     synthesis.renumber(analysis.values.kinds());
     tests.require_widths(rw, synthesis, &limits);
     needs.iter().map(|need| synthesis.expr(rw, need)).collect()
@@ -122,7 +153,9 @@ fn count_in_ones(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
     let is_ready = |&value: &Value| !rw.is_defined_inside(value, anchor);
     require(
         rw.constant_int(looping.step).is_none()
-            && [looping.lower, looping.upper, looping.step].iter().all(is_ready),
+            && [looping.lower, looping.upper, looping.step]
+                .iter()
+                .all(is_ready),
     )?;
     rw.focus(anchor);
     // The step need only be positive where the loop is reached.
@@ -130,7 +163,8 @@ fn count_in_ones(rw: &mut Rewriter, op: Op, anchor: Op) -> Option<()> {
     let one = rw.index(1);
     let step = rw.value(arith::MaxSI::new(looping.step, one));
     let trips = count_trips(rw, [looping.lower, looping.upper, step]);
-    // The count is unsigned, and a loop that is longer than this can only be left by the end of the program.
+    // The count is unsigned, and a loop that is longer than this can only be left by the end of the
+    // program.
     let most = rw.index(i64::MAX);
     let trips = rw.folded(arith::MinUI::new(trips, most));
     rw.update(
@@ -160,7 +194,9 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
 
             let Footprint { memref, plain, .. } = rw.plain_access(op)?;
             let new = match plain? {
-                PlainAccess::Store(value) => affine::Store::new(value, memref, &map, &operands).untyped(),
+                PlainAccess::Store(value) => {
+                    affine::Store::new(value, memref, &map, &operands).untyped()
+                }
                 PlainAccess::Load => affine::Load::new(memref, &map, &operands).untyped(),
             };
             (op, rw.build(new))
@@ -174,16 +210,26 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
             rw.focus(op);
             let new = synthesis.branch(rw, &tests, &rw.types_of(rw.results(op)));
             (0..2).for_each(|at| {
-                rw.move_blocks(rw.regions(op)[at], rw.regions(new)[at ^ usize::from(is_turned)], None)
+                rw.move_blocks(
+                    rw.regions(op)[at],
+                    rw.regions(new)[at ^ usize::from(is_turned)],
+                    None,
+                )
             });
             if rw.entry(rw.regions(new)[0]).is_none() {
-                rw.block(rw.regions(new)[0], &[], |rw, _| rw.build(affine::Yield::new(&[])));
+                rw.block(rw.regions(new)[0], &[], |rw, _| {
+                    rw.build(affine::Yield::new(&[]))
+                });
             }
             (op, new)
         }
         Change::Carried(..) => return None,
     };
-    for end in rw.regions(new).iter().filter_map(|&region| rw.last_op(rw.entry(region)?)).collect::<Vec<_>>()
+    for end in rw
+        .regions(new)
+        .iter()
+        .filter_map(|&region| rw.last_op(rw.entry(region)?))
+        .collect::<Vec<_>>()
     {
         rw.focus(end);
         rw.build(affine::Yield::new(rw.operands(end)));
@@ -191,13 +237,28 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
     }
     set_attributes(rw, new, rw.attributes(old));
     rw.replace(old, new)?;
-    synthesis.anchor = if synthesis.anchor == old { new } else { synthesis.anchor };
+    synthesis.anchor = if synthesis.anchor == old {
+        new
+    } else {
+        synthesis.anchor
+    };
     Some((old, new))
 }
 
-fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Range]) -> Option<Op> {
+fn raise_loop(
+    rw: &mut Rewriter,
+    synthesis: &mut Synthesis,
+    op: Op,
+    ranges: &[Range],
+) -> Option<Op> {
     let [lower, upper] = [0, 1].map(|side| {
-        synthesis.map(rw, &ranges.iter().flat_map(|range| range.0[side].clone()).collect::<Vec<_>>())
+        synthesis.map(
+            rw,
+            &ranges
+                .iter()
+                .flat_map(|range| range.0[side].clone())
+                .collect::<Vec<_>>(),
+        )
     });
     rw.focus(op);
     if rw.is::<scf::Parallel>(op) {
@@ -226,7 +287,9 @@ fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Ra
     let ty = rw.type_of(counter);
     if ty != Type::INDEX {
         rw.set_type(counter, Type::INDEX);
-        let cast = rw.at(InsertPoint::Start(block), |rw| rw.build(arith::IndexCast::new(counter, ty)));
+        let cast = rw.at(InsertPoint::Start(block), |rw| {
+            rw.build(arith::IndexCast::new(counter, ty))
+        });
         rw.replace_uses_where(counter, rw.result(cast), |_, user| user.op != cast);
     }
     Some(new)
@@ -234,7 +297,9 @@ fn raise_loop(rw: &mut Rewriter, synthesis: &mut Synthesis, op: Op, ranges: &[Ra
 
 fn drop_unused_carried(rw: &mut Rewriter, op: Op) -> Option<()> {
     let looping = rw.contains(op).then(|| rw.cast::<affine::For>(op))??;
-    let pairs = rw.arguments(rw.entry(looping.body)?)[1..].iter().zip(looping.results.iter());
+    let pairs = rw.arguments(rw.entry(looping.body)?)[1..]
+        .iter()
+        .zip(looping.results.iter());
     let unused = pairs
         .map(|(&argument, &result)| [argument, result])
         .filter(|pair| pair.iter().all(|&value| rw.is_unused(value)));

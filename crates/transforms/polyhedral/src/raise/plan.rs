@@ -47,53 +47,88 @@ struct Planner<'a> {
 pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
     let values = Recurrences::new(body);
     let top = Extent::new(&values, vec![anchor], None, false);
-    let mut planner = Planner { top: &top, hopes: Hopes::new(&top), counters: HashSet::default() };
+    let mut planner = Planner {
+        top: &top,
+        hopes: Hopes::new(&top),
+        counters: HashSet::default(),
+    };
     let mut changes = Vec::new();
     let mut refusals = Vec::new();
     let mut walk = body.walk(nest);
     while let Some(op) = walk.next() {
         let is_sequential = is_plain_loop(body, op);
         let is_parallel = body.is::<scf::Parallel>(op) && body.results(op).is_empty();
-        let access = body.plain_access(op).filter(|footprint| footprint.map.is_none());
+        let access = body
+            .plain_access(op)
+            .filter(|footprint| footprint.map.is_none());
         let change = if is_sequential && !body.is::<affine::For>(op) || is_parallel {
             planner
                 .hopes
                 .attempt(|| planner.counted(op))
                 .ok_or("its bounds are not affine, or its step is not constant")
         } else if let Some(footprint) = access {
-            planner.hopes.attempt(|| planner.access(op, &footprint)).ok_or("its subscripts are not affine")
+            planner
+                .hopes
+                .attempt(|| planner.access(op, &footprint))
+                .ok_or("its subscripts are not affine")
         } else if body.is::<scf::If>(op) {
-            planner.hopes.attempt(|| planner.branch(op)).ok_or("its condition is not affine")
+            planner
+                .hopes
+                .attempt(|| planner.branch(op))
+                .ok_or("its condition is not affine")
         } else {
             Err("")
         };
         if let Ok(Change::Loop(..)) = change {
-            planner.counters.extend(values.counters(LoopHead::Op(op)).iter().map(|counter| counter.value));
+            planner.counters.extend(
+                values
+                    .counters(LoopHead::Op(op))
+                    .iter()
+                    .map(|counter| counter.value),
+            );
         }
         match change {
             Ok(change) => changes.push(change),
             Err(reason) => refusals.extend((!reason.is_empty()).then_some((op, reason))),
         }
         if is_sequential {
-            let carried =
-                body.entry(body.regions(op)[0]).map_or(&[][..], |block| &body.arguments(block)[1..]);
-            let used = carried.iter().chain(body.results(op)).filter(|&&value| !body.is_unused(value));
-            changes.extend(used.filter_map(|&value| planner.hopes.attempt(|| planner.carried(op, value))));
+            let carried = body
+                .entry(body.regions(op)[0])
+                .map_or(&[][..], |block| &body.arguments(block)[1..]);
+            let used = carried
+                .iter()
+                .chain(body.results(op))
+                .filter(|&&value| !body.is_unused(value));
+            changes.extend(
+                used.filter_map(|&value| planner.hopes.attempt(|| planner.carried(op, value))),
+            );
         } else if !body.implements::<dyn RegionFlow>(op) && !body.implements::<dyn LoopLike>(op) {
             walk.skip_regions();
         }
     }
-    Plan { changes, limits: planner.hopes.limits.take(), refusals, kinds: values.kinds() }
+    Plan {
+        changes,
+        limits: planner.hopes.limits.take(),
+        refusals,
+        kinds: values.kinds(),
+    }
 }
 
-/// Whether `op` does what an `affine.for` does: it runs one block for each value of one counter, in order, and carries
-/// its results round from its last operands.
+/// Whether `op` does what an `affine.for` does: it runs one block for each value of one counter, in
+/// order, and carries its results round from its last operands.
 fn is_plain_loop(body: &Body, op: Op) -> bool {
-    let Some(looping) = body.interface::<dyn LoopLike>(op).filter(|looping| !looping.is_parallel()) else {
+    let Some(looping) = body
+        .interface::<dyn LoopLike>(op)
+        .filter(|looping| !looping.is_parallel())
+    else {
         return false;
     };
-    let (&[region], [counter]) = (body.regions(op), &looping.counters(body)[..]) else { return false };
-    let Some(block) = body.only_block(region) else { return false };
+    let (&[region], [counter]) = (body.regions(op), &looping.counters(body)[..]) else {
+        return false;
+    };
+    let Some(block) = body.only_block(region) else {
+        return false;
+    };
     let carried = body.results(op).len();
 
     let arguments = body.arguments(block);
@@ -106,8 +141,11 @@ fn is_plain_loop(body: &Body, op: Op) -> bool {
     let flows_round = body
         .interface::<dyn RegionFlow>(op)
         .is_some_and(|flow| flow.transfers(body, op) == RegionTransfer::of_loop(body, op));
-    let has_no_effects = body.own_effects(op).is_some_and(|mut effects| effects.next().is_none());
-    let frees_stack = body.kind(op).has(Trait::AllocationScope) || body.stack_allocations(op).is_empty();
+    let has_no_effects = body
+        .own_effects(op)
+        .is_some_and(|mut effects| effects.next().is_none());
+    let frees_stack =
+        body.kind(op).has(Trait::AllocationScope) || body.stack_allocations(op).is_empty();
     takes_counter && only_yields && flows_round && has_no_effects && frees_stack
 }
 
@@ -115,11 +153,15 @@ impl Planner<'_> {
     /// `polynomial`, if affine ops can compute it in the place of `op`.
     fn checked(&self, op: Op, polynomial: Polynomial) -> Option<Polynomial> {
         let values = self.top.values;
-        let is_counter = |value| self.counters.contains(&value) || is_affine_counter(values.body(), value);
+        let is_counter =
+            |value| self.counters.contains(&value) || is_affine_counter(values.body(), value);
         if !is_expressible(self.top, &polynomial, &is_counter) {
             return None;
         }
-        values.exact_parts(&polynomial).iter().try_for_each(|part| self.hopes.fit(part, op))?;
+        values
+            .exact_parts(&polynomial)
+            .iter()
+            .try_for_each(|part| self.hopes.fit(part, op))?;
         Some(polynomial)
     }
 
@@ -130,19 +172,46 @@ impl Planner<'_> {
     fn counted(&self, op: Op) -> Option<Change> {
         let values = self.top.values;
         let range = |counter: &Counter| {
-            values.body().type_of(counter.value).width().filter(|&width| width <= 64)?;
-            let [lower, upper] = values
-                .bounds(counter)
-                .map(|all| all.into_iter().map(|bound| self.affine(op, bound)).collect::<Option<_>>());
-            Some(([lower?, upper?], values.step(counter).as_constant().filter(|&step| step > 0)?))
+            values
+                .body()
+                .type_of(counter.value)
+                .width()
+                .filter(|&width| width <= 64)?;
+            let [lower, upper] = values.bounds(counter).map(|all| {
+                all.into_iter()
+                    .map(|bound| self.affine(op, bound))
+                    .collect::<Option<_>>()
+            });
+            Some((
+                [lower?, upper?],
+                values
+                    .step(counter)
+                    .as_constant()
+                    .filter(|&step| step > 0)?,
+            ))
         };
-        Some(Change::Loop(op, values.counters(LoopHead::Op(op)).iter().map(range).collect::<Option<_>>()?))
+        Some(Change::Loop(
+            op,
+            values
+                .counters(LoopHead::Op(op))
+                .iter()
+                .map(range)
+                .collect::<Option<_>>()?,
+        ))
     }
 
     fn access(&self, op: Op, footprint: &Footprint) -> Option<Change> {
-        let subscript =
-            |&index: &Value| self.affine(op, Some(self.top.values.subscript(op, footprint.memref, index)));
-        let subscripts = footprint.operands.iter().map(subscript).collect::<Option<_>>()?;
+        let subscript = |&index: &Value| {
+            self.affine(
+                op,
+                Some(self.top.values.subscript(op, footprint.memref, index)),
+            )
+        };
+        let subscripts = footprint
+            .operands
+            .iter()
+            .map(subscript)
+            .collect::<Option<_>>()?;
         Some(Change::Access(op, subscripts))
     }
 
@@ -151,13 +220,18 @@ impl Planner<'_> {
         let side = |value| self.affine(op, Some(self.top.values.of(value)));
         let change = |is_turned: bool| {
             let mut cases = self.top.truth(branch.condition, !is_turned, &side);
-            let only =
-                cases.all.pop().filter(|only| cases.is_exact && cases.all.is_empty() && !only.is_empty())?;
+            let only = cases
+                .all
+                .pop()
+                .filter(|only| cases.is_exact && cases.all.is_empty() && !only.is_empty())?;
             // The source compares two numbers, where an `affine.if` takes their difference.
-            only.iter().try_for_each(|condition| self.hopes.fit(&condition.polynomial, op))?;
+            only.iter()
+                .try_for_each(|condition| self.hopes.fit(&condition.polynomial, op))?;
             Some(Change::Branch(op, only, is_turned))
         };
-        [false, true].into_iter().find_map(|is_turned| self.hopes.attempt(|| change(is_turned)))
+        [false, true]
+            .into_iter()
+            .find_map(|is_turned| self.hopes.attempt(|| change(is_turned)))
     }
 
     /// `value` is one that the loop `op` carries or returns.
@@ -165,12 +239,21 @@ impl Planner<'_> {
         let values = self.top.values;
         // The cast to its type wraps as it does.
         let inexact = values.modulo_width(value);
-        let may_wrap = inexact.as_ref().is_some_and(|polynomial| !values.fits(polynomial, 64));
+        let may_wrap = inexact
+            .as_ref()
+            .is_some_and(|polynomial| !values.fits(polynomial, 64));
         let polynomial = inexact.unwrap_or_else(|| values.of(value));
-        if polynomial.atoms().any(|atom| values.kind(atom) == AtomKind::Value(value)) {
+        if polynomial
+            .atoms()
+            .any(|atom| values.kind(atom) == AtomKind::Value(value))
+        {
             return None;
         }
         let polynomial = self.checked(op, polynomial)?;
-        Some(Change::Carried(Carried { value, polynomial, may_wrap }))
+        Some(Change::Carried(Carried {
+            value,
+            polynomial,
+            may_wrap,
+        }))
     }
 }

@@ -9,9 +9,13 @@ impl Recurrences<'_> {
     pub(super) fn of_received(&self, value: Value) -> Option<Evolution> {
         if let Some(counter) = self.counter(value) {
             let head = LoopHead::Op(self.body.block_owner(self.body.defining_block(value)?)?);
-            let is_alone = self.step(&counter).as_constant().is_none() && self.counters(head).len() == 1;
+            let is_alone =
+                self.step(&counter).as_constant().is_none() && self.counters(head).len() == 1;
             let polynomial = is_alone.then(|| self.counter_by_trips(&counter, head))??;
-            return Some(Evolution { polynomial, is_exact: true });
+            return Some(Evolution {
+                polynomial,
+                is_exact: true,
+            });
         }
         let sources = sources_of(self.body, value)?;
         match (self.body.definition(value), &sources[..]) {
@@ -22,11 +26,14 @@ impl Recurrences<'_> {
                 let is_own = head == LoopHead::Block(block)
                     || self.body.previous_block(block).is_none()
                         && Some(head) == self.body.block_owner(block).map(LoopHead::Op);
-                let Evolution { polynomial, is_exact } = self.by_trips(value, is_own.then_some(head)?)?;
+                let Evolution {
+                    polynomial,
+                    is_exact,
+                } = self.by_trips(value, is_own.then_some(head)?)?;
                 let trips = self.atom(AtomKind::Trips(head));
-                let elapsed = self
-                    .only_counter(head)
-                    .and_then(|counter| self.steps_to(&counter, &self.opaque(counter.value).polynomial));
+                let elapsed = self.only_counter(head).and_then(|counter| {
+                    self.steps_to(&counter, &self.opaque(counter.value).polynomial)
+                });
                 Some(Evolution {
                     polynomial: polynomial.with(trips, &elapsed.unwrap_or(trips.into()))?,
                     is_exact,
@@ -42,12 +49,17 @@ impl Recurrences<'_> {
 
     pub(super) fn first_value(&self, counter: &Counter) -> Option<Polynomial> {
         let mut results = self.results(&counter.lower);
-        results.pop()?.filter(|_| results.is_empty() && self.bounds(counter)[0] != [None])
+        results
+            .pop()?
+            .filter(|_| results.is_empty() && self.bounds(counter)[0] != [None])
     }
 
     fn counter_by_trips(&self, counter: &Counter, head: LoopHead) -> Option<Polynomial> {
-        self.product(&self.step(counter), &self.atom(AtomKind::Trips(head)).into())?
-            .plus(&self.first_value(counter)?)
+        self.product(
+            &self.step(counter),
+            &self.atom(AtomKind::Trips(head)).into(),
+        )?
+        .plus(&self.first_value(counter)?)
     }
 
     /// How many steps take `counter` to `target`, or just past it.
@@ -60,7 +72,11 @@ impl Recurrences<'_> {
     }
 
     /// `polynomial` with the counter of the loop stated by its trips.
-    pub(super) fn in_trips(&self, polynomial: &Polynomial, head: LoopHead) -> Option<(Polynomial, Atom)> {
+    pub(super) fn in_trips(
+        &self,
+        polynomial: &Polynomial,
+        head: LoopHead,
+    ) -> Option<(Polynomial, Atom)> {
         let trips = self.atom(AtomKind::Trips(head));
         let counter = self
             .only_counter(head)
@@ -71,7 +87,9 @@ impl Recurrences<'_> {
             }
             None => polynomial.clone(),
         };
-        let is_closed = polynomial.atoms().all(|atom| atom == trips || !self.varies_in(atom, head));
+        let is_closed = polynomial
+            .atoms()
+            .all(|atom| atom == trips || !self.varies_in(atom, head));
         is_closed.then_some((polynomial, trips))
     }
 
@@ -84,9 +102,11 @@ impl Recurrences<'_> {
     ) -> Option<Polynomial> {
         polynomial.substituted(|other| match self.kind(other) {
             _ if other == atom => Some(value.clone()),
-            AtomKind::Quotient(inner, divisor) => {
-                self.divide(AffineOp::FloorDiv, &self.replaced(&inner, atom, value)?, divisor)
-            }
+            AtomKind::Quotient(inner, divisor) => self.divide(
+                AffineOp::FloorDiv,
+                &self.replaced(&inner, atom, value)?,
+                divisor,
+            ),
             _ => Some(other.into()),
         })
     }
@@ -94,9 +114,13 @@ impl Recurrences<'_> {
     /// A value that the loop carries, and adds a polynomial to each time.
     fn by_trips(&self, value: Value, head: LoopHead) -> Option<Evolution> {
         let is_inside = |&(op, _): &(Op, Value)| {
-            self.body.block_of(op).is_some_and(|block| self.loops_around(block).contains(&head))
+            self.body
+                .block_of(op)
+                .is_some_and(|block| self.loops_around(block).contains(&head))
         };
-        let (next, first): (Vec<_>, Vec<_>) = sources_of(self.body, value)?.into_iter().partition(is_inside);
+        let (next, first): (Vec<_>, Vec<_>) = sources_of(self.body, value)?
+            .into_iter()
+            .partition(is_inside);
         let only = |sources: &[(Op, Value)]| {
             Some(sources.first()?.1).filter(|&one| sources.iter().all(|source| source.1 == one))
         };
@@ -109,7 +133,9 @@ impl Recurrences<'_> {
         self.remember(value, itself.clone());
         let next = self.evolution(next);
         let provisional = self.history.borrow_mut().split_off(start);
-        provisional.iter().for_each(|value| drop(self.known.borrow_mut().remove(value)));
+        provisional
+            .iter()
+            .for_each(|value| drop(self.known.borrow_mut().remove(value)));
 
         let (increase, trips) = self.in_trips(&next.polynomial.minus(&itself.polynomial)?, head)?;
         let sum = match increase.atoms().any(|atom| atom == trips) {
@@ -129,16 +155,28 @@ impl Recurrences<'_> {
         let head = LoopHead::Op(op);
         let counter = self.only_counter(head)?;
         let arguments = body.arguments(body.defining_block(counter.value)?);
-        let carried = arguments[arguments.len().checked_sub(body.results(op).len() - index)?];
-        require(sources_of(self.body, carried)? == sources_of(self.body, body.results(op)[index])?)?;
-        let [Some(end)] = &self.results(&counter.upper)[..] else { return None };
+        let carried = arguments[arguments
+            .len()
+            .checked_sub(body.results(op).len() - index)?];
+        require(
+            sources_of(self.body, carried)? == sources_of(self.body, body.results(op)[index])?,
+        )?;
+        let [Some(end)] = &self.results(&counter.upper)[..] else {
+            return None;
+        };
         let steps = self.steps_to(&counter, end)?;
         let count = match self.interval(&steps) {
             Interval { low: 0.., .. } => steps,
             Interval { high: ..=0, .. } => 0.into(),
             _ => self.atom(AtomKind::Clamp(steps)).into(),
         };
-        let Evolution { polynomial, is_exact } = self.by_trips(carried, head)?;
-        Some(Evolution { polynomial: polynomial.with(self.atom(AtomKind::Trips(head)), &count)?, is_exact })
+        let Evolution {
+            polynomial,
+            is_exact,
+        } = self.by_trips(carried, head)?;
+        Some(Evolution {
+            polynomial: polynomial.with(self.atom(AtomKind::Trips(head)), &count)?,
+            is_exact,
+        })
     }
 }

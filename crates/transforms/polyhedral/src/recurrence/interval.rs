@@ -5,7 +5,8 @@ use laminir::{Definition, IntRange, RangeRule, Value};
 
 use super::{Atom, AtomKind, Polynomial, Recurrences};
 
-/// No run of one loop has this many iterations. At one in each nanosecond, they would take over two years.
+/// No run of one loop has this many iterations. At one in each nanosecond, they would take over two
+/// years.
 pub(crate) const MAX_TRIPS: i128 = 1 << 56;
 
 /// Beyond any number of 64 bits, with room for sums.
@@ -22,11 +23,20 @@ pub(crate) struct Interval {
 pub(crate) type Limits = HashMap<Value, Interval>;
 
 impl Interval {
-    pub const ANY: Self = Self { low: -HUGE, high: HUGE };
-    pub const INDEX: Self = Self { low: i64::MIN as i128, high: i64::MAX as i128 };
+    pub const ANY: Self = Self {
+        low: -HUGE,
+        high: HUGE,
+    };
+    pub const INDEX: Self = Self {
+        low: i64::MIN as i128,
+        high: i64::MAX as i128,
+    };
 
     pub fn only(number: i64) -> Self {
-        Self { low: number.into(), high: number.into() }
+        Self {
+            low: number.into(),
+            high: number.into(),
+        }
     }
 
     pub fn at_least(low: i128) -> Self {
@@ -39,7 +49,10 @@ impl Interval {
 
     /// From `-limit` to `limit`.
     pub fn around_zero(limit: i64) -> Self {
-        Self { low: -i128::from(limit), high: limit.into() }
+        Self {
+            low: -i128::from(limit),
+            high: limit.into(),
+        }
     }
 
     pub fn is_within(self, other: Self) -> bool {
@@ -50,11 +63,18 @@ impl Interval {
     pub fn meet(self, other: Self) -> Self {
         let low = self.low.max(other.low);
         let high = self.high.min(other.high);
-        if low <= high { Self { low, high } } else { self }
+        if low <= high {
+            Self { low, high }
+        } else {
+            self
+        }
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self { low: self.low + other.low, high: self.high + other.high }
+        Self {
+            low: self.low + other.low,
+            high: self.high + other.high,
+        }
     }
 
     pub fn times(self, other: Self) -> Self {
@@ -66,12 +86,18 @@ impl Interval {
             product(self.high, other.high),
         ];
         corners.sort_unstable();
-        Self { low: corners[0], high: corners[3] }
+        Self {
+            low: corners[0],
+            high: corners[3],
+        }
     }
 
     /// The quotients by a positive number, rounded down.
     pub fn floor_div(self, divisor: i64) -> Self {
-        Self { low: self.low.div_euclid(divisor.into()), high: self.high.div_euclid(divisor.into()) }
+        Self {
+            low: self.low.div_euclid(divisor.into()),
+            high: self.high.div_euclid(divisor.into()),
+        }
     }
 }
 
@@ -99,7 +125,10 @@ impl Recurrences<'_> {
                 } else {
                     self.leaf(atom).and_then(|value| limits.get(&value))
                 };
-                product = product.times(self.atom_interval(atom).meet(*limit.unwrap_or(&Interval::ANY)));
+                product = product.times(
+                    self.atom_interval(atom)
+                        .meet(*limit.unwrap_or(&Interval::ANY)),
+                );
             }
             sum = sum.plus(product);
         }
@@ -108,7 +137,11 @@ impl Recurrences<'_> {
 
     /// The value that `atom` stands for, if it is one.
     pub(crate) fn leaf(&self, atom: Atom) -> Option<Value> {
-        if let AtomKind::Value(value) = self.kind(atom) { Some(value) } else { None }
+        if let AtomKind::Value(value) = self.kind(atom) {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// Whether `polynomial` is sure to be a signed number of `width` bits.
@@ -123,12 +156,18 @@ impl Recurrences<'_> {
         // This ends a cycle through the bounds of a counter, which unreachable code can have.
         self.intervals.borrow_mut().insert(atom, Interval::ANY);
         let interval = match self.kind(atom) {
-            AtomKind::Value(value) => {
-                self.value_interval(value).meet(*self.limits.get(&value).unwrap_or(&Interval::ANY))
-            }
-            AtomKind::Trips(_) => Interval { low: 0, high: MAX_TRIPS },
+            AtomKind::Value(value) => self
+                .value_interval(value)
+                .meet(*self.limits.get(&value).unwrap_or(&Interval::ANY)),
+            AtomKind::Trips(_) => Interval {
+                low: 0,
+                high: MAX_TRIPS,
+            },
             AtomKind::Group(inner) => self.interval(&inner),
-            AtomKind::Clamp(inner) => Interval { low: 0, high: self.interval(&inner).high.max(0) },
+            AtomKind::Clamp(inner) => Interval {
+                low: 0,
+                high: self.interval(&inner).high.max(0),
+            },
             AtomKind::Quotient(inner, divisor) => self.interval(&inner).floor_div(divisor),
         };
         self.intervals.borrow_mut().insert(atom, interval);
@@ -136,7 +175,9 @@ impl Recurrences<'_> {
     }
 
     fn value_interval(&self, value: Value) -> Interval {
-        let Some(any) = IntRange::of_type(self.body.type_of(value)) else { return Interval::ANY };
+        let Some(any) = IntRange::of_type(self.body.type_of(value)) else {
+            return Interval::ANY;
+        };
         let whole = Interval::from(any);
         let Some(counter) = self.counter(value) else {
             return self.range(value, 3).unwrap_or(any).into();
@@ -144,18 +185,31 @@ impl Recurrences<'_> {
 
         let [lower, upper] = self.bounds(&counter);
         let of_bound = |bound: &Option<Polynomial>| {
-            bound.as_ref().map_or(whole, |bound| whole.meet(self.interval(bound)))
+            bound
+                .as_ref()
+                .map_or(whole, |bound| whole.meet(self.interval(bound)))
         };
-        let greater = |a: Interval, b: Interval| Interval { low: a.low.max(b.low), high: a.high.max(b.high) };
+        let greater = |a: Interval, b: Interval| Interval {
+            low: a.low.max(b.low),
+            high: a.high.max(b.high),
+        };
         let first = lower.iter().map(of_bound).reduce(greater).unwrap_or(whole);
         if counter.is_unsigned && first.low < 0 {
             return whole;
         }
 
         let longest_step = self.interval(&self.step(&counter)).high;
-        let reach = first.high.saturating_add(MAX_TRIPS.saturating_mul(longest_step));
-        let last = upper.iter().map(|bound| of_bound(bound).high - 1).fold(reach, i128::min);
-        Interval { low: first.low, high: last.max(first.low) }
+        let reach = first
+            .high
+            .saturating_add(MAX_TRIPS.saturating_mul(longest_step));
+        let last = upper
+            .iter()
+            .map(|bound| of_bound(bound).high - 1)
+            .fold(reach, i128::min);
+        Interval {
+            low: first.low,
+            high: last.max(first.low),
+        }
     }
 
     /// The range of `value` by the rules of the nearest `depth` ops.
@@ -164,9 +218,21 @@ impl Recurrences<'_> {
         if let Some(constant) = self.body.constant_int(value) {
             return Some(any.wrapping(constant.into(), constant.into()));
         }
-        let Definition::Result(op, index) = self.body.definition(value) else { return Some(any) };
-        let rule = self.body.interface::<dyn RangeRule>(op).filter(|_| depth > 0);
-        rule.and_then(|rule| rule.range(index, any, &|operand| self.range(operand, depth - 1), self.body))
-            .or(Some(any))
+        let Definition::Result(op, index) = self.body.definition(value) else {
+            return Some(any);
+        };
+        let rule = self
+            .body
+            .interface::<dyn RangeRule>(op)
+            .filter(|_| depth > 0);
+        rule.and_then(|rule| {
+            rule.range(
+                index,
+                any,
+                &|operand| self.range(operand, depth - 1),
+                self.body,
+            )
+        })
+        .or(Some(any))
     }
 }

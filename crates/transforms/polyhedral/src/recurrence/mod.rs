@@ -27,11 +27,13 @@ pub(crate) const MAX_DEPTH: usize = 40;
 pub enum AtomKind {
     /// The signed value of a parameter, of a loop's counter, or of something that is no polynomial.
     Value(Value),
-    /// How many times the loop has gone round. It is used where the loop has no counter with a constant step.
+    /// How many times the loop has gone round. It is used where the loop has no counter with a
+    /// constant step.
     Trips(LoopHead),
     /// A quotient by a positive number, rounded down.
     Quotient(Polynomial, i64),
-    /// A sum of parameters that is kept whole because it is a factor, and so may be the size of a dimension.
+    /// A sum of parameters that is kept whole because it is a factor, and so may be the size of a
+    /// dimension.
     Group(Polynomial),
     /// The greater of this and zero.
     Clamp(Polynomial),
@@ -47,7 +49,8 @@ struct Evolution {
 
 /// The scalar evolution of the integers of a body, found on demand.
 ///
-/// Arithmetic wraps, at any width. A value is only taken for its polynomial where flags or ranges show that it has not.
+/// Arithmetic wraps, at any width. A value is only taken for its polynomial where flags or ranges
+/// show that it has not.
 pub struct Recurrences<'a> {
     body: &'a Body,
     dominance: OnceCell<Dominance>,
@@ -73,9 +76,13 @@ impl<'a> Recurrences<'a> {
         Self::with_limits(body, Limits::default())
     }
 
-    /// An analysis whose polynomials only hold modulo 2^64. They can be shown, but no change may rest on them.
+    /// An analysis whose polynomials only hold modulo 2^64. They can be shown, but no change may
+    /// rest on them.
     pub(crate) fn modular(body: &'a Body) -> Self {
-        Self { is_modular: true, ..Self::new(body) }
+        Self {
+            is_modular: true,
+            ..Self::new(body)
+        }
     }
 
     /// An analysis that is right wherever `limits` hold.
@@ -101,10 +108,15 @@ impl<'a> Recurrences<'a> {
         self.body
     }
 
-    /// The signed value of `value`, which is an integer. At worst that is an atom for the value itself.
+    /// The signed value of `value`, which is an integer. At worst that is an atom for the value
+    /// itself.
     pub fn of(&self, value: Value) -> Polynomial {
         let evolution = self.evolution(value);
-        if evolution.is_exact { evolution.polynomial } else { self.opaque(value).polynomial }
+        if evolution.is_exact {
+            evolution.polynomial
+        } else {
+            self.opaque(value).polynomial
+        }
     }
 
     /// What `value` is modulo the range of its type, if it may wrap.
@@ -140,10 +152,15 @@ impl<'a> Recurrences<'a> {
         })
     }
 
-    /// The atoms in `polynomial` when those inside others are written out, as every walk over it meets them.
+    /// The atoms in `polynomial` when those inside others are written out, as every walk over it
+    /// meets them.
     fn size(&self, polynomial: &Polynomial) -> usize {
         let sizes = self.sizes.borrow();
-        polynomial.terms().flat_map(|term| term.0).map(|atom| sizes[atom.0]).sum()
+        polynomial
+            .terms()
+            .flat_map(|term| term.0)
+            .map(|atom| sizes[atom.0])
+            .sum()
     }
 
     pub(crate) fn dominance(&self) -> &Dominance {
@@ -151,7 +168,10 @@ impl<'a> Recurrences<'a> {
     }
 
     fn opaque(&self, value: Value) -> Evolution {
-        Evolution { polynomial: self.atom(AtomKind::Value(value)).into(), is_exact: true }
+        Evolution {
+            polynomial: self.atom(AtomKind::Value(value)).into(),
+            is_exact: true,
+        }
     }
 
     /// Whether a value or a count of trips in `atom` passes `test`.
@@ -176,8 +196,8 @@ impl<'a> Recurrences<'a> {
         polynomial.atoms().flat_map(of_atom).collect()
     }
 
-    /// The parts of `polynomial` that are divided or compared. To compute it, they must fit in 64 bits, where any
-    /// other part may wrap on the way.
+    /// The parts of `polynomial` that are divided or compared. To compute it, they must fit in 64
+    /// bits, where any other part may wrap on the way.
     pub(crate) fn exact_parts(&self, polynomial: &Polynomial) -> Vec<Polynomial> {
         let of_atom = |atom| match self.kind(atom) {
             AtomKind::Value(_) | AtomKind::Trips(_) => Vec::new(),
@@ -193,7 +213,9 @@ impl<'a> Recurrences<'a> {
     pub fn varies_in(&self, atom: Atom, head: LoopHead) -> bool {
         self.any_leaf(atom, &|leaf| match *leaf {
             AtomKind::Trips(other) if other == head => true,
-            _ => self.home(leaf).is_some_and(|block| self.loops_around(block).contains(&head)),
+            _ => self
+                .home(leaf)
+                .is_some_and(|block| self.loops_around(block).contains(&head)),
         })
     }
 
@@ -201,7 +223,9 @@ impl<'a> Recurrences<'a> {
     pub(crate) fn varies(&self, atom: Atom) -> bool {
         self.any_leaf(atom, &|leaf| {
             matches!(leaf, AtomKind::Trips(_))
-                || self.home(leaf).is_some_and(|block| !self.loops_around(block).is_empty())
+                || self
+                    .home(leaf)
+                    .is_some_and(|block| !self.loops_around(block).is_empty())
         })
     }
 
@@ -218,15 +242,22 @@ impl<'a> Recurrences<'a> {
     pub(crate) fn loops_around(&self, block: Block) -> Vec<LoopHead> {
         let body = self.body;
         let mut heads = Vec::new();
-        for block in std::iter::successors(Some(block), |&block| body.block_of(body.block_owner(block)?)) {
+        for block in std::iter::successors(Some(block), |&block| {
+            body.block_of(body.block_owner(block)?)
+        }) {
             if body.previous_block(block).is_some() {
-                let loops = self.branch_loops.get_or_init(|| Loops::new(body, self.dominance()));
-                let around = std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
+                let loops = self
+                    .branch_loops
+                    .get_or_init(|| Loops::new(body, self.dominance()));
+                let around =
+                    std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
                 heads.extend(around.map(|around| around.head()));
                 break;
             }
             heads.extend(
-                body.block_owner(block).filter(|&op| body.implements::<dyn LoopLike>(op)).map(LoopHead::Op),
+                body.block_owner(block)
+                    .filter(|&op| body.implements::<dyn LoopLike>(op))
+                    .map(LoopHead::Op),
             );
         }
         heads
@@ -234,13 +265,20 @@ impl<'a> Recurrences<'a> {
 
     /// The counters of a loop.
     pub(crate) fn counters(&self, head: LoopHead) -> Vec<Counter> {
-        let LoopHead::Op(op) = head else { return Vec::new() };
-        self.body.interface::<dyn LoopLike>(op).map_or(Vec::new(), |op| op.counters(self.body))
+        let LoopHead::Op(op) = head else {
+            return Vec::new();
+        };
+        self.body
+            .interface::<dyn LoopLike>(op)
+            .map_or(Vec::new(), |op| op.counters(self.body))
     }
 
-    /// The counter that `value` is, if it is among the first few of its loop. Each search lists all of them.
+    /// The counter that `value` is, if it is among the first few of its loop. Each search lists all
+    /// of them.
     pub(crate) fn counter(&self, value: Value) -> Option<Counter> {
-        let Definition::Argument(block, ..=MAX_DEPTH) = self.body.definition(value) else { return None };
+        let Definition::Argument(block, ..=MAX_DEPTH) = self.body.definition(value) else {
+            return None;
+        };
         self.counters(LoopHead::Op(self.body.block_owner(block)?))
             .into_iter()
             .find(|counter| counter.value == value)
@@ -264,8 +302,8 @@ impl<'a> Recurrences<'a> {
             .collect()
     }
 
-    /// The lower and the upper bounds of a counter, with maxima and minima taken apart. One that is no polynomial
-    /// is `None`.
+    /// The lower and the upper bounds of a counter, with maxima and minima taken apart. One that is
+    /// no polynomial is `None`.
     pub(crate) fn bounds(&self, counter: &Counter) -> [Vec<Option<Polynomial>>; 2] {
         let bounds = [(&counter.lower, false), (&counter.upper, true)].map(|(bound, is_min)| {
             self.results(bound)
@@ -273,10 +311,17 @@ impl<'a> Recurrences<'a> {
                 .flat_map(|result| self.alternatives(result, is_min, 4))
                 .collect::<Vec<_>>()
         });
-        let is_signed =
-            |bound: &Option<Polynomial>| bound.as_ref().is_some_and(|bound| self.interval(bound).low >= 0);
+        let is_signed = |bound: &Option<Polynomial>| {
+            bound
+                .as_ref()
+                .is_some_and(|bound| self.interval(bound).low >= 0)
+        };
         let are_plain = !counter.is_unsigned
             || bounds.iter().flatten().all(is_signed) && self.interval(&self.step(counter)).low > 0;
-        if are_plain { bounds } else { [vec![None], vec![None]] }
+        if are_plain {
+            bounds
+        } else {
+            [vec![None], vec![None]]
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-/// An integer that a [`Polynomial`] does not look into. [`Recurrences`](super::Recurrences) tells what it is.
+/// An integer that a [`Polynomial`] does not look into. [`Recurrences`](super::Recurrences) tells
+/// what it is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Atom(pub(super) usize);
 
@@ -17,7 +18,8 @@ impl Atom {
 /// A product of atoms, in order.
 pub type Monomial = Vec<Atom>;
 
-/// A sum of multiples of products of atoms. Its arithmetic gives `None` where the result would be too large.
+/// A sum of multiples of products of atoms. Its arithmetic gives `None` where the result would be
+/// too large.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Polynomial {
     terms: BTreeMap<Monomial, i64>,
@@ -42,10 +44,19 @@ impl From<Atom> for Polynomial {
 
 impl Polynomial {
     pub(crate) fn term(monomial: Monomial, factor: i64) -> Self {
-        Self { terms: (factor != 0).then_some((monomial, factor)).into_iter().collect(), denominator: 1 }
+        Self {
+            terms: (factor != 0)
+                .then_some((monomial, factor))
+                .into_iter()
+                .collect(),
+            denominator: 1,
+        }
     }
 
-    fn collect(terms: impl Iterator<Item = Option<(Monomial, i64)>>, denominator: i64) -> Option<Self> {
+    fn collect(
+        terms: impl Iterator<Item = Option<(Monomial, i64)>>,
+        denominator: i64,
+    ) -> Option<Self> {
         let mut sums = BTreeMap::<Monomial, i64>::new();
         for term in terms {
             let (monomial, factor) = term.filter(|term| term.0.len() <= MAX_DEGREE)?;
@@ -53,14 +64,21 @@ impl Polynomial {
             *sum = sum.checked_add(factor).filter(|&sum| sum != i64::MIN)?;
         }
         sums.retain(|_, factor| *factor != 0);
-        let divisor = sums.values().fold(denominator, |divisor, factor| divisor.gcd(factor));
+        let divisor = sums
+            .values()
+            .fold(denominator, |divisor, factor| divisor.gcd(factor));
         sums.values_mut().for_each(|factor| *factor /= divisor);
-        (sums.len() <= MAX_TERMS).then_some(Self { terms: sums, denominator: denominator / divisor })
+        (sums.len() <= MAX_TERMS).then_some(Self {
+            terms: sums,
+            denominator: denominator / divisor,
+        })
     }
 
     /// The terms of its numerator.
     pub fn terms(&self) -> impl DoubleEndedIterator<Item = (&[Atom], i64)> {
-        self.terms.iter().map(|(monomial, &factor)| (&monomial[..], factor))
+        self.terms
+            .iter()
+            .map(|(monomial, &factor)| (&monomial[..], factor))
     }
 
     /// What the sum of the terms is divided by, without a remainder.
@@ -80,9 +98,9 @@ impl Polynomial {
 
     /// The greatest common divisor of the factors of the terms.
     pub(crate) fn content(&self) -> i64 {
-        self.terms
-            .values()
-            .fold(0, |divisor, factor| factor.checked_abs().map_or(1, |size| size.gcd(&divisor)))
+        self.terms.values().fold(0, |divisor, factor| {
+            factor.checked_abs().map_or(1, |size| size.gcd(&divisor))
+        })
     }
 
     /// The sum.
@@ -102,7 +120,9 @@ impl Polynomial {
                 Some((monomial.to_vec(), coefficient.checked_mul(scale)?))
             }
         };
-        let theirs = other.terms().map(scaled(self.denominator.checked_mul(factor)?));
+        let theirs = other
+            .terms()
+            .map(scaled(self.denominator.checked_mul(factor)?));
         Self::collect(
             self.terms().map(scaled(other.denominator)).chain(theirs),
             self.denominator.checked_mul(other.denominator)?,
@@ -111,23 +131,31 @@ impl Polynomial {
 
     /// The product.
     pub fn times(&self, other: &Self) -> Option<Self> {
-        let products = self.terms().flat_map(|a| other.terms().map(move |b| (a, b))).map(|(a, b)| {
-            let mut monomial = [a.0, b.0].concat();
-            monomial.sort_unstable();
-            Some((monomial, a.1.checked_mul(b.1)?))
-        });
+        let products = self
+            .terms()
+            .flat_map(|a| other.terms().map(move |b| (a, b)))
+            .map(|(a, b)| {
+                let mut monomial = [a.0, b.0].concat();
+                monomial.sort_unstable();
+                Some((monomial, a.1.checked_mul(b.1)?))
+            });
         Self::collect(products, self.denominator.checked_mul(other.denominator)?)
     }
 
     /// The exact quotient by a positive number.
     pub(crate) fn over(&self, divisor: i64) -> Option<Self> {
-        Self::collect(self.terms.clone().into_iter().map(Some), self.denominator.checked_mul(divisor)?)
+        Self::collect(
+            self.terms.clone().into_iter().map(Some),
+            self.denominator.checked_mul(divisor)?,
+        )
     }
 
     /// The terms that pass `test`, and the others.
     pub(crate) fn partition(&self, test: impl Fn(&[Atom], i64) -> bool) -> Option<[Self; 2]> {
         let part = |wanted| {
-            let chosen = self.terms().filter(|&(monomial, factor)| test(monomial, factor) == wanted);
+            let chosen = self
+                .terms()
+                .filter(|&(monomial, factor)| test(monomial, factor) == wanted);
             Self::collect(
                 chosen.map(|(monomial, factor)| Some((monomial.to_vec(), factor))),
                 self.denominator,
@@ -139,7 +167,9 @@ impl Polynomial {
     /// The quotient of the terms that `divisor` divides, and the other terms.
     pub(crate) fn divided(&self, divisor: &[Atom]) -> Option<[Self; 2]> {
         let [whole, rest] = self.partition(|monomial, _| quotient(monomial, divisor).is_some())?;
-        let terms = whole.terms().map(|(monomial, factor)| Some((quotient(monomial, divisor)?, factor)));
+        let terms = whole
+            .terms()
+            .map(|(monomial, factor)| Some((quotient(monomial, divisor)?, factor)));
         Some([Self::collect(terms, whole.denominator)?, rest])
     }
 
@@ -150,7 +180,9 @@ impl Polynomial {
             sum = sum.plus(
                 &monomial
                     .iter()
-                    .try_fold(Self::from(factor), |product, &atom| product.times(&value(atom)?))?,
+                    .try_fold(Self::from(factor), |product, &atom| {
+                        product.times(&value(atom)?)
+                    })?,
             )?;
         }
         sum.over(self.denominator)
@@ -158,10 +190,17 @@ impl Polynomial {
 
     /// The same with `value` for `atom`, where that is not inside another atom.
     pub(crate) fn with(&self, atom: Atom, value: &Self) -> Option<Self> {
-        self.substituted(|other| Some(if other == atom { value.clone() } else { other.into() }))
+        self.substituted(|other| {
+            Some(if other == atom {
+                value.clone()
+            } else {
+                other.into()
+            })
+        })
     }
 
-    /// Its value and its forward differences at `time == 0`: the operands of its chain of recurrences.
+    /// Its value and its forward differences at `time == 0`: the operands of its chain of
+    /// recurrences.
     pub(crate) fn differences(&self, time: Atom) -> Option<Vec<Self>> {
         let later = Self::from(time).plus(&1.into())?;
         let mut chain = Vec::new();
@@ -178,7 +217,9 @@ impl Polynomial {
         let mut sum = Self::from(0);
         let mut binomial = Self::from(1);
         for (order, difference) in (0..).zip(self.differences(time)?) {
-            binomial = binomial.times(&Self::from(time).minus(&order.into())?)?.over(order + 1)?;
+            binomial = binomial
+                .times(&Self::from(time).minus(&order.into())?)?
+                .over(order + 1)?;
             sum = sum.plus(&binomial.times(&difference)?)?;
         }
         Some(sum)

@@ -1,5 +1,5 @@
-//! Finds a permutable band, as Pluto does: dimensions in none of which a dependence goes back, so that they can be
-//! tiled and taken in any order. Each is the least solution of an integer program.
+//! Finds a permutable band, as Pluto does: dimensions in none of which a dependence goes back, so
+//! that they can be tiled and taken in any order. Each is the least solution of an integer program.
 
 use laminir_presburger::{Answer, Budget, Generator, IntegerProgram, Linear};
 
@@ -8,8 +8,9 @@ use crate::model::{Description, Edge};
 const MAX_STATEMENTS: usize = 12;
 const MAX_FACTOR: i64 = 6;
 
-/// The first unknowns, which are minimized in this order: the sum of the factors of the counters, how fast the
-/// distances of dependences grow with the sizes, how large they are besides, and the sum of the offsets.
+/// The first unknowns, which are minimized in this order: the sum of the factors of the counters,
+/// how fast the distances of dependences grow with the sizes, how large they are besides, and the
+/// sum of the offsets.
 const FACTORS: usize = 0;
 const GROWTH: usize = 1;
 const DISTANCE: usize = 2;
@@ -25,16 +26,16 @@ struct Unknowns {
 }
 
 impl Unknowns {
-    /// The value of the row at `point`, times its denominator. `position` finds a variable of the statement there.
+    /// The value of the row at `point`, times its denominator. `position` finds a variable of the
+    /// statement there.
     fn at(&self, point: &Generator, position: impl Fn(usize) -> usize) -> Linear {
         let term = |(at, unknown): (usize, &Option<usize>)| {
             Some(Linear::variable((*unknown)?) * point.coordinates[position(at)])
         };
-        self.factors
-            .iter()
-            .enumerate()
-            .filter_map(term)
-            .fold(Linear::variable(self.constant) * point.denominator, |sum, term| sum + term)
+        self.factors.iter().enumerate().filter_map(term).fold(
+            Linear::variable(self.constant) * point.denominator,
+            |sum, term| sum + term,
+        )
     }
 
     /// `row`, in the counters of the statement, applied to their unknown factors.
@@ -43,8 +44,8 @@ impl Unknowns {
     }
 }
 
-/// For each of `statements`, rows for its loops from `level` on, as many as the deepest has. `edges` are those among
-/// them that the loops before `level` do not carry.
+/// For each of `statements`, rows for its loops from `level` on, as many as the deepest has.
+/// `edges` are those among them that the loops before `level` do not carry.
 pub(super) fn find_band(
     model: &Description,
     statements: &[usize],
@@ -56,7 +57,11 @@ pub(super) fn find_band(
         return Ok(None);
     }
     let depth_of = |statement: usize| model.statements[statement].loops.len();
-    let depth = statements.iter().map(|&member| depth_of(member)).max().unwrap_or(level);
+    let depth = statements
+        .iter()
+        .map(|&member| depth_of(member))
+        .max()
+        .unwrap_or(level);
     let parameters = model.parameters.len();
     let mut count = OFFSETS + 1;
     let mut fresh = || (count, count += 1).0;
@@ -65,9 +70,16 @@ pub(super) fn find_band(
         // Only a statement with too few loops may need to be placed at the end of another's.
         let has_factor = |at| counters.contains(&at) || depth_of(statement) < depth;
         // Inner counters are minimized first, so that the outer ones are preferred.
-        let mut factors: Vec<_> = (0..counters.end).rev().map(|at| has_factor(at).then(&mut fresh)).collect();
+        let mut factors: Vec<_> = (0..counters.end)
+            .rev()
+            .map(|at| has_factor(at).then(&mut fresh))
+            .collect();
         factors.reverse();
-        Unknowns { factors, constant: fresh(), counters }
+        Unknowns {
+            factors,
+            constant: fresh(),
+            counters,
+        }
     };
     let unknowns: Vec<Unknowns> = statements.iter().map(unknowns_of).collect();
     let mut program = IntegerProgram::new(count);
@@ -77,23 +89,39 @@ pub(super) fn find_band(
 
     let mut rows = vec![Vec::new(); statements.len()];
     // For each statement, a basis of the directions in which its rows so far do not change.
-    let mut free: Vec<Vec<Linear>> =
-        unknowns.iter().map(|unknown| unknown.counters.clone().map(Linear::variable).collect()).collect();
+    let mut free: Vec<Vec<Linear>> = unknowns
+        .iter()
+        .map(|unknown| unknown.counters.clone().map(Linear::variable).collect())
+        .collect();
     for left in (1..=depth - level).rev() {
         let mut program = program.clone();
-        for (unknown, directions) in
-            unknowns.iter().zip(&free).filter(|(_, directions)| directions.len() == left)
+        for (unknown, directions) in unknowns
+            .iter()
+            .zip(&free)
+            .filter(|(_, directions)| directions.len() == left)
         {
-            let changes: Vec<Linear> = directions.iter().map(|direction| unknown.along(direction)).collect();
-            changes.iter().try_for_each(|change| program.require_non_negative(change))?;
+            let changes: Vec<Linear> = directions
+                .iter()
+                .map(|direction| unknown.along(direction))
+                .collect();
+            changes
+                .iter()
+                .try_for_each(|change| program.require_non_negative(change))?;
             program.require_non_negative(
-                &changes.into_iter().fold(Linear::from(-1), |sum, change| sum + change),
+                &changes
+                    .into_iter()
+                    .fold(Linear::from(-1), |sum, change| sum + change),
             )?;
         }
-        let Some(solution) = program.lexicographic_minimum(budget)? else { return Ok(None) };
+        let Some(solution) = program.lexicographic_minimum(budget)? else {
+            return Ok(None);
+        };
         for ((unknown, directions), rows) in unknowns.iter().zip(&mut free).zip(&mut rows) {
             let row = Linear::new(
-                unknown.factors.iter().map(|factor| factor.map_or(0, |at| solution[at])),
+                unknown
+                    .factors
+                    .iter()
+                    .map(|factor| factor.map_or(0, |at| solution[at])),
                 solution[unknown.constant],
             );
             fix(directions, &row);
@@ -105,13 +133,25 @@ pub(super) fn find_band(
 
 /// Leaves of `directions` a basis of those in which `row` does not change.
 fn fix(directions: &mut Vec<Linear>, row: &Linear) {
-    let change =
-        |direction: &Linear| direction.terms().map(|(at, factor)| factor * row.coefficient(at)).sum::<i64>();
-    let Some(position) = directions.iter().position(|direction| change(direction) != 0) else { return };
+    let change = |direction: &Linear| {
+        direction
+            .terms()
+            .map(|(at, factor)| factor * row.coefficient(at))
+            .sum::<i64>()
+    };
+    let Some(position) = directions
+        .iter()
+        .position(|direction| change(direction) != 0)
+    else {
+        return;
+    };
     let pivot = directions.remove(position);
     for direction in directions {
-        *direction =
-            direction.combined(change(&pivot).abs(), &pivot, -change(direction) * change(&pivot).signum());
+        *direction = direction.combined(
+            change(&pivot).abs(),
+            &pivot,
+            -change(direction) * change(&pivot).signum(),
+        );
     }
 }
 
@@ -143,13 +183,30 @@ fn constraints(
     rows.extend([factors, offsets]);
     let mut seen = foldhash::HashSet::default();
     for edge in edges {
-        let of =
-            |statement| statements.iter().position(|&member| member == statement).map(|at| &unknowns[at]);
-        let (Some(source), Some(target)) = (of(edge.source), of(edge.target)) else { continue };
-        let in_target = |at| edge.pairs.of_target(&Linear::variable(at)).coefficients().len() - 1;
+        let of = |statement| {
+            statements
+                .iter()
+                .position(|&member| member == statement)
+                .map(|at| &unknowns[at])
+        };
+        let (Some(source), Some(target)) = (of(edge.source), of(edge.target)) else {
+            continue;
+        };
+        let in_target = |at| {
+            edge.pairs
+                .of_target(&Linear::variable(at))
+                .coefficients()
+                .len()
+                - 1
+        };
         for point in edge.pairs.set.generators(budget)? {
             let lead = target.at(&point, in_target) - source.at(&point, |at| at);
-            let size = point.coordinates.iter().map(|coordinate| coordinate.abs()).max().unwrap_or(0);
+            let size = point
+                .coordinates
+                .iter()
+                .map(|coordinate| coordinate.abs())
+                .max()
+                .unwrap_or(0);
             let room = &distance * point.denominator + &growth * size - &lead;
             rows.extend(
                 [lead, room]

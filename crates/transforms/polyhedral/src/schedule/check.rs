@@ -1,4 +1,5 @@
-//! OverlapChecks a finished schedule against the dependences, however it was found, and marks its parallel loops.
+//! OverlapChecks a finished schedule against the dependences, however it was found, and marks its
+//! parallel loops.
 
 use laminir_presburger::Budget;
 
@@ -6,9 +7,17 @@ use super::graph::{Graph, among};
 use super::{Kernel, Node, Schedule};
 use crate::model::Edge;
 
-/// Whether `schedule` runs the source of each of `edges` before its target, and not at the same time.
+/// Whether `schedule` runs the source of each of `edges` before its target, and not at the same
+/// time.
 pub(crate) fn is_legal(schedule: &Schedule, edges: &[Edge], budget: &Budget) -> bool {
-    respects(Graph { rows: &schedule.rows, budget }, &schedule.root, edges)
+    respects(
+        Graph {
+            rows: &schedule.rows,
+            budget,
+        },
+        &schedule.root,
+        edges,
+    )
 }
 
 fn respects(graph: Graph, node: &Node, edges: &[Edge]) -> bool {
@@ -18,7 +27,9 @@ fn respects(graph: Graph, node: &Node, edges: &[Edge]) -> bool {
         Node::Sequence(children) => {
             let groups: Vec<Vec<usize>> = children.iter().map(Node::statements).collect();
             let place = |statement| groups.iter().position(|group| group.contains(&statement));
-            edges.iter().all(|edge| place(edge.source) <= place(edge.target))
+            edges
+                .iter()
+                .all(|edge| place(edge.source) <= place(edge.target))
                 && children
                     .iter()
                     .zip(&groups)
@@ -27,11 +38,21 @@ fn respects(graph: Graph, node: &Node, edges: &[Edge]) -> bool {
         Node::Loop(looping) => {
             graph.never_goes_back(edges, looping.dimension)
                 && !(looping.is_parallel
-                    && edges.iter().any(|edge| graph.may_advance(edge, looping.dimension)))
-                && respects(graph, &looping.body, &graph.within(edges, looping.dimension, looping.tile))
+                    && edges
+                        .iter()
+                        .any(|edge| graph.may_advance(edge, looping.dimension)))
+                && respects(
+                    graph,
+                    &looping.body,
+                    &graph.within(edges, looping.dimension, looping.tile),
+                )
         }
         Node::Kernel(kernel) => {
-            kernel.shape.dimensions().into_iter().all(|dimension| graph.never_goes_back(edges, dimension))
+            kernel
+                .shape
+                .dimensions()
+                .into_iter()
+                .all(|dimension| graph.never_goes_back(edges, dimension))
                 && respects(graph, &kernel.plain(), edges)
                 && lanes_are_free(graph, kernel, edges)
         }
@@ -45,14 +66,30 @@ pub(super) fn lanes_are_free(graph: Graph, kernel: &Kernel, edges: &[Edge]) -> b
     };
     others.pop();
     let place = |statement| kernel.order.iter().position(|&member| member == statement);
-    let mut backward: Vec<Edge> = kernel.mains.iter().flat_map(|main| among(edges, main)).collect();
+    let mut backward: Vec<Edge> = kernel
+        .mains
+        .iter()
+        .flat_map(|main| among(edges, main))
+        .collect();
     backward.retain(|edge| place(edge.source) >= place(edge.target));
-    !graph.at_point(&backward, others).iter().any(|edge| graph.may_advance(edge, vector))
+    !graph
+        .at_point(&backward, others)
+        .iter()
+        .any(|edge| graph.may_advance(edge, vector))
 }
 
-/// Marks the outermost loops that carry no dependence, but for those that are also innermost in a sequential one.
+/// Marks the outermost loops that carry no dependence, but for those that are also innermost in a
+/// sequential one.
 pub(crate) fn mark_parallel(schedule: &mut Schedule, edges: &[Edge], budget: &Budget) -> bool {
-    mark(Graph { rows: &schedule.rows, budget }, &mut schedule.root, edges, 0)
+    mark(
+        Graph {
+            rows: &schedule.rows,
+            budget,
+        },
+        &mut schedule.root,
+        edges,
+        0,
+    )
 }
 
 fn mark(graph: Graph, node: &mut Node, edges: &[Edge], depth: usize) -> bool {
@@ -67,8 +104,10 @@ fn mark(graph: Graph, node: &mut Node, edges: &[Edge], depth: usize) -> bool {
         Node::Loop(looping) => {
             // Threads that are started in a deep loop have too little to do.
             let pays = depth <= 1 && has_loop(&looping.body);
-            looping.is_parallel =
-                pays && !edges.iter().any(|edge| graph.may_advance(edge, looping.dimension));
+            looping.is_parallel = pays
+                && !edges
+                    .iter()
+                    .any(|edge| graph.may_advance(edge, looping.dimension));
             looping.is_parallel
                 || pays
                     && mark(

@@ -50,26 +50,41 @@ impl<'a> Work<'a> {
                     (
                         access.array,
                         access.is_write,
-                        access.place.iter().flatten().map(|row| at.of(row)).collect::<Vec<_>>(),
+                        access
+                            .place
+                            .iter()
+                            .flatten()
+                            .map(|row| at.of(row))
+                            .collect::<Vec<_>>(),
                     )
                 };
-                if !work.references.iter().any(|&(other, at)| key(other, at) == key(reference, placement)) {
+                if !work
+                    .references
+                    .iter()
+                    .any(|&(other, at)| key(other, at) == key(reference, placement))
+                {
                     work.references.push((reference, placement));
                 }
                 work.is_plain &= reference.place.is_some();
             }
             for &op in &statement.ops {
-                let is_access = statement.references.iter().any(|reference| reference.op == op);
+                let is_access = statement
+                    .references
+                    .iter()
+                    .any(|reference| reference.op == op);
                 let data: Vec<Value> = match stored_value(body, op) {
                     Some(stored) => vec![stored],
                     None if is_access => body.results(op).to_vec(),
                     None => [body.results(op), body.operands(op)].concat(),
                 };
                 for ty in data.iter().map(|&value| body.type_of(value)) {
-                    let bytes = ty.element_bytes().filter(|&bytes| ty.width().is_some() && bytes <= 8);
-                    // Vectors of other widths are laid out in memory differently from as many elements.
-                    work.is_elementwise &=
-                        bytes.is_some_and(|bytes| !is_access || ty.width() == Some(8 * bytes as u32));
+                    let bytes = ty
+                        .element_bytes()
+                        .filter(|&bytes| ty.width().is_some() && bytes <= 8);
+                    // Vectors of other widths are laid out in memory differently from as many
+                    // elements.
+                    work.is_elementwise &= bytes
+                        .is_some_and(|bytes| !is_access || ty.width() == Some(8 * bytes as u32));
                     work.bytes = work.bytes.max(bytes.unwrap_or(8));
                 }
                 let kind = body.kind(op);
@@ -77,8 +92,16 @@ impl<'a> Work<'a> {
                     || kind.has(Trait::Elementwise)
                         && body.is_effect_free(op)
                         && !kind.has(Trait::LibraryCall);
-                let count = if is_access { 0.0 } else { body.walk(op).count() as f64 };
-                if kind.has(Trait::Expensive) { work.slow_ops += count } else { work.quick_ops += count }
+                let count = if is_access {
+                    0.0
+                } else {
+                    body.walk(op).count() as f64
+                };
+                if kind.has(Trait::Expensive) {
+                    work.slow_ops += count
+                } else {
+                    work.quick_ops += count
+                }
             }
         }
         work
@@ -96,7 +119,8 @@ impl<'a> Work<'a> {
 
     /// Whether each access either stays or goes to the next element along `dimension`.
     pub fn is_contiguous(&self, dimension: usize) -> bool {
-        self.steps(dimension).all(|(_, step)| matches!(step, Some(0 | 1)))
+        self.steps(dimension)
+            .all(|(_, step)| matches!(step, Some(0 | 1)))
     }
 
     /// Whether some access jumps along `inner`, and would not along `outer`.
@@ -104,21 +128,30 @@ impl<'a> Work<'a> {
         let is_near = |step: Option<i64>| step.is_some_and(|step| step.abs() * self.bytes < LINE);
         self.steps(outer)
             .zip(self.steps(inner))
-            .any(|((_, across), (_, along))| is_near(across) && across != Some(0) && !is_near(along))
+            .any(|((_, across), (_, along))| {
+                is_near(across) && across != Some(0) && !is_near(along)
+            })
     }
 
     /// Whether an operand is used by each copy of `shape`, and so is worth packing.
     pub fn has_panel(&self, shape: &KernelShape) -> bool {
-        self.references.iter().any(|&(reference, placement)| is_panel(reference, placement, shape))
+        self.references
+            .iter()
+            .any(|&(reference, placement)| is_panel(reference, placement, shape))
     }
 
     /// The shape that has these dimensions, and fills the registers.
     pub fn shape(&self, along: usize, jam: Option<usize>, vector: Option<usize>) -> KernelShape {
-        let accumulators =
-            self.steps(along).filter(|(reference, step)| reference.is_write && *step == Some(0)).count()
-                as i64;
+        let accumulators = self
+            .steps(along)
+            .filter(|(reference, step)| reference.is_write && *step == Some(0))
+            .count() as i64;
         let is_small = self.quick_ops + self.slow_ops <= 12.0;
-        let copies = if vector.is_none() && is_small && accumulators <= 1 { 8 } else { 4 };
+        let copies = if vector.is_none() && is_small && accumulators <= 1 {
+            8
+        } else {
+            4
+        };
         let mut shape = KernelShape {
             along,
             jam: jam.map(|dimension| (dimension, copies)),
@@ -126,11 +159,13 @@ impl<'a> Work<'a> {
             lanes: self.lanes(),
         };
         let is_loaded = |&(reference, placement): &(&Reference, &Placement)| {
-            vector.is_none_or(|dimension| matches!(placement.step(reference, dimension), Some(0 | 1)))
+            vector
+                .is_none_or(|dimension| matches!(placement.step(reference, dimension), Some(0 | 1)))
                 || is_panel(reference, placement, &shape)
         };
         if is_small && accumulators > 0 && self.references.iter().all(is_loaded) {
-            let columns = (ACCUMULATORS / accumulators / if jam.is_some() { copies } else { 4 }).max(1);
+            let columns =
+                (ACCUMULATORS / accumulators / if jam.is_some() { copies } else { 4 }).max(1);
             shape.vector = vector.map(|dimension| (dimension, 1 << columns.ilog2()));
         }
         shape
@@ -138,17 +173,28 @@ impl<'a> Work<'a> {
 
     /// With `dimension` as the innermost loop, left to a later vectorizer.
     pub fn plain_cost(&self, dimension: usize, chain: Chain) -> f64 {
-        let shape = KernelShape { along: dimension, jam: None, vector: None, lanes: 1 };
-        let is_contiguous = self.steps(dimension).all(|(_, step)| matches!(step, Some(-1..=1)));
+        let shape = KernelShape {
+            along: dimension,
+            jam: None,
+            vector: None,
+            lanes: 1,
+        };
+        let is_contiguous = self
+            .steps(dimension)
+            .all(|(_, step)| matches!(step, Some(-1..=1)));
         let is_vectorized =
             chain == Chain::None && is_contiguous && self.is_elementwise && !self.is_ambiguous();
-        let lanes = if is_vectorized { self.lanes() as f64 / 2.0 } else { 1.0 };
+        let lanes = if is_vectorized {
+            self.lanes() as f64 / 2.0
+        } else {
+            1.0
+        };
         let (issue, misses) = self.iteration(&shape);
         (issue / lanes).max(self.latency(dimension, chain)) + misses
     }
 
-    /// Whether a written array is also accessed at a distance that is not constant. A later vectorizer would have
-    /// to compare the ranges that the two cover, which mostly overlap.
+    /// Whether a written array is also accessed at a distance that is not constant. A later
+    /// vectorizer would have to compare the ranges that the two cover, which mostly overlap.
     fn is_ambiguous(&self) -> bool {
         let places = |&(access, at): &(&'a Reference, &'a Placement)| {
             access.place.iter().flatten().map(move |row| at.of(row))
@@ -156,9 +202,13 @@ impl<'a> Work<'a> {
         let are_tangled = |a: &(&'a Reference, _), b: &(&'a Reference, _)| {
             a.0.is_write
                 && a.0.array == b.0.array
-                && places(a).zip(places(b)).any(|(a, b)| (a - b).as_constant().is_none())
+                && places(a)
+                    .zip(places(b))
+                    .any(|(a, b)| (a - b).as_constant().is_none())
         };
-        self.references.iter().any(|a| self.references.iter().any(|b| are_tangled(a, b)))
+        self.references
+            .iter()
+            .any(|a| self.references.iter().any(|b| are_tangled(a, b)))
     }
 
     pub fn kernel_cost(&self, shape: &KernelShape, chain: Chain) -> f64 {
@@ -169,7 +219,9 @@ impl<'a> Work<'a> {
     }
 
     fn latency(&self, along: usize, chain: Chain) -> f64 {
-        let is_reduction = self.steps(along).any(|(reference, step)| reference.is_write && step == Some(0))
+        let is_reduction = self
+            .steps(along)
+            .any(|(reference, step)| reference.is_write && step == Some(0))
             && self.quick_ops <= 6.0;
         match chain {
             Chain::None => 0.0,
@@ -186,7 +238,9 @@ impl<'a> Work<'a> {
         let mut memory = 0.0;
         let mut lines = 0.0;
         let share = |step: Option<i64>| {
-            step.map_or(1.0, |step| (step.abs() as f64 * self.bytes as f64 / LINE as f64).min(1.0))
+            step.map_or(1.0, |step| {
+                (step.abs() as f64 * self.bytes as f64 / LINE as f64).min(1.0)
+            })
         };
         for &(reference, placement) in &self.references {
             let step = |unrolled: Option<(usize, i64)>| {
@@ -216,13 +270,21 @@ impl<'a> Work<'a> {
             lines += (rows * share(across)).max(1.0) * touched * share(along) / sharers as f64;
         }
         let slow = if shape.vector.is_some() { 10.0 } else { 5.0 };
-        (f64::max(memory, copies * columns * (self.quick_ops * 0.5 + self.slow_ops * slow)), lines * MISS)
+        (
+            f64::max(
+                memory,
+                copies * columns * (self.quick_ops * 0.5 + self.slow_ops * slow),
+            ),
+            lines * MISS,
+        )
     }
 }
 
 /// Whether all the copies of a block read the same vectors, which change with each iteration.
 pub(crate) fn is_panel(reference: &Reference, placement: &Placement, shape: &KernelShape) -> bool {
     let stays = |dimension| placement.step(reference, dimension) == Some(0);
-    let (Some((jam, _)), Some((vector, _))) = (shape.jam, shape.vector) else { return false };
+    let (Some((jam, _)), Some((vector, _))) = (shape.jam, shape.vector) else {
+        return false;
+    };
     !reference.is_write && stays(jam) && !stays(vector) && !stays(shape.along)
 }

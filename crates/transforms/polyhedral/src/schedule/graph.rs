@@ -8,7 +8,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::model::Edge;
 
-/// Some edges, under the rows of a schedule. A question that runs out of budget gets the cautious answer.
+/// Some edges, under the rows of a schedule. A question that runs out of budget gets the cautious
+/// answer.
 #[derive(Clone, Copy)]
 pub(super) struct Graph<'a> {
     pub rows: &'a [Vec<Linear>],
@@ -26,15 +27,21 @@ pub(super) fn among(edges: &[Edge], statements: &[usize]) -> Vec<Edge> {
 impl Graph<'_> {
     /// How far the target is ahead of the source.
     pub fn lead(&self, edge: &Edge, dimension: usize) -> Linear {
-        edge.pairs.of_target(&self.rows[edge.target][dimension]) - &self.rows[edge.source][dimension]
+        edge.pairs.of_target(&self.rows[edge.target][dimension])
+            - &self.rows[edge.source][dimension]
     }
 
     pub fn never_goes_back(&self, edges: &[Edge], dimension: usize) -> bool {
-        edges.iter().all(|edge| !edge.pairs.may_be_negative(&self.lead(edge, dimension), self.budget))
+        edges.iter().all(|edge| {
+            !edge
+                .pairs
+                .may_be_negative(&self.lead(edge, dimension), self.budget)
+        })
     }
 
     pub fn may_advance(&self, edge: &Edge, dimension: usize) -> bool {
-        edge.pairs.may_be_negative(&-self.lead(edge, dimension), self.budget)
+        edge.pairs
+            .may_be_negative(&-self.lead(edge, dimension), self.budget)
     }
 
     /// What may be left of `edges`, which never go back in `dimension`, within one tile of it.
@@ -46,42 +53,71 @@ impl Graph<'_> {
             } else {
                 edge.pairs.with_non_negative(-lead + (tile - 1))
             };
-            pairs.may_exist(self.budget).then_some(Edge { pairs, ..*edge })
+            pairs
+                .may_exist(self.budget)
+                .then_some(Edge { pairs, ..*edge })
         };
         edges.iter().filter_map(rest).collect()
     }
 
     /// What is left of `edges` where all of `dimensions` are fixed.
-    pub fn at_point(&self, edges: &[Edge], dimensions: impl IntoIterator<Item = usize>) -> Vec<Edge> {
-        dimensions.into_iter().fold(edges.to_vec(), |edges, dimension| self.within(&edges, dimension, 1))
+    pub fn at_point(
+        &self,
+        edges: &[Edge],
+        dimensions: impl IntoIterator<Item = usize>,
+    ) -> Vec<Edge> {
+        dimensions
+            .into_iter()
+            .fold(edges.to_vec(), |edges, dimension| {
+                self.within(&edges, dimension, 1)
+            })
     }
 }
 
-/// The strongly connected components, in an order that `edges` allow. Where there is a choice, the one whose
-/// first statement has the least `rank` comes first, and then the one that is first in the text.
+/// The strongly connected components, in an order that `edges` allow. Where there is a choice, the
+/// one whose first statement has the least `rank` comes first, and then the one that is first in
+/// the text.
 pub(super) fn components(
     statements: &[usize],
     edges: &[Edge],
     rank: impl Fn(&[usize]) -> usize,
 ) -> Vec<Vec<usize>> {
-    let links: foldhash::HashSet<(usize, usize)> =
-        edges.iter().map(|edge| (edge.source, edge.target)).collect();
+    let links: foldhash::HashSet<(usize, usize)> = edges
+        .iter()
+        .map(|edge| (edge.source, edge.target))
+        .collect();
     // Each statement is linked to itself, so that it is a node.
     let graph = DiGraph::<(), (), usize>::from_edges(
-        links.iter().copied().chain(statements.iter().map(|&member| (member, member))),
+        links
+            .iter()
+            .copied()
+            .chain(statements.iter().map(|&member| (member, member))),
     );
-    let numbers = |group: Vec<NodeIndex<usize>>| group.into_iter().map(NodeIndex::index).collect::<Vec<_>>();
-    let mut groups: Vec<_> = petgraph::algo::tarjan_scc(&graph).into_iter().map(numbers).collect();
+    let numbers =
+        |group: Vec<NodeIndex<usize>>| group.into_iter().map(NodeIndex::index).collect::<Vec<_>>();
+    let mut groups: Vec<_> = petgraph::algo::tarjan_scc(&graph)
+        .into_iter()
+        .map(numbers)
+        .collect();
     groups.retain(|group| statements.contains(&group[0]));
     groups.iter_mut().for_each(|group| group.sort_unstable());
     let leads_to = |from: usize, to: usize| {
-        from != to && groups[from].iter().any(|&a| groups[to].iter().any(|&b| links.contains(&(a, b))))
+        from != to
+            && groups[from]
+                .iter()
+                .any(|&a| groups[to].iter().any(|&b| links.contains(&(a, b))))
     };
-    let mut waits: Vec<usize> =
-        (0..groups.len()).map(|to| (0..groups.len()).filter(|&from| leads_to(from, to)).count()).collect();
+    let mut waits: Vec<usize> = (0..groups.len())
+        .map(|to| (0..groups.len()).filter(|&from| leads_to(from, to)).count())
+        .collect();
     let entry = |at: usize| Reverse((rank(&groups[at]), groups[at][0], at));
-    let (mut ready, mut order): (BinaryHeap<_>, _) =
-        ((0..groups.len()).filter(|&at| waits[at] == 0).map(entry).collect(), Vec::new());
+    let (mut ready, mut order): (BinaryHeap<_>, _) = (
+        (0..groups.len())
+            .filter(|&at| waits[at] == 0)
+            .map(entry)
+            .collect(),
+        Vec::new(),
+    );
     while let Some(Reverse((.., from))) = ready.pop() {
         order.push(groups[from].clone());
         for to in (0..groups.len()).filter(|&to| leads_to(from, to)) {

@@ -43,8 +43,8 @@ pub(crate) struct Loop {
     pub body: Box<Node>,
 }
 
-/// Up to three dimensions in which no dependence goes back, run in blocks that fit the registers. Within a block
-/// the loop `along` is left, and the other two are unrolled.
+/// Up to three dimensions in which no dependence goes back, run in blocks that fit the registers.
+/// Within a block the loop `along` is left, and the other two are unrolled.
 #[derive(Clone)]
 pub(crate) struct Kernel {
     pub shape: KernelShape,
@@ -71,18 +71,32 @@ impl KernelShape {
     pub fn dimensions(&self) -> Vec<usize> {
         [self.along]
             .into_iter()
-            .chain(self.jam.into_iter().chain(self.vector).map(|unrolled| unrolled.0))
+            .chain(
+                self.jam
+                    .into_iter()
+                    .chain(self.vector)
+                    .map(|unrolled| unrolled.0),
+            )
             .collect()
     }
 }
 
 impl Node {
     pub fn around(dimension: usize, tile: i64, body: Node) -> Self {
-        Self::Loop(Loop { dimension, tile, is_parallel: false, body: Box::new(body) })
+        Self::Loop(Loop {
+            dimension,
+            tile,
+            is_parallel: false,
+            body: Box::new(body),
+        })
     }
 
     pub fn sequence(mut children: Vec<Node>) -> Self {
-        if children.len() == 1 { children.remove(0) } else { Self::Sequence(children) }
+        if children.len() == 1 {
+            children.remove(0)
+        } else {
+            Self::Sequence(children)
+        }
     }
 
     pub fn statements(&self) -> Vec<usize> {
@@ -108,8 +122,16 @@ impl Node {
 impl Kernel {
     /// The plain loops over one block.
     pub fn plain(&self) -> Node {
-        let body = Node::sequence(self.order.iter().map(|&member| Node::Statement(member)).collect());
-        self.shape.dimensions().into_iter().rfold(body, |body, dimension| Node::around(dimension, 1, body))
+        let body = Node::sequence(
+            self.order
+                .iter()
+                .map(|&member| Node::Statement(member))
+                .collect(),
+        );
+        self.shape
+            .dimensions()
+            .into_iter()
+            .rfold(body, |body, dimension| Node::around(dimension, 1, body))
     }
 }
 
@@ -118,7 +140,11 @@ impl Schedule {
     pub fn original(model: &Description) -> Self {
         let all: Vec<usize> = (0..model.statements.len()).collect();
         let rows = all.iter().map(|&member| identity(model, member)).collect();
-        Self { rows, root: source_order(model, &all, 0), gains: Vec::new() }
+        Self {
+            rows,
+            root: source_order(model, &all, 0),
+            gains: Vec::new(),
+        }
     }
 }
 
@@ -134,10 +160,18 @@ fn source_order(model: &Description, statements: &[usize], level: usize) -> Node
         None => Node::Statement(group[0]),
         Some(op) => {
             let body = Box::new(source_order(model, group, level + 1));
-            Node::Loop(Loop { dimension: level, tile: 1, is_parallel: model.parallel.contains(op), body })
+            Node::Loop(Loop {
+                dimension: level,
+                tile: 1,
+                is_parallel: model.parallel.contains(op),
+                body,
+            })
         }
     };
     Node::sequence(
-        statements.chunk_by(|a, b| loop_of(a).is_some() && loop_of(a) == loop_of(b)).map(child).collect(),
+        statements
+            .chunk_by(|a, b| loop_of(a).is_some() && loop_of(a) == loop_of(b))
+            .map(child)
+            .collect(),
     )
 }

@@ -13,9 +13,9 @@ impl Schedule {
     fn write(&self, model: &Description, node: &Node, depth: usize, text: &mut String) {
         let mut line = |line: String| *text += &format!("{}{line}\n", "  ".repeat(depth));
         match node {
-            Node::Sequence(children) => {
-                children.iter().for_each(|child| self.write(model, child, depth, text))
-            }
+            Node::Sequence(children) => children
+                .iter()
+                .for_each(|child| self.write(model, child, depth, text)),
             &Node::Statement(member) => {
                 let rows: Vec<String> = self.rows[member]
                     .iter()
@@ -24,11 +24,18 @@ impl Schedule {
                 line(format!("S{member} at ({})", rows.join(", ")));
             }
             Node::Loop(looping) => {
-                let tile =
-                    if looping.tile == 1 { String::new() } else { format!(" in tiles of {}", looping.tile) };
+                let tile = if looping.tile == 1 {
+                    String::new()
+                } else {
+                    format!(" in tiles of {}", looping.tile)
+                };
                 line(format!(
                     "{} d{}{tile}",
-                    if looping.is_parallel { "parallel" } else { "for" },
+                    if looping.is_parallel {
+                        "parallel"
+                    } else {
+                        "for"
+                    },
                     looping.dimension
                 ));
                 self.write(model, &looping.body, depth + 1, text);
@@ -44,12 +51,15 @@ impl Schedule {
                 line(format!(
                     "kernel along d{}{jam}{vector}{}",
                     shape.along,
-                    if kernel.packed.is_some() { ", packed" } else { "" }
+                    if kernel.packed.is_some() {
+                        ", packed"
+                    } else {
+                        ""
+                    }
                 ));
-                kernel
-                    .order
-                    .iter()
-                    .for_each(|&member| self.write(model, &Node::Statement(member), depth + 1, text));
+                kernel.order.iter().for_each(|&member| {
+                    self.write(model, &Node::Statement(member), depth + 1, text)
+                });
             }
         }
     }

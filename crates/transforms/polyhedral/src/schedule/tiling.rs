@@ -31,24 +31,47 @@ pub(super) struct Band<'a> {
 /// The loops of `band`, and what they gain.
 pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     let mains = band.mains();
-    let order = band.members.iter().map(|member| member.0).collect::<Vec<_>>();
+    let order = band
+        .members
+        .iter()
+        .map(|member| member.0)
+        .collect::<Vec<_>>();
     let works: Vec<Work> = mains.iter().map(|main| band.work(main)).collect();
-    let among_mains: Vec<Edge> = mains.iter().flat_map(|main| among(band.edges, main)).collect();
-    let chains: Vec<Chain> =
-        band.dimensions.clone().map(|dimension| band.chain(&among_mains, &order, dimension)).collect();
+    let among_mains: Vec<Edge> = mains
+        .iter()
+        .flat_map(|main| among(band.edges, main))
+        .collect();
+    let chains: Vec<Chain> = band
+        .dimensions
+        .clone()
+        .map(|dimension| band.chain(&among_mains, &order, dimension))
+        .collect();
     let chain = |dimension: usize| chains[dimension - band.dimensions.start];
-    let plain_cost =
-        |dimension| works.iter().map(|work| work.plain_cost(dimension, chain(dimension))).sum::<f64>();
+    let plain_cost = |dimension| {
+        works
+            .iter()
+            .map(|work| work.plain_cost(dimension, chain(dimension)))
+            .sum::<f64>()
+    };
     let source = band.innermost_of_source(mains[0][0]);
     let weighted =
         |&dimension: &usize| plain_cost(dimension) * if dimension == source { MARGIN } else { 1.0 };
-    let inner = band.dimensions.clone().min_by(|a, b| weighted(a).total_cmp(&weighted(b))).unwrap_or(source);
+    let inner = band
+        .dimensions
+        .clone()
+        .min_by(|a, b| weighted(a).total_cmp(&weighted(b)))
+        .unwrap_or(source);
     let name = |dimension| band.name(mains[0][0], dimension);
 
-    let loops: Vec<usize> =
-        band.dimensions.clone().filter(|&candidate| candidate != inner).chain([inner]).collect();
+    let loops: Vec<usize> = band
+        .dimensions
+        .clone()
+        .filter(|&candidate| candidate != inner)
+        .chain([inner])
+        .collect();
     let tiles = band.tiles(&works[0], &mains[0], &loops);
-    // Where the plain loop streams through vectors, only the caches are left to gain from, or a panel.
+    // Where the plain loop streams through vectors, only the caches are left to gain from, or a
+    // panel.
     let is_stencil =
         tiles.len() == loops.len() && chain(inner) == Chain::None && works[0].is_contiguous(inner);
 
@@ -58,47 +81,88 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
         .into_iter()
         .filter(|shape| !is_stencil || works[0].has_panel(shape) && !band.is_skewed())
     {
-        let cost: f64 = works.iter().map(|work| work.kernel_cost(&shape, chain(shape.along))).sum();
-        kernels.extend(
-            (cost < plain_cost(inner) * MARGIN)
-                .then_some((cost / MARGIN.powf(shape.dimensions().len() as f64 / 2.0), shape)),
-        );
+        let cost: f64 = works
+            .iter()
+            .map(|work| work.kernel_cost(&shape, chain(shape.along)))
+            .sum();
+        kernels.extend((cost < plain_cost(inner) * MARGIN).then_some((
+            cost / MARGIN.powf(shape.dimensions().len() as f64 / 2.0),
+            shape,
+        )));
     }
     kernels.sort_by(|a, b| a.0.total_cmp(&b.0));
     let kernel = |&(_, shape): &(f64, KernelShape)| {
-        let packed = works.iter().any(|work| work.has_panel(&shape)).then_some(PANEL_DEPTH);
-        let kernel = Kernel { shape, order: order.clone(), mains: mains.clone(), packed };
-        let others = band.dimensions.clone().filter(|candidate| !shape.dimensions().contains(candidate));
-        lanes_are_free(band.graph, &kernel, &band.graph.at_point(&among_mains, others)).then_some(kernel)
+        let packed = works
+            .iter()
+            .any(|work| work.has_panel(&shape))
+            .then_some(PANEL_DEPTH);
+        let kernel = Kernel {
+            shape,
+            order: order.clone(),
+            mains: mains.clone(),
+            packed,
+        };
+        let others = band
+            .dimensions
+            .clone()
+            .filter(|candidate| !shape.dimensions().contains(candidate));
+        lanes_are_free(
+            band.graph,
+            &kernel,
+            &band.graph.at_point(&among_mains, others),
+        )
+        .then_some(kernel)
     };
     let mut gains = Vec::from_iter(band.is_skewed().then(|| "skewed".to_owned()));
     if let Some(kernel) = kernels.iter().find_map(kernel) {
-        let KernelShape { jam, vector, lanes, .. } = kernel.shape;
+        let KernelShape {
+            jam, vector, lanes, ..
+        } = kernel.shape;
         gains.extend(vector.map(|(dimension, columns)| {
-            format!("vectorized along {} by {columns} x {lanes}", name(dimension))
+            format!(
+                "vectorized along {} by {columns} x {lanes}",
+                name(dimension)
+            )
         }));
-        gains.extend(
-            jam.map(|(dimension, copies)| {
-                format!("unrolled and jammed along {} by {copies}", name(dimension))
-            }),
-        );
+        gains.extend(jam.map(|(dimension, copies)| {
+            format!("unrolled and jammed along {} by {copies}", name(dimension))
+        }));
         gains.extend(kernel.packed.map(|_| "tiled, with operands packed".into()));
         return (band.around_kernel(kernel), gains);
     }
     if inner == source && tiles.is_empty() {
         gains.clear();
     }
-    gains.extend((inner != source).then(|| format!("interchanged to put {} innermost", name(inner))));
+    gains.extend(
+        (inner != source).then(|| format!("interchanged to put {} innermost", name(inner))),
+    );
     gains.extend((!tiles.is_empty()).then(|| {
-        format!("tiled by {}", tiles.iter().map(|tile| tile.1.to_string()).collect::<Vec<_>>().join(" x "))
+        format!(
+            "tiled by {}",
+            tiles
+                .iter()
+                .map(|tile| tile.1.to_string())
+                .collect::<Vec<_>>()
+                .join(" x ")
+        )
     }));
     let points = band.points(&order, &loops, band.edges);
-    (tiles.into_iter().rfold(points, |body, (dimension, size)| Node::around(dimension, size, body)), gains)
+    (
+        tiles.into_iter().rfold(points, |body, (dimension, size)| {
+            Node::around(dimension, size, body)
+        }),
+        gains,
+    )
 }
 
 impl Band<'_> {
     fn placement(&self, statement: usize) -> &Placement {
-        &self.members.iter().find(|member| member.0 == statement).expect("it is in the band").1
+        &self
+            .members
+            .iter()
+            .find(|member| member.0 == statement)
+            .expect("it is in the band")
+            .1
     }
 
     fn work(&self, statements: &[usize]) -> Work<'_> {
@@ -112,13 +176,18 @@ impl Band<'_> {
     }
 
     fn name(&self, statement: usize, dimension: usize) -> String {
-        self.model.display(&self.model.statements[statement], &self.graph.rows[statement][dimension])
+        self.model.display(
+            &self.model.statements[statement],
+            &self.graph.rows[statement][dimension],
+        )
     }
 
     fn is_skewed(&self) -> bool {
-        self.members
-            .iter()
-            .any(|member| self.graph.rows[member.0].iter().any(|row| row.terms().nth(1).is_some()))
+        self.members.iter().any(|member| {
+            self.graph.rows[member.0]
+                .iter()
+                .any(|row| row.terms().nth(1).is_some())
+        })
     }
 
     /// The dimension that follows the innermost loop that `statement` had.
@@ -156,8 +225,12 @@ impl Band<'_> {
 
     /// Whether, as the innermost loop, `dimension` has a cycle of dependences.
     fn chain(&self, edges: &[Edge], order: &[usize], dimension: usize) -> Chain {
-        let rest =
-            self.graph.at_point(edges, self.dimensions.clone().filter(|&candidate| candidate != dimension));
+        let rest = self.graph.at_point(
+            edges,
+            self.dimensions
+                .clone()
+                .filter(|&candidate| candidate != dimension),
+        );
         let is_tied = rest.iter().any(|edge| edge.source == edge.target)
             || components(order, &rest, |_| 0).len() < order.len();
         if is_tied { Chain::Tied } else { Chain::None }
@@ -166,16 +239,24 @@ impl Band<'_> {
     /// Of two that cost the same, the one with the later dimensions comes first.
     fn shapes(&self, works: &[Work]) -> Vec<KernelShape> {
         let choices = |is_open: bool| {
-            [None].into_iter().chain(self.dimensions.clone().rev().filter(move |_| is_open).map(Some))
+            [None].into_iter().chain(
+                self.dimensions
+                    .clone()
+                    .rev()
+                    .filter(move |_| is_open)
+                    .map(Some),
+            )
         };
         let is_plain =
             works.iter().all(|work| work.is_plain) && !self.edges.iter().any(|edge| edge.is_opaque);
         let mut shapes = Vec::new();
-        let is_elementwise =
-            is_plain && works.iter().all(|work| work.is_elementwise && work.lanes() == works[0].lanes());
+        let is_elementwise = is_plain
+            && works
+                .iter()
+                .all(|work| work.is_elementwise && work.lanes() == works[0].lanes());
         for along in self.dimensions.clone().rev() {
-            for (vector, jam) in
-                choices(is_elementwise).flat_map(|vector| choices(is_plain).map(move |jam| (vector, jam)))
+            for (vector, jam) in choices(is_elementwise)
+                .flat_map(|vector| choices(is_plain).map(move |jam| (vector, jam)))
             {
                 shapes.extend(
                     (vector != jam && ![vector, jam].contains(&Some(along)))
@@ -183,10 +264,16 @@ impl Band<'_> {
                 );
             }
         }
-        let fills = |dimension: usize, size: i64| self.extent(dimension).is_none_or(|extent| extent >= size);
+        let fills = |dimension: usize, size: i64| {
+            self.extent(dimension).is_none_or(|extent| extent >= size)
+        };
         shapes.retain(|shape| {
-            shape.jam.is_none_or(|unrolled| fills(unrolled.0, unrolled.1))
-                && shape.vector.is_none_or(|unrolled| fills(unrolled.0, shape.lanes))
+            shape
+                .jam
+                .is_none_or(|unrolled| fills(unrolled.0, unrolled.1))
+                && shape
+                    .vector
+                    .is_none_or(|unrolled| fills(unrolled.0, shape.lanes))
         });
         shapes
     }
@@ -205,13 +292,18 @@ impl Band<'_> {
             };
             room(1)?.checked_add(room(-1)?)?.checked_add(1)
         };
-        self.members.iter().map(of).try_fold(0, |most, length| Some(length?.max(most)))
+        self.members
+            .iter()
+            .map(of)
+            .try_fold(0, |most, length| Some(length?.max(most)))
     }
 
     fn around_kernel(&self, kernel: Kernel) -> Node {
-        let KernelShape { along, jam, vector, .. } = kernel.shape;
-        let is_streaming =
-            vector.is_some_and(|unrolled| self.work(&kernel.mains[0]).is_transposed(unrolled.0, along));
+        let KernelShape {
+            along, jam, vector, ..
+        } = kernel.shape;
+        let is_streaming = vector
+            .is_some_and(|unrolled| self.work(&kernel.mains[0]).is_transposed(unrolled.0, along));
         let mut tiles: Vec<(usize, i64)> = self
             .dimensions
             .clone()
@@ -222,11 +314,15 @@ impl Band<'_> {
             (Some(depth), Some((jam, _))) => tiles.extend([(jam, PANEL_ROWS), (along, depth)]),
             (_, Some(block)) if !is_streaming => tiles.push(block),
             _ if is_streaming => tiles.extend(jam.into_iter().chain([(along, STREAMS)])),
-            _ => tiles.extend(vector.map(|(dimension, columns)| (dimension, columns * kernel.shape.lanes))),
+            _ => tiles.extend(
+                vector.map(|(dimension, columns)| (dimension, columns * kernel.shape.lanes)),
+            ),
         }
         tiles
             .into_iter()
-            .rfold(Node::Kernel(kernel), |body, (dimension, size)| Node::around(dimension, size, body))
+            .rfold(Node::Kernel(kernel), |body, (dimension, size)| {
+                Node::around(dimension, size, body)
+            })
     }
 
     /// The sizes of the tiles of plain `loops`, if any pay.
@@ -236,9 +332,12 @@ impl Band<'_> {
         // Whether an outer loop of the source comes back to all of a large array.
         let revisits = |&statement: &usize| {
             let member = &self.model.statements[statement];
-            let stays = |steps: &[Option<i64>]| steps.iter().filter(|&&step| step == Some(0)).count();
-            let mut steps =
-                member.references.iter().map(|reference| &reference.steps[self.dimensions.clone()]);
+            let stays =
+                |steps: &[Option<i64>]| steps.iter().filter(|&&step| step == Some(0)).count();
+            let mut steps = member
+                .references
+                .iter()
+                .map(|reference| &reference.steps[self.dimensions.clone()]);
             let is_large = |steps: &&[Option<i64>]| stays(steps) == 1 && steps[0] == Some(0);
             if outer.len() == 1 {
                 steps.all(|step| is_large(&step))
@@ -254,17 +353,29 @@ impl Band<'_> {
                 _ => &[8, 4, 8, 1024],
             },
             _ => {
-                let across = outer.iter().rfind(|&&candidate| work.is_transposed(candidate, inner));
+                let across = outer
+                    .iter()
+                    .rfind(|&&candidate| work.is_transposed(candidate, inner));
                 return across.map_or(Vec::new(), |&candidate| vec![(candidate, 32), (inner, 32)]);
             }
         };
-        loops[loops.len() - sizes.len()..].iter().copied().zip(sizes.iter().copied()).collect()
+        loops[loops.len() - sizes.len()..]
+            .iter()
+            .copied()
+            .zip(sizes.iter().copied())
+            .collect()
     }
 
-    /// Plain loops, in which statements that do not have the same points are distributed where they can be.
+    /// Plain loops, in which statements that do not have the same points are distributed where they
+    /// can be.
     fn points(&self, statements: &[usize], loops: &[usize], edges: &[Edge]) -> Node {
         let Some((&dimension, inner)) = loops.split_first() else {
-            return Node::sequence(statements.iter().map(|&member| Node::Statement(member)).collect());
+            return Node::sequence(
+                statements
+                    .iter()
+                    .map(|&member| Node::Statement(member))
+                    .collect(),
+            );
         };
         let groups = components(statements, edges, |_| 0);
         let are_alike = |a: &Vec<usize>, b: &Vec<usize>| {
@@ -282,7 +393,9 @@ impl Band<'_> {
                 self.points(
                     &members_here,
                     inner,
-                    &self.graph.within(&among(edges, &members_here), dimension, 1),
+                    &self
+                        .graph
+                        .within(&among(edges, &members_here), dimension, 1),
                 ),
             )
         };

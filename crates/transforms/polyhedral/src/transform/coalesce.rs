@@ -17,38 +17,70 @@ use crate::recurrence::Interval;
 use crate::synthesis::{Synthesis, count_trips};
 use crate::{CallFacts, Recurrences};
 
-/// Makes one loop of the perfectly nested loops `band`, and returns it. The order of the iterations stays.
+/// Makes one loop of the perfectly nested loops `band`, and returns it. The order of the iterations
+/// stays.
 pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
     let loops = Loop::all_of(rw, band)?;
     let mut table = Synthesis::table(band[0]);
     for (outer, inner) in loops.iter().zip(&loops[1..]) {
-        refuse_unless(is_threaded(rw, &outer.carried, &inner.inits, inner.op, outer.end), NOT_THREADED)?;
+        refuse_unless(
+            is_threaded(rw, &outer.carried, &inner.inits, inner.op, outer.end),
+            NOT_THREADED,
+        )?;
         refuse_unless(inner.has_total_bounds(), "a bound divides by a symbol")?;
     }
     let ranges: Vec<Range> = loops.iter().map(|level| table.range(level)).collect();
-    ranges.iter().try_for_each(|range| range.start().map(drop))?;
+    ranges
+        .iter()
+        .try_for_each(|range| range.start().map(drop))?;
     let trips: Vec<_> = loops.iter().map(|level| level.trips(rw)).collect();
-    trips.iter().flatten().try_fold(1i64, |product, &trips| product.checked_mul(trips)).ok_or(TOO_LARGE)?;
+    trips
+        .iter()
+        .flatten()
+        .try_fold(1i64, |product, &trips| product.checked_mul(trips))
+        .ok_or(TOO_LARGE)?;
     refuse_unless(!trips.contains(&Some(0)), "a loop never runs")?;
-    for (at, level) in loops.iter().enumerate().skip(1).filter(|&(at, _)| trips[at].is_none()) {
+    for (at, level) in loops
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|&(at, _)| trips[at].is_none())
+    {
         let is_fixed = is_rectangular(&loops[..=at])
-            && level.bound_operands().all(|value| affine::is_symbol(rw, level.op, value));
+            && level
+                .bound_operands()
+                .all(|value| affine::is_symbol(rw, level.op, value));
         refuse_unless(is_fixed, NOT_FIXED)?;
     }
-    let numbers = ranges.iter().zip(&trips).map(|(range, &trips)| range.numbers_given(trips));
+    let numbers = ranges
+        .iter()
+        .zip(&trips)
+        .map(|(range, &trips)| range.numbers_given(trips));
     let numbers = numbers.collect::<Attempt<Vec<_>>>()?;
-    let attributes: Vec<_> = loops.iter().rev().flat_map(|level| level.attributes).copied().collect();
+    let attributes: Vec<_> = loops
+        .iter()
+        .rev()
+        .flat_map(|level| level.attributes)
+        .copied()
+        .collect();
     let new = replace_with(rw, band[0], |rw| {
         let facts = CallFacts::default();
-        let source = Source { op: band[0], ranges: &ranges, is_rectangular: is_rectangular(&loops) };
-        let room = table
-            .make_room(rw, &facts, &source, |room| room.all_fit(numbers.iter().flat_map(Range::bounds)))?;
+        let source = Source {
+            op: band[0],
+            ranges: &ranges,
+            is_rectangular: is_rectangular(&loops),
+        };
+        let room = table.make_room(rw, &facts, &source, |room| {
+            room.all_fit(numbers.iter().flat_map(Range::bounds))
+        })?;
         let mut whole = numbers[0].clone();
         if !does_product_fit(&room, &numbers) {
-            // The iterations of a nest that finishes can be counted, but an empty loop may end at any number.
-            let is_fixed = loops[0].bound_operands().all(|value| affine::is_symbol(rw, band[0], value));
-            let is_count =
-                matches!(&whole.upper[..], [end] if room.fitting(end).is_some_and(|end| end.low >= 0));
+            // The iterations of a nest that finishes can be counted, but an empty loop may end at
+            // any number.
+            let is_fixed = loops[0]
+                .bound_operands()
+                .all(|value| affine::is_symbol(rw, band[0], value));
+            let is_count = matches!(&whole.upper[..], [end] if room.fitting(end).is_some_and(|end| end.low >= 0));
             if !is_silent(rw, &facts, band[0]) || !(is_fixed || is_count) {
                 return Err(Refusal::of_overflow());
             }
@@ -56,26 +88,37 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
                 whole.upper = vec![count(&mut table, rw, &whole)];
             }
         }
-        let counts: Vec<_> = numbers[1..].iter().map(|numbers| count(&mut table, rw, numbers)).collect();
+        let counts: Vec<_> = numbers[1..]
+            .iter()
+            .map(|numbers| count(&mut table, rw, numbers))
+            .collect();
         for end in &mut whole.upper {
-            *end = counts.iter().fold(end.clone(), |product, count| product * count);
+            *end = counts
+                .iter()
+                .fold(end.clone(), |product, count| product * count);
         }
-        table.repeat(rw, &whole, &attributes, &loops[0].inits, |table, rw, flat, carried| {
-            let mut rest = table.dimension(flat);
-            let mut numbers = Vec::new();
-            for count in counts.iter().rev() {
-                numbers.push(&rest % count);
-                rest = rest.floor_div(count);
-            }
-            numbers.push(rest);
-            let mut mapping = Mapping::default();
-            for (level, number) in loops.iter().zip(numbers.into_iter().rev()) {
-                let start = table.mapped_range(level, &mapping).start()?;
-                mapping.insert(level.counter, table.index(rw, start + number * level.step));
-            }
-            let last = &loops[loops.len() - 1];
-            Ok(last.copy_iteration(rw, mapping.get(last.counter), carried, &mapping))
-        })
+        table.repeat(
+            rw,
+            &whole,
+            &attributes,
+            &loops[0].inits,
+            |table, rw, flat, carried| {
+                let mut rest = table.dimension(flat);
+                let mut numbers = Vec::new();
+                for count in counts.iter().rev() {
+                    numbers.push(&rest % count);
+                    rest = rest.floor_div(count);
+                }
+                numbers.push(rest);
+                let mut mapping = Mapping::default();
+                for (level, number) in loops.iter().zip(numbers.into_iter().rev()) {
+                    let start = table.mapped_range(level, &mapping).start()?;
+                    mapping.insert(level.counter, table.index(rw, start + number * level.step));
+                }
+                let last = &loops[loops.len() - 1];
+                Ok(last.copy_iteration(rw, mapping.get(last.counter), carried, &mapping))
+            },
+        )
     })?;
     Ok(new[new.len() - 1])
 }
@@ -85,13 +128,25 @@ fn does_product_fit(room: &Headroom, numbers: &[Range]) -> bool {
     let interval = |end| room.fitting(end).unwrap_or(Interval::INDEX);
     let mut inner = Interval::only(1);
     for range in &numbers[1..] {
-        let most = range.upper.iter().map(|end| interval(end).high).min().unwrap_or(0);
-        inner = inner.times(Interval { low: 0, high: most.max(0) });
+        let most = range
+            .upper
+            .iter()
+            .map(|end| interval(end).high)
+            .min()
+            .unwrap_or(0);
+        inner = inner.times(Interval {
+            low: 0,
+            high: most.max(0),
+        });
     }
-    numbers[0].upper.iter().all(|end| interval(end).times(inner).is_within(Interval::INDEX))
+    numbers[0]
+        .upper
+        .iter()
+        .all(|end| interval(end).times(inner).is_within(Interval::INDEX))
 }
 
-/// How many `numbers` there are. It is never negative, or two empty loops would make one that is not.
+/// How many `numbers` there are. It is never negative, or two empty loops would make one that is
+/// not.
 fn count(table: &mut Synthesis, rw: &mut Rewriter, numbers: &Range) -> AffineExpr {
     if let [only] = &numbers.upper[..]
         && let Some(count) = only.as_constant()
@@ -100,12 +155,15 @@ fn count(table: &mut Synthesis, rw: &mut Rewriter, numbers: &Range) -> AffineExp
     }
     let Applied { map, operands } = table.applied(&numbers.upper);
     let least = rw.value(affine::Min::new(&map, &operands));
-    let count =
-        rw.value(affine::Max::new(&AffineMap::new(0, 1, [AffineExpr::symbol(0), 0.into()]), &[least]));
+    let count = rw.value(affine::Max::new(
+        &AffineMap::new(0, 1, [AffineExpr::symbol(0), 0.into()]),
+        &[least],
+    ));
     table.symbol(count)
 }
 
-/// Makes one loop of the `scf.for` `op` and as many of those perfectly nested in it as it can, and returns it.
+/// Makes one loop of the `scf.for` `op` and as many of those perfectly nested in it as it can, and
+/// returns it.
 pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
     let mut band = vec![ScfLoop::of(rw, op)?];
     band.push(ScfLoop::inside(rw, &band)?);
@@ -126,31 +184,43 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
         count_trips(rw, [op.lower, op.upper, step])
     };
     let counts: Vec<Value> = band.iter().map(&mut count).collect();
-    let total = counts.iter().fold(one, |product, &count| rw.folded(arith::MulI::new(count, product)));
-    let types = rw.types_of(inits);
-    let attributes: Vec<_> =
-        band.iter().rev().flat_map(|level| rw.attributes(level.op.id)).copied().collect();
-    let new = rw.build(scf::For::new(zero, total, one, inits, &types).with_attributes(&attributes));
-    rw.block(rw.regions(new)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
-        let mut rest = arguments[0];
-        let mut mapping = Mapping::default();
-        for (at, level) in band.iter().enumerate().rev() {
-            let mut number = rest;
-            if at > 0 {
-                number = rw.folded(arith::RemSI::new(rest, counts[at]));
-                rest = rw.folded(arith::DivSI::new(rest, counts[at]));
-            }
-            let distance = rw.folded(arith::MulI::new(number, level.op.step));
-            mapping
-                .insert(rw.arguments(level.block)[0], rw.folded(arith::AddI::new(distance, level.op.lower)));
-        }
-        let last = band[band.len() - 1].block;
-        mapping.insert_all(&rw.arguments(last)[1..], &arguments[1..]);
-        rw.ops(last)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|inner| _ = rw.clone_op(None, inner, &mut mapping));
+    let total = counts.iter().fold(one, |product, &count| {
+        rw.folded(arith::MulI::new(count, product))
     });
+    let types = rw.types_of(inits);
+    let attributes: Vec<_> = band
+        .iter()
+        .rev()
+        .flat_map(|level| rw.attributes(level.op.id))
+        .copied()
+        .collect();
+    let new = rw.build(scf::For::new(zero, total, one, inits, &types).with_attributes(&attributes));
+    rw.block(
+        rw.regions(new)[0],
+        &[&[Type::INDEX], &types[..]].concat(),
+        |rw, arguments| {
+            let mut rest = arguments[0];
+            let mut mapping = Mapping::default();
+            for (at, level) in band.iter().enumerate().rev() {
+                let mut number = rest;
+                if at > 0 {
+                    number = rw.folded(arith::RemSI::new(rest, counts[at]));
+                    rest = rw.folded(arith::DivSI::new(rest, counts[at]));
+                }
+                let distance = rw.folded(arith::MulI::new(number, level.op.step));
+                mapping.insert(
+                    rw.arguments(level.block)[0],
+                    rw.folded(arith::AddI::new(distance, level.op.lower)),
+                );
+            }
+            let last = band[band.len() - 1].block;
+            mapping.insert_all(&rw.arguments(last)[1..], &arguments[1..]);
+            rw.ops(last)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|inner| _ = rw.clone_op(None, inner, &mut mapping));
+        },
+    );
     rw.replace(op, new);
     Ok(new)
 }
@@ -163,7 +233,10 @@ fn does_total_fit(body: &Body, band: &[ScfLoop]) -> bool {
     for ScfLoop { op, .. } in band {
         let longest = (interval(op.upper).high - interval(op.lower).low).max(0);
         let shortest_step = interval(op.step).low.max(1);
-        total = total.times(Interval { low: 0, high: (longest + shortest_step - 1) / shortest_step });
+        total = total.times(Interval {
+            low: 0,
+            high: (longest + shortest_step - 1) / shortest_step,
+        });
     }
     total.is_within(Interval::INDEX)
 }
@@ -181,8 +254,16 @@ impl ScfLoop {
             body.type_of(op.lower) == Type::INDEX && !op.unsigned,
             "a counter is unsigned, or not an index",
         )?;
-        refuse_unless(body.constant_int(op.step).is_none_or(|step| step > 0), "a step is not positive")?;
-        Ok(Self { block: body.only_block(op.body).ok_or("its body is not one block")?, op })
+        refuse_unless(
+            body.constant_int(op.step).is_none_or(|step| step > 0),
+            "a step is not positive",
+        )?;
+        Ok(Self {
+            block: body
+                .only_block(op.body)
+                .ok_or("its body is not one block")?,
+            op,
+        })
     }
 
     /// The loop that can join `band`.
@@ -193,11 +274,22 @@ impl ScfLoop {
         };
         let inner = Self::of(body, first)?;
         refuse_unless(
-            is_threaded(body, &body.arguments(block)[1..], &inner.op.inits, first, end),
+            is_threaded(
+                body,
+                &body.arguments(block)[1..],
+                &inner.op.inits,
+                first,
+                end,
+            ),
             NOT_THREADED,
         )?;
         let is_fixed = |&value: &Value| !body.is_defined_inside(value, band[0].op.id);
-        refuse_unless([inner.op.lower, inner.op.upper, inner.op.step].iter().all(is_fixed), NOT_FIXED)?;
+        refuse_unless(
+            [inner.op.lower, inner.op.upper, inner.op.step]
+                .iter()
+                .all(is_fixed),
+            NOT_FIXED,
+        )?;
         Ok(inner)
     }
 }
@@ -205,7 +297,8 @@ impl ScfLoop {
 const NOT_THREADED: &str = "the loops do not just hand on what they carry";
 const NOT_FIXED: &str = "the trip count of an inner loop depends on a counter";
 
-/// Whether a loop gives the values that it has `carried` only to `inner`, as `inits`, and `end`s with its results.
+/// Whether a loop gives the values that it has `carried` only to `inner`, as `inits`, and `end`s
+/// with its results.
 fn is_threaded(body: &Body, carried: &[Value], inits: &[Value], inner: Op, end: Op) -> bool {
     inits == carried
         && body.operands(end) == body.results(inner)

@@ -21,15 +21,23 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub fn of(values: &'a Recurrences<'a>, op: Op) -> Self {
         let extent = Extent::new(values, vec![op], None, false);
-        let block =
-            values.body().block_of(op).filter(|_| values.body().ancestors(op).nth(MAX_DEPTH).is_none());
+        let block = values
+            .body()
+            .block_of(op)
+            .filter(|_| values.body().ancestors(op).nth(MAX_DEPTH).is_none());
         let around = block.map(|block| extent.enclosure(block));
-        let known =
-            around.filter(|around| around.cases.all.len() == 1).map(|around| around.cases.all[0].clone());
-        Self { extent, known: known.unwrap_or_default(), budget: Budget::new(200_000) }
+        let known = around
+            .filter(|around| around.cases.all.len() == 1)
+            .map(|around| around.cases.all[0].clone());
+        Self {
+            extent,
+            known: known.unwrap_or_default(),
+            budget: Budget::new(200_000),
+        }
     }
 
-    /// Whether all of `tests`, which are in the terms of `table`, may hold at once. It says yes if it cannot tell.
+    /// Whether all of `tests`, which are in the terms of `table`, may hold at once. It says yes if
+    /// it cannot tell.
     pub fn may_hold(&self, table: &Synthesis, tests: &[Constraint]) -> bool {
         let condition = |test: &Constraint| {
             let applied = table.applied(std::slice::from_ref(&test.expr));
@@ -40,12 +48,24 @@ impl<'a> Surroundings<'a> {
             )?;
             self.extent
                 .is_affine(&polynomial, &[])
-                .then_some(Condition { polynomial, is_equation: test.is_equality })
+                .then_some(Condition {
+                    polynomial,
+                    is_equation: test.is_equality,
+                })
         };
-        let all: Vec<_> = self.known.iter().cloned().chain(tests.iter().filter_map(condition)).collect();
+        let all: Vec<_> = self
+            .known
+            .iter()
+            .cloned()
+            .chain(tests.iter().filter_map(condition))
+            .collect();
         let mut space = Space::default();
-        all.iter().for_each(|condition| space.declare(&self.extent, &condition.polynomial));
-        space.polyhedron(&self.extent, &[], &all).is_empty(&self.budget) != Ok(true)
+        all.iter()
+            .for_each(|condition| space.declare(&self.extent, &condition.polynomial));
+        space
+            .polyhedron(&self.extent, &[], &all)
+            .is_empty(&self.budget)
+            != Ok(true)
     }
 
     /// Whether `range` may have an iteration.
@@ -55,19 +75,26 @@ impl<'a> Surroundings<'a> {
 
     /// Whether `range` is sure to have an iteration.
     pub fn must_run(&self, table: &Synthesis, range: &Range) -> bool {
-        range.entry_tests().all(|test| !self.may_hold(table, &[negative(&test.expr)]))
+        range
+            .entry_tests()
+            .all(|test| !self.may_hold(table, &[negative(&test.expr)]))
     }
 }
 
 impl Range {
     /// What holds if it has an iteration.
     pub(super) fn entry_tests(&self) -> impl Iterator<Item = Constraint> {
-        self.upper.iter().flat_map(|end| self.lower.iter().map(move |start| negative(&(start - end))))
+        self.upper
+            .iter()
+            .flat_map(|end| self.lower.iter().map(move |start| negative(&(start - end))))
     }
 }
 
 pub(super) fn non_negative(expr: AffineExpr) -> Constraint {
-    Constraint { expr, is_equality: false }
+    Constraint {
+        expr,
+        is_equality: false,
+    }
 }
 
 pub(super) fn negative(expr: &AffineExpr) -> Constraint {

@@ -39,7 +39,11 @@ pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<O
                     for op in whole.ops(rw).into_iter().filter(|op| part.contains(op)) {
                         rw.clone_op(None, op, &mut mapping);
                     }
-                    Ok(if has_end { whole.yielded(rw, &mapping) } else { Vec::new() })
+                    Ok(if has_end {
+                        whole.yielded(rw, &mapping)
+                    } else {
+                        Vec::new()
+                    })
                 },
             )?);
         }
@@ -47,20 +51,29 @@ pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<O
     })
 }
 
-/// The ops of each new loop, in the order of the loops. Arithmetic on the counter is in each that needs it.
+/// The ops of each new loop, in the order of the loops. Arithmetic on the counter is in each that
+/// needs it.
 fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op>>> {
-    let home = |op| body.ancestors(op).find(|&around| body.block_of(around) == Some(whole.block));
+    let home = |op| {
+        body.ancestors(op)
+            .find(|&around| body.block_of(around) == Some(whole.block))
+    };
     // The `affine.yield` stands for where the carried values come from.
     let sources = |op: Op| {
         let source = move |&value: &Value| match body.definition(value) {
             Definition::Argument(block, _) => {
                 (block == whole.block && value != whole.counter).then_some(whole.end)
             }
-            Definition::Result(source, _) => (body.block_of(source) == Some(whole.block)).then_some(source),
+            Definition::Result(source, _) => {
+                (body.block_of(source) == Some(whole.block)).then_some(source)
+            }
         };
-        body.walk(op).flat_map(|inner| body.operands(inner)).filter_map(source)
+        body.walk(op)
+            .flat_map(|inner| body.operands(inner))
+            .filter_map(source)
     };
-    // An edge leads to what must come first, so the components come out in a legal order, close to that of the text.
+    // An edge leads to what must come first, so the components come out in a legal order, close to
+    // that of the text.
     let mut graph = DiGraph::<Op, ()>::new();
     let mut nodes = HashMap::<Op, NodeIndex>::default();
     nodes.extend((!whole.carried.is_empty()).then(|| (whole.end, graph.add_node(whole.end))));
@@ -72,32 +85,50 @@ fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op
         }
     }
     let all: Vec<Op> = graph.node_weights().copied().collect();
-    for (op, source) in all.iter().flat_map(|&op| sources(op).map(move |source| (op, source))) {
+    for (op, source) in all
+        .iter()
+        .flat_map(|&op| sources(op).map(move |source| (op, source)))
+    {
         if let Some(&source) = nodes.get(&source) {
             tie(&mut graph, nodes[&op], source);
         }
     }
-    refuse_unless(tarjan_scc(&graph).len() > 1, "all of its body is tied together by values")?;
+    refuse_unless(
+        tarjan_scc(&graph).len() > 1,
+        "all of its body is tied together by values",
+    )?;
     let analysis = LoopAnalysis::new(body, facts);
     let nest = analysis.nest(&[whole.op])?;
     for dependence in nest.dependences()? {
-        let ends = [dependence.target, dependence.source].map(|at| nodes.get(&home(nest.accesses()[at].op)?));
+        let ends = [dependence.target, dependence.source]
+            .map(|at| nodes.get(&home(nest.accesses()[at].op)?));
         if let [Some(&target), Some(&source)] = ends {
             graph.add_edge(target, source, ());
         }
     }
     let traps: Vec<_> = all.iter().filter(|&&op| may_trap(body, op)).collect();
-    let stops: Vec<_> = all.iter().filter(|&&op| may_stop(&analysis.aliases, op)).collect();
+    let stops: Vec<_> = all
+        .iter()
+        .filter(|&&op| may_stop(&analysis.aliases, op))
+        .collect();
     if let (Some(&first), false) = (stops.first(), traps.is_empty()) {
-        stops.iter().chain(&traps).for_each(|&other| tie(&mut graph, nodes[first], nodes[other]));
+        stops
+            .iter()
+            .chain(&traps)
+            .for_each(|&other| tie(&mut graph, nodes[first], nodes[other]));
     }
     let components = tarjan_scc(&graph);
     if components.len() == 1 {
-        return Err(Refusal::of_memory("its dependences form a cycle through all of its body"));
+        return Err(Refusal::of_memory(
+            "its dependences form a cycle through all of its body",
+        ));
     }
     let mut size = 0;
     let with_arithmetic = |component: Vec<NodeIndex>| {
-        let mut pending = component.into_iter().map(|node| graph[node]).collect::<Vec<_>>();
+        let mut pending = component
+            .into_iter()
+            .map(|node| graph[node])
+            .collect::<Vec<_>>();
         let mut part = HashSet::default();
         while let Some(op) = pending.pop() {
             if part.insert(op) {
@@ -105,7 +136,11 @@ fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op
                 pending.extend(sources(op));
             }
         }
-        refuse_unless(size <= MAX_SIZE, "the loops would repeat too much arithmetic").map(|()| part)
+        refuse_unless(
+            size <= MAX_SIZE,
+            "the loops would repeat too much arithmetic",
+        )
+        .map(|()| part)
     };
     components.into_iter().map(with_arithmetic).collect()
 }

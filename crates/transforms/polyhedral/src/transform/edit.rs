@@ -5,7 +5,8 @@ use laminir_affine as affine;
 
 use super::Attempt;
 
-/// Replaces `old` with what `build` builds before it, and returns those ops. If `build` refuses, they go instead.
+/// Replaces `old` with what `build` builds before it, and returns those ops. If `build` refuses,
+/// they go instead.
 pub(super) fn replace_with(
     rw: &mut Rewriter,
     old: Op,
@@ -20,13 +21,16 @@ pub(super) fn replace_with(
     new.reverse();
     let results = results.inspect_err(|_| rw.erase_all(&new))?;
     rw.replace(old, &results);
-    results.into_iter().for_each(|result| mend_users(rw, result));
+    results
+        .into_iter()
+        .for_each(|result| mend_users(rw, result));
     tidy(rw, &new);
     new.retain(|&op| rw.contains(op));
     Ok(new)
 }
 
-/// An `affine.apply` may take an opaque value as a symbol, but not the counter that has taken its place.
+/// An `affine.apply` may take an opaque value as a symbol, but not the counter that has taken its
+/// place.
 pub(super) fn mend_users(rw: &mut Rewriter, value: Value) {
     let mut pending = vec![value];
     let mut seen = foldhash::HashSet::default();
@@ -56,10 +60,14 @@ fn is_formula(body: &Body, op: Op) -> bool {
     body.is::<affine::Apply>(op) || body.is::<affine::Min>(op) || body.is::<affine::Max>(op)
 }
 
-/// Composes and simplifies the maps in `ops`, and erases the index arithmetic that this leaves unused.
+/// Composes and simplifies the maps in `ops`, and erases the index arithmetic that this leaves
+/// unused.
 pub(super) fn tidy(rw: &mut Rewriter, ops: &[Op]) {
     let walk = |rw: &Rewriter| -> Vec<Op> {
-        ops.iter().filter(|&&op| rw.contains(op)).flat_map(|&op| rw.walk(op)).collect()
+        ops.iter()
+            .filter(|&&op| rw.contains(op))
+            .flat_map(|&op| rw.walk(op))
+            .collect()
     };
     let all = walk(rw);
     for &op in &all {

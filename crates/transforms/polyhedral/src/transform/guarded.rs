@@ -1,7 +1,8 @@
 //! Transformations that are only right if a run-time check holds.
 //!
-//! A transformation is tried on what is proved. If it refuses for want of something that can be tested, the nest is
-//! put in a [guard](crate::guard) and it is tried again. If that does not help either, the guard is taken away.
+//! A transformation is tried on what is proved. If it refuses for want of something that can be
+//! tested, the nest is put in a [guard](crate::guard) and it is tried again. If that does not help
+//! either, the guard is taken away.
 
 use laminir::prelude::*;
 use laminir_affine as affine;
@@ -31,9 +32,9 @@ const QUESTIONS: [(Remedy, Question); 4] = [
 
 /// Runs `transform`, which works on the loop `op` alone, under a run-time check if it needs one.
 ///
-/// The check is that the buffers of the nest do not overlap, or that its sizes are far from the ends of `index`. The
-/// nest then is in an `affine.if`, with a copy of how it was in the `else`. `transform` must use the facts that it is
-/// given, and change nothing if it refuses.
+/// The check is that the buffers of the nest do not overlap, or that its sizes are far from the
+/// ends of `index`. The nest then is in an `affine.if`, with a copy of how it was in the `else`.
+/// `transform` must use the facts that it is given, and change nothing if it refuses.
 pub fn guarded<T>(
     rw: &mut Rewriter,
     facts: &CallFacts,
@@ -58,25 +59,36 @@ pub(crate) fn retry_guarded<T>(
     let mut facts = facts.clone();
     let mut guards: Vec<(Remedy, Guard)> = Vec::new();
     let mut questions = QUESTIONS.to_vec();
-    while let Some(at) = questions.iter().position(|&(remedy, _)| Some(remedy) == refusal.remedy) {
+    while let Some(at) = questions
+        .iter()
+        .position(|&(remedy, _)| Some(remedy) == refusal.remedy)
+    {
         let (remedy, question) = questions.remove(at);
         if let Some((_, weaker)) = guards.pop_if(|(earlier, _)| *earlier == remedy) {
             weaker.remove(rw);
         }
-        let Some(anchor) = anchor_of(rw, scope[0]) else { break };
+        let Some(anchor) = anchor_of(rw, scope[0]) else {
+            break;
+        };
         let mut synthesis = Synthesis::table(anchor);
-        let Some(tests) = question.ask(rw, &mut synthesis, &mut facts, &scope) else { continue };
+        let Some(tests) = question.ask(rw, &mut synthesis, &mut facts, &scope) else {
+            continue;
+        };
         guards.extend(install(rw, &mut synthesis, tests, &scope).map(|guard| (remedy, guard)));
         match transform(rw, &facts) {
             Ok(outcome) => return Ok(outcome),
             Err(next) => refusal = next,
         }
     }
-    guards.into_iter().rev().for_each(|(_, guard)| guard.remove(rw));
+    guards
+        .into_iter()
+        .rev()
+        .for_each(|(_, guard)| guard.remove(rw));
     Err(refusal)
 }
 
-/// The facts that would hold in a guard around `op`. They serve to choose what to try, and prove nothing.
+/// The facts that would hold in a guard around `op`. They serve to choose what to try, and prove
+/// nothing.
 pub(crate) fn hopeful_facts(body: &Body, facts: &CallFacts, op: Op) -> CallFacts {
     let checks = anchor_of(body, op).map(|anchor| wanted_checks(body, facts, anchor, &[op]));
     facts.given(checks.unwrap_or_default())
@@ -124,27 +136,47 @@ impl Question {
 
 /// What comes after the tests: `scope`, or else `anchor`, which holds it.
 fn top_level<'a>(values: &'a Recurrences<'a>, anchor: Op, scope: &[Op]) -> Extent<'a> {
-    Extent::new(values, if anchor == scope[0] { scope.to_vec() } else { vec![anchor] }, None, false)
+    Extent::new(
+        values,
+        if anchor == scope[0] {
+            scope.to_vec()
+        } else {
+            vec![anchor]
+        },
+        None,
+        false,
+    )
 }
 
 fn wanted_checks(body: &Body, facts: &CallFacts, anchor: Op, scope: &[Op]) -> OverlapChecks {
     let analysis = LoopAnalysis::new(body, facts);
     let top = top_level(&analysis.values, anchor, scope);
-    OverlapChecks::wanted_by(body, &analysis.aliases, scope, |memref| top.is_invariant(memref))
+    OverlapChecks::wanted_by(body, &analysis.aliases, scope, |memref| {
+        top.is_invariant(memref)
+    })
 }
 
 /// Puts `scope` in a guard, unless those around it have made all of `tests`.
-fn install(rw: &mut Rewriter, synthesis: &mut Synthesis, mut tests: Tests, scope: &[Op]) -> Option<Guard> {
+fn install(
+    rw: &mut Rewriter,
+    synthesis: &mut Synthesis,
+    mut tests: Tests,
+    scope: &[Op],
+) -> Option<Guard> {
     let repeated = tests.take_passed(rw, scope[0]);
     let flag = tests.flag(rw, synthesis);
     erase_unused(rw, repeated);
     let flag = flag?;
-    let results: Vec<Value> = scope.iter().flat_map(|&op| rw.results(op)).copied().collect();
+    let results: Vec<Value> = scope
+        .iter()
+        .flat_map(|&op| rw.results(op))
+        .copied()
+        .collect();
     Fallback::of(rw, scope).install(rw, synthesis, vec![flag], scope, &results)
 }
 
-/// What a guard for `ops` goes around: the whole nest, so that later transformations can share it. Of a large nest
-/// it takes only a part, since each attempt copies all that is in the guard.
+/// What a guard for `ops` goes around: the whole nest, so that later transformations can share it.
+/// Of a large nest it takes only a part, since each attempt copies all that is in the guard.
 fn scope_of(body: &Body, ops: &[Op]) -> Vec<Op> {
     const MAX_OPS: usize = 1000;
     let mut scope = ops.to_vec();
@@ -153,7 +185,9 @@ fn scope_of(body: &Body, ops: &[Op]) -> Vec<Op> {
         let is_loop = body.is::<affine::For>(parent) || body.is::<affine::Parallel>(parent);
         let is_condition = body.is::<affine::If>(parent) && !is_guard(body, parent);
         let is_alone = body.previous_op(inner).is_none()
-            && body.next_op(inner).is_none_or(|next| body.next_op(next).is_none());
+            && body
+                .next_op(inner)
+                .is_none_or(|next| body.next_op(next).is_none());
         if !(is_loop || is_condition) || !is_alone && body.walk(parent).nth(MAX_OPS).is_some() {
             break;
         }

@@ -15,11 +15,18 @@ use crate::recurrence::MAX_DEPTH;
 use crate::synthesis::Synthesis;
 use crate::{Access, CallFacts, LoopAnalysis, Memory, Nest, Recurrences};
 
-/// Moves the ops of the `affine.for` `op` that do the same in each iteration to before it, loads and stores too.
-/// If that takes the loop to run, and it may not, they go into an `affine.if` with it. Returns the ops that stay
-/// although their operands do not change, and why.
-pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<(Op, Refusal)>> {
-    refuse_unless(rw.ancestors(op).nth(MAX_DEPTH).is_none(), "it is nested too deeply")?;
+/// Moves the ops of the `affine.for` `op` that do the same in each iteration to before it, loads
+/// and stores too. If that takes the loop to run, and it may not, they go into an `affine.if` with
+/// it. Returns the ops that stay although their operands do not change, and why.
+pub fn hoist_invariants(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    op: Op,
+) -> Attempt<Vec<(Op, Refusal)>> {
+    refuse_unless(
+        rw.ancestors(op).nth(MAX_DEPTH).is_none(),
+        "it is nested too deeply",
+    )?;
     let looping = Loop::of(rw, op)?;
     let mut table = Synthesis::table(op);
     let range = table.range(&looping);
@@ -28,7 +35,10 @@ pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt
     let must_run = around.must_run(&table, &range);
     let may_run = around.may_run(&table, &range);
     let hoist = |rw: &mut Rewriter, chosen: &HashSet<Op>| {
-        let ops = looping.ops(rw).into_iter().filter(|inner| chosen.contains(inner));
+        let ops = looping
+            .ops(rw)
+            .into_iter()
+            .filter(|inner| chosen.contains(inner));
         ops.for_each(|inner| rw.move_op(inner, InsertPoint::Before(op)));
     };
     let (chosen, refusals) = choose(rw, facts, &looping, must_run);
@@ -43,14 +53,23 @@ pub fn hoist_invariants(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt
 
     let tests: Vec<Constraint> = range.entry_tests().collect();
     rw.focus(outermost_of_band(rw, op));
-    let source = Source { op, ranges: std::slice::from_ref(&range), is_rectangular: true };
-    match table.make_room(rw, facts, &source, |room| room.all_fit(tests.iter().map(|test| &test.expr))) {
+    let source = Source {
+        op,
+        ranges: std::slice::from_ref(&range),
+        is_rectangular: true,
+    };
+    match table.make_room(rw, facts, &source, |room| {
+        room.all_fit(tests.iter().map(|test| &test.expr))
+    }) {
         Ok(_) => {
             guard(rw, &table, &looping, &tests);
             hoist(rw, &chosen);
         }
         Err(refusal) => {
-            let staying = looping.ops(rw).into_iter().filter(|inner| chosen.contains(inner));
+            let staying = looping
+                .ops(rw)
+                .into_iter()
+                .filter(|inner| chosen.contains(inner));
             refusals.extend(staying.map(|inner| (inner, refusal.clone())));
         }
     }
@@ -62,11 +81,18 @@ fn guard(rw: &mut Rewriter, table: &Synthesis, looping: &Loop, tests: &[Constrai
     rw.focus(looping.op);
     let branch = table.branch(rw, tests, &rw.types_of(&looping.inits));
     let results = rw.results(looping.op).to_vec();
-    results.iter().enumerate().for_each(|(at, &result)| rw.replace_uses(result, rw.results(branch)[at]));
-    let end = rw.block(rw.regions(branch)[0], &[], |rw, _| rw.build(affine::Yield::new(&results)));
+    results
+        .iter()
+        .enumerate()
+        .for_each(|(at, &result)| rw.replace_uses(result, rw.results(branch)[at]));
+    let end = rw.block(rw.regions(branch)[0], &[], |rw, _| {
+        rw.build(affine::Yield::new(&results))
+    });
     rw.move_op(looping.op, InsertPoint::Before(end));
     if !results.is_empty() {
-        rw.block(rw.regions(branch)[1], &[], |rw, _| rw.build(affine::Yield::new(&looping.inits)));
+        rw.block(rw.regions(branch)[1], &[], |rw, _| {
+            rw.build(affine::Yield::new(&looping.inits))
+        });
     }
 }
 
@@ -78,20 +104,27 @@ fn choose(
     is_entered: bool,
 ) -> (HashSet<Op>, Vec<(Op, Refusal)>) {
     let analysis = LoopAnalysis::new(body, facts);
-    let nest =
-        LazyCell::new(|| analysis.nest(&[looping.op]).map(|nest| Accesses::of(body, nest, looping.block)));
+    let nest = LazyCell::new(|| {
+        analysis
+            .nest(&[looping.op])
+            .map(|nest| Accesses::of(body, nest, looping.block))
+    });
     let mut hoisted = HashSet::default();
     let mut refusals = Vec::new();
     let mut is_guarded = false;
     for op in looping.ops(body) {
         let is_fixed = |&value: &Value| {
             body.defining_block(value) != Some(looping.block)
-                || body.defining_op(value).is_some_and(|source| hoisted.contains(&source))
+                || body
+                    .defining_op(value)
+                    .is_some_and(|source| hoisted.contains(&source))
         };
         let is_access = |_, effect: Effect| {
             matches!(effect.kind, EffectKind::Read | EffectKind::Write) && effect.value.is_some()
         };
-        let is_candidate = body.walk(op).all(|inner| body.operands(inner).iter().all(is_fixed))
+        let is_candidate = body
+            .walk(op)
+            .all(|inner| body.operands(inner).iter().all(is_fixed))
             && !body.kind(op).needs_parent()
             && body.all_effects(op, is_access);
         let check = || {
@@ -101,7 +134,10 @@ fn choose(
             }
             match body.is_effect_free(op) {
                 true => Ok(()),
-                false => nest.as_ref().map_err(|&unknown| unknown)?.check(body, op, &hoisted),
+                false => nest
+                    .as_ref()
+                    .map_err(|&unknown| unknown)?
+                    .check(body, op, &hoisted),
             }
         };
         match is_candidate.then(check) {
@@ -109,8 +145,13 @@ fn choose(
             Some(Err(refusal)) => refusals.push((op, refusal)),
             None => {}
         }
-        let prints =
-            || analysis.aliases.all_touches(op).iter().any(|(_, touch)| touch.memory == Memory::Output);
+        let prints = || {
+            analysis
+                .aliases
+                .all_touches(op)
+                .iter()
+                .any(|(_, touch)| touch.memory == Memory::Output)
+        };
         is_guarded = is_guarded || may_stop(&analysis.aliases, op) || prints();
     }
     (hoisted, refusals)
@@ -124,11 +165,25 @@ struct Accesses<'a> {
 
 impl<'a> Accesses<'a> {
     fn of(body: &Body, nest: Nest<'a>, block: Block) -> Self {
-        let home = |op| Some((op, body.ancestors(op).find(|&around| body.block_of(around) == Some(block))?));
-        Self { homes: nest.accesses().iter().filter_map(|access| home(access.op)).collect(), nest }
+        let home = |op| {
+            Some((
+                op,
+                body.ancestors(op)
+                    .find(|&around| body.block_of(around) == Some(block))?,
+            ))
+        };
+        Self {
+            homes: nest
+                .accesses()
+                .iter()
+                .filter_map(|access| home(access.op))
+                .collect(),
+            nest,
+        }
     }
 
-    /// Checks that `op` would read and write the same in each iteration, and that nothing sees it come early.
+    /// Checks that `op` would read and write the same in each iteration, and that nothing sees it
+    /// come early.
     fn check(&self, body: &Body, op: Op, gone: &HashSet<Op>) -> Attempt {
         let nest = &self.nest;
         let home = |access: &Access| self.homes[&access.op];
@@ -139,7 +194,8 @@ impl<'a> Accesses<'a> {
                 (false, is_write) => is_write,
             };
             let meets = |other: &&Access| {
-                nest.overlaps(access, other).is_some_and(|pairs| pairs.may_exist(nest.budget()))
+                nest.overlaps(access, other)
+                    .is_some_and(|pairs| pairs.may_exist(nest.budget()))
             };
             if let Some(other) = nest
                 .accesses()

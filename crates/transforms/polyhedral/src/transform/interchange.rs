@@ -17,11 +17,18 @@ use crate::{CallFacts, LoopAnalysis, Nest, Recurrences};
 /// The most inequalities that the bounds of a band may be found from.
 const MAX_ROWS: usize = 64;
 
-/// Makes `band[order[k]]` the `k`th of the perfectly nested loops `band`, and returns the new outermost loop.
+/// Makes `band[order[k]]` the `k`th of the perfectly nested loops `band`, and returns the new
+/// outermost loop.
 ///
-/// The source never reaches the bounds inside an empty loop, so they may be anything. Where such a bound comes to the
-/// outside, the new loops go into an `affine.if` that tests whether the loops which it has passed run at all.
-pub fn interchange(rw: &mut Rewriter, facts: &CallFacts, band: &[Op], order: &[usize]) -> Attempt<Op> {
+/// The source never reaches the bounds inside an empty loop, so they may be anything. Where such a
+/// bound comes to the outside, the new loops go into an `affine.if` that tests whether the loops
+/// which it has passed run at all.
+pub fn interchange(
+    rw: &mut Rewriter,
+    facts: &CallFacts,
+    band: &[Op],
+    order: &[usize],
+) -> Attempt<Op> {
     reorder(rw, facts, band, order, true)
 }
 
@@ -41,35 +48,68 @@ pub(super) fn reorder(
     if order.is_sorted() {
         return Ok(band[0]);
     }
-    check_order(&LoopAnalysis::new(rw, facts).nest(&band[..1])?, &loops, order)?;
+    check_order(
+        &LoopAnalysis::new(rw, facts).nest(&band[..1])?,
+        &loops,
+        order,
+    )?;
     let mut table = Synthesis::table(band[0]);
-    let counters: Vec<_> = loops.iter().map(|level| table.dimension(level.counter)).collect();
+    let counters: Vec<_> = loops
+        .iter()
+        .map(|level| table.dimension(level.counter))
+        .collect();
     let old_ranges: Vec<_> = loops.iter().map(|level| table.range(level)).collect();
     let is_rectangular = is_rectangular(&loops);
-    let ranges = if is_rectangular { old_ranges.clone() } else { rescanned(&old_ranges, &counters, order)? };
+    let ranges = if is_rectangular {
+        old_ranges.clone()
+    } else {
+        rescanned(&old_ranges, &counters, order)?
+    };
     let tests = if tests_entry && is_rectangular {
         entry_tests(rw, &table, &loops, &ranges, order)
     } else {
         Vec::new()
     };
-    let plan = Plan { loops: &loops, counters, ranges };
+    let plan = Plan {
+        loops: &loops,
+        counters,
+        ranges,
+    };
     let has_room = |mut room: Headroom| {
         room.all_fit(tests.iter().map(|test| &test.expr))
             && (is_rectangular
-                || order.iter().all(|&level| room.enter(&plan.counters[level], &plan.ranges[level])))
+                || order
+                    .iter()
+                    .all(|&level| room.enter(&plan.counters[level], &plan.ranges[level])))
     };
     rw.focus(outermost_of_band(rw, band[0]));
-    table.make_room(rw, facts, &Source { op: band[0], ranges: &old_ranges, is_rectangular }, has_room)?;
+    table.make_room(
+        rw,
+        facts,
+        &Source {
+            op: band[0],
+            ranges: &old_ranges,
+            is_rectangular,
+        },
+        has_room,
+    )?;
 
-    let new = replace_with(rw, band[0], |rw| plan.build(&mut table, rw, order, &Mapping::default()))?[0];
+    let new = replace_with(rw, band[0], |rw| {
+        plan.build(&mut table, rw, order, &Mapping::default())
+    })?[0];
     if !tests.is_empty() {
         rw.focus(new);
         let branch = table.branch(rw, &tests, &[]);
-        let end = rw.block(rw.regions(branch)[0], &[], |rw, _| rw.build(affine::Yield::new(&[])));
+        let end = rw.block(rw.regions(branch)[0], &[], |rw, _| {
+            rw.build(affine::Yield::new(&[]))
+        });
         rw.move_op(new, InsertPoint::Before(end));
     }
     if !is_rectangular {
-        super::band(rw, new).into_iter().take(band.len()).for_each(|op| prune_bounds(rw, op));
+        super::band(rw, new)
+            .into_iter()
+            .take(band.len())
+            .for_each(|op| prune_bounds(rw, op));
     }
     Ok(new)
 }
@@ -86,11 +126,16 @@ fn entry_tests(
     let around = Surroundings::of(&values, loops[0].op);
     let mut tests = Vec::new();
     for (place, &leader) in order.iter().enumerate() {
-        if loops[leader].bound_operands().all(|value| body.constant(value).is_some()) {
+        if loops[leader]
+            .bound_operands()
+            .all(|value| body.constant(value).is_some())
+        {
             continue;
         }
-        let known: Vec<Constraint> =
-            order[..=place].iter().flat_map(|&level| ranges[level].entry_tests()).collect();
+        let known: Vec<Constraint> = order[..=place]
+            .iter()
+            .flat_map(|&level| ranges[level].entry_tests())
+            .collect();
         let passed = order[place + 1..].iter().filter(|&&level| level < leader);
         for test in passed.flat_map(|&level| ranges[level].entry_tests()) {
             let may_fail = around.may_hold(table, &[&known[..], &[negative(&test.expr)]].concat());
@@ -103,13 +148,23 @@ fn entry_tests(
 }
 
 pub(super) fn is_rectangular(loops: &[Loop]) -> bool {
-    loops.iter().flat_map(Loop::bound_operands).all(|value| loops.iter().all(|level| level.counter != value))
+    loops
+        .iter()
+        .flat_map(Loop::bound_operands)
+        .all(|value| loops.iter().all(|level| level.counter != value))
 }
 
-/// Checks that `loops` may run in `order`. Their counters are the first levels of the accesses in them.
+/// Checks that `loops` may run in `order`. Their counters are the first levels of the accesses in
+/// them.
 pub(super) fn check_order(nest: &Nest, loops: &[Loop], order: &[usize]) -> Attempt {
-    refuse_unless(loops.iter().all(|level| level.carried.is_empty()), "the loops carry values")?;
-    refuse_unless(loops[1..].iter().all(Loop::has_total_bounds), "a bound divides by a symbol")?;
+    refuse_unless(
+        loops.iter().all(|level| level.carried.is_empty()),
+        "the loops carry values",
+    )?;
+    refuse_unless(
+        loops[1..].iter().all(Loop::has_total_bounds),
+        "a bound divides by a symbol",
+    )?;
     keep_all(nest, |dependence| {
         let leads = order.iter().map(|&level| dependence.pairs.lead(level));
         dependence.level < loops.len() && may_reverse(nest, &dependence.pairs, leads, false)
@@ -143,11 +198,19 @@ fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Atte
                 _ => above.push((-factor, rest)),
             }
         }
-        new[level].lower = below.iter().map(|(factor, rest)| (rest * -1).ceil_div(*factor)).collect();
-        new[level].upper = above.iter().map(|(factor, rest)| rest.floor_div(*factor) + 1).collect();
-        rows.extend(
-            below.iter().flat_map(|low| above.iter().map(move |high| &low.1 * high.0 + &high.1 * low.0)),
-        );
+        new[level].lower = below
+            .iter()
+            .map(|(factor, rest)| (rest * -1).ceil_div(*factor))
+            .collect();
+        new[level].upper = above
+            .iter()
+            .map(|(factor, rest)| rest.floor_div(*factor) + 1)
+            .collect();
+        rows.extend(below.iter().flat_map(|low| {
+            above
+                .iter()
+                .map(move |high| &low.1 * high.0 + &high.1 * low.0)
+        }));
         refuse_unless(
             rows.len() <= MAX_ROWS && !below.is_empty() && !above.is_empty(),
             "the loops have too many bounds",
@@ -183,16 +246,22 @@ impl Plan<'_> {
                 .chain(&mut range.upper)
                 .for_each(|bound| *bound = substituted(bound, old, &new));
         }
-        table.repeat(rw, &range, self.loops[level].attributes, &[], |table, rw, counter, _| {
-            let mut mapping = outer.clone();
-            mapping.insert(self.loops[level].counter, counter);
-            self.build(table, rw, further, &mapping)
-        })
+        table.repeat(
+            rw,
+            &range,
+            self.loops[level].attributes,
+            &[],
+            |table, rw, counter, _| {
+                let mut mapping = outer.clone();
+                mapping.insert(self.loops[level].counter, counter);
+                self.build(table, rw, further, &mapping)
+            },
+        )
     }
 }
 
-/// For each loop of `band`, how many accesses jump through memory if it is the innermost: those whose subscripts,
-/// other than the last, move with it.
+/// For each loop of `band`, how many accesses jump through memory if it is the innermost: those
+/// whose subscripts, other than the last, move with it.
 pub(crate) fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attempt<Vec<usize>> {
     let loops = Loop::all_of(body, band)?;
     let analysis = LoopAnalysis::new(body, facts);
@@ -209,21 +278,38 @@ pub(crate) fn stride_costs(body: &Body, facts: &CallFacts, band: &[Op]) -> Attem
     Ok((0..loops.len()).map(cost).collect())
 }
 
-/// Adds `factor` times the counter of `outer` to that of `inner`, which is in it. The order of the iterations stays.
+/// Adds `factor` times the counter of `outer` to that of `inner`, which is in it. The order of the
+/// iterations stays.
 pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
     let outer = Loop::of(rw, outer)?;
     let inner = Loop::of(rw, inner)?;
-    let mut path = rw.ancestors(inner.op).skip(1).take_while(|&op| rw.implements::<dyn RegionFlow>(op));
-    refuse_unless(path.any(|op| op == outer.op), "the one loop is not in the other")?;
+    let mut path = rw
+        .ancestors(inner.op)
+        .skip(1)
+        .take_while(|&op| rw.implements::<dyn RegionFlow>(op));
+    refuse_unless(
+        path.any(|op| op == outer.op),
+        "the one loop is not in the other",
+    )?;
     drop(path);
     let mut table = Synthesis::table(inner.op);
     let shift = table.dimension(outer.counter) * factor;
     let old_ranges = [table.range(&inner)];
     let mut range = old_ranges[0].clone();
-    range.lower.iter_mut().chain(&mut range.upper).for_each(|bound| *bound = &*bound + &shift);
+    range
+        .lower
+        .iter_mut()
+        .chain(&mut range.upper)
+        .for_each(|bound| *bound = &*bound + &shift);
     rw.focus(outermost_of_band(rw, inner.op));
-    let source = Source { op: inner.op, ranges: &old_ranges, is_rectangular: true };
-    table.make_room(rw, &CallFacts::default(), &source, |room| room.all_fit(range.bounds()))?;
+    let source = Source {
+        op: inner.op,
+        ranges: &old_ranges,
+        is_rectangular: true,
+    };
+    table.make_room(rw, &CallFacts::default(), &source, |room| {
+        room.all_fit(range.bounds())
+    })?;
     table.set_range(rw, &inner, &range);
     let old = table.dimension(inner.counter) - shift;
     table.redefine(rw, inner.counter, old);
@@ -231,21 +317,38 @@ pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
     Ok(())
 }
 
-/// The least factor for a [`skew`] of `band[inner]` by `band[outer]` after which no dependence that the outer loop
-/// carries goes backward in the inner one.
-pub fn skew_factor(body: &Body, facts: &CallFacts, band: &[Op], outer: usize, inner: usize) -> Attempt<i64> {
+/// The least factor for a [`skew`] of `band[inner]` by `band[outer]` after which no dependence that
+/// the outer loop carries goes backward in the inner one.
+pub fn skew_factor(
+    body: &Body,
+    facts: &CallFacts,
+    band: &[Op],
+    outer: usize,
+    inner: usize,
+) -> Attempt<i64> {
     const MAX_FACTOR: i64 = 4;
     let loops = Loop::all_of(body, band)?;
     let analysis = LoopAnalysis::new(body, facts);
-    refuse_unless(outer < inner && inner < loops.len(), "the one loop is not in the other")?;
-    refuse_unless(loops.iter().all(|level| level.carried.is_empty()), "the loops carry values")?;
+    refuse_unless(
+        outer < inner && inner < loops.len(),
+        "the one loop is not in the other",
+    )?;
+    refuse_unless(
+        loops.iter().all(|level| level.carried.is_empty()),
+        "the loops carry values",
+    )?;
     let nest = analysis.nest(&band[..1])?;
     let check = |factor: i64| {
         keep_all(&nest, |crate::Dependence { level, pairs, .. }| {
             *level == outer
-                && pairs.may_be_negative(&(pairs.lead(inner) + pairs.lead(outer) * factor), nest.budget())
+                && pairs.may_be_negative(
+                    &(pairs.lead(inner) + pairs.lead(outer) * factor),
+                    nest.budget(),
+                )
         })
         .map(|()| factor)
     };
-    (0..MAX_FACTOR).find_map(|factor| check(factor).ok()).map_or_else(|| check(MAX_FACTOR), Ok)
+    (0..MAX_FACTOR)
+        .find_map(|factor| check(factor).ok())
+        .map_or_else(|| check(MAX_FACTOR), Ok)
 }

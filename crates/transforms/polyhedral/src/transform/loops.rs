@@ -28,12 +28,20 @@ pub(super) struct Loop {
 
 impl Loop {
     pub fn of(body: &Body, op: Op) -> Attempt<Self> {
-        let looping = body.cast::<affine::For>(op).ok_or("it is not an 'affine.for'")?;
+        let looping = body
+            .cast::<affine::For>(op)
+            .ok_or("it is not an 'affine.for'")?;
         refuse_unless(looping.step > 0, "its step is zero")?;
-        let block = body.only_block(looping.body).ok_or("its body is not one block")?;
-        let end = body.last_op(block).filter(|&end| body.is::<affine::Yield>(end));
-        let applied =
-            |map: &AffineMap, operands: &[Value]| Applied { map: map.clone(), operands: operands.to_vec() };
+        let block = body
+            .only_block(looping.body)
+            .ok_or("its body is not one block")?;
+        let end = body
+            .last_op(block)
+            .filter(|&end| body.is::<affine::Yield>(end));
+        let applied = |map: &AffineMap, operands: &[Value]| Applied {
+            map: map.clone(),
+            operands: operands.to_vec(),
+        };
         Ok(Self {
             op,
             counter: body.arguments(block)[0],
@@ -61,26 +69,43 @@ impl Loop {
     }
 
     pub fn bound_operands(&self) -> impl Iterator<Item = Value> {
-        self.lower.operands.iter().chain(&self.upper.operands).copied()
+        self.lower
+            .operands
+            .iter()
+            .chain(&self.upper.operands)
+            .copied()
     }
 
-    /// Whether the bounds can be computed where the program would not have: they divide only by constants.
+    /// Whether the bounds can be computed where the program would not have: they divide only by
+    /// constants.
     pub fn has_total_bounds(&self) -> bool {
-        self.lower.map.results().iter().chain(self.upper.map.results()).all(affine::is_total)
+        self.lower
+            .map
+            .results()
+            .iter()
+            .chain(self.upper.map.results())
+            .all(affine::is_total)
     }
 
     /// The number of iterations, if that is a constant. The bounds need not be.
     pub fn trips(&self, body: &Body) -> Option<i64> {
         let values = Recurrences::new(body);
         let results = |Applied { map, operands }: &Applied| -> Option<Vec<_>> {
-            map.results().iter().map(|result| values.of_expr(result, map.num_dims(), operands)).collect()
+            map.results()
+                .iter()
+                .map(|result| values.of_expr(result, map.num_dims(), operands))
+                .collect()
         };
         let lower = results(&self.lower)?;
         let upper = results(&self.upper)?;
         let mut length = i64::MAX;
         // The distance between the bounds of an empty loop may not fit in 64 bits.
         let first = lower.iter().filter_map(|start| start.as_constant()).max();
-        if upper.iter().filter_map(|end| end.as_constant()).any(|end| Some(end) <= first) {
+        if upper
+            .iter()
+            .filter_map(|end| end.as_constant())
+            .any(|end| Some(end) <= first)
+        {
             return Some(0);
         }
         for end in &upper {
@@ -91,7 +116,8 @@ impl Loop {
         AffineOp::CeilDiv.evaluate(length.max(0), self.step)
     }
 
-    /// Builds a copy of the iteration with this counter and these carried values, and returns what it yields.
+    /// Builds a copy of the iteration with this counter and these carried values, and returns what
+    /// it yields.
     pub fn copy_iteration(
         &self,
         rw: &mut Rewriter,
@@ -102,7 +128,9 @@ impl Loop {
         let mut mapping = outer.clone();
         mapping.insert(self.counter, counter);
         mapping.insert_all(&self.carried, carried);
-        self.ops(rw).into_iter().for_each(|op| _ = rw.clone_op(None, op, &mut mapping));
+        self.ops(rw)
+            .into_iter()
+            .for_each(|op| _ = rw.clone_op(None, op, &mut mapping));
         self.yielded(rw, &mapping)
     }
 
@@ -118,17 +146,23 @@ pub(super) fn mapped(values: &[Value], mapping: &Mapping) -> Vec<Value> {
 /// The `affine.for` loops from `outer` inward of which each is all that the one before it holds.
 pub fn band(body: &Body, outer: Op) -> Vec<Op> {
     let inner = |around: &Loop| {
-        let first = body.first_op(around.block).filter(|&first| body.next_op(first) == Some(around.end))?;
+        let first = body
+            .first_op(around.block)
+            .filter(|&first| body.next_op(first) == Some(around.end))?;
         Loop::of(body, first).ok()
     };
-    std::iter::successors(Loop::of(body, outer).ok(), inner).map(|level| level.op).collect()
+    std::iter::successors(Loop::of(body, outer).ok(), inner)
+        .map(|level| level.op)
+        .collect()
 }
 
-/// The outermost loop that holds nothing but `op`, and loops that do so. An op before it leaves their nest perfect.
+/// The outermost loop that holds nothing but `op`, and loops that do so. An op before it leaves
+/// their nest perfect.
 pub(super) fn outermost_of_band(body: &Body, op: Op) -> Op {
     let around = |&inner: &Op| {
         let outer = Loop::of(body, body.parent_op(inner)?).ok()?;
-        (body.previous_op(inner).is_none() && body.next_op(inner) == Some(outer.end)).then_some(outer.op)
+        (body.previous_op(inner).is_none() && body.next_op(inner) == Some(outer.end))
+            .then_some(outer.op)
     };
     std::iter::successors(Some(op), around).last().unwrap_or(op)
 }
@@ -159,7 +193,9 @@ impl Range {
             all => {
                 let constants: Option<Vec<_>> = all.iter().map(AffineExpr::as_constant).collect();
                 let greatest = constants.and_then(|all| all.into_iter().max());
-                Ok(greatest.ok_or("the loop starts at the greatest of several bounds")?.into())
+                Ok(greatest
+                    .ok_or("the loop starts at the greatest of several bounds")?
+                    .into())
             }
         }
     }
@@ -167,14 +203,26 @@ impl Range {
     /// The numbers of the iterations, from zero.
     pub fn numbers(&self) -> Attempt<Self> {
         let start = self.start()?;
-        let upper = self.upper.iter().map(|end| (end - &start).ceil_div(self.step)).collect();
-        Ok(Self { lower: vec![0.into()], upper, step: 1 })
+        let upper = self
+            .upper
+            .iter()
+            .map(|end| (end - &start).ceil_div(self.step))
+            .collect();
+        Ok(Self {
+            lower: vec![0.into()],
+            upper,
+            step: 1,
+        })
     }
 
     /// As [`numbers`](Self::numbers), with no arithmetic if the number of `trips` is known.
     pub fn numbers_given(&self, trips: Option<i64>) -> Attempt<Self> {
         let numbers = self.numbers()?;
-        Ok(trips.map_or(numbers, |trips| Self { lower: vec![0.into()], upper: vec![trips.into()], step: 1 }))
+        Ok(trips.map_or(numbers, |trips| Self {
+            lower: vec![0.into()],
+            upper: vec![trips.into()],
+            step: 1,
+        }))
     }
 
     /// Whether the `groups` that [`grouped`](Self::grouped) made of it have ends that fit.
@@ -183,7 +231,10 @@ impl Range {
         if trips.is_some() {
             return true;
         }
-        let near = Interval { low: (-groups.step).into(), high: (self.step - 1).into() };
+        let near = Interval {
+            low: (-groups.step).into(),
+            high: (self.step - 1).into(),
+        };
         for (old, new) in self.upper.iter().zip(&groups.upper) {
             if let Some(end) = room.fitting(old) {
                 room.narrow(new, end.plus(near));
@@ -192,28 +243,54 @@ impl Range {
         room.all_fit(&groups.upper)
     }
 
-    /// The first iteration of each whole group of `size`, and the ranges that are left over, in their order.
-    /// `trips` is the number of iterations, if that is known.
+    /// The first iteration of each whole group of `size`, and the ranges that are left over, in
+    /// their order. `trips` is the number of iterations, if that is known.
     pub fn grouped(&self, size: i64, trips: Option<i64>) -> Attempt<(Self, Vec<Self>)> {
         let step = self.step.checked_mul(size).ok_or(TOO_LARGE)?;
         if trips.is_some_and(|trips| trips % size == 0) {
-            return Ok((Self { step, ..self.clone() }, Vec::new()));
+            return Ok((
+                Self {
+                    step,
+                    ..self.clone()
+                },
+                Vec::new(),
+            ));
         }
         let start = self.start()?;
         let groups = match trips {
             Some(trips) => vec![(trips / size).into()],
-            None => self.numbers()?.upper.iter().map(|count| count.floor_div(size)).collect::<Vec<_>>(),
+            None => self
+                .numbers()?
+                .upper
+                .iter()
+                .map(|count| count.floor_div(size))
+                .collect::<Vec<_>>(),
         };
-        let ends: Vec<_> = groups.into_iter().map(|count| &start + count * step).collect();
-        // The rest starts at the least end, which no lower bound can say. So each end gets a range of its own. If
-        // there is no iteration at all, an end is below the start.
+        let ends: Vec<_> = groups
+            .into_iter()
+            .map(|count| &start + count * step)
+            .collect();
+        // The rest starts at the least end, which no lower bound can say. So each end gets a range
+        // of its own. If there is no iteration at all, an end is below the start.
         let rest = (0..ends.len()).rev().map(|at| Self {
-            lower: trips.is_none().then(|| start.clone()).into_iter().chain([ends[at].clone()]).collect(),
+            lower: trips
+                .is_none()
+                .then(|| start.clone())
+                .into_iter()
+                .chain([ends[at].clone()])
+                .collect(),
             upper: [&self.upper[..], &ends[..at]].concat(),
             step: self.step,
         });
         let rest = rest.collect();
-        Ok((Self { lower: vec![start], upper: ends, step }, rest))
+        Ok((
+            Self {
+                lower: vec![start],
+                upper: ends,
+                step,
+            },
+            rest,
+        ))
     }
 }
 
@@ -232,7 +309,13 @@ pub(super) fn coefficient(expr: &AffineExpr, leaf: &AffineExpr) -> Option<i64> {
 
 /// `expr` with `value` in the place of `leaf`.
 pub(super) fn substituted(expr: &AffineExpr, leaf: &AffineExpr, value: &AffineExpr) -> AffineExpr {
-    expr.map_leaves(|found| if found == leaf { value.clone() } else { found.clone() })
+    expr.map_leaves(|found| {
+        if found == leaf {
+            value.clone()
+        } else {
+            found.clone()
+        }
+    })
 }
 
 impl Synthesis {
@@ -249,9 +332,18 @@ impl Synthesis {
         mapping: &Mapping,
     ) -> Vec<AffineExpr> {
         let (dims, symbols) = operands.split_at(map.num_dims() as usize);
-        let dims: Vec<_> = dims.iter().map(|&value| self.dimension(mapping.get(value))).collect();
-        let symbols: Vec<_> = symbols.iter().map(|&value| self.symbol(mapping.get(value))).collect();
-        map.results().iter().map(|result| result.replace(&dims, &symbols)).collect()
+        let dims: Vec<_> = dims
+            .iter()
+            .map(|&value| self.dimension(mapping.get(value)))
+            .collect();
+        let symbols: Vec<_> = symbols
+            .iter()
+            .map(|&value| self.symbol(mapping.get(value)))
+            .collect();
+        map.results()
+            .iter()
+            .map(|result| result.replace(&dims, &symbols))
+            .collect()
     }
 
     pub(super) fn range(&mut self, looping: &Loop) -> Range {
@@ -259,17 +351,21 @@ impl Synthesis {
     }
 
     pub(super) fn mapped_range(&mut self, looping: &Loop, mapping: &Mapping) -> Range {
-        let [lower, upper] =
-            [&looping.lower, &looping.upper].map(|bound| self.import(&bound.map, &bound.operands, mapping));
-        Range { lower, upper, step: looping.step }
+        let [lower, upper] = [&looping.lower, &looping.upper]
+            .map(|bound| self.import(&bound.map, &bound.operands, mapping));
+        Range {
+            lower,
+            upper,
+            step: looping.step,
+        }
     }
 
     pub(super) fn index(&self, rw: &mut Rewriter, expr: AffineExpr) -> Value {
         self.value(rw, expr, Type::INDEX)
     }
 
-    /// Builds a loop, and returns its results. `iteration` is given the counter and the carried values, and says
-    /// what to yield.
+    /// Builds a loop, and returns its results. `iteration` is given the counter and the carried
+    /// values, and says what to yield.
     pub(super) fn repeat(
         &mut self,
         rw: &mut Rewriter,
@@ -291,11 +387,15 @@ impl Synthesis {
             &types,
         );
         let op = rw.build(op.with_attributes(attributes));
-        rw.block(rw.regions(op)[0], &[&[Type::INDEX], &types[..]].concat(), |rw, arguments| {
-            let yielded = iteration(self, rw, arguments[0], &arguments[1..])?;
-            rw.build(affine::Yield::new(&yielded));
-            Ok(rw.results(op).to_vec())
-        })
+        rw.block(
+            rw.regions(op)[0],
+            &[&[Type::INDEX], &types[..]].concat(),
+            |rw, arguments| {
+                let yielded = iteration(self, rw, arguments[0], &arguments[1..])?;
+                rw.build(affine::Yield::new(&yielded));
+                Ok(rw.results(op).to_vec())
+            },
+        )
     }
 
     /// Builds a copy of `own` over each of `ranges`, one after the other.
@@ -307,9 +407,15 @@ impl Synthesis {
         inits: Vec<Value>,
     ) -> Attempt<Vec<Value>> {
         ranges.iter().try_fold(inits, |inits, range| {
-            self.repeat(rw, range, looping.attributes, &inits, |_, rw, counter, carried| {
-                Ok(looping.copy_iteration(rw, counter, carried, &Mapping::default()))
-            })
+            self.repeat(
+                rw,
+                range,
+                looping.attributes,
+                &inits,
+                |_, rw, counter, carried| {
+                    Ok(looping.copy_iteration(rw, counter, carried, &Mapping::default()))
+                },
+            )
         })
     }
 
@@ -318,19 +424,31 @@ impl Synthesis {
         use affine::For;
         let lower = self.applied(&range.lower);
         let upper = self.applied(&range.upper);
-        let Some(op) = rw.cast::<For>(looping.op) else { return };
-        let changed =
-            rw.copy_of(&op).with(For::LOWER_MAP, &lower.map).with(For::LOWER_OPERANDS, &lower.operands);
-        let changed = changed.with(For::UPPER_MAP, &upper.map).with(For::UPPER_OPERANDS, &upper.operands);
+        let Some(op) = rw.cast::<For>(looping.op) else {
+            return;
+        };
+        let changed = rw
+            .copy_of(&op)
+            .with(For::LOWER_MAP, &lower.map)
+            .with(For::LOWER_OPERANDS, &lower.operands);
+        let changed = changed
+            .with(For::UPPER_MAP, &upper.map)
+            .with(For::UPPER_OPERANDS, &upper.operands);
         rw.update(looping.op, changed.with(For::STEP, range.step));
     }
 
     /// Gives the users of the block argument `counter` the value of `expr`, which may mention it.
     pub(super) fn redefine(&self, rw: &mut Rewriter, counter: Value, expr: AffineExpr) {
         let uses: Vec<Use> = rw.uses(counter).collect();
-        let Some(first) = rw.defining_block(counter).and_then(|block| rw.first_op(block)) else { return };
+        let Some(first) = rw
+            .defining_block(counter)
+            .and_then(|block| rw.first_op(block))
+        else {
+            return;
+        };
         rw.focus(first);
         let value = self.index(rw, expr);
-        uses.into_iter().for_each(|found| _ = rw.set_operand(found.op, found.index, value));
+        uses.into_iter()
+            .for_each(|found| _ = rw.set_operand(found.op, found.index, value));
     }
 }

@@ -1,11 +1,11 @@
 //! Transformations of affine loops, as library calls.
 //!
-//! Each either edits the body and keeps what the program does, or leaves it as it was and says why. Those that
-//! change the order of iterations take the [`CallFacts`](crate::CallFacts) of the module, and ask
-//! [`LoopAnalysis`](crate::LoopAnalysis) whether they may.
+//! Each either edits the body and keeps what the program does, or leaves it as it was and says why.
+//! Those that change the order of iterations take the [`CallFacts`](crate::CallFacts) of the
+//! module, and ask [`LoopAnalysis`](crate::LoopAnalysis) whether they may.
 //!
-//! They use only what is proved. Where buffers may overlap, or a new bound may overflow, [`guarded`] lets them go
-//! ahead under a run-time check.
+//! They use only what is proved. Where buffers may overlap, or a new bound may overflow,
+//! [`guarded`] lets them go ahead under a run-time check.
 
 mod coalesce;
 mod context;
@@ -70,16 +70,25 @@ pub(crate) enum Remedy {
 
 impl Refusal {
     fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), remedy: None }
+        Self {
+            reason: reason.into(),
+            remedy: None,
+        }
     }
 
     /// A refusal that may only be due to buffers which could overlap.
     pub(crate) fn of_memory(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), remedy: Some(Remedy::Apart) }
+        Self {
+            reason: reason.into(),
+            remedy: Some(Remedy::Apart),
+        }
     }
 
     fn of_overflow() -> Self {
-        Self { reason: "a new bound could overflow".into(), remedy: Some(Remedy::Modest) }
+        Self {
+            reason: "a new bound could overflow".into(),
+            remedy: Some(Remedy::Modest),
+        }
     }
 
     pub(crate) fn has_remedy(&self) -> bool {
@@ -112,7 +121,11 @@ impl std::error::Error for Refusal {}
 
 /// Refuses for `reason` unless `condition` holds.
 fn refuse_unless(condition: bool, reason: &str) -> Attempt {
-    if condition { Ok(()) } else { Err(reason.into()) }
+    if condition {
+        Ok(())
+    } else {
+        Err(reason.into())
+    }
 }
 
 const TOO_LARGE: &str = "a bound or a step would be too large";

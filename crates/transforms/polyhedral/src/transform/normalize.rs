@@ -14,33 +14,64 @@ use crate::synthesis::Synthesis;
 /// Makes the counters of an `affine.for` or an `affine.parallel` go from zero in steps of one.
 pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
     let mut table = Synthesis::table(op);
-    let counters = rw.interface::<dyn LoopLike>(op).ok_or("it is not a loop")?.counters(rw);
+    let counters = rw
+        .interface::<dyn LoopLike>(op)
+        .ok_or("it is not a loop")?
+        .counters(rw);
     let mut range_of = |counter: &Counter| {
         let [lower, upper] = [&counter.lower, &counter.upper]
             .map(|bound| table.import(&bound.map, &bound.operands, &Mapping::default()));
-        let step = if let Mixed::Static(step) = counter.step { step } else { 0 };
-        refuse_unless(step > 0, "its step is not a positive constant").map(|()| Range { lower, upper, step })
+        let step = if let Mixed::Static(step) = counter.step {
+            step
+        } else {
+            0
+        };
+        refuse_unless(step > 0, "its step is not a positive constant").map(|()| Range {
+            lower,
+            upper,
+            step,
+        })
     };
-    let ranges = counters.iter().map(&mut range_of).collect::<Attempt<Vec<_>>>()?;
-    if ranges.iter().all(|range| range.step == 1 && range.lower == [0.into()]) {
+    let ranges = counters
+        .iter()
+        .map(&mut range_of)
+        .collect::<Attempt<Vec<_>>>()?;
+    if ranges
+        .iter()
+        .all(|range| range.step == 1 && range.lower == [0.into()])
+    {
         return Ok(());
     }
     let trips = trip_count(rw, op);
-    let numbers = ranges.iter().map(|range| range.numbers_given(trips)).collect::<Attempt<Vec<_>>>()?;
+    let numbers = ranges
+        .iter()
+        .map(|range| range.numbers_given(trips))
+        .collect::<Attempt<Vec<_>>>()?;
     rw.focus(outermost_of_band(rw, op));
-    let source = Source { op, ranges: &ranges, is_rectangular: ranges.len() == 1 };
+    let source = Source {
+        op,
+        ranges: &ranges,
+        is_rectangular: ranges.len() == 1,
+    };
     let has_room = |room: Headroom| room.all_fit(numbers.iter().flat_map(Range::bounds));
     table.make_room(rw, &CallFacts::default(), &source, has_room)?;
 
     if let Some(parallel) = rw.cast::<affine::Parallel>(op) {
         use affine::Parallel;
         let lower = AffineMap::new(0, 0, numbers.iter().map(|_| 0.into()));
-        let upper = table.applied(&numbers.iter().flat_map(|range| range.upper.clone()).collect::<Vec<_>>());
+        let upper = table.applied(
+            &numbers
+                .iter()
+                .flat_map(|range| range.upper.clone())
+                .collect::<Vec<_>>(),
+        );
         let changed = rw
             .copy_of(&parallel)
             .with(Parallel::LOWER_MAP, &lower)
             .with(Parallel::LOWER_GROUPS, vec![1; ranges.len()]);
-        let changed = changed.with(Parallel::UPPER_MAP, &upper.map).with(Parallel::OPERANDS, &upper.operands);
+        let changed = changed
+            .with(Parallel::UPPER_MAP, &upper.map)
+            .with(Parallel::OPERANDS, &upper.operands);
         rw.update(op, changed.with(Parallel::STEPS, vec![1; ranges.len()]));
     } else {
         let looping = Loop::of(rw, op)?;

@@ -9,16 +9,21 @@ use super::reduction::Reduction;
 use super::{Attempt, refuse_unless};
 use crate::{CallFacts, LoopAnalysis};
 
-/// Makes the `affine.for` `op` an `affine.parallel`, which it returns. With `reduces`, it may carry reductions.
+/// Makes the `affine.for` `op` an `affine.parallel`, which it returns. With `reduces`, it may carry
+/// reductions.
 pub fn parallelize(rw: &mut Rewriter, facts: &CallFacts, op: Op, reduces: bool) -> Attempt<Op> {
     let looping = Loop::of(rw, op)?;
     refuse_unless(reduces || looping.carried.is_empty(), "it carries values")?;
     let reductions = Reduction::all_of(rw, &looping)?;
     let types = rw.types_of(&looping.inits);
-    let are_known =
-        reductions.iter().zip(&types).all(|(reduction, &ty)| affine::can_reduce(reduction.kind, ty));
+    let are_known = reductions
+        .iter()
+        .zip(&types)
+        .all(|(reduction, &ty)| affine::can_reduce(reduction.kind, ty));
     refuse_unless(are_known, "'affine.parallel' has no such reduction")?;
-    keep_all(&LoopAnalysis::new(rw, facts).nest(&[op])?, |dependence| dependence.level == 0)?;
+    keep_all(&LoopAnalysis::new(rw, facts).nest(&[op])?, |dependence| {
+        dependence.level == 0
+    })?;
 
     for (at, reduction) in reductions.iter().enumerate() {
         rw.set_operand(looping.end, at, reduction.term);

@@ -34,17 +34,25 @@ impl Reduction {
             [first, term] | [term, first] if first == carried => term,
             _ => return Err(OTHER.into()),
         };
-        let is_own =
-            |kind: &&AtomicKind| kind.op(carried, term).is_some_and(|new| new.kind() == body.kind(op));
+        let is_own = |kind: &&AtomicKind| {
+            kind.op(carried, term)
+                .is_some_and(|new| new.kind() == body.kind(op))
+        };
         let kind = *AtomicKind::CASES.iter().find(is_own).ok_or(OTHER)?;
-        let flags = body.attribute(op, "fastmath").and_then(Flags::<FastMath>::decode).unwrap_or_default();
+        let flags = body
+            .attribute(op, "fastmath")
+            .and_then(Flags::<FastMath>::decode)
+            .unwrap_or_default();
         // A sum starts from +0, which would hide a sum of -0.
         let may_reorder = match kind {
             AtomicKind::Addf => flags.contains(FastMath::Reassoc) && flags.contains(FastMath::Nsz),
             AtomicKind::Mulf => flags.contains(FastMath::Reassoc),
             _ => true,
         };
-        refuse_unless(may_reorder, "no fast-math flag lets its reduction of floats change order")?;
+        refuse_unless(
+            may_reorder,
+            "no fast-math flag lets its reduction of floats change order",
+        )?;
         Ok(Self { kind, op, term })
     }
 

@@ -2,11 +2,12 @@
 //!
 //! Three things are tried, each only if those before it are not enough.
 //!
-//! 1. What the source computes fits, and the loops and conditions around the band narrow its operands.
-//! 2. A loop that neither prints nor ends the program only matters if it finishes, so it has fewer than
-//!    [`MAX_TRIPS`] iterations. That bounds `%n` from above.
-//! 3. A loop from 1 to `%n` is empty for any `%n` below 1, so `max(%n, 1)` can stand for `%n`. That bounds it from
-//!    below: `%n - 1` wraps if `%n` is the least index.
+//! 1. What the source computes fits, and the loops and conditions around the band narrow its
+//!    operands.
+//! 2. A loop that neither prints nor ends the program only matters if it finishes, so it has fewer
+//!    than [`MAX_TRIPS`] iterations. That bounds `%n` from above.
+//! 3. A loop from 1 to `%n` is empty for any `%n` below 1, so `max(%n, 1)` can stand for `%n`. That
+//!    bounds it from below: `%n - 1` wraps if `%n` is the least index.
 //!
 //! What is left takes a [guard](super::guarded).
 
@@ -46,11 +47,17 @@ impl Synthesis {
             return Headroom::default();
         }
         let limits = limits_around(body, op);
-        Headroom::new(&Recurrences::with_limits(body, limits.clone()), &limits, dims, symbols)
+        Headroom::new(
+            &Recurrences::with_limits(body, limits.clone()),
+            &limits,
+            dims,
+            symbols,
+        )
     }
 
-    /// Makes `check` hold, which says whether the new bounds fit. That may build ops at the insertion point, and make
-    /// them stand for some of the table's symbols. Returns what is then known.
+    /// Makes `check` hold, which says whether the new bounds fit. That may build ops at the
+    /// insertion point, and make them stand for some of the table's symbols. Returns what is then
+    /// known.
     pub(super) fn make_room(
         &mut self,
         rw: &mut Rewriter,
@@ -59,18 +66,30 @@ impl Synthesis {
         check: impl Fn(Headroom) -> bool,
     ) -> Attempt<Headroom> {
         let mut room = self.headroom(rw, source.op);
-        source.ranges.iter().for_each(|range| room.trust_range(range));
+        source
+            .ranges
+            .iter()
+            .for_each(|range| room.trust_range(range));
         if check(room.clone()) {
             return Ok(room);
         }
 
         if is_silent(rw, facts, source.op) {
-            let entered = if source.is_rectangular { source.ranges } else { &source.ranges[..1] };
+            let entered = if source.is_rectangular {
+                source.ranges
+            } else {
+                &source.ranges[..1]
+            };
             entered.iter().for_each(|range| room.finish(range));
         }
-        let mut floors: Vec<Floor> = source.ranges.iter().flat_map(|range| floors_of(&room, range)).collect();
+        let mut floors: Vec<Floor> = source
+            .ranges
+            .iter()
+            .flat_map(|range| floors_of(&room, range))
+            .collect();
         floors.retain(|floor| {
-            self.value_of(&floor.leaf).is_some_and(|value| affine::is_symbol(rw, source.op, value))
+            self.value_of(&floor.leaf)
+                .is_some_and(|value| affine::is_symbol(rw, source.op, value))
         });
         if !check(raised(&room, &floors)) {
             return Err(Refusal::of_overflow());
@@ -91,14 +110,24 @@ impl Synthesis {
     }
 }
 
-/// For each end of `range` that is a leaf plus a constant, the greatest value of the leaf that is sure to leave the
-/// range empty.
+/// For each end of `range` that is a leaf plus a constant, the greatest value of the leaf that is
+/// sure to leave the range empty.
 fn floors_of(room: &Headroom, range: &Range) -> Vec<Floor> {
-    let start = range.lower.iter().filter_map(|start| room.fitting(start)).map(|start| start.low).max();
+    let start = range
+        .lower
+        .iter()
+        .filter_map(|start| room.fitting(start))
+        .map(|start| start.low)
+        .max();
     let floor = |end: &AffineExpr| {
-        let (leaf, offset) = end.as_binary_with_constant(AffineOp::Add).unwrap_or((end, 0));
+        let (leaf, offset) = end
+            .as_binary_with_constant(AffineOp::Add)
+            .unwrap_or((end, 0));
         let least = i32::try_from(start? - i128::from(offset)).ok()?;
-        Some(Floor { leaf: leaf.clone(), least: least.into() })
+        Some(Floor {
+            leaf: leaf.clone(),
+            least: least.into(),
+        })
     };
     range.upper.iter().filter_map(floor).collect()
 }
@@ -107,7 +136,13 @@ fn raised(room: &Headroom, floors: &[Floor]) -> Headroom {
     let mut room = room.clone();
     for Floor { leaf, least } in floors {
         let old = room.fitting(leaf).unwrap_or(Interval::INDEX);
-        room.raise(leaf, Interval { low: old.low.max((*least).into()), high: old.high.max((*least).into()) });
+        room.raise(
+            leaf,
+            Interval {
+                low: old.low.max((*least).into()),
+                high: old.high.max((*least).into()),
+            },
+        );
     }
     room
 }
@@ -120,25 +155,51 @@ impl Headroom {
 
     /// The first value of the counter of `range`, if all its bounds fit.
     fn start_of(&self, range: &Range) -> Option<Interval> {
-        let starts = range.lower.iter().map(|start| self.fitting(start)).collect::<Option<Vec<_>>>()?;
-        starts.into_iter().reduce(|a, b| Interval { low: a.low.max(b.low), high: a.high.max(b.high) })
+        let starts = range
+            .lower
+            .iter()
+            .map(|start| self.fitting(start))
+            .collect::<Option<Vec<_>>>()?;
+        starts.into_iter().reduce(|a, b| Interval {
+            low: a.low.max(b.low),
+            high: a.high.max(b.high),
+        })
     }
 
     /// Notes that a loop over `range` finishes.
     pub(super) fn finish(&mut self, range: &Range) {
         if let (Some(start), [end]) = (self.start_of(range), &range.upper[..]) {
-            self.narrow(end, Interval::at_most(start.high + MAX_TRIPS * i128::from(range.step)));
+            self.narrow(
+                end,
+                Interval::at_most(start.high + MAX_TRIPS * i128::from(range.step)),
+            );
         }
     }
 
-    /// Goes into a new loop over `range`, whose counter is `counter`. Returns whether its bounds fit.
+    /// Goes into a new loop over `range`, whose counter is `counter`. Returns whether its bounds
+    /// fit.
     pub(super) fn enter(&mut self, counter: &AffineExpr, range: &Range) -> bool {
-        let ends = range.upper.iter().map(|end| self.fitting(end)).collect::<Option<Vec<_>>>();
-        let Some((start, ends)) = self.start_of(range).zip(ends) else { return false };
+        let ends = range
+            .upper
+            .iter()
+            .map(|end| self.fitting(end))
+            .collect::<Option<Vec<_>>>();
+        let Some((start, ends)) = self.start_of(range).zip(ends) else {
+            return false;
+        };
         let reach = start.high + MAX_TRIPS * i128::from(range.step);
         let last = ends.iter().map(|end| end.high - 1).fold(reach, i128::min);
-        self.redefine(counter, Interval { low: start.low, high: last.max(start.low) });
-        range.upper.iter().for_each(|end| self.narrow(end, Interval::at_least(start.low + 1)));
+        self.redefine(
+            counter,
+            Interval {
+                low: start.low,
+                high: last.max(start.low),
+            },
+        );
+        range
+            .upper
+            .iter()
+            .for_each(|end| self.narrow(end, Interval::at_least(start.low + 1)));
         true
     }
 }

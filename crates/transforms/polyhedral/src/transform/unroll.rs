@@ -14,28 +14,48 @@ use crate::synthesis::Synthesis;
 use crate::{CallFacts, LoopAnalysis};
 
 fn check_size(body: &Body, looping: &Loop, copies: i64, limit: usize) -> Attempt {
-    let weight: usize = looping.ops(body).into_iter().map(|op| body.weight(op)).sum();
-    let ops = weight.max(1).saturating_mul(copies.try_into().unwrap_or(usize::MAX));
+    let weight: usize = looping
+        .ops(body)
+        .into_iter()
+        .map(|op| body.weight(op))
+        .sum();
+    let ops = weight
+        .max(1)
+        .saturating_mul(copies.try_into().unwrap_or(usize::MAX));
     if ops <= limit || copies <= 1 {
         return Ok(());
     }
-    Err(Refusal::new(format!("it would have {ops} ops, and the limit is {limit}")))
+    Err(Refusal::new(format!(
+        "it would have {ops} ops, and the limit is {limit}"
+    )))
 }
 
-/// Replaces the `affine.for` `op` with a copy of its body for each iteration, unless that makes over `limit` ops.
+/// Replaces the `affine.for` `op` with a copy of its body for each iteration, unless that makes
+/// over `limit` ops.
 pub fn unroll_fully(rw: &mut Rewriter, op: Op, limit: usize) -> Attempt {
     let looping = Loop::of(rw, op)?;
     let mut table = Synthesis::table(op);
-    let trips = looping.trips(rw).ok_or("its trip count is not a constant")?;
+    let trips = looping
+        .trips(rw)
+        .ok_or("its trip count is not a constant")?;
     check_size(rw, &looping, trips, limit)?;
     let start = table.range(&looping).start()?;
-    let needs_scopes =
-        if trips > 1 { !rw.stack_allocations(op).is_empty() } else { !rw.can_dissolve_scope(op) };
+    let needs_scopes = if trips > 1 {
+        !rw.stack_allocations(op).is_empty()
+    } else {
+        !rw.can_dissolve_scope(op)
+    };
     let copies = |rw: &mut Rewriter| {
         Ok((0..trips).fold(looping.inits.clone(), |carried, trip| {
             let counter = table.index(rw, &start + trip * looping.step);
-            let copy = |rw: &mut Rewriter| looping.copy_iteration(rw, counter, &carried, &Mapping::default());
-            if needs_scopes { in_alloca_scope(&rw.types_of(&carried), rw, copy) } else { copy(rw) }
+            let copy = |rw: &mut Rewriter| {
+                looping.copy_iteration(rw, counter, &carried, &Mapping::default())
+            };
+            if needs_scopes {
+                in_alloca_scope(&rw.types_of(&carried), rw, copy)
+            } else {
+                copy(rw)
+            }
         }))
     };
     replace_with(rw, op, copies).map(drop)
@@ -55,8 +75,8 @@ fn in_alloca_scope(
     rw.results(scope).to_vec()
 }
 
-/// Makes each iteration of the `affine.for` `op` do `factor` of them, unless that makes over `limit` ops. Returns the
-/// loops that then run the iterations which are left over.
+/// Makes each iteration of the `affine.for` `op` do `factor` of them, unless that makes over
+/// `limit` ops. Returns the loops that then run the iterations which are left over.
 pub fn unroll(rw: &mut Rewriter, op: Op, factor: i64, limit: usize) -> Attempt<Vec<Op>> {
     let looping = Loop::of(rw, op)?;
     if looping.trips(rw) == Some(factor) {
@@ -79,15 +99,33 @@ pub fn unroll_and_jam(
     check_factor(rw, &looping, factor, limit)?;
     jam.divide(rw, &looping, &looping);
     if jam.shared.is_empty() {
-        let has_loops = looping.ops(rw).into_iter().any(|inner| rw.is::<affine::For>(inner));
-        refuse_unless(!has_loops, "the inner loops depend on its counter or on what it carries")?;
+        let has_loops = looping
+            .ops(rw)
+            .into_iter()
+            .any(|inner| rw.is::<affine::For>(inner));
+        refuse_unless(
+            !has_loops,
+            "the inner loops depend on its counter or on what it carries",
+        )?;
     } else {
         let analysis = LoopAnalysis::new(rw, facts);
-        refuse_unless(!(may_stop(&analysis.aliases, op) && may_trap(rw, op)), MAY_TRAP)?;
-        let stage =
-            |inner| rw.ancestors(inner).find_map(|around| jam.stages.get(&around).copied()).unwrap_or(0);
+        refuse_unless(
+            !(may_stop(&analysis.aliases, op) && may_trap(rw, op)),
+            MAY_TRAP,
+        )?;
+        let stage = |inner| {
+            rw.ancestors(inner)
+                .find_map(|around| jam.stages.get(&around).copied())
+                .unwrap_or(0)
+        };
         let reach = looping.step.saturating_mul(factor - 1);
-        check_lockstep(&analysis.nest(&[op])?, reach, |inner| jam.shared.contains_key(&inner), stage, false)?;
+        check_lockstep(
+            &analysis.nest(&[op])?,
+            reach,
+            |inner| jam.shared.contains_key(&inner),
+            stage,
+            false,
+        )?;
     }
     jam.apply(rw, facts, &looping, factor)
 }
@@ -113,7 +151,8 @@ struct Jam {
 
 impl Jam {
     fn divide(&mut self, body: &Body, outer: &Loop, current: &Loop) {
-        // A copy gets its carried values only when the one before it ends, so they must wait for the last stage.
+        // A copy gets its carried values only when the one before it ends, so they must wait for
+        // the last stage.
         let mut has_met_carried = false;
         for op in current.ops(body) {
             has_met_carried |= current.op == outer.op
@@ -121,8 +160,9 @@ impl Jam {
                     .walk(op)
                     .flat_map(|inner| body.operands(inner))
                     .any(|value| outer.carried.contains(value));
-            let is_uniform =
-                |value: Value| !body.is_defined_inside(value, outer.op) || self.uniform.contains(&value);
+            let is_uniform = |value: Value| {
+                !body.is_defined_inside(value, outer.op) || self.uniform.contains(&value)
+            };
             let inner = Loop::of(body, op).ok();
             if let Some(inner) =
                 inner.filter(|inner| !has_met_carried && inner.bound_operands().all(is_uniform))
@@ -142,14 +182,26 @@ impl Jam {
         }
     }
 
-    fn apply(&self, rw: &mut Rewriter, facts: &CallFacts, looping: &Loop, factor: i64) -> Attempt<Vec<Op>> {
+    fn apply(
+        &self,
+        rw: &mut Rewriter,
+        facts: &CallFacts,
+        looping: &Loop,
+        factor: i64,
+    ) -> Attempt<Vec<Op>> {
         let mut table = Synthesis::table(looping.op);
         let ranges = [table.range(looping)];
         let trips = looping.trips(rw);
         let (groups, rest) = ranges[0].grouped(factor, trips)?;
         let new = replace_with(rw, looping.op, |rw| {
-            let source = Source { op: looping.op, ranges: &ranges, is_rectangular: true };
-            table.make_room(rw, facts, &source, |room| ranges[0].has_room_for(&groups, trips, room))?;
+            let source = Source {
+                op: looping.op,
+                ranges: &ranges,
+                is_rectangular: true,
+            };
+            table.make_room(rw, facts, &source, |room| {
+                ranges[0].has_room_for(&groups, trips, room)
+            })?;
             let results = table.repeat(
                 rw,
                 &groups,
@@ -171,7 +223,11 @@ impl Jam {
             )?;
             table.copy_over(rw, looping, &rest, results)
         })?;
-        Ok(new.into_iter().filter(|&op| rw.is::<affine::For>(op)).skip(1).collect())
+        Ok(new
+            .into_iter()
+            .filter(|&op| rw.is::<affine::For>(op))
+            .skip(1)
+            .collect())
     }
 
     /// Builds all the stages of `own` but the last, whose ops it returns.
@@ -189,20 +245,36 @@ impl Jam {
                 continue;
             };
             copy_all(rw, &std::mem::take(&mut stage), copies);
-            let inits: Vec<Value> = copies.iter().flat_map(|copy| mapped(&inner.inits, copy)).collect();
+            let inits: Vec<Value> = copies
+                .iter()
+                .flat_map(|copy| mapped(&inner.inits, copy))
+                .collect();
             let range = table.mapped_range(inner, &copies[0]);
             let width = inner.inits.len();
             let deal = |copies: &mut [Mapping], old: &[Value], new: &[Value]| {
-                copies.iter_mut().enumerate().for_each(|(at, copy)| copy.insert_all(old, &new[at * width..]));
+                copies
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(at, copy)| copy.insert_all(old, &new[at * width..]));
             };
-            let results =
-                table.repeat(rw, &range, inner.attributes, &inits, |table, rw, counter, carried| {
-                    copies.iter_mut().for_each(|copy| copy.insert(inner.counter, counter));
+            let results = table.repeat(
+                rw,
+                &range,
+                inner.attributes,
+                &inits,
+                |table, rw, counter, carried| {
+                    copies
+                        .iter_mut()
+                        .for_each(|copy| copy.insert(inner.counter, counter));
                     deal(copies, &inner.carried, carried);
                     let last_stage = self.copy_to_last_stage(table, rw, inner, copies)?;
                     copy_all(rw, &last_stage, copies);
-                    Ok(copies.iter().flat_map(|copy| inner.yielded(rw, copy)).collect())
-                })?;
+                    Ok(copies
+                        .iter()
+                        .flat_map(|copy| inner.yielded(rw, copy))
+                        .collect())
+                },
+            )?;
             deal(copies, rw.results(op), &results);
         }
         Ok(stage)

@@ -22,14 +22,16 @@ use crate::{CallFacts, LoopAnalysis};
 pub struct Lanes {
     /// The iterations that run at once.
     pub count: i64,
-    /// If given, the one dimension of the memrefs that the loop may move along, counted from the last.
+    /// If given, the one dimension of the memrefs that the loop may move along, counted from the
+    /// last.
     pub dimension: Option<usize>,
 }
 
 const MAX_LANES: i64 = 1 << 16;
 
-/// Makes the perfectly nested loops `band` work on vectors with one dimension for each. The iterations that fill no
-/// vector run in loops of their own. With `reduces`, a loop that is alone may carry reductions.
+/// Makes the perfectly nested loops `band` work on vectors with one dimension for each. The
+/// iterations that fill no vector run in loops of their own. With `reduces`, a loop that is alone
+/// may carry reductions.
 pub fn vectorize(
     rw: &mut Rewriter,
     facts: &CallFacts,
@@ -39,13 +41,18 @@ pub fn vectorize(
 ) -> Attempt {
     let loops = Loop::all_of(rw, band)?;
     let total = lanes.iter().try_fold(1i64, |total, dimension| {
-        total.checked_mul(dimension.count).filter(|total| (1..=MAX_LANES).contains(total))
+        total
+            .checked_mul(dimension.count)
+            .filter(|total| (1..=MAX_LANES).contains(total))
     });
     refuse_unless(
         lanes.len() == band.len() && total.is_some(),
         "the vectors would have no lanes, or too many",
     )?;
-    refuse_unless(is_rectangular(&loops), "a bound uses the counter of another of the loops")?;
+    refuse_unless(
+        is_rectangular(&loops),
+        "a bound uses the counter of another of the loops",
+    )?;
     refuse_unless(
         reduces && band.len() == 1 || loops.iter().all(|looping| looping.carried.is_empty()),
         "it carries values",
@@ -79,7 +86,11 @@ pub fn vectorize(
         table.make_room(
             rw,
             facts,
-            &Source { op: band[0], ranges: &ranges, is_rectangular: true },
+            &Source {
+                op: band[0],
+                ranges: &ranges,
+                is_rectangular: true,
+            },
             has_room,
         )?;
         widener.level(&mut table, rw)
@@ -92,7 +103,13 @@ fn check(body: &Body, facts: &CallFacts, loops: &[Loop], count: i64) -> Attempt 
     let nest = analysis.nest(&[loops[0].op])?;
     if let [only] = loops {
         let places: HashMap<Op, usize> = body.walk(only.op).zip(0..).collect();
-        check_lockstep(&nest, only.step.saturating_mul(count - 1), |_| true, |op| places[&op], true)
+        check_lockstep(
+            &nest,
+            only.step.saturating_mul(count - 1),
+            |_| true,
+            |op| places[&op],
+            true,
+        )
     } else {
         keep_all(&nest, |dependence| dependence.level < loops.len())
     }
@@ -114,13 +131,18 @@ impl Values {
     }
 
     fn slope(&self, value: Value, dimension: usize) -> i64 {
-        self.slopes.get(&value).and_then(|slopes| slopes.get(dimension)).copied().unwrap_or(0)
+        self.slopes
+            .get(&value)
+            .and_then(|slopes| slopes.get(dimension))
+            .copied()
+            .unwrap_or(0)
     }
 }
 
 /// Where the lanes of an access are, from the first.
 enum Path {
-    /// Next to each other: the map says which dimension of the memref each of the vector lies along.
+    /// Next to each other: the map says which dimension of the memref each of the vector lies
+    /// along.
     Along(AffineMap),
     /// At intervals in one row. The mask is all true.
     Spread { offsets: Value, mask: Value },
@@ -157,24 +179,38 @@ impl Widener<'_> {
                     .ok_or("its reduction has no identity")?,
             );
         }
-        let partials =
-            table.repeat(rw, groups, looping.attributes, &inits, |table, rw, counter, carried| {
+        let partials = table.repeat(
+            rw,
+            groups,
+            looping.attributes,
+            &inits,
+            |table, rw, counter, carried| {
                 self.values.scalars.insert(looping.counter, counter);
-                self.values.slopes.insert(looping.counter, [vec![0; level], vec![looping.step]].concat());
-                self.values.vectors.extend(looping.carried.iter().copied().zip(carried.iter().copied()));
+                self.values.slopes.insert(
+                    looping.counter,
+                    [vec![0; level], vec![looping.step]].concat(),
+                );
+                self.values
+                    .vectors
+                    .extend(looping.carried.iter().copied().zip(carried.iter().copied()));
                 if level + 1 < self.loops.len() {
                     self.level(table, rw)
                 } else {
                     self.block(table, rw, looping.block)
                 }
-            })?;
+            },
+        )?;
         self.shape.pop();
         self.values = outer;
         if level > 0 {
-            return rest.iter().try_fold(Vec::new(), |_, range| self.inner_loop(table, rw, looping, range));
+            return rest.iter().try_fold(Vec::new(), |_, range| {
+                self.inner_loop(table, rw, looping, range)
+            });
         }
         let mut totals = Vec::new();
-        for ((reduction, &init), partial) in self.reductions.iter().zip(&looping.inits).zip(partials) {
+        for ((reduction, &init), partial) in
+            self.reductions.iter().zip(&looping.inits).zip(partials)
+        {
             let ty = rw.type_of(init);
             let kind = CombiningKind::CASES
                 .iter()
@@ -188,7 +224,10 @@ impl Widener<'_> {
 
     fn vector_of(&self, element: Type) -> Attempt<Type> {
         let is_number = element.is_signless_or_index() || element.is_float();
-        refuse_unless(is_number, "a value that differs between the lanes is not a number")?;
+        refuse_unless(
+            is_number,
+            "a value that differs between the lanes is not a number",
+        )?;
         Ok(VectorType::new(self.shape.clone(), element).into())
     }
 
@@ -210,7 +249,9 @@ impl Widener<'_> {
     fn offsets(&self, rw: &mut Rewriter, slope: impl Fn(usize) -> i64) -> Attempt<Value> {
         let mut offsets = vec![0i64];
         for (dimension, &count) in self.shape.iter().enumerate() {
-            let steps: Vec<i64> = (0..count).map(|lane| lane.wrapping_mul(slope(dimension))).collect();
+            let steps: Vec<i64> = (0..count)
+                .map(|lane| lane.wrapping_mul(slope(dimension)))
+                .collect();
             offsets = offsets
                 .iter()
                 .flat_map(|offset| steps.iter().map(|&step| offset.wrapping_add(step)))
@@ -230,21 +271,31 @@ impl Widener<'_> {
     }
 
     /// Builds the ops of `block`, and returns the vectors that it yields.
-    fn block(&mut self, table: &mut Synthesis, rw: &mut Rewriter, block: Block) -> Attempt<Vec<Value>> {
+    fn block(
+        &mut self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        block: Block,
+    ) -> Attempt<Vec<Value>> {
         for op in rw.ops(block).collect::<Vec<_>>() {
             rw.locate(rw.location(op));
             if rw.is::<affine::Yield>(op) {
                 return self.operand_vectors(rw, op);
             }
             let results = self.op(table, rw, op)?;
-            self.values.vectors.extend(rw.results(op).iter().copied().zip(results));
+            self.values
+                .vectors
+                .extend(rw.results(op).iter().copied().zip(results));
         }
         Err("a block does not end in 'affine.yield'".into())
     }
 
     /// Builds `op`, and returns its results if they are vectors now.
     fn op(&mut self, table: &mut Synthesis, rw: &mut Rewriter, op: Op) -> Attempt<Vec<Value>> {
-        let varies = rw.walk(op).flat_map(|inner| rw.operands(inner)).any(|&value| self.values.varies(value));
+        let varies = rw
+            .walk(op)
+            .flat_map(|inner| rw.operands(inner))
+            .any(|&value| self.values.varies(value));
         if !varies && rw.all_effects(op, |_, effect| effect.kind == EffectKind::Read) {
             rw.clone_op(None, op, &mut self.values.scalars);
             return Ok(Vec::new());
@@ -262,8 +313,16 @@ impl Widener<'_> {
             let read = match path {
                 Path::Along(map) => {
                     let in_bounds = vec![true; self.shape.len()];
-                    vector::TransferRead::new(memref, &indices, &map, zero(rw, element)?, None, in_bounds, ty)
-                        .untyped()
+                    vector::TransferRead::new(
+                        memref,
+                        &indices,
+                        &map,
+                        zero(rw, element)?,
+                        None,
+                        in_bounds,
+                        ty,
+                    )
+                    .untyped()
                 }
                 Path::Spread { offsets, mask } => {
                     vector::Gather::new(memref, &indices, offsets, mask, zero(rw, ty)?).untyped()
@@ -280,38 +339,53 @@ impl Widener<'_> {
                         "several lanes would write one element",
                     )?;
                     let in_bounds = vec![true; self.shape.len()];
-                    rw.build(vector::TransferWrite::new(value, memref, &indices, &map, None, in_bounds, None))
+                    rw.build(vector::TransferWrite::new(
+                        value, memref, &indices, &map, None, in_bounds, None,
+                    ))
                 }
-                (indices, Path::Spread { offsets, mask }) => {
-                    rw.build(vector::Scatter::new(memref, &indices, offsets, mask, value, None))
-                }
+                (indices, Path::Spread { offsets, mask }) => rw.build(vector::Scatter::new(
+                    memref, &indices, offsets, mask, value, None,
+                )),
             };
             return Ok(Vec::new());
         } else if let Ok(inner) = Loop::of(rw, op) {
             refuse_unless(
-                !inner.bound_operands().any(|value| self.values.varies(value)),
+                !inner
+                    .bound_operands()
+                    .any(|value| self.values.varies(value)),
                 "an inner loop has other bounds in each lane",
             )?;
             let range = table.mapped_range(&inner, &self.values.scalars);
             return self.inner_loop(table, rw, &inner, &range);
         } else if rw.is::<affine::If>(op) {
             return self.branch(table, rw, op);
-        } else if !rw.kind(op).has(Trait::Elementwise) || !rw.regions(op).is_empty() || !rw.is_effect_free(op)
+        } else if !rw.kind(op).has(Trait::Elementwise)
+            || !rw.regions(op).is_empty()
+            || !rw.is_effect_free(op)
         {
-            return Err(Refusal::new(format!("'{}' has no form for vectors", rw.kind(op))));
+            return Err(Refusal::new(format!(
+                "'{}' has no form for vectors",
+                rw.kind(op)
+            )));
         }
         let operands = self.operand_vectors(rw, op)?;
         // A part of a sum may wrap where the whole does not, so a reduction loses its flags.
         if let Some(reduction) = self.reductions.iter().find(|reduction| reduction.op == op) {
             return Ok(vec![reduction.combine(rw, operands[0], operands[1])]);
         }
-        let wide = rw
-            .build(rw.blueprint(op).with_operands(&operands).with_result_types(&self.result_types(rw, op)?));
+        let wide = rw.build(
+            rw.blueprint(op)
+                .with_operands(&operands)
+                .with_result_types(&self.result_types(rw, op)?),
+        );
         Ok(rw.results(wide).to_vec())
     }
 
     fn result_types(&self, body: &Body, op: Op) -> Attempt<Vec<Type>> {
-        body.results(op).iter().map(|&result| self.vector_of(body.type_of(result))).collect()
+        body.results(op)
+            .iter()
+            .map(|&result| self.vector_of(body.type_of(result)))
+            .collect()
     }
 
     /// Builds a loop that all the lanes go through together.
@@ -324,28 +398,42 @@ impl Widener<'_> {
     ) -> Attempt<Vec<Value>> {
         let inits = self.vectors(rw, &inner.inits)?;
         let outer = self.values.clone();
-        let results = table.repeat(rw, range, inner.attributes, &inits, |table, rw, counter, carried| {
-            self.values.scalars.insert(inner.counter, counter);
-            self.values.vectors.extend(inner.carried.iter().copied().zip(carried.iter().copied()));
-            self.block(table, rw, inner.block)
-        });
+        let results = table.repeat(
+            rw,
+            range,
+            inner.attributes,
+            &inits,
+            |table, rw, counter, carried| {
+                self.values.scalars.insert(inner.counter, counter);
+                self.values
+                    .vectors
+                    .extend(inner.carried.iter().copied().zip(carried.iter().copied()));
+                self.block(table, rw, inner.block)
+            },
+        );
         self.values = outer;
         results
     }
 
     fn branch(&mut self, table: &mut Synthesis, rw: &mut Rewriter, op: Op) -> Attempt<Vec<Value>> {
         refuse_unless(
-            !rw.operands(op).iter().any(|&value| self.values.varies(value)),
+            !rw.operands(op)
+                .iter()
+                .any(|&value| self.values.varies(value)),
             "a condition differs between the lanes",
         )?;
         let operands = mapped(rw.operands(op), &self.values.scalars);
-        let new = rw.blueprint(op).with_operands(&operands).with_result_types(&self.result_types(rw, op)?);
+        let new = rw
+            .blueprint(op)
+            .with_operands(&operands)
+            .with_result_types(&self.result_types(rw, op)?);
         let regions = [rw.create_region(), rw.create_region()];
         let new = rw.build(new.with_regions(regions));
         for (old, region) in rw.regions(op).to_vec().into_iter().zip(regions) {
             let Some(block) = rw.entry(old) else { continue };
             rw.block(region, &[], |rw, _| {
-                self.block(table, rw, block).map(|yielded| rw.build(affine::Yield::new(&yielded)))
+                self.block(table, rw, block)
+                    .map(|yielded| rw.build(affine::Yield::new(&yielded)))
             })?;
         }
         Ok(rw.results(new).to_vec())
@@ -355,20 +443,30 @@ impl Widener<'_> {
     fn slopes(&self, map: &AffineMap, operands: &[Value]) -> Attempt<Vec<Vec<i64>>> {
         const NOT_LINEAR: &str = "an index is not linear in the counter";
         let is_linear = |(at, &value): (u32, &Value)| {
-            !self.values.vectors.contains_key(&value) && (at < map.num_dims() || !self.values.varies(value))
+            !self.values.vectors.contains_key(&value)
+                && (at < map.num_dims() || !self.values.varies(value))
         };
         refuse_unless((0..).zip(operands).all(is_linear), NOT_LINEAR)?;
         let slope = |expr: &AffineExpr, dimension| {
             (0..).zip(operands).try_fold(0i64, |sum, (at, &value)| {
                 match self.values.slope(value, dimension) {
                     0 => Some(sum),
-                    slope => sum.checked_add(coefficient(expr, &AffineExpr::dim(at))?.checked_mul(slope)?),
+                    slope => sum
+                        .checked_add(coefficient(expr, &AffineExpr::dim(at))?.checked_mul(slope)?),
                 }
             })
         };
-        let all =
-            |expr| (0..self.shape.len()).map(|dimension| slope(expr, dimension)).collect::<Option<Vec<_>>>();
-        Ok(map.results().iter().map(all).collect::<Option<_>>().ok_or(NOT_LINEAR)?)
+        let all = |expr| {
+            (0..self.shape.len())
+                .map(|dimension| slope(expr, dimension))
+                .collect::<Option<Vec<_>>>()
+        };
+        Ok(map
+            .results()
+            .iter()
+            .map(all)
+            .collect::<Option<_>>()
+            .ok_or(NOT_LINEAR)?)
     }
 
     /// The subscripts of the first lane, and where the others are.
@@ -381,12 +479,18 @@ impl Widener<'_> {
         let slopes = self.slopes(access.map, access.operands)?;
         let rank = access.map.results().len();
         let subscripts = table.import(access.map, access.operands, &self.values.scalars);
-        let indices = subscripts.into_iter().map(|subscript| table.index(rw, subscript)).collect();
+        let indices = subscripts
+            .into_iter()
+            .map(|subscript| table.index(rw, subscript))
+            .collect();
         if let ([lanes], Some((last, others))) = (self.lanes, slopes.split_last())
             && last[0] > 1
             && others.iter().all(|slopes| slopes[0] == 0)
             && lanes.dimension.unwrap_or(0) == 0
-            && rw.type_of(access.memref).as_memref().is_some_and(|ty| ty.layout.is_none())
+            && rw
+                .type_of(access.memref)
+                .as_memref()
+                .is_some_and(|ty| ty.layout.is_none())
         {
             let offsets = self.offsets(rw, |_| last[0])?;
             let mask = rw.integer(self.vector_of(Type::I1)?, -1);
@@ -397,16 +501,27 @@ impl Widener<'_> {
             .collect::<Vec<_>>()[..]
         {
             [] => Ok(0.into()),
-            [at] if lanes.dimension.is_some_and(|wanted| wanted != rank - 1 - at) => {
+            [at] if lanes
+                .dimension
+                .is_some_and(|wanted| wanted != rank - 1 - at) =>
+            {
                 Err("an access moves along another dimension".into())
             }
             [at] if slopes[at][dimension] == 1 => Ok(AffineExpr::dim(at as u32)),
-            _ => Err(Refusal::from("the lanes of an access are not next to each other")),
+            _ => Err(Refusal::from(
+                "the lanes of an access are not next to each other",
+            )),
         };
-        let results =
-            self.lanes[..self.shape.len()].iter().enumerate().map(along).collect::<Attempt<Vec<_>>>()?;
+        let results = self.lanes[..self.shape.len()]
+            .iter()
+            .enumerate()
+            .map(along)
+            .collect::<Attempt<Vec<_>>>()?;
         let map = AffineMap::new(rank as u32, 0, results);
-        refuse_unless(map.is_projected_permutation(true), "two of the loops move along one dimension")?;
+        refuse_unless(
+            map.is_projected_permutation(true),
+            "two of the loops move along one dimension",
+        )?;
         Ok((indices, Path::Along(map)))
     }
 }

@@ -1,7 +1,8 @@
 //! Strings and builders in memrefs.
 //!
-//! Each element owns what it holds, from the allocation on: a new buffer is filled with a placeholder. An element
-//! lets go when it is overwritten, and when its buffer is freed. What is stored has been counted already.
+//! Each element owns what it holds, from the allocation on: a new buffer is filled with a
+//! placeholder. An element lets go when it is overwritten, and when its buffer is freed. What is
+//! stored has been counted already.
 //!
 //! ```mlir
 //! memref.store %s, %m[%i]     ==>     %old = memref.load %m[%i]
@@ -14,8 +15,8 @@ use laminir_affine as affine;
 use laminir_arith::MulI;
 use laminir_func::{Func, Return};
 use laminir_memref::{
-    Alloc, Alloca, ByteView, Cast, Dealloc, Dim, DmaStart, GetGlobal, Global, Load, MemCopy, Rank, Realloc,
-    ReinterpretCast, Store,
+    Alloc, Alloca, ByteView, Cast, Dealloc, Dim, DmaStart, GetGlobal, Global, Load, MemCopy, Rank,
+    Realloc, ReinterpretCast, Store,
 };
 use laminir_scf::{For, If, Yield, move_to_heap};
 
@@ -33,13 +34,22 @@ const MAX_VIEWS: usize = 64;
 /// Makes the buffers of the body own their elements. Its types are not yet lowered.
 pub fn count_elements(rw: &mut Rewriter) -> Result {
     let touches_buffer = |op: Op, body: &Body| {
-        body.operands(op).iter().chain(body.results(op)).any(|&it| is_managed_buffer(body.type_of(it)))
+        body.operands(op)
+            .iter()
+            .chain(body.results(op))
+            .any(|&it| is_managed_buffer(body.type_of(it)))
     };
-    let all_ops =
-        |body: &Body| body.walk(body.root()).filter(|&op| touches_buffer(op, body)).collect::<Vec<_>>();
+    let all_ops = |body: &Body| {
+        body.walk(body.root())
+            .filter(|&op| touches_buffer(op, body))
+            .collect::<Vec<_>>()
+    };
 
     for op in all_ops(rw) {
-        if let Some(alloca) = rw.cast::<Alloca>(op).filter(|_| !is_needed_after_exit(op, rw)) {
+        if let Some(alloca) = rw
+            .cast::<Alloca>(op)
+            .filter(|_| !is_needed_after_exit(op, rw))
+        {
             rw.focus(op);
             move_to_heap(&alloca, rw);
         }
@@ -51,11 +61,19 @@ pub fn count_elements(rw: &mut Rewriter) -> Result {
     Ok(())
 }
 
-/// Whether the scope of `alloca` ends in an op whose regions use such buffers, as those of `scf.reduce` may.
+/// Whether the scope of `alloca` ends in an op whose regions use such buffers, as those of
+/// `scf.reduce` may.
 fn is_needed_after_exit(alloca: Op, body: &Body) -> bool {
-    let blocks = body.regions(body.allocation_scope(alloca)).iter().flat_map(|&region| body.blocks(region));
-    let inner_ops = blocks.filter_map(|block| body.last_op(block)).flat_map(|exit| body.walk(exit).skip(1));
-    inner_ops.flat_map(|op| body.operands(op)).any(|&value| is_managed_buffer(body.type_of(value)))
+    let blocks = body
+        .regions(body.allocation_scope(alloca))
+        .iter()
+        .flat_map(|&region| body.blocks(region));
+    let inner_ops = blocks
+        .filter_map(|block| body.last_op(block))
+        .flat_map(|exit| body.walk(exit).skip(1));
+    inner_ops
+        .flat_map(|op| body.operands(op))
+        .any(|&value| is_managed_buffer(body.type_of(value)))
 }
 
 fn count_at(op: Op, rw: &mut Rewriter) -> Result {
@@ -87,15 +105,25 @@ fn count_at(op: Op, rw: &mut Rewriter) -> Result {
 
 /// Builds a load of the string or builder that `op` overwrites, if it is a store of one.
 fn overwritten(op: Op, rw: &mut Rewriter) -> Option<Value> {
-    if let Some(store) = rw.cast::<Store>(op).filter(|store| is_managed_buffer(rw.type_of(store.memref))) {
+    if let Some(store) = rw
+        .cast::<Store>(op)
+        .filter(|store| is_managed_buffer(rw.type_of(store.memref)))
+    {
         return Some(rw.value(Load::new(store.memref, &store.indices)));
     }
-    let store = rw.cast::<affine::Store>(op).filter(|store| is_managed_buffer(rw.type_of(store.memref)))?;
+    let store = rw
+        .cast::<affine::Store>(op)
+        .filter(|store| is_managed_buffer(rw.type_of(store.memref)))?;
     Some(rw.value(affine::Load::new(store.memref, store.map, &store.operands)))
 }
 
 fn release(value: Value, rw: &mut Rewriter) {
-    call(&format!("{}.release", kind_name(rw.type_of(value))), &[value], &[], rw);
+    call(
+        &format!("{}.release", kind_name(rw.type_of(value))),
+        &[value],
+        &[],
+        rw,
+    );
 }
 
 fn shape_of(buffer: Value, body: &Body) -> &'static [i64] {
@@ -112,8 +140,14 @@ fn size_of(buffer: Value, dimension: usize, rw: &mut Rewriter) -> Mixed {
     }
 }
 
-/// Builds loops over the ranked `buffer`, from `first` on in its first dimension. `visit` gets the indices.
-fn each_element(buffer: Value, first: Mixed, rw: &mut Rewriter, visit: &dyn Fn(&mut Rewriter, &[Value])) {
+/// Builds loops over the ranked `buffer`, from `first` on in its first dimension. `visit` gets the
+/// indices.
+fn each_element(
+    buffer: Value,
+    first: Mixed,
+    rw: &mut Rewriter,
+    visit: &dyn Fn(&mut Rewriter, &[Value]),
+) {
     fn nest(
         buffer: Value,
         first: Mixed,
@@ -126,7 +160,13 @@ fn each_element(buffer: Value, first: Mixed, rw: &mut Rewriter, visit: &dyn Fn(&
         }
         let end = size_of(buffer, outer.len(), rw);
         For::build(rw, first..end, [], |rw, index, []| {
-            nest(buffer, Mixed::Static(0), &[outer, &[index]].concat(), rw, visit);
+            nest(
+                buffer,
+                Mixed::Static(0),
+                &[outer, &[index]].concat(),
+                rw,
+                visit,
+            );
             []
         });
     }
@@ -152,17 +192,34 @@ fn release_from(buffer: Value, first: Mixed, rw: &mut Rewriter) {
 /// A ranked buffer with the elements that freeing `buffer` frees.
 fn allocation_of(buffer: Value, rw: &mut Rewriter) -> Value {
     let viewed = |&view: &Value| {
-        let op = rw.defining_op(view).filter(|&op| rw.kind(op).dialect() == "memref")?;
-        let mut sources = rw.operands(op).iter().copied().filter(|&it| is_managed_buffer(rw.type_of(it)));
-        sources.next().filter(|_| sources.next().is_none() && !rw.is::<Realloc>(op))
+        let op = rw
+            .defining_op(view)
+            .filter(|&op| rw.kind(op).dialect() == "memref")?;
+        let mut sources = rw
+            .operands(op)
+            .iter()
+            .copied()
+            .filter(|&it| is_managed_buffer(rw.type_of(it)));
+        sources
+            .next()
+            .filter(|_| sources.next().is_none() && !rw.is::<Realloc>(op))
     };
-    let chain: Vec<Value> = std::iter::successors(Some(buffer), viewed).take(MAX_VIEWS).collect();
+    let chain: Vec<Value> = std::iter::successors(Some(buffer), viewed)
+        .take(MAX_VIEWS)
+        .collect();
     let is_allocation =
         |it: Value| rw.producer::<Alloc>(it).is_some() || rw.producer::<Realloc>(it).is_some();
     let allocation = chain.last().copied().filter(|&it| is_allocation(it));
     // A view of no dimensions is mostly the base buffer from the metadata of a larger one.
-    let ranked = || chain.iter().copied().find(|&it| rw.type_of(it).rank() > Some(0));
-    let found = allocation.or_else(ranked).or(rw.type_of(buffer).rank().map(|_| buffer));
+    let ranked = || {
+        chain
+            .iter()
+            .copied()
+            .find(|&it| rw.type_of(it).rank() > Some(0))
+    };
+    let found = allocation
+        .or_else(ranked)
+        .or(rw.type_of(buffer).rank().map(|_| buffer));
     found.unwrap_or_else(|| flattened(buffer, rw))
 }
 
@@ -170,22 +227,47 @@ fn allocation_of(buffer: Value, rw: &mut Rewriter) -> Value {
 fn flattened(buffer: Value, rw: &mut Rewriter) -> Value {
     let rank = rw.value(Rank::new(buffer));
     let one = rw.index(1);
-    let [length] =
-        For::build(rw, Mixed::Static(0)..Mixed::Dynamic(rank), [one], |rw, dimension, [product]| {
+    let [length] = For::build(
+        rw,
+        Mixed::Static(0)..Mixed::Dynamic(rank),
+        [one],
+        |rw, dimension, [product]| {
             let size = rw.value(Dim::new(buffer, dimension));
             [rw.value(MulI::new(product, size))]
-        });
+        },
+    );
     let ty = rw.type_of(buffer);
-    let flat = MemRefType { space: ty.memory_space(), ..MemRefType::new([DYNAMIC], ty.element()) };
-    rw.value(ReinterpretCast::new(buffer, &[], &[length], &[], &[0], &[DYNAMIC], &[1], flat.into()))
+    let flat = MemRefType {
+        space: ty.memory_space(),
+        ..MemRefType::new([DYNAMIC], ty.element())
+    };
+    rw.value(ReinterpretCast::new(
+        buffer,
+        &[],
+        &[length],
+        &[],
+        &[0],
+        &[DYNAMIC],
+        &[1],
+        flat.into(),
+    ))
 }
 
 fn copy_elements(copy: &View<MemCopy>, rw: &mut Rewriter) -> Result {
-    let uncast = |buffer| rw.producer::<Cast>(buffer).map_or(buffer, |cast| cast.source);
-    let ranks = [copy.source, copy.target]
-        .map(|buffer| rw.type_of(buffer).rank().or(rw.type_of(uncast(buffer)).rank()));
+    let uncast = |buffer| {
+        rw.producer::<Cast>(buffer)
+            .map_or(buffer, |cast| cast.source)
+    };
+    let ranks = [copy.source, copy.target].map(|buffer| {
+        rw.type_of(buffer)
+            .rank()
+            .or(rw.type_of(uncast(buffer)).rank())
+    });
     let Some(rank) = ranks[0].or(ranks[1]) else {
-        return Err(rw.error_at(copy, "cannot be lowered: it copies strings between buffers of unknown rank"));
+        return Err(rw.error_at(
+            copy,
+            "cannot be lowered: it copies strings between buffers of unknown rank",
+        ));
     };
     let [source, target] = [copy.source, copy.target].map(|buffer| with_rank(buffer, rank, rw));
     each_element(source, Mixed::Static(0), rw, &|rw, indices| {
@@ -204,20 +286,36 @@ fn with_rank(buffer: Value, rank: usize, rw: &mut Rewriter) -> Value {
     if ty.rank().is_some() {
         return buffer;
     }
-    let layout = Some(StridedLayout { offset: DYNAMIC, strides: vec![DYNAMIC; rank] }.into());
+    let layout = Some(
+        StridedLayout {
+            offset: DYNAMIC,
+            strides: vec![DYNAMIC; rank],
+        }
+        .into(),
+    );
     let any = MemRefType::new(vec![DYNAMIC; rank], ty.element());
-    rw.value(Cast::new(buffer, MemRefType { layout, space: ty.memory_space(), ..any }.into()))
+    rw.value(Cast::new(
+        buffer,
+        MemRefType {
+            layout,
+            space: ty.memory_space(),
+            ..any
+        }
+        .into(),
+    ))
 }
 
-/// For an op that moves elements as it likes: counts all that its buffers hold after it, and releases all that
-/// they held before.
+/// For an op that moves elements as it likes: counts all that its buffers hold after it, and
+/// releases all that they held before.
 fn recount_around(op: Op, rw: &mut Rewriter) {
     let mut buffers = rw.operands(op).to_vec();
     buffers.retain(|&value| is_managed_buffer(rw.type_of(value)));
     // The first is the source, which does not change.
     for &buffer in buffers.iter().skip(1) {
         let shape = shape_of(buffer, rw);
-        let sizes: Vec<Mixed> = (0..shape.len()).map(|dimension| size_of(buffer, dimension, rw)).collect();
+        let sizes: Vec<Mixed> = (0..shape.len())
+            .map(|dimension| size_of(buffer, dimension, rw))
+            .collect();
         let ty = MemRefType::new(shape, rw.type_of(buffer).element());
         let before = rw.value(Alloc::new(&Mixed::split(&sizes).0, &[], ty.into()));
         each_element(buffer, Mixed::Static(0), rw, &|rw, indices| {
@@ -237,9 +335,13 @@ fn recount_around(op: Op, rw: &mut Rewriter) {
 
 /// The globals of `module` that start without strings in them.
 pub fn unfilled_globals(module: &Body) -> Vec<View<Global>> {
-    let globals = module.walk(module.root()).filter_map(|op| module.cast::<Global>(op));
+    let globals = module
+        .walk(module.root())
+        .filter_map(|op| module.cast::<Global>(op));
     let is_unfilled = |global: &View<Global>| {
-        is_managed_buffer(global.ty) && !global.constant && global.initial_value == Some(Attribute::unit())
+        is_managed_buffer(global.ty)
+            && !global.constant
+            && global.initial_value == Some(Attribute::unit())
     };
     globals.filter(is_unfilled).collect()
 }
@@ -247,11 +349,18 @@ pub fn unfilled_globals(module: &Body) -> Vec<View<Global>> {
 /// Makes a function fill the globals first if it uses one, or starts threads that might.
 pub fn fill_globals_on_entry(rw: &mut Rewriter) {
     let needs_them = |op| {
-        rw.cast::<GetGlobal>(op).is_some_and(|global| is_managed_buffer(rw.type_of(global.result)))
-            || rw.interface::<dyn LoopLike>(op).is_some_and(|it| it.is_parallel())
+        rw.cast::<GetGlobal>(op)
+            .is_some_and(|global| is_managed_buffer(rw.type_of(global.result)))
+            || rw
+                .interface::<dyn LoopLike>(op)
+                .is_some_and(|it| it.is_parallel())
     };
-    let code = rw.interface::<dyn FunctionLike>(rw.root()).and_then(|function| function.code(rw, rw.root()));
-    let Some(entry) = code.and_then(|code| rw.entry(code)).filter(|_| rw.walk(rw.root()).any(needs_them))
+    let code = rw
+        .interface::<dyn FunctionLike>(rw.root())
+        .and_then(|function| function.code(rw, rw.root()));
+    let Some(entry) = code
+        .and_then(|code| rw.entry(code))
+        .filter(|_| rw.walk(rw.root()).any(needs_them))
     else {
         return;
     };
@@ -262,21 +371,32 @@ pub fn fill_globals_on_entry(rw: &mut Rewriter) {
 /// The function that fills `globals` when it is first called, and the flag by which it knows.
 pub fn global_filler(globals: &[View<Global>], module: &Body) -> (Body, NewOp<Global>) {
     let flag_type: Type = MemRefType::new([], Type::I1).into();
-    let unset = DenseElements::from_ints(TensorType::new([], Type::I1).into(), [Int::from_bool(false)]);
+    let unset = DenseElements::from_ints(
+        TensorType::new([], Type::I1).into(),
+        [Int::from_bool(false)],
+    );
     let flag = Global::new(ARE_FILLED, flag_type)
         .with(Global::VISIBILITY, Some("private"))
         .with(Global::INITIAL_VALUE, Some(unset.into()));
 
     let location = module.location(&globals[0]);
-    let head = Func::new(format!("string.{FILL_GLOBALS}").as_str(), Type::function([], []));
-    let mut function = Body::new(module.context(), head.with(Func::VISIBILITY, Some("private")).at(location));
+    let head = Func::new(
+        format!("string.{FILL_GLOBALS}").as_str(),
+        Type::function([], []),
+    );
+    let mut function = Body::new(
+        module.context(),
+        head.with(Func::VISIBILITY, Some("private")).at(location),
+    );
     let rw = &mut Rewriter::new(&mut function, None);
     rw.locate(location);
     rw.block(rw.regions(rw.root())[0], &[], |rw, _| {
         let cell = rw.value(GetGlobal::new(ARE_FILLED.into(), flag_type));
         let are_filled = rw.value(Load::new(cell, &[]));
         let choice = rw.build(If::new(are_filled, &[]));
-        rw.block(rw.regions(choice)[0], &[], |rw, _| rw.build(Yield::new(&[])));
+        rw.block(rw.regions(choice)[0], &[], |rw, _| {
+            rw.build(Yield::new(&[]))
+        });
         rw.block(rw.regions(choice)[1], &[], |rw, _| {
             for global in globals {
                 let buffer = rw.value(GetGlobal::new(global.name.into(), global.ty));

@@ -12,7 +12,11 @@ use crate::*;
 
 /// Calls a function of the runtime, named without its prefix.
 pub fn call(name: &str, arguments: &[Value], results: &[Type], rw: &mut Rewriter) -> Op {
-    rw.build(Call::new(Ident::from(format!("string.{name}").as_str()), arguments, results))
+    rw.build(Call::new(
+        Ident::from(format!("string.{name}").as_str()),
+        arguments,
+        results,
+    ))
 }
 
 /// What the code of one module needs beyond the fixed functions.
@@ -34,7 +38,10 @@ impl Runtime {
     pub fn constant(&mut self, text: &'static str, rw: &mut Rewriter) -> Value {
         let next = self.constants.len();
         let symbol = constant_symbol(*self.constants.entry(text).or_insert(next));
-        let buffer = rw.value(memref::GetGlobal::new(symbol.as_str().into(), constant_type(text)));
+        let buffer = rw.value(memref::GetGlobal::new(
+            symbol.as_str().into(),
+            constant_type(text),
+        ));
         rw.value(memref::Cast::new(buffer, lowered(Str.into())))
     }
 
@@ -44,39 +51,54 @@ impl Runtime {
         format!("from_i{width}")
     }
 
-    /// Adds it to the root of `rw`. A function that is declared there already is not declared again.
+    /// Adds it to the root of `rw`. A function that is declared there already is not declared
+    /// again.
     pub fn install(self, rw: &mut Rewriter) -> Result {
         let mut text = include_str!("runtime.mlir").to_owned();
-        text.extend(["str", "builder"].map(|kind| include_str!("slots.mlir").replace("KIND", kind)));
+        text.extend(
+            ["str", "builder"].map(|kind| include_str!("slots.mlir").replace("KIND", kind)),
+        );
         text.extend(
             self.integer_widths
                 .iter()
                 .map(|width| include_str!("from_int.mlir").replace("INT", &format!("i{width}"))),
         );
         let runtime = rw.context().parse("<string runtime>", text)?;
-        let only_block =
-            |body: &Body| body.entry(body.regions(body.root())[0]).expect("a module has a block");
+        let only_block = |body: &Body| {
+            body.entry(body.regions(body.root())[0])
+                .expect("a module has a block")
+        };
         rw.go_to(InsertPoint::Start(only_block(rw)));
         for op in runtime.ops(only_block(&runtime)) {
-            let function = runtime.cast::<Func>(op).expect("the runtime has only functions");
+            let function = runtime
+                .cast::<Func>(op)
+                .expect("the runtime has only functions");
             match rw.symbol_in(rw.root(), function.name) {
                 None => _ = rw.clone_op(Some(&runtime), op, &mut Mapping::default()),
                 Some(existing)
-                    if function.name == "putchar" && is_declaration(existing, function.function_type, rw) => {
-                }
+                    if function.name == "putchar"
+                        && is_declaration(existing, function.function_type, rw) => {}
                 Some(existing) => {
-                    return Err(rw.error_at(existing, "has a name that the runtime of strings needs"));
+                    return Err(
+                        rw.error_at(existing, "has a name that the runtime of strings needs")
+                    );
                 }
             }
         }
         let mut constants: Vec<_> = self.constants.into_iter().collect();
         constants.sort_by_key(|&(_, number)| number);
         for (text, number) in constants {
-            let bytes =
-                [&(-1i64).to_ne_bytes(), &(text.len() as i64).to_ne_bytes(), text.as_bytes()].concat();
+            let bytes = [
+                &(-1i64).to_ne_bytes(),
+                &(text.len() as i64).to_ne_bytes(),
+                text.as_bytes(),
+            ]
+            .concat();
             let tensor = TensorType::new([bytes.len() as i64], Type::I8).into();
-            let contents =
-                DenseElements::from_ints(tensor, bytes.into_iter().map(|byte| Int::from_u64(8, byte.into())));
+            let contents = DenseElements::from_ints(
+                tensor,
+                bytes.into_iter().map(|byte| Int::from_u64(8, byte.into())),
+            );
             rw.build(
                 memref::Global::new(constant_symbol(number).as_str(), constant_type(text))
                     .with(memref::Global::VISIBILITY, Some("private"))

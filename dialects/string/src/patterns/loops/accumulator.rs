@@ -1,8 +1,8 @@
 //! Finding a string that a loop only ever extends.
 //!
-//! Its *versions* are the values that it has: the loop's argument, each concat or snapshot that extends a
-//! version, and each argument or result that versions are sent to. One buffer can stand for them all if no
-//! version is still needed when another is extended.
+//! Its *versions* are the values that it has: the loop's argument, each concat or snapshot that
+//! extends a version, and each argument or result that versions are sent to. One buffer can stand
+//! for them all if no version is still needed when another is extended.
 
 use std::ops::ControlFlow;
 
@@ -26,7 +26,8 @@ pub struct Site<'a> {
 
 impl Site<'_> {
     pub fn holds(&self, op: Op, body: &Body) -> bool {
-        body.block_of(op).is_some_and(|block| self.loops.contains(self.the_loop, block))
+        body.block_of(op)
+            .is_some_and(|block| self.loops.contains(self.the_loop, block))
     }
 
     /// The results of a loop op count as its own.
@@ -61,7 +62,8 @@ pub struct Accumulator {
 }
 
 impl Accumulator {
-    /// The accumulator that `argument`, of the first block of the loop, is. `None` if nothing extends it.
+    /// The accumulator that `argument`, of the first block of the loop, is. `None` if nothing
+    /// extends it.
     pub fn find(argument: Value, site: Site, body: &Body) -> Result<Option<Self>, Refusal> {
         let mut found = Self::default();
         found.add(argument);
@@ -79,35 +81,51 @@ impl Accumulator {
     }
 
     fn add(&mut self, version: Value) {
-        self.versions.extend(self.known.insert(version).then_some(version));
+        self.versions
+            .extend(self.known.insert(version).then_some(version));
     }
 
     fn follow(&mut self, read: Use, site: Site, body: &Body) -> Result<(), Refusal> {
         if !site.holds(read.op, body) {
             if let LoopHead::Block(_) = site.the_loop.head() {
                 let follower = site.loops.follower(body, site.the_loop, read.op);
-                self.followers.push(follower.ok_or((read.op, "unreachable code uses the string"))?);
+                self.followers
+                    .push(follower.ok_or((read.op, "unreachable code uses the string"))?);
             }
         } else if let Some(concat) = body.cast::<Concat>(read.op) {
             if read.index > 0 {
-                return Err((read.op, "the string is not the first piece here, or not only that"));
+                return Err((
+                    read.op,
+                    "the string is not the first piece here, or not only that",
+                ));
             }
             self.concats.push(read.op);
             self.add(concat.result);
         } else if body.is::<NewBuilder>(read.op) || body.is::<Append>(read.op) {
             let temporary = temporary(read.op, site, body)?;
-            temporary.builder.snapshots.iter().for_each(|snapshot| self.add(snapshot.result));
+            temporary
+                .builder
+                .snapshots
+                .iter()
+                .for_each(|snapshot| self.add(snapshot.result));
             self.temporaries.push(temporary);
         } else {
             let mut destinations = site.flow.destinations(body, read).peekable();
-            destinations.peek().ok_or((read.op, "an intermediate string is read here"))?;
+            destinations
+                .peek()
+                .ok_or((read.op, "an intermediate string is read here"))?;
             for (edge, value) in destinations {
                 match edge.way {
                     Way::Successor(index) if !site.receives(edge.to, body) => {
                         self.exits.push(Use { op: read.op, index })
                     }
                     _ if site.receives(edge.to, body) => self.add(value),
-                    _ => return Err((read.op, "the string leaves the loop in a way that is not known")),
+                    _ => {
+                        return Err((
+                            read.op,
+                            "the string leaves the loop in a way that is not known",
+                        ));
+                    }
                 }
             }
         }
@@ -117,14 +135,16 @@ impl Accumulator {
     /// Only versions are sent to versions, but for the first value of the loop's argument.
     fn check_sources(&mut self, site: Site, body: &Body) -> Result<(), Refusal> {
         for &version in &self.versions {
-            let Some((point, index)) = Point::defining(body, version) else { continue };
+            let Some((point, index)) = Point::defining(body, version) else {
+                continue;
+            };
             for edge in site.flow.edges_to(point) {
-                let source =
-                    edge.source(body, index).ok_or((edge.from, "it is not known what this passes on"))?;
+                let source = edge
+                    .source(body, index)
+                    .ok_or((edge.from, "it is not known what this passes on"))?;
                 let is_sent_version = self.known.contains(&body.operands(source.op)[source.index]);
                 if site.holds(source.op, body) {
-                    is_sent_version
-                        .then_some(())
+                    require(is_sent_version)
                         .ok_or((source.op, "the string is replaced by another here"))?;
                 } else if version == self.versions[0] {
                     self.initial.push(source);
@@ -134,7 +154,10 @@ impl Accumulator {
             }
         }
         // What is sent in must reach versions alone, as it is about to go.
-        let mut destinations = self.initial.iter().flat_map(|&source| site.flow.destinations(body, source));
+        let mut destinations = self
+            .initial
+            .iter()
+            .flat_map(|&source| site.flow.destinations(body, source));
         match destinations.find(|(_, value)| !self.known.contains(value)) {
             Some((edge, _)) => Err((edge.from, "the string is replaced by another here")),
             None => Ok(()),
@@ -145,13 +168,19 @@ impl Accumulator {
     fn check_lifetimes(&self, site: Site, body: &Body) -> Result<(), Refusal> {
         let appends = self.temporaries.iter().flat_map(Temporary::appends);
         let marks = Marks::new(body, site.flow, self.concats.iter().copied().chain(appends));
-        let refusal =
-            |op| ControlFlow::Break((op, "the shorter string is still needed after it is extended here"));
+        let refusal = |op| {
+            ControlFlow::Break((
+                op,
+                "the shorter string is still needed after it is extended here",
+            ))
+        };
         // What comes after the loop reads the buffer as soon as it can.
         let reader = |read: Use| match site.the_loop.head() {
             _ if site.holds(read.op, body) => Some(read.op),
             LoopHead::Op(_) => None,
-            LoopHead::Block(_) => body.first_op(site.loops.follower(body, site.the_loop, read.op)?),
+            LoopHead::Block(_) => {
+                body.first_op(site.loops.follower(body, site.the_loop, read.op)?)
+            }
         };
         for &version in &self.versions {
             marks
@@ -161,9 +190,21 @@ impl Accumulator {
         }
         for temporary in &self.temporaries {
             let appends: HashSet<Op> = temporary.appends().collect();
-            let users = temporary.builder.users().filter(|&user| user != temporary.seed);
-            let visit = |op| if appends.contains(&op) { ControlFlow::Continue(()) } else { refusal(op) };
-            marks.while_live(body.result(temporary.seed), users, visit).break_value().map_or(Ok(()), Err)?;
+            let users = temporary
+                .builder
+                .users()
+                .filter(|&user| user != temporary.seed);
+            let visit = |op| {
+                if appends.contains(&op) {
+                    ControlFlow::Continue(())
+                } else {
+                    refusal(op)
+                }
+            };
+            marks
+                .while_live(body.result(temporary.seed), users, visit)
+                .break_value()
+                .map_or(Ok(()), Err)?;
         }
         Ok(())
     }
@@ -172,7 +213,11 @@ impl Accumulator {
 impl Temporary {
     /// The appends that extend the version.
     pub fn appends(&self) -> impl Iterator<Item = Op> {
-        self.builder.appends.iter().map(Op::from).filter(|&append| append != self.seed)
+        self.builder
+            .appends
+            .iter()
+            .map(Op::from)
+            .filter(|&append| append != self.seed)
     }
 }
 
@@ -181,9 +226,14 @@ fn temporary(seed: Op, site: Site, body: &Body) -> Result<Temporary, Refusal> {
         .map_err(|user| (user, "a builder escapes or has an alias here"))?;
     let is_first = builder.maker.initial.is_none()
         && body.block_of(seed) == body.block_of(builder.maker.id)
-        && builder.users().all(|user| user == seed || builder.precedes(seed, user, body));
+        && builder
+            .users()
+            .all(|user| user == seed || builder.precedes(seed, user, body));
     if seed != builder.maker.id && !is_first {
-        return Err((seed, "the string is not the first piece here, or not only that"));
+        return Err((
+            seed,
+            "the string is not the first piece here, or not only that",
+        ));
     }
     if let Some(user) = builder.users().find(|&user| !site.holds(user, body)) {
         return Err((user, "a builder of the loop is used here, after it"));

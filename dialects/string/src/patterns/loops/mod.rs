@@ -10,14 +10,16 @@ use laminir_cf::Br;
 use super::safepoints::{reads, unlist};
 use crate::*;
 
-/// A string that a loop only ever extends gets one builder, made before the loop and read after it. The builder
-/// leaves as many of the loops around as allow it.
+/// A string that a loop only ever extends gets one builder, made before the loop and read after it.
+/// The builder leaves as many of the loops around as allow it.
 pub fn concatenation_loops(_: &WholeBody, rw: &mut Rewriter) -> Option<()> {
-    rw.walk(rw.root()).find(|&op| rw.is::<Concat>(op) || rw.is::<Snapshot>(op))?;
+    rw.walk(rw.root())
+        .find(|&op| rw.is::<Concat>(op) || rw.is::<Snapshot>(op))?;
     let mut analyses = analyze(rw);
     let mut found = accumulators(&analyses, rw);
     found.first()?;
-    // Exits get blocks of their own. Those are new followers, and where the next loop is entered from.
+    // Exits get blocks of their own. Those are new followers, and where the next loop is entered
+    // from.
     for make_room in [split_exits, add_preheaders] {
         if make_room(&found, &analyses.1, rw) {
             analyses = analyze(rw);
@@ -31,7 +33,15 @@ pub fn concatenation_loops(_: &WholeBody, rw: &mut Rewriter) -> Option<()> {
             accumulator.exits.is_empty() && accumulator.initial.len() == 1,
             "the loop has got its blocks"
         );
-        dead.extend(append_in_place(accumulator, Site { flow, loops, the_loop: &loops.all()[*index] }, rw));
+        dead.extend(append_in_place(
+            accumulator,
+            Site {
+                flow,
+                loops,
+                the_loop: &loops.all()[*index],
+            },
+            rw,
+        ));
     }
     unlist(&dead, rw);
     rw.erase_received(&dead);
@@ -44,7 +54,8 @@ fn analyze(body: &Body) -> (Flow, Loops) {
 
 /// Each accumulator, with the number of the outermost loop that it is one of.
 fn accumulators((flow, loops): &(Flow, Loops), rw: &mut Rewriter) -> Vec<(usize, Accumulator)> {
-    let (mut found, mut taken) = (Vec::new(), HashSet::default());
+    let mut found = Vec::new();
+    let mut taken = HashSet::default();
     for (index, the_loop) in loops.all().iter().enumerate() {
         let first_block = match the_loop.head() {
             LoopHead::Op(op) => rw.regions(op).first().and_then(|&region| rw.entry(region)),
@@ -54,13 +65,23 @@ fn accumulators((flow, loops): &(Flow, Loops), rw: &mut Rewriter) -> Vec<(usize,
             if !Str::admits(rw.type_of(argument)) || taken.contains(&argument) {
                 continue;
             }
-            match Accumulator::find(argument, Site { flow, loops, the_loop }, rw) {
+            match Accumulator::find(
+                argument,
+                Site {
+                    flow,
+                    loops,
+                    the_loop,
+                },
+                rw,
+            ) {
                 Ok(Some(accumulator)) => {
                     taken.extend(accumulator.versions.iter().copied());
                     found.push((index, accumulator));
                 }
                 Ok(None) => {}
-                Err((op, why)) => _ = rw.decline::<()>(op, format_args!("the loop gets no builder: {why}")),
+                Err((op, why)) => {
+                    _ = rw.decline::<()>(op, format_args!("the loop gets no builder: {why}"))
+                }
             }
         }
     }
@@ -74,12 +95,16 @@ fn split_exits(found: &[(usize, Accumulator)], _: &Loops, rw: &mut Rewriter) -> 
         if !seen.insert((op, index)) {
             continue;
         }
-        let (branch, target) =
-            (rw.interface::<dyn Branch>(op).expect("it passes a version"), rw.successors(op)[index]);
+        let branch = rw.interface::<dyn Branch>(op).expect("it passes a version");
+        let target = rw.successors(op)[index];
         let passed = |index| rw.operands(op)[branch.forwarded(index)].to_vec();
         let mut arguments: Vec<Vec<Value>> = (0..rw.successors(op).len()).map(passed).collect();
         rw.focus(op);
-        let block = rw.create_block(rw.region_of(target).expect("it is in a region"), Some(target), &[]);
+        let block = rw.create_block(
+            rw.region_of(target).expect("it is in a region"),
+            Some(target),
+            &[],
+        );
         rw.at(InsertPoint::End(block), |rw| {
             rw.build(Br::new(target, &std::mem::take(&mut arguments[index])))
         });
@@ -94,36 +119,60 @@ fn add_preheaders(found: &[(usize, Accumulator)], loops: &Loops, rw: &mut Rewrit
     let mut seen = HashSet::default();
     let mut headers = Vec::new();
     for (index, accumulator) in found {
-        let LoopHead::Block(header) = loops.all()[*index].head() else { continue };
+        let LoopHead::Block(header) = loops.all()[*index].head() else {
+            continue;
+        };
         let needs_one = |&block: &Block| {
             seen.insert(block) && loops.is_header(block) && loops.only_entry(rw, block).is_none()
         };
-        headers.extend(accumulator.followers.iter().copied().chain([header]).filter(needs_one));
+        headers.extend(
+            accumulator
+                .followers
+                .iter()
+                .copied()
+                .chain([header])
+                .filter(needs_one),
+        );
     }
     for &header in &headers {
-        let (entries, types) = (loops.entries(rw, header), rw.types_of(rw.arguments(header)));
+        let entries = loops.entries(rw, header);
+        let types = rw.types_of(rw.arguments(header));
         rw.focus(entries[0].op);
-        let block = rw.create_block(rw.region_of(header).expect("it is in a region"), Some(header), &types);
-        rw.at(InsertPoint::End(block), |rw| rw.build(Br::new(header, rw.arguments(block))));
-        entries.into_iter().for_each(|edge| rw.set_successor(edge.op, edge.index, block));
+        let block = rw.create_block(
+            rw.region_of(header).expect("it is in a region"),
+            Some(header),
+            &types,
+        );
+        rw.at(InsertPoint::End(block), |rw| {
+            rw.build(Br::new(header, rw.arguments(block)))
+        });
+        entries
+            .into_iter()
+            .for_each(|edge| rw.set_successor(edge.op, edge.index, block));
     }
     !headers.is_empty()
 }
 
-/// Returns the versions that are arguments or results. They are left to be erased all at once, as that
-/// renumbers operands.
+/// Returns the versions that are arguments or results. They are left to be erased all at once, as
+/// that renumbers operands.
 fn append_in_place(accumulator: &Accumulator, site: Site, rw: &mut Rewriter) -> Vec<Value> {
     let Use { op: entry, index } = accumulator.initial[0];
     rw.focus(entry);
-    let initial =
-        Some(rw.operands(entry)[index]).filter(|&text| rw.constant(text) != Some(Attribute::string("")));
+    let initial = Some(rw.operands(entry)[index])
+        .filter(|&text| rw.constant(text) != Some(Attribute::string("")));
     let buffer = rw.value(NewBuilder::new(initial));
     read_after_loop(accumulator, buffer, site, rw);
 
-    let (received, made): (Vec<Value>, Vec<Value>) =
-        accumulator.versions.iter().partition(|&&version| Point::defining(rw, version).is_some());
+    let (received, made): (Vec<Value>, Vec<Value>) = accumulator
+        .versions
+        .iter()
+        .partition(|&&version| Point::defining(rw, version).is_some());
     unlist(&made, rw);
-    let appends: Vec<Op> = accumulator.temporaries.iter().flat_map(|temporary| temporary.appends()).collect();
+    let appends: Vec<Op> = accumulator
+        .temporaries
+        .iter()
+        .flat_map(|temporary| temporary.appends())
+        .collect();
     for &op in accumulator.concats.iter().chain(&appends) {
         rw.focus(op);
         let pieces = rw.operands(op)[1..].to_vec();
@@ -136,19 +185,26 @@ fn append_in_place(accumulator: &Accumulator, site: Site, rw: &mut Rewriter) -> 
         rw.replace_uses(version, accumulator.versions[0]);
         rw.erase(rw.defining_op(version).expect("it is a result"));
     }
-    accumulator.temporaries.iter().for_each(|temporary| _ = temporary.builder.erase(rw));
+    accumulator
+        .temporaries
+        .iter()
+        .for_each(|temporary| _ = temporary.builder.erase(rw));
     received
 }
 
 fn read_after_loop(accumulator: &Accumulator, buffer: Value, site: Site, rw: &mut Rewriter) {
     let mut snapshots = HashMap::default();
     for &version in &accumulator.versions {
-        for read in reads(version, rw).filter(|read| !site.holds(read.op, rw)).collect::<Vec<_>>() {
+        for read in reads(version, rw)
+            .filter(|read| !site.holds(read.op, rw))
+            .collect::<Vec<_>>()
+        {
             let next = match site.the_loop.head() {
                 LoopHead::Op(op) => rw.next_op(op),
-                LoopHead::Block(_) => {
-                    site.loops.follower(rw, site.the_loop, read.op).and_then(|block| rw.first_op(block))
-                }
+                LoopHead::Block(_) => site
+                    .loops
+                    .follower(rw, site.the_loop, read.op)
+                    .and_then(|block| rw.first_op(block)),
             };
             let next = next.expect("the read comes after the loop");
             let text = *snapshots.entry(rw.block_of(next)).or_insert_with(|| {

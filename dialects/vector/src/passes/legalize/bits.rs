@@ -1,4 +1,5 @@
-//! Bit casts in which neither width divides the other, as from `i24` to `i32`. LLVM 22 folds them wrongly.
+//! Bit casts in which neither width divides the other, as from `i24` to `i32`. LLVM 22 folds them
+//! wrongly.
 
 use laminir::prelude::*;
 use laminir_arith::{ExtUI, OrI, ShLI};
@@ -14,13 +15,17 @@ patterns! {
 }
 
 pub(super) fn is_complex(op: Op, body: &Body) -> bool {
-    body.cast::<BitCast>(op).and_then(|op| piece_width(&op, body)).is_some()
+    body.cast::<BitCast>(op)
+        .and_then(|op| piece_width(&op, body))
+        .is_some()
 }
 
 /// The greatest width that divides the old and the new one, unless it is one of them.
 fn piece_width(op: &BitCast, body: &Body) -> Option<u32> {
-    let (old, new) = (body.type_of(op.source).element().width()?, body.type_of(op.result).element().width()?);
-    let (mut width, mut rest) = (old, new);
+    let old = body.type_of(op.source).element().width()?;
+    let new = body.type_of(op.result).element().width()?;
+    let mut width = old;
+    let mut rest = new;
     while rest != 0 {
         (width, rest) = (rest, width % rest);
     }
@@ -28,16 +33,24 @@ fn piece_width(op: &BitCast, body: &Body) -> Option<u32> {
 }
 
 fn join_pieces(op: &View<BitCast>, rw: &mut Rewriter) -> Option<()> {
-    let (ty, width) = (rw.type_of(op.result), piece_width(op, rw)?);
-    let (narrow, wide) =
-        (ty.with_element(Type::integer(width)), ty.with_element(Type::integer(ty.element().width()?)));
+    let ty = rw.type_of(op.result);
+    let width = piece_width(op, rw)?;
+    let narrow = ty.with_element(Type::integer(width));
+    let wide = ty.with_element(Type::integer(ty.element().width()?));
     let count = i64::from(ty.element().width()? / width);
-    let pieces =
-        rw.value(BitCast::new(op.source, with_row_length(narrow, |length| length.checked_mul(count))?));
+    let pieces = rw.value(BitCast::new(
+        op.source,
+        with_row_length(narrow, |length| length.checked_mul(count))?,
+    ));
     let joined = (0..count).fold(rw.integer(wide, 0), |joined, index| {
-        let piece = select(pieces, &Layout::new(index, [(lane_count(ty), count)]), narrow, rw);
-        let (extended, place) =
-            (rw.value(ExtUI::new(piece, wide)), rw.integer(wide, index * i64::from(width)));
+        let piece = select(
+            pieces,
+            &Layout::new(index, [(lane_count(ty), count)]),
+            narrow,
+            rw,
+        );
+        let extended = rw.value(ExtUI::new(piece, wide));
+        let place = rw.integer(wide, index * i64::from(width));
         let moved = rw.folded(ShLI::new(extended, place));
         rw.folded(OrI::new(moved, joined))
     });

@@ -1,7 +1,9 @@
 //! Reductions, scans and products, as one elementwise op for each step.
 
 use laminir::prelude::*;
-use laminir_arith::{AtomicKind, ExtF, ExtSI, FastMath, IndexCast, MulF, MulI, OrI, Select, TruncF, TruncI};
+use laminir_arith::{
+    AtomicKind, ExtF, ExtSI, FastMath, IndexCast, MulF, MulI, OrI, Select, TruncF, TruncI,
+};
 
 use super::lanes::{assemble, poison, scalar, select};
 use super::{row_type, unwrap_mask};
@@ -23,14 +25,21 @@ patterns! {
 pub(super) fn is_complex(op: Op, body: &Body) -> bool {
     match body.cast::<Reduction>(op) {
         Some(op) => Mask::around(&op, body).is_some() || !has_instruction(&op, body),
-        None => [Fma::kind(), MultiReduction::kind(), Scan::kind(), OuterProduct::kind(), Contract::kind()]
-            .contains(&body.kind(op)),
+        None => [
+            Fma::kind(),
+            MultiReduction::kind(),
+            Scan::kind(),
+            OuterProduct::kind(),
+            Contract::kind(),
+        ]
+        .contains(&body.kind(op)),
     }
 }
 
 /// Whether LLVM's reduction gives the same bits, or the op's flags allow others.
 fn has_instruction(op: &Reduction, body: &Body) -> bool {
-    let (ty, any_zero) = (body.type_of(op.source), op.fastmath.contains(FastMath::Nsz));
+    let ty = body.type_of(op.source);
+    let any_zero = op.fastmath.contains(FastMath::Nsz);
     let is_exact = match op.kind {
         // Upstream starts a sum from +0, which loses the sign of a sum of negative zeros.
         CombiningKind::Add => op.acc.is_some() || any_zero,
@@ -38,7 +47,8 @@ fn has_instruction(op: &Reduction, body: &Body) -> bool {
         _ => true,
     };
     Row::admits(ty)
-        && (ty.element().is_signless_or_index() || [Type::F32, Type::F64].contains(&ty.element()) && is_exact)
+        && (ty.element().is_signless_or_index()
+            || [Type::F32, Type::F64].contains(&ty.element()) && is_exact)
 }
 
 /// The same bits, with lanes of type `element`.
@@ -80,10 +90,16 @@ fn where_selected(mask: Option<Value>, new: Value, old: Value, rw: &mut Rewriter
 
 fn reduction(op: &View<Reduction>, rw: &mut Rewriter) -> Option<()> {
     let (root, mask) = unwrap_mask(op.id, rw);
-    let (source, acc) = (signless(op.source, rw), op.acc.map(|acc| signless(acc, rw)));
-    let (ty, kind) = (rw.type_of(source), op.kind.on(rw.type_of(source))?);
-    let row =
-        select(source, &Layout::consecutive(0, lane_count(ty)), row_type(lane_count(ty), ty.element()), rw);
+    let source = signless(op.source, rw);
+    let acc = op.acc.map(|acc| signless(acc, rw));
+    let ty = rw.type_of(source);
+    let kind = op.kind.on(rw.type_of(source))?;
+    let row = select(
+        source,
+        &Layout::consecutive(0, lane_count(ty)),
+        row_type(lane_count(ty), ty.element()),
+        rw,
+    );
     let identity_is_neutral = match op.kind {
         CombiningKind::Add | CombiningKind::Mul if ty.element().is_float() => {
             op.fastmath.contains(FastMath::Nsz) && has_instruction(op, rw)
@@ -112,8 +128,10 @@ fn reduce_in_order(
     // Without an accumulator, the first selected lane is taken as it is.
     let mut has_begun = rw.literal(Attribute::bool(acc.is_some()));
     for lane in 0..lane_count(ty) {
-        let (old, next) = (total.unwrap_or_else(|| poison(ty.element(), rw)), scalar(row, lane, rw));
-        let (combined, counts) = (combine(kind, old, next, rw), mask.map(|mask| scalar(mask, lane, rw)));
+        let old = total.unwrap_or_else(|| poison(ty.element(), rw));
+        let next = scalar(row, lane, rw);
+        let combined = combine(kind, old, next, rw);
+        let counts = mask.map(|mask| scalar(mask, lane, rw));
         let new = rw.folded(Select::new(has_begun, combined, next));
         total = Some(where_selected(counts, new, old, rw));
         let counts = counts.unwrap_or_else(|| rw.literal(Attribute::bool(true)));
@@ -122,7 +140,8 @@ fn reduce_in_order(
     total.expect("a vector has a lane")
 }
 
-/// An iteration space, whose `kept` dimensions are those of a result. Each point in the others is one step.
+/// An iteration space, whose `kept` dimensions are those of a result. Each point in the others is
+/// one step.
 struct Steps {
     sizes: Vec<i64>,
     kept: Vec<usize>,
@@ -136,20 +155,38 @@ fn pick(items: &[i64], places: &[usize]) -> Vec<i64> {
 
 impl Steps {
     fn new(sizes: &[i64], kept: Vec<usize>, result: Type) -> Self {
-        let stepped = (0..sizes.len()).filter(|dimension| !kept.contains(dimension)).collect();
-        Self { sizes: sizes.to_vec(), kept, stepped, result }
+        let stepped = (0..sizes.len())
+            .filter(|dimension| !kept.contains(dimension))
+            .collect();
+        Self {
+            sizes: sizes.to_vec(),
+            kept,
+            stepped,
+            result,
+        }
     }
 
     fn count(&self) -> i64 {
         pick(&self.sizes, &self.stepped).iter().product()
     }
 
-    /// What one step reads of `operand`, which lies along `dimensions` of the space, in the result's shape.
+    /// What one step reads of `operand`, which lies along `dimensions` of the space, in the
+    /// result's shape.
     fn slice(&self, operand: Value, dimensions: &[usize], step: i64, rw: &mut Rewriter) -> Value {
-        let (ty, mut along) = (rw.type_of(operand), vec![0; self.sizes.len()]);
-        dimensions.iter().zip(strides(shape(ty))).for_each(|(&dimension, stride)| along[dimension] = stride);
-        let offset = dot(&coordinates(step, &pick(&self.sizes, &self.stepped)), &pick(&along, &self.stepped));
-        let layout = Layout::new(offset, self.kept.iter().map(|&at| (self.sizes[at], along[at])));
+        let ty = rw.type_of(operand);
+        let mut along = vec![0; self.sizes.len()];
+        dimensions
+            .iter()
+            .zip(strides(shape(ty)))
+            .for_each(|(&dimension, stride)| along[dimension] = stride);
+        let offset = dot(
+            &coordinates(step, &pick(&self.sizes, &self.stepped)),
+            &pick(&along, &self.stepped),
+        );
+        let layout = Layout::new(
+            offset,
+            self.kept.iter().map(|&at| (self.sizes[at], along[at])),
+        );
         select(operand, &layout, self.result.with_element(ty.element()), rw)
     }
 
@@ -161,30 +198,45 @@ impl Steps {
 
 fn multi_reduction(op: &View<MultiReduction>, rw: &mut Rewriter) -> Option<()> {
     let (root, mask) = unwrap_mask(op.id, rw);
-    let (source, acc) = (signless(op.source, rw), signless(op.acc, rw));
+    let source = signless(op.source, rw);
+    let acc = signless(op.acc, rw);
     let steps = Steps::new(shape(rw.type_of(source)), op.kept(rw), rw.type_of(acc));
     let kind = op.kind.on(steps.result)?;
     let total = (0..steps.count()).fold(acc, |total, step| {
-        let (next, mask) = (steps.layer(source, step, rw), mask.map(|mask| steps.layer(mask, step, rw)));
+        let next = steps.layer(source, step, rw);
+        let mask = mask.map(|mask| steps.layer(mask, step, rw));
         where_selected(mask, combine(kind, total, next, rw), total, rw)
     });
     finish(root, &[total], rw)
 }
 
 fn scan(op: &View<Scan>, rw: &mut Rewriter) -> Option<()> {
-    let (source, initial) = (signless(op.source, rw), signless(op.initial, rw));
-    let (ty, dimension, kind) =
-        (rw.type_of(source), op.reduction_dim as usize, op.kind.on(rw.type_of(source))?);
-    let kept = (0..shape(ty).len()).filter(|&other| other != dimension).collect();
+    let source = signless(op.source, rw);
+    let initial = signless(op.initial, rw);
+    let ty = rw.type_of(source);
+    let dimension = op.reduction_dim as usize;
+    let kind = op.kind.on(rw.type_of(source))?;
+    let kept = (0..shape(ty).len())
+        .filter(|&other| other != dimension)
+        .collect();
     let steps = Steps::new(shape(ty), kept, rw.type_of(initial));
-    let mut totals = vec![if op.inclusive { steps.layer(source, 0, rw) } else { initial }];
+    let mut totals = vec![if op.inclusive {
+        steps.layer(source, 0, rw)
+    } else {
+        initial
+    }];
     for step in 1..steps.count() {
         let next = steps.layer(source, step - i64::from(!op.inclusive), rw);
         totals.push(combine(kind, *totals.last()?, next, rw));
     }
-    let (size, stride) = (steps.count(), strides(shape(ty))[dimension]);
-    let origin =
-        |lane| (totals[(lane / stride % size) as usize], lane / stride / size * stride + lane % stride);
+    let size = steps.count();
+    let stride = strides(shape(ty))[dimension];
+    let origin = |lane| {
+        (
+            totals[(lane / stride % size) as usize],
+            lane / stride / size * stride + lane % stride,
+        )
+    };
     let all = assemble(ty, |lane| Some(origin(lane)), rw);
     finish(op.id, &[all, *totals.last()?], rw)
 }
@@ -206,12 +258,20 @@ fn accumulate(kind: AtomicKind, acc: Value, [lhs, rhs]: [Value; 2], rw: &mut Rew
 
 fn outer_product(op: &View<OuterProduct>, rw: &mut Rewriter) -> Option<()> {
     let (root, mask) = unwrap_mask(op.id, rw);
-    let (ty, lhs, rhs) = (rw.type_of(op.result), signless(op.lhs, rw), signless(op.rhs, rw));
-    let (ty, columns) = (ty.with_element(rw.type_of(lhs).element()), lane_count(rw.type_of(rhs)));
+    let ty = rw.type_of(op.result);
+    let lhs = signless(op.lhs, rw);
+    let rhs = signless(op.rhs, rw);
+    let ty = ty.with_element(rw.type_of(lhs).element());
+    let columns = lane_count(rw.type_of(rhs));
     let lhs = assemble(ty, |lane| Some((lhs, lane / columns)), rw);
     let rhs = rw.value(Broadcast::new(rhs, ty));
     let result = match op.acc.map(|acc| signless(acc, rw)) {
-        Some(acc) => where_selected(mask, accumulate(op.kind.on(ty)?, acc, [lhs, rhs], rw), acc, rw),
+        Some(acc) => where_selected(
+            mask,
+            accumulate(op.kind.on(ty)?, acc, [lhs, rhs], rw),
+            acc,
+            rw,
+        ),
         None => product(lhs, rhs, rw),
     };
     finish(root, &[result], rw)
@@ -219,7 +279,8 @@ fn outer_product(op: &View<OuterProduct>, rw: &mut Rewriter) -> Option<()> {
 
 /// A factor with the lanes of a contraction's result.
 fn promote(factor: Value, element: Type, rw: &mut Rewriter) -> Value {
-    let (from, to) = (rw.type_of(factor).element(), rw.type_of(factor).with_element(element));
+    let from = rw.type_of(factor).element();
+    let to = rw.type_of(factor).with_element(element);
     match (from.is_float(), from.width().cmp(&element.width())) {
         _ if from == element => factor,
         _ if from == Type::INDEX || element == Type::INDEX => rw.value(IndexCast::new(factor, to)),
@@ -233,14 +294,20 @@ fn promote(factor: Value, element: Type, rw: &mut Rewriter) -> Value {
 }
 
 fn contract(op: &View<Contract>, rw: &mut Rewriter) -> Option<()> {
-    let (factor, ty) = (rw.type_of(op.lhs).element(), rw.type_of(op.acc));
-    (factor.is_float() == ty.element().is_float() && factor.width().is_some()).then_some(())?;
-    let ((root, mask), kind) = (unwrap_mask(op.id, rw), op.kind.on(ty)?);
-    let ([left, right, kept], acc) = (op.iterators(), signless(op.acc, rw));
+    let factor = rw.type_of(op.lhs).element();
+    let ty = rw.type_of(op.acc);
+    require(factor.is_float() == ty.element().is_float() && factor.width().is_some())?;
+    let (root, mask) = unwrap_mask(op.id, rw);
+    let kind = op.kind.on(ty)?;
+    let [left, right, kept] = op.iterators();
+    let acc = signless(op.acc, rw);
     let steps = Steps::new(shape(op.mask_type(rw)), kept, rw.type_of(acc));
     let [lhs, rhs] = [op.lhs, op.rhs].map(|factor| promote(factor, steps.result.element(), rw));
     let total = (0..steps.count()).fold(acc, |total, step| {
-        let factors = [steps.slice(lhs, &left, step, rw), steps.slice(rhs, &right, step, rw)];
+        let factors = [
+            steps.slice(lhs, &left, step, rw),
+            steps.slice(rhs, &right, step, rw),
+        ];
         let mask = mask.map(|mask| steps.layer(mask, step, rw));
         where_selected(mask, accumulate(kind, total, factors, rw), total, rw)
     });

@@ -1,7 +1,7 @@
 //! Buffers whose elements are vectors.
 //!
-//! LLVM pads each row of such an element to a power of two bytes, and takes it to be aligned to as many.
-//! Neither holds for a view of scalars that `vector.type_cast` gives.
+//! LLVM pads each row of such an element to a power of two bytes, and takes it to be aligned to as
+//! many. Neither holds for a view of scalars that `vector.type_cast` gives.
 
 use laminir::prelude::*;
 use laminir_arith::{CmpI, IntPredicate};
@@ -29,11 +29,26 @@ pub(super) fn is_complex(op: Op, body: &Body) -> bool {
     let test = |is_complex: Option<bool>| is_complex == Some(true);
     test(body.cast::<Load>(op).map(|op| has_vectors(op.base, body)))
         || test(body.cast::<Store>(op).map(|op| has_vectors(op.base, body)))
-        || test(body.cast::<memref::Load>(op).map(|op| op.alignment.is_none()))
-        || test(body.cast::<memref::Store>(op).map(|op| op.alignment.is_none()))
-        || test(body.cast::<TypeCast>(op).map(|op| changes_layout(&op, body)))
-        || test(body.cast::<TransferRead>(op).map(|op| moves_vectors(op.transfer(), op.id, body)))
-        || test(body.cast::<TransferWrite>(op).map(|op| moves_vectors(op.transfer(), op.id, body)))
+        || test(
+            body.cast::<memref::Load>(op)
+                .map(|op| op.alignment.is_none()),
+        )
+        || test(
+            body.cast::<memref::Store>(op)
+                .map(|op| op.alignment.is_none()),
+        )
+        || test(
+            body.cast::<TypeCast>(op)
+                .map(|op| changes_layout(&op, body)),
+        )
+        || test(
+            body.cast::<TransferRead>(op)
+                .map(|op| moves_vectors(op.transfer(), op.id, body)),
+        )
+        || test(
+            body.cast::<TransferWrite>(op)
+                .map(|op| moves_vectors(op.transfer(), op.id, body)),
+        )
 }
 
 fn has_vectors(base: Value, body: &Body) -> bool {
@@ -41,7 +56,8 @@ fn has_vectors(base: Value, body: &Body) -> bool {
 }
 
 fn store_element(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
-    has_vectors(op.base, rw).then(|| rw.replace(op, memref::Store::new(op.value, op.base, &op.indices)))?
+    has_vectors(op.base, rw)
+        .then(|| rw.replace(op, memref::Store::new(op.value, op.base, &op.indices)))?
 }
 
 fn lane_alignment(vector: Value, body: &Body) -> Option<u64> {
@@ -61,7 +77,8 @@ fn align_store(op: &View<memref::Store>, rw: &mut Rewriter) -> Option<()> {
     rw.set(op, memref::Store::ALIGNMENT, lane_alignment(op.value, rw))
 }
 
-/// Whether native code would look for a scalar at different addresses in the buffer and in the view.
+/// Whether native code would look for a scalar at different addresses in the buffer and in the
+/// view.
 fn changes_layout(op: &TypeCast, body: &Body) -> bool {
     let [from, to] = [op.source, op.result].map(|memref| body.type_of(memref).element());
     let is_dense = |row: Type| fills_its_bytes(row.element()) && row_length(row).count_ones() == 1;
@@ -70,10 +87,15 @@ fn changes_layout(op: &TypeCast, body: &Body) -> bool {
 
 /// Fails if `op` is a view that changes the layout, unless its users can do without it.
 pub(super) fn check_view(op: Op, body: &Body) -> Result {
-    let Some(view) = body.cast::<TypeCast>(op) else { return Ok(()) };
+    let Some(view) = body.cast::<TypeCast>(op) else {
+        return Ok(());
+    };
     let is_access = |user| body.is::<memref::Load>(user) || body.is::<memref::Store>(user);
     let is_plain = |found: Use| {
-        is_access(found.op) && body.cast::<memref::Store>(found.op).is_none_or(|op| op.value != view.result)
+        is_access(found.op)
+            && body
+                .cast::<memref::Store>(found.op)
+                .is_none_or(|op| op.value != view.result)
     };
     if !has_vectors(view.source, body) && body.uses(view.result).all(is_plain) {
         return Ok(());
@@ -91,30 +113,53 @@ fn bypass_view(op: &View<TypeCast>, rw: &mut Rewriter) -> Option<()> {
     for user in rw.users(op.result).collect::<Vec<_>>() {
         rw.focus(user);
         if let Some(load) = rw.cast::<memref::Load>(user) {
-            rw.replace(user, Load::new(op.source, &[&load.indices[..], &zeros].concat(), ty));
+            rw.replace(
+                user,
+                Load::new(op.source, &[&load.indices[..], &zeros].concat(), ty),
+            );
         } else {
             let store = rw.cast::<memref::Store>(user)?;
-            rw.replace(user, Store::new(store.value, op.source, &[&store.indices[..], &zeros].concat()));
+            rw.replace(
+                user,
+                Store::new(
+                    store.value,
+                    op.source,
+                    &[&store.indices[..], &zeros].concat(),
+                ),
+            );
         }
     }
     rw.erase(op)
 }
 
 fn moves_vectors(transfer: Transfer, op: Op, body: &Body) -> bool {
-    let (element, ty) = (body.type_of(transfer.base).element(), body.type_of(transfer.vector));
+    let element = body.type_of(transfer.base).element();
+    let ty = body.type_of(transfer.vector);
     is_vector(element)
-        && (element.element(), shape(element)) == (ty.element(), &shape(ty)[transfer.in_bounds.len()..])
+        && (element.element(), shape(element))
+            == (ty.element(), &shape(ty)[transfer.in_bounds.len()..])
         && Mask::around(op, body).is_none()
 }
 
-/// The indices of each element that a transfer moves, and whether they are in bounds if that is not known.
+/// The indices of each element that a transfer moves, and whether they are in bounds if that is not
+/// known.
 fn places(transfer: Transfer, rw: &mut Rewriter) -> Vec<(Vec<Value>, Option<Value>)> {
-    let (axes, sizes) = (transfer.axes(), &shape(rw.type_of(transfer.vector))[..transfer.in_bounds.len()]);
+    let axes = transfer.axes();
+    let sizes = &shape(rw.type_of(transfer.vector))[..transfer.in_bounds.len()];
     let place = |item| {
-        let (indices, mut exists) = (moved(transfer.indices, &axes, &coordinates(item, sizes), rw), None);
-        for axis in axes.iter().zip(transfer.in_bounds).filter_map(|(axis, &known)| axis.filter(|_| !known)) {
+        let indices = moved(transfer.indices, &axes, &coordinates(item, sizes), rw);
+        let mut exists = None;
+        for axis in axes
+            .iter()
+            .zip(transfer.in_bounds)
+            .filter_map(|(axis, &known)| axis.filter(|_| !known))
+        {
             let size = size_of(transfer.base, axis, rw);
-            exists = both(exists, Some(rw.value(CmpI::new(IntPredicate::Ult, indices[axis], size))), rw);
+            exists = both(
+                exists,
+                Some(rw.value(CmpI::new(IntPredicate::Ult, indices[axis], size))),
+                rw,
+            );
         }
         (indices, exists)
     };
@@ -122,36 +167,64 @@ fn places(transfer: Transfer, rw: &mut Rewriter) -> Vec<(Vec<Value>, Option<Valu
 }
 
 /// Builds `access` where `condition` holds. Elsewhere its results are `others`.
-fn guarded<T>(condition: Option<Value>, access: NewOp<T>, others: &[Value], rw: &mut Rewriter) -> Op {
-    let Some(condition) = condition else { return rw.build(access) };
+fn guarded<T>(
+    condition: Option<Value>,
+    access: NewOp<T>,
+    others: &[Value],
+    rw: &mut Rewriter,
+) -> Op {
+    let Some(condition) = condition else {
+        return rw.build(access);
+    };
     let branch = rw.build(scf::If::new(condition, &rw.types_of(others)));
     rw.block(rw.regions(branch)[0], &[], |rw, _| {
         let access = rw.build(access);
         rw.build(scf::Yield::new(rw.results(access)));
     });
-    rw.block(rw.regions(branch)[1], &[], |rw, _| rw.build(scf::Yield::new(others)));
+    rw.block(rw.regions(branch)[1], &[], |rw, _| {
+        rw.build(scf::Yield::new(others))
+    });
     branch
 }
 
 fn read_elements(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
-    moves_vectors(op.transfer(), op.id, rw).then_some(())?;
+    require(moves_vectors(op.transfer(), op.id, rw))?;
     let places = places(op.transfer(), rw);
     let read = |(indices, exists): (Vec<Value>, _)| {
-        let load = guarded(exists, memref::Load::new(op.base, &indices), &[op.padding], rw);
+        let load = guarded(
+            exists,
+            memref::Load::new(op.base, &indices),
+            &[op.padding],
+            rw,
+        );
         rw.result(load)
     };
     let items: Vec<Value> = places.into_iter().map(read).collect();
     let count = lane_count(rw.type_of(op.padding));
-    let all =
-        assemble(rw.type_of(op.result), |lane| Some((items[(lane / count) as usize], lane % count)), rw);
+    let all = assemble(
+        rw.type_of(op.result),
+        |lane| Some((items[(lane / count) as usize], lane % count)),
+        rw,
+    );
     rw.replace(op, all)
 }
 
 fn write_elements(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
-    let ty = Some(rw.type_of(op.base).element()).filter(|_| moves_vectors(op.transfer(), op.id, rw))?;
+    let ty =
+        Some(rw.type_of(op.base).element()).filter(|_| moves_vectors(op.transfer(), op.id, rw))?;
     for (item, (indices, exists)) in (0..).zip(places(op.transfer(), rw)) {
-        let element = select(op.value, &Layout::consecutive(item * lane_count(ty), lane_count(ty)), ty, rw);
-        guarded(exists, memref::Store::new(element, op.base, &indices), &[], rw);
+        let element = select(
+            op.value,
+            &Layout::consecutive(item * lane_count(ty), lane_count(ty)),
+            ty,
+            rw,
+        );
+        guarded(
+            exists,
+            memref::Store::new(element, op.base, &indices),
+            &[],
+            rw,
+        );
     }
     rw.erase(op)
 }

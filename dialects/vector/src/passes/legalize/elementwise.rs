@@ -1,4 +1,5 @@
-//! Arithmetic on several dimensions, row by row. Upstream cannot do that for every op, such as `math.absi`.
+//! Arithmetic on several dimensions, row by row. Upstream cannot do that for every op, such as
+//! `math.absi`.
 
 use laminir::prelude::*;
 
@@ -16,9 +17,13 @@ pub(super) fn is_complex(op: Op, body: &Body) -> bool {
 
 pub(super) fn split_into_rows(op: Op, rw: &mut Rewriter) {
     rw.focus(op);
-    let (operands, types) = (rw.operands(op).to_vec(), rw.types_of(rw.results(op)));
+    let operands = rw.operands(op).to_vec();
+    let types = rw.types_of(rw.results(op));
     let length = row_length(types[0]);
-    let row_types: Vec<Type> = types.iter().map(|ty| row_type(length, ty.element())).collect();
+    let row_types: Vec<Type> = types
+        .iter()
+        .map(|ty| row_type(length, ty.element()))
+        .collect();
     let row = |first: i64| {
         let lanes = Layout::consecutive(first, length);
         let part = |&operand: &Value| match rw.type_of(operand) {
@@ -26,12 +31,23 @@ pub(super) fn split_into_rows(op: Op, rw: &mut Rewriter) {
             _ => operand,
         };
         let parts: Vec<Value> = operands.iter().map(part).collect();
-        let row = rw.build(rw.blueprint(op).with_operands(&parts).with_result_types(&row_types));
+        let row = rw.build(
+            rw.blueprint(op)
+                .with_operands(&parts)
+                .with_result_types(&row_types),
+        );
         rw.results(row).to_vec()
     };
-    let rows: Vec<Vec<Value>> = (0..lane_count(types[0])).step_by(length as usize).map(row).collect();
+    let rows: Vec<Vec<Value>> = (0..lane_count(types[0]))
+        .step_by(length as usize)
+        .map(row)
+        .collect();
     let whole = |(result, &ty): (usize, &Type)| {
-        assemble(ty, |lane| Some((rows[(lane / length) as usize][result], lane % length)), rw)
+        assemble(
+            ty,
+            |lane| Some((rows[(lane / length) as usize][result], lane % length)),
+            rw,
+        )
     };
     let results: Vec<Value> = types.iter().enumerate().map(whole).collect();
     rw.replace(op, results);

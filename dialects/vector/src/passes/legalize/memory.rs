@@ -30,12 +30,14 @@ pub(super) fn is_complex(op: Op, body: &Body) -> bool {
     } else if let Some(op) = body.cast::<TransferWrite>(op) {
         moves_scalars(op.transfer(), body)
     } else {
-        access_of(op, body)
-            .is_some_and(|(access, _)| Mask::around(op, body).is_some() || !access.is_one_piece(body))
+        access_of(op, body).is_some_and(|(access, _)| {
+            Mask::around(op, body).is_some() || !access.is_one_piece(body)
+        })
     }
 }
 
-/// What a load or a store accesses, and the vector that it writes or that fills the lanes it does not read.
+/// What a load or a store accesses, and the vector that it writes or that fills the lanes it does
+/// not read.
 fn access_of(op: Op, body: &Body) -> Option<(Access, Option<Value>)> {
     use Placement::*;
     macro_rules! masked {
@@ -56,18 +58,26 @@ fn access_of(op: Op, body: &Body) -> Option<(Access, Option<Value>)> {
         Scatter.value: |op| Scattered(op.offsets);
     };
     let (base, indices, vector, mask, placement) = masked
-        .or_else(|| body.cast::<Load>(op).map(|op| (op.base, op.indices.clone(), op.result, None, InPlace)))
         .or_else(|| {
-            body.cast::<Store>(op).map(|op| (op.base, op.indices.clone(), op.value, None, InPlace))
+            body.cast::<Load>(op)
+                .map(|op| (op.base, op.indices.clone(), op.result, None, InPlace))
+        })
+        .or_else(|| {
+            body.cast::<Store>(op)
+                .map(|op| (op.base, op.indices.clone(), op.value, None, InPlace))
         })?;
-    let ty =
-        Some(body.type_of(vector)).filter(|&ty| Rows::admits(ty) && ty != body.type_of(base).element())?;
+    let ty = Some(body.type_of(vector))
+        .filter(|&ty| Rows::admits(ty) && ty != body.type_of(base).element())?;
     let operand = Some(vector).filter(|_| !body.is::<Load>(op));
-    Some((Access::along_last(base, &indices, ty, mask, placement), operand))
+    Some((
+        Access::along_last(base, &indices, ty, mask, placement),
+        operand,
+    ))
 }
 
 fn in_pieces<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
-    let ((mut access, operand), (root, outer)) = (access_of(op.id, rw)?, unwrap_mask(op.id, rw));
+    let (mut access, operand) = access_of(op.id, rw)?;
+    let (root, outer) = unwrap_mask(op.id, rw);
     access.mask = both(access.mask, outer, rw);
     if rw.results(root).is_empty() {
         access.write(operand?, rw);
@@ -82,16 +92,30 @@ fn moves_scalars(transfer: Transfer, body: &Body) -> bool {
     !is_vector(element) && element == body.type_of(transfer.vector).element()
 }
 
-/// The elements that a transfer moves, each once and in the order of the buffer, which is that of its masks.
+/// The elements that a transfer moves, each once and in the order of the buffer, which is that of
+/// its masks.
 fn elements(transfer: Transfer, outer: Option<Value>, rw: &mut Rewriter) -> Access {
-    let (vector, order, all_axes) = (rw.type_of(transfer.vector), mask_order(transfer.map), transfer.axes());
-    let (sizes, axes): (Vec<i64>, Vec<_>) = order.iter().map(|&at| (shape(vector)[at], all_axes[at])).unzip();
+    let vector = rw.type_of(transfer.vector);
+    let order = mask_order(transfer.map);
+    let all_axes = transfer.axes();
+    let (sizes, axes): (Vec<i64>, Vec<_>) = order
+        .iter()
+        .map(|&at| (shape(vector)[at], all_axes[at]))
+        .unzip();
     let (ty, axes) = match order[..] {
         [] => (row_type(1, vector.element()), vec![None]),
         _ => (VectorType::new(sizes, vector.element()).into(), axes),
     };
-    let (indices, mask) = (transfer.indices.to_vec(), both(transfer.mask, outer, rw));
-    let mut access = Access { base: transfer.base, indices, ty, axes, mask, placement: Placement::InPlace };
+    let indices = transfer.indices.to_vec();
+    let mask = both(transfer.mask, outer, rw);
+    let mut access = Access {
+        base: transfer.base,
+        indices,
+        ty,
+        axes,
+        mask,
+        placement: Placement::InPlace,
+    };
     let in_bounds = transfer.proven_bounds(rw);
     for dimension in (0..order.len()).filter(|&dimension| !in_bounds[order[dimension]]) {
         access.clip(dimension, rw);
@@ -100,14 +124,19 @@ fn elements(transfer: Transfer, outer: Option<Value>, rw: &mut Rewriter) -> Acce
 }
 
 fn transfer_read(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
-    moves_scalars(op.transfer(), rw).then_some(())?;
+    require(moves_scalars(op.transfer(), rw))?;
     let passthru = Mask::around(op, rw).and_then(|around| around.passthru);
-    let ((root, outer), ty) = (unwrap_mask(op.id, rw), rw.type_of(op.result));
+    let (root, outer) = unwrap_mask(op.id, rw);
+    let ty = rw.type_of(op.result);
     let access = elements(op.transfer(), outer, rw);
-    let padding = access.mask.map(|_| rw.folded(Broadcast::new(op.padding, access.ty)));
+    let padding = access
+        .mask
+        .map(|_| rw.folded(Broadcast::new(op.padding, access.ty)));
     let mut along = vec![0; shape(ty).len()];
     let order = mask_order(op.permutation_map).into_iter();
-    order.zip(strides(shape(access.ty))).for_each(|(dimension, stride)| along[dimension] = stride);
+    order
+        .zip(strides(shape(access.ty)))
+        .for_each(|(dimension, stride)| along[dimension] = stride);
     let layout = Layout::new(0, shape(ty).iter().copied().zip(along));
     let mut lanes = select(access.read(padding, rw), &layout, ty, rw);
     if let Some((passthru, outer)) = passthru.zip(outer) {
@@ -118,12 +147,19 @@ fn transfer_read(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn transfer_write(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
-    moves_scalars(op.transfer(), rw).then_some(())?;
+    require(moves_scalars(op.transfer(), rw))?;
     let (root, outer) = unwrap_mask(op.id, rw);
     let access = elements(op.transfer(), outer, rw);
-    let order: Vec<i64> =
-        mask_order(op.permutation_map).into_iter().map(|dimension| dimension as i64).collect();
-    let lanes = select(op.value, &Layout::transposed(shape(rw.type_of(op.value)), &order), access.ty, rw);
+    let order: Vec<i64> = mask_order(op.permutation_map)
+        .into_iter()
+        .map(|dimension| dimension as i64)
+        .collect();
+    let lanes = select(
+        op.value,
+        &Layout::transposed(shape(rw.type_of(op.value)), &order),
+        access.ty,
+        rw,
+    );
     access.write(lanes, rw);
     rw.erase(root)
 }

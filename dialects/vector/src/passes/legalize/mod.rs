@@ -9,8 +9,9 @@
 //! %v = vector.insert %row, %rest [0] : vector<4xf32> into vector<2x4xf32>
 //! ```
 //!
-//! Upstream has lowerings for many of these ops, but not for every rank, layout and element type, and they
-//! choose their own order for float operations. This one computes exactly what the interpreter does.
+//! Upstream has lowerings for many of these ops, but not for every rank, layout and element type,
+//! and they choose their own order for float operations. This one computes exactly what the
+//! interpreter does.
 
 mod access;
 mod bits;
@@ -64,23 +65,39 @@ impl Pass for Legalize {
         let mut room = cx.room_to_grow(MAX_ROWS);
         for op in cx.walk(cx.root()).filter(|&op| needs_lowering(op, cx)) {
             let space = cx.interface::<dyn Maskable>(op).map(|op| op.mask_type(cx));
-            if types(op, cx).chain(space).any(|ty| lane_count(ty) > MAX_LANES) {
-                let message = format_args!("cannot be lowered, as it works on more than {MAX_LANES} lanes");
+            if types(op, cx)
+                .chain(space)
+                .any(|ty| lane_count(ty) > MAX_LANES)
+            {
+                let message =
+                    format_args!("cannot be lowered, as it works on more than {MAX_LANES} lanes");
                 return Err(cx.error_at(op, message));
             }
-            let rows = types(op, cx).chain(space).map(|ty| lane_count(ty) / row_length(ty).max(1)).max();
+            let rows = types(op, cx)
+                .chain(space)
+                .map(|ty| lane_count(ty) / row_length(ty).max(1))
+                .max();
             let rows = rows.filter(|&rows| rows > FEW_ROWS).unwrap_or(0) as usize;
             room = room.checked_sub(rows).ok_or_else(|| {
                 cx.error_at(
                     op,
-                    format_args!("cannot be lowered, as the module would pass the limit of {MAX_ROWS} rows"),
+                    format_args!(
+                        "cannot be lowered, as the module would pass the limit of {MAX_ROWS} rows"
+                    ),
                 )
             })?;
             elements::check_view(op, cx)?;
         }
         cx.apply(&self.0)?;
-        let arithmetic: Vec<Op> = cx.walk(cx.root()).filter(|&op| needs_lowering(op, cx)).collect();
-        cx.rewrite(|rw| arithmetic.into_iter().for_each(|op| elementwise::split_into_rows(op, rw)));
+        let arithmetic: Vec<Op> = cx
+            .walk(cx.root())
+            .filter(|&op| needs_lowering(op, cx))
+            .collect();
+        cx.rewrite(|rw| {
+            arithmetic
+                .into_iter()
+                .for_each(|op| elementwise::split_into_rows(op, rw))
+        });
         Ok(())
     }
 }
@@ -95,7 +112,10 @@ patterns! {
 }
 
 pub(super) fn types(op: Op, body: &Body) -> impl Iterator<Item = Type> {
-    body.operands(op).iter().chain(body.results(op)).map(|&value| body.type_of(value))
+    body.operands(op)
+        .iter()
+        .chain(body.results(op))
+        .map(|&value| body.type_of(value))
 }
 
 /// Whether [`Legalize`] rewrites `op`.
@@ -123,10 +143,11 @@ fn row_length(ty: Type) -> i64 {
     *shape(ty).last().unwrap_or(&1)
 }
 
-/// Makes `rw` build before `op`, or before the `vector.mask` around it. Gives the one of these that the new
-/// code replaces, and the mask.
+/// Makes `rw` build before `op`, or before the `vector.mask` around it. Gives the one of these that
+/// the new code replaces, and the mask.
 fn unwrap_mask(op: Op, rw: &mut Rewriter) -> (Op, Option<Value>) {
-    let (root, mask) = Mask::around(op, rw).map_or((op, None), |around| (around.id, Some(around.mask)));
+    let (root, mask) =
+        Mask::around(op, rw).map_or((op, None), |around| (around.id, Some(around.mask)));
     rw.go_to(InsertPoint::Before(root));
     (root, mask)
 }

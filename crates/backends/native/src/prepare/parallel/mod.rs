@@ -9,8 +9,9 @@
 //!                                           }
 //! ```
 //!
-//! A result never depends on the number of threads. A loop whose order would show stays serial, and a reduction
-//! that is not associative has one chunk for each iteration, so that it is combined in order.
+//! A result never depends on the number of threads. A loop whose order would show stays serial, and
+//! a reduction that is not associative has one chunk for each iteration, so that it is combined in
+//! order.
 
 mod callees;
 mod cost;
@@ -34,10 +35,17 @@ const WORK_PER_CHUNK: f64 = 30_000.0;
 const WORK_PER_SINGLE_ITERATION: f64 = 2_000.0;
 
 pub(super) fn lower_forall(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
-    let op = rw.cast::<Forall>(op).filter(|op| !op.static_steps.is_empty())?;
-    let [lower, upper, steps] =
-        op.bounds().map(|bounds| bounds.into_iter().map(|bound| rw.index_value(bound)).collect::<Vec<_>>());
-    let (block, new) = (rw.entry(op.body)?, rw.build(Parallel::new(&lower, &upper, &steps, &[], &[])));
+    let op = rw
+        .cast::<Forall>(op)
+        .filter(|op| !op.static_steps.is_empty())?;
+    let [lower, upper, steps] = op.bounds().map(|bounds| {
+        bounds
+            .into_iter()
+            .map(|bound| rw.index_value(bound))
+            .collect::<Vec<_>>()
+    });
+    let block = rw.entry(op.body)?;
+    let new = rw.build(Parallel::new(&lower, &upper, &steps, &[], &[]));
     rw.block(rw.regions(new)[0], &rw.types_of(&steps), |rw, counters| {
         rw.splice_block(block, rw.insertion_point(), counters);
         rw.build(Reduce::new(&[]));
@@ -47,12 +55,15 @@ pub(super) fn lower_forall(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option
 
 /// Distributes the outermost parallel loops whose order cannot show.
 pub(super) fn distribute_loops(module: &mut Body, runtime: &mut Runtime) {
-    let (callees, mut outlined) = (Callees::of(module), Vec::new());
+    let callees = Callees::of(module);
+    let mut outlined = Vec::new();
     each_function(module, |rw| {
-        let (mut loops, mut walk) = (Vec::new(), rw.walk(rw.root()));
+        let mut loops = Vec::new();
+        let mut walk = rw.walk(rw.root());
         while let Some(op) = walk.next() {
-            let can_run =
-                |op: &View<Parallel>| !callees.shows_order(op.id, rw) && reduction::can_be_split(op, rw);
+            let can_run = |op: &View<Parallel>| {
+                !callees.shows_order(op.id, rw) && reduction::can_be_split(op, rw)
+            };
             if rw.cast::<Parallel>(op).filter(can_run).is_some() {
                 loops.push(op);
                 walk.skip_regions();
@@ -66,7 +77,9 @@ pub(super) fn distribute_loops(module: &mut Body, runtime: &mut Runtime) {
             outlined.push(distribute(&op, &name, &callees, rw, runtime));
         }
     });
-    outlined.into_iter().for_each(|function| add_function(module, function));
+    outlined
+        .into_iter()
+        .for_each(|function| add_function(module, function));
 }
 
 /// Returns the function `name`, which runs one chunk.
@@ -81,25 +94,38 @@ fn distribute(
         .map(|level| trip_count([op.lower[level], op.upper[level], op.steps[level]], rw))
         .collect();
     let (parts, count) = cut(op, &trips, callees, rw, runtime);
-    let (zero, one, types) = (rw.index(0), rw.index(1), rw.types_of(&op.results));
-    let (is_cut, mut function) = (rw.value(CmpI::new(IntPredicate::Sgt, count, one)), None);
+    let zero = rw.index(0);
+    let one = rw.index(1);
+    let types = rw.types_of(&op.results);
+    let is_cut = rw.value(CmpI::new(IntPredicate::Sgt, count, one));
+    let mut function = None;
     let results = branch(rw, is_cut, &types, |rw, is_cut| {
         if !is_cut {
             let serial = rw.clone_op(None, op.id, &mut Mapping::default());
             return rw.results(serial).to_vec();
         }
-        let allocate = |&ty| rw.value(Alloc::new(&[count], &[], MemRefType::new([DYNAMIC], ty).into()));
+        let allocate = |&ty| {
+            rw.value(Alloc::new(
+                &[count],
+                &[],
+                MemRefType::new([DYNAMIC], ty).into(),
+            ))
+        };
         let partials: Vec<Value> = types.iter().map(allocate).collect();
         let (outlined, mut arguments) = outline(op, name, &parts, &partials, rw);
         function = Some(outlined);
         arguments.insert(0, runtime.value(rw, EACH_CHUNK, &[count], Type::INDEX));
         rw.build(Call::new(Ident::from(name), &arguments, &[]));
         let results = repeat(rw, [zero, count], &op.inits, |rw, chunk, totals| {
-            let values: Vec<Value> =
-                partials.iter().map(|&list| rw.value(Load::new(list, &[chunk]))).collect();
+            let values: Vec<Value> = partials
+                .iter()
+                .map(|&list| rw.value(Load::new(list, &[chunk])))
+                .collect();
             reduction::combine(op, totals, &values, rw)
         });
-        partials.iter().for_each(|&list| _ = rw.build(Dealloc::new(list)));
+        partials
+            .iter()
+            .for_each(|&list| _ = rw.build(Dealloc::new(list)));
         results
     });
     rw.replace(op, results);
@@ -113,8 +139,8 @@ fn trip_count([lower, upper, step]: [Value; 3], rw: &mut Rewriter) -> Value {
     // A loop that does not run may have any step.
     let divisor = rw.value(MaxUI::new(step, one));
     let later = rw.value(DivUI::new(last, divisor));
-    let (count, runs) =
-        (rw.value(AddI::new(later, one)), rw.value(CmpI::new(IntPredicate::Slt, lower, upper)));
+    let count = rw.value(AddI::new(later, one));
+    let runs = rw.value(CmpI::new(IntPredicate::Slt, lower, upper));
     rw.value(Select::new(runs, count, zero))
 }
 
@@ -127,27 +153,34 @@ fn cut(
     runtime: &mut Runtime,
 ) -> (Vec<Value>, Value) {
     let (work, each) = cost::estimate(op, callees, rw);
-    let (one, per_chunk) = (rw.index(1), real(rw, Type::F64, WORK_PER_CHUNK));
+    let one = rw.index(1);
+    let per_chunk = real(rw, Type::F64, WORK_PER_CHUNK);
     let worthwhile = rw.value(DivF::new(work, per_chunk));
     let mut wanted = runtime.value(rw, "laminir_chunk_count", &[worthwhile], Type::INDEX);
     if !reduction::is_associative(op, rw) {
-        let (least, unlimited) = (real(rw, Type::F64, WORK_PER_SINGLE_ITERATION), rw.index(i64::MAX));
+        let least = real(rw, Type::F64, WORK_PER_SINGLE_ITERATION);
+        let unlimited = rw.index(i64::MAX);
         let is_heavy = rw.value(CmpF::new(FloatPredicate::Oge, each, least));
         let has_threads = rw.value(CmpI::new(IntPredicate::Sgt, wanted, one));
         let pays = rw.value(AndI::new(is_heavy, has_threads));
         wanted = rw.value(Select::new(pays, unlimited, one));
     }
-    let (mut parts, mut count) = (Vec::new(), one);
+    let mut parts = Vec::new();
+    let mut count = one;
     for &trips in trips {
         let part_count = rw.value(MinUI::new(wanted, trips));
         let divisor = rw.value(MaxUI::new(part_count, one));
-        (wanted, count) = (rw.value(DivUI::new(wanted, divisor)), rw.value(MulI::new(count, part_count)));
+        (wanted, count) = (
+            rw.value(DivUI::new(wanted, divisor)),
+            rw.value(MulI::new(count, part_count)),
+        );
         parts.push(part_count);
     }
     (parts, count)
 }
 
-/// A function that runs the chunk that its first argument numbers, and what to pass for its other arguments.
+/// A function that runs the chunk that its first argument numbers, and what to pass for its other
+/// arguments.
 fn outline(
     op: &View<Parallel>,
     name: &str,
@@ -156,19 +189,33 @@ fn outline(
     source: &Body,
 ) -> (Body, Vec<Value>) {
     let mut seen = HashSet::new();
-    let used =
-        source.walk(op.id).flat_map(|inner| source.operands(inner)).chain(parts).chain(partials).copied();
+    let used = source
+        .walk(op.id)
+        .flat_map(|inner| source.operands(inner))
+        .chain(parts)
+        .chain(partials)
+        .copied();
     let (constants, captured): (Vec<Value>, Vec<Value>) = used
         .filter(|&value| !source.is_defined_inside(value, op.id) && seen.insert(value))
         .partition(|&value| source.constant(value).is_some());
-    let (inputs, location) = ([vec![Type::INDEX], source.types_of(&captured)].concat(), source.location(op));
-    let mut function = private_function(source.context(), name, Type::function(inputs.clone(), []), location);
+    let inputs = [vec![Type::INDEX], source.types_of(&captured)].concat();
+    let location = source.location(op);
+    let mut function = private_function(
+        source.context(),
+        name,
+        Type::function(inputs.clone(), []),
+        location,
+    );
     let rw = &mut Rewriter::new(&mut function, None);
     rw.locate(location);
     rw.block(rw.regions(rw.root())[0], &inputs, |rw, arguments| {
-        let (chunk, mut mapping) = (arguments[0], Mapping::default());
+        let chunk = arguments[0];
+        let mut mapping = Mapping::default();
         mapping.insert_all(&captured, &arguments[1..]);
-        for constant in constants.iter().filter_map(|&value| source.defining_op(value)) {
+        for constant in constants
+            .iter()
+            .filter_map(|&value| source.defining_op(value))
+        {
             rw.clone_op(Some(source), constant, &mut mapping);
         }
         let copy = rw.clone_op(Some(source), op.id, &mut mapping);
@@ -178,7 +225,11 @@ fn outline(
             reduction::start_afresh(copy, rw);
         });
         for (index, &list) in partials.iter().enumerate() {
-            rw.build(Store::new(rw.results(copy)[index], mapping.get(list), &[chunk]));
+            rw.build(Store::new(
+                rw.results(copy)[index],
+                mapping.get(list),
+                &[chunk],
+            ));
         }
         rw.build(Return::new(&[]));
     });
@@ -187,16 +238,19 @@ fn outline(
 
 /// Restricts the loop `op` to one chunk. Chunks are numbered in the order of their iterations.
 fn narrow(op: Op, mut chunk: Value, parts: &[Value], rw: &mut Rewriter) {
-    let (rank, one) = (parts.len(), rw.index(1));
+    let rank = parts.len();
+    let one = rw.index(1);
     for (level, &part_count) in parts.iter().enumerate().rev() {
         let [lower, upper, step] = [0, 1, 2].map(|list| rw.operands(op)[list * rank + level]);
-        let (trips, part) = (trip_count([lower, upper, step], rw), rw.value(RemUI::new(chunk, part_count)));
+        let trips = trip_count([lower, upper, step], rw);
+        let part = rw.value(RemUI::new(chunk, part_count));
         chunk = rw.value(DivUI::new(chunk, part_count));
-        let (size, longer) =
-            (rw.value(DivUI::new(trips, part_count)), rw.value(RemUI::new(trips, part_count)));
+        let size = rw.value(DivUI::new(trips, part_count));
+        let longer = rw.value(RemUI::new(trips, part_count));
         let next = rw.value(AddI::new(part, one));
         let [start, end] = [part, next].map(|part| {
-            let (even, extra) = (rw.value(MulI::new(part, size)), rw.value(MinUI::new(part, longer)));
+            let even = rw.value(MulI::new(part, size));
+            let extra = rw.value(MinUI::new(part, longer));
             let skipped = rw.value(AddI::new(even, extra));
             let distance = rw.value(MulI::new(skipped, step));
             rw.value(AddI::new(lower, distance))

@@ -8,7 +8,8 @@ use crate::text::printer::{Mode, Visit};
 use crate::types::LONGEST_INLINE_TUPLE;
 use crate::{Attribute, AttributeKind, Ident, Printer, Resource, TypeKind};
 
-/// The aliases of one printed module, the numbers of its distinct attributes, and the resources it uses.
+/// The aliases of one printed module, the numbers of its distinct attributes, and the resources it
+/// uses.
 #[derive(Default)]
 pub(in crate::text) struct Aliases {
     /// In the order of their definitions.
@@ -33,11 +34,14 @@ struct Definition {
     may_follow: bool,
 }
 
-/// The name that `entity` is printed under, less its number. `!` sorts before `#`, so types come first.
+/// The name that `entity` is printed under, less its number. `!` sorts before `#`, so types come
+/// first.
 pub(super) fn alias_stem(entity: Entity) -> Option<&'static str> {
     match entity {
-        Entity::Type(ty) => matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
-            .then_some("!tuple"),
+        Entity::Type(ty) => {
+            matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
+                .then_some("!tuple")
+        }
         Entity::Attribute(attribute) => match attribute.kind() {
             AttributeKind::AffineMap(_) => Some("#map"),
             AttributeKind::IntegerSet(_) => Some("#set"),
@@ -63,7 +67,11 @@ impl Census {
         }
         let position = *self.positions.entry(entity).or_insert(self.seen.len());
         match self.seen.get_mut(position) {
-            None => self.seen.push(Definition { entity, depth: 0, may_follow }),
+            None => self.seen.push(Definition {
+                entity,
+                depth: 0,
+                may_follow,
+            }),
             // It is needed before the module after all, and so is everything in it.
             Some(seen) if seen.may_follow && !may_follow => seen.may_follow = false,
             Some(seen) => return seen.depth,
@@ -83,8 +91,11 @@ impl Aliases {
         for visit in visits {
             census.visit(visit.entity, visit.may_follow);
         }
-        let mut named: Vec<_> =
-            census.seen.iter().filter_map(|&seen| Some((alias_stem(seen.entity)?, seen))).collect();
+        let mut named: Vec<_> = census
+            .seen
+            .iter()
+            .filter_map(|&seen| Some((alias_stem(seen.entity)?, seen)))
+            .collect();
         named.sort_by_key(|&(stem, definition)| (definition.depth, stem));
         let mut aliases = Self::default();
         let mut counts = HashMap::default();
@@ -121,11 +132,18 @@ impl Aliases {
             (std::mem::take(&mut printer.out).into(), entity)
         };
         let aliases = entities.into_iter().map(with_name).collect();
-        Loan { aliases, resources: self.resources, external_resources }
+        Loan {
+            aliases,
+            resources: self.resources,
+            external_resources,
+        }
     }
 
     fn definition_lines(&mut self, may_follow: bool) -> String {
-        let chosen = self.definitions.iter().filter(|definition| definition.may_follow == may_follow);
+        let chosen = self
+            .definitions
+            .iter()
+            .filter(|definition| definition.may_follow == may_follow);
         let entities: Vec<_> = chosen.map(|definition| definition.entity).collect();
         let mut printer = Printer::new(Mode::Direct(self));
         for entity in entities {
@@ -143,17 +161,22 @@ impl Aliases {
         *self.distinct_numbers.entry(attribute).or_insert(next)
     }
 
-    /// Notes that `resource` is used. Resources from different files may share a name, but not in one text.
+    /// Notes that `resource` is used. Resources from different files may share a name, but not in
+    /// one text.
     pub(super) fn resource_name(&mut self, resource: &Resource) -> Ident {
-        *self.resource_names.entry(resource.clone()).or_insert_with(|| {
-            let (mut name, mut suffix) = (resource.name(), 0);
-            while !self.taken_resource_names.insert(name) {
-                suffix += 1;
-                name = Ident::new(&format!("{}_{suffix}", resource.name()));
-            }
-            self.resources.push((name, resource.clone()));
-            name
-        })
+        *self
+            .resource_names
+            .entry(resource.clone())
+            .or_insert_with(|| {
+                let mut name = resource.name();
+                let mut suffix = 0;
+                while !self.taken_resource_names.insert(name) {
+                    suffix += 1;
+                    name = Ident::new(&format!("{}_{suffix}", resource.name()));
+                }
+                self.resources.push((name, resource.clone()));
+                name
+            })
     }
 }
 
@@ -162,14 +185,20 @@ impl Printer<'_> {
     pub(super) fn aliases(&mut self) -> &mut Aliases {
         match &mut self.mode {
             Mode::Direct(aliases) => aliases,
-            Mode::Deferred(_) => unreachable!("a deferring printer leaves a hole for all that is contextual"),
+            Mode::Deferred(_) => {
+                unreachable!("a deferring printer leaves a hole for all that is contextual")
+            }
         }
     }
 
     /// Writes the alias of `entity`, if it has one.
     pub(super) fn write_alias(&mut self, entity: Entity) -> bool {
-        let Mode::Direct(aliases) = &self.mode else { return false };
-        let Some(&(stem, number)) = aliases.names.get(&entity) else { return false };
+        let Mode::Direct(aliases) = &self.mode else {
+            return false;
+        };
+        let Some(&(stem, number)) = aliases.names.get(&entity) else {
+            return false;
+        };
         let infix = aliases.infix;
         self.text(stem);
         self.text(infix);

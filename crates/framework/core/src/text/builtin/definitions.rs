@@ -9,8 +9,8 @@ use super::{ExternalResources, Loan};
 use crate::AttributeKind::{AffineMap, IntegerSet};
 use crate::entity::Entity;
 use crate::{
-    Attribute, Diagnostic, Ident, Location, LocationKind, MAX_NESTING, Parser, Resource, Result, Type,
-    did_you_mean,
+    Attribute, Diagnostic, Ident, Location, LocationKind, MAX_NESTING, Parser, Resource, Result,
+    Type, did_you_mean,
 };
 
 /// By how many nodes aliases may make one type or attribute larger than the text of its whole file.
@@ -31,8 +31,8 @@ pub(in crate::text) struct Definitions {
     uses: Arc<Mutex<Uses>>,
 }
 
-/// What parsers on any thread record. Only the least offset of each use is kept, and faults are looked
-/// for at the end of the file, so the order in which threads arrive makes no difference.
+/// What parsers on any thread record. Only the least offset of each use is kept, and faults are
+/// looked for at the end of the file, so the order in which threads arrive makes no difference.
 #[derive(Default)]
 struct Uses {
     /// By the number in the text and the attribute referred to.
@@ -47,7 +47,10 @@ struct Uses {
 impl Definitions {
     /// What a file that comes back from `loan` starts with.
     pub fn of_loan(loan: &Loan) -> Self {
-        let uses = Uses { resources: loan.resources.iter().cloned().collect(), ..Uses::default() };
+        let uses = Uses {
+            resources: loan.resources.iter().cloned().collect(),
+            ..Uses::default()
+        };
         Self {
             lent_aliases: loan.aliases.clone(),
             external_resources: loan.external_resources.clone(),
@@ -56,11 +59,19 @@ impl Definitions {
         }
     }
 
-    /// At the end of a file in which an unregistered type or attribute uses an alias from further down: the
-    /// definitions to read it again with. `first` are those that the first reading started with.
+    /// At the end of a file in which an unregistered type or attribute uses an alias from further
+    /// down: the definitions to read it again with. `first` are those that the first reading
+    /// started with.
     pub fn for_second_reading(&self, first: Self) -> Option<Self> {
-        let is_needed = self.uses().unknown_aliases.iter().any(|name| self.aliases.contains_key(name));
-        is_needed.then(|| Self { later_aliases: self.aliases.clone(), ..first })
+        let is_needed = self
+            .uses()
+            .unknown_aliases
+            .iter()
+            .any(|name| self.aliases.contains_key(name));
+        is_needed.then(|| Self {
+            later_aliases: self.aliases.clone(),
+            ..first
+        })
     }
 
     fn uses(&self) -> MutexGuard<'_, Uses> {
@@ -69,7 +80,11 @@ impl Definitions {
 
     /// The file's one resource of this name.
     pub(super) fn resource(&self, name: Ident) -> Resource {
-        self.uses().resources.entry(name).or_insert_with(|| Resource::declare(name)).clone()
+        self.uses()
+            .resources
+            .entry(name)
+            .or_insert_with(|| Resource::declare(name))
+            .clone()
     }
 
     /// The file's one `distinct[number]<referenced>`, which is used at `offset`.
@@ -118,13 +133,18 @@ impl<'a> Parser<'a> {
             return Err(error.note(self.source.location(first), "it is first defined here"));
         }
         if name.contains('.') {
-            return Err(
-                self.error_at(start, "an alias cannot have '.' in its name: such names belong to dialects")
-            );
+            return Err(self.error_at(
+                start,
+                "an alias cannot have '.' in its name: such names belong to dialects",
+            ));
         }
         self.expect("=")?;
         self.definitions.to_mut().is_defining = true;
-        let entity = if name.starts_with('#') { self.attribute()?.into() } else { self.ty()?.into() };
+        let entity = if name.starts_with('#') {
+            self.attribute()?.into()
+        } else {
+            self.ty()?.into()
+        };
         let definitions = self.definitions.to_mut();
         definitions.is_defining = false;
         definitions.aliases.insert(name.into(), (entity, start));
@@ -134,32 +154,48 @@ impl<'a> Parser<'a> {
     /// What the alias `name`, used at `offset`, stands for.
     fn alias(&self, name: &str, offset: usize) -> Result<Entity> {
         let Some(&(entity, _)) = self.definitions.aliases.get(name) else {
-            let earlier = self.definitions.aliases.iter().filter(|(_, (_, defined))| *defined < offset);
+            let earlier = self
+                .definitions
+                .aliases
+                .iter()
+                .filter(|(_, (_, defined))| *defined < offset);
             let hint = did_you_mean(name, earlier.map(|(other, _)| &**other));
-            return Err(self.error_at(offset, format_args!("the alias '{name}' is not defined above{hint}")));
+            return Err(self.error_at(
+                offset,
+                format_args!("the alias '{name}' is not defined above{hint}"),
+            ));
         };
         self.use_alias(name, entity, offset)
     }
 
-    /// As [`alias`](Self::alias), in the text of an unregistered dialect, where `name` may mean something else.
+    /// As [`alias`](Self::alias), in the text of an unregistered dialect, where `name` may mean
+    /// something else.
     pub(super) fn alias_in_opaque(&self, name: &str, offset: usize) -> Result<Option<Entity>> {
         let definitions = &self.definitions;
-        let entity = match (definitions.aliases.get(name), definitions.later_aliases.get(name)) {
-            (None, Some(_)) if definitions.is_defining => return self.alias(name, offset).map(Some),
+        let entity = match (
+            definitions.aliases.get(name),
+            definitions.later_aliases.get(name),
+        ) {
+            (None, Some(_)) if definitions.is_defining => {
+                return self.alias(name, offset).map(Some);
+            }
             (Some(&(entity, _)), _) | (_, Some(&(entity, _))) => Some(entity),
             (None, None) => definitions.lent_aliases.get(name).copied(),
         };
         if entity.is_none() {
             definitions.uses().unknown_aliases.insert(name.into());
         }
-        entity.map(|entity| self.use_alias(name, entity, offset)).transpose()
+        entity
+            .map(|entity| self.use_alias(name, entity, offset))
+            .transpose()
     }
 
     /// Gives `entity` if it is within the limits here.
     fn use_alias(&self, name: &str, entity: Entity, offset: usize) -> Result<Entity> {
         if self.depth + usize::from(entity.extent().depth) > MAX_NESTING {
-            let message =
-                format_args!("'{name}' makes this nest deeper than the limit of {MAX_NESTING} levels");
+            let message = format_args!(
+                "'{name}' makes this nest deeper than the limit of {MAX_NESTING} levels"
+            );
             return Err(self.error_at(offset, message));
         }
         self.gain(offset, gain_of_alias(entity))?;
@@ -169,22 +205,36 @@ impl<'a> Parser<'a> {
     /// Counts that the text at `offset` stands for `parts` more than it spells out.
     #[inline]
     pub(in crate::text) fn gain(&self, offset: usize, parts: usize) -> Result {
-        if parts <= SMALL_GAIN { Ok(()) } else { self.large_gain(offset, parts) }
+        if parts <= SMALL_GAIN {
+            Ok(())
+        } else {
+            self.large_gain(offset, parts)
+        }
     }
 
     #[cold]
     fn large_gain(&self, offset: usize, parts: usize) -> Result {
-        self.definitions.uses().expansion.add(offset, parts, self.source.text().len());
+        self.definitions
+            .uses()
+            .expansion
+            .add(offset, parts, self.source.text().len());
         self.check_gains(offset)
     }
 
     /// Fails if the file has passed the limit on gains by the offset `end`.
     fn check_gains(&self, end: usize) -> Result {
-        let excess = self.definitions.uses().expansion.excess(self.source.text().len());
-        excess.filter(|&offset| offset <= end).map_or(Ok(()), |offset| {
-            let message = format_args!("with this, the file expands past the limit of {MAX_GAIN} parts");
-            Err(self.error_at(offset, message))
-        })
+        let excess = self
+            .definitions
+            .uses()
+            .expansion
+            .excess(self.source.text().len());
+        excess
+            .filter(|&offset| offset <= end)
+            .map_or(Ok(()), |offset| {
+                let message =
+                    format_args!("with this, the file expands past the limit of {MAX_GAIN} parts");
+                Err(self.error_at(offset, message))
+            })
     }
 
     pub(super) fn type_alias(&self, name: &str, offset: usize) -> Result<Type> {
@@ -201,7 +251,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Runs `parse` for a type or attribute that holds others, within the limits on depth and expansion.
+    /// Runs `parse` for a type or attribute that holds others, within the limits on depth and
+    /// expansion.
     #[inline]
     pub(super) fn composite<T: Copy + Into<Entity>>(
         &mut self,
@@ -215,7 +266,8 @@ impl<'a> Parser<'a> {
 
     fn check_expansion(&self, entity: Entity, start: usize) -> Result {
         if entity.extent().size as usize > MAX_EXPANSION + self.source.text().len() {
-            let message = format_args!("aliases expand this past the limit of {MAX_EXPANSION} parts");
+            let message =
+                format_args!("aliases expand this past the limit of {MAX_EXPANSION} parts");
             return Err(self.error_at(start, message));
         }
         Ok(())
@@ -230,33 +282,55 @@ impl<'a> Parser<'a> {
             // No text gives a fusion of nothing, so this cannot be mistaken for a real location.
             let placeholder = LocationKind::Fused(Vec::new(), Some(Attribute::string(name))).into();
             let mut uses = self.definitions.uses();
-            let (_, first) =
-                uses.forward_locations.entry(placeholder).or_insert_with(|| (name.into(), offset));
+            let (_, first) = uses
+                .forward_locations
+                .entry(placeholder)
+                .or_insert_with(|| (name.into(), offset));
             *first = offset.min(*first);
             placeholder
         };
-        Ok(*self.cache.forward_locations.entry(name).or_insert_with(create))
+        Ok(*self
+            .cache
+            .forward_locations
+            .entry(name)
+            .or_insert_with(create))
     }
 
-    fn aliased_location(&self, name: &str, entity: Option<Entity>, offset: usize) -> Result<Location> {
+    fn aliased_location(
+        &self,
+        name: &str,
+        entity: Option<Entity>,
+        offset: usize,
+    ) -> Result<Location> {
         match entity {
             Some(Entity::Attribute(attribute)) if attribute.as_location().is_some() => {
                 Ok(Location::from_attribute(attribute))
             }
-            Some(_) => Err(self.error_at(offset, format_args!("the alias '{name}' is not a location"))),
-            None => Err(self.error_at(offset, format_args!("the location alias '{name}' is never defined"))),
+            Some(_) => {
+                Err(self.error_at(offset, format_args!("the alias '{name}' is not a location")))
+            }
+            None => Err(self.error_at(
+                offset,
+                format_args!("the location alias '{name}' is never defined"),
+            )),
         }
     }
 
     /// At the end of the file: what each placeholder of `trailing_location` stands for.
     /// It also makes the checks that have to wait for the end.
-    pub(in crate::text) fn resolve_forward_locations(&mut self) -> Result<HashMap<Location, Location>> {
+    pub(in crate::text) fn resolve_forward_locations(
+        &mut self,
+    ) -> Result<HashMap<Location, Location>> {
         self.check_whole_file()?;
         let uses = self.definitions.uses();
         let mut forward: Vec<_> = uses.forward_locations.iter().collect();
         forward.sort_unstable_by_key(|(_, (_, offset))| *offset);
         let resolve = |(&placeholder, (name, offset)): (&Location, &(Box<str>, usize))| {
-            let entity = self.definitions.aliases.get(name).map(|&(entity, _)| entity);
+            let entity = self
+                .definitions
+                .aliases
+                .get(name)
+                .map(|&(entity, _)| entity);
             Ok((placeholder, self.aliased_location(name, entity, *offset)?))
         };
         forward.into_iter().map(resolve).collect()
@@ -271,11 +345,17 @@ impl<'a> Parser<'a> {
     /// Fails if one number was given to distinct attributes that refer to different things.
     fn check_distinct_attributes(&self) -> Result {
         let uses = self.definitions.uses();
-        let mut all: Vec<_> =
-            uses.distinct.iter().map(|(&(number, _), &(_, offset))| (number, offset)).collect();
+        let mut all: Vec<_> = uses
+            .distinct
+            .iter()
+            .map(|(&(number, _), &(_, offset))| (number, offset))
+            .collect();
         all.sort_unstable();
-        let clashes = all.array_windows().filter(|[first, second]| first.0 == second.0);
-        let Some(&[(number, first), (_, second)]) = clashes.min_by_key(|[_, second]| second.1) else {
+        let clashes = all
+            .array_windows()
+            .filter(|[first, second]| first.0 == second.0);
+        let Some(&[(number, first), (_, second)]) = clashes.min_by_key(|[_, second]| second.1)
+        else {
             return Ok(());
         };
         let message = format_args!("'distinct[{number}]' already refers to another attribute");

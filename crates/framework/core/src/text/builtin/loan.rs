@@ -6,8 +6,9 @@ use super::ExternalResources;
 use crate::entity::Entity;
 use crate::{Ident, Resource};
 
-/// What such a tool drops: external resources, and the aliases and blobs that only unregistered types and
-/// attributes use. [`Body::lend`](crate::Body::lend) gives it, and [`ParseOptions`](crate::ParseOptions) takes it.
+/// What such a tool drops: external resources, and the aliases and blobs that only unregistered
+/// types and attributes use. [`Body::lend`](crate::Body::lend) gives it, and
+/// [`ParseOptions`](crate::ParseOptions) takes it.
 #[doc(hidden)]
 #[derive(Clone, Default)]
 pub struct Loan {

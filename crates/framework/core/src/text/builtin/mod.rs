@@ -57,7 +57,12 @@ fn parse_whole<T>(
     parse: fn(&mut Parser) -> Result<T>,
 ) -> Result<T> {
     let source = context.add_source(name, text)?;
-    let mut parser = Parser::new(context, source, 0..text.len(), Cow::Owned(Definitions::default()));
+    let mut parser = Parser::new(
+        context,
+        source,
+        0..text.len(),
+        Cow::Owned(Definitions::default()),
+    );
     let parsed = parse(&mut parser)?;
     if !parser.is_at_end() {
         return Err(parser.expected("nothing more"));

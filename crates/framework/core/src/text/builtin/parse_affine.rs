@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use crate::{
-    AffineExpr, AffineMap, AffineOp, Attribute, Constraint, IntegerSet, MAX_NESTING, Parser, Result,
-    did_you_mean,
+    AffineExpr, AffineMap, AffineOp, Attribute, Constraint, IntegerSet, MAX_NESTING, Parser,
+    Result, did_you_mean,
 };
 
 type Leaf<'l, 'a> = &'l mut dyn FnMut(&mut Parser<'a>) -> Result<Option<AffineExpr>>;
@@ -61,15 +61,22 @@ impl<'a> Parser<'a> {
     ) -> Result<AffineExpr> {
         if op != AffineOp::Add && !rhs.is_symbolic_or_constant() {
             if op != AffineOp::Mul {
-                return Err(self.error_at(operator, "this is not affine: the divisor depends on a dimension"));
+                return Err(self.error_at(
+                    operator,
+                    "this is not affine: the divisor depends on a dimension",
+                ));
             }
             if !lhs.is_symbolic_or_constant() {
-                return Err(self.error_at(operator, "this is not affine: both factors depend on dimensions"));
+                return Err(self.error_at(
+                    operator,
+                    "this is not affine: both factors depend on dimensions",
+                ));
             }
         }
         let expr = AffineExpr::binary(op, lhs, rhs);
         if expr.depth() > MAX_NESTING {
-            let message = format_args!("this expression nests deeper than the limit of {MAX_NESTING} levels");
+            let message =
+                format_args!("this expression nests deeper than the limit of {MAX_NESTING} levels");
             return Err(self.error_at(operator, message));
         }
         Ok(expr)
@@ -80,11 +87,16 @@ impl<'a> Parser<'a> {
             return Ok(expr);
         }
         // The sign is read with the digits, or the least integer could not be written.
-        if self.byte(self.at + usize::from(self.peek() == b'-')).is_ascii_digit() {
+        if self
+            .byte(self.at + usize::from(self.peek() == b'-'))
+            .is_ascii_digit()
+        {
             return self.integer().map(AffineExpr::constant);
         }
         if self.eat("-") {
-            return self.nested(|parser| parser.affine_operand(leaf)).map(|operand| -operand);
+            return self
+                .nested(|parser| parser.affine_operand(leaf))
+                .map(|operand| -operand);
         }
         if !self.eat("(") {
             return Err(self.expected("an operand of an affine expression"));
@@ -97,35 +109,44 @@ impl<'a> Parser<'a> {
     fn affine_inputs(&mut self) -> Result<Inputs<'a>> {
         let mut inputs = Inputs::default();
         let mut declare = |parser: &mut Self, count: &mut u32, input: fn(u32) -> AffineExpr| {
-            let name = parser.peek_keyword().ok_or_else(|| parser.expected("a name such as 'd0'"))?;
+            let name = parser
+                .peek_keyword()
+                .ok_or_else(|| parser.expected("a name such as 'd0'"))?;
             if inputs.by_name.insert(name, input(*count)).is_some() {
                 return Err(parser.error(format_args!("'{name}' is declared twice")));
             }
             *count += 1;
             parser.keyword().map(drop)
         };
-        self.list("(", ")", |parser| declare(parser, &mut inputs.dims, AffineExpr::dim))?;
+        self.list("(", ")", |parser| {
+            declare(parser, &mut inputs.dims, AffineExpr::dim)
+        })?;
         if self.is_at("[") {
-            self.list("[", "]", |parser| declare(parser, &mut inputs.symbols, AffineExpr::symbol))?;
+            self.list("[", "]", |parser| {
+                declare(parser, &mut inputs.symbols, AffineExpr::symbol)
+            })?;
         }
         Ok(inputs)
     }
 
     fn affine_expr_of(&mut self, inputs: &Inputs) -> Result<AffineExpr> {
         self.affine_expr(&mut |parser| {
-            let Some(name) = parser.peek_keyword() else { return Ok(None) };
+            let Some(name) = parser.peek_keyword() else {
+                return Ok(None);
+            };
             let Some(input) = inputs.by_name.get(name) else {
                 let hint = did_you_mean(name, inputs.by_name.keys().copied());
-                return Err(
-                    parser.error(format_args!("'{name}' is not a declared dimension or symbol{hint}"))
-                );
+                return Err(parser.error(format_args!(
+                    "'{name}' is not a declared dimension or symbol{hint}"
+                )));
             };
             parser.keyword().map(|_| Some(input.clone()))
         })
     }
 
     pub(super) fn affine_map_attribute(&mut self) -> Result<Attribute> {
-        let (start, text) = (self.at, self.self_contained_text());
+        let start = self.at;
+        let text = self.self_contained_text();
         if let Some(text) = text
             && let Some(&map) = self.cache.affine_maps.get(text)
         {
@@ -148,9 +169,13 @@ impl<'a> Parser<'a> {
         self.angled(|parser| {
             let inputs = parser.affine_inputs()?;
             parser.expect(":")?;
-            let mut constraints = parser.list("(", ")", |parser| parser.affine_constraint(&inputs))?;
+            let mut constraints =
+                parser.list("(", ")", |parser| parser.affine_constraint(&inputs))?;
             if constraints.is_empty() {
-                constraints.push(Constraint { expr: AffineExpr::constant(0), is_equality: true });
+                constraints.push(Constraint {
+                    expr: AffineExpr::constant(0),
+                    is_equality: true,
+                });
             }
             Ok(IntegerSet::new(inputs.dims, inputs.symbols, constraints).into())
         })
@@ -158,13 +183,21 @@ impl<'a> Parser<'a> {
 
     fn affine_constraint(&mut self, inputs: &Inputs) -> Result<Constraint> {
         let lhs = self.affine_expr_of(inputs)?;
-        let (operator, relation) = (self.at, self.peek());
+        let operator = self.at;
+        let relation = self.peek();
         if !((self.eat(">") || self.eat("<") || self.eat("=")) && self.eat("=")) {
             return Err(self.error_at(operator, "expected '>=', '<=' or '=='"));
         }
         let rhs = self.affine_expr_of(inputs)?;
-        let (greater, lesser) = if relation == b'<' { (rhs, lhs) } else { (lhs, rhs) };
+        let (greater, lesser) = if relation == b'<' {
+            (rhs, lhs)
+        } else {
+            (lhs, rhs)
+        };
         let expr = self.affine_binary(AffineOp::Add, greater, -lesser, operator)?;
-        Ok(Constraint { expr, is_equality: relation == b'=' })
+        Ok(Constraint {
+            expr,
+            is_equality: relation == b'=',
+        })
     }
 }

@@ -2,7 +2,9 @@
 
 use foldhash::HashSet;
 
-use crate::{Attribute, AttributeKind, DYNAMIC, NamedAttribute, Parser, Result, StridedLayout, Type};
+use crate::{
+    Attribute, AttributeKind, DYNAMIC, NamedAttribute, Parser, Result, StridedLayout, Type,
+};
 
 const ATTRIBUTE_KEYWORDS: [&str; 12] = [
     "true",
@@ -28,7 +30,9 @@ impl Parser<'_> {
         matches!(self.peek(), b'"' | b'@' | b'#' | b'[')
             || self.is_at("{")
             || self.is_at_number()
-            || self.peek_keyword().is_some_and(|keyword| ATTRIBUTE_KEYWORDS.contains(&keyword))
+            || self
+                .peek_keyword()
+                .is_some_and(|keyword| ATTRIBUTE_KEYWORDS.contains(&keyword))
             || self.is_at_type()
     }
 
@@ -48,7 +52,8 @@ impl Parser<'_> {
             b'"' => self.string_attribute(ty),
             b'@' => self.symbol_ref(),
             b'#' => self.dialect_attribute(ty),
-            b'[' => self.composite(|parser| parser.list("[", "]", Self::attribute).map(Attribute::array)),
+            b'[' => self
+                .composite(|parser| parser.list("[", "]", Self::attribute).map(Attribute::array)),
             b'{' => self.composite(|parser| parser.dictionary().map(Attribute::dictionary)),
             _ => self.keyword_attribute(ty),
         }
@@ -56,7 +61,9 @@ impl Parser<'_> {
 
     fn keyword_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {
         match self.peek_keyword().unwrap_or_default() {
-            "true" | "false" => self.keyword().map(|keyword| Attribute::bool(keyword == "true")),
+            "true" | "false" => self
+                .keyword()
+                .map(|keyword| Attribute::bool(keyword == "true")),
             "unit" => self.keyword().map(|_| Attribute::unit()),
             "affine_map" => self.affine_map_attribute(),
             "affine_set" => self.affine_set_attribute(),
@@ -74,13 +81,20 @@ impl Parser<'_> {
 
     /// `given`, or else the type after a colon if there is one. `none` counts as no type.
     pub(super) fn optional_attribute_type(&mut self, given: Option<Type>) -> Result<Option<Type>> {
-        let ty = if given.is_none() && self.eat(":") { Some(self.ty()?) } else { given };
+        let ty = if given.is_none() && self.eat(":") {
+            Some(self.ty()?)
+        } else {
+            given
+        };
         Ok(ty.filter(|&ty| ty != Type::NONE))
     }
 
     fn string_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {
         let bytes = self.bytes()?.into_owned();
-        Ok(Attribute::new(AttributeKind::String(bytes, self.optional_attribute_type(ty)?)))
+        Ok(Attribute::new(AttributeKind::String(
+            bytes,
+            self.optional_attribute_type(ty)?,
+        )))
     }
 
     fn symbol_ref(&mut self) -> Result<Attribute> {
@@ -105,12 +119,25 @@ impl Parser<'_> {
             if name.as_str().is_empty() {
                 return Err(parser.error_at(start, "the name of an attribute cannot be empty"));
             }
-            if entries.iter().take(LONGEST_SEARCHED).any(|&(other, _)| other == name)
+            if entries
+                .iter()
+                .take(LONGEST_SEARCHED)
+                .any(|&(other, _)| other == name)
                 || (entries.len() >= LONGEST_SEARCHED && !later_names.insert(name))
             {
-                return Err(parser.error_at(start, format_args!("'{name}' is already in this dictionary")));
+                return Err(parser.error_at(
+                    start,
+                    format_args!("'{name}' is already in this dictionary"),
+                ));
             }
-            entries.push((name, if parser.eat("=") { parser.attribute()? } else { Attribute::unit() }));
+            entries.push((
+                name,
+                if parser.eat("=") {
+                    parser.attribute()?
+                } else {
+                    Attribute::unit()
+                },
+            ));
             Ok(())
         })?;
         Ok(entries)
@@ -148,8 +175,13 @@ impl Parser<'_> {
         self.expect("[")?;
         let number = self.integer()?;
         self.expect("]")?;
-        let referenced =
-            self.angled(|parser| if parser.is_at(">") { Ok(Attribute::unit()) } else { parser.attribute() })?;
+        let referenced = self.angled(|parser| {
+            if parser.is_at(">") {
+                Ok(Attribute::unit())
+            } else {
+                parser.attribute()
+            }
+        })?;
         Ok(self.definitions.distinct(number, referenced, start))
     }
 }

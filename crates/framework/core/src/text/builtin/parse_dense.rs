@@ -1,12 +1,12 @@
 //! Reading `dense`, `sparse`, `dense_resource` and `array`.
 //!
-//! The type follows the elements. So the elements are skipped, the type is read, and then the elements
-//! are read straight into their packed form: there is never a list of tokens.
+//! The type follows the elements. So the elements are skipped, the type is read, and then the
+//! elements are read straight into their packed form: there is never a list of tokens.
 
 use super::parse_number::Scalar;
 use crate::{
-    Attribute, AttributeKind, DYNAMIC, DenseArray, DenseElements, DenseStrings, Parser, Result, Signedness,
-    SparseElements, TensorType, Type, TypeKind,
+    Attribute, AttributeKind, DYNAMIC, DenseArray, DenseElements, DenseStrings, Parser, Result,
+    Signedness, SparseElements, TensorType, Type, TypeKind,
 };
 
 /// Very wide integers may make a list this many bytes larger than 16 times its text, and no more.
@@ -38,14 +38,17 @@ impl Parser<'_> {
         self.with_type_ahead(ty, |parser, ty| {
             if parser.is_at(">") {
                 if !ty.shape().is_some_and(|shape| shape.contains(&0)) {
-                    return Err(parser.error_at(start, format_args!("no elements are given for '{ty}'")));
+                    return Err(
+                        parser.error_at(start, format_args!("no elements are given for '{ty}'"))
+                    );
                 }
                 return Ok(no_elements(ty));
             }
             let (elements, shape) = parser.literal(ty.element())?;
             if !shape.is_empty() && ty.shape() != Some(&shape) {
-                let message =
-                    format_args!("these elements have the shape {shape:?}, which is not that of '{ty}'");
+                let message = format_args!(
+                    "these elements have the shape {shape:?}, which is not that of '{ty}'"
+                );
                 return Err(parser.error_at(start, message));
             }
             parser.elements_attribute(elements, ty, start)
@@ -59,12 +62,14 @@ impl Parser<'_> {
             let list_of = |count| Type::from(TensorType::new([count], ty.element()));
             let rank = ty.rank().unwrap_or(0) as i64;
             if parser.is_at(">") {
-                let indices =
-                    DenseElements::from_bytes(TensorType::new([0, rank], Type::I64).into(), Vec::new());
+                let indices = DenseElements::from_bytes(
+                    TensorType::new([0, rank], Type::I64).into(),
+                    Vec::new(),
+                );
                 return Ok(SparseElements::new(ty, indices, no_elements(list_of(0))).into());
             }
-            let (indices, mut index_shape) =
-                parser.packed_literal(Scalar::Integer(Type::I64, 64, Signedness::Signless), false)?;
+            let (indices, mut index_shape) = parser
+                .packed_literal(Scalar::Integer(Type::I64, 64, Signedness::Signless), false)?;
             parser.expect(",")?;
             let (values, value_shape) = parser.literal(ty.element())?;
             let count = *index_shape.first().or(value_shape.first()).unwrap_or(&1);
@@ -78,24 +83,38 @@ impl Parser<'_> {
                 return Err(parser.error_at(start, message));
             }
             if !value_shape.is_empty() && value_shape != [count] {
-                let message =
-                    format_args!("there are {count} indices, but the values have the shape {value_shape:?}");
+                let message = format_args!(
+                    "there are {count} indices, but the values have the shape {value_shape:?}"
+                );
                 return Err(parser.error_at(start, message));
             }
             // A lone coordinate stands for all, so it is checked against every dimension once.
             let sizes = ty.shape().unwrap_or_default();
-            let coordinates = indices.as_chunks().0.iter().map(|&bytes| i64::from_le_bytes(bytes));
-            let checked = coordinates.cycle().take((indices.len() / 8).max(sizes.len()));
-            if let Some(at) =
-                checked.zip(sizes.iter().cycle()).position(|(at, &size)| !(0..size).contains(&at))
+            let coordinates = indices
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| i64::from_le_bytes(bytes));
+            let checked = coordinates
+                .cycle()
+                .take((indices.len() / 8).max(sizes.len()));
+            if let Some(at) = checked
+                .zip(sizes.iter().cycle())
+                .position(|(at, &size)| !(0..size).contains(&at))
             {
-                return Err(
-                    parser.error_at(start, format_args!("index #{} lies outside '{ty}'", at / sizes.len()))
-                );
+                return Err(parser.error_at(
+                    start,
+                    format_args!("index #{} lies outside '{ty}'", at / sizes.len()),
+                ));
             }
-            let indices = DenseElements::from_bytes(TensorType::new(index_shape, Type::I64).into(), indices);
-            Ok(SparseElements::new(ty, indices, parser.elements_attribute(values, list_of(count), start)?)
-                .into())
+            let indices =
+                DenseElements::from_bytes(TensorType::new(index_shape, Type::I64).into(), indices);
+            Ok(SparseElements::new(
+                ty,
+                indices,
+                parser.elements_attribute(values, list_of(count), start)?,
+            )
+            .into())
         })
     }
 
@@ -104,11 +123,15 @@ impl Parser<'_> {
         let name = self.angled(Self::name)?;
         let (ty, start) = self.elements_type(ty)?;
         if !ty.is_shaped() {
-            return Err(
-                self.error_at(start, format_args!("expected a tensor, vector or memref type, found '{ty}'"))
-            );
+            return Err(self.error_at(
+                start,
+                format_args!("expected a tensor, vector or memref type, found '{ty}'"),
+            ));
         }
-        Ok(Attribute::new(AttributeKind::DenseResource(self.definitions.resource(name), ty)))
+        Ok(Attribute::new(AttributeKind::DenseResource(
+            self.definitions.resource(name),
+            ty,
+        )))
     }
 
     /// `given`, or else the type after a colon; and where to report a fault in it.
@@ -121,7 +144,8 @@ impl Parser<'_> {
         Ok((self.ty()?, start))
     }
 
-    /// Takes `<...> : type`, where `parse` reads the inside and is told the type, whose shape is static.
+    /// Takes `<...> : type`, where `parse` reads the inside and is told the type, whose shape is
+    /// static.
     fn with_type_ahead(
         &mut self,
         given: Option<Type>,
@@ -132,8 +156,10 @@ impl Parser<'_> {
         self.skip_literals()?;
         let (ty, type_start) = self.elements_type(given)?;
         if ty.shape().is_none_or(|shape| shape.contains(&DYNAMIC)) {
-            return Err(self
-                .error_at(type_start, format_args!("elements need a type with a static shape, not '{ty}'")));
+            return Err(self.error_at(
+                type_start,
+                format_args!("elements need a type with a static shape, not '{ty}'"),
+            ));
         }
         let end = self.last_end;
         self.advance_to(inside);
@@ -146,7 +172,9 @@ impl Parser<'_> {
     /// Takes all that could be elements, and the `>` after them.
     fn skip_literals(&mut self) -> Result {
         loop {
-            let end = self.scan(self.at, |byte| !matches!(byte, b'>' | b'"' | b'/' | b':' | b'}' | b'\n'));
+            let end = self.scan(self.at, |byte| {
+                !matches!(byte, b'>' | b'"' | b'/' | b':' | b'}' | b'\n')
+            });
             if end > self.at {
                 self.advance_to(end);
             } else if self.is_at_string() {
@@ -162,20 +190,22 @@ impl Parser<'_> {
             Some((scalar, _)) if self.is_at_string() => {
                 Ok((Elements::Raw(self.hex_string()?, scalar), Vec::new()))
             }
-            Some((scalar, is_pair)) => {
-                self.packed_literal(scalar, is_pair).map(|(bytes, shape)| (Elements::Packed(bytes), shape))
-            }
+            Some((scalar, is_pair)) => self
+                .packed_literal(scalar, is_pair)
+                .map(|(bytes, shape)| (Elements::Packed(bytes), shape)),
             None => {
                 let mut strings = Vec::new();
-                let shape =
-                    self.nested_lists(&mut |parser| parser.bytes().map(|bytes| strings.push(bytes.into())))?;
+                let shape = self.nested_lists(&mut |parser| {
+                    parser.bytes().map(|bytes| strings.push(bytes.into()))
+                })?;
                 Ok((Elements::Strings(strings), shape))
             }
         }
     }
 
     fn packed_literal(&mut self, scalar: Scalar, is_pair: bool) -> Result<(Vec<u8>, Shape)> {
-        let (start, mut bytes) = (self.at, Vec::new());
+        let start = self.at;
+        let mut bytes = Vec::new();
         let shape = self.nested_lists(&mut |parser| {
             parser.check_padding(&bytes, start)?;
             if !is_pair {
@@ -193,8 +223,10 @@ impl Parser<'_> {
     #[inline]
     fn check_padding(&self, bytes: &[u8], start: usize) -> Result {
         if bytes.len() > MAX_PADDING + 16 * (self.at - start) {
-            let message =
-                format_args!("integers this wide take more than the limit of {} MiB", MAX_PADDING >> 20);
+            let message = format_args!(
+                "integers this wide take more than the limit of {} MiB",
+                MAX_PADDING >> 20
+            );
             return Err(self.error_at(start, message));
         }
         Ok(())
@@ -205,7 +237,8 @@ impl Parser<'_> {
         if !self.is_at("[") {
             return element(self).map(|()| Vec::new());
         }
-        let (mut count, mut inner) = (0, Vec::new());
+        let mut count = 0;
+        let mut inner = Vec::new();
         self.nested(|parser| {
             parser.list("[", "]", |parser| {
                 let start = parser.at;
@@ -213,9 +246,10 @@ impl Parser<'_> {
                 if count == 0 {
                     inner = shape;
                 } else if !shape.iter().eq(&inner) {
-                    return Err(
-                        parser.error_at(start, "this differs in shape from the first item of its list")
-                    );
+                    return Err(parser.error_at(
+                        start,
+                        "this differs in shape from the first item of its list",
+                    ));
                 }
                 count += 1;
                 Ok(())
@@ -231,8 +265,9 @@ impl Parser<'_> {
             Elements::Packed(bytes) => bytes,
             Elements::Raw(bytes, scalar) => {
                 let length = bytes.len();
-                let message =
-                    || format!("{length} bytes are neither one element nor all the elements of '{ty}'");
+                let message = || {
+                    format!("{length} bytes are neither one element nor all the elements of '{ty}'")
+                };
                 unpack(bytes, scalar, ty).ok_or_else(|| self.error_at(start, message()))?
             }
         };
@@ -247,14 +282,15 @@ impl Parser<'_> {
         let scalar = Scalar::of(ty)
             .filter(|scalar| ty != Type::INDEX && (scalar.width() % 8 == 0 || scalar.width() == 1));
         let message = "an array holds integers or floats of one bit or of whole bytes";
-        let scalar =
-            match scalar.ok_or_else(|| self.error_at(start, format_args!("{message}, not '{ty}'")))? {
-                // Here alone MLIR lets a negative number wrap around.
-                Scalar::Integer(_, width, Signedness::Unsigned) => {
-                    Scalar::Integer(ty, width, Signedness::Signless)
-                }
-                other => other,
-            };
+        let scalar = match scalar
+            .ok_or_else(|| self.error_at(start, format_args!("{message}, not '{ty}'")))?
+        {
+            // Here alone MLIR lets a negative number wrap around.
+            Scalar::Integer(_, width, Signedness::Unsigned) => {
+                Scalar::Integer(ty, width, Signedness::Signless)
+            }
+            other => other,
+        };
         let mut bytes = Vec::new();
         if self.eat(":") {
             self.separated(|parser| {
@@ -268,12 +304,24 @@ impl Parser<'_> {
         self.expect(">")?;
         Ok(Attribute::from(match ty {
             Type::I1 => DenseArray::Bool(bytes.iter().map(|&byte| byte != 0).collect()),
-            Type::I32 => {
-                DenseArray::I32(bytes.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect())
-            }
-            Type::I64 => {
-                DenseArray::I64(bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect())
-            }
+            Type::I32 => DenseArray::I32(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(i32::from_le_bytes)
+                    .collect(),
+            ),
+            Type::I64 => DenseArray::I64(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(i64::from_le_bytes)
+                    .collect(),
+            ),
             _ => DenseArray::Other(ty, bytes),
         }))
     }
@@ -286,7 +334,8 @@ fn no_elements(ty: Type) -> Attribute {
     }
 }
 
-/// Turns the bytes of a hexadecimal string into those of one element or of all, if their number is right.
+/// Turns the bytes of a hexadecimal string into those of one element or of all, if their number is
+/// right.
 fn unpack(mut bytes: Vec<u8>, scalar: Scalar, ty: Type) -> Option<Vec<u8>> {
     let count = ty.element_count().map(|count| count as usize);
     let is_pair = Scalar::of(ty.element()).is_none();
@@ -296,7 +345,11 @@ fn unpack(mut bytes: Vec<u8>, scalar: Scalar, ty: Type) -> Option<Vec<u8>> {
             return Some(vec![all & 1]);
         }
         let count = count.filter(|count| count.div_ceil(8) == bytes.len())?;
-        return Some((0..count).map(|index| bytes[index / 8] >> (index % 8) & 1).collect());
+        return Some(
+            (0..count)
+                .map(|index| bytes[index / 8] >> (index % 8) & 1)
+                .collect(),
+        );
     }
     let size = scalar.size() * if is_pair { 2 } else { 1 };
     if bytes.len() != size && count?.checked_mul(size)? != bytes.len() {
@@ -305,7 +358,11 @@ fn unpack(mut bytes: Vec<u8>, scalar: Scalar, ty: Type) -> Option<Vec<u8>> {
     let unused_bits = scalar.size() as u32 * 8 - scalar.width();
     if unused_bits > 0 {
         let mask = u8::MAX.unbounded_shr(unused_bits);
-        bytes.iter_mut().skip(scalar.size() - 1).step_by(scalar.size()).for_each(|top| *top &= mask);
+        bytes
+            .iter_mut()
+            .skip(scalar.size() - 1)
+            .step_by(scalar.size())
+            .for_each(|top| *top &= mask);
     }
     Some(bytes)
 }

@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 
 use crate::entity::EntityInfo;
-use crate::{Attribute, AttributeKind, Ident, OpaqueText, Parser, Result, Type, TypeKind, did_you_mean};
+use crate::{
+    Attribute, AttributeKind, Ident, OpaqueText, Parser, Result, Type, TypeKind, did_you_mean,
+};
 
 /// A token such as `!dialect.name` or `#dialect`, which has just been taken.
 #[derive(Clone, Copy)]
@@ -26,7 +28,12 @@ impl<'a> Parser<'a> {
         let start = self.at;
         let token = self.prefixed_name()?;
         let dot = token.find('.');
-        Ok(Head { start, token, dialect: &token[1..dot.unwrap_or(token.len())], is_pretty: dot.is_some() })
+        Ok(Head {
+            start,
+            token,
+            dialect: &token[1..dot.unwrap_or(token.len())],
+            is_pretty: dot.is_some(),
+        })
     }
 
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
@@ -37,7 +44,10 @@ impl<'a> Parser<'a> {
             self.composite(|parser| parser.registered(head, "type", parser.context.types()))
         } else {
             self.composite(|parser| {
-                Ok(Type::new(TypeKind::Opaque(Ident::new(head.dialect), parser.opaque_text(head)?)))
+                Ok(Type::new(TypeKind::Opaque(
+                    Ident::new(head.dialect),
+                    parser.opaque_text(head)?,
+                )))
             })
         }
     }
@@ -47,8 +57,9 @@ impl<'a> Parser<'a> {
         if self.is_alias(head.token) {
             self.attribute_alias(head.token, head.start)
         } else if self.context.has_dialect(head.dialect) {
-            let attribute =
-                self.composite(|parser| parser.registered(head, "attribute", parser.context.attributes()))?;
+            let attribute = self.composite(|parser| {
+                parser.registered(head, "attribute", parser.context.attributes())
+            })?;
             // As in MLIR, a type may follow, and means nothing to an attribute that has none.
             self.optional_attribute_type(ty)?;
             Ok(attribute)
@@ -56,18 +67,30 @@ impl<'a> Parser<'a> {
             self.composite(|parser| {
                 let text = parser.opaque_text(head)?;
                 let ty = parser.optional_attribute_type(ty)?;
-                Ok(Attribute::new(AttributeKind::Opaque(Ident::new(head.dialect), text, ty)))
+                Ok(Attribute::new(AttributeKind::Opaque(
+                    Ident::new(head.dialect),
+                    text,
+                    ty,
+                )))
             })
         }
     }
 
     /// Takes the rest of `!dialect.name...` or `!dialect<name...>`.
-    fn registered<T>(&mut self, head: Head, noun: &str, known: &HashMap<&str, &EntityInfo<T>>) -> Result<T> {
+    fn registered<T>(
+        &mut self,
+        head: Head,
+        noun: &str,
+        known: &HashMap<&str, &EntityInfo<T>>,
+    ) -> Result<T> {
         let parse = |parser: &mut Self, name: &str| match known.get(name) {
             Some(info) => (info.parse)(parser),
             None => {
                 let hint = did_you_mean(name, known.keys().copied());
-                let message = format_args!("the dialect '{}' has no {noun} '{name}'{hint}", head.dialect);
+                let message = format_args!(
+                    "the dialect '{}' has no {noun} '{name}'{hint}",
+                    head.dialect
+                );
                 Err(parser.error_at(head.start, message))
             }
         };
@@ -80,16 +103,18 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Takes the rest of an unregistered dialect's type or attribute, and returns what that dialect would read.
+    /// Takes the rest of an unregistered dialect's type or attribute, and returns what that dialect
+    /// would read.
     fn opaque_text(&mut self, head: Head) -> Result<OpaqueText> {
         let dialect = head.dialect;
         if dialect.is_empty()
             || dialect.starts_with(|first: char| first == '$' || first.is_ascii_digit())
             || dialect.contains('-')
         {
-            return Err(
-                self.error_at(head.start, format_args!("'{dialect}' cannot be the name of a dialect"))
-            );
+            return Err(self.error_at(
+                head.start,
+                format_args!("'{dialect}' cannot be the name of a dialect"),
+            ));
         }
         if !self.context.allows_unregistered() {
             let message = format_args!(
@@ -105,8 +130,10 @@ impl<'a> Parser<'a> {
         // One byte for the `!` or `#`, and one for the `.` or `<`.
         let start = head.start + dialect.len() + 2;
         let end = self.last_end;
-        let text =
-            self.with_references(start..end - usize::from(!head.is_pretty), head.start + head.token.len())?;
+        let text = self.with_references(
+            start..end - usize::from(!head.is_pretty),
+            head.start + head.token.len(),
+        )?;
         self.advance_to(end);
         Ok(text)
     }
@@ -118,7 +145,8 @@ impl<'a> Parser<'a> {
         loop {
             match self.byte(at) {
                 // As in a constraint of an `affine_set`.
-                b'>' | b'<' if self.byte(at + 1) == b'=' && matches!(open.last(), Some((b')', _))) => {}
+                b'>' | b'<'
+                    if self.byte(at + 1) == b'=' && matches!(open.last(), Some((b')', _))) => {}
                 b'<' => open.push((b'>', at)),
                 b'[' => open.push((b']', at)),
                 b'(' => open.push((b')', at)),
@@ -130,12 +158,15 @@ impl<'a> Parser<'a> {
                     at = self.last_end - 1;
                 }
                 found @ (b'>' | b']' | b')' | b'}' | 0) => {
-                    let (wanted, opened) = open.pop().expect("the loop ends with the first bracket");
+                    let (wanted, opened) =
+                        open.pop().expect("the loop ends with the first bracket");
                     if found != wanted {
-                        let (opener, closer) = (self.byte(opened) as char, wanted as char);
-                        return Err(
-                            self.error_at(opened, format_args!("this '{opener}' has no matching '{closer}'"))
-                        );
+                        let opener = self.byte(opened) as char;
+                        let closer = wanted as char;
+                        return Err(self.error_at(
+                            opened,
+                            format_args!("this '{opener}' has no matching '{closer}'"),
+                        ));
                     }
                     if open.is_empty() {
                         self.advance_to(at + 1);

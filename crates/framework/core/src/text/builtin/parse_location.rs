@@ -3,12 +3,17 @@
 use crate::{Attribute, Ident, Location, LocationKind, Parser, Result};
 
 impl Parser<'_> {
-    /// Takes `loc(...)` after an op or argument. An alias that is not defined yet gives a placeholder.
+    /// Takes `loc(...)` after an op or argument. An alias that is not defined yet gives a
+    /// placeholder.
     pub(in crate::text) fn trailing_location(&mut self) -> Result<Location> {
         self.expect("loc")?;
         self.expect("(")?;
         let start = self.at;
-        let name = if self.peek() == b'#' { Some(self.prefixed_name()?) } else { None };
+        let name = if self.peek() == b'#' {
+            Some(self.prefixed_name()?)
+        } else {
+            None
+        };
         let location = match name.filter(|name| self.is_alias(name)) {
             Some(name) => self.location_alias(name, start)?,
             None => {
@@ -53,7 +58,11 @@ impl Parser<'_> {
         if self.eat(":") {
             return self.file_location(name);
         }
-        let child = if self.is_at("(") { Some(self.parenthesized_location()?) } else { None };
+        let child = if self.is_at("(") {
+            Some(self.parenthesized_location()?)
+        } else {
+            None
+        };
         let child = child.filter(|child| child.as_location() != Some(&LocationKind::Unknown));
         Ok(LocationKind::Name(name, child).into())
     }
@@ -87,7 +96,11 @@ impl Parser<'_> {
     fn fused_location(&mut self) -> Result<Attribute> {
         let start = self.at;
         self.expect("fused")?;
-        let metadata = if self.is_at("<") { Some(self.angled(Self::attribute)?) } else { None };
+        let metadata = if self.is_at("<") {
+            Some(self.angled(Self::attribute)?)
+        } else {
+            None
+        };
         let listed = self.list("[", "]", Self::bare_location)?;
         let copied = |location: &Attribute| match location.as_location() {
             Some(LocationKind::Fused(inner, other)) if *other == metadata => inner.len(),

@@ -1,6 +1,8 @@
 //! Reading numbers, whose type is often known only after their digits.
 
-use crate::{Attribute, AttributeKind, Float, FloatFormat, Int, Parser, Result, Signedness, Type, TypeKind};
+use crate::{
+    Attribute, AttributeKind, Float, FloatFormat, Int, Parser, Result, Signedness, Type, TypeKind,
+};
 
 /// Converting digits takes more than linear time, so literals are limited to about this many bits.
 pub(super) const MAX_LITERAL_BITS: usize = 1 << 20;
@@ -60,7 +62,9 @@ impl<'a> Parser<'a> {
         let start = self.at;
         let is_negative = self.eat("-");
         let digits_from = |offset| self.scan(offset, |byte| byte.is_ascii_digit());
-        let (mut first, mut end, mut notation) = (self.at, digits_from(self.at), Notation::Decimal);
+        let mut first = self.at;
+        let mut end = digits_from(self.at);
+        let mut notation = Notation::Decimal;
         if end == first {
             return Err(self.expected("a number"));
         }
@@ -77,10 +81,18 @@ impl<'a> Parser<'a> {
             && self.byte(end + 1).is_ascii_hexdigit()
         {
             first = end + 1;
-            (end, notation) = (self.scan(first, |byte| byte.is_ascii_hexdigit()), Notation::Hexadecimal);
+            (end, notation) = (
+                self.scan(first, |byte| byte.is_ascii_hexdigit()),
+                Notation::Hexadecimal,
+            );
         }
         self.advance_to(end);
-        Ok(Number { start, is_negative, notation, digits: &self.text[first..end] })
+        Ok(Number {
+            start,
+            is_negative,
+            notation,
+            digits: &self.text[first..end],
+        })
     }
 
     /// Takes a number and, unless `ty` is given, an optional `: type`.
@@ -94,11 +106,24 @@ impl<'a> Parser<'a> {
         };
         match Scalar::of(ty) {
             Some(Scalar::Integer(_, width, signedness)) => {
-                self.gain(number.start, if number.is_negative { width as usize / 128 } else { 0 })?;
-                Ok(Attribute::new(AttributeKind::Integer(self.to_int(number, ty, width, signedness)?, ty)))
+                self.gain(
+                    number.start,
+                    if number.is_negative {
+                        width as usize / 128
+                    } else {
+                        0
+                    },
+                )?;
+                Ok(Attribute::new(AttributeKind::Integer(
+                    self.to_int(number, ty, width, signedness)?,
+                    ty,
+                )))
             }
             Some(Scalar::Float(format)) => Ok(self.to_float(number, format)?.into()),
-            None => Err(self.error_at(number.start, format_args!("a number cannot have the type '{ty}'"))),
+            None => Err(self.error_at(
+                number.start,
+                format_args!("a number cannot have the type '{ty}'"),
+            )),
         }
     }
 
@@ -117,7 +142,8 @@ impl<'a> Parser<'a> {
             Scalar::Integer(ty, width, signedness) => {
                 let end = bytes.len() + scalar.size();
                 self.gain(number.start, scalar.size() / 16)?;
-                self.to_int(number, ty, width, signedness)?.write_le_bytes(bytes);
+                self.to_int(number, ty, width, signedness)?
+                    .write_le_bytes(bytes);
                 bytes.resize(end, 0);
             }
             Scalar::Float(format) => {
@@ -140,44 +166,65 @@ impl<'a> Parser<'a> {
             Notation::Decimal => (10, MAX_LITERAL_BITS * 30103 / 100_000 + 1),
             Notation::Hexadecimal => (16, MAX_LITERAL_BITS / 4),
             Notation::Fraction => {
-                return Err(self.error_at(number.start, format_args!("'{ty}' holds integers, not fractions")));
+                return Err(self.error_at(
+                    number.start,
+                    format_args!("'{ty}' holds integers, not fractions"),
+                ));
             }
         };
         if number.digits.len() > max_digits {
-            let message = format_args!("this integer is longer than the limit of {max_digits} digits");
+            let message =
+                format_args!("this integer is longer than the limit of {max_digits} digits");
             return Err(self.error_at(number.start, message));
         }
         let magnitude =
             Int::parse_magnitude(number.digits, radix).filter(|value| value.active_bits() <= width);
-        let value =
-            magnitude.map(|value| if value.width() > width { value.trunc(width) } else { value.zext(width) });
+        let value = magnitude.map(|value| {
+            if value.width() > width {
+                value.trunc(width)
+            } else {
+                value.zext(width)
+            }
+        });
         let value = match (number.is_negative, signedness) {
             (true, Signedness::Unsigned) => None,
             (true, _) => value.map(|value| value.neg()).filter(Int::is_negative),
             (false, Signedness::Signed) => value.filter(|value| !value.is_negative()),
             (false, _) => value,
         };
-        value
-            .ok_or_else(|| self.error_at(number.start, format_args!("this integer is not a value of '{ty}'")))
+        value.ok_or_else(|| {
+            self.error_at(
+                number.start,
+                format_args!("this integer is not a value of '{ty}'"),
+            )
+        })
     }
 
     #[inline]
     fn to_float(&self, number: Number, format: FloatFormat) -> Result<Float> {
         let name = format.name();
         let message = match number.notation {
-            Notation::Fraction => match Float::from_literal(format, number.digits, number.is_negative) {
-                Some(value) => return Ok(value),
-                None => format!("'{name}' has no negative numbers"),
-            },
-            Notation::Decimal => format!("a number of type '{name}' needs a decimal point, as in '1.0'"),
+            Notation::Fraction => {
+                match Float::from_literal(format, number.digits, number.is_negative) {
+                    Some(value) => return Ok(value),
+                    None => format!("'{name}' has no negative numbers"),
+                }
+            }
+            Notation::Decimal => {
+                format!("a number of type '{name}' needs a decimal point, as in '1.0'")
+            }
             Notation::Hexadecimal if number.is_negative => {
-                "hexadecimal digits give all the bits of a float, so they take no minus sign".to_owned()
+                "hexadecimal digits give all the bits of a float, so they take no minus sign"
+                    .to_owned()
             }
             Notation::Hexadecimal => match u128::from_str_radix(number.digits, 16) {
                 Ok(bits) if u128::BITS - bits.leading_zeros() <= format.width() => {
                     return Ok(Float::from_bits(format, bits));
                 }
-                _ => format!("these are more than the {} bits of '{name}'", format.width()),
+                _ => format!(
+                    "these are more than the {} bits of '{name}'",
+                    format.width()
+                ),
             },
         };
         Err(self.error_at(number.start, message))
@@ -187,15 +234,29 @@ impl<'a> Parser<'a> {
     pub(super) fn hex_string(&mut self) -> Result<Vec<u8>> {
         let start = self.at;
         let bytes = decode_hex(&self.bytes()?);
-        bytes.ok_or_else(|| self.error_at(start, "expected \"0x\" and then pairs of hexadecimal digits"))
+        bytes.ok_or_else(|| {
+            self.error_at(
+                start,
+                "expected \"0x\" and then pairs of hexadecimal digits",
+            )
+        })
     }
 }
 
 fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
     let digits = text.strip_prefix(b"0x")?;
-    let (pairs, []) = digits.as_chunks() else { return None };
+    let (pairs, []) = digits.as_chunks() else {
+        return None;
+    };
     // Neither loop has a branch, so both become vector code.
-    let is_valid = digits.iter().fold(true, |is_valid, digit| is_valid & digit.is_ascii_hexdigit());
+    let is_valid = digits
+        .iter()
+        .fold(true, |is_valid, digit| is_valid & digit.is_ascii_hexdigit());
     let value = |digit: u8| (digit & 0xf) + 9 * (digit >> 6);
-    is_valid.then(|| pairs.iter().map(|&[high, low]| value(high) << 4 | value(low)).collect())
+    is_valid.then(|| {
+        pairs
+            .iter()
+            .map(|&[high, low]| value(high) << 4 | value(low))
+            .collect()
+    })
 }

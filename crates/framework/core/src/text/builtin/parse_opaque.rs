@@ -7,13 +7,19 @@ use crate::text::parser::KEYWORD_BYTES;
 use crate::{Attribute, AttributeKind, OpaqueText, Parser, Result, Type};
 
 impl Parser<'_> {
-    /// The text in `range`, whose strings all end, with the references from the offset `at` on resolved. The parser
-    /// is left anywhere.
-    pub(super) fn with_references(&mut self, range: Range<usize>, mut at: usize) -> Result<OpaqueText> {
+    /// The text in `range`, whose strings all end, with the references from the offset `at` on
+    /// resolved. The parser is left anywhere.
+    pub(super) fn with_references(
+        &mut self,
+        range: Range<usize>,
+        mut at: usize,
+    ) -> Result<OpaqueText> {
         let mut opaque = OpaqueText::default();
         let mut copied = range.start;
         while at < range.end {
-            if !matches!(self.byte(at), b'"' | b'#' | b'!') && !KEYWORD_BYTES[usize::from(self.byte(at))] {
+            if !matches!(self.byte(at), b'"' | b'#' | b'!')
+                && !KEYWORD_BYTES[usize::from(self.byte(at))]
+            {
                 at += 1;
                 continue;
             }
@@ -39,7 +45,11 @@ impl Parser<'_> {
     fn reference(&mut self) -> Result<Option<Entity>> {
         let start = self.at;
         let word_end = self.scan(start + 1, |byte| KEYWORD_BYTES[usize::from(byte)]);
-        let found = match (self.peek(), &self.text[start..word_end], self.byte(word_end)) {
+        let found = match (
+            self.peek(),
+            &self.text[start..word_end],
+            self.byte(word_end),
+        ) {
             (b'"', ..) => return self.bytes().map(|_| None),
             (b'#' | b'!', ..) => match self.prefixed_name() {
                 Ok(name) if self.is_alias(name) => self.alias_in_opaque(name, start)?,
@@ -47,11 +57,17 @@ impl Parser<'_> {
             },
             (_, "dense_resource", b'<') => {
                 self.advance_to(word_end);
-                let resource = self.angled(Self::name).ok().map(|name| self.definitions.resource(name));
+                let resource = self
+                    .angled(Self::name)
+                    .ok()
+                    .map(|name| self.definitions.resource(name));
                 // Its type stays text.
-                resource.map(|it| Attribute::new(AttributeKind::DenseResource(it, Type::NONE)).into())
+                resource
+                    .map(|it| Attribute::new(AttributeKind::DenseResource(it, Type::NONE)).into())
             }
-            (_, "distinct", b'[') if self.is_distinct_number(word_end + 1) => Some(self.attribute()?.into()),
+            (_, "distinct", b'[') if self.is_distinct_number(word_end + 1) => {
+                Some(self.attribute()?.into())
+            }
             _ => None,
         };
         if found.is_none() {

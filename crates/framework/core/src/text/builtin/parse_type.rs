@@ -2,11 +2,13 @@
 
 use crate::text::parser::KEYWORD_BYTES;
 use crate::{
-    Attribute, AttributeKind, DYNAMIC, Diagnostic, FloatFormat, FunctionType, Int, MemRefType, Parser,
-    Result, Signedness, TensorType, Type, TypeKind, VectorType, did_you_mean,
+    Attribute, AttributeKind, DYNAMIC, Diagnostic, FloatFormat, FunctionType, Int, MemRefType,
+    Parser, Result, Signedness, TensorType, Type, TypeKind, VectorType, did_you_mean,
 };
 
-const TYPE_KEYWORDS: [&str; 7] = ["memref", "tensor", "vector", "index", "complex", "tuple", "none"];
+const TYPE_KEYWORDS: [&str; 7] = [
+    "memref", "tensor", "vector", "index", "complex", "tuple", "none",
+];
 
 /// The signedness and the digits of a keyword such as `ui8`.
 fn integer_keyword(keyword: &str) -> Option<(Signedness, &str)> {
@@ -16,7 +18,8 @@ fn integer_keyword(keyword: &str) -> Option<(Signedness, &str)> {
         [b'u', b'i', ..] => (Signedness::Unsigned, &keyword[2..]),
         _ => return None,
     };
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((signedness, digits))
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .then_some((signedness, digits))
 }
 
 fn is_number(ty: Type) -> bool {
@@ -35,7 +38,10 @@ fn is_memref_element(ty: Type) -> bool {
 
 fn is_memory_space(attribute: Attribute) -> bool {
     use AttributeKind::*;
-    matches!(attribute.kind(), Integer(..) | String(..) | Dictionary(_) | Enum(_) | Dialect(_))
+    matches!(
+        attribute.kind(),
+        Integer(..) | String(..) | Dictionary(_) | Enum(_) | Dialect(_)
+    )
 }
 
 /// The rank that a memref must have to use `attribute` as its layout, if it is a layout.
@@ -97,24 +103,38 @@ impl Parser<'_> {
         let keyword = self.peek_keyword().unwrap_or_default();
         let ty = if let Some((signedness, digits)) = integer_keyword(keyword) {
             let width = digits.parse().ok().filter(|&width| width <= Int::MAX_WIDTH);
-            let too_wide = || self.error(format_args!("an integer type has at most {} bits", Int::MAX_WIDTH));
+            let too_wide = || {
+                self.error(format_args!(
+                    "an integer type has at most {} bits",
+                    Int::MAX_WIDTH
+                ))
+            };
             Type::new(TypeKind::Integer(width.ok_or_else(too_wide)?, signedness))
         } else if keyword == "none" {
             Type::NONE
         } else {
-            Type::float(FloatFormat::from_name(keyword).ok_or_else(|| self.unknown_keyword("a type", &[]))?)
+            Type::float(
+                FloatFormat::from_name(keyword)
+                    .ok_or_else(|| self.unknown_keyword("a type", &[]))?,
+            )
         };
         self.advance_to(self.at + keyword.len());
         Ok(ty)
     }
 
-    /// The error that `wanted` should have come next, with a hint if a type or one of `others` is misspelt.
+    /// The error that `wanted` should have come next, with a hint if a type or one of `others` is
+    /// misspelt.
     #[cold]
     pub(super) fn unknown_keyword(&self, wanted: &str, others: &[&'static str]) -> Diagnostic {
         let error = self.expected(wanted);
-        let Some(keyword) = self.peek_keyword() else { return error };
+        let Some(keyword) = self.peek_keyword() else {
+            return error;
+        };
         let floats = FloatFormat::ALL.iter().map(|format| format.name());
-        let hint = did_you_mean(keyword, floats.chain(TYPE_KEYWORDS).chain(others.iter().copied()));
+        let hint = did_you_mean(
+            keyword,
+            floats.chain(TYPE_KEYWORDS).chain(others.iter().copied()),
+        );
         Diagnostic::error(error.location(), format_args!("{}{hint}", error.message()))
     }
 
@@ -125,12 +145,20 @@ impl Parser<'_> {
 
     /// Takes the right side of a function type: one type, or any number in parentheses.
     pub fn result_types(&mut self) -> Result<Vec<Type>> {
-        if self.is_at("(") { self.list("(", ")", Self::ty) } else { Ok(vec![self.ty()?]) }
+        if self.is_at("(") {
+            self.list("(", ")", Self::ty)
+        } else {
+            Ok(vec![self.ty()?])
+        }
     }
 
     /// Takes `-> types` if an arrow comes next.
     pub fn optional_arrow_types(&mut self) -> Result<Vec<Type>> {
-        if self.eat("->") { self.result_types() } else { Ok(Vec::new()) }
+        if self.eat("->") {
+            self.result_types()
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     /// Takes `(inputs) -> results`, or an alias of that.
@@ -140,14 +168,22 @@ impl Parser<'_> {
         }
         let start = self.at;
         let ty = self.ty()?;
-        let error = || self.error_at(start, format_args!("expected a function type, found '{ty}'"));
+        let error = || {
+            self.error_at(
+                start,
+                format_args!("expected a function type, found '{ty}'"),
+            )
+        };
         ty.as_function().cloned().ok_or_else(error)
     }
 
     fn signature(&mut self) -> Result<FunctionType> {
         let inputs = self.list("(", ")", Self::ty)?;
         self.expect("->")?;
-        Ok(FunctionType { inputs, results: self.result_types()? })
+        Ok(FunctionType {
+            inputs,
+            results: self.result_types()?,
+        })
     }
 
     fn tuple_type(&mut self) -> Result<Type> {
@@ -171,9 +207,11 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// Takes a keyword and `<...>`, whose inside `parse` reads unless the same text was read before.
+    /// Takes a keyword and `<...>`, whose inside `parse` reads unless the same text was read
+    /// before.
     fn shaped_type(&mut self, parse: fn(&mut Self) -> Result<Type>) -> Result<Type> {
-        let (start, text) = (self.at, self.self_contained_text());
+        let start = self.at;
+        let text = self.self_contained_text();
         if let Some(text) = text
             && let Some(&ty) = self.cache.shaped_types.get(text)
         {
@@ -196,8 +234,9 @@ impl Parser<'_> {
         if end == self.at {
             return Err(self.expected("the size of a dimension"));
         }
-        let size =
-            self.text[self.at..end].parse().map_err(|_| self.error("this size does not fit in 63 bits"))?;
+        let size = self.text[self.at..end]
+            .parse()
+            .map_err(|_| self.error("this size does not fit in 63 bits"))?;
         self.advance_to(end);
         Ok(size)
     }
@@ -217,20 +256,32 @@ impl Parser<'_> {
         }
         let mut shape = Vec::new();
         while matches!(self.peek(), b'0'..=b'9' | b'?') {
-            shape.push(if self.eat("?") { DYNAMIC } else { self.dimension_size()? });
+            shape.push(if self.eat("?") {
+                DYNAMIC
+            } else {
+                self.dimension_size()?
+            });
             self.dimension_separator()?;
         }
         Ok(Some(shape))
     }
 
     fn vector_type(&mut self) -> Result<Type> {
-        let (mut shape, mut scalable) = (Vec::new(), Vec::new());
+        let mut shape = Vec::new();
+        let mut scalable = Vec::new();
         while matches!(self.peek(), b'0'..=b'9' | b'[' | b'?') {
             let is_scalable = self.eat("[");
             let start = self.at;
-            let size = if self.is_at("?") { DYNAMIC } else { self.dimension_size()? };
+            let size = if self.is_at("?") {
+                DYNAMIC
+            } else {
+                self.dimension_size()?
+            };
             if size <= 0 {
-                return Err(self.error_at(start, "each dimension of a vector has a fixed size of at least 1"));
+                return Err(self.error_at(
+                    start,
+                    "each dimension of a vector has a fixed size of at least 1",
+                ));
             }
             if is_scalable {
                 self.expect("]")?;
@@ -239,7 +290,12 @@ impl Parser<'_> {
             shape.push(size);
             scalable.push(is_scalable);
         }
-        Ok(VectorType { shape, scalable, element: self.element_type("a vector", is_number)? }.into())
+        Ok(VectorType {
+            shape,
+            scalable,
+            element: self.element_type("a vector", is_number)?,
+        }
+        .into())
     }
 
     fn tensor_type(&mut self) -> Result<Type> {
@@ -252,14 +308,24 @@ impl Parser<'_> {
             }
             return Ok(Type::new(TypeKind::UnrankedTensor(element)));
         };
-        let encoding = if has_encoding { Some(self.attribute()?) } else { None };
-        Ok(TensorType { shape, element, encoding }.into())
+        let encoding = if has_encoding {
+            Some(self.attribute()?)
+        } else {
+            None
+        };
+        Ok(TensorType {
+            shape,
+            element,
+            encoding,
+        }
+        .into())
     }
 
     fn memref_type(&mut self) -> Result<Type> {
         let shape = self.dimensions()?;
         let element = self.element_type("a memref", is_memref_element)?;
-        let (mut layout, mut space) = (None, None);
+        let mut layout = None;
+        let mut space = None;
         while self.eat(",") {
             let start = self.at;
             let attribute = self.attribute()?;
@@ -267,15 +333,30 @@ impl Parser<'_> {
                 return Err(self.error_at(start, "nothing may follow the memory space of a memref"));
             }
             self.check_layout_or_space(attribute, shape.as_deref(), start)?;
-            *if layout_rank(attribute).is_some() { &mut layout } else { &mut space } = Some(attribute);
+            *if layout_rank(attribute).is_some() {
+                &mut layout
+            } else {
+                &mut space
+            } = Some(attribute);
         }
         Ok(match shape {
-            Some(shape) => MemRefType { shape, element, layout, space }.into(),
+            Some(shape) => MemRefType {
+                shape,
+                element,
+                layout,
+                space,
+            }
+            .into(),
             None => Type::new(TypeKind::UnrankedMemRef(element, space)),
         })
     }
 
-    fn check_layout_or_space(&self, attribute: Attribute, shape: Option<&[i64]>, start: usize) -> Result {
+    fn check_layout_or_space(
+        &self,
+        attribute: Attribute,
+        shape: Option<&[i64]>,
+        start: usize,
+    ) -> Result {
         let message = match (layout_rank(attribute), shape.map(<[i64]>::len)) {
             (Some(_), None) => "an unranked memref cannot have a layout".to_owned(),
             (Some(wanted), Some(rank)) if wanted != rank => {

@@ -3,8 +3,8 @@
 use crate::entity::Entity;
 use crate::text::printer::Form;
 use crate::{
-    Attribute, AttributeKind, Ident, LocationKind, OpaqueText, Printer, Signedness, StridedLayout, Type,
-    TypeKind,
+    Attribute, AttributeKind, Ident, LocationKind, OpaqueText, Printer, Signedness, StridedLayout,
+    Type, TypeKind,
 };
 
 /// When an attribute is followed by its `: type`.
@@ -30,7 +30,9 @@ impl Printer<'_> {
                 self.text(")");
             }
             _ if self.write_alias(entity) => {}
-            (Entity::Attribute(attribute), Form::Untyped) => self.write_attribute(attribute, Typing::Never),
+            (Entity::Attribute(attribute), Form::Untyped) => {
+                self.write_attribute(attribute, Typing::Never)
+            }
             _ => self.write_in_full(entity),
         }
     }
@@ -99,18 +101,26 @@ impl Printer<'_> {
             AttributeKind::Distinct(distinct) => {
                 let number = self.aliases().distinct_number(attribute);
                 write!(self, "distinct[{number}]");
-                self.list("<", ">", (!distinct.is_bare()).then(|| distinct.referenced()), Self::attribute);
+                self.list(
+                    "<",
+                    ">",
+                    (!distinct.is_bare()).then(|| distinct.referenced()),
+                    Self::attribute,
+                );
             }
             AttributeKind::Location(_) => self.write_entity(attribute.into(), Form::TrailingInline),
             AttributeKind::Opaque(dialect, text, _) => {
                 self.dialect_entity("#", dialect.as_str(), |out| out.opaque_text(text))
             }
-            AttributeKind::Enum(value) => self.registered_entity("#", value.name(), |out| value.print(out)),
+            AttributeKind::Enum(value) => {
+                self.registered_entity("#", value.name(), |out| value.print(out))
+            }
             AttributeKind::Dialect(value) => {
                 self.registered_entity("#", value.name(), |out| value.0.print(out))
             }
         }
-        let needs_type = typing == Typing::Always || (typing == Typing::UnlessDefault && !has_default_type);
+        let needs_type =
+            typing == Typing::Always || (typing == Typing::UnlessDefault && !has_default_type);
         if needs_type && let Some(ty) = attribute.ty().filter(|&ty| ty != Type::NONE) {
             self.text(" : ");
             self.ty(ty);
@@ -167,7 +177,8 @@ impl Printer<'_> {
             LocationKind::File { file, start, end } => self.file_location(*file, *start, *end),
             LocationKind::Name(name, child) => {
                 self.string(name.as_str());
-                if let Some(child) = child.filter(|child| child.as_location() != Some(&LocationKind::Unknown))
+                if let Some(child) =
+                    child.filter(|child| child.as_location() != Some(&LocationKind::Unknown))
                 {
                     self.list("(", ")", [child], Self::nested_location);
                 }

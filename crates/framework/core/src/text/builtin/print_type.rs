@@ -40,8 +40,11 @@ impl Printer<'_> {
             }
             TypeKind::MemRef(_) | TypeKind::UnrankedMemRef(..) => {
                 self.open_shaped_type("memref<", ty);
-                for attribute in
-                    ty.as_memref().and_then(|memref| memref.layout).into_iter().chain(ty.memory_space())
+                for attribute in ty
+                    .as_memref()
+                    .and_then(|memref| memref.layout)
+                    .into_iter()
+                    .chain(ty.memory_space())
                 {
                     self.text(", ");
                     self.brief_attribute(attribute);
@@ -51,7 +54,9 @@ impl Printer<'_> {
             TypeKind::Opaque(dialect, text) => {
                 self.dialect_entity("!", dialect.as_str(), |out| out.opaque_text(text))
             }
-            TypeKind::Dialect(value) => self.registered_entity("!", value.name(), |out| value.0.print(out)),
+            TypeKind::Dialect(value) => {
+                self.registered_entity("!", value.name(), |out| value.0.print(out))
+            }
         }
     }
 
@@ -69,11 +74,20 @@ impl Printer<'_> {
 
     /// Writes a number, or `?` for [`DYNAMIC`].
     pub(super) fn size(&mut self, size: i64) {
-        if size == DYNAMIC { self.text("?") } else { self.integer(size) }
+        if size == DYNAMIC {
+            self.text("?")
+        } else {
+            self.integer(size)
+        }
     }
 
     /// Writes a type or attribute with the full name `name`; `print` writes what follows the name.
-    pub(super) fn registered_entity(&mut self, sigil: &str, name: &str, print: impl FnOnce(&mut Self)) {
+    pub(super) fn registered_entity(
+        &mut self,
+        sigil: &str,
+        name: &str,
+        print: impl FnOnce(&mut Self),
+    ) {
         let (dialect, mnemonic) = name.split_once('.').unwrap_or((name, ""));
         self.dialect_entity(sigil, dialect, |out| {
             out.text(mnemonic);
@@ -81,14 +95,21 @@ impl Printer<'_> {
         });
     }
 
-    /// Writes `!dialect.body` if the body is a name with an optional `<...>`, or else `!dialect<body>`.
-    pub(super) fn dialect_entity(&mut self, sigil: &str, dialect: &str, body: impl FnOnce(&mut Self)) {
+    /// Writes `!dialect.body` if the body is a name with an optional `<...>`, or else
+    /// `!dialect<body>`.
+    pub(super) fn dialect_entity(
+        &mut self,
+        sigil: &str,
+        dialect: &str,
+        body: impl FnOnce(&mut Self),
+    ) {
         self.out.extend([sigil, dialect, "."]);
         let start = self.out.len();
         body(self);
         let body = &self.out[start..];
-        let rest =
-            body.trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '.' || next == '_');
+        let rest = body.trim_start_matches(|next: char| {
+            next.is_ascii_alphanumeric() || next == '.' || next == '_'
+        });
         let is_pretty = body.starts_with(|first: char| first.is_ascii_alphabetic())
             && (rest.is_empty() || (rest.starts_with('<') && rest.ends_with('>')));
         if !is_pretty {

@@ -6,26 +6,38 @@ use super::{Aliases, Definitions};
 use crate::text::printer::{Form, Mode, Visit};
 use crate::{Context, Location, Parser, Printer, Result};
 
-/// Reads definitions, attributes after `use`, and trailing locations; prints the last two a line each.
+/// Reads definitions, attributes after `use`, and trailing locations; prints the last two a line
+/// each.
 fn reprint(text: &str) -> Result<String> {
     let context = Context::default();
     let source = context.add_source("file", text)?;
-    let mut parser = Parser::new(&context, source, 0..text.len(), Cow::Owned(Definitions::default()));
+    let mut parser = Parser::new(
+        &context,
+        source,
+        0..text.len(),
+        Cow::Owned(Definitions::default()),
+    );
     let mut items = Vec::new();
     while !parser.is_at_end() {
         if parser.eat("use") {
             items.push((parser.attribute()?, Form::Full));
         } else if !parser.definition()? {
-            items.push((context.location_attribute(parser.trailing_location()?), Form::Trailing));
+            items.push((
+                context.location_attribute(parser.trailing_location()?),
+                Form::Trailing,
+            ));
         }
     }
     let forward = parser.resolve_forward_locations()?;
     for (item, _) in &mut items {
-        *item =
-            forward.get(&Location::from_attribute(*item)).map_or(*item, |&at| context.location_attribute(at));
+        *item = forward
+            .get(&Location::from_attribute(*item))
+            .map_or(*item, |&at| context.location_attribute(at));
     }
-    let visits =
-        items.iter().map(|&(item, form)| Visit { entity: item.into(), may_follow: form == Form::Trailing });
+    let visits = items.iter().map(|&(item, form)| Visit {
+        entity: item.into(),
+        may_follow: form == Form::Trailing,
+    });
     let mut aliases = Aliases::new(visits);
     aliases.external_resources = parser.definitions.external_resources.clone();
     let leading = aliases.leading_definitions();
@@ -98,7 +110,13 @@ dense_resource<absent> : tensor<1xi8>
 #[test]
 fn bad_definitions_are_refused() {
     let chain = |links: usize, uses: usize| {
-        let link = |n: usize| format!("#a{} = [{}]\n", n + 1, vec![format!("#a{n}"); uses].join(", "));
+        let link = |n: usize| {
+            format!(
+                "#a{} = [{}]\n",
+                n + 1,
+                vec![format!("#a{n}"); uses].join(", ")
+            )
+        };
         format!("#a0 = 1\n{}", (0..links).map(link).collect::<String>())
     };
     for (text, part) in [
@@ -108,7 +126,10 @@ fn bad_definitions_are_refused() {
         ("loc(#a)", "never defined"),
         ("loc(#a) #a = 1", "not a location"),
         ("{-# other: {} #-}", "no section"),
-        (r#"{-# dialect_resources: {builtin: {a: "0x03000000"}} #-}"#, "power of two"),
+        (
+            r#"{-# dialect_resources: {builtin: {a: "0x03000000"}} #-}"#,
+            "power of two",
+        ),
         (&chain(2000, 1), "nest deeper"),
         (&chain(64, 2), "expand"),
     ] {

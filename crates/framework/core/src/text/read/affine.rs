@@ -11,7 +11,8 @@ use crate::{AffineExpr, AffineMap, Parser, Result, Type, Value};
 struct Inputs<'a> {
     dims: SmallVec<[ValueUse; 4]>,
     symbols: SmallVec<[ValueUse; 4]>,
-    /// What each value stands for. One that is a dimension and then a symbol is both, and a symbol from there on.
+    /// What each value stands for. One that is a dimension and then a symbol is both, and a symbol
+    /// from there on.
     by_name: HashMap<(&'a str, u32), AffineExpr>,
 }
 
@@ -32,7 +33,10 @@ impl<'a> Inputs<'a> {
             list.push(value);
             leaf(list.len() as u32 - 1)
         };
-        let known = self.by_name.entry(p.value_key(value)).or_insert_with(&mut declare);
+        let known = self
+            .by_name
+            .entry(p.value_key(value))
+            .or_insert_with(&mut declare);
         if !is_dim && !known.is_symbolic_or_constant() {
             *known = declare();
         }
@@ -45,16 +49,23 @@ impl<'a> Inputs<'a> {
         p: &mut OpParser,
     ) -> Result<(AffineMap, Vec<Value>)> {
         let map = AffineMap::new(self.dims.len() as u32, self.symbols.len() as u32, results);
-        let operands = self.dims.iter().chain(&self.symbols).map(|&value| p.resolve(value, Type::INDEX));
+        let operands = self
+            .dims
+            .iter()
+            .chain(&self.symbols)
+            .map(|&value| p.resolve(value, Type::INDEX));
         Ok((map, operands.collect::<Result<_>>()?))
     }
 }
 
 impl OpParser<'_> {
-    /// Takes a list such as `[%i + 1, symbol(%n)]`, as a map and the `index` values that it is applied to.
+    /// Takes a list such as `[%i + 1, symbol(%n)]`, as a map and the `index` values that it is
+    /// applied to.
     pub fn affine_list(&mut self, open: &str, close: &str) -> Result<(AffineMap, Vec<Value>)> {
         let mut inputs = Inputs::default();
-        let results = self.parser.list(open, close, |p| p.affine_expr(&mut |p| inputs.leaf(p)))?;
+        let results = self
+            .parser
+            .list(open, close, |p| p.affine_expr(&mut |p| inputs.leaf(p)))?;
         inputs.finish(results, self)
     }
 

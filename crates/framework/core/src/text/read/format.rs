@@ -17,7 +17,10 @@ struct Lists<T> {
 impl<T: Copy> Lists<T> {
     #[inline]
     fn new(count: usize) -> Self {
-        Self { items: SmallVec::new(), spans: filled((0, 0), count) }
+        Self {
+            items: SmallVec::new(),
+            spans: filled((0, 0), count),
+        }
     }
 
     #[inline]
@@ -43,7 +46,8 @@ impl<T: Copy> Lists<T> {
     }
 }
 
-/// The fields of an op, as far as its format has been read. Custom directives store what they read here.
+/// The fields of an op, as far as its format has been read. Custom directives store what they read
+/// here.
 #[doc(hidden)]
 pub struct Fields<'a> {
     info: &'static OpInfo,
@@ -80,11 +84,13 @@ impl Fields<'_> {
     }
 
     pub fn set_regions(&mut self, field: u8, regions: &[Region]) {
-        self.regions.extend(regions.iter().map(|&region| (field, region)));
+        self.regions
+            .extend(regions.iter().map(|&region| (field, region)));
     }
 
     pub fn set_successors(&mut self, field: u8, blocks: &[Block]) {
-        self.successors.extend(blocks.iter().map(|&block| (field, block)));
+        self.successors
+            .extend(blocks.iter().map(|&block| (field, block)));
     }
 
     fn store_types(&mut self, values: Values, types: Vec<Type>) {
@@ -166,9 +172,14 @@ impl OpParser<'_> {
                 }
                 Element::Operands(_) => {
                     let values = self.values()?;
-                    Fields::share(&mut fields.operands, 0, info.operands, &values).ok_or_else(|| {
-                        self.op_error(fields, format_args!("cannot take {} operands", values.len()))
-                    })?;
+                    Fields::share(&mut fields.operands, 0, info.operands, &values).ok_or_else(
+                        || {
+                            self.op_error(
+                                fields,
+                                format_args!("cannot take {} operands", values.len()),
+                            )
+                        },
+                    )?;
                 }
                 Element::Types(Values::Field(field)) => {
                     let arity = info.value_field(field).arity;
@@ -178,16 +189,22 @@ impl OpParser<'_> {
                         |p| p.ty().map(|ty| fields.types.push(field.into(), ty)),
                     )?;
                 }
-                Element::Types(all) => {
-                    fields.store_types(all, if self.is_at_type() { self.types()? } else { Vec::new() })
-                }
+                Element::Types(all) => fields.store_types(
+                    all,
+                    if self.is_at_type() {
+                        self.types()?
+                    } else {
+                        Vec::new()
+                    },
+                ),
                 Element::FunctionType(inputs, results) => {
                     let signature = self.function_type()?;
                     fields.store_types(inputs, signature.inputs);
                     fields.store_types(results, signature.results);
                 }
                 Element::Property(slot) => {
-                    let (field, location) = (&info.properties[usize::from(slot)], self.location());
+                    let field = &info.properties[usize::from(slot)];
+                    let location = self.location();
                     let value = (field.parse)(self)?;
                     if !(field.admits)(value) {
                         return Err(Diagnostic::error(
@@ -219,15 +236,24 @@ impl OpParser<'_> {
                     self.repeat(
                         arity,
                         |p| p.is_at("^"),
-                        |p| p.successor().map(|block| fields.successors.push((field, block))),
+                        |p| {
+                            p.successor()
+                                .map(|block| fields.successors.push((field, block)))
+                        },
                     )?;
                 }
                 Element::Attributes { keyword } => {
-                    if if keyword { self.eat("attributes") } else { self.is_at("{") } {
+                    if if keyword {
+                        self.eat("attributes")
+                    } else {
+                        self.is_at("{")
+                    } {
                         fields.op.set_attributes(&self.dictionary()?);
                     }
                 }
-                Element::Optional { then, otherwise, .. } => {
+                Element::Optional {
+                    then, otherwise, ..
+                } => {
                     let is_there = self.starts(then, info);
                     self.elements(if is_there { then } else { otherwise }, fields)?;
                 }
@@ -240,7 +266,10 @@ impl OpParser<'_> {
     /// Whether the next token is the first of an optional group.
     #[inline]
     fn starts(&mut self, group: &[Element], info: &OpInfo) -> bool {
-        match group.iter().find(|element| !matches!(element, Element::Space | Element::Newline)) {
+        match group
+            .iter()
+            .find(|element| !matches!(element, Element::Space | Element::Newline))
+        {
             Some(Element::Token(token, _)) => self.is_at(token),
             Some(Element::Operands(_)) => self.is_at_operand(),
             Some(Element::Types(_)) => self.is_at_type(),
@@ -257,19 +286,29 @@ impl OpParser<'_> {
             self.expect_type_count(&fields.operands.items, types.len())?;
             let mut rest = &types[..];
             for field in 0..info.operands.len() {
-                fields
-                    .types
-                    .set(field, rest.split_off(..fields.operands.get(field).len()).unwrap_or_default());
+                fields.types.set(
+                    field,
+                    rest.split_off(..fields.operands.get(field).len())
+                        .unwrap_or_default(),
+                );
             }
         }
         if let Some(types) = fields.result_types.take() {
             Fields::share(&mut fields.types, info.operands.len(), info.results, &types)
-                .ok_or_else(|| self.op_error(fields, format_args!("cannot have {} results", types.len())))?;
+                .ok_or_else(|| {
+                    self.op_error(fields, format_args!("cannot have {} results", types.len()))
+                })?;
         }
         for step in format.steps {
             let target = usize::from(step.target);
-            let count = if target < info.operands.len() { fields.operands.get(target).len() } else { 1 };
-            match step.apply(info, &fields.op.properties, |source| fields.types(source).first().copied()) {
+            let count = if target < info.operands.len() {
+                fields.operands.get(target).len()
+            } else {
+                1
+            };
+            match step.apply(info, &fields.op.properties, |source| {
+                fields.types(source).first().copied()
+            }) {
                 Types::Each(ty) => (0..count).for_each(|_| fields.types.push(target, ty)),
                 Types::List(types) => fields.types.set(target, &types),
                 Types::Unknown if count == 0 => {}
@@ -286,27 +325,46 @@ impl OpParser<'_> {
     }
 
     fn assemble(&mut self, fields: &mut Fields) -> Result {
-        let Fields { info, op, operands, types, regions, successors, .. } = fields;
+        let Fields {
+            info,
+            op,
+            operands,
+            types,
+            regions,
+            successors,
+            ..
+        } = fields;
         for field in 0..info.operands.len() {
-            let (values, types) = (operands.get(field), types.get(field));
+            let values = operands.get(field);
+            let types = types.get(field);
             self.expect_type_count(values, types.len())?;
             for (&value, &ty) in values.iter().zip(types) {
                 op.operands.push(self.resolve(value, ty)?);
             }
         }
         let results = info.operands.len()..types.spans.len();
-        results.clone().flat_map(|field| types.get(field)).for_each(|&ty| op.result_types.push(ty));
+        results
+            .clone()
+            .flat_map(|field| types.get(field))
+            .for_each(|&ty| op.result_types.push(ty));
         op.needs_inference = info.infer.is_some() && op.result_types.is_empty();
-        for (slot, range) in [(info.operand_segments, 0..results.start), (info.result_segments, results)] {
+        for (slot, range) in [
+            (info.operand_segments, 0..results.start),
+            (info.result_segments, results),
+        ] {
             if let Some(slot) = slot {
-                let sizes: SmallVec<[i32; 8]> = range.map(|field| types.get(field).len() as i32).collect();
+                let sizes: SmallVec<[i32; 8]> =
+                    range.map(|field| types.get(field).len() as i32).collect();
                 op.properties[usize::from(slot)] = Some(<[i32]>::encode(&sizes));
             }
         }
         for (index, declared) in info.regions.iter().enumerate() {
             let before = op.regions.len();
             op.regions.extend(
-                regions.iter().filter(|(field, _)| usize::from(*field) == index).map(|&(_, region)| region),
+                regions
+                    .iter()
+                    .filter(|(field, _)| usize::from(*field) == index)
+                    .map(|&(_, region)| region),
             );
             if op.regions.len() == before && declared.arity == Arity::One {
                 op.regions.push(self.body.create_region());
@@ -314,7 +372,8 @@ impl OpParser<'_> {
         }
         if !successors.is_empty() {
             successors.sort_by_key(|&(field, _)| field);
-            op.successors.extend(successors.iter().map(|&(_, block)| block));
+            op.successors
+                .extend(successors.iter().map(|&(_, block)| block));
         }
         Ok(())
     }

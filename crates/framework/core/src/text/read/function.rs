@@ -9,17 +9,23 @@ type Sparse = Vec<(usize, Attribute)>;
 fn dense(count: usize, sparse: Sparse) -> Option<Attribute> {
     sparse.first()?;
     let mut all = vec![Attribute::dictionary([]); count];
-    sparse.into_iter().for_each(|(index, attributes)| all[index] = attributes);
+    sparse
+        .into_iter()
+        .for_each(|(index, attributes)| all[index] = attributes);
     Some(Attribute::array(all))
 }
 
 impl OpParser<'_> {
-    /// Takes `private @name(%a: i32 {attributes}) -> f32 attributes {...} { body }` for an op `T` that has
-    /// one region and the properties `sym_name`, `sym_visibility`, `function_type`, `arg_attrs` and `res_attrs`.
+    /// Takes `private @name(%a: i32 {attributes}) -> f32 attributes {...} { body
+    /// }` for an op `T` that has one region and the properties `sym_name`, `sym_visibility`, `function_type`, `arg_attrs` and `res_attrs`.
     pub fn function<T: OpClass>(&mut self) -> Result<NewOp<T>> {
-        let visibility = ["public", "private", "nested"].into_iter().find(|keyword| self.eat(keyword));
+        let visibility = ["public", "private", "nested"]
+            .into_iter()
+            .find(|keyword| self.eat(keyword));
         let name = self.symbol_name()?;
-        let (mut arguments, mut input_attributes, mut count) = (Vec::new(), Sparse::new(), 0);
+        let mut arguments = Vec::new();
+        let mut input_attributes = Sparse::new();
+        let mut count = 0;
         let inputs = self.list("(", ")", |p| {
             if count > 0 && p.is_at_value() == arguments.is_empty() {
                 return Err(p.error("either all arguments have names or none has"));
@@ -35,7 +41,8 @@ impl OpParser<'_> {
             attributes(p)?;
             p.optional_location(Default::default()).map(|_| ty)
         })?;
-        let (mut results, mut result_attributes) = (Vec::new(), Sparse::new());
+        let mut results = Vec::new();
+        let mut result_attributes = Sparse::new();
         if self.eat("->") {
             if self.is_at("(") {
                 self.list("(", ")", |p| {
@@ -49,7 +56,10 @@ impl OpParser<'_> {
         let implied = [
             ("arg_attrs", dense(inputs.len(), input_attributes)),
             ("res_attrs", dense(results.len(), result_attributes)),
-            ("function_type", Some(Type::function(inputs, results).into())),
+            (
+                "function_type",
+                Some(Type::function(inputs, results).into()),
+            ),
             ("sym_name", Some(Attribute::string(name.as_str()))),
             ("sym_visibility", visibility.map(Attribute::string)),
         ];
@@ -58,14 +68,18 @@ impl OpParser<'_> {
         let mut op = NewOp::of_kind(T::kind()).with_attributes(&attributes);
         for (index, (name, value)) in implied.into_iter().enumerate() {
             if (index >= 2 || value.is_some()) && op.property(name).is_some() {
-                return Err(Diagnostic::error(location, format_args!("'{name}' is given by the signature")));
+                return Err(Diagnostic::error(
+                    location,
+                    format_args!("'{name}' is given by the signature"),
+                ));
             }
             if let (Some(slot), Some(_)) = (op.kind.0.slot_named(name), value) {
                 op.properties[slot] = value;
             }
         }
         if self.is_at("{") {
-            let (location, region) = (self.location(), self.region(arguments)?);
+            let location = self.location();
+            let region = self.region(arguments)?;
             if self.body.entry(region).is_none() {
                 return Err(Diagnostic::error(
                     location,

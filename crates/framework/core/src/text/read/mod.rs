@@ -20,8 +20,8 @@ use super::Parser;
 use super::builtin::{Definitions, Loan};
 use super::parser::list_methods;
 use crate::{
-    Body, Context, DYNAMIC, Diagnostic, InsertPoint, Location, LocationKind, Module, NamedAttribute, OpKind,
-    Result, Source, Type, Value,
+    Body, Context, DYNAMIC, Diagnostic, InsertPoint, Location, LocationKind, Module,
+    NamedAttribute, OpKind, Result, Source, Type, Value,
 };
 
 /// How [`Context::parse_source`] reads.
@@ -30,14 +30,16 @@ use crate::{
 pub struct ParseOptions {
     /// The bytes to read, if not all.
     pub range: Option<Range<usize>>,
-    /// Demand exactly one op, and make it the root. Otherwise all but a lone module is put in a new module.
+    /// Demand exactly one op, and make it the root. Otherwise all but a lone module is put in a new
+    /// module.
     pub no_implicit_module: bool,
     /// What was kept back when the text was lent to another tool.
     #[doc(hidden)]
     pub loan: Loan,
 }
 
-/// Reads the custom form of an op. It dereferences to a [`Parser`], for tokens, types and attributes.
+/// Reads the custom form of an op. It dereferences to a [`Parser`], for tokens, types and
+/// attributes.
 pub struct OpParser<'a> {
     parser: Parser<'a>,
     body: Body,
@@ -71,18 +73,32 @@ impl Context {
     /// Reads and verifies a module. `name` is what diagnostics call the text.
     pub fn parse(&self, name: &str, text: impl Into<String>) -> Result<Body> {
         let body = self.parse_source(self.add_source(name, text)?, &ParseOptions::default())?;
-        body.verify(None).map_err(|mut errors| errors.swap_remove(0))?;
+        body.verify(None)
+            .map_err(|mut errors| errors.swap_remove(0))?;
         Ok(body)
     }
 
     /// Reads a source of this context, functions in parallel. It does not [verify](Body::verify).
     pub fn parse_source(&self, source: &Source, options: &ParseOptions) -> Result<Body> {
         let range = options.range.clone().unwrap_or(0..source.text().len());
-        let file = LocationKind::File { file: source.name().into(), start: (0, 0), end: (0, 0) };
-        let whole = if range.start == 0 { file.into() } else { source.location(range.start) };
+        let file = LocationKind::File {
+            file: source.name().into(),
+            start: (0, 0),
+            end: (0, 0),
+        };
+        let whole = if range.start == 0 {
+            file.into()
+        } else {
+            source.location(range.start)
+        };
         self.run(|| {
             let start_with = |definitions| {
-                OpParser::new(Parser::new(self, source, range.clone(), Cow::Owned(definitions)))
+                OpParser::new(Parser::new(
+                    self,
+                    source,
+                    range.clone(),
+                    Cow::Owned(definitions),
+                ))
             };
             let first = Definitions::of_loan(&options.loan);
             let mut parser = start_with(first.clone());
@@ -94,7 +110,9 @@ impl Context {
 
             let locations = parser.resolve_forward_locations()?;
             if !locations.is_empty() {
-                body.map_locations(&|location| locations.get(&location).copied().unwrap_or(location));
+                body.map_locations(&|location| {
+                    locations.get(&location).copied().unwrap_or(location)
+                });
             }
             body.external_resources = parser.definitions.external_resources.clone();
             Ok(body)
@@ -119,7 +137,8 @@ impl<'a> OpParser<'a> {
 
     /// `whole` is the location of an implicit module.
     fn file(&mut self, whole: Location, no_implicit_module: bool) -> Result<Body> {
-        let (start, region) = (self.location(), self.body.create_region());
+        let start = self.location();
+        let region = self.body.create_region();
         let block = self.body.append_block(region, &[], start);
         // A place in the text, since the op's own location may name any other.
         let mut second_op = None;
@@ -135,7 +154,9 @@ impl<'a> OpParser<'a> {
         self.blocks.finish()?;
         self.values.finish(&mut self.body, self.parser.text)?;
         let mut body = std::mem::replace(&mut self.body, Body::rootless(self.parser.context, 0));
-        let only = body.first_op(block).filter(|&first| body.next_op(first).is_none());
+        let only = body
+            .first_op(block)
+            .filter(|&first| body.next_op(first).is_none());
         match only {
             Some(only) if no_implicit_module || body.is::<Module>(only) => {
                 if let Some(nested) = body.take_nested(only) {
@@ -149,7 +170,8 @@ impl<'a> OpParser<'a> {
                 return Err(Diagnostic::error(second_op.unwrap_or(start), message));
             }
             _ => {
-                let root = body.create_flat(&mut Module::new().with_regions([region]).at(whole).untyped());
+                let root =
+                    body.create_flat(&mut Module::new().with_regions([region]).at(whole).untyped());
                 body.set_root(root);
             }
         }
@@ -166,12 +188,20 @@ impl<'a> OpParser<'a> {
     /// Takes `{name = value, ...}` if it comes next.
     #[inline]
     pub fn attributes(&mut self) -> Result<Vec<NamedAttribute>> {
-        if self.is_at("{") { self.dictionary() } else { Ok(Vec::new()) }
+        if self.is_at("{") {
+            self.dictionary()
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     /// Takes `attributes {name = value, ...}` if it comes next.
     pub fn attributes_with_keyword(&mut self) -> Result<Vec<NamedAttribute>> {
-        if self.eat("attributes") { self.dictionary() } else { Ok(Vec::new()) }
+        if self.eat("attributes") {
+            self.dictionary()
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     /// Takes `: type`.
@@ -193,28 +223,40 @@ impl<'a> OpParser<'a> {
 
     /// Takes any number of values, with commas between them.
     pub fn values(&mut self) -> Result<Vec<ValueUse>> {
-        if self.is_at_value() { self.separated(|p| p.value()) } else { Ok(Vec::new()) }
+        if self.is_at_value() {
+            self.separated(|p| p.value())
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     /// Resolves each of `values` with the type at its position.
     pub fn resolve_all(&mut self, values: &[ValueUse], types: &[Type]) -> Result<Vec<Value>> {
         self.expect_type_count(values, types.len())?;
-        values.iter().zip(types).map(|(&value, &ty)| self.resolve(value, ty)).collect()
+        values
+            .iter()
+            .zip(types)
+            .map(|(&value, &ty)| self.resolve(value, ty))
+            .collect()
     }
 
     fn expect_type_count(&self, values: &[ValueUse], types: usize) -> Result {
         if values.len() == types {
             return Ok(());
         }
-        let location = values.first().map_or(self.source.location(self.last_end), |value| value.location());
+        let location = values
+            .first()
+            .map_or(self.source.location(self.last_end), |value| {
+                value.location()
+            });
         Err(Diagnostic::error(
             location,
             format_args!("there are {} values here, but {types} types", values.len()),
         ))
     }
 
-    /// Takes a list that mixes values and integers, such as `[%a, 4]`. It returns the values, and an
-    /// integer for every item, which is [`DYNAMIC`] in the place of a value.
+    /// Takes a list that mixes values and integers, such as `[%a, 4]`. It returns the values, and
+    /// an integer for every item, which is [`DYNAMIC`] in the place of a value.
     pub fn index_list(&mut self, open: &str, close: &str) -> Result<(Vec<ValueUse>, Vec<i64>)> {
         let mut values = Vec::new();
         let integers = self.list(open, close, |p| {

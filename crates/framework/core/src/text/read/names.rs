@@ -30,8 +30,13 @@ impl ValueUse {
 pub(crate) fn value_name_at(text: &str, start: usize) -> &str {
     let rest = &text.as_bytes()[start + 1..];
     let is_number = rest.first().is_some_and(u8::is_ascii_digit);
-    let continues =
-        |&&byte: &&u8| if is_number { byte.is_ascii_digit() } else { SUFFIX_BYTES[byte as usize] };
+    let continues = |&&byte: &&u8| {
+        if is_number {
+            byte.is_ascii_digit()
+        } else {
+            SUFFIX_BYTES[byte as usize]
+        }
+    };
     let length = rest.iter().take_while(continues).count();
     &text[start..=start + length]
 }
@@ -44,8 +49,9 @@ impl Key {
     /// No byte of a name has this bit.
     const IS_HASH: u64 = 1 << 63;
 
-    /// Names that differ only in the last byte, as most neighbours in the text do, share a place in the table and
-    /// so a cache line. That byte goes to the top seven bits, by which the table tells them apart.
+    /// Names that differ only in the last byte, as most neighbours in the text do, share a place in
+    /// the table and so a cache line. That byte goes to the top seven bits, by which the table
+    /// tells them apart.
     #[inline]
     fn hash(self, hasher: &RandomState) -> u64 {
         let shift = (self.0 | 1).ilog2() & !7;
@@ -68,7 +74,8 @@ impl Defined {
     fn is(&self, key: Key, name: ValueUse, text: &str) -> bool {
         self.key == key
             && (key.0 & Key::IS_HASH == 0
-                || value_name_at(text, self.start as usize) == &text[name.start as usize..name.end as usize])
+                || value_name_at(text, self.start as usize)
+                    == &text[name.start as usize..name.end as usize])
     }
 }
 
@@ -82,18 +89,21 @@ pub(super) struct ValueNames<'a> {
     hasher: RandomState,
     /// Stand-ins for values that are not defined yet, with their first use.
     forward: HashMap<(&'a str, u32), (Value, Location)>,
-    /// Stand-ins and their values. They are swapped at the end, since an unfinished op may hold one.
+    /// Stand-ins and their values. They are swapped at the end, since an unfinished op may hold
+    /// one.
     resolved: Vec<(Value, Value)>,
 }
 
 impl ValueNames<'_> {
     #[inline]
     fn key(&self, name: ValueUse, text: &str) -> Key {
-        let (rest, length) =
-            (&text.as_bytes()[name.start as usize + 1..], (name.end - name.start - 1) as usize);
+        let rest = &text.as_bytes()[name.start as usize + 1..];
+        let length = (name.end - name.start - 1) as usize;
         Key(match rest.first_chunk() {
             Some(&word) if length <= 8 => u64::from_le_bytes(word) & u64::MAX >> (64 - 8 * length),
-            None => rest[..length].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => rest[..length]
+                .iter()
+                .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
             Some(_) => self.hasher.hash_one(&rest[..length]) | Key::IS_HASH,
         })
     }
@@ -102,19 +112,34 @@ impl ValueNames<'_> {
     fn find(&self, name: ValueUse, text: &str) -> Option<&Defined> {
         let key = self.key(name, text);
         let is_it = |&index: &u32| self.defined[index as usize].is(key, name, text);
-        self.table.find(key.hash(&self.hasher), is_it).map(|&index| &self.defined[index as usize])
+        self.table
+            .find(key.hash(&self.hasher), is_it)
+            .map(|&index| &self.defined[index as usize])
     }
 
     /// Fails with the start of the earlier definition, if there is one.
     #[inline]
     fn insert(&mut self, name: ValueUse, first: Value, count: u32, text: &str) -> Result<(), u32> {
-        let (key, Self { defined, table, hasher, .. }) = (self.key(name, text), self);
+        let key = self.key(name, text);
+        let Self {
+            defined,
+            table,
+            hasher,
+            ..
+        } = self;
         let is_it = |&index: &u32| defined[index as usize].is(key, name, text);
-        match table.entry(key.hash(hasher), is_it, |&index| defined[index as usize].key.hash(hasher)) {
+        match table.entry(key.hash(hasher), is_it, |&index| {
+            defined[index as usize].key.hash(hasher)
+        }) {
             Entry::Vacant(entry) => _ = entry.insert(defined.len() as u32),
             Entry::Occupied(entry) => return Err(defined[*entry.get() as usize].start),
         }
-        defined.push(Defined { key, first, count, start: name.start });
+        defined.push(Defined {
+            key,
+            first,
+            count,
+            start: name.start,
+        });
         Ok(())
     }
 
@@ -128,7 +153,10 @@ impl ValueNames<'_> {
         } else {
             for index in mark..self.defined.len() {
                 let hash = self.defined[index].key.hash(&self.hasher);
-                if let Ok(entry) = self.table.find_entry(hash, |&other| other as usize == index) {
+                if let Ok(entry) = self
+                    .table
+                    .find_entry(hash, |&other| other as usize == index)
+                {
                     entry.remove();
                 }
             }
@@ -138,12 +166,17 @@ impl ValueNames<'_> {
 
     pub fn reserve(&mut self, names: usize) {
         self.defined.reserve(names);
-        self.table.reserve(names, |&index| self.defined[index as usize].key.hash(&self.hasher));
+        self.table.reserve(names, |&index| {
+            self.defined[index as usize].key.hash(&self.hasher)
+        });
     }
 
     /// Ends the body.
     pub fn finish(&mut self, body: &mut Body, text: &str) -> Result {
-        let unknown = self.forward.iter().min_by_key(|(_, (_, location))| location.position());
+        let unknown = self
+            .forward
+            .iter()
+            .min_by_key(|(_, (_, location))| location.position());
         if let Some((&(name, number), &(_, location))) = unknown {
             let message = match number {
                 0 => format!("{name} is not defined here{}", self.suggestion(name, text)),
@@ -151,7 +184,9 @@ impl ValueNames<'_> {
             };
             return Err(Diagnostic::error(location, message));
         }
-        self.resolved.drain(..).for_each(|(placeholder, value)| body.resolve_placeholder(placeholder, value));
+        self.resolved
+            .drain(..)
+            .for_each(|(placeholder, value)| body.resolve_placeholder(placeholder, value));
         Ok(())
     }
 
@@ -182,17 +217,17 @@ impl<'a> Parser<'a> {
         self.peek() == b'%'
     }
 
-    /// Whether the next token is a value that is used. If an op can end with optional operands, what follows
-    /// it may be the results of the next op.
+    /// Whether the next token is a value that is used. If an op can end with optional operands,
+    /// what follows it may be the results of the next op.
     pub fn is_at_operand(&mut self) -> bool {
         if !self.is_at_value() {
             return false;
         }
         let start = (self.at, self.last_end);
         loop {
-            self.advance_to(
-                self.scan(self.at + 1, |byte| super::super::parser::SUFFIX_BYTES[usize::from(byte)]),
-            );
+            self.advance_to(self.scan(self.at + 1, |byte| {
+                super::super::parser::SUFFIX_BYTES[usize::from(byte)]
+            }));
             if self.eat(":") {
                 self.advance_to(self.scan(self.at, |byte| byte.is_ascii_digit()));
             }
@@ -211,9 +246,15 @@ impl<'a> Parser<'a> {
         if !self.is_at_value() {
             return Err(self.expected("a value such as '%name'"));
         }
-        let (location, start) = (self.location(), self.at as u32);
+        let location = self.location();
+        let start = self.at as u32;
         self.prefixed_name()?;
-        Ok(ValueUse { location, start, end: self.last_end as u32, number: 0 })
+        Ok(ValueUse {
+            location,
+            start,
+            end: self.last_end as u32,
+            number: 0,
+        })
     }
 
     /// Takes `%name` or `%name#1`.
@@ -240,7 +281,8 @@ impl<'a> Parser<'a> {
 }
 
 impl OpParser<'_> {
-    /// The value that `value` names, which must have type `ty`. It may be defined later in the text.
+    /// The value that `value` names, which must have type `ty`. It may be defined later in the
+    /// text.
     #[inline]
     pub fn resolve(&mut self, value: ValueUse, ty: Type) -> Result<Value> {
         let name = || self.parser.spelling(value);
@@ -260,7 +302,11 @@ impl OpParser<'_> {
             }
             None => {
                 let placeholder = || (self.body.create_placeholder(ty), value.location);
-                *self.values.forward.entry((name(), value.number)).or_insert_with(placeholder)
+                *self
+                    .values
+                    .forward
+                    .entry((name(), value.number))
+                    .or_insert_with(placeholder)
             }
         };
         match self.body.type_of(found) {
@@ -277,10 +323,14 @@ impl OpParser<'_> {
     #[inline]
     pub(super) fn define(&mut self, name: ValueUse, first: Value, count: u32) -> Result {
         let inserted = self.values.insert(name, first, count, self.parser.text);
-        let (location, name) = (name.location, self.parser.spelling(name));
+        let location = name.location;
+        let name = self.parser.spelling(name);
         if let Err(earlier) = inserted {
             let error = Diagnostic::error(location, format_args!("{name} is defined twice"));
-            return Err(error.note(self.source.location(earlier as usize), "it is first defined here"));
+            return Err(error.note(
+                self.source.location(earlier as usize),
+                "it is first defined here",
+            ));
         }
         let names = &mut self.values;
         for number in 0..count {
@@ -289,10 +339,14 @@ impl OpParser<'_> {
             if !names.forward.is_empty()
                 && let Some((placeholder, first_use)) = names.forward.remove(&(name, number))
             {
-                let (used_as, actual) = (self.body.type_of(placeholder), self.body.type_of(value));
+                let used_as = self.body.type_of(placeholder);
+                let actual = self.body.type_of(value);
                 if used_as != actual {
-                    let message = format_args!("{name} has type {actual}, but is used as {used_as}");
-                    return Err(Diagnostic::error(location, message).note(first_use, "it is used here"));
+                    let message =
+                        format_args!("{name} has type {actual}, but is used as {used_as}");
+                    return Err(
+                        Diagnostic::error(location, message).note(first_use, "it is used here")
+                    );
                 }
                 names.resolved.push((placeholder, value));
             }

@@ -6,7 +6,8 @@ use super::{OpParser, ValueUse};
 use crate::op::info::SyntaxInfo;
 use crate::{Body, Diagnostic, Location, NewOp, Op, OpKind, Result, did_you_mean};
 
-/// A direct-mapped cache that spares a hash lookup, and for `return` a second one, for nearly every op.
+/// A direct-mapped cache that spares a hash lookup, and for `return` a second one, for nearly every
+/// op.
 pub(super) struct RecentKinds<'a>([Option<(&'a str, &'static str, OpKind)>; 64]);
 
 impl Default for RecentKinds<'_> {
@@ -22,9 +23,16 @@ impl<'a> OpParser<'a> {
         let mut names = SmallVec::<[(ValueUse, u32); 2]>::new();
         while self.is_at_value() {
             let name = self.value_name()?;
-            let count = if self.eat(":") { self.integer::<u32>()? } else { 1 };
+            let count = if self.eat(":") {
+                self.integer::<u32>()?
+            } else {
+                1
+            };
             if count == 0 {
-                return Err(Diagnostic::error(name.location(), "a name must stand for at least one result"));
+                return Err(Diagnostic::error(
+                    name.location(),
+                    "a name must stand for at least one result",
+                ));
             }
             names.push((name, count));
             if !self.eat(",") {
@@ -39,8 +47,10 @@ impl<'a> OpParser<'a> {
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
         let actual = self.body.results(op).len();
         if named != 0 && named != actual as u64 {
-            let message =
-                format_args!("'{}' has {actual} results, but {named} are named", self.body.kind(op));
+            let message = format_args!(
+                "'{}' has {actual} results, but {named} are named",
+                self.body.kind(op)
+            );
             return Err(Diagnostic::error(start, message));
         }
         let mut index = 0;
@@ -61,10 +71,15 @@ impl<'a> OpParser<'a> {
         Ok(self.body.adopt(nested))
     }
 
-    /// Takes what follows the name of an op that has its own body, in which about `ops` ops are expected.
+    /// Takes what follows the name of an op that has its own body, in which about `ops` ops are
+    /// expected.
     pub(super) fn own_body(&mut self, kind: OpKind, start: usize, ops: usize) -> Result<Box<Body>> {
-        let outer_body = std::mem::replace(&mut self.body, Body::rootless(self.parser.context, ops));
-        let outer_names = (std::mem::take(&mut self.values), std::mem::take(&mut self.blocks));
+        let outer_body =
+            std::mem::replace(&mut self.body, Body::rootless(self.parser.context, ops));
+        let outer_names = (
+            std::mem::take(&mut self.values),
+            std::mem::take(&mut self.blocks),
+        );
         self.values.reserve(ops);
         let root = self.op_after_name(kind, start).and_then(|root| {
             self.blocks.finish()?;
@@ -80,8 +95,11 @@ impl<'a> OpParser<'a> {
 
     fn op_after_name(&mut self, kind: OpKind, start: usize) -> Result<Op> {
         let location = self.source.location(start);
-        let outer =
-            (self.kind.replace(kind), std::mem::replace(&mut self.op_start, start), self.default_dialect);
+        let outer = (
+            self.kind.replace(kind),
+            std::mem::replace(&mut self.op_start, start),
+            self.default_dialect,
+        );
         let mut new = NewOp::of_kind(kind);
         let read = if self.byte(start) == b'"' {
             self.generic_op(&mut new, location)
@@ -99,28 +117,43 @@ impl<'a> OpParser<'a> {
         (self.kind, self.op_start, self.default_dialect) = outer;
         read?;
         new.location = Some(self.optional_location(location)?);
-        // A short text can ask for millions of results, each of which takes the memory of several parts.
+        // A short text can ask for millions of results, each of which takes the memory of several
+        // parts.
         self.gain(start, 4 * new.result_types.len())?;
         Ok(self.body.create_flat(&mut new))
     }
 
     #[inline]
     pub(super) fn optional_location(&mut self, otherwise: Location) -> Result<Location> {
-        if self.is_at("loc") { self.trailing_location() } else { Ok(otherwise) }
+        if self.is_at("loc") {
+            self.trailing_location()
+        } else {
+            Ok(otherwise)
+        }
     }
 
     pub(super) fn op_name(&mut self) -> Result<OpKind> {
         let location = self.location();
         if self.is_at_string() {
             let name = self.string()?;
-            return self.context.op_kind(&name).map_or_else(|| self.unregistered(&name, location), Ok);
+            return self
+                .context
+                .op_kind(&name)
+                .map_or_else(|| self.unregistered(&name, location), Ok);
         }
         let Some(name) = self.peek_keyword() else {
             // The op before is complete, so the fault is here and not at the end of its line.
-            return Err(Diagnostic::error(location, self.expected("an op").message()));
+            return Err(Diagnostic::error(
+                location,
+                self.expected("an op").message(),
+            ));
         };
         self.parser.advance_to(self.parser.at + name.len());
-        let tail = name.bytes().rev().take(4).fold(name.len(), |hash, byte| hash * 31 + usize::from(byte));
+        let tail = name
+            .bytes()
+            .rev()
+            .take(4)
+            .fold(name.len(), |hash, byte| hash * 31 + usize::from(byte));
         let slot = tail % self.recent_kinds.0.len();
         if let Some((spelling, dialect, kind)) = self.recent_kinds.0[slot]
             && spelling == name
@@ -128,19 +161,29 @@ impl<'a> OpParser<'a> {
         {
             return Ok(kind);
         }
-        let in_default = || self.context.op_kind(&format!("{}.{name}", self.default_dialect));
-        let kind =
-            self.context.op_kind(name).or_else(in_default).ok_or_else(|| self.unknown_op(name, location))?;
+        let in_default = || {
+            self.context
+                .op_kind(&format!("{}.{name}", self.default_dialect))
+        };
+        let kind = self
+            .context
+            .op_kind(name)
+            .or_else(in_default)
+            .ok_or_else(|| self.unknown_op(name, location))?;
         self.recent_kinds.0[slot] = Some((name, self.default_dialect, kind));
         Ok(kind)
     }
 
     #[cold]
     fn unknown_op(&self, name: &str, location: Location) -> Diagnostic {
-        let full =
-            if name.contains('.') { name.to_owned() } else { format!("{}.{name}", self.default_dialect) };
+        let full = if name.contains('.') {
+            name.to_owned()
+        } else {
+            format!("{}.{name}", self.default_dialect)
+        };
         let kinds = || self.context.op_kinds().map(OpKind::name);
-        let same_tail = kinds().find(|known| known.split_once('.').is_some_and(|(_, tail)| tail == name));
+        let same_tail =
+            kinds().find(|known| known.split_once('.').is_some_and(|(_, tail)| tail == name));
         let hint = match (same_tail, name.split_once('.')) {
             (Some(known), _) => format!("; did you mean '{known}'?"),
             (None, Some((dialect, _))) if !self.context.has_dialect(dialect) => {
@@ -156,7 +199,10 @@ impl<'a> OpParser<'a> {
 
     fn unregistered(&self, name: &str, location: Location) -> Result<OpKind> {
         if name.is_empty() || name.contains('\0') {
-            return Err(Diagnostic::error(location, "the name of an op cannot be empty or hold a NUL"));
+            return Err(Diagnostic::error(
+                location,
+                "the name of an op cannot be empty or hold a NUL",
+            ));
         }
         let kind = OpKind::unregistered(name);
         if self.context.has_dialect(kind.dialect()) {
@@ -193,13 +239,23 @@ impl<'a> OpParser<'a> {
         op.set_attributes(&self.attributes()?);
         match properties {
             Some(properties) if kind.is_registered() => {
-                let error = |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
-                let not_named = || error(format!("needs a dictionary as its properties, not {properties}"));
+                let error =
+                    |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
+                let not_named = || {
+                    error(format!(
+                        "needs a dictionary as its properties, not {properties}"
+                    ))
+                };
                 for &(name, value) in properties.as_dictionary().ok_or_else(not_named)? {
-                    let known =
-                        || did_you_mean(name.as_str(), kind.0.properties.iter().map(|field| field.name));
+                    let known = || {
+                        did_you_mean(
+                            name.as_str(),
+                            kind.0.properties.iter().map(|field| field.name),
+                        )
+                    };
                     let unknown = || error(format!("has no property '{name}'{}", known()));
-                    op.properties[kind.0.slot_named(name.as_str()).ok_or_else(unknown)?] = Some(value);
+                    op.properties[kind.0.slot_named(name.as_str()).ok_or_else(unknown)?] =
+                        Some(value);
                 }
             }
             Some(_) => op.properties[0] = properties,

@@ -1,9 +1,10 @@
 //! Reading functions ahead, on all threads.
 //!
-//! No token spans lines, so a line that starts as the last function's did is very likely another one.
-//! Each such guess is read alone, up to the next. The main parser still goes through the text in order,
-//! and takes a finished body when it arrives at its offset. A wrong guess or an error costs only time:
-//! the main parser then reads that op itself, so errors are the same at any thread count.
+//! No token spans lines, so a line that starts as the last function's did is very likely another
+//! one. Each such guess is read alone, up to the next. The main parser still goes through the text
+//! in order, and takes a finished body when it arrives at its offset. A wrong guess or an error
+//! costs only time: the main parser then reads that op itself, so errors are the same at any thread
+//! count.
 
 use std::borrow::Cow;
 
@@ -26,7 +27,9 @@ fn expected_ops(kind: OpKind, text: &str) -> usize {
         return 0;
     }
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
-    (lines + lines / 16).min(text.len() / 8).min(MOST_EXPECTED_OPS)
+    (lines + lines / 16)
+        .min(text.len() / 8)
+        .min(MOST_EXPECTED_OPS)
 }
 
 #[derive(Default)]
@@ -49,21 +52,32 @@ struct Parsed {
 impl<'a> OpParser<'a> {
     /// The body of the op whose name has just been taken from `start`.
     pub(super) fn nested_body(&mut self, kind: OpKind, start: usize) -> Result<Box<Body>> {
-        let is_alone = !self.lookahead.parsed.contains_key(&start) && self.parse_ahead(start) == Some(1);
+        let is_alone =
+            !self.lookahead.parsed.contains_key(&start) && self.parse_ahead(start) == Some(1);
         match self.lookahead.parsed.remove(&start) {
-            Some(parsed) if parsed.depth == self.depth && parsed.default_dialect == self.default_dialect => {
+            Some(parsed)
+                if parsed.depth == self.depth && parsed.default_dialect == self.default_dialect =>
+            {
                 self.advance_to(parsed.end);
                 Ok(parsed.body)
             }
-            _ => {
-                self.own_body(kind, start, if is_alone { expected_ops(kind, &self.text[start..]) } else { 0 })
-            }
+            _ => self.own_body(
+                kind,
+                start,
+                if is_alone {
+                    expected_ops(kind, &self.text[start..])
+                } else {
+                    0
+                },
+            ),
         }
     }
 
-    /// If it searches, returns how many ops start as this one does. Where there are several, it reads them.
+    /// If it searches, returns how many ops start as this one does. Where there are several, it
+    /// reads them.
     fn parse_ahead(&mut self, start: usize) -> Option<usize> {
-        let (text, lookahead) = (self.parser.text, &mut self.lookahead);
+        let text = self.parser.text;
+        let lookahead = &mut self.lookahead;
         if lookahead.is_disabled
             || text.len() - start < LEAST_BYTES
             || lookahead.searched.len() == MOST_SEARCHES
@@ -72,7 +86,9 @@ impl<'a> OpParser<'a> {
         }
         let before = text[..start].trim_end_matches([' ', '\t']);
         let line_start = &text[before.len()..self.parser.last_end];
-        if !(before.is_empty() || before.ends_with('\n')) || lookahead.searched.contains(&line_start) {
+        if !(before.is_empty() || before.ends_with('\n'))
+            || lookahead.searched.contains(&line_start)
+        {
             return None;
         }
         lookahead.searched.push(line_start);
@@ -84,23 +100,47 @@ impl<'a> OpParser<'a> {
             return Some(1);
         }
         starts.push(text.len());
-        let (main, default_dialect) = (&self.parser, self.default_dialect);
-        let (context, source, definitions, depth) =
-            (main.context, main.source, &*main.definitions, main.depth);
+        let main = &self.parser;
+        let default_dialect = self.default_dialect;
+        let context = main.context;
+        let source = main.source;
+        let definitions = &*main.definitions;
+        let depth = main.depth;
         let new_parser = || {
-            let mut parser = OpParser::new(Parser::new(context, source, 0..0, Cow::Borrowed(definitions)));
+            let mut parser = OpParser::new(Parser::new(
+                context,
+                source,
+                0..0,
+                Cow::Borrowed(definitions),
+            ));
             parser.lookahead.is_disabled = true;
             parser
         };
-        let guesses = starts.par_windows(2).map_init(new_parser, |parser, window| {
-            let (start, limit) = (window[0], window[1]);
-            (parser.parser.text, parser.parser.depth, parser.default_dialect) =
-                (&text[..limit], depth, default_dialect);
-            parser.advance_to(start);
-            let kind = parser.op_name().ok().filter(|kind| kind.has_own_body())?;
-            let body = parser.own_body(kind, start, expected_ops(kind, &text[start..limit])).ok()?;
-            Some((start, Parsed { body, end: parser.last_end, depth, default_dialect }))
-        });
+        let guesses = starts
+            .par_windows(2)
+            .map_init(new_parser, |parser, window| {
+                let start = window[0];
+                let limit = window[1];
+                (
+                    parser.parser.text,
+                    parser.parser.depth,
+                    parser.default_dialect,
+                ) = (&text[..limit], depth, default_dialect);
+                parser.advance_to(start);
+                let kind = parser.op_name().ok().filter(|kind| kind.has_own_body())?;
+                let body = parser
+                    .own_body(kind, start, expected_ops(kind, &text[start..limit]))
+                    .ok()?;
+                Some((
+                    start,
+                    Parsed {
+                        body,
+                        end: parser.last_end,
+                        depth,
+                        default_dialect,
+                    },
+                ))
+            });
         let parsed: Vec<_> = guesses.flatten_iter().collect();
         self.lookahead.parsed.extend(parsed);
         Some(starts.len() - 1)

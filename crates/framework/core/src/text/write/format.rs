@@ -16,7 +16,11 @@ struct Parts<'a> {
 /// The items of one field, where only the last field can be variadic.
 fn items<T>(all: &[T], field: u8, arity: Arity) -> Option<&[T]> {
     let field = usize::from(field);
-    if arity == Arity::One { all.get(field..=field) } else { all.get(field..) }
+    if arity == Arity::One {
+        all.get(field..=field)
+    } else {
+        all.get(field..)
+    }
 }
 
 impl<'a> Parts<'a> {
@@ -25,10 +29,12 @@ impl<'a> Parts<'a> {
         match values {
             Values::AllOperands => self.operands.0,
             Values::AllResults => self.results.0,
-            Values::Field(field) => match usize::from(field).checked_sub(self.info.operands.len()) {
-                None => &self.operands.0[self.operands.1.range(field.into())],
-                Some(field) => &self.results.0[self.results.1.range(field)],
-            },
+            Values::Field(field) => {
+                match usize::from(field).checked_sub(self.info.operands.len()) {
+                    None => &self.operands.0[self.operands.1.range(field.into())],
+                    Some(field) => &self.results.0[self.results.1.range(field)],
+                }
+            }
         }
     }
 
@@ -65,7 +71,9 @@ impl OpPrinter<'_> {
     }
 
     fn elements(&mut self, elements: &[Element], parts: &Parts) -> Option<()> {
-        let (body, op, info) = (self.body, parts.op, parts.info);
+        let body = self.body;
+        let op = parts.op;
+        let info = parts.info;
         for element in elements {
             match *element {
                 Element::Token(_, text) => self.text(text),
@@ -88,19 +96,40 @@ impl OpPrinter<'_> {
                 }
                 Element::Flag(_) => {}
                 Element::Regions(field) => {
-                    let regions = items(body.regions(op), field, info.regions[usize::from(field)].arity)?;
-                    self.separated(regions, |p, &region| p.region(region, RegionStyle::Labelled));
+                    let regions = items(
+                        body.regions(op),
+                        field,
+                        info.regions[usize::from(field)].arity,
+                    )?;
+                    self.separated(regions, |p, &region| {
+                        p.region(region, RegionStyle::Labelled)
+                    });
                 }
                 Element::Successors(field) => {
-                    let blocks = items(body.successors(op), field, info.successors[usize::from(field)].1)?;
+                    let blocks = items(
+                        body.successors(op),
+                        field,
+                        info.successors[usize::from(field)].1,
+                    )?;
                     self.separated(blocks.iter().copied(), Self::successor);
                 }
                 Element::Attributes { keyword } => {
                     let prefix = if keyword { " attributes " } else { " " };
                     self.attribute_dictionary(op, prefix, |slot| parts.shown >> slot & 1 == 1);
                 }
-                Element::Optional { anchor, then, otherwise } => {
-                    self.elements(if parts.is_present(body, anchor) { then } else { otherwise }, parts)?;
+                Element::Optional {
+                    anchor,
+                    then,
+                    otherwise,
+                } => {
+                    self.elements(
+                        if parts.is_present(body, anchor) {
+                            then
+                        } else {
+                            otherwise
+                        },
+                        parts,
+                    )?;
                 }
                 Element::Custom { print, .. } => print(self, op)?,
             }

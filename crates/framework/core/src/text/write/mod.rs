@@ -31,13 +31,16 @@ pub struct PrintOptions {
     pub locations: bool,
     /// Define no aliases.
     pub local_scope: bool,
-    /// Give each value and block a name that edits to other ops do not change, so that diffs are small.
+    /// Give each value and block a name that edits to other ops do not change, so that diffs are
+    /// small.
     pub stable_names: bool,
-    /// In the generic form, write properties among the attributes. Ops that MLIR loads from IRDL need that.
+    /// In the generic form, write properties among the attributes. Ops that MLIR loads from IRDL
+    /// need that.
     pub properties_as_attributes: bool,
 }
 
-/// Writes the custom form of an op. It dereferences to a [`Printer`], for tokens, types and attributes.
+/// Writes the custom form of an op. It dereferences to a [`Printer`], for tokens, types and
+/// attributes.
 pub struct OpPrinter<'a> {
     printer: Printer<'a>,
     body: &'a Body,
@@ -72,10 +75,11 @@ enum Purpose {
 }
 
 impl Body {
-    /// Writes the root and all that is in it, functions in parallel, with the aliases that it needs.
-    /// Unless the form is generic, the body must be [valid](Self::verify).
+    /// Writes the root and all that is in it, functions in parallel, with the aliases that it
+    /// needs. Unless the form is generic, the body must be [valid](Self::verify).
     pub fn write(&self, options: PrintOptions, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
-        self.write_op(self.root(), options, Purpose::File, out).map(drop)
+        self.write_op(self.root(), options, Purpose::File, out)
+            .map(drop)
     }
 
     /// As [`write`](Self::write), into a string.
@@ -97,8 +101,13 @@ impl Body {
 
     fn text_for(&self, op: Op, options: PrintOptions, purpose: Purpose) -> (String, Aliases) {
         let mut bytes = Vec::new();
-        let aliases = self.write_op(op, options, purpose, &mut bytes).expect("writing to memory");
-        (String::from_utf8(bytes).expect("the printer writes strings"), aliases)
+        let aliases = self
+            .write_op(op, options, purpose, &mut bytes)
+            .expect("writing to memory");
+        (
+            String::from_utf8(bytes).expect("the printer writes strings"),
+            aliases,
+        )
     }
 
     fn write_op(
@@ -110,25 +119,34 @@ impl Body {
     ) -> io::Result<Aliases> {
         self.context().run(|| {
             let mut printer = OpPrinter::new(self, options);
-            printer.names = names::Names::new(self, names::Start::new(options.stable_names), options.generic);
+            printer.names = names::Names::new(
+                self,
+                names::Start::new(options.stable_names),
+                options.generic,
+            );
             printer.op(op);
             let holes = printer.finish();
-            let mut aliases =
-                if options.local_scope { Aliases::default() } else { Aliases::new(holes.visits.into_iter()) };
+            let mut aliases = if options.local_scope {
+                Aliases::default()
+            } else {
+                Aliases::new(holes.visits.into_iter())
+            };
             if purpose == Purpose::Loan {
                 aliases.infix = "$";
             } else {
                 aliases.external_resources = self.external_resources.clone();
             }
             out.write_all(aliases.leading_definitions().as_bytes())?;
-            let (mut filler, mut fillings) = (Printer::new(Mode::Direct(&mut aliases)), HashMap::default());
+            let mut filler = Printer::new(Mode::Direct(&mut aliases));
+            let mut fillings = HashMap::default();
             for (text, places) in holes.pieces {
                 let mut written = 0;
                 for hole in places {
-                    let filling: &String = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
-                        filler.write_entity(hole.entity, hole.form);
-                        std::mem::take(&mut filler.out)
-                    });
+                    let filling: &String =
+                        fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
+                            filler.write_entity(hole.entity, hole.form);
+                            std::mem::take(&mut filler.out)
+                        });
                     out.write_all(&text.as_bytes()[written..hole.offset])?;
                     out.write_all(filling.as_bytes())?;
                     written = hole.offset;
@@ -147,7 +165,10 @@ impl Body {
 /// The custom form, or the generic form if the body is not valid.
 impl std::fmt::Display for Body {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.to_text(PrintOptions { generic: self.verify(None).is_err(), ..Default::default() }))
+        f.write_str(&self.to_text(PrintOptions {
+            generic: self.verify(None).is_err(),
+            ..Default::default()
+        }))
     }
 }
 
@@ -160,7 +181,14 @@ impl std::fmt::Debug for Body {
 impl<'a> OpPrinter<'a> {
     fn new(body: &'a Body, options: PrintOptions) -> Self {
         let printer = Printer::new(Mode::Deferred(Holes::default()));
-        Self { printer, body, names: Default::default(), options, indent: 0, default_dialect: "builtin" }
+        Self {
+            printer,
+            body,
+            names: Default::default(),
+            options,
+            indent: 0,
+            default_dialect: "builtin",
+        }
     }
 
     fn holes(&mut self) -> &mut Holes {
@@ -202,8 +230,10 @@ impl<'a> OpPrinter<'a> {
     pub fn newline(&mut self) {
         self.end_long_piece();
         const SPACES: &str = "\n                                ";
-        self.printer.text(&SPACES[..SPACES.len().min(self.indent + 1)]);
-        // Without an end, deeply nested code would print a hundred times larger than it can be written.
+        self.printer
+            .text(&SPACES[..SPACES.len().min(self.indent + 1)]);
+        // Without an end, deeply nested code would print a hundred times larger than it can be
+        // written.
         const DEEPEST: usize = 256;
         (SPACES.len()..self.indent.min(DEEPEST) + 1).for_each(|_| self.printer.text(" "));
     }
@@ -256,14 +286,20 @@ impl<'a> OpPrinter<'a> {
 
     /// Writes `(%argument = %initial, ...)`.
     pub fn assignments(&mut self, arguments: &[Value], initial: &[Value]) {
-        self.list("(", ")", arguments.iter().zip(initial), |p, (&argument, &initial)| {
-            p.value(argument);
-            p.text(" = ");
-            p.value(initial);
-        });
+        self.list(
+            "(",
+            ")",
+            arguments.iter().zip(initial),
+            |p, (&argument, &initial)| {
+                p.value(argument);
+                p.text(" = ");
+                p.value(initial);
+            },
+        );
     }
 
-    /// Writes the results of `map`, with commas between them, and `operands` in the place of its inputs.
+    /// Writes the results of `map`, with commas between them, and `operands` in the place of its
+    /// inputs.
     pub fn affine_items(&mut self, map: &AffineMap, operands: &[Value]) {
         let (dims, symbols) = operands.split_at(map.num_dims() as usize);
         self.separated(map.results(), |p, result| {
@@ -279,7 +315,8 @@ impl<'a> OpPrinter<'a> {
         });
     }
 
-    /// Unless there are none, writes `keyword` and what [`OpParser::carried_values`](crate::OpParser::carried_values) reads.
+    /// Unless there are none, writes `keyword` and what
+    /// [`OpParser::carried_values`](crate::OpParser::carried_values) reads.
     pub fn carried_values(&mut self, keyword: &str, arguments: &[Value], initial: &[Value]) {
         if !initial.is_empty() {
             self.text(keyword);

@@ -1,7 +1,7 @@
 //! The names of values and blocks in printed text.
 //!
-//! A region is numbered before the regions inside it, and those all continue from the same numbers. In
-//! the generic form they continue from each other instead, the last one first.
+//! A region is numbered before the regions inside it, and those all continue from the same numbers.
+//! In the generic form they continue from each other instead, the last one first.
 
 use std::fmt::{self, Write};
 use std::sync::Arc;
@@ -47,7 +47,10 @@ pub(super) struct Start {
 
 impl Start {
     pub fn new(is_stable: bool) -> Self {
-        Self { is_stable, ..Self::default() }
+        Self {
+            is_stable,
+            ..Self::default()
+        }
     }
 }
 
@@ -74,8 +77,8 @@ impl<'a> ResultNamer<'a> {
         self.body
     }
 
-    /// Calls `value` `%name`, or `%name_1` if that is taken. Later results with no name of their own
-    /// share this one.
+    /// Calls `value` `%name`, or `%name_1` if that is taken. Later results with no name of their
+    /// own share this one.
     pub fn name(&mut self, value: Value, name: impl fmt::Display) {
         let word = &mut self.word;
         word.clear();
@@ -99,10 +102,13 @@ impl<'a> ResultNamer<'a> {
         }
         let length = word.len();
         let is_taken = |word: &str| {
-            let mut outer = std::iter::successors(self.next.taken.as_deref(), |taken| taken.outer.as_deref());
+            let mut outer =
+                std::iter::successors(self.next.taken.as_deref(), |taken| taken.outer.as_deref());
             self.words.contains(word)
                 || outer.any(|taken| taken.words.contains(word))
-                || word.strip_prefix("arg").is_some_and(|rest| rest.parse::<u32>().is_ok())
+                || word
+                    .strip_prefix("arg")
+                    .is_some_and(|rest| rest.parse::<u32>().is_ok())
         };
         while is_taken(word) {
             word.truncate(length);
@@ -118,14 +124,21 @@ impl<'a> ResultNamer<'a> {
 
     fn number(&mut self, value: Value) -> Stem {
         self.next.value += 1;
-        Stem::Number(if self.next.is_stable { value.index() as u32 } else { self.next.value - 1 })
+        Stem::Number(if self.next.is_stable {
+            value.index() as u32
+        } else {
+            self.next.value - 1
+        })
     }
 
     #[inline]
     fn results(&mut self, op: Op, is_generic: bool) {
-        let (body, info) = (self.body, self.body.kind(op).0);
+        let body = self.body;
+        let info = self.body.kind(op).0;
         let results = body.results(op);
-        let Some(&first) = results.first() else { return };
+        let Some(&first) = results.first() else {
+            return;
+        };
         if !is_generic {
             if let Some(hook) = info.names {
                 hook(self, op);
@@ -146,21 +159,29 @@ impl<'a> ResultNamer<'a> {
             if let Stem::Unknown = self.names.values[pair[1]].stem {
                 let before = &mut self.names.values[pair[0]];
                 before.member = before.member.max(1);
-                self.names.values[pair[1]] = Name { stem: before.stem, member: before.member + 1 };
+                self.names.values[pair[1]] = Name {
+                    stem: before.stem,
+                    member: before.member + 1,
+                };
             }
         }
     }
 
     /// Names what is directly in `region`, and returns the ops that hold more.
     fn region(&mut self, region: Region, is_generic: bool) -> Vec<Op> {
-        let (body, mut holders) = (self.body, Vec::new());
+        let body = self.body;
+        let mut holders = Vec::new();
         for (number, block) in body.blocks(region).enumerate() {
             let is_stable = self.next.is_stable;
             self.names.blocks[block] = if is_stable { block.index() } else { number } as u32;
             for &argument in body.arguments(block) {
                 self.names.values[argument].stem = if number == 0 {
                     self.next.argument += 1;
-                    Stem::Argument(if is_stable { argument.index() as u32 } else { self.next.argument - 1 })
+                    Stem::Argument(if is_stable {
+                        argument.index() as u32
+                    } else {
+                        self.next.argument - 1
+                    })
                 } else {
                     self.number(argument)
                 };
@@ -180,9 +201,16 @@ impl<'a> ResultNamer<'a> {
 fn skip(body: &Body, next: &mut Start) {
     for op in body.walk(body.root()) {
         next.value += u32::from(!body.results(op).is_empty());
-        for (number, block) in body.regions(op).iter().flat_map(|&region| body.blocks(region).enumerate()) {
-            *if number == 0 { &mut next.argument } else { &mut next.value } +=
-                body.arguments(block).len() as u32;
+        for (number, block) in body
+            .regions(op)
+            .iter()
+            .flat_map(|&region| body.blocks(region).enumerate())
+        {
+            *if number == 0 {
+                &mut next.argument
+            } else {
+                &mut next.value
+            } += body.arguments(block).len() as u32;
         }
         if let Some(nested) = body.nested(op) {
             skip(nested, next);
@@ -200,21 +228,32 @@ impl Names {
             word: String::new(),
         };
         namer.results(body.root(), is_generic);
-        let regions = |op| body.regions(op).iter().map(move |&region| (op, Some(region)));
-        let mut pending: Vec<_> = regions(body.root()).map(|item| (item, namer.next.clone())).collect();
+        let regions = |op| {
+            body.regions(op)
+                .iter()
+                .map(move |&region| (op, Some(region)))
+        };
+        let mut pending: Vec<_> = regions(body.root())
+            .map(|item| (item, namer.next.clone()))
+            .collect();
         while let Some(((op, region), start)) = pending.pop() {
             if !is_generic {
                 namer.next = start;
             }
             let Some(region) = region else {
                 namer.names.nested.insert(op, namer.next.clone());
-                body.nested(op).filter(|_| is_generic).inspect(|nested| skip(nested, &mut namer.next));
+                body.nested(op)
+                    .filter(|_| is_generic)
+                    .inspect(|nested| skip(nested, &mut namer.next));
                 continue;
             };
             let holders = namer.region(region, is_generic);
             let words = std::mem::take(&mut namer.words);
             if !words.is_empty() && !holders.is_empty() {
-                namer.next.taken = Some(Arc::new(Taken { words, outer: namer.next.taken.take() }));
+                namer.next.taken = Some(Arc::new(Taken {
+                    words,
+                    outer: namer.next.taken.take(),
+                }));
             }
             for op in holders {
                 let items = regions(op).chain(body.nested(op).map(|_| (op, None)));

@@ -22,16 +22,25 @@ impl<'a> OpPrinter<'a> {
     }
 
     pub(super) fn nested_body(&mut self, nested: &'a Body, names: Names) {
-        let outer = (std::mem::replace(&mut self.body, nested), std::mem::replace(&mut self.names, names));
+        let outer = (
+            std::mem::replace(&mut self.body, nested),
+            std::mem::replace(&mut self.names, names),
+        );
         self.flat_op(nested.root());
         (self.body, self.names) = outer;
     }
 
     fn flat_op(&mut self, op: Op) {
         let body = self.body;
-        let location = self.options.locations.then(|| body.context().location_attribute(body.location(op)));
+        let location = self
+            .options
+            .locations
+            .then(|| body.context().location_attribute(body.location(op)));
         if let Some(location) = location {
-            self.holes().visits.push(Visit { entity: location.into(), may_follow: true });
+            self.holes().visits.push(Visit {
+                entity: location.into(),
+                may_follow: true,
+            });
         }
         self.results(op);
         self.bare_op(op);
@@ -44,18 +53,31 @@ impl<'a> OpPrinter<'a> {
     /// Writes `op`, which has no body of its own, without the names of its results or its location.
     #[inline]
     pub fn bare_op(&mut self, op: Op) {
-        let (kind, outer_dialect) = (self.body.kind(op), self.default_dialect);
+        let kind = self.body.kind(op);
+        let outer_dialect = self.default_dialect;
         match &kind.0.syntax {
-            syntax @ (SyntaxInfo::Format(_) | SyntaxInfo::Custom { .. }) if !self.options.generic => {
-                let short = kind.name().strip_prefix(outer_dialect).and_then(|rest| rest.strip_prefix('.'));
-                self.text(short.filter(|short| !short.contains('.')).unwrap_or(kind.name()));
+            syntax @ (SyntaxInfo::Format(_) | SyntaxInfo::Custom { .. })
+                if !self.options.generic =>
+            {
+                let short = kind
+                    .name()
+                    .strip_prefix(outer_dialect)
+                    .and_then(|rest| rest.strip_prefix('.'));
+                self.text(
+                    short
+                        .filter(|short| !short.contains('.'))
+                        .unwrap_or(kind.name()),
+                );
                 self.default_dialect = kind.0.default_dialect.unwrap_or_default();
                 let printed = match syntax {
                     SyntaxInfo::Format(format) => self.formatted_op(op, format),
                     SyntaxInfo::Custom { print, .. } => print(self, op),
                     SyntaxInfo::Generic => None,
                 };
-                assert!(printed.is_some(), "a malformed '{kind}' can be printed only in the generic form");
+                assert!(
+                    printed.is_some(),
+                    "a malformed '{kind}' can be printed only in the generic form"
+                );
             }
             _ => {
                 self.default_dialect = kind.0.default_dialect.unwrap_or_default();
@@ -78,7 +100,10 @@ impl<'a> OpPrinter<'a> {
     fn results(&mut self, op: Op) {
         let mut rest = self.body.results(op);
         while let [first, others @ ..] = rest {
-            let members = others.iter().take_while(|&&other| self.names.continues_group(other)).count();
+            let members = others
+                .iter()
+                .take_while(|&&other| self.names.continues_group(other))
+                .count();
             self.names.write(*first, false, &mut self.printer.out);
             if members > 0 {
                 write!(self, ":{}", members + 1);
@@ -89,15 +114,24 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn generic_op(&mut self, op: Op) {
-        let (body, kind) = (self.body, self.body.kind(op));
+        let body = self.body;
+        let kind = self.body.kind(op);
         self.string(kind.name());
         self.value_list("(", ")", body.operands(op));
         if !body.successors(op).is_empty() {
-            self.list("[", "]", body.successors(op).iter().copied(), Self::successor);
+            self.list(
+                "[",
+                "]",
+                body.successors(op).iter().copied(),
+                Self::successor,
+            );
         }
         let visits_before = self.holes().visits.len();
         let mut properties = self.properties(op, |_, _| true);
-        if let (false, Some(whole)) = (kind.is_registered(), body.properties(op).first().copied().flatten()) {
+        if let (false, Some(whole)) = (
+            kind.is_registered(),
+            body.properties(op).first().copied().flatten(),
+        ) {
             properties.clear();
             self.text(" <");
             self.attribute(whole);
@@ -111,58 +145,105 @@ impl<'a> OpPrinter<'a> {
         // Aliases are numbered as if regions came first, then types, then all attributes by name.
         self.holes().visits.truncate(visits_before);
         if !body.regions(op).is_empty() {
-            self.list(" (", ")", body.regions(op), |p, &region| p.region(region, RegionStyle::Generic));
+            self.list(" (", ")", body.regions(op), |p, &region| {
+                p.region(region, RegionStyle::Generic)
+            });
         }
         let visits_before = self.holes().visits.len();
-        let attributes = body.attributes(op).iter().map(|&(name, value)| (name.as_str(), value));
-        let moved = if self.options.properties_as_attributes { &properties[..] } else { &[] };
+        let attributes = body
+            .attributes(op)
+            .iter()
+            .map(|&(name, value)| (name.as_str(), value));
+        let moved = if self.options.properties_as_attributes {
+            &properties[..]
+        } else {
+            &[]
+        };
         if attributes.len() + moved.len() > 0 {
             self.text(" ");
             self.dictionary(moved.iter().copied().chain(attributes.clone()));
             self.holes().visits.truncate(visits_before);
         }
-        self.list(" : (", ") -> ", body.operands(op).iter().copied(), Self::type_of);
+        self.list(
+            " : (",
+            ") -> ",
+            body.operands(op).iter().copied(),
+            Self::type_of,
+        );
         self.result_types(
-            &body.results(op).iter().map(|&result| body.type_of(result)).collect::<SmallVec<[_; 4]>>(),
+            &body
+                .results(op)
+                .iter()
+                .map(|&result| body.type_of(result))
+                .collect::<SmallVec<[_; 4]>>(),
         );
         properties.extend(attributes);
         properties.retain(|(_, value)| value.extent().is_contextual);
         properties.sort_by_key(|&(name, _)| name);
-        let visits = properties.iter().map(|&(_, value)| Visit { entity: value.into(), may_follow: false });
+        let visits = properties.iter().map(|&(_, value)| Visit {
+            entity: value.into(),
+            may_follow: false,
+        });
         self.holes().visits.extend(visits);
     }
 
     #[inline]
     fn properties(&self, op: Op, mut keep: impl FnMut(usize, Attribute) -> bool) -> Entries {
         let mut entries = Entries::new();
-        for (slot, (field, value)) in
-            self.body.kind(op).0.properties.iter().zip(self.body.properties(op)).enumerate()
+        for (slot, (field, value)) in self
+            .body
+            .kind(op)
+            .0
+            .properties
+            .iter()
+            .zip(self.body.properties(op))
+            .enumerate()
         {
-            entries.extend(value.filter(|&value| keep(slot, value)).map(|value| (field.name, value)));
+            entries.extend(
+                value
+                    .filter(|&value| keep(slot, value))
+                    .map(|value| (field.name, value)),
+            );
         }
         entries
     }
 
-    /// Writes the attributes, and the properties that `is_shown` does not answer for, after `prefix`.
+    /// Writes the attributes, and the properties that `is_shown` does not answer for, after
+    /// `prefix`.
     #[inline]
-    pub(super) fn attribute_dictionary(&mut self, op: Op, prefix: &str, is_shown: impl Fn(usize) -> bool) {
-        let (info, attributes) = (self.body.kind(op).0, self.body.attributes(op));
+    pub(super) fn attribute_dictionary(
+        &mut self,
+        op: Op,
+        prefix: &str,
+        is_shown: impl Fn(usize) -> bool,
+    ) {
+        let info = self.body.kind(op).0;
+        let attributes = self.body.attributes(op);
         let is_listed = |slot, value| {
-            !is_shown(slot) && !info.is_segment_slot(slot) && !info.properties[slot].is_default(value)
+            !is_shown(slot)
+                && !info.is_segment_slot(slot)
+                && !info.properties[slot].is_default(value)
         };
         let mut slots = self.body.properties(op).iter().enumerate();
-        if attributes.is_empty() && !slots.any(|(slot, value)| value.is_some_and(|it| is_listed(slot, it))) {
+        if attributes.is_empty()
+            && !slots.any(|(slot, value)| value.is_some_and(|it| is_listed(slot, it)))
+        {
             return;
         }
         let mut entries = self.properties(op, is_listed);
-        entries.extend(attributes.iter().map(|&(name, value)| (name.as_str(), value)));
+        entries.extend(
+            attributes
+                .iter()
+                .map(|&(name, value)| (name.as_str(), value)),
+        );
         entries.sort_by_key(|&(name, _)| name);
         self.text(prefix);
         self.dictionary(entries);
     }
 
-    /// Writes ` {name = value, ...}` with the attributes and properties of `op`, if it has any. Left out are
-    /// the properties that text calls by a name in `shown`, those at their default, and segment sizes.
+    /// Writes ` {name = value, ...}` with the attributes and properties of `op`, if it has any.
+    /// Left out are the properties that text calls by a name in `shown`, those at their default,
+    /// and segment sizes.
     pub fn attributes(&mut self, op: impl Into<Op>, shown: &[&str]) {
         let op = op.into();
         let fields = self.body.kind(op).0.properties;
@@ -173,6 +254,8 @@ impl<'a> OpPrinter<'a> {
     pub fn attributes_with_keyword(&mut self, op: impl Into<Op>, shown: &[&str]) {
         let op = op.into();
         let fields = self.body.kind(op).0.properties;
-        self.attribute_dictionary(op, " attributes ", |slot| shown.contains(&fields[slot].name));
+        self.attribute_dictionary(op, " attributes ", |slot| {
+            shown.contains(&fields[slot].name)
+        });
     }
 }

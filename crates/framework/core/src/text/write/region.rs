@@ -26,8 +26,9 @@ pub enum RegionStyle {
 const OPS_PER_JOB: usize = 2048;
 
 impl OpPrinter<'_> {
-    /// Writes `{ blocks }`. Unless the style is generic, it leaves out the terminator that the op declares,
-    /// where that has no operands, attributes or content, and so the parser can put it back.
+    /// Writes `{ blocks }`. Unless the style is generic, it leaves out the terminator that the op
+    /// declares, where that has no operands, attributes or content, and so the parser can put it
+    /// back.
     pub fn region(&mut self, region: Region, style: RegionStyle) {
         let body = self.body;
         self.text("{");
@@ -40,7 +41,8 @@ impl OpPrinter<'_> {
                 self.label(block);
             }
             let implied = body.last_op(block).filter(|&last| {
-                matches!(style, RegionStyle::Labelled | RegionStyle::Unlabelled) && self.is_implied(last)
+                matches!(style, RegionStyle::Labelled | RegionStyle::Unlabelled)
+                    && self.is_implied(last)
             });
             self.indented(|p| p.ops(body.ops(block).filter(|&op| Some(op) != implied)));
         }
@@ -51,13 +53,17 @@ impl OpPrinter<'_> {
     fn is_implied(&self, last: Op) -> bool {
         let body = self.body;
         body.kind(last).has(Trait::Terminator)
-            && body.parent_op(last).and_then(|parent| body.kind(parent).0.terminator).is_some()
+            && body
+                .parent_op(last)
+                .and_then(|parent| body.kind(parent).0.terminator)
+                .is_some()
             && body.operands(last).is_empty()
             && body.attributes(last).is_empty()
             && body.walk(last).nth(1).is_none()
     }
 
-    /// Writes `%name: type`, then whatever `between` writes, and the location if locations are written.
+    /// Writes `%name: type`, then whatever `between` writes, and the location if locations are
+    /// written.
     pub fn typed_argument(&mut self, argument: Value, between: impl FnOnce(&mut Self)) {
         self.end_long_piece();
         self.value(argument);
@@ -72,7 +78,9 @@ impl OpPrinter<'_> {
         self.newline();
         self.successor(block);
         if !body.arguments(block).is_empty() {
-            self.list("(", ")", body.arguments(block), |p, &argument| p.typed_argument(argument, |_| ()));
+            self.list("(", ")", body.arguments(block), |p, &argument| {
+                p.typed_argument(argument, |_| ())
+            });
         }
         self.text(":");
         let mut predecessors: Vec<Block> = body.predecessors(block).collect();
@@ -87,7 +95,8 @@ impl OpPrinter<'_> {
     }
 
     fn ops(&mut self, ops: impl Iterator<Item = Op>) {
-        let (mut jobs, mut size) = (Vec::<Vec<Op>>::new(), OPS_PER_JOB);
+        let mut jobs = Vec::<Vec<Op>>::new();
+        let mut size = OPS_PER_JOB;
         for op in ops {
             let Some(nested) = self.body.nested(op) else {
                 if !jobs.is_empty() {
@@ -117,12 +126,26 @@ impl OpPrinter<'_> {
                 self.op(op);
             });
         }
-        let Self { body, ref names, options, indent, default_dialect, .. } = *self;
+        let Self {
+            body,
+            ref names,
+            options,
+            indent,
+            default_dialect,
+            ..
+        } = *self;
         let write = |job: &Vec<Op>| {
-            let mut part = OpPrinter { indent, default_dialect, ..OpPrinter::new(body, options) };
+            let mut part = OpPrinter {
+                indent,
+                default_dialect,
+                ..OpPrinter::new(body, options)
+            };
             for (op, nested) in job.iter().filter_map(|&op| Some((op, body.nested(op)?))) {
                 part.newline();
-                part.nested_body(nested, Names::new(nested, names.start_of_nested(op), options.generic));
+                part.nested_body(
+                    nested,
+                    Names::new(nested, names.start_of_nested(op), options.generic),
+                );
             }
             part.finish()
         };

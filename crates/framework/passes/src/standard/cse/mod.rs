@@ -6,8 +6,9 @@
 //! %c = arith.muli %a, %b : i32
 //! ```
 //!
-//! One walk down the dominator tree keeps a hash table of the ops that are sure to have run. The effects
-//! and sizes of regions are summed on the way back up, so no op is walked again for each op around it.
+//! One walk down the dominator tree keeps a hash table of the ops that are sure to have run. The
+//! effects and sizes of regions are summed on the way back up, so no op is walked again for each op
+//! around it.
 
 mod equivalence;
 
@@ -35,9 +36,18 @@ impl Pass for Cse {
         let dominance = &*cx.analysis::<Dominance>();
         cx.preserve::<Dominance>();
         cx.rewrite(|rw| {
-            let (root, count) = (rw.root(), rw.op_count());
-            let (table, available) = (HashTable::with_capacity(count), Vec::with_capacity(count));
-            Walker { rw, dominance, table, available, last_era: 0 }.regions(root, 0);
+            let root = rw.root();
+            let count = rw.op_count();
+            let table = HashTable::with_capacity(count);
+            let available = Vec::with_capacity(count);
+            Walker {
+                rw,
+                dominance,
+                table,
+                available,
+                last_era: 0,
+            }
+            .regions(root, 0);
         });
         Ok(())
     }
@@ -62,12 +72,15 @@ struct Summary {
 
 impl Summary {
     fn add(&mut self, other: Self) {
-        *self = Self { access: self.access.max(other.access), ops: self.ops + other.ops };
+        *self = Self {
+            access: self.access.max(other.access),
+            ops: self.ops + other.ops,
+        };
     }
 }
 
-/// Only ops of one era are merged. For ops that touch no memory an era is the inside of an isolated op,
-/// and for those that read it is a stretch of a block with no write.
+/// Only ops of one era are merged. For ops that touch no memory an era is the inside of an isolated
+/// op, and for those that read it is a stretch of a block with no write.
 type Era = u32;
 
 struct Available {
@@ -93,7 +106,9 @@ impl Walker<'_, '_> {
     }
 
     fn forget_from(&mut self, start: usize) {
-        for (position, Available { hash, .. }) in (start as u32..).zip(self.available.drain(start..)) {
+        for (position, Available { hash, .. }) in
+            (start as u32..).zip(self.available.drain(start..))
+        {
             if let Ok(entry) = self.table.find_entry(hash, |&known| known == position) {
                 entry.remove();
             }
@@ -104,7 +119,8 @@ impl Walker<'_, '_> {
         let kind = self.rw.kind(op);
         let is_apart = kind.might_have(Trait::IsolatedFromAbove) || kind.has(Trait::Predicating);
         let era = if is_apart { self.new_era() } else { outer };
-        let (start, mut summary) = (self.available.len(), Summary::default());
+        let start = self.available.len();
+        let mut summary = Summary::default();
         for index in 0..self.rw.regions(op).len() {
             self.forget_from(start);
             summary.add(self.region(self.rw.regions(op)[index], era));
@@ -134,12 +150,16 @@ impl Walker<'_, '_> {
     }
 
     fn block(&mut self, block: Block, era: Era, is_ordered: bool) -> Summary {
-        let (mut total, mut memory) = (Summary::default(), self.new_era());
+        let mut total = Summary::default();
+        let mut memory = self.new_era();
         let mut next = self.rw.first_op(block);
         while let Some(op) = next {
             next = self.rw.next_op(op);
-            let inside =
-                if self.rw.regions(op).is_empty() { Summary::default() } else { self.regions(op, era) };
+            let inside = if self.rw.regions(op).is_empty() {
+                Summary::default()
+            } else {
+                self.regions(op, era)
+            };
             let access = self.access(op, inside.access);
             let is_gone = match access {
                 Access::Write => {
@@ -152,7 +172,10 @@ impl Walker<'_, '_> {
                 Access::Allocate => false,
             };
             if !is_gone {
-                total.add(Summary { access, ops: inside.ops + 1 });
+                total.add(Summary {
+                    access,
+                    ops: inside.ops + 1,
+                });
             }
         }
         total
@@ -163,32 +186,48 @@ impl Walker<'_, '_> {
         if kind.has(Trait::NoEffects) {
             return Access::None;
         }
-        let Some(effects) = self.rw.own_effects(op) else { return Access::Write };
+        let Some(effects) = self.rw.own_effects(op) else {
+            return Access::Write;
+        };
         let direct = effects.map(|effect| match effect.kind {
             EffectKind::Read => Access::Read,
             EffectKind::Allocate => Access::Allocate,
             EffectKind::Write | EffectKind::Free => Access::Write,
         });
-        direct.fold(if kind.has(Trait::RecursiveEffects) { inside } else { Access::None }, Access::max)
+        direct.fold(
+            if kind.has(Trait::RecursiveEffects) {
+                inside
+            } else {
+                Access::None
+            },
+            Access::max,
+        )
     }
 
     /// Replaces `op` if an equivalent one is available, and otherwise makes it available.
     fn merge(&mut self, op: Op, era: Era, inner_ops: usize) -> bool {
-        let (body, kind) = (&**self.rw, self.rw.kind(op));
+        let body = &**self.rw;
+        let kind = self.rw.kind(op);
         if body.results(op).is_empty() || kind.has(Trait::Terminator) || kind.has(Trait::Symbol) {
             return false;
         }
         let mut hash = equivalence::hash_header(body, op, (era, inner_ops));
         let find = |hash, is_equivalent: &dyn Fn(Op) -> bool| {
-            let mut candidates =
-                self.table.iter_hash(hash).map(|&position| &self.available[position as usize]);
-            candidates.find(|it| it.hash == hash && it.era == era && is_equivalent(it.op)).map(|it| it.op)
+            let mut candidates = self
+                .table
+                .iter_hash(hash)
+                .map(|&position| &self.available[position as usize]);
+            candidates
+                .find(|it| it.hash == hash && it.era == era && is_equivalent(it.op))
+                .map(|it| it.op)
         };
         let mut found = find(hash, &|known| equivalence::same_header(body, known, op));
-        // Regions are looked at only once two ops are alike on the outside. All but the first such op
-        // are then filed under a hash of their content.
+        // Regions are looked at only once two ops are alike on the outside. All but the first such
+        // op are then filed under a hash of their content.
         if let Some(first) = found.filter(|_| !body.regions(op).is_empty()) {
-            let Some(content) = equivalence::content(body, op) else { return false };
+            let Some(content) = equivalence::content(body, op) else {
+                return false;
+            };
             let is_equivalent = |known| {
                 equivalence::same_header(body, known, op)
                     && equivalence::content(body, known).is_some_and(|known| known == content)
@@ -201,11 +240,14 @@ impl Walker<'_, '_> {
         let Some(known) = found else {
             let position = self.available.len() as u32;
             self.available.push(Available { op, era, hash });
-            self.table.insert_unique(hash, position, |&position| self.available[position as usize].hash);
+            self.table.insert_unique(hash, position, |&position| {
+                self.available[position as usize].hash
+            });
             return false;
         };
         for index in 0..self.rw.results(op).len() {
-            self.rw.replace_uses(self.rw.results(op)[index], self.rw.results(known)[index]);
+            self.rw
+                .replace_uses(self.rw.results(op)[index], self.rw.results(known)[index]);
         }
         self.rw.erase(op).is_some()
     }

@@ -5,9 +5,9 @@
 //! %y = call @twice(%a) : (i32) -> i32                 ==>        %y = arith.addi %a, %a : i32
 //! ```
 //!
-//! Functions are finished from the leaves of the call graph up, so each is as small as it gets before it is
-//! copied. A private function with one call is not finished but dissolved in its caller, which keeps a long
-//! chain of them linear.
+//! Functions are finished from the leaves of the call graph up, so each is as small as it gets
+//! before it is copied. A private function with one call is not finished but dissolved in its
+//! caller, which keeps a long chain of them linear.
 
 mod site;
 
@@ -18,11 +18,13 @@ use site::{Code, Site};
 
 use crate::{Pass, PassContext, PassOptions, Pipeline};
 
-/// All copies together may have this many ops for each of the module, and so many times the `growth-budget` more.
+/// All copies together may have this many ops for each of the module, and so many times the
+/// `growth-budget` more.
 const GROWTH: usize = 16;
 const SPARE_COPIES: usize = 4096;
 
-/// Replaces calls by the code that they call, and erases the private functions that are then unused.
+/// Replaces calls by the code that they call, and erases the private functions that are then
+/// unused.
 pub struct Inline {
     default_pipeline: String,
     op_pipelines: Vec<String>,
@@ -51,8 +53,16 @@ impl Pass for Inline {
     const SUMMARY: &str = "Replace calls by the code that they call";
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("default-pipeline", "The passes to run on each function", &mut self.default_pipeline);
-        options.add("op-pipelines", "Passes for certain kinds of function instead", &mut self.op_pipelines);
+        options.add(
+            "default-pipeline",
+            "The passes to run on each function",
+            &mut self.default_pipeline,
+        );
+        options.add(
+            "op-pipelines",
+            "Passes for certain kinds of function instead",
+            &mut self.op_pipelines,
+        );
         options.add(
             "max-iterations",
             "The most rounds, where indirect calls become direct",
@@ -71,8 +81,13 @@ impl Pass for Inline {
     }
 
     fn prepare(&mut self, context: &Context) -> Result<(), String> {
-        let texts = self.op_pipelines.iter().cloned().chain([format!("any({})", self.default_pipeline)]);
-        let parse = |text: String| Pipeline::parse(context, &text).map_err(|error| error.to_string());
+        let texts = self
+            .op_pipelines
+            .iter()
+            .cloned()
+            .chain([format!("any({})", self.default_pipeline)]);
+        let parse =
+            |text: String| Pipeline::parse(context, &text).map_err(|error| error.to_string());
         self.pipelines = texts.map(parse).collect::<Result<_, _>>()?;
         Ok(())
     }
@@ -107,9 +122,9 @@ fn has_indirect_call(body: &Body) -> bool {
     body.walk(body.root()).any(|op| {
         let call = body.interface::<dyn CallLike>(op);
         call.is_some_and(|call| matches!(call.callee(), Callee::Value(_)))
-            || body
-                .nested(op)
-                .is_some_and(|nested| !body.kind(op).has(Trait::SymbolTable) && has_indirect_call(nested))
+            || body.nested(op).is_some_and(|nested| {
+                !body.kind(op).has(Trait::SymbolTable) && has_indirect_call(nested)
+            })
     })
 }
 
@@ -141,11 +156,13 @@ enum State {
 impl<'a> Round<'a> {
     fn new(pass: &'a Inline, table: &Body, room: &'a mut usize) -> Self {
         let graph = CallGraph::of_table(table);
-        let (mut states, mut order) = (vec![State::Foreign; graph.units().count()], Vec::new());
+        let mut states = vec![State::Foreign; graph.units().count()];
+        let mut order = Vec::new();
         for component in graph.components() {
             for &unit in &component {
-                let is_member =
-                    |(parent, op)| parent == BodyId::ROOT && table.parent_op(op) == Some(table.root());
+                let is_member = |(parent, op)| {
+                    parent == BodyId::ROOT && table.parent_op(op) == Some(table.root())
+                };
                 if !graph.is_defined(unit) || !graph.parent(unit).is_some_and(is_member) {
                     continue;
                 }
@@ -160,11 +177,21 @@ impl<'a> Round<'a> {
                     };
             }
         }
-        Self { pass, graph, order, weights: vec![None; states.len()], states, room }
+        Self {
+            pass,
+            graph,
+            order,
+            weights: vec![None; states.len()],
+            states,
+            room,
+        }
     }
 
     fn op(&self, unit: BodyId) -> Op {
-        self.graph.parent(unit).expect("a function is in the table").1
+        self.graph
+            .parent(unit)
+            .expect("a function is in the table")
+            .1
     }
 
     fn run(mut self, cx: &mut PassContext) {
@@ -172,7 +199,13 @@ impl<'a> Round<'a> {
         let mut heights = vec![0; self.states.len()];
         let mut levels: Vec<Vec<BodyId>> = Vec::new();
         for &unit in &self.order {
-            let height = self.graph.calls(unit).iter().map(|call| heights[call.1.index()]).max().unwrap_or(0);
+            let height = self
+                .graph
+                .calls(unit)
+                .iter()
+                .map(|call| heights[call.1.index()])
+                .max()
+                .unwrap_or(0);
             heights[unit.index()] = height;
             if self.states[unit.index()] != State::Waiting {
                 heights[unit.index()] += 1;
@@ -189,7 +222,10 @@ impl<'a> Round<'a> {
             }
         }
         self.simplify(cx, &stranded);
-        let dissolved = self.order.iter().filter(|unit| self.states[unit.index()] == State::Dissolved);
+        let dissolved = self
+            .order
+            .iter()
+            .filter(|unit| self.states[unit.index()] == State::Dissolved);
         dissolved.for_each(|&unit| cx.body_mut().erase_op(self.op(unit)));
     }
 
@@ -199,20 +235,34 @@ impl<'a> Round<'a> {
     }
 
     fn simplify(&self, cx: &mut PassContext, units: &[BodyId]) {
-        let (ops, outer): (Vec<Op>, _) = (units.iter().map(|&unit| self.op(unit)).collect(), cx.enclosing());
+        let (ops, outer): (Vec<Op>, _) = (
+            units.iter().map(|&unit| self.op(unit)).collect(),
+            cx.enclosing(),
+        );
         let reports = cx.body_mut().edit_in_parallel(&ops, outer, |body, around| {
-            let pipeline = self.pass.pipelines.iter().find(|pipeline| pipeline.fits(body.kind(body.root())));
+            let pipeline = self
+                .pass
+                .pipelines
+                .iter()
+                .find(|pipeline| pipeline.fits(body.kind(body.root())));
             pipeline.map(|pipeline| pipeline.run_inside(body, around))
         });
         for report in reports.into_iter().flatten() {
             cx.print(&report.dumps);
-            report.diagnostics.into_iter().for_each(|diagnostic| cx.emit(diagnostic));
+            report
+                .diagnostics
+                .into_iter()
+                .for_each(|diagnostic| cx.emit(diagnostic));
         }
     }
 
     fn callee(&self, table: &Body, body: &Body, call: Op) -> Option<BodyId> {
-        let Callee::Symbol(name) = body.interface::<dyn CallLike>(call)?.callee() else { return None };
-        let unit = self.graph.child(BodyId::ROOT, table.symbol_in(table.root(), name.as_str())?)?;
+        let Callee::Symbol(name) = body.interface::<dyn CallLike>(call)?.callee() else {
+            return None;
+        };
+        let unit = self
+            .graph
+            .child(BodyId::ROOT, table.symbol_in(table.root(), name.as_str())?)?;
         (self.states[unit.index()] != State::Foreign).then_some(unit)
     }
 
@@ -220,16 +270,23 @@ impl<'a> Round<'a> {
         if self.graph.calls(caller).is_empty() {
             return;
         }
-        let mut body = cx.body_mut().take_nested(self.op(caller)).expect("a function has a body");
+        let mut body = cx
+            .body_mut()
+            .take_nested(self.op(caller))
+            .expect("a function has a body");
         let mut sites = Site::all(&body);
         sites.reverse();
         let mut rw = Rewriter::new(&mut body, None);
         while let Some(site) = sites.pop() {
-            let Some(callee) = self.callee(cx, &rw, site.call) else { continue };
+            let Some(callee) = self.callee(cx, &rw, site.call) else {
+                continue;
+            };
             let state = self.states[callee.index()];
-            let code = (cx.nested(self.op(callee)).filter(|_| state != State::Recursive))
-                .ok_or("the function is recursive")
-                .and_then(|code| Ok((self.cost(callee, code, &rw)?, Code::new(code)?)));
+            let code = (cx
+                .nested(self.op(callee))
+                .filter(|_| state != State::Recursive))
+            .ok_or("the function is recursive")
+            .and_then(|code| Ok((self.cost(callee, code, &rw)?, Code::new(code)?)));
             match code.and_then(|(cost, code)| site.check(&code, &rw).map(|()| (cost, code))) {
                 Err(reason) => drop(rw.decline::<()>(site.call, reason)),
                 Ok((_, code)) if state == State::Waiting => {
@@ -242,13 +299,17 @@ impl<'a> Round<'a> {
                 }
             }
         }
-        rw.finish().into_iter().for_each(|diagnostic| cx.emit(diagnostic));
+        rw.finish()
+            .into_iter()
+            .for_each(|diagnostic| cx.emit(diagnostic));
         cx.body_mut().put_nested(self.op(caller), body);
     }
 
-    /// The weight that inlining `callee`, whose body is `code`, adds to the module, if that is allowed.
+    /// The weight that inlining `callee`, whose body is `code`, adds to the module, if that is
+    /// allowed.
     fn cost(&mut self, callee: BodyId, code: &Body, caller: &Body) -> Result<usize, &'static str> {
-        let (size, threshold) = (code.op_count() as u64, self.pass.threshold);
+        let size = code.op_count() as u64;
+        let threshold = self.pass.threshold;
         if threshold != u32::MAX && size * 100 > caller.op_count() as u64 * u64::from(threshold) {
             return Err("the function is above the 'inlining-threshold'");
         }
@@ -273,7 +334,10 @@ fn erase_unused(cx: &mut PassContext) {
     let graph = CallGraph::of_table(cx);
     let mut is_used = vec![false; graph.units().count()];
     let is_erasable = |&unit: &BodyId| {
-        graph.is_closed(unit) && graph.parent(unit).is_some_and(|(parent, _)| parent == BodyId::ROOT)
+        graph.is_closed(unit)
+            && graph
+                .parent(unit)
+                .is_some_and(|(parent, _)| parent == BodyId::ROOT)
     };
     let mut pending: Vec<BodyId> = graph.units().filter(|unit| !is_erasable(unit)).collect();
     while let Some(unit) = pending.pop() {
@@ -281,7 +345,11 @@ fn erase_unused(cx: &mut PassContext) {
             pending.extend(graph.calls(unit).iter().map(|call| call.1));
         }
     }
-    for (_, op) in graph.units().filter(|unit| !is_used[unit.index()]).filter_map(|unit| graph.parent(unit)) {
+    for (_, op) in graph
+        .units()
+        .filter(|unit| !is_used[unit.index()])
+        .filter_map(|unit| graph.parent(unit))
+    {
         cx.body_mut().erase_op(op);
     }
 }

@@ -2,8 +2,8 @@
 
 use laminir_analysis::{AffineInputs, Loops};
 use laminir_core::{
-    Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, JumpBuilder, Mapping, Op,
-    Region, Trait, Type, Value,
+    Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, JumpBuilder, Mapping,
+    Op, Region, Trait, Type, Value,
 };
 use laminir_rewrite::Rewriter;
 
@@ -19,31 +19,49 @@ pub(super) struct Code<'a> {
 impl<'a> Code<'a> {
     pub fn new(body: &'a Body) -> Result<Self, &'static str> {
         let root = body.root();
-        let region = body.interface::<dyn FunctionLike>(root).and_then(|function| function.code(body, root));
-        let (region, entry) =
-            region.and_then(|region| Some((region, body.entry(region)?))).ok_or("it has no code")?;
+        let region = body
+            .interface::<dyn FunctionLike>(root)
+            .and_then(|function| function.code(body, root));
+        let (region, entry) = region
+            .and_then(|region| Some((region, body.entry(region)?)))
+            .ok_or("it has no code")?;
         if body.attribute(root, "no_inline").is_some() {
             return Err("the function is marked 'no_inline'");
         }
-        let code = Self { body, region, entry };
+        let code = Self {
+            body,
+            region,
+            entry,
+        };
         let is_bound = |op| {
             let kind = body.kind(op);
-            let is_odd_end =
-                kind.might_have(Trait::Terminator) && !kind.is_registered() && body.next_op(op).is_none();
-            kind.needs_parent() && !kind.has(Trait::ReturnLike) || kind.has(Trait::Symbol) || is_odd_end
+            let is_odd_end = kind.might_have(Trait::Terminator)
+                && !kind.is_registered()
+                && body.next_op(op).is_none();
+            kind.needs_parent() && !kind.has(Trait::ReturnLike)
+                || kind.has(Trait::Symbol)
+                || is_odd_end
         };
-        if code.top_level_ops().any(is_bound) || !body.is_ordered(region) || !body.nested_ops().is_empty() {
+        if code.top_level_ops().any(is_bound)
+            || !body.is_ordered(region)
+            || !body.nested_ops().is_empty()
+        {
             return Err("the function holds an op that may be valid only there");
         }
         Ok(code)
     }
 
     fn top_level_ops(&self) -> impl Iterator<Item = Op> {
-        self.body.blocks(self.region).flat_map(|block| self.body.ops(block))
+        self.body
+            .blocks(self.region)
+            .flat_map(|block| self.body.ops(block))
     }
 
     fn is_straight(&self) -> bool {
-        let end = self.body.only_block(self.region).and_then(|block| self.body.last_op(block));
+        let end = self
+            .body
+            .only_block(self.region)
+            .and_then(|block| self.body.last_op(block));
         end.is_some_and(|end| self.body.kind(end).has(Trait::ReturnLike))
     }
 
@@ -51,17 +69,23 @@ impl<'a> Code<'a> {
     fn has_types(&self, inputs: &[Type], results: &[Type]) -> bool {
         let body = self.body;
         body.types_of(body.arguments(self.entry)) == inputs
-            && body.region_exits(self.region).all(|end| body.types_of(body.operands(end)) == results)
+            && body
+                .region_exits(self.region)
+                .all(|end| body.types_of(body.operands(end)) == results)
     }
 
     /// Whether it takes stack memory. Only a return is sure to give that back in native code.
     fn uses_stack(&self) -> bool {
-        self.body.walk(self.body.root()).any(|op| self.body.kind(op).has(Trait::StackAllocation))
+        self.body
+            .walk(self.body.root())
+            .any(|op| self.body.kind(op).has(Trait::StackAllocation))
     }
 
-    /// Whether its affine ops stay valid in a nested region of a caller, given which arguments are symbols there.
+    /// Whether its affine ops stay valid in a nested region of a caller, given which arguments are
+    /// symbols there.
     fn keeps_symbols(&self, is_symbol: impl Fn(usize) -> bool) -> bool {
-        let (body, inputs) = (self.body, AffineInputs::new(self.body));
+        let body = self.body;
+        let inputs = AffineInputs::new(self.body);
         let mut arguments = body
             .blocks(self.region)
             .flat_map(|block| body.arguments(block))
@@ -82,30 +106,45 @@ pub(super) struct Site {
 impl Site {
     /// The calls in `body`, but for those in regions that may give ops another meaning.
     pub fn all(body: &Body) -> Vec<Self> {
-        let (loops, mut sites) = (Loops::new(body, &Dominance::new(body)), Vec::new());
+        let loops = Loops::new(body, &Dominance::new(body));
+        let mut sites = Vec::new();
         let mut walk = body.walk(body.root());
         while let Some(call) = walk.next() {
             let markers = [Trait::Predicating, Trait::SymbolTable, Trait::GraphRegions];
-            if markers.into_iter().any(|marker| body.kind(call).might_have(marker)) {
+            if markers
+                .into_iter()
+                .any(|marker| body.kind(call).might_have(marker))
+            {
                 walk.skip_regions();
             }
             if body.implements::<dyn CallLike>(call) {
-                let is_in_loop = body.block_of(call).is_some_and(|block| loops.innermost(block).is_some());
-                sites.push(Self { call, is_in_loop, depth: nesting::depth(body, call) });
+                let is_in_loop = body
+                    .block_of(call)
+                    .is_some_and(|block| loops.innermost(block).is_some());
+                sites.push(Self {
+                    call,
+                    is_in_loop,
+                    depth: nesting::depth(body, call),
+                });
             }
         }
         sites
     }
 
     fn arguments(self, body: &Body) -> Vec<Value> {
-        body.interface::<dyn CallLike>(self.call).expect("a site is a call").arguments().to_vec()
+        body.interface::<dyn CallLike>(self.call)
+            .expect("a site is a call")
+            .arguments()
+            .to_vec()
     }
 
     pub fn check(self, code: &Code, body: &Body) -> Result<(), &'static str> {
-        let (arguments, around) =
-            (self.arguments(body), body.parent_op(self.call).expect("a call is in a function"));
+        let arguments = self.arguments(body);
+        let around = body.parent_op(self.call).expect("a call is in a function");
         let is_symbol = |position: usize| {
-            let owner = body.defining_block(arguments[position]).and_then(|block| body.block_owner(block));
+            let owner = body
+                .defining_block(arguments[position])
+                .and_then(|block| body.block_owner(block));
             owner.is_some_and(|owner| body.kind(owner).has(Trait::AffineScope))
                 || body.constant(arguments[position]).is_some()
         };
@@ -116,7 +155,10 @@ impl Site {
         };
         if body.attribute(self.call, "no_inline").is_some() {
             Err("the call is marked 'no_inline'")
-        } else if !code.has_types(&body.types_of(&arguments), &body.types_of(body.results(self.call))) {
+        } else if !code.has_types(
+            &body.types_of(&arguments),
+            &body.types_of(body.results(self.call)),
+        ) {
             Err("the call and the function differ in the types of their arguments or results")
         } else if !code.is_straight() && !can_branch() {
             Err("the function has several blocks, and this region cannot")
@@ -133,26 +175,41 @@ impl Site {
 
     /// Replaces the call. Returns the calls among the new ops, if `wants_calls`.
     pub fn inline(self, code: &Code, rw: &mut Rewriter, wants_calls: bool) -> Vec<Self> {
-        let (mut mapping, arguments) = (Mapping::default(), self.arguments(rw));
+        let mut mapping = Mapping::default();
+        let arguments = self.arguments(rw);
         let copy = rw.create_region();
         rw.focus(self.call);
         rw.clone_blocks(Some(code.body), code.region, copy, &mut mapping);
-        let calls = if wants_calls { self.copied_calls(code, copy, rw) } else { Vec::new() };
+        let calls = if wants_calls {
+            self.copied_calls(code, copy, rw)
+        } else {
+            Vec::new()
+        };
         let entry = mapping.block(code.entry);
         let results = if code.is_straight() {
             rw.splice_block(entry, InsertPoint::Before(self.call), &arguments)
         } else {
-            let &JumpBuilder(jump) =
-                rw.context().provided::<JumpBuilder>().next().expect("the site was checked");
+            let &JumpBuilder(jump) = rw
+                .context()
+                .provided::<JumpBuilder>()
+                .next()
+                .expect("the site was checked");
             let (head, tail) = rw.split_block(InsertPoint::Before(self.call));
-            let results =
-                rw.types_of(rw.results(self.call)).into_iter().map(|ty| rw.add_argument(tail, ty)).collect();
+            let results = rw
+                .types_of(rw.results(self.call))
+                .into_iter()
+                .map(|ty| rw.add_argument(tail, ty))
+                .collect();
             for end in rw.region_exits(copy).collect::<Vec<_>>() {
                 rw.focus(end);
                 rw.replace(end, jump(tail, rw.operands(end)));
             }
             rw.inline_block(entry, InsertPoint::End(head), &arguments);
-            rw.move_blocks(copy, rw.region_of(tail).expect("the block is in a region"), Some(tail));
+            rw.move_blocks(
+                copy,
+                rw.region_of(tail).expect("the block is in a region"),
+                Some(tail),
+            );
             results
         };
         rw.replace(self.call, results);
@@ -161,10 +218,16 @@ impl Site {
 
     fn copied_calls(self, code: &Code, copy: Region, body: &Body) -> Vec<Self> {
         let originals = code.top_level_ops().flat_map(|op| code.body.walk(op));
-        let copies = body.blocks(copy).flat_map(|block| body.ops(block)).flat_map(|op| body.walk(op));
+        let copies = body
+            .blocks(copy)
+            .flat_map(|block| body.ops(block))
+            .flat_map(|op| body.walk(op));
         let mut pairs = originals.zip(copies);
         let copied = |site: Self| Self {
-            call: pairs.find(|pair| pair.0 == site.call).expect("each op was copied").1,
+            call: pairs
+                .find(|pair| pair.0 == site.call)
+                .expect("each op was copied")
+                .1,
             is_in_loop: self.is_in_loop || site.is_in_loop,
             depth: self.depth + site.depth,
         };

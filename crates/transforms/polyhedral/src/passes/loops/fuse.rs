@@ -19,8 +19,8 @@ use crate::surrounding_guards::is_in_fallback;
 use crate::transform::{Refusal, contract, fuse, retry_guarded, sink_into_guard};
 use crate::{Aliases, CallFacts, Memory};
 
-/// Fuses loops of one block that use the same memory, and then those in them. A local buffer that only carries data
-/// within an iteration shrinks.
+/// Fuses loops of one block that use the same memory, and then those in them. A local buffer that
+/// only carries data within an iteration shrinks.
 #[derive(Default)]
 pub(super) struct AffineLoopFusion {
     mode: Mode,
@@ -56,8 +56,15 @@ struct Progress {
 }
 
 impl AffineLoopFusion {
-    /// Fuses the loops of `block` that are proved to allow it, and then those that do under a guard.
-    fn fuse_guarded(&self, rw: &mut Rewriter, facts: &CallFacts, block: Block, progress: &mut Progress) {
+    /// Fuses the loops of `block` that are proved to allow it, and then those that do under a
+    /// guard.
+    fn fuse_guarded(
+        &self,
+        rw: &mut Rewriter,
+        facts: &CallFacts,
+        block: Block,
+        progress: &mut Progress,
+    ) {
         let curable = |refusals: &[(Op, Refusal)], ops: &[Op]| {
             refusals
                 .iter()
@@ -68,18 +75,30 @@ impl AffineLoopFusion {
         if refusals.iter().any(|(_, refusal)| refusal.has_remedy()) {
             for ops in stretches(rw, block) {
                 let still_there = ops.iter().all(|&op| rw.contains(op));
-                let Some(refusal) = curable(&refusals, &ops).filter(|_| still_there) else { continue };
+                let Some(refusal) = curable(&refusals, &ops).filter(|_| still_there) else {
+                    continue;
+                };
                 let mut latest = None;
                 _ = retry_guarded(rw, facts, &ops, refusal, |rw, facts| {
                     let before = progress.buffers.len();
-                    let left =
-                        self.fuse_in(rw, facts, rw.block_of(ops[0]).ok_or("it is in no block")?, progress);
+                    let left = self.fuse_in(
+                        rw,
+                        facts,
+                        rw.block_of(ops[0]).ok_or("it is in no block")?,
+                        progress,
+                    );
                     let refusal = curable(&left, &ops).unwrap_or("no loops are fused".into());
                     latest = Some(left);
-                    if progress.buffers.len() > before { Ok(()) } else { Err(refusal) }
+                    if progress.buffers.len() > before {
+                        Ok(())
+                    } else {
+                        Err(refusal)
+                    }
                 });
                 if let Some(latest) = latest {
-                    refusals.retain(|(op, _)| !ops.contains(op) && latest.iter().all(|other| other.0 != *op));
+                    refusals.retain(|(op, _)| {
+                        !ops.contains(op) && latest.iter().all(|other| other.0 != *op)
+                    });
                     refusals.extend(latest);
                 }
             }
@@ -101,17 +120,25 @@ impl AffineLoopFusion {
     ) -> Vec<(Op, Refusal)> {
         progress.visited.insert(block);
         let mut refusals = Vec::new();
-        // The loops that peeling makes are not among them, so each fusion leaves one fewer. Each is listed with
-        // the number of loops that it was made of.
+        // The loops that peeling makes are not among them, so each fusion leaves one fewer. Each is
+        // listed with the number of loops that it was made of.
         let mut earlier: Vec<(Op, usize)> = Vec::new();
-        for mut second in rw.ops(block).filter(|&op| rw.is::<affine::For>(op)).collect::<Vec<_>>() {
+        for mut second in rw
+            .ops(block)
+            .filter(|&op| rw.is::<affine::For>(op))
+            .collect::<Vec<_>>()
+        {
             let mut members = 1;
             for at in (0..earlier.len()).rev().take(WINDOW) {
                 let (first, theirs) = earlier[at];
                 if members + theirs > MAX_MEMBERS {
                     continue;
                 }
-                let pair = if rw.is_before(first, second) { [first, second] } else { [second, first] };
+                let pair = if rw.is_before(first, second) {
+                    [first, second]
+                } else {
+                    [second, first]
+                };
                 let shared = self.shared(rw, facts, pair);
                 if shared.is_empty() {
                     continue;
@@ -142,9 +169,15 @@ impl AffineLoopFusion {
                 .collect::<Vec<_>>()
         });
         let shared = |touch: &crate::Touch| {
-            let Memory::Of(buffer) = touch.memory else { return None };
+            let Memory::Of(buffer) = touch.memory else {
+                return None;
+            };
             let is_link = |other: &crate::Touch| {
-                let excluded = if touch.is_write || other.is_write { Mode::Sibling } else { Mode::Producer };
+                let excluded = if touch.is_write || other.is_write {
+                    Mode::Sibling
+                } else {
+                    Mode::Producer
+                };
                 self.mode != excluded
                     && matches!(other.memory, Memory::Of(theirs) if aliases.may_share_source(buffer, theirs))
             };
@@ -159,9 +192,17 @@ impl LoopPass for AffineLoopFusion {
     const SUMMARY: &str = "Fuse affine loops that share data";
 
     fn options(&mut self, options: &mut PassOptions) {
-        let modes = [("greedy", Mode::Greedy), ("producer", Mode::Producer), ("sibling", Mode::Sibling)];
+        let modes = [
+            ("greedy", Mode::Greedy),
+            ("producer", Mode::Producer),
+            ("sibling", Mode::Sibling),
+        ];
         options.choice("mode", "Which loops to fuse", &mut self.mode, &modes);
-        options.add("maximal", "Fuse loops that can share only a few iterations too", &mut self.is_maximal);
+        options.add(
+            "maximal",
+            "Fuse loops that can share only a few iterations too",
+            &mut self.is_maximal,
+        );
         options.add(
             "compute-tolerance",
             "The share of work that may be repeated; only 0 is supported",
@@ -180,9 +221,18 @@ impl LoopPass for AffineLoopFusion {
         let mut progress = Progress::default();
         let mut pending = vec![rw.root()];
         while let Some(op) = pending.pop() {
-            let regions = rw.regions(op).iter().filter(|&&region| rw.is_ordered(region));
-            for block in regions.flat_map(|&region| rw.blocks(region)).collect::<Vec<_>>() {
-                if rw.first_op(block).is_none_or(|first| is_in_fallback(rw, first)) {
+            let regions = rw
+                .regions(op)
+                .iter()
+                .filter(|&&region| rw.is_ordered(region));
+            for block in regions
+                .flat_map(|&region| rw.blocks(region))
+                .collect::<Vec<_>>()
+            {
+                if rw
+                    .first_op(block)
+                    .is_none_or(|first| is_in_fallback(rw, first))
+                {
                     continue;
                 }
                 if !progress.visited.contains(&block) {

@@ -31,10 +31,15 @@ impl LoopPass for AffineLoopInvariantCodeMotion {
     }
 }
 
-/// Hoists what is proved invariant, and then what a guard lets follow. Returns the ops that stay, and why.
+/// Hoists what is proved invariant, and then what a guard lets follow. Returns the ops that stay,
+/// and why.
 fn hoist(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<(Op, Refusal)>> {
     let curable = |staying: &[(Op, Refusal)]| {
-        staying.iter().map(|(_, refusal)| refusal).find(|refusal| refusal.has_remedy()).cloned()
+        staying
+            .iter()
+            .map(|(_, refusal)| refusal)
+            .find(|refusal| refusal.has_remedy())
+            .cloned()
     };
     let mut staying = hoist_invariants(rw, facts, op)?;
     while let Some(refusal) = curable(&staying) {
@@ -47,7 +52,9 @@ fn hoist(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<(Op, Refus
                 Err(curable(&staying).unwrap_or("nothing moves".into()))
             }
         };
-        let Ok(fewer) = retry_guarded(rw, facts, &[op], refusal, hoist_more) else { break };
+        let Ok(fewer) = retry_guarded(rw, facts, &[op], refusal, hoist_more) else {
+            break;
+        };
         staying = fewer;
     }
     Ok(staying)

@@ -14,7 +14,8 @@ use super::{LoopPass, bands, report};
 use crate::CallFacts;
 use crate::transform::{Attempt, guarded, hopeful_facts, interchange, stride_costs};
 
-/// Reorders perfectly nested loops: as it is told, or else so that the innermost one walks along rows.
+/// Reorders perfectly nested loops: as it is told, or else so that the innermost one walks along
+/// rows.
 #[derive(Default)]
 pub(super) struct AffineLoopInterchange {
     order: Vec<usize>,
@@ -24,13 +25,22 @@ pub(super) struct AffineLoopInterchange {
 fn for_locality(rw: &mut Rewriter, facts: &CallFacts, band: &[Op]) -> Attempt<Op> {
     let costs = stride_costs(rw, &hopeful_facts(rw, facts, band[0]), band)?;
     let last = band.len() - 1;
-    let mut better: Vec<usize> = (0..last).rev().filter(|&level| costs[level] < costs[last]).collect();
+    let mut better: Vec<usize> = (0..last)
+        .rev()
+        .filter(|&level| costs[level] < costs[last])
+        .collect();
     better.sort_by_key(|&level| costs[level]);
     let mut outcome = Err("no other loop would be better as the innermost".into());
     for level in better {
-        let order: Vec<usize> = (0..=last).filter(|&other| other != level).chain([level]).collect();
-        outcome = outcome
-            .or_else(|_| guarded(rw, facts, band[0], |rw, facts| interchange(rw, facts, band, &order)));
+        let order: Vec<usize> = (0..=last)
+            .filter(|&other| other != level)
+            .chain([level])
+            .collect();
+        outcome = outcome.or_else(|_| {
+            guarded(rw, facts, band[0], |rw, facts| {
+                interchange(rw, facts, band, &order)
+            })
+        });
     }
     outcome
 }
@@ -48,7 +58,11 @@ impl LoopPass for AffineLoopInterchange {
     }
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
-        for band in bands(rw).into_iter().rev().filter(|band| band.len() >= self.order.len().max(2)) {
+        for band in bands(rw)
+            .into_iter()
+            .rev()
+            .filter(|band| band.len() >= self.order.len().max(2))
+        {
             let attempt = match self.order.len() {
                 0 => for_locality(rw, facts, &band),
                 depth => guarded(rw, facts, band[0], |rw, facts| {

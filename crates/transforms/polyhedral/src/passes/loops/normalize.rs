@@ -33,9 +33,14 @@ impl LoopPass for AffineLoopNormalize {
     }
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
-        let is_loop =
-            |&op: &Op| (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_open(rw, op);
-        for op in rw.walk_post_order(rw.root()).filter(is_loop).collect::<Vec<_>>() {
+        let is_loop = |&op: &Op| {
+            (rw.is::<affine::For>(op) || rw.is::<affine::Parallel>(op)) && is_open(rw, op)
+        };
+        for op in rw
+            .walk_post_order(rw.root())
+            .filter(is_loop)
+            .collect::<Vec<_>>()
+        {
             let is_single = self.promotes && trip_count(rw, op) == Some(1);
             let attempt = if is_single {
                 unroll_fully(rw, op, usize::MAX)

@@ -25,15 +25,28 @@ impl LoopPass for AffineParallelize {
     const SUMMARY: &str = "Mark the affine loops whose iterations are independent as parallel";
 
     fn options(&mut self, options: &mut PassOptions) {
-        options.add("max-nested", "The most parallel loops that may be nested", &mut self.max_nested);
-        options.add("parallel-reductions", "Take loops that carry reductions too", &mut self.reduces);
+        options.add(
+            "max-nested",
+            "The most parallel loops that may be nested",
+            &mut self.max_nested,
+        );
+        options.add(
+            "parallel-reductions",
+            "Take loops that carry reductions too",
+            &mut self.reduces,
+        );
     }
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         for op in loops(rw) {
-            let around = rw.ancestors(op).filter(|&around| rw.is::<affine::Parallel>(around)).count();
+            let around = rw
+                .ancestors(op)
+                .filter(|&around| rw.is::<affine::Parallel>(around))
+                .count();
             if self.max_nested.is_none_or(|most| around < most) {
-                let attempt = guarded(rw, facts, op, |rw, facts| parallelize(rw, facts, op, self.reduces));
+                let attempt = guarded(rw, facts, op, |rw, facts| {
+                    parallelize(rw, facts, op, self.reduces)
+                });
                 report(rw, op, "made parallel", attempt);
             }
         }

@@ -15,7 +15,8 @@ use crate::transform::{
     retry_guarded,
 };
 
-/// Replaces affine loads whose value is at hand, and erases the stores and the buffers that nothing then reads.
+/// Replaces affine loads whose value is at hand, and erases the stores and the buffers that nothing
+/// then reads.
 #[derive(Default)]
 pub(super) struct AffineScalarReplacement;
 
@@ -41,11 +42,16 @@ impl LoopPass for AffineScalarReplacement {
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         for block in blocks(rw) {
             let attempt = replace_in_rounds(rw, facts, block);
-            let Some(first) = rw.first_op(block) else { continue };
+            let Some(first) = rw.first_op(block) else {
+                continue;
+            };
             report(rw, first, "searched for needless accesses", attempt);
 
             // A guard pays only for accesses that are repeated.
-            let innermost_loop = rw.ancestors(first).skip(1).find(|&op| rw.implements::<dyn LoopLike>(op));
+            let innermost_loop = rw
+                .ancestors(first)
+                .skip(1)
+                .find(|&op| rw.implements::<dyn LoopLike>(op));
             if let Some(op) = innermost_loop
                 && has_needless_accesses(rw, &hopeful_facts(rw, facts, op), block)
             {

@@ -14,7 +14,8 @@ use super::LoopPass;
 use crate::CallFacts;
 use crate::transform::simplify;
 
-/// Simplifies the maps, the bounds and the conditions of affine ops, and erases those that do nothing.
+/// Simplifies the maps, the bounds and the conditions of affine ops, and erases those that do
+/// nothing.
 #[derive(Default)]
 pub(super) struct AffineSimplifyStructures;
 

@@ -15,7 +15,8 @@ use super::{LoopPass, bands, report};
 use crate::CallFacts;
 use crate::transform::{guarded, hopeful_facts, skew, skew_factor};
 
-/// Skews perfectly nested loops: as it is told, or else just so far that they can be tiled and interchanged.
+/// Skews perfectly nested loops: as it is told, or else just so far that they can be tiled and
+/// interchanged.
 #[derive(Default)]
 pub(super) struct AffineLoopSkew {
     factor: Option<i32>,
@@ -35,8 +36,14 @@ impl LoopPass for AffineLoopSkew {
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         for band in bands(rw).into_iter().rev() {
-            let depth = if self.factor.is_some() { band.len().min(2) } else { band.len() };
-            for (outer, inner) in (1..depth).flat_map(|inner| (0..inner).map(move |outer| (outer, inner))) {
+            let depth = if self.factor.is_some() {
+                band.len().min(2)
+            } else {
+                band.len()
+            };
+            for (outer, inner) in
+                (1..depth).flat_map(|inner| (0..inner).map(move |outer| (outer, inner)))
+            {
                 let factor = self.factor.map_or_else(
                     || skew_factor(rw, &hopeful_facts(rw, facts, band[0]), &band, outer, inner),
                     |factor| Ok(factor.into()),
@@ -45,7 +52,9 @@ impl LoopPass for AffineLoopSkew {
                     if factor == 0 {
                         Ok(())
                     } else {
-                        guarded(rw, facts, band[0], |rw, _| skew(rw, band[outer], band[inner], factor))
+                        guarded(rw, facts, band[0], |rw, _| {
+                            skew(rw, band[outer], band[inner], factor)
+                        })
                     }
                 });
                 if report(rw, band[inner], "skewed", attempt).is_none() {

@@ -14,7 +14,8 @@ use super::{LoopPass, band, outermost_loops, report};
 use crate::CallFacts;
 use crate::transform::{Attempt, guarded, tile, tile_size_for_cache};
 
-/// Tiles the perfectly nested loops at the top of each nest, or as many of the outer ones as it may.
+/// Tiles the perfectly nested loops at the top of each nest, or as many of the outer ones as it
+/// may.
 pub(super) struct AffineLoopTile {
     size: u32,
     sizes: Vec<u32>,
@@ -24,7 +25,12 @@ pub(super) struct AffineLoopTile {
 
 impl Default for AffineLoopTile {
     fn default() -> Self {
-        Self { size: 0, sizes: Vec::new(), cache: 512, separates: false }
+        Self {
+            size: 0,
+            sizes: Vec::new(),
+            cache: 512,
+            separates: false,
+        }
     }
 }
 
@@ -32,9 +38,14 @@ impl AffineLoopTile {
     fn tile(&self, rw: &mut Rewriter, facts: &CallFacts, band: &[Op]) -> Attempt<Op> {
         let sizes: Vec<i64> = match (self.size, &self.sizes[..]) {
             (0, []) => {
-                vec![tile_size_for_cache(rw, facts, band, self.cache.saturating_mul(1024))?; band.len()]
+                vec![
+                    tile_size_for_cache(rw, facts, band, self.cache.saturating_mul(1024))?;
+                    band.len()
+                ]
             }
-            (0, sizes) => (0..band.len()).map(|at| sizes.get(at).map_or(4, |&size| size.into())).collect(),
+            (0, sizes) => (0..band.len())
+                .map(|at| sizes.get(at).map_or(4, |&size| size.into()))
+                .collect(),
             (size, _) => vec![size.into(); band.len()],
         };
         tile(rw, facts, band, &sizes, self.separates)
@@ -56,12 +67,24 @@ impl LoopPass for AffineLoopTile {
             "The same for each loop, from the outside in; further loops get 4",
             &mut self.sizes,
         );
-        options.add("cache-size", "Without sizes, the KiB that a tile is to fit in", &mut self.cache);
-        options.add("separate", "Give whole tiles loops of their own", &mut self.separates);
+        options.add(
+            "cache-size",
+            "Without sizes, the KiB that a tile is to fit in",
+            &mut self.cache,
+        );
+        options.add(
+            "separate",
+            "Give whole tiles loops of their own",
+            &mut self.separates,
+        );
     }
 
     fn check(&self) -> Result<(), String> {
-        if self.sizes.contains(&0) { Err("the option 'tile-sizes' must not hold 0".into()) } else { Ok(()) }
+        if self.sizes.contains(&0) {
+            Err("the option 'tile-sizes' must not hold 0".into())
+        } else {
+            Ok(())
+        }
     }
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
@@ -69,7 +92,9 @@ impl LoopPass for AffineLoopTile {
             let band = band(rw, op);
             // Strips of the outer loop alone would leave the order as it is.
             for depth in (band.len().clamp(1, 2)..=band.len()).rev() {
-                let attempt = guarded(rw, facts, op, |rw, facts| self.tile(rw, facts, &band[..depth]));
+                let attempt = guarded(rw, facts, op, |rw, facts| {
+                    self.tile(rw, facts, &band[..depth])
+                });
                 if report(rw, band[depth - 1], "tiled", attempt).is_some() {
                     break;
                 }

@@ -47,7 +47,11 @@ impl AffineLoopUnroll {
         // Each round may copy what the last has made, so all of them share one allowance.
         let most = rw.op_count().saturating_add(self.limit);
         for _ in 0..self.rounds {
-            let chosen: Vec<Op> = loops(rw).into_iter().rev().filter(|&op| is_chosen(rw, op)).collect();
+            let chosen: Vec<Op> = loops(rw)
+                .into_iter()
+                .rev()
+                .filter(|&op| is_chosen(rw, op))
+                .collect();
             let unrolled = chosen.into_iter().filter_map(|op| {
                 let attempt = self.unroll(rw, op, &mut room);
                 report(rw, op, "unrolled", attempt)
@@ -59,12 +63,15 @@ impl AffineLoopUnroll {
     }
 
     fn unroll(&self, rw: &mut Rewriter, op: Op, room: &mut Room) -> Attempt {
-        let is_short = self.is_factor_a_limit && trip_count(rw, op).is_some_and(|trips| trips < self.factor);
+        let is_short =
+            self.is_factor_a_limit && trip_count(rw, op).is_some_and(|trips| trips < self.factor);
         if self.factor == -1 || is_short {
             return room.spend(rw, op, |rw, limit| unroll_fully(rw, op, limit));
         }
         let by_factor = |rw: &mut Rewriter, limit| {
-            guarded(rw, &CallFacts::default(), op, |rw, _| unroll(rw, op, self.factor, limit))
+            guarded(rw, &CallFacts::default(), op, |rw, _| {
+                unroll(rw, op, self.factor, limit)
+            })
         };
         for rest in room.spend(rw, op, by_factor)? {
             if trip_count(rw, rest).is_some_and(|trips| trips == 1 || self.unrolls_rest) {
@@ -97,13 +104,21 @@ impl Pass for AffineLoopUnroll {
             "With a factor of -1, take all loops of at most so many iterations",
             &mut self.threshold,
         );
-        options.add("unroll-num-reps", "How often to unroll what then is innermost", &mut self.rounds);
+        options.add(
+            "unroll-num-reps",
+            "How often to unroll what then is innermost",
+            &mut self.rounds,
+        );
         options.add(
             "cleanup-unroll",
             "Fully unroll the iterations that are left over, if their number is known",
             &mut self.unrolls_rest,
         );
-        options.add("size-limit", "The most ops that the copies of one body may have", &mut self.limit);
+        options.add(
+            "size-limit",
+            "The most ops that the copies of one body may have",
+            &mut self.limit,
+        );
     }
 
     fn prepare(&mut self, _: &Context) -> Result<(), String> {

@@ -23,7 +23,10 @@ pub(super) struct AffineLoopUnrollJam {
 
 impl Default for AffineLoopUnrollJam {
     fn default() -> Self {
-        Self { factor: 4, limit: SIZE_LIMIT }
+        Self {
+            factor: 4,
+            limit: SIZE_LIMIT,
+        }
     }
 }
 
@@ -38,7 +41,11 @@ impl Pass for AffineLoopUnrollJam {
             "The copies of the body; a shorter loop gets one for each iteration",
             &mut self.factor,
         );
-        options.add("size-limit", "The most ops that the copies of one body may have", &mut self.limit);
+        options.add(
+            "size-limit",
+            "The most ops that the copies of one body may have",
+            &mut self.limit,
+        );
     }
 
     fn survey(&self, module: &Body) -> Option<Survey> {
@@ -50,9 +57,13 @@ impl Pass for AffineLoopUnrollJam {
         let mut room = Room::new(cx, self.limit);
         cx.rewrite(|rw| {
             for op in outermost_loops(rw) {
-                let factor = trip_count(rw, op).unwrap_or(i64::MAX).min(self.factor.into());
+                let factor = trip_count(rw, op)
+                    .unwrap_or(i64::MAX)
+                    .min(self.factor.into());
                 let attempt = room.spend(rw, op, |rw, limit| {
-                    guarded(rw, &facts, op, |rw, facts| unroll_and_jam(rw, facts, op, factor, limit))
+                    guarded(rw, &facts, op, |rw, facts| {
+                        unroll_and_jam(rw, facts, op, factor, limit)
+                    })
                 });
                 report(rw, op, "unrolled and jammed", attempt);
             }

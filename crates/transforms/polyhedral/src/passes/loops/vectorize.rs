@@ -38,7 +38,11 @@ impl LoopPass for AffineSuperVectorize {
             "For each loop, the dimension of the memrefs that it must move along, from the last",
             &mut self.dimensions,
         );
-        options.add("vectorize-reductions", "Take loops that carry reductions too", &mut self.reduces);
+        options.add(
+            "vectorize-reductions",
+            "Take loops that carry reductions too",
+            &mut self.reduces,
+        );
     }
 
     fn check(&self) -> Result<(), String> {
@@ -57,15 +61,21 @@ impl LoopPass for AffineSuperVectorize {
             .shape
             .iter()
             .enumerate()
-            .map(|(at, &count)| Lanes { count: count.into(), dimension: dimension(at) })
+            .map(|(at, &count)| Lanes {
+                count: count.into(),
+                dimension: dimension(at),
+            })
             .collect();
         let mut settled = HashSet::default();
         for op in loops(rw).into_iter().rev() {
             let band = band(rw, op);
             let around = rw.ancestors(op).collect::<Vec<_>>();
-            let Some(band) = band.get(..lanes.len()).filter(|_| !settled.contains(&op)) else { continue };
-            let attempt =
-                guarded(rw, facts, op, |rw, facts| vectorize(rw, facts, band, &lanes, self.reduces));
+            let Some(band) = band.get(..lanes.len()).filter(|_| !settled.contains(&op)) else {
+                continue;
+            };
+            let attempt = guarded(rw, facts, op, |rw, facts| {
+                vectorize(rw, facts, band, &lanes, self.reduces)
+            });
             if report(rw, op, "vectorized", attempt).is_some() {
                 settled.extend(around);
             }
