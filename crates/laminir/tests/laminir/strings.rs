@@ -145,6 +145,38 @@ fn a_string_that_keeps_doubling_meets_the_limit_on_memory() {
 }
 
 #[test]
+fn a_string_that_a_reduction_uses_is_freed() {
+    let text = "func.func @main() {
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      %ten = arith.constant 10 : index
+      %end = arith.constant 1000 : index
+      %total = scf.for %first = %zero to %end step %ten iter_args(%before = %zero) -> index {
+        %last = arith.addi %first, %ten : index
+        %after = scf.parallel (%i) = (%first) to (%last) step (%one) init (%before) -> index {
+          %number = arith.index_cast %i : index to i64
+          %digits = string.from_int %number : i64
+          scf.reduce(%one : index) {
+          ^bb0(%sum: index, %unused: index):
+            %length = string.length %digits
+            %next = arith.addi %sum, %length : index
+            scf.reduce.return %next : index
+          }
+        }
+        scf.yield %after : index
+      }
+      vector.print %total : index
+      return
+    }";
+    // To leak the string of each iteration would pass this limit.
+    let interpreter = Interpreter::default().max_memory(20_000);
+    for passes in ["lower-string", "lower-string,convert-scf-to-cf"] {
+        let output = interpreter.output_of(&optimized(&context(), text, passes));
+        assert_eq!(output.unwrap(), "2890\n");
+    }
+}
+
+#[test]
 fn strings_in_buffers_are_freed() {
     // To leak one string in each of the 200 iterations would pass this limit.
     let interpreter = Interpreter::default().max_memory(40_000);

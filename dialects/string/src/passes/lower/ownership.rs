@@ -52,11 +52,9 @@ pub fn count_owners(rw: &mut Rewriter) {
     let owners = rw
         .walk(rw.root())
         .filter(|&op| has_scopes(op, rw) && !rw.kind(op).has(Trait::SymbolTable));
-    for scope in owners
-        .flat_map(|op| rw.regions(op))
-        .copied()
-        .collect::<Vec<_>>()
-    {
+    let scopes: Vec<Region> = owners.flat_map(|op| rw.regions(op)).copied().collect();
+    // Inner scopes go first: an outer one may close its slots at the very end of one of them.
+    for scope in scopes.into_iter().rev() {
         let (arrivals, givers) = survey(scope, rw);
         for giver in givers {
             rw.focus(giver);
@@ -176,15 +174,7 @@ fn keep_in_slots(scope: Region, arrivals: &[Arrival], rw: &mut Rewriter) {
         }
     }
     for exit in exits(scope, rw) {
-        // The regions of a terminator run after all that can be put before it.
-        let mut inner_operands = rw.walk(exit).skip(1).flat_map(|op| rw.operands(op));
-        let is_in_a_slot =
-            |value| rw.defining_block(value) == rw.block_of(exit) && rw.constant(value).is_none();
-        if inner_operands.any(|&value| is_managed(rw.type_of(value)) && is_in_a_slot(value)) {
-            continue;
-        }
-        drop(inner_operands);
-        rw.focus(exit);
+        rw.focus(last_to_run(exit, rw));
         for (ty, &(slots, _)) in kinds
             .into_iter()
             .filter_map(|ty| Some((ty, tables.get(&ty)?)))
@@ -195,6 +185,22 @@ fn keep_in_slots(scope: Region, arrivals: &[Arrival], rw: &mut Rewriter) {
             }
         }
     }
+}
+
+/// The op before which the scope that `exit` ends can let go of its values.
+fn last_to_run(exit: Op, body: &Body) -> Op {
+    let is_in_a_slot = |&value: &Value| {
+        is_managed(body.type_of(value))
+            && body.defining_block(value) == body.block_of(exit)
+            && body.constant(value).is_none()
+    };
+    // The regions of `scf.reduce` run in order, after all that can be put before it.
+    let mut inner_operands = body.walk(exit).skip(1).flat_map(|op| body.operands(op));
+    let last_region = body.regions(exit).last();
+    let inner_end = last_region.and_then(|&region| body.last_op(body.entry(region)?));
+    inner_end
+        .filter(|_| inner_operands.any(is_in_a_slot))
+        .unwrap_or(exit)
 }
 
 /// Other scopes may run many times in one stack frame, so their slots are on the heap.
