@@ -26,6 +26,8 @@ pub(crate) struct Trial {
     pub calls: Vec<Call>,
     output: String,
     pub steps: u64,
+    /// What its buffers took in the end, large globals among them.
+    bytes: usize,
     /// Whether it reached its limit on steps.
     pub is_endless: bool,
     pub has_parallel_loop: bool,
@@ -149,6 +151,7 @@ impl Runner<'_, '_> {
             let results = call(m, arguments.clone());
 
             trial.steps = m.steps();
+            trial.bytes = m.bytes_in_use();
             trial.is_endless = results.is_err() && m.is_out_of_steps();
             trial.has_parallel_loop = m.has_run_parallel();
             trial.results = Seen::all(&results?, &signature.results);
@@ -192,8 +195,10 @@ impl Trial {
         self.failure.is_none()
     }
 
-    /// The scalars that were made up, and the steps that were taken if they led to an end.
+    /// The scalars that were made up, the memory that was filled, and the steps that were taken if
+    /// they led to an end.
     pub fn cost(&self) -> usize {
+        const BYTES_FOR_A_STEP: usize = 128;
         let globals = self.start.globals.iter().map(|global| &global.1);
         let values = self
             .start
@@ -206,7 +211,7 @@ impl Trial {
         } else {
             self.steps as usize
         };
-        steps + values.map(Seen::size).sum::<usize>()
+        steps + self.bytes / BYTES_FOR_A_STEP + values.map(Seen::size).sum::<usize>()
     }
 
     /// The input, in words.

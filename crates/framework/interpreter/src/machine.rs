@@ -271,6 +271,12 @@ impl<'a> Machine<'a> {
         self.max_steps - self.steps_left
     }
 
+    /// The bytes of the buffers that have not been freed.
+    #[doc(hidden)]
+    pub fn bytes_in_use(&self) -> usize {
+        self.max_bytes - self.bytes_left
+    }
+
     /// The program's standard output.
     pub fn output(&mut self) -> &mut dyn Write {
         self.output
