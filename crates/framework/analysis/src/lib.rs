@@ -10,6 +10,7 @@ mod frontiers;
 mod lifetime;
 mod loops;
 mod memory;
+mod poison;
 
 pub use affine_inputs::AffineInputs;
 pub use calls::{BodyId, CallGraph};

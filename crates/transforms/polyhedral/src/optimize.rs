@@ -22,7 +22,7 @@ pub(crate) struct Optimizer<'a> {
 
 impl Optimizer<'_> {
     pub fn run(&mut self, rw: &mut Rewriter) {
-        crate::raise::raise(rw, None);
+        crate::raise::raise(rw, self.facts, false);
         let mut pending: Vec<Op> = vec![rw.root()];
         while let Some(owner) = pending.pop() {
             // What a guard falls back on stays as it is.
@@ -53,6 +53,14 @@ impl Optimizer<'_> {
                 inner.extend((!rw.regions(op).is_empty()).then_some(op));
                 continue;
             }
+            if self.facts.may_steer_by_poison(rw, op) {
+                remark(
+                    rw,
+                    rw.location(op),
+                    "not optimized: a bound or an address may be poison",
+                );
+                continue;
+            }
             let aliases = Aliases::new(rw, self.facts);
             if let Some((culprit, reason)) = obstacle(rw, &aliases, op) {
                 let name = rw.kind(culprit).name();
@@ -64,7 +72,13 @@ impl Optimizer<'_> {
                 inner.push(op);
                 continue;
             }
-            let run = run_from(rw, &aliases, op);
+            let mut run = run_from(rw, &aliases, op);
+            if let Some(end) = run
+                .iter()
+                .position(|&op| self.facts.may_steer_by_poison(rw, op))
+            {
+                run.truncate(end);
+            }
             next = rw.next_op(run[run.len() - 1]);
             let run = tighten(rw, &run);
             self.optimize(rw, &run, inner);

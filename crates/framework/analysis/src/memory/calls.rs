@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{Attribute, Body, CallLike, Callee, Value};
+use laminir_core::{Attribute, Body, CallLike, Callee, MemoryAccess, Op, Type, Value};
 
 use super::alias::{Aliases, Memory, Origin, Touch};
 use super::checks::OverlapChecks;
+use crate::poison::PoisonFlow;
 use crate::{BodyId, CallGraph};
 
 /// What is taken of the memref arguments of a function that has callers outside the module.
@@ -64,6 +65,7 @@ enum Reach {
 pub struct CallFacts {
     /// A name that several tables define is left out.
     functions: Arc<HashMap<&'static str, Function>>,
+    poison: Arc<PoisonFlow>,
     /// What a guard around the code in question has tested.
     pub(super) checked: OverlapChecks,
 }
@@ -91,7 +93,10 @@ impl CallFacts {
                 .body(module, unit)
                 .symbol_name(graph.body(module, unit).root())
         };
-        let mut facts = Self::default();
+        let mut facts = Self {
+            poison: Arc::new(PoisonFlow::new(module, &graph)),
+            ..Self::default()
+        };
         let mut counts = HashMap::<_, usize>::default();
         graph
             .units()
@@ -144,8 +149,28 @@ impl CallFacts {
     pub fn given(&self, checked: OverlapChecks) -> Self {
         Self {
             functions: self.functions.clone(),
+            poison: self.poison.clone(),
             checked,
         }
+    }
+
+    /// Whether a poison constant may reach a bound, a condition or an address in `op`. The program
+    /// is then defined only as long as it does not get there, so none may be tested any earlier.
+    pub fn may_steer_by_poison(&self, body: &Body, op: Op) -> bool {
+        let mut defined = HashSet::default();
+        body.walk(op).any(|inner| {
+            let mut steering = body.control_operands(inner).to_vec();
+            if body.implements::<dyn MemoryAccess>(inner) {
+                let is_address = |&&operand: &&Value| {
+                    let ty = body.type_of(operand);
+                    ty.is_memref() || ty == Type::INDEX
+                };
+                steering.extend(body.operands(inner).iter().filter(is_address));
+            }
+            steering
+                .into_iter()
+                .any(|value| self.poison.reaches(body, value, &mut defined))
+        })
     }
 
     fn summarize(&self, function: &Body) -> Option<Vec<(Reach, bool)>> {

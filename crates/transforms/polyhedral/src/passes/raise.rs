@@ -25,6 +25,6 @@ impl LoopPass for RaiseToAffine {
     const SUMMARY: &str = "Make loops, conditions and memory accesses affine";
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
-        crate::raise::raise(rw, Some(facts));
+        crate::raise::raise(rw, facts, true);
     }
 }

@@ -21,9 +21,9 @@ use crate::synthesis::{
 };
 use crate::{CallFacts, LoopAnalysis};
 
-/// Raises all the loops of a body. With `shapes`, a nest whose flat arrays may leave their shapes
-/// is guarded by a test of that, from which later passes can prove the shapes.
-pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
+/// Raises all the loops of a body. If it `tests_shapes`, a nest whose flat arrays may leave their
+/// shapes is guarded by a test of that, from which later passes can prove the shapes.
+pub(crate) fn raise(rw: &mut Rewriter, facts: &CallFacts, tests_shapes: bool) {
     if !rw.kind(rw.root()).has(Trait::AffineScope) {
         return;
     }
@@ -36,7 +36,8 @@ pub(crate) fn raise(rw: &mut Rewriter, shapes: Option<&CallFacts>) {
             walk.skip_regions();
         }
     }
-    nests.retain(|&nest| !is_in_fallback(rw, nest));
+    nests.retain(|&nest| !is_in_fallback(rw, nest) && !facts.may_steer_by_poison(rw, nest));
+    let shapes = tests_shapes.then_some(facts);
     nests
         .into_iter()
         .for_each(|nest| _ = raise_nest(rw, nest, shapes));

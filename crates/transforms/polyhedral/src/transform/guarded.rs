@@ -56,6 +56,10 @@ pub(crate) fn retry_guarded<T>(
         return Err(refusal);
     }
     let scope = scope_of(rw, ops);
+    if scope.iter().any(|&op| facts.may_steer_by_poison(rw, op)) {
+        return Err(refusal);
+    }
+
     let mut facts = facts.clone();
     let mut guards: Vec<(Remedy, Guard)> = Vec::new();
     let mut questions = QUESTIONS.to_vec();

@@ -23,7 +23,6 @@ pub(super) struct AffineLoopCoalescing;
 impl LoopPass for AffineLoopCoalescing {
     const NAME: &str = "affine-loop-coalescing";
     const SUMMARY: &str = "Make one loop of perfectly nested ones";
-    const NEEDS_FACTS: bool = false;
 
     fn run(&self, rw: &mut Rewriter, facts: &CallFacts) {
         // A coalesced loop holds copies, so the search goes on in it.

@@ -22,7 +22,6 @@ pub(super) struct AffineLoopNormalize {
 impl LoopPass for AffineLoopNormalize {
     const NAME: &str = "affine-loop-normalize";
     const SUMMARY: &str = "Make affine loops count from zero in steps of one";
-    const NEEDS_FACTS: bool = false;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add(

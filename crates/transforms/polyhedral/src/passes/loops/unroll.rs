@@ -38,7 +38,7 @@ impl Default for AffineLoopUnroll {
 }
 
 impl AffineLoopUnroll {
-    fn unroll_all(&self, rw: &mut Rewriter, mut room: Room) {
+    fn unroll_all(&self, rw: &mut Rewriter, facts: &CallFacts, mut room: Room) {
         let threshold = self.threshold.filter(|_| self.factor == -1);
         let is_chosen = |rw: &Rewriter, op| match threshold {
             Some(most) => trip_count(rw, op).is_some_and(|trips| trips <= most.into()),
@@ -53,7 +53,7 @@ impl AffineLoopUnroll {
                 .filter(|&op| is_chosen(rw, op))
                 .collect();
             let unrolled = chosen.into_iter().filter_map(|op| {
-                let attempt = self.unroll(rw, op, &mut room);
+                let attempt = self.unroll(rw, facts, op, &mut room);
                 report(rw, op, "unrolled", attempt)
             });
             if unrolled.count() == 0 || rw.op_count() > most {
@@ -62,16 +62,14 @@ impl AffineLoopUnroll {
         }
     }
 
-    fn unroll(&self, rw: &mut Rewriter, op: Op, room: &mut Room) -> Attempt {
+    fn unroll(&self, rw: &mut Rewriter, facts: &CallFacts, op: Op, room: &mut Room) -> Attempt {
         let is_short =
             self.is_factor_a_limit && trip_count(rw, op).is_some_and(|trips| trips < self.factor);
         if self.factor == -1 || is_short {
             return room.spend(rw, op, |rw, limit| unroll_fully(rw, op, limit));
         }
         let by_factor = |rw: &mut Rewriter, limit| {
-            guarded(rw, &CallFacts::default(), op, |rw, _| {
-                unroll(rw, op, self.factor, limit)
-            })
+            guarded(rw, facts, op, |rw, _| unroll(rw, op, self.factor, limit))
         };
         for rest in room.spend(rw, op, by_factor)? {
             if trip_count(rw, rest).is_some_and(|trips| trips == 1 || self.unrolls_rest) {
@@ -129,9 +127,14 @@ impl Pass for AffineLoopUnroll {
         }
     }
 
+    fn survey(&self, module: &Body) -> Option<Survey> {
+        crate::passes::survey(module)
+    }
+
     fn run(&self, cx: &mut PassContext) -> Result {
         let room = Room::new(cx, self.limit);
-        cx.rewrite(|rw| self.unroll_all(rw, room));
+        let facts = crate::passes::facts(cx);
+        cx.rewrite(|rw| self.unroll_all(rw, &facts, room));
         Ok(())
     }
 }
