@@ -10,10 +10,10 @@ use mlir_sys::{MlirIdentifier, MlirStringCallback, MlirStringRef, mlirIdentifier
 ///
 /// `text` must be alive for `'a`.
 unsafe fn bytes<'a>(text: MlirStringRef) -> &'a [u8] {
-    // SAFETY: the caller vouches for the text. The address of an empty one may be null.
     if text.length == 0 {
         &[]
     } else {
+        // SAFETY: the caller vouches for the text. The address of an empty one may be null.
         unsafe { slice::from_raw_parts(text.data.cast(), text.length) }
     }
 }
