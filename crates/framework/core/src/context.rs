@@ -12,7 +12,7 @@ use crate::entity::EntityInfo;
 use crate::interface::{Implementation, ImplementedBy};
 use crate::memory_cap::memory_cap;
 use crate::source::Sources;
-use crate::{Attribute, BuiltinDialect, Location, NewOp, OpClass, OpKind, Result, Source, Type};
+use crate::{Attribute, BuiltinDialect, Location, NewOp, OpFamily, OpKind, Result, Source, Type};
 
 /// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
 /// committed.
@@ -103,13 +103,14 @@ impl ContextBuilder {
         (info.setup)(self)
     }
 
-    /// Makes the op `T` answer to the interface `I`, from a crate that owns `I` but not `T`:
+    /// Makes the op or family `T` answer to the interface `I`, from a crate that owns `I` but not `T`:
     /// `attach::<arith::AddI, dyn Cost>()`.
-    pub fn attach<T: OpClass, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
-        let index = T::kind().index();
-        self.attached
-            .resize_with(self.attached.len().max(index + 1), Vec::new);
-        self.attached[index].push(Implementation::new::<T, I>());
+    pub fn attach<T: OpFamily, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
+        for index in T::kinds().map(OpKind::index) {
+            self.attached
+                .resize_with(self.attached.len().max(index + 1), Vec::new);
+            self.attached[index].push(Implementation::new::<T, I>());
+        }
         self
     }
 

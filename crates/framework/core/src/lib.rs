@@ -2,6 +2,7 @@
 
 extern crate self as laminir;
 
+mod arithmetic;
 mod attributes;
 mod builtin;
 mod context;
@@ -22,6 +23,10 @@ mod text;
 mod types;
 mod verify;
 
+pub use arithmetic::{
+    Arithmetic, Computed, Conditions, Formula, LibraryFunction, Number, Primitive, Scalar, Term,
+    TermKind,
+};
 pub use attributes::*;
 pub use builtin::{BuiltinDialect, Module, UnrealizedCast};
 pub use context::{Context, ContextBuilder, Dialect};
@@ -29,10 +34,9 @@ pub use diagnostic::*;
 pub use entity::DialectValue;
 pub use ident::Ident;
 pub use interface::{
-    Arithmetic, Branch, CallLike, Callee, Computed, Counter, Footprint, FunctionLike,
-    GlobalReference, IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess,
-    MemorySlot, Number, PlainAccess, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess,
-    SlotUse, ViewLike, ViewMapping,
+    Branch, CallLike, Callee, Counter, Footprint, FunctionLike, GlobalReference, IntRange,
+    Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, PlainAccess, RangeOf,
+    RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse, ViewLike, ViewMapping,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{
@@ -60,9 +64,11 @@ pub mod __private {
     pub mod entity_format {
         pub use crate::entity_format::*;
     }
-    pub use crate::interface::{Implementation, ImplementedBy, WordClass};
+    pub use crate::arithmetic::WordClass;
+    pub use crate::interface::{Implementation, ImplementedBy};
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;
+    pub use crate::op::join_kinds;
     pub use crate::text::format::*;
 }
 

@@ -43,6 +43,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let setup = setup.iter();
     let lowering = lowering.iter();
     let [ops, types, attributes, requires, patterns, passes] = lists;
+    let ops = crate::op::kinds_of(&ops);
     let constant = constant.map_or(quote!(None), |constant| quote!(Some(#constant)));
     Ok(quote! {
         #[automatically_derived]
@@ -52,7 +53,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 static INFO: __p::DialectInfo = __p::DialectInfo {
                     name: #name,
                     docs: #docs,
-                    ops: &[#(<#ops as ::laminir::OpClass>::kind),*],
+                    ops: #ops,
                     types: &[#(<#types as __p::DeclaredEntity<::laminir::Type>>::info),*],
                     attributes: &[#(<#attributes as __p::DeclaredEntity<::laminir::Attribute>>::info),*],
                     constant: #constant,

@@ -7,6 +7,7 @@ mod interface;
 mod keys;
 mod op;
 mod patterns;
+mod spelling;
 mod suggest;
 
 /// Makes an enum an attribute, and a property of ops. Derive `Clone`, `Copy`, `PartialEq`, `Eq`,
@@ -79,6 +80,8 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// | `effects = f` | `fn(&View<Self>, &Body) -> Vec<Effect>` |
 /// | `speculatable = f` | `fn(&View<Self>, &Body) -> bool` |
 /// | `names = f` | `fn(&View<Self>, &mut ResultNamer)` |
+/// | `computes = lhs.add(rhs)` | Its `Arithmetic`, as an expression: see `Scalar`. Several results take `[a, b]`. |
+/// | `members(Add(...), Mul(...))` | Makes the struct a family of ops: see below. |
 ///
 /// | `#[op(...)]` on a field | Meaning |
 /// |---|---|
@@ -93,6 +96,29 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// returns what it read for each of the other arguments, and `D::print(printer, all arguments...)`.
 ///
 /// The derive adds a builder, `new`, and a key such as `Self::LHS` for each operand and property.
+///
+/// # Families
+///
+/// With `members`, the struct declares what several ops share. Each member has a doc comment, a
+/// `name`, and any further keys of its own.
+///
+/// ```text
+/// #[derive(Op)]
+/// #[op(traits(Pure, SameType), format = "$lhs `,` $rhs attr-dict `:` type($result)")]
+/// #[op(members(
+///     /// The sum.
+///     Add(name = "poly.add", traits(Commutative)),
+///     /// The difference.
+///     Sub(name = "poly.sub", fold = fold_sub),
+/// ))]
+/// pub struct Binary { lhs: Operand<Poly>, rhs: Operand<Poly>, result: Output<Poly> }
+/// ```
+///
+/// `Add` and `Sub` are structs with the same fields, and ops like any other. `Binary` is an
+/// `OpFamily`: `body.cast::<Binary>(op)` reads either, a pattern on `View<Binary>` is tried on
+/// both, and `ops(Binary)` registers both. The family's hooks and interfaces are written once,
+/// against `Binary`; those of a member against the member, which converts with `Binary::from`.
+/// Both `verify` hooks run, and both `fold` hooks; for the other hooks the member's counts.
 #[proc_macro_derive(Op, attributes(op))]
 pub fn derive_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, op::expand)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use laminir_core::{Attribute, Body, Op, Positional, Value};
+use laminir_core::{Attribute, Body, Op, Value};
 
 use crate::pattern::Anchor;
 use crate::rewriter::Miss;
@@ -29,8 +29,9 @@ pub fn call<R: Root>(
 }
 
 #[inline]
-pub fn orders<T: Positional>() -> Range<usize> {
-    0..T::ORDERS
+pub fn orders<T: laminir_core::OpClass>() -> Range<usize> {
+    let kind = T::kind();
+    0..1 + usize::from(kind.has(laminir_core::Trait::Commutative) && kind.0.operands.len() == 2)
 }
 
 /// The op whose only result is `value`.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
-use laminir_core::{Body, Context, Op, OpClass, OpKind, View};
+use laminir_core::{Body, Context, Op, OpFamily, OpKind, View};
 
 use crate::Rewriter;
 
@@ -12,7 +12,8 @@ use crate::Rewriter;
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Anchor {
-    pub(crate) kind: Option<OpKind>,
+    /// Empty for all kinds.
+    pub(crate) kinds: &'static [fn() -> OpKind],
     pub(crate) is_whole_body: bool,
 }
 
@@ -26,10 +27,10 @@ pub trait Root: Sized {
     fn read(body: &Body, op: Op) -> Option<Self>;
 }
 
-impl<T: OpClass> Root for View<T> {
+impl<T: OpFamily> Root for View<T> {
     fn anchor() -> Anchor {
         Anchor {
-            kind: Some(T::kind()),
+            kinds: T::KINDS,
             is_whole_body: false,
         }
     }
@@ -43,7 +44,7 @@ impl<T: OpClass> Root for View<T> {
 impl Root for Op {
     fn anchor() -> Anchor {
         Anchor {
-            kind: None,
+            kinds: &[],
             is_whole_body: false,
         }
     }
@@ -65,7 +66,7 @@ pub struct AnyOp;
 impl Root for WholeBody {
     fn anchor() -> Anchor {
         Anchor {
-            kind: None,
+            kinds: &[],
             is_whole_body: true,
         }
     }
@@ -75,10 +76,10 @@ impl Root for WholeBody {
     }
 }
 
-impl<T: OpClass> Root for WholeBody<T> {
+impl<T: OpFamily> Root for WholeBody<T> {
     fn anchor() -> Anchor {
         Anchor {
-            kind: Some(T::kind()),
+            kinds: T::KINDS,
             is_whole_body: true,
         }
     }
@@ -284,7 +285,7 @@ impl Patterns {
                 name,
                 docs,
                 rule,
-                root: root().kind,
+                root: root().kinds.first().map(|kind| kind()),
                 benefit,
             },
         )
@@ -305,14 +306,17 @@ impl Patterns {
         for root in self
             .all
             .iter()
-            .map(|pattern| pattern.root.kind)
+            .flat_map(|pattern| pattern.root.kinds)
+            .map(|kind| Some(kind()))
             .chain([None])
         {
             let index = root.map_or(0, OpKind::index);
             buckets.resize(buckets.len().max(index + 1), None);
             buckets[index].get_or_insert_with(|| {
-                let applies =
-                    |pattern: &&Pattern| pattern.root.kind.is_none() || pattern.root.kind == root;
+                let applies = |pattern: &&Pattern| {
+                    pattern.root.kinds.is_empty()
+                        || pattern.root.kinds.iter().any(|kind| Some(kind()) == root)
+                };
                 let mut bucket: Vec<Pattern> = self.all.iter().filter(applies).cloned().collect();
                 bucket.sort_by_key(|pattern| Reverse(pattern.benefit));
                 bucket

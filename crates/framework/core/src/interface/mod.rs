@@ -1,6 +1,5 @@
 //! Open interfaces: plain traits that are asked of an op whose kind is not known.
 
-mod arithmetic;
 mod control;
 mod memory;
 mod range;
@@ -9,7 +8,6 @@ mod standard;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
-pub use arithmetic::{Arithmetic, Computed, Number, WordClass};
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
 pub use memory::{Footprint, GlobalReference, MemoryAccess, PlainAccess, ViewLike, ViewMapping};
 pub use range::{IntRange, RangeOf, RangeRule};
@@ -17,7 +15,7 @@ pub use standard::{
     Branch, CallLike, Callee, FunctionLike, JumpBuilder, MemorySlot, SlotAccess, SlotUse,
 };
 
-use crate::{Body, Op, OpClass, Result, Verifier, View};
+use crate::{Body, Op, OpFamily, Result, Verifier, View};
 
 /// A `dyn Trait` that `#[interface]` made an interface.
 pub trait Interface: 'static {
@@ -45,7 +43,7 @@ struct Decoder<I: ?Sized>(fn(&Body, Op) -> Option<Box<I>>);
 
 struct Pair<T, I: ?Sized>(PhantomData<T>, PhantomData<I>);
 
-impl<T: OpClass, I: ImplementedBy<T> + ?Sized> Pair<T, I> {
+impl<T: OpFamily, I: ImplementedBy<T> + ?Sized> Pair<T, I> {
     const DECODER: &'static Decoder<I> = &Decoder(|body, op| T::decode(body, op).map(I::boxed));
 
     fn verify(verifier: &Verifier) -> Result {
@@ -57,7 +55,7 @@ impl<T: OpClass, I: ImplementedBy<T> + ?Sized> Pair<T, I> {
 }
 
 impl Implementation {
-    pub const fn new<T: OpClass, I: ImplementedBy<T> + ?Sized>() -> Self {
+    pub const fn new<T: OpFamily, I: ImplementedBy<T> + ?Sized>() -> Self {
         let verify: Option<fn(&Verifier) -> Result> = if I::VERIFY.is_some() {
             Some(Pair::<T, I>::verify)
         } else {

@@ -38,6 +38,8 @@ pub struct OpInfo {
     pub syntax: SyntaxInfo,
     /// The declarative format as it was written, if there is one.
     pub format: &'static str,
+    /// Its arithmetic as it was written, if that is an expression.
+    pub computes: &'static str,
     /// The names of the traits and interfaces that were declared.
     pub declared: &'static [&'static str],
     /// The name in Rust, the name in text and the doc comment of each field.
@@ -73,6 +75,7 @@ impl OpInfo {
             default_dialect: None,
             syntax: SyntaxInfo::Generic,
             format: "",
+            computes: "",
             declared: &[],
             field_docs: &[],
             verify: None,

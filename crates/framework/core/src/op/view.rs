@@ -6,14 +6,44 @@ use std::ops::Deref;
 use super::info::Segments;
 use crate::{Attribute, Body, NewOp, Op, OpKind, Property, Value};
 
-/// A struct that `#[derive(Op)]` made the declaration of a kind of op.
-pub trait OpClass: Sized + 'static {
-    /// The kind that it declares.
-    fn kind() -> OpKind;
+/// A struct that `#[derive(Op)]` made a view of some kinds of op: the members of a family, or one
+/// op alone.
+pub trait OpFamily: Sized + 'static {
+    #[doc(hidden)]
+    const KINDS: &'static [fn() -> OpKind];
 
-    /// Reads the fields of `op`, which is of this kind, unless it is malformed.
+    /// Whether `kind` is one of its kinds.
+    fn includes(kind: OpKind) -> bool;
+
+    /// Its kinds, in the order of their declaration.
+    fn kinds() -> impl Iterator<Item = OpKind> {
+        Self::KINDS.iter().map(|kind| kind())
+    }
+
+    /// Reads the fields of `op`, which is of one of its kinds, unless it is malformed.
     #[doc(hidden)]
     fn decode(body: &Body, op: Op) -> Option<Self>;
+}
+
+/// A struct that `#[derive(Op)]` made the declaration of one kind of op.
+pub trait OpClass: OpFamily {
+    /// The kind that it declares.
+    fn kind() -> OpKind;
+}
+
+/// The `N` kinds of `lists`, which are not empty, in one list.
+#[doc(hidden)]
+pub const fn join_kinds<const N: usize>(lists: &[&[fn() -> OpKind]]) -> [fn() -> OpKind; N] {
+    let mut joined = [lists[0][0]; N];
+    let mut start = 0;
+    let mut rest = lists;
+    while let [list, later @ ..] = rest {
+        let (_, unfilled) = joined.split_at_mut(start);
+        unfilled.split_at_mut(list.len()).0.copy_from_slice(list);
+        start += list.len();
+        rest = later;
+    }
+    joined
 }
 
 /// An op's handle together with its fields, which it dereferences to.
@@ -56,13 +86,13 @@ impl<T> From<&View<T>> for Op {
 impl Body {
     /// Whether `op` is a `T`.
     #[inline]
-    pub fn is<T: OpClass>(&self, op: Op) -> bool {
-        self.kind(op) == T::kind()
+    pub fn is<T: OpFamily>(&self, op: Op) -> bool {
+        T::includes(self.kind(op))
     }
 
     /// The fields of `op`, if it is a well-formed `T`.
     #[inline]
-    pub fn cast<T: OpClass>(&self, op: Op) -> Option<View<T>> {
+    pub fn cast<T: OpFamily>(&self, op: Op) -> Option<View<T>> {
         if self.is::<T>(op) {
             Some(View::new(op, T::decode(self, op)?))
         } else {
@@ -72,12 +102,12 @@ impl Body {
 
     /// The op that defines `value`, if it is a `T`.
     #[inline]
-    pub fn producer<T: OpClass>(&self, value: Value) -> Option<View<T>> {
+    pub fn producer<T: OpFamily>(&self, value: Value) -> Option<View<T>> {
         self.cast(self.defining_op(value)?)
     }
 
     /// The op directly around `op`, if it is a `T`.
-    pub fn parent<T: OpClass>(&self, op: impl Into<Op>) -> Option<View<T>> {
+    pub fn parent<T: OpFamily>(&self, op: impl Into<Op>) -> Option<View<T>> {
         self.cast(self.parent_op(op.into())?)
     }
 
@@ -102,7 +132,7 @@ impl Body {
     }
 
     /// The positions, among all the operands of `op`, of one of its operand fields.
-    pub fn operand_range<T: OpClass, V: ?Sized>(
+    pub fn operand_range<T: OpFamily, V: ?Sized>(
         &self,
         op: &View<T>,
         key: OperandKey<T, V>,
@@ -195,16 +225,38 @@ impl<T> FieldKey<T> for FlagKey<T> {
     }
 }
 
-/// The operands and required properties of an op, in the order of its builder, for declarative
-/// rules.
+/// Where an op keeps one of its declared fields: its role, and its position among the fields of
+/// that role.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum FieldPlace {
+    /// One operand, an optional one or a list.
+    Operand(u8),
+    /// One result, an optional one or a list.
+    Result(u8),
+    /// A property.
+    Property(u8),
+    /// One region, or all the rest.
+    Region(u8),
+    /// One successor, or all the rest.
+    Successor(u8),
+}
+
+/// The fields of an op as rules name them.
 #[doc(hidden)]
 pub trait Positional {
+    /// What `Op(...)` lists on the left of a rule: the operands, successors and required
+    /// properties, in the order of the builder.
     type Parts;
+    /// For each of the parts that is a property, the function that makes its attribute.
+    type Encoders;
 
-    /// 2 if the op is commutative, else 1.
-    const ORDERS: usize = 1;
+    const FIELDS: &'static [(&'static str, FieldPlace)];
+    const PARTS: &'static [FieldPlace];
+    /// What the builder takes: the parts, and then the results whose types are not inferred.
+    const PARAMETERS: &'static [FieldPlace];
+    const ENCODERS: Self::Encoders;
 
-    /// Swaps the two operands of a commutative op.
+    /// Swaps the operands, if there are two.
     fn commute(&mut self) {}
 
     fn parts(&self) -> Self::Parts;
@@ -214,7 +266,7 @@ impl Body {
     /// As [`cast`](Self::cast); in order 1, the operands are swapped.
     #[doc(hidden)]
     #[inline]
-    pub fn cast_in_order<T: OpClass + Positional>(&self, op: Op, order: usize) -> Option<View<T>> {
+    pub fn cast_in_order<T: OpFamily + Positional>(&self, op: Op, order: usize) -> Option<View<T>> {
         let mut view = self.cast::<T>(op)?;
         if order == 1 {
             view.fields.commute();

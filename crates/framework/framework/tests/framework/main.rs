@@ -4,6 +4,7 @@ extern crate laminir_framework as laminir;
 
 mod authoring;
 mod conversion;
+mod families;
 mod greedy;
 mod hygiene;
 mod ir;

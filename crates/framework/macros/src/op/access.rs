@@ -44,7 +44,7 @@ pub fn decode(op: &Declaration) -> TokenStream {
             (Role::Property, Arity::Optional) => {
                 quote!(match #all { Some(value) => Some(#segments(value)?), None => None })
             }
-            (Role::Property, _) => quote!(#segments(INFO.properties[#index].read(#all)?)?),
+            (Role::Property, _) => quote!(#segments(<Self as ::laminir::OpFamily>::KINDS[0]().0.properties[#index].read(#all)?)?),
             (Role::Region, Arity::One) => quote!(body.declared_region(op, #index)?),
             (_, Arity::One) if is_segmented => quote!(#all[#segments.range(#index).start]),
             (_, Arity::One) => quote!(*#all.get(#index)?),
@@ -77,26 +77,35 @@ fn list_parameter(field: &Field, item: TokenStream) -> (TokenStream, TokenStream
     }
 }
 
-pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> TokenStream {
-    let DeriveInput {
-        ident: class, vis, ..
-    } = input;
-    let is_positional = |field: &&Field| match field.role {
+/// Whether a rule lists the field in `Op(...)`.
+fn is_positional(field: &&Field) -> bool {
+    match field.role {
         Role::Operand | Role::Successor => true,
         Role::Property => !field.is_omissible(),
         Role::Output | Role::Region => false,
-    };
+    }
+}
+
+/// The fields that `new` takes, in order.
+pub fn parameters<'a>(op: &'a Declaration, inferred: &[Rule]) -> Vec<&'a Field> {
     let is_explicit = |field: &&Field| {
         op.infer.is_none() && inferred.iter().all(|rule| rule.target.index != field.index)
     };
-    let mut parameters = Vec::new();
-    let mut lists = <[Vec<TokenStream>; 5]>::default();
-    for field in op
-        .fields
+    op.fields
         .iter()
         .filter(is_positional)
         .chain(op.of(Role::Output).filter(is_explicit))
-    {
+        .collect()
+}
+
+pub fn builder(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> TokenStream {
+    let DeriveInput {
+        ident: class, vis, ..
+    } = input;
+    let fields = parameters(op, inferred);
+    let mut parameters = Vec::new();
+    let mut lists = <[Vec<TokenStream>; 5]>::default();
+    for field in fields {
         let Field { ident, class, .. } = field;
         let (parameter, items) = match field.role {
             Role::Operand => list_parameter(field, quote!(::laminir::Value)),
@@ -120,23 +129,6 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
                 quote!(Some(<#class as ::laminir::Property>::encode(#ident)))
             }
         });
-    let keys = op.fields.iter().filter_map(key);
-    let parts: Vec<_> = op.fields.iter().filter(is_positional).collect();
-    let part_idents = parts.iter().map(|field| &field.ident);
-    let part_types = parts.iter().map(|field| &field.declared_type);
-    let commute = match op.of(Role::Operand).collect::<Vec<_>>()[..] {
-        [a, b]
-            if op.marker("Commutative").is_some()
-                && (a.arity, b.arity) == (Arity::One, Arity::One) =>
-        {
-            let a = &a.ident;
-            let b = &b.ident;
-            Some(
-                quote!(const ORDERS: usize = 2; fn commute(&mut self) { ::std::mem::swap(&mut self.#a, &mut self.#b) }),
-            )
-        }
-        _ => None,
-    };
     quote! {
         impl #class {
             /// Describes a new op. It takes the operands, successors and required properties in the
@@ -148,12 +140,63 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
                 ::laminir::NewOp::declared(__kind, &[#(#operands),*], &[#(#types),*], &[#(#properties),*], &[#(#successors),*])
             }
 
+            }
+    }
+}
+
+/// The keys of the fields, and what rules need to know of them. `parameters` are those of `new`.
+pub fn keys_and_parts(class: &Ident, op: &Declaration, parameters: &[&Field]) -> TokenStream {
+    let keys = op.fields.iter().filter_map(key);
+    let operand_count = op.of(Role::Operand).count() as u8;
+    let place = |field: &Field| {
+        let index = field.index;
+        match field.role {
+            Role::Operand => quote!(::laminir::FieldPlace::Operand(#index)),
+            Role::Output => {
+                let index = index - operand_count;
+                quote!(::laminir::FieldPlace::Result(#index))
+            }
+            Role::Property => quote!(::laminir::FieldPlace::Property(#index)),
+            Role::Region => quote!(::laminir::FieldPlace::Region(#index)),
+            Role::Successor => quote!(::laminir::FieldPlace::Successor(#index)),
+        }
+    };
+    let names = op.fields.iter().map(Field::rust_name);
+    let places = op.fields.iter().map(place);
+    let parameters = parameters.iter().copied().map(place);
+
+    let parts: Vec<_> = op.fields.iter().filter(is_positional).collect();
+    let part_places = parts.iter().copied().map(place);
+    let part_idents = parts.iter().map(|field| &field.ident);
+    let part_types = parts.iter().map(|field| &field.declared_type);
+    let (encoder_types, encoders): (Vec<_>, Vec<_>) = parts.iter().copied().map(encoder).unzip();
+    let commute = match op.of(Role::Operand).collect::<Vec<_>>()[..] {
+        [first, second] if first.arity == Arity::One && second.arity == Arity::One => {
+            let first = &first.ident;
+            let second = &second.ident;
+            Some(quote! {
+                #[inline]
+                fn commute(&mut self) {
+                    ::std::mem::swap(&mut self.#first, &mut self.#second)
+                }
+            })
+        }
+        _ => None,
+    };
+    quote! {
+        impl #class {
             #(#keys)*
         }
 
         #[automatically_derived]
         impl ::laminir::Positional for #class {
             type Parts = (#(#part_types,)*);
+            type Encoders = (#(#encoder_types,)*);
+
+            const FIELDS: &'static [(&'static str, ::laminir::FieldPlace)] = &[#((#names, #places)),*];
+            const PARTS: &'static [::laminir::FieldPlace] = &[#(#part_places),*];
+            const PARAMETERS: &'static [::laminir::FieldPlace] = &[#(#parameters),*];
+            const ENCODERS: Self::Encoders = (#(#encoders,)*);
 
             #commute
 
@@ -164,6 +207,22 @@ pub fn builder_and_keys(input: &DeriveInput, op: &Declaration, inferred: &[Rule]
             }
         }
     }
+}
+
+/// The type of the function that makes an attribute of a positional field, and that function.
+fn encoder(field: &Field) -> (TokenStream, TokenStream) {
+    let Field {
+        class,
+        declared_type,
+        ..
+    } = field;
+    if field.role != Role::Property {
+        return (quote!(()), quote!(()));
+    }
+    (
+        quote!(fn(#declared_type) -> ::laminir::Attribute),
+        quote!(<#class as ::laminir::Property>::encode),
+    )
 }
 
 fn key(field: &Field) -> Option<TokenStream> {

@@ -1,11 +1,13 @@
 //! What a struct with `#[derive(Op)]` says.
 
+use syn::meta::ParseNestedMeta;
 use syn::spanned::Spanned;
 use syn::{
     Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result,
     Type,
 };
 
+use super::family::Member;
 use crate::keys::{extend, for_each_key, set};
 use crate::suggest::unknown;
 
@@ -59,6 +61,7 @@ pub enum Arity {
     Many,
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub ident: Ident,
     pub vis: syn::Visibility,
@@ -194,27 +197,56 @@ pub fn head(ty: &Type) -> Result<(&Ident, Option<&Type>)> {
     }
 }
 
-#[derive(Default)]
-pub struct Declaration {
-    pub name: Option<Expr>,
-    pub format: Option<LitStr>,
-    pub has_syntax: bool,
-    pub traits: Vec<Ident>,
+/// The keys that an op, a family and a member of one all take.
+pub const KEYS: [&str; 15] = [
+    "name",
+    "format",
+    "syntax",
+    "traits",
+    "implements",
+    "parent",
+    "terminator",
+    "default_dialect",
+    "verify",
+    "fold",
+    "names",
+    "effects",
+    "speculatable",
+    "infer",
+    "computes",
+];
+
+/// The code that is written against one struct: that of the op, or that of its family.
+#[derive(Clone, Default)]
+pub struct Hooks {
     pub implements: Vec<Path>,
-    pub parents: Vec<Path>,
-    pub terminator: Option<Path>,
-    pub default_dialect: Option<LitStr>,
     pub verify: Option<Expr>,
     pub fold: Option<Expr>,
     pub names: Option<Expr>,
     pub effects: Option<Expr>,
     pub speculatable: Option<Expr>,
+}
+
+#[derive(Clone, Default)]
+pub struct Declaration {
+    pub name: Option<Expr>,
+    pub format: Option<LitStr>,
+    pub has_syntax: bool,
+    pub traits: Vec<Ident>,
+    pub parents: Vec<Path>,
+    pub terminator: Option<Path>,
+    pub default_dialect: Option<LitStr>,
     pub infer: Option<Expr>,
+    pub computes: Option<Expr>,
+    pub hooks: Hooks,
+    /// For a member of a family: the family's struct and hooks.
+    pub family: Option<(Ident, Hooks)>,
     pub fields: Vec<Field>,
 }
 
 impl Declaration {
-    pub fn parse(input: &DeriveInput) -> Result<Self> {
+    /// The declaration of an op, or else of a family, with its members.
+    pub fn parse(input: &DeriveInput) -> Result<(Self, Vec<Member>)> {
         let (Data::Struct(data), true) = (&input.data, input.generics.params.is_empty()) else {
             return Err(Error::new(
                 input.ident.span(),
@@ -229,44 +261,38 @@ impl Declaration {
                 .collect::<Result<_>>()?,
             ..Self::default()
         };
-        let keys = [
-            "name",
-            "format",
-            "syntax",
-            "traits",
-            "implements",
-            "parent",
-            "terminator",
-            "default_dialect",
-            "verify",
-            "fold",
-            "names",
-            "effects",
-            "speculatable",
-            "infer",
-        ];
+        let mut members = Vec::new();
+        let keys = [&KEYS[..], &["members"]].concat();
         for_each_key(&input.attrs, "op", &keys, |key, meta| match key {
-            "name" => set(&mut op.name, &meta),
-            "format" => set(&mut op.format, &meta),
-            "traits" => extend(&mut op.traits, &meta),
-            "implements" => extend(&mut op.implements, &meta),
-            "parent" => extend(&mut op.parents, &meta),
-            "terminator" => set(&mut op.terminator, &meta),
-            "default_dialect" => set(&mut op.default_dialect, &meta),
-            "verify" => set(&mut op.verify, &meta),
-            "fold" => set(&mut op.fold, &meta),
-            "names" => set(&mut op.names, &meta),
-            "effects" => set(&mut op.effects, &meta),
-            "speculatable" => set(&mut op.speculatable, &meta),
-            "infer" => set(&mut op.infer, &meta),
-            _ => {
-                op.has_syntax = true;
-                Ok(())
-            }
+            "members" => extend(&mut members, &meta),
+            _ => op.read_key(key, &meta),
         })?;
         op.number_fields(input)?;
-        op.check(input)?;
-        Ok(op)
+        Ok((op, members))
+    }
+
+    /// Reads one of the [`KEYS`].
+    pub fn read_key(&mut self, key: &str, meta: &ParseNestedMeta) -> Result<()> {
+        match key {
+            "name" => set(&mut self.name, meta),
+            "format" => set(&mut self.format, meta),
+            "traits" => extend(&mut self.traits, meta),
+            "implements" => extend(&mut self.hooks.implements, meta),
+            "parent" => extend(&mut self.parents, meta),
+            "terminator" => set(&mut self.terminator, meta),
+            "default_dialect" => set(&mut self.default_dialect, meta),
+            "verify" => set(&mut self.hooks.verify, meta),
+            "fold" => set(&mut self.hooks.fold, meta),
+            "names" => set(&mut self.hooks.names, meta),
+            "effects" => set(&mut self.hooks.effects, meta),
+            "speculatable" => set(&mut self.hooks.speculatable, meta),
+            "infer" => set(&mut self.infer, meta),
+            "computes" => set(&mut self.computes, meta),
+            _ => {
+                self.has_syntax = true;
+                Ok(())
+            }
+        }
     }
 
     fn number_fields(&mut self, input: &DeriveInput) -> Result<()> {
@@ -284,7 +310,7 @@ impl Declaration {
         Ok(())
     }
 
-    fn check(&self, input: &DeriveInput) -> Result<()> {
+    pub fn check(&self, input: &DeriveInput) -> Result<()> {
         match &self.name {
             None => {
                 return Err(Error::new(

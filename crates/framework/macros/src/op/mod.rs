@@ -1,28 +1,40 @@
 //! `#[derive(Op)]`.
 
 mod access;
+mod arithmetic;
 mod declaration;
+mod family;
 mod format;
 mod format_syntax;
 mod rules;
 #[cfg(test)]
 mod tests;
 
-use declaration::{Arity, Declaration, Field, Role};
+use declaration::{Arity, Declaration, Field, Hooks, Role};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{DeriveInput, Ident, Result};
+use syn::{DeriveInput, Expr, Ident, Path, Result};
 
 use crate::hygiene::quote;
+use crate::spelling::spelling;
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
+    let (op, members) = Declaration::parse(&input)?;
+    if members.is_empty() {
+        expand_op(&input, &op)
+    } else {
+        family::expand(&input, &op, &members)
+    }
+}
+
+fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
+    op.check(input)?;
     let class = &input.ident;
-    let op = Declaration::parse(&input)?;
-    let rules = rules::declared(&op)?;
+    let rules = rules::declared(op)?;
     let (syntax, steps) = match &op.format {
         Some(format) => {
-            let (table, steps) = format::compile(class, &op, format, &rules)?;
+            let (table, steps) = format::compile(class, op, format, &rules)?;
             (quote!(Format(&#table)), steps)
         }
         None if op.has_syntax => {
@@ -33,34 +45,42 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
         }
         None => (quote!(Generic), Vec::new()),
     };
-    let inferred = rules::inferred(&op, &rules, &steps);
-    let fields = field_tables(&op);
-    let hooks = hooks(class, &op);
+    let inferred = rules::inferred(op, &rules, &steps);
+    let fields = field_tables(op);
+    let hooks = hooks(class, op);
     let docs = crate::keys::docs(&input.attrs);
     let Declaration {
         name,
         traits,
         parents,
-        implements,
         ..
-    } = &op;
+    } = op;
+    let parents = kinds_of(parents);
     let single_block = op
         .terminator
         .as_ref()
         .map(|_| quote!(::laminir::Trait::SingleBlock));
     let terminator = op.terminator.iter();
     let default_dialect = op.default_dialect.iter();
-    let interfaces = implements
-        .iter()
-        .map(|path| quote_spanned!(path.span()=> __p::Implementation::new::<#class, dyn #path>()));
-    let decode = access::decode(&op);
-    let access = access::builder_and_keys(&input, &op, &inferred);
+    let implemented = implemented(class, op);
+    let interfaces = implemented.iter().map(
+        |(view, path)| quote_spanned!(path.span()=> __p::Implementation::new::<#view, dyn #path>()),
+    );
+    let computes = op.computes.iter().map(spelling);
+    let arithmetic = op
+        .computes
+        .as_ref()
+        .map(|expression| arithmetic::expand(class, op, expression))
+        .transpose()?;
+    let decode = access::decode(op);
+    let builder = access::builder(input, op, &inferred);
+    let keys = access::keys_and_parts(class, op, &access::parameters(op, &inferred));
     let format = op.format.iter();
-    let field_docs = field_docs(&input, &op)?;
+    let field_docs = field_docs(input, op)?;
     let declared = traits.iter().map(ToString::to_string).chain(
-        implements
+        implemented
             .iter()
-            .filter_map(|path| Some(path.segments.last()?.ident.to_string())),
+            .filter_map(|(_, path)| Some(path.segments.last()?.ident.to_string())),
     );
     Ok(quote! {
         const _: () = {
@@ -72,11 +92,12 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 #fields
                 rules: &[#(#rules),*],
                 inferred: &[#(#inferred),*],
-                parents: &[#(<#parents as ::laminir::OpClass>::kind),*],
+                parents: #parents,
                 #(terminator: Some(<#terminator as ::laminir::OpClass>::kind),)*
                 #(default_dialect: Some(#default_dialect),)*
                 syntax: __p::SyntaxInfo::#syntax,
                 #(format: #format,)*
+                #(computes: #computes,)*
                 declared: &[#(#declared),*],
                 field_docs: &[#(#field_docs),*],
                 interfaces: &[#(#interfaces),*],
@@ -90,13 +111,55 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 fn kind() -> ::laminir::OpKind {
                     ::laminir::OpKind(&INFO)
                 }
+            }
+
+            #[automatically_derived]
+            impl ::laminir::OpFamily for #class {
+                const KINDS: &'static [fn() -> ::laminir::OpKind] = &[<Self as ::laminir::OpClass>::kind];
+
+                #[inline]
+                fn includes(kind: ::laminir::OpKind) -> bool {
+                    kind == <Self as ::laminir::OpClass>::kind()
+                }
 
                 #decode
             }
 
-            #access
+            #builder
+            #keys
+            #arithmetic
         };
     })
+}
+
+/// An expression for a static list of the kinds of some ops and families.
+pub fn kinds_of(classes: &[Path]) -> TokenStream {
+    if classes.is_empty() {
+        return quote!(&[]);
+    }
+    let lists: Vec<_> = classes
+        .iter()
+        .map(|class| quote!(<#class as ::laminir::OpFamily>::KINDS))
+        .collect();
+    quote!(&::laminir::__private::join_kinds::<{ #(#lists.len())+* }>(&[#(#lists),*]))
+}
+
+/// The op's own hooks and then its family's, each with the struct that it is written against.
+fn all_hooks<'a>(class: &'a Ident, op: &'a Declaration) -> Vec<(&'a Ident, &'a Hooks)> {
+    let inherited = op.family.iter().map(|(family, hooks)| (family, hooks));
+    [(class, &op.hooks)].into_iter().chain(inherited).collect()
+}
+
+/// Each interface of the op, with the struct that implements it.
+fn implemented<'a>(class: &'a Ident, op: &'a Declaration) -> Vec<(&'a Ident, Path)> {
+    let mut implemented = Vec::new();
+    for (view, hooks) in all_hooks(class, op) {
+        implemented.extend(hooks.implements.iter().map(|path| (view, path.clone())));
+    }
+    if op.computes.is_some() {
+        implemented.push((class, syn::parse_quote!(::laminir::Arithmetic)));
+    }
+    implemented
 }
 
 fn field_docs(input: &DeriveInput, op: &Declaration) -> Result<Vec<TokenStream>> {
@@ -210,42 +273,79 @@ fn field_tables(op: &Declaration) -> TokenStream {
 
 /// Each hook is first given its type, so that a wrong signature is reported on its name, and a
 /// closure needs no annotations.
+///
+/// A member of a family is verified by the family's hook and then by its own, and folded by its own
+/// and then by the family's. Of the other hooks, its own takes the place of the family's.
 fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
-    let view = quote!(&::laminir::View<#class>);
-    let Declaration {
-        verify,
-        fold,
-        names,
-        effects,
-        speculatable,
-        infer,
-        ..
-    } = op;
-    let [verify, fold, names, effects, speculatable, infer] =
-        [verify, fold, names, effects, speculatable, infer].map(Option::iter);
-    quote! {
-        #(verify: Some(|v| {
-            let hook: fn(#view, &::laminir::Verifier) -> ::laminir::Result = #verify;
-            hook(&v.cast(v.op()).expect("the op fits its declaration"), v)
-        }),)*
-        #(fold: Some(|f, op| {
-            let hook: fn(#view, &::laminir::Folder) -> Option<_> = #fold;
-            hook(&f.cast(op)?, f).map(::laminir::Folds::from)
-        }),)*
-        #(names: Some(|namer, op| {
-            let hook: fn(#view, &mut ::laminir::ResultNamer) = #names;
-            if let Some(op) = namer.body().cast(op) {
-                hook(&op, namer);
-            }
-        }),)*
-        #(effects: Some(|body, op| {
-            let hook: fn(#view, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #effects;
-            Some(hook(&body.cast(op)?, body))
-        }),)*
-        #(speculatable: Some(|body, op| {
-            let hook: fn(#view, &::laminir::Body) -> bool = #speculatable;
-            body.cast(op).is_some_and(|op| hook(&op, body))
-        }),)*
-        #(infer: Some(#infer),)*
+    let all = all_hooks(class, op);
+    let declared = |which: fn(&Hooks) -> &Option<Expr>| -> (Vec<&Ident>, Vec<&Expr>) {
+        all.iter()
+            .filter_map(|&(view, hooks)| Some((view, which(hooks).as_ref()?)))
+            .unzip()
+    };
+    let mut fields = TokenStream::new();
+
+    let (mut views, mut hooks) = declared(|hooks| &hooks.verify);
+    views.reverse();
+    hooks.reverse();
+    if !hooks.is_empty() {
+        fields.extend(quote! {
+            verify: Some(|v| {
+                #(
+                    let hook: fn(&::laminir::View<#views>, &::laminir::Verifier) -> ::laminir::Result = #hooks;
+                    hook(&v.cast(v.op()).expect("the op fits its declaration"), v)?;
+                )*
+                Ok(())
+            }),
+        });
     }
+    let (views, hooks) = declared(|hooks| &hooks.fold);
+    if !hooks.is_empty() {
+        fields.extend(quote! {
+            fold: Some(|f, op| {
+                #(
+                    let hook: fn(&::laminir::View<#views>, &::laminir::Folder) -> Option<_> = #hooks;
+                    if let Some(folds) = hook(&f.cast(op)?, f) {
+                        return Some(::laminir::Folds::from(folds));
+                    }
+                )*
+                None
+            }),
+        });
+    }
+
+    let nearest = |which| {
+        let (views, hooks) = declared(which);
+        views.into_iter().zip(hooks).next()
+    };
+    if let Some((view, hook)) = nearest(|hooks| &hooks.names) {
+        fields.extend(quote! {
+            names: Some(|namer, op| {
+                let hook: fn(&::laminir::View<#view>, &mut ::laminir::ResultNamer) = #hook;
+                if let Some(op) = namer.body().cast(op) {
+                    hook(&op, namer);
+                }
+            }),
+        });
+    }
+    if let Some((view, hook)) = nearest(|hooks| &hooks.effects) {
+        fields.extend(quote! {
+            effects: Some(|body, op| {
+                let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #hook;
+                Some(hook(&body.cast(op)?, body))
+            }),
+        });
+    }
+    if let Some((view, hook)) = nearest(|hooks| &hooks.speculatable) {
+        fields.extend(quote! {
+            speculatable: Some(|body, op| {
+                let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> bool = #hook;
+                body.cast(op).is_some_and(|op| hook(&op, body))
+            }),
+        });
+    }
+    if let Some(infer) = &op.infer {
+        fields.extend(quote!(infer: Some(#infer),));
+    }
+    fields
 }

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::panic::Location as Caller;
 
-use laminir_core::{Attribute, OpClass, OpKind, Value, View};
+use laminir_core::{Attribute, OpFamily, OpKind, Value, View};
 
 use super::Rewriter;
 
@@ -50,8 +50,8 @@ impl Rewriter<'_> {
     /// failed.
     #[inline]
     #[track_caller]
-    pub fn producer<T: OpClass>(&self, value: Value) -> Option<View<T>> {
-        self.looked_up(self.body.producer(value), Some(T::kind()))
+    pub fn producer<T: OpFamily>(&self, value: Value) -> Option<View<T>> {
+        self.looked_up(self.body.producer(value), T::kinds().next())
     }
 
     /// As [`Body::constant`](laminir_core::Body::constant). `--explain-patterns` can tell where it
