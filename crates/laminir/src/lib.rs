@@ -12,6 +12,7 @@ pub use laminir_framework::*;
 pub use laminir_func as func;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
+pub use laminir_pdl as pdl;
 pub use laminir_polyhedral as polyhedral;
 pub use laminir_presburger as presburger;
 pub use laminir_scf as scf;
@@ -47,6 +48,7 @@ impl Driver {
             .dialect(scf::ScfDialect)
             .dialect(memref::MemRefDialect)
             .dialect(string::StringDialect)
+            .dialect(pdl::PdlDialect)
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
             .pass::<Cse>()

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::info::{OpInfo, Presence, PropertyField};
+use super::info::{Arity, OpInfo, Presence, PropertyField};
 use crate::intern::Interner;
 use crate::{Attribute, Ident};
 
@@ -169,6 +169,17 @@ impl OpKind {
     /// Whether it is valid only directly inside certain ops.
     pub fn needs_parent(self) -> bool {
         !self.0.parents.is_empty()
+    }
+
+    /// Whether it has at least one result, whatever its operands.
+    pub fn needs_results(self) -> bool {
+        self.0.results.iter().any(|field| field.arity == Arity::One)
+    }
+
+    /// Whether the types of all its results follow from its operands and properties.
+    pub fn infers_results(self) -> bool {
+        self.0.infer.is_some()
+            || self.needs_results() && self.0.inferred.len() == self.0.results.len()
     }
 
     /// Whether its regions live in a [`Body`](crate::Body) of their own.

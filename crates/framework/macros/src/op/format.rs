@@ -306,7 +306,7 @@ impl<'a> Compiler<'a> {
                 (true, Arity::Optional) => quote!(op.#ident.map(|value| body.type_of(value))),
                 (true, Arity::Many) => quote!(&body.types_of(&op.#ident)),
                 (false, Arity::Many) => quote!(&op.#ident),
-                (false, _) => quote!(op.#ident),
+                (false, _) => quote!(::std::clone::Clone::clone(&op.#ident)),
             });
             if is_reference {
                 references.push(match (is_type, field.role, field.arity) {
