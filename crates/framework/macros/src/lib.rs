@@ -92,8 +92,30 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// | `implied = x` | A missing property reads as this, and stays missing. |
 /// | `needs_block` | The region cannot be empty. |
 ///
-/// In a format, `custom<D>($a, type($b), ref(type($c)))` calls `D::parse(parser, refs...)`, which
-/// returns what it read for each of the other arguments, and `D::print(printer, all arguments...)`.
+/// | In a format | Stands for |
+/// |---|---|
+/// | `` `to` ``, `` `,` `` | A keyword or punctuation. An empty literal removes a space. |
+/// | `$field`, `type($field)` | A field, or the types of its values. |
+/// | `operands`, `regions`, `successors` | All of them. `type(...)` takes `operands` and `results`. |
+/// | `functional-type($a, $b)` | `(types of a) -> types of b`. |
+/// | `attr-dict`, `attr-dict-with-keyword` | The attributes, and the properties that nothing else shows. |
+/// | `prop-dict` | Those properties apart, as `<{...}>`. |
+/// | ``(`to` $a^)?``, ``(`to` $a^) : (`none`)?`` | A part that is there if `a` is. |
+/// | ``oilist(`to` $a \| `by` $b)`` | Optional clauses, read in any order. |
+/// | `custom<D>(...)` | `D::parse(parser, ...)` and `D::print(printer, ...)`. |
+///
+/// `print` takes every argument of a custom directive, in order. `parse` takes some, and returns
+/// the others, several as a tuple. A list is a `Vec` or a slice, and an optional field an `Option`.
+///
+/// | Argument | `parse` | `print` takes |
+/// |---|---|---|
+/// | `$operand`, `type($value)`, `$region`, `$successor` | Returns a `ValueUse`, `Type`, `Region` or `Block` | A `Value`, `Type`, `Region` or `Block` |
+/// | `$property` | Returns an `Attribute` | The field |
+/// | `ref(...)` of an earlier operand, type or property | Takes it; a property as an `Option<Attribute>` | The same as without `ref` |
+/// | `attr-dict` | Returns a `Vec<NamedAttribute>` | A `Vec<(&str, Attribute)>` |
+/// | `arguments($region)` | Takes a `&mut Vec<Argument>`, with which `$region` is read later | The arguments of the entry block |
+///
+/// A directive that starts an optional group also needs `D::is_next(&OpParser) -> bool`.
 ///
 /// The derive adds a builder, `new`, and a key such as `Self::LHS` for each operand and property.
 ///

@@ -2,49 +2,44 @@
 
 use laminir::prelude::*;
 
-use super::{is_total, parse_applied_map, print_applied_map, verify_input_count};
+use super::syntax::AppliedMap;
+use super::{is_total, verify_input_count};
 use crate::roles::{Role, Roles, misuse};
 
-macro_rules! map_ops {
-    ($($(#[$meta:meta])* $name:ident, $choose:expr;)*) => {$(
-        #[derive(Op)]
-        $(#[$meta])*
-        #[op(syntax, traits(NoEffects, AffineOperands), speculatable = |op, _| op.map.results().iter().all(is_total))]
-        #[op(fold = |op, f| fold(op.map, &op.operands, $choose, f))]
-        pub struct $name {
-            /// The expressions.
-            pub map: Prop<AffineMap>,
-            /// The map's dimensions, then its symbols.
-            pub operands: Vec<Operand<Index>>,
-            /// The outcome.
-            pub result: Output<Index>,
-        }
-
-        impl Syntax for $name {
-            fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-                let (map, operands) = parse_applied_map(p)?;
-                Ok(Self::new(map, &operands).with_attributes(&p.attributes()?))
-            }
-
-            fn print(op: &View<Self>, p: &mut OpPrinter) {
-                p.text(" ");
-                print_applied_map(p, op.map, &op.operands);
-                p.attributes(op, &["map"]);
-            }
-        }
-    )*};
-}
-
-map_ops! {
+/// The ops that compute one index from the results of a map.
+#[derive(Op)]
+#[op(format = "custom<AppliedMap>($map, $operands) attr-dict")]
+#[op(traits(NoEffects, AffineOperands), speculatable = |op, _| op.map.results().iter().all(is_total))]
+#[op(members(
     /// The value of a map's one result.
-    #[op(name = "affine.apply", verify = verify_apply, implements(Semantics))]
-    Apply, |only, _| only;
+    Apply(
+        name = "affine.apply",
+        verify = verify_apply,
+        fold = |op, f| fold(op.map, &op.operands, |only, _| only, f),
+        implements(Semantics),
+    ),
     /// The least of a map's results.
-    #[op(name = "affine.min", verify = |op, v| verify_choice(op.map, &op.operands, v), implements(Semantics))]
-    Min, i64::min;
+    Min(
+        name = "affine.min",
+        verify = |op, v| verify_choice(op.map, &op.operands, v),
+        fold = |op, f| fold(op.map, &op.operands, i64::min, f),
+        implements(Semantics),
+    ),
     /// The greatest of a map's results.
-    #[op(name = "affine.max", verify = |op, v| verify_choice(op.map, &op.operands, v), implements(Semantics))]
-    Max, i64::max;
+    Max(
+        name = "affine.max",
+        verify = |op, v| verify_choice(op.map, &op.operands, v),
+        fold = |op, f| fold(op.map, &op.operands, i64::max, f),
+        implements(Semantics),
+    ),
+))]
+pub struct MapOp {
+    /// The expressions.
+    pub map: Prop<AffineMap>,
+    /// The map's dimensions, then its symbols.
+    pub operands: Vec<Operand<Index>>,
+    /// The outcome.
+    pub result: Output<Index>,
 }
 
 fn verify_apply(op: &View<Apply>, v: &Verifier) -> Result {

@@ -5,7 +5,8 @@
 
 use laminir::prelude::*;
 
-use super::memory::{Access, ParsedAccess};
+use super::memory::Access;
+use super::syntax::Subscripts;
 use crate::roles::verify_roles;
 
 /// Starts to copy elements from a source to a destination. A tag, in a third memref, names the
@@ -108,7 +109,7 @@ fn verify<const N: usize>(
 fn parse<T>(maps: &[&str], new: fn(&[Value]) -> NewOp<T>, p: &mut OpParser) -> Result<NewOp<T>> {
     let mut accesses = Vec::new();
     for _ in maps {
-        accesses.push(ParsedAccess::parse(p)?);
+        accesses.push((p.value()?, Subscripts::parse(p)?));
         p.expect(",")?;
     }
     let mut sizes = vec![p.operand(Type::INDEX)?];
@@ -118,19 +119,22 @@ fn parse<T>(maps: &[&str], new: fn(&[Value]) -> NewOp<T>, p: &mut OpParser) -> R
     }
     let mut operands = Vec::new();
     let mut attributes = Vec::new();
-    for (access, &name) in accesses.into_iter().zip(maps) {
+    for ((memref, (map, inputs)), &name) in accesses.into_iter().zip(maps) {
         p.expect(if attributes.is_empty() { ":" } else { "," })?;
         let ty = p.ty()?;
-        operands.push(p.resolve(access.memref, ty)?);
-        operands.extend(access.operands);
-        attributes.push((name.into(), access.map.into()));
+        operands.push(p.resolve(memref, ty)?);
+        operands.extend(p.resolve_all(&inputs, &vec![Type::INDEX; inputs.len()])?);
+        attributes.push((name.into(), map));
     }
     Ok(new(&[operands, sizes].concat()).with_attributes(&attributes))
 }
 
 fn print<const N: usize>(parts: Option<Parts<N>>, p: &mut OpPrinter) {
     let (accesses, sizes) = parts.expect("only valid ops have a custom form");
-    p.list(" ", ", ", accesses, |p, access| access.print(p));
+    p.list(" ", ", ", accesses, |p, access| {
+        p.value(access.memref);
+        Subscripts::print(p, access.map, access.operands);
+    });
     p.values(sizes);
     p.text(" : ");
     p.types_of(&accesses.map(|access| access.memref));

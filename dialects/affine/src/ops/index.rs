@@ -23,7 +23,9 @@ pub struct DelinearizeIndex {
 
 /// Joins digits, the most significant first, into an index.
 #[derive(Op)]
-#[op(name = "affine.linearize_index", syntax, traits(Pure), verify = verify_linearize, fold = fold_linearize)]
+#[op(name = "affine.linearize_index", traits(Pure), verify = verify_linearize, fold = fold_linearize)]
+#[op(format = "(`disjoint` `` $disjoint^)? ` ` `[` $digits `]`
+               `by` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($index)")]
 #[op(implements(Semantics))]
 pub struct LinearizeIndex {
     /// What is joined.
@@ -65,6 +67,13 @@ impl Property for Disjoint {
             Attribute::bool(false)
         }
     }
+
+    /// The keyword before it says all.
+    fn parse(_: &mut Parser) -> Result<Attribute> {
+        Ok(Attribute::unit())
+    }
+
+    fn print(_: &mut Printer, _: Attribute) {}
 }
 
 /// How many values a digit has.
@@ -225,30 +234,5 @@ impl Basis {
 
     fn print(p: &mut OpPrinter, dynamic: &[Value], sizes: &[i64]) {
         p.index_list("(", ")", dynamic, sizes);
-    }
-}
-
-impl Syntax for LinearizeIndex {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let disjoint = p.eat("disjoint");
-        let digits = p.operand_list("[", "]", Type::INDEX)?;
-        p.expect("by")?;
-        let (dynamic, sizes) = p.index_list("(", ")")?;
-        let dynamic = p.resolve_all(&dynamic, &vec![Type::INDEX; dynamic.len()])?;
-        let op = Self::new(&digits, &dynamic, &sizes).with(Self::DISJOINT, disjoint);
-        Ok(op
-            .with_attributes(&p.attributes()?)
-            .with_result_types(&[p.colon_type()?]))
-    }
-
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        p.value_list(
-            if op.disjoint { " disjoint [" } else { " [" },
-            "] by ",
-            &op.digits,
-        );
-        Basis::print(p, &op.dynamic_basis, op.static_basis);
-        p.attributes(op, &["static_basis", "disjoint"]);
-        p.colon_type_of(op.index);
     }
 }

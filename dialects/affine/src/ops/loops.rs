@@ -2,13 +2,20 @@
 
 use laminir::prelude::*;
 
+use super::syntax::{AppliedMap, AppliedSet};
 use super::*;
 use crate::roles::verify_roles;
 
 /// A loop from the greatest of some lower bounds up to, but not including, the least of some upper
 /// bounds.
 #[derive(Op)]
-#[op(name = "affine.for", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
+#[op(name = "affine.for", terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
+#[op(format = "custom<InductionVariable>(arguments($body))
+               `=` custom<LowerBound>($lower_map, $lower_operands)
+               `to` custom<UpperBound>($upper_map, $upper_operands) `` custom<LoopStep>($step)
+               (`iter_args` `` custom<CarriedValues>($inits, type($inits), type($results),
+                                                     arguments($body))^)?
+               $body attr-dict")]
 #[op(verify = verify_for, fold = fold_for, speculatable = is_sure_to_end, implements(Semantics, RegionFlow, LoopLike))]
 pub struct For {
     /// The lower bounds.
@@ -102,96 +109,77 @@ fn fold_for(op: &View<For>, f: &Folder) -> Option<Vec<Value>> {
     yielded.values.iter().enumerate().map(result).collect()
 }
 
-/// Takes a value, an integer or an applied map. If that has several results, `keyword` comes before
+type LowerBound = Bound<true>;
+type UpperBound = Bound<false>;
+
+/// A value, an integer or an applied map. If that has several results, `max` or `min` comes before
 /// it.
-fn parse_bound(p: &mut OpParser, keyword: &str) -> Result<(AffineMap, Vec<Value>)> {
-    let location = p.location();
-    let has_keyword = p.eat(keyword);
-    if p.is_at_value() {
-        return Ok((
-            AffineMap::new(0, 1, [AffineExpr::symbol(0)]),
-            vec![p.operand(Type::INDEX)?],
-        ));
-    }
-    if p.is_at_number() {
-        return Ok((AffineMap::constant(p.integer()?), Vec::new()));
-    }
-    let (map, operands) = parse_applied_map(p)?;
-    if map.results().len() > 1 && !has_keyword {
-        return Err(Diagnostic::error(
-            location,
-            format_args!("expected '{keyword}' before a bound with several results"),
-        ));
-    }
-    Ok((map.clone(), operands))
-}
+struct Bound<const IS_LOWER: bool>;
 
-fn print_bound(p: &mut OpPrinter, keyword: &str, map: &AffineMap, operands: &[Value]) {
-    match (map.results(), operands) {
-        ([only], []) if let Some(constant) = only.as_constant() => p.integer(constant),
-        ([only], &[symbol]) if only.as_symbol().is_some() => p.value(symbol),
-        ([_], _) => print_applied_map(p, map, operands),
-        _ => {
-            write!(p, "{keyword} ");
-            print_applied_map(p, map, operands);
+impl<const IS_LOWER: bool> Bound<IS_LOWER> {
+    const KEYWORD: &str = if IS_LOWER { "max" } else { "min" };
+
+    fn parse(p: &mut OpParser) -> Result<(Attribute, Vec<ValueUse>)> {
+        let location = p.location();
+        let has_keyword = p.eat(Self::KEYWORD);
+        if p.is_at_value() {
+            let map = AffineMap::new(0, 1, [AffineExpr::symbol(0)]);
+            return Ok((map.into(), vec![p.value()?]));
+        }
+        if p.is_at_number() {
+            return Ok((AffineMap::constant(p.integer()?).into(), Vec::new()));
+        }
+        let (map, operands) = AppliedMap::parse(p)?;
+        if !has_keyword
+            && map
+                .as_affine_map()
+                .is_some_and(|map| map.results().len() > 1)
+        {
+            let message = format_args!(
+                "expected '{}' before a bound with several results",
+                Self::KEYWORD
+            );
+            return Err(Diagnostic::error(location, message));
+        }
+        Ok((map, operands))
+    }
+
+    fn print(p: &mut OpPrinter, map: &AffineMap, operands: &[Value]) {
+        match (map.results(), operands) {
+            ([only], []) if let Some(constant) = only.as_constant() => p.integer(constant),
+            ([only], &[symbol]) if only.as_symbol().is_some() => p.value(symbol),
+            ([_], _) => AppliedMap::print(p, map, operands),
+            _ => {
+                write!(p, "{} ", Self::KEYWORD);
+                AppliedMap::print(p, map, operands);
+            }
         }
     }
 }
 
-impl Syntax for For {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let mut arguments = vec![p.argument(Type::INDEX)?];
-        p.expect("=")?;
-        let (lower_map, lower) = parse_bound(p, "max")?;
-        p.expect("to")?;
-        let (upper_map, upper) = parse_bound(p, "min")?;
+/// `step 4`, or nothing for 1.
+struct LoopStep;
+
+impl LoopStep {
+    fn parse(p: &mut OpParser) -> Result<Attribute> {
         let step = if p.eat("step") { p.integer()? } else { 1 };
-        let mut inits = Vec::new();
-        let mut types = Vec::new();
-        if p.eat("iter_args") {
-            let (mut carried, initial) = p.assignments()?;
-            p.expect("->")?;
-            types = p.result_types()?;
-            inits = p.resolve_all(&initial, &types)?;
-            carried
-                .iter_mut()
-                .zip(&types)
-                .for_each(|(argument, &ty)| argument.ty = ty);
-            arguments.extend(carried);
-        }
-        let body = p.terminated_region(arguments)?;
-        let op = Self::new(&lower_map, &lower, &upper_map, &upper, step, &inits, &types);
-        Ok(op.with_regions([body]).with_attributes(&p.attributes()?))
+        Ok(Attribute::index(step))
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        let arguments = body
-            .entry(op.body)
-            .map_or(&[][..], |block| body.arguments(block));
-        p.text(" ");
-        p.value(arguments[0]);
-        p.text(" = ");
-        print_bound(p, "max", op.lower_map, &op.lower_operands);
-        p.text(" to ");
-        print_bound(p, "min", op.upper_map, &op.upper_operands);
-        if op.step != 1 {
-            write!(p, " step {}", op.step);
+    fn print(p: &mut OpPrinter, step: i64) {
+        if step != 1 {
+            write!(p, " step {step}");
         }
-        if !op.inits.is_empty() {
-            p.text(" iter_args");
-            p.assignments(&arguments[1..], &op.inits);
-            p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
-        }
-        p.text(" ");
-        p.region(op.body, RegionStyle::Unlabelled);
-        p.attributes(op, &["lowerBoundMap", "upperBoundMap", "step"]);
     }
 }
 
 /// Runs one region or the other, as a point is in an integer set or not.
 #[derive(Op)]
-#[op(name = "affine.if", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, NoRegionArguments))]
+#[op(name = "affine.if", terminator = Yield, traits(AffineOperands, RecursiveEffects, NoRegionArguments))]
+#[op(
+    format = "custom<AppliedSet>($condition, $operands) (`->` custom<ResultTypes>(type($results))^)?
+               $then_region (`else` $else_region^)? attr-dict"
+)]
 #[op(verify = verify_if, speculatable = |op, _| op.condition.constraints().iter().all(|c| is_total(&c.expr)))]
 #[op(implements(Semantics, RegionFlow))]
 pub struct If {
@@ -216,36 +204,6 @@ fn verify_if(op: &View<If>, v: &Verifier) -> Result {
     );
     verify_input_count(v, "condition", op.condition.num_inputs(), &op.operands)?;
     verify_roles(v, &op.operands, op.condition.num_dims())
-}
-
-impl Syntax for If {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let condition = parse_property::<IntegerSet>(p)?;
-        let operands = parse_inputs(p, condition.num_dims(), condition.num_symbols())?;
-        let types = p.optional_arrow_types()?;
-        let mut regions = vec![p.terminated_region(Vec::new())?];
-        if p.eat("else") {
-            regions.push(p.terminated_region(Vec::new())?);
-        }
-        Ok(Self::new(condition, &operands, &types)
-            .with_regions(regions)
-            .with_attributes(&p.attributes()?))
-    }
-
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        p.text(" ");
-        p.attribute(IntegerSet::encode(op.condition));
-        print_inputs(p, &op.operands, op.condition.num_dims());
-        p.optional_arrow_types(&body.types_of(&op.results));
-        p.text(" ");
-        p.region(op.then_region, RegionStyle::Unlabelled);
-        if body.entry(op.else_region).is_some() {
-            p.text(" else ");
-            p.region(op.else_region, RegionStyle::Unlabelled);
-        }
-        p.attributes(op, &["condition"]);
-    }
 }
 
 /// Ends an iteration or a branch.

@@ -1,15 +1,21 @@
 //! Nests of loops whose iterations are independent.
 
+use std::collections::HashMap;
+
 use laminir::prelude::*;
 use laminir_arith::AtomicKind;
 
 use super::loops::verify_bound;
 use super::{Yield, is_total};
-use crate::applied::{Applied, Inputs};
+use crate::applied::Inputs;
 
 /// A nest of loops whose iterations may run in any order, or at once.
 #[derive(Op)]
-#[op(name = "affine.parallel", syntax, terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
+#[op(name = "affine.parallel", terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
+#[op(format = "custom<InductionVariables>(arguments($body))
+               `=` custom<NestBounds>($lower_map, $lower_groups, $upper_map, $upper_groups, $operands)
+               `` custom<NestSteps>($steps, arguments($body)) `` custom<ReductionKinds>($reductions)
+               (`->` custom<TypeList>(type($results))^)? $body attr-dict")]
 #[op(verify = verify, speculatable = is_sure_to_end, implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// For each result, how the values that the iterations yield are combined.
@@ -191,24 +197,60 @@ fn is_sure_to_end(op: &View<Parallel>, _: &Body) -> bool {
             .all(is_total)
 }
 
-/// Takes `(%i + 1, keyword(%j, 4))`, as one map and the number of its results for each item.
-fn parse_bounds(p: &mut OpParser, keyword: &str) -> Result<(Applied, Vec<usize>)> {
-    let groups = p.list("(", ")", |p| {
-        if p.eat(keyword) {
-            p.affine_list("(", ")")
-        } else {
-            p.affine_item()
-        }
-    })?;
+/// `(%i + 1, max(%j, 4)) to (8, min(%n, 16))`
+struct NestBounds;
+
+impl NestBounds {
+    fn parse(
+        p: &mut OpParser,
+    ) -> Result<(Attribute, Attribute, Attribute, Attribute, Vec<ValueUse>)> {
+        let mut operands = Vec::new();
+        let (lower_map, lower_groups) = parse_bounds(p, "max", &mut operands)?;
+        p.expect("to")?;
+        let (upper_map, upper_groups) = parse_bounds(p, "min", &mut operands)?;
+        Ok((lower_map, lower_groups, upper_map, upper_groups, operands))
+    }
+
+    fn print(
+        p: &mut OpPrinter,
+        lower_map: &AffineMap,
+        lower_groups: Vec<usize>,
+        upper_map: &AffineMap,
+        upper_groups: Vec<usize>,
+        operands: &[Value],
+    ) {
+        let (lower, upper) = operands.split_at(lower_map.num_inputs() as usize);
+        print_bounds(p, "max", lower_map, &lower_groups, lower);
+        p.text(" to ");
+        print_bounds(p, "min", upper_map, &upper_groups, upper);
+    }
+}
+
+/// Takes `(%i + 1, keyword(%j, 4))`, as one map and the number of its results for each item. The
+/// map's inputs are added to `operands`.
+fn parse_bounds(
+    p: &mut OpParser,
+    keyword: &str,
+    operands: &mut Vec<ValueUse>,
+) -> Result<(Attribute, Attribute)> {
     let mut inputs = Inputs::default();
-    let results: Vec<_> = groups
-        .iter()
-        .flat_map(|(map, operands)| inputs.import(map, operands))
-        .collect();
-    Ok((
-        inputs.finish(results),
-        groups.iter().map(|(map, _)| map.results().len()).collect(),
-    ))
+    let mut names = HashMap::new();
+    let mut results = Vec::new();
+    let groups = p.list("(", ")", |p| {
+        let (map, uses) = if p.eat(keyword) {
+            p.affine_list("(", ")")?
+        } else {
+            p.affine_item()?
+        };
+        // Resolved already, so that a value that several items use becomes one input.
+        let values = p.resolve_all(&uses, &vec![Type::INDEX; uses.len()])?;
+        results.extend(inputs.import(&map, &values));
+        names.extend(values.into_iter().zip(uses));
+        Ok(map.results().len())
+    })?;
+    let bounds = inputs.finish(results);
+    operands.extend(bounds.operands.iter().map(|value| names[value]));
+    Ok((bounds.map.into(), Groups::encode(groups)))
 }
 
 fn print_bounds(
@@ -228,85 +270,51 @@ fn print_bounds(
     });
 }
 
-fn parse_steps(p: &mut OpParser) -> Result<Vec<i64>> {
-    p.list("(", ")", |p| {
-        let location = p.location();
-        p.affine_item()?
-            .0
-            .as_constant()
-            .ok_or_else(|| Diagnostic::error(location, "a step must be a constant"))
-    })
-}
+/// `step (1, 4)`, or nothing if all are 1.
+struct NestSteps;
 
-fn parse_reduction(p: &mut OpParser) -> Result<AtomicKind> {
-    let location = p.location();
-    let name = p.string()?;
-    name.parse()
-        .map_err(|message: String| Diagnostic::error(location, message))
-}
-
-impl Syntax for Parallel {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let arguments = p.list("(", ")", |p| p.argument(Type::INDEX))?;
-        p.expect("=")?;
-        let (lower, lower_groups) = parse_bounds(p, "max")?;
-        p.expect("to")?;
-        let (upper, upper_groups) = parse_bounds(p, "min")?;
-        let steps = if p.eat("step") {
-            parse_steps(p)?
-        } else {
-            vec![1; arguments.len()]
-        };
-        let reductions = if p.eat("reduce") {
-            p.list("(", ")", parse_reduction)?
-        } else {
-            Vec::new()
-        };
-        let types = p.optional_arrow_types()?;
-        let body = p.terminated_region(arguments)?;
-        let operands = [lower.operands, upper.operands].concat();
-        let op = Self::new(
-            reductions,
-            &lower.map,
-            lower_groups,
-            &upper.map,
-            upper_groups,
-            steps,
-            &operands,
-            &types,
-        );
-        Ok(op.with_regions([body]).with_attributes(&p.attributes()?))
+impl NestSteps {
+    fn parse(p: &mut OpParser, counters: &[Argument]) -> Result<Attribute> {
+        if !p.eat("step") {
+            return Ok(Steps::encode(vec![1; counters.len()]));
+        }
+        let steps = p.list("(", ")", |p| {
+            let location = p.location();
+            let (map, _) = p.affine_item()?;
+            map.as_constant()
+                .ok_or_else(|| Diagnostic::error(location, "a step must be a constant"))
+        })?;
+        Ok(Steps::encode(steps))
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        let (lower, upper) = op.bound_operands();
-        p.value_list(
-            " (",
-            ") = ",
-            body.entry(op.body)
-                .map_or(&[], |block| body.arguments(block)),
-        );
-        print_bounds(p, "max", op.lower_map, &op.lower_groups, lower);
-        p.text(" to ");
-        print_bounds(p, "min", op.upper_map, &op.upper_groups, upper);
-        if op.steps.iter().any(|&step| step != 1) {
-            p.list(" step (", ")", &op.steps, |p, &step| p.integer(step));
+    fn print(p: &mut OpPrinter, steps: Vec<i64>, _: &[Value]) {
+        if steps.iter().any(|&step| step != 1) {
+            p.list(" step (", ")", steps, |p, step| p.integer(step));
         }
-        if !op.results.is_empty() {
-            p.list(" reduce (", ")", &op.reductions, |p, kind| {
+    }
+}
+
+/// `reduce ("addf", "maxs")`, or nothing if there are none.
+struct ReductionKinds;
+
+impl ReductionKinds {
+    fn parse(p: &mut OpParser) -> Result<Attribute> {
+        let mut kinds = Vec::new();
+        if p.eat("reduce") {
+            kinds = p.list("(", ")", |p| {
+                let location = p.location();
+                let kind = p.string()?.parse();
+                kind.map_err(|message: String| Diagnostic::error(location, message))
+            })?;
+        }
+        Ok(Reductions::encode(kinds))
+    }
+
+    fn print(p: &mut OpPrinter, kinds: Vec<AtomicKind>) {
+        if !kinds.is_empty() {
+            p.list(" reduce (", ")", kinds, |p, kind| {
                 p.string(kind.to_string())
             });
-            p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
         }
-        p.text(" ");
-        p.region(op.body, RegionStyle::Unlabelled);
-        let maps = [
-            "lowerBoundsMap",
-            "lowerBoundsGroups",
-            "upperBoundsMap",
-            "upperBoundsGroups",
-        ];
-        p.attributes(op, &[&maps[..], &["steps", "reductions"]].concat());
     }
 }

@@ -119,11 +119,12 @@ pub struct Prefetch {
     pub is_data: Prop<bool>,
 }
 
-/// `read, locality<3>, data`.
-struct PrefetchHint;
+/// `custom<PrefetchHint>($is_write, $locality, $is_data)`: `read, locality<3>, data`.
+pub struct PrefetchHint;
 
 impl PrefetchHint {
-    fn parse(p: &mut OpParser) -> Result<(Attribute, Attribute, Attribute)> {
+    /// Takes the three hints.
+    pub fn parse(p: &mut OpParser) -> Result<(Attribute, Attribute, Attribute)> {
         let either = |p: &mut OpParser, yes, no| match p.eat(yes) {
             is_yes if is_yes || p.eat(no) => Ok(Attribute::bool(is_yes)),
             _ => Err(p.expected(format_args!("'{yes}' or '{no}'"))),
@@ -139,7 +140,8 @@ impl PrefetchHint {
         Ok((is_write, locality, either(p, "data", "instr")?))
     }
 
-    fn print(p: &mut OpPrinter, is_write: bool, locality: i32, is_data: bool) {
+    /// Writes the three hints.
+    pub fn print(p: &mut OpPrinter, is_write: bool, locality: i32, is_data: bool) {
         write!(
             p,
             "{}, locality<{locality}>, {}",

@@ -95,7 +95,8 @@ pub struct Dealloc {
 
 /// Runs a block, and then frees what `memref.alloca` made in it.
 #[derive(Op)]
-#[op(name = "memref.alloca_scope", syntax, terminator = AllocaScopeReturn, implements(Semantics))]
+#[op(name = "memref.alloca_scope", terminator = AllocaScopeReturn, implements(Semantics))]
+#[op(format = "` ` (` ` `->` custom<TypeList>(type($results))^)? $body attr-dict")]
 #[op(traits(AllocationScope, RecursiveEffects, NoRegionArguments), verify = verify_scope)]
 pub struct AllocaScope {
     /// The block.
@@ -111,25 +112,6 @@ fn verify_scope(op: &View<AllocaScope>, v: &Verifier) -> Result {
         .and_then(|block| v.last_op(block))
         .map_or(&[][..], |last| v.operands(last));
     v.expect_types("what it returns", returned, &v.types_of(&op.results))
-}
-
-impl Syntax for AllocaScope {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let op = Self::new(&p.optional_arrow_types()?);
-        Ok(op
-            .with_regions([p.terminated_region(Vec::new())?])
-            .with_attributes(&p.attributes()?))
-    }
-
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        p.text(" ");
-        if !op.results.is_empty() {
-            p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
-        }
-        p.text(" ");
-        p.region(op.body, RegionStyle::Unlabelled);
-        p.attributes(op, &[]);
-    }
 }
 
 /// Ends the block of `memref.alloca_scope`.

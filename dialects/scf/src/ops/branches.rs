@@ -8,7 +8,11 @@ use super::{Yield, verify_yields};
 
 /// Runs one of two regions.
 #[derive(Op)]
-#[op(name = "scf.if", syntax, terminator = Yield, verify = verify_if, implements(Semantics, RegionFlow))]
+#[op(name = "scf.if", terminator = Yield, verify = verify_if, implements(Semantics, RegionFlow))]
+#[op(
+    format = "$condition (`->` custom<TypeList>(type($results))^)? $then (`else` $otherwise^)?
+               attr-dict"
+)]
 #[op(traits(RecursiveEffects, RecursivelySpeculatable, NoRegionArguments))]
 pub struct If {
     /// What decides.
@@ -36,35 +40,6 @@ fn verify_if(op: &View<If>, v: &Verifier) -> Result {
         "has results, so it needs an else region"
     );
     verify_all_yields(&op.results, v)
-}
-
-impl Syntax for If {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let op = Self::new(p.operand(Type::I1)?, &p.optional_arrow_types()?);
-        let then = p.terminated_region(Vec::new())?;
-        let otherwise = p
-            .eat("else")
-            .then(|| p.terminated_region(Vec::new()))
-            .transpose()?;
-        Ok(op
-            .with_regions([then].into_iter().chain(otherwise))
-            .with_attributes(&p.attributes()?))
-    }
-
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        p.text(" ");
-        p.value(op.condition);
-        if !op.results.is_empty() {
-            p.list(" -> (", ")", op.results.iter().copied(), OpPrinter::type_of);
-        }
-        p.text(" ");
-        p.region(op.then, RegionStyle::Unlabelled);
-        if p.body().entry(op.otherwise).is_some() {
-            p.text(" else ");
-            p.region(op.otherwise, RegionStyle::Unlabelled);
-        }
-        p.attributes(op, &[]);
-    }
 }
 
 /// Runs the region of the case that equals an index, or else a default.
@@ -130,7 +105,7 @@ fn verify_switch(op: &View<IndexSwitch>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(
     name = "scf.execute_region",
-    syntax,
+    format = "(`->` custom<ResultTypes>(type($results))^)? (`no_inline` $no_inline^)? $body attr-dict",
     traits(RecursiveEffects, NoRegionArguments),
     implements(Semantics, RegionFlow)
 )]
@@ -143,21 +118,4 @@ pub struct ExecuteRegion {
     pub body: Region,
     /// What it yields.
     pub results: Vec<Output>,
-}
-
-impl Syntax for ExecuteRegion {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let op = Self::new(&p.optional_arrow_types()?).with(Self::NO_INLINE, p.eat("no_inline"));
-        Ok(op
-            .with_regions([p.region(Vec::new())?])
-            .with_attributes(&p.attributes()?))
-    }
-
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let types = p.body().types_of(&op.results);
-        p.optional_arrow_types(&types);
-        p.text(if op.no_inline { " no_inline " } else { " " });
-        p.region(op.body, RegionStyle::Unlabelled);
-        p.attributes(op, &["no_inline"]);
-    }
 }

@@ -7,7 +7,14 @@ use super::{Yield, block, verify_yields};
 /// Counts from a lower bound up to, but not including, an upper one, and carries values from each
 /// iteration to the next. The step must be positive. The counter never wraps.
 #[derive(Op)]
-#[op(name = "scf.for", syntax, terminator = Yield, traits(RecursiveEffects, AllocationScope), verify = verify)]
+#[op(name = "scf.for", terminator = Yield, traits(RecursiveEffects, AllocationScope), verify = verify)]
+#[op(
+    format = "(`unsigned` $unsigned^)? custom<InductionVariable>(arguments($body))
+               `=` $lower `to` $upper `step` $step
+               (`iter_args` `` custom<CarriedValues>($inits, type($inits), type($results),
+                                                     arguments($body))^)?
+               `` custom<CounterType>(type($lower), arguments($body)) $body attr-dict"
+)]
 #[op(speculatable = |op, body| body.constant_int(op.step).is_some_and(|step| step > 0))]
 #[op(implements(Semantics, RegionFlow, LoopLike))]
 pub struct For {
@@ -82,47 +89,23 @@ fn verify(op: &View<For>, v: &Verifier) -> Result {
     verify_yields(op.body, &carried, v)
 }
 
-impl Syntax for For {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let unsigned = p.eat("unsigned");
-        let mut counter = p.argument(Type::INDEX)?;
-        let [lower, upper, step] =
-            ["=", "to", "step"].map(|token| p.expect(token).and_then(|()| p.value()));
-        let bounds = [lower?, upper?, step?];
-        let (carried, inits, types) = if p.eat("iter_args") {
-            p.carried_values()?
-        } else {
-            Default::default()
-        };
+/// `: type`, unless the counter is an `index`.
+struct CounterType;
+
+impl CounterType {
+    fn parse(p: &mut OpParser, arguments: &mut [Argument]) -> Result<Type> {
+        let counter = &mut arguments[0];
         if p.eat(":") {
             counter.ty = p.ty()?;
         }
-        let bounds = p.resolve_all(&bounds, &[counter.ty; 3])?;
-        let region = p.terminated_region([vec![counter], carried].concat())?;
-        let op = Self::new(bounds[0], bounds[1], bounds[2], &inits, &types)
-            .with(Self::UNSIGNED, unsigned);
-        Ok(op.with_regions([region]).with_attributes(&p.attributes()?))
+        Ok(counter.ty)
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        let start = if op.unsigned { " unsigned " } else { " " };
-        for (token, value) in [
-            (start, op.counter(body)),
-            (" = ", op.lower),
-            (" to ", op.upper),
-            (" step ", op.step),
-        ] {
-            p.text(token);
-            p.value(value);
+    fn print(p: &mut OpPrinter, ty: Type, _: &[Value]) {
+        if ty != Type::INDEX {
+            // Upstream writes two spaces.
+            p.text("  : ");
+            p.ty(ty);
         }
-        p.carried_values(" iter_args", op.carried(body), &op.inits);
-        p.text(" ");
-        if body.type_of(op.lower) != Type::INDEX {
-            p.colon_type_of(op.lower);
-            p.text(" ");
-        }
-        p.region(op.body, RegionStyle::Unlabelled);
-        p.attributes(op, &["unsignedCmp"]);
     }
 }

@@ -7,7 +7,13 @@ use super::{block, terminator};
 /// A nest of parallel loops whose bounds may be static, and whose iterations may fill parts of
 /// tensors.
 #[derive(Op)]
-#[op(name = "scf.forall", syntax, terminator = InParallel, traits(RecursiveEffects, AllocationScope), verify = verify_forall)]
+#[op(name = "scf.forall", terminator = InParallel, traits(RecursiveEffects, AllocationScope), verify = verify_forall)]
+#[op(format = "custom<InductionVariables>(arguments($body))
+               custom<Ranges>($dynamic_lower, $static_lower, $dynamic_upper, $static_upper,
+                              $dynamic_steps, $static_steps, arguments($body))
+               (`shared_outs` `` custom<CarriedValues>($outputs, type($outputs), type($results),
+                                                       arguments($body))^)?
+               custom<ForallBody>(arguments($body), ref($outputs), $body) attr-dict")]
 #[op(implements(Semantics, LoopLike))]
 pub struct Forall {
     /// The values among the lower bounds.
@@ -99,69 +105,77 @@ fn verify_forall(op: &View<Forall>, v: &Verifier) -> Result {
     )
 }
 
-impl Syntax for Forall {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let counters = p.list("(", ")", |p| p.argument(Type::INDEX))?;
+/// `= (lower) to (upper) step (steps)`, or `in (upper)` if all loops count from 0 in steps of 1.
+struct Ranges;
+
+/// The values and the integers of the lower bounds, of the upper bounds and of the steps.
+type ParsedRanges = (
+    Vec<ValueUse>,
+    Attribute,
+    Vec<ValueUse>,
+    Attribute,
+    Vec<ValueUse>,
+    Attribute,
+);
+
+impl Ranges {
+    fn parse(p: &mut OpParser, counters: &[Argument]) -> Result<ParsedRanges> {
         let is_normalized = p.is_at("in");
-        let mut after = |token| -> Result<Vec<Mixed>> {
+        let mut after = |token| {
             p.expect(token)?;
             let (values, integers) = p.index_list("(", ")")?;
-            Ok(Mixed::join(
-                &p.resolve_all(&values, &vec![Type::INDEX; values.len()])?,
-                &integers,
-            ))
+            Result::<_>::Ok((values, <[i64]>::encode(&integers)))
         };
-        let all = |value| vec![Mixed::Static(value); counters.len()];
+        let all = |integer| (Vec::new(), <[i64]>::encode(&vec![integer; counters.len()]));
         let [lower, upper, steps] = if is_normalized {
             [all(0), after("in")?, all(1)]
         } else {
             [after("=")?, after("to")?, after("step")?]
         };
-        let (shared, outputs, types) = if p.eat("shared_outs") {
-            p.carried_values()?
-        } else {
-            Default::default()
-        };
-        let region = p.terminated_region([counters, shared].concat())?;
-        Ok(
-            Self::with_bounds([&lower, &upper, &steps], &outputs, &types)
-                .with_regions([region])
-                .with_attributes(&p.attributes()?),
-        )
+        Ok((lower.0, lower.1, upper.0, upper.1, steps.0, steps.1))
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
+    #[expect(clippy::too_many_arguments, reason = "the op has a field for each")]
+    fn print(
+        p: &mut OpPrinter,
+        dynamic_lower: &[Value],
+        static_lower: &[i64],
+        dynamic_upper: &[Value],
+        static_upper: &[i64],
+        dynamic_steps: &[Value],
+        static_steps: &[i64],
+        _: &[Value],
+    ) {
         let body = p.body();
-        let (counters, shared) = body
-            .arguments(block(op.body, body))
-            .split_at(op.static_lower.len());
-        p.value_list(" (", ")", counters);
-        let [lower, upper, steps] = op.stored_bounds();
-        let is_all = |(values, integers): (&[Value], &[i64]), wanted| {
-            Mixed::join(values, integers)
-                .iter()
-                .all(|index| index.folded(body) == Mixed::Static(wanted))
+        let are_all = |values, integers, wanted| {
+            let mut indices = Mixed::join(values, integers).into_iter();
+            indices.all(|index| index.folded(body) == Mixed::Static(wanted))
         };
-        if is_all(lower, 0) && is_all(steps, 1) {
-            p.index_list(" in (", ")", upper.0, upper.1);
+        if are_all(dynamic_lower, static_lower, 0) && are_all(dynamic_steps, static_steps, 1) {
+            p.index_list("in (", ")", dynamic_upper, static_upper);
         } else {
-            for (open, (values, integers)) in
-                [(" = (", lower), (" to (", upper), (" step (", steps)]
-            {
-                p.index_list(open, ")", values, integers);
-            }
+            p.index_list("= (", ")", dynamic_lower, static_lower);
+            p.index_list(" to (", ")", dynamic_upper, static_upper);
+            p.index_list(" step (", ")", dynamic_steps, static_steps);
         }
-        p.carried_values(" shared_outs", shared, &op.outputs);
-        p.text(" ");
-        p.region(
-            op.body,
-            if op.results.is_empty() {
-                RegionStyle::Unlabelled
-            } else {
-                RegionStyle::Terminated
-            },
-        );
-        p.attributes(op, &["staticLowerBound", "staticUpperBound", "staticStep"]);
+    }
+}
+
+/// The body. With shared tensors, even an empty terminator is written.
+struct ForallBody;
+
+impl ForallBody {
+    fn parse(p: &mut OpParser, arguments: &[Argument], _: &[ValueUse]) -> Result<Region> {
+        p.terminated_region(arguments.to_vec())
+    }
+
+    fn print(p: &mut OpPrinter, _: &[Value], outputs: &[Value], body: Region) {
+        let style = if outputs.is_empty() {
+            RegionStyle::Unlabelled
+        } else {
+            RegionStyle::Terminated
+        };
+        p.region(body, style);
     }
 }
 

@@ -6,7 +6,12 @@ use super::{block, terminator};
 
 /// A nest of loops whose iterations may run in any order, or at once.
 #[derive(Op)]
-#[op(name = "scf.parallel", syntax, terminator = Reduce, traits(RecursiveEffects, AllocationScope), verify = verify_parallel)]
+#[op(name = "scf.parallel", terminator = Reduce, traits(RecursiveEffects, AllocationScope), verify = verify_parallel)]
+#[op(format = "custom<InductionVariables>(arguments($body))
+               `=` `(` $lower `)` `to` ` ` `(` $upper `)` `step` ` ` `(` $steps `)`
+               (`init` ` ` `(` $inits^ `)`)?
+               (`->` custom<ReducedTypes>(type($results), type($inits))^)?
+               custom<ParallelBody>(arguments($body), $body) attr-dict")]
 #[op(implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// The first value of each counter.
@@ -68,47 +73,30 @@ fn verify_parallel(op: &View<Parallel>, v: &Verifier) -> Result {
     )
 }
 
-impl Syntax for Parallel {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let counters = p.list("(", ")", |p| p.argument(Type::INDEX))?;
-        let mut after = |token| {
-            p.expect(token)
-                .and_then(|()| p.operand_list("(", ")", Type::INDEX))
-        };
-        let lower = after("=")?;
-        let upper = after("to")?;
-        let steps = after("step")?;
-        let inits = if p.eat("init") {
-            p.list("(", ")", |p| p.value())?
-        } else {
-            Vec::new()
-        };
-        let types = p.optional_arrow_types()?;
-        let op = Self::new(
-            &lower,
-            &upper,
-            &steps,
-            &p.resolve_all(&inits, &types)?,
-            &types,
-        );
-        Ok(op
-            .with_regions([p.terminated_region(counters)?])
-            .with_attributes(&p.attributes()?))
+/// The types of the results, which are also those of the initial values.
+struct ReducedTypes;
+
+impl ReducedTypes {
+    fn parse(p: &mut OpParser) -> Result<(Vec<Type>, Vec<Type>)> {
+        let types = p.result_types()?;
+        Ok((types.clone(), types))
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        p.value_list(" (", ")", body.arguments(block(op.body, body)));
-        p.value_list(" = (", ")", &op.lower);
-        p.value_list(" to (", ")", &op.upper);
-        p.value_list(" step (", ")", &op.steps);
-        if !op.inits.is_empty() {
-            p.value_list(" init (", ")", &op.inits);
-        }
-        p.optional_arrow_types(&body.types_of(&op.results));
-        p.text(" ");
-        p.region(op.body, RegionStyle::Terminated);
-        p.attributes(op, &[]);
+    fn print(p: &mut OpPrinter, results: &[Type], _: &[Type]) {
+        p.result_types(results);
+    }
+}
+
+/// The body. Text may leave out an empty `scf.reduce`, but it is always written.
+struct ParallelBody;
+
+impl ParallelBody {
+    fn parse(p: &mut OpParser, counters: &[Argument]) -> Result<Region> {
+        p.terminated_region(counters.to_vec())
+    }
+
+    fn print(p: &mut OpPrinter, _: &[Value], body: Region) {
+        p.region(body, RegionStyle::Terminated);
     }
 }
 

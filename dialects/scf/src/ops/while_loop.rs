@@ -7,7 +7,11 @@ use super::{Yield, block, terminator, verify_yields};
 /// A loop of two regions: the first decides whether to go on, and the second prepares the next
 /// round.
 #[derive(Op)]
-#[op(name = "scf.while", syntax, traits(RecursiveEffects, SingleBlock), verify = verify)]
+#[op(name = "scf.while", traits(RecursiveEffects, SingleBlock), verify = verify)]
+#[op(format = "(custom<Assignments>($inits, arguments($before))^)?
+               `:` functional-type($inits, $results)
+               `` custom<ArgumentTypes>(ref(type($inits)), arguments($before))
+               $before `do` $after attr-dict-with-keyword")]
 #[op(implements(Semantics, RegionFlow, LoopLike))]
 pub struct While {
     /// The arguments of `before` in the first round.
@@ -61,39 +65,42 @@ fn verify(op: &View<While>, v: &Verifier) -> Result {
     verify_yields(op.after, &inits, v)
 }
 
-impl Syntax for While {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let (mut arguments, inits) = if p.is_at("(") {
-            p.assignments()?
-        } else {
-            Default::default()
-        };
-        p.expect(":")?;
-        let signature = p.function_type()?;
-        let inits = p.resolve_all(&inits, &signature.inputs)?;
-        arguments
-            .iter_mut()
-            .zip(signature.inputs)
-            .for_each(|(argument, ty)| argument.ty = ty);
-        let before = p.region(arguments)?;
-        p.expect("do")?;
-        let op =
-            Self::new(&inits, &signature.results).with_regions([before, p.region(Vec::new())?]);
-        Ok(op.with_attributes(&p.attributes_with_keyword()?))
+/// `(%argument = %initial, ...)`
+struct Assignments;
+
+impl Assignments {
+    fn is_next(p: &OpParser) -> bool {
+        p.is_at("(")
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        if !op.inits.is_empty() {
-            p.text(" ");
-            p.assignments(body.arguments(block(op.before, body)), &op.inits);
-        }
-        p.text(" : ");
-        p.function_type(&body.types_of(&op.inits), &body.types_of(&op.results));
-        p.text(" ");
-        p.region(op.before, RegionStyle::Unlabelled);
-        p.text(" do ");
-        p.region(op.after, RegionStyle::Labelled);
-        p.attributes_with_keyword(op, &[]);
+    fn parse(p: &mut OpParser, arguments: &mut Vec<Argument>) -> Result<Vec<ValueUse>> {
+        let (declared, inits) = p.assignments()?;
+        arguments.extend(declared);
+        Ok(inits)
     }
+
+    fn print(p: &mut OpPrinter, inits: &[Value], arguments: &[Value]) {
+        p.assignments(arguments, inits);
+    }
+}
+
+/// No text: it gives the arguments the types of their initial values, which come after them.
+struct ArgumentTypes;
+
+impl ArgumentTypes {
+    fn parse(p: &mut OpParser, types: &[Type], arguments: &mut [Argument]) -> Result {
+        if types.len() != arguments.len() {
+            let values = arguments.len();
+            return Err(p.error(format_args!(
+                "there are {values} values here, but {} types",
+                types.len()
+            )));
+        }
+        for (argument, &ty) in arguments.iter_mut().zip(types) {
+            argument.ty = ty;
+        }
+        Ok(())
+    }
+
+    fn print(_: &mut OpPrinter, _: &[Type], _: &[Value]) {}
 }

@@ -103,7 +103,11 @@ pub trait Maskable {
 
 /// Runs one op on only those lanes that a mask selects.
 #[derive(Op)]
-#[op(name = "vector.mask", syntax, terminator = Yield, verify = verify_mask, implements(Semantics))]
+#[op(name = "vector.mask", terminator = Yield, verify = verify_mask, implements(Semantics))]
+#[op(
+    format = "$mask (`,` $passthru^)? custom<MaskedOp>($body) attr-dict `:` type($mask)
+               `` custom<MaskResults>(ref($passthru), type($passthru), type($results))"
+)]
 #[op(traits(RecursiveEffects, NoRegionArguments, Predicating))]
 pub struct Mask {
     /// The mask.
@@ -185,42 +189,45 @@ fn verify_mask(op: &View<Mask>, v: &Verifier) -> Result {
     expect_type("its mask", op.mask, maskable.mask_type(v), v)
 }
 
-impl Syntax for Mask {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let mask = p.value()?;
-        let passthru = if p.eat(",") { Some(p.value()?) } else { None };
+/// `{ op }`, on one line and without the names of the op's results.
+struct MaskedOp;
+
+impl MaskedOp {
+    fn parse(p: &mut OpParser) -> Result<Region> {
         let region = p.terminated_region(Vec::new())?;
         yield_masked_results(region, p.body());
-        let attributes = p.attributes()?;
-        let mask_type = p.colon_type()?;
+        Ok(region)
+    }
+
+    fn print(p: &mut OpPrinter, region: Region) {
+        let body = p.body();
+        let first = body.entry(region).and_then(|block| body.first_op(block));
+        p.text("{ ");
+        p.bare_op(first.expect("it has a terminator"));
+        p.text(" }");
+    }
+}
+
+/// `-> types`, of which the first is also that of the pass-through value.
+struct MaskResults;
+
+impl MaskResults {
+    fn parse(p: &mut OpParser, passthru: Option<ValueUse>) -> Result<(Option<Type>, Vec<Type>)> {
         let types = p.optional_arrow_types()?;
-        let passthru = passthru.map(|passthru| match types.first() {
-            Some(&ty) => p.resolve(passthru, ty),
-            None => Err(Diagnostic::error(
+        match (passthru, types.first()) {
+            (None, _) => Ok((None, types)),
+            (Some(_), Some(&first)) => Ok((Some(first), types)),
+            (Some(passthru), None) => Err(Diagnostic::error(
                 passthru.location(),
                 "a pass-through value needs a result to go to",
             )),
-        });
-        let op = Self::new(p.resolve(mask, mask_type)?, passthru.transpose()?, &types);
-        Ok(op.with_regions([region]).with_attributes(&attributes))
+        }
     }
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        let body = p.body();
-        p.text(" ");
-        p.values(body.operands(op.id));
-        p.text(" { ");
-        p.bare_op(
-            body.entry(op.body)
-                .and_then(|block| body.first_op(block))
-                .expect("it has a terminator"),
-        );
-        p.text(" }");
-        p.attributes(op, &[]);
-        p.colon_type_of(op.mask);
-        if !op.results.is_empty() {
+    fn print(p: &mut OpPrinter, _: Option<Value>, _: Option<Type>, results: &[Type]) {
+        if !results.is_empty() {
             p.text(" -> ");
-            p.types_of(&op.results);
+            p.types(results.iter().copied());
         }
     }
 }

@@ -9,7 +9,9 @@ use crate::shape::{Dim, dims, is_vector, shape, vector_of};
 
 /// Reads a box of elements.
 #[derive(Op)]
-#[op(name = "vector.transfer_read", syntax, verify = verify_read, implements(Semantics, Maskable))]
+#[op(name = "vector.transfer_read", verify = verify_read, implements(Semantics, Maskable))]
+#[op(format = "$base `[` $indices `]` `,` $padding (`,` $mask^)?
+               `` custom<ReadTail>(ref($mask), attr-dict, type($base), type($result), type($mask))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
 #[op(implements(MemoryAccess))]
@@ -40,7 +42,10 @@ impl MemoryAccess for TransferRead {
 
 /// Writes a box of elements, but for those that are out of bounds.
 #[derive(Op)]
-#[op(name = "vector.transfer_write", syntax, verify = verify_write, implements(Semantics, Maskable))]
+#[op(name = "vector.transfer_write", verify = verify_write, implements(Semantics, Maskable))]
+#[op(format = "$value `,` $base `[` $indices `]` (`,` $mask^)?
+               `` custom<WriteTail>(ref($mask), attr-dict, type($value), type($base), type($mask),
+                                    type($result))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
 #[op(implements(MemoryAccess))]
@@ -210,25 +215,6 @@ impl Transfer<'_> {
         );
         expect_type("its mask", mask, mask_type(vector, map), v)
     }
-
-    /// Writes `%base[%indices], %padding, %mask {attributes}`.
-    fn print(&self, op: Op, padding: Option<Value>, p: &mut OpPrinter) {
-        p.value(self.base);
-        p.value_list("[", "]", self.indices);
-        for value in padding.into_iter().chain(self.mask) {
-            p.text(", ");
-            p.value(value);
-        }
-        let implied = [
-            ("permutation_map", self.map.is_minor_identity()),
-            ("in_bounds", !self.in_bounds.contains(&true)),
-        ];
-        p.attributes(
-            op,
-            &implied.map(|(name, is_implied)| if is_implied { name } else { "" }),
-        );
-        p.text(" : ");
-    }
 }
 
 fn verify_read(op: &View<TransferRead>, v: &Verifier) -> Result {
@@ -245,123 +231,133 @@ fn verify_write(op: &View<TransferWrite>, v: &Verifier) -> Result {
     verify_written(op.base, op.result, v)
 }
 
-/// The text from the mask to the end of either op.
-struct Tail {
-    base: Type,
-    vector: Type,
-    map: AffineMap,
-    mask: Option<Value>,
-    attributes: Vec<NamedAttribute>,
-}
+type Entries = Vec<NamedAttribute>;
 
-impl Tail {
-    fn parse(p: &mut OpParser, is_base_first: bool) -> Result<Self> {
-        let mask = if p.eat(",") { Some(p.value()?) } else { None };
-        let attributes = p.attributes()?;
-        let location = p.location();
-        let first = p.colon_type()?;
-        p.expect(",")?;
-        let (base, vector) = if is_base_first {
-            (first, p.ty()?)
-        } else {
-            (p.ty()?, first)
-        };
-        if !Container::admits(base) || !is_vector(vector) {
-            let message = format_args!(
-                "expected a ranked memref or tensor and a vector, found {base} and {vector}"
-            );
-            return Err(Diagnostic::error(location, message));
-        }
-        let given = attributes
-            .iter()
-            .find(|(name, _)| name.as_str() == "permutation_map");
-        let rank = base.rank().unwrap_or_default();
-        let map = match (
-            given.and_then(|(_, map)| map.as_affine_map()),
-            transfer_rank(base, vector),
-        ) {
-            (Some(map), _) => map.clone(),
-            (None, Some(results)) if results <= rank => {
-                AffineMap::minor_identity(rank as u32, results as u32)
-            }
-            _ => {
-                let message =
-                    format_args!("{vector} does not lie along the last dimensions of {base}");
-                return Err(Diagnostic::error(location, message));
-            }
-        };
-        let mask = mask
-            .map(|mask| p.resolve(mask, mask_type(vector, &map)))
-            .transpose()?;
-        Ok(Self {
+/// `{attributes} : base, vector`
+struct ReadTail;
+
+impl ReadTail {
+    fn parse(
+        p: &mut OpParser,
+        mask: Option<ValueUse>,
+    ) -> Result<(Entries, Type, Type, Option<Type>)> {
+        let mut attributes = p.attributes()?;
+        let (location, base, vector) = parse_two_types(p)?;
+        let map = add_implied(&mut attributes, base, vector, location)?;
+        Ok((
+            attributes,
             base,
             vector,
-            map,
-            mask,
+            mask.map(|_| mask_type(vector, &map)),
+        ))
+    }
+
+    fn print(
+        p: &mut OpPrinter,
+        _: Option<Value>,
+        attributes: Vec<(&str, Attribute)>,
+        base: Type,
+        vector: Type,
+        _: Option<Type>,
+    ) {
+        print_tail(p, attributes, [base, vector]);
+    }
+}
+
+/// `{attributes} : vector, base`. A base that is a tensor is also the type of the result.
+struct WriteTail;
+
+/// The attributes, and the types of the vector, the base, the mask and the result.
+type ParsedWrite = (Entries, Type, Type, Option<Type>, Option<Type>);
+
+impl WriteTail {
+    fn parse(p: &mut OpParser, mask: Option<ValueUse>) -> Result<ParsedWrite> {
+        let mut attributes = p.attributes()?;
+        let (location, vector, base) = parse_two_types(p)?;
+        let map = add_implied(&mut attributes, base, vector, location)?;
+        let mask = mask.map(|_| mask_type(vector, &map));
+        Ok((
             attributes,
-        })
+            vector,
+            base,
+            mask,
+            base.is_tensor().then_some(base),
+        ))
     }
 
-    fn no_promises(&self) -> Vec<bool> {
-        vec![false; self.map.results().len()]
+    fn print(
+        p: &mut OpPrinter,
+        _: Option<Value>,
+        attributes: Vec<(&str, Attribute)>,
+        vector: Type,
+        base: Type,
+        _: Option<Type>,
+        _: Option<Type>,
+    ) {
+        print_tail(p, attributes, [vector, base]);
     }
 }
 
-impl Syntax for TransferRead {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let base = p.value()?;
-        let indices = p.operand_list("[", "]", Type::INDEX)?;
-        p.expect(",")?;
-        let padding = p.value()?;
-        let tail = Tail::parse(p, true)?;
-        let base = p.resolve(base, tail.base)?;
-        let padding = p.resolve(padding, tail.base.element())?;
-        let op = Self::new(
-            base,
-            &indices,
-            &tail.map,
-            padding,
-            tail.mask,
-            tail.no_promises(),
-            tail.vector,
-        );
-        Ok(op.with_attributes(&tail.attributes))
-    }
-
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
-        p.text(" ");
-        op.transfer().print(op.id, Some(op.padding), p);
-        p.types_of(&[op.base, op.result]);
-    }
+/// Takes `: type, type`, and tells where that starts.
+fn parse_two_types(p: &mut OpParser) -> Result<(Location, Type, Type)> {
+    let location = p.location();
+    let first = p.colon_type()?;
+    p.expect(",")?;
+    Ok((location, first, p.ty()?))
 }
 
-impl Syntax for TransferWrite {
-    fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
-        let value = p.value()?;
-        p.expect(",")?;
-        let base = p.value()?;
-        let indices = p.operand_list("[", "]", Type::INDEX)?;
-        let tail = Tail::parse(p, false)?;
-        let value = p.resolve(value, tail.vector)?;
-        let base = p.resolve(base, tail.base)?;
-        let result = Some(tail.base).filter(|base| base.is_tensor());
-        let op = Self::new(
-            value,
-            base,
-            &indices,
-            &tail.map,
-            tail.mask,
-            tail.no_promises(),
-            result,
+/// Adds the properties that text may leave out: a map to the last dimensions, and no promise about
+/// the bounds. Returns the map.
+fn add_implied(
+    attributes: &mut Entries,
+    base: Type,
+    vector: Type,
+    location: Location,
+) -> Result<AffineMap> {
+    if !Container::admits(base) || !is_vector(vector) {
+        let message = format_args!(
+            "expected a ranked memref or tensor and a vector, found {base} and {vector}"
         );
-        Ok(op.with_attributes(&tail.attributes))
+        return Err(Diagnostic::error(location, message));
     }
+    let given = attributes
+        .iter()
+        .find(|(name, _)| name.as_str() == "permutation_map")
+        .and_then(|(_, map)| map.as_affine_map());
+    let rank = base.rank().unwrap_or_default();
+    let map = match (given, transfer_rank(base, vector)) {
+        (Some(map), _) => map.clone(),
+        (None, Some(results)) if results <= rank => {
+            AffineMap::minor_identity(rank as u32, results as u32)
+        }
+        _ => {
+            let message = format_args!("{vector} does not lie along the last dimensions of {base}");
+            return Err(Diagnostic::error(location, message));
+        }
+    };
 
-    fn print(op: &View<Self>, p: &mut OpPrinter) {
+    // Of two entries with one name, the later counts.
+    let no_promises = ArrayOf::<bool>::encode(vec![false; map.results().len()]);
+    let implied = [
+        ("permutation_map".into(), AffineMap::encode(&map)),
+        ("in_bounds".into(), no_promises),
+    ];
+    attributes.splice(..0, implied);
+    Ok(map)
+}
+
+fn print_tail(p: &mut OpPrinter, mut attributes: Vec<(&str, Attribute)>, types: [Type; 2]) {
+    attributes.retain(|&(name, value)| match name {
+        "permutation_map" => !value
+            .as_affine_map()
+            .is_some_and(AffineMap::is_minor_identity),
+        "in_bounds" => ArrayOf::<bool>::decode(value).is_some_and(|all| all.contains(&true)),
+        _ => true,
+    });
+    if !attributes.is_empty() {
         p.text(" ");
-        p.value(op.value);
-        p.text(", ");
-        op.transfer().print(op.id, None, p);
-        p.types_of(&[op.value, op.base]);
+        p.dictionary(attributes);
     }
+    p.text(" : ");
+    p.types(types);
 }

@@ -12,6 +12,8 @@ pub struct Format {
     /// The properties that the format shows, and `attr-dict` therefore does not: one bit for each
     /// slot.
     pub shown: u64,
+    /// Whether the other properties are in a `prop-dict`, and so not in `attr-dict` either.
+    pub has_prop_dict: bool,
 }
 
 pub enum Element {
@@ -26,7 +28,12 @@ pub enum Element {
     /// A flag that is set by its group being there.
     Flag(u8),
     Regions(u8),
+    /// A region whose arguments a custom directive has named.
+    UnlabelledRegion(u8),
+    AllRegions,
     Successors(u8),
+    AllSuccessors,
+    Properties,
     Attributes {
         keyword: bool,
     },
@@ -35,10 +42,24 @@ pub enum Element {
         then: &'static [Element],
         otherwise: &'static [Element],
     },
+    /// An `oilist`.
+    Clauses(&'static [Clause]),
     Custom {
+        /// Given only where the directive starts an optional group.
+        is_next: Option<fn(&OpParser) -> bool>,
         parse: fn(&mut OpParser, &mut Fields) -> Result,
-        print: fn(&mut OpPrinter, Op) -> Option<()>,
+        /// The mask has a bit for each property that `attr-dict` leaves out.
+        print: fn(&mut OpPrinter, Op, u64) -> Option<()>,
     },
+}
+
+/// A part of an `oilist`.
+pub struct Clause {
+    pub keyword: &'static str,
+    /// The clause is written if any of these is present.
+    pub anchors: &'static [Element],
+    /// All of it, from the keyword on.
+    pub elements: &'static [Element],
 }
 
 #[derive(Clone, Copy)]

@@ -12,7 +12,9 @@ mod write;
 
 pub(crate) use builtin::ExternalResources;
 pub use builtin::{Loan, parse_attribute, parse_type};
-pub use directives::IndexList;
+pub use directives::{
+    CarriedValues, IndexList, InductionVariable, InductionVariables, ResultTypes, TypeList,
+};
 pub(crate) use format::Format;
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;

@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod authoring;
 mod conversion;
 mod families;
+mod formats;
 mod greedy;
 mod hygiene;
 mod ir;

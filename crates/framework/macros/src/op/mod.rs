@@ -5,7 +5,6 @@ mod arithmetic;
 mod declaration;
 mod family;
 mod format;
-mod format_syntax;
 mod rules;
 #[cfg(test)]
 mod tests;

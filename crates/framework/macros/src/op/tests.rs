@@ -86,6 +86,37 @@ fn wrong_formats_are_refused() {
     let cases = [
         ("$lsh attr-dict", "unknown field `lsh`; did you mean `lhs`?"),
         ("$lhs attr-dcit", "did you mean `attr-dict`?"),
+        (
+            "$lhs custom<X>(attr-dict) attr-dict",
+            "exactly one `attr-dict`",
+        ),
+        (
+            "$lhs prop-dict prop-dict attr-dict",
+            "at most one `prop-dict`",
+        ),
+        ("$lhs | attr-dict", "found `|`"),
+        ("$lhs oilist($size) attr-dict", "starts with a literal"),
+        ("$lhs oilist(`a` $size^) attr-dict", "takes no anchor"),
+        (
+            "$lhs oilist(`a` $size | `a` $exact) attr-dict",
+            "two clauses start with `a`",
+        ),
+        (
+            "$lhs oilist(`a` $size | `b`) attr-dict",
+            "clause `b` shows no field",
+        ),
+        ("oilist(`a` $lhs) attr-dict", "`$lhs` is always there"),
+        ("$lhs custom<X>(arguments($lhs)) attr-dict", "one `Region`"),
+        (
+            "$lhs $body custom<X>(arguments($body)) attr-dict",
+            "must come before",
+        ),
+        (
+            "$lhs custom<X>(arguments($body)) regions attr-dict",
+            "one by one",
+        ),
+        ("$lhs $body regions attr-dict", "mentions `$body` twice"),
+        ("custom<X>(ref($lhs)) $lhs attr-dict", "has already given"),
         ("$lhs", "exactly one `attr-dict`"),
         ("$lhs $lhs attr-dict", "mentions `$lhs` twice"),
         (
@@ -110,7 +141,8 @@ fn wrong_formats_are_refused() {
         ),
     ];
     for (format, message) in cases {
-        let fields = "lhs: Operand, size: Option<Prop<i64>>, exact: Flag, sum: Output";
+        let fields =
+            "lhs: Operand, size: Option<Prop<i64>>, exact: Flag, body: Region, sum: Output";
         let (actual, at) = refusal(&format!(
             r#"#[op(name = "a.b", format = "{format}")] struct B {{ {fields} }}"#
         ));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{OpParser, ValueUse};
-use crate::{AffineExpr, AffineMap, Parser, Result, Type, Value};
+use crate::{AffineExpr, AffineMap, Parser, Result};
 
 /// The values met so far. The first use of each decides whether it is a dimension or a symbol.
 #[derive(Default)]
@@ -43,36 +43,27 @@ impl<'a> Inputs<'a> {
         Ok(Some(known.clone()))
     }
 
-    fn finish(
-        self,
-        results: impl IntoIterator<Item = AffineExpr>,
-        p: &mut OpParser,
-    ) -> Result<(AffineMap, Vec<Value>)> {
+    fn finish(self, results: impl IntoIterator<Item = AffineExpr>) -> (AffineMap, Vec<ValueUse>) {
         let map = AffineMap::new(self.dims.len() as u32, self.symbols.len() as u32, results);
-        let operands = self
-            .dims
-            .iter()
-            .chain(&self.symbols)
-            .map(|&value| p.resolve(value, Type::INDEX));
-        Ok((map, operands.collect::<Result<_>>()?))
+        (map, [&self.dims[..], &self.symbols].concat())
     }
 }
 
 impl OpParser<'_> {
-    /// Takes a list such as `[%i + 1, symbol(%n)]`, as a map and the `index` values that it is
+    /// Takes a list such as `[%i + 1, symbol(%n)]`, as a map and the values that it is
     /// applied to.
-    pub fn affine_list(&mut self, open: &str, close: &str) -> Result<(AffineMap, Vec<Value>)> {
+    pub fn affine_list(&mut self, open: &str, close: &str) -> Result<(AffineMap, Vec<ValueUse>)> {
         let mut inputs = Inputs::default();
         let results = self
             .parser
             .list(open, close, |p| p.affine_expr(&mut |p| inputs.leaf(p)))?;
-        inputs.finish(results, self)
+        Ok(inputs.finish(results))
     }
 
     /// As [`affine_list`](Self::affine_list), for one expression with no brackets around it.
-    pub fn affine_item(&mut self) -> Result<(AffineMap, Vec<Value>)> {
+    pub fn affine_item(&mut self) -> Result<(AffineMap, Vec<ValueUse>)> {
         let mut inputs = Inputs::default();
         let result = self.affine_expr(&mut |p| inputs.leaf(p))?;
-        inputs.finish([result], self)
+        Ok(inputs.finish([result]))
     }
 }

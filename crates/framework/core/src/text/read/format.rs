@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{OpParser, ValueUse};
+use super::{Argument, OpParser, ValueUse};
 use crate::ir::filled;
 use crate::op::info::{Arity, OpInfo, Segments, Types, ValueField};
-use crate::text::format::{Element, Format, Values};
-use crate::{Attribute, Block, Diagnostic, NewOp, Property, Region, Result, Type};
+use crate::text::format::{Clause, Element, Format, Values};
+use crate::{Attribute, Block, Diagnostic, NamedAttribute, NewOp, Property, Region, Result, Type};
 
 /// Lists that are filled in any order, in one buffer.
 struct Lists<T> {
@@ -60,11 +60,17 @@ pub struct Fields<'a> {
     /// With the number of their field.
     regions: Vec<(u8, Region)>,
     successors: Vec<(u8, Block)>,
+    /// What custom directives have declared for the entry blocks of regions that are still to come.
+    arguments: SmallVec<[(u8, Vec<Argument>); 1]>,
 }
 
 impl Fields<'_> {
     pub fn set_operands(&mut self, field: u8, values: &[ValueUse]) {
         self.operands.set(field.into(), values);
+    }
+
+    pub fn operands(&self, field: u8) -> &[ValueUse] {
+        self.operands.get(field.into())
     }
 
     pub fn set_types(&mut self, field: u8, types: &[Type]) {
@@ -81,6 +87,22 @@ impl Fields<'_> {
 
     pub fn property(&self, slot: u8) -> Option<Attribute> {
         self.op.properties[usize::from(slot)]
+    }
+
+    pub fn set_attributes(&mut self, attributes: &[NamedAttribute]) {
+        self.op.set_attributes(attributes);
+    }
+
+    pub fn take_arguments(&mut self, region: u8) -> Vec<Argument> {
+        let position = self
+            .arguments
+            .iter()
+            .position(|(field, _)| *field == region);
+        position.map_or_else(Vec::new, |position| self.arguments.remove(position).1)
+    }
+
+    pub fn put_arguments(&mut self, region: u8, arguments: Vec<Argument>) {
+        self.arguments.push((region, arguments));
     }
 
     pub fn set_regions(&mut self, field: u8, regions: &[Region]) {
@@ -126,6 +148,7 @@ impl OpParser<'_> {
             result_types: None,
             regions: Vec::new(),
             successors: Vec::new(),
+            arguments: SmallVec::new(),
         };
         self.elements(format.elements, &mut fields)?;
         self.infer_types(format, &mut fields)?;
@@ -215,21 +238,23 @@ impl OpParser<'_> {
                     fields.set_property(slot, Some(value));
                 }
                 Element::Flag(slot) => fields.set_property(slot, Some(Attribute::unit())),
-                Element::Regions(field) => {
-                    let declared = &info.regions[usize::from(field)];
-                    let is_implied = info.terminator.is_some() || declared.needs_block;
-                    self.repeat(
-                        declared.arity,
-                        |p| p.is_at("{"),
-                        |p| {
-                            let region = if is_implied {
-                                p.terminated_region(Vec::new())
-                            } else {
-                                p.region(Vec::new())
-                            };
-                            region.map(|region| fields.regions.push((field, region)))
-                        },
-                    )?;
+                Element::Regions(field) | Element::UnlabelledRegion(field) => {
+                    let arity = info.regions[usize::from(field)].arity;
+                    self.repeat(arity, |p| p.is_at("{"), |p| p.field_region(field, fields))?;
+                }
+                Element::AllRegions => self.all_regions(fields)?,
+                Element::AllSuccessors => {
+                    let push = |p: &mut Self| {
+                        fields.successors.push((0, p.successor()?));
+                        Ok(())
+                    };
+                    self.repeat(Arity::Many, |p| p.is_at("^"), push)?;
+                }
+                Element::Properties => {
+                    let location = self.location();
+                    if let Some(properties) = self.optional_properties()? {
+                        Self::set_properties(fields.op, properties, location)?;
+                    }
                 }
                 Element::Successors(field) => {
                     let (_, arity) = info.successors[usize::from(field)];
@@ -243,11 +268,12 @@ impl OpParser<'_> {
                     )?;
                 }
                 Element::Attributes { keyword } => {
-                    if if keyword {
+                    let is_there = if keyword {
                         self.eat("attributes")
                     } else {
                         self.is_at("{")
-                    } {
+                    };
+                    if is_there {
                         fields.op.set_attributes(&self.dictionary()?);
                     }
                 }
@@ -257,8 +283,54 @@ impl OpParser<'_> {
                     let is_there = self.starts(then, info);
                     self.elements(if is_there { then } else { otherwise }, fields)?;
                 }
+                Element::Clauses(clauses) => self.clauses(clauses, fields)?,
                 Element::Custom { parse, .. } => parse(self, fields)?,
             }
+        }
+        Ok(())
+    }
+
+    /// Takes one region of a field.
+    fn field_region(&mut self, field: u8, fields: &mut Fields) -> Result {
+        let info = fields.info;
+        let arguments = fields.take_arguments(field);
+        let region = if info.terminator.is_some() || info.regions[usize::from(field)].needs_block {
+            self.terminated_region(arguments)?
+        } else {
+            self.region(arguments)?
+        };
+        fields.regions.push((field, region));
+        Ok(())
+    }
+
+    /// Takes the regions of all fields, with commas between them.
+    fn all_regions(&mut self, fields: &mut Fields) -> Result {
+        for (field, declared) in (0..).zip(fields.info.regions) {
+            if field > 0 && !self.eat(",") {
+                if declared.arity == Arity::One {
+                    return Err(self.expected("',' and another region"));
+                }
+                break;
+            }
+            let is_next = if field == 0 {
+                |p: &Self| p.is_at("{")
+            } else {
+                |_: &Self| true
+            };
+            self.repeat(declared.arity, is_next, |p| p.field_region(field, fields))?;
+        }
+        Ok(())
+    }
+
+    /// Takes the clauses of an `oilist`, in any order.
+    fn clauses(&mut self, clauses: &[Clause], fields: &mut Fields) -> Result {
+        let mut seen = SmallVec::<[&str; 8]>::new();
+        while let Some(clause) = clauses.iter().find(|clause| self.is_at(clause.keyword)) {
+            if seen.contains(&clause.keyword) {
+                return Err(self.error(format_args!("'{}' is given twice", clause.keyword)));
+            }
+            seen.push(clause.keyword);
+            self.elements(clause.elements, fields)?;
         }
         Ok(())
     }
@@ -274,8 +346,14 @@ impl OpParser<'_> {
             Some(Element::Operands(_)) => self.is_at_operand(),
             Some(Element::Types(_)) => self.is_at_type(),
             Some(Element::Property(slot)) => (info.properties[usize::from(*slot)].is_next)(self),
-            Some(Element::Regions(_)) => self.is_at("{"),
-            Some(Element::Successors(_)) => self.is_at("^"),
+            Some(Element::Regions(_) | Element::UnlabelledRegion(_) | Element::AllRegions) => {
+                self.is_at("{")
+            }
+            Some(Element::Successors(_) | Element::AllSuccessors) => self.is_at("^"),
+            Some(Element::Custom {
+                is_next: Some(is_next),
+                ..
+            }) => is_next(self),
             _ => false,
         }
     }

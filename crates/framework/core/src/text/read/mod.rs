@@ -240,7 +240,7 @@ impl<'a> OpParser<'a> {
             .collect()
     }
 
-    fn expect_type_count(&self, values: &[ValueUse], types: usize) -> Result {
+    pub(super) fn expect_type_count(&self, values: &[ValueUse], types: usize) -> Result {
         if values.len() == types {
             return Ok(());
         }

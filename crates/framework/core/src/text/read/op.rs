@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{OpParser, ValueUse};
 use crate::op::info::SyntaxInfo;
-use crate::{Body, Diagnostic, Location, NewOp, Op, OpKind, Result, did_you_mean};
+use crate::{Attribute, Body, Diagnostic, Location, NewOp, Op, OpKind, Result, did_you_mean};
 
 /// A direct-mapped cache that spares a hash lookup, and for `return` a second one, for nearly every
 /// op.
@@ -217,6 +217,41 @@ impl<'a> OpParser<'a> {
         Ok(kind)
     }
 
+    /// Takes `<attribute>` if it comes next.
+    #[inline]
+    pub(super) fn optional_properties(&mut self) -> Result<Option<Attribute>> {
+        if !self.eat("<") {
+            return Ok(None);
+        }
+        let properties = self.attribute()?;
+        self.expect(">")?;
+        Ok(Some(properties))
+    }
+
+    /// Sets the properties of a registered op from a dictionary, which errors place at `location`.
+    pub(super) fn set_properties(
+        op: &mut NewOp,
+        properties: Attribute,
+        location: Location,
+    ) -> Result {
+        let kind = op.kind;
+        let error = |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
+        let Some(entries) = properties.as_dictionary() else {
+            return Err(error(format!(
+                "needs a dictionary as its properties, not {properties}"
+            )));
+        };
+        for &(name, value) in entries {
+            let Some(slot) = kind.0.slot_named(name.as_str()) else {
+                let known = kind.0.properties.iter().map(|field| field.name);
+                let hint = did_you_mean(name.as_str(), known);
+                return Err(error(format!("has no property '{name}'{hint}")));
+            };
+            op.properties[slot] = Some(value);
+        }
+        Ok(())
+    }
+
     fn generic_op(&mut self, op: &mut NewOp, location: Location) -> Result {
         let kind = op.kind;
         op.needs_regions = false;
@@ -225,13 +260,7 @@ impl<'a> OpParser<'a> {
             op.successors = self.separated(Self::successor)?.into();
             self.expect("]")?;
         }
-        let properties = if self.eat("<") {
-            let properties = self.attribute()?;
-            self.expect(">")?;
-            Some(properties)
-        } else {
-            None
-        };
+        let properties = self.optional_properties()?;
         if self.eat("(") {
             op.regions = self.separated(|p| p.region(Vec::new()))?.into();
             self.expect(")")?;
@@ -239,24 +268,7 @@ impl<'a> OpParser<'a> {
         op.set_attributes(&self.attributes()?);
         match properties {
             Some(properties) if kind.is_registered() => {
-                let error =
-                    |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
-                let not_named = || {
-                    error(format!(
-                        "needs a dictionary as its properties, not {properties}"
-                    ))
-                };
-                for &(name, value) in properties.as_dictionary().ok_or_else(not_named)? {
-                    let known = || {
-                        did_you_mean(
-                            name.as_str(),
-                            kind.0.properties.iter().map(|field| field.name),
-                        )
-                    };
-                    let unknown = || error(format!("has no property '{name}'{}", known()));
-                    op.properties[kind.0.slot_named(name.as_str()).ok_or_else(unknown)?] =
-                        Some(value);
-                }
+                Self::set_properties(op, properties, location)?
             }
             Some(_) => op.properties[0] = properties,
             None => {}

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{OpParser, ValueUse};
-use crate::{Block, Diagnostic, InsertPoint, Location, NewOp, Region, Result, Type, Value};
+use crate::{Block, Diagnostic, InsertPoint, Location, NewOp, Region, Result, Type};
 
 /// An argument of an entry block that an op's custom form declares before the region.
 #[derive(Clone, Copy)]
@@ -70,18 +70,6 @@ impl OpParser<'_> {
             Ok((argument, p.value()?))
         })?;
         Ok(pairs.into_iter().unzip())
-    }
-
-    /// Takes `(%argument = %initial, ...) -> (types)`, the values that a loop carries.
-    pub fn carried_values(&mut self) -> Result<(Vec<Argument>, Vec<Value>, Vec<Type>)> {
-        let (mut arguments, initial) = self.assignments()?;
-        self.expect("->")?;
-        let types = self.result_types()?;
-        arguments
-            .iter_mut()
-            .zip(&types)
-            .for_each(|(argument, &ty)| argument.ty = ty);
-        Ok((arguments, self.resolve_all(&initial, &types)?, types))
     }
 
     /// Takes `^name`.

@@ -8,7 +8,7 @@ use crate::{Body, Op, Value};
 struct Parts<'a> {
     op: Op,
     info: &'static OpInfo,
-    shown: u64,
+    format: &'a Format,
     operands: (&'a [Value], Segments),
     results: (&'a [Value], Segments),
 }
@@ -38,6 +38,15 @@ impl<'a> Parts<'a> {
         }
     }
 
+    /// One bit for each property that `attr-dict` leaves out.
+    fn unlisted(&self) -> u64 {
+        if self.format.has_prop_dict {
+            u64::MAX
+        } else {
+            self.format.shown
+        }
+    }
+
     #[inline]
     fn is_present(&self, body: &Body, anchor: &Element) -> bool {
         match *anchor {
@@ -52,6 +61,11 @@ impl<'a> Parts<'a> {
                 .get(usize::from(field))
                 .is_some_and(|&region| body.entry(region).is_some()),
             Element::Successors(field) => body.successors(self.op).len() > usize::from(field),
+            Element::AllRegions => {
+                let mut regions = body.regions(self.op).iter();
+                regions.any(|&region| body.entry(region).is_some())
+            }
+            Element::AllSuccessors => !body.successors(self.op).is_empty(),
             _ => true,
         }
     }
@@ -63,7 +77,7 @@ impl OpPrinter<'_> {
         let parts = Parts {
             op,
             info: body.kind(op).0,
-            shown: format.shown,
+            format,
             operands: (body.operands(op), body.operand_segments(op)?),
             results: (body.results(op), body.result_segments(op)?),
         };
@@ -105,6 +119,17 @@ impl OpPrinter<'_> {
                         p.region(region, RegionStyle::Labelled)
                     });
                 }
+                Element::UnlabelledRegion(field) => {
+                    let region = *body.regions(op).get(usize::from(field))?;
+                    self.region(region, RegionStyle::Unlabelled);
+                }
+                Element::AllRegions => self.separated(body.regions(op), |p, &region| {
+                    p.region(region, RegionStyle::Labelled)
+                }),
+                Element::AllSuccessors => {
+                    self.separated(body.successors(op).iter().copied(), Self::successor);
+                }
+                Element::Properties => self.property_dictionary(op, parts.format.shown),
                 Element::Successors(field) => {
                     let blocks = items(
                         body.successors(op),
@@ -115,7 +140,7 @@ impl OpPrinter<'_> {
                 }
                 Element::Attributes { keyword } => {
                     let prefix = if keyword { " attributes " } else { " " };
-                    self.attribute_dictionary(op, prefix, |slot| parts.shown >> slot & 1 == 1);
+                    self.attribute_dictionary(op, prefix, |slot| parts.unlisted() >> slot & 1 == 1);
                 }
                 Element::Optional {
                     anchor,
@@ -131,7 +156,15 @@ impl OpPrinter<'_> {
                         parts,
                     )?;
                 }
-                Element::Custom { print, .. } => print(self, op)?,
+                Element::Clauses(clauses) => {
+                    for clause in clauses {
+                        let mut anchors = clause.anchors.iter();
+                        if anchors.any(|anchor| parts.is_present(body, anchor)) {
+                            self.elements(clause.elements, parts)?;
+                        }
+                    }
+                }
+                Element::Custom { print, .. } => print(self, op, parts.unlisted())?,
             }
         }
         Some(())

@@ -315,16 +315,6 @@ impl<'a> OpPrinter<'a> {
         });
     }
 
-    /// Unless there are none, writes `keyword` and what
-    /// [`OpParser::carried_values`](crate::OpParser::carried_values) reads.
-    pub fn carried_values(&mut self, keyword: &str, arguments: &[Value], initial: &[Value]) {
-        if !initial.is_empty() {
-            self.text(keyword);
-            self.assignments(arguments, initial);
-            self.list(" -> (", ")", initial.iter().copied(), Self::type_of);
-        }
-    }
-
     /// Writes what [`OpParser::index_list`](crate::OpParser::index_list) reads.
     pub fn index_list(&mut self, open: &str, close: &str, values: &[Value], integers: &[i64]) {
         let mut values = values.iter();

@@ -208,6 +208,45 @@ impl<'a> OpPrinter<'a> {
         entries
     }
 
+    /// Whether a custom form that does not show a property in its own way must list it.
+    #[inline]
+    fn is_worth_listing(&self, op: Op, slot: usize, value: Attribute) -> bool {
+        let info = self.body.kind(op).0;
+        !info.is_segment_slot(slot) && !info.properties[slot].is_default(value)
+    }
+
+    /// The attributes, and the properties that `is_shown` does not answer for, sorted by name.
+    fn unshown_attributes(&self, op: Op, is_shown: impl Fn(usize) -> bool) -> Entries {
+        let mut entries = self.properties(op, |slot, value| {
+            !is_shown(slot) && self.is_worth_listing(op, slot, value)
+        });
+        let attributes = self.body.attributes(op).iter();
+        entries.extend(attributes.map(|&(name, value)| (name.as_str(), value)));
+        entries.sort_by_key(|&(name, _)| name);
+        entries
+    }
+
+    /// What a custom directive is given for `attr-dict`. `shown` has a bit for each property that
+    /// is written elsewhere.
+    #[doc(hidden)]
+    pub fn attr_dict(&self, op: Op, shown: u64) -> Vec<(&'static str, Attribute)> {
+        self.unshown_attributes(op, |slot| shown >> slot & 1 == 1)
+            .into_vec()
+    }
+
+    /// Writes `<{name = value, ...}>`, unless `shown` has a bit for each property that is set.
+    pub(super) fn property_dictionary(&mut self, op: Op, shown: u64) {
+        let mut entries = self.properties(op, |slot, value| {
+            shown >> slot & 1 == 0 && self.is_worth_listing(op, slot, value)
+        });
+        if !entries.is_empty() {
+            entries.sort_by_key(|&(name, _)| name);
+            self.text("<");
+            self.dictionary(entries);
+            self.text(">");
+        }
+    }
+
     /// Writes the attributes, and the properties that `is_shown` does not answer for, after
     /// `prefix`.
     #[inline]
@@ -217,26 +256,14 @@ impl<'a> OpPrinter<'a> {
         prefix: &str,
         is_shown: impl Fn(usize) -> bool,
     ) {
-        let info = self.body.kind(op).0;
-        let attributes = self.body.attributes(op);
-        let is_listed = |slot, value| {
-            !is_shown(slot)
-                && !info.is_segment_slot(slot)
-                && !info.properties[slot].is_default(value)
+        let is_listed = |(slot, value): (usize, &Option<Attribute>)| {
+            value.is_some_and(|value| !is_shown(slot) && self.is_worth_listing(op, slot, value))
         };
         let mut slots = self.body.properties(op).iter().enumerate();
-        if attributes.is_empty()
-            && !slots.any(|(slot, value)| value.is_some_and(|it| is_listed(slot, it)))
-        {
+        if self.body.attributes(op).is_empty() && !slots.any(is_listed) {
             return;
         }
-        let mut entries = self.properties(op, is_listed);
-        entries.extend(
-            attributes
-                .iter()
-                .map(|&(name, value)| (name.as_str(), value)),
-        );
-        entries.sort_by_key(|&(name, _)| name);
+        let entries = self.unshown_attributes(op, is_shown);
         self.text(prefix);
         self.dictionary(entries);
     }

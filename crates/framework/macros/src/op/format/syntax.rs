@@ -3,13 +3,16 @@
 use proc_macro2::Span;
 use syn::{Error, LitStr, Result};
 
-use super::declaration::{Declaration, Field};
+use crate::op::declaration::{Arity, Declaration, Field, Role};
 use crate::suggest::unknown;
 
 pub enum Element<'a> {
     Literal(String),
     Field(&'a Field),
     AllOperands,
+    AllRegions,
+    AllSuccessors,
+    Properties,
     Types(Values<'a>),
     FunctionType(Values<'a>, Values<'a>),
     Attributes {
@@ -20,6 +23,8 @@ pub enum Element<'a> {
         then: Vec<Element<'a>>,
         otherwise: Vec<Element<'a>>,
     },
+    /// An `oilist`: the elements of each clause, from its keyword on.
+    Clauses(Vec<Vec<Element<'a>>>),
     Custom(syn::Path, Vec<Argument<'a>>),
 }
 
@@ -30,12 +35,38 @@ pub enum Values<'a> {
     AllResults,
 }
 
-/// `$field` or `type($field)` in a custom directive, perhaps inside `ref(...)`.
-pub struct Argument<'a> {
+/// What a custom directive is given.
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    /// It reads and writes this.
+    Own(Part<'a>),
+    /// `ref(...)`: it sees this, which the format has given earlier.
+    Reference(Part<'a>),
+    /// `arguments($region)`: it may declare or change the arguments of the entry block.
+    EntryArguments(&'a Field),
+    Attributes,
+}
+
+/// `$field` or `type($field)`.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
     pub field: &'a Field,
     pub is_type: bool,
-    pub is_reference: bool,
 }
+
+const DIRECTIVES: [&str; 11] = [
+    "attr-dict",
+    "attr-dict-with-keyword",
+    "prop-dict",
+    "operands",
+    "regions",
+    "successors",
+    "type",
+    "qualified",
+    "functional-type",
+    "oilist",
+    "custom",
+];
 
 pub fn parse<'a>(op: &'a Declaration, format: &LitStr) -> Result<Vec<Element<'a>>> {
     let text = format.value();
@@ -50,7 +81,7 @@ pub fn parse<'a>(op: &'a Declaration, format: &LitStr) -> Result<Vec<Element<'a>
             Err(parser.error("`^` marks an anchor, and belongs inside an optional group `(...)?`"))
         }
         None if parser.rest.is_empty() => Ok(elements),
-        None => Err(parser.error("this `)` closes nothing; a literal is written in backquotes")),
+        None => Err(parser.expected("a `$field`, a directive, or a literal in backquotes")),
     }
 }
 
@@ -145,11 +176,11 @@ impl<'a, 't> Parser<'a, 't> {
         self.expect(")").map(|()| parsed)
     }
 
-    /// The elements up to `)` or the end, and the position of the one marked `^`.
+    /// The elements up to `)`, `|` or the end, and the position of the one marked `^`.
     fn sequence(&mut self) -> Result<(Vec<Element<'a>>, Option<usize>)> {
         let mut elements = Vec::new();
         let mut anchor = None;
-        while self.eat("") && !self.rest.is_empty() && !self.rest.starts_with(')') {
+        while self.eat("") && !self.rest.is_empty() && !self.rest.starts_with([')', '|']) {
             elements.push(self.element()?);
             if self.eat("^") && anchor.replace(elements.len() - 1).is_some() {
                 return Err(self.error("an optional group has only one anchor `^`"));
@@ -188,6 +219,10 @@ impl<'a, 't> Parser<'a, 't> {
             "attr-dict" => Element::Attributes { keyword: false },
             "attr-dict-with-keyword" => Element::Attributes { keyword: true },
             "operands" => Element::AllOperands,
+            "regions" => Element::AllRegions,
+            "successors" => Element::AllSuccessors,
+            "prop-dict" => Element::Properties,
+            "oilist" => Element::Clauses(self.parenthesized(Self::clauses)?),
             "type" => Element::Types(self.parenthesized(Self::values)?),
             "qualified" => self.parenthesized(Self::element)?,
             "functional-type" => self.parenthesized(|parser| {
@@ -201,19 +236,22 @@ impl<'a, 't> Parser<'a, 't> {
                 Element::Custom(path, self.parenthesized(Self::arguments)?)
             }
             "" => return Err(self.expected("a `$field`, a directive, or a literal in backquotes")),
-            other => {
-                let known = [
-                    "attr-dict",
-                    "attr-dict-with-keyword",
-                    "operands",
-                    "type",
-                    "qualified",
-                    "functional-type",
-                    "custom",
-                ];
-                return Err(unknown(self.span, "directive", other, &known));
-            }
+            other => return Err(unknown(self.span, "directive", other, &DIRECTIVES)),
         })
+    }
+
+    fn clauses(&mut self) -> Result<Vec<Vec<Element<'a>>>> {
+        let mut clauses = Vec::new();
+        loop {
+            let (elements, anchor) = self.sequence()?;
+            if anchor.is_some() {
+                return Err(self.error("a clause of an `oilist` takes no anchor `^`"));
+            }
+            clauses.push(elements);
+            if !self.eat("|") {
+                return Ok(clauses);
+            }
+        }
     }
 
     fn arguments(&mut self) -> Result<Vec<Argument<'a>>> {
@@ -226,21 +264,28 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn argument(&mut self) -> Result<Argument<'a>> {
         if self.eat("ref") {
-            return Ok(Argument {
-                is_reference: true,
-                ..self.parenthesized(Self::argument)?
-            });
+            return self.parenthesized(Self::part).map(Argument::Reference);
         }
+        if self.eat("attr-dict") {
+            return Ok(Argument::Attributes);
+        }
+        if !self.eat("arguments") {
+            return self.part().map(Argument::Own);
+        }
+        let field = self.parenthesized(Self::field)?;
+        if field.role != Role::Region || field.arity != Arity::One {
+            return Err(self.error("`arguments` takes a field that is one `Region`"));
+        }
+        Ok(Argument::EntryArguments(field))
+    }
+
+    fn part(&mut self) -> Result<Part<'a>> {
         let is_type = self.eat("type");
         let field = if is_type {
             self.parenthesized(Self::value_field)?
         } else {
             self.field()?
         };
-        Ok(Argument {
-            field,
-            is_type,
-            is_reference: false,
-        })
+        Ok(Part { field, is_type })
     }
 }
