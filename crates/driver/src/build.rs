@@ -12,6 +12,7 @@ use laminir_passes::backend::Product;
 
 use crate::command::{conclude, with_flags};
 use crate::files::{self, Output};
+use crate::irdl_files::IrdlFiles;
 use crate::{Command, native, overwrite};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
@@ -43,6 +44,8 @@ struct Flags {
     /// The processor, by LLVM's name such as x86-64-v3 [default: this one]
     #[arg(long, value_name = "NAME")]
     cpu: Option<String>,
+    #[command(flatten)]
+    irdl: IrdlFiles,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -89,7 +92,11 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let outputs = [("-o", &*flags.output)];
         overwrite::spare_input(&flags.input, &outputs)?;
         overwrite::keep_apart(&outputs)?;
+        flags.irdl.spare(&outputs)?;
 
+        let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
+            return Ok(ExitCode::FAILURE);
+        };
         let context = &builder.build();
         let backend = native::backend(context)?;
         let built = files::load(context, &flags.input)?.and_then(|module| {

@@ -7,6 +7,7 @@ mod completions;
 mod doc;
 mod expected;
 mod files;
+mod irdl_files;
 mod lsp;
 mod native;
 mod new;

@@ -11,6 +11,7 @@ use laminir_core::{Body, ContextBuilder};
 use laminir_interpreter::Interpreter;
 
 use crate::command::{conclude, with_flags};
+use crate::irdl_files::IrdlFiles;
 use crate::{Command, files, native};
 
 /// Runs a function of a module.
@@ -40,10 +41,15 @@ struct Flags {
     /// End with an error if the program holds more than this many mebibytes
     #[arg(long, value_name = "MIB", default_value_t = 2048)]
     max_memory: usize,
+    #[command(flatten)]
+    irdl: IrdlFiles,
 }
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
+        let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
+            return Ok(ExitCode::FAILURE);
+        };
         let context = &builder.build();
         let backend = flags.native.then(|| native::backend(context)).transpose()?;
         let module = match files::load(context, &flags.input)? {

@@ -10,6 +10,7 @@ pub use laminir_check::{Coverage, RewriteCheck};
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
+pub use laminir_irdl as irdl;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
 pub use laminir_pdl as pdl;
@@ -49,6 +50,7 @@ impl Driver {
             .dialect(memref::MemRefDialect)
             .dialect(string::StringDialect)
             .dialect(pdl::PdlDialect)
+            .dialect(irdl::IrdlDialect)
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
             .pass::<Cse>()

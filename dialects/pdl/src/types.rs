@@ -1,7 +1,5 @@
 //! The types of handles, and the constraints that the ops put on them.
 
-use std::marker::PhantomData;
-
 use laminir::prelude::*;
 
 /// A handle to an attribute.
@@ -74,24 +72,7 @@ impl ElementName {
 }
 
 /// Admits the ranges whose element is in `C`.
-pub struct Several<C>(PhantomData<C>);
-
-impl<C: TypeConstraint> TypeConstraint for Several<C> {
-    const IS_EXACT: bool = C::IS_EXACT;
-
-    fn admits(ty: Type) -> bool {
-        ty.get::<RangeHandle>()
-            .is_some_and(|range| C::admits(range.element))
-    }
-
-    fn describe() -> String {
-        format!("a range of {}", C::describe())
-    }
-
-    fn exact() -> Option<Type> {
-        C::exact().map(RangeHandle::of)
-    }
-}
+pub type Several<C> = Parametric<RangeHandle, (C,)>;
 
 /// Admits what `C` does, and ranges of that.
 pub type OneOrSeveral<C> = Or<C, Several<C>>;

@@ -174,8 +174,8 @@ fn every_op_of_every_dialect_is_drawn() {
     }
     let missing: Vec<_> = context
         .op_kinds()
-        // Patterns are no part of a program.
-        .filter(|kind| kind.dialect() != "pdl")
+        // Patterns and definitions are no part of a program.
+        .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(|it| !names.contains(it))
         .collect();

@@ -1,10 +1,8 @@
 //! Declarations as Markdown, for the reference and for an editor's hover. Each piece ends in a
 //! blank line.
 
-use laminir_core::__private::{
-    Arity, DialectInfo, EntityInfo, Presence, SyntaxInfo, TypeSource, ValueField,
-};
-use laminir_core::{Context, OpKind};
+use laminir_core::__private::{Arity, DialectTables, Presence, SyntaxInfo, TypeSource, ValueField};
+use laminir_core::{Context, EntityBase, OpKind, Sort};
 use laminir_passes::PassInfo;
 use laminir_rewrite::Patterns;
 
@@ -52,7 +50,7 @@ fn syntax(name: &str, format: &str) -> String {
     code_block("text", &words.join(" ")) + "\n\n"
 }
 
-pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
+pub fn dialect(context: &Context, dialect: &DialectTables) -> String {
     let section = |title, text: String| {
         if text.is_empty() {
             text
@@ -60,8 +58,12 @@ pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
             format!("## {title}\n\n{text}")
         }
     };
-    let mut ops: Vec<OpKind> = dialect.ops.iter().map(|kind| kind()).collect();
+    let mut ops: Vec<OpKind> = dialect.ops.clone();
     ops.sort_by_key(|kind| kind.name());
+    let entities = |sort| {
+        let bases = dialect.bases.iter().filter(|base| base.sort() == sort);
+        bases.map(|&base| entity(base)).collect()
+    };
     let general = if dialect.name == "builtin" {
         patterns(context, None)
     } else {
@@ -73,22 +75,8 @@ pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
             dialect.name,
             paragraph(dialect.docs)
         ),
-        section(
-            "Types",
-            dialect
-                .types
-                .iter()
-                .map(|info| entity('!', info()))
-                .collect(),
-        ),
-        section(
-            "Attributes",
-            dialect
-                .attributes
-                .iter()
-                .map(|info| entity('#', info()))
-                .collect(),
-        ),
+        section("Types", entities(Sort::Type)),
+        section("Attributes", entities(Sort::Attribute)),
         section(
             "Ops",
             ops.into_iter()
@@ -100,17 +88,23 @@ pub fn dialect(context: &Context, dialect: &DialectInfo) -> String {
     .concat()
 }
 
-pub fn entity<T>(sigil: char, info: &EntityInfo<T>) -> String {
-    let name = format!("{sigil}{}", info.name);
+pub fn entity(base: EntityBase) -> String {
+    let info = base.0;
+    let name = base.to_string();
+    let parameters = info.parameters.iter().zip(base.constraints());
+    let rows = parameters
+        .filter(|_| info.cases.is_empty())
+        .map(|(field, constraint)| {
+            let class = match field.rust_type {
+                "" => constraint.to_string(),
+                rust_type => code(rust_type),
+            };
+            [code(field.name), class]
+        });
     [
         format!("### {}\n\n{}", code(&name), paragraph(info.docs)),
         syntax(&name, info.format),
-        table(
-            ["Parameter", "Type"],
-            info.parameters
-                .iter()
-                .map(|(name, ty)| [code(name), code(ty)]),
-        ),
+        table(["Parameter", "Type"], rows),
         labelled("Cases", info.cases.iter().copied()),
     ]
     .concat()
@@ -182,31 +176,44 @@ pub fn op(kind: OpKind) -> String {
             field.name,
             role,
             field.arity,
-            [(field.describe)()]
+            [field.constraint.tree().to_string()]
                 .into_iter()
                 .chain(rules)
                 .chain(effects)
                 .collect(),
         )
     });
-    let property_rows = super::irdl::own_properties(info).map(|field| match field.presence {
-        Presence::Required => row(field.name, "property", Arity::One, (field.describe)()),
-        Presence::Optional => row(field.name, "property", Arity::Optional, (field.describe)()),
-        Presence::Default(value) | Presence::Implied(value) => row(
-            field.name,
-            "property",
-            Arity::Optional,
-            format!(
-                "{}; by default {}",
-                (field.describe)(),
-                code(&value().to_string())
+    let property_rows = info
+        .declared_properties()
+        .map(|field| match field.presence {
+            Presence::Required => row(
+                field.name,
+                "property",
+                Arity::One,
+                field.constraint.tree().to_string(),
             ),
-        ),
-    });
+            Presence::Optional => row(
+                field.name,
+                "property",
+                Arity::Optional,
+                field.constraint.tree().to_string(),
+            ),
+            Presence::Default(value) | Presence::Implied(value) => row(
+                field.name,
+                "property",
+                Arity::Optional,
+                format!(
+                    "{}; by default {}",
+                    field.constraint.tree(),
+                    code(&value().to_string())
+                ),
+            ),
+        });
     let region_rows = info
         .regions
         .iter()
-        .map(|field| row(field.name, "region", field.arity, String::new()));
+        .enumerate()
+        .map(|(index, field)| row(field.name, "region", field.arity, region(kind, index)));
     let successor_rows = info
         .successors
         .iter()
@@ -227,16 +234,27 @@ pub fn op(kind: OpKind) -> String {
                 .chain(successor_rows),
         ),
         labelled("Traits and interfaces", info.declared.iter().copied()),
-        labelled(
-            "Its parent must be one of",
-            info.parents.iter().map(|parent| parent().name()),
-        ),
-        labelled(
-            "Its regions end in",
-            info.terminator.map(|terminator| terminator().name()),
-        ),
+        labelled("Its parent must be one of", info.parent_names()),
+        labelled("Its regions end in", info.terminator_name()),
     ]
     .concat()
+}
+
+/// What the region at `index` must be like.
+fn region(kind: OpKind, index: usize) -> String {
+    let mut demands = Vec::new();
+    if kind.0.regions[index].needs_block {
+        demands.push("not empty".to_owned());
+    }
+    if let Some(loaded) = kind.0.loaded {
+        let constraint = &loaded.regions[index];
+        demands.extend(constraint.blocks.map(|count| format!("blocks: {count}")));
+        if let Some(arguments) = &constraint.arguments {
+            let arguments: Vec<_> = arguments.iter().map(ToString::to_string).collect();
+            demands.push(format!("arguments: ({})", arguments.join(", ")));
+        }
+    }
+    demands.join("; ")
 }
 
 pub fn pass(pass: &PassInfo) -> String {

@@ -1,6 +1,5 @@
 //! `doc`: the reference of dialects, patterns and passes, from their declarations.
 
-mod irdl;
 pub(crate) mod markdown;
 pub(crate) mod markup;
 
@@ -10,11 +9,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use clap::{CommandFactory, Parser};
-use laminir_core::__private::DialectInfo;
+use laminir_core::__private::DialectTables;
 use laminir_core::{Context, ContextBuilder, OpKind, did_you_mean};
 use laminir_passes::PassInfo;
 
 use crate::command::with_flags;
+use crate::irdl_files::IrdlFiles;
 use crate::{Command, files, overwrite};
 
 /// Writes the reference of a tool's dialects, patterns and passes, or exports dialects as IRDL.
@@ -47,15 +47,21 @@ struct Flags {
     /// Export the named dialects as IRDL, for mlir-opt --irdl-file
     #[arg(long, requires = "names")]
     irdl: bool,
+    #[command(flatten)]
+    loaded: IrdlFiles,
 }
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
         overwrite::keep_apart(&[("-o", &flags.output)])?;
+        flags.loaded.spare(&[("-o", &flags.output)])?;
+        let Some(builder) = flags.loaded.load(builder, None)? else {
+            return Ok(ExitCode::FAILURE);
+        };
         let context = &builder.build();
         let mut names: Vec<&str> = flags.names.iter().map(String::as_str).collect();
         if names.is_empty() {
-            names.extend(context.dialect_infos().iter().map(|dialect| dialect.name));
+            names.extend(context.dialect_tables().map(|dialect| dialect.name));
             names.sort_unstable();
             names.push(PASSES);
         }
@@ -66,18 +72,11 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
                 .collect::<Result<Vec<_>>>()
         };
         if flags.irdl {
-            let find = |name: &&str| {
-                dialect(context, name).with_context(|| {
-                    format!(
-                        "there is no dialect '{name}'{}",
-                        did_you_mean(name, context.dialects())
-                    )
-                })
-            };
-            files::write(
-                &flags.output,
-                &irdl::export(&names.iter().map(find).collect::<Result<Vec<_>>>()?),
-            )?;
+            if let Some(name) = names.iter().find(|name| !context.has_dialect(name)) {
+                let hint = did_you_mean(name, context.dialects());
+                bail!("there is no dialect '{name}'{hint}");
+            }
+            files::write(&flags.output, &laminir_irdl::export(context, &names))?;
         } else if let Some(folder) = &flags.folder {
             let pages = pages()?;
             std::fs::create_dir_all(folder)
@@ -97,11 +96,9 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
     })
 }
 
-fn dialect(context: &Context, name: &str) -> Option<&'static DialectInfo> {
+fn dialect<'a>(context: &'a Context, name: &str) -> Option<&'a DialectTables> {
     context
-        .dialect_infos()
-        .iter()
-        .copied()
+        .dialect_tables()
         .find(|dialect| dialect.name == name)
 }
 

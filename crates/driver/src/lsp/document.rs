@@ -284,18 +284,8 @@ impl Document {
 
     /// The name, with its sigil, and the reference of each type and attribute.
     fn entities(&self) -> impl Iterator<Item = (String, String)> {
-        self.context.dialect_infos().iter().flat_map(|dialect| {
-            let types = dialect
-                .types
-                .iter()
-                .map(|info| (format!("!{}", info().name), markdown::entity('!', info())));
-            types.chain(
-                dialect
-                    .attributes
-                    .iter()
-                    .map(|info| (format!("#{}", info().name), markdown::entity('#', info()))),
-            )
-        })
+        let bases = self.context.bases();
+        bases.map(|base| (base.to_string(), markdown::entity(base)))
     }
 
     pub fn hover(&self, offset: usize, client: Client) -> Option<Value> {

@@ -24,6 +24,7 @@ use serde_json::{Value, json};
 
 use crate::Command;
 use crate::command::with_flags;
+use crate::irdl_files::IrdlFiles;
 
 /// Serves an editor over the Language Server Protocol.
 pub const LSP: Command = Command {
@@ -39,6 +40,8 @@ struct Flags {
     /// Accept ops, types and attributes of unknown dialects
     #[arg(long)]
     allow_unregistered_dialect: bool,
+    #[command(flatten)]
+    irdl: IrdlFiles,
     /// Use the standard streams, which is the default and the only way
     #[arg(long)]
     stdio: bool,
@@ -85,6 +88,9 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             .client_process_id
             .into_iter()
             .try_for_each(client::end_with_process)?;
+        let Some(builder) = flags.irdl.load(builder, Some("-".as_ref()))? else {
+            return Ok(ExitCode::FAILURE);
+        };
         let context = builder.allow_unregistered(flags.allow_unregistered_dialect);
         let mut server = Server {
             context,

@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use laminir_core::{Context, PrintOptions, did_you_mean};
 use laminir_passes::{PassFilter, PassInfo, Pipeline, PipelineOptions};
 
+use crate::irdl_files::IrdlFiles;
 use crate::overwrite;
 
 pub const SPLIT_MARKER: &str = "// -----";
@@ -40,6 +41,8 @@ pub struct Flags {
     /// Accept ops, types and attributes of unknown dialects
     #[arg(long)]
     pub allow_unregistered_dialect: bool,
+    #[command(flatten)]
+    pub irdl: IrdlFiles,
     /// Do not put the input in a module; it must be one op
     #[arg(long)]
     pub no_implicit_module: bool,
@@ -218,6 +221,7 @@ impl Flags {
             overwrite::spare_input(&self.input, &[result])?;
         }
         outputs.push(result);
+        self.irdl.spare(&outputs)?;
         overwrite::keep_apart(&outputs)
     }
 

@@ -44,6 +44,9 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
         builder = builder.threads(1);
     }
     builder = builder.assume_distinct_arguments(flags.assume_distinct_arguments);
+    let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
+        return Ok(ExitCode::FAILURE);
+    };
     let (builder, inspector) = Inspector::install(&flags.inspect, builder);
     let context = &builder
         .allow_unregistered(flags.allow_unregistered_dialect)
@@ -215,11 +218,14 @@ impl Job<'_> {
                 " --assume-distinct-arguments",
             ),
         ];
-        let flags: String = flags
+        let mut flags: String = flags
             .iter()
             .filter(|flag| flag.0)
             .map(|flag| flag.1)
             .collect();
+        for path in &self.flags.irdl.paths {
+            flags += &format!(" --irdl-file={}", path.display());
+        }
         Ok(format!(
             "note: to see this again, pass the arguments: {} --run-reproducer{flags}\n",
             path.display()

@@ -14,6 +14,7 @@ use judge::Judge;
 use laminir_core::{Body, ContextBuilder, PrintOptions};
 
 use crate::command::{conclude, tell, with_flags};
+use crate::irdl_files::IrdlFiles;
 use crate::{Command, files, overwrite};
 
 /// Shrinks a module while a command still finds it interesting.
@@ -41,6 +42,8 @@ struct Flags {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
+    irdl: IrdlFiles,
+    #[command(flatten)]
     test: judge::Test,
 }
 
@@ -50,7 +53,11 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         overwrite::spare_input(&flags.input, &outputs)?;
         overwrite::spare_input(flags.test.program(), &outputs)?;
         overwrite::keep_apart(&outputs)?;
+        flags.irdl.spare(&outputs)?;
 
+        let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
+            return Ok(ExitCode::FAILURE);
+        };
         let context = &builder
             .allow_unregistered(flags.allow_unregistered_dialect)
             .build();

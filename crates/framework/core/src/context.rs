@@ -12,7 +12,10 @@ use crate::entity::EntityInfo;
 use crate::interface::{Implementation, ImplementedBy};
 use crate::memory_cap::memory_cap;
 use crate::source::Sources;
-use crate::{Attribute, BuiltinDialect, Location, NewOp, OpFamily, OpKind, Result, Source, Type};
+use crate::{
+    Attribute, BuiltinDialect, EntityBase, Location, NewOp, OpFamily, OpKind, Result, Sort, Source,
+    Type,
+};
 
 /// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
 /// committed.
@@ -29,10 +32,22 @@ pub struct DialectInfo {
     pub name: &'static str,
     pub docs: &'static str,
     pub ops: &'static [fn() -> OpKind],
-    pub types: &'static [fn() -> &'static EntityInfo<Type>],
-    pub attributes: &'static [fn() -> &'static EntityInfo<Attribute>],
+    pub types: &'static [fn() -> &'static EntityInfo],
+    pub attributes: &'static [fn() -> &'static EntityInfo],
     pub constant: Option<fn(Attribute, Type) -> Option<NewOp>>,
     pub setup: fn(ContextBuilder) -> ContextBuilder,
+}
+
+/// What a context knows of a dialect, whether that was derived or loaded at run time.
+#[doc(hidden)]
+pub struct DialectTables {
+    pub name: &'static str,
+    pub docs: &'static str,
+    pub ops: Vec<OpKind>,
+    /// Of its types and attributes.
+    pub bases: Vec<EntityBase>,
+    /// `None` if it was loaded.
+    pub derived_from: Option<&'static DialectInfo>,
 }
 
 /// The registered dialects and the source texts. Cloning it is cheap, and clones share everything.
@@ -50,10 +65,9 @@ struct Shared {
 #[derive(Clone)]
 #[must_use]
 pub struct ContextBuilder {
-    dialects: Vec<&'static DialectInfo>,
+    dialects: Vec<Arc<DialectTables>>,
     ops: HashMap<&'static str, OpKind>,
-    types: HashMap<&'static str, &'static EntityInfo<Type>>,
-    attributes: HashMap<&'static str, &'static EntityInfo<Attribute>>,
+    bases: HashMap<(Sort, &'static str), EntityBase>,
     /// By [`OpKind::index`].
     attached: Vec<Vec<Implementation>>,
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
@@ -67,40 +81,51 @@ impl ContextBuilder {
     /// Registers `dialect` and those that it requires. Doing so twice is harmless.
     pub fn dialect(mut self, dialect: impl Dialect) -> Self {
         let info = dialect.info();
-        if let Some(&known) = self.dialects.iter().find(|known| known.name == info.name) {
-            assert!(
-                std::ptr::eq(known, info),
-                "two dialects are called '{}'",
-                info.name
-            );
+        let is_it = |known: &DialectInfo| std::ptr::eq(known, info);
+        if self
+            .dialects
+            .iter()
+            .any(|it| it.derived_from.is_some_and(is_it))
+        {
             return self;
         }
-        self.dialects.push(info);
+        let bases = info.types.iter().chain(info.attributes);
+        self = self.tables(DialectTables {
+            name: info.name,
+            docs: info.docs,
+            ops: info.ops.iter().map(|kind| kind()).collect(),
+            bases: bases.map(|base| EntityBase(base())).collect(),
+            derived_from: Some(info),
+        });
+        (info.setup)(self)
+    }
+
+    /// Registers a dialect whose name is not taken.
+    #[doc(hidden)]
+    pub fn tables(mut self, dialect: DialectTables) -> Self {
+        let prefix = dialect.name;
+        assert!(
+            self.dialects.iter().all(|known| known.name != prefix),
+            "two dialects are called '{prefix}'"
+        );
         let owned = |name: &'static str| {
-            let is_owned = name
-                .strip_prefix(info.name)
-                .is_some_and(|rest| rest.starts_with('.'));
+            let rest = name.strip_prefix(prefix);
             assert!(
-                is_owned,
-                "the name '{name}' must start with that of its dialect, '{}.'",
-                info.name
+                rest.is_some_and(|rest| rest.starts_with('.')),
+                "the name '{name}' must start with that of its dialect, '{prefix}.'"
             );
             name
         };
-        for kind in info.ops.iter().map(|kind| kind()) {
-            assert!(
-                self.ops.insert(owned(kind.name()), kind).is_none(),
-                "two ops are called '{kind}'"
-            );
+        for &kind in &dialect.ops {
+            let earlier = self.ops.insert(owned(kind.name()), kind);
+            assert!(earlier.is_none(), "two ops are called '{kind}'");
         }
-        self.types
-            .extend(info.types.iter().map(|ty| (owned(ty().name), ty())));
-        self.attributes.extend(
-            info.attributes
-                .iter()
-                .map(|attribute| (owned(attribute().name), attribute())),
-        );
-        (info.setup)(self)
+        for &base in &dialect.bases {
+            let earlier = self.bases.insert((base.sort(), owned(base.name())), base);
+            assert!(earlier.is_none(), "two definitions are called '{base}'");
+        }
+        self.dialects.push(Arc::new(dialect));
+        self
     }
 
     /// Makes the op or family `T` answer to the interface `I`, from a crate that owns `I` but not `T`:
@@ -171,8 +196,7 @@ impl Context {
         let empty = ContextBuilder {
             dialects: Vec::new(),
             ops: HashMap::default(),
-            types: HashMap::default(),
-            attributes: HashMap::default(),
+            bases: HashMap::default(),
             attached: Vec::new(),
             provided: HashMap::default(),
             allows_unregistered: false,
@@ -206,8 +230,8 @@ impl Context {
 
     /// The declarations of the dialects, in the order of registration.
     #[doc(hidden)]
-    pub fn dialect_infos(&self) -> &[&'static DialectInfo] {
-        &self.0.registry.dialects
+    pub fn dialect_tables(&self) -> impl Iterator<Item = &DialectTables> {
+        self.0.registry.dialects.iter().map(|dialect| &**dialect)
     }
 
     /// Whether a dialect of this name is registered.
@@ -217,12 +241,21 @@ impl Context {
 
     /// Every registered kind of op, in the order of registration.
     pub fn op_kinds(&self) -> impl Iterator<Item = OpKind> {
-        self.0
-            .registry
-            .dialects
-            .iter()
-            .flat_map(|dialect| dialect.ops)
-            .map(|kind| kind())
+        self.dialect_tables()
+            .flat_map(|dialect| dialect.ops.iter().copied())
+    }
+
+    /// The base of every type and attribute that a dialect registered, in that order.
+    pub fn bases(&self) -> impl Iterator<Item = EntityBase> {
+        self.dialect_tables()
+            .flat_map(|dialect| dialect.bases.iter().copied())
+    }
+
+    /// The base with this full name that a dialect registered.
+    #[inline]
+    pub fn base(&self, sort: Sort, name: &str) -> Option<EntityBase> {
+        let bases: &HashMap<(Sort, &str), EntityBase> = &self.0.registry.bases;
+        bases.get(&(sort, name)).copied()
     }
 
     /// The registered kind of op with this full name.
@@ -242,12 +275,15 @@ impl Context {
 
     /// An op that yields `value` as a constant of type `ty`. The dialect of `near` is asked first.
     pub fn constant_op(&self, value: Attribute, ty: Type, near: Option<OpKind>) -> Option<NewOp> {
-        let dialects = &self.0.registry.dialects;
         let is_of = |kind: OpKind, dialect: &str| {
             kind.name().as_bytes().get(dialect.len()) == Some(&b'.')
                 && kind.name().starts_with(dialect)
         };
-        let makers = || dialects.iter().filter(|dialect| dialect.constant.is_some());
+        let derived = || {
+            self.dialect_tables()
+                .filter_map(|dialect| dialect.derived_from)
+        };
+        let makers = || derived().filter(|dialect| dialect.constant.is_some());
         let preferred = near.and_then(|near| makers().find(|dialect| is_of(near, dialect.name)));
         preferred
             .into_iter()
@@ -262,14 +298,6 @@ impl Context {
             .attached
             .get(kind.index())
             .map_or(&[], Vec::as_slice)
-    }
-
-    pub(crate) fn types(&self) -> &HashMap<&'static str, &'static EntityInfo<Type>> {
-        &self.0.registry.types
-    }
-
-    pub(crate) fn attributes(&self) -> &HashMap<&'static str, &'static EntityInfo<Attribute>> {
-        &self.0.registry.attributes
     }
 
     pub(crate) fn sources(&self) -> &Sources {

@@ -5,10 +5,10 @@ extern crate self as laminir;
 mod arithmetic;
 mod attributes;
 mod builtin;
+mod constraint;
 mod context;
 mod diagnostic;
 mod entity;
-mod entity_format;
 mod ident;
 mod interface;
 mod intern;
@@ -17,7 +17,6 @@ mod location;
 mod memory_cap;
 mod op;
 mod opaque;
-mod parameter;
 mod source;
 mod text;
 mod types;
@@ -29,9 +28,10 @@ pub use arithmetic::{
 };
 pub use attributes::*;
 pub use builtin::{BuiltinDialect, Module, UnrealizedCast};
+pub use constraint::*;
 pub use context::{Context, ContextBuilder, Dialect};
 pub use diagnostic::*;
-pub use entity::DialectValue;
+pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, Sort};
 pub use ident::Ident;
 pub use interface::{
     Branch, CallLike, Callee, Counter, Footprint, FunctionLike, GlobalReference, IntRange,
@@ -47,7 +47,6 @@ pub use laminir_number::{Float, FloatFormat, Int, Rounding};
 pub use location::{Location, LocationKind};
 pub use op::*;
 pub use opaque::OpaqueText;
-pub use parameter::{Children, Parameter};
 pub use source::Source;
 pub use text::*;
 pub use types::*;
@@ -59,10 +58,11 @@ pub mod __private {
     pub use crate::attributes::{
         EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling,
     };
-    pub use crate::context::DialectInfo;
-    pub use crate::entity::{DeclaredEntity, Entity, EntityInfo, EntityValue};
+    pub use crate::context::{DialectInfo, DialectTables};
+    pub use crate::entity::{DeclaredEntity, EntityInfo, EntityValue, Origin, ParameterField};
+    #[doc(hidden)]
     pub mod entity_format {
-        pub use crate::entity_format::*;
+        pub use crate::entity::format::*;
     }
     pub use crate::arithmetic::WordClass;
     pub use crate::interface::{Implementation, ImplementedBy};

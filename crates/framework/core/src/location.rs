@@ -40,6 +40,18 @@ pub enum LocationKind {
 }
 
 impl LocationKind {
+    pub(crate) fn map_children(&self, mut map: impl FnMut(Attribute) -> Attribute) -> Self {
+        match self {
+            Self::Unknown | Self::File { .. } => self.clone(),
+            Self::Name(name, child) => Self::Name(*name, child.map(map)),
+            Self::CallSite(callee, caller) => Self::CallSite(map(*callee), map(*caller)),
+            Self::Fused(locations, metadata) => {
+                let metadata = metadata.map(&mut map);
+                Self::Fused(locations.iter().copied().map(map).collect(), metadata)
+            }
+        }
+    }
+
     pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
         let mut visit = |attribute: &Attribute| visit((*attribute).into());
         match self {

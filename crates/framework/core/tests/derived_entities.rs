@@ -312,7 +312,8 @@ fn values_are_interned_by_kind_and_fields() {
 
 #[test]
 fn fields_count_as_children() {
-    use laminir::__private::{Entity, EntityValue};
+    use laminir::__private::EntityValue;
+    use laminir::Entity;
     let mut children = Vec::new();
     Spaced {
         a: 0,

@@ -265,8 +265,8 @@ fn every_op_does_no_more_than_it_declares() {
     let is_missing = |name: &&str| compared.get(name).is_none_or(|&count| count == 0);
     let missing: Vec<&str> = context
         .op_kinds()
-        // Patterns describe programs, and are not run themselves.
-        .filter(|kind| kind.dialect() != "pdl")
+        // Patterns and definitions describe programs, and are not run themselves.
+        .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();

@@ -6,7 +6,11 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::{Attribute, AttributeKind, Diagnostic, Parser, Printer, Result, Type, did_you_mean};
+use crate::entity::{EntityInfo, ParameterField};
+use crate::{
+    Attribute, AttributeKind, ConstraintTree, Diagnostic, Entity, EntityBase, Parameter, Parser,
+    Printer, Result, Sort, Type, did_you_mean,
+};
 
 /// An enumeration that derives `EnumAttribute`.
 #[doc(hidden)]
@@ -36,7 +40,10 @@ pub enum EnumStorage {
     /// An integer of this type, with a discriminant for each case.
     Integer(Type, &'static [i64]),
     /// `#name<case>`. If it is bare, an op's format leaves out the angle brackets.
-    Named { name: &'static str, is_bare: bool },
+    Named {
+        base: &'static EntityInfo,
+        is_bare: bool,
+    },
 }
 
 /// How a set of flags is written.
@@ -48,6 +55,14 @@ pub struct FlagSpelling {
 }
 
 impl EnumInfo {
+    /// The one parameter of a named enumeration: its case or flags, as they are written.
+    pub const PARAMETERS: &[ParameterField] = &[ParameterField {
+        name: "case",
+        rust_type: "String",
+        is_omissible: false,
+        constraint: String::constraint,
+    }];
+
     fn full_mask(&self) -> u64 {
         u64::MAX >> (64 - self.cases.len())
     }
@@ -100,16 +115,40 @@ impl EnumInfo {
                     cases.collect::<Vec<_>>().join(", ")
                 )
             }
-            EnumStorage::Named { name, .. } => format!("a #{name}<...>"),
+            EnumStorage::Named { base, .. } => format!("a #{}<...>", base.name),
         }
+    }
+
+    pub fn tree(&'static self) -> ConstraintTree {
+        let tree = match self.storage {
+            EnumStorage::Integer(..) => {
+                let case = |position| ConstraintTree::is(self.encode(position));
+                ConstraintTree::AnyOf((0..self.cases.len() as u64).map(case).collect())
+            }
+            EnumStorage::Named { base, .. } => ConstraintTree::Base(Sort::Attribute, base.name),
+        };
+        tree.named(self.describe())
+    }
+
+    /// The attribute whose [parameter](Self::PARAMETERS) is the one string of `parameters`.
+    pub fn build(&'static self, parameters: &[Attribute]) -> Result<Entity, String> {
+        let text = parameters[0].as_str().unwrap_or_default();
+        let Some(flags) = &self.flags else {
+            return Ok(self.encode(self.read_word(text)?).into());
+        };
+        let mut bits = 0;
+        for word in text.split(flags.separator.trim()) {
+            bits |= self.read_word(word.trim().trim_matches('"'))?;
+        }
+        Ok(self.encode(bits).into())
     }
 
     pub fn encode(&'static self, bits: u64) -> Attribute {
         match self.storage {
             EnumStorage::Integer(ty, values) => Attribute::integer(ty, values[bits as usize]),
-            EnumStorage::Named { name, .. } => Attribute::new(AttributeKind::Enum(EnumValue {
+            EnumStorage::Named { base, .. } => Attribute::new(AttributeKind::Enum(EnumValue {
                 info: self,
-                name,
+                base: EntityBase(base),
                 bits,
             })),
         }
@@ -248,14 +287,28 @@ impl EnumInfo {
 #[derive(Clone, Copy)]
 pub struct EnumValue {
     info: &'static EnumInfo,
-    name: &'static str,
+    base: EntityBase,
     bits: u64,
 }
 
 impl EnumValue {
     /// The full name of the attribute, such as `arith.fastmath`.
     pub fn name(&self) -> &'static str {
-        self.name
+        self.base.name()
+    }
+
+    pub(crate) fn base(&self) -> EntityBase {
+        self.base
+    }
+
+    /// Its case or flags, as a string.
+    pub(crate) fn cases(&self) -> Attribute {
+        match self.info.flags {
+            None => Attribute::string(self.info.cases[self.bits as usize]),
+            Some(_) => Attribute::string(Printer::standalone(|printer| {
+                self.info.print_cases(printer, self.bits)
+            })),
+        }
     }
 
     /// Writes what follows the name.
@@ -284,7 +337,7 @@ impl fmt::Debug for EnumValue {
         write!(
             f,
             "#{}{}",
-            self.name,
+            self.name(),
             Printer::standalone(|printer| self.print(printer))
         )
     }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::enums::Enumeration;
-use crate::{Attribute, Parser, Printer, Property, Result};
+use crate::{Attribute, ConstraintTree, Parser, Printer, Property, Result};
 
 /// An enumeration that is declared with `#[attr(flags)]`.
 #[doc(hidden)]
@@ -85,6 +85,10 @@ impl<E: FlagEnumeration> Property for Flags<E> {
 
     fn describe() -> String {
         E::table().describe()
+    }
+
+    fn tree() -> ConstraintTree {
+        E::table().tree()
     }
 
     fn decode(attribute: Attribute) -> Option<Self> {

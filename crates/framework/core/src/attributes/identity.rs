@@ -21,6 +21,11 @@ impl Distinct {
         self.referenced
     }
 
+    /// The same identity around another attribute.
+    pub(crate) fn referring_to(self, referenced: Attribute) -> Self {
+        Self { referenced, ..self }
+    }
+
     pub(crate) fn is_bare(&self) -> bool {
         matches!(self.referenced.kind(), AttributeKind::Unit)
     }

@@ -6,6 +6,7 @@ mod enums;
 mod flags;
 mod identity;
 mod numbers;
+mod symbol_path;
 
 use std::any::Any;
 use std::fmt;
@@ -16,6 +17,7 @@ pub use dense::{DenseArray, DenseElements, DenseStrings, SparseElements};
 pub use enums::*;
 pub use flags::*;
 pub use identity::{Distinct, Resource};
+pub use symbol_path::SymbolPath;
 
 use crate::entity::{DialectValue, Entity, Extent};
 use crate::intern::Interner;
@@ -159,7 +161,10 @@ impl Attribute {
             entries.sort_by_key(|(name, _)| name.as_str());
         }
         let create = |kind: AttributeKind| {
-            let mut extent = Extent::new(kind.is_contextual(), |visit| kind.for_each_child(visit));
+            let mut extent = match &kind {
+                AttributeKind::Dialect(value) => value.1,
+                _ => Extent::new(kind.is_contextual(), |visit| kind.for_each_child(visit)),
+            };
             extent.size = extent
                 .size
                 .saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));

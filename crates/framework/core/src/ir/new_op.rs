@@ -175,8 +175,10 @@ impl NewOp {
             return Some(infer(self, body)?.into());
         }
         let segments = self.operand_segments()?;
-        let first_type_of =
-            |field: u8| Some(body.type_of(*self.operands[segments.range(field.into())].first()?));
+        let first_type_of = |field: u8| {
+            let field = Some(usize::from(field)).filter(|&field| field < info.operands.len())?;
+            Some(body.type_of(*self.operands[segments.range(field)].first()?))
+        };
         let rule_for = |index| {
             info.inferred
                 .iter()

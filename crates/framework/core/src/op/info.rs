@@ -2,14 +2,18 @@
 //!
 //! Cloning, comparing, verifying and the generic form all run on these tables, with no code per op.
 
+use std::borrow::Cow;
+use std::mem::ManuallyDrop;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU32;
 
 use crate::interface::Implementation;
 use crate::text::{Format, OpParser, OpPrinter};
 use crate::{
-    Attribute, Body, Effect, EffectKind, Folder, Folds, NewOp, Op, OpKind, Outline, Parser,
-    Printer, Property, Result, ResultNamer, Traits, Type, TypeConstraint, Verifier,
+    Attribute, Bindings, Body, ConstraintTree, Effect, EffectKind, Entity, Folder, Folds, NewOp,
+    Op, OpKind, Parser, Printer, Property, Result, ResultNamer, Traits, Type, TypeConstraint,
+    Verifier,
 };
 
 pub type InferHook = fn(&NewOp, &Body) -> Option<Vec<Type>>;
@@ -50,6 +54,10 @@ pub struct OpInfo {
     pub effects: Option<EffectsHook>,
     pub speculatable: Option<fn(&Body, Op) -> bool>,
     pub interfaces: &'static [Implementation],
+    /// What only an op that was loaded at run time has.
+    pub loaded: Option<&'static LoadedOp>,
+    /// See [`OpInfo::trees_with_variables`]. A constant cannot have a destructor.
+    pub trees: ManuallyDrop<OnceLock<Option<FieldTrees>>>,
     /// See [`OpKind::index`]; 0 until it is first asked for.
     pub index: AtomicU32,
 }
@@ -84,6 +92,8 @@ impl OpInfo {
             effects: None,
             speculatable: None,
             interfaces: &[],
+            loaded: None,
+            trees: ManuallyDrop::new(OnceLock::new()),
             index: AtomicU32::new(0),
         }
     }
@@ -102,8 +112,140 @@ impl OpInfo {
             .position(|property| property.name == name)
     }
 
+    /// The properties that were declared, without those that hold the lengths of lists.
+    pub fn declared_properties(&self) -> impl Iterator<Item = &PropertyField> {
+        let slots = self.properties.iter().enumerate();
+        slots.filter_map(|(slot, field)| (!self.is_segment_slot(slot)).then_some(field))
+    }
+
+    /// The names of the ops that it may be directly inside. With none, it may be anywhere.
+    pub fn parent_names(&self) -> impl Iterator<Item = &'static str> {
+        let loaded = self.loaded.iter().flat_map(|loaded| &loaded.parents);
+        let derived = self.parents.iter().map(|parent| parent().name());
+        derived.chain(loaded.copied())
+    }
+
+    /// The name of the op that its regions end in.
+    pub fn terminator_name(&self) -> Option<&'static str> {
+        let derived = self.terminator.map(|terminator| terminator().name());
+        derived.or_else(|| self.loaded?.terminator)
+    }
+
+    /// The trees of its fields, unless each field can be checked on its own by straight code.
+    #[inline]
+    pub(crate) fn trees_with_variables(&self) -> Option<&FieldTrees> {
+        let build = || {
+            let values = || {
+                self.operands
+                    .iter()
+                    .chain(self.results)
+                    .map(|it| &it.constraint)
+            };
+            let properties = || self.properties.iter().map(|it| &it.constraint);
+            let is_needed = self.loaded.is_some()
+                || values().any(FieldConstraint::has_variables)
+                || properties().any(FieldConstraint::has_variables);
+            is_needed.then(|| FieldTrees {
+                values: values().map(FieldConstraint::tree).collect(),
+                properties: properties().map(FieldConstraint::tree).collect(),
+            })
+        };
+        self.trees.get_or_init(build).as_ref()
+    }
+
+    /// The only type that the field `target` can have, given the properties and the types of the
+    /// fields that are known.
+    #[inline]
+    fn only_type(
+        &self,
+        target: u8,
+        properties: &[Option<Attribute>],
+        first_type_of: impl Fn(u8) -> Option<Type>,
+    ) -> Option<Type> {
+        let Some(trees) = self.trees_with_variables() else {
+            return (self.value_field(target).exact)();
+        };
+        // What does not fit binds nothing, and is left for the verifier to report.
+        let mut bindings = Bindings::default();
+        for (tree, property) in trees.properties.iter().zip(properties) {
+            property.map(|value| tree.admits(value, &mut bindings));
+        }
+        for (field, tree) in (0..).zip(&trees.values) {
+            first_type_of(field).map(|ty| tree.admits(ty, &mut bindings));
+        }
+        trees.values[usize::from(target)]
+            .only_member(&bindings)?
+            .as_type()
+    }
+
     pub(crate) fn is_segment_slot(&self, slot: usize) -> bool {
         [self.operand_segments, self.result_segments].contains(&Some(slot as u8))
+    }
+}
+
+/// The part of a loaded op's definition that the derives have no table for, or name by function.
+#[derive(Default)]
+pub struct LoadedOp {
+    /// Whether the generic form has its properties in `<{...}>`. In MLIR, a loaded op keeps them
+    /// among its attributes.
+    pub has_properties: bool,
+    pub parents: Vec<&'static str>,
+    pub terminator: Option<&'static str>,
+    /// One for each region.
+    pub regions: Vec<RegionConstraint>,
+}
+
+/// What a region must be like. `None` leaves it free.
+#[derive(Clone, Default)]
+pub struct RegionConstraint {
+    /// The type of each argument of the entry block.
+    pub arguments: Option<Vec<ConstraintTree>>,
+    pub blocks: Option<usize>,
+}
+
+/// The constraints of an op's fields, which may share variables.
+pub struct FieldTrees {
+    /// Of the operands, then the results.
+    pub(crate) values: Vec<Cow<'static, ConstraintTree>>,
+    pub(crate) properties: Vec<Cow<'static, ConstraintTree>>,
+}
+
+/// What the type of a value (`T` is [`Type`]) or a property must be.
+pub enum FieldConstraint<T> {
+    Derived {
+        tree: fn() -> ConstraintTree,
+        /// The tree as straight code, with every variable free.
+        admits: fn(T) -> bool,
+        has_variables: bool,
+    },
+    Loaded(&'static ConstraintTree),
+}
+
+impl<T: Into<Entity>> FieldConstraint<T> {
+    pub fn tree(&self) -> Cow<'static, ConstraintTree> {
+        match *self {
+            Self::Derived { tree, .. } => Cow::Owned(tree()),
+            Self::Loaded(tree) => Cow::Borrowed(tree),
+        }
+    }
+
+    /// Whether `value` fits, whatever the other fields hold.
+    #[inline]
+    pub fn admits(&self, value: T) -> bool {
+        match self {
+            Self::Derived { admits, .. } => admits(value),
+            Self::Loaded(tree) => tree.admits(value, &mut Bindings::default()),
+        }
+    }
+
+    fn has_variables(&self) -> bool {
+        matches!(
+            self,
+            Self::Derived {
+                has_variables: true,
+                ..
+            }
+        )
     }
 }
 
@@ -126,10 +268,9 @@ pub enum Arity {
 pub struct ValueField {
     pub name: &'static str,
     pub arity: Arity,
-    pub admits: fn(Type) -> bool,
-    pub describe: fn() -> String,
+    pub constraint: FieldConstraint<Type>,
+    /// The only member of the constraint, as straight code.
     pub exact: fn() -> Option<Type>,
-    pub outline: fn() -> Option<Vec<Outline>>,
     pub effects: &'static [EffectKind],
     /// What the printer calls a result.
     pub printed_as: Option<&'static str>,
@@ -142,19 +283,28 @@ impl ValueField {
         effects: &'static [EffectKind],
         printed_as: Option<&'static str>,
     ) -> Self {
-        let admits = C::admits;
-        let describe = C::describe;
-        let exact = C::exact;
-        let outline = C::outline;
         Self {
             name,
             arity,
-            admits,
-            describe,
-            exact,
-            outline,
+            constraint: FieldConstraint::Derived {
+                tree: C::tree,
+                admits: C::admits,
+                has_variables: C::HAS_VARIABLES,
+            },
+            exact: C::exact,
             effects,
             printed_as,
+        }
+    }
+
+    pub fn loaded(name: &'static str, arity: Arity, tree: &'static ConstraintTree) -> Self {
+        Self {
+            name,
+            arity,
+            constraint: FieldConstraint::Loaded(tree),
+            exact: || None,
+            effects: &[],
+            printed_as: None,
         }
     }
 }
@@ -172,8 +322,7 @@ pub enum Presence {
 pub struct PropertyField {
     pub name: &'static str,
     pub presence: Presence,
-    pub admits: fn(Attribute) -> bool,
-    pub describe: fn() -> String,
+    pub constraint: FieldConstraint<Attribute>,
     pub is_next: fn(&Parser) -> bool,
     pub parse: fn(&mut Parser) -> Result<Attribute>,
     pub print: fn(&mut Printer, Attribute),
@@ -181,15 +330,24 @@ pub struct PropertyField {
 
 impl PropertyField {
     pub const fn new<P: Property + ?Sized>(name: &'static str, presence: Presence) -> Self {
-        let admits = |attribute| P::decode(attribute).is_some();
         Self {
             name,
             presence,
-            admits,
-            describe: P::describe,
+            constraint: FieldConstraint::Derived {
+                tree: P::tree,
+                admits: |attribute| P::decode(attribute).is_some(),
+                has_variables: P::HAS_VARIABLES,
+            },
             is_next: P::is_next,
             parse: P::parse,
             print: P::print,
+        }
+    }
+
+    pub fn loaded(name: &'static str, presence: Presence, tree: &'static ConstraintTree) -> Self {
+        Self {
+            constraint: FieldConstraint::Loaded(tree),
+            ..Self::new::<Attribute>(name, presence)
         }
     }
 
@@ -226,7 +384,7 @@ pub enum TypeSource {
     /// The first value of a field.
     Field(u8),
     Property(u8),
-    /// The one type that the target's constraint admits.
+    /// The one type that the target's constraint admits, once the other fields bind its variables.
     Exact,
 }
 
@@ -262,12 +420,12 @@ impl TypeRule {
         &self,
         info: &OpInfo,
         properties: &[Option<Attribute>],
-        first_type_of: impl FnOnce(u8) -> Option<Type>,
+        first_type_of: impl Fn(u8) -> Option<Type>,
     ) -> Types {
         let source = match self.source {
             TypeSource::Field(field) => first_type_of(field),
             TypeSource::Property(slot) => properties[usize::from(slot)].and_then(Attribute::ty),
-            TypeSource::Exact => (info.value_field(self.target).exact)(),
+            TypeSource::Exact => info.only_type(self.target, properties, first_type_of),
         };
         match (source, self.transform) {
             (Some(ty), Some(transform)) => transform(ty),

@@ -168,7 +168,7 @@ impl OpKind {
 
     /// Whether it is valid only directly inside certain ops.
     pub fn needs_parent(self) -> bool {
-        !self.0.parents.is_empty()
+        !self.0.parents.is_empty() || self.0.loaded.is_some_and(|it| !it.parents.is_empty())
     }
 
     /// Whether it has at least one result, whatever its operands.

@@ -1,6 +1,5 @@
 //! What is known about a kind of op, and typed views of single ops.
 
-mod constraint;
 mod effects;
 mod fold;
 #[doc(hidden)]
@@ -12,7 +11,6 @@ mod speculation;
 mod stack;
 mod view;
 
-pub use constraint::*;
 pub use effects::{Effect, EffectKind};
 pub use fold::{Fold, Folder, Folds};
 pub use kind::{OpKind, Trait, Traits};

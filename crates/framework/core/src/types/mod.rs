@@ -2,6 +2,7 @@
 
 mod shaped;
 mod strides;
+pub(crate) mod validity;
 
 use std::any::Any;
 use std::fmt;
@@ -177,7 +178,10 @@ fn intern(types: &Interner<(TypeKind, Extent)>, kind: TypeKind) -> Type {
     let create = |kind: TypeKind| {
         let has_alias =
             matches!(&kind, TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);
-        let mut extent = Extent::new(has_alias, |visit| kind.for_each_child(visit));
+        let mut extent = match &kind {
+            TypeKind::Dialect(value) => value.1,
+            _ => Extent::new(has_alias, |visit| kind.for_each_child(visit)),
+        };
         extent.size = extent
             .size
             .saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));

@@ -1,7 +1,7 @@
 //! Whether an op has the operands, results, properties, regions and successors that its kind
 //! declares.
 
-use super::Verifier;
+use super::{Verifier, variables};
 use crate::op::info::{Arity, Presence, Segments, TypeRule, TypeSource, Types, ValueField};
 use crate::{Result, Value, ensure};
 
@@ -17,9 +17,9 @@ pub(super) fn verify(v: &Verifier) -> Result {
             Some(value) => {
                 ensure!(
                     v,
-                    (field.admits)(value),
+                    field.constraint.admits(value),
                     "needs '{name}' to be {}, not {value}",
-                    (field.describe)()
+                    field.constraint.tree()
                 );
             }
             None => {
@@ -77,7 +77,11 @@ pub(super) fn verify(v: &Verifier) -> Result {
         "successor",
         info.successors.iter().map(|&(_, arity)| arity),
         v.successors(v.op).len(),
-    )
+    )?;
+    match info.trees_with_variables() {
+        Some(trees) => variables::verify(v, trees, field_values),
+        None => Ok(()),
+    }
 }
 
 #[inline]
@@ -134,10 +138,10 @@ fn values(
             let ty = v.type_of(value);
             ensure!(
                 v,
-                (field.admits)(ty),
+                field.constraint.admits(ty),
                 "needs its {what} '{}' to be {}, not {ty}",
                 field.name,
-                (field.describe)()
+                field.constraint.tree()
             );
         }
     }

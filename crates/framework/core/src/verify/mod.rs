@@ -3,6 +3,7 @@
 mod declaration;
 mod signature;
 mod traits;
+mod variables;
 
 use std::any::Any;
 use std::cell::{RefCell, RefMut};
@@ -15,7 +16,8 @@ use signature::Signature;
 use crate::context::finely;
 use crate::ir::Plain;
 use crate::{
-    Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, Trait, Type, Value,
+    Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, SymbolPath, Trait,
+    Type, Value,
 };
 
 /// Returns an error at the op that a [`Verifier`] is checking, unless a condition holds.
@@ -65,6 +67,17 @@ impl<'a> Verifier<'a> {
     /// The op that `name` refers to from here, and the body that holds it.
     pub fn symbol(&self, name: Ident) -> Option<(&'a Body, Op)> {
         self.body.resolve_symbol(self.op, &[name], self.enclosing)
+    }
+
+    /// What is around the body, for a reference that starts further out than the nearest table.
+    pub fn enclosing(&self) -> Option<&'a Enclosing<'a>> {
+        self.enclosing
+    }
+
+    /// The op that `path` refers to from here, and the body that holds it.
+    pub fn nested_symbol(&self, path: SymbolPath) -> Option<(&'a Body, Op)> {
+        self.body
+            .resolve_symbol(self.op, path.names(), self.enclosing)
     }
 
     /// The one `T` that all hooks share while this body is verified, for answers that are costly to

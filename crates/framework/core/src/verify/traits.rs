@@ -25,20 +25,19 @@ pub(super) fn verify_placement(v: &Verifier) -> Result {
             .all(|&successor| v.region_of(successor) == v.region_of(block));
         ensure!(v, is_local, "branches to a block of another region");
     }
-    if kind.0.parents.is_empty() && !kind.has(Trait::Symbol) {
+    if !kind.needs_parent() && !kind.has(Trait::Symbol) {
         return Ok(());
     }
     let Some(parent) = v.block_owner(block).map(|parent| v.kind(parent)) else {
         return Ok(());
     };
-    let allowed = || kind.0.parents.iter().map(|allowed| allowed());
     let names = || {
-        allowed()
-            .map(|allowed| format!("'{allowed}'"))
-            .collect::<Vec<_>>()
-            .join(" or ")
+        let quoted: Vec<_> = kind.0.parent_names().map(|it| format!("'{it}'")).collect();
+        quoted.join(" or ")
     };
-    let is_allowed = kind.0.parents.is_empty() || allowed().any(|allowed| allowed == parent);
+    let is_allowed = !kind.needs_parent()
+        || kind.0.parents.iter().any(|allowed| allowed() == parent)
+        || kind.0.parent_names().any(|name| name == parent.name());
     ensure!(
         v,
         is_allowed,
@@ -175,10 +174,10 @@ fn regions(v: &Verifier) -> Result {
                 "takes no arguments in its region #{index}"
             );
         }
-        if let Some(terminator) = kind.0.terminator.map(|terminator| terminator()) {
+        if let Some(terminator) = kind.0.terminator_name() {
             let is_ended = v
                 .last_op(entry)
-                .is_some_and(|last| v.kind(last) == terminator);
+                .is_some_and(|last| v.kind(last).name() == terminator);
             ensure!(
                 v,
                 is_ended,

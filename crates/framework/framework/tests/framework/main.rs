@@ -3,11 +3,13 @@
 extern crate laminir_framework as laminir;
 
 mod authoring;
+mod constraints;
 mod conversion;
 mod families;
 mod formats;
 mod greedy;
 mod hygiene;
 mod ir;
+mod parameters;
 mod text;
 mod toy;

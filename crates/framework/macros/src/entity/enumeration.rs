@@ -68,9 +68,9 @@ impl Options {
 
     fn storage(&self, ident: &Ident, variants: &[&Ident]) -> Result<TokenStream> {
         match (&self.name, &self.integer) {
-            (Some(name), None) => {
+            (Some(_), None) => {
                 let is_bare = self.bare.is_some();
-                Ok(quote!(Named { name: #name, is_bare: #is_bare }))
+                Ok(quote!(Named { base: &INFO, is_bare: #is_bare }))
             }
             (None, Some(integer)) if integer == "i64" => {
                 Ok(quote!(Integer(::laminir::Type::I64, &[#(#ident::#variants as i64),*])))
@@ -187,16 +187,24 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let docs = docs(&input.attrs);
     let declaration = options.name.iter().map(|name| {
         quote! {
+            static INFO: ::laminir::__private::EntityInfo = ::laminir::__private::EntityInfo {
+                sort: ::laminir::Sort::Attribute,
+                name: #name,
+                docs: #docs,
+                format: "`<` case `>`",
+                parameters: ::laminir::__private::EnumInfo::PARAMETERS,
+                cases: &[#(#cases),*],
+                origin: ::laminir::__private::Origin::Derived {
+                    parse: |parser| TABLE.parse_body(parser).map(::laminir::Entity::from),
+                    build: |parameters| TABLE.build(parameters),
+                },
+            };
+
             impl ::laminir::__private::DeclaredEntity<::laminir::Attribute> for #ident {
-                fn info() -> &'static ::laminir::__private::EntityInfo<::laminir::Attribute> {
-                    &::laminir::__private::EntityInfo {
-                        name: #name,
-                        docs: #docs,
-                        format: "`<` case `>`",
-                        parameters: &[],
-                        cases: &[#(#cases),*],
-                        parse: |parser| TABLE.parse_body(parser),
-                    }
+                const PARAMETERS: usize = 1;
+
+                fn info() -> &'static ::laminir::__private::EntityInfo {
+                    &INFO
                 }
             }
         }
@@ -290,6 +298,22 @@ fn case_impls(ident: &Ident) -> TokenStream {
             fn print(&self, printer: &mut ::laminir::Printer) {
                 TABLE.print_cases(printer, #position(*self));
             }
+
+            fn key(&self) -> impl ::std::cmp::Eq + ::std::hash::Hash {
+                #position(*self)
+            }
+
+            fn to_attribute(&self) -> ::laminir::Attribute {
+                (*self).into()
+            }
+
+            fn from_attribute(attribute: ::laminir::Attribute) -> Option<Self> {
+                TABLE.decode(attribute).map(#at)
+            }
+
+            fn constraint() -> ::laminir::ConstraintTree {
+                TABLE.tree()
+            }
         }
 
         impl ::laminir::Property for #ident {
@@ -297,6 +321,10 @@ fn case_impls(ident: &Ident) -> TokenStream {
 
             fn describe() -> ::std::string::String {
                 TABLE.describe()
+            }
+
+            fn tree() -> ::laminir::ConstraintTree {
+                TABLE.tree()
             }
 
             fn decode(attribute: ::laminir::Attribute) -> Option<Self> {

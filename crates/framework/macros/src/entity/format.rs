@@ -49,7 +49,7 @@ pub fn parser(elements: &[Element], anchor: Option<usize>, fields: &[Field]) -> 
                 };
                 quote! {
                     let #pattern = #path::parse(parser)?;
-                    #(#slots.replace(#values);)*
+                    #(#slots.value = Some(#values);)*
                 }
             }
             Element::Group {
@@ -121,14 +121,19 @@ pub fn printer(elements: &[Element], last: &mut Last, fields: &[Field]) -> Token
             .map(|&at| &fields[at].ident)
             .collect::<Vec<_>>()
     };
+    let finished = |element: &Element| {
+        let used = element.fields().iter();
+        used.map(|&at| fields[at].finished()).collect::<Vec<_>>()
+    };
     let is_present = |element: &Element| {
-        let idents = idents(element);
-        quote!(#(__format::Field::is_present(&self.#idents))||*)
+        let finished = finished(element);
+        quote!(#(__format::Field::is_present(&#finished))||*)
     };
     let statements = elements.iter().map(|element| {
         let names = element.fields().iter().map(|&at| &fields[at].name);
         let idents = idents(element);
-        let named = quote!(&[#((#names, &self.#idents)),*]);
+        let finished = finished(element);
+        let named = quote!(&[#((#names, &#finished)),*]);
         let value = match element {
             Element::Literal(text) => {
                 let text = last.literal(text);
@@ -141,10 +146,10 @@ pub fn printer(elements: &[Element], last: &mut Last, fields: &[Field]) -> Token
             Element::Group { then, anchor, otherwise } => {
                 let is_present = is_present(&then[*anchor]);
                 let then = printer(then, last, fields);
-let otherwise = printer(otherwise, last, fields);
+                let otherwise = printer(otherwise, last, fields);
                 return quote!(if #is_present { #then } else { #otherwise });
             }
-            Element::Field(_) => quote!(::laminir::Parameter::print(#(&self.#idents)*, printer);),
+            Element::Field(_) => quote!(__format::Field::write(#(&#finished)*, printer, false);),
             Element::Params(_) => quote!(__format::print_params(printer, #named);),
             Element::Struct(_) => quote!(__format::print_struct(printer, #named);),
             Element::Custom(path, _) => quote!(#path::print(printer, #(&self.#idents),*);),

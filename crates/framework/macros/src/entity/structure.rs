@@ -19,6 +19,8 @@ pub struct Field {
     pub name: String,
     /// The variable that holds it while it is read.
     pub slot: Ident,
+    /// The static that holds the functions of its type.
+    pub table: Ident,
     pub shape: Shape,
     ty: syn::Type,
 }
@@ -33,7 +35,7 @@ pub enum Shape {
 }
 
 impl Field {
-    fn new(ident: &Ident, ty: &syn::Type) -> Self {
+    fn new(position: usize, ident: &Ident, ty: &syn::Type) -> Self {
         let last = if let syn::Type::Path(path) = ty {
             path.path.segments.last()
         } else {
@@ -49,10 +51,17 @@ impl Field {
         Self {
             ident: ident.clone(),
             slot: format_ident!("slot_{name}"),
+            table: format_ident!("__FIELD_{position}"),
             name,
             shape,
             ty: ty.clone(),
         }
+    }
+
+    /// The field of `self`, as an `entity_format::Field`.
+    pub fn finished(&self) -> TokenStream {
+        let Self { table, ident, .. } = self;
+        quote!(#table.field(&self.#ident))
     }
 }
 
@@ -72,7 +81,10 @@ impl<'a> Declaration<'a> {
             Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data
                 .fields
                 .iter()
-                .filter_map(|field| Some(Field::new(field.ident.as_ref()?, &field.ty)))
+                .enumerate()
+                .filter_map(|(position, field)| {
+                    Some(Field::new(position, field.ident.as_ref()?, &field.ty))
+                })
                 .collect(),
             Data::Enum(_) if helper == "attr" => {
                 return Err(Error::new(span, "an enum derives `EnumAttribute`"));
@@ -133,90 +145,156 @@ impl<'a> Declaration<'a> {
         self.fields.iter().map(|field| &field.ident).collect()
     }
 
-    /// The body of a function from `parser` to the handle.
-    fn parser(&self) -> TokenStream {
+    fn tables(&self) -> Vec<&Ident> {
+        self.fields.iter().map(|field| &field.table).collect()
+    }
+
+    /// The functions that make a value: from text, and from its parameters.
+    fn constructors(&self, handle: &Ident) -> TokenStream {
         let ident = &self.input.ident;
-        let slots = self.fields.iter().map(|Field { slot, ty, .. }| {
-            let absent = quote_spanned!(ty.span()=> <#ty as ::laminir::Parameter>::absent());
-            quote!(let mut #slot = #absent;)
-        });
+        let idents = self.idents();
+        let tables = self.tables();
+        let names = self.fields.iter().map(|field| &field.name);
+        let slots: Vec<_> = self.fields.iter().map(|field| &field.slot).collect();
+        let positions = 0..self.fields.len();
         let statements = format::parser(&self.format, None, &self.fields);
-        let values = self.fields.iter().map(
-            |Field {
-                 ident, name, slot, ..
-             }| quote!(#ident: __format::finish(#slot, #name, start)?),
-        );
         let verify = self.verify.iter();
         quote! {
-            let start = parser.location();
-            #(#slots)*
-            #statements
-            let value = #ident { #(#values),* };
-            #(
-                let verify: fn(&#ident) -> ::std::result::Result<(), ::std::string::String> = #verify;
-                verify(&value).map_err(|message| ::laminir::Diagnostic::error(start, message))?;
-            )*
-            Ok(value.into())
+            fn __verified(value: #ident) -> ::std::result::Result<::laminir::#handle, ::std::string::String> {
+                #(
+                    let verify: fn(&#ident) -> ::std::result::Result<(), ::std::string::String> = #verify;
+                    verify(&value)?;
+                )*
+                Ok(value.into())
+            }
+
+            fn __parse(parser: &mut ::laminir::Parser) -> ::laminir::Result<::laminir::#handle> {
+                let start = parser.location();
+                #(let mut #slots = #tables.reading();)*
+                #statements
+                let value = #ident { #(#idents: __format::finish(#slots, #names, start)?),* };
+                __verified(value).map_err(|message| ::laminir::Diagnostic::error(start, message))
+            }
+
+            fn __build(
+                _parameters: &[::laminir::Attribute],
+            ) -> ::std::result::Result<::laminir::Entity, ::std::string::String> {
+                let value = #ident {
+                    #(#idents: (#tables.from_attribute)(_parameters[#positions]).ok_or("a parameter is malformed")?),*
+                };
+                __verified(value).map(::laminir::Entity::from)
+            }
         }
     }
 
-    /// What types and attributes share, followed by `own`. `handle` is `Type` or `Attribute`.
+    /// The statics that describe the base and each of its parameters.
+    fn statics(&self, handle: &Ident) -> TokenStream {
+        let tables = self.fields.iter().map(|Field { table, ty, .. }| {
+            let functions = quote_spanned!(ty.span()=> __format::table::<#ty>());
+            quote!(static #table: __format::Table<#ty> = #functions;)
+        });
+        let parameters = self.fields.iter().enumerate().map(|(position, field)| {
+            let Field {
+                name, ty, table, ..
+            } = field;
+            let rust_type = quote!(#ty).to_string().replace(' ', "");
+            let is_omissible = match field.shape {
+                Shape::Required => false,
+                Shape::Vec => position + 1 == self.fields.len(),
+                Shape::Option | Shape::Flags => true,
+            };
+            quote!(::laminir::__private::ParameterField {
+                name: #name,
+                rust_type: #rust_type,
+                is_omissible: #is_omissible,
+                constraint: || (#table.constraint)(),
+            })
+        });
+        let name = &self.name;
+        let docs = docs(&self.input.attrs);
+        let format = &self.format_text;
+        quote! {
+            #(#tables)*
+
+            static __INFO: ::laminir::__private::EntityInfo = ::laminir::__private::EntityInfo {
+                sort: ::laminir::Sort::#handle,
+                name: #name,
+                docs: #docs,
+                format: #format,
+                parameters: &[#(#parameters),*],
+                cases: &[],
+                origin: ::laminir::__private::Origin::Derived {
+                    parse: |parser| __parse(parser).map(::laminir::Entity::from),
+                    build: __build,
+                },
+            };
+        }
+    }
+
+    /// What types and attributes share, followed by `particular_items`. `handle` is `Type` or
+    /// `Attribute`.
     fn expand(&self, handle: &str, particular_items: TokenStream) -> TokenStream {
         let ident = &self.input.ident;
-        let name = &self.name;
         let idents = self.idents();
-        let (handle, kind) = (format_ident!("{handle}"), format_ident!("{handle}Kind"));
-        let docs = docs(&self.input.attrs);
-        let printed = syntax::field_order(&self.format)
-            .into_iter()
-            .map(|at| idents[at]);
-        let parser = self.parser();
-        let format = &self.format_text;
-        let parameters = self.fields.iter().map(|Field { name, ty, .. }| {
-            let ty = quote!(#ty).to_string().replace(' ', "");
-            quote!((#name, #ty))
-        });
+        let tables = self.tables();
+        let count = self.fields.len();
+        let kind = format_ident!("{handle}Kind");
+        let handle = format_ident!("{handle}");
+        let order = syntax::field_order(&self.format);
+        let printed_idents = order.iter().map(|&at| idents[at]);
+        let printed_tables = order.iter().map(|&at| tables[at]);
+        let statics = self.statics(&handle);
+        let constructors = self.constructors(&handle);
         let printer = format::printer(&self.format, &mut Last::Word, &self.fields);
         quote! {
             const _: () = {
                 use ::laminir::__private::entity_format as __format;
 
-                fn __parse(parser: &mut ::laminir::Parser) -> ::laminir::Result<::laminir::#handle> {
-                    #parser
-                }
+                #statics
+                #constructors
 
                 impl ::laminir::__private::DeclaredEntity<::laminir::#handle> for #ident {
-                    fn info() -> &'static ::laminir::__private::EntityInfo<::laminir::#handle> {
-                        &::laminir::__private::EntityInfo {
-                            name: #name,
-                            docs: #docs,
-                            format: #format,
-                            parameters: &[#(#parameters),*],
-                            cases: &[],
-                            parse: __parse,
-                        }
+                    const PARAMETERS: usize = #count;
+
+                    fn info() -> &'static ::laminir::__private::EntityInfo {
+                        &__INFO
                     }
                 }
 
                 impl ::laminir::__private::EntityValue for #ident {
-                    fn name(&self) -> &'static str {
-                        #name
+                    fn base(&self) -> ::laminir::EntityBase {
+                        ::laminir::EntityBase(&__INFO)
+                    }
+
+                    fn parameters(&self) -> ::std::vec::Vec<::laminir::Attribute> {
+                        ::std::vec![#((#tables.to_attribute)(&self.#idents)),*]
                     }
 
                     fn print(&self, printer: &mut ::laminir::Printer) {
                         #printer
                     }
 
-                    fn for_each_child(&self, visit: &mut dyn FnMut(::laminir::__private::Entity)) {
-                        #(__format::Field::for_each_child(&self.#printed, visit);)*
+                    fn mapped_parameters(
+                        &self,
+                        _children: &mut ::laminir::Children,
+                    ) -> Option<::std::vec::Vec<::laminir::Attribute>> {
+                        Some(::std::vec![
+                            #((#tables.to_attribute)(&(#tables.map_children)(&self.#idents, _children)?)),*
+                        ])
+                    }
+
+                    fn for_each_child(&self, _visit: &mut dyn FnMut(::laminir::Entity)) {
+                        #(#printed_tables.for_each_child(&self.#printed_idents, _visit);)*
                     }
 
                     fn equals(&self, other: &dyn ::std::any::Any) -> bool {
-                        other.downcast_ref::<Self>().is_some_and(|other| true #(&& self.#idents == other.#idents)*)
+                        other.downcast_ref::<Self>().is_some_and(|_other| {
+                            true #(&& (#tables.equals)(&self.#idents, &_other.#idents))*
+                        })
                     }
 
-                    fn hash_fields(&self, mut state: &mut dyn ::std::hash::Hasher) {
-                        #(::std::hash::Hash::hash(&self.#idents, &mut state);)*
+                    fn hash_fields(&self, _state: &mut dyn ::std::hash::Hasher) {
+                        #((#tables.hash)(&self.#idents, _state);)*
                     }
                 }
 
@@ -238,34 +316,32 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
     let name = declaration.name.value();
     let is_exact = declaration.fields.is_empty();
-    let words = if is_exact {
-        format!("!{name}")
+    let (tree, exact) = if is_exact {
+        let only = quote!(::laminir::Type::from(Self {}));
+        (
+            quote!(::laminir::ConstraintTree::is(#only)),
+            quote!(Some(#only)),
+        )
     } else {
-        format!("a !{name}")
-    };
-    let exact = if is_exact {
-        quote!(Some(Self {}.into()))
-    } else {
-        quote!(None)
+        (
+            quote!(::laminir::ConstraintTree::Base(::laminir::Sort::Type, #name)),
+            quote!(None),
+        )
     };
     let constraint = quote! {
         impl ::laminir::TypeConstraint for #ident {
             const IS_EXACT: bool = #is_exact;
 
+            fn tree() -> ::laminir::ConstraintTree {
+                #tree
+            }
+
             fn admits(ty: ::laminir::Type) -> bool {
                 ty.get::<Self>().is_some()
             }
 
-            fn describe() -> ::std::string::String {
-                #words.to_owned()
-            }
-
             fn exact() -> Option<::laminir::Type> {
                 #exact
-            }
-
-            fn outline() -> Option<::std::vec::Vec<::laminir::Outline>> {
-                Some(vec![::laminir::Outline::Named(#name)])
             }
         }
     };
@@ -277,7 +353,9 @@ pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
     let declaration = Declaration::read(&input, "attr")?;
     let ident = &input.ident;
     let idents = declaration.idents();
-    let words = format!("a #{}", declaration.name.value());
+    let tables = declaration.tables();
+    let name = declaration.name.value();
+    let words = format!("a #{name}");
     let is_strippable =
         matches!(declaration.format.first(), Some(Element::Literal(text)) if text == "<");
     let stripped_text = is_strippable.then(|| {
@@ -306,12 +384,16 @@ pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
                 #words.to_owned()
             }
 
+            fn tree() -> ::laminir::ConstraintTree {
+                ::laminir::ConstraintTree::Base(::laminir::Sort::Attribute, #name)
+            }
+
             fn decode(attribute: ::laminir::Attribute) -> Option<&'static Self> {
                 attribute.get()
             }
 
             fn encode(value: &Self) -> ::laminir::Attribute {
-                Self { #(#idents: ::std::clone::Clone::clone(&value.#idents)),* }.into()
+                Self { #(#idents: (#tables.clone)(&value.#idents)),* }.into()
             }
 
             #stripped_text

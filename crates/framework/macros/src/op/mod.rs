@@ -8,6 +8,7 @@ mod format;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 use declaration::{Arity, Declaration, Field, Hooks, Role};
 use proc_macro2::TokenStream;

@@ -5,7 +5,8 @@ use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result};
 
-use super::declaration::{Arity, Declaration, Field, Role, head};
+use super::declaration::{Arity, Declaration, Field, Role};
+use super::variables::{is_bound, is_exact};
 use crate::hygiene::quote;
 
 #[derive(Clone, Copy)]
@@ -125,8 +126,10 @@ pub fn steps<'a>(op: &'a Declaration, rules: &[Rule<'a>], written: &[u8]) -> Res
             let open = op.values().filter(|field| {
                 !is_known(field) && (field.role == Role::Operand || op.infer.is_none())
             });
+            let has_rule =
+                |field: &Field| rules.iter().any(|rule| rule.target.index == field.index);
             let target =
-                open.min_by_key(|field| rules.iter().any(|rule| rule.target.index == field.index))?;
+                open.min_by_key(|field| (!is_bound(op, field, is_known), has_rule(field)))?;
             Some(Rule {
                 target,
                 source: None,
@@ -146,23 +149,30 @@ pub fn steps<'a>(op: &'a Declaration, rules: &[Rule<'a>], written: &[u8]) -> Res
                 format!("the format needs `type(${name})`, to know how many there are"),
             ));
         }
+        if step.source.is_none() && !is_bound(op, step.target, is_known) {
+            let name = step.target.rust_name();
+            return Err(Error::new(
+                step.target.ident.span(),
+                format!("the format needs `type(${name})`: nothing else binds its variables"),
+            ));
+        }
         steps.push(step);
     }
 }
 
 /// The results whose types `new` does not ask for.
 pub fn inferred<'a>(op: &'a Declaration, rules: &[Rule<'a>], steps: &[Rule<'a>]) -> Vec<Rule<'a>> {
-    const EXACT: [&str; 7] = ["Index", "I1", "I8", "I32", "I64", "F32", "F64"];
+    let is_given = |field: &Field| field.role != Role::Output;
     let rule_for = |target: &'a Field| {
         let is_usable = |rule: &&Rule| match rule.source {
             Some(source) => {
                 source.role != Role::Output
                     && (target.arity == Arity::One || rule.transform.is_some())
             }
-            None => true,
+            None => is_bound(op, target, is_given),
         };
-        let is_exact = target.arity == Arity::One
-            && head(&target.class).is_ok_and(|(name, _)| EXACT.iter().any(|exact| name == exact));
+        let is_exact =
+            target.arity == Arity::One && is_exact(&target.class) && is_bound(op, target, is_given);
         let stated = rules
             .iter()
             .chain(steps)

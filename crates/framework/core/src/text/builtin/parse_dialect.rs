@@ -1,10 +1,9 @@
 //! Reading what starts with `!` or `#`: aliases, and the types and attributes of dialects.
 
-use foldhash::HashMap;
-
-use crate::entity::EntityInfo;
+use crate::entity::Origin;
 use crate::{
-    Attribute, AttributeKind, Ident, OpaqueText, Parser, Result, Type, TypeKind, did_you_mean,
+    Attribute, AttributeKind, Entity, EntityBase, Ident, OpaqueText, Parser, Result, Sort, Type,
+    TypeKind, did_you_mean,
 };
 
 /// A token such as `!dialect.name` or `#dialect`, which has just been taken.
@@ -41,7 +40,8 @@ impl<'a> Parser<'a> {
         if self.is_alias(head.token) {
             self.type_alias(head.token, head.start)
         } else if self.context.has_dialect(head.dialect) {
-            self.composite(|parser| parser.registered(head, "type", parser.context.types()))
+            let entity = self.composite(|parser| parser.registered(head, Sort::Type))?;
+            Ok(entity.as_type().expect("the base is one of types"))
         } else {
             self.composite(|parser| {
                 Ok(Type::new(TypeKind::Opaque(
@@ -57,12 +57,10 @@ impl<'a> Parser<'a> {
         if self.is_alias(head.token) {
             self.attribute_alias(head.token, head.start)
         } else if self.context.has_dialect(head.dialect) {
-            let attribute = self.composite(|parser| {
-                parser.registered(head, "attribute", parser.context.attributes())
-            })?;
+            let entity = self.composite(|parser| parser.registered(head, Sort::Attribute))?;
             // As in MLIR, a type may follow, and means nothing to an attribute that has none.
             self.optional_attribute_type(ty)?;
-            Ok(attribute)
+            Ok(entity.to_attribute())
         } else {
             self.composite(|parser| {
                 let text = parser.opaque_text(head)?;
@@ -77,30 +75,39 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the rest of `!dialect.name...` or `!dialect<name...>`.
-    fn registered<T>(
-        &mut self,
-        head: Head,
-        noun: &str,
-        known: &HashMap<&str, &EntityInfo<T>>,
-    ) -> Result<T> {
-        let parse = |parser: &mut Self, name: &str| match known.get(name) {
-            Some(info) => (info.parse)(parser),
-            None => {
-                let hint = did_you_mean(name, known.keys().copied());
-                let message = format_args!(
-                    "the dialect '{}' has no {noun} '{name}'{hint}",
-                    head.dialect
-                );
-                Err(parser.error_at(head.start, message))
-            }
-        };
+    fn registered(&mut self, head: Head, sort: Sort) -> Result<Entity> {
         if head.is_pretty {
-            return parse(self, &head.token[1..]);
+            return self.after_name(head, sort, &head.token[1..]);
         }
         self.angled(|parser| {
             let name = format!("{}.{}", head.dialect, parser.keyword()?);
-            parse(parser, &name)
+            parser.after_name(head, sort, &name)
         })
+    }
+
+    /// Takes what follows the full name of a registered type or attribute.
+    fn after_name(&mut self, head: Head, sort: Sort, name: &str) -> Result<Entity> {
+        let Some(base) = self.context.base(sort, name) else {
+            let known = self.context.bases().filter(|base| base.sort() == sort);
+            let hint = did_you_mean(name, known.map(EntityBase::name));
+            let noun = sort.noun();
+            let dialect = head.dialect;
+            let message = format_args!("the dialect '{dialect}' has no {noun} '{name}'{hint}");
+            return Err(self.error_at(head.start, message));
+        };
+        if let Origin::Derived { parse, .. } = base.0.origin {
+            return parse(self);
+        }
+
+        // After a space, a `<` belongs to whatever follows `!dialect.name`.
+        let is_attached = !head.is_pretty || self.at == self.last_end;
+        let parameters = if is_attached && self.is_at("<") {
+            self.list("<", ">", Self::attribute)?
+        } else {
+            Vec::new()
+        };
+        base.build(&parameters)
+            .map_err(|message| self.error_at(head.start, message))
     }
 
     /// Takes the rest of an unregistered dialect's type or attribute, and returns what that dialect

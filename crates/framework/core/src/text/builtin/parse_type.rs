@@ -1,9 +1,10 @@
 //! Reading builtin types.
 
 use crate::text::parser::KEYWORD_BYTES;
+use crate::types::validity::{Container, check_layout, check_memory_space, layout_rank};
 use crate::{
-    Attribute, AttributeKind, DYNAMIC, Diagnostic, FloatFormat, FunctionType, Int, MemRefType,
-    Parser, Result, Signedness, TensorType, Type, TypeKind, VectorType, did_you_mean,
+    DYNAMIC, Diagnostic, FloatFormat, FunctionType, Int, MemRefType, Parser, Result, Signedness,
+    TensorType, Type, TypeKind, VectorType, did_you_mean,
 };
 
 const TYPE_KEYWORDS: [&str; 7] = [
@@ -20,37 +21,6 @@ fn integer_keyword(keyword: &str) -> Option<(Signedness, &str)> {
     };
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
         .then_some((signedness, digits))
-}
-
-fn is_number(ty: Type) -> bool {
-    ty.width().is_some()
-}
-
-fn is_tensor_element(ty: Type) -> bool {
-    use TypeKind::*;
-    is_number(ty) || matches!(ty.kind(), Complex(_) | Vector(_) | Opaque(..) | Dialect(_))
-}
-
-fn is_memref_element(ty: Type) -> bool {
-    use TypeKind::*;
-    is_number(ty) || ty.is_memref() || matches!(ty.kind(), Complex(_) | Vector(_) | Dialect(_))
-}
-
-fn is_memory_space(attribute: Attribute) -> bool {
-    use AttributeKind::*;
-    matches!(
-        attribute.kind(),
-        Integer(..) | String(..) | Dictionary(_) | Enum(_) | Dialect(_)
-    )
-}
-
-/// The rank that a memref must have to use `attribute` as its layout, if it is a layout.
-fn layout_rank(attribute: Attribute) -> Option<usize> {
-    match attribute.kind() {
-        AttributeKind::AffineMap(map) => Some(map.num_dims() as usize),
-        AttributeKind::Strided(layout) => Some(layout.strides.len()),
-        _ => None,
-    }
 }
 
 impl Parser<'_> {
@@ -193,17 +163,16 @@ impl Parser<'_> {
 
     fn complex_type(&mut self) -> Result<Type> {
         self.expect("complex")?;
-        let is_part = |ty: Type| ty.is_integer() || ty.is_float();
-        let part = self.angled(|parser| parser.element_type("a complex number", is_part))?;
+        let part = self.angled(|parser| parser.element_type(Container::COMPLEX))?;
         Ok(Type::new(TypeKind::Complex(part)))
     }
 
-    fn element_type(&mut self, container: &str, is_valid: fn(Type) -> bool) -> Result<Type> {
+    fn element_type(&mut self, container: Container) -> Result<Type> {
         let start = self.at;
         let ty = self.ty()?;
-        if !is_valid(ty) {
-            return Err(self.error_at(start, format_args!("{container} cannot hold '{ty}'")));
-        }
+        container
+            .check(ty)
+            .map_err(|message| self.error_at(start, message))?;
         Ok(ty)
     }
 
@@ -293,14 +262,14 @@ impl Parser<'_> {
         Ok(VectorType {
             shape,
             scalable,
-            element: self.element_type("a vector", is_number)?,
+            element: self.element_type(Container::VECTOR)?,
         }
         .into())
     }
 
     fn tensor_type(&mut self) -> Result<Type> {
         let shape = self.dimensions()?;
-        let element = self.element_type("a tensor", is_tensor_element)?;
+        let element = self.element_type(Container::TENSOR)?;
         let has_encoding = self.eat(",") && !self.is_at(">");
         let Some(shape) = shape else {
             if has_encoding {
@@ -323,7 +292,7 @@ impl Parser<'_> {
 
     fn memref_type(&mut self) -> Result<Type> {
         let shape = self.dimensions()?;
-        let element = self.element_type("a memref", is_memref_element)?;
+        let element = self.element_type(Container::MEMREF)?;
         let mut layout = None;
         let mut space = None;
         while self.eat(",") {
@@ -332,12 +301,14 @@ impl Parser<'_> {
             if space.is_some() {
                 return Err(self.error_at(start, "nothing may follow the memory space of a memref"));
             }
-            self.check_layout_or_space(attribute, shape.as_deref(), start)?;
-            *if layout_rank(attribute).is_some() {
-                &mut layout
+            let checked = if layout_rank(attribute).is_some() {
+                layout = Some(attribute);
+                check_layout(attribute, shape.as_ref().map(Vec::len))
             } else {
-                &mut space
-            } = Some(attribute);
+                space = Some(attribute);
+                check_memory_space(attribute)
+            };
+            checked.map_err(|message| self.error_at(start, message))?;
         }
         Ok(match shape {
             Some(shape) => MemRefType {
@@ -349,25 +320,5 @@ impl Parser<'_> {
             .into(),
             None => Type::new(TypeKind::UnrankedMemRef(element, space)),
         })
-    }
-
-    fn check_layout_or_space(
-        &self,
-        attribute: Attribute,
-        shape: Option<&[i64]>,
-        start: usize,
-    ) -> Result {
-        let message = match (layout_rank(attribute), shape.map(<[i64]>::len)) {
-            (Some(_), None) => "an unranked memref cannot have a layout".to_owned(),
-            (Some(wanted), Some(rank)) if wanted != rank => {
-                format!("this layout is for rank {wanted}, but the memref has rank {rank}")
-            }
-            (None, _) if !is_memory_space(attribute) => {
-                "a memory space is an integer, a string, a dictionary or a registered dialect's attribute"
-                    .to_owned()
-            }
-            _ => return Ok(()),
-        };
-        Err(self.error_at(start, message))
     }
 }

@@ -229,10 +229,10 @@ impl OpParser<'_> {
                     let field = &info.properties[usize::from(slot)];
                     let location = self.location();
                     let value = (field.parse)(self)?;
-                    if !(field.admits)(value) {
+                    if !field.constraint.admits(value) {
                         return Err(Diagnostic::error(
                             location,
-                            format_args!("expected {}, found {value}", (field.describe)()),
+                            format_args!("expected {}, found {value}", field.constraint.tree()),
                         ));
                     }
                     fields.set_property(slot, Some(value));

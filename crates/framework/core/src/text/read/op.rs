@@ -267,6 +267,11 @@ impl<'a> OpParser<'a> {
         }
         op.set_attributes(&self.attributes()?);
         match properties {
+            Some(_) if kind.0.loaded.is_some_and(|loaded| !loaded.has_properties) => {
+                let message =
+                    format_args!("'{kind}' op has no properties; write them as attributes");
+                return Err(Diagnostic::error(location, message));
+            }
             Some(properties) if kind.is_registered() => {
                 Self::set_properties(op, properties, location)?
             }

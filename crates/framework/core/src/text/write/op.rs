@@ -128,6 +128,8 @@ impl<'a> OpPrinter<'a> {
         }
         let visits_before = self.holes().visits.len();
         let mut properties = self.properties(op, |_, _| true);
+        let are_attributes = self.options.properties_as_attributes
+            || kind.0.loaded.is_some_and(|loaded| !loaded.has_properties);
         if let (false, Some(whole)) = (
             kind.is_registered(),
             body.properties(op).first().copied().flatten(),
@@ -136,7 +138,7 @@ impl<'a> OpPrinter<'a> {
             self.text(" <");
             self.attribute(whole);
             self.text(">");
-        } else if !properties.is_empty() && !self.options.properties_as_attributes {
+        } else if !properties.is_empty() && !are_attributes {
             properties.sort_by_key(|&(name, _)| name);
             self.text(" <");
             self.dictionary(properties.iter().copied());
@@ -154,14 +156,12 @@ impl<'a> OpPrinter<'a> {
             .attributes(op)
             .iter()
             .map(|&(name, value)| (name.as_str(), value));
-        let moved = if self.options.properties_as_attributes {
-            &properties[..]
-        } else {
-            &[]
-        };
+        let moved = if are_attributes { &properties[..] } else { &[] };
         if attributes.len() + moved.len() > 0 {
             self.text(" ");
-            self.dictionary(moved.iter().copied().chain(attributes.clone()));
+            let mut entries: Entries = moved.iter().copied().chain(attributes.clone()).collect();
+            entries.sort_by_key(|&(name, _)| name);
+            self.dictionary(entries);
             self.holes().visits.truncate(visits_before);
         }
         self.list(

@@ -1,65 +1,124 @@
 //! The parts of a type's or attribute's format that take more than one call, for the derives to
 //! use.
 //!
-//! A parser keeps each field in an `Option`, which starts as [`Parameter::absent`].
+//! Generated code reaches a field's [`Parameter`] only through its [`Table`], so a field of the wrong
+//! type is one compile error, where that table is made.
 
-use crate::entity::Entity;
-use crate::parameter::{parse_enclosed, print_enclosed};
+use std::hash::{Hash, Hasher};
+
+use super::parameter::{parse_enclosed, print_enclosed};
 use crate::{
-    Attribute, Children, Diagnostic, Location, Parameter, Parser, Printer, Property, Result,
-    did_you_mean,
+    Attribute, Children, ConstraintTree, Diagnostic, Entity, Location, Parameter, Parser, Printer,
+    Property, Result, did_you_mean,
 };
 
+/// The functions of one [`Parameter`].
+pub struct Table<T> {
+    is_next: fn(&Parser) -> bool,
+    parse: fn(&mut Parser, bool) -> Result<T>,
+    print: fn(&T, &mut Printer, bool),
+    absent: fn() -> Option<T>,
+    pub clone: fn(&T) -> T,
+    pub equals: fn(&T, &T) -> bool,
+    pub hash: fn(&T, &mut dyn Hasher),
+    pub to_attribute: fn(&T) -> Attribute,
+    pub from_attribute: fn(Attribute) -> Option<T>,
+    pub constraint: fn() -> ConstraintTree,
+    pub map_children: fn(&T, &mut Children) -> Option<T>,
+}
+
+pub const fn table<T: Parameter>() -> Table<T> {
+    Table {
+        is_next: T::is_next,
+        parse: |parser, is_enclosed| {
+            if is_enclosed {
+                parse_enclosed(parser)
+            } else {
+                T::parse(parser)
+            }
+        },
+        print: |value, printer, is_enclosed| {
+            if is_enclosed {
+                print_enclosed(printer, value)
+            } else {
+                value.print(printer)
+            }
+        },
+        absent: T::absent,
+        clone: T::clone,
+        equals: |a, b| a.key() == b.key(),
+        hash: |value, mut state| value.key().hash(&mut state),
+        to_attribute: T::to_attribute,
+        from_attribute: T::from_attribute,
+        constraint: T::constraint,
+        map_children: T::map_children,
+    }
+}
+
+impl<T> Table<T> {
+    /// A field that is yet to be read. It starts as [`Parameter::absent`].
+    pub fn reading(&self) -> Reading<'_, T> {
+        Reading {
+            value: (self.absent)(),
+            table: self,
+        }
+    }
+
+    pub fn field<'a>(&'a self, value: &'a T) -> impl Field {
+        (self, value)
+    }
+
+    pub fn for_each_child(&self, value: &T, visit: &mut dyn FnMut(Entity)) {
+        let mut keep = |child| {
+            visit(child);
+            child
+        };
+        (self.map_children)(value, &mut Children(&mut keep));
+    }
+}
+
+pub struct Reading<'a, T> {
+    pub value: Option<T>,
+    table: &'a Table<T>,
+}
+
 /// A field that is being read.
-#[doc(hidden)]
 pub trait Slot {
     fn is_filled(&self) -> bool;
     fn is_next(&self, parser: &Parser) -> bool;
     fn fill(&mut self, parser: &mut Parser, is_enclosed: bool) -> Result;
 }
 
-impl<T: Parameter> Slot for Option<T> {
+impl<T> Slot for Reading<'_, T> {
     fn is_filled(&self) -> bool {
-        self.is_some()
+        self.value.is_some()
     }
 
     fn is_next(&self, parser: &Parser) -> bool {
-        T::is_next(parser)
+        (self.table.is_next)(parser)
     }
 
     fn fill(&mut self, parser: &mut Parser, is_enclosed: bool) -> Result {
-        *self = Some(if is_enclosed {
-            parse_enclosed(parser)?
-        } else {
-            T::parse(parser)?
-        });
+        self.value = Some((self.table.parse)(parser, is_enclosed)?);
         Ok(())
     }
 }
 
 /// A field of a finished value.
-#[doc(hidden)]
 pub trait Field {
     fn is_present(&self) -> bool;
     fn write(&self, printer: &mut Printer, is_enclosed: bool);
-    fn for_each_child(&self, visit: &mut dyn FnMut(Entity));
 }
 
-impl<T: Parameter> Field for T {
+impl<T> Field for (&Table<T>, &T) {
     fn is_present(&self) -> bool {
-        T::absent().as_ref() != Some(self)
+        let (table, value) = *self;
+        (table.absent)().is_none_or(|absent| !(table.equals)(&absent, value))
     }
 
     fn write(&self, printer: &mut Printer, is_enclosed: bool) {
-        if is_enclosed {
-            print_enclosed(printer, self)
-        } else {
-            self.print(printer)
-        }
-    }
-
-    fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
-        self.children(&mut Children(visit));
+        let (table, value) = *self;
+        (table.print)(value, printer, is_enclosed);
     }
 }
 
@@ -155,8 +214,9 @@ pub fn print_struct(printer: &mut Printer, fields: &[(&str, &dyn Field)]) {
 }
 
 /// The value of the field `name`, once the text that began at `start` has been read.
-pub fn finish<T>(slot: Option<T>, name: &str, start: Location) -> Result<T> {
-    slot.ok_or_else(|| Diagnostic::error(start, format_args!("'{name}' is missing")))
+pub fn finish<T>(slot: Reading<T>, name: &str, start: Location) -> Result<T> {
+    slot.value
+        .ok_or_else(|| Diagnostic::error(start, format_args!("'{name}' is missing")))
 }
 
 /// Takes an attribute of class `P`, either in full or as only the `<...>` that `parse_body` takes.

@@ -1,0 +1,68 @@
+//! What the spelling of a constraint shows: its variables, and whether it has only one member.
+
+use syn::{Expr, ExprLit, GenericArgument, Lit, PathArguments, Type};
+
+use super::declaration::{Arity, Declaration, Field};
+
+/// `Name` and the arguments of a type `path::Name<arguments>`.
+fn split(ty: &Type) -> Option<(String, Vec<&GenericArgument>)> {
+    let last = match ty {
+        Type::Group(group) => return split(&group.elem),
+        Type::Path(path) => path.path.segments.last()?,
+        _ => return None,
+    };
+    let arguments = match &last.arguments {
+        PathArguments::AngleBracketed(list) => list.args.iter().collect(),
+        _ => Vec::new(),
+    };
+    Some((last.ident.to_string(), arguments))
+}
+
+/// The `Var`s in `constraint`. Those under an `Or` may stay unbound, and count only `with_choices`.
+fn variables(constraint: &Type, with_choices: bool) -> Vec<char> {
+    if let Type::Tuple(tuple) = constraint {
+        let parts = tuple.elems.iter();
+        return parts.flat_map(|it| variables(it, with_choices)).collect();
+    }
+    let Some((name, arguments)) = split(constraint) else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for argument in arguments {
+        match argument {
+            GenericArgument::Const(Expr::Lit(ExprLit {
+                lit: Lit::Char(variable),
+                ..
+            })) if name == "Var" => found.push(variable.value()),
+            GenericArgument::Type(part) if with_choices || name != "Or" => {
+                found.extend(variables(part, with_choices));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Whether the fields that are always there and whose types are known bind each variable of
+/// `target`.
+pub fn is_bound(op: &Declaration, target: &Field, is_known: impl Fn(&Field) -> bool) -> bool {
+    let sources = op.fields.iter();
+    let sources = sources.filter(|field| field.arity == Arity::One && is_known(field));
+    let bound: Vec<char> = sources.flat_map(|it| variables(&it.class, false)).collect();
+    let needed = variables(&target.class, true);
+    needed.iter().all(|variable| bound.contains(variable))
+}
+
+/// Whether `constraint` is spelt as one that has one member once its variables are bound.
+pub fn is_exact(constraint: &Type) -> bool {
+    let Some((name, arguments)) = split(constraint) else {
+        return false;
+    };
+    match (name.as_str(), &arguments[..]) {
+        ("Index" | "I1" | "I8" | "I32" | "I64" | "F32" | "F64" | "Var", _) => true,
+        ("Parametric", [_, GenericArgument::Type(Type::Tuple(parameters))]) => {
+            parameters.elems.iter().all(is_exact)
+        }
+        _ => false,
+    }
+}
