@@ -1,6 +1,7 @@
 //! `--verify-roundtrip`.
 
-use laminir_core::{Body, ParseOptions, PrintOptions, Result, Trait};
+use laminir_analysis::AffineOperands;
+use laminir_core::{Body, ParseOptions, PrintOptions, Result};
 
 /// Checks that a verified `body`, printed with `options`, reads back as the same IR.
 ///
@@ -44,7 +45,7 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
         !options.generic
             && context
                 .op_kind(name)
-                .is_some_and(|kind| kind.has(Trait::AffineOperands))
+                .is_some_and(|kind| context.kind_implements::<dyn AffineOperands>(kind))
     };
     let Some((old, new)) = first_change(&expected, &actual, may_renumber) else {
         return Ok(());

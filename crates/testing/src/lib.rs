@@ -33,11 +33,15 @@
 //! | `FileCheck FILE` | Matches its input as [`check`] does. Takes `--check-prefix=P`, `--check-prefixes=P,Q` and `--input-file=FILE`. |
 //!
 //! A file fails if it has no RUN line, or has `CHECK` lines that no RUN line uses.
+//!
+//! [`assert_registered`] is for a unit test: it finds what a crate declares and forgets to register.
 
 mod check;
+mod registration;
 mod run;
 mod script;
 mod suite;
 
 pub use check::{CheckError, check};
+pub use registration::{assert_registered, unregistered};
 pub use suite::Suite;

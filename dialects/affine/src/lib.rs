@@ -46,4 +46,5 @@ pub use roles::is_symbol;
 ))]
 #[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]
 #[dialect(setup = bounded::attach)]
+#[dialect(setup = ContextBuilder::attach::<Module, dyn AffineScope>)]
 pub struct AffineDialect;

@@ -91,24 +91,23 @@ pub fn is_symbol(body: &Body, user: Op, value: Value) -> bool {
 
 /// The region around `op` that belongs to the nearest affine scope.
 fn scope_of(body: &Body, op: Op) -> Option<Region> {
-    enclosing_regions(body, body.parent_region(op))
-        .find(|&region| is_owned_by(body, region, Trait::AffineScope))
+    enclosing_regions(body, body.parent_region(op)).find(|&region| is_scope(body, region))
 }
 
 fn enclosing_regions(body: &Body, first: Option<Region>) -> impl Iterator<Item = Region> {
     std::iter::successors(first, |&region| body.parent_region(body.owner_of(region)?))
 }
 
-fn is_owned_by(body: &Body, region: Region, marker: Trait) -> bool {
+fn is_scope(body: &Body, region: Region) -> bool {
     body.owner_of(region)
-        .is_some_and(|owner| body.kind(owner).has(marker))
+        .is_some_and(|owner| body.implements::<dyn AffineScope>(owner))
 }
 
 fn is_top_level(body: &Body, value: Value) -> bool {
     let region = body
         .defining_block(value)
         .and_then(|block| body.region_of(block));
-    region.is_some_and(|region| is_owned_by(body, region, Trait::AffineScope))
+    region.is_some_and(|region| is_scope(body, region))
 }
 
 /// Settles most operands without a search.

@@ -17,6 +17,12 @@ pub use patterns::CANONICALIZE;
     ops(Assert, Br, CondBr, Switch),
     requires(laminir_arith::ArithDialect),
     patterns(CANONICALIZE),
-    setup = |context| context.provide(JumpBuilder(|block, arguments| Br::new(block, arguments).untyped()))
+    implements(JumpBuilder)
 )]
 pub struct CfDialect;
+
+impl JumpBuilder for CfDialect {
+    fn jump(&self, target: Block, arguments: &[Value]) -> NewOp {
+        Br::new(target, arguments).untyped()
+    }
+}

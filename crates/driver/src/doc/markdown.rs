@@ -106,6 +106,7 @@ pub fn entity(base: EntityBase) -> String {
         syntax(&name, info.format),
         table(["Parameter", "Type"], rows),
         labelled("Cases", info.cases.iter().copied()),
+        labelled("Interfaces", info.interfaces.iter().map(|it| it.name)),
     ]
     .concat()
 }

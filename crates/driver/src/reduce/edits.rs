@@ -308,8 +308,8 @@ fn take_branch(body: &mut Body, op: Op, index: usize) -> Option<()> {
     let passed = body
         .operands(op)
         .get(body.interface::<dyn Branch>(op)?.forwarded(index))?;
-    let jump =
-        body.context().provided::<JumpBuilder>().next()?.0(body.successors(op)[index], passed);
+    let dialect = body.context().dialects_with::<dyn JumpBuilder>().next()?;
+    let jump = dialect.jump(body.successors(op)[index], passed);
     let region = body
         .parent_region(op)
         .filter(|_| body.results(op).is_empty())?;

@@ -1,7 +1,9 @@
 //! Analyses that know no dialect. Each reads a body through its interfaces, and is right until that
 //! changes.
 
-mod affine_inputs;
+extern crate laminir_core as laminir;
+
+mod affine_scopes;
 mod calls;
 mod copies;
 mod dataflow;
@@ -12,7 +14,7 @@ mod loops;
 mod memory;
 mod poison;
 
-pub use affine_inputs::AffineInputs;
+pub use affine_scopes::{AffineInputs, AffineOperands, AffineScope};
 pub use calls::{BodyId, CallGraph};
 pub use copies::sources_of;
 pub use dataflow::{

@@ -17,8 +17,7 @@ pub struct BuiltinDialect;
     SymbolTable,
     GraphRegions,
     NoTerminator,
-    NoRegionArguments,
-    AffineScope
+    NoRegionArguments
 ))]
 pub struct Module {
     /// Its name, if it is a symbol itself.

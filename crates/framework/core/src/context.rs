@@ -9,12 +9,12 @@ use rayon::ThreadPoolBuilder;
 use rayon::iter::{IndexedParallelIterator, MaxLen};
 
 use crate::entity::EntityInfo;
-use crate::interface::{Implementation, ImplementedBy};
+use crate::interface::{EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner};
 use crate::memory_cap::memory_cap;
 use crate::source::Sources;
 use crate::{
-    Attribute, BuiltinDialect, EntityBase, Location, NewOp, OpFamily, OpKind, Result, Sort, Source,
-    Type,
+    Attribute, BuiltinDialect, EntityBase, Implementor, Location, NewOp, OpKind, Result, Sort,
+    Source, Type,
 };
 
 /// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
@@ -68,8 +68,7 @@ pub struct ContextBuilder {
     dialects: Vec<Arc<DialectTables>>,
     ops: HashMap<&'static str, OpKind>,
     bases: HashMap<(Sort, &'static str), EntityBase>,
-    /// By [`OpKind::index`].
-    attached: Vec<Vec<Implementation>>,
+    interfaces: InterfaceTable,
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
     allows_unregistered: bool,
     wants_remarks: bool,
@@ -119,23 +118,36 @@ impl ContextBuilder {
         for &kind in &dialect.ops {
             let earlier = self.ops.insert(owned(kind.name()), kind);
             assert!(earlier.is_none(), "two ops are called '{kind}'");
+            self.interfaces.register(Owner::Op(kind));
         }
         for &base in &dialect.bases {
             let earlier = self.bases.insert((base.sort(), owned(base.name())), base);
             assert!(earlier.is_none(), "two definitions are called '{base}'");
+            self.interfaces.register(Owner::Base(base));
         }
         self.dialects.push(Arc::new(dialect));
         self
     }
 
-    /// Makes the op or family `T` answer to the interface `I`, from a crate that owns `I` but not `T`:
-    /// `attach::<arith::AddI, dyn Cost>()`.
-    pub fn attach<T: OpFamily, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
-        for index in T::kinds().map(OpKind::index) {
-            self.attached
-                .resize_with(self.attached.len().max(index + 1), Vec::new);
-            self.attached[index].push(Implementation::new::<T, I>());
+    /// Gives the interface or open trait `I` to `T`, which is an op, a family, a type, an attribute
+    /// or a dialect, and may be of another crate: `attach::<arith::AddI, dyn Cost>()`.
+    pub fn attach<T: Implementor, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
+        for owner in T::owners() {
+            self.interfaces.add(owner, T::implementation::<I>());
         }
+        self
+    }
+
+    /// As [`attach`](Self::attach), for types or attributes that have no struct to derive on: the
+    /// builtin ones, enums, and those that were loaded. `I` is then implemented for `T`, which is
+    /// `TypeKind` or `AttributeKind`: `attach_to_base::<TypeKind, dyn Bytes>(Type::I32.base())`.
+    pub fn attach_to_base<T: EntityClass, I: ImplementedBy<T> + ?Sized>(
+        mut self,
+        base: EntityBase,
+    ) -> Self {
+        assert!(base.sort() == T::SORT, "{base} is no {}", T::SORT.noun());
+        let implementation = const { &Implementation::of_entity::<T, I>() };
+        self.interfaces.add(Owner::Base(base), implementation);
         self
     }
 
@@ -197,7 +209,7 @@ impl Context {
             dialects: Vec::new(),
             ops: HashMap::default(),
             bases: HashMap::default(),
-            attached: Vec::new(),
+            interfaces: InterfaceTable::default(),
             provided: HashMap::default(),
             allows_unregistered: false,
             wants_remarks: false,
@@ -292,12 +304,8 @@ impl Context {
     }
 
     #[inline]
-    pub(crate) fn attached(&self, kind: OpKind) -> &[Implementation] {
-        self.0
-            .registry
-            .attached
-            .get(kind.index())
-            .map_or(&[], Vec::as_slice)
+    pub(crate) fn interface_table(&self) -> &InterfaceTable {
+        &self.0.registry.interfaces
     }
 
     pub(crate) fn sources(&self) -> &Sources {

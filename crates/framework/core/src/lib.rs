@@ -13,6 +13,7 @@ mod ident;
 mod interface;
 mod intern;
 mod ir;
+mod lazy_index;
 mod location;
 mod memory_cap;
 mod op;
@@ -34,9 +35,9 @@ pub use diagnostic::*;
 pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, Sort};
 pub use ident::Ident;
 pub use interface::{
-    Branch, CallLike, Callee, Counter, Footprint, FunctionLike, GlobalReference, IntRange,
-    Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, PlainAccess, RangeOf,
-    RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse, ViewLike, ViewMapping,
+    Branch, CallLike, Callee, Counter, Footprint, FunctionLike, GlobalReference, Implementor,
+    IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, PlainAccess,
+    RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse, ViewLike, ViewMapping,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{
@@ -65,7 +66,8 @@ pub mod __private {
         pub use crate::entity::format::*;
     }
     pub use crate::arithmetic::WordClass;
-    pub use crate::interface::{Implementation, ImplementedBy};
+    pub use crate::interface::{DialectClass, EntityClass, Implementation, ImplementedBy, Owner};
+    pub use crate::lazy_index::LazyIndex;
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;
     pub use crate::op::join_kinds;

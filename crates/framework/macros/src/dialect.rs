@@ -1,25 +1,30 @@
 //! `#[derive(Dialect)]`.
 
 use proc_macro2::TokenStream;
-use syn::{DeriveInput, Error, Expr, LitStr, Path, Result};
+use syn::{Data, DeriveInput, Error, Expr, LitStr, Path, Result};
 
 use crate::hygiene::quote;
+use crate::interface::Holder;
 use crate::keys::{docs, extend, for_each_key, set};
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
-    const LISTS: [&str; 6] = [
+    if !matches!(&input.data, Data::Struct(data) if data.fields.is_empty()) {
+        return Err(Error::new(input.ident.span(), "a dialect is a unit struct"));
+    }
+    const LISTS: [&str; 7] = [
         "ops",
         "types",
         "attributes",
         "requires",
         "patterns",
         "passes",
+        "implements",
     ];
     let mut name = None::<LitStr>;
     let mut constant = None::<Expr>;
     let mut setup = Vec::<Expr>::new();
     let mut lowering = None::<Path>;
-    let mut lists: [Vec<Path>; 6] = Default::default();
+    let mut lists: [Vec<Path>; 7] = Default::default();
     for_each_key(
         &input.attrs,
         "dialect",
@@ -42,10 +47,26 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let docs = docs(&input.attrs);
     let setup = setup.iter();
     let lowering = lowering.iter();
-    let [ops, types, attributes, requires, patterns, passes] = lists;
+    let [
+        ops,
+        types,
+        attributes,
+        requires,
+        patterns,
+        passes,
+        implements,
+    ] = lists;
     let ops = crate::op::kinds_of(&ops);
     let constant = constant.map_or(quote!(None), |constant| quote!(Some(#constant)));
+    let implementor = Holder::Dialect.implementor(class, quote!(Dialect(#name)));
     Ok(quote! {
+        #implementor
+
+        #[automatically_derived]
+        impl ::laminir::__private::DialectClass for #class {
+            const VALUE: &'static Self = &Self {};
+        }
+
         #[automatically_derived]
         impl ::laminir::Dialect for #class {
             fn info(&self) -> &'static ::laminir::__private::DialectInfo {
@@ -60,6 +81,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                     setup: |context| {
                         let context = context
                             #(.dialect(#requires))*
+                            #(.attach::<#class, dyn #implements>())*
                             #(.provide(::laminir::Canonicalization(&#patterns)))*
                             #(.provide(::laminir::PassInfo::of::<#passes>()))*
                             #(.provide(::laminir::Lowering::of_dialect::<#lowering>(#name)))*;

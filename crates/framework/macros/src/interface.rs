@@ -1,7 +1,9 @@
-//! `#[interface]`.
+//! `#[interface]`, and what the derives emit for a struct that has interfaces.
 
 use proc_macro2::TokenStream;
-use syn::{Error, Expr, ItemTrait, Result};
+use quote::quote_spanned;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Ident, ItemTrait, Path, Result};
 
 use crate::hygiene::quote;
 use crate::keys::{for_each_key, set};
@@ -20,19 +22,77 @@ pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
         &["verify"],
         |_, meta| set(&mut verify, &meta),
     )?;
-    let name = &item.ident;
+
+    let interface = &item.ident;
+    let name = interface.to_string();
     let verify = verify.map_or(quote!(None), |verify| quote!(Some(#verify)));
     Ok(quote! {
         #item
 
-        impl ::laminir::Interface for dyn #name {
+        impl ::laminir::Interface for dyn #interface {
+            const NAME: &'static str = #name;
             const VERIFY: Option<fn(&Self, &::laminir::Verifier) -> ::laminir::Result> = #verify;
+
+            #[inline]
+            fn lazy_index() -> &'static ::laminir::__private::LazyIndex {
+                static __INDEX: ::laminir::__private::LazyIndex = ::laminir::__private::LazyIndex::undrawn();
+                &__INDEX
+            }
         }
 
-        impl<T: #name + 'static> ::laminir::__private::ImplementedBy<T> for dyn #name {
-            fn boxed(fields: T) -> ::std::boxed::Box<Self> {
-                ::std::boxed::Box::new(fields)
+        impl<__T: #interface + 'static> ::laminir::__private::ImplementedBy<__T> for dyn #interface {
+            fn borrowed(value: &__T) -> &Self {
+                value
+            }
+
+            fn boxed(value: __T) -> ::std::boxed::Box<Self> {
+                ::std::boxed::Box::new(value)
             }
         }
     })
+}
+
+/// What kind of struct implements an interface.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    Op,
+    Entity,
+    Dialect,
+}
+
+impl Holder {
+    fn constructor(self) -> Ident {
+        match self {
+            Self::Op => quote::format_ident!("of_op"),
+            Self::Entity => quote::format_ident!("of_entity"),
+            Self::Dialect => quote::format_ident!("of_dialect"),
+        }
+    }
+
+    /// The `Implementation` of `interface` by `class`. If there is none, the error is on `interface`.
+    pub fn implementation(self, class: &Ident, interface: &Path) -> TokenStream {
+        let constructor = self.constructor();
+        quote_spanned! {interface.span()=>
+            ::laminir::__private::Implementation::#constructor::<#class, dyn #interface>()
+        }
+    }
+
+    /// Lets interfaces be attached to `class`, which declares the `Owner` that `owner` evaluates to.
+    pub fn implementor(self, class: &Ident, owner: TokenStream) -> TokenStream {
+        let constructor = self.constructor();
+        quote! {
+            #[automatically_derived]
+            impl ::laminir::Implementor for #class {
+                fn owners() -> ::std::vec::Vec<::laminir::__private::Owner> {
+                    ::std::vec![::laminir::__private::Owner::#owner]
+                }
+
+                fn implementation<__I: ::laminir::__private::ImplementedBy<Self> + ?::std::marker::Sized>()
+                    -> &'static ::laminir::__private::Implementation
+                {
+                    const { &::laminir::__private::Implementation::#constructor::<Self, __I>() }
+                }
+            }
+        }
+    }
 }

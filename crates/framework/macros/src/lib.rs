@@ -31,8 +31,8 @@ pub fn derive_enum_attribute(input: proc_macro::TokenStream) -> proc_macro::Toke
 /// Makes a struct a type of a dialect, and a constraint that admits that type. Each field is a
 /// `Parameter`.
 ///
-/// `#[ty(...)]` takes `name = "poly.poly"`, and optionally `format = "..."` and `verify = f`. The
-/// parser runs `f`, a `fn(&Self) -> Result<(), String>`. The default format is
+/// `#[ty(...)]` takes `name = "poly.poly"`, and optionally `format = "..."`, `implements(...)` and
+/// `verify = f`. The parser runs `f`, a `fn(&Self) -> Result<(), String>`. The default format is
 /// `` `<` params `>` ``, or nothing for a unit struct.
 ///
 /// | In a format | Stands for |
@@ -70,7 +70,7 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// |---|---|
 /// | `name = "poly.add"` | Required. |
 /// | `format = "..."` or `syntax` | The custom form: MLIR's declarative syntax, or an `impl Syntax`. |
-/// | `traits(...)`, `implements(...)` | Cases of `Trait`, and interfaces. |
+/// | `traits(...)`, `implements(...)` | Cases of `Trait` or open traits, and [interfaces](macro@interface). |
 /// | `parent(A, B)` | The ops that it may be directly inside. |
 /// | `terminator = Yield` | Its regions are single blocks that end so; text may leave that op out. |
 /// | `default_dialect = "func"` | The prefix that ops in its regions may leave out. |
@@ -152,6 +152,7 @@ pub fn derive_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// |---|---|
 /// | `name = "poly"` | Required. |
 /// | `ops(...)`, `types(...)`, `attributes(...)` | What it registers. |
+/// | `implements(...)` | Its [interfaces](macro@interface). |
 /// | `requires(...)` | Dialects that are registered with it. |
 /// | `patterns(...)` | Pattern sets that `--canonicalize` applies. |
 /// | `passes(...)` | Passes that pipelines and flags can name. |
@@ -163,10 +164,20 @@ pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream
     entity::derive(input, dialect::expand)
 }
 
-/// Makes a trait an interface. An op implements it as any trait, and lists it in
-/// `#[op(implements(...))]`; `body.interface::<dyn Trait>(op)` then finds it.
+/// Makes a trait an interface. The struct of an op, type, attribute or dialect implements it as any
+/// trait, and lists it in `implements(...)`. For another crate's struct, a context `attach`es it.
+///
+/// | Of | Ask with |
+/// |---|---|
+/// | An op | `body.interface::<dyn Trait>(op)`, `body.ask`, `body.implements` |
+/// | A type or attribute | `context.interface::<dyn Trait>(ty)` |
+/// | A dialect | `context.dialect_interface::<dyn Trait>(name)`, `context.dialects_with` |
+///
+/// An interface with no methods is an open trait: an op lists it in `traits(...)`, and writes no
+/// `impl`.
 ///
 /// `#[interface(verify = f)]` runs `fn(&dyn Trait, &Verifier) -> Result` on every op that has it.
+/// Only ops can have such an interface.
 #[proc_macro_attribute]
 pub fn interface(
     arguments: proc_macro::TokenStream,

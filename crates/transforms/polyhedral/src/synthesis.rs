@@ -33,7 +33,7 @@ pub(crate) fn anchor_of(body: &Body, op: Op) -> Option<Op> {
     let is_transparent = |&around: &Op| {
         body.implements::<dyn RegionFlow>(around) || body.implements::<dyn LoopLike>(around)
     };
-    let is_scope = body.kind(body.root()).has(Trait::AffineScope)
+    let is_scope = body.implements::<dyn AffineScope>(body.root())
         && body.is_ordered(body.parent_region(*path.last()?)?);
     (is_scope && path[1..].iter().all(is_transparent)).then(|| path[path.len() - 1])
 }

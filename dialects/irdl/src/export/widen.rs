@@ -171,10 +171,8 @@ impl Widener {
         if is_builtin(only) {
             return Node::leaf(Form::Is(only));
         }
-        let (base, parameters) = match only {
-            Entity::Type(ty) => (ty.base(), ty.parameters()),
-            Entity::Attribute(attribute) => (attribute.base(), attribute.parameters()),
-        };
+        let base = only.base();
+        let parameters = only.parameters();
         match self.reference(base.sort(), base.name()) {
             Some(reference) if parameters.is_empty() => Node::leaf(Form::Base(reference)),
             Some(reference) => {
@@ -213,11 +211,7 @@ impl Widener {
 }
 
 fn is_builtin(entity: Entity) -> bool {
-    let base = match entity {
-        Entity::Type(ty) => ty.base(),
-        Entity::Attribute(attribute) => attribute.base(),
-    };
-    let mut is_all_builtin = base.name().starts_with("builtin.");
+    let mut is_all_builtin = entity.base().name().starts_with("builtin.");
     entity.for_each_child(&mut |child| is_all_builtin &= is_builtin(child));
     is_all_builtin
 }

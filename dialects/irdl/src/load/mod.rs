@@ -210,6 +210,7 @@ fn make_base(body: &Body, definition: &View<Definition>, sort: Sort) -> Result<E
         },
         parameters: parameters.leak(),
         cases: &[],
+        interfaces: &[],
         origin: Origin::Loaded(OnceLock::new()),
     }))))
 }

@@ -42,7 +42,7 @@ fn passes_on_symbols(run: &[(Op, [Region; 2])], body: &Body) -> bool {
 
     AffineInputs::is_top_level(body, run[0].0)
         && users.any(|user| body.ancestors(user).any(|around| members.contains(&around)))
-        && inner_ops.any(|op| body.kind(op).has(Trait::AffineOperands))
+        && inner_ops.any(|op| body.implements::<dyn AffineOperands>(op))
 }
 
 /// Merges a whole run of neighbours that test one condition, so that no result is moved twice.

@@ -1,10 +1,12 @@
 //! The base of a type or attribute: what `vector<2xi8>` and `vector<4xf32>` have in common.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::value::LoadedValue;
 use super::{DialectValue, Entity, builtin};
+use crate::interface::Implementation;
 use crate::{
     Attribute, AttributeKind, Bindings, ConstraintTree, FloatFormat, Parser, Result, Type, TypeKind,
 };
@@ -48,6 +50,7 @@ pub struct EntityInfo {
     pub parameters: &'static [ParameterField],
     /// The spellings of an enum's cases.
     pub cases: &'static [&'static str],
+    pub interfaces: &'static [Implementation],
     pub origin: Origin,
 }
 
@@ -193,6 +196,12 @@ impl PartialEq for EntityBase {
 }
 
 impl Eq for EntityBase {}
+
+impl Hash for EntityBase {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.0, state);
+    }
+}
 
 impl fmt::Display for EntityBase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

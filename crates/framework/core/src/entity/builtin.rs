@@ -25,6 +25,7 @@ macro_rules! bases {
                 constraint: <$ty>::constraint,
             }),*],
             cases: &[],
+            interfaces: &[],
             origin: Origin::Builtin(|parameters| {
                 let &[$($field),*] = parameters else {
                     unreachable!("the parameters have been counted");
@@ -100,6 +101,7 @@ static FLOATS: LazyLock<Vec<EntityInfo>> = LazyLock::new(|| {
         format: "",
         parameters: &[],
         cases: &[],
+        interfaces: &[],
         origin: Origin::Float(*format),
     };
     FloatFormat::ALL.iter().map(base).collect()

@@ -48,6 +48,22 @@ impl Entity {
         self.as_type().map_or(self, Self::Type)
     }
 
+    /// The family that it belongs to.
+    pub fn base(self) -> EntityBase {
+        match self {
+            Self::Type(ty) => ty.base(),
+            Self::Attribute(attribute) => attribute.base(),
+        }
+    }
+
+    /// What tells it from the others of its [base](Self::base).
+    pub fn parameters(self) -> Vec<Attribute> {
+        match self {
+            Self::Type(ty) => ty.parameters(),
+            Self::Attribute(attribute) => attribute.parameters(),
+        }
+    }
+
     pub(crate) fn extent(self) -> Extent {
         match self {
             Self::Type(ty) => ty.extent(),

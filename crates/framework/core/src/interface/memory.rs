@@ -243,8 +243,7 @@ impl Footprint {
 impl Body {
     /// What `op` touches of `memref`, if it tells.
     pub fn footprint(&self, op: Op, memref: Value) -> Option<Footprint> {
-        self.interface::<dyn MemoryAccess>(op)?
-            .footprint(self, memref)
+        self.ask::<dyn MemoryAccess, _>(op, |access| access.footprint(self, memref))?
     }
 
     /// What `op` touches, if it is [only a load or a store](PlainAccess) of one element.

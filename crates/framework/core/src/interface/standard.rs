@@ -159,7 +159,9 @@ pub trait SlotAccess {
     fn access(&self, slot: Value) -> Option<SlotUse>;
 }
 
-/// How to build an unconditional branch to a block, with arguments. A dialect that has one provides
-/// this.
-#[derive(Clone, Copy)]
-pub struct JumpBuilder(pub fn(Block, &[Value]) -> NewOp);
+/// A dialect that has an unconditional branch. The inliner needs one for a callee of several blocks.
+#[interface]
+pub trait JumpBuilder {
+    /// A branch that passes `arguments` to `target`.
+    fn jump(&self, target: Block, arguments: &[Value]) -> NewOp;
+}

@@ -6,9 +6,9 @@ use std::borrow::Cow;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU32;
 
 use crate::interface::Implementation;
+use crate::lazy_index::LazyIndex;
 use crate::text::{Format, OpParser, OpPrinter};
 use crate::{
     Attribute, Bindings, Body, ConstraintTree, Effect, EffectKind, Entity, Folder, Folds, NewOp,
@@ -58,8 +58,8 @@ pub struct OpInfo {
     pub loaded: Option<&'static LoadedOp>,
     /// See [`OpInfo::trees_with_variables`]. A constant cannot have a destructor.
     pub trees: ManuallyDrop<OnceLock<Option<FieldTrees>>>,
-    /// See [`OpKind::index`]; 0 until it is first asked for.
-    pub index: AtomicU32,
+    /// See [`OpKind::index`].
+    pub index: LazyIndex,
 }
 
 impl OpInfo {
@@ -94,7 +94,7 @@ impl OpInfo {
             interfaces: &[],
             loaded: None,
             trees: ManuallyDrop::new(OnceLock::new()),
-            index: AtomicU32::new(0),
+            index: LazyIndex::undrawn(),
         }
     }
 

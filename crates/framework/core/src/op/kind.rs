@@ -3,13 +3,16 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::AtomicU32;
 
 use super::info::{Arity, OpInfo, Presence, PropertyField};
 use crate::intern::Interner;
 use crate::{Attribute, Ident};
 
 /// A fact about every op of a kind, declared as in `#[op(traits(Pure, Commutative))]`.
+///
+/// These are the traits that the framework itself acts on. Any crate can add others: an open trait
+/// is an [interface](macro@crate::interface) with no methods, and is listed in `traits(...)` too.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Trait {
@@ -61,16 +64,11 @@ pub enum Trait {
     NoRegionArguments,
     /// In its regions a value may be used before it is defined. Implies `SingleBlock`.
     GraphRegions,
-    /// Values defined directly in its regions count as symbols of affine maps.
-    AffineScope,
     /// Stack memory allocated in its regions is freed when control leaves them.
     AllocationScope,
     /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op
     /// outside.
     Predicating,
-    /// It applies affine maps to some of its operands, so it matters where in its `AffineScope`
-    /// those are defined.
-    AffineOperands,
     /// What it allocates lives until control leaves the nearest `AllocationScope`.
     StackAllocation,
     /// It looks only at the shape of its memref operands, so it neither touches their memory nor
@@ -195,17 +193,8 @@ impl OpKind {
     /// A small number for tables by kind. It differs from run to run, so it must not order output.
     #[inline]
     pub fn index(self) -> usize {
-        static NEXT: AtomicU32 = AtomicU32::new(1);
-        let mut index = self.0.index.load(Ordering::Relaxed);
-        if index == 0 {
-            let fresh = NEXT.fetch_add(1, Ordering::Relaxed);
-            let race =
-                self.0
-                    .index
-                    .compare_exchange(0, fresh, Ordering::Relaxed, Ordering::Relaxed);
-            index = race.err().unwrap_or(fresh);
-        }
-        index as usize
+        static DRAWN: AtomicU32 = AtomicU32::new(0);
+        self.0.index.get(&DRAWN)
     }
 }
 

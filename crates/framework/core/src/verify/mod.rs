@@ -240,13 +240,7 @@ impl<'a> Walker<'a, '_> {
             memos: self.memos,
         };
         kind.0.verify.map_or(Ok(()), |hook| hook(v))?;
-        for implementations in [kind.0.interfaces, body.context().attached(kind)] {
-            implementations
-                .iter()
-                .filter_map(|it| it.verify)
-                .try_for_each(|hook| hook(v))?;
-        }
-        Ok(())
+        body.context().interface_table().verify(kind, v)
     }
 
     fn operands(&self, v: &Verifier) -> Result {

@@ -194,6 +194,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 format: "`<` case `>`",
                 parameters: ::laminir::__private::EnumInfo::PARAMETERS,
                 cases: &[#(#cases),*],
+                interfaces: &[],
                 origin: ::laminir::__private::Origin::Derived {
                     parse: |parser| TABLE.parse_body(parser).map(::laminir::Entity::from),
                     build: |parameters| TABLE.build(parameters),

@@ -4,13 +4,14 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Result};
+use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Path, Result};
 
 use super::format::{self, Last};
 use super::names::check_full_name;
 use super::syntax::{self, Element};
 use crate::hygiene::quote;
-use crate::keys::{docs, for_each_key, set};
+use crate::interface::Holder;
+use crate::keys::{docs, extend, for_each_key, set};
 
 /// A field of the struct.
 pub struct Field {
@@ -72,6 +73,7 @@ struct Declaration<'a> {
     format: Vec<Element>,
     format_text: LitStr,
     verify: Option<Expr>,
+    implements: Vec<Path>,
 }
 
 impl<'a> Declaration<'a> {
@@ -105,13 +107,15 @@ impl<'a> Declaration<'a> {
         let mut name = None;
         let mut format = None;
         let mut verify = None;
+        let mut implements = Vec::new();
         for_each_key(
             &input.attrs,
             helper,
-            &["name", "format", "verify"],
+            &["name", "format", "verify", "implements"],
             |key, meta| match key {
                 "name" => set(&mut name, &meta),
                 "format" => set(&mut format, &meta),
+                "implements" => extend(&mut implements, &meta),
                 _ => set(&mut verify, &meta),
             },
         )?;
@@ -138,6 +142,7 @@ impl<'a> Declaration<'a> {
             format,
             format_text,
             verify,
+            implements,
         })
     }
 
@@ -213,6 +218,8 @@ impl<'a> Declaration<'a> {
         let name = &self.name;
         let docs = docs(&self.input.attrs);
         let format = &self.format_text;
+        let interfaces = (self.implements.iter())
+            .map(|interface| Holder::Entity.implementation(&self.input.ident, interface));
         quote! {
             #(#tables)*
 
@@ -223,6 +230,7 @@ impl<'a> Declaration<'a> {
                 format: #format,
                 parameters: &[#(#parameters),*],
                 cases: &[],
+                interfaces: &[#(#interfaces),*],
                 origin: ::laminir::__private::Origin::Derived {
                     parse: |parser| __parse(parser).map(::laminir::Entity::from),
                     build: __build,
@@ -245,6 +253,8 @@ impl<'a> Declaration<'a> {
         let printed_tables = order.iter().map(|&at| tables[at]);
         let statics = self.statics(&handle);
         let constructors = self.constructors(&handle);
+        let implementor =
+            Holder::Entity.implementor(ident, quote!(Base(::laminir::EntityBase(&__INFO))));
         let printer = format::printer(&self.format, &mut Last::Word, &self.fields);
         quote! {
             const _: () = {
@@ -252,6 +262,18 @@ impl<'a> Declaration<'a> {
 
                 #statics
                 #constructors
+                #implementor
+
+                impl ::laminir::__private::EntityClass for #ident {
+                    const SORT: ::laminir::Sort = ::laminir::Sort::#handle;
+
+                    fn of(entity: ::laminir::Entity) -> Option<&'static Self> {
+                        match entity {
+                            ::laminir::Entity::#handle(handle) => handle.get(),
+                            _ => None,
+                        }
+                    }
+                }
 
                 impl ::laminir::__private::DeclaredEntity<::laminir::#handle> for #ident {
                     const PARAMETERS: usize = #count;

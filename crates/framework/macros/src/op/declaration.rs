@@ -9,8 +9,9 @@ use syn::{
 
 use super::family::Member;
 use crate::keys::{extend, for_each_key, set};
-use crate::suggest::unknown;
+use crate::suggest::{slip_for, unknown};
 
+/// The cases of `Trait`. Any other name in `traits(...)` is that of an open trait.
 const TRAITS: &[&str] = &[
     "Pure",
     "NoEffects",
@@ -34,10 +35,8 @@ const TRAITS: &[&str] = &[
     "SingleBlock",
     "NoRegionArguments",
     "GraphRegions",
-    "AffineScope",
     "AllocationScope",
     "Predicating",
-    "AffineOperands",
     "StackAllocation",
     "ShapeQuery",
     "Prints",
@@ -233,6 +232,8 @@ pub struct Declaration {
     pub format: Option<LitStr>,
     pub has_syntax: bool,
     pub traits: Vec<Ident>,
+    /// Interfaces with no methods, which the derive implements.
+    pub open_traits: Vec<Path>,
     pub parents: Vec<Path>,
     pub terminator: Option<Path>,
     pub default_dialect: Option<LitStr>,
@@ -276,7 +277,7 @@ impl Declaration {
         match key {
             "name" => set(&mut self.name, meta),
             "format" => set(&mut self.format, meta),
-            "traits" => extend(&mut self.traits, meta),
+            "traits" => self.read_traits(meta),
             "implements" => extend(&mut self.hooks.implements, meta),
             "parent" => extend(&mut self.parents, meta),
             "terminator" => set(&mut self.terminator, meta),
@@ -293,6 +294,27 @@ impl Declaration {
                 Ok(())
             }
         }
+    }
+
+    fn read_traits(&mut self, meta: &ParseNestedMeta) -> Result<()> {
+        let mut paths = Vec::<Path>::new();
+        extend(&mut paths, meta)?;
+        for path in paths {
+            match path.get_ident() {
+                Some(name) if TRAITS.iter().any(|known| name == known) => {
+                    self.traits.push(name.clone());
+                }
+                Some(name) if let Some(meant) = slip_for(&name.to_string(), TRAITS) => {
+                    let message = format!(
+                        "unknown trait `{name}`; did you mean `{meant}`? \
+                         For an open trait of this name, write `self::{name}`"
+                    );
+                    return Err(Error::new(name.span(), message));
+                }
+                _ => self.open_traits.push(path),
+            }
+        }
+        Ok(())
     }
 
     fn number_fields(&mut self, input: &DeriveInput) -> Result<()> {
@@ -328,13 +350,6 @@ impl Declaration {
                 ));
             }
             Some(_) => {}
-        }
-        if let Some(marker) = self
-            .traits
-            .iter()
-            .find(|marker| !TRAITS.iter().any(|known| *marker == known))
-        {
-            return Err(unknown(marker.span(), "trait", &marker.to_string(), TRAITS));
         }
         if let (Some(format), true) = (&self.format, self.has_syntax) {
             return Err(Error::new(

@@ -12,11 +12,11 @@ mod variables;
 
 use declaration::{Arity, Declaration, Field, Hooks, Role};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote_spanned};
-use syn::spanned::Spanned;
+use quote::ToTokens;
 use syn::{DeriveInput, Expr, Ident, Path, Result};
 
 use crate::hygiene::quote;
+use crate::interface::Holder;
 use crate::spelling::spelling;
 
 pub fn expand(input: DeriveInput) -> Result<TokenStream> {
@@ -52,6 +52,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
     let Declaration {
         name,
         traits,
+        open_traits,
         parents,
         ..
     } = op;
@@ -63,9 +64,9 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
     let terminator = op.terminator.iter();
     let default_dialect = op.default_dialect.iter();
     let implemented = implemented(class, op);
-    let interfaces = implemented.iter().map(
-        |(view, path)| quote_spanned!(path.span()=> __p::Implementation::new::<#view, dyn #path>()),
-    );
+    let interfaces = implemented
+        .iter()
+        .map(|(view, path)| Holder::Op.implementation(view, path));
     let computes = op.computes.iter().map(spelling);
     let arithmetic = op
         .computes
@@ -125,6 +126,8 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
                 #decode
             }
 
+            #(impl #open_traits for #class {})*
+
             #builder
             #keys
             #arithmetic
@@ -153,6 +156,7 @@ fn all_hooks<'a>(class: &'a Ident, op: &'a Declaration) -> Vec<(&'a Ident, &'a H
 /// Each interface of the op, with the struct that implements it.
 fn implemented<'a>(class: &'a Ident, op: &'a Declaration) -> Vec<(&'a Ident, Path)> {
     let mut implemented = Vec::new();
+    implemented.extend(op.open_traits.iter().map(|path| (class, path.clone())));
     for (view, hooks) in all_hooks(class, op) {
         implemented.extend(hooks.implements.iter().map(|path| (view, path.clone())));
     }

@@ -8,7 +8,7 @@
 //! ```
 
 use foldhash::HashMap;
-use laminir_analysis::AffineInputs;
+use laminir_analysis::{AffineInputs, AffineScope};
 use laminir_core::{
     Block, Body, Counter, InsertPoint, LoopBound, LoopLike, Op, Region, Result, Trait,
 };
@@ -35,15 +35,15 @@ impl Pass for LoopInvariantCodeMotion {
 
 /// Whether an op may mean something else, or be invalid, on the other side of the regions of `op`.
 pub(super) fn is_barrier(body: &Body, op: Op) -> bool {
-    [
+    let markers = [
         Trait::IsolatedFromAbove,
         Trait::Predicating,
-        Trait::AffineScope,
         Trait::GraphRegions,
         Trait::SymbolTable,
-    ]
-    .into_iter()
-    .any(|marker| body.kind(op).might_have(marker))
+    ];
+    let kind = body.kind(op);
+    markers.into_iter().any(|marker| kind.might_have(marker))
+        || body.implements::<dyn AffineScope>(op)
 }
 
 /// Whether the block of `op` is one where any op can go before it.

@@ -13,9 +13,8 @@
 //! turn, so each round looks at just those.
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{
-    Attribute, Block, Body, Branch, NamedAttribute, Op, Region, Trait, Type, Use, Value,
-};
+use laminir_analysis::{AffineOperands, AffineScope};
+use laminir_core::{Attribute, Block, Body, Branch, NamedAttribute, Op, Region, Type, Use, Value};
 
 use crate::Rewriter;
 
@@ -114,11 +113,11 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
         return None;
     }
     // A block argument is a symbol for affine ops only at the top of their scope.
-    let is_top_level = body.kind(body.block_owner(block)?).has(Trait::AffineScope);
+    let is_top_level = body.implements::<dyn AffineScope>(body.block_owner(block)?);
     let keeps_symbols = is_top_level
         || !body
             .ops(block)
-            .any(|op| body.kind(op).has(Trait::AffineOperands));
+            .any(|op| body.implements::<dyn AffineOperands>(op));
 
     let defined = body
         .arguments(block)

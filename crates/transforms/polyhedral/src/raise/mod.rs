@@ -24,7 +24,7 @@ use crate::{CallFacts, LoopAnalysis};
 /// Raises all the loops of a body. If it `tests_shapes`, a nest whose flat arrays may leave their
 /// shapes is guarded by a test of that, from which later passes can prove the shapes.
 pub(crate) fn raise(rw: &mut Rewriter, facts: &CallFacts, tests_shapes: bool) {
-    if !rw.kind(rw.root()).has(Trait::AffineScope) {
+    if !rw.implements::<dyn AffineScope>(rw.root()) {
         return;
     }
     branches::lift_loops(rw);

@@ -18,7 +18,7 @@ const MAX_TESTS: usize = 32;
 pub fn simplify(rw: &mut Rewriter, scope: Op) {
     let is_affine = |rw: &Rewriter, op: Op| {
         rw.contains(op)
-            && rw.kind(op).has(Trait::AffineOperands)
+            && rw.implements::<dyn AffineOperands>(op)
             && rw
                 .parent_region(op)
                 .is_some_and(|region| rw.is_ordered(region))

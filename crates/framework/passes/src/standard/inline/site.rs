@@ -1,6 +1,6 @@
 //! Whether one call can be inlined, and doing so.
 
-use laminir_analysis::{AffineInputs, Loops};
+use laminir_analysis::{AffineInputs, AffineScope, Loops};
 use laminir_core::{
     Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, JumpBuilder, Mapping,
     Op, Region, Trait, Type, Value,
@@ -145,13 +145,17 @@ impl Site {
             let owner = body
                 .defining_block(arguments[position])
                 .and_then(|block| body.block_owner(block));
-            owner.is_some_and(|owner| body.kind(owner).has(Trait::AffineScope))
+            owner.is_some_and(|owner| body.implements::<dyn AffineScope>(owner))
                 || body.constant(arguments[position]).is_some()
         };
         let is_too_deep = |op| nesting::is_too_deep_at(code.body, op, self.depth);
         let can_branch = || {
             !body.kind(around).has(Trait::SingleBlock)
-                && body.context().provided::<JumpBuilder>().next().is_some()
+                && body
+                    .context()
+                    .dialects_with::<dyn JumpBuilder>()
+                    .next()
+                    .is_some()
         };
         if body.attribute(self.call, "no_inline").is_some() {
             Err("the call is marked 'no_inline'")
@@ -189,9 +193,9 @@ impl Site {
         let results = if code.is_straight() {
             rw.splice_block(entry, InsertPoint::Before(self.call), &arguments)
         } else {
-            let &JumpBuilder(jump) = rw
+            let dialect = rw
                 .context()
-                .provided::<JumpBuilder>()
+                .dialects_with::<dyn JumpBuilder>()
                 .next()
                 .expect("the site was checked");
             let (head, tail) = rw.split_block(InsertPoint::Before(self.call));
@@ -202,7 +206,7 @@ impl Site {
                 .collect();
             for end in rw.region_exits(copy).collect::<Vec<_>>() {
                 rw.focus(end);
-                rw.replace(end, jump(tail, rw.operands(end)));
+                rw.replace(end, dialect.jump(tail, rw.operands(end)));
             }
             rw.inline_block(entry, InsertPoint::End(head), &arguments);
             rw.move_blocks(

@@ -1,8 +1,21 @@
-//! The values whose place in an affine scope matters.
+//! The rule that a pass must keep when it moves code among affine ops: a value may be a symbol of
+//! an affine map only because of where it is defined.
 
-use laminir_core::{Body, Op, Table, Trait, Type, Value};
+use laminir_core::{Body, Module, Op, Table, Trait, Type, Value, interface};
 
-/// The `index` values that ops with [`Trait::AffineOperands`] may rely on to be dimensions or
+/// An open trait: values defined directly in the op's regions count as symbols of affine maps.
+#[interface]
+pub trait AffineScope {}
+
+/// The `affine` dialect attaches this.
+impl AffineScope for Module {}
+
+/// An open trait: the op applies affine maps to some of its operands, so it matters where in its
+/// [`AffineScope`] those are defined.
+#[interface]
+pub trait AffineOperands {}
+
+/// The `index` values that ops with [`AffineOperands`] may rely on to be dimensions or
 /// symbols. A value that is defined directly in an affine scope is a symbol for that reason, and
 /// may stop being one elsewhere.
 pub struct AffineInputs(Table<Value, bool>);
@@ -13,7 +26,7 @@ impl AffineInputs {
         let mut found = Table::<Value, bool>::default();
         let users = body
             .walk(body.root())
-            .filter(|&op| body.kind(op).has(Trait::AffineOperands));
+            .filter(|&op| body.implements::<dyn AffineOperands>(op));
         let mut pending: Vec<Value> = users.flat_map(|op| body.operands(op)).copied().collect();
         pending.retain(|&value| body.type_of(value) == Type::INDEX);
         while let Some(value) = pending.pop() {
@@ -35,7 +48,7 @@ impl AffineInputs {
     /// Whether `op` is directly in an affine scope.
     pub fn is_top_level(body: &Body, op: Op) -> bool {
         body.parent_op(op)
-            .is_some_and(|parent| body.kind(parent).has(Trait::AffineScope))
+            .is_some_and(|parent| body.implements::<dyn AffineScope>(parent))
     }
 
     /// Whether the results of `op` can do the same for affine ops wherever it is, if its operands
