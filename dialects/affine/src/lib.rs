@@ -33,18 +33,7 @@ pub use roles::is_symbol;
     laminir_scf::ScfDialect
 ))]
 #[dialect(requires(laminir_vector::VectorDialect))]
-#[dialect(ops(
-    Apply,
-    Min,
-    Max,
-    LinearizeIndex,
-    DelinearizeIndex,
-    For,
-    If,
-    Parallel,
-    Yield
-))]
+#[dialect(ops(MapOp, LinearizeIndex, DelinearizeIndex, For, If, Parallel, Yield))]
 #[dialect(ops(Load, Store, VectorLoad, VectorStore, Prefetch, DmaStart, DmaWait))]
-#[dialect(setup = bounded::attach)]
 #[dialect(setup = ContextBuilder::attach::<Module, dyn AffineScope>)]
 pub struct AffineDialect;

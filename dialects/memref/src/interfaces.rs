@@ -3,20 +3,7 @@
 use laminir::interpreter::GlobalBuffer;
 use laminir::prelude::*;
 
-use crate::{Alloca, AtomicRmw, Dim, Global, Load, Prefetch, Store};
-
-pub(crate) fn attach(context: ContextBuilder) -> ContextBuilder {
-    (context
-        .attach::<Alloca, dyn MemorySlot>()
-        .attach::<Dim, dyn RangeRule>())
-    .attach::<Global, dyn GlobalBuffer>()
-    .attach::<Load, dyn SlotAccess>()
-    .attach::<Store, dyn SlotAccess>()
-    .attach::<Load, dyn IndexedAccess>()
-    .attach::<Store, dyn IndexedAccess>()
-    .attach::<Prefetch, dyn IndexedAccess>()
-    .attach::<AtomicRmw, dyn IndexedAccess>()
-}
+use crate::{Alloca, AtomicRmw, Dim, Global, IndexedAccess, Load, Prefetch, Store};
 
 impl GlobalBuffer for Global {
     fn mutable_type(&self) -> Option<Type> {
@@ -69,38 +56,26 @@ impl RangeRule for Dim {
     }
 }
 
-/// An op that reaches into a memref at some indices, and could as well reach into what that is a
-/// view of.
-#[interface]
-pub trait IndexedAccess {
-    /// The memref and the indices.
-    fn place(&self) -> (Value, &[Value]);
-
-    /// The same access at `indices` of `memref`. Entry `i` of `steps` is the dimension of `memref`
-    /// where one step is one step along dimension `i` of the old memref, if there is such a
-    /// dimension.
-    fn redirect(
-        &self,
-        body: &Body,
-        op: Op,
-        memref: Value,
-        indices: &[Value],
-        steps: &[Option<usize>],
-    ) -> Option<NewOp>;
+impl IndexedAccess for Load {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.memref, &self.indices)
+    }
 }
 
-macro_rules! element_accesses {
-    ($($name:ident)*) => {$(
-        impl IndexedAccess for $name {
-            fn place(&self) -> (Value, &[Value]) {
-                (self.memref, &self.indices)
-            }
-
-            fn redirect(&self, body: &Body, op: Op, memref: Value, indices: &[Value], _: &[Option<usize>]) -> Option<NewOp> {
-                Some(body.copy_of(&body.cast::<Self>(op)?).with(Self::MEMREF, memref).with(Self::INDICES, indices).untyped())
-            }
-        }
-    )*};
+impl IndexedAccess for Store {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.memref, &self.indices)
+    }
 }
 
-element_accesses!(Load Store Prefetch AtomicRmw);
+impl IndexedAccess for Prefetch {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.memref, &self.indices)
+    }
+}
+
+impl IndexedAccess for AtomicRmw {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.memref, &self.indices)
+    }
+}

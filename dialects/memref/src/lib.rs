@@ -2,13 +2,14 @@
 
 extern crate laminir_framework as laminir;
 
+mod indexed;
 mod interfaces;
 mod layout;
 mod ops;
 mod patterns;
 mod semantics;
 
-pub use interfaces::IndexedAccess;
+pub use indexed::IndexedAccess;
 use laminir::prelude::*;
 pub use ops::*;
 pub use patterns::merge_subviews;
@@ -24,8 +25,7 @@ pub use semantics::run_transfer;
     patterns(CANONICALIZE)
 )]
 #[dialect(ops(
-    Alloc,
-    Alloca,
+    Allocation,
     Realloc,
     Dealloc,
     AllocaScope,
@@ -55,5 +55,4 @@ pub use semantics::run_transfer;
     CollapseShape
 ))]
 #[dialect(ops(Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointer))]
-#[dialect(setup = interfaces::attach)]
 pub struct MemRefDialect;

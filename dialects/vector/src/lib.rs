@@ -3,7 +3,7 @@
 extern crate laminir_framework as laminir;
 
 mod attributes;
-mod indexed;
+mod lane_access;
 mod layout;
 mod movement;
 mod ops;
@@ -14,6 +14,7 @@ mod shape;
 
 pub use attributes::*;
 use laminir::prelude::*;
+pub use lane_access::{LaneAccess, Lanes, Placement};
 pub use ops::*;
 pub use passes::{FixScale, Legalize, LowerShift, REPLACE_SHIFT, ReplaceShift};
 pub use patterns::CANONICALIZE;
@@ -51,18 +52,8 @@ pub use patterns::CANONICALIZE;
     ScalableExtract,
     ScalableInsert
 ))]
-#[dialect(ops(Shuffle, Interleave, Deinterleave, Transpose, Shift, Rotate))]
+#[dialect(ops(Shuffle, Interleave, Deinterleave, Transpose, LaneMove))]
 #[dialect(ops(Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan))]
 #[dialect(ops(ConstantMask, CreateMask, Mask, Yield, TransferRead, TransferWrite))]
-#[dialect(ops(
-    Load,
-    Store,
-    MaskedLoad,
-    MaskedStore,
-    ExpandLoad,
-    CompressStore,
-    Gather,
-    Scatter
-))]
-#[dialect(setup = indexed::attach)]
+#[dialect(ops(Load, Store, SelectedLoad, SelectedStore, Gather, Scatter))]
 pub struct VectorDialect;

@@ -1,6 +1,7 @@
-//! The loop passes on a dialect that they have never heard of, through its interfaces alone.
+//! The loop and vector passes on a dialect that they have never heard of, through its interfaces alone.
 
 use laminir::prelude::*;
+use laminir::vector::{LaneAccess, Lanes, Placement, Predicate, Rows};
 
 use crate::optimized;
 
@@ -95,8 +96,37 @@ impl RegionFlow for Times {
 #[op(name = "grid.next", format = "attr-dict", traits(Pure, ReturnLike))]
 struct Next {}
 
+/// Reads the cells that `mask` selects of a patch, and takes the others from `rest`.
+#[derive(Op)]
+#[op(name = "grid.peek", implements(LaneAccess, Semantics))]
+#[op(format = "$mask `of` $grid `[` $corner `]` `else` $rest attr-dict
+               `:` type($mask) `,` type($grid) `,` type($rest)")]
+struct Peek {
+    mask: Operand<Predicate>,
+    rest: Operand<Rows>,
+    #[op(reads)]
+    grid: Operand<RankedMemRef>,
+    corner: Vec<Operand<Index>>,
+    #[op(ty = rest)]
+    patch: Output<Rows>,
+}
+
+impl LaneAccess for Peek {
+    fn lanes(&self) -> Lanes<'_> {
+        Lanes::read(self.grid, &self.corner, self.patch)
+            .selected(self.mask, Placement::InPlace)
+            .over(self.rest)
+    }
+}
+
+impl Semantics for Peek {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        self.lanes().decode(d)
+    }
+}
+
 #[derive(Dialect)]
-#[dialect(name = "grid", ops(Flip, Get, Times, Next))]
+#[dialect(name = "grid", ops(Flip, Get, Peek, Times, Next))]
 struct GridDialect;
 
 /// A program in which `%target[i][j] = %A[j][i] + 1`, through a flipped view of
@@ -140,13 +170,14 @@ fn program(target: &str) -> String {
     )
 }
 
+fn context() -> Context {
+    let driver = laminir::Driver::standard().dialect(GridDialect);
+    driver.context().threads(1).build()
+}
+
 /// The text of the kernel after `passes`, and what the program then prints.
 fn after(target: &str, passes: &str) -> (String, String) {
-    let context = laminir::Driver::standard()
-        .dialect(GridDialect)
-        .context()
-        .threads(1)
-        .build();
+    let context = context();
     let module = optimized(&context, &program(target), passes);
     let kernel = module.nested(module.nested_ops()[0]).unwrap().to_string();
     (kernel, Interpreter::default().output_of(&module).unwrap())
@@ -184,4 +215,30 @@ fn a_dependence_through_the_view_is_seen() {
         "{kernel}"
     );
     assert_eq!(output, "( ( 1, 101 ), ( 102, 102 ) )\n");
+}
+
+#[test]
+fn a_masked_read_runs_and_is_lowered_by_rows() {
+    let text = "memref.global @cells : memref<2x3xi32> = dense<[[1, 2, 3], [4, 5, 6]]>
+        func.func @main() {
+          %grid = memref.get_global @cells : memref<2x3xi32>
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %mask = arith.constant dense<[[true, false], [false, true]]> : vector<2x2xi1>
+          %rest = arith.constant dense<9> : vector<2x2xi32>
+          %patch = grid.peek %mask of %grid[%zero, %one] else %rest
+            : vector<2x2xi1>, memref<2x3xi32>, vector<2x2xi32>
+          vector.print %patch : vector<2x2xi32>
+          return
+        }";
+    let context = context();
+    let written = context.parse("test", text).unwrap();
+    let lowered = optimized(&context, text, "vector-legalize");
+    for module in [&written, &lowered] {
+        let output = Interpreter::default().output_of(module).unwrap();
+        assert_eq!(output, "( ( 2, 9 ), ( 9, 6 ) )\n");
+    }
+    let lowered = lowered.to_string();
+    assert!(!lowered.contains("grid.peek"), "{lowered}");
+    assert_eq!(lowered.matches("vector.maskedload").count(), 2, "{lowered}");
 }

@@ -16,21 +16,21 @@ use crate::roles::{Role, Roles, misuse};
         name = "affine.apply",
         verify = verify_apply,
         fold = |op, f| fold(op.map, &op.operands, |only, _| only, f),
-        implements(Semantics),
+        implements(Semantics, RangeRule),
     ),
     /// The least of a map's results.
     Min(
         name = "affine.min",
         verify = |op, v| verify_choice(op.map, &op.operands, v),
         fold = |op, f| fold(op.map, &op.operands, i64::min, f),
-        implements(Semantics),
+        implements(Semantics, RangeRule),
     ),
     /// The greatest of a map's results.
     Max(
         name = "affine.max",
         verify = |op, v| verify_choice(op.map, &op.operands, v),
         fold = |op, f| fold(op.map, &op.operands, i64::max, f),
-        implements(Semantics),
+        implements(Semantics, RangeRule),
     ),
 ))]
 pub struct MapOp {

@@ -8,7 +8,7 @@ use laminir::prelude::*;
 #[op(
     format = "$index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($digits)"
 )]
-#[op(verify = verify_delinearize, fold = fold_delinearize, implements(Semantics))]
+#[op(verify = verify_delinearize, fold = fold_delinearize, implements(Semantics, RangeRule))]
 pub struct DelinearizeIndex {
     /// What is split.
     pub index: Operand<Index>,

@@ -5,6 +5,7 @@ use laminir_memref::PrefetchHint;
 
 use super::syntax::Subscripts;
 use super::verify_input_count;
+use crate::applied::Applied;
 use crate::roles::verify_roles;
 
 /// A place in a memref: `%memref[%i + 1, symbol(%n)]`.
@@ -26,6 +27,27 @@ impl<'a> Access<'a> {
             map,
             operands,
         }
+    }
+
+    /// Makes `op`, whose last operands are those of this access, reach `memref` at `subscripts`.
+    /// `None` if it does already.
+    pub(crate) fn redirect(
+        self,
+        op: Op,
+        memref: Value,
+        subscripts: Applied,
+        rw: &mut Rewriter,
+    ) -> Option<()> {
+        if self == Access::new(memref, &subscripts.map, &subscripts.operands) {
+            return None;
+        }
+        let old = rw.operands(op);
+        let stored = &old[..old.len() - self.operands.len() - 1];
+        let changed = rw
+            .blueprint(op)
+            .with_operands(&[stored, &[memref], &subscripts.operands].concat())
+            .with_attributes(&[("map".into(), subscripts.map.into())]);
+        rw.update(op, changed)
     }
 
     fn element(self) -> Footprint {

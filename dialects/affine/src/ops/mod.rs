@@ -15,7 +15,7 @@ pub use index::{DelinearizeIndex, Disjoint, LinearizeIndex};
 use laminir::prelude::*;
 pub use loops::{For, If, Yield};
 pub use memory::{Access, Load, Prefetch, Store, VectorLoad, VectorStore};
-pub use parallel::{Groups, Parallel, Reductions, Steps, can_reduce};
+pub use parallel::{Groups, Parallel, can_reduce};
 
 fn verify_input_count(v: &Verifier, what: &str, inputs: u32, operands: &[Value]) -> Result {
     let count = operands.len();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use laminir::prelude::*;
 use laminir_arith::AtomicKind;
+use laminir_vector::ArrayOf;
 
 use super::loops::verify_bound;
 use super::{Yield, is_total};
@@ -19,7 +20,7 @@ use crate::applied::Inputs;
 #[op(verify = verify, speculatable = is_sure_to_end, implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// For each result, how the values that the iterations yield are combined.
-    pub reductions: Prop<Reductions>,
+    pub reductions: Prop<ArrayOf<AtomicKind>>,
     /// The lower bounds of all the loops. Each starts at the greatest of its own.
     #[op(name = "lowerBoundsMap")]
     pub lower_map: Prop<AffineMap>,
@@ -33,7 +34,7 @@ pub struct Parallel {
     #[op(name = "upperBoundsGroups")]
     pub upper_groups: Prop<Groups>,
     /// The step of each loop.
-    pub steps: Prop<Steps>,
+    pub steps: Prop<ArrayOf<i64>>,
     /// The inputs of the lower map, then those of the upper one.
     pub operands: Vec<Operand<Index>>,
     /// The combined values.
@@ -64,37 +65,6 @@ fn split(map: &AffineMap, groups: &[usize]) -> impl Iterator<Item = AffineMap> {
         *end += size;
         Some(map.slice(*end - size..*end))
     })
-}
-
-/// An array of [`AtomicKind`]s.
-pub struct Reductions;
-
-/// An array of `i64`s.
-pub struct Steps;
-
-macro_rules! array_properties {
-    ($($class:ident $element:ident $words:literal;)*) => {$(
-        impl Property for $class {
-            type Value<'a> = Vec<$element>;
-
-            fn describe() -> String {
-                $words.to_owned()
-            }
-
-            fn decode(attribute: Attribute) -> Option<Vec<$element>> {
-                attribute.as_array()?.iter().copied().map(<$element as Property>::decode).collect()
-            }
-
-            fn encode(elements: Vec<$element>) -> Attribute {
-                Attribute::array(elements.into_iter().map(<$element as Property>::encode))
-            }
-        }
-    )*};
-}
-
-array_properties! {
-    Reductions AtomicKind "an array of kinds of reduction";
-    Steps i64 "an array of i64";
 }
 
 /// Counts, as a dense tensor of `i32`.
@@ -276,7 +246,7 @@ struct NestSteps;
 impl NestSteps {
     fn parse(p: &mut OpParser, counters: &[Argument]) -> Result<Attribute> {
         if !p.eat("step") {
-            return Ok(Steps::encode(vec![1; counters.len()]));
+            return Ok(ArrayOf::<i64>::encode(vec![1; counters.len()]));
         }
         let steps = p.list("(", ")", |p| {
             let location = p.location();
@@ -284,7 +254,7 @@ impl NestSteps {
             map.as_constant()
                 .ok_or_else(|| Diagnostic::error(location, "a step must be a constant"))
         })?;
-        Ok(Steps::encode(steps))
+        Ok(ArrayOf::<i64>::encode(steps))
     }
 
     fn print(p: &mut OpPrinter, steps: Vec<i64>, _: &[Value]) {
@@ -307,7 +277,7 @@ impl ReductionKinds {
                 kind.map_err(|message: String| Diagnostic::error(location, message))
             })?;
         }
-        Ok(Reductions::encode(kinds))
+        Ok(ArrayOf::<AtomicKind>::encode(kinds))
     }
 
     fn print(p: &mut OpPrinter, kinds: Vec<AtomicKind>) {

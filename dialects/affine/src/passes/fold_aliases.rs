@@ -12,7 +12,7 @@ use laminir_memref::{
 
 use crate::applied::Inputs;
 use crate::roles::{Role, Roles};
-use crate::{Apply, Load, Store, expand_map};
+use crate::{Access, Apply, Load, Store, expand_map};
 
 /// Makes accesses through slices, reshapes and transposes reach the source directly.
 pub struct FoldMemRefAliasOps(Greedy);
@@ -190,25 +190,31 @@ fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
     )
 }
 
-macro_rules! affine_accesses {
-    ($($name:ident $op:ident;)*) => {$(
-        fn $name(op: &View<$op>, rw: &mut Rewriter) -> Option<()> {
-            let alias = Alias::of(op.memref, rw).filter(|alias| alias.indices.iter().all(AffineExpr::is_pure_affine))?;
-            let mut inputs = Inputs::default();
-            let dims = inputs.import(op.map, &op.operands);
-            let leaf = |parameter: &Parameter| {
-                let &Parameter::Value(value) = parameter else { return None };
-                let role = Roles::nearby(rw, op.id, value).filter(|&role| role != Role::Opaque)?;
-                Some(inputs.leaf(value, role == Role::Symbol))
-            };
-            let symbols: Vec<AffineExpr> = alias.parameters.iter().map(leaf).collect::<Option<_>>()?;
-            let new = inputs.finish(alias.indices.iter().map(|index| index.replace(&dims, &symbols)));
-            rw.update(op, rw.copy_of(op).with($op::MEMREF, alias.source).with($op::MAP, &new.map).with($op::OPERANDS, &new.operands))
-        }
-    )*};
+fn load_from_source(op: &View<Load>, rw: &mut Rewriter) -> Option<()> {
+    subscript_source(op.id, op.access(), rw)
 }
 
-affine_accesses! {
-    load_from_source Load;
-    store_to_source Store;
+fn store_to_source(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
+    subscript_source(op.id, op.access(), rw)
+}
+
+/// Composes the subscripts of an affine access with those of its view, if they stay affine.
+fn subscript_source(op: Op, access: Access, rw: &mut Rewriter) -> Option<()> {
+    let alias = Alias::of(access.memref, rw)?;
+    require(alias.indices.iter().all(AffineExpr::is_pure_affine))?;
+
+    let mut inputs = Inputs::default();
+    let dims = inputs.import(access.map, access.operands);
+    let mut symbols = Vec::new();
+    for parameter in &alias.parameters {
+        let &Parameter::Value(value) = parameter else {
+            return None;
+        };
+        let role = Roles::nearby(rw, op, value).filter(|&role| role != Role::Opaque)?;
+        symbols.push(inputs.leaf(value, role == Role::Symbol));
+    }
+
+    let composed = |index: &AffineExpr| index.replace(&dims, &symbols);
+    let subscripts = inputs.finish(alias.indices.iter().map(composed));
+    access.redirect(op, alias.source, subscripts, rw)
 }

@@ -28,21 +28,29 @@ fn simplified_access(access: Access, user: Op, body: &Body) -> (Value, Applied) 
     (memref, simplified(body, user, access.map, access.operands))
 }
 
-macro_rules! access_patterns {
-    ($($name:ident $op:ident;)*) => {$(
-        pub(super) fn $name(op: &View<$op>, rw: &mut Rewriter) -> Option<()> {
-            let (memref, Applied { map, operands }) = simplified_access(op.access(), op.id, rw);
-            rw.update(op, rw.copy_of(op).with($op::MEMREF, memref).with($op::MAP, &map).with($op::OPERANDS, &operands))
-        }
-    )*};
+fn simplify_access(op: Op, access: Access, rw: &mut Rewriter) -> Option<()> {
+    let (memref, subscripts) = simplified_access(access, op, rw);
+    access.redirect(op, memref, subscripts, rw)
 }
 
-access_patterns! {
-    simplify_load Load;
-    simplify_store Store;
-    simplify_vector_load VectorLoad;
-    simplify_vector_store VectorStore;
-    simplify_prefetch Prefetch;
+pub(super) fn simplify_load(op: &View<Load>, rw: &mut Rewriter) -> Option<()> {
+    simplify_access(op.id, op.access(), rw)
+}
+
+pub(super) fn simplify_store(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
+    simplify_access(op.id, op.access(), rw)
+}
+
+pub(super) fn simplify_vector_load(op: &View<VectorLoad>, rw: &mut Rewriter) -> Option<()> {
+    simplify_access(op.id, op.access(), rw)
+}
+
+pub(super) fn simplify_vector_store(op: &View<VectorStore>, rw: &mut Rewriter) -> Option<()> {
+    simplify_access(op.id, op.access(), rw)
+}
+
+pub(super) fn simplify_prefetch(op: &View<Prefetch>, rw: &mut Rewriter) -> Option<()> {
+    simplify_access(op.id, op.access(), rw)
 }
 
 fn simplify_dma_start(op: &View<DmaStart>, rw: &mut Rewriter) -> Option<()> {

@@ -16,26 +16,28 @@ use crate::{Apply, expand_map};
 ///
 /// This also mends an `affine.apply` that has been given a dimension for a symbol.
 pub fn simplify_maps(op: Op, rw: &mut Rewriter) -> Option<()> {
-    macro_rules! first_of {
-        ($($pattern:path),*) => {
-            None$(.or_else(|| $pattern(&rw.cast(op)?, rw)))*
-        };
-    }
     rw.focus(op);
-    first_of!(
-        maps::simplify_apply,
-        expand_misused,
-        maps::simplify_min,
-        maps::simplify_max,
-        memory::simplify_load,
-        memory::simplify_store,
-        memory::simplify_vector_load,
-        memory::simplify_vector_store,
-        memory::simplify_prefetch,
-        control::simplify_bounds,
-        control::simplify_parallel_bounds,
-        control::simplify_condition
-    )
+    attempt(maps::simplify_apply, op, rw)
+        .or_else(|| attempt(expand_misused, op, rw))
+        .or_else(|| attempt(maps::simplify_min, op, rw))
+        .or_else(|| attempt(maps::simplify_max, op, rw))
+        .or_else(|| attempt(memory::simplify_load, op, rw))
+        .or_else(|| attempt(memory::simplify_store, op, rw))
+        .or_else(|| attempt(memory::simplify_vector_load, op, rw))
+        .or_else(|| attempt(memory::simplify_vector_store, op, rw))
+        .or_else(|| attempt(memory::simplify_prefetch, op, rw))
+        .or_else(|| attempt(control::simplify_bounds, op, rw))
+        .or_else(|| attempt(control::simplify_parallel_bounds, op, rw))
+        .or_else(|| attempt(control::simplify_condition, op, rw))
+}
+
+/// Tries `pattern` on `op`, if that is of its kind.
+fn attempt<T: OpFamily>(
+    pattern: impl FnOnce(&View<T>, &mut Rewriter) -> Option<()>,
+    op: Op,
+    rw: &mut Rewriter,
+) -> Option<()> {
+    pattern(&rw.cast(op)?, rw)
 }
 
 fn expand_misused(op: &View<Apply>, rw: &mut Rewriter) -> Option<()> {

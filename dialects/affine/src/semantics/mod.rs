@@ -8,23 +8,30 @@ use laminir::interpreter::{Poison, Subscript};
 use laminir::prelude::*;
 
 use crate::ops::Radix;
-use crate::{Apply, DelinearizeIndex, For, If, LinearizeIndex, Max, Min, Parallel};
+use crate::{Apply, DelinearizeIndex, For, If, LinearizeIndex, MapOp, Max, Min, Parallel};
 
-macro_rules! extremes {
-    ($($op:ident $choose:path;)*) => {$(
-        impl Semantics for $op {
-            fn decode(&self, d: &mut Decoder) -> Step {
-                let results = Formula::of_map(self.map, &self.operands, d);
-                d.result_from(move |m| Formula::extreme(&results, $choose, m).map(Datum::index))
-            }
-        }
-    )*};
+/// A step that gives the one of a map's results that `choose` picks.
+fn chosen_result(op: MapOp, choose: fn(i64, i64) -> i64, d: &mut Decoder) -> Step {
+    let results = Formula::of_map(op.map, &op.operands, d);
+    d.result_from(move |m| Formula::extreme(&results, choose, m).map(Datum::index))
 }
 
-extremes! {
-    Apply i64::min;
-    Min i64::min;
-    Max i64::max;
+impl Semantics for Apply {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        chosen_result(self.into(), |only, _| only, d)
+    }
+}
+
+impl Semantics for Min {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        chosen_result(self.into(), i64::min, d)
+    }
+}
+
+impl Semantics for Max {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        chosen_result(self.into(), i64::max, d)
+    }
 }
 
 /// A function that reads the radix of each digit. One that is left out is as large as can be.

@@ -4,6 +4,7 @@ use laminir::prelude::*;
 use laminir_arith::AtomicKind;
 
 use super::{Alignment, verify_indices};
+use crate::IndexedAccess;
 
 /// Reads an element.
 #[derive(Op)]
@@ -11,8 +12,8 @@ use super::{Alignment, verify_indices};
     name = "memref.load",
     format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
 )]
-#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
-#[op(implements(MemoryAccess))]
+#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v))]
+#[op(implements(Semantics, MemoryAccess, IndexedAccess, SlotAccess))]
 pub struct Load {
     /// The buffer.
     #[op(reads)]
@@ -43,8 +44,8 @@ impl MemoryAccess for Load {
     name = "memref.store",
     format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
 )]
-#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v), implements(Semantics))]
-#[op(implements(MemoryAccess))]
+#[op(verify = |op, v| verify_indices(op.memref, &op.indices, v))]
+#[op(implements(Semantics, MemoryAccess, IndexedAccess, SlotAccess))]
 pub struct Store {
     /// The element.
     #[op(ty = Type::element(memref))]
@@ -79,8 +80,8 @@ impl MemoryAccess for Store {
     name = "memref.copy",
     format = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
 )]
-#[op(traits(SameElementType, SameShape), implements(Semantics))]
-#[op(implements(MemoryAccess))]
+#[op(traits(SameElementType, SameShape))]
+#[op(implements(Semantics, MemoryAccess))]
 pub struct MemCopy {
     /// What is read.
     #[op(reads)]
@@ -98,10 +99,11 @@ impl MemoryAccess for MemCopy {
 
 /// A hint that an element will be needed soon.
 #[derive(Op)]
-#[op(name = "memref.prefetch", verify = verify_prefetch, implements(Semantics))]
+#[op(name = "memref.prefetch", verify = verify_prefetch)]
 #[op(
     format = "$memref `[` $indices `]` `,` custom<PrefetchHint>($is_write, $locality, $is_data) attr-dict `:` type($memref)"
 )]
+#[op(implements(Semantics, IndexedAccess))]
 pub struct Prefetch {
     /// The buffer. It counts as written, so that the hint is kept.
     #[op(writes)]
@@ -166,11 +168,11 @@ pub type Numbers = Of<RankedMemRef, Or<Signless, AnyFloat>>;
 
 /// Combines a value into an element, with no other access in between.
 #[derive(Op)]
-#[op(name = "memref.atomic_rmw", verify = verify_atomic, implements(Semantics))]
+#[op(name = "memref.atomic_rmw", verify = verify_atomic)]
 #[op(
     format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)"
 )]
-#[op(implements(MemoryAccess))]
+#[op(implements(Semantics, MemoryAccess, IndexedAccess))]
 pub struct AtomicRmw {
     /// How it is combined.
     pub kind: Prop<AtomicKind>,
@@ -208,8 +210,7 @@ fn verify_atomic(op: &View<AtomicRmw>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.generic_atomic_rmw", terminator = AtomicYield, verify = verify_generic_atomic)]
 #[op(format = "$memref `[` $indices `]` `:` type($memref) $body attr-dict")]
-#[op(implements(Semantics))]
-#[op(implements(MemoryAccess))]
+#[op(implements(Semantics, MemoryAccess))]
 pub struct GenericAtomicRmw {
     /// The buffer.
     #[op(reads, writes)]

@@ -4,45 +4,48 @@ use laminir::prelude::*;
 
 use super::*;
 
-macro_rules! allocations {
-    ($($(#[$meta:meta])* $name:ident $printed:literal;)*) => {$(
-        #[derive(Op)]
-        $(#[$meta])*
-        #[op(format = "`(` $sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)")]
-        pub struct $name {
-            /// The size of each dynamic dimension.
-            pub sizes: Vec<Operand<Index>>,
-            /// The symbols of the layout.
-            pub symbols: Vec<Operand<Index>>,
-            /// What its address is a multiple of.
-            pub alignment: Option<Prop<Alignment>>,
-            /// The buffer, not yet initialized.
-            #[op(allocates, name = $printed)]
-            pub memref: Output<RankedMemRef>,
-        }
-    )*};
-}
-
-allocations! {
+/// The ops that make a buffer.
+#[derive(Op)]
+#[op(format = "`(` $sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)")]
+#[op(verify = verify_allocation)]
+#[op(members(
     /// A buffer on the heap.
-    #[op(name = "memref.alloc", verify = |op, v| verify_allocation(op.memref, &op.sizes, &op.symbols, v))]
-    #[op(implements(Semantics))]
-    Alloc "alloc";
+    Alloc(
+        name = "memref.alloc",
+        names = |op, namer| namer.name(op.memref, "alloc"),
+        implements(Semantics),
+    ),
     /// A buffer that is freed when control leaves the closest allocation scope, such as the
     /// function.
-    #[op(name = "memref.alloca", traits(StackAllocation), verify = verify_alloca, implements(Semantics))]
-    Alloca "alloca";
+    Alloca(
+        name = "memref.alloca",
+        names = |op, namer| namer.name(op.memref, "alloca"),
+        traits(StackAllocation),
+        verify = verify_alloca,
+        implements(Semantics, MemorySlot),
+    ),
+))]
+pub struct Allocation {
+    /// The size of each dynamic dimension.
+    pub sizes: Vec<Operand<Index>>,
+    /// The symbols of the layout.
+    pub symbols: Vec<Operand<Index>>,
+    /// What its address is a multiple of.
+    pub alignment: Option<Prop<Alignment>>,
+    /// The buffer, not yet initialized.
+    #[op(allocates)]
+    pub memref: Output<RankedMemRef>,
 }
 
-fn verify_allocation(buffer: Value, sizes: &[Value], symbols: &[Value], v: &Verifier) -> Result {
-    let needed = memref(buffer, v).layout_symbols();
+fn verify_allocation(op: &View<Allocation>, v: &Verifier) -> Result {
+    let needed = memref(op.memref, v).layout_symbols();
     ensure!(
         v,
-        symbols.len() == needed,
+        op.symbols.len() == needed,
         "needs {needed} symbols for its layout, but has {}",
-        symbols.len()
+        op.symbols.len()
     );
-    verify_dynamic_sizes(buffer, sizes, v)
+    verify_dynamic_sizes(op.memref, &op.sizes, v)
 }
 
 fn verify_alloca(op: &View<Alloca>, v: &Verifier) -> Result {
@@ -54,7 +57,7 @@ fn verify_alloca(op: &View<Alloca>, v: &Verifier) -> Result {
         has_scope,
         "must be inside a function or another allocation scope"
     );
-    verify_allocation(op.memref, &op.sizes, &op.symbols, v)
+    Ok(())
 }
 
 /// A buffer of another length with the same contents, as far as they fit. The old one is freed.

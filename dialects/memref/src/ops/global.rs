@@ -10,6 +10,7 @@ use super::Alignment;
 #[op(
     format = "($visibility^)? (`constant` $constant^)? $name `:` custom<Contents>($ty, $initial_value) attr-dict"
 )]
+#[op(implements(interpreter::GlobalBuffer))]
 pub struct Global {
     /// The symbol that it defines.
     #[op(name = "sym_name")]

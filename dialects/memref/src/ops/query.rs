@@ -15,7 +15,8 @@ constraint! {
     format = "attr-dict $source `,` $index `:` type($source)"
 )]
 #[op(traits(NoEffects, ShapeQuery))]
-#[op(speculatable = |op, body| op.dimension(body).is_some(), implements(Semantics))]
+#[op(speculatable = |op, body| op.dimension(body).is_some())]
+#[op(implements(Semantics, RangeRule))]
 pub struct Dim {
     /// The buffer.
     pub source: Operand<HasDimensions>,

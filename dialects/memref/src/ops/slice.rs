@@ -5,65 +5,110 @@ use laminir::prelude::*;
 use super::*;
 use crate::layout;
 
-macro_rules! strided_views {
-    ($($(#[$meta:meta])* $name:ident($source:ty => $result:ty) $printed:literal;)*) => {$(
-        #[derive(Op)]
-        $(#[$meta])*
-        #[op(traits(Pure), implements(ViewLike))]
-        pub struct $name {
-            /// The buffer.
-            pub source: Operand<$source>,
-            /// The values among the offsets.
-            pub offsets: Vec<Operand<Index>>,
-            /// The values among the sizes.
-            pub sizes: Vec<Operand<Index>>,
-            /// The values among the strides.
-            pub strides: Vec<Operand<Index>>,
-            /// The offsets.
-            pub static_offsets: Prop<[i64]>,
-            /// The sizes.
-            pub static_sizes: Prop<[i64]>,
-            /// The strides.
-            pub static_strides: Prop<[i64]>,
-            /// The view.
-            #[op(name = $printed)]
-            pub result: Output<$result>,
-        }
-
-        impl $name {
-            /// A view of type `ty` with these offsets, sizes and strides.
-            pub fn with_lists(source: Value, lists: [&[Mixed]; 3], ty: Type) -> NewOp<Self> {
-                let [offsets, sizes, strides] = lists.map(Mixed::split);
-                Self::new(source, &offsets.0, &sizes.0, &strides.0, &offsets.1, &sizes.1, &strides.1, ty)
-            }
-
-            fn stored_lists(&self) -> [(&[Value], &[i64]); 3] {
-                [(&self.offsets, self.static_offsets), (&self.sizes, self.static_sizes), (&self.strides, self.static_strides)]
-            }
-
-            /// The offsets, the sizes and the strides.
-            pub fn lists(&self) -> [Vec<Mixed>; 3] {
-                self.stored_lists().map(|(values, integers)| Mixed::join(values, integers))
-            }
-        }
-    )*};
+/// A slice of a buffer, counted in that buffer's own indices. It may drop dimensions of size 1.
+#[derive(Op)]
+#[op(name = "memref.subview", verify = verify_subview)]
+#[op(format = "$source `` custom<IndexList>($offsets, $static_offsets)
+               custom<IndexList>($sizes, $static_sizes) custom<IndexList>($strides, $static_strides)
+               attr-dict `:` type($source) `to` type($result)")]
+#[op(traits(Pure), implements(Semantics, ViewLike))]
+pub struct SubView {
+    /// The buffer.
+    pub source: Operand<Strided>,
+    /// The values among the offsets.
+    pub offsets: Vec<Operand<Index>>,
+    /// The values among the sizes.
+    pub sizes: Vec<Operand<Index>>,
+    /// The values among the strides.
+    pub strides: Vec<Operand<Index>>,
+    /// The offsets.
+    pub static_offsets: Prop<[i64]>,
+    /// The sizes.
+    pub static_sizes: Prop<[i64]>,
+    /// The strides.
+    pub static_strides: Prop<[i64]>,
+    /// The view.
+    #[op(name = "subview")]
+    pub result: Output<RankedMemRef>,
 }
 
-strided_views! {
-    /// A slice of a buffer, counted in that buffer's own indices. It may drop dimensions of size 1.
-    #[op(name = "memref.subview", verify = verify_subview, implements(Semantics))]
-    #[op(format = "$source `` custom<IndexList>($offsets, $static_offsets) custom<IndexList>($sizes, $static_sizes)
-                   custom<IndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)")]
-    SubView(Strided => RankedMemRef) "subview";
+impl SubView {
+    /// A view of type `ty` with these offsets, sizes and strides.
+    pub fn with_lists(source: Value, lists: [&[Mixed]; 3], ty: Type) -> NewOp<Self> {
+        let [offsets, sizes, strides] = lists.map(Mixed::split);
+        Self::new(
+            source, &offsets.0, &sizes.0, &strides.0, &offsets.1, &sizes.1, &strides.1, ty,
+        )
+    }
 
-    /// A view of the allocation behind a buffer, counted in elements from the start of that
-    /// allocation.
-    #[op(name = "memref.reinterpret_cast", verify = verify_reinterpret_cast, implements(Semantics))]
-    #[op(format = "$source `to` `offset` `` `:` custom<IndexList>($offsets, $static_offsets)
-                   `` `,` `sizes` `` `:` custom<IndexList>($sizes, $static_sizes)
-                   `` `,` `strides` `` `:` custom<IndexList>($strides, $static_strides)
-                   attr-dict `:` type($source) `to` type($result)")]
-    ReinterpretCast(AnyMemRef => Strided) "reinterpret_cast";
+    fn stored_lists(&self) -> [(&[Value], &[i64]); 3] {
+        [
+            (&self.offsets, self.static_offsets),
+            (&self.sizes, self.static_sizes),
+            (&self.strides, self.static_strides),
+        ]
+    }
+
+    /// The offsets, the sizes and the strides.
+    pub fn lists(&self) -> [Vec<Mixed>; 3] {
+        self.stored_lists()
+            .map(|(values, integers)| Mixed::join(values, integers))
+    }
+}
+
+/// A view of the allocation behind a buffer, counted in elements from the start of that
+/// allocation.
+#[derive(Op)]
+#[op(name = "memref.reinterpret_cast", verify = verify_reinterpret_cast)]
+#[op(
+    format = "$source `to` `offset` `` `:` custom<IndexList>($offsets, $static_offsets)
+               `` `,` `sizes` `` `:` custom<IndexList>($sizes, $static_sizes)
+               `` `,` `strides` `` `:` custom<IndexList>($strides, $static_strides)
+               attr-dict `:` type($source) `to` type($result)"
+)]
+#[op(traits(Pure), implements(Semantics, ViewLike))]
+pub struct ReinterpretCast {
+    /// The buffer.
+    pub source: Operand<AnyMemRef>,
+    /// The values among the offsets.
+    pub offsets: Vec<Operand<Index>>,
+    /// The values among the sizes.
+    pub sizes: Vec<Operand<Index>>,
+    /// The values among the strides.
+    pub strides: Vec<Operand<Index>>,
+    /// The offsets.
+    pub static_offsets: Prop<[i64]>,
+    /// The sizes.
+    pub static_sizes: Prop<[i64]>,
+    /// The strides.
+    pub static_strides: Prop<[i64]>,
+    /// The view.
+    #[op(name = "reinterpret_cast")]
+    pub result: Output<Strided>,
+}
+
+impl ReinterpretCast {
+    /// A view of type `ty` with these offsets, sizes and strides.
+    pub fn with_lists(source: Value, lists: [&[Mixed]; 3], ty: Type) -> NewOp<Self> {
+        let [offsets, sizes, strides] = lists.map(Mixed::split);
+        Self::new(
+            source, &offsets.0, &sizes.0, &strides.0, &offsets.1, &sizes.1, &strides.1, ty,
+        )
+    }
+
+    fn stored_lists(&self) -> [(&[Value], &[i64]); 3] {
+        [
+            (&self.offsets, self.static_offsets),
+            (&self.sizes, self.static_sizes),
+            (&self.strides, self.static_strides),
+        ]
+    }
+
+    /// The offsets, the sizes and the strides.
+    pub fn lists(&self) -> [Vec<Mixed>; 3] {
+        self.stored_lists()
+            .map(|(values, integers)| Mixed::join(values, integers))
+    }
 }
 
 fn verify_lists(lists: [(&[Value], &[i64]); 3], lengths: [usize; 3], v: &Verifier) -> Result {

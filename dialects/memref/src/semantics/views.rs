@@ -17,20 +17,34 @@ fn view(
     let layout = ty.as_memref().and_then(MemRefType::strides_and_offset);
     d.result_from(move |m| {
         let view = make(m.memref(source)?, m)?;
-        let offset = view.offset();
-let sizes = view.sizes();
-let strides = view.strides();
-        let agrees = |claimed, actual| claimed == DYNAMIC || claimed == actual;
-        let has_shape = ty.shape().is_none_or(|shape| shape.len() == sizes.len() && shape.iter().zip(sizes).all(|(&a, &b)| agrees(a, b)));
-        // The stride of a dimension with one element is never used.
-        let has_layout = |layout: &StridedLayout| {
-            agrees(layout.offset, offset) && (0..sizes.len()).all(|at| sizes[at] == 1 || agrees(layout.strides[at], strides[at]))
-        };
-        if has_shape && sizes.iter().all(|&size| size >= 0) && (sizes.contains(&0) || layout.as_ref().is_none_or(has_layout)) {
+        if is_as_claimed(&view, ty, layout.as_ref()) {
             return Ok(view);
         }
-        Err(Fault::new(format_args!("gives the type {ty} to a view with the offset {offset}, the sizes {sizes:?} and the strides {strides:?}")))
+        Err(Fault::new(format_args!(
+            "gives the type {ty} to a view with the offset {}, the sizes {:?} and the strides {:?}",
+            view.offset(),
+            view.sizes(),
+            view.strides()
+        )))
     })
+}
+
+/// Whether `view` has all that is static in `ty`, whose layout is `layout`.
+fn is_as_claimed(view: &MemRef, ty: Type, layout: Option<&StridedLayout>) -> bool {
+    let sizes = view.sizes();
+    let agrees = |claimed, actual| claimed == DYNAMIC || claimed == actual;
+    let has_shape = |shape: &[i64]| {
+        shape.len() == sizes.len() && shape.iter().zip(sizes).all(|(&a, &b)| agrees(a, b))
+    };
+    let has_layout = |layout: &StridedLayout| {
+        // The stride of a dimension with one element is never used.
+        let has_stride =
+            |at: usize| sizes[at] == 1 || agrees(layout.strides[at], view.strides()[at]);
+        agrees(layout.offset, view.offset()) && (0..sizes.len()).all(has_stride)
+    };
+    ty.shape().is_none_or(has_shape)
+        && sizes.iter().all(|&size| size >= 0)
+        && (sizes.contains(&0) || layout.is_none_or(has_layout))
 }
 
 impl Semantics for Cast {
@@ -39,19 +53,30 @@ impl Semantics for Cast {
     }
 }
 
-macro_rules! identities {
-    ($($op:ident)*) => {$(
-        impl Semantics for $op {
-            fn decode(&self, d: &mut Decoder) -> Step {
-                let operands = d.operands(d.op()).to_vec();
-                let operands = d.slots(&operands);
-                d.results_from(move |m| Ok(m.get_all(&operands)))
-            }
-        }
-    )*};
+/// A step whose results are the op's operands.
+fn pass_on(d: &mut Decoder) -> Step {
+    let operands = d.operands(d.op()).to_vec();
+    let operands = d.slots(&operands);
+    d.results_from(move |m| Ok(m.get_all(&operands)))
 }
 
-identities!(MemorySpaceCast AssumeAlignment DistinctObjects);
+impl Semantics for MemorySpaceCast {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        pass_on(d)
+    }
+}
+
+impl Semantics for AssumeAlignment {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        pass_on(d)
+    }
+}
+
+impl Semantics for DistinctObjects {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        pass_on(d)
+    }
+}
 
 impl Semantics for SubView {
     fn decode(&self, d: &mut Decoder) -> Step {

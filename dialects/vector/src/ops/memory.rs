@@ -1,10 +1,11 @@
-//! Loads and stores of consecutive, selected or scattered elements.
+//! Loads and stores of consecutive elements.
 
 use laminir::prelude::*;
-use laminir_memref::Alignment;
+use laminir_memref::{Alignment, IndexedAccess};
 use laminir_ub::PoisonValue;
 
 use super::*;
+use crate::lane_access::{LaneAccess, Lanes};
 use crate::shape::{Dim, is_scalable, lane_count, lane_type, shape, vector_of};
 
 /// Reads a box of elements that lies along the last dimensions of a buffer, or one element that is
@@ -14,8 +15,8 @@ use crate::shape::{Dim, is_scalable, lane_count, lane_type, shape, vector_of};
     name = "vector.load",
     format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
 )]
-#[op(verify = |op, v| verify_plain(op.base, &op.indices, op.result, v), implements(Semantics))]
-#[op(implements(MemoryAccess))]
+#[op(verify = |op, v| verify_plain(op.base, &op.indices, op.result, v))]
+#[op(implements(LaneAccess, MemoryAccess, IndexedAccess, Semantics))]
 pub struct Load {
     /// The buffer.
     #[op(reads)]
@@ -31,9 +32,32 @@ pub struct Load {
     pub result: Output<AnyVector>,
 }
 
+impl LaneAccess for Load {
+    fn lanes(&self) -> Lanes<'_> {
+        Lanes::read(self.base, &self.indices, self.result)
+    }
+}
+
 impl MemoryAccess for Load {
     fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
-        Some(rows(self.base, &self.indices, self.result, body).partly())
+        self.lanes().footprint(body)
+    }
+}
+
+impl IndexedAccess for Load {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.base, &self.indices)
+    }
+
+    fn redirect(
+        &self,
+        body: &Body,
+        op: Op,
+        memref: Value,
+        indices: &[Value],
+        steps: &[Option<usize>],
+    ) -> Option<NewOp> {
+        self.lanes().redirect(body, op, memref, indices, steps)
     }
 }
 
@@ -42,8 +66,7 @@ impl MemoryAccess for Load {
 #[derive(Op)]
 #[op(name = "vector.store", verify = |op, v| verify_plain(op.base, &op.indices, op.value, v))]
 #[op(format = "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)")]
-#[op(implements(Semantics))]
-#[op(implements(MemoryAccess))]
+#[op(implements(LaneAccess, MemoryAccess, IndexedAccess, Semantics))]
 pub struct Store {
     /// The elements.
     pub value: Operand<AnyVector>,
@@ -59,17 +82,33 @@ pub struct Store {
     pub alignment: Option<Prop<Alignment>>,
 }
 
-impl MemoryAccess for Store {
-    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
-        Some(rows(self.base, &self.indices, self.value, body))
+impl LaneAccess for Store {
+    fn lanes(&self) -> Lanes<'_> {
+        Lanes::write(self.base, &self.indices, self.value)
     }
 }
 
-/// The box from `indices` on that has the shape of `vector`.
-fn rows(base: Value, indices: &[Value], vector: Value, body: &Body) -> Footprint {
-    Footprint::element(base, indices)
-        .of_vector(body, body.type_of(vector))
-        .running_on()
+impl MemoryAccess for Store {
+    fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
+        self.lanes().footprint(body)
+    }
+}
+
+impl IndexedAccess for Store {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.base, &self.indices)
+    }
+
+    fn redirect(
+        &self,
+        body: &Body,
+        op: Op,
+        memref: Value,
+        indices: &[Value],
+        steps: &[Option<usize>],
+    ) -> Option<NewOp> {
+        self.lanes().redirect(body, op, memref, indices, steps)
+    }
 }
 
 /// Whether `vector.load` and `vector.store` can move a value of type `vector` to and from such a
@@ -153,174 +192,4 @@ fn verify_plain(base: Value, indices: &[Value], vector: Value, v: &Verifier) -> 
         || memref.element() == lane_type(vector) && memref.rank() >= vector.rank();
     ensure!(v, fits, "cannot find {vector} in the elements of {memref}");
     verify_indices(base, indices, v)
-}
-
-fn verify_selected(
-    base: Value,
-    indices: &[Value],
-    selectors: &[Value],
-    vector: Value,
-    v: &Verifier,
-) -> Result {
-    let container = v.type_of(base);
-    let vector = v.type_of(vector);
-    ensure!(
-        v,
-        container.element() == vector.element(),
-        "needs one element type in {container} and {vector}"
-    );
-    for selector in v.types_of(selectors) {
-        ensure!(
-            v,
-            shape(selector) == shape(vector),
-            "needs one shape in {selector} and {vector}"
-        );
-    }
-    verify_indices(base, indices, v)
-}
-
-constraint! {
-    pub FixedPredicate = "a vector of i1 with at least one dimension and no scalable one",
-        |ty| Predicate::admits(ty) && !is_scalable(ty);
-}
-
-macro_rules! masked_accesses {
-    ($($(#[$load_meta:meta])* $load:ident, $(#[$store_meta:meta])* $store:ident: $mask:ty;)*) => {$(
-        #[derive(Op)]
-        $(#[$load_meta])*
-        #[op(format = "$base `[` $indices `]` `,` $mask `,` $passthru attr-dict
-                       `:` type($base) `,` type($mask) `,` type($passthru) `into` type($result)")]
-        #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.mask], op.result, v))]
-        #[op(implements(Semantics, MemoryAccess))]
-        pub struct $load {
-            /// The buffer.
-            #[op(reads)]
-            pub base: Operand<RankedMemRef>,
-            /// Where the elements start.
-            pub indices: Vec<Operand<Index>>,
-            /// The lanes that are read.
-            pub mask: Operand<$mask>,
-            /// What the other lanes get.
-            pub passthru: Operand<Rows>,
-            /// What the address is a multiple of.
-            pub alignment: Option<Prop<Alignment>>,
-            /// The lanes.
-            #[op(ty = passthru)]
-            pub result: Output<Rows>,
-        }
-
-        #[derive(Op)]
-        $(#[$store_meta])*
-        #[op(format = "$base `[` $indices `]` `,` $mask `,` $value attr-dict
-                       `:` type($base) `,` type($mask) `,` type($value)")]
-        #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.mask], op.value, v))]
-        #[op(implements(Semantics, MemoryAccess))]
-        pub struct $store {
-            /// The buffer.
-            #[op(writes)]
-            pub base: Operand<RankedMemRef>,
-            /// Where the elements start.
-            pub indices: Vec<Operand<Index>>,
-            /// The lanes that are written.
-            pub mask: Operand<$mask>,
-            /// The lanes.
-            pub value: Operand<Rows>,
-            /// What the address is a multiple of.
-            pub alignment: Option<Prop<Alignment>>,
-        }
-
-        impl MemoryAccess for $load {
-            fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
-                Some(rows(self.base, &self.indices, self.result, body).partly())
-            }
-        }
-
-        impl MemoryAccess for $store {
-            fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
-                Some(rows(self.base, &self.indices, self.value, body).partly())
-            }
-        }
-    )*};
-}
-
-masked_accesses! {
-    /// As `vector.load`, for only the lanes that a mask selects.
-    #[op(name = "vector.maskedload")]
-    MaskedLoad,
-    /// As `vector.store`, for only the lanes that a mask selects.
-    #[op(name = "vector.maskedstore")]
-    MaskedStore: Predicate;
-
-    /// Reads consecutive elements into the lanes of each row that a mask selects.
-    #[op(name = "vector.expandload")]
-    ExpandLoad,
-    /// Writes the lanes of each row that a mask selects to consecutive elements.
-    #[op(name = "vector.compressstore")]
-    CompressStore: FixedPredicate;
-}
-
-/// Admits vectors of integers or of `index` that have at least one dimension.
-pub type Offsets = Of<Rows, Or<AnyInteger, Index>>;
-
-/// Reads each lane from its own place.
-#[derive(Op)]
-#[op(name = "vector.gather", effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
-#[op(
-    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $passthru attr-dict
-               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($passthru) `into` type($result)"
-)]
-#[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.offsets, op.mask], op.result, v))]
-#[op(implements(Semantics, Maskable))]
-pub struct Gather {
-    /// The buffer or tensor.
-    pub base: Operand<Container>,
-    /// The place that the offsets count from.
-    pub indices: Vec<Operand<Index>>,
-    /// The signed distance of each lane's element along the last dimension.
-    pub offsets: Operand<Offsets>,
-    /// The lanes that are read.
-    pub mask: Operand<Predicate>,
-    /// What the other lanes get.
-    pub passthru: Operand<Rows>,
-    /// What each address is a multiple of.
-    pub alignment: Option<Prop<Alignment>>,
-    /// The lanes.
-    #[op(ty = passthru)]
-    pub result: Output<Rows>,
-}
-
-impl Maskable for Gather {
-    fn mask_type(&self, body: &Body) -> Type {
-        body.type_of(self.offsets).with_element(Type::I1)
-    }
-}
-
-/// Writes each lane to its own place. Where two have the same, the later one stays.
-#[derive(Op)]
-#[op(name = "vector.scatter", effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
-#[op(
-    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict
-               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?"
-)]
-#[op(verify = verify_scatter, implements(Semantics))]
-pub struct Scatter {
-    /// The buffer or tensor.
-    pub base: Operand<Container>,
-    /// The place that the offsets count from.
-    pub indices: Vec<Operand<Index>>,
-    /// The signed distance of each lane's element along the last dimension.
-    pub offsets: Operand<Offsets>,
-    /// The lanes that are written.
-    pub mask: Operand<Predicate>,
-    /// The lanes.
-    pub value: Operand<Rows>,
-    /// What each address is a multiple of.
-    pub alignment: Option<Prop<Alignment>>,
-    /// The changed tensor.
-    pub result: Option<Output<RankedTensor>>,
-}
-
-fn verify_scatter(op: &View<Scatter>, v: &Verifier) -> Result {
-    verify_selected(op.base, &op.indices, &[op.offsets, op.mask], op.value, v)?;
-    verify_written(op.base, op.result, v)
 }

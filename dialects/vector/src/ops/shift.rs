@@ -10,37 +10,44 @@ constraint! {
         |ty| shape(ty).len() == 1 && !is_scalable(ty) && ty.element().width().is_some();
 }
 
-macro_rules! lane_moves {
-    ($($(#[$meta:meta])* $name:ident $border:ident;)*) => {$(
-        #[derive(Op)]
-        $(#[$meta])*
-        #[op(format = "$source `,` $amount attr-dict `:` type($source) `,` type($amount)", traits(Pure))]
-        #[op(fold = |op, f| op.slide().fold(f), implements(Semantics))]
-        pub struct $name {
-            /// The vector.
-            pub source: Operand<Shiftable>,
-            /// The distance, which is signed and may be far larger than the vector.
-            pub amount: Operand<SignlessOrIndex>,
-            /// The moved lanes.
-            #[op(ty = source)]
-            pub result: Output<Shiftable>,
-        }
-
-        impl $name {
-            pub(crate) fn slide(&self) -> Slide {
-                Slide { source: self.source, amount: self.amount, border: Border::$border }
-            }
-        }
-    )*};
+/// The ops that move all lanes by one distance.
+#[derive(Op)]
+#[op(format = "$source `,` $amount attr-dict `:` type($source) `,` type($amount)")]
+#[op(traits(Pure))]
+#[op(members(
+    /// Lane `i` of the result is lane `i + amount` of the source, or zero if there is no such lane.
+    Shift(name = "vector.shift", fold = |op, f| op.slide().fold(f), implements(Semantics)),
+    /// Lane `i` of the result is lane `i + amount` of the source, modulo its length.
+    Rotate(name = "vector.rotate", fold = |op, f| op.slide().fold(f), implements(Semantics)),
+))]
+pub struct LaneMove {
+    /// The vector.
+    pub source: Operand<Shiftable>,
+    /// The distance, which is signed and may be far larger than the vector.
+    pub amount: Operand<SignlessOrIndex>,
+    /// The moved lanes.
+    #[op(ty = source)]
+    pub result: Output<Shiftable>,
 }
 
-lane_moves! {
-    /// Lane `i` of the result is lane `i + amount` of the source, or zero if there is no such lane.
-    #[op(name = "vector.shift")]
-    Shift Zero;
-    /// Lane `i` of the result is lane `i + amount` of the source, modulo its length.
-    #[op(name = "vector.rotate")]
-    Rotate Wrap;
+impl Shift {
+    pub(crate) fn slide(&self) -> Slide {
+        Slide {
+            source: self.source,
+            amount: self.amount,
+            border: Border::Zero,
+        }
+    }
+}
+
+impl Rotate {
+    pub(crate) fn slide(&self) -> Slide {
+        Slide {
+            source: self.source,
+            amount: self.amount,
+            border: Border::Wrap,
+        }
+    }
 }
 
 /// What lies beyond the ends of the vector.

@@ -2,6 +2,7 @@
 //! or tensor.
 
 use laminir::prelude::*;
+use laminir_memref::IndexedAccess;
 
 use super::*;
 use crate::ArrayOf;
@@ -14,7 +15,7 @@ use crate::shape::{Dim, dims, is_vector, shape, vector_of};
                `` custom<ReadTail>(ref($mask), attr-dict, type($base), type($result), type($mask))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
-#[op(implements(MemoryAccess))]
+#[op(implements(MemoryAccess, IndexedAccess))]
 pub struct TransferRead {
     /// The buffer or tensor.
     pub base: Operand<Container>,
@@ -34,6 +35,52 @@ pub struct TransferRead {
     pub result: Output<AnyVector>,
 }
 
+impl TransferRead {
+    pub(crate) fn transfer(&self) -> Transfer<'_> {
+        Transfer {
+            base: self.base,
+            indices: &self.indices,
+            map: self.permutation_map,
+            mask: self.mask,
+            in_bounds: &self.in_bounds,
+            vector: self.result,
+        }
+    }
+}
+
+impl Maskable for TransferRead {
+    fn mask_type(&self, body: &Body) -> Type {
+        mask_type(body.type_of(self.result), self.permutation_map)
+    }
+
+    fn takes_passthru(&self) -> bool {
+        true
+    }
+}
+
+impl IndexedAccess for TransferRead {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.base, &self.indices)
+    }
+
+    fn redirect(
+        &self,
+        body: &Body,
+        op: Op,
+        memref: Value,
+        indices: &[Value],
+        steps: &[Option<usize>],
+    ) -> Option<NewOp> {
+        let map = self.transfer().map_in_source(indices.len(), steps)?;
+        let changed = body
+            .copy_of(&body.cast::<Self>(op)?)
+            .with(Self::BASE, memref)
+            .with(Self::INDICES, indices)
+            .with(Self::PERMUTATION_MAP, &map);
+        Some(changed.untyped())
+    }
+}
+
 impl MemoryAccess for TransferRead {
     fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
         Some(self.transfer().footprint(body))
@@ -48,7 +95,7 @@ impl MemoryAccess for TransferRead {
                                     type($result))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
-#[op(implements(MemoryAccess))]
+#[op(implements(MemoryAccess, IndexedAccess))]
 pub struct TransferWrite {
     /// The elements.
     pub value: Operand<AnyVector>,
@@ -66,6 +113,52 @@ pub struct TransferWrite {
     pub result: Option<Output<RankedTensor>>,
 }
 
+impl TransferWrite {
+    pub(crate) fn transfer(&self) -> Transfer<'_> {
+        Transfer {
+            base: self.base,
+            indices: &self.indices,
+            map: self.permutation_map,
+            mask: self.mask,
+            in_bounds: &self.in_bounds,
+            vector: self.value,
+        }
+    }
+}
+
+impl Maskable for TransferWrite {
+    fn mask_type(&self, body: &Body) -> Type {
+        mask_type(body.type_of(self.value), self.permutation_map)
+    }
+
+    fn takes_passthru(&self) -> bool {
+        false
+    }
+}
+
+impl IndexedAccess for TransferWrite {
+    fn place(&self) -> (Value, &[Value]) {
+        (self.base, &self.indices)
+    }
+
+    fn redirect(
+        &self,
+        body: &Body,
+        op: Op,
+        memref: Value,
+        indices: &[Value],
+        steps: &[Option<usize>],
+    ) -> Option<NewOp> {
+        let map = self.transfer().map_in_source(indices.len(), steps)?;
+        let changed = body
+            .copy_of(&body.cast::<Self>(op)?)
+            .with(Self::BASE, memref)
+            .with(Self::INDICES, indices)
+            .with(Self::PERMUTATION_MAP, &map);
+        Some(changed.untyped())
+    }
+}
+
 impl MemoryAccess for TransferWrite {
     fn footprint(&self, body: &Body, _: Value) -> Option<Footprint> {
         Some(self.transfer().footprint(body))
@@ -81,32 +174,6 @@ pub(crate) struct Transfer<'a> {
     pub mask: Option<Value>,
     pub in_bounds: &'a [bool],
     pub vector: Value,
-}
-
-macro_rules! transfers {
-    ($($op:ident $vector:ident $takes_passthru:literal;)*) => {$(
-        impl $op {
-            pub(crate) fn transfer(&self) -> Transfer<'_> {
-                let Self { base, ref indices, permutation_map: map, mask, ref in_bounds, $vector: vector, .. } = *self;
-                Transfer { base, indices, map, mask, in_bounds, vector }
-            }
-        }
-
-        impl Maskable for $op {
-            fn mask_type(&self, body: &Body) -> Type {
-                mask_type(body.type_of(self.$vector), self.permutation_map)
-            }
-
-            fn takes_passthru(&self) -> bool {
-                $takes_passthru
-            }
-        }
-    )*};
-}
-
-transfers! {
-    TransferRead result true;
-    TransferWrite value false;
 }
 
 /// The dimensions of the vector that run along one of the base, in the order of the latter.
@@ -148,6 +215,23 @@ impl Transfer<'_> {
             .iter()
             .map(|expr| expr.as_dim().map(|dimension| dimension as usize))
             .collect()
+    }
+
+    /// The permutation map that reaches the same elements in the source of a view. That has `rank`
+    /// dimensions, and `steps` are as [`IndexedAccess::redirect`] takes them.
+    fn map_in_source(&self, rank: usize, steps: &[Option<usize>]) -> Option<AffineMap> {
+        // Past the end of the view there is padding, where the source has elements.
+        require(self.in_bounds.iter().all(|&is_inside| is_inside))?;
+        // A mask's dimensions are in the order of the memref's.
+        require(steps.iter().flatten().is_sorted())?;
+        let mut results = Vec::new();
+        for result in self.map.results() {
+            results.push(match result.as_dim() {
+                Some(dimension) => AffineExpr::dim(steps[dimension as usize]? as u32),
+                None => result.clone(),
+            });
+        }
+        Some(AffineMap::new(rank as u32, 0, results))
     }
 
     fn footprint(&self, body: &Body) -> Footprint {

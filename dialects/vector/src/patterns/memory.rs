@@ -10,18 +10,14 @@ patterns! {
     pub PATTERNS;
     masked_load;
     masked_store;
-    expand_load;
-    compress_store;
     gather_nothing: root @ Gather { mask, passthru, .. } if selects_nothing(root.id, mask, rw) => passthru;
     scatter_nothing;
     gather_consecutive;
     scatter_consecutive;
     bypass_cast::<Load>;
     bypass_cast::<Store>;
-    bypass_cast::<MaskedLoad>;
-    bypass_cast::<MaskedStore>;
-    bypass_cast::<ExpandLoad>;
-    bypass_cast::<CompressStore>;
+    bypass_cast::<SelectedLoad>;
+    bypass_cast::<SelectedStore>;
 }
 
 fn selects_nothing(op: Op, mask: Value, body: &Body) -> bool {
@@ -38,34 +34,29 @@ fn is_box(base: Value, vector: Value, body: &Body) -> bool {
         && has_plain_access(memref, vector)
 }
 
-macro_rules! uniform_masks {
-    ($($load:ident $Load:ident $store:ident $Store:ident;)*) => {$(
-        fn $load(op: &View<$Load>, rw: &mut Rewriter) -> Option<()> {
-            if !uniform_mask(op.mask, rw)? {
-                return rw.replace(op, op.passthru);
-            }
-            let load = Load::new(op.base, &op.indices, rw.type_of(op.result)).with(Load::ALIGNMENT, op.alignment);
-            is_box(op.base, op.result, rw).then(|| rw.replace(op, load))?
-        }
-
-        fn $store(op: &View<$Store>, rw: &mut Rewriter) -> Option<()> {
-            if !uniform_mask(op.mask, rw)? {
-                return rw.erase(op);
-            }
-            let store = Store::new(op.value, op.base, &op.indices).with(Store::ALIGNMENT, op.alignment);
-            is_box(op.base, op.value, rw).then(|| rw.replace(op, store))?
-        }
-    )*};
+/// A load of no lane is its passthru, and one of all lanes is a plain load.
+fn masked_load(op: &View<SelectedLoad>, rw: &mut Rewriter) -> Option<()> {
+    if !uniform_mask(op.mask, rw)? {
+        return rw.replace(op, op.passthru);
+    }
+    require(is_box(op.base, op.result, rw))?;
+    let load = Load::new(op.base, &op.indices, rw.type_of(op.result));
+    rw.replace(op, load.with(Load::ALIGNMENT, op.alignment))
 }
 
-uniform_masks! {
-    masked_load MaskedLoad masked_store MaskedStore;
-    expand_load ExpandLoad compress_store CompressStore;
+/// A store of no lane does nothing, and one of all lanes is a plain store.
+fn masked_store(op: &View<SelectedStore>, rw: &mut Rewriter) -> Option<()> {
+    if !uniform_mask(op.mask, rw)? {
+        return rw.erase(op);
+    }
+    require(is_box(op.base, op.value, rw))?;
+    let store = Store::new(op.value, op.base, &op.indices);
+    rw.replace(op, store.with(Store::ALIGNMENT, op.alignment))
 }
 
 fn scatter_nothing(op: &View<Scatter>, rw: &mut Rewriter) -> Option<()> {
-    selects_nothing(op.id, op.mask, rw)
-        .then(|| rw.replace(op, Vec::from_iter(op.result.map(|_| op.base))))?
+    require(selects_nothing(op.id, op.mask, rw))?;
+    rw.replace(op, Vec::from_iter(op.result.map(|_| op.base)))
 }
 
 /// Whether `offsets` is 0, 1, 2, ...

@@ -64,18 +64,70 @@ fn fixed_movements(d: &mut Decoder) -> Option<Step> {
 
 const TOO_LARGE: &str = "has more lanes than can be counted";
 
-macro_rules! moving_ops {
-    ($($op:ident)*) => {$(
-        impl Semantics for $op {
-            fn decode(&self, d: &mut Decoder) -> Step {
-                fixed_movements(d).unwrap_or_else(|| Step::unsupported(TOO_LARGE))
-            }
-        }
-    )*};
+/// The step of an op that moves lanes in the same way each time.
+fn move_lanes(d: &mut Decoder) -> Step {
+    fixed_movements(d).unwrap_or_else(|| Step::unsupported(TOO_LARGE))
 }
 
-moving_ops!(Broadcast ShapeCast Transpose ExtractSlice InsertSlice Shuffle Interleave Deinterleave);
-moving_ops!(FromElements ToElements);
+impl Semantics for Broadcast {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for ShapeCast {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for Transpose {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for ExtractSlice {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for InsertSlice {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for Shuffle {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for Interleave {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for Deinterleave {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for FromElements {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
+
+impl Semantics for ToElements {
+    fn decode(&self, d: &mut Decoder) -> Step {
+        move_lanes(d)
+    }
+}
 
 fn at_position(
     position: &[Mixed],

@@ -181,66 +181,82 @@ impl Semantics for Store {
     }
 }
 
-/// Where the selected lanes of a vector lie in memory.
-#[derive(Clone, Copy)]
-enum Placement {
-    /// Each at its own coordinates.
-    InPlace,
-    /// Those of each row next to each other.
-    Packed,
-    /// At the distances that a vector, with lanes of this type, gives.
-    Scattered(Slot, Type),
+impl Lanes<'_> {
+    /// What the op that this describes does, for [`Semantics`].
+    pub fn decode(self, d: &mut Decoder) -> Step {
+        let ty = d.type_of(self.vector);
+        if !Rows::admits(ty) || ty.element() != d.type_of(self.base).element() {
+            return Step::unsupported(REINTERPRETS);
+        }
+        let base = Base::new(self.base, self.indices, d);
+        let selection = Selection::new(self, d);
+        if self.is_write {
+            selection.write_step(base, self.vector, d)
+        } else {
+            selection.read_step(base, self.passthru, d)
+        }
+    }
 }
 
 /// The lanes of a vector that masks select.
 struct Selection {
     ty: Type,
     masks: [Option<Slot>; 2],
-    placement: Placement,
+    is_packed: bool,
+    /// The vector of distances that scatters the lanes, and the type of its own lanes.
+    distances: Option<(Slot, Type)>,
 }
 
 impl Selection {
-    fn new(vector: Value, mask: Value, placement: Placement, d: &mut Decoder) -> Self {
+    fn new(lanes: Lanes, d: &mut Decoder) -> Self {
+        let distances = match lanes.placement {
+            Placement::Scattered(offsets) => Some((d.slot(offsets), d.type_of(offsets).element())),
+            _ => None,
+        };
         Self {
-            ty: d.type_of(vector),
-            masks: [outer_mask(d), Some(d.slot(mask))],
-            placement,
+            ty: d.type_of(lanes.vector),
+            masks: [outer_mask(d), lanes.mask.map(|mask| d.slot(mask))],
+            is_packed: lanes.placement == Placement::Packed,
+            distances,
         }
     }
 
     /// A function from each lane, in order, to its offsets if it is selected.
     fn offsets<'a>(&'a self, m: &'a Machine) -> impl FnMut(i64) -> Result<Option<Vec<i64>>, Fault> {
-        let mut packed = 0;
+        let mut selected_in_row = 0;
         move |lane| {
             let mut offsets = coordinates(lane, shape(self.ty));
             let column = offsets.last_mut().expect("the vector has a dimension");
-            packed = if *column == 0 { 0 } else { packed };
+            if *column == 0 {
+                selected_in_row = 0;
+            }
             if !is_selected(self.masks[0], lane, m)? || !is_selected(self.masks[1], lane, m)? {
                 return Ok(None);
             }
-            match self.placement {
-                Placement::InPlace => {}
-                Placement::Packed => (*column, packed) = (packed, packed + 1),
-                Placement::Scattered(slot, element) => {
-                    let distance = m
-                        .get(slot)
-                        .lane(lane as usize)
-                        .number(element, "an offset")?;
-                    offsets = vec![distance.int().to_i64().unwrap_or(i64::MAX)];
-                }
+
+            if self.is_packed {
+                *column = selected_in_row;
+            }
+            selected_in_row += 1;
+            if let Some((slot, element)) = self.distances {
+                let distance = m.get(slot).lane(lane as usize);
+                let distance = distance.number(element, "an offset")?;
+                offsets = vec![distance.int().to_i64().unwrap_or(i64::MAX)];
             }
             Ok(Some(offsets))
         }
     }
 
-    fn read_step(self, base: Base, passthru: Value, d: &mut Decoder) -> Step {
-        let passthru = d.slot(passthru);
+    fn read_step(self, base: Base, passthru: Option<Value>, d: &mut Decoder) -> Step {
+        let passthru = passthru.map(|passthru| d.slot(passthru));
+        let poison = Datum::Poison(Poison::new(d.here()));
         set_result(d, move |m| {
             let access = base.open(m)?;
             let mut offsets = self.offsets(m);
-            build(self.ty, m, |lane| match offsets(lane)? {
-                Some(offsets) => access.read(access.moved(&offsets)),
-                None => Ok(m.get(passthru).lane(lane as usize).clone()),
+            build(self.ty, m, |lane| match (offsets(lane)?, passthru) {
+                (Some(offsets), _) => access.read(access.moved(&offsets)),
+                (None, Some(passthru)) => Ok(m.get(passthru).lane(lane as usize).clone()),
+                (None, None) => Ok(poison.clone()),
             })
         })
     }
@@ -249,39 +265,14 @@ impl Selection {
         let value = d.slot(value);
         base.write_step(d, move |access, m| {
             let mut offsets = self.offsets(m);
-            (0..count_lanes(self.ty, m)?).try_for_each(|lane| match offsets(lane)? {
-                Some(offsets) => {
-                    access.write(access.moved(&offsets), m.get(value).lane(lane as usize))
+            for lane in 0..count_lanes(self.ty, m)? {
+                if let Some(offsets) = offsets(lane)? {
+                    access.write(access.moved(&offsets), m.get(value).lane(lane as usize))?;
                 }
-                None => Ok(()),
-            })
+            }
+            Ok(())
         })
     }
-}
-
-fn scattered(offsets: Value, d: &mut Decoder) -> Placement {
-    Placement::Scattered(d.slot(offsets), d.type_of(offsets).element())
-}
-
-macro_rules! selecting_ops {
-    ($($op:ident $step:ident $vector:ident, |$this:pat_param, $d:pat_param| $placement:expr;)*) => {$(
-        impl Semantics for $op {
-            fn decode(&self, d: &mut Decoder) -> Step {
-                let placement = { let ($this, $d) = (self, &mut *d); $placement };
-                let base = Base::new(self.base, &self.indices, d);
-                Selection::new(self.$vector, self.mask, placement, d).$step(base, self.$vector, d)
-            }
-        }
-    )*};
-}
-
-selecting_ops! {
-    MaskedLoad read_step passthru, |_, _| Placement::InPlace;
-    MaskedStore write_step value, |_, _| Placement::InPlace;
-    ExpandLoad read_step passthru, |_, _| Placement::Packed;
-    CompressStore write_step value, |_, _| Placement::Packed;
-    Gather read_step passthru, |op, d| scattered(op.offsets, d);
-    Scatter write_step value, |op, d| scattered(op.offsets, d);
 }
 
 /// A decoded [`Transfer`]. It moves items, each of which is one element of the base.

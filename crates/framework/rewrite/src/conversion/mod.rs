@@ -32,6 +32,7 @@ pub struct Conversion {
     patterns: Patterns,
     ops: HashMap<OpKind, Legality>,
     dialects: HashMap<&'static str, bool>,
+    others: Option<Legality>,
     is_legal_by_default: bool,
     is_bottom_up: bool,
     max_rewrites: Option<usize>,
@@ -64,6 +65,7 @@ impl Conversion {
             patterns: patterns.into(),
             ops: Default::default(),
             dialects: Default::default(),
+            others: None,
             is_legal_by_default: true,
             is_bottom_up: false,
             max_rewrites: None,
@@ -107,6 +109,15 @@ impl Conversion {
                 body.cast(op).is_some_and(|op| test(&op, body))
             })),
         );
+        self
+    }
+
+    /// Of the ops with no rule for their kind or their dialect, allows those that pass `test`.
+    pub fn others_legal_if(
+        mut self,
+        test: impl Fn(Op, &Body) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.others = Some(Legality::If(Box::new(move |body, op| test(op, body))));
         self
     }
 
@@ -175,6 +186,7 @@ impl Conversion {
                 true => Some(&Legality::Always(true)),
                 false => Some(&Legality::Always(false)),
             })
+            .or(self.others.as_ref())
     }
 
     /// `rules` remembers the rule of each kind, by its index.

@@ -10,15 +10,6 @@ use crate::layout::Layout;
 use crate::shape::{coordinates, lane_count, shape};
 use crate::*;
 
-/// Where the selected lanes of a row lie in memory.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Placement {
-    InPlace,
-    Packed,
-    /// At the distances that this vector gives.
-    Scattered(Value),
-}
-
 /// The lanes of a vector in a buffer of scalars.
 pub(super) struct Access {
     pub base: Value,

@@ -3,7 +3,7 @@
 use laminir::prelude::*;
 use laminir_arith::Select;
 
-use super::access::{Access, Placement};
+use super::access::Access;
 use super::lanes::{both, select};
 use super::{row_type, unwrap_mask};
 use crate::layout::Layout;
@@ -12,14 +12,7 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
-    in_pieces::<Load>;
-    in_pieces::<Store>;
-    in_pieces::<MaskedLoad>;
-    in_pieces::<MaskedStore>;
-    in_pieces::<ExpandLoad>;
-    in_pieces::<CompressStore>;
-    in_pieces::<Gather>;
-    in_pieces::<Scatter>;
+    in_pieces;
     transfer_read;
     transfer_write;
 }
@@ -30,61 +23,41 @@ pub(super) fn is_complex(op: Op, body: &Body) -> bool {
     } else if let Some(op) = body.cast::<TransferWrite>(op) {
         moves_scalars(op.transfer(), body)
     } else {
-        access_of(op, body).is_some_and(|(access, _)| {
-            Mask::around(op, body).is_some() || !access.is_one_piece(body)
+        // Nothing after this pass knows the accesses of other dialects.
+        let is_standard = body.kind(op).dialect() == "vector";
+        access_of(op, body).is_some_and(|access| {
+            !is_standard || Mask::around(op, body).is_some() || !access.is_one_piece(body)
         })
     }
 }
 
-/// What a load or a store accesses, and the vector that it writes or that fills the lanes it does
-/// not read.
-fn access_of(op: Op, body: &Body) -> Option<(Access, Option<Value>)> {
-    use Placement::*;
-    macro_rules! masked {
-        ($($op:ident.$vector:ident: |$this:pat_param| $placement:expr;)*) => {
-            None$(.or_else(|| {
-                let op = body.cast::<$op>(op)?;
-                let $this = &op;
-                Some((op.base, op.indices.clone(), op.$vector, Some(op.mask), $placement))
-            }))*
-        };
-    }
-    let masked = masked! {
-        MaskedLoad.passthru: |_| InPlace;
-        MaskedStore.value: |_| InPlace;
-        ExpandLoad.passthru: |_| Packed;
-        CompressStore.value: |_| Packed;
-        Gather.passthru: |op| Scattered(op.offsets);
-        Scatter.value: |op| Scattered(op.offsets);
-    };
-    let (base, indices, vector, mask, placement) = masked
-        .or_else(|| {
-            body.cast::<Load>(op)
-                .map(|op| (op.base, op.indices.clone(), op.result, None, InPlace))
-        })
-        .or_else(|| {
-            body.cast::<Store>(op)
-                .map(|op| (op.base, op.indices.clone(), op.value, None, InPlace))
-        })?;
-    let ty = Some(body.type_of(vector))
-        .filter(|&ty| Rows::admits(ty) && ty != body.type_of(base).element())?;
-    let operand = Some(vector).filter(|_| !body.is::<Load>(op));
-    Some((
-        Access::along_last(base, &indices, ty, mask, placement),
-        operand,
+/// What a [`LaneAccess`] reaches, if its lanes are the elements of the buffer.
+fn access_of(op: Op, body: &Body) -> Option<Access> {
+    let op = body.interface::<dyn LaneAccess>(op)?;
+    let lanes = op.lanes();
+    let ty = body.type_of(lanes.vector);
+    require(Rows::admits(ty) && ty != body.type_of(lanes.base).element())?;
+    Some(Access::along_last(
+        lanes.base,
+        lanes.indices,
+        ty,
+        lanes.mask,
+        lanes.placement,
     ))
 }
 
-fn in_pieces<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
-    let (mut access, operand) = access_of(op.id, rw)?;
-    let (root, outer) = unwrap_mask(op.id, rw);
+fn in_pieces(&op: &Op, rw: &mut Rewriter) -> Option<()> {
+    let mut access = access_of(op, rw)?;
+    let view = rw.interface::<dyn LaneAccess>(op)?;
+    let lanes = view.lanes();
+    let (root, outer) = unwrap_mask(op, rw);
     access.mask = both(access.mask, outer, rw);
-    if rw.results(root).is_empty() {
-        access.write(operand?, rw);
+    if lanes.is_write {
+        access.write(lanes.vector, rw);
         return rw.erase(root);
     }
-    let lanes = access.read(operand, rw);
-    rw.replace(root, lanes)
+    let result = access.read(lanes.passthru, rw);
+    rw.replace(root, result)
 }
 
 fn moves_scalars(transfer: Transfer, body: &Body) -> bool {

@@ -22,7 +22,6 @@ mod lanes;
 mod memory;
 
 use laminir::prelude::*;
-use laminir_memref as memref;
 
 use crate::shape::{is_scalable, is_vector, lane_count, shape};
 use crate::*;
@@ -38,21 +37,15 @@ const FEW_ROWS: i64 = 1024;
 /// It leaves ops on tensors, and those on scalable vectors, which [`FixScale`] removes.
 pub struct Legalize(Conversion);
 
-macro_rules! conversion {
-    ($($op:ty),*) => {
-        Conversion::new(&LOWER).max_rewrites(16 * MAX_LANES as usize)$(.legal_if::<$op>(|op, body| !needs_lowering(op.id, body)))*
-    };
-}
-
 impl Default for Legalize {
-    #[rustfmt::skip]
     fn default() -> Self {
-        Self(conversion!(
-            Broadcast, Transpose, ExtractSlice, InsertSlice, Shuffle, Interleave, Deinterleave, Extract, Insert,
-            BitCast, CreateMask, Mask, Fma, OuterProduct, Contract, Reduction, MultiReduction, Scan,
-            Load, Store, MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter,
-            TransferRead, TransferWrite, TypeCast, memref::Load, memref::Store
-        ))
+        // Arithmetic is split into rows afterwards, when the patterns have made all of it.
+        let is_legal =
+            |op, body: &Body| !needs_lowering(op, body) || elementwise::is_complex(op, body);
+        let conversion = Conversion::new(&LOWER)
+            .max_rewrites(16 * MAX_LANES as usize)
+            .others_legal_if(is_legal);
+        Self(conversion)
     }
 }
 
