@@ -2,7 +2,8 @@
 
 use std::io;
 
-use serde_json::{Value, json};
+use lsp_types::{Documentation, HoverContents, MarkupContent, MarkupKind};
+use serde_json::Value;
 
 #[derive(Clone, Copy, Default)]
 pub struct Client {
@@ -13,6 +14,7 @@ pub struct Client {
 }
 
 impl Client {
+    /// Reads only what matters here, so that a capability of a later protocol is no error.
     pub fn new(capabilities: &Value) -> Self {
         let about = &capabilities["textDocument"];
         let has_markdown = |formats: &Value| {
@@ -29,18 +31,23 @@ impl Client {
         }
     }
 
-    pub fn hover(self, text: String) -> Value {
-        markup(text, self.hovers_markdown)
+    pub fn hover(self, text: String) -> HoverContents {
+        HoverContents::Markup(markup(text, self.hovers_markdown))
     }
 
-    pub fn documentation(self, text: String) -> Value {
-        markup(text, self.completes_markdown)
+    pub fn documentation(self, text: String) -> Documentation {
+        Documentation::MarkupContent(markup(text, self.completes_markdown))
     }
 }
 
 /// Markdown reads well enough as plain text.
-fn markup(text: String, is_markdown: bool) -> Value {
-    json!({ "kind": if is_markdown { "markdown" } else { "plaintext" }, "value": text })
+fn markup(value: String, is_markdown: bool) -> MarkupContent {
+    let kind = if is_markdown {
+        MarkupKind::Markdown
+    } else {
+        MarkupKind::PlainText
+    };
+    MarkupContent { kind, value }
 }
 
 /// Ends the server once the process `id` is gone, even if something else keeps the input open.

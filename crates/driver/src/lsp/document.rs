@@ -5,22 +5,25 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use laminir_core::{
-    Body, Context, Definition, Diagnostic, Location, OpKind, ParseOptions, Severity, Source,
+    Body, Context, Definition, Diagnostic, Location, Op, OpKind, ParseOptions, Severity, Source,
+    Trait,
 };
-use serde_json::{Value, json};
+use lsp_types::{
+    CompletionItem, DiagnosticRelatedInformation, DiagnosticSeverity, Hover, SymbolInformation,
+    SymbolKind, TextEdit, Uri,
+};
 
 use super::client::Client;
 use super::index::Index;
 use super::lines::Lines;
 use super::tokens::Tokens;
-use super::without_nulls;
 use crate::doc::markdown;
 use crate::doc::markup::{code, code_block};
 use crate::opt::{SPLIT_MARKER, split};
 
 pub struct Document {
     context: Context,
-    uri: String,
+    uri: Uri,
     pub lines: Lines,
     /// Where each line starts as the parser counts them, by line feeds alone.
     line_feeds: Vec<usize>,
@@ -40,7 +43,7 @@ struct Facts {
 }
 
 impl Document {
-    pub fn new(context: Context, uri: &str, text: String) -> Self {
+    pub fn new(context: Context, uri: Uri, text: String) -> Self {
         let line_feeds = [0]
             .into_iter()
             .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1))
@@ -50,7 +53,7 @@ impl Document {
 
         let mut document = Self {
             context,
-            uri: uri.into(),
+            uri,
             lines,
             line_feeds,
             tokens,
@@ -61,15 +64,16 @@ impl Document {
         let analyzed = catch_unwind(AssertUnwindSafe(|| {
             document.context.clone().run(|| document.analyze())
         }));
-        let panic = || {
-            Err(Diagnostic::error(
-                Location::UNKNOWN,
-                "a parser or verifier panicked; see the server's log",
-            ))
-        };
-        document
-            .errors
-            .extend(analyzed.unwrap_or_else(|_| panic()).err());
+        match analyzed {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => document.errors.push(error),
+            Err(_) => {
+                let message = "a parser or verifier panicked; see the server's log";
+                document
+                    .errors
+                    .push(Diagnostic::error(Location::UNKNOWN, message));
+            }
+        }
         document
     }
 
@@ -82,43 +86,30 @@ impl Document {
         }
     }
 
+    /// Parses and verifies each piece of the file.
     fn analyze(&mut self) -> laminir_core::Result {
         let context = self.context.clone();
-        let index = self.index();
-        // Blanks keep the offsets. Without its `loc(...)`, each op is located where it is written.
-        let written = self
-            .lines
-            .text
-            .strip_prefix('\u{feff}')
-            .map_or(self.lines.text.clone(), |rest| format!("   {rest}"));
-        let mut plain = written.clone().into_bytes();
-        for token in (1..self.tokens.all.len())
-            .filter(|&it| index.word(it) == "loc" && index.word(it - 1) != "=")
-        {
-            if let Some(end) = index
-                .closing(token + 1)
-                .filter(|_| index.word(token + 1) == "(")
-            {
-                let bytes =
-                    &mut plain[self.tokens.all[token].bytes.start..self.tokens.all[end].bytes.end];
-                bytes
-                    .iter_mut()
-                    .filter(|byte| **byte != b'\n')
-                    .for_each(|byte| *byte = b' ');
-            }
-        }
-        let plain = (plain != written.as_bytes())
-            .then(|| context.add_source(&self.uri, String::from_utf8_lossy(&plain)));
-        let plain = plain.transpose()?;
-        let written = context.add_source(&self.uri, written)?;
+        let name = self.uri.as_str();
+        // Blanks for the byte order mark keep the offsets.
+        let written = match self.lines.text.strip_prefix('\u{feff}') {
+            Some(rest) => format!("   {rest}"),
+            None => self.lines.text.clone(),
+        };
+        let plain = self.without_locations(&written);
+        let plain = if plain == written {
+            None
+        } else {
+            Some(context.add_source(name, plain)?)
+        };
+        let written = context.add_source(name, written)?;
+
         for piece in split(written.text(), Some(SPLIT_MARKER)) {
             let mut options = ParseOptions::default();
             options.range = Some(piece);
             let parse = |source: &Source| context.parse_source(source, &options);
-            match parse(written)
-                .map(|body| plain.and_then(|plain| parse(plain).ok()).unwrap_or(body))
-            {
+            match parse(written) {
                 Ok(body) => {
+                    let body = plain.and_then(|plain| parse(plain).ok()).unwrap_or(body);
                     self.learn(&body);
                     self.errors
                         .extend(body.verify(None).err().into_iter().flatten());
@@ -129,11 +120,31 @@ impl Document {
         Ok(())
     }
 
+    /// `text` with blanks for each `loc(...)`, so that each op is located where it is written.
+    fn without_locations(&self, text: &str) -> String {
+        let index = self.index();
+        let tokens = &self.tokens.all;
+        let mut bytes = text.as_bytes().to_vec();
+        for token in 1..tokens.len() {
+            if index.word(token) == "loc"
+                && index.word(token - 1) != "="
+                && index.word(token + 1) == "("
+                && let Some(last) = index.closing(token + 1)
+            {
+                let location = &mut bytes[tokens[token].bytes.start..tokens[last].bytes.end];
+                for byte in location.iter_mut().filter(|byte| **byte != b'\n') {
+                    *byte = b' ';
+                }
+            }
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
     fn offset(&self, location: Location) -> Option<usize> {
         let (_, line, column) = self
             .context
             .file_position(location)
-            .filter(|found| found.0.as_str() == self.uri)?;
+            .filter(|found| found.0.as_str() == self.uri.as_str())?;
         Some(
             self.line_feeds.get((line as usize).checked_sub(1)?)?
                 + (column as usize).saturating_sub(1),
@@ -148,7 +159,34 @@ impl Document {
             .ok()
     }
 
+    /// Notes what `body`, and the bodies in it, say about their tokens.
     fn learn(&mut self, body: &Body) {
+        self.learn_definitions(body);
+
+        let mut starts = Vec::new();
+        for op in body.walk(body.root()) {
+            if let Some(token) = self.name_token(body, op) {
+                self.facts.ops.insert(token, body.kind(op));
+                starts.push((token, op));
+            }
+            if let Some(nested) = body.nested(op) {
+                self.learn(nested);
+            }
+        }
+        starts.sort_by_key(|start| start.0);
+
+        let count = self.tokens.all.len();
+        for (position, &(start, op)) in starts.iter().enumerate() {
+            let end = match starts.get(position + 1) {
+                Some(&(next, _)) => Some(next),
+                // The last op reaches to where the next one of an outer body starts.
+                None => (start + 1..count).find(|&token| self.index().op_kind(token).is_some()),
+            };
+            self.learn_uses(body, op, start..end.unwrap_or(count));
+        }
+    }
+
+    fn learn_definitions(&mut self, body: &Body) {
         for value in body.values_in(body.root()) {
             let Some(token) = self.token(body.source_name_location(value)) else {
                 continue;
@@ -159,58 +197,47 @@ impl Document {
                 }
                 Definition::Argument(_, index) => format!("argument #{index}"),
             };
+            let description = format!("{}, {origin}", code(&body.type_of(value).to_string()));
             self.facts.values.insert(token, token);
             self.facts
                 .descriptions
                 .entry(token)
                 .or_default()
-                .push(format!(
-                    "{}, {origin}",
-                    code(&body.type_of(value).to_string())
-                ));
+                .push(description);
         }
-        let mut starts = Vec::new();
-        for op in body.walk(body.root()) {
-            // An implicit op has the location of the one around it, which came first.
-            if let Some(token) = self.token(body.location(op))
-                && self
-                    .index()
-                    .word(token)
-                    .trim_matches('"')
-                    .rsplit('.')
-                    .next()
-                    == body.kind(op).name().rsplit('.').next()
-            {
-                self.facts.ops.insert(token, body.kind(op));
-                starts.push((token, op));
+    }
+
+    /// The token that names `op`. An implicit op has none, only the location of the one around it.
+    fn name_token(&self, body: &Body, op: Op) -> Option<usize> {
+        let token = self.token(body.location(op))?;
+        let written = self.index().word(token).trim_matches('"');
+        let is_its_name = written.rsplit('.').next() == body.kind(op).name().rsplit('.').next();
+        is_its_name.then_some(token)
+    }
+
+    /// Finds the definitions of the values among `tokens`, which follow the name of `op`.
+    fn learn_uses(&mut self, body: &Body, op: Op, tokens: Range<usize>) {
+        for token in tokens {
+            let word = self.index().word(token);
+            if !word.starts_with('%') || self.facts.values.contains_key(&token) {
+                continue;
             }
-            body.nested(op).inspect(|nested| self.learn(nested));
-        }
-        starts.sort_by_key(|start| start.0);
-        for (position, &(start, op)) in starts.iter().enumerate() {
-            let end = starts.get(position + 1).map(|next| next.0).or_else(|| {
-                // The last op reaches to where the next one of an outer body starts.
-                (start + 1..self.tokens.all.len())
-                    .find(|&token| self.index().op_kind(token).is_some())
-            });
-            for token in start..end.unwrap_or(self.tokens.all.len()) {
-                let word = &self.lines.text[self.tokens.all[token].bytes.clone()];
-                if word.starts_with('%') && !self.facts.values.contains_key(&token) {
-                    // What follows a region belongs to an op further out.
-                    let mut operands = body.ancestors(op).flat_map(|user| body.operands(user));
-                    let value = operands.find(|&&value| body.source_name(value) == Some(word));
-                    let definition =
-                        value.and_then(|&value| self.token(body.source_name_location(value)));
-                    self.facts
-                        .values
-                        .extend(definition.map(|definition| (token, definition)));
-                }
+            // What follows a region belongs to an op further out.
+            let mut operands = body.ancestors(op).flat_map(|user| body.operands(user));
+            if let Some(&value) = operands.find(|&&value| body.source_name(value) == Some(word))
+                && let Some(definition) = self.token(body.source_name_location(value))
+            {
+                self.facts.values.insert(token, definition);
             }
         }
     }
 
-    fn place(&self, token: usize) -> Value {
-        json!({ "uri": self.uri, "range": self.lines.range(&self.tokens.all[token].bytes) })
+    fn place(&self, token: usize) -> lsp_types::Location {
+        self.place_of_bytes(&self.tokens.all[token].bytes)
+    }
+
+    fn place_of_bytes(&self, bytes: &Range<usize>) -> lsp_types::Location {
+        lsp_types::Location::new(self.uri.clone(), self.lines.range(bytes))
     }
 
     /// The token at `location`, or else the point.
@@ -222,36 +249,42 @@ impl Document {
         )
     }
 
-    pub fn diagnostics(&self, client: Client) -> Vec<Value> {
-        let convert = |error: &Diagnostic| {
-            let span = self.span(error.location()).unwrap_or_default();
-            let note = |note: &Diagnostic| {
-                let range = self
-                    .lines
-                    .range(&self.span(note.location()).unwrap_or(span.clone()));
-                json!({ "location": { "uri": self.uri, "range": range }, "message": note.message() })
-            };
-            let mut message = error.message().to_owned();
-            let mut notes = None;
-            if client.takes_notes {
-                notes = Some(error.notes().iter().map(note).collect::<Vec<_>>());
-            } else {
-                message.extend(
-                    error
-                        .notes()
-                        .iter()
-                        .flat_map(|note| ["\nnote: ", note.message()]),
-                );
-            }
-            without_nulls(json!({
-                "range": self.lines.range(&span),
-                "severity": if error.severity() == Severity::Error { 1 } else { 2 },
-                "source": "laminir",
-                "message": message,
-                "relatedInformation": notes,
-            }))
+    pub fn diagnostics(&self, client: Client) -> Vec<lsp_types::Diagnostic> {
+        self.errors
+            .iter()
+            .map(|error| self.diagnostic(error, client))
+            .collect()
+    }
+
+    fn diagnostic(&self, error: &Diagnostic, client: Client) -> lsp_types::Diagnostic {
+        let span = self.span(error.location()).unwrap_or_default();
+        let related = |note: &Diagnostic| DiagnosticRelatedInformation {
+            location: self.place_of_bytes(&self.span(note.location()).unwrap_or(span.clone())),
+            message: note.message().to_owned(),
         };
-        self.errors.iter().map(convert).collect()
+
+        let mut message = error.message().to_owned();
+        let mut related_information = None;
+        if client.takes_notes {
+            related_information = Some(error.notes().iter().map(related).collect());
+        } else {
+            for note in error.notes() {
+                message.extend(["\nnote: ", note.message()]);
+            }
+        }
+
+        let severity = match error.severity() {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            _ => DiagnosticSeverity::WARNING,
+        };
+        lsp_types::Diagnostic {
+            range: self.lines.range(&span),
+            severity: Some(severity),
+            source: Some("laminir".to_owned()),
+            message,
+            related_information,
+            ..Default::default()
+        }
     }
 
     fn defining_token(&self, token: usize) -> Option<usize> {
@@ -259,12 +292,16 @@ impl Document {
             .definition(token, &self.index().namesakes(token))
     }
 
-    pub fn definition(&self, offset: usize) -> Option<Value> {
+    pub fn definition(&self, offset: usize) -> Option<lsp_types::Location> {
         self.defining_token(self.tokens.at(offset)?)
             .map(|token| self.place(token))
     }
 
-    pub fn references(&self, offset: usize, includes_definition: bool) -> Option<Vec<Value>> {
+    pub fn references(
+        &self,
+        offset: usize,
+        includes_definition: bool,
+    ) -> Option<Vec<lsp_types::Location>> {
         let index = self.index();
         let token = self.tokens.at(offset)?;
         let namesakes = index.namesakes(token);
@@ -288,108 +325,118 @@ impl Document {
         bases.map(|base| (base.to_string(), markdown::entity(base)))
     }
 
-    pub fn hover(&self, offset: usize, client: Client) -> Option<Value> {
-        let index = self.index();
+    pub fn hover(&self, offset: usize, client: Client) -> Option<Hover> {
         let token = self.tokens.at(offset)?;
         let text = match self.defining_token(token) {
-            Some(definition) if let Some(values) = self.facts.descriptions.get(&definition) => {
-                let member = index
-                    .word(token + 1)
-                    .strip_prefix('#')
-                    .and_then(|it| values.get(it.parse::<usize>().ok()?));
-                format!(
-                    "{}: {}",
-                    code(index.word(token)),
-                    member.cloned().unwrap_or_else(|| values.join("; "))
-                )
-            }
-            Some(definition) => {
-                let start = self.tokens.all[definition].bytes.start;
-                let line = self.line_feeds[self.line_feeds.partition_point(|&it| it <= start) - 1];
-                code_block(
-                    "mlir",
-                    &format!("{:.400}", self.lines.text[line..].lines().next()?.trim()),
-                )
-            }
-            None => {
-                match self
-                    .facts
-                    .ops
-                    .get(&token)
-                    .copied()
-                    .or_else(|| self.context.op_kind(index.word(token)))
-                {
-                    Some(kind) => markdown::op(Some(kind).filter(|kind| kind.is_registered())?),
-                    None => {
-                        self.entities()
-                            .find(|entity| entity.0 == index.word(token))?
-                            .1
-                    }
-                }
-            }
+            Some(definition) => self
+                .describe_value(token, definition)
+                .or_else(|| self.quote_line(definition))?,
+            None => self.reference_page(token)?,
         };
-        Some(json!({ "contents": client.hover(text), "range": self.place(token)["range"] }))
+        Some(Hover {
+            contents: client.hover(text),
+            range: Some(self.place(token).range),
+        })
     }
 
-    pub fn completions(&self, offset: usize, client: Client) -> Vec<Value> {
-        let before = self.lines.text[..offset]
-            .trim_end_matches(|it: char| it.is_ascii_alphanumeric() || "_.".contains(it));
-        let start = before
+    /// The type and origin of the value that `token` names, or of all in its group.
+    fn describe_value(&self, token: usize, definition: usize) -> Option<String> {
+        let index = self.index();
+        let group = self.facts.descriptions.get(&definition)?;
+        let member = index.word(token + 1).strip_prefix('#');
+        let description = match member.and_then(|it| group.get(it.parse::<usize>().ok()?)) {
+            Some(description) => description.clone(),
+            None => group.join("; "),
+        };
+        Some(format!("{}: {description}", code(index.word(token))))
+    }
+
+    fn quote_line(&self, token: usize) -> Option<String> {
+        let offset = self.tokens.all[token].bytes.start;
+        let number = self.line_feeds.partition_point(|&start| start <= offset) - 1;
+        let line = self.lines.text[self.line_feeds[number]..].lines().next()?;
+        Some(code_block("mlir", &format!("{:.400}", line.trim())))
+    }
+
+    /// The reference of the op, type or attribute that `token` names.
+    fn reference_page(&self, token: usize) -> Option<String> {
+        let word = self.index().word(token);
+        let known = self.facts.ops.get(&token).copied();
+        match known.or_else(|| self.context.op_kind(word)) {
+            Some(kind) => kind.is_registered().then(|| markdown::op(kind)),
+            None => self
+                .entities()
+                .find(|(name, _)| name == word)
+                .map(|(_, page)| page),
+        }
+    }
+
+    pub fn completions(&self, offset: usize, client: Client) -> Vec<CompletionItem> {
+        let is_in_name = |it: char| it.is_ascii_alphanumeric() || "_.".contains(it);
+        let before = self.lines.text[..offset].trim_end_matches(is_in_name);
+        let before = before
             .strip_suffix(['!', '#', '%', '@', '^'])
-            .unwrap_or(before)
-            .len();
-        let typed = &self.lines.text[start..offset];
-        let range = self.lines.range(&(start..offset));
-        let ops = self
-            .context
-            .op_kinds()
-            .map(|kind| (kind.name().to_owned(), kind.docs().to_owned()));
+            .unwrap_or(before);
+        let typed = &self.lines.text[before.len()..offset];
+        let range = self.lines.range(&(before.len()..offset));
+
         // The editor does the matching, which may be fuzzy, within the dialect if one has been
         // typed.
         let sigil = |name: &str| name.chars().next().filter(char::is_ascii_punctuation);
         let dialect = typed.find('.').map_or("", |dot| &typed[..=dot]);
-        let fitting = ops
-            .chain(self.entities())
-            .filter(|(name, _)| sigil(name) == sigil(typed) && name.starts_with(dialect));
-        let item = |(name, docs)| {
-            let documentation = client.documentation(docs);
-            json!({ "label": name, "documentation": documentation, "textEdit": { "range": range, "newText": name } })
-        };
-        fitting.map(item).collect()
+        let ops = self
+            .context
+            .op_kinds()
+            .map(|kind| (kind.name().to_owned(), kind.docs().to_owned()));
+        ops.chain(self.entities())
+            .filter(|(name, _)| sigil(name) == sigil(typed) && name.starts_with(dialect))
+            .map(|(name, docs)| CompletionItem {
+                label: name.clone(),
+                documentation: Some(client.documentation(docs)),
+                text_edit: Some(TextEdit::new(range, name).into()),
+                ..Default::default()
+            })
+            .collect()
     }
 
-    pub fn symbols(&self) -> Vec<Value> {
-        const MODULE: u8 = 2;
-        const FUNCTION: u8 = 12;
-        const VARIABLE: u8 = 13;
+    pub fn symbols(&self) -> Vec<SymbolInformation> {
+        (0..self.tokens.all.len())
+            .filter_map(|token| self.symbol(token))
+            .collect()
+    }
+
+    /// The symbol that `token` defines, if any.
+    #[expect(deprecated, reason = "the field `deprecated` has no default")]
+    fn symbol(&self, token: usize) -> Option<SymbolInformation> {
         let index = self.index();
-        let symbol = |token| {
-            // The protocol allows no name that is blank.
-            let name = |token| {
-                Some(index.name(token))
-                    .filter(|it| !it.trim().is_empty())
-                    .unwrap_or(index.word(token))
-            };
-            let container = index.owner(index.symbol_scope(token)?).map(name);
-            let is_op = |it: &usize| {
-                self.tokens
-                    .scopes_of(token)
-                    .take(2)
-                    .any(|scope| scope == self.tokens.all[*it].scope)
-            };
-            let kind = match (0..token)
-                .rev()
-                .filter(is_op)
-                .find_map(|earlier| index.op_kind(earlier))
-            {
-                Some(kind) if kind.has(laminir_core::Trait::SymbolTable) => MODULE,
-                Some(kind) if kind.has_own_body() => FUNCTION,
-                _ => VARIABLE,
-            };
-            Some(without_nulls(
-                json!({ "name": name(token), "kind": kind, "location": self.place(token), "containerName": container }),
-            ))
+        let scope = index.symbol_scope(token)?;
+        // The protocol allows no name that is blank.
+        let name = |token| match index.name(token) {
+            name if name.trim().is_empty() => index.word(token).to_owned(),
+            name => name.to_owned(),
         };
-        (0..self.tokens.all.len()).filter_map(symbol).collect()
+
+        // In generic form the name is within the braces of the properties.
+        let is_nearby = |&earlier: &usize| {
+            let mut scopes = self.tokens.scopes_of(token).take(2);
+            scopes.any(|scope| scope == self.tokens.all[earlier].scope)
+        };
+        let op = (0..token)
+            .rev()
+            .filter(is_nearby)
+            .find_map(|earlier| index.op_kind(earlier));
+        let kind = match op {
+            Some(kind) if kind.has(Trait::SymbolTable) => SymbolKind::MODULE,
+            Some(kind) if kind.has_own_body() => SymbolKind::FUNCTION,
+            _ => SymbolKind::VARIABLE,
+        };
+        Some(SymbolInformation {
+            name: name(token),
+            kind,
+            tags: None,
+            deprecated: None,
+            location: self.place(token),
+            container_name: index.owner(scope).map(name),
+        })
     }
 }

@@ -26,17 +26,15 @@ fn word_length(text: &str, more: &str) -> usize {
 
 /// One that is not closed ends with its line.
 fn string_length(text: &str) -> usize {
-    let mut is_escaped = true;
-    let is_end = |it: char| {
-        matches!(it, '\n' | '\r')
-            || !std::mem::replace(&mut is_escaped, false) && {
-                is_escaped = it == '\\';
-                it == '"'
-            }
-    };
-    text.find(is_end).map_or(text.len(), |end| {
-        end + usize::from(text[end..].starts_with('"'))
-    })
+    let mut is_escaped = false;
+    for (at, character) in text.char_indices().skip(1) {
+        match character {
+            '\n' | '\r' => return at,
+            '"' if !is_escaped => return at + 1,
+            _ => is_escaped = character == '\\' && !is_escaped,
+        }
+    }
+    text.len()
 }
 
 impl Tokens {

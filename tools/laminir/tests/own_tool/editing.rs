@@ -17,6 +17,7 @@ crate::tests!(
     the_server_ends_with_the_editor,
     every_prefix_of_a_file_is_served,
     wrong_messages_are_refused,
+    a_uri_may_leave_characters_unescaped,
     a_client_gets_only_the_forms_that_it_takes,
     changes_apply_in_order_with_any_line_ends,
 );
@@ -488,4 +489,17 @@ fn wrong_messages_are_refused(folder: &Folder) {
     );
     drop(editor.server.stdin.take());
     assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+}
+
+fn a_uri_may_leave_characters_unescaped(folder: &Folder) {
+    let mut editor = Editor::start(folder);
+    let about = json!({ "uri": "file:///[é] a.mlir", "text": "func.func private @f()" });
+    let params = json!({ "textDocument": about });
+    assert_eq!(editor.notify("didOpen", params.clone()), [] as [Json; 0]);
+    let symbols = editor.request("textDocument/documentSymbol", params);
+    assert_eq!(
+        each(&symbols["result"], "/location/uri"),
+        ["file:///%5B%C3%A9%5D%20a.mlir"]
+    );
+    editor.quit();
 }
