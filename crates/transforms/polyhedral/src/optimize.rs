@@ -5,6 +5,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_presburger::Budget;
 
+use crate::model::Description;
 use crate::model::{is_control, obstacle, run_from, tighten};
 use crate::schedule::{is_legal, mark_parallel, search};
 use crate::surrounding_guards::is_guard;
@@ -125,48 +126,30 @@ impl Optimizer<'_> {
         if let Some(listing) = &mut self.listing {
             *listing += &format!("{model}{}", schedule.display(description));
         }
+
         if !is_legal(&schedule, &description.edges, &budget) {
             let reason = if budget.left() == 0 {
                 "the analysis ran out of its budget"
             } else {
                 "the schedule could not be proved right"
             };
-            return Err((
-                Obstacle {
-                    location: rw.location(model.area.start),
-                    reason: reason.into(),
-                },
-                model.area.restore(rw),
-            ));
-        } else if schedule.gains.is_empty() {
+            let obstacle = Obstacle {
+                location: rw.location(model.area.start),
+                reason: reason.into(),
+            };
+            return Err((obstacle, model.area.restore(rw)));
+        }
+        if schedule.gains.is_empty() {
             model.abandon(rw);
             return Ok(
                 "left alone: no gain is expected from an order that the dependences allow".into(),
             );
         }
+
         model.contract(&schedule, &budget);
-        let generated = &model.description;
-        let checks = [
-            (
-                generated.checks.apart.len() + generated.checks.unfolded.len(),
-                "overlap",
-            ),
-            (generated.needs.len(), "shapes"),
-            (generated.modest.len(), "sizes"),
-        ];
-        let mut done = Vec::new();
-        schedule
-            .gains
-            .iter()
-            .for_each(|gain| done.extend((!done.contains(gain)).then(|| gain.clone())));
-        done.extend(
-            checks
-                .iter()
-                .filter(|check| check.0 > 0)
-                .map(|check| format!("under a run-time check of {}", check.1)),
-        );
+        let summary = summary(&schedule.gains, &model.description);
         model.generate_as(rw, &schedule, &Budget::new(BUDGET))?;
-        Ok(format!("optimized: {}", done.join("; ")))
+        Ok(format!("optimized: {summary}"))
     }
 }
 
@@ -174,4 +157,27 @@ fn remark(rw: &mut Rewriter, location: Location, text: impl std::fmt::Display) {
     if rw.context().wants_remarks() {
         rw.emit(Diagnostic::new(Severity::Remark, location, text));
     }
+}
+
+/// The `gains`, each once, and the run-time checks that they rest on.
+fn summary(gains: &[String], description: &Description) -> String {
+    let mut items = Vec::new();
+    for gain in gains {
+        if !items.contains(gain) {
+            items.push(gain.clone());
+        }
+    }
+
+    let overlaps = &description.checks;
+    let checks = [
+        (overlaps.apart.len() + overlaps.unfolded.len(), "overlap"),
+        (description.needs.len(), "shapes"),
+        (description.modest.len(), "sizes"),
+    ];
+    for (count, what) in checks {
+        if count > 0 {
+            items.push(format!("under a run-time check of {what}"));
+        }
+    }
+    items.join("; ")
 }

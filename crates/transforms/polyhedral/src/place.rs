@@ -126,12 +126,15 @@ impl Place {
                 .map(|&item| values.of_mixed(item))
                 .collect::<Vec<_>>()
         };
+
+        // Most views scatter a stretch of several elements, which is then only bounded.
         let mut is_exact = self.is_exact
             && self
                 .subscripts
                 .iter()
                 .flatten()
                 .all(|stretch| stretch.length == 1);
+
         let subscripts = match &view.mapping {
             ViewMapping::Same if shape.len() == self.subscripts.len() => {
                 is_exact = self.is_exact;
@@ -148,22 +151,17 @@ impl Place {
             }
             ViewMapping::Permuted(order) => {
                 let mut subscripts = vec![None; order.len()];
-                order
-                    .iter()
-                    .zip(&self.subscripts)
-                    .for_each(|(&at, subscript)| subscripts[at] = subscript.clone());
+                for (&at, subscript) in order.iter().zip(&self.subscripts) {
+                    subscripts[at] = subscript.clone();
+                }
                 subscripts
             }
             ViewMapping::Expanded { groups, sizes } => {
                 let sizes = of(sizes);
                 let joined = |group: &Vec<usize>| {
                     let span = *group.first()?..=*group.last()?;
-                    flattened(
-                        values,
-                        &0.into(),
-                        &self.subscripts[span.clone()],
-                        &row_major(&sizes[span])?,
-                    )
+                    let strides = row_major(&sizes[span.clone()])?;
+                    flattened(values, &0.into(), &self.subscripts[span], &strides)
                 };
                 groups.iter().map(joined).collect()
             }
@@ -177,29 +175,24 @@ impl Place {
             }
             ViewMapping::Strided { offset, strides } => {
                 base = start_of_buffer(body, base)?;
-                let flat = flattened(
-                    values,
-                    &values.of_mixed(*offset),
-                    &self.subscripts,
-                    &of(strides),
-                );
+                let offset = values.of_mixed(*offset);
+                let flat = flattened(values, &offset, &self.subscripts, &of(strides));
                 digits(values, &flat, body.type_of(base).shape()?)?
             }
             ViewMapping::Bytes { shift, sizes } => {
                 let bytes = body.type_of(self.base).element().element_bytes()?;
                 let strides = row_major(&[&of(sizes)[..], &[bytes.into()]].concat())?;
-                let with_bytes = [
-                    &self.subscripts[..],
-                    &[Some(Stretch {
-                        start: 0.into(),
-                        length: bytes,
-                    })],
-                ]
-                .concat();
+                // The bytes of one element are one more dimension.
+                let mut with_bytes = self.subscripts.clone();
+                with_bytes.push(Some(Stretch {
+                    start: 0.into(),
+                    length: bytes,
+                }));
                 vec![flattened(values, &values.of(*shift), &with_bytes, &strides)]
             }
             _ => return None,
         };
+
         Some(Self {
             base,
             subscripts,

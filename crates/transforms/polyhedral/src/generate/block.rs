@@ -13,6 +13,7 @@ use super::cells::{Cell, Instance, Key};
 use super::copy::Copies;
 use super::kernel::Steady;
 use super::{Generator, Outcome};
+use crate::AtomKind;
 use crate::model::{Reference, inputs};
 use crate::synthesis::set_attributes;
 
@@ -22,7 +23,40 @@ struct Registers {
     passing: Vec<Cell>,
 }
 
+/// The values of the cells that are written.
+fn dirty_values(cells: &[Cell]) -> Vec<Value> {
+    cells
+        .iter()
+        .filter(|cell| cell.is_dirty)
+        .map(|cell| cell.value)
+        .collect()
+}
+
+fn set_dirty_values(cells: &mut [Cell], values: &[Value]) {
+    for (cell, &value) in cells.iter_mut().filter(|cell| cell.is_dirty).zip(values) {
+        cell.value = value;
+    }
+}
+
+/// A reference of a statement, with its subscripts in the variables of the schedule.
+struct Placed<'a> {
+    statement: usize,
+    /// Its place among the references of the statement.
+    number: usize,
+    reference: &'a Reference,
+    subscripts: Vec<Linear>,
+}
+
+impl Placed<'_> {
+    fn depends_on(&self, variable: usize) -> bool {
+        self.subscripts
+            .iter()
+            .any(|row| row.coefficient(variable) != 0)
+    }
+}
+
 impl<'a> Generator<'a, '_> {
+    /// Builds the loop over `steady`, under a test that it runs.
     pub(super) fn steady(&mut self, steady: &Steady) -> Outcome {
         let along = self.variable(steady.shape.along);
         let Some(runs) = self.shadow(&steady.rows, &[])? else {
@@ -30,85 +64,92 @@ impl<'a> Generator<'a, '_> {
         };
         self.guarded(&self.gist(runs, &[])?, Vec::new(), |this| {
             let instances = instances(steady);
-            let mut lasting = Vec::<Cell>::new();
-            let promoted = this.promoted(steady)?;
-            for (&instance, &(_, number)) in instances.iter().flat_map(|copy| {
-                promoted
-                    .iter()
-                    .filter(|at| at.0 == copy.statement)
-                    .map(move |at| (copy, at))
-            }) {
-                let key = this.key(steady, (instance, number));
-                let is_dirty = this.reference((instance, number)).is_write;
-                match lasting.iter_mut().find(|cell| cell.key == key) {
-                    Some(cell) => cell.is_dirty |= is_dirty,
-                    None => {
-                        let value = this.fixing(along, 0.into(), |this| {
-                            this.transfer(steady, (instance, number), None)
-                        });
-                        lasting.extend(value.map(|value| Cell {
-                            key,
-                            access: (instance, number),
-                            value,
-                            is_dirty,
-                        }));
-                    }
-                }
-            }
-            let carried = |cells: &[Cell]| {
-                cells
-                    .iter()
-                    .filter(|cell| cell.is_dirty)
-                    .map(|cell| cell.value)
-                    .collect::<Vec<_>>()
-            };
-            let receive = |cells: &mut [Cell], values: &[Value]| {
-                cells
-                    .iter_mut()
-                    .filter(|cell| cell.is_dirty)
-                    .zip(values)
-                    .for_each(|(cell, &value)| cell.value = value)
-            };
-            let [lower, upper] = this.bounds(along, &steady.rows, &[])?;
-            let inits = carried(&lasting);
-            let types = this.rw.types_of(&inits);
-            let op = this.rw.build(affine::For::new(
-                &lower.map,
-                &lower.operands,
-                &upper.map,
-                &upper.operands,
-                1,
-                &inits,
-                &types,
-            ));
-            let attributes = this.inherited(steady.shape.along, steady.main.iter().copied());
-            set_attributes(this.rw, op, &attributes);
-            this.controls.push(op);
-            this.fill(
-                this.rw.regions(op)[0],
-                &[&[Type::INDEX], &types[..]].concat(),
-                |this, arguments| {
-                    let mut registers = Registers {
-                        lasting: lasting.clone(),
-                        passing: Vec::new(),
-                    };
-                    let counter = this.synthesis.dimension(arguments[0]);
-                    receive(&mut registers.lasting, &arguments[1..]);
-                    this.fixing(along, counter, |this| {
-                        instances
-                            .iter()
-                            .for_each(|&instance| this.instance(steady, instance, &mut registers));
-                        this.write_back(steady, &mut registers.passing, |_| true);
-                    });
-                    Ok(carried(&registers.lasting))
-                },
-            )?;
-            receive(&mut lasting, this.rw.results(op));
+            let mut lasting = this.load_lasting(steady, &instances)?;
+            this.build_loop(steady, &instances, &mut lasting)?;
             this.fixing(along, 0.into(), |this| {
                 this.write_back(steady, &mut lasting, |_| true)
             });
             Ok(())
         })?;
+        Ok(())
+    }
+
+    /// Loads the elements that stay in registers all along the loop.
+    fn load_lasting(&mut self, steady: &Steady, instances: &[Instance]) -> Outcome<Vec<Cell>> {
+        let along = self.variable(steady.shape.along);
+        let promoted = self.promoted(steady)?;
+        let mut lasting = Vec::<Cell>::new();
+        for &instance in instances {
+            for &(statement, number) in &promoted {
+                if statement != instance.statement {
+                    continue;
+                }
+                let access = (instance, number);
+                let key = self.key(steady, access);
+                let is_dirty = self.reference(access).is_write;
+                if let Some(cell) = lasting.iter_mut().find(|cell| cell.key == key) {
+                    cell.is_dirty |= is_dirty;
+                    continue;
+                }
+                let load = |this: &mut Self| this.transfer(steady, access, None);
+                if let Some(value) = self.fixing(along, 0.into(), load) {
+                    lasting.push(Cell {
+                        key,
+                        access,
+                        value,
+                        is_dirty,
+                    });
+                }
+            }
+        }
+        Ok(lasting)
+    }
+
+    /// Builds the loop, which carries those of the `lasting` cells that it writes.
+    fn build_loop(
+        &mut self,
+        steady: &Steady,
+        instances: &[Instance],
+        lasting: &mut [Cell],
+    ) -> Outcome {
+        let along = self.variable(steady.shape.along);
+        let [lower, upper] = self.bounds(along, &steady.rows, &[])?;
+        let inits = dirty_values(lasting);
+        let types = self.rw.types_of(&inits);
+        let op = self.rw.build(affine::For::new(
+            &lower.map,
+            &lower.operands,
+            &upper.map,
+            &upper.operands,
+            1,
+            &inits,
+            &types,
+        ));
+        let attributes = self.inherited(steady.shape.along, steady.main.iter().copied());
+        set_attributes(self.rw, op, &attributes);
+        self.controls.push(op);
+
+        let argument_types = [&[Type::INDEX], &types[..]].concat();
+        self.fill(
+            self.rw.regions(op)[0],
+            &argument_types,
+            |this, arguments| {
+                let mut registers = Registers {
+                    lasting: lasting.to_vec(),
+                    passing: Vec::new(),
+                };
+                set_dirty_values(&mut registers.lasting, &arguments[1..]);
+                let counter = this.synthesis.dimension(arguments[0]);
+                this.fixing(along, counter, |this| {
+                    for &instance in instances {
+                        this.instance(steady, instance, &mut registers);
+                    }
+                    this.write_back(steady, &mut registers.passing, |_| true);
+                });
+                Ok(dirty_values(&registers.lasting))
+            },
+        )?;
+        set_dirty_values(lasting, self.rw.results(op));
         Ok(())
     }
 
@@ -119,72 +160,80 @@ impl<'a> Generator<'a, '_> {
     /// The references whose elements can stay in registers, each as a statement and a place among
     /// its references.
     fn promoted(&self, steady: &Steady) -> Outcome<Vec<(usize, usize)>> {
-        let references = |&statement: &usize| {
-            self.model.statements[statement]
+        let mut all = Vec::new();
+        for &statement in steady.main {
+            for (number, reference) in self.model.statements[statement]
                 .references
                 .iter()
                 .enumerate()
-                .map(move |(number, reference)| (statement, number, reference))
-        };
-        let all: Vec<(usize, usize, &Reference)> =
-            steady.main.iter().flat_map(references).collect();
+            {
+                let subscripts = self.placements[statement].subscripts(reference);
+                all.push(Placed {
+                    statement,
+                    number,
+                    reference,
+                    subscripts,
+                });
+            }
+        }
+
+        // The points of one block: all along the loop, and within the tiles of the unrolled ones.
         let dimensions = steady.shape.dimensions();
         let mut rows = steady.rows.clone();
-        rows.extend(
-            dimensions[1..]
-                .iter()
-                .flat_map(|&dimension| self.within(self.tile_of(dimension))),
-        );
+        for &dimension in &dimensions[1..] {
+            rows.extend(self.within(self.tile_of(dimension)));
+        }
         let free: Vec<usize> = dimensions
             .iter()
             .map(|&dimension| self.variable(dimension))
             .collect();
-        let place = |statement: usize, reference: &Reference| {
-            reference
-                .place
-                .iter()
-                .flatten()
-                .map(|row| self.placements[statement].of(row))
-                .collect::<Vec<_>>()
-        };
+
         let mut promoted = Vec::new();
-        for &(statement, number, reference) in &all {
-            let subscripts = place(statement, reference);
-            let depends_on =
-                |variable: usize| subscripts.iter().any(|row| row.coefficient(variable) != 0);
-            let mut is_alone = !depends_on(free[0]);
-            for &(theirs, _, other) in all.iter().filter(|other| other.2.array == reference.array) {
-                let is_same = subscripts == place(theirs, other);
-                let is_written = all.iter().any(|any| {
-                    any.2.is_write
-                        && any.2.array == reference.array
-                        && place(any.0, any.2) == subscripts
-                });
-                // Two copies with equal subscripts must not reach one element from different
-                // points.
-                let ahead = (1..free.len())
-                    .filter(|&at| depends_on(free[at]))
-                    .map(|at| {
-                        vec![Linear::variable(self.twin(at)) - Linear::variable(free[at]) - 1]
-                    });
-                for also in if is_same {
-                    ahead.collect()
-                } else {
-                    vec![Vec::new()]
-                } {
-                    is_alone = is_alone
-                        && !((is_written || other.is_write)
-                            && self.may_coincide(
-                                &free,
-                                (statement, reference, &rows),
-                                (theirs, other, &rows),
-                                &also,
-                            )?);
-                }
+        for placed in &all {
+            if !placed.depends_on(free[0]) && self.is_alone(placed, &all, &free, &rows)? {
+                promoted.push((placed.statement, placed.number));
             }
-            promoted.extend(is_alone.then_some((statement, number)));
         }
         Ok(promoted)
+    }
+
+    /// Whether each element of `placed` is written under no other name, and read under none if it
+    /// is written, while the `free` variables range within `rows`.
+    fn is_alone(
+        &self,
+        placed: &Placed,
+        all: &[Placed],
+        free: &[usize],
+        rows: &[Linear],
+    ) -> Outcome<bool> {
+        let in_array = || {
+            all.iter()
+                .filter(|other| other.reference.array == placed.reference.array)
+        };
+        let is_written = in_array()
+            .any(|other| other.reference.is_write && other.subscripts == placed.subscripts);
+
+        for other in in_array().filter(|other| is_written || other.reference.is_write) {
+            // Two copies with equal subscripts must not reach one element from different points.
+            let is_ahead =
+                |at: usize| vec![Linear::variable(self.twin(at)) - Linear::variable(free[at]) - 1];
+            let cases: Vec<Vec<Linear>> = if other.subscripts == placed.subscripts {
+                (1..free.len())
+                    .filter(|&at| placed.depends_on(free[at]))
+                    .map(is_ahead)
+                    .collect()
+            } else {
+                vec![Vec::new()]
+            };
+            for case in cases {
+                let first = (placed.statement, placed.reference, rows);
+                let second = (other.statement, other.reference, rows);
+                if self.may_coincide(free, first, second, &case)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// The variables that a block is unrolled in, and their values at these offsets.
@@ -235,14 +284,14 @@ impl<'a> Generator<'a, '_> {
         inside: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let point = self.point(steady, [instance.offsets[0], instance.offsets[1] + lane]);
-        point
-            .iter()
-            .for_each(|(variable, value)| self.values[*variable] = Some(self.expr(value)));
+        for (variable, value) in &point {
+            self.values[*variable] = Some(self.expr(value));
+        }
         self.bind(instance.statement);
         let result = inside(self);
-        point
-            .iter()
-            .for_each(|coordinate| self.values[coordinate.0] = None);
+        for &(variable, _) in &point {
+            self.values[variable] = None;
+        }
         result
     }
 
@@ -263,22 +312,22 @@ impl<'a> Generator<'a, '_> {
                 this.access(statement, address, stored, &mut Copies::default())
             })
         };
-        let Some((dimension, _)) = steady
-            .shape
-            .vector
-            .filter(|_| self.key(steady, access).is_vector())
-        else {
+
+        let Some((dimension, _)) = steady.shape.vector else {
             return element(self, 0, stored);
         };
-        let ty = vector_of(
-            self.rw.type_of(
-                self.stored(reference.op)
-                    .unwrap_or_else(|| self.rw.result(reference.op)),
-            ),
-            lanes,
-        );
+        if !self.key(steady, access).is_vector() {
+            return element(self, 0, stored);
+        }
+
+        let moved = self
+            .stored(reference.op)
+            .unwrap_or_else(|| self.rw.result(reference.op));
+        let ty = vector_of(self.rw.type_of(moved), lanes);
         let stored = stored.map(|value| self.widened(value, lanes));
         let panel = steady.panels.iter().find(|panel| panel.op == reference.op);
+
+        // Elements that are not next to each other move one by one.
         if panel.is_none()
             && self.placements[instance.statement].step(reference, dimension) != Some(1)
         {
@@ -294,6 +343,7 @@ impl<'a> Generator<'a, '_> {
                 .is_none()
                 .then(|| self.rw.value(vector::FromElements::new(&elements, ty)));
         }
+
         let (memref, Applied { map, operands }) =
             self.at_lane(steady, instance, 0, |this| match panel {
                 Some(panel) => (panel.buffer, this.in_panel(panel)),
@@ -330,6 +380,7 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
+    /// Builds one copy of a statement, with its accesses going through `registers`.
     fn instance(&mut self, steady: &Steady, instance: Instance, registers: &mut Registers) {
         let statement = &self.model.statements[instance.statement];
         let mut copies = Copies::default();
@@ -344,51 +395,59 @@ impl<'a> Generator<'a, '_> {
                 self.compute(steady, instance, op, &mut copies);
                 continue;
             };
+
             let access = (instance, number);
-            let key = self.key(steady, (instance, number));
-            let stored = self
-                .stored(op)
-                .map(|value| self.operand(steady, instance, value, &mut copies));
-            let stored =
-                stored.map(|value| self.widened(value, if key.is_vector() { lanes } else { 0 }));
-            let value =
-                if let Some(cell) = registers.lasting.iter_mut().find(|cell| cell.key == key) {
-                    cell.value = stored.unwrap_or(cell.value);
-                    Some(cell.value)
-                } else if let Some(value) = stored {
-                    self.write_back(steady, &mut registers.passing, |other| {
-                        *other != key && other.may_overlap(&key)
-                    });
-                    registers.passing.retain(|cell| !cell.key.may_overlap(&key));
-                    registers.passing.push(Cell {
-                        key,
-                        access,
-                        value,
-                        is_dirty: true,
-                    });
-                    None
-                } else {
-                    registers
-                        .passing
-                        .iter()
-                        .find(|cell| cell.key == key)
-                        .map(|cell| cell.value)
-                        .or_else(|| {
-                            self.write_back(steady, &mut registers.passing, |other| {
-                                other.may_overlap(&key)
-                            });
-                            let value = self.transfer(steady, access, None)?;
-                            registers.passing.push(Cell {
-                                key,
-                                access,
-                                value,
-                                is_dirty: false,
-                            });
-                            Some(value)
-                        })
-                };
+            let key = self.key(steady, access);
+            let stored = self.stored(op).map(|value| {
+                let value = self.operand(steady, instance, value, &mut copies);
+                self.widened(value, if key.is_vector() { lanes } else { 0 })
+            });
+            let value = self.through_registers(steady, access, key, stored, registers);
             copies.extend(self.rw.results(op).iter().copied().zip(value));
         }
+    }
+
+    /// As [`Self::transfer`], but memory is only touched where the cell `key` cannot stand for it.
+    fn through_registers(
+        &mut self,
+        steady: &Steady,
+        access: (Instance, usize),
+        key: Key,
+        stored: Option<Value>,
+        registers: &mut Registers,
+    ) -> Option<Value> {
+        if let Some(cell) = registers.lasting.iter_mut().find(|cell| cell.key == key) {
+            cell.value = stored.unwrap_or(cell.value);
+            return Some(cell.value);
+        }
+
+        let passing = &mut registers.passing;
+        if let Some(value) = stored {
+            self.write_back(steady, passing, |other| {
+                *other != key && other.may_overlap(&key)
+            });
+            passing.retain(|cell| !cell.key.may_overlap(&key));
+            passing.push(Cell {
+                key,
+                access,
+                value,
+                is_dirty: true,
+            });
+            return None;
+        }
+
+        if let Some(cell) = passing.iter().find(|cell| cell.key == key) {
+            return Some(cell.value);
+        }
+        self.write_back(steady, passing, |other| other.may_overlap(&key));
+        let value = self.transfer(steady, access, None)?;
+        passing.push(Cell {
+            key,
+            access,
+            value,
+            is_dirty: false,
+        });
+        Some(value)
     }
 
     /// `value` in all lanes: a vector, unless it is the same in each.
@@ -406,28 +465,12 @@ impl<'a> Generator<'a, '_> {
                 this.demand(statement, value, copies)
             });
         };
-        let counters = statement
-            .counters
-            .iter()
-            .zip(&self.placements[instance.statement].counters);
-        let moving = counters
-            .filter(|counter| counter.1.coefficient(self.variable(dimension)) != 0)
-            .map(|counter| &self.model.kinds[counter.0.number()]);
-        let (moving, mut pending, mut seen): (Vec<_>, _, _) =
-            (moving.collect(), vec![value], foldhash::HashSet::default());
-        let mut count = 1;
-        while let Some(input) = pending.pop() {
-            count = if moving.contains(&&crate::AtomKind::Value(input)) {
-                steady.shape.lanes
-            } else {
-                count
-            };
-            let source = self
-                .rw
-                .defining_op(input)
-                .filter(|&op| self.old.contains(&op) && seen.insert(op));
-            pending.extend(source.into_iter().flat_map(|op| inputs(self.rw, op)));
-        }
+
+        let count = if self.varies_along(instance.statement, dimension, value) {
+            steady.shape.lanes
+        } else {
+            1
+        };
         let lane = |lane| {
             self.at_lane(steady, instance, lane, |this| {
                 this.demand(statement, value, &mut Copies::default())
@@ -441,6 +484,32 @@ impl<'a> Generator<'a, '_> {
             self.rw.value(vector::FromElements::new(&elements, ty))
         };
         *copies.entry(value).or_insert(all)
+    }
+
+    /// Whether `value` is computed from a counter of `statement` that moves with `dimension`.
+    fn varies_along(&self, statement: usize, dimension: usize, value: Value) -> bool {
+        let counters = &self.model.statements[statement].counters;
+        let moving: Vec<&AtomKind> = counters
+            .iter()
+            .zip(&self.placements[statement].counters)
+            .filter(|(_, row)| row.coefficient(self.variable(dimension)) != 0)
+            .map(|(counter, _)| &self.model.kinds[counter.number()])
+            .collect();
+
+        let mut pending = vec![value];
+        let mut seen = foldhash::HashSet::default();
+        while let Some(input) = pending.pop() {
+            if moving.contains(&&AtomKind::Value(input)) {
+                return true;
+            }
+            if let Some(op) = self.rw.defining_op(input)
+                && self.old.contains(&op)
+                && seen.insert(op)
+            {
+                pending.extend(inputs(self.rw, op));
+            }
+        }
+        false
     }
 
     fn compute(&mut self, steady: &Steady, instance: Instance, op: Op, copies: &mut Copies) {

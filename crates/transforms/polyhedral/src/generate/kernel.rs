@@ -43,7 +43,8 @@ impl Generator<'_, '_> {
         pieces: &[Piece],
         panels: &[Panel],
     ) -> Outcome {
-        let whole = |this: &mut Self| this.block(kernel, &kernel.mains, shapes, pieces, panels);
+        let whole =
+            |this: &mut Self| this.block(kernel, &kernel.main_groups, shapes, pieces, panels);
         let (Some((jam, 2..)), Some((vector, _))) = (shapes[0].jam, shapes[0].vector) else {
             return whole(self);
         };

@@ -27,10 +27,10 @@ pub(super) struct Panel {
 impl Generator<'_, '_> {
     pub(super) fn pack(&mut self, kernel: &Kernel, pieces: &[Piece]) -> Outcome<Vec<Panel>> {
         let mut panels = Vec::new();
-        let mains = pieces.iter().filter(|piece| {
-            kernel.packed.is_some() && kernel.mains.concat().contains(&piece.statement)
+        let main_pieces = pieces.iter().filter(|piece| {
+            kernel.packed.is_some() && kernel.main_groups.concat().contains(&piece.statement)
         });
-        for (piece, reference) in mains.flat_map(|piece| {
+        for (piece, reference) in main_pieces.flat_map(|piece| {
             self.model.statements[piece.statement]
                 .references
                 .iter()
@@ -45,6 +45,7 @@ impl Generator<'_, '_> {
         Ok(panels)
     }
 
+    /// Copies what `reference` reads in one tile to a buffer of its own, if no piece writes that.
     fn panel(
         &mut self,
         kernel: &Kernel,
@@ -59,6 +60,7 @@ impl Generator<'_, '_> {
         };
         let [depth, width] = [along, vector].map(|dimension| self.tile_of(dimension));
         let [k, u, v] = [along, jam, vector].map(|dimension| self.variable(dimension));
+
         let ties_column_to_depth = |row: &&Linear| {
             row.coefficient(k) != 0 && row.coefficient(v) != 0 && row.coefficient(u) == 0
         };
@@ -76,12 +78,11 @@ impl Generator<'_, '_> {
         else {
             return Ok(None);
         };
+
         for other in pieces {
-            for write in self.model.statements[other.statement]
-                .references
-                .iter()
-                .filter(|written| written.is_write && written.array == reference.array)
-            {
+            let references = &self.model.statements[other.statement].references;
+            let is_rival = |rival: &&Reference| rival.is_write && rival.array == reference.array;
+            for write in references.iter().filter(is_rival) {
                 if self.may_coincide(
                     [k, u, v],
                     (piece.statement, reference, &rows),
@@ -92,6 +93,7 @@ impl Generator<'_, '_> {
                 }
             }
         }
+
         let ty = MemRefType::new(
             [depth.size, width.size],
             self.rw.type_of(self.rw.result(reference.op)),
@@ -110,42 +112,33 @@ impl Generator<'_, '_> {
             subscripts,
             limits,
         };
+
+        let copy_element = |this: &mut Self| {
+            this.fixing(u, 0.into(), |this| this.bind(piece.statement));
+            let statement = &this.model.statements[piece.statement];
+            let value = this.access(statement, address, None, &mut Copies::default());
+            let Applied { map, operands } = this.in_panel(&panel);
+            if let Some(value) = value {
+                this.rw
+                    .build(affine::Store::new(value, buffer, &map, &operands));
+            }
+            Ok(())
+        };
         let mut element = |this: &mut Self, pieces: &[Piece]| {
-            let copy = |this: &mut Self| {
-                this.fixing(u, 0.into(), |this| this.bind(piece.statement));
-                let value = this.access(
-                    &this.model.statements[piece.statement],
-                    address,
-                    None,
-                    &mut Copies::default(),
-                );
-                let Applied { map, operands } = this.in_panel(&panel);
-                value.into_iter().for_each(|value| {
-                    _ = this
-                        .rw
-                        .build(affine::Store::new(value, buffer, &map, &operands))
-                });
-                Ok(())
-            };
-            this.guarded(&this.gist(pieces[0].rows.clone(), &[])?, Vec::new(), copy)
-                .map(drop)
+            let guards = this.gist(pieces[0].rows.clone(), &[])?;
+            this.guarded(&guards, Vec::new(), copy_element).map(drop)
         };
-        let [outer, inner] = if self.placements[piece.statement].step(reference, vector) == Some(1)
-        {
-            [k, v]
-        } else {
-            [v, k]
-        };
-        self.scan(
-            outer,
-            false,
-            &[],
-            &[Piece {
-                statement: piece.statement,
-                rows,
-            }],
-            &mut |this, pieces| this.scan(inner, false, &[], pieces, &mut element),
-        )?;
+
+        // The inner loop of the copy reads consecutive elements.
+        let is_by_rows = self.placements[piece.statement].step(reference, vector) == Some(1);
+        let [outer, inner] = if is_by_rows { [k, v] } else { [v, k] };
+        let copied = [Piece {
+            statement: piece.statement,
+            rows,
+        }];
+        self.scan(outer, false, &[], &copied, &mut |this, pieces| {
+            this.scan(inner, false, &[], pieces, &mut element)
+        })?;
         Ok(Some(panel))
     }
 

@@ -291,11 +291,14 @@ impl<'a, 'b> Generator<'a, 'b> {
         if live.is_empty() {
             return Ok(());
         }
+
         let shadows = shadows
             .into_iter()
             .map(|rows| self.gist(simplest_first(rows, variable), &[]))
             .collect::<Outcome<Vec<_>>>()?;
         let mut rows = self.hull(&shadows, variable)?;
+
+        // A variable with one value needs no loop.
         let only = rows
             .iter()
             .find(|row| row.coefficient(variable) == 1 && rows.contains(&-*row))
@@ -310,20 +313,22 @@ impl<'a, 'b> Generator<'a, 'b> {
             };
             return self.fixing(variable, value, |this| this.assuming(&equation, inside));
         }
+
         if shadows.len() > 1 {
             rows = self.gist(simplest_first(rows, variable), &[])?;
         }
         let (bounds, guards): (Vec<_>, Vec<_>) = rows
             .into_iter()
             .partition(|row| row.coefficient(variable) != 0);
+
         let looped = |this: &mut Self| {
             let [lower, upper] = this.bounds(variable, &bounds, &live)?;
             let groups = [&lower, &upper].map(|side| vec![side.map.results().len()]);
-            let op = match is_parallel {
-                true => this
-                    .rw
-                    .build(parallel_loop([lower, upper], groups, vec![1])),
-                false => this.rw.build(affine::For::new(
+            let op = if is_parallel {
+                this.rw
+                    .build(parallel_loop([lower, upper], groups, vec![1]))
+            } else {
+                this.rw.build(affine::For::new(
                     &lower.map,
                     &lower.operands,
                     &upper.map,
@@ -331,10 +336,11 @@ impl<'a, 'b> Generator<'a, 'b> {
                     1,
                     &[],
                     &[],
-                )),
+                ))
             };
             set_attributes(this.rw, op, attributes);
             this.controls.push(op);
+
             this.fill(this.rw.regions(op)[0], &[Type::INDEX], |this, counter| {
                 let value = this.synthesis.dimension(counter[0]);
                 this.fixing(variable, value, |this| {

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_memref as memref;
-use laminir_presburger::{Answer, Linear, Polyhedron, Set};
+use laminir_presburger::{Answer, Linear, Polyhedron, Set, Unknown};
 
 use super::area::{Area, is_control, outline};
 use super::{
@@ -11,11 +11,11 @@ use super::{
 };
 use crate::guard::WidthLimit;
 use crate::nest::{Condition, Extent, limits_around, size_parameters};
-use crate::place::Place;
+use crate::place::{Place, Stretch};
 use crate::recurrence::Interval;
 use crate::synthesis::{anchor_of, is_affine_counter, is_expressible};
 use crate::{
-    Access, Aliases, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial,
+    Access, Aliases, Atom, AtomKind, CallFacts, Level, LoopAnalysis, Memory, Nest, Polynomial,
     Recurrences,
 };
 
@@ -53,6 +53,8 @@ pub(super) fn describe(
             vec![anchor]
         }
     };
+
+    // Divide the ops into statements. That changes the IR, so the analysis is then made anew.
     let modest;
     let division = {
         let analysis = LoopAnalysis::new(rw, facts);
@@ -82,6 +84,7 @@ pub(super) fn describe(
         values: Recurrences::with_limits(rw, limits),
         aliases: Aliases::new(rw, facts),
     };
+
     let ops = working_ops(rw, area);
     let top = Extent::new(&analysis.values, top_ops(rw), None, false);
     let mut extent = Extent::new(&analysis.values, ops.clone(), None, may_check);
@@ -89,6 +92,8 @@ pub(super) fn describe(
         |memref| may_check && top.is_invariant(memref) && rw.type_of(memref).has_dynamic_strides();
     extent.trusts_strides = &is_checkable;
     let mut nest = Nest::new(extent, &analysis.aliases).map_err(|unknown| unknown.to_string())?;
+
+    // The statements, and what must be checked at run time for them to be right.
     let mut reader = Reader {
         body: rw,
         top: &top,
@@ -104,19 +109,11 @@ pub(super) fn describe(
     description.checks = OverlapChecks::new(rw, separation.pairs(&nest), unfolded);
     description.modest = modest;
     description.is_modesty_assumed = may_check;
-    let rows = || {
-        description
-            .statements
-            .iter()
-            .flat_map(|statement| statement.domain.half_spaces())
-    };
-    if may_check
-        && rows().any(|row| {
-            row.constant().abs() > MODEST || row.terms().any(|term| term.1.abs() > 1 << 12)
-        })
-    {
+    if may_check && has_huge_bound(&description) {
         return Err("a bound is so large that new ones could wrap".into());
     }
+
+    // The accesses and their dependences, once scalars have been expanded.
     let is_dead_after = |buffer| {
         let is_given = |&result: &Value| {
             rw.contains_value(result)
@@ -124,30 +121,28 @@ pub(super) fn describe(
                     .defining_op(result)
                     .is_some_and(|op| rw.operands(op).contains(&buffer))
         };
-        let is_own = rw
+        let is_made_here = rw
             .defining_op(buffer)
             .is_some_and(|op| area.ops(rw).contains(&op));
-        local.contains(&buffer) || is_own && !area.results.iter().any(is_given)
+        local.contains(&buffer) || is_made_here && !area.results.iter().any(is_given)
     };
     let owners = std::mem::take(&mut reader.owners);
-    let finished = expansion::expand(&mut nest, &mut description, &owners, &is_dead_after)
-        .and_then(|addresses| {
-            for (index, access) in nest.accesses.iter().enumerate() {
-                let Some(owner) = owners[index] else { continue };
-                let reference = reader.reference(
-                    &nest,
-                    access,
-                    &description.statements[owner],
-                    addresses.get(&index).cloned(),
-                );
-                description.statements[owner].references.push(reference);
-            }
-            let all: Vec<usize> = (0..owners.len()).collect();
-            edges(&nest, &description, &owners, &all, &|a, b| {
-                separation.may_meet(&nest, a, b)
-            })
-        });
-    description.edges = finished.map_err(|unknown| unknown.to_string())?;
+    let explain = |unknown: Unknown| unknown.to_string();
+    let temporaries =
+        expansion::expand(&mut nest, &mut description, &owners, &is_dead_after).map_err(explain)?;
+    for (index, access) in nest.accesses.iter().enumerate() {
+        let Some(owner) = owners[index] else { continue };
+        let statement = &mut description.statements[owner];
+        let reference =
+            reader.reference(&nest, access, statement, temporaries.get(&index).cloned());
+        statement.references.push(reference);
+    }
+    let all: Vec<usize> = (0..owners.len()).collect();
+    description.edges = edges(&nest, &description, &owners, &all, &|a, b| {
+        separation.may_meet(&nest, a, b)
+    })
+    .map_err(explain)?;
+
     let values = outline(rw, &ops)
         .into_iter()
         .filter(|&op| !is_control(rw, op))
@@ -157,6 +152,16 @@ pub(super) fn describe(
         .collect();
     description.kinds = analysis.values.kinds();
     Ok(description)
+}
+
+fn has_huge_bound(description: &Description) -> bool {
+    let is_huge = |row: Linear| {
+        row.constant().abs() > MODEST || row.terms().any(|(_, factor)| factor.abs() > 1 << 12)
+    };
+    let statements = &description.statements;
+    statements
+        .iter()
+        .any(|statement| statement.domain.half_spaces().any(is_huge))
 }
 
 /// The dependences among some accesses, each of which is in the statement that `owners` gives.
@@ -234,6 +239,7 @@ impl Reader<'_> {
             .then_some(polynomial)
     }
 
+    /// The description of `groups`, with no accesses or dependences yet.
     fn read(
         &mut self,
         nest: &mut Nest,
@@ -252,14 +258,15 @@ impl Reader<'_> {
             .iter()
             .map(|group| Ok(nest.extent.enclosure(block_of(group[0])?)))
             .collect::<Result<Vec<_>, &str>>()?;
-        for condition in arounds
+        let inside = arounds
             .iter()
-            .flat_map(|around| around.cases.all.iter().flatten())
-            .chain(&outside)
-        {
+            .flat_map(|around| around.cases.all.iter().flatten());
+        for condition in inside.chain(&outside) {
             nest.space.declare(&nest.extent, &condition.polynomial);
         }
         nest.find_domains();
+
+        // A group is one statement for each case of the conditions around it.
         let mut statements = Vec::new();
         for (group, around) in groups.iter().zip(arounds) {
             let is_affine = |condition: &Vec<Condition>| {
@@ -275,6 +282,7 @@ impl Reader<'_> {
             {
                 return Err("it has too many statements, or too many loops around one".into());
             }
+
             for conditions in &around.cases.all {
                 let found = self
                     .statement(nest, group, &around.levels, conditions)
@@ -290,6 +298,7 @@ impl Reader<'_> {
                 statements.push(statement);
             }
         }
+
         let parameters: Vec<_> = nest
             .space
             .parameters
@@ -392,40 +401,12 @@ impl Reader<'_> {
         statement: &Statement,
         temporary: Option<Address>,
     ) -> Reference {
-        let values = self.top.values;
-        let body = self.body;
-        let is_plain = body.plain_access(access.op).is_some();
-        let in_own_memref = || {
-            let Memory::Of(memref) = access.touch.memory else {
-                return None;
-            };
-            let subscripts = Place::chain(values, access.op, memref)
-                .swap_remove(0)
-                .subscripts
-                .into_iter();
-            let known = |subscript: &Polynomial| {
-                self.is_expressible(subscript)
-                    && subscript.atoms().all(|atom| {
-                        nest.extent
-                            .is_affine(&atom.into(), &access.levels[..statement.loops.len()])
-                    })
-            };
-            let is_outside = body.defining_op(memref).is_none_or(|op| {
-                !statement
-                    .ops
-                    .iter()
-                    .any(|&member| body.ancestors(op).any(|outer| outer == member))
-            });
-            Some(Address::Memref(
-                memref,
-                subscripts
-                    .map(|stretch| Some(stretch?.start).filter(known))
-                    .collect::<Option<_>>()
-                    .filter(|_| is_outside)?,
-            ))
-        };
-        let address = temporary.or_else(in_own_memref).filter(|_| is_plain);
-        let place = |stretch: &Option<crate::place::Stretch>| {
+        let is_plain = self.body.plain_access(access.op).is_some();
+        let address = temporary
+            .or_else(|| self.address(nest, access, statement))
+            .filter(|_| is_plain);
+
+        let row_of = |stretch: &Option<Stretch>| {
             let mut scratch = Polyhedron::universe(access.domain.variables());
             let start = &stretch
                 .as_ref()
@@ -443,51 +424,81 @@ impl Reader<'_> {
             .array
             .is_some_and(|array| nest.arrays[array].depth == 0)
             && statement.ops.contains(&access.op);
-        let step = |&counter| {
-            let (subscripts, is_contiguous) = match address.as_ref()? {
-                Address::Memref(memref, subscripts) => {
-                    let strides = body
-                        .type_of(*memref)
-                        .as_memref()?
-                        .strides_and_offset()?
-                        .strides;
-                    (
-                        subscripts,
-                        nest.extent
-                            .is_invariant(*memref)
-                            .then_some(strides.last().is_none_or(|&last| last == 1))?,
-                    )
-                }
-                Address::Temporary(_, subscripts) => (subscripts, true),
-                Address::Mapped(..) => return None,
-            };
-            let change = |subscript: &Polynomial| {
-                values
-                    .replaced(
-                        subscript,
-                        counter,
-                        &Polynomial::from(counter).plus(&1.into())?,
-                    )?
-                    .minus(subscript)?
-                    .as_constant()
-            };
-            let changes: Vec<i64> = subscripts.iter().map(change).collect::<Option<_>>()?;
-            let (&last, others) = changes.split_last().unwrap_or((&0, &[]));
-            (others.iter().all(|&other| other == 0) && (is_contiguous || last == 0)).then_some(last)
+
+        let place = if is_fixed && address.is_some() {
+            access.subscripts.iter().map(row_of).collect()
+        } else {
+            None
         };
+
+        let step = |&counter| self.step(nest, address.as_ref()?, counter);
         Reference {
             op: access.op,
             is_write: access.touch.is_write,
             array: access.array.unwrap_or(usize::MAX),
-            place: access
-                .subscripts
-                .iter()
-                .map(place)
-                .collect::<Option<Vec<Linear>>>()
-                .filter(|_| is_fixed && address.is_some()),
+            place,
             steps: statement.counters.iter().map(step).collect(),
             address,
             text: nest.display_place(access),
         }
+    }
+
+    /// Where `access` goes in its own memref, if new code can compute that anywhere in the nest.
+    fn address(&self, nest: &Nest, access: &Access, statement: &Statement) -> Option<Address> {
+        let Memory::Of(memref) = access.touch.memory else {
+            return None;
+        };
+        if let Some(source) = self.body.defining_op(memref) {
+            require(
+                !self
+                    .body
+                    .ancestors(source)
+                    .any(|op| statement.ops.contains(&op)),
+            )?;
+        }
+
+        let levels = &access.levels[..statement.loops.len()];
+        let is_known = |subscript: &Polynomial| {
+            self.is_expressible(subscript)
+                && subscript
+                    .atoms()
+                    .all(|atom| nest.extent.is_affine(&atom.into(), levels))
+        };
+        let place = Place::chain(self.top.values, access.op, memref).swap_remove(0);
+        let subscripts = place
+            .subscripts
+            .into_iter()
+            .map(|stretch| Some(stretch?.start).filter(is_known))
+            .collect::<Option<_>>()?;
+        Some(Address::Memref(memref, subscripts))
+    }
+
+    /// How many elements `address` moves for each step of `counter`, if it stays in one row.
+    fn step(&self, nest: &Nest, address: &Address, counter: Atom) -> Option<i64> {
+        let (subscripts, is_contiguous) = match address {
+            &Address::Memref(memref, ref subscripts) => {
+                require(nest.extent.is_invariant(memref))?;
+                let layout = self
+                    .body
+                    .type_of(memref)
+                    .as_memref()?
+                    .strides_and_offset()?;
+                (
+                    subscripts,
+                    layout.strides.last().is_none_or(|&last| last == 1),
+                )
+            }
+            Address::Temporary(_, subscripts) => (subscripts, true),
+            Address::Mapped(..) => return None,
+        };
+
+        let next = Polynomial::from(counter).plus(&1.into())?;
+        let change = |subscript: &Polynomial| {
+            let moved = self.top.values.replaced(subscript, counter, &next)?;
+            moved.minus(subscript)?.as_constant()
+        };
+        let changes: Vec<i64> = subscripts.iter().map(change).collect::<Option<_>>()?;
+        let (&last, others) = changes.split_last().unwrap_or((&0, &[]));
+        (others.iter().all(|&other| other == 0) && (is_contiguous || last == 0)).then_some(last)
     }
 }

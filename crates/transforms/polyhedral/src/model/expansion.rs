@@ -76,26 +76,9 @@ pub(super) fn expand(
             .filter(|&at| nest.accesses[at].array == Some(array))
             .filter_map(|at| Some((at, owners[at]?)))
             .collect();
-        let mut touchers: Vec<Toucher> = Vec::new();
-        for &(at, statement) in &members {
-            let access = &nest.accesses[at];
-            let ops = &description.statements[statement].ops;
-            if touchers
-                .last()
-                .is_none_or(|last| description.statements[last.statement].ops != *ops)
-            {
-                let blocks = body
-                    .ancestors(ops[0])
-                    .filter_map(|op| body.block_of(op))
-                    .take_while(|&block| nest.extent.holds_block(block));
-                let path = blocks.collect::<Vec<_>>().into_iter().rev().collect();
-                touchers.push(Toucher {
-                    statement,
-                    path,
-                    overwrites: access.touch.is_write && ops.contains(&access.op),
-                });
-            }
-        }
+
+        let touchers = touchers(nest, description, &members);
+
         for web in webs(body, &touchers, !is_dead_after(buffer)) {
             let is_in_web = |statement: usize| {
                 web.statements.iter().any(|&member| {
@@ -117,9 +100,13 @@ pub(super) fn expand(
                 web_accesses.iter().filter_map(|&at| owners[at]).collect(),
                 &neighbours,
             )?;
+
+            let (subscripts, sizes): (Vec<Polynomial>, Vec<_>) = dimensions.into_iter().unzip();
+
+            // First as one element, for the dependences that contracting it would bring.
             for &at in &web_accesses {
-                (nest.accesses[at].array, nest.accesses[at].subscripts) =
-                    (Some(nest.arrays.len()), Vec::new());
+                nest.accesses[at].array = Some(nest.arrays.len());
+                nest.accesses[at].subscripts.clear();
             }
             let element = body.type_of(buffer).element();
             nest.arrays.push(Array {
@@ -132,33 +119,16 @@ pub(super) fn expand(
                 element,
             });
             let if_contracted = edges(nest, description, owners, &web_accesses, &|_, _| true)?;
-            let (subscripts, sizes): (Vec<_>, Vec<_>) = dimensions.into_iter().unzip();
+
+            let address = Address::Temporary(description.temporaries.len(), subscripts.clone());
             for &at in &web_accesses {
-                nest.accesses[at].subscripts = subscripts
+                let stretches = subscripts
                     .iter()
-                    .map(|subscript: &Polynomial| Some(subscript.clone().into()))
-                    .collect();
-                addresses.insert(
-                    at,
-                    Address::Temporary(description.temporaries.len(), subscripts.clone()),
-                );
+                    .map(|subscript| Some(subscript.clone().into()));
+                nest.accesses[at].subscripts = stretches.collect();
+                addresses.insert(at, address.clone());
             }
-            // The first statement writes it whenever another runs.
-            let parameters = nest.parameters();
-            let first = &description.statements[web.statements[0]];
-            let is_alone = description
-                .statements
-                .iter()
-                .filter(|other| other.ops == first.ops)
-                .count()
-                == 1;
-            let runs = first
-                .domain
-                .rearranged(parameters, |at| (at < parameters).then_some(at))
-                .relaxed(nest.budget())?;
-            let conditions = runs
-                .filter(|_| is_alone)
-                .map_or(Vec::new(), |runs| runs.half_spaces().collect());
+            let conditions = conditions_of_use(nest, description, &web)?;
             description.temporaries.push(Temporary {
                 element,
                 conditions,
@@ -169,6 +139,53 @@ pub(super) fn expand(
         }
     }
     Ok(addresses)
+}
+
+/// The statements of `members`, which pair each access of a scalar with its statement. Those that
+/// are cases of the same ops count once.
+fn touchers(nest: &Nest, description: &Description, members: &[(usize, usize)]) -> Vec<Toucher> {
+    let body = nest.extent.values.body();
+    let mut touchers: Vec<Toucher> = Vec::new();
+    for &(at, statement) in members {
+        let access = &nest.accesses[at];
+        let ops = &description.statements[statement].ops;
+        if touchers
+            .last()
+            .is_none_or(|last| description.statements[last.statement].ops != *ops)
+        {
+            let mut path: Vec<Block> = body
+                .ancestors(ops[0])
+                .filter_map(|op| body.block_of(op))
+                .take_while(|&block| nest.extent.holds_block(block))
+                .collect();
+            path.reverse();
+            touchers.push(Toucher {
+                statement,
+                path,
+                overwrites: access.touch.is_write && ops.contains(&access.op),
+            });
+        }
+    }
+    touchers
+}
+
+/// Conditions on the parameters that hold whenever `web` is used. Its first statement writes it
+/// whenever another runs.
+fn conditions_of_use(nest: &Nest, description: &Description, web: &Web) -> Answer<Vec<Linear>> {
+    let parameters = nest.parameters();
+    let first = &description.statements[web.statements[0]];
+    let runs = first
+        .domain
+        .rearranged(parameters, |at| (at < parameters).then_some(at))
+        .relaxed(nest.budget())?;
+    let cases = description
+        .statements
+        .iter()
+        .filter(|other| other.ops == first.ops);
+    Ok(match runs {
+        Some(runs) if cases.count() == 1 => runs.half_spaces().collect(),
+        _ => Vec::new(),
+    })
 }
 
 /// The subscript and the size of each dimension of the temporary of `web`. Only counters that
@@ -195,13 +212,11 @@ fn dimensions(
         levels.sort_unstable();
         levels
     };
+    let levels = neighbours.iter().map(spanned).max_by_key(Vec::len);
+
     let mut dimensions = Vec::new();
-    for level in neighbours
-        .iter()
-        .map(spanned)
-        .max_by_key(Vec::len)
-        .unwrap_or_default()
-    {
+    for level in levels.unwrap_or_default() {
+        // The values of this counter alone, in each statement.
         let place = |at| {
             if at < parameters {
                 Some(at)
@@ -209,17 +224,17 @@ fn dimensions(
                 (at == parameters + level).then_some(parameters)
             }
         };
-        let shadows = statements.iter().map(|&member| {
-            description.statements[member]
-                .domain
-                .rearranged(parameters + 1, place)
-                .relaxed(nest.budget())
-        });
-        let shadows: Vec<_> = shadows
-            .collect::<Answer<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect();
+        let mut shadows = Vec::new();
+        for &member in &statements {
+            let domain = &description.statements[member].domain;
+            shadows.extend(
+                domain
+                    .rearranged(parameters + 1, place)
+                    .relaxed(nest.budget())?,
+            );
+        }
+
+        // A lower or an upper bound that holds in all of them.
         let bound = |sign: i64| {
             let mut rows = shadows
                 .iter()

@@ -26,9 +26,9 @@ impl Description {
     /// An expression that grows by one with the innermost counter, and is zero at one end of each
     /// dependence that the innermost loop carries from the statement to itself.
     fn pivot(&self, statement: usize, budget: &Budget) -> Answer<Option<Linear>> {
-        let whole = &self.statements[statement];
-        let variables = whole.domain.variables();
-        let depth = whole.loops.len();
+        let unsplit = &self.statements[statement];
+        let variables = unsplit.domain.variables();
+        let depth = unsplit.loops.len();
         let is_tie = |edge: &&Edge| {
             (edge.source, edge.target, edge.level + 1) == (statement, statement, depth)
         };
@@ -36,6 +36,8 @@ impl Description {
         let Some(first) = ties.first() else {
             return Ok(None);
         };
+
+        // A row as it reads at the source of a dependence, and at its target.
         let ends: [fn(&Edge, &Linear) -> Linear; 2] =
             [|_, row| row.clone(), |edge, row| edge.pairs.of_target(row)];
         for end in ends {
@@ -48,11 +50,9 @@ impl Description {
                 .set
                 .rearranged(variables, position)
                 .relaxed(budget)?;
-            for row in shadow
-                .iter()
-                .flat_map(Polyhedron::equations)
-                .filter(|row| row.coefficient(variables - 1).abs() == 1)
-            {
+
+            let equations = shadow.iter().flat_map(Polyhedron::equations);
+            for row in equations.filter(|row| row.coefficient(variables - 1).abs() == 1) {
                 let pivot = row * row.coefficient(variables - 1);
                 let is_pinned = |edge: &&Edge| {
                     ends.iter().any(|end| {
@@ -64,12 +64,8 @@ impl Description {
                 // A dependence from the first iteration to the last of a loop of two is pinned too,
                 // but by its bounds.
                 let has_side = |sign: i64| {
-                    whole
-                        .domain
-                        .clone()
-                        .with_non_negative(&pivot * sign - 2)
-                        .is_empty(budget)
-                        == Ok(false)
+                    let side = unsplit.domain.clone().with_non_negative(&pivot * sign - 2);
+                    side.is_empty(budget) == Ok(false)
                 };
                 if ties.iter().all(is_pinned) && (has_side(1) || has_side(-1)) {
                     return Ok(Some(pivot));
@@ -81,11 +77,11 @@ impl Description {
 
     /// Puts in the place of `statement` its parts before, at and after the zero of `pivot`.
     fn split(&mut self, statement: usize, pivot: &Linear, budget: &Budget) {
-        let whole = self.statements[statement].clone();
+        let unsplit = self.statements[statement].clone();
         let domain = |rows: &Vec<Linear>| {
             rows.iter()
                 .cloned()
-                .fold(whole.domain.clone(), Polyhedron::with_non_negative)
+                .fold(unsplit.domain.clone(), Polyhedron::with_non_negative)
         };
         let mut parts = vec![
             vec![-pivot - 1],
@@ -97,40 +93,42 @@ impl Description {
             statement..=statement,
             parts.iter().map(|rows| super::Statement {
                 domain: domain(rows),
-                ..whole.clone()
+                ..unsplit.clone()
             }),
         );
+
+        // The statements that stand for an old one, each with the rows that narrow it.
         let heirs = |old: usize| match old.cmp(&statement) {
             std::cmp::Ordering::Less => vec![(old, &[][..])],
             std::cmp::Ordering::Equal => (old..).zip(parts.iter().map(Vec::as_slice)).collect(),
             std::cmp::Ordering::Greater => vec![(old + parts.len() - 1, &[][..])],
         };
-        for edges in self
-            .temporaries
-            .iter_mut()
-            .map(|temporary| &mut temporary.if_contracted)
-            .chain([&mut self.edges])
-        {
+        let split_edges = |edges: &mut Vec<Edge>| {
             for edge in std::mem::take(edges) {
-                for ((source, before), (target, after)) in heirs(edge.source)
-                    .into_iter()
-                    .flat_map(|a| heirs(edge.target).into_iter().map(move |b| (a, b)))
-                {
-                    let rows = before
-                        .iter()
-                        .cloned()
-                        .chain(after.iter().map(|row| edge.pairs.of_target(row)));
-                    let pairs = rows.fold(edge.pairs.clone(), |pairs, row| {
-                        pairs.with_non_negative(row)
-                    });
-                    edges.extend(pairs.may_exist(budget).then_some(Edge {
-                        source,
-                        target,
-                        pairs,
-                        ..edge
-                    }));
+                for (source, source_rows) in heirs(edge.source) {
+                    for (target, target_rows) in heirs(edge.target) {
+                        let mut pairs = edge.pairs.clone();
+                        for row in source_rows {
+                            pairs = pairs.with_non_negative(row.clone());
+                        }
+                        for row in target_rows {
+                            pairs = pairs.with_non_negative(edge.pairs.of_target(row));
+                        }
+                        if pairs.may_exist(budget) {
+                            edges.push(Edge {
+                                source,
+                                target,
+                                pairs,
+                                ..edge
+                            });
+                        }
+                    }
                 }
             }
+        };
+        for temporary in &mut self.temporaries {
+            split_edges(&mut temporary.if_contracted);
         }
+        split_edges(&mut self.edges);
     }
 }

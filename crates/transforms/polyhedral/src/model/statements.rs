@@ -114,6 +114,8 @@ pub(super) fn divide(
         stateful: HashSet::default(),
         places,
     };
+
+    // An op is stateful if it has effects or takes a value from one that is.
     let all = outline(body, ops);
     let mut uses = Vec::new();
     for &op in all.iter().filter(|&&op| !is_control(body, op)) {
@@ -123,42 +125,42 @@ pub(super) fn divide(
             .collect();
         if !sources.is_empty() || !body.is_effect_free(op) {
             flow.stateful.insert(op);
-            uses.extend(
-                sources
-                    .into_iter()
-                    .map(|value| (value, op, flow.can_repeat(value, op, &mut { MAX_REPEATED }))),
-            );
+            for value in sources {
+                let can_repeat = flow.can_repeat(value, op, &mut { MAX_REPEATED });
+                uses.push((value, op, can_repeat));
+            }
         }
     }
+
+    // A statement ends after an op with effects, unless a value that cannot be computed again still
+    // has users in the same stretch of code.
     let mut members = HashMap::default();
     let mut number = 0;
     let mut bound_until = 0;
     for &op in &all {
         if flow.stateful.contains(&op) {
             members.insert(op, number);
-            let is_shared = |crossing: &&(Value, Op, bool)| {
-                !crossing.2 && body.defining_op(crossing.0) == Some(op) && {
-                    let later = std::iter::successors(Some(op), |&op| body.next_op(op));
-                    later
-                        .take_while(|&op| !is_control(body, op))
-                        .any(|op| op == crossing.1)
+            let later = std::iter::successors(Some(op), |&op| body.next_op(op));
+            let stretch = later.take_while(|&op| !is_control(body, op));
+            for &(value, user, can_repeat) in &uses {
+                if !can_repeat
+                    && body.defining_op(value) == Some(op)
+                    && stretch.clone().any(|op| op == user)
+                {
+                    bound_until = bound_until.max(flow.places[&user]);
                 }
-            };
-            bound_until = uses
-                .iter()
-                .filter(is_shared)
-                .map(|crossing| flow.places[&crossing.1])
-                .fold(bound_until, usize::max);
+            }
         }
         let is_end = is_control(body, op) || body.kind(op).has(Trait::Terminator);
         let is_glued = together.contains(&op)
             && body
                 .next_op(op)
                 .is_some_and(|next| together.contains(&next));
-        number += usize::from(
-            is_end || !is_glued && !body.is_removable(op) && flow.places[&op] >= bound_until,
-        );
+        if is_end || !is_glued && !body.is_removable(op) && flow.places[&op] >= bound_until {
+            number += 1;
+        }
     }
+
     uses.retain(|&(value, user, _)| {
         flow.source(value)
             .is_some_and(|op| members[&op] != members[&user])

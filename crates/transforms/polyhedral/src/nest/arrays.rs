@@ -61,6 +61,7 @@ impl Nest<'_> {
         }
     }
 
+    /// Adds the array that `places` are in. Each comes with the number of its access.
     fn add_array(&mut self, places: Vec<(usize, Place)>) {
         let body = self.extent.values.body();
         let Place { base, element, .. } = places[0].1.clone();
@@ -78,23 +79,25 @@ impl Nest<'_> {
             failure: None,
             element,
         };
+
         let is_uniform = places.iter().all(|place| place.1.element == element);
         let unit = element
             .element_bytes()
             .filter(|_| is_uniform && element != body.type_of(base).element());
-        let (rank, members): (_, Vec<usize>) = (
-            places[0].1.subscripts.len(),
-            places.iter().map(|place| place.0).collect(),
-        );
+        let rank = places[0].1.subscripts.len();
+        let members: Vec<usize> = places.iter().map(|&(index, _)| index).collect();
         for (index, place) in places {
             let access = &mut self.accesses[index];
-            (access.array, access.flat) = (Some(self.arrays.len()), place.subscripts);
+            access.array = Some(self.arrays.len());
+            access.flat = place.subscripts;
             access.is_exact &= place.is_exact;
             if !is_injective {
                 array.failure = Some("the layout may give one element several subscripts");
                 access.flat.fill(None);
             }
         }
+
+        // A dimension that cannot be split keeps those of its subscripts that are affine.
         for dimension in 0..rank {
             let sizes = self
                 .split(&members, dimension, unit.unwrap_or(1))
@@ -111,6 +114,7 @@ impl Nest<'_> {
                 });
             array.sizes.push(sizes);
         }
+
         for index in members {
             let access = &mut self.accesses[index];
             access.is_exact &= access.subscripts.iter().all(Option::is_some);

@@ -111,30 +111,34 @@ impl<'a> Nest<'a> {
             budget: Budget::new(BUDGET),
             dependences: Default::default(),
         };
-        let body = nest.extent.values.body();
-        let has_too_many_counters = |op| {
-            body.interface::<dyn LoopLike>(op)
-                .is_some_and(|looping| looping.counters(body).len() > MAX_DEPTH)
-        };
-        let around = nest
-            .extent
-            .ops
-            .iter()
-            .take(1)
-            .flat_map(|&op| body.ancestors(op));
-        let all = nest
-            .extent
-            .ops
-            .iter()
-            .flat_map(|&op| body.walk(op))
-            .chain(around);
-        if all
-            .filter(|&op| !body.regions(op).is_empty())
-            .any(has_too_many_counters)
-        {
+        if nest.has_too_many_counters() {
             return Err(Unknown::OutOfBudget);
         }
-        for (op, touch) in nest
+        nest.find_accesses()?;
+        nest.find_arrays();
+        nest.declare_parameters();
+        nest.find_domains();
+        Ok(nest)
+    }
+
+    /// Whether one op in or around the nest has more counters than the analysis takes.
+    fn has_too_many_counters(&self) -> bool {
+        let body = self.extent.values.body();
+        let ops = &self.extent.ops;
+        let inside = ops.iter().flat_map(|&op| body.walk(op));
+        let around = ops.iter().take(1).flat_map(|&op| body.ancestors(op));
+        inside
+            .chain(around)
+            .filter(|&op| !body.regions(op).is_empty())
+            .filter_map(|op| body.interface::<dyn LoopLike>(op))
+            .any(|looping| looping.counters(body).len() > MAX_DEPTH)
+    }
+
+    /// Lists each touch of memory, once for each case of the conditions around it.
+    fn find_accesses(&mut self) -> Answer<()> {
+        let body = self.extent.values.body();
+        let aliases = self.aliases;
+        for (op, touch) in self
             .extent
             .ops
             .iter()
@@ -143,9 +147,9 @@ impl<'a> Nest<'a> {
             let block = body
                 .block_of(op)
                 .filter(|_| body.ancestors(op).nth(MAX_DEPTH).is_none());
-            let around = nest.extent.enclosure(block.ok_or(Unknown::OutOfBudget)?);
-            nest.budget.spend(100 * around.cases.all.len())?;
-            nest.accesses
+            let around = self.extent.enclosure(block.ok_or(Unknown::OutOfBudget)?);
+            self.budget.spend(100 * around.cases.all.len())?;
+            self.accesses
                 .extend(around.cases.all.iter().map(|conditions| Access {
                     op,
                     touch,
@@ -158,26 +162,21 @@ impl<'a> Nest<'a> {
                     flat: Vec::new(),
                 }));
         }
-        nest.find_arrays();
-        for access in &nest.accesses {
-            let conditions = access
-                .conditions
-                .iter()
-                .map(|condition| &condition.polynomial);
-            let starts = access
-                .subscripts
-                .iter()
-                .flatten()
-                .map(|stretch| &stretch.start);
-            conditions
-                .chain(starts)
-                .for_each(|polynomial| nest.space.declare(&nest.extent, polynomial));
+        Ok(())
+    }
+
+    fn declare_parameters(&mut self) {
+        for access in &self.accesses {
+            for condition in &access.conditions {
+                self.space.declare(&self.extent, &condition.polynomial);
+            }
+            for stretch in access.subscripts.iter().flatten() {
+                self.space.declare(&self.extent, &stretch.start);
+            }
         }
-        nest.needs
-            .iter()
-            .for_each(|need| nest.space.declare(&nest.extent, need));
-        nest.find_domains();
-        Ok(nest)
+        for need in &self.needs {
+            self.space.declare(&self.extent, need);
+        }
     }
 
     /// Must follow any addition to the space.

@@ -85,24 +85,8 @@ fn print_nests(
         values: values(cx),
         aliases: Aliases::new(cx, &facts),
     };
-    let mut cycles = foldhash::HashMap::<LoopHead, Vec<Op>>::default();
-    let mut tops = foldhash::HashMap::default();
-    for found in loops.all() {
-        tops.insert(
-            found.head(),
-            loops
-                .parent(found)
-                .map_or(found.head(), |parent| tops[&parent.head()]),
-        );
-    }
-    for block in cx.branching_regions().flat_map(|region| cx.blocks(region)) {
-        if let Some(top @ LoopHead::Block(header)) =
-            loops.innermost(block).map(|found| tops[&found.head()])
-            && cx.region_of(header) == cx.region_of(block)
-        {
-            cycles.entry(top).or_default().extend(cx.ops(block));
-        }
-    }
+    let mut cycles = ops_of_cycles(cx, &loops);
+
     for outermost in loops
         .all()
         .iter()
@@ -119,20 +103,42 @@ fn print_nests(
             "// The loop of {}{function}\n",
             analysis.values.loop_name(outermost.head())
         );
-        match Nest::new(
-            Extent::new(&analysis.values, ops, cycle, true),
-            &analysis.aliases,
-        ) {
+        let extent = Extent::new(&analysis.values, ops, cycle, true);
+        match Nest::new(extent, &analysis.aliases) {
             Ok(nest) => {
-                text.extend(
-                    nest.needs()
-                        .iter()
-                        .map(|need| format!("assuming {} >= 0\n", analysis.values.display(need))),
-                );
+                for need in nest.needs() {
+                    text += &format!("assuming {} >= 0\n", analysis.values.display(need));
+                }
                 text += &describe(&nest);
             }
             Err(unknown) => text += &format!("failed: {unknown}\n"),
         }
     }
     cx.print(&text);
+}
+
+/// For each outermost loop that is made of branches, the ops of its blocks.
+fn ops_of_cycles(body: &Body, loops: &Loops) -> foldhash::HashMap<LoopHead, Vec<Op>> {
+    let mut tops = foldhash::HashMap::default();
+    for found in loops.all() {
+        let top = match loops.parent(found) {
+            Some(parent) => tops[&parent.head()],
+            None => found.head(),
+        };
+        tops.insert(found.head(), top);
+    }
+
+    let mut cycles = foldhash::HashMap::<LoopHead, Vec<Op>>::default();
+    for block in body
+        .branching_regions()
+        .flat_map(|region| body.blocks(region))
+    {
+        if let Some(top @ LoopHead::Block(header)) =
+            loops.innermost(block).map(|found| tops[&found.head()])
+            && body.region_of(header) == body.region_of(block)
+        {
+            cycles.entry(top).or_default().extend(body.ops(block));
+        }
+    }
+    cycles
 }

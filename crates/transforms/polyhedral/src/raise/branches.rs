@@ -24,23 +24,9 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
     if rw.branching_regions().next().is_none() {
         return;
     }
+
     let loops = Loops::new(rw, &Dominance::new(rw));
-    let mut members = HashMap::<LoopHead, Vec<Block>>::default();
-    for block in rw
-        .walk(rw.root())
-        .flat_map(|op| rw.regions(op))
-        .flat_map(|&region| rw.blocks(region))
-    {
-        let around = std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
-        for (depth, outer) in around.take(MAX_DEPTH + 1).enumerate() {
-            // The list of a loop that is too deep lacks a block, so that it seems to have more
-            // exits.
-            members
-                .entry(outer.head())
-                .or_default()
-                .extend((depth < MAX_DEPTH).then_some(block));
-        }
-    }
+    let mut members = blocks_of_loops(rw, &loops);
     let inputs = AffineInputs::new(rw);
     let mut changed = Vec::new();
     for head in loops.all().iter().rev().map(Loop::head) {
@@ -52,6 +38,7 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
             changed.extend(lift(rw, header, &blocks, &inputs).map(|()| header));
         }
     }
+
     changed.retain(|&header| rw.contains_block(header));
     let mut seen = HashSet::default();
     let regions: Vec<Region> = changed
@@ -59,14 +46,32 @@ pub(super) fn lift_loops(rw: &mut Rewriter) {
         .filter_map(|header| rw.region_of(header))
         .filter(|&region| seen.insert(region))
         .collect();
-    regions
-        .into_iter()
-        .for_each(|region| join_chains(rw, region));
+    for region in regions {
+        join_chains(rw, region);
+    }
     for op in opened {
         if rw.contains(op) {
             structure(rw, op);
         }
     }
+}
+
+/// The blocks of each loop, with those of the loops in it.
+fn blocks_of_loops(body: &Body, loops: &Loops) -> HashMap<LoopHead, Vec<Block>> {
+    let mut members = HashMap::<LoopHead, Vec<Block>>::default();
+    let regions = body.walk(body.root()).flat_map(|op| body.regions(op));
+    for block in regions.flat_map(|&region| body.blocks(region)) {
+        let around = std::iter::successors(loops.innermost(block), |inner| loops.parent(inner));
+        for (depth, outer) in around.take(MAX_DEPTH + 1).enumerate() {
+            // The list of a loop that is too deep lacks a block, so that it seems to have more
+            // exits.
+            let blocks = members.entry(outer.head()).or_default();
+            if depth < MAX_DEPTH {
+                blocks.push(block);
+            }
+        }
+    }
+    members
 }
 
 /// Spells out a `scf.while` that counts as branches, in a `scf.execute_region`.
@@ -161,21 +166,24 @@ fn find_exit(
         .and_then(|op| body.cast::<cf::CondBr>(op))
         .filter(|_| blocks.iter().all(is_closed));
     let branch = branch.ok_or("its exit is not a plain branch")?;
+
+    // The edge that stays in the loop comes first.
     let mut edges = [
         (branch.true_dest, branch.true_arguments.to_vec()),
         (branch.false_dest, branch.false_arguments.to_vec()),
     ];
     let goes_on = blocks.contains(&branch.true_dest);
-    edges.rotate_left(usize::from(!goes_on));
-    let is_last = edges[0].0 == header
-        && body
-            .predecessors(header)
-            .filter(|from| blocks.contains(from))
-            .count()
-            == 1;
+    if !goes_on {
+        edges.reverse();
+    }
+    let latches = body
+        .predecessors(header)
+        .filter(|from| blocks.contains(from));
+    let is_last = edges[0].0 == header && latches.count() == 1;
     if !is_last && (from != header || !body.ops(header).all(|op| is_repeatable(body, op))) {
         return Err("it is left in the middle of an iteration");
     }
+
     // A structured loop frees what is on the stack after each iteration.
     let mut ops = blocks
         .iter()
@@ -191,6 +199,7 @@ fn find_exit(
     if values.any(|value| inputs.contains(value) && body.constant(value).is_none()) {
         return Err("affine ops take its values as symbols");
     }
+
     let is_inside = |op| blocks_around(body, op).any(|block| blocks.contains(&block));
     let counted = Test {
         header,

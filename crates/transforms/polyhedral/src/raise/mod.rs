@@ -210,13 +210,11 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
             let tests: Vec<_> = conditions.iter().map(test).collect();
             rw.focus(op);
             let new = synthesis.branch(rw, &tests, &rw.types_of(rw.results(op)));
-            (0..2).for_each(|at| {
-                rw.move_blocks(
-                    rw.regions(op)[at],
-                    rw.regions(new)[at ^ usize::from(is_turned)],
-                    None,
-                )
-            });
+
+            for at in 0..2 {
+                let to = if is_turned { 1 - at } else { at };
+                rw.move_blocks(rw.regions(op)[at], rw.regions(new)[to], None);
+            }
             if rw.entry(rw.regions(new)[0]).is_none() {
                 rw.block(rw.regions(new)[0], &[], |rw, _| {
                     rw.build(affine::Yield::new(&[]))
@@ -226,23 +224,22 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
         }
         Change::Carried(..) => return None,
     };
-    for end in rw
+
+    let ends: Vec<Op> = rw
         .regions(new)
         .iter()
         .filter_map(|&region| rw.last_op(rw.entry(region)?))
-        .collect::<Vec<_>>()
-    {
+        .collect();
+    for end in ends {
         rw.focus(end);
         rw.build(affine::Yield::new(rw.operands(end)));
         rw.erase(end);
     }
     set_attributes(rw, new, rw.attributes(old));
     rw.replace(old, new)?;
-    synthesis.anchor = if synthesis.anchor == old {
-        new
-    } else {
-        synthesis.anchor
-    };
+    if synthesis.anchor == old {
+        synthesis.anchor = new;
+    }
     Some((old, new))
 }
 

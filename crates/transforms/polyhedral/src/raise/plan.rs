@@ -52,6 +52,7 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
         hopes: Hopes::new(&top),
         counters: HashSet::default(),
     };
+
     let mut changes = Vec::new();
     let mut refusals = Vec::new();
     let mut walk = body.walk(nest);
@@ -61,36 +62,32 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
         let access = body
             .plain_access(op)
             .filter(|footprint| footprint.map.is_none());
+
+        let hopes = &planner.hopes;
         let change = if is_sequential && !body.is::<affine::For>(op) || is_parallel {
-            planner
-                .hopes
-                .attempt(|| planner.counted(op))
-                .ok_or("its bounds are not affine, or its step is not constant")
+            let change = hopes.attempt(|| planner.counted(op));
+            Some(change.ok_or("its bounds are not affine, or its step is not constant"))
         } else if let Some(footprint) = access {
-            planner
-                .hopes
-                .attempt(|| planner.access(op, &footprint))
-                .ok_or("its subscripts are not affine")
+            let change = hopes.attempt(|| planner.access(op, &footprint));
+            Some(change.ok_or("its subscripts are not affine"))
         } else if body.is::<scf::If>(op) {
-            planner
-                .hopes
-                .attempt(|| planner.branch(op))
-                .ok_or("its condition is not affine")
+            let change = hopes.attempt(|| planner.branch(op));
+            Some(change.ok_or("its condition is not affine"))
         } else {
-            Err("")
+            None
         };
-        if let Ok(Change::Loop(..)) = change {
-            planner.counters.extend(
-                values
-                    .counters(LoopHead::Op(op))
-                    .iter()
-                    .map(|counter| counter.value),
-            );
+        if let Some(Ok(Change::Loop(..))) = change {
+            let counters = values.counters(LoopHead::Op(op));
+            planner
+                .counters
+                .extend(counters.iter().map(|counter| counter.value));
         }
         match change {
-            Ok(change) => changes.push(change),
-            Err(reason) => refusals.extend((!reason.is_empty()).then_some((op, reason))),
+            Some(Ok(change)) => changes.push(change),
+            Some(Err(reason)) => refusals.push((op, reason)),
+            None => {}
         }
+
         if is_sequential {
             let carried = body
                 .entry(body.regions(op)[0])
@@ -106,6 +103,7 @@ pub(super) fn plan(body: &Body, nest: Op, anchor: Op) -> Plan {
             walk.skip_regions();
         }
     }
+
     Plan {
         changes,
         limits: planner.hopes.limits.take(),

@@ -71,14 +71,10 @@ impl Recurrences<'_> {
                     is_exact,
                 })
             };
+
         if let Some(constant) = body.constant(body.results(op)[index]) {
-            return Some(exact(
-                constant
-                    .as_int()?
-                    .to_i64()
-                    .filter(|&constant| constant != i64::MIN)?
-                    .into(),
-            ));
+            let constant = constant.as_int()?.to_i64()?;
+            return (constant != i64::MIN).then(|| exact(constant.into()));
         } else if let Some(add) = body.cast::<arith::AddI>(op) {
             return ring(add.overflow, &Polynomial::plus);
         } else if let Some(sub) = body.cast::<arith::SubI>(op) {
@@ -88,32 +84,17 @@ impl Recurrences<'_> {
         } else if let Some(shift) = body.cast::<arith::ShLI>(op) {
             return ring(shift.overflow, &|a, b| a.times(&power_of_two(b)?.into()));
         } else if let Some(apply) = body.cast::<affine::Apply>(op) {
+            let expr = &apply.map.results()[0];
             return self
-                .of_expr(
-                    &apply.map.results()[0],
-                    apply.map.num_dims(),
-                    &apply.operands,
-                )
+                .of_expr(expr, apply.map.num_dims(), &apply.operands)
                 .map(exact);
         } else if let Some(joined) = body.cast::<affine::LinearizeIndex>(op) {
-            let radices = laminir::Mixed::join(&joined.dynamic_basis, joined.static_basis);
-            let radices = &radices[radices.len() + 1 - joined.digits.len()..];
-            let step = |sum, (&digit, &radix)| {
-                self.product(&sum, &self.of_mixed(radix))?
-                    .plus(&self.of(digit))
-            };
-            let polynomial = joined.digits[1..]
-                .iter()
-                .zip(radices)
-                .try_fold(self.of(joined.digits[0]), step)?;
-            return Some(Evolution {
-                polynomial,
-                is_exact: joined.disjoint,
-            });
+            return self.of_linearized(&joined);
         } else if body.kind(op).has(Trait::ShapeQuery) {
             let (least, most) = self.range(body.results(op)[index], 1)?.signed();
             return (least == most).then(|| exact((least as i64).into()));
         }
+
         if let Some(clamped) = self.of_clamp(op) {
             return Some(exact(clamped));
         }
@@ -122,6 +103,22 @@ impl Recurrences<'_> {
             [lhs, rhs] => self.of_division(op, lhs, rhs).map(exact),
             _ => None,
         }
+    }
+
+    /// The digits of `joined`, each times the radices after it.
+    fn of_linearized(&self, joined: &affine::LinearizeIndex) -> Option<Evolution> {
+        let radices = Mixed::join(&joined.dynamic_basis, joined.static_basis);
+        let radices = &radices[radices.len() + 1 - joined.digits.len()..];
+        let mut polynomial = self.of(joined.digits[0]);
+        for (&digit, &radix) in joined.digits[1..].iter().zip(radices) {
+            polynomial = self
+                .product(&polynomial, &self.of_mixed(radix))?
+                .plus(&self.of(digit))?;
+        }
+        Some(Evolution {
+            polynomial,
+            is_exact: joined.disjoint,
+        })
     }
 
     /// The greater of a parameter and zero.

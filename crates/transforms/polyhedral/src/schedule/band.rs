@@ -163,15 +163,15 @@ fn constraints(
 ) -> Answer<Vec<Linear>> {
     let [mut factors, growth, distance, mut offsets] =
         [FACTORS, GROWTH, DISTANCE, OFFSETS].map(Linear::variable);
+
+    // Bound each factor, and sum them for the objective.
     let mut rows = Vec::new();
     for unknown in unknowns {
         offsets = offsets - Linear::variable(unknown.constant);
-        for (at, factor) in unknown
-            .factors
-            .iter()
-            .enumerate()
-            .filter_map(|(at, factor)| Some((at, Linear::variable((*factor)?))))
-        {
+        for (at, factor) in unknown.factors.iter().enumerate() {
+            let Some(factor) = factor.map(Linear::variable) else {
+                continue;
+            };
             rows.push(-&factor + MAX_FACTOR);
             if unknown.counters.contains(&at) {
                 factors = factors - factor
@@ -181,6 +181,8 @@ fn constraints(
         }
     }
     rows.extend([factors, offsets]);
+
+    // At each generator of a dependence the target leads, by no more than the distance allows.
     let mut seen = foldhash::HashSet::default();
     for edge in edges {
         let of = |statement| {
@@ -199,6 +201,7 @@ fn constraints(
                 .len()
                 - 1
         };
+
         for point in edge.pairs.set.generators(budget)? {
             let lead = target.at(&point, in_target) - source.at(&point, |at| at);
             let size = point
@@ -208,11 +211,12 @@ fn constraints(
                 .max()
                 .unwrap_or(0);
             let room = &distance * point.denominator + &growth * size - &lead;
-            rows.extend(
-                [lead, room]
-                    .into_iter()
-                    .filter(|row| row.terms().any(|term| term.1 < 0) && seen.insert(row.clone())),
-            );
+            for row in [lead, room] {
+                let may_fail = row.terms().any(|(_, factor)| factor < 0);
+                if may_fail && seen.insert(row.clone()) {
+                    rows.push(row);
+                }
+            }
         }
     }
     Ok(rows)

@@ -67,7 +67,7 @@ pub(super) fn lanes_are_free(graph: Graph, kernel: &Kernel, edges: &[Edge]) -> b
     others.pop();
     let place = |statement| kernel.order.iter().position(|&member| member == statement);
     let mut backward: Vec<Edge> = kernel
-        .mains
+        .main_groups
         .iter()
         .flat_map(|main| among(edges, main))
         .collect();

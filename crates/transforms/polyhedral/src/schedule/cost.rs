@@ -46,65 +46,65 @@ impl<'a> Work<'a> {
         for &(statement, placement) in members {
             work.is_plain &= statement.tests.is_empty();
             for reference in &statement.references {
-                let key = |access: &Reference, at: &Placement| {
-                    (
-                        access.array,
-                        access.is_write,
-                        access
-                            .place
-                            .iter()
-                            .flatten()
-                            .map(|row| at.of(row))
-                            .collect::<Vec<_>>(),
-                    )
-                };
-                if !work
-                    .references
-                    .iter()
-                    .any(|&(other, at)| key(other, at) == key(reference, placement))
-                {
-                    work.references.push((reference, placement));
-                }
-                work.is_plain &= reference.place.is_some();
+                work.add_reference(reference, placement);
             }
             for &op in &statement.ops {
                 let is_access = statement
                     .references
                     .iter()
                     .any(|reference| reference.op == op);
-                let data: Vec<Value> = match stored_value(body, op) {
-                    Some(stored) => vec![stored],
-                    None if is_access => body.results(op).to_vec(),
-                    None => [body.results(op), body.operands(op)].concat(),
-                };
-                for ty in data.iter().map(|&value| body.type_of(value)) {
-                    let bytes = ty
-                        .element_bytes()
-                        .filter(|&bytes| ty.width().is_some() && bytes <= 8);
-                    // Vectors of other widths are laid out in memory differently from as many
-                    // elements.
-                    work.is_elementwise &= bytes
-                        .is_some_and(|bytes| !is_access || ty.width() == Some(8 * bytes as u32));
-                    work.bytes = work.bytes.max(bytes.unwrap_or(8));
-                }
-                let kind = body.kind(op);
-                work.is_elementwise &= is_access
-                    || kind.has(Trait::Elementwise)
-                        && body.is_effect_free(op)
-                        && !kind.has(Trait::LibraryCall);
-                let count = if is_access {
-                    0.0
-                } else {
-                    body.walk(op).count() as f64
-                };
-                if kind.has(Trait::Expensive) {
-                    work.slow_ops += count
-                } else {
-                    work.quick_ops += count
-                }
+                work.add_op(body, op, is_access);
             }
         }
         work
+    }
+
+    /// Counts `reference`, unless an earlier one does the same to the same element.
+    fn add_reference(&mut self, reference: &'a Reference, placement: &'a Placement) {
+        let key = |access: &Reference, at: &Placement| {
+            (access.array, access.is_write, at.subscripts(access))
+        };
+        let new = key(reference, placement);
+        if !self
+            .references
+            .iter()
+            .any(|&(other, at)| key(other, at) == new)
+        {
+            self.references.push((reference, placement));
+        }
+        self.is_plain &= reference.place.is_some();
+    }
+
+    fn add_op(&mut self, body: &Body, op: Op, is_access: bool) {
+        let data: Vec<Value> = match stored_value(body, op) {
+            Some(stored) => vec![stored],
+            None if is_access => body.results(op).to_vec(),
+            None => [body.results(op), body.operands(op)].concat(),
+        };
+        for ty in data.iter().map(|&value| body.type_of(value)) {
+            let bytes = ty
+                .element_bytes()
+                .filter(|&bytes| ty.width().is_some() && bytes <= 8);
+            // Vectors of other widths are laid out in memory differently from as many
+            // elements.
+            self.is_elementwise &=
+                bytes.is_some_and(|bytes| !is_access || ty.width() == Some(8 * bytes as u32));
+            self.bytes = self.bytes.max(bytes.unwrap_or(8));
+        }
+        if is_access {
+            return;
+        }
+
+        let kind = body.kind(op);
+        self.is_elementwise &= kind.has(Trait::Elementwise)
+            && body.is_effect_free(op)
+            && !kind.has(Trait::LibraryCall);
+        let count = body.walk(op).count() as f64;
+        if kind.has(Trait::Expensive) {
+            self.slow_ops += count;
+        } else {
+            self.quick_ops += count;
+        }
     }
 
     pub fn lanes(&self) -> i64 {

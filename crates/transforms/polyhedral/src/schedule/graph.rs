@@ -111,13 +111,11 @@ pub(super) fn components(
         .map(|to| (0..groups.len()).filter(|&from| leads_to(from, to)).count())
         .collect();
     let entry = |at: usize| Reverse((rank(&groups[at]), groups[at][0], at));
-    let (mut ready, mut order): (BinaryHeap<_>, _) = (
-        (0..groups.len())
-            .filter(|&at| waits[at] == 0)
-            .map(entry)
-            .collect(),
-        Vec::new(),
-    );
+    let mut ready: BinaryHeap<_> = (0..groups.len())
+        .filter(|&at| waits[at] == 0)
+        .map(entry)
+        .collect();
+    let mut order = Vec::new();
     while let Some(Reverse((.., from))) = ready.pop() {
         order.push(groups[from].clone());
         for to in (0..groups.len()).filter(|&to| leads_to(from, to)) {

@@ -51,7 +51,7 @@ pub(crate) struct Kernel {
     /// All the statements, in the order that they have at one point.
     pub order: Vec<usize>,
     /// The sets of statements that can have a whole block to themselves.
-    pub mains: Vec<Vec<usize>>,
+    pub main_groups: Vec<Vec<usize>>,
     /// How many values of `along` a tile around it has, if operands are to be packed.
     pub packed: Option<i64>,
 }

@@ -90,4 +90,10 @@ impl Placement {
             Polyhedron::with_non_negative,
         )
     }
+
+    /// The subscripts of `reference` in the variables of the schedule, or none if they are unknown.
+    pub fn subscripts(&self, reference: &Reference) -> Vec<Linear> {
+        let rows = reference.place.iter().flatten();
+        rows.map(|row| self.of(row)).collect()
+    }
 }

@@ -13,9 +13,11 @@ impl Schedule {
     fn write(&self, model: &Description, node: &Node, depth: usize, text: &mut String) {
         let mut line = |line: String| *text += &format!("{}{line}\n", "  ".repeat(depth));
         match node {
-            Node::Sequence(children) => children
-                .iter()
-                .for_each(|child| self.write(model, child, depth, text)),
+            Node::Sequence(children) => {
+                for child in children {
+                    self.write(model, child, depth, text);
+                }
+            }
             &Node::Statement(member) => {
                 let rows: Vec<String> = self.rows[member]
                     .iter()
@@ -29,15 +31,12 @@ impl Schedule {
                 } else {
                     format!(" in tiles of {}", looping.tile)
                 };
-                line(format!(
-                    "{} d{}{tile}",
-                    if looping.is_parallel {
-                        "parallel"
-                    } else {
-                        "for"
-                    },
-                    looping.dimension
-                ));
+                let keyword = if looping.is_parallel {
+                    "parallel"
+                } else {
+                    "for"
+                };
+                line(format!("{keyword} d{}{tile}", looping.dimension));
                 self.write(model, &looping.body, depth + 1, text);
             }
             Node::Kernel(kernel) => {
@@ -48,18 +47,14 @@ impl Schedule {
                 let vector = shape.vector.map_or(String::new(), |(dimension, columns)| {
                     format!(", {columns} x {} lanes in d{dimension}", shape.lanes)
                 });
+                let packed = kernel.packed.map_or("", |_| ", packed");
                 line(format!(
-                    "kernel along d{}{jam}{vector}{}",
-                    shape.along,
-                    if kernel.packed.is_some() {
-                        ", packed"
-                    } else {
-                        ""
-                    }
+                    "kernel along d{}{jam}{vector}{packed}",
+                    shape.along
                 ));
-                kernel.order.iter().for_each(|&member| {
-                    self.write(model, &Node::Statement(member), depth + 1, text)
-                });
+                for &member in &kernel.order {
+                    self.write(model, &Node::Statement(member), depth + 1, text);
+                }
             }
         }
     }

@@ -30,30 +30,32 @@ pub(super) struct Band<'a> {
 
 /// The loops of `band`, and what they gain.
 pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
-    let mains = band.mains();
+    let main_groups = band.main_groups();
     let order = band
         .members
         .iter()
         .map(|member| member.0)
         .collect::<Vec<_>>();
-    let works: Vec<Work> = mains.iter().map(|main| band.work(main)).collect();
-    let among_mains: Vec<Edge> = mains
+    let works: Vec<Work> = main_groups.iter().map(|main| band.work(main)).collect();
+    let main_edges: Vec<Edge> = main_groups
         .iter()
         .flat_map(|main| among(band.edges, main))
         .collect();
     let chains: Vec<Chain> = band
         .dimensions
         .clone()
-        .map(|dimension| band.chain(&among_mains, &order, dimension))
+        .map(|dimension| band.chain(&main_edges, &order, dimension))
         .collect();
     let chain = |dimension: usize| chains[dimension - band.dimensions.start];
+
+    // The innermost loop is the cheapest, and that of the source wins a near tie.
     let plain_cost = |dimension| {
         works
             .iter()
             .map(|work| work.plain_cost(dimension, chain(dimension)))
             .sum::<f64>()
     };
-    let source = band.innermost_of_source(mains[0][0]);
+    let source = band.innermost_of_source(main_groups[0][0]);
     let weighted =
         |&dimension: &usize| plain_cost(dimension) * if dimension == source { MARGIN } else { 1.0 };
     let inner = band
@@ -61,7 +63,7 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
         .clone()
         .min_by(|a, b| weighted(a).total_cmp(&weighted(b)))
         .unwrap_or(source);
-    let name = |dimension| band.name(mains[0][0], dimension);
+    let name = |dimension| band.name(main_groups[0][0], dimension);
 
     let loops: Vec<usize> = band
         .dimensions
@@ -69,29 +71,30 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
         .filter(|&candidate| candidate != inner)
         .chain([inner])
         .collect();
-    let tiles = band.tiles(&works[0], &mains[0], &loops);
+    let tiles = band.tiles(&works[0], &main_groups[0], &loops);
     // Where the plain loop streams through vectors, only the caches are left to gain from, or a
     // panel.
     let is_stencil =
         tiles.len() == loops.len() && chain(inner) == Chain::None && works[0].is_contiguous(inner);
 
+    // The kernels that beat the plain loops, the cheapest first.
     let mut kernels = Vec::new();
-    for shape in band
-        .shapes(&works)
-        .into_iter()
-        .filter(|shape| !is_stencil || works[0].has_panel(shape) && !band.is_skewed())
-    {
+    for shape in band.shapes(&works) {
+        if is_stencil && (!works[0].has_panel(&shape) || band.is_skewed()) {
+            continue;
+        }
         let cost: f64 = works
             .iter()
             .map(|work| work.kernel_cost(&shape, chain(shape.along)))
             .sum();
-        kernels.extend((cost < plain_cost(inner) * MARGIN).then_some((
-            cost / MARGIN.powf(shape.dimensions().len() as f64 / 2.0),
-            shape,
-        )));
+        if cost < plain_cost(inner) * MARGIN {
+            let weighted = cost / MARGIN.powf(shape.dimensions().len() as f64 / 2.0);
+            kernels.push((weighted, shape));
+        }
     }
     kernels.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let kernel = |&(_, shape): &(f64, KernelShape)| {
+
+    let legal_kernel = |&(_, shape): &(f64, KernelShape)| {
         let packed = works
             .iter()
             .any(|work| work.has_panel(&shape))
@@ -99,60 +102,60 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
         let kernel = Kernel {
             shape,
             order: order.clone(),
-            mains: mains.clone(),
+            main_groups: main_groups.clone(),
             packed,
         };
         let others = band
             .dimensions
             .clone()
             .filter(|candidate| !shape.dimensions().contains(candidate));
-        lanes_are_free(
-            band.graph,
-            &kernel,
-            &band.graph.at_point(&among_mains, others),
-        )
-        .then_some(kernel)
+        let edges = band.graph.at_point(&main_edges, others);
+        lanes_are_free(band.graph, &kernel, &edges).then_some(kernel)
     };
+
     let mut gains = Vec::from_iter(band.is_skewed().then(|| "skewed".to_owned()));
-    if let Some(kernel) = kernels.iter().find_map(kernel) {
-        let KernelShape {
-            jam, vector, lanes, ..
-        } = kernel.shape;
-        gains.extend(vector.map(|(dimension, columns)| {
-            format!(
-                "vectorized along {} by {columns} x {lanes}",
-                name(dimension)
-            )
-        }));
-        gains.extend(jam.map(|(dimension, copies)| {
-            format!("unrolled and jammed along {} by {copies}", name(dimension))
-        }));
-        gains.extend(kernel.packed.map(|_| "tiled, with operands packed".into()));
+    if let Some(kernel) = kernels.iter().find_map(legal_kernel) {
+        gains.extend(gains_of_kernel(&kernel, name));
         return (band.around_kernel(kernel), gains);
     }
+
     if inner == source && tiles.is_empty() {
         gains.clear();
     }
-    gains.extend(
-        (inner != source).then(|| format!("interchanged to put {} innermost", name(inner))),
-    );
-    gains.extend((!tiles.is_empty()).then(|| {
-        format!(
-            "tiled by {}",
-            tiles
-                .iter()
-                .map(|tile| tile.1.to_string())
-                .collect::<Vec<_>>()
-                .join(" x ")
-        )
-    }));
-    let points = band.points(&order, &loops, band.edges);
-    (
-        tiles.into_iter().rfold(points, |body, (dimension, size)| {
-            Node::around(dimension, size, body)
-        }),
-        gains,
-    )
+    if inner != source {
+        gains.push(format!("interchanged to put {} innermost", name(inner)));
+    }
+    if !tiles.is_empty() {
+        let sizes: Vec<String> = tiles.iter().map(|(_, size)| size.to_string()).collect();
+        gains.push(format!("tiled by {}", sizes.join(" x ")));
+    }
+    let mut node = band.points(&order, &loops, band.edges);
+    for (dimension, size) in tiles.into_iter().rev() {
+        node = Node::around(dimension, size, node);
+    }
+    (node, gains)
+}
+
+/// What `kernel` does, in words. `name` gives the name of a dimension.
+fn gains_of_kernel(kernel: &Kernel, name: impl Fn(usize) -> String) -> Vec<String> {
+    let mut gains = Vec::new();
+    if let Some((dimension, columns)) = kernel.shape.vector {
+        let lanes = kernel.shape.lanes;
+        gains.push(format!(
+            "vectorized along {} by {columns} x {lanes}",
+            name(dimension)
+        ));
+    }
+    if let Some((dimension, copies)) = kernel.shape.jam {
+        gains.push(format!(
+            "unrolled and jammed along {} by {copies}",
+            name(dimension)
+        ));
+    }
+    if kernel.packed.is_some() {
+        gains.push("tiled, with operands packed".into());
+    }
+    gains
 }
 
 impl Band<'_> {
@@ -200,9 +203,9 @@ impl Band<'_> {
     }
 
     /// The statements that have all the dimensions, grouped with those that they share points with.
-    fn mains(&self) -> Vec<Vec<usize>> {
+    fn main_groups(&self) -> Vec<Vec<usize>> {
         let variables = self.model.parameters.len() + self.dimensions.end;
-        let mut mains = Vec::<Vec<usize>>::new();
+        let mut main_groups = Vec::<Vec<usize>>::new();
         for (member, placement) in self
             .members
             .iter()
@@ -215,12 +218,12 @@ impl Band<'_> {
                     .is_empty(self.graph.budget)
                     != Ok(true)
             };
-            match mains.iter_mut().find(|main| main.iter().any(meets)) {
+            match main_groups.iter_mut().find(|main| main.iter().any(meets)) {
                 Some(main) => main.push(*member),
-                None => mains.push(vec![*member]),
+                None => main_groups.push(vec![*member]),
             }
         }
-        mains
+        main_groups
     }
 
     /// Whether, as the innermost loop, `dimension` has a cycle of dependences.
@@ -302,8 +305,10 @@ impl Band<'_> {
         let KernelShape {
             along, jam, vector, ..
         } = kernel.shape;
-        let is_streaming = vector
-            .is_some_and(|unrolled| self.work(&kernel.mains[0]).is_transposed(unrolled.0, along));
+        let is_streaming = vector.is_some_and(|unrolled| {
+            self.work(&kernel.main_groups[0])
+                .is_transposed(unrolled.0, along)
+        });
         let mut tiles: Vec<(usize, i64)> = self
             .dimensions
             .clone()

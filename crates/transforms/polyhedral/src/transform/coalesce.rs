@@ -30,28 +30,11 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
         refuse_unless(inner.has_total_bounds(), "a bound divides by a symbol")?;
     }
     let ranges: Vec<Range> = loops.iter().map(|level| table.range(level)).collect();
-    ranges
-        .iter()
-        .try_for_each(|range| range.start().map(drop))?;
-    let trips: Vec<_> = loops.iter().map(|level| level.trips(rw)).collect();
-    trips
-        .iter()
-        .flatten()
-        .try_fold(1i64, |product, &trips| product.checked_mul(trips))
-        .ok_or(TOO_LARGE)?;
-    refuse_unless(!trips.contains(&Some(0)), "a loop never runs")?;
-    for (at, level) in loops
-        .iter()
-        .enumerate()
-        .skip(1)
-        .filter(|&(at, _)| trips[at].is_none())
-    {
-        let is_fixed = is_rectangular(&loops[..=at])
-            && level
-                .bound_operands()
-                .all(|value| affine::is_symbol(rw, level.op, value));
-        refuse_unless(is_fixed, NOT_FIXED)?;
+    for range in &ranges {
+        range.start()?;
     }
+    let trips = known_trips(rw, &loops)?;
+
     let numbers = ranges
         .iter()
         .zip(&trips)
@@ -63,6 +46,7 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
         .flat_map(|level| level.attributes)
         .copied()
         .collect();
+
     let new = replace_with(rw, band[0], |rw| {
         let facts = CallFacts::default();
         let source = Source {
@@ -73,54 +57,76 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
         let room = table.make_room(rw, &facts, &source, |room| {
             room.all_fit(numbers.iter().flat_map(Range::bounds))
         })?;
-        let mut whole = numbers[0].clone();
+
+        let mut flat_range = numbers[0].clone();
         if !does_product_fit(&room, &numbers) {
             // The iterations of a nest that finishes can be counted, but an empty loop may end at
             // any number.
             let is_fixed = loops[0]
                 .bound_operands()
                 .all(|value| affine::is_symbol(rw, band[0], value));
-            let is_count = matches!(&whole.upper[..], [end] if room.fitting(end).is_some_and(|end| end.low >= 0));
+            let is_count = matches!(&flat_range.upper[..], [end] if room.fitting(end).is_some_and(|end| end.low >= 0));
             if !is_silent(rw, &facts, band[0]) || !(is_fixed || is_count) {
                 return Err(Refusal::of_overflow());
             }
             if !is_count {
-                whole.upper = vec![count(&mut table, rw, &whole)];
+                flat_range.upper = vec![count(&mut table, rw, &flat_range)];
             }
         }
         let counts: Vec<_> = numbers[1..]
             .iter()
             .map(|numbers| count(&mut table, rw, numbers))
             .collect();
-        for end in &mut whole.upper {
+        for end in &mut flat_range.upper {
             *end = counts
                 .iter()
                 .fold(end.clone(), |product, count| product * count);
         }
-        table.repeat(
-            rw,
-            &whole,
-            &attributes,
-            &loops[0].inits,
-            |table, rw, flat, carried| {
-                let mut rest = table.dimension(flat);
-                let mut numbers = Vec::new();
-                for count in counts.iter().rev() {
-                    numbers.push(&rest % count);
-                    rest = rest.floor_div(count);
-                }
-                numbers.push(rest);
-                let mut mapping = Mapping::default();
-                for (level, number) in loops.iter().zip(numbers.into_iter().rev()) {
-                    let start = table.mapped_range(level, &mapping).start()?;
-                    mapping.insert(level.counter, table.index(rw, start + number * level.step));
-                }
-                let last = &loops[loops.len() - 1];
-                Ok(last.copy_iteration(rw, mapping.get(last.counter), carried, &mapping))
-            },
-        )
+
+        // The counters are the digits of the flat one, with the counts as radices.
+        let iteration = |table: &mut Synthesis, rw: &mut Rewriter, flat, carried: &[Value]| {
+            let mut rest = table.dimension(flat);
+            let mut numbers = Vec::new();
+            for count in counts.iter().rev() {
+                numbers.push(&rest % count);
+                rest = rest.floor_div(count);
+            }
+            numbers.push(rest);
+
+            let mut mapping = Mapping::default();
+            for (level, number) in loops.iter().zip(numbers.into_iter().rev()) {
+                let start = table.mapped_range(level, &mapping).start()?;
+                mapping.insert(level.counter, table.index(rw, start + number * level.step));
+            }
+            let last = &loops[loops.len() - 1];
+            Ok(last.copy_iteration(rw, mapping.get(last.counter), carried, &mapping))
+        };
+        table.repeat(rw, &flat_range, &attributes, &loops[0].inits, iteration)
     })?;
     Ok(new[new.len() - 1])
+}
+
+/// The trips of each loop, where they are constant. Those of the other inner loops must be the
+/// same in all iterations of the outer ones.
+fn known_trips(body: &Body, loops: &[Loop]) -> Attempt<Vec<Option<i64>>> {
+    let trips: Vec<_> = loops.iter().map(|level| level.trips(body)).collect();
+    trips
+        .iter()
+        .flatten()
+        .try_fold(1i64, |product, &trips| product.checked_mul(trips))
+        .ok_or(TOO_LARGE)?;
+    refuse_unless(!trips.contains(&Some(0)), "a loop never runs")?;
+
+    for (at, level) in loops.iter().enumerate().skip(1) {
+        if trips[at].is_none() {
+            let is_fixed = is_rectangular(&loops[..=at])
+                && level
+                    .bound_operands()
+                    .all(|value| affine::is_symbol(body, level.op, value));
+            refuse_unless(is_fixed, NOT_FIXED)?;
+        }
+    }
+    Ok(trips)
 }
 
 /// Whether each end of the first of `numbers`, times the iterations of the others, is sure to fit.

@@ -24,6 +24,7 @@ pub fn contract(rw: &mut Rewriter, facts: &CallFacts, buffer: Value) -> Attempt 
     let (source, ty) = source
         .zip(ty)
         .ok_or("it is not a plain allocation of a static size")?;
+
     let uses: Vec<Use> = rw
         .uses(buffer)
         .filter(|found| !rw.is::<memref::Dealloc>(found.op))
@@ -36,6 +37,7 @@ pub fn contract(rw: &mut Rewriter, facts: &CallFacts, buffer: Value) -> Attempt 
         "it has other users than affine loads and stores",
     )?;
     let users: Vec<Op> = uses.iter().map(|found| found.op).collect();
+
     let dropped = fixed_dimensions(rw, facts, source, &users)?;
     let shape: Vec<i64> = ty
         .shape
@@ -47,14 +49,12 @@ pub fn contract(rw: &mut Rewriter, facts: &CallFacts, buffer: Value) -> Attempt 
         shape != ty.shape,
         "each dimension is needed within one iteration",
     )?;
-    rw.set_type(
-        buffer,
-        MemRefType {
-            shape,
-            ..ty.clone()
-        }
-        .into(),
-    );
+
+    let contracted = MemRefType {
+        shape,
+        ..ty.clone()
+    };
+    rw.set_type(buffer, contracted.into());
     let narrowed = |map: &AffineMap| {
         let results = map
             .results()

@@ -17,30 +17,30 @@ const MAX_SIZE: usize = 16_384;
 
 /// Splits the `affine.for` `op` into as many loops as its dependences allow, and returns those.
 pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<Op>> {
-    let whole = Loop::of(rw, op)?;
+    let looping = Loop::of(rw, op)?;
     refuse_unless(rw.walk(op).nth(MAX_SIZE).is_none(), "it is too large")?;
-    let parts = parts(rw, facts, &whole)?;
+    let parts = parts(rw, facts, &looping)?;
     let mut table = Synthesis::table(op);
-    let range = table.range(&whole);
+    let range = table.range(&looping);
     replace_with(rw, op, |rw| {
         let mut results = Vec::new();
         for part in &parts {
-            let has_end = part.contains(&whole.end);
-            let inits = if has_end { &whole.inits[..] } else { &[] };
+            let has_end = part.contains(&looping.end);
+            let inits = if has_end { &looping.inits[..] } else { &[] };
             results.extend(table.repeat(
                 rw,
                 &range,
-                whole.attributes,
+                looping.attributes,
                 inits,
                 |_, rw, counter, carried| {
                     let mut mapping = Mapping::default();
-                    mapping.insert(whole.counter, counter);
-                    mapping.insert_all(&whole.carried, carried);
-                    for op in whole.ops(rw).into_iter().filter(|op| part.contains(op)) {
+                    mapping.insert(looping.counter, counter);
+                    mapping.insert_all(&looping.carried, carried);
+                    for op in looping.ops(rw).into_iter().filter(|op| part.contains(op)) {
                         rw.clone_op(None, op, &mut mapping);
                     }
                     Ok(if has_end {
-                        whole.yielded(rw, &mapping)
+                        looping.yielded(rw, &mapping)
                     } else {
                         Vec::new()
                     })
@@ -53,52 +53,57 @@ pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<O
 
 /// The ops of each new loop, in the order of the loops. Arithmetic on the counter is in each that
 /// needs it.
-fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op>>> {
+fn parts(body: &Body, facts: &CallFacts, looping: &Loop) -> Attempt<Vec<HashSet<Op>>> {
     let home = |op| {
         body.ancestors(op)
-            .find(|&around| body.block_of(around) == Some(whole.block))
+            .find(|&around| body.block_of(around) == Some(looping.block))
     };
     // The `affine.yield` stands for where the carried values come from.
     let sources = |op: Op| {
         let source = move |&value: &Value| match body.definition(value) {
             Definition::Argument(block, _) => {
-                (block == whole.block && value != whole.counter).then_some(whole.end)
+                (block == looping.block && value != looping.counter).then_some(looping.end)
             }
             Definition::Result(source, _) => {
-                (body.block_of(source) == Some(whole.block)).then_some(source)
+                (body.block_of(source) == Some(looping.block)).then_some(source)
             }
         };
         body.walk(op)
             .flat_map(|inner| body.operands(inner))
             .filter_map(source)
     };
+
     // An edge leads to what must come first, so the components come out in a legal order, close to
     // that of the text.
     let mut graph = DiGraph::<Op, ()>::new();
     let mut nodes = HashMap::<Op, NodeIndex>::default();
-    nodes.extend((!whole.carried.is_empty()).then(|| (whole.end, graph.add_node(whole.end))));
-    for op in whole.ops(body) {
+    if !looping.carried.is_empty() {
+        nodes.insert(looping.end, graph.add_node(looping.end));
+    }
+    for op in looping.ops(body) {
         let is_arithmetic =
             body.regions(op).is_empty() && body.is_effect_free(op) && body.is_speculatable(op);
         if !is_arithmetic || sources(op).any(|source| nodes.contains_key(&source)) {
             nodes.insert(op, graph.add_node(op));
         }
     }
+
+    // A value ties its users to its source.
     let all: Vec<Op> = graph.node_weights().copied().collect();
-    for (op, source) in all
-        .iter()
-        .flat_map(|&op| sources(op).map(move |source| (op, source)))
-    {
-        if let Some(&source) = nodes.get(&source) {
-            tie(&mut graph, nodes[&op], source);
+    for &op in &all {
+        for source in sources(op) {
+            if let Some(&source) = nodes.get(&source) {
+                tie(&mut graph, nodes[&op], source);
+            }
         }
     }
     refuse_unless(
         tarjan_scc(&graph).len() > 1,
         "all of its body is tied together by values",
     )?;
+
     let analysis = LoopAnalysis::new(body, facts);
-    let nest = analysis.nest(&[whole.op])?;
+    let nest = analysis.nest(&[looping.op])?;
     for dependence in nest.dependences()? {
         let ends = [dependence.target, dependence.source]
             .map(|at| nodes.get(&home(nest.accesses()[at].op)?));
@@ -106,16 +111,19 @@ fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op
             graph.add_edge(target, source, ());
         }
     }
+
+    // What may trap stays in one loop with what may end the program first.
     let traps: Vec<_> = all.iter().filter(|&&op| may_trap(body, op)).collect();
     let stops: Vec<_> = all
         .iter()
         .filter(|&&op| may_stop(&analysis.aliases, op))
         .collect();
-    if let (Some(&first), false) = (stops.first(), traps.is_empty()) {
-        stops
-            .iter()
-            .chain(&traps)
-            .for_each(|&other| tie(&mut graph, nodes[first], nodes[other]));
+    if let Some(&first) = stops.first()
+        && !traps.is_empty()
+    {
+        for &other in stops.iter().chain(&traps) {
+            tie(&mut graph, nodes[first], nodes[other]);
+        }
     }
     let components = tarjan_scc(&graph);
     if components.len() == 1 {
@@ -123,12 +131,11 @@ fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op
             "its dependences form a cycle through all of its body",
         ));
     }
+
+    let mut parts = Vec::new();
     let mut size = 0;
-    let with_arithmetic = |component: Vec<NodeIndex>| {
-        let mut pending = component
-            .into_iter()
-            .map(|node| graph[node])
-            .collect::<Vec<_>>();
+    for component in components {
+        let mut pending: Vec<Op> = component.into_iter().map(|node| graph[node]).collect();
         let mut part = HashSet::default();
         while let Some(op) = pending.pop() {
             if part.insert(op) {
@@ -139,10 +146,10 @@ fn parts(body: &Body, facts: &CallFacts, whole: &Loop) -> Attempt<Vec<HashSet<Op
         refuse_unless(
             size <= MAX_SIZE,
             "the loops would repeat too much arithmetic",
-        )
-        .map(|()| part)
-    };
-    components.into_iter().map(with_arithmetic).collect()
+        )?;
+        parts.push(part);
+    }
+    Ok(parts)
 }
 
 /// Keeps two ops in one loop.

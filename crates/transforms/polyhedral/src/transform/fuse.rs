@@ -91,15 +91,16 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
             || meet(touched, theirs)
             || may_trap(body, op) && may_stop(aliases, *earlier)
     };
+
     refuse_unless(!uses(second, first), "it uses a result of the earlier loop")?;
     refuse_unless(
         !(may_stop(aliases, first) && may_trap(body, second)),
         MAY_TRAP,
     )?;
+
     let mut bound = vec![(first, touches(first))];
-    for op in std::iter::successors(body.next_op(first), |&op| body.next_op(op))
-        .take_while(|&op| op != second)
-    {
+    let later = std::iter::successors(body.next_op(first), |&op| body.next_op(op));
+    for op in later.take_while(|&op| op != second) {
         let touched = touches(op);
         if bound
             .iter()
@@ -112,6 +113,7 @@ fn followers(body: &Body, aliases: &Aliases, first: Op, second: Op) -> Attempt<V
             bound.push((op, touched));
         }
     }
+
     let touched = touches(second);
     if let Some((op, _)) = bound[1..]
         .iter()
@@ -229,25 +231,8 @@ impl Plan {
     ) -> Attempt<Self> {
         let body = analysis.values.body();
         let nest = analysis.nest(&ops)?;
-        let (earlier, later): (Vec<_>, Vec<_>) = nest
-            .accesses()
-            .iter()
-            .partition(|access| access.levels[0].head == LoopHead::Op(ops[0]));
-        nest.budget().spend(earlier.len() * later.len())?;
-        let all = earlier
-            .iter()
-            .flat_map(|&a| later.iter().map(move |&b| (a, b)));
-        let conflicts: Vec<Conflict> = all
-            .filter(|(a, b)| a.touch.is_write || b.touch.is_write)
-            .filter_map(|(a, b)| {
-                Some((
-                    a,
-                    b,
-                    nest.overlaps(a, b)
-                        .filter(|pairs| pairs.may_exist(nest.budget()))?,
-                ))
-            })
-            .collect();
+        let conflicts = conflicts(&nest, ops[0])?;
+
         let firsts = Side::all_of(analysis, ops[0])?;
         let seconds = Side::all_of(analysis, ops[1])?;
         let mut candidates: Vec<[Side; 2]> = seconds
@@ -260,6 +245,7 @@ impl Plan {
                 .into_iter()
                 .flat_map(|sides| grouped(body, &nest, &conflicts, sides)),
         );
+
         let are_silent = ops.iter().all(|&op| is_silent(body, facts, op));
         let mut refusal = None::<Refusal>;
         // Even an eager fusion takes a good plan over a poor one.
@@ -276,6 +262,7 @@ impl Plan {
                 }
             }
         }
+
         let refusal = refusal.unwrap_or("there is no loop".into());
         // Two buffers that may overlap can be what forced a poor plan.
         let has_doubt = conflicts.iter().any(|(a, b, _)| a.array != b.array);
@@ -334,6 +321,7 @@ impl Plan {
             })
         };
         let ranges = [range_of(a)?, range_of(b)?];
+
         let is_in_step = |(_, _, pairs): &Conflict| {
             !pairs.may_be_negative(
                 &(pairs.target(b.level) - pairs.source(a.level)),
@@ -346,37 +334,14 @@ impl Plan {
                 delay: None,
             });
         }
-        let mut least = None;
-        for (source, target, pairs) in conflicts {
-            let (mut pairs, counters) = (
-                pairs.clone(),
-                [pairs.source(a.level), pairs.target(b.level)],
-            );
-            let lag = a.time(nest, &mut pairs, counters[0].clone())?
-                - b.time(nest, &mut pairs, counters[1].clone())?;
-            let most = pairs
-                .set
-                .maximum(&lag, nest.budget())?
-                .reached()
-                .filter(|most| most.unsigned_abs() < 1 << 40);
-            let reason = || {
-                Refusal::of_memory(format!(
-                    "{} must follow {}, at any distance",
-                    nest.display_access(target),
-                    nest.display_access(source)
-                ))
-            };
-            least = least.max(Some(most.ok_or_else(reason)?));
-        }
+
+        let least = least_delay(nest, conflicts, sides)?;
         let [early, late] = [times(&ranges[0])?, times(&ranges[1])?];
         let constant = |expr: AffineExpr| {
             let applied = table.applied(&[expr]);
+            let expr = &applied.map.results()[0];
             values
-                .of_expr(
-                    &applied.map.results()[0],
-                    applied.map.num_dims(),
-                    &applied.operands,
-                )?
+                .of_expr(expr, applied.map.num_dims(), &applied.operands)?
                 .as_constant()
         };
         // Starting together saves a loop.
@@ -384,6 +349,7 @@ impl Plan {
             least.is_none_or(|least| (0..=1).contains(&(gap.saturating_sub(least))))
         });
         let delay = together.or(least).unwrap_or(0);
+
         let late = delayed(&late, delay);
         let around = Surroundings::of(values, outermost(values.body(), b));
         let shared = shared(&early, &late);
@@ -391,6 +357,7 @@ impl Plan {
             around.may_run(&table, &shared),
             "they could share no iteration",
         )?;
+
         let length = |range: &Range| {
             let lengths = range
                 .upper
@@ -492,6 +459,77 @@ fn outside(range: &Range, other: &Range) -> [Vec<Range>; 2] {
     [before.collect(), after.collect()]
 }
 
+/// The pairs of accesses, one in the loop `first` and one in the other, that may touch one element
+/// which either writes.
+fn conflicts<'a>(nest: &'a Nest, first: Op) -> Attempt<Vec<Conflict<'a>>> {
+    let (earlier, later): (Vec<_>, Vec<_>) = nest
+        .accesses()
+        .iter()
+        .partition(|access| access.levels[0].head == LoopHead::Op(first));
+    nest.budget().spend(earlier.len() * later.len())?;
+
+    let mut conflicts = Vec::new();
+    for &a in &earlier {
+        for &b in &later {
+            if (a.touch.is_write || b.touch.is_write)
+                && let Some(pairs) = nest.overlaps(a, b)
+                && pairs.may_exist(nest.budget())
+            {
+                conflicts.push((a, b, pairs));
+            }
+        }
+    }
+    Ok(conflicts)
+}
+
+/// By how many iterations the second loop must lag, or `None` if nothing holds it back.
+fn least_delay(nest: &Nest, conflicts: &[Conflict], [a, b]: &[Side; 2]) -> Attempt<Option<i64>> {
+    let mut least = None;
+    for (source, target, pairs) in conflicts {
+        let source_counter = pairs.source(a.level);
+        let target_counter = pairs.target(b.level);
+        let mut pairs = pairs.clone();
+        let lag =
+            a.time(nest, &mut pairs, source_counter)? - b.time(nest, &mut pairs, target_counter)?;
+
+        let most = pairs
+            .set
+            .maximum(&lag, nest.budget())?
+            .reached()
+            .filter(|most| most.unsigned_abs() < 1 << 40);
+        let reason = || {
+            Refusal::of_memory(format!(
+                "{} must follow {}, at any distance",
+                nest.display_access(target),
+                nest.display_access(source)
+            ))
+        };
+        least = least.max(Some(most.ok_or_else(reason)?));
+    }
+    Ok(least)
+}
+
+/// The stretches of time of two loops, of which the second lags by `delay`, each with the loops
+/// that run in it.
+fn stretches(ranges: &[Range; 2], delay: i64) -> Attempt<Vec<(Range, &'static [usize])>> {
+    let early = times(&ranges[0])?;
+    let late = delayed(&times(&ranges[1])?, delay);
+    let [early_before, early_after] = outside(&early, &late);
+    let [late_before, late_after] = outside(&late, &early);
+    let all: [(_, &[usize]); 5] = [
+        (early_before, &[0]),
+        (late_before, &[1]),
+        (vec![shared(&early, &late)], &[0, 1]),
+        (early_after, &[0]),
+        (late_after, &[1]),
+    ];
+    let mut stretches = Vec::new();
+    for (ranges, members) in all {
+        stretches.extend(ranges.into_iter().map(|range| (range, members)));
+    }
+    Ok(stretches)
+}
+
 /// Replaces two loops that are next to each other.
 fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op> {
     let mut table = Synthesis::table(loops[1].op);
@@ -499,25 +537,12 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
     // Each range, with the loops that run in it.
     let mut pieces: Vec<(Range, &[usize])> = vec![(ranges[0].clone(), &[0, 1])];
     if let Some(delay) = delay {
-        let early = times(&ranges[0])?;
-        let late = delayed(&times(&ranges[1])?, delay);
+        pieces = stretches(&ranges, delay)?;
         let values = crate::Recurrences::new(rw);
-        let [early_before, early_after] = outside(&early, &late);
-        let [late_before, late_after] = outside(&late, &early);
-        let all: [(_, &[usize]); 5] = [
-            (early_before, &[0]),
-            (late_before, &[1]),
-            (vec![shared(&early, &late)], &[0, 1]),
-            (early_after, &[0]),
-            (late_after, &[1]),
-        ];
-        pieces = all
-            .into_iter()
-            .flat_map(|(ranges, members)| ranges.into_iter().map(move |range| (range, members)))
-            .collect();
         let around = Surroundings::of(&values, loops[1].op);
         pieces.retain(|(range, members)| members.len() == 2 || around.may_run(&table, range));
     }
+
     let counter_at = |member: usize, time: AffineExpr| -> Attempt<AffineExpr> {
         let Some(delay) = delay else { return Ok(time) };
         let time = time - delay * member as i64;
@@ -528,6 +553,7 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
             range.start()? + time * range.step
         })
     };
+
     let mut carried = loops.each_ref().map(|looping| looping.inits.clone());
     let new = replace_with(rw, loops[1].op, |rw| {
         for (range, members) in &pieces {
@@ -541,12 +567,10 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
                 .flat_map(|&member| loops[member].attributes)
                 .copied()
                 .collect();
-            let mut results = table.repeat(
-                rw,
-                range,
-                &attributes,
-                &inits,
-                |table, rw, time, mut arguments| {
+
+            let iteration =
+                |table: &mut Synthesis, rw: &mut Rewriter, time, arguments: &[Value]| {
+                    let mut arguments = arguments;
                     let mut yielded = Vec::new();
                     for &member in *members {
                         let looping = &loops[member];
@@ -561,19 +585,19 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
                         arguments = &arguments[looping.carried.len()..];
                     }
                     Ok(yielded)
-                },
-            )?;
-            members.iter().for_each(|&member| {
-                carried[member] = results.drain(..loops[member].carried.len()).collect()
-            });
+                };
+            let mut results = table.repeat(rw, range, &attributes, &inits, iteration)?;
+            for &member in *members {
+                carried[member] = results.drain(..loops[member].carried.len()).collect();
+            }
         }
         Ok(carried[1].clone())
     })?;
+
     rw.replace(loops[0].op, &carried[0]);
-    new.iter()
-        .for_each(|&op| super::simplify::prune_bounds(rw, op));
-    Ok(new[pieces
-        .iter()
-        .position(|piece| piece.1.len() == 2)
-        .unwrap_or(0)])
+    for &op in &new {
+        super::simplify::prune_bounds(rw, op);
+    }
+    let fused = pieces.iter().position(|(_, members)| members.len() == 2);
+    Ok(new[fused.unwrap_or(0)])
 }

@@ -109,6 +109,7 @@ fn choose(
             .nest(&[looping.op])
             .map(|nest| Accesses::of(body, nest, looping.block))
     });
+
     let mut hoisted = HashSet::default();
     let mut refusals = Vec::new();
     let mut is_guarded = false;
@@ -127,24 +128,24 @@ fn choose(
             .all(|inner| body.operands(inner).iter().all(is_fixed))
             && !body.kind(op).needs_parent()
             && body.all_effects(op, is_access);
+
         let check = || {
             if !body.is_effect_free(op) || !body.is_speculatable(op) {
                 refuse_unless(is_entered, "the loop may not run at all")?;
                 refuse_unless(!is_guarded, "an op before it may print or end the program")?;
             }
-            match body.is_effect_free(op) {
-                true => Ok(()),
-                false => nest
-                    .as_ref()
-                    .map_err(|&unknown| unknown)?
-                    .check(body, op, &hoisted),
+            if body.is_effect_free(op) {
+                return Ok(());
             }
+            let accesses = nest.as_ref().map_err(|&unknown| unknown)?;
+            accesses.check(body, op, &hoisted)
         };
         match is_candidate.then(check) {
             Some(Ok(())) => _ = hoisted.insert(op),
             Some(Err(refusal)) => refusals.push((op, refusal)),
             None => {}
         }
+
         let prints = || {
             analysis
                 .aliases

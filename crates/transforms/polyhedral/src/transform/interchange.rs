@@ -53,6 +53,7 @@ pub(super) fn reorder(
         &loops,
         order,
     )?;
+
     let mut table = Synthesis::table(band[0]);
     let counters: Vec<_> = loops
         .iter()
@@ -75,6 +76,7 @@ pub(super) fn reorder(
         counters,
         ranges,
     };
+
     let has_room = |mut room: Headroom| {
         room.all_fit(tests.iter().map(|test| &test.expr))
             && (is_rectangular
@@ -83,16 +85,12 @@ pub(super) fn reorder(
                     .all(|&level| room.enter(&plan.counters[level], &plan.ranges[level])))
     };
     rw.focus(outermost_of_band(rw, band[0]));
-    table.make_room(
-        rw,
-        facts,
-        &Source {
-            op: band[0],
-            ranges: &old_ranges,
-            is_rectangular,
-        },
-        has_room,
-    )?;
+    let source = Source {
+        op: band[0],
+        ranges: &old_ranges,
+        is_rectangular,
+    };
+    table.make_room(rw, facts, &source, has_room)?;
 
     let new = replace_with(rw, band[0], |rw| {
         plan.build(&mut table, rw, order, &Mapping::default())
@@ -106,10 +104,9 @@ pub(super) fn reorder(
         rw.move_op(new, InsertPoint::Before(end));
     }
     if !is_rectangular {
-        super::band(rw, new)
-            .into_iter()
-            .take(band.len())
-            .for_each(|op| prune_bounds(rw, op));
+        for op in super::band(rw, new).into_iter().take(band.len()) {
+            prune_bounds(rw, op);
+        }
     }
     Ok(new)
 }

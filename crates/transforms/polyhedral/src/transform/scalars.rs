@@ -114,6 +114,7 @@ impl Findings {
         };
         let accesses = nest.accesses();
         let homes: Vec<_> = accesses.iter().map(|access| home(access.op)).collect();
+
         // For each cell, the places among the accesses of the last op of the block that moved it,
         // and the last store.
         let mut latest = HashMap::<Cell, (usize, Option<usize>)>::default();
@@ -129,19 +130,19 @@ impl Findings {
             let known = latest
                 .get(&cell)
                 .copied()
-                .filter(|known| places.start - known.0 <= WINDOW);
+                .filter(|&(moved, _)| places.start - moved <= WINDOW);
             let mut store = known
-                .and_then(|known| known.1)
+                .and_then(|(_, store)| store)
                 .filter(|&store| places.start - store <= WINDOW);
+
             if is_store(body, op) {
                 if let Some(earlier) = store.filter(|_| homes[places.start] == Some(op)) {
                     let mut reads = (earlier + 1..places.start).filter(|&at| {
                         !accesses[at].touch.is_write && !gone.contains(&accesses[at].op)
                     });
-                    found.overwritten.extend(
-                        (!reads.any(|read| may_flow(&nest, earlier, read)))
-                            .then_some(accesses[earlier].op),
-                    );
+                    if !reads.any(|read| may_flow(&nest, earlier, read)) {
+                        found.overwritten.push(accesses[earlier].op);
+                    }
                 }
                 store = Some(places.start);
             } else if let Some((source, _)) = known {
@@ -159,6 +160,7 @@ impl Findings {
                     gone.insert(op);
                 }
             }
+
             if homes[places.start] == Some(op) {
                 latest.insert(cell, (places.start, store));
             }

@@ -45,25 +45,9 @@ pub fn tile(
         "each loop needs a positive size",
     )?;
     if band.len() > 1 {
-        refuse_unless(
-            loops.iter().all(|looping| looping.carried.is_empty()),
-            "the loops carry values",
-        )?;
-        refuse_unless(
-            loops[1..].iter().all(Loop::has_total_bounds),
-            "a bound divides by a symbol",
-        )?;
-        let analysis = LoopAnalysis::new(rw, facts);
-        let nest = analysis.nest(&band[..1])?;
-        keep_all(&nest, |dependence| {
-            let is_backward = |level| {
-                dependence
-                    .pairs
-                    .may_be_negative(&dependence.pairs.lead(level), nest.budget())
-            };
-            (dependence.level + 1..band.len()).any(is_backward)
-        })?;
+        check_tiling(rw, facts, &loops)?;
     }
+
     let mut table = Synthesis::table(band[0]);
     let mut splits = Vec::new();
     for (looping, &size) in loops.iter().zip(sizes) {
@@ -87,6 +71,7 @@ pub fn tile(
         wholes,
         separates,
     };
+
     let ranges: Vec<Range> = tiler
         .splits
         .iter()
@@ -101,6 +86,7 @@ pub fn tile(
     } else {
         Vec::new()
     };
+
     let new = replace_with(rw, band[0], |rw| {
         let source = Source {
             op: band[0],
@@ -113,6 +99,28 @@ pub fn tile(
         tiler.tiles(&mut table, rw, 0, &loops[0].inits)
     })?;
     Ok(new[new.len() - 1])
+}
+
+/// Refuses unless the iterations of `loops` may run tile by tile.
+fn check_tiling(body: &Body, facts: &CallFacts, loops: &[Loop]) -> Attempt {
+    refuse_unless(
+        loops.iter().all(|looping| looping.carried.is_empty()),
+        "the loops carry values",
+    )?;
+    refuse_unless(
+        loops[1..].iter().all(Loop::has_total_bounds),
+        "a bound divides by a symbol",
+    )?;
+    let analysis = LoopAnalysis::new(body, facts);
+    let nest = analysis.nest(&[loops[0].op])?;
+    keep_all(&nest, |dependence| {
+        let is_backward = |level| {
+            dependence
+                .pairs
+                .may_be_negative(&dependence.pairs.lead(level), nest.budget())
+        };
+        (dependence.level + 1..loops.len()).any(is_backward)
+    })
 }
 
 /// The loops whose counter is a subscript in every iteration of the innermost, each with the range

@@ -168,17 +168,18 @@ impl Widener<'_> {
         let count = self.lanes[level].count;
         let (groups, rest) = &self.groups[level];
         self.shape.push(count);
+
+        // Each lane reduces on its own, from the identity.
         let mut inits = Vec::new();
         for (reduction, &init) in self.reductions.iter().zip(&looping.inits) {
             let ty = self.vector_of(rw.type_of(init))?;
-            inits.push(
-                reduction
-                    .kind
-                    .identity(ty)
-                    .and_then(|identity| rw.materialize(identity, ty))
-                    .ok_or("its reduction has no identity")?,
-            );
+            let identity = reduction
+                .kind
+                .identity(ty)
+                .and_then(|identity| rw.materialize(identity, ty));
+            inits.push(identity.ok_or("its reduction has no identity")?);
         }
+
         let partials = table.repeat(
             rw,
             groups,
@@ -202,11 +203,14 @@ impl Widener<'_> {
         )?;
         self.shape.pop();
         self.values = outer;
+
         if level > 0 {
             return rest.iter().try_fold(Vec::new(), |_, range| {
                 self.inner_loop(table, rw, looping, range)
             });
         }
+
+        // The lanes are combined, and the last iterations go on from there.
         let mut totals = Vec::new();
         for ((reduction, &init), partial) in
             self.reductions.iter().zip(&looping.inits).zip(partials)
@@ -305,48 +309,9 @@ impl Widener<'_> {
             rw.clone_op(None, op, &mut self.values.scalars);
             return Ok(Vec::new());
         } else if let Some(load) = rw.cast::<affine::Load>(op) {
-            let element = rw.type_of(load.result);
-            let memref = self.values.scalars.get(load.memref);
-            let ty = self.vector_of(element)?;
-            let (indices, path) = self.place(table, rw, load.access())?;
-            let zero = |rw: &mut Rewriter, ty| rw.zero(ty).ok_or("the elements are not numbers");
-            let read = match path {
-                Path::Along(map) => {
-                    let in_bounds = vec![true; self.shape.len()];
-                    vector::TransferRead::new(
-                        memref,
-                        &indices,
-                        &map,
-                        zero(rw, element)?,
-                        None,
-                        in_bounds,
-                        ty,
-                    )
-                    .untyped()
-                }
-                Path::Spread { offsets, mask } => {
-                    vector::Gather::new(memref, &indices, offsets, mask, zero(rw, ty)?).untyped()
-                }
-            };
-            return Ok(vec![rw.value(read)]);
+            return Ok(vec![self.load(table, rw, &load)?]);
         } else if let Some(store) = rw.cast::<affine::Store>(op) {
-            let value = self.vector(rw, store.value)?;
-            let memref = self.values.scalars.get(store.memref);
-            match self.place(table, rw, store.access())? {
-                (indices, Path::Along(map)) => {
-                    refuse_unless(
-                        map.is_projected_permutation(false),
-                        "several lanes would write one element",
-                    )?;
-                    let in_bounds = vec![true; self.shape.len()];
-                    rw.build(vector::TransferWrite::new(
-                        value, memref, &indices, &map, None, in_bounds, None,
-                    ))
-                }
-                (indices, Path::Spread { offsets, mask }) => rw.build(vector::Scatter::new(
-                    memref, &indices, offsets, mask, value, None,
-                )),
-            };
+            self.store(table, rw, &store)?;
             return Ok(Vec::new());
         } else if let Ok(inner) = Loop::of(rw, op) {
             refuse_unless(
@@ -368,6 +333,7 @@ impl Widener<'_> {
                 rw.kind(op)
             )));
         }
+
         let operands = self.operand_vectors(rw, op)?;
         // A part of a sum may wrap where the whole does not, so a reduction loses its flags.
         if let Some(reduction) = self.reductions.iter().find(|reduction| reduction.op == op) {
@@ -379,6 +345,66 @@ impl Widener<'_> {
                 .with_result_types(&self.result_types(rw, op)?),
         );
         Ok(rw.results(wide).to_vec())
+    }
+
+    /// Builds the read of one element for each lane.
+    fn load(
+        &mut self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        load: &affine::Load,
+    ) -> Attempt<Value> {
+        let element = rw.type_of(load.result);
+        let memref = self.values.scalars.get(load.memref);
+        let ty = self.vector_of(element)?;
+        let (indices, path) = self.place(table, rw, load.access())?;
+        let zero = |rw: &mut Rewriter, ty| rw.zero(ty).ok_or("the elements are not numbers");
+        let read = match path {
+            Path::Along(map) => {
+                let in_bounds = vec![true; self.shape.len()];
+                vector::TransferRead::new(
+                    memref,
+                    &indices,
+                    &map,
+                    zero(rw, element)?,
+                    None,
+                    in_bounds,
+                    ty,
+                )
+                .untyped()
+            }
+            Path::Spread { offsets, mask } => {
+                vector::Gather::new(memref, &indices, offsets, mask, zero(rw, ty)?).untyped()
+            }
+        };
+        Ok(rw.value(read))
+    }
+
+    /// Builds the write of one element for each lane.
+    fn store(
+        &mut self,
+        table: &mut Synthesis,
+        rw: &mut Rewriter,
+        store: &affine::Store,
+    ) -> Attempt {
+        let value = self.vector(rw, store.value)?;
+        let memref = self.values.scalars.get(store.memref);
+        match self.place(table, rw, store.access())? {
+            (indices, Path::Along(map)) => {
+                refuse_unless(
+                    map.is_projected_permutation(false),
+                    "several lanes would write one element",
+                )?;
+                let in_bounds = vec![true; self.shape.len()];
+                rw.build(vector::TransferWrite::new(
+                    value, memref, &indices, &map, None, in_bounds, None,
+                ))
+            }
+            (indices, Path::Spread { offsets, mask }) => rw.build(vector::Scatter::new(
+                memref, &indices, offsets, mask, value, None,
+            )),
+        };
+        Ok(())
     }
 
     fn result_types(&self, body: &Body, op: Op) -> Attempt<Vec<Type>> {
