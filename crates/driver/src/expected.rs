@@ -107,24 +107,12 @@ pub fn check_expected(
 ) -> Vec<Diagnostic> {
     let mut failures = Vec::new();
     let mut expectations = read_comments(source, range, &mut failures);
-    let mut by_line: HashMap<Line, OnLine> = HashMap::new();
-    let mut groups = HashMap::new();
-    for (index, it) in expectations.iter().enumerate() {
-        let on_line = by_line.entry(it.line).or_default();
-        let key = (it.line, it.severity, it.text, it.pattern.is_some());
-        let group = *groups.entry(key).or_insert_with(|| {
-            on_line.groups.push(Group {
-                first: index,
-                unmet: VecDeque::new(),
-            });
-            on_line.groups.len() - 1
-        });
-        on_line.groups[group].unmet.push_back(index);
-    }
-    for diagnostic in emitted
+    let mut by_line = group_by_line(&expectations);
+
+    let with_notes = emitted
         .iter()
-        .flat_map(|parent| std::iter::once(parent).chain(parent.notes()))
-    {
+        .flat_map(|parent| std::iter::once(parent).chain(parent.notes()));
+    for diagnostic in with_notes {
         let severity = diagnostic.severity();
         let message = diagnostic.message();
         let on_line = match context.file_position(diagnostic.location()) {
@@ -134,6 +122,8 @@ pub fn check_expected(
             }
             Some(_) => None,
         };
+
+        // Failing a match, an expectation that differs only in its severity.
         let mut near_miss = None;
         if let Some(on_line) = on_line {
             let matching = on_line.matching(message, &expectations);
@@ -144,11 +134,9 @@ pub fn check_expected(
             let next_unmet =
                 |group: &&usize| *on_line.groups[**group].unmet.front().unwrap_or(&usize::MAX);
             if let Some(&group) = fitting.min_by_key(next_unmet) {
-                on_line.groups[group]
-                    .unmet
-                    .pop_front()
-                    .into_iter()
-                    .for_each(|at| expectations[at].is_met = true);
+                if let Some(at) = on_line.groups[group].unmet.pop_front() {
+                    expectations[at].is_met = true;
+                }
                 continue;
             }
             near_miss = matching
@@ -157,6 +145,7 @@ pub fn check_expected(
                 .min()
                 .map(|at| &expectations[at]);
         }
+
         if strictness == Strictness::All {
             let failure = Diagnostic::error(
                 diagnostic.location(),
@@ -171,20 +160,33 @@ pub fn check_expected(
             });
         }
     }
-    let unmet = expectations
+
+    for unmet in expectations
         .iter()
-        .filter(|expectation| !expectation.is_met);
-    failures.extend(unmet.map(
-        |Expectation {
-             comment,
-             severity,
-             text,
-             ..
-         }| {
-            Diagnostic::error(*comment, format_args!("no {severity} matches \"{text}\""))
-        },
-    ));
+        .filter(|expectation| !expectation.is_met)
+    {
+        let message = format_args!("no {} matches \"{}\"", unmet.severity, unmet.text);
+        failures.push(Diagnostic::error(unmet.comment, message));
+    }
     failures
+}
+
+fn group_by_line(expectations: &[Expectation]) -> HashMap<Line, OnLine> {
+    let mut by_line: HashMap<Line, OnLine> = HashMap::new();
+    let mut groups = HashMap::new();
+    for (index, it) in expectations.iter().enumerate() {
+        let on_line = by_line.entry(it.line).or_default();
+        let key = (it.line, it.severity, it.text, it.pattern.is_some());
+        let group = *groups.entry(key).or_insert_with(|| {
+            on_line.groups.push(Group {
+                first: index,
+                unmet: VecDeque::new(),
+            });
+            on_line.groups.len() - 1
+        });
+        on_line.groups[group].unmet.push_back(index);
+    }
+    by_line
 }
 
 fn read_comments<'a>(
@@ -197,6 +199,7 @@ fn read_comments<'a>(
     let mut last_plain_line = None;
     let mut next_start = range.start;
     let first_line = i64::from(source.line_and_column(range.start).0);
+
     for (number, text) in (first_line..).zip(source.text()[range].split('\n')) {
         let start = next_start;
         next_start += text.len() + 1;
@@ -205,12 +208,13 @@ fn read_comments<'a>(
             .then(|| COMMENT.captures(text.trim_end()))
             .flatten()
         else {
-            waiting_for_below
-                .drain(..)
-                .for_each(|at| expectations[at].line = Some(number));
+            for at in waiting_for_below.drain(..) {
+                expectations[at].line = Some(number);
+            }
             last_plain_line = Some(number);
             continue;
         };
+
         let part = |group| parts.get(group).map_or("", |found| found.as_str());
         let comment = source.location(start + parts.get_match().start());
         let pattern = match (part(2) == "-re").then(|| compile(part(4))).transpose() {
@@ -237,6 +241,7 @@ fn read_comments<'a>(
             // An offset too large to read names a line that no file has.
             offset => Some(number.saturating_add(offset.parse().unwrap_or(i64::MAX))),
         };
+
         expectations.push(Expectation {
             comment,
             line,
@@ -331,10 +336,8 @@ mod tests {
 
     #[test]
     fn unexpected_and_missing_diagnostics_fail() {
-        let (text, emitted) = (
-            "op // expected-error {{a}}",
-            [(1, Warning, "a"), (1, Error, "b")],
-        );
+        let text = "op // expected-error {{a}}";
+        let emitted = [(1, Warning, "a"), (1, Error, "b")];
         let all = [
             "1: unexpected warning: a",
             "1: unexpected error: b",

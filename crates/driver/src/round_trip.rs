@@ -12,7 +12,8 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     let context = body.context();
     let form = if options.generic { "generic" } else { "custom" };
     let mut exact = PrintOptions::default();
-    (exact.generic, exact.locations) = (true, options.generic && options.locations);
+    exact.generic = true;
+    exact.locations = options.generic && options.locations;
     // Once an alias is written out in the text of an unregistered attribute, it stays that way.
     exact.local_scope = options.local_scope;
     let failure = |problem| {

@@ -27,7 +27,8 @@ patterns! {
 }
 
 fn assert_true(op: &View<Assert>, rw: &mut Rewriter) -> Option<()> {
-    rw.constant(op.condition)?.is_one().then(|| rw.erase(op))?
+    require(rw.constant(op.condition)?.is_one())?;
+    rw.erase(op)
 }
 
 /// The edge into `block`, if there is just one and it does not come from the block itself.
@@ -213,8 +214,8 @@ fn keep_cases(
         (op.default_dest, &op.default_arguments),
         &cases,
     );
-    (cases.len() < op.case_dests.len())
-        .then(|| rw.update(op, fewer.with_attributes(rw.attributes(op.id))))?
+    require(cases.len() < op.case_dests.len())?;
+    rw.update(op, fewer.with_attributes(rw.attributes(op.id)))
 }
 
 /// Drops the cases that repeat an earlier value, or that do what the default does.

@@ -45,6 +45,7 @@ impl Semantics for For {
         let results = d.result_slots();
         let body = d.region(self.body);
         let unsigned = self.unsigned;
+
         Step::new(move |m| {
             let [counter, upper, step] = bounds.map(|bound| m.int(bound, ty, "a loop bound"));
             let mut counter = counter?;
@@ -60,10 +61,12 @@ impl Semantics for For {
                 }
                 .is_lt()
             };
+
             // A loop that does not run is forgiven its step, but patterns need not be so lenient.
             if is_bad_step && m.is_comparing() && !runs(&counter) {
                 return Err(Fault::undecided("has a step that is not positive"));
             }
+
             while runs(&counter) {
                 if is_bad_step {
                     return Err(Fault::new(format_args!(

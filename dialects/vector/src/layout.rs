@@ -143,11 +143,10 @@ impl Layout {
             first,
             legs: Vec::new(),
         };
-        for &Run {
-            mut count,
-            mut stride,
-        } in self.runs.iter().rev()
-        {
+
+        for run in self.runs.iter().rev() {
+            let mut count = run.count;
+            let mut stride = run.stride;
             if stride == 0 {
                 path.legs.push(Leg {
                     count,
@@ -172,9 +171,11 @@ impl Layout {
                     dimension: Some(dimension),
                     step,
                 });
-                (count, stride) = (count / here, stride.saturating_mul(here));
+                count /= here;
+                stride = stride.saturating_mul(here);
             }
         }
+
         path.last
             .iter()
             .zip(shape)
@@ -262,7 +263,8 @@ impl Window {
         let mut stride = 1;
         for ((whole, start), &size) in self.shape.iter().zip(&self.start).zip(&self.sizes).rev() {
             inner += Some(lane % whole - start).filter(|at| (0..size).contains(at))? * stride;
-            (lane, stride) = (lane / whole, stride * size);
+            lane /= whole;
+            stride *= size;
         }
         Some(inner)
     }

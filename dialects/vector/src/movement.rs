@@ -250,6 +250,7 @@ fn fold_result(op: Op, result: usize, f: &Folder) -> Option<Fold> {
     {
         return Some(poison());
     }
+
     let mut uniform = sources
         .iter()
         .map(|&source| f.constant(source).and_then(uniform_lane));
@@ -259,6 +260,7 @@ fn fold_result(op: Op, result: usize, f: &Folder) -> Option<Fold> {
     {
         return constant_of(ty, &[lane]).map(Fold::from);
     }
+
     let movement = Movement::of(op, result, Scale::ANY, f)?;
     let count = Scale::ANY.lanes(ty)?;
     if let Some((operand, lanes)) = movement.narrow(&Layout::consecutive(0, count)) {
@@ -271,6 +273,8 @@ fn fold_result(op: Op, result: usize, f: &Folder) -> Option<Fold> {
         return selected_constant(f.constant(source).filter(|_| is_worthwhile)?, &lanes, ty)
             .map(Fold::from);
     }
+
+    // Lanes of several constants, one by one.
     require(ty.is_foldable_by_lane())?;
     let lane = |lane| match movement.origin(lane) {
         None => Some(None),

@@ -113,7 +113,8 @@ pub(crate) fn dimension_with_stride(stride: i64, shape: &[i64]) -> Option<usize>
 pub(crate) fn coordinates(mut lane: i64, shape: &[i64]) -> Vec<i64> {
     let mut coordinates = vec![0; shape.len()];
     for (coordinate, size) in coordinates.iter_mut().zip(shape).rev() {
-        (lane, *coordinate) = (lane / size, lane % size);
+        *coordinate = lane % size;
+        lane /= size;
     }
     coordinates
 }

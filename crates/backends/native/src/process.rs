@@ -75,6 +75,7 @@ impl Program {
                 )));
             }
         };
+
         let copied = relay(pipe, output);
         let mut status = 0;
         // SAFETY: `child` is ours until it is waited for, and after that nothing else writes the
@@ -89,6 +90,7 @@ impl Program {
             shared.0.read()
         };
         copied?;
+
         if let Some(failure) = self.failures.remove(&(report.text as usize)) {
             return Ok(Err(failure));
         }

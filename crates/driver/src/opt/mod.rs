@@ -240,7 +240,8 @@ impl Job<'_> {
         if self.flags.verify_roundtrip {
             for is_generic in [false, true] {
                 let mut options = PrintOptions::default();
-                (options.generic, options.locations) = (is_generic, is_generic);
+                options.generic = is_generic;
+                options.locations = is_generic;
                 check_round_trip(&body, options).map_err(|error| [error])?;
             }
         }
@@ -276,7 +277,8 @@ impl Job<'_> {
 
     fn parse(&self, source: &Source, range: Option<Range<usize>>) -> laminir_core::Result<Body> {
         let mut options = ParseOptions::default();
-        (options.range, options.no_implicit_module) = (range, self.flags.no_implicit_module);
+        options.range = range;
+        options.no_implicit_module = self.flags.no_implicit_module;
         self.context.parse_source(source, &options)
     }
 

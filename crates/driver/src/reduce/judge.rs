@@ -80,6 +80,7 @@ impl<'a> Judge<'a> {
         // A new file, as what an earlier command started may still write to the old one.
         _ = fs::remove_file(&log_path);
         let log = File::create(&log_path)?;
+
         let has_hole = |word: &OsString| word.to_str().is_some_and(|word| word.contains("{}"));
         let fill = |word: &OsString| match word.to_str() {
             Some(word) => word.replace("{}", &path.to_string_lossy()).into(),
@@ -97,6 +98,7 @@ impl<'a> Judge<'a> {
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log);
+
         let started = Instant::now();
         let job = Job::start(&mut command)
             .with_context(|| format!("cannot start {}", program.display()))?;
@@ -106,12 +108,13 @@ impl<'a> Judge<'a> {
         let Some(status) = status.map(status_number) else {
             return Ok(Some("the command runs out of time".into()));
         };
+
         let output = fs::read(&log_path)?;
         let wanted = self
             .test
             .status
             .or(self.test.matches.is_none().then_some(0));
-        let objection = match (wanted, &self.test.matches) {
+        let mut objection = match (wanted, &self.test.matches) {
             (Some(wanted), _) if status != wanted => {
                 format!("the command ends with status {status}, not {wanted}")
             }
@@ -120,13 +123,10 @@ impl<'a> Judge<'a> {
             }
             _ => return Ok(None),
         };
-        let start = String::from_utf8_lossy(&output);
-        Ok(Some(
-            start
-                .lines()
-                .take(10)
-                .fold(objection, |text, line| format!("{text}\n  | {line:.200}")),
-        ))
+        for line in String::from_utf8_lossy(&output).lines().take(10) {
+            objection += &format!("\n  | {line:.200}");
+        }
+        Ok(Some(objection))
     }
 }
 

@@ -146,7 +146,8 @@ impl<'a> Reduction<'a> {
         if !is_smaller || !self.judge.accepts(&text)? {
             return Ok(false);
         }
-        (self.best, self.text) = (candidate, text);
+        self.best = candidate;
+        self.text = text;
         self.announce(reason).map(|()| true)
     }
 

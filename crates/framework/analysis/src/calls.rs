@@ -174,7 +174,9 @@ impl CallGraph {
         for name in path {
             op = body.symbol_in(op, name.as_str())?;
             if let Some(nested) = body.nested(op) {
-                (unit, body, op) = (self.child(unit, op)?, nested, nested.root());
+                unit = self.child(unit, op)?;
+                body = nested;
+                op = nested.root();
             }
         }
         (op == body.root()).then_some(unit)

@@ -48,6 +48,7 @@ impl<'a> Marks<'a> {
             (Some((point, _)), _) => (point, None),
             (None, maker) => (flow.start_of(maker.expect("it is a result")), maker),
         };
+
         // For each stretch that is reached, how many of its marks are behind us.
         let mut done = HashMap::<Point, usize>::default();
         let mut ends = HashSet::default();
@@ -60,6 +61,8 @@ impl<'a> Marks<'a> {
             let up_to = |op, is_included| {
                 marks.partition_point(|&mark| body.is_before(mark, op) || is_included && mark == op)
             };
+
+            // On first reaching a stretch, go on to all that may run just before it.
             let first = done.entry(start).or_insert_with(|| {
                 if start == home {
                     return maker.map_or(0, |maker| up_to(maker, true));
@@ -80,6 +83,7 @@ impl<'a> Marks<'a> {
                 );
                 0
             });
+
             let end = up_to(last, is_included).max(*first);
             marks[std::mem::replace(first, end)..end]
                 .iter()

@@ -71,63 +71,77 @@ impl Alias {
             parameters: Vec::new(),
             steps: vec![None; shape.len()],
         };
-        let dim = |position: usize| AffineExpr::dim(position as u32);
         // An empty view has no element to access, and no radix to divide by.
         require(!shape.contains(&0))?;
+
         if let Some(slice) = body.cast::<SubView>(op) {
-            let [offsets, _, strides] = slice.lists();
-            let mut next = 0;
-            for (dimension, is_kept) in slice.kept_dimensions(body)?.into_iter().enumerate() {
-                let mut index = alias.expr(offsets[dimension].folded(body));
-                if is_kept {
-                    let stride = strides[dimension].folded(body);
-                    index = dim(next) * alias.expr(stride) + index;
-                    alias.steps[next] = (stride == Mixed::Static(1)).then_some(dimension);
-                    next += 1;
-                }
-                alias.indices.push(index);
-            }
+            alias.through_slice(&slice, body)?;
         } else if let Some(expand) = body.cast::<ExpandShape>(op) {
-            let sizes = Mixed::join(&expand.sizes, expand.static_sizes);
-            for (dimension, group) in expand.groups.iter().enumerate() {
-                let mut index = dim(group[0]);
-                group[1..]
-                    .iter()
-                    .for_each(|&digit| index = &index * alias.expr(sizes[digit]) + dim(digit));
-                alias.indices.push(index);
-                alias.steps[*group.last()?] = Some(dimension);
-            }
+            alias.through_expansion(&expand)?;
         } else if let Some(collapse) = body.cast::<CollapseShape>(op) {
-            alias.indices = vec![0.into(); source_shape.len()];
-            for (dimension, group) in collapse.groups.iter().enumerate() {
-                let mut rest = dim(dimension);
-                for &digit in group[1..].iter().rev() {
-                    let size = source_shape[digit];
-                    let radix = if size == DYNAMIC {
-                        alias.symbol(Parameter::Size(digit))
-                    } else {
-                        size.into()
-                    };
-                    (alias.indices[digit], rest) = (&rest % &radix, rest.floor_div(&radix));
-                }
-                alias.indices[group[0]] = rest;
-                alias.steps[dimension] = (group.len() == 1).then_some(group[0]);
-            }
+            alias.through_collapse(&collapse, source_shape);
         } else {
-            alias.indices = vec![0.into(); shape.len()];
-            for (dimension, result) in body
-                .cast::<Transpose>(op)?
-                .permutation
-                .results()
-                .iter()
-                .enumerate()
-            {
-                let original = result.as_dim()? as usize;
-                (alias.indices[original], alias.steps[dimension]) =
-                    (dim(dimension), Some(original));
-            }
+            alias.through_permutation(body.cast::<Transpose>(op)?.permutation)?;
         }
         Some(alias)
+    }
+
+    fn through_slice(&mut self, slice: &SubView, body: &Body) -> Option<()> {
+        let [offsets, _, strides] = slice.lists();
+        let mut next = 0;
+        for (dimension, is_kept) in slice.kept_dimensions(body)?.into_iter().enumerate() {
+            let mut index = self.expr(offsets[dimension].folded(body));
+            if is_kept {
+                let stride = strides[dimension].folded(body);
+                index = dim(next) * self.expr(stride) + index;
+                self.steps[next] = (stride == Mixed::Static(1)).then_some(dimension);
+                next += 1;
+            }
+            self.indices.push(index);
+        }
+        Some(())
+    }
+
+    fn through_expansion(&mut self, expand: &ExpandShape) -> Option<()> {
+        let sizes = Mixed::join(&expand.sizes, expand.static_sizes);
+        for (dimension, group) in expand.groups.iter().enumerate() {
+            let mut index = dim(group[0]);
+            for &digit in &group[1..] {
+                index = &index * self.expr(sizes[digit]) + dim(digit);
+            }
+            self.indices.push(index);
+            self.steps[*group.last()?] = Some(dimension);
+        }
+        Some(())
+    }
+
+    fn through_collapse(&mut self, collapse: &CollapseShape, source_shape: &[i64]) {
+        self.indices = vec![0.into(); source_shape.len()];
+        for (dimension, group) in collapse.groups.iter().enumerate() {
+            let mut rest = dim(dimension);
+            for &digit in group[1..].iter().rev() {
+                let size = source_shape[digit];
+                let radix = if size == DYNAMIC {
+                    self.symbol(Parameter::Size(digit))
+                } else {
+                    size.into()
+                };
+                self.indices[digit] = &rest % &radix;
+                rest = rest.floor_div(&radix);
+            }
+            self.indices[group[0]] = rest;
+            self.steps[dimension] = (group.len() == 1).then_some(group[0]);
+        }
+    }
+
+    fn through_permutation(&mut self, permutation: &AffineMap) -> Option<()> {
+        self.indices = vec![0.into(); self.steps.len()];
+        for (dimension, result) in permutation.results().iter().enumerate() {
+            let original = result.as_dim()? as usize;
+            self.indices[original] = dim(dimension);
+            self.steps[dimension] = Some(original);
+        }
+        Some(())
     }
 
     fn symbol(&mut self, parameter: Parameter) -> AffineExpr {
@@ -143,17 +157,18 @@ impl Alias {
     }
 }
 
+fn dim(position: usize) -> AffineExpr {
+    AffineExpr::dim(position as u32)
+}
+
 fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
     let access = rw.interface::<dyn IndexedAccess>(*op)?;
     let (view, old) = access.place();
     let alias = Alias::of(view, rw)?;
-    let _trial = access.redirect(
-        rw,
-        access.id,
-        alias.source,
-        &vec![view; alias.indices.len()],
-        &alias.steps,
-    )?;
+    // Nothing is built before the op has agreed to move. Any values do for the indices.
+    let stand_ins = vec![view; alias.indices.len()];
+    let _trial = access.redirect(rw, access.id, alias.source, &stand_ins, &alias.steps)?;
+
     // A mask's region holds nothing but the access.
     let mask = rw
         .parent_op(access.id)
@@ -167,6 +182,7 @@ fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
         }
     };
     let parameters: Vec<Value> = alias.parameters.iter().map(value).collect();
+
     let mut indices = Vec::new();
     for index in &alias.indices {
         indices.push(if index.is_pure_affine() {
@@ -184,6 +200,7 @@ fn access_source(op: &Op, rw: &mut Rewriter) -> Option<()> {
             expand_map(rw, &map, &[old, &parameters].concat())[0]
         });
     }
+
     rw.update(
         access.id,
         access.redirect(rw, access.id, alias.source, &indices, &alias.steps)?,

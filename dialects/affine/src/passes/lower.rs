@@ -302,7 +302,9 @@ fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     }
     if steps.is_empty() {
         // A nest of no loops runs once, but `scf.parallel` needs one.
-        (lower, upper, steps) = (vec![rw.index(0)], vec![rw.index(1)], vec![rw.index(1)]);
+        lower = vec![rw.index(0)];
+        upper = vec![rw.index(1)];
+        steps = vec![rw.index(1)];
         rw.add_argument(rw.entry(op.body)?, Type::INDEX);
     }
     let new = scf::Parallel::new(&lower, &upper, &steps, &inits, &types);

@@ -68,8 +68,8 @@ fn join_without_zeros(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()
         .filter(|&(at, (digit, radix))| counts(at, digit, radix))
         .map(|(_, pair)| pair)
         .unzip();
-    (digits.len() < op.digits.len())
-        .then(|| rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint)))?
+    require(digits.len() < op.digits.len())?;
+    rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint))
 }
 
 /// Where the last radices of a split multiply to the last radix of the disjoint join before it,
@@ -88,7 +88,8 @@ fn split_joined_tail(op: &View<DelinearizeIndex>, rw: &mut Rewriter) -> Option<(
     {
         let (rest, spanned) = head.split_at(head.len() - count);
         tail.push(split(join.digits[last], spanned, rw));
-        (head, joined_head) = (rest, last);
+        head = rest;
+        joined_head = last;
     }
     if tail.is_empty() {
         return None;
@@ -146,6 +147,7 @@ fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
         (length > 1 && (length == source.digits.len() || is_only_user()))
             .then_some((source, start, first, length))
     })?;
+
     let mut split_radices = source.radices();
     merge_radices(&mut radices, start..start + length)?;
     let mut digits = op.digits.clone();
@@ -153,6 +155,7 @@ fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
         digits.splice(start..start + length, [source.index]);
         return rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint));
     }
+
     merge_radices(&mut split_radices, first..first + length)?;
     let coarse = rw.at(InsertPoint::Before(source.id), |rw| {
         split(source.index, &split_radices, rw)
@@ -160,14 +163,10 @@ fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
     digits.splice(start..start + length, [coarse[first]]);
     rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint));
     // The digits of the run are now unused.
+    let run = vec![coarse[first]; length];
     rw.replace(
         &source,
-        [
-            &coarse[..first],
-            &vec![coarse[first]; length],
-            &coarse[first + 1..],
-        ]
-        .concat(),
+        [&coarse[..first], &run, &coarse[first + 1..]].concat(),
     )
 }
 

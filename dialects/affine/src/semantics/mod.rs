@@ -162,6 +162,7 @@ impl Semantics for Parallel {
             )
         };
         let loops: Vec<_> = self.bounds().zip(&self.steps).map(decode).collect();
+
         let reductions: Vec<_> = self
             .reductions
             .iter()
@@ -176,6 +177,7 @@ impl Semantics for Parallel {
             .iter()
             .map(|reduction| identity(reduction).unwrap_or(nothing.clone()))
             .collect();
+
         let yielded = d
             .entry(self.body)
             .and_then(|block| d.last_op(block))
@@ -183,6 +185,7 @@ impl Semantics for Parallel {
         let yielded = d.slots(&yielded);
         let results = d.result_slots();
         let body = d.region(self.body);
+
         Step::new(move |m| {
             let bounds = |(lower, upper, step): &(Vec<_>, Vec<_>, i64)| {
                 Ok([

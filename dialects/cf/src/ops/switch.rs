@@ -83,7 +83,8 @@ fn arguments_before(counts: &'static [i32], case: usize) -> usize {
             let running = counts.iter().scan(0, |sum, &count| {
                 Some(std::mem::replace(sum, *sum + count as usize))
             });
-            (*known, *sums) = (counts, running.collect());
+            *sums = running.collect();
+            *known = counts;
         }
         sums[case]
     })

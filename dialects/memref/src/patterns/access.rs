@@ -29,5 +29,6 @@ fn idle_copy(op: &View<MemCopy>, rw: &mut Rewriter) -> Option<()> {
             .shape()
             .is_some_and(|shape| shape.contains(&0))
     };
-    (op.source == op.target || is_empty(op.source) || is_empty(op.target)).then(|| rw.erase(op))?
+    require(op.source == op.target || is_empty(op.source) || is_empty(op.target))?;
+    rw.erase(op)
 }

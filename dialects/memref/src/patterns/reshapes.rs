@@ -164,8 +164,8 @@ fn reshape_twice<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     if from.shape.len() == to.shape.len() {
         return replace_as(op, rw.type_of(source), rw, |_| source);
     }
-    (layout::collapsed(from, &to.shape, &groups)? == *to)
-        .then(|| rw.replace(op, CollapseShape::new(source, groups, ty)))?
+    require(layout::collapsed(from, &to.shape, &groups)? == *to)?;
+    rw.replace(op, CollapseShape::new(source, groups, ty))
 }
 
 fn collapse_of_cast(op: &View<CollapseShape>, rw: &mut Rewriter) -> Option<()> {

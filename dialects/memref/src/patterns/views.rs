@@ -106,7 +106,8 @@ fn reinterpret_origin(op: &View<ReinterpretCast>, rw: &mut Rewriter) -> Option<(
         || rw
             .cast::<SubView>(origin)
             .is_some_and(|slice| are_all(&slice.lists()[0], 0, rw));
-    has_same_start.then(|| rw.set(op, ReinterpretCast::SOURCE, rw.operands(origin)[0]))?
+    require(has_same_start)?;
+    rw.set(op, ReinterpretCast::SOURCE, rw.operands(origin)[0])
 }
 
 fn refine_reinterpret_cast(op: &View<ReinterpretCast>, rw: &mut Rewriter) -> Option<()> {
@@ -125,7 +126,8 @@ fn whole_byte_view(op: &View<ByteView>, rw: &mut Rewriter) -> Option<()> {
     let is_whole = rw.type_of(op.source) == rw.type_of(op.result)
         && rw.constant_int(op.byte_shift) == Some(0)
         && is_size_of(size_of(op.result, 0, rw)?, op.source, 0, rw);
-    is_whole.then(|| rw.replace(op, op.source))?
+    require(is_whole)?;
+    rw.replace(op, op.source)
 }
 
 fn refine_byte_view(op: &View<ByteView>, rw: &mut Rewriter) -> Option<()> {

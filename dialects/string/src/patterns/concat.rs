@@ -63,7 +63,8 @@ pub fn flatten_concats(_: &WholeBody<Concat>, rw: &mut Rewriter) -> Option<()> {
         .collect();
     let mut absorbed = Vec::new();
     for op in outermost {
-        let (mut pending, mut pieces): (Vec<Value>, _) = (rw.operands(op).into(), Vec::new());
+        let mut pending = rw.operands(op).to_vec();
+        let mut pieces = Vec::new();
         while let Some(piece) = pending.pop() {
             match rw.producer(piece).filter(|inner| is_inner(inner, rw)) {
                 Some(inner) => {

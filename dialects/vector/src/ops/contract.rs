@@ -184,6 +184,7 @@ fn verify_contract(op: &View<Contract>, v: &Verifier) -> Result {
         !factor.is_integer() || factor.is_signless_integer(),
         "needs its integers to be signless"
     );
+
     ensure!(
         v,
         op.indexing_maps.len() == 3,
@@ -191,11 +192,9 @@ fn verify_contract(op: &View<Contract>, v: &Verifier) -> Result {
         op.indexing_maps.len()
     );
     for (map, ty) in op.indexing_maps.iter().zip(types) {
-        let fits = (
-            map.num_dims() as usize,
-            map.num_symbols(),
-            map.results().len(),
-        ) == (count, 0, shape(ty).len());
+        let fits = map.num_dims() as usize == count
+            && map.num_symbols() == 0
+            && map.results().len() == shape(ty).len();
         let is_valid = fits && map.is_projected_permutation(false);
         ensure!(
             v,
@@ -203,6 +202,7 @@ fn verify_contract(op: &View<Contract>, v: &Verifier) -> Result {
             "needs the map of {ty} to pick another of its {count} iterators for each dimension"
         );
     }
+
     let ranges = op
         .ranges(v)
         .ok_or_else(|| v.error("has an iterator that runs along neither factor"))?;
@@ -225,6 +225,7 @@ fn verify_contract(op: &View<Contract>, v: &Verifier) -> Result {
         lhs.iter().any(is_contracted),
         "needs a reduction that runs along both factors"
     );
+
     let kept: Vec<Dim> = acc.iter().map(|&iterator| ranges[iterator]).collect();
     let is_scalar = (0..count).all(|iterator| is_contracted(&iterator));
     let element = types[2].element();

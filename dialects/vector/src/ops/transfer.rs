@@ -258,13 +258,12 @@ impl Transfer<'_> {
                 "cannot make {vector} of whole elements of {base}"
             ))
         })?;
+
         let inputs = self.indices.len();
         let map = self.map;
-        let fits = (
-            map.num_dims() as usize,
-            map.num_symbols(),
-            map.results().len(),
-        ) == (inputs, 0, rank);
+        let fits = map.num_dims() as usize == inputs
+            && map.num_symbols() == 0
+            && map.results().len() == rank;
         ensure!(
             v,
             fits,
@@ -285,6 +284,7 @@ impl Transfer<'_> {
                 "needs each result of its permutation map to be another dimension, or 0"
             );
         }
+
         ensure!(
             v,
             self.in_bounds.len() == rank,

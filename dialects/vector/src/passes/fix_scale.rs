@@ -161,6 +161,7 @@ impl FixScale {
                 - lane_count(self.fixed(rw.type_of(part)));
             (scaled(&[position], part)[0], room)
         };
+
         if let Some(op) = rw.cast::<ConstantMask>(op) {
             rw.set(&op, ConstantMask::SIZES, &scaled(op.sizes, op.result))
         } else if let Some(op) = rw.cast::<ExtractSlice>(op) {
@@ -189,9 +190,10 @@ impl FixScale {
                 ),
                 _ => rw.replace(&op, PoisonValue::encode(&PoisonValue)),
             }
+        } else if rw.is::<VScale>(op) {
+            rw.replace(op, Attribute::index(self.scale))
         } else {
-            rw.is::<VScale>(op)
-                .then(|| rw.replace(op, Attribute::index(self.scale)))?
+            None
         }
     }
 }

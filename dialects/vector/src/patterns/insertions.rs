@@ -32,26 +32,26 @@ fn insert_same<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let (_, Movement::Overlay(window)) = Movement::behind(rw.result(op.id), rw)? else {
         return None;
     };
-    (origin
-        == Selection {
-            source: dest,
-            lanes: window.layout(),
-        })
-    .then(|| rw.replace(op, dest))?
+    require(
+        origin
+            == Selection {
+                source: dest,
+                lanes: window.layout(),
+            },
+    )?;
+    rw.replace(op, dest)
 }
 
 fn insert_extracted(op: &View<Insert>, rw: &mut Rewriter) -> Option<()> {
     let extract = rw.producer::<Extract>(op.value)?;
-    (extract.source == op.dest && extract.position() == op.position())
-        .then(|| rw.replace(op, op.dest))?
+    require(extract.source == op.dest && extract.position() == op.position())?;
+    rw.replace(op, op.dest)
 }
 
 fn insert_over_insert(op: &View<Insert>, rw: &mut Rewriter) -> Option<()> {
     let earlier = rw.producer::<Insert>(op.dest)?;
-    earlier
-        .position()
-        .starts_with(&op.position())
-        .then(|| rw.set(op, Insert::DEST, earlier.dest))?
+    require(earlier.position().starts_with(&op.position()))?;
+    rw.set(op, Insert::DEST, earlier.dest)
 }
 
 /// A chain of insertions that sets every lane of a vector.

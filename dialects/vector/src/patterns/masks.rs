@@ -151,14 +151,12 @@ fn select_from_box<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let new_sizes = Scale::ANY.shape(ty)?;
     let start = coordinates(lanes.offset, &sizes);
     let old_dims = dims(rw.type_of(source));
+
+    // Each new dimension takes a stretch of the old one that it runs along.
     let mut old: Vec<Option<Extent>> = old.into_iter().map(Some).collect();
     let mut new = vec![None; new_sizes.len()];
-    for (at, (stride, dim)) in lanes
-        .strides_along(&new_sizes)?
-        .into_iter()
-        .zip(dims(ty))
-        .enumerate()
-    {
+    let strides = lanes.strides_along(&new_sizes)?;
+    for (at, (stride, dim)) in strides.into_iter().zip(dims(ty)).enumerate() {
         if dim != Dim::UNIT {
             let origin = dimension_with_stride(stride, &sizes)?;
             require(
@@ -168,6 +166,7 @@ fn select_from_box<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
             new[at] = Some(old[origin].take()?.from(start[origin], dim)?);
         }
     }
+
     // A dimension of which one item is taken decides on all lanes, or hands its size to one of size 1.
     let single = old
         .into_iter()
@@ -186,6 +185,7 @@ fn select_from_box<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     {
         *new.iter_mut().find(|free| free.is_none())? = Some(extent.from(index, Dim::UNIT)?);
     }
+
     let new: Vec<Extent> = new
         .into_iter()
         .map(|extent| extent.unwrap_or(Extent::ONE))
@@ -223,8 +223,8 @@ pub(crate) fn empty_mask(op: &View<Mask>, rw: &mut Rewriter) -> Option<()> {
     let Some(passthru) = op.passthru else {
         return rw.replace(op, yielded);
     };
-    (dims(rw.type_of(passthru)) == dims(rw.type_of(op.mask)))
-        .then(|| rw.replace(op, Select::new(op.mask, yielded[0], passthru)))?
+    require(dims(rw.type_of(passthru)) == dims(rw.type_of(op.mask)))?;
+    rw.replace(op, Select::new(op.mask, yielded[0], passthru))
 }
 
 fn full_mask(op: &View<Mask>, rw: &mut Rewriter) -> Option<()> {

@@ -71,7 +71,8 @@ fn counts_up(offsets: Value, body: &Body) -> bool {
 }
 
 fn gather_consecutive(op: &View<Gather>, rw: &mut Rewriter) -> Option<()> {
-    unmasked(op, rw).filter(|()| counts_up(op.offsets, rw) && is_box(op.base, op.result, rw))?;
+    unmasked(op, rw)?;
+    require(counts_up(op.offsets, rw) && is_box(op.base, op.result, rw))?;
     rw.replace(
         op,
         MaskedLoad::new(op.base, &op.indices, op.mask, op.passthru),
@@ -98,5 +99,6 @@ fn bypass_cast<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
         .chain(operands)
         .find(|&&value| rw.type_of(value).as_vector().is_some())?;
     let memref = Some(rw.type_of(cast.source)).filter(|ty| ty.as_memref().is_some())?;
-    has_plain_access(memref, rw.type_of(*vector)).then(|| rw.set_operand(op, index, cast.source))?
+    require(has_plain_access(memref, rw.type_of(*vector)))?;
+    rw.set_operand(op, index, cast.source)
 }

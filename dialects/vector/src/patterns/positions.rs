@@ -77,7 +77,8 @@ fn extract_instead(
     let fits = from.as_vector().is_some()
         && position.len() <= shape(from).len()
         && part_type(from, position.len()) == to;
-    fits.then(|| rw.replace(op, Extract::at(source, position, rw)))?
+    require(fits)?;
+    rw.replace(op, Extract::at(source, position, rw))
 }
 
 fn extract_twice(op: &View<Extract>, rw: &mut Rewriter) -> Option<()> {

@@ -125,9 +125,8 @@ impl Transfer<'_> {
 }
 
 fn read_in_bounds(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
-    op.in_bounds
-        .contains(&false)
-        .then(|| rw.set(op, TransferRead::IN_BOUNDS, op.transfer().proven_bounds(rw)))?
+    require(op.in_bounds.contains(&false))?;
+    rw.set(op, TransferRead::IN_BOUNDS, op.transfer().proven_bounds(rw))
 }
 
 fn write_in_bounds(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
@@ -174,7 +173,8 @@ fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
         .iter()
         .zip(read.in_bounds)
         .all(|(axis, &known)| known || axis.is_none());
-    unmasked(op, rw).filter(|()| stays_within && read.mask.is_none() && write.mask.is_none())?;
+    unmasked(op, rw)?;
+    require(stays_within && read.mask.is_none() && write.mask.is_none())?;
     if read.is_like(&write, rw) {
         return rw.replace(op, write.vector);
     }
@@ -198,8 +198,8 @@ fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     )?;
 
     // Cut out the box, repeat it along new leading dimensions, and put all dimensions in order.
-    let (written, axes): (Vec<usize>, _) =
-        (write.axes().into_iter().flatten().collect(), read.axes());
+    let written: Vec<usize> = write.axes().into_iter().flatten().collect();
+    let axes = read.axes();
     let mut lanes = write.vector;
     if !written.is_empty() {
         let part = vector_of(written.iter().map(|&axis| extents[axis]), ty.element());
@@ -211,7 +211,8 @@ fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     }
     let place =
         |at: usize| axes[at].and_then(|axis| written.iter().position(|&other| other == axis));
-    let (mut order, all): (Vec<usize>, _) = ((0..axes.len()).collect(), dims(ty));
+    let mut order: Vec<usize> = (0..axes.len()).collect();
+    let all = dims(ty);
     order.sort_by_key(|&at| place(at));
     let sizes = order
         .iter()
@@ -243,7 +244,8 @@ fn write_read(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
     let copies_all = rw.type_of(read.base) == rw.type_of(write.base)
         && read.mask.is_none()
         && write.is_total(rw);
-    unmasked(op, rw).filter(|()| (goes_back || copies_all) && read.is_like(&write, rw))?;
+    unmasked(op, rw)?;
+    require((goes_back || copies_all) && read.is_like(&write, rw))?;
     rw.replace(op, read.base)
 }
 

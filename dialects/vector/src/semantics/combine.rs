@@ -211,6 +211,7 @@ impl Semantics for Contract {
                 "cannot be interpreted unless its lanes are all integers or all floats",
             );
         }
+
         let space = self.mask_type(d);
         let kind = arithmetic(self.kind, self.acc, d);
         let mask = outer_mask(d);
@@ -225,6 +226,7 @@ impl Semantics for Contract {
                 operand_strides.for_each(|(&iterator, stride)| along[iterator] = stride);
                 Layout::new(0, shape(space).iter().copied().zip(along))
             });
+
             let points = count_lanes(space, m)?;
             let mut totals: Vec<Lane> = (0..lane_count(types[2]))
                 .map(|lane| acc.get(lane, m))
@@ -235,17 +237,14 @@ impl Semantics for Contract {
                     operand.get(lane, m).map(|lane| promoted(lane, acc.element))
                 };
                 let total = &mut totals[result as usize];
-                *total = total
-                    .clone()
-                    .and_then(|total| match counts(mask, point, m)? {
-                        true => Ok(accumulate(
-                            kind,
-                            &total,
-                            &factor(lhs, left)?,
-                            &factor(rhs, right)?,
-                        )),
-                        false => Ok(total),
-                    });
+                *total = total.clone().and_then(|total| {
+                    if !counts(mask, point, m)? {
+                        return Ok(total);
+                    }
+                    let left = factor(lhs, left)?;
+                    let right = factor(rhs, right)?;
+                    Ok(accumulate(kind, &total, &left, &right))
+                });
             }
             build(types[2], m, |lane| Ok(datum(totals[lane as usize].clone())))
         })

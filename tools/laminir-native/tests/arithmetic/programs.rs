@@ -87,7 +87,8 @@ pub fn write(groups: &[(&Form, Vec<Case>)], style: Style) -> (String, Vec<(Strin
                 let shaped = |ty| VectorType::new([LANES as i64], ty).into();
                 code += "%first = arith.constant 0 : index\n";
                 for (position, &ty) in form.inputs.iter().enumerate() {
-                    let (ty, values): (Type, _) = (shaped(ty), dense(lanes.clone(), position));
+                    let ty: Type = shaped(ty);
+                    let values = dense(lanes.clone(), position);
                     _ = writeln!(code, "%v{position} = arith.constant {values} : {ty}");
                     _ = writeln!(code, "%t{position} = memref.alloc() : memref<2x{ty}>");
                     _ = writeln!(

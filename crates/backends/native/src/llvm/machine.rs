@@ -89,6 +89,7 @@ impl Machine {
             LLVMSetModuleDataLayout(unit.module, layout);
             LLVMDisposeMessage(triple);
             LLVMDisposeTargetData(layout);
+
             let cpu = take_message(LLVMGetTargetMachineCPU(self.0));
             let features = take_message(LLVMGetTargetMachineFeatureString(self.0));
             let wanted = [
@@ -97,6 +98,7 @@ impl Machine {
                 // With probes, a large frame cannot step over the guard below its stack.
                 ("probe-stack", "inline-asm"),
             ];
+
             for function in unit.functions() {
                 // The runtime was compiled for any processor. With no least width, vector types of
                 // all widths are legal, while loops are vectorized at the width that suits the
@@ -114,6 +116,7 @@ impl Machine {
                         key.len() as u32,
                     );
                 }
+
                 for (key, value) in wanted
                     .into_iter()
                     .filter(|_| LLVMIsDeclaration(function) == 0)

@@ -71,6 +71,8 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     each_function(&mut module, |rw| rw.erase_unreachable_blocks());
     constants::make_dense(&mut module)?;
     Lowering::apply_all(&mut module)?;
+
+    // What upstream cannot lower as it is becomes other ops, or calls of the runtime.
     let mut runtime = Runtime::default();
     library::define_declared(&mut module, goal, &mut runtime);
     let exports = if goal.entry.is_some() {
@@ -86,6 +88,7 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
         parallel::distribute_loops(&mut module, &mut runtime);
     }
     each_function(&mut module, stack::lower_scopes);
+
     // Upstream's lowering lets the counter of a loop wrap.
     let mut pipeline = Pipeline::default();
     let added = pipeline.add_pass(module.context(), &PassInfo::of::<ConvertToCf>());
@@ -93,6 +96,7 @@ pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
     let mut options = PipelineOptions::default();
     options.skip_verification = true;
     pipeline.run_with(&mut module, &options).into_result()?;
+
     let (texts, failures) = runtime.declare_in(&mut module);
     let has_views = has_op(&module, |body, op| {
         let name = body.kind(op).name().strip_prefix("memref.");

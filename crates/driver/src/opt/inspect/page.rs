@@ -50,8 +50,9 @@ impl Page {
 
     fn text(&mut self, body: &Body, enclosing: Option<&Enclosing>) -> Vec<usize> {
         let mut options = PrintOptions::default();
-        (options.stable_names, options.local_scope, options.generic) =
-            (true, true, body.verify(enclosing).is_err());
+        options.stable_names = true;
+        options.local_scope = true;
+        options.generic = body.verify(enclosing).is_err();
         let number = |line: &str| {
             let next = self.lines.len();
             self.lines
@@ -90,11 +91,13 @@ impl Page {
                 json!([at, removed.len(), new[added]])
             })
             .collect();
+
         let old = std::mem::replace(&mut document.text, new);
         let text = *document.number.get_or_insert_with(|| {
             self.texts.push(old);
             self.texts.len() - 1
         });
+
         let place = body
             .context()
             .file_position(attempt.location)

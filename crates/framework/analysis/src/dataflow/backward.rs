@@ -95,6 +95,7 @@ impl<A: Backward> Run<'_, A> {
         if !fact.is_some_and(|fact| self.solver.raise(unit, value, fact, exact_changes)) {
             return;
         }
+
         let body = self.solver.body(unit);
         let graph = self.solver.graph;
         let mut senders = Vec::new();
@@ -106,6 +107,7 @@ impl<A: Backward> Run<'_, A> {
                     .filter_map(|edge| Some((unit, edge.source(body, index)?))),
             );
         }
+
         match body.definition(value) {
             Definition::Result(op, index) => {
                 self.solver.enqueue(unit, op);
@@ -120,13 +122,8 @@ impl<A: Backward> Run<'_, A> {
                 let all = parameters(body);
                 let argument = |&(caller, op): &(BodyId, Op)| {
                     let count = self.solver.body(caller).operands(op).len();
-                    (
-                        caller,
-                        Use {
-                            op,
-                            index: count + index - all.len(),
-                        },
-                    )
+                    let index = count + index - all.len();
+                    (caller, Use { op, index })
                 };
                 if all.get(index) == Some(&value) {
                     senders.extend(graph.callers(unit).iter().map(argument));
@@ -134,9 +131,9 @@ impl<A: Backward> Run<'_, A> {
             }
             Definition::Argument(..) => {}
         }
-        senders
-            .into_iter()
-            .for_each(|(unit, operand)| self.solver.enqueue_task(unit, Task::Pass(operand)));
+        for (unit, operand) in senders {
+            self.solver.enqueue_task(unit, Task::Pass(operand));
+        }
     }
 
     /// The values that an operand other than a return's is passed on to.

@@ -356,7 +356,8 @@ impl<A: Forward> Run<'_, A> {
     fn leave(&mut self, unit: BodyId, index: usize, mut fact: A::Fact) {
         let mut changes = 0;
         if let Some((old, before)) = self.returned.get(&(unit, index)) {
-            (fact, changes) = (old.join(&fact), before.saturating_add(1));
+            fact = old.join(&fact);
+            changes = before.saturating_add(1);
             if fact == *old {
                 return;
             } else if changes > EXACT_STEPS {

@@ -97,11 +97,12 @@ impl CallFacts {
             poison: Arc::new(PoisonFlow::new(module, &graph)),
             ..Self::default()
         };
+
+        // What each function with a name of its own touches.
         let mut counts = HashMap::<_, usize>::default();
-        graph
-            .units()
-            .filter_map(name)
-            .for_each(|name| *counts.entry(name).or_default() += 1);
+        for name in graph.units().filter_map(name) {
+            *counts.entry(name).or_default() += 1;
+        }
         let order: Vec<BodyId> = graph.components().into_iter().flatten().collect();
         for &unit in order.iter().filter(|&&unit| graph.is_defined(unit)) {
             let Some(name) = name(unit).filter(|name| counts[name] == 1) else {
@@ -110,14 +111,11 @@ impl CallFacts {
             let is_seen = arguments == Arguments::Distinct || graph.is_closed(unit);
             // Callees come first. One that has not come yet is on a cycle, and may touch anything.
             let touches = facts.summarize(graph.body(module, unit));
-            Arc::make_mut(&mut facts.functions).insert(
-                name,
-                Function {
-                    overlaps: is_seen.then(HashSet::default),
-                    touches,
-                },
-            );
+            let overlaps = is_seen.then(HashSet::default);
+            Arc::make_mut(&mut facts.functions).insert(name, Function { overlaps, touches });
         }
+
+        // Which of its arguments may overlap, passed on from callers until nothing changes.
         let units: HashMap<_, _> = graph
             .units()
             .filter_map(|unit| Some((name(unit)?, unit)))

@@ -82,12 +82,17 @@ fn survey(scope: Region, body: &Body) -> (Vec<Arrival>, Vec<Op>) {
     let mut givers = exits(scope, body);
     let mut arrive = |values, next: Option<Op>, is_handed_over| {
         let values = managed(values, body);
-        arrivals.extend(next.filter(|_| !values.is_empty()).map(|next| Arrival {
-            values,
-            next,
-            is_handed_over,
-        }));
+        if let Some(next) = next
+            && !values.is_empty()
+        {
+            arrivals.push(Arrival {
+                values,
+                next,
+                is_handed_over,
+            });
+        }
     };
+
     let mut blocks: Vec<Block> = body.blocks(scope).collect();
     while let Some(block) = blocks.pop() {
         arrive(
@@ -115,6 +120,7 @@ fn survey(scope: Region, body: &Body) -> (Vec<Arrival>, Vec<Op>) {
                     crosses_scopes || is_maker,
                 );
             }
+
             if body.implements::<dyn RegionFlow>(op) {
                 blocks.extend(
                     body.regions(op)
@@ -139,6 +145,7 @@ fn keep_in_slots(scope: Region, arrivals: &[Arrival], rw: &mut Rewriter) {
             .iter()
             .flat_map(|arrival| arrival.values.iter().copied())
     };
+
     rw.focus(rw.first_op(entry).expect("it has a terminator"));
     let mut tables = HashMap::default();
     let kinds: [Type; 2] = [Str.into(), StrBuilder.into()];
@@ -148,6 +155,7 @@ fn keep_in_slots(scope: Region, arrivals: &[Arrival], rw: &mut Rewriter) {
             tables.insert(ty, (open(ty, slot_count, is_function, rw), 0));
         }
     }
+
     for Arrival {
         values,
         next,
@@ -156,23 +164,22 @@ fn keep_in_slots(scope: Region, arrivals: &[Arrival], rw: &mut Rewriter) {
     {
         rw.focus(*next);
         // One of them may be what another's slot is about to let go.
-        values
-            .iter()
-            .filter(|_| !is_handed_over)
-            .for_each(|&value| count(value, 1, rw));
+        if !is_handed_over {
+            for &value in values {
+                count(value, 1, rw);
+            }
+        }
         for &value in values {
             let (slots, used) = tables
                 .get_mut(&rw.type_of(value))
                 .expect("each kind has its slots");
-            let slot = rw.index(std::mem::replace(used, *used + 1));
-            call(
-                &format!("{}.keep", kind_name(rw.type_of(value))),
-                &[*slots, slot, value],
-                &[],
-                rw,
-            );
+            let slot = rw.index(*used);
+            *used += 1;
+            let keep = format!("{}.keep", kind_name(rw.type_of(value)));
+            call(&keep, &[*slots, slot, value], &[], rw);
         }
     }
+
     for exit in exits(scope, rw) {
         rw.focus(last_to_run(exit, rw));
         for (ty, &(slots, _)) in kinds

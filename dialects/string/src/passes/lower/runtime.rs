@@ -64,6 +64,7 @@ impl Runtime {
                 .map(|width| include_str!("from_int.mlir").replace("INT", &format!("i{width}"))),
         );
         let runtime = rw.context().parse("<string runtime>", text)?;
+
         let only_block = |body: &Body| {
             body.entry(body.regions(body.root())[0])
                 .expect("a module has a block")
@@ -85,6 +86,7 @@ impl Runtime {
                 }
             }
         }
+
         let mut constants: Vec<_> = self.constants.into_iter().collect();
         constants.sort_by_key(|&(_, number)| number);
         for (text, number) in constants {

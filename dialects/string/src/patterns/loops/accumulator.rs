@@ -103,17 +103,15 @@ impl Accumulator {
             self.add(concat.result);
         } else if body.is::<NewBuilder>(read.op) || body.is::<Append>(read.op) {
             let temporary = temporary(read.op, site, body)?;
-            temporary
-                .builder
-                .snapshots
-                .iter()
-                .for_each(|snapshot| self.add(snapshot.result));
+            for snapshot in &temporary.builder.snapshots {
+                self.add(snapshot.result);
+            }
             self.temporaries.push(temporary);
         } else {
             let mut destinations = site.flow.destinations(body, read).peekable();
-            destinations
-                .peek()
-                .ok_or((read.op, "an intermediate string is read here"))?;
+            if destinations.peek().is_none() {
+                return Err((read.op, "an intermediate string is read here"));
+            }
             for (edge, value) in destinations {
                 match edge.way {
                     Way::Successor(index) if !site.receives(edge.to, body) => {

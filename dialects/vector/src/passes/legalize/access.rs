@@ -106,6 +106,8 @@ impl Access {
         let is_whole = self.has_whole_rows(rw);
         let length = if is_whole { row_length(self.ty) } else { 1 };
         let ty = row_type(length, self.ty.element());
+
+        // How many lanes of the row have been packed so far.
         let mut packed = None;
         let piece = |first: i64| {
             let lanes = Layout::consecutive(first, length);
@@ -122,7 +124,8 @@ impl Access {
                         .unwrap_or_else(|| rw.index(0));
                     let counts = scalar(self.mask.expect("packing takes a mask"), first, rw);
                     let step = rw.value(IndexCastUI::new(counts, Type::INDEX));
-                    (distance, packed) = (Some(before), Some(rw.value(AddI::new(before, step))));
+                    distance = Some(before);
+                    packed = Some(rw.value(AddI::new(before, step)));
                 }
                 Placement::Scattered(offsets) => {
                     position.fill(0);
@@ -136,10 +139,12 @@ impl Access {
                     distance = (!is_whole).then(|| as_index(row, rw));
                 }
             }
+
             let mut indices = moved(&self.indices, &self.axes, &position, rw);
             if let Some((last, distance)) = indices.last_mut().zip(distance) {
                 *last = rw.value(AddI::new(*last, distance));
             }
+
             let mask = self
                 .mask
                 .map(|mask| select(mask, &lanes, ty.with_element(Type::I1), rw));
@@ -161,6 +166,7 @@ impl Access {
                 },
             }
         };
+
         (0..lane_count(self.ty))
             .step_by(length as usize)
             .map(piece)
@@ -193,8 +199,8 @@ impl Access {
                 }
             }
         };
-        let (rows, length): (Vec<Value>, _) =
-            (pieces.iter().map(read).collect(), lane_count(pieces[0].ty));
+        let rows: Vec<Value> = pieces.iter().map(read).collect();
+        let length = lane_count(pieces[0].ty);
         assemble(
             self.ty,
             |lane| Some((rows[(lane / length) as usize], lane % length)),

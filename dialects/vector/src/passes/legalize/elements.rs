@@ -56,8 +56,8 @@ fn has_vectors(base: Value, body: &Body) -> bool {
 }
 
 fn store_element(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
-    has_vectors(op.base, rw)
-        .then(|| rw.replace(op, memref::Store::new(op.value, op.base, &op.indices)))?
+    require(has_vectors(op.base, rw))?;
+    rw.replace(op, memref::Store::new(op.value, op.base, &op.indices))
 }
 
 fn lane_alignment(vector: Value, body: &Body) -> Option<u64> {

@@ -170,10 +170,8 @@ fn cut(
     for &trips in trips {
         let part_count = rw.value(MinUI::new(wanted, trips));
         let divisor = rw.value(MaxUI::new(part_count, one));
-        (wanted, count) = (
-            rw.value(DivUI::new(wanted, divisor)),
-            rw.value(MulI::new(count, part_count)),
-        );
+        wanted = rw.value(DivUI::new(wanted, divisor));
+        count = rw.value(MulI::new(count, part_count));
         parts.push(part_count);
     }
     (parts, count)
@@ -198,6 +196,7 @@ fn outline(
     let (constants, captured): (Vec<Value>, Vec<Value>) = used
         .filter(|&value| !source.is_defined_inside(value, op.id) && seen.insert(value))
         .partition(|&value| source.constant(value).is_some());
+
     let inputs = [vec![Type::INDEX], source.types_of(&captured)].concat();
     let location = source.location(op);
     let mut function = private_function(
@@ -206,6 +205,7 @@ fn outline(
         Type::function(inputs.clone(), []),
         location,
     );
+
     let rw = &mut Rewriter::new(&mut function, None);
     rw.locate(location);
     rw.block(rw.regions(rw.root())[0], &inputs, |rw, arguments| {
@@ -218,6 +218,7 @@ fn outline(
         {
             rw.clone_op(Some(source), constant, &mut mapping);
         }
+
         let copy = rw.clone_op(Some(source), op.id, &mut mapping);
         rw.at(InsertPoint::Before(copy), |rw| {
             let parts: Vec<Value> = parts.iter().map(|&value| mapping.get(value)).collect();
