@@ -26,7 +26,8 @@ pub use roles::is_symbol;
 
 /// Loops and memory accesses with affine bounds and subscripts.
 #[derive(Dialect)]
-#[dialect(name = "affine", patterns(CANONICALIZE), passes(LowerAffine, FoldMemRefAliasOps), lowering = LowerAffine)]
+#[dialect(name = "affine", patterns(CANONICALIZE))]
+#[dialect(passes(LowerAffine, FoldMemRefAliasOps), lowering = LowerAffine)]
 #[dialect(requires(
     laminir_arith::ArithDialect,
     laminir_memref::MemRefDialect,

@@ -22,5 +22,6 @@ pub use patterns::{CANONICALIZE, SAFEPOINTS, SIMPLIFY_BUILDER};
 #[dialect(patterns(CANONICALIZE), passes(SimplifyBuilder, LowerString), lowering = LowerString)]
 #[dialect(requires(laminir_cf::CfDialect, laminir_func::FuncDialect))]
 #[dialect(requires(laminir_memref::MemRefDialect, laminir_scf::ScfDialect))]
-#[dialect(setup = patterns::register_upkeep, setup = |context| context.provide(Sampler(semantics::sample)))]
+#[dialect(setup = patterns::register_upkeep)]
+#[dialect(setup = |context| context.provide(Sampler(semantics::sample)))]
 pub struct StringDialect;

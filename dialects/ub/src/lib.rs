@@ -10,5 +10,6 @@ pub use ops::{Poison, PoisonValue, Unreachable, is_poison};
 
 /// Poison and unreachable code.
 #[derive(Dialect)]
-#[dialect(name = "ub", ops(Poison, Unreachable), attributes(PoisonValue), constant = ops::materialize)]
+#[dialect(name = "ub", ops(Poison, Unreachable), attributes(PoisonValue))]
+#[dialect(constant = ops::materialize)]
 pub struct UbDialect;

@@ -33,7 +33,8 @@ pub struct Flags {
     #[arg(short, long, value_name = "PIPELINE")]
     pass_pipeline: Option<String>,
     /// Treat the pieces between markers as inputs of their own
-    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true, default_missing_value = SPLIT_MARKER)]
+    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = SPLIT_MARKER)]
     pub split_input_file: Option<String>,
     /// The line to write between the outputs of the pieces
     #[arg(long, value_name = "MARKER", default_value = SPLIT_MARKER)]
@@ -47,7 +48,8 @@ pub struct Flags {
     #[arg(long)]
     pub no_implicit_module: bool,
     /// Compare diagnostics with the expected-error comments and their like
-    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "all")]
     pub verify_diagnostics: Option<Checked>,
     /// Verify after each pass, unless this is =false
     #[arg(long, default_value = "true")]

@@ -22,7 +22,8 @@ pub struct Test {
     #[arg(long, value_name = "REGEX", value_parser = Regex::new)]
     matches: Option<Regex>,
     /// A run that takes longer is not interesting [default: ten times the first, and 5 more]
-    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| anyhow::Ok(Duration::try_from_secs_f64(text.parse()?)?))]
+    #[arg(long, value_name = "SECONDS")]
+    #[arg(value_parser = |text: &str| anyhow::Ok(Duration::try_from_secs_f64(text.parse()?)?))]
     timeout: Option<Duration>,
     /// The command. The path of the candidate replaces each {}, or else is the last argument
     #[arg(last = true, required = true, value_name = "COMMAND")]

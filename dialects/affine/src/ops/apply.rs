@@ -9,7 +9,8 @@ use crate::roles::{Role, Roles, misuse};
 /// The ops that compute one index from the results of a map.
 #[derive(Op)]
 #[op(format = "custom<AppliedMap>($map, $operands) attr-dict")]
-#[op(traits(NoEffects, AffineOperands), speculatable = |op, _| op.map.results().iter().all(is_total))]
+#[op(traits(NoEffects, AffineOperands))]
+#[op(speculatable = |op, _| op.map.results().iter().all(is_total))]
 #[op(members(
     /// The value of a map's one result.
     Apply(

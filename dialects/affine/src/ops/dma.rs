@@ -12,7 +12,8 @@ use crate::roles::verify_roles;
 /// Starts to copy elements from a source to a destination. A tag, in a third memref, names the
 /// transfer.
 #[derive(Op)]
-#[op(name = "affine.dma_start", syntax, traits(AffineOperands), effects = transfer_effects, implements(Semantics))]
+#[op(name = "affine.dma_start", syntax, traits(AffineOperands))]
+#[op(effects = transfer_effects, implements(Semantics))]
 #[op(verify = |op, v| verify(op.parts(op.id, v), &[1, 3], v))]
 pub struct DmaStart {
     /// What [`parts`](Self::parts) divides.
@@ -21,7 +22,8 @@ pub struct DmaStart {
 
 /// Waits for the transfer with a tag to end.
 #[derive(Op)]
-#[op(name = "affine.dma_wait", syntax, traits(AffineOperands), verify = |op, v| verify(op.parts(op.id, v), &[1], v))]
+#[op(name = "affine.dma_wait", syntax, traits(AffineOperands))]
+#[op(verify = |op, v| verify(op.parts(op.id, v), &[1], v))]
 #[op(implements(Semantics))]
 pub struct DmaWait {
     /// What [`parts`](Self::parts) divides.

@@ -4,9 +4,11 @@ use laminir::prelude::*;
 
 /// Splits an index into digits, the most significant first.
 #[derive(Op)]
-#[op(name = "affine.delinearize_index", traits(NoEffects), speculatable = |op, _| op.dynamic_basis.is_empty())]
+#[op(name = "affine.delinearize_index", traits(NoEffects))]
+#[op(speculatable = |op, _| op.dynamic_basis.is_empty())]
 #[op(
-    format = "$index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($digits)"
+    format = "$index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:`
+               type($digits)"
 )]
 #[op(verify = verify_delinearize, fold = fold_delinearize, implements(Semantics, RangeRule))]
 pub struct DelinearizeIndex {
@@ -23,7 +25,8 @@ pub struct DelinearizeIndex {
 
 /// Joins digits, the most significant first, into an index.
 #[derive(Op)]
-#[op(name = "affine.linearize_index", traits(Pure), verify = verify_linearize, fold = fold_linearize)]
+#[op(name = "affine.linearize_index", traits(Pure))]
+#[op(verify = verify_linearize, fold = fold_linearize)]
 #[op(format = "(`disjoint` `` $disjoint^)? ` ` `[` $digits `]`
                `by` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($index)")]
 #[op(implements(Semantics))]

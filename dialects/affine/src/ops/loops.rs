@@ -9,14 +9,16 @@ use crate::roles::verify_roles;
 /// A loop from the greatest of some lower bounds up to, but not including, the least of some upper
 /// bounds.
 #[derive(Op)]
-#[op(name = "affine.for", terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
+#[op(name = "affine.for", terminator = Yield)]
+#[op(traits(AffineOperands, RecursiveEffects, AllocationScope))]
 #[op(format = "custom<InductionVariable>(arguments($body))
                `=` custom<LowerBound>($lower_map, $lower_operands)
                `to` custom<UpperBound>($upper_map, $upper_operands) `` custom<LoopStep>($step)
                (`iter_args` `` custom<CarriedValues>($inits, type($inits), type($results),
                                                      arguments($body))^)?
                $body attr-dict")]
-#[op(verify = verify_for, fold = fold_for, speculatable = is_sure_to_end, implements(Semantics, RegionFlow, LoopLike))]
+#[op(verify = verify_for, fold = fold_for, speculatable = is_sure_to_end)]
+#[op(implements(Semantics, RegionFlow, LoopLike))]
 pub struct For {
     /// The lower bounds.
     #[op(name = "lowerBoundMap")]
@@ -175,12 +177,14 @@ impl LoopStep {
 
 /// Runs one region or the other, as a point is in an integer set or not.
 #[derive(Op)]
-#[op(name = "affine.if", terminator = Yield, traits(AffineOperands, RecursiveEffects, NoRegionArguments))]
+#[op(name = "affine.if", terminator = Yield)]
+#[op(traits(AffineOperands, RecursiveEffects, NoRegionArguments))]
 #[op(
     format = "custom<AppliedSet>($condition, $operands) (`->` custom<ResultTypes>(type($results))^)?
                $then_region (`else` $else_region^)? attr-dict"
 )]
-#[op(verify = verify_if, speculatable = |op, _| op.condition.constraints().iter().all(|c| is_total(&c.expr)))]
+#[op(verify = verify_if)]
+#[op(speculatable = |op, _| op.condition.constraints().iter().all(|c| is_total(&c.expr)))]
 #[op(implements(Semantics, RegionFlow))]
 pub struct If {
     /// The set.

@@ -193,8 +193,8 @@ impl VectorStore {
     traits(AffineOperands),
     implements(Semantics)
 )]
-#[op(format = "$memref `` custom<Subscripts>($map, $operands)
-               `,` custom<PrefetchHint>($is_write, $locality, $is_data) attr-dict `:` type($memref)")]
+#[op(format = "$memref `` custom<Subscripts>($map, $operands) `,`
+               custom<PrefetchHint>($is_write, $locality, $is_data) attr-dict `:` type($memref)")]
 #[op(verify = verify_prefetch)]
 pub struct Prefetch {
     /// The buffer.

@@ -12,11 +12,13 @@ use crate::applied::Inputs;
 
 /// A nest of loops whose iterations may run in any order, or at once.
 #[derive(Op)]
-#[op(name = "affine.parallel", terminator = Yield, traits(AffineOperands, RecursiveEffects, AllocationScope))]
-#[op(format = "custom<InductionVariables>(arguments($body))
-               `=` custom<NestBounds>($lower_map, $lower_groups, $upper_map, $upper_groups, $operands)
-               `` custom<NestSteps>($steps, arguments($body)) `` custom<ReductionKinds>($reductions)
-               (`->` custom<TypeList>(type($results))^)? $body attr-dict")]
+#[op(name = "affine.parallel", terminator = Yield)]
+#[op(traits(AffineOperands, RecursiveEffects, AllocationScope))]
+#[op(format = "custom<InductionVariables>(arguments($body)) `=`
+               custom<NestBounds>($lower_map, $lower_groups, $upper_map, $upper_groups, $operands)
+               `` custom<NestSteps>($steps, arguments($body)) ``
+               custom<ReductionKinds>($reductions) (`->` custom<TypeList>(type($results))^)?
+               $body attr-dict")]
 #[op(verify = verify, speculatable = is_sure_to_end, implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// For each result, how the values that the iterations yield are combined.

@@ -6,9 +6,11 @@ use crate::{DelinearizeIndex, LinearizeIndex, Radix};
 
 patterns! {
     pub PATTERNS;
-    split_by_constants: op @ DelinearizeIndex { .. } if let Some(radices) = with_constants(op.radices(), rw)
+    split_by_constants: op @ DelinearizeIndex { .. }
+        if let Some(radices) = with_constants(op.radices(), rw)
         => DelinearizeIndex::by(op.index, &radices);
-    join_by_constants: op @ LinearizeIndex { .. } if let Some(radices) = with_constants(op.radices(), rw)
+    join_by_constants: op @ LinearizeIndex { .. }
+        if let Some(radices) = with_constants(op.radices(), rw)
         => LinearizeIndex::by(&op.digits, &radices, op.disjoint);
     split_without_unit_radices;
     join_without_zeros;

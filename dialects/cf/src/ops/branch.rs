@@ -34,7 +34,8 @@ impl Branch for Br {
 
 /// Goes to one of two blocks.
 #[derive(Op)]
-#[op(name = "cf.cond_br", traits(Pure, Terminator), implements(Branch, Semantics), verify = verify_weights)]
+#[op(name = "cf.cond_br", traits(Pure, Terminator))]
+#[op(implements(Branch, Semantics), verify = verify_weights)]
 #[op(format = "$condition (`weights` `(` $weights^ `)`)? `,`
                $true_dest (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,`
                $false_dest (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict")]

@@ -10,7 +10,8 @@ const MAX_CASE_BITS: u32 = 1 << 16;
 
 /// Goes to the block of the first case that equals an integer, or else to a default.
 #[derive(Op)]
-#[op(name = "cf.switch", syntax, traits(Pure, Terminator), implements(Branch, Semantics), verify = verify)]
+#[op(name = "cf.switch", syntax, traits(Pure, Terminator))]
+#[op(implements(Branch, Semantics), verify = verify)]
 pub struct Switch {
     /// What decides.
     pub flag: Operand<AnyInteger>,

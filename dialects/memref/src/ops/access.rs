@@ -101,7 +101,8 @@ impl MemoryAccess for MemCopy {
 #[derive(Op)]
 #[op(name = "memref.prefetch", verify = verify_prefetch)]
 #[op(
-    format = "$memref `[` $indices `]` `,` custom<PrefetchHint>($is_write, $locality, $is_data) attr-dict `:` type($memref)"
+    format = "$memref `[` $indices `]` `,` custom<PrefetchHint>($is_write, $locality, $is_data)
+               attr-dict `:` type($memref)"
 )]
 #[op(implements(Semantics, IndexedAccess))]
 pub struct Prefetch {
@@ -170,7 +171,8 @@ pub type Numbers = Of<RankedMemRef, Or<Signless, AnyFloat>>;
 #[derive(Op)]
 #[op(name = "memref.atomic_rmw", verify = verify_atomic)]
 #[op(
-    format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)"
+    format = "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,`
+               type($memref) `)` `->` type($result)"
 )]
 #[op(implements(Semantics, MemoryAccess, IndexedAccess))]
 pub struct AtomicRmw {

@@ -11,7 +11,8 @@ use crate::layout::may_equal;
     name = "memref.cast",
     format = "$source attr-dict `:` type($source) `to` type($result)"
 )]
-#[op(traits(Pure, SameShape), verify = verify_cast, fold = |op, _| Some(op.source), implements(Semantics))]
+#[op(traits(Pure, SameShape), verify = verify_cast)]
+#[op(fold = |op, _| Some(op.source), implements(Semantics))]
 #[op(implements(ViewLike))]
 pub struct Cast {
     /// The buffer.
@@ -141,7 +142,8 @@ fn verify_space_cast(op: &View<MemorySpaceCast>, v: &Verifier) -> Result {
     name = "memref.assume_alignment",
     format = "$memref `,` $alignment attr-dict `:` type($memref)"
 )]
-#[op(traits(Pure, SameType), verify = verify_alignment, fold = fold_alignment, implements(Semantics))]
+#[op(traits(Pure, SameType), verify = verify_alignment)]
+#[op(fold = fold_alignment, implements(Semantics))]
 #[op(implements(ViewLike))]
 pub struct AssumeAlignment {
     /// The buffer.

@@ -7,9 +7,8 @@ use super::Alignment;
 /// Defines or declares a named buffer.
 #[derive(Op)]
 #[op(name = "memref.global", traits(Symbol), verify = verify_global)]
-#[op(
-    format = "($visibility^)? (`constant` $constant^)? $name `:` custom<Contents>($ty, $initial_value) attr-dict"
-)]
+#[op(format = "($visibility^)? (`constant` $constant^)? $name `:`
+               custom<Contents>($ty, $initial_value) attr-dict")]
 #[op(implements(interpreter::GlobalBuffer))]
 pub struct Global {
     /// The symbol that it defines.
@@ -85,7 +84,9 @@ fn verify_global(op: &View<Global>, v: &Verifier) -> Result {
 
 /// The buffer of a `memref.global`.
 #[derive(Op)]
-#[op(name = "memref.get_global", format = "$name `:` type($result) attr-dict", traits(Pure), verify = verify_get_global)]
+#[op(name = "memref.get_global")]
+#[op(format = "$name `:` type($result) attr-dict", traits(Pure))]
+#[op(verify = verify_get_global)]
 #[op(implements(Semantics))]
 #[op(implements(GlobalReference))]
 pub struct GetGlobal {

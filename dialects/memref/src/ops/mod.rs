@@ -20,7 +20,8 @@ pub use reshape::*;
 pub use slice::*;
 
 constraint! {
-    pub Strided = "a ranked memref with a strided layout", |ty| ty.as_memref().is_some_and(|m| m.layout.is_none() || m.strides_and_offset().is_some());
+    pub Strided = "a ranked memref with a strided layout",
+        |ty| ty.as_memref().is_some_and(|m| m.layout.is_none() || m.strides_and_offset().is_some());
     pub Flat = "a memref of one dimension", |ty| ty.is_memref() && ty.rank() == Some(1);
 }
 

@@ -5,7 +5,8 @@ use laminir::prelude::*;
 use super::Strided;
 
 constraint! {
-    pub HasDimensions = "a memref that is unranked or has a dimension", |ty| ty.is_memref() && ty.rank() != Some(0);
+    pub HasDimensions = "a memref that is unranked or has a dimension",
+        |ty| ty.is_memref() && ty.rank() != Some(0);
 }
 
 /// The size of one dimension.
@@ -42,7 +43,8 @@ impl Dim {
     format = "$memref attr-dict `:` type($memref)",
     traits(Pure, ShapeQuery)
 )]
-#[op(fold = |op, f| Some(Attribute::index(f.type_of(op.memref).rank()? as i64)), implements(Semantics))]
+#[op(fold = |op, f| Some(Attribute::index(f.type_of(op.memref).rank()? as i64)))]
+#[op(implements(Semantics))]
 pub struct Rank {
     /// The buffer.
     pub memref: Operand<AnyMemRef>,

@@ -156,9 +156,11 @@ impl Property for Groups {
 
 /// A view in which dimensions are split.
 #[derive(Op)]
-#[op(name = "memref.expand_shape", traits(Pure), verify = verify_expand, fold = |op, _| Some(op.source))]
+#[op(name = "memref.expand_shape", traits(Pure), verify = verify_expand)]
+#[op(fold = |op, _| Some(op.source))]
 #[op(
-    format = "$source $groups `output_shape` custom<IndexList>($sizes, $static_sizes) attr-dict `:` type($source) `into` type($result)"
+    format = "$source $groups `output_shape` custom<IndexList>($sizes, $static_sizes) attr-dict
+               `:` type($source) `into` type($result)"
 )]
 #[op(implements(Semantics))]
 #[op(implements(ViewLike))]
@@ -193,7 +195,8 @@ impl ViewLike for ExpandShape {
 
 /// A view in which contiguous dimensions are merged.
 #[derive(Op)]
-#[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse, fold = |op, _| Some(op.source))]
+#[op(name = "memref.collapse_shape", traits(Pure), verify = verify_collapse)]
+#[op(fold = |op, _| Some(op.source))]
 #[op(format = "$source $groups attr-dict `:` type($source) `into` type($result)")]
 #[op(implements(Semantics))]
 #[op(implements(ViewLike))]

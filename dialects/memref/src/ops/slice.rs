@@ -247,7 +247,8 @@ fn verify_reinterpret_cast(op: &View<ReinterpretCast>, v: &Verifier) -> Result {
 #[derive(Op)]
 #[op(name = "memref.view", traits(Pure), verify = verify_view, implements(Semantics))]
 #[op(
-    format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)"
+    format = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to`
+               type($result)"
 )]
 #[op(implements(ViewLike))]
 pub struct ByteView {

@@ -6,8 +6,10 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
-    cast_twice: root @ Cast(Cast(x)) if is_shortcut(x, root.result, rw) => Cast(x, rw.type_of(root.result));
-    space_cast_twice: root @ MemorySpaceCast(MemorySpaceCast(x)) => MemorySpaceCast(x, rw.type_of(root.result));
+    cast_twice: root @ Cast(Cast(x)) if is_shortcut(x, root.result, rw)
+        => Cast(x, rw.type_of(root.result));
+    space_cast_twice: root @ MemorySpaceCast(MemorySpaceCast(x))
+        => MemorySpaceCast(x, rw.type_of(root.result));
     copy_of_casts;
     bypass_casts::<Load>;
     bypass_casts::<Store>;

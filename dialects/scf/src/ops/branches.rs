@@ -44,9 +44,11 @@ fn verify_if(op: &View<If>, v: &Verifier) -> Result {
 
 /// Runs the region of the case that equals an index, or else a default.
 #[derive(Op)]
-#[op(name = "scf.index_switch", terminator = Yield, traits(RecursiveEffects, NoRegionArguments), verify = verify_switch)]
+#[op(name = "scf.index_switch", terminator = Yield)]
+#[op(traits(RecursiveEffects, NoRegionArguments), verify = verify_switch)]
 #[op(
-    format = r"$index attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions) `\n` `` `default` $default"
+    format = r"$index attr-dict (`->` type($results)^)? custom<Cases>($cases, $case_regions)
+               `\n` `` `default` $default"
 )]
 #[op(implements(Semantics, RegionFlow))]
 pub struct IndexSwitch {

@@ -7,7 +7,8 @@ use super::{Yield, block, verify_yields};
 /// Counts from a lower bound up to, but not including, an upper one, and carries values from each
 /// iteration to the next. The step must be positive. The counter never wraps.
 #[derive(Op)]
-#[op(name = "scf.for", terminator = Yield, traits(RecursiveEffects, AllocationScope), verify = verify)]
+#[op(name = "scf.for", terminator = Yield)]
+#[op(traits(RecursiveEffects, AllocationScope), verify = verify)]
 #[op(
     format = "(`unsigned` $unsigned^)? custom<InductionVariable>(arguments($body))
                `=` $lower `to` $upper `step` $step

@@ -7,7 +7,8 @@ use super::{block, terminator};
 /// A nest of parallel loops whose bounds may be static, and whose iterations may fill parts of
 /// tensors.
 #[derive(Op)]
-#[op(name = "scf.forall", terminator = InParallel, traits(RecursiveEffects, AllocationScope), verify = verify_forall)]
+#[op(name = "scf.forall", terminator = InParallel)]
+#[op(traits(RecursiveEffects, AllocationScope), verify = verify_forall)]
 #[op(format = "custom<InductionVariables>(arguments($body))
                custom<Ranges>($dynamic_lower, $static_lower, $dynamic_upper, $static_upper,
                               $dynamic_steps, $static_steps, arguments($body))

@@ -6,7 +6,8 @@ use super::{block, terminator};
 
 /// A nest of loops whose iterations may run in any order, or at once.
 #[derive(Op)]
-#[op(name = "scf.parallel", terminator = Reduce, traits(RecursiveEffects, AllocationScope), verify = verify_parallel)]
+#[op(name = "scf.parallel", terminator = Reduce)]
+#[op(traits(RecursiveEffects, AllocationScope), verify = verify_parallel)]
 #[op(format = "custom<InductionVariables>(arguments($body))
                `=` `(` $lower `)` `to` ` ` `(` $upper `)` `step` ` ` `(` $steps `)`
                (`init` ` ` `(` $inits^ `)`)?

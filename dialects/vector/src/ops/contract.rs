@@ -130,7 +130,8 @@ impl Syntax for OuterProduct {
 /// Products of the lanes of two vectors, combined into an accumulator: a matrix product, in general
 /// form.
 #[derive(Op)]
-#[op(name = "vector.contract", syntax, traits(Pure), verify = verify_contract, implements(Semantics, Maskable))]
+#[op(name = "vector.contract", syntax, traits(Pure))]
+#[op(verify = verify_contract, implements(Semantics, Maskable))]
 pub struct Contract {
     /// One factor. Narrow lanes are extended to those of the result, integers by their sign.
     pub lhs: Operand<Rows>,

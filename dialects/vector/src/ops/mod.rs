@@ -33,7 +33,8 @@ use crate::shape::{is_scalable, is_vector, lane_type, shape};
 constraint! {
     pub Rows = "a vector of at least one dimension", |ty| !shape(ty).is_empty();
     pub Row = "a vector of one dimension", |ty| shape(ty).len() == 1;
-    pub ScalableRow = "a scalable vector of one dimension", |ty| shape(ty).len() == 1 && is_scalable(ty);
+    pub ScalableRow = "a scalable vector of one dimension",
+        |ty| shape(ty).len() == 1 && is_scalable(ty);
     pub Fixed = "a vector that is not scalable", |ty| is_vector(ty) && !is_scalable(ty);
     pub Container = "a ranked memref or tensor", |ty| ty.rank().is_some() && !is_vector(ty);
 }

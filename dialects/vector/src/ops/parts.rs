@@ -10,7 +10,8 @@ use crate::shape::{Dim, dims, lane_count, shape, vector_of, vector_or_scalar};
 /// The part of a vector at a position in its leading dimensions. A position out of bounds gives
 /// poison.
 #[derive(Op)]
-#[op(name = "vector.extract", traits(Pure), verify = verify_extract, fold = fold_moved, implements(Semantics))]
+#[op(name = "vector.extract", traits(Pure), verify = verify_extract)]
+#[op(fold = fold_moved, implements(Semantics))]
 #[op(
     format = "$source `` custom<IndexList>($dynamic_position, $static_position) attr-dict
                `:` type($result) `from` type($source)"
@@ -29,7 +30,8 @@ pub struct Extract {
 /// A vector with another part at a position in its leading dimensions. A position out of bounds
 /// gives poison.
 #[derive(Op)]
-#[op(name = "vector.insert", traits(Pure), verify = verify_insert, fold = fold_moved, implements(Semantics))]
+#[op(name = "vector.insert", traits(Pure), verify = verify_insert)]
+#[op(fold = fold_moved, implements(Semantics))]
 #[op(
     format = "$value `,` $dest custom<IndexList>($dynamic_position, $static_position) attr-dict
                `:` type($value) `into` type($dest)"

@@ -11,7 +11,9 @@ pub const POISON_INDEX: i64 = -1;
 
 /// Items of the first dimension of two vectors, in any order and number.
 #[derive(Op)]
-#[op(name = "vector.shuffle", format = "operands $mask attr-dict `:` type(operands)", infer = infer_shuffle)]
+#[op(name = "vector.shuffle")]
+#[op(format = "operands $mask attr-dict `:` type(operands)")]
+#[op(infer = infer_shuffle)]
 #[op(traits(Pure), verify = verify_shuffle, fold = fold_moved, implements(Semantics))]
 pub struct Shuffle {
     /// Its items are numbered from 0.

@@ -19,14 +19,17 @@ pub enum Punctuation {
 }
 
 constraint! {
-    pub Printable = "a number or a vector of numbers", |ty| !ty.is_tensor() && !ty.is_memref() && ty.element().width().is_some();
+    pub Printable = "a number or a vector of numbers",
+        |ty| !ty.is_tensor() && !ty.is_memref() && ty.element().width().is_some();
 }
 
 /// Writes a number, a vector, a string or just punctuation to standard output.
 #[derive(Op)]
-#[op(name = "vector.print", verify = verify, effects = |_, _| vec![Effect::new(EffectKind::Write, None)])]
+#[op(name = "vector.print", verify = verify)]
+#[op(effects = |_, _| vec![Effect::new(EffectKind::Write, None)])]
 #[op(
-    format = "($source^ `:` type($source))? (`str` $text^)? (`punctuation` $punctuation^)? attr-dict"
+    format = "($source^ `:` type($source))? (`str` $text^)? (`punctuation` $punctuation^)?
+               attr-dict"
 )]
 #[op(traits(Prints), implements(Semantics))]
 pub struct Print {

@@ -11,7 +11,8 @@ use crate::shape::{Dim, dims, shape, vector_or_scalar};
 
 /// All the lanes of a vector, combined from the first to the last.
 #[derive(Op)]
-#[op(name = "vector.reduction", traits(Pure), verify = verify_reduction, implements(Semantics, Maskable))]
+#[op(name = "vector.reduction", traits(Pure), verify = verify_reduction)]
+#[op(implements(Semantics, Maskable))]
 #[op(
     format = "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict
                `:` type($source) `into` type($result)"
@@ -52,7 +53,8 @@ impl Maskable for Reduction {
 #[derive(Op)]
 #[op(name = "vector.multi_reduction", traits(Pure), verify = verify_multi_reduction)]
 #[op(
-    format = "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($result)"
+    format = "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to`
+               type($result)"
 )]
 #[op(implements(Semantics, Maskable))]
 pub struct MultiReduction {
@@ -128,7 +130,8 @@ impl Maskable for MultiReduction {
 
 /// The running combination of the lanes along one dimension.
 #[derive(Op)]
-#[op(name = "vector.scan", traits(Pure, SameElementType), verify = verify_scan, implements(Semantics))]
+#[op(name = "vector.scan", traits(Pure, SameElementType))]
+#[op(verify = verify_scan, implements(Semantics))]
 #[op(format = "$kind `,` $source `,` $initial attr-dict `:` type($source) `,` type($initial)")]
 pub struct Scan {
     /// How they are combined.

@@ -219,8 +219,9 @@ pub type Offsets = Of<Rows, Or<AnyInteger, Index>>;
 #[derive(Op)]
 #[op(name = "vector.gather", effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
 #[op(
-    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $passthru attr-dict
-               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($passthru) `into` type($result)"
+    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $passthru attr-dict `:`
+               type($base) `,` type($offsets) `,` type($mask) `,` type($passthru) `into`
+               type($result)"
 )]
 #[op(verify = |op, v| verify_selected(op.base, &op.indices, &[op.offsets, op.mask], op.result, v))]
 #[op(implements(LaneAccess, Maskable, Semantics))]
@@ -266,8 +267,9 @@ impl Maskable for Gather {
 #[derive(Op)]
 #[op(name = "vector.scatter", effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
 #[op(
-    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict
-               `:` type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?"
+    format = "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict `:`
+               type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->`
+               type($result)^)?"
 )]
 #[op(verify = verify_scatter, implements(LaneAccess, Semantics))]
 pub struct Scatter {

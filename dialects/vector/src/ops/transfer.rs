@@ -11,8 +11,8 @@ use crate::shape::{Dim, dims, is_vector, shape, vector_of};
 /// Reads a box of elements.
 #[derive(Op)]
 #[op(name = "vector.transfer_read", verify = verify_read, implements(Semantics, Maskable))]
-#[op(format = "$base `[` $indices `]` `,` $padding (`,` $mask^)?
-               `` custom<ReadTail>(ref($mask), attr-dict, type($base), type($result), type($mask))")]
+#[op(format = "$base `[` $indices `]` `,` $padding (`,` $mask^)? ``
+               custom<ReadTail>(ref($mask), attr-dict, type($base), type($result), type($mask))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
 #[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
 #[op(implements(MemoryAccess, IndexedAccess))]

@@ -167,7 +167,8 @@ fn select_from_box<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
         }
     }
 
-    // A dimension of which one item is taken decides on all lanes, or hands its size to one of size 1.
+    // A dimension of which one item is taken decides on all lanes, or hands its size to one of
+    // size 1.
     let single = old
         .into_iter()
         .enumerate()

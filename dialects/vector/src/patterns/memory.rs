@@ -10,7 +10,8 @@ patterns! {
     pub PATTERNS;
     masked_load;
     masked_store;
-    gather_nothing: root @ Gather { mask, passthru, .. } if selects_nothing(root.id, mask, rw) => passthru;
+    gather_nothing: root @ Gather { mask, passthru, .. } if selects_nothing(root.id, mask, rw)
+        => passthru;
     scatter_nothing;
     gather_consecutive;
     scatter_consecutive;

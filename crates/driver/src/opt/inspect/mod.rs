@@ -35,7 +35,8 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     stop_after: Option<usize>,
     /// Say why these patterns, or all, did not match the ops that are left
-    #[arg(long, value_name = "PATTERNS", value_delimiter = ',', num_args = 0.., require_equals = true)]
+    #[arg(long, value_name = "PATTERNS", value_delimiter = ',', num_args = 0..)]
+    #[arg(require_equals = true)]
     explain_patterns: Option<Vec<String>>,
     /// Write a page that steps through passes and rewrites
     #[arg(long, value_name = "FILE")]
@@ -44,10 +45,12 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     trace_chrome: Option<PathBuf>,
     /// Run the code before and after each rewrite and pass, and fail if it differs
-    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "all")]
     check_rewrites: Option<Granularity>,
     /// The number of inputs that each function is checked on [default: 64]
-    #[arg(long, value_name = "N", requires = "check_rewrites", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", requires = "check_rewrites")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     check_inputs: Option<u64>,
     /// The seed of the random inputs [default: 0]
     #[arg(long, value_name = "N", requires = "check_rewrites")]

@@ -107,7 +107,7 @@ impl Recurrences<'_> {
 
     /// The digits of `joined`, each times the radices after it.
     fn of_linearized(&self, joined: &affine::LinearizeIndex) -> Option<Evolution> {
-        let radices = Mixed::join(&joined.dynamic_basis, joined.static_basis);
+        let radices = laminir::Mixed::join(&joined.dynamic_basis, joined.static_basis);
         let radices = &radices[radices.len() + 1 - joined.digits.len()..];
         let mut polynomial = self.of(joined.digits[0]);
         for (&digit, &radix) in joined.digits[1..].iter().zip(radices) {

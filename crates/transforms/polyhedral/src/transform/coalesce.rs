@@ -65,7 +65,10 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
             let is_fixed = loops[0]
                 .bound_operands()
                 .all(|value| affine::is_symbol(rw, band[0], value));
-            let is_count = matches!(&flat_range.upper[..], [end] if room.fitting(end).is_some_and(|end| end.low >= 0));
+            let is_count = match &flat_range.upper[..] {
+                [end] => room.fitting(end).is_some_and(|end| end.low >= 0),
+                _ => false,
+            };
             if !is_silent(rw, &facts, band[0]) || !(is_fixed || is_count) {
                 return Err(Refusal::of_overflow());
             }

@@ -81,7 +81,10 @@ pub(super) fn tidy(rw: &mut Rewriter, ops: &[Op]) {
         }
     }
     for op in all.into_iter().chain(walk(rw)).rev() {
-        let is_index = |op| matches!(*rw.results(op), [only] if rw.type_of(only) == Type::INDEX && rw.constant(only).is_some());
+        let is_index = |op| match *rw.results(op) {
+            [only] => rw.type_of(only) == Type::INDEX && rw.constant(only).is_some(),
+            _ => false,
+        };
         if rw.contains(op) && (is_formula(rw, op) || is_index(op)) && rw.is_dead(op) {
             rw.erase(op);
         }

@@ -16,7 +16,8 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
-    load_element: op @ Load { base, .. } if has_vectors(base, rw) => memref::Load::new(base, &op.indices);
+    load_element: op @ Load { base, .. } if has_vectors(base, rw)
+        => memref::Load::new(base, &op.indices);
     store_element;
     align_load;
     align_store;
