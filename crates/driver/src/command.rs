@@ -125,7 +125,7 @@ pub(crate) fn tell(text: &str) {
 pub(crate) fn show(context: &Context, diagnostics: &[Diagnostic]) {
     let colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    diagnostics
-        .iter()
-        .for_each(|diagnostic| tell(&context.render(diagnostic, colour)));
+    for diagnostic in diagnostics.iter() {
+        tell(&context.render(diagnostic, colour));
+    }
 }

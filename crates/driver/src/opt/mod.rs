@@ -264,10 +264,9 @@ impl Job<'_> {
         let mut report = self.pipeline.run_with(&mut body, &self.options);
         tell(&report.dumps);
         diagnostics.append(&mut report.diagnostics);
-        report
-            .times
-            .iter()
-            .for_each(|&(name, time)| self.add_time(name, time));
+        for &(name, time) in report.times.iter() {
+            self.add_time(name, time);
+        }
         match (report.panicked(), report.failed()) {
             (true, _) => Err(Stage::Panic),
             (_, true) => Err(Stage::Passes),

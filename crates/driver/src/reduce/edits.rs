@@ -245,9 +245,9 @@ fn cut_loose(body: &mut Body, op: Op, values: Vec<Value>, stand_in: StandIn) -> 
         .iter()
         .map(|&value| stand_in(body, op, body.type_of(value)))
         .collect::<Option<_>>()?;
-    used.into_iter()
-        .zip(others)
-        .for_each(|(old, new)| body.replace_all_uses(old, new));
+    for (old, new) in used.into_iter().zip(others) {
+        body.replace_all_uses(old, new);
+    }
     Some(())
 }
 
@@ -345,11 +345,9 @@ fn merge_blocks(body: &mut Body, op: Op, _: usize) -> Option<()> {
                 .iter()
                 .all(|&value| body.defining_block(value) != Some(target)),
     )?;
-    body.arguments(target)
-        .to_vec()
-        .into_iter()
-        .zip(passed)
-        .for_each(|(old, new)| body.replace_all_uses(old, new));
+    for (old, new) in body.arguments(target).to_vec().into_iter().zip(passed) {
+        body.replace_all_uses(old, new);
+    }
     body.erase_op(op);
     body.move_ops(body.first_op(target), InsertPoint::End(block));
     body.erase_blocks(&[target]);
@@ -399,9 +397,9 @@ fn drop_argument(body: &mut Body, op: Op, index: usize) -> Option<()> {
         .is_none_or(|entry| body.is_unused(body.arguments(entry)[index]))
         .then(|| inputs.remove(index))?;
     retype(body, op, inputs, results)?;
-    entry
-        .into_iter()
-        .for_each(|entry| body.retain_arguments(entry, |other| other != index));
+    for entry in entry {
+        body.retain_arguments(entry, |other| other != index);
+    }
     Some(())
 }
 

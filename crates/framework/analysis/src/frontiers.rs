@@ -57,9 +57,9 @@ impl Frontiers {
                 }
             }
         }
-        taken
-            .into_iter()
-            .for_each(|(edge, key)| _ = edges.set(edge, key));
+        for (edge, key) in taken {
+            edges.set(edge, key);
+        }
         found
     }
 }
@@ -89,9 +89,9 @@ impl Edges {
             least: vec![u32::MAX; 2 * all.len().next_power_of_two()],
             all,
         };
-        keys.into_iter()
-            .enumerate()
-            .for_each(|(edge, key)| _ = edges.set(edge, key));
+        for (edge, key) in keys.into_iter().enumerate() {
+            edges.set(edge, key);
+        }
         edges
     }
 

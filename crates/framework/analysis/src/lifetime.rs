@@ -19,8 +19,9 @@ impl<'a> Marks<'a> {
     /// Marks `ops`.
     pub fn new(body: &'a Body, flow: &'a Flow, ops: impl IntoIterator<Item = Op>) -> Self {
         let mut by_stretch = HashMap::<_, Vec<Op>>::default();
-        ops.into_iter()
-            .for_each(|op| by_stretch.entry(flow.start_of(op)).or_default().push(op));
+        for op in ops {
+            by_stretch.entry(flow.start_of(op)).or_default().push(op);
+        }
         for ops in by_stretch.values_mut() {
             ops.sort_by(|&a, &b| body.is_before(b, a).cmp(&body.is_before(a, b)));
         }

@@ -102,10 +102,9 @@ impl Loops {
     ) -> Vec<Block> {
         let order = dominance.pre_order(body, region);
         let first = self.all.len();
-        order
-            .iter()
-            .enumerate()
-            .for_each(|(rank, &block)| self.ranks[block] = Some(rank));
+        for (rank, &block) in order.iter().enumerate() {
+            self.ranks[block] = Some(rank);
+        }
         let inner_predecessors = |block, header| {
             body.predecessors(block).filter(move |&from| {
                 dominance.is_reachable(body, from) && dominance.block_dominates(header, from)
@@ -116,9 +115,9 @@ impl Loops {
             .copied()
             .filter(|&block| inner_predecessors(block, block).next().is_some())
             .collect();
-        headers
-            .iter()
-            .for_each(|&header| _ = self.push(LoopHead::Block(header), around));
+        for &header in headers.iter() {
+            self.push(LoopHead::Block(header), around);
+        }
         // Inner loops are found first. Each then stands for all its blocks, as in a union-find.
         let mut outermost: Vec<usize> = (0..headers.len()).collect();
         for (index, &header) in headers.iter().enumerate().rev() {
@@ -147,10 +146,9 @@ impl Loops {
     fn number(&mut self) {
         let mut sizes = vec![1; self.all.len()];
         for (index, inner) in self.all.iter().enumerate().rev() {
-            inner
-                .parent
-                .into_iter()
-                .for_each(|parent| sizes[parent] += sizes[index]);
+            for parent in inner.parent {
+                sizes[parent] += sizes[index];
+            }
         }
         let mut next_inside = vec![0; sizes.len()];
         let mut next_outside = 0;

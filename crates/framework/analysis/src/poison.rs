@@ -32,7 +32,9 @@ impl PoisonFlow {
 
         for _ in 0..MAX_ROUNDS {
             let before = flow.clone();
-            bodies().for_each(|body| flow.add_exits(body));
+            for body in bodies() {
+                flow.add_exits(body);
+            }
             if flow == before {
                 return flow;
             }

@@ -200,10 +200,9 @@ impl Synthesis {
             .defining_op(value)
             .filter(|&op| !is_ready(op) && self.hoisted.get(value) == value)
         {
-            rw.operands(op)
-                .to_vec()
-                .into_iter()
-                .for_each(|operand| _ = self.hoist(rw, operand));
+            for operand in rw.operands(op).to_vec() {
+                self.hoist(rw, operand);
+            }
             rw.at(InsertPoint::Before(self.anchor), |rw| {
                 rw.clone_op(None, op, &mut self.hoisted)
             });

@@ -41,9 +41,9 @@ impl Formula {
             (AffineOp::Mul, Self::Linear(constant, mut terms), Self::Linear(factor, none))
                 if none.is_empty() =>
             {
-                terms
-                    .iter_mut()
-                    .for_each(|term| term.1 = term.1.wrapping_mul(factor));
+                for term in terms.iter_mut() {
+                    term.1 = term.1.wrapping_mul(factor);
+                }
                 Self::Linear(constant.wrapping_mul(factor), terms)
             }
             (op, lhs, rhs) => Self::Binary(op, Box::new([lhs, rhs])),

@@ -140,9 +140,9 @@ impl Syntax for DmaStart {
                 .chain(stride.iter().map(|&value| (value, None))),
             |p, (value, indices)| {
                 p.value(value);
-                indices
-                    .into_iter()
-                    .for_each(|indices| p.value_list("[", "]", indices));
+                for indices in indices {
+                    p.value_list("[", "]", indices);
+                }
             },
         );
         p.attributes(op, &[]);

@@ -75,9 +75,9 @@ impl MultiReduction {
     /// The numbers of the dimensions that stay.
     pub(crate) fn kept(&self, body: &Body) -> Vec<usize> {
         let mut is_kept = vec![true; shape(body.type_of(self.source)).len()];
-        self.reduction_dims
-            .iter()
-            .for_each(|&dimension| is_kept[dimension as usize] = false);
+        for &dimension in self.reduction_dims.iter() {
+            is_kept[dimension as usize] = false;
+        }
         (0..is_kept.len())
             .filter(|&dimension| is_kept[dimension])
             .collect()

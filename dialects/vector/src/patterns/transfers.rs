@@ -60,7 +60,9 @@ impl Transfer<'_> {
         require(!is_vector(element) && element == vector.element())?;
         let mut extents = vec![Dim::UNIT; self.indices.len()];
         for (axis, dim) in self.axes().into_iter().zip(dims(vector)) {
-            axis.into_iter().for_each(|axis| extents[axis] = dim);
+            for axis in axis {
+                extents[axis] = dim;
+            }
         }
         Some(extents)
     }
@@ -224,9 +226,9 @@ fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
         vector_of(order.iter().map(|&at| all[at]), ty.element()),
     ));
     let mut permutation = vec![0; order.len()];
-    (0..)
-        .zip(order)
-        .for_each(|(from, to)| permutation[to] = from);
+    for (from, to) in (0..).zip(order) {
+        permutation[to] = from;
+    }
     lanes = rw.folded(Transpose::new(lanes, &permutation, ty));
     rw.replace(op, lanes)
 }

@@ -223,7 +223,9 @@ impl Semantics for Contract {
                 let operand_strides = iterators[operand]
                     .iter()
                     .zip(strides(shape(types[operand])));
-                operand_strides.for_each(|(&iterator, stride)| along[iterator] = stride);
+                for (&iterator, stride) in operand_strides {
+                    along[iterator] = stride;
+                }
                 Layout::new(0, shape(space).iter().copied().zip(along))
             });
 

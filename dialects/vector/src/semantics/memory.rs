@@ -87,7 +87,9 @@ impl Access<'_> {
     fn moved(&self, offsets: &[i64]) -> Vec<i64> {
         let mut indices = self.start.clone();
         let pairs = indices.iter_mut().rev().zip(offsets.iter().rev());
-        pairs.for_each(|(index, &offset)| *index = index.saturating_add(offset));
+        for (index, &offset) in pairs {
+            *index = index.saturating_add(offset);
+        }
         indices
     }
 
@@ -322,10 +324,9 @@ impl Items {
             .map(|&dimension| self.shape[dimension])
             .collect();
         let mut along = vec![0; self.shape.len()];
-        self.mask_order
-            .iter()
-            .zip(strides(&sizes))
-            .for_each(|(&dimension, stride)| along[dimension] = stride);
+        for (&dimension, stride) in self.mask_order.iter().zip(strides(&sizes)) {
+            along[dimension] = stride;
+        }
         Layout::new(0, self.shape.iter().copied().zip(along))
     }
 

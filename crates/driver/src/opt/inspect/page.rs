@@ -123,9 +123,9 @@ impl Page {
 
     pub fn html(&self, input: &str) -> String {
         let mut lines = vec![""; self.lines.len()];
-        self.lines
-            .iter()
-            .for_each(|(line, &number)| lines[number] = line);
+        for (line, &number) in self.lines.iter() {
+            lines[number] = line;
+        }
         let mut steps: Vec<_> = self.steps.iter().collect();
         steps.sort_by_key(|step| step.0);
         let steps: Vec<_> = steps.into_iter().map(|step| &step.1).collect();

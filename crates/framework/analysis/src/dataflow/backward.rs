@@ -30,7 +30,9 @@ pub trait Backward: Sized {
             solver: Solver::new(root, graph),
             returns: Vec::new(),
         };
-        graph.units().for_each(|unit| run.start(unit));
+        for unit in graph.units() {
+            run.start(unit);
+        }
         while let Some((unit, task)) = run.solver.next() {
             match task {
                 Task::Visit(op) => run.visit(unit, op),
@@ -63,10 +65,9 @@ impl<A: Backward> Run<'_, A> {
                 .filter(|&op| is_return(body, op))
                 .collect(),
         );
-        ops.iter()
-            .rev()
-            .skip(1)
-            .for_each(|&op| self.solver.enqueue(unit, op));
+        for &op in ops.iter().rev().skip(1) {
+            self.solver.enqueue(unit, op);
+        }
         let followed = if self.is_transparent(unit) {
             parameters(body)
         } else {

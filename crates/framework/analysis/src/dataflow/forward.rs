@@ -43,10 +43,9 @@ pub trait Forward: Sized {
             readers: Default::default(),
             returned: Default::default(),
         };
-        graph
-            .units()
-            .filter(|&unit| !graph.is_closed(unit))
-            .for_each(|unit| run.enter_from_outside(unit));
+        for unit in graph.units().filter(|&unit| !graph.is_closed(unit)) {
+            run.enter_from_outside(unit);
+        }
         while let Some((unit, task)) = run.solver.next() {
             match task {
                 Task::Visit(op) => run.visit(unit, op),
@@ -182,9 +181,9 @@ impl<A: Forward> Run<'_, A> {
 
     fn reach(&mut self, unit: BodyId, point: Point) {
         if self.reached.insert((unit, point)) {
-            point
-                .ops(self.solver.body(unit))
-                .for_each(|op| self.solver.enqueue(unit, op));
+            for op in point.ops(self.solver.body(unit)) {
+                self.solver.enqueue(unit, op);
+            }
         }
     }
 
@@ -265,7 +264,9 @@ impl<A: Forward> Run<'_, A> {
             }
         }
         if is_first && (callee.is_some() || is_return(body, op)) {
-            (0..body.operands(op).len()).for_each(|index| self.pass(unit, Use { op, index }));
+            for index in 0..body.operands(op).len() {
+                self.pass(unit, Use { op, index });
+            }
         }
         for edge in self.open_edges(unit, op) {
             self.reach(unit, edge.to);

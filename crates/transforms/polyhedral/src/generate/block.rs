@@ -524,10 +524,9 @@ impl<'a> Generator<'a, '_> {
                 .iter()
                 .any(|&operand| self.rw.type_of(operand).as_vector().is_some());
         let lanes = if is_wide { steady.shape.lanes } else { 0 };
-        inputs
-            .into_iter()
-            .zip(operands)
-            .for_each(|(input, operand)| mapping.insert(input, self.widened(operand, lanes)));
+        for (input, operand) in inputs.into_iter().zip(operands) {
+            mapping.insert(input, self.widened(operand, lanes));
+        }
         let new = self.rw.clone_op(None, op, &mut mapping);
         for (old, new) in self
             .rw

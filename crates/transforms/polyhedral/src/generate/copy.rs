@@ -27,10 +27,9 @@ impl Generator<'_, '_> {
         let tests = statement.tests.iter().map(test).collect();
         let copy = |this: &mut Self| {
             let mut copies = Copies::default();
-            statement
-                .ops
-                .iter()
-                .for_each(|&op| this.copy(statement, op, &mut copies));
+            for &op in statement.ops.iter() {
+                this.copy(statement, op, &mut copies);
+            }
             Ok(())
         };
         self.guarded(&rows, tests, copy).map(drop)

@@ -129,28 +129,32 @@ impl Model {
                 return Err((Obstacle { location, reason }, self.area.restore(rw)));
             }
         };
+
         rw.erase_all(&old);
         for op in area.ops(rw) {
-            // A block that is not the first may be in a loop that does not free the stack.
-            let entry = rw
-                .parent_region(op)
-                .and_then(|region| rw.entry(region))
-                .filter(|&entry| Some(entry) != rw.block_of(op));
-            match entry {
-                _ if !rw.is::<memref::Alloca>(op) => {}
-                _ if rw.is_dead(op) => _ = rw.erase(op),
-                entry => entry
-                    .into_iter()
-                    .for_each(|entry| rw.move_op(op, InsertPoint::Start(entry))),
+            if !rw.is::<memref::Alloca>(op) {
+                continue;
+            }
+            let entry = rw.parent_region(op).and_then(|region| rw.entry(region));
+            if rw.is_dead(op) {
+                rw.erase(op);
+            } else if let Some(entry) = entry
+                && Some(entry) != rw.block_of(op)
+            {
+                // A block that is not the first may be in a loop that does not free the stack.
+                rw.move_op(op, InsertPoint::Start(entry));
             }
         }
+
         let ops = [vec![area.start], area.ops(rw), vec![area.end]].concat();
         let area = self.area;
         area.fallback
             .install(rw, &synthesis, needs, &ops, &area.results);
-        ops.into_iter()
-            .rev()
-            .for_each(|op| _ = rw.contains(op).then(|| sweep(rw, op)));
+        for op in ops.into_iter().rev() {
+            if rw.contains(op) {
+                sweep(rw, op);
+            }
+        }
         Ok(())
     }
 }
@@ -178,6 +182,7 @@ fn generate(
         rows: placement.constraints.clone(),
     };
     let pieces: Vec<Piece> = placements.iter().enumerate().map(piece).collect();
+
     let first_tile = model.parameters.len() + schedule.rows.iter().map(Vec::len).max().unwrap_or(0);
     let mut generator = Generator {
         old: old.iter().flat_map(|&op| rw.walk(op)).collect(),
@@ -193,6 +198,7 @@ fn generate(
         first_tile,
         controls: Vec::new(),
     };
+
     generator.temporaries = model
         .temporaries
         .iter()
@@ -201,13 +207,10 @@ fn generate(
     generator.assuming(&model.context.half_spaces().collect::<Vec<_>>(), |this| {
         this.node(&schedule.root, &pieces)
     })?;
-    for (_, &buffer) in model
-        .temporaries
-        .iter()
-        .zip(&generator.temporaries)
-        .filter(|pair| !pair.0.is_contracted)
-    {
-        generator.rw.build(memref::Dealloc::new(buffer));
+    for (temporary, &buffer) in model.temporaries.iter().zip(&generator.temporaries) {
+        if !temporary.is_contracted {
+            generator.rw.build(memref::Dealloc::new(buffer));
+        }
     }
     Ok((generator.synthesis, generator.controls))
 }

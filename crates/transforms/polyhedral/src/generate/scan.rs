@@ -211,9 +211,9 @@ impl<'a, 'b> Generator<'a, 'b> {
         pieces: &[Piece],
     ) -> Outcome<[affine::Applied; 2]> {
         let mut sides = [Vec::new(), Vec::new()];
-        rows.iter().for_each(|row| {
-            sides[usize::from(row.coefficient(variable) < 0)].push(self.bound(variable, row))
-        });
+        for row in rows.iter() {
+            sides[usize::from(row.coefficient(variable) < 0)].push(self.bound(variable, row));
+        }
         for (side, sign) in sides
             .iter_mut()
             .zip([1, -1])

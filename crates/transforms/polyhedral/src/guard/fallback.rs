@@ -118,8 +118,9 @@ impl Fallback {
             });
         }
         let then = rw.create_block(rw.regions(guard)[0], None, &[]);
-        ops.iter()
-            .for_each(|&op| rw.move_op(op, InsertPoint::End(then)));
+        for &op in ops.iter() {
+            rw.move_op(op, InsertPoint::End(then));
+        }
         rw.move_block(self.block, rw.regions(guard)[1], None);
         for (block, values) in [(then, results), (self.block, copies)] {
             rw.at(InsertPoint::End(block), |rw| {

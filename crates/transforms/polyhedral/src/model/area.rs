@@ -136,12 +136,11 @@ pub(crate) fn run_from(body: &Body, aliases: &Aliases, first: Op) -> Vec<Op> {
         }
         run.push(op);
     }
+
+    // Cut the run after the first op whose results are needed outside it, until there is none.
     loop {
-        run.truncate(
-            run.iter()
-                .rposition(|&op| is_loop(op))
-                .map_or(0, |last| last + 1),
-        );
+        let last_loop = run.iter().rposition(|&op| is_loop(op));
+        run.truncate(last_loop.map_or(0, |last| last + 1));
         let members: HashSet<Op> = run.iter().copied().collect();
         let leaves = |&value: &Value| {
             may_be_symbol(body, value)

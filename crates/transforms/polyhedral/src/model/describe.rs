@@ -355,6 +355,9 @@ impl Reader<'_> {
         let Some(domain) = exact.relaxed(nest.budget())? else {
             return Ok(None);
         };
+
+        // Where the domain holds more than the statement, the conditions on quotients stay as
+        // tests.
         let is_exact = !exact.has_locals()
             || Set::from(domain.clone()).is_subset(&exact.into(), nest.budget())?;
         let has_quotient = |condition: &&Condition| {
@@ -365,18 +368,14 @@ impl Reader<'_> {
                 )
             })
         };
+        let loop_op = |level: &Level| match level.head {
+            LoopHead::Op(op) => Some(op),
+            LoopHead::Block(_) => None,
+        };
+
         Ok(Some(Statement {
             ops: ops.to_vec(),
-            loops: levels
-                .iter()
-                .filter_map(|level| {
-                    if let LoopHead::Op(op) = level.head {
-                        Some(op)
-                    } else {
-                        None
-                    }
-                })
-                .collect(),
+            loops: levels.iter().filter_map(loop_op).collect(),
             counters: levels.iter().map(|level| level.atom).collect(),
             names: levels
                 .iter()

@@ -25,9 +25,9 @@ pub(super) fn prepare(rw: &mut Rewriter, area: &mut Area) -> HashSet<Op> {
             demote(rw, area, op);
         }
     }
-    outline(rw, &area.ops(rw))
-        .into_iter()
-        .for_each(|op| _ = normalize_step(rw, op));
+    for op in outline(rw, &area.ops(rw)) {
+        normalize_step(rw, op);
+    }
     parallel
 }
 
@@ -120,10 +120,9 @@ fn demote(rw: &mut Rewriter, area: &mut Area, op: Op) {
         }
         let last = load(rw, InsertPoint::After(op), cell);
         rw.replace_uses(result, last);
-        area.results
-            .iter_mut()
-            .filter(|given| **given == result)
-            .for_each(|given| *given = last);
+        for given in area.results.iter_mut().filter(|given| **given == result) {
+            *given = last;
+        }
     }
     rw.erase_received(&[received, results].concat());
 }

@@ -64,22 +64,21 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
     let outermost = area.ops(rw);
     for op in outline(rw, &outermost) {
         let place = rw.plain_access(op).map(|footprint| footprint.memref);
-        let Some(buffer) = place.filter(|&buffer| {
+        let is_scalar = |&buffer: &Value| {
             *scalars
                 .entry(buffer)
                 .or_insert_with(|| is_scalar(rw, buffer))
-        }) else {
+        };
+        let Some(buffer) = place.filter(is_scalar) else {
             if !rw.regions(op).is_empty() || rw.kind(op).has(Trait::Terminator) {
                 contents.clear();
-                are_read.extend(
-                    rw.walk(op)
-                        .filter(|_| !is_control(rw, op))
-                        .flat_map(|inner| rw.operands(inner))
-                        .copied(),
-                );
+                if !is_control(rw, op) {
+                    are_read.extend(rw.walk(op).flat_map(|inner| rw.operands(inner)).copied());
+                }
             }
             continue;
         };
+
         match (rw.results(op), contents.get(&buffer)) {
             ([], _) => {
                 contents.extend(stored_value(rw, op).map(|value| (buffer, value)));
@@ -91,6 +90,8 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
             _ => _ = are_read.insert(buffer),
         }
     }
+
+    // A store that nothing reads any more goes.
     let is_dead_after = |buffer| {
         local.contains(&buffer)
             || rw
@@ -98,5 +99,7 @@ pub(super) fn forward_scalars(rw: &mut Rewriter, area: &Area, local: &HashSet<Va
                 .is_some_and(|op| outermost.contains(&op))
     };
     stores.retain(|&(_, buffer)| !are_read.contains(&buffer) && is_dead_after(buffer));
-    stores.into_iter().for_each(|(op, _)| _ = rw.erase(op));
+    for (op, _) in stores {
+        rw.erase(op);
+    }
 }

@@ -33,17 +33,14 @@ impl fmt::Display for Model {
                 statement.names.join(", ")
             )?;
             for reference in &statement.references {
-                writeln!(
-                    f,
-                    "  {} {}",
-                    if reference.is_write {
-                        "writes"
-                    } else {
-                        "reads"
-                    },
-                    reference.text
-                )?;
+                let verb = if reference.is_write {
+                    "writes"
+                } else {
+                    "reads"
+                };
+                writeln!(f, "  {verb} {}", reference.text)?;
             }
+
             let mut sources: Vec<usize> = model
                 .edges
                 .iter()
@@ -53,15 +50,9 @@ impl fmt::Display for Model {
             sources.sort_unstable();
             sources.dedup();
             if !sources.is_empty() {
-                writeln!(
-                    f,
-                    "  depends on {}",
-                    sources
-                        .iter()
-                        .map(|source| format!("S{source}"))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )?;
+                let names: Vec<String> =
+                    sources.iter().map(|source| format!("S{source}")).collect();
+                writeln!(f, "  depends on {}", names.join(", "))?;
             }
         }
         Ok(())

@@ -152,22 +152,19 @@ impl Nest<'_> {
             })
         };
         let flats: Vec<Flat> = members.iter().zip(&known).filter_map(to_flat).collect();
-        if flats.is_empty()
-            || unit == 1
-                && flats
-                    .iter()
-                    .all(|flat| extent.is_affine(&flat.stretch.start, flat.levels))
-        {
+        let is_affine = |flat: &Flat| extent.is_affine(&flat.stretch.start, flat.levels);
+        if flats.is_empty() || unit == 1 && flats.iter().all(is_affine) {
             return Err(None);
         }
+
         let shape = delinearize(extent, &flats, unit, &self.budget)?;
         if !shape.needs.is_empty() && !extent.is_hopeful {
             return Err(Some("the shape needs a run-time check"));
         }
-        shape
-            .needs
-            .into_iter()
-            .for_each(|need| add_need(&mut self.needs, need));
+        for need in shape.needs {
+            add_need(&mut self.needs, need);
+        }
+
         let mut found = shape.subscripts.into_iter();
         for (&index, known) in members.iter().zip(known) {
             let parts = known.and_then(|_| found.next());

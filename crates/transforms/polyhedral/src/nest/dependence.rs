@@ -229,17 +229,22 @@ impl Nest<'_> {
             .array
             .filter(|_| source.array == target.array)
             .map(|array| &self.arrays[array]);
+
+        // The loops around an allocation carry nothing, since each iteration has its own.
         let first = array
             .filter(|array| array.is_fresh)
             .map_or(0, |array| array.depth.min(common));
-        for level in first
-            ..common + usize::from(may_precede(self.extent.values.body(), source.op, target.op))
-        {
+        // After the common loops comes the level of dependences within one iteration.
+        let has_inner_level = may_precede(self.extent.values.body(), source.op, target.op);
+
+        for level in first..common + usize::from(has_inner_level) {
             // Building the pairs takes about as long as this many steps.
             self.budget.spend(60)?;
             let is_one_memref = array.is_some_and(|array| array.depth <= level);
             let mut pairs = self.pairs(source, target, is_one_memref);
-            (0..level).for_each(|outer| pairs.set.require_zero(pairs.lead(outer)));
+            for outer in 0..level {
+                pairs.set.require_zero(pairs.lead(outer));
+            }
             if level < common {
                 pairs.set.require_non_negative(pairs.lead(level) - 1);
             }

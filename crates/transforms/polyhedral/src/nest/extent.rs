@@ -223,6 +223,7 @@ impl<'a> Extent<'a> {
         };
         let is_first = body.region_of(block) == body.regions(owner).first().copied();
         let counters = values.counters(LoopHead::Op(owner));
+
         if let Some(branch) = body.cast::<affine::If>(owner) {
             let test = |constraint: &Constraint| {
                 let value = values.of_expr(

@@ -47,10 +47,9 @@ pub(super) fn delinearize(
             .copied()
             .filter(|&atom| extent.is_parameter(atom))
             .collect();
-        strides.extend(
-            (!stride.is_empty() && !is_fixed(monomial) && !strides.contains(&stride))
-                .then_some(stride),
-        );
+        if !stride.is_empty() && !is_fixed(monomial) && !strides.contains(&stride) {
+            strides.push(stride);
+        }
     }
     strides.sort_by_key(|stride| std::cmp::Reverse(stride.len()));
     strides.push(Vec::new());
@@ -78,12 +77,12 @@ pub(super) fn delinearize(
             .partition(|monomial, factor| is_shared(monomial, factor) && test(monomial, factor));
         parts.map(|[chosen, _]| chosen).ok_or(TOO_LARGE)
     };
-    let mut origins = vec![shared(&|_, factor| factor % unit != 0)?];
-    origins.insert(
-        0,
+    let mut origins = vec![
         shared(&|monomial, factor| factor % unit != 0 || !monomial.is_empty())?,
-    );
+        shared(&|_, factor| factor % unit != 0)?,
+    ];
     origins.dedup();
+
     let fit = |origin| {
         let mut shape = Shape {
             sizes: sizes.clone(),
@@ -99,6 +98,7 @@ pub(super) fn delinearize(
         }
         Ok(shape)
     };
+
     // Of two that need as much, the one that keeps the terms in the subscripts is the more natural.
     let cost =
         |shape: &Result<Shape, _>| shape.as_ref().map_or(usize::MAX, |shape| shape.needs.len());
@@ -176,9 +176,9 @@ impl Shape {
             let (rows, start, needs) = best?;
             subscripts[outer + 1].start = start;
             subscripts[outer].start = subscripts[outer].start.minus(&rows.into())?;
-            needs
-                .into_iter()
-                .for_each(|need| add_need(&mut self.needs, need));
+            for need in needs {
+                add_need(&mut self.needs, need);
+            }
         }
         Some(subscripts)
     }
@@ -206,12 +206,11 @@ fn need_for(
     budget: &Budget,
 ) -> Option<Option<Polynomial>> {
     let mut space = Space::default();
-    access
-        .conditions
-        .iter()
-        .map(|condition| &condition.polynomial)
-        .chain([goal])
-        .for_each(|polynomial| space.declare(extent, polynomial));
+    for condition in access.conditions {
+        space.declare(extent, &condition.polynomial);
+    }
+    space.declare(extent, goal);
+
     let mut domain = space.polyhedron(extent, access.levels, access.conditions);
     let row = space.linear(
         extent,
@@ -223,6 +222,7 @@ fn need_for(
     if failures.is_empty(budget).ok()? {
         return Some(None);
     }
+
     let shadow = |set: &Polyhedron| {
         set.rearranged(space.len(), |at| (at < space.len()).then_some(at))
             .relaxed(budget)
@@ -230,6 +230,7 @@ fn need_for(
     };
     let runs = shadow(&domain)?;
     let fails = shadow(&failures)?;
+
     // To break any one constraint of the failures is enough. A lower limit on a size lets the most
     // programs through.
     let escapes = fails

@@ -71,6 +71,7 @@ impl Nest<'_> {
         {
             return Some(format!("{text}  failed: {failure}\n"));
         }
+
         let ty = values.body().type_of(array.base);
         text += "  shape: ";
         for (sizes, &size) in array.sizes.iter().zip(ty.shape()?) {
@@ -80,11 +81,9 @@ impl Nest<'_> {
             } else {
                 "[?]".into()
             };
-            text.extend(
-                sizes.iter().map(|size| {
-                    format!("[{}]", values.display(&Polynomial::term(size.clone(), 1)))
-                }),
-            );
+            for size in sizes {
+                text += &format!("[{}]", values.display(&Polynomial::term(size.clone(), 1)));
+            }
         }
         let element = array
             .element
@@ -111,29 +110,25 @@ impl Nest<'_> {
         let list = |item: fn(&Distance) -> String| {
             distances.iter().map(item).collect::<Vec<_>>().join(", ")
         };
-        let names: Vec<String> = (self
-            .space
-            .parameters
-            .iter()
-            .map(|monomial| values.display(&Polynomial::term(monomial.clone(), 1))))
-        .chain(
-            source
-                .levels
-                .iter()
-                .map(|level| values.atom_name(level.atom)),
-        )
-        .chain(
-            target
-                .levels
-                .iter()
-                .map(|level| values.atom_name(level.atom) + "'"),
-        )
-        .collect();
+
+        let mut names = Vec::new();
+        for monomial in &self.space.parameters {
+            names.push(values.display(&Polynomial::term(monomial.clone(), 1)));
+        }
+        for (access, mark) in [(source, ""), (target, "'")] {
+            names.extend(
+                access
+                    .levels
+                    .iter()
+                    .map(|level| values.atom_name(level.atom) + mark),
+            );
+        }
         let set = &dependence.pairs.set;
         let simple = set.gist(
             &laminir_presburger::Polyhedron::universe(set.variables()),
             &self.budget,
         );
+
         format!(
             "{}{kind} dependence from {} to {}\n  distance: ({}), direction: ({})\n  where {}\n",
             if dependence.is_exact { "" } else { "possible " },

@@ -233,7 +233,7 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     let members: HashSet<Block> = blocks.iter().copied().collect();
     let Exit {
         branch,
-        edges: [on, out],
+        edges: [(next, next_arguments), (exit, exit_arguments)],
         is_last,
         counted,
     } = match find_exit(rw, header, &members, inputs) {
@@ -248,23 +248,23 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     let is_outside = |body: &Body, found: &Use| {
         !blocks_around(body, found.op).any(|block| members.contains(&block))
     };
-    let mut escapes: Vec<(Value, Vec<Use>)> =
-        (blocks.iter().flat_map(|&block| defined_in(rw, block)))
-            .map(|value| {
-                (
-                    value,
-                    rw.uses(value)
-                        .filter(|found| is_outside(rw, found))
-                        .collect(),
-                )
-            })
+
+    // The values that are used after the loop. If it tests last, they are carried out of it.
+    let mut escapes: Vec<(Value, Vec<Use>)> = Vec::new();
+    for value in blocks.iter().flat_map(|&block| defined_in(rw, block)) {
+        let uses: Vec<Use> = rw
+            .uses(value)
+            .filter(|found| is_outside(rw, found))
             .collect();
-    escapes.retain(|(value, uses)| !uses.is_empty() || out.1.contains(value));
-    let extras: Vec<Value> = escapes
-        .iter()
-        .map(|escape| escape.0)
-        .filter(|_| is_last)
-        .collect();
+        if !uses.is_empty() || exit_arguments.contains(&value) {
+            escapes.push((value, uses));
+        }
+    }
+    let extras: Vec<Value> = if is_last {
+        escapes.iter().map(|&(value, _)| value).collect()
+    } else {
+        Vec::new()
+    };
     let starts = rw.arguments(header).to_vec();
     let old_ops = rw.ops(header).collect::<Vec<_>>();
     let types = rw.types_of(&[&starts[..], &extras].concat());
@@ -283,6 +283,8 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     let new = rw.build(
         scf::For::new(lower, upper, step, &inits, &types).with_attributes(rw.attributes(branch.id)),
     );
+
+    // If it tests first, the header runs once more after it.
     let results = rw.results(new).to_vec();
     let mut after = Mapping::default();
     if is_last {
@@ -294,22 +296,22 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
             starts[counted.position],
             counted.count(rw, end, types[counted.position]),
         );
-        old_ops[..old_ops.len() - 1]
-            .iter()
-            .for_each(|&op| _ = rw.clone_op(None, op, &mut after));
+        for &op in old_ops[..old_ops.len() - 1].iter() {
+            rw.clone_op(None, op, &mut after);
+        }
     }
     for (value, uses) in escapes {
-        uses.into_iter()
-            .for_each(|found| _ = rw.set_operand(found.op, found.index, after.get(value)));
+        for found in uses {
+            rw.set_operand(found.op, found.index, after.get(value));
+        }
     }
-    rw.build(cf::Br::new(
-        out.0,
-        &out.1
-            .iter()
-            .map(|&value| after.get(value))
-            .collect::<Vec<_>>(),
-    ));
+    let arguments: Vec<Value> = exit_arguments
+        .iter()
+        .map(|&value| after.get(value))
+        .collect();
+    rw.build(cf::Br::new(exit, &arguments));
 
+    // The old blocks become one iteration, which ends where they went back to the header.
     let (scope, inside) = rw.block(
         rw.regions(new)[0],
         &[&[Type::INDEX], &types[..]].concat(),
@@ -323,21 +325,21 @@ fn lift(rw: &mut Rewriter, header: Block, blocks: &[Block], inputs: &AffineInput
     );
     let region = rw.regions(scope)[0];
     let first = rw.create_block(region, None, &[]);
-    old_ops
-        .into_iter()
-        .for_each(|op| rw.move_op(op, InsertPoint::End(first)));
-    blocks
-        .iter()
-        .filter(|&&block| block != header)
-        .for_each(|&block| rw.move_block(block, region, None));
+    for op in old_ops {
+        rw.move_op(op, InsertPoint::End(first));
+    }
+    for &block in blocks.iter().filter(|&&block| block != header) {
+        rw.move_block(block, region, None);
+    }
     let last = rw.create_block(region, None, &types[..starts.len()]);
     rw.at(InsertPoint::End(last), |rw| {
         rw.build(scf::Yield::new(&[rw.arguments(last), &extras].concat()))
     });
     rw.at(InsertPoint::Before(branch.id), |rw| {
-        rw.build(cf::Br::new(on.0, &on.1))
+        rw.build(cf::Br::new(next, &next_arguments))
     });
     rw.erase(&branch);
+
     let is_in_scope = |body: &Body, op| body.ancestors(op).any(|outer| outer == scope);
     for edge in rw
         .block_uses(header)

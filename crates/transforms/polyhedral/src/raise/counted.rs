@@ -47,6 +47,7 @@ impl Test<'_> {
             (compare.lhs, compare.rhs)
         };
         require(self.is_fixed(body, bound, REACH))?;
+
         let (counter, offset, side_flags) = self.increment(body, side);
         let position = body
             .arguments(self.header)
@@ -56,21 +57,17 @@ impl Test<'_> {
             .into_iter()
             .partition(|source| (self.is_inside)(source.0));
         let next = self.increment(body, nexts.first()?.1);
-        let step = next.1;
+        let (stepped, step, step_flags) = next;
         let width = body
             .type_of(counter)
             .width()
             .filter(|width| (8..=64).contains(width))?;
-        require(
-            next.0 == counter
-                && step != 0
-                && step.abs() < 1 << 32
-                && (offset == 0 || offset == step),
-        )?;
+        require(stepped == counter && step != 0 && step.abs() < 1 << 32)?;
+        require(offset == 0 || offset == step)?;
         require(
             nexts
                 .iter()
-                .all(|other| self.increment(body, other.1) == next),
+                .all(|&(_, other)| self.increment(body, other) == next),
         )?;
 
         let is_unsigned = matches!(compare.predicate, Ult | Ule | Ugt | Uge);
@@ -79,15 +76,17 @@ impl Test<'_> {
         } else {
             Overflow::Nsw
         };
-        let has_flag = next.2.contains(flag) && (offset == 0 || side_flags.contains(flag));
+        let has_flag = step_flags.contains(flag) && (offset == 0 || side_flags.contains(flag));
         let is_strict = match compare.predicate {
-            Eq | Ne => ((compare.predicate == Ne) == self.goes_on && step.abs() == 1 && has_flag)
-                .then_some(true)?,
+            Eq | Ne => {
+                require((compare.predicate == Ne) == self.goes_on && step.abs() == 1 && has_flag)?;
+                true
+            }
             predicate => {
                 let is_below =
                     matches!(predicate, Slt | Sle | Ult | Ule) ^ is_turned ^ !self.goes_on;
-                (is_below == (step > 0))
-                    .then_some(matches!(predicate, Slt | Sgt | Ult | Ugt) == self.goes_on)?
+                require(is_below == (step > 0))?;
+                matches!(predicate, Slt | Sgt | Ult | Ugt) == self.goes_on
             }
         };
         let starts_low = firsts.iter().all(|first| {
@@ -113,6 +112,7 @@ impl Test<'_> {
                 }
             }
         };
+
         let latest_start = firsts.iter().map(|first| upward(first.1).high).max()?;
         let end = upward(bound);
         let stride = i128::from(step.abs());
@@ -133,6 +133,7 @@ impl Test<'_> {
         if !cannot_wrap || is_unsigned && !can_be_signed {
             return None;
         }
+
         let may_pass_end = !end.plus(Interval::only(beyond)).is_within(Interval::INDEX);
         Some(Counted {
             position,

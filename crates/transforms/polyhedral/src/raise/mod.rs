@@ -38,9 +38,9 @@ pub(crate) fn raise(rw: &mut Rewriter, facts: &CallFacts, tests_shapes: bool) {
     }
     nests.retain(|&nest| !is_in_fallback(rw, nest) && !facts.may_steer_by_poison(rw, nest));
     let shapes = tests_shapes.then_some(facts);
-    nests
-        .into_iter()
-        .for_each(|nest| _ = raise_nest(rw, nest, shapes));
+    for nest in nests {
+        raise_nest(rw, nest, shapes);
+    }
     if rw.has_edited() {
         sweep(rw, rw.root());
     }
@@ -48,19 +48,18 @@ pub(crate) fn raise(rw: &mut Rewriter, facts: &CallFacts, tests_shapes: bool) {
 
 fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Option<()> {
     let anchor = anchor_of(rw, nest)?;
-    rw.walk(nest)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|op| _ = count_in_ones(rw, op, anchor));
+    for op in rw.walk(nest).collect::<Vec<_>>() {
+        count_in_ones(rw, op, anchor);
+    }
     let Plan {
         changes,
         limits,
         refusals,
         kinds,
     } = plan::plan(rw, nest, anchor);
-    refusals.into_iter().for_each(|(op, reason)| {
-        _ = rw.decline::<()>(op, format_args!("this is not raised: {reason}"))
-    });
+    for (op, reason) in refusals {
+        rw.decline::<()>(op, format_args!("this is not raised: {reason}"));
+    }
     changes.first()?;
     let mut synthesis = Synthesis::new(kinds, anchor);
     let fallback = Fallback::of(rw, &[nest]);
@@ -113,10 +112,9 @@ fn raise_nest(rw: &mut Rewriter, mut nest: Op, shapes: Option<&CallFacts>) -> Op
     needs.splice(..0, tests.flag(rw, &mut synthesis));
     let results = rw.results(nest).to_vec();
     fallback.install(rw, &synthesis, needs, &[nest], &results);
-    rw.walk_post_order(nest)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|op| _ = drop_unused_carried(rw, op));
+    for op in rw.walk_post_order(nest).collect::<Vec<_>>() {
+        drop_unused_carried(rw, op);
+    }
     Some(())
 }
 
@@ -250,13 +248,8 @@ fn raise_loop(
     ranges: &[Range],
 ) -> Option<Op> {
     let [lower, upper] = [0, 1].map(|side| {
-        synthesis.map(
-            rw,
-            &ranges
-                .iter()
-                .flat_map(|range| range.0[side].clone())
-                .collect::<Vec<_>>(),
-        )
+        let bounds = ranges.iter().flat_map(|range| range.0[side].clone());
+        synthesis.map(rw, &bounds.collect::<Vec<_>>())
     });
     rw.focus(op);
     if rw.is::<scf::Parallel>(op) {
@@ -268,6 +261,7 @@ fn raise_loop(
         );
         return Some(rw.rebuild(op, new));
     }
+
     let types = rw.types_of(rw.results(op));
     let inits = &rw.operands(op)[rw.operands(op).len() - types.len()..];
     let new = affine::For::new(
@@ -281,6 +275,7 @@ fn raise_loop(
     );
     let block = rw.entry(rw.regions(op)[0])?;
     let new = rw.rebuild(op, new);
+
     let counter = rw.arguments(block)[0];
     let ty = rw.type_of(counter);
     if ty != Type::INDEX {

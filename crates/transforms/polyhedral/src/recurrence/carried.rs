@@ -133,9 +133,9 @@ impl Recurrences<'_> {
         self.remember(value, itself.clone());
         let next = self.evolution(next);
         let provisional = self.history.borrow_mut().split_off(start);
-        provisional
-            .iter()
-            .for_each(|value| drop(self.known.borrow_mut().remove(value)));
+        for value in provisional.iter() {
+            drop(self.known.borrow_mut().remove(value));
+        }
 
         let (increase, trips) = self.in_trips(&next.polynomial.minus(&itself.polynomial)?, head)?;
         let sum = match increase.atoms().any(|atom| atom == trips) {

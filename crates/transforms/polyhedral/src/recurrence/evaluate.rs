@@ -166,19 +166,28 @@ impl Recurrences<'_> {
     fn of_division(&self, op: Op, lhs: Value, rhs: Value) -> Option<Polynomial> {
         let body = self.body;
         let constant = body.constant_int(rhs)?;
-        let (division, divisor, takes_any_sign) = match body.kind(op).name() {
-            "arith.divsi" | "arith.divui" => (AffineOp::FloorDiv, constant, false),
-            "arith.floordivsi" => (AffineOp::FloorDiv, constant, true),
-            "arith.ceildivsi" => (AffineOp::CeilDiv, constant, true),
-            "arith.ceildivui" => (AffineOp::CeilDiv, constant, false),
-            "arith.remsi" | "arith.remui" => (AffineOp::Mod, constant, false),
-            "arith.shrsi" => (AffineOp::FloorDiv, power_of_two(&constant.into())?, true),
-            "arith.shrui" => (AffineOp::FloorDiv, power_of_two(&constant.into())?, false),
-            "arith.andi" if constant & constant.checked_add(1)? == 0 => {
-                (AffineOp::Mod, constant + 1, true)
-            }
-            _ => return None,
+        let shifted_out = || power_of_two(&constant.into());
+        let (division, divisor) = if body.is::<arith::DivSI>(op)
+            || body.is::<arith::DivUI>(op)
+            || body.is::<arith::FloorDivSI>(op)
+        {
+            (AffineOp::FloorDiv, constant)
+        } else if body.is::<arith::CeilDivSI>(op) || body.is::<arith::CeilDivUI>(op) {
+            (AffineOp::CeilDiv, constant)
+        } else if body.is::<arith::RemSI>(op) || body.is::<arith::RemUI>(op) {
+            (AffineOp::Mod, constant)
+        } else if body.is::<arith::ShRSI>(op) || body.is::<arith::ShRUI>(op) {
+            (AffineOp::FloorDiv, shifted_out()?)
+        } else if body.is::<arith::AndI>(op) && constant & constant.checked_add(1)? == 0 {
+            (AffineOp::Mod, constant + 1)
+        } else {
+            return None;
         };
+        let takes_any_sign = body.is::<arith::FloorDivSI>(op)
+            || body.is::<arith::CeilDivSI>(op)
+            || body.is::<arith::ShRSI>(op)
+            || body.is::<arith::AndI>(op);
+
         let dividend = self.of(lhs);
         let is_safe =
             self.fits(&dividend, 63) && (takes_any_sign || self.interval(&dividend).low >= 0);

@@ -67,7 +67,9 @@ impl Polynomial {
         let divisor = sums
             .values()
             .fold(denominator, |divisor, factor| divisor.gcd(factor));
-        sums.values_mut().for_each(|factor| *factor /= divisor);
+        for factor in sums.values_mut() {
+            *factor /= divisor;
+        }
         (sums.len() <= MAX_TERMS).then_some(Self {
             terms: sums,
             denominator: denominator / divisor,

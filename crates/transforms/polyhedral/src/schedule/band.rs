@@ -62,9 +62,13 @@ pub(super) fn find_band(
         .map(|&member| depth_of(member))
         .max()
         .unwrap_or(level);
+
     let parameters = model.parameters.len();
     let mut count = OFFSETS + 1;
-    let mut fresh = || (count, count += 1).0;
+    let mut fresh = || {
+        count += 1;
+        count - 1
+    };
     let unknowns_of = |&statement: &usize| {
         let counters = parameters + level..parameters + depth_of(statement);
         // Only a statement with too few loops may need to be placed at the end of another's.
@@ -82,6 +86,7 @@ pub(super) fn find_band(
         }
     };
     let unknowns: Vec<Unknowns> = statements.iter().map(unknowns_of).collect();
+
     let mut program = IntegerProgram::new(count);
     for row in constraints(statements, &unknowns, edges, budget)? {
         program.require_non_negative(&row)?;
@@ -95,35 +100,29 @@ pub(super) fn find_band(
         .collect();
     for left in (1..=depth - level).rev() {
         let mut program = program.clone();
-        for (unknown, directions) in unknowns
-            .iter()
-            .zip(&free)
-            .filter(|(_, directions)| directions.len() == left)
-        {
-            let changes: Vec<Linear> = directions
-                .iter()
-                .map(|direction| unknown.along(direction))
-                .collect();
-            changes
-                .iter()
-                .try_for_each(|change| program.require_non_negative(change))?;
-            program.require_non_negative(
-                &changes
-                    .into_iter()
-                    .fold(Linear::from(-1), |sum, change| sum + change),
-            )?;
+        // A statement with no rows to spare must move in one of its free directions.
+        for (unknown, directions) in unknowns.iter().zip(&free) {
+            if directions.len() != left {
+                continue;
+            }
+            let mut total = Linear::from(-1);
+            for direction in directions {
+                let change = unknown.along(direction);
+                program.require_non_negative(&change)?;
+                total = total + change;
+            }
+            program.require_non_negative(&total)?;
         }
+
         let Some(solution) = program.lexicographic_minimum(budget)? else {
             return Ok(None);
         };
         for ((unknown, directions), rows) in unknowns.iter().zip(&mut free).zip(&mut rows) {
-            let row = Linear::new(
-                unknown
-                    .factors
-                    .iter()
-                    .map(|factor| factor.map_or(0, |at| solution[at])),
-                solution[unknown.constant],
-            );
+            let factors = unknown
+                .factors
+                .iter()
+                .map(|factor| factor.map_or(0, |at| solution[at]));
+            let row = Linear::new(factors, solution[unknown.constant]);
             fix(directions, &row);
             rows.push(row);
         }

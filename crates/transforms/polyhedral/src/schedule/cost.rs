@@ -242,6 +242,7 @@ impl<'a> Work<'a> {
                 (step.abs() as f64 * self.bytes as f64 / LINE as f64).min(1.0)
             })
         };
+
         for &(reference, placement) in &self.references {
             let step = |unrolled: Option<(usize, i64)>| {
                 unrolled.map_or(Some(0), |unrolled| placement.step(reference, unrolled.0))
@@ -259,6 +260,7 @@ impl<'a> Work<'a> {
                 _ => (columns * lanes * 0.75, columns * lanes * share(within)),
             };
             memory += rows * ops * if reference.is_write { 2.0 } else { 1.0 };
+
             // Neighbours in one array mostly share their lines.
             let sharers = self
                 .references
@@ -269,14 +271,10 @@ impl<'a> Work<'a> {
                 .count();
             lines += (rows * share(across)).max(1.0) * touched * share(along) / sharers as f64;
         }
+
         let slow = if shape.vector.is_some() { 10.0 } else { 5.0 };
-        (
-            f64::max(
-                memory,
-                copies * columns * (self.quick_ops * 0.5 + self.slow_ops * slow),
-            ),
-            lines * MISS,
-        )
+        let arithmetic = copies * columns * (self.quick_ops * 0.5 + self.slow_ops * slow);
+        (f64::max(memory, arithmetic), lines * MISS)
     }
 }
 

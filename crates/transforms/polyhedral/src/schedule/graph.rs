@@ -100,7 +100,11 @@ pub(super) fn components(
         .map(numbers)
         .collect();
     groups.retain(|group| statements.contains(&group[0]));
-    groups.iter_mut().for_each(|group| group.sort_unstable());
+    for group in groups.iter_mut() {
+        group.sort_unstable();
+    }
+
+    // A topological sort of the components.
     let leads_to = |from: usize, to: usize| {
         from != to
             && groups[from]
@@ -120,7 +124,9 @@ pub(super) fn components(
         order.push(groups[from].clone());
         for to in (0..groups.len()).filter(|&to| leads_to(from, to)) {
             waits[to] -= 1;
-            ready.extend((waits[to] == 0).then(|| entry(to)));
+            if waits[to] == 0 {
+                ready.push(entry(to));
+            }
         }
     }
     order

@@ -27,6 +27,7 @@ impl Placement {
             .map(|(at, row)| moved(row) - Linear::variable(at))
             .collect();
         let mut counters: Vec<Linear> = (first..first + depth).map(Linear::variable).collect();
+
         for _ in 0..depth {
             let unit = |(index, row): (usize, &Linear)| {
                 Some((
@@ -41,6 +42,7 @@ impl Placement {
                 *row = row.combined(1, &pivot, -row.coefficient(variable) * sign);
             }
         }
+
         let mut placement = Self {
             parameters,
             counters,

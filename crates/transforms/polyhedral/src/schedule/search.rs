@@ -87,6 +87,8 @@ impl Search<'_> {
                 (_, part) => parts.push(part),
             }
         }
+
+        // Neighbouring bands that stream through one array share a loop over strips.
         let mut children = Vec::new();
         let mut parts = parts.into_iter().peekable();
         while let Some(part) = parts.next() {
@@ -102,19 +104,16 @@ impl Search<'_> {
             ) {
                 chain.push(next);
             }
-            let is_fused = chain.len() > 1;
             let bands = chain
                 .iter()
                 .filter_map(|group| self.plan(group, level, &among(edges, group), true))
                 .collect();
-            if is_fused {
+            let mut node = Node::sequence(bands);
+            if chain.len() > 1 {
                 self.gains.push(format!("fused in strips of {STRIP}"));
+                node = Node::around(level, STRIP, node);
             }
-            children.push(if is_fused {
-                Node::around(level, STRIP, Node::sequence(bands))
-            } else {
-                Node::sequence(bands)
-            });
+            children.push(node);
         }
         Node::sequence(children)
     }
@@ -131,16 +130,15 @@ impl Search<'_> {
         }
         let is_worth_a_try = depth > level + 1 && !edges.iter().any(|edge| edge.is_opaque);
         if let Some(Some(found)) = is_worth_a_try.then(|| self.find_band(&group, level, &edges)) {
-            group
-                .iter()
-                .zip(found)
-                .for_each(|(&member, rows)| _ = self.rows[member].splice(level.., rows));
+            for (&member, rows) in group.iter().zip(found) {
+                self.rows[member].splice(level.., rows);
+            }
             if let Some(node) = self.plan(&group, level, &edges, false) {
                 return Part::Done(node);
             }
-            group
-                .iter()
-                .for_each(|&member| self.rows[member] = identity(self.model, member));
+            for &member in group.iter() {
+                self.rows[member] = identity(self.model, member);
+            }
         }
         // Statements on a cycle have this loop in common.
         edges.retain(|edge| edge.level > level);
@@ -177,6 +175,7 @@ impl Search<'_> {
                 .iter()
                 .all(|&member| self.model.statements[member].loops == *loops),
         )?;
+
         let is_parallel = |&dimension: &usize| {
             self.graph().never_goes_back(edges, dimension)
                 && !edges
@@ -189,31 +188,30 @@ impl Search<'_> {
         let last = outer.pop().filter(|_| {
             !outer.is_empty() && parallel.first() == Some(&level) && parallel.len() <= 2
         })?;
+
         let inner = level + outer.len();
         let order = [outer, parallel, vec![last]].concat();
         let rows: Vec<Linear> = (0..level)
             .chain(order)
             .map(|dimension| self.rows[group[0]][dimension].clone())
             .collect();
-        group
-            .iter()
-            .for_each(|&member| self.rows[member].clone_from(&rows));
+        for &member in group.iter() {
+            self.rows[member].clone_from(&rows);
+        }
+
         let rest = self.graph().at_point(edges, level..inner);
         let Some(band) = self
             .is_band(group, inner, &rest)
             .then(|| self.plan(group, inner, &rest, false))
             .flatten()
         else {
-            group
-                .iter()
-                .for_each(|&member| self.rows[member] = identity(self.model, member));
+            for &member in group.iter() {
+                self.rows[member] = identity(self.model, member);
+            }
             return None;
         };
-        Some(Node::around(
-            inner,
-            SUNK,
-            (level..inner).rfold(band, |body, dimension| Node::around(dimension, 1, body)),
-        ))
+        let nest = (level..inner).rfold(band, |body, dimension| Node::around(dimension, 1, body));
+        Some(Node::around(inner, SUNK, nest))
     }
 
     /// Whether the rows that the statements have are a band, which leaves no cycle at one point.
@@ -381,6 +379,7 @@ impl Search<'_> {
             };
             group.iter().flat_map(of).collect::<Vec<_>>()
         };
+
         let ours = streams(&self.rows, &earlier);
         let theirs = streams(&self.rows, next);
         let all = [&earlier, next].concat();
@@ -391,6 +390,8 @@ impl Search<'_> {
             .filter(|choice| chain.len() == 1 || choice.0 == level)
             .collect();
         choices.dedup();
+
+        // Bring each pair of dimensions to `level` in turn, until the dependences allow one.
         choices.into_iter().any(|(a, b)| {
             let swap = |rows: &mut [Vec<Linear>]| {
                 all.iter()

@@ -196,6 +196,7 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
     let total = counts.iter().fold(one, |product, &count| {
         rw.folded(arith::MulI::new(count, product))
     });
+
     let types = rw.types_of(inits);
     let attributes: Vec<_> = band
         .iter()
@@ -204,6 +205,7 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
         .copied()
         .collect();
     let new = rw.build(scf::For::new(zero, total, one, inits, &types).with_attributes(&attributes));
+
     rw.block(
         rw.regions(new)[0],
         &[&[Type::INDEX], &types[..]].concat(),
@@ -224,10 +226,9 @@ pub fn coalesce_scf(rw: &mut Rewriter, op: Op) -> Attempt<Op> {
             }
             let last = band[band.len() - 1].block;
             mapping.insert_all(&rw.arguments(last)[1..], &arguments[1..]);
-            rw.ops(last)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|inner| _ = rw.clone_op(None, inner, &mut mapping));
+            for inner in rw.ops(last).collect::<Vec<_>>() {
+                rw.clone_op(None, inner, &mut mapping);
+            }
         },
     );
     rw.replace(op, new);

@@ -60,8 +60,9 @@ impl<'a> Surroundings<'a> {
             .chain(tests.iter().filter_map(condition))
             .collect();
         let mut space = Space::default();
-        all.iter()
-            .for_each(|condition| space.declare(&self.extent, &condition.polynomial));
+        for condition in all.iter() {
+            space.declare(&self.extent, &condition.polynomial);
+        }
         space
             .polyhedron(&self.extent, &[], &all)
             .is_empty(&self.budget)

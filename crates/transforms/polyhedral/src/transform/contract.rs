@@ -118,14 +118,13 @@ pub(crate) fn sink_into_guard(rw: &mut Rewriter, buffer: Value) -> Option<Value>
         });
         buffers.push(mapping.get(buffer));
         rw.go_to(InsertPoint::Before(rw.last_op(block)?));
-        frees
-            .iter()
-            .for_each(|&op| _ = rw.clone_op(None, op, &mut mapping));
+        for &op in frees.iter() {
+            rw.clone_op(None, op, &mut mapping);
+        }
     }
-    frees
-        .into_iter()
-        .chain([source])
-        .for_each(|op| _ = rw.erase(op));
+    for op in frees.into_iter().chain([source]) {
+        rw.erase(op);
+    }
     Some(buffers[0])
 }
 
@@ -155,6 +154,7 @@ fn fixed_dimensions(
     let top = top
         .filter(|_| loops.iter().all(|&op| body.is::<affine::For>(op)))
         .ok_or("its accesses are not in one sequential loop")?;
+
     let users: foldhash::HashSet<Op> = users.iter().copied().collect();
     let analysis = LoopAnalysis::new(body, facts);
     let nest = analysis.nest(&[*top])?;
@@ -163,6 +163,7 @@ fn fixed_dimensions(
             && dependence.level < loops.len()
             && users.contains(&nest.accesses()[dependence.target].op)
     })?;
+
     let accesses: Vec<_> = nest
         .accesses()
         .iter()

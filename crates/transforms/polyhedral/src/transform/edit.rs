@@ -21,9 +21,9 @@ pub(super) fn replace_with(
     new.reverse();
     let results = results.inspect_err(|_| rw.erase_all(&new))?;
     rw.replace(old, &results);
-    results
-        .into_iter()
-        .for_each(|result| mend_users(rw, result));
+    for result in results {
+        mend_users(rw, result);
+    }
     tidy(rw, &new);
     new.retain(|&op| rw.contains(op));
     Ok(new)

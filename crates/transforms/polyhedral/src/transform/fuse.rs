@@ -53,10 +53,9 @@ pub fn fuse(
             Plan::find(&analysis, facts, [first, second], is_eager)?,
         )
     };
-    followers
-        .into_iter()
-        .rev()
-        .for_each(|op| rw.move_op(op, InsertPoint::After(second)));
+    for op in followers.into_iter().rev() {
+        rw.move_op(op, InsertPoint::After(second));
+    }
     rw.move_op(first, InsertPoint::Before(second));
     let [first, second] = [(first, &plan.sides[0]), (second, &plan.sides[1])]
         .map(|(op, side)| side.prepare(rw, facts, op));

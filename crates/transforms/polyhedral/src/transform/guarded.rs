@@ -84,10 +84,9 @@ pub(crate) fn retry_guarded<T>(
             Err(next) => refusal = next,
         }
     }
-    guards
-        .into_iter()
-        .rev()
-        .for_each(|(_, guard)| guard.remove(rw));
+    for (_, guard) in guards.into_iter().rev() {
+        guard.remove(rw);
+    }
     Err(refusal)
 }
 

@@ -39,7 +39,9 @@ pub fn hoist_invariants(
             .ops(rw)
             .into_iter()
             .filter(|inner| chosen.contains(inner));
-        ops.for_each(|inner| rw.move_op(inner, InsertPoint::Before(op)));
+        for inner in ops {
+            rw.move_op(inner, InsertPoint::Before(op));
+        }
     };
     let (chosen, refusals) = choose(rw, facts, &looping, must_run);
     hoist(rw, &chosen);
@@ -81,10 +83,9 @@ fn guard(rw: &mut Rewriter, table: &Synthesis, looping: &Loop, tests: &[Constrai
     rw.focus(looping.op);
     let branch = table.branch(rw, tests, &rw.types_of(&looping.inits));
     let results = rw.results(looping.op).to_vec();
-    results
-        .iter()
-        .enumerate()
-        .for_each(|(at, &result)| rw.replace_uses(result, rw.results(branch)[at]));
+    for (at, &result) in results.iter().enumerate() {
+        rw.replace_uses(result, rw.results(branch)[at]);
+    }
     let end = rw.block(rw.regions(branch)[0], &[], |rw, _| {
         rw.build(affine::Yield::new(&results))
     });

@@ -180,6 +180,7 @@ fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Atte
         rows.extend(range.lower.iter().map(|start| counter - start));
         rows.extend(range.upper.iter().map(|end| end - counter - 1));
     }
+
     let mut new = ranges.to_vec();
     for &level in order.iter().rev() {
         let mut below = Vec::new();
@@ -203,11 +204,13 @@ fn rescanned(ranges: &[Range], counters: &[AffineExpr], order: &[usize]) -> Atte
             .iter()
             .map(|(factor, rest)| rest.floor_div(*factor) + 1)
             .collect();
-        rows.extend(below.iter().flat_map(|low| {
-            above
-                .iter()
-                .map(move |high| &low.1 * high.0 + &high.1 * low.0)
-        }));
+
+        // Each pair of a lower and an upper bound constrains the outer loops.
+        for (low_factor, low) in &below {
+            for (high_factor, high) in &above {
+                rows.push(low * *high_factor + high * *low_factor);
+            }
+        }
         refuse_unless(
             rows.len() <= MAX_ROWS && !below.is_empty() && !above.is_empty(),
             "the loops have too many bounds",
@@ -237,11 +240,9 @@ impl Plan<'_> {
         let mut range = self.ranges[level].clone();
         for (looping, old) in self.loops.iter().zip(&self.counters) {
             let new = table.dimension(outer.get(looping.counter));
-            range
-                .lower
-                .iter_mut()
-                .chain(&mut range.upper)
-                .for_each(|bound| *bound = substituted(bound, old, &new));
+            for bound in range.lower.iter_mut().chain(&mut range.upper) {
+                *bound = substituted(bound, old, &new);
+            }
         }
         table.repeat(
             rw,
@@ -293,11 +294,9 @@ pub fn skew(rw: &mut Rewriter, outer: Op, inner: Op, factor: i64) -> Attempt {
     let shift = table.dimension(outer.counter) * factor;
     let old_ranges = [table.range(&inner)];
     let mut range = old_ranges[0].clone();
-    range
-        .lower
-        .iter_mut()
-        .chain(&mut range.upper)
-        .for_each(|bound| *bound = &*bound + &shift);
+    for bound in range.lower.iter_mut().chain(&mut range.upper) {
+        *bound = &*bound + &shift;
+    }
     rw.focus(outermost_of_band(rw, inner.op));
     let source = Source {
         op: inner.op,

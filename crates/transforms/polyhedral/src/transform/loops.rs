@@ -128,9 +128,9 @@ impl Loop {
         let mut mapping = outer.clone();
         mapping.insert(self.counter, counter);
         mapping.insert_all(&self.carried, carried);
-        self.ops(rw)
-            .into_iter()
-            .for_each(|op| _ = rw.clone_op(None, op, &mut mapping));
+        for op in self.ops(rw) {
+            rw.clone_op(None, op, &mut mapping);
+        }
         self.yielded(rw, &mapping)
     }
 
@@ -256,6 +256,7 @@ impl Range {
                 Vec::new(),
             ));
         }
+
         let start = self.start()?;
         let groups = match trips {
             Some(trips) => vec![(trips / size).into()],
@@ -270,6 +271,7 @@ impl Range {
             .into_iter()
             .map(|count| &start + count * step)
             .collect();
+
         // The rest starts at the least end, which no lower bound can say. So each end gets a range
         // of its own. If there is no iteration at all, an end is below the start.
         let rest = (0..ends.len()).rev().map(|at| Self {
@@ -448,7 +450,8 @@ impl Synthesis {
         };
         rw.focus(first);
         let value = self.index(rw, expr);
-        uses.into_iter()
-            .for_each(|found| _ = rw.set_operand(found.op, found.index, value));
+        for found in uses {
+            rw.set_operand(found.op, found.index, value);
+        }
     }
 }

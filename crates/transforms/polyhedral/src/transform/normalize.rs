@@ -21,16 +21,10 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
     let mut range_of = |counter: &Counter| {
         let [lower, upper] = [&counter.lower, &counter.upper]
             .map(|bound| table.import(&bound.map, &bound.operands, &Mapping::default()));
-        let step = if let Mixed::Static(step) = counter.step {
-            step
-        } else {
-            0
-        };
-        refuse_unless(step > 0, "its step is not a positive constant").map(|()| Range {
-            lower,
-            upper,
-            step,
-        })
+        match counter.step {
+            Mixed::Static(step) if step > 0 => Ok(Range { lower, upper, step }),
+            _ => Err(Refusal::from("its step is not a positive constant")),
+        }
     };
     let ranges = counters
         .iter()
@@ -42,6 +36,7 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
     {
         return Ok(());
     }
+
     let trips = trip_count(rw, op);
     let numbers = ranges
         .iter()
@@ -77,6 +72,7 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
         let looping = Loop::of(rw, op)?;
         table.set_range(rw, &looping, &numbers[0]);
     }
+
     for (counter, range) in counters.iter().zip(&ranges) {
         let old = range.start()? + table.dimension(counter.value) * range.step;
         table.redefine(rw, counter.value, old);

@@ -66,10 +66,9 @@ impl Synthesis {
         check: impl Fn(Headroom) -> bool,
     ) -> Attempt<Headroom> {
         let mut room = self.headroom(rw, source.op);
-        source
-            .ranges
-            .iter()
-            .for_each(|range| room.trust_range(range));
+        for range in source.ranges.iter() {
+            room.trust_range(range);
+        }
         if check(room.clone()) {
             return Ok(room);
         }
@@ -80,7 +79,9 @@ impl Synthesis {
             } else {
                 &source.ranges[..1]
             };
-            entered.iter().for_each(|range| room.finish(range));
+            for range in entered.iter() {
+                room.finish(range);
+            }
         }
         let mut floors: Vec<Floor> = source
             .ranges
@@ -150,7 +151,9 @@ fn raised(room: &Headroom, floors: &[Floor]) -> Headroom {
 impl Headroom {
     /// Notes that the source computes the bounds of `range`.
     pub(super) fn trust_range(&mut self, range: &Range) {
-        range.bounds().for_each(|bound| self.trust(bound));
+        for bound in range.bounds() {
+            self.trust(bound);
+        }
     }
 
     /// The first value of the counter of `range`, if all its bounds fit.
@@ -196,10 +199,9 @@ impl Headroom {
                 high: last.max(start.low),
             },
         );
-        range
-            .upper
-            .iter()
-            .for_each(|end| self.narrow(end, Interval::at_least(start.low + 1)));
+        for end in range.upper.iter() {
+            self.narrow(end, Interval::at_least(start.low + 1));
+        }
         true
     }
 }

@@ -80,9 +80,9 @@ pub fn replace_scalars(rw: &mut Rewriter, facts: &CallFacts, block: Block) -> At
         rw.replace(load, value);
         mend_users(rw, value);
     }
-    overwritten
-        .into_iter()
-        .for_each(|store| _ = rw.erase(store));
+    for store in overwritten {
+        rw.erase(store);
+    }
     Ok(has_changed)
 }
 
@@ -214,10 +214,9 @@ pub(crate) fn erase_unread_buffer(rw: &mut Rewriter, op: Op) -> bool {
         is_store(rw, found.op) && found.index == 1 || rw.is::<memref::Dealloc>(found.op)
     });
     if is_unread {
-        uses.into_iter()
-            .map(|found| found.op)
-            .chain([op])
-            .for_each(|op| _ = rw.erase(op));
+        for op in uses.into_iter().map(|found| found.op).chain([op]) {
+            rw.erase(op);
+        }
     }
     is_unread
 }

@@ -114,6 +114,7 @@ fn prune_condition(rw: &mut Rewriter, op: Op) -> Option<()> {
         .zip(old)
         .map(|(expr, test)| Constraint { expr, ..*test })
         .collect();
+
     let around = Surroundings::of(&values, op);
     let may_hold = around.may_hold(&table, &tests);
     for at in (0..tests.len()).rev().filter(|_| may_hold) {
@@ -130,6 +131,7 @@ fn prune_condition(rw: &mut Rewriter, op: Op) -> Option<()> {
     } else if tests.len() == old.len() {
         return None;
     }
+
     rw.focus(op);
     let new = table.branch(rw, &tests, &rw.types_of(&branch.results));
     set_attributes(rw, new, rw.attributes(op));

@@ -220,10 +220,9 @@ impl Tiler<'_> {
         }
         for &(level, valid) in subscripts {
             room.narrow(&self.splits[level].start, valid);
-            tile_ranges[level]
-                .upper
-                .iter()
-                .for_each(|end| room.narrow(end, Interval::at_least(valid.low)));
+            for end in tile_ranges[level].upper.iter() {
+                room.narrow(end, Interval::at_least(valid.low));
+            }
         }
         let ends: Vec<_> = self
             .splits

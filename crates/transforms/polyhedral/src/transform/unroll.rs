@@ -230,7 +230,7 @@ impl Jam {
             .collect())
     }
 
-    /// Builds all the stages of `own` but the last, whose ops it returns.
+    /// Builds all the stages of `looping` but the last, whose ops it returns.
     fn copy_to_last_stage(
         &self,
         table: &mut Synthesis,
@@ -245,6 +245,7 @@ impl Jam {
                 continue;
             };
             copy_all(rw, &std::mem::take(&mut stage), copies);
+
             let inits: Vec<Value> = copies
                 .iter()
                 .flat_map(|copy| mapped(&inner.inits, copy))
@@ -252,20 +253,20 @@ impl Jam {
             let range = table.mapped_range(inner, &copies[0]);
             let width = inner.inits.len();
             let deal = |copies: &mut [Mapping], old: &[Value], new: &[Value]| {
-                copies
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(at, copy)| copy.insert_all(old, &new[at * width..]));
+                for (at, copy) in copies.iter_mut().enumerate() {
+                    copy.insert_all(old, &new[at * width..]);
+                }
             };
+
             let results = table.repeat(
                 rw,
                 &range,
                 inner.attributes,
                 &inits,
                 |table, rw, counter, carried| {
-                    copies
-                        .iter_mut()
-                        .for_each(|copy| copy.insert(inner.counter, counter));
+                    for copy in copies.iter_mut() {
+                        copy.insert(inner.counter, counter);
+                    }
                     deal(copies, &inner.carried, carried);
                     let last_stage = self.copy_to_last_stage(table, rw, inner, copies)?;
                     copy_all(rw, &last_stage, copies);
@@ -283,6 +284,8 @@ impl Jam {
 
 fn copy_all(rw: &mut Rewriter, ops: &[Op], copies: &mut [Mapping]) {
     for copy in copies {
-        ops.iter().for_each(|&op| _ = rw.clone_op(None, op, copy));
+        for &op in ops.iter() {
+            rw.clone_op(None, op, copy);
+        }
     }
 }

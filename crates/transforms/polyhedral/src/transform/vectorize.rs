@@ -509,6 +509,8 @@ impl Widener<'_> {
             .into_iter()
             .map(|subscript| table.index(rw, subscript))
             .collect();
+
+        // Lanes that are evenly spread along a row are gathered or scattered.
         if let ([lanes], Some((last, others))) = (self.lanes, slopes.split_last())
             && last[0] > 1
             && others.iter().all(|slopes| slopes[0] == 0)
@@ -522,21 +524,22 @@ impl Widener<'_> {
             let mask = rw.integer(self.vector_of(Type::I1)?, -1);
             return Ok((indices, Path::Spread { offsets, mask }));
         }
-        let along = |(dimension, lanes): (usize, &Lanes)| match (0..rank)
-            .filter(|&at| slopes[at][dimension] != 0)
-            .collect::<Vec<_>>()[..]
-        {
-            [] => Ok(0.into()),
-            [at] if lanes
-                .dimension
-                .is_some_and(|wanted| wanted != rank - 1 - at) =>
-            {
-                Err("an access moves along another dimension".into())
+
+        let along = |(dimension, lanes): (usize, &Lanes)| {
+            let moving: Vec<usize> = (0..rank).filter(|&at| slopes[at][dimension] != 0).collect();
+            match moving[..] {
+                [] => Ok(0.into()),
+                [at] if lanes
+                    .dimension
+                    .is_some_and(|wanted| wanted != rank - 1 - at) =>
+                {
+                    Err("an access moves along another dimension".into())
+                }
+                [at] if slopes[at][dimension] == 1 => Ok(AffineExpr::dim(at as u32)),
+                _ => Err(Refusal::from(
+                    "the lanes of an access are not next to each other",
+                )),
             }
-            [at] if slopes[at][dimension] == 1 => Ok(AffineExpr::dim(at as u32)),
-            _ => Err(Refusal::from(
-                "the lanes of an access are not next to each other",
-            )),
         };
         let results = self.lanes[..self.shape.len()]
             .iter()

@@ -219,9 +219,9 @@ fn concat(pieces: &[Value], rw: &mut Rewriter) -> Value {
     }
     let allocation = call("allocate", &[total], &[Str.into()], rw);
     let string = rw.result(allocation);
-    pieces
-        .iter()
-        .for_each(|&piece| _ = call("put", &[string, piece], &[], rw));
+    for &piece in pieces.iter() {
+        call("put", &[string, piece], &[], rw);
+    }
     string
 }
 

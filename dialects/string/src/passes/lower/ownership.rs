@@ -58,9 +58,9 @@ pub fn count_owners(rw: &mut Rewriter) {
         let (arrivals, givers) = survey(scope, rw);
         for giver in givers {
             rw.focus(giver);
-            managed(rw.operands(giver), rw)
-                .into_iter()
-                .for_each(|value| count(value, 1, rw));
+            for value in managed(rw.operands(giver), rw) {
+                count(value, 1, rw);
+            }
         }
         if !arrivals.is_empty() {
             keep_in_slots(scope, &arrivals, rw);

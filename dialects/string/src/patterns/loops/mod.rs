@@ -146,9 +146,9 @@ fn add_preheaders(found: &[(usize, Accumulator)], loops: &Loops, rw: &mut Rewrit
         rw.at(InsertPoint::End(block), |rw| {
             rw.build(Br::new(header, rw.arguments(block)))
         });
-        entries
-            .into_iter()
-            .for_each(|edge| rw.set_successor(edge.op, edge.index, block));
+        for edge in entries {
+            rw.set_successor(edge.op, edge.index, block);
+        }
     }
     !headers.is_empty()
 }
@@ -185,10 +185,9 @@ fn append_in_place(accumulator: &Accumulator, site: Site, rw: &mut Rewriter) -> 
         rw.replace_uses(version, accumulator.versions[0]);
         rw.erase(rw.defining_op(version).expect("it is a result"));
     }
-    accumulator
-        .temporaries
-        .iter()
-        .for_each(|temporary| _ = temporary.builder.erase(rw));
+    for temporary in accumulator.temporaries.iter() {
+        temporary.builder.erase(rw);
+    }
     received
 }
 

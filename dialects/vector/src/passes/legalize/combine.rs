@@ -175,10 +175,9 @@ impl Steps {
     fn slice(&self, operand: Value, dimensions: &[usize], step: i64, rw: &mut Rewriter) -> Value {
         let ty = rw.type_of(operand);
         let mut along = vec![0; self.sizes.len()];
-        dimensions
-            .iter()
-            .zip(strides(shape(ty)))
-            .for_each(|(&dimension, stride)| along[dimension] = stride);
+        for (&dimension, stride) in dimensions.iter().zip(strides(shape(ty))) {
+            along[dimension] = stride;
+        }
         let offset = dot(
             &coordinates(step, &pick(&self.sizes, &self.stepped)),
             &pick(&along, &self.stepped),

@@ -107,9 +107,9 @@ fn transfer_read(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
         .map(|_| rw.folded(Broadcast::new(op.padding, access.ty)));
     let mut along = vec![0; shape(ty).len()];
     let order = mask_order(op.permutation_map).into_iter();
-    order
-        .zip(strides(shape(access.ty)))
-        .for_each(|(dimension, stride)| along[dimension] = stride);
+    for (dimension, stride) in order.zip(strides(shape(access.ty))) {
+        along[dimension] = stride;
+    }
     let layout = Layout::new(0, shape(ty).iter().copied().zip(along));
     let mut lanes = select(access.read(padding, rw), &layout, ty, rw);
     if let Some((passthru, outer)) = passthru.zip(outer) {

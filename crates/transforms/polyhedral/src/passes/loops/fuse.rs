@@ -71,6 +71,7 @@ impl AffineLoopFusion {
                 .find(|(op, refusal)| refusal.has_remedy() && ops.contains(op))
                 .map(|found| found.1.clone())
         };
+
         let mut refusals = self.fuse_in(rw, facts, block, progress);
         if refusals.iter().any(|(_, refusal)| refusal.has_remedy()) {
             for ops in stretches(rw, block) {
@@ -81,12 +82,8 @@ impl AffineLoopFusion {
                 let mut latest = None;
                 _ = retry_guarded(rw, facts, &ops, refusal, |rw, facts| {
                     let before = progress.buffers.len();
-                    let left = self.fuse_in(
-                        rw,
-                        facts,
-                        rw.block_of(ops[0]).ok_or("it is in no block")?,
-                        progress,
-                    );
+                    let block = rw.block_of(ops[0]).ok_or("it is in no block")?;
+                    let left = self.fuse_in(rw, facts, block, progress);
                     let refusal = curable(&left, &ops).unwrap_or("no loops are fused".into());
                     latest = Some(left);
                     if progress.buffers.len() > before {
@@ -103,6 +100,7 @@ impl AffineLoopFusion {
                 }
             }
         }
+
         for (op, refusal) in refusals {
             if rw.contains(op) {
                 report::<()>(rw, op, "fused with an earlier loop", Err(refusal));

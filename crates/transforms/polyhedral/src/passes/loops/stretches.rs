@@ -42,9 +42,9 @@ pub(super) fn stretches(rw: &mut Rewriter, block: Block) -> Vec<Vec<Op>> {
 
         let can_join = is_loop || !defines_symbol && !rw.kind(op).needs_parent();
         if is_loop {
-            early
-                .drain(..)
-                .for_each(|op| rw.move_op(op, InsertPoint::Before(current[0])));
+            for op in early.drain(..) {
+                rw.move_op(op, InsertPoint::Before(current[0]));
+            }
         }
         if can_join {
             current.push(op);
