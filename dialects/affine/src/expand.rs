@@ -6,6 +6,7 @@
 use std::cell::OnceCell;
 
 use laminir::prelude::*;
+use laminir::{AffineExprKind, AffineOp, Bounds};
 use laminir_arith::{
     AddI, AndI, CmpI, DivSI, DivUI, IntPredicate, MulI, RemSI, RemUI, Select, ShRSI, SubI,
 };

@@ -1,5 +1,6 @@
 //! What loop bounds and definitions say about the range of an index.
 
+use laminir::Bounds;
 use laminir::prelude::*;
 use num_integer::Integer;
 

@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 use laminir::prelude::*;
+use laminir::{AffineExprKind, AffineOp, Bounds, MAX_NESTING};
 use num_integer::Integer;
 
 use crate::applied::{Applied, Inputs, inputs, substitute};

@@ -6,6 +6,7 @@ mod ops;
 mod patterns;
 mod semantics;
 
+use laminir::JumpBuilder;
 use laminir::prelude::*;
 pub use ops::{Assert, Br, CondBr, Switch};
 pub use patterns::CANONICALIZE;

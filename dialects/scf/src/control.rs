@@ -1,5 +1,6 @@
 //! How control and values move through each op, for the analyses.
 
+use laminir::Counter;
 use laminir::prelude::*;
 
 use crate::*;

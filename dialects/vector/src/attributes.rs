@@ -1,7 +1,5 @@
 //! Enumerations, and the lists that ops keep as arrays of attributes.
 
-use std::marker::PhantomData;
-
 use laminir::prelude::*;
 use laminir_arith::AtomicKind;
 
@@ -75,27 +73,4 @@ pub enum IteratorType {
     Parallel,
     /// The steps are combined.
     Reduction,
-}
-
-/// An array in which each attribute is of class `P`.
-pub struct ArrayOf<P>(PhantomData<P>);
-
-impl<P: Property> Property for ArrayOf<P> {
-    type Value<'a> = Vec<P::Value<'a>>;
-
-    fn describe() -> String {
-        format!("an array in which each item is {}", P::describe())
-    }
-
-    fn decode(attribute: Attribute) -> Option<Self::Value<'static>> {
-        attribute
-            .as_array()?
-            .iter()
-            .map(|&item| P::decode(item))
-            .collect()
-    }
-
-    fn encode(items: Self::Value<'_>) -> Attribute {
-        Attribute::array(items.into_iter().map(P::encode))
-    }
 }

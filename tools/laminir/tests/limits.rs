@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
-use laminir::prelude::MAX_NESTING;
+use laminir::MAX_NESTING;
 
 const WIDEST: &str = "i16777215";
 

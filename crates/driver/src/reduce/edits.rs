@@ -397,7 +397,7 @@ fn drop_argument(body: &mut Body, op: Op, index: usize) -> Option<()> {
         .is_none_or(|entry| body.is_unused(body.arguments(entry)[index]))
         .then(|| inputs.remove(index))?;
     retype(body, op, inputs, results)?;
-    for entry in entry {
+    if let Some(entry) = entry {
         body.retain_arguments(entry, |other| other != index);
     }
     Some(())

@@ -146,7 +146,7 @@ impl Loops {
     fn number(&mut self) {
         let mut sizes = vec![1; self.all.len()];
         for (index, inner) in self.all.iter().enumerate().rev() {
-            for parent in inner.parent {
+            if let Some(parent) = inner.parent {
                 sizes[parent] += sizes[index];
             }
         }

@@ -11,10 +11,7 @@ pub use laminir_interpreter::{
 pub use laminir_passes::*;
 pub use laminir_rewrite::*;
 
-/// Everything, for `use laminir::prelude::*;`.
-pub mod prelude {
-    pub use crate::*;
-}
+pub mod prelude;
 
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! Random affine expressions, on values of every sign and at the extremes.
 
 use fastrand::Rng;
+use laminir::AffineOp;
 use laminir::prelude::*;
 
 use crate::{context, optimized};

@@ -1,5 +1,6 @@
 //! The loop and vector passes on a dialect that they have never heard of, through its interfaces alone.
 
+use laminir::Counter;
 use laminir::prelude::*;
 use laminir::vector::{LaneAccess, Lanes, Placement, Predicate, Rows};
 

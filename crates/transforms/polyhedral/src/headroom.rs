@@ -4,6 +4,7 @@
 
 use foldhash::HashMap;
 use laminir::prelude::*;
+use laminir::{AffineExprKind, AffineOp};
 
 use crate::Recurrences;
 use crate::recurrence::{Interval, Limits};

@@ -1,6 +1,7 @@
 //! Finds the parts of a body that have static control, and gives each the best schedule that is
 //! found.
 
+use laminir::Severity;
 use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_presburger::Budget;

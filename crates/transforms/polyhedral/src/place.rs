@@ -2,6 +2,7 @@
 //! of.
 
 use laminir::prelude::*;
+use laminir::{AffineOp, ViewOf};
 
 use crate::recurrence::Interval;
 use crate::{Polynomial, Recurrences};

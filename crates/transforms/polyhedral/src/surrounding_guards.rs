@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use laminir::prelude::*;
+use laminir::{AffineOp, Constraint};
 use laminir_affine as affine;
 use laminir_arith as arith;
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use laminir::prelude::*;
+use laminir::{AffineExprKind, Constraint};
 use laminir_affine::{self as affine, Applied, Inputs};
 use laminir_arith as arith;
 

@@ -1,5 +1,6 @@
 //! Between one index and its digits in a mixed radix, which MLIR calls a basis.
 
+use laminir::AffineOp;
 use laminir::prelude::*;
 
 /// Splits an index into digits, the most significant first.

@@ -13,6 +13,7 @@ pub use dma::{DmaStart, DmaWait};
 pub(crate) use index::Radix;
 pub use index::{DelinearizeIndex, Disjoint, LinearizeIndex};
 use laminir::prelude::*;
+use laminir::{AffineExprKind, AffineOp};
 pub use loops::{For, If, Yield};
 pub use memory::{Access, Load, Prefetch, Store, VectorLoad, VectorStore};
 pub use parallel::{Groups, Parallel, can_reduce};

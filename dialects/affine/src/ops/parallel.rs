@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use laminir::prelude::*;
 use laminir_arith::AtomicKind;
-use laminir_vector::ArrayOf;
 
 use super::loops::verify_bound;
 use super::{Yield, is_total};
@@ -22,7 +21,7 @@ use crate::applied::Inputs;
 #[op(verify = verify, speculatable = is_sure_to_end, implements(Semantics, LoopLike))]
 pub struct Parallel {
     /// For each result, how the values that the iterations yield are combined.
-    pub reductions: Prop<ArrayOf<AtomicKind>>,
+    pub reductions: Prop<Vec<AtomicKind>>,
     /// The lower bounds of all the loops. Each starts at the greatest of its own.
     #[op(name = "lowerBoundsMap")]
     pub lower_map: Prop<AffineMap>,
@@ -36,7 +35,7 @@ pub struct Parallel {
     #[op(name = "upperBoundsGroups")]
     pub upper_groups: Prop<Groups>,
     /// The step of each loop.
-    pub steps: Prop<ArrayOf<i64>>,
+    pub steps: Prop<Vec<i64>>,
     /// The inputs of the lower map, then those of the upper one.
     pub operands: Vec<Operand<Index>>,
     /// The combined values.
@@ -248,7 +247,7 @@ struct NestSteps;
 impl NestSteps {
     fn parse(p: &mut OpParser, counters: &[Argument]) -> Result<Attribute> {
         if !p.eat("step") {
-            return Ok(ArrayOf::<i64>::encode(vec![1; counters.len()]));
+            return Ok(Vec::<i64>::encode(vec![1; counters.len()]));
         }
         let steps = p.list("(", ")", |p| {
             let location = p.location();
@@ -256,7 +255,7 @@ impl NestSteps {
             map.as_constant()
                 .ok_or_else(|| Diagnostic::error(location, "a step must be a constant"))
         })?;
-        Ok(ArrayOf::<i64>::encode(steps))
+        Ok(Vec::<i64>::encode(steps))
     }
 
     fn print(p: &mut OpPrinter, steps: Vec<i64>, _: &[Value]) {
@@ -279,7 +278,7 @@ impl ReductionKinds {
                 kind.map_err(|message: String| Diagnostic::error(location, message))
             })?;
         }
-        Ok(ArrayOf::<AtomicKind>::encode(kinds))
+        Ok(Vec::<AtomicKind>::encode(kinds))
     }
 
     fn print(p: &mut OpPrinter, kinds: Vec<AtomicKind>) {

@@ -14,6 +14,7 @@
 //! ```
 
 use laminir::prelude::*;
+use laminir::{AffineOp, Bounds};
 use laminir_arith::{AddI, AndI, AtomicKind, CmpI, IntPredicate, MaxSI, MinSI, MulI};
 use {laminir_memref as memref, laminir_scf as scf, laminir_vector as vector};
 

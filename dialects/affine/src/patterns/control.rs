@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use laminir::prelude::*;
+use laminir::{Bounds, Constraint, simplify_flow};
 
 use crate::applied::Applied;
 use crate::ranges::Ranges;

@@ -2,6 +2,7 @@
 
 use laminir::interpreter::Subscript;
 use laminir::prelude::*;
+use laminir::{AffineExprKind, AffineOp};
 
 /// An expression over slots. Its arithmetic wraps.
 pub(super) enum Formula {

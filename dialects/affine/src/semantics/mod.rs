@@ -4,6 +4,7 @@ mod formula;
 mod memory;
 
 use formula::{Formula, divide};
+use laminir::AffineOp;
 use laminir::interpreter::{Poison, Subscript};
 use laminir::prelude::*;
 

@@ -140,7 +140,7 @@ impl Syntax for DmaStart {
                 .chain(stride.iter().map(|&value| (value, None))),
             |p, (value, indices)| {
                 p.value(value);
-                for indices in indices {
+                if let Some(indices) = indices {
                     p.value_list("[", "]", indices);
                 }
             },

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
+use laminir::AffineInputs;
 use laminir::prelude::*;
 use laminir_arith::Select;
 

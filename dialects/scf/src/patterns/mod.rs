@@ -7,6 +7,7 @@ mod trips;
 mod while_loop;
 
 use laminir::prelude::*;
+use laminir::simplify_flow;
 
 use crate::{ExecuteRegion, For, If, IndexSwitch, While};
 

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
+use laminir::{Flow, Marks};
 
 use crate::*;
 

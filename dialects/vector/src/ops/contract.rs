@@ -4,7 +4,7 @@ use laminir::prelude::*;
 
 use super::{Maskable, Rows, expect_type, verify_kind, verify_same_lanes};
 use crate::shape::{Dim, dims, is_scalable, is_vector, shape, vector_of, vector_or_scalar};
-use crate::{ArrayOf, CombiningKind, IteratorType};
+use crate::{CombiningKind, IteratorType};
 
 /// `lhs * rhs + acc` in each lane, rounded once.
 #[derive(Op)]
@@ -140,9 +140,9 @@ pub struct Contract {
     /// What the products are combined with.
     pub acc: Operand,
     /// For each operand, the iterator that runs along each of its dimensions.
-    pub indexing_maps: Prop<ArrayOf<AffineMap>>,
+    pub indexing_maps: Prop<Vec<AffineMap>>,
     /// What each iterator does.
-    pub iterator_types: Prop<ArrayOf<IteratorType>>,
+    pub iterator_types: Prop<Vec<IteratorType>>,
     /// How the products are combined.
     #[op(default = CombiningKind::Add)]
     pub kind: Prop<CombiningKind>,
@@ -297,7 +297,7 @@ impl Syntax for Contract {
         let leading = [
             (
                 "indexing_maps",
-                ArrayOf::<AffineMap>::encode(op.indexing_maps.clone()),
+                Vec::<AffineMap>::encode(op.indexing_maps.clone()),
             ),
             ("iterator_types", Attribute::array(iterators)),
             ("kind", CombiningKind::encode(op.kind)),

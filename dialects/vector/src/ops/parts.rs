@@ -3,7 +3,6 @@
 use laminir::prelude::*;
 
 use super::{POISON_INDEX, Row, Rows, ScalableRow, expect_type, verify_same_lanes};
-use crate::ArrayOf;
 use crate::movement::fold_moved;
 use crate::shape::{Dim, dims, lane_count, shape, vector_of, vector_or_scalar};
 
@@ -144,11 +143,11 @@ pub struct ExtractSlice {
     /// The vector.
     pub source: Operand<Rows>,
     /// Where the box starts in the leading dimensions. It spans the others.
-    pub offsets: Prop<ArrayOf<i64>>,
+    pub offsets: Prop<Vec<i64>>,
     /// Its size in those dimensions.
-    pub sizes: Prop<ArrayOf<i64>>,
+    pub sizes: Prop<Vec<i64>>,
     /// 1 for each of them.
-    pub strides: Prop<ArrayOf<i64>>,
+    pub strides: Prop<Vec<i64>>,
     /// The box.
     pub result: Output<Rows>,
 }
@@ -179,9 +178,9 @@ pub struct InsertSlice {
     /// The vector.
     pub dest: Operand<Rows>,
     /// Where the box starts in each dimension.
-    pub offsets: Prop<ArrayOf<i64>>,
+    pub offsets: Prop<Vec<i64>>,
     /// 1 for each dimension of the value.
-    pub strides: Prop<ArrayOf<i64>>,
+    pub strides: Prop<Vec<i64>>,
     /// The changed vector.
     #[op(ty = dest)]
     pub result: Output<Rows>,

@@ -5,7 +5,6 @@ use laminir::prelude::*;
 use laminir_memref::IndexedAccess;
 
 use super::*;
-use crate::ArrayOf;
 use crate::shape::{Dim, dims, is_vector, shape, vector_of};
 
 /// Reads a box of elements.
@@ -30,7 +29,7 @@ pub struct TransferRead {
     /// The elements that are read, with the dimensions in the order that they have in the base.
     pub mask: Option<Operand<Predicate>>,
     /// For each result of the map, a promise that the box stays within that dimension.
-    pub in_bounds: Prop<ArrayOf<bool>>,
+    pub in_bounds: Prop<Vec<bool>>,
     /// The elements.
     pub result: Output<AnyVector>,
 }
@@ -108,7 +107,7 @@ pub struct TransferWrite {
     /// The elements that are written, with the dimensions in the order that they have in the base.
     pub mask: Option<Operand<Predicate>>,
     /// For each result of the map, a promise that the box stays within that dimension.
-    pub in_bounds: Prop<ArrayOf<bool>>,
+    pub in_bounds: Prop<Vec<bool>>,
     /// The changed tensor.
     pub result: Option<Output<RankedTensor>>,
 }
@@ -421,7 +420,7 @@ fn add_implied(
     };
 
     // Of two entries with one name, the later counts.
-    let no_promises = ArrayOf::<bool>::encode(vec![false; map.results().len()]);
+    let no_promises = Vec::<bool>::encode(vec![false; map.results().len()]);
     let implied = [
         ("permutation_map".into(), AffineMap::encode(&map)),
         ("in_bounds".into(), no_promises),
@@ -435,7 +434,7 @@ fn print_tail(p: &mut OpPrinter, mut attributes: Vec<(&str, Attribute)>, types: 
         "permutation_map" => !value
             .as_affine_map()
             .is_some_and(AffineMap::is_minor_identity),
-        "in_bounds" => ArrayOf::<bool>::decode(value).is_some_and(|all| all.contains(&true)),
+        "in_bounds" => Vec::<bool>::decode(value).is_some_and(|all| all.contains(&true)),
         _ => true,
     });
     if !attributes.is_empty() {

@@ -12,6 +12,7 @@
 
 use std::sync::Arc;
 
+use laminir::Severity;
 use laminir::prelude::*;
 
 use crate::patterns::shuffles;

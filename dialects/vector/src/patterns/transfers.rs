@@ -60,7 +60,7 @@ impl Transfer<'_> {
         require(!is_vector(element) && element == vector.element())?;
         let mut extents = vec![Dim::UNIT; self.indices.len()];
         for (axis, dim) in self.axes().into_iter().zip(dims(vector)) {
-            for axis in axis {
+            if let Some(axis) = axis {
                 extents[axis] = dim;
             }
         }

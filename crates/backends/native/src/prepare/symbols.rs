@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use laminir::did_you_mean;
 use laminir::prelude::*;
 use laminir_func::{Call, Return};
 

@@ -11,5 +11,6 @@ mod greedy;
 mod hygiene;
 mod ir;
 mod parameters;
+mod prelude;
 mod text;
 mod toy;

@@ -1,5 +1,6 @@
 //! Reading and printing large or odd files, at any number of threads.
 
+use laminir::MAX_NESTING;
 use laminir::prelude::*;
 
 use crate::toy::*;

@@ -2,6 +2,7 @@
 //! something first uses it: from its recurrence if it has one, and else by copying its op.
 
 use foldhash::HashMap;
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
 

@@ -10,6 +10,7 @@ mod premises;
 mod scan;
 
 use foldhash::HashSet;
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
 use laminir_memref as memref;

@@ -1,6 +1,7 @@
 //! What generated loops rest on: the tests of their guard, and the proof that no new bound
 //! overflows under those.
 
+use laminir::Counter;
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Inputs};
 

@@ -1,5 +1,6 @@
 //! Loops and conditions that visit the points of some pieces.
 
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_presburger::{Linear, Polyhedron, Relaxation};

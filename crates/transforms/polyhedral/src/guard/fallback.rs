@@ -1,6 +1,7 @@
 //! Keeps the original of some ops, for when what their new form rests on does not hold.
 
 use foldhash::HashMap;
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine as affine;
 

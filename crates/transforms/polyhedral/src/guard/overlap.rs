@@ -2,6 +2,7 @@
 //! elements.
 
 use foldhash::HashMap;
+use laminir::OverlapChecks;
 use laminir::prelude::*;
 use laminir_arith::{self as arith, IntPredicate};
 use laminir_memref as memref;

@@ -1,6 +1,7 @@
 //! Reads the statements, the accesses and the dependences from a prepared area.
 
 use foldhash::{HashMap, HashSet};
+use laminir::OverlapChecks;
 use laminir::prelude::*;
 use laminir_memref as memref;
 use laminir_presburger::{Answer, Linear, Polyhedron, Set, Unknown};

@@ -1,6 +1,7 @@
 //! Gives each iteration its own copy of a scalar, so that the scalar does not tie down the order.
 
 use foldhash::{HashMap, HashSet};
+use laminir::PlainAccess;
 use laminir::prelude::*;
 
 use laminir_memref as memref;

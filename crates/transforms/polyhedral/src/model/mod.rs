@@ -15,6 +15,7 @@ pub(crate) use area::{Area, is_control, is_free, obstacle, run_from, tighten};
 pub(crate) use describe::working_ops;
 pub(crate) use expansion::stored_value;
 use foldhash::{HashMap, HashSet};
+use laminir::OverlapChecks;
 use laminir::prelude::*;
 use laminir_presburger::{Linear, Polyhedron};
 pub(crate) use separation::Separation;

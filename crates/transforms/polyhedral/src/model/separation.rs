@@ -1,5 +1,6 @@
 //! Which arrays are taken not to overlap, because a run-time check can tell.
 
+use laminir::ViewOf;
 use laminir::prelude::*;
 
 use crate::nest::Extent;

@@ -1,6 +1,7 @@
 //! Groups the accesses of a nest by what they are views of, and gives each group one shape.
 
 use foldhash::HashMap;
+use laminir::MemRefIdentity;
 use laminir::prelude::*;
 
 use super::shape::{Flat, add_need, delinearize};

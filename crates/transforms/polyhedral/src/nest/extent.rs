@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
+use laminir::{AffineOp, Constraint, Counter};
 use laminir_affine as affine;
 use laminir_arith::{self as arith, IntPredicate};
 use laminir_cf as cf;

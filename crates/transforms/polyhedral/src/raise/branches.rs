@@ -1,6 +1,7 @@
 //! Turns loops that count, and are made of branches or of `scf.while`, into `scf.for`.
 
 use foldhash::{HashMap, HashSet};
+use laminir::AffineInputs;
 use laminir::prelude::*;
 use laminir_cf as cf;
 use laminir_scf as scf;

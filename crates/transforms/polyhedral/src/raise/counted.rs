@@ -1,6 +1,7 @@
 //! Recognizes a loop that counts, whatever it is made of.
 
 use laminir::prelude::*;
+use laminir::sources_of;
 use laminir_arith::{self as arith, IntPredicate, Overflow};
 
 use crate::Recurrences;

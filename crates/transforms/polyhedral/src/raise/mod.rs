@@ -7,6 +7,7 @@ mod plan;
 mod wrap;
 
 use laminir::prelude::*;
+use laminir::{Constraint, PlainAccess};
 use laminir_affine::{self as affine, Applied};
 use laminir_arith as arith;
 

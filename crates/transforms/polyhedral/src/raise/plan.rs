@@ -1,6 +1,7 @@
 //! Decides which ops of a loop nest become affine, and with which polynomials.
 
 use foldhash::HashSet;
+use laminir::Counter;
 use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_scf as scf;

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use laminir::AffineOp;
 use laminir::prelude::*;
 
 use crate::guard::{Magnitude, WidthLimit};

@@ -1,5 +1,6 @@
 //! What the loops and conditions around an op say of its operands.
 
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_presburger::Budget;
 

@@ -4,6 +4,7 @@
 //! tested, the nest is put in a [guard](crate::guard) and it is tried again. If that does not help
 //! either, the guard is taken away.
 
+use laminir::OverlapChecks;
 use laminir::prelude::*;
 use laminir_affine as affine;
 

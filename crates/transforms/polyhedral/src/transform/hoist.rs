@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashSet};
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine as affine;
 

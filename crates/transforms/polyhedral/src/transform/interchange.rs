@@ -1,5 +1,6 @@
 //! Another order for the loops of a band, and skewing, which makes more orders legal.
 
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine as affine;
 

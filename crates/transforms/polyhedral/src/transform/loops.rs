@@ -1,5 +1,6 @@
 //! Loops as the transformations read and build them.
 
+use laminir::AffineOp;
 use laminir::prelude::*;
 use laminir_affine::{self as affine, Applied};
 

@@ -1,12 +1,13 @@
 //! Counters that go from zero in steps of one.
 
+use laminir::Counter;
 use laminir::prelude::*;
 use laminir_affine as affine;
 
+use super::Attempt;
 use super::edit::tidy;
 use super::loops::{Loop, Range, outermost_of_band, trip_count};
 use super::room::Source;
-use super::{Attempt, refuse_unless};
 use crate::CallFacts;
 use crate::headroom::Headroom;
 use crate::synthesis::Synthesis;
@@ -23,7 +24,7 @@ pub fn normalize(rw: &mut Rewriter, op: Op) -> Attempt {
             .map(|bound| table.import(&bound.map, &bound.operands, &Mapping::default()));
         match counter.step {
             Mixed::Static(step) if step > 0 => Ok(Range { lower, upper, step }),
-            _ => Err(Refusal::from("its step is not a positive constant")),
+            _ => Err("its step is not a positive constant".into()),
         }
     };
     let ranges = counters

@@ -34,11 +34,11 @@ impl Reduction {
             [first, term] | [term, first] if first == carried => term,
             _ => return Err(OTHER.into()),
         };
-        let is_own = |kind: &&AtomicKind| {
+        let is_its_kind = |kind: &&AtomicKind| {
             kind.op(carried, term)
                 .is_some_and(|new| new.kind() == body.kind(op))
         };
-        let kind = *AtomicKind::CASES.iter().find(is_own).ok_or(OTHER)?;
+        let kind = *AtomicKind::CASES.iter().find(is_its_kind).ok_or(OTHER)?;
         let flags = body
             .attribute(op, "fastmath")
             .and_then(Flags::<FastMath>::decode)

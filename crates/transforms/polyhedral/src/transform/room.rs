@@ -11,6 +11,7 @@
 //!
 //! What is left takes a [guard](super::guarded).
 
+use laminir::AffineOp;
 use laminir::prelude::*;
 use laminir_affine as affine;
 

@@ -1,5 +1,6 @@
 //! Simpler maps, and fewer bounds and conditions.
 
+use laminir::Constraint;
 use laminir::prelude::*;
 use laminir_affine as affine;
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use laminir::prelude::*;
+use laminir::{AffineOp, Constraint};
 use laminir_affine as affine;
 
 use super::context::non_negative;

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 
 use foldhash::HashSet;
 use laminir::prelude::*;
+use laminir::{Flow, Marks, Point, Way};
 
 use crate::patterns::local_builder::LocalBuilder;
 use crate::patterns::safepoints::reads;

@@ -5,6 +5,7 @@ mod accumulator;
 use accumulator::{Accumulator, Site};
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
+use laminir::{Flow, Point};
 use laminir_cf::Br;
 
 use super::safepoints::{reads, unlist};
