@@ -3,11 +3,12 @@
 // RUN: laminir opt %s --canonicalize --cse --stop-after=4 -o %t 2>&1 | FileCheck %s --check-prefix=PASS
 // RUN: laminir opt %s --canonicalize --cse --stop-after=9 -o %t 2>&1 | FileCheck %s --check-prefix=FEWER
 // RUN: laminir opt %s --canonicalize --disable-patterns=arith.addi:fold | FileCheck %s --check-prefix=OFF
+// RUN: laminir opt %s --canonicalize --disable-patterns=addi_zero | FileCheck %s --check-prefix=OFF
 // RUN: laminir opt %s --canonicalize --disable-patterns=folt -o %t 2>&1 | FileCheck %s --check-prefix=TYPO
 // RUN: laminir opt %s --view-op-graph -o %t 2>&1 | FileCheck %s --check-prefix=GRAPH
 
 // COUNT:      applied tried pattern
-// COUNT-NEXT: 2 2 arith.addi:fold
+// COUNT-NEXT: 2 2 arith.addi:addi_zero
 // COUNT-NEXT: 1 1 arith.constant:erase-dead
 
 // TWO-DAG:    note: rewrite 2 is by the

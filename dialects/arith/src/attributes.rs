@@ -100,23 +100,6 @@ impl IntPredicate {
         use IntPredicate::*;
         [Eq, Ne, Sgt, Sge, Slt, Sle, Ugt, Uge, Ult, Ule][self as usize]
     }
-
-    /// Whether it holds of the two.
-    #[inline]
-    pub fn holds(self, lhs: &Int, rhs: &Int) -> bool {
-        match self {
-            Self::Eq => lhs == rhs,
-            Self::Ne => lhs != rhs,
-            Self::Slt => lhs.cmp_signed(rhs).is_lt(),
-            Self::Sle => lhs.cmp_signed(rhs).is_le(),
-            Self::Sgt => lhs.cmp_signed(rhs).is_gt(),
-            Self::Sge => lhs.cmp_signed(rhs).is_ge(),
-            Self::Ult => lhs.cmp_unsigned(rhs).is_lt(),
-            Self::Ule => lhs.cmp_unsigned(rhs).is_le(),
-            Self::Ugt => lhs.cmp_unsigned(rhs).is_gt(),
-            Self::Uge => lhs.cmp_unsigned(rhs).is_ge(),
-        }
-    }
 }
 
 /// The test of [`CmpF`](crate::CmpF). With a NaN, those that start with `O` fail and those with `U`

@@ -3,12 +3,14 @@
 extern crate laminir_framework as laminir;
 
 mod attributes;
+mod identities;
 mod ops;
 mod patterns;
 mod ranges;
 mod semantics;
 
 pub use attributes::*;
+pub use identities::IDENTITIES;
 use laminir::prelude::*;
 pub use ops::*;
 pub use patterns::CANONICALIZE;
@@ -20,23 +22,11 @@ pub use patterns::CANONICALIZE;
     requires(laminir_ub::UbDialect),
     attributes(FastMath, Overflow)
 )]
-#[dialect(constant = ops::materialize, patterns(CANONICALIZE), setup = ranges::attach)]
+#[dialect(constant = ops::materialize, setup = ranges::attach)]
+#[dialect(folds(IDENTITIES), patterns(CANONICALIZE))]
 #[dialect(ops(Constant, Select, CmpI, CmpF))]
-#[dialect(ops(AddI, SubI, MulI, AddUIExtended, MulSIExtended, MulUIExtended))]
-#[dialect(ops(DivSI, DivUI, CeilDivSI, CeilDivUI, FloorDivSI, RemSI, RemUI))]
-#[dialect(ops(AndI, OrI, XOrI, ShLI, ShRSI, ShRUI, MaxSI, MaxUI, MinSI, MinUI))]
-#[dialect(ops(
-    NegF, AddF, SubF, MulF, DivF, RemF, MaximumF, MinimumF, MaxNumF, MinNumF
-))]
-#[dialect(ops(ExtSI, ExtUI, TruncI, IndexCast, IndexCastUI, Bitcast))]
-#[dialect(ops(
-    ExtF,
-    TruncF,
-    ScalingExtF,
-    ScalingTruncF,
-    SIToFP,
-    UIToFP,
-    FPToSI,
-    FPToUI
-))]
+#[dialect(ops(WrappingOp, ExactOp, DivisionOp, BitwiseOp))]
+#[dialect(ops(AddUIExtended, WideProductOp, NegF, FloatBinaryOp))]
+#[dialect(ops(ExtendOp, TruncI, IndexCastOp, Bitcast, IntToFloatOp, FloatToIntOp))]
+#[dialect(ops(ExtF, TruncF, ScalingExtF, ScalingTruncF))]
 pub struct ArithDialect;

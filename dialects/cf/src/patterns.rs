@@ -11,18 +11,33 @@ use crate::{Assert, Br, CondBr, Switch};
 patterns! {
     /// The canonicalizations of `cf`.
     pub CANONICALIZE;
+    /// An assertion of `true` goes.
     assert_true;
+    /// A block that only one branch reaches joins the block of that.
     merge_blocks;
+    /// A constant decides which edge is taken.
     decide::<CondBr>;
+    /// A constant decides which edge is taken.
     decide::<Switch>;
+    /// An edge to a block that only branches on goes to where that does.
     skip_empty_blocks::<Br>;
+    /// An edge to a block that only branches on goes to where that does.
     skip_empty_blocks::<CondBr>;
+    /// An edge to a block that only branches on goes to where that does.
     skip_empty_blocks::<Switch>;
+    /// Two edges to one block are one edge. If they are its only ones, selects make up for
+    /// different arguments.
     same_destination;
+    /// An edge to `ub.unreachable` is never taken.
     avoid_unreachable;
+    /// A block that is reached only by one edge of a branch knows that branch's condition.
     repeated_condition;
+    /// A block that only one edge reaches sees the condition as a constant.
     propagate_condition;
+    /// Drops the cases that repeat an earlier value, or that do what the default does.
     drop_needless_cases;
+    /// A block that is reached only by one edge of a switch knows what the flag is, or what it is
+    /// not.
     repeated_switch;
 }
 
@@ -133,8 +148,6 @@ fn skip_empty_blocks<T: Branch>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     )
 }
 
-/// Two edges to one block are one edge. If they are its only ones, selects make up for different
-/// arguments.
 fn same_destination(op: &View<CondBr>, rw: &mut Rewriter) -> Option<()> {
     let is_alone = || rw.block_uses(op.true_dest).all(|edge| edge.op == op.id);
     if op.true_dest != op.false_dest || op.true_arguments != op.false_arguments && !is_alone() {
@@ -165,7 +178,6 @@ fn avoid_unreachable(op: &View<CondBr>, rw: &mut Rewriter) -> Option<()> {
     )
 }
 
-/// A block that is reached only by one edge of a branch knows that branch's condition.
 fn repeated_condition(op: &View<CondBr>, rw: &mut Rewriter) -> Option<()> {
     let edge = only_edge(rw.block_of(op.id)?, rw)?;
     (rw.cast::<CondBr>(edge.op)?.condition == op.condition)
@@ -218,7 +230,6 @@ fn keep_cases(
     rw.update(op, fewer.with_attributes(rw.attributes(op.id)))
 }
 
-/// Drops the cases that repeat an earlier value, or that do what the default does.
 fn drop_needless_cases(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     let mut seen = HashSet::new();
     keep_cases(op, rw, |(value, dest, arguments)| {
@@ -226,7 +237,6 @@ fn drop_needless_cases(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     })
 }
 
-/// A block that is reached only by one edge of a switch knows what the flag is, or what it is not.
 fn repeated_switch(op: &View<Switch>, rw: &mut Rewriter) -> Option<()> {
     let edge = only_edge(rw.block_of(op.id)?, rw)?;
     // A view would copy the lists of the earlier switch, for each of its many cases.

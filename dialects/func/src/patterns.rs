@@ -7,6 +7,7 @@ use crate::{Call, CallIndirect, Constant};
 patterns! {
     /// The canonicalizations of `func`.
     pub CANONICALIZE;
+    /// A call through a constant is a direct call.
     call_known_function: call @ CallIndirect(Constant(function), arguments)
         => Call(function, &arguments, &rw.types_of(&call.results))
             .with(Call::ARG_ATTRS, call.arg_attrs)

@@ -1,7 +1,8 @@
 //! The `pdl` dialect: rewrite patterns, written as IR.
 //!
 //! The values of a pattern are handles to parts of some other IR, which the pattern matches or
-//! builds.
+//! builds. [`import`] turns patterns into rules that any driver can apply, and [`export`] writes
+//! rules as patterns.
 //!
 //! ```mlir
 //! pdl.pattern @drop_copy : benefit(1) {
@@ -16,16 +17,23 @@
 
 extern crate laminir_framework as laminir;
 
+mod export;
+mod import;
+mod natives;
 mod ops;
+mod passes;
 mod types;
 
+pub use export::export;
+pub use import::import;
 use laminir::Dialect;
 pub use ops::*;
+pub use passes::ApplyRules;
 pub use types::*;
 
 /// Rewrite patterns as IR.
 #[derive(Dialect)]
-#[dialect(name = "pdl")]
+#[dialect(name = "pdl", passes(ApplyRules))]
 #[dialect(types(AttributeHandle, OperationHandle, TypeHandle, ValueHandle, RangeHandle))]
 #[dialect(ops(Pattern, Rewrite, Replace, Erase, Range))]
 #[dialect(ops(OperandOp, OperandsOp, TypeOp, TypesOp, AttributeOp))]

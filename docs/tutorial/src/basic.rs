@@ -17,33 +17,25 @@ pub struct Constant {
 
 fn has_room(op: &View<Constant>, v: &Verifier) -> Result {
     let terms = v.type_of(op.poly).get::<Poly>().unwrap().terms;
-    let fits = op.coefficients.len() <= terms.into();
-    ensure!(v, fits, "has more than {terms} terms");
+    ensure!(v, op.coefficients.len() <= terms.into(), "has more than {terms} terms");
     Ok(())
 }
 
 #[derive(Op)]
-#[op(name = "poly.add", traits(Pure, Commutative, SameType))]
-#[op(format = "$lhs `,` $rhs attr-dict `:` type($sum)")]
-#[op(fold = |op, f| f.producer::<Constant>(op.rhs)?.coefficients.is_empty().then_some(op.lhs))]
-pub struct Add {
+#[op(format = "$lhs `,` $rhs attr-dict `:` type($result)", traits(Pure, Commutative, SameType))]
+#[op(members(Add(name = "poly.add", fold = add_zero), Mul(name = "poly.mul")))]
+pub struct Binary {
     pub lhs: Operand<Poly>,
     pub rhs: Operand<Poly>,
-    pub sum: Output<Poly>,
+    pub result: Output<Poly>,
+}
+
+fn add_zero(op: &View<Add>, f: &Folder) -> Option<Value> {
+    f.producer::<Constant>(op.rhs)?.coefficients.is_empty().then_some(op.lhs)
 }
 
 #[derive(Op)]
-#[op(name = "poly.mul", traits(Pure, Commutative, SameType))]
-#[op(format = "$lhs `,` $rhs attr-dict `:` type($product)")]
-pub struct Mul {
-    pub lhs: Operand<Poly>,
-    pub rhs: Operand<Poly>,
-    pub product: Output<Poly>,
-}
-
-#[derive(Op)]
-#[op(name = "poly.eval", traits(Pure))]
-#[op(format = "$poly `at` $x attr-dict `:` type($poly)")]
+#[op(name = "poly.eval", format = "$poly `at` $x attr-dict `:` type($poly)", traits(Pure))]
 pub struct Eval {
     pub poly: Operand<Poly>,
     pub x: Operand<I32>,
@@ -53,12 +45,11 @@ pub struct Eval {
 patterns! {
     pub SIMPLIFY;
     factor: Add(Mul(a, b), Mul(a, c)) => Mul(a, Add(b, c));
-    eval_once: AddI(Eval(p, x), Eval(q, x)) if rw.type_of(p) == rw.type_of(q) => Eval(Add(p, q), x);
+    eval_once: AddI(Eval(p, x), Eval(q, x)) where type_of(p) == type_of(q) => Eval(Add(p, q), x);
 }
 
 #[derive(Dialect)]
-#[dialect(name = "poly", types(Poly), patterns(SIMPLIFY))]
-#[dialect(ops(Constant, Add, Mul, Eval))]
+#[dialect(name = "poly", types(Poly), ops(Constant, Binary, Eval), patterns(SIMPLIFY))]
 pub struct Basic;
 
 pub fn main() -> std::process::ExitCode {

@@ -12,7 +12,7 @@ pub trait Cost {
 
 impl Cost for Mul {
     fn multiplications(&self, body: &Body) -> u32 {
-        (1..=u32::from(terms(self.product, body))).sum()
+        (1..=u32::from(terms(self.result, body))).sum()
     }
 }
 

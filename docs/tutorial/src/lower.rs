@@ -58,7 +58,7 @@ fn eval(op: &View<Eval>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn mul(op: &View<Mul>, rw: &mut Rewriter) -> Option<()> {
-    let (count, zeros) = (terms(op.product, rw).into(), rw.zero(rw.type_of(op.lhs))?);
+    let (count, zeros) = (terms(op.result, rw).into(), rw.zero(rw.type_of(op.lhs))?);
     let [product] = For::build(rw, 0..count, [zeros], |rw, i, partial| {
         For::build(rw, Mixed::Dynamic(i)..Mixed::Static(count), partial, |rw, power, [partial]| {
             let j = rw.value(SubI::new(power, i));

@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 
 #[test]
 fn the_first_step_is_short() {
-    assert!(include_str!("../src/basic.rs").lines().count() < 70);
+    assert!(include_str!("../src/basic.rs").lines().count() <= 60);
 }
 
 #[test]

@@ -29,6 +29,11 @@ pub const PASSES: &[&str] = &[
     "affine-simplify-structures",
     "affine-super-vectorize{virtual-vector-size=3 vectorize-reductions}",
     "affine-super-vectorize{virtual-vector-size=2,3}",
+    concat!(
+        "apply-rules{file=\"",
+        env!("CARGO_MANIFEST_DIR"),
+        "/rules.pdl\"}"
+    ),
     "canonicalize",
     "canonicalize{region-simplify=aggressive}",
     "canonicalize{region-simplify=disabled}",

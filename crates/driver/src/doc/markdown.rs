@@ -4,7 +4,7 @@
 use laminir_core::__private::{Arity, DialectTables, Presence, SyntaxInfo, TypeSource, ValueField};
 use laminir_core::{Context, EntityBase, OpKind, Sort};
 use laminir_passes::PassInfo;
-use laminir_rewrite::Patterns;
+use laminir_rewrite::{PatternInfo, Patterns};
 
 use super::markup::{cell, code, code_block};
 
@@ -115,15 +115,23 @@ pub fn op_with_patterns(context: &Context, kind: OpKind) -> String {
     op(kind) + &patterns(context, Some(kind))
 }
 
+/// The patterns that are tried on ops of the kind `root`, or with none, on all ops.
 fn patterns(context: &Context, root: Option<OpKind>) -> String {
-    let all = Patterns::canonical(context);
-    let rows = all.declarations().filter(|it| it.root == root).map(|it| {
-        [
-            code(it.name),
-            format!("{} {}", it.docs, code(&it.rule.replace("| |", "||"))),
-        ]
-    });
-    table(["Canonicalization", "Rule"], rows)
+    let rows = |patterns: Patterns| -> Vec<[String; 2]> {
+        let is_listed = |pattern: &PatternInfo| match root {
+            Some(kind) => pattern.roots.contains(&kind),
+            None => pattern.roots.is_empty(),
+        };
+        let row = |pattern: PatternInfo| {
+            let rule = code(&pattern.text.replace("| |", "||"));
+            [code(pattern.name), format!("{} {rule}", pattern.docs)]
+        };
+        patterns.declarations().filter(is_listed).map(row).collect()
+    };
+    let identities = rows(Patterns::identities(context));
+    let canonicalizations = rows(Patterns::canonical(context));
+    table(["Identity", "Rule"], identities)
+        + &table(["Canonicalization", "Rule"], canonicalizations)
 }
 
 pub fn op(kind: OpKind) -> String {
@@ -233,6 +241,10 @@ pub fn op(kind: OpKind) -> String {
                 .chain(property_rows)
                 .chain(region_rows)
                 .chain(successor_rows),
+        ),
+        labelled(
+            "It computes",
+            Some(info.computes).filter(|text| !text.is_empty()),
         ),
         labelled("Traits and interfaces", info.declared.iter().copied()),
         labelled("Its parent must be one of", info.parent_names()),

@@ -12,15 +12,17 @@ use clap::{CommandFactory, Parser};
 use laminir_core::__private::DialectTables;
 use laminir_core::{Context, ContextBuilder, OpKind, did_you_mean};
 use laminir_passes::PassInfo;
+use laminir_rewrite::Patterns;
 
 use crate::command::with_flags;
 use crate::irdl_files::IrdlFiles;
 use crate::{Command, files, overwrite};
 
-/// Writes the reference of a tool's dialects, patterns and passes, or exports dialects as IRDL.
+/// Writes the reference of a tool's dialects, patterns and passes, or exports dialects as IRDL and
+/// their rules as PDL.
 pub const DOC: Command = Command {
     name: "doc",
-    summary: "Write the reference of dialects and passes, or IRDL",
+    summary: "Write the reference of dialects and passes, or IRDL or PDL",
     flags: |_| Flags::command(),
     run,
 };
@@ -34,7 +36,7 @@ struct Flags {
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// Write NAME.md for each name, and an index, into this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with = "irdl")]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["irdl", "pdl"])]
     folder: Option<PathBuf>,
     /// The file to write
     #[arg(
@@ -47,6 +49,9 @@ struct Flags {
     /// Export the named dialects as IRDL, for mlir-opt --irdl-file
     #[arg(long, requires = "names")]
     irdl: bool,
+    /// Export the dialects' rules that have no Rust in them as PDL, for opt --apply-rules
+    #[arg(long, conflicts_with = "irdl")]
+    pdl: bool,
     #[command(flatten)]
     loaded: IrdlFiles,
 }
@@ -63,7 +68,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         if names.is_empty() {
             names.extend(context.dialect_tables().map(|dialect| dialect.name));
             names.sort_unstable();
-            names.push(PASSES);
+            names.extend((!flags.pdl).then_some(PASSES));
         }
         let pages = || {
             names
@@ -72,11 +77,12 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
                 .collect::<Result<Vec<_>>>()
         };
         if flags.irdl {
-            if let Some(name) = names.iter().find(|name| !context.has_dialect(name)) {
-                let hint = did_you_mean(name, context.dialects());
-                bail!("there is no dialect '{name}'{hint}");
-            }
+            check_dialects(context, &names)?;
             files::write(&flags.output, &laminir_irdl::export(context, &names))?;
+        } else if flags.pdl {
+            check_dialects(context, &names)?;
+            let rules = Patterns::of_dialects(context, &names);
+            files::write(&flags.output, &laminir_pdl::export(rules.declarations()))?;
         } else if let Some(folder) = &flags.folder {
             let pages = pages()?;
             std::fs::create_dir_all(folder)
@@ -94,6 +100,14 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         }
         Ok(ExitCode::SUCCESS)
     })
+}
+
+fn check_dialects(context: &Context, names: &[&str]) -> Result<()> {
+    if let Some(name) = names.iter().find(|name| !context.has_dialect(name)) {
+        let hint = did_you_mean(name, context.dialects());
+        bail!("there is no dialect '{name}'{hint}");
+    }
+    Ok(())
 }
 
 fn dialect<'a>(context: &'a Context, name: &str) -> Option<&'a DialectTables> {

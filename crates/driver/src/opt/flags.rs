@@ -210,7 +210,7 @@ impl Flags {
     }
 
     /// Fails if an output would take the place of the input, or of another output.
-    pub fn check_outputs(&self) -> Result<()> {
+    pub fn check_outputs(&self, context: &Context) -> Result<()> {
         let reproducer = self.mlir_pass_pipeline_crash_reproducer.as_deref();
         let mut outputs = self.inspect.outputs();
         outputs.extend(reproducer.map(|path| ("--mlir-pass-pipeline-crash-reproducer", path)));
@@ -224,6 +224,10 @@ impl Flags {
         }
         outputs.push(result);
         self.irdl.spare(&outputs)?;
+        // So far the context holds only the files that passes have loaded.
+        for name in context.source_names() {
+            overwrite::spare_input(name.as_ref(), &outputs)?;
+        }
         overwrite::keep_apart(&outputs)
     }
 

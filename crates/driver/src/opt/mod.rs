@@ -60,7 +60,6 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     if flags.list_passes {
         return print(&flags::describe_passes(&passes));
     }
-    flags.check_outputs()?;
     let pipeline = match flags.pipeline(context) {
         Ok(pipeline) => pipeline,
         Err(error) => {
@@ -70,6 +69,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
             ));
         }
     };
+    flags.check_outputs(context)?;
     let options = flags.run_options(&passes)?;
     let source = match files::read(context, &flags.input)? {
         Ok(source) => source,

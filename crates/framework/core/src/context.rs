@@ -11,6 +11,7 @@ use rayon::iter::{IndexedParallelIterator, MaxLen};
 use crate::entity::EntityInfo;
 use crate::interface::{EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner};
 use crate::memory_cap::memory_cap;
+use crate::op::FoldRules;
 use crate::source::Sources;
 use crate::{
     Attribute, BuiltinDialect, EntityBase, Implementor, Location, NewOp, OpKind, Result, Sort,
@@ -57,6 +58,7 @@ pub struct Context(Arc<Shared>);
 struct Shared {
     registry: ContextBuilder,
     sources: Sources,
+    fold_rules: OnceLock<Box<dyn FoldRules>>,
     /// `None` if the system starts no thread.
     pool: OnceLock<Option<rayon::ThreadPool>>,
 }
@@ -70,11 +72,14 @@ pub struct ContextBuilder {
     bases: HashMap<(Sort, &'static str), EntityBase>,
     interfaces: InterfaceTable,
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
+    make_fold_rules: Option<MakeFoldRules>,
     allows_unregistered: bool,
     wants_remarks: bool,
     assumes_distinct_arguments: bool,
     threads: Option<usize>,
 }
+
+type MakeFoldRules = fn(&Context) -> Box<dyn FoldRules>;
 
 impl ContextBuilder {
     /// Registers `dialect` and those that it requires. Doing so twice is harmless.
@@ -161,6 +166,13 @@ impl ContextBuilder {
         self
     }
 
+    /// Says how to gather the identities of the dialects, once an op is folded.
+    #[doc(hidden)]
+    pub fn fold_rules(mut self, make: MakeFoldRules) -> Self {
+        self.make_fold_rules = Some(make);
+        self
+    }
+
     /// Lets text use ops, types and attributes of dialects that are not registered.
     pub fn allow_unregistered(mut self, allow: bool) -> Self {
         self.allows_unregistered = allow;
@@ -191,6 +203,7 @@ impl ContextBuilder {
         Context(Arc::new(Shared {
             registry: self,
             sources: Sources::default(),
+            fold_rules: OnceLock::new(),
             pool: OnceLock::new(),
         }))
     }
@@ -211,6 +224,7 @@ impl Context {
             bases: HashMap::default(),
             interfaces: InterfaceTable::default(),
             provided: HashMap::default(),
+            make_fold_rules: None,
             allows_unregistered: false,
             wants_remarks: false,
             assumes_distinct_arguments: false,
@@ -308,6 +322,12 @@ impl Context {
         &self.0.registry.interfaces
     }
 
+    #[inline]
+    pub(crate) fn fold_rules(&self) -> Option<&dyn FoldRules> {
+        let make = self.0.registry.make_fold_rules?;
+        Some(&**self.0.fold_rules.get_or_init(|| make(self)))
+    }
+
     pub(crate) fn sources(&self) -> &Sources {
         &self.0.sources
     }
@@ -316,6 +336,11 @@ impl Context {
     /// Fails once the sources together pass 2 GiB.
     pub fn add_source(&self, name: &str, text: impl Into<String>) -> Result<&Source> {
         self.0.sources.add(name, text.into())
+    }
+
+    /// The names of the sources that have been added.
+    pub fn source_names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.sources.names()
     }
 
     /// `location` as a `loc(...)` attribute.

@@ -70,7 +70,7 @@ pub mod __private {
     pub use crate::lazy_index::LazyIndex;
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;
-    pub use crate::op::join_kinds;
+    pub use crate::op::{FoldRules, join_kinds};
     pub use crate::text::format::*;
 }
 

@@ -87,6 +87,10 @@ impl Sources {
         })])
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.all.iter().map(|(_, source)| source.name())
+    }
+
     pub fn named(&self, name: Ident) -> Option<&Source> {
         self.all
             .iter()

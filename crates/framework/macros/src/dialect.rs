@@ -11,11 +11,12 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     if !matches!(&input.data, Data::Struct(data) if data.fields.is_empty()) {
         return Err(Error::new(input.ident.span(), "a dialect is a unit struct"));
     }
-    const LISTS: [&str; 7] = [
+    const LISTS: [&str; 8] = [
         "ops",
         "types",
         "attributes",
         "requires",
+        "folds",
         "patterns",
         "passes",
         "implements",
@@ -24,7 +25,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let mut constant = None::<Expr>;
     let mut setup = Vec::<Expr>::new();
     let mut lowering = None::<Path>;
-    let mut lists: [Vec<Path>; 7] = Default::default();
+    let mut lists: [Vec<Path>; 8] = Default::default();
     for_each_key(
         &input.attrs,
         "dialect",
@@ -52,6 +53,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
         types,
         attributes,
         requires,
+        folds,
         patterns,
         passes,
         implements,
@@ -83,8 +85,17 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                             #(.dialect(#requires))*
                             #(.attach::<#class, dyn #implements>())*
                             #(.provide(::laminir::Canonicalization(&#patterns)))*
+                            #(.provide(__p::DialectSet(#name, &#folds)))*
+                            #(.provide(__p::DialectSet(#name, &#patterns)))*
                             #(.provide(::laminir::PassInfo::of::<#passes>()))*
                             #(.provide(::laminir::Lowering::of_dialect::<#lowering>(#name)))*;
+                        #(
+                            const _: () = assert!(
+                                #folds.has_only_identities(),
+                                "`folds` takes only rules that have no Rust in them and build no op",
+                            );
+                            let context = __p::fold_with(context, &#folds);
+                        )*
                         #(
                             let setup: fn(::laminir::ContextBuilder) -> _ = #setup;
                             let context = setup(context);

@@ -154,6 +154,7 @@ pub fn derive_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// | `ops(...)`, `types(...)`, `attributes(...)` | What it registers. |
 /// | `implements(...)` | Its [interfaces](macro@interface). |
 /// | `requires(...)` | Dialects that are registered with it. |
+/// | `folds(...)` | Sets of identities: rules that have no Rust in them and build no op. They run whenever an op is folded. |
 /// | `patterns(...)` | Pattern sets that `--canonicalize` applies. |
 /// | `passes(...)` | Passes that pipelines and flags can name. |
 /// | `constant = f` | `fn(Attribute, Type) -> Option<NewOp>`, the op that holds a folded constant. |
@@ -196,21 +197,27 @@ pub fn interface(
 ///     pub SIMPLIFY;
 ///     add_zero: Add(x, 0) => x;
 ///     factor: Add(Mul(a, b), Mul(a, c)) => Mul(a, Add(b, c));
+///     add_add: Add(sum @ Add(x, a), b) where has_one_use(sum) => Add(x, const { a + b });
 ///     #[benefit(2)]
-///     shrink: root @ Ext { input: x, .. } if rw.type_of(x) == rw.type_of(root.output) => x;
+///     shrink: root @ Ext { input: x, .. } if is_small(x, rw) => x;
 ///     constant_shift;     // a `fn(&View<Shift>, &mut Rewriter) -> Option<()>`
 ///     ..other::PATTERNS;
 /// }
 /// ```
 ///
 /// On the left, `Op(...)` lists what `Op::new` takes, less result types, and `Op { ... }` names
-/// fields. An operand matches a nested op of one result, a variable, or an integer constant; a
-/// property matches any Rust pattern. A variable that comes twice must be equal both times. Both
-/// orders of a commutative op are tried. The guard is any condition, with `let` too, and sees the
-/// rewriter as `rw`.
+/// fields; a family stands for any of its members. An operand matches a nested op of one result, a
+/// variable, or a constant number; a property matches any Rust pattern. A variable that comes twice
+/// must be equal both times. Both orders of a commutative op are tried.
 ///
-/// On the right, a capitalized call builds an op; anything else is a Rust expression, where `?`
-/// abandons the rule. The outcome replaces the matched op.
+/// A guard after `where` is data: variables, `op.field`, numbers, operators, and the functions of
+/// `laminir::rule::function`. One after `if` is any Rust condition, with `let` too, and sees the
+/// rewriter as `rw`. A rule may have both, in that order.
+///
+/// On the right, a capitalized call builds an op, `const { ... }` computes a constant as `where`
+/// does, and `_` is the type of the matched op's result. `[a, b]` replaces several results, where
+/// `_` stands for one that is unused, and `Op(...).field` is one result of several. Anything else
+/// is a Rust expression, where `?` abandons the rule. The outcome replaces the matched op.
 #[proc_macro]
 pub fn patterns(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     syn::parse::<patterns::Set>(input)

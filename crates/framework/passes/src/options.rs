@@ -1,6 +1,6 @@
 //! The options of a pass: `name=value`, with spaces between them.
 
-use laminir_core::did_you_mean;
+use laminir_core::{Diagnostic, Location, did_you_mean};
 
 /// A type that an option can have.
 pub trait OptionValue: Sized {
@@ -110,9 +110,27 @@ pub struct OptionInfo {
 pub(crate) struct OptionError {
     pub offset: usize,
     pub message: String,
+    /// The same error, if it has a place in a file that an option names.
+    pub in_file: Option<Diagnostic>,
 }
 
 impl OptionError {
+    pub fn at(offset: usize, message: String) -> Self {
+        Self {
+            offset,
+            message,
+            in_file: None,
+        }
+    }
+
+    pub fn in_file(error: Diagnostic) -> Self {
+        Self {
+            offset: 0,
+            message: error.message().to_owned(),
+            in_file: (error.location() != Location::UNKNOWN).then_some(error),
+        }
+    }
+
     /// Points at the last word of the options `text` that `message` quotes, or else at their start.
     pub fn quoting(text: &str, message: String) -> Self {
         let is_word_part = |next: char| next.is_alphanumeric() || "-_.".contains(next);
@@ -123,7 +141,7 @@ impl OptionError {
                 .find(|&word| word == quoted)
         });
         let offset = found.last().map_or(0, |word| offset_in(text, word));
-        Self { offset, message }
+        Self::at(offset, message)
     }
 }
 
@@ -211,7 +229,7 @@ impl PassOptions {
                         offset + name.len() + 1
                     };
                     let message = format!("the option '{name}' must be {expected}, not '{value}'");
-                    self.error = Some(OptionError { offset, message });
+                    self.error = Some(OptionError::at(offset, message));
                 }
             }
         }
@@ -228,10 +246,8 @@ impl PassOptions {
     }
 
     pub(crate) fn read(text: &str, declare: impl FnOnce(&mut Self)) -> Result<(), OptionError> {
-        let words = split(strip_braces(text), char::is_whitespace).map_err(|rest| OptionError {
-            offset: offset_in(text, rest),
-            message: unclosed(rest),
-        })?;
+        let words = split(strip_braces(text), char::is_whitespace)
+            .map_err(|rest| OptionError::at(offset_in(text, rest), unclosed(rest)))?;
         let mut options = Self::default();
         for word in words {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
@@ -245,10 +261,8 @@ impl PassOptions {
         declare(&mut options);
         if let Some(Given { name, offset, .. }) = options.given.first() {
             let suggestion = did_you_mean(name, options.declared.iter().map(|option| option.name));
-            return Err(OptionError {
-                offset: *offset,
-                message: format!("there is no option '{name}'{suggestion}"),
-            });
+            let message = format!("there is no option '{name}'{suggestion}");
+            return Err(OptionError::at(*offset, message));
         }
         options.error.map_or(Ok(()), Err)
     }

@@ -64,6 +64,13 @@ pub trait Pass: Default + Send + Sync + 'static {
         Ok(())
     }
 
+    /// Runs once, after [`prepare`](Self::prepare): the place to read the files that options name.
+    /// [Add](Context::add_source) each to `context`, so that an error can point into it and no
+    /// output overwrites it.
+    fn load(&mut self, _context: &Context) -> Result {
+        Ok(())
+    }
+
     /// Looks at the whole module, for what [`run`](Self::run) cannot see from one function, and
     /// then gets from [`PassContext::survey`]. Other passes may edit each function in between, but
     /// not how they fit together.
@@ -142,6 +149,7 @@ impl PassInfo {
                 PassOptions::read(text, |options| pass.options(options))?;
                 pass.prepare(context)
                     .map_err(|message| OptionError::quoting(text, message))?;
+                pass.load(context).map_err(OptionError::in_file)?;
                 Ok(Instance {
                     name: P::NAME,
                     options: text.to_owned(),

@@ -3,11 +3,13 @@
 mod conversion;
 mod flow;
 mod greedy;
+mod identities;
 #[doc(hidden)]
 mod matching;
 pub mod observer;
 mod pattern;
 mod rewriter;
+pub mod rule;
 mod run;
 
 pub use conversion::{Conversion, TypeConverter};
@@ -20,7 +22,8 @@ pub use run::{Outcome, RewriteDriver};
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::identities::fold_with;
     pub use crate::matching::*;
     pub use crate::observer::Watches;
-    pub use crate::pattern::{Anchor, DeclaredPattern};
+    pub use crate::pattern::{Anchor, DeclaredPattern, Definition, DialectSet};
 }

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use laminir_core::{Body, ContextBuilder, Diagnostic, Enclosing, Location, Op, OpKind, Result};
+use laminir_core::{
+    Body, ContextBuilder, Diagnostic, Enclosing, Folds, Location, Op, OpKind, Result,
+};
 
 /// Hears of every pass and driver that runs in a context.
 pub trait Observer: Send + Sync + 'static {
@@ -104,7 +106,7 @@ pub enum Actor {
 pub struct Attempt {
     /// What tries.
     pub actor: Actor,
-    /// The name of the pattern or pass, `fold`, or what the driver is doing.
+    /// The name of the pattern, rule or pass, `fold`, or what the driver is doing.
     pub name: &'static str,
     /// The op, which a rewrite may have erased.
     pub op: Op,
@@ -133,7 +135,8 @@ impl fmt::Display for Attempt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.actor {
             Actor::Pattern => write!(f, "the pattern '{}'", self.name),
-            Actor::Fold => write!(f, "the fold of '{}'", self.kind),
+            Actor::Fold if self.name == Folds::UNNAMED => write!(f, "the fold of '{}'", self.kind),
+            Actor::Fold => write!(f, "the fold '{}'", self.name),
             Actor::Driver => write!(f, "the driver's step '{}'", self.name),
             Actor::Pass => write!(f, "the pass '{}'", self.name),
         }

@@ -110,15 +110,13 @@ impl<'a> Run<'a> {
     /// Whether `pattern` changed the IR at `op`.
     #[inline]
     pub fn try_pattern(&mut self, pattern: &Pattern, op: Op) -> Result<bool> {
-        self.attempt(Actor::Pattern, pattern.name, op, |rw| {
-            (pattern.apply)(op, rw)
-        })
+        self.attempt(Actor::Pattern, pattern.name, op, |rw| pattern.apply(op, rw))
     }
 
     /// Whether `op` was replaced by what it folds to.
     pub fn try_fold(&mut self, op: Op) -> Result<bool> {
         match Folder::new(&self.rw).fold(op) {
-            Some(folds) => self.attempt(Actor::Fold, "fold", op, |rw| rw.replace(op, folds)),
+            Some(folds) => self.attempt(Actor::Fold, folds.name(), op, |rw| rw.replace(op, folds)),
             None => Ok(false),
         }
     }
@@ -196,6 +194,12 @@ impl<'a> Run<'a> {
         rw.body.set_editor(Some(name));
         let Attempt { kind, location, .. } = attempt;
         let has_matched = apply(rw).is_some();
+        if let Some(problem) = rw.failure.take() {
+            return Err(Diagnostic::error(
+                location,
+                format_args!("{attempt} {problem}"),
+            ));
+        }
         if rw.log.edits == edits && (!has_matched || rw.log.created.len() == created) {
             // It gave up, having at most built ops that nothing old uses.
             while rw.log.created.len() > created {

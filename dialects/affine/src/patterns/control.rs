@@ -11,12 +11,21 @@ use crate::{For, If, Parallel, Yield};
 
 patterns! {
     pub PATTERNS;
+    /// A loop that never runs gives its initial values.
     never_entered: op @ For { .. } if op.trip_count() == Some(0) => &op.inits;
+    /// The bounds take in constants and `affine.apply`s, and drop what cannot decide them.
     simplify_bounds;
+    /// The bounds take in constants and `affine.apply`s.
     simplify_parallel_bounds;
+    /// Drops the constraints that always hold, and the whole `if` once its outcome is known.
     simplify_condition;
+    /// An `else` that does nothing goes.
     drop_empty_else;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<For>;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<If>;
 }
 
@@ -58,7 +67,6 @@ pub(super) fn simplify_parallel_bounds(op: &View<Parallel>, rw: &mut Rewriter) -
     )
 }
 
-/// Drops the constraints that always hold, and the whole `if` once its outcome is known.
 pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let set = op.condition;
     let exprs = set

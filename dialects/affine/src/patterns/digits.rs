@@ -6,15 +6,22 @@ use crate::{DelinearizeIndex, LinearizeIndex, Radix};
 
 patterns! {
     pub PATTERNS;
+    /// A radix that is a constant moves into the op's static list.
     split_by_constants: op @ DelinearizeIndex { .. }
         if let Some(radices) = with_constants(op.radices(), rw)
         => DelinearizeIndex::by(op.index, &radices);
+    /// A radix that is a constant moves into the op's static list.
     join_by_constants: op @ LinearizeIndex { .. }
         if let Some(radices) = with_constants(op.radices(), rw)
         => LinearizeIndex::by(&op.digits, &radices, op.disjoint);
+    /// A digit of radix 1 is 0.
     split_without_unit_radices;
+    /// A zero adds nothing if it leads, or if its radix is 1.
     join_without_zeros;
+    /// Where the last radices of a split multiply to the last radix of the disjoint join before it,
+    /// those digits come from that one digit alone.
     split_joined_tail;
+    /// Neighbouring digits of a split, joined again by the same radices, need not have been split.
     join_split_run;
 }
 
@@ -38,7 +45,6 @@ fn split(index: Value, radices: &[Radix], rw: &mut Rewriter) -> Vec<Value> {
     rw.results(op).to_vec()
 }
 
-/// A digit of radix 1 is 0.
 fn split_without_unit_radices(op: &View<DelinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
     let radices = Some(op.radices()).filter(|radices| radices.contains(&Radix::Static(1)))?;
     let others: Vec<_> = radices
@@ -58,7 +64,6 @@ fn split_without_unit_radices(op: &View<DelinearizeIndex>, rw: &mut Rewriter) ->
     rw.replace(op, digits.collect::<Option<Vec<_>>>()?)
 }
 
-/// A zero adds nothing if it leads, or if its radix is 1.
 fn join_without_zeros(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
     let counts = |position, digit, radix| {
         let is_zero = rw.constant_int(digit) == Some(0);
@@ -74,8 +79,6 @@ fn join_without_zeros(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()
     rw.replace(op, LinearizeIndex::by(&digits, &radices, op.disjoint))
 }
 
-/// Where the last radices of a split multiply to the last radix of the disjoint join before it,
-/// those digits come from that one digit alone.
 fn split_joined_tail(op: &View<DelinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
     let join = rw
         .producer::<LinearizeIndex>(op.index)
@@ -125,7 +128,6 @@ fn spanning(radices: &[Radix], target: Radix) -> Option<usize> {
         .map(|last| last + 1)
 }
 
-/// Neighbouring digits of a split, joined again by the same radices, need not have been split.
 fn join_split_run(op: &View<LinearizeIndex>, rw: &mut Rewriter) -> Option<()> {
     let mut radices = op.radices();
     let (source, start, first, length) = (0..op.digits.len()).find_map(|start| {

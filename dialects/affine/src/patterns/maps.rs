@@ -8,10 +8,17 @@ use crate::{Apply, Max, Min};
 
 patterns! {
     pub PATTERNS;
+    /// The map takes in constants and other `affine.apply`s.
     simplify_apply;
+    /// The map takes in constants, `affine.apply`s and other minima, and drops what cannot be
+    /// least.
     simplify_min;
+    /// The map takes in constants, `affine.apply`s and other maxima, and drops what cannot be
+    /// greatest.
     simplify_max;
+    /// The least of one expression is that.
     min_of_one: Min(map, operands) if map.results().len() == 1 => Apply(map, &operands);
+    /// The greatest of one expression is that.
     max_of_one: Max(map, operands) if map.results().len() == 1 => Apply(map, &operands);
 }
 

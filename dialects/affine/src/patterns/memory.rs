@@ -9,13 +9,21 @@ use crate::{Access, DmaStart, DmaWait, Load, Prefetch, Store, VectorLoad, Vector
 
 patterns! {
     pub PATTERNS;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_load;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_store;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_vector_load;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_vector_store;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_prefetch;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_dma_start;
+    /// The subscripts take in constants and `affine.apply`s.
     simplify_dma_wait;
+    /// A load of a known element of a constant global is that element.
     load_from_constant;
 }
 

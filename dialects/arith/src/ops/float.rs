@@ -1,5 +1,4 @@
-//! Floating-point arithmetic. Every identity here holds for NaN and for both zeros, unless flags
-//! waive them.
+//! Floating-point arithmetic.
 
 use laminir::prelude::*;
 
@@ -12,7 +11,8 @@ use crate::FastMath;
     name = "arith.negf",
     format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
 )]
-#[op(traits(Pure, Involution, SameType, Elementwise), implements(Arithmetic), fold = |op, f| poison([op.operand; 2], f))]
+#[op(traits(Pure, Involution, SameType, Elementwise), computes = operand.fneg())]
+#[op(fold = |op, f| poison([op.operand], f))]
 pub struct NegF {
     /// The operand.
     pub operand: Operand<FloatLike>,
@@ -23,69 +23,38 @@ pub struct NegF {
     pub result: Output<FloatLike>,
 }
 
-impl Arithmetic for NegF {
-    fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        operands[0].float().neg().into()
-    }
-}
-
-/// `unit` tells the right operands for which the op gives its left one.
-macro_rules! float_ops {
-    ($($(#[$meta:meta])* $name:ident $compute:path, unit = |$rhs:pat_param| $is_unit:expr;)*) => {$(
-        #[derive(Op)]
-        $(#[$meta])*
-        #[op(format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
-        #[op(traits(Pure, SameType, Elementwise), implements(Arithmetic))]
-        #[op(fold = |op, f| poison([op.lhs, op.rhs], f).or_else(|| {
-            f.constant(op.rhs)?.as_float().filter(|&$rhs| $is_unit).map(|_| op.lhs.into())
-        }))]
-        pub struct $name {
-            /// The left operand.
-            pub lhs: Operand<FloatLike>,
-            /// The right operand.
-            pub rhs: Operand<FloatLike>,
-            /// The liberties that it grants.
-            #[op(default)]
-            pub fastmath: Prop<Flags<FastMath>>,
-            /// The outcome.
-            pub result: Output<FloatLike>,
-        }
-
-        impl Arithmetic for $name {
-            #[inline(always)]
-            fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-                $compute(operands[0].float(), operands[1].float()).into()
-            }
-        }
-    )*};
-}
-
-float_ops! {
+/// An op on two floats of one type.
+#[derive(Op)]
+#[op(format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
+#[op(traits(Pure, SameType, Elementwise), fold = |op, f| poison([op.lhs, op.rhs], f))]
+#[op(members(
     /// The sum.
-    #[op(name = "arith.addf", traits(Commutative))]
-    AddF Float::add, unit = |x| x.is_zero() && x.is_negative();
+    AddF(name = "arith.addf", traits(Commutative), computes = lhs.fadd(rhs)),
     /// The difference.
-    #[op(name = "arith.subf")]
-    SubF Float::sub, unit = |x| x.is_zero() && !x.is_negative();
+    SubF(name = "arith.subf", computes = lhs.fsub(rhs)),
     /// The product.
-    #[op(name = "arith.mulf", traits(Commutative))]
-    MulF Float::mul, unit = |x| x.is_one();
+    MulF(name = "arith.mulf", traits(Commutative), computes = lhs.fmul(rhs)),
     /// The quotient.
-    #[op(name = "arith.divf", traits(Expensive))]
-    DivF Float::div, unit = |x| x.is_one();
+    DivF(name = "arith.divf", traits(Expensive), computes = lhs.fdiv(rhs)),
     /// The remainder, which has the sign of the dividend.
-    #[op(name = "arith.remf", traits(Expensive))]
-    RemF Float::rem, unit = |_| false;
+    RemF(name = "arith.remf", traits(Expensive), computes = lhs.frem(rhs)),
     /// The greater, or NaN if either is.
-    #[op(name = "arith.maximumf", traits(Commutative, Idempotent))]
-    MaximumF Float::maximum, unit = |x| x.is_infinite() && x.is_negative();
+    MaximumF(name = "arith.maximumf", traits(Commutative, Idempotent), computes = lhs.maximum(rhs)),
     /// The lesser, or NaN if either is.
-    #[op(name = "arith.minimumf", traits(Commutative, Idempotent))]
-    MinimumF Float::minimum, unit = |x| x.is_infinite() && !x.is_negative();
+    MinimumF(name = "arith.minimumf", traits(Commutative, Idempotent), computes = lhs.minimum(rhs)),
     /// The greater, or the other if one is NaN.
-    #[op(name = "arith.maxnumf", traits(Commutative, Idempotent))]
-    MaxNumF Float::maxnum, unit = |x| x.is_nan();
+    MaxNumF(name = "arith.maxnumf", traits(Commutative, Idempotent), computes = lhs.maxnum(rhs)),
     /// The lesser, or the other if one is NaN.
-    #[op(name = "arith.minnumf", traits(Commutative, Idempotent))]
-    MinNumF Float::minnum, unit = |x| x.is_nan();
+    MinNumF(name = "arith.minnumf", traits(Commutative, Idempotent), computes = lhs.minnum(rhs)),
+))]
+pub struct FloatBinaryOp {
+    /// The left operand.
+    pub lhs: Operand<FloatLike>,
+    /// The right operand.
+    pub rhs: Operand<FloatLike>,
+    /// The liberties that it grants.
+    #[op(default)]
+    pub fastmath: Prop<Flags<FastMath>>,
+    /// The outcome.
+    pub result: Output<FloatLike>,
 }

@@ -1,5 +1,5 @@
-//! The ops, by family. Each states its arithmetic once; constants fold by that, so a `fold` here
-//! holds only identities.
+//! The ops, by family. Each states its arithmetic once, and constants fold by that. Identities such
+//! as `x + 0` are rules, in the module `identities`.
 
 mod cast;
 mod combine;
@@ -7,16 +7,20 @@ mod compare;
 mod constant;
 mod extended;
 mod float;
+mod float_cast;
 mod integer;
+mod select;
 
 pub use cast::*;
-pub use compare::{CmpF, CmpI, Select};
+pub use compare::{CmpF, CmpI};
 pub use constant::Constant;
 pub(crate) use constant::materialize;
 pub use extended::*;
 pub use float::*;
+pub use float_cast::*;
 pub use integer::*;
 use laminir::prelude::*;
+pub use select::Select;
 
 /// Admits signless integers and `index`, and vectors and tensors of them.
 pub type IntLike = Like<SignlessOrIndex>;
@@ -30,7 +34,7 @@ pub fn bool_like(ty: Type) -> Type {
 
 /// An op on poison gives poison.
 #[inline]
-fn poison(operands: [Value; 2], f: &Folder) -> Option<Fold> {
+fn poison<const N: usize>(operands: [Value; N], f: &Folder) -> Option<Fold> {
     operands
         .into_iter()
         .filter_map(|operand| f.constant(operand))

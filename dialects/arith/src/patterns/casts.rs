@@ -1,129 +1,108 @@
 //! Chains of casts. Two become one only where the first loses nothing that the second would show.
 
-use std::cmp::Ordering;
-
 use laminir::prelude::*;
 
 use crate::*;
 
 patterns! {
     pub(super) CASTS;
-    extui_extui: op @ ExtUI(ExtUI(x)) => ExtUI(x, rw.type_of(op.output));
-    extsi_extsi: op @ ExtSI(ExtSI(x)) => ExtSI(x, rw.type_of(op.output));
-    extsi_extui: op @ ExtSI(ExtUI(x)) => ExtUI(x, rw.type_of(op.output));
-    trunci_trunci: op @ TruncI(TruncI(x)) => TruncI(x, rw.type_of(op.output));
-    trunci_extsi: op @ TruncI(ExtSI(x)) => resize(x, op.output, ExtSI::new, TruncI::new, rw);
-    trunci_extui: op @ TruncI(ExtUI(x)) => resize(x, op.output, ExtUI::new, TruncI::new, rw);
-    /// The copies of the sign are cut off.
-    trunci_shrsi: op @ TruncI(ShRSI(x, amount @ Constant(bits)))
-        if bits.as_i64() == Some(i64::from(bits_of(x, rw) - bits_of(op.output, rw)))
-        => TruncI(ShRUI(x, amount.result), rw.type_of(op.output));
-    signed_high_half: op @ TruncI(ShRUI(product @ MulI(ExtSI(x), ExtSI(y)), Constant(shift)))
-        if is_high_half([x, y, op.output], product.result, shift, rw)
-        => second_result(MulSIExtended::new(x, y), rw);
-    unsigned_high_half: op @ TruncI(ShRUI(product @ MulI(ExtUI(x), ExtUI(y)), Constant(shift)))
-        if is_high_half([x, y, op.output], product.result, shift, rw)
-        => second_result(MulUIExtended::new(x, y), rw);
+    /// Widening twice with zeros is widening once.
+    extui_extui: ExtUI(ExtUI(x)) => ExtUI(x, _);
+    /// Widening twice with the sign is widening once.
+    extsi_extsi: ExtSI(ExtSI(x)) => ExtSI(x, _);
+    /// After widening with zeros, the sign is a zero.
+    extsi_extui: ExtSI(ExtUI(x)) => ExtUI(x, _);
+    /// Narrowing twice is narrowing once.
+    trunci_trunci: TruncI(TruncI(x)) => TruncI(x, _);
+    /// Narrowing to the first width undoes a widening.
+    trunci_undoes_extension: op @ TruncI(ExtendOp(x)) where width(op) == width(x) => x;
+    /// Narrowing to below the first width makes a widening needless.
+    trunci_past_extension: op @ TruncI(ExtendOp(x)) where width(op) < width(x) => TruncI(x, _);
+    /// Narrowing that keeps some copies of the sign is a smaller widening.
+    trunci_extsi: op @ TruncI(ExtSI(x)) where width(op) > width(x) => ExtSI(x, _);
+    /// Narrowing that keeps some of the zeros is a smaller widening.
+    trunci_extui: op @ TruncI(ExtUI(x)) where width(op) > width(x) => ExtUI(x, _);
+    /// The copies of the sign are cut off, so they may as well be zeros.
+    trunci_shrsi: op @ TruncI(ShRSI(x, amount)) where amount == width(x) - width(op)
+        => TruncI(ShRUI(x, amount), _);
+    /// The high half of a full signed product has an op of its own.
+    signed_high_half: op @ TruncI(ShRUI(product @ MulI(ExtSI(x), ExtSI(y)), amount))
+        where type_of(x) == type_of(op) && type_of(y) == type_of(op)
+            && width(product) >= 2 * width(op) && amount == width(op)
+        => MulSIExtended(x, y).high;
+    /// The high half of a full unsigned product has an op of its own.
+    unsigned_high_half: op @ TruncI(ShRUI(product @ MulI(ExtUI(x), ExtUI(y)), amount))
+        where type_of(x) == type_of(op) && type_of(y) == type_of(op)
+            && width(product) >= 2 * width(op) && amount == width(op)
+        => MulUIExtended(x, y).high;
 
-    index_round_trip: op @ IndexCast(inner @ IndexCast(x)) if is_round_trip(x, inner.output, op.output, rw) => x;
-    unsigned_index_round_trip: op @ IndexCastUI(inner @ IndexCastUI(x)) if is_round_trip(x, inner.output, op.output, rw) => x;
-    index_of_extsi: op @ IndexCast(ExtSI(x)) => IndexCast(x, rw.type_of(op.output));
-    index_of_extui: op @ IndexCastUI(ExtUI(x)) => IndexCastUI(x, rw.type_of(op.output));
-    bitcast_to_itself: op @ Bitcast(x) if rw.type_of(x) == rw.type_of(op.output) => x;
-    bitcast_bitcast: op @ Bitcast(Bitcast(x)) => Bitcast(x, rw.type_of(op.output));
+    /// A cast there and back, through a type that is wide enough, changes nothing.
+    index_round_trip: op @ IndexCast(there @ IndexCast(x))
+        where type_of(op) == type_of(x) && width(there) >= width(x) => x;
+    /// A cast there and back, through a type that is wide enough, changes nothing.
+    unsigned_index_round_trip: op @ IndexCastUI(there @ IndexCastUI(x))
+        where type_of(op) == type_of(x) && width(there) >= width(x) => x;
+    /// The cast to `index` widens with the sign by itself.
+    index_of_extsi: IndexCast(ExtSI(x)) => IndexCast(x, _);
+    /// The cast to `index` widens with zeros by itself.
+    index_of_extui: IndexCastUI(ExtUI(x)) => IndexCastUI(x, _);
+    /// A cast to the same type changes nothing.
+    bitcast_to_itself: op @ Bitcast(x) where type_of(op) == type_of(x) => x;
+    /// Reading bits as one type and then as another is reading them as the second.
+    bitcast_bitcast: Bitcast(Bitcast(x)) => Bitcast(x, _);
 
+    /// A widening that is exact changes nothing about the rounding that follows it.
     truncf_extf;
+    /// Where both ops allow contraction, narrowing and widening back may skip the rounding.
     contracted_round_trip: op @ ExtF(inner @ TruncF(x))
-        if rw.type_of(x) == rw.type_of(op.output)
-            && [op.fastmath, inner.fastmath].iter().all(|flags| flags.unwrap_or_default().contains(FastMath::Contract))
+        where type_of(op) == type_of(x)
+            && has(op.fastmath, FastMath::Contract) && has(inner.fastmath, FastMath::Contract)
         => x;
-    truncf_sitofp: TruncF { input: wide @ SIToFP(x), rounding: None, output, .. }
-        if bits_of(x, rw) <= precision(wide.output, rw) + 1 && has_full_range(wide.output, rw) => SIToFP(x, rw.type_of(output));
-    truncf_uitofp: TruncF { input: wide @ UIToFP(x), rounding: None, output, .. }
-        if bits_of(x, rw) <= precision(wide.output, rw) && has_full_range(wide.output, rw) => UIToFP(x, rw.type_of(output));
+    /// An integer that the wide float holds exactly is rounded only once.
+    truncf_sitofp: TruncF { input: wide @ SIToFP(x), rounding: None, .. }
+        where width(x) <= precision(wide) + 1 && width(wide) >= 16 => SIToFP(x, _);
+    /// An integer that the wide float holds exactly is rounded only once.
+    truncf_uitofp: TruncF { input: wide @ UIToFP(x), rounding: None, .. }
+        where width(x) <= precision(wide) && width(wide) >= 16 => UIToFP(x, _);
 
-    and_of_extui: op @ AndI(ExtUI(x), ExtUI(y)) if are_alike(x, y, rw) => ExtUI(AndI(x, y), rw.type_of(op.result));
-    and_of_extsi: op @ AndI(ExtSI(x), ExtSI(y)) if are_alike(x, y, rw) => ExtSI(AndI(x, y), rw.type_of(op.result));
-    or_of_extui: op @ OrI(ExtUI(x), ExtUI(y)) if are_alike(x, y, rw) => ExtUI(OrI(x, y), rw.type_of(op.result));
-    or_of_extsi: op @ OrI(ExtSI(x), ExtSI(y)) if are_alike(x, y, rw) => ExtSI(OrI(x, y), rw.type_of(op.result));
-    xor_of_extui: op @ XOrI(ExtUI(x), ExtUI(y)) if are_alike(x, y, rw) => ExtUI(XOrI(x, y), rw.type_of(op.result));
-    xor_of_extsi: op @ XOrI(ExtSI(x), ExtSI(y)) if are_alike(x, y, rw) => ExtSI(XOrI(x, y), rw.type_of(op.result));
-    equal_extsi: CmpI(test @ (IntPredicate::Eq | IntPredicate::Ne), ExtSI(x), ExtSI(y)) if are_alike(x, y, rw) => CmpI(test, x, y);
-    equal_extui: CmpI(test @ (IntPredicate::Eq | IntPredicate::Ne), ExtUI(x), ExtUI(y)) if are_alike(x, y, rw) => CmpI(test, x, y);
+    /// An `and` is done before widening, on fewer bits.
+    and_of_extui: AndI(ExtUI(x), ExtUI(y)) where type_of(x) == type_of(y) => ExtUI(AndI(x, y), _);
+    /// An `and` is done before widening, on fewer bits.
+    and_of_extsi: AndI(ExtSI(x), ExtSI(y)) where type_of(x) == type_of(y) => ExtSI(AndI(x, y), _);
+    /// An `or` is done before widening, on fewer bits.
+    or_of_extui: OrI(ExtUI(x), ExtUI(y)) where type_of(x) == type_of(y) => ExtUI(OrI(x, y), _);
+    /// An `or` is done before widening, on fewer bits.
+    or_of_extsi: OrI(ExtSI(x), ExtSI(y)) where type_of(x) == type_of(y) => ExtSI(OrI(x, y), _);
+    /// An `xor` is done before widening, on fewer bits.
+    xor_of_extui: XOrI(ExtUI(x), ExtUI(y)) where type_of(x) == type_of(y) => ExtUI(XOrI(x, y), _);
+    /// An `xor` is done before widening, on fewer bits.
+    xor_of_extsi: XOrI(ExtSI(x), ExtSI(y)) where type_of(x) == type_of(y) => ExtSI(XOrI(x, y), _);
+    /// Widening both sides does not change whether they are equal.
+    equal_extsi: CmpI(test @ (IntPredicate::Eq | IntPredicate::Ne), ExtSI(x), ExtSI(y))
+        where type_of(x) == type_of(y) => CmpI(test, x, y);
+    /// Widening both sides does not change whether they are equal.
+    equal_extui: CmpI(test @ (IntPredicate::Eq | IntPredicate::Ne), ExtUI(x), ExtUI(y))
+        where type_of(x) == type_of(y) => CmpI(test, x, y);
 }
 
-pub(super) fn bits_of(value: Value, body: &Body) -> u32 {
-    width(body.type_of(value))
-}
-
-fn format_of(value: Value, body: &Body) -> FloatFormat {
+pub(super) fn format_of(value: Value, body: &Body) -> FloatFormat {
     body.type_of(value)
         .element()
         .as_float()
         .expect("the op admits only floats")
 }
 
-pub(super) fn precision(value: Value, body: &Body) -> u32 {
-    format_of(value, body).precision()
-}
-
-/// Whether the type holds every integer, of either sign, that its precision is enough for.
-pub(super) fn has_full_range(value: Value, body: &Body) -> bool {
-    format_of(value, body).width() >= 16
-}
-
-fn are_alike(x: Value, y: Value, body: &Body) -> bool {
-    body.type_of(x) == body.type_of(y)
-}
-
-fn is_round_trip(x: Value, middle: Value, back: Value, body: &Body) -> bool {
-    are_alike(x, back, body) && bits_of(middle, body) >= bits_of(x, body)
-}
-
-/// Whether shifting `product` by `shift` and narrowing it gives exactly the high half of a full
-/// product.
-fn is_high_half([x, y, result]: [Value; 3], product: Value, shift: Attribute, body: &Body) -> bool {
-    let bits = bits_of(x, body);
-    are_alike(x, y, body)
-        && are_alike(x, result, body)
-        && bits_of(product, body) >= 2 * bits
-        && shift.as_i64() == Some(bits.into())
-}
-
-fn second_result<T>(op: NewOp<T>, rw: &mut Rewriter) -> Value {
-    let op = rw.build(op);
-    rw.results(op)[1]
-}
-
-/// `x` in the type of `like`.
-fn resize<W, N>(
-    x: Value,
-    like: Value,
-    widen: fn(Value, Type) -> NewOp<W>,
-    narrow: fn(Value, Type) -> NewOp<N>,
-    rw: &mut Rewriter,
-) -> Value {
-    let ty = rw.type_of(like);
-    match bits_of(x, rw).cmp(&width(ty)) {
-        Ordering::Less => rw.value(widen(x, ty)),
-        Ordering::Equal => x,
-        Ordering::Greater => rw.value(narrow(x, ty)),
-    }
-}
-
-/// A widening that is exact changes nothing about the rounding that follows it.
 fn truncf_extf(op: &View<TruncF>, rw: &mut Rewriter) -> Option<()> {
     let x = rw.producer::<ExtF>(op.input)?.input;
     let from = format_of(x, rw);
     let to = format_of(op.output, rw);
-    if !format_of(op.input, rw).can_represent(from) {
-        None
-    } else if from == to {
-        rw.replace(op, x)
-    } else if from.width() > to.width() {
-        rw.set(op, TruncF::INPUT, x)
-    } else {
-        (from.width() < to.width() && to.can_represent(from))
-            .then(|| rw.replace(op, ExtF::new(x, rw.type_of(op.output))))?
+    require(format_of(op.input, rw).can_represent(from))?;
+    if from == to {
+        return rw.replace(op, x);
     }
+    if from.width() > to.width() {
+        return rw.set(op, TruncF::INPUT, x);
+    }
+    require(from.width() < to.width() && to.can_represent(from))?;
+    rw.replace(op, ExtF::new(x, rw.type_of(op.output)))
 }

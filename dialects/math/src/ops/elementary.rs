@@ -1,39 +1,116 @@
 //! Elementary functions. They are computed as compiled code computes them: in `f64`, or else in
 //! `f32`, by the platform's library where Rust offers that. Wider formats are not computed.
 
+use laminir::LibraryFunction;
 use laminir::prelude::*;
 use laminir_arith::{FastMath, FloatLike, IntLike};
 
-fn evaluate<const N: usize>(
-    operands: &[Number],
-    single: fn([f32; N]) -> f32,
-    double: fn([f64; N]) -> f64,
-) -> Computed {
-    let format = operands[0].float().format();
-    let values = std::array::from_fn(|index| operands[index].float().to_f64());
-    match format.width() {
-        ..=32 => Float::from_f64(format, single(values.map(|value| value as f32)).into()).into(),
-        64 => Float::from(double(values)).into(),
-        _ => Computed::Unsupported,
-    }
+/// An elementary function of one float.
+#[derive(Op)]
+#[op(format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
+#[op(traits(Pure, SameType, Elementwise))]
+#[op(members(
+    /// The square root.
+    Sqrt(name = "math.sqrt", traits(Expensive), computes = unary("sqrt", f32::sqrt, f64::sqrt, operand)),
+    /// One over the square root.
+    Rsqrt(name = "math.rsqrt", traits(LibraryCall), computes = unary("rsqrt", rsqrt_single, rsqrt_double, operand)),
+    /// The cube root.
+    Cbrt(name = "math.cbrt", traits(LibraryCall), computes = unary("cbrt", f32::cbrt, f64::cbrt, operand)),
+    /// `e` to the power.
+    Exp(name = "math.exp", traits(LibraryCall), computes = unary("exp", f32::exp, f64::exp, operand)),
+    /// 2 to the power.
+    Exp2(name = "math.exp2", traits(LibraryCall), computes = unary("exp2", f32::exp2, f64::exp2, operand)),
+    /// `exp(x) - 1`, accurate near zero.
+    ExpM1(name = "math.expm1", traits(LibraryCall), computes = unary("expm1", f32::exp_m1, f64::exp_m1, operand)),
+    /// The natural logarithm.
+    Log(name = "math.log", traits(LibraryCall), computes = unary("log", f32::ln, f64::ln, operand)),
+    /// The logarithm to base 2.
+    Log2(name = "math.log2", traits(LibraryCall), computes = unary("log2", f32::log2, f64::log2, operand)),
+    /// The logarithm to base 10.
+    Log10(name = "math.log10", traits(LibraryCall), computes = unary("log10", f32::log10, f64::log10, operand)),
+    /// `log(1 + x)`, accurate near zero.
+    Log1p(name = "math.log1p", traits(LibraryCall), computes = unary("log1p", f32::ln_1p, f64::ln_1p, operand)),
+    /// The error function.
+    Erf(name = "math.erf", traits(LibraryCall), computes = unary("erf", libm::erff, libm::erf, operand)),
+    /// One less the error function.
+    Erfc(name = "math.erfc", traits(LibraryCall), computes = unary("erfc", libm::erfcf, libm::erfc, operand)),
+    /// The sine.
+    Sin(name = "math.sin", traits(LibraryCall), computes = unary("sin", f32::sin, f64::sin, operand)),
+    /// The cosine.
+    Cos(name = "math.cos", traits(LibraryCall), computes = unary("cos", f32::cos, f64::cos, operand)),
+    /// The tangent.
+    Tan(name = "math.tan", traits(LibraryCall), computes = unary("tan", f32::tan, f64::tan, operand)),
+    /// The inverse sine.
+    Asin(name = "math.asin", traits(LibraryCall), computes = unary("asin", f32::asin, f64::asin, operand)),
+    /// The inverse cosine.
+    Acos(name = "math.acos", traits(LibraryCall), computes = unary("acos", f32::acos, f64::acos, operand)),
+    /// The inverse tangent.
+    Atan(name = "math.atan", traits(LibraryCall), computes = unary("atan", f32::atan, f64::atan, operand)),
+    /// The hyperbolic sine.
+    Sinh(name = "math.sinh", traits(LibraryCall), computes = unary("sinh", f32::sinh, f64::sinh, operand)),
+    /// The hyperbolic cosine.
+    Cosh(name = "math.cosh", traits(LibraryCall), computes = unary("cosh", f32::cosh, f64::cosh, operand)),
+    /// The hyperbolic tangent.
+    Tanh(name = "math.tanh", traits(LibraryCall), computes = unary("tanh", f32::tanh, f64::tanh, operand)),
+    /// The inverse hyperbolic sine.
+    Asinh(name = "math.asinh", traits(LibraryCall), computes = unary("asinh", libm::asinhf, libm::asinh, operand)),
+    /// The inverse hyperbolic cosine.
+    Acosh(name = "math.acosh", traits(LibraryCall), computes = unary("acosh", acosh_single, acosh_double, operand)),
+    /// The inverse hyperbolic tangent.
+    Atanh(name = "math.atanh", traits(LibraryCall), computes = unary("atanh", libm::atanhf, libm::atanh, operand)),
+))]
+pub struct ElementaryOp {
+    /// The operand.
+    pub operand: Operand<FloatLike>,
+    /// The liberties that it grants.
+    #[op(default)]
+    pub fastmath: Prop<Flags<FastMath>>,
+    /// The outcome.
+    pub result: Output<FloatLike>,
 }
 
-macro_rules! functions {
-    ($($(#[$meta:meta])* $name:ident($($operand:ident),*) $single:expr, $double:expr;)*) => {$(
-        functions!(@declare $(#[$meta])* $name($($operand),*));
+/// A function of two floats.
+#[derive(Op)]
+#[op(format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
+#[op(traits(Pure, SameType, Elementwise))]
+#[op(members(
+    /// `lhs` to the power `rhs`.
+    PowF(name = "math.powf", traits(LibraryCall), computes = binary("powf", f32::powf, f64::powf, [lhs, rhs])),
+    /// The angle of the point `(rhs, lhs)`.
+    Atan2(name = "math.atan2", traits(LibraryCall), computes = binary("atan2", f32::atan2, f64::atan2, [lhs, rhs])),
+    /// The magnitude of `lhs` with the sign of `rhs`.
+    CopySign(name = "math.copysign", computes = lhs.copysign(rhs)),
+))]
+pub struct BinaryFunctionOp {
+    /// The left operand.
+    pub lhs: Operand<FloatLike>,
+    /// The right operand.
+    pub rhs: Operand<FloatLike>,
+    /// The liberties that it grants.
+    #[op(default)]
+    pub fastmath: Prop<Flags<FastMath>>,
+    /// The outcome.
+    pub result: Output<FloatLike>,
+}
 
-        impl Arithmetic for $name {
-            fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-                evaluate(operands, |[$($operand),*]| $single($($operand),*), |[$($operand),*]| $double($($operand),*))
-            }
-        }
-    )*};
-    (@declare $(#[$meta:meta])* $name:ident($x:ident)) => {
-        declare!($(#[$meta])* $name<FloatLike>($x) fastmath, "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)");
-    };
-    (@declare $(#[$meta:meta])* $name:ident($x:ident, $y:ident)) => {
-        declare!($(#[$meta])* $name<FloatLike>($x, $y) fastmath, "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)");
-    };
+#[inline(always)]
+fn unary<S: Scalar>(
+    name: &'static str,
+    single: fn(f32) -> f32,
+    double: fn(f64) -> f64,
+    operand: &S,
+) -> S::Outcome {
+    S::library(LibraryFunction::unary(name, single, double), [operand])
+}
+
+#[inline(always)]
+fn binary<S: Scalar>(
+    name: &'static str,
+    single: fn(f32, f32) -> f32,
+    double: fn(f64, f64) -> f64,
+    operands: [&S; 2],
+) -> S::Outcome {
+    S::library(LibraryFunction::binary(name, single, double), operands)
 }
 
 fn rsqrt_single(x: f32) -> f32 {
@@ -53,97 +130,14 @@ fn acosh_double(x: f64) -> f64 {
     if x < 1.0 { f64::NAN } else { libm::acosh(x) }
 }
 
-functions! {
-    /// The square root.
-    #[op(name = "math.sqrt", traits(Expensive))]
-    Sqrt(operand) f32::sqrt, f64::sqrt;
-    /// One over the square root.
-    #[op(name = "math.rsqrt", traits(LibraryCall))]
-    Rsqrt(operand) rsqrt_single, rsqrt_double;
-    /// The cube root.
-    #[op(name = "math.cbrt", traits(LibraryCall))]
-    Cbrt(operand) f32::cbrt, f64::cbrt;
-    /// `lhs` to the power `rhs`.
-    #[op(name = "math.powf", traits(LibraryCall))]
-    PowF(lhs, rhs) f32::powf, f64::powf;
-    /// `e` to the power.
-    #[op(name = "math.exp", traits(LibraryCall))]
-    Exp(operand) f32::exp, f64::exp;
-    /// 2 to the power.
-    #[op(name = "math.exp2", traits(LibraryCall))]
-    Exp2(operand) f32::exp2, f64::exp2;
-    /// `exp(x) - 1`, accurate near zero.
-    #[op(name = "math.expm1", traits(LibraryCall))]
-    ExpM1(operand) f32::exp_m1, f64::exp_m1;
-    /// The natural logarithm.
-    #[op(name = "math.log", traits(LibraryCall))]
-    Log(operand) f32::ln, f64::ln;
-    /// The logarithm to base 2.
-    #[op(name = "math.log2", traits(LibraryCall))]
-    Log2(operand) f32::log2, f64::log2;
-    /// The logarithm to base 10.
-    #[op(name = "math.log10", traits(LibraryCall))]
-    Log10(operand) f32::log10, f64::log10;
-    /// `log(1 + x)`, accurate near zero.
-    #[op(name = "math.log1p", traits(LibraryCall))]
-    Log1p(operand) f32::ln_1p, f64::ln_1p;
-    /// The error function.
-    #[op(name = "math.erf", traits(LibraryCall))]
-    Erf(operand) libm::erff, libm::erf;
-    /// One less the error function.
-    #[op(name = "math.erfc", traits(LibraryCall))]
-    Erfc(operand) libm::erfcf, libm::erfc;
-    /// The sine.
-    #[op(name = "math.sin", traits(LibraryCall))]
-    Sin(operand) f32::sin, f64::sin;
-    /// The cosine.
-    #[op(name = "math.cos", traits(LibraryCall))]
-    Cos(operand) f32::cos, f64::cos;
-    /// The tangent.
-    #[op(name = "math.tan", traits(LibraryCall))]
-    Tan(operand) f32::tan, f64::tan;
-    /// The inverse sine.
-    #[op(name = "math.asin", traits(LibraryCall))]
-    Asin(operand) f32::asin, f64::asin;
-    /// The inverse cosine.
-    #[op(name = "math.acos", traits(LibraryCall))]
-    Acos(operand) f32::acos, f64::acos;
-    /// The inverse tangent.
-    #[op(name = "math.atan", traits(LibraryCall))]
-    Atan(operand) f32::atan, f64::atan;
-    /// The angle of the point `(rhs, lhs)`.
-    #[op(name = "math.atan2", traits(LibraryCall))]
-    Atan2(lhs, rhs) f32::atan2, f64::atan2;
-    /// The hyperbolic sine.
-    #[op(name = "math.sinh", traits(LibraryCall))]
-    Sinh(operand) f32::sinh, f64::sinh;
-    /// The hyperbolic cosine.
-    #[op(name = "math.cosh", traits(LibraryCall))]
-    Cosh(operand) f32::cosh, f64::cosh;
-    /// The hyperbolic tangent.
-    #[op(name = "math.tanh", traits(LibraryCall))]
-    Tanh(operand) f32::tanh, f64::tanh;
-    /// The inverse hyperbolic sine.
-    #[op(name = "math.asinh", traits(LibraryCall))]
-    Asinh(operand) libm::asinhf, libm::asinh;
-    /// The inverse hyperbolic cosine.
-    #[op(name = "math.acosh", traits(LibraryCall))]
-    Acosh(operand) acosh_single, acosh_double;
-    /// The inverse hyperbolic tangent.
-    #[op(name = "math.atanh", traits(LibraryCall))]
-    Atanh(operand) libm::atanhf, libm::atanh;
-}
-
 /// The sine and the cosine.
 #[derive(Op)]
 #[op(
     name = "math.sincos",
     format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)"
 )]
-#[op(
-    traits(Pure, SameType, Elementwise, LibraryCall),
-    implements(Arithmetic)
-)]
+#[op(traits(Pure, SameType, Elementwise, LibraryCall))]
+#[op(computes = [unary("sin", f32::sin, f64::sin, operand), unary("cos", f32::cos, f64::cos, operand)])]
 pub struct SinCos {
     /// The angle.
     pub operand: Operand<FloatLike>,
@@ -156,15 +150,6 @@ pub struct SinCos {
     /// Its cosine.
     #[op(name = "cos")]
     pub cos: Output<FloatLike>,
-}
-
-impl Arithmetic for SinCos {
-    fn compute(&self, operands: &[Number], result: usize, _: Type) -> Computed {
-        match result {
-            0 => evaluate(operands, |[x]| x.sin(), |[x]| x.sin()),
-            _ => evaluate(operands, |[x]| x.cos(), |[x]| x.cos()),
-        }
-    }
 }
 
 /// A float to a signed integer power, by repeated squaring.

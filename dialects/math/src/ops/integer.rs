@@ -3,32 +3,27 @@
 use laminir::prelude::*;
 use laminir_arith::IntLike;
 
-macro_rules! unary {
-    ($($(#[$meta:meta])* $name:ident |$x:ident| $compute:expr;)*) => {$(
-        declare!($(#[$meta])* $name<IntLike>(operand), "$operand attr-dict `:` type($result)");
-
-        impl Arithmetic for $name {
-            fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-                let $x = operands[0].int();
-                $compute.into()
-            }
-        }
-    )*};
-}
-
-unary! {
+/// A function of one integer.
+#[derive(Op)]
+#[op(
+    format = "$operand attr-dict `:` type($result)",
+    traits(Pure, SameType, Elementwise)
+)]
+#[op(members(
     /// The magnitude. The least integer stays as it is.
-    #[op(name = "math.absi", traits(Idempotent))]
-    AbsI |x| x.abs();
+    AbsI(name = "math.absi", traits(Idempotent), computes = operand.abs()),
     /// The number of zeros above the highest set bit.
-    #[op(name = "math.ctlz")]
-    Ctlz |x| Int::from_u64(x.width(), x.leading_zeros().into());
+    Ctlz(name = "math.ctlz", computes = operand.leading_zeros()),
     /// The number of zeros below the lowest set bit.
-    #[op(name = "math.cttz")]
-    Cttz |x| Int::from_u64(x.width(), x.trailing_zeros().into());
+    Cttz(name = "math.cttz", computes = operand.trailing_zeros()),
     /// The number of set bits.
-    #[op(name = "math.ctpop")]
-    CtPop |x| Int::from_u64(x.width(), x.count_ones().into());
+    CtPop(name = "math.ctpop", computes = operand.count_ones()),
+))]
+pub struct IntFunctionOp {
+    /// The operand.
+    pub operand: Operand<IntLike>,
+    /// The outcome.
+    pub result: Output<IntLike>,
 }
 
 /// A signed power, which wraps. A negative exponent divides, rounding toward zero.

@@ -6,7 +6,9 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A load from a constant global of one repeated value is that value.
     load_of_splat;
+    /// A copy onto itself, or of no elements, goes.
     idle_copy;
 }
 

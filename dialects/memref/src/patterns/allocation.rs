@@ -7,11 +7,19 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A buffer that is never read goes, with the ops that write or free it.
     never_read::<Alloc>;
+    /// A buffer that is never read goes, with the ops that write or free it.
     never_read::<Alloca>;
+    /// A reallocation that is never read goes.
     realloc_never_read;
+    /// Constant sizes move into the type.
     constant_alloc;
+    /// Constant sizes move into the type.
     constant_alloca;
+    /// A scope is needless if it frees nothing, or if the function or scope around it ends right
+    /// after it. A loop does not count: once it is lowered to branches, only this op keeps its
+    /// stack from growing.
     needless_scope;
 }
 
@@ -83,9 +91,6 @@ fn may_hold_stack(scope: Op, body: &Body) -> bool {
     false
 }
 
-/// A scope is needless if it frees nothing, or if the function or scope around it ends right after
-/// it. A loop does not count: once it is lowered to branches, only this op keeps its stack from
-/// growing.
 fn needless_scope(op: &View<AllocaScope>, rw: &mut Rewriter) -> Option<()> {
     let parent = rw.parent_op(op.id)?;
     let next = rw.next_op(op.id);

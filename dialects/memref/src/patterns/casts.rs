@@ -6,18 +6,29 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// Two casts are one, where the second could take the first one's source.
     cast_twice: root @ Cast(Cast(x)) if is_shortcut(x, root.result, rw)
         => Cast(x, rw.type_of(root.result));
+    /// Two casts between memory spaces are one.
     space_cast_twice: root @ MemorySpaceCast(MemorySpaceCast(x))
         => MemorySpaceCast(x, rw.type_of(root.result));
+    /// A copy takes its buffers from before their casts.
     copy_of_casts;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<Load>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<Store>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<Prefetch>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<AtomicRmw>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<GenericAtomicRmw>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<DmaStart>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<DmaWait>;
+    /// An access takes its buffer from before a cast.
     bypass_casts::<Dealloc>;
 }
 

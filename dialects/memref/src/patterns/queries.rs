@@ -8,10 +8,15 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A size that is static, or that an operand of the buffer's op gives, is that.
     known_size: root @ Dim(buffer, _) => Fold::from(size_of(buffer, root.dimension(rw)?, rw)?);
+    /// The size of a cast is that of its source.
     size_of_cast;
+    /// The size of a `memref.reshape` is read from its shape.
     size_of_reshape;
+    /// An offset, size or stride that the type gives is a constant.
     static_metadata;
+    /// The metadata of a cast are those of its source.
     metadata_of_cast;
 }
 

@@ -13,9 +13,13 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// Two reshapes are one, or none.
     reshape_twice::<ExpandShape>;
+    /// Two reshapes are one, or none.
     reshape_twice::<CollapseShape>;
+    /// A reshape takes its source from before a cast, and so has a more static type.
     collapse_of_cast;
+    /// A reshape takes its source from before a cast, and so has a more static type.
     expand_of_cast;
 }
 

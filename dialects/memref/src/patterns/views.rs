@@ -10,14 +10,23 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A subview of all of its source is that.
     whole_subview;
+    /// Puts into the type what constant operands, and the source from before a cast, tell.
     refine_subview;
+    /// A reinterpretation with the layout that its source has anyway is that source.
     idle_reinterpret_cast;
+    /// A reinterpretation of a view starts from the buffer behind that.
     reinterpret_origin;
+    /// A constant offset, size or stride moves into the type.
     refine_reinterpret_cast;
+    /// A view of all of its source, with the same type, is that source.
     whole_byte_view;
+    /// Constant sizes move into the type.
     refine_byte_view;
+    /// A view takes its bytes from before a cast.
     byte_view_of_cast;
+    /// Two transpositions are one.
     transpose_twice;
 }
 
@@ -63,7 +72,6 @@ fn statics(lists: &[Vec<Mixed>; 3]) -> [Vec<i64>; 3] {
     lists.each_ref().map(|list| Mixed::split(list).1)
 }
 
-/// Puts into the type what constant operands, and the source from before a cast, tell.
 fn refine_subview(op: &View<SubView>, rw: &mut Rewriter) -> Option<()> {
     let old = op.lists();
     let source = Cast::most_static(op.source, rw);

@@ -9,12 +9,19 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A constant decides which region runs, and that takes the op's place.
     decide_if;
+    /// A constant decides which region runs, and that takes the op's place.
     decide_switch;
+    /// The region takes the op's place, where its parent can hold its blocks.
     inline_execute_region;
+    /// An `else` that does nothing goes.
     drop_idle_else;
+    /// A negated condition swaps the arms.
     swap_negated_arms;
+    /// Each arm sees the condition as a constant.
     propagate_condition;
+    /// A result that neither arm computes is a choice between two values. Nothing leaves the arms.
     results_to_selects;
 }
 
@@ -110,7 +117,6 @@ fn propagate_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     changed
 }
 
-/// A result that neither arm computes is a choice between two values. Nothing leaves the arms.
 fn results_to_selects(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let mut changed = None;
     for ((&result, a), b) in op

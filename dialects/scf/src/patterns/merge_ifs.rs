@@ -13,7 +13,9 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// Merges a whole run of neighbours that test one condition, so that no result is moved twice.
     merge_adjacent_ifs;
+    /// `if a { if b { x } }` is `if a && b { x }`, if both ways of skipping `x` yield the same.
     merge_nested_ifs;
 }
 
@@ -46,7 +48,6 @@ fn passes_on_symbols(run: &[(Op, [Region; 2])], body: &Body) -> bool {
         && inner_ops.any(|op| body.implements::<dyn AffineOperands>(op))
 }
 
-/// Merges a whole run of neighbours that test one condition, so that no result is moved twice.
 fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let neighbours = successors(Some(op.id), |&op| rw.previous_op(op));
     let (first, _) = neighbours
@@ -109,7 +110,6 @@ fn merge_adjacent_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     run.into_iter().try_for_each(|(member, _)| rw.erase(member))
 }
 
-/// `if a { if b { x } }` is `if a && b { x }`, if both ways of skipping `x` yield the same.
 fn merge_nested_ifs(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     let last = terminator(op.then, rw);
     let inner = rw

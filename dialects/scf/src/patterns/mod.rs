@@ -16,10 +16,20 @@ patterns! {
     pub CANONICALIZE;
     ..trips::PATTERNS;
     ..branches::PATTERNS;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<For>;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<While>;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<If>;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<IndexSwitch>;
+    /// Unused and repeated results and arguments go, and those that never change are their first
+    /// value.
     simplify_flow::<ExecuteRegion>;
     ..merge_ifs::PATTERNS;
     ..while_loop::PATTERNS;

@@ -7,12 +7,14 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A nest that holds only another, whose bounds do not depend on it, is one nest.
     merge_parallel_nests;
+    /// A bound or step that is a constant moves into the op's static lists.
     constant_bounds;
+    /// A shared tensor that no update mentions stays as it came.
     unwritten_outputs;
 }
 
-/// A nest that holds only another, whose bounds do not depend on it, is one nest.
 fn merge_parallel_nests(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let outer_block = block(op.body, rw);
     let last = terminator(op.body, rw);
@@ -61,7 +63,6 @@ fn constant_bounds(op: &View<Forall>, rw: &mut Rewriter) -> Option<()> {
     rw.update(op, Forall::rebounded(op, bounds, rw))
 }
 
-/// A shared tensor that no update mentions stays as it came.
 fn unwritten_outputs(op: &View<Forall>, rw: &mut Rewriter) -> Option<()> {
     let block = block(op.body, rw);
     let rank = op.static_steps.len();

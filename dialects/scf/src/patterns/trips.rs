@@ -8,8 +8,11 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A loop that never runs gives its initial values, and one that runs once is its body.
     short_for;
+    /// A counter that takes one value is that value, and a nest that never runs goes.
     short_parallel;
+    /// A counter that takes one value is that value, and a nest that never runs goes.
     short_forall;
 }
 

@@ -10,10 +10,15 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A loop whose condition is `false` is its first region.
     never_repeats;
+    /// The second region runs only if the condition is true.
     passed_condition;
+    /// The second region knows the outcome of the comparison that let it run.
     repeated_comparison;
+    /// Work that the first region does last, and only if the loop goes on, belongs in the second.
     sink_guarded_work;
+    /// A condition that passes on all the arguments of its block does so in their order.
     align_arguments;
 }
 
@@ -40,7 +45,6 @@ fn receivers(value: Value, op: &While, test: &Condition, body: &Body) -> Vec<Val
         .collect()
 }
 
-/// The second region runs only if the condition is true.
 fn passed_condition(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     let test = test_of(op, rw)?;
     let argument = receivers(test.condition, op, &test, rw)
@@ -51,7 +55,6 @@ fn passed_condition(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     Some(())
 }
 
-/// The second region knows the outcome of the comparison that let it run.
 fn repeated_comparison(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     let test = test_of(op, rw)?;
     let after = block(op.after, rw);
@@ -83,7 +86,6 @@ fn repeated_comparison(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     Some(())
 }
 
-/// Work that the first region does last, and only if the loop goes on, belongs in the second.
 fn sink_guarded_work(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     let test = test_of(op, rw)?;
     let before = block(op.before, rw);
@@ -124,7 +126,6 @@ fn sink_guarded_work(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, rw.results(wider)[..op.results.len()].to_vec())
 }
 
-/// A condition that passes on all the arguments of its block does so in their order.
 fn align_arguments(op: &View<While>, rw: &mut Rewriter) -> Option<()> {
     let test = test_of(op, rw)?;
     let before = block(op.before, rw);

@@ -9,7 +9,6 @@ use crate::*;
 /// The most appends that become one concat. A longer chain would keep many pieces alive at once.
 const MAX_APPENDS: usize = 4;
 
-/// A builder that is never read goes, with its appends.
 pub fn unread_builder(op: &View<NewBuilder>, rw: &mut Rewriter) -> Option<()> {
     LocalBuilder::made_by(op.id, rw)
         .ok()
@@ -17,7 +16,6 @@ pub fn unread_builder(op: &View<NewBuilder>, rw: &mut Rewriter) -> Option<()> {
         .erase(rw)
 }
 
-/// Appending the empty string does nothing.
 pub fn empty_append(op: &View<Append>, rw: &mut Rewriter) -> Option<()> {
     require(rw.constant(op.piece)?.as_bytes()?.is_empty())?;
     rw.replace(op, op.builder)

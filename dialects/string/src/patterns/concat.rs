@@ -15,7 +15,6 @@ pub fn joined(pieces: &[Value], rw: &mut Rewriter) -> Value {
     }
 }
 
-/// Empty pieces drop out, and neighbouring constants become one.
 pub fn merge_constant_pieces(op: &View<Concat>, rw: &mut Rewriter) -> Option<()> {
     // Each piece, with the constants that it is joined by.
     let mut runs: Vec<(Value, Vec<&str>)> = Vec::new();
@@ -51,8 +50,6 @@ pub fn merge_constant_pieces(op: &View<Concat>, rw: &mut Rewriter) -> Option<()>
     rw.replace(op, text)
 }
 
-/// A concat that only one other reads becomes part of that. Link by link, a chain would take
-/// quadratic time.
 pub fn flatten_concats(_: &WholeBody<Concat>, rw: &mut Rewriter) -> Option<()> {
     let is_inner = |op: &View<Concat>, body: &Body| {
         only_reader(op.result, body).is_some_and(|user| body.is::<Concat>(user))

@@ -18,8 +18,10 @@ use safepoints::{list_live_roots, unlist_unread_roots};
 patterns! {
     /// What keeps the lists of `string.safepoint` right. The other sets include it.
     pub SAFEPOINTS;
+    /// A string or builder that would be dead code if it were not listed comes off the lists.
     #[benefit(3)]
     unlist_unread_roots;
+    /// Each string and builder that is read after a safepoint is listed there, once.
     #[benefit(0)]
     list_live_roots;
 }
@@ -27,9 +29,14 @@ patterns! {
 patterns! {
     /// The canonicalizations of `string`.
     pub CANONICALIZE;
+    /// A builder that is never read goes, with its appends.
     unread_builder;
+    /// Appending the empty string does nothing.
     empty_append;
+    /// Empty pieces drop out, and neighbouring constants become one.
     merge_constant_pieces;
+    /// A concat that only one other reads becomes part of that. Link by link, a chain would take
+    /// quadratic time.
     #[benefit(2)]
     flatten_concats;
     ..SAFEPOINTS;

@@ -31,7 +31,6 @@ pub fn unlist(values: &[Value], rw: &mut Rewriter) {
     rw.erase_operands(listings);
 }
 
-/// A string or builder that would be dead code if it were not listed comes off the lists.
 pub fn unlist_unread_roots(_: &WholeBody<Safepoint>, rw: &mut Rewriter) -> Option<()> {
     let mut dead = HashSet::default();
     let mut unread = Vec::new();
@@ -54,7 +53,6 @@ pub fn unlist_unread_roots(_: &WholeBody<Safepoint>, rw: &mut Rewriter) -> Optio
     Some(())
 }
 
-/// Each string and builder that is read after a safepoint is listed there, once.
 pub fn list_live_roots(_: &WholeBody<Safepoint>, rw: &mut Rewriter) -> Option<()> {
     complete_lists(rw)
 }

@@ -10,12 +10,18 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// The reduction of one lane is that lane, combined with the accumulator.
     reduce_one_lane;
+    /// A reduction over dimensions of size 1 only combines with the accumulator.
     reduce_unit_dimensions;
+    /// What is added to a contraction that starts from zero becomes its accumulator.
     add_to_contraction: AddI(x, y) => accumulated(x, y, rw).or_else(|| accumulated(y, x, rw))?;
+    /// What is added to a contraction that starts from zero becomes its accumulator, if the flags
+    /// allow it.
     add_floats_to_contraction: AddF { lhs, rhs, fastmath, .. }
         if fastmath.contains(FastMath::Reassoc) && fastmath.contains(FastMath::Nsz)
         => accumulated(lhs, rhs, rw).or_else(|| accumulated(rhs, lhs, rw))?;
+    /// A comparison of `vector.step` with a constant may be the same in every lane.
     compare_step;
 }
 

@@ -10,12 +10,19 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A list of one repeated element is a broadcast.
     repeated_element;
+    /// Scalars that were taken from one vector in a regular order are a selection of its lanes.
     regular_elements;
+    /// The lanes of a selection are among those of its source, if that has no more.
     elements_of_selection;
+    /// Lanes that all come from one scalar are a broadcast of that.
     one_scalar_throughout::<Insert>;
+    /// Lanes that all come from one scalar are a broadcast of that.
     one_scalar_throughout::<InsertSlice>;
+    /// Lanes that all come from one scalar are a broadcast of that.
     one_scalar_throughout::<Shuffle>;
+    /// Lanes that all come from one scalar are a broadcast of that.
     one_scalar_throughout::<Interleave>;
 }
 
@@ -27,7 +34,6 @@ fn repeated_element(op: &View<FromElements>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, Broadcast::new(*first, rw.type_of(op.result)))
 }
 
-/// Scalars that were taken from one vector in a regular order are a selection of its lanes.
 fn regular_elements(op: &View<FromElements>, rw: &mut Rewriter) -> Option<()> {
     let origin = |&element: &Value| Selection::whole(element, rw)?.earlier(rw);
     let source = origin(&op.elements[0])?.source;
@@ -52,7 +58,6 @@ fn regular_elements(op: &View<FromElements>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, ShapeCast::new(part, ty))
 }
 
-/// The lanes of a selection are among those of its source, if that has no more.
 fn elements_of_selection(op: &View<ToElements>, rw: &mut Rewriter) -> Option<()> {
     let Selection { source, lanes } = Selection::whole(op.source, rw)?.earlier(rw)?;
     let ty = rw.type_of(source);

@@ -16,10 +16,16 @@ const MAX_LANES: i64 = 4096;
 
 patterns! {
     pub PATTERNS;
+    /// An insertion of the lanes that are there already changes nothing.
     insert_same::<Insert>;
+    /// An insertion of the lanes that are there already changes nothing.
     insert_same::<InsertSlice>;
+    /// Putting back what was taken from the same place changes nothing.
     insert_extracted;
+    /// An insertion that a later one covers is passed over.
     insert_over_insert;
+    /// A chain that sets every lane does not need the vector that it starts from. It becomes a list
+    /// of elements, unless that would only take whole rows apart to put them together again.
     complete_chain;
 }
 
@@ -95,8 +101,6 @@ impl Chain {
     }
 }
 
-/// A chain that sets every lane does not need the vector that it starts from. It becomes a list of
-/// elements, unless that would only take whole rows apart to put them together again.
 fn complete_chain(op: &View<Insert>, rw: &mut Rewriter) -> Option<()> {
     let continues = |user| {
         rw.cast::<Insert>(user)

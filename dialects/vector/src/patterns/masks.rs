@@ -11,13 +11,22 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A mask whose sizes are constants is a constant mask.
     known_mask;
+    /// A part of a box, in any orientation, is a box.
     select_from_box::<Extract>;
+    /// A part of a box, in any orientation, is a box.
     select_from_box::<ExtractSlice>;
+    /// A part of a box, in any orientation, is a box.
     select_from_box::<ShapeCast>;
+    /// A part of a box, in any orientation, is a box.
     select_from_box::<Transpose>;
+    /// An index does not matter in a dimension that the box spans, nor if another one is outside
+    /// it.
     extract_anywhere_in_box;
+    /// A `vector.mask` around no op gives what it yields, or selects by its mask.
     empty_mask;
+    /// An op under a mask of all true needs no mask.
     full_mask;
 }
 
@@ -141,7 +150,6 @@ fn known_mask(op: &View<CreateMask>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, mask)
 }
 
-/// A part of a box, in any orientation, is a box.
 fn select_from_box<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let old = extents(rw.operands(op.id)[0], rw)?;
     let result = rw.result(op.id);
@@ -201,7 +209,6 @@ fn select_from_box<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, CreateMask::new(&sizes, ty))
 }
 
-/// An index does not matter in a dimension that the box spans, nor if another one is outside it.
 fn extract_anywhere_in_box(op: &View<Extract>, rw: &mut Rewriter) -> Option<()> {
     op.dynamic_position.first()?;
     let extents = extents(op.source, rw)?;

@@ -8,16 +8,27 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A load under a mask of all true is a plain one, and under one of all false gives its
+    /// passthru.
     masked_load;
+    /// A store under a mask of all true is a plain one, and under one of all false goes.
     masked_store;
+    /// A gather under a mask of all false gives its passthru.
     gather_nothing: root @ Gather { mask, passthru, .. } if selects_nothing(root.id, mask, rw)
         => passthru;
+    /// A scatter under a mask of all false goes.
     scatter_nothing;
+    /// A gather of consecutive elements is a masked load.
     gather_consecutive;
+    /// A scatter to consecutive elements is a masked store.
     scatter_consecutive;
+    /// An access takes its buffer from before a cast, if the layout allows it.
     bypass_cast::<Load>;
+    /// An access takes its buffer from before a cast, if the layout allows it.
     bypass_cast::<Store>;
+    /// An access takes its buffer from before a cast, if the layout allows it.
     bypass_cast::<SelectedLoad>;
+    /// An access takes its buffer from before a cast, if the layout allows it.
     bypass_cast::<SelectedStore>;
 }
 

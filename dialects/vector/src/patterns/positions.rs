@@ -10,10 +10,16 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// An index that is a constant moves into the op's static position.
     settle_extract;
+    /// An index that is a constant moves into the op's static position.
     settle_insert;
+    /// Two extractions are one.
     extract_twice;
+    /// An extraction from within what was inserted takes from that.
     extract_inserted;
+    /// An index along which the source only repeats does not matter, and others carry over to what
+    /// the source was selected from.
     extract_selected;
 }
 
@@ -101,8 +107,6 @@ fn extract_inserted(op: &View<Extract>, rw: &mut Rewriter) -> Option<()> {
     )
 }
 
-/// An index along which the source only repeats does not matter, and others carry over to what the
-/// source was selected from.
 fn extract_selected(op: &View<Extract>, rw: &mut Rewriter) -> Option<()> {
     op.dynamic_position.first()?;
     let Selection { source, lanes } = Selection::whole(op.source, rw)?.earlier(rw)?;

@@ -9,18 +9,38 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<Extract>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<ExtractSlice>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<Broadcast>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<ShapeCast>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<Transpose>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<Insert>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<InsertSlice>;
+    /// Takes the lanes from a value that has them as they are, or else from as far back as one op
+    /// can.
     shorten_chain::<Shuffle>;
+    /// An op that takes a vector apart gives back the values that it was made of.
     forward_results::<ToElements>;
+    /// An op that takes a vector apart gives back the values that it was made of.
     forward_results::<Deinterleave>;
+    /// Interleaving the two halves of a `vector.deinterleave` gives its source.
     reunite: Interleave(even, odd) if let Some(op) = rw.producer::<Deinterleave>(even)
         && (op.even, op.odd) == (even, odd) => op.source;
+    /// Two bit casts are one.
     cast_twice: root @ BitCast(BitCast(x)) => BitCast(x, rw.type_of(root.result));
 }
 
@@ -193,7 +213,6 @@ struct Shapes {
     new: Vec<i64>,
 }
 
-/// Takes the lanes from a value that has them as they are, or else from as far back as one op can.
 fn shorten_chain<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let result = rw.result(op.id);
     let ty = rw.type_of(rw.result(op.id));
@@ -210,7 +229,6 @@ fn shorten_chain<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, new)
 }
 
-/// An op that takes a vector apart gives back the values that it was made of.
 fn forward_results<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
     let original = |&result: &Value| {
         let history = Selection::whole(result, rw)?.earlier(rw)?.history(rw)?;

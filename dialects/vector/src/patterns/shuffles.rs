@@ -9,6 +9,8 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// A shuffle takes its items from the operands of the shuffles before it, if that leaves it at
+    /// most two, and lets go of an operand that it takes nothing from.
     compose_shuffles;
 }
 
@@ -84,8 +86,6 @@ impl Plan {
     }
 }
 
-/// A shuffle takes its items from the operands of the shuffles before it, if that leaves it at most
-/// two, and lets go of an operand that it takes nothing from.
 fn compose_shuffles(op: &View<Shuffle>, rw: &mut Rewriter) -> Option<()> {
     let operands = [op.first, op.second];
     let ty = rw.type_of(op.result);

@@ -9,14 +9,25 @@ use crate::*;
 
 patterns! {
     pub PATTERNS;
+    /// An access takes its buffer from before a cast, if the layout allows it.
     bypass_casts::<TransferRead>;
+    /// An access takes its buffer from before a cast, if the layout allows it.
     bypass_casts::<TransferWrite>;
+    /// A dimension that is known to stay in bounds is marked so.
     read_in_bounds;
+    /// A dimension that is known to stay in bounds is marked so.
     write_in_bounds;
+    /// A mask of all true goes, and under one of all false the read gives its padding.
     read_uniform_mask;
+    /// A mask of all true goes, and under one of all false the write does.
     write_uniform_mask;
+    /// A read from within the box that a write filled takes its lanes from the written vector.
     read_written;
+    /// Writing what was read from a tensor gives that tensor, if it goes back there or replaces all
+    /// of another.
     write_read;
+    /// A write goes if a later one fills the same elements, and nothing sees the tensors between
+    /// them.
     write_over_write;
 }
 
@@ -163,7 +174,6 @@ fn writes_behind(tensor: Value, body: &Body) -> impl Iterator<Item = View<Transf
     std::iter::successors(body.producer(tensor), earlier).take(MAX_LOOKBACK)
 }
 
-/// A read from within the box that a write filled takes its lanes from the written vector.
 fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     let read = op.transfer();
     let ty = rw.type_of(op.result);
@@ -233,8 +243,6 @@ fn read_written(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, lanes)
 }
 
-/// Writing what was read from a tensor gives that tensor, if it goes back there or replaces all of
-/// another.
 fn write_read(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
     let source = rw
         .producer::<TransferRead>(op.value)
@@ -251,7 +259,6 @@ fn write_read(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, read.base)
 }
 
-/// A write goes if a later one fills the same elements, and nothing sees the tensors between them.
 fn write_over_write(op: &View<TransferWrite>, rw: &mut Rewriter) -> Option<()> {
     let later = unmasked(op, rw).map(|()| op.transfer())?;
     let is_covered = |earlier: &View<TransferWrite>| {

@@ -6,8 +6,8 @@
 // CHECK:      | `terms` | `u8` |
 // CHECK:      ### `#poly.span`
 // CHECK:      ### `poly.add`
-// CHECK:      poly.add $lhs `,` $rhs attr-dict `:` type($sum)
-// CHECK:      | `sum` | result | a !poly.poly; is the type of `lhs` |
+// CHECK:      poly.add $lhs `,` $rhs attr-dict `:` type($result)
+// CHECK:      | `result` | result | a !poly.poly; is the type of `lhs` |
 // CHECK:      Traits and interfaces: `Pure`, `Commutative`, `SameType`.
 // CHECK:      | `factor` | `Add(Mul(a, b), Mul(a, c)) => Mul(a, Add(b, c))` |
 // CHECK:      Replaces some coefficients

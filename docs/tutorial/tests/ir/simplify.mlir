@@ -1,4 +1,6 @@
 // RUN: poly-basic %s --canonicalize | FileCheck %s
+// RUN: poly doc poly --pdl -o %t.pdl
+// RUN: poly opt %s --apply-rules=file=%t.pdl | FileCheck %s
 // RUN: poly opt %s --canonicalize --check-rewrites -o %t 2>&1 | FileCheck %s --check-prefix=SAME
 // RUN: poly opt %s --print-cost --canonicalize --print-cost -o %t 2>&1 | FileCheck %s --check-prefix=COST
 

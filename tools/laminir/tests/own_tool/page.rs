@@ -92,7 +92,7 @@ fn the_page_steps_filters_and_keeps_text_as_text(folder: &Folder) {
         seen.fold = [texts("#title, #place"), texts(".removed"), texts(".added")];
         press("ArrowDown");
         seen.next = texts("#title, .removed");
-        type("addi:fold");
+        type("addi:addi_zero");
         seen.filtered = texts(".step .name");
         type("nothing");
         seen.none = texts("#title, #diff div");
@@ -101,14 +101,14 @@ fn the_page_steps_filters_and_keeps_text_as_text(folder: &Folder) {
         seen.pass = texts("#title");
         seen.markup = texts("b, img").length;"##;
     let expected = json!({
-        "rows": ["--canonicalize", "arith.addi:fold", "arith.constant:erase-dead"],
+        "rows": ["--canonicalize", "arith.addi:addi_zero", "arith.constant:erase-dead"],
         "fold": [
-            ["Rewrite 1: arith.addi:fold", "@<b> at <b>é.c:3:4"],
+            ["Rewrite 1: arith.addi:addi_zero", "@<b> at <b>é.c:3:4"],
             [format!("%3 = arith.addi %arg1, %c0_i32_2 {{note = \"{markup}\"}} : i32"), "%4 = arith.muli %3, %arg1 : i32"],
             ["%4 = arith.muli %arg1, %arg1 : i32"],
         ],
         "next": ["Rewrite 2: arith.constant:erase-dead", "%c0_i32_2 = arith.constant 0 : i32"],
-        "filtered": ["arith.addi:fold"],
+        "filtered": ["arith.addi:addi_zero"],
         "none": ["No step matches the filter"],
         "pass": ["Pass --canonicalize"],
         "markup": 0,

@@ -96,16 +96,26 @@ impl Inspection {
         let Some(wanted) = &self.inspector.options.explain_patterns else {
             return;
         };
-        if wanted.is_empty()
-            || wanted
-                .iter()
-                .any(|it| selects(it, attempt.kind.name(), attempt.name))
-        {
+        if wanted.is_empty() || is_listed(attempt, wanted) {
             let misses = self.misses.entry(attempt.op).or_default();
             misses.retain(|miss| miss.0 != attempt.name);
             misses.push((attempt.name, reason.to_string()));
         }
     }
+}
+
+/// An identity answers to its own name, and to that of all folds.
+fn names_of(attempt: &Attempt) -> impl Iterator<Item = &'static str> {
+    let as_fold = (attempt.actor == Actor::Fold).then_some(laminir_core::Folds::UNNAMED);
+    std::iter::once(attempt.name).chain(as_fold)
+}
+
+fn is_listed(attempt: &Attempt, selectors: &[String]) -> bool {
+    names_of(attempt).any(|name| {
+        selectors
+            .iter()
+            .any(|selector| selects(selector, attempt.kind.name(), name))
+    })
 }
 
 impl Watch for Inspection {
@@ -118,15 +128,12 @@ impl Watch for Inspection {
             return Verdict::Stop;
         }
         if attempt.actor != Actor::Pass {
-            let lists = |list: &[String]| {
-                list.iter()
-                    .any(|it| selects(it, attempt.kind.name(), attempt.name))
-            };
             let is_left_out = attempt.actor == Actor::Pattern
                 && !options.enable_patterns.is_empty()
-                && !lists(&options.enable_patterns);
-            self.met.insert((attempt.kind.name(), attempt.name));
-            if is_left_out || lists(&options.disable_patterns) {
+                && !is_listed(attempt, &options.enable_patterns);
+            self.met
+                .extend(names_of(attempt).map(|name| (attempt.kind.name(), name)));
+            if is_left_out || is_listed(attempt, &options.disable_patterns) {
                 self.explain(attempt, &"it is turned off");
                 return Verdict::Skip;
             }

@@ -6,13 +6,15 @@
 
 mod conditions;
 mod fold;
+mod library;
 mod number;
 mod primitive;
 mod term;
 
 pub use conditions::Conditions;
+pub use library::LibraryFunction;
 pub use number::{Computed, Number};
-pub use primitive::{LibraryFunction, Primitive, Scalar};
+pub use primitive::{Primitive, Scalar};
 pub use term::{Formula, Term, TermKind};
 
 use crate::{Float, Int, Type, interface};

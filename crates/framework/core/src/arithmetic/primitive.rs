@@ -6,39 +6,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Computed, Conditions, Formula, Number, Term, TermKind};
+use super::{Computed, Conditions, Formula, LibraryFunction, Number, Term, TermKind};
 use crate::{Float, FloatFormat, Int, Rounding, Type};
-
-/// A function of the platform's mathematical library. A symbolic reader knows only its name.
-#[derive(Clone, Copy, Debug)]
-pub struct LibraryFunction {
-    /// As in `exp`.
-    pub name: &'static str,
-    /// It in `f32`, which serves the narrower formats too.
-    pub single: fn(&[f32]) -> f32,
-    /// It in `f64`.
-    pub double: fn(&[f64]) -> f64,
-}
-
-impl PartialEq for LibraryFunction {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-impl LibraryFunction {
-    #[inline]
-    fn evaluate<const N: usize>(self, operands: [&Number; N]) -> Number {
-        let format = operands[0].float().format();
-        let values = operands.map(|operand| operand.float().to_f64());
-        let value = if format.width() <= 32 {
-            (self.single)(&values.map(|value| value as f32)).into()
-        } else {
-            (self.double)(&values)
-        };
-        Float::from_f64(format, value).into()
-    }
-}
 
 /// `same` gives a value of the type of the last operand, `test` gives an `i1`, and `convert` gives
 /// a value of the type that it is handed.
@@ -72,7 +41,7 @@ macro_rules! primitives {
                     $(Self::$Convert => stringify!($convert),)*
                     Self::Convert(_) => "convert",
                     Self::Round(_) => "round",
-                    Self::Library(function) => function.name,
+                    Self::Library(function) => function.name(),
                 }
             }
 

@@ -311,6 +311,12 @@ impl EnumValue {
         }
     }
 
+    /// Whether it has all the flags of `other`. `None` unless both are sets of the same flags.
+    pub fn contains(&self, other: &Self) -> Option<bool> {
+        let is_comparable = std::ptr::eq(self.info, other.info) && self.info.flags.is_some();
+        is_comparable.then_some(self.bits & other.bits == other.bits)
+    }
+
     /// Writes what follows the name.
     pub(crate) fn print(&self, printer: &mut Printer) {
         self.info.print_body(printer, self.bits);

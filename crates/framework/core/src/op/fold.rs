@@ -29,31 +29,63 @@ impl From<Attribute> for Fold {
 
 /// One [`Fold`] for each result of an op. A fold hook returns anything that converts to this: a
 /// value, an attribute or a `Fold` for one result; an array or `Vec` of those for several.
-pub struct Folds(SmallVec<[Fold; 2]>);
+pub struct Folds {
+    folds: SmallVec<[Fold; 2]>,
+    name: &'static str,
+}
+
+impl Folds {
+    /// The name of all folds that do not come from a rule.
+    pub const UNNAMED: &'static str = "fold";
+
+    fn new(folds: SmallVec<[Fold; 2]>) -> Self {
+        Self {
+            folds,
+            name: Self::UNNAMED,
+        }
+    }
+
+    /// What traces and statistics call it.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn by_rule(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+}
+
+/// The identities of all the dialects of a context. The crate that knows rules provides them.
+#[doc(hidden)]
+pub trait FoldRules: Send + Sync {
+    fn fold(&self, op: Op, f: &Folder) -> Option<Folds>;
+}
 
 impl Deref for Folds {
     type Target = [Fold];
 
     fn deref(&self) -> &[Fold] {
-        &self.0
+        &self.folds
     }
 }
 
 impl<T: Into<Fold>> From<T> for Folds {
     fn from(only: T) -> Self {
-        Self(smallvec![only.into()])
+        Self::new(smallvec![only.into()])
     }
 }
 
 impl<T: Into<Fold>, const N: usize> From<[T; N]> for Folds {
     fn from(all: [T; N]) -> Self {
-        Self(all.into_iter().map(Into::into).collect())
+        Self::new(all.into_iter().map(Into::into).collect())
     }
 }
 
 impl<T: Into<Fold>> From<Vec<T>> for Folds {
     fn from(all: Vec<T>) -> Self {
-        Self(all.into_iter().map(Into::into).collect())
+        Self::new(all.into_iter().map(Into::into).collect())
     }
 }
 
@@ -117,15 +149,24 @@ impl<'a> Folder<'a> {
         }
         let by_hook = self.kind(op).0.fold.and_then(|hook| hook(self, op));
         let folds = by_hook
+            .or_else(|| self.context().fold_rules()?.fold(op, self))
             .or_else(|| self.fold_by_traits(op).map(Folds::from))
             .or_else(|| self.fold_arithmetic(op))?;
+        self.can_replace(op, &folds).then_some(folds)
+    }
+
+    /// Whether there is one fold of the right type for each result of `op`, and none is such a result.
+    #[doc(hidden)]
+    #[inline]
+    pub fn can_replace(&self, op: Op, folds: &[Fold]) -> bool {
+        let results = self.results(op);
         let fits = |(fold, &result): (&Fold, &Value)| match *fold {
             Fold::Value(value) => {
                 self.type_of(value) == self.type_of(result) && self.defining_op(value) != Some(op)
             }
             Fold::Constant(constant) => constant.ty().is_none_or(|ty| ty == self.type_of(result)),
         };
-        (folds.len() == results.len() && folds.iter().zip(results).all(fits)).then_some(folds)
+        folds.len() == results.len() && folds.iter().zip(results).all(fits)
     }
 
     fn fold_by_traits(&self, op: Op) -> Option<Value> {

@@ -150,6 +150,9 @@ pub trait FieldKey<T> {
     type Value<'a>;
 
     #[doc(hidden)]
+    fn place(&self) -> FieldPlace;
+
+    #[doc(hidden)]
     fn set(self, op: &mut NewOp, value: Self::Value<'_>);
 }
 
@@ -180,6 +183,10 @@ pub struct FlagKey<T>(
 impl<T> FieldKey<T> for OperandKey<T, Value> {
     type Value<'a> = Value;
 
+    fn place(&self) -> FieldPlace {
+        FieldPlace::Operand(self.0 as u8)
+    }
+
     fn set(self, op: &mut NewOp, value: Value) {
         op.set_operand_field(self.0, &[value]);
     }
@@ -187,6 +194,10 @@ impl<T> FieldKey<T> for OperandKey<T, Value> {
 
 impl<T> FieldKey<T> for OperandKey<T, Option<Value>> {
     type Value<'a> = Option<Value>;
+
+    fn place(&self) -> FieldPlace {
+        FieldPlace::Operand(self.0 as u8)
+    }
 
     fn set(self, op: &mut NewOp, value: Option<Value>) {
         op.set_operand_field(self.0, value.as_slice());
@@ -196,6 +207,10 @@ impl<T> FieldKey<T> for OperandKey<T, Option<Value>> {
 impl<T> FieldKey<T> for OperandKey<T, [Value]> {
     type Value<'a> = &'a [Value];
 
+    fn place(&self) -> FieldPlace {
+        FieldPlace::Operand(self.0 as u8)
+    }
+
     fn set(self, op: &mut NewOp, values: &[Value]) {
         op.set_operand_field(self.0, values);
     }
@@ -203,6 +218,10 @@ impl<T> FieldKey<T> for OperandKey<T, [Value]> {
 
 impl<T, P: Property + ?Sized> FieldKey<T> for PropertyKey<T, P> {
     type Value<'a> = P::Value<'a>;
+
+    fn place(&self) -> FieldPlace {
+        FieldPlace::Property(self.0 as u8)
+    }
 
     fn set(self, op: &mut NewOp, value: P::Value<'_>) {
         op.properties[self.0] = Some(P::encode(value));
@@ -212,6 +231,10 @@ impl<T, P: Property + ?Sized> FieldKey<T> for PropertyKey<T, P> {
 impl<T, P: Property + ?Sized> FieldKey<T> for OptionalKey<T, P> {
     type Value<'a> = Option<P::Value<'a>>;
 
+    fn place(&self) -> FieldPlace {
+        FieldPlace::Property(self.0 as u8)
+    }
+
     fn set(self, op: &mut NewOp, value: Self::Value<'_>) {
         op.properties[self.0] = value.map(P::encode);
     }
@@ -219,6 +242,10 @@ impl<T, P: Property + ?Sized> FieldKey<T> for OptionalKey<T, P> {
 
 impl<T> FieldKey<T> for FlagKey<T> {
     type Value<'a> = bool;
+
+    fn place(&self) -> FieldPlace {
+        FieldPlace::Property(self.0 as u8)
+    }
 
     fn set(self, op: &mut NewOp, is_set: bool) {
         op.properties[self.0] = is_set.then(Attribute::unit);
@@ -263,12 +290,16 @@ pub trait Positional {
 }
 
 impl Body {
-    /// As [`cast`](Self::cast); in order 1, the operands are swapped.
+    /// As [`cast`](Self::cast); with the two operands swapped if `is_swapped`.
     #[doc(hidden)]
     #[inline]
-    pub fn cast_in_order<T: OpFamily + Positional>(&self, op: Op, order: usize) -> Option<View<T>> {
+    pub fn cast_in_order<T: OpFamily + Positional>(
+        &self,
+        op: Op,
+        is_swapped: bool,
+    ) -> Option<View<T>> {
         let mut view = self.cast::<T>(op)?;
-        if order == 1 {
+        if is_swapped {
             view.fields.commute();
         }
         Some(view)

@@ -94,6 +94,14 @@ impl<'a> Verifier<'a> {
         })
     }
 
+    /// Runs the hook of the op, and those of its interfaces.
+    #[inline]
+    fn run_hooks(&self) -> Result {
+        let kind = self.kind(self.op);
+        kind.0.verify.map_or(Ok(()), |hook| hook(self))?;
+        self.context().interface_table().verify(kind, self)
+    }
+
     /// Checks that `values` have exactly `types`. `what` names the values, as in "its results".
     pub fn expect_types(&self, what: impl Display, values: &[Value], types: &[Type]) -> Result {
         ensure!(
@@ -131,6 +139,22 @@ impl Body {
     pub fn verify_without_nested(&self, enclosing: Option<&Enclosing>) -> Result {
         self.context()
             .run(|| Walker::check(self, enclosing).map(drop))
+    }
+
+    /// Checks one op, which has no regions, against its declaration and hooks. Whether its
+    /// operands are defined before it is not checked.
+    #[doc(hidden)]
+    pub fn verify_alone(&self, op: Op, enclosing: Option<&Enclosing>) -> Result {
+        let v = &Verifier {
+            body: self,
+            op,
+            enclosing,
+            memos: &Memos::default(),
+        };
+        traits::verify_placement(v)?;
+        declaration::verify(v)?;
+        traits::verify(v)?;
+        v.run_hooks()
     }
 
     fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
@@ -231,16 +255,13 @@ impl<'a> Walker<'a, '_> {
 
     #[inline]
     fn hooks(&self, op: Op) -> Result {
-        let body = self.body;
-        let kind = self.body.kind(op);
-        let v = &Verifier {
-            body,
+        let v = Verifier {
+            body: self.body,
             op,
             enclosing: self.enclosing,
             memos: self.memos,
         };
-        kind.0.verify.map_or(Ok(()), |hook| hook(v))?;
-        body.context().interface_table().verify(kind, v)
+        v.run_hooks()
     }
 
     fn operands(&self, v: &Verifier) -> Result {

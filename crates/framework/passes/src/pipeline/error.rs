@@ -9,6 +9,8 @@ use laminir_core::{Context, Diagnostic, Location};
 pub struct PipelineError {
     message: String,
     place: Option<Place>,
+    /// The error at a place in a file, which takes that of `place`.
+    in_file: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,7 @@ impl PipelineError {
         Self {
             message,
             place: None,
+            in_file: None,
         }
     }
 
@@ -35,12 +38,20 @@ impl PipelineError {
                 text: text.into(),
                 offset,
             }),
+            in_file: None,
         }
     }
 
+    pub(super) fn or_in_file(self, in_file: Option<Diagnostic>) -> Self {
+        Self { in_file, ..self }
+    }
+
     /// The error at its place in the text of the pipeline or the options, which becomes a source of
-    /// `context`.
+    /// `context`, or else in the file that an option names.
     pub fn to_diagnostic(&self, context: &Context) -> Diagnostic {
+        if let Some(error) = &self.in_file {
+            return error.clone();
+        }
         let locate = |place: &Place| {
             Some(
                 context

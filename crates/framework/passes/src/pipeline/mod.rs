@@ -51,6 +51,7 @@ impl Pipeline {
                 flag.len() + error.offset,
                 error.message,
             )
+            .or_in_file(error.in_file)
         })?;
         self.push(context, pass)
     }
@@ -59,7 +60,8 @@ impl Pipeline {
     pub fn add_pass(&mut self, context: &Context, pass: &PassInfo) -> Result<(), PipelineError> {
         self.push(
             context,
-            (pass.create)(context, "").map_err(|error| PipelineError::new(error.message))?,
+            (pass.create)(context, "")
+                .map_err(|error| PipelineError::new(error.message).or_in_file(error.in_file))?,
         )
     }
 
@@ -156,9 +158,9 @@ fn find_pass<'a>(context: &'a Context, name: &str) -> Result<&'a PassInfo, Strin
 }
 
 fn create_pass(context: &Context, info: &PassInfo, options: &str) -> Result<Instance, OptionError> {
-    (info.create)(context, options).map_err(|OptionError { offset, message }| OptionError {
-        offset,
-        message: format!("for the pass '{}', {message}", info.name()),
+    (info.create)(context, options).map_err(|error| OptionError {
+        message: format!("for the pass '{}', {}", info.name(), error.message),
+        ..error
     })
 }
 

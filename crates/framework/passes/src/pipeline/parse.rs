@@ -126,6 +126,7 @@ impl<'a> Reader<'a> {
                     },
                     error.message,
                 )
+                .or_in_file(error.in_file)
             })?;
             if let Scope::Op(needed) = pass.scope
                 && kind.is_some_and(|kind| kind.name() != needed)

@@ -281,7 +281,7 @@ impl Conversion {
             let converted = rw.cast_to(value, rw.converted_type(rw.type_of(value)));
             rw.set_operand(op, index, converted);
         }
-        for pattern in self.patterns.for_kind(run.rw.kind(op)) {
+        for pattern in self.patterns.for_kind(run.rw.kind(op)).to_try(op, &run.rw) {
             if run.try_pattern(pattern, op)? {
                 return Ok(());
             }
@@ -303,6 +303,7 @@ impl Conversion {
         let tried: Vec<String> = self
             .patterns
             .for_kind(body.kind(op))
+            .patterns
             .iter()
             .map(|pattern| format!("'{}'", pattern.name))
             .collect();

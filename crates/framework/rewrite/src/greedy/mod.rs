@@ -16,7 +16,7 @@ use laminir_core::{Body, Enclosing, Fold, Folder, Op, Result, Trait};
 use worklist::Worklist;
 
 use crate::observer::{Actor, Work};
-use crate::pattern::{KindSet, Pattern};
+use crate::pattern::Pattern;
 use crate::run::Run;
 use crate::{Outcome, Patterns, RewriteDriver};
 
@@ -226,14 +226,8 @@ impl Driver<'_> {
             }
         }
         let patterns = self.config.patterns.for_kind(kind);
-        // An observer is told why each pattern fails, so all are tried.
-        let behind = (patterns.len() > 1 && !self.run.rw.is_watched)
-            .then(|| KindSet::behind(&self.run.rw, op));
-        for pattern in patterns {
-            if behind.is_some_and(|behind| !behind.may_include(pattern.producers)) {
-                continue;
-            }
-            if pattern.root.is_whole_body {
+        for pattern in patterns.to_try(op, &self.run.rw) {
+            if pattern.is_whole_body {
                 if !self
                     .postponed
                     .iter()
@@ -255,7 +249,7 @@ impl Driver<'_> {
             return Ok(false);
         };
         self.run
-            .attempt(Actor::Fold, "fold", op, |rw| match *folds {
+            .attempt(Actor::Fold, folds.name(), op, |rw| match *folds {
                 [Fold::Constant(constant)] => {
                     let value = self.constants.find_or_build(constant, op, rw)?;
                     rw.replace(op, value)

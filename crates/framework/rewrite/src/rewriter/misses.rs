@@ -37,6 +37,18 @@ impl fmt::Display for Miss {
 }
 
 impl Rewriter<'_> {
+    /// Of several steps of a rule that fail, in different orders of operands, the latest counts.
+    #[inline]
+    pub(crate) fn note_miss(&self, miss: Miss) {
+        if !self.is_watched {
+            return;
+        }
+        match (self.miss.get(), miss) {
+            (Miss::Step(furthest, _), Miss::Step(progress, _)) if furthest >= progress => {}
+            _ => self.miss.set(miss),
+        }
+    }
+
     #[inline]
     #[track_caller]
     fn looked_up<T>(&self, found: Option<T>, kind: Option<OpKind>) -> Option<T> {

@@ -52,6 +52,8 @@ pub struct Rewriter<'a> {
     pub(crate) is_watched: bool,
     pub(crate) miss: Cell<Miss>,
     pub(crate) declined: Option<String>,
+    /// What is wrong with the pattern that is being tried, which ends the driver.
+    pub(crate) failure: Option<String>,
 }
 
 impl Deref for Rewriter<'_> {
@@ -81,6 +83,7 @@ impl<'a> Rewriter<'a> {
             is_watched: Default::default(),
             miss: Default::default(),
             declined: Default::default(),
+            failure: None,
         }
     }
 
@@ -142,6 +145,12 @@ impl<'a> Rewriter<'a> {
             self.reasons
                 .push(Diagnostic::new(Severity::Remark, self.location(op), reason));
         }
+        None
+    }
+
+    /// Ends the driver with an error, in which `problem` follows the name of the pattern.
+    pub(crate) fn fail<T>(&mut self, problem: String) -> Option<T> {
+        self.failure = Some(problem);
         None
     }
 

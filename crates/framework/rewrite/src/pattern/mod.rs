@@ -1,0 +1,220 @@
+//! Named patterns, and the collections of them that drivers apply.
+
+mod bucket;
+mod root;
+mod set;
+
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use bucket::{Bucket, Code, Pattern};
+use laminir_core::{Context, Op, OpKind};
+pub use root::{Anchor, Root, WholeBody};
+pub use set::{DeclaredPattern, Definition, PatternInfo, PatternSet};
+
+use crate::Rewriter;
+use crate::identities::Identities;
+use crate::rule::Rule;
+
+/// A set that `--canonicalize` applies, when it is
+/// [provided](laminir_core::ContextBuilder::provide) to the context.
+pub struct Canonicalization(pub &'static PatternSet);
+
+/// The name of a dialect, and a set that it lists under `folds` or `patterns`.
+#[doc(hidden)]
+pub struct DialectSet(pub &'static str, pub &'static PatternSet);
+
+type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
+
+#[derive(Clone)]
+struct Entry {
+    name: &'static str,
+    benefit: u16,
+    /// Empty for all kinds.
+    roots: Vec<OpKind>,
+    is_whole_body: bool,
+    action: Action,
+}
+
+#[derive(Clone)]
+enum Action {
+    Function(Arc<Apply>),
+    /// A rule that is made only once an op of its kind turns up.
+    Declared(fn() -> Rule),
+    Rule(Arc<Rule>),
+}
+
+impl Entry {
+    fn new(name: &'static str, benefit: u16, anchor: Anchor, action: Action) -> Self {
+        Self {
+            name,
+            benefit,
+            roots: anchor.kinds.iter().map(|kind| kind()).collect(),
+            is_whole_body: anchor.is_whole_body,
+            action,
+        }
+    }
+}
+
+/// The patterns that a driver applies. For each op it tries them by falling benefit, and then in
+/// the order in which they were added.
+#[derive(Clone, Default)]
+pub struct Patterns {
+    all: Vec<Entry>,
+    sets: Vec<&'static PatternSet>,
+    index: OnceLock<Index>,
+}
+
+/// The first level of the decision tree: a switch on the kind of the op.
+#[derive(Clone)]
+struct Index {
+    /// By [`OpKind::index`]: the positions of the patterns that name the kind, and its bucket.
+    named: Vec<(Vec<usize>, OnceLock<Bucket>)>,
+    /// The positions of the patterns for all kinds, and the bucket of the kinds that have no other.
+    general: (Vec<usize>, OnceLock<Bucket>),
+}
+
+impl From<&'static PatternSet> for Patterns {
+    fn from(set: &'static PatternSet) -> Self {
+        Self::default().with(set)
+    }
+}
+
+impl Patterns {
+    /// The canonicalizations of all the dialects of `context`.
+    pub fn canonical(context: &Context) -> Self {
+        context
+            .provided::<Canonicalization>()
+            .fold(Self::default(), |patterns, set| patterns.with(set.0))
+    }
+
+    /// The rules that the dialects of `context` list under `folds`. They run whenever an op is
+    /// folded, so no driver needs to be given them.
+    pub fn identities(context: &Context) -> Self {
+        context
+            .provided::<Identities>()
+            .fold(Self::default(), |patterns, set| patterns.with(set.0))
+    }
+
+    /// The identities and canonicalizations that the dialects with these names declare.
+    pub fn of_dialects(context: &Context, names: &[&str]) -> Self {
+        context
+            .provided::<DialectSet>()
+            .filter(|DialectSet(name, _)| names.contains(name))
+            .fold(Self::default(), |patterns, DialectSet(_, set)| {
+                patterns.with(set)
+            })
+    }
+
+    /// Adds `set` and those that it includes, each at most once.
+    #[must_use]
+    pub fn with(mut self, set: &'static PatternSet) -> Self {
+        if self.sets.iter().any(|&known| std::ptr::eq(known, set)) {
+            return self;
+        }
+        self.sets.push(set);
+        for declared in set.patterns {
+            let action = match declared.definition {
+                Definition::Function(apply) => Action::Function(Arc::new(apply)),
+                Definition::Rule { make, .. } => Action::Declared(make),
+            };
+            self.push(Entry::new(
+                declared.name,
+                declared.benefit,
+                (declared.root)(),
+                action,
+            ));
+        }
+        set.includes
+            .iter()
+            .fold(self, |patterns, included| patterns.with(included))
+    }
+
+    /// Adds one pattern, which may hold data such as a pass's options. The usual benefit is 1.
+    #[must_use]
+    pub fn with_fn<R: Root>(
+        mut self,
+        name: &'static str,
+        benefit: u16,
+        pattern: impl Fn(&R, &mut Rewriter) -> Option<()> + Send + Sync + 'static,
+    ) -> Self {
+        let apply = Arc::new(move |op, rw: &mut Rewriter| pattern(&R::read(rw, op)?, rw));
+        self.push(Entry::new(
+            name,
+            benefit,
+            R::anchor(),
+            Action::Function(apply),
+        ));
+        self
+    }
+
+    /// Adds a rule that was made at run time.
+    #[must_use]
+    pub fn with_rule(mut self, name: &'static str, benefit: u16, rule: Rule) -> Self {
+        self.push(Entry {
+            name,
+            benefit,
+            roots: rule.root.kinds.clone(),
+            is_whole_body: false,
+            action: Action::Rule(Arc::new(rule)),
+        });
+        self
+    }
+
+    fn push(&mut self, entry: Entry) {
+        self.index.take();
+        self.all.push(entry);
+    }
+
+    /// Keeps the patterns whose names pass `keep`.
+    #[must_use]
+    pub fn filter(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
+        self.index.take();
+        self.all.retain(|pattern| keep(pattern.name));
+        self
+    }
+
+    /// The name of each pattern.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.all.iter().map(|pattern| pattern.name)
+    }
+
+    /// The declarations of the patterns of all the sets that were added.
+    pub fn declarations(&self) -> impl Iterator<Item = PatternInfo> {
+        let declared = self.sets.iter().flat_map(|set| set.patterns);
+        declared.map(DeclaredPattern::info)
+    }
+
+    #[inline]
+    pub(crate) fn for_kind(&self, kind: OpKind) -> &Bucket {
+        let index = self.index.get_or_init(|| self.index());
+        let named = index.named.get(kind.index());
+        let (positions, bucket) = named
+            .filter(|(positions, _)| !positions.is_empty())
+            .unwrap_or(&index.general);
+        bucket.get_or_init(|| {
+            let mut positions = [&positions[..], &index.general.0].concat();
+            positions.sort_unstable();
+            positions.dedup();
+            Bucket::new(positions.into_iter().map(|position| &self.all[position]))
+        })
+    }
+
+    #[cold]
+    fn index(&self) -> Index {
+        let mut index = Index {
+            named: Vec::new(),
+            general: Default::default(),
+        };
+        for (position, entry) in self.all.iter().enumerate() {
+            if entry.roots.is_empty() {
+                index.general.0.push(position);
+            }
+            for kind in &entry.roots {
+                let length = index.named.len().max(kind.index() + 1);
+                index.named.resize_with(length, Default::default);
+                index.named[kind.index()].0.push(position);
+            }
+        }
+        index
+    }
+}
