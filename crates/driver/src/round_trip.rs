@@ -22,6 +22,7 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
             format_args!("has a {form} form that {problem}"),
         )
     };
+
     let mut one_op = ParseOptions::default();
     one_op.no_implicit_module = true;
     let copy = context.parse_source(
@@ -34,6 +35,7 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     if actual == expected {
         return Ok(());
     }
+
     // Without aliases, a change shows in the line of its op.
     exact.local_scope = true;
     let inline = [body, &copy].map(|it| it.to_text(exact));
@@ -42,6 +44,7 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     } else {
         inline
     };
+
     let may_renumber = |name: &str| {
         !options.generic
             && context

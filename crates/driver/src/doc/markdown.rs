@@ -136,97 +136,7 @@ fn patterns(context: &Context, root: Option<OpKind>) -> String {
 
 pub fn op(kind: OpKind) -> String {
     let info = kind.0;
-    let row = |name: &str, role: &str, arity, constraint: String| {
-        let role = match arity {
-            Arity::One => role.to_owned(),
-            Arity::Optional => format!("optional {role}"),
-            Arity::Many => format!("{role} list"),
-        };
-        let docs = info
-            .field_docs
-            .iter()
-            .find(|field| field.0 == name || field.1 == name);
-        [
-            code(name),
-            role,
-            constraint,
-            docs.map_or("", |field| field.2).to_owned(),
-        ]
-    };
-    let values: Vec<&ValueField> = info.operands.iter().chain(info.results).collect();
-    let value_rows = values.iter().enumerate().map(|(index, field)| {
-        let rules = info
-            .rules
-            .iter()
-            .filter(|rule| usize::from(rule.target) == index)
-            .filter_map(|rule| {
-                let source = match rule.source {
-                    TypeSource::Field(source) => values[usize::from(source)].name,
-                    TypeSource::Property(slot) => info.properties[usize::from(slot)].name,
-                    TypeSource::Exact => return None,
-                };
-                let link = if rule.transform.is_some() {
-                    "follows from"
-                } else {
-                    "is the type of"
-                };
-                Some(format!("; {link} `{source}`"))
-            });
-        let effects = field
-            .effects
-            .iter()
-            .map(|effect| format!("; {}", format!("effect: {effect:?}").to_lowercase()));
-        let role = if index < info.operands.len() {
-            "operand"
-        } else {
-            "result"
-        };
-        row(
-            field.name,
-            role,
-            field.arity,
-            [field.constraint.tree().to_string()]
-                .into_iter()
-                .chain(rules)
-                .chain(effects)
-                .collect(),
-        )
-    });
-    let property_rows = info
-        .declared_properties()
-        .map(|field| match field.presence {
-            Presence::Required => row(
-                field.name,
-                "property",
-                Arity::One,
-                field.constraint.tree().to_string(),
-            ),
-            Presence::Optional => row(
-                field.name,
-                "property",
-                Arity::Optional,
-                field.constraint.tree().to_string(),
-            ),
-            Presence::Default(value) | Presence::Implied(value) => row(
-                field.name,
-                "property",
-                Arity::Optional,
-                format!(
-                    "{}; by default {}",
-                    field.constraint.tree(),
-                    code(&value().to_string())
-                ),
-            ),
-        });
-    let region_rows = info
-        .regions
-        .iter()
-        .enumerate()
-        .map(|(index, field)| row(field.name, "region", field.arity, region(kind, index)));
-    let successor_rows = info
-        .successors
-        .iter()
-        .map(|&(name, arity)| row(name, "successor", arity, String::new()));
+
     let form = match info.syntax {
         SyntaxInfo::Format(_) => syntax(info.name, info.format),
         SyntaxInfo::Custom { .. } => paragraph("Its syntax is written by hand."),
@@ -235,13 +145,7 @@ pub fn op(kind: OpKind) -> String {
     [
         format!("### {}\n\n{}", code(kind.name()), paragraph(info.docs)),
         form,
-        table(
-            ["Field", "Role", "Must be", "Meaning"],
-            value_rows
-                .chain(property_rows)
-                .chain(region_rows)
-                .chain(successor_rows),
-        ),
+        table(["Field", "Role", "Must be", "Meaning"], field_rows(kind)),
         labelled(
             "It computes",
             Some(info.computes).filter(|text| !text.is_empty()),
@@ -251,6 +155,86 @@ pub fn op(kind: OpKind) -> String {
         labelled("Its regions end in", info.terminator_name()),
     ]
     .concat()
+}
+
+/// A row of the table of an op for each of its fields.
+fn field_rows(kind: OpKind) -> Vec<[String; 4]> {
+    let info = kind.0;
+    let mut rows = Vec::new();
+    let mut add = |name: &str, role: &str, arity, constraint: String| {
+        let role = match arity {
+            Arity::One => role.to_owned(),
+            Arity::Optional => format!("optional {role}"),
+            Arity::Many => format!("{role} list"),
+        };
+        let docs = info
+            .field_docs
+            .iter()
+            .find(|field| field.0 == name || field.1 == name);
+        let meaning = docs.map_or("", |field| field.2).to_owned();
+        rows.push([code(name), role, constraint, meaning]);
+    };
+
+    let values: Vec<&ValueField> = info.operands.iter().chain(info.results).collect();
+    for (index, field) in values.iter().enumerate() {
+        let role = if index < info.operands.len() {
+            "operand"
+        } else {
+            "result"
+        };
+        add(
+            field.name,
+            role,
+            field.arity,
+            value_constraint(kind, &values, index),
+        );
+    }
+    for field in info.declared_properties() {
+        let mut constraint = field.constraint.tree().to_string();
+        let arity = match field.presence {
+            Presence::Required => Arity::One,
+            Presence::Optional => Arity::Optional,
+            Presence::Default(value) | Presence::Implied(value) => {
+                constraint += &format!("; by default {}", code(&value().to_string()));
+                Arity::Optional
+            }
+        };
+        add(field.name, "property", arity, constraint);
+    }
+    for (index, field) in info.regions.iter().enumerate() {
+        add(field.name, "region", field.arity, region(kind, index));
+    }
+    for &(name, arity) in info.successors {
+        add(name, "successor", arity, String::new());
+    }
+    rows
+}
+
+/// What the operand or result `values[index]` must be, where its type comes from, and its effects.
+fn value_constraint(kind: OpKind, values: &[&ValueField], index: usize) -> String {
+    let info = kind.0;
+    let mut text = values[index].constraint.tree().to_string();
+    for rule in info
+        .rules
+        .iter()
+        .filter(|rule| usize::from(rule.target) == index)
+    {
+        let source = match rule.source {
+            TypeSource::Field(source) => values[usize::from(source)].name,
+            TypeSource::Property(slot) => info.properties[usize::from(slot)].name,
+            TypeSource::Exact => continue,
+        };
+        let link = if rule.transform.is_some() {
+            "follows from"
+        } else {
+            "is the type of"
+        };
+        text += &format!("; {link} `{source}`");
+    }
+    for effect in values[index].effects {
+        text += &format!("; effect: {effect:?}").to_lowercase();
+    }
+    text
 }
 
 /// What the region at `index` must be like.

@@ -64,6 +64,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             return Ok(ExitCode::FAILURE);
         };
         let context = &builder.build();
+
         let mut names: Vec<&str> = flags.names.iter().map(String::as_str).collect();
         if names.is_empty() {
             names.extend(context.dialect_tables().map(|dialect| dialect.name));
@@ -76,6 +77,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
                 .map(|name| page(context, name))
                 .collect::<Result<Vec<_>>>()
         };
+
         if flags.irdl {
             check_dialects(context, &names)?;
             files::write(&flags.output, &laminir_irdl::export(context, &names))?;
@@ -87,9 +89,9 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             let pages = pages()?;
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
-            names.iter().zip(pages).try_for_each(|(name, page)| {
-                files::write(&folder.join(format!("{name}.md")), &page)
-            })?;
+            for (name, page) in names.iter().zip(pages) {
+                files::write(&folder.join(format!("{name}.md")), &page)?;
+            }
             let links: String = names
                 .iter()
                 .map(|name| format!("- [{name}]({name}.md)\n"))

@@ -137,6 +137,8 @@ impl Flags {
             .no_binary_name(true)
             .mut_args(allow_value);
         command.build();
+
+        // Passes keep their order. The other flags go to clap, spelt as it wants them.
         let mut fixed = Vec::new();
         let mut chosen = Vec::new();
         let mut arguments = arguments.into_iter();
@@ -153,6 +155,7 @@ impl Flags {
                 fixed.extend([argument].into_iter().chain(arguments));
                 break;
             }
+
             let flag = flag.strip_prefix('-').unwrap_or(flag);
             let (key, value) = flag.split_once('=').unwrap_or((flag, ""));
             let is_short = |arg: &Arg| arg.get_short().is_some_and(|short| key.chars().eq([short]));
@@ -174,6 +177,7 @@ impl Flags {
                 bail!("there is no flag or pass '--{key}'{suggestion}");
             }
         }
+
         match command
             .try_get_matches_from_mut(fixed)
             .and_then(|matches| Self::from_arg_matches(&matches))

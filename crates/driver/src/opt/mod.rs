@@ -40,6 +40,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
         Request::Run(flags) => *flags,
         Request::Print(text) => return print(&text),
     };
+
     if flags.mlir_disable_threading {
         builder = builder.threads(1);
     }
@@ -52,6 +53,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
         .allow_unregistered(flags.allow_unregistered_dialect)
         .remarks(flags.remarks)
         .build();
+
     if flags.show_dialects {
         let mut names: Vec<_> = context.dialects().collect();
         names.sort_unstable();
@@ -60,6 +62,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     if flags.list_passes {
         return print(&flags::describe_passes(&passes));
     }
+
     let pipeline = match flags.pipeline(context) {
         Ok(pipeline) => pipeline,
         Err(error) => {
@@ -69,6 +72,7 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
             ));
         }
     };
+
     flags.check_outputs(context)?;
     let options = flags.run_options(&passes)?;
     let source = match files::read(context, &flags.input)? {

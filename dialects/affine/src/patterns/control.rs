@@ -79,6 +79,8 @@ pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()>
         &AffineMap::new(set.num_dims(), set.num_symbols(), exprs),
         &op.operands,
     );
+
+    // Only the constraints that the ranges of the operands do not decide stay.
     let ranges = Ranges::of(rw, &operands, map.num_dims());
     let mut open = Vec::new();
     let mut seen = HashSet::default();
@@ -92,6 +94,7 @@ pub(super) fn simplify_condition(op: &View<If>, rw: &mut Rewriter) -> Option<()>
     if open.is_empty() {
         return take_branch(op, op.then_region, rw);
     }
+
     let (exprs, equalities): (Vec<_>, Vec<_>) = open.into_iter().unzip();
     let Applied { map, operands } = without_unused(
         AffineMap::new(map.num_dims(), map.num_symbols(), exprs),

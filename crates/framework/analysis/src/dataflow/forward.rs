@@ -254,12 +254,16 @@ impl<A: Forward> Run<'_, A> {
             Stage::Passing
         };
         let is_first = std::mem::replace(&mut self.stages[unit.index()][op], stage) != stage;
+
         if let Some(callee) = callee {
             self.call(unit, op, callee);
         } else if computes {
             match self.ask(unit, op, |analysis, known| analysis.results(op, known)) {
-                Some(facts) => (body.results(op).iter().zip(facts))
-                    .for_each(|(&result, fact)| self.raise(unit, result, fact, EXACT_STEPS)),
+                Some(facts) => {
+                    for (&result, fact) in body.results(op).iter().zip(facts) {
+                        self.raise(unit, result, fact, EXACT_STEPS);
+                    }
+                }
                 None => self.give_up(unit, op, body.results(op)),
             }
         }
@@ -268,6 +272,7 @@ impl<A: Forward> Run<'_, A> {
                 self.pass(unit, Use { op, index });
             }
         }
+
         for edge in self.open_edges(unit, op) {
             self.reach(unit, edge.to);
             let values = edge.to.values(body);

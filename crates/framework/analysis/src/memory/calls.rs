@@ -224,6 +224,7 @@ impl CallFacts {
             if memrefs().nth(MAX_COMPARED).is_some() {
                 return Some((call.callee(), None));
             }
+
             for (at, &value) in memrefs() {
                 let overlaps = |&(other, &theirs): &(usize, &Value)| match other == at {
                     true => aliases.may_overlap_itself(value),
@@ -241,14 +242,9 @@ impl CallFacts {
                     }
                     Origin::Global(_) | Origin::Unknown => true,
                 };
-                pairs.extend(
-                    aliases
-                        .origins(value)
-                        .all
-                        .iter()
-                        .any(may_be_global)
-                        .then_some((at, Party::Globals)),
-                );
+                if aliases.origins(value).all.iter().any(may_be_global) {
+                    pairs.insert((at, Party::Globals));
+                }
             }
             (!pairs.is_empty()).then(|| (call.callee(), Some(pairs)))
         };
