@@ -1,9 +1,14 @@
-//! The workspace's folders show its layers, and each published crate stands on its own.
+//! The workspace's folders show its layers, each published crate stands on its own, and no two
+//! modules import each other.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
 
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::DiGraph;
 use serde_json::Value;
+use walkdir::WalkDir;
 
 /// From the bottom up. A crate may depend on its own layer, and on those before it.
 const LAYERS: [&str; 12] = [
@@ -89,4 +94,73 @@ fn published_crates_have_a_readme_and_the_licences() {
             );
         }
     }
+}
+
+/// The module that a file defines, from the root of its crate.
+fn module_of(file: &Path, sources: &Path) -> Vec<String> {
+    let relative = file.strip_prefix(sources).unwrap().with_extension("");
+    let names = relative
+        .iter()
+        .map(|name| name.to_string_lossy().into_owned());
+    names
+        .filter(|name| !["lib", "main", "mod"].contains(&name.as_str()))
+        .collect()
+}
+
+/// What each `use crate::a::b` and `use super::a` in `text` leads through.
+fn imports(text: &str, module: &[String]) -> Vec<Vec<String>> {
+    let mut found = Vec::new();
+    // Indented imports are those of inline modules, such as tests.
+    for path in text.lines().filter_map(|line| line.strip_prefix("use ")) {
+        if !path.starts_with("crate::") && !path.starts_with("super::") {
+            continue;
+        }
+        let mut target = module.to_vec();
+        for name in path.trim_end_matches(';').split("::") {
+            match name {
+                "crate" => target.clear(),
+                "super" => _ = target.pop(),
+                _ => target.push(name.to_owned()),
+            }
+        }
+        found.push(target);
+    }
+    found
+}
+
+/// Names that a parent re-exports do not count: a crate's root is its shared vocabulary.
+#[test]
+fn sibling_modules_do_not_import_each_other_in_a_cycle() {
+    let mut graph = DiGraph::<String, ()>::new();
+    let mut nodes = HashMap::new();
+    for package in packages() {
+        let sources = folder(&package).join("src");
+        for entry in WalkDir::new(&sources) {
+            let file = entry.unwrap().into_path();
+            if file.extension().is_none_or(|extension| extension != "rs") {
+                continue;
+            }
+            let module = module_of(&file, &sources);
+            for target in imports(&std::fs::read_to_string(&file).unwrap(), &module) {
+                let Some(fork) = module.iter().zip(&target).position(|(a, b)| a != b) else {
+                    continue;
+                };
+                let [from, to] = [&module, &target].map(|path| {
+                    let name = format!("{}: {}", package["name"], path[..=fork].join("::"));
+                    *nodes
+                        .entry(name.clone())
+                        .or_insert_with(|| graph.add_node(name))
+                });
+                graph.add_edge(from, to, ());
+            }
+        }
+    }
+
+    assert!(graph.edge_count() > 100, "the imports were not found");
+    let components = tarjan_scc(&graph).into_iter();
+    let cycles: Vec<Vec<&String>> = components
+        .filter(|component| component.len() > 1)
+        .map(|component| component.iter().map(|&node| &graph[node]).collect())
+        .collect();
+    assert!(cycles.is_empty(), "{cycles:#?}");
 }

@@ -1,26 +1,19 @@
 //! The dialects, sources and threads that a module is worked on with.
 
 use std::any::{Any, TypeId};
-use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use rayon::ThreadPoolBuilder;
-use rayon::iter::{IndexedParallelIterator, MaxLen};
 
 use crate::entity::EntityInfo;
 use crate::interface::{EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner};
-use crate::memory_cap::memory_cap;
 use crate::op::FoldRules;
 use crate::source::Sources;
+use crate::threads::{on_this_thread, start_pool};
 use crate::{
     Attribute, BuiltinDialect, EntityBase, Implementor, Location, NewOp, OpKind, Result, Sort,
     Source, Type,
 };
-
-/// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
-/// committed.
-const WORKER_STACK_BYTES: usize = 64 << 20;
 
 /// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
 pub trait Dialect {
@@ -372,40 +365,4 @@ impl Context {
             None => on_this_thread(work),
         }
     }
-}
-
-/// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of
-/// it at the end.
-pub(crate) fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
-    let most = work.len().div_ceil(64 * rayon::current_num_threads());
-    work.with_max_len(most)
-}
-
-/// Starts `wanted` threads, or as many as the system allows and as fit in a quarter of the cap on
-/// memory.
-fn start_pool(wanted: usize) -> Option<rayon::ThreadPool> {
-    let budget = memory_cap().map_or(usize::MAX, |cap| cap / 4);
-    let stack_bytes = WORKER_STACK_BYTES.min(budget).max(1);
-    let halve = |&count: &usize| (count > 1).then_some(count / 2);
-    let mut counts = successors(Some(wanted.min(budget / stack_bytes).max(1)), halve);
-    counts.find_map(|count| {
-        ThreadPoolBuilder::new()
-            .num_threads(count)
-            .stack_size(stack_bytes)
-            .build()
-            .ok()
-    })
-}
-
-/// Makes the calling thread a pool of its own for good, so that `rayon` starts no other.
-fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
-    if rayon::current_thread_index().is_none() {
-        std::mem::forget(
-            ThreadPoolBuilder::new()
-                .num_threads(1)
-                .use_current_thread()
-                .build(),
-        );
-    }
-    work()
 }

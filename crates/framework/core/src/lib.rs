@@ -14,12 +14,14 @@ mod interface;
 mod intern;
 mod ir;
 mod lazy_index;
+mod lexical;
 mod location;
 mod memory_cap;
 mod op;
 mod opaque;
 mod source;
 mod text;
+mod threads;
 mod types;
 mod verify;
 
@@ -71,7 +73,6 @@ pub mod __private {
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;
     pub use crate::op::{FoldRules, join_kinds};
-    pub use crate::text::format::*;
 }
 
 /// `None` unless `condition` holds, so that a pattern or a query can give up with

@@ -2,6 +2,7 @@
 
 mod directive;
 mod matcher;
+mod number_format;
 mod numeric;
 mod pattern;
 mod regex;

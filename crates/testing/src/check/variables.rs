@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::numeric::Format;
+use super::number_format::Format;
 
 pub(super) enum Value {
     Text(Vec<u8>),

@@ -9,31 +9,10 @@ use laminir_core::{
     Trait, Value,
 };
 
-use super::calls::{CallFacts, Party};
+use super::facts::{CallFacts, Party};
+use super::touch::{Memory, Touch};
 use super::views::{MemRefIdentity, ViewOf};
 use crate::copies::sources_of;
-
-/// What an op touches.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum Memory {
-    /// Some of what this value refers to.
-    Of(Value),
-    /// The program's output.
-    Output,
-    /// Anything but the allocations that the function keeps to itself.
-    Any,
-}
-
-/// One way in which an op touches memory.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub struct Touch {
-    /// What it touches.
-    pub memory: Memory,
-    /// Whether it changes or frees that. If not, it reads.
-    pub is_write: bool,
-}
 
 /// Where a buffer comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

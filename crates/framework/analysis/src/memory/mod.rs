@@ -6,9 +6,14 @@
 mod alias;
 mod calls;
 mod checks;
+mod facts;
+mod touch;
 mod views;
+mod wanted_checks;
 
-pub use alias::{Aliases, Memory, Touch};
-pub use calls::{Arguments, CallFacts};
+pub use alias::Aliases;
+pub use calls::Arguments;
 pub use checks::OverlapChecks;
+pub use facts::CallFacts;
+pub use touch::{Memory, Touch};
 pub use views::{MemRefIdentity, ViewOf};

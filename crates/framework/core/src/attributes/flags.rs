@@ -1,11 +1,12 @@
 //! Sets of flags.
 
 use std::fmt;
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::enums::Enumeration;
-use crate::{Attribute, ConstraintTree, Parser, Printer, Property, Result};
+use crate::{Attribute, ConstraintTree, Parameter, Parser, Printer, Property, Result};
 
 /// An enumeration that is declared with `#[attr(flags)]`.
 #[doc(hidden)]
@@ -121,5 +122,44 @@ impl<E: FlagEnumeration> fmt::Display for Flags<E> {
 impl<E: FlagEnumeration> fmt::Debug for Flags<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+impl<E: FlagEnumeration + Send + Sync> Parameter for Flags<E> {
+    fn is_next(parser: &Parser) -> bool {
+        E::table().is_at_case(parser)
+    }
+
+    fn parse(parser: &mut Parser) -> Result<Self> {
+        E::table().parse_cases(parser).map(Self::from_bits)
+    }
+
+    fn print(&self, printer: &mut Printer) {
+        E::table().print_cases(printer, self.0);
+    }
+
+    fn key(&self) -> impl Eq + Hash {
+        self.0
+    }
+
+    fn to_attribute(&self) -> Attribute {
+        (*self).into()
+    }
+
+    fn from_attribute(attribute: Attribute) -> Option<Self> {
+        Self::decode(attribute)
+    }
+
+    fn constraint() -> ConstraintTree {
+        E::table().tree()
+    }
+
+    fn has_commas() -> bool {
+        let flags = E::table().flags.as_ref();
+        flags.is_some_and(|flags| flags.separator.contains(','))
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self::NONE)
     }
 }

@@ -164,10 +164,9 @@ impl Page {
         let start = offset
             .saturating_sub(WINDOW_BYTES / 2)
             .min(line.len().saturating_sub(WINDOW_BYTES));
-        let (start, end) = (
-            line.floor_char_boundary(start),
-            line.ceil_char_boundary(start + WINDOW_BYTES),
-        );
+        let end = line.ceil_char_boundary(start + WINDOW_BYTES);
+        let start = line.floor_char_boundary(start);
+
         let ellipsis = |is_cut: bool| if is_cut { "..." } else { "" }.chars();
         // A control character could move the cursor, or start an escape sequence.
         let visible = |next: char| {
@@ -184,6 +183,7 @@ impl Page {
             .chars()
             .map(visible)
             .chain(ellipsis(end < line.len()));
+
         self.text.extend(before.clone().chain(after).chain(['\n']));
         self.text.extend(before.flat_map(|above| match above {
             '\t' => std::iter::repeat_n('\t', 1),

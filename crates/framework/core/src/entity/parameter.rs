@@ -3,10 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use super::Entity;
-use crate::attributes::FlagEnumeration;
 use crate::{
-    AffineMap, Attribute, ConstraintTree, DenseElements, Diagnostic, Flags, Float, Ident, Int,
-    IntegerSet, Parser, Printer, Property, Result, Sort, SymbolPath, Type,
+    AffineMap, Attribute, ConstraintTree, DenseElements, Diagnostic, Float, Ident, Int, IntegerSet,
+    Parser, Printer, Property, Result, Sort, SymbolPath, Type,
 };
 
 /// What a field of a derived type or attribute can hold: its text as `$field` in a format, and the
@@ -19,7 +18,7 @@ use crate::{
 /// | `String`, [`Ident`] | `"text"`; `name` or `"a name"` |
 /// | [`Type`], [`Attribute`], [`AffineMap`], [`IntegerSet`], [`DenseElements`] | As anywhere else |
 /// | [`SymbolPath`] | `@outer::@inner` |
-/// | A derived enumeration, [`Flags`] | `add`; `nsw, nuw` |
+/// | A derived enumeration, [`Flags`](crate::Flags) | `add`; `nsw, nuw` |
 /// | `Vec<T>` | `1, 2, 3`, or nothing |
 /// | `Option<T>` | The value, or nothing |
 #[diagnostic::on_unimplemented(
@@ -505,44 +504,5 @@ impl<T: Parameter> Parameter for Option<T> {
 
     fn absent() -> Option<Self> {
         Some(None)
-    }
-}
-
-impl<E: FlagEnumeration + Send + Sync> Parameter for Flags<E> {
-    fn is_next(parser: &Parser) -> bool {
-        E::table().is_at_case(parser)
-    }
-
-    fn parse(parser: &mut Parser) -> Result<Self> {
-        E::table().parse_cases(parser).map(Self::from_bits)
-    }
-
-    fn print(&self, printer: &mut Printer) {
-        E::table().print_cases(printer, self.0);
-    }
-
-    fn key(&self) -> impl Eq + Hash {
-        self.0
-    }
-
-    fn to_attribute(&self) -> Attribute {
-        (*self).into()
-    }
-
-    fn from_attribute(attribute: Attribute) -> Option<Self> {
-        Self::decode(attribute)
-    }
-
-    fn constraint() -> ConstraintTree {
-        E::table().tree()
-    }
-
-    fn has_commas() -> bool {
-        let flags = E::table().flags.as_ref();
-        flags.is_some_and(|flags| flags.separator.contains(','))
-    }
-
-    fn absent() -> Option<Self> {
-        Some(Self::NONE)
     }
 }

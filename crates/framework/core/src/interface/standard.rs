@@ -59,31 +59,9 @@ pub trait FunctionLike {
 
 fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
     let FunctionType { inputs, results } = function.signature();
-    for (property, what, count) in [
-        ("arg_attrs", "argument", inputs.len()),
-        ("res_attrs", "result", results.len()),
-    ] {
-        let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else {
-            continue;
-        };
-        ensure!(
-            v,
-            all.len() == count,
-            "has {count} {what}s, but '{property}' describes {}",
-            all.len()
-        );
-        for (name, _) in all
-            .iter()
-            .filter_map(|attributes| attributes.as_dictionary())
-            .flatten()
-        {
-            ensure!(
-                v,
-                name.as_str().contains('.'),
-                "has the {what} attribute '{name}', which needs a dialect prefix"
-            );
-        }
-    }
+    verify_item_attributes(v, "arg_attrs", "argument", inputs.len())?;
+    verify_item_attributes(v, "res_attrs", "result", results.len())?;
+
     match function.code(v, v.op()).and_then(|code| v.entry(code)) {
         Some(entry) => v.expect_types(
             "the arguments of its entry block",
@@ -99,6 +77,29 @@ fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
             Ok(())
         }
     }
+}
+
+/// Checks `property`, which has a dictionary for each of `count` arguments or results.
+fn verify_item_attributes(v: &Verifier, property: &str, what: &str, count: usize) -> Result {
+    let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else {
+        return Ok(());
+    };
+    ensure!(
+        v,
+        all.len() == count,
+        "has {count} {what}s, but '{property}' describes {}",
+        all.len()
+    );
+
+    let dictionaries = all.iter().filter_map(|item| item.as_dictionary());
+    for (name, _) in dictionaries.flatten() {
+        ensure!(
+            v,
+            name.as_str().contains('.'),
+            "has the {what} attribute '{name}', which needs a dialect prefix"
+        );
+    }
+    Ok(())
 }
 
 /// What a call calls.

@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 use super::handles::{Arena, Tag};
 use super::pool::{Edges, Pool, Span};
 use super::symbols::SymbolIndex;
-use super::{Block, Enclosing, Op, Region, Value};
-use crate::context::finely;
+use super::{Block, Enclosing, ExternalResources, Op, Region, Value};
+use crate::threads::finely;
 use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
 
 /// An op that is isolated from above, such as a module or a function, and the IR inside it.
@@ -43,7 +43,7 @@ pub struct Body {
     /// Whether an op here has ever had a body of its own.
     has_had_nested: bool,
     /// What the file held for other tools, to be written back. Only its outermost body has any.
-    pub(crate) external_resources: crate::text::ExternalResources,
+    pub(crate) external_resources: ExternalResources,
 }
 
 #[derive(Clone)]

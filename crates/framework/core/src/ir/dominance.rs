@@ -1,4 +1,7 @@
 //! Which ops and blocks are sure to have run before others.
+//!
+//! Dominators are found by Lengauer and Tarjan's algorithm, with path compression only. Each subtree
+//! of the dominator tree then gets a range of numbers, so that a query compares two ranges.
 
 use super::{Block, Body, Definition, Op, Region, Table, Value};
 use crate::Trait;
@@ -39,39 +42,50 @@ impl Dominance {
         dominance
     }
 
-    /// Lengauer and Tarjan's algorithm, with path compression only.
     fn add_tree(&mut self, body: &Body, entry: Block) {
-        // Depth-first numbers, kept in `number` for now; `size` marks the visited.
+        let (blocks, parents) = self.search_depth_first(body, entry);
+        let dominators = self.find_dominators(body, &blocks, parents);
+        self.number_subtrees(&blocks, &dominators);
+    }
+
+    /// The reachable blocks in depth-first order, and the position of the one that led to each.
+    /// For now a node's `number` is its position, and its `size` marks it as visited.
+    fn search_depth_first(&mut self, body: &Body, entry: Block) -> (Vec<Block>, Vec<usize>) {
         let mut blocks = Vec::new();
         let mut parents = Vec::new();
         let mut pending = vec![(entry, 0)];
         while let Some((block, parent)) = pending.pop() {
-            if self.nodes[block].size == 0 && body.region_of(block) == body.region_of(entry) {
-                self.nodes[block] = Node {
-                    parent: None,
-                    number: blocks.len() as u32,
-                    size: 1,
-                };
-                pending.extend(
-                    body.block_successors(block)
-                        .iter()
-                        .rev()
-                        .map(|&next| (next, blocks.len())),
-                );
-                blocks.push(block);
-                parents.push(parent);
+            if self.nodes[block].size > 0 || body.region_of(block) != body.region_of(entry) {
+                continue;
             }
+            let position = blocks.len();
+            self.nodes[block] = Node {
+                parent: None,
+                number: position as u32,
+                size: 1,
+            };
+            blocks.push(block);
+            parents.push(parent);
+
+            let successors = body.block_successors(block).iter().rev();
+            pending.extend(successors.map(|&next| (next, position)));
         }
+        (blocks, parents)
+    }
+
+    /// The position of the immediate dominator of each of `blocks`.
+    fn find_dominators(&self, body: &Body, blocks: &[Block], parents: Vec<usize>) -> Vec<usize> {
         let count = blocks.len();
-        let identity = || (0..count).collect::<Vec<usize>>();
         let mut forest = Forest {
             ancestor: parents.clone(),
-            best: identity(),
-            semi: identity(),
+            best: (0..count).collect(),
+            semi: (0..count).collect(),
             path: Vec::new(),
         };
-        let mut dominators = parents.clone();
+        let mut dominators = parents;
+        // The nodes that each node is the semidominator of.
         let mut buckets = vec![Vec::new(); count];
+
         for node in (0..count).rev() {
             for waiting in std::mem::take(&mut buckets[node]) {
                 let lowest = forest.lowest(waiting, node);
@@ -81,29 +95,40 @@ impl Dominance {
                     node
                 };
             }
-            for from in body.predecessors(blocks[node]).filter(|_| node > 0) {
-                let number = self.nodes[from].number as usize;
-                if blocks.get(number) == Some(&from) {
-                    let lowest = forest.lowest(number, node);
+            if node == 0 {
+                break;
+            }
+
+            for from in body.predecessors(blocks[node]) {
+                let position = self.nodes[from].number as usize;
+                let is_reachable = blocks.get(position) == Some(&from);
+                if is_reachable {
+                    let lowest = forest.lowest(position, node);
                     forest.semi[node] = forest.semi[node].min(forest.semi[lowest]);
                 }
             }
-            if node > 0 {
-                buckets[forest.semi[node]].push(node);
-            }
+            buckets[forest.semi[node]].push(node);
         }
+
+        // Where the semidominator is not the answer, the node shares that of the one found above.
         for node in 1..count {
             if dominators[node] != forest.semi[node] {
                 dominators[node] = dominators[dominators[node]];
             }
         }
-        // A dominator has a lower depth-first number, so two sweeps give the subtrees their ranges.
+        dominators
+    }
+
+    /// A dominator comes earlier in `blocks`, so two sweeps give the subtrees their ranges.
+    fn number_subtrees(&mut self, blocks: &[Block], dominators: &[usize]) {
+        let count = blocks.len();
         let mut sizes = vec![1; count];
-        (1..count)
-            .rev()
-            .for_each(|node| sizes[dominators[node]] += sizes[node]);
+        for node in (1..count).rev() {
+            sizes[dominators[node]] += sizes[node];
+        }
+
+        self.nodes[blocks[0]].size = sizes[0];
         let mut next_free = vec![1; count];
-        self.nodes[entry].size = sizes[0];
         for node in 1..count {
             let number = next_free[dominators[node]];
             next_free[dominators[node]] += sizes[node];

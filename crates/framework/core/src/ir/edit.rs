@@ -50,42 +50,44 @@ impl Body {
             location: new.location.unwrap_or_default(),
             rare: None,
         });
-        let result = match *new.result_types {
-            [] => None,
-            [ty] => Some(self.create_value(ty, Owner::Op(op), 0)),
-            _ => {
-                let types = new.result_types.iter().enumerate();
-                let results = types
-                    .map(|(index, &ty)| self.create_value(ty, Owner::Op(op), index))
-                    .collect();
-                self.op_mut(op).rare.get_or_insert_default().results = results;
-                None
-            }
-        };
+
+        let result = self.create_results(op, &new.result_types);
         let operands = self.link_operands(op, &new.operands);
         let data = self.op_mut(op);
-        (data.operands, data.result) = (operands, result);
+        data.operands = operands;
+        data.result = result;
         data.set_attributes(new.attributes);
         if !new.successors.is_empty() {
             self.set_successors(op, &new.successors);
         }
+
         for &region in &new.regions {
             self.attach_region(op, region);
         }
         if new.needs_regions {
-            let declared = new
-                .kind
-                .0
-                .regions
-                .iter()
-                .filter(|field| field.arity == Arity::One)
-                .count();
+            let fields = new.kind.0.regions.iter();
+            let declared = fields.filter(|field| field.arity == Arity::One).count();
             for _ in new.regions.len()..declared {
                 let region = self.create_region();
                 self.attach_region(op, region);
             }
         }
         op
+    }
+
+    /// Returns the result if there is exactly one. Several are kept among the op's rare data.
+    #[inline]
+    fn create_results(&mut self, op: Op, types: &[Type]) -> Option<Value> {
+        match *types {
+            [] => None,
+            [ty] => Some(self.create_value(ty, Owner::Op(op), 0)),
+            _ => {
+                let create = |(index, &ty)| self.create_value(ty, Owner::Op(op), index);
+                let results = types.iter().enumerate().map(create).collect();
+                self.op_mut(op).rare.get_or_insert_default().results = results;
+                None
+            }
+        }
     }
 
     #[inline]

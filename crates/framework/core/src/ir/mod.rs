@@ -10,6 +10,7 @@ mod layout;
 mod new_op;
 mod pool;
 mod query;
+mod resources;
 mod symbols;
 mod walk;
 
@@ -23,5 +24,6 @@ pub use new_op::NewOp;
 pub(crate) use new_op::filled;
 pub(crate) use query::Plain;
 pub use query::{Definition, Use};
+pub(crate) use resources::{ExternalResources, ExternalValue};
 pub use symbols::{Enclosing, Visibility};
 pub use walk::Walk;

@@ -37,6 +37,18 @@ pub(crate) fn filled<T: Copy, const N: usize>(item: T, count: usize) -> SmallVec
     }
 }
 
+#[inline]
+fn push_all<T: Copy, const N: usize>(list: &mut SmallVec<[T; N]>, fields: &[&[T]]) {
+    for &item in fields.iter().copied().flatten() {
+        list.push(item);
+    }
+}
+
+fn segment_sizes<T>(fields: &[&[T]]) -> Attribute {
+    let sizes: SmallVec<[i32; 8]> = fields.iter().map(|field| field.len() as i32).collect();
+    <[i32]>::encode(&sizes)
+}
+
 impl NewOp {
     /// An op of any kind, with no operands or results yet.
     #[inline]
@@ -95,36 +107,17 @@ impl NewOp {
         properties: &[Option<Attribute>],
         successors: &[&[Block]],
     ) -> NewOp<T> {
-        fn sizes<T>(fields: &[&[T]]) -> Option<Attribute> {
-            Some(<[i32]>::encode(
-                &fields
-                    .iter()
-                    .map(|field| field.len() as i32)
-                    .collect::<SmallVec<[i32; 8]>>(),
-            ))
-        }
         let mut op = Self::of_kind(kind);
-        operands
-            .iter()
-            .copied()
-            .flatten()
-            .for_each(|&value| op.operands.push(value));
-        explicit_types
-            .iter()
-            .copied()
-            .flatten()
-            .for_each(|&ty| op.result_types.push(ty));
-        successors
-            .iter()
-            .copied()
-            .flatten()
-            .for_each(|&block| op.successors.push(block));
+        push_all(&mut op.operands, operands);
+        push_all(&mut op.result_types, explicit_types);
+        push_all(&mut op.successors, successors);
+
         op.properties[..properties.len()].copy_from_slice(properties);
         if let Some(slot) = kind.0.operand_segments {
-            op.properties[usize::from(slot)] = sizes(operands);
+            op.properties[usize::from(slot)] = Some(segment_sizes(operands));
         }
         if let Some(slot) = kind.0.result_segments {
-            op.properties[usize::from(slot)] = sizes(explicit_types);
+            op.properties[usize::from(slot)] = Some(segment_sizes(explicit_types));
         }
         op.needs_inference = kind.0.infer.is_some() || !kind.0.inferred.is_empty();
         op.retyped()

@@ -3,6 +3,7 @@
 use super::body::{OpData, Owner};
 use super::pool::NO_USE;
 use super::{Block, Body, Op, Region, Value};
+use crate::lexical::value_name_at;
 use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
 
 /// Where a value comes from.
@@ -234,7 +235,7 @@ impl Body {
     /// What the source calls `value`, such as `%m`, if it was parsed.
     pub fn source_name(&self, value: Value) -> Option<&str> {
         let (source, offset) = self.context.sources().find(self.value(value).name)?;
-        Some(crate::text::value_name_at(source.text(), offset))
+        Some(value_name_at(source.text(), offset))
     }
 
     /// Where the source has that [name](Self::source_name).

@@ -237,7 +237,7 @@ properties! {
     TypedAttribute => Attribute, "an attribute with a type", ConstraintTree::Any.narrowed_attribute(Self::describe(), |it| it.ty().is_some()),
         |a| a.ty().map(|_| a), |v| v;
     Unit => (), "unit", ConstraintTree::is(Attribute::unit()),
-        |a| matches!(a.kind(), AttributeKind::Unit).then_some(()), |()| Attribute::unit();
+        |a| crate::require(matches!(a.kind(), AttributeKind::Unit)), |()| Attribute::unit();
     bool => bool, "true or false", ConstraintTree::AnyOf([true, false].map(|it| ConstraintTree::is(Attribute::bool(it))).into()),
         |a| Some(scalar(a, Type::I1)? != 0), |v| Attribute::bool(v);
     i32 => i32, "an i32", integers_of(Type::I32),

@@ -2,23 +2,19 @@
 
 mod builtin;
 mod directives;
-#[doc(hidden)]
-pub(crate) mod format;
+mod holes;
 mod parser;
 mod printer;
 mod read;
 mod strays;
 mod write;
 
-pub(crate) use builtin::ExternalResources;
 pub use builtin::{Loan, parse_attribute, parse_type};
 pub use directives::{
     CarriedValues, IndexList, InductionVariable, InductionVariables, ResultTypes, TypeList,
 };
-pub(crate) use format::Format;
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;
-pub(crate) use read::value_name_at;
 pub use read::{Argument, Fields, OpParser, ParseOptions, ValueUse};
 pub use write::{OpPrinter, PrintOptions, RegionStyle, ResultNamer};
 

@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use super::builtin::{Definitions, ParseCache};
 use super::strays;
+use crate::lexical::{KEYWORD_BYTES, SUFFIX_BYTES, starts_keyword};
 use crate::{Context, Diagnostic, Ident, Location, Result, Source};
 
 /// How deeply regions, types, attributes and affine expressions may nest in text.
@@ -24,30 +25,6 @@ pub struct Parser<'a> {
     /// Shared with the parsers of other threads, which only read it.
     pub(super) definitions: Cow<'a, Definitions>,
     pub(super) cache: ParseCache<'a>,
-}
-
-const fn byte_class(extra: &[u8]) -> [bool; 256] {
-    let mut class = [false; 256];
-    let mut at = 0;
-    while at < 256 {
-        class[at] = (at as u8).is_ascii_alphanumeric();
-        at += 1;
-    }
-    at = 0;
-    while at < extra.len() {
-        class[extra[at] as usize] = true;
-        at += 1;
-    }
-    class
-}
-
-/// The bytes that continue a keyword.
-pub(super) static KEYWORD_BYTES: [bool; 256] = byte_class(b"_$.");
-/// The bytes that continue a name after `%`, `^`, `#` or `!`.
-pub(super) static SUFFIX_BYTES: [bool; 256] = byte_class(b"_$.-");
-
-pub(super) fn starts_keyword(byte: u8) -> bool {
-    byte.is_ascii_alphabetic() || byte == b'_'
 }
 
 impl<'a> Parser<'a> {
@@ -267,11 +244,27 @@ impl<'a> Parser<'a> {
         self.peek() == b'"'
     }
 
+    /// The byte that the escape at `backslash` stands for, and the length of the escape.
+    fn escape(&self, backslash: usize) -> Result<(u8, usize)> {
+        let digit = |offset: usize| (self.byte(backslash + offset) as char).to_digit(16);
+        match (self.byte(backslash + 1), digit(1), digit(2)) {
+            (_, Some(high), Some(low)) => Ok(((high * 16 + low) as u8, 3)),
+            (b'n', ..) => Ok((b'\n', 2)),
+            (b't', ..) => Ok((b'\t', 2)),
+            (same @ (b'"' | b'\\'), ..) => Ok((same, 2)),
+            _ => {
+                let message = r#"an escape is \n, \t, \", \\ or two hexadecimal digits"#;
+                Err(Diagnostic::error(self.source.location(backslash), message))
+            }
+        }
+    }
+
     /// Takes a string literal and undoes its escapes.
     pub fn bytes(&mut self) -> Result<Cow<'a, [u8]>> {
         if !self.is_at_string() {
             return Err(self.expected("a string"));
         }
+
         let text = self.text.as_bytes();
         let mut unescaped = Vec::new();
         let mut start = self.at + 1;
@@ -289,18 +282,7 @@ impl<'a> Parser<'a> {
                 }
                 b'\\' => {
                     unescaped.extend_from_slice(&text[start..end]);
-                    let digit = |offset: usize| (self.byte(end + offset) as char).to_digit(16);
-                    let (byte, length) = match (self.byte(end + 1), digit(1), digit(2)) {
-                        (_, Some(high), Some(low)) => ((high * 16 + low) as u8, 3),
-                        (b'n', ..) => (b'\n', 2),
-                        (b't', ..) => (b'\t', 2),
-                        (same @ (b'"' | b'\\'), ..) => (same, 2),
-                        _ => {
-                            let message =
-                                r#"an escape is \n, \t, \", \\ or two hexadecimal digits"#;
-                            return Err(Diagnostic::error(self.source.location(end), message));
-                        }
-                    };
+                    let (byte, length) = self.escape(end)?;
                     unescaped.push(byte);
                     start = end + length;
                 }

@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 
 use super::builtin::Aliases;
-use super::parser::{KEYWORD_BYTES, starts_keyword};
+use super::holes::{Form, Hole, Holes, Visit};
 use crate::entity::Entity;
+use crate::lexical::{KEYWORD_BYTES, starts_keyword};
 use crate::{Attribute, Type};
 
 /// Writes tokens, types and attributes. It works with `write!`, and never fails.
@@ -24,42 +25,6 @@ pub(super) enum Mode<'a> {
     Direct(&'a mut Aliases),
 }
 
-#[derive(Default)]
-pub(super) struct Holes {
-    /// The text before that in the buffer. It is kept in pieces, since one buffer would double as
-    /// it grows.
-    pub pieces: Vec<(Box<str>, Vec<Hole>)>,
-    /// In order of their offsets in the buffer.
-    pub places: Vec<Hole>,
-    /// The order that numbers aliases. It differs from that of the text in places.
-    pub visits: Vec<Visit>,
-}
-
-pub(super) struct Hole {
-    pub offset: usize,
-    pub entity: Entity,
-    pub form: Form,
-}
-
-/// The ways to write an entity.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Form {
-    Full,
-    /// An attribute without its `: type`.
-    Untyped,
-    /// The location of an op or argument: `loc(#loc3)` where it has an alias.
-    Trailing,
-    /// A location that is never replaced by its own alias, as on the arguments of blocks.
-    TrailingInline,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Visit {
-    pub entity: Entity,
-    /// Whether its alias may be defined after the module, as those of trailing locations are.
-    pub may_follow: bool,
-}
-
 impl<'a> Printer<'a> {
     pub(super) fn new(mode: Mode<'a>) -> Self {
         Self {
@@ -69,10 +34,23 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// A printer that leaves no holes.
+    pub(super) fn direct(aliases: &'a mut Aliases) -> Self {
+        Self::new(Mode::Direct(aliases))
+    }
+
+    /// The module's tables, unless they are not known yet.
+    pub(super) fn known_aliases(&mut self) -> Option<&mut Aliases> {
+        match &mut self.mode {
+            Mode::Direct(aliases) => Some(aliases),
+            Mode::Deferred(_) => None,
+        }
+    }
+
     /// The text that `print` writes, with no aliases.
     pub(crate) fn standalone(print: impl FnOnce(&mut Printer)) -> String {
         let mut aliases = Aliases::default();
-        let mut printer = Printer::new(Mode::Direct(&mut aliases));
+        let mut printer = Printer::direct(&mut aliases);
         print(&mut printer);
         printer.out
     }

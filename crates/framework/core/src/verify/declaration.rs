@@ -2,7 +2,7 @@
 //! declares.
 
 use super::{Verifier, variables};
-use crate::op::info::{Arity, Presence, Segments, TypeRule, TypeSource, Types, ValueField};
+use crate::op::info::{Arity, OpInfo, Presence, Segments, TypeRule, TypeSource, Types, ValueField};
 use crate::{Result, Value, ensure};
 
 pub(super) fn verify(v: &Verifier) -> Result {
@@ -11,60 +11,65 @@ pub(super) fn verify(v: &Verifier) -> Result {
         return Ok(());
     }
     let info = kind.0;
-    for (field, &slot) in info.properties.iter().zip(v.properties(v.op)) {
-        let name = field.name;
-        match slot {
-            Some(value) => {
-                ensure!(
-                    v,
-                    field.constraint.admits(value),
-                    "needs '{name}' to be {}, not {value}",
-                    field.constraint.tree()
-                );
-            }
-            None => {
-                ensure!(
-                    v,
-                    !matches!(field.presence, Presence::Required),
-                    "needs the attribute '{name}'"
-                );
-            }
-        }
-    }
+    properties(v, info)?;
+
     let operands = v.operands(v.op);
     let results = v.results(v.op);
-    let operand_segments = values(
-        v,
-        "operand",
-        info.operands,
-        operands,
-        v.operand_segments(v.op),
-    )?;
+    let operand_segments = v.operand_segments(v.op);
+    let operand_segments = values(v, "operand", info.operands, operands, operand_segments)?;
     let result_segments = values(v, "result", info.results, results, v.result_segments(v.op))?;
     let field_values = |field: u8| match usize::from(field).checked_sub(info.operands.len()) {
         None => &operands[operand_segments.range(field.into())],
         Some(index) => &results[result_segments.range(index)],
     };
-    info.rules
-        .iter()
-        .try_for_each(|rule| type_rule(v, rule, field_values))?;
+
+    for rule in info.rules {
+        type_rule(v, rule, field_values)?;
+    }
     if let Some(infer) = info.infer {
         let inferred = infer(&v.blueprint(v.op), v)
             .ok_or_else(|| v.error("has operands that give no result types"))?;
         v.expect_types("its results", results, &inferred)?;
     }
-    count(
-        v,
-        "region",
-        info.regions.iter().map(|field| field.arity),
-        v.regions(v.op).len(),
-    )?;
-    for (field, &region) in info
-        .regions
-        .iter()
-        .chain(info.regions.last().into_iter().cycle())
-        .zip(v.regions(v.op))
-    {
+
+    regions(v, info)?;
+    let successor_fields = info.successors.iter().map(|&(_, arity)| arity);
+    count(v, "successor", successor_fields, v.successors(v.op).len())?;
+
+    match info.trees_with_variables() {
+        Some(trees) => variables::verify(v, trees, field_values),
+        None => Ok(()),
+    }
+}
+
+#[inline]
+fn properties(v: &Verifier, info: &OpInfo) -> Result {
+    for (field, &slot) in info.properties.iter().zip(v.properties(v.op)) {
+        let name = field.name;
+        let Some(value) = slot else {
+            let is_required = matches!(field.presence, Presence::Required);
+            ensure!(v, !is_required, "needs the attribute '{name}'");
+            continue;
+        };
+        ensure!(
+            v,
+            field.constraint.admits(value),
+            "needs '{name}' to be {}, not {value}",
+            field.constraint.tree()
+        );
+    }
+    Ok(())
+}
+
+#[inline]
+fn regions(v: &Verifier, info: &OpInfo) -> Result {
+    let regions = v.regions(v.op);
+    let arities = info.regions.iter().map(|field| field.arity);
+    count(v, "region", arities, regions.len())?;
+
+    for (index, &region) in regions.iter().enumerate() {
+        // Only the last field can be a list.
+        let field = &info.regions[index.min(info.regions.len() - 1)];
         ensure!(
             v,
             !field.needs_block || v.entry(region).is_some(),
@@ -72,16 +77,7 @@ pub(super) fn verify(v: &Verifier) -> Result {
             field.name
         );
     }
-    count(
-        v,
-        "successor",
-        info.successors.iter().map(|&(_, arity)| arity),
-        v.successors(v.op).len(),
-    )?;
-    match info.trees_with_variables() {
-        Some(trees) => variables::verify(v, trees, field_values),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 #[inline]
@@ -162,30 +158,32 @@ fn type_rule<'a>(
         TypeSource::Exact => target,
     };
     let values = field_values(rule.target);
-    match rule.apply(info, v.properties(v.op), |field| {
-        Some(v.type_of(*field_values(field).first()?))
-    }) {
+    let first_type_of = |field| Some(v.type_of(*field_values(field).first()?));
+
+    match rule.apply(info, v.properties(v.op), first_type_of) {
         Types::Each(expected) => {
-            values
-                .iter()
-                .map(|&value| v.type_of(value))
-                .try_for_each(|actual| {
-                    ensure!(
-                        v,
-                        actual == expected,
-                        "needs '{target}' to be {expected} to go with '{}', not {actual}",
-                        source()
-                    );
-                    Ok(())
-                })
-        }
-        Types::List(types) => v.expect_types(format_args!("'{target}'"), values, &types),
-        Types::Unknown if matches!(rule.source, TypeSource::Field(field) if field_values(field).is_empty()) => {
+            for &value in values {
+                let actual = v.type_of(value);
+                ensure!(
+                    v,
+                    actual == expected,
+                    "needs '{target}' to be {expected} to go with '{}', not {actual}",
+                    source()
+                );
+            }
             Ok(())
         }
-        Types::Unknown => Err(v.error(format_args!(
-            "has a '{}' that gives no type for '{target}'",
-            source()
-        ))),
+        Types::List(types) => v.expect_types(format_args!("'{target}'"), values, &types),
+        Types::Unknown => {
+            let has_no_source =
+                matches!(rule.source, TypeSource::Field(field) if field_values(field).is_empty());
+            ensure!(
+                v,
+                has_no_source,
+                "has a '{}' that gives no type for '{target}'",
+                source()
+            );
+            Ok(())
+        }
     }
 }

@@ -13,8 +13,8 @@ use std::ops::Deref;
 use rayon::prelude::*;
 use signature::Signature;
 
-use crate::context::finely;
 use crate::ir::Plain;
+use crate::threads::finely;
 use crate::{
     Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, SymbolPath, Trait,
     Type, Value,

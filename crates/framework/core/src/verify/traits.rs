@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::Verifier;
-use crate::{Attribute, DYNAMIC, Result, Trait, Type, Visibility, ensure};
+use crate::{Attribute, DYNAMIC, OpKind, Result, Trait, Type, Visibility, ensure};
 
 /// The rules about where an op stands. For an op with its own body, they are checked outside that
 /// body.
@@ -25,12 +25,18 @@ pub(super) fn verify_placement(v: &Verifier) -> Result {
             .all(|&successor| v.region_of(successor) == v.region_of(block));
         ensure!(v, is_local, "branches to a block of another region");
     }
+
     if !kind.needs_parent() && !kind.has(Trait::Symbol) {
         return Ok(());
     }
-    let Some(parent) = v.block_owner(block).map(|parent| v.kind(parent)) else {
-        return Ok(());
-    };
+    match v.block_owner(block) {
+        Some(parent) => fits_parent(v, v.kind(parent)),
+        None => Ok(()),
+    }
+}
+
+fn fits_parent(v: &Verifier, parent: OpKind) -> Result {
+    let kind = v.kind(v.op);
     let names = || {
         let quoted: Vec<_> = kind.0.parent_names().map(|it| format!("'{it}'")).collect();
         quoted.join(" or ")
@@ -44,6 +50,7 @@ pub(super) fn verify_placement(v: &Verifier) -> Result {
         "must be directly inside {}, not '{parent}'",
         names()
     );
+
     let needs_table = kind.has(Trait::Symbol) && v.symbol_name(v.op).is_some();
     ensure!(
         v,
@@ -63,6 +70,7 @@ pub(super) fn verify(v: &Verifier) -> Result {
             .map(|&value| v.type_of(value))
     };
     let first = || types().next().unwrap_or(Type::NONE);
+
     if kind.has(Trait::SameElementType) {
         ensure!(
             v,
@@ -80,6 +88,7 @@ pub(super) fn verify(v: &Verifier) -> Result {
     if kind.has(Trait::Elementwise) && !kind.has(Trait::SameType) {
         elementwise(v)?;
     }
+
     if kind.has(Trait::Symbol)
         && let Some(visibility) = v.attribute(v.op, "sym_visibility")
     {
@@ -93,6 +102,7 @@ pub(super) fn verify(v: &Verifier) -> Result {
             "has the visibility {visibility}, which is not public, private or nested"
         );
     }
+
     if v.regions(v.op).is_empty() {
         Ok(())
     } else {
@@ -185,19 +195,24 @@ fn regions(v: &Verifier) -> Result {
             );
         }
     }
+
     if kind.has(Trait::SymbolTable) {
-        for op in v
-            .entry(v.regions(v.op)[0])
-            .into_iter()
-            .flat_map(|block| v.ops(block))
-        {
-            let Some(name) = v.attribute(op, "sym_name").and_then(Attribute::as_str) else {
-                continue;
-            };
-            if let Some(first) = v.symbol_in(v.op, name).filter(|&first| first != op) {
-                let error = v.error_at(op, format_args!("defines the symbol '{name}' again"));
-                return Err(error.note(v.location(first), "it is already defined here"));
-            }
+        symbols_differ(v)?;
+    }
+    Ok(())
+}
+
+fn symbols_differ(v: &Verifier) -> Result {
+    let Some(block) = v.entry(v.regions(v.op)[0]) else {
+        return Ok(());
+    };
+    for op in v.ops(block) {
+        let Some(name) = v.attribute(op, "sym_name").and_then(Attribute::as_str) else {
+            continue;
+        };
+        if let Some(first) = v.symbol_in(v.op, name).filter(|&first| first != op) {
+            let error = v.error_at(op, format_args!("defines the symbol '{name}' again"));
+            return Err(error.note(v.location(first), "it is already defined here"));
         }
     }
     Ok(())

@@ -46,6 +46,7 @@ impl Options {
             }
             Ok(())
         })?;
+
         options.name.iter().try_for_each(check_full_name)?;
         let spelling = [&options.none, &options.all, &options.separator]
             .into_iter()
@@ -70,7 +71,7 @@ impl Options {
         match (&self.name, &self.integer) {
             (Some(_), None) => {
                 let is_bare = self.bare.is_some();
-                Ok(quote!(Named { base: &INFO, is_bare: #is_bare }))
+                Ok(quote!(Named { base: &__INFO, is_bare: #is_bare }))
             }
             (None, Some(integer)) if integer == "i64" => {
                 Ok(quote!(Integer(::laminir::Type::I64, &[#(#ident::#variants as i64),*])))
@@ -187,7 +188,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let docs = docs(&input.attrs);
     let declaration = options.name.iter().map(|name| {
         quote! {
-            static INFO: ::laminir::__private::EntityInfo = ::laminir::__private::EntityInfo {
+            static __INFO: ::laminir::__private::EntityInfo = ::laminir::__private::EntityInfo {
                 sort: ::laminir::Sort::Attribute,
                 name: #name,
                 docs: #docs,
@@ -196,8 +197,8 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 cases: &[#(#cases),*],
                 interfaces: &[],
                 origin: ::laminir::__private::Origin::Derived {
-                    parse: |parser| TABLE.parse_body(parser).map(::laminir::Entity::from),
-                    build: |parameters| TABLE.build(parameters),
+                    parse: |parser| __TABLE.parse_body(parser).map(::laminir::Entity::from),
+                    build: |parameters| __TABLE.build(parameters),
                 },
             };
 
@@ -205,14 +206,14 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 const PARAMETERS: usize = 1;
 
                 fn info() -> &'static ::laminir::__private::EntityInfo {
-                    &INFO
+                    &__INFO
                 }
             }
         }
     });
     Ok(quote! {
         const _: () = {
-            static TABLE: ::laminir::__private::EnumInfo = ::laminir::__private::EnumInfo {
+            static __TABLE: ::laminir::__private::EnumInfo = ::laminir::__private::EnumInfo {
                 cases: &[#(#cases),*],
                 storage: ::laminir::__private::EnumStorage::#storage,
                 flags: #flags,
@@ -222,7 +223,7 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
                 const CASES: &'static [Self] = &[#(Self::#variants),*];
 
                 fn table() -> &'static ::laminir::__private::EnumInfo {
-                    &TABLE
+                    &__TABLE
                 }
 
                 fn position(self) -> u64 {
@@ -241,10 +242,10 @@ fn flag_impls(ident: &Ident) -> TokenStream {
     quote! {
         impl ::laminir::__private::FlagEnumeration for #ident {}
 
-        impl<Other: Into<::laminir::Flags<Self>>> ::std::ops::BitOr<Other> for #ident {
+        impl<__Other: Into<::laminir::Flags<Self>>> ::std::ops::BitOr<__Other> for #ident {
             type Output = ::laminir::Flags<Self>;
 
-            fn bitor(self, other: Other) -> ::laminir::Flags<Self> {
+            fn bitor(self, other: __Other) -> ::laminir::Flags<Self> {
                 ::laminir::Flags::from(self) | other
             }
         }
@@ -269,13 +270,13 @@ fn case_impls(ident: &Ident) -> TokenStream {
     quote! {
         impl ::std::convert::From<#ident> for ::laminir::Attribute {
             fn from(case: #ident) -> Self {
-                TABLE.encode(#position(case))
+                __TABLE.encode(#position(case))
             }
         }
 
         impl ::std::fmt::Display for #ident {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                TABLE.display(f, #position(*self))
+                __TABLE.display(f, #position(*self))
             }
         }
 
@@ -283,21 +284,21 @@ fn case_impls(ident: &Ident) -> TokenStream {
             type Err = ::std::string::String;
 
             fn from_str(word: &str) -> ::std::result::Result<Self, ::std::string::String> {
-                TABLE.read_word(word).map(#at)
+                __TABLE.read_word(word).map(#at)
             }
         }
 
         impl ::laminir::Parameter for #ident {
             fn is_next(parser: &::laminir::Parser) -> bool {
-                TABLE.is_at_case(parser)
+                __TABLE.is_at_case(parser)
             }
 
             fn parse(parser: &mut ::laminir::Parser) -> ::laminir::Result<Self> {
-                TABLE.parse_cases(parser).map(#at)
+                __TABLE.parse_cases(parser).map(#at)
             }
 
             fn print(&self, printer: &mut ::laminir::Printer) {
-                TABLE.print_cases(printer, #position(*self));
+                __TABLE.print_cases(printer, #position(*self));
             }
 
             fn key(&self) -> impl ::std::cmp::Eq + ::std::hash::Hash {
@@ -309,11 +310,11 @@ fn case_impls(ident: &Ident) -> TokenStream {
             }
 
             fn from_attribute(attribute: ::laminir::Attribute) -> Option<Self> {
-                TABLE.decode(attribute).map(#at)
+                __TABLE.decode(attribute).map(#at)
             }
 
             fn constraint() -> ::laminir::ConstraintTree {
-                TABLE.tree()
+                __TABLE.tree()
             }
         }
 
@@ -321,15 +322,15 @@ fn case_impls(ident: &Ident) -> TokenStream {
             type Value<'a> = Self;
 
             fn describe() -> ::std::string::String {
-                TABLE.describe()
+                __TABLE.describe()
             }
 
             fn tree() -> ::laminir::ConstraintTree {
-                TABLE.tree()
+                __TABLE.tree()
             }
 
             fn decode(attribute: ::laminir::Attribute) -> Option<Self> {
-                TABLE.decode(attribute).map(#at)
+                __TABLE.decode(attribute).map(#at)
             }
 
             fn encode(case: Self) -> ::laminir::Attribute {
@@ -337,15 +338,15 @@ fn case_impls(ident: &Ident) -> TokenStream {
             }
 
             fn is_next(parser: &::laminir::Parser) -> bool {
-                TABLE.is_at_property(parser)
+                __TABLE.is_at_property(parser)
             }
 
             fn parse(parser: &mut ::laminir::Parser) -> ::laminir::Result<::laminir::Attribute> {
-                TABLE.parse_property(parser)
+                __TABLE.parse_property(parser)
             }
 
             fn print(printer: &mut ::laminir::Printer, attribute: ::laminir::Attribute) {
-                TABLE.print_property(printer, attribute);
+                __TABLE.print_property(printer, attribute);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::structure::{Field, Shape};
+use super::field::{Field, Shape};
 use super::syntax::Element;
 use crate::hygiene::quote;
 

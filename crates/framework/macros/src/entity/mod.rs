@@ -1,6 +1,7 @@
 //! The derives for a dialect's types, attributes and enumerations.
 
 pub mod enumeration;
+mod field;
 mod format;
 mod names;
 pub mod structure;

@@ -2,69 +2,16 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote_spanned};
-use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Path, Result};
 
+use super::field::{Field, Shape};
 use super::format::{self, Last};
 use super::names::check_full_name;
 use super::syntax::{self, Element};
 use crate::hygiene::quote;
 use crate::interface::Holder;
 use crate::keys::{docs, extend, for_each_key, set};
-
-/// A field of the struct.
-pub struct Field {
-    pub ident: Ident,
-    /// What a format calls it.
-    pub name: String,
-    /// The variable that holds it while it is read.
-    pub slot: Ident,
-    /// The static that holds the functions of its type.
-    pub table: Ident,
-    pub shape: Shape,
-    ty: syn::Type,
-}
-
-/// Whether and how a field can be absent, judged by the name of its type.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    Required,
-    Option,
-    Vec,
-    Flags,
-}
-
-impl Field {
-    fn new(position: usize, ident: &Ident, ty: &syn::Type) -> Self {
-        let last = if let syn::Type::Path(path) = ty {
-            path.path.segments.last()
-        } else {
-            None
-        };
-        let shape = match last.map(|segment| segment.ident.to_string()).as_deref() {
-            Some("Option") => Shape::Option,
-            Some("Vec") => Shape::Vec,
-            Some("Flags") => Shape::Flags,
-            _ => Shape::Required,
-        };
-        let name = ident.unraw().to_string();
-        Self {
-            ident: ident.clone(),
-            slot: format_ident!("slot_{name}"),
-            table: format_ident!("__FIELD_{position}"),
-            name,
-            shape,
-            ty: ty.clone(),
-        }
-    }
-
-    /// The field of `self`, as an `entity_format::Field`.
-    pub fn finished(&self) -> TokenStream {
-        let Self { table, ident, .. } = self;
-        quote!(#table.field(&self.#ident))
-    }
-}
 
 struct Declaration<'a> {
     input: &'a DeriveInput,
@@ -76,34 +23,31 @@ struct Declaration<'a> {
     implements: Vec<Path>,
 }
 
+fn fields(input: &DeriveInput, helper: &str) -> Result<Vec<Field>> {
+    let refuse = |message| Err(Error::new(input.ident.span(), message));
+    let data = match &input.data {
+        Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data,
+        Data::Enum(_) if helper == "attr" => return refuse("an enum derives `EnumAttribute`"),
+        _ => return refuse("this derive needs a struct with named fields, or a unit struct"),
+    };
+    if !input.generics.params.is_empty() {
+        let message = "a type or attribute cannot be generic";
+        return Err(Error::new_spanned(&input.generics, message));
+    }
+
+    let mut fields = Vec::new();
+    for (position, field) in data.fields.iter().enumerate() {
+        let ident = field.ident.as_ref().expect("the fields are named");
+        fields.push(Field::new(position, ident, &field.ty));
+    }
+    Ok(fields)
+}
+
 impl<'a> Declaration<'a> {
     fn read(input: &'a DeriveInput, helper: &str) -> Result<Self> {
         let span = input.ident.span();
-        let fields: Vec<_> = match &input.data {
-            Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => data
-                .fields
-                .iter()
-                .enumerate()
-                .filter_map(|(position, field)| {
-                    Some(Field::new(position, field.ident.as_ref()?, &field.ty))
-                })
-                .collect(),
-            Data::Enum(_) if helper == "attr" => {
-                return Err(Error::new(span, "an enum derives `EnumAttribute`"));
-            }
-            _ => {
-                return Err(Error::new(
-                    span,
-                    "this derive needs a struct with named fields, or a unit struct",
-                ));
-            }
-        };
-        if !input.generics.params.is_empty() {
-            return Err(Error::new_spanned(
-                &input.generics,
-                "a type or attribute cannot be generic",
-            ));
-        }
+        let fields = fields(input, helper)?;
+
         let mut name = None;
         let mut format = None;
         let mut verify = None;
@@ -119,10 +63,12 @@ impl<'a> Declaration<'a> {
                 _ => set(&mut verify, &meta),
             },
         )?;
+
         let name = name.ok_or_else(|| {
             Error::new(span, format!("add `#[{helper}(name = \"dialect.name\")]`"))
         })?;
         check_full_name(&name)?;
+
         let default = || {
             LitStr::new(
                 if fields.is_empty() {

@@ -3,8 +3,8 @@
 use proc_macro2::Span;
 use syn::{Error, LitStr, Path, Result};
 
+use super::field::{Field, Shape};
 use super::names::is_keyword;
-use super::structure::{Field, Shape};
 use crate::suggest::unknown;
 
 /// One piece of a format. Fields are named by their position in the struct.

@@ -3,55 +3,87 @@
 use proc_macro2::{Span, TokenStream};
 use syn::{DeriveInput, Ident};
 
-use super::declaration::{Arity, Declaration, Field, Role};
+use super::declaration::Declaration;
+use super::field::{Arity, Field, Role};
 use super::rules::Rule;
 use crate::hygiene::quote;
 
+/// Whether the fields of `role` may hold other than one value each.
+fn is_segmented(op: &Declaration, role: Role) -> bool {
+    op.of(role).any(|field| field.arity != Arity::One)
+}
+
+/// The variables of `decode` that hold all the operands or results, and their segments. Each has the
+/// name of the method of `Body` that gives it.
+fn list_variables(role: Role) -> (TokenStream, TokenStream) {
+    match role {
+        Role::Operand => (quote!(operands), quote!(operand_segments)),
+        _ => (quote!(results), quote!(result_segments)),
+    }
+}
+
+/// The statements that bind the [`list_variables`] which the fields of `role` need.
+fn bind_list(op: &Declaration, role: Role) -> TokenStream {
+    let (all, segments) = list_variables(role);
+    let mut statements = TokenStream::new();
+    if op.of(role).next().is_some() {
+        statements.extend(quote!(let #all = body.#all(op);));
+    }
+    if is_segmented(op, role) {
+        statements.extend(quote!(let #segments = body.#segments(op)?;));
+    }
+    statements
+}
+
+fn read_values(op: &Declaration, field: &Field) -> TokenStream {
+    let (all, segments) = list_variables(field.role);
+    let mut index = usize::from(field.index);
+    if field.role == Role::Output {
+        index -= op.of(Role::Operand).count();
+    }
+    match field.arity {
+        Arity::One if !is_segmented(op, field.role) => quote!(*#all.get(#index)?),
+        Arity::One => quote!(#all[#segments.range(#index).start]),
+        Arity::Optional => quote!(#all[#segments.range(#index)].first().copied()),
+        Arity::Many => quote!(#all[#segments.range(#index)].to_vec()),
+    }
+}
+
+fn read_property(field: &Field) -> TokenStream {
+    let class = &field.class;
+    let index = usize::from(field.index);
+    let stored = quote!(body.properties(op)[#index]);
+    let decode = quote!(<#class as ::laminir::Property>::decode);
+    if field.is_flag {
+        quote!(#stored.is_some())
+    } else if field.arity == Arity::Optional {
+        quote!(match #stored { Some(value) => Some(#decode(value)?), None => None })
+    } else {
+        let info = quote!(<Self as ::laminir::OpFamily>::KINDS[0]().0);
+        quote!(#decode(#info.properties[#index].read(#stored)?)?)
+    }
+}
+
+/// An expression for `field` in `decode`, which gives up if the op is malformed.
+fn read(op: &Declaration, field: &Field) -> TokenStream {
+    let index = usize::from(field.index);
+    match (field.role, field.arity) {
+        (Role::Operand | Role::Output, _) => read_values(op, field),
+        (Role::Property, _) => read_property(field),
+        (Role::Region, Arity::One) => quote!(body.declared_region(op, #index)?),
+        (Role::Region, _) => quote!(body.regions(op).get(#index..)?.to_vec()),
+        (Role::Successor, Arity::One) => quote!(*body.successors(op).get(#index)?),
+        (Role::Successor, _) => quote!(body.successors(op).get(#index..)?.to_vec()),
+    }
+}
+
+/// `OpFamily::decode`.
 pub fn decode(op: &Declaration) -> TokenStream {
-    let operand_count = op.of(Role::Operand).count();
-    let list = |role, name: TokenStream, segments: TokenStream| {
-        let segments = op
-            .of(role)
-            .any(|field| field.arity != Arity::One)
-            .then(|| quote!(let #segments = body.#segments(op)?;));
-        op.of(role)
-            .next()
-            .map(|_| quote!(let #name = body.#name(op); #segments))
-    };
-    let operands = list(Role::Operand, quote!(operands), quote!(operand_segments));
-    let results = list(Role::Output, quote!(results), quote!(result_segments));
-    let fields = op.fields.iter().map(|field @ Field { ident, class, .. }| {
-        let index = usize::from(field.index)
-            - if field.role == Role::Output {
-                operand_count
-            } else {
-                0
-            };
-        let (all, segments) = match field.role {
-            Role::Operand => (quote!(operands), quote!(operand_segments)),
-            Role::Output => (quote!(results), quote!(result_segments)),
-            Role::Region => (quote!(body.regions(op)), quote!()),
-            Role::Successor => (quote!(body.successors(op)), quote!()),
-            Role::Property => (
-                quote!(body.properties(op)[#index]),
-                quote!(<#class as ::laminir::Property>::decode),
-            ),
-        };
-        let is_segmented =
-            field.is_value() && op.of(field.role).any(|field| field.arity != Arity::One);
-        let value = match (field.role, field.arity) {
-            (Role::Property, _) if field.is_flag => quote!(#all.is_some()),
-            (Role::Property, Arity::Optional) => {
-                quote!(match #all { Some(value) => Some(#segments(value)?), None => None })
-            }
-            (Role::Property, _) => quote!(#segments(<Self as ::laminir::OpFamily>::KINDS[0]().0.properties[#index].read(#all)?)?),
-            (Role::Region, Arity::One) => quote!(body.declared_region(op, #index)?),
-            (_, Arity::One) if is_segmented => quote!(#all[#segments.range(#index).start]),
-            (_, Arity::One) => quote!(*#all.get(#index)?),
-            (_, Arity::Optional) => quote!(#all[#segments.range(#index)].first().copied()),
-            (_, Arity::Many) if is_segmented => quote!(#all[#segments.range(#index)].to_vec()),
-            (_, Arity::Many) => quote!(#all.get(#index..)?.to_vec()),
-        };
+    let operands = bind_list(op, Role::Operand);
+    let results = bind_list(op, Role::Output);
+    let fields = op.fields.iter().map(|field| {
+        let ident = &field.ident;
+        let value = read(op, field);
         quote!(#ident: #value)
     });
     let idents = op.fields.iter().map(|field| &field.ident);
@@ -120,6 +152,7 @@ pub fn builder(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> Toke
         lists[field.role as usize].push(items);
     }
     let [operands, types, _, _, successors] = lists;
+
     let properties = op
         .of(Role::Property)
         .map(|field @ Field { ident, class, .. }| {
@@ -139,8 +172,7 @@ pub fn builder(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> Toke
                 let __kind = <Self as ::laminir::OpClass>::kind();
                 ::laminir::NewOp::declared(__kind, &[#(#operands),*], &[#(#types),*], &[#(#properties),*], &[#(#successors),*])
             }
-
-            }
+        }
     }
 }
 

@@ -5,7 +5,8 @@ use quote::quote_spanned;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Ident, Result};
 
-use super::declaration::{Arity, Declaration, Role};
+use super::declaration::Declaration;
+use super::field::{Arity, Role};
 use crate::hygiene::quote;
 
 /// The `Arithmetic` of an op that computes `expression`.

@@ -1,13 +1,11 @@
 //! What a struct with `#[derive(Op)]` says.
 
+use proc_macro2::TokenStream;
 use syn::meta::ParseNestedMeta;
-use syn::spanned::Spanned;
-use syn::{
-    Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, Path, PathArguments, Result,
-    Type,
-};
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Data, DeriveInput, Error, Expr, Ident, LitStr, Path, Result};
 
-use super::family::Member;
+use super::field::{Arity, Field, Role};
 use crate::keys::{extend, for_each_key, set};
 use crate::suggest::{slip_for, unknown};
 
@@ -44,158 +42,6 @@ const TRAITS: &[&str] = &[
     "LibraryCall",
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Operand,
-    Output,
-    Property,
-    Region,
-    Successor,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arity {
-    One,
-    Optional,
-    Many,
-}
-
-#[derive(Clone)]
-pub struct Field {
-    pub ident: Ident,
-    pub vis: syn::Visibility,
-    pub declared_type: Type,
-    pub role: Role,
-    pub arity: Arity,
-    /// The type constraint, or the class of the property.
-    pub class: Type,
-    pub is_flag: bool,
-    /// Its position among the fields of its role; results are numbered after operands.
-    pub index: u8,
-    pub name: Option<LitStr>,
-    pub default: Option<Expr>,
-    pub implied: Option<Expr>,
-    pub ty: Option<Expr>,
-    pub effects: Vec<Ident>,
-    pub needs_block: bool,
-}
-
-impl Field {
-    pub fn rust_name(&self) -> String {
-        syn::ext::IdentExt::unraw(&self.ident).to_string()
-    }
-
-    pub fn is_value(&self) -> bool {
-        matches!(self.role, Role::Operand | Role::Output)
-    }
-
-    /// Whether a property may be left out, of text and of `new`.
-    pub fn is_omissible(&self) -> bool {
-        self.arity != Arity::One || self.default.is_some() || self.implied.is_some()
-    }
-
-    fn parse(field: &syn::Field) -> Result<Self> {
-        let ident = field
-            .ident
-            .clone()
-            .ok_or_else(|| Error::new(field.span(), "the fields of an op have names"))?;
-        let (arity, inner) = match head(&field.ty)? {
-            (name, Some(inner)) if name == "Option" => (Arity::Optional, inner),
-            (name, Some(inner)) if name == "Vec" => (Arity::Many, inner),
-            _ => (Arity::One, &field.ty),
-        };
-        let (head, class) = head(inner)?;
-        let (role, allowed) = match head.to_string().as_str() {
-            "Operand" => (Role::Operand, true),
-            "Output" => (Role::Output, true),
-            "Prop" => (Role::Property, arity != Arity::Many),
-            "Flag" => (Role::Property, arity == Arity::One),
-            "Region" => (Role::Region, arity != Arity::Optional),
-            "Block" => (Role::Successor, arity != Arity::Optional),
-            other => {
-                let known = ["Operand", "Output", "Prop", "Flag", "Region", "Block"];
-                return Err(unknown(head.span(), "kind of field", other, &known));
-            }
-        };
-        if !allowed {
-            return Err(Error::new(
-                field.ty.span(),
-                format!("a `{head}` cannot be in this container"),
-            ));
-        }
-        let is_flag = head == "Flag";
-        let unconstrained = if is_flag {
-            syn::parse_quote!(::laminir::Unit)
-        } else {
-            syn::parse_quote!(::laminir::AnyType)
-        };
-        let mut parsed = Self {
-            ident,
-            vis: field.vis.clone(),
-            declared_type: field.ty.clone(),
-            role,
-            arity: if is_flag { Arity::Optional } else { arity },
-            class: class.cloned().unwrap_or(unconstrained),
-            is_flag,
-            index: 0,
-            name: None,
-            default: None,
-            implied: None,
-            ty: None,
-            effects: Vec::new(),
-            needs_block: false,
-        };
-        let keys: &[&str] = match role {
-            Role::Operand => &["ty", "reads", "writes", "frees"],
-            Role::Output => &["ty", "name", "allocates", "writes"],
-            Role::Property if parsed.arity == Arity::One => &["name", "default", "implied"],
-            Role::Property => &["name"],
-            Role::Region => &["needs_block"],
-            Role::Successor => &[],
-        };
-        for_each_key(&field.attrs, "op", keys, |key, meta| {
-            let mut effect = |kind| parsed.effects.push(Ident::new(kind, meta.path.span()));
-            match key {
-                "reads" => effect("Read"),
-                "writes" => effect("Write"),
-                "allocates" => effect("Allocate"),
-                "frees" => effect("Free"),
-                "needs_block" => parsed.needs_block = true,
-                "name" => set(&mut parsed.name, &meta)?,
-                "ty" => set(&mut parsed.ty, &meta)?,
-                "implied" => set(&mut parsed.implied, &meta)?,
-                _ if meta.input.peek(syn::Token![=]) => set(&mut parsed.default, &meta)?,
-                _ => {
-                    parsed.default = Some(
-                        syn::parse_quote_spanned!(meta.path.span()=> ::std::default::Default::default()),
-                    )
-                }
-            }
-            Ok(())
-        })?;
-        Ok(parsed)
-    }
-}
-
-/// `Name` and `Argument` of a type `path::Name<Argument>`.
-pub fn head(ty: &Type) -> Result<(&Ident, Option<&Type>)> {
-    match ty {
-        Type::Group(group) => head(&group.elem),
-        Type::Path(path) if let Some(last) = path.path.segments.last() => match &last.arguments {
-            PathArguments::AngleBracketed(list)
-                if let Some(GenericArgument::Type(first)) = list.args.first() =>
-            {
-                Ok((&last.ident, Some(first)))
-            }
-            _ => Ok((&last.ident, None)),
-        },
-        _ => Err(Error::new(
-            ty.span(),
-            "expected `Operand`, `Output`, `Prop`, `Flag`, `Region` or `Block`",
-        )),
-    }
-}
-
 /// The keys that an op, a family and a member of one all take.
 pub const KEYS: [&str; 15] = [
     "name",
@@ -214,6 +60,27 @@ pub const KEYS: [&str; 15] = [
     "infer",
     "computes",
 ];
+
+/// A member of a family: `Add(name = "poly.add", ...)`, with its doc comment.
+pub struct Member {
+    pub attributes: Vec<Attribute>,
+    pub class: Ident,
+    pub keys: TokenStream,
+}
+
+impl Parse for Member {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let class = input.parse()?;
+        let keys;
+        syn::parenthesized!(keys in input);
+        Ok(Self {
+            attributes,
+            class,
+            keys: keys.parse()?,
+        })
+    }
+}
 
 /// The code that is written against one struct: that of the op, or that of its family.
 #[derive(Clone, Default)]
@@ -351,12 +218,16 @@ impl Declaration {
             }
             Some(_) => {}
         }
-        if let (Some(format), true) = (&self.format, self.has_syntax) {
+
+        if let Some(format) = &self.format
+            && self.has_syntax
+        {
             return Err(Error::new(
                 format.span(),
                 "an op has either a `format` or its own `syntax`",
             ));
         }
+
         for role in [Role::Region, Role::Successor] {
             if let Some(field) = self
                 .of(role)
@@ -370,6 +241,7 @@ impl Declaration {
                 ));
             }
         }
+
         match self.marker("ConstantLike") {
             Some(marker) if self.of(Role::Property).next().is_none() => Err(Error::new(
                 marker.span(),

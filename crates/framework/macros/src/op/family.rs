@@ -4,35 +4,14 @@
 //! The family's struct becomes a view of all its members.
 
 use proc_macro2::TokenStream;
-use syn::parse::{Parse, ParseStream, Parser};
+use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DeriveInput, Error, Ident, Result};
+use syn::{Data, DeriveInput, Error, Ident, Result};
 
 use super::access;
-use super::declaration::{Declaration, KEYS};
+use super::declaration::{Declaration, KEYS, Member};
 use crate::hygiene::quote;
 use crate::suggest::unknown;
-
-/// `Add(name = "poly.add", ...)`, with its doc comment.
-pub struct Member {
-    attributes: Vec<Attribute>,
-    class: Ident,
-    keys: TokenStream,
-}
-
-impl Parse for Member {
-    fn parse(input: ParseStream) -> Result<Self> {
-        let attributes = input.call(Attribute::parse_outer)?;
-        let class = input.parse()?;
-        let keys;
-        syn::parenthesized!(keys in input);
-        Ok(Self {
-            attributes,
-            class,
-            keys: keys.parse()?,
-        })
-    }
-}
 
 impl Member {
     /// The family's declaration, with this member's keys added.

@@ -4,13 +4,15 @@ mod access;
 mod arithmetic;
 mod declaration;
 mod family;
+mod field;
 mod format;
 mod rules;
 #[cfg(test)]
 mod tests;
 mod variables;
 
-use declaration::{Arity, Declaration, Field, Hooks, Role};
+use declaration::{Declaration, Hooks};
+use field::{Arity, Field, Role};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{DeriveInput, Expr, Ident, Path, Result};
@@ -46,6 +48,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
         None => (quote!(Generic), Vec::new()),
     };
     let inferred = rules::inferred(op, &rules, &steps);
+
     let fields = field_tables(op);
     let hooks = hooks(class, op);
     let docs = crate::keys::docs(&input.attrs);
@@ -63,6 +66,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
         .map(|_| quote!(::laminir::Trait::SingleBlock));
     let terminator = op.terminator.iter();
     let default_dialect = op.default_dialect.iter();
+
     let implemented = implemented(class, op);
     let interfaces = implemented
         .iter()
@@ -73,9 +77,12 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
         .as_ref()
         .map(|expression| arithmetic::expand(class, op, expression))
         .transpose()?;
+
     let decode = access::decode(op);
     let builder = access::builder(input, op, &inferred);
     let keys = access::keys_and_parts(class, op, &access::parameters(op, &inferred));
+
+    // For the reference pages.
     let format = op.format.iter();
     let field_docs = field_docs(input, op)?;
     let declared = traits.iter().map(ToString::to_string).chain(
@@ -83,11 +90,12 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
             .iter()
             .filter_map(|(_, path)| Some(path.segments.last()?.ident.to_string())),
     );
+
     Ok(quote! {
         const _: () = {
             use ::laminir::__private as __p;
 
-            static INFO: __p::OpInfo = __p::OpInfo {
+            static __INFO: __p::OpInfo = __p::OpInfo {
                 docs: #docs,
                 traits: ::laminir::Traits::of(&[#(::laminir::Trait::#traits,)* #single_block]),
                 #fields
@@ -110,7 +118,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
             impl ::laminir::OpClass for #class {
                 #[inline]
                 fn kind() -> ::laminir::OpKind {
-                    ::laminir::OpKind(&INFO)
+                    ::laminir::OpKind(&__INFO)
                 }
             }
 

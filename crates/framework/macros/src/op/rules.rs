@@ -2,10 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result};
 
-use super::declaration::{Arity, Declaration, Field, Role};
+use super::declaration::Declaration;
+use super::field::{Arity, Field, Role};
 use super::variables::{is_bound, is_exact};
 use crate::hygiene::quote;
 
@@ -39,60 +41,79 @@ impl ToTokens for Rule<'_> {
     }
 }
 
-/// The rules that the declaration states, by traits and by `ty = ...`.
-pub fn declared(op: &Declaration) -> Result<Vec<Rule<'_>>> {
-    let alike: Vec<&Field> = match (op.marker("SameType"), op.marker("SameOperandType")) {
-        (Some(_), _) => op.values().collect(),
-        (None, Some(_)) => op.of(Role::Operand).collect(),
-        (None, None) => Vec::new(),
-    };
-    let source = alike
-        .iter()
-        .copied()
-        .min_by_key(|field| (field.role == Role::Output, field.arity != Arity::One));
-    let is_checked = |field: &&Field| {
-        field.arity == Arity::Many || source.is_some_and(|source| source.index != field.index)
-    };
-    let mut rules: Vec<Rule> = alike
-        .into_iter()
-        .filter(is_checked)
-        .map(|target| Rule {
-            target,
-            source,
-            transform: None,
-        })
-        .collect();
-    for target in op.values() {
-        let (transform, source) = match &target.ty {
-            None => continue,
-            Some(Expr::Call(call)) if call.args.len() == 1 => (Some(&*call.func), &call.args[0]),
-            Some(source) => (None, source),
-        };
-        let name = if let Expr::Path(path) = source {
-            path.path.get_ident()
-        } else {
-            None
-        };
-        let name = name.ok_or_else(|| {
-            Error::new(
-                source.span(),
-                "expected a field, or a function of one: `element(memref)`",
-            )
-        })?;
-        let source = op.field(&syn::ext::IdentExt::unraw(name).to_string(), name.span())?;
-        if matches!(source.role, Role::Region | Role::Successor) || source.ident == target.ident {
-            return Err(Error::new(
-                name.span(),
-                "a type comes from another operand, result or property",
-            ));
-        }
-        rules.push(Rule {
+impl<'a> Rule<'a> {
+    fn same_type(target: &'a Field, source: &'a Field) -> Self {
+        Self {
             target,
             source: Some(source),
-            transform,
-        });
+            transform: None,
+        }
+    }
+
+    fn exact(target: &'a Field) -> Self {
+        Self {
+            target,
+            source: None,
+            transform: None,
+        }
+    }
+}
+
+/// The rules that the declaration states, by traits and by `ty = ...`.
+pub fn declared(op: &Declaration) -> Result<Vec<Rule<'_>>> {
+    let mut rules = from_traits(op);
+    for target in op.values() {
+        if let Some(expression) = &target.ty {
+            rules.push(from_key(op, target, expression)?);
+        }
     }
     Ok(rules)
+}
+
+/// `SameType` and `SameOperandType` tie each field to one: a single operand, if there is any.
+fn from_traits(op: &Declaration) -> Vec<Rule<'_>> {
+    let alike: Vec<&Field> = if op.marker("SameType").is_some() {
+        op.values().collect()
+    } else if op.marker("SameOperandType").is_some() {
+        op.of(Role::Operand).collect()
+    } else {
+        Vec::new()
+    };
+    let unsuitability = |field: &&&Field| (field.role == Role::Output, field.arity != Arity::One);
+    let Some(&source) = alike.iter().min_by_key(unsuitability) else {
+        return Vec::new();
+    };
+
+    // A list is tied even to itself, since a rule looks only at the first value of its source.
+    let is_checked = |field: &&Field| field.arity == Arity::Many || field.index != source.index;
+    let targets = alike.into_iter().filter(is_checked);
+    targets.map(|it| Rule::same_type(it, source)).collect()
+}
+
+/// The rule of `ty = expression` on `target`.
+fn from_key<'a>(op: &'a Declaration, target: &'a Field, expression: &'a Expr) -> Result<Rule<'a>> {
+    let (transform, source) = match expression {
+        Expr::Call(call) if call.args.len() == 1 => (Some(&*call.func), &call.args[0]),
+        source => (None, source),
+    };
+    let name = match source {
+        Expr::Path(path) if let Some(name) = path.path.get_ident() => name,
+        _ => {
+            let message = "expected a field, or a function of one: `element(memref)`";
+            return Err(Error::new(source.span(), message));
+        }
+    };
+
+    let source = op.field(&name.unraw().to_string(), name.span())?;
+    if matches!(source.role, Role::Region | Role::Successor) || source.ident == target.ident {
+        let message = "a type comes from another operand, result or property";
+        return Err(Error::new(name.span(), message));
+    }
+    Ok(Rule {
+        target,
+        source: Some(source),
+        transform,
+    })
 }
 
 /// The order in which a parser works out the types of all the fields but those that are `written`.
@@ -104,60 +125,53 @@ pub fn steps<'a>(op: &'a Declaration, rules: &[Rule<'a>], written: &[u8]) -> Res
                 || written.contains(&field.index)
                 || steps.iter().any(|step| step.target.index == field.index)
         };
-        let forward = rules
-            .iter()
-            .copied()
-            .find(|rule| rule.source.is_some_and(is_known) && !is_known(rule.target));
-        let backward = || {
-            let is_reversible = |rule: &&Rule| {
-                rule.transform.is_none() && rule.target.arity == Arity::One && is_known(rule.target)
-            };
-            let rule = rules
-                .iter()
-                .filter(is_reversible)
-                .find(|rule| rule.source.is_some_and(|source| !is_known(source)))?;
-            Some(Rule {
-                target: rule.source?,
-                source: Some(rule.target),
-                transform: None,
-            })
-        };
-        let exact = || {
-            let open = op.values().filter(|field| {
-                !is_known(field) && (field.role == Role::Operand || op.infer.is_none())
-            });
-            let has_rule =
-                |field: &Field| rules.iter().any(|rule| rule.target.index == field.index);
-            let target =
-                open.min_by_key(|field| (!is_bound(op, field, is_known), has_rule(field)))?;
-            Some(Rule {
-                target,
-                source: None,
-                transform: None,
-            })
-        };
-        let Some(step) = forward.or_else(backward).or_else(exact) else {
+        let Some(step) = next_step(op, rules, is_known) else {
             return Ok(steps);
         };
-        if step.target.role == Role::Output
-            && step.target.arity != Arity::One
-            && step.transform.is_none()
-        {
-            let name = step.target.rust_name();
-            return Err(Error::new(
-                step.target.ident.span(),
-                format!("the format needs `type(${name})`, to know how many there are"),
-            ));
+
+        let target = step.target;
+        let needs_type = |reason: &str| {
+            let message = format!("the format needs `type(${})`{reason}", target.rust_name());
+            Error::new(target.ident.span(), message)
+        };
+        if target.role == Role::Output && target.arity != Arity::One && step.transform.is_none() {
+            return Err(needs_type(", to know how many there are"));
         }
-        if step.source.is_none() && !is_bound(op, step.target, is_known) {
-            let name = step.target.rust_name();
-            return Err(Error::new(
-                step.target.ident.span(),
-                format!("the format needs `type(${name})`: nothing else binds its variables"),
-            ));
+        if step.source.is_none() && !is_bound(op, target, is_known) {
+            return Err(needs_type(": nothing else binds its variables"));
         }
         steps.push(step);
     }
+}
+
+/// A way to the type of one more field: a rule, a rule in reverse, or else the field's constraint.
+fn next_step<'a>(
+    op: &'a Declaration,
+    rules: &[Rule<'a>],
+    is_known: impl Fn(&Field) -> bool + Copy,
+) -> Option<Rule<'a>> {
+    for rule in rules {
+        if rule.source.is_some_and(is_known) && !is_known(rule.target) {
+            return Some(*rule);
+        }
+    }
+
+    for rule in rules {
+        let is_reversible = rule.transform.is_none() && rule.target.arity == Arity::One;
+        if let Some(source) = rule.source
+            && is_reversible
+            && is_known(rule.target)
+            && !is_known(source)
+        {
+            return Some(Rule::same_type(source, rule.target));
+        }
+    }
+
+    let is_inferred = |field: &Field| field.role == Role::Output && op.infer.is_some();
+    let has_rule = |field: &Field| rules.iter().any(|rule| rule.target.index == field.index);
+    let open = op.values().filter(|it| !is_known(it) && !is_inferred(it));
+    let target = open.min_by_key(|it| (!is_bound(op, it, is_known), has_rule(it)))?;
+    Some(Rule::exact(target))
 }
 
 /// The results whose types `new` does not ask for.
@@ -178,11 +192,7 @@ pub fn inferred<'a>(op: &'a Declaration, rules: &[Rule<'a>], steps: &[Rule<'a>])
             .chain(steps)
             .filter(|rule| rule.target.index == target.index)
             .find(is_usable);
-        stated.copied().or(is_exact.then_some(Rule {
-            target,
-            source: None,
-            transform: None,
-        }))
+        stated.copied().or(is_exact.then_some(Rule::exact(target)))
     };
     op.of(Role::Output)
         .filter(|_| op.infer.is_none() && !op.needs_segments(Role::Output))

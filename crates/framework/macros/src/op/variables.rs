@@ -2,7 +2,8 @@
 
 use syn::{Expr, ExprLit, GenericArgument, Lit, PathArguments, Type};
 
-use super::declaration::{Arity, Declaration, Field};
+use super::declaration::Declaration;
+use super::field::{Arity, Field};
 
 /// `Name` and the arguments of a type `path::Name<arguments>`.
 fn split(ty: &Type) -> Option<(String, Vec<&GenericArgument>)> {

@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{ExternalResources, Loan};
+use super::Loan;
 use crate::entity::Entity;
-use crate::text::printer::{Mode, Visit};
+use crate::ir::ExternalResources;
+use crate::text::holes::Visit;
 use crate::types::LONGEST_INLINE_TUPLE;
 use crate::{Attribute, AttributeKind, Ident, Printer, Resource, TypeKind};
 
@@ -117,7 +118,7 @@ impl Aliases {
     pub fn trailing_definitions(&mut self) -> String {
         let lines = self.definition_lines(true);
         let mut none = Self::default();
-        let mut printer = Printer::new(Mode::Direct(&mut none));
+        let mut printer = Printer::direct(&mut none);
         printer.out = lines;
         printer.file_metadata(&self.resources, &self.external_resources);
         printer.out
@@ -126,7 +127,7 @@ impl Aliases {
     /// Once the module is written: what its names stand for.
     pub fn into_loan(mut self, external_resources: ExternalResources) -> Loan {
         let entities: Vec<_> = self.names.keys().copied().collect();
-        let mut printer = Printer::new(Mode::Direct(&mut self));
+        let mut printer = Printer::direct(&mut self);
         let with_name = |entity| {
             printer.write_alias(entity);
             (std::mem::take(&mut printer.out).into(), entity)
@@ -145,7 +146,7 @@ impl Aliases {
             .iter()
             .filter(|definition| definition.may_follow == may_follow);
         let entities: Vec<_> = chosen.map(|definition| definition.entity).collect();
-        let mut printer = Printer::new(Mode::Direct(self));
+        let mut printer = Printer::direct(self);
         for entity in entities {
             printer.write_alias(entity);
             printer.text(" = ");
@@ -183,17 +184,13 @@ impl Aliases {
 impl Printer<'_> {
     /// The module's tables, for an entity whose text depends on them.
     pub(super) fn aliases(&mut self) -> &mut Aliases {
-        match &mut self.mode {
-            Mode::Direct(aliases) => aliases,
-            Mode::Deferred(_) => {
-                unreachable!("a deferring printer leaves a hole for all that is contextual")
-            }
-        }
+        self.known_aliases()
+            .expect("a deferring printer leaves a hole for all that is contextual")
     }
 
     /// Writes the alias of `entity`, if it has one.
     pub(super) fn write_alias(&mut self, entity: Entity) -> bool {
-        let Mode::Direct(aliases) = &self.mode else {
+        let Some(aliases) = self.known_aliases() else {
             return false;
         };
         let Some(&(stem, number)) = aliases.names.get(&entity) else {

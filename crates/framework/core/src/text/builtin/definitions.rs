@@ -4,10 +4,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
+use super::Loan;
 use super::expansion::{Expansion, MAX_GAIN, SMALL_GAIN};
-use super::{ExternalResources, Loan};
 use crate::AttributeKind::{AffineMap, IntegerSet};
 use crate::entity::Entity;
+use crate::ir::ExternalResources;
 use crate::{
     Attribute, Diagnostic, Ident, Location, LocationKind, MAX_NESTING, Parser, Resource, Result,
     Type, did_you_mean,

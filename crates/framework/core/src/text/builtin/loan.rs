@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::ExternalResources;
 use crate::entity::Entity;
+use crate::ir::ExternalResources;
 use crate::{Ident, Resource};
 
 /// What such a tool drops: external resources, and the aliases and blobs that only unregistered

@@ -25,7 +25,6 @@ pub(super) use aliases::Aliases;
 pub(super) use definitions::Definitions;
 use foldhash::HashMap;
 pub use loan::Loan;
-pub(crate) use resources::ExternalResources;
 
 use crate::{Attribute, Context, Diagnostic, Location, Parser, Result, Type};
 

@@ -59,63 +59,50 @@ impl Parser<'_> {
         let start = self.at;
         self.expect("sparse")?;
         self.with_type_ahead(ty, |parser, ty| {
-            let list_of = |count| Type::from(TensorType::new([count], ty.element()));
-            let rank = ty.rank().unwrap_or(0) as i64;
-            if parser.is_at(">") {
-                let indices = DenseElements::from_bytes(
-                    TensorType::new([0, rank], Type::I64).into(),
-                    Vec::new(),
-                );
-                return Ok(SparseElements::new(ty, indices, no_elements(list_of(0))).into());
-            }
-            let (indices, mut index_shape) = parser
-                .packed_literal(Scalar::Integer(Type::I64, 64, Signedness::Signless), false)?;
-            parser.expect(",")?;
-            let (values, value_shape) = parser.literal(ty.element())?;
-            let count = *index_shape.first().or(value_shape.first()).unwrap_or(&1);
-            if index_shape.is_empty() {
-                index_shape = vec![count, rank];
-            }
-            if index_shape != [count, rank] && (rank != 1 || index_shape != [count]) {
-                let message = format_args!(
-                    "the indices have the shape {index_shape:?}, but each needs {rank} coordinates"
-                );
-                return Err(parser.error_at(start, message));
-            }
-            if !value_shape.is_empty() && value_shape != [count] {
-                let message = format_args!(
-                    "there are {count} indices, but the values have the shape {value_shape:?}"
-                );
-                return Err(parser.error_at(start, message));
-            }
-            // A lone coordinate stands for all, so it is checked against every dimension once.
-            let sizes = ty.shape().unwrap_or_default();
-            let coordinates = indices
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&bytes| i64::from_le_bytes(bytes));
-            let checked = coordinates
-                .cycle()
-                .take((indices.len() / 8).max(sizes.len()));
-            if let Some(at) = checked
-                .zip(sizes.iter().cycle())
-                .position(|(at, &size)| !(0..size).contains(&at))
-            {
-                return Err(parser.error_at(
-                    start,
-                    format_args!("index #{} lies outside '{ty}'", at / sizes.len()),
-                ));
-            }
-            let indices =
-                DenseElements::from_bytes(TensorType::new(index_shape, Type::I64).into(), indices);
-            Ok(SparseElements::new(
-                ty,
-                indices,
-                parser.elements_attribute(values, list_of(count), start)?,
-            )
-            .into())
+            Ok(parser.sparse_elements(ty, start)?.into())
         })
+    }
+
+    /// Takes the indices and values of the `sparse` at `start`.
+    fn sparse_elements(&mut self, ty: Type, start: usize) -> Result<SparseElements> {
+        let list_of = |count| Type::from(TensorType::new([count], ty.element()));
+        let rank = ty.rank().unwrap_or(0) as i64;
+        if self.is_at(">") {
+            let index_type = TensorType::new([0, rank], Type::I64);
+            let indices = DenseElements::from_bytes(index_type.into(), Vec::new());
+            return Ok(SparseElements::new(ty, indices, no_elements(list_of(0))));
+        }
+
+        let coordinate = Scalar::Integer(Type::I64, 64, Signedness::Signless);
+        let (indices, mut index_shape) = self.packed_literal(coordinate, false)?;
+        self.expect(",")?;
+        let (values, value_shape) = self.literal(ty.element())?;
+
+        let count = *index_shape.first().or(value_shape.first()).unwrap_or(&1);
+        if index_shape.is_empty() {
+            index_shape = vec![count, rank];
+        }
+        if index_shape != [count, rank] && (rank != 1 || index_shape != [count]) {
+            let message = format_args!(
+                "the indices have the shape {index_shape:?}, but each needs {rank} coordinates"
+            );
+            return Err(self.error_at(start, message));
+        }
+        if !value_shape.is_empty() && value_shape != [count] {
+            let message = format_args!(
+                "there are {count} indices, but the values have the shape {value_shape:?}"
+            );
+            return Err(self.error_at(start, message));
+        }
+        if let Some(index) = first_index_outside(&indices, ty.shape().unwrap_or_default()) {
+            let message = format_args!("index #{index} lies outside '{ty}'");
+            return Err(self.error_at(start, message));
+        }
+
+        let index_type = TensorType::new(index_shape, Type::I64);
+        let indices = DenseElements::from_bytes(index_type.into(), indices);
+        let values = self.elements_attribute(values, list_of(count), start)?;
+        Ok(SparseElements::new(ty, indices, values))
     }
 
     pub(super) fn resource_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {
@@ -274,23 +261,29 @@ impl Parser<'_> {
         Ok(DenseElements::from_bytes(ty, bytes).into())
     }
 
+    /// How the elements of an `array<ty>` are read. `start` is where `ty` is written.
+    fn array_scalar(&self, ty: Type, start: usize) -> Result<Scalar> {
+        let fits = |scalar: &Scalar| scalar.width().is_multiple_of(8) || scalar.width() == 1;
+        match Scalar::of(ty).filter(fits) {
+            // Here alone MLIR lets a negative number wrap around.
+            Some(Scalar::Integer(_, width, Signedness::Unsigned)) => {
+                Ok(Scalar::Integer(ty, width, Signedness::Signless))
+            }
+            Some(scalar) if ty != Type::INDEX => Ok(scalar),
+            _ => {
+                let message = "an array holds integers or floats of one bit or of whole bytes";
+                Err(self.error_at(start, format_args!("{message}, not '{ty}'")))
+            }
+        }
+    }
+
     pub(super) fn dense_array(&mut self) -> Result<Attribute> {
         self.expect("array")?;
         self.expect("<")?;
         let start = self.at;
         let ty = self.ty()?;
-        let scalar = Scalar::of(ty)
-            .filter(|scalar| ty != Type::INDEX && (scalar.width() % 8 == 0 || scalar.width() == 1));
-        let message = "an array holds integers or floats of one bit or of whole bytes";
-        let scalar = match scalar
-            .ok_or_else(|| self.error_at(start, format_args!("{message}, not '{ty}'")))?
-        {
-            // Here alone MLIR lets a negative number wrap around.
-            Scalar::Integer(_, width, Signedness::Unsigned) => {
-                Scalar::Integer(ty, width, Signedness::Signless)
-            }
-            other => other,
-        };
+        let scalar = self.array_scalar(ty, start)?;
+
         let mut bytes = Vec::new();
         if self.eat(":") {
             self.separated(|parser| {
@@ -302,26 +295,11 @@ impl Parser<'_> {
             })?;
         }
         self.expect(">")?;
+
         Ok(Attribute::from(match ty {
             Type::I1 => DenseArray::Bool(bytes.iter().map(|&byte| byte != 0).collect()),
-            Type::I32 => DenseArray::I32(
-                bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .copied()
-                    .map(i32::from_le_bytes)
-                    .collect(),
-            ),
-            Type::I64 => DenseArray::I64(
-                bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .copied()
-                    .map(i64::from_le_bytes)
-                    .collect(),
-            ),
+            Type::I32 => DenseArray::I32(words(&bytes).map(i32::from_le_bytes).collect()),
+            Type::I64 => DenseArray::I64(words(&bytes).map(i64::from_le_bytes).collect()),
             _ => DenseArray::Other(ty, bytes),
         }))
     }
@@ -365,4 +343,18 @@ fn unpack(mut bytes: Vec<u8>, scalar: Scalar, ty: Type) -> Option<Vec<u8>> {
             .for_each(|top| *top &= mask);
     }
     Some(bytes)
+}
+
+fn words<const N: usize>(bytes: &[u8]) -> impl ExactSizeIterator<Item = [u8; N]> + Clone {
+    bytes.as_chunks().0.iter().copied()
+}
+
+/// The number of the first of the packed `indices` that is not within `sizes`.
+fn first_index_outside(indices: &[u8], sizes: &[i64]) -> Option<usize> {
+    let coordinates = words(indices).map(i64::from_le_bytes);
+    // A lone coordinate stands for all, so it is checked against every dimension once.
+    let count = coordinates.len().max(sizes.len());
+    let mut pairs = coordinates.cycle().take(count).zip(sizes.iter().cycle());
+    let position = pairs.position(|(coordinate, &size)| !(0..size).contains(&coordinate))?;
+    Some(position / sizes.len())
 }

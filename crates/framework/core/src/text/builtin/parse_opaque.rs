@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::entity::Entity;
-use crate::text::parser::KEYWORD_BYTES;
+use crate::lexical::KEYWORD_BYTES;
 use crate::{Attribute, AttributeKind, OpaqueText, Parser, Result, Type};
 
 impl Parser<'_> {

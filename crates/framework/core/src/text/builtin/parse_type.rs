@@ -1,6 +1,6 @@
 //! Reading builtin types.
 
-use crate::text::parser::KEYWORD_BYTES;
+use crate::lexical::KEYWORD_BYTES;
 use crate::types::validity::{Container, check_layout, check_memory_space, layout_rank};
 use crate::{
     DYNAMIC, Diagnostic, FloatFormat, FunctionType, Int, MemRefType, Parser, Result, Signedness,

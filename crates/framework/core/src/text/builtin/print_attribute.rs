@@ -1,7 +1,7 @@
 //! Writing attributes and locations.
 
 use crate::entity::Entity;
-use crate::text::printer::Form;
+use crate::text::holes::Form;
 use crate::{
     Attribute, AttributeKind, Ident, LocationKind, OpaqueText, Printer, Signedness, StridedLayout,
     Type, TypeKind,

@@ -1,78 +1,8 @@
 //! The `{-# ... #-}` of a file: the data of `dense_resource` attributes, and what other tools left
 //! there.
 
-use foldhash::HashMap;
-
-use crate::{Body, Ident, Parser, Printer, Resource, Result, did_you_mean};
-
-/// The `external_resources` of a file. They mean nothing here, and are written back as they were
-/// read.
-#[derive(Clone, Default)]
-pub(crate) struct ExternalResources {
-    /// In order of first appearance.
-    groups: Vec<(Ident, Vec<(Ident, ExternalValue)>)>,
-    positions: HashMap<Ident, usize>,
-}
-
-#[derive(Clone)]
-enum ExternalValue {
-    Bool(bool),
-    String(Vec<u8>),
-    /// The alignment, and the data.
-    Blob(u32, Vec<u8>),
-}
-
-impl ExternalResources {
-    fn add(&mut self, group: Ident, key: Ident, value: ExternalValue) {
-        let position = *self.positions.entry(group).or_insert_with(|| {
-            self.groups.push((group, Vec::new()));
-            self.groups.len() - 1
-        });
-        self.groups[position].1.push((key, value));
-    }
-}
-
-impl Body {
-    /// The string or boolean that the file's `external_resources` hold under `group` and `key`.
-    pub fn external_resource(&self, group: &str, key: &str) -> Option<String> {
-        let (_, entries) = self
-            .external_resources
-            .groups
-            .iter()
-            .find(|found| found.0.as_str() == group)?;
-        match &entries.iter().rfind(|found| found.0.as_str() == key)?.1 {
-            ExternalValue::Bool(value) => Some(value.to_string()),
-            ExternalValue::String(bytes) => String::from_utf8(bytes.clone()).ok(),
-            ExternalValue::Blob(..) => None,
-        }
-    }
-
-    /// Replaces a group of the file's `external_resources`. With no entries, the group is removed.
-    pub fn set_external_resources(
-        &mut self,
-        group: &str,
-        strings: &[(&str, &str)],
-        flags: &[(&str, bool)],
-    ) {
-        let old = std::mem::take(&mut self.external_resources);
-        let group = Ident::new(group);
-        for (kept, entries) in old.groups.into_iter().filter(|found| found.0 != group) {
-            entries
-                .into_iter()
-                .for_each(|(key, value)| self.external_resources.add(kept, key, value));
-        }
-        let strings = strings
-            .iter()
-            .map(|&(key, text)| (key, ExternalValue::String(text.into())));
-        for (key, value) in strings.chain(
-            flags
-                .iter()
-                .map(|&(key, flag)| (key, ExternalValue::Bool(flag))),
-        ) {
-            self.external_resources.add(group, key.into(), value);
-        }
-    }
-}
+use crate::ir::{ExternalResources, ExternalValue};
+use crate::{Ident, Parser, Printer, Resource, Result, did_you_mean};
 
 impl Parser<'_> {
     /// Takes what follows `{-#`.
@@ -177,26 +107,29 @@ impl Printer<'_> {
         if blobs.is_empty() && external.groups.is_empty() {
             return;
         }
+
         self.text("\n{-#\n");
         if !blobs.is_empty() {
             self.text("  dialect_resources: {\n");
-            self.resource_group(
-                "builtin",
-                blobs.iter().copied(),
-                |out, (alignment, bytes)| out.blob(alignment, bytes),
-            );
-            self.text(if external.groups.is_empty() {
-                "\n  }\n"
-            } else {
-                "\n  },\n"
+            let entries = blobs.iter().copied();
+            self.resource_group("builtin", entries, |out, (alignment, bytes)| {
+                out.blob(alignment, bytes)
             });
+            let is_last = external.groups.is_empty();
+            self.text(if is_last { "\n  }\n" } else { "\n  },\n" });
         }
+        if !external.groups.is_empty() {
+            self.external_resources(external);
+        }
+        self.text("#-}\n");
+    }
+
+    fn external_resources(&mut self, external: &ExternalResources) {
+        self.text("  external_resources: {\n");
         for (index, (group, entries)) in external.groups.iter().enumerate() {
-            self.text(if index == 0 {
-                "  external_resources: {\n"
-            } else {
-                ",\n"
-            });
+            if index > 0 {
+                self.text(",\n");
+            }
             let entries = entries.iter().map(|(key, value)| (*key, value));
             self.resource_group(group.as_str(), entries, |out, value| match value {
                 ExternalValue::Bool(value) => write!(out, "{value}"),
@@ -204,11 +137,7 @@ impl Printer<'_> {
                 ExternalValue::Blob(alignment, bytes) => out.blob(*alignment, bytes),
             });
         }
-        self.text(if external.groups.is_empty() {
-            "#-}\n"
-        } else {
-            "\n  }\n#-}\n"
-        });
+        self.text("\n  }\n");
     }
 
     fn resource_group<T>(

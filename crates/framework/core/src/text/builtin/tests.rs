@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Aliases, Definitions};
-use crate::text::printer::{Form, Mode, Visit};
+use crate::text::holes::{Form, Visit};
 use crate::{Context, Location, Parser, Printer, Result};
 
 /// Reads definitions, attributes after `use`, and trailing locations; prints the last two a line
@@ -41,7 +41,7 @@ fn reprint(text: &str) -> Result<String> {
     let mut aliases = Aliases::new(visits);
     aliases.external_resources = parser.definitions.external_resources.clone();
     let leading = aliases.leading_definitions();
-    let mut printer = Printer::new(Mode::Direct(&mut aliases));
+    let mut printer = Printer::direct(&mut aliases);
     for (item, form) in items {
         printer.write_entity(item.into(), form);
         printer.text("\n");

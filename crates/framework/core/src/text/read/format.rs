@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::{Argument, OpParser, ValueUse};
 use crate::ir::filled;
-use crate::op::info::{Arity, OpInfo, Segments, Types, ValueField};
-use crate::text::format::{Clause, Element, Format, Values};
+use crate::op::info::{
+    Arity, Clause, Element, Format, OpInfo, Segments, Types, ValueField, Values,
+};
 use crate::{Attribute, Block, Diagnostic, NamedAttribute, NewOp, Property, Region, Result, Type};
 
 /// Lists that are filled in any order, in one buffer.
@@ -185,71 +186,24 @@ impl OpParser<'_> {
             match *element {
                 Element::Token(token, _) => self.expect(token)?,
                 Element::Space | Element::Newline => {}
-                Element::Operands(Values::Field(field)) => {
-                    let arity = info.value_field(field).arity;
-                    self.repeat(
-                        arity,
-                        |p| p.is_at_value(),
-                        |p| p.value().map(|v| fields.operands.push(field.into(), v)),
-                    )?;
-                }
-                Element::Operands(_) => {
-                    let values = self.values()?;
-                    Fields::share(&mut fields.operands, 0, info.operands, &values).ok_or_else(
-                        || {
-                            self.op_error(
-                                fields,
-                                format_args!("cannot take {} operands", values.len()),
-                            )
-                        },
-                    )?;
-                }
-                Element::Types(Values::Field(field)) => {
-                    let arity = info.value_field(field).arity;
-                    self.repeat(
-                        arity,
-                        |p| p.is_at_type(),
-                        |p| p.ty().map(|ty| fields.types.push(field.into(), ty)),
-                    )?;
-                }
-                Element::Types(all) => fields.store_types(
-                    all,
-                    if self.is_at_type() {
-                        self.types()?
-                    } else {
-                        Vec::new()
-                    },
-                ),
+                Element::Operands(Values::Field(field)) => self.field_operands(field, fields)?,
+                Element::Operands(_) => self.all_operands(fields)?,
+                Element::Types(Values::Field(field)) => self.field_types(field, fields)?,
+                Element::Types(all) if self.is_at_type() => fields.store_types(all, self.types()?),
+                Element::Types(all) => fields.store_types(all, Vec::new()),
                 Element::FunctionType(inputs, results) => {
                     let signature = self.function_type()?;
                     fields.store_types(inputs, signature.inputs);
                     fields.store_types(results, signature.results);
                 }
-                Element::Property(slot) => {
-                    let field = &info.properties[usize::from(slot)];
-                    let location = self.location();
-                    let value = (field.parse)(self)?;
-                    if !field.constraint.admits(value) {
-                        return Err(Diagnostic::error(
-                            location,
-                            format_args!("expected {}, found {value}", field.constraint.tree()),
-                        ));
-                    }
-                    fields.set_property(slot, Some(value));
-                }
+                Element::Property(slot) => self.field_property(slot, fields)?,
                 Element::Flag(slot) => fields.set_property(slot, Some(Attribute::unit())),
                 Element::Regions(field) | Element::UnlabelledRegion(field) => {
                     let arity = info.regions[usize::from(field)].arity;
                     self.repeat(arity, |p| p.is_at("{"), |p| p.field_region(field, fields))?;
                 }
                 Element::AllRegions => self.all_regions(fields)?,
-                Element::AllSuccessors => {
-                    let push = |p: &mut Self| {
-                        fields.successors.push((0, p.successor()?));
-                        Ok(())
-                    };
-                    self.repeat(Arity::Many, |p| p.is_at("^"), push)?;
-                }
+                Element::AllSuccessors => self.field_successors(0, Arity::Many, fields)?,
                 Element::Properties => {
                     let location = self.location();
                     if let Some(properties) = self.optional_properties()? {
@@ -258,14 +212,7 @@ impl OpParser<'_> {
                 }
                 Element::Successors(field) => {
                     let (_, arity) = info.successors[usize::from(field)];
-                    self.repeat(
-                        arity,
-                        |p| p.is_at("^"),
-                        |p| {
-                            p.successor()
-                                .map(|block| fields.successors.push((field, block)))
-                        },
-                    )?;
+                    self.field_successors(field, arity, fields)?;
                 }
                 Element::Attributes { keyword } => {
                     let is_there = if keyword {
@@ -288,6 +235,45 @@ impl OpParser<'_> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn field_operands(&mut self, field: u8, fields: &mut Fields) -> Result {
+        let arity = fields.info.value_field(field).arity;
+        let push = |p: &mut Self| p.value().map(|it| fields.operands.push(field.into(), it));
+        self.repeat(arity, |p| p.is_at_value(), push)
+    }
+
+    fn all_operands(&mut self, fields: &mut Fields) -> Result {
+        let values = self.values()?;
+        let count = values.len();
+        Fields::share(&mut fields.operands, 0, fields.info.operands, &values)
+            .ok_or_else(|| self.op_error(fields, format_args!("cannot take {count} operands")))
+    }
+
+    #[inline]
+    fn field_types(&mut self, field: u8, fields: &mut Fields) -> Result {
+        let arity = fields.info.value_field(field).arity;
+        let push = |p: &mut Self| p.ty().map(|ty| fields.types.push(field.into(), ty));
+        self.repeat(arity, |p| p.is_at_type(), push)
+    }
+
+    #[inline]
+    fn field_property(&mut self, slot: u8, fields: &mut Fields) -> Result {
+        let field = &fields.info.properties[usize::from(slot)];
+        let location = self.location();
+        let value = (field.parse)(self)?;
+        if !field.constraint.admits(value) {
+            let message = format_args!("expected {}, found {value}", field.constraint.tree());
+            return Err(Diagnostic::error(location, message));
+        }
+        fields.set_property(slot, Some(value));
+        Ok(())
+    }
+
+    fn field_successors(&mut self, field: u8, arity: Arity, fields: &mut Fields) -> Result {
+        let push = |p: &mut Self| p.successor().map(|it| fields.successors.push((field, it)));
+        self.repeat(arity, |p| p.is_at("^"), push)
     }
 
     /// Takes one region of a field.
@@ -377,6 +363,7 @@ impl OpParser<'_> {
                     self.op_error(fields, format_args!("cannot have {} results", types.len()))
                 })?;
         }
+
         for step in format.steps {
             let target = usize::from(step.target);
             let count = if target < info.operands.len() {
@@ -420,12 +407,13 @@ impl OpParser<'_> {
                 op.operands.push(self.resolve(value, ty)?);
             }
         }
+
         let results = info.operands.len()..types.spans.len();
-        results
-            .clone()
-            .flat_map(|field| types.get(field))
-            .for_each(|&ty| op.result_types.push(ty));
+        for &ty in results.clone().flat_map(|field| types.get(field)) {
+            op.result_types.push(ty);
+        }
         op.needs_inference = info.infer.is_some() && op.result_types.is_empty();
+
         for (slot, range) in [
             (info.operand_segments, 0..results.start),
             (info.result_segments, results),
@@ -436,6 +424,7 @@ impl OpParser<'_> {
                 op.properties[usize::from(slot)] = Some(<[i32]>::encode(&sizes));
             }
         }
+
         for (index, declared) in info.regions.iter().enumerate() {
             let before = op.regions.len();
             op.regions.extend(
@@ -448,6 +437,7 @@ impl OpParser<'_> {
                 op.regions.push(self.body.create_region());
             }
         }
+
         if !successors.is_empty() {
             successors.sort_by_key(|&(field, _)| field);
             op.successors

@@ -13,7 +13,6 @@ use std::ops::{Deref, DerefMut, Range};
 
 pub use format::Fields;
 pub use names::ValueUse;
-pub(crate) use names::value_name_at;
 pub use region::Argument;
 
 use super::Parser;
@@ -140,19 +139,22 @@ impl<'a> OpParser<'a> {
         let start = self.location();
         let region = self.body.create_region();
         let block = self.body.append_block(region, &[], start);
+
         // A place in the text, since the op's own location may name any other.
         let mut second_op = None;
         while !self.is_at_end() {
-            if !matches!(self.peek(), b'#' | b'!' | b'{') || !self.definition()? {
-                if second_op.is_none() && self.body.first_op(block).is_some() {
-                    second_op = Some(self.location());
-                }
-                let op = self.op()?;
-                self.body.move_op(op, InsertPoint::End(block));
+            if matches!(self.peek(), b'#' | b'!' | b'{') && self.definition()? {
+                continue;
             }
+            if second_op.is_none() && self.body.first_op(block).is_some() {
+                second_op = Some(self.location());
+            }
+            let op = self.op()?;
+            self.body.move_op(op, InsertPoint::End(block));
         }
         self.blocks.finish()?;
         self.values.finish(&mut self.body, self.parser.text)?;
+
         let mut body = std::mem::replace(&mut self.body, Body::rootless(self.parser.context, 0));
         let only = body
             .first_op(block)

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
 use super::OpParser;
-use crate::text::parser::SUFFIX_BYTES;
+use crate::lexical::{SUFFIX_BYTES, value_name_at};
 use crate::{Body, Definition, Diagnostic, Location, Parser, Result, Type, Value, did_you_mean};
 
 /// `%name` or `%name#1` in the text, before it is [resolved](OpParser::resolve) with a type.
@@ -25,20 +25,6 @@ impl ValueUse {
     pub fn location(self) -> Location {
         self.location
     }
-}
-
-pub(crate) fn value_name_at(text: &str, start: usize) -> &str {
-    let rest = &text.as_bytes()[start + 1..];
-    let is_number = rest.first().is_some_and(u8::is_ascii_digit);
-    let continues = |&&byte: &&u8| {
-        if is_number {
-            byte.is_ascii_digit()
-        } else {
-            SUFFIX_BYTES[byte as usize]
-        }
-    };
-    let length = rest.iter().take_while(continues).count();
-    &text[start..=start + length]
 }
 
 /// A name in a form that is quick to compare: its bytes if they fit, or else their hash.
@@ -225,9 +211,7 @@ impl<'a> Parser<'a> {
         }
         let start = (self.at, self.last_end);
         loop {
-            self.advance_to(self.scan(self.at + 1, |byte| {
-                super::super::parser::SUFFIX_BYTES[usize::from(byte)]
-            }));
+            self.advance_to(self.scan(self.at + 1, |byte| SUFFIX_BYTES[usize::from(byte)]));
             if self.eat(":") {
                 self.advance_to(self.scan(self.at, |byte| byte.is_ascii_digit()));
             }

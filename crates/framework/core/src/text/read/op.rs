@@ -16,11 +16,38 @@ impl Default for RecentKinds<'_> {
     }
 }
 
+/// Each name, and how many results it stands for.
+type ResultNames = SmallVec<[(ValueUse, u32); 2]>;
+
 impl<'a> OpParser<'a> {
     /// Takes an op, and leaves it in no block.
     pub(super) fn op(&mut self) -> Result<Op> {
         let start = self.location();
-        let mut names = SmallVec::<[(ValueUse, u32); 2]>::new();
+        let mut names = ResultNames::new();
+        self.result_names(&mut names)?;
+        let op = self.unnamed_op()?;
+
+        let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
+        let actual = self.body.results(op).len();
+        if named != 0 && named != actual as u64 {
+            let message = format_args!(
+                "'{}' has {actual} results, but {named} are named",
+                self.body.kind(op)
+            );
+            return Err(Diagnostic::error(start, message));
+        }
+
+        let mut index = 0;
+        for &(name, count) in &names {
+            self.define(name, self.body.results(op)[index], count)?;
+            index += count as usize;
+        }
+        Ok(op)
+    }
+
+    /// Takes `%a, %b:2 =`, if it is there.
+    #[inline]
+    fn result_names(&mut self, names: &mut ResultNames) -> Result {
         while self.is_at_value() {
             let name = self.value_name()?;
             let count = if self.eat(":") {
@@ -35,6 +62,7 @@ impl<'a> OpParser<'a> {
                 ));
             }
             names.push((name, count));
+
             if !self.eat(",") {
                 self.expect("=")?;
                 break;
@@ -43,22 +71,7 @@ impl<'a> OpParser<'a> {
                 return Err(self.expected("the name of another result"));
             }
         }
-        let op = self.unnamed_op()?;
-        let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
-        let actual = self.body.results(op).len();
-        if named != 0 && named != actual as u64 {
-            let message = format_args!(
-                "'{}' has {actual} results, but {named} are named",
-                self.body.kind(op)
-            );
-            return Err(Diagnostic::error(start, message));
-        }
-        let mut index = 0;
-        for &(name, count) in &names {
-            self.define(name, self.body.results(op)[index], count)?;
-            index += count as usize;
-        }
-        Ok(op)
+        Ok(())
     }
 
     fn unnamed_op(&mut self) -> Result<Op> {
@@ -141,6 +154,7 @@ impl<'a> OpParser<'a> {
                 .op_kind(&name)
                 .map_or_else(|| self.unregistered(&name, location), Ok);
         }
+
         let Some(name) = self.peek_keyword() else {
             // The op before is complete, so the fault is here and not at the end of its line.
             return Err(Diagnostic::error(
@@ -149,6 +163,8 @@ impl<'a> OpParser<'a> {
             ));
         };
         self.parser.advance_to(self.parser.at + name.len());
+
+        // The last bytes tell most names apart, and are quicker to hash than all of them.
         let tail = name
             .bytes()
             .rev()
@@ -161,6 +177,7 @@ impl<'a> OpParser<'a> {
         {
             return Ok(kind);
         }
+
         let in_default = || {
             self.context
                 .op_kind(&format!("{}.{name}", self.default_dialect))

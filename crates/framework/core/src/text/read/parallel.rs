@@ -7,6 +7,7 @@
 //! count.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -61,21 +62,44 @@ impl<'a> OpParser<'a> {
                 self.advance_to(parsed.end);
                 Ok(parsed.body)
             }
-            _ => self.own_body(
-                kind,
-                start,
-                if is_alone {
-                    expected_ops(kind, &self.text[start..])
-                } else {
-                    0
-                },
-            ),
+            _ if is_alone => self.own_body(kind, start, expected_ops(kind, &self.text[start..])),
+            _ => self.own_body(kind, start, 0),
         }
     }
 
     /// If it searches, returns how many ops start as this one does. Where there are several, it
     /// reads them.
     fn parse_ahead(&mut self, start: usize) -> Option<usize> {
+        let mut bounds = self.similar_starts(start)?;
+        let count = bounds.len();
+        if count == 1 {
+            return Some(1);
+        }
+        bounds.push(self.parser.text.len());
+
+        let main = &self.parser;
+        let default_dialect = self.default_dialect;
+        let new_parser = || {
+            let definitions = Cow::Borrowed(&*main.definitions);
+            let mut parser =
+                OpParser::new(Parser::new(main.context, main.source, 0..0, definitions));
+            parser.lookahead.is_disabled = true;
+            parser
+        };
+        let guess = |parser: &mut OpParser<'_>, window: &[usize]| {
+            let parsed = parser.guess(window[0]..window[1], main.depth, default_dialect)?;
+            Some((window[0], parsed))
+        };
+        let guesses = bounds.par_windows(2).map_init(new_parser, guess);
+        let parsed: Vec<_> = guesses.flatten_iter().collect();
+
+        self.lookahead.parsed.extend(parsed);
+        Some(count)
+    }
+
+    /// `start`, and the offset of the name in each later line that begins as this one does, up to
+    /// the end of the op's name. `None` if a search is not worth it.
+    fn similar_starts(&mut self, start: usize) -> Option<Vec<usize>> {
         let text = self.parser.text;
         let lookahead = &mut self.lookahead;
         if lookahead.is_disabled
@@ -84,65 +108,43 @@ impl<'a> OpParser<'a> {
         {
             return None;
         }
+
         let before = text[..start].trim_end_matches([' ', '\t']);
+        let is_first_on_line = before.is_empty() || before.ends_with('\n');
         let line_start = &text[before.len()..self.parser.last_end];
-        if !(before.is_empty() || before.ends_with('\n'))
-            || lookahead.searched.contains(&line_start)
-        {
+        if !is_first_on_line || lookahead.searched.contains(&line_start) {
             return None;
         }
         lookahead.searched.push(line_start);
+
+        let indent = start - before.len();
         let needle = format!("\n{line_start}");
-        let later = memchr::memmem::find_iter(&text.as_bytes()[start..], &needle);
+        let newlines = memchr::memmem::find_iter(&text.as_bytes()[start..], &needle);
         let mut starts = vec![start];
-        starts.extend(later.map(|found| start + found + 1 + (start - before.len())));
-        if starts.len() == 1 {
-            return Some(1);
-        }
-        starts.push(text.len());
-        let main = &self.parser;
-        let default_dialect = self.default_dialect;
-        let context = main.context;
-        let source = main.source;
-        let definitions = &*main.definitions;
-        let depth = main.depth;
-        let new_parser = || {
-            let mut parser = OpParser::new(Parser::new(
-                context,
-                source,
-                0..0,
-                Cow::Borrowed(definitions),
-            ));
-            parser.lookahead.is_disabled = true;
-            parser
-        };
-        let guesses = starts
-            .par_windows(2)
-            .map_init(new_parser, |parser, window| {
-                let start = window[0];
-                let limit = window[1];
-                (
-                    parser.parser.text,
-                    parser.parser.depth,
-                    parser.default_dialect,
-                ) = (&text[..limit], depth, default_dialect);
-                parser.advance_to(start);
-                let kind = parser.op_name().ok().filter(|kind| kind.has_own_body())?;
-                let body = parser
-                    .own_body(kind, start, expected_ops(kind, &text[start..limit]))
-                    .ok()?;
-                Some((
-                    start,
-                    Parsed {
-                        body,
-                        end: parser.last_end,
-                        depth,
-                        default_dialect,
-                    },
-                ))
-            });
-        let parsed: Vec<_> = guesses.flatten_iter().collect();
-        self.lookahead.parsed.extend(parsed);
-        Some(starts.len() - 1)
+        starts.extend(newlines.map(|newline| start + newline + 1 + indent));
+        Some(starts)
+    }
+
+    /// Reads the op with a body of its own that `range` is guessed to start with.
+    fn guess(
+        &mut self,
+        range: Range<usize>,
+        depth: usize,
+        default_dialect: &'static str,
+    ) -> Option<Parsed> {
+        self.parser.text = &self.parser.source.text()[..range.end];
+        self.parser.depth = depth;
+        self.default_dialect = default_dialect;
+        self.advance_to(range.start);
+
+        let kind = self.op_name().ok().filter(|kind| kind.has_own_body())?;
+        let expected = expected_ops(kind, &self.text[range.start..]);
+        let body = self.own_body(kind, range.start, expected).ok()?;
+        Some(Parsed {
+            body,
+            end: self.last_end,
+            depth,
+            default_dialect,
+        })
     }
 }

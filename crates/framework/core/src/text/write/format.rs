@@ -1,8 +1,7 @@
 //! Writing an op by its declarative format.
 
 use super::{OpPrinter, RegionStyle};
-use crate::op::info::{Arity, OpInfo, Segments};
-use crate::text::format::{Element, Format, Values};
+use crate::op::info::{Arity, Element, Format, OpInfo, Segments, Values};
 use crate::{Body, Op, Value};
 
 struct Parts<'a> {

@@ -1,78 +1,69 @@
 //! The custom form that all function-like ops share.
 
 use super::{OpPrinter, RegionStyle};
-use crate::{Attribute, FunctionType, Op};
+use crate::{Attribute, FunctionType, Op, Type, Value};
+
+/// The properties that the signature shows.
+const SHOWN: [&str; 5] = [
+    "sym_name",
+    "sym_visibility",
+    "function_type",
+    "arg_attrs",
+    "res_attrs",
+];
 
 impl OpPrinter<'_> {
     /// Writes what [`OpParser::function`](crate::OpParser::function) reads.
     pub fn function(&mut self, op: impl Into<Op>, signature: &FunctionType) {
         let body = self.body;
         let op = op.into();
-        if let Some(visibility) = body
-            .attribute(op, "sym_visibility")
-            .and_then(Attribute::as_str)
-        {
+        let visibility = body.attribute(op, "sym_visibility");
+        if let Some(visibility) = visibility.and_then(Attribute::as_str) {
             write!(self, " {visibility}");
         }
         self.text(" ");
         self.symbol_name(body.symbol_name(op).unwrap_or_default());
-        let all = |name| {
-            body.attribute(op, name)
-                .and_then(Attribute::as_array)
-                .unwrap_or_default()
+
+        let dictionaries = |name| {
+            let array = body.attribute(op, name).and_then(Attribute::as_array);
+            array.unwrap_or_default()
         };
-        let input_attributes = all("arg_attrs");
-        let result_attributes = all("res_attrs");
         let region = body.regions(op)[0];
-        match body.entry(region) {
-            Some(entry) => self.list(
-                "(",
-                ")",
-                body.arguments(entry).iter().enumerate(),
-                |p, (index, &argument)| {
-                    p.typed_argument(argument, |p| p.item_attributes(input_attributes, index));
-                },
-            ),
-            None => self.list(
-                "(",
-                ")",
-                signature.inputs.iter().enumerate(),
-                |p, (index, &ty)| {
-                    p.ty(ty);
-                    p.item_attributes(input_attributes, index);
-                },
-            ),
+        let entry = body.entry(region);
+        match entry {
+            Some(entry) => self.named_inputs(body.arguments(entry), dictionaries("arg_attrs")),
+            None => self.types_with_attributes("(", &signature.inputs, dictionaries("arg_attrs")),
         }
-        if result_attributes
-            .iter()
-            .all(|attributes| attributes.as_dictionary().is_none_or(<[_]>::is_empty))
-        {
-            self.optional_arrow_types(&signature.results);
-        } else {
-            self.list(
-                " -> (",
-                ")",
-                signature.results.iter().enumerate(),
-                |p, (index, &ty)| {
-                    p.ty(ty);
-                    p.item_attributes(result_attributes, index);
-                },
-            );
-        }
-        self.attributes_with_keyword(
-            op,
-            &[
-                "sym_name",
-                "sym_visibility",
-                "function_type",
-                "arg_attrs",
-                "res_attrs",
-            ],
-        );
-        if body.entry(region).is_some() {
+        self.function_results(&signature.results, dictionaries("res_attrs"));
+
+        self.attributes_with_keyword(op, &SHOWN);
+        if entry.is_some() {
             self.text(" ");
             self.region(region, RegionStyle::Unlabelled);
         }
+    }
+
+    fn named_inputs(&mut self, arguments: &[Value], dictionaries: &[Attribute]) {
+        let numbered = arguments.iter().enumerate();
+        self.list("(", ")", numbered, |p, (index, &argument)| {
+            p.typed_argument(argument, |p| p.item_attributes(dictionaries, index));
+        });
+    }
+
+    fn function_results(&mut self, types: &[Type], dictionaries: &[Attribute]) {
+        let is_empty = |item: &Attribute| item.as_dictionary().is_none_or(<[_]>::is_empty);
+        if dictionaries.iter().all(is_empty) {
+            self.optional_arrow_types(types);
+        } else {
+            self.types_with_attributes(" -> (", types, dictionaries);
+        }
+    }
+
+    fn types_with_attributes(&mut self, open: &str, types: &[Type], dictionaries: &[Attribute]) {
+        self.list(open, ")", types.iter().enumerate(), |p, (index, &ty)| {
+            p.ty(ty);
+            p.item_attributes(dictionaries, index);
+        });
     }
 
     #[inline]

@@ -15,7 +15,8 @@ pub use region::RegionStyle;
 
 use super::Printer;
 use super::builtin::{Aliases, Loan};
-use super::printer::{Holes, Mode, list_methods};
+use super::holes::{Hole, Holes};
+use super::printer::{Mode, list_methods};
 use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
 /// A piece of text ends with the first line or argument that takes it past this.
@@ -126,6 +127,7 @@ impl Body {
             );
             printer.op(op);
             let holes = printer.finish();
+
             let mut aliases = if options.local_scope {
                 Aliases::default()
             } else {
@@ -136,23 +138,9 @@ impl Body {
             } else {
                 aliases.external_resources = self.external_resources.clone();
             }
+
             out.write_all(aliases.leading_definitions().as_bytes())?;
-            let mut filler = Printer::new(Mode::Direct(&mut aliases));
-            let mut fillings = HashMap::default();
-            for (text, places) in holes.pieces {
-                let mut written = 0;
-                for hole in places {
-                    let filling: &String =
-                        fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
-                            filler.write_entity(hole.entity, hole.form);
-                            std::mem::take(&mut filler.out)
-                        });
-                    out.write_all(&text.as_bytes()[written..hole.offset])?;
-                    out.write_all(filling.as_bytes())?;
-                    written = hole.offset;
-                }
-                out.write_all(&text.as_bytes()[written..])?;
-            }
+            write_filled(holes.pieces, &mut aliases, out)?;
             out.write_all(b"\n")?;
             if !options.local_scope || purpose == Purpose::File {
                 out.write_all(aliases.trailing_definitions().as_bytes())?;
@@ -160,6 +148,30 @@ impl Body {
             Ok(aliases)
         })
     }
+}
+
+/// Writes each piece of text with its holes filled.
+fn write_filled(
+    pieces: Vec<(Box<str>, Vec<Hole>)>,
+    aliases: &mut Aliases,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
+    let mut filler = Printer::direct(aliases);
+    let mut fillings: HashMap<_, String> = HashMap::default();
+    for (text, holes) in pieces {
+        let mut written = 0;
+        for hole in holes {
+            let filling = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
+                filler.write_entity(hole.entity, hole.form);
+                std::mem::take(&mut filler.out)
+            });
+            out.write_all(&text.as_bytes()[written..hole.offset])?;
+            out.write_all(filling.as_bytes())?;
+            written = hole.offset;
+        }
+        out.write_all(&text.as_bytes()[written..])?;
+    }
+    Ok(())
 }
 
 /// The custom form, or the generic form if the body is not valid.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::text::parser::SUFFIX_BYTES;
+use crate::lexical::SUFFIX_BYTES;
 use crate::{Block, Body, Handle, Op, Region, Table, Value};
 
 #[derive(Clone, Copy, Default)]
@@ -83,23 +83,14 @@ impl<'a> ResultNamer<'a> {
         let word = &mut self.word;
         word.clear();
         write!(word, "{name}").expect("formatting into a string");
-        if word.starts_with(|first: char| first.is_ascii_digit()) {
-            word.insert(0, '_');
-        }
-        if !word.bytes().all(|byte| SUFFIX_BYTES[byte as usize]) {
-            let escape = |byte: u8| match byte {
-                b' ' => "_".to_owned(),
-                _ if SUFFIX_BYTES[byte as usize] => char::from(byte).to_string(),
-                _ => format!("{byte:X}"),
-            };
-            *word = word.bytes().map(escape).collect();
-        }
+        make_lexable(word);
         if word.is_empty() {
             return;
         }
         if self.next.is_stable {
             write!(word, "_{}", value.index()).expect("formatting into a string");
         }
+
         let length = word.len();
         let is_taken = |word: &str| {
             let mut outer =
@@ -116,6 +107,7 @@ impl<'a> ResultNamer<'a> {
             word.push_str(itoa::Buffer::new().format(self.next.conflict));
             self.next.conflict += 1;
         }
+
         self.words.insert(word.as_str().into());
         let start = self.names.text.len() as u32;
         self.names.text.push_str(word);
@@ -218,6 +210,22 @@ fn skip(body: &Body, next: &mut Start) {
     }
 }
 
+/// Changes `word` so that it can follow a `%`, and is not taken for a number.
+#[inline]
+fn make_lexable(word: &mut String) {
+    if word.starts_with(|first: char| first.is_ascii_digit()) {
+        word.insert(0, '_');
+    }
+    if !word.bytes().all(|byte| SUFFIX_BYTES[byte as usize]) {
+        let escape = |byte: u8| match byte {
+            b' ' => "_".to_owned(),
+            _ if SUFFIX_BYTES[byte as usize] => char::from(byte).to_string(),
+            _ => format!("{byte:X}"),
+        };
+        *word = word.bytes().map(escape).collect();
+    }
+}
+
 impl Names {
     pub fn new(body: &Body, start: Start, is_generic: bool) -> Self {
         let mut namer = ResultNamer {
@@ -228,6 +236,8 @@ impl Names {
             word: String::new(),
         };
         namer.results(body.root(), is_generic);
+
+        // Each item is an op with one of its regions, or with `None` for its own body.
         let regions = |op| {
             body.regions(op)
                 .iter()
@@ -242,11 +252,12 @@ impl Names {
             }
             let Some(region) = region else {
                 namer.names.nested.insert(op, namer.next.clone());
-                body.nested(op)
-                    .filter(|_| is_generic)
-                    .inspect(|nested| skip(nested, &mut namer.next));
+                if is_generic && let Some(nested) = body.nested(op) {
+                    skip(nested, &mut namer.next);
+                }
                 continue;
             };
+
             let holders = namer.region(region, is_generic);
             let words = std::mem::take(&mut namer.words);
             if !words.is_empty() && !holders.is_empty() {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::OpPrinter;
 use super::names::Names;
 use crate::op::info::SyntaxInfo;
-use crate::text::printer::{Form, Visit};
+use crate::text::holes::{Form, Visit};
 use crate::{Attribute, Body, Location, Op, RegionStyle};
 
 type Entries = SmallVec<[(&'static str, Attribute); 4]>;
@@ -113,74 +113,77 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
+    /// MLIR numbers aliases as if regions came first, then types, then all properties and attributes
+    /// by name. So those two are written unvisited, and visited at the end.
     fn generic_op(&mut self, op: Op) {
         let body = self.body;
-        let kind = self.body.kind(op);
+        let kind = body.kind(op);
         self.string(kind.name());
         self.value_list("(", ")", body.operands(op));
         if !body.successors(op).is_empty() {
-            self.list(
-                "[",
-                "]",
-                body.successors(op).iter().copied(),
-                Self::successor,
-            );
+            let successors = body.successors(op).iter().copied();
+            self.list("[", "]", successors, Self::successor);
         }
-        let visits_before = self.holes().visits.len();
-        let mut properties = self.properties(op, |_, _| true);
+
+        let mut properties = Entries::new();
+        let mut attributes = Entries::new();
         let are_attributes = self.options.properties_as_attributes
             || kind.0.loaded.is_some_and(|loaded| !loaded.has_properties);
-        if let (false, Some(whole)) = (
-            kind.is_registered(),
-            body.properties(op).first().copied().flatten(),
-        ) {
-            properties.clear();
-            self.text(" <");
-            self.attribute(whole);
-            self.text(">");
-        } else if !properties.is_empty() && !are_attributes {
+        if !kind.is_registered() {
+            if let Some(whole) = body.properties(op)[0] {
+                self.unvisited(" <", ">", |p| p.attribute(whole));
+            }
+        } else if are_attributes {
+            attributes = self.properties(op, |_, _| true);
+        } else {
+            properties = self.properties(op, |_, _| true);
             properties.sort_by_key(|&(name, _)| name);
-            self.text(" <");
-            self.dictionary(properties.iter().copied());
-            self.text(">");
         }
-        // Aliases are numbered as if regions came first, then types, then all attributes by name.
-        self.holes().visits.truncate(visits_before);
+        if !properties.is_empty() {
+            self.unvisited(" <", ">", |p| p.dictionary(properties.iter().copied()));
+        }
+
         if !body.regions(op).is_empty() {
             self.list(" (", ")", body.regions(op), |p, &region| {
                 p.region(region, RegionStyle::Generic)
             });
         }
-        let visits_before = self.holes().visits.len();
-        let attributes = body
-            .attributes(op)
-            .iter()
-            .map(|&(name, value)| (name.as_str(), value));
-        let moved = if are_attributes { &properties[..] } else { &[] };
-        if attributes.len() + moved.len() > 0 {
-            self.text(" ");
-            let mut entries: Entries = moved.iter().copied().chain(attributes.clone()).collect();
-            entries.sort_by_key(|&(name, _)| name);
-            self.dictionary(entries);
-            self.holes().visits.truncate(visits_before);
+
+        let discardable = body.attributes(op).iter();
+        attributes.extend(discardable.map(|&(name, value)| (name.as_str(), value)));
+        if !attributes.is_empty() {
+            attributes.sort_by_key(|&(name, _)| name);
+            self.unvisited(" ", "", |p| p.dictionary(attributes.iter().copied()));
         }
-        self.list(
-            " : (",
-            ") -> ",
-            body.operands(op).iter().copied(),
-            Self::type_of,
-        );
-        self.result_types(
-            &body
-                .results(op)
-                .iter()
-                .map(|&result| body.type_of(result))
-                .collect::<SmallVec<[_; 4]>>(),
-        );
+
+        self.generic_signature(op);
         properties.extend(attributes);
-        properties.retain(|(_, value)| value.extent().is_contextual);
-        properties.sort_by_key(|&(name, _)| name);
-        let visits = properties.iter().map(|&(_, value)| Visit {
+        self.visit_by_name(properties);
+    }
+
+    /// Writes something between two texts, without counting it in the order of aliases.
+    fn unvisited(&mut self, before: &str, after: &str, write: impl FnOnce(&mut Self)) {
+        let visits_before = self.holes().visits.len();
+        self.text(before);
+        write(self);
+        self.text(after);
+        self.holes().visits.truncate(visits_before);
+    }
+
+    fn generic_signature(&mut self, op: Op) {
+        let body = self.body;
+        let operands = body.operands(op).iter().copied();
+        self.list(" : (", ") -> ", operands, Self::type_of);
+
+        let results = body.results(op).iter();
+        let types: SmallVec<[_; 4]> = results.map(|&result| body.type_of(result)).collect();
+        self.result_types(&types);
+    }
+
+    fn visit_by_name(&mut self, mut entries: Entries) {
+        entries.retain(|(_, value)| value.extent().is_contextual);
+        entries.sort_by_key(|&(name, _)| name);
+        let visits = entries.iter().map(|&(_, value)| Visit {
             entity: value.into(),
             may_follow: false,
         });

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::OpPrinter;
 use super::names::Names;
 
-use crate::context::finely;
+use crate::threads::finely;
 use crate::{Block, Op, Region, Trait, Value};
 
 /// What a region's text leaves to the op around it.

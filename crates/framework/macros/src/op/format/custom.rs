@@ -7,7 +7,7 @@ use syn::{Ident, Result};
 use super::Compiler;
 use super::syntax::{Argument, Part, Values};
 use crate::hygiene::quote;
-use crate::op::declaration::{Arity, Field, Role};
+use crate::op::field::{Arity, Field, Role};
 
 /// The code around the call of `D::parse`.
 #[derive(Default)]

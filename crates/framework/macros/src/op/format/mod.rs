@@ -9,7 +9,8 @@ use quote::quote_spanned;
 use syn::{Error, Ident, LitStr, Result};
 
 use self::syntax::{Element, Values};
-use super::declaration::{Arity, Declaration, Field, Role};
+use super::declaration::Declaration;
+use super::field::{Arity, Field, Role};
 use super::rules::{self, Rule};
 use crate::hygiene::quote;
 

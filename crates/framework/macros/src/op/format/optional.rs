@@ -6,7 +6,7 @@ use syn::Result;
 use super::syntax::{Argument, Element, Part, Values};
 use super::{Compiler, Context};
 use crate::hygiene::quote;
-use crate::op::declaration::Role;
+use crate::op::field::Role;
 
 impl<'a> Compiler<'a> {
     /// Compiles `(then) : (otherwise)?`, where the element at `anchor` has the `^`.

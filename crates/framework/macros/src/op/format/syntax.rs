@@ -3,7 +3,8 @@
 use proc_macro2::Span;
 use syn::{Error, LitStr, Result};
 
-use crate::op::declaration::{Arity, Declaration, Field, Role};
+use crate::op::declaration::Declaration;
+use crate::op::field::{Arity, Field, Role};
 use crate::suggest::unknown;
 
 pub enum Element<'a> {

@@ -1,9 +1,8 @@
 //! A declarative format, as the derive compiles it. Spaces and the order of inference are already
 //! decided.
 
-use super::{Fields, OpParser, OpPrinter};
-use crate::op::info::TypeRule;
-use crate::{Op, Result};
+use super::TypeRule;
+use crate::{Fields, Op, OpParser, OpPrinter, Result};
 
 pub struct Format {
     pub elements: &'static [Element],

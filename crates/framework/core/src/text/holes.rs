@@ -1,0 +1,39 @@
+//! What a printer leaves open until the aliases of the whole module are known.
+
+use crate::entity::Entity;
+
+#[derive(Default)]
+pub(super) struct Holes {
+    /// The text before that in the buffer. It is kept in pieces, since one buffer would double as
+    /// it grows.
+    pub pieces: Vec<(Box<str>, Vec<Hole>)>,
+    /// In order of their offsets in the buffer.
+    pub places: Vec<Hole>,
+    /// The order that numbers aliases. It differs from that of the text in places.
+    pub visits: Vec<Visit>,
+}
+
+pub(super) struct Hole {
+    pub offset: usize,
+    pub entity: Entity,
+    pub form: Form,
+}
+
+/// The ways to write an entity.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Form {
+    Full,
+    /// An attribute without its `: type`.
+    Untyped,
+    /// The location of an op or argument: `loc(#loc3)` where it has an alias.
+    Trailing,
+    /// A location that is never replaced by its own alias, as on the arguments of blocks.
+    TrailingInline,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    pub entity: Entity,
+    /// Whether its alias may be defined after the module, as those of trailing locations are.
+    pub may_follow: bool,
+}

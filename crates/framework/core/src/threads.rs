@@ -1,0 +1,48 @@
+//! The pool that a context works on.
+
+use std::iter::successors;
+
+use rayon::ThreadPoolBuilder;
+use rayon::iter::{IndexedParallelIterator, MaxLen};
+
+use crate::memory_cap::memory_cap;
+
+/// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
+/// committed.
+const WORKER_STACK_BYTES: usize = 64 << 20;
+
+/// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of
+/// it at the end.
+pub(crate) fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
+    let most = work.len().div_ceil(64 * rayon::current_num_threads());
+    work.with_max_len(most)
+}
+
+/// Starts `wanted` threads, or as many as the system allows and as fit in a quarter of the cap on
+/// memory.
+pub(crate) fn start_pool(wanted: usize) -> Option<rayon::ThreadPool> {
+    let budget = memory_cap().map_or(usize::MAX, |cap| cap / 4);
+    let stack_bytes = WORKER_STACK_BYTES.min(budget).max(1);
+    let halve = |&count: &usize| (count > 1).then_some(count / 2);
+    let mut counts = successors(Some(wanted.min(budget / stack_bytes).max(1)), halve);
+    counts.find_map(|count| {
+        ThreadPoolBuilder::new()
+            .num_threads(count)
+            .stack_size(stack_bytes)
+            .build()
+            .ok()
+    })
+}
+
+/// Makes the calling thread a pool of its own for good, so that `rayon` starts no other.
+pub(crate) fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
+    if rayon::current_thread_index().is_none() {
+        std::mem::forget(
+            ThreadPoolBuilder::new()
+                .num_threads(1)
+                .use_current_thread()
+                .build(),
+        );
+    }
+    work()
+}
