@@ -87,6 +87,10 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
         Task::Lint => {
             cargo::run(&mut cargo::command("fmt --all --check"))?;
             cargo::run(&mut cargo::command("check --workspace"))?;
+            // Alone, it has none of the features that the tools turn on.
+            cargo::run(&mut cargo::command(
+                "clippy --package laminir -- --deny warnings",
+            ))?;
             cargo::run(&mut cargo::command(
                 "clippy --workspace --all-targets -- --deny warnings",
             ))?;

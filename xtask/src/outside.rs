@@ -220,7 +220,7 @@ impl Outside {
         let folder = self.folder.join("poly");
         fs::rename(self.clone.join("docs/tutorial"), &folder)?;
         edit(&self.clone.join("Cargo.toml"), |text| {
-            text.replace("\"docs/tutorial\", ", "")
+            text.replace("\"docs/tutorial\",", "")
         })?;
         edit(&folder.join("Cargo.toml"), |text| {
             text.replace("../../crates", "../laminir/crates")

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use laminir_core::ContextBuilder;
-use laminir_irdl::IrdlDialect;
 
-use crate::command::show;
 use crate::files;
 use crate::overwrite::{self, Written};
 
@@ -32,21 +30,9 @@ impl IrdlFiles {
         );
 
         for path in &self.paths {
-            let reader = builder.clone().dialect(IrdlDialect);
-            let reader = &reader.allow_unregistered(false).threads(1).build();
-            let loaded = files::load(reader, path)?.and_then(|module| {
-                let loaded = reader.run(|| laminir_irdl::load(&module));
-                loaded.map_err(|error| vec![error])
-            });
-            match loaded {
-                Ok(loaded) => {
-                    show(reader, &loaded.warnings);
-                    builder = loaded.register(builder);
-                }
-                Err(errors) => {
-                    show(reader, &errors);
-                    return Ok(None);
-                }
+            match load_file(builder, path)? {
+                Some(extended) => builder = extended,
+                None => return Ok(None),
             }
         }
         Ok(Some(builder))
@@ -57,4 +43,31 @@ impl IrdlFiles {
         let mut paths = self.paths.iter();
         paths.try_for_each(|path| overwrite::spare_input(path, outputs))
     }
+}
+
+#[cfg(feature = "irdl")]
+fn load_file(builder: ContextBuilder, path: &Path) -> Result<Option<ContextBuilder>> {
+    use crate::command::show;
+
+    let reader = builder.clone().dialect(laminir_irdl::IrdlDialect);
+    let reader = &reader.allow_unregistered(false).threads(1).build();
+    let loaded = files::load(reader, path)?.and_then(|module| {
+        let loaded = reader.run(|| laminir_irdl::load(&module));
+        loaded.map_err(|error| vec![error])
+    });
+    match loaded {
+        Ok(loaded) => {
+            show(reader, &loaded.warnings);
+            Ok(Some(loaded.register(builder)))
+        }
+        Err(errors) => {
+            show(reader, &errors);
+            Ok(None)
+        }
+    }
+}
+
+#[cfg(not(feature = "irdl"))]
+fn load_file(_: ContextBuilder, _: &Path) -> Result<Option<ContextBuilder>> {
+    anyhow::bail!("'--irdl-file' needs a tool that is built with the feature 'irdl' of laminir")
 }

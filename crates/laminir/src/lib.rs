@@ -1,5 +1,11 @@
 //! A multi-dialect compiler framework that reads and writes MLIR: the framework, the standard
 //! dialects and the command line, in one dependency.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
+//! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
+//! | `native` | Native code and upstream's passes. It needs MLIR 22. |
 
 use std::process::ExitCode;
 
@@ -10,9 +16,11 @@ pub use laminir_check::{Coverage, RewriteCheck};
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
+#[cfg(feature = "irdl")]
 pub use laminir_irdl as irdl;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
+#[cfg(feature = "pdl")]
 pub use laminir_pdl as pdl;
 pub use laminir_polyhedral as polyhedral;
 pub use laminir_presburger as presburger;
@@ -49,8 +57,7 @@ impl Driver {
             .dialect(scf::ScfDialect)
             .dialect(memref::MemRefDialect)
             .dialect(string::StringDialect)
-            .dialect(pdl::PdlDialect)
-            .dialect(irdl::IrdlDialect)
+            .with_features()
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()
             .pass::<Cse>()
@@ -66,6 +73,16 @@ impl Driver {
             .pass::<PrintOpStats>()
             .pass::<ViewOpGraph>()
             .setup(polyhedral::register)
+    }
+
+    /// Adds the dialects that are features of this crate.
+    fn with_features(self) -> Self {
+        let driver = self;
+        #[cfg(feature = "pdl")]
+        let driver = driver.dialect(pdl::PdlDialect);
+        #[cfg(feature = "irdl")]
+        let driver = driver.dialect(irdl::IrdlDialect);
+        driver
     }
 
     /// A tool that knows only `builtin`, and no pass.

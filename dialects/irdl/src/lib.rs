@@ -1,6 +1,6 @@
 //! The `irdl` dialect: dialects, written as IR.
 //!
-//! [`load`] turns such IR into the tables that the derives emit, and [`export`] does the reverse.
+//! `load` turns such IR into the tables that the derives emit, and [`export`] does the reverse.
 //!
 //! ```mlir
 //! irdl.dialect @box {
@@ -19,27 +19,23 @@
 
 extern crate laminir_framework as laminir;
 
+#[cfg(feature = "load")]
+mod dialect;
 mod export;
 mod extensions;
+#[cfg(feature = "load")]
 mod load;
 mod names;
+#[cfg(feature = "load")]
 mod ops;
+#[cfg(feature = "load")]
 mod types;
 
 pub use export::export;
-use laminir::Dialect;
-pub use load::{Loaded, load};
-pub use ops::*;
-pub use types::*;
-
-/// Dialects as IR.
-#[derive(Dialect)]
-#[dialect(name = "irdl")]
-#[dialect(
-    types(ConstraintHandle, RegionHandle),
-    attributes(Variadicity, Variadicities)
-)]
-#[dialect(ops(DialectOp, Definition))]
-#[dialect(ops(Parameters, ValueList, Attributes, Regions))]
-#[dialect(ops(Any, Is, Base, ParametricOp, Combination, CPred, RegionOp))]
-pub struct IrdlDialect;
+#[cfg(feature = "load")]
+pub use {
+    dialect::IrdlDialect,
+    load::{Loaded, load},
+    ops::*,
+    types::*,
+};

@@ -84,7 +84,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         } else if flags.pdl {
             check_dialects(context, &names)?;
             let rules = Patterns::of_dialects(context, &names);
-            files::write(&flags.output, &laminir_pdl::export(rules.declarations()))?;
+            files::write(&flags.output, &pdl_text(&rules)?)?;
         } else if let Some(folder) = &flags.folder {
             let pages = pages()?;
             std::fs::create_dir_all(folder)
@@ -102,6 +102,16 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         }
         Ok(ExitCode::SUCCESS)
     })
+}
+
+#[cfg(feature = "pdl")]
+fn pdl_text(rules: &Patterns) -> Result<String> {
+    Ok(laminir_pdl::export(rules.declarations()))
+}
+
+#[cfg(not(feature = "pdl"))]
+fn pdl_text(_: &Patterns) -> Result<String> {
+    bail!("'--pdl' needs a tool that is built with the feature 'pdl' of laminir")
 }
 
 fn check_dialects(context: &Context, names: &[&str]) -> Result<()> {

@@ -1,9 +1,7 @@
 //! Rules as data: those of `arith` on random expressions, and after a round trip through PDL.
 
-use std::collections::HashSet;
-
 use laminir::prelude::*;
-use laminir::{PatternInfo, RewriteCheck, pdl, rule};
+use laminir::{PatternInfo, RewriteCheck, rule};
 
 use crate::{context, optimized, seeds};
 
@@ -151,7 +149,12 @@ fn rules_keep_what_random_expressions_compute() {
 }
 
 #[test]
+#[cfg(feature = "pdl")]
 fn exported_rules_rewrite_as_their_originals_do() {
+    use std::collections::HashSet;
+
+    use laminir::pdl;
+
     let context = context();
     let exported = pdl::export(all_rules().declarations());
     let rules = context

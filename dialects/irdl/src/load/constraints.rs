@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use laminir::*;
 
-use super::{Catalog, Loader, Site, full_name};
-use crate::extensions::{self, EACH, NARROWED, OPTIONAL};
+use super::{Catalog, Loader, Site, full_name, marks};
+use crate::extensions::{EACH, NARROWED, OPTIONAL};
 use crate::ops::sort_of;
 use crate::{
     AllOf, Any, AnyOf, Base, Count, Definition, Is, ParametricOp, RegionOp, Regions, ValueList,
@@ -138,7 +138,7 @@ fn finish(
     }
 
     let is_one_value = matches!(tree, ConstraintTree::Is(_));
-    if let Some(words) = extensions::read::<str>(body, op, NARROWED)? {
+    if let Some(words) = marks::read::<str>(body, op, NARROWED)? {
         let catalog = loader.catalog.get_or_init(|| Catalog::new(loader.context));
         match catalog.find(words) {
             Some(narrower) => tree = ConstraintTree::AllOf(vec![tree, narrower]).named(words),
@@ -150,7 +150,7 @@ fn finish(
     }
 
     let value = body.result(op);
-    if !extensions::has(body, op, EACH)? && !is_one_value && is_met_twice(body, value) {
+    if !marks::has(body, op, EACH)? && !is_one_value && is_met_twice(body, value) {
         let unnamed = format!("#{position}");
         let name = Ident::new(body.source_name(value).unwrap_or(&unnamed));
         tree = ConstraintTree::Variable(name, Arc::new(tree));

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod constraints;
+mod marks;
 mod operation;
 
 use std::cell::{OnceCell, RefCell};
@@ -17,7 +18,7 @@ use laminir::__private::{DialectTables, EntityInfo, Origin, ParameterField};
 use laminir::*;
 
 use crate::ops::{short_name, sort_of};
-use crate::{Definition, DialectOp, Parameters, extensions};
+use crate::{Definition, DialectOp, Parameters};
 
 /// The dialects that [`load`] found.
 #[must_use = "nothing is known to a context until it is registered"]
@@ -116,7 +117,7 @@ fn tables_for<'a>(site: &Site, all: &'a mut Vec<DialectTables>) -> Result<&'a mu
     if position == all.len() {
         all.push(DialectTables {
             name,
-            docs: extensions::docs(site.body, root)?,
+            docs: marks::docs(site.body, root)?,
             ops: Vec::new(),
             bases: Vec::new(),
             derived_from: None,
@@ -145,7 +146,7 @@ impl Loader<'_> {
     fn declare(&mut self, site: &Site, tables: &mut DialectTables) -> Result {
         let body = site.body;
         for op in body.walk(body.root()) {
-            extensions::check_names(body, op)?;
+            marks::check_names(body, op)?;
         }
         for definition in site.definitions() {
             let name = full_name(body, definition.id);
@@ -202,7 +203,7 @@ fn make_base(body: &Body, definition: &View<Definition>, sort: Sort) -> Result<E
     Ok(EntityBase(Box::leak(Box::new(EntityInfo {
         sort,
         name: full_name(body, definition.id),
-        docs: extensions::docs(body, definition.id)?,
+        docs: marks::docs(body, definition.id)?,
         format: if parameters.is_empty() {
             ""
         } else {

@@ -6,9 +6,9 @@ use laminir::__private::{
 use laminir::*;
 
 use super::constraints::not_loadable;
-use super::{Constraints, Loader, full_name};
+use super::{Constraints, Loader, full_name, marks};
 use crate::extensions::{
-    self, KNOWN_TRAITS, NEEDS_BLOCK, OPTIONAL, PARENTS, PROPERTIES, TERMINATOR, TRAITS,
+    KNOWN_TRAITS, NEEDS_BLOCK, OPTIONAL, PARENTS, PROPERTIES, TERMINATOR, TRAITS,
 };
 use crate::{Attributes, Count, Definition, OperandsOp, RegionOp, Regions, ResultsOp, ValueList};
 
@@ -33,13 +33,13 @@ pub fn make(
     let result_segments = segment_slot(&results, "resultSegmentSizes", &mut properties);
     let (regions, region_constraints) = region_fields(body, definition, constraints)?;
 
-    let parents = extensions::read::<Vec<String>>(body, op, PARENTS)?.unwrap_or_default();
-    let terminator = extensions::read::<str>(body, op, TERMINATOR)?;
+    let parents = marks::read::<Vec<String>>(body, op, PARENTS)?.unwrap_or_default();
+    let terminator = marks::read::<str>(body, op, TERMINATOR)?;
     for name in parents.iter().chain(&terminator) {
         check_op_name(loader, body, op, name)?;
     }
 
-    let declared = extensions::read::<Vec<String>>(body, op, TRAITS)?.unwrap_or_default();
+    let declared = marks::read::<Vec<String>>(body, op, TRAITS)?.unwrap_or_default();
     let mut traits = find_traits(body, op, &declared)?;
     traits.extend(terminator.map(|_| Trait::SingleBlock));
     if traits.contains(&Trait::SymbolTable) && regions.len() != 1 {
@@ -47,13 +47,13 @@ pub fn make(
     }
 
     let loaded = LoadedOp {
-        has_properties: extensions::has(body, op, PROPERTIES)?,
+        has_properties: marks::has(body, op, PROPERTIES)?,
         parents,
         terminator,
         regions: region_constraints,
     };
     Ok(OpKind(leak(OpInfo {
-        docs: extensions::docs(body, op)?,
+        docs: marks::docs(body, op)?,
         traits: Traits::of(&traits),
         operands: operands.leak(),
         results: results.leak(),
@@ -100,7 +100,7 @@ fn property_fields(
 ) -> Result<Vec<PropertyField>> {
     let mut declared = Vec::new();
     for op in definition.ops(body) {
-        if let Some(name) = extensions::read::<str>(body, op, OPTIONAL)? {
+        if let Some(name) = marks::read::<str>(body, op, OPTIONAL)? {
             declared.push((name, Presence::Optional, body.result(op)));
         }
     }
@@ -155,7 +155,7 @@ fn region_fields(
         fields.push(RegionField {
             name,
             arity: Arity::One,
-            needs_block: extensions::has(body, region.id, NEEDS_BLOCK)?,
+            needs_block: marks::has(body, region.id, NEEDS_BLOCK)?,
         });
         let arguments = constraints.trees(&region.arguments)?;
         shapes.push(RegionConstraint {
