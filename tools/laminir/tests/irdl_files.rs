@@ -1,7 +1,11 @@
-//! What `--irdl-file` says of a file that it cannot load.
+//! What `--irdl-file` says of a file that it cannot load, and what the language server makes of one.
 
 use std::fs;
-use std::process::Command;
+use std::io::BufReader;
+use std::process::{Command, Stdio};
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
 
 /// The status and the errors of `laminir opt` on an empty module, with these dialect files.
 fn load(files: &[&str], arguments: &[&str]) -> (Option<i32>, String) {
@@ -130,5 +134,67 @@ fn the_output_does_not_replace_a_dialect_file() {
     assert!(
         status == Some(1) && errors.contains("would overwrite"),
         "{errors}"
+    );
+}
+
+/// The diagnostics of the document `text`, and the answer to each request at its position.
+fn served(dialect_file: &str, text: &str, requests: &[(&str, Value)]) -> Vec<Value> {
+    let uri = "file:///in.mlir";
+    let document = json!({ "uri": uri, "languageId": "mlir", "version": 1, "text": text });
+    let mut server = Command::new(env!("CARGO_BIN_EXE_laminir"))
+        .args(["lsp", "--irdl-file", dialect_file])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = server.stdin.take().unwrap();
+    let mut output = BufReader::new(server.stdout.take().unwrap());
+    let mut send = |message: Message| message.write(&mut input).unwrap();
+    let mut receive = || json!(Message::read(&mut output).unwrap().unwrap());
+
+    send(Request::new(0.into(), "initialize".into(), json!({ "capabilities": {} })).into());
+    receive();
+    send(Notification::new("initialized".into(), json!({})).into());
+    send(
+        Notification::new(
+            "textDocument/didOpen".into(),
+            json!({ "textDocument": document }),
+        )
+        .into(),
+    );
+    let mut answers = vec![receive()];
+    for (id, (method, position)) in (1..).zip(requests) {
+        let place = json!({ "textDocument": { "uri": uri }, "position": position });
+        send(Request::new(id.into(), format!("textDocument/{method}"), place).into());
+        answers.push(receive());
+    }
+    drop(input);
+    server.wait().unwrap();
+    answers
+}
+
+#[test]
+fn the_language_server_knows_a_loaded_dialect() {
+    let text = "func.func @f(%b: !box.of<i32>) {\n%0 = \"box.open\"(%b) : (!box.of<i32>) -> f32\nreturn\n}";
+    let at = |line, character| json!({ "line": line, "character": character });
+    let requests = [
+        ("hover", at(1, 11)),
+        ("hover", at(0, 21)),
+        ("completion", at(1, 11)),
+    ];
+    let answers = served("../../tests/irdl/boxes.irdl", text, &requests);
+
+    let expected = [
+        "to be i32",
+        "Takes the value out.",
+        "A box around one value.",
+        "box.open",
+    ];
+    for (answer, expected) in answers.iter().zip(expected) {
+        assert!(answer.to_string().contains(expected), "{answer}");
+    }
+    assert_eq!(
+        answers[0]["params"]["diagnostics"][0]["range"]["start"]["line"],
+        1
     );
 }
