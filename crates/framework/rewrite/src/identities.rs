@@ -6,11 +6,9 @@
 use laminir_core::__private::FoldRules;
 use laminir_core::{ContextBuilder, Fold, Folder, Folds, Op};
 
-use crate::pattern::Code;
+use crate::pattern::{Code, Identities};
 use crate::rule::{Match, OpPattern, Rule, folds_for};
 use crate::{PatternSet, Patterns};
-
-pub(crate) struct Identities(pub &'static PatternSet);
 
 /// Makes the rules of `set`, which [has only identities](PatternSet::has_only_identities), folds.
 pub fn fold_with(context: ContextBuilder, set: &'static PatternSet) -> ContextBuilder {

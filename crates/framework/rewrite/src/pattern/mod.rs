@@ -12,7 +12,6 @@ pub use root::{Anchor, Root, WholeBody};
 pub use set::{DeclaredPattern, Definition, PatternInfo, PatternSet};
 
 use crate::Rewriter;
-use crate::identities::Identities;
 use crate::rule::Rule;
 
 /// A set that `--canonicalize` applies, when it is
@@ -24,6 +23,9 @@ pub struct Canonicalization(pub &'static PatternSet);
 pub struct DialectSet(pub &'static str, pub &'static PatternSet);
 
 type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
+
+/// A set that a dialect lists under `folds`.
+pub(crate) struct Identities(pub &'static PatternSet);
 
 #[derive(Clone)]
 struct Entry {
