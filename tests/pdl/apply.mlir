@@ -77,3 +77,10 @@ func.func @benefit() {
   "my.choice"() : () -> ()
   return
 }
+
+// CHECK-LABEL: @terminator
+// CHECK:         return %arg0
+func.func @terminator(%x: i1) -> i1 {
+  %0 = "my.copy"(%x) : (i1) -> i1
+  return %0 : i1
+}

@@ -354,7 +354,8 @@ impl<'a> Machine<'a> {
             &mut self.slots,
             vec![Datum::Poison(Poison::new(function.location)); slot_count],
         );
-        (self.call_depth, self.bytes_left) = (self.call_depth + 1, self.bytes_left - frame_bytes);
+        self.call_depth += 1;
+        self.bytes_left -= frame_bytes;
         self.set_all(code.arguments(), arguments);
         let results = self.run(code).map(|results| self.get_all(results));
         (self.slots, self.call_depth, self.bytes_left) =

@@ -82,7 +82,8 @@ impl<'a> Run<'a> {
         let initial_ops = body.op_count();
         let watches = Watches::start(work, body, enclosing);
         let mut rw = Rewriter::new(body, enclosing);
-        (rw.log.is_listing, rw.is_watched) = (true, !watches.0.is_empty());
+        rw.log.is_listing = true;
+        rw.is_watched = !watches.0.is_empty();
         let limit = limit.unwrap_or(SPARE_REWRITES + REWRITES_PER_OP * initial_ops);
         Self {
             rw,

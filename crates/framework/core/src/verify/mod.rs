@@ -141,8 +141,8 @@ impl Body {
             .run(|| Walker::check(self, enclosing).map(drop))
     }
 
-    /// Checks one op, which has no regions, against its declaration and hooks. Whether its
-    /// operands are defined before it is not checked.
+    /// Checks one op, which has no regions, against its declaration and hooks. Its place in its
+    /// block is not checked, so a new terminator may still stand before the old one.
     #[doc(hidden)]
     pub fn verify_alone(&self, op: Op, enclosing: Option<&Enclosing>) -> Result {
         let v = &Verifier {
@@ -151,7 +151,7 @@ impl Body {
             enclosing,
             memos: &Memos::default(),
         };
-        traits::verify_placement(v)?;
+        traits::verify_parent(v)?;
         declaration::verify(v)?;
         traits::verify(v)?;
         v.run_hooks()

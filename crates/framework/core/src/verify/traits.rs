@@ -25,11 +25,16 @@ pub(super) fn verify_placement(v: &Verifier) -> Result {
             .all(|&successor| v.region_of(successor) == v.region_of(block));
         ensure!(v, is_local, "branches to a block of another region");
     }
+    verify_parent(v)
+}
 
+#[inline]
+pub(super) fn verify_parent(v: &Verifier) -> Result {
+    let kind = v.kind(v.op);
     if !kind.needs_parent() && !kind.has(Trait::Symbol) {
         return Ok(());
     }
-    match v.block_owner(block) {
+    match v.parent_op(v.op) {
         Some(parent) => fits_parent(v, v.kind(parent)),
         None => Ok(()),
     }

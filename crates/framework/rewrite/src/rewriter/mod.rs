@@ -91,11 +91,9 @@ impl<'a> Rewriter<'a> {
     #[inline]
     pub fn focus(&mut self, op: impl Into<Op>) {
         let op = op.into();
-        (self.point, self.location, self.near) = (
-            Some(InsertPoint::Before(op)),
-            self.body.location(op),
-            Some(self.kind(op)),
-        );
+        self.point = Some(InsertPoint::Before(op));
+        self.location = self.body.location(op);
+        self.near = Some(self.kind(op));
     }
 
     /// Builds from `point` on.
