@@ -16,7 +16,7 @@ use crate::{
 /// | Any integer, `f32`, `f64`, `bool` | `-3`, `1.5`, `true` |
 /// | [`Int`], [`Float`] | `3 : i7`, `1.5 : bf16` |
 /// | `String`, [`Ident`] | `"text"`; `name` or `"a name"` |
-/// | [`Type`], [`Attribute`], [`AffineMap`], [`IntegerSet`], [`DenseElements`] | As anywhere else |
+/// | [`Type`](struct@Type), [`Attribute`](struct@Attribute), [`AffineMap`], [`IntegerSet`], [`DenseElements`] | As anywhere else |
 /// | [`SymbolPath`] | `@outer::@inner` |
 /// | A derived enumeration, [`Flags`](crate::Flags) | `add`; `nsw, nuw` |
 /// | `Vec<T>` | `1, 2, 3`, or nothing |

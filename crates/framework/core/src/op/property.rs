@@ -18,7 +18,7 @@ use crate::{
 /// | `[bool]`, `[i32]`, `[i64]` | `array<i32: 1, 2>` |
 /// | `Vec<P>`, `[Attribute]` | `[1, 2]` |
 /// | [`SymbolRef`], [`SymbolPath`] | `@name`, `@outer::@inner` |
-/// | [`Type`], [`Attribute`], [`AffineMap`], [`IntegerSet`], [`DenseElements`] | As anywhere else |
+/// | [`Type`](struct@Type), [`Attribute`](struct@Attribute), [`AffineMap`], [`IntegerSet`], [`DenseElements`] | As anywhere else |
 /// | What derives `Attribute` or `EnumAttribute`, and [`Flags`](crate::Flags) | As it is declared |
 ///
 /// The markers of this module are classes too.

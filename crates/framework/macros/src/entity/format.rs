@@ -1,6 +1,8 @@
 //! The statements that read and write a type's or attribute's format.
 
 use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident};
+use syn::Ident;
 
 use super::field::{Field, Shape};
 use super::syntax::Element;
@@ -8,69 +10,66 @@ use crate::hygiene::quote;
 
 /// Statements that fill the fields' slots from `parser`. The element at `anchor` must be there.
 pub fn parser(elements: &[Element], anchor: Option<usize>, fields: &[Field]) -> TokenStream {
-    let named_slots = |list: &[usize]| {
-        let (names, slots): (Vec<_>, Vec<_>) = list
-            .iter()
-            .map(|&at| (&fields[at].name, &fields[at].slot))
-            .unzip();
-        quote!(&mut [#((#names, &mut #slots)),*])
+    let mut statements = TokenStream::new();
+    for (position, element) in elements.iter().enumerate() {
+        statements.extend(parse_element(element, anchor == Some(position), fields));
+    }
+    statements
+}
+
+fn parse_element(element: &Element, is_anchor: bool, fields: &[Field]) -> TokenStream {
+    let used: Vec<&Field> = element.fields().iter().map(|&at| &fields[at]).collect();
+    let names: Vec<_> = used.iter().map(|field| &field.name).collect();
+    let slots: Vec<_> = used.iter().map(|field| &field.slot).collect();
+    let named_slots = quote!(&mut [#((#names, &mut #slots)),*]);
+
+    match element {
+        Element::Literal(text) => quote!(parser.expect(#text)?;),
+        Element::Whitespace(_) => quote!(),
+        Element::Field(_) if is_anchor => {
+            quote!(#(__format::parse_present(parser, #names, &mut #slots, false)?;)*)
+        }
+        Element::Field(_) => quote!(#(__format::Slot::fill(&mut #slots, parser, false)?;)*),
+        Element::Params(_) => quote!(__format::parse_params(parser, #named_slots)?;),
+        Element::Struct(_) => quote!(__format::parse_struct(parser, #named_slots)?;),
+        Element::Custom(path, _) => parse_custom(path, &slots),
+        Element::Group {
+            then,
+            anchor,
+            otherwise,
+        } => {
+            let is_next = then.iter().find_map(|first| starts_group(first, fields));
+            let then = parser(then, Some(*anchor), fields);
+            let otherwise = parser(otherwise, None, fields);
+            quote!(if #is_next { #then } else { #otherwise })
+        }
+    }
+}
+
+fn parse_custom(directive: &impl ToTokens, slots: &[&Ident]) -> TokenStream {
+    let values: Vec<_> = (0..slots.len())
+        .map(|at| format_ident!("value{at}"))
+        .collect();
+    let pattern = match &values[..] {
+        [only] => quote!(#only),
+        all => quote!((#(#all),*)),
     };
-    let statements = elements
-        .iter()
-        .enumerate()
-        .map(|(position, element)| match element {
-            Element::Literal(text) => quote!(parser.expect(#text)?;),
-            Element::Whitespace(_) => quote!(),
-            &Element::Field(at) if anchor == Some(position) => {
-                let Field { name, slot, .. } = &fields[at];
-                quote!(__format::parse_present(parser, #name, &mut #slot, false)?;)
-            }
-            &Element::Field(at) => {
-                let slot = &fields[at].slot;
-                quote!(__format::Slot::fill(&mut #slot, parser, false)?;)
-            }
-            Element::Params(list) => {
-                let slots = named_slots(list);
-                quote!(__format::parse_params(parser, #slots)?;)
-            }
-            Element::Struct(list) => {
-                let slots = named_slots(list);
-                quote!(__format::parse_struct(parser, #slots)?;)
-            }
-            Element::Custom(path, list) => {
-                let slots: Vec<_> = list.iter().map(|&at| &fields[at].slot).collect();
-                let values = (0..slots.len())
-                    .map(|at| quote::format_ident!("value{at}"))
-                    .collect::<Vec<_>>();
-                let pattern = if let [only] = &values[..] {
-                    quote!(#only)
-                } else {
-                    quote!((#(#values),*))
-                };
-                quote! {
-                    let #pattern = #path::parse(parser)?;
-                    #(#slots.value = Some(#values);)*
-                }
-            }
-            Element::Group {
-                then,
-                anchor,
-                otherwise,
-            } => {
-                let is_next = then.iter().find_map(|first| match first {
-                    Element::Literal(text) => Some(quote!(parser.is_at(#text))),
-                    &Element::Field(at) => {
-                        let slot = &fields[at].slot;
-                        Some(quote!(__format::Slot::is_next(&#slot, parser)))
-                    }
-                    _ => None,
-                });
-                let then = parser(then, Some(*anchor), fields);
-                let otherwise = parser(otherwise, None, fields);
-                quote!(if #is_next { #then } else { #otherwise })
-            }
-        });
-    statements.collect()
+    quote! {
+        let #pattern = #directive::parse(parser)?;
+        #(#slots.value = Some(#values);)*
+    }
+}
+
+/// A test of whether `element` is next in the text, if it can start a group.
+fn starts_group(element: &Element, fields: &[Field]) -> Option<TokenStream> {
+    match element {
+        Element::Literal(text) => Some(quote!(parser.is_at(#text))),
+        &Element::Field(at) => {
+            let slot = &fields[at].slot;
+            Some(quote!(__format::Slot::is_next(&#slot, parser)))
+        }
+        _ => None,
+    }
 }
 
 /// What the format has just written. As in MLIR, spaces follow from the format alone, not from
@@ -129,6 +128,7 @@ pub fn printer(elements: &[Element], last: &mut Last, fields: &[Field]) -> Token
         let finished = finished(element);
         quote!(#(__format::Field::is_present(&#finished))||*)
     };
+
     let statements = elements.iter().map(|element| {
         let names = element.fields().iter().map(|&at| &fields[at].name);
         let idents = idents(element);
@@ -154,6 +154,7 @@ pub fn printer(elements: &[Element], last: &mut Last, fields: &[Field]) -> Token
             Element::Struct(_) => quote!(__format::print_struct(printer, #named);),
             Element::Custom(path, _) => quote!(#path::print(printer, #(&self.#idents),*);),
         };
+
         let space = last.value();
         if matches!(*element, Element::Field(at) if matches!(fields[at].shape, Shape::Option | Shape::Vec)) {
             let is_present = is_present(element);

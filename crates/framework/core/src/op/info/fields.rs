@@ -7,7 +7,7 @@ use crate::{
     Type, TypeConstraint,
 };
 
-/// What the type of a value (`T` is [`Type`]) or a property must be.
+/// What the type of a value (`T` is `Type`) or a property must be.
 pub enum FieldConstraint<T> {
     Derived {
         tree: fn() -> ConstraintTree,

@@ -63,7 +63,7 @@ pub struct OpInfo {
     pub interfaces: &'static [Implementation],
     /// What only an op that was loaded at run time has.
     pub loaded: Option<&'static LoadedOp>,
-    /// See [`OpInfo::trees_with_variables`]. A constant cannot have a destructor.
+    /// See `trees_with_variables`. A constant cannot have a destructor.
     pub trees: ManuallyDrop<OnceLock<Option<FieldTrees>>>,
     /// See [`OpKind::index`].
     pub index: LazyIndex,
