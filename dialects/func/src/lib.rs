@@ -3,11 +3,13 @@
 extern crate laminir_framework as laminir;
 
 mod ops;
+mod outline;
 mod patterns;
 mod semantics;
 
 use laminir::prelude::*;
 pub use ops::{Call, CallIndirect, Constant, Func, Return};
+pub use outline::{Outlined, outline_ops, outline_region};
 pub use patterns::CANONICALIZE;
 
 /// Functions, calls and returns.

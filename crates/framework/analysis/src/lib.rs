@@ -4,6 +4,7 @@
 extern crate laminir_core as laminir;
 
 mod affine_scopes;
+mod cached;
 mod calls;
 mod copies;
 mod dataflow;
@@ -15,6 +16,7 @@ mod memory;
 mod poison;
 
 pub use affine_scopes::{AffineInputs, AffineOperands, AffineScope};
+pub use cached::Analysis;
 pub use calls::{BodyId, CallGraph};
 pub use copies::sources_of;
 pub use dataflow::{

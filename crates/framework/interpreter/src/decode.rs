@@ -81,6 +81,9 @@ fn for_each_function(
             for_each_function(nested, Some(&Enclosing { body, op, outer }), false, visit);
         }
     }
+    if let Some(module) = body.new_symbols() {
+        for_each_function(module, outer, false, visit);
+    }
 }
 
 impl<'a> Program<'a> {

@@ -5,36 +5,11 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use laminir_analysis::{Flow, Loops};
-use laminir_core::{Body, Diagnostic, Dominance, Enclosing, Result, Severity};
+use laminir_analysis::Analysis;
+use laminir_core::{Body, Diagnostic, Enclosing, Result, Severity};
 use laminir_rewrite::{RewriteDriver, Rewriter};
 
 use crate::Survey;
-
-/// Facts about a body that [`PassContext::analysis`] computes once, and keeps until the body
-/// changes.
-pub trait Analysis: Any {
-    /// Analyzes `body`.
-    fn compute(body: &Body) -> Self;
-}
-
-impl Analysis for Dominance {
-    fn compute(body: &Body) -> Self {
-        Self::new(body)
-    }
-}
-
-impl Analysis for Flow {
-    fn compute(body: &Body) -> Self {
-        Self::new(body)
-    }
-}
-
-impl Analysis for Loops {
-    fn compute(body: &Body) -> Self {
-        Self::new(body, &Dominance::new(body))
-    }
-}
 
 /// The analyses of one body that are still right.
 pub(crate) type Analyses = Vec<(TypeId, Rc<dyn Any>)>;
@@ -185,11 +160,19 @@ impl<'a> PassContext<'a> {
     /// [`Conversion`](laminir_rewrite::Conversion) to all that is in the pass's
     /// [`Scope`](crate::Scope).
     pub fn apply(&mut self, driver: &impl RewriteDriver) -> Result {
-        self.each_body(|cx| {
+        let start = self.diagnostics.len();
+        let original = driver.restores_on_failure().then(|| self.body.clone());
+        let result = self.each_body(|cx| {
             let outcome = driver.apply_without_nested(cx.body, cx.enclosing);
             cx.absorb(outcome.changed, outcome.diagnostics);
             Ok(())
-        })
+        });
+        if let Some(original) = original.filter(|_| result.is_err()) {
+            // Several bodies may have failed. A caller that goes on must be left with no error.
+            self.diagnostics.truncate(start);
+            *self.body_mut() = original;
+        }
+        result
     }
 
     /// Runs `work` on this body, and then in parallel on all the nested ones in the pass's

@@ -9,7 +9,7 @@ mod pipeline;
 mod standard;
 mod upkeep;
 
-pub use context::{Analysis, PassContext};
+pub use context::PassContext;
 pub use lowering::Lowering;
 pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use pass::{Pass, PassInfo, Scope, Survey};

@@ -3,7 +3,9 @@
 
 use std::collections::VecDeque;
 
-use laminir_core::{Body, Diagnostic, Enclosing, Folder, Location, Op, Result, Severity};
+use laminir_core::{
+    Body, Diagnostic, Enclosing, Folded, Folder, Folds, Location, Op, OpKind, Result, Severity,
+};
 
 use crate::Rewriter;
 use crate::observer::Watches;
@@ -14,6 +16,11 @@ use crate::pattern::Pattern;
 pub trait RewriteDriver: Sync {
     /// Rewrites `body`, and leaves the bodies nested in it alone.
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome;
+
+    /// Whether an error in any body is to leave all of them as they were.
+    fn restores_on_failure(&self) -> bool {
+        false
+    }
 }
 
 /// What a driver did.
@@ -42,15 +49,39 @@ impl Outcome {
         body: &mut Body,
         enclosing: Option<&Enclosing>,
     ) -> Outcome {
+        let original = driver.restores_on_failure().then(|| body.clone());
+        let mut outcome = Self::of_each(driver, body, enclosing);
+        if let Some(original) = original.filter(|_| outcome.failed()) {
+            *body = original;
+            outcome.changed = false;
+        }
+        outcome
+    }
+
+    pub(crate) fn of_each(
+        driver: &dyn RewriteDriver,
+        body: &mut Body,
+        enclosing: Option<&Enclosing>,
+    ) -> Outcome {
         let mut outcome = driver.apply_without_nested(body, enclosing);
         let nested = body.nested_ops();
         for inner in body.edit_in_parallel(&nested, enclosing, |body, around| {
-            Self::of_all(driver, body, Some(around))
+            Self::of_each(driver, body, Some(around))
         }) {
-            outcome.changed |= inner.changed;
-            outcome.diagnostics.extend(inner.diagnostics);
+            outcome.absorb(inner);
         }
         outcome
+    }
+
+    pub(crate) fn absorb(&mut self, other: Outcome) {
+        self.changed |= other.changed;
+        self.diagnostics.extend(other.diagnostics);
+    }
+
+    pub(crate) fn failed(&self) -> bool {
+        self.diagnostics
+            .iter()
+            .any(|found| found.severity() == Severity::Error)
     }
 }
 
@@ -70,6 +101,8 @@ pub(crate) struct Run<'a> {
     limit: usize,
     /// The last rewrites before the limit.
     latest: VecDeque<&'static str>,
+    /// The kinds of op whose folds have been warned of.
+    mistaken_kinds: Vec<OpKind>,
 }
 
 impl<'a> Run<'a> {
@@ -93,6 +126,7 @@ impl<'a> Run<'a> {
             initial_ops,
             limit,
             latest: VecDeque::new(),
+            mistaken_kinds: Vec::new(),
         }
     }
 
@@ -114,11 +148,41 @@ impl<'a> Run<'a> {
         self.attempt(Actor::Pattern, pattern.name, op, |rw| pattern.apply(op, rw))
     }
 
-    /// Whether `op` was replaced by what it folds to.
-    pub fn try_fold(&mut self, op: Op) -> Result<bool> {
-        match Folder::new(&self.rw).fold(op) {
-            Some(folds) => self.attempt(Actor::Fold, folds.name(), op, |rw| rw.replace(op, folds)),
+    /// Whether `op` was replaced by what it folds to, or changed by its fold. `replace` does the
+    /// former.
+    #[inline]
+    pub fn try_fold(
+        &mut self,
+        op: Op,
+        replace: impl FnOnce(Folds, &mut Rewriter) -> Option<()>,
+    ) -> Result<bool> {
+        match Folder::new(&self.rw).attempt(op) {
             None => Ok(false),
+            Some(Folded::Results(folds)) => {
+                self.attempt(Actor::Fold, folds.name(), op, |rw| replace(folds, rw))
+            }
+            Some(Folded::InPlace(changed)) => self.attempt(Actor::Fold, Folds::UNNAMED, op, |rw| {
+                rw.update(op, *changed)
+            }),
+            Some(Folded::Mistake(mistake)) => {
+                self.warn_of_fold(op, &mistake);
+                Ok(false)
+            }
+        }
+    }
+
+    /// The op is left as it is, which is still right, so this is no error.
+    #[cold]
+    fn warn_of_fold(&mut self, op: Op, mistake: &str) {
+        let kind = self.rw.kind(op);
+        if !self.mistaken_kinds.contains(&kind) {
+            self.mistaken_kinds.push(kind);
+            let message = format_args!("'{kind}' is not folded, since its fold {mistake}");
+            self.rw.emit(Diagnostic::new(
+                Severity::Warning,
+                self.rw.location(op),
+                message,
+            ));
         }
     }
 
@@ -202,11 +266,8 @@ impl<'a> Run<'a> {
             ));
         }
         if rw.log.edits == edits && (!has_matched || rw.log.created.len() == created) {
-            // It gave up, having at most built ops that nothing old uses.
-            while rw.log.created.len() > created {
-                if let Some(unused) = rw.log.created.pop().filter(|&unused| rw.contains(unused)) {
-                    rw.body.erase_op(unused);
-                }
+            if rw.log.created.len() > created || !rw.log.symbols.is_empty() {
+                take_back(rw, created);
             }
             if rw.is_watched {
                 self.announce_miss(&attempt);
@@ -219,6 +280,7 @@ impl<'a> Run<'a> {
             );
             return Err(Diagnostic::error(location, message));
         }
+        rw.log.symbols.clear();
         self.announce(&attempt)?;
         self.count(name, location).map(|()| true)
     }
@@ -258,4 +320,18 @@ impl<'a> Run<'a> {
             format_args!("after {rewrites} rewrites, the {before} ops here are {after}"),
         ))
     }
+}
+
+/// Erases what an attempt has built before it gave up, which nothing old uses: its symbols, and the
+/// ops after the first `kept`.
+fn take_back(rw: &mut Rewriter, kept: usize) {
+    for op in rw.log.created.split_off(kept).into_iter().rev() {
+        if rw.contains(op) {
+            rw.body.erase_op(op);
+        }
+    }
+    for symbol in std::mem::take(&mut rw.log.symbols) {
+        rw.body.remove_new_symbol(symbol);
+    }
+    rw.forget_analyses();
 }

@@ -2,6 +2,7 @@
 
 mod affine_maps;
 mod checking;
+mod conversions;
 mod corners;
 mod effects;
 mod formulas;
@@ -12,6 +13,7 @@ mod own_ops;
 mod polyhedral;
 mod rules;
 mod strings;
+mod symbols;
 mod vectors;
 mod views;
 
@@ -19,6 +21,14 @@ use laminir::prelude::*;
 
 fn context() -> Context {
     laminir::Driver::standard().context().threads(1).build()
+}
+
+/// What `module` prints, or why it fails.
+fn printed(module: &Body) -> Result<String, String> {
+    let interpreter = Interpreter::default().max_steps(10_000_000);
+    interpreter
+        .output_of(module)
+        .map_err(|error| error.to_string())
 }
 
 /// The seeds of a random test: `count` of them, or as many as `LAMINIR_SEEDS` says.

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::handles::{Arena, Tag};
+use super::new_symbols::Annex;
 use super::pool::{Edges, Pool, Span};
 use super::symbols::SymbolIndex;
 use super::{Block, Enclosing, ExternalResources, Op, Region, Value};
@@ -36,6 +37,13 @@ pub struct Body {
     pub(super) properties: Pool<Option<Attribute>>,
     /// Built at the first lookup, and kept up to date from then on.
     pub(super) symbols: OnceLock<SymbolIndex>,
+    /// The symbols that were made here for a table outside.
+    pub(super) annex: Option<Box<Annex>>,
+    /// Whether this is the module of an [`Annex`], from which lookups go on outward.
+    pub(super) is_annex: bool,
+    /// In such a module, the symbols that have arrived and may be renamed once more.
+    pub(super) arrived_renamable: Vec<Op>,
+    pub(super) last_symbol_number: u32,
     /// The latest erasures by a named editor, to explain a stale handle.
     pub(super) erased: VecDeque<Erasure>,
     pub(super) editor: Option<&'static str>,
@@ -164,6 +172,10 @@ impl Body {
 
             properties: Pool::new(ops),
             symbols: OnceLock::new(),
+            annex: None,
+            is_annex: false,
+            arrived_renamable: Vec::new(),
+            last_symbol_number: 0,
             erased: VecDeque::new(),
             editor: None,
             created_kinds: KindFilter::default(),
@@ -251,16 +263,54 @@ impl Body {
         self.op_mut(op).rare.as_mut()?.nested.take()
     }
 
-    /// Makes `nested` the body of `op`, whose properties, attributes and location become those of
-    /// its root.
+    /// Makes `nested` the body of `op`, whose kind, properties, attributes and location become those
+    /// of its root.
     pub fn put_nested(&mut self, op: Op, nested: Box<Body>) {
-        assert!(
-            self.kind(op) == nested.kind(nested.root()),
-            "a nested body's root is of its op's kind"
-        );
-        self.edit_symbol(op, |body| body.mirror(op, &nested, nested.root()));
+        self.edit_symbol(op, |body| {
+            body.change_kind(op, nested.kind(nested.root()));
+            body.mirror(op, &nested, nested.root());
+        });
         self.op_mut(op).rare.get_or_insert_default().nested = Some(nested);
         self.has_had_nested = true;
+    }
+
+    /// Gives `op`, which stands for a nested body, empty slots for the properties of `kind`.
+    fn change_kind(&mut self, op: Op, kind: OpKind) {
+        if kind == self.kind(op) {
+            return;
+        }
+        assert!(
+            kind.has_own_body(),
+            "'{kind}' cannot have a body of its own"
+        );
+        self.properties.free(self.op(op).property_span());
+        let slots = self
+            .properties
+            .allocate(&vec![None; kind.0.properties.len()]);
+        let data = self.op_mut(op);
+        data.kind = kind;
+        data.properties = slots.start;
+        self.created_kinds.insert(kind);
+    }
+
+    /// Makes a new op the root, and gives its regions the blocks of those of the old one. That is
+    /// left empty, for the caller to erase.
+    pub fn replace_root<T>(&mut self, root: NewOp<T>) -> Op {
+        let old = self.root();
+        let sources = self.regions(old).to_vec();
+        let targets: Vec<_> = sources.iter().map(|_| self.create_region()).collect();
+        let root = root
+            .with_regions(targets.iter().copied())
+            .or_at(self.location(old));
+        let root = self.create_flat(&mut root.untyped());
+        for (source, target) in sources.into_iter().zip(targets) {
+            while let Some(block) = self.entry(source) {
+                self.move_block(block, target, None);
+            }
+        }
+        self.root = Some(root);
+        self.symbols.take();
+        root
     }
 
     /// Edits the body of `op`, if it has one.
@@ -268,6 +318,7 @@ impl Body {
         let mut nested = self.take_nested(op)?;
         let result = edit(&mut nested);
         self.put_nested(op, nested);
+        self.receive_symbols(op, None);
         Some(result)
     }
 
@@ -317,9 +368,14 @@ impl Body {
         let results = body
             .context
             .run(|| finely(taken.par_iter_mut()).map(edit_one).collect());
-        taken
-            .into_iter()
-            .for_each(|(op, nested)| self.put_nested(op, nested));
+        let mut with_symbols = Vec::new();
+        for (op, nested) in taken {
+            with_symbols.extend(nested.annex.is_some().then_some(op));
+            self.put_nested(op, nested);
+        }
+        for op in with_symbols {
+            self.receive_symbols(op, outer);
+        }
         results
     }
 

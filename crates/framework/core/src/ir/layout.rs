@@ -150,7 +150,7 @@ impl Body {
     pub fn resolve(&self, point: InsertPoint) -> (Block, Option<Op>) {
         let block_of = |op| {
             self.block_of(op)
-                .expect("an insertion point is next to an op in a block")
+                .unwrap_or_else(|| self.has_no_neighbours(op))
         };
         match point {
             InsertPoint::Before(op) => (block_of(op), Some(op)),
@@ -158,6 +158,19 @@ impl Body {
             InsertPoint::Start(block) => (block, self.first_op(block)),
             InsertPoint::End(block) => (block, None),
         }
+    }
+
+    #[cold]
+    fn has_no_neighbours(&self, op: Op) -> ! {
+        let kind = self.kind(op);
+        if Some(op) != self.root {
+            panic!("nothing can go beside this '{kind}', since it is in no block");
+        }
+        panic!(
+            "nothing can go beside this '{kind}', since it is the root of its body; to build inside \
+             it, go to one of its blocks, to replace it call `rebuild`, and to add a symbol beside \
+             it call `declare` or `define`"
+        )
     }
 
     /// Puts `op` at `point`, taking it from where it is, if anywhere.

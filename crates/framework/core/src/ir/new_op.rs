@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::{Block, Body, Op, Region, Value};
-use crate::op::info::{Arity, Presence, Segments, Types};
+use crate::op::info::{Arity, Presence, Segments, Types, ValueField};
 use crate::{Attribute, FieldKey, Ident, Location, NamedAttribute, OpKind, Property, Type, View};
 
 /// All that it takes to create an op. A declaration's `new` gives a `NewOp<Self>`; a builder or
@@ -89,6 +89,53 @@ impl NewOp {
         self.operands
             .retain(|_| positions.next().is_some_and(&keep));
         self
+    }
+
+    /// Puts `parts[i]` in the place of operand `i`. `None` if a field cannot hold that many.
+    pub fn with_operand_parts(mut self, parts: &[Vec<Value>]) -> Option<Self> {
+        let counts: Vec<usize> = parts.iter().map(Vec::len).collect();
+        let info = self.kind.0;
+        self.resize_fields(info.operands, info.operand_segments, &counts)?;
+        self.operands = parts.concat().into();
+        Some(self)
+    }
+
+    /// Gives it results of the types `parts[i]` in the place of result `i`. `None` if a field cannot
+    /// hold that many.
+    pub fn with_result_parts(mut self, parts: &[&[Type]]) -> Option<Self> {
+        let counts: Vec<usize> = parts.iter().map(|types| types.len()).collect();
+        let info = self.kind.0;
+        self.resize_fields(info.results, info.result_segments, &counts)?;
+        Some(self.with_result_types(&parts.concat()))
+    }
+
+    /// Checks that `fields` can hold `counts[i]` values where they held value `i`, and records their
+    /// new sizes in the property `slot`.
+    fn resize_fields(
+        &mut self,
+        fields: &'static [ValueField],
+        slot: Option<u8>,
+        counts: &[usize],
+    ) -> Option<()> {
+        if !self.kind.is_registered() {
+            return Some(());
+        }
+        let recorded = slot.map(|slot| self.properties[usize::from(slot)]);
+        let segments = Segments::new(fields, counts.len(), recorded)?;
+        let mut sizes = Vec::new();
+        for (index, field) in fields.iter().enumerate() {
+            let size: usize = counts[segments.range(index)].iter().sum();
+            let fits = match field.arity {
+                Arity::One => size == 1,
+                Arity::Optional => size <= 1,
+                Arity::Many => true,
+            };
+            sizes.push(i32::try_from(size).ok().filter(|_| fits)?);
+        }
+        if let Some(slot) = slot {
+            self.properties[usize::from(slot)] = Some(<[i32]>::encode(&sizes));
+        }
+        Some(())
     }
 
     /// Sets the successors.

@@ -182,6 +182,33 @@ impl Body {
         }
     }
 
+    /// The properties of `op` that are set, by the names that text gives them, and then its other
+    /// attributes.
+    pub fn named_attributes(&self, op: Op) -> impl Iterator<Item = NamedAttribute> {
+        let slots = self.kind(op).0.properties.iter().zip(self.properties(op));
+        let properties =
+            slots.filter_map(|(field, &value)| Some((crate::Ident::new(field.name), value?)));
+        properties.chain(self.attributes(op).iter().copied())
+    }
+
+    /// The values that the ops in `region` use and that are defined outside it, each once, in the
+    /// order of their first use.
+    pub fn captured_values(&self, region: Region) -> Vec<Value> {
+        let ops: Vec<Op> = self
+            .blocks(region)
+            .flat_map(|block| self.ops(block))
+            .collect();
+        let arguments = self.blocks(region).flat_map(|block| self.arguments(block));
+        let mut seen: foldhash::HashSet<Value> = arguments.copied().collect();
+        seen.extend(ops.iter().flat_map(|&op| self.results(op)));
+        seen.extend(ops.iter().flat_map(|&op| self.values_in(op)));
+        let used = ops
+            .iter()
+            .flat_map(|&op| self.walk(op))
+            .flat_map(|op| self.operands(op));
+        used.copied().filter(|&value| seen.insert(value)).collect()
+    }
+
     /// The type of `value`.
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {

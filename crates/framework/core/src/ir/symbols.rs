@@ -123,10 +123,24 @@ impl Body {
             let kind = self.kind(op);
             kind.has(Trait::SymbolTable) || !kind.is_registered() && self.regions(op).len() == 1
         };
-        let Some(table) = self.ancestors(from).find(may_be_table) else {
-            let Enclosing { body, op, outer } = *enclosing?;
-            return body.resolve_symbol(op, path, outer);
+        let table = self.ancestors(from).find(may_be_table);
+        if let Some(table) = table.filter(|&table| !self.is_annex || table != self.root()) {
+            return self.follow_path(table, path);
+        }
+        let annex = if self.is_annex {
+            Some(self)
+        } else {
+            self.new_symbols()
         };
+        annex
+            .and_then(|annex| annex.follow_path(annex.root(), path))
+            .or_else(|| {
+                let Enclosing { body, op, outer } = *enclosing?;
+                body.resolve_symbol(op, path, outer)
+            })
+    }
+
+    fn follow_path(&self, table: Op, path: &[Ident]) -> Option<(&Body, Op)> {
         path.iter().try_fold((self, table), |(body, table), name| {
             let (body, table) = body
                 .nested(table)

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Attribute, Body, Op, Trait, Value};
+use crate::{Attribute, Body, NewOp, Op, Trait, Value};
 
 /// A value, or a constant that no op need hold: what a result folds to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -29,8 +29,13 @@ impl From<Attribute> for Fold {
 
 /// One [`Fold`] for each result of an op. A fold hook returns anything that converts to this: a
 /// value, an attribute or a `Fold` for one result; an array or `Vec` of those for several.
+///
+/// A hook may also return a changed [copy](Body::copy_of) of its op, with the same results. Drivers
+/// then update the op in place.
 pub struct Folds {
     folds: SmallVec<[Fold; 2]>,
+    /// What the op is to become, in the place of any folds.
+    update: Option<Box<NewOp>>,
     name: &'static str,
 }
 
@@ -41,6 +46,7 @@ impl Folds {
     fn new(folds: SmallVec<[Fold; 2]>) -> Self {
         Self {
             folds,
+            update: None,
             name: Self::UNNAMED,
         }
     }
@@ -87,6 +93,25 @@ impl<T: Into<Fold>> From<Vec<T>> for Folds {
     fn from(all: Vec<T>) -> Self {
         Self::new(all.into_iter().map(Into::into).collect())
     }
+}
+
+impl<T> From<NewOp<T>> for Folds {
+    fn from(changed: NewOp<T>) -> Self {
+        Self {
+            update: Some(Box::new(changed.untyped())),
+            ..Self::new(SmallVec::new())
+        }
+    }
+}
+
+/// What [`Folder::attempt`] comes to.
+pub enum Folded {
+    /// The results of the op are these.
+    Results(Folds),
+    /// The op is to be [updated](Body::update) to this.
+    InPlace(Box<NewOp>),
+    /// The hook of the op gave what cannot take its place. The text follows "its fold".
+    Mistake(String),
 }
 
 /// What a fold may see: the IR, which it cannot edit, and which values are constants.
@@ -140,19 +165,67 @@ impl<'a> Folder<'a> {
     /// itself. An op whose first result is not [foldable](crate::Type::is_foldable) is not asked.
     #[inline]
     pub fn fold(&self, op: Op) -> Option<Folds> {
-        let results = self.results(op);
-        if results
-            .first()
-            .is_some_and(|&first| !self.type_of(first).is_foldable())
-        {
+        match self.attempt(op)? {
+            Folded::Results(folds) => Some(folds),
+            Folded::InPlace(_) | Folded::Mistake(_) => None,
+        }
+    }
+
+    /// As [`fold`](Self::fold), for a driver, which can also change the op and report a mistake.
+    #[inline]
+    pub fn attempt(&self, op: Op) -> Option<Folded> {
+        let first_result = self.results(op).first();
+        if first_result.is_some_and(|&first| !self.type_of(first).is_foldable()) {
             return None;
         }
+        let mut update = None;
         let by_hook = self.kind(op).0.fold.and_then(|hook| hook(self, op));
+        let by_hook = by_hook.and_then(|mut folds| {
+            update = folds.update.take();
+            update.is_none().then_some(folds)
+        });
         let folds = by_hook
             .or_else(|| self.context().fold_rules()?.fold(op, self))
             .or_else(|| self.fold_by_traits(op).map(Folds::from))
-            .or_else(|| self.fold_arithmetic(op))?;
-        self.can_replace(op, &folds).then_some(folds)
+            .or_else(|| self.fold_arithmetic(op));
+        match (folds, update) {
+            (Some(folds), _) if self.can_replace(op, &folds) => Some(Folded::Results(folds)),
+            (Some(folds), _) => self.mistake(op, &folds).map(Folded::Mistake),
+            (None, Some(update)) if update.kind() != self.kind(op) => {
+                Some(Folded::Mistake(format!(
+                    "gives a '{}', but can only change its own op",
+                    update.kind()
+                )))
+            }
+            (None, update) => update.map(Folded::InPlace),
+        }
+    }
+
+    /// Why `folds` cannot replace `op`, unless only a value is at fault. A hook may offer an operand
+    /// without comparing its type, as that of a cast does.
+    #[cold]
+    fn mistake(&self, op: Op, folds: &[Fold]) -> Option<String> {
+        let results = self.results(op);
+        if folds.len() != results.len() {
+            return Some(format!(
+                "gives {} values for {} results",
+                folds.len(),
+                results.len()
+            ));
+        }
+        folds
+            .iter()
+            .zip(results)
+            .find_map(|(fold, &result)| match *fold {
+                Fold::Constant(constant) => {
+                    let wanted = self.type_of(result);
+                    let found = constant.ty().filter(|&ty| ty != wanted)?;
+                    Some(format!(
+                        "gives a constant of type {found} for a result of type {wanted}"
+                    ))
+                }
+                Fold::Value(_) => None,
+            })
     }
 
     /// Whether there is one fold of the right type for each result of `op`, and none is such a result.

@@ -12,7 +12,7 @@ mod stack;
 mod view;
 
 pub use effects::{Effect, EffectKind};
-pub use fold::{Fold, FoldRules, Folder, Folds};
+pub use fold::{Fold, FoldRules, Folded, Folder, Folds};
 pub use kind::{OpKind, Trait, Traits};
 pub use mixed::Mixed;
 pub use property::*;

@@ -165,13 +165,17 @@ impl Body {
                 outer,
             }))
         };
-        match Walker::check(self, outer) {
+        let mut errors = match Walker::check(self, outer) {
             Ok(nested) if nested.is_empty() => Vec::new(),
             Ok(nested) => finely(nested.par_iter())
                 .flat_map_iter(check_nested)
                 .collect(),
             Err(error) => vec![error],
+        };
+        if let Some(module) = self.new_symbols() {
+            errors.extend(module.all_errors(outer));
         }
+        errors
     }
 }
 

@@ -200,7 +200,10 @@ impl<'a> Visit<'a> {
             matches!(step, Step::Pass(pass) if pass.scope == Scope::EachBody
                 && !options.print_before.admits(pass) && !options.print_after.admits(pass))
         };
+        let mut later = steps;
         for group in steps.chunk_by(|first, second| can_join(first) && can_join(second)) {
+            later = &later[group.len()..];
+            let old_symbols = self.body.new_symbol_count();
             if self.enclosing.is_none() && !self.report.failed {
                 self.surveys.clear();
                 self.survey(group);
@@ -219,6 +222,12 @@ impl<'a> Visit<'a> {
                 }
                 Step::Implicit(pipeline) => self.children(std::slice::from_ref(pipeline)),
             }
+            let kind = self.body.kind(self.body.root());
+            self.catch_up(old_symbols, |visit| {
+                if visit.body.kind(visit.body.root()) == kind {
+                    visit.steps(later);
+                }
+            });
         }
     }
 
@@ -265,23 +274,49 @@ impl<'a> Visit<'a> {
     }
 
     fn each_body(&mut self, passes: &[Step]) {
-        for step in passes {
+        for (position, step) in passes.iter().enumerate() {
             if let Step::Pass(pass) = step
                 && !self.report.failed
             {
+                let old_symbols = self.body.new_symbol_count();
                 self.pass(pass);
+                self.catch_up(old_symbols, |visit| {
+                    visit.each_body(&passes[position + 1..])
+                });
             }
         }
-        if !self.report.failed {
-            self.in_parallel(&self.body.nested_ops(), |visit| visit.each_body(passes));
+        if self.report.failed {
+            return;
         }
+        let op_count = self.body.op_count();
+        self.in_parallel(&self.body.nested_ops(), |visit| visit.each_body(passes));
+        // Symbols have arrived from the functions, and two of them may disagree.
+        if self.body.op_count() != op_count {
+            self.verify(false, "the passes on the functions here");
+        }
+    }
+
+    /// Runs `work` on the symbols that the body has made for its table since it had `old_count`.
+    /// They are not in that yet, so the passes that are still to come would miss them.
+    fn catch_up(&mut self, old_count: usize, work: impl Fn(&mut Visit) + Sync) {
+        if self.report.failed || self.body.new_symbol_count() == old_count {
+            return;
+        }
+        let options = self.options;
+        let reports = self
+            .body
+            .edit_new_symbols(old_count, self.enclosing, |body, around| {
+                let mut visit = Visit::new(body, Some(around), options);
+                work(&mut visit);
+                visit.report
+            });
+        self.absorb(reports);
     }
 
     /// Returns whether any of the bodies changed.
     fn in_parallel(&mut self, ops: &[Op], work: impl Fn(&mut Visit) + Sync) -> bool {
         let options = self.options;
         let surveys = &self.surveys;
-        let mut changed = false;
         let _observers = (!ops.is_empty()).then(|| Watches::announce_split(self.body));
         let reports = self
             .body
@@ -291,6 +326,12 @@ impl<'a> Visit<'a> {
                 work(&mut visit);
                 visit.report
             });
+        self.absorb(reports)
+    }
+
+    /// Returns whether any of the reports tells of a change.
+    fn absorb(&mut self, reports: Vec<PipelineReport>) -> bool {
+        let mut changed = false;
         for report in reports {
             changed |= report.changed;
             self.report.panicked |= report.panicked;
@@ -354,6 +395,7 @@ impl<'a> Visit<'a> {
         if watches.allows(&Attempt::new(Actor::Pass, pass.name, self.body, root)) != Verdict::Go {
             return;
         }
+        let old_symbols = self.body.new_symbol_count();
         self.body.set_editor(Some(pass.name));
         let (changed, diagnostics, printed) = self.timed(pass.name, |visit| {
             let mut cx = PassContext::new(
@@ -386,7 +428,11 @@ impl<'a> Visit<'a> {
         }
         if changed {
             self.report.changed = true;
-            self.verify(includes_nested, format_args!("the pass '{}'", pass.name));
+            let has_new_symbols = self.body.new_symbol_count() != old_symbols;
+            self.verify(
+                includes_nested || has_new_symbols,
+                format_args!("the pass '{}'", pass.name),
+            );
         }
     }
 

@@ -1,26 +1,18 @@
-//! Dialect conversion: patterns are applied only to illegal ops, until there is none. Nothing is
-//! rolled back.
+//! Dialect conversion: rewriting the ops that a target forbids, and the types that they use.
 
-mod types;
+mod casts;
+mod converter;
+mod driver;
+mod retype;
+mod target;
 
-use foldhash::{HashMap, HashSet};
-use laminir_core::{
-    Body, Branch, CallLike, Diagnostic, Enclosing, Folder, FunctionLike, Op, OpClass, OpKind,
-    RegionFlow, Result, Trait, UnrealizedCast, View,
-};
-use smallvec::SmallVec;
-pub use types::TypeConverter;
+use std::sync::Arc;
 
-use crate::observer::{Actor, Work};
-use crate::run::Run;
-use crate::{Outcome, Patterns, RewriteDriver};
+pub use converter::TypeConverter;
+use laminir_core::{Body, Enclosing, Op, OpFamily, View};
+use target::{Legality, Target, Test};
 
-type Test = dyn Fn(&Body, Op) -> bool + Send + Sync;
-
-enum Legality {
-    Always(bool),
-    If(Box<Test>),
-}
+use crate::{Outcome, Patterns};
 
 /// Rewrites the ops that a target does not allow.
 ///
@@ -30,32 +22,14 @@ enum Legality {
 #[must_use]
 pub struct Conversion {
     patterns: Patterns,
-    ops: HashMap<OpKind, Legality>,
-    dialects: HashMap<&'static str, bool>,
-    others: Option<Legality>,
-    is_legal_by_default: bool,
-    is_bottom_up: bool,
-    max_rewrites: Option<usize>,
-    exempt: HashSet<Op>,
+    target: Target,
     types: Option<TypeConverter>,
-}
-
-impl RewriteDriver for Conversion {
-    fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        let mut run = Run::new(Work::Conversion, body, enclosing, self.max_rewrites);
-        run.rw.types = self.types.as_ref();
-        let result = self.convert(&mut run);
-        let changed = run.rewrites > 0;
-        run.finish(result, changed)
-    }
-}
-
-fn only_passes_values(body: &Body, op: Op) -> bool {
-    body.kind(op).has(Trait::Terminator)
-        || body.implements::<dyn FunctionLike>(op)
-        || body.implements::<dyn CallLike>(op)
-        || body.implements::<dyn Branch>(op)
-        || body.implements::<dyn RegionFlow>(op)
+    /// The tests for the ops that may keep their place with new types.
+    kept: Vec<Box<Test>>,
+    is_bottom_up: bool,
+    forbids_casts: bool,
+    restores_on_failure: bool,
+    max_rewrites: Option<usize>,
 }
 
 impl Conversion {
@@ -63,52 +37,66 @@ impl Conversion {
     pub fn new(patterns: impl Into<Patterns>) -> Self {
         Self {
             patterns: patterns.into(),
-            ops: Default::default(),
-            dialects: Default::default(),
-            others: None,
-            is_legal_by_default: true,
-            is_bottom_up: false,
-            max_rewrites: None,
-            exempt: Default::default(),
+            target: Target::default(),
             types: None,
+            kept: Vec::new(),
+            is_bottom_up: false,
+            forbids_casts: false,
+            restores_on_failure: false,
+            max_rewrites: None,
         }
     }
 
     /// Allows the ops of a dialect.
     pub fn legal_dialect(mut self, name: &'static str) -> Self {
-        self.dialects.insert(name, true);
+        self.target.dialects.insert(name, Legality::Always(true));
         self
     }
 
     /// Forbids the ops of a dialect.
     pub fn illegal_dialect(mut self, name: &'static str) -> Self {
-        self.dialects.insert(name, false);
+        self.target.dialects.insert(name, Legality::Always(false));
         self
     }
 
-    /// Allows the ops of one kind.
-    pub fn legal<T: OpClass>(mut self) -> Self {
-        self.ops.insert(T::kind(), Legality::Always(true));
+    /// Allows those ops of a dialect that pass `test`.
+    pub fn dialect_legal_if(
+        mut self,
+        name: &'static str,
+        test: impl Fn(Op, &Body) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.target
+            .dialects
+            .insert(name, Legality::If(Arc::new(test)));
         self
     }
 
-    /// Forbids the ops of one kind.
-    pub fn illegal<T: OpClass>(mut self) -> Self {
-        self.ops.insert(T::kind(), Legality::Always(false));
+    /// Allows the ops of one kind or family.
+    pub fn legal<T: OpFamily>(mut self) -> Self {
+        self.target
+            .ops
+            .extend(T::kinds().map(|kind| (kind, Legality::Always(true))));
         self
     }
 
-    /// Allows those ops of one kind that pass `test`.
-    pub fn legal_if<T: OpClass>(
+    /// Forbids the ops of one kind or family.
+    pub fn illegal<T: OpFamily>(mut self) -> Self {
+        self.target
+            .ops
+            .extend(T::kinds().map(|kind| (kind, Legality::Always(false))));
+        self
+    }
+
+    /// Allows those ops of one kind or family that pass `test`.
+    pub fn legal_if<T: OpFamily>(
         mut self,
         test: impl Fn(&View<T>, &Body) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.ops.insert(
-            T::kind(),
-            Legality::If(Box::new(move |body, op| {
-                body.cast(op).is_some_and(|op| test(&op, body))
-            })),
-        );
+        let test: Arc<Test> =
+            Arc::new(move |op, body: &Body| body.cast(op).is_some_and(|op| test(&op, body)));
+        self.target
+            .ops
+            .extend(T::kinds().map(|kind| (kind, Legality::If(test.clone()))));
         self
     }
 
@@ -117,20 +105,29 @@ impl Conversion {
         mut self,
         test: impl Fn(Op, &Body) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.others = Some(Legality::If(Box::new(move |body, op| test(op, body))));
+        self.target.others = Some(Legality::If(Arc::new(test)));
         self
     }
 
     /// Whether ops that no rule covers may stay. With `false` the conversion is a full one.
     pub fn legal_by_default(mut self, is_legal: bool) -> Self {
-        self.is_legal_by_default = is_legal;
+        self.target.forbids_by_default = !is_legal;
+        self
+    }
+
+    /// Allows the ops that pass `test` and all that is inside them, whatever the other rules say.
+    pub fn legal_with_contents(
+        mut self,
+        test: impl Fn(Op, &Body) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.target.sealed.push(Box::new(test));
         self
     }
 
     /// Allows these very ops, whatever the other rules say. The conversion then fits only their
     /// body.
     pub fn exempt(mut self, ops: impl IntoIterator<Item = Op>) -> Self {
-        self.exempt.extend(ops);
+        self.target.exempt.extend(ops);
         self
     }
 
@@ -150,9 +147,9 @@ impl Conversion {
     }
 
     /// Converts types too. An op that only the default allows is then illegal while it has a type
-    /// to convert.
+    /// to convert, in a value or in an attribute.
     ///
-    /// Functions, calls, returns, branches and ops with [`RegionFlow`] only pass values on. If no
+    /// Functions, calls, returns, branches and ops with `RegionFlow` only pass values on. If no
     /// pattern takes them, they [keep their place with the new
     /// types](crate::Rewriter::convert_types).
     pub fn types(mut self, types: TypeConverter) -> Self {
@@ -160,203 +157,35 @@ impl Conversion {
         self
     }
 
+    /// Lets the ops of one kind or family keep their place with the new types too, as suits
+    /// `arith.select` or `memref.load`.
+    pub fn retype<T: OpFamily>(self) -> Self {
+        self.retype_if(|op, body| body.is::<T>(op))
+    }
+
+    /// As [`retype`](Self::retype), for the ops that pass `test`.
+    pub fn retype_if(mut self, test: impl Fn(Op, &Body) -> bool + Send + Sync + 'static) -> Self {
+        self.kept.push(Box::new(test));
+        self
+    }
+
+    /// Fails if a cast is left between converted code and code that stays, which no materialization
+    /// of the [`TypeConverter`] replaces.
+    pub fn forbid_casts(mut self) -> Self {
+        self.forbids_casts = true;
+        self
+    }
+
+    /// Leaves the IR as it was if the conversion fails anywhere. That takes a copy of it.
+    pub fn restore_on_failure(mut self) -> Self {
+        self.restores_on_failure = true;
+        self
+    }
+
     /// Converts `body` and, in parallel, those nested in it. `enclosing` is what is around `body`.
-    /// An error names an op that stayed illegal and the patterns that were tried; the IR is then
-    /// half converted.
+    /// An error names the ops that stayed illegal and the patterns that were tried; the IR is then
+    /// half converted, unless it is [restored](Self::restore_on_failure).
     pub fn apply(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
         Outcome::of_all(self, body, enclosing)
-    }
-
-    /// What is said of all ops of this kind. `None` leaves it to the default.
-    fn rule(&self, kind: OpKind) -> Option<&Legality> {
-        let is_in = |dialect: &str| {
-            kind.name()
-                .strip_prefix(dialect)
-                .is_some_and(|rest| rest.starts_with('.'))
-        };
-        let by_dialect = || {
-            self.dialects
-                .iter()
-                .find(|(name, _)| is_in(name))
-                .map(|(_, &is_legal)| is_legal)
-        };
-        self.ops
-            .get(&kind)
-            .or_else(|| match is_in("builtin") || by_dialect()? {
-                true => Some(&Legality::Always(true)),
-                false => Some(&Legality::Always(false)),
-            })
-            .or(self.others.as_ref())
-    }
-
-    /// `rules` remembers the rule of each kind, by its index.
-    #[inline]
-    fn is_legal<'a>(
-        &'a self,
-        body: &Body,
-        op: Op,
-        rules: &mut Vec<Option<Option<&'a Legality>>>,
-    ) -> bool {
-        let kind = body.kind(op);
-        if rules.len() <= kind.index() {
-            rules.resize(kind.index() + 1, None);
-        }
-        let is_legal = match rules[kind.index()].get_or_insert_with(|| self.rule(kind)) {
-            Some(Legality::Always(is_legal)) => *is_legal,
-            Some(Legality::If(test)) => test(body, op),
-            None => {
-                self.is_legal_by_default && (self.types.is_none() || self.has_legal_types(body, op))
-            }
-        };
-        is_legal || self.exempt.contains(&op)
-    }
-
-    fn has_legal_types(&self, body: &Body, op: Op) -> bool {
-        let Some(converter) = &self.types else {
-            return true;
-        };
-        let blocks = body
-            .regions(op)
-            .iter()
-            .flat_map(|&region| body.blocks(region));
-        let values = body
-            .operands(op)
-            .iter()
-            .chain(body.results(op))
-            .chain(blocks.flat_map(|it| body.arguments(it)));
-        let signature = body
-            .interface::<dyn FunctionLike>(op)
-            .map(|function| function.signature());
-        let declared = signature
-            .into_iter()
-            .flat_map(|it| it.inputs.iter().chain(&it.results))
-            .copied();
-        values
-            .map(|&value| body.type_of(value))
-            .chain(declared)
-            .all(|ty| converter.convert(ty) == ty)
-    }
-
-    fn convert(&self, run: &mut Run) -> Result {
-        let old_casts: HashSet<Op> = self.casts(&run.rw).into_iter().collect();
-        let mut rules = Vec::new();
-        let mut is_legal = |body: &Body, op| self.is_legal(body, op, &mut rules);
-        while !run.is_stopped {
-            let body = &*run.rw;
-            // An op with its own body is converted as the root of that, where its regions are.
-            let is_work = |&op: &Op| body.nested(op).is_none() && !is_legal(body, op);
-            let mut pending: Vec<Op> = body.walk(body.root()).filter(is_work).collect();
-            let Some(&first) = pending.first() else { break };
-            let rewrites = run.rewrites;
-            if !self.is_bottom_up {
-                pending.reverse();
-            }
-            while let Some(op) = pending.pop() {
-                if run.rw.contains(op) && run.rw.nested(op).is_none() && !is_legal(&run.rw, op) {
-                    self.convert_op(run, op)?;
-                    let log = &mut run.rw.log;
-                    pending.extend(log.created.drain(..).rev());
-                    [&mut log.modified, &mut log.containers]
-                        .into_iter()
-                        .for_each(Vec::clear);
-                    log.released.clear();
-                }
-            }
-            if run.rewrites == rewrites && !run.is_stopped {
-                return Err(self.stuck(&run.rw, first));
-            }
-        }
-        self.resolve_casts(run, &old_casts)
-    }
-
-    fn convert_op(&self, run: &mut Run, op: Op) -> Result {
-        let keeps_place = only_passes_values(&run.rw, op) && !self.has_legal_types(&run.rw, op);
-        let rw = &mut run.rw;
-        let originals = SmallVec::<[_; 4]>::from(if self.types.is_some() {
-            rw.operands(op)
-        } else {
-            &[]
-        });
-        for (index, &value) in originals.iter().enumerate() {
-            let converted = rw.cast_to(value, rw.converted_type(rw.type_of(value)));
-            rw.set_operand(op, index, converted);
-        }
-        for pattern in self.patterns.for_kind(run.rw.kind(op)).to_try(op, &run.rw) {
-            if run.try_pattern(pattern, op)? {
-                return Ok(());
-            }
-        }
-        if keeps_place
-            && run.attempt(Actor::Driver, "convert-types", op, |rw| {
-                rw.convert_types(op)
-            })?
-        {
-            return Ok(());
-        }
-        for (index, &value) in originals.iter().enumerate() {
-            run.rw.set_operand(op, index, value);
-        }
-        run.try_fold(op).map(drop)
-    }
-
-    fn stuck(&self, body: &Body, op: Op) -> Diagnostic {
-        let tried: Vec<String> = self
-            .patterns
-            .for_kind(body.kind(op))
-            .patterns
-            .iter()
-            .map(|pattern| format!("'{}'", pattern.name))
-            .collect();
-        match tried[..] {
-            [] => body.error_at(op, "stays illegal: the conversion has no pattern for it"),
-            _ => body.error_at(
-                op,
-                format_args!(
-                    "stays illegal: these patterns did not match it: {}",
-                    tried.join(", ")
-                ),
-            ),
-        }
-    }
-
-    fn casts(&self, body: &Body) -> Vec<Op> {
-        self.types
-            .iter()
-            .flat_map(|_| body.walk(body.root()))
-            .filter(|&op| body.is::<UnrealizedCast>(op))
-            .collect()
-    }
-
-    /// Removes the conversion's casts that cancel or are unused, and bridges the others where it
-    /// can.
-    fn resolve_casts(&self, run: &mut Run, old_casts: &HashSet<Op>) -> Result {
-        let mut casts = self.casts(&run.rw);
-        casts.retain(|cast| !old_casts.contains(cast));
-        run.rw.types = None;
-        for &cast in &casts {
-            if let Some(folds) = Folder::new(&run.rw).fold(cast) {
-                run.rw.replace(cast, folds);
-            }
-        }
-        for &cast in casts.iter().rev() {
-            if !run.rw.contains(cast) {
-                continue;
-            }
-            if run.rw.is_dead(cast) {
-                run.rw.erase(cast);
-            } else if let (&[input], &[output]) = (run.rw.operands(cast), run.rw.results(cast)) {
-                let mut bridges = self
-                    .types
-                    .iter()
-                    .flat_map(|types| types.bridges.iter().rev());
-                let ty = run.rw.type_of(output);
-                run.attempt(Actor::Driver, "bridge", cast, |rw| {
-                    bridges
-                        .find_map(|bridge| bridge(rw, input, ty))
-                        .and_then(|value| rw.replace(cast, value))
-                })?;
-            }
-        }
-        Ok(())
     }
 }

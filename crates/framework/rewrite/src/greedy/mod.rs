@@ -12,7 +12,7 @@ mod worklist;
 
 use constants::Constants;
 use cycles::Cycles;
-use laminir_core::{Body, Enclosing, Fold, Folder, Op, Result, Trait};
+use laminir_core::{Body, Enclosing, Fold, Op, Result, Trait};
 use worklist::Worklist;
 
 use crate::observer::{Actor, Work};
@@ -73,7 +73,8 @@ impl Greedy {
 
 impl RewriteDriver for Greedy {
     fn apply_without_nested(&self, body: &mut Body, enclosing: Option<&Enclosing>) -> Outcome {
-        let run = Run::new(Work::Greedy, body, enclosing, self.rewrite_limit);
+        let mut run = Run::new(Work::Greedy, body, enclosing, self.rewrite_limit);
+        run.rw.held = &self.patterns.held;
 
         let mut driver = Driver {
             config: self,
@@ -243,19 +244,15 @@ impl Driver<'_> {
         Ok(false)
     }
 
-    /// Whether `op` was replaced by what it folds to.
+    /// Whether `op` was replaced by what it folds to, or changed by its fold.
     fn fold(&mut self, op: Op) -> Result<bool> {
-        let Some(folds) = Folder::new(&self.run.rw).fold(op) else {
-            return Ok(false);
-        };
-        self.run
-            .attempt(Actor::Fold, folds.name(), op, |rw| match *folds {
-                [Fold::Constant(constant)] => {
-                    let value = self.constants.find_or_build(constant, op, rw)?;
-                    rw.replace(op, value)
-                }
-                _ => rw.replace(op, folds),
-            })
+        self.run.try_fold(op, |folds, rw| match *folds {
+            [Fold::Constant(constant)] => {
+                let value = self.constants.find_or_build(constant, op, rw)?;
+                rw.replace(op, value)
+            }
+            _ => rw.replace(op, folds),
+        })
     }
 
     fn move_constants_right(&mut self, op: Op) -> Result<bool> {

@@ -4,6 +4,7 @@ mod bucket;
 mod root;
 mod set;
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use bucket::{Bucket, Code, Pattern};
@@ -21,6 +22,9 @@ pub struct Canonicalization(pub &'static PatternSet);
 /// The name of a dialect, and a set that it lists under `folds` or `patterns`.
 #[doc(hidden)]
 pub struct DialectSet(pub &'static str, pub &'static PatternSet);
+
+/// A value that patterns [hold](Patterns::holding).
+pub(crate) type Held = Arc<dyn Any + Send + Sync>;
 
 type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
 
@@ -63,6 +67,7 @@ impl Entry {
 pub struct Patterns {
     all: Vec<Entry>,
     sets: Vec<&'static PatternSet>,
+    pub(crate) held: Vec<Held>,
     index: OnceLock<Index>,
 }
 
@@ -146,6 +151,14 @@ impl Patterns {
             R::anchor(),
             Action::Function(apply),
         ));
+        self
+    }
+
+    /// Lets all the patterns read `value`, such as the options of a pass or what it has found out,
+    /// as [`rw.held::<T>()`](Rewriter::held).
+    #[must_use]
+    pub fn holding<T: Any + Send + Sync>(mut self, value: T) -> Self {
+        self.held.push(Arc::new(value));
         self
     }
 

@@ -2,8 +2,10 @@
 //! every change from its log, and never from what a pattern claims.
 
 mod blocks;
+mod knowledge;
 mod misses;
 mod replace;
+mod symbols;
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -16,6 +18,7 @@ pub(crate) use misses::Miss;
 pub use replace::Replacement;
 
 use crate::TypeConverter;
+use crate::pattern::Held;
 
 /// What has happened since a driver last looked. Ops in it may have been erased since.
 #[derive(Default)]
@@ -29,6 +32,8 @@ pub(crate) struct Log {
     pub released: Vec<Value>,
     /// Ops in whose regions something changed.
     pub containers: Vec<Op>,
+    /// The symbols that the present attempt has added for a table outside the body.
+    pub symbols: Vec<Op>,
     /// Edits to what existed before.
     pub edits: usize,
 }
@@ -54,6 +59,8 @@ pub struct Rewriter<'a> {
     pub(crate) declined: Option<String>,
     /// What is wrong with the pattern that is being tried, which ends the driver.
     pub(crate) failure: Option<String>,
+    pub(crate) held: &'a [Held],
+    analyses: knowledge::Analyses,
 }
 
 impl Deref for Rewriter<'_> {
@@ -84,6 +91,8 @@ impl<'a> Rewriter<'a> {
             miss: Default::default(),
             declined: Default::default(),
             failure: None,
+            held: &[],
+            analyses: Default::default(),
         }
     }
 
@@ -104,7 +113,9 @@ impl<'a> Rewriter<'a> {
 
     /// Where the next op will be built.
     pub fn insertion_point(&self) -> InsertPoint {
-        self.point.expect("`focus` or `go_to` says where to build")
+        self.point.expect(
+            "this rewriter has no place to build at yet; call `focus(op)` or `go_to(point)` first",
+        )
     }
 
     /// Lets `build` build from `point` on, and then returns to the present point.
@@ -168,12 +179,17 @@ impl<'a> Rewriter<'a> {
 
     fn place(&mut self, op: Op) -> Op {
         self.body.move_op(op, self.insertion_point());
+        self.note_created(op);
+        op
+    }
+
+    #[inline]
+    fn note_created(&mut self, op: Op) {
         if self.log.is_listing {
             self.log.created.extend(self.body.walk(op));
         } else {
             self.log.edits += 1;
         }
-        op
     }
 
     /// Adds an op.
@@ -199,6 +215,36 @@ impl<'a> Rewriter<'a> {
         };
         self.body.erase_op(op);
         folded
+    }
+
+    /// Edits the body of `op` through a rewriter of its own. `None` if `op` has none. A function that
+    /// has just been built gets its code this way.
+    pub fn inside<R>(
+        &mut self,
+        op: impl Into<Op>,
+        edit: impl FnOnce(&mut Rewriter) -> R,
+    ) -> Option<R> {
+        let op = op.into();
+        let location = self.location(op);
+        let mut nested = self.body.take_nested(op)?;
+        let around = Enclosing {
+            body: self.body,
+            op,
+            outer: self.enclosing,
+        };
+        let mut inner = Rewriter::new(&mut nested, Some(&around));
+        inner.locate(location);
+        inner.held = self.held;
+        let result = edit(&mut inner);
+        let has_edited = inner.has_edited();
+        self.diagnostics.extend(inner.finish());
+
+        self.body.put_nested(op, nested);
+        self.body.receive_symbols(op, self.enclosing);
+        if has_edited {
+            self.note_modified(op);
+        }
+        Some(result)
     }
 
     /// Adds a deep copy of `op`. See [`Body::clone_op`].
@@ -347,6 +393,12 @@ impl<'a> Rewriter<'a> {
     /// Erases `op`, whose results must be unused. Always `Some`, to end a pattern with.
     pub fn erase(&mut self, op: impl Into<Op>) -> Option<()> {
         let op = op.into();
+        assert!(
+            op != self.root(),
+            "this '{}' is the root of its body, so it can be erased only from the body around it; \
+             to give it another kind, call `rebuild` first",
+            self.kind(op)
+        );
         self.before_erasing(op);
         self.body.erase_op(op);
         Some(())

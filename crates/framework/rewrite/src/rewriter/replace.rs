@@ -1,6 +1,6 @@
 //! Replacing ops and values.
 
-use laminir_core::{Attribute, Fold, Folds, InsertPoint, NewOp, Op, Use, Value};
+use laminir_core::{Attribute, Body, Fold, Folds, InsertPoint, Mapping, NewOp, Op, Use, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::Rewriter;
@@ -101,9 +101,75 @@ impl Rewriter<'_> {
     }
 
     /// Adds an op whose regions take the blocks of those of `old`, which is left for the caller to
-    /// replace.
+    /// replace. Either may be a function or another op with a body of its own, and `old` may be the
+    /// root of this body.
     pub fn rebuild<T>(&mut self, old: impl Into<Op>, new: NewOp<T>) -> Op {
-        let sources = self.regions(old.into()).to_vec();
+        let old = old.into();
+        let new = new.untyped().or_at(self.location);
+        if old == self.root() {
+            self.rebuild_root(new)
+        } else if let Some(nested) = self.body.take_nested(old) {
+            self.note_modified(old);
+            self.rebuild_from_body(*nested, new)
+        } else if new.kind().has_own_body() {
+            self.rebuild_as_body(old, new)
+        } else {
+            self.rebuild_in_place(old, new)
+        }
+    }
+
+    fn rebuild_root(&mut self, new: NewOp) -> Op {
+        let old = self.kind(self.root());
+        assert!(
+            new.kind().has_own_body(),
+            "this '{old}' is the root of its body, so it can become a '{}', which is not isolated \
+             from above, only from the body around it",
+            new.kind()
+        );
+        let root = self.body.replace_root(new);
+        self.point = None;
+        self.log.edits += 1;
+        self.log.created.extend(self.log.is_listing.then_some(root));
+        root
+    }
+
+    fn rebuild_from_body(&mut self, mut source: Body, new: NewOp) -> Op {
+        if new.kind().has_own_body() {
+            let old_root = source.root();
+            source.replace_root(new);
+            source.erase_op(old_root);
+            let op = self.body.adopt(source);
+            return self.place(op);
+        }
+        let regions = source.regions(source.root());
+        let targets: Vec<_> = regions.iter().map(|_| self.create_region()).collect();
+        let op = self.build(new.with_regions(targets.iter().copied()));
+        for (&region, target) in regions.iter().zip(targets) {
+            self.clone_blocks(Some(&source), region, target, &mut Mapping::default());
+        }
+        op
+    }
+
+    fn rebuild_as_body(&mut self, old: Op, new: NewOp) -> Op {
+        let regions = self.regions(old).to_vec();
+        assert!(
+            regions
+                .iter()
+                .all(|&region| self.captured_values(region).is_empty()),
+            "this '{}' uses values from outside, so it cannot become a '{}', which is isolated from above",
+            self.kind(old),
+            new.kind()
+        );
+        let mut body = Body::new(self.context(), new);
+        for (&source, target) in regions.iter().zip(body.regions(body.root()).to_vec()) {
+            body.clone_blocks(Some(self), source, target, &mut Mapping::default());
+        }
+        let op = self.body.adopt(body);
+        self.place(op)
+    }
+
+    fn rebuild_in_place(&mut self, old: Op, new: NewOp) -> Op {
+        let sources = self.regions(old).to_vec();
         let targets: Vec<_> = sources.iter().map(|_| self.create_region()).collect();
         let new = self.build(new.with_regions(targets.iter().copied()));
         sources

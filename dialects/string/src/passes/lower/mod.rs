@@ -7,16 +7,13 @@
 
 mod buffers;
 mod ownership;
+mod patterns;
 mod runtime;
 mod types;
 
 use laminir::prelude::*;
-use laminir_arith as arith;
-use laminir_memref::Global;
-use runtime::{Runtime, call};
-use types::{
-    attribute_mentions_strings, is_managed_buffer, lowered, lowered_attribute, mentions_strings,
-};
+use runtime::{Constants, Runtime};
+use types::{attribute_mentions_strings, is_managed_buffer, mentions_strings};
 
 use crate::*;
 
@@ -31,53 +28,63 @@ impl Pass for LowerString {
     const SCOPE: Scope = Scope::Op("builtin.module");
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        lower_module(cx.body_mut())
+        let mut constants = Constants::default();
+        let table = Table::prepare(cx.body_mut(), &mut constants)?;
+        let conversion = Conversion::new(Patterns::from(&patterns::LOWER).holding(constants))
+            .illegal_dialect("string")
+            .types(types::converter())
+            .retype_if(|op, body| body.kind(op).dialect() != "string");
+        cx.apply(&conversion)?;
+        cx.each_body(|cx| refuse_leftovers(cx))?;
+        table.install(cx.body_mut())
     }
 }
 
-/// The work on one symbol table, which gets a runtime of its own.
+/// What one symbol table needs. Each gets a runtime of its own.
+#[derive(Default)]
 struct Table {
-    runtime: Runtime,
-    needs_runtime: bool,
+    /// `None` if nothing in it is counted.
+    runtime: Option<Runtime>,
     has_unfilled_globals: bool,
-}
-
-fn lower_module(module: &mut Body) -> Result {
-    let globals = buffers::unfilled_globals(module);
-    let has_unfilled_globals = !globals.is_empty();
-    let mut table = Table {
-        runtime: Runtime::default(),
-        needs_runtime: has_unfilled_globals,
-        has_unfilled_globals,
-    };
-    table.lower_body(module)?;
-
-    let block = module.entry(module.regions(module.root())[0]);
-    let Some(block) = block.filter(|_| table.needs_runtime) else {
-        return Ok(());
-    };
-    if has_unfilled_globals {
-        let (mut function, flag) = buffers::global_filler(&globals, module);
-        replace_ops_and_types(&mut Rewriter::new(&mut function, None), &mut table.runtime)?;
-        for op in [module.create(flag), module.adopt(function)] {
-            module.move_op(op, InsertPoint::Start(block));
-        }
-    }
-    table.runtime.install(&mut Rewriter::new(module, None))
+    /// The tables inside it, in the order of the text.
+    inner: Vec<Table>,
 }
 
 impl Table {
-    fn lower_body(&mut self, body: &mut Body) -> Result {
+    /// Adds the counting of owners to all the code in `module`, whose types stay as they are.
+    fn prepare(module: &mut Body, constants: &mut Constants) -> Result<Self> {
+        let globals = buffers::unfilled_globals(module);
+        let mut table = Self {
+            has_unfilled_globals: !globals.is_empty(),
+            ..Self::default()
+        };
+        table.prepare_body(module, constants)?;
+
+        if table.has_unfilled_globals {
+            table.runtime.get_or_insert_default();
+            let (function, flag) = buffers::global_filler(&globals, module);
+            constants.number_those_of(&function);
+            let block = module
+                .entry(module.regions(module.root())[0])
+                .expect("it holds globals");
+            for op in [module.create(flag), module.adopt(function)] {
+                module.move_op(op, InsertPoint::Start(block));
+            }
+        }
+        Ok(table)
+    }
+
+    fn prepare_body(&mut self, body: &mut Body, constants: &mut Constants) -> Result {
         for op in body.nested_ops() {
             let is_table = body.kind(op).has(Trait::SymbolTable);
-            let lower = |nested: &mut Body| {
+            let prepare = |nested: &mut Body| {
                 if is_table {
-                    lower_module(nested)
+                    Self::prepare(nested, constants).map(|table| self.inner.push(table))
                 } else {
-                    self.lower_body(nested)
+                    self.prepare_body(nested, constants)
                 }
             };
-            body.edit_nested(op, lower).transpose()?;
+            body.edit_nested(op, prepare).transpose()?;
         }
 
         let rw = &mut Rewriter::new(body, None);
@@ -86,18 +93,43 @@ impl Table {
             .values_in(rw.root())
             .any(|value| is_counted(rw.type_of(value)))
         {
-            self.needs_runtime = true;
             // A builder there may be appended to its own result.
             rw.erase_unreachable_blocks();
             replace_poison(rw);
             ownership::count_owners(rw);
             buffers::count_elements(rw)?;
+            self.runtime.get_or_insert_default().note_needs_of(rw);
+            constants.number_those_of(rw);
         }
         if self.has_unfilled_globals {
             buffers::fill_globals_on_entry(rw);
         }
-        replace_ops_and_types(rw, &mut self.runtime)
+        Ok(())
     }
+
+    fn install(self, module: &mut Body) -> Result {
+        install_inner(&mut self.inner.into_iter(), module)?;
+        match self.runtime {
+            Some(runtime) => runtime.install(&mut Rewriter::new(module, None)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Installs one of `tables` in each symbol table that is inside `body` and in no other.
+fn install_inner(tables: &mut dyn Iterator<Item = Table>, body: &mut Body) -> Result {
+    for op in body.nested_ops() {
+        let is_table = body.kind(op).has(Trait::SymbolTable);
+        let install = |nested: &mut Body| {
+            if is_table {
+                tables.next().expect("each was prepared").install(nested)
+            } else {
+                install_inner(tables, nested)
+            }
+        };
+        body.edit_nested(op, install).transpose()?;
+    }
+    Ok(())
 }
 
 /// Poison has no owners to count.
@@ -116,126 +148,27 @@ fn replace_poison(rw: &mut Rewriter) {
     }
 }
 
-fn replace_ops_and_types(rw: &mut Rewriter, runtime: &mut Runtime) -> Result {
-    for op in rw
-        .walk(rw.root())
-        .filter(|&op| rw.kind(op).dialect() == "string")
-        .collect::<Vec<_>>()
-    {
-        rw.focus(op);
-        let result = lower_op(op, rw, runtime);
-        if rw.replace(op, result.as_slice()).is_none() {
-            return Err(rw.error_at(op, "cannot be lowered: it is computed from its own result"));
-        }
-    }
-    for value in rw.values_in(rw.root()).collect::<Vec<_>>() {
-        let ty = lowered(rw.type_of(value));
+/// Fails at strings in a place where nothing counts their owners, which the conversion has left.
+fn refuse_leftovers(body: &Body) -> Result {
+    for value in body.values_in(body.root()) {
+        let ty = body.type_of(value);
         if mentions_strings(ty) {
-            let message = format_args!(
-                "the strings in the type {} cannot be lowered",
-                rw.type_of(value)
-            );
-            return Err(Diagnostic::error(rw.value_location(value), message));
+            let message = format_args!("the strings in the type {ty} cannot be lowered");
+            return Err(Diagnostic::error(body.value_location(value), message));
         }
-        rw.set_type(value, ty);
     }
-    for op in rw
-        .walk(rw.root())
-        .filter(|&op| rw.nested(op).is_none())
-        .collect::<Vec<_>>()
+    for op in body
+        .walk(body.root())
+        .filter(|&op| body.nested(op).is_none())
     {
-        lower_attributes(op, rw)?;
+        let properties = body.properties(op).iter().flatten().copied();
+        let mut all = properties.chain(body.attributes(op).iter().map(|entry| entry.1));
+        if all.any(attribute_mentions_strings) {
+            return Err(body.error_at(
+                op,
+                "has strings in a property or an attribute that cannot be lowered",
+            ));
+        }
     }
     Ok(())
-}
-
-/// Lowers the signature of a function, the type of a global, and the types in discardable
-/// attributes.
-fn lower_attributes(op: Op, rw: &mut Rewriter) -> Result {
-    let has_strings = |body: &Body| {
-        let discardable = body.attributes(op).iter().map(|entry| entry.1);
-        body.properties(op)
-            .iter()
-            .flatten()
-            .copied()
-            .chain(discardable)
-            .any(attribute_mentions_strings)
-    };
-    if !has_strings(rw) {
-        return Ok(());
-    }
-
-    let discardable: Vec<_> = rw
-        .attributes(op)
-        .iter()
-        .map(|&(name, it)| (name, lowered_attribute(it)))
-        .collect();
-    rw.update(op, rw.blueprint(op).with_attributes(&discardable));
-    if let Some(global) = rw.cast::<Global>(op) {
-        rw.set(&global, Global::TY, lowered(global.ty));
-    } else if let Some(function) = rw.interface::<dyn FunctionLike>(op) {
-        let FunctionType { inputs, results } = function.signature();
-        let changed =
-            function.with_signature(rw, op, lowered(Type::function(&inputs[..], &results[..])));
-        changed.and_then(|changed| rw.update(op, changed));
-    }
-    if has_strings(rw) {
-        return Err(rw.error_at(
-            op,
-            "has strings in a property or an attribute that cannot be lowered",
-        ));
-    }
-    Ok(())
-}
-
-fn lower_op(op: Op, rw: &mut Rewriter, runtime: &mut Runtime) -> Option<Value> {
-    let mut operands = rw.operands(op).to_vec();
-    let types = rw.types_of(rw.results(op));
-    let mut name = rw.kind(op).name().trim_start_matches("string.").to_owned();
-    if let Some(constant) = rw.cast::<Constant>(op) {
-        return Some(runtime.constant(constant.value, rw));
-    } else if rw.is::<Concat>(op) {
-        return Some(concat(&operands, rw));
-    } else if rw.is::<Safepoint>(op) {
-        return None;
-    } else if rw.is::<Append>(op) {
-        call(&name, &operands, &[], rw);
-        return Some(operands[0]);
-    } else if rw.is::<NewBuilder>(op) && operands.is_empty() {
-        operands.push(runtime.constant("", rw));
-    } else if rw.is::<FromInt>(op) {
-        operands[0] = widened(operands[0], rw);
-        name = runtime.decimal(rw.type_of(operands[0]).width()?);
-    }
-    let call = call(&name, &operands, &types, rw);
-    rw.results(call).first().copied()
-}
-
-fn concat(pieces: &[Value], rw: &mut Rewriter) -> Value {
-    let mut total = rw.index(0);
-    for &piece in pieces {
-        let length = call("length", &[piece], &[Type::INDEX], rw);
-        total = rw.folded(arith::AddI::new(rw.result(length), total));
-    }
-    let allocation = call("allocate", &[total], &[Str.into()], rw);
-    let string = rw.result(allocation);
-    for &piece in pieces.iter() {
-        call("put", &[string, piece], &[], rw);
-    }
-    string
-}
-
-/// `value` as a signless integer of at least 64 bits.
-fn widened(mut value: Value, rw: &mut Rewriter) -> Value {
-    let ty = rw.type_of(value);
-    let width = ty.width().expect("it is an integer");
-    if !ty.is_signless_or_index() {
-        value = rw.value(UnrealizedCast::new(&[value], &[Type::integer(width)]));
-    }
-    match width {
-        _ if ty == Type::INDEX => rw.value(arith::IndexCast::new(value, Type::I64)),
-        0 => rw.integer(Type::I64, 0),
-        1..64 => rw.value(arith::ExtSI::new(value, Type::I64)),
-        _ => value,
-    }
 }

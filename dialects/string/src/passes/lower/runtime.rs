@@ -19,36 +19,71 @@ pub fn call(name: &str, arguments: &[Value], results: &[Type], rw: &mut Rewriter
     ))
 }
 
+/// A number for the text of each constant, which names its global.
+#[derive(Default)]
+pub struct Constants(HashMap<&'static str, usize>);
+
+impl Constants {
+    pub fn number_those_of(&mut self, body: &Body) {
+        for op in body.walk(body.root()) {
+            let text = match body.cast::<Constant>(op) {
+                Some(constant) => constant.value,
+                None if body.is::<NewBuilder>(op) && body.operands(op).is_empty() => "",
+                None => continue,
+            };
+            let next = self.0.len();
+            self.0.entry(text).or_insert(next);
+        }
+    }
+
+    /// The lowered string `text`, for the op `from`.
+    pub fn value(&self, text: &str, from: Op, rw: &mut Rewriter) -> Option<Value> {
+        let ty = MemRefType::new([16 + text.len() as i64], Type::I8).into();
+        let global = memref::Global::new(&format!("string.constant.{}", self.0[text]), ty)
+            .with(memref::Global::VISIBILITY, Some("private"))
+            .with(memref::Global::INITIAL_VALUE, Some(contents(text)))
+            .with(memref::Global::ALIGNMENT, Some(8))
+            .with(memref::Global::CONSTANT, true);
+        let name = rw.declare(from, global)?;
+        let buffer = rw.value(memref::GetGlobal::new(name, ty));
+        Some(rw.value(memref::Cast::new(buffer, lowered(Str.into()))))
+    }
+}
+
+/// A count that never reaches zero, the length, and the bytes.
+fn contents(text: &str) -> Attribute {
+    let bytes = [
+        &(-1i64).to_ne_bytes(),
+        &(text.len() as i64).to_ne_bytes(),
+        text.as_bytes(),
+    ]
+    .concat();
+    let tensor = TensorType::new([bytes.len() as i64], Type::I8).into();
+    let elements = bytes.into_iter().map(|byte| Int::from_u64(8, byte.into()));
+    DenseElements::from_ints(tensor, elements).into()
+}
+
+/// The width at which an integer of type `ty` is written.
+fn decimal_width(ty: Type) -> u32 {
+    ty.width().expect("it is an integer").max(64)
+}
+
+/// The name of the function that writes an integer of type `ty`.
+pub fn decimal_function(ty: Type) -> String {
+    format!("from_i{}", decimal_width(ty))
+}
+
 /// What the code of one module needs beyond the fixed functions.
 #[derive(Default)]
 pub struct Runtime {
-    constants: HashMap<&'static str, usize>,
     integer_widths: BTreeSet<u32>,
 }
 
-fn constant_symbol(number: usize) -> String {
-    format!("string.constant.{number}")
-}
-
-fn constant_type(text: &str) -> Type {
-    MemRefType::new([16 + text.len() as i64], Type::I8).into()
-}
-
 impl Runtime {
-    pub fn constant(&mut self, text: &'static str, rw: &mut Rewriter) -> Value {
-        let next = self.constants.len();
-        let symbol = constant_symbol(*self.constants.entry(text).or_insert(next));
-        let buffer = rw.value(memref::GetGlobal::new(
-            symbol.as_str().into(),
-            constant_type(text),
-        ));
-        rw.value(memref::Cast::new(buffer, lowered(Str.into())))
-    }
-
-    /// The name of the function that writes an integer of this width.
-    pub fn decimal(&mut self, width: u32) -> String {
-        self.integer_widths.insert(width);
-        format!("from_i{width}")
+    pub fn note_needs_of(&mut self, body: &Body) {
+        let conversions = body.walk(body.root()).filter(|&op| body.is::<FromInt>(op));
+        let types = conversions.map(|op| body.type_of(body.operands(op)[0]));
+        self.integer_widths.extend(types.map(decimal_width));
     }
 
     /// Adds it to the root of `rw`. A function that is declared there already is not declared
@@ -85,29 +120,6 @@ impl Runtime {
                     );
                 }
             }
-        }
-
-        let mut constants: Vec<_> = self.constants.into_iter().collect();
-        constants.sort_by_key(|&(_, number)| number);
-        for (text, number) in constants {
-            let bytes = [
-                &(-1i64).to_ne_bytes(),
-                &(text.len() as i64).to_ne_bytes(),
-                text.as_bytes(),
-            ]
-            .concat();
-            let tensor = TensorType::new([bytes.len() as i64], Type::I8).into();
-            let contents = DenseElements::from_ints(
-                tensor,
-                bytes.into_iter().map(|byte| Int::from_u64(8, byte.into())),
-            );
-            rw.build(
-                memref::Global::new(constant_symbol(number).as_str(), constant_type(text))
-                    .with(memref::Global::VISIBILITY, Some("private"))
-                    .with(memref::Global::INITIAL_VALUE, Some(contents.into()))
-                    .with(memref::Global::ALIGNMENT, Some(8))
-                    .with(memref::Global::CONSTANT, true),
-            );
         }
         Ok(())
     }

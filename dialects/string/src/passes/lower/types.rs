@@ -4,35 +4,30 @@ use laminir::prelude::*;
 
 use crate::*;
 
-/// What a value of type `ty` is in lowered code.
-pub fn lowered(ty: Type) -> Type {
-    let all = |types: &[Type]| types.iter().copied().map(lowered).collect::<Vec<_>>();
-    match ty.kind() {
-        TypeKind::Function(function) => {
-            Type::function(all(&function.inputs), all(&function.results))
-        }
-        TypeKind::Tuple(parts) => Type::new(TypeKind::Tuple(all(parts))),
-        _ if Str::admits(ty) => MemRefType::new([DYNAMIC], Type::I8).into(),
-        _ if StrBuilder::admits(ty) => MemRefType::new([], lowered(Str.into())).into(),
-        _ if ty.is_memref() => ty.with_element(lowered(ty.element())),
-        _ => ty,
+/// What a string or a builder is in lowered code.
+pub fn lowered(managed: Type) -> Type {
+    let string = MemRefType::new([DYNAMIC], Type::I8).into();
+    if Str::admits(managed) {
+        string
+    } else {
+        MemRefType::new([], string).into()
     }
 }
 
-/// `attribute`, with the types in its lists and dictionaries lowered.
-pub fn lowered_attribute(attribute: Attribute) -> Attribute {
-    match attribute.kind() {
-        AttributeKind::Type(ty) => lowered(*ty).into(),
-        AttributeKind::Array(items) => {
-            Attribute::array(items.iter().copied().map(lowered_attribute))
-        }
-        AttributeKind::Dictionary(entries) => Attribute::dictionary(
-            entries
-                .iter()
-                .map(|&(name, value)| (name, lowered_attribute(value))),
-        ),
-        _ => attribute,
-    }
+/// Lowers strings and builders, also in function types, tuples and memrefs. Nothing would count the
+/// owners of those in any other type or in a dialect's attribute, so they stay.
+pub fn converter() -> TypeConverter {
+    let lower = |ty: Type, _: &TypeConverter| match ty.kind() {
+        _ if is_managed(ty) => Some(lowered(ty)),
+        _ if ty.is_memref() => None,
+        TypeKind::Function(_) | TypeKind::Tuple(_) => None,
+        _ => Some(ty),
+    };
+    TypeConverter::default()
+        .rule(lower)
+        .attribute_rule(|attribute, _| {
+            matches!(attribute.kind(), AttributeKind::Dialect(_)).then_some(attribute)
+        })
 }
 
 /// Whether a type of this dialect is in `ty`. Of another dialect's type, only the text tells.
