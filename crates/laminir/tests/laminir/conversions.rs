@@ -115,9 +115,9 @@ fn random_programs_print_the_same_with_a_type_split() {
                 assert_eq!(printed(&module), Ok(expected), "seed {seed}");
                 compared += usize::from(module.to_string().contains("arith.shrui"));
             }
-            // A counter or a flag cannot be two values.
+            // A counter, a reduction or a flag cannot be two values.
             Err(error) => assert!(
-                ["'scf.for'", "'cf.switch'"]
+                ["'scf.for'", "'scf.parallel'", "'cf.switch'"]
                     .iter()
                     .any(|op| error.message().starts_with(op)),
                 "seed {seed}: {error}"

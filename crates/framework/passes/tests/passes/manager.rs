@@ -65,7 +65,7 @@ impl Pass for Break {
 /// Counts how often it has been asked for.
 struct Asked(std::cell::Cell<u32>);
 
-impl Analysis for Asked {
+impl laminir_analysis::Analysis for Asked {
     fn compute(_: &Body) -> Self {
         Self(0.into())
     }
