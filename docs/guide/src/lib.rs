@@ -1,0 +1,9 @@
+//! The pages of the guide, as documentation, so that `cargo test` runs each of their examples.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../conversion.md")]
+mod conversion {}
+
+#[doc = include_str!("../symbols.md")]
+mod symbols {}
