@@ -6,6 +6,7 @@ extern crate laminir_framework as laminir;
 
 mod applied;
 mod bounded;
+mod build;
 mod control;
 mod expand;
 mod ops;

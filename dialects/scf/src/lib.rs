@@ -2,6 +2,7 @@
 
 extern crate laminir_framework as laminir;
 
+mod build;
 mod control;
 mod ops;
 mod passes;

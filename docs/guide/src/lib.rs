@@ -2,6 +2,9 @@
 
 #![cfg(doctest)]
 
+#[doc = include_str!("../building.md")]
+mod building {}
+
 #[doc = include_str!("../conversion.md")]
 mod conversion {}
 

@@ -1,5 +1,6 @@
 //! Rewriting: patterns, the rewriter that they edit through, and the drivers that apply them.
 
+mod building;
 mod conversion;
 mod flow;
 mod greedy;
@@ -12,6 +13,7 @@ mod rewriter;
 pub mod rule;
 mod run;
 
+pub use building::{ValueList, Yielded, build_module};
 pub use conversion::{Conversion, TypeConverter};
 pub use flow::simplify_flow;
 pub use greedy::Greedy;

@@ -1,6 +1,7 @@
 //! Tests that run programs before and after passes.
 
 mod affine_maps;
+mod building;
 mod checking;
 mod conversions;
 mod corners;

@@ -40,33 +40,6 @@ pub struct For {
 }
 
 impl For {
-    /// Builds a loop over `range`, of numbers or [`Mixed`] indices, in steps of 1. `body` is given
-    /// the counter and the carried values, and returns the next ones. The last ones are returned.
-    pub fn build<const N: usize>(
-        rw: &mut Rewriter,
-        range: std::ops::Range<impl Into<Mixed>>,
-        inits: [Value; N],
-        body: impl FnOnce(&mut Rewriter, Value, [Value; N]) -> [Value; N],
-    ) -> [Value; N] {
-        let [lower, upper, step] =
-            [range.start.into(), range.end.into(), Mixed::Static(1)].map(|it| rw.index_value(it));
-        let types = rw.types_of(&inits);
-        let op = rw.build(Self::new(lower, upper, step, &inits, &types));
-        rw.block(
-            rw.regions(op)[0],
-            &[&[Type::INDEX], &types[..]].concat(),
-            |rw, arguments| {
-                let next = body(
-                    rw,
-                    arguments[0],
-                    std::array::from_fn(|index| arguments[index + 1]),
-                );
-                rw.build(Yield::new(&next));
-            },
-        );
-        std::array::from_fn(|index| rw.results(op)[index])
-    }
-
     /// The counter.
     pub fn counter(&self, body: &Body) -> Value {
         body.arguments(block(self.body, body))[0]

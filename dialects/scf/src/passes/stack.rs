@@ -16,7 +16,7 @@ use laminir::prelude::*;
 use laminir_arith::{AddI, CmpI, IntPredicate};
 use laminir_memref::{Alloc, Alloca, Dealloc, Dim, Load, Realloc, Store};
 
-use crate::{For, If, Yield};
+use crate::{For, If};
 
 /// A larger buffer is not hoisted, as it would take the stack even while its loop does not run.
 const MAX_HOISTED_BYTES: i64 = 64 << 10;
@@ -161,12 +161,10 @@ impl BufferList {
         let capacity = rw.value(Dim::new(old, zero));
         let is_full = rw.value(CmpI::new(IntPredicate::Eq, length, capacity));
 
-        let grow = rw.build(If::new(is_full, &[]));
-        rw.block(rw.regions(grow)[0], &[], |rw, _| {
+        If::build_then(rw, is_full, |rw| {
             let doubled = rw.value(AddI::new(capacity, capacity));
             let larger = rw.value(Realloc::new(old, Some(doubled), rw.type_of(old)));
             rw.build(Store::new(larger, self.array, &[]));
-            rw.build(Yield::new(&[]));
         });
 
         let array = rw.value(Load::new(self.array, &[]));

@@ -13,12 +13,12 @@
 use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_arith::MulI;
-use laminir_func::{Func, Return};
+use laminir_func::Func;
 use laminir_memref::{
     Alloc, Alloca, ByteView, Cast, Dealloc, Dim, DmaStart, GetGlobal, Global, Load, MemCopy, Rank,
     Realloc, ReinterpretCast, Store,
 };
-use laminir_scf::{For, If, Yield, move_to_heap};
+use laminir_scf::{For, If, move_to_heap};
 
 use super::ownership::{count, kind_name, placeholder};
 use super::runtime::call;
@@ -380,33 +380,22 @@ pub fn global_filler(globals: &[View<Global>], module: &Body) -> (Body, NewOp<Gl
         .with(Global::INITIAL_VALUE, Some(unset.into()));
 
     let location = module.location(&globals[0]);
-    let head = Func::new(
-        format!("string.{FILL_GLOBALS}").as_str(),
-        Type::function([], []),
-    );
-    let mut function = Body::new(
-        module.context(),
-        head.with(Func::VISIBILITY, Some("private")).at(location),
-    );
+    let head = Func::private(&format!("string.{FILL_GLOBALS}"), Type::function([], []));
+    let mut function = Body::new(module.context(), head.at(location));
     let rw = &mut Rewriter::new(&mut function, None);
     rw.locate(location);
-    rw.block(rw.regions(rw.root())[0], &[], |rw, _| {
+    Func::fill(rw, |rw, _| {
         let cell = rw.value(GetGlobal::new(ARE_FILLED.into(), flag_type));
         let are_filled = rw.value(Load::new(cell, &[]));
-        let choice = rw.build(If::new(are_filled, &[]));
-        rw.block(rw.regions(choice)[0], &[], |rw, _| {
-            rw.build(Yield::new(&[]))
-        });
-        rw.block(rw.regions(choice)[1], &[], |rw, _| {
+        let fill_all = |rw: &mut Rewriter| {
             for global in globals {
                 let buffer = rw.value(GetGlobal::new(global.name.into(), global.ty));
                 fill(buffer, Mixed::Static(0), rw);
             }
             let yes = rw.literal(Attribute::bool(true));
             rw.build(Store::new(yes, cell, &[]));
-            rw.build(Yield::new(&[]));
-        });
-        rw.build(Return::new(&[]));
+        };
+        If::build(rw, are_filled, |_| (), fill_all);
     });
     (function, flag.at(location))
 }

@@ -167,38 +167,29 @@ fn places(transfer: Transfer, rw: &mut Rewriter) -> Vec<(Vec<Value>, Option<Valu
     (0..sizes.iter().product()).map(place).collect()
 }
 
-/// Builds `access` where `condition` holds. Elsewhere its results are `others`.
+/// Builds `access` where `condition` holds, and returns its results. Elsewhere those are `others`.
 fn guarded<T>(
     condition: Option<Value>,
     access: NewOp<T>,
     others: &[Value],
     rw: &mut Rewriter,
-) -> Op {
-    let Some(condition) = condition else {
-        return rw.build(access);
-    };
-    let branch = rw.build(scf::If::new(condition, &rw.types_of(others)));
-    rw.block(rw.regions(branch)[0], &[], |rw, _| {
+) -> Vec<Value> {
+    let build = |rw: &mut Rewriter| {
         let access = rw.build(access);
-        rw.build(scf::Yield::new(rw.results(access)));
-    });
-    rw.block(rw.regions(branch)[1], &[], |rw, _| {
-        rw.build(scf::Yield::new(others))
-    });
-    branch
+        rw.results(access).to_vec()
+    };
+    match condition {
+        Some(condition) => scf::If::build(rw, condition, build, |_| others.to_vec()),
+        None => build(rw),
+    }
 }
 
 fn read_elements(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     require(moves_vectors(op.transfer(), op.id, rw))?;
     let places = places(op.transfer(), rw);
     let read = |(indices, exists): (Vec<Value>, _)| {
-        let load = guarded(
-            exists,
-            memref::Load::new(op.base, &indices),
-            &[op.padding],
-            rw,
-        );
-        rw.result(load)
+        let load = memref::Load::new(op.base, &indices);
+        guarded(exists, load, &[op.padding], rw)[0]
     };
     let items: Vec<Value> = places.into_iter().map(read).collect();
     let count = lane_count(rw.type_of(op.padding));
