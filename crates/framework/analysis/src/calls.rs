@@ -1,7 +1,7 @@
 //! Which function calls which, across all the bodies under a root.
 
 use foldhash::HashMap;
-use laminir_core::{Body, Branch, CallLike, Callee, FunctionLike, Ident, Op, Trait, Visibility};
+use laminir_core::{Body, Branch, CallLike, FunctionLike, Ident, Op, Trait, Visibility};
 
 /// One of the bodies of a [`CallGraph`]. They are numbered in the order of the text, from the root.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
@@ -35,20 +35,21 @@ pub struct CallGraph {
     callees: HashMap<(BodyId, Op), BodyId>,
     children: HashMap<(BodyId, Op), BodyId>,
     enters_tables: bool,
+    includes_converting_calls: bool,
+    /// The calls through a nested reference.
+    nested_calls: Vec<(BodyId, Op)>,
+    has_symbol_constant: bool,
 }
 
 /// The closest symbol table around an op, unless that is outside the root.
 type Table<'a> = Option<(BodyId, &'a Body, Op)>;
 
-/// Whether `call` has exactly the types of the function `name`. A dialect may allow a call that
+/// Whether `call` has exactly the types of the function at `path`. A dialect may allow a call that
 /// converts them.
-fn passes_values_as_they_are(body: &Body, call: Op, table: Table, name: Ident) -> bool {
+fn passes_values_as_they_are(body: &Body, call: Op, table: Table, path: &[Ident]) -> bool {
     let signature = table.and_then(|(_, holder, table)| {
-        Some(
-            holder
-                .interface::<dyn FunctionLike>(holder.symbol_in(table, name.as_str())?)?
-                .signature(),
-        )
+        let (holder, function) = holder.resolve_symbol(table, path, None)?;
+        holder.ask::<dyn FunctionLike, _>(function, |function| function.signature())
     });
     signature.is_some_and(|signature| body.call_matches(call, signature))
 }
@@ -56,25 +57,39 @@ fn passes_values_as_they_are(body: &Body, call: Op, table: Table, name: Ident) -
 impl CallGraph {
     /// Analyzes `root` and the bodies nested in it, in linear time.
     pub fn new(root: &Body) -> Self {
-        Self::build(root, true)
+        Self::build(root, true, false)
     }
 
     /// Analyzes the symbol table `root` alone. A table with a body of its own inside it is a body
     /// without calls, since nothing in that can name what is outside. A pass that visits every
     /// table thus stays linear.
     pub fn of_table(root: &Body) -> Self {
-        Self::build(root, false)
+        Self::build(root, false, false)
     }
 
-    fn build(root: &Body, enters_tables: bool) -> Self {
+    /// As [`of_table`](Self::of_table), but with the calls whose types differ from those of their
+    /// function too. It tells what runs, and not which values arrive, so it does not suit dataflow.
+    pub fn with_converting_calls(root: &Body) -> Self {
+        Self::build(root, false, true)
+    }
+
+    fn build(root: &Body, enters_tables: bool, includes_converting_calls: bool) -> Self {
         let mut graph = Self {
             nodes: Vec::new(),
             callees: Default::default(),
             children: Default::default(),
             enters_tables,
+            includes_converting_calls,
+            nested_calls: Vec::new(),
+            has_symbol_constant: false,
         };
         graph.add(root, None);
         graph.scan(BodyId::ROOT, root, root.root(), None, false);
+        if graph.has_symbol_constant {
+            for site in &graph.nested_calls {
+                graph.callees.remove(site);
+            }
+        }
         graph
     }
 
@@ -137,15 +152,20 @@ impl CallGraph {
         mut table: Table<'a>,
         mut is_opaque: bool,
     ) {
-        let mut callee = match body.interface::<dyn CallLike>(op).map(|call| call.callee()) {
-            Some(Callee::Symbol(name)) if !is_opaque => Some(name),
-            _ => None,
-        };
-        body.for_each_symbol_ref(op, |path| match callee.take_if(|name| [*name] == path) {
-            Some(name) if passes_values_as_they_are(body, op, table, name) => {
-                self.add_call((unit, op), self.resolve(table, path));
+        let callee = body.ask::<dyn CallLike, _>(op, |call| call.callee());
+        let mut callee = callee.filter(|_| !is_opaque);
+        body.for_each_symbol_ref(op, |path| {
+            self.has_symbol_constant |= body.kind(op).has(Trait::ConstantLike);
+            let is_call = callee.take_if(|it| it.path() == Some(path)).is_some()
+                && (self.includes_converting_calls
+                    || passes_values_as_they_are(body, op, table, path));
+            if !is_call {
+                return self.expose(table, path);
             }
-            _ => self.expose(table, path),
+            self.add_call((unit, op), self.resolve(table, path));
+            if path.len() > 1 {
+                self.nested_calls.push((unit, op));
+            }
         });
         let nested = body
             .nested(op)
@@ -253,7 +273,9 @@ impl CallGraph {
         self.nodes[unit.0].returns_plainly
     }
 
-    /// The function with code that `op`, an op of `unit`, calls.
+    /// The function with code that `op`, an op of `unit`, calls, if facts about values hold on both
+    /// sides of the call. They do not between tables where a constant may be a symbol, since a name
+    /// means something else in each.
     pub fn callee(&self, unit: BodyId, op: Op) -> Option<BodyId> {
         self.callees.get(&(unit, op)).copied()
     }

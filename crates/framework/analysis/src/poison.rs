@@ -5,7 +5,7 @@
 //! overflow and uninitialized memory are not followed.
 
 use foldhash::HashSet;
-use laminir_core::{Body, CallLike, Callee, Definition, MemoryAccess, Op, Trait, Type, Value};
+use laminir_core::{Body, CallLike, Definition, MemoryAccess, Op, Trait, Type, Value};
 
 use crate::{CallGraph, sources_of};
 
@@ -61,11 +61,11 @@ impl PoisonFlow {
                 if !can_steer(body.type_of(value)) || !self.reaches(body, value, &mut defined) {
                     continue;
                 }
-                match callee.as_ref().map(|call| call.callee()) {
-                    Some(Callee::Symbol(name)) => {
+                match callee.as_ref().map(|call| call.callee().name()) {
+                    Some(Some(name)) => {
                         self.arguments.insert((name.as_str(), position));
                     }
-                    Some(Callee::Value(_)) => self.is_everywhere = true,
+                    Some(None) => self.is_everywhere = true,
                     None => self.escapes = true,
                 }
             }

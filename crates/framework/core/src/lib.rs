@@ -38,8 +38,9 @@ pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, Sort};
 pub use ident::Ident;
 pub use interface::{
     Branch, CallLike, Callee, Counter, Footprint, FunctionLike, GlobalReference, Implementor,
-    IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, PlainAccess,
-    RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse, ViewLike, ViewMapping,
+    InlineSite, Inlining, IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess,
+    MemorySlot, PlainAccess, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse,
+    ViewLike, ViewMapping,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{

@@ -332,7 +332,12 @@ impl<'a> Decoder<'a> {
 
     /// The function that `name` refers to.
     pub fn function(&self, name: Ident) -> Option<Datum> {
-        let (body, op) = self.symbol(name)?;
+        self.nested_function(&[name])
+    }
+
+    /// The function that a reference such as `@m::@k` refers to.
+    pub fn nested_function(&self, path: &[Ident]) -> Option<Datum> {
+        let (body, op) = self.body.resolve_symbol(self.op, path, self.enclosing)?;
         self.program.number(body, op).map(Datum::Function)
     }
 
@@ -465,6 +470,7 @@ impl<'a> Decoder<'a> {
         let call = self.body.interface::<dyn CallLike>(self.op)?;
         let callee = match call.callee() {
             Callee::Symbol(name) => Ok(self.function(name)?),
+            Callee::Nested(path) => Ok(self.nested_function(path.names())?),
             Callee::Value(value) => Err(self.slot(value)),
         };
         let arguments = self.slots(call.arguments());

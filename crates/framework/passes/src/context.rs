@@ -183,12 +183,35 @@ impl<'a> PassContext<'a> {
         self.take_error(start)
     }
 
+    /// As [`each_body`](Self::each_body), but on a body only after all those that are nested in it.
+    pub fn each_body_inner_first(
+        &mut self,
+        work: impl Fn(&mut PassContext) -> Result + Sync,
+    ) -> Result {
+        let start = self.diagnostics.len();
+        self.visit_inner_first(&work);
+        self.take_error(start)
+    }
+
     fn visit(&mut self, work: &(dyn Fn(&mut PassContext) -> Result + Sync)) {
+        self.visit_alone(work);
+        self.visit_nested(&|cx| cx.visit(work));
+    }
+
+    fn visit_inner_first(&mut self, work: &(dyn Fn(&mut PassContext) -> Result + Sync)) {
+        self.visit_nested(&|cx| cx.visit_inner_first(work));
+        self.visit_alone(work);
+    }
+
+    fn visit_alone(&mut self, work: &(dyn Fn(&mut PassContext) -> Result + Sync)) {
         let includes_nested = std::mem::replace(&mut self.includes_nested, false);
         let result = work(self);
         self.diagnostics.extend(result.err());
         self.includes_nested = includes_nested;
-        if !includes_nested {
+    }
+
+    fn visit_nested(&mut self, visit: &(dyn Fn(&mut PassContext) + Sync)) {
+        if !self.includes_nested {
             return;
         }
         let nested = self.body.nested_ops();
@@ -198,7 +221,7 @@ impl<'a> PassContext<'a> {
             .edit_in_parallel(&nested, self.enclosing, |body, around| {
                 PassContext::new(body, Some(around), &mut Analyses::new(), true).run(|cx| {
                     cx.survey = survey.clone();
-                    cx.visit(work);
+                    visit(cx);
                     Ok(())
                 })
             });

@@ -8,6 +8,7 @@ mod corners;
 mod effects;
 mod formulas;
 mod general_passes;
+mod inlining;
 mod interpreter;
 mod loops;
 mod own_ops;

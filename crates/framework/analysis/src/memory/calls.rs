@@ -91,10 +91,10 @@ impl CallFacts {
         while let Some(caller) = pending.pop() {
             for (callee, pairs) in facts.overlaps_passed(graph.body(module, caller)) {
                 let is_open = |name: &&str| !graph.is_closed(units[name]);
-                let callees = match callee {
-                    Callee::Symbol(name) => vec![name.as_str()],
-                    Callee::Value(_) if !add_overlaps(&mut indirect, &pairs) => continue,
-                    Callee::Value(_) => facts.functions.keys().copied().filter(is_open).collect(),
+                let callees = match callee.name() {
+                    Some(name) => vec![name.as_str()],
+                    None if !add_overlaps(&mut indirect, &pairs) => continue,
+                    None => facts.functions.keys().copied().filter(is_open).collect(),
                 };
                 for callee in callees {
                     if Arc::make_mut(&mut facts.functions)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{Attribute, Body, CallLike, Callee, MemoryAccess, Op, Type, Value};
+use laminir_core::{Attribute, Body, CallLike, MemoryAccess, Op, Type, Value};
 
 use super::checks::OverlapChecks;
 use super::touch::{Memory, Touch};
@@ -92,9 +92,7 @@ impl CallFacts {
     }
 
     pub(super) fn touches(&self, call: &dyn CallLike) -> Option<Vec<Touch>> {
-        let Callee::Symbol(name) = call.callee() else {
-            return None;
-        };
+        let name = call.callee().name()?;
         let touch = |&(reach, is_write): &(Reach, bool)| match reach {
             Reach::Argument(at) => Some(Touch {
                 memory: Memory::Of(*call.arguments().get(at)?),

@@ -5,6 +5,7 @@
 //! were declared and those that were attached into one table, so a query cannot tell them apart.
 
 mod control;
+mod dialect;
 mod implementation;
 mod memory;
 mod query;
@@ -13,12 +14,11 @@ mod standard;
 mod table;
 
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
+pub use dialect::{InlineSite, Inlining, JumpBuilder};
 pub use implementation::{
     DialectClass, EntityClass, Implementation, ImplementedBy, Implementor, Interface, Owner,
 };
 pub use memory::{Footprint, GlobalReference, MemoryAccess, PlainAccess, ViewLike, ViewMapping};
 pub use range::{IntRange, RangeOf, RangeRule};
-pub use standard::{
-    Branch, CallLike, Callee, FunctionLike, JumpBuilder, MemorySlot, SlotAccess, SlotUse,
-};
+pub use standard::{Branch, CallLike, Callee, FunctionLike, MemorySlot, SlotAccess, SlotUse};
 pub(crate) use table::InterfaceTable;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::{
-    Attribute, Block, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, Type, Value,
-    Verifier, Visibility, ensure, interface,
+    Attribute, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, SymbolPath, Type,
+    Value, Verifier, Visibility, ensure, interface,
 };
 
 /// A terminator that passes some of its operands to the arguments of its successors.
@@ -107,18 +107,63 @@ fn verify_item_attributes(v: &Verifier, property: &str, what: &str, count: usize
 pub enum Callee {
     /// A symbol of the nearest table.
     Symbol(Ident),
+    /// A symbol of a table inside the nearest one, such as `@m::@k`. Make it with `path.into()`.
+    Nested(SymbolPath),
     /// A value of a function type.
     Value(Value),
 }
 
+impl Callee {
+    /// The names that lead to the function, outermost first, unless it is a value.
+    pub fn path(&self) -> Option<&[Ident]> {
+        match self {
+            Self::Symbol(name) => Some(std::slice::from_ref(name)),
+            Self::Nested(path) => Some(path.names()),
+            Self::Value(_) => None,
+        }
+    }
+
+    /// The name that the function has in its own table, unless it is a value.
+    pub fn name(self) -> Option<Ident> {
+        self.path()?.last().copied()
+    }
+}
+
+impl From<SymbolPath> for Callee {
+    fn from(path: SymbolPath) -> Self {
+        match path.names() {
+            &[name] => Self::Symbol(name),
+            _ => Self::Nested(path),
+        }
+    }
+}
+
 /// An op that calls a function, and whose results are that function's.
-#[interface]
+#[interface(verify = verify_call)]
 pub trait CallLike {
     /// What it calls.
     fn callee(&self) -> Callee;
 
     /// The arguments that it passes, which are its last operands.
     fn arguments(&self) -> &[Value];
+}
+
+/// Passes take it that all the calls of a private function are in its own table.
+fn verify_call(call: &dyn CallLike, v: &Verifier) -> Result {
+    let Callee::Nested(path) = call.callee() else {
+        return Ok(());
+    };
+    let names = path.names();
+    for last in 1..names.len() {
+        let found = v.resolve_symbol(v.op(), &names[..=last], v.enclosing());
+        ensure!(
+            v,
+            found.is_none_or(|(body, symbol)| body.visibility(symbol) != Visibility::Private),
+            "calls {path}, but @{} is private to its table; make it nested or public",
+            names[last]
+        );
+    }
+    Ok(())
 }
 
 impl Body {
@@ -158,11 +203,4 @@ pub enum SlotUse {
 pub trait SlotAccess {
     /// What it does to `slot`, which is one of its operands, if it is that simple.
     fn access(&self, slot: Value) -> Option<SlotUse>;
-}
-
-/// A dialect that has an unconditional branch. The inliner needs one for a callee of several blocks.
-#[interface]
-pub trait JumpBuilder {
-    /// A branch that passes `arguments` to `target`.
-    fn jump(&self, target: Block, arguments: &[Value]) -> NewOp;
 }

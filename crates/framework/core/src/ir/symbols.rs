@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Block, Body, Op};
 use crate::entity::Entity;
-use crate::{Attribute, Ident, Trait};
+use crate::{Attribute, AttributeKind, Ident, NewOp, Trait};
 
 /// The symbols directly in the block of each symbol table.
 pub(super) type SymbolIndex = HashMap<(Block, &'static str), Op>;
@@ -153,17 +153,55 @@ impl Body {
     pub fn for_each_symbol_ref(&self, op: Op, mut visit: impl FnMut(&'static [Ident])) {
         let attributes = self.op(op).attributes();
         let direct = self.properties(op).iter().chain([&attributes]);
-        let mut pending: Vec<Entity> = direct
-            .flatten()
-            .map(|&attribute| attribute.into())
-            .collect();
-        while let Some(entity) = pending.pop() {
-            match entity {
-                Entity::Attribute(attribute) if let Some(path) = attribute.as_symbol_ref() => {
-                    visit(path)
-                }
-                _ => entity.for_each_child(&mut |child| pending.push(child)),
+        for &attribute in direct.flatten() {
+            Entity::from(attribute).for_each_symbol_ref(&mut visit);
+        }
+    }
+
+    /// `op` with `prefix` before each symbol reference in its properties and attributes, as it must
+    /// be once it has moved out of the table that `prefix` names. `None` if a property cannot hold
+    /// the longer reference.
+    pub fn with_symbol_prefix(&self, op: Op, prefix: &[Ident]) -> Option<NewOp> {
+        let prefixed = |attribute: Attribute| {
+            let entity = Entity::from(attribute).with_symbol_prefix(prefix)?;
+            Some(entity.to_attribute())
+        };
+        let mut changed = self.blueprint(op);
+        let fields = self.kind(op).0.properties;
+        for (slot, field) in changed.properties.iter_mut().zip(fields) {
+            if let Some(attribute) = slot {
+                *attribute = prefixed(*attribute).filter(|&new| field.constraint.admits(new))?;
             }
         }
+        if let Some(attributes) = &mut changed.attributes {
+            *attributes = prefixed(*attributes)?;
+        }
+        Some(changed)
+    }
+}
+
+impl Entity {
+    /// Visits every symbol reference in this, at any depth.
+    pub fn for_each_symbol_ref(self, visit: &mut dyn FnMut(&'static [Ident])) {
+        match self {
+            Self::Attribute(attribute) if let Some(path) = attribute.as_symbol_ref() => visit(path),
+            _ => self.for_each_child(&mut |child| child.for_each_symbol_ref(visit)),
+        }
+    }
+
+    fn with_symbol_prefix(self, prefix: &[Ident]) -> Option<Self> {
+        if let Self::Attribute(attribute) = self
+            && let Some(path) = attribute.as_symbol_ref()
+        {
+            let longer = AttributeKind::SymbolRef(prefix.iter().chain(path).copied().collect());
+            return Some(Attribute::new(longer).into());
+        }
+        let mut has_failed = false;
+        let mapped = self.map_children(|child| {
+            let new = child.with_symbol_prefix(prefix);
+            has_failed |= new.is_none();
+            new.unwrap_or(child)
+        });
+        mapped.ok().filter(|_| !has_failed)
     }
 }

@@ -6,7 +6,7 @@ mod traits;
 mod variables;
 
 use std::any::Any;
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::fmt::Display;
 use std::ops::Deref;
 
@@ -43,7 +43,13 @@ pub struct Verifier<'a> {
     memos: &'a Memos,
 }
 
-type Memos = RefCell<Vec<Box<dyn Any>>>;
+/// What the hooks of one body share.
+#[derive(Default)]
+struct Memos {
+    values: RefCell<Vec<Box<dyn Any>>>,
+    /// The last op whose hook looked into a table that could not be read.
+    undecided: Cell<Option<Op>>,
+}
 
 impl Deref for Verifier<'_> {
     type Target = Body;
@@ -75,15 +81,25 @@ impl<'a> Verifier<'a> {
     }
 
     /// The op that `path` refers to from here, and the body that holds it.
+    ///
+    /// While a pass runs on a table along the path, perhaps on another thread, that table cannot be
+    /// read. The answer is then `None`, and the error that the hook makes of it is ignored.
     pub fn nested_symbol(&self, path: SymbolPath) -> Option<(&'a Body, Op)> {
-        self.body
-            .resolve_symbol(self.op, path.names(), self.enclosing)
+        let names = path.names();
+        let resolve = |names| self.body.resolve_symbol(self.op, names, self.enclosing);
+        let is_away =
+            |(body, op): (&Body, Op)| body.kind(op).has_own_body() && body.nested(op).is_none();
+        let found = resolve(names);
+        if found.is_none() && (1..names.len()).any(|n| resolve(&names[..n]).is_some_and(is_away)) {
+            self.memos.undecided.set(Some(self.op));
+        }
+        found
     }
 
     /// The one `T` that all hooks share while this body is verified, for answers that are costly to
     /// find again. Only one memo can be held at a time.
     pub fn memo<T: Any + Default>(&self) -> RefMut<'a, T> {
-        RefMut::map(self.memos.borrow_mut(), |memos| {
+        RefMut::map(self.memos.values.borrow_mut(), |memos| {
             if !memos.iter().any(|memo| memo.is::<T>()) {
                 memos.push(Box::new(T::default()));
             }
@@ -98,8 +114,13 @@ impl<'a> Verifier<'a> {
     #[inline]
     fn run_hooks(&self) -> Result {
         let kind = self.kind(self.op);
-        kind.0.verify.map_or(Ok(()), |hook| hook(self))?;
-        self.context().interface_table().verify(kind, self)
+        let interfaces = self.context().interface_table();
+        let verdict = (kind.0.verify.map_or(Ok(()), |hook| hook(self)))
+            .and_then(|()| interfaces.verify(kind, self));
+        match verdict {
+            Err(_) if self.memos.undecided.get() == Some(self.op) => Ok(()),
+            verdict => verdict,
+        }
     }
 
     /// Checks that `values` have exactly `types`. `what` names the values, as in "its results".

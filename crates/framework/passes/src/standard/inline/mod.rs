@@ -9,10 +9,11 @@
 //! before it is copied. A private function with one call is not finished but dissolved in its
 //! caller, which keeps a long chain of them linear.
 
+mod crossing;
 mod site;
 
 use laminir_analysis::{BodyId, CallGraph};
-use laminir_core::{Body, CallLike, Callee, Context, Op, Result, Trait};
+use laminir_core::{Body, CallLike, Callee, Context, Ident, Op, Result, Trait};
 use laminir_rewrite::Rewriter;
 use site::{Code, Site};
 
@@ -96,7 +97,8 @@ impl Pass for Inline {
         if !cx.kind(cx.root()).has(Trait::SymbolTable) {
             return Err(cx.error_at(cx.root(), "is not a symbol table, which 'inline' needs"));
         }
-        cx.each_body(|cx| {
+        // A function of an inner table is finished before a nested reference copies it.
+        cx.each_body_inner_first(|cx| {
             if !cx.kind(cx.root()).has(Trait::SymbolTable) {
                 return Ok(());
             }
@@ -139,6 +141,7 @@ struct Round<'a> {
     weights: Vec<Option<usize>>,
     /// The weight that copies may still add.
     room: &'a mut usize,
+    has_inner_tables: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -155,7 +158,7 @@ enum State {
 
 impl<'a> Round<'a> {
     fn new(pass: &'a Inline, table: &Body, room: &'a mut usize) -> Self {
-        let graph = CallGraph::of_table(table);
+        let graph = CallGraph::with_converting_calls(table);
         let mut states = vec![State::Foreign; graph.units().count()];
         let mut order = Vec::new();
         for component in graph.components() {
@@ -184,6 +187,8 @@ impl<'a> Round<'a> {
             weights: vec![None; states.len()],
             states,
             room,
+            has_inner_tables: (table.walk(table.root()).skip(1))
+                .any(|op| table.kind(op).has(Trait::SymbolTable)),
         }
     }
 
@@ -256,10 +261,8 @@ impl<'a> Round<'a> {
         }
     }
 
-    fn callee(&self, table: &Body, body: &Body, call: Op) -> Option<BodyId> {
-        let Callee::Symbol(name) = body.interface::<dyn CallLike>(call)?.callee() else {
-            return None;
-        };
+    /// The function of this table that is called `name`.
+    fn member(&self, table: &Body, name: Ident) -> Option<BodyId> {
         let unit = self
             .graph
             .child(BodyId::ROOT, table.symbol_in(table.root(), name.as_str())?)?;
@@ -267,7 +270,7 @@ impl<'a> Round<'a> {
     }
 
     fn inline_into(&mut self, cx: &mut PassContext, caller: BodyId) {
-        if self.graph.calls(caller).is_empty() {
+        if self.graph.calls(caller).is_empty() && !self.has_inner_tables {
             return;
         }
         let mut body = cx
@@ -278,25 +281,17 @@ impl<'a> Round<'a> {
         sites.reverse();
         let mut rw = Rewriter::new(&mut body, None);
         while let Some(site) = sites.pop() {
-            let Some(callee) = self.callee(cx, &rw, site.call) else {
-                continue;
+            let callee = rw.ask::<dyn CallLike, _>(site.call, |call| call.callee());
+            let outcome = match callee.as_ref().and_then(Callee::path) {
+                Some(&[name]) if let Some(callee) = self.member(cx, name) => {
+                    self.inline_member(cx, callee, site, &mut rw)
+                }
+                Some(path @ [_, _, ..]) => self.inline_nested(cx, path, site, &mut rw),
+                _ => continue,
             };
-            let state = self.states[callee.index()];
-            let code = (cx
-                .nested(self.op(callee))
-                .filter(|_| state != State::Recursive))
-            .ok_or("the function is recursive")
-            .and_then(|code| Ok((self.cost(callee, code, &rw)?, Code::new(code)?)));
-            match code.and_then(|(cost, code)| site.check(&code, &rw).map(|()| (cost, code))) {
+            match outcome {
+                Ok(new_sites) => sites.extend(new_sites.into_iter().rev()),
                 Err(reason) => drop(rw.decline::<()>(site.call, reason)),
-                Ok((_, code)) if state == State::Waiting => {
-                    self.states[callee.index()] = State::Dissolved;
-                    sites.extend(site.inline(&code, &mut rw, true).into_iter().rev());
-                }
-                Ok((cost, code)) => {
-                    site.inline(&code, &mut rw, false);
-                    *self.room -= cost;
-                }
             }
         }
         rw.finish()
@@ -305,18 +300,71 @@ impl<'a> Round<'a> {
         cx.body_mut().put_nested(self.op(caller), body);
     }
 
-    /// The weight that inlining `callee`, whose body is `code`, adds to the module, if that is
-    /// allowed.
-    fn cost(&mut self, callee: BodyId, code: &Body, caller: &Body) -> Result<usize, &'static str> {
-        let size = code.op_count() as u64;
+    /// Inlines a function of this table. Returns the new calls that are still to be looked at.
+    fn inline_member(
+        &mut self,
+        table: &Body,
+        callee: BodyId,
+        site: Site,
+        rw: &mut Rewriter,
+    ) -> Result<Vec<Site>, &'static str> {
+        let state = self.states[callee.index()];
+        let function = (table.nested(self.op(callee)))
+            .filter(|_| state != State::Recursive)
+            .ok_or("the function is recursive")?;
+        self.check_threshold(function, rw)?;
+        let is_dissolved = state == State::Waiting;
+        let cost = if is_dissolved {
+            0
+        } else {
+            let known = &mut self.weights[callee.index()];
+            let weight = *known.get_or_insert_with(|| function.weight(function.root()));
+            self.cost(weight)?
+        };
+        let code = Code::new(function, &[])?;
+        site.check(&code, rw)?;
+
+        *self.room -= cost;
+        if is_dissolved {
+            self.states[callee.index()] = State::Dissolved;
+        }
+        Ok(site.inline(&code, rw, is_dissolved))
+    }
+
+    /// Inlines a copy of the function at `path`, which is in a table inside this one.
+    fn inline_nested(
+        &mut self,
+        table: &Body,
+        path: &[Ident],
+        site: Site,
+        rw: &mut Rewriter,
+    ) -> Result<Vec<Site>, &'static str> {
+        let found = table.resolve_symbol(table.root(), path, None);
+        let Some(function) = found.and_then(|(holder, op)| holder.nested(op)) else {
+            return Ok(Vec::new());
+        };
+        self.check_threshold(function, rw)?;
+        let cost = self.cost(function.weight(function.root()))?;
+        let prefix = &path[..path.len() - 1];
+        let code = Code::new(function, prefix)?;
+        crossing::check(table, prefix, function)?;
+        site.check(&code, rw)?;
+
+        *self.room -= cost;
+        Ok(site.inline(&code, rw, false))
+    }
+
+    fn check_threshold(&self, callee: &Body, caller: &Body) -> Result<(), &'static str> {
+        let size = callee.op_count() as u64;
         let threshold = self.pass.threshold;
         if threshold != u32::MAX && size * 100 > caller.op_count() as u64 * u64::from(threshold) {
             return Err("the function is above the 'inlining-threshold'");
         }
-        if self.states[callee.index()] == State::Waiting {
-            return Ok(0);
-        }
-        let weight = *self.weights[callee.index()].get_or_insert_with(|| code.weight(code.root()));
+        Ok(())
+    }
+
+    /// What a copy of a function of this `weight` adds to the module, if that is allowed.
+    fn cost(&self, weight: usize) -> Result<usize, &'static str> {
         // The function, its return and the call do not stay.
         let added = weight.saturating_sub(3);
         if weight > self.pass.growth_budget {
@@ -331,7 +379,7 @@ impl<'a> Round<'a> {
 
 /// Erases the private functions of the table that nothing calls, or only others that go.
 fn erase_unused(cx: &mut PassContext) {
-    let graph = CallGraph::of_table(cx);
+    let graph = CallGraph::with_converting_calls(cx);
     let mut is_used = vec![false; graph.units().count()];
     let is_erasable = |&unit: &BodyId| {
         graph.is_closed(unit)

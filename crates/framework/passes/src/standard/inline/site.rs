@@ -2,11 +2,12 @@
 
 use laminir_analysis::{AffineInputs, AffineScope, Loops};
 use laminir_core::{
-    Block, Body, CallLike, Definition, Dominance, FunctionLike, InsertPoint, JumpBuilder, Mapping,
-    Op, Region, Trait, Type, Value,
+    Block, Body, CallLike, Definition, Dominance, FunctionLike, Ident, InlineSite, Inlining,
+    InsertPoint, JumpBuilder, Mapping, Op, Region, Trait, Type, Value,
 };
 use laminir_rewrite::Rewriter;
 
+use super::crossing;
 use crate::standard::nesting;
 
 /// A function that may be inlined somewhere.
@@ -14,10 +15,12 @@ pub(super) struct Code<'a> {
     body: &'a Body,
     region: Region,
     entry: Block,
+    /// The names that lead from the caller's symbol table to the function's.
+    prefix: &'a [Ident],
 }
 
 impl<'a> Code<'a> {
-    pub fn new(body: &'a Body) -> Result<Self, &'static str> {
+    pub fn new(body: &'a Body, prefix: &'a [Ident]) -> Result<Self, &'static str> {
         let root = body.root();
         let region = body
             .interface::<dyn FunctionLike>(root)
@@ -32,6 +35,7 @@ impl<'a> Code<'a> {
             body,
             region,
             entry,
+            prefix,
         };
         let is_bound = |op| {
             let kind = body.kind(op);
@@ -65,13 +69,8 @@ impl<'a> Code<'a> {
         end.is_some_and(|end| self.body.kind(end).has(Trait::ReturnLike))
     }
 
-    /// Whether it takes values of exactly these types, and each return gives exactly those.
-    fn has_types(&self, inputs: &[Type], results: &[Type]) -> bool {
-        let body = self.body;
-        body.types_of(body.arguments(self.entry)) == inputs
-            && body
-                .region_exits(self.region)
-                .all(|end| body.types_of(body.operands(end)) == results)
+    fn input_types(&self) -> Vec<Type> {
+        self.body.types_of(self.body.arguments(self.entry))
     }
 
     /// Whether it takes stack memory. Only a return is sure to give that back in native code.
@@ -93,6 +92,11 @@ impl<'a> Code<'a> {
         arguments.all(|&value| matches!(body.definition(value), Definition::Argument(block, at) if block == self.entry && is_symbol(at)))
             && self.top_level_ops().all(|op| inputs.can_move(body, op))
     }
+}
+
+/// The hooks of the dialect of `op`.
+fn hooks_of(body: &Body, op: Op) -> Option<&'static dyn Inlining> {
+    body.context().dialect_interface(body.kind(op).dialect())
 }
 
 /// A call, and what matters of its place.
@@ -138,10 +142,73 @@ impl Site {
             .to_vec()
     }
 
+    /// Whether the arguments, and what each return gives, have the types that they need or can be
+    /// cast to them.
+    fn types_fit(self, code: &Code, arguments: &[Value], body: &Body) -> bool {
+        let hooks = hooks_of(body, self.call);
+        let fit = |values: &[Value], from: &[Type], to: &[Type]| {
+            let fits = |i: usize| {
+                from[i] == to[i]
+                    || hooks.is_some_and(|it| it.cast(values[i], from[i], to[i]).is_some())
+            };
+            from.len() == to.len() && (0..from.len()).all(fits)
+        };
+        let results = body.results(self.call);
+        let result_types = body.types_of(results);
+        let returned = |end| code.body.types_of(code.body.operands(end));
+        let mut ends = code.body.region_exits(code.region);
+        fit(arguments, &body.types_of(arguments), &code.input_types())
+            && ends.all(|end| fit(results, &returned(end), &result_types))
+    }
+
+    /// Asks each dialect that has a say.
+    fn check_hooks(self, code: &Code, body: &Body) -> Result<(), &'static str> {
+        if body
+            .context()
+            .dialects_with::<dyn Inlining>()
+            .next()
+            .is_none()
+        {
+            return Ok(());
+        }
+        let function = code.body;
+        let site = InlineSite::new(body, self.call, function);
+        let around = body.ancestors(self.call).map(|op| hooks_of(body, op));
+        let mut parties = around
+            .chain([hooks_of(function, function.root())])
+            .flatten();
+        if !parties.all(|hooks| hooks.may_inline_call(site)) {
+            return Err("a dialect forbids inlining this call");
+        }
+        let may_move =
+            |op| hooks_of(function, op).is_none_or(|hooks| hooks.may_inline_op(op, site));
+        if !function.walk(function.root()).skip(1).all(may_move) {
+            return Err("the function holds an op that its dialect forbids here");
+        }
+        Ok(())
+    }
+
+    /// `values` as values of `types`, with casts at the insertion point where they differ.
+    fn cast(self, values: &[Value], types: &[Type], rw: &mut Rewriter) -> Vec<Value> {
+        let cast = |(&value, &to): (&Value, &Type)| {
+            let from = rw.type_of(value);
+            if from == to {
+                return value;
+            }
+            let op = hooks_of(rw, self.call).and_then(|hooks| hooks.cast(value, from, to));
+            rw.value(op.expect("`Inlining::cast` must answer by the types alone"))
+        };
+        values.iter().zip(types).map(cast).collect()
+    }
+
     pub fn check(self, code: &Code, body: &Body) -> Result<(), &'static str> {
         let arguments = self.arguments(body);
         let around = body.parent_op(self.call).expect("a call is in a function");
         let is_symbol = |position: usize| {
+            // The result of a cast would be no symbol.
+            if body.type_of(arguments[position]) != code.input_types()[position] {
+                return false;
+            }
             let owner = body
                 .defining_block(arguments[position])
                 .and_then(|block| body.block_owner(block));
@@ -159,10 +226,7 @@ impl Site {
         };
         if body.attribute(self.call, "no_inline").is_some() {
             Err("the call is marked 'no_inline'")
-        } else if !code.has_types(
-            &body.types_of(&arguments),
-            &body.types_of(body.results(self.call)),
-        ) {
+        } else if !self.types_fit(code, &arguments, body) {
             Err("the call and the function differ in the types of their arguments or results")
         } else if !code.is_straight() && !can_branch() {
             Err("the function has several blocks, and this region cannot")
@@ -173,17 +237,21 @@ impl Site {
         } else if !AffineInputs::is_top_level(body, self.call) && !code.keeps_symbols(is_symbol) {
             Err("the function's affine ops would be invalid here")
         } else {
-            Ok(())
+            self.check_hooks(code, body)
         }
     }
 
     /// Replaces the call. Returns the calls among the new ops, if `wants_calls`.
     pub fn inline(self, code: &Code, rw: &mut Rewriter, wants_calls: bool) -> Vec<Self> {
         let mut mapping = Mapping::default();
-        let arguments = self.arguments(rw);
         let copy = rw.create_region();
         rw.focus(self.call);
+        let arguments = self.cast(&self.arguments(rw), &code.input_types(), rw);
+        let result_types = rw.types_of(rw.results(self.call));
         rw.clone_blocks(Some(code.body), code.region, copy, &mut mapping);
+        if !code.prefix.is_empty() {
+            crossing::prefix_references(copy, code.prefix, rw);
+        }
         let calls = if wants_calls {
             self.copied_calls(code, copy, rw)
         } else {
@@ -191,7 +259,9 @@ impl Site {
         };
         let entry = mapping.block(code.entry);
         let results = if code.is_straight() {
-            rw.splice_block(entry, InsertPoint::Before(self.call), &arguments)
+            let returned = rw.splice_block(entry, InsertPoint::Before(self.call), &arguments);
+            rw.focus(self.call);
+            self.cast(&returned, &result_types, rw)
         } else {
             let dialect = rw
                 .context()
@@ -199,14 +269,15 @@ impl Site {
                 .next()
                 .expect("the site was checked");
             let (head, tail) = rw.split_block(InsertPoint::Before(self.call));
-            let results = rw
-                .types_of(rw.results(self.call))
-                .into_iter()
-                .map(|ty| rw.add_argument(tail, ty))
+            let results = result_types
+                .iter()
+                .map(|&ty| rw.add_argument(tail, ty))
                 .collect();
             for end in rw.region_exits(copy).collect::<Vec<_>>() {
                 rw.focus(end);
-                rw.replace(end, dialect.jump(tail, rw.operands(end)));
+                let returned = rw.operands(end).to_vec();
+                let returned = self.cast(&returned, &result_types, rw);
+                rw.replace(end, dialect.jump(tail, &returned));
             }
             rw.inline_block(entry, InsertPoint::End(head), &arguments);
             rw.move_blocks(
