@@ -34,6 +34,8 @@ enum Task {
     Test,
     /// Check formatting, and compile and lint every target with warnings denied
     Lint,
+    /// Build the rustdoc of the crate `laminir` and all that it exports, with warnings denied
+    Doc,
     /// Time `laminir opt`, the interpreter and native code, beside mlir-opt, CPython and clang
     Bench(bench::Options),
     /// Look for inputs that crash Laminir, or that it gets wrong
@@ -100,6 +102,11 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
                 );
                 cargo::run(mlir.configure(&mut clippy))?;
             }
+        }
+        Task::Doc => {
+            let mut doc = cargo::command("doc --workspace --lib --no-deps");
+            cargo::run(doc.env("RUSTDOCFLAGS", "--deny warnings"))?;
+            println!("{}", cargo::target()?.join("doc/laminir/index.html").display());
         }
         Task::Bench(options) => bench::run(&options)?,
         Task::Fuzz(options) => fuzz::run(&options)?,
