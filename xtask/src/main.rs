@@ -106,7 +106,10 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
         Task::Doc => {
             let mut doc = cargo::command("doc --workspace --lib --no-deps");
             cargo::run(doc.env("RUSTDOCFLAGS", "--deny warnings"))?;
-            println!("{}", cargo::target()?.join("doc/laminir/index.html").display());
+            println!(
+                "{}",
+                cargo::target()?.join("doc/laminir/index.html").display()
+            );
         }
         Task::Bench(options) => bench::run(&options)?,
         Task::Fuzz(options) => fuzz::run(&options)?,

@@ -27,7 +27,7 @@ pub enum Stage {
 const STAGES: [(Stage, &str, &str); 4] = [
     (Stage::Source, "source", ""),
     (Stage::Structs, "structs", "canonicalize, toy-split-structs"),
-    (Stage::Shapes, "shapes", "inline{growth-budget=100000}, toy-infer-shapes, canonicalize, cse"),
+    (Stage::Shapes, "shapes", "inline{growth-budget=100000}, toy.func(toy-infer-shapes), canonicalize, cse"),
     (Stage::Loops, "loops", "toy-to-affine, canonicalize, cse"),
 ];
 

@@ -8,7 +8,8 @@ const LAYER: &str = include_str!("../examples/layer.toy");
 /// What the program prints, or the first line of its error.
 fn run(text: &str) -> String {
     let context = toy::driver().context().build();
-    let output = toy::compile(&context, "in.toy", text, Stage::Loops).and_then(|it| Interpreter::default().output_of(&it));
+    let output = toy::compile(&context, "in.toy", text, Stage::Loops)
+        .and_then(|it| Interpreter::default().output_of(&it));
     output.unwrap_or_else(|error| context.render(&error, false).lines().next().unwrap().to_owned())
 }
 
@@ -81,11 +82,22 @@ fn errors_point_into_the_source() {
 
 #[test]
 fn each_listing_of_the_tutorial_is_in_the_sources() {
-    let files = ["front/emit", "dialect/mod", "dialect/tensors", "dialect/functions", "dialect/structs", "passes/infer_shapes", "passes/split_structs", "passes/to_affine", "lib"];
+    let files = [
+        "front/emit",
+        "dialect/mod",
+        "dialect/tensors",
+        "dialect/functions",
+        "dialect/structs",
+        "passes/infer_shapes",
+        "passes/split_structs",
+        "passes/to_affine",
+        "lib",
+    ];
     let sources = files.map(|file| std::fs::read_to_string(format!("src/{file}.rs")).unwrap()).concat();
     let tutorial = include_str!("../README.md");
     assert!(tutorial.contains(LAYER));
-    let listings: Vec<_> = tutorial.split("```rust\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    let listings: Vec<_> =
+        tutorial.split("```rust\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
     assert!(listings.len() > 5);
     for listing in listings {
         assert!(sources.contains(listing), "this is not in the sources:\n{listing}");

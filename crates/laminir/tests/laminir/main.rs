@@ -11,6 +11,7 @@ mod general_passes;
 mod inlining;
 mod interpreter;
 mod loops;
+mod mistakes;
 mod own_ops;
 mod polyhedral;
 mod rules;

@@ -29,7 +29,8 @@ fn output(context: &Context, arguments: &[String]) -> Result<String> {
         [path, stage] => (path, Some(Stage::named(stage).ok_or_else(|| error(USAGE))?)),
         _ => return Err(error(USAGE)),
     };
-    let text = std::fs::read_to_string(path).map_err(|cause| error(&format!("cannot read {path}: {cause}")))?;
+    let text =
+        std::fs::read_to_string(path).map_err(|cause| error(&format!("cannot read {path}: {cause}")))?;
     let module = toy::compile(context, path, &text, stage.unwrap_or(Stage::Loops))?;
     match stage {
         Some(_) => Ok(module.to_string()),

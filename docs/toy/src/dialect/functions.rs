@@ -1,5 +1,6 @@
 //! Functions, which take tensors of any shape, and the casts that inlining them needs.
 
+use laminir::Inlining;
 use laminir::prelude::*;
 
 use super::{Struct, ToyDialect, ToyValue, any_tensor};

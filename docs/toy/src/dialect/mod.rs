@@ -5,6 +5,7 @@ mod structs;
 mod tensors;
 
 pub use functions::*;
+use laminir::Inlining;
 use laminir::prelude::*;
 pub use structs::*;
 pub use tensors::*;
@@ -14,7 +15,20 @@ use crate::passes::{InferShapes, SplitStructs, ToAffine};
 /// Tensors of `f64`, structs of those, and functions that take any shapes.
 #[derive(Dialect)]
 #[dialect(name = "toy", types(Struct), implements(Inlining), constant = constant)]
-#[dialect(ops(Constant, Binary, Transpose, Reshape, Print, Func, Return, Call, Cast, Pack, Field, StructConstant))]
+#[dialect(ops(
+    Constant,
+    Binary,
+    Transpose,
+    Reshape,
+    Print,
+    Func,
+    Return,
+    Call,
+    Cast,
+    Pack,
+    Field,
+    StructConstant
+))]
 #[dialect(patterns(SIMPLIFY), passes(SplitStructs, InferShapes, ToAffine))]
 pub struct ToyDialect;
 

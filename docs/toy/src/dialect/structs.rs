@@ -20,7 +20,11 @@ fn fields_of(record: Value, body: &Body) -> &'static [Type] {
 
 /// Makes a struct.
 #[derive(Op)]
-#[op(name = "toy.pack", format = "`(` $fields `)` attr-dict `:` functional-type($fields, $record)", traits(Pure))]
+#[op(
+    name = "toy.pack",
+    format = "`(` $fields `)` attr-dict `:` functional-type($fields, $record)",
+    traits(Pure)
+)]
 #[op(verify = |op, v| v.expect_types("its fields", &op.fields, fields_of(op.record, v)), fold = fold_pack)]
 pub struct Pack {
     pub fields: Vec<Operand<ToyValue>>,

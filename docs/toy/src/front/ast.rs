@@ -21,7 +21,11 @@ pub struct Variable<'a> {
 
 pub enum Statement<'a> {
     /// `var a<2, 3> = value;`, where the shape is optional.
-    Var { name: Name<'a>, shape: Option<Vec<i64>>, value: Expr<'a> },
+    Var {
+        name: Name<'a>,
+        shape: Option<Vec<i64>>,
+        value: Expr<'a>,
+    },
     Return(Location, Expr<'a>),
     Expr(Expr<'a>),
 }
@@ -33,7 +37,10 @@ pub struct Expr<'a> {
 
 pub enum ExprKind<'a> {
     /// A number or a nest of lists, with its elements in row-major order.
-    Tensor { shape: Vec<i64>, elements: Vec<f64> },
+    Tensor {
+        shape: Vec<i64>,
+        elements: Vec<f64>,
+    },
     Variable(&'a str),
     Field(Box<Expr<'a>>, Name<'a>),
     Add(Box<Expr<'a>>, Box<Expr<'a>>),

@@ -14,12 +14,17 @@ pub fn emit(context: &Context, source: &Source, program: &[Item]) -> Result<Body
         for item in program {
             match item {
                 Item::Struct { name, fields } => emitter.declare_struct(*name, fields)?,
-                Item::Function { name, parameters, statements } => emitter.function(*name, parameters, statements, rw)?,
+                Item::Function { name, parameters, statements } => {
+                    emitter.function(*name, parameters, statements, rw)?
+                }
             }
         }
         match emitter.callables.get("main") {
             Some(Callable::Function(signature)) if *signature == Type::function([], []) => Ok(()),
-            _ => Err(Diagnostic::error(source.location(0), "a program needs a 'main' that takes and returns nothing")),
+            _ => Err(Diagnostic::error(
+                source.location(0),
+                "a program needs a 'main' that takes and returns nothing",
+            )),
         }
     })
 }
@@ -70,11 +75,18 @@ impl<'a> Emitter<'a> {
         define(&mut self.callables, name, Callable::Struct(ty))
     }
 
-    fn function(&mut self, name: Name<'a>, parameters: &[Variable<'a>], statements: &[Statement<'a>], rw: &mut Rewriter) -> Result {
+    fn function(
+        &mut self,
+        name: Name<'a>,
+        parameters: &[Variable<'a>],
+        statements: &[Statement<'a>],
+        rw: &mut Rewriter,
+    ) -> Result {
         let inputs = self.types_of(parameters)?;
         let visibility = (name.text != "main").then_some("private");
         let head = |results: &[Type]| {
-            toy::Func::new(name.text, Type::function(&inputs[..], results)).with(toy::Func::VISIBILITY, visibility)
+            toy::Func::new(name.text, Type::function(&inputs[..], results))
+                .with(toy::Func::VISIBILITY, visibility)
         };
         rw.locate(name.location);
         let function = rw.build(head(&[]));
@@ -128,19 +140,28 @@ impl<'a> Emitter<'a> {
         let error = |message: String| Diagnostic::error(expr.location, message);
         let op = match &expr.kind {
             ExprKind::Variable(name) => {
-                let value = self.variables.get(name).ok_or_else(|| error(format!("there is no variable '{name}'")))?;
+                let value = self
+                    .variables
+                    .get(name)
+                    .ok_or_else(|| error(format!("there is no variable '{name}'")))?;
                 return Ok(Some(*value));
             }
             ExprKind::Tensor { shape, elements } => {
-                let elements = DenseElements::from_floats(tensor(shape), elements.iter().map(|&it| Float::from(it)));
+                let elements =
+                    DenseElements::from_floats(tensor(shape), elements.iter().map(|&it| Float::from(it)));
                 toy::Constant::new(elements.into()).untyped()
             }
-            ExprKind::Add(lhs, rhs) => toy::Add::new(self.value(lhs, rw)?, self.value(rhs, rw)?, any_tensor()).untyped(),
-            ExprKind::Multiply(lhs, rhs) => toy::Mul::new(self.value(lhs, rw)?, self.value(rhs, rw)?, any_tensor()).untyped(),
+            ExprKind::Add(lhs, rhs) => {
+                toy::Add::new(self.value(lhs, rw)?, self.value(rhs, rw)?, any_tensor()).untyped()
+            }
+            ExprKind::Multiply(lhs, rhs) => {
+                toy::Mul::new(self.value(lhs, rw)?, self.value(rhs, rw)?, any_tensor()).untyped()
+            }
             ExprKind::Field(record, field) => {
                 let record = self.value(record, rw)?;
                 let found = self.field(rw.type_of(record), field.text);
-                let (index, ty) = found.ok_or_else(|| error(format!("this has no field '{}'", field.text)))?;
+                let (index, ty) =
+                    found.ok_or_else(|| error(format!("this has no field '{}'", field.text)))?;
                 toy::Field::new(record, index, ty).untyped()
             }
             ExprKind::Call(name, arguments) => {

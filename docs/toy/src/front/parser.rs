@@ -124,7 +124,10 @@ impl<'a> Parser<'a> {
     fn go_deeper(&mut self) -> Result {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Diagnostic::error(self.peek().location, format!("this is more than {MAX_DEPTH} levels deep")));
+            return Err(Diagnostic::error(
+                self.peek().location,
+                format!("this is more than {MAX_DEPTH} levels deep"),
+            ));
         }
         Ok(())
     }
@@ -173,7 +176,11 @@ impl<'a> Parser<'a> {
             return Ok(Expr { location, kind: ExprKind::Tensor { shape, elements } });
         }
         let name = self.name()?.text;
-        let kind = if self.eat("(") { ExprKind::Call(name, self.list(")", Self::sum)?) } else { ExprKind::Variable(name) };
+        let kind = if self.eat("(") {
+            ExprKind::Call(name, self.list(")", Self::sum)?)
+        } else {
+            ExprKind::Variable(name)
+        };
         Ok(Expr { location, kind })
     }
 
@@ -187,7 +194,8 @@ impl<'a> Parser<'a> {
         let rows = self.list("]", Self::tensor)?;
         self.depth -= 1;
 
-        let Some((row_shape, _)) = rows.first().filter(|first| rows.iter().all(|row| row.0 == first.0)) else {
+        let Some((row_shape, _)) = rows.first().filter(|first| rows.iter().all(|row| row.0 == first.0))
+        else {
             return Err(Diagnostic::error(location, "a list needs one or more items, all of one shape"));
         };
         let shape = [&[rows.len() as i64], &row_shape[..]].concat();

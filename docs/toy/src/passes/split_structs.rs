@@ -19,7 +19,8 @@ impl Pass for SplitStructs {
     const SUMMARY: &str = "Replace each struct by its tensors";
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let types = TypeConverter::default().split(|ty, types| types.all_parts(&ty.get::<Struct>()?.fields).ok());
+        let types =
+            TypeConverter::default().split(|ty, types| types.all_parts(&ty.get::<Struct>()?.fields).ok());
         cx.apply(&Conversion::new(&SPLIT).types(types).forbid_casts())
     }
 }

@@ -19,6 +19,22 @@ use crate::{Outcome, Patterns};
 /// An op is judged by the rule for its kind, or else for its dialect, or else by
 /// [`legal_by_default`](Self::legal_by_default). With a [`TypeConverter`], a pattern finds the
 /// operands of its op converted already, and may replace it with values of the converted types.
+///
+/// ```
+/// # use laminir_core::*; use laminir_rewrite::*;
+/// # let context = Context::builder().allow_unregistered(true).build();
+/// let mut module = context.parse("in.mlir", r#"%0 = "old.source"() : () -> index"#)?;
+/// let lower = |&op: &Op, rw: &mut Rewriter| {
+///     let ty = rw.converted_type(rw.type_of(rw.result(op)));
+///     rw.replace(op, NewOp::of_kind(OpKind::unregistered("new.source")).with_result_types(&[ty]))
+/// };
+/// let types = TypeConverter::default().rule(|ty, _| (ty == Type::INDEX).then_some(Type::I64));
+/// let patterns = Patterns::default().with_fn("lower", 1, lower);
+/// let conversion = Conversion::new(patterns).illegal_dialect("old").types(types);
+/// conversion.apply(&mut module, None).into_result()?;
+/// assert!(module.to_string().contains(r#""new.source"() : () -> i64"#));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[must_use]
 pub struct Conversion {
     patterns: Patterns,

@@ -23,6 +23,24 @@ use crate::{Outcome, Patterns, RewriteDriver};
 /// Applies patterns and folds, and removes dead code, until nothing changes.
 ///
 /// Patterns that never come to rest end in an error that names them.
+///
+/// ```
+/// # use laminir_core::*; use laminir_rewrite::*;
+/// # let context = Context::builder().allow_unregistered(true).build();
+/// let mut module = context.parse("in.mlir", r#"
+///     %0 = "my.source"() : () -> i8
+///     %1 = "my.copy"(%0) : (i8) -> i8
+///     %2 = "my.copy"(%1) : (i8) -> i8
+///     "my.sink"(%2) : (i8) -> ()"#)?;
+/// let skip_copy = |&op: &Op, rw: &mut Rewriter| {
+///     require(rw.kind(op).name() == "my.copy")?;
+///     rw.replace(op, rw.operands(op)[0])
+/// };
+/// let driver = Greedy::new(Patterns::default().with_fn("skip_copy", 1, skip_copy));
+/// assert!(driver.apply(&mut module, None).into_result()?);
+/// assert!(!module.to_string().contains("my.copy"));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Greedy {

@@ -63,6 +63,23 @@ impl Entry {
 
 /// The patterns that a driver applies. For each op it tries them by falling benefit, and then in
 /// the order in which they were added.
+///
+/// ```
+/// # use laminir_core::*; use laminir_rewrite::*;
+/// # let context = Context::builder().allow_unregistered(true).build();
+/// struct Doomed(&'static str);
+///
+/// fn erase_doomed(&op: &Op, rw: &mut Rewriter) -> Option<()> {
+///     require(rw.kind(op).name() == rw.held::<Doomed>().0)?;
+///     rw.erase(op)
+/// }
+///
+/// let patterns = Patterns::default().with_fn("erase", 1, erase_doomed).holding(Doomed("my.note"));
+/// let mut module = context.parse("in.mlir", r#""my.note"() : () -> ()"#)?;
+/// Greedy::new(patterns).apply(&mut module, None).into_result()?;
+/// assert_eq!(module.to_string(), "module {\n}\n");
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Patterns {
     all: Vec<Entry>,

@@ -40,6 +40,19 @@ pub(crate) struct Log {
 
 /// Edits a body, and builds ops at an insertion point. For a pattern that point starts just before
 /// the matched op, and new ops get its location.
+///
+/// ```
+/// # use laminir_core::*; use laminir_rewrite::*;
+/// # let context = Context::builder().allow_unregistered(true).build();
+/// let (mut module, block) = Body::module(&context);
+/// let mut rw = Rewriter::new(&mut module, None);
+/// rw.go_to(InsertPoint::End(block));
+/// let byte = rw.value(UnrealizedCast::new(&[], &[Type::I8]));
+/// let word = rw.build(UnrealizedCast::new(&[byte], &[Type::I32]));
+/// rw.replace(word, UnrealizedCast::new(&[byte], &[Type::I64]));
+/// assert!(module.to_string().contains("%0 : i8 to i64"));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct Rewriter<'a> {
     pub(crate) body: &'a mut Body,
     pub(crate) enclosing: Option<&'a Enclosing<'a>>,
