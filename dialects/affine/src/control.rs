@@ -5,9 +5,17 @@ use laminir::prelude::*;
 
 use crate::{For, If, Parallel};
 
-impl RegionFlow for If {}
+impl RegionFlow for If {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+}
 
 impl RegionFlow for For {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+
     fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
         RegionTransfer::of_loop(body, op)
     }

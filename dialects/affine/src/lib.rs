@@ -16,6 +16,7 @@ mod ranges;
 mod roles;
 mod semantics;
 mod simplify;
+mod slots;
 
 pub use applied::{Applied, Inputs};
 pub use expand::{expand, expand_map};

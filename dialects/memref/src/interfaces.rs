@@ -3,7 +3,7 @@
 use laminir::interpreter::GlobalBuffer;
 use laminir::prelude::*;
 
-use crate::{Alloca, AtomicRmw, Dim, Global, IndexedAccess, Load, Prefetch, Store};
+use crate::{AtomicRmw, Dim, Global, IndexedAccess, Load, Prefetch, Store};
 
 impl GlobalBuffer for Global {
     fn mutable_type(&self) -> Option<Type> {
@@ -13,25 +13,6 @@ impl GlobalBuffer for Global {
     fn initial_elements(&self) -> Option<Attribute> {
         self.initial_value
             .filter(|&initial| initial != Attribute::unit())
-    }
-}
-
-impl MemorySlot for Alloca {
-    fn content(&self, body: &Body) -> Option<Type> {
-        let ty = body.type_of(self.memref);
-        (ty.element_count()? == 1).then(|| ty.element())
-    }
-}
-
-impl SlotAccess for Load {
-    fn access(&self, _: Value) -> Option<SlotUse> {
-        Some(SlotUse::Load)
-    }
-}
-
-impl SlotAccess for Store {
-    fn access(&self, slot: Value) -> Option<SlotUse> {
-        (self.value != slot).then_some(SlotUse::Store(self.value))
     }
 }
 

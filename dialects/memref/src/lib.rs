@@ -8,6 +8,7 @@ mod layout;
 mod ops;
 mod patterns;
 mod semantics;
+mod slots;
 
 pub use indexed::IndexedAccess;
 use laminir::prelude::*;
@@ -16,6 +17,7 @@ pub use patterns::merge_subviews;
 pub use patterns::{CANONICALIZE, bypass_casts};
 #[doc(hidden)]
 pub use semantics::run_transfer;
+pub use slots::element_number;
 
 /// Buffers, views of them, loads and stores.
 #[derive(Dialect)]

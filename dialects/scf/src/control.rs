@@ -6,6 +6,10 @@ use laminir::prelude::*;
 use crate::*;
 
 impl RegionFlow for If {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+
     fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let is_choice = f.regions(transfer.from).first() == Some(&self.then);
         let condition = f.constant(self.condition).and_then(Attribute::as_bool);
@@ -14,6 +18,10 @@ impl RegionFlow for If {
 }
 
 impl RegionFlow for IndexSwitch {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+
     fn may_take(&self, transfer: RegionTransfer, f: &Folder) -> bool {
         let (Some(region), Some(index)) = (transfer.to, f.constant_int(self.index)) else {
             return true;
@@ -27,9 +35,17 @@ impl RegionFlow for IndexSwitch {
     }
 }
 
-impl RegionFlow for ExecuteRegion {}
+impl RegionFlow for ExecuteRegion {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+}
 
 impl RegionFlow for For {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+
     fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
         RegionTransfer::of_loop(body, op)
     }
@@ -49,6 +65,10 @@ impl RegionFlow for For {
 }
 
 impl RegionFlow for While {
+    fn is_extensible(&self) -> bool {
+        true
+    }
+
     fn transfers(&self, body: &Body, op: Op) -> Vec<RegionTransfer> {
         let test = terminator(self.before, body);
         let next = terminator(self.after, body);

@@ -2,6 +2,9 @@
 
 #![cfg(doctest)]
 
+#[doc = include_str!("../analyses.md")]
+mod analyses {}
+
 #[doc = include_str!("../building.md")]
 mod building {}
 

@@ -15,7 +15,7 @@ use crate::{Verdict, pipelines};
 /// A name, a generator, and a part of the names of the passes that have most to do in its programs.
 type Family = (&'static str, fn(u64) -> String, &'static str);
 
-const FAMILIES: [Family; 12] = [
+const FAMILIES: [Family; 13] = [
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, "in"),
@@ -25,6 +25,7 @@ const FAMILIES: [Family; 12] = [
     ("loops", programs::loops, "affine"),
     ("extremes", programs::extremes, "affine"),
     ("kernels", programs::kernels, "al-opt"),
+    ("slots", programs::slots, "re"),
     ("strings", programs::strings, "string"),
     ("vectors", |seed| programs::vectors(seed, false), "vector-"),
     ("views", programs::views, "fold"),

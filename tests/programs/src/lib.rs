@@ -20,6 +20,7 @@ mod extremes;
 mod general;
 mod kernels;
 mod loops;
+mod slots;
 mod strings;
 mod vectors;
 mod views;
@@ -54,6 +55,11 @@ pub fn loops(seed: u64) -> String {
 /// Nests of loops at the ends of `index`, over buffers that overlap in part.
 pub fn extremes(seed: u64) -> String {
     extremes::Generator::program(seed)
+}
+
+/// Small stack buffers that are read and written inside loops, conditionals and branches.
+pub fn slots(seed: u64) -> String {
+    slots::Generator::program(seed)
 }
 
 /// String variables that are built up in loops and branches.

@@ -20,8 +20,8 @@ pub use cached::Analysis;
 pub use calls::{BodyId, CallGraph};
 pub use copies::sources_of;
 pub use dataflow::{
-    Backward, Constancy, ConstantAnalysis, Forward, Known, Lattice, Live, LivenessAnalysis,
-    RangeAnalysis, Solution,
+    Backward, Constancy, ConstantAnalysis, DenseBackward, DenseForward, DenseSolution, Facts,
+    Forward, Known, Lattice, Live, LivenessAnalysis, RangeAnalysis, Solution,
 };
 pub use flow::{Edge, Flow, Point, Way};
 pub use frontiers::Frontiers;

@@ -64,7 +64,8 @@ pub use crate::{
 // The standard passes.
 pub use crate::{
     Canonicalize, ControlFlowSink, Cse, Inline, IntRangeOptimizations, LoopInvariantCodeMotion,
-    Mem2Reg, PrintOpStats, RemoveDeadValues, Sccp, StripDebugInfo, SymbolDce, ViewOpGraph,
+    Mem2Reg, PrintOpStats, RemoveDeadStores, RemoveDeadValues, Sccp, Sroa, StripDebugInfo,
+    SymbolDce, ViewOpGraph,
 };
 
 // Analyses.

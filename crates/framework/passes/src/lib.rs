@@ -1,5 +1,7 @@
 //! The pass manager of Laminir, and the passes that know no dialect.
 
+extern crate laminir_core as laminir;
+
 pub mod backend;
 mod context;
 mod lowering;

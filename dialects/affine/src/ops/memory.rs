@@ -1,5 +1,6 @@
 //! Ops that access a memref at affine subscripts.
 
+use laminir::PartAccess;
 use laminir::prelude::*;
 use laminir_memref::PrefetchHint;
 
@@ -74,7 +75,7 @@ impl<'a> Access<'a> {
 #[op(
     name = "affine.load",
     traits(AffineOperands),
-    implements(Semantics, MemoryAccess)
+    implements(Semantics, MemoryAccess, SlotAccess, PartAccess)
 )]
 #[op(format = "$memref `` custom<Subscripts>($map, $operands) attr-dict `:` type($memref)")]
 #[op(verify = |op, v| op.access().verify(op.map.num_dims(), v))]
@@ -103,7 +104,7 @@ impl Load {
 #[op(
     name = "affine.store",
     traits(AffineOperands),
-    implements(Semantics, MemoryAccess)
+    implements(Semantics, MemoryAccess, SlotAccess, PartAccess)
 )]
 #[op(format = "$value `,` $memref `` custom<Subscripts>($map, $operands)
                attr-dict `:` type($memref)")]

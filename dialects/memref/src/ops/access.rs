@@ -1,5 +1,6 @@
 //! Reading and writing elements.
 
+use laminir::PartAccess;
 use laminir::prelude::*;
 use laminir_arith::AtomicKind;
 
@@ -13,7 +14,7 @@ use crate::IndexedAccess;
     format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
 )]
 #[op(verify = |op, v| verify_indices(op.memref, &op.indices, v))]
-#[op(implements(Semantics, MemoryAccess, IndexedAccess, SlotAccess))]
+#[op(implements(Semantics, MemoryAccess, IndexedAccess, SlotAccess, PartAccess))]
 pub struct Load {
     /// The buffer.
     #[op(reads)]
@@ -45,7 +46,7 @@ impl MemoryAccess for Load {
     format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
 )]
 #[op(verify = |op, v| verify_indices(op.memref, &op.indices, v))]
-#[op(implements(Semantics, MemoryAccess, IndexedAccess, SlotAccess))]
+#[op(implements(Semantics, MemoryAccess, IndexedAccess, SlotAccess, PartAccess))]
 pub struct Store {
     /// The element.
     #[op(ty = Type::element(memref))]

@@ -1,5 +1,6 @@
 //! Making and freeing buffers.
 
+use laminir::AggregateSlot;
 use laminir::prelude::*;
 
 use super::*;
@@ -22,7 +23,7 @@ use super::*;
         names = |op, namer| namer.name(op.memref, "alloca"),
         traits(StackAllocation),
         verify = verify_alloca,
-        implements(Semantics, MemorySlot),
+        implements(Semantics, MemorySlot, AggregateSlot),
     ),
 ))]
 pub struct Allocation {

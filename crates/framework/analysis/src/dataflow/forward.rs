@@ -6,11 +6,11 @@ use std::ops::Deref;
 use foldhash::{HashMap, HashSet};
 use laminir_core::{Attribute, Body, Branch, Folder, Op, RegionFlow, Table, Use, Value};
 
-use super::{EXACT_MERGES, EXACT_STEPS, FEW_OPERANDS, Lattice, Solution, Solver, Task, is_return};
+use super::{
+    EXACT_MERGES, EXACT_STEPS, FEW_OPERANDS, Lattice, MAX_DECIDED_REGIONS, Solution, Solver, Task,
+    is_return,
+};
 use crate::{BodyId, CallGraph, Edge, Point, Way};
-
-/// Any region of an op with more may run. Asking about one of them takes time for all.
-const MAX_DECIDED_REGIONS: usize = 256;
 
 /// An analysis that finds what values can be.
 pub trait Forward: Sized {

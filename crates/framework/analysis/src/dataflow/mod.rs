@@ -1,4 +1,5 @@
-//! The dataflow solver: one fact for each SSA value, across branches, regions and calls.
+//! Sparse dataflow: one fact for each SSA value, across branches, regions and calls. [`dense`] keeps
+//! a state for each place in the program instead.
 //!
 //! An analysis says what a fact is ([`Lattice`]) and what an op makes of facts ([`Forward`] or
 //! [`Backward`]). The solver moves facts wherever values are merely passed on, until none changes.
@@ -7,7 +8,9 @@
 
 mod backward;
 mod constants;
+mod dense;
 mod forward;
+mod lattice;
 mod liveness;
 mod ranges;
 
@@ -15,25 +18,15 @@ use std::collections::VecDeque;
 
 pub use backward::Backward;
 pub use constants::{Constancy, ConstantAnalysis};
+pub use dense::{DenseBackward, DenseForward, DenseSolution, Facts};
 use foldhash::HashSet;
 pub use forward::{Forward, Known};
 use laminir_core::{Body, Op, Table, Use, Value};
+pub use lattice::Lattice;
 pub use liveness::{Live, LivenessAnalysis};
 pub use ranges::RangeAnalysis;
 
 use crate::{BodyId, CallGraph, Flow};
-
-/// What is known of one value.
-pub trait Lattice: Clone + PartialEq {
-    /// A fact that holds wherever either does.
-    fn join(&self, other: &Self) -> Self;
-
-    /// What to use for a value that keeps changing, this time from `self` to the more general
-    /// `next`. Where facts can get more general many times over, this must skip ahead.
-    fn widen(&self, next: Self) -> Self {
-        next
-    }
-}
 
 /// The facts that an analysis found.
 pub struct Solution<F>(Vec<Table<Value, Option<F>>>);
@@ -53,6 +46,8 @@ const EXACT_MERGES: u8 = 4;
 const EXACT_STEPS: u8 = 64;
 /// An op with more operands than this is looked at only when there is nothing else to do.
 const FEW_OPERANDS: usize = 8;
+/// Any region of an op with more may run. Asking about one of them takes time for all.
+const MAX_DECIDED_REGIONS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Task {
@@ -155,22 +150,7 @@ impl<'a, F: Lattice> Solver<'a, F> {
     fn raise(&mut self, unit: BodyId, value: Value, fact: F, exact_changes: u8) -> bool {
         let changes = &mut self.parts[unit.index()].changes[value];
         let known = &mut self.facts.0[unit.index()][value];
-        *known = Some(match known {
-            None => fact,
-            Some(old) => {
-                let next = old.join(&fact);
-                if next == *old {
-                    return false;
-                }
-                *changes = changes.saturating_add(1);
-                if *changes > exact_changes {
-                    old.widen(next)
-                } else {
-                    next
-                }
-            }
-        });
-        true
+        lattice::raise(known, fact, changes, exact_changes)
     }
 }
 

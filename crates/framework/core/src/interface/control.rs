@@ -64,6 +64,14 @@ pub trait RegionFlow {
     fn may_take(&self, _transfer: RegionTransfer, _folder: &Folder) -> bool {
         true
     }
+
+    /// Whether a pass may have it carry more values, as `--mem2reg` does. Each gets a new last
+    /// result, and a new last operand of each terminator. Unless the op only chooses one of its
+    /// regions, it also gets a new last operand, and each region a new last argument. An empty
+    /// region that it may choose gets a block.
+    fn is_extensible(&self) -> bool {
+        false
+    }
 }
 
 /// An op that may run its regions more than once.

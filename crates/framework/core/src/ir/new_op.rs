@@ -138,6 +138,41 @@ impl NewOp {
         Some(())
     }
 
+    /// Appends operands to its last operand field. `None` unless that is variadic.
+    pub fn with_more_operands(mut self, more: &[Value]) -> Option<Self> {
+        self.grow_last_field(
+            self.kind.0.operands,
+            self.kind.0.operand_segments,
+            more.len(),
+        )?;
+        self.operands.extend_from_slice(more);
+        Some(self)
+    }
+
+    /// Appends results to its last result field. `None` unless that is variadic.
+    pub fn with_more_results(mut self, more: &[Type]) -> Option<Self> {
+        self.grow_last_field(self.kind.0.results, self.kind.0.result_segments, more.len())?;
+        self.result_types.extend_from_slice(more);
+        Some(self)
+    }
+
+    /// Records in the property `slot` that the last of `fields` has `count` more values.
+    fn grow_last_field(
+        &mut self,
+        fields: &[ValueField],
+        slot: Option<u8>,
+        count: usize,
+    ) -> Option<()> {
+        fields.last().filter(|last| last.arity == Arity::Many)?;
+        if let Some(slot) = slot {
+            let recorded = &mut self.properties[usize::from(slot)];
+            let mut sizes = <[i32]>::decode((*recorded)?)?.to_vec();
+            *sizes.last_mut()? += i32::try_from(count).ok()?;
+            *recorded = Some(<[i32]>::encode(&sizes));
+        }
+        Some(())
+    }
+
     /// Sets the successors.
     pub fn with_successors(mut self, successors: &[Block]) -> Self {
         self.successors = successors.into();

@@ -2,6 +2,7 @@
 
 mod canonicalize;
 mod cse;
+mod dead_stores;
 mod dead_values;
 mod inline;
 mod mem2reg;
@@ -10,11 +11,13 @@ mod nesting;
 mod op_graph;
 mod op_stats;
 mod propagate;
+mod sroa;
 mod strip_debuginfo;
 mod symbol_dce;
 
 pub use canonicalize::Canonicalize;
 pub use cse::Cse;
+pub use dead_stores::RemoveDeadStores;
 pub use dead_values::RemoveDeadValues;
 pub use inline::Inline;
 pub use mem2reg::Mem2Reg;
@@ -22,5 +25,6 @@ pub use motion::{ControlFlowSink, LoopInvariantCodeMotion};
 pub use op_graph::ViewOpGraph;
 pub use op_stats::PrintOpStats;
 pub use propagate::{IntRangeOptimizations, Sccp};
+pub use sroa::{AggregateSlot, OnPart, PartAccess, Sroa};
 pub use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::SymbolDce;

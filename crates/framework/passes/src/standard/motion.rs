@@ -10,7 +10,7 @@
 use foldhash::HashMap;
 use laminir_analysis::{AffineInputs, AffineScope};
 use laminir_core::{
-    Block, Body, Counter, InsertPoint, LoopBound, LoopLike, Op, Region, Result, Trait,
+    Block, Body, Counter, InsertPoint, LoopBound, LoopLike, Op, Region, RegionFlow, Result, Trait,
 };
 use laminir_rewrite::Rewriter;
 
@@ -44,6 +44,11 @@ pub(super) fn is_barrier(body: &Body, op: Op) -> bool {
     let kind = body.kind(op);
     markers.into_iter().any(|marker| kind.might_have(marker))
         || body.implements::<dyn AffineScope>(op)
+}
+
+/// Whether the regions of `op` run only while `op` does, unlike those of a closure.
+pub(super) fn runs_regions_in_place(body: &Body, op: Op) -> bool {
+    body.kind(op).has(Trait::RecursiveEffects) || body.implements::<dyn RegionFlow>(op)
 }
 
 /// Whether the block of `op` is one where any op can go before it.
