@@ -61,8 +61,10 @@ fn no_crate_depends_on_a_higher_layer() {
             let Some(path) = dependency["path"].as_str() else {
                 continue;
             };
-            // Tests anywhere may use the generators of programs.
-            if dependency["kind"] == "dev" && dependency["name"] == "laminir-programs" {
+            // Tests anywhere may use the generators of programs, and doc-tests what a user has.
+            let is_for_tests =
+                dependency["name"] == "laminir-programs" || dependency["name"] == "laminir";
+            if dependency["kind"] == "dev" && is_for_tests {
                 continue;
             }
             assert!(

@@ -30,6 +30,21 @@ struct Node {
 
 /// The direct calls between functions that have a [`Body`] of their own. A call with other types
 /// than its function is left out, and counts as an unseen caller.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "
+///     func.func private @helper() { return }
+///     func.func @main() { call @helper() : () -> ()  return }")?;
+/// let graph = CallGraph::new(&module);
+/// let unit = |index: usize| graph.child(laminir::BodyId::ROOT, module.nested_ops()[index]).unwrap();
+/// let [helper, main] = [unit(0), unit(1)];
+///
+/// assert_eq!(graph.calls(main)[0].1, helper);
+/// assert!(graph.is_closed(helper) && !graph.is_closed(main));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct CallGraph {
     nodes: Vec<Node>,
     callees: HashMap<(BodyId, Op), BodyId>,

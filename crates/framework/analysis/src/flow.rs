@@ -98,6 +98,22 @@ impl Edge {
 }
 
 /// How control and values move through a body.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "func.func @f(%c: i1, %a: i32, %b: i32) -> i32 {
+///     %r = scf.if %c -> i32 { scf.yield %a : i32 } else { scf.yield %b : i32 }
+///     return %r : i32
+/// }")?;
+/// let function = module.nested(module.nested_ops()[0]).unwrap();
+/// # let named = |name| function.values_in(function.root()).find(|&value| function.source_name(value) == Some(name)).unwrap();
+///
+/// let sources = laminir::Flow::new(function).sources(function, named("%r")).unwrap();
+/// let values: Vec<Value> = sources.iter().map(|source| function.operands(source.op)[source.index]).collect();
+/// assert_eq!(values, [named("%a"), named("%b")]);
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct Flow {
     starts: Table<Op, Option<Point>>,
     /// Those of one op are sorted by what they send.

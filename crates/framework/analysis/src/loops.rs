@@ -34,6 +34,25 @@ impl Loop {
 
 /// The tree of all the loops of a body. A cycle of branches that can be entered in two places is no
 /// loop.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "func.func @f(%again: i1) {
+///     cf.br ^outer
+///   ^outer:
+///     affine.for %i = 0 to 8 {}
+///     cf.cond_br %again, ^outer, ^exit
+///   ^exit:
+///     return
+/// }")?;
+/// let function = module.nested(module.nested_ops()[0]).unwrap();
+///
+/// let loops = Loops::new(function, &Dominance::new(function));
+/// let [outer, inner] = loops.all() else { panic!() };
+/// assert_eq!(loops.parent(inner).map(Loop::head), Some(outer.head()));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct Loops {
     /// Each comes after those around it.
     all: Vec<Loop>,

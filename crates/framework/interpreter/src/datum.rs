@@ -9,6 +9,14 @@ use laminir_core::{Attribute, DenseElements, Float, Int, Location, Number, Type}
 use crate::{Fault, MemRef};
 
 /// What a value holds while a program runs. Its type is known from the IR, and is not kept here.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// let constant = Attribute::integer(Type::I8, -1);
+/// let datum = Datum::of_constant(constant).unwrap();
+/// assert!(matches!(datum, Datum::Bits(0xff)));
+/// assert_eq!(datum.to_constant(Type::I8), Some(constant));
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Datum {
@@ -30,6 +38,26 @@ pub enum Datum {
 }
 
 /// The run-time value of a dialect's own type. It is freed with its last [`Datum`].
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// struct Handle(i64);
+///
+/// impl interpreter::Object for Handle {
+///     fn to_attribute(&self) -> Option<Attribute> {
+///         Some(Attribute::index(self.0))
+///     }
+/// }
+///
+/// let module = context.parse("in.mlir", "
+///     func.func private @open() -> none
+///     func.func @f() -> none { %handle = call @open() : () -> none  return %handle : none }")?;
+/// let interpreter = Interpreter::default().external("open", |_, _| Ok(vec![Datum::object(Handle(3))]));
+/// let returned = interpreter.call(&module, "f", &[], &mut std::io::sink()).unwrap()?;
+/// assert_eq!(returned.results, [Some(Attribute::index(3))]);
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub trait Object: Any {
     /// The value as a constant, for the results of [`Interpreter::call`](crate::Interpreter::call).
     fn to_attribute(&self) -> Option<Attribute> {

@@ -22,6 +22,40 @@ use crate::{
 ///
 /// A terminator needs none just to hand its operands to the op around it, or to go to its first
 /// successor.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// #[derive(Op)]
+/// #[op(name = "my.half", format = "$number attr-dict", implements(Semantics))]
+/// struct Half {
+///     number: Operand<Index>,
+///     half: Output<Index>,
+/// }
+///
+/// impl Semantics for Half {
+///     fn decode(&self, d: &mut Decoder) -> Step {
+///         let number = d.slot(self.number);
+///         Step::set(d.slot(self.half), move |m| match m.index(number, "a number to halve")? {
+///             even if even % 2 == 0 => Ok(Datum::index(even / 2)),
+///             odd => Err(Fault::new(format_args!("cannot halve {odd}"))),
+///         })
+///     }
+/// }
+/// # #[derive(Dialect)]
+/// # #[dialect(name = "my", ops(Half))]
+/// # struct My;
+/// # let context = laminir::Driver::standard().dialect(My).context().build();
+///
+/// let module = context.parse("in.mlir", "func.func @main() {
+///     %six = arith.constant 6 : index
+///     %three = my.half %six
+///     %none = my.half %three
+///     return
+/// }")?;
+/// let error = Interpreter::default().output_of(&module).unwrap_err();
+/// assert!(error.message().contains("cannot halve 3"));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[interface]
 pub trait Semantics {
     /// Looks up all that the op will need, once, and returns what it does each time.

@@ -9,6 +9,20 @@ const SHOWN_CALLS: usize = 12;
 
 /// Undefined behaviour, a limit that was reached, or a failure of the program's own. The
 /// interpreter adds the op and the call stack.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "func.func private @read()
+///     func.func @main() {
+///       call @read() : () -> ()
+///       return
+///     }")?;
+/// let interpreter = Interpreter::default().external("read", |_, _| Err(Fault::new("has no input")));
+/// let report = context.render(&interpreter.output_of(&module).unwrap_err(), false);
+/// assert!(report.starts_with("in.mlir:3:") && report.contains("has no input"));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[derive(Debug)]
 pub struct Fault(Box<Fields>);
 

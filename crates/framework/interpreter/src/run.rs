@@ -17,6 +17,19 @@ pub(crate) type OpaqueHandler =
     dyn Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync;
 
 /// Runs functions of a [verified](Body::verify) module.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "func.func @main() {
+///     %x = arith.constant 6 : i32
+///     %y = arith.muli %x, %x : i32
+///     vector.print %y : i32
+///     return
+/// }")?;
+/// assert_eq!(Interpreter::default().max_steps(1000).output_of(&module)?, "36\n");
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Interpreter {
@@ -27,6 +40,22 @@ pub struct Interpreter {
 }
 
 /// What a call gave. A value is `None` if part of it is poison, or if its type has no constants.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "
+///     func.func private @host_size() -> index
+///     func.func @scale(%x: index) -> index {
+///       %size = call @host_size() : () -> index
+///       %y = arith.muli %x, %size : index
+///       return %y : index
+///     }")?;
+/// let interpreter = Interpreter::default().external("host_size", |_, _| Ok(vec![Datum::index(8)]));
+/// let returned = interpreter.call(&module, "scale", &[Attribute::index(5)], &mut std::io::sink()).unwrap()?;
+/// assert_eq!(returned.results, [Some(Attribute::index(40))]);
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Returned {

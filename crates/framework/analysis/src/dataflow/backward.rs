@@ -6,6 +6,44 @@ use super::{EXACT_MERGES, EXACT_STEPS, Lattice, Solution, Solver, Task, is_retur
 use crate::{BodyId, CallGraph, Point};
 
 /// An analysis that finds what is asked of values.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// /// Whether a value may go into something that is printed.
+/// struct Printed;
+///
+/// impl Backward for Printed {
+///     type Fact = bool;
+///
+///     fn anything(&self, _: Value, _: &Body) -> bool {
+///         true
+///     }
+///
+///     fn operands(&self, op: Op, results: &[Option<&bool>], body: &Body) -> Vec<Option<bool>> {
+///         let is_printed = body.kind(op).has(Trait::Prints) || results.contains(&Some(&true));
+///         vec![Some(is_printed); body.operands(op).len()]
+///     }
+/// }
+///
+/// let module = context.parse("in.mlir", "func.func @f() {
+///     %x = arith.constant 2 : i32
+///     %y = arith.constant 3 : i32
+///     %square = arith.muli %x, %x : i32
+///     %sum = arith.addi %x, %y : i32
+///     vector.print %square : i32
+///     return
+/// }")?;
+/// let graph = CallGraph::new(&module);
+/// let unit = graph.child(laminir::BodyId::ROOT, module.nested_ops()[0]).unwrap();
+/// let function = graph.body(&module, unit);
+/// # let named = |name| function.values_in(function.root()).find(|&value| function.source_name(value) == Some(name)).unwrap();
+///
+/// let solution = Printed.solve(&module, &graph);
+/// assert_eq!(solution.get(unit, named("%x")), Some(&true));
+/// assert_ne!(solution.get(unit, named("%y")), Some(&true));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub trait Backward: Sized {
     /// What is asked of a value.
     type Fact: Lattice;

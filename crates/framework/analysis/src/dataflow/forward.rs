@@ -13,6 +13,42 @@ use super::{
 use crate::{BodyId, CallGraph, Edge, Point, Way};
 
 /// An analysis that finds what values can be.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// /// Whether a value may be computed from a function's argument.
+/// struct FromInput;
+///
+/// impl Forward for FromInput {
+///     type Fact = bool;
+///
+///     fn opaque(&self, _: Value, _: &Known<bool>) -> bool {
+///         true
+///     }
+///
+///     fn results(&self, op: Op, known: &Known<bool>) -> Option<Vec<bool>> {
+///         let any = known.operands(op).iter().any(|&operand| known.get(operand) == Some(&true));
+///         Some(vec![any; known.results(op).len()])
+///     }
+/// }
+///
+/// let module = context.parse("in.mlir", "func.func @f(%x: i32) {
+///     %one = arith.constant 1 : i32
+///     %two = arith.addi %one, %one : i32
+///     %sum = arith.addi %two, %x : i32
+///     return
+/// }")?;
+/// let graph = CallGraph::new(&module);
+/// let unit = graph.child(laminir::BodyId::ROOT, module.nested_ops()[0]).unwrap();
+/// let function = graph.body(&module, unit);
+/// # let named = |name| function.values_in(function.root()).find(|&value| function.source_name(value) == Some(name)).unwrap();
+///
+/// let solution = FromInput.solve(&module, &graph);
+/// assert_eq!(solution.get(unit, named("%two")), Some(&false));
+/// assert_eq!(solution.get(unit, named("%sum")), Some(&true));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub trait Forward: Sized {
     /// What is known of a value.
     type Fact: Lattice;

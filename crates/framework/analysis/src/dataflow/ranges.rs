@@ -20,6 +20,24 @@ impl Lattice for Option<IntRange> {
 
 /// Finds the [`IntRange`] of each integer, through [`RangeRule`]s and the bounds of loops. That of
 /// a vector or a tensor holds for all its elements.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "func.func @f() {
+///     affine.for %i = 0 to 10 { %square = arith.muli %i, %i : index }
+///     return
+/// }")?;
+/// let graph = CallGraph::new(&module);
+/// let unit = graph.child(laminir::BodyId::ROOT, module.nested_ops()[0]).unwrap();
+/// let function = graph.body(&module, unit);
+/// # let named = |name| function.values_in(function.root()).find(|&value| function.source_name(value) == Some(name)).unwrap();
+///
+/// let ranges = laminir::RangeAnalysis.solve(&module, &graph);
+/// let range = ranges.get(unit, named("%square")).unwrap().unwrap();
+/// assert_eq!(range.signed(), (0, 81));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct RangeAnalysis;
 
 type Fact = Option<IntRange>;

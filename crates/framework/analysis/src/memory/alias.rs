@@ -35,6 +35,24 @@ pub(super) struct Origins {
 
 /// Tells whether two values of a body may refer to the same memory. It sees through views, casts,
 /// selects, and what branches and regions pass on.
+///
+/// ```
+/// # use laminir::prelude::*;
+/// # let context = laminir::Driver::standard().context().build();
+/// let module = context.parse("in.mlir", "func.func @f(%given: memref<4xf32>) {
+///     %own = memref.alloc() : memref<4xf32>
+///     %view = memref.cast %own : memref<4xf32> to memref<?xf32>
+///     return
+/// }")?;
+/// let function = module.nested(module.nested_ops()[0]).unwrap();
+/// # let named = |name| function.values_in(function.root()).find(|&value| function.source_name(value) == Some(name)).unwrap();
+///
+/// let facts = CallFacts::of(&module);
+/// let aliases = Aliases::new(function, &facts);
+/// assert!(aliases.may_alias(named("%view"), named("%own")));
+/// assert!(!aliases.may_alias(named("%view"), named("%given")));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct Aliases<'a> {
     body: &'a Body,
     facts: &'a CallFacts,
