@@ -58,3 +58,40 @@ fn random_programs_print_the_same_after_each_pass() {
         ["vector.type_cast"]
     );
 }
+
+#[test]
+fn an_empty_mask_chooses_a_value_of_another_shape_as_a_whole() {
+    let masks = [
+        ("false", "vector<1xi1>", false),
+        ("true", "vector<4xi1>", true),
+        ("[[true, true], [false, true]]", "vector<2x2xi1>", false),
+    ];
+    let values = [
+        ("i32", "1", "2"),
+        ("vector<2x3xi32>", "dense<1>", "dense<2>"),
+    ];
+    let context = context();
+    for (mask, mask_type, is_full) in masks {
+        for (ty, yielded, passthru) in values {
+            let text = format!(
+                "func.func @choose(%mask: {mask_type}, %yielded: {ty}, %passthru: {ty}) {{
+                   %r = vector.mask %mask, %passthru {{ vector.yield %yielded : {ty} }} : {mask_type} -> {ty}
+                   vector.print %r : {ty}
+                   return
+                 }}
+                 func.func @main() {{
+                   %mask = arith.constant dense<{mask}> : {mask_type}
+                   %yielded = arith.constant {yielded} : {ty}
+                   %passthru = arith.constant {passthru} : {ty}
+                   call @choose(%mask, %yielded, %passthru) : ({mask_type}, {ty}, {ty}) -> ()
+                   return
+                 }}"
+            );
+            for passes in ["", "canonicalize", "vector-legalize"] {
+                let output = crate::printed(&optimized(&context, &text, passes)).unwrap();
+                let shown = (output.contains('1'), output.contains('2'));
+                assert_eq!(shown, (is_full, !is_full), "{passes}:\n{text}");
+            }
+        }
+    }
+}

@@ -112,7 +112,8 @@ pub trait Maskable {
 pub struct Mask {
     /// The mask.
     pub mask: Operand<Predicate>,
-    /// What the result holds in the other lanes.
+    /// What the result holds in the other lanes. Around no op, a value that is no vector of the
+    /// mask's shape is chosen as a whole: it is the result unless all lanes are set.
     pub passthru: Option<Operand>,
     /// At most one [`Maskable`] op, and a `vector.yield` of its results.
     #[op(needs_block)]
@@ -143,6 +144,12 @@ impl Mask {
     pub fn masked_op(&self, body: &Body) -> Option<Op> {
         body.first_op(body.entry(self.body)?)
             .filter(|&first| !body.is::<Yield>(first))
+    }
+
+    /// Whether its mask has a lane for each lane of `value`.
+    pub(crate) fn has_lanes_of(&self, value: Value, body: &Body) -> bool {
+        let ty = body.type_of(value);
+        is_vector(ty) && dims(ty) == dims(body.type_of(self.mask))
     }
 
     pub(crate) fn yielded(&self, body: &Body) -> Vec<Value> {

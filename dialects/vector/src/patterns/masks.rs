@@ -231,7 +231,7 @@ pub(crate) fn empty_mask(op: &View<Mask>, rw: &mut Rewriter) -> Option<()> {
     let Some(passthru) = op.passthru else {
         return rw.replace(op, yielded);
     };
-    require(dims(rw.type_of(passthru)) == dims(rw.type_of(op.mask)))?;
+    require(op.has_lanes_of(passthru, rw))?;
     rw.replace(op, Select::new(op.mask, yielded[0], passthru))
 }
 

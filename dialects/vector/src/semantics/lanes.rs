@@ -3,10 +3,10 @@
 use laminir::interpreter::Poison;
 use laminir::prelude::*;
 
-use super::{build, set_result};
+use super::{build, count_lanes, set_result};
 use crate::layout::Window;
 use crate::movement::{Movement, lane_sources};
-use crate::shape::{Scale, coordinates, lane_count, shape};
+use crate::shape::{Scale, coordinates, is_vector, lane_count, shape};
 use crate::*;
 
 /// Carries out the [`Movement`]s of an op.
@@ -330,11 +330,22 @@ impl Semantics for Mask {
             return d.one_region(|_| Ok(0));
         };
         let ty = d.type_of(passthru);
-        if shape(ty) != shape(d.type_of(self.mask)) {
-            return Step::unsupported("needs a mask of its result's shape to choose between lanes");
-        }
+        let mask_type = d.type_of(self.mask);
         let [mask, passthru, yielded] =
             [self.mask, passthru, self.yielded(d)[0]].map(|value| d.slot(value));
+        if !is_vector(ty) || shape(ty) != shape(mask_type) {
+            return set_result(d, move |m| {
+                let mut chosen = yielded;
+                for lane in 0..count_lanes(mask_type, m)? {
+                    match m.get(mask).lane(lane as usize) {
+                        Datum::Bits(0) => chosen = passthru,
+                        Datum::Bits(_) => {}
+                        poison => return Ok(poison.clone()),
+                    }
+                }
+                Ok(m.get(chosen).clone())
+            });
+        }
         set_result(d, move |m| {
             build(ty, m, |lane| {
                 let chosen = match m.get(mask).lane(lane as usize) {

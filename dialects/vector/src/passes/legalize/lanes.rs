@@ -24,6 +24,7 @@ patterns! {
     choose_inserted;
     create_mask;
     empty_mask;
+    choose_whole;
 }
 
 pub(super) fn is_complex(op: Op, body: &Body) -> bool {
@@ -55,6 +56,16 @@ pub(super) fn is_complex(op: Op, body: &Body) -> bool {
         .chain([Interleave::kind(), Deinterleave::kind()])
         .any(|kind| kind == body.kind(op))
     }
+}
+
+/// A `vector.mask` around no op, whose value has not the lanes of its mask, selects by all of them.
+fn choose_whole(op: &View<Mask>, rw: &mut Rewriter) -> Option<()> {
+    let passthru = op.passthru?;
+    require(op.masked_op(rw).is_none() && !op.has_lanes_of(passthru, rw))?;
+    let row = row_type(lane_count(rw.type_of(op.mask)), Type::I1);
+    let lanes = rw.folded(ShapeCast::new(op.mask, row));
+    let are_all_set = rw.value(Reduction::new(CombiningKind::And, lanes, None));
+    rw.replace(op, Select::new(are_all_set, op.yielded(rw)[0], passthru))
 }
 
 pub(super) fn poison(ty: Type, rw: &mut Rewriter) -> Value {
