@@ -1,11 +1,11 @@
 //! Which values may stand for the symbols and the dimensions of a map.
 
 use foldhash::HashMap;
+use laminir::KeepsSymbols;
 use laminir::prelude::*;
-use laminir_arith as arith;
 use laminir_memref as memref;
 
-use crate::{Apply, DelinearizeIndex, For, LinearizeIndex, Max, Min, Parallel};
+use crate::{Apply, DelinearizeIndex, For, LinearizeIndex, Parallel};
 
 /// The most that a value may stand for. Whatever may be a symbol may be a dimension too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -194,15 +194,7 @@ fn size_operand<'a>(body: &'a Body, dim: &memref::Dim) -> Option<&'a [Value]> {
 
 /// Purity as MLIR sees it, which overlooks poison, and that a few ops may divide by zero.
 fn is_pure(body: &Body, op: Op) -> bool {
-    [
-        Min::kind(),
-        Max::kind(),
-        arith::FloorDivSI::kind(),
-        arith::RemSI::kind(),
-        arith::RemUI::kind(),
-    ]
-    .contains(&body.kind(op))
-        || body.kind(op).name() == "math.ipowi"
+    body.implements::<dyn KeepsSymbols>(op)
         || body.is_effect_free(op) && body.is_speculatable_if(op, |_| true)
 }
 

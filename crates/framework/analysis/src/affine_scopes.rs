@@ -15,6 +15,11 @@ impl AffineScope for Module {}
 #[interface]
 pub trait AffineOperands {}
 
+/// An open trait: the op's results are symbols of affine maps wherever its operands are, although it
+/// is not speculatable. That holds anyway for an op that is, if it has no effects.
+#[interface]
+pub trait KeepsSymbols {}
+
 /// The `index` values that ops with [`AffineOperands`] may rely on to be dimensions or
 /// symbols. A value that is defined directly in an affine scope is a symbol for that reason, and
 /// may stop being one elsewhere.

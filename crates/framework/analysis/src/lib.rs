@@ -15,7 +15,7 @@ mod loops;
 mod memory;
 mod poison;
 
-pub use affine_scopes::{AffineInputs, AffineOperands, AffineScope};
+pub use affine_scopes::{AffineInputs, AffineOperands, AffineScope, KeepsSymbols};
 pub use cached::Analysis;
 pub use calls::{BodyId, CallGraph};
 pub use copies::sources_of;

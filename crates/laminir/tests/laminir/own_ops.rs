@@ -1,6 +1,7 @@
 //! The loop and vector passes on a dialect that they have never heard of, through its interfaces alone.
 
 use laminir::Counter;
+use laminir::KeepsSymbols;
 use laminir::prelude::*;
 use laminir::vector::{LaneAccess, Lanes, Placement, Predicate, Rows};
 
@@ -126,8 +127,18 @@ impl Semantics for Peek {
     }
 }
 
+/// The number of the tile that a row is in.
+#[derive(Op)]
+#[op(name = "grid.tile", format = "$row `by` $size attr-dict")]
+#[op(traits(NoEffects, KeepsSymbols), computes = row.floor_sdiv(size))]
+struct Tile {
+    row: Operand<Index>,
+    size: Operand<Index>,
+    tile: Output<Index>,
+}
+
 #[derive(Dialect)]
-#[dialect(name = "grid", ops(Flip, Get, Peek, Times, Next))]
+#[dialect(name = "grid", ops(Flip, Get, Peek, Times, Next, Tile))]
 struct GridDialect;
 
 /// A program in which `%target[i][j] = %A[j][i] + 1`, through a flipped view of
@@ -242,4 +253,40 @@ fn a_masked_read_runs_and_is_lowered_by_rows() {
     let lowered = lowered.to_string();
     assert!(!lowered.contains("grid.peek"), "{lowered}");
     assert_eq!(lowered.matches("vector.maskedload").count(), 2, "{lowered}");
+}
+
+#[test]
+fn a_division_is_known_by_its_arithmetic() {
+    let text = "func.func @f(%m: memref<64xindex>) {
+          %four = arith.constant 4 : index
+          affine.for %i = 0 to 64 {
+            %tile = grid.tile %i by %four
+            memref.store %i, %m[%tile] : memref<64xindex>
+          }
+          return
+        }";
+    let raised = optimized(&context(), text, "raise-to-affine").to_string();
+    assert!(
+        raised.contains("affine.store") && raised.contains("floordiv 4"),
+        "{raised}"
+    );
+}
+
+#[test]
+fn an_op_that_may_fail_gives_a_symbol_only_if_it_says_so() {
+    let is_valid = |division: &str| {
+        let text = format!(
+            "func.func @f(%a: index, %b: index) {{
+               affine.for %i = 0 to 4 {{
+                 %n = {division}
+                 affine.for %j = 0 to %n {{}}
+               }}
+               return
+             }}"
+        );
+        let module = context().parse("in.mlir", text);
+        module.is_ok_and(|module| module.verify(None).is_ok())
+    };
+    assert!(is_valid("grid.tile %a by %b") && is_valid("math.ipowi %a, %b : index"));
+    assert!(!is_valid("arith.divsi %a, %b : index"));
 }

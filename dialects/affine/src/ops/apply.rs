@@ -1,5 +1,6 @@
 //! Ops that evaluate a map.
 
+use laminir::KeepsSymbols;
 use laminir::prelude::*;
 
 use super::syntax::AppliedMap;
@@ -22,6 +23,7 @@ use crate::roles::{Role, Roles, misuse};
     /// The least of a map's results.
     Min(
         name = "affine.min",
+        traits(KeepsSymbols),
         verify = |op, v| verify_choice(op.map, &op.operands, v),
         fold = |op, f| fold(op.map, &op.operands, i64::min, f),
         implements(Semantics, RangeRule),
@@ -29,6 +31,7 @@ use crate::roles::{Role, Roles, misuse};
     /// The greatest of a map's results.
     Max(
         name = "affine.max",
+        traits(KeepsSymbols),
         verify = |op, v| verify_choice(op.map, &op.operands, v),
         fold = |op, f| fold(op.map, &op.operands, i64::max, f),
         implements(Semantics, RangeRule),

@@ -1,5 +1,6 @@
 //! Ops on two integers of one type.
 
+use laminir::KeepsSymbols;
 use laminir::prelude::*;
 
 use super::{IntLike, poison};
@@ -100,18 +101,21 @@ pub struct ExactOp {
     /// The signed quotient, rounded down.
     FloorDivSI(
         name = "arith.floordivsi",
+        traits(KeepsSymbols),
         speculatable = |op, body| is_safe_signed_divisor(op.rhs, body),
         computes = signed_division(lhs.floor_sdiv(rhs).outcome(), lhs, rhs),
     ),
     /// The remainder of `arith.divsi`, which has the sign of the dividend.
     RemSI(
         name = "arith.remsi",
+        traits(KeepsSymbols),
         speculatable = |op, body| is_safe_signed_divisor(op.rhs, body),
         computes = signed_division(lhs.srem(rhs).outcome(), lhs, rhs),
     ),
     /// The remainder of `arith.divui`.
     RemUI(
         name = "arith.remui",
+        traits(KeepsSymbols),
         speculatable = |op, body| is_safe_divisor(op.rhs, body),
         computes = division(lhs.urem(rhs).outcome(), rhs),
     ),

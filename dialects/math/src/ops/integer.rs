@@ -1,5 +1,6 @@
 //! Functions of integers.
 
+use laminir::KeepsSymbols;
 use laminir::prelude::*;
 use laminir_arith::IntLike;
 
@@ -32,8 +33,8 @@ pub struct IntFunctionOp {
     name = "math.ipowi",
     format = "$lhs `,` $rhs attr-dict `:` type($result)"
 )]
-#[op(traits(NoEffects, SameType, Elementwise, LibraryCall), speculatable = never_divides_by_zero)]
-#[op(implements(Arithmetic))]
+#[op(traits(NoEffects, SameType, Elementwise, LibraryCall, KeepsSymbols))]
+#[op(speculatable = never_divides_by_zero, implements(Arithmetic))]
 pub struct IPowI {
     /// The base.
     pub lhs: Operand<IntLike>,

@@ -1,7 +1,8 @@
 //! The polynomials of the results of ops.
 
 use laminir::{
-    AffineExpr, AffineExprKind, AffineOp, Definition, Flags, LoopBound, Op, Trait, Value, require,
+    AffineExpr, AffineExprKind, AffineOp, Arithmetic, Body, Definition, Flags, LoopBound, Op,
+    Primitive, Term, TermKind, Trait, Value, require,
 };
 use laminir_affine as affine;
 use laminir_arith::{self as arith, Overflow};
@@ -98,10 +99,17 @@ impl Recurrences<'_> {
         if let Some(clamped) = self.of_clamp(op) {
             return Some(exact(clamped));
         }
-        match *body.operands(op) {
-            [input] => self.of_cast(op, input),
-            [lhs, rhs] => self.of_division(op, lhs, rhs).map(exact),
-            _ => None,
+        if let [input] = *body.operands(op) {
+            return self.of_cast(op, input);
+        }
+        // Only the ops of `arith`, above, can promise not to wrap.
+        let may_wrap = Flags::default();
+        let (primitive, [lhs, rhs]) = binary_primitive(body, op)?;
+        match primitive {
+            Primitive::Add => ring(may_wrap, &Polynomial::plus),
+            Primitive::Sub => ring(may_wrap, &Polynomial::minus),
+            Primitive::Mul => ring(may_wrap, &|a, b| self.product(a, b)),
+            _ => self.of_division(primitive, lhs, rhs).map(exact),
         }
     }
 
@@ -163,30 +171,18 @@ impl Recurrences<'_> {
 
     /// A division or remainder by a constant. The dividend must be proved not to wrap, and mostly
     /// to be positive.
-    fn of_division(&self, op: Op, lhs: Value, rhs: Value) -> Option<Polynomial> {
-        let body = self.body;
-        let constant = body.constant_int(rhs)?;
-        let shifted_out = || power_of_two(&constant.into());
-        let (division, divisor) = if body.is::<arith::DivSI>(op)
-            || body.is::<arith::DivUI>(op)
-            || body.is::<arith::FloorDivSI>(op)
-        {
-            (AffineOp::FloorDiv, constant)
-        } else if body.is::<arith::CeilDivSI>(op) || body.is::<arith::CeilDivUI>(op) {
-            (AffineOp::CeilDiv, constant)
-        } else if body.is::<arith::RemSI>(op) || body.is::<arith::RemUI>(op) {
-            (AffineOp::Mod, constant)
-        } else if body.is::<arith::ShRSI>(op) || body.is::<arith::ShRUI>(op) {
-            (AffineOp::FloorDiv, shifted_out()?)
-        } else if body.is::<arith::AndI>(op) && constant & constant.checked_add(1)? == 0 {
-            (AffineOp::Mod, constant + 1)
-        } else {
-            return None;
+    fn of_division(&self, primitive: Primitive, lhs: Value, rhs: Value) -> Option<Polynomial> {
+        use Primitive::*;
+        let constant = self.body.constant_int(rhs)?;
+        let (division, divisor) = match primitive {
+            SDiv | UDiv | FloorSDiv => (AffineOp::FloorDiv, constant),
+            CeilSDiv | CeilUDiv => (AffineOp::CeilDiv, constant),
+            SRem | URem => (AffineOp::Mod, constant),
+            AShr | LShr => (AffineOp::FloorDiv, power_of_two(&constant.into())?),
+            And if constant & constant.checked_add(1)? == 0 => (AffineOp::Mod, constant + 1),
+            _ => return None,
         };
-        let takes_any_sign = body.is::<arith::FloorDivSI>(op)
-            || body.is::<arith::CeilDivSI>(op)
-            || body.is::<arith::ShRSI>(op)
-            || body.is::<arith::AndI>(op);
+        let takes_any_sign = matches!(primitive, FloorSDiv | CeilSDiv | AShr | And);
 
         let dividend = self.of(lhs);
         let is_safe =
@@ -335,4 +331,23 @@ fn power_of_two(exponent: &Polynomial) -> Option<i64> {
         .as_constant()
         .filter(|exponent| (0..63).contains(exponent))
         .map(|exponent| 1 << exponent)
+}
+
+/// The one primitive that the [`Arithmetic`] of `op` applies to its two operands, and those. All have
+/// the type of its only result.
+fn binary_primitive(body: &Body, op: Op) -> Option<(Primitive, [Value; 2])> {
+    let (&[lhs, rhs], &[result]) = (body.operands(op), body.results(op)) else {
+        return None;
+    };
+    let ty = body.type_of(result);
+    require(body.type_of(lhs) == ty && body.type_of(rhs) == ty)?;
+
+    let symbols = [0, 1].map(|index| Term::symbol(index, ty));
+    let formula = body.ask::<dyn Arithmetic, _>(op, |it| it.formula(&symbols, 0, ty))??;
+    match formula.value.kind() {
+        TermKind::Apply(primitive, operands) if *operands == symbols => {
+            Some((*primitive, [lhs, rhs]))
+        }
+        _ => None,
+    }
 }
