@@ -40,3 +40,20 @@ func.func @one_value_on_every_edge(%c: i1, %x: i32) -> i32 {
 ^end(%r: i32):
   return %r : i32
 }
+
+// CHECK-LABEL: func @first_round_of_a_loop
+// CHECK: ^bb1(%[[PRINTED:.*]]: i32):
+// CHECK-NEXT: vector.print %[[PRINTED]]
+// CHECK-NEXT: cf.cond_br %arg1, ^bb1(%arg3 : i32), ^bb2
+// CHECK-NOT: vector.print
+func.func @first_round_of_a_loop(%c: i1, %again: i1, %x: i32, %y: i32) {
+  cf.cond_br %c, ^first, ^loop
+^first:
+  vector.print %x : i32
+  cf.cond_br %again, ^loop, ^exit
+^loop:
+  vector.print %y : i32
+  cf.cond_br %again, ^loop, ^exit
+^exit:
+  return
+}

@@ -158,6 +158,68 @@ fn branches_that_decide_each_other_go_in_one_sweep() {
     );
 }
 
+/// Blocks that print one of two numbers, and go on to any others by a counter in memory.
+fn similar_blocks(seed: u64) -> String {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let blocks: String = (0..6)
+        .map(|index| {
+            format!(
+                "^b{index}:
+                 vector.print %n{} : i32
+                 %turn{index} = func.call @turn(%count) : (memref<i32>) -> i32
+                 cf.switch %turn{index} : i32, [default: ^exit, 0: ^b{}, 1: ^b{}]\n",
+                rng.usize(..2),
+                rng.usize(..2),
+                rng.usize(1..3),
+            )
+        })
+        .collect();
+    format!(
+        "func.func private @turn(%count: memref<i32>) -> i32 {{
+           %one = arith.constant 1 : i32
+           %rest = memref.load %count[] : memref<i32>
+           %next = arith.shrsi %rest, %one : i32
+           memref.store %next, %count[] : memref<i32>
+           %bit = arith.andi %rest, %one : i32
+           %is_over = arith.cmpi eq, %rest, %one : i32
+           %two = arith.constant 2 : i32
+           %turn = arith.select %is_over, %two, %bit : i32
+           return %turn : i32
+         }}
+         func.func @main() {{
+           %n0 = arith.constant {} : i32
+           %n1 = arith.constant 1 : i32
+           %count = memref.alloca() : memref<i32>
+           memref.store %n0, %count[] : memref<i32>
+           %first = func.call @turn(%count) : (memref<i32>) -> i32
+           cf.switch %first : i32, [default: ^b3, 0: ^b4, 2: ^b5]
+         {blocks}
+         ^exit:
+           return
+         }}",
+        rng.u32(256..1024)
+    )
+}
+
+#[test]
+fn merged_blocks_print_the_same() {
+    let context = context();
+    let mut merged = 0;
+    for seed in seeds(60) {
+        let text = similar_blocks(seed);
+        let before = optimized(&context, &text, "canonicalize");
+        let after = optimized(&context, &text, "canonicalize{region-simplify=aggressive}");
+        assert_eq!(
+            crate::printed(&after),
+            Ok(crate::printed(&before).unwrap()),
+            "seed {seed}:\n{text}\n{after}"
+        );
+        let prints = |module: &Body| module.to_string().matches("vector.print").count();
+        merged += usize::from(prints(&after) < prints(&before));
+    }
+    assert!(merged >= 30, "only {merged} programs had blocks merged");
+}
+
 #[test]
 fn recursive_cycles_are_left_alone() {
     assert_eq!(

@@ -34,6 +34,7 @@ pub(super) fn merge_all(rw: &mut Rewriter) {
 enum Token {
     /// An op, by the [index](laminir_core::OpKind::index) of its kind.
     Op(usize, Vec<Option<Attribute>>, &'static [NamedAttribute]),
+    EmptyRegion,
     Defines(Type),
     /// A use of the value with this number among those of the block.
     Inner(usize),
@@ -109,15 +110,13 @@ fn find_groups(
 /// `None` if the block cannot be merged with any other.
 fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
     body.previous_block(block)?;
-    if body.block_successors(block).contains(&block) || !has_plain_edges(block, body) {
-        return None;
-    }
     // A block argument is a symbol for affine ops only at the top of their scope.
     let is_top_level = body.implements::<dyn AffineScope>(body.block_owner(block)?);
     let keeps_symbols = is_top_level
         || !body
             .ops(block)
             .any(|op| body.implements::<dyn AffineOperands>(op));
+    let takes_arguments = keeps_symbols && has_plain_edges(block, body);
 
     let defined = body
         .arguments(block)
@@ -134,7 +133,8 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
     let definitions = |values| body.types_of(values).into_iter().map(Token::Defines);
     let mut tokens: Vec<Token> = definitions(body.arguments(block)).collect();
     for op in body.ops(block) {
-        if !body.regions(op).is_empty() || body.nested(op).is_some() {
+        let regions = body.regions(op);
+        if regions.iter().any(|&region| body.entry(region).is_some()) || body.nested(op).is_some() {
             return None;
         }
         tokens.push(Token::Op(
@@ -142,13 +142,14 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
             body.properties(op).to_vec(),
             body.attributes(op),
         ));
+        tokens.extend(regions.iter().map(|_| Token::EmptyRegion));
         tokens.extend(definitions(body.results(op)));
         tokens.extend(
             body.operands(op)
                 .iter()
                 .map(|&value| match numbers.get(&value) {
                     Some(&number) => Token::Inner(number),
-                    None if keeps_symbols => Token::Outer(body.type_of(value)),
+                    None if takes_arguments => Token::Outer(body.type_of(value)),
                     None => Token::Fixed(value),
                 }),
         );
@@ -244,9 +245,15 @@ impl Edges {
 
     fn apply(self, rw: &mut Rewriter) {
         for op in self.branches {
-            let branch = rw
-                .interface::<dyn Branch>(op)
-                .expect("only blocks with plain edges are merged");
+            let Some(branch) = rw.interface::<dyn Branch>(op) else {
+                // The blocks after such an op are merged only if they need no new argument.
+                for index in 0..rw.successors(op).len() {
+                    if let Some(&(target, _)) = self.changes.get(&Use { op, index }) {
+                        rw.set_successor(op, index, target);
+                    }
+                }
+                continue;
+            };
             let mut successors = rw.successors(op).to_vec();
             let mut arguments = Vec::new();
             for (index, successor) in successors.iter_mut().enumerate() {
