@@ -48,7 +48,8 @@ pub trait Backward: Sized {
     /// What is asked of a value.
     type Fact: Lattice;
 
-    /// What may be asked of a value by code that cannot be seen.
+    /// What may be asked of a value by code that cannot be seen. Values that no pass could remove,
+    /// such as the arguments of a public function, get this fact too.
     fn anything(&self, value: Value, body: &Body) -> Self::Fact;
 
     /// What `op` asks of each of its operands, given what is asked of its `results`. The answer
