@@ -20,9 +20,6 @@ pub fn fold_with(context: ContextBuilder, set: &'static PatternSet) -> ContextBu
 impl FoldRules for Patterns {
     fn fold(&self, op: Op, f: &Folder) -> Option<Folds> {
         let bucket = self.for_kind(f.kind(op));
-        if bucket.patterns.is_empty() {
-            return None;
-        }
         for pattern in bucket.candidates(op, f) {
             let Code::Rule(rule, variants) = &pattern.code else {
                 continue;
@@ -38,8 +35,10 @@ impl FoldRules for Patterns {
     }
 }
 
+#[inline(never)]
 fn fold_by(rule: &Rule, variant: &OpPattern, op: Op, f: &Folder) -> Option<Folds> {
-    let found = Match::find(rule, variant, op, f).ok()?;
+    let mut found = Match::default();
+    found.find(rule, variant, op, f).ok()?;
     let replacement = rule.identity()?.evaluate(&found, f);
     let folds = match folds_for(&replacement, op, f)?[..] {
         [only] => Folds::from(only?),

@@ -15,12 +15,12 @@ patterns! {
     /// A reduction over dimensions of size 1 only combines with the accumulator.
     reduce_unit_dimensions;
     /// What is added to a contraction that starts from zero becomes its accumulator.
-    add_to_contraction: AddI(x, y) => accumulated(x, y, rw).or_else(|| accumulated(y, x, rw))?;
+    add_to_contraction: AddI(sum @ Contract { .. }, other) => either_accumulated(sum.result, other, rw)?;
     /// What is added to a contraction that starts from zero becomes its accumulator, if the flags
     /// allow it.
-    add_floats_to_contraction: AddF { lhs, rhs, fastmath, .. }
-        if fastmath.contains(FastMath::Reassoc) && fastmath.contains(FastMath::Nsz)
-        => accumulated(lhs, rhs, rw).or_else(|| accumulated(rhs, lhs, rw))?;
+    add_floats_to_contraction: op @ AddF(sum @ Contract { .. }, other)
+        where has(op.fastmath, FastMath::Reassoc) && has(op.fastmath, FastMath::Nsz)
+        => either_accumulated(sum.result, other, rw)?;
     /// A comparison of `vector.step` with a constant may be the same in every lane.
     compare_step;
 }
@@ -83,6 +83,10 @@ fn combine_once(
         }
     }
     rw.replace(root, result)
+}
+
+fn either_accumulated(a: Value, b: Value, rw: &mut Rewriter) -> Option<Value> {
+    accumulated(a, b, rw).or_else(|| accumulated(b, a, rw))
 }
 
 /// The contraction behind `sum`, which starts from zero, starting from `addend` instead.

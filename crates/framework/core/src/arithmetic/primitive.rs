@@ -130,17 +130,17 @@ macro_rules! primitives {
                 self.float().format()
             }
 
-            $(#[inline] fn $same(&self $(, $b: &Self)*) -> Self {
+            $(#[inline(always)] fn $same(&self $(, $b: &Self)*) -> Self {
                 let $a = self;
                 $same_value.into()
             })*
 
-            $(#[inline] fn $test(&self $(, $d: &Self)*) -> Self {
+            $(#[inline(always)] fn $test(&self $(, $d: &Self)*) -> Self {
                 let $c = self;
                 Self::truth($test_value)
             })*
 
-            $(#[inline] fn $convert(&self, $ty: Type) -> Self {
+            $(#[inline(always)] fn $convert(&self, $ty: Type) -> Self {
                 let $x = self;
                 $convert_value.into()
             })*

@@ -8,9 +8,12 @@ use super::field::{Arity, Field, Role};
 use super::rules::Rule;
 use crate::hygiene::quote;
 
-/// Whether the fields of `role` may hold other than one value each.
+/// Whether it takes a look at the op to tell where the fields of `role` start. It does not if each
+/// holds one value, but for a list at the end.
 fn is_segmented(op: &Declaration, role: Role) -> bool {
-    op.of(role).any(|field| field.arity != Arity::One)
+    let arities: Vec<Arity> = op.of(role).map(|field| field.arity).collect();
+    let leading = arities.strip_suffix(&[Arity::Many]).unwrap_or(&arities);
+    leading.iter().any(|&arity| arity != Arity::One)
 }
 
 /// The variables of `decode` that hold all the operands or results, and their segments. Each has the
@@ -43,6 +46,7 @@ fn read_values(op: &Declaration, field: &Field) -> TokenStream {
     }
     match field.arity {
         Arity::One if !is_segmented(op, field.role) => quote!(*#all.get(#index)?),
+        Arity::Many if !is_segmented(op, field.role) => quote!(#all.get(#index..)?.to_vec()),
         Arity::One => quote!(#all[#segments.range(#index).start]),
         Arity::Optional => quote!(#all[#segments.range(#index)].first().copied()),
         Arity::Many => quote!(#all[#segments.range(#index)].to_vec()),

@@ -29,7 +29,8 @@ pub(crate) enum Code {
 impl Pattern {
     fn new(entry: &Entry) -> Self {
         let of_rule = |rule: Arc<Rule>| {
-            let variants = rule.root.variants();
+            let mut variants = rule.root.variants();
+            variants.iter_mut().for_each(OpPattern::count_operands);
             Code::Rule(rule, variants)
         };
         Self {
@@ -45,7 +46,7 @@ impl Pattern {
     }
 
     /// `None` if it does not match.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, op: Op, rw: &mut Rewriter) -> Option<()> {
         match &self.code {
             Code::Function(apply) => apply(op, rw),
@@ -55,14 +56,12 @@ impl Pattern {
 }
 
 fn apply_rule(rule: &Rule, variants: &[OpPattern], op: Op, rw: &mut Rewriter) -> Option<()> {
+    let mut found = Match::default();
     for variant in variants {
-        let found = match Match::find(rule, variant, op, &Folder::new(rw)) {
-            Ok(found) => found,
-            Err(mismatch) => {
-                rw.note_miss(Miss::Step(mismatch.progress, mismatch.reason));
-                continue;
-            }
-        };
+        if let Err(mismatch) = found.find(rule, variant, op, &Folder::new(rw)) {
+            rw.note_miss(Miss::Step(mismatch.progress, mismatch.reason));
+            continue;
+        }
         let has_steps = !rule.steps.is_empty();
         if let Some(rust) = rule.rust
             && !rust(&found, rw, !has_steps)?
@@ -73,7 +72,7 @@ fn apply_rule(rule: &Rule, variants: &[OpPattern], op: Op, rw: &mut Rewriter) ->
             return Some(());
         }
         rw.note_miss(Miss::Step(usize::MAX, "its right side has no value"));
-        return rule.take_steps(found, op, rw);
+        return rule.take_steps(&mut found, op, rw);
     }
     None
 }
@@ -92,17 +91,17 @@ impl Bucket {
         let mut tree = Tree::default();
         for (number, pattern) in (0..).zip(&patterns) {
             match &pattern.code {
-                Code::Function(_) => tree.insert(number, None),
-                Code::Rule(_, variants) => variants
+                Code::Function(_) => tree.insert_function(number),
+                Code::Rule(rule, variants) => variants
                     .iter()
-                    .for_each(|variant| tree.insert(number, Some(variant))),
+                    .for_each(|variant| tree.insert_rule(number, rule, variant)),
             }
         }
         Self { patterns, tree }
     }
 
     /// The patterns that may match `op`, in order.
-    #[inline]
+    #[inline(always)]
     pub fn candidates<'a>(
         &'a self,
         op: Op,
@@ -113,7 +112,7 @@ impl Bucket {
 
     /// As [`candidates`](Self::candidates); but an observer is told why each pattern fails, so
     /// with one all are tried.
-    #[inline]
+    #[inline(always)]
     pub fn to_try<'a>(
         &'a self,
         op: Op,
@@ -126,7 +125,7 @@ impl Bucket {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn numbered(&self, numbers: Candidates) -> impl Iterator<Item = &Pattern> {
         numbers
             .into_iter()

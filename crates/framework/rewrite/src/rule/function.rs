@@ -38,6 +38,21 @@ impl Function {
         self.name
     }
 
+    /// Whether it is a test that no value but a constant passes.
+    pub(super) fn holds_only_of_constants(&self) -> bool {
+        const TESTS: [&str; 8] = [
+            "is_constant",
+            "is_zero",
+            "is_negative",
+            "is_signed_min",
+            "is_signed_max",
+            "is_power_of_two",
+            "is_nan",
+            "is_infinite",
+        ];
+        TESTS.contains(&self.name)
+    }
+
     /// How many arguments it takes.
     pub fn arity(&self) -> usize {
         self.arity

@@ -2,7 +2,8 @@
 
 use laminir_core::__private::Arity;
 use laminir_core::{
-    Attribute, AttributeKind, Block, Body, FieldPlace, Float, Fold, Folder, Ident, Op, Type, Value,
+    Attribute, AttributeKind, Block, Body, FieldPlace, Float, Fold, Folder, Ident, Int, Op, Type,
+    Value,
 };
 
 /// Something that a rule has matched or worked out.
@@ -148,12 +149,15 @@ impl Item {
 
     /// Whether `constant`, or each of its lanes, is this number. An integer is read as signed or as
     /// unsigned, so `true` is both 1 and -1. The two zeros of floats differ.
+    #[inline]
     pub(crate) fn is_number_of(&self, constant: Attribute) -> bool {
         match *self {
-            Self::Integer(literal) => constant.as_int().is_some_and(|value| {
-                let is_unsigned_match = |value: u64| u64::try_from(literal) == Ok(value);
-                value.to_i64() == Some(literal) || value.to_u64().is_some_and(is_unsigned_match)
-            }),
+            Self::Integer(literal) => match constant.kind() {
+                AttributeKind::Integer(value, _) => is_integer(value, literal),
+                _ => constant
+                    .as_int()
+                    .is_some_and(|value| is_integer(&value, literal)),
+            },
             Self::Float(literal) => constant.as_float().is_some_and(|value| {
                 let rounded = Float::from_f64(value.format(), literal);
                 rounded.to_bits() == value.to_bits()
@@ -163,6 +167,17 @@ impl Item {
             Self::Truth(holds) => constant.as_bool() == Some(holds),
             _ => false,
         }
+    }
+}
+
+#[inline]
+fn is_integer(value: &Int, literal: i64) -> bool {
+    match value.to_i64() {
+        Some(signed) if signed < 0 && signed != literal => {
+            value.to_u64() == u64::try_from(literal).ok() && literal > 0
+        }
+        Some(signed) => signed == literal,
+        None => false,
     }
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Expr, Guard, Item, OpPattern, Order, Part, Pattern, Rule, Variable};
 
 /// What the variables of a rule are bound to.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Match {
     items: SmallVec<[Item; 12]>,
     /// The ops that were matched with their operands swapped.
@@ -42,20 +42,19 @@ impl Match {
     /// Matches `rule` at `op`, with `root` in the place of its own: that is one of its
     /// [variants](OpPattern::variants). The Rust part of the rule is left to the caller.
     pub(crate) fn find(
+        &mut self,
         rule: &Rule,
         root: &OpPattern,
         op: Op,
         f: &Folder,
-    ) -> Result<Self, Mismatch> {
-        let mut found = Self {
-            items: SmallVec::new(),
-            swapped: SmallVec::new(),
-            progress: 0,
-        };
-        found.items.resize(rule.variables.len(), Item::Unknown);
-        found.op(root, op, f, "the op is of another kind")?;
-        found.finish(rule, &rule.users, f)?;
-        Ok(found)
+    ) -> Result<(), Mismatch> {
+        self.items.clear();
+        self.items
+            .extend(rule.variables.iter().map(|_| Item::Unknown));
+        self.swapped.clear();
+        self.progress = 0;
+        self.op(root, op, f, "the op is of another kind")?;
+        self.finish(rule, &rule.users, f)
     }
 
     /// Searches for each of `users` in turn, and then checks the guards.
@@ -117,7 +116,10 @@ impl Match {
         }
         for condition in &pattern.conditions {
             self.progress += 1;
-            let item = condition.part.read(op, f);
+            let item = match condition.part {
+                Part::Operand(position) => f.operands(op).get(position).copied().map(Item::Value),
+                part => part.read(op, f),
+            };
             let item = item.ok_or(self.mismatch(condition.reason))?;
             self.pattern(&condition.pattern, &item, f, condition.reason)?;
         }
@@ -151,7 +153,7 @@ impl Match {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bind(
         &mut self,
         variable: Variable,

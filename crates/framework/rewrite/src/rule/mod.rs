@@ -18,7 +18,8 @@ pub(crate) mod tree;
 
 pub use function::Function;
 pub use item::{Item, Part};
-use laminir_core::{Folder, OpKind, Trait};
+use laminir_core::__private::Arity;
+use laminir_core::{FieldPlace, Folder, OpKind, Trait};
 #[doc(hidden)]
 pub use matcher::Match;
 pub(crate) use steps::folds_for;
@@ -192,14 +193,41 @@ impl OpPattern {
     }
 }
 
+impl OpPattern {
+    /// Names by its position each operand that has a fixed one. The decision tree asks only about
+    /// those, and they are the quickest to read.
+    pub(crate) fn count_operands(&mut self) {
+        let fields = self.kinds.first().map_or(&[][..], |kind| kind.0.operands);
+        let fixed = fields
+            .iter()
+            .take_while(|field| field.arity == Arity::One)
+            .count();
+        for condition in &mut self.conditions {
+            if let Part::Field(FieldPlace::Operand(index)) = condition.part
+                && usize::from(index) < fixed
+            {
+                condition.part = Part::Operand(index.into());
+            }
+            condition.pattern.count_operands();
+        }
+    }
+}
+
 fn commutes(kind: &OpKind) -> bool {
-    use laminir_core::__private::Arity;
     let is_pair =
         matches!(kind.0.operands, [a, b] if a.arity == Arity::One && b.arity == Arity::One);
     is_pair && kind.has(Trait::Commutative)
 }
 
 impl Pattern {
+    fn count_operands(&mut self) {
+        match self {
+            Self::Produced(op, _) => op.count_operands(),
+            Self::All(all) => all.iter_mut().for_each(Self::count_operands),
+            _ => {}
+        }
+    }
+
     fn variants(&self) -> Vec<Pattern> {
         match self {
             Self::Produced(op, part) => {

@@ -16,7 +16,7 @@ type Replacement = (Op, SmallVec<[Option<Value>; 2]>);
 
 impl Rule {
     /// `None` if the rule gives up.
-    pub(crate) fn take_steps(&self, found: Match, root: Op, rw: &mut Rewriter) -> Option<()> {
+    pub(crate) fn take_steps(&self, found: &mut Match, root: Op, rw: &mut Rewriter) -> Option<()> {
         let mut run = Steps { found, root, rw };
         let mut replaced = SmallVec::<[Replacement; 1]>::new();
         let mut erased = Vec::new();
@@ -73,14 +73,14 @@ fn flatten(item: &Item, body: &Body, flat: &mut SmallVec<[Item; 2]>) {
 }
 
 struct Steps<'a, 'b> {
-    found: Match,
+    found: &'a mut Match,
     root: Op,
     rw: &'a mut Rewriter<'b>,
 }
 
 impl Steps<'_, '_> {
     fn evaluate(&self, expr: &Expr) -> Option<Item> {
-        let item = expr.evaluate(&self.found, &Folder::new(self.rw));
+        let item = expr.evaluate(self.found, &Folder::new(self.rw));
         (item != Item::Unknown).then_some(item)
     }
 

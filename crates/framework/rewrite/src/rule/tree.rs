@@ -7,54 +7,37 @@
 //! nothing. The few rules that reach a leaf are then bound by the matcher, which checks the rest.
 
 use foldhash::HashMap;
-use laminir_core::__private::Arity;
-use laminir_core::{FieldPlace, Folder, Op, OpKind, Value};
+use laminir_core::{Attribute, Folder, Op, OpKind, Value};
 use smallvec::SmallVec;
 
-use super::{Item, OpPattern, Part, Pattern, Variable};
+use super::{Expr, Guard, Item, OpPattern, Part, Pattern, Rule, Variable};
 
-/// Leads from the root to a value: the position of an operand, then that of an operand of its
-/// producer, and so on.
-type Path = SmallVec<[u32; 4]>;
-
+/// Leads from the root to a value: an operand of the root, then one of its producer, and so on.
 #[derive(Clone, PartialEq)]
-enum Question {
-    /// The [index](OpKind::index) of the kind of op that defines a value.
-    Producer(Path),
-    IsConstant(Path),
-    IsNumber(Path, Item),
-    AreSame(Path, Path),
+struct Path {
+    operand: usize,
+    further: Vec<usize>,
 }
 
-/// The answer that the questions other than [`Question::Producer`] need.
-const YES: usize = 0;
-
-impl Question {
-    #[inline]
-    fn answer(&self, root: Op, f: &Folder) -> Option<usize> {
-        let holds = match self {
-            Self::Producer(path) => {
-                let producer = f.defining_op(follow(path, root, f)?)?;
-                return Some(f.kind(producer).index());
-            }
-            Self::IsConstant(path) => f.constant(follow(path, root, f)?).is_some(),
-            Self::IsNumber(path, number) => {
-                number.is_number_of(f.constant(follow(path, root, f)?)?)
-            }
-            Self::AreSame(a, b) => follow(a, root, f)? == follow(b, root, f)?,
-        };
-        holds.then_some(YES)
+impl Path {
+    /// `operands` are those of the root.
+    #[inline(always)]
+    fn follow(&self, operands: &[Value], f: &Folder) -> Option<Value> {
+        let mut value = *operands.get(self.operand)?;
+        for &position in &self.further {
+            value = *f.operands(f.defining_op(value)?).get(position)?;
+        }
+        Some(value)
     }
 }
 
-#[inline]
-fn follow(path: &[u32], root: Op, f: &Folder) -> Option<Value> {
-    let (&first, rest) = path.split_first()?;
-    let mut value = *f.operands(root).get(first as usize)?;
-    for &position in rest {
-        value = *f.operands(f.defining_op(value)?).get(position as usize)?;
-    }
-    Some(value)
+/// What a rule needs of the value at some path.
+#[derive(Clone, PartialEq)]
+enum Need {
+    Producer(OpKind),
+    Constant,
+    Number(Item),
+    SameAs(Path),
 }
 
 /// The numbers of some patterns, in rising order.
@@ -62,46 +45,57 @@ pub(crate) type Candidates = SmallVec<[u32; 8]>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tree {
-    /// The patterns that need no more than the answers on the way here.
+    /// The patterns that need no more than what holds on the way here.
     accepted: Vec<u32>,
-    /// Each further question, with a subtree for each answer, sorted by that.
-    branches: Vec<(Question, Vec<(usize, Tree)>)>,
+    branches: Vec<Branch>,
+}
+
+/// All that is asked about one value, with a subtree for each answer.
+#[derive(Clone)]
+struct Branch {
+    path: Path,
+    by_producer: Vec<(OpKind, Tree)>,
+    if_constant: Option<Tree>,
+    by_number: Vec<(Item, Tree)>,
+    if_same_as: Vec<(Path, Tree)>,
 }
 
 impl Tree {
-    /// Makes pattern `number` a candidate wherever `root` may match, or with none, everywhere.
-    pub fn insert(&mut self, number: u32, root: Option<&OpPattern>) {
-        let mut list = Questions::default();
-        if let Some(root) = root {
-            list.op(root, &Path::new());
-        }
+    /// Makes pattern `number` a candidate everywhere.
+    pub fn insert_function(&mut self, number: u32) {
+        self.accepted.push(number);
+    }
+
+    /// Makes pattern `number` a candidate wherever `root`, a variant of `rule`, may match.
+    pub fn insert_rule(&mut self, number: u32, rule: &Rule, root: &OpPattern) {
         let mut node = self;
-        for (question, answer) in list.questions {
-            node = node.child(question, answer);
+        for (path, need) in Needs::of(rule, root) {
+            node = node.branch(path).subtree(need);
         }
         node.accepted.push(number);
     }
 
-    fn child(&mut self, question: Question, answer: usize) -> &mut Tree {
-        let known = self.branches.iter().position(|branch| branch.0 == question);
-        let branch = known.unwrap_or(self.branches.len());
+    fn branch(&mut self, path: Path) -> &mut Branch {
+        let known = self.branches.iter().position(|branch| branch.path == path);
+        let position = known.unwrap_or(self.branches.len());
         if known.is_none() {
-            self.branches.push((question, Vec::new()));
-        }
-        let children = &mut self.branches[branch].1;
-        let position = children
-            .binary_search_by_key(&answer, |child| child.0)
-            .unwrap_or_else(|position| {
-                children.insert(position, (answer, Tree::default()));
-                position
+            self.branches.push(Branch {
+                path,
+                by_producer: Vec::new(),
+                if_constant: None,
+                by_number: Vec::new(),
+                if_same_as: Vec::new(),
             });
-        &mut children[position].1
+        }
+        &mut self.branches[position]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn candidates(&self, op: Op, f: &Folder) -> Candidates {
         let mut candidates = Candidates::new();
-        self.collect(op, f, &mut candidates);
+        if !self.branches.is_empty() || !self.accepted.is_empty() {
+            self.collect(f.operands(op), f, &mut candidates);
+        }
         if candidates.len() > 1 {
             candidates.sort_unstable();
             candidates.dedup();
@@ -109,86 +103,153 @@ impl Tree {
         candidates
     }
 
-    fn collect(&self, op: Op, f: &Folder, candidates: &mut Candidates) {
+    fn collect(&self, operands: &[Value], f: &Folder, candidates: &mut Candidates) {
         for &number in &self.accepted {
             candidates.push(number);
         }
-        for (question, children) in &self.branches {
-            if let Some(answer) = question.answer(op, f)
-                && let Ok(position) = children.binary_search_by_key(&answer, |child| child.0)
-            {
-                children[position].1.collect(op, f, candidates);
+        for branch in &self.branches {
+            if let Some(value) = branch.path.follow(operands, f) {
+                branch.collect(value, operands, f, candidates);
             }
         }
     }
 }
 
-/// What one order of one rule asks. It may leave out what is hard to ask, since the matcher has
+impl Branch {
+    fn subtree(&mut self, need: Need) -> &mut Tree {
+        fn entry<K: PartialEq>(children: &mut Vec<(K, Tree)>, key: K) -> &mut Tree {
+            let known = children.iter().position(|child| child.0 == key);
+            let position = known.unwrap_or(children.len());
+            if known.is_none() {
+                children.push((key, Tree::default()));
+            }
+            &mut children[position].1
+        }
+        match need {
+            Need::Producer(kind) => entry(&mut self.by_producer, kind),
+            Need::Constant => self.if_constant.get_or_insert_default(),
+            Need::Number(number) => entry(&mut self.by_number, number),
+            Need::SameAs(other) => entry(&mut self.if_same_as, other),
+        }
+    }
+
+    #[inline(always)]
+    fn collect(&self, value: Value, operands: &[Value], f: &Folder, candidates: &mut Candidates) {
+        for (other, tree) in &self.if_same_as {
+            if other.follow(operands, f) == Some(value) {
+                tree.collect(operands, f, candidates);
+            }
+        }
+        if !self.by_producer.is_empty()
+            && let Some(kind) = f.defining_op(value).map(|producer| f.kind(producer))
+            && let Some((_, tree)) = self.by_producer.iter().find(|child| child.0 == kind)
+        {
+            tree.collect(operands, f, candidates);
+        }
+        if (self.if_constant.is_some() || !self.by_number.is_empty())
+            && let Some(constant) = f.constant(value)
+        {
+            self.collect_for_constant(constant, operands, f, candidates);
+        }
+    }
+
+    fn collect_for_constant(
+        &self,
+        constant: Attribute,
+        operands: &[Value],
+        f: &Folder,
+        candidates: &mut Candidates,
+    ) {
+        if let Some(tree) = &self.if_constant {
+            tree.collect(operands, f, candidates);
+        }
+        for (number, tree) in &self.by_number {
+            if number.is_number_of(constant) {
+                tree.collect(operands, f, candidates);
+            }
+        }
+    }
+}
+
+/// What one order of one rule needs. It may leave out what is hard to ask, since the matcher has
 /// the last word.
 #[derive(Default)]
-struct Questions {
-    questions: Vec<(Question, usize)>,
+struct Needs {
+    all: Vec<(Path, Need)>,
     first_seen: HashMap<Variable, Path>,
 }
 
-impl Questions {
-    fn op(&mut self, pattern: &OpPattern, path: &Path) {
+impl Needs {
+    /// The needs that most rules share and most ops lack come first: producers near the root.
+    fn of(rule: &Rule, root: &OpPattern) -> Vec<(Path, Need)> {
+        let mut needs = Self::default();
+        needs.op(root, None);
+        for guard in &rule.guards {
+            needs.guard(guard);
+        }
+        needs.all.sort_by_key(|(path, need)| {
+            let depth = match need {
+                Need::SameAs(other) => path.further.len().max(other.further.len()),
+                _ => path.further.len(),
+            };
+            (depth, !matches!(need, Need::Producer(_)))
+        });
+        needs.all
+    }
+
+    /// `path` leads to the result of the op, unless that is the root.
+    fn op(&mut self, pattern: &OpPattern, path: Option<&Path>) {
         for condition in &pattern.conditions {
-            if let Some(position) = operand_position(condition.part, pattern.kinds.first()) {
-                let mut path = path.clone();
-                path.push(position);
-                self.value(&condition.pattern, path);
-            }
+            let Part::Operand(position) = condition.part else {
+                continue;
+            };
+            let path = match path {
+                None => Path {
+                    operand: position,
+                    further: Vec::new(),
+                },
+                Some(path) => Path {
+                    further: [&path.further[..], &[position]].concat(),
+                    ..*path
+                },
+            };
+            self.value(&condition.pattern, path);
         }
     }
 
     fn value(&mut self, pattern: &Pattern, path: Path) {
         match pattern {
             Pattern::Bind(variable) => match self.first_seen.get(variable) {
-                Some(earlier) => self.ask(Question::AreSame(earlier.clone(), path), YES),
+                Some(earlier) => self.all.push((path, Need::SameAs(earlier.clone()))),
                 None => _ = self.first_seen.insert(*variable, path),
             },
             Pattern::OneOf(allowed) => {
                 if let [number @ (Item::Integer(_) | Item::Float(_))] = &allowed[..] {
-                    self.ask(Question::IsConstant(path.clone()), YES);
-                    self.ask(Question::IsNumber(path, number.clone()), YES);
+                    self.all.push((path, Need::Number(number.clone())));
                 }
             }
             Pattern::Produced(op, _) => {
                 if let [kind] = op.kinds[..] {
-                    self.ask(Question::Producer(path.clone()), kind.index());
+                    self.all.push((path.clone(), Need::Producer(kind)));
                 }
-                self.op(op, &path);
+                self.op(op, Some(&path));
             }
-            Pattern::All(all) => all
-                .iter()
-                .for_each(|pattern| self.value(pattern, path.clone())),
+            Pattern::All(all) => {
+                for pattern in all {
+                    self.value(pattern, path.clone());
+                }
+            }
             Pattern::Typed(_) => {}
         }
     }
 
-    /// Questions about the operands of the root go first, as most rules share them.
-    fn ask(&mut self, question: Question, answer: usize) {
-        let depth = |question: &Question| match question {
-            Question::Producer(path) | Question::IsConstant(path) => (0, path.len()),
-            Question::IsNumber(path, _) | Question::AreSame(_, path) => (1, path.len()),
-        };
-        let position = self
-            .questions
-            .partition_point(|(earlier, _)| depth(earlier) <= depth(&question));
-        self.questions.insert(position, (question, answer));
-    }
-}
-
-/// Where `part` is among the operands of any op of `kind`, if it is one operand at a fixed place.
-fn operand_position(part: Part, kind: Option<&OpKind>) -> Option<u32> {
-    match part {
-        Part::Operand(position) => position.try_into().ok(),
-        Part::Field(FieldPlace::Operand(index)) => {
-            let fields = &kind?.0.operands[..=usize::from(index)];
-            let is_fixed = fields.iter().all(|field| field.arity == Arity::One);
-            is_fixed.then_some(index.into())
+    fn guard(&mut self, guard: &Guard) {
+        if let Guard::Require(Expr::Call(function, arguments), _) = guard
+            && function.holds_only_of_constants()
+            && let [Expr::Variable(variable)] = arguments[..]
+            && let Some(path) = self.first_seen.get(&variable)
+        {
+            self.all.push((path.clone(), Need::Constant));
         }
-        _ => None,
     }
 }
