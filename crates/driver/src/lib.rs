@@ -8,7 +8,9 @@ mod doc;
 mod expected;
 mod files;
 mod irdl_files;
+#[cfg(feature = "lsp")]
 mod lsp;
+mod lsp_command;
 mod native;
 mod new;
 mod opt;
@@ -22,7 +24,7 @@ pub use build::BUILD;
 pub use command::Command;
 pub use doc::DOC;
 pub use expected::{Strictness, check_expected};
-pub use lsp::LSP;
+pub use lsp_command::LSP;
 pub use native::hand_over_to_native;
 pub use new::NEW;
 pub use opt::OPT;

@@ -3,6 +3,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `lsp` | The language server. It is the only default feature. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
 //! | `native` | Native code and upstream's passes. It needs MLIR 22. |
