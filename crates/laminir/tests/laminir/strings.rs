@@ -60,6 +60,8 @@ fn random_programs_print_the_same_and_keep_their_roots() {
             format!("{TO_BRANCHES},string-simplify-builder"),
             format!("{TO_BRANCHES},canonicalize,cse,string-simplify-builder,canonicalize"),
             format!("string-simplify-builder,loop-invariant-code-motion,{TO_BRANCHES},mem2reg,cse"),
+            "remove-dead-stores,sroa,mem2reg,string-simplify-builder,lower-string".into(),
+            "lower-string,remove-dead-stores,sroa,mem2reg".into(),
             ["lower-string", "string-simplify-builder,lower-string"][seed as usize % 2].into(),
         ] {
             let module = optimized(&context, &text, &passes);
