@@ -88,6 +88,7 @@ struct Upstream {
 impl Pass for Upstream {
     const NAME: &str = "upstream";
     const SUMMARY: &str = "Run passes of upstream MLIR (needs laminir-native)";
+    const SUITS_ANY_INDEX: bool = true;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add(

@@ -14,6 +14,7 @@ pub use laminir_affine as affine;
 pub use laminir_arith as arith;
 pub use laminir_cf as cf;
 pub use laminir_check::{Coverage, RewriteCheck};
+pub use laminir_dlti as dlti;
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
@@ -58,6 +59,7 @@ impl Driver {
             .dialect(scf::ScfDialect)
             .dialect(memref::MemRefDialect)
             .dialect(string::StringDialect)
+            .dialect(dlti::DltiDialect)
             .with_features()
             // The passes that belong to no dialect.
             .pass::<Canonicalize>()

@@ -13,6 +13,7 @@ pub struct Upstream {
 impl Pass for Upstream {
     const NAME: &str = "upstream";
     const SUMMARY: &str = "Run passes of upstream MLIR";
+    const SUITS_ANY_INDEX: bool = true;
     const SCOPE: Scope = Scope::Op("builtin.module");
 
     fn options(&mut self, options: &mut PassOptions) {

@@ -1,7 +1,7 @@
 //! The steps from a module to code.
 
 use laminir::backend::Product;
-use laminir::{Body, Diagnostic, Location, Result};
+use laminir::{Body, DataLayout, Diagnostic, Location, Result};
 use laminir_mlir::Bridge;
 
 use crate::executable::link;
@@ -21,6 +21,7 @@ const FINAL_PASSES: &str = "lower-affine,convert-scf-to-cf,\
 
 /// The module, loaded into this process and ready to run `entry`.
 pub(crate) fn program(module: Body, entry: &str) -> Result<Program> {
+    require_host_index(&module)?;
     let threads = rayon::current_num_threads();
     let goal = Goal {
         entry: Some(entry),
@@ -44,6 +45,7 @@ pub(crate) fn program(module: Body, entry: &str) -> Result<Program> {
 }
 
 pub(crate) fn file(module: Body, product: Product, cpu: Option<&str>) -> Result<Vec<u8>> {
+    require_host_index(&module)?;
     let machine =
         Machine::new(cpu).map_err(|problem| Diagnostic::error(Location::UNKNOWN, problem))?;
     let entry = if let Product::Executable(entry) = product {
@@ -74,6 +76,22 @@ pub(crate) fn file(module: Body, product: Product, cpu: Option<&str>) -> Result<
             .map_err(|problem| format!("cannot link the executable: {problem}")),
     });
     bytes.map_err(|problem| Diagnostic::error(prepared.location, problem))
+}
+
+/// Even a module with no `index` needs one, for the sizes in its memrefs.
+fn require_host_index(module: &Body) -> Result {
+    let width = DataLayout::of(module, None).index_width();
+    if width != 64 {
+        let message = format_args!(
+            "has an index of {width} bits by its data layout, but native code needs 64"
+        );
+        return Err(module.error_at(module.root(), message));
+    }
+    let mut nested = module
+        .nested_ops()
+        .into_iter()
+        .filter_map(|op| module.nested(op));
+    nested.try_for_each(require_host_index)
 }
 
 fn translate(prepared: &Prepared) -> Result<Unit> {

@@ -4,8 +4,14 @@ use crate::*;
 
 /// The module, and the cast that stands between two type systems during a conversion.
 #[derive(Dialect)]
-#[dialect(name = "builtin", ops(Module, UnrealizedCast))]
+#[dialect(
+    name = "builtin",
+    ops(Module, UnrealizedCast),
+    implements(HasResources)
+)]
 pub struct BuiltinDialect;
+
+impl HasResources for BuiltinDialect {}
 
 /// A symbol table that holds other ops, in any order.
 #[derive(Op)]

@@ -6,13 +6,15 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use crate::entity::EntityInfo;
-use crate::interface::{EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner};
+use crate::interface::{
+    EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner, must_be_declared,
+};
 use crate::op::FoldRules;
 use crate::source::Sources;
 use crate::threads::{on_this_thread, start_pool};
 use crate::{
-    Attribute, BuiltinDialect, EntityBase, Implementor, Location, NewOp, OpKind, Result, Sort,
-    Source, Type,
+    Attribute, BuiltinDialect, EntityBase, Implementor, Interface, Location, NewOp, OpKind, Result,
+    Sort, Source, Type,
 };
 
 /// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
@@ -74,6 +76,14 @@ pub struct ContextBuilder {
 
 type MakeFoldRules = fn(&Context) -> Box<dyn FoldRules>;
 
+fn assert_can_be_attached<I: Interface + ?Sized>() {
+    assert!(
+        !must_be_declared::<I>(),
+        "`{}` cannot be attached: list it in `implements(...)`",
+        I::NAME
+    );
+}
+
 impl ContextBuilder {
     /// Registers `dialect` and those that it requires. Doing so twice is harmless.
     pub fn dialect(mut self, dialect: impl Dialect) -> Self {
@@ -130,6 +140,7 @@ impl ContextBuilder {
     /// Gives the interface or open trait `I` to `T`, which is an op, a family, a type, an attribute
     /// or a dialect, and may be of another crate: `attach::<arith::AddI, dyn Cost>()`.
     pub fn attach<T: Implementor, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
+        assert_can_be_attached::<I>();
         for owner in T::owners() {
             self.interfaces.add(owner, T::implementation::<I>());
         }
@@ -143,6 +154,7 @@ impl ContextBuilder {
         mut self,
         base: EntityBase,
     ) -> Self {
+        assert_can_be_attached::<I>();
         assert!(base.sort() == T::SORT, "{base} is no {}", T::SORT.noun());
         let implementation = const { &Implementation::of_entity::<T, I>() };
         self.interfaces.add(Owner::Base(base), implementation);

@@ -7,6 +7,7 @@ mod attributes;
 mod builtin;
 mod constraint;
 mod context;
+mod data_layout;
 mod diagnostic;
 mod entity;
 mod ident;
@@ -33,13 +34,15 @@ pub use attributes::*;
 pub use builtin::{BuiltinDialect, Module, UnrealizedCast};
 pub use constraint::*;
 pub use context::{Context, ContextBuilder, Dialect};
+pub use data_layout::{DataLayout, LayoutSpec, Size, TypeLayout};
 pub use diagnostic::*;
-pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, Sort};
+pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, ResourceOf, Sort};
 pub use ident::Ident;
 pub use interface::{
-    Branch, CallLike, Callee, Counter, Footprint, FunctionLike, GlobalReference, Implementor,
-    InlineSite, Inlining, IntRange, Interface, JumpBuilder, LoopBound, LoopLike, MemoryAccess,
-    MemorySlot, PlainAccess, RangeOf, RangeRule, RegionFlow, RegionTransfer, SlotAccess, SlotUse,
+    Alias, AttributePlace, Branch, CallLike, Callee, Counter, Footprint, FunctionLike,
+    GlobalReference, HasResources, Implementor, InlineSite, Inlining, IntRange, Interface,
+    JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, PlainAccess, RangeOf, RangeRule,
+    Recursive, RegionFlow, RegionTransfer, SlotAccess, SlotUse, VectorElement, VerifyAttributes,
     ViewLike, ViewMapping,
 };
 pub use ir::*;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use laminir_core::{
-    Block, Body, Branch, CallLike, Callee, Enclosing, FunctionLike, FunctionType, Ident, Mixed, Op,
-    Region, Table, Trait, Value, interface,
+    Block, Body, Branch, CallLike, Callee, DataLayout, Enclosing, FunctionLike, FunctionType,
+    Ident, Mixed, Op, Region, Table, Trait, Value, interface,
 };
 
 use crate::code::{BlockCode, External, Function, Implementation};
@@ -203,6 +203,7 @@ impl<'a> Program<'a> {
             op,
             slots: Table::default(),
             slot_count: 0,
+            is_index_usual: DataLayout::of(body, enclosing).index_width() == 64,
         };
         let implementation = match function.code(body, op) {
             Some(region) => {
@@ -226,6 +227,8 @@ pub struct Decoder<'a> {
     op: Op,
     slots: Table<Value, Option<Slot>>,
     slot_count: u32,
+    /// Whether `index` has the 64 bits that all semantics take it to have.
+    is_index_usual: bool,
 }
 
 impl Deref for Decoder<'_> {
@@ -437,6 +440,11 @@ impl<'a> Decoder<'a> {
         let body = self.body;
         let kind = self.body.kind(op);
         self.op = op;
+        if !self.is_index_usual && body.handles_index(op) {
+            return Some(Step::unsupported(
+                "cannot be interpreted: by the data layout, its index does not have 64 bits",
+            ));
+        }
         if let Some(semantics) = body.interface::<dyn Semantics>(op) {
             return Some(semantics.decode(self));
         }

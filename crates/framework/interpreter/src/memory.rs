@@ -443,6 +443,8 @@ impl Storage {
     #[inline]
     fn write(&mut self, start: usize, element: &Element, datum: &Datum) {
         match (datum, element.size) {
+            // The value of a dialect's type has no bytes, even where a number stands for it.
+            _ if element.width.is_none() => self.write_boxed(start, element.size, datum),
             (Datum::Bits(bits), 8) => self.write_bytes(start, &bits.to_le_bytes()),
             (Datum::Bits(bits), 4) => self.write_bytes(start, &bits.to_le_bytes()[..4]),
             _ => self.write_any(start, element.size, datum),
@@ -455,6 +457,11 @@ impl Storage {
         self.marks[start..][..bytes.len()].fill(VALID);
     }
 
+    fn write_boxed(&mut self, start: usize, size: usize, datum: &Datum) {
+        self.marks[start..][..size].fill(BOXED);
+        self.boxed.insert(start, datum.clone());
+    }
+
     fn write_any(&mut self, start: usize, size: usize, datum: &Datum) {
         let mut bytes = Vec::new();
         match datum {
@@ -463,11 +470,7 @@ impl Storage {
                 Number::Int(value) => value.write_le_bytes(&mut bytes),
                 Number::Float(value) => bytes.extend(value.to_bits().to_le_bytes()),
             },
-            _ => {
-                self.marks[start..][..size].fill(BOXED);
-                self.boxed.insert(start, datum.clone());
-                return;
-            }
+            _ => return self.write_boxed(start, size, datum),
         }
         bytes.resize(size, 0);
         self.write_bytes(start, &bytes);

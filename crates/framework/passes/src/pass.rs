@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use laminir_core::{Body, Context, Result};
+use laminir_core::{Body, Context, Enclosing, Result};
 
 use crate::options::OptionError;
 use crate::{OptionInfo, PassContext, PassOptions};
@@ -54,6 +54,10 @@ pub trait Pass: Default + Send + Sync + 'static {
 
     /// What one call of [`run`](Self::run) works on.
     const SCOPE: Scope = Scope::Whole;
+
+    /// Whether it is right for any width of `index`. If not, it fails where a
+    /// [`DataLayout`](laminir_core::DataLayout) gives an `index` other than 64 bits.
+    const SUITS_ANY_INDEX: bool = false;
 
     /// Declares the options. Their defaults come from [`Default`].
     fn options(&mut self, _options: &mut PassOptions) {}
@@ -114,8 +118,27 @@ impl<P: Pass> Work for P {
     }
 
     fn work(&self, cx: &mut PassContext) -> Result {
+        if !P::SUITS_ANY_INDEX {
+            require_64_bit_index(cx, cx.enclosing(), P::NAME, P::SCOPE != Scope::EachBody)?;
+        }
         self.run(cx)
     }
+}
+
+fn require_64_bit_index(
+    body: &Body,
+    outer: Option<&Enclosing>,
+    pass: &str,
+    includes_nested: bool,
+) -> Result {
+    body.require_64_bit_index(outer, format_args!("the pass '{pass}'"))?;
+    if includes_nested {
+        for op in body.nested_ops() {
+            let nested = body.nested(op).expect("the op has a body");
+            require_64_bit_index(nested, Some(&Enclosing { body, op, outer }), pass, true)?;
+        }
+    }
+    Ok(())
 }
 
 /// A pass with its options set.

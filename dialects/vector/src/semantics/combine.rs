@@ -206,7 +206,8 @@ impl Semantics for Contract {
         let values = [self.lhs, self.rhs, self.acc];
         let types = values.map(|value| d.type_of(value));
         let [lhs, rhs, acc] = values.map(|value| Numbers::of(value, d));
-        if lhs.element.is_float() != acc.element.is_float() || lhs.element.width().is_none() {
+        let are_numbers = types.iter().all(|ty| ty.element().width().is_some());
+        if lhs.element.is_float() != acc.element.is_float() || !are_numbers {
             return Step::unsupported(
                 "cannot be interpreted unless its lanes are all integers or all floats",
             );

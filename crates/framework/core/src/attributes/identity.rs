@@ -48,14 +48,16 @@ impl Attribute {
 pub struct Resource(Arc<Slot>);
 
 struct Slot {
+    dialect: Ident,
     name: Ident,
     /// The alignment and the bytes. They come at the end of a file, after their uses.
     blob: OnceLock<(u32, Vec<u8>)>,
 }
 
 impl Resource {
-    pub(crate) fn declare(name: Ident) -> Self {
+    pub(crate) fn declare(dialect: Ident, name: Ident) -> Self {
         Self(Arc::new(Slot {
+            dialect,
             name,
             blob: OnceLock::new(),
         }))
@@ -68,6 +70,11 @@ impl Resource {
             .set((alignment, bytes))
             .err()
             .is_none_or(|refused| self.0.blob.get() == Some(&refused))
+    }
+
+    /// The dialect in whose section of a file it is.
+    pub fn dialect(&self) -> Ident {
+        self.0.dialect
     }
 
     /// The name in the file that it came from.

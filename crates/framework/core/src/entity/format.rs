@@ -8,8 +8,8 @@ use std::hash::{Hash, Hasher};
 
 use super::parameter::{parse_enclosed, print_enclosed};
 use crate::{
-    Attribute, Children, ConstraintTree, Diagnostic, Entity, Location, Parameter, Parser, Printer,
-    Property, Result, did_you_mean,
+    Alias, Attribute, AttributeKind, Children, ConstraintTree, Diagnostic, Entity, Location,
+    Parameter, Parser, Printer, Property, Result, did_you_mean,
 };
 
 /// The functions of one [`Parameter`].
@@ -234,4 +234,20 @@ pub fn parse_stripped<P: Property>(
     let attribute = parser.attribute()?;
     let mismatch = || Diagnostic::error(location, format_args!("this must be {}", P::describe()));
     P::decode(attribute).map(|_| attribute).ok_or_else(mismatch)
+}
+
+/// Writes what [`parse_stripped`] takes: only the `<...>`, unless the attribute may have an alias.
+pub fn print_stripped(printer: &mut Printer, attribute: Attribute) {
+    let alias = Entity::from(attribute).declared::<dyn Alias>();
+    match attribute.kind() {
+        AttributeKind::Dialect(value) if alias.and_then(Alias::alias).is_none() => {
+            value.0.print(printer)
+        }
+        _ => printer.attribute(attribute),
+    }
+}
+
+/// `made`, if it passes the checks that its interfaces bring.
+pub fn checked<T: Copy + Into<Entity>>(made: T) -> Result<T, String> {
+    super::recursive::check_defined_once(made.into()).map(|()| made)
 }

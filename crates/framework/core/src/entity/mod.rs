@@ -7,12 +7,15 @@ mod children;
 #[doc(hidden)]
 pub(crate) mod format;
 mod parameter;
+mod recursive;
+mod resource;
 mod value;
 
 use std::fmt;
 
 pub use base::{DeclaredEntity, EntityBase, EntityInfo, Origin, ParameterField, Sort};
 pub use parameter::{Children, Parameter};
+pub use resource::ResourceOf;
 pub use value::{DialectValue, EntityValue};
 
 use crate::{Attribute, Type};

@@ -18,6 +18,7 @@ use crate::{
 /// | `String`, [`Ident`] | `"text"`; `name` or `"a name"` |
 /// | [`Type`](struct@Type), [`Attribute`](struct@Attribute), [`AffineMap`], [`IntegerSet`], [`DenseElements`] | As anywhere else |
 /// | [`SymbolPath`] | `@outer::@inner` |
+/// | [`ResourceOf<D>`](crate::ResourceOf) | `weights`, the name of data at the end of the file |
 /// | A derived enumeration, [`Flags`](crate::Flags) | `add`; `nsw, nuw` |
 /// | `Vec<T>` | `1, 2, 3`, or nothing |
 /// | `Option<T>` | The value, or nothing |

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::{Children, Entity, EntityBase, Extent};
-use crate::{Attribute, Printer};
+use crate::{Alias, Attribute, Printer};
 
 /// The value of a dialect's type or attribute.
 #[doc(hidden)]
@@ -32,7 +32,9 @@ pub struct DialectValue(
 impl DialectValue {
     #[doc(hidden)]
     pub fn new(value: impl EntityValue) -> Self {
-        let extent = Extent::new(false, |visit| value.for_each_child(visit));
+        let extent = Extent::new(value.base().declares::<dyn Alias>(), |visit| {
+            value.for_each_child(visit)
+        });
         Self(Box::new(value), extent)
     }
 

@@ -1,6 +1,6 @@
 //! The interfaces that the framework asks of dialects.
 
-use crate::{Block, Body, NewOp, Op, Type, Value, interface};
+use crate::{Attribute, Block, Body, Ident, NewOp, Op, Result, Type, Value, Verifier, interface};
 
 /// A dialect that has an unconditional branch. The inliner needs one for a callee of several blocks.
 #[interface]
@@ -54,3 +54,49 @@ pub trait Inlining {
         None
     }
 }
+
+/// What an attribute is on.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum AttributePlace {
+    /// The op itself.
+    Op,
+    /// This argument of a function.
+    Argument(usize),
+    /// This result of a function.
+    Result(usize),
+}
+
+/// A dialect that checks the attributes whose names start with its own, such as `my.unroll`, on the
+/// ops of any dialect.
+#[interface]
+pub trait VerifyAttributes {
+    /// Checks the attribute `name = value`, which is at `place` of `v.op()`.
+    fn verify(&self, name: &str, value: Attribute, place: AttributePlace, v: &Verifier) -> Result;
+}
+
+impl Verifier<'_> {
+    /// Lets the dialect that each of `attributes` is named after check it.
+    pub(crate) fn ask_owners(
+        &self,
+        attributes: &[(Ident, Attribute)],
+        place: AttributePlace,
+    ) -> Result {
+        for &(name, value) in attributes {
+            let name = name.as_str();
+            if let Some((dialect, _)) = name.split_once('.')
+                && let Some(owner) = self
+                    .context()
+                    .dialect_interface::<dyn VerifyAttributes>(dialect)
+            {
+                owner.verify(name, value, place, self)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A dialect that has a section among the `dialect_resources` of a file. See
+/// [`ResourceOf`](crate::ResourceOf).
+#[interface]
+pub trait HasResources {}

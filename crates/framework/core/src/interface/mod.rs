@@ -6,6 +6,7 @@
 
 mod control;
 mod dialect;
+mod entity;
 mod implementation;
 mod memory;
 mod query;
@@ -14,7 +15,11 @@ mod standard;
 mod table;
 
 pub use control::{Counter, LoopBound, LoopLike, RegionFlow, RegionTransfer};
-pub use dialect::{InlineSite, Inlining, JumpBuilder};
+pub use dialect::{
+    AttributePlace, HasResources, InlineSite, Inlining, JumpBuilder, VerifyAttributes,
+};
+pub(crate) use entity::must_be_declared;
+pub use entity::{Alias, Recursive, VectorElement};
 pub use implementation::{
     DialectClass, EntityClass, Implementation, ImplementedBy, Implementor, Interface, Owner,
 };

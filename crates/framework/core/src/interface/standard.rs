@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::{
-    Attribute, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result, SymbolPath, Type,
-    Value, Verifier, Visibility, ensure, interface,
+    Attribute, AttributePlace, Body, Folder, FunctionType, Ident, NewOp, Op, Region, Result,
+    SymbolPath, Type, Value, Verifier, Visibility, ensure, interface,
 };
 
 /// A terminator that passes some of its operands to the arguments of its successors.
@@ -59,8 +59,20 @@ pub trait FunctionLike {
 
 fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
     let FunctionType { inputs, results } = function.signature();
-    verify_item_attributes(v, "arg_attrs", "argument", inputs.len())?;
-    verify_item_attributes(v, "res_attrs", "result", results.len())?;
+    verify_item_attributes(
+        v,
+        "arg_attrs",
+        "argument",
+        inputs.len(),
+        AttributePlace::Argument,
+    )?;
+    verify_item_attributes(
+        v,
+        "res_attrs",
+        "result",
+        results.len(),
+        AttributePlace::Result,
+    )?;
 
     match function.code(v, v.op()).and_then(|code| v.entry(code)) {
         Some(entry) => v.expect_types(
@@ -80,7 +92,13 @@ fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
 }
 
 /// Checks `property`, which has a dictionary for each of `count` arguments or results.
-fn verify_item_attributes(v: &Verifier, property: &str, what: &str, count: usize) -> Result {
+fn verify_item_attributes(
+    v: &Verifier,
+    property: &str,
+    what: &str,
+    count: usize,
+    place: fn(usize) -> AttributePlace,
+) -> Result {
     let Some(all) = v.attribute(v.op(), property).and_then(Attribute::as_array) else {
         return Ok(());
     };
@@ -91,13 +109,16 @@ fn verify_item_attributes(v: &Verifier, property: &str, what: &str, count: usize
         all.len()
     );
 
-    let dictionaries = all.iter().filter_map(|item| item.as_dictionary());
-    for (name, _) in dictionaries.flatten() {
-        ensure!(
-            v,
-            name.as_str().contains('.'),
-            "has the {what} attribute '{name}', which needs a dialect prefix"
-        );
+    for (position, item) in all.iter().enumerate() {
+        let attributes = item.as_dictionary().unwrap_or_default();
+        for (name, _) in attributes {
+            ensure!(
+                v,
+                name.as_str().contains('.'),
+                "has the {what} attribute '{name}', which needs a dialect prefix"
+            );
+        }
+        v.ask_owners(attributes, place(position))?;
     }
     Ok(())
 }

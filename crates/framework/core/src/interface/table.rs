@@ -135,7 +135,7 @@ impl InterfaceTable {
     }
 }
 
-fn search(
+pub(super) fn search(
     declared: &'static [Implementation],
     interface: usize,
 ) -> Option<&'static Implementation> {

@@ -29,6 +29,8 @@ pub(super) enum Form {
     Trailing,
     /// A location that is never replaced by its own alias, as on the arguments of blocks.
     TrailingInline,
+    /// Only the name of the resource that an attribute refers to.
+    ResourceName,
 }
 
 #[derive(Clone, Copy)]

@@ -45,7 +45,7 @@ pub struct FunctionType {
 pub enum TypeKind {
     /// An integer of this many bits.
     Integer(u32, Signedness),
-    /// `index`, which Laminir computes with in 64 bits.
+    /// `index`. Its constants have 64 bits; a [`DataLayout`](crate::DataLayout) has its width on a target.
     Index,
     /// A floating-point number.
     Float(FloatFormat),

@@ -1,7 +1,7 @@
 //! Which builtin types exist: what each container may hold.
 
 use super::{DYNAMIC, Type, TypeKind};
-use crate::{Attribute, AttributeKind, Int};
+use crate::{Attribute, AttributeKind, Int, VectorElement};
 
 /// A kind of type with elements: its name in a message, and whether it can hold a type.
 #[derive(Clone, Copy)]
@@ -9,7 +9,9 @@ pub(crate) struct Container(&'static str, fn(Type) -> bool);
 
 impl Container {
     pub const COMPLEX: Self = Self("a complex number", |ty| ty.is_integer() || ty.is_float());
-    pub const VECTOR: Self = Self("a vector", is_number);
+    pub const VECTOR: Self = Self("a vector", |ty| {
+        is_number(ty) || ty.base().declares::<dyn VectorElement>()
+    });
     pub const TENSOR: Self = Self("a tensor", |ty| {
         use TypeKind::*;
         is_number(ty) || matches!(ty.kind(), Complex(_) | Vector(_) | Opaque(..) | Dialect(_))

@@ -16,8 +16,8 @@ use signature::Signature;
 use crate::ir::Plain;
 use crate::threads::finely;
 use crate::{
-    Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result, SymbolPath, Trait,
-    Type, Value,
+    AttributePlace, Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result,
+    SymbolPath, Trait, Type, Value,
 };
 
 /// Returns an error at the op that a [`Verifier`] is checking, unless a condition holds.
@@ -175,7 +175,8 @@ impl Body {
         traits::verify_parent(v)?;
         declaration::verify(v)?;
         traits::verify(v)?;
-        v.run_hooks()
+        v.run_hooks()?;
+        v.ask_owners(self.attributes(op), AttributePlace::Op)
     }
 
     fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
@@ -258,7 +259,8 @@ impl<'a> Walker<'a, '_> {
                 .try_for_each(|&region| self.region(v, region))?;
             self.isolated = outer;
         }
-        self.hooks(op)
+        self.hooks(op)?;
+        v.ask_owners(body.attributes(op), AttributePlace::Op)
     }
 
     /// Whether a quick look shows that `op` passes all but its hooks, as most ops do.

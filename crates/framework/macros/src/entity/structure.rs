@@ -116,7 +116,7 @@ impl<'a> Declaration<'a> {
                     let verify: fn(&#ident) -> ::std::result::Result<(), ::std::string::String> = #verify;
                     verify(&value)?;
                 )*
-                Ok(value.into())
+                __format::checked(::laminir::#handle::from(value))
             }
 
             fn __parse(parser: &mut ::laminir::Parser) -> ::laminir::Result<::laminir::#handle> {
@@ -337,10 +337,7 @@ pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
             }
 
             fn print(printer: &mut ::laminir::Printer, attribute: ::laminir::Attribute) {
-                match attribute.get::<Self>() {
-                    Some(value) => ::laminir::__private::EntityValue::print(value, printer),
-                    None => printer.attribute(attribute),
-                }
+                __format::print_stripped(printer, attribute);
             }
         }
     });

@@ -31,6 +31,7 @@ impl Default for ViewOpGraph {
 impl Pass for ViewOpGraph {
     const NAME: &str = "view-op-graph";
     const SUMMARY: &str = "Print the ops as a Graphviz graph";
+    const SUITS_ANY_INDEX: bool = true;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add(

@@ -15,6 +15,7 @@ pub struct PrintOpStats {
 impl Pass for PrintOpStats {
     const NAME: &str = "print-op-stats";
     const SUMMARY: &str = "Print how many ops there are of each kind";
+    const SUITS_ANY_INDEX: bool = true;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add("json", "Print a JSON object", &mut self.json);

@@ -21,6 +21,7 @@ pub struct SymbolDce;
 impl Pass for SymbolDce {
     const NAME: &str = "symbol-dce";
     const SUMMARY: &str = "Erase private symbols that nothing uses";
+    const SUITS_ANY_INDEX: bool = true;
 
     fn run(&self, cx: &mut PassContext) -> Result {
         let root = cx.root();

@@ -50,7 +50,7 @@ impl Constants {
             (key_of(known, home, rw) == Some(key) && self.is_in_place(known, home, outermost, rw))
                 .then(|| rw.result(known))
         });
-        Some(found.unwrap_or_else(|| rw.value(new)))
+        found.or_else(|| rw.build_constant(new, ty))
     }
 
     /// To call before `op` is erased. It keeps the table small enough for the cache.

@@ -120,6 +120,11 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn run_to_fixed_point(&mut self) -> Result {
+        if self.config.fold {
+            self.run
+                .rw
+                .require_64_bit_index(self.run.rw.enclosing, "folding")?;
+        }
         let max_rewrites = self.config.max_rewrites_per_sweep.unwrap_or(usize::MAX);
         for _ in 0..self.config.max_sweeps.unwrap_or(usize::MAX) {
             let before = (self.run.rw.log.edits, self.run.rewrites);

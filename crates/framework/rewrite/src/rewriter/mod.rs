@@ -217,10 +217,18 @@ impl<'a> Rewriter<'a> {
         self.result(op)
     }
 
+    /// The sizes of types, and the width of `index`, in this body.
+    pub fn data_layout(&self) -> laminir_core::DataLayout<'_> {
+        laminir_core::DataLayout::of(self, self.enclosing)
+    }
+
     /// As [`value`](Self::value), but if the op folds, returns what it folds to instead.
     pub fn folded<T>(&mut self, op: NewOp<T>) -> Value {
         let op = self.build(op);
         let result = self.result(op);
+        if self.data_layout().index_width() != 64 && self.handles_index(op) {
+            return result;
+        }
         let folds = Folder::new(self).fold(op);
         let Some(folded) = folds.and_then(|folds| self.materialize(folds[0], self.type_of(result)))
         else {
@@ -270,11 +278,26 @@ impl<'a> Rewriter<'a> {
     pub fn materialize(&mut self, fold: impl Into<Fold>, ty: Type) -> Option<Value> {
         match fold.into() {
             Fold::Value(value) => Some(value),
-            Fold::Constant(constant) => self
-                .context()
-                .constant_op(constant, ty, self.near)
-                .map(|op| self.value(op)),
+            Fold::Constant(constant) => {
+                let op = self.context().constant_op(constant, ty, self.near)?;
+                self.build_constant(op, ty)
+            }
         }
+    }
+
+    /// Builds what a dialect's `constant` hook gave for `ty`, and reports it if it has another type.
+    pub(crate) fn build_constant(&mut self, op: NewOp, ty: Type) -> Option<Value> {
+        let op = self.build(op);
+        let value = self.result(op);
+        let found = self.type_of(value);
+        if found == ty {
+            return Some(value);
+        }
+        let message =
+            format_args!("has type {found}, but its dialect's `constant` hook was asked for {ty}");
+        self.emit(self.error_at(op, message));
+        self.body.erase_op(op);
+        None
     }
 
     /// Builds a constant that has a type. Panics if no registered dialect has an op for it.

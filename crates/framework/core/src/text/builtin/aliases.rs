@@ -7,7 +7,7 @@ use crate::entity::Entity;
 use crate::ir::ExternalResources;
 use crate::text::holes::Visit;
 use crate::types::LONGEST_INLINE_TUPLE;
-use crate::{Attribute, AttributeKind, Ident, Printer, Resource, TypeKind};
+use crate::{Alias, Attribute, AttributeKind, Ident, Printer, Resource, TypeKind};
 
 /// The aliases of one printed module, the numbers of its distinct attributes, and the resources it
 /// uses.
@@ -20,7 +20,8 @@ pub(in crate::text) struct Aliases {
     /// In order of first use, each with the name that it is printed under.
     resources: Vec<(Ident, Resource)>,
     resource_names: HashMap<Resource, Ident>,
-    taken_resource_names: HashSet<Ident>,
+    /// Each with its dialect.
+    taken_resource_names: HashSet<(Ident, Ident)>,
     /// What `trailing_definitions` writes back for other tools.
     pub external_resources: ExternalResources,
     /// What stands between the stem and the number of each name.
@@ -39,18 +40,42 @@ struct Definition {
 /// first.
 pub(super) fn alias_stem(entity: Entity) -> Option<&'static str> {
     match entity {
-        Entity::Type(ty) => {
-            matches!(ty.kind(), TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE)
-                .then_some("!tuple")
-        }
+        Entity::Type(ty) => match ty.kind() {
+            TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE => Some("!tuple"),
+            TypeKind::Dialect(_) => chosen_stem(entity),
+            _ => None,
+        },
         Entity::Attribute(attribute) => match attribute.kind() {
             AttributeKind::AffineMap(_) => Some("#map"),
             AttributeKind::IntegerSet(_) => Some("#set"),
             AttributeKind::Location(_) => Some("#loc"),
             AttributeKind::Distinct(distinct) if !distinct.is_bare() => Some("#distinct"),
+            AttributeKind::Dialect(_) => chosen_stem(entity),
             _ => None,
         },
     }
+}
+
+/// The stem that a dialect chose, made fit for text.
+fn chosen_stem(entity: Entity) -> Option<&'static str> {
+    let chosen = entity.declared::<dyn Alias>()?.alias()?;
+    let mut stem = String::from(entity.base().sort().sigil());
+    if !chosen.starts_with(|first: char| !first.is_ascii_digit()) {
+        stem.push('_');
+    }
+    let fit = |letter: char| {
+        if letter.is_ascii_alphanumeric() {
+            letter
+        } else {
+            '_'
+        }
+    };
+    stem.extend(chosen.chars().map(fit));
+    // Otherwise `a1` would clash with the second `a`.
+    if stem.ends_with(|last: char| last.is_ascii_digit()) {
+        stem.push('_');
+    }
+    Some(Ident::new(&stem).as_str())
 }
 
 /// Everything that may have or hold an alias, in order of first visit.
@@ -171,7 +196,7 @@ impl Aliases {
             .or_insert_with(|| {
                 let mut name = resource.name();
                 let mut suffix = 0;
-                while !self.taken_resource_names.insert(name) {
+                while !self.taken_resource_names.insert((resource.dialect(), name)) {
                     suffix += 1;
                     name = Ident::new(&format!("{}_{suffix}", resource.name()));
                 }

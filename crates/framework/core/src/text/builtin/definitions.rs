@@ -39,7 +39,8 @@ struct Uses {
     /// By the number in the text and the attribute referred to.
     distinct: HashMap<(u64, Attribute), (Attribute, usize)>,
     forward_locations: HashMap<Location, (Box<str>, usize)>,
-    resources: HashMap<Ident, Resource>,
+    /// By dialect and name.
+    resources: HashMap<(Ident, Ident), Resource>,
     /// What looked like an alias in the text of an unregistered dialect, but was not defined above.
     unknown_aliases: HashSet<Box<str>>,
     expansion: Expansion,
@@ -49,7 +50,9 @@ impl Definitions {
     /// What a file that comes back from `loan` starts with.
     pub fn of_loan(loan: &Loan) -> Self {
         let uses = Uses {
-            resources: loan.resources.iter().cloned().collect(),
+            resources: (loan.resources.iter())
+                .map(|(name, resource)| ((resource.dialect(), *name), resource.clone()))
+                .collect(),
             ..Uses::default()
         };
         Self {
@@ -79,12 +82,12 @@ impl Definitions {
         self.uses.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The file's one resource of this name.
-    pub(super) fn resource(&self, name: Ident) -> Resource {
+    /// The file's one resource of this dialect and name.
+    pub(super) fn resource(&self, dialect: Ident, name: Ident) -> Resource {
         self.uses()
             .resources
-            .entry(name)
-            .or_insert_with(|| Resource::declare(name))
+            .entry((dialect, name))
+            .or_insert_with(|| Resource::declare(dialect, name))
             .clone()
     }
 

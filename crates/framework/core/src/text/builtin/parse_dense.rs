@@ -116,7 +116,7 @@ impl Parser<'_> {
             ));
         }
         Ok(Attribute::new(AttributeKind::DenseResource(
-            self.definitions.resource(name),
+            self.definitions.resource("builtin".into(), name),
             ty,
         )))
     }

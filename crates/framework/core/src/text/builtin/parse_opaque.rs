@@ -60,7 +60,7 @@ impl Parser<'_> {
                 let resource = self
                     .angled(Self::name)
                     .ok()
-                    .map(|name| self.definitions.resource(name));
+                    .map(|name| self.definitions.resource("builtin".into(), name));
                 // Its type stays text.
                 resource
                     .map(|it| Attribute::new(AttributeKind::DenseResource(it, Type::NONE)).into())

@@ -29,6 +29,12 @@ impl Printer<'_> {
                 }
                 self.text(")");
             }
+            (Entity::Attribute(attribute), Form::ResourceName)
+                if let AttributeKind::DenseResource(resource, _) = attribute.kind() =>
+            {
+                let name = self.aliases().resource_name(resource);
+                self.name(name.as_str());
+            }
             _ if self.write_alias(entity) => {}
             (Entity::Attribute(attribute), Form::Untyped) => {
                 self.write_attribute(attribute, Typing::Never)

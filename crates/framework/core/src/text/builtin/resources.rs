@@ -1,10 +1,17 @@
-//! The `{-# ... #-}` of a file: the data of `dense_resource` attributes, and what other tools left
+//! The `{-# ... #-}` of a file: the data of resources, and what other tools left
 //! there.
 
 use crate::ir::{ExternalResources, ExternalValue};
-use crate::{Ident, Parser, Printer, Resource, Result, did_you_mean};
+use crate::text::holes::Form;
+use crate::{Attribute, HasResources, Ident, Parser, Printer, Resource, Result, did_you_mean};
 
 impl Parser<'_> {
+    /// Takes the name of a resource of `dialect`.
+    pub(crate) fn resource(&mut self, dialect: Ident) -> Result<Resource> {
+        let name = self.name()?;
+        Ok(self.definitions.resource(dialect, name))
+    }
+
     /// Takes what follows `{-#`.
     pub(super) fn file_metadata(&mut self) -> Result {
         if !self.is_at("#-}") {
@@ -29,10 +36,13 @@ impl Parser<'_> {
         self.list("{", "}", |parser| {
             let start = parser.at;
             let group = Ident::new(parser.keyword()?);
-            if !is_external && group.as_str() != "builtin" {
+            let owner = parser
+                .context
+                .dialect_interface::<dyn HasResources>(group.as_str());
+            if !is_external && owner.is_none() {
                 return Err(parser.error_at(
                     start,
-                    format_args!("only 'builtin' has resources, not '{group}'"),
+                    format_args!("'{group}' is no registered dialect that has resources"),
                 ));
             }
             parser.expect(":")?;
@@ -42,17 +52,21 @@ impl Parser<'_> {
                 if is_external {
                     parser.external_resource(group, key)
                 } else {
-                    parser.builtin_resource(key)
+                    parser.dialect_resource(group, key)
                 }
             })
         })?;
         Ok(())
     }
 
-    fn builtin_resource(&mut self, name: Ident) -> Result {
+    fn dialect_resource(&mut self, dialect: Ident, name: Ident) -> Result {
         let start = self.at;
         let (alignment, bytes) = self.blob()?;
-        if !self.definitions.resource(name).define(alignment, bytes) {
+        if !self
+            .definitions
+            .resource(dialect, name)
+            .define(alignment, bytes)
+        {
             return Err(self.error_at(
                 start,
                 format_args!("the resource '{name}' already has other data"),
@@ -94,16 +108,24 @@ impl Parser<'_> {
 }
 
 impl Printer<'_> {
+    /// Writes the name of the resource that `holder` refers to.
+    pub(crate) fn resource(&mut self, holder: Attribute) {
+        self.entity(holder.into(), Form::ResourceName);
+    }
+
     /// Writes a blank line and `{-# ... #-}`, unless there is nothing to put in it.
     pub(super) fn file_metadata(
         &mut self,
         used: &[(Ident, Resource)],
         external: &ExternalResources,
     ) {
-        let blobs: Vec<_> = used
+        let mut blobs: Vec<_> = used
             .iter()
-            .filter_map(|(name, resource)| Some((*name, resource.blob()?)))
+            .filter_map(|(name, resource)| {
+                Some((resource.dialect().as_str(), *name, resource.blob()?))
+            })
             .collect();
+        blobs.sort_by_key(|&(dialect, ..)| dialect);
         if blobs.is_empty() && external.groups.is_empty() {
             return;
         }
@@ -111,10 +133,15 @@ impl Printer<'_> {
         self.text("\n{-#\n");
         if !blobs.is_empty() {
             self.text("  dialect_resources: {\n");
-            let entries = blobs.iter().copied();
-            self.resource_group("builtin", entries, |out, (alignment, bytes)| {
-                out.blob(alignment, bytes)
-            });
+            for (index, group) in blobs.chunk_by(|a, b| a.0 == b.0).enumerate() {
+                if index > 0 {
+                    self.text(",\n");
+                }
+                let entries = group.iter().map(|&(_, name, blob)| (name, blob));
+                self.resource_group(group[0].0, entries, |out, (alignment, bytes)| {
+                    out.blob(alignment, bytes)
+                });
+            }
             let is_last = external.groups.is_empty();
             self.text(if is_last { "\n  }\n" } else { "\n  },\n" });
         }

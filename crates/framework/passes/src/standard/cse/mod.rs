@@ -30,6 +30,7 @@ pub struct Cse;
 impl Pass for Cse {
     const NAME: &str = "cse";
     const SUMMARY: &str = "Merge ops that compute the same values";
+    const SUITS_ANY_INDEX: bool = true;
     const SCOPE: Scope = Scope::EachBody;
 
     fn run(&self, cx: &mut PassContext) -> Result {

@@ -15,6 +15,12 @@ pub(super) fn check(table: &Body, prefix: &[Ident], function: &Body) -> Result<(
         })
     };
 
+    for length in 1..=prefix.len() {
+        let inner = table.resolve_symbol(table.root(), &prefix[..length], None);
+        if inner.is_some_and(|(body, op)| body.layout_spec(op).is_some()) {
+            return Err("the function's table has a data layout of its own");
+        }
+    }
     for op in function.walk(function.root()) {
         if has_type_with_reference(function, op) {
             return Err("a type in the function refers to a symbol of its table");

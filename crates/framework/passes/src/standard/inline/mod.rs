@@ -52,6 +52,7 @@ impl Default for Inline {
 impl Pass for Inline {
     const NAME: &str = "inline";
     const SUMMARY: &str = "Replace calls by the code that they call";
+    const SUITS_ANY_INDEX: bool = true;
 
     fn options(&mut self, options: &mut PassOptions) {
         options.add(
