@@ -113,8 +113,8 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
     let types = &dialect.types;
     let attributes = &dialect.attributes;
     let constant = match &dialect.constant {
-        Some(constant) => quote!(Some(#constant)),
-        None => quote!(None),
+        Some(constant) => quote!(::core::option::Option::Some(#constant)),
+        None => quote!(::core::option::Option::None),
     };
     let registration = dialect.registration(class, name);
     let implementor = Holder::Dialect.implementor(class, quote!(Dialect(#name)));

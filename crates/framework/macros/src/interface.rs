@@ -25,13 +25,16 @@ pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
 
     let interface = &item.ident;
     let name = interface.to_string();
-    let verify = verify.map_or(quote!(None), |verify| quote!(Some(#verify)));
+    let verify = verify.map_or(
+        quote!(::core::option::Option::None),
+        |verify| quote!(::core::option::Option::Some(#verify)),
+    );
     Ok(quote! {
         #item
 
         impl ::laminir::Interface for dyn #interface {
             const NAME: &'static str = #name;
-            const VERIFY: Option<fn(&Self, &::laminir::Verifier) -> ::laminir::Result> = #verify;
+            const VERIFY: ::core::option::Option<fn(&Self, &::laminir::Verifier) -> ::laminir::Result> = #verify;
 
             #[inline]
             fn lazy_index() -> &'static ::laminir::__private::LazyIndex {

@@ -23,6 +23,20 @@ mod suggest;
 /// A case is spelt in snake case, unless it has its own `#[attr(name = "...")]`. With `flags`,
 /// `all = "fast"` names the full set, `none = "..."` renames the empty set, and `separator = "|"`
 /// replaces `", "`.
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[derive(EnumAttribute, Clone, Copy, PartialEq, Eq, Hash, Debug)]
+/// #[attr(name = "my.round")]
+/// enum Round {
+///     Down,
+///     ToEven,
+/// }
+///
+/// assert_eq!(Round::encode(Round::ToEven).to_string(), "#my.round<to_even>");
+/// ```
 #[proc_macro_derive(EnumAttribute, attributes(attr))]
 pub fn derive_enum_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, entity::enumeration::expand)
@@ -43,6 +57,22 @@ pub fn derive_enum_attribute(input: proc_macro::TokenStream) -> proc_macro::Toke
 /// | `struct(params)`, `struct($a, $b)` | `a = 1, b = 2`, read in any order. |
 /// | ``(`of` $a^)?``, ``(`of` $a^) : (`any`)?`` | A part that is there unless `a` is `None` or empty. |
 /// | `custom<X>($a, $b)` | `X::parse(parser) -> Result<(A, B)>` and `X::print(printer, &a, &b)`. |
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[derive(Type)]
+/// #[ty(name = "my.array", format = "`<` $length `of` $element `>`")]
+/// struct Array {
+///     length: u64,
+///     element: Type,
+/// }
+///
+/// let ty = Type::from(Array { length: 4, element: Type::F32 });
+/// assert_eq!(ty.to_string(), "!my.array<4 of f32>");
+/// assert_eq!(ty.get::<Array>().unwrap().length, 4);
+/// ```
 #[proc_macro_derive(Type, attributes(ty))]
 pub fn derive_type(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, entity::structure::expand_type)
@@ -53,6 +83,21 @@ pub fn derive_type(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 ///
 /// If the format starts with `<`, an op's format writes only the `<...>`, and reads the full form
 /// too.
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[derive(Attribute)]
+/// #[attr(name = "my.range", format = "`<` struct(params) `>`")]
+/// struct Range {
+///     low: i64,
+///     high: Option<i64>,
+/// }
+///
+/// let range = Attribute::from(Range { low: 1, high: Some(9) });
+/// assert_eq!(range.to_string(), "#my.range<low = 1, high = 9>");
+/// ```
 #[proc_macro_derive(Attribute, attributes(attr))]
 pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, entity::structure::expand_attribute)
@@ -117,7 +162,30 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 ///
 /// A directive that starts an optional group also needs `D::is_next(&OpParser) -> bool`.
 ///
-/// The derive adds a builder, `new`, and a key such as `Self::LHS` for each operand and property.
+/// The derive adds a key such as `Self::LHS` for each operand and property, and a builder, `new`.
+/// That takes the operands, successors and required properties, and then the types of the results.
+/// It leaves out a result that has `ty = ...`, is tied by `SameType`, or can have only one type.
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[derive(Op)]
+/// #[op(name = "my.shift", traits(Pure), format = "$input `by` $amount attr-dict `:` type($input)")]
+/// struct Shift {
+///     input: Operand<Signless>,
+///     amount: Prop<i64>,
+///     #[op(ty = input)]
+///     result: Output<Signless>,
+/// }
+///
+/// let (mut module, block) = Body::module(&Context::default());
+/// let mut builder = Builder::new(&mut module, InsertPoint::End(block));
+/// let input = builder.value(UnrealizedCast::new(&[], &[Type::I32]));
+/// let result = builder.value(Shift::new(input, 3));
+/// assert_eq!(module.type_of(result), Type::I32);
+/// assert_eq!(module.producer::<Shift>(result).unwrap().amount, 3);
+/// ```
 ///
 /// # Families
 ///
@@ -160,6 +228,23 @@ pub fn derive_op(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// | `constant = f` | `fn(Attribute, Type) -> Option<NewOp>`, the op that holds a folded constant. |
 /// | `lowering = P` | The pass that removes its ops before native compilation, if upstream MLIR does not know them. |
 /// | `setup = f` | `fn(ContextBuilder) -> ContextBuilder`, for anything else. |
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[derive(Op)]
+/// #[op(name = "my.halt", format = "attr-dict")]
+/// struct Halt {}
+///
+/// #[derive(Dialect)]
+/// #[dialect(name = "my", ops(Halt))]
+/// struct My;
+///
+/// let context = Context::builder().dialect(My).build();
+/// assert!(context.parse("in.mlir", "my.halt").is_ok());
+/// assert!(context.parse("in.mlir", "my.hold").is_err());
+/// ```
 #[proc_macro_derive(Dialect, attributes(dialect))]
 pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     entity::derive(input, dialect::expand)
@@ -179,6 +264,32 @@ pub fn derive_dialect(input: proc_macro::TokenStream) -> proc_macro::TokenStream
 ///
 /// `#[interface(verify = f)]` runs `fn(&dyn Trait, &Verifier) -> Result` on every op that has it.
 /// Only ops can have such an interface.
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[interface]
+/// trait Cost {
+///     fn cycles(&self) -> i64;
+/// }
+///
+/// #[derive(Op)]
+/// #[op(name = "my.wait", implements(Cost))]
+/// struct Wait {
+///     time: Prop<i64>,
+/// }
+///
+/// impl Cost for Wait {
+///     fn cycles(&self) -> i64 {
+///         self.time
+///     }
+/// }
+///
+/// let (mut module, block) = Body::module(&Context::default());
+/// let op = Builder::new(&mut module, InsertPoint::End(block)).build(Wait::new(7));
+/// assert_eq!(module.ask::<dyn Cost, _>(op, |op| op.cycles()), Some(7));
+/// ```
 #[proc_macro_attribute]
 pub fn interface(
     arguments: proc_macro::TokenStream,
@@ -218,6 +329,37 @@ pub fn interface(
 /// does, and `_` is the type of the matched op's result. `[a, b]` replaces several results, where
 /// `_` stands for one that is unused, and `Op(...).field` is one result of several. Anything else
 /// is a Rust expression, where `?` abandons the rule. The outcome replaces the matched op.
+///
+/// ```
+/// # extern crate laminir_framework as laminir;
+/// use laminir::prelude::*;
+///
+/// #[derive(Op)]
+/// #[op(name = "my.not", traits(Pure), format = "$input attr-dict")]
+/// struct Not {
+///     input: Operand<I1>,
+///     result: Output<I1>,
+/// }
+///
+/// patterns! {
+///     SIMPLIFY;
+///     not_not: Not(Not(x)) => x;
+/// }
+///
+/// #[derive(Dialect)]
+/// #[dialect(name = "my", ops(Not))]
+/// struct My;
+///
+/// let context = Context::builder().dialect(My).allow_unregistered(true).build();
+/// let mut module = context.parse("in.mlir", r#"
+///     %x = "other.read"() : () -> i1
+///     %y = my.not %x
+///     %z = my.not %y
+///     "other.write"(%z) : (i1) -> ()"#)?;
+/// Greedy::new(&SIMPLIFY).apply(&mut module, None).into_result()?;
+/// assert!(!module.to_string().contains("my.not"));
+/// # Ok::<(), Diagnostic>(())
+/// ```
 #[proc_macro]
 pub fn patterns(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     syn::parse::<patterns::Set>(input)

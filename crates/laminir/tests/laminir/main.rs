@@ -7,6 +7,7 @@ mod conversions;
 mod corners;
 mod dense;
 mod data_layout;
+mod derives;
 mod effects;
 mod formulas;
 mod general_passes;

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::handles::{Arena, Tag};
 use super::new_symbols::Annex;
 use super::pool::{Edges, Pool, Span};
+use super::stale::{Erasure, Part};
 use super::symbols::SymbolIndex;
 use super::{Block, Enclosing, ExternalResources, Op, Region, Value};
 use crate::threads::finely;
@@ -122,14 +123,6 @@ pub(super) struct RegionData {
     pub last_block: Option<Block>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Erasure {
-    pub op: Op,
-    pub result: Option<Value>,
-    pub kind: OpKind,
-    pub editor: &'static str,
-}
-
 /// A set of kinds of op that may also seem to hold some that were never put in.
 #[derive(Clone, Default)]
 pub(super) struct KindFilter([u64; 8]);
@@ -146,8 +139,6 @@ impl KindFilter {
         self.0[index / 64 % self.0.len()] & 1 << (index % 64) != 0
     }
 }
-
-pub(super) const REMEMBERED_ERASURES: usize = 1024;
 
 impl Body {
     /// A body whose root is `root`, which has no operands or successors. Its regions start empty.
@@ -403,30 +394,14 @@ impl Body {
     pub fn editor(&self) -> Option<&'static str> {
         self.editor
     }
-
-    #[cold]
-    #[track_caller]
-    fn stale(&self, what: &str, is_it: impl Fn(&Erasure) -> bool) -> ! {
-        let user = self
-            .editor
-            .map(|editor| format!(" by '{editor}'"))
-            .unwrap_or_default();
-        match self.erased.iter().find(|erasure| is_it(erasure)) {
-            Some(Erasure { kind, editor, .. }) => {
-                panic!("{what} '{kind}' is used{user} after '{editor}' erased it")
-            }
-            None => panic!("{what} is used{user} after it was erased"),
-        }
-    }
 }
 
 macro_rules! table_access {
-    ($($get:ident $get_mut:ident: $table:ident[$handle:ident: $key:ty] -> $data:ty,
-        $what:literal, |$erasure:pat_param| $is_it:expr;)*) => {
+    ($($get:ident $get_mut:ident: $table:ident[$handle:ident: $key:ty] -> $data:ty, $part:ident;)*) => {
         impl Body {$(
             #[inline]
             pub(super) fn $get(&self, $handle: $key) -> &$data {
-                self.$table.get($handle).unwrap_or_else(|| self.stale($what, |$erasure| $is_it))
+                self.$table.get($handle).unwrap_or_else(|| self.stale(Part::$part($handle)))
             }
 
             #[inline]
@@ -439,10 +414,10 @@ macro_rules! table_access {
 }
 
 table_access! {
-    op op_mut: ops[op: Op] -> OpData, "the op", |erasure| erasure.op == op;
-    value value_mut: values[value: Value] -> ValueData, "the value", |erasure| erasure.result == Some(value);
-    block block_mut: blocks[block: Block] -> BlockData, "a block", |_| false;
-    region region_mut: regions[region: Region] -> RegionData, "a region (was it of a nested body?)", |_| false;
+    op op_mut: ops[op: Op] -> OpData, Op;
+    value value_mut: values[value: Value] -> ValueData, Value;
+    block block_mut: blocks[block: Block] -> BlockData, Block;
+    region region_mut: regions[region: Region] -> RegionData, Region;
 }
 
 impl OpData {

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::body::{BlockData, Erasure, OpData, Owner, REMEMBERED_ERASURES, RegionData, ValueData};
+use super::body::{BlockData, OpData, Owner, RegionData, ValueData};
 use super::pool::{NO_USE, Span};
 use super::{Block, Body, InsertPoint, Op, Region, Value};
 use crate::op::info::Arity;
@@ -204,13 +204,18 @@ impl Body {
                 data.arguments.push(value);
                 data.argument_locations.push(location);
             } else {
-                assert!(
-                    self.is_unused(value),
-                    "a block argument is erased while it is still used"
-                );
-                self.values.remove(value);
+                self.remember_argument(block, value);
+                self.free_argument(value);
             }
         }
+    }
+
+    fn free_argument(&mut self, argument: Value) {
+        assert!(
+            self.is_unused(argument),
+            "a block argument is erased while it is still used"
+        );
+        self.values.remove(argument);
     }
 
     /// Changes the type of `value`.
@@ -426,11 +431,15 @@ impl Body {
             .flat_map(|&block| self.ops(block))
             .flat_map(|op| self.walk(op))
             .collect();
-        blocks.iter().for_each(|&block| self.detach_block(block));
+        for &block in blocks {
+            self.remember_block(block);
+            self.detach_block(block);
+        }
         self.erase_together(&all, blocks.to_vec());
     }
 
     fn erase_together(&mut self, ops: &[Op], mut blocks: Vec<Block>) {
+        let detached = blocks.len();
         for &op in ops {
             self.drop_operands(op);
             if !self.successors(op).is_empty() {
@@ -442,14 +451,19 @@ impl Body {
                     .flat_map(|&region| self.blocks(region)),
             );
         }
+        blocks[detached..]
+            .iter()
+            .for_each(|&block| self.remember_block(block));
         ops.iter().for_each(|&op| self.free_op(op));
         for block in blocks {
             assert!(
                 self.block(block).first_use == NO_USE,
                 "a block is erased while it is still a successor"
             );
-            self.retain_arguments(block, |_| false);
-            self.blocks.remove(block);
+            let data = self.blocks.remove(block).expect("it was just read");
+            data.arguments
+                .into_iter()
+                .for_each(|argument| self.free_argument(argument));
         }
     }
 
@@ -472,21 +486,11 @@ impl Body {
                 by()
             );
         }
-        if let Some(editor) = self.editor {
-            if self.erased.len() == REMEMBERED_ERASURES {
-                self.erased.pop_front();
-            }
-            let result = data.results().first().copied();
-            self.erased.push_back(Erasure {
-                op,
-                result,
-                kind: data.kind,
-                editor,
-            });
-        }
+        let regions = data.rare.as_ref().map_or(&[][..], |rare| &rare.regions);
+        self.remember_op(op, data.kind, data.results(), regions);
 
         self.properties.free(data.property_span());
-        for &region in data.rare.iter().flat_map(|rare| &rare.regions) {
+        for &region in regions {
             self.regions.remove(region);
         }
     }

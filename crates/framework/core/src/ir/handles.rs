@@ -32,7 +32,8 @@ pub trait Handle: Copy {
 
 pub(super) trait Tagged: Copy {
     fn new(key: DefaultKey, tag: Tag) -> Self;
-    fn key(self, tag: Tag) -> DefaultKey;
+    /// `None` if it belongs to another body.
+    fn key(self, tag: Tag) -> Option<DefaultKey>;
 }
 
 macro_rules! handles {
@@ -54,9 +55,8 @@ macro_rules! handles {
             }
 
             #[inline]
-            fn key(self, tag: Tag) -> DefaultKey {
-                debug_assert!(self.1 == tag, "{self:?} belongs to another body");
-                self.0
+            fn key(self, tag: Tag) -> Option<DefaultKey> {
+                (self.1 == tag).then_some(self.0)
             }
         }
 
@@ -124,17 +124,22 @@ impl<H: Tagged, T> Arena<H, T> {
 
     #[inline]
     pub fn remove(&mut self, handle: H) -> Option<T> {
-        self.slots.remove(handle.key(self.tag))
+        self.slots.remove(handle.key(self.tag)?)
     }
 
     #[inline]
     pub fn get(&self, handle: H) -> Option<&T> {
-        self.slots.get(handle.key(self.tag))
+        self.slots.get(handle.key(self.tag)?)
     }
 
     #[inline]
     pub fn get_mut(&mut self, handle: H) -> Option<&mut T> {
-        self.slots.get_mut(handle.key(self.tag))
+        self.slots.get_mut(handle.key(self.tag)?)
+    }
+
+    /// Whether `handle` is known to be of another body, which only a debug build can tell.
+    pub fn is_foreign(&self, handle: H) -> bool {
+        handle.key(self.tag).is_none()
     }
 
     pub fn null(&self) -> H {

@@ -12,6 +12,7 @@ mod new_symbols;
 mod pool;
 mod query;
 mod resources;
+mod stale;
 mod symbols;
 mod walk;
 

@@ -27,7 +27,7 @@ macro_rules! ensure {
     ($verifier:expr, $condition:expr, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($verifier.error(format_args!($($message)+)));
+            return ::core::result::Result::Err($verifier.error(format_args!($($message)+)));
         }
     };
 }

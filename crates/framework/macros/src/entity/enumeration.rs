@@ -106,7 +106,7 @@ impl Options {
     /// The `Option<FlagSpelling>` of the table.
     fn flag_spelling(&self, cases: &[LitStr]) -> Result<TokenStream> {
         let Some(span) = self.flags else {
-            return reject_repeats(cases).map(|()| quote!(None));
+            return reject_repeats(cases).map(|()| quote!(::core::option::Option::None));
         };
         if let Some(case) = cases.get(64) {
             return Err(Error::new(case.span(), "a set holds at most 64 flags"));
@@ -126,12 +126,12 @@ impl Options {
                 "a separator is `,` or `|`, with any spaces around it",
             ));
         }
-        let all = self
-            .all
-            .as_ref()
-            .map_or_else(|| quote!(None), |all| quote!(Some(#all)));
+        let all = self.all.as_ref().map_or_else(
+            || quote!(::core::option::Option::None),
+            |all| quote!(::core::option::Option::Some(#all)),
+        );
         Ok(
-            quote!(Some(::laminir::__private::FlagSpelling { none: #none, all: #all, separator: #separator })),
+            quote!(::core::option::Option::Some(::laminir::__private::FlagSpelling { none: #none, all: #all, separator: #separator })),
         )
     }
 }
@@ -309,7 +309,7 @@ fn case_impls(ident: &Ident) -> TokenStream {
                 (*self).into()
             }
 
-            fn from_attribute(attribute: ::laminir::Attribute) -> Option<Self> {
+            fn from_attribute(attribute: ::laminir::Attribute) -> ::core::option::Option<Self> {
                 __TABLE.decode(attribute).map(#at)
             }
 
@@ -329,7 +329,7 @@ fn case_impls(ident: &Ident) -> TokenStream {
                 __TABLE.tree()
             }
 
-            fn decode(attribute: ::laminir::Attribute) -> Option<Self> {
+            fn decode(attribute: ::laminir::Attribute) -> ::core::option::Option<Self> {
                 __TABLE.decode(attribute).map(#at)
             }
 

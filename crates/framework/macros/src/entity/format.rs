@@ -56,7 +56,7 @@ fn parse_custom(directive: &impl ToTokens, slots: &[&Ident]) -> TokenStream {
     };
     quote! {
         let #pattern = #directive::parse(parser)?;
-        #(#slots.value = Some(#values);)*
+        #(#slots.value = ::core::option::Option::Some(#values);)*
     }
 }
 

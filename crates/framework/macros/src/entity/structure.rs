@@ -213,10 +213,10 @@ impl<'a> Declaration<'a> {
                 impl ::laminir::__private::EntityClass for #ident {
                     const SORT: ::laminir::Sort = ::laminir::Sort::#handle;
 
-                    fn of(entity: ::laminir::Entity) -> Option<&'static Self> {
+                    fn of(entity: ::laminir::Entity) -> ::core::option::Option<&'static Self> {
                         match entity {
                             ::laminir::Entity::#handle(handle) => handle.get(),
-                            _ => None,
+                            _ => ::core::option::Option::None,
                         }
                     }
                 }
@@ -245,8 +245,8 @@ impl<'a> Declaration<'a> {
                     fn mapped_parameters(
                         &self,
                         _children: &mut ::laminir::Children,
-                    ) -> Option<::std::vec::Vec<::laminir::Attribute>> {
-                        Some(::std::vec![
+                    ) -> ::core::option::Option<::std::vec::Vec<::laminir::Attribute>> {
+                        ::core::option::Option::Some(::std::vec![
                             #((#tables.to_attribute)(&(#tables.map_children)(&self.#idents, _children)?)),*
                         ])
                     }
@@ -288,12 +288,12 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
         let only = quote!(::laminir::Type::from(Self {}));
         (
             quote!(::laminir::ConstraintTree::is(#only)),
-            quote!(Some(#only)),
+            quote!(::core::option::Option::Some(#only)),
         )
     } else {
         (
             quote!(::laminir::ConstraintTree::Base(::laminir::Sort::Type, #name)),
-            quote!(None),
+            quote!(::core::option::Option::None),
         )
     };
     let constraint = quote! {
@@ -308,7 +308,7 @@ pub fn expand_type(input: DeriveInput) -> Result<TokenStream> {
                 ty.get::<Self>().is_some()
             }
 
-            fn exact() -> Option<::laminir::Type> {
+            fn exact() -> ::core::option::Option<::laminir::Type> {
                 #exact
             }
         }
@@ -353,7 +353,7 @@ pub fn expand_attribute(input: DeriveInput) -> Result<TokenStream> {
                 ::laminir::ConstraintTree::Base(::laminir::Sort::Attribute, #name)
             }
 
-            fn decode(attribute: ::laminir::Attribute) -> Option<&'static Self> {
+            fn decode(attribute: ::laminir::Attribute) -> ::core::option::Option<&'static Self> {
                 attribute.get()
             }
 

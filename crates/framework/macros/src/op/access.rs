@@ -5,7 +5,7 @@ use syn::{DeriveInput, Ident};
 
 use super::declaration::Declaration;
 use super::field::{Arity, Field, Role};
-use super::rules::Rule;
+use super::rules::{Inference, Rule};
 use crate::hygiene::quote;
 
 /// Whether it takes a look at the op to tell where the fields of `role` start. It does not if each
@@ -61,7 +61,7 @@ fn read_property(field: &Field) -> TokenStream {
     if field.is_flag {
         quote!(#stored.is_some())
     } else if field.arity == Arity::Optional {
-        quote!(match #stored { Some(value) => Some(#decode(value)?), None => None })
+        quote!(match #stored { ::core::option::Option::Some(value) => ::core::option::Option::Some(#decode(value)?), ::core::option::Option::None => ::core::option::Option::None })
     } else {
         let info = quote!(<Self as ::laminir::OpFamily>::KINDS[0]().0);
         quote!(#decode(#info.properties[#index].read(#stored)?)?)
@@ -93,12 +93,12 @@ pub fn decode(op: &Declaration) -> TokenStream {
     let idents = op.fields.iter().map(|field| &field.ident);
     quote! {
         #[inline]
-        fn decode(body: &::laminir::Body, op: ::laminir::Op) -> Option<Self> {
+        fn decode(body: &::laminir::Body, op: ::laminir::Op) -> ::core::option::Option<Self> {
             #operands
             #results
             let fields = Self { #(#fields),* };
             let _every_field_counts_as_read = (body, op, #(&fields.#idents),*);
-            Some(fields)
+            ::core::option::Option::Some(fields)
         }
     }
 }
@@ -108,7 +108,10 @@ fn list_parameter(field: &Field, item: TokenStream) -> (TokenStream, TokenStream
     let ident = &field.ident;
     match field.arity {
         Arity::One => (quote!(#ident: #item), quote!(&[#ident])),
-        Arity::Optional => (quote!(#ident: Option<#item>), quote!(#ident.as_slice())),
+        Arity::Optional => (
+            quote!(#ident: ::core::option::Option<#item>),
+            quote!(#ident.as_slice()),
+        ),
         Arity::Many => (quote!(#ident: &[#item]), quote!(#ident)),
     }
 }
@@ -123,7 +126,7 @@ fn is_positional(field: &&Field) -> bool {
 }
 
 /// The fields that `new` takes, in order.
-pub fn parameters<'a>(op: &'a Declaration, inferred: &[Rule]) -> Vec<&'a Field> {
+fn parameters<'a>(op: &'a Declaration, inferred: &[Rule]) -> Vec<&'a Field> {
     let is_explicit = |field: &&Field| {
         op.infer.is_none() && inferred.iter().all(|rule| rule.target.index != field.index)
     };
@@ -134,11 +137,12 @@ pub fn parameters<'a>(op: &'a Declaration, inferred: &[Rule]) -> Vec<&'a Field> 
         .collect()
 }
 
-pub fn builder(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> TokenStream {
+/// `new`. Of the builders for all of an op's inferences, the bounds of only one hold.
+pub fn builder(input: &DeriveInput, op: &Declaration, inference: &Inference) -> TokenStream {
     let DeriveInput {
         ident: class, vis, ..
     } = input;
-    let fields = parameters(op, inferred);
+    let fields = parameters(op, &inference.rules);
     let mut parameters = Vec::new();
     let mut lists = <[Vec<TokenStream>; 5]>::default();
     for field in fields {
@@ -161,16 +165,31 @@ pub fn builder(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> Toke
         .of(Role::Property)
         .map(|field @ Field { ident, class, .. }| {
             if field.is_omissible() {
-                quote!(None)
+                quote!(::core::option::Option::None)
             } else {
-                quote!(Some(<#class as ::laminir::Property>::encode(#ident)))
+                quote!(::core::option::Option::Some(<#class as ::laminir::Property>::encode(#ident)))
             }
         });
+    let bounds = (inference.facts().zip(&inference.assumed)).map(
+        |(fact, (_, assumed))| quote!(for<'__a> #class: __p::Assumes<'__a, { #fact }, #assumed>),
+    );
+    let conditions = inference.assumed.iter().map(|(constraint, is_exact)| {
+        let how_many = if *is_exact {
+            "one type"
+        } else {
+            "several types"
+        };
+        format!(
+            "\n\nThis form exists only if `{}` admits {how_many}.",
+            quote!(#constraint)
+        )
+    });
     quote! {
-        impl #class {
+        impl #class where #(#bounds),* {
             /// Describes a new op. It takes the operands, successors and required properties in the
             /// order of the fields, and then the type of each result that does not follow from
             /// them.
+            #(#[doc = #conditions])*
             #[allow(clippy::too_many_arguments)]
             #vis fn new(#(#parameters),*) -> ::laminir::NewOp<Self> {
                 let __kind = <Self as ::laminir::OpClass>::kind();
@@ -180,8 +199,8 @@ pub fn builder(input: &DeriveInput, op: &Declaration, inferred: &[Rule]) -> Toke
     }
 }
 
-/// The keys of the fields, and what rules need to know of them. `parameters` are those of `new`.
-pub fn keys_and_parts(class: &Ident, op: &Declaration, parameters: &[&Field]) -> TokenStream {
+/// The keys of the fields, and what rules need to know of them.
+pub fn keys_and_parts(class: &Ident, op: &Declaration, inferences: &[Inference]) -> TokenStream {
     let keys = op.fields.iter().filter_map(key);
     let operand_count = op.of(Role::Operand).count() as u8;
     let place = |field: &Field| {
@@ -199,7 +218,10 @@ pub fn keys_and_parts(class: &Ident, op: &Declaration, parameters: &[&Field]) ->
     };
     let names = op.fields.iter().map(Field::rust_name);
     let places = op.fields.iter().map(place);
-    let parameters = parameters.iter().copied().map(place);
+    let parameters = Inference::choose(inferences, |inference| {
+        let places = parameters(op, &inference.rules).into_iter().map(place);
+        quote!(&[#(#places),*])
+    });
 
     let parts: Vec<_> = op.fields.iter().filter(is_positional).collect();
     let part_places = parts.iter().copied().map(place);
@@ -231,7 +253,7 @@ pub fn keys_and_parts(class: &Ident, op: &Declaration, parameters: &[&Field]) ->
 
             const FIELDS: &'static [(&'static str, ::laminir::FieldPlace)] = &[#((#names, #places)),*];
             const PARTS: &'static [::laminir::FieldPlace] = &[#(#part_places),*];
-            const PARAMETERS: &'static [::laminir::FieldPlace] = &[#(#parameters),*];
+            const PARAMETERS: &'static [::laminir::FieldPlace] = #parameters;
             const ENCODERS: Self::Encoders = (#(#encoders,)*);
 
             #commute
@@ -266,7 +288,10 @@ fn key(field: &Field) -> Option<TokenStream> {
     let index = usize::from(field.index);
     let (key, argument) = match (field.role, field.arity) {
         (Role::Operand, Arity::One) => (quote!(OperandKey), quote!(::laminir::Value)),
-        (Role::Operand, Arity::Optional) => (quote!(OperandKey), quote!(Option<::laminir::Value>)),
+        (Role::Operand, Arity::Optional) => (
+            quote!(OperandKey),
+            quote!(::core::option::Option<::laminir::Value>),
+        ),
         (Role::Operand, Arity::Many) => (quote!(OperandKey), quote!([::laminir::Value])),
         (Role::Property, _) if field.is_flag => (quote!(FlagKey), quote!()),
         (Role::Property, Arity::One) => (quote!(PropertyKey), quote!(#class)),

@@ -80,8 +80,8 @@ pub fn expand(class: &Ident, op: &Declaration, expression: &Expr) -> Result<Toke
                 operands: &[::laminir::Term],
                 result: usize,
                 ty: ::laminir::Type,
-            ) -> Option<::laminir::Formula> {
-                Some(__computes(self, operands, result, ty))
+            ) -> ::core::option::Option<::laminir::Formula> {
+                ::core::option::Option::Some(__computes(self, operands, result, ty))
             }
         }
     })

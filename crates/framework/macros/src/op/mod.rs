@@ -15,6 +15,7 @@ use declaration::{Declaration, Hooks};
 use field::{Arity, Field, Role};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use rules::Inference;
 use syn::{DeriveInput, Expr, Ident, Path, Result};
 
 use crate::hygiene::quote;
@@ -34,20 +35,24 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
     op.check(input)?;
     let class = &input.ident;
     let rules = rules::declared(op)?;
-    let (syntax, steps) = match &op.format {
+    let syntax = match &op.format {
         Some(format) => {
-            let (table, steps) = format::compile(class, op, format, &rules)?;
-            (quote!(Format(&#table)), steps)
+            let table = format::compile(class, op, format, &rules)?;
+            quote!(Format(&#table))
         }
         None if op.has_syntax => {
             let parse =
                 quote!(|p| <#class as ::laminir::Syntax>::parse(p).map(::laminir::NewOp::untyped));
             let print = quote!(|p, op| p.body().cast::<#class>(op).map(|op| ::laminir::Syntax::print(&op, p)));
-            (quote!(Custom { parse: #parse, print: #print }), Vec::new())
+            quote!(Custom { parse: #parse, print: #print })
         }
-        None => (quote!(Generic), Vec::new()),
+        None => quote!(Generic),
     };
-    let inferred = rules::inferred(op, &rules, &steps);
+    let inferences = rules::inferences(op, &rules)?;
+    let inferred = Inference::choose(
+        &inferences,
+        |Inference { rules, .. }| quote!(&[#(#rules),*]),
+    );
 
     let fields = field_tables(op);
     let hooks = hooks(class, op);
@@ -79,8 +84,10 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
         .transpose()?;
 
     let decode = access::decode(op);
-    let builder = access::builder(input, op, &inferred);
-    let keys = access::keys_and_parts(class, op, &access::parameters(op, &inferred));
+    let builders = inferences
+        .iter()
+        .map(|inference| access::builder(input, op, inference));
+    let keys = access::keys_and_parts(class, op, &inferences);
 
     // For the reference pages.
     let format = op.format.iter();
@@ -100,10 +107,10 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
                 traits: ::laminir::Traits::of(&[#(::laminir::Trait::#traits,)* #single_block]),
                 #fields
                 rules: &[#(#rules),*],
-                inferred: &[#(#inferred),*],
+                inferred: #inferred,
                 parents: #parents,
-                #(terminator: Some(<#terminator as ::laminir::OpClass>::kind),)*
-                #(default_dialect: Some(#default_dialect),)*
+                #(terminator: ::core::option::Option::Some(<#terminator as ::laminir::OpClass>::kind),)*
+                #(default_dialect: ::core::option::Option::Some(#default_dialect),)*
                 syntax: __p::SyntaxInfo::#syntax,
                 #(format: #format,)*
                 #(computes: #computes,)*
@@ -136,7 +143,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
 
             #(impl #open_traits for #class {})*
 
-            #builder
+            #(#builders)*
             #keys
             #arithmetic
         };
@@ -214,10 +221,10 @@ fn value_field(field: &Field) -> TokenStream {
         ..
     } = field;
     let name = field.rust_name();
-    let printed_as = field
-        .name
-        .as_ref()
-        .map_or(quote!(None), |name| quote!(Some(#name)));
+    let printed_as = field.name.as_ref().map_or(
+        quote!(::core::option::Option::None),
+        |name| quote!(::core::option::Option::Some(#name)),
+    );
     quote!(__p::ValueField::new::<#class>(#name, #arity, &[#(::laminir::EffectKind::#effects),*], #printed_as))
 }
 
@@ -253,10 +260,10 @@ fn field_tables(op: &Declaration) -> TokenStream {
     let mut segments = |role, name: &str| {
         let slot = properties.len() as u8;
         if !op.needs_segments(role) {
-            return quote!(None);
+            return quote!(::core::option::Option::None);
         }
         properties.push(quote!(__p::PropertyField::new::<[i32]>(#name, __p::Presence::Required)));
-        quote!(Some(#slot))
+        quote!(::core::option::Option::Some(#slot))
     };
     let operand_segments = segments(Role::Operand, "operandSegmentSizes");
     let result_segments = segments(Role::Output, "resultSegmentSizes");
@@ -302,26 +309,26 @@ fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
     hooks.reverse();
     if !hooks.is_empty() {
         fields.extend(quote! {
-            verify: Some(|v| {
+            verify: ::core::option::Option::Some(|v| {
                 #(
                     let hook: fn(&::laminir::View<#views>, &::laminir::Verifier) -> ::laminir::Result = #hooks;
                     hook(&v.cast(v.op()).expect("the op fits its declaration"), v)?;
                 )*
-                Ok(())
+                ::core::result::Result::Ok(())
             }),
         });
     }
     let (views, hooks) = declared(|hooks| &hooks.fold);
     if !hooks.is_empty() {
         fields.extend(quote! {
-            fold: Some(|f, op| {
+            fold: ::core::option::Option::Some(|f, op| {
                 #(
-                    let hook: fn(&::laminir::View<#views>, &::laminir::Folder) -> Option<_> = #hooks;
-                    if let Some(folds) = hook(&f.cast(op)?, f) {
-                        return Some(::laminir::Folds::from(folds));
+                    let hook: fn(&::laminir::View<#views>, &::laminir::Folder) -> ::core::option::Option<_> = #hooks;
+                    if let ::core::option::Option::Some(folds) = hook(&f.cast(op)?, f) {
+                        return ::core::option::Option::Some(::laminir::Folds::from(folds));
                     }
                 )*
-                None
+                ::core::option::Option::None
             }),
         });
     }
@@ -332,9 +339,9 @@ fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
     };
     if let Some((view, hook)) = nearest(|hooks| &hooks.names) {
         fields.extend(quote! {
-            names: Some(|namer, op| {
+            names: ::core::option::Option::Some(|namer, op| {
                 let hook: fn(&::laminir::View<#view>, &mut ::laminir::ResultNamer) = #hook;
-                if let Some(op) = namer.body().cast(op) {
+                if let ::core::option::Option::Some(op) = namer.body().cast(op) {
                     hook(&op, namer);
                 }
             }),
@@ -342,22 +349,22 @@ fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
     }
     if let Some((view, hook)) = nearest(|hooks| &hooks.effects) {
         fields.extend(quote! {
-            effects: Some(|body, op| {
+            effects: ::core::option::Option::Some(|body, op| {
                 let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #hook;
-                Some(hook(&body.cast(op)?, body))
+                ::core::option::Option::Some(hook(&body.cast(op)?, body))
             }),
         });
     }
     if let Some((view, hook)) = nearest(|hooks| &hooks.speculatable) {
         fields.extend(quote! {
-            speculatable: Some(|body, op| {
+            speculatable: ::core::option::Option::Some(|body, op| {
                 let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> bool = #hook;
                 body.cast(op).is_some_and(|op| hook(&op, body))
             }),
         });
     }
     if let Some(infer) = &op.infer {
-        fields.extend(quote!(infer: Some(#infer),));
+        fields.extend(quote!(infer: ::core::option::Option::Some(#infer),));
     }
     fields
 }

@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, Expr, Result};
+use syn::{Error, Expr, Result, Type};
 
 use super::declaration::Declaration;
 use super::field::{Arity, Field, Role};
-use super::variables::{is_bound, is_exact};
+use super::variables::{has_variables, is_bound, is_exact};
 use crate::hygiene::quote;
 
 #[derive(Clone, Copy)]
@@ -33,9 +33,9 @@ impl ToTokens for Rule<'_> {
         };
         let transform = match self.transform {
             Some(function) => {
-                quote_spanned!(function.span()=> Some(|__ty| __p::Types::from(#function(__ty))))
+                quote_spanned!(function.span()=> ::core::option::Option::Some(|__ty| __p::Types::from(#function(__ty))))
             }
-            None => quote!(None),
+            None => quote!(::core::option::Option::None),
         };
         tokens.extend(quote!(__p::TypeRule { target: #target, source: __p::TypeSource::#source, transform: #transform }));
     }
@@ -174,28 +174,97 @@ fn next_step<'a>(
     Some(Rule::exact(target))
 }
 
-/// The results whose types `new` does not ask for.
-pub fn inferred<'a>(op: &'a Declaration, rules: &[Rule<'a>], steps: &[Rule<'a>]) -> Vec<Rule<'a>> {
-    let is_given = |field: &Field| field.role != Role::Output;
-    let rule_for = |target: &'a Field| {
-        let is_usable = |rule: &&Rule| match rule.source {
-            Some(source) => {
-                source.role != Role::Output
-                    && (target.arity == Arity::One || rule.transform.is_some())
-            }
-            None => is_bound(op, target, is_given),
+/// The results whose types `new` does not ask for. The derive cannot see whether a constraint such as
+/// `Token` has one member, so it prepares for both answers, and the compiler picks.
+pub struct Inference<'a> {
+    /// Of each constraint whose spelling does not tell whether it has one member: whether it has.
+    pub assumed: Vec<(&'a Type, bool)>,
+    pub rules: Vec<Rule<'a>>,
+}
+
+impl Inference<'_> {
+    /// A constant expression for each assumption: whether the constraint does have one member.
+    pub fn facts(&self) -> impl Iterator<Item = TokenStream> {
+        self.assumed.iter().map(|&(class, _)| {
+            let constraint = quote!(<#class as ::laminir::TypeConstraint>);
+            // Variables that the spelling does not show may be unbound.
+            let is_bound = (!has_variables(class)).then(|| quote!(&& !#constraint::HAS_VARIABLES));
+            quote!(#constraint::IS_EXACT #is_bound)
+        })
+    }
+
+    /// An expression for the list that `value` gives for the one of `all` whose assumptions hold.
+    pub fn choose(all: &[Self], value: impl Fn(&Self) -> TokenStream) -> TokenStream {
+        let facts = match all {
+            // A family has no builder.
+            [] => return quote!(&[]),
+            [only] => return value(only),
+            [first, ..] => first.facts(),
         };
-        let is_exact =
-            target.arity == Arity::One && is_exact(&target.class) && is_bound(op, target, is_given);
-        let stated = rules
-            .iter()
-            .chain(steps)
-            .filter(|rule| rule.target.index == target.index)
-            .find(is_usable);
-        stated.copied().or(is_exact.then_some(Rule::exact(target)))
+        let arms = all.iter().map(|inference| {
+            let assumed = inference.assumed.iter().map(|(_, is_exact)| is_exact);
+            let value = value(inference);
+            quote!([#(#assumed),*] => #value)
+        });
+        quote!(match [#(#facts),*] { #(#arms,)* })
+    }
+}
+
+/// Each further one doubles the number of builders.
+const MOST_OPEN_CONSTRAINTS: usize = 6;
+
+/// One [`Inference`] for each way that the op's constraints can turn out. None depends on its format.
+pub fn inferences<'a>(op: &'a Declaration, rules: &[Rule<'a>]) -> Result<Vec<Inference<'a>>> {
+    let can_infer = op.infer.is_none() && !op.needs_segments(Role::Output);
+    let results: Vec<&Field> = op.of(Role::Output).filter(|_| can_infer).collect();
+    let stated = |target: &Field| {
+        let is_usable = |rule: &&Rule| {
+            rule.target.index == target.index
+                && rule.source.is_some_and(|it| it.role != Role::Output)
+                && (target.arity == Arity::One || rule.transform.is_some())
+        };
+        rules.iter().find(is_usable).copied()
     };
-    op.of(Role::Output)
-        .filter(|_| op.infer.is_none() && !op.needs_segments(Role::Output))
-        .filter_map(rule_for)
-        .collect()
+    let can_be_exact = |target: &Field| {
+        target.arity == Arity::One && is_bound(op, target, |field| field.role != Role::Output)
+    };
+
+    let mut open: Vec<&Type> = Vec::new();
+    for &result in &results {
+        let is_open =
+            stated(result).is_none() && can_be_exact(result) && is_exact(&result.class).is_none();
+        if is_open
+            && !open
+                .iter()
+                .any(|class| is_spelt_alike(class, &result.class))
+        {
+            open.push(&result.class);
+        }
+    }
+    if let Some(class) = open.get(MOST_OPEN_CONSTRAINTS) {
+        let message =
+            "the results have too many constraints of their own: give their types with `infer = f`";
+        return Err(Error::new(class.span(), message));
+    }
+
+    let inference = |case: usize| {
+        let assumed: Vec<_> = (open.iter().enumerate())
+            .map(|(position, &class)| (class, case >> position & 1 == 1))
+            .collect();
+        let rule_for = |&target: &&'a Field| {
+            let is_assumed = |&(class, is_exact): &(&Type, bool)| {
+                is_exact && is_spelt_alike(class, &target.class)
+            };
+            let has_one_type =
+                is_exact(&target.class).unwrap_or_else(|| assumed.iter().any(is_assumed));
+            stated(target).or((has_one_type && can_be_exact(target)).then_some(Rule::exact(target)))
+        };
+        let rules = results.iter().filter_map(rule_for).collect();
+        Inference { assumed, rules }
+    };
+    Ok((0..1 << open.len()).map(inference).collect())
+}
+
+fn is_spelt_alike(a: &Type, b: &Type) -> bool {
+    a.to_token_stream().to_string() == b.to_token_stream().to_string()
 }

@@ -54,16 +54,25 @@ pub fn is_bound(op: &Declaration, target: &Field, is_known: impl Fn(&Field) -> b
     needed.iter().all(|variable| bound.contains(variable))
 }
 
-/// Whether `constraint` is spelt as one that has one member once its variables are bound.
-pub fn is_exact(constraint: &Type) -> bool {
-    let Some((name, arguments)) = split(constraint) else {
-        return false;
-    };
+pub fn has_variables(constraint: &Type) -> bool {
+    !variables(constraint, true).is_empty()
+}
+
+/// Whether `constraint` has one member once its variables are bound, if its spelling tells.
+pub fn is_exact(constraint: &Type) -> Option<bool> {
+    let (name, arguments) = split(constraint)?;
     match (name.as_str(), &arguments[..]) {
-        ("Index" | "I1" | "I8" | "I32" | "I64" | "F32" | "F64" | "Var", _) => true,
+        ("Index" | "I1" | "I8" | "I32" | "I64" | "F32" | "F64" | "Var", _) => Some(true),
+        ("Like" | "Of" | "Or" | "Both", [_, ..]) => Some(false),
+        (
+            "AnyType" | "AnyInteger" | "AnyFloat" | "AnyFunction" | "AnyVector" | "AnyMemRef"
+            | "Signless" | "SignlessOrIndex" | "RankedTensor" | "RankedMemRef" | "StaticMemRef",
+            _,
+        ) => Some(false),
         ("Parametric", [_, GenericArgument::Type(Type::Tuple(parameters))]) => {
-            parameters.elems.iter().all(is_exact)
+            let mut parts = parameters.elems.iter();
+            parts.try_fold(true, |all, part| Some(all && is_exact(part)?))
         }
-        _ => false,
+        _ => None,
     }
 }

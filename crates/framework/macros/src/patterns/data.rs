@@ -57,7 +57,7 @@ pub fn definition(rule: &Rule) -> Result<TokenStream> {
                     root: #root,
                     users: ::std::vec::Vec::new(),
                     guards: ::std::vec![#(#guards),*],
-                    rust: if #has_rust_tests || !is_right_data { Some(rust) } else { None },
+                    rust: if #has_rust_tests || !is_right_data { ::core::option::Option::Some(rust) } else { ::core::option::Option::None },
                     steps: if is_right_data { ::std::vec![#(#steps),*] } else { ::std::vec::Vec::new() },
                     is_verified: false,
                 }

@@ -171,7 +171,7 @@ impl Left {
         }
         if op_path(pattern).is_some() {
             let op = self.op(pattern);
-            return Some(quote!(__r::Pattern::Produced(#op, None)));
+            return Some(quote!(__r::Pattern::Produced(#op, ::core::option::Option::None)));
         }
         if let Some(items) = constants(pattern, encoder) {
             return Some(quote!(__r::Pattern::OneOf(::std::vec![#(#items),*])));
@@ -194,7 +194,7 @@ impl Left {
         self.has_rust = true;
         let miss = super::rust::miss(self.bindings.len(), &self.reason(pattern));
         self.bindings
-            .push(quote!(let (#pattern) = #local else { #miss return Some(false) };));
+            .push(quote!(let (#pattern) = #local else { #miss return ::core::option::Option::Some(false) };));
         None
     }
 

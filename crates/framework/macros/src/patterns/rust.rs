@@ -42,7 +42,7 @@ pub fn rust_part(rule: &Rule, left: &Left, is_right_data: bool) -> Result<TokenS
     let abandoned = miss(steps + 1, &abandoned);
     let mut body = quote! {
         if !rewrites {
-            return Some(true);
+            return ::core::option::Option::Some(true);
         }
         #abandoned
         #(#arguments)*
@@ -55,7 +55,7 @@ pub fn rust_part(rule: &Rule, left: &Left, is_right_data: bool) -> Result<TokenS
             steps,
             &format!("the condition `{}` is false", spelling(guard)),
         );
-        body = quote!(if #guard { #body } else { #unmet Some(false) });
+        body = quote!(if #guard { #body } else { #unmet ::core::option::Option::Some(false) });
     }
     let bindings = &left.bindings;
     let mentioned = rule.data_guard.iter().map(|guard| mentions(guard, left));

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 pub use fields::{Arity, FieldConstraint, Presence, PropertyField, RegionField, ValueField};
 pub use format::{Clause, Element, Format, Values};
 pub use segments::Segments;
-pub use type_rule::{TypeRule, TypeSource, Types};
+pub use type_rule::{Assumes, TypeRule, TypeSource, Types};
 
 use crate::interface::Implementation;
 use crate::lazy_index::LazyIndex;

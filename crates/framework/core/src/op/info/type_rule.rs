@@ -19,6 +19,13 @@ pub enum TypeSource {
     Exact,
 }
 
+/// Holds if the two constants are equal, so that a bound can choose between the builders of an op.
+/// The lifetime is there because a bound without one is an error where it does not hold.
+pub trait Assumes<'a, const FACT: bool, const ASSUMED: bool> {}
+
+impl<T> Assumes<'_, true, true> for T {}
+impl<T> Assumes<'_, false, false> for T {}
+
 /// What a [`TypeRule`] demands of a field.
 pub enum Types {
     Each(Type),

@@ -49,9 +49,9 @@ impl<'a> Compiler<'a> {
         let class = self.class;
         let printed = arguments.iter().map(|&argument| printed(argument));
         let is_next = if starts_group {
-            quote!(Some(|p| #path::is_next(p)))
+            quote!(::core::option::Option::Some(|p| #path::is_next(p)))
         } else {
-            quote!(None)
+            quote!(::core::option::Option::None)
         };
         Ok(quote!(Custom {
             is_next: #is_next,
@@ -59,13 +59,13 @@ impl<'a> Compiler<'a> {
                 #(#setup)*
                 let (#(#outputs),*) = #path::parse(p, #(#inputs),*)?;
                 #(fields.#stores;)*
-                Ok(())
+                ::core::result::Result::Ok(())
             },
             print: |p, op, _unlisted| {
                 let body = p.body();
                 let op = body.cast::<#class>(op)?;
                 #path::print(p, #(#printed),*);
-                Some(())
+                ::core::option::Option::Some(())
             },
         }))
     }

@@ -20,7 +20,7 @@ pub fn compile<'a>(
     op: &'a Declaration,
     format: &LitStr,
     rules: &[Rule<'a>],
-) -> Result<(TokenStream, Vec<Rule<'a>>)> {
+) -> Result<TokenStream> {
     let mut compiler = Compiler {
         class,
         op,
@@ -63,10 +63,9 @@ pub fn compile<'a>(
         .map(|field| 1 << field.index)
         .sum();
     let has_prop_dict = compiler.has_prop_dict;
-    Ok((
+    Ok(
         quote!({ #(#exact)* __p::Format { elements: #elements, steps: &[#(#steps),*], shown: #shown, has_prop_dict: #has_prop_dict } }),
-        steps,
-    ))
+    )
 }
 
 /// What a sequence of elements is.
