@@ -11,6 +11,9 @@ mod building {}
 #[doc = include_str!("../conversion.md")]
 mod conversion {}
 
+#[doc = include_str!("../hooks.md")]
+mod hooks {}
+
 #[doc = include_str!("../interfaces.md")]
 mod interfaces {}
 
