@@ -5,10 +5,11 @@ pub mod front;
 pub mod passes;
 
 use laminir::prelude::*;
+use passes::{InferShapes, SplitStructs, ToAffine};
 
-/// A tool that knows the standard dialects and `toy`.
+/// A tool that knows the standard dialects, and `toy` with its passes.
 pub fn driver() -> laminir::Driver {
-    laminir::Driver::standard().dialect(dialect::ToyDialect)
+    laminir::Driver::standard().dialect(dialect::ToyDialect).pass::<SplitStructs>().pass::<InferShapes>().pass::<ToAffine>()
 }
 
 /// How far to compile.

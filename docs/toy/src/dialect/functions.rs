@@ -4,7 +4,7 @@ use laminir::Inlining;
 use laminir::prelude::*;
 
 use super::{Struct, ToyDialect, ToyValue, any_tensor};
-use crate::passes::ShapeInference;
+use super::ShapeInference;
 
 #[derive(Op)]
 #[op(name = "toy.func", syntax, traits(IsolatedFromAbove, Symbol, SingleBlock), implements(FunctionLike))]

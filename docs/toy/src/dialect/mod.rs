@@ -10,8 +10,6 @@ use laminir::prelude::*;
 pub use structs::*;
 pub use tensors::*;
 
-use crate::passes::{InferShapes, SplitStructs, ToAffine};
-
 /// Tensors of `f64`, structs of those, and functions that take any shapes.
 #[derive(Dialect)]
 #[dialect(name = "toy", types(Struct), implements(Inlining), constant = constant)]
@@ -29,7 +27,7 @@ use crate::passes::{InferShapes, SplitStructs, ToAffine};
     Field,
     StructConstant
 ))]
-#[dialect(patterns(SIMPLIFY), passes(SplitStructs, InferShapes, ToAffine))]
+#[dialect(patterns(SIMPLIFY))]
 pub struct ToyDialect;
 
 /// The op that holds a constant to which another has folded.

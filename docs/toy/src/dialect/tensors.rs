@@ -2,7 +2,12 @@
 
 use laminir::prelude::*;
 
-use crate::passes::ShapeInference;
+/// An op whose one result has a shape that follows from those of its operands.
+#[interface]
+pub trait ShapeInference {
+    /// The error says what is wrong with the operands.
+    fn result_type(&self, body: &Body) -> Result<Type, String>;
+}
 
 constraint! {
     pub Tensor = "a tensor of f64", |ty| ty == any_tensor() || ShapedTensor::admits(ty);

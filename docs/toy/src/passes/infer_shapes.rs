@@ -6,12 +6,7 @@
 
 use laminir::prelude::*;
 
-/// An op whose one result has a shape that follows from those of its operands.
-#[interface]
-pub trait ShapeInference {
-    /// The error says what is wrong with the operands.
-    fn result_type(&self, body: &Body) -> Result<Type, String>;
-}
+use crate::dialect::ShapeInference;
 
 #[derive(Default)]
 pub struct InferShapes;

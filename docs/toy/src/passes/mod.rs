@@ -4,6 +4,6 @@ mod infer_shapes;
 mod split_structs;
 mod to_affine;
 
-pub use infer_shapes::{InferShapes, ShapeInference};
+pub use infer_shapes::InferShapes;
 pub use split_structs::SplitStructs;
 pub use to_affine::ToAffine;

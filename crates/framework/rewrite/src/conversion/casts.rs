@@ -23,6 +23,12 @@ impl Rewriter<'_> {
         parts.map_or_else(|| vec![ty], <[Type]>::to_vec)
     }
 
+    /// What `value` has become, if its type becomes one type. A pattern that is added
+    /// [unconverted](crate::Patterns::with_unconverted) asks this of its operands.
+    pub fn converted(&mut self, value: Value) -> Value {
+        self.cast_to(value, self.converted_type(self.type_of(value)))
+    }
+
     /// The values that `value` has become. A pattern finds an operand converted already, unless its
     /// type [splits](TypeConverter::split); it then asks here.
     pub fn parts(&mut self, value: Value) -> Vec<Value> {

@@ -9,11 +9,11 @@ use laminir_core::{
 };
 use smallvec::SmallVec;
 
-use super::target::Judge;
+use super::target::{Judge, Test};
 use super::{Conversion, casts};
 use crate::observer::{Actor, Work};
 use crate::run::Run;
-use crate::{Outcome, RewriteDriver};
+use crate::{Outcome, RewriteDriver, Rewriter};
 
 /// How many kinds of op that stay illegal one error lists.
 const LISTED_KINDS: usize = 8;
@@ -68,7 +68,11 @@ impl Conversion {
         let mut run = Run::new(Work::Conversion, body, enclosing, self.max_rewrites);
         run.rw.types = self.types.as_ref();
         run.rw.held = &self.patterns.held;
-        let result = self.convert(&mut run);
+        let spared = match generation {
+            0 => self.spared_ops(&run.rw),
+            _ => HashSet::default(),
+        };
+        let result = self.convert(&mut run, spared);
         let changed = run.rewrites > 0;
         outcome = run.finish(result, changed);
         if !outcome.failed() {
@@ -82,13 +86,18 @@ impl Conversion {
         outcome
     }
 
-    fn convert(&self, run: &mut Run) -> Result {
+    fn spared_ops(&self, body: &Body) -> HashSet<Op> {
+        let passing = |test: &Test| Vec::from_iter(body.walk(body.root()).filter(|&op| test(op, body)));
+        self.spared.iter().flat_map(|test| passing(test)).collect()
+    }
+
+    fn convert(&self, run: &mut Run, spared: HashSet<Op>) -> Result {
         let old_casts: HashSet<Op> = self
             .types
             .iter()
             .flat_map(|_| casts::all(&run.rw))
             .collect();
-        let mut judge = Judge::new(&self.target, self.types.as_ref(), &old_casts);
+        let mut judge = Judge::new(&self.target, self.types.as_ref(), &old_casts, spared);
         let mut untouched_casts = old_casts.clone();
         untouched_casts.retain(|&cast| judge.has_legal_types(cast, &run.rw));
         while !run.is_stopped {
@@ -148,32 +157,24 @@ impl Conversion {
     }
 
     fn convert_op(&self, op: Op, keeps_place: bool, run: &mut Run) -> Result {
-        let rw = &mut run.rw;
-        let mut originals = SmallVec::<[Value; 4]>::new();
-        if self.types.is_some() {
-            originals.extend_from_slice(rw.operands(op));
-        }
-        for (index, &value) in originals.iter().enumerate() {
-            let converted = rw.cast_to(value, rw.converted_type(rw.type_of(value)));
-            rw.set_operand(op, index, converted);
-        }
-
-        for pattern in self.patterns.for_kind(run.rw.kind(op)).to_try(op, &run.rw) {
+        let bucket = self.patterns.for_kind(run.rw.kind(op));
+        let mut operands = Operands::of(op, &run.rw);
+        operands.show_originals(bucket.patterns.first().is_some_and(|it| it.sees_originals), &mut run.rw);
+        for pattern in bucket.to_try(op, &run.rw) {
+            operands.show_originals(pattern.sees_originals, &mut run.rw);
             if run.try_pattern(pattern, op)? {
                 return Ok(());
             }
         }
-        if keeps_place
-            && run.attempt(Actor::Driver, "convert-types", op, |rw| {
-                rw.convert_types(op)
-            })?
-        {
-            return Ok(());
+
+        if keeps_place {
+            operands.show_originals(false, &mut run.rw);
+            if run.attempt(Actor::Driver, "convert-types", op, |rw| rw.convert_types(op))? {
+                return Ok(());
+            }
         }
 
-        for (index, &value) in originals.iter().enumerate() {
-            run.rw.set_operand(op, index, value);
-        }
+        operands.show_originals(true, &mut run.rw);
         run.try_fold(op, |folds, rw| rw.replace(op, folds))
             .map(drop)
     }
@@ -226,6 +227,33 @@ impl Conversion {
             "the conversion has no pattern for it".to_owned()
         } else {
             format!("these patterns did not match it: {}", tried.join(", "))
+        }
+    }
+}
+
+/// The operands of the op that is being converted, which a pattern sees in their old or new types.
+struct Operands {
+    op: Op,
+    originals: SmallVec<[Value; 4]>,
+    shows_originals: bool,
+}
+
+impl Operands {
+    fn of(op: Op, rw: &Rewriter) -> Self {
+        let originals = match rw.types {
+            Some(_) => rw.operands(op).into(),
+            None => SmallVec::new(),
+        };
+        Self { op, originals, shows_originals: true }
+    }
+
+    fn show_originals(&mut self, wanted: bool, rw: &mut Rewriter) {
+        if std::mem::replace(&mut self.shows_originals, wanted) == wanted {
+            return;
+        }
+        for (index, &original) in self.originals.iter().enumerate() {
+            let value = if wanted { original } else { rw.converted(original) };
+            rw.set_operand(self.op, index, value);
         }
     }
 }

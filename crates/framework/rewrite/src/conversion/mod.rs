@@ -42,6 +42,7 @@ pub struct Conversion {
     types: Option<TypeConverter>,
     /// The tests for the ops that may keep their place with new types.
     kept: Vec<Box<Test>>,
+    spared: Vec<Box<Test>>,
     is_bottom_up: bool,
     forbids_casts: bool,
     restores_on_failure: bool,
@@ -56,6 +57,7 @@ impl Conversion {
             target: Target::default(),
             types: None,
             kept: Vec::new(),
+            spared: Vec::new(),
             is_bottom_up: false,
             forbids_casts: false,
             restores_on_failure: false,
@@ -140,10 +142,10 @@ impl Conversion {
         self
     }
 
-    /// Allows these very ops, whatever the other rules say. The conversion then fits only their
-    /// body.
-    pub fn exempt(mut self, ops: impl IntoIterator<Item = Op>) -> Self {
-        self.target.exempt.extend(ops);
+    /// Allows the ops that pass `test` and are there from the start, whatever the other rules say.
+    /// So a pass that lowers one dialect can still lower all that its own patterns build.
+    pub fn spare(mut self, test: impl Fn(Op, &Body) -> bool + Send + Sync + 'static) -> Self {
+        self.spared.push(Box::new(test));
         self
     }
 

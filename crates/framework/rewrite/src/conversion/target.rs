@@ -20,7 +20,6 @@ pub(super) struct Target {
     pub dialects: HashMap<&'static str, Legality>,
     pub others: Option<Legality>,
     pub forbids_by_default: bool,
-    pub exempt: HashSet<Op>,
     /// The tests for the ops that stay with all that is in them.
     pub sealed: Vec<Box<Test>>,
 }
@@ -60,6 +59,7 @@ pub(super) struct Judge<'a> {
     rules: Vec<Option<Option<&'a Legality>>>,
     /// The casts that were there before the conversion. Its own are always legal.
     old_casts: &'a HashSet<Op>,
+    spared: HashSet<Op>,
 }
 
 impl<'a> Judge<'a> {
@@ -67,12 +67,14 @@ impl<'a> Judge<'a> {
         target: &'a Target,
         types: Option<&'a TypeConverter>,
         old_casts: &'a HashSet<Op>,
+        spared: HashSet<Op>,
     ) -> Self {
         Self {
             target,
             types,
             rules: Vec::new(),
             old_casts,
+            spared,
         }
     }
 
@@ -100,7 +102,7 @@ impl<'a> Judge<'a> {
             Some(Legality::If(test)) => test(op, body),
             None => !target.forbids_by_default && self.has_legal_types(op, body),
         };
-        is_legal || target.exempt.contains(&op) || target.is_sealed(op, body)
+        is_legal || self.spared.contains(&op) || target.is_sealed(op, body)
     }
 
     pub fn has_legal_types(&self, op: Op, body: &Body) -> bool {

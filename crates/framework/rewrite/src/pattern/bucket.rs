@@ -16,6 +16,8 @@ pub(crate) struct Pattern {
     pub name: &'static str,
     pub benefit: u16,
     pub is_whole_body: bool,
+    /// Whether a conversion leaves the operands of its op as they are.
+    pub sees_originals: bool,
     pub code: Code,
 }
 
@@ -37,6 +39,7 @@ impl Pattern {
             name: entry.name,
             benefit: entry.benefit,
             is_whole_body: entry.is_whole_body,
+            sees_originals: entry.sees_originals,
             code: match &entry.action {
                 Action::Function(apply) => Code::Function(apply.clone()),
                 Action::Declared(make) => of_rule(Arc::new(make())),

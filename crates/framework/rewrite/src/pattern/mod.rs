@@ -13,6 +13,7 @@ pub use root::{Anchor, Root, WholeBody};
 pub use set::{DeclaredPattern, Definition, PatternInfo, PatternSet};
 
 use crate::Rewriter;
+use crate::rewriter::Held;
 use crate::rule::Rule;
 
 /// A set that `--canonicalize` applies, when it is
@@ -22,9 +23,6 @@ pub struct Canonicalization(pub &'static PatternSet);
 /// The name of a dialect, and a set that it lists under `folds` or `patterns`.
 #[doc(hidden)]
 pub struct DialectSet(pub &'static str, pub &'static PatternSet);
-
-/// A value that patterns [hold](Patterns::holding).
-pub(crate) type Held = Arc<dyn Any + Send + Sync>;
 
 type Apply = dyn Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync;
 
@@ -38,6 +36,7 @@ struct Entry {
     /// Empty for all kinds.
     roots: Vec<OpKind>,
     is_whole_body: bool,
+    sees_originals: bool,
     action: Action,
 }
 
@@ -56,6 +55,7 @@ impl Entry {
             benefit,
             roots: anchor.kinds.iter().map(|kind| kind()).collect(),
             is_whole_body: anchor.is_whole_body,
+            sees_originals: false,
             action,
         }
     }
@@ -153,6 +153,18 @@ impl Patterns {
             .fold(self, |patterns, included| patterns.with(included))
     }
 
+    /// As [`with`](Self::with), for patterns that need the old types of their operands. In a
+    /// conversion they find the op as it is, and ask for [converted](Rewriter::converted) values.
+    #[must_use]
+    pub fn with_unconverted(self, set: &'static PatternSet) -> Self {
+        let known = self.all.len();
+        let mut patterns = self.with(set);
+        for entry in &mut patterns.all[known..] {
+            entry.sees_originals = true;
+        }
+        patterns
+    }
+
     /// Adds one pattern, which may hold data such as a pass's options. The usual benefit is 1.
     #[must_use]
     pub fn with_fn<R: Root>(
@@ -187,6 +199,7 @@ impl Patterns {
             benefit,
             roots: rule.root.kinds.clone(),
             is_whole_body: false,
+            sees_originals: false,
             action: Action::Rule(Arc::new(rule)),
         });
         self

@@ -13,7 +13,7 @@ pub struct Anchor {
     pub(crate) is_whole_body: bool,
 }
 
-/// What a pattern is called with: a [`View`] for the ops of one kind or family, an [`Op`] for all, or a
+/// What a pattern is called with: a [`View`] for the ops of one kind or family, an [`Op`](struct@Op) for all, or a
 /// [`WholeBody`].
 pub trait Root: Sized {
     #[doc(hidden)]

@@ -2,10 +2,14 @@
 
 use std::any::{Any, type_name};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use laminir_analysis::Analysis;
 
 use super::Rewriter;
+
+/// A value that patterns [hold](crate::Patterns::holding).
+pub(crate) type Held = Arc<dyn Any + Send + Sync>;
 
 /// The analyses that were computed since the last change.
 #[derive(Default)]

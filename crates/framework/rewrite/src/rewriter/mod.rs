@@ -14,11 +14,11 @@ use laminir_core::{
     Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location,
     Mapping, Mixed, NewOp, Op, OpKind, Severity, Type, Value, View,
 };
+pub(crate) use knowledge::Held;
 pub(crate) use misses::Miss;
 pub use replace::Replacement;
 
 use crate::TypeConverter;
-use crate::pattern::Held;
 
 /// What has happened since a driver last looked. Ops in it may have been erased since.
 #[derive(Default)]

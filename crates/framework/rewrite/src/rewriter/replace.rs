@@ -7,7 +7,7 @@ use super::Rewriter;
 
 type Values = SmallVec<[Value; 2]>;
 
-/// What can take the place of an op: a [`NewOp`], an [`Op`], or one value, constant or [`Fold`] for
+/// What can take the place of an op: a [`NewOp`], an [`Op`](struct@Op), or one value, constant or [`Fold`] for
 /// each result, alone or in an array, slice or `Vec`.
 pub trait Replacement {
     #[doc(hidden)]
