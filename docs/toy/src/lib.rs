@@ -9,7 +9,11 @@ use passes::{InferShapes, SplitStructs, ToAffine};
 
 /// A tool that knows the standard dialects, and `toy` with its passes.
 pub fn driver() -> laminir::Driver {
-    laminir::Driver::standard().dialect(dialect::ToyDialect).pass::<SplitStructs>().pass::<InferShapes>().pass::<ToAffine>()
+    laminir::Driver::standard()
+        .dialect(dialect::ToyDialect)
+        .pass::<SplitStructs>()
+        .pass::<InferShapes>()
+        .pass::<ToAffine>()
 }
 
 /// How far to compile.

@@ -3,8 +3,8 @@
 use laminir::Inlining;
 use laminir::prelude::*;
 
-use super::{Struct, ToyDialect, ToyValue, any_tensor};
 use super::ShapeInference;
+use super::{Struct, ToyDialect, ToyValue, any_tensor};
 
 #[derive(Op)]
 #[op(name = "toy.func", syntax, traits(IsolatedFromAbove, Symbol, SingleBlock), implements(FunctionLike))]

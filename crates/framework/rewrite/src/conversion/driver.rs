@@ -87,7 +87,8 @@ impl Conversion {
     }
 
     fn spared_ops(&self, body: &Body) -> HashSet<Op> {
-        let passing = |test: &Test| Vec::from_iter(body.walk(body.root()).filter(|&op| test(op, body)));
+        let passing =
+            |test: &Test| Vec::from_iter(body.walk(body.root()).filter(|&op| test(op, body)));
         self.spared.iter().flat_map(|test| passing(test)).collect()
     }
 
@@ -159,7 +160,10 @@ impl Conversion {
     fn convert_op(&self, op: Op, keeps_place: bool, run: &mut Run) -> Result {
         let bucket = self.patterns.for_kind(run.rw.kind(op));
         let mut operands = Operands::of(op, &run.rw);
-        operands.show_originals(bucket.patterns.first().is_some_and(|it| it.sees_originals), &mut run.rw);
+        operands.show_originals(
+            bucket.patterns.first().is_some_and(|it| it.sees_originals),
+            &mut run.rw,
+        );
         for pattern in bucket.to_try(op, &run.rw) {
             operands.show_originals(pattern.sees_originals, &mut run.rw);
             if run.try_pattern(pattern, op)? {
@@ -169,7 +173,9 @@ impl Conversion {
 
         if keeps_place {
             operands.show_originals(false, &mut run.rw);
-            if run.attempt(Actor::Driver, "convert-types", op, |rw| rw.convert_types(op))? {
+            if run.attempt(Actor::Driver, "convert-types", op, |rw| {
+                rw.convert_types(op)
+            })? {
                 return Ok(());
             }
         }
@@ -244,7 +250,11 @@ impl Operands {
             Some(_) => rw.operands(op).into(),
             None => SmallVec::new(),
         };
-        Self { op, originals, shows_originals: true }
+        Self {
+            op,
+            originals,
+            shows_originals: true,
+        }
     }
 
     fn show_originals(&mut self, wanted: bool, rw: &mut Rewriter) {
@@ -252,7 +262,11 @@ impl Operands {
             return;
         }
         for (index, &original) in self.originals.iter().enumerate() {
-            let value = if wanted { original } else { rw.converted(original) };
+            let value = if wanted {
+                original
+            } else {
+                rw.converted(original)
+            };
             rw.set_operand(self.op, index, value);
         }
     }

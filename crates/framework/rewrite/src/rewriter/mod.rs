@@ -10,11 +10,11 @@ mod symbols;
 use std::cell::Cell;
 use std::ops::Deref;
 
+pub(crate) use knowledge::Held;
 use laminir_core::{
     Attribute, Body, Diagnostic, Enclosing, FieldKey, Fold, Folder, Ident, InsertPoint, Location,
     Mapping, Mixed, NewOp, Op, OpKind, Severity, Type, Value, View,
 };
-pub(crate) use knowledge::Held;
 pub(crate) use misses::Miss;
 pub use replace::Replacement;
 
