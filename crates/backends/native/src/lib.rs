@@ -2,7 +2,7 @@
 //!
 //! A module takes these steps:
 //!
-//! 1. Each dialect's [`Lowering`](laminir::Lowering) runs.
+//! 1. Each dialect's `Lowering` runs.
 //! 2. `prepare` rewrites what upstream lowers wrongly or not at all, mostly into calls of the
 //!    runtime.
 //! 3. Upstream's conversions give LLVM IR.

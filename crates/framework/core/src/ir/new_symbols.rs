@@ -179,6 +179,7 @@ impl Body {
             arrivals.push((symbol, on_clash));
         }
         if !renamed.is_empty() {
+            let renamed = |name| renamed.get(&name).copied();
             annex.module.redirect_references(&renamed);
             self.edit_nested(op, |nested| nested.redirect_references(&renamed));
         }
@@ -217,9 +218,9 @@ impl Body {
         self.update(op, self.blueprint(op).with_attributes(&[entry]));
     }
 
-    /// Makes each reference that starts with a key of `renamed` start with its value. The symbol
-    /// tables inside the body have names of their own, and are left alone.
-    fn redirect_references(&mut self, renamed: &HashMap<Ident, Ident>) {
+    /// Makes each reference that starts with a name for which `renamed` gives another start with
+    /// that. The symbol tables inside the body have names of their own, and are left alone.
+    pub fn redirect_references(&mut self, renamed: &dyn Fn(Ident) -> Option<Ident>) {
         let root = self.root();
         let is_table = |body: &Body, op: Op| op != root && body.kind(op).has(Trait::SymbolTable);
         for op in self.walk(root).collect::<Vec<_>>() {
@@ -230,6 +231,11 @@ impl Body {
                 .edit_nested(op, |nested| nested.redirect_references(renamed))
                 .is_some()
             {
+                continue;
+            }
+            let mut is_affected = false;
+            self.for_each_symbol_ref(op, |path| is_affected |= renamed(path[0]).is_some());
+            if !is_affected {
                 continue;
             }
             let entries: Vec<NamedAttribute> = self
@@ -262,10 +268,10 @@ impl Body {
     }
 }
 
-fn redirected(attribute: Attribute, renamed: &HashMap<Ident, Ident>) -> Attribute {
+fn redirected(attribute: Attribute, renamed: &dyn Fn(Ident) -> Option<Ident>) -> Attribute {
     if let Some([first, rest @ ..]) = attribute.as_symbol_ref() {
-        let first = renamed.get(first).unwrap_or(first);
-        let names = std::iter::once(first).chain(rest).copied().collect();
+        let first = renamed(*first).unwrap_or(*first);
+        let names = std::iter::once(first).chain(rest.iter().copied()).collect();
         return Attribute::new(AttributeKind::SymbolRef(names));
     }
     let mapped = Entity::from(attribute).map_children(|child| match child {
