@@ -1,4 +1,4 @@
-//! The bridge to upstream MLIR, through [`melior`]. It needs the feature `mlir`, and MLIR 22.
+//! The bridge to upstream MLIR, through `melior`. It needs the feature `mlir`, and MLIR 22.
 //!
 //! A module crosses as generic text with its locations, so any op can, whichever side knows it.
 //!
