@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
+//! | `llvm` | The `llvm` dialect. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
 //! | `native` | Native code and upstream's passes. It needs MLIR 22. |
 
@@ -20,6 +21,8 @@ pub use laminir_framework::*;
 pub use laminir_func as func;
 #[cfg(feature = "irdl")]
 pub use laminir_irdl as irdl;
+#[cfg(feature = "llvm")]
+pub use laminir_llvm as llvm;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
 #[cfg(feature = "pdl")]
@@ -83,6 +86,8 @@ impl Driver {
     /// Adds the dialects that are features of this crate.
     fn with_features(self) -> Self {
         let driver = self;
+        #[cfg(feature = "llvm")]
+        let driver = driver.dialect(llvm::LlvmDialect);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]

@@ -5,6 +5,7 @@ extern crate laminir_framework as laminir;
 mod attributes;
 mod identities;
 mod ops;
+pub mod outcomes;
 mod patterns;
 mod ranges;
 mod semantics;

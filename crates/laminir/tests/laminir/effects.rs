@@ -267,6 +267,8 @@ fn every_op_does_no_more_than_it_declares() {
         .op_kinds()
         // Patterns and definitions describe programs, and are not run themselves.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
+        // The interpreter has no pointers yet.
+        .filter(|kind| kind.dialect() != "llvm")
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();

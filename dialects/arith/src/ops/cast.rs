@@ -4,9 +4,9 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use laminir::prelude::*;
 
-use super::integer::wrap;
 use super::poison;
 use crate::Overflow;
+use crate::outcomes::truncate;
 
 /// Admits signless integers other than `index`, and vectors and tensors of them.
 pub type FixedIntLike = Like<Signless>;
@@ -47,15 +47,6 @@ pub struct TruncI {
     pub overflow: Prop<Flags<Overflow>>,
     /// The outcome.
     pub output: Output<FixedIntLike>,
-}
-
-#[inline(always)]
-fn truncate<S: Scalar>(input: &S, ty: Type, flags: Flags<Overflow>) -> S::Outcome {
-    let low = input.zext(ty);
-    let wide = || Type::integer(input.width());
-    let changes_signed = || low.sext(wide()).equals(input).not();
-    let changes_unsigned = || low.zext(wide()).equals(input).not();
-    wrap(low.clone(), flags, changes_signed, changes_unsigned)
 }
 
 /// An op that converts an integer to or from `index`.

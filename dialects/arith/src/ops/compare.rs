@@ -32,8 +32,9 @@ impl IntPredicate {
         outcome.int().is_one()
     }
 
+    /// Whether it holds of the two, as an `i1`.
     #[inline(always)]
-    fn test<S: Scalar>(self, lhs: &S, rhs: &S) -> S {
+    pub fn test<S: Scalar>(self, lhs: &S, rhs: &S) -> S {
         match self {
             Self::Eq => lhs.equals(rhs),
             Self::Ne => lhs.equals(rhs).not(),
@@ -72,8 +73,9 @@ pub struct CmpF {
 }
 
 impl FloatPredicate {
+    /// Whether it holds of the two, as an `i1`.
     #[inline(always)]
-    fn test<S: Scalar>(self, lhs: &S, rhs: &S) -> S {
+    pub fn test<S: Scalar>(self, lhs: &S, rhs: &S) -> S {
         let equal = || lhs.fequals(rhs);
         let less = || lhs.flt(rhs);
         let greater = || rhs.flt(lhs);

@@ -6,6 +6,7 @@ use laminir::prelude::*;
 
 use super::cast::verify_widths;
 use super::{FixedIntLike, FloatLike, poison};
+use crate::outcomes::fitting;
 use crate::{FastMath, RoundingMode};
 
 /// An op that gives the float nearest to an integer.
@@ -42,12 +43,6 @@ pub struct FloatToIntOp {
     pub input: Operand<FloatLike>,
     /// The outcome.
     pub output: Output<FixedIntLike>,
-}
-
-#[inline(always)]
-fn fitting<S: Scalar>(integer: S, fits: impl FnOnce(&S) -> S) -> S::Outcome {
-    let is_too_large = fits(&integer).not();
-    integer.outcome().poison_if(&is_too_large)
 }
 
 /// Widens a float.

@@ -5,6 +5,7 @@ use laminir::prelude::*;
 
 use super::{IntLike, poison};
 use crate::Overflow;
+use crate::outcomes::*;
 
 /// An op that wraps around, unless its flags make that poison.
 #[derive(Op)]
@@ -157,76 +158,6 @@ pub struct BitwiseOp {
     pub rhs: Operand<IntLike>,
     /// The outcome.
     pub result: Output<IntLike>,
-}
-
-/// `value`, which is poison if it has wrapped in a way that `flags` forbid.
-#[inline(always)]
-pub(super) fn wrap<S: Scalar>(
-    value: S,
-    flags: Flags<Overflow>,
-    wraps_signed: impl FnOnce() -> S,
-    wraps_unsigned: impl FnOnce() -> S,
-) -> S::Outcome {
-    let mut outcome = value.outcome();
-    if flags.contains(Overflow::Nsw) {
-        outcome = outcome.flagged_if(&wraps_signed());
-    }
-    if flags.contains(Overflow::Nuw) {
-        outcome = outcome.flagged_if(&wraps_unsigned());
-    }
-    outcome
-}
-
-#[inline(always)]
-fn shift_left<S: Scalar>(value: &S, amount: &S, flags: Flags<Overflow>) -> S::Outcome {
-    let shifted = value.shl(amount);
-    let loses_sign = || shifted.ashr(amount).equals(value).not();
-    let loses_bits = || shifted.lshr(amount).equals(value).not();
-    wrap(shifted.clone(), flags, loses_sign, loses_bits).poison_if(&amount.is_shift_amount().not())
-}
-
-#[inline(always)]
-fn shift_right<S: Scalar>(shifted: S, value: &S, amount: &S, is_exact: bool) -> S::Outcome {
-    let lost_bits = || value.xor(&shifted.shl(amount));
-    without_remainder(shifted.clone(), is_exact, lost_bits)
-        .poison_if(&amount.is_shift_amount().not())
-}
-
-/// `quotient`, which is poison if it is promised to be exact and is not.
-#[inline(always)]
-fn without_remainder<S: Scalar>(
-    quotient: S,
-    is_exact: bool,
-    remainder: impl FnOnce() -> S,
-) -> S::Outcome {
-    if is_exact {
-        quotient.outcome().flagged_if(&remainder().is_zero().not())
-    } else {
-        quotient.outcome()
-    }
-}
-
-#[inline(always)]
-fn division<S: Scalar>(outcome: S::Outcome, divisor: &S) -> S::Outcome {
-    outcome.undefined_if(&divisor.is_zero(), "divides by zero")
-}
-
-#[inline(always)]
-fn signed_division<S: Scalar>(outcome: S::Outcome, dividend: &S, divisor: &S) -> S::Outcome {
-    let overflows = dividend.is_signed_min().and(&divisor.is_all_ones());
-    division(outcome, divisor).undefined_if(
-        &overflows,
-        "divides the least integer by -1, which overflows",
-    )
-}
-
-fn is_safe_divisor(divisor: Value, body: &Body) -> bool {
-    let divisor = body.constant(divisor).and_then(Attribute::as_int);
-    divisor.is_some_and(|divisor| !divisor.is_zero())
-}
-
-fn is_safe_signed_divisor(divisor: Value, body: &Body) -> bool {
-    is_safe_divisor(divisor, body) && !body.constant(divisor).is_some_and(Attribute::is_all_ones)
 }
 
 /// A constant multiple of the hardware's vector scale is called `%c4_vscale`.

@@ -48,6 +48,11 @@ pub trait FunctionLike {
         None
     }
 
+    /// Whether it may be public although it has no code, as where a linkage says who sees it.
+    fn may_be_public_declaration(&self) -> bool {
+        false
+    }
+
     /// Its code. Ask the root of its own body, if it has one.
     fn code(&self, body: &Body, op: Op) -> Option<Region> {
         body.regions(op)
@@ -83,7 +88,7 @@ fn verify_function(function: &dyn FunctionLike, v: &Verifier) -> Result {
         None => {
             ensure!(
                 v,
-                v.visibility(v.op()) != Visibility::Public,
+                function.may_be_public_declaration() || v.visibility(v.op()) != Visibility::Public,
                 "has no body, so it must be private or nested"
             );
             Ok(())
@@ -207,6 +212,12 @@ impl Body {
 pub trait MemorySlot {
     /// The type of the value, if its only result is such memory.
     fn content(&self, body: &Body) -> Option<Type>;
+
+    /// An op whose result stands for the content, of type `ty`, before it is first written. Without
+    /// one, that is a zero.
+    fn uninitialized(&self, _ty: Type) -> Option<NewOp> {
+        None
+    }
 }
 
 /// What a [`SlotAccess`] does.
@@ -217,6 +228,8 @@ pub enum SlotUse {
     Load,
     /// It makes this value the content.
     Store(Value),
+    /// It only says something about the memory, and has no result. It is erased with the memory.
+    Mention,
 }
 
 /// An op that may do nothing but read or write the whole content of a [`MemorySlot`].
@@ -224,4 +237,10 @@ pub enum SlotUse {
 pub trait SlotAccess {
     /// What it does to `slot`, which is one of its operands, if it is that simple.
     fn access(&self, slot: Value) -> Option<SlotUse>;
+
+    /// For a [mention](SlotUse::Mention): the op to put in the place of each store of `content`, as
+    /// when a debugger is told the new value of a variable.
+    fn at_store(&self, _content: Value) -> Option<NewOp> {
+        None
+    }
 }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Attribute, Body, NewOp, Op, Trait, Value};
+use crate::{Attribute, AttributeKind, Body, NewOp, Op, Signedness, Trait, Type, TypeKind, Value};
 
 /// A value, or a constant that no op need hold: what a result folds to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -264,15 +264,33 @@ impl<'a> Folder<'a> {
     }
 }
 
+/// An integer `constant` as one of type `ty`, for an op such as `llvm.mlir.constant(1 : index) : i32`.
+#[cold]
+fn resized(constant: Attribute, ty: Type) -> Option<Attribute> {
+    let AttributeKind::Integer(value, given) = constant.kind() else {
+        return None;
+    };
+    let width = ty.width().filter(|_| ty.is_integer())?;
+    let resized = match given.kind() {
+        TypeKind::Integer(1, _) | TypeKind::Integer(_, Signedness::Unsigned) => value.zext(width),
+        _ => value.sext(width),
+    };
+    Some(Attribute::int(ty, resized))
+}
+
 impl Body {
-    /// The constant that `value` is, if a [`ConstantLike`](Trait::ConstantLike) op defines it.
+    /// The constant that `value` is, if a [`ConstantLike`](Trait::ConstantLike) op defines it. If
+    /// the constant has a type, it is that of `value`.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
         let op = self.defining_op(value)?;
-        if self.kind(op).has(Trait::ConstantLike) {
-            *self.properties(op).first()?
-        } else {
-            None
+        if !self.kind(op).has(Trait::ConstantLike) {
+            return None;
+        }
+        let constant = (*self.properties(op).first()?)?;
+        match constant.ty() {
+            Some(ty) if ty != self.type_of(value) => resized(constant, self.type_of(value)),
+            _ => Some(constant),
         }
     }
 

@@ -326,9 +326,10 @@ impl<'a> Parser<'a> {
         self.name()
     }
 
-    /// Runs `parse` one level deeper, or fails past [`MAX_NESTING`].
+    /// Runs `parse` one level deeper, or fails past [`MAX_NESTING`]. Syntax that can hold itself
+    /// needs this, so that no text overflows the stack.
     #[inline]
-    pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.enter()?;
         let parsed = parse(self);
         self.depth -= 1;

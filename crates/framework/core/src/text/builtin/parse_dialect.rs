@@ -52,6 +52,22 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Takes a type. One of `dialect` may be written without its `!dialect.`.
+    pub fn short_type(&mut self, dialect: &'a str) -> Result<Type> {
+        let name = self.peek_keyword().map(|word| format!("{dialect}.{word}"));
+        let Some(name) = name.filter(|name| self.context.base(Sort::Type, name).is_some()) else {
+            return self.ty();
+        };
+        let head = Head {
+            start: self.at,
+            token: self.keyword()?,
+            dialect,
+            is_pretty: true,
+        };
+        let entity = self.composite(|parser| parser.after_name(head, Sort::Type, &name))?;
+        Ok(entity.as_type().expect("the base is one of types"))
+    }
+
     pub(super) fn dialect_attribute(&mut self, ty: Option<Type>) -> Result<Attribute> {
         let head = self.head()?;
         if self.is_alias(head.token) {

@@ -60,6 +60,20 @@ impl Printer<'_> {
         }
     }
 
+    /// Writes a type, and one of `dialect` without its `!dialect.`.
+    pub fn short_type(&mut self, ty: Type, dialect: &str) {
+        match ty.kind() {
+            TypeKind::Dialect(value)
+                if let Some((owner, mnemonic)) = value.name().split_once('.')
+                    && owner == dialect =>
+            {
+                self.text(mnemonic);
+                value.0.print(self);
+            }
+            _ => self.ty(ty),
+        }
+    }
+
     fn open_shaped_type(&mut self, opening: &str, ty: Type) {
         self.text(opening);
         if ty.shape().is_none() {

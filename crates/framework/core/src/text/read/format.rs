@@ -156,13 +156,6 @@ impl OpParser<'_> {
         self.assemble(&mut fields)
     }
 
-    fn op_error(&self, fields: &Fields, message: std::fmt::Arguments) -> Diagnostic {
-        Diagnostic::error(
-            self.source.location(self.op_start),
-            format_args!("'{}' op {message}", fields.info.name),
-        )
-    }
-
     /// Calls `item` for each item of a field of this arity.
     #[inline]
     fn repeat(
@@ -248,7 +241,7 @@ impl OpParser<'_> {
         let values = self.values()?;
         let count = values.len();
         Fields::share(&mut fields.operands, 0, fields.info.operands, &values)
-            .ok_or_else(|| self.op_error(fields, format_args!("cannot take {count} operands")))
+            .ok_or_else(|| self.op_error(format_args!("cannot take {count} operands")))
     }
 
     #[inline]
@@ -360,7 +353,7 @@ impl OpParser<'_> {
         if let Some(types) = fields.result_types.take() {
             Fields::share(&mut fields.types, info.operands.len(), info.results, &types)
                 .ok_or_else(|| {
-                    self.op_error(fields, format_args!("cannot have {} results", types.len()))
+                    self.op_error(format_args!("cannot have {} results", types.len()))
                 })?;
         }
 
@@ -379,10 +372,9 @@ impl OpParser<'_> {
                 Types::Unknown if count == 0 => {}
                 Types::Unknown => {
                     let name = info.value_field(step.target).name;
-                    return Err(self.op_error(
-                        fields,
-                        format_args!("is written with a type that gives none for '{name}'"),
-                    ));
+                    return Err(self.op_error(format_args!(
+                        "is written with a type that gives none for '{name}'"
+                    )));
                 }
             }
         }

@@ -187,6 +187,13 @@ impl<'a> OpParser<'a> {
 
     list_methods!();
 
+    /// An error at the op that is being read. The message follows its name.
+    pub fn op_error(&self, message: impl std::fmt::Display) -> Diagnostic {
+        let name = self.kind.map_or("", OpKind::name);
+        let location = self.source.location(self.op_start);
+        Diagnostic::error(location, format_args!("'{name}' op {message}"))
+    }
+
     /// Takes `{name = value, ...}` if it comes next.
     #[inline]
     pub fn attributes(&mut self) -> Result<Vec<NamedAttribute>> {

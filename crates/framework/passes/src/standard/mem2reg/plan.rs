@@ -43,6 +43,7 @@ pub(super) struct Plan {
     pub ty: Type,
     pub stores: Vec<Op>,
     pub loads: Vec<(Op, Source)>,
+    pub mentions: Vec<Op>,
     /// The blocks whose predecessors pass the content.
     pub merges: Vec<Block>,
     /// Each edge to such a block, with the content that it passes.
@@ -62,7 +63,11 @@ impl Plan {
         let home = body
             .parent_region(slot)
             .filter(|&region| body.is_ordered(region));
-        let (loads, stores) = accesses(body, slot)?;
+        let Accesses {
+            loads,
+            stores,
+            mentions,
+        } = Accesses::of(body, slot, ty)?;
 
         let mut writes = Writes {
             body,
@@ -83,6 +88,7 @@ impl Plan {
             slot,
             ty,
             stores,
+            mentions,
             loads: Vec::new(),
             merges: Vec::new(),
             edges: Vec::new(),
@@ -98,7 +104,7 @@ impl Plan {
 
         let has_zero = Attribute::zero(ty)
             .is_some_and(|zero| body.context().constant_op(zero, ty, None).is_some());
-        if plan.needs_initial() && !has_zero {
+        if plan.needs_initial() && !has_zero && memory.uninitialized(ty).is_none() {
             return Err(Some(
                 "it may be read before it is written, and its type has no zero",
             ));
@@ -157,22 +163,34 @@ impl Plan {
     }
 }
 
-/// The loads and the stores of `slot`, if those are all its users.
-fn accesses(body: &Body, slot: Op) -> Result<(Vec<Op>, Vec<Op>), Refusal> {
-    let memory = body.result(slot);
-    let mut loads = Vec::new();
-    let mut stores = Vec::new();
-    for op in body.users(memory) {
-        match body
-            .interface::<dyn SlotAccess>(op)
-            .and_then(|op| op.access(memory))
-        {
-            Some(SlotUse::Load) => loads.push(op),
-            Some(SlotUse::Store(_)) => stores.push(op),
-            _ => return Err(Some("it is used by more than plain loads and stores")),
+/// All the users of a slot.
+#[derive(Default)]
+struct Accesses {
+    loads: Vec<Op>,
+    stores: Vec<Op>,
+    mentions: Vec<Op>,
+}
+
+impl Accesses {
+    /// Those of `slot`, whose content is of type `ty`, if it has no other users.
+    fn of(body: &Body, slot: Op, ty: Type) -> Result<Self, Refusal> {
+        let memory = body.result(slot);
+        let mut found = Self::default();
+        for op in body.users(memory) {
+            let access = body.interface::<dyn SlotAccess>(op);
+            let (list, content) = match access.and_then(|op| op.access(memory)) {
+                Some(SlotUse::Load) => (&mut found.loads, Some(body.result(op))),
+                Some(SlotUse::Store(value)) => (&mut found.stores, Some(value)),
+                Some(SlotUse::Mention) => (&mut found.mentions, None),
+                _ => return Err(Some("it is used by more than plain loads and stores")),
+            };
+            if content.is_some_and(|content| body.type_of(content) != ty) {
+                return Err(Some("it is loaded or stored as another type"));
+            }
+            list.push(op);
         }
+        Ok(found)
     }
-    Ok((loads, stores))
 }
 
 /// Where one slot is written.

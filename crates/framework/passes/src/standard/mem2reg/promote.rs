@@ -4,7 +4,7 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use laminir_core::{Branch, InsertPoint, Op, SlotAccess, SlotUse, Type, Use, Value};
+use laminir_core::{Branch, InsertPoint, MemorySlot, Op, SlotAccess, SlotUse, Type, Use, Value};
 use laminir_rewrite::Rewriter;
 
 use super::contents::Source;
@@ -76,8 +76,23 @@ pub(super) fn promote(plans: &[Plan], rw: &mut Rewriter) {
     }
     replace_loads(plans, loaded, rw);
     for plan in plans {
+        replace_mentions(plan, rw);
         rw.erase_all(&plan.stores);
         rw.erase(plan.slot);
+    }
+}
+
+fn replace_mentions(plan: &Plan, rw: &mut Rewriter) {
+    for &mention in &plan.mentions {
+        let access = rw.interface::<dyn SlotAccess>(mention);
+        let access = access.expect("the plan saw that it is an access");
+        for &store in &plan.stores {
+            if let Some(new) = access.at_store(stored_value(store, plan.slot, rw)) {
+                rw.focus(store);
+                rw.build(new.at(rw.location(mention)));
+            }
+        }
+        rw.erase(mention);
     }
 }
 
@@ -108,13 +123,17 @@ fn add_results(plans: &[Plan], values: &mut NewValues, rw: &mut Rewriter) -> Has
     rebuilt
 }
 
-/// Adds the block arguments, and the zeros that stand for memory that was never written.
+/// Adds the block arguments, and the values that stand for memory that was never written.
 fn add_arguments(plans: &[Plan], values: &mut NewValues, rw: &mut Rewriter) {
     for (number, plan) in plans.iter().enumerate() {
         rw.focus(plan.slot);
         if plan.needs_initial() {
-            let zero = rw.zero(plan.ty).expect("the plan saw that there is a zero");
-            values.insert((number, Source::Uninitialized), zero);
+            let own = rw.ask::<dyn MemorySlot, _>(plan.slot, |slot| slot.uninitialized(plan.ty));
+            let initial = match own.flatten() {
+                Some(op) => rw.value(op),
+                None => rw.zero(plan.ty).expect("the plan saw that there is a zero"),
+            };
+            values.insert((number, Source::Uninitialized), initial);
         }
         for &block in &plan.merges {
             values.insert(

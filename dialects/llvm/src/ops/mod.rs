@@ -1,0 +1,43 @@
+//! The instructions, constants and symbols, by family.
+
+mod aggregate;
+mod assembly;
+mod atomic;
+mod branch;
+mod bundles;
+mod call;
+mod cast;
+mod compare;
+mod constant;
+mod exception;
+mod float;
+mod function;
+mod gep;
+mod global;
+mod integer;
+mod linkage;
+mod memory;
+mod module;
+mod signature;
+mod switch;
+mod vector;
+
+pub use aggregate::*;
+pub use assembly::*;
+pub use atomic::*;
+pub use branch::*;
+pub(crate) use bundles::{Bundles, verify_bundles};
+pub use call::*;
+pub use cast::*;
+pub use compare::*;
+pub use constant::*;
+pub use exception::*;
+pub use float::*;
+pub use function::*;
+pub use gep::*;
+pub use global::*;
+pub use integer::*;
+pub use memory::*;
+pub use module::*;
+pub use switch::*;
+pub use vector::*;
