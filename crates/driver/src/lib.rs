@@ -19,6 +19,7 @@ mod reduce;
 mod round_trip;
 mod run;
 mod subcommands;
+mod translate;
 
 pub use build::BUILD;
 pub use command::Command;
@@ -31,3 +32,4 @@ pub use opt::OPT;
 pub use reduce::REDUCE;
 pub use round_trip::check_round_trip;
 pub use run::RUN;
+pub use translate::TRANSLATE;

@@ -5,7 +5,7 @@
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
-//! | `llvm` | The `llvm` dialect. |
+//! | `llvm` | The `llvm` dialect, and `translate`, which writes it as LLVM IR. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
 //! | `native` | Native code and upstream's passes. It needs MLIR 22. |
 
@@ -23,6 +23,8 @@ pub use laminir_func as func;
 pub use laminir_irdl as irdl;
 #[cfg(feature = "llvm")]
 pub use laminir_llvm as llvm;
+#[cfg(feature = "llvm")]
+pub use laminir_llvm_ir as llvm_ir;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
 #[cfg(feature = "pdl")]
@@ -143,6 +145,7 @@ impl Driver {
                 driver::OPT,
                 driver::RUN,
                 driver::BUILD,
+                driver::TRANSLATE,
                 driver::REDUCE,
                 driver::DOC,
                 driver::LSP,

@@ -4,11 +4,13 @@
 extern crate laminir_framework as laminir;
 
 mod attributes;
+mod content;
 mod intrinsics;
 mod ops;
 mod types;
 
 pub use attributes::*;
+pub use content::{Content, Parts};
 pub use intrinsics::*;
 use laminir::prelude::Dialect;
 use laminir::{JumpBuilder, VerifyAttributes};
