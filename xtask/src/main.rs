@@ -7,7 +7,7 @@ mod mlir;
 mod new_dialect;
 mod outside;
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 use std::{fs, io};
 
@@ -20,7 +20,7 @@ use mlir::Mlir;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Find MLIR 22, which native code needs, or install it
+    /// Find MLIR 22, which LLVM's back end and upstream's passes need, or install it
     Setup,
     /// Build `laminir` and `laminir-opt` in target/release, and `laminir-native` where MLIR is
     /// installed
@@ -29,7 +29,7 @@ enum Task {
     Opt,
     /// Run an unoptimized `laminir run` with the arguments that follow
     Run,
-    /// Run every test of the workspace, those of native code where MLIR is installed; the arguments
+    /// Run every test of the workspace, those of LLVM's back end where MLIR is installed; the arguments
     /// that follow go to `cargo test`
     Test,
     /// Check formatting, and compile and lint every target with warnings denied
@@ -80,7 +80,7 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
         Task::Opt => return run_tool("opt", forwarded),
         Task::Test => {
             let mut test = cargo::command("test --workspace");
-            if let Some(mlir) = Mlir::find_or_note("native code is not tested") {
+            if let Some(mlir) = Mlir::find_or_note("LLVM's back end is not tested") {
                 mlir.configure(&mut test)
                     .args(["--features", cargo::NATIVE_FEATURE]);
             }
@@ -119,21 +119,26 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Whether an argument of `laminir`, or the file that it names with `@`, may ask for
+/// Whether the arguments of `laminir`, with the files that they name with `@`, may ask for
 /// `laminir-native`.
-fn needs_mlir(argument: &OsStr) -> bool {
-    let argument = argument.to_string_lossy();
-    let text = match argument.strip_prefix('@') {
-        Some(file) => fs::read_to_string(file).unwrap_or_default(),
-        None => argument.into_owned(),
-    };
-    let is_flag_or_pipeline = text.starts_with('-') || text.contains(['(', ' ', '\n']);
-    is_flag_or_pipeline && (text.contains("--native") || text.contains("upstream"))
+fn needs_mlir(arguments: &[OsString]) -> bool {
+    let mut flags = String::new();
+    for argument in arguments.iter().map(|argument| argument.to_string_lossy()) {
+        let text = match argument.strip_prefix('@') {
+            Some(file) => fs::read_to_string(file).unwrap_or_default(),
+            None => argument.into_owned(),
+        };
+        let is_flag_or_pipeline = text.starts_with('-') || text.contains(['(', ' ', '\n']);
+        if is_flag_or_pipeline || text == "cranelift" {
+            flags += &text;
+        }
+    }
+    flags.contains("upstream") || flags.contains("--native") && !flags.contains("cranelift")
 }
 
 /// Becomes `laminir SUBCOMMAND`, in the caller's directory.
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
-    let mlir = if arguments.iter().any(|argument| needs_mlir(argument)) {
+    let mlir = if needs_mlir(arguments) {
         Mlir::find()
     } else {
         None

@@ -63,6 +63,24 @@ impl Mlir {
         self.0.join("bin/clang")
     }
 
+    /// Sets `cargo` up as the manual tells a user outside the checkout to, and in no other way.
+    pub fn put_on_path<'a>(&self, cargo: &'a mut Command) -> Result<&'a mut Command> {
+        let old = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths(
+            [self.0.join("bin")]
+                .into_iter()
+                .chain(env::split_paths(&old)),
+        )?;
+        for set_by_checkout in [
+            "MLIR_SYS_220_PREFIX",
+            "TABLEGEN_220_PREFIX",
+            "LIBCLANG_PATH",
+        ] {
+            cargo.env_remove(set_by_checkout);
+        }
+        Ok(cargo.env("PATH", path))
+    }
+
     /// Tells the build scripts below `cargo` where it is.
     pub fn configure<'a>(&self, cargo: &'a mut Command) -> &'a mut Command {
         cargo

@@ -15,6 +15,9 @@ use crate::mlir::Mlir;
 /// How long a newcomer may have to wait for the README's first command, on two idle cores.
 const FIRST_COMMAND_LIMIT: Duration = Duration::from_secs(120);
 
+/// What `docs/examples/matmul.mlir` prints.
+const EXAMPLE_OUTPUT: &str = "20\n";
+
 #[derive(ValueEnum, Clone, Copy, Debug)]
 pub enum Check {
     /// The README's first command, from nothing, within two minutes
@@ -133,6 +136,16 @@ impl Outside {
             lowered.contains("scf.for"),
             "the installed program did not lower the loops:\n{lowered}"
         );
+        output(&mut self.laminir("build in.mlir -o program"))?;
+        for mut run in [
+            self.laminir("run in.mlir --native"),
+            Command::new(self.folder.join("program")),
+        ] {
+            ensure!(
+                output(&mut run)? == EXAMPLE_OUTPUT,
+                "{run:?} did not run the example"
+            );
+        }
         Ok(())
     }
 
@@ -150,8 +163,8 @@ impl Outside {
         let printed = output(&mut command)?;
         let time = start.elapsed();
         ensure!(
-            printed.contains("func.func"),
-            "{command:?} printed no module:\n{printed}"
+            printed == EXAMPLE_OUTPUT,
+            "{command:?} did not run the example:\n{printed}"
         );
         ensure!(
             time <= FIRST_COMMAND_LIMIT,
@@ -238,7 +251,7 @@ impl Outside {
         }
         match Mlir::find_or_note("the tutorial's native run is not checked") {
             Some(mlir) => self.test(
-                mlir.configure(&mut self.cargo(&folder, "test --features native")),
+                mlir.put_on_path(&mut self.cargo(&folder, "test --features native"))?,
                 "native/program",
             ),
             None => self.test(&mut self.cargo(&folder, "test"), "program"),

@@ -13,7 +13,8 @@ use laminir_passes::backend::Product;
 use crate::command::{conclude, with_flags};
 use crate::files::{self, Output};
 use crate::irdl_files::IrdlFiles;
-use crate::{Command, native, overwrite};
+use crate::native::BackendFlag;
+use crate::{Command, overwrite};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
 pub const BUILD: Command = Command {
@@ -23,7 +24,7 @@ pub const BUILD: Command = Command {
     run,
 };
 
-/// Compiles a module through LLVM at -O3.
+/// Compiles a module with LLVM at -O3, or with Cranelift.
 #[derive(Parser)]
 struct Flags {
     /// The module, or - for the standard input
@@ -44,6 +45,8 @@ struct Flags {
     /// The processor, by LLVM's name such as x86-64-v3 [default: this one]
     #[arg(long, value_name = "NAME")]
     cpu: Option<String>,
+    #[command(flatten)]
+    backend: BackendFlag,
     #[command(flatten)]
     irdl: IrdlFiles,
 }
@@ -98,7 +101,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             return Ok(ExitCode::FAILURE);
         };
         let context = &builder.build();
-        let backend = native::backend(context)?;
+        let backend = flags.backend.choose(context)?;
         let built = files::load(context, &flags.input)?.and_then(|module| {
             backend
                 .build(module, product, flags.cpu.as_deref())

@@ -13,6 +13,9 @@ use laminir_passes::{Pass, PassContext, PassInfo, PassOptions};
 
 use crate::arguments;
 
+const CRANELIFT: &str = "cranelift";
+const LLVM: &str = "llvm";
+
 /// Marks a tool that has only standard dialects, so that `laminir-native` can take its place.
 struct HandOver;
 
@@ -24,31 +27,68 @@ pub fn hand_over_to_native(builder: ContextBuilder) -> ContextBuilder {
         .provide(PassInfo::of::<Upstream>())
 }
 
-/// The backend of `context`. Without one the process may be replaced, so call this before reading
-/// any input.
-pub(crate) fn backend(context: &Context) -> Result<&dyn Backend> {
-    context
-        .provided::<Box<dyn Backend>>()
-        .last()
-        .map(Box::as_ref)
-        .ok_or_else(|| hand_over(context))
+/// The flag that chooses a code generator.
+#[derive(clap::Args)]
+pub(crate) struct BackendFlag {
+    /// The code generator [default: LAMINIR_BACKEND, or else llvm where it is installed]
+    #[arg(long, value_name = "NAME", value_parser = [CRANELIFT, LLVM])]
+    backend: Option<String>,
+}
+
+impl BackendFlag {
+    pub fn is_given(&self) -> bool {
+        self.backend.is_some()
+    }
+
+    /// The chosen backend of `context`. The process may be replaced by one that has it, so call this
+    /// before reading any input.
+    pub fn choose<'a>(&self, context: &'a Context) -> Result<&'a dyn Backend> {
+        let from_environment = || {
+            env::var("LAMINIR_BACKEND")
+                .ok()
+                .filter(|name| !name.is_empty())
+        };
+        let asked = self.backend.clone().or_else(from_environment);
+        let provided = || context.provided::<Box<dyn Backend>>().map(Box::as_ref);
+        let named = |name: &str| provided().filter(|backend| backend.name() == name).last();
+        match asked.as_deref() {
+            Some(LLVM) => named(LLVM).ok_or_else(|| hand_over(context)),
+            Some(CRANELIFT) => named(CRANELIFT)
+                .ok_or_else(|| anyhow!("this tool has no Cranelift; the feature `cranelift` of the crate `laminir` adds it")),
+            Some(other) => Err(anyhow!("LAMINIR_BACKEND is '{other}', but must be '{CRANELIFT}' or '{LLVM}'")),
+            None if context.provided::<HandOver>().next().is_some() && is_helper_installed() => Err(hand_over(context)),
+            None => named(LLVM).or_else(|| provided().last()).ok_or_else(|| {
+                anyhow!("this tool has no native backend; the feature `cranelift` or `native` of the crate `laminir` adds one")
+            }),
+        }
+    }
+}
+
+/// The program that `LAMINIR_NATIVE` names.
+fn named_helper() -> Option<PathBuf> {
+    env::var_os("LAMINIR_NATIVE")
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from)
+}
+
+fn helper_beside() -> PathBuf {
+    env::current_exe()
+        .unwrap_or_default()
+        .with_file_name("laminir-native")
+}
+
+fn is_helper_installed() -> bool {
+    named_helper().is_some() || helper_beside().is_file()
 }
 
 /// Returns only to say why it could not.
 fn hand_over(context: &Context) -> anyhow::Error {
     if context.provided::<HandOver>().next().is_none() {
         return anyhow!(
-            "this tool has no native backend; the feature `native` of the crate `laminir` adds it"
+            "this tool has no LLVM; the feature `native` of the crate `laminir` adds it"
         );
     }
-    let beside = || {
-        env::current_exe()
-            .unwrap_or_default()
-            .with_file_name("laminir-native")
-    };
-    let program = env::var_os("LAMINIR_NATIVE")
-        .filter(|it| !it.is_empty())
-        .map_or_else(beside, PathBuf::from);
+    let program = named_helper().unwrap_or_else(helper_beside);
     let mut command = Command::new(&program);
     command.args(arguments::words().unwrap_or_default());
     if memory_cap().is_some() {

@@ -5,14 +5,15 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::{CommandFactory, Parser};
 use laminir_core::{Body, ContextBuilder};
 use laminir_interpreter::Interpreter;
 
 use crate::command::{conclude, with_flags};
 use crate::irdl_files::IrdlFiles;
-use crate::{Command, files, native};
+use crate::native::BackendFlag;
+use crate::{Command, files};
 
 /// Runs a function of a module.
 pub const RUN: Command = Command {
@@ -32,9 +33,11 @@ struct Flags {
     /// The function to run
     #[arg(long, short, value_name = "NAME", default_value = "main")]
     entry: String,
-    /// Compile through LLVM at -O3 for this processor, and check nothing
+    /// Compile for this processor, and check nothing
     #[arg(long, conflicts_with_all = ["max_steps", "max_memory"])]
     native: bool,
+    #[command(flatten)]
+    backend: BackendFlag,
     /// End with an error after about this many ops
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
@@ -47,11 +50,18 @@ struct Flags {
 
 fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
     with_flags(name, arguments, |flags: Flags| {
+        ensure!(
+            flags.native || !flags.backend.is_given(),
+            "only a run with --native has a --backend"
+        );
         let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
             return Ok(ExitCode::FAILURE);
         };
         let context = &builder.build();
-        let backend = flags.native.then(|| native::backend(context)).transpose()?;
+        let backend = flags
+            .native
+            .then(|| flags.backend.choose(context))
+            .transpose()?;
         let module = match files::load(context, &flags.input)? {
             Ok(module) => module,
             Err(errors) => return Ok(conclude(context, &errors)),

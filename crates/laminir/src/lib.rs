@@ -5,9 +5,13 @@
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
-//! | `llvm` | The `llvm` dialect, and `translate`, which writes it as LLVM IR. |
+//! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
+//! | `cranelift` | `native`, with a back end that needs nothing installed. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
-//! | `native` | Native code and upstream's passes. It needs MLIR 22. |
+//! | `native` | `native` with LLVM as a back end, and upstream's passes. It needs MLIR 22. |
+
+#[cfg(all(unix, any(feature = "cranelift", feature = "native")))]
+pub mod native;
 
 use std::process::ExitCode;
 
@@ -27,16 +31,18 @@ pub use laminir_llvm as llvm;
 pub use laminir_llvm_ir as llvm_ir;
 pub use laminir_math as math;
 pub use laminir_memref as memref;
+#[cfg(feature = "native")]
+pub use laminir_mlir as mlir;
 #[cfg(feature = "pdl")]
 pub use laminir_pdl as pdl;
 pub use laminir_polyhedral as polyhedral;
 pub use laminir_presburger as presburger;
 pub use laminir_scf as scf;
 pub use laminir_string as string;
+#[cfg(feature = "llvm")]
+pub use laminir_to_llvm as to_llvm;
 pub use laminir_ub as ub;
 pub use laminir_vector as vector;
-#[cfg(feature = "native")]
-pub use {laminir_mlir as mlir, laminir_native as native};
 
 /// A command-line tool: the dialects and passes that it knows.
 ///
@@ -89,7 +95,7 @@ impl Driver {
     fn with_features(self) -> Self {
         let driver = self;
         #[cfg(feature = "llvm")]
-        let driver = driver.dialect(llvm::LlvmDialect);
+        let driver = driver.setup(to_llvm::register);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]
@@ -117,11 +123,15 @@ impl Driver {
         Self(setup(self.0))
     }
 
-    /// Links upstream MLIR and LLVM into the tool, for `run --native`, `build` and `--upstream`. A
-    /// dialect that upstream does not know needs a [`Lowering`].
-    #[cfg(feature = "native")]
+    /// Adds `run --native` and `build`, with the back end of each feature, and with the feature `native`
+    /// also `--upstream`. A dialect of your own needs a [`Lowering`] or [`ToLlvm`](to_llvm::ToLlvm).
+    /// On a system other than Unix, it adds nothing.
+    #[cfg(any(feature = "cranelift", feature = "native"))]
     pub fn native(self) -> Self {
-        self.setup(native::register)
+        #[cfg(unix)]
+        return self.setup(native::register);
+        #[cfg(not(unix))]
+        self
     }
 
     /// What the tool knows, for use as a library.

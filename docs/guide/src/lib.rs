@@ -17,6 +17,9 @@ mod hooks {}
 #[doc = include_str!("../interfaces.md")]
 mod interfaces {}
 
+#[doc = include_str!("../native.md")]
+mod native {}
+
 #[doc = include_str!("../ops.md")]
 mod ops {}
 

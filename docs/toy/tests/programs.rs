@@ -25,6 +25,12 @@ fn the_example_prints_its_result_however_it_is_saved() {
 }
 
 #[test]
+fn the_example_runs_natively() {
+    let module = toy::compile(&toy::driver().context().build(), "in.toy", LAYER, Stage::Loops).unwrap();
+    assert_eq!(laminir::native::Native.output_of(module).unwrap(), run(LAYER));
+}
+
+#[test]
 fn each_stage_removes_its_part() {
     let stages = [Stage::Source, Stage::Structs, Stage::Shapes, Stage::Loops].map(|stage| ir(LAYER, stage));
     for (pair, gone) in stages.windows(2).zip(["!toy.struct", "tensor<*", "toy."]) {

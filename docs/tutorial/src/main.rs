@@ -1,6 +1,6 @@
 fn main() -> std::process::ExitCode {
     let driver = laminir::Driver::standard().dialect(poly::PolyDialect);
-    #[cfg(feature = "native")]
+    #[cfg(any(feature = "cranelift", feature = "native"))]
     let driver = driver.native();
     driver.main_with_subcommands()
 }

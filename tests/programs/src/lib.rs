@@ -16,6 +16,7 @@ macro_rules! define {
     }};
 }
 
+mod engines;
 mod extremes;
 mod general;
 mod kernels;
@@ -24,6 +25,8 @@ mod slots;
 mod strings;
 mod vectors;
 mod views;
+
+pub use engines::with_run_flags;
 
 /// Integers, with calls, loops, branches and stack slots. A few divide the least number by -1.
 pub fn integers(seed: u64) -> String {

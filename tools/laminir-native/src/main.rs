@@ -6,6 +6,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     laminir::Driver::standard()
-        .setup(laminir_native::register)
+        .native()
+        .setup(laminir_llvm_codegen::register)
         .main_with_subcommands()
 }

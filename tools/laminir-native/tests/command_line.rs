@@ -1,77 +1,36 @@
 //! `build` and `run --native` as whole processes.
 
+mod tool;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use tool::{BACKENDS, laminir, succeeds};
 use wait4::Wait4;
-
-fn laminir(subcommand: &str, input: impl AsRef<Path>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_laminir-native"));
-    command.arg(subcommand).arg(Path::new("tests").join(input));
-    command
-}
-
-#[track_caller]
-fn succeeds(command: &mut Command) -> String {
-    let done = command.output().unwrap();
-    assert!(
-        done.status.success() && done.stderr.is_empty(),
-        "{}",
-        String::from_utf8_lossy(&done.stderr)
-    );
-    String::from_utf8(done.stdout).unwrap()
-}
-
-#[test]
-fn c_calls_objects_and_assembly() {
-    let folder = tempfile::tempdir().unwrap();
-    let other = folder.path().join("other.o");
-    let program = folder.path().join("program");
-    // Each object has a runtime of its own, and they must not collide.
-    succeeds(laminir("build", "from_c/loops.mlir").arg("-o").arg(&other));
-    for name in ["library.o", "library.s"] {
-        let library = folder.path().join(name);
-        succeeds(
-            laminir("build", "from_c/library.mlir")
-                .arg("-o")
-                .arg(&library),
-        );
-        let mut cc = Command::new("cc");
-        succeeds(
-            cc.arg("tests/from_c/caller.c")
-                .args([&library, &other])
-                .args(["-lm", "-pthread", "-o"])
-                .arg(&program),
-        );
-        let output = succeeds(Command::new(&program).env("LAMINIR_THREADS", "3"));
-        assert_eq!(
-            output,
-            "dot 32\nis_odd 1 0\nfrom the module\niota 10 999999\n"
-        );
-    }
-}
 
 #[test]
 fn an_executable_prints_what_a_run_does_at_any_thread_count() {
-    const PROGRAM: &str = "../../../tests/run/parallel.mlir";
-    let folder = tempfile::tempdir().unwrap();
-    let program = folder.path().join("program");
-    succeeds(laminir("build", PROGRAM).arg("-o").arg(&program));
-    let expected = succeeds(&mut laminir("run", PROGRAM));
-    for threads in ["1", "2", "7"] {
-        assert_eq!(
-            succeeds(Command::new(&program).env("LAMINIR_THREADS", threads)),
-            expected
-        );
-        assert_eq!(
-            succeeds(
-                laminir("run", PROGRAM)
-                    .arg("--native")
-                    .env("LAMINIR_THREADS", threads)
-            ),
-            expected
-        );
+    for backend in BACKENDS {
+        const PROGRAM: &str = "../../../tests/run/parallel.mlir";
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("program");
+        succeeds(laminir(backend, "build", PROGRAM).arg("-o").arg(&program));
+        let expected = succeeds(&mut laminir(backend, "run", PROGRAM));
+        for threads in ["1", "2", "7"] {
+            assert_eq!(
+                succeeds(Command::new(&program).env("LAMINIR_THREADS", threads)),
+                expected
+            );
+            assert_eq!(
+                succeeds(
+                    laminir(backend, "run", PROGRAM)
+                        .arg("--native")
+                        .env("LAMINIR_THREADS", threads)
+                ),
+                expected
+            );
+        }
     }
 }
 
@@ -82,7 +41,7 @@ fn the_compiler_may_be_a_command_with_arguments() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("program");
     succeeds(
-        laminir("build", EXAMPLE)
+        laminir("cranelift", "build", EXAMPLE)
             .arg("-o")
             .arg(&program)
             .env("CC", "env 'A=b c' cc -O1"),
@@ -119,91 +78,103 @@ fn a_signal_while_linking_leaves_no_file_and_no_process() {
 #[cfg(target_os = "linux")]
 #[test]
 fn native_code_runs_under_caps() {
-    const PROGRAM: &str = "../../../tests/run/parallel.mlir";
-    let expected = succeeds(&mut laminir("run", PROGRAM));
-    for cap in ["-d 1500000", "-v 2000000", "-d 500000"] {
-        let mut run = Command::new("sh");
-        run.args([
-            "-c",
-            &format!("ulimit {cap}; exec \"$0\" run --native tests/{PROGRAM}"),
-        ]);
-        assert_eq!(
-            succeeds(run.arg(env!("CARGO_BIN_EXE_laminir-native"))),
-            expected,
-            "{cap}"
-        );
+    for backend in BACKENDS {
+        const PROGRAM: &str = "../../../tests/run/parallel.mlir";
+        let expected = succeeds(&mut laminir(backend, "run", PROGRAM));
+        for cap in ["-d 1500000", "-v 2000000", "-d 500000"] {
+            let mut run = Command::new("sh");
+            run.args([
+                "-c",
+                &format!("ulimit {cap}; exec \"$0\" run --native tests/{PROGRAM}"),
+            ]);
+            assert_eq!(
+                succeeds(
+                    run.arg(env!("CARGO_BIN_EXE_laminir-native"))
+                        .env("LAMINIR_BACKEND", backend)
+                ),
+                expected,
+                "{cap}"
+            );
+        }
     }
 }
 
 #[test]
 fn an_executable_reports_its_failure() {
-    let folder = tempfile::tempdir().unwrap();
-    let program = folder.path().join("program");
-    for (entry, message) in [
-        ("assertion", "failures.mlir:19:3: error:"),
-        ("wild_store", "the program crashed"),
-    ] {
-        succeeds(
-            laminir("build", "ir/failures.mlir")
-                .args(["--entry", entry, "-o"])
-                .arg(&program),
-        );
-        let done = Command::new(&program).output().unwrap();
-        assert_eq!(
-            (done.status.code(), &done.stdout[..]),
-            (Some(1), &b"before\n"[..])
-        );
-        assert!(String::from_utf8_lossy(&done.stderr).contains(message));
+    for backend in BACKENDS {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("program");
+        for (entry, message) in [
+            ("assertion", "failures.mlir:19:3: error:"),
+            ("wild_store", "the program crashed"),
+        ] {
+            succeeds(
+                laminir(backend, "build", "ir/failures.mlir")
+                    .args(["--entry", entry, "-o"])
+                    .arg(&program),
+            );
+            let done = Command::new(&program).output().unwrap();
+            assert_eq!(
+                (done.status.code(), &done.stdout[..]),
+                (Some(1), &b"before\n"[..])
+            );
+            assert!(String::from_utf8_lossy(&done.stderr).contains(message));
+        }
     }
 }
 
 /// A process that ignores `SIGCHLD` passes that on, and then the system keeps no status of a child.
 #[test]
 fn a_crash_is_an_error_where_children_are_ignored() {
-    let mut shell = Command::new("bash");
-    shell.args([
-        "-c",
-        "trap '' CHLD; exec \"$0\" run tests/ir/failures.mlir --native --entry wild_store",
-    ]);
-    let done = shell
-        .arg(env!("CARGO_BIN_EXE_laminir-native"))
-        .output()
-        .unwrap();
-    assert_eq!(done.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&done.stderr).contains("the native code crashed"));
+    for backend in BACKENDS {
+        let mut shell = Command::new("bash");
+        shell.args([
+            "-c",
+            "trap '' CHLD; exec \"$0\" run tests/ir/failures.mlir --native --entry wild_store",
+        ]);
+        let done = shell
+            .arg(env!("CARGO_BIN_EXE_laminir-native"))
+            .env("LAMINIR_BACKEND", backend)
+            .output()
+            .unwrap();
+        assert_eq!(done.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&done.stderr).contains("the native code crashed"));
+    }
 }
 
 /// The pool's threads outlive their loop, so the program can count them afterwards.
 #[cfg(target_os = "linux")]
 #[test]
 fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
-    let folder = tempfile::tempdir().unwrap();
-    let library = folder.path().join("loops.o");
-    let program = folder.path().join("program");
-    succeeds(
-        laminir("build", "from_c/loops.mlir")
-            .arg("-o")
-            .arg(&library),
-    );
-    succeeds(
-        Command::new("cc")
-            .arg("tests/from_c/threads.c")
-            .arg(library)
-            .args(["-lm", "-pthread", "-o"])
-            .arg(&program),
-    );
-    for kind in ["affine", "scf", "forall"] {
-        for (threads, size, expected) in [
-            ("3", "1000000", "3\n"),
-            ("3", "100", "1\n"),
-            ("1", "1000000", "1\n"),
-        ] {
-            let found = succeeds(
-                Command::new(&program)
-                    .args([kind, size])
-                    .env("LAMINIR_THREADS", threads),
-            );
-            assert_eq!(found, expected, "{kind} over {size} on {threads} threads");
+    for backend in BACKENDS {
+        let folder = tempfile::tempdir().unwrap();
+        let library = folder.path().join("loops.o");
+        let program = folder.path().join("program");
+        succeeds(
+            laminir(backend, "build", "from_c/loops.mlir")
+                .arg("-o")
+                .arg(&library),
+        );
+        succeeds(
+            Command::new("cc")
+                .arg("tests/from_c/threads.c")
+                .arg(library)
+                .args(["-lm", "-pthread", "-o"])
+                .arg(&program),
+        );
+        for kind in ["affine", "scf", "forall"] {
+            for (threads, size, expected) in [
+                ("3", "1000000", "3\n"),
+                ("3", "100", "1\n"),
+                ("1", "1000000", "1\n"),
+            ] {
+                let found = succeeds(
+                    Command::new(&program)
+                        .args([kind, size])
+                        .env("LAMINIR_THREADS", threads),
+                );
+                assert_eq!(found, expected, "{kind} over {size} on {threads} threads");
+            }
         }
     }
 }
@@ -211,44 +182,27 @@ fn each_parallel_loop_starts_threads_only_where_the_work_pays() {
 /// To leak even one string in each iteration would take ten times the bound.
 #[test]
 fn ten_million_temporaries_fit_in_bounded_memory() {
-    let folder = tempfile::tempdir().unwrap();
-    let program = folder.path().join("program");
-    let output = folder.path().join("output");
-    succeeds(laminir("build", "temporaries.mlir").arg("-o").arg(&program));
-    let end = Command::new(&program)
-        .stdout(fs::File::create(&output).unwrap())
-        .spawn()
-        .unwrap()
-        .wait4()
-        .unwrap();
-    assert!(end.status.success());
-    assert_eq!(fs::read_to_string(output).unwrap(), "206666670\n");
-    assert!(
-        end.rusage.maxrss < 32 << 20,
-        "it took {} bytes",
-        end.rusage.maxrss
-    );
-}
-
-#[test]
-fn random_string_programs_print_what_the_interpreter_does() {
-    let folder = tempfile::tempdir().unwrap();
-    let written = folder.path().join("written.mlir");
-    let simplified = folder.path().join("simplified.mlir");
-    for seed in 0..std::env::var("LAMINIR_SEEDS").map_or(4, |text| text.parse().unwrap()) {
-        fs::write(&written, laminir_programs::strings(seed)).unwrap();
+    for backend in BACKENDS {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("program");
+        let output = folder.path().join("output");
         succeeds(
-            laminir("opt", &written)
-                .args(["--string-simplify-builder", "-o"])
-                .arg(&simplified),
+            laminir(backend, "build", "temporaries.mlir")
+                .arg("-o")
+                .arg(&program),
         );
-        let expected = succeeds(&mut laminir("run", &written));
-        for file in [&written, &simplified] {
-            assert_eq!(
-                succeeds(laminir("run", file).arg("--native")),
-                expected,
-                "seed {seed}, {file:?}"
-            );
-        }
+        let end = Command::new(&program)
+            .stdout(fs::File::create(&output).unwrap())
+            .spawn()
+            .unwrap()
+            .wait4()
+            .unwrap();
+        assert!(end.status.success());
+        assert_eq!(fs::read_to_string(output).unwrap(), "206666670\n");
+        assert!(
+            end.rusage.maxrss < 32 << 20,
+            "it took {} bytes",
+            end.rusage.maxrss
+        );
     }
 }

@@ -1,6 +1,6 @@
-//! Vector ops as native code.
+//! The instructions that LLVM makes of shifts of lanes.
 
-#![cfg(feature = "mlir")]
+#![cfg(all(feature = "mlir", target_arch = "x86_64"))]
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -29,22 +29,7 @@ fn laminir(arguments: &[&str], input: &str) -> Result<String, String> {
     }
 }
 
-#[test]
-fn random_programs_print_what_the_interpreter_does() {
-    let count = std::env::var("LAMINIR_SEEDS").map_or(40, |text| text.parse().unwrap());
-    for seed in 0..count {
-        let text = laminir_programs::vectors(seed, false);
-        let expected = laminir(&["run", "-"], &text).unwrap();
-        assert_eq!(
-            laminir(&["run", "-", "--native"], &text),
-            Ok(expected),
-            "seed {seed}:\n{text}"
-        );
-    }
-}
-
 /// The instructions of a function from `%v` and `%k` to `%r`, for a processor with AVX2.
-#[cfg(target_arch = "x86_64")]
 fn instructions(ty: &str, body: &str) -> Vec<String> {
     let module =
         format!("func.func @f(%v: {ty}, %k: index) -> {ty} {{\n{body}\nreturn %r : {ty}\n}}");
@@ -77,13 +62,11 @@ fn instructions(ty: &str, body: &str) -> Vec<String> {
 
 /// Whether an instruction has an operand in memory, other than a constant such as a permutation's
 /// control.
-#[cfg(target_arch = "x86_64")]
 fn accesses_data(instruction: &str) -> bool {
     instruction.replace("(%rip)", "").contains("(%") || instruction.starts_with("push")
 }
 
 #[test]
-#[cfg(target_arch = "x86_64")]
 fn a_constant_shift_stays_in_registers() {
     const PERMUTATIONS: [&str; 8] = [
         "vperm",
@@ -116,7 +99,6 @@ fn a_constant_shift_stays_in_registers() {
 
 /// It also shows that [`accesses_data`] sees a trip through the stack.
 #[test]
-#[cfg(target_arch = "x86_64")]
 fn so_does_any_shift_unlike_one_through_a_buffer() {
     let ty = "vector<8xf32>";
     let code = instructions(ty, &format!("%r = vector.shift %v, %k : {ty}, index"));

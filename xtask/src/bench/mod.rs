@@ -1,5 +1,6 @@
 //! `cargo xtask bench`. Each group of benchmarks is a module that gives a list of [`Case`]s.
 
+mod backends;
 mod folder;
 mod generated;
 mod growth;
@@ -60,6 +61,7 @@ const TABLES: &[(&str, Table)] = &[
     ("growth", growth::table),
     ("interpreter", programs::interpreter),
     ("native", native::table),
+    ("backends", backends::table),
     ("kernels", kernels::table),
     ("strings", strings::table),
 ];

@@ -1,6 +1,5 @@
 //! A module's way to upstream and back.
 
-use std::ffi::c_void;
 use std::sync::Arc;
 
 use laminir::{
@@ -9,12 +8,10 @@ use laminir::{
 use melior::StringRef;
 use melior::dialect::DialectRegistry;
 use melior::ir::Module;
-use melior::ir::operation::{OperationLike, OperationPrintingFlags, WalkOrder, WalkResult};
+use melior::ir::operation::{OperationLike, OperationPrintingFlags};
 use melior::pass::PassManager;
 use melior::utility::{register_all_dialects, register_all_llvm_translations, register_all_passes};
-use mlir_sys::{
-    mlirOpPassManagerAddPipeline, mlirOperationPrintWithFlags, mlirTranslateModuleToLLVMIR,
-};
+use mlir_sys::{mlirOpPassManagerAddPipeline, mlirOperationPrintWithFlags};
 
 use crate::diagnostics::{self, Reports};
 use crate::text;
@@ -123,43 +120,6 @@ impl Bridge {
             || manager.run(module).ok(),
             root,
             "one of upstream's passes failed",
-        )
-    }
-
-    /// An `LLVMModuleRef` for `module`, or an error at its first op that is not of the `llvm`
-    /// dialect.
-    ///
-    /// # Safety
-    ///
-    /// `context` must be a live `LLVMContextRef`. The caller owns the result, and disposes of it
-    /// before the context.
-    pub unsafe fn translate(&self, module: &Module, context: *mut c_void) -> Result<*mut c_void> {
-        self.check_owner(module)?;
-        let mut left = None;
-        module.as_operation().walk(WalkOrder::PreOrder, |op| {
-            // SAFETY: the name is of this bridge's context.
-            let name = unsafe { text::identifier(op.name().to_raw()) };
-            // Casts are left beside each op that is left, and are not the cause.
-            if name.starts_with("llvm.") || name.starts_with("builtin.") {
-                return WalkResult::Advance;
-            }
-            let message = format_args!("'{name}' cannot be compiled to native code in this form");
-            left = Some(Diagnostic::error(
-                diagnostics::location(op.location()).into(),
-                message,
-            ));
-            WalkResult::Interrupt
-        });
-        left.map_or(Ok(()), Err)?;
-        // SAFETY: the caller vouches for the context.
-        let translate = || unsafe {
-            mlirTranslateModuleToLLVMIR(module.as_operation().to_raw(), context.cast())
-        };
-        let translated = || Some(translate().cast::<c_void>()).filter(|it| !it.is_null());
-        self.attempt(
-            translated,
-            root_location(module),
-            "cannot be translated to LLVM IR",
         )
     }
 

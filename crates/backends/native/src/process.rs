@@ -1,42 +1,63 @@
 //! Running loaded code in a copy of this process, which a crash can take with it.
 
-use std::collections::HashMap;
-use std::ffi::{CStr, c_int};
+use std::ffi::{c_int, c_void};
 use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::{ptr, slice};
 
 use laminir::{Diagnostic, Location, Result};
+use laminir_to_llvm::backend::Failures;
 
-use crate::llvm::Loaded;
+use crate::c_library;
+use crate::generator::{Code, CodeGenerator};
+use crate::prepare::Prepared;
+use crate::runtime::{self, START, STOP};
 
-/// As `Report` in `runtime/failure.c`.
+/// Only the pages that are written take memory.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+/// The text that a program has failed with, if its length is not zero.
 #[repr(C)]
-#[derive(Clone, Copy)]
 struct Report {
-    threads: i64,
-    text: i64,
-    crash: [u8; 128],
+    length: usize,
+    text: [u8; MAX_TEXT_BYTES],
+}
+
+/// In a child, its report until a thread fails. It is null in the parent.
+static REPORT: AtomicPtr<Report> = AtomicPtr::new(ptr::null_mut());
+
+/// What the code calls to end with an error. A thread that fails after another just waits.
+unsafe extern "C" fn stop(text: *const u8, length: usize) -> ! {
+    let report = REPORT.swap(ptr::null_mut(), Ordering::Relaxed);
+    // SAFETY: the code passes one of its constants, and only one thread gets the report.
+    unsafe {
+        if report.is_null() {
+            loop {
+                libc::pause();
+            }
+        }
+        libc::fflush(ptr::null_mut());
+        (*report).length = length.min(MAX_TEXT_BYTES);
+        ptr::copy_nonoverlapping(text, (&raw mut (*report).text).cast(), (*report).length);
+        libc::_exit(1)
+    }
 }
 
 /// A report in memory that a child process shares.
 struct Shared(*mut Report);
 
 impl Shared {
-    fn new(report: Report) -> io::Result<Self> {
+    fn new() -> io::Result<Self> {
         let access = libc::PROT_READ | libc::PROT_WRITE;
         let flags = libc::MAP_SHARED | libc::MAP_ANONYMOUS;
-        // SAFETY: a new mapping overlaps nothing, and is written only if it was made.
-        unsafe {
-            let address = libc::mmap(ptr::null_mut(), size_of::<Report>(), access, flags, -1, 0);
-            if address == libc::MAP_FAILED {
-                return Err(io::Error::last_os_error());
-            }
-            address.cast::<Report>().write(report);
-            Ok(Self(address.cast()))
+        // SAFETY: a new mapping overlaps nothing. It is full of zeros, which is an empty report.
+        match unsafe { libc::mmap(ptr::null_mut(), size_of::<Report>(), access, flags, -1, 0) } {
+            libc::MAP_FAILED => Err(io::Error::last_os_error()),
+            address => Ok(Self(address.cast())),
         }
     }
 }
@@ -49,23 +70,34 @@ impl Drop for Shared {
 }
 
 pub(crate) struct Program {
-    pub code: Loaded,
-    pub threads: usize,
+    /// It keeps `start` loaded.
+    _code: Box<dyn Code>,
+    start: extern "C" fn() -> c_int,
     /// That of the entry function.
-    pub location: Location,
-    /// The error of each check, by where its text starts.
-    pub failures: HashMap<usize, Diagnostic>,
+    location: Location,
+    failures: Failures,
 }
 
 impl Program {
-    /// The outer error is that of writing to `output`.
-    pub fn run(mut self, output: &mut dyn Write) -> io::Result<Result> {
-        let report = Report {
-            threads: self.threads as i64,
-            text: -1,
-            crash: [0; _],
+    pub fn load(prepared: Prepared, generator: &dyn CodeGenerator) -> Result<Self> {
+        let imports = |name: &str| match name {
+            STOP => Some(stop as *const c_void),
+            _ => c_library::address(name),
         };
-        let started = Shared::new(report).and_then(|shared| Ok((self.fork(&shared)?, shared)));
+        let code = generator.load(prepared.module, &imports)?;
+        let start = code.address(START).expect("the runtime exports it");
+        Ok(Self {
+            // SAFETY: the runtime defines it with this signature.
+            start: unsafe { std::mem::transmute::<*const c_void, extern "C" fn() -> c_int>(start) },
+            _code: code,
+            location: prepared.location,
+            failures: prepared.failures,
+        })
+    }
+
+    /// The outer error is that of writing to `output`.
+    pub fn run(self, output: &mut dyn Write) -> io::Result<Result> {
+        let started = Shared::new().and_then(|shared| Ok((self.fork(&shared)?, shared)));
         let ((child, pipe), shared) = match started {
             Ok(started) => started,
             Err(error) => {
@@ -80,35 +112,29 @@ impl Program {
         let mut status = 0;
         // SAFETY: `child` is ours until it is waited for, and after that nothing else writes the
         // report.
-        let report = unsafe {
+        let text = unsafe {
             if copied.is_err() {
                 libc::kill(child, libc::SIGKILL);
             }
             while libc::waitpid(child, &mut status, 0) < 0
                 && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
             {}
-            shared.0.read()
+            slice::from_raw_parts(
+                (&raw const (*shared.0).text).cast(),
+                (*shared.0).length.min(MAX_TEXT_BYTES),
+            )
         };
         copied?;
 
-        if let Some(failure) = self.failures.remove(&(report.text as usize)) {
-            return Ok(Err(failure));
-        }
-        let crash = CStr::from_bytes_until_nul(&report.crash)
-            .unwrap_or_default()
-            .to_string_lossy();
-        let error = |message: String| Diagnostic::error(self.location, message);
-        Ok(match ExitStatus::from_raw(status) {
-            // Where `SIGCHLD` is ignored, `waitpid` gives no status, and only the report tells of a
-            // crash.
-            status if status.success() && crash.is_empty() => Ok(()),
-            status if crash.is_empty() => {
-                Err(error(format!("the native code ended with {status}")))
-            }
-            _ => Err(error(format!("the native code crashed: {crash}")).note(
-                Location::UNKNOWN,
-                "the interpreter can find the op at fault: run without --native",
+        // Where `SIGCHLD` is ignored, `waitpid` gives no status, and only the report tells of a crash.
+        let status = ExitStatus::from_raw(status);
+        Ok(match text {
+            [] if status.success() => Ok(()),
+            [] => Err(Diagnostic::error(
+                self.location,
+                format!("the native code ended with {status}"),
             )),
+            _ => Err(runtime::error_for(text, &self.failures, self.location)),
         })
     }
 
@@ -119,8 +145,8 @@ impl Program {
         static FORKING: Mutex<()> = Mutex::new(());
         let _alone = FORKING.lock().unwrap_or_else(PoisonError::into_inner);
         let (reader, writer) = io::pipe()?;
-        // SAFETY: the child runs no Rust but this, and the C library, which keeps its locks usable
-        // across a fork. The code is `laminir_start`, which has this signature.
+        // SAFETY: the child runs no Rust but this and `stop`, and the C library, which keeps its
+        // locks usable across a fork.
         unsafe {
             libc::fflush(ptr::null_mut());
             let parent = libc::getpid();
@@ -134,9 +160,8 @@ impl Program {
                         libc::_exit(1);
                     }
                     libc::dup2(writer.as_raw_fd(), libc::STDOUT_FILENO);
-                    let start: extern "C" fn(*mut Report) -> c_int =
-                        std::mem::transmute(self.code.address());
-                    libc::_exit(start(shared.0))
+                    REPORT.store(shared.0, Ordering::Relaxed);
+                    libc::_exit((self.start)())
                 }
                 child => Ok((child, reader)),
             }

@@ -7,6 +7,9 @@ use laminir_core::{Body, Result};
 /// What `run --native` and `build` call. [Provide](laminir_core::ContextBuilder::provide) it as a
 /// `Box<dyn Backend>`.
 pub trait Backend: Send + Sync {
+    /// What `--backend` calls it.
+    fn name(&self) -> &'static str;
+
     /// Runs the function `entry`. The outer error is that of writing to `output`.
     fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<Result>;
 
@@ -17,7 +20,7 @@ pub trait Backend: Send + Sync {
 /// What a module can be compiled to.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Product<'a> {
-    /// Optimized LLVM IR, as text, that exports the public functions.
+    /// LLVM IR, as text, that exports the public functions.
     LlvmIr,
     /// As `LlvmIr`, in the processor's assembly language.
     Assembly,

@@ -1,19 +1,18 @@
-//! How ops that upstream MLIR does not know reach native code.
+//! How ops that have no patterns to `llvm` reach native code.
 
 use laminir_core::{Body, Op, Result};
 
 use crate::{Pass, PassInfo, Pipeline};
 
-/// A pass that must run before a module goes to LLVM, as it removes ops that upstream MLIR cannot
-/// compile. With one, `laminir run --native` and `laminir build` work on a new dialect. Declaring
-/// it needs no LLVM.
+/// A pass that runs before a module is lowered to `llvm`, and removes ops which that could not take.
+/// With one, `--convert-to-llvm`, `laminir run --native` and `laminir build` work on a new dialect.
 ///
 /// `#[dialect(lowering = MyPass)]` names the pass for a whole dialect. For single ops,
 /// [provide](laminir_core::ContextBuilder::provide) [`Lowering::of_ops`] from the dialect's
 /// `setup`.
 ///
 /// The pass runs on the outermost module with its default options, and only if one of its ops is
-/// there. It may add functions and globals, and may produce ops of upstream's dialects or any that
+/// there. It may add functions and globals, and may produce ops of the standard dialects or any that
 /// have a lowering of their own: the order of registration does not matter.
 ///
 /// ```standalone_crate
@@ -78,7 +77,7 @@ impl Lowering {
         }
     }
 
-    /// `P` rewrites the ops that pass `test` until none does. It suits an op that upstream compiles
+    /// `P` rewrites the ops that pass `test` until none does. It suits an op that can be compiled
     /// only for some types.
     pub fn of_ops_where<P: Pass>(test: fn(Op, &Body) -> bool) -> Self {
         Self {

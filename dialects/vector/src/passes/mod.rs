@@ -7,11 +7,11 @@ mod replace_shift;
 
 pub use fix_scale::FixScale;
 use laminir::prelude::*;
-pub use legalize::Legalize;
+pub use legalize::{Legalize, split_into_rows};
 pub use lower_shift::LowerShift;
 pub use replace_shift::{REPLACE_SHIFT, ReplaceShift};
 
-/// Names the passes that must run before upstream MLIR compiles a module.
+/// Names the passes that must run before a module is lowered to `llvm`.
 pub(crate) fn provide_lowerings(builder: ContextBuilder) -> ContextBuilder {
     builder
         .provide(interpreter::KnownFunctions(replace_shift::is_ispc_shift))

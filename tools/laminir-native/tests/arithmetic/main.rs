@@ -10,9 +10,10 @@ use std::io;
 use std::process::ExitCode;
 
 use forms::Form;
+use laminir::native::{CodeGenerator, Cranelift, NativeBackend};
 use laminir::prelude::*;
 use laminir::{Driver, Interpreter, Pipeline};
-use laminir_native::Native;
+use laminir_llvm_codegen::Llvm;
 use libtest_mimic::{Arguments, Failed, Trial};
 use programs::{Case, Style};
 
@@ -30,10 +31,7 @@ const FROM_OTHER_LIBRARY: &[&str] = &[
 const ULPS_BETWEEN_LIBRARIES: u128 = 4;
 
 fn main() -> ExitCode {
-    let context = Driver::standard()
-        .setup(laminir_native::register)
-        .context()
-        .build();
+    let context = Driver::standard().context().build();
     let is_tested = |name: &&str| {
         (name.starts_with("arith.") || name.starts_with("math.")) && *name != "arith.constant"
     };
@@ -66,15 +64,15 @@ fn check(context: &Context, name: &'static str) -> Result<(), Failed> {
     if groups.is_empty() {
         return Err("no form of it runs; add its shape to forms.rs".into());
     }
-    let parse = |style| {
-        let (text, cases) = programs::write(&groups, style);
+    let parse = |groups: &[(&Form, Vec<Case>)], style| {
+        let (text, cases) = programs::write(groups, style);
         context
             .parse("program.mlir", text)
             .map(|module| (module, cases))
             .map_err(|error| error.message().to_owned())
     };
 
-    let (mut module, cases) = parse(Style::Constants(usize::MAX))?;
+    let (mut module, cases) = parse(&groups, Style::Constants(usize::MAX))?;
     Pipeline::parse(context, "builtin.module(canonicalize)")?
         .run(&mut module)
         .into_result()
@@ -98,16 +96,32 @@ fn check(context: &Context, name: &'static str) -> Result<(), Failed> {
     } else {
         0
     };
-    for style in [Style::Constants(count / 6), Style::Scalars, Style::Vectors] {
-        let (module, cases) = parse(style)?;
-        compare(
-            &format!("native, on {style:?}"),
-            &cases,
-            &Native.output_of(module).map_err(describe)?,
-            ulps,
-        )?;
-    }
-    Ok(())
+    let compare_native = |generator: &'static dyn CodeGenerator, groups: &[(&Form, Vec<Case>)]| {
+        for style in [Style::Constants(count / 6), Style::Scalars, Style::Vectors] {
+            let (module, cases) = parse(groups, style)?;
+            let output = NativeBackend(generator)
+                .output_of(module)
+                .map_err(describe)?;
+            compare(
+                &format!("{}, on {style:?}", generator.name()),
+                &cases,
+                &output,
+                ulps,
+            )?;
+        }
+        Ok::<(), Failed>(())
+    };
+    compare_native(&Llvm, &groups)?;
+    groups.retain(|(form, _)| !needs_llvm(form));
+    compare_native(&Cranelift, &groups)
+}
+
+/// Cranelift refuses floats of more than 64 bits.
+fn needs_llvm(form: &Form) -> bool {
+    form.inputs
+        .iter()
+        .chain(&form.outputs)
+        .any(|ty| ty.is_float() && ty.width() > Some(64))
 }
 
 fn describe(error: Diagnostic) -> String {

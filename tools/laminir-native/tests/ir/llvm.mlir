@@ -39,7 +39,7 @@ func.func @double_each(%m: memref<1024xf32>) {
 
 // Too little work for threads.
 // CHECK-LABEL: define {{.*}}@small_loop(
-// CHECK-NOT:     @laminir_parallel
+// CHECK-NOT:     @laminir.parallel
 func.func @small_loop(%m: memref<64xf32>, %x: f32) {
   affine.parallel (%i) = (0) to (64) {
     affine.store %x, %m[%i] : memref<64xf32>
@@ -48,7 +48,7 @@ func.func @small_loop(%m: memref<64xf32>, %x: f32) {
 }
 
 // CHECK-LABEL: define {{.*}}@large_loop(
-// CHECK:         call {{.*}}@laminir_parallel
+// CHECK:         call {{.*}}@laminir.parallel
 func.func @large_loop(%m: memref<1000000xf32>, %x: f32) {
   affine.parallel (%i) = (0) to (1000000) {
     affine.store %x, %m[%i] : memref<1000000xf32>

@@ -3,9 +3,9 @@
 // RUN:   | FileCheck %s
 // RUN: laminir opt %s --upstream=passes=inline --mlir-print-debuginfo --mlir-print-local-scope \
 // RUN:   | FileCheck %s --check-prefix=PLACES
-// RUN: laminir opt %s --upstream=passes=convert-arith-to-llvm --allow-unregistered-dialect \
+// RUN: laminir opt %s --upstream=passes=convert-arith-to-emitc --allow-unregistered-dialect \
 // RUN:   | FileCheck %s --check-prefix=FOREIGN
-// RUN: not laminir opt %s --upstream=passes=convert-arith-to-llvm 2>&1 | FileCheck %s --check-prefix=UNKNOWN
+// RUN: not laminir opt %s --upstream=passes=convert-arith-to-emitc 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // RUN: not laminir opt %s --upstream=passes=no-such-pass 2>&1 | FileCheck %s --check-prefix=NAME
 // RUN: not laminir opt %s --upstream='passes=canonicalize{max-iterations=x}' 2>&1 | FileCheck %s --check-prefix=VALUE
 // CHECK-NOT: @square
@@ -17,8 +17,8 @@
 // PLACES: arith.muli {{.*}} loc(callsite("square.c":3:7 at "caller"))
 // PLACES: affine.apply {{.*}} loc("{{.*}}upstream.mlir":33:10)
 
-// FOREIGN: "llvm.mul"
-// UNKNOWN: upstream.mlir:{{.*}} error: cannot take the module from upstream MLIR: {{.*}}llvm.mul
+// FOREIGN: "emitc.mul"
+// UNKNOWN: upstream.mlir:{{.*}} error: cannot take the module from upstream MLIR: {{.*}}emitc.mul
 // NAME: error: {{.*}}no-such-pass
 // VALUE: error: {{.*}}max-iterations=x
 func.func private @square(%x: index) -> index {

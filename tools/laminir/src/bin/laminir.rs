@@ -5,6 +5,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     laminir::Driver::standard()
+        .native()
         .setup(laminir::driver::hand_over_to_native)
         .main_with_subcommands()
 }

@@ -1,177 +1,160 @@
-//! Rewriting a module until upstream's conversions compile it to what the interpreter would do.
+//! From a module of any dialects to one of `llvm` that needs only the C library.
 
-mod build;
-mod checks;
-mod constants;
-mod floats;
-mod integers;
+pub(crate) mod functions;
 mod library;
-mod math;
-mod memory;
 mod parallel;
-mod print;
-mod runtime;
-mod stack;
 mod symbols;
 
-use std::collections::{HashMap, HashSet};
-
-use laminir::PipelineOptions;
+use laminir::DataLayout;
 use laminir::prelude::*;
-use laminir_func::Func;
-use laminir_scf::ConvertToCf;
+use laminir_to_llvm::backend::{Failures, Lowerer};
 
-use runtime::Runtime;
+use crate::c_library;
+use crate::runtime::{self, Pool, START};
 
-/// The function that the runtime starts a program with.
-pub(crate) const ENTRY: &str = "laminir_entry";
-/// Stands before the name of a function of the C library's mathematics.
-pub(crate) const LIBM_PREFIX: &str = "laminir_libm_";
-/// Stands for each number below its argument, in the one call that takes its result.
-pub(crate) const EACH_CHUNK: &str = "laminir_each_chunk";
-
-pub(crate) struct Goal<'a> {
-    /// The function to run. Without one, all public symbols are exported.
-    pub entry: Option<&'a str>,
-    /// Whether parallel loops may get more than one thread.
-    pub is_threaded: bool,
-    /// Whether a function that the module only declares will be there.
-    pub is_defined: fn(&str) -> bool,
+/// What the code is for.
+pub(crate) enum Goal<'a> {
+    /// To run the function `entry` in a child process.
+    Run { entry: &'a str, threads: usize },
+    /// To run the function `entry` as a program of its own.
+    Executable { entry: &'a str },
+    /// To export the public symbols to C.
+    Library,
+    /// To be called in this process. `connect` joins the lowered module to its host.
+    Embedded { connect: &'a dyn Fn(&mut Body) },
 }
 
 pub(crate) struct Prepared {
     pub module: Body,
     /// Where to report what has no place of its own.
     pub location: Location,
-    pub exports: HashSet<String>,
-    /// The contents of `laminir_texts`.
-    pub texts: Vec<u8>,
-    /// The error of each check, by where its text starts.
-    pub failures: HashMap<usize, Diagnostic>,
-    pub has_vector_ops: bool,
-    pub has_views: bool,
-    pub has_bf16: bool,
+    pub failures: Failures,
 }
 
-/// Replaces an op, or returns `None` and leaves it. What it builds is looked at in turn.
-type Rule = fn(Op, &mut Rewriter, &mut Runtime) -> Option<()>;
-
-const RULES: &[&[Rule]] = &[
-    &[print::lower, parallel::lower_forall],
-    checks::RULES,
-    integers::RULES,
-    math::RULES,
-    floats::RULES,
-    memory::RULES,
-];
-
-pub(crate) fn prepare(mut module: Body, goal: &Goal) -> Result<Prepared> {
-    let location = symbols::keep_what_is_needed(&mut module, goal.entry)?;
-    // Upstream's conversions pass over such blocks, and then refuse the ops in them.
-    each_function(&mut module, |rw| rw.erase_unreachable_blocks());
-    constants::make_dense(&mut module)?;
-    Lowering::apply_all(&mut module)?;
-
-    // What upstream cannot lower as it is becomes other ops, or calls of the runtime.
-    let mut runtime = Runtime::default();
-    library::define_declared(&mut module, goal, &mut runtime);
-    let exports = if goal.entry.is_some() {
-        HashSet::new()
-    } else {
-        symbols::exports(&module)
+pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
+    require_host_index(&module)?;
+    let entry = match goal {
+        Goal::Run { entry, .. } | Goal::Executable { entry } => Some(entry),
+        Goal::Library | Goal::Embedded { .. } => None,
     };
-    checks::reject_unsupported(&module)?;
-    memory::align_globals(&mut module);
-    each_function(&mut module, |rw| apply_rules(rw, &mut runtime));
-    runtime.take_rejection()?;
-    if goal.is_threaded {
-        parallel::distribute_loops(&mut module, &mut runtime);
+    let location = symbols::keep_what_is_needed(&mut module, entry)?;
+    let lowerer = Lowerer::new(module.context());
+    let is_threaded = !matches!(goal, Goal::Run { threads: 1, .. });
+    lower(&mut module, &lowerer, is_threaded)?;
+
+    let failures = lowerer.failures().clone();
+    library::use_for_declarations(&mut module);
+    match goal {
+        Goal::Run { entry, .. } | Goal::Executable { entry } => {
+            symbols::add_entry(&mut module, entry)?
+        }
+        Goal::Embedded { connect } => connect(&mut module),
+        Goal::Library => {}
     }
-    each_function(&mut module, stack::lower_scopes);
+    if matches!(goal, Goal::Run { .. } | Goal::Embedded { .. }) {
+        library::fail_where_undefined(&mut module, &failures, |name| {
+            c_library::address(name).is_some()
+        })?;
+        runtime::import_stop(&mut module);
+    }
+    symbols::hide_definitions(&mut module, matches!(goal, Goal::Library))?;
 
-    // Upstream's lowering lets the counter of a loop wrap.
-    let mut pipeline = Pipeline::default();
-    let added = pipeline.add_pass(module.context(), &PassInfo::of::<ConvertToCf>());
-    added.map_err(|error| Diagnostic::error(location, error))?;
-    let mut options = PipelineOptions::default();
-    options.skip_verification = true;
-    pipeline.run_with(&mut module, &options).into_result()?;
+    let pool = match goal {
+        Goal::Run { threads, .. } => Pool::Own {
+            threads: Some(threads),
+        },
+        Goal::Executable { .. } | Goal::Library => Pool::Own { threads: None },
+        Goal::Embedded { .. } => Pool::Host,
+    };
+    let roots: &[&str] = match goal {
+        Goal::Run { .. } | Goal::Executable { .. } => &[START],
+        Goal::Embedded { .. } => &[runtime::GUARDED],
+        Goal::Library => &[],
+    };
+    let text = runtime::text(pool) + &library::text();
+    lowerer.link(&mut module, None, &text, roots)?;
+    match goal {
+        Goal::Executable { .. } => symbols::rename(&mut module, START, "main"),
+        Goal::Library => runtime::stop_pool_when_unloaded(&mut module, &lowerer, &text)?,
+        Goal::Run { .. } | Goal::Embedded { .. } => {}
+    }
 
-    let (texts, failures) = runtime.declare_in(&mut module);
-    let has_views = has_op(&module, |body, op| {
-        let name = body.kind(op).name().strip_prefix("memref.");
-        matches!(
-            name,
-            Some("subview" | "expand_shape" | "collapse_shape" | "realloc")
-        )
-    });
-    let has_vector_ops = has_op(&module, |body, op| body.kind(op).dialect() == "vector");
-    let has_bf16 = has_op(&module, |body, op| {
-        body.results(op)
-            .iter()
-            .any(|&value| body.type_of(value).element().as_float() == Some(FloatFormat::BF16))
-    });
+    module.verify(None).map_err(|mut errors| errors.remove(0))?;
     Ok(Prepared {
         module,
         location,
-        exports,
-        texts,
         failures,
-        has_vector_ops,
-        has_views,
-        has_bf16,
     })
 }
 
-fn apply_rules(rw: &mut Rewriter, runtime: &mut Runtime) {
-    let mut seen = HashSet::new();
-    loop {
-        let new: Vec<Op> = rw
-            .walk(rw.root())
+fn lower(module: &mut Body, lowerer: &Lowerer, is_threaded: bool) -> Result {
+    Lowering::apply_all(module)?;
+    library::adapt_memref_printers(module, lowerer.failures());
+    if is_threaded {
+        parallel::distribute_loops(module);
+    }
+    reject_nested_symbols(module)?;
+    lowerer.convert(module, None)?;
+    reject_leftovers(module)?;
+    parallel::fork::fork_loops(module);
+    Ok(())
+}
+
+/// Even a module with no `index` needs one, for the sizes in its memrefs.
+fn require_host_index(module: &Body) -> Result {
+    let width = DataLayout::of(module, None).index_width();
+    if width != 64 {
+        let message = format_args!(
+            "has an index of {width} bits by its data layout, but native code needs 64"
+        );
+        return Err(module.error_at(module.root(), message));
+    }
+    let mut nested = module
+        .nested_ops()
+        .into_iter()
+        .filter_map(|op| module.nested(op));
+    nested.try_for_each(require_host_index)
+}
+
+fn reject_nested_symbols(module: &Body) -> Result {
+    for op in module.nested_ops() {
+        if module.is::<Module>(op) {
+            return Err(module.error_at(
+                op,
+                "cannot be compiled to native code: it is no function or global",
+            ));
+        }
+        let body = module.nested(op).expect("the op has a body");
+        if let Some(&inner) = body.nested_ops().first() {
+            return Err(body.error_at(inner, "cannot be compiled to native code inside a function"));
+        }
+    }
+    Ok(())
+}
+
+/// Fails at an op that the lowering has left. The casts around such an op are only its traces.
+fn reject_leftovers(module: &Body) -> Result {
+    let mut first_cast = None;
+    let nested = module
+        .nested_ops()
+        .into_iter()
+        .filter_map(|op| module.nested(op));
+    for body in std::iter::once(module).chain(nested) {
+        for op in body
+            .walk(body.root())
             .skip(1)
-            .filter(|&op| seen.insert(op))
-            .collect();
-        if new.is_empty() {
-            return;
-        }
-        for op in new {
-            if rw.contains(op) {
-                rw.focus(op);
-                RULES
-                    .iter()
-                    .copied()
-                    .flatten()
-                    .find_map(|rule| rule(op, rw, runtime));
+            .filter(|&op| body.kind(op).dialect() != "llvm")
+        {
+            if !body.is::<UnrealizedCast>(op) {
+                return Err(body.error_at(
+                    op,
+                    "cannot be compiled to native code: its dialect gives it no lowering",
+                ));
             }
+            first_cast.get_or_insert_with(|| {
+                body.error_at(op, "is between types that differ in native code")
+            });
         }
     }
-}
-
-fn top_block(module: &Body) -> Block {
-    module
-        .entry(module.regions(module.root())[0])
-        .expect("a module has a block")
-}
-
-fn functions(module: &Body) -> impl Iterator<Item = Op> {
-    module
-        .ops(top_block(module))
-        .filter(|&op| module.is::<Func>(op))
-}
-
-fn each_function(module: &mut Body, mut edit: impl FnMut(&mut Rewriter)) {
-    for function in functions(module).collect::<Vec<_>>() {
-        module.edit_nested(function, |body| edit(&mut Rewriter::new(body, None)));
-    }
-}
-
-fn add_function(module: &mut Body, function: Body) {
-    let op = module.adopt(function);
-    module.move_op(op, InsertPoint::End(top_block(module)));
-}
-
-fn has_op(module: &Body, test: impl Fn(&Body, Op) -> bool) -> bool {
-    functions(module)
-        .filter_map(|op| module.nested(op))
-        .any(|body| body.walk(body.root()).any(|op| test(body, op)))
+    first_cast.map_or(Ok(()), Err)
 }

@@ -1,106 +1,133 @@
 //! Which symbols are compiled, and which are visible.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use laminir::did_you_mean;
 use laminir::prelude::*;
-use laminir_func::{Call, Return};
+use laminir_llvm as llvm;
+use laminir_to_llvm::Build;
+use laminir_to_llvm::backend::{
+    self, C_INTERFACE_PREFIX, PREFIX, is_declaration, is_local, keep_reachable, top_block,
+};
 
-use super::{ENTRY, add_function, build, top_block};
+use super::functions::{add_function, new_function, signature_of};
+use crate::runtime::{ENTRY, take_hooks};
 
-/// Erases what the roots do not lead to. The root is a new [`ENTRY`] that calls `entry`, or else
-/// each public symbol. Returns the location of `entry`, or of the module.
+/// Stands before the name of each definition that is not exported, so that a private `@malloc` or
+/// `@exp` is not taken for the C library's.
+const HIDDEN_PREFIX: &str = "mlir.";
+
+/// Both code generators call these by themselves.
+const IMPLICIT_IMPORTS: [&str; 3] = ["memcpy", "memmove", "memset"];
+
+/// Erases what `entry` does not lead to, or else what no public symbol does. Returns the location of
+/// `entry`, or of the module.
 pub(super) fn keep_what_is_needed(module: &mut Body, entry: Option<&str>) -> Result<Location> {
-    let root = module.root();
-    let block = top_block(module);
-    let (location, mut pending) = match entry {
-        Some(entry) => (
-            add_entry(module, entry)?,
-            Vec::from_iter(module.symbol_in(root, ENTRY)),
-        ),
-        None => {
-            let is_root = |&op: &Op| {
-                module.symbol_name(op).is_none() || module.visibility(op) == Visibility::Public
-            };
-            (
-                module.location(root),
-                module.ops(block).filter(is_root).collect(),
-            )
-        }
+    let entry = entry.map(|name| find_entry(module, name)).transpose()?;
+    let is_root = |&op: &Op| match module.symbol_name(op) {
+        Some(_) if entry.is_some() => Some(op) == entry,
+        Some(_) => module.visibility(op) == Visibility::Public,
+        // The lists of constructors and destructors are no symbols.
+        None if entry.is_some() => module.kind(op).dialect() == "llvm",
+        None => module.kind(op).is_registered(),
     };
-    let mut needed: HashSet<Op> = pending.iter().copied().collect();
-    while let Some(op) = pending.pop() {
-        each_reference(module, op, &mut |name| {
-            pending.extend(
-                module
-                    .symbol_in(root, name)
-                    .filter(|&found| needed.insert(found)),
-            );
-        });
-    }
-    let unneeded: Vec<Op> = module
-        .ops(block)
-        .filter(|op| !needed.contains(op))
-        .collect();
-    module.erase_ops(&unneeded);
-    Ok(location)
+    let roots = module.ops(top_block(module)).filter(is_root).collect();
+    keep_reachable(module, roots, |_| false);
+    Ok(module.location(entry.unwrap_or(module.root())))
 }
 
-fn each_reference(body: &Body, op: Op, visit: &mut impl FnMut(&str)) {
-    for op in body.walk(op) {
-        match body.nested(op) {
-            Some(nested) => each_reference(nested, nested.root(), visit),
-            None => body.for_each_symbol_ref(op, |path| visit(path[0].as_str())),
-        }
-    }
-}
-
-fn add_entry(module: &mut Body, name: &str) -> Result<Location> {
+fn find_entry(module: &Body, name: &str) -> Result<Op> {
     let root = module.root();
     let Some(function) = module
         .symbol_in(root, name)
-        .and_then(|op| module.interface::<dyn FunctionLike>(op))
+        .filter(|&op| module.implements::<dyn FunctionLike>(op))
     else {
         let hint = did_you_mean(
             name,
             module.walk(root).filter_map(|op| module.symbol_name(op)),
         );
-        return Err(Diagnostic::error(
-            module.location(root),
-            format_args!("the module has no function '{name}' to run{hint}"),
-        ));
+        let message = format_args!("the module has no function '{name}' to run{hint}");
+        return Err(Diagnostic::error(module.location(root), message));
     };
-    let location = module.location(function.id);
-    let signature = function.signature();
-    if !signature.inputs.is_empty() {
-        let message = format_args!(
-            "@{name} takes {:?}, but is run with no arguments",
-            signature.inputs
-        );
-        return Err(Diagnostic::error(location, message));
+    let inputs = &signature_of(function, module).inputs;
+    if !inputs.is_empty() {
+        let message = format_args!("@{name} takes {inputs:?}, but is run with no arguments");
+        return Err(Diagnostic::error(module.location(function), message));
     }
-    if let Some(taken) = module.symbol_in(root, ENTRY) {
-        return Err(module.error_at(taken, "has a name that the runtime needs"));
-    }
-    let mut entry =
-        build::private_function(module.context(), ENTRY, Type::function([], []), location);
-    let rw = &mut Rewriter::new(&mut entry, None);
-    rw.locate(location);
-    rw.block(rw.regions(rw.root())[0], &[], |rw, _| {
-        rw.build(Call::new(Ident::from(name), &[], &signature.results));
-        rw.build(Return::new(&[]));
-    });
-    add_function(module, entry);
-    Ok(location)
+    Ok(function)
 }
 
-/// The public symbols, and the wrappers that upstream makes for C.
-pub(super) fn exports(module: &Body) -> HashSet<String> {
-    let public = module
-        .ops(top_block(module))
-        .filter(|&op| module.visibility(op) == Visibility::Public);
-    public
-        .filter_map(|op| module.symbol_name(op))
-        .flat_map(|name| [name.to_owned(), format!("_mlir_ciface_{name}")])
-        .collect()
+/// Adds the function that the runtime starts a program with. It calls the lowered function `name`,
+/// between the module's constructors and its destructors.
+pub(super) fn add_entry(module: &mut Body, name: &str) -> Result {
+    let function = find_entry(module, name)?;
+    let result = signature_of(function, module).results.first().copied();
+    let [constructors, destructors] = take_hooks(module);
+    let head =
+        backend::function(ENTRY, &[], None, llvm::Linkage::Internal).at(module.location(function));
+    let entry = new_function(module.context(), head, |rw, _| {
+        constructors
+            .into_iter()
+            .for_each(|hook| _ = rw.call(hook, &[], None));
+        rw.call(Ident::new(name), &[], result);
+        destructors
+            .into_iter()
+            .for_each(|hook| _ = rw.call(hook, &[], None));
+        None
+    });
+    add_function(module, entry);
+    Ok(())
+}
+
+/// Makes the module's own definitions local, and renames them. With `has_exports`, those that are
+/// public stay as they are.
+pub(super) fn hide_definitions(module: &mut Body, has_exports: bool) -> Result {
+    let mut renamed = HashMap::new();
+    for op in module.nested_ops() {
+        let name = module.symbol_name(op).unwrap_or(PREFIX);
+        let is_function_or_global = module.is::<llvm::Func>(op) || module.is::<llvm::Global>(op);
+        if !is_function_or_global
+            || is_declaration(op, module)
+            || name.starts_with(PREFIX)
+            || name.starts_with("llvm.")
+        {
+            continue;
+        }
+        if has_exports && is_public(op, module) {
+            if IMPLICIT_IMPORTS.contains(&name) {
+                let message = "has the name of a function of the C library that native code calls: rename it, or make it private";
+                return Err(module.error_at(op, message));
+            }
+            backend::forbid_builtin(op, module);
+            continue;
+        }
+        let hidden =
+            module.unused_symbol_name(&format!("{HIDDEN_PREFIX}{name}"), module.root(), None);
+        renamed.insert(Ident::new(name), (op, hidden));
+    }
+
+    for &(op, hidden) in renamed.values() {
+        backend::rename(op, hidden, module);
+        backend::make_local(op, module);
+    }
+    module.redirect_references(&|name| Some(renamed.get(&name)?.1));
+    Ok(())
+}
+
+/// A C interface is as public as its function.
+fn is_public(op: Op, module: &Body) -> bool {
+    let wrapped = module
+        .symbol_name(op)
+        .and_then(|name| name.strip_prefix(C_INTERFACE_PREFIX));
+    let wrapped = wrapped.and_then(|name| module.symbol_in(module.root(), name));
+    let is_hidden = |op| is_local(op, module) || module.visibility(op) != Visibility::Public;
+    !is_hidden(op) && !wrapped.is_some_and(is_hidden)
+}
+
+/// Renames a symbol that nothing refers to.
+pub(super) fn rename(module: &mut Body, old: &str, new: &str) {
+    let symbol = module
+        .symbol_in(module.root(), old)
+        .expect("the symbol is there");
+    backend::rename(symbol, Ident::new(new), module);
 }

@@ -1,5 +1,4 @@
-//! Arithmetic on several dimensions, row by row. Upstream cannot do that for every op, such as
-//! `math.absi`.
+//! Arithmetic on several dimensions, row by row.
 
 use laminir::prelude::*;
 
@@ -15,7 +14,8 @@ pub(super) fn is_complex(op: Op, body: &Body) -> bool {
         && shape(body.type_of(body.results(op)[0])).len() > 1
 }
 
-pub(super) fn split_into_rows(op: Op, rw: &mut Rewriter) {
+/// Replaces an elementwise op on vectors by one for each row of them.
+pub fn split_into_rows(op: Op, rw: &mut Rewriter) {
     rw.focus(op);
     let operands = rw.operands(op).to_vec();
     let types = rw.types_of(rw.results(op));

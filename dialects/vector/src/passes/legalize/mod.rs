@@ -21,6 +21,7 @@ mod elementwise;
 mod lanes;
 mod memory;
 
+pub use elementwise::split_into_rows;
 use laminir::prelude::*;
 
 use crate::shape::{is_scalable, is_vector, lane_count, shape};
@@ -89,7 +90,7 @@ impl Pass for Legalize {
         cx.rewrite(|rw| {
             arithmetic
                 .into_iter()
-                .for_each(|op| elementwise::split_into_rows(op, rw))
+                .for_each(|op| split_into_rows(op, rw))
         });
         Ok(())
     }

@@ -4,25 +4,21 @@ use std::collections::{HashMap, HashSet};
 
 use laminir::prelude::*;
 use laminir_arith::AtomicKind;
-use laminir_func::{Call, CallIndirect, Func};
+use laminir_cf::Assert;
+use laminir_func::{Call, Func};
+use laminir_llvm as llvm;
 use laminir_memref::{AtomicRmw, GenericAtomicRmw};
 
-use crate::prepare::{LIBM_PREFIX, functions};
+use crate::prepare::functions::functions;
 
-/// The functions of the runtime that print nothing, unless they end the program.
-const SILENT: &[&str] = &[
-    "laminir_check",
-    "laminir_decode",
-    "laminir_encode",
-    "laminir_fma_to_odd",
-    "laminir_round",
-];
+/// About how many ops a function of the C library's mathematics runs.
+const LIBRARY_CALL_OPS: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Callees {
     /// The functions with a body whose calls may overlap without that showing.
     silent: HashSet<&'static str>,
-    /// The number of ops in each function that has no loop and calls only the runtime.
+    /// The number of ops in each function that has no loop and no call.
     sizes: HashMap<&'static str, usize>,
 }
 
@@ -39,11 +35,7 @@ impl Callees {
             if body.entry(func.body).is_none() || ops().any(|op| is_ordered(op, body)) {
                 loud.push(name);
             }
-            let callees = || {
-                ops()
-                    .filter_map(|op| callee(op, body))
-                    .filter(|callee| !is_silent_builtin(callee))
-            };
+            let callees = || ops().filter_map(|op| callee(op, body));
             callees().for_each(|callee| callers.entry(callee).or_default().push(name));
             let is_loop = |op| {
                 matches!(
@@ -55,7 +47,8 @@ impl Callees {
                 && !ops().any(is_loop)
                 && callees().next().is_none()
             {
-                all.sizes.insert(name, body.op_count());
+                all.sizes
+                    .insert(name, ops().map(|op| work_of(op, body)).sum());
             }
         }
         loud.extend(
@@ -73,39 +66,55 @@ impl Callees {
     /// Whether the order in which runs of the code in `op` overlap could change what the program
     /// does.
     pub fn shows_order(&self, op: Op, body: &Body) -> bool {
-        let is_loud = |name| !is_silent_builtin(name) && !self.silent.contains(name);
+        let is_loud = |name| !self.silent.contains(name);
         body.walk(op)
             .any(|op| is_ordered(op, body) || callee(op, body).is_some_and(is_loud))
     }
 
     /// About how many ops a call runs, if that has a small bound.
     pub fn size(&self, name: &str) -> Option<usize> {
-        if is_silent_builtin(name) {
-            Some(20)
-        } else {
-            self.sizes.get(name).copied()
-        }
+        self.sizes.get(name).copied()
     }
+}
+
+/// About how many ops `op` becomes, if it is no call.
+pub(super) fn work_of(op: Op, body: &Body) -> usize {
+    if !body.kind(op).has(Trait::LibraryCall) {
+        return 1;
+    }
+    let lanes = body
+        .results(op)
+        .first()
+        .and_then(|&result| body.type_of(result).element_count());
+    LIBRARY_CALL_OPS * lanes.unwrap_or(1) as usize
 }
 
 pub(super) fn callee(op: Op, body: &Body) -> Option<&'static str> {
     body.cast::<Call>(op).map(|call| call.callee.as_str())
 }
 
-fn is_silent_builtin(name: &str) -> bool {
-    name.starts_with(LIBM_PREFIX) || SILENT.contains(&name)
-}
-
+/// Whether `op` itself, apart from a function that it calls by name, does what other threads could
+/// see in another order.
 fn is_ordered(op: Op, body: &Body) -> bool {
-    let commutes = |kind| {
-        !matches!(
-            kind,
+    if let Some(update) = body.cast::<AtomicRmw>(op) {
+        let commutes = !matches!(
+            update.kind,
             AtomicKind::Addf | AtomicKind::Mulf | AtomicKind::Assign
-        )
-    };
-    body.is::<CallIndirect>(op)
-        || body.is::<GenericAtomicRmw>(op)
-        || body
-            .cast::<AtomicRmw>(op)
-            .is_some_and(|op| !commutes(op.kind) || !body.is_unused(op.result))
+        );
+        return !commutes || !body.is_unused(update.result);
+    }
+    if body.is::<GenericAtomicRmw>(op)
+        || body.is::<llvm::AtomicRmw>(op)
+        || body.is::<llvm::AtomicCmpXchg>(op)
+    {
+        return true;
+    }
+    let only_passes_control = op == body.root() || body.kind(op).has(Trait::Terminator);
+    if only_passes_control || body.is::<Call>(op) || body.is::<Assert>(op) {
+        return false;
+    }
+    let touches_only_values = body
+        .own_effects(op)
+        .is_some_and(|mut effects| effects.all(|it| it.value.is_some()));
+    body.kind(op).has(Trait::Prints) || !touches_only_values
 }

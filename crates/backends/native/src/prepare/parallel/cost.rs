@@ -9,10 +9,10 @@ use laminir::prelude::*;
 use laminir_arith::*;
 use laminir_scf::{For, Parallel, While};
 
-use super::WORK_PER_CHUNK;
-use super::callees::{Callees, callee};
-use crate::prepare::build::{foreign, real};
+use super::callees::{Callees, callee, work_of};
 
+/// The ops that pay for handing a chunk to another thread: some microseconds' worth.
+pub(super) const WORK_PER_CHUNK: f64 = 30_000.0;
 /// For a loop whose bounds depend on what the parallel loop computes.
 const UNKNOWN_TRIPS: f64 = 100.0;
 /// How many ops lie at most between a bound and what it is computed from.
@@ -34,7 +34,7 @@ pub(super) fn estimate(
     let total = rw.value(MulF::new(trips, each));
     // A sample may be poison, if the program would never have computed it.
     [total, each]
-        .map(|value| rw.value(foreign("llvm.freeze", &[value], &[Type::F64])))
+        .map(|value| rw.value(laminir_llvm::Freeze::new(value)))
         .into()
 }
 
@@ -53,7 +53,7 @@ impl Estimator<'_> {
         let mut fixed = 0.0;
         let mut terms = Vec::new();
         for inner in blocks.flat_map(|block| rw.ops(block)).collect::<Vec<_>>() {
-            fixed += callee(inner, rw).map_or(1.0, |name| {
+            fixed += callee(inner, rw).map_or(work_of(inner, rw) as f64, |name| {
                 self.callees
                     .size(name)
                     .map_or(WORK_PER_CHUNK, |size| size as f64)
@@ -64,7 +64,7 @@ impl Estimator<'_> {
                 terms.push(rw.value(MulF::new(trips, each)));
             }
         }
-        let fixed = real(rw, Type::F64, fixed);
+        let fixed = real(rw, fixed);
         terms
             .into_iter()
             .fold(fixed, |sum, term| rw.value(AddF::new(sum, term)))
@@ -81,7 +81,6 @@ impl Estimator<'_> {
         };
         let mut product = real(
             rw,
-            Type::F64,
             if rw.is::<While>(op) {
                 UNKNOWN_TRIPS
             } else {
@@ -109,7 +108,7 @@ impl Estimator<'_> {
                     let ratio = rw.value(DivF::new(span, divisor));
                     rw.value(laminir_math::Ceil::new(ratio))
                 }
-                _ => real(rw, Type::F64, UNKNOWN_TRIPS),
+                _ => real(rw, UNKNOWN_TRIPS),
             };
             product = rw.value(MulF::new(product, trips));
         }
@@ -142,4 +141,8 @@ fn to_real(mut integer: Value, rw: &mut Rewriter) -> Value {
         integer = rw.value(IndexCast::new(integer, Type::I64));
     }
     rw.value(UIToFP::new(integer, Type::F64))
+}
+
+pub(super) fn real(rw: &mut Rewriter, number: f64) -> Value {
+    rw.literal(Attribute::float(Type::F64, number.into()))
 }

@@ -2,7 +2,7 @@
 //!
 //! ```mlir
 //! scf.parallel (%i) = (%a) to (%b) ...      scf.if %has_work_for_several_chunks {
-//!                                             %chunk = call @laminir_each_chunk(%count)
+//!                                             %chunk = call @laminir.each_chunk(%count)
 //!                                             call @laminir.loop0(%chunk, ...)
 //!                                           } else {
 //!                                             scf.parallel (%i) = (%a) to (%b) ...
@@ -15,29 +15,31 @@
 
 mod callees;
 mod cost;
+pub(super) mod fork;
 mod reduction;
 
 use std::collections::HashSet;
 
 use laminir::prelude::*;
 use laminir_arith::*;
-use laminir_func::{Call, Return};
+use laminir_func::{Call, Func, Return};
 use laminir_memref::{Alloc, Dealloc, Load, Store};
-use laminir_scf::{Forall, Parallel, Reduce};
+use laminir_scf::{For, Forall, If, Parallel, Reduce};
 
-use super::build::{branch, private_function, real, repeat};
-use super::{EACH_CHUNK, Runtime, add_function, each_function};
+use super::functions::{add_function, each_function};
+use crate::runtime::CHUNK_COUNT;
 use callees::Callees;
+use cost::{WORK_PER_CHUNK, real};
+use fork::EACH_CHUNK;
 
-/// The ops that pay for handing a chunk to another thread: some microseconds' worth.
-const WORK_PER_CHUNK: f64 = 30_000.0;
 /// The ops of an iteration that pay for making it a chunk of its own, once the threads are busy.
 const WORK_PER_SINGLE_ITERATION: f64 = 2_000.0;
 
-pub(super) fn lower_forall(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option<()> {
+fn forall_to_parallel(op: Op, rw: &mut Rewriter) -> Option<()> {
     let op = rw
         .cast::<Forall>(op)
-        .filter(|op| !op.static_steps.is_empty())?;
+        .filter(|op| !op.static_steps.is_empty() && op.outputs.is_empty())?;
+    rw.focus(&op);
     let [lower, upper, steps] = op.bounds().map(|bounds| {
         bounds
             .into_iter()
@@ -54,7 +56,17 @@ pub(super) fn lower_forall(op: Op, rw: &mut Rewriter, _: &mut Runtime) -> Option
 }
 
 /// Distributes the outermost parallel loops whose order cannot show.
-pub(super) fn distribute_loops(module: &mut Body, runtime: &mut Runtime) {
+pub(super) fn distribute_loops(module: &mut Body) {
+    each_function(module, |rw| {
+        let loops: Vec<Op> = rw
+            .walk(rw.root())
+            .filter(|&op| rw.is::<Forall>(op))
+            .collect();
+        loops
+            .into_iter()
+            .for_each(|op| _ = forall_to_parallel(op, rw));
+    });
+
     let callees = Callees::of(module);
     let mut outlined = Vec::new();
     each_function(module, |rw| {
@@ -74,7 +86,7 @@ pub(super) fn distribute_loops(module: &mut Body, runtime: &mut Runtime) {
             let op = rw.cast::<Parallel>(op).expect("it was one");
             rw.focus(&op);
             let name = format!("laminir.loop{}", outlined.len());
-            outlined.push(distribute(&op, &name, &callees, rw, runtime));
+            outlined.push(distribute(&op, &name, &callees, rw));
         }
     });
     outlined
@@ -83,23 +95,17 @@ pub(super) fn distribute_loops(module: &mut Body, runtime: &mut Runtime) {
 }
 
 /// Returns the function `name`, which runs one chunk.
-fn distribute(
-    op: &View<Parallel>,
-    name: &str,
-    callees: &Callees,
-    rw: &mut Rewriter,
-    runtime: &mut Runtime,
-) -> Body {
+fn distribute(op: &View<Parallel>, name: &str, callees: &Callees, rw: &mut Rewriter) -> Body {
     let trips: Vec<Value> = (0..op.steps.len())
         .map(|level| trip_count([op.lower[level], op.upper[level], op.steps[level]], rw))
         .collect();
-    let (parts, count) = cut(op, &trips, callees, rw, runtime);
+    let (parts, count) = cut(op, &trips, callees, rw);
     let zero = rw.index(0);
     let one = rw.index(1);
     let types = rw.types_of(&op.results);
     let is_cut = rw.value(CmpI::new(IntPredicate::Sgt, count, one));
     let mut function = None;
-    let results = branch(rw, is_cut, &types, |rw, is_cut| {
+    let results = If::build_branches(rw, is_cut, |rw, is_cut| {
         if !is_cut {
             let serial = rw.clone_op(None, op.id, &mut Mapping::default());
             return rw.results(serial).to_vec();
@@ -114,14 +120,17 @@ fn distribute(
         let partials: Vec<Value> = types.iter().map(allocate).collect();
         let (outlined, mut arguments) = outline(op, name, &parts, &partials, rw);
         function = Some(outlined);
-        arguments.insert(0, runtime.value(rw, EACH_CHUNK, &[count], Type::INDEX));
+        arguments.insert(
+            0,
+            rw.value(Call::new(EACH_CHUNK.into(), &[count], &[Type::INDEX])),
+        );
         rw.build(Call::new(Ident::from(name), &arguments, &[]));
-        let results = repeat(rw, [zero, count], &op.inits, |rw, chunk, totals| {
+        let results = For::build(rw, zero..count, op.inits.clone(), |rw, chunk, totals| {
             let values: Vec<Value> = partials
                 .iter()
                 .map(|&list| rw.value(Load::new(list, &[chunk])))
                 .collect();
-            reduction::combine(op, totals, &values, rw)
+            reduction::combine(op, &totals, &values, rw)
         });
         partials
             .iter()
@@ -150,15 +159,14 @@ fn cut(
     trips: &[Value],
     callees: &Callees,
     rw: &mut Rewriter,
-    runtime: &mut Runtime,
 ) -> (Vec<Value>, Value) {
     let (work, each) = cost::estimate(op, callees, rw);
     let one = rw.index(1);
-    let per_chunk = real(rw, Type::F64, WORK_PER_CHUNK);
+    let per_chunk = real(rw, WORK_PER_CHUNK);
     let worthwhile = rw.value(DivF::new(work, per_chunk));
-    let mut wanted = runtime.value(rw, "laminir_chunk_count", &[worthwhile], Type::INDEX);
+    let mut wanted = rw.value(Call::new(CHUNK_COUNT.into(), &[worthwhile], &[Type::INDEX]));
     if !reduction::is_associative(op, rw) {
-        let least = real(rw, Type::F64, WORK_PER_SINGLE_ITERATION);
+        let least = real(rw, WORK_PER_SINGLE_ITERATION);
         let unlimited = rw.index(i64::MAX);
         let is_heavy = rw.value(CmpF::new(FloatPredicate::Oge, each, least));
         let has_threads = rw.value(CmpI::new(IntPredicate::Sgt, wanted, one));
@@ -199,12 +207,8 @@ fn outline(
 
     let inputs = [vec![Type::INDEX], source.types_of(&captured)].concat();
     let location = source.location(op);
-    let mut function = private_function(
-        source.context(),
-        name,
-        Type::function(inputs.clone(), []),
-        location,
-    );
+    let head = Func::private(name, Type::function(inputs.clone(), []));
+    let mut function = Body::new(source.context(), head.at(location));
 
     let rw = &mut Rewriter::new(&mut function, None);
     rw.locate(location);
