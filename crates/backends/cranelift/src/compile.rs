@@ -3,10 +3,14 @@
 //! Every parallel step keeps the order of the module, and so does the choice among several errors.
 
 use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::dominator_tree::DominatorTree;
+use cranelift_codegen::flowgraph::ControlFlowGraph;
 use cranelift_codegen::ir::{
     ExternalName, Function, GlobalValueData, InstructionData, UserExternalName,
 };
-use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
+use cranelift_codegen::{
+    CodegenResult, CompiledCode, FinalizedMachReloc, FinalizedRelocTarget, verify_function,
+};
 use foldhash::HashMap;
 use laminir_framework::{Body, Diagnostic, Op, Result};
 use laminir_llvm as llvm;
@@ -216,17 +220,32 @@ fn retain_used(functions: &mut Vec<Translated>, symbols: &Symbols, globals: &[Op
     functions.retain(|translated| is_used[translated.number as usize]);
 }
 
+/// Not `Context::compile`, which would undo the parameters that isolate a loop's invariants.
+fn machine_code(function: &Function, target: &Target) -> CodegenResult<CompiledCode> {
+    if cfg!(debug_assertions) {
+        verify_function(function, &*target.isa)?;
+    }
+    let dominators =
+        DominatorTree::with_function(function, &ControlFlowGraph::with_function(function));
+    let code = target.isa.compile_function(
+        function,
+        &dominators,
+        &mut Default::default(),
+        false,
+        &mut ControlPlane::default(),
+    )?;
+    Ok(code.apply_params(&function.params))
+}
+
 fn emit(mut function: Function, entry: &Entry, target: &Target) -> Result<Compiled> {
     optimize::finish(&mut function, target.vector_registers());
-    let mut context = Context::for_function(function);
-    let compiled = context.compile(&*target.isa, &mut ControlPlane::default());
-    compiled.map_err(|problem| failure(entry, format_args!("{:?}", problem.inner)))?;
+    let code = machine_code(&function, target)
+        .map_err(|problem| failure(entry, format_args!("{problem:?}")))?;
 
-    let code = context.compiled_code().expect("it has just been compiled");
     let mut relocations = Vec::new();
     for relocation in code.buffer.relocs() {
         let target = match &relocation.target {
-            FinalizedRelocTarget::ExternalName(name) => reference(&context.func, name),
+            FinalizedRelocTarget::ExternalName(name) => reference(&function, name),
             FinalizedRelocTarget::Func(_) => None,
         };
         let target = target

@@ -21,6 +21,8 @@ pub struct Target {
     pub isa: OwnedTargetIsa,
     pub architecture: Architecture,
     pub destination: Destination,
+    /// The first x86-64 processors have no instruction for that.
+    pub shuffles_bytes: bool,
 }
 
 /// Cranelift names no AArch64 processor, but each runs the code for these.
@@ -62,7 +64,6 @@ impl Target {
         for (name, value) in [
             // The module `optimize` says why.
             ("opt_level", "none"),
-            ("enable_verifier", &cfg!(debug_assertions).to_string()),
             (
                 "is_pic",
                 &(destination == Destination::ObjectFile).to_string(),
@@ -79,6 +80,7 @@ impl Target {
             .finish(settings::Flags::new(flags))
             .map_err(error)?;
         Ok(Target {
+            shuffles_bytes: architecture == Architecture::Arm || has_feature(&isa, "has_ssse3"),
             isa,
             architecture,
             destination,
@@ -95,6 +97,12 @@ impl Target {
             Architecture::Arm => 32,
         }
     }
+}
+
+fn has_feature(isa: &OwnedTargetIsa, name: &str) -> bool {
+    isa.isa_flags()
+        .iter()
+        .any(|feature| feature.name == name && feature.as_bool() == Some(true))
 }
 
 fn choose_processor(processor: &mut isa::Builder, architecture: Architecture, cpu: &str) -> Result {
@@ -116,14 +124,10 @@ fn choose_processor(processor: &mut isa::Builder, architecture: Architecture, cp
     processor.enable(preset).map_err(error)?;
 
     // Some presets leave out AVX, without which Cranelift uses neither AVX2 nor FMA.
-    let features = processor
+    let isa = processor
         .finish(settings::Flags::new(settings::builder()))
-        .map_err(error)?
-        .isa_flags();
-    if features
-        .iter()
-        .any(|feature| feature.name == "has_avx2" && feature.as_bool() == Some(true))
-    {
+        .map_err(error)?;
+    if has_feature(&isa, "has_avx2") {
         processor.enable("has_avx").map_err(error)?;
     }
     Ok(())

@@ -10,13 +10,13 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    Block, Function, Inst, InstBuilder, InstructionData, Opcode, Value, ValueDef,
+    Block, Function, Inst, InstBuilder, InstructionData, Opcode, Type, Value, ValueDef,
 };
 use cranelift_codegen::loop_analysis::Loop;
 
 use super::edit::{
     Values, arguments, binary, block_arguments, constant, defining_block, definition, destination,
-    edges, instructions, terminator,
+    edges, edit_edges, instructions, terminator,
 };
 use super::flow::Flow;
 
@@ -128,6 +128,21 @@ impl CountedLoop {
 
     pub fn is_invariant(&self, function: &Function, value: Value) -> bool {
         ![self.header, self.body].contains(&defining_block(function, value))
+    }
+
+    /// Adds a parameter, which must then be [passed](Self::pass_parameter).
+    pub fn add_parameter(&self, function: &mut Function, ty: Type) -> Value {
+        function.dfg.append_block_param(self.header, ty)
+    }
+
+    /// Gives the last parameter its first value, and the one for the next iteration.
+    pub fn pass_parameter(&self, function: &mut Function, initial: Value, next: Value) {
+        for (block, value) in [(self.preheader, initial), (self.body, next)] {
+            let jump = terminator(function, block);
+            edit_edges(function, jump, self.header, |edge, pool| {
+                edge.append_argument(value, pool)
+            });
+        }
     }
 
     /// Builds another counted loop in front of this one, which gets a new preheader. Its parameters

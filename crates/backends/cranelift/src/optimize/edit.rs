@@ -111,6 +111,11 @@ impl Access {
         i64::from(self.offset) + i64::from(self.ty.bytes())
     }
 
+    /// Whether both touch the same bytes, as the same type.
+    pub fn is_at(&self, other: &Access) -> bool {
+        (self.address, self.offset, self.ty) == (other.address, other.offset, other.ty)
+    }
+
     pub fn is_apart_from(&self, other: &Access) -> bool {
         self.address == other.address
             && (self.end() <= other.offset.into() || other.end() <= self.offset.into())

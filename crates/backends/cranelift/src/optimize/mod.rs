@@ -9,6 +9,7 @@
 
 mod addresses;
 mod blocks;
+mod carry;
 mod counted;
 mod dead;
 mod division;
@@ -18,6 +19,7 @@ mod flow;
 mod fold;
 mod hoist;
 mod inline;
+mod isolate;
 mod numbering;
 mod rematerialize;
 mod rotate;
@@ -69,14 +71,18 @@ pub fn finish(function: &mut Function, vector_registers: usize) {
         function.dfg.resolve_all_aliases();
         flow = Flow::new(function);
         for counted in CountedLoop::all(function, &flow) {
+            carry::run(function, counted);
             strength::reduce(function, counted);
         }
         clean_loops(function, &flow);
     }
 
-    rotate::run(function, &flow);
+    let rotated = rotate::run(function, &flow);
     rematerialize::run(function, &flow);
     dead::remove(function);
+    for counted in rotated {
+        isolate::run(function, counted.preheader, counted.body);
+    }
     schedule::run(function);
 }
 

@@ -79,14 +79,10 @@ impl Numbering<'_> {
             }
             return None;
         };
-        let place = |access: &Access| (access.address, access.offset, access.ty);
+
         if access.is_store {
             self.memory.retain(|known| known.is_apart_from(&access));
-        } else if let Some(known) = self
-            .memory
-            .iter()
-            .find(|known| place(known) == place(&access))
-        {
+        } else if let Some(known) = self.memory.iter().find(|known| known.is_at(&access)) {
             return Some(known.value);
         }
         if self.memory.len() == REMEMBERED_ACCESSES {

@@ -15,14 +15,17 @@ use super::edit::{
 };
 use super::flow::Flow;
 
-/// Afterwards `flow` still knows the preheaders, but not all edges.
-pub fn run(function: &mut Function, flow: &Flow) {
-    for counted in CountedLoop::all(function, flow) {
-        test_at_bottom(function, &counted);
+/// Returns the counted loops, whose preheader and body now both end in a branch to the body or
+/// else to the header. `flow` still knows all preheaders, but not all edges.
+pub fn run(function: &mut Function, flow: &Flow) -> Vec<CountedLoop> {
+    let counted_loops = CountedLoop::all(function, flow);
+    for counted in &counted_loops {
+        test_at_bottom(function, counted);
     }
     for &block in flow.dominators.cfg_postorder() {
         put_exit_first(function, flow, block);
     }
+    counted_loops
 }
 
 /// The header keeps its parameters, and becomes the block that the loop leaves through.
@@ -38,9 +41,15 @@ fn test_at_bottom(function: &mut Function, counted: &CountedLoop) {
             .map_inst_values(inst, |value| renamed.get(&value).copied().unwrap_or(value));
     }
 
+    // Counting last lets the old and the new counter share a register.
+    let mut next = counted.next_values(function);
+    next[counted.counter_index] = at_end(function, counted.body)
+        .ins()
+        .iadd_imm_s(renamed[&counted.counter], counted.step);
+
     let ways_in = [
         (counted.preheader, counted.initial_values(function)),
-        (counted.body, counted.next_values(function)),
+        (counted.body, next),
     ];
     for (block, values) in ways_in {
         let jump = terminator(function, block);

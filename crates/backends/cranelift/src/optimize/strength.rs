@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Function, Inst, InstBuilder, InstructionData, Opcode, Value};
 
 use super::counted::CountedLoop;
-use super::edit::{at_end, constant, edit_edges, replace, terminator};
+use super::edit::{at_end, constant, replace};
 
 /// Each takes a register or two for the whole loop.
 const MOST_VARIABLES: usize = 4;
@@ -25,19 +25,14 @@ pub fn reduce(function: &mut Function, counted: CountedLoop) {
         };
         variables += 1;
 
-        let variable = function.dfg.append_block_param(counted.header, I64);
+        let variable = counted.add_parameter(function, I64);
         let mut cursor = at_end(function, counted.preheader);
         let initial = cursor.ins().imul(start, stride);
         let increment = cursor.ins().imul_imm_s(stride, counted.step);
         let next = at_end(function, counted.body)
             .ins()
             .iadd(variable, increment);
-        for (block, value) in [(counted.preheader, initial), (counted.body, next)] {
-            let jump = terminator(function, block);
-            edit_edges(function, jump, counted.header, |edge, pool| {
-                edge.append_argument(value, pool)
-            });
-        }
+        counted.pass_parameter(function, initial, next);
         replace(function, inst, variable);
     }
 }

@@ -124,9 +124,20 @@ fn shuffle(
         (0..result_bytes).map(move |byte| (lane * source_bytes + byte % source_bytes) as u8)
     };
     let bytes: Vec<u8> = mask.iter().flat_map(bytes_of).collect();
-    let bytes = t.cursor.func.dfg.immediates.push(bytes.into());
 
     let [first, second] = [first, second].map(|source| t.bitcast(source, I8X16));
-    let shuffled = t.cursor.ins().shuffle(first, second, bytes);
+    let mut shuffled = first;
+    if t.target.shuffles_bytes {
+        let bytes = t.cursor.func.dfg.immediates.push(bytes.into());
+        shuffled = t.cursor.ins().shuffle(first, second, bytes);
+    } else {
+        for (position, source) in (0..).zip(bytes) {
+            let byte = t
+                .cursor
+                .ins()
+                .extractlane(if source < 16 { first } else { second }, source % 16);
+            shuffled = t.cursor.ins().insertlane(shuffled, byte, position);
+        }
+    }
     t.bitcast(shuffled, ty)
 }
