@@ -2,6 +2,7 @@
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::dominator_tree::DominatorTree;
+use cranelift_codegen::entity::SecondaryMap;
 use cranelift_codegen::flowgraph::ControlFlowGraph;
 use cranelift_codegen::ir::{Block, Function, Inst, InstBuilder, Opcode};
 use cranelift_codegen::loop_analysis::{Loop, LoopAnalysis};
@@ -71,6 +72,27 @@ impl Flow {
         let mut predecessors = self.graph.pred_iter(block);
         let first = predecessors.next()?;
         predecessors.next().is_none().then_some(first.block)
+    }
+
+    /// For each block, the first blocks that it leads to and does not strictly dominate.
+    pub fn dominance_frontiers(&self) -> SecondaryMap<Block, Vec<Block>> {
+        let mut frontiers: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
+        for &join in self.dominators.cfg_postorder() {
+            for predecessor in self.graph.pred_iter(join) {
+                let dominators = std::iter::successors(Some(predecessor.block), |&block| {
+                    self.dominators.idom(block)
+                });
+                for block in
+                    dominators.take_while(|&block| Some(block) != self.dominators.idom(join))
+                {
+                    if frontiers[block].last() == Some(&join) {
+                        break;
+                    }
+                    frontiers[block].push(join);
+                }
+            }
+        }
+        frontiers
     }
 
     /// The reachable blocks, each directly followed by all that it dominates.

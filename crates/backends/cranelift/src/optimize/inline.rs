@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::inline::{Inline, InlineCommand};
 use cranelift_codegen::ir::{
-    ExternalName, FuncRef, Function, Inst, Opcode, UserExternalName, Value,
+    Block, ExternalName, FuncRef, Function, Inst, InstBuilder, Opcode, UserExternalName, Value,
 };
 use cranelift_codegen::{CodegenResult, Context};
+
+use super::edit::instructions;
 
 /// In instructions, without constants.
 const LARGEST_CALLEE: usize = 48;
@@ -16,6 +19,8 @@ const LARGEST_FRAME: u32 = 256;
 
 /// A caller may grow by its own size and this many instructions. That also ends a recursion.
 const FREE_GROWTH: usize = 512;
+
+const CALLS_PER_BLOCK: usize = 16;
 
 fn size(function: &Function) -> usize {
     let all = function
@@ -63,7 +68,7 @@ impl Inline for Inliner<'_, '_> {
     }
 }
 
-/// Inlines the callees that `callee_named` gives, and returns whether there was any.
+/// Inlines the callees that `callee_named` gives, and returns whether there were any to consider.
 pub fn inline_calls<'b>(
     function: &mut Function,
     callee_named: &dyn Fn(&UserExternalName) -> Option<&'b Function>,
@@ -77,11 +82,35 @@ pub fn inline_calls<'b>(
         return Ok(false);
     }
     let budget = size(function) + FREE_GROWTH;
+    split_long_blocks(function);
     let mut context = Context::for_function(std::mem::replace(function, Function::new()));
-    let has_inlined = context.inline(Inliner {
+    let outcome = context.inline(Inliner {
         callee_named,
         budget,
     });
     *function = context.func;
-    has_inlined
+    outcome.map(|_| true)
+}
+
+/// The inliner moves all that follows a call to a new block, which for many calls in one block would
+/// take quadratic time.
+fn split_long_blocks(function: &mut Function) {
+    let blocks: Vec<Block> = function.layout.blocks().collect();
+    for block in blocks {
+        let mut calls = instructions(function, block);
+        calls.retain(|&inst| function.dfg.insts[inst].opcode() == Opcode::Call);
+        for &call in calls
+            .iter()
+            .rev()
+            .skip(CALLS_PER_BLOCK)
+            .step_by(CALLS_PER_BLOCK)
+        {
+            let rest = function.dfg.make_block();
+            function.layout.split_block(rest, call);
+            FuncCursor::new(function)
+                .at_bottom(block)
+                .ins()
+                .jump(rest, &[]);
+        }
+    }
 }

@@ -8,6 +8,7 @@
 //! A load or store with the flag `notrap` is *plain*. Any other is volatile, and is left alone.
 
 mod addresses;
+mod align;
 mod blocks;
 mod carry;
 mod counted;
@@ -21,10 +22,10 @@ mod hoist;
 mod inline;
 mod isolate;
 mod numbering;
+mod promote;
 mod rematerialize;
 mod rotate;
 mod schedule;
-mod slots;
 mod strength;
 mod vectorize;
 
@@ -45,7 +46,7 @@ pub fn simplify(function: &mut Function) {
         let flow = Flow::new(function);
         numbering::run(function, &flow);
         dead::remove(function);
-        let has_promoted = slots::promote(function, &flow);
+        let has_promoted = promote::run(function, &flow);
         if !has_promoted && !blocks::has_constant_branch(function) {
             return;
         }
@@ -56,7 +57,7 @@ pub fn simplify(function: &mut Function) {
 /// Optimizes the loops of a simplified function, and puts it in its final order for a machine with
 /// this many vector registers.
 pub fn finish(function: &mut Function, vector_registers: usize) {
-    slots::align(function);
+    align::run(function);
     let mut flow = Flow::with_preheaders(function);
     if flow.has_loops() {
         hoist::run(function, &flow);
