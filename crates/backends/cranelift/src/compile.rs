@@ -5,9 +5,7 @@
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::dominator_tree::DominatorTree;
 use cranelift_codegen::flowgraph::ControlFlowGraph;
-use cranelift_codegen::ir::{
-    ExternalName, Function, GlobalValueData, InstructionData, UserExternalName,
-};
+use cranelift_codegen::ir::{ExternalName, Function, InstructionData, UserExternalName};
 use cranelift_codegen::{
     CodegenResult, CompiledCode, FinalizedMachReloc, FinalizedRelocTarget, verify_function,
 };
@@ -136,12 +134,8 @@ fn referenced_symbols(function: &Function) -> Vec<u32> {
         .flat_map(|block| function.layout.block_insts(block))
     {
         let name = match function.dfg.insts[inst] {
-            InstructionData::Call { func_ref, .. } => &function.dfg.ext_funcs[func_ref].name,
-            InstructionData::UnaryGlobalValue { global_value, .. } => {
-                match &function.global_values[global_value] {
-                    GlobalValueData::Symbol { name, .. } => name,
-                    _ => continue,
-                }
+            InstructionData::Call { func_ref, .. } | InstructionData::FuncAddr { func_ref, .. } => {
+                &function.dfg.ext_funcs[func_ref].name
             }
             _ => continue,
         };

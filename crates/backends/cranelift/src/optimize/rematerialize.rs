@@ -26,7 +26,7 @@ pub fn run(function: &mut Function, flow: &Flow) {
                 };
                 let (home, before, known) = match (function.dfg.insts[source].opcode(), preheader) {
                     (
-                        Opcode::F32const | Opcode::F64const | Opcode::Vconst | Opcode::SymbolValue,
+                        Opcode::F32const | Opcode::F64const | Opcode::Vconst | Opcode::FuncAddr,
                         Some(preheader),
                     ) => (
                         preheader,
@@ -34,12 +34,10 @@ pub fn run(function: &mut Function, flow: &Flow) {
                         &mut in_preheader,
                     ),
                     (
-                        Opcode::F32const | Opcode::F64const | Opcode::Vconst | Opcode::SymbolValue,
+                        Opcode::F32const | Opcode::F64const | Opcode::Vconst | Opcode::FuncAddr,
                         None,
                     )
-                    | (Opcode::Iconst | Opcode::StackAddr | Opcode::FuncAddr, _) => {
-                        (block, user, &mut copies)
-                    }
+                    | (Opcode::Iconst | Opcode::StackAddr, _) => (block, user, &mut copies),
                     _ => continue,
                 };
                 *operand = *known.entry((*operand, home)).or_insert_with(|| {

@@ -4,8 +4,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::types::{F32, F64, I64, I128};
 use cranelift_codegen::ir::{
-    self, AbiParam, Endianness, ExtFuncData, ExternalName, FuncRef, Function, GlobalValueData,
-    InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, TrapCode,
+    self, AbiParam, Endianness, ExtFuncData, ExternalName, FuncRef, Function, InstBuilder,
+    MemFlagsData, Signature, StackSlotData, StackSlotKind, TrapCode,
 };
 use foldhash::HashMap;
 use laminir_framework::{Block, Body, Int, Table, Type, Value};
@@ -33,7 +33,7 @@ pub struct Translator<'a> {
     pub blocks: Table<Block, Option<ir::Block>>,
     values: Table<Value, Registers>,
     callees: HashMap<(Reference, Signature), FuncRef>,
-    addresses: HashMap<Reference, ir::GlobalValue>,
+    addresses: HashMap<Reference, FuncRef>,
 }
 
 impl<'a> Translator<'a> {
@@ -190,20 +190,22 @@ impl<'a> Translator<'a> {
         )
     }
 
+    /// A global's is taken as that of a function, since Cranelift's inliner copies the `symbol_value`
+    /// of a callee with the number that the symbol had there.
     pub fn address(&mut self, reference: Reference) -> ir::Value {
         let name = self.name(reference);
-        let symbol = GlobalValueData::Symbol {
-            name,
-            offset: 0.into(),
-            colocated: false,
-            tls: false,
-        };
         let function = &mut *self.cursor.func;
-        let global = *self
-            .addresses
-            .entry(reference)
-            .or_insert_with(|| function.create_global_value(symbol));
-        self.cursor.ins().symbol_value(I64, global)
+        let symbol = *self.addresses.entry(reference).or_insert_with(|| {
+            let signature =
+                function.import_signature(Signature::new(self.target.calling_convention()));
+            function.import_function(ExtFuncData {
+                name,
+                signature,
+                colocated: false,
+                patchable: false,
+            })
+        });
+        self.cursor.ins().func_addr(I64, symbol)
     }
 
     pub fn call(
