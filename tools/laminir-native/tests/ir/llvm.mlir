@@ -8,6 +8,7 @@
 // ENTRY: error: only an executable has an --entry
 
 // CHECK-LABEL: define {{.*}}@unfused(
+// CHECK-NEXT:  b0:
 // CHECK-NEXT:    fmul double
 // CHECK-NEXT:    fadd double
 func.func @unfused(%a: f64, %b: f64, %c: f64) -> f64 {
@@ -17,6 +18,7 @@ func.func @unfused(%a: f64, %b: f64, %c: f64) -> f64 {
 }
 
 // CHECK-LABEL: define {{.*}}@fusable(
+// CHECK-NEXT:  b0:
 // CHECK-NEXT:    fmul contract double
 // CHECK-NEXT:    fadd contract double
 func.func @fusable(%a: f64, %b: f64, %c: f64) -> f64 {

@@ -18,7 +18,7 @@
 // PLACES: affine.apply {{.*}} loc("{{.*}}upstream.mlir":33:10)
 
 // FOREIGN: "emitc.mul"
-// UNKNOWN: upstream.mlir:{{.*}} error: cannot take the module from upstream MLIR: {{.*}}emitc.mul
+// UNKNOWN: upstream.mlir:{{.*}} error: cannot take the module from upstream MLIR: {{.*}}the dialect 'emitc'
 // NAME: error: {{.*}}no-such-pass
 // VALUE: error: {{.*}}max-iterations=x
 func.func private @square(%x: index) -> index {
