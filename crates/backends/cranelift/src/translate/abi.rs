@@ -11,7 +11,7 @@ use laminir_llvm::{self as llvm, CallingConvention, Layout};
 
 use super::registers::{register, registers};
 use crate::legalize::check_value_type;
-use crate::shapes::{is_mask, is_vector, lane_bits, layout, leaves, pieces};
+use crate::shapes::{is_aggregate, is_mask, is_vector, lane_bits, layout, leaves, pieces};
 use crate::symbols::Prototype;
 use crate::target::{Architecture, Target};
 
@@ -119,6 +119,10 @@ impl Convention {
                 parts[0].parameter.purpose = ArgumentPurpose::StructReturn;
             }
             convention.parameters.extend(parts);
+            if convention.may_be_stacked_otherwise(parameter, target) {
+                convention.mismatch =
+                    Some(format!("that takes {parameter} among so many parameters"));
+            }
         }
         convention.order_parameters(target);
         Ok(convention)
@@ -148,6 +152,24 @@ impl Convention {
             }
         };
         Ok(registers(ty).into_iter().map(part).collect())
+    }
+
+    /// Whether the latest parameter, a `ty`, may reach the stack, where LLVM has special rules for
+    /// an `i128` in an aggregate, and on AArch64 for an array.
+    fn may_be_stacked_otherwise(&self, ty: Type, target: &Target) -> bool {
+        let is_special = is_aggregate(ty)
+            && leaves(ty)
+                .iter()
+                .any(|&(leaf, _)| leaf == Type::integer(128))
+            || target.architecture == Architecture::Arm && ty.get::<llvm::ArrayType>().is_some();
+        is_special && {
+            let registers = self
+                .parameters
+                .iter()
+                .map(|part| integer_words(&part.parameter).max(1));
+            registers.sum::<usize>() + usize::from(self.result_area.is_some())
+                > X86_INTEGER_ARGUMENTS
+        }
     }
 
     fn pass_copy(
