@@ -180,6 +180,39 @@ fn instructions_reach_the_c_library_and_nothing_else() {
     );
 }
 
+/// The callee's symbols, constants, shuffles, tables and slots all have other numbers in its caller.
+#[test]
+fn an_inlined_function_keeps_what_it_refers_to() {
+    let function = |head: &str, global: &str, mask: &str, cases: [i32; 4], rest: &str| {
+        let [a, b, c, d] = cases;
+        format!(
+            "llvm.func {head}(%index: i32) -> i32 {{
+               %global = llvm.mlir.addressof @{global} : !llvm.ptr
+               %loaded = llvm.load volatile %global : !llvm.ptr -> vector<4xi32>
+               %known = llvm.mlir.constant(dense<{cases:?}> : vector<4xi32>) : vector<4xi32>
+               %mixed = llvm.shufflevector %loaded, %known {mask} : vector<4xi32>
+               %lane = llvm.extractelement %mixed[%index : i32] : vector<4xi32>
+               llvm.switch %index : i32, ^end(%lane : i32)
+                 [{a}: ^end(%index : i32), {b}: ^end(%index : i32), {c}: ^end(%index : i32), {d}: ^end(%index : i32)]
+             ^end(%own: i32):
+               {rest}
+             }}"
+        )
+    };
+    let add_inner = "%inner = llvm.call @inner(%index) : (i32) -> i32
+                     %sum = llvm.add %own, %inner : i32
+                     llvm.return %sum : i32";
+    let loaded = load(&format!(
+        "llvm.mlir.global internal @tens(dense<[10, 20, 30, 40]> : vector<4xi32>) : vector<4xi32>
+         llvm.mlir.global internal @hundreds(dense<[100, 200, 300, 400]> : vector<4xi32>) : vector<4xi32>
+         {} {}",
+        function("internal @inner", "tens", "[3, 7, 0, 1]", [3, 4, 5, 6], "llvm.return %own : i32"),
+        function("@outer", "hundreds", "[1, 2, 5, 0]", [7, 8, 9, 10], add_inner),
+    ));
+    let outer: extern "C" fn(i32) -> i32 = export(&loaded, "outer");
+    assert_eq!([0, 1, 2, 3].map(|index| outer(index)), [240, 306, 18, 103]);
+}
+
 #[test]
 fn inlining_stops_in_a_recursion() {
     let function = |name, other, at_zero| {

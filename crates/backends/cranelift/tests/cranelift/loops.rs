@@ -204,6 +204,29 @@ fn blocks_of_accumulators() {
     }
 }
 
+/// The sum stays in a register, though the array that is summed may hold it.
+#[test]
+fn a_sum_in_memory() {
+    let body = "%old = llvm.load %sum : !llvm.ptr -> i64
+                %at = llvm.getelementptr %terms[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+                %term = llvm.load %at : !llvm.ptr -> i64
+                %new = llvm.add %old, %term : i64
+                llvm.store %new, %sum : i64, !llvm.ptr";
+    let clear = "\nllvm.store %i, %at : i64, !llvm.ptr";
+    for (rest, expected) in [("", [1, 2, 22, 4, 6]), (clear, [0, 1, 12, 3, 4])] {
+        let loaded = load(&format!(
+            "llvm.func @f(%sum: !llvm.ptr, %terms: !llvm.ptr, %start: i64, %end: i64) {{ {} llvm.return }}",
+            counted_loop("", 0, &format!("{body}{rest}"))
+        ));
+        let function: extern "C" fn(*mut i64, *mut i64, i64, i64) = export(&loaded, "f");
+        let mut numbers = [1, 2, 3, 4, 6];
+        let start = numbers.as_mut_ptr();
+        function(std::ptr::null_mut(), start, 2, 2);
+        function(start.wrapping_add(2), start, 0, 5);
+        assert_eq!(numbers, expected);
+    }
+}
+
 #[test]
 fn a_division_stays_in_a_loop_that_does_not_run() {
     let body = "%q = llvm.sdiv %init0, %divisor : i64\n%next0 = llvm.add %x0, %q : i64";

@@ -82,7 +82,7 @@ fn allocas_in_a_loop_are_distinct_and_aligned() {
     }
 }
 
-/// Memory that is given back is handed out again, so the addresses of a million stay close.
+/// Memory that is given back is handed out again, so the address hardly ever changes.
 #[test]
 fn stackrestore_frees_allocas() {
     for count in ["%fixed", "%size"] {
