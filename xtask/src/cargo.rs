@@ -77,10 +77,11 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// reports for `laminir`.
 pub fn build_tool(profile: Profile, mlir: Option<Mlir>) -> Result<PathBuf> {
     let mut build = command("build --package laminir-cli");
-    build.arg(match profile {
-        Profile::Quick => "--profile=quick",
-        Profile::Release => "--release",
-    });
+    match profile {
+        // `opt` and `run` need no language server.
+        Profile::Quick => build.args(["--profile=quick", "--no-default-features"]),
+        Profile::Release => build.arg("--release"),
+    };
     if let Some(mlir) = mlir {
         mlir.configure(&mut build).args([
             "--package",

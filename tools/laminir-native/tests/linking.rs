@@ -54,10 +54,21 @@ fn c_calls_objects_and_assembly() {
 fn names_of_the_c_library_are_not_captured() {
     let folder = tempfile::tempdir().unwrap();
     for backend in BACKENDS {
-        let library = build(backend, "names", folder.path(), "names.o");
+        let library = folder.path().join("names.o");
+        let plainest = if cfg!(target_arch = "x86_64") {
+            "x86-64"
+        } else {
+            "generic"
+        };
+        succeeds(
+            laminir(backend, "build", "from_c/names.mlir")
+                .args(["--cpu", plainest, "-o"])
+                .arg(&library),
+        );
         let output = succeeds(&mut link("names", &[&library], folder.path()));
         assert_eq!(
-            output, "own log 108\nlogarithm 0\nown log from the module 101\nown malloc 8\n",
+            output,
+            "own log 108\nlogarithm 0\nown log from the module 101\nown malloc 8\nown floor 2\n",
             "{backend}"
         );
     }

@@ -38,7 +38,7 @@ pub use types::type_converter;
 pub mod backend {
     pub use crate::build::leaf_types;
     pub use crate::lower::functions::{C_INTERFACE, C_INTERFACE_PREFIX};
-    pub use crate::runtime::{C_PREFIX, Failures, PREFIX};
+    pub use crate::runtime::{Failures, IMPLICIT_IMPORTS, PREFIX};
     pub use crate::steps::Lowerer;
     pub use crate::symbols::*;
 }

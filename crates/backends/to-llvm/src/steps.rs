@@ -5,7 +5,7 @@ use laminir::{Outcome, Severity};
 use laminir_scf::TO_CF;
 
 use crate::lower::functions::Convention;
-use crate::runtime::{Failures, bind, link};
+use crate::runtime::{Failures, bind, captured, link};
 use crate::{expand, limits, lower, tidy, types};
 
 /// The dialects that the lowering has patterns for.
@@ -179,7 +179,25 @@ impl Lowerer {
             }
         }
 
-        // The code of one round may need more once it is lowered itself.
+        self.add_runtime(body, enclosing, library, roots)?;
+        // In a function, the rest is left to the pass that lowers the functions.
+        if body.is::<Module>(body.root()) {
+            if captured::call_explicitly(body) {
+                self.add_runtime(body, enclosing, library, &[])?;
+            }
+            bind::bind(body)?;
+        }
+        Ok(())
+    }
+
+    /// It takes rounds, since what is added may need more once it is lowered itself.
+    fn add_runtime(
+        &self,
+        body: &mut Body,
+        enclosing: Option<&Enclosing>,
+        library: &str,
+        roots: &[&'static str],
+    ) -> Result {
         let whole = Self {
             failures: self.failures.clone(),
             ..Self::new(&self.context)
@@ -192,12 +210,7 @@ impl Lowerer {
             let tried = std::mem::replace(&mut missing, link::append(excerpt, body, enclosing));
             missing.retain(|name| !tried.contains(name));
         }
-        // In a function it is left to the pass that lowers the functions.
-        if body.is::<Module>(body.root()) {
-            bind::bind(body)
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 }
 

@@ -28,3 +28,15 @@ func.func @through_buffer(%x: i64) -> i64 {
   %twice = call @malloc(%loaded) : (i64) -> i64
   return %twice : i64
 }
+
+// A processor may have no instruction for this, and then calls the library.
+func.func @round(%x: f64) -> f64 {
+  %floor = math.floor %x : f64
+  %nearest = math.round %floor : f64
+  return %nearest : f64
+}
+
+func.func @floor(%x: f64) -> f64 {
+  %y = call @round(%x) : (f64) -> f64
+  return %y : f64
+}

@@ -7,7 +7,8 @@ use laminir::prelude::*;
 use laminir_llvm as llvm;
 use laminir_to_llvm::Build;
 use laminir_to_llvm::backend::{
-    self, C_INTERFACE_PREFIX, PREFIX, is_declaration, is_local, keep_reachable, top_block,
+    self, C_INTERFACE_PREFIX, IMPLICIT_IMPORTS, PREFIX, is_declaration, is_local, keep_reachable,
+    top_block,
 };
 
 use super::functions::{add_function, new_function, signature_of};
@@ -16,9 +17,6 @@ use crate::runtime::{ENTRY, take_hooks};
 /// Stands before the name of each definition that is not exported, so that a private `@malloc` or
 /// `@exp` is not taken for the C library's.
 const HIDDEN_PREFIX: &str = "mlir.";
-
-/// Both code generators call these by themselves.
-const IMPLICIT_IMPORTS: [&str; 3] = ["memcpy", "memmove", "memset"];
 
 /// Erases what `entry` does not lead to, or else what no public symbol does. Returns the location of
 /// `entry`, or of the module.

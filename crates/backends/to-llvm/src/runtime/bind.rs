@@ -12,7 +12,7 @@ use laminir::prelude::*;
 use laminir_llvm as llvm;
 
 use super::libm;
-use super::names::C_PREFIX;
+use super::names::{C_PREFIX, IMPLICIT_IMPORTS};
 use crate::build::Build;
 use crate::symbols::{forbid_builtin, is_declaration, is_local, rename, top_block};
 
@@ -29,6 +29,9 @@ pub(crate) fn bind(module: &mut Body) -> Result {
     for (import, name) in imports {
         binder.bind(import, name)?;
     }
+    IMPLICIT_IMPORTS
+        .into_iter()
+        .for_each(|name| binder.free_name(name));
     let Binder { renamed, .. } = binder;
     if !renamed.is_empty() {
         module.redirect_references(&|name| renamed.get(&name).copied());
@@ -54,8 +57,7 @@ impl Binder<'_> {
         } else if is_declaration(rival, module) {
             self.share(import, rival);
         } else if is_local(rival, module) {
-            let other = module.unused_symbol_name(name, module.root(), None);
-            self.rename(rival, other);
+            self.free_name(name);
             self.rename(import, Ident::new(name));
         } else if let Some(second) = second_name(name) {
             forbid_builtin(rival, module);
@@ -65,6 +67,18 @@ impl Binder<'_> {
             return Err(module.error_at(rival, message));
         }
         Ok(())
+    }
+
+    /// Renames a local symbol that has `name`.
+    fn free_name(&mut self, name: &str) {
+        let module = &mut *self.module;
+        if let Some(rival) = module
+            .symbol_in(module.root(), name)
+            .filter(|&it| is_local(it, module))
+        {
+            let other = module.unused_symbol_name(name, module.root(), None);
+            self.rename(rival, other);
+        }
     }
 
     fn name_of(&self, symbol: Op) -> Ident {
@@ -82,7 +96,7 @@ impl Binder<'_> {
             [import, declaration].map(|op| self.module.attribute(op, "function_type"));
         if our_type != their_type {
             call_by_address(ours, self.module);
-        } else if libm::is_function(theirs.as_str()) {
+        } else if libm::stem(theirs.as_str()).is_some() {
             forbid_builtin(declaration, self.module);
         }
         self.renamed.insert(ours, theirs);

@@ -1,16 +1,47 @@
 //! The mathematical functions of the C library.
 
-use std::fmt::Write;
-
 use laminir::FloatFormat;
 
 use super::names::{C_PREFIX, PREFIX};
 
-const UNARY: &[&str] = &[
-    "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "erf", "erfc", "exp",
-    "exp2", "expm1", "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
+/// The names for `double` of the functions that take one number, two, and three.
+const FUNCTIONS: [&[&str]; 3] = [
+    &[
+        "acos",
+        "acosh",
+        "asin",
+        "asinh",
+        "atan",
+        "atanh",
+        "cbrt",
+        "ceil",
+        "cos",
+        "cosh",
+        "erf",
+        "erfc",
+        "exp",
+        "exp10",
+        "exp2",
+        "expm1",
+        "floor",
+        "log",
+        "log10",
+        "log1p",
+        "log2",
+        "nearbyint",
+        "rint",
+        "round",
+        "roundeven",
+        "sin",
+        "sinh",
+        "sqrt",
+        "tan",
+        "tanh",
+        "trunc",
+    ],
+    &["atan2", "fmod", "pow"],
+    &["fma"],
 ];
-const BINARY: &[&str] = &["atan2", "fmod", "pow"];
 
 /// Each format, the end of its functions' names, and that of a second name which glibc has for them.
 const FORMATS: [(FloatFormat, &str, Option<&str>); 4] = [
@@ -32,35 +63,53 @@ pub(crate) fn function_for(name: &str, format: FloatFormat) -> Option<String> {
     Some(format!("{}{name}{suffix}", C_PREFIX.strip_prefix(PREFIX)?))
 }
 
-/// The two parts of the name of one of these functions.
-fn split(name: &str) -> Option<(&'static str, Option<&'static str>)> {
-    UNARY.iter().chain(BINARY).find_map(|&stem| {
-        let suffix = name.strip_prefix(stem)?;
-        FORMATS
-            .iter()
-            .find(|it| it.1 == suffix)
-            .map(|it| (stem, it.2))
-    })
+struct Function {
+    stem: &'static str,
+    parameter_count: usize,
+    format: FloatFormat,
+    second_suffix: Option<&'static str>,
 }
 
-pub(crate) fn is_function(name: &str) -> bool {
-    split(name).is_some()
+impl Function {
+    fn named(name: &str) -> Option<Self> {
+        FORMATS.iter().find_map(|&(format, suffix, second_suffix)| {
+            let wanted = name.strip_suffix(suffix)?;
+            FUNCTIONS
+                .iter()
+                .zip(1..)
+                .find_map(|(stems, parameter_count)| {
+                    let stem = stems.iter().find(|&&stem| stem == wanted)?;
+                    Some(Self {
+                        stem,
+                        parameter_count,
+                        format,
+                        second_suffix,
+                    })
+                })
+        })
+    }
+}
+
+/// If `name` is that of one of these functions, the name that it has for `double`.
+pub(crate) fn stem(name: &str) -> Option<&'static str> {
+    Some(Function::named(name)?.stem)
 }
 
 /// glibc's other name for the same function.
 pub(crate) fn second_name(name: &str) -> Option<String> {
-    let (stem, suffix) = split(name)?;
-    suffix.map(|suffix| format!("{stem}{suffix}"))
+    let function = Function::named(name)?;
+    Some(format!("{}{}", function.stem, function.second_suffix?))
 }
 
 /// The declaration of the function that the runtime calls `full_name`, if it is one of these.
 pub(crate) fn declaration(full_name: &str) -> Option<String> {
-    let name = full_name.strip_prefix(C_PREFIX)?;
-    let (stem, _) = split(name)?;
-    let (format, ..) = FORMATS.iter().find(|it| it.1 == &name[stem.len()..])?;
-    let mut text = format!("llvm.func @{full_name}({format}");
-    if BINARY.contains(&stem) {
-        _ = write!(text, ", {format}");
-    }
-    Some(format!("{text}) -> {format} {ATTRIBUTES}\n"))
+    let Function {
+        format,
+        parameter_count,
+        ..
+    } = Function::named(full_name.strip_prefix(C_PREFIX)?)?;
+    let parameters = vec![format.to_string(); parameter_count].join(", ");
+    Some(format!(
+        "llvm.func @{full_name}({parameters}) -> {format} {ATTRIBUTES}\n"
+    ))
 }

@@ -4,6 +4,7 @@
 //! that it calls, and [`bind`](bind::bind) gives the functions of the C library their real names.
 
 pub(crate) mod bind;
+pub(crate) mod captured;
 pub(crate) mod libm;
 pub(crate) mod link;
 mod names;
@@ -16,7 +17,7 @@ use laminir::ValueList;
 use laminir::prelude::*;
 use laminir_func::{Call, Func};
 use laminir_llvm as llvm;
-pub use names::{C_PREFIX, PREFIX};
+pub use names::{IMPLICIT_IMPORTS, PREFIX};
 
 use crate::build::Build;
 
