@@ -32,6 +32,7 @@ pub(crate) struct Prepared {
 }
 
 pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
+    require_dialects(&module)?;
     require_host_index(&module)?;
     let entry = match goal {
         Goal::Run { entry, .. } | Goal::Executable { entry } => Some(entry),
@@ -98,6 +99,18 @@ fn lower(module: &mut Body, lowerer: &Lowerer, is_threaded: bool) -> Result {
     reject_leftovers(module)?;
     parallel::fork::fork_loops(module);
     Ok(())
+}
+
+/// The runtime is written in these.
+fn require_dialects(module: &Body) -> Result {
+    let is_missing = |name: &&str| module.context().dialects().all(|known| known != *name);
+    match ["func", "llvm", "vector"].into_iter().find(is_missing) {
+        Some(name) => Err(module.error_at(
+            module.root(),
+            format_args!("cannot be compiled in a context without the dialect '{name}'; `Driver::native` adds all that is needed"),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Even a module with no `index` needs one, for the sizes in its memrefs.

@@ -1,6 +1,7 @@
 //! The passes that upstream's pipelines name before and after the conversions.
 
 use laminir::prelude::*;
+use laminir_arith::{CeilDivSI, CeilDivUI, FloorDivSI};
 use laminir_memref::{CollapseShape, ExpandShape, SubView};
 use laminir_vector::{FixScale, Legalize, LowerShift};
 
@@ -22,6 +23,25 @@ impl Pass for ExpandStridedMetadata {
                 .illegal::<SubView>()
                 .illegal::<ExpandShape>()
                 .illegal::<CollapseShape>(),
+        )
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ArithExpand;
+
+impl Pass for ArithExpand {
+    const NAME: &str = "arith-expand";
+    const SUMMARY: &str = "Spell out the divisions that round up or down";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let divisions = Conversion::new(&expand::integers::PATTERNS);
+        cx.apply(
+            &divisions
+                .illegal::<CeilDivSI>()
+                .illegal::<CeilDivUI>()
+                .illegal::<FloorDivSI>(),
         )
     }
 }

@@ -4,7 +4,7 @@ mod helpers;
 mod parts;
 mod whole;
 
-use helpers::{ExpandStridedMetadata, ReconcileCasts, RequestCWrappers, VectorToScf};
+use helpers::{ArithExpand, ExpandStridedMetadata, ReconcileCasts, RequestCWrappers, VectorToScf};
 use laminir::prelude::*;
 use parts::*;
 pub use whole::ConvertToLlvm;
@@ -23,6 +23,7 @@ pub fn register(builder: ContextBuilder) -> ContextBuilder {
         .provide(PassInfo::of::<Part<MemRef>>())
         .provide(PassInfo::of::<Part<Ub>>())
         .provide(PassInfo::of::<Part<Vector>>())
+        .provide(PassInfo::of::<ArithExpand>())
         .provide(PassInfo::of::<ExpandStridedMetadata>())
         .provide(PassInfo::of::<ReconcileCasts>())
         .provide(PassInfo::of::<RequestCWrappers>())
