@@ -7,14 +7,17 @@ mod attributes;
 mod content;
 mod intrinsics;
 mod ops;
+mod semantics;
+mod transforms;
 mod types;
 
 pub use attributes::*;
 pub use content::{Content, Parts};
 pub use intrinsics::*;
 use laminir::prelude::Dialect;
-use laminir::{JumpBuilder, VerifyAttributes};
+use laminir::{InlineFixup, Inlining, JumpBuilder, VerifyAttributes};
 pub use ops::*;
+pub use transforms::{CANONICALIZE, IDENTITIES};
 pub use types::*;
 
 use self::metadata::*;
@@ -22,7 +25,9 @@ use self::metadata::*;
 /// LLVM's types, instructions and intrinsics.
 #[derive(Dialect)]
 #[dialect(name = "llvm", constant = ops::materialize)]
-#[dialect(implements(JumpBuilder, VerifyAttributes))]
+#[dialect(implements(JumpBuilder, VerifyAttributes, Inlining, InlineFixup))]
+#[dialect(folds(IDENTITIES), patterns(CANONICALIZE))]
+#[dialect(setup = |context| transforms::attach(semantics::attach(context)))]
 #[dialect(types(PointerType, StructType, ArrayType, FuncType, VoidType, TokenType))]
 #[dialect(types(LabelType, MetadataType, TargetType, X86AmxType, PpcFp128Type))]
 // Instructions.

@@ -73,6 +73,7 @@ fn no_output_overwrites_the_input() {
     );
     for command in [
         "build IN -o OUT",
+        "translate IN --mlir-to-llvmir -o OUT",
         "reduce IN -o OUT -- true",
         "opt IN --trace-html OUT",
         "opt IN --trace-chrome OUT",

@@ -228,6 +228,10 @@ impl Writer<'_> {
         if let Some(globals) = self.debug.globals.get(&attribute) {
             fields.push(("globals", tuple(globals)));
         }
+        // The record has no flags, and LLVM takes a variable as a member only with this one.
+        if kind == "di_derived_type" && record.text("tag") == Some("DW_TAG_variable") {
+            fields.push(("flags", "DIFlagStaticMember".into()));
+        }
         for &(name, default) in required_fields(kind) {
             if fields.iter().all(|field| field.0 != name) {
                 fields.push((name, default.into()));

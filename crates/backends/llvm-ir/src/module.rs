@@ -311,6 +311,20 @@ impl Writer<'_> {
         ))
     }
 
+    /// A function that is no longer in the module is null.
+    fn profiled_call(&mut self, call: &Node) -> String {
+        let mut function = |field| {
+            let name = SymbolRef::decode(call.get(field)?)?;
+            Some(format!(
+                "ptr {}",
+                self.content(&Content::Address(name), llvm::ptr()).ok()?
+            ))
+        };
+        let [from, to] =
+            ["from", "to"].map(|field| function(field).unwrap_or_else(|| "null".into()));
+        tuple([from, to, count(call, "count")])
+    }
+
     fn add_module_flag(&mut self, flag: &Node) -> Result<(), String> {
         let behavior = ModuleFlag::BEHAVIORS
             .iter()
@@ -326,7 +340,7 @@ impl Writer<'_> {
                 calls
                     .iter()
                     .filter_map(|&call| Node::of(call))
-                    .map(profiled_call),
+                    .map(|call| self.profiled_call(call)),
             ),
             _ => Node::of(value).map(profile_summary).unwrap_or_default(),
         };
@@ -379,15 +393,6 @@ impl Writer<'_> {
 
 fn count(record: &Node, field: &str) -> String {
     format!("i64 {}", record.number(field).unwrap_or(0))
-}
-
-fn profiled_call(call: &Node) -> String {
-    let function = |field| {
-        call.get(field)
-            .and_then(SymbolRef::decode)
-            .map_or("null".into(), |name| format!("ptr {}", symbol(name)))
-    };
-    tuple([function("from"), function("to"), count(call, "count")])
 }
 
 fn profile_summary(summary: &Node) -> String {

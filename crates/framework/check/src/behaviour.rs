@@ -224,6 +224,7 @@ fn allows_fast_math(body: &Body) -> bool {
         Some(nested) => allows_fast_math(nested),
         None => body
             .attribute(op, "fastmath")
+            .or_else(|| body.attribute(op, "fastmathFlags"))
             .is_some_and(|flags| !flags.to_string().ends_with("<none>")),
     })
 }

@@ -60,8 +60,8 @@ pub(crate) struct BlockCode {
     pub yielded: Vec<Slot>,
 }
 
-pub(crate) type External =
-    dyn Fn(&mut Machine, &[Datum]) -> Result<Vec<Datum>, Fault> + Send + Sync;
+/// What a function that is only declared does.
+pub type External = dyn Fn(&mut Machine, &[Datum]) -> Result<Vec<Datum>, Fault> + Send + Sync;
 
 pub(crate) struct Function {
     pub name: &'static str,

@@ -85,9 +85,10 @@ impl Poison {
         }
     }
 
-    pub(crate) fn instead_of(fault: &Fault, origin: Location) -> Self {
+    /// The poison that the op at `origin` gives, for a `reason` that follows "this op, which".
+    pub fn because(origin: Location, reason: impl ToString) -> Self {
         Self {
-            reason: Some(Rc::new(fault.message().to_owned())),
+            reason: Some(Rc::new(reason.to_string())),
             ..Self::new(origin)
         }
     }

@@ -14,8 +14,8 @@ use laminir_core::{
 use crate::code::{BlockCode, External, Function, Implementation};
 use crate::datum::lanes_of;
 use crate::{
-    Code, Datum, Element, Fault, Interpreter, Machine, Opaque, Poison, Slot, Step, arithmetic,
-    library,
+    Code, Datum, Element, Fault, Interpreter, Library, Machine, Opaque, Poison, Slot, Step,
+    arithmetic, library,
 };
 
 /// The meaning of an op.
@@ -169,9 +169,16 @@ impl<'a> Program<'a> {
         }))
     }
 
-    fn declared(&self, name: &'static str, signature: &'static FunctionType) -> Implementation {
+    fn declared(
+        &self,
+        body: &Body,
+        name: &'static str,
+        signature: &'static FunctionType,
+    ) -> Implementation {
         let provided = self.interpreter.externals.get(name).cloned();
         let provided = provided.or_else(|| self.opaque(format!("@{name}"), signature));
+        let mut libraries = body.context().provided::<Library>();
+        let provided = provided.or_else(|| libraries.find_map(|it| it.0(name, signature)));
         Implementation::External(provided.unwrap_or_else(|| library::function(name, signature)))
     }
 
@@ -181,7 +188,7 @@ impl<'a> Program<'a> {
         let mut numbers = self.numbers.borrow_mut();
         let next = numbers.len();
         Some(*numbers.entry((body, op)).or_insert_with(|| {
-            let implementation = self.declared(name, signature);
+            let implementation = self.declared(body, name, signature);
             self.outside.borrow_mut().push(Function {
                 name,
                 location: body.location(op),
@@ -191,11 +198,13 @@ impl<'a> Program<'a> {
         }))
     }
 
-    fn function(&self, body: &Body, op: Op, enclosing: Option<&Enclosing>) -> Function {
-        let function = body
-            .interface::<dyn FunctionLike>(op)
-            .expect("a verified function");
-        let name = body.symbol_name(op).unwrap_or_default();
+    fn code(
+        &self,
+        body: &Body,
+        op: Op,
+        region: Region,
+        enclosing: Option<&Enclosing>,
+    ) -> Implementation {
         let mut decoder = Decoder {
             program: self,
             body,
@@ -205,11 +214,41 @@ impl<'a> Program<'a> {
             slot_count: 0,
             is_index_usual: DataLayout::of(body, enclosing).index_width() == 64,
         };
+        Implementation::Code(decoder.region(region), decoder.slot_count as usize)
+    }
+
+    /// The number of a function that runs the region of the symbol `around.op`.
+    fn initializer(&self, around: &Enclosing) -> Option<usize> {
+        let key = (std::ptr::from_ref(around.body), around.op);
+        if let Some(&number) = self.numbers.borrow().get(&key) {
+            return Some(number);
+        }
+        let body = around.body.nested(around.op)?;
+        let region = *body.regions(body.root()).first()?;
+        body.entry(region)?;
+
+        // It has its number before it is decoded, since it may refer to its own symbol.
+        let number = self.numbers.borrow().len();
+        let position = self.outside.borrow().len();
+        self.numbers.borrow_mut().insert(key, number);
+        self.outside.borrow_mut().push(Function {
+            name: body.symbol_name(body.root())?,
+            location: body.location(body.root()),
+            implementation: Implementation::External(Arc::new(|_, _| Ok(Vec::new()))),
+        });
+        let code = self.code(body, body.root(), region, Some(around));
+        self.outside.borrow_mut()[position].implementation = code;
+        Some(number)
+    }
+
+    fn function(&self, body: &Body, op: Op, enclosing: Option<&Enclosing>) -> Function {
+        let function = body
+            .interface::<dyn FunctionLike>(op)
+            .expect("a verified function");
+        let name = body.symbol_name(op).unwrap_or_default();
         let implementation = match function.code(body, op) {
-            Some(region) => {
-                Implementation::Code(decoder.region(region), decoder.slot_count as usize)
-            }
-            None => self.declared(name, function.signature()),
+            Some(region) => self.code(body, op, region, enclosing),
+            None => self.declared(body, name, function.signature()),
         };
         Function {
             name,
@@ -303,7 +342,7 @@ impl<'a> Decoder<'a> {
                 Err(fault) if is_speculatable && !(m.is_comparing && fault.is_undecided()) => {
                     m.set_all(
                         &results,
-                        std::iter::repeat(Datum::Poison(Poison::instead_of(&fault, origin))),
+                        std::iter::repeat(Datum::Poison(Poison::because(origin, fault.message()))),
                     );
                 }
                 Err(fault) => return Err(fault),
@@ -376,6 +415,24 @@ impl<'a> Decoder<'a> {
     pub fn nested_function(&self, path: &[Ident]) -> Option<Datum> {
         let (body, op) = self.body.resolve_symbol(self.op, path, self.enclosing)?;
         self.program.number(body, op).map(Datum::Function)
+    }
+
+    /// A function of no arguments that runs the region of the global `name`, if that has code.
+    pub fn initializer(&self, name: Ident) -> Option<Datum> {
+        let (body, op) = self.symbol(name)?;
+        let mut around = std::iter::successors(self.enclosing, |inner| inner.outer);
+        let outer = match around.find(|it| std::ptr::eq(it.body, body)) {
+            Some(holder) => holder.outer,
+            None => self.enclosing,
+        };
+        let number = self.program.initializer(&Enclosing { body, op, outer })?;
+        Some(Datum::Function(number))
+    }
+
+    /// The step that the op's [`Arithmetic`](laminir_core::Arithmetic) gives, for [`Semantics`] that
+    /// only add other types to it.
+    pub fn arithmetic(&mut self) -> Option<Step> {
+        arithmetic::decode(self)
     }
 
     /// Decodes a region of the op.

@@ -34,6 +34,8 @@ struct Fields {
     calls: usize,
     io: Option<std::io::Error>,
     is_undecided: bool,
+    /// If the program has ended itself, whether it is still to clean up.
+    exit: Option<bool>,
 }
 
 impl Fault {
@@ -47,6 +49,7 @@ impl Fault {
             calls: 0,
             io: None,
             is_undecided: false,
+            exit: None,
         }))
     }
 
@@ -56,6 +59,18 @@ impl Fault {
         let mut fault = Self::new(message);
         fault.0.is_undecided = true;
         fault
+    }
+
+    /// Ends the run early and well, as C's `exit(0)` does. If it `cleans_up`, the functions that are
+    /// to run [after `main`](crate::AroundMain) still do.
+    pub fn exit(cleans_up: bool) -> Self {
+        let mut fault = Self::undecided("ends the program");
+        fault.0.exit = Some(cleans_up);
+        fault
+    }
+
+    pub(crate) fn as_exit(&self) -> Option<bool> {
+        self.0.exit
     }
 
     pub(crate) fn is_undecided(&self) -> bool {

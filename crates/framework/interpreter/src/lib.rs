@@ -8,6 +8,7 @@
 
 extern crate laminir_core as laminir;
 
+mod addresses;
 mod arithmetic;
 mod code;
 mod datum;
@@ -22,15 +23,16 @@ mod resources;
 mod run;
 mod session;
 
-pub use code::{Code, Step};
+pub use addresses::{Bytes, window};
+pub use code::{Code, External, Step};
 pub use datum::{Datum, Object, Poison};
 pub use decode::{Decoder, Semantics};
 pub use fault::Fault;
 #[doc(hidden)]
 pub use library::scalar_named;
-pub use library::write_number;
+pub use library::{Library, write_memref, write_number};
 pub use machine::{Machine, Room, Slot};
 pub use memory::{Element, Lifetime, MemRef};
 pub use place::{Place, Subscript};
-pub use run::{Interpreter, Returned};
+pub use run::{AroundMain, Interpreter, Returned};
 pub use session::{Failure, GlobalBuffer, KnownFunctions, Opaque, Sampler, Session};

@@ -9,6 +9,11 @@ use laminir_core::{FloatFormat, FunctionType, Number, Signedness, Type, TypeKind
 use crate::code::External;
 use crate::{Datum, Element, Fault, MemRef};
 
+/// Gives the functions that a dialect's programs declare and expect to find, by name and type.
+/// [Provide](laminir_core::ContextBuilder::provide) it from the dialect's `setup`.
+#[derive(Clone, Copy)]
+pub struct Library(pub fn(&'static str, &'static FunctionType) -> Option<Arc<External>>);
+
 /// Appends a number of the scalar type `ty` as `vector.print` writes it: `index`, `i1` and unsigned
 /// types without a sign, and floats as C's `%g`. Poison is a fault.
 pub fn write_number(out: &mut String, datum: &Datum, ty: Type) -> Result<(), Fault> {
@@ -138,7 +143,8 @@ fn now() -> std::time::Duration {
         .unwrap_or_default()
 }
 
-fn write_memref(out: &mut String, memref: &MemRef, ty: Type) -> Result<(), Fault> {
+/// Appends a memref whose elements are of type `ty`, as `printMemrefF32` and its like write it.
+pub fn write_memref(out: &mut String, memref: &MemRef, ty: Type) -> Result<(), Fault> {
     let address = memref.address();
     let offset = memref.offset();
     let sizes = memref.sizes();

@@ -1,12 +1,13 @@
 //! The state of a run, as the [`Step`](crate::Step) of an op sees it.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::rc::Rc;
 
 use laminir_core::{Ident, Location, Type};
 
+use crate::addresses::Addresses;
 use crate::code::{Function, Implementation};
 use crate::decode::NamedCell;
 use crate::memory::Buffer;
@@ -42,7 +43,10 @@ pub struct Machine<'a> {
     /// Of those, what dialects' objects hold.
     bytes_reserved: Rc<Cell<usize>>,
     max_bytes: usize,
-    pub(crate) next_address: u64,
+    pub(crate) addresses: RefCell<Addresses>,
+    /// What dialects keep for the run.
+    states: Vec<Rc<dyn Any>>,
+    call_location: Location,
     /// Freed as their scopes end.
     pub(crate) stack_buffers: Vec<Rc<Buffer>>,
     call_depth: usize,
@@ -102,7 +106,9 @@ impl<'a> Machine<'a> {
             bytes_left: max_bytes,
             bytes_reserved: Rc::default(),
             max_bytes,
-            next_address: 1 << 20,
+            addresses: RefCell::default(),
+            states: Vec::new(),
+            call_location: Location::UNKNOWN,
             stack_buffers: Vec::new(),
             call_depth: 0,
             stack_top: stack_position(),
@@ -311,6 +317,21 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// The one `T` of this run, for what a dialect keeps beside its values.
+    pub fn state<T: Any + Default>(&mut self) -> Rc<T> {
+        let found = self.states.iter().find_map(|it| it.clone().downcast().ok());
+        found.unwrap_or_else(|| {
+            let state = Rc::new(T::default());
+            self.states.push(state.clone());
+            state
+        })
+    }
+
+    /// Where the latest call is, for a function that is [provided](crate::Interpreter::external).
+    pub fn call_location(&self) -> Location {
+        self.call_location
+    }
+
     /// Calls a [`Datum::Function`] from the op at `location`.
     pub fn call(
         &mut self,
@@ -322,6 +343,7 @@ impl<'a> Machine<'a> {
             return Err(callee.unusable("a function"));
         };
         let function = &self.functions[*callee];
+        self.call_location = location;
         self.run_function(function, arguments)
             .map_err(|fault| fault.called_from(location, function.name))
     }

@@ -13,9 +13,9 @@ use crate::{Datum, Fault, Machine, Poison};
 /// What a buffer counts as beyond its bytes, so that endless empty ones reach the limit too.
 const OVERHEAD: usize = 256;
 /// The marks of a byte.
-const UNINITIALIZED: u8 = 0;
-const VALID: u8 = 1;
-const BOXED: u8 = 2;
+pub(crate) const UNINITIALIZED: u8 = 0;
+pub(crate) const VALID: u8 = 1;
+pub(crate) const BOXED: u8 = 2;
 
 /// How long a buffer lives.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -31,19 +31,19 @@ pub enum Lifetime {
 
 pub(crate) struct Buffer {
     lifetime: Lifetime,
-    location: Location,
-    address: u64,
-    storage: RefCell<Storage>,
+    pub location: Location,
+    pub address: u64,
+    pub storage: RefCell<Storage>,
 }
 
 #[derive(Default)]
-struct Storage {
-    bytes: Vec<u8>,
-    marks: Vec<u8>,
+pub(crate) struct Storage {
+    pub bytes: Vec<u8>,
+    pub marks: Vec<u8>,
     /// What has no bytes, such as poison or a memref, by the offset of its first byte.
-    boxed: HashMap<usize, Datum>,
-    freed: Option<Location>,
-    is_constant: bool,
+    pub boxed: HashMap<usize, Datum>,
+    pub freed: Option<Location>,
+    pub is_constant: bool,
 }
 
 /// How values of one type lie in memory.
@@ -92,12 +92,12 @@ impl Element {
 /// base.
 #[derive(Clone)]
 pub struct MemRef {
-    buffer: Rc<Buffer>,
+    pub(crate) buffer: Rc<Buffer>,
     /// In bytes.
-    base: usize,
-    offset: i64,
-    sizes: Box<[i64]>,
-    strides: Box<[i64]>,
+    pub(crate) base: usize,
+    pub(crate) offset: i64,
+    pub(crate) sizes: Box<[i64]>,
+    pub(crate) strides: Box<[i64]>,
 }
 
 impl From<MemRef> for Datum {
@@ -115,6 +115,18 @@ impl Machine<'_> {
         lifetime: Lifetime,
         location: Location,
     ) -> Result<MemRef, Fault> {
+        self.allocate_at(element, count, 0, lifetime, location)
+    }
+
+    /// As `allocate`, at an address that is `skew` past a round one.
+    pub(crate) fn allocate_at(
+        &mut self,
+        element: &Element,
+        count: u64,
+        skew: u64,
+        lifetime: Lifetime,
+        location: Location,
+    ) -> Result<MemRef, Fault> {
         let bytes = usize::try_from(count)
             .unwrap_or(usize::MAX)
             .saturating_mul(element.bytes());
@@ -129,10 +141,9 @@ impl Machine<'_> {
         let buffer = Rc::new(Buffer {
             lifetime,
             location,
-            address: self.next_address,
+            address: self.addresses.get_mut().next() + skew,
             storage,
         });
-        self.next_address += (bytes as u64 + 1).next_multiple_of(4096);
         if lifetime == Lifetime::Stack {
             self.stack_buffers.push(buffer.clone());
         }
@@ -159,15 +170,17 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Frees the stack buffers that were made since `mark`, at the op at `location`.
     #[cold]
-    pub(crate) fn free_stack(&mut self, mark: usize, location: Location) {
+    pub fn free_stack(&mut self, mark: usize, location: Location) {
         self.stack_buffers
-            .split_off(mark)
+            .split_off(mark.min(self.stack_buffers.len()))
             .iter()
             .for_each(|buffer| self.release(buffer, location));
     }
 
     fn release(&mut self, buffer: &Buffer, location: Location) {
+        self.addresses.get_mut().note_freed(buffer.address);
         self.bytes_left += buffer
             .storage
             .replace(Storage {
@@ -200,6 +213,7 @@ impl MemRef {
     }
 
     /// A made-up address of its base. Buffers never overlap, and start at multiples of 4,096.
+    /// To reach the buffer by it, see [`Machine::expose`].
     pub fn address(&self) -> u64 {
         self.buffer.address.wrapping_add(self.base as u64)
     }
@@ -452,12 +466,12 @@ impl Storage {
     }
 
     #[inline(always)]
-    fn write_bytes(&mut self, start: usize, bytes: &[u8]) {
+    pub fn write_bytes(&mut self, start: usize, bytes: &[u8]) {
         self.bytes[start..][..bytes.len()].copy_from_slice(bytes);
         self.marks[start..][..bytes.len()].fill(VALID);
     }
 
-    fn write_boxed(&mut self, start: usize, size: usize, datum: &Datum) {
+    pub fn write_boxed(&mut self, start: usize, size: usize, datum: &Datum) {
         self.marks[start..][..size].fill(BOXED);
         self.boxed.insert(start, datum.clone());
     }

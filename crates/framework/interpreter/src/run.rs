@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use laminir_core::{
-    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Location, Op, Result, Type,
-    did_you_mean,
+    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Ident, Location, Op, Result, Type,
+    did_you_mean, interface,
 };
 
 use crate::code::External;
 use crate::datum::lanes_of;
+use crate::session::Caller;
 use crate::{Datum, Element, Fault, Lifetime, Machine, Opaque};
 
 pub(crate) type OpaqueHandler =
@@ -130,11 +131,11 @@ impl Interpreter {
         let outcome = self.session(module, None, |session| {
             let mut output = BufWriter::new(output);
             let location = module.location(op);
-            let returned = session.run(op, &mut output, |machine, call| {
+            let returned = session.run_any(&mut output, |machine, call| {
                 let typed = arguments.iter().zip(&signature.inputs);
                 let arguments = typed.map(|(&value, &ty)| argument(machine, value, ty, location));
                 let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
-                let results = call(machine, arguments.clone())?;
+                let results = run_program(module, op, arguments.clone(), machine, call)?;
                 let constants = |data: &[Datum], types: &[Type]| {
                     data.iter()
                         .zip(types)
@@ -164,6 +165,58 @@ impl Interpreter {
         self.call(module, "main", &[], &mut output)
             .map_err(failed)??;
         Ok(String::from_utf8_lossy(&output).into_owned())
+    }
+}
+
+/// An op of a module that names functions to run before and after the one that is called.
+#[interface]
+pub trait AroundMain {
+    /// Those to run before it, each with its priority. The lowest runs first.
+    fn before(&self) -> Vec<(i64, Ident)> {
+        Vec::new()
+    }
+
+    /// Those to run after it, each with its priority. The lowest runs last.
+    fn after(&self) -> Vec<(i64, Ident)> {
+        Vec::new()
+    }
+}
+
+/// Calls `entry`, and the functions around it. A program that exits has no results.
+fn run_program(
+    module: &Body,
+    entry: Op,
+    arguments: Vec<Datum>,
+    machine: &mut Machine,
+    call: &Caller,
+) -> Result<Vec<Datum>, Fault> {
+    let listed = |list: fn(&dyn AroundMain) -> Vec<(i64, Ident)>| {
+        let ops = module
+            .walk(module.root())
+            .filter(|&op| module.parent_op(op) == Some(module.root()));
+        let mut all: Vec<_> = ops
+            .filter_map(|op| Some(list(&**module.interface::<dyn AroundMain>(op)?)))
+            .flatten()
+            .collect();
+        all.sort_by_key(|&(priority, _)| priority);
+        all.into_iter()
+            .filter_map(|(_, name)| module.symbol_in(module.root(), name.as_str()))
+    };
+    let mut run = |function, arguments| call(machine, function, arguments);
+
+    let started =
+        listed(|it| it.before()).try_for_each(|function| run(function, Vec::new()).map(drop));
+    let results = match started.and_then(|()| run(entry, arguments)) {
+        Err(fault) if fault.as_exit() == Some(true) => Vec::new(),
+        Err(fault) if fault.as_exit() == Some(false) => return Ok(Vec::new()),
+        outcome => outcome?,
+    };
+    match listed(|it| it.after())
+        .rev()
+        .try_for_each(|function| run(function, Vec::new()).map(drop))
+    {
+        Err(fault) if fault.as_exit().is_none() => Err(fault),
+        _ => Ok(results),
     }
 }
 

@@ -56,6 +56,9 @@ pub struct Failure {
     pub is_undecided: bool,
 }
 
+/// Calls a function of the body of a session.
+pub(crate) type Caller<'a> = dyn Fn(&mut Machine, Op, Vec<Datum>) -> Result<Vec<Datum>, Fault> + 'a;
+
 /// Decoded functions. See [`Interpreter::session`].
 pub struct Session<'a> {
     interpreter: &'a Interpreter,
@@ -101,6 +104,19 @@ impl Session<'_> {
             &dyn Fn(&mut Machine, Vec<Datum>) -> Result<Vec<Datum>, Fault>,
         ) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
+        self.run_any(output, |machine, call| {
+            work(machine, &|machine, arguments| {
+                call(machine, function, arguments)
+            })
+        })
+    }
+
+    /// As `run`, with the means to call any function of the body.
+    pub(crate) fn run_any<R>(
+        &mut self,
+        output: &mut dyn Write,
+        work: impl FnOnce(&mut Machine, &Caller) -> Result<R, Fault>,
+    ) -> Result<R, Fault> {
         // Globals keep their values in the decoded code.
         let reusable = self
             .decoded
@@ -110,7 +126,6 @@ impl Session<'_> {
             reusable
                 .unwrap_or_else(|| Program::decode(self.interpreter, self.body, self.enclosing)),
         );
-        let entry = decoded.function(self.body, function);
         let max_steps = self.interpreter.max_steps;
         let mut machine = Machine::new(
             &decoded.functions,
@@ -121,8 +136,8 @@ impl Session<'_> {
         );
         machine.is_comparing = self.interpreter.opaque.is_some();
         machine.globals.clone_from(&decoded.globals);
-        work(&mut machine, &|machine, arguments| {
-            machine.run_function(entry, arguments)
+        work(&mut machine, &|machine, function, arguments| {
+            machine.run_function(decoded.function(self.body, function), arguments)
         })
     }
 }

@@ -37,6 +37,13 @@ const MORE_EXAMPLES: &str = "
       return
     }";
 
+/// Every op of the `llvm` dialect.
+const LLVM_EXAMPLES: &str = if cfg!(feature = "llvm") {
+    include_str!("../../../../tests/llvm/ops.mlir")
+} else {
+    ""
+};
+
 /// It has no meaning until a conversion removes it, so there is nothing to compare its declaration
 /// with.
 const WITHOUT_SEMANTICS: [&str; 1] = ["builtin.unrealized_conversion_cast"];
@@ -142,13 +149,7 @@ impl<'a> Example<'a> {
             .parse("wrapper", format!("module {{ {declarations} }}"))
             .unwrap();
         let mut symbols = vec![wrapper.adopt(function)];
-        let mut names = HashSet::new();
-        body.walk(op)
-            .for_each(|inner| body.for_each_symbol_ref(inner, |path| names.extend(path.first())));
-        for symbol in names
-            .into_iter()
-            .filter_map(|name: &Ident| module.symbol_in(module.root(), name.as_str()))
-        {
+        for symbol in self.symbols() {
             symbols.push(wrapper.clone_op(Some(module), symbol, &mut Mapping::default()));
         }
         let block = wrapper.entry(wrapper.regions(wrapper.root())[0]).unwrap();
@@ -156,6 +157,27 @@ impl<'a> Example<'a> {
             .into_iter()
             .for_each(|symbol| wrapper.move_op(symbol, InsertPoint::End(block)));
         (wrapper, copy)
+    }
+
+    /// The symbols that the op and its constants name, and those that these name in turn.
+    fn symbols(&self) -> Vec<Op> {
+        let Self { module, body, .. } = *self;
+        let constants = self.inputs.iter().filter(|&&input| body.constant(input).is_some());
+        let roots = constants.filter_map(|&input| body.defining_op(input)).chain([self.op]);
+        let mut pending: Vec<_> = roots.map(|op| (body, op)).collect();
+        let mut found = Vec::new();
+        while let Some((body, root)) = pending.pop() {
+            for op in body.walk(root) {
+                body.for_each_symbol_ref(op, |path| {
+                    let symbol = module.symbol_in(module.root(), path[0].as_str());
+                    if let Some(symbol) = symbol.filter(|symbol| !found.contains(symbol)) {
+                        found.push(symbol);
+                        pending.extend(module.nested(symbol).map(|inner| (inner, inner.root())));
+                    }
+                });
+            }
+        }
+        found
     }
 
     fn is_speculatable(&self, action: Action) -> bool {
@@ -239,7 +261,7 @@ fn every_op_does_no_more_than_it_declares() {
         ]
     });
     let mut compared = HashMap::<&str, usize>::new();
-    for (index, text) in [MORE_EXAMPLES.to_owned()]
+    for (index, text) in [[LLVM_EXAMPLES, MORE_EXAMPLES].concat()]
         .into_iter()
         .chain(programs)
         .enumerate()
@@ -267,8 +289,6 @@ fn every_op_does_no_more_than_it_declares() {
         .op_kinds()
         // Patterns and definitions describe programs, and are not run themselves.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
-        // The interpreter has no pointers yet.
-        .filter(|kind| kind.dialect() != "llvm")
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();

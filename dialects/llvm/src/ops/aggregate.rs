@@ -10,6 +10,7 @@ use crate::{Aggregate, Compatible, Primitive, type_at};
 #[op(verify = |op, v| verify_part(op.container, op.position, op.result, v))]
 #[op(format = "$container `` $position attr-dict `:` type($container)
                custom<PartType>(type($result), ref(type($container)), ref($position))")]
+#[op(fold = crate::transforms::fold_part)]
 pub struct ExtractValue {
     /// The whole.
     pub container: Operand<Aggregate>,

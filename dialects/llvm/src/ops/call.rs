@@ -93,7 +93,12 @@ impl Call {
 }
 
 impl CallLike for Call {
+    /// Analyses take the arguments of a call to be its last operands. Where bundles follow them, it
+    /// counts as a call of an unknown function.
     fn callee(&self) -> Callee {
+        if let Some(&last) = self.bundle_operands.last() {
+            return Callee::Value(last);
+        }
         self.callee
             .map_or_else(|| Callee::Value(self.operands[0]), Callee::Symbol)
     }
@@ -337,4 +342,47 @@ fn verify_intrinsic(op: &View<CallIntrinsic>, v: &Verifier) -> Result {
         "needs a name that starts with 'llvm.'"
     );
     verify_bundles(&op.bundle_operands, op.bundle_sizes, op.bundle_tags, v)
+}
+
+/// An argument with `llvm.byval`: a pointer to memory of which the function gets a copy.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct ByValue {
+    /// Its position among the arguments.
+    pub position: usize,
+    /// The type of what is copied.
+    pub ty: Type,
+    /// What the address of the copy is a multiple of, if that is said.
+    pub alignment: Option<i64>,
+}
+
+impl ByValue {
+    /// Those that `op`, a function or a call, marks.
+    pub fn all(body: &Body, op: Op) -> Vec<Self> {
+        let all = body
+            .attribute(op, "arg_attrs")
+            .and_then(Attribute::as_array);
+        let of = |(position, attributes): (usize, &Attribute)| {
+            let entries = attributes.as_dictionary()?;
+            let get = |name| {
+                entries
+                    .iter()
+                    .find(|entry| entry.0.as_str() == name)
+                    .map(|entry| entry.1)
+            };
+            let alignment = get("llvm.align")
+                .and_then(Attribute::as_i64)
+                .filter(|&bytes| bytes > 0);
+            Some(Self {
+                position,
+                ty: get("llvm.byval")?.as_type()?,
+                alignment,
+            })
+        };
+        all.unwrap_or_default()
+            .iter()
+            .enumerate()
+            .filter_map(of)
+            .collect()
+    }
 }

@@ -144,6 +144,7 @@ fn nearest<S: Scalar>(input: &S, ty: Type) -> S::Outcome {
 #[derive(Op)]
 #[op(name = "llvm.bitcast", traits(Pure), verify = verify_bitcast)]
 #[op(format = "$input attr-dict `:` type($input) `to` type($output)")]
+#[op(fold = crate::transforms::fold_bitcast)]
 pub struct Bitcast {
     /// What is converted.
     pub input: Operand<NonAggregate>,

@@ -14,6 +14,7 @@ const DYNAMIC_INDEX: i32 = i32::MIN;
     format = "($no_wrap^)? $base `[` custom<Indices>($dynamic_indices, $raw_indices) `]` attr-dict
                `:` functional-type(operands, results) `,` $element_type"
 )]
+#[op(fold = crate::transforms::fold_address)]
 pub struct Gep {
     /// The address of element 0.
     pub base: Operand<PointerLike>,

@@ -8,6 +8,7 @@ use crate::{Compatible, LlvmVector, is_scalable, lane_count};
 #[derive(Op)]
 #[op(name = "llvm.extractelement", traits(Pure))]
 #[op(format = "$vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)")]
+#[op(fold = crate::transforms::fold_lane)]
 pub struct ExtractElement {
     /// The vector.
     pub vector: Operand<LlvmVector>,
@@ -46,6 +47,7 @@ pub(crate) fn lane_type(vector: Type) -> Type {
 #[op(name = "llvm.shufflevector", traits(Pure), infer = infer_shuffled, verify = verify_shuffle)]
 #[op(format = "$first `,` $second $mask attr-dict `:` type($first)
                custom<ShuffledType>(ref(type($first)), type($result), ref($mask))")]
+#[op(fold = crate::transforms::fold_shuffle)]
 pub struct ShuffleVector {
     /// The lanes that are numbered from 0.
     pub first: Operand<LlvmVector>,

@@ -284,6 +284,6 @@ impl Semantics for ExtractStridedMetadata {
 impl Semantics for ExtractAlignedPointer {
     fn decode(&self, d: &mut Decoder) -> Step {
         let source = d.slot(self.source);
-        d.result_from(move |m| Ok(Datum::Bits(m.memref(source)?.address())))
+        d.result_from(move |m| Ok(Datum::Bits(m.expose(m.memref(source)?))))
     }
 }

@@ -344,6 +344,12 @@ fn only_looks_at(body: &Body, op: Op, memref: Value) -> bool {
         .operands(op)
         .iter()
         .any(|&operand| body.type_of(operand).element().is_memref());
+    // A pointer can be stored in the memory that it points to.
+    let uses = body
+        .operands(op)
+        .iter()
+        .filter(|&&operand| operand == memref);
+    let may_store_it = may_store_it || !body.type_of(memref).is_memref() && uses.count() > 1;
     let may_return_it = body
         .results(op)
         .iter()

@@ -83,6 +83,17 @@ impl CallFacts {
         if is_promised_apart {
             return false;
         }
+        // Only memrefs are followed through calls, so a pointer may be anything.
+        let entry = function
+            .regions(function.root())
+            .first()
+            .and_then(|&code| function.entry(code));
+        let is_memref = |at: usize| {
+            entry.is_some_and(|entry| function.type_of(function.arguments(entry)[at]).is_memref())
+        };
+        if !is_memref(argument) || matches!(other, Party::Argument(other) if !is_memref(other)) {
+            return true;
+        }
         let known = function
             .symbol_name(function.root())
             .and_then(|name| self.functions.get(name));

@@ -9,6 +9,9 @@ impl Entity {
     /// The same, with what `map` gives for each type and attribute directly inside it. The error
     /// says why there is no such entity, as when a vector would hold a tensor.
     pub fn map_children(self, mut map: impl FnMut(Entity) -> Entity) -> Result<Self, String> {
+        if self.shared_size().is_some() {
+            return Ok(self);
+        }
         // Looking first leaves an entity that does not change, even a distinct one, as it is.
         let mut replacements = HashMap::default();
         self.for_each_child(&mut |child| {

@@ -18,7 +18,7 @@ pub use parameter::{Children, Parameter};
 pub use resource::ResourceOf;
 pub use value::{DialectValue, EntityValue};
 
-use crate::{Attribute, Type};
+use crate::{Attribute, AttributeKind, Type};
 
 /// A type or an attribute.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -71,6 +71,16 @@ impl Entity {
         match self {
             Self::Type(ty) => ty.extent(),
             Self::Attribute(attribute) => attribute.extent(),
+        }
+    }
+
+    /// See [`EntityValue::shared_size`].
+    pub(crate) fn shared_size(self) -> Option<u32> {
+        match self {
+            Self::Attribute(it) if let AttributeKind::Dialect(value) = it.kind() => {
+                value.0.shared_size()
+            }
+            _ => None,
         }
     }
 

@@ -19,6 +19,13 @@ pub trait EntityValue: Any + Send + Sync {
     fn for_each_child(&self, visit: &mut dyn FnMut(Entity));
     fn equals(&self, other: &dyn Any) -> bool;
     fn hash_fields(&self, state: &mut dyn Hasher);
+
+    /// For a node of a graph that is always written by its alias, such as debug information: its parts
+    /// when it is spelt out as a tree, which can be exponentially many. It counts as one part, and
+    /// nothing in it is converted or searched for symbols.
+    fn shared_size(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// A type or attribute that a dialect declared. Read it with [`Type::get`](crate::Type::get) or
@@ -32,9 +39,12 @@ pub struct DialectValue(
 impl DialectValue {
     #[doc(hidden)]
     pub fn new(value: impl EntityValue) -> Self {
-        let extent = Extent::new(value.base().declares::<dyn Alias>(), |visit| {
+        let mut extent = Extent::new(value.base().declares::<dyn Alias>(), |visit| {
             value.for_each_child(visit)
         });
+        if value.shared_size().is_some() {
+            extent.size = 1;
+        }
         Self(Box::new(value), extent)
     }
 

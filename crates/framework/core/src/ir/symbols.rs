@@ -185,6 +185,7 @@ impl Entity {
     pub fn for_each_symbol_ref(self, visit: &mut dyn FnMut(&'static [Ident])) {
         match self {
             Self::Attribute(attribute) if let Some(path) = attribute.as_symbol_ref() => visit(path),
+            _ if self.shared_size().is_some() => {}
             _ => self.for_each_child(&mut |child| child.for_each_symbol_ref(visit)),
         }
     }

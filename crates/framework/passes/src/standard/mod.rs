@@ -19,7 +19,7 @@ pub use canonicalize::Canonicalize;
 pub use cse::Cse;
 pub use dead_stores::RemoveDeadStores;
 pub use dead_values::RemoveDeadValues;
-pub use inline::Inline;
+pub use inline::{Inline, InlineFixup};
 pub use mem2reg::Mem2Reg;
 pub use motion::{ControlFlowSink, LoopInvariantCodeMotion};
 pub use op_graph::ViewOpGraph;

@@ -330,6 +330,13 @@ impl<'a> Rewriter<'a> {
         self.materialize(Attribute::zero(ty)?, ty)
     }
 
+    /// Gives `op` another location.
+    pub fn set_location(&mut self, op: impl Into<Op>, location: Location) {
+        let op = op.into();
+        self.body.set_location(op, location);
+        self.note_modified(op);
+    }
+
     #[inline]
     fn note_modified(&mut self, op: Op) {
         self.log.edits += 1;

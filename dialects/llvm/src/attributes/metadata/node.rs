@@ -16,6 +16,8 @@ use super::schema::{Class, Schema};
 pub struct Node {
     pub(super) schema: &'static Schema,
     pub(super) values: Vec<Option<Attribute>>,
+    /// The records in it when it is spelt out, and itself.
+    size: u32,
 }
 
 impl Node {
@@ -92,10 +94,18 @@ impl Schema {
             }
         }
         (self.verify)(&values)?;
-        let value = DialectValue::new(Node {
+        let mut node = Node {
             schema: self,
             values,
+            size: 1,
+        };
+        let mut size = 1u32;
+        node.for_each_child(&mut |child| {
+            let inner = Node::of(child.to_attribute()).map_or(0, |inner| inner.size);
+            size = size.saturating_add(inner);
         });
+        node.size = size;
+        let value = DialectValue::new(node);
         Ok(Attribute::new(AttributeKind::Dialect(value)))
     }
 
@@ -252,6 +262,10 @@ impl EntityValue for Node {
                 _ => {}
             }
         }
+    }
+
+    fn shared_size(&self) -> Option<u32> {
+        (self.schema.has_alias && self.name().starts_with("di_")).then_some(self.size)
     }
 
     fn equals(&self, other: &dyn Any) -> bool {

@@ -7,6 +7,9 @@ use crate::{
     Type, TypeKind,
 };
 
+/// The most parts of a graph, such as debug information, that are spelt out as a tree.
+const MAX_PARTS_IN_PLACE: u32 = 1 << 18;
+
 /// When an attribute is followed by its `: type`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Typing {
@@ -36,6 +39,16 @@ impl Printer<'_> {
                 self.name(name.as_str());
             }
             _ if self.write_alias(entity) => {}
+            _ if entity
+                .shared_size()
+                .is_some_and(|parts| parts > MAX_PARTS_IN_PLACE) =>
+            {
+                write!(
+                    self,
+                    "{}<too large to write without aliases>",
+                    entity.base()
+                )
+            }
             (Entity::Attribute(attribute), Form::Untyped) => {
                 self.write_attribute(attribute, Typing::Never)
             }
@@ -53,7 +66,9 @@ impl Printer<'_> {
 
     /// Writes a part of an array or a memref type, where `i64` and `f64` go without saying.
     pub(super) fn brief_attribute(&mut self, attribute: Attribute) {
-        if !self.write_alias(attribute.into()) {
+        if Entity::from(attribute).shared_size().is_some() {
+            self.write_entity(attribute.into(), Form::Untyped);
+        } else if !self.write_alias(attribute.into()) {
             self.write_attribute(attribute, Typing::UnlessDefault);
         }
     }

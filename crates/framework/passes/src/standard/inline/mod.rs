@@ -10,8 +10,10 @@
 //! caller, which keeps a long chain of them linear.
 
 mod crossing;
+mod fixup;
 mod site;
 
+pub use fixup::InlineFixup;
 use laminir_analysis::{BodyId, CallGraph};
 use laminir_core::{Body, CallLike, Callee, Context, Ident, Op, Result, Trait};
 use laminir_rewrite::Rewriter;

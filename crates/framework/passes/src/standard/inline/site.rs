@@ -7,7 +7,7 @@ use laminir_core::{
 };
 use laminir_rewrite::Rewriter;
 
-use super::crossing;
+use super::{InlineFixup, crossing};
 use crate::standard::nesting;
 
 /// A function that may be inlined somewhere.
@@ -73,11 +73,22 @@ impl<'a> Code<'a> {
         self.body.types_of(self.body.arguments(self.entry))
     }
 
-    /// Whether it takes stack memory. Only a return is sure to give that back in native code.
-    fn uses_stack(&self) -> bool {
-        self.body
-            .walk(self.body.root())
-            .any(|op| self.body.kind(op).has(Trait::StackAllocation))
+    /// Whether it takes stack memory each time that it runs at `site`. Only a return is sure to give
+    /// that back in native code.
+    fn uses_stack(&self, site: InlineSite) -> bool {
+        let fixups = || self.body.context().dialects_with::<dyn InlineFixup>();
+        let mut ops = self.body.walk(self.body.root());
+        ops.any(|op| {
+            self.body.kind(op).has(Trait::StackAllocation)
+                && !fixups().any(|it| it.hoists(op, site))
+        })
+    }
+
+    /// What builds the branches that its returns become: its own dialect, if that can.
+    fn jump_builder(&self) -> Option<&'static dyn JumpBuilder> {
+        let context = self.body.context();
+        let own = context.dialect_interface(self.body.kind(self.body.root()).dialect());
+        own.or_else(|| context.dialects_with().next())
     }
 
     /// Whether its affine ops stay valid in a nested region of a caller, given which arguments are
@@ -216,14 +227,8 @@ impl Site {
                 || body.constant(arguments[position]).is_some()
         };
         let is_too_deep = |op| nesting::is_too_deep_at(code.body, op, self.depth);
-        let can_branch = || {
-            !body.kind(around).has(Trait::SingleBlock)
-                && body
-                    .context()
-                    .dialects_with::<dyn JumpBuilder>()
-                    .next()
-                    .is_some()
-        };
+        let can_branch =
+            || !body.kind(around).has(Trait::SingleBlock) && code.jump_builder().is_some();
         if body.attribute(self.call, "no_inline").is_some() {
             Err("the call is marked 'no_inline'")
         } else if !self.types_fit(code, &arguments, body) {
@@ -232,7 +237,7 @@ impl Site {
             Err("the function has several blocks, and this region cannot")
         } else if self.depth > 0 && code.top_level_ops().any(is_too_deep) {
             Err("the function's regions would nest too deeply here")
-        } else if self.is_in_loop && code.uses_stack() {
+        } else if self.is_in_loop && code.uses_stack(InlineSite::new(body, self.call, code.body)) {
             Err("the function's stack memory would pile up in the loop")
         } else if !AffineInputs::is_top_level(body, self.call) && !code.keeps_symbols(is_symbol) {
             Err("the function's affine ops would be invalid here")
@@ -246,7 +251,7 @@ impl Site {
         let mut mapping = Mapping::default();
         let copy = rw.create_region();
         rw.focus(self.call);
-        let arguments = self.cast(&self.arguments(rw), &code.input_types(), rw);
+        let mut arguments = self.cast(&self.arguments(rw), &code.input_types(), rw);
         let result_types = rw.types_of(rw.results(self.call));
         rw.clone_blocks(Some(code.body), code.region, copy, &mut mapping);
         if !code.prefix.is_empty() {
@@ -257,17 +262,17 @@ impl Site {
         } else {
             Vec::new()
         };
+        for dialect in code.body.context().dialects_with::<dyn InlineFixup>() {
+            rw.focus(self.call);
+            dialect.fix(self.call, code.body, copy, &mut arguments, rw);
+        }
         let entry = mapping.block(code.entry);
         let results = if code.is_straight() {
             let returned = rw.splice_block(entry, InsertPoint::Before(self.call), &arguments);
             rw.focus(self.call);
             self.cast(&returned, &result_types, rw)
         } else {
-            let dialect = rw
-                .context()
-                .dialects_with::<dyn JumpBuilder>()
-                .next()
-                .expect("the site was checked");
+            let dialect = code.jump_builder().expect("the site was checked");
             let (head, tail) = rw.split_block(InsertPoint::Before(self.call));
             let results = result_types
                 .iter()
