@@ -63,7 +63,8 @@ llvm.func @integers(%a: i32, %b: i32, %c: i1) {
   llvm.intr.expect %a, %b : i32
   llvm.intr.expect.with.probability %a, %b, 0.5 : i32
   llvm.intr.ssa.copy %a : i32
-  llvm.intr.assume %c ["cold"()] : i1
+  %true = llvm.mlir.constant(true) : i1
+  llvm.intr.assume %true ["cold"()] : i1
   llvm.mlir.undef : i32
   llvm.mlir.poison : f32
   llvm.mlir.zero : !pair

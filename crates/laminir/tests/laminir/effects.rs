@@ -162,8 +162,13 @@ impl<'a> Example<'a> {
     /// The symbols that the op and its constants name, and those that these name in turn.
     fn symbols(&self) -> Vec<Op> {
         let Self { module, body, .. } = *self;
-        let constants = self.inputs.iter().filter(|&&input| body.constant(input).is_some());
-        let roots = constants.filter_map(|&input| body.defining_op(input)).chain([self.op]);
+        let constants = self
+            .inputs
+            .iter()
+            .filter(|&&input| body.constant(input).is_some());
+        let roots = constants
+            .filter_map(|&input| body.defining_op(input))
+            .chain([self.op]);
         let mut pending: Vec<_> = roots.map(|op| (body, op)).collect();
         let mut found = Vec::new();
         while let Some((body, root)) = pending.pop() {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use laminir::prelude::*;
 use laminir::{InlineFixup, InlineSite, Inlining, LocationKind};
 
-use crate::metadata::{AliasScope, AliasScopeDomain, Node, is_local_scope};
+use crate::metadata::{AliasScope, AliasScopeDomain, LoopAnnotation, Node, is_local_scope};
 use crate::{
     Alloca, BlockTag, ByValue, Call, Constant, Func, IndirectBr, Invoke, Landingpad, Layout,
     LlvmDialect, Memcpy, Resume, TailCallKind, VaStart,
@@ -225,8 +225,30 @@ fn debug_scope(function: &Body) -> Option<Attribute> {
 /// Tells a debugger that `op` is code of `scope`, which runs at `call`.
 fn mark_as_inlined(op: Op, scope: Attribute, call: Op, rw: &mut Rewriter) {
     let [own, caller] = [op, call].map(|op| rw.context().location_attribute(rw.location(op)));
-    let scoped = LocationKind::Fused(vec![own], Some(scope)).into();
-    rw.set_location(op, LocationKind::CallSite(scoped, caller).into());
+    let at_call = |location: Attribute| {
+        let scoped = LocationKind::Fused(vec![location], Some(scope)).into();
+        LocationKind::CallSite(scoped, caller)
+    };
+    rw.set_location(op, at_call(own).into());
+
+    let annotation = rw.attribute(op, "loop_annotation");
+    if let Some(record) = annotation
+        .and_then(LoopAnnotation::decode)
+        .and_then(Node::of)
+        && rw.regions(op).is_empty()
+    {
+        let moved = |(name, value)| match name {
+            "startLoc" | "endLoc" => (
+                name,
+                LocationKind::Fused(vec![at_call(value).into()], Some(Attribute::unit())).into(),
+            ),
+            _ => (name, value),
+        };
+        let fields: Vec<_> = record.fields().map(moved).collect();
+        let annotation = LoopAnnotation::with(&fields).expect("it has the fields of the old one");
+        let changed = [("loop_annotation".into(), annotation)];
+        rw.update(op, rw.blueprint(op).with_attributes(&changed));
+    }
 }
 
 /// New alias scopes for one copy. What a function promises of its accesses holds within each of its
