@@ -50,8 +50,48 @@ impl Slice {
         union
     }
 
-    fn len(&self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
+    fn common(&self, other: &Slice) -> u32 {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .map(|(word, other)| (word & other).count_ones())
+            .sum()
+    }
+
+    fn insert(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+}
+
+/// The instructions that take time. Those on scalar integers are mostly part of an address.
+struct Costs {
+    loads: Slice,
+    arithmetic: Slice,
+}
+
+impl Costs {
+    fn of(function: &Function, work: &[Inst]) -> Costs {
+        let mut costs = Costs {
+            loads: Slice::empty(work.len()),
+            arithmetic: Slice::empty(work.len()),
+        };
+        for (position, &inst) in work.iter().enumerate() {
+            if Access::of(function, inst).is_some() {
+                costs.loads.insert(position);
+            } else if !function
+                .dfg
+                .value_type(function.dfg.first_result(inst))
+                .is_int()
+            {
+                costs.arithmetic.insert(position);
+            }
+        }
+        costs
+    }
+
+    /// A processor loads about half as many vectors in a cycle as it computes.
+    fn of_slice(&self, slice: &Slice) -> u32 {
+        2 * slice.common(&self.loads) + slice.common(&self.arithmetic)
     }
 }
 
@@ -76,7 +116,7 @@ pub fn split(function: &mut Function, mut counted: CountedLoop, registers: usize
     let next = counted.next_values(function);
     let repeatable = last_loads(function, &counted);
     let mut results = parameters.clone();
-    for group in best_groups(&slices, registers / 2) {
+    for group in best_groups(&slices, &Costs::of(function, &work), registers / 2) {
         let slice = Slice::union(&slices, &group);
         let mut indices = vec![counted.counter_index];
         indices.extend(group.iter().map(|&member| accumulators[member]));
@@ -148,7 +188,7 @@ fn slices(
             match positions.get(&value) {
                 Some(&position) if slice.contains(position) => {}
                 Some(&position) => {
-                    slice.0[position / 64] |= 1 << (position % 64);
+                    slice.insert(position);
                     pending.extend(function.dfg.inst_args(work[position]));
                 }
                 None if value == counted.counter || value == parameters[index] => {}
@@ -162,11 +202,15 @@ fn slices(
 }
 
 /// Reads the accumulators as a matrix in row-major order, and tries each shape of that and of a tile.
-fn best_groups(slices: &[Slice], group_size: usize) -> Vec<Vec<usize>> {
+fn best_groups(slices: &[Slice], costs: &Costs, group_size: usize) -> Vec<Vec<usize>> {
     let count = slices.len();
     let mut candidates = Vec::new();
-    for row_length in (1..=count).filter(|length| count.is_multiple_of(*length)) {
-        for tile_width in (0..=group_size.ilog2()).map(|log| 1 << log) {
+    // Among equals the widest wins, as it touches the fewest cache lines.
+    for tile_width in (0..=group_size.ilog2()).rev().map(|log| 1 << log) {
+        for row_length in (1..=count)
+            .rev()
+            .filter(|length| count.is_multiple_of(*length))
+        {
             let tile_height = group_size / tile_width;
             let mut order: Vec<usize> = (0..count).collect();
             order.sort_by_key(|index| {
@@ -181,7 +225,7 @@ fn best_groups(slices: &[Slice], group_size: usize) -> Vec<Vec<usize>> {
     let cost = |groups: &Vec<Vec<usize>>| -> u32 {
         groups
             .iter()
-            .map(|group| Slice::union(slices, group).len())
+            .map(|group| costs.of_slice(&Slice::union(slices, group)))
             .sum()
     };
     candidates.into_iter().min_by_key(cost).unwrap_or_default()

@@ -82,7 +82,7 @@ pub fn finish(function: &mut Function, vector_registers: usize) {
     rematerialize::run(function, &flow);
     dead::remove(function);
     for counted in rotated {
-        isolate::run(function, counted.preheader, counted.body);
+        isolate::run(function, counted, vector_registers);
     }
     schedule::run(function);
 }
