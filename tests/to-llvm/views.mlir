@@ -1,6 +1,6 @@
 // RUN: laminir run %s | FileCheck %s
 // RUN: laminir-opt %s --convert-to-llvm | laminir run | FileCheck %s
-// RUN: laminir-opt %s --lower-affine --convert-vector-to-scf --convert-scf-to-cf --expand-strided-metadata --convert-vector-to-llvm --finalize-memref-to-llvm --convert-math-to-llvm --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts | laminir run | FileCheck %s
+// RUN: laminir-opt %s --lower-affine --convert-vector-to-scf --convert-scf-to-cf --expand-realloc --memref-expand --expand-strided-metadata --convert-vector-to-llvm --finalize-memref-to-llvm --convert-math-to-llvm --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts | laminir run | FileCheck %s
 // RUN: laminir-opt %s --lower-affine --convert-scf-to-cf --convert-cf-to-llvm --convert-func-to-llvm --convert-arith-to-llvm --convert-math-to-llvm --finalize-memref-to-llvm --convert-vector-to-llvm | laminir run | FileCheck %s
 
 memref.global "private" constant @numbers : memref<12xi16> = dense<[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]>
@@ -55,6 +55,15 @@ func.func @main() {
   %c5 = arith.constant 5 : index
   %last = memref.load %halves[%c1, %c5] : memref<?x?xi16>
   vector.print %last : i16
+
+  // CHECK-NEXT: 7
+  // CHECK-NEXT: 7
+  %ranked = memref.reshape %numbers(%shape) : (memref<12xi16>, memref<2xi8>) -> memref<?x?xi16>
+  %again = memref.reshape %unranked(%shape) : (memref<*xi16>, memref<2xi8>) -> memref<2x?xi16>
+  %middle = memref.load %ranked[%c1, %c1] : memref<?x?xi16>
+  %same = memref.load %again[%c1, %c1] : memref<2x?xi16>
+  vector.print %middle : i16
+  vector.print %same : i16
 
   // The buffer reaches as far as its layout does.
   // CHECK-NEXT: 8

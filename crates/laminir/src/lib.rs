@@ -4,6 +4,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
+//! | `index` | The `index` dialect. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
@@ -23,6 +24,8 @@ pub use laminir_dlti as dlti;
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
 pub use laminir_func as func;
+#[cfg(feature = "index")]
+pub use laminir_index as index;
 #[cfg(feature = "irdl")]
 pub use laminir_irdl as irdl;
 #[cfg(feature = "llvm")]
@@ -96,6 +99,8 @@ impl Driver {
         let driver = self;
         #[cfg(feature = "llvm")]
         let driver = driver.setup(to_llvm::register);
+        #[cfg(feature = "index")]
+        let driver = driver.dialect(index::IndexDialect);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]

@@ -63,7 +63,7 @@ pub use verify::Verifier;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::attributes::{
-        EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling,
+        Brackets, EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling,
     };
     pub use crate::context::{DialectInfo, DialectTables};
     pub use crate::entity::{DeclaredEntity, EntityInfo, EntityValue, Origin, ParameterField};

@@ -18,6 +18,7 @@ mod suggest;
 /// | `integer = i64` or `i32` | `2 : i64`, the discriminant | `add` |
 /// | `name = "vector.kind"` | `#vector.kind<add>` | `<add>` |
 /// | `name = "vector.kind", bare` | `#vector.kind<add>` | `add` |
+/// | `name = "index.cmp_predicate", spaced` | `#index<cmp_predicate eq>` | `eq` |
 /// | `name = "arith.overflow", flags` | `#arith.overflow<nsw, nuw>`, a `Flags<Self>` | `<nsw, nuw>` |
 ///
 /// A case is spelt in snake case, unless it has its own `#[attr(name = "...")]`. With `flags`,

@@ -44,6 +44,38 @@ const LLVM_EXAMPLES: &str = if cfg!(feature = "llvm") {
     ""
 };
 
+/// One of each op of `index`, where this build has that dialect.
+const INDEX_EXAMPLES: &str = "
+    func.func @f(%x: index, %y: index) {
+      %three = index.constant 3
+      %yes = index.bool.constant true
+      %bits = index.sizeof
+      %less = index.cmp slt(%x, %y)
+      %signed = index.casts %x : index to i8
+      %unsigned = index.castu %signed : i8 to index
+      %add = index.add %x, %y
+      %sub = index.sub %x, %y
+      %mul = index.mul %x, %y
+      %maxs = index.maxs %x, %y
+      %maxu = index.maxu %x, %y
+      %mins = index.mins %x, %y
+      %minu = index.minu %x, %y
+      %shl = index.shl %x, %y
+      %shrs = index.shrs %x, %y
+      %shru = index.shru %x, %y
+      %and = index.and %x, %y
+      %or = index.or %x, %y
+      %xor = index.xor %x, %y
+      %divs = index.divs %x, %three
+      %divu = index.divu %x, %three
+      %ceildivs = index.ceildivs %x, %three
+      %ceildivu = index.ceildivu %x, %three
+      %floordivs = index.floordivs %x, %three
+      %rems = index.rems %x, %three
+      %remu = index.remu %x, %three
+      return
+    }";
+
 /// It has no meaning until a conversion removes it, so there is nothing to compare its declaration
 /// with.
 const WITHOUT_SEMANTICS: [&str; 1] = ["builtin.unrealized_conversion_cast"];
@@ -268,6 +300,7 @@ fn every_op_does_no_more_than_it_declares() {
     let mut compared = HashMap::<&str, usize>::new();
     for (index, text) in [[LLVM_EXAMPLES, MORE_EXAMPLES].concat()]
         .into_iter()
+        .chain(cfg!(feature = "index").then(|| INDEX_EXAMPLES.to_owned()))
         .chain(programs)
         .enumerate()
     {

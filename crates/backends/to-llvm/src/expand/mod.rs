@@ -3,6 +3,7 @@
 //! None builds control flow, which would not fit into a region of one block. What needs a loop
 //! calls a function.
 
+pub(crate) mod buffers;
 pub(crate) mod floats;
 pub(crate) mod integers;
 mod lanes;

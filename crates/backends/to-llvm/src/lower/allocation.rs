@@ -1,9 +1,9 @@
 //! Making and freeing buffers.
 
 use laminir::prelude::*;
-use laminir_arith::{MaxSI, MinUI};
+use laminir_arith::MaxSI;
 use laminir_llvm as llvm;
-use laminir_memref::{Alloca, AllocaScope, Allocation, Dealloc, Realloc};
+use laminir_memref::{Alloca, AllocaScope, Allocation, Dealloc};
 
 use crate::build::{self, Build};
 use crate::descriptor::{Descriptor, DescriptorParts, converted_shape};
@@ -15,7 +15,6 @@ use crate::unranked::Unranked;
 patterns! {
     pub PATTERNS;
     allocate;
-    reallocate;
     free;
     scope;
 }
@@ -186,37 +185,13 @@ fn allocate(op: &View<Allocation>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, descriptor)
 }
 
-fn reallocate(op: &View<Realloc>, rw: &mut Rewriter) -> Option<()> {
-    let ty = rw.type_of(op.result);
-    let source = Descriptor::of(op.source, rw)?;
-    let arrangement = Arrangement::of(ty.as_memref()?, op.size.as_slice(), &[], rw)?;
-    let pointer = on_heap(ty, arrangement.count, op.alignment, rw)?;
-
-    let [old_count, new_count] =
-        [source.size(0, rw), arrangement.count].map(|count| rw.word_of(count));
-    let kept = Mixed::Dynamic(rw.value(MinUI::new(old_count, new_count)));
-    let bytes = product(kept, Mixed::Static(element_layout(ty, rw)?.size as i64), rw);
-    let bytes = rw.word_of(bytes);
-    let first = source.address(&[], rw);
-    rw.build(llvm::Memcpy::new(pointer, first, bytes, false));
-
-    let old = source.allocated(rw);
-    free_pointer(old, rw);
-    let descriptor = arrangement.describe(pointer, ty, rw);
-    rw.replace(op, descriptor)
-}
-
-fn free_pointer(allocated: Value, rw: &mut Rewriter) {
-    let plain = rw.in_space(allocated, llvm::ptr());
-    runtime::call(rw, "c.free", &[plain]);
-}
-
 fn free(op: &View<Dealloc>, rw: &mut Rewriter) -> Option<()> {
     let allocated = match Descriptor::of(op.memref, rw) {
         Some(ranked) => ranked.allocated(rw),
         None => Unranked::of(op.memref, rw).pointers(rw.type_of(op.memref), rw)[0],
     };
-    free_pointer(allocated, rw);
+    let plain = rw.in_space(allocated, llvm::ptr());
+    runtime::call(rw, "c.free", &[plain]);
     rw.erase(op)
 }
 

@@ -1,8 +1,10 @@
-//! The ops of `arith`, `math` and `ub` that are one instruction or intrinsic.
+//! The ops of `arith`, `index`, `math` and `ub` that are one instruction or intrinsic.
 
 use laminir::prelude::*;
 use laminir_llvm::{self as llvm, FastMath};
 use {laminir_arith as arith, laminir_math as math};
+
+use laminir_index as index;
 
 use crate::build::Build;
 use crate::constants;
@@ -21,6 +23,7 @@ patterns! {
     same_instruction;
     bit_count;
     index_cast;
+    cast_of_index_dialect;
     bitcast;
 }
 
@@ -158,13 +161,25 @@ fn bit_count(op: &View<math::IntFunctionOp>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn index_cast(op: &View<arith::IndexCastOp>, rw: &mut Rewriter) -> Option<()> {
-    let input = rw.converted(op.input);
-    let [from, to] = [rw.type_of(input), rw.converted_type(rw.type_of(op.output))];
+    resize(op.id, rw.is::<arith::IndexCast>(op.id), rw)
+}
+
+fn cast_of_index_dialect(op: &View<index::CastOp>, rw: &mut Rewriter) -> Option<()> {
+    resize(op.id, rw.is::<index::CastS>(op.id), rw)
+}
+
+/// Replaces a cast between integers of any widths.
+fn resize(op: Op, is_signed: bool, rw: &mut Rewriter) -> Option<()> {
+    let input = rw.converted(rw.operands(op)[0]);
+    let [from, to] = [
+        rw.type_of(input),
+        rw.converted_type(rw.type_of(rw.result(op))),
+    ];
     if from == to {
         rw.replace(op, input)
     } else if from.element().width() > to.element().width() {
         rw.replace(op, llvm::Trunc::new(input, to))
-    } else if rw.is::<arith::IndexCast>(op.id) {
+    } else if is_signed {
         rw.replace(op, llvm::SExt::new(input, to))
     } else {
         rw.replace(op, llvm::ZExt::new(input, to))

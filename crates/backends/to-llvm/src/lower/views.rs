@@ -24,8 +24,7 @@ patterns! {
     memory_space_cast;
     reinterpret_cast;
     byte_view;
-    reshape_to_ranked;
-    reshape_to_unranked;
+    reshape_unranked;
     vector_view;
     assume_alignment;
     distinct_objects;
@@ -125,40 +124,8 @@ fn byte_view(op: &View<ByteView>, rw: &mut Rewriter) -> Option<()> {
     replace_by_view(op.id, parts, rw)
 }
 
-/// The elements of `source` in row-major order, with other sizes.
-fn reshaped(source: Value, sizes: Vec<Mixed>, rw: &mut Rewriter) -> DescriptorParts {
-    let [allocated, aligned] = pointers(source, rw);
-    DescriptorParts {
-        allocated,
-        offset: offset(source, rw),
-        ..DescriptorParts::row_major(aligned, sizes, rw)
-    }
-}
-
-/// One size in the buffer `shape`, as an `index`.
-fn load_size(shape: Value, dimension: Value, rw: &mut Rewriter) -> Value {
-    let size = rw.value(Load::new(shape, &[dimension]));
-    match rw.type_of(size) {
-        Type::INDEX => size,
-        _ => rw.value(IndexCastUI::new(size, Type::INDEX)),
-    }
-}
-
-fn reshape_to_ranked(op: &View<Reshape>, rw: &mut Rewriter) -> Option<()> {
-    let shape = rw.type_of(op.result).shape()?;
-    let mut sizes = Vec::new();
-    for (&size, dimension) in shape.iter().zip(0..) {
-        if size == DYNAMIC {
-            let dimension = rw.index(dimension);
-            sizes.push(load_size(op.shape, dimension, rw));
-        }
-    }
-    let sizes = converted_shape(shape, &sizes, rw);
-    replace_by_view(op.id, reshaped(op.source, sizes, rw), rw)
-}
-
-fn reshape_to_unranked(op: &View<Reshape>, rw: &mut Rewriter) -> Option<()> {
-    require(is_unranked(rw.type_of(op.result)))?;
+/// A reshape from or to an unknown rank. Its descriptor is built in memory.
+fn reshape_unranked(op: &View<Reshape>, rw: &mut Rewriter) -> Option<()> {
     let shape = Descriptor::of(op.shape, rw)?;
     let rank = shape.size(0, rw);
     let view = Unranked::with_room_for(rw.word_of(rank), rw);
@@ -178,8 +145,13 @@ fn reshape_to_unranked(op: &View<Reshape>, rw: &mut Rewriter) -> Option<()> {
     runtime::call(rw, &name, &[sizes, view.rank, view.descriptor]);
     runtime::call(rw, "fill_strides", &[view.descriptor, view.rank]);
 
-    let unranked = view.build(rw);
-    rw.replace(op, unranked)
+    let ty = rw.type_of(op.result);
+    let result = if is_unranked(ty) {
+        view.build(rw)
+    } else {
+        rw.load(descriptor_type(ty), view.descriptor)
+    };
+    rw.replace(op, result)
 }
 
 /// The code of a function that copies a list of integers of type `ty` to the sizes of a descriptor.

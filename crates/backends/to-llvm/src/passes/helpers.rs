@@ -2,7 +2,7 @@
 
 use laminir::prelude::*;
 use laminir_arith::{CeilDivSI, CeilDivUI, FloorDivSI};
-use laminir_memref::{CollapseShape, ExpandShape, SubView};
+use laminir_memref::{CollapseShape, ExpandShape, Realloc, Reshape, SubView};
 use laminir_vector::{FixScale, Legalize, LowerShift};
 
 use crate::lower::functions::C_INTERFACE;
@@ -43,6 +43,35 @@ impl Pass for ArithExpand {
                 .illegal::<CeilDivUI>()
                 .illegal::<FloorDivSI>(),
         )
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ExpandRealloc;
+
+impl Pass for ExpandRealloc {
+    const NAME: &str = "expand-realloc";
+    const SUMMARY: &str =
+        "Spell out each memref.realloc as an allocation, a copy and a deallocation";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        cx.apply(&Conversion::new(&expand::buffers::PATTERNS).illegal::<Realloc>())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct MemRefExpand;
+
+impl Pass for MemRefExpand {
+    const NAME: &str = "memref-expand";
+    const SUMMARY: &str =
+        "Spell out the sizes and strides of each memref.reshape between known ranks";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let reshapes = Conversion::new(&expand::buffers::PATTERNS);
+        cx.apply(&reshapes.legal_if::<Reshape>(|op, body| !expand::buffers::has_ranks(op, body)))
     }
 }
 

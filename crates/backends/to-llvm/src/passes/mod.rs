@@ -4,7 +4,10 @@ mod helpers;
 mod parts;
 mod whole;
 
-use helpers::{ArithExpand, ExpandStridedMetadata, ReconcileCasts, RequestCWrappers, VectorToScf};
+use helpers::{
+    ArithExpand, ExpandRealloc, ExpandStridedMetadata, MemRefExpand, ReconcileCasts,
+    RequestCWrappers, VectorToScf,
+};
 use laminir::prelude::*;
 use parts::*;
 pub use whole::ConvertToLlvm;
@@ -19,11 +22,14 @@ pub fn register(builder: ContextBuilder) -> ContextBuilder {
         .provide(PassInfo::of::<Part<Arith>>())
         .provide(PassInfo::of::<Part<Cf>>())
         .provide(PassInfo::of::<Part<Func>>())
+        .provide(PassInfo::of::<Part<parts::Index>>())
         .provide(PassInfo::of::<Part<Math>>())
         .provide(PassInfo::of::<Part<MemRef>>())
         .provide(PassInfo::of::<Part<Ub>>())
         .provide(PassInfo::of::<Part<Vector>>())
         .provide(PassInfo::of::<ArithExpand>())
+        .provide(PassInfo::of::<ExpandRealloc>())
+        .provide(PassInfo::of::<MemRefExpand>())
         .provide(PassInfo::of::<ExpandStridedMetadata>())
         .provide(PassInfo::of::<ReconcileCasts>())
         .provide(PassInfo::of::<RequestCWrappers>())

@@ -84,6 +84,15 @@ impl OneDialect for Func {
 }
 
 #[derive(Default)]
+pub(super) struct Index;
+
+impl OneDialect for Index {
+    const DIALECT: &str = "index";
+    const PASS: &str = "convert-index-to-llvm";
+    const SUMMARY: &str = "Lower index to llvm";
+}
+
+#[derive(Default)]
 pub(super) struct Math;
 
 impl OneDialect for Math {

@@ -39,11 +39,23 @@ pub struct EnumInfo {
 pub enum EnumStorage {
     /// An integer of this type, with a discriminant for each case.
     Integer(Type, &'static [i64]),
-    /// `#name<case>`. If it is bare, an op's format leaves out the angle brackets.
+    /// An attribute of a dialect.
     Named {
         base: &'static EntityInfo,
-        is_bare: bool,
+        brackets: Brackets,
     },
+}
+
+/// Where the case of a named enumeration stands in angle brackets.
+#[doc(hidden)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Brackets {
+    /// `#dialect.name<case>`, and `<case>` in an op's format.
+    Always,
+    /// `#dialect.name<case>`, and `case` in an op's format.
+    InAttribute,
+    /// `#dialect<name case>`, and `case` in an op's format.
+    Never,
 }
 
 /// How a set of flags is written.
@@ -95,8 +107,15 @@ impl EnumInfo {
             .ok_or_else(|| format!("'{word}' is not {}", self.choices()))
     }
 
+    fn brackets(&self) -> Brackets {
+        match self.storage {
+            EnumStorage::Named { brackets, .. } => brackets,
+            EnumStorage::Integer(..) => Brackets::Never,
+        }
+    }
+
     fn is_bare(&self) -> bool {
-        !matches!(self.storage, EnumStorage::Named { is_bare: false, .. })
+        self.brackets() != Brackets::Always
     }
 
     fn is_at_attribute(&self, parser: &Parser) -> bool {
@@ -234,8 +253,11 @@ impl EnumInfo {
         }))
     }
 
-    /// Takes `<cases>`, which is what follows the attribute's name.
+    /// Takes what follows the attribute's name.
     pub fn parse_body(&'static self, parser: &mut Parser) -> Result<Attribute> {
+        if self.brackets() == Brackets::Never {
+            return Ok(self.encode(self.parse_cases(parser)?));
+        }
         parser.expect("<")?;
         let bits = self.parse_cases(parser)?;
         parser.expect(">")?;
@@ -243,6 +265,10 @@ impl EnumInfo {
     }
 
     fn print_body(&self, printer: &mut Printer, bits: u64) {
+        if self.brackets() == Brackets::Never {
+            printer.text(" ");
+            return self.print_cases(printer, bits);
+        }
         printer.text("<");
         self.print_cases(printer, bits);
         printer.text(">");

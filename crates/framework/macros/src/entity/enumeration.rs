@@ -16,6 +16,7 @@ struct Options {
     name: Option<LitStr>,
     integer: Option<Ident>,
     bare: Option<Span>,
+    spaced: Option<Span>,
     flags: Option<Span>,
     none: Option<LitStr>,
     all: Option<LitStr>,
@@ -29,6 +30,7 @@ impl Options {
             "name",
             "integer",
             "bare",
+            "spaced",
             "flags",
             "none",
             "all",
@@ -39,6 +41,7 @@ impl Options {
                 "name" => set(&mut options.name, &meta)?,
                 "integer" => set(&mut options.integer, &meta)?,
                 "bare" => options.bare = Some(meta.path.span()),
+                "spaced" => options.spaced = Some(meta.path.span()),
                 "flags" => options.flags = Some(meta.path.span()),
                 "none" => set(&mut options.none, &meta)?,
                 "all" => set(&mut options.all, &meta)?,
@@ -58,10 +61,13 @@ impl Options {
                 "`none`, `all` and `separator` need `flags`",
             ));
         }
-        if let (Some(span), None) = (options.flags.or(options.bare), &options.name) {
+        if let (Some(span), None) = (
+            options.flags.or(options.bare).or(options.spaced),
+            &options.name,
+        ) {
             return Err(Error::new(
                 span,
-                "`flags` and `bare` need `name = \"dialect.name\"`",
+                "`flags`, `bare` and `spaced` need `name = \"dialect.name\"`",
             ));
         }
         Ok(options)
@@ -70,8 +76,14 @@ impl Options {
     fn storage(&self, ident: &Ident, variants: &[&Ident]) -> Result<TokenStream> {
         match (&self.name, &self.integer) {
             (Some(_), None) => {
-                let is_bare = self.bare.is_some();
-                Ok(quote!(Named { base: &__INFO, is_bare: #is_bare }))
+                let brackets = match (self.spaced, self.bare) {
+                    (Some(_), _) => quote!(Never),
+                    (None, Some(_)) => quote!(InAttribute),
+                    (None, None) => quote!(Always),
+                };
+                Ok(
+                    quote!(Named { base: &__INFO, brackets: ::laminir::__private::Brackets::#brackets }),
+                )
             }
             (None, Some(integer)) if integer == "i64" => {
                 Ok(quote!(Integer(::laminir::Type::I64, &[#(#ident::#variants as i64),*])))

@@ -48,7 +48,7 @@ fn wrong_enumerations() {
         (
             "integer = i64, flags",
             "flags",
-            "`flags` and `bare` need `name = \"dialect.name\"`",
+            "`flags`, `bare` and `spaced` need `name = \"dialect.name\"`",
         ),
         (
             r#"name = "a.b", all = "x""#,
