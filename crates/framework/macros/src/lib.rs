@@ -116,6 +116,7 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// |---|---|
 /// | `name = "poly.add"` | Required. |
 /// | `format = "..."` or `syntax` | The custom form: MLIR's declarative syntax, or an `impl Syntax`. |
+/// | `syntax = S` | The custom form of many ops: `S::parse(&mut OpParser) -> Result<NewOp>` and `S::print(&mut OpPrinter, Op) -> Option<()>`. |
 /// | `traits(...)`, `implements(...)` | Cases of `Trait` or open traits, and [interfaces](macro@interface). |
 /// | `parent(A, B)` | The ops that it may be directly inside. |
 /// | `terminator = Yield` | Its regions are single blocks that end so; text may leave that op out. |
@@ -126,6 +127,7 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// | `effects = f` | `fn(&View<Self>, &Body) -> Vec<Effect>` |
 /// | `speculatable = f` | `fn(&View<Self>, &Body) -> bool` |
 /// | `names = f` | `fn(&View<Self>, &mut ResultNamer)` |
+/// | `argument_names = f` | The same, for the arguments of the entry block of its one region. |
 /// | `computes = lhs.add(rhs)` | Its `Arithmetic`, as an expression: see `Scalar`. Several results take `[a, b]`. |
 /// | `members(Add(...), Mul(...))` | Makes the struct a family of ops: see below. |
 ///

@@ -3,7 +3,7 @@
 use laminir::prelude::*;
 
 #[derive(Dialect)]
-#[dialect(name = "kin", ops(Binary, Use))]
+#[dialect(name = "kin", ops(Binary, Use, Guarded))]
 struct Kin;
 
 #[derive(Op)]
@@ -100,4 +100,41 @@ fn the_hooks_of_family_and_member_both_run() {
     };
     assert!(folds("kin.max %a, %a") && folds("kin.first %a, %b"));
     assert!(!folds("kin.max %a, %b"));
+}
+
+#[derive(Op)]
+#[op(syntax = RegionAlone, traits(NoTerminator), argument_names = name_locks)]
+#[op(members(Read(name = "kin.read"), Write(name = "kin.write")))]
+struct Guarded {
+    body: Region,
+}
+
+fn name_locks(op: &View<Guarded>, namer: &mut ResultNamer) {
+    let body = namer.body();
+    for &argument in &body.arguments(body.entry(op.body).unwrap())[1..] {
+        namer.name(argument, "lock");
+    }
+}
+
+struct RegionAlone;
+
+impl RegionAlone {
+    fn parse(p: &mut OpParser) -> Result<NewOp> {
+        let region = p.region(Vec::new())?;
+        Ok(NewOp::of_kind(p.op_kind()).with_regions([region]))
+    }
+
+    fn print(p: &mut OpPrinter, op: Op) -> Option<()> {
+        p.text(" ");
+        p.region(p.body().cast::<Guarded>(op)?.body, RegionStyle::Labelled);
+        Some(())
+    }
+}
+
+#[test]
+fn members_share_a_syntax_and_the_names_of_their_arguments() {
+    let body = parse("i32", "kin.write { ^entry(%x: i1, %y: i1, %z: i1): }").unwrap();
+    let text = body.to_string();
+    let expected = "kin.write {\n  ^bb0(%arg0: i1, %lock: i1, %lock_0: i1):";
+    assert!(text.contains(expected), "{text}");
 }

@@ -43,7 +43,7 @@ const TRAITS: &[&str] = &[
 ];
 
 /// The keys that an op, a family and a member of one all take.
-pub const KEYS: [&str; 15] = [
+pub const KEYS: [&str; 16] = [
     "name",
     "format",
     "syntax",
@@ -55,6 +55,7 @@ pub const KEYS: [&str; 15] = [
     "verify",
     "fold",
     "names",
+    "argument_names",
     "effects",
     "speculatable",
     "infer",
@@ -89,6 +90,7 @@ pub struct Hooks {
     pub verify: Option<Expr>,
     pub fold: Option<Expr>,
     pub names: Option<Expr>,
+    pub argument_names: Option<Expr>,
     pub effects: Option<Expr>,
     pub speculatable: Option<Expr>,
 }
@@ -98,6 +100,8 @@ pub struct Declaration {
     pub name: Option<Expr>,
     pub format: Option<LitStr>,
     pub has_syntax: bool,
+    /// The type whose functions read and write it, if not its own `impl Syntax`.
+    pub shared_syntax: Option<Path>,
     pub traits: Vec<Ident>,
     /// Interfaces with no methods, which the derive implements.
     pub open_traits: Vec<Path>,
@@ -152,12 +156,16 @@ impl Declaration {
             "verify" => set(&mut self.hooks.verify, meta),
             "fold" => set(&mut self.hooks.fold, meta),
             "names" => set(&mut self.hooks.names, meta),
+            "argument_names" => set(&mut self.hooks.argument_names, meta),
             "effects" => set(&mut self.hooks.effects, meta),
             "speculatable" => set(&mut self.hooks.speculatable, meta),
             "infer" => set(&mut self.infer, meta),
             "computes" => set(&mut self.computes, meta),
             _ => {
                 self.has_syntax = true;
+                if meta.input.peek(syn::Token![=]) {
+                    set(&mut self.shared_syntax, meta)?;
+                }
                 Ok(())
             }
         }

@@ -79,6 +79,7 @@ pub fn expand(
 
     let classes: Vec<_> = members.iter().map(|member| &member.class).collect();
     let decode = access::decode(family);
+    let hooks = super::hooks(family_class, family);
     let keys = access::keys_and_parts(family_class, family, &[]);
     expanded.extend(quote! {
         const _: () = {
@@ -95,6 +96,11 @@ pub fn expand(
                 }
 
                 #decode
+            }
+
+            impl #family_class {
+                #[allow(dead_code, clippy::declare_interior_mutable_const)]
+                const __HOOKS: __p::OpInfo = __p::OpInfo { #hooks ..__p::OpInfo::named("") };
             }
 
             #keys

@@ -40,6 +40,9 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
             let table = format::compile(class, op, format, &rules)?;
             quote!(Format(&#table))
         }
+        None if let Some(shared) = &op.shared_syntax => {
+            quote!(Custom { parse: <#shared>::parse, print: <#shared>::print })
+        }
         None if op.has_syntax => {
             let parse =
                 quote!(|p| <#class as ::laminir::Syntax>::parse(p).map(::laminir::NewOp::untyped));
@@ -56,6 +59,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
 
     let fields = field_tables(op);
     let hooks = hooks(class, op);
+    let infer = op.infer.iter();
     let docs = crate::keys::docs(&input.attrs);
     let Declaration {
         name,
@@ -118,6 +122,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
                 field_docs: &[#(#field_docs),*],
                 interfaces: &[#(#interfaces),*],
                 #hooks
+                #(infer: ::core::option::Option::Some(#infer),)*
                 ..__p::OpInfo::named(#name)
             };
 
@@ -297,74 +302,85 @@ fn field_tables(op: &Declaration) -> TokenStream {
 /// and then by the family's. Of the other hooks, its own takes the place of the family's.
 fn hooks(class: &Ident, op: &Declaration) -> TokenStream {
     let all = all_hooks(class, op);
-    let declared = |which: fn(&Hooks) -> &Option<Expr>| -> (Vec<&Ident>, Vec<&Expr>) {
-        all.iter()
-            .filter_map(|&(view, hooks)| Some((view, which(hooks).as_ref()?)))
-            .unzip()
-    };
     let mut fields = TokenStream::new();
-
-    let (mut views, mut hooks) = declared(|hooks| &hooks.verify);
-    views.reverse();
-    hooks.reverse();
-    if !hooks.is_empty() {
-        fields.extend(quote! {
-            verify: ::core::option::Option::Some(|v| {
-                #(
-                    let hook: fn(&::laminir::View<#views>, &::laminir::Verifier) -> ::laminir::Result = #hooks;
-                    hook(&v.cast(v.op()).expect("the op fits its declaration"), v)?;
-                )*
-                ::core::result::Result::Ok(())
-            }),
-        });
-    }
-    let (views, hooks) = declared(|hooks| &hooks.fold);
-    if !hooks.is_empty() {
-        fields.extend(quote! {
-            fold: ::core::option::Option::Some(|f, op| {
-                #(
-                    let hook: fn(&::laminir::View<#views>, &::laminir::Folder) -> ::core::option::Option<_> = #hooks;
-                    if let ::core::option::Option::Some(folds) = hook(&f.cast(op)?, f) {
-                        return ::core::option::Option::Some(::laminir::Folds::from(folds));
-                    }
-                )*
-                ::core::option::Option::None
-            }),
-        });
-    }
-
-    let nearest = |which| {
-        let (views, hooks) = declared(which);
-        views.into_iter().zip(hooks).next()
+    let mut add = |field: TokenStream, which: fn(&Hooks) -> &Option<Expr>, wrap: WrapHooks| {
+        let (views, hooks): (Vec<&Ident>, Vec<&Expr>) = all
+            .iter()
+            .filter_map(|&(view, hooks)| Some((view, which(hooks).as_ref()?)))
+            .unzip();
+        match views[..] {
+            [] => {}
+            // What only the family declares is compiled once, and not for each member.
+            [family] if family != class => fields.extend(quote!(#field: #family::__HOOKS.#field,)),
+            _ => {
+                let closure = wrap(&views, &hooks);
+                fields.extend(quote!(#field: ::core::option::Option::Some(#closure),));
+            }
+        }
     };
-    if let Some((view, hook)) = nearest(|hooks| &hooks.names) {
-        fields.extend(quote! {
-            names: ::core::option::Option::Some(|namer, op| {
-                let hook: fn(&::laminir::View<#view>, &mut ::laminir::ResultNamer) = #hook;
-                if let ::core::option::Option::Some(op) = namer.body().cast(op) {
-                    hook(&op, namer);
-                }
-            }),
-        });
-    }
-    if let Some((view, hook)) = nearest(|hooks| &hooks.effects) {
-        fields.extend(quote! {
-            effects: ::core::option::Option::Some(|body, op| {
-                let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #hook;
-                ::core::option::Option::Some(hook(&body.cast(op)?, body))
-            }),
-        });
-    }
-    if let Some((view, hook)) = nearest(|hooks| &hooks.speculatable) {
-        fields.extend(quote! {
-            speculatable: ::core::option::Option::Some(|body, op| {
-                let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> bool = #hook;
-                body.cast(op).is_some_and(|op| hook(&op, body))
-            }),
-        });
-    }
-    if let Some(infer) = &op.infer {
-        fields.extend(quote!(infer: ::core::option::Option::Some(#infer),));
-    }
+    add(quote!(verify), |it| &it.verify, wrap_verify);
+    add(quote!(fold), |it| &it.fold, wrap_fold);
+    add(quote!(names), |it| &it.names, wrap_names);
+    add(quote!(argument_names), |it| &it.argument_names, wrap_names);
+    add(quote!(effects), |it| &it.effects, wrap_effects);
+    add(
+        quote!(speculatable),
+        |it| &it.speculatable,
+        wrap_speculatable,
+    );
     fields
+}
+
+/// Makes the closure for an op's table, from its own hook and then its family's, and the struct that
+/// each is written against.
+type WrapHooks = fn(&[&Ident], &[&Expr]) -> TokenStream;
+
+fn wrap_verify(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
+    let views = views.iter().rev();
+    let hooks = hooks.iter().rev();
+    quote!(|v| {
+        #(
+            let hook: fn(&::laminir::View<#views>, &::laminir::Verifier) -> ::laminir::Result = #hooks;
+            hook(&v.cast(v.op()).expect("the op fits its declaration"), v)?;
+        )*
+        ::core::result::Result::Ok(())
+    })
+}
+
+fn wrap_fold(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
+    quote!(|f, op| {
+        #(
+            let hook: fn(&::laminir::View<#views>, &::laminir::Folder) -> ::core::option::Option<_> = #hooks;
+            if let ::core::option::Option::Some(folds) = hook(&f.cast(op)?, f) {
+                return ::core::option::Option::Some(::laminir::Folds::from(folds));
+            }
+        )*
+        ::core::option::Option::None
+    })
+}
+
+fn wrap_names(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
+    let (view, hook) = (views[0], hooks[0]);
+    quote!(|namer, op| {
+        let hook: fn(&::laminir::View<#view>, &mut ::laminir::ResultNamer) = #hook;
+        if let ::core::option::Option::Some(op) = namer.body().cast(op) {
+            hook(&op, namer);
+        }
+    })
+}
+
+fn wrap_effects(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
+    let (view, hook) = (views[0], hooks[0]);
+    quote!(|body, op| {
+        let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #hook;
+        ::core::option::Option::Some(hook(&body.cast(op)?, body))
+    })
+}
+
+fn wrap_speculatable(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
+    let (view, hook) = (views[0], hooks[0]);
+    quote!(|body, op| {
+        let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> bool = #hook;
+        body.cast(op).is_some_and(|op| hook(&op, body))
+    })
 }

@@ -187,6 +187,16 @@ impl<'a> OpParser<'a> {
 
     list_methods!();
 
+    /// The kind of the op that is being read.
+    pub fn op_kind(&self) -> OpKind {
+        self.kind.expect("an op is being read")
+    }
+
+    /// Where the op that is being read starts.
+    pub fn op_location(&self) -> crate::Location {
+        self.source.location(self.op_start)
+    }
+
     /// An error at the op that is being read. The message follows its name.
     pub fn op_error(&self, message: impl std::fmt::Display) -> Diagnostic {
         let name = self.kind.map_or("", OpKind::name);

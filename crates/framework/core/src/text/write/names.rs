@@ -62,7 +62,8 @@ pub(super) struct Names {
     nested: HashMap<Op, Start>,
 }
 
-/// Lets an op suggest names for its results, in the `names` hook.
+/// Lets an op suggest names for its results, in the `names` hook, and for the arguments of its
+/// region, in `argument_names`.
 pub struct ResultNamer<'a> {
     body: &'a Body,
     names: Names,
@@ -162,11 +163,21 @@ impl<'a> ResultNamer<'a> {
     /// Names what is directly in `region`, and returns the ops that hold more.
     fn region(&mut self, region: Region, is_generic: bool) -> Vec<Op> {
         let body = self.body;
+        if !is_generic
+            && let Some(owner) = body.owner_of(region)
+            && let Some(hook) = body.kind(owner).0.argument_names
+        {
+            hook(self, owner);
+        }
+
         let mut holders = Vec::new();
         for (number, block) in body.blocks(region).enumerate() {
             let is_stable = self.next.is_stable;
             self.names.blocks[block] = if is_stable { block.index() } else { number } as u32;
             for &argument in body.arguments(block) {
+                if let Stem::Text(..) = self.names.values[argument].stem {
+                    continue;
+                }
                 self.names.values[argument].stem = if number == 0 {
                     self.next.argument += 1;
                     Stem::Argument(if is_stable {
