@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
 //! | `index` | The `index` dialect. |
+//! | `tensors` | The dialects `tensor`, `linalg`, `bufferization` and `complex`, and `bufferize`. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
@@ -42,6 +43,8 @@ pub use laminir_polyhedral as polyhedral;
 pub use laminir_presburger as presburger;
 pub use laminir_scf as scf;
 pub use laminir_string as string;
+#[cfg(feature = "tensors")]
+pub use laminir_tensor as tensor;
 #[cfg(feature = "llvm")]
 pub use laminir_to_llvm as to_llvm;
 pub use laminir_ub as ub;
@@ -101,6 +104,8 @@ impl Driver {
         let driver = driver.setup(to_llvm::register);
         #[cfg(feature = "index")]
         let driver = driver.dialect(index::IndexDialect);
+        #[cfg(feature = "tensors")]
+        let driver = driver.dialect(tensor::TensorDialect);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]

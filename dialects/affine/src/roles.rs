@@ -153,6 +153,10 @@ fn rule(body: &Body, scope: Option<Region>, value: Value) -> Rule<'_> {
             size_operand(body, &dim)
         };
         size.map_or(Rule::Is(Role::Opaque), Rule::SymbolIf)
+    } else if let (true, &[shaped, _]) = (body.kind(op).has(Trait::ShapeQuery), body.operands(op)) {
+        // The size of a tensor.
+        let is_fixed = is_top_level(body, shaped);
+        Rule::Is(if is_fixed { Role::Symbol } else { Role::Opaque })
     } else if is_pure(body, op) {
         Rule::SymbolIf(body.operands(op))
     } else {

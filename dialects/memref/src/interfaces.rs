@@ -18,11 +18,24 @@ impl GlobalBuffer for Global {
 
 impl RangeRule for Dim {
     fn range(&self, _: usize, any: IntRange, of: RangeOf, body: &Body) -> Option<IntRange> {
+        Self::size_range(self.source, self.index, any, of, body)
+    }
+}
+
+impl Dim {
+    /// The range of the size of dimension `index` of a memref or a tensor, for a [`RangeRule`].
+    pub fn size_range(
+        shaped: Value,
+        index: Value,
+        any: IntRange,
+        of: RangeOf,
+        body: &Body,
+    ) -> Option<IntRange> {
         let any_size = any.wrapping(0, any.signed().1);
-        let Some(shape) = body.type_of(self.source).shape() else {
+        let Some(shape) = body.type_of(shaped).shape() else {
             return Some(any_size);
         };
-        let (first, last) = of(self.index)?.signed();
+        let (first, last) = of(index)?.signed();
         let asked = (0..)
             .zip(shape)
             .filter(|(position, _)| (first..=last).contains(position));

@@ -102,19 +102,7 @@ pub fn reduced(full: &MemRefType, kept: &[bool]) -> Option<MemRefType> {
     ))
 }
 
-/// The size of each group of dimensions, which is dynamic if one of them is. `None` on overflow.
-pub fn collapsed_shape(shape: &[i64], groups: &[Vec<usize>]) -> Option<Vec<i64>> {
-    let size = |group: &Vec<usize>| {
-        let mut sizes = group.iter().map(|&dimension| shape[dimension]);
-        if sizes.clone().any(|size| size == DYNAMIC) {
-            Some(DYNAMIC)
-        } else {
-            sizes.try_fold(1, i64::checked_mul)
-        }
-    };
-    groups.iter().map(size).collect()
-}
-
+/// `source` with its dimensions in the order of `permutation`.
 pub fn transposed(source: &MemRefType, permutation: &AffineMap) -> Option<MemRefType> {
     let layout = source.strides_and_offset()?;
     let pick = |from: &[i64]| {

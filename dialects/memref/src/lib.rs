@@ -4,9 +4,10 @@ extern crate laminir_framework as laminir;
 
 mod indexed;
 mod interfaces;
-mod layout;
+pub mod layout;
 mod ops;
 mod patterns;
+pub mod reassociation;
 mod semantics;
 mod slots;
 
@@ -15,6 +16,7 @@ use laminir::prelude::*;
 pub use ops::*;
 pub use patterns::merge_subviews;
 pub use patterns::{CANONICALIZE, bypass_casts};
+pub use reassociation::Groups;
 #[doc(hidden)]
 pub use semantics::run_transfer;
 pub use slots::element_number;

@@ -4,6 +4,7 @@ use laminir::prelude::*;
 
 use super::*;
 use crate::layout;
+use crate::reassociation::{Groups, verify_groups};
 
 /// A view with the dimensions in another order.
 #[derive(Op)]
@@ -123,37 +124,6 @@ fn verify_reshape(op: &View<Reshape>, v: &Verifier) -> Result {
     verify_no_layouts([op.source, op.result], v)
 }
 
-/// For each dimension of the lower rank, the dimensions of the higher rank that it stands for:
-/// `[[0, 1], [2]]`.
-pub struct Groups;
-
-impl Property for Groups {
-    type Value<'a> = Vec<Vec<usize>>;
-
-    fn describe() -> String {
-        "an array of arrays of dimensions".to_owned()
-    }
-
-    fn decode(attribute: Attribute) -> Option<Vec<Vec<usize>>> {
-        let group = |group: &Attribute| {
-            group
-                .as_array()?
-                .iter()
-                .map(|&item| usize::try_from(i64::decode(item)?).ok())
-                .collect()
-        };
-        attribute.as_array()?.iter().map(group).collect()
-    }
-
-    fn encode(groups: Vec<Vec<usize>>) -> Attribute {
-        Attribute::array(
-            groups.into_iter().map(|group| {
-                Attribute::array(group.into_iter().map(|item| i64::encode(item as i64)))
-            }),
-        )
-    }
-}
-
 /// A view in which dimensions are split.
 #[derive(Op)]
 #[op(name = "memref.expand_shape", traits(Pure), verify = verify_expand)]
@@ -219,45 +189,6 @@ impl ViewLike for CollapseShape {
     fn mapping(&self, _: &Body) -> ViewMapping {
         ViewMapping::Collapsed(self.groups.to_vec())
     }
-}
-
-fn verify_groups(
-    collapsed: &[i64],
-    expanded: &[i64],
-    groups: &[Vec<usize>],
-    v: &Verifier,
-) -> Result {
-    ensure!(
-        v,
-        groups.len() == collapsed.len(),
-        "needs {} groups of dimensions, but has {}",
-        collapsed.len(),
-        groups.len()
-    );
-    if groups.is_empty() {
-        ensure!(
-            v,
-            expanded.iter().all(|&size| size == 1),
-            "can match rank 0 only with dimensions of size 1"
-        );
-        return Ok(());
-    }
-    let is_partition = groups.iter().flatten().copied().eq(0..expanded.len())
-        && groups.iter().all(|group| !group.is_empty());
-    ensure!(
-        v,
-        is_partition,
-        "needs its groups to list the dimensions 0 to {} in order",
-        expanded.len() as i64 - 1
-    );
-    let agree =
-        layout::collapsed_shape(expanded, groups).is_some_and(|products| products == collapsed);
-    ensure!(
-        v,
-        agree,
-        "has a group whose sizes do not multiply to the size that it stands for"
-    );
-    Ok(())
 }
 
 fn verify_expand(op: &View<ExpandShape>, v: &Verifier) -> Result {

@@ -111,7 +111,9 @@ impl ReinterpretCast {
     }
 }
 
-fn verify_lists(lists: [(&[Value], &[i64]); 3], lengths: [usize; 3], v: &Verifier) -> Result {
+/// Checks stored offsets, sizes and strides: there are `lengths` of them, and only strides may be
+/// negative.
+pub fn verify_lists(lists: [(&[Value], &[i64]); 3], lengths: [usize; 3], v: &Verifier) -> Result {
     for ((what, (values, integers)), length) in ["offsets", "sizes", "strides"]
         .into_iter()
         .zip(lists)

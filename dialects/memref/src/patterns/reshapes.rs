@@ -3,12 +3,11 @@
 //! Neither changes the order of the elements. So two in a row are any one that leads to the same
 //! shape.
 
-use std::ops::Range;
-
 use laminir::prelude::*;
 use laminir_arith::MulI;
 
 use super::{replace_as, with_constants};
+use crate::reassociation::{collapsed_shape, cuts, groups_between};
 use crate::*;
 
 patterns! {
@@ -33,86 +32,18 @@ struct Regrouping {
 
 impl Regrouping {
     fn of(result: Value, body: &Body) -> Option<Self> {
-        let cuts = |groups: &[Vec<usize>]| -> Vec<_> {
-            groups
-                .iter()
-                .enumerate()
-                .skip(1)
-                .map(|(index, group)| (index, group[0]))
-                .collect()
-        };
         if let Some(op) = body.producer::<ExpandShape>(result) {
             return Some(Self {
                 source: op.source,
-                cuts: cuts(&op.groups),
+                cuts: cuts(&op.groups).collect(),
             });
         }
         let op = body.producer::<CollapseShape>(result)?;
         Some(Self {
             source: op.source,
-            cuts: cuts(&op.groups)
-                .into_iter()
-                .map(|(low, high)| (high, low))
-                .collect(),
+            cuts: cuts(&op.groups).map(|(low, high)| (high, low)).collect(),
         })
     }
-}
-
-/// How many of the `sizes`, at least one, multiply to each of `products` in turn. All must be
-/// positive.
-fn static_runs<'a>(
-    mut sizes: impl Iterator<Item = &'a i64>,
-    products: impl Iterator<Item = &'a i64>,
-) -> Option<Vec<usize>> {
-    let run = |&wanted: &i64| {
-        let mut length = 0;
-        let mut product = 1i64;
-        while length == 0 || product < wanted {
-            product = product.checked_mul(*sizes.next().filter(|&&size| size > 0)?)?;
-            length += 1;
-        }
-        (product == wanted).then_some(length)
-    };
-    products.map(run).collect()
-}
-
-/// How many dimensions of `high` each of `low` stands for, given that the two hold equally many
-/// elements. The static dimensions are matched from both ends, and one dimension takes all that is
-/// left between.
-fn group_lengths(high: &[i64], low: &[i64]) -> Option<Vec<usize>> {
-    let flexible = low
-        .iter()
-        .position(|&size| size == DYNAMIC)
-        .or(low.len().checked_sub(1))?;
-    let before = static_runs(high.iter(), low[..flexible].iter())?;
-    let mut after = static_runs(high.iter().rev(), low[flexible + 1..].iter().rev())?;
-    after.reverse();
-    let rest = high
-        .len()
-        .checked_sub(before.iter().chain(&after).sum())
-        .filter(|&rest| rest > 0)?;
-    Some([before, vec![rest], after].concat())
-}
-
-/// The groups that collapse `high` to `low`. Each of `cuts` splits both into parts that span the
-/// same.
-fn groups_between(
-    high: &[i64],
-    low: &[i64],
-    cuts: impl Iterator<Item = (usize, usize)>,
-) -> Option<Vec<Vec<usize>>> {
-    let mut groups: Vec<Range<usize>> = Vec::new();
-    for (high_end, low_end) in cuts
-        .chain([(high.len(), low.len())])
-        .filter(|_| !low.is_empty())
-    {
-        let mut start = groups.last().map_or(0, |group| group.end);
-        for length in group_lengths(&high[start..high_end], &low[groups.len()..low_end])? {
-            groups.push(start..start + length);
-            start += length;
-        }
-    }
-    Some(groups.into_iter().map(Vec::from_iter).collect())
 }
 
 /// The sizes of what an expansion gives, or a collapse of one.
@@ -175,12 +106,8 @@ fn reshape_twice<T>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
 fn collapse_of_cast(op: &View<CollapseShape>, rw: &mut Rewriter) -> Option<()> {
     let source = Some(Cast::most_static(op.source, rw)).filter(|&source| source != op.source)?;
     let from = memref(source, rw);
-    let ty = layout::collapsed(
-        from,
-        &layout::collapsed_shape(&from.shape, &op.groups)?,
-        &op.groups,
-    )?
-    .into();
+    let ty =
+        layout::collapsed(from, &collapsed_shape(&from.shape, &op.groups)?, &op.groups)?.into();
     replace_as(op, ty, rw, |rw| {
         rw.value(CollapseShape::new(source, op.groups.clone(), ty))
     })
@@ -193,7 +120,7 @@ fn expand_of_cast(op: &View<ExpandShape>, rw: &mut Rewriter) -> Option<()> {
     let from = memref(source, rw);
     let given = Mixed::join(&op.sizes, op.static_sizes);
     let (sizes, shape) = Mixed::split(&with_constants(&given, |size| size >= 0, rw));
-    require(layout::collapsed_shape(&shape, &op.groups)? == from.shape)?;
+    require(collapsed_shape(&shape, &op.groups)? == from.shape)?;
     let ty = layout::expanded(from, &shape, &op.groups)?.into();
     replace_as(op, ty, rw, |rw| {
         rw.value(ExpandShape::new(

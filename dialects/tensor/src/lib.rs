@@ -1,0 +1,26 @@
+//! The `tensor` dialect: making, slicing and reshaping tensors, which are values that never change.
+//!
+//! The crate also has what other ops on tensors are written with: the interfaces
+//! [`DestinationStyle`] and [`ResultShapes`], [`Slice`], and [`size_of`].
+
+extern crate laminir_framework as laminir;
+
+mod interfaces;
+mod ops;
+mod sizes;
+mod slice;
+
+pub use interfaces::*;
+use laminir::prelude::*;
+pub use ops::*;
+pub use sizes::*;
+pub use slice::Slice;
+
+/// Making, slicing and reshaping tensors.
+#[derive(Dialect)]
+#[dialect(name = "tensor", requires(laminir_affine::AffineDialect))]
+#[dialect(ops(Empty, Splat, FromElements, Generate, Yield))]
+#[dialect(ops(Extract, Insert, Gather, Scatter, Dim, Rank))]
+#[dialect(ops(ExtractSlice, InsertSlice, ParallelInsertSlice, Pad, Concat))]
+#[dialect(ops(Cast, Bitcast, Reshape, ExpandShape, CollapseShape))]
+pub struct TensorDialect;
