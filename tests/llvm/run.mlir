@@ -13,6 +13,7 @@ llvm.func @realloc(!llvm.ptr, i64) -> !llvm.ptr
 llvm.func @free(!llvm.ptr)
 llvm.func @strlen(!llvm.ptr) -> i64
 llvm.func @write(i32, !llvm.ptr, i64) -> i64
+llvm.func @fflush(!llvm.ptr) -> i32
 llvm.func @exit(i32)
 
 llvm.mlir.global private constant @start("start\00")
@@ -65,6 +66,8 @@ llvm.func @formats() {
   llvm.call @printf(%floats, %x, %x, %x, %x, %tiny, %x, %infinite, %one, %x) vararg(!printf)
       : (!llvm.ptr, f64, f64, f64, f64, f64, f64, f64, i32, f64) -> i32
   // CHECK-NEXT: start5
+  %all_streams = llvm.mlir.zero : !llvm.ptr
+  llvm.call @fflush(%all_streams) : (!llvm.ptr) -> i32
   %length = llvm.call @strlen(%text) : (!llvm.ptr) -> i64
   %written = llvm.call @write(%one, %text, %length) : (i32, !llvm.ptr, i64) -> i64
   llvm.call @show(%written) : (i64) -> ()

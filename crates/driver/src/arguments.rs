@@ -67,13 +67,14 @@ impl Arguments {
             .try_for_each(|word| self.add(word.into(), depth + 1))
     }
 
-    /// An entry is a symbol, an output is no file to read, and what follows `--` is a path or
-    /// another's argument.
+    /// An entry is a symbol, an input holds data, an output is no file to read, and what follows `--`
+    /// is a path or another's argument.
     fn takes_word_as_it_is(&self) -> bool {
-        let is_value = self
-            .words
-            .last()
-            .is_some_and(|last| last == "--entry" || last == "-e" || last == "-o");
+        let is_value = self.words.last().is_some_and(|last| {
+            ["--entry", "-e", "--input", "--output", "-o"]
+                .iter()
+                .any(|flag| last == flag)
+        });
         is_value || self.words.iter().any(|word| word == "--")
     }
 }

@@ -4,11 +4,12 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
-//! | `index` | The `index` dialect. |
-//! | `tensors` | The dialects `tensor`, `linalg`, `bufferization` and `complex`, and `bufferize`. |
+//! | `complex`, `index` | The dialect of that name. |
+//! | `tensors` | Those two, `npy`, the dialects `tensor`, `linalg` and `bufferization`, and `bufferize`. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
+//! | `npy` | NumPy's files as the arguments and results of `run`. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
 //! | `native` | `native` with LLVM as a back end, and upstream's passes. It needs MLIR 22. |
 
@@ -21,6 +22,8 @@ pub use laminir_affine as affine;
 pub use laminir_arith as arith;
 pub use laminir_cf as cf;
 pub use laminir_check::{Coverage, RewriteCheck};
+#[cfg(feature = "complex")]
+pub use laminir_complex as complex;
 pub use laminir_dlti as dlti;
 pub use laminir_driver as driver;
 pub use laminir_framework::*;
@@ -102,6 +105,8 @@ impl Driver {
         let driver = self;
         #[cfg(feature = "llvm")]
         let driver = driver.setup(to_llvm::register);
+        #[cfg(feature = "complex")]
+        let driver = driver.dialect(complex::ComplexDialect);
         #[cfg(feature = "index")]
         let driver = driver.dialect(index::IndexDialect);
         #[cfg(feature = "tensors")]

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-pub use laminir_framework::backend::{Backend, Product};
+pub use laminir_framework::backend::{Backend, Completion, Invocation, Product};
 use laminir_framework::{Body, ContextBuilder, Diagnostic, Location, Result};
 #[cfg(feature = "native")]
 pub use laminir_llvm_codegen::Llvm;
@@ -83,9 +83,14 @@ impl Backend for Native {
         chosen().unwrap_or(GENERATORS[0]).name()
     }
 
-    fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<Result> {
+    fn run(
+        &self,
+        module: Body,
+        call: Invocation,
+        output: &mut dyn Write,
+    ) -> io::Result<Result<Completion>> {
         match chosen() {
-            Ok(generator) => NativeBackend(generator).run(module, entry, output),
+            Ok(generator) => NativeBackend(generator).run(module, call, output),
             Err(error) => Ok(Err(error)),
         }
     }

@@ -1,5 +1,6 @@
 //! Every other op runs by its [`Arithmetic`].
 
+use laminir::interpreter::Lanes;
 use laminir::prelude::*;
 
 use crate::{AtomicKind, Select};
@@ -8,26 +9,23 @@ impl Semantics for Select {
     fn decode(&self, d: &mut Decoder) -> Step {
         let [condition, if_true, if_false] =
             [self.condition, self.if_true, self.if_false].map(|value| d.slot(value));
-        let choose = |condition: &Datum, if_true: &Datum, if_false: &Datum| match condition {
-            Datum::Bits(0) => if_false.clone(),
-            Datum::Bits(_) => if_true.clone(),
-            poison => poison.clone(),
-        };
         Step::set(d.slot(self.result), move |m| {
-            let condition = m.get(condition);
-            let if_true = m.get(if_true);
-            let if_false = m.get(if_false);
-            let lane = |lane| {
-                choose(
-                    condition.lane(lane),
-                    if_true.lane(lane),
-                    if_false.lane(lane),
-                )
+            let [condition, if_true, if_false] = [condition, if_true, if_false].map(|it| m.get(it));
+            let chosen = |condition: &Datum| match condition {
+                Datum::Bits(0) => Ok(if_false),
+                Datum::Bits(_) => Ok(if_true),
+                poison => Err(poison.clone()),
             };
-            Ok(match condition.lane_count() {
-                Some(count) => Datum::Lanes((0..count).map(lane).collect()),
-                None => choose(condition, if_true, if_false),
-            })
+            let Datum::Lanes(conditions) = condition else {
+                return Ok(chosen(condition).map_or_else(|poison| poison, Datum::clone));
+            };
+
+            Lanes::common([condition, if_true, if_false])?;
+            let lane = |(lane, condition)| {
+                chosen(&condition).map_or_else(|poison| poison, |chosen| chosen.lane(lane))
+            };
+            let lanes: Lanes = conditions.iter().enumerate().map(lane).collect();
+            Ok(lanes.with_shape(conditions.shape()).into())
         })
     }
 }
@@ -37,11 +35,9 @@ impl AtomicKind {
     /// poison.
     pub fn combine_data(self, old: &Datum, new: &Datum, ty: Type) -> Datum {
         if let Some(count) = old.lane_count().or(new.lane_count()) {
-            return Datum::Lanes(
-                (0..count)
-                    .map(|lane| self.combine_data(old.lane(lane), new.lane(lane), ty))
-                    .collect(),
-            );
+            return (0..count)
+                .map(|lane| self.combine_data(&old.lane(lane), &new.lane(lane), ty))
+                .collect();
         }
         match (old.number(ty.element(), ""), new.number(ty.element(), "")) {
             (Ok(old), Ok(new)) => self.combine(&old, &new).into(),

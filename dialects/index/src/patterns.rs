@@ -28,11 +28,13 @@ patterns! {
 patterns! {
     /// What `--canonicalize` applies.
     pub CANONICALIZE;
+    /// Two constants of the same associative op become one.
     merge_constants;
     /// A difference is zero if its sides are equal. Since it wraps, its sign does not tell their order.
     index_cmp_difference: op @ Cmp(Eq | Ne, Sub(x, y), 0) => Cmp(op.predicate, x, y);
     /// The same, with the zero first.
     index_cmp_zero_to_difference: op @ Cmp(Eq | Ne, 0, Sub(x, y)) => Cmp(op.predicate, x, y);
+    /// A maximum or minimum with a constant may decide a comparison with another.
     compare_extremum;
 }
 

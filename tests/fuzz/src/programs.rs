@@ -15,7 +15,7 @@ use crate::{Verdict, pipelines};
 /// A name, a generator, and a part of the names of the passes that have most to do in its programs.
 type Family = (&'static str, fn(u64) -> String, &'static str);
 
-const FAMILIES: [Family; 13] = [
+const FAMILIES: [Family; 17] = [
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, "in"),
@@ -25,6 +25,10 @@ const FAMILIES: [Family; 13] = [
     ("loops", programs::loops, "affine"),
     ("extremes", programs::extremes, "affine"),
     ("kernels", programs::kernels, "al-opt"),
+    ("numbers", programs::numbers, "complex"),
+    ("tensors", programs::tensors, "linalg"),
+    ("tensors", programs::tensors, "buffer"),
+    ("tensors", programs::tensors, "tensor"),
     ("slots", programs::slots, "re"),
     ("strings", programs::strings, "string"),
     ("vectors", |seed| programs::vectors(seed, false), "vector-"),
@@ -170,13 +174,21 @@ fn every_op_of_every_dialect_is_drawn() {
     }
     let context = crate::contexts().0;
     let mut names = Vec::new();
-    for text in (0..150).flat_map(|seed| [programs::mixed(seed), programs::vectors(seed, false)]) {
+    let generators = [
+        programs::mixed,
+        programs::numbers,
+        programs::tensors,
+        |seed| programs::vectors(seed, false),
+    ];
+    for text in (0..150).flat_map(|seed| generators.map(|generate| generate(seed))) {
         gather(&context.parse("program", text).unwrap(), &mut names);
     }
     let missing: Vec<_> = context
         .op_kinds()
         // Patterns and definitions are no part of a program.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
+        // Passes make the first two, and most of `linalg` is one family.
+        .filter(|kind| !["llvm", "bufferization", "linalg"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(|it| !names.contains(it))
         .collect();

@@ -48,6 +48,14 @@ pub fn round_trip(context: &Context, input: &str) -> Verdict {
         let mut options = PrintOptions::default();
         (options.generic, options.locations, options.local_scope) =
             (generic, locations, local_scope);
+        // A stated limit of the form with no aliases.
+        if local_scope
+            && module
+                .to_text(options)
+                .contains("<too large to write without aliases>")
+        {
+            continue;
+        }
         check_round_trip(&module, options)
             .map_err(|error| describe(difference(&error), &error, context))?;
     }

@@ -21,8 +21,10 @@ mod extremes;
 mod general;
 mod kernels;
 mod loops;
+mod numbers;
 mod slots;
 mod strings;
+mod tensors;
 mod vectors;
 mod views;
 
@@ -60,6 +62,11 @@ pub fn extremes(seed: u64) -> String {
     extremes::Generator::program(seed)
 }
 
+/// The ops of `index` and `complex`.
+pub fn numbers(seed: u64) -> String {
+    numbers::Generator::program(seed)
+}
+
 /// Small stack buffers that are read and written inside loops, conditionals and branches.
 pub fn slots(seed: u64) -> String {
     slots::Generator::program(seed)
@@ -68,6 +75,12 @@ pub fn slots(seed: u64) -> String {
 /// String variables that are built up in loops and branches.
 pub fn strings(seed: u64) -> String {
     strings::Generator::program(seed)
+}
+
+/// Tensors that are sliced, reshaped, computed by `linalg`, carried by loops and passed to functions,
+/// and then used again.
+pub fn tensors(seed: u64) -> String {
+    tensors::Generator::program(seed)
 }
 
 /// The ops of `vector`. Only a program without tensors can be compiled.

@@ -72,6 +72,11 @@ fn loops() {
 }
 
 #[test]
+fn numbers() {
+    compare(laminir_programs::numbers, "", 10);
+}
+
+#[test]
 fn slots() {
     compare(laminir_programs::slots, "", 6);
 }

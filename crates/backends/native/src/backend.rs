@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use laminir::backend::{Backend, Product};
+use laminir::backend::{Backend, Completion, Invocation, Product};
 use laminir::{Body, ContextBuilder, Diagnostic, Location, Result};
 
 use crate::executable::link;
 use crate::generator::{CodeGenerator, Format};
+use crate::prepare::harness::Harness;
 use crate::prepare::{Goal, prepare};
 use crate::process::Program;
 
@@ -26,7 +27,7 @@ impl NativeBackend {
     /// Runs `@main`, and returns what it prints.
     pub fn output_of(&self, module: Body) -> Result<String> {
         let mut output = Vec::new();
-        self.run(module, "main", &mut output)
+        self.run(module, Invocation::of("main"), &mut output)
             .map_err(|error| Diagnostic::error(Location::UNKNOWN, error))??;
         Ok(String::from_utf8_lossy(&output).into_owned())
     }
@@ -58,16 +59,34 @@ impl Backend for NativeBackend {
         self.0.name()
     }
 
-    fn run(&self, module: Body, entry: &str, output: &mut dyn Write) -> io::Result<Result> {
+    fn run(
+        &self,
+        module: Body,
+        call: Invocation,
+        output: &mut dyn Write,
+    ) -> io::Result<Result<Completion>> {
         let context = module.context().clone();
-        let program = context.run(|| {
+        let loaded = context.run(|| {
             let threads = rayon::current_num_threads();
-            Program::load(prepare(module, Goal::Run { entry, threads })?, self.0)
+            let harness = Harness::new(&module, call)?;
+            let goal = Goal::Run {
+                entry: call.entry,
+                harness: harness.as_ref(),
+                threads,
+            };
+            let program = Program::load(prepare(module, goal)?, self.0)?;
+            Ok((program, harness))
         });
-        match program {
-            Ok(program) => program.run(output),
-            Err(error) => Ok(Err(error)),
-        }
+        let (program, harness) = match loaded {
+            Ok(loaded) => loaded,
+            Err(error) => return Ok(Err(error)),
+        };
+        Ok(program.run(output)?.map(|finished| Completion {
+            results: harness
+                .map(|it| it.results(&finished.sent))
+                .unwrap_or_default(),
+            best: finished.best,
+        }))
     }
 
     fn build(&self, module: Body, product: Product, cpu: Option<&str>) -> Result<Vec<u8>> {

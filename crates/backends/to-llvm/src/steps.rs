@@ -9,8 +9,8 @@ use crate::runtime::{Failures, bind, captured, link};
 use crate::{expand, limits, lower, tidy, types};
 
 /// The dialects that the lowering has patterns for.
-pub(crate) const STANDARD_DIALECTS: [&str; 9] = [
-    "arith", "cf", "func", "index", "math", "memref", "scf", "ub", "vector",
+pub(crate) const STANDARD_DIALECTS: [&str; 10] = [
+    "arith", "cf", "complex", "func", "index", "math", "memref", "scf", "ub", "vector",
 ];
 
 /// An op on a large vector becomes many. The patterns themselves always end.
@@ -35,6 +35,8 @@ patterns! {
     STANDARD;
     ..lower::elementwise::BY_ROWS;
     ..laminir_index::TO_ARITH;
+    ..laminir_complex::TO_STANDARD;
+    ..lower::complex::PATTERNS;
     ..expand::integers::PATTERNS;
     ..expand::math::PATTERNS;
     ..expand::floats::PATTERNS;

@@ -90,11 +90,11 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
             for (name, page) in names.iter().zip(pages) {
-                files::write(&folder.join(format!("{name}.md")), &page)?;
+                files::write(&folder.join(file_name(name)), &page)?;
             }
             let links: String = names
                 .iter()
-                .map(|name| format!("- [{name}]({name}.md)\n"))
+                .map(|name| format!("- [{name}]({})\n", file_name(name)))
                 .collect();
             files::write(&folder.join("index.md"), &format!("# Reference\n\n{links}"))?;
         } else {
@@ -102,6 +102,14 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         }
         Ok(ExitCode::SUCCESS)
     })
+}
+
+/// `index.md` is the list of pages, so the dialect of that name gets another.
+fn file_name(page: &str) -> String {
+    match page {
+        "index" => "index-dialect.md".into(),
+        _ => format!("{page}.md"),
+    }
 }
 
 #[cfg(feature = "pdl")]

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use laminir_core::{
-    Body, Context, DYNAMIC, Float, FloatFormat, Int, Location, MemRefType, Number, Type,
+    Body, Context, DYNAMIC, Float, FloatFormat, Int, Location, MemRefType, Number, Type, TypeKind,
 };
-use laminir_interpreter::{Datum, Element, Fault, Lifetime, Machine, MemRef, Sampler};
+use laminir_interpreter::{Datum, Element, Fault, Lanes, Lifetime, Machine, MemRef, Sampler};
 
 use crate::recipes::{EDGES, End, FAMILY_SIZE, Recipe, Twist};
 use crate::sizes::{MAX_ELEMENTS, lanes};
@@ -180,17 +180,9 @@ impl Inputs {
             let ranked = MemRefType::new(vec![DYNAMIC; self.rng.usize(1..3)], ty.element());
             Some(self.buffer(m, ranked.into(), false)?)
         } else if ty.is_shaped() {
-            // The interpreter runs scalable vectors at a scale of 1.
-            let multiply =
-                |count: i64, &size: &i64| count.checked_mul(size).filter(|_| size != DYNAMIC);
-            let count = ty
-                .shape()
-                .and_then(|shape| shape.iter().try_fold(1, multiply));
-            let count = count.filter(|&count| count <= MAX_ELEMENTS);
-            let lanes = count
-                .map(|count| self.all(m, &vec![ty.element(); count as usize]))
-                .transpose()?;
-            lanes.map(|lanes| Datum::Lanes(lanes.into()))
+            self.lanes(m, ty)?
+        } else if let TypeKind::Complex(part) = *ty.kind() {
+            Some(Datum::complex(self.value(m, part)?, self.value(m, part)?))
         } else {
             let context = self.material.context.clone();
             let mut draw = || self.int(64, false).low_u64() as i64;
@@ -199,6 +191,26 @@ impl Inputs {
                 .find_map(|sampler| sampler.0(ty, &mut draw))
         };
         made.ok_or_else(|| cannot_make(ty))
+    }
+
+    /// A vector or a tensor, unless it is too large. Scalable vectors run at a scale of 1.
+    fn lanes(&mut self, m: &mut Machine, ty: Type) -> Result<Option<Datum>, Fault> {
+        let known = |&size: &i64| if size == DYNAMIC { self.size } else { size };
+        let shape: Vec<i64> = match ty.shape() {
+            Some(shape) => shape.iter().map(known).collect(),
+            None => vec![self.size; self.rng.usize(1..3)],
+        };
+        let count = shape.iter().copied().try_fold(1, i64::checked_mul);
+        let Some(count) = count.filter(|&count| count <= MAX_ELEMENTS) else {
+            return Ok(None);
+        };
+        if !ty.is_tensor() {
+            let lanes = (0..count).map(|_| self.value(m, ty.element()));
+            return lanes.collect::<Result<_, _>>().map(Some);
+        }
+        let elements = (0..count).map(|_| self.element(m, ty));
+        let elements = elements.collect::<Result<Lanes, _>>()?;
+        Ok(Some(elements.with_shape(&shape).into()))
     }
 
     /// The number of an edge, or one of the next few numbers for another sort of value.

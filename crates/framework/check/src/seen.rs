@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use laminir_core::{Attribute, Number, Type};
+use laminir_core::{Attribute, Number, Type, TypeKind};
 use laminir_interpreter::{Datum, Element};
 
 use crate::sizes::{MAX_ELEMENTS, lanes};
 
 const SHOWN_ELEMENTS: usize = 16;
+/// A larger vector or tensor is not compared.
+const MAX_LANES: usize = 1 << 20;
 
 pub(crate) enum Seen {
     Poison,
@@ -18,6 +20,7 @@ pub(crate) enum Seen {
     Number(Number),
     Object(Attribute),
     Lanes(Vec<Seen>),
+    Tensor(Vec<i64>, Vec<Seen>),
     Memory(Vec<i64>, Vec<Seen>),
 }
 
@@ -37,7 +40,18 @@ impl Seen {
         };
         match datum {
             Datum::Poison(_) => Self::Poison,
-            Datum::Lanes(lanes) => Self::Lanes(each(lanes)),
+            Datum::Lanes(lanes) if lanes.len() > MAX_LANES => Self::Unknown,
+            Datum::Lanes(lanes) => {
+                let elements = each(&lanes.iter().collect::<Vec<_>>());
+                if ty.is_tensor() {
+                    Self::Tensor(lanes.shape().into(), elements)
+                } else {
+                    Self::Lanes(elements)
+                }
+            }
+            Datum::Complex(parts) if let TypeKind::Complex(part) = *ty.kind() => {
+                Self::Lanes(parts.iter().map(|it| Self::new(it, part)).collect())
+            }
             Datum::MemRef(memref)
                 if memref
                     .positions()
@@ -60,7 +74,9 @@ impl Seen {
     /// The number of scalars in it.
     pub fn size(&self) -> usize {
         match self {
-            Self::Lanes(parts) | Self::Memory(_, parts) => parts.iter().map(Self::size).sum(),
+            Self::Lanes(parts) | Self::Tensor(_, parts) | Self::Memory(_, parts) => {
+                parts.iter().map(Self::size).sum()
+            }
             _ => 1,
         }
     }
@@ -79,9 +95,11 @@ impl Seen {
             (Self::Object(old), Self::Object(new)) => old == new,
             (Self::Lanes(old), Self::Lanes(new)) => allow_all(old, new),
             // A single datum stands for a splat.
+            (Self::Tensor(_, old), Self::Poison) => old.iter().all(|old| old.allows(new)),
             (Self::Lanes(old), _) => old.iter().all(|old| old.allows(new)),
             (_, Self::Lanes(new)) => new.iter().all(|new| self.allows(new)),
-            (Self::Memory(old_sizes, old), Self::Memory(sizes, new)) => {
+            (Self::Tensor(old_sizes, old), Self::Tensor(sizes, new))
+            | (Self::Memory(old_sizes, old), Self::Memory(sizes, new)) => {
                 old_sizes == sizes && allow_all(old, new)
             }
             _ => false,
@@ -91,8 +109,9 @@ impl Seen {
     /// This and `new`, which it does not allow, in words. Long lists are cut down to where they
     /// first differ.
     pub fn contrast(&self, new: &Self) -> (String, String) {
-        if let (Self::Lanes(old), Self::Lanes(new)) | (Self::Memory(_, old), Self::Memory(_, new)) =
-            (self, new)
+        if let (Self::Lanes(old), Self::Lanes(new))
+        | (Self::Tensor(_, old), Self::Tensor(_, new))
+        | (Self::Memory(_, old), Self::Memory(_, new)) = (self, new)
             && let Some(at) = first_difference(old, new).filter(|&at| at >= SHOWN_ELEMENTS)
         {
             return (
@@ -140,6 +159,7 @@ impl fmt::Display for Seen {
             Self::Number(Number::Float(value)) => write!(f, "{:?}", value.to_f64()),
             Self::Object(value) => write!(f, "{value}"),
             Self::Lanes(lanes) => write!(f, "[{}]", list(lanes)),
+            Self::Tensor(sizes, elements) => write!(f, "tensor{sizes:?} [{}]", list(elements)),
             Self::Memory(sizes, elements) => write!(f, "memref{sizes:?} [{}]", list(elements)),
         }
     }

@@ -42,8 +42,8 @@ pub use interface::{
     Alias, AttributePlace, Branch, CallLike, Callee, Counter, Footprint, FunctionLike,
     GlobalReference, HasResources, Implementor, InlineSite, Inlining, IntRange, Interface,
     JumpBuilder, LoopBound, LoopLike, MemoryAccess, MemorySlot, PlainAccess, RangeOf, RangeRule,
-    Recursive, RegionFlow, RegionTransfer, SlotAccess, SlotUse, VectorElement, VerifyAttributes,
-    ViewLike, ViewMapping,
+    Recursive, RegionFlow, RegionTransfer, SlotAccess, SlotUse, Typed, VectorElement,
+    VerifyAttributes, ViewLike, ViewMapping,
 };
 pub use ir::*;
 pub use laminir_affine_expr::{

@@ -4,7 +4,8 @@ use laminir_core::__private::WordClass;
 use laminir_core::{Arithmetic, Computed, Location, Number, Type, TypeKind, Value};
 use smallvec::SmallVec;
 
-use crate::{Datum, Decoder, Fault, Machine, Poison, Slot, Step};
+use crate::lanes::CHUNK;
+use crate::{Datum, Decoder, Fault, Lanes, Machine, Poison, Slot, Step};
 
 struct Kernel {
     arithmetic: Box<dyn Arithmetic>,
@@ -12,6 +13,8 @@ struct Kernel {
     operands: Vec<(Slot, Type)>,
     results: Vec<(Slot, Type)>,
     location: Location,
+    /// That of all operands, if there are one or two, and one result.
+    class: Option<WordClass>,
 }
 
 pub(crate) fn decode(d: &mut Decoder) -> Option<Step> {
@@ -27,8 +30,9 @@ pub(crate) fn decode(d: &mut Decoder) -> Option<Step> {
     }
     let class = operands
         .first()
-        .map(|&first| d.type_of(first))
-        .filter(|&ty| operands.iter().all(|&other| d.type_of(other) == ty));
+        .map(|&first| d.type_of(first).element())
+        .filter(|&ty| operands.iter().all(|&it| d.type_of(it).element() == ty))
+        .filter(|_| operands.len() <= 2 && results.len() == 1);
     let class = class.and_then(|ty| match ty.kind() {
         TypeKind::Integer(..=64, _) | TypeKind::Index => ty.width().map(WordClass::Int),
         _ => (ty == Type::F32)
@@ -46,6 +50,7 @@ pub(crate) fn decode(d: &mut Decoder) -> Option<Step> {
         operands: typed(&operands),
         results: typed(&results),
         location: d.here(),
+        class,
     };
     Some(match (class, &kernel.operands[..], &kernel.results[..]) {
         (Some(class), &([(a, _), (b, _)] | [(a @ b, _)]), &[(result, ty)]) => Step::new(move |m| {
@@ -64,17 +69,10 @@ pub(crate) fn decode(d: &mut Decoder) -> Option<Step> {
 impl Kernel {
     #[inline(never)]
     fn run(&self, m: &mut Machine) -> Result<(), Fault> {
-        let lanes = self
-            .operands
-            .iter()
-            .find_map(|&(slot, _)| m.get(slot).lane_count());
         for (result, &(slot, _)) in self.results.iter().enumerate() {
-            let datum = match lanes {
-                Some(count) => Datum::Lanes(
-                    (0..count)
-                        .map(|lane| self.lane(m, lane, result))
-                        .collect::<Result<_, _>>()?,
-                ),
+            let operands = self.operands.iter().map(|&(slot, _)| m.get(slot));
+            let datum = match Lanes::common(operands)? {
+                Some(model) => self.all_lanes(m, model, result)?.into(),
                 None => self.lane(m, 0, result)?,
             };
             m.set(slot, datum);
@@ -82,12 +80,63 @@ impl Kernel {
         Ok(())
     }
 
+    /// One result, which has the shape of `model`.
+    fn all_lanes(&self, m: &Machine, model: &Lanes, result: usize) -> Result<Lanes, Fault> {
+        let is_splat = |&(slot, _): &(Slot, Type)| match m.get(slot) {
+            Datum::Lanes(lanes) => lanes.as_splat().is_some(),
+            _ => true,
+        };
+        if self.operands.iter().all(is_splat) {
+            return Ok(Lanes::splat(model.shape(), self.lane(m, 0, result)?));
+        }
+
+        let mut lanes = Lanes::none();
+        let mut buffers = [Vec::new(), Vec::new()];
+        for chunk in 0..model.len().div_ceil(CHUNK) {
+            let len = model.chunk_len(chunk);
+            if let Some(bits) = self.chunk_of_bits(m, chunk, len, &mut buffers) {
+                lanes.push_bits(bits);
+                continue;
+            }
+            let data = (0..len).map(|lane| self.lane(m, chunk * CHUNK + lane, result));
+            lanes.push_data(&data.collect::<Result<Vec<_>, _>>()?);
+        }
+        Ok(lanes.with_shape(model.shape()))
+    }
+
+    /// The `len` lanes of a chunk of the only result, if those and the operands' are ordinary numbers.
+    fn chunk_of_bits<'b>(
+        &self,
+        m: &Machine,
+        chunk: usize,
+        len: usize,
+        buffers: &'b mut [Vec<u64>; 2],
+    ) -> Option<&'b [u64]> {
+        let class = self.class?;
+        let ends = [self.operands.first()?, self.operands.last()?];
+        for (&(slot, _), buffer) in ends.into_iter().zip(buffers.iter_mut()) {
+            buffer.clear();
+            match m.get(slot) {
+                Datum::Lanes(lanes) => lanes.append_bits(chunk, buffer)?,
+                &Datum::Bits(bits) => buffer.resize(len, bits),
+                _ => return None,
+            }
+        }
+
+        let [first, second] = buffers;
+        let ty = self.results[0].1;
+        for (lane, &other) in first.iter_mut().zip(second.iter()) {
+            *lane = self.arithmetic.compute_bits([*lane, other], class, ty)?;
+        }
+        Some(first)
+    }
+
     fn lane(&self, m: &Machine, lane: usize, result: usize) -> Result<Datum, Fault> {
         let mut operands = SmallVec::<[Number; 3]>::new();
         let mut poison = None;
         for &(slot, ty) in &self.operands {
             let datum = m.get(slot).lane(lane);
-            if let Datum::Poison(found) = datum {
+            if let Datum::Poison(found) = &datum {
                 poison = poison.or(Some(found.clone()));
             }
             // Poison could be any number. Zero is the one that shows a division to be undefined.
@@ -95,7 +144,7 @@ impl Kernel {
                 if let Datum::Poison(_) = datum {
                     &Datum::Bits(0)
                 } else {
-                    datum
+                    &datum
                 }
                 .number(ty, "an operand")?,
             );

@@ -4,9 +4,11 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use laminir_core::{Attribute, DenseElements, Float, Int, Location, Number, Type};
+use laminir_core::{
+    Attribute, DenseElements, Float, Int, Location, Number, TensorType, Type, TypeKind,
+};
 
-use crate::{Fault, MemRef};
+use crate::{Fault, Lanes, MemRef};
 
 /// What a value holds while a program runs. Its type is known from the IR, and is not kept here.
 ///
@@ -26,8 +28,10 @@ pub enum Datum {
     Wide(Rc<Number>),
     /// No value at all.
     Poison(Poison),
-    /// The lanes of a vector or tensor, in row-major order. Each may be poison by itself.
-    Lanes(Rc<[Datum]>),
+    /// A vector or a tensor.
+    Lanes(Rc<Lanes>),
+    /// The real and the imaginary part of a complex number.
+    Complex(Rc<[Datum; 2]>),
     /// A view of a buffer.
     MemRef(Rc<MemRef>),
     /// A function, as [`Decoder::function`](crate::Decoder::function) gives it.
@@ -67,7 +71,7 @@ pub trait Object: Any {
 
 /// Where a value that may not be relied on came from. It flows through arithmetic and memory, and
 /// is an error once it decides a branch, an address or output.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Poison {
     origin: Location,
     is_uninitialized: bool,
@@ -93,7 +97,8 @@ impl Poison {
         }
     }
 
-    pub(crate) fn uninitialized(allocation: Location) -> Self {
+    /// What the memory or the tensor that the op at `allocation` makes holds at first.
+    pub fn uninitialized(allocation: Location) -> Self {
         Self {
             origin: allocation,
             is_uninitialized: true,
@@ -162,13 +167,40 @@ impl Datum {
         }
     }
 
-    /// Lane `index` of a vector. Anything else counts as a splat of itself.
+    /// A complex number. It is poison as a whole if both parts are.
+    pub fn complex(real: Datum, imaginary: Datum) -> Self {
+        match (real, imaginary) {
+            (poison @ Self::Poison(_), Self::Poison(_)) => poison,
+            (real, imaginary) => Self::Complex(Rc::new([real, imaginary])),
+        }
+    }
+
+    /// Lane `index` of a vector, or that part of a complex number. Anything else counts as a splat of
+    /// itself.
+    pub fn part(&self, index: usize) -> Datum {
+        match self {
+            Self::Complex(parts) => parts[index].clone(),
+            _ => self.lane(index),
+        }
+    }
+
+    /// Lane `index` of a vector or tensor. Anything else counts as a splat of itself.
     #[inline]
-    pub fn lane(&self, index: usize) -> &Datum {
-        if let Self::Lanes(lanes) = self {
-            &lanes[index]
-        } else {
-            self
+    pub fn lane(&self, index: usize) -> Datum {
+        match self {
+            Self::Lanes(lanes) => lanes.get(index),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether the two are known to be the same without a look inside.
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Bits(first), Self::Bits(second)) => first == second,
+            (Self::Poison(first), Self::Poison(second)) => first == second,
+            (Self::Wide(first), Self::Wide(second)) => Rc::ptr_eq(first, second),
+            (Self::Complex(first), Self::Complex(second)) => Rc::ptr_eq(first, second),
+            _ => false,
         }
     }
 
@@ -182,7 +214,7 @@ impl Datum {
     }
 
     /// The value of a number, or of a list of them. Those can be many: see
-    /// [`Machine::check_room`](crate::Machine::check_room).
+    /// [`Machine::count_lanes`](crate::Machine::count_lanes).
     pub fn of_constant(constant: Attribute) -> Option<Self> {
         Self::try_of_constant(constant).ok()
     }
@@ -194,37 +226,49 @@ impl Datum {
             return Ok(number.into());
         }
         let elements = elements_of(constant)?;
-        (0..elements.len())
-            .map(|index| Self::of_element(&elements, index))
-            .collect::<Result<_, _>>()
-            .map(Self::Lanes)
+        let flat = [elements.len() as i64];
+        let shape = match elements.ty().shape() {
+            Some(shape) if elements.ty().as_vector().is_none() => shape,
+            _ => &flat,
+        };
+        if elements.is_splat() && !elements.is_empty() {
+            return Ok(Lanes::splat(shape, Self::of_element(&elements, 0)?).into());
+        }
+        let lanes = (0..elements.len()).map(|index| Self::of_element(&elements, index));
+        Ok(lanes
+            .collect::<Result<Lanes, _>>()?
+            .with_shape(shape)
+            .into())
     }
 
     pub(crate) fn of_element(elements: &DenseElements, index: usize) -> Result<Self, Fault> {
-        let number = Number::of_element(elements, index);
-        number
-            .map(Self::from)
-            .ok_or_else(|| Fault::undecided("cannot be interpreted on complex numbers"))
+        if let Some(number) = Number::of_element(elements, index) {
+            return Ok(number.into());
+        }
+        match elements.element(index).and_then(Attribute::as_array) {
+            Some(&[real, imaginary]) => Ok(Self::complex(
+                Self::try_of_constant(real)?,
+                Self::try_of_constant(imaginary)?,
+            )),
+            _ => Err(Fault::undecided("has elements that are no numbers")),
+        }
     }
 
-    /// The value as a constant of type `ty`; a memref gives a tensor of its elements. `None` if any
-    /// part of it is poison or has no constant.
+    /// The value as a constant of type `ty`. A tensor's has the sizes that it has now, a memref gives a
+    /// tensor of its elements, and a complex number an array of its parts. `None` if any part of it is
+    /// poison or has no constant.
     pub fn to_constant(&self, ty: Type) -> Option<Attribute> {
-        let dense = |ty: Type, lanes: &[Datum]| {
-            let elements = lanes
-                .iter()
-                .map(|lane| lane.to_constant(ty.element()))
-                .collect::<Option<Vec<_>>>()?;
-            DenseElements::from_attributes(ty, elements).map(Attribute::from)
-        };
         match self {
-            Self::Lanes(lanes) => dense(ty, lanes),
-            Self::MemRef(memref) => {
-                let lanes = memref.read_all(&crate::Element::of(ty.element())).ok()?;
-                dense(
-                    laminir_core::TensorType::new(memref.sizes(), ty.element()).into(),
-                    &lanes,
-                )
+            Self::Lanes(lanes) if ty.element_count().is_some() => {
+                dense(ty, lanes.iter().map(Ok)).ok()
+            }
+            Self::Lanes(_) | Self::MemRef(_) => self.to_tensor(ty).ok(),
+            Self::Complex(parts) => {
+                let &TypeKind::Complex(part) = ty.kind() else {
+                    return None;
+                };
+                let [real, imaginary] = parts.each_ref().map(|it| it.to_constant(part));
+                Some(Attribute::array([real?, imaginary?]))
             }
             Self::Object(object) => object.to_attribute(),
             _ => Some(match self.number(ty, "").ok()? {
@@ -233,6 +277,55 @@ impl Datum {
             }),
         }
     }
+
+    /// The value of type `ty` as a tensor with static sizes. That of a number has rank 0.
+    pub(crate) fn to_tensor(&self, ty: Type) -> Result<Attribute, Fault> {
+        let tensor_of = |shape: &[i64]| TensorType::new(shape, ty.element()).into();
+        match self {
+            Self::Lanes(lanes) => {
+                let vector_shape = ty.shape().filter(|_| !ty.is_tensor());
+                let shape = vector_shape.unwrap_or(lanes.shape());
+                dense(tensor_of(shape), lanes.iter().map(Ok))
+            }
+            Self::MemRef(memref) => {
+                let element = crate::Element::of(ty.element());
+                let load = |position| memref.load(position, &element);
+                dense(tensor_of(memref.sizes()), memref.positions().map(load))
+            }
+            _ => dense(tensor_of(&[]), [Ok(self.clone())].into_iter()),
+        }
+    }
+}
+
+/// The constant of type `ty` with these elements, which must be numbers.
+fn dense(
+    ty: Type,
+    elements: impl Iterator<Item = Result<Datum, Fault>>,
+) -> Result<Attribute, Fault> {
+    let no_numbers = || Fault::new(format_args!("gives a {ty}, whose elements are no numbers"));
+    let (scalar, parts) = match *ty.element().kind() {
+        TypeKind::Complex(part) => (part, 2),
+        _ => (ty.element(), 1),
+    };
+    let size = scalar.width().ok_or_else(no_numbers)?.div_ceil(8).max(1) as usize;
+    let mut bytes = Vec::new();
+    for element in elements {
+        let element = element?;
+        for part in 0..parts {
+            let start = bytes.len();
+            match element.part(part) {
+                Datum::Bits(bits) => bytes.extend(bits.to_le_bytes()),
+                Datum::Wide(number) => match &*number {
+                    Number::Int(value) => value.write_le_bytes(&mut bytes),
+                    Number::Float(value) => bytes.extend(value.to_bits().to_le_bytes()),
+                },
+                other => return Err(other.unusable("a result")),
+            }
+            bytes.resize(start + size, 0);
+        }
+    }
+    let elements = DenseElements::from_le_bytes(ty, bytes);
+    elements.map(Attribute::from).ok_or_else(no_numbers)
 }
 
 pub(crate) fn elements_of(constant: Attribute) -> Result<Cow<'static, DenseElements>, Fault> {

@@ -435,6 +435,34 @@ impl<'a> Decoder<'a> {
         arithmetic::decode(self)
     }
 
+    /// A step that runs other ops in the place of this one. They are the `region` of `scratch`, which
+    /// takes the op's operands, and leaves its `results`. They may name no symbol.
+    ///
+    /// So a pattern that lowers the op can be its meaning too.
+    pub fn expansion(&mut self, scratch: &Body, region: Region, results: &[Value]) -> Step {
+        let mut inner = Decoder {
+            program: self.program,
+            body: scratch,
+            enclosing: None,
+            op: scratch.root(),
+            slots: Table::default(),
+            slot_count: self.slot_count,
+            is_index_usual: self.is_index_usual,
+        };
+        let code = inner.region(region);
+        let computed = inner.slots(results);
+        self.slot_count = inner.slot_count;
+
+        let operands = self.slots(self.body.operands(self.op));
+        let results = self.result_slots();
+        Step::new(move |m| {
+            m.copy(&operands, code.arguments());
+            m.run(&code)?;
+            m.copy(&computed, &results);
+            Ok(())
+        })
+    }
+
     /// Decodes a region of the op.
     pub fn region(&mut self, region: Region) -> Code {
         let body = self.body;
@@ -558,7 +586,7 @@ impl<'a> Decoder<'a> {
         Some(Step::set(slot, move |m| match value.get() {
             Some(value) => Ok(Datum::clone(value)),
             None => {
-                m.check_room(lanes.saturating_mul(size_of::<Datum>()))?;
+                m.check_room(lanes.saturating_mul(size_of::<u64>()))?;
                 let datum = Datum::try_of_constant(constant)?;
                 Ok(value.get_or_init(|| datum).clone())
             }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use laminir_core::{Attribute, Float, Int, Location, Number, Type};
+use laminir_core::{Attribute, Float, Int, Location, Number, Type, TypeKind};
 
 use crate::datum::elements_of;
 use crate::resources::check_system_room;
@@ -53,13 +53,21 @@ pub struct Element {
     /// The bytes that a scalar takes, and the bits of those that count.
     size: usize,
     width: Option<u32>,
-    /// For a vector.
+    /// For a vector or a complex number.
     lanes: Option<usize>,
+    is_complex: bool,
 }
 
 impl Element {
     /// The layout of `ty`. A number takes a power of two of bytes.
     pub fn of(ty: Type) -> Self {
+        if let TypeKind::Complex(part) = *ty.kind() {
+            return Self {
+                lanes: Some(2),
+                is_complex: true,
+                ..Self::of(part)
+            };
+        }
         let scalar = ty.as_vector().map_or(ty, |vector| vector.element);
         let lanes = ty.as_vector().map(|_| {
             ty.element_count()
@@ -73,6 +81,7 @@ impl Element {
             size,
             width: scalar.width(),
             lanes,
+            is_complex: false,
         }
     }
 
@@ -331,13 +340,15 @@ impl MemRef {
         let start = self.byte_offset(&storage, position, element)?;
         Ok(match element.lanes {
             None => storage.read(start, element, self.buffer.location),
-            Some(lanes) => Datum::Lanes(
-                (0..lanes)
-                    .map(|lane| {
-                        storage.read(start + lane * element.size, element, self.buffer.location)
-                    })
-                    .collect(),
-            ),
+            Some(lanes) => {
+                let read =
+                    |lane| storage.read(start + lane * element.size, element, self.buffer.location);
+                if element.is_complex {
+                    Datum::complex(read(0), read(1))
+                } else {
+                    (0..lanes).map(read).collect()
+                }
+            }
         })
     }
 
@@ -353,7 +364,7 @@ impl MemRef {
         match element.lanes {
             None => storage.write(start, element, datum),
             Some(lanes) => (0..lanes).for_each(|lane| {
-                storage.write(start + lane * element.size, element, datum.lane(lane))
+                storage.write(start + lane * element.size, element, &datum.part(lane))
             }),
         }
         Ok(())

@@ -124,6 +124,48 @@ impl Interpreter {
         arguments: &[Attribute],
         output: &mut (dyn Write + Send),
     ) -> std::io::Result<Result<Returned>> {
+        self.call_and_read(
+            module,
+            entry,
+            arguments,
+            output,
+            |signature, arguments, results| {
+                let constants = |data: &[Datum], types: &[Type]| {
+                    let typed = data.iter().zip(types);
+                    typed.map(|(datum, &ty)| datum.to_constant(ty)).collect()
+                };
+                Ok(Returned {
+                    results: constants(results, &signature.results),
+                    arguments: constants(arguments, &signature.inputs),
+                })
+            },
+        )
+    }
+
+    /// As [`call`](Self::call), for the results alone, each as a tensor. That of a number has rank 0,
+    /// and an argument may have that form too. Poison in a result is an error.
+    pub fn call_for_tensors(
+        &self,
+        module: &Body,
+        entry: &str,
+        arguments: &[Attribute],
+        output: &mut (dyn Write + Send),
+    ) -> std::io::Result<Result<Vec<Attribute>>> {
+        self.call_and_read(module, entry, arguments, output, |signature, _, results| {
+            let typed = results.iter().zip(&signature.results);
+            typed.map(|(datum, &ty)| datum.to_tensor(ty)).collect()
+        })
+    }
+
+    /// `read` gets the signature, the arguments after the call, and the results.
+    fn call_and_read<T: Send>(
+        &self,
+        module: &Body,
+        entry: &str,
+        arguments: &[Attribute],
+        output: &mut (dyn Write + Send),
+        read: fn(&FunctionType, &[Datum], &[Datum]) -> Result<T, Fault>,
+    ) -> std::io::Result<Result<T>> {
         let (op, signature) = match find_entry(module, entry, arguments) {
             Ok(found) => found,
             Err(error) => return Ok(Err(error)),
@@ -136,16 +178,8 @@ impl Interpreter {
                 let arguments = typed.map(|(&value, &ty)| argument(machine, value, ty, location));
                 let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
                 let results = run_program(module, op, arguments.clone(), machine, call)?;
-                let constants = |data: &[Datum], types: &[Type]| {
-                    data.iter()
-                        .zip(types)
-                        .map(|(datum, &ty)| datum.to_constant(ty))
-                        .collect()
-                };
-                Ok(Returned {
-                    results: constants(&results, &signature.results),
-                    arguments: constants(&arguments, &signature.inputs),
-                })
+                read(signature, &arguments, &results)
+                    .map_err(|fault| fault.at((module.kind(op), location)))
             });
             output.flush()?;
             match returned {
@@ -220,11 +254,8 @@ fn run_program(
     }
 }
 
-fn find_entry(
-    module: &Body,
-    name: &str,
-    arguments: &[Attribute],
-) -> Result<(Op, &'static FunctionType)> {
+/// The function `name` of `module`, and its signature. The error suggests a similar name.
+pub fn find_function(module: &Body, name: &str) -> Result<(Op, &'static FunctionType)> {
     let root = module.root();
     let found = module
         .symbol_in(root, name)
@@ -239,21 +270,36 @@ fn find_entry(
                 format_args!("the module has no function '{name}' to run{hint}"),
             )
         })?;
-    let inputs = &found.signature().inputs;
+    Ok((found.id, found.signature()))
+}
+
+/// Whether a constant of the type `given` can be the argument for a parameter of the type `expected`:
+/// it has that type, or is a tensor of its elements in a shape that it admits.
+pub fn fits_parameter(given: Type, expected: Type) -> bool {
+    let has_its_shape = if expected.is_shaped() {
+        given.has_compatible_shape(expected)
+    } else {
+        given.rank() == Some(0)
+    };
+    given == expected || given.is_tensor() && given.element() == expected.element() && has_its_shape
+}
+
+fn find_entry(
+    module: &Body,
+    name: &str,
+    arguments: &[Attribute],
+) -> Result<(Op, &'static FunctionType)> {
+    let (op, signature) = find_function(module, name)?;
+    let inputs = &signature.inputs;
     let fits = |(value, &ty): (&Attribute, &Type)| {
-        value.ty().is_some_and(|given| {
-            given == ty
-                || ty.is_memref()
-                    && given.element() == ty.element()
-                    && given.has_compatible_shape(ty)
-        })
+        value.ty().is_some_and(|given| fits_parameter(given, ty))
     };
     if inputs.len() != arguments.len() || !arguments.iter().zip(inputs).all(fits) {
         let message =
             format_args!("@{name} takes {inputs:?}, but is run with the arguments {arguments:?}");
-        return Err(Diagnostic::error(module.location(found.id), message));
+        return Err(Diagnostic::error(module.location(op), message));
     }
-    Ok((found.id, found.signature()))
+    Ok((op, signature))
 }
 
 fn argument(
@@ -264,8 +310,13 @@ fn argument(
 ) -> Result<Datum, Fault> {
     let lanes = lanes_of(value);
     if !ty.is_memref() {
-        machine.check_room(lanes.saturating_mul(size_of::<Datum>()))?;
-        return Datum::try_of_constant(value);
+        machine.check_room(lanes.saturating_mul(size_of::<u64>()))?;
+        let datum = Datum::try_of_constant(value)?;
+        return Ok(match datum {
+            Datum::Lanes(lanes) if !ty.is_shaped() => lanes.get(0),
+            Datum::Lanes(lanes) if !ty.is_tensor() => lanes.iter().collect(),
+            other => other,
+        });
     }
     let element = Element::of(ty.element());
     let buffer = machine.allocate(&element, lanes as u64, Lifetime::Heap, location)?;

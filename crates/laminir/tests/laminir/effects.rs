@@ -44,6 +44,13 @@ const LLVM_EXAMPLES: &str = if cfg!(feature = "llvm") {
     ""
 };
 
+/// Every op of the `complex` dialect.
+const COMPLEX_EXAMPLES: &str = if cfg!(feature = "complex") {
+    include_str!("../../../../tests/complex/ops.mlir")
+} else {
+    ""
+};
+
 /// One of each op of `index`, where this build has that dialect.
 const INDEX_EXAMPLES: &str = "
     func.func @f(%x: index, %y: index) {
@@ -298,7 +305,7 @@ fn every_op_does_no_more_than_it_declares() {
         ]
     });
     let mut compared = HashMap::<&str, usize>::new();
-    for (index, text) in [[LLVM_EXAMPLES, MORE_EXAMPLES].concat()]
+    for (index, text) in [[LLVM_EXAMPLES, COMPLEX_EXAMPLES, MORE_EXAMPLES].concat()]
         .into_iter()
         .chain(cfg!(feature = "index").then(|| INDEX_EXAMPLES.to_owned()))
         .chain(programs)

@@ -65,8 +65,7 @@ impl Semantics for VectorLoad {
             positions
                 .into_iter()
                 .map(|position| memref.load(position, place.element()))
-                .collect::<Result<_, _>>()
-                .map(Datum::Lanes)
+                .collect::<Result<Datum, _>>()
         })
     }
 }
@@ -82,7 +81,7 @@ impl Semantics for VectorStore {
                 .into_iter()
                 .enumerate()
                 .try_for_each(|(lane, position)| {
-                    memref.store(position, place.element(), m.get(value).lane(lane))
+                    memref.store(position, place.element(), &m.get(value).lane(lane))
                 })
         })
     }

@@ -155,7 +155,7 @@ pub fn update(op: &llvm::AtomicRmw, d: &mut Decoder) -> Step {
             let address = target(m.get(address))?;
             let old = access.load(m, address)?;
             let new = by_lane(m, access.ty, |index| {
-                match (old.lane(index), m.get(value).lane(index)) {
+                match (&old.lane(index), &m.get(value).lane(index)) {
                     (_, operand) if kind == AtomicBinOp::Xchg => Ok(operand.clone()),
                     (poison @ Datum::Poison(_), _) | (_, poison @ Datum::Poison(_)) => {
                         Ok(poison.clone())
@@ -181,7 +181,7 @@ pub fn exchange(op: &llvm::AtomicCmpXchg, d: &mut Decoder) -> Step {
             let number = |datum: &Datum| datum.number(as_number(access.ty), "a value to compare");
             let is_expected = number(&old)? == number(m.get(expected))?;
             access.store(m, address, if is_expected { m.get(value) } else { &old })?;
-            Ok(Datum::Lanes([old, Datum::Bits(is_expected.into())].into()))
+            Ok(Datum::from_iter([old, Datum::Bits(is_expected.into())]))
         })
     })
 }
@@ -285,7 +285,7 @@ fn lane_addresses(
                 index as u64
             };
             lanes.push(Some(
-                target(m.get(addresses).lane(index))?.wrapping_add(position * stride),
+                target(&m.get(addresses).lane(index))?.wrapping_add(position * stride),
             ));
             active += 1;
         }
@@ -306,9 +306,9 @@ pub fn masked_load<T>(_: &T, d: &mut Decoder) -> Step {
             let addresses = addresses(m)?;
             by_lane(m, ty, |index| match addresses[index] {
                 Some(address) => access.load(m, address),
-                None => Ok(pass_through
-                    .map_or(&poison, |slot| m.get(slot).lane(index))
-                    .clone()),
+                None => {
+                    Ok(pass_through.map_or_else(|| poison.clone(), |slot| m.get(slot).lane(index)))
+                }
             })
         })
     })
@@ -326,8 +326,9 @@ pub fn masked_store<T>(_: &T, d: &mut Decoder) -> Step {
                 .into_iter()
                 .enumerate()
                 .filter_map(|(index, address)| Some((index, address?)));
-            active
-                .try_for_each(|(index, address)| access.store(m, address, m.get(value).lane(index)))
+            active.try_for_each(|(index, address)| {
+                access.store(m, address, &m.get(value).lane(index))
+            })
         })
     })
 }

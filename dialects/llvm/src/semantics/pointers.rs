@@ -57,7 +57,7 @@ fn pointer(address: u64, home: u64) -> Datum {
 /// A step that gives each lane of the result from that lane of the operands, unless one is poison.
 fn lanewise(
     d: &mut Decoder,
-    compute: impl Fn(&Machine, &[&Datum]) -> Result<Datum, Fault> + 'static,
+    compute: impl Fn(&Machine, &[Datum]) -> Result<Datum, Fault> + 'static,
 ) -> Step {
     let operands = d.operands(d.op()).to_vec();
     let slots = d.slots(&operands);
@@ -69,7 +69,7 @@ fn lanewise(
             .iter()
             .find(|operand| matches!(operand, Datum::Poison(_)))
         {
-            Some(&poison) => Ok(poison.clone()),
+            Some(poison) => Ok(poison.clone()),
             None => compute(m, &operands),
         }
     };
@@ -77,10 +77,7 @@ fn lanewise(
         None => lane(m, 0),
         Some(count) => {
             m.check_room(count.saturating_mul(size_of::<Datum>()))?;
-            (0..count)
-                .map(|index| lane(m, index))
-                .collect::<Result<_, _>>()
-                .map(Datum::Lanes)
+            (0..count).map(|index| lane(m, index)).collect()
         }
     })
 }
@@ -111,7 +108,7 @@ pub fn offset(op: &llvm::Gep, d: &mut Decoder) -> Step {
     let promise = op.no_wrap;
     let origin = d.here();
     lanewise(d, move |m, operands| {
-        let (start, home) = located(operands[0])?;
+        let (start, home) = located(&operands[0])?;
         let mut dynamic = operands[1..].iter().zip(&types);
         let mut offset = 0i128;
         let mut has_negative = false;
@@ -167,7 +164,7 @@ pub fn compare(op: &llvm::ICmp, d: &mut Decoder) -> Step {
     }
     let predicate = op.predicate;
     lanewise(d, move |_, operands| {
-        let number = |at: usize| address(operands[at]).map(|address| Int::from_u64(64, address));
+        let number = |at: usize| address(&operands[at]).map(|address| Int::from_u64(64, address));
         Ok(Datum::Bits(
             predicate.holds(&number(0)?, &number(1)?).into(),
         ))
@@ -177,7 +174,7 @@ pub fn compare(op: &llvm::ICmp, d: &mut Decoder) -> Step {
 pub fn to_integer(op: &llvm::PtrToInt, d: &mut Decoder) -> Step {
     let ty = d.type_of(op.output).element();
     lanewise(d, move |_, operands| {
-        Ok(Number::from(Int::from_u64(64, address(operands[0])?))
+        Ok(Number::from(Int::from_u64(64, address(&operands[0])?))
             .zext(ty)
             .into())
     })
@@ -190,14 +187,14 @@ fn unsigned(integer: &Datum, ty: Type) -> Result<u64, Fault> {
 pub fn of_integer(op: &llvm::IntToPtr, d: &mut Decoder) -> Step {
     let ty = d.type_of(op.input).element();
     lanewise(d, move |_, operands| {
-        unsigned(operands[0], ty).map(Datum::Bits)
+        unsigned(&operands[0], ty).map(Datum::Bits)
     })
 }
 
 pub fn mask(op: &llvm::PtrMask, d: &mut Decoder) -> Step {
     let ty = d.type_of(op.mask).element();
     lanewise(d, move |_, operands| {
-        let (address, home) = located(operands[0])?;
-        Ok(pointer(address & unsigned(operands[1], ty)?, home))
+        let (address, home) = located(&operands[0])?;
+        Ok(pointer(address & unsigned(&operands[1], ty)?, home))
     })
 }

@@ -70,7 +70,7 @@ impl Packed {
         let mut bytes = Vec::new();
         for index in 0..count {
             bytes.clear();
-            match datum.lane(index) {
+            match &datum.lane(index) {
                 Datum::Poison(poison) => {
                     packed
                         .poison
@@ -108,7 +108,7 @@ impl Packed {
             number_of(&bytes, lane_type, width)
         };
         Ok(if ty.is_shaped() {
-            Datum::Lanes((0..count).map(lane).collect())
+            (0..count).map(lane).collect()
         } else {
             lane(0)
         })
@@ -143,10 +143,7 @@ pub fn read(m: &Machine, bytes: &Bytes, offset: usize, ty: Type) -> Result<Datum
                 Parts::type_of(ty, index),
             )
         };
-        return (0..count)
-            .map(part)
-            .collect::<Result<_, _>>()
-            .map(Datum::Lanes);
+        return (0..count).map(part).collect();
     }
     let mut packed = Packed {
         bytes: vec![0; layout(ty)?.store_size as usize],
@@ -167,7 +164,7 @@ pub fn write(bytes: &Bytes, offset: usize, ty: Type, datum: &Datum) -> Result<()
                 bytes,
                 offset,
                 Parts::type_of(ty, index),
-                datum.lane(index as usize),
+                &datum.lane(index as usize),
             )
         });
     }
@@ -244,10 +241,7 @@ pub fn value_of(
                 }
                 _ => value_of(m, content, Parts::type_of(ty, index), origin),
             };
-            (0..count.unwrap_or(0))
-                .map(part)
-                .collect::<Result<_, _>>()
-                .map(Datum::Lanes)
+            (0..count.unwrap_or(0)).map(part).collect()
         }
         Content::Address(name) => Err(Fault::undecided(format_args!(
             "cannot be interpreted with @{name} in its value"

@@ -44,10 +44,7 @@ pub fn by_lane(
         return lane(0);
     };
     m.check_room(count.saturating_mul(size_of::<Datum>()))?;
-    (0..count)
-        .map(lane)
-        .collect::<Result<_, _>>()
-        .map(Datum::Lanes)
+    (0..count).map(lane).collect()
 }
 
 pub fn select(op: &llvm::Select, d: &mut Decoder) -> Step {
@@ -59,14 +56,13 @@ pub fn select(op: &llvm::Select, d: &mut Decoder) -> Step {
             let chosen = match m.get(condition).lane(index) {
                 Datum::Bits(0) => m.get(if_false),
                 Datum::Bits(_) => m.get(if_true),
-                poison => return Ok(poison.clone()),
+                poison => return Ok(poison),
             };
             Ok(if mask_type.is_shaped() {
                 chosen.lane(index)
             } else {
-                chosen
-            }
-            .clone())
+                chosen.clone()
+            })
         })
     })
 }
@@ -76,12 +72,8 @@ pub fn freeze(op: &llvm::Freeze, d: &mut Decoder) -> Step {
         match datum {
             Datum::Poison(_) => value_of(m, &Content::Zero, ty, Location::UNKNOWN),
             Datum::Lanes(parts) => {
-                let part = |(index, part)| frozen(m, part, Parts::type_of(ty, index));
-                (0..)
-                    .zip(parts.iter())
-                    .map(part)
-                    .collect::<Result<_, _>>()
-                    .map(Datum::Lanes)
+                let part = |(index, part)| frozen(m, &part, Parts::type_of(ty, index));
+                (0..).zip(parts.iter()).map(part).collect()
             }
             _ => Ok(datum.clone()),
         }
@@ -108,8 +100,9 @@ pub fn extract(op: &llvm::ExtractValue, d: &mut Decoder) -> Step {
     Step::set(d.slot(op.result), move |m| {
         Ok(position
             .iter()
-            .fold(m.get(container), |whole, &index| whole.lane(index as usize))
-            .clone())
+            .fold(m.get(container).clone(), |whole, &index| {
+                whole.lane(index as usize)
+            }))
     })
 }
 
@@ -136,15 +129,15 @@ pub fn replaced(
     let count = Parts::count_of(ty).unwrap_or(0) as usize;
     m.check_room(count.saturating_mul(size_of::<Datum>()))?;
     let at = *first as usize;
-    let part = replaced(m, whole.lane(at), Parts::type_of(ty, at as u64), rest, new)?;
+    let part = replaced(m, &whole.lane(at), Parts::type_of(ty, at as u64), rest, new)?;
     let choose = |index| {
         if index == at {
             part.clone()
         } else {
-            whole.lane(index).clone()
+            whole.lane(index)
         }
     };
-    Ok(Datum::Lanes((0..count).map(choose).collect()))
+    Ok((0..count).map(choose).collect())
 }
 
 /// A step for an op whose result is a pair, of which `compute` gives a lane from a lane of each operand.
@@ -161,14 +154,14 @@ fn pair(
                 let mut numbers = Vec::new();
                 for &slot in &slots {
                     match m.get(slot).lane(index) {
-                        poison @ Datum::Poison(_) => return Ok(poison.clone()),
+                        poison @ Datum::Poison(_) => return Ok(poison),
                         lane => numbers.push(lane.number(ty.element(), "an operand")?),
                     }
                 }
                 Ok(compute(&numbers)?[half].clone().into())
             })
         };
-        Ok(Datum::Lanes([half(0)?, half(1)?].into()))
+        Ok(Datum::from_iter([half(0)?, half(1)?]))
     })
 }
 
@@ -230,8 +223,5 @@ fn sample_parts(ty: Type, count: u64, draw: &mut dyn FnMut() -> i64) -> Option<D
             _ => sample(part, draw),
         }
     };
-    (0..count)
-        .map(part)
-        .collect::<Option<_>>()
-        .map(Datum::Lanes)
+    (0..count).map(part).collect()
 }

@@ -20,9 +20,10 @@ fn moved(d: &mut Decoder, source: impl Fn(usize) -> Option<(usize, usize)> + 'st
     Step::set(d.result_slots()[0], move |m| {
         by_lane(m, ty, |index| {
             let found = source(index).filter(|&(operand, lane)| lane < lengths[operand]);
-            Ok(found
-                .map_or(&poison, |(operand, lane)| m.get(slots[operand]).lane(lane))
-                .clone())
+            Ok(found.map_or_else(
+                || poison.clone(),
+                |(operand, lane)| m.get(slots[operand]).lane(lane),
+            ))
         })
     })
 }
@@ -48,7 +49,7 @@ fn lane_number(
 pub fn extract(op: &llvm::ExtractElement, d: &mut Decoder) -> Step {
     let lane = lane_number(op.vector, op.position, d);
     let vector = d.slot(op.vector);
-    d.result_from(move |m| Ok(m.get(vector).lane(lane(m)?).clone()))
+    d.result_from(move |m| Ok(m.get(vector).lane(lane(m)?)))
 }
 
 pub fn insert(op: &llvm::InsertElement, d: &mut Decoder) -> Step {
@@ -95,10 +96,10 @@ pub fn deinterleave(op: &llvm::VectorDeinterleave2, d: &mut Decoder) -> Step {
     Step::set(d.slot(op.result), move |m| {
         let half = |first| {
             by_lane(m, half_type, |index| {
-                Ok(m.get(vector).lane(2 * index + first).clone())
+                Ok(m.get(vector).lane(2 * index + first))
             })
         };
-        Ok(Datum::Lanes([half(0)?, half(1)?].into()))
+        Ok(Datum::from_iter([half(0)?, half(1)?]))
     })
 }
 
@@ -140,15 +141,15 @@ pub fn active_lanes(op: &llvm::GetActiveLaneMask, d: &mut Decoder) -> Step {
 type Combine = fn(&Number, &Number) -> Number;
 
 /// Combines `lanes` of type `ty` in order. One that is poison makes the outcome so.
-fn combined<'a>(
-    lanes: impl Iterator<Item = &'a Datum>,
+fn combined(
+    lanes: impl Iterator<Item = Datum>,
     ty: Type,
     combine: Combine,
 ) -> Result<Datum, Fault> {
     let mut total = None;
     for lane in lanes {
         if let Datum::Poison(_) = lane {
-            return Ok(lane.clone());
+            return Ok(lane);
         }
         let number = lane.number(ty, "a lane")?;
         total = Some(total.map_or_else(|| number.clone(), |total| combine(&total, &number)));
@@ -225,7 +226,7 @@ pub fn multiply(op: &llvm::MatrixMultiply, d: &mut Decoder) -> Step {
             };
             let term = |k| combined(factors(k).into_iter(), ty.element(), product);
             let terms = (0..inner).map(term).collect::<Result<Vec<_>, _>>()?;
-            combined(terms.iter(), ty.element(), sum)
+            combined(terms.into_iter(), ty.element(), sum)
         })
     })
 }

@@ -28,9 +28,7 @@ impl Numbers {
 
     fn get(self, lane: i64, m: &Machine) -> Lane {
         let datum = m.get(self.slot).lane(lane as usize);
-        datum
-            .number(self.element, "an operand")
-            .map_err(|_| datum.clone())
+        datum.number(self.element, "an operand").map_err(|_| datum)
     }
 }
 
@@ -46,8 +44,8 @@ fn arithmetic(kind: CombiningKind, value: Value, body: &Body) -> AtomicKind {
 fn counts(mask: Option<Slot>, lane: i64, m: &Machine) -> Result<bool, Datum> {
     match mask.map(|mask| m.get(mask).lane(lane as usize)) {
         None => Ok(true),
-        Some(&Datum::Bits(bits)) => Ok(bits != 0),
-        Some(poison) => Err(poison.clone()),
+        Some(Datum::Bits(bits)) => Ok(bits != 0),
+        Some(poison) => Err(poison),
     }
 }
 

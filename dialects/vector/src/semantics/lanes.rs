@@ -27,7 +27,9 @@ impl Mover {
     fn run(&self, movement: &Movement, ty: Type, m: &Machine) -> Result<Datum, Fault> {
         let read = |(operand, lane): (usize, i64)| m.get(self.sources[operand]).lane(lane as usize);
         build(ty, m, |lane| {
-            Ok(movement.origin(lane).map_or(&self.poison, read).clone())
+            Ok(movement
+                .origin(lane)
+                .map_or_else(|| self.poison.clone(), read))
         })
     }
 }
@@ -71,7 +73,15 @@ fn move_lanes(d: &mut Decoder) -> Step {
 
 impl Semantics for Broadcast {
     fn decode(&self, d: &mut Decoder) -> Step {
-        move_lanes(d)
+        if is_vector(d.type_of(self.source)) {
+            return move_lanes(d);
+        }
+        let source = d.slot(self.source);
+        let shape = [lane_count(d.type_of(self.result))];
+        set_result(d, move |m| {
+            m.count_lanes(&shape)?;
+            Ok(interpreter::Lanes::splat(&shape, m.get(source).clone()).into())
+        })
     }
 }
 
@@ -187,9 +197,10 @@ impl Semantics for ScalableExtract {
                 let origin = start
                     .checked_add(lane)
                     .filter(|origin| (0..length).contains(origin));
-                Ok(origin
-                    .map_or(&poison, |origin| m.get(source).lane(origin as usize))
-                    .clone())
+                Ok(origin.map_or_else(
+                    || poison.clone(),
+                    |origin| m.get(source).lane(origin as usize),
+                ))
             })
         })
     }
@@ -233,8 +244,7 @@ fn slide(
         build(ty, m, |lane| {
             Ok(border
                 .origin(lane, distance, length)
-                .map_or(&zero, read)
-                .clone())
+                .map_or_else(|| zero.clone(), read))
         })
     })
 }
@@ -260,7 +270,7 @@ impl Semantics for BitCast {
         set_result(d, move |m| {
             let read = |lane| {
                 let datum = m.get(source).lane(lane);
-                datum.number(from, "").map_err(|_| datum.clone())
+                datum.number(from, "").map_err(|_| datum)
             };
             build(to, m, |lane| {
                 Ok(BitCast::lane(lane as usize, to.element(), width, read)
@@ -340,7 +350,7 @@ impl Semantics for Mask {
                     match m.get(mask).lane(lane as usize) {
                         Datum::Bits(0) => chosen = passthru,
                         Datum::Bits(_) => {}
-                        poison => return Ok(poison.clone()),
+                        poison => return Ok(poison),
                     }
                 }
                 Ok(m.get(chosen).clone())
@@ -353,7 +363,7 @@ impl Semantics for Mask {
                     Datum::Bits(_) => yielded,
                     _ => mask,
                 };
-                Ok(m.get(chosen).lane(lane as usize).clone())
+                Ok(m.get(chosen).lane(lane as usize))
             })
         })
     }

@@ -22,7 +22,7 @@ struct Base {
 
 enum Storage {
     Buffer(Rc<MemRef>),
-    Tensor(Vec<Datum>),
+    Tensor(interpreter::Lanes),
 }
 
 /// A [`Base`] while an op runs.
@@ -49,10 +49,7 @@ impl Base {
     fn open(&self, m: &Machine) -> Result<Access<'_>, Fault> {
         let (storage, sizes) = match m.get(self.slot) {
             Datum::MemRef(memref) => (Storage::Buffer(memref.clone()), memref.sizes()),
-            Datum::Lanes(lanes) => (
-                Storage::Tensor(lanes.to_vec()),
-                self.ty.shape().unwrap_or_default(),
-            ),
+            Datum::Lanes(lanes) => (Storage::Tensor((**lanes).clone()), lanes.shape()),
             other => return Err(other.unusable("a buffer")),
         };
         let start = m.indices(&self.indices).collect::<Result<_, _>>()?;
@@ -74,7 +71,7 @@ impl Base {
             let mut access = self.open(m)?;
             write(&mut access, m)?;
             Ok(if let Storage::Tensor(lanes) = access.storage {
-                Some(Datum::Lanes(lanes.into()))
+                Some(lanes.into())
             } else {
                 None
             })
@@ -118,8 +115,8 @@ impl Access<'_> {
                 Ok(dot(&indices, &dense))
             }
             _ => Err(Fault::new(format_args!(
-                "is out of bounds: {indices:?} is not in {}",
-                self.base.ty
+                "is out of bounds: {indices:?} is not in a tensor of the shape {:?}",
+                self.sizes
             ))),
         }
     }
@@ -127,7 +124,7 @@ impl Access<'_> {
     fn load(&self, position: i64) -> Result<Datum, Fault> {
         match &self.storage {
             Storage::Buffer(memref) => memref.load(position, &self.base.element),
-            Storage::Tensor(lanes) => Ok(lanes[position as usize].clone()),
+            Storage::Tensor(lanes) => Ok(lanes.get(position as usize)),
         }
     }
 
@@ -139,7 +136,7 @@ impl Access<'_> {
         let position = self.position(indices)?;
         match &mut self.storage {
             Storage::Buffer(memref) => return memref.store(position, &self.base.element, datum),
-            Storage::Tensor(lanes) => lanes[position as usize] = datum.clone(),
+            Storage::Tensor(lanes) => lanes.set(position as usize, datum.clone()),
         }
         Ok(())
     }
@@ -176,7 +173,7 @@ impl Semantics for Store {
             (0..count_lanes(ty, m)?).try_for_each(|lane| {
                 access.write(
                     access.moved(&coordinates(lane, shape(ty))),
-                    m.get(value).lane(lane as usize),
+                    &m.get(value).lane(lane as usize),
                 )
             })
         })
@@ -257,7 +254,7 @@ impl Selection {
             let mut offsets = self.offsets(m);
             build(self.ty, m, |lane| match (offsets(lane)?, passthru) {
                 (Some(offsets), _) => access.read(access.moved(&offsets)),
-                (None, Some(passthru)) => Ok(m.get(passthru).lane(lane as usize).clone()),
+                (None, Some(passthru)) => Ok(m.get(passthru).lane(lane as usize)),
                 (None, None) => Ok(poison.clone()),
             })
         })
@@ -269,7 +266,7 @@ impl Selection {
             let mut offsets = self.offsets(m);
             for lane in 0..count_lanes(self.ty, m)? {
                 if let Some(offsets) = offsets(lane)? {
-                    access.write(access.moved(&offsets), m.get(value).lane(lane as usize))?;
+                    access.write(access.moved(&offsets), &m.get(value).lane(lane as usize))?;
                 }
             }
             Ok(())
@@ -369,11 +366,9 @@ impl Semantics for TransferRead {
                     .masks
                     .map(|mask| is_selected(mask, mask_lanes.lane(item), m));
                 Ok(match (outer?, passthru, items.indices(item, &access)) {
-                    (false, Some(passthru), _) => m.get(passthru).lane(lane as usize).clone(),
-                    (true, _, Some(indices)) if lane_selected? => {
-                        access.read(indices)?.lane(inner).clone()
-                    }
-                    _ => m.get(padding).lane(inner).clone(),
+                    (false, Some(passthru), _) => m.get(passthru).lane(lane as usize),
+                    (true, _, Some(indices)) if lane_selected? => access.read(indices)?.lane(inner),
+                    _ => m.get(padding).lane(inner),
                 })
             })
         })
@@ -397,11 +392,7 @@ impl Semantics for TransferWrite {
                 if let (true, Some(indices)) =
                     (outer? && lane_selected?, items.indices(item, access))
                 {
-                    let lane = |inner| {
-                        Ok(m.get(value)
-                            .lane((item * items.lanes + inner) as usize)
-                            .clone())
-                    };
+                    let lane = |inner| Ok(m.get(value).lane((item * items.lanes + inner) as usize));
                     access.write(indices, &build(element, m, lane)?)?;
                 }
             }

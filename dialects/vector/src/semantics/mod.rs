@@ -18,10 +18,7 @@ fn build(
     if !is_vector(ty) {
         return lane(0);
     }
-    (0..count_lanes(ty, m)?)
-        .map(lane)
-        .collect::<Result<_, _>>()
-        .map(Datum::Lanes)
+    (0..count_lanes(ty, m)?).map(lane).collect()
 }
 
 /// The number of lanes of `ty`, if there is room for them.
@@ -43,7 +40,7 @@ fn set_result(
 fn is_selected(mask: Option<Slot>, lane: i64, m: &Machine) -> Result<bool, Fault> {
     match mask.map(|mask| m.get(mask).lane(lane as usize)) {
         None => Ok(true),
-        Some(&Datum::Bits(bits)) => Ok(bits != 0),
+        Some(Datum::Bits(bits)) => Ok(bits != 0),
         Some(other) => Err(other.unusable("a mask")),
     }
 }

@@ -41,7 +41,7 @@ fn write_rows(
 ) -> Result<(), Fault> {
     let [count, inner @ ..] = shape else {
         *next += 1;
-        return write_number(out, vector.lane(*next - 1), element);
+        return write_number(out, &vector.lane(*next - 1), element);
     };
     for index in 0..*count {
         out.push_str(if index == 0 { "( " } else { ", " });

@@ -81,12 +81,13 @@ fn the_reference_covers_the_tool(folder: &Folder) {
         .context()
         .build();
     for kind in context.op_kinds() {
-        assert!(
-            folder
-                .read(&format!("out/{}.md", kind.dialect()))
-                .contains(&format!("### `{kind}`")),
-            "{kind}"
-        );
+        let list = folder.read("out/index.md");
+        let link = list
+            .split(&format!("[{}](", kind.dialect()))
+            .nth(1)
+            .unwrap();
+        let page = folder.read(&format!("out/{}", link.split(')').next().unwrap()));
+        assert!(page.contains(&format!("### `{kind}`")), "{kind}");
     }
     assert!(folder.read("out/passes.md").contains("### `--toy-rewrite`"));
     assert!(folder.read("out/index.md").contains("[toy](toy.md)"));

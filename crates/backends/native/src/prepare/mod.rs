@@ -1,6 +1,7 @@
 //! From a module of any dialects to one of `llvm` that needs only the C library.
 
 pub(crate) mod functions;
+pub(crate) mod harness;
 mod library;
 mod parallel;
 mod symbols;
@@ -9,13 +10,18 @@ use laminir::DataLayout;
 use laminir::prelude::*;
 use laminir_to_llvm::backend::{Failures, Lowerer};
 
+use self::harness::Harness;
 use crate::c_library;
 use crate::runtime::{self, Pool, START};
 
 /// What the code is for.
 pub(crate) enum Goal<'a> {
     /// To run the function `entry` in a child process.
-    Run { entry: &'a str, threads: usize },
+    Run {
+        entry: &'a str,
+        harness: Option<&'a Harness>,
+        threads: usize,
+    },
     /// To run the function `entry` as a program of its own.
     Executable { entry: &'a str },
     /// To export the public symbols to C.
@@ -38,14 +44,28 @@ pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
         Goal::Run { entry, .. } | Goal::Executable { entry } => Some(entry),
         Goal::Library | Goal::Embedded { .. } => None,
     };
+    if let Goal::Executable { entry } = goal {
+        symbols::require_no_parameters(&module, entry)?;
+    }
     let location = symbols::keep_what_is_needed(&mut module, entry)?;
     let lowerer = Lowerer::new(module.context());
     let is_threaded = !matches!(goal, Goal::Run { threads: 1, .. });
+    let harness = match goal {
+        Goal::Run { harness, .. } => harness,
+        _ => None,
+    };
+    match harness {
+        Some(harness) => harness.lower_and_add(&mut module)?,
+        None => Lowering::apply_all(&mut module)?,
+    }
     lower(&mut module, &lowerer, is_threaded)?;
 
     let failures = lowerer.failures().clone();
     library::use_for_declarations(&mut module);
     match goal {
+        Goal::Run {
+            harness: Some(_), ..
+        } => symbols::add_entry(&mut module, harness::CALL)?,
         Goal::Run { entry, .. } | Goal::Executable { entry } => {
             symbols::add_entry(&mut module, entry)?
         }
@@ -89,7 +109,6 @@ pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
 }
 
 fn lower(module: &mut Body, lowerer: &Lowerer, is_threaded: bool) -> Result {
-    Lowering::apply_all(module)?;
     library::adapt_memref_printers(module, lowerer.failures());
     if is_threaded {
         parallel::distribute_loops(module);

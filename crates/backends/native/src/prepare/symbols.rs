@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use laminir::did_you_mean;
+use laminir::interpreter::find_function;
 use laminir::prelude::*;
 use laminir_llvm as llvm;
 use laminir_to_llvm::Build;
@@ -11,7 +11,7 @@ use laminir_to_llvm::backend::{
     top_block,
 };
 
-use super::functions::{add_function, new_function, signature_of};
+use super::functions::{add_function, new_function};
 use crate::runtime::{ENTRY, take_hooks};
 
 /// Stands before the name of each definition that is not exported, so that a private `@malloc` or
@@ -21,7 +21,8 @@ const HIDDEN_PREFIX: &str = "mlir.";
 /// Erases what `entry` does not lead to, or else what no public symbol does. Returns the location of
 /// `entry`, or of the module.
 pub(super) fn keep_what_is_needed(module: &mut Body, entry: Option<&str>) -> Result<Location> {
-    let entry = entry.map(|name| find_entry(module, name)).transpose()?;
+    let entry = entry.map(|name| find_function(module, name)).transpose()?;
+    let entry = entry.map(|(function, _)| function);
     let is_root = |&op: &Op| match module.symbol_name(op) {
         Some(_) if entry.is_some() => Some(op) == entry,
         Some(_) => module.visibility(op) == Visibility::Public,
@@ -34,32 +35,24 @@ pub(super) fn keep_what_is_needed(module: &mut Body, entry: Option<&str>) -> Res
     Ok(module.location(entry.unwrap_or(module.root())))
 }
 
-fn find_entry(module: &Body, name: &str) -> Result<Op> {
-    let root = module.root();
-    let Some(function) = module
-        .symbol_in(root, name)
-        .filter(|&op| module.implements::<dyn FunctionLike>(op))
-    else {
-        let hint = did_you_mean(
-            name,
-            module.walk(root).filter_map(|op| module.symbol_name(op)),
+/// Fails unless the function `name` takes nothing.
+pub(super) fn require_no_parameters(module: &Body, name: &str) -> Result {
+    let (function, signature) = find_function(module, name)?;
+    if !signature.inputs.is_empty() {
+        let message = format_args!(
+            "@{name} takes {:?}, but is run with no arguments",
+            signature.inputs
         );
-        let message = format_args!("the module has no function '{name}' to run{hint}");
-        return Err(Diagnostic::error(module.location(root), message));
-    };
-    let inputs = &signature_of(function, module).inputs;
-    if !inputs.is_empty() {
-        let message = format_args!("@{name} takes {inputs:?}, but is run with no arguments");
         return Err(Diagnostic::error(module.location(function), message));
     }
-    Ok(function)
+    Ok(())
 }
 
 /// Adds the function that the runtime starts a program with. It calls the lowered function `name`,
 /// between the module's constructors and its destructors.
 pub(super) fn add_entry(module: &mut Body, name: &str) -> Result {
-    let function = find_entry(module, name)?;
-    let result = signature_of(function, module).results.first().copied();
+    let (function, signature) = find_function(module, name)?;
+    let result = signature.results.first().copied();
     let [constructors, destructors] = take_hooks(module);
     let head =
         backend::function(ENTRY, &[], None, llvm::Linkage::Internal).at(module.location(function));

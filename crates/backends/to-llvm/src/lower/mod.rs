@@ -3,6 +3,7 @@
 pub(crate) mod access;
 pub(crate) mod allocation;
 pub(crate) mod atomic;
+pub(crate) mod complex;
 pub(crate) mod control;
 pub(crate) mod elementwise;
 pub(crate) mod functions;

@@ -22,6 +22,7 @@ pub fn register(builder: ContextBuilder) -> ContextBuilder {
         .provide(PassInfo::of::<Part<Arith>>())
         .provide(PassInfo::of::<Part<Cf>>())
         .provide(PassInfo::of::<Part<Func>>())
+        .provide(PassInfo::of::<Part<parts::Complex>>())
         .provide(PassInfo::of::<Part<parts::Index>>())
         .provide(PassInfo::of::<Part<Math>>())
         .provide(PassInfo::of::<Part<MemRef>>())

@@ -75,6 +75,15 @@ impl OneDialect for Cf {
 }
 
 #[derive(Default)]
+pub(super) struct Complex;
+
+impl OneDialect for Complex {
+    const DIALECT: &str = "complex";
+    const PASS: &str = "convert-complex-to-llvm";
+    const SUMMARY: &str = "Lower complex to llvm";
+}
+
+#[derive(Default)]
 pub(super) struct Func;
 
 impl OneDialect for Func {

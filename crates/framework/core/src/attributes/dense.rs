@@ -94,6 +94,27 @@ fn read_element(ty: Type, bytes: &[u8]) -> Option<Attribute> {
 }
 
 impl DenseElements {
+    /// The elements of the static shape `ty`, from [`bytes`](Self::bytes). `None` if those are too
+    /// many or too few, or if the elements are no numbers.
+    pub fn from_le_bytes(ty: Type, mut bytes: Vec<u8>) -> Option<Self> {
+        let number = match *ty.element().kind() {
+            TypeKind::Complex(part) => part,
+            _ => ty.element(),
+        };
+        let width = number.width()?;
+        let size = scalar_bytes(ty);
+        let all = usize::try_from(ty.element_count()?).ok()?.checked_mul(size);
+        if bytes.len() != size && Some(bytes.len()) != all {
+            return None;
+        }
+        if width == 0 || width % 8 != 0 {
+            for number in bytes.chunks_mut(scalar_bytes(number)) {
+                *number.last_mut()? &= (1 << (width % 8)) - 1;
+            }
+        }
+        Some(Self::from_bytes(ty, bytes))
+    }
+
     pub(crate) fn from_bytes(ty: Type, mut bytes: Vec<u8>) -> Self {
         let size = scalar_bytes(ty);
         if bytes.chunks(size).all(|element| *element == bytes[..size]) {
@@ -177,8 +198,8 @@ impl DenseElements {
         }
     }
 
-    /// The stored elements: one for a splat, or else all.
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The stored elements: one for a splat, or else all. Each number is in whole little-endian bytes.
+    pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 

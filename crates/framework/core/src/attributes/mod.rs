@@ -234,6 +234,9 @@ impl Attribute {
             AttributeKind::DenseStrings(dense) => Some(dense.ty()),
             AttributeKind::Sparse(sparse) => Some(sparse.ty()),
             AttributeKind::DenseResource(_, ty) => Some(*ty),
+            AttributeKind::Dialect(_) => crate::Entity::from(self)
+                .declared::<dyn crate::Typed>()
+                .map(crate::Typed::ty),
             _ => None,
         }
     }

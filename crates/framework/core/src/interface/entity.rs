@@ -15,6 +15,13 @@ pub trait Alias {
     fn alias(&self) -> Option<String>;
 }
 
+/// An attribute that denotes a value of some type. That is printed after it, as in `#my.one : i32`.
+#[interface]
+pub trait Typed {
+    /// What [`Attribute::ty`](crate::Attribute::ty) gives.
+    fn ty(&self) -> Type;
+}
+
 /// A type that a vector can hold. Tensors and memrefs hold any type of a dialect.
 #[interface]
 pub trait VectorElement {}

@@ -19,7 +19,7 @@ pub use dialect::{
     AttributePlace, HasResources, InlineSite, Inlining, JumpBuilder, VerifyAttributes,
 };
 pub(crate) use entity::must_be_declared;
-pub use entity::{Alias, Recursive, VectorElement};
+pub use entity::{Alias, Recursive, Typed, VectorElement};
 pub use implementation::{
     DialectClass, EntityClass, Implementation, ImplementedBy, Implementor, Interface, Owner,
 };

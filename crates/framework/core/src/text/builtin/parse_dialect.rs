@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
             self.attribute_alias(head.token, head.start)
         } else if self.context.has_dialect(head.dialect) {
             let entity = self.composite(|parser| parser.registered(head, Sort::Attribute))?;
-            // As in MLIR, a type may follow, and means nothing to an attribute that has none.
+            // As in MLIR, a type may follow, and means nothing: an attribute knows its own.
             self.optional_attribute_type(ty)?;
             Ok(entity.to_attribute())
         } else {
