@@ -173,18 +173,24 @@ impl Semantics for Parallel {
 
 impl Semantics for Forall {
     fn decode(&self, d: &mut Decoder) -> Step {
-        if self.has_updates(d) {
-            return Step::unsupported("cannot be interpreted while it updates tensors");
-        }
         let loops = loops(self.bounds(), d);
         let body = d.region(self.body);
+        // The ops in the terminator write to the results, and may use any value of their iteration.
+        let end = terminator(self.body, d);
+        let iteration = Some(block(self.body, d));
+        let used = d.walk(end).flat_map(|op| d.operands(op)).copied();
+        let kept: Vec<Value> = used
+            .filter(|&value| d.defining_block(value) == iteration)
+            .collect();
+        let kept = d.slots(&kept);
+        let updates = d.region(d.regions(end)[0]);
         let outputs = d.slots(&self.outputs);
         let results = d.result_slots();
         Step::new(move |m| {
             let loops = loops(m)?;
             m.copy(&outputs, &body.arguments()[loops.len()..]);
             m.copy(&outputs, &results);
-            m.run_parallel(&body, &loops, &[], |_| Ok(()))
+            m.run_parallel(&body, &loops, &kept, |m| m.run(&updates).map(drop))
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use laminir::prelude::*;
+use laminir_vector as vector;
 
 /// An op in destination-passing style: each result is a changed copy of one operand, its *init*.
 ///
@@ -55,4 +56,22 @@ pub trait ResultShapes {
     /// The size of `dimension` of result number `result` of `op`, which `self` was read from. It is
     /// asked only of sizes that are dynamic in the type, and may build ops on the operands of `op`.
     fn size(&self, op: Op, result: usize, dimension: usize, rw: &mut Rewriter) -> Option<Mixed>;
+}
+
+impl DestinationStyle for vector::TransferWrite {
+    fn init_positions(&self) -> Range<usize> {
+        1..2
+    }
+}
+
+impl DestinationStyle for vector::Scatter {
+    fn init_positions(&self) -> Range<usize> {
+        0..1
+    }
+}
+
+pub(crate) fn vector_writes_are_destination_style(context: ContextBuilder) -> ContextBuilder {
+    context
+        .attach::<vector::TransferWrite, dyn DestinationStyle>()
+        .attach::<vector::Scatter, dyn DestinationStyle>()
 }

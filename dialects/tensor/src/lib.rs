@@ -7,18 +7,29 @@ extern crate laminir_framework as laminir;
 
 mod interfaces;
 mod ops;
+mod passes;
+mod patterns;
+mod semantics;
 mod sizes;
 mod slice;
 
 pub use interfaces::*;
 use laminir::prelude::*;
 pub use ops::*;
+pub use passes::*;
+pub use patterns::{CANONICALIZE, with_constant_sizes};
 pub use sizes::*;
 pub use slice::Slice;
 
 /// Making, slicing and reshaping tensors.
 #[derive(Dialect)]
 #[dialect(name = "tensor", requires(laminir_affine::AffineDialect))]
+#[dialect(patterns(CANONICALIZE), setup = vector_writes_are_destination_style)]
+#[dialect(passes(
+    FoldTensorSubsetOps,
+    ResolveShapedTypeResultDims,
+    ResolveRankedShapedTypeResultDims
+))]
 #[dialect(ops(Empty, Splat, FromElements, Generate, Yield))]
 #[dialect(ops(Extract, Insert, Gather, Scatter, Dim, Rank))]
 #[dialect(ops(ExtractSlice, InsertSlice, ParallelInsertSlice, Pad, Concat))]

@@ -11,7 +11,6 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
-#[cfg(feature = "lsp")]
 pub(crate) use flags::SPLIT_MARKER;
 use flags::{Checked, Flags, Request};
 use inspect::Inspector;

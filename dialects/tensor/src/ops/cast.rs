@@ -12,6 +12,7 @@ use super::*;
 )]
 #[op(traits(NoEffects, SameShape, SameElementType), fold = |op, _| Some(op.source))]
 #[op(speculatable = |op, body| claims_nothing(body.type_of(op.source), body.type_of(op.result)))]
+#[op(implements(Semantics))]
 pub struct Cast {
     /// The tensor.
     pub source: Operand<AnyTensor>,
@@ -69,6 +70,7 @@ impl Cast {
 )]
 #[op(traits(NoEffects, SameShape), verify = verify_bitcast, fold = |op, _| Some(op.source))]
 #[op(speculatable = |op, body| claims_nothing(body.type_of(op.source), body.type_of(op.result)))]
+#[op(implements(Semantics))]
 pub struct Bitcast {
     /// The tensor.
     pub source: Operand<Of<AnyTensor, Or<AnyInteger, AnyFloat>>>,

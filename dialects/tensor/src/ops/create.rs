@@ -17,6 +17,7 @@ constraint! {
 )]
 #[op(traits(NoEffects), speculatable = |op, _| op.sizes.is_empty())]
 #[op(verify = |op, v| verify_dynamic_sizes(op.result, &op.sizes, v))]
+#[op(implements(Semantics))]
 pub struct Empty {
     /// The size of each dynamic dimension. None may be negative.
     pub sizes: Vec<Operand<Index>>,
@@ -47,6 +48,7 @@ impl Empty {
 #[op(traits(NoEffects), speculatable = |op, _| op.sizes.is_empty())]
 #[op(verify = |op, v| verify_dynamic_sizes(op.result, &op.sizes, v))]
 #[op(fold = |op, f| constant_of(f.type_of(op.result), &[op.element], f))]
+#[op(implements(Semantics))]
 pub struct Splat {
     /// The element.
     #[op(ty = element_of(result))]
@@ -65,6 +67,7 @@ pub struct Splat {
     format = "$elements attr-dict `:` custom<ElementTypes>(ref($elements), type($elements), type($result))"
 )]
 #[op(verify = verify_elements, fold = |op, f| constant_of(f.type_of(op.result), &op.elements, f))]
+#[op(implements(Semantics))]
 pub struct FromElements {
     /// The elements.
     pub elements: Vec<Operand>,
@@ -115,6 +118,7 @@ fn constant_of(ty: Type, elements: &[Value], f: &Folder) -> Option<Attribute> {
     format = "$sizes $body attr-dict `:` type($result)"
 )]
 #[op(traits(RecursiveEffects), terminator = Yield, verify = verify_generate)]
+#[op(implements(Semantics))]
 pub struct Generate {
     /// The size of each dynamic dimension. None may be negative.
     pub sizes: Vec<Operand<Index>>,

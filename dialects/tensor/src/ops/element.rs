@@ -15,6 +15,7 @@ use crate::{DestinationStyle, ResultShapes, size_of};
 )]
 #[op(traits(NoEffects), speculatable = |op, body| position(op.tensor, &op.indices, &Folder::new(body)).is_some())]
 #[op(verify = |op, v| verify_indices(op.tensor, &op.indices, v), fold = fold_extract)]
+#[op(implements(Semantics))]
 pub struct Extract {
     /// The tensor.
     pub tensor: Operand<RankedTensor>,
@@ -68,7 +69,7 @@ fn fold_extract(op: &View<Extract>, f: &Folder) -> Option<Fold> {
 )]
 #[op(traits(NoEffects), speculatable = |op, body| position(op.dest, &op.indices, &Folder::new(body)).is_some())]
 #[op(verify = |op, v| verify_indices(op.dest, &op.indices, v), fold = fold_insert)]
-#[op(implements(DestinationStyle))]
+#[op(implements(Semantics, DestinationStyle))]
 pub struct Insert {
     /// The new element.
     #[op(ty = element_of(dest))]
@@ -108,7 +109,11 @@ fn verify_indices(of: Value, indices: &[Value], v: &Verifier) -> Result {
 
 /// The parts of a tensor at a list of coordinates.
 #[derive(Op)]
-#[op(name = "tensor.gather", traits(NoEffects), implements(ResultShapes))]
+#[op(
+    name = "tensor.gather",
+    traits(NoEffects),
+    implements(Semantics, ResultShapes)
+)]
 #[op(
     format = "$source `[` $indices `]` `gather_dims` `(` $dimensions `)` (`unique` $unique^)?
                attr-dict `:` functional-type(operands, results)"
@@ -146,7 +151,7 @@ impl ResultShapes for Gather {
 
 /// A tensor with its parts at a list of coordinates replaced.
 #[derive(Op)]
-#[op(name = "tensor.scatter", traits(NoEffects), verify = verify_scatter, implements(ResultShapes))]
+#[op(name = "tensor.scatter", traits(NoEffects), verify = verify_scatter, implements(Semantics, ResultShapes))]
 #[op(
     format = "$source `into` $dest `[` $indices `]` `scatter_dims` `(` $dimensions `)`
                (`unique` $unique^)? attr-dict `:` functional-type(operands, results)"

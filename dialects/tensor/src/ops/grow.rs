@@ -14,7 +14,7 @@ use crate::{ResultShapes, size_of, sum_of};
                `high` `` custom<IndexList>($high, $static_high) $body attr-dict
                `:` type($source) `to` type($result)"
 )]
-#[op(implements(ResultShapes))]
+#[op(implements(Semantics, ResultShapes))]
 pub struct Pad {
     /// The tensor.
     pub source: Operand<RankedTensor>,
@@ -122,7 +122,7 @@ fn verify_pad(op: &View<Pad>, v: &Verifier) -> Result {
 
 /// Tensors one after another, along one dimension.
 #[derive(Op)]
-#[op(name = "tensor.concat", verify = verify_concat, implements(ResultShapes))]
+#[op(name = "tensor.concat", verify = verify_concat, implements(Semantics, ResultShapes))]
 #[op(format = "`dim` `(` $dimension `)` $inputs attr-dict `:` functional-type(operands, results)")]
 #[op(traits(NoEffects), speculatable = |op, body| op.inputs.iter().all(|&input| is_static(input, body)))]
 #[op(fold = |op, _| (op.inputs.len() == 1).then(|| op.inputs[0]))]

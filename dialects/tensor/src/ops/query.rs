@@ -18,7 +18,7 @@ constraint! {
 )]
 #[op(traits(NoEffects, ShapeQuery), speculatable = |op, body| op.dimension(body).is_some())]
 #[op(fold = |op, f| Some(Fold::from(known_size(op.source, op.dimension(f)?, f)?)))]
-#[op(implements(RangeRule))]
+#[op(implements(Semantics, RangeRule))]
 pub struct Dim {
     /// The tensor.
     pub source: Operand<HasDimensions>,
@@ -51,6 +51,7 @@ impl RangeRule for Dim {
     traits(Pure, ShapeQuery)
 )]
 #[op(fold = |op, f| Some(Attribute::index(f.type_of(op.tensor).rank()? as i64)))]
+#[op(implements(Semantics))]
 pub struct Rank {
     /// The tensor.
     pub tensor: Operand<AnyTensor>,

@@ -16,6 +16,7 @@ constraint! {
 #[op(name = "tensor.reshape", traits(NoEffects), verify = verify_reshape)]
 #[op(format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)")]
 #[op(fold = |op, f| reshaped_constant(op.source, op.result, f))]
+#[op(implements(Semantics))]
 pub struct Reshape {
     /// The tensor.
     pub source: Operand<AnyTensor>,
@@ -81,6 +82,7 @@ fn fold_regrouping(source: Value, result: Value, f: &Folder) -> Option<Fold> {
 )]
 #[op(traits(NoEffects), speculatable = |op, body| op.sizes.is_empty() && is_static(op.result, body))]
 #[op(fold = |op, f| fold_regrouping(op.source, op.result, f))]
+#[op(implements(Semantics))]
 pub struct ExpandShape {
     /// The tensor.
     pub source: Operand<RankedTensor>,
@@ -124,7 +126,7 @@ fn verify_expand(op: &View<ExpandShape>, v: &Verifier) -> Result {
 
 /// A tensor whose neighbouring dimensions are merged.
 #[derive(Op)]
-#[op(name = "tensor.collapse_shape", traits(Pure), verify = verify_collapse, implements(ResultShapes))]
+#[op(name = "tensor.collapse_shape", traits(Pure), verify = verify_collapse, implements(Semantics, ResultShapes))]
 #[op(format = "$source $groups attr-dict `:` type($source) `into` type($result)")]
 #[op(fold = |op, f| fold_regrouping(op.source, op.result, f))]
 pub struct CollapseShape {

@@ -19,6 +19,7 @@ use crate::{DestinationStyle, Slice};
                attr-dict `:` type($source) `to` type($result)")]
 #[op(traits(NoEffects), speculatable = |op, body| is_checked(op.stored_lists(), op.source, body))]
 #[op(fold = fold_extract_slice)]
+#[op(implements(Semantics))]
 pub struct ExtractSlice {
     /// The tensor.
     pub source: Operand<RankedTensor>,
@@ -48,7 +49,7 @@ pub struct ExtractSlice {
                attr-dict `:` type($source) `into` type($dest)"
 )]
 #[op(traits(NoEffects), speculatable = |op, body| is_checked(op.stored_lists(), op.dest, body))]
-#[op(fold = fold_insert_slice, implements(DestinationStyle))]
+#[op(fold = fold_insert_slice, implements(Semantics, DestinationStyle))]
 pub struct InsertSlice {
     /// The new slice, which must have the given sizes.
     pub source: Operand<RankedTensor>,
@@ -86,6 +87,7 @@ impl DestinationStyle for InsertSlice {
                custom<IndexList>($sizes, $static_sizes) custom<IndexList>($strides, $static_strides)
                attr-dict `:` type($source) `into` type($dest)"
 )]
+#[op(implements(Semantics))]
 pub struct ParallelInsertSlice {
     /// The new slice, which must have the given sizes.
     pub source: Operand<RankedTensor>,

@@ -137,6 +137,13 @@ impl Transfer<'_> {
     }
 }
 
+impl TransferWrite {
+    /// Whether it is sure to write every element of its base, unless a `vector.mask` is around it.
+    pub fn fills_base(&self, body: &Body) -> bool {
+        self.transfer().is_total(body)
+    }
+}
+
 fn read_in_bounds(op: &View<TransferRead>, rw: &mut Rewriter) -> Option<()> {
     require(op.in_bounds.contains(&false))?;
     rw.set(op, TransferRead::IN_BOUNDS, op.transfer().proven_bounds(rw))
