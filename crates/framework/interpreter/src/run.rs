@@ -17,6 +17,9 @@ use crate::{Datum, Element, Fault, Lifetime, Machine, Opaque};
 pub(crate) type OpaqueHandler =
     dyn Fn(&mut Machine, Opaque) -> Result<Vec<Datum>, Fault> + Send + Sync;
 
+/// Gets the signature of a call, its arguments once it has returned, and its results.
+type Reader<T> = fn(&FunctionType, &[Datum], &[Datum]) -> Result<T, Fault>;
+
 /// Runs functions of a [verified](Body::verify) module.
 ///
 /// ```
@@ -157,14 +160,13 @@ impl Interpreter {
         })
     }
 
-    /// `read` gets the signature, the arguments after the call, and the results.
     fn call_and_read<T: Send>(
         &self,
         module: &Body,
         entry: &str,
         arguments: &[Attribute],
         output: &mut (dyn Write + Send),
-        read: fn(&FunctionType, &[Datum], &[Datum]) -> Result<T, Fault>,
+        read: Reader<T>,
     ) -> std::io::Result<Result<T>> {
         let (op, signature) = match find_entry(module, entry, arguments) {
             Ok(found) => found,
