@@ -32,6 +32,8 @@ pub use laminir_func as func;
 pub use laminir_index as index;
 #[cfg(feature = "irdl")]
 pub use laminir_irdl as irdl;
+#[cfg(feature = "tensors")]
+pub use laminir_linalg as linalg;
 #[cfg(feature = "llvm")]
 pub use laminir_llvm as llvm;
 #[cfg(feature = "llvm")]
@@ -111,6 +113,8 @@ impl Driver {
         let driver = driver.dialect(index::IndexDialect);
         #[cfg(feature = "tensors")]
         let driver = driver.dialect(tensor::TensorDialect);
+        #[cfg(feature = "tensors")]
+        let driver = driver.dialect(linalg::LinalgDialect);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]

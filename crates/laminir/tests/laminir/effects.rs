@@ -334,8 +334,8 @@ fn every_op_does_no_more_than_it_declares() {
         .op_kinds()
         // Patterns and definitions describe programs, and are not run themselves.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
-        // It has no semantics yet.
-        .filter(|kind| kind.dialect() != "tensor")
+        // They have no semantics yet.
+        .filter(|kind| !["tensor", "linalg"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();
