@@ -14,6 +14,7 @@ mod outline;
 mod passes;
 mod patterns;
 mod payload;
+mod semantics;
 mod structure;
 mod transforms;
 mod winograd;
@@ -62,5 +63,7 @@ pub struct LinalgDialect;
 
 /// What all the structured ops have through their structure.
 fn attach_interfaces(context: ContextBuilder) -> ContextBuilder {
-    context.attach::<LinalgOp, dyn DestinationStyle>()
+    context
+        .attach::<LinalgOp, dyn DestinationStyle>()
+        .attach::<LinalgOp, dyn Semantics>()
 }

@@ -175,6 +175,13 @@ impl Outline {
         (0..self.iterators.len()).map(size).collect()
     }
 
+    /// The size of the first dimension that each loop indexes, for operands of these shapes.
+    pub(crate) fn first_sizes(&self, shapes: &[&[i64]]) -> Vec<i64> {
+        let first =
+            (0..self.iterators.len()).filter_map(|position| self.dimensions_of(position).next());
+        first.map(|(operand, at)| shapes[operand][at]).collect()
+    }
+
     /// Builds the size of each loop.
     pub fn sizes(&self, rw: &mut Rewriter) -> Vec<Mixed> {
         let operands = self.operands();
@@ -271,12 +278,7 @@ impl Outline {
     pub(crate) fn verify(&self, body: &Body) -> Result<(), String> {
         self.check_maps(body)?;
         let shapes = self.shapes(body);
-        let first_size = |position| {
-            self.dimensions_of(position)
-                .next()
-                .map(|(it, at)| shapes[it][at])
-        };
-        let sizes: Vec<i64> = (0..self.iterators.len()).filter_map(first_size).collect();
+        let sizes = self.first_sizes(&shapes);
         if sizes.contains(&DYNAMIC) {
             return Ok(());
         }

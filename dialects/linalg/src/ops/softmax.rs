@@ -15,7 +15,7 @@ use super::{Shaped, may_agree, shape_of};
     format = "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)`
                `outs` `(` $init `:` type($init) `)` (`->` type($results)^)?"
 )]
-#[op(implements(DestinationStyle))]
+#[op(implements(DestinationStyle, Semantics))]
 pub struct Softmax {
     /// What is read.
     pub input: Operand<Shaped>,

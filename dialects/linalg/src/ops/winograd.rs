@@ -18,7 +18,7 @@ use crate::WinogradSize;
     format = "attr-dict `fmr` `(` $fmr `)` `ins` `(` $input `:` type($input) `)`
                `outs` `(` $init `:` type($init) `)` `->` type($result)"
 )]
-#[op(traits(NoEffects), verify = verify_winograd, implements(DestinationStyle))]
+#[op(traits(NoEffects), verify = verify_winograd, implements(DestinationStyle, Semantics))]
 #[op(members(
     /// Transforms an FHWC filter into a tensor of shape `[a, a, C, F]`.
     WinogradFilter(name = "linalg.winograd_filter_transform"),
