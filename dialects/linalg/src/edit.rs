@@ -1,6 +1,7 @@
 //! The edits that patterns and passes make to structured ops.
 
 use laminir::prelude::*;
+use laminir_affine as affine;
 use laminir_tensor as tensor;
 
 use crate::{CACHED_MAPS, Fill, Generic, LoopIndex, Outline, Structure, Yield, build_named};
@@ -156,4 +157,18 @@ pub(crate) fn is_castable(from: Value, to: Value, body: &Body) -> bool {
 /// The scalar that a `linalg.fill` has put everywhere in `tensor`.
 pub(crate) fn filled_with(tensor: Value, body: &Body) -> Option<Value> {
     Some(body.producer::<Fill>(tensor)?.inputs[0])
+}
+
+/// Builds the lesser of two indices.
+pub(crate) fn least(rw: &mut Rewriter, a: Mixed, b: Mixed) -> Mixed {
+    if let (Some(a), Some(b)) = (a.as_static(), b.as_static()) {
+        return a.min(b).into();
+    }
+    let mut inputs = affine::Inputs::default();
+    let results = [a, b].map(|index| match index {
+        Mixed::Static(constant) => constant.into(),
+        Mixed::Dynamic(value) => inputs.leaf(value, false),
+    });
+    let affine::Applied { map, operands } = inputs.finish(results);
+    rw.value(affine::Min::new(&map, &operands)).into()
 }

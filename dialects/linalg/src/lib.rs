@@ -16,12 +16,13 @@ mod patterns;
 mod payload;
 mod semantics;
 mod structure;
+mod tiling;
 mod transforms;
 mod winograd;
 
 pub use attributes::*;
 use laminir::prelude::*;
-use laminir_tensor::DestinationStyle;
+use laminir_tensor::{DestinationStyle, Tiling};
 pub use ops::*;
 pub use outline::Outline;
 pub use passes::*;
@@ -66,4 +67,5 @@ fn attach_interfaces(context: ContextBuilder) -> ContextBuilder {
     context
         .attach::<LinalgOp, dyn DestinationStyle>()
         .attach::<LinalgOp, dyn Semantics>()
+        .attach::<LinalgOp, dyn Tiling>()
 }

@@ -357,7 +357,7 @@ impl Term {
 }
 
 /// Whether `op` has a property other than an empty set of flags.
-fn has_flags(op: Op, body: &Body) -> bool {
+pub fn has_flags(op: Op, body: &Body) -> bool {
     let empty: [Attribute; 2] = [
         Flags::<arith::FastMath>::NONE.into(),
         Flags::<arith::Overflow>::NONE.into(),

@@ -12,6 +12,7 @@ mod patterns;
 mod semantics;
 mod sizes;
 mod slice;
+mod tiling;
 
 pub use interfaces::*;
 use laminir::prelude::*;
@@ -20,6 +21,7 @@ pub use passes::*;
 pub use patterns::{CANONICALIZE, with_constant_sizes};
 pub use sizes::*;
 pub use slice::Slice;
+pub use tiling::*;
 
 /// Making, slicing and reshaping tensors.
 #[derive(Dialect)]

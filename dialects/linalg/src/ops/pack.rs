@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use laminir::prelude::*;
-use laminir_tensor::DestinationStyle;
+use laminir_tensor::{DestinationStyle, Tiling};
 
 use super::{distinct_dimensions, may_agree, shape_of, spell_shape};
 
 /// A tensor cut into tiles. The outer dimensions of the result count tiles, and the inner ones run
 /// within a tile.
 #[derive(Op)]
-#[op(name = "linalg.pack", verify = verify_pack, traits(NoEffects), implements(DestinationStyle, Semantics))]
+#[op(name = "linalg.pack", verify = verify_pack, traits(NoEffects), implements(DestinationStyle, Semantics, Tiling))]
 #[op(
     format = "$source (`padding_value` `(` $padding^ `:` type($padding) `)`)?
                (`outer_dims_perm` `=` $outer_order^)? `inner_dims_pos` `=` $tiled_dimensions
@@ -43,7 +43,7 @@ pub struct Pack {
 
 /// The tensor that was cut into these tiles, without any padding.
 #[derive(Op)]
-#[op(name = "linalg.unpack", verify = verify_unpack, traits(NoEffects), implements(DestinationStyle, Semantics))]
+#[op(name = "linalg.unpack", verify = verify_unpack, traits(NoEffects), implements(DestinationStyle, Semantics, Tiling))]
 #[op(
     format = "$source (`outer_dims_perm` `=` $outer_order^)? `inner_dims_pos` `=` $tiled_dimensions
                `inner_tiles` `=` custom<IndexList>($tiles, $static_tiles)

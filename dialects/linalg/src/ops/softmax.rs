@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use laminir::prelude::*;
-use laminir_tensor::DestinationStyle;
+use laminir_tensor::{DestinationStyle, Tiling};
 
 use super::{Shaped, may_agree, shape_of};
 
@@ -15,7 +15,7 @@ use super::{Shaped, may_agree, shape_of};
     format = "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)`
                `outs` `(` $init `:` type($init) `)` (`->` type($results)^)?"
 )]
-#[op(implements(DestinationStyle, Semantics))]
+#[op(implements(DestinationStyle, Semantics, Tiling))]
 pub struct Softmax {
     /// What is read.
     pub input: Operand<Shaped>,
