@@ -20,6 +20,10 @@ use std::process::ExitCode;
 
 pub use laminir_affine as affine;
 pub use laminir_arith as arith;
+#[cfg(feature = "tensors")]
+pub use laminir_bufferization as bufferization;
+#[cfg(feature = "tensors")]
+pub use laminir_bufferize as bufferize;
 pub use laminir_cf as cf;
 pub use laminir_check::{Coverage, RewriteCheck};
 #[cfg(feature = "complex")]
@@ -114,7 +118,9 @@ impl Driver {
         #[cfg(feature = "tensors")]
         let driver = driver.dialect(tensor::TensorDialect);
         #[cfg(feature = "tensors")]
-        let driver = driver.dialect(linalg::LinalgDialect);
+        let driver = driver
+            .dialect(linalg::LinalgDialect)
+            .setup(bufferize::register);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]

@@ -7,6 +7,7 @@
 extern crate laminir_framework as laminir;
 
 mod attributes;
+mod bufferize;
 mod edit;
 mod loops;
 mod ops;
@@ -22,6 +23,7 @@ mod winograd;
 
 pub use attributes::*;
 use laminir::prelude::*;
+use laminir_bufferization::Bufferizable;
 use laminir_tensor::{DestinationStyle, Tiling};
 pub use ops::*;
 pub use outline::Outline;
@@ -68,4 +70,8 @@ fn attach_interfaces(context: ContextBuilder) -> ContextBuilder {
         .attach::<LinalgOp, dyn DestinationStyle>()
         .attach::<LinalgOp, dyn Semantics>()
         .attach::<LinalgOp, dyn Tiling>()
+        .attach::<LinalgOp, dyn Bufferizable>()
+        .attach::<Softmax, dyn Bufferizable>()
+        .attach::<Pack, dyn Bufferizable>()
+        .attach::<UnPack, dyn Bufferizable>()
 }

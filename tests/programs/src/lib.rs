@@ -16,6 +16,7 @@ macro_rules! define {
     }};
 }
 
+mod aliasing;
 mod engines;
 mod extremes;
 mod general;
@@ -45,6 +46,17 @@ pub fn mixed(seed: u64) -> String {
 /// never runs and would be undefined if it did.
 pub fn corners(seed: u64) -> String {
     general::Generator::program(seed, general::Extras::Corners)
+}
+
+/// Short tensors that are updated, sliced and reused, through every kind of loop, branch and call. It
+/// is hard to tell which of them can share a buffer.
+pub fn shared_tensors(seed: u64) -> String {
+    aliasing::Generator::program(seed, true)
+}
+
+/// Heap buffers that are never freed, and whose names pass through every kind of loop, branch and call.
+pub fn unfreed_buffers(seed: u64) -> String {
+    aliasing::Generator::program(seed, false)
 }
 
 /// Dense linear algebra and stencils, large enough to fill blocks and cross tiles.

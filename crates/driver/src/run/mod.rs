@@ -48,7 +48,7 @@ struct Flags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     repeat: Option<u32>,
     /// Compile for this processor, and check nothing
-    #[arg(long, conflicts_with_all = ["max_steps", "max_memory"])]
+    #[arg(long, conflicts_with_all = ["max_steps", "max_memory", "check_leaks"])]
     native: bool,
     #[command(flatten)]
     backend: BackendFlag,
@@ -58,6 +58,9 @@ struct Flags {
     /// End with an error if the program holds more than this many mebibytes
     #[arg(long, value_name = "MIB", default_value_t = 2048)]
     max_memory: usize,
+    /// End with an error if a heap buffer is neither freed nor returned
+    #[arg(long)]
+    check_leaks: bool,
     #[command(flatten)]
     irdl: IrdlFiles,
 }
@@ -114,6 +117,7 @@ fn interpret(
     flags: &Flags,
 ) -> io::Result<laminir_core::Result<Completion>> {
     let interpreter = Interpreter::default()
+        .check_leaks(flags.check_leaks)
         .max_steps(flags.max_steps.unwrap_or(u64::MAX))
         .max_memory(flags.max_memory.saturating_mul(1 << 20));
     let output = &mut io::stdout();

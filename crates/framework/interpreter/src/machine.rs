@@ -49,6 +49,8 @@ pub struct Machine<'a> {
     call_location: Location,
     /// Freed as their scopes end.
     pub(crate) stack_buffers: Vec<Rc<Buffer>>,
+    /// If leaks are looked for: where each heap buffer that is not yet freed was made, by its address.
+    pub(crate) heap_buffers: Option<std::collections::BTreeMap<u64, Location>>,
     call_depth: usize,
     stack_top: usize,
     /// How far from the top a call may start.
@@ -110,6 +112,7 @@ impl<'a> Machine<'a> {
             states: Vec::new(),
             call_location: Location::UNKNOWN,
             stack_buffers: Vec::new(),
+            heap_buffers: None,
             call_depth: 0,
             stack_top: stack_position(),
             stack_room: stack_bytes - STACK_RESERVE.min(stack_bytes / 2),

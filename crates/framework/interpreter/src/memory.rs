@@ -155,6 +155,8 @@ impl Machine<'_> {
         });
         if lifetime == Lifetime::Stack {
             self.stack_buffers.push(buffer.clone());
+        } else if let (Lifetime::Heap, Some(live)) = (lifetime, &mut self.heap_buffers) {
+            live.insert(buffer.address, location);
         }
         Ok(MemRef {
             buffer,
@@ -188,7 +190,25 @@ impl Machine<'_> {
             .for_each(|buffer| self.release(buffer, location));
     }
 
+    /// Fails if a heap buffer that is looked after is neither freed nor among `results`.
+    pub(crate) fn check_for_leaks(&mut self, results: &[Datum]) -> Result<(), Fault> {
+        let mut live = self.heap_buffers.take().unwrap_or_default();
+        for result in results {
+            if let Datum::MemRef(memref) = result {
+                live.remove(&memref.buffer.address);
+            }
+        }
+        let Some(&first) = live.values().next() else {
+            return Ok(());
+        };
+        let fault = Fault::new(format_args!("does not free {} of its buffers", live.len()));
+        Err(fault.note(first, "the first is made here"))
+    }
+
     fn release(&mut self, buffer: &Buffer, location: Location) {
+        if let Some(live) = &mut self.heap_buffers {
+            live.remove(&buffer.address);
+        }
         self.addresses.get_mut().note_freed(buffer.address);
         self.bytes_left += buffer
             .storage

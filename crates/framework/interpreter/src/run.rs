@@ -39,6 +39,7 @@ type Reader<T> = fn(&FunctionType, &[Datum], &[Datum]) -> Result<T, Fault>;
 pub struct Interpreter {
     pub(crate) max_steps: u64,
     pub(crate) max_bytes: usize,
+    checks_leaks: bool,
     pub(crate) opaque: Option<Arc<OpaqueHandler>>,
     pub(crate) externals: HashMap<String, Arc<External>>,
 }
@@ -74,6 +75,7 @@ impl Default for Interpreter {
         Self {
             max_steps: u64::MAX,
             max_bytes: 2 << 30,
+            checks_leaks: false,
             opaque: None,
             externals: HashMap::default(),
         }
@@ -90,6 +92,14 @@ impl Interpreter {
     /// as much again.
     pub fn max_memory(self, max_bytes: usize) -> Self {
         Self { max_bytes, ..self }
+    }
+
+    /// Whether a call ends in an error if it leaves a heap buffer that it has neither freed nor returned.
+    pub fn check_leaks(self, checks_leaks: bool) -> Self {
+        Self {
+            checks_leaks,
+            ..self
+        }
     }
 
     /// Provides the function that a module declares under `name`.
@@ -179,8 +189,11 @@ impl Interpreter {
                 let typed = arguments.iter().zip(&signature.inputs);
                 let arguments = typed.map(|(&value, &ty)| argument(machine, value, ty, location));
                 let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+                machine.heap_buffers = self.checks_leaks.then(Default::default);
                 let results = run_program(module, op, arguments.clone(), machine, call)?;
-                read(signature, &arguments, &results)
+                machine
+                    .check_for_leaks(&results)
+                    .and_then(|()| read(signature, &arguments, &results))
                     .map_err(|fault| fault.at((module.kind(op), location)))
             });
             output.flush()?;

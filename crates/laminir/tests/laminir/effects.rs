@@ -335,7 +335,7 @@ fn every_op_does_no_more_than_it_declares() {
         // Patterns and definitions describe programs, and are not run themselves.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
         // They have no semantics yet.
-        .filter(|kind| !["tensor", "linalg"].contains(&kind.dialect()))
+        .filter(|kind| !["tensor", "linalg", "bufferization"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();

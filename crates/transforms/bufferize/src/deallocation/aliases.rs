@@ -1,0 +1,241 @@
+//! Which memrefs may be one buffer, and which buffers the pass is to free.
+
+use foldhash::{HashMap, HashSet};
+use laminir::prelude::*;
+use laminir_bufferization::{Dealloc, MANUAL_DEALLOCATION};
+
+use super::{Contracts, Owned};
+use crate::flow::{edges_of, used};
+use crate::functions::direct_call;
+use crate::sets::Sets;
+
+pub fn is_heap_allocation(value: Value, body: &Body) -> bool {
+    let is_on_stack = |op| body.kind(op).has(Trait::StackAllocation);
+    body.is_allocation(value) && !body.defining_op(value).is_some_and(is_on_stack)
+}
+
+/// The one memref that `view` is sure to be a view of.
+pub fn viewed(view: Value, body: &Body) -> Option<Value> {
+    let Definition::Result(op, number) = body.definition(view) else {
+        return None;
+    };
+    match body.ask::<dyn ViewLike, _>(op, |it| it.sources(number))?[..] {
+        [source] => Some(source),
+        _ => None,
+    }
+}
+
+/// Classes of memrefs, such that two of different classes are never one buffer that the function owns.
+#[derive(Default)]
+pub struct AliasClasses {
+    numbers: HashMap<Value, usize>,
+    sets: Sets,
+    /// The classes in which something is allocated.
+    allocating: HashSet<usize>,
+    /// The classes of the buffers that the code frees itself, or that get out of sight.
+    manual: HashSet<usize>,
+    /// The classes with a view whose address is not that of its allocation.
+    shifted: HashSet<usize>,
+}
+
+/// Members of the classes that are to have each mark, which they get once all are merged.
+#[derive(Default)]
+struct Marks {
+    allocating: Vec<Value>,
+    manual: Vec<Value>,
+    shifted: Vec<Value>,
+    /// The operands that are sent to a block or a result.
+    sent: HashSet<(Op, usize)>,
+}
+
+impl AliasClasses {
+    pub fn new(contracts: &Contracts, body: &Body) -> Self {
+        let mut classes = Self::default();
+        for value in body
+            .values_in(body.root())
+            .filter(|&value| body.type_of(value).is_memref())
+        {
+            classes.numbers.insert(value, classes.sets.add());
+        }
+        let mut marks = Marks::default();
+        for op in body.walk(body.root()).skip(1) {
+            classes.add_op(op, contracts, &mut marks, body);
+        }
+        let marked = |values: Vec<Value>| {
+            values
+                .into_iter()
+                .filter_map(|value| classes.of(value))
+                .collect()
+        };
+        let [allocating, manual, shifted] =
+            [marks.allocating, marks.manual, marks.shifted].map(marked);
+        Self {
+            allocating,
+            manual,
+            shifted,
+            ..classes
+        }
+    }
+
+    fn merge(&mut self, a: Value, b: Value) {
+        if let Some((&a, &b)) = self.numbers.get(&a).zip(self.numbers.get(&b)) {
+            self.sets.merge(a, b);
+        }
+    }
+
+    fn add_op(&mut self, op: Op, contracts: &Contracts, marks: &mut Marks, body: &Body) {
+        let memrefs = |values: &[Value]| {
+            values
+                .iter()
+                .copied()
+                .filter(|&value| body.type_of(value).is_memref())
+                .collect::<Vec<_>>()
+        };
+        let operands = memrefs(body.operands(op));
+        let results = memrefs(body.results(op));
+        let edges = edges_of(op, body);
+        for (operand, receiver) in edges.iter().flatten().flat_map(|edge| edge.pairs()) {
+            self.merge(used(operand, body), receiver);
+            marks.sent.insert((operand.op, operand.index));
+        }
+
+        if body.kind(op).might_have(Trait::Terminator) && body.next_op(op).is_none() {
+            // Nothing can be freed after a terminator.
+            let is_return =
+                body.kind(op).has(Trait::ReturnLike) && body.parent_op(op) == Some(body.root());
+            let unsent = body
+                .operands(op)
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| !is_return && !marks.sent.contains(&(op, *index)));
+            marks.manual.extend(unsent.map(|(_, &value)| value));
+            marks
+                .manual
+                .extend(body.walk(op).skip(1).flat_map(|inner| body.operands(inner)));
+            return;
+        }
+        if operands.is_empty() && results.is_empty() {
+            return;
+        }
+        if body.implements::<dyn CallLike>(op) {
+            return self.add_call(op, contracts, marks, body);
+        }
+        marks.manual.extend(
+            operands
+                .iter()
+                .filter(|&&operand| lets_go_of(op, operand, &operands, body)),
+        );
+
+        let view = body.interface::<dyn ViewLike>(op);
+        if view
+            .as_ref()
+            .is_some_and(|view| matches!(view.mapping(body), ViewMapping::Bytes { .. }))
+        {
+            marks.shifted.extend(&results);
+        }
+        for (number, &result) in body
+            .results(op)
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| results.contains(it))
+        {
+            if let Some(view) = &view {
+                view.sources(number)
+                    .into_iter()
+                    .for_each(|source| self.merge(source, result));
+            } else if is_heap_allocation(result, body) {
+                marks.allocating.push(result);
+                let is_ordered = body
+                    .parent_region(op)
+                    .is_some_and(|region| body.is_ordered(region));
+                if !is_ordered || body.attribute(op, MANUAL_DEALLOCATION).is_some() {
+                    marks.manual.push(result);
+                }
+            } else if edges.is_none() && !body.is_allocation(result) {
+                // An op that says nothing may give a view of any operand. One that is loaded is not.
+                let may_view =
+                    |operand: &&Value| body.type_of(**operand).element() != body.type_of(result);
+                operands
+                    .iter()
+                    .filter(may_view)
+                    .for_each(|&operand| self.merge(operand, result));
+            }
+        }
+    }
+
+    fn add_call(&mut self, op: Op, contracts: &Contracts, marks: &mut Marks, body: &Body) {
+        let results = body.results(op);
+        let Some((contract, first)) =
+            direct_call(op, body).and_then(|(name, first)| Some((contracts.get(&name)?, first)))
+        else {
+            return marks.allocating.extend(results);
+        };
+        let arguments = &body.operands(op)[first..];
+        let kept = arguments
+            .iter()
+            .zip(&contract.keeps)
+            .filter(|(_, keeps)| **keeps);
+        marks.manual.extend(kept.map(|(&argument, _)| argument));
+
+        let values: Vec<Value> = arguments.iter().chain(results).copied().collect();
+        for (number, (&result, &owned)) in results.iter().zip(&contract.results).enumerate() {
+            if owned != Owned::Never {
+                marks.allocating.push(result);
+            }
+            if owned != Owned::Always {
+                let class = contract.classes[arguments.len() + number];
+                let related = values
+                    .iter()
+                    .zip(&contract.classes)
+                    .filter(|(_, other)| **other == class);
+                related.for_each(|(&value, _)| self.merge(value, result));
+            }
+        }
+    }
+
+    /// The class of a memref.
+    pub fn of(&self, value: Value) -> Option<usize> {
+        self.numbers
+            .get(&value)
+            .map(|&number| self.sets.find(number))
+    }
+
+    /// Whether `value` may be a buffer that the pass is to free.
+    pub fn is_managed(&self, value: Value) -> bool {
+        self.of(value)
+            .is_some_and(|class| self.allocating.contains(&class) && !self.manual.contains(&class))
+    }
+
+    pub fn is_manual(&self, value: Value) -> bool {
+        self.of(value)
+            .is_some_and(|class| self.manual.contains(&class))
+    }
+
+    /// Whether the address of `value` tells which allocation it is a view of.
+    pub fn can_compare(&self, value: Value) -> bool {
+        self.of(value)
+            .is_some_and(|class| !self.shifted.contains(&class))
+    }
+}
+
+/// Whether `op` frees `buffer`, or puts it where its uses cannot be followed: in memory, in an address,
+/// or in a value of another type.
+fn lets_go_of(op: Op, buffer: Value, memrefs: &[Value], body: &Body) -> bool {
+    let frees = |effect: Effect| {
+        effect.kind == EffectKind::Free && effect.value.is_none_or(|value| value == buffer)
+    };
+    let is_stored = memrefs
+        .iter()
+        .any(|&other| body.type_of(other).element() == body.type_of(buffer));
+    let is_restricted = body
+        .cast::<laminir_bufferization::ToTensor>(op)
+        .is_some_and(|it| it.restrict);
+    is_stored
+        || is_restricted
+        || body.is::<Dealloc>(op)
+        || body.is::<UnrealizedCast>(op)
+        || body.is::<laminir_memref::ExtractAlignedPointer>(op)
+        || body
+            .own_effects(op)
+            .is_some_and(|mut effects| effects.any(frees))
+}

@@ -1,0 +1,7 @@
+//! The ops of `bufferization`.
+
+mod bridges;
+mod lifetime;
+
+pub use bridges::*;
+pub use lifetime::*;
