@@ -41,5 +41,8 @@ mod symbols {}
 #[doc = include_str!("../syntax.md")]
 mod syntax {}
 
+#[doc = include_str!("../tensors.md")]
+mod tensors {}
+
 #[doc = include_str!("../types.md")]
 mod types {}

@@ -51,6 +51,12 @@ const COMPLEX_EXAMPLES: &str = if cfg!(feature = "complex") {
     ""
 };
 
+/// Every op of the `linalg` dialect, where this build has that.
+const LINALG_EXAMPLES: [&str; 2] = [
+    include_str!("../../../../tests/linalg/ops.mlir"),
+    include_str!("../../../../tests/linalg/named.mlir"),
+];
+
 /// One of each op of `index`, where this build has that dialect.
 const INDEX_EXAMPLES: &str = "
     func.func @f(%x: index, %y: index) {
@@ -308,6 +314,7 @@ fn every_op_does_no_more_than_it_declares() {
     for (index, text) in [[LLVM_EXAMPLES, COMPLEX_EXAMPLES, MORE_EXAMPLES].concat()]
         .into_iter()
         .chain(cfg!(feature = "index").then(|| INDEX_EXAMPLES.to_owned()))
+        .chain(cfg!(feature = "tensors").then(|| LINALG_EXAMPLES.concat()))
         .chain(programs)
         .enumerate()
     {
@@ -335,7 +342,7 @@ fn every_op_does_no_more_than_it_declares() {
         // Patterns and definitions describe programs, and are not run themselves.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
         // They have no semantics yet.
-        .filter(|kind| !["tensor", "linalg", "bufferization"].contains(&kind.dialect()))
+        .filter(|kind| !["tensor", "bufferization"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();

@@ -14,6 +14,8 @@ mod general_passes;
 mod hooks;
 mod inlining;
 mod interpreter;
+#[cfg(feature = "tensors")]
+mod linalg;
 #[cfg(feature = "llvm")]
 mod llvm;
 mod loops;
