@@ -27,6 +27,8 @@ func.func @generic(%a: !square) {
 func.func @short_bodies(%a: !square, %v: !row) {
   // CHECK-NEXT: %mapped = linalg.map { arith.addf {fastmath = #arith.fastmath<fast>} } ins(%arg0, %arg0 :
   %0 = linalg.map { arith.addf {fastmath = #arith.fastmath<fast>} } ins(%a, %a : !square, !square) outs(%a : !square)
+  // CHECK-NEXT: linalg.map { math.absf } ins(
+  %abs = linalg.map { math.absf } ins(%a : !square) outs(%a : !square)
 
   // The op of a short reduction takes the init first.
   // CHECK-NEXT: %reduced = linalg.reduce { arith.subf } ins({{.*}}) dimensions = [1]

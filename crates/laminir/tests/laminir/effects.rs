@@ -330,9 +330,10 @@ fn every_op_does_no_more_than_it_declares() {
             if *count >= EXAMPLES_OF_AN_OP && index > 0 {
                 continue;
             }
-            // No pass moves or removes these on their own. A terminator is tried with the op around
-            // it.
-            let stays = kind.has(Trait::Terminator) || kind.has(Trait::Symbol) || op == body.root();
+            // No pass moves or removes these on their own. A terminator, or an op that is bound to its
+            // parent, is tried with the op around it.
+            let is_inner = kind.has(Trait::Terminator) || kind.has(Trait::BoundToParent);
+            let stays = is_inner || kind.has(Trait::Symbol) || op == body.root();
             *count += usize::from(stays || Example::new(&module, body, op).audit());
         }
     }

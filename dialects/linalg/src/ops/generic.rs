@@ -206,7 +206,7 @@ fn verify_parent(op: Op, v: &Verifier) -> Result {
 /// The counter of one loop of the structured op around it.
 #[derive(Op)]
 #[op(name = "linalg.index", format = "$dim attr-dict `:` type($result)")]
-#[op(traits(Pure), verify = verify_index, fold = fold_index, implements(Semantics))]
+#[op(traits(Pure, BoundToParent), verify = verify_index, fold = fold_index, implements(Semantics))]
 pub struct LoopIndex {
     /// The number of the loop.
     pub dim: Prop<i64>,

@@ -69,6 +69,9 @@ pub enum Trait {
     /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op
     /// outside.
     Predicating,
+    /// Its meaning comes from the op directly around it, as that of a loop's index does. So it stays
+    /// there, and equals no op elsewhere.
+    BoundToParent,
     /// What it allocates lives until control leaves the nearest `AllocationScope`.
     StackAllocation,
     /// It looks only at the shape of its memref operands, so it neither touches their memory nor
@@ -166,6 +169,10 @@ impl OpKind {
 
     /// Whether it is valid only directly inside certain ops.
     pub fn needs_parent(self) -> bool {
+        self.lists_parents() || self.has(Trait::BoundToParent)
+    }
+
+    pub(crate) fn lists_parents(self) -> bool {
         !self.0.parents.is_empty() || self.0.loaded.is_some_and(|it| !it.parents.is_empty())
     }
 

@@ -46,7 +46,7 @@ fn fits_parent(v: &Verifier, parent: OpKind) -> Result {
         let quoted: Vec<_> = kind.0.parent_names().map(|it| format!("'{it}'")).collect();
         quoted.join(" or ")
     };
-    let is_allowed = !kind.needs_parent()
+    let is_allowed = !kind.lists_parents()
         || kind.0.parents.iter().any(|allowed| allowed() == parent)
         || kind.0.parent_names().any(|name| name == parent.name());
     ensure!(

@@ -35,6 +35,7 @@ const TRAITS: &[&str] = &[
     "GraphRegions",
     "AllocationScope",
     "Predicating",
+    "BoundToParent",
     "StackAllocation",
     "ShapeQuery",
     "Prints",

@@ -72,6 +72,7 @@ fn each_pass_keeps_the_results() {
         "linalg-inline-scalar-operands",
         "linalg-generalize-named-ops, linalg-specialize-generic-ops",
         "inline, canonicalize",
+        "inline, sccp, int-range-optimizations, cse, remove-dead-stores, remove-dead-values",
     ];
     let mut fused = 0;
     for seed in seeds(80) {

@@ -45,6 +45,7 @@ pub fn same_header(body: &Body, first: Op, second: Op) -> bool {
         operands
     };
     kind == body.kind(second)
+        && (!kind.has(Trait::BoundToParent) || body.parent_op(first) == body.parent_op(second))
         && body.properties(first) == body.properties(second)
         && body.attributes(first) == body.attributes(second)
         && body.regions(first).len() == body.regions(second).len()
