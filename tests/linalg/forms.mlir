@@ -83,3 +83,16 @@ func.func @unit_reduction(%a: tensor<3x1x1xf32>, %scale: tensor<f32>, %start: te
   } -> tensor<1x3xf32>
   return %0 : tensor<1x3xf32>
 }
+
+// Without its loop of size 1, the window would claim that the image is as long as the result.
+// UNIT-LABEL: func @window_of_one
+// UNIT: iterator_types = ["parallel", "reduction"]
+func.func @window_of_one(%image: tensor<?xf32>, %filter: tensor<1xf32>, %start: tensor<3xf32>) -> tensor<3xf32> {
+  %0 = linalg.generic {indexing_maps = [affine_map<(i, k) -> (i + k)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>],
+                       iterator_types = ["parallel", "reduction"]} ins(%image, %filter : tensor<?xf32>, tensor<1xf32>) outs(%start : tensor<3xf32>) {
+  ^bb0(%x: f32, %y: f32, %sum: f32):
+    %p = arith.mulf %x, %y : f32
+    linalg.yield %p : f32
+  } -> tensor<3xf32>
+  return %0 : tensor<3xf32>
+}

@@ -74,3 +74,16 @@ func.func @costly_and_broadcast(%v: tensor<3xf32>, %m: tensor<3x3xf32>) -> tenso
   } -> tensor<3x3xf32>
   return %1 : tensor<3x3xf32>
 }
+
+// CHECK-LABEL: func @across_reshapes
+// CHECK: linalg.generic {{.*}} iterator_types = ["parallel", "parallel"]}
+// CHECK-NOT: linalg.generic
+// CHECK: tensor.collapse_shape
+func.func @across_reshapes(%a: tensor<6xi32>, %b: tensor<2x3xi32>) -> tensor<6xi32> {
+  %0 = arith.muli %a, %a : tensor<6xi32>
+  %1 = tensor.expand_shape %0 [[0, 1]] output_shape [2, 3] : tensor<6xi32> into tensor<2x3xi32>
+  %2 = arith.subi %b, %1 : tensor<2x3xi32>
+  %3 = tensor.collapse_shape %2 [[0, 1]] : tensor<2x3xi32> into tensor<6xi32>
+  %4 = arith.xori %a, %3 : tensor<6xi32>
+  return %4 : tensor<6xi32>
+}

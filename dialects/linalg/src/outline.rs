@@ -55,6 +55,19 @@ pub(crate) fn projected_loops(map: &AffineMap) -> Option<Vec<usize>> {
         .collect()
 }
 
+/// Whether it would claim more of a dimension of this `size` to replace its subscript `old` by `new`,
+/// over loops of these static sizes. A subscript that is one loop needs the dimension to be as long as
+/// the loop, where any other only needs it to be long enough.
+pub(crate) fn claims_more(
+    old: &AffineExpr,
+    new: &AffineExpr,
+    size: i64,
+    loop_sizes: &[i64],
+) -> bool {
+    let is_unproven = |position: u32| size == DYNAMIC || loop_sizes[position as usize] != size;
+    old.as_dim().is_none() && new.as_dim().is_some_and(is_unproven)
+}
+
 impl Outline {
     /// One whose reductions are the loops that the last map does not use.
     pub fn new(inputs: &[Value], inits: &[Value], maps: Vec<AffineMap>) -> Self {

@@ -2,7 +2,7 @@
 
 mod decompose;
 mod from_elementwise;
-mod fuse_elementwise;
+mod fuse;
 mod inline_scalars;
 mod into_elementwise;
 mod morph;
@@ -11,7 +11,7 @@ mod unit_dims;
 
 pub use decompose::Decompose;
 pub use from_elementwise::ConvertElementwise;
-pub use fuse_elementwise::{FUSE, FuseElementwiseOps};
+pub use fuse::{FUSE, FuseElementwiseOps};
 pub use inline_scalars::InlineScalarOperands;
 pub use into_elementwise::FoldIntoElementwise;
 pub use morph::{GeneralizeNamedOps, MorphOps, SpecializeGenericOps};

@@ -15,6 +15,7 @@ use laminir::prelude::*;
 use laminir_tensor as tensor;
 
 use crate::edit::retained;
+use crate::outline::claims_more;
 use crate::{Generic, LoopIndex, Outline, Structure};
 
 /// Removes the loops and dimensions of size 1 from each `linalg.generic`.
@@ -50,7 +51,7 @@ impl Pass for FoldUnitExtentDims {
 
 fn drop_unit_dims(op: Op, use_slices: bool, rw: &mut Rewriter) -> Option<()> {
     let op = Structure::of(op, rw)?;
-    let is_loop_kept: Vec<bool> = op.static_sizes(rw).iter().map(|&size| size != 1).collect();
+    let is_loop_kept = kept_loops(&op, rw)?;
     let mut loops = Vec::new();
     let mut count = 0;
     for &is_kept in &is_loop_kept {
@@ -108,6 +109,33 @@ fn drop_unit_dims(op: Op, use_slices: bool, rw: &mut Rewriter) -> Option<()> {
         *result = restore_dimensions(*result, init, is_kept, use_slices, rw);
     }
     rw.replace(op.op, results)
+}
+
+/// For each loop, whether it stays. One of size 1 does if a window would be left as a single loop, in a
+/// dimension that may be longer than that.
+fn kept_loops(op: &Structure, body: &Body) -> Option<Vec<bool>> {
+    let sizes = op.static_sizes(body);
+    let shapes = op.shapes(body).concat();
+    let mut is_kept: Vec<bool> = sizes.iter().map(|&size| size != 1).collect();
+    loop {
+        let counter = |(position, &is_kept)| {
+            if is_kept {
+                AffineExpr::dim(position)
+            } else {
+                0.into()
+            }
+        };
+        let counters: Vec<AffineExpr> = (0..).zip(&is_kept).map(counter).collect();
+        let mut subscripts = op.maps.iter().flat_map(AffineMap::results).zip(&shapes);
+        let Some((window, _)) = subscripts.find(|&(old, &size)| {
+            let new = old.replace(&counters, &[]).simplify(sizes.len() as u32, 0);
+            claims_more(old, &new, size, &sizes)
+        }) else {
+            return Some(is_kept);
+        };
+        let needed = (0..sizes.len()).find(|&it| !is_kept[it] && window.uses_dim(it as u32))?;
+        is_kept[needed] = true;
+    }
 }
 
 /// An encoding may depend on the rank, and a subview needs strides.

@@ -1,6 +1,7 @@
 //! Ops that only move elements, or do nothing at all.
 
 use laminir::prelude::*;
+use laminir_tensor as tensor;
 
 use crate::edit::{is_castable, replace_casting};
 use crate::{Broadcast, CopyElements, LinalgOp, Structure, Transpose};
@@ -15,6 +16,8 @@ patterns! {
     transpose_twice;
     /// Two broadcasts are one.
     broadcast_twice;
+    /// What is broadcast is transposed first, while it is smaller.
+    transpose_before_broadcast;
     /// The transposition of a constant splat is a constant.
     transpose_splat;
     /// The broadcast of a constant splat is a constant.
@@ -85,6 +88,34 @@ fn broadcast_twice(op: &View<Broadcast>, rw: &mut Rewriter) -> Option<()> {
             .with(Broadcast::INPUT, inner.input)
             .with(Broadcast::DIMENSIONS, &added),
     )
+}
+
+fn transpose_before_broadcast(op: &View<Transpose>, rw: &mut Rewriter) -> Option<()> {
+    let broadcast = rw.producer::<Broadcast>(op.input)?;
+    require(rw.has_one_use(op.input))?;
+    let kept = broadcast.kept_dimensions(rw);
+    let mut added = Vec::new();
+    let mut order = Vec::new();
+    for (place, &source) in (0..).zip(op.permutation) {
+        match kept.iter().position(|&it| it as i64 == source) {
+            Some(dimension) => order.push(dimension as i64),
+            None => added.push(place),
+        }
+    }
+
+    let mut input = broadcast.input;
+    if !order.is_sorted() {
+        let sizes = tensor::sizes_of(rw, input);
+        let sizes: Vec<Mixed> = order.iter().map(|&it| sizes[it as usize]).collect();
+        let room = rw.value(tensor::Empty::with_sizes(
+            &sizes,
+            rw.type_of(input).element(),
+        ));
+        let transposed = Transpose::build(rw, input, room, &order);
+        input = rw.result(transposed);
+    }
+    let new = Broadcast::build(rw, input, op.init, &added);
+    rw.replace(op, new)
 }
 
 fn transpose_splat(op: &View<Transpose>, rw: &mut Rewriter) -> Option<()> {

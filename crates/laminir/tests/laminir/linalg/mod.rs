@@ -35,13 +35,18 @@ fn check_edit<R>(context: &Context, text: &str, edit: impl FnOnce(&mut Rewriter)
 
 fn tileable_ops(body: &Body) -> Vec<Op> {
     let ops = body.walk(body.root());
-    ops.filter(|&op| body.implements::<dyn Tiling>(op)).collect()
+    ops.filter(|&op| body.implements::<dyn Tiling>(op))
+        .collect()
 }
 
 fn random_tiling(rw: &mut Rewriter, op: Op, rng: &mut Rng) -> Option<linalg::Tiled> {
     let nest = rw.ask::<dyn Tiling, _>(op, |it| it.loops(op, rw))??;
     let sizes: Vec<i64> = nest.loops.iter().map(|_| rng.i64(0..4)).collect();
-    let loops = if rng.u8(..4) == 0 { TileLoops::Forall } else { TileLoops::For };
+    let loops = if rng.u8(..4) == 0 {
+        TileLoops::Forall
+    } else {
+        TileLoops::For
+    };
     linalg::tile(rw, op, &sizes, loops).filter(|tiled| !tiled.loops.is_empty())
 }
 
@@ -80,7 +85,10 @@ fn each_pass_keeps_the_results() {
         let expected = output(&parse(&context, &text));
         for passes in pipelines {
             let module = optimized(&context, &text, passes).to_string();
-            assert!(output(&parse(&context, &module)) == expected, "{passes}\n{text}\nbecame\n{module}");
+            assert!(
+                output(&parse(&context, &module)) == expected,
+                "{passes}\n{text}\nbecame\n{module}"
+            );
             let count = |text: &str| text.matches("linalg.generic").count();
             fused += usize::from(passes == pipelines[0] && count(&module) < count(&text));
         }
@@ -103,7 +111,10 @@ fn tiling_and_fusing_keep_the_results() {
             random_tiling(rw, tiled.op, &mut rng)
         });
     }
-    assert!(tiled_ops > 80 && fused_ops > 40, "{tiled_ops} and {fused_ops}");
+    assert!(
+        tiled_ops > 80 && fused_ops > 40,
+        "{tiled_ops} and {fused_ops}"
+    );
 }
 
 #[test]
@@ -144,7 +155,10 @@ fn softmax_and_packing_are_tiled_fused_and_decomposed_exactly() {
             assert!(tileable_ops(rw).iter().all(|&op| rw.is::<LinalgOp>(op)));
         });
         let simplified = optimized(&context, &text, "inline, canonicalize");
-        assert!(output(&simplified) == output(&parse(&context, &text)), "{text}");
+        assert!(
+            output(&simplified) == output(&parse(&context, &text)),
+            "{text}"
+        );
     }
     assert!(tiled_ops > 25, "only {tiled_ops} ops were tiled");
 }
@@ -169,10 +183,26 @@ fn a_reduction_of_floats_is_never_reordered() {
         });
         remarks.unwrap().first().map(|it| it.message().to_owned())
     };
-    assert!(remark("f32", &[2, 2], TileLoops::For).unwrap().contains("would reorder"));
-    assert!(remark("f32", &[0, 2], TileLoops::For).unwrap().contains("would reorder"));
-    assert!(remark("i32", &[2], TileLoops::Forall).unwrap().contains("not parallel"));
-    assert!(remark("i32", &[1, 1, 1], TileLoops::For).unwrap().contains("at most 2"));
+    assert!(
+        remark("f32", &[2, 2], TileLoops::For)
+            .unwrap()
+            .contains("would reorder")
+    );
+    assert!(
+        remark("f32", &[0, 2], TileLoops::For)
+            .unwrap()
+            .contains("would reorder")
+    );
+    assert!(
+        remark("i32", &[2], TileLoops::Forall)
+            .unwrap()
+            .contains("not parallel")
+    );
+    assert!(
+        remark("i32", &[1, 1, 1], TileLoops::For)
+            .unwrap()
+            .contains("at most 2")
+    );
     assert_eq!(remark("f32", &[1, 2], TileLoops::For), None);
     assert_eq!(remark("f32", &[2, 0], TileLoops::For), None);
     assert_eq!(remark("i32", &[2, 2], TileLoops::For), None);
