@@ -16,7 +16,7 @@ pub const NATIVE_FEATURE: &str = "laminir-native-cli/mlir";
 #[derive(Clone, Copy)]
 pub enum Profile {
     /// Not optimized, and the fastest to compile.
-    Quick,
+    Quick { has_tensors: bool },
     /// Optimized as a whole, which takes minutes.
     Release,
 }
@@ -79,7 +79,9 @@ pub fn build_tool(profile: Profile, mlir: Option<Mlir>) -> Result<PathBuf> {
     let mut build = command("build --package laminir-cli");
     match profile {
         // `opt` and `run` need no language server.
-        Profile::Quick => build.args(["--profile=quick", "--no-default-features"]),
+        Profile::Quick { has_tensors } => build
+            .args(["--profile=quick", "--no-default-features"])
+            .args(has_tensors.then_some("--features=laminir-cli/tensors")),
         Profile::Release => build.arg("--release"),
     };
     if let Some(mlir) = mlir {

@@ -8,6 +8,7 @@ mod new_dialect;
 mod outside;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::{fs, io};
 
@@ -136,6 +137,27 @@ fn needs_mlir(arguments: &[OsString]) -> bool {
     flags.contains("upstream") || flags.contains("--native") && !flags.contains("cranelift")
 }
 
+/// The tensor dialects take long to compile, so they are left out for a file that never mentions them.
+fn may_need_tensors(arguments: &[OsString]) -> bool {
+    let words = || arguments.iter().map(|argument| argument.to_string_lossy());
+    // Reading a pipe would take its text from the tool.
+    let files: Vec<String> = words()
+        .filter(|word| word.ends_with(".mlir") && Path::new(&**word).is_file())
+        .filter_map(|file| fs::read_to_string(&*file).ok())
+        .collect();
+    let mentions = |text: &str| {
+        ["tensor", "linalg", "buffer-", "bufferiz", "@"]
+            .iter()
+            .any(|it| text.contains(it))
+    };
+    let mentions_ops = |text: &String| {
+        ["tensor", "linalg", "bufferization"]
+            .iter()
+            .any(|it| text.contains(it))
+    };
+    files.is_empty() || words().any(|word| mentions(&word)) || files.iter().any(mentions_ops)
+}
+
 /// Becomes `laminir SUBCOMMAND`, in the caller's directory.
 fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
     let mlir = if needs_mlir(arguments) {
@@ -143,7 +165,8 @@ fn run_tool(subcommand: &str, arguments: &[OsString]) -> Result<ExitCode> {
     } else {
         None
     };
-    let tool = cargo::build_tool(Profile::Quick, mlir)?;
+    let has_tensors = may_need_tensors(arguments);
+    let tool = cargo::build_tool(Profile::Quick { has_tensors }, mlir)?;
     let error = replace_process(Command::new(&tool).arg(subcommand).args(arguments));
     Err(error).with_context(|| format!("cannot start {}", tool.display()))
 }

@@ -145,7 +145,7 @@ fn is_taken(root: &Path, name: &str) -> Result<bool> {
 /// Runs `laminir new`, which also checks the name. Its advice is for a crate that stands alone, and
 /// is dropped.
 fn make_crate(folder: &Path) -> Result<()> {
-    let laminir = cargo::build_tool(cargo::Profile::Quick, None)?;
+    let laminir = cargo::build_tool(cargo::Profile::Quick { has_tensors: false }, None)?;
     let done = Command::new(laminir).arg("new").arg(folder).output()?;
     ensure!(
         done.status.success(),
