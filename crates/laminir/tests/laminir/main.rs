@@ -22,6 +22,8 @@ mod loops;
 mod mistakes;
 mod own_ops;
 mod polyhedral;
+#[cfg(feature = "tensors")]
+mod random_tensors;
 mod rules;
 mod slots;
 mod strings;
