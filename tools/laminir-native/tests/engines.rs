@@ -77,6 +77,11 @@ fn numbers() {
 }
 
 #[test]
+fn tensors() {
+    compare(laminir_programs::tensors, "", 4);
+}
+
+#[test]
 fn slots() {
     compare(laminir_programs::slots, "", 6);
 }

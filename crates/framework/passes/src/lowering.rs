@@ -1,6 +1,6 @@
 //! How ops that have no patterns to `llvm` reach native code.
 
-use laminir_core::{Body, Op, Result};
+use laminir_core::{Body, FunctionLike, Op, Result, Type};
 
 use crate::{Pass, PassInfo, Pipeline};
 
@@ -58,6 +58,17 @@ enum Removes {
     Dialect(&'static str),
     Ops(&'static [&'static str]),
     Where(fn(Op, &Body) -> bool),
+    Types {
+        is_lowered: fn(Type) -> bool,
+        takes: fn(Op, &Body) -> bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Urgency {
+    Ordinary,
+    Types,
+    BeforeTypes,
 }
 
 impl Lowering {
@@ -86,24 +97,24 @@ impl Lowering {
         }
     }
 
+    /// `P` removes the types that pass `is_lowered` from all ops. It runs before the other lowerings,
+    /// but after those of the ops that have such a type and fail the test `takes`.
+    pub fn of_types<P: Pass>(is_lowered: fn(Type) -> bool, takes: fn(Op, &Body) -> bool) -> Self {
+        Self {
+            pass: PassInfo::of::<P>(),
+            removes: Removes::Types { is_lowered, takes },
+        }
+    }
+
     /// Runs the lowerings of the module's context until none of their ops is left, and fails at an
     /// op that its pass does not remove. Of two lowerings of one op, the later one counts.
     pub fn apply_all(module: &mut Body) -> Result {
         let context = module.context().clone();
         let all: Vec<&Self> = context.provided().collect();
-        let lowering_of =
-            |op, body: &Body| all.iter().rev().find(|lowering| lowering.covers(op, body));
-        // Each round lowers all that is there, so a chain of lowerings with no cycle needs one for
+        // Each round lowers all that is ready, so a chain of lowerings with no cycle needs one for
         // each link.
         for _ in 0..all.len() {
-            let mut needed: Vec<&Self> = Vec::new();
-            visit(module, &mut |body, op| {
-                let lowering = lowering_of(op, body);
-                needed.extend(
-                    lowering.filter(|new| needed.iter().all(|old| !std::ptr::eq(*old, **new))),
-                );
-                Ok(())
-            })?;
+            let needed = Self::next_round(&all, module)?;
             if needed.is_empty() {
                 return Ok(());
             }
@@ -115,8 +126,8 @@ impl Lowering {
             }
             pipeline.run(module).into_result()?;
         }
-        visit(module, &mut |body, op| match lowering_of(op, body) {
-            Some(Self { pass, .. }) => Err(body.error_at(
+        visit(module, &mut |body, op| match Self::of_op(&all, op, body) {
+            Some((Self { pass, .. }, _)) => Err(body.error_at(
                 op,
                 format_args!("is left after '{}', which should lower it", pass.name()),
             )),
@@ -124,11 +135,58 @@ impl Lowering {
         })
     }
 
+    /// The lowerings that the most urgent ops of `module` need.
+    fn next_round<'a>(all: &[&'a Self], module: &Body) -> Result<Vec<&'a Self>> {
+        let mut needed: Vec<&Self> = Vec::new();
+        let mut highest = Urgency::Ordinary;
+        visit(module, &mut |body, op| {
+            let Some((lowering, urgency)) = Self::of_op(all, op, body) else {
+                return Ok(());
+            };
+            if urgency > highest {
+                highest = urgency;
+                needed.clear();
+            }
+            if urgency == highest && needed.iter().all(|&old| !std::ptr::eq(old, lowering)) {
+                needed.push(lowering);
+            }
+            Ok(())
+        })?;
+        Ok(needed)
+    }
+
+    fn of_op<'a>(all: &[&'a Self], op: Op, body: &Body) -> Option<(&'a Self, Urgency)> {
+        let covering = || all.iter().rev().copied().filter(|it| it.covers(op, body));
+        let own = covering().find(|it| !matches!(it.removes, Removes::Types { .. }));
+        for lowering in covering() {
+            if let Removes::Types { takes, .. } = lowering.removes {
+                return Some(match own {
+                    Some(own) if !takes(op, body) => (own, Urgency::BeforeTypes),
+                    _ => (lowering, Urgency::Types),
+                });
+            }
+        }
+        Some((own?, Urgency::Ordinary))
+    }
+
     fn covers(&self, op: Op, body: &Body) -> bool {
         match self.removes {
             Removes::Dialect(dialect) => body.kind(op).dialect() == dialect,
             Removes::Ops(names) => names.contains(&body.kind(op).name()),
             Removes::Where(test) => test(op, body),
+            Removes::Types { is_lowered, .. } => {
+                let mut values = body.operands(op).iter().chain(body.results(op));
+                let in_signature = |function: &dyn FunctionLike| {
+                    let signature = function.signature();
+                    signature
+                        .inputs
+                        .iter()
+                        .chain(&signature.results)
+                        .any(|&ty| is_lowered(ty))
+                };
+                values.any(|&value| is_lowered(body.type_of(value)))
+                    || body.ask::<dyn FunctionLike, _>(op, |it| in_signature(it)) == Some(true)
+            }
         }
     }
 }

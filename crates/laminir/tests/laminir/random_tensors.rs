@@ -39,8 +39,22 @@ fn transforming_linalg() {
 }
 
 #[test]
+fn bufferizing() {
+    let pipelines = [
+        "tensors-to-buffers",
+        "linalg-fuse-elementwise-ops,canonicalize,cse,tensors-to-buffers,convert-linalg-to-loops",
+        "convert-elementwise-to-linalg,one-shot-bufferize,canonicalize",
+        "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline",
+    ];
+    assert_kept(&context(), laminir_programs::tensors, &pipelines, 15);
+}
+
+#[test]
 fn numbers() {
-    let pipelines = ["canonicalize", "inline,convert-complex-to-standard,canonicalize,cse"];
+    let pipelines = [
+        "canonicalize",
+        "inline,convert-complex-to-standard,canonicalize,cse",
+    ];
     assert_kept(&context(), laminir_programs::numbers, &pipelines, 25);
 }
 
@@ -51,6 +65,6 @@ fn each_rewrite_passes_the_check() {
     let context = builder.build();
     let pipelines = ["linalg-generalize-named-ops,linalg-fuse-elementwise-ops,canonicalize"];
     assert_kept(&context, laminir_programs::tensors, &pipelines, 2);
-    let coverage = check.coverage("linalg.matmul", "generalize");
+    let coverage = check.coverage("func.func", "linalg-fuse-elementwise-ops");
     assert!(coverage.compared > 0, "{coverage:?}");
 }

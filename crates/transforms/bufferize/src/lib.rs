@@ -43,6 +43,10 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
     ];
     let context = context
         .dialect(laminir_bufferization::BufferizationDialect)
-        .dialect(laminir_linalg::LinalgDialect);
+        .dialect(laminir_linalg::LinalgDialect)
+        .provide(Lowering::of_types::<TensorsToBuffers>(
+            Type::is_tensor,
+            pipelines::can_bufferize,
+        ));
     passes.into_iter().fold(context, ContextBuilder::provide)
 }

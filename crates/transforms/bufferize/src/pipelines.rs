@@ -27,6 +27,13 @@ fn holds<T: OpFamily>(body: &Body) -> bool {
         .any(|op| body.is::<T>(op) || body.nested(op).is_some_and(holds::<T>))
 }
 
+/// Whether an op on tensors can stay until [`TensorsToBuffers`] runs, although it has a lowering.
+pub(crate) fn can_bufferize(op: Op, body: &Body) -> bool {
+    body.implements::<dyn laminir_bufferization::Bufferizable>(op)
+        || body.implements::<dyn laminir_tensor::DestinationStyle>(op)
+        || body.kind(op).has(Trait::Terminator)
+}
+
 /// Takes a module of tensors to one of memrefs that frees its buffers.
 ///
 /// A public function then takes row-major memrefs and never writes to them. It returns new row-major

@@ -11,7 +11,7 @@ use laminir_to_llvm::backend::{
     top_block,
 };
 
-use super::functions::{add_function, new_function};
+use super::functions::{add_function, new_function, signature_of};
 use crate::runtime::{ENTRY, take_hooks};
 
 /// Stands before the name of each definition that is not exported, so that a private `@malloc` or
@@ -54,6 +54,7 @@ pub(super) fn add_entry(module: &mut Body, name: &str) -> Result {
     let (function, signature) = find_function(module, name)?;
     let result = signature.results.first().copied();
     let [constructors, destructors] = take_hooks(module);
+    run_on_exit(&destructors, module);
     let head =
         backend::function(ENTRY, &[], None, llvm::Linkage::Internal).at(module.location(function));
     let entry = new_function(module.context(), head, |rw, _| {
@@ -68,6 +69,27 @@ pub(super) fn add_entry(module: &mut Body, name: &str) -> Result {
     });
     add_function(module, entry);
     Ok(())
+}
+
+/// Makes a program that calls C's `exit` run its `destructors` first.
+fn run_on_exit(destructors: &[Ident], module: &mut Body) {
+    let exit = module.symbol_in(module.root(), "exit").filter(|&op| {
+        let takes_status = |op| signature_of(op, module).inputs == [Type::I32];
+        module.is::<llvm::Func>(op) && is_declaration(op, module) && takes_status(op)
+    });
+    let Some(exit) = exit.filter(|_| !destructors.is_empty()) else {
+        return;
+    };
+    Rewriter::new(module, None).inside(exit, |rw| {
+        rw.locate(rw.location(rw.root()));
+        rw.block(rw.regions(rw.root())[0], &[Type::I32], |rw, status| {
+            for &hook in destructors {
+                rw.call(hook, &[], None);
+            }
+            rw.call("laminir.c.exit".into(), status, None);
+            rw.build(llvm::Unreachable::new());
+        });
+    });
 }
 
 /// Makes the module's own definitions local, and renames them. With `has_exports`, those that are

@@ -2,6 +2,7 @@
 
 llvm.func @laminir.entry()
 llvm.func @laminir.c.sigaction(i32, !llvm.ptr, !llvm.ptr) -> i32
+llvm.func @laminir.c.exit(i32)
 llvm.func @laminir.c.ferror(!llvm.ptr) -> i32
 llvm.mlir.global external @laminir.c.$STDOUT() : !llvm.ptr
 
