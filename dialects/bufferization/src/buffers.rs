@@ -166,6 +166,8 @@ pub struct Buffers {
     /// The alignment of new buffers, in bytes.
     pub alignment: Option<u64>,
     globals: HashMap<Attribute, Ident>,
+    /// How many of those have each type.
+    global_counts: HashMap<Type, usize>,
 }
 
 impl Buffers {
@@ -215,24 +217,38 @@ impl Buffers {
     /// Builds the buffer of a constant global with these `elements`, which the module gets once.
     pub fn constant(&mut self, rw: &mut Rewriter, from: Op, elements: Attribute) -> Option<Value> {
         let ty = plain_buffer(elements.ty()?, None);
-        let name = match self.globals.get(&elements) {
-            Some(&name) => name,
-            None => {
-                let sizes: String = ty.shape()?.iter().map(|size| format!("{size}x")).collect();
-                let element = ty
-                    .element()
-                    .to_string()
-                    .replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
-                let global = memref::Global::new(&format!("__constant_{sizes}{element}"), ty)
-                    .with(memref::Global::VISIBILITY, Some("private"))
-                    .with(memref::Global::CONSTANT, true)
-                    .with(memref::Global::INITIAL_VALUE, Some(elements))
-                    .with(memref::Global::ALIGNMENT, self.alignment);
-                rw.define(from, global, |_, _| ())?
-            }
+        if !self.globals.contains_key(&elements) {
+            let global = memref::Global::new(&self.next_global_name(ty), ty)
+                .with(memref::Global::VISIBILITY, Some("private"))
+                .with(memref::Global::CONSTANT, true)
+                .with(memref::Global::INITIAL_VALUE, Some(elements))
+                .with(memref::Global::ALIGNMENT, self.alignment);
+            self.globals
+                .insert(elements, rw.define(from, global, |_, _| ())?);
+        }
+        Some(rw.value(memref::GetGlobal::new(self.globals[&elements], ty)))
+    }
+
+    /// A name such as `__constant_2x3xf32_1`. Counting here spares a search past all the earlier ones.
+    fn next_global_name(&mut self, ty: Type) -> String {
+        let sizes: String = ty
+            .shape()
+            .unwrap_or_default()
+            .iter()
+            .map(|size| format!("{size}x"))
+            .collect();
+        let element = ty
+            .element()
+            .to_string()
+            .replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
+        let count = self.global_counts.entry(ty).or_default();
+        let suffix = if *count == 0 {
+            String::new()
+        } else {
+            format!("_{}", *count - 1)
         };
-        self.globals.insert(elements, name);
-        Some(rw.value(memref::GetGlobal::new(name, ty)))
+        *count += 1;
+        format!("__constant_{sizes}{element}{suffix}")
     }
 }
 

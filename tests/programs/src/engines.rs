@@ -1,8 +1,11 @@
 //! The repository's `.mlir` tests, changed so that their programs run on another engine.
 
-/// A line that expects a fault or sets a limit is about the interpreter alone.
+/// A line that expects a fault, sets a limit or looks for leaks is about the interpreter alone.
 fn runs_a_program(line: &str) -> bool {
-    line.contains("laminir run") && !line.contains("not laminir run") && !line.contains("--max-")
+    line.contains("laminir run")
+        && !line.contains("not laminir run")
+        && !line.contains("--max-")
+        && !line.contains("--check-leaks")
 }
 
 /// A test file in which each `laminir run` has `flags`. `None` if it runs no program.

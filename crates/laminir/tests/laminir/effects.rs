@@ -89,6 +89,12 @@ const INDEX_EXAMPLES: &str = "
       return
     }";
 
+/// Every op of `tensor` and `bufferization`.
+const TENSOR_EXAMPLES: [&str; 2] = [
+    include_str!("../../../../tests/tensor/ops.mlir"),
+    include_str!("../../../../tests/bufferization/ops.mlir"),
+];
+
 /// It has no meaning until a conversion removes it, so there is nothing to compare its declaration
 /// with.
 const WITHOUT_SEMANTICS: [&str; 1] = ["builtin.unrealized_conversion_cast"];
@@ -315,6 +321,7 @@ fn every_op_does_no_more_than_it_declares() {
         .into_iter()
         .chain(cfg!(feature = "index").then(|| INDEX_EXAMPLES.to_owned()))
         .chain(cfg!(feature = "tensors").then(|| LINALG_EXAMPLES.concat()))
+        .chain(cfg!(feature = "tensors").then(|| TENSOR_EXAMPLES.concat()))
         .chain(programs)
         .enumerate()
     {
@@ -342,8 +349,6 @@ fn every_op_does_no_more_than_it_declares() {
         .op_kinds()
         // Patterns and definitions describe programs, and are not run themselves.
         .filter(|kind| !["pdl", "irdl"].contains(&kind.dialect()))
-        // They have no semantics yet.
-        .filter(|kind| !["tensor", "bufferization"].contains(&kind.dialect()))
         .map(|kind| kind.name())
         .filter(is_missing)
         .collect();

@@ -1,6 +1,8 @@
 //! Tests that run programs before and after passes.
 
 mod affine_maps;
+#[cfg(feature = "tensors")]
+mod bufferize;
 mod building;
 mod checking;
 mod conversions;

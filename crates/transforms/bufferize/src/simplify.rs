@@ -24,9 +24,7 @@ impl Pass for SimplifyDeallocations {
     const SUMMARY: &str = "Drop the comparisons of bufferization.dealloc whose outcome is known";
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let mut driver = Greedy::new(&SIMPLIFY);
-        driver.fold = false;
-        cx.apply(&driver)
+        cx.apply(&Greedy::new(&SIMPLIFY))
     }
 }
 

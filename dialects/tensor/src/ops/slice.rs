@@ -82,6 +82,7 @@ impl DestinationStyle for InsertSlice {
 /// write the same element.
 #[derive(Op)]
 #[op(name = "tensor.parallel_insert_slice", parent(InParallel), verify = verify_parallel_insert)]
+#[op(traits(BoundToParent))]
 #[op(
     format = "$source `into` $dest `` custom<IndexList>($offsets, $static_offsets)
                custom<IndexList>($sizes, $static_sizes) custom<IndexList>($strides, $static_strides)

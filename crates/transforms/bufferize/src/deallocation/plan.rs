@@ -273,7 +273,11 @@ impl Planner<'_> {
         let body = self.body;
         let mut ledger = Ledger::default();
         self.entered.insert(block);
-        let may_be_head = self.flags_all && entry(body) != Some(block);
+        let may_be_head = self.flags_all
+            && (body.previous_block(block).is_some()
+                || body
+                    .block_owner(block)
+                    .is_some_and(|op| !body.is_conditional(op)));
         let mut bases = taken_over.to_vec();
         for &argument in body
             .arguments(block)
@@ -451,7 +455,9 @@ impl Planner<'_> {
         }
 
         let sent = body.operands(op).len() - count..body.operands(op).len();
-        let goes_everywhere = edges.iter().all(|edge| edge.receivers.len() == count);
+        // Only a loop can take a flag along with an operand.
+        let goes_everywhere =
+            !body.is_conditional(op) && edges.iter().all(|edge| edge.receivers.len() == count);
         let mut giver = |operand: &Value| {
             let base = *self.uses.bases.get(operand)?;
             require(

@@ -180,14 +180,7 @@ impl Rewriting<'_> {
             Role::Own => self.build_own(op, operands, rw)?,
             Role::Call(name) => self.build_call(op, name, &operands, rw),
             Role::Return => {
-                let types = self
-                    .boundary
-                    .map(Boundary::result_types)
-                    .unwrap_or_default();
-                for (operand, _) in plan.usages.of_op(op) {
-                    let cast = cast_buffer(rw, operands[operand.index], types[operand.index]);
-                    rw.set_operand(op, operand.index, cast);
-                }
+                self.give_back(op, &operands, rw);
                 return Ok(());
             }
             _ => {
@@ -249,6 +242,23 @@ impl Rewriting<'_> {
         results
             .map(|(&result, same)| same.map_or(result, |position| arguments[position]))
             .collect()
+    }
+
+    fn give_back(&self, exit: Op, buffers: &[Value], rw: &mut Rewriter) {
+        let (Some(boundary), Some(entry)) = (self.boundary, entry(rw)) else {
+            return;
+        };
+        for (Use { index, .. }, _) in self.plan.usages.of_op(exit) {
+            // An argument is returned as itself, whatever views and loops it went through.
+            let argument = boundary.same_as[index]
+                .map(|position| self.converted[&rw.arguments(entry)[position]]);
+            let cast = cast_buffer(
+                rw,
+                argument.unwrap_or(buffers[index]),
+                boundary.result_type(index),
+            );
+            rw.set_operand(exit, index, cast);
+        }
     }
 
     /// Gives an op that stays its `buffers`, or tensors again where it does not send them on.
