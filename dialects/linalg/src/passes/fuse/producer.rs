@@ -25,6 +25,11 @@ fn fuse_input(op: &View<Generic>, rw: &mut Rewriter) -> Option<()> {
     fusion.apply(&consumer, rw)
 }
 
+/// The most operands, and ops in its body, that a fused op gets. Each fusion rebuilds the consumer, so
+/// without a limit a long chain would take quadratic time.
+const MAX_OPERANDS: usize = 32;
+const MAX_OPS: usize = 256;
+
 struct Fusion {
     producer: Structure,
     /// From the loops of the consumer to those of the producer.
@@ -46,6 +51,10 @@ impl Fusion {
             body.block_of(producer.op) == body.block_of(consumer.op)
                 && producer.has_pure_body(body),
         )?;
+
+        let ops = body.ops(producer.block).chain(body.ops(consumer.block));
+        require(ops.take(MAX_OPS + 1).count() <= MAX_OPS)?;
+        require(producer.maps.len() + consumer.maps.len() <= MAX_OPERANDS)?;
 
         // Nothing is to be computed in two places, so the consumer must be all that reads the results.
         let produced = body.results(producer.op);
