@@ -12,6 +12,10 @@ const SHOWN: [&str; 5] = [
     "res_attrs",
 ];
 
+/// MLIR defines no alias for what only the attributes of a named argument hold. Beyond this size we
+/// do, since the text could otherwise grow exponentially.
+const MAX_UNALIASED_PARTS: usize = 256;
+
 impl OpPrinter<'_> {
     /// Writes what [`OpParser::function`](crate::OpParser::function) reads.
     pub fn function(&mut self, op: impl Into<Op>, signature: &FunctionType) {
@@ -46,7 +50,15 @@ impl OpPrinter<'_> {
     fn named_inputs(&mut self, arguments: &[Value], dictionaries: &[Attribute]) {
         let numbered = arguments.iter().enumerate();
         self.list("(", ")", numbered, |p, (index, &argument)| {
-            p.typed_argument(argument, |p| p.item_attributes(dictionaries, index));
+            p.typed_argument(argument, |p| {
+                let write = |p: &mut Self| p.item_attributes(dictionaries, index);
+                match dictionaries.get(index) {
+                    Some(small) if small.parts() <= MAX_UNALIASED_PARTS => {
+                        p.unvisited("", "", write)
+                    }
+                    _ => write(p),
+                }
+            });
         });
     }
 

@@ -162,7 +162,7 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Writes something between two texts, without counting it in the order of aliases.
-    fn unvisited(&mut self, before: &str, after: &str, write: impl FnOnce(&mut Self)) {
+    pub(super) fn unvisited(&mut self, before: &str, after: &str, write: impl FnOnce(&mut Self)) {
         let visits_before = self.holes().visits.len();
         self.text(before);
         write(self);
