@@ -46,6 +46,7 @@ impl Pass for TensorsToBuffers {
     const SUMMARY: &str = "Bufferize a whole module and free its buffers, leaving the arguments of public functions unchanged";
 
     fn run(&self, cx: &mut PassContext) -> Result {
+        cx.each_body(|cx| laminir_linalg::Decompose.run(cx))?;
         cx.each_body(|cx| laminir_linalg::ConvertElementwise.run(cx))?;
         cx.each_body(|cx| EliminateEmptyTensors.run(cx))?;
         let bufferize = OneShotBufferize {
