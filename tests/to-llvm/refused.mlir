@@ -5,11 +5,6 @@
 // WIDTH: an index is lowered to 64 bits, not to 32
 // FILTER: the dialect 'arit' has no patterns to llvm; did you mean 'arith'
 
-// expected-error @below {{native code has no tensors}}
-func.func private @f(tensor<4xf32>)
-
-// -----
-
 // expected-error @below {{uses tuple<i1>, but native code has no such type}}
 func.func private @f(tuple<i1>)
 

@@ -11,7 +11,8 @@ pub const WRITABLE: &str = "bufferization.writable";
 pub const ACCESS: &str = "bufferization.access";
 /// On a tensor argument of a function: the layout of its buffer.
 pub const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
-/// On an op that allocates or frees: the deallocation passes leave its buffer alone.
+/// On an op that allocates or frees, a call or a function: the deallocation passes leave the buffers that
+/// it gives alone.
 pub const MANUAL_DEALLOCATION: &str = "bufferization.manual_deallocation";
 
 impl VerifyAttributes for BufferizationDialect {
@@ -38,7 +39,7 @@ impl VerifyAttributes for BufferizationDialect {
                     .is_none_or(|mut effects| effects.any(manages));
                 ensure!(
                     v,
-                    may_manage && !is_on_argument,
+                    (may_manage || v.implements::<dyn FunctionLike>(v.op())) && !is_on_argument,
                     "can have '{name}' only if it allocates or frees"
                 );
                 return Ok(());

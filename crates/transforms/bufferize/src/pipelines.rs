@@ -49,6 +49,7 @@ impl Pass for TensorsToBuffers {
         cx.each_body(|cx| laminir_linalg::Decompose.run(cx))?;
         cx.each_body(|cx| laminir_linalg::ConvertElementwise.run(cx))?;
         cx.each_body(|cx| EliminateEmptyTensors.run(cx))?;
+        crate::deallocation::keep_conventions(cx.body_mut());
         let bufferize = OneShotBufferize {
             function_boundaries: true,
             boundary_layout: Layout::Identity,

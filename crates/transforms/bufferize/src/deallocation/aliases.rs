@@ -103,6 +103,9 @@ impl AliasClasses {
             // Nothing can be freed after a terminator.
             let is_return =
                 body.kind(op).has(Trait::ReturnLike) && body.parent_op(op) == Some(body.root());
+            if is_return && super::is_manual(body) {
+                marks.manual.extend(operands);
+            }
             let unsent = body
                 .operands(op)
                 .iter()
@@ -165,6 +168,10 @@ impl AliasClasses {
 
     fn add_call(&mut self, op: Op, contracts: &Contracts, marks: &mut Marks, body: &Body) {
         let results = body.results(op);
+        if body.attribute(op, MANUAL_DEALLOCATION).is_some() {
+            // A result may be a view of any operand.
+            return marks.manual.extend(body.operands(op).iter().chain(results));
+        }
         let Some((contract, first)) =
             direct_call(op, body).and_then(|(name, first)| Some((contracts.get(&name)?, first)))
         else {

@@ -21,6 +21,7 @@
 //! buffers as they are.
 
 mod aliases;
+mod borrowed;
 mod emit;
 mod plan;
 mod threading;
@@ -29,6 +30,7 @@ use foldhash::HashMap;
 use laminir::prelude::*;
 
 pub(crate) use self::aliases::viewed;
+pub(crate) use self::borrowed::keep_conventions;
 use self::plan::Plan;
 use crate::flow::erase_unreachable_blocks;
 use crate::functions::{Group, callees_first, entry, inner_tables, signature};
@@ -99,6 +101,12 @@ impl OwnershipBasedDeallocation {
     }
 }
 
+/// Whether the callers of the function do not free what it returns.
+fn is_manual(function: &Body) -> bool {
+    let mark = laminir_bufferization::MANUAL_DEALLOCATION;
+    function.attribute(function.root(), mark).is_some()
+}
+
 fn prepare(rw: &mut Rewriter) -> Result {
     let may_allocate = |op: Op| {
         let mut buffers = rw
@@ -155,6 +163,9 @@ impl Pass for OwnershipBasedDeallocation {
     const SUMMARY: &str = "Free each heap buffer once, after its last use";
 
     fn run(&self, cx: &mut PassContext) -> Result {
+        if signature(cx).is_none() {
+            borrowed::spare_inner_callers(cx.body_mut())?;
+        }
         cx.rewrite(Self::apply)
     }
 }

@@ -192,7 +192,7 @@ impl Plan {
                         keeps: Vec::new(),
                         classes: Vec::new(),
                     },
-                    is_open: !is_closed,
+                    is_open: !is_closed && !super::is_manual(body),
                     owned: HashMap::default(),
                     frees: Vec::new(),
                     handovers: Vec::new(),
