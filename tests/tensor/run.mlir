@@ -126,6 +126,10 @@ func.func @main() {
   %ranked = tensor.cast %copy : tensor<*xi32> to !grid
   call @show(%ranked) : (!grid) -> ()
 
+  // CHECK-NEXT: 4, 1( 2, 0, 5, 3,
+  %any_tall = tensor.reshape %unranked(%shape) : (tensor<*xi32>, tensor<2xindex>) -> !grid
+  call @show(%any_tall) : (!grid) -> ()
+
   // CHECK-NEXT: 2, 2( 2, 5, 0, 3,
   %listed_at = arith.constant dense<[[2], [0]]> : tensor<2x1xi8>
   %at = tensor.cast %listed_at : tensor<2x1xi8> to tensor<?x1xi8>

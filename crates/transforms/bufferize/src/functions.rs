@@ -27,7 +27,11 @@ pub fn callees_first(table: &Body) -> Vec<Group> {
         Some(Function {
             op,
             name: Ident::new(table.symbol_name(op)?),
-            is_closed: graph.is_closed(unit),
+            is_closed: graph.is_closed(unit)
+                && graph
+                    .callers(unit)
+                    .iter()
+                    .all(|call| graph.is_defined(call.0)),
         })
     };
     let mut components = graph.components();

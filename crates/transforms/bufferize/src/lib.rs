@@ -13,6 +13,7 @@ mod functions;
 mod lower;
 mod one_shot;
 mod pipelines;
+mod refill;
 mod results;
 mod sets;
 mod simplify;

@@ -50,6 +50,10 @@ impl Pass for TensorsToBuffers {
         cx.each_body(|cx| laminir_linalg::ConvertElementwise.run(cx))?;
         cx.each_body(|cx| EliminateEmptyTensors.run(cx))?;
         crate::deallocation::keep_conventions(cx.body_mut());
+        cx.each_body(|cx| {
+            cx.rewrite(crate::refill::fill_again);
+            Ok(())
+        })?;
         let bufferize = OneShotBufferize {
             function_boundaries: true,
             boundary_layout: Layout::Identity,

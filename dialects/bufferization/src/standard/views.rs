@@ -113,9 +113,11 @@ impl Bufferizable for CollapseShape {
     }
 }
 
+/// An unranked buffer is not known to be row-major, so the result is a view of a copy.
 impl Bufferizable for Reshape {
-    fn access(&self, _: Op, position: usize, _: &Body) -> Access {
-        if position == 0 {
+    fn access(&self, _: Op, position: usize, body: &Body) -> Access {
+        let is_ranked = body.type_of(self.source).rank().is_some();
+        if position == 0 && is_ranked {
             Access::View(self.result, Part::Reshaped)
         } else {
             Access::Read
@@ -128,11 +130,19 @@ impl Bufferizable for Reshape {
     }
 
     fn bufferize(&self, _: Op, buffers: &mut Buffers, rw: &mut Rewriter) -> Option<Vec<Value>> {
-        let view = memref::Reshape::new(
-            buffers.operands[0],
+        let mut source = buffers.operands[0];
+        if rw.type_of(source).rank().is_none() {
+            source = duplicate(
+                rw,
+                source,
+                plain_buffer(rw.type_of(source), None),
+                buffers.alignment,
+            );
+        }
+        Some(vec![rw.value(memref::Reshape::new(
+            source,
             buffers.operands[1],
             buffers.result_types[0],
-        );
-        Some(vec![rw.value(view)])
+        ))])
     }
 }

@@ -345,7 +345,10 @@ impl Planner<'_> {
         let place = self
             .places
             .part(buffer.place, &usage.part, Some(ty), self.body);
-        self.places.learn_shape(place, ty);
+        // What a cast claims holds only where it runs.
+        if matches!(usage.part, Part::Slice(..)) {
+            self.places.learn_shape(place, ty);
+        }
         // With a stride of 0, a write to one element would change others.
         let may_be_zero = |stride: &Mixed| {
             stride
