@@ -7,6 +7,7 @@ mod attributes;
 mod content;
 mod intrinsics;
 mod ops;
+mod predication;
 mod semantics;
 mod transforms;
 mod types;
@@ -17,6 +18,7 @@ pub use intrinsics::*;
 use laminir::prelude::Dialect;
 use laminir::{InlineFixup, Inlining, JumpBuilder, VerifyAttributes};
 pub use ops::*;
+pub use predication::expand_predicated;
 pub use transforms::{CANONICALIZE, IDENTITIES};
 pub use types::*;
 
@@ -88,6 +90,9 @@ use self::metadata::*;
     VectorInterleave2,
     VectorDeinterleave2
 ))]
+#[dialect(ops(VpIntOp, VpDivisionOp, VpFloatOp, VpMulAddOp, VpFNeg))]
+#[dialect(ops(VpIntReduceOp, VpFloatReduceOp, VpCastOp, VpSelectOp))]
+#[dialect(ops(VpLoad, VpStore, VpStridedLoad, VpStridedStore))]
 #[dialect(ops(MatrixLoad, MatrixStore, MatrixMultiply, MatrixTranspose))]
 #[dialect(ops(
     Assume,

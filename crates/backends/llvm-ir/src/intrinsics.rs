@@ -65,6 +65,15 @@ fn form(op: &'static str) -> Form {
         "vector.interleave2" => ("experimental.vector.interleave2", "r", &[]),
         "vector.deinterleave2" => ("experimental.vector.deinterleave2", "0", &[]),
         "sincos" | "is.constant" | "masked.compressstore" => (op, "0", &[]),
+        "vp.select" | "vp.merge" => (op, "1", &[]),
+        "vp.store" => (op, "01", &[]),
+        "experimental.vp.strided.load" => (op, "r01", &[]),
+        "experimental.vp.strided.store" => (op, "012", &[]),
+        "vp.load" | "vp.trunc" | "vp.zext" | "vp.sext" | "vp.fptrunc" | "vp.fpext"
+        | "vp.fptoui" | "vp.fptosi" | "vp.uitofp" | "vp.sitofp" | "vp.ptrtoint" | "vp.inttoptr" => {
+            (op, "r0", &[])
+        }
+        _ if op.starts_with("vp.reduce.") => (op, "1", &[]),
         _ if op.starts_with("vector.reduce.") || op.ends_with(".with.overflow") => (op, "0", &[]),
         _ => (op, "r", &[]),
     };

@@ -39,7 +39,10 @@ const MORE_EXAMPLES: &str = "
 
 /// Every op of the `llvm` dialect.
 const LLVM_EXAMPLES: &str = if cfg!(feature = "llvm") {
-    include_str!("../../../../tests/llvm/ops.mlir")
+    concat!(
+        include_str!("../../../../tests/llvm/ops.mlir"),
+        include_str!("../../../../tests/llvm/predicated.mlir")
+    )
 } else {
     ""
 };

@@ -7,6 +7,7 @@ mod integer;
 mod masked;
 mod matrix;
 mod memory;
+mod predicated;
 mod reduce;
 mod vector;
 
@@ -17,5 +18,6 @@ pub use integer::*;
 pub use masked::*;
 pub use matrix::*;
 pub use memory::*;
+pub use predicated::*;
 pub use reduce::*;
 pub use vector::*;

@@ -66,6 +66,20 @@ semantics! {
     OrderedReduceOp => vectors::reduce,
     VScale => |_, d| d.result_from(|_| Ok(Datum::Bits(1))),
 
+    VpIntOp => predicated,
+    VpDivisionOp => predicated,
+    VpFloatOp => predicated,
+    VpMulAddOp => predicated,
+    VpFNeg => predicated,
+    VpIntReduceOp => predicated,
+    VpFloatReduceOp => predicated,
+    VpCastOp => predicated,
+    VpSelectOp => predicated,
+    VpLoad => predicated,
+    VpStore => predicated,
+    VpStridedLoad => predicated,
+    VpStridedStore => predicated,
+
     Gep => pointers::offset,
     ICmp => pointers::compare,
     PtrToInt => pointers::to_integer,
@@ -121,6 +135,22 @@ semantics! {
 
 fn nothing<T>(_: &T, _: &mut Decoder) -> Step {
     Step::nothing()
+}
+
+/// An op of vector predication runs as the plain ops that it stands for.
+fn predicated<T>(_: &T, d: &mut Decoder) -> Step {
+    let op = d.op();
+    let types = d.types_of(d.operands(op));
+    let ty = d.results(op).first().map(|&result| d.type_of(result));
+    let mut scratch = Body::new(d.context(), Module::new().at(d.here()));
+    let region = scratch.regions(scratch.root())[0];
+    let mut rw = Rewriter::new(&mut scratch, None);
+    rw.locate(d.here());
+    let result = rw.block(region, &types, |rw, operands| {
+        crate::predication::build_plain(rw, d.kind(op), operands, ty)
+    });
+    rw.finish();
+    d.expansion(&scratch, region, result.as_slice())
 }
 
 fn first_operand<T>(_: &T, d: &mut Decoder) -> Step {

@@ -58,6 +58,10 @@ pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
         Some(harness) => harness.lower_and_add(&mut module)?,
         None => Lowering::apply_all(&mut module)?,
     }
+    // Cranelift lacks these intrinsics, and LLVM has some of them on few processors.
+    for function in module.nested_ops() {
+        module.edit_nested(function, laminir_llvm::expand_predicated);
+    }
     lower(&mut module, &lowerer, is_threaded)?;
 
     let failures = lowerer.failures().clone();
