@@ -9,7 +9,8 @@ use crate::Bufferizable;
 
 /// The tensor that a buffer holds now.
 #[derive(Op)]
-#[op(name = "bufferization.to_tensor", traits(SameShape, SameElementType), verify = |op, v| verify_pair(op.result, op.buffer, v))]
+#[op(name = "bufferization.to_tensor", traits(SameShape, SameElementType))]
+#[op(verify = |op, v| verify_pair(op.result, op.buffer, v))]
 #[op(
     format = "$buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict `:` type($buffer) `to` type($result)"
 )]
@@ -29,7 +30,8 @@ pub struct ToTensor {
 
 /// A buffer that holds a tensor. It must not be freed.
 #[derive(Op)]
-#[op(name = "bufferization.to_buffer", traits(SameShape, SameElementType), verify = |op, v| verify_pair(op.tensor, op.buffer, v))]
+#[op(name = "bufferization.to_buffer", traits(SameShape, SameElementType))]
+#[op(verify = |op, v| verify_pair(op.tensor, op.buffer, v))]
 #[op(format = "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($buffer)")]
 #[op(effects = |op, _| if op.read_only { Vec::new() } else { vec![Effect::new(EffectKind::Read, op.buffer)] })]
 #[op(implements(Semantics, Bufferizable))]

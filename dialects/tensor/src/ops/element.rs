@@ -13,7 +13,8 @@ use crate::{DestinationStyle, ResultShapes, size_of};
     name = "tensor.extract",
     format = "$tensor `[` $indices `]` attr-dict `:` type($tensor)"
 )]
-#[op(traits(NoEffects), speculatable = |op, body| position(op.tensor, &op.indices, &Folder::new(body)).is_some())]
+#[op(traits(NoEffects))]
+#[op(speculatable = |op, body| position(op.tensor, &op.indices, &Folder::new(body)).is_some())]
 #[op(verify = |op, v| verify_indices(op.tensor, &op.indices, v), fold = fold_extract)]
 #[op(implements(Semantics))]
 pub struct Extract {
@@ -67,7 +68,8 @@ fn fold_extract(op: &View<Extract>, f: &Folder) -> Option<Fold> {
     name = "tensor.insert",
     format = "$element `into` $dest `[` $indices `]` attr-dict `:` type($dest)"
 )]
-#[op(traits(NoEffects), speculatable = |op, body| position(op.dest, &op.indices, &Folder::new(body)).is_some())]
+#[op(traits(NoEffects))]
+#[op(speculatable = |op, body| position(op.dest, &op.indices, &Folder::new(body)).is_some())]
 #[op(verify = |op, v| verify_indices(op.dest, &op.indices, v), fold = fold_insert)]
 #[op(implements(Semantics, DestinationStyle))]
 pub struct Insert {

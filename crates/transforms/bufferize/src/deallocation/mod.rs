@@ -23,8 +23,10 @@
 mod aliases;
 mod borrowed;
 mod emit;
+mod ledger;
 mod plan;
 mod threading;
+mod uses;
 
 use foldhash::HashMap;
 use laminir::prelude::*;

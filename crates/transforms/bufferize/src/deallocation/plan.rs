@@ -1,19 +1,20 @@
 //! Finds who owns each buffer, and where it dies.
 //!
-//! A view counts as its *base*, the first value that it is sure to be a view of. Each block keeps a
-//! count for the bases that it defines or takes over: of their uses to come, and of the values that may
-//! borrow from them. When that reaches 0, what they own is freed.
+//! Each block keeps a count for the [bases](super::uses) that it defines or takes over: of their uses
+//! to come, and of the values that may borrow from them. When that reaches 0, what they own is freed.
 //!
 //! The argument of a loop is first assumed to be owned as its initial value is. If a later iteration
 //! differs, the argument gets a flag and the function is planned again.
 
 use foldhash::{HashMap, HashSet};
+use laminir::Point;
 use laminir::prelude::*;
-use laminir::{Point, Table};
 
 use super::aliases::{AliasClasses, is_heap_allocation, viewed};
+use super::ledger::{Group, Ledger};
+use super::uses::Uses;
 use super::{Contract, Contracts, Owned};
-use crate::flow::{Edge, blocks_in_order, edges_of};
+use crate::flow::{Edge, blocks_in_order};
 use crate::functions::{direct_call, entry, returns, signature};
 
 /// After so many rounds, the arguments of all loops get flags.
@@ -44,110 +45,6 @@ pub struct Plan {
     pub handovers: Vec<Handover>,
     /// The calls of functions that return flags, with the results that those are for.
     pub flagged_calls: Vec<(Op, Vec<Value>)>,
-}
-
-/// Where the bases are used.
-#[derive(Default)]
-struct Uses {
-    bases: HashMap<Value, Value>,
-    /// The bases that each op uses, also in its regions.
-    by_op: Table<Op, Vec<Value>>,
-    /// The last op of a block that uses a base.
-    last: HashMap<(Value, Block), Op>,
-    /// The bases that are used in the regions of an op.
-    captured: HashSet<(Value, Op)>,
-    /// The edges from each op.
-    edges: HashMap<Op, Vec<Edge>>,
-}
-
-impl Uses {
-    fn new(classes: &AliasClasses, body: &Body) -> Self {
-        let mut uses = Self::default();
-        for op in body.walk(body.root()).skip(1) {
-            for edge in edges_of(op, body).unwrap_or_default() {
-                uses.edges.entry(edge.from).or_default().push(edge);
-            }
-            for &operand in body
-                .operands(op)
-                .iter()
-                .filter(|&&operand| classes.is_managed(operand))
-            {
-                let base = uses.find_base(operand, body);
-                for user in body.ancestors(op) {
-                    let Some(block) = body.block_of(user) else {
-                        break;
-                    };
-                    if user != op {
-                        uses.captured.insert((base, user));
-                    }
-                    if uses.last.insert((base, block), user) != Some(user) {
-                        uses.by_op[user].push(base);
-                    }
-                    if body.defining_block(base) == Some(block) {
-                        break;
-                    }
-                }
-            }
-        }
-        uses
-    }
-
-    fn find_base(&mut self, value: Value, body: &Body) -> Value {
-        let mut base = value;
-        while let Some(next) = self
-            .bases
-            .get(&base)
-            .copied()
-            .or_else(|| viewed(base, body))
-            .filter(|&next| next != base)
-        {
-            base = next;
-        }
-        self.bases.insert(value, base);
-        base
-    }
-}
-
-/// Bases that die together.
-#[derive(Default)]
-struct Group {
-    owners: Vec<Value>,
-    /// The groups that it may borrow from.
-    lenders: Vec<usize>,
-    /// How many of its bases have uses to come, and how many groups may borrow from it.
-    waiting: usize,
-}
-
-/// The bases of one block.
-#[derive(Default)]
-struct Ledger {
-    groups: Vec<Group>,
-    group_of: HashMap<Value, usize>,
-}
-
-impl Ledger {
-    /// Counts off one thing that the group of `base` waits for, and returns the owners that die.
-    fn release(&mut self, base: Value) -> Vec<Value> {
-        let mut dead = Vec::new();
-        let mut pending = Vec::from_iter(self.group_of.get(&base).copied());
-        while let Some(number) = pending.pop() {
-            let group = &mut self.groups[number];
-            group.waiting -= 1;
-            if group.waiting == 0 {
-                dead.append(&mut group.owners);
-                pending.append(&mut group.lenders);
-            }
-        }
-        dead
-    }
-
-    /// Takes `base` from the owners, if nothing but one op with a use of it keeps it alive.
-    fn take(&mut self, base: Value) -> Option<Value> {
-        let group = &mut self.groups[*self.group_of.get(&base)?];
-        require(group.waiting == 1)?;
-        let position = group.owners.iter().position(|&owner| owner == base)?;
-        Some(group.owners.remove(position))
-    }
 }
 
 struct Planner<'a> {
