@@ -13,7 +13,7 @@ use crate::shape::{Dim, dims, is_vector, shape, vector_of};
 #[op(format = "$base `[` $indices `]` `,` $padding (`,` $mask^)? ``
                custom<ReadTail>(ref($mask), attr-dict, type($base), type($result), type($mask))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Read, body))]
-#[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
+#[op(speculatable = |op, body| op.transfer().cannot_fail(body))]
 #[op(implements(MemoryAccess, IndexedAccess))]
 pub struct TransferRead {
     /// The buffer or tensor.
@@ -93,7 +93,7 @@ impl MemoryAccess for TransferRead {
                `` custom<WriteTail>(ref($mask), attr-dict, type($value), type($base), type($mask),
                                     type($result))")]
 #[op(effects = |op, body| effects_on(op.base, EffectKind::Write, body))]
-#[op(speculatable = |op, body| body.type_of(op.base).is_tensor())]
+#[op(speculatable = |op, body| op.transfer().cannot_fail(body))]
 #[op(implements(MemoryAccess, IndexedAccess))]
 pub struct TransferWrite {
     /// The elements.
@@ -173,6 +173,33 @@ pub(crate) struct Transfer<'a> {
     pub mask: Option<Value>,
     pub in_bounds: &'a [bool],
     pub vector: Value,
+}
+
+impl Transfer<'_> {
+    /// Whether it is on a tensor, and constants show that it starts within that and keeps its promises.
+    /// Once the tensor is a buffer, an access out of bounds would not be harmless.
+    fn cannot_fail(&self, body: &Body) -> bool {
+        let Some(tensor) = body.type_of(self.base).as_tensor() else {
+            return false;
+        };
+        let mut lengths = vec![1; self.indices.len()];
+        let vector_dims = dims(body.type_of(self.vector));
+        for ((axis, dim), &is_promised) in
+            self.axes().into_iter().zip(vector_dims).zip(self.in_bounds)
+        {
+            if let Some(axis) = axis.filter(|_| is_promised) {
+                lengths[axis] = if dim.is_scalable { i64::MAX } else { dim.size };
+            }
+        }
+        let mut places = self.indices.iter().zip(lengths).zip(&tensor.shape);
+        places.all(|((&index, length), &size)| {
+            let end = body
+                .constant_int(index)
+                .filter(|&start| start >= 0)
+                .and_then(|start| start.checked_add(length));
+            size != DYNAMIC && end.is_some_and(|end| end <= size)
+        })
+    }
 }
 
 /// The dimensions of the vector that run along one of the base, in the order of the latter.
