@@ -47,6 +47,8 @@ enum Target {
     Pipeline,
     /// Printing and reading back
     RoundTrip,
+    /// The reader and the writer of bytecode
+    Bytecode,
     /// Passes, on mutants of the tests
     Passes,
     /// Random programs before passes, after them, and as native code

@@ -1,37 +1,98 @@
 //! Reading the input and writing the output. The path `-` is the standard stream.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
+use laminir_bytecode::{MAGIC, ReadOptions};
 use laminir_cleanup::Temporary;
-use laminir_core::{Body, Context, Diagnostic, ParseOptions, Source};
+use laminir_core::{Blob, Body, Context, Diagnostic, ParseOptions, Source};
 
-const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
-const MAX_INPUT_BYTES: u64 = 1 << 31;
+const MAX_TEXT_BYTES: u64 = 1 << 31;
 const BUFFER_BYTES: usize = 256 << 10;
 
 pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Adds the file to the sources of `context`. Where its bytes are not text, the inner error points
-/// at them.
-pub(crate) fn read<'a>(
-    context: &'a Context,
-    path: &Path,
-) -> Result<Result<&'a Source, Diagnostic>> {
+/// The content of a file: text or bytecode, by its first bytes.
+pub(crate) enum Input<'a> {
+    Text(&'a Source),
+    /// With the name of the file.
+    Bytecode(String, Blob),
+}
+
+impl Input<'_> {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Text(source) => source.name(),
+            Self::Bytecode(name, _) => name,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Text(source) => source.text().len(),
+            Self::Bytecode(_, bytes) => bytes.len(),
+        }
+    }
+
+    /// The bytes around each `marker`. Bytecode is one piece.
+    pub fn pieces(&self, marker: Option<&str>) -> Vec<Range<usize>> {
+        match self {
+            Self::Text(source) => split(source.text(), marker),
+            Self::Bytecode(..) => std::iter::once(0..self.size()).collect(),
+        }
+    }
+
+    /// Reads one of the [pieces](Self::pieces), and does not verify it.
+    pub fn parse(
+        &self,
+        context: &Context,
+        piece: Range<usize>,
+        no_implicit_module: bool,
+    ) -> Result<Body, Diagnostic> {
+        match self {
+            Self::Text(source) => {
+                let mut options = ParseOptions::default();
+                options.range = Some(piece);
+                options.no_implicit_module = no_implicit_module;
+                context.parse_source(source, &options)
+            }
+            Self::Bytecode(name, bytes) => {
+                let mut options = ReadOptions::default();
+                options.no_implicit_module = no_implicit_module;
+                laminir_bytecode::read_with(context, name, bytes, &options)
+            }
+        }
+    }
+}
+
+/// The bytes of `text` around each `marker`.
+pub(crate) fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
+    let Some(marker) = marker.filter(|marker| !marker.is_empty()) else {
+        return std::iter::once(0..text.len()).collect();
+    };
+    let mut start = 0;
+    let ends = memchr::memmem::find_iter(text.as_bytes(), marker).chain([text.len()]);
+    ends.map(|end| std::mem::replace(&mut start, end + marker.len())..end)
+        .collect()
+}
+
+/// Reads the file, and adds it to the sources of `context` unless it is bytecode. Where its bytes are
+/// not text either, the inner error points at them.
+pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<Input<'a>, Diagnostic>> {
     let name = if is_standard(path) {
         "<stdin>".into()
     } else {
         path.to_string_lossy()
     };
-    let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
-    ensure!(
-        !bytes.starts_with(BYTECODE_MAGIC),
-        "{name} is MLIR bytecode, and only text can be read"
-    );
+    let bytes = match read_bytes(path).with_context(|| format!("cannot read {name}"))? {
+        Bytes::Text(bytes) => bytes,
+        Bytes::Bytecode(bytes) => return Ok(Ok(Input::Bytecode(name.into(), bytes))),
+    };
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     // Input that is the same once decoded, as nearly all is, is not copied.
     let is_unchanged = std::ptr::eq(text.as_bytes(), &bytes[..]);
@@ -48,37 +109,90 @@ pub(crate) fn read<'a>(
                 format_args!("the input is not valid {} here", encoding.name()),
             ));
         }
-        Ok(source)
+        Ok(Input::Text(source))
     }))
 }
 
 /// Reads and verifies a module.
 pub(crate) fn load(context: &Context, path: &Path) -> Result<Result<Body, Vec<Diagnostic>>> {
-    let parsed = read(context, path)?
-        .and_then(|source| context.parse_source(source, &ParseOptions::default()));
+    let parsed =
+        read(context, path)?.and_then(|input| input.parse(context, 0..input.size(), false));
     Ok(parsed
         .map_err(|error| vec![error])
         .and_then(|module| module.verify(None).map(|()| module)))
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    const TOO_LARGE: &str = "it is larger than the limit of 2 GiB";
-    let mut bytes = Vec::new();
+enum Bytes {
+    Text(Vec<u8>),
+    Bytecode(Blob),
+}
+
+fn read_bytes(path: &Path) -> Result<Bytes> {
     if is_standard(path) {
-        io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes)?;
-    } else {
-        let metadata = fs::metadata(path)?;
-        ensure!(!metadata.is_dir(), "it is a directory");
-        ensure!(metadata.len() < MAX_INPUT_BYTES, TOO_LARGE);
-        bytes
-            .try_reserve_exact(metadata.len() as usize + 1)
-            .context("out of memory")?;
-        File::open(path)?
-            .take(MAX_INPUT_BYTES)
-            .read_to_end(&mut bytes)?;
+        return read_rest(read_start(io::stdin())?, io::stdin(), 0);
     }
-    ensure!((bytes.len() as u64) < MAX_INPUT_BYTES, TOO_LARGE);
-    Ok(bytes)
+    let metadata = fs::metadata(path)?;
+    ensure!(!metadata.is_dir(), "it is a directory");
+    let mut file = File::open(path)?;
+    let start = read_start(&file)?;
+    if start == MAGIC && metadata.is_file() && !is_written_in_place(&metadata) {
+        file.rewind()?;
+        return Ok(Bytes::Bytecode(Blob::map(&file)?));
+    }
+    read_rest(start, file, metadata.len())
+}
+
+/// As many bytes as the magic number of bytecode has.
+fn read_start(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    stream.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// Reads what follows `bytes`. `expected` is the size of the whole, or 0 if that is not known.
+fn read_rest(mut bytes: Vec<u8>, stream: impl Read, expected: u64) -> Result<Bytes> {
+    const TOO_LARGE: &str = "it is larger than the limit of 2 GiB for text";
+    let is_bytecode = bytes == MAGIC;
+    let limit = if is_bytecode {
+        u64::MAX
+    } else {
+        MAX_TEXT_BYTES
+    };
+    ensure!(expected < limit, TOO_LARGE);
+    bytes
+        .try_reserve_exact(expected as usize + 1)
+        .context("out of memory")?;
+    // A terminal that has given the end once would wait for it again.
+    if bytes.len() == MAGIC.len() {
+        stream.take(limit).read_to_end(&mut bytes)?;
+    }
+    ensure!((bytes.len() as u64) < limit, TOO_LARGE);
+    Ok(if is_bytecode {
+        Bytes::Bytecode(bytes.into())
+    } else {
+        Bytes::Text(bytes)
+    })
+}
+
+/// Whether this process may overwrite the file, which then must not be mapped. An [`Output`] replaces
+/// a file or appends to it, but the standard streams write wherever they were opened.
+#[cfg(unix)]
+fn is_written_in_place(file: &fs::Metadata) -> bool {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+    [io::stdout().as_fd(), io::stderr().as_fd()]
+        .into_iter()
+        .filter_map(|stream| {
+            File::from(stream.try_clone_to_owned().ok()?)
+                .metadata()
+                .ok()
+        })
+        .any(|stream| (stream.dev(), stream.ino()) == (file.dev(), file.ino()))
+}
+
+#[cfg(not(unix))]
+fn is_written_in_place(_: &fs::Metadata) -> bool {
+    false
 }
 
 /// Writes `text` as an [`Output`] does.
@@ -166,7 +280,8 @@ impl Output {
 
 fn are_same(new: &Path, old: &Path) -> io::Result<bool> {
     let outline = |path: &Path| path.metadata().map(|file| (file.len(), file.permissions()));
-    Ok(outline(new)? == outline(old)? && fs::read(new)? == fs::read(old)?)
+    let content = |path: &Path| Blob::map(&File::open(path)?);
+    Ok(outline(new)? == outline(old)? && content(new)? == content(old)?)
 }
 
 /// Where `path` leads through symbolic links, if that is a regular file or nothing yet.

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, Parser};
-use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, Source};
+use laminir_core::{Body, Context, ContextBuilder, Diagnostic};
 
 use crate::command::{conclude, with_flags};
-use crate::files::{self, Output};
-use crate::opt::{SPLIT_MARKER, split};
+use crate::files::{self, Input, Output};
+use crate::opt::SPLIT_MARKER;
 use crate::{Command, overwrite};
 
 /// Writes a module of the `llvm` dialect as LLVM IR.
@@ -72,15 +72,15 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let context = &builder
             .allow_unregistered(flags.allow_unregistered_dialect)
             .build();
-        let source = match files::read(context, &flags.input)? {
-            Ok(source) => source,
+        let input = match files::read(context, &flags.input)? {
+            Ok(input) => input,
             Err(error) => return Ok(conclude(context, &[error])),
         };
         let mut texts = Vec::new();
         let mut errors = Vec::new();
-        for range in split(source.text(), flags.split_input_file.as_deref()) {
+        for range in input.pieces(flags.split_input_file.as_deref()) {
             let translate =
-                || translation(&read(context, source, range)?, &flags).map_err(|error| vec![error]);
+                || translation(&read(context, &input, range)?, &flags).map_err(|error| vec![error]);
             match context.run(translate) {
                 Ok(text) => texts.push(text),
                 Err(found) => errors.extend(found),
@@ -95,11 +95,9 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
     })
 }
 
-fn read(context: &Context, source: &Source, range: Range<usize>) -> Result<Body, Vec<Diagnostic>> {
-    let mut options = ParseOptions::default();
-    options.range = Some(range);
-    let module = context
-        .parse_source(source, &options)
+fn read(context: &Context, input: &Input, range: Range<usize>) -> Result<Body, Vec<Diagnostic>> {
+    let module = input
+        .parse(context, range, false)
         .map_err(|error| vec![error])?;
     module.verify(None).map(|()| module)
 }

@@ -22,6 +22,8 @@ mod transforms;
 mod winograd;
 
 pub use attributes::*;
+use laminir::OpClass;
+use laminir::bytecode::RequiredProperty;
 use laminir::prelude::*;
 use laminir_bufferization::Bufferizable;
 use laminir_tensor::{DestinationStyle, Tiling};
@@ -61,6 +63,7 @@ pub use transforms::*;
     Elementwise
 ))]
 #[dialect(ops(PlainOp, CopyOp, MatmulOp, WindowOp))]
+#[dialect(setup = |context| context.provide(RequiredProperty(Contract::kind(), "indexing_maps")))]
 #[dialect(ops(Softmax, Pack, UnPack, WinogradOp))]
 pub struct LinalgDialect;
 

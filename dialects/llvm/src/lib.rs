@@ -15,6 +15,7 @@ mod types;
 pub use attributes::*;
 pub use content::{Content, Parts};
 pub use intrinsics::*;
+use laminir::bytecode::Encoding;
 use laminir::prelude::Dialect;
 use laminir::{InlineFixup, Inlining, JumpBuilder, VerifyAttributes};
 pub use ops::*;
@@ -27,7 +28,7 @@ use self::metadata::*;
 /// LLVM's types, instructions and intrinsics.
 #[derive(Dialect)]
 #[dialect(name = "llvm", constant = ops::materialize)]
-#[dialect(implements(JumpBuilder, VerifyAttributes, Inlining, InlineFixup))]
+#[dialect(implements(JumpBuilder, VerifyAttributes, Inlining, InlineFixup, Encoding))]
 #[dialect(folds(IDENTITIES), patterns(CANONICALIZE))]
 #[dialect(setup = |context| transforms::attach(semantics::attach(context)))]
 #[dialect(types(PointerType, StructType, ArrayType, FuncType, VoidType, TokenType))]

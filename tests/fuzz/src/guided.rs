@@ -67,7 +67,7 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, limit: usize, seed: u32| {
         Target::Parser | Target::Pipeline => 0.5,
         Target::RoundTrip => 0.25,
         Target::Passes => 0.05,
-        Target::Programs => 0.0,
+        Target::Bytecode | Target::Programs => 0.0,
     };
     if random.f64() < share_of_byte_edits {
         return fuzzer_mutate(bytes, size, limit);

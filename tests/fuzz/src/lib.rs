@@ -1,6 +1,7 @@
 //! The fuzz targets. `cargo xtask fuzz` runs them under libFuzzer, and the tests run them on a few
 //! seeded mutants.
 
+mod bytecode;
 mod mutation;
 mod pipelines;
 mod programs;
@@ -23,6 +24,8 @@ pub enum Target {
     Pipeline,
     /// A valid module reads back as the same IR from each of its forms.
     RoundTrip,
+    /// A valid module reads back from its bytecode, and any damage to that is read or refused.
+    Bytecode,
     /// Passes keep a valid module valid, and keep what its functions do.
     Passes,
     /// A random program prints the same before passes, after them, and as native code.
@@ -36,6 +39,7 @@ impl Target {
             "parser" => Self::Parser,
             "pipeline" => Self::Pipeline,
             "round-trip" => Self::RoundTrip,
+            "bytecode" => Self::Bytecode,
             "passes" => Self::Passes,
             "programs" => Self::Programs,
             _ => return None,
@@ -90,6 +94,7 @@ impl Fuzzer {
         let samples = match target {
             Target::Pipeline => pipelines::samples(&context),
             Target::Programs => vec![programs::draw(&mut Rng::with_seed(0))],
+            Target::Bytecode => context.run(|| bytecode::samples(&context, folders))?,
             _ => context.run(|| samples::modules(&context, folders, target != Target::Parser))?,
         };
         Ok(Self {
@@ -117,6 +122,7 @@ impl Fuzzer {
     pub fn mutate(&self, input: &str, random: &mut Rng) -> String {
         match self.target {
             Target::Programs => programs::draw(random),
+            Target::Bytecode => bytecode::mutate(input, &self.samples, random),
             _ => mutation::mutate(input, &self.samples, random),
         }
     }
@@ -132,6 +138,7 @@ impl Fuzzer {
             Target::Parser => targets::parser(context, input),
             Target::Pipeline => pipelines::check(context, input),
             Target::RoundTrip => targets::round_trip(context, input),
+            Target::Bytecode => bytecode::check(context, input),
             Target::Passes => targets::passes(context, &self.checking, input),
             Target::Programs => programs::check(context, input, self.native.as_deref()),
         })

@@ -43,6 +43,11 @@ fn round_trip() {
 }
 
 #[test]
+fn bytecode() {
+    run(Target::Bytecode, 10_000, 10);
+}
+
+#[test]
 fn passes() {
     run(Target::Passes, 1500, 10);
 }

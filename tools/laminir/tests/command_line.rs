@@ -137,7 +137,7 @@ fn the_way_a_file_is_saved_changes_no_output_and_no_expected_diagnostic() {
 #[test]
 fn input_that_is_not_text_is_refused_with_its_cause() {
     let folder = tempfile::tempdir().unwrap();
-    fails(&mut opt(), b"ML\xefR\x0d", "bytecode");
+    fails(&mut opt(), b"ML\xefR\x0d", "at byte 5 of the bytecode");
     fails(
         &mut opt(),
         b"\n// \xff",

@@ -61,7 +61,7 @@ pub(super) fn many_functions(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Re
 
 /// A chain of steps that each feed the next, so that the code stays live. Some steps fold or repeat
 /// work.
-fn arithmetic(out: &mut dyn Write, number: u32, ops: u32, rng: &mut Rng) -> Result<()> {
+pub(super) fn arithmetic(out: &mut dyn Write, number: u32, ops: u32, rng: &mut Rng) -> Result<()> {
     const OPS_PER_STEP: u32 = 3;
     const OPERATORS: [&str; 5] = ["addi", "subi", "muli", "xori", "ori"];
     writeln!(out, "func.func @chain{number}(%x0: i64, %y: i64) -> i64 {{")?;
@@ -106,7 +106,7 @@ fn arithmetic(out: &mut dyn Write, number: u32, ops: u32, rng: &mut Rng) -> Resu
 }
 
 /// Tiled stencils, whose subscripts have offsets, quotients and remainders.
-fn loop_nests(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
+pub(super) fn loop_nests(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
     const OPS_EACH: u32 = 13;
     for number in 0..ops.div_ceil(OPS_EACH) {
         let tile = 8 << rng.u8(..3);

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`. Each group of benchmarks is a module that gives a list of [`Case`]s.
 
 mod backends;
+mod bytecode;
 mod folder;
 mod generated;
 mod growth;
@@ -59,6 +60,7 @@ const TABLES: &[(&str, Table)] = &[
     // Before those that make this process large, which would hide the memory that small inputs
     // need.
     ("growth", growth::table),
+    ("bytecode", bytecode::table),
     ("interpreter", programs::interpreter),
     ("native", native::table),
     ("backends", backends::table),

@@ -19,6 +19,10 @@ pub fn contents(module: &Body, op: Op, symbols: &Symbols) -> Result<Contents> {
         return Err(refuse_op(body, op, " that has no size below 4 GiB"));
     };
     let image = match (global.value, body.entry(global.initializer)) {
+        _ if let Some(bytes) = global.large_content() => Image {
+            bytes: bytes.to_vec(),
+            addresses: Vec::new(),
+        },
         (Some(value), _) => {
             Image::of(value, ty).map_err(|what| refusal(body.location(op), what))?
         }

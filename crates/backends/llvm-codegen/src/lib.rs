@@ -11,7 +11,7 @@ mod messages;
 mod unit;
 
 use laminir::{Body, ContextBuilder, Diagnostic, Location, PassInfo, Result};
-use laminir_native::{Code, CodeGenerator, Format, Imports};
+use laminir_native::{Code, CodeGenerator, Format, Imports, Weights};
 use machine::Machine;
 use unit::Unit;
 
@@ -44,11 +44,16 @@ impl CodeGenerator for Llvm {
         })
     }
 
-    fn write(&self, module: Body, format: Format, cpu: Option<&str>) -> Result<Vec<u8>> {
-        compile(module, cpu, |machine, unit| match format {
-            Format::LlvmIr => Ok(unit.to_text().into()),
-            Format::Assembly => machine.assembly(unit),
-            Format::Object => machine.object(unit),
+    fn write(&self, mut module: Body, format: Format, cpu: Option<&str>) -> Result<Vec<u8>> {
+        // They go through neither the text nor the optimizer.
+        let weights = Weights::take_from(&mut module);
+        compile(module, cpu, |machine, unit| {
+            weights.iter().try_for_each(|it| unit.define(it))?;
+            match format {
+                Format::LlvmIr => Ok(unit.to_text().into()),
+                Format::Assembly => machine.assembly(unit),
+                Format::Object => machine.object(unit),
+            }
         })
     }
 }

@@ -6,13 +6,14 @@ use std::iter::successors;
 use std::rc::Rc;
 use std::{ptr, slice};
 
+use laminir_native::Weights;
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::core::*;
 use llvm_sys::ir_reader::LLVMParseIRInContext2;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMDiagnosticSeverity, LLVMLinkage};
 
-use crate::messages::{present, take_message};
+use crate::messages::{c_string, present, take_message};
 
 /// An LLVM module, and the context that it alone lives in. A context serves one thread at a time.
 pub(crate) struct Unit {
@@ -90,6 +91,36 @@ impl Unit {
                 ))
             }
         }
+    }
+
+    /// Gives `weights` to the global that declares them. If nothing needs them, they are left out.
+    pub fn define(&self, weights: &Weights) -> Result<(), String> {
+        let name = c_string(weights.name)?;
+        let bytes = &weights.bytes;
+        let alignment = u32::try_from(weights.alignment).map_err(|error| error.to_string())?;
+        // SAFETY: LLVM copies the name and the bytes. The declaration is deleted only once it has
+        // no use, and a pointer has one type whatever it points to.
+        unsafe {
+            let declared = present(LLVMGetNamedGlobal(self.module, name.as_ptr()));
+            if declared.is_none() && !weights.is_exported {
+                return Ok(());
+            }
+            let value =
+                LLVMConstStringInContext2(self.context, bytes.as_ptr().cast(), bytes.len(), 1);
+            let global = LLVMAddGlobal(self.module, LLVMTypeOf(value), c"".as_ptr());
+            if let Some(declared) = declared {
+                LLVMReplaceAllUsesWith(declared, global);
+                LLVMDeleteGlobal(declared);
+            }
+            LLVMSetValueName2(global, name.as_ptr(), weights.name.len());
+            LLVMSetInitializer(global, value);
+            LLVMSetGlobalConstant(global, weights.is_constant.into());
+            LLVMSetAlignment(global, alignment);
+            if !weights.is_exported {
+                LLVMSetLinkage(global, LLVMLinkage::LLVMInternalLinkage);
+            }
+        }
+        Ok(())
     }
 
     pub fn to_text(&self) -> String {

@@ -14,7 +14,7 @@ use melior::utility::{register_all_dialects, register_all_llvm_translations, reg
 use mlir_sys::{mlirOpPassManagerAddPipeline, mlirOperationPrintWithFlags};
 
 use crate::diagnostics::{self, Reports};
-use crate::text;
+use crate::{binary, text};
 
 /// An upstream context that knows all of upstream's dialects and passes, and keeps what they
 /// report.
@@ -57,19 +57,37 @@ impl Bridge {
     /// A copy of `module` for upstream, which verifies it. Ops that upstream does not know stay
     /// opaque.
     pub fn export(&self, module: &Body) -> Result<Module<'_>> {
-        self.read(&module.to_text(crossing_form()), module)
+        match self.export_bytecode(module) {
+            Some(theirs) => Ok(theirs),
+            None => self.read(&module.to_text(crossing_form()), module),
+        }
     }
 
     /// What upstream's `passes` make of `module`. Unlike an [`export`](Self::export) and an
     /// [`import`](Self::import), this keeps external resources, and what the types and attributes
     /// that upstream does not know refer to.
     pub fn transform(&self, module: &Body, passes: &str) -> Result<Body> {
+        if let Some(mut theirs) = self.export_bytecode(module) {
+            self.run_passes(&mut theirs, passes)?;
+            return self.import(&theirs, module.context());
+        }
+
         let (text, loan) = module.lend(crossing_form());
         let mut theirs = self.read(&text, module)?;
         self.run_passes(&mut theirs, passes)?;
         let mut options = ParseOptions::default();
         options.loan = loan;
         take_back(&theirs, module.context(), &options)
+    }
+
+    /// If that fails, it reports nothing: the text then gives the better error.
+    fn export_bytecode(&self, module: &Body) -> Option<Module<'_>> {
+        let earlier = self.reported.lock().len();
+        let theirs = binary::export(module, &self.context);
+        if theirs.is_none() {
+            self.reported.lock().truncate(earlier);
+        }
+        theirs
     }
 
     /// Has upstream read the `text` of `module`.
@@ -105,7 +123,10 @@ impl Bridge {
     /// A verified copy of upstream's `module`. Unless `context` [allows unregistered
     /// dialects](laminir::ContextBuilder::allow_unregistered), it must know every op.
     pub fn import(&self, module: &Module, context: &Context) -> Result<Body> {
-        take_back(module, context, &ParseOptions::default())
+        match binary::import(module, context) {
+            Some(ours) => Ok(ours),
+            None => take_back(module, context, &ParseOptions::default()),
+        }
     }
 
     /// Runs upstream's passes, written as inside `builtin.module(...)`: `func.func(cse),inline`.

@@ -1,6 +1,7 @@
 //! The bridge to upstream MLIR, through `melior`. It needs the feature `mlir`, and MLIR 22.
 //!
-//! A module crosses as generic text with its locations, so any op can, whichever side knows it.
+//! A module crosses as bytecode where that loses nothing. Otherwise it crosses as generic text with
+//! its locations, so any op can, whichever side knows it.
 //!
 // What follows, the example included, exists only with the feature.
 #![cfg(feature = "mlir")]
@@ -17,6 +18,7 @@
 
 extern crate laminir_framework as laminir;
 
+mod binary;
 mod bridge;
 mod diagnostics;
 mod pass;

@@ -26,14 +26,19 @@ pub(crate) unsafe fn identifier(name: MlirIdentifier) -> String {
     String::from_utf8_lossy(unsafe { bytes(mlirIdentifierStr(name)) }).into_owned()
 }
 
-/// The result of `print`, and what it has passed to the callback, in pieces that may end inside a
-/// character.
+/// As [`written`], for text, whose pieces may end inside a character.
 pub(crate) fn printed<R>(print: impl FnOnce(MlirStringCallback, *mut c_void) -> R) -> (R, String) {
+    let (result, bytes) = written(print);
+    (result, String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The result of `write`, and all that it has passed to the callback.
+pub(crate) fn written<R>(write: impl FnOnce(MlirStringCallback, *mut c_void) -> R) -> (R, Vec<u8>) {
     unsafe extern "C" fn append(piece: MlirStringRef, all: *mut c_void) {
         // SAFETY: `all` is the vector below, and `piece` is alive during the call.
         unsafe { (*all.cast::<Vec<u8>>()).extend_from_slice(bytes(piece)) }
     }
     let mut all = Vec::<u8>::new();
-    let result = print(Some(append), (&raw mut all).cast());
-    (result, String::from_utf8_lossy(&all).into_owned())
+    let result = write(Some(append), (&raw mut all).cast());
+    (result, all)
 }

@@ -21,9 +21,11 @@ mod generator;
 mod prepare;
 mod process;
 mod runtime;
+mod weights;
 
 pub use backend::{NativeBackend, register};
 #[cfg(feature = "cranelift")]
 pub use cranelift::Cranelift;
 pub use embed::{Argument, Arguments, Compiled, HostFunction, Jit, Results, Scalar, Shaped};
 pub use generator::{Code, CodeGenerator, Format, Imports};
+pub use weights::Weights;

@@ -13,11 +13,11 @@ use std::{ptr, slice, thread};
 use laminir::{Diagnostic, Location, Result};
 use laminir_to_llvm::backend::Failures;
 
-use crate::c_library;
 use crate::generator::{Code, CodeGenerator};
 use crate::prepare::Prepared;
 use crate::prepare::harness::{RECEIVE, SEND, SEND_WORD, START_CLOCK, STOP_CLOCK};
 use crate::runtime::{self, START, STOP};
+use crate::{c_library, weights};
 
 /// Only the pages that are written take memory.
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -160,7 +160,7 @@ impl Program {
             STOP_CLOCK => Some(stop_clock as *const c_void),
             _ => c_library::address(name),
         };
-        let code = generator.load(prepared.module, &imports)?;
+        let code = weights::load(generator, prepared.module, &imports)?;
         let start = code.address(START).expect("the runtime exports it");
         Ok(Self {
             // SAFETY: the runtime defines it with this signature.

@@ -20,7 +20,12 @@ pub(crate) fn elements(constant: Attribute, ty: Type) -> Option<Attribute> {
     let old_element = dense.ty().element();
     let element = scalar_type(old_element).unwrap_or(old_element);
     let ty = ty.with_element(element);
-    if element == old_element {
+    // The bits stay as they are, so they are shared.
+    if element == old_element
+        || element
+            .width()
+            .is_some_and(|it| Some(it) == old_element.width())
+    {
         return Some(dense.reshaped(ty).into());
     }
     let stored = if dense.is_splat() {

@@ -19,7 +19,8 @@ use super::lines::Lines;
 use super::tokens::Tokens;
 use crate::doc::markdown;
 use crate::doc::markup::{code, code_block};
-use crate::opt::{SPLIT_MARKER, split};
+use crate::files::split;
+use crate::opt::SPLIT_MARKER;
 
 pub struct Document {
     context: Context,

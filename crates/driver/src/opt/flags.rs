@@ -4,9 +4,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use laminir_bytecode::{VERSION, WriteOptions};
 use laminir_core::{Context, PrintOptions, did_you_mean};
 use laminir_passes::{PassFilter, PassInfo, Pipeline, PipelineOptions};
 
@@ -57,6 +58,24 @@ pub struct Flags {
     /// Check that the input prints and reads back as the same IR
     #[arg(long)]
     pub verify_roundtrip: bool,
+    /// Write bytecode instead of text
+    #[arg(long)]
+    pub emit_bytecode: bool,
+    /// The version of the bytecode to write [default: 6]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=VERSION))]
+    emit_bytecode_version: Option<u64>,
+    /// Leave the data of blobs out of the resources of the bytecode
+    #[arg(long)]
+    elide_resource_data_from_bytecode: bool,
+    /// Write dense_resource<__elided__> for a constant of more elements, unless it is a splat
+    #[arg(long, value_name = "N")]
+    mlir_elide_elementsattrs_if_larger: Option<usize>,
+    /// Leave out each resource whose text has more characters
+    #[arg(long, value_name = "N")]
+    mlir_elide_resource_strings_if_larger: Option<usize>,
+    /// Write a constant of more elements as a hexadecimal string; -1 is never [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(-1..))]
+    mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
     /// Write every op in the generic form
     #[arg(long)]
     mlir_print_op_generic: bool,
@@ -291,7 +310,38 @@ impl Flags {
         options.locations = self.mlir_print_debuginfo;
         options.local_scope = self.mlir_print_local_scope;
         options.properties_as_attributes = self.print_properties_as_attributes;
+        options.limits.most_elements = self.mlir_elide_elementsattrs_if_larger;
+        options.limits.longest_resource = self.mlir_elide_resource_strings_if_larger;
+        options.limits.longest_list = (self.mlir_print_elementsattrs_with_hex_if_larger)
+            .map(|longest| usize::try_from(longest).unwrap_or(usize::MAX));
         options
+    }
+
+    pub fn bytecode_options(&self) -> WriteOptions {
+        let mut options = WriteOptions::default();
+        options.version = self.emit_bytecode_version.unwrap_or(VERSION);
+        options.elide_resources = self.elide_resource_data_from_bytecode;
+        options
+    }
+
+    /// Fails at a flag for bytecode where text is written.
+    pub fn check_output_format(&self) -> Result<()> {
+        for (is_given, name) in [
+            (
+                self.emit_bytecode_version.is_some(),
+                "emit-bytecode-version",
+            ),
+            (
+                self.elide_resource_data_from_bytecode,
+                "elide-resource-data-from-bytecode",
+            ),
+        ] {
+            ensure!(
+                !is_given || self.emit_bytecode,
+                "'--{name}' needs '--emit-bytecode'"
+            );
+        }
+        Ok(())
     }
 }
 

@@ -10,15 +10,15 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 pub(crate) use flags::SPLIT_MARKER;
 use flags::{Checked, Flags, Request};
 use inspect::Inspector;
-use laminir_core::{Body, Context, ContextBuilder, Diagnostic, ParseOptions, PrintOptions, Source};
+use laminir_core::{Body, Context, ContextBuilder, Diagnostic, PrintOptions};
 use laminir_passes::{PassInfo, Pipeline, PipelineError, PipelineOptions};
 
 use crate::command::{conclude, show, tell};
-use crate::files::{self, Output};
+use crate::files::{self, Input, Output};
 use crate::{Command, Strictness, check_expected, check_round_trip};
 
 /// The status of a Rust program that panics.
@@ -73,19 +73,30 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
         }
     };
 
+    flags.check_output_format()?;
     flags.check_outputs(context)?;
     let options = flags.run_options(&passes)?;
-    let source = match files::read(context, &flags.input)? {
-        Ok(source) => source,
+    let input = &match files::read(context, &flags.input)? {
+        Ok(input) => input,
         Err(error) => {
             show(context, &[error]);
             return Ok(ExitCode::FAILURE);
         }
     };
 
+    ensure!(
+        flags.verify_diagnostics.is_none() || matches!(input, Input::Text(_)),
+        "'--verify-diagnostics' needs comments, and {} is bytecode",
+        input.name()
+    );
+    ensure!(
+        !flags.emit_bytecode || input.pieces(flags.split_input_file.as_deref()).len() == 1,
+        "a file of bytecode holds one module, so '--emit-bytecode' cannot write several pieces"
+    );
+
     let mut job = Job {
         context,
-        source,
+        input,
         flags: &flags,
         pipeline,
         options,
@@ -93,15 +104,13 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
         failed: Default::default(),
         panicked: Default::default(),
     };
-    let written = context.run_sized(source.text().len().div_ceil(BYTES_PER_THREAD), || {
-        job.all_pieces()
-    });
+    let written = context.run_sized(input.size().div_ceil(BYTES_PER_THREAD), || job.all_pieces());
     if flags.mlir_timing {
         job.report_times();
     }
     inspector
         .iter()
-        .try_for_each(|it| it.conclude(context, source.name(), flags.mlir_timing))?;
+        .try_for_each(|it| it.conclude(context, input.name(), flags.mlir_timing))?;
     if job.panicked {
         return Ok(PANIC_STATUS.into());
     }
@@ -130,7 +139,7 @@ enum Stage {
 /// The work on one input.
 struct Job<'a> {
     context: &'a Context,
-    source: &'a Source,
+    input: &'a Input<'a>,
     flags: &'a Flags,
     pipeline: Pipeline,
     options: PipelineOptions,
@@ -141,7 +150,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn all_pieces(&mut self) -> Result<()> {
-        let pieces = split(self.source.text(), self.flags.split_input_file.as_deref());
+        let pieces = self.input.pieces(self.flags.split_input_file.as_deref());
         let mut first = self.piece(pieces[0].clone());
         let mut output = Output::open(&self.flags.output)?;
         for (index, range) in pieces.iter().enumerate() {
@@ -154,7 +163,17 @@ impl Job<'_> {
                 self.piece(range.clone())
             };
             let Some(body) = body else { continue };
-            self.timed("printer", |job| job.write(&body, &mut output.writer))?;
+            if self.flags.emit_bytecode {
+                let written = self.timed("printer", |job| {
+                    job.write_bytecode(&body, &mut output.writer)
+                })?;
+                if let Err(errors) = written {
+                    show(self.context, &errors);
+                    self.failed = true;
+                }
+            } else {
+                self.timed("printer", |job| job.write(&body, &mut output.writer))?;
+            }
             if index + 1 == pieces.len() {
                 // The process is about to end, which frees it faster.
                 std::mem::forget(body);
@@ -176,14 +195,16 @@ impl Job<'_> {
         self.panicked |= matches!(compiled, Err(Stage::Panic));
         self.failed |= self.panicked;
         let body = compiled.ok();
-        if let Some(checked) = self.flags.verify_diagnostics {
+        if let Some(checked) = self.flags.verify_diagnostics
+            && let Input::Text(source) = self.input
+        {
             let strictness = match checked {
                 Checked::All => Strictness::All,
                 Checked::OnlyExpected => Strictness::OnlyExpected,
             };
             diagnostics = check_expected(
                 self.context,
-                self.source,
+                source,
                 range.clone(),
                 &diagnostics,
                 strictness,
@@ -208,7 +229,7 @@ impl Job<'_> {
     /// Reads the piece again, which spares every run that succeeds a copy of it. Returns what to
     /// tell the user.
     fn save_reproducer(&self, range: Range<usize>) -> Result<String> {
-        let input = self.parse(self.source, Some(range))?;
+        let input = self.parse(range)?;
         let path = &self.flags.mlir_pass_pipeline_crash_reproducer;
         let path = reproducer::save(input, &self.pipeline, &self.options, path.as_deref())?;
         let flags = [
@@ -238,7 +259,7 @@ impl Job<'_> {
 
     fn read(&mut self, range: Range<usize>) -> Result<Body, Vec<Diagnostic>> {
         let mut body = self
-            .timed("parser", |job| job.parse(job.source, Some(range)))
+            .timed("parser", |job| job.parse(range))
             .map_err(|error| [error])?;
         self.timed("verifier", |_| body.verify(None))?;
         if self.flags.verify_roundtrip {
@@ -278,11 +299,8 @@ impl Job<'_> {
         }
     }
 
-    fn parse(&self, source: &Source, range: Option<Range<usize>>) -> laminir_core::Result<Body> {
-        let mut options = ParseOptions::default();
-        options.range = range;
-        options.no_implicit_module = self.flags.no_implicit_module;
-        self.context.parse_source(source, &options)
+    fn parse(&self, range: Range<usize>) -> laminir_core::Result<Body> {
+        (self.input).parse(self.context, range, self.flags.no_implicit_module)
     }
 
     fn write(&self, body: &Body, out: &mut (dyn Write + Send)) -> io::Result<()> {
@@ -293,6 +311,23 @@ impl Job<'_> {
             Ok(())
         } else {
             out.write_all(b"\n")
+        }
+    }
+
+    /// The inner errors say why bytecode cannot hold `body`.
+    fn write_bytecode(
+        &self,
+        body: &Body,
+        out: &mut dyn Write,
+    ) -> io::Result<Result<(), Vec<Diagnostic>>> {
+        if self.options.skip_verification
+            && let Err(errors) = body.verify(None)
+        {
+            return Ok(Err(errors));
+        }
+        match laminir_bytecode::encode(body, &self.flags.bytecode_options()) {
+            Ok(encoded) => encoded.write_to(out).map(Ok),
+            Err(error) => Ok(Err(vec![error])),
         }
     }
 
@@ -321,15 +356,4 @@ impl Job<'_> {
             ));
         }
     }
-}
-
-/// The bytes of `text` around each `marker`.
-pub(crate) fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
-    let Some(marker) = marker.filter(|marker| !marker.is_empty()) else {
-        return std::iter::once(0..text.len()).collect();
-    };
-    let mut start = 0;
-    let ends = memchr::memmem::find_iter(text.as_bytes(), marker).chain([text.len()]);
-    ends.map(|end| std::mem::replace(&mut start, end + marker.len())..end)
-        .collect()
 }

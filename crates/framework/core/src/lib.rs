@@ -49,6 +49,7 @@ pub use ir::*;
 pub use laminir_affine_expr::{
     AffineExpr, AffineExprKind, AffineMap, AffineOp, Bounds, Constraint, IntegerSet,
 };
+pub use laminir_blob::Blob;
 pub use laminir_macros::*;
 pub use laminir_number::{Float, FloatFormat, Int, Rounding};
 pub use location::{Location, LocationKind};
@@ -73,6 +74,12 @@ pub mod __private {
     }
     pub use crate::arithmetic::WordClass;
     pub use crate::interface::{DialectClass, EntityClass, Implementation, ImplementedBy, Owner};
+    #[doc(hidden)]
+    pub mod storage {
+        pub use crate::ir::storage::*;
+        pub use crate::ir::{ExternalResources, ExternalValue};
+        pub use crate::text::{FragmentReader, FragmentWriter};
+    }
     pub use crate::lazy_index::LazyIndex;
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;

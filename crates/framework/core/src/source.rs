@@ -14,6 +14,16 @@ pub struct Source {
 }
 
 impl Source {
+    /// A text that no context holds, so its locations must not outlive reading it.
+    pub(crate) fn detached(text: &str) -> Option<Self> {
+        (text.len() + 1 < Location::POSITION_LIMIT).then(|| Self {
+            name: "".into(),
+            text: text.into(),
+            base: 1,
+            line_starts: OnceLock::new(),
+        })
+    }
+
     /// The name that diagnostics show, usually a path.
     pub fn name(&self) -> &'static str {
         self.name.as_str()

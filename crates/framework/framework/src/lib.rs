@@ -3,6 +3,7 @@
 //! `extern crate laminir_framework as laminir;`.
 
 pub use laminir_analysis::*;
+pub use laminir_bytecode as bytecode;
 pub use laminir_core::*;
 pub use laminir_interpreter as interpreter;
 pub use laminir_interpreter::{

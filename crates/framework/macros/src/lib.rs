@@ -138,6 +138,7 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// | `name = "..."` | What text calls a property, or the printer a result. |
 /// | `default`, `default = x` | A missing property is set to this. |
 /// | `implied = x` | A missing property reads as this, and stays missing. |
+/// | `bytecode = Required`, `Number` or `Flag` | Only to match an op of MLIR: bytecode stores the property as an attribute that is always there, as the number in its `i32`, or as whether it is `unit`. |
 /// | `needs_block` | The region cannot be empty. |
 ///
 /// | In a format | Stands for |

@@ -40,7 +40,7 @@ pub struct LinearizeIndex {
     /// out.
     pub static_basis: Prop<[i64]>,
     /// A promise that no digit is negative, and that each is less than its radix.
-    #[op(default)]
+    #[op(default, bytecode = Flag)]
     pub disjoint: Prop<Disjoint>,
     /// The sum of the digits, each times the radices after it.
     pub index: Output<Index>,

@@ -15,7 +15,7 @@ pub struct Assume {
     /// The values of all its operand bundles, one after the other.
     pub bundle_operands: Vec<Operand<Compatible>>,
     /// How many values each bundle has.
-    #[op(name = "op_bundle_sizes", default)]
+    #[op(name = "op_bundle_sizes", default, bytecode = Required)]
     pub bundle_sizes: Prop<[i32]>,
     /// The name of each bundle.
     #[op(name = "op_bundle_tags")]

@@ -47,7 +47,7 @@ pub struct Trunc {
     /// What is converted.
     pub input: Operand<IntLike>,
     /// The ways to change the value that give poison.
-    #[op(name = "overflowFlags", default)]
+    #[op(name = "overflowFlags", default, bytecode = Number)]
     pub overflow: Prop<OverflowFlags>,
     /// The outcome.
     pub output: Output<IntLike>,

@@ -27,7 +27,7 @@ pub struct Gep {
     #[op(name = "elem_type")]
     pub element_type: Prop<Type>,
     /// What it promises.
-    #[op(name = "noWrapFlags", default)]
+    #[op(name = "noWrapFlags", default, bytecode = Number)]
     pub no_wrap: Prop<NoWrap>,
     /// The address. It is a vector if any operand is.
     pub result: Output<PointerLike>,

@@ -1,13 +1,14 @@
 //! Globals, and other names for addresses.
 
+use laminir::Blob;
 use laminir::prelude::*;
 
 use super::linkage::{Keywords, parse_comdat, print_comdat, verify_comdat};
 use super::{Func, Return};
 use crate::metadata::{DiGlobalVariableExpression, ListOf};
 use crate::{
-    ArrayType, Compatible, GlobalVisibility, Linkage, TargetType, UnnamedAddr, array_of,
-    is_pointer, is_storable,
+    ArrayType, Compatible, GlobalVisibility, Layout, Linkage, TargetType, UnnamedAddr, array_of,
+    flat_shape, is_pointer, is_storable,
 };
 
 /// A variable or a constant that lives as long as the program.
@@ -69,6 +70,24 @@ impl Global {
         let ty = array_of(bytes.len() as u64, Type::I8);
         Self::with_value(name, ty, Linkage::Private, Attribute::string(bytes))
             .with(Self::CONSTANT, true)
+    }
+
+    /// The bytes of its value, if those are [many](Blob::LARGE) and lie in memory just as they are
+    /// stored. A back end need not look at them one by one.
+    pub fn large_content(&self) -> Option<Blob> {
+        let value = self.value?;
+        require(!matches!(value.kind(), AttributeKind::Sparse(_)))?;
+        let elements = value.elements().ok()?;
+        require(elements.blob().is_large() && cfg!(target_endian = "little"))?;
+
+        let given = elements.ty().element();
+        let (count, wanted) = flat_shape(self.global_type);
+        let is_same = given == wanted
+            || !given.is_float() && wanted.is_integer() && given.width() == wanted.width();
+        require(is_same && matches!(wanted.width()?, 8 | 16 | 32 | 64))?;
+        let size = Layout::of(self.global_type)?.size;
+        require(count == elements.len() as u64 && size == elements.bytes().len() as u64)?;
+        Some(elements.blob().clone())
     }
 }
 

@@ -35,7 +35,7 @@ pub struct WrappingOp {
     /// The right operand.
     pub rhs: Operand<IntLike>,
     /// The ways to wrap that give poison.
-    #[op(name = "overflowFlags", default)]
+    #[op(name = "overflowFlags", default, bytecode = Number)]
     pub overflow: Prop<OverflowFlags>,
     /// The outcome.
     pub result: Output<IntLike>,

@@ -15,11 +15,11 @@ use laminir::prelude::*;
 use laminir_to_llvm::backend::{C_INTERFACE, Failures, top_block};
 pub use values::{Argument, Arguments, HostFunction, Results, Scalar, Shaped};
 
-use crate::c_library;
 use crate::generator::{Code, CodeGenerator};
 use crate::prepare::functions::{has_code, signature_of};
 use crate::prepare::{Goal, prepare};
 use crate::runtime::{self, GUARDED};
+use crate::{c_library, weights};
 
 const CONSTRUCT: &str = "laminir.construct";
 const DESTROY: &str = "laminir.destroy";
@@ -86,7 +86,7 @@ impl Jit {
             let prints = ["printf", "putchar", "puts"].into_iter().any(is_used);
             let imports = |name: &str| guard::import(name).or_else(|| c_library::address(name));
             Ok((
-                self.generator.load(prepared.module, &imports)?,
+                weights::load(self.generator, prepared.module, &imports)?,
                 prepared.failures,
                 prints,
             ))

@@ -1,6 +1,6 @@
 //! Packed lists of numbers, and the other constants of shaped types.
 
-use crate::{Attribute, AttributeKind, Float, FloatFormat, Int, Type, TypeKind};
+use crate::{Attribute, AttributeKind, Blob, Float, FloatFormat, Int, Type, TypeKind};
 
 /// `array<i32: 1, 2>`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -28,12 +28,12 @@ impl DenseArray {
 }
 
 /// `dense<[1, 2]> : vector<2xi32>`: numbers in row-major order. Equal elements are stored once, as
-/// a splat.
+/// a splat. Many elements are a shared [`Blob`], so a clone or another shape costs nothing.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct DenseElements {
     ty: Type,
     /// Each element in whole little-endian bytes.
-    bytes: Vec<u8>,
+    bytes: Blob,
 }
 
 /// The bytes of one element of `ty`.
@@ -73,6 +73,19 @@ fn append_element(ty: Type, element: Attribute, bytes: &mut Vec<u8>) -> Option<(
     Some(())
 }
 
+/// `bytes` with only `used_bits` left in the last byte of each number of `size` bytes.
+fn without_unused_bits(bytes: Blob, size: usize, used_bits: u32) -> Blob {
+    let mask = (1 << used_bits) - 1;
+    if bytes.chunks(size).all(|number| number[size - 1] <= mask) {
+        return bytes;
+    }
+    let mut masked = bytes.to_vec();
+    for number in masked.chunks_mut(size) {
+        number[size - 1] &= mask;
+    }
+    masked.into()
+}
+
 fn read_float(format: FloatFormat, bytes: &[u8]) -> Float {
     Float::from_bits(
         format,
@@ -96,31 +109,64 @@ fn read_element(ty: Type, bytes: &[u8]) -> Option<Attribute> {
 impl DenseElements {
     /// The elements of the static shape `ty`, from [`bytes`](Self::bytes). `None` if those are too
     /// many or too few, or if the elements are no numbers.
-    pub fn from_le_bytes(ty: Type, mut bytes: Vec<u8>) -> Option<Self> {
+    pub fn from_le_bytes(ty: Type, bytes: impl Into<Blob>) -> Option<Self> {
+        let mut bytes = bytes.into();
         let number = match *ty.element().kind() {
             TypeKind::Complex(part) => part,
             _ => ty.element(),
         };
         let width = number.width()?;
         let size = scalar_bytes(ty);
-        let all = usize::try_from(ty.element_count()?).ok()?.checked_mul(size);
-        if bytes.len() != size && Some(bytes.len()) != all {
+        let is_all = || {
+            let count = usize::try_from(ty.element_count()?).ok()?;
+            crate::require(count.checked_mul(size)? == bytes.len())
+        };
+        let is_static = ty.shape()?.iter().all(|&size| size >= 0);
+        if !is_static || bytes.len() != size && is_all().is_none() {
             return None;
         }
         if width == 0 || width % 8 != 0 {
-            for number in bytes.chunks_mut(scalar_bytes(number)) {
-                *number.last_mut()? &= (1 << (width % 8)) - 1;
-            }
+            bytes = without_unused_bits(bytes, scalar_bytes(number), width % 8);
         }
         Some(Self::from_bytes(ty, bytes))
     }
 
-    pub(crate) fn from_bytes(ty: Type, mut bytes: Vec<u8>) -> Self {
-        let size = scalar_bytes(ty);
-        if bytes.chunks(size).all(|element| *element == bytes[..size]) {
-            bytes.truncate(size);
+    /// As [`from_le_bytes`](Self::from_le_bytes), but booleans lie eight to a byte, as they do in
+    /// bytecode and in a hexadecimal string.
+    #[doc(hidden)]
+    pub fn from_packed(ty: Type, bytes: Blob) -> Option<Self> {
+        if ty.element().width() != Some(1) {
+            return Self::from_le_bytes(ty, bytes);
         }
-        bytes.shrink_to_fit();
+        if let [all @ (0 | 0xff)] = bytes[..] {
+            return Self::from_le_bytes(ty, vec![all & 1]);
+        }
+        let count = usize::try_from(ty.element_count()?).ok()?;
+        crate::require(count.div_ceil(8) == bytes.len())?;
+        let bits = (0..count).map(|index| bytes[index / 8] >> (index % 8) & 1);
+        Some(Self::from_bytes(ty, bits.collect::<Vec<u8>>()))
+    }
+
+    /// What [`from_packed`](Self::from_packed) takes.
+    #[doc(hidden)]
+    pub fn packed(&self) -> Blob {
+        if self.ty.element().width() != Some(1) {
+            return self.bytes.clone();
+        }
+        if self.is_splat() {
+            return vec![self.bytes[0] * 0xff].into();
+        }
+        let pack = |bits: &[u8]| bits.iter().rfold(0, |byte, bit| byte << 1 | bit);
+        Blob::from(self.bytes.chunks(8).map(pack).collect::<Vec<u8>>())
+    }
+
+    pub(crate) fn from_bytes(ty: Type, bytes: impl Into<Blob>) -> Self {
+        let mut bytes = bytes.into();
+        let size = scalar_bytes(ty);
+        // Each element equals the next.
+        if bytes.len() > size && bytes[size..] == bytes[..bytes.len() - size] {
+            bytes = bytes.slice(0..size);
+        }
         Self { ty, bytes }
     }
 
@@ -139,7 +185,7 @@ impl DenseElements {
         let bytes = values
             .into_iter()
             .flat_map(|value| value.to_bits().to_le_bytes().into_iter().take(size));
-        Self::from_bytes(ty, bytes.collect())
+        Self::from_bytes(ty, bytes.collect::<Vec<u8>>())
     }
 
     /// One constant for each element of `ty`, or one for all. A complex number is an array of two
@@ -190,7 +236,7 @@ impl DenseElements {
         self.bytes.len() == scalar_bytes(self.ty)
     }
 
-    /// The same elements under a type of the same element type and count.
+    /// The same bits under a type of the same count, whose elements have the same width.
     pub fn reshaped(&self, ty: Type) -> Self {
         Self {
             ty,
@@ -200,6 +246,11 @@ impl DenseElements {
 
     /// The stored elements: one for a splat, or else all. Each number is in whole little-endian bytes.
     pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// As [`bytes`](Self::bytes), to be shared.
+    pub fn blob(&self) -> &Blob {
         &self.bytes
     }
 
@@ -244,7 +295,8 @@ pub struct DenseStrings {
 }
 
 impl DenseStrings {
-    pub(crate) fn new(ty: Type, mut strings: Vec<Vec<u8>>) -> Self {
+    #[doc(hidden)]
+    pub fn new(ty: Type, mut strings: Vec<Vec<u8>>) -> Self {
         if strings.iter().all(|string| *string == strings[0]) {
             strings.truncate(1);
         }
@@ -271,7 +323,8 @@ pub struct SparseElements {
 }
 
 impl SparseElements {
-    pub(crate) fn new(ty: Type, indices: DenseElements, values: Attribute) -> Self {
+    #[doc(hidden)]
+    pub fn new(ty: Type, indices: DenseElements, values: Attribute) -> Self {
         Self {
             ty,
             indices,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::dense::scalar_bytes;
-use crate::{Attribute, AttributeKind, DenseElements, Resource, SparseElements, Type, TypeKind};
+use crate::{Attribute, AttributeKind, DenseElements, Resource, SparseElements, Type};
 
 impl Attribute {
     /// Whether this is a `sparse` or a `dense_resource`, whose [`elements`](Self::elements) have to
@@ -83,12 +83,6 @@ fn read_blob(resource: &Resource, ty: Type) -> Result<DenseElements, String> {
     let (_, blob) = resource
         .blob()
         .ok_or_else(|| format!("the file has no data for the resource '{name}'"))?;
-    let number = if let TypeKind::Complex(part) = ty.element().kind() {
-        *part
-    } else {
-        ty.element()
-    };
-    let width = number.width().ok_or(NOT_NUMBERS)?;
     let size = packed_size(ty)?;
     if blob.len() != size {
         return Err(format!(
@@ -96,17 +90,5 @@ fn read_blob(resource: &Resource, ty: Type) -> Result<DenseElements, String> {
             blob.len()
         ));
     }
-
-    let mut bytes = blob.to_vec();
-    let step = scalar_bytes(number);
-    let unused_bits = step as u32 * 8 - width;
-    if unused_bits > 0 {
-        let mask = u8::MAX.unbounded_shr(unused_bits);
-        bytes
-            .iter_mut()
-            .skip(step - 1)
-            .step_by(step)
-            .for_each(|top| *top &= mask);
-    }
-    Ok(DenseElements::from_bytes(ty, bytes))
+    DenseElements::from_le_bytes(ty, blob.clone()).ok_or_else(|| NOT_NUMBERS.into())
 }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use crate::{Attribute, AttributeKind, Ident};
+use crate::{Attribute, AttributeKind, Blob, Ident};
 
 /// `distinct[0]<42>`. The number is given when it is printed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -51,7 +51,7 @@ struct Slot {
     dialect: Ident,
     name: Ident,
     /// The alignment and the bytes. They come at the end of a file, after their uses.
-    blob: OnceLock<(u32, Vec<u8>)>,
+    blob: OnceLock<(u32, Blob)>,
 }
 
 impl Resource {
@@ -64,7 +64,8 @@ impl Resource {
     }
 
     /// Gives the resource its data. False if it already has other data.
-    pub(crate) fn define(&self, alignment: u32, bytes: Vec<u8>) -> bool {
+    #[doc(hidden)]
+    pub fn define(&self, alignment: u32, bytes: Blob) -> bool {
         self.0
             .blob
             .set((alignment, bytes))
@@ -83,11 +84,11 @@ impl Resource {
     }
 
     /// The alignment and the bytes, unless the file left them out.
-    pub fn blob(&self) -> Option<(u32, &[u8])> {
+    pub fn blob(&self) -> Option<(u32, &Blob)> {
         self.0
             .blob
             .get()
-            .map(|(alignment, bytes)| (*alignment, &bytes[..]))
+            .map(|(alignment, bytes)| (*alignment, bytes))
     }
 }
 

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::{Children, Parameter};
 use crate::interface::DialectClass;
 use crate::{
-    Attribute, AttributeKind, ConstraintTree, Dialect, HasResources, Ident, Parser, Printer,
+    Attribute, AttributeKind, Blob, ConstraintTree, Dialect, HasResources, Ident, Parser, Printer,
     Resource, Result, Sort, Type,
 };
 
@@ -17,13 +17,13 @@ pub struct ResourceOf<D>(Resource, PhantomData<fn() -> D>);
 impl<D: Dialect + DialectClass + HasResources> ResourceOf<D> {
     /// A new resource. It keeps `name` in text unless another has that too. Panics unless
     /// `alignment` is a power of two.
-    pub fn new(name: impl Into<Ident>, alignment: u32, bytes: Vec<u8>) -> Self {
+    pub fn new(name: impl Into<Ident>, alignment: u32, bytes: impl Into<Blob>) -> Self {
         assert!(
             alignment.is_power_of_two(),
             "an alignment is a power of two, not {alignment}"
         );
         let resource = Resource::declare(Self::dialect(), name.into());
-        resource.define(alignment, bytes);
+        resource.define(alignment, bytes.into());
         Self(resource, PhantomData)
     }
 

@@ -13,6 +13,8 @@ mod pool;
 mod query;
 mod resources;
 mod stale;
+#[doc(hidden)]
+pub(crate) mod storage;
 mod symbols;
 mod walk;
 
@@ -27,6 +29,7 @@ pub(crate) use new_op::filled;
 pub use new_symbols::OnClash;
 pub(crate) use query::Plain;
 pub use query::{Definition, Use};
-pub(crate) use resources::{ExternalResources, ExternalValue};
+#[doc(hidden)]
+pub use resources::{ExternalResources, ExternalValue};
 pub use symbols::{Enclosing, Visibility};
 pub use walk::Walk;

@@ -3,23 +3,25 @@
 use foldhash::HashMap;
 
 use super::Body;
-use crate::Ident;
+use crate::{Blob, Ident};
 
 /// The `external_resources` of a file. They mean nothing here, and are written back as they were
 /// read.
 #[derive(Clone, Default)]
-pub(crate) struct ExternalResources {
+#[doc(hidden)]
+pub struct ExternalResources {
     /// In order of first appearance.
     pub groups: Vec<(Ident, Vec<(Ident, ExternalValue)>)>,
     positions: HashMap<Ident, usize>,
 }
 
 #[derive(Clone)]
-pub(crate) enum ExternalValue {
+#[doc(hidden)]
+pub enum ExternalValue {
     Bool(bool),
     String(Vec<u8>),
     /// The alignment, and the data.
-    Blob(u32, Vec<u8>),
+    Blob(u32, Blob),
 }
 
 impl ExternalResources {

@@ -9,6 +9,8 @@ mod read;
 mod strays;
 mod write;
 
+#[doc(hidden)]
+pub use builtin::{FragmentReader, FragmentWriter};
 pub use builtin::{Loan, parse_attribute, parse_type};
 pub use directives::{
     CarriedValues, IndexList, InductionVariable, InductionVariables, ResultTypes, TypeList,
@@ -16,7 +18,7 @@ pub use directives::{
 pub use parser::{MAX_NESTING, Parser};
 pub use printer::Printer;
 pub use read::{Argument, Fields, OpParser, ParseOptions, ValueUse};
-pub use write::{OpPrinter, PrintOptions, RegionStyle, ResultNamer};
+pub use write::{OpPrinter, PrintLimits, PrintOptions, RegionStyle, ResultNamer};
 
 use crate::{NewOp, OpClass, Result, View};
 

@@ -6,12 +6,13 @@ use super::builtin::Aliases;
 use super::holes::{Form, Hole, Holes, Visit};
 use crate::entity::Entity;
 use crate::lexical::{KEYWORD_BYTES, starts_keyword};
-use crate::{Attribute, Type};
+use crate::{Attribute, PrintLimits, Type};
 
 /// Writes tokens, types and attributes. It works with `write!`, and never fails.
 pub struct Printer<'a> {
     pub(super) out: String,
     pub(super) mode: Mode<'a>,
+    pub(super) limits: PrintLimits,
     /// The text of the types that do not depend on aliases.
     type_texts: HashMap<Type, Box<str>>,
 }
@@ -26,17 +27,19 @@ pub(super) enum Mode<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub(super) fn new(mode: Mode<'a>) -> Self {
+    pub(super) fn new(mode: Mode<'a>, limits: PrintLimits) -> Self {
         Self {
             out: String::new(),
             mode,
+            limits,
             type_texts: HashMap::default(),
         }
     }
 
     /// A printer that leaves no holes.
     pub(super) fn direct(aliases: &'a mut Aliases) -> Self {
-        Self::new(Mode::Direct(aliases))
+        let limits = aliases.limits;
+        Self::new(Mode::Direct(aliases), limits)
     }
 
     /// The module's tables, unless they are not known yet.
@@ -137,8 +140,9 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn entity(&mut self, entity: Entity, form: Form) {
+        let needs_hole = entity.extent().is_contextual || self.streamed(entity).is_some();
         match &mut self.mode {
-            Mode::Deferred(holes) if entity.extent().is_contextual => {
+            Mode::Deferred(holes) if needs_hole => {
                 holes.places.push(Hole {
                     offset: self.out.len(),
                     entity,

@@ -40,6 +40,8 @@ pub struct Field {
     pub name: Option<LitStr>,
     pub default: Option<Expr>,
     pub implied: Option<Expr>,
+    /// How bytecode stores a property, if not as its presence suggests.
+    pub bytecode: Option<Ident>,
     pub ty: Option<Expr>,
     pub effects: Vec<Ident>,
     pub needs_block: bool,
@@ -107,6 +109,7 @@ impl Field {
             name: None,
             default: None,
             implied: None,
+            bytecode: None,
             ty: None,
             effects: Vec::new(),
             needs_block: false,
@@ -119,8 +122,10 @@ impl Field {
         let keys: &[&str] = match self.role {
             Role::Operand => &["ty", "reads", "writes", "frees"],
             Role::Output => &["ty", "name", "allocates", "writes"],
-            Role::Property if self.arity == Arity::One => &["name", "default", "implied"],
-            Role::Property => &["name"],
+            Role::Property if self.arity == Arity::One => {
+                &["name", "default", "implied", "bytecode"]
+            }
+            Role::Property => &["name", "bytecode"],
             Role::Region => &["needs_block"],
             Role::Successor => &[],
         };
@@ -135,6 +140,7 @@ impl Field {
                 "needs_block" => self.needs_block = true,
                 "name" => set(&mut self.name, &meta)?,
                 "ty" => set(&mut self.ty, &meta)?,
+                "bytecode" => set(&mut self.bytecode, &meta)?,
                 "implied" => set(&mut self.implied, &meta)?,
                 _ if meta.input.peek(syn::Token![=]) => set(&mut self.default, &meta)?,
                 _ => {

@@ -255,7 +255,11 @@ fn property_field(field: &Field) -> TokenStream {
         .name
         .as_ref()
         .map_or_else(|| field.rust_name(), syn::LitStr::value);
-    quote!(__p::PropertyField::new::<#class>(#name, __p::Presence::#presence))
+    let stored = field.bytecode.iter();
+    quote! {
+        __p::PropertyField::new::<#class>(#name, __p::Presence::#presence)
+            #(.stored_as::<#class>(__p::Stored::#stored))*
+    }
 }
 
 fn field_tables(op: &Declaration) -> TokenStream {

@@ -13,6 +13,7 @@
 #[macro_use]
 mod schema;
 
+mod bytecode;
 mod debug;
 mod dwarf;
 mod hints;

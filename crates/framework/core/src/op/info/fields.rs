@@ -107,9 +107,24 @@ pub enum Presence {
     Implied(fn() -> Attribute),
 }
 
+/// How bytecode stores a property, where it has to agree with an op that MLIR declares otherwise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stored {
+    /// As an attribute that cannot be missing, although the field has a default.
+    Required,
+    /// After the attributes, as the number in its `i32`.
+    Number,
+    /// After the attributes, as a byte that says whether it is `unit`.
+    Flag,
+}
+
+/// Gives the attribute that a class makes for the value of another.
+type Normalize = fn(Attribute) -> Option<Attribute>;
+
 pub struct PropertyField {
     pub name: &'static str,
     pub presence: Presence,
+    pub stored: Option<(Stored, Normalize)>,
     pub constraint: FieldConstraint<Attribute>,
     pub is_next: fn(&Parser) -> bool,
     pub parse: fn(&mut Parser) -> Result<Attribute>,
@@ -121,6 +136,7 @@ impl PropertyField {
         Self {
             name,
             presence,
+            stored: None,
             constraint: FieldConstraint::Derived {
                 tree: P::tree,
                 admits: |attribute| P::decode(attribute).is_some(),
@@ -130,6 +146,11 @@ impl PropertyField {
             parse: P::parse,
             print: P::print,
         }
+    }
+
+    pub const fn stored_as<P: Property + ?Sized>(mut self, form: Stored) -> Self {
+        self.stored = Some((form, |attribute| P::decode(attribute).map(P::encode)));
+        self
     }
 
     pub fn loaded(name: &'static str, presence: Presence, tree: &'static ConstraintTree) -> Self {

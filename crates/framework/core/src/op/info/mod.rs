@@ -11,7 +11,9 @@ use std::borrow::Cow;
 use std::mem::ManuallyDrop;
 use std::sync::OnceLock;
 
-pub use fields::{Arity, FieldConstraint, Presence, PropertyField, RegionField, ValueField};
+pub use fields::{
+    Arity, FieldConstraint, Presence, PropertyField, RegionField, Stored, ValueField,
+};
 pub use format::{Clause, Element, Format, Values};
 pub use segments::Segments;
 pub use type_rule::{Assumes, TypeRule, TypeSource, Types};
@@ -115,7 +117,7 @@ impl OpInfo {
             .unwrap_or_else(|| &self.results[field - self.operands.len()])
     }
 
-    pub(crate) fn slot_named(&self, name: &str) -> Option<usize> {
+    pub fn slot_named(&self, name: &str) -> Option<usize> {
         self.properties
             .iter()
             .position(|property| property.name == name)
@@ -187,7 +189,7 @@ impl OpInfo {
             .as_type()
     }
 
-    pub(crate) fn is_segment_slot(&self, slot: usize) -> bool {
+    pub fn is_segment_slot(&self, slot: usize) -> bool {
         [self.operand_segments, self.result_segments].contains(&Some(slot as u8))
     }
 }

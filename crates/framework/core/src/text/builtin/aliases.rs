@@ -1,13 +1,16 @@
 //! The names that a printed module gives to maps, sets, locations and the like.
 
+use std::io;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Loan;
+use super::resources::write_file_metadata;
 use crate::entity::Entity;
 use crate::ir::ExternalResources;
 use crate::text::holes::Visit;
 use crate::types::LONGEST_INLINE_TUPLE;
-use crate::{Alias, Attribute, AttributeKind, Ident, Printer, Resource, TypeKind};
+use crate::{Alias, Attribute, AttributeKind, Ident, PrintLimits, Printer, Resource, TypeKind};
 
 /// The aliases of one printed module, the numbers of its distinct attributes, and the resources it
 /// uses.
@@ -16,16 +19,19 @@ pub(in crate::text) struct Aliases {
     /// In the order of their definitions.
     definitions: Vec<Definition>,
     names: HashMap<Entity, (&'static str, u32)>,
-    distinct_numbers: HashMap<Attribute, usize>,
+    pub(super) distinct_numbers: HashMap<Attribute, usize>,
     /// In order of first use, each with the name that it is printed under.
-    resources: Vec<(Ident, Resource)>,
+    pub(super) resources: Vec<(Ident, Resource)>,
     resource_names: HashMap<Resource, Ident>,
     /// Each with its dialect.
     taken_resource_names: HashSet<(Ident, Ident)>,
-    /// What `trailing_definitions` writes back for other tools.
+    /// What `write_trailing` writes back for other tools.
     pub external_resources: ExternalResources,
     /// What stands between the stem and the number of each name.
     pub infix: &'static str,
+    pub limits: PrintLimits,
+    /// Whether something was too large to be written without an alias.
+    pub(super) has_left_out_graph: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -139,14 +145,11 @@ impl Aliases {
         self.definition_lines(false)
     }
 
-    /// What follows the module's last line break: the other aliases, then `{-# ... #-}`.
-    pub fn trailing_definitions(&mut self) -> String {
-        let lines = self.definition_lines(true);
-        let mut none = Self::default();
-        let mut printer = Printer::direct(&mut none);
-        printer.out = lines;
-        printer.file_metadata(&self.resources, &self.external_resources);
-        printer.out
+    /// Writes what follows the module's last line break: the other aliases, then `{-# ... #-}`.
+    pub fn write_trailing(&mut self, out: &mut dyn io::Write) -> io::Result<()> {
+        out.write_all(self.definition_lines(true).as_bytes())?;
+        let longest = self.limits.longest_resource;
+        write_file_metadata(&self.resources, &self.external_resources, longest, out)
     }
 
     /// Once the module is written: what its names stand for.

@@ -29,6 +29,8 @@ pub(in crate::text) struct Definitions {
     /// Whether the value of an alias is being read.
     is_defining: bool,
     pub external_resources: ExternalResources,
+    /// What is added to the number of each distinct attribute.
+    pub first_distinct: u64,
     uses: Arc<Mutex<Uses>>,
 }
 
@@ -94,6 +96,7 @@ impl Definitions {
     /// The file's one `distinct[number]<referenced>`, which is used at `offset`.
     pub(super) fn distinct(&self, number: u64, referenced: Attribute, offset: usize) -> Attribute {
         let mut uses = self.uses();
+        let number = number.wrapping_add(self.first_distinct);
         let entry = uses.distinct.entry((number, referenced));
         let (attribute, first) = entry.or_insert_with(|| (Attribute::distinct(referenced), offset));
         *first = offset.min(*first);

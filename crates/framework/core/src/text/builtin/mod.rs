@@ -3,6 +3,7 @@
 mod aliases;
 mod definitions;
 mod expansion;
+mod fragments;
 mod loan;
 mod parse_affine;
 mod parse_attribute;
@@ -24,7 +25,9 @@ use std::borrow::Cow;
 pub(super) use aliases::Aliases;
 pub(super) use definitions::Definitions;
 use foldhash::HashMap;
+pub use fragments::{FragmentReader, FragmentWriter};
 pub use loan::Loan;
+pub(super) use print_dense::stream_elements;
 
 use crate::{Attribute, Context, Diagnostic, Location, Parser, Result, Type};
 

@@ -18,8 +18,8 @@ type Shape = Vec<i64>;
 /// The elements of a literal, before they are checked against a shape.
 enum Elements {
     Packed(Vec<u8>),
-    /// The bytes of a hexadecimal string, and the type of each number in them.
-    Raw(Vec<u8>, Scalar),
+    /// The bytes of a hexadecimal string.
+    Raw(Vec<u8>),
     Strings(Vec<Vec<u8>>),
 }
 
@@ -174,9 +174,7 @@ impl Parser<'_> {
 
     fn literal(&mut self, element: Type) -> Result<(Elements, Shape)> {
         match element_parts(element) {
-            Some((scalar, _)) if self.is_at_string() => {
-                Ok((Elements::Raw(self.hex_string()?, scalar), Vec::new()))
-            }
+            Some(_) if self.is_at_string() => Ok((Elements::Raw(self.hex_string()?), Vec::new())),
             Some((scalar, is_pair)) => self
                 .packed_literal(scalar, is_pair)
                 .map(|(bytes, shape)| (Elements::Packed(bytes), shape)),
@@ -247,18 +245,18 @@ impl Parser<'_> {
     }
 
     fn elements_attribute(&self, elements: Elements, ty: Type, start: usize) -> Result<Attribute> {
-        let bytes = match elements {
-            Elements::Strings(strings) => return Ok(DenseStrings::new(ty, strings).into()),
-            Elements::Packed(bytes) => bytes,
-            Elements::Raw(bytes, scalar) => {
+        match elements {
+            Elements::Strings(strings) => Ok(DenseStrings::new(ty, strings).into()),
+            Elements::Packed(bytes) => Ok(DenseElements::from_bytes(ty, bytes).into()),
+            Elements::Raw(bytes) => {
                 let length = bytes.len();
                 let message = || {
                     format!("{length} bytes are neither one element nor all the elements of '{ty}'")
                 };
-                unpack(bytes, scalar, ty).ok_or_else(|| self.error_at(start, message()))?
+                let dense = DenseElements::from_packed(ty, bytes.into());
+                Ok(dense.ok_or_else(|| self.error_at(start, message()))?.into())
             }
-        };
-        Ok(DenseElements::from_bytes(ty, bytes).into())
+        }
     }
 
     /// How the elements of an `array<ty>` are read. `start` is where `ty` is written.
@@ -310,39 +308,6 @@ fn no_elements(ty: Type) -> Attribute {
         Some(_) => DenseElements::from_bytes(ty, Vec::new()).into(),
         None => DenseStrings::new(ty, Vec::new()).into(),
     }
-}
-
-/// Turns the bytes of a hexadecimal string into those of one element or of all, if their number is
-/// right.
-fn unpack(mut bytes: Vec<u8>, scalar: Scalar, ty: Type) -> Option<Vec<u8>> {
-    let count = ty.element_count().map(|count| count as usize);
-    let is_pair = Scalar::of(ty.element()).is_none();
-    if scalar.width() == 1 && !is_pair {
-        // Booleans lie eight to a byte.
-        if let [all @ (0 | 0xff)] = bytes[..] {
-            return Some(vec![all & 1]);
-        }
-        let count = count.filter(|count| count.div_ceil(8) == bytes.len())?;
-        return Some(
-            (0..count)
-                .map(|index| bytes[index / 8] >> (index % 8) & 1)
-                .collect(),
-        );
-    }
-    let size = scalar.size() * if is_pair { 2 } else { 1 };
-    if bytes.len() != size && count?.checked_mul(size)? != bytes.len() {
-        return None;
-    }
-    let unused_bits = scalar.size() as u32 * 8 - scalar.width();
-    if unused_bits > 0 {
-        let mask = u8::MAX.unbounded_shr(unused_bits);
-        bytes
-            .iter_mut()
-            .skip(scalar.size() - 1)
-            .step_by(scalar.size())
-            .for_each(|top| *top &= mask);
-    }
-    Some(bytes)
 }
 
 fn words<const N: usize>(bytes: &[u8]) -> impl ExactSizeIterator<Item = [u8; N]> + Clone {

@@ -43,6 +43,7 @@ impl Printer<'_> {
                 .shared_size()
                 .is_some_and(|parts| parts > MAX_PARTS_IN_PLACE) =>
             {
+                self.aliases().has_left_out_graph = true;
                 write!(
                     self,
                     "{}<too large to write without aliases>",
@@ -111,6 +112,7 @@ impl Printer<'_> {
             AttributeKind::IntegerSet(set) => write!(self, "affine_set<{set}>"),
             AttributeKind::Strided(layout) => self.strided_layout(layout),
             AttributeKind::DenseArray(array) => self.dense_array(array),
+            _ if self.is_elided(attribute) => self.text("dense_resource<__elided__>"),
             AttributeKind::Dense(_) | AttributeKind::DenseStrings(_) => {
                 self.list("dense<", ">", [attribute], Self::elements)
             }

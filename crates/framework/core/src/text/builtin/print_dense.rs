@@ -1,29 +1,84 @@
 //! Writing `dense`, `sparse` and `array`.
 
+use std::io;
+
 use super::parse_dense::element_parts;
 use super::parse_number::{MAX_LITERAL_BITS, Scalar};
 use crate::{
-    Attribute, AttributeKind, DenseArray, DenseElements, Float, Int, Printer, Signedness,
-    SparseElements, Type,
+    Attribute, AttributeKind, Blob, DenseArray, DenseElements, Entity, Float, Int, Printer,
+    Signedness, SparseElements, Type,
 };
 
-/// More numbers than this are written as one hexadecimal string.
+/// By default, more numbers than this are written as one hexadecimal string.
 const LONGEST_LISTED: usize = 100;
 
-/// Whether the elements are few, and a list of them could be read back.
-fn is_listed(dense: &DenseElements) -> bool {
-    let is_readable = element_parts(dense.ty().element())
-        .is_none_or(|part| part.0.width() as usize <= MAX_LITERAL_BITS);
-    let is_short = dense.len() <= LONGEST_LISTED
-        && dense.ty().rank().is_none_or(|rank| rank <= LONGEST_LISTED);
-    dense.is_empty() || is_readable && (dense.is_splat() || is_short)
+/// Writes `"0x..."` with the bytes of `head` and then those of `blob`, a little at a time.
+pub(super) fn stream_hex(head: &[u8], blob: &Blob, out: &mut dyn io::Write) -> io::Result<()> {
+    const CHUNK: usize = 4096;
+    let digit = |value: u8| value + if value < 10 { b'0' } else { b'A' - 10 };
+    let mut pairs = Vec::new();
+    out.write_all(b"\"0x")?;
+    let mut write = |bytes: &[u8]| {
+        bytes.chunks(CHUNK).try_for_each(|chunk| {
+            pairs.clear();
+            pairs.extend(chunk.iter().map(|it| [digit(it >> 4), digit(it & 0xf)]));
+            out.write_all(pairs.as_flattened())
+        })
+    };
+    write(head)?;
+    blob.stream(write)?;
+    out.write_all(b"\"")
+}
+
+/// Writes `dense<"0x...">`.
+pub(in crate::text) fn stream_elements(
+    dense: &DenseElements,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
+    out.write_all(b"dense<")?;
+    stream_hex(&[], &dense.packed(), out)?;
+    out.write_all(b">")
 }
 
 impl Printer<'_> {
+    /// Whether the elements are few, and a list of them could be read back.
+    fn is_listed(&self, dense: &DenseElements) -> bool {
+        let is_readable = element_parts(dense.ty().element())
+            .is_none_or(|part| part.0.width() as usize <= MAX_LITERAL_BITS);
+        let is_short = dense.len() <= self.limits.longest_list.unwrap_or(LONGEST_LISTED)
+            && dense.ty().rank().is_none_or(|rank| rank <= LONGEST_LISTED);
+        dense.is_empty() || is_readable && (dense.is_splat() || is_short)
+    }
+
+    /// Whether `attribute` has more elements than are to be shown.
+    pub(super) fn is_elided(&self, attribute: Attribute) -> bool {
+        let Some(most) = self.limits.most_elements else {
+            return false;
+        };
+        let is_long = |dense: &DenseElements| !dense.is_splat() && dense.len() > most;
+        match attribute.kind() {
+            AttributeKind::Dense(dense) => is_long(dense),
+            AttributeKind::DenseStrings(dense) => dense.stored().len() > most.max(1),
+            AttributeKind::Sparse(sparse) => {
+                is_long(sparse.indices()) || self.is_elided(sparse.values())
+            }
+            _ => false,
+        }
+    }
+
+    /// The elements of `entity`, if their text is too long to be kept in memory.
+    pub(in crate::text) fn streamed(&self, entity: Entity) -> Option<&'static DenseElements> {
+        let Entity::Attribute(attribute) = entity else {
+            return None;
+        };
+        let dense = attribute.as_dense().filter(|it| it.blob().is_large())?;
+        (!self.is_listed(dense) && !self.is_elided(attribute)).then_some(dense)
+    }
+
     /// Writes what stands inside `dense<...>`.
     pub(super) fn elements(&mut self, attribute: Attribute) {
         match attribute.kind() {
-            AttributeKind::Dense(dense) if !is_listed(dense) => self.hex_elements(dense),
+            AttributeKind::Dense(dense) if !self.is_listed(dense) => self.hex_elements(dense),
             AttributeKind::Dense(dense) => self.listed_numbers(dense),
             AttributeKind::DenseStrings(dense) => {
                 self.nested_lists(dense.ty(), dense.stored().iter(), |out, string| {
@@ -35,11 +90,9 @@ impl Printer<'_> {
     }
 
     fn hex_elements(&mut self, dense: &DenseElements) {
-        if dense.ty().element().width() != Some(1) {
-            return self.hex_string(&[dense.bytes()]);
-        }
-        let pack = |bits: &[u8]| bits.iter().rfold(0, |byte, bit| byte << 1 | bit);
-        self.hex_string(&[&dense.bytes().chunks(8).map(pack).collect::<Vec<u8>>()]);
+        let mut text = Vec::new();
+        stream_hex(&[], &dense.packed(), &mut text).expect("writing to memory");
+        self.text(str::from_utf8(&text).expect("digits are ASCII"));
     }
 
     fn listed_numbers(&mut self, dense: &DenseElements) {
@@ -106,26 +159,6 @@ impl Printer<'_> {
                 Float::from_bits(format, bits).write(&mut self.out);
             }
         }
-    }
-
-    /// Writes `"0x..."` with the bytes of all `parts`.
-    pub(super) fn hex_string(&mut self, parts: &[&[u8]]) {
-        const CHUNK: usize = 4096;
-        let digit = |value: u8| value + if value < 10 { b'0' } else { b'A' - 10 };
-        self.out
-            .reserve(parts.iter().map(|part| 2 * part.len()).sum::<usize>() + 4);
-        self.text("\"0x");
-        let mut pairs = Vec::with_capacity(CHUNK);
-        for chunk in parts.iter().flat_map(|part| part.chunks(CHUNK)) {
-            pairs.clear();
-            pairs.extend(
-                chunk
-                    .iter()
-                    .map(|byte| [digit(byte >> 4), digit(byte & 0xf)]),
-            );
-            self.text(str::from_utf8(pairs.as_flattened()).expect("digits are ASCII"));
-        }
-        self.text("\"");
     }
 
     pub(super) fn sparse_elements(&mut self, sparse: &SparseElements) {

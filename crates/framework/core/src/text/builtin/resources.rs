@@ -1,9 +1,14 @@
 //! The `{-# ... #-}` of a file: the data of resources, and what other tools left
 //! there.
 
+use std::io;
+
+use super::print_dense::stream_hex;
 use crate::ir::{ExternalResources, ExternalValue};
 use crate::text::holes::Form;
-use crate::{Attribute, HasResources, Ident, Parser, Printer, Resource, Result, did_you_mean};
+use crate::{
+    Attribute, Blob, HasResources, Ident, Parser, Printer, Resource, Result, did_you_mean,
+};
 
 impl Parser<'_> {
     /// Takes the name of a resource of `dialect`.
@@ -35,7 +40,7 @@ impl Parser<'_> {
         self.expect(":")?;
         self.list("{", "}", |parser| {
             let start = parser.at;
-            let group = Ident::new(parser.keyword()?);
+            let group = parser.name()?;
             let owner = parser
                 .context
                 .dialect_interface::<dyn HasResources>(group.as_str());
@@ -92,9 +97,9 @@ impl Parser<'_> {
     }
 
     /// Takes a hexadecimal string of four bytes of alignment and then data.
-    fn blob(&mut self) -> Result<(u32, Vec<u8>)> {
+    fn blob(&mut self) -> Result<(u32, Blob)> {
         let start = self.at;
-        let mut bytes = self.hex_string()?;
+        let bytes = Blob::from(self.hex_string()?);
         let alignment = bytes.first_chunk().map(|&first| u32::from_le_bytes(first));
         let Some(alignment) = alignment.filter(|alignment| alignment.count_ones() <= 1) else {
             return Err(self.error_at(
@@ -102,8 +107,7 @@ impl Parser<'_> {
                 "a resource starts with its alignment: a power of two, in four bytes",
             ));
         };
-        bytes.drain(..4);
-        Ok((alignment, bytes))
+        Ok((alignment, bytes.slice(4..bytes.len())))
     }
 }
 
@@ -112,78 +116,79 @@ impl Printer<'_> {
     pub(crate) fn resource(&mut self, holder: Attribute) {
         self.entity(holder.into(), Form::ResourceName);
     }
+}
 
-    /// Writes a blank line and `{-# ... #-}`, unless there is nothing to put in it.
-    pub(super) fn file_metadata(
-        &mut self,
-        used: &[(Ident, Resource)],
-        external: &ExternalResources,
-    ) {
-        let mut blobs: Vec<_> = used
-            .iter()
-            .filter_map(|(name, resource)| {
-                Some((resource.dialect().as_str(), *name, resource.blob()?))
-            })
-            .collect();
-        blobs.sort_by_key(|&(dialect, ..)| dialect);
-        if blobs.is_empty() && external.groups.is_empty() {
-            return;
-        }
+type Group = (Ident, Vec<(Ident, ExternalValue)>);
 
-        self.text("\n{-#\n");
-        if !blobs.is_empty() {
-            self.text("  dialect_resources: {\n");
-            for (index, group) in blobs.chunk_by(|a, b| a.0 == b.0).enumerate() {
-                if index > 0 {
-                    self.text(",\n");
-                }
-                let entries = group.iter().map(|&(_, name, blob)| (name, blob));
-                self.resource_group(group[0].0, entries, |out, (alignment, bytes)| {
-                    out.blob(alignment, bytes)
-                });
-            }
-            let is_last = external.groups.is_empty();
-            self.text(if is_last { "\n  }\n" } else { "\n  },\n" });
+/// Writes a blank line and `{-# ... #-}`, unless the file has no resource. Those whose text is longer
+/// than `longest` are left out.
+pub(super) fn write_file_metadata(
+    used: &[(Ident, Resource)],
+    external: &ExternalResources,
+    longest: Option<usize>,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
+    let mut of_dialects = ExternalResources::default();
+    for (name, resource) in used {
+        if let Some((alignment, bytes)) = resource.blob() {
+            let value = ExternalValue::Blob(alignment, bytes.clone());
+            of_dialects.add(resource.dialect(), *name, value);
         }
-        if !external.groups.is_empty() {
-            self.external_resources(external);
-        }
-        self.text("#-}\n");
+    }
+    of_dialects.groups.sort_by_key(|group| group.0.as_str());
+    if of_dialects.groups.is_empty() && external.groups.is_empty() {
+        return Ok(());
     }
 
-    fn external_resources(&mut self, external: &ExternalResources) {
-        self.text("  external_resources: {\n");
-        for (index, (group, entries)) in external.groups.iter().enumerate() {
-            if index > 0 {
-                self.text(",\n");
-            }
-            let entries = entries.iter().map(|(key, value)| (*key, value));
-            self.resource_group(group.as_str(), entries, |out, value| match value {
+    out.write_all(b"\n{-#\n")?;
+    let mut separator = "";
+    for (section, mut groups) in [
+        ("dialect_resources", of_dialects.groups),
+        ("external_resources", external.groups.clone()),
+    ] {
+        for (_, entries) in &mut groups {
+            entries.retain(|(_, value)| longest.is_none_or(|most| text_length(value) <= most));
+        }
+        groups.retain(|(_, entries)| !entries.is_empty());
+        if !groups.is_empty() {
+            write!(out, "{separator}  {section}: {{")?;
+            write_groups(&groups, out)?;
+            out.write_all(b"\n  }")?;
+            separator = ",\n";
+        }
+    }
+    out.write_all(b"\n#-}\n")
+}
+
+fn write_groups(groups: &[Group], out: &mut dyn io::Write) -> io::Result<()> {
+    let comma = |index| if index == 0 { "" } else { "," };
+    for (index, (group, entries)) in groups.iter().enumerate() {
+        let group = Printer::standalone(|printer| printer.name(group.as_str()));
+        write!(out, "{}\n    {group}: {{", comma(index))?;
+        for (index, (key, value)) in entries.iter().enumerate() {
+            let key = Printer::standalone(|printer| printer.name(key.as_str()));
+            write!(out, "{}\n      {key}: ", comma(index))?;
+            match value {
                 ExternalValue::Bool(value) => write!(out, "{value}"),
-                ExternalValue::String(bytes) => out.string(bytes),
-                ExternalValue::Blob(alignment, bytes) => out.blob(*alignment, bytes),
-            });
+                ExternalValue::String(bytes) => write!(out, "{}", quoted(bytes)),
+                ExternalValue::Blob(alignment, bytes) => {
+                    stream_hex(&alignment.to_le_bytes(), bytes, out)
+                }
+            }?;
         }
-        self.text("\n  }\n");
+        out.write_all(b"\n    }")?;
     }
+    Ok(())
+}
 
-    fn resource_group<T>(
-        &mut self,
-        name: &str,
-        entries: impl Iterator<Item = (Ident, T)>,
-        print: fn(&mut Self, T),
-    ) {
-        write!(self, "    {name}: {{");
-        for (index, (key, value)) in entries.enumerate() {
-            self.text(if index == 0 { "\n      " } else { ",\n      " });
-            self.name(key.as_str());
-            self.text(": ");
-            print(self, value);
-        }
-        self.text("\n    }");
-    }
+fn quoted(bytes: &[u8]) -> String {
+    Printer::standalone(|printer| printer.string(bytes))
+}
 
-    fn blob(&mut self, alignment: u32, bytes: &[u8]) {
-        self.hex_string(&[&alignment.to_le_bytes(), bytes]);
+fn text_length(value: &ExternalValue) -> usize {
+    match value {
+        ExternalValue::Bool(value) => value.to_string().len(),
+        ExternalValue::String(bytes) => quoted(bytes).len(),
+        ExternalValue::Blob(_, bytes) => "\"0x01000000\"".len() + 2 * bytes.len(),
     }
 }

@@ -46,7 +46,9 @@ fn reprint(text: &str) -> Result<String> {
         printer.write_entity(item.into(), form);
         printer.text("\n");
     }
-    Ok([leading, printer.out, aliases.trailing_definitions()].concat())
+    let mut all = (leading + &printer.out).into_bytes();
+    aliases.write_trailing(&mut all).unwrap();
+    Ok(String::from_utf8(all).unwrap())
 }
 
 #[test]

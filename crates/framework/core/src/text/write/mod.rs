@@ -14,8 +14,8 @@ pub use names::ResultNamer;
 pub use region::RegionStyle;
 
 use super::Printer;
-use super::builtin::{Aliases, Loan};
-use super::holes::{Hole, Holes};
+use super::builtin::{Aliases, Loan, stream_elements};
+use super::holes::{Form, Hole, Holes};
 use super::printer::{Mode, list_methods};
 use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
@@ -38,6 +38,20 @@ pub struct PrintOptions {
     /// In the generic form, write properties among the attributes. Ops that MLIR loads from IRDL
     /// need that.
     pub properties_as_attributes: bool,
+    /// How much of large constants to write.
+    pub limits: PrintLimits,
+}
+
+/// How much of large constants is written. By default, all is.
+#[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
+pub struct PrintLimits {
+    /// A constant of more elements, unless it is a splat, is written as `dense_resource<__elided__>`.
+    pub most_elements: Option<usize>,
+    /// A resource whose text has more bytes is left out.
+    pub longest_resource: Option<usize>,
+    /// More numbers than this, by default 100, are written as one hexadecimal string.
+    pub longest_list: Option<usize>,
 }
 
 /// Writes the custom form of an op. It dereferences to a [`Printer`], for tokens, types and
@@ -133,6 +147,7 @@ impl Body {
             } else {
                 Aliases::new(holes.visits.into_iter())
             };
+            aliases.limits = options.limits;
             if purpose == Purpose::Loan {
                 aliases.infix = "$";
             } else {
@@ -143,7 +158,7 @@ impl Body {
             write_filled(holes.pieces, &mut aliases, out)?;
             out.write_all(b"\n")?;
             if !options.local_scope || purpose == Purpose::File {
-                out.write_all(aliases.trailing_definitions().as_bytes())?;
+                aliases.write_trailing(out)?;
             }
             Ok(aliases)
         })
@@ -161,11 +176,22 @@ fn write_filled(
     for (text, holes) in pieces {
         let mut written = 0;
         for hole in holes {
+            out.write_all(&text.as_bytes()[written..hole.offset])?;
+            let streamed = filler.streamed(hole.entity);
+            if let Some(dense) = streamed {
+                stream_elements(dense, out)?;
+            }
             let filling = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
-                filler.write_entity(hole.entity, hole.form);
+                match streamed {
+                    None => filler.write_entity(hole.entity, hole.form),
+                    Some(_) if hole.form == Form::Untyped => {}
+                    Some(dense) => {
+                        filler.text(" : ");
+                        filler.ty(dense.ty());
+                    }
+                }
                 std::mem::take(&mut filler.out)
             });
-            out.write_all(&text.as_bytes()[written..hole.offset])?;
             out.write_all(filling.as_bytes())?;
             written = hole.offset;
         }
@@ -192,7 +218,7 @@ impl std::fmt::Debug for Body {
 
 impl<'a> OpPrinter<'a> {
     fn new(body: &'a Body, options: PrintOptions) -> Self {
-        let printer = Printer::new(Mode::Deferred(Holes::default()));
+        let printer = Printer::new(Mode::Deferred(Holes::default()), options.limits);
         Self {
             printer,
             body,
