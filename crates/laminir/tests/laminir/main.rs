@@ -4,6 +4,7 @@ mod affine_maps;
 #[cfg(feature = "tensors")]
 mod bufferize;
 mod building;
+mod bytecode;
 mod checking;
 mod conversions;
 mod corners;

@@ -67,10 +67,8 @@ fn write_field(field: &Field, value: Option<Attribute>, writer: &mut EntityWrite
     match field.class {
         _ if field.name == NOT_ENCODED => {}
         Class::Unsigned(_) | Class::Bits(_) => writer.number(number),
-        Class::Count => {
-            writer.flag(value.is_some());
-            value.iter().for_each(|_| writer.number(number));
-        }
+        // The lowest bit says whether it is there.
+        Class::Count => writer.number(number.checked_mul(2)? | u64::from(value.is_some())),
         Class::Truth => writer.flag(value == Some(Attribute::bool(true))),
         Class::Dwarf(names) => writer.number(word.map_or(Some(0), |it| names.number(it))?),
         Class::Choice(words) => {
@@ -103,8 +101,12 @@ fn read_record(schema: &'static Schema, reader: &mut EntityReader) -> Result<Att
 fn read_field(field: &Field, reader: &mut EntityReader) -> Result<Option<Attribute>, ReadError> {
     let value = match field.class {
         _ if field.name == NOT_ENCODED => return Ok(None),
-        Class::Count | Class::List(_) if !reader.flag()? => return Ok(None),
-        Class::Unsigned(_) | Class::Bits(_) | Class::Count => i64::encode(reader.number()? as i64),
+        Class::List(_) if !reader.flag()? => return Ok(None),
+        Class::Count => match reader.number()? {
+            flagged if flagged & 1 == 0 => return Ok(None),
+            flagged => i64::encode((flagged >> 1) as i64),
+        },
+        Class::Unsigned(_) | Class::Bits(_) => i64::encode(reader.number()? as i64),
         Class::Truth => Attribute::bool(reader.flag()?),
         Class::Dwarf(names) => match reader.number()? {
             0 => return Ok(None),
