@@ -206,3 +206,41 @@ fn ten_million_temporaries_fit_in_bounded_memory() {
         );
     }
 }
+
+#[test]
+fn large_globals_keep_their_content_without_going_through_the_optimizer() {
+    const COUNT: u32 = 20_000;
+    let digits: String = (0..COUNT)
+        .map(|number| format!("{:08X}", number.swap_bytes()))
+        .collect();
+    let ty = format!("memref<{COUNT}xi32>");
+    let text = format!(
+        r#"memref.global "private" constant @fixed : {ty} = dense<"0x{digits}">
+        memref.global "private" @variable : {ty} = dense<"0x{digits}">
+        memref.global constant @unused : {ty} = dense<"0x{digits}">
+        func.func @main() {{
+          %i = arith.constant 19999 : index
+          %j = arith.constant 5 : index
+          %fixed = memref.get_global @fixed : {ty}
+          %variable = memref.get_global @variable : {ty}
+          %last = memref.load %fixed[%i] : {ty}
+          memref.store %last, %variable[%j] : {ty}
+          %lanes = vector.load %variable[%j] : {ty}, vector<2xi32>
+          vector.print %lanes : vector<2xi32>
+          return
+        }}"#
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let [source, program] = ["weights.mlir", "program"].map(|name| folder.path().join(name));
+    fs::write(&source, text).unwrap();
+    let source = source.to_str().unwrap();
+
+    for backend in BACKENDS {
+        let printed = succeeds(laminir(backend, "run", source).arg("--native"));
+        assert_eq!(printed, "( 19999, 6 )\n");
+        succeeds(laminir(backend, "build", source).arg("-o").arg(&program));
+        assert_eq!(succeeds(&mut Command::new(&program)), printed);
+    }
+    let code = succeeds(laminir("llvm", "build", source).args(["-o", "-"]));
+    assert!(code.contains(r#"@unused = constant [80000 x i8] c"\00\00\00\00\01"#));
+}

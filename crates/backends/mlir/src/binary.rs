@@ -7,7 +7,6 @@ use laminir::__private::storage;
 use laminir::{Body, Context, bytecode, require};
 use melior::StringRef;
 use melior::ir::Module;
-use melior::ir::operation::OperationLike;
 use mlir_sys::{
     MlirStringRef, mlirContextGetOrLoadDialect, mlirModuleCreateParse, mlirOperationWriteBytecode,
 };
