@@ -301,7 +301,7 @@ mod tests {
             .iter()
             .map(|&(line, severity, message)| Diagnostic::new(severity, at(line), message))
             .collect();
-        let failures = check_expected(&context, source, 0..text.len(), &emitted, strictness);
+        let failures = check_expected(&context, &source, 0..text.len(), &emitted, strictness);
         let line = |failure: &Diagnostic| {
             context
                 .file_position(failure.location())
@@ -382,7 +382,7 @@ mod tests {
         let other = context.add_source("b.mlir", text).unwrap();
         let error = Diagnostic::new(Note, other.location(30), "b, elsewhere")
             .note(source.location(30), "b");
-        let failures = check_expected(&context, source, 24..text.len(), &[error], Strictness::All);
+        let failures = check_expected(&context, &source, 24..text.len(), &[error], Strictness::All);
         assert_eq!(
             failures.iter().map(Diagnostic::message).collect::<Vec<_>>(),
             ["unexpected note: b, elsewhere"]

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use laminir_bytecode::{MAGIC, ReadOptions};
@@ -18,13 +19,13 @@ pub(crate) fn is_standard(path: &Path) -> bool {
 }
 
 /// The content of a file: text or bytecode, by its first bytes.
-pub(crate) enum Input<'a> {
-    Text(&'a Source),
+pub(crate) enum Input {
+    Text(Arc<Source>),
     /// With the name of the file.
     Bytecode(String, Blob),
 }
 
-impl Input<'_> {
+impl Input {
     pub fn name(&self) -> &str {
         match self {
             Self::Text(source) => source.name(),
@@ -83,7 +84,7 @@ pub(crate) fn split(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
 
 /// Reads the file, and adds it to the sources of `context` unless it is bytecode. Where its bytes are
 /// not text either, the inner error points at them.
-pub(crate) fn read<'a>(context: &'a Context, path: &Path) -> Result<Result<Input<'a>, Diagnostic>> {
+pub(crate) fn read(context: &Context, path: &Path) -> Result<Result<Input, Diagnostic>> {
     let name = if is_standard(path) {
         "<stdin>".into()
     } else {

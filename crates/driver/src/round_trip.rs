@@ -26,7 +26,7 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     let mut one_op = ParseOptions::default();
     one_op.no_implicit_module = true;
     let copy = context.parse_source(
-        context.add_source(&format!("<{form} form>"), body.to_text(options))?,
+        &*context.add_source(&format!("<{form} form>"), body.to_text(options))?,
         &one_op,
     );
     let copy =

@@ -330,6 +330,17 @@ impl Term {
         region
     }
 
+    /// Whether the region of `op` yields this term, and does nothing else.
+    pub fn is_body_of(&self, op: Op, body: &Body) -> bool {
+        let Some(block) = body.entry(body.regions(op)[0]) else {
+            return false;
+        };
+        body.ops(block).all(|inner| match body.operands(inner) {
+            &[value] if body.is::<Yield>(inner) => self.matches(value, block, body),
+            _ => body.kind(inner).has(Trait::NoEffects) && !body.is::<Yield>(inner),
+        })
+    }
+
     /// Whether `value` is this term of the arguments of `block`, computed by ops that have no flags.
     pub fn matches(&self, value: Value, block: Block, body: &Body) -> bool {
         let (kind, terms) = match &self.node {

@@ -1,6 +1,5 @@
 //! What the attribute of a constant or a global means in its type.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use laminir::prelude::*;
@@ -40,11 +39,11 @@ pub struct Parts {
 
 #[derive(Clone)]
 enum Source {
-    Bytes(&'static [u8]),
-    Items(&'static [Attribute]),
+    Bytes(Rc<[u8]>),
+    Items(Rc<[Attribute]>),
     Repeated(Attribute),
     /// With the position of the first.
-    Elements(Rc<Cow<'static, DenseElements>>, u64),
+    Elements(Rc<DenseElements>, u64),
 }
 
 impl Content {
@@ -52,7 +51,7 @@ impl Content {
     pub fn of(value: Attribute, ty: Type) -> Result<Self, String> {
         let mismatch = || format!("cannot make a {ty} of {value}");
         let count = Parts::count_of(ty);
-        let source = match value.kind() {
+        let source = match &*value.kind() {
             _ if value.get::<ZeroValue>().is_some() => return Ok(Self::Zero),
             _ if value.get::<UndefValue>().is_some() => return Ok(Self::Undef),
             _ if value.get::<PoisonValue>().is_some() => return Ok(Self::Poison),
@@ -67,10 +66,10 @@ impl Content {
             AttributeKind::String(bytes, _)
                 if ty == crate::array_of(bytes.len() as u64, Type::I8) =>
             {
-                Source::Bytes(bytes)
+                Source::Bytes(bytes[..].into())
             }
             AttributeKind::Array(items) if count == Some(items.len() as u64) => {
-                Source::Items(items)
+                Source::Items(items[..].into())
             }
             AttributeKind::Dense(_)
             | AttributeKind::Sparse(_)
@@ -102,7 +101,7 @@ impl Content {
     }
 
     /// The `ty` that starts at element number `first`.
-    fn at(elements: Rc<Cow<'static, DenseElements>>, first: u64, ty: Type) -> Result<Self, String> {
+    fn at(elements: Rc<DenseElements>, first: u64, ty: Type) -> Result<Self, String> {
         if Parts::count_of(ty).is_some() && ty.get::<StructType>().is_none() {
             return Ok(Self::Parts(Parts {
                 ty,
@@ -131,7 +130,7 @@ fn is_zero_bits(number: Attribute) -> bool {
 /// An integer is resized, a float is rounded, and an integer type takes the bits of a float.
 fn converted(number: Attribute, ty: Type) -> Option<Number> {
     let width = ty.width()?;
-    Some(match (number.kind(), ty.as_float()) {
+    Some(match (&*number.kind(), ty.as_float()) {
         (AttributeKind::Integer(value, given), None) => match given.kind() {
             TypeKind::Integer(1, _) | TypeKind::Integer(_, Signedness::Unsigned) => {
                 value.zext(width).into()
@@ -166,8 +165,8 @@ impl Parts {
     }
 
     /// All of them, if they are a string.
-    pub fn as_bytes(&self) -> Option<&'static [u8]> {
-        if let Source::Bytes(bytes) = self.source {
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        if let Source::Bytes(bytes) = &self.source {
             Some(bytes)
         } else {
             None

@@ -211,7 +211,7 @@ pub(crate) fn constant_of(ty: Type, lanes: &[Number]) -> Option<Attribute> {
 /// The number in every lane of a scalar constant or a splat.
 pub(crate) fn uniform_lane(constant: Attribute) -> Option<Number> {
     Number::of_constant(constant, 0)
-        .filter(|_| constant.as_dense().is_none_or(DenseElements::is_splat))
+        .filter(|_| constant.as_dense().is_none_or(|dense| dense.is_splat()))
 }
 
 /// The lanes of `constant` that `layout` selects, as a constant of type `ty`.

@@ -45,8 +45,8 @@ impl Stage {
 /// The IR of the program `text` after the stage `last`. Errors call the text `name`.
 pub fn compile(context: &Context, name: &str, text: &str, last: Stage) -> Result<Body> {
     let source = context.add_source(name, text)?;
-    let program = front::parse(source)?;
-    let mut module = front::emit(context, source, &program)?;
+    let program = front::parse(&source)?;
+    let mut module = front::emit(context, &source, &program)?;
     for (_, _, passes) in STAGES.iter().filter(|stage| stage.0 <= last) {
         let pipeline = Pipeline::parse(context, &format!("builtin.module({passes})"));
         pipeline.map_err(|error| error.to_diagnostic(context))?.run(&mut module).into_result()?;

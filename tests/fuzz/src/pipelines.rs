@@ -81,7 +81,7 @@ pub const PASSES: &[&str] = &[
     "linalg-inline-scalar-operands",
     "linalg-morph-ops",
     "linalg-specialize-generic-ops",
-    "llvm-request-c-wrappers",
+    "func.func(llvm-request-c-wrappers)",
     "loop-invariant-code-motion",
     "lower-affine",
     "lower-string",
@@ -181,7 +181,7 @@ fn every_pass_is_drawn() {
         assert!(
             PASSES
                 .iter()
-                .any(|it| it.split('{').next() == Some(pass.name())),
+                .any(|it| it.split(['{', '(', ')']).any(|word| word == pass.name())),
             "{}",
             pass.name()
         );

@@ -33,7 +33,7 @@ pub fn modules(
             .ok()
             .and_then(|source| {
                 context
-                    .parse_source(source, &ParseOptions::default())
+                    .parse_source(&source, &ParseOptions::default())
                     .ok()
                     .filter(|it| it.verify(None).is_ok())
             });

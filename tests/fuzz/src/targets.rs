@@ -16,7 +16,7 @@ pub fn parser(context: &Context, input: &str) -> Verdict {
         .map_err(|error| error.to_string())?;
     let mut options = ParseOptions::default();
     options.no_implicit_module = input.len().is_multiple_of(16);
-    let errors = match context.parse_source(source, &options) {
+    let errors = match context.parse_source(&source, &options) {
         Ok(module) => {
             // The generic form is promised to work before verification.
             let mut generic = PrintOptions::default();

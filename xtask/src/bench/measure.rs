@@ -57,9 +57,14 @@ fn median(mut samples: Vec<Measurement>) -> Measurement {
 }
 
 pub(super) fn once(command: &mut Command) -> Result<Measurement> {
+    reading(command, Stdio::null())
+}
+
+/// One run, with `input` as its standard input.
+pub(super) fn reading(command: &mut Command, input: Stdio) -> Result<Measurement> {
     let mut errors = tempfile::tempfile()?;
     command
-        .stdin(Stdio::null())
+        .stdin(input)
         .stdout(Stdio::null())
         .stderr(errors.try_clone()?);
     let start = Instant::now();

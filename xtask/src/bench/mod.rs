@@ -8,6 +8,7 @@ mod growth;
 mod kernel_text;
 mod kernels;
 mod measure;
+mod memory;
 mod native;
 mod programs;
 mod report;
@@ -60,6 +61,7 @@ const TABLES: &[(&str, Table)] = &[
     // Before those that make this process large, which would hide the memory that small inputs
     // need.
     ("growth", growth::table),
+    ("memory", memory::table),
     ("bytecode", bytecode::table),
     ("interpreter", programs::interpreter),
     ("native", native::table),

@@ -47,7 +47,7 @@ impl Image {
 
     fn write(&mut self, value: Attribute, ty: Type, offset: u64) -> Result<(), String> {
         let unknown = || format!("the constant {value} as {ty}");
-        match value.kind() {
+        match &*value.kind() {
             AttributeKind::Integer(..) | AttributeKind::Float(_)
                 if llvm::part_count(ty).is_none() =>
             {

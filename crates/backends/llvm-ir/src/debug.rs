@@ -38,7 +38,7 @@ impl Subprogram {
 
 /// The first function of the source that `location` names.
 fn subprogram_in(location: Attribute) -> Option<Attribute> {
-    match location.as_location()? {
+    match &location.as_location()? {
         LocationKind::Fused(_, Some(scope))
             if Node::of(*scope).is_some_and(|it| it.name() == "di_subprogram") =>
         {
@@ -55,7 +55,7 @@ fn subprogram_in(location: Attribute) -> Option<Attribute> {
 
 /// The first file, line and column in `location`.
 fn place_in(location: Attribute) -> Option<(Ident, (u32, u32))> {
-    match location.as_location()? {
+    match &location.as_location()? {
         LocationKind::File { file, start, .. } => Some((*file, *start)),
         LocationKind::Fused(parts, _) => parts.iter().copied().find_map(place_in),
         LocationKind::Name(_, child) => place_in((*child)?),
@@ -151,7 +151,7 @@ impl Writer<'_> {
         scope: Option<Id>,
         inlined_at: Option<Id>,
     ) -> Option<Id> {
-        match location.as_location()? {
+        match &location.as_location()? {
             LocationKind::File { start, .. } => Some(self.place(*start, scope?, inlined_at)),
             LocationKind::Name(_, child) => self.nested_location((*child)?, scope, inlined_at),
             LocationKind::Fused(parts, own) => {
@@ -264,7 +264,7 @@ impl Writer<'_> {
             "emissionKind",
             "nameTableKind",
         ];
-        match (value.kind(), Node::of(value)) {
+        match (&*value.kind(), Node::of(value)) {
             (_, Some(record)) if record.name() == "di_null_type" => "null".into(),
             (_, Some(record)) if record.name() == "di_expression" => expression(record),
             (_, Some(_)) => self.metadata.record(value).to_string(),

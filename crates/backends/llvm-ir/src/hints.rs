@@ -100,7 +100,7 @@ impl Writer<'_> {
     }
 
     fn add_value(&mut self, items: &mut Vec<String>, value: Attribute) {
-        match (value.kind(), Node::of(value)) {
+        match (&*value.kind(), Node::of(value)) {
             (AttributeKind::String(bytes, _), _) => items.push(string(bytes)),
             (AttributeKind::Integer(_, Type::I1), _) => items.push("i64 1".into()),
             (AttributeKind::Integer(..), _) => {

@@ -330,7 +330,7 @@ impl Writer<'_> {
             .iter()
             .position(|&word| flag.text("behavior") == Some(word));
         let value = flag.get("value").expect("the field is required");
-        let value = match value.kind() {
+        let value = match &*value.kind() {
             AttributeKind::String(bytes, _) => string(bytes),
             AttributeKind::Integer(..) => format!(
                 "i32 {}",
@@ -401,7 +401,7 @@ fn profile_summary(summary: &Node) -> String {
         let words = field
             .split('_')
             .map(|word| word[..1].to_uppercase() + &word[1..]);
-        let (name, text) = match value.kind() {
+        let (name, text) = match &*value.kind() {
             AttributeKind::String(format, _) => ("ProfileFormat".into(), string(format)),
             AttributeKind::Float(ratio) => (
                 words.collect(),

@@ -108,9 +108,12 @@ impl Document {
             let mut options = ParseOptions::default();
             options.range = Some(piece);
             let parse = |source: &Source| context.parse_source(source, &options);
-            match parse(written) {
+            match parse(&written) {
                 Ok(body) => {
-                    let body = plain.and_then(|plain| parse(plain).ok()).unwrap_or(body);
+                    let body = plain
+                        .as_ref()
+                        .and_then(|plain| parse(plain).ok())
+                        .unwrap_or(body);
                     self.learn(&body);
                     self.errors
                         .extend(body.verify(None).err().into_iter().flatten());

@@ -22,5 +22,5 @@ pub(crate) fn serve(context: ContextBuilder, client: Option<u32>) -> Result<Exit
     if let Some(id) = client {
         client::end_with_process(id)?;
     }
-    Server::new(context).serve()
+    Server::new(context.build()).serve()
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use laminir_core::ContextBuilder;
+use laminir_core::Context;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
     DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Exit, Notification as _,
@@ -53,7 +53,7 @@ enum Phase {
 }
 
 pub struct Server {
-    context: ContextBuilder,
+    context: Context,
     phase: Phase,
     client: Client,
     /// By the text of their URIs.
@@ -61,7 +61,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(context: ContextBuilder) -> Self {
+    pub fn new(context: Context) -> Self {
         Self {
             context,
             phase: Phase::New,
@@ -171,8 +171,7 @@ impl Server {
             _ => return None,
         };
 
-        // A context keeps its sources, so each version gets its own.
-        let document = Document::new(self.context.clone().build(), uri.clone(), text);
+        let document = Document::new(self.context.clone(), uri.clone(), text);
         let diagnostics = document.diagnostics(self.client);
         self.documents.insert(uri.as_str().to_owned(), document);
         Some(PublishDiagnosticsParams::new(uri, diagnostics, version))

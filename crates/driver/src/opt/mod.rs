@@ -139,7 +139,7 @@ enum Stage {
 /// The work on one input.
 struct Job<'a> {
     context: &'a Context,
-    input: &'a Input<'a>,
+    input: &'a Input,
     flags: &'a Flags,
     pipeline: Pipeline,
     options: PipelineOptions,

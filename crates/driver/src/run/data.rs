@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use laminir_core::{
-    Attribute, Body, Context, DYNAMIC, DenseElements, Diagnostic, TensorType, Type, TypeKind,
-    parse_attribute,
+    Attribute, Body, Context, DYNAMIC, DenseElements, Diagnostic, OwnedAttribute, TensorType, Type,
+    TypeKind, parse_attribute,
 };
 use laminir_interpreter::{find_function, fits_parameter};
 
@@ -16,7 +16,7 @@ use super::npy;
 /// The data of a call, checked against the signature before anything runs.
 pub(super) struct Plan {
     /// Each is a tensor.
-    pub arguments: Vec<Attribute>,
+    pub arguments: Vec<OwnedAttribute>,
     /// The type of each result, and the file that it goes to instead of the standard output. It is
     /// empty if some result has no literal, as a pointer has none.
     results: Vec<(Type, Option<PathBuf>)>,
@@ -78,9 +78,9 @@ impl Plan {
     }
 
     /// Prints or stores each result. There are none if the program has called `exit`.
-    pub fn deliver(&self, tensors: &[Attribute]) -> Result<()> {
-        for (&tensor, (ty, file)) in tensors.iter().zip(&self.results) {
-            let elements = tensor.as_dense().expect("a result is a dense tensor");
+    pub fn deliver(&self, tensors: &[OwnedAttribute]) -> Result<()> {
+        for (tensor, (ty, file)) in tensors.iter().zip(&self.results) {
+            let elements = &tensor.as_dense().expect("a result is a dense tensor");
             match file {
                 Some(file) => npy::write(file, elements)
                     .with_context(|| format!("cannot write {}", file.display()))?,
@@ -123,7 +123,7 @@ fn destination(output: &str, ty: Type) -> Result<Option<PathBuf>> {
     Ok(Some(file.into()))
 }
 
-fn read_argument(input: &str, ty: Type, context: &Context) -> Result<Attribute> {
+fn read_argument(input: &str, ty: Type, context: &Context) -> Result<OwnedAttribute> {
     ensure!(
         has_literal(ty),
         "only numbers and arrays of them can be given"

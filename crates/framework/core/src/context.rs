@@ -10,11 +10,11 @@ use crate::interface::{
     EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner, must_be_declared,
 };
 use crate::op::FoldRules;
-use crate::source::Sources;
+use crate::source::SourceNames;
 use crate::threads::{on_this_thread, start_pool};
 use crate::{
     Attribute, BuiltinDialect, EntityBase, Implementor, Interface, Location, NewOp, OpKind, Result,
-    Sort, Source, Type,
+    Sort, Source, Type, with_kept_attributes, with_temporary_attributes,
 };
 
 /// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
@@ -46,13 +46,13 @@ pub struct DialectTables {
     pub derived_from: Option<&'static DialectInfo>,
 }
 
-/// The registered dialects and the source texts. Cloning it is cheap, and clones share everything.
+/// The registered dialects and the threads. Cloning it is cheap, and clones share everything.
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
 
 struct Shared {
     registry: ContextBuilder,
-    sources: Sources,
+    sources: SourceNames,
     fold_rules: OnceLock<Box<dyn FoldRules>>,
     /// `None` if the system starts no thread.
     pool: OnceLock<Option<rayon::ThreadPool>>,
@@ -149,7 +149,7 @@ impl ContextBuilder {
 
     /// As [`attach`](Self::attach), for types or attributes that have no struct to derive on: the
     /// builtin ones, enums, and those that were loaded. `I` is then implemented for `T`, which is
-    /// `TypeKind` or `AttributeKind`: `attach_to_base::<TypeKind, dyn Bytes>(Type::I32.base())`.
+    /// `TypeKind` or `Attribute`: `attach_to_base::<TypeKind, dyn Bytes>(Type::I32.base())`.
     pub fn attach_to_base<T: EntityClass, I: ImplementedBy<T> + ?Sized>(
         mut self,
         base: EntityBase,
@@ -207,7 +207,7 @@ impl ContextBuilder {
     pub fn build(self) -> Context {
         Context(Arc::new(Shared {
             registry: self,
-            sources: Sources::default(),
+            sources: SourceNames::default(),
             fold_rules: OnceLock::new(),
             pool: OnceLock::new(),
         }))
@@ -330,17 +330,25 @@ impl Context {
     #[inline]
     pub(crate) fn fold_rules(&self) -> Option<&dyn FoldRules> {
         let make = self.0.registry.make_fold_rules?;
-        Some(&**self.0.fold_rules.get_or_init(|| make(self)))
+        Some(
+            &**self
+                .0
+                .fold_rules
+                .get_or_init(|| with_kept_attributes(|| make(self))),
+        )
     }
 
-    pub(crate) fn sources(&self) -> &Sources {
+    pub(crate) fn sources(&self) -> &SourceNames {
         &self.0.sources
     }
 
-    /// Keeps `text` for as long as the context lives, so that locations can point into it.
-    /// Fails once the sources together pass 2 GiB.
-    pub fn add_source(&self, name: &str, text: impl Into<String>) -> Result<&Source> {
-        self.0.sources.add(name, text.into())
+    /// Makes `text` a source that locations can point into. It lives while the result does, or any
+    /// module or diagnostic with such a location. Fails once the living sources of the process pass
+    /// 2 GiB.
+    pub fn add_source(&self, name: &str, text: impl Into<String>) -> Result<Arc<Source>> {
+        let source = Source::new(name, text.into())?;
+        self.0.sources.add(&source);
+        Ok(source)
     }
 
     /// The names of the sources that have been added.
@@ -350,11 +358,12 @@ impl Context {
 
     /// `location` as a `loc(...)` attribute.
     pub fn location_attribute(&self, location: Location) -> Attribute {
-        self.0.sources.to_attribute(location)
+        location.to_attribute()
     }
 
     /// Runs `work` on one of the context's threads, where `rayon` spreads work over the others and
-    /// the stack is deep enough to recurse through any IR that text can hold.
+    /// the stack is deep enough to recurse through any IR that text can hold. The attributes that it
+    /// makes are [temporary](with_temporary_attributes).
     pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.run_sized(usize::MAX, work)
     }
@@ -372,9 +381,9 @@ impl Context {
             };
             start_pool(self.0.registry.threads.unwrap_or_else(by_default))
         });
-        match pool {
+        with_temporary_attributes(|| match pool {
             Some(pool) => pool.install(work),
             None => on_this_thread(work),
-        }
+        })
     }
 }

@@ -6,21 +6,27 @@ use std::sync::LazyLock;
 
 use crate::intern::Interner;
 
-static IDENTS: LazyLock<Interner<Box<str>>> = LazyLock::new(Interner::new);
+/// Each text, with its own handle to lend as a list of one.
+static IDENTS: LazyLock<Interner<(Box<str>, [Ident; 1])>> = LazyLock::new(Interner::new);
 
 /// An interned name, such as a symbol or the key of an attribute. Comparing two is one instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Ident(NonZeroU32);
+pub struct Ident(pub(crate) NonZeroU32);
 
 impl Ident {
     /// The one handle of `text`.
     pub fn new(text: &str) -> Self {
-        Self(IDENTS.intern(text, |stored, text| **stored == **text, Box::from))
+        let create = |text: &str, id| (text.into(), [Self(id)]);
+        Self(IDENTS.intern(text, |(stored, _), text| **stored == **text, create))
     }
 
     /// The name's text.
     pub fn as_str(self) -> &'static str {
-        IDENTS.get(self.0)
+        &IDENTS.get(self.0).0
+    }
+
+    pub(crate) fn as_path(self) -> &'static [Self] {
+        &IDENTS.get(self.0).1
     }
 }
 

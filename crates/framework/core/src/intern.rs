@@ -42,13 +42,13 @@ impl<T> Interner<T> {
     }
 
     /// The handle of the entry that `is_same` as `key`, made by `create` if there is none.
-    /// `create` runs under a lock and must not intern.
+    /// `create` is given the new handle. It runs under a lock and must not intern.
     #[inline]
     pub fn intern<K: Hash>(
         &self,
         key: K,
         is_same: impl Fn(&T, &K) -> bool,
-        create: impl FnOnce(K) -> T,
+        create: impl FnOnce(K, NonZeroU32) -> T,
     ) -> NonZeroU32 {
         let hash = self.hasher.hash_one(&key);
         let slot = hash as usize % RECENT_SLOTS;
@@ -68,13 +68,16 @@ impl<T> Interner<T> {
             }) {
                 Some(&(_, found)) => index = found,
                 None => {
-                    index = u32::try_from(self.values.push(create(key)))
-                        .expect("fewer than 2^32 values");
+                    index = self.values.push_with(|index| create(key, handle(index))) as u32;
                     table.insert_unique(spread(short), (short, index), |&(short, _)| spread(short));
                 }
             }
             RECENT.with(|recent| recent[slot].set((short, index)));
         }
-        NonZeroU32::MIN.saturating_add(index)
+        handle(index as usize)
     }
+}
+
+fn handle(index: usize) -> NonZeroU32 {
+    NonZeroU32::MIN.saturating_add(index.try_into().expect("fewer than 2^32 values"))
 }

@@ -2,6 +2,7 @@
 
 extern crate self as laminir;
 
+mod activity;
 mod arithmetic;
 mod attributes;
 mod builtin;
@@ -10,6 +11,7 @@ mod context;
 mod data_layout;
 mod diagnostic;
 mod entity;
+mod holdings;
 mod ident;
 mod interface;
 mod intern;

@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use crate::entity::Entity;
 use crate::{Attribute, Ident};
 
-/// A place in the source: a byte of a text that the [`Context`](crate::Context) holds, or a
-/// `loc(...)` attribute. Lines and columns are computed only on demand.
+/// A place in the source: a byte of a [`Source`](crate::Source), or a `loc(...)` attribute. Lines
+/// and columns are computed only on demand. It is valid while a module or a diagnostic has it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Location(u32);
 
@@ -76,7 +76,8 @@ impl Attribute {
         let mut parts = Vec::new();
         let mut seen = HashSet::default();
         for location in locations {
-            let flattened = match location.as_location() {
+            let kind = location.as_location();
+            let flattened = match &kind {
                 Some(LocationKind::Unknown) => &[],
                 Some(LocationKind::Fused(inner, other)) if *other == metadata => &inner[..],
                 _ => std::slice::from_ref(&location),

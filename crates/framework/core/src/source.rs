@@ -1,20 +1,108 @@
 //! The texts that locations point into.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, Weak};
+
+use foldhash::HashMap;
 
 use crate::{Attribute, Diagnostic, Ident, Location, LocationKind, Result};
 
-/// A named text that a [`Context`](crate::Context) holds.
+/// A named text, from [`Context::add_source`](crate::Context::add_source).
 pub struct Source {
     name: Ident,
     text: String,
-    /// The position of the first byte among all of the context's sources.
+    /// The position of the first byte among all living sources.
     base: usize,
     line_starts: OnceLock<Vec<u32>>,
 }
 
+/// The living sources of the process. No `Arc<Source>` may be dropped while this is locked.
+static POSITIONS: RwLock<Positions> = RwLock::new(Positions {
+    by_base: BTreeMap::new(),
+    next: FIRST_POSITION,
+});
+
+/// 0 is the unknown location.
+const FIRST_POSITION: usize = 1;
+
+struct Positions {
+    /// The end of the positions of each source, and the source.
+    by_base: BTreeMap<usize, (usize, Weak<Source>)>,
+    /// Where the search for room starts. It goes round, so that a location that has outlived its
+    /// source is for long unknown rather than wrong.
+    next: usize,
+}
+
+impl Positions {
+    /// The first of `count` free positions, at or after `start`, which is not inside a source.
+    fn room_from(&self, mut start: usize, count: usize) -> Option<usize> {
+        for (&base, &(end, _)) in self.by_base.range(start..) {
+            if start + count <= base {
+                break;
+            }
+            start = end;
+        }
+        (start + count <= Location::POSITION_LIMIT).then_some(start)
+    }
+}
+
+impl Drop for Source {
+    fn drop(&mut self) {
+        let mut positions = POSITIONS.write().unwrap_or_else(PoisonError::into_inner);
+        let registered = positions.by_base.get(&self.base);
+        if registered.is_some_and(|(_, source)| std::ptr::eq(source.as_ptr(), self)) {
+            positions.by_base.remove(&self.base);
+        }
+    }
+}
+
 impl Source {
-    /// A text that no context holds, so its locations must not outlive reading it.
+    pub(crate) fn new(name: &str, text: String) -> Result<Arc<Self>> {
+        let name = Ident::new(name);
+        let count = text.len() + 1;
+        let mut positions = POSITIONS.write().unwrap_or_else(PoisonError::into_inner);
+        let room = positions.room_from(positions.next, count);
+        let Some(base) = room.or_else(|| positions.room_from(FIRST_POSITION, count)) else {
+            drop(positions);
+            let start = LocationKind::File {
+                file: name,
+                start: (1, 1),
+                end: (1, 1),
+            };
+            return Err(Diagnostic::error(
+                start.into(),
+                "the input is larger than the limit of 2 GiB",
+            ));
+        };
+
+        let source = Arc::new(Self {
+            name,
+            text,
+            base,
+            line_starts: OnceLock::new(),
+        });
+        positions.next = base + count;
+        let registered = (base + count, Arc::downgrade(&source));
+        positions.by_base.insert(base, registered);
+        Ok(source)
+    }
+
+    /// The living source that has `position`.
+    pub(crate) fn at(position: usize) -> Option<Arc<Self>> {
+        let positions = POSITIONS.read().unwrap_or_else(PoisonError::into_inner);
+        let (_, (end, source)) = positions.by_base.range(..=position).next_back()?;
+        crate::require(position < *end)?;
+        source.upgrade()
+    }
+
+    /// The positions of its bytes, and of its end.
+    #[inline]
+    pub(crate) fn positions(&self) -> Range<usize> {
+        self.base..self.base + self.text.len() + 1
+    }
+
+    /// A text that has no positions of its own, so its locations must not outlive reading it.
     pub(crate) fn detached(text: &str) -> Option<Self> {
         (text.len() + 1 < Location::POSITION_LIMIT).then(|| Self {
             name: "".into(),
@@ -65,69 +153,42 @@ impl Source {
     }
 }
 
+/// The position of the latest source of each name that a context was given.
 #[derive(Default)]
-pub(crate) struct Sources {
-    /// In order of `base`.
-    all: boxcar::Vec<Source>,
-    /// The last position that is taken; 0 is the unknown location.
-    end: Mutex<usize>,
-}
+pub(crate) struct SourceNames(Mutex<HashMap<Ident, u32>>);
 
-impl Sources {
-    pub fn add(&self, name: &str, text: String) -> Result<&Source> {
-        let mut end = self.end.lock().unwrap_or_else(PoisonError::into_inner);
-        let base = *end + 1;
-        if base + text.len() >= Location::POSITION_LIMIT {
-            let start = LocationKind::File {
-                file: name.into(),
-                start: (1, 1),
-                end: (1, 1),
-            };
-            return Err(Diagnostic::error(
-                start.into(),
-                "the input is larger than the limit of 2 GiB",
-            ));
-        }
-        *end = base + text.len();
-        Ok(&self.all[self.all.push(Source {
-            name: name.into(),
-            text,
-            base,
-            line_starts: OnceLock::new(),
-        })])
+impl SourceNames {
+    pub fn add(&self, source: &Source) {
+        let mut bases = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        bases.insert(source.name, source.base as u32);
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.all.iter().map(|(_, source)| source.name())
+        let bases = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut names: Vec<_> = bases.keys().map(|name| name.as_str()).collect();
+        names.sort_unstable();
+        names.into_iter()
     }
 
-    pub fn named(&self, name: Ident) -> Option<&Source> {
-        self.all
-            .iter()
-            .map(|(_, source)| source)
-            .find(|source| source.name == name)
+    /// The latest source called `name`, if it lives.
+    pub fn named(&self, name: Ident) -> Option<Arc<Source>> {
+        let bases = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Source::at(*bases.get(&name)? as usize).filter(|source| source.name == name)
+    }
+}
+
+impl Location {
+    /// The source that this points into, and the byte offset in it.
+    pub(crate) fn in_source(self) -> Option<(Arc<Source>, usize)> {
+        let position = self.position()?;
+        let source = Source::at(position)?;
+        let offset = position - source.base;
+        Some((source, offset))
     }
 
-    /// The source and the byte offset in it, for a location that points into one.
-    pub fn find(&self, location: Location) -> Option<(&Source, usize)> {
-        let position = location.position()?;
-        let mut low = 0;
-        let mut high = self.all.count();
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            if self.all[middle].base <= position {
-                low = middle
-            } else {
-                high = middle
-            }
-        }
-        let source = self.all.get(low)?;
-        Some((source, position - source.base)).filter(|&(_, offset)| offset <= source.text.len())
-    }
-
-    pub fn to_attribute(&self, location: Location) -> Attribute {
-        location.attribute().unwrap_or_else(|| {
-            let in_file = self.find(location).map(|(source, offset)| {
+    pub(crate) fn to_attribute(self) -> Attribute {
+        self.attribute().unwrap_or_else(|| {
+            let in_file = self.in_source().map(|(source, offset)| {
                 let start = source.line_and_column(offset);
                 LocationKind::File {
                     file: source.name,

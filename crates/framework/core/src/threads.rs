@@ -5,11 +5,15 @@ use std::iter::successors;
 use rayon::ThreadPoolBuilder;
 use rayon::iter::{IndexedParallelIterator, MaxLen};
 
+use crate::activity;
 use crate::memory_cap::memory_cap;
 
 /// Enough for IR that nests as deeply as text may, in a debug build. Only what is touched is
 /// committed.
 const WORKER_STACK_BYTES: usize = 64 << 20;
+
+/// The address space that the C library and the allocator reserve for a thread, on top of its stack.
+const WORKER_HEAP_BYTES: usize = 96 << 20;
 
 /// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of
 /// it at the end.
@@ -24,11 +28,13 @@ pub(crate) fn start_pool(wanted: usize) -> Option<rayon::ThreadPool> {
     let budget = memory_cap().map_or(usize::MAX, |cap| cap / 4);
     let stack_bytes = WORKER_STACK_BYTES.min(budget).max(1);
     let halve = |&count: &usize| (count > 1).then_some(count / 2);
-    let mut counts = successors(Some(wanted.min(budget / stack_bytes).max(1)), halve);
+    let affordable = budget / (stack_bytes + WORKER_HEAP_BYTES);
+    let mut counts = successors(Some(wanted.min(affordable).max(1)), halve);
     counts.find_map(|count| {
         ThreadPoolBuilder::new()
             .num_threads(count)
             .stack_size(stack_bytes)
+            .start_handler(|_| activity::become_worker())
             .build()
             .ok()
     })

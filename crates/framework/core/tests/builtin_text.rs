@@ -306,7 +306,7 @@ fn dense_elements_convert_to_attributes_and_back() {
         let elements = (0..2).filter_map(|index| dense.element(index));
         assert_eq!(
             DenseElements::from_attributes(dense.ty(), elements).as_ref(),
-            Some(dense)
+            Some(&dense)
         );
         assert_eq!(
             DenseElements::from_attributes(dense.ty(), [attribute(second); 3]),

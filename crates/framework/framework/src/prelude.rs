@@ -7,8 +7,8 @@
 pub use crate::{
     Attribute, AttributeKind, Block, Body, Builder, Context, ContextBuilder, Definition,
     Diagnostic, Enclosing, Ident, InsertPoint, Location, Mapping, Module, NamedAttribute, NewOp,
-    Op, OpKind, Region, Result, Type, TypeKind, UnrealizedCast, Use, Value, View, Visibility,
-    ensure, require,
+    Op, OpKind, OwnedAttribute, Region, Result, Type, TypeKind, UnrealizedCast, Use, Value, View,
+    Visibility, ensure, require,
 };
 
 // Builtin types, attributes and numbers.

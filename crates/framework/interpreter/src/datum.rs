@@ -1,7 +1,6 @@
 //! What a value holds while a program runs.
 
 use std::any::Any;
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use laminir_core::{
@@ -59,7 +58,7 @@ pub enum Datum {
 ///     func.func @f() -> none { %handle = call @open() : () -> none  return %handle : none }")?;
 /// let interpreter = Interpreter::default().external("open", |_, _| Ok(vec![Datum::object(Handle(3))]));
 /// let returned = interpreter.call(&module, "f", &[], &mut std::io::sink()).unwrap()?;
-/// assert_eq!(returned.results, [Some(Attribute::index(3))]);
+/// assert_eq!(returned.results, [Some(OwnedAttribute::index(3))]);
 /// # Ok::<(), Diagnostic>(())
 /// ```
 pub trait Object: Any {
@@ -328,7 +327,7 @@ fn dense(
     elements.map(Attribute::from).ok_or_else(no_numbers)
 }
 
-pub(crate) fn elements_of(constant: Attribute) -> Result<Cow<'static, DenseElements>, Fault> {
+pub(crate) fn elements_of(constant: Attribute) -> Result<DenseElements, Fault> {
     constant
         .elements()
         .map_err(|problem| Fault::undecided(format_args!("has no value: {problem}")))

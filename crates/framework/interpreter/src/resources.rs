@@ -19,7 +19,10 @@ pub(crate) fn with_deep_stack<R: Send>(work: impl FnOnce(usize) -> R + Send) -> 
     let mut work = Some(work);
     loop {
         let attempt: io::Result<R> = thread::scope(|scope| {
-            let run = || work.take().expect("only one thread starts")(bytes);
+            let run = || {
+                let work = work.take().expect("only one thread starts");
+                laminir_core::with_temporary_attributes(|| work(bytes))
+            };
             let thread = thread::Builder::new()
                 .stack_size(bytes)
                 .spawn_scoped(scope, run)?;

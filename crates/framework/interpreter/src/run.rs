@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use laminir_core::{
-    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Ident, Location, Op, Result, Type,
-    did_you_mean, interface,
+    Attribute, Body, Diagnostic, FunctionLike, FunctionType, Ident, Location, Op, OwnedAttribute,
+    Result, Type, did_you_mean, interface,
 };
 
 use crate::code::External;
@@ -57,17 +57,17 @@ pub struct Interpreter {
 ///       return %y : index
 ///     }")?;
 /// let interpreter = Interpreter::default().external("host_size", |_, _| Ok(vec![Datum::index(8)]));
-/// let returned = interpreter.call(&module, "scale", &[Attribute::index(5)], &mut std::io::sink()).unwrap()?;
-/// assert_eq!(returned.results, [Some(Attribute::index(40))]);
+/// let returned = interpreter.call(&module, "scale", &[OwnedAttribute::index(5)], &mut std::io::sink()).unwrap()?;
+/// assert_eq!(returned.results, [Some(OwnedAttribute::index(40))]);
 /// # Ok::<(), Diagnostic>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Returned {
     /// The results. A memref gives a tensor of its elements.
-    pub results: Vec<Option<Attribute>>,
+    pub results: Vec<Option<OwnedAttribute>>,
     /// The arguments after the call, which shows what it wrote to memrefs.
-    pub arguments: Vec<Option<Attribute>>,
+    pub arguments: Vec<Option<OwnedAttribute>>,
 }
 
 impl Default for Interpreter {
@@ -134,7 +134,7 @@ impl Interpreter {
         &self,
         module: &Body,
         entry: &str,
-        arguments: &[Attribute],
+        arguments: &[OwnedAttribute],
         output: &mut (dyn Write + Send),
     ) -> std::io::Result<Result<Returned>> {
         self.call_and_read(
@@ -145,7 +145,9 @@ impl Interpreter {
             |signature, arguments, results| {
                 let constants = |data: &[Datum], types: &[Type]| {
                     let typed = data.iter().zip(types);
-                    typed.map(|(datum, &ty)| datum.to_constant(ty)).collect()
+                    typed
+                        .map(|(datum, &ty)| datum.to_constant(ty).map(Into::into))
+                        .collect()
                 };
                 Ok(Returned {
                     results: constants(results, &signature.results),
@@ -161,12 +163,14 @@ impl Interpreter {
         &self,
         module: &Body,
         entry: &str,
-        arguments: &[Attribute],
+        arguments: &[OwnedAttribute],
         output: &mut (dyn Write + Send),
-    ) -> std::io::Result<Result<Vec<Attribute>>> {
+    ) -> std::io::Result<Result<Vec<OwnedAttribute>>> {
         self.call_and_read(module, entry, arguments, output, |signature, _, results| {
             let typed = results.iter().zip(&signature.results);
-            typed.map(|(datum, &ty)| datum.to_tensor(ty)).collect()
+            typed
+                .map(|(datum, &ty)| datum.to_tensor(ty).map(Into::into))
+                .collect()
         })
     }
 
@@ -174,7 +178,7 @@ impl Interpreter {
         &self,
         module: &Body,
         entry: &str,
-        arguments: &[Attribute],
+        arguments: &[OwnedAttribute],
         output: &mut (dyn Write + Send),
         read: Reader<T>,
     ) -> std::io::Result<Result<T>> {
@@ -187,7 +191,7 @@ impl Interpreter {
             let location = module.location(op);
             let returned = session.run_any(&mut output, |machine, call| {
                 let typed = arguments.iter().zip(&signature.inputs);
-                let arguments = typed.map(|(&value, &ty)| argument(machine, value, ty, location));
+                let arguments = typed.map(|(value, &ty)| argument(machine, **value, ty, location));
                 let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
                 machine.heap_buffers = self.checks_leaks.then(Default::default);
                 let results = run_program(module, op, arguments.clone(), machine, call)?;
@@ -302,11 +306,11 @@ pub fn fits_parameter(given: Type, expected: Type) -> bool {
 fn find_entry(
     module: &Body,
     name: &str,
-    arguments: &[Attribute],
+    arguments: &[OwnedAttribute],
 ) -> Result<(Op, &'static FunctionType)> {
     let (op, signature) = find_function(module, name)?;
     let inputs = &signature.inputs;
-    let fits = |(value, &ty): (&Attribute, &Type)| {
+    let fits = |(value, &ty): (&OwnedAttribute, &Type)| {
         value.ty().is_some_and(|given| fits_parameter(given, ty))
     };
     if inputs.len() != arguments.len() || !arguments.iter().zip(inputs).all(fits) {

@@ -116,7 +116,7 @@ pub fn derive_attribute(input: proc_macro::TokenStream) -> proc_macro::TokenStre
 /// |---|---|
 /// | `name = "poly.add"` | Required. |
 /// | `format = "..."` or `syntax` | The custom form: MLIR's declarative syntax, or an `impl Syntax`. |
-/// | `syntax = S` | The custom form of many ops: `S::parse(&mut OpParser) -> Result<NewOp>` and `S::print(&mut OpPrinter, Op) -> Option<()>`. |
+/// | `syntax = S` | The custom form of many ops: `S::parse(&mut OpParser) -> Result<NewOp>` and `S::print(&mut OpPrinter, Op) -> Option<()>`, which may return `None` before it writes, for the generic form. |
 /// | `traits(...)`, `implements(...)` | Cases of `Trait` or open traits, and [interfaces](macro@interface). |
 /// | `parent(A, B)` | The ops that it may be directly inside. |
 /// | `terminator = Yield` | Its regions are single blocks that end so; text may leave that op out. |

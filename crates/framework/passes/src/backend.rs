@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use laminir_core::{Attribute, Body, Result};
+use laminir_core::{Body, OwnedAttribute, Result};
 
 /// What `run --native` and `build` call. [Provide](laminir_core::ContextBuilder::provide) it as a
 /// `Box<dyn Backend>`.
@@ -32,7 +32,7 @@ pub struct Invocation<'a> {
     /// The name of the function.
     pub entry: &'a str,
     /// One for each parameter, with its element type and a shape that it admits.
-    pub arguments: &'a [Attribute],
+    pub arguments: &'a [OwnedAttribute],
     /// Whether the results are read. They must then be numbers, or shaped types of those.
     pub wants_results: bool,
     /// How often the call is made, and timed. With `None` it is made once.
@@ -55,7 +55,7 @@ impl<'a> Invocation<'a> {
 #[derive(Default)]
 pub struct Completion {
     /// Those of the last call, if they were wanted.
-    pub results: Vec<Attribute>,
+    pub results: Vec<OwnedAttribute>,
     /// The time of the fastest call, if repetitions were asked for.
     pub best: Duration,
 }

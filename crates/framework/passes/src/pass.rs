@@ -63,7 +63,7 @@ pub trait Pass: Default + Send + Sync + 'static {
     fn options(&mut self, _options: &mut PassOptions) {}
 
     /// Runs once, when the options are set: the place to check them, and to gather patterns for all
-    /// runs.
+    /// runs. The attributes that it makes are never freed.
     fn prepare(&mut self, _context: &Context) -> Result<(), String> {
         Ok(())
     }
@@ -168,11 +168,14 @@ impl PassInfo {
             summary: P::SUMMARY,
             options: || PassOptions::describe(|options| P::default().options(options)),
             create: |context, text| {
-                let mut pass = P::default();
-                PassOptions::read(text, |options| pass.options(options))?;
-                pass.prepare(context)
-                    .map_err(|message| OptionError::quoting(text, message))?;
-                pass.load(context).map_err(OptionError::in_file)?;
+                let pass = laminir_core::with_kept_attributes(|| {
+                    let mut pass = P::default();
+                    PassOptions::read(text, |options| pass.options(options))?;
+                    pass.prepare(context)
+                        .map_err(|message| OptionError::quoting(text, message))?;
+                    pass.load(context).map_err(OptionError::in_file)?;
+                    Ok::<_, OptionError>(pass)
+                })?;
                 Ok(Instance {
                     name: P::NAME,
                     options: text.to_owned(),

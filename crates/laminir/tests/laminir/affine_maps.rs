@@ -57,7 +57,12 @@ fn check(context: &Context, expr: &AffineExpr, first: i64, symbols: [i64; 2], pi
         let module = optimized(context, &text, passes);
         let mut output = Vec::new();
         Interpreter::default()
-            .call(&module, "f", &symbols.map(Attribute::index), &mut output)
+            .call(
+                &module,
+                "f",
+                &symbols.map(OwnedAttribute::index),
+                &mut output,
+            )
             .unwrap()
             .unwrap();
         assert_eq!(

@@ -25,16 +25,16 @@ fn a_call_takes_arguments_and_gives_results() {
         let x = arguments[0].number(Type::I32, "an argument")?;
         Ok(vec![Number::from(x.int().add(x.int())).into()])
     });
-    let arguments = [tensor([1, 2]), Attribute::integer(Type::I32, -4)];
+    let arguments = [tensor([1, 2]), Attribute::integer(Type::I32, -4)].map(OwnedAttribute::from);
     let returned = interpreter
         .call(&module, "f", &arguments, &mut Vec::new())
         .unwrap()
         .unwrap();
     assert_eq!(
         returned.results,
-        [Some(Attribute::integer(Type::I32, 2)), None]
+        [Some(OwnedAttribute::integer(Type::I32, 2)), None]
     );
-    assert_eq!(returned.arguments[0], Some(tensor([-8, 2])));
+    assert_eq!(returned.arguments[0], Some(tensor([-8, 2]).into()));
 
     let error = interpreter
         .call(&module, "f", &arguments[..1], &mut Vec::new())

@@ -97,7 +97,7 @@ fn the_c_library_gives_the_bits_that_math_does() {
             for x in [-2.5, 0.3, 7.1] {
                 let x = Attribute::float(ty, Float::from_f64(ty.as_float().unwrap(), x));
                 let returned =
-                    Interpreter::default().call(&module, "both", &[x], &mut std::io::sink());
+                    Interpreter::default().call(&module, "both", &[x.into()], &mut std::io::sink());
                 let results = returned.unwrap().unwrap().results;
                 assert!(
                     results[0].is_some() && results[0] == results[1],

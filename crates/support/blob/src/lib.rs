@@ -22,7 +22,7 @@ pub struct Blob(Repr);
 
 #[derive(Clone)]
 enum Repr {
-    Small(Box<[u8]>),
+    Small(Arc<[u8]>),
     Large(Arc<Store>, Range<usize>),
 }
 

@@ -14,18 +14,18 @@ pub struct Constant {
 }
 
 fn problem(value: Attribute) -> Option<&'static str> {
-    if matches!(value.kind(), AttributeKind::Integer(_, ty) if *ty == Type::INDEX || ty.is_signless_integer())
+    if matches!(&*value.kind(), AttributeKind::Integer(_, ty) if *ty == Type::INDEX || ty.is_signless_integer())
     {
         return None;
     }
     let ty = value.ty()?;
     let is_number = matches!(
-        value.kind(),
+        &*value.kind(),
         AttributeKind::Integer(..) | AttributeKind::Float(_)
     );
     let is_elements = ty.is_shaped()
         && !matches!(
-            value.kind(),
+            &*value.kind(),
             AttributeKind::String(..) | AttributeKind::Opaque(..)
         );
     if !is_number && !is_elements {
@@ -33,7 +33,7 @@ fn problem(value: Attribute) -> Option<&'static str> {
     } else if ty.element().is_integer() && !ty.element().is_signless_integer() {
         Some("needs its integer type to be signless")
     } else if ty.as_vector().is_some_and(VectorType::is_scalable)
-        && !value.as_dense().is_some_and(DenseElements::is_splat)
+        && !value.as_dense().is_some_and(|dense| dense.is_splat())
     {
         Some("can fill a scalable vector only with one repeated value")
     } else {
@@ -50,7 +50,7 @@ pub(crate) fn materialize(value: Attribute, ty: Type) -> Option<NewOp> {
 }
 
 fn name(op: &View<Constant>, namer: &mut ResultNamer) {
-    match op.value.kind() {
+    match &*op.value.kind() {
         AttributeKind::Integer(value, Type::I1) => namer.name(op.result, !value.is_zero()),
         AttributeKind::Integer(value, Type::INDEX) => {
             namer.name(op.result, format_args!("c{value}"))

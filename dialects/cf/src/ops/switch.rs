@@ -57,7 +57,7 @@ impl Switch {
         let mut arguments = self.case_arguments.iter().copied();
         let case = |(index, (&dest, &count)): (usize, (&Block, &i32))| {
             Some((
-                values?.int(index)?,
+                values.as_ref()?.int(index)?,
                 dest,
                 arguments.by_ref().take(count as usize).collect(),
             ))

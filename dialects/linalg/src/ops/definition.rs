@@ -89,7 +89,7 @@ impl Named {
         &self,
         inputs: &[Value],
         inits: &[Value],
-        steps: [Option<&DenseElements>; 2],
+        steps: [Option<DenseElements>; 2],
         body: &Body,
     ) -> Option<Outline> {
         let Some(nest) = &self.nest else {
@@ -105,7 +105,7 @@ impl Named {
 }
 
 /// The strides or dilations that an op was given, if they are `count` positive `i64`s.
-fn window_steps(given: Option<&DenseElements>, count: usize) -> Option<Vec<i64>> {
+fn window_steps(given: Option<DenseElements>, count: usize) -> Option<Vec<i64>> {
     let Some(given) = given else {
         return Some(Vec::new());
     };
@@ -132,6 +132,12 @@ pub(super) fn implied_body<T>(
         .unwrap_or(TypeFn::CastSigned);
     let term = payload.term(&types, cast, body.context())?;
     Ok((types, term))
+}
+
+/// Whether the region of `op` is the one that its custom form leaves out.
+pub(super) fn has_implied_body(op: Op, payload: Payload, body: &Body) -> bool {
+    let implied = implied_body(&body.blueprint(op), payload, body);
+    implied.is_ok_and(|(_, term)| term.is_body_of(op, body))
 }
 
 /// Builds a named op, and the region that it implies:
@@ -167,10 +173,13 @@ pub fn verify_named(op: Op, v: &Verifier) -> Result {
 
     if let (Some(window), Some(nest)) = (v.cast::<WindowOp>(op), &named.nest) {
         let count = nest.window_count();
-        for (what, given) in [("strides", window.strides), ("dilations", window.dilations)] {
+        for (what, given) in [
+            ("strides", &window.strides),
+            ("dilations", &window.dilations),
+        ] {
             ensure!(
                 v,
-                window_steps(given, count).is_some(),
+                window_steps(given.clone(), count).is_some(),
                 "needs its {what} to be {count} positive numbers of type i64"
             );
         }

@@ -2,7 +2,7 @@
 
 use laminir::prelude::*;
 
-use super::definition::implied_body;
+use super::definition::{has_implied_body, implied_body};
 use super::syntax::*;
 use super::{Shaped, effects, is_speculatable};
 use crate::outline::operand_shape;
@@ -91,6 +91,10 @@ impl Syntax for Elementwise {
         let implied = implied_body(&new, Payload::Function(function), p.body());
         let (types, term) = implied.map_err(|message| p.op_error(message))?;
         Ok(new.with_regions([term.implied_region(p, &types)]))
+    }
+
+    fn has_custom_form(op: &View<Self>, body: &Body) -> bool {
+        has_implied_body(op.id, Payload::Function(op.function), body)
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {

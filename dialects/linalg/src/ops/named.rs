@@ -248,20 +248,25 @@ named_ops! {
 
 impl Structured for PlainOp {
     fn outline(&self, op: Op, body: &Body) -> Option<Outline> {
-        Named::of(body.kind(op))?.outline(&self.inputs, &self.inits, [None; 2], body)
+        Named::of(body.kind(op))?.outline(&self.inputs, &self.inits, [None, None], body)
     }
 }
 
 impl Structured for CopyOp {
     fn outline(&self, op: Op, body: &Body) -> Option<Outline> {
-        Named::of(body.kind(op))?.outline(&self.inputs, &self.inits, [None; 2], body)
+        Named::of(body.kind(op))?.outline(&self.inputs, &self.inits, [None, None], body)
     }
 }
 
 impl Structured for MatmulOp {
     fn outline(&self, op: Op, body: &Body) -> Option<Outline> {
         let Some(maps) = &self.indexing_maps else {
-            return Named::of(body.kind(op))?.outline(&self.inputs, &self.inits, [None; 2], body);
+            return Named::of(body.kind(op))?.outline(
+                &self.inputs,
+                &self.inits,
+                [None, None],
+                body,
+            );
         };
         let maps = maps.iter().map(|&map| map.clone()).collect();
         Some(Outline::new(&self.inputs, &self.inits, maps))
@@ -270,7 +275,7 @@ impl Structured for MatmulOp {
 
 impl Structured for WindowOp {
     fn outline(&self, op: Op, body: &Body) -> Option<Outline> {
-        let steps = [self.strides, self.dilations];
+        let steps = [self.strides.clone(), self.dilations.clone()];
         Named::of(body.kind(op))?.outline(&self.inputs, &self.inits, steps, body)
     }
 }

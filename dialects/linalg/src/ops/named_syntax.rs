@@ -6,7 +6,7 @@
 
 use laminir::prelude::*;
 
-use super::definition::implied_body;
+use super::definition::{has_implied_body, implied_body};
 use super::syntax::*;
 use super::{MatmulOp, Named};
 
@@ -57,6 +57,7 @@ impl NamedSyntax {
     pub fn print(p: &mut OpPrinter, op: Op) -> Option<()> {
         let body = p.body();
         let named = Named::of(body.kind(op))?;
+        require(has_implied_body(op, named.payload, body))?;
         let (inputs, inits) = body
             .operands(op)
             .split_at_checked(named.payload.input_count())?;

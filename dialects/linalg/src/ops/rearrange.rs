@@ -69,6 +69,10 @@ impl Syntax for Transpose {
         parse_moving(p, "permutation", Self::new)
     }
 
+    fn has_custom_form(op: &View<Self>, body: &Body) -> bool {
+        Term::argument(0, argument_type(body.type_of(op.input))).is_body_of(op.id, body)
+    }
+
     fn print(op: &View<Self>, p: &mut OpPrinter) {
         print_operands(p, &[op.input], &[op.init]);
         print_numbers(p, "permutation", op.permutation);
@@ -141,6 +145,10 @@ fn verify_broadcast(op: &View<Broadcast>, v: &Verifier) -> Result {
 impl Syntax for Broadcast {
     fn parse(p: &mut OpParser) -> Result<NewOp<Self>> {
         parse_moving(p, "dimensions", Self::new)
+    }
+
+    fn has_custom_form(op: &View<Self>, body: &Body) -> bool {
+        Term::argument(0, argument_type(body.type_of(op.input))).is_body_of(op.id, body)
     }
 
     fn print(op: &View<Self>, p: &mut OpPrinter) {

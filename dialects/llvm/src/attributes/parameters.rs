@@ -110,7 +110,7 @@ fn verify_parameter(
         Holds::Nothing => (value == Attribute::unit(), "no value"),
         Holds::Type => (value.as_type().is_some(), "a type"),
         Holds::Integer => (
-            matches!(value.kind(), AttributeKind::Integer(..)),
+            matches!(&*value.kind(), AttributeKind::Integer(..)),
             "an integer",
         ),
         Holds::Range => (

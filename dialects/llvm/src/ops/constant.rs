@@ -58,7 +58,7 @@ fn holds_float(ty: Type, given: Type) -> bool {
 
 /// Why `value` is no constant of type `ty`.
 pub(crate) fn constant_problem(value: Attribute, ty: Type) -> Option<String> {
-    let fits = match value.kind() {
+    let fits = match &*value.kind() {
         AttributeKind::String(bytes, _) => ty == array_of(bytes.len() as u64, Type::I8),
         AttributeKind::Integer(..) => ty.is_integer(),
         AttributeKind::Float(_) => value.ty().is_some_and(|given| holds_float(ty, given)),
@@ -112,7 +112,7 @@ fn elements_problem(value: Attribute, ty: Type) -> Option<String> {
     let (count, element) = flat_shape(ty);
     let given_count = given.element_count().unwrap_or(0) as u64;
     if is_scalable(innermost) {
-        if !value.as_dense().is_some_and(DenseElements::is_splat) {
+        if !value.as_dense().is_some_and(|dense| dense.is_splat()) {
             return Some("can fill a scalable vector only with one repeated value".into());
         }
     } else if count != given_count {

@@ -76,7 +76,7 @@ impl Global {
     /// stored. A back end need not look at them one by one.
     pub fn large_content(&self) -> Option<Blob> {
         let value = self.value?;
-        require(!matches!(value.kind(), AttributeKind::Sparse(_)))?;
+        require(!matches!(&*value.kind(), AttributeKind::Sparse(_)))?;
         let elements = value.elements().ok()?;
         require(elements.blob().is_large() && cfg!(target_endian = "little"))?;
 

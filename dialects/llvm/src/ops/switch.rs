@@ -55,14 +55,18 @@ impl Switch {
             &lists.concat(),
             &lengths(&lists),
         )
-        .with(Self::CASE_VALUES, values.as_ref())
+        .with(Self::CASE_VALUES, values)
     }
 
     /// The value, block and arguments of each case.
     pub fn cases(&self) -> Vec<(Int, Block, Vec<Value>)> {
         let lists = split(&self.case_arguments, self.case_operand_segments);
         let case = |(index, (&dest, arguments)): (usize, (&Block, &[Value]))| {
-            Some((self.case_values?.int(index)?, dest, arguments.to_vec()))
+            Some((
+                self.case_values.as_ref()?.int(index)?,
+                dest,
+                arguments.to_vec(),
+            ))
         };
         self.case_dests
             .iter()
@@ -132,7 +136,7 @@ impl Branch for Switch {
             &cases.concat(),
             &lengths(cases),
         )
-        .with(Self::CASE_VALUES, self.case_values)
+        .with(Self::CASE_VALUES, self.case_values.clone())
         .with(Self::WEIGHTS, self.weights)
         .with_attributes(body.attributes(op))
         .untyped()
@@ -153,14 +157,17 @@ fn verify_switch(op: &View<Switch>, v: &Verifier) -> Result {
     let cases = op.case_dests.len();
     verify_runs(&op.case_arguments, op.case_operand_segments, cases, v)?;
     verify_weights(op.weights, v)?;
-    let given = op.case_values.map_or(0, DenseElements::len);
+    let given = op.case_values.as_ref().map_or(0, DenseElements::len);
     ensure!(
         v,
         given == cases,
         "has {given} values for its {cases} cases"
     );
     let ty = v.type_of(op.value);
-    let case_type = op.case_values.map_or(ty, |values| values.ty().element());
+    let case_type = op
+        .case_values
+        .as_ref()
+        .map_or(ty, |values| values.ty().element());
     ensure!(
         v,
         case_type == ty,

@@ -168,7 +168,8 @@ impl<'a> Importer<'a> {
             return Some(Item::List(types.into_iter().map(Item::Type).collect()));
         }
         let attribute = self.body.producer::<AttributeOp>(handle)?;
-        attribute.constant.map(Item::Attribute)
+        // The rule outlives the module that it is read from.
+        Some(Item::Attribute(attribute.constant?.keep()))
     }
 
     /// If `handle` is some results of an op: the handle of that, and which results.

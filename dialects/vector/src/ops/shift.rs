@@ -100,7 +100,7 @@ impl Slide {
         let lanes = f.constant(self.source);
         let length = lane_count(ty);
         let zeros = Attribute::zero(ty)?;
-        let splat = lanes.filter(|lanes| lanes.as_dense().is_some_and(DenseElements::is_splat));
+        let splat = lanes.filter(|lanes| lanes.as_dense().is_some_and(|dense| dense.is_splat()));
         if splat.is_some_and(|splat| splat == zeros || self.border == Border::Wrap) {
             return Some(self.source.into());
         }

@@ -75,7 +75,7 @@ fn scatter_nothing(op: &View<Scatter>, rw: &mut Rewriter) -> Option<()> {
 fn counts_up(offsets: Value, body: &Body) -> bool {
     let ty = body.type_of(offsets);
     let constant = body.constant(offsets).and_then(Attribute::as_dense);
-    let counts = |all: &DenseElements| {
+    let counts = |all: DenseElements| {
         (0..all.len()).all(|at| all.int(at).and_then(|int| int.to_i64()) == Some(at as i64))
     };
     body.producer::<Iota>(offsets).is_some()

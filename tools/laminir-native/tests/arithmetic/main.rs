@@ -139,14 +139,18 @@ fn defined_cases(
     let interpreter = Interpreter::default();
     let attempt = |_| {
         let operands = operands::choose(form, random);
+        let arguments: Vec<_> = operands.iter().map(|&it| it.into()).collect();
         let results = interpreter
-            .call(&module, "f", &operands, &mut io::sink())
+            .call(&module, "f", &arguments, &mut io::sink())
             .ok()?
             .ok()?
             .results;
         Some(Case {
             operands,
-            results: results.into_iter().collect::<Option<_>>()?,
+            results: results
+                .into_iter()
+                .map(|it| Some(it?.keep()))
+                .collect::<Option<_>>()?,
         })
     };
     (0..4 * count).filter_map(attempt).take(count).collect()

@@ -91,7 +91,7 @@ impl<'a> Emitter<'a> {
             return Some(Int::zero(self.bits(value)));
         }
         let constant = self.body.cast::<llvm::Constant>(op)?.value;
-        let scalar = match constant.kind() {
+        let scalar = match &*constant.kind() {
             AttributeKind::Dense(dense) if dense.is_splat() => dense.element(0)?,
             _ => constant,
         };

@@ -54,12 +54,12 @@ impl Harness {
     /// `None` if the entry can simply be called.
     pub fn new(module: &Body, call: Invocation) -> Result<Option<Self>> {
         let (function, signature) = find_function(module, call.entry)?;
-        let given: Vec<&DenseElements> = call
+        let given: Vec<DenseElements> = call
             .arguments
             .iter()
             .filter_map(|it| it.as_dense())
             .collect();
-        let fits = |(tensor, &ty): (&&DenseElements, &Type)| fits_parameter(tensor.ty(), ty);
+        let fits = |(tensor, &ty): (&DenseElements, &Type)| fits_parameter(tensor.ty(), ty);
         if given.len() != signature.inputs.len() || !given.iter().zip(&signature.inputs).all(fits) {
             let given: Vec<_> = call.arguments.iter().filter_map(|it| it.ty()).collect();
             let message = format_args!(
@@ -186,7 +186,7 @@ impl Harness {
     }
 
     /// The results in what the code has `sent`. There are none if it has called `exit`.
-    pub fn results(&self, mut sent: &[u8]) -> Vec<Attribute> {
+    pub fn results(&self, mut sent: &[u8]) -> Vec<OwnedAttribute> {
         let types = self.result_types.iter().filter(|_| self.wants_results);
         types
             .map_while(|ty| take_tensor(&mut sent, ty.element()))
@@ -341,7 +341,7 @@ fn take_word(sent: &mut &[u8]) -> Option<i64> {
     Some(i64::from_ne_bytes(sent.split_off(..8)?.try_into().ok()?))
 }
 
-fn take_tensor(sent: &mut &[u8], element: Type) -> Option<Attribute> {
+fn take_tensor(sent: &mut &[u8], element: Type) -> Option<OwnedAttribute> {
     let rank = take_word(sent)?;
     let shape: Vec<i64> = (0..rank)
         .map(|_| take_word(sent).filter(|&size| size >= 0))
@@ -354,5 +354,5 @@ fn take_tensor(sent: &mut &[u8], element: Type) -> Option<Attribute> {
         packing.in_memory,
         packing.in_constant,
     );
-    DenseElements::from_le_bytes(ty, bytes).map(Attribute::from)
+    DenseElements::from_le_bytes(ty, bytes).map(OwnedAttribute::from)
 }

@@ -117,7 +117,7 @@ impl EntityReader<'_> {
             attribute::NAMED_LOCATION => {
                 let name = self.name()?;
                 let child = Some(self.inner_location()?);
-                let child = child.filter(|it| it.as_location() != Some(&LocationKind::Unknown));
+                let child = child.filter(|it| it.as_location() != Some(LocationKind::Unknown));
                 AttributeKind::Location(LocationKind::Name(name, child))
             }
             _ => {
@@ -187,7 +187,7 @@ impl EntityReader<'_> {
     }
 
     fn inner_location(&mut self) -> Result<Attribute> {
-        let location = Some(self.attribute()?).filter(|it| it.as_location().is_some());
+        let location = Some(self.attribute()?).filter(|it| it.is_location());
         location.ok_or_else(|| self.error("a location is needed here"))
     }
 
@@ -195,7 +195,7 @@ impl EntityReader<'_> {
         let listed = self.list(Self::inner_location)?;
         let metadata = has_metadata.then(|| self.attribute()).transpose()?;
         let copied = |location: &Attribute| match location.as_location() {
-            Some(LocationKind::Fused(inner, other)) if *other == metadata => inner.len(),
+            Some(LocationKind::Fused(inner, other)) if other == metadata => inner.len(),
             _ => 0,
         };
         let copied = listed.iter().map(copied).sum();
@@ -324,7 +324,7 @@ fn fit(indices: &DenseElements, values: Attribute, ty: Type) -> bool {
         _ => return false,
     };
     let are_dense = matches!(
-        values.kind(),
+        &*values.kind(),
         AttributeKind::Dense(_) | AttributeKind::DenseStrings(_)
     );
     let value_type = Type::from(TensorType::new([count], ty.element()));

@@ -83,7 +83,7 @@ impl EntityWriter<'_, '_> {
     }
 
     pub(super) fn builtin_attribute(&mut self, attribute: Attribute) -> Option<()> {
-        match attribute.kind() {
+        match &*attribute.kind() {
             AttributeKind::Unit => self.number(attribute::UNIT),
             AttributeKind::Type(ty) => self.typed(attribute::TYPE, *ty),
             AttributeKind::Integer(value, ty) => {

@@ -201,7 +201,7 @@ impl<'a> Drafter<'a> {
     fn location_item(&mut self, location: Location) -> u32 {
         let attribute = storage::location_attribute(location);
         let position = match attribute.and_then(Attribute::as_location) {
-            Some(&LocationKind::File { file, start, end }) if start == end => {
+            Some(LocationKind::File { file, start, end }) if start == end => {
                 Some((file, start.0, start.1))
             }
             Some(_) => None,

@@ -137,7 +137,7 @@ impl<'b> Tables<'b> {
             }
             self.dialect(dialect_of(child));
             if let Entity::Attribute(attribute) = child
-                && let AttributeKind::Distinct(_) = attribute.kind()
+                && let AttributeKind::Distinct(_) = &*attribute.kind()
             {
                 let number = self.entity(child);
                 self.fragments.number(attribute, number);
@@ -210,7 +210,7 @@ fn dialect_of(entity: Entity) -> &'static str {
             TypeKind::Dialect(value) => value.name(),
             _ => return "builtin",
         },
-        Entity::Attribute(attribute) => match attribute.kind() {
+        Entity::Attribute(attribute) => match &*attribute.kind() {
             AttributeKind::Opaque(dialect, ..) => dialect.as_str(),
             AttributeKind::Dialect(value) => value.name(),
             AttributeKind::Enum(value) => value.name(),

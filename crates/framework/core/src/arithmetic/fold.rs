@@ -42,7 +42,7 @@ impl Folder<'_> {
             if ty.is_shaped() && ty.element_count().is_none() {
                 return None;
             }
-            Some(Fold::Constant(match lanes {
+            Some(Fold::Constant(match &lanes {
                 None => match lane(0)? {
                     Number::Int(value) => Attribute::int(ty, value),
                     Number::Float(value) => Attribute::float(ty, value),

@@ -47,7 +47,7 @@ impl Number {
 
     /// Lane `index` of a dense constant, or a scalar constant whatever the index.
     pub fn of_constant(constant: Attribute, index: usize) -> Option<Self> {
-        match constant.kind() {
+        match &*constant.kind() {
             AttributeKind::Integer(value, _) => Some(Self::Int(value.clone())),
             AttributeKind::Float(value) => Some(Self::Float(*value)),
             AttributeKind::Dense(dense) => Self::of_element(dense, index),

@@ -58,7 +58,7 @@ fn append_int(value: &Int, bytes: &mut Vec<u8>) {
 
 /// Appends `element`, if it is a constant of the numeric or complex type `ty`.
 fn append_element(ty: Type, element: Attribute, bytes: &mut Vec<u8>) -> Option<()> {
-    match (ty.kind(), element.kind()) {
+    match (ty.kind(), &*element.kind()) {
         (TypeKind::Complex(part), AttributeKind::Array(parts)) if parts.len() == 2 => {
             parts
                 .iter()

@@ -1,7 +1,5 @@
 //! The numbers that a `sparse` or `dense_resource` constant stands for.
 
-use std::borrow::Cow;
-
 use super::dense::scalar_bytes;
 use crate::{Attribute, AttributeKind, DenseElements, Resource, SparseElements, Type};
 
@@ -10,18 +8,18 @@ impl Attribute {
     /// be spelt out.
     pub fn has_indirect_elements(self) -> bool {
         matches!(
-            self.kind(),
+            &*self.kind(),
             AttributeKind::Sparse(_) | AttributeKind::DenseResource(..)
         )
     }
 
     /// The numbers of a `dense`, `sparse` or `dense_resource` constant, or why there are none. A
     /// short `sparse` can stand for very many, so look at its type first.
-    pub fn elements(self) -> Result<Cow<'static, DenseElements>, String> {
-        match self.kind() {
-            AttributeKind::Dense(dense) => Ok(Cow::Borrowed(dense)),
-            AttributeKind::Sparse(sparse) => scatter(sparse).map(Cow::Owned),
-            AttributeKind::DenseResource(resource, ty) => read_blob(resource, *ty).map(Cow::Owned),
+    pub fn elements(self) -> Result<DenseElements, String> {
+        match &*self.kind() {
+            AttributeKind::Dense(dense) => Ok(dense.clone()),
+            AttributeKind::Sparse(sparse) => scatter(sparse),
+            AttributeKind::DenseResource(resource, ty) => read_blob(resource, *ty),
             _ => Err(NOT_NUMBERS.into()),
         }
     }
@@ -32,15 +30,14 @@ impl Attribute {
         if !self.has_indirect_elements() || !self.ty().is_some_and(Type::is_foldable_by_lane) {
             return self;
         }
-        self.elements()
-            .map_or(self, |dense| dense.into_owned().into())
+        self.elements().map_or(self, Self::from)
     }
 }
 
 const NOT_NUMBERS: &str = "the constant is not a list of numbers";
 
 /// The bytes that all the elements of `ty` take.
-fn packed_size(ty: Type) -> Result<usize, String> {
+pub(super) fn packed_size(ty: Type) -> Result<usize, String> {
     let size = ty
         .element_count()
         .and_then(|count| (count as usize).checked_mul(scalar_bytes(ty)));

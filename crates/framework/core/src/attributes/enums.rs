@@ -174,7 +174,7 @@ impl EnumInfo {
     }
 
     pub fn decode(&self, attribute: Attribute) -> Option<u64> {
-        match (attribute.kind(), &self.storage) {
+        match (&*attribute.kind(), &self.storage) {
             (AttributeKind::Enum(value), _) if std::ptr::eq(value.info, self) => Some(value.bits),
             (AttributeKind::Integer(value, actual), EnumStorage::Integer(ty, values))
                 if actual == ty =>

@@ -27,7 +27,7 @@ impl Distinct {
     }
 
     pub(crate) fn is_bare(&self) -> bool {
-        matches!(self.referenced.kind(), AttributeKind::Unit)
+        matches!(&*self.referenced.kind(), AttributeKind::Unit)
     }
 }
 

@@ -1,178 +1,47 @@
-//! Attributes: interned constants, and the builtin kinds behind them.
+//! Attributes: uniqued constants, and the builtin kinds behind them.
 
+mod counted;
 mod dense;
 mod elements;
 mod enums;
 mod flags;
+mod handle;
 mod identity;
+mod kind;
 mod numbers;
+mod owned;
+mod storage;
 mod symbol_path;
 
 use std::any::Any;
 use std::fmt;
 use std::num::NonZeroU32;
-use std::sync::LazyLock;
 
 pub use dense::{DenseArray, DenseElements, DenseStrings, SparseElements};
 pub use enums::*;
 pub use flags::*;
+use handle::Handle;
 pub use identity::{Distinct, Resource};
+pub use kind::AttributeKind;
+pub use owned::{OwnedAttribute, with_kept_attributes, with_temporary_attributes};
+pub use storage::KindRef;
 pub use symbol_path::SymbolPath;
 
-use crate::entity::{DialectValue, Entity, Extent};
-use crate::intern::Interner;
-use crate::{
-    AffineMap, Float, Ident, Int, IntegerSet, LocationKind, OpaqueText, Printer, StridedLayout,
-    Type,
-};
-
-static ATTRIBUTES: LazyLock<Interner<(AttributeKind, Extent)>> = LazyLock::new(Interner::new);
+use crate::{AffineMap, Float, Ident, IntegerSet, LocationKind, Printer, StridedLayout, Type};
 
 /// A constant known at compile time. Equal attributes have equal handles.
+///
+/// One that a module has is valid while that module lives. One that a pass or a parser makes is
+/// valid until that ends. One that other code makes is valid for good, unless it is made in
+/// [`with_temporary_attributes`]. To hold on to one, use [`OwnedAttribute`] or [`keep`](Self::keep).
+/// Using one that has been freed panics.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attribute(pub(crate) NonZeroU32);
 
 /// An entry of a dictionary.
 pub type NamedAttribute = (Ident, Attribute);
 
-/// What an [`Attribute`] stands for.
-#[derive(PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum AttributeKind {
-    /// `unit`.
-    Unit,
-    /// `42 : i32` or `true`. The value has the type's width.
-    Integer(Int, Type),
-    /// `1.5 : f32`.
-    Float(Float),
-    /// `"text"`, which need not be UTF-8, with an optional type.
-    String(Vec<u8>, Option<Type>),
-    /// A type.
-    Type(Type),
-    /// `[1, "two"]`.
-    Array(Vec<Attribute>),
-    /// `{a = 1, b}`. Interning sorts it by name; names must differ.
-    Dictionary(Vec<NamedAttribute>),
-    /// `@outer::@inner`: at least one name.
-    SymbolRef(Vec<Ident>),
-    /// `affine_map<(d0) -> (d0 + 1)>`.
-    AffineMap(AffineMap),
-    /// `affine_set<(d0) : (d0 >= 0)>`.
-    IntegerSet(IntegerSet),
-    /// `strided<[4, 1]>`.
-    Strided(StridedLayout),
-    /// `array<i32: 1, 2>`.
-    DenseArray(DenseArray),
-    /// `dense<[1, 2]> : vector<2xi32>`.
-    Dense(DenseElements),
-    /// `dense<["a", "b"]> : tensor<2x!my.string>`.
-    DenseStrings(DenseStrings),
-    /// `sparse<[[0, 1]], [5]> : tensor<2x2xi32>`.
-    Sparse(SparseElements),
-    /// `dense_resource<name> : tensor<2xi32>`.
-    DenseResource(Resource, Type),
-    /// `distinct[0]<42>`.
-    Distinct(Distinct),
-    /// `loc("file":1:2)`.
-    Location(LocationKind),
-    /// An attribute of an unregistered dialect: that dialect, the text that it would read, and a
-    /// type.
-    Opaque(Ident, OpaqueText, Option<Type>),
-    /// A case of a dialect's enumeration, or a set of its flags.
-    Enum(EnumValue),
-    /// An attribute that a registered dialect declared.
-    Dialect(DialectValue),
-}
-
-impl AttributeKind {
-    pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
-        match self {
-            Self::Integer(_, ty) | Self::Type(ty) => visit((*ty).into()),
-            Self::String(_, Some(ty)) => visit((*ty).into()),
-            Self::Opaque(_, text, ty) => {
-                text.for_each_child(visit);
-                ty.iter().for_each(|&ty| visit(ty.into()));
-            }
-            Self::Array(elements) => elements.iter().for_each(|&element| visit(element.into())),
-            Self::Dictionary(entries) => entries.iter().for_each(|&(_, value)| visit(value.into())),
-            Self::Dense(dense) => visit(dense.ty().into()),
-            Self::DenseStrings(dense) => visit(dense.ty().into()),
-            Self::Sparse(sparse) => visit(sparse.ty().into()),
-            Self::DenseResource(_, ty) => visit((*ty).into()),
-            Self::Distinct(distinct) => visit(distinct.referenced().into()),
-            Self::Location(location) => location.for_each_child(visit),
-            Self::Dialect(value) => value.0.for_each_child(visit),
-            _ => {}
-        }
-    }
-
-    fn is_contextual(&self) -> bool {
-        matches!(
-            self,
-            Self::AffineMap(_)
-                | Self::IntegerSet(_)
-                | Self::Location(_)
-                | Self::Distinct(_)
-                | Self::DenseResource(..)
-        )
-    }
-
-    /// How many nodes its own text is worth, without that of its children: about one for 16 bytes.
-    fn own_size(&self) -> usize {
-        let length = |name: &Ident| name.as_str().len();
-        let bytes = match self {
-            Self::Integer(value, _) => value.signed_bits().min(1 << 20) as usize / 8,
-            Self::String(bytes, _) => bytes.len(),
-            Self::Opaque(dialect, opaque, _) => length(dialect) + opaque.text.len(),
-            Self::Dictionary(entries) => entries.iter().map(|(name, _)| length(name)).sum(),
-            Self::SymbolRef(names) => names.iter().map(|name| length(name) + 3).sum(),
-            Self::AffineMap(map) => {
-                map.results().iter().map(|expr| expr.size()).sum::<usize>()
-                    + map.num_inputs() as usize
-            }
-            Self::IntegerSet(set) => {
-                set.constraints()
-                    .iter()
-                    .map(|constraint| constraint.expr.size())
-                    .sum::<usize>()
-                    + set.num_inputs() as usize
-            }
-            Self::Strided(layout) => 3 * layout.strides.len(),
-            Self::DenseArray(array) => array.stored_bytes(),
-            Self::Dense(dense) => dense.bytes().len(),
-            Self::DenseStrings(dense) => dense.stored().iter().map(|string| string.len() + 4).sum(),
-            Self::Sparse(sparse) => {
-                sparse.indices().bytes().len() + 16 * sparse.values().extent().size as usize
-            }
-            Self::DenseResource(resource, _) => length(&resource.name()),
-            Self::Location(LocationKind::File { file: name, .. } | LocationKind::Name(name, _)) => {
-                length(name)
-            }
-            _ => 0,
-        };
-        bytes / 16
-    }
-}
-
 impl Attribute {
-    /// The one handle of `kind`.
-    pub fn new(mut kind: AttributeKind) -> Self {
-        if let AttributeKind::Dictionary(entries) = &mut kind {
-            entries.sort_by_key(|(name, _)| name.as_str());
-        }
-        let create = |kind: AttributeKind| {
-            let mut extent = match &kind {
-                AttributeKind::Dialect(value) => value.1,
-                _ => Extent::new(kind.is_contextual(), |visit| kind.for_each_child(visit)),
-            };
-            extent.size = extent
-                .size
-                .saturating_add(kind.own_size().try_into().unwrap_or(u32::MAX));
-            (kind, extent)
-        };
-        Self(ATTRIBUTES.intern(kind, |(stored, _), kind| stored == kind, create))
-    }
-
     /// `unit`.
     pub fn unit() -> Self {
         Self::new(AttributeKind::Unit)
@@ -195,18 +64,7 @@ impl Attribute {
 
     /// `@name`.
     pub fn symbol(name: impl Into<Ident>) -> Self {
-        Self::new(AttributeKind::SymbolRef(vec![name.into()]))
-    }
-
-    /// What the handle stands for.
-    #[inline]
-    pub fn kind(self) -> &'static AttributeKind {
-        &ATTRIBUTES.get(self.0).0
-    }
-
-    #[inline]
-    pub(crate) fn extent(self) -> Extent {
-        ATTRIBUTES.get(self.0).1
+        Handle::Symbol(name.into()).into()
     }
 
     /// Its size when written out: one for each type and attribute in it, and for about 16 bytes of
@@ -217,7 +75,7 @@ impl Attribute {
 
     /// The fields of an attribute that a dialect declared as `T`.
     pub fn get<T: Any>(self) -> Option<&'static T> {
-        if let AttributeKind::Dialect(value) = self.kind() {
+        if let AttributeKind::Dialect(value) = self.interned_kind()? {
             value.downcast()
         } else {
             None
@@ -226,7 +84,10 @@ impl Attribute {
 
     /// The type of the value that the attribute denotes, if it has one.
     pub fn ty(self) -> Option<Type> {
-        match self.kind() {
+        if let Handle::Integer(_, ty) = self.handle() {
+            return Some(ty);
+        }
+        match &*self.kind() {
             AttributeKind::Integer(_, ty) => Some(*ty),
             AttributeKind::Float(value) => Some(Type::float(value.format())),
             AttributeKind::String(_, ty) | AttributeKind::Opaque(_, _, ty) => *ty,
@@ -241,27 +102,68 @@ impl Attribute {
         }
     }
 
-    /// The bytes of a string.
+    /// The bytes of a string. Those are never freed, so read a long one through [`kind`](Self::kind).
     pub fn as_bytes(self) -> Option<&'static [u8]> {
-        if let AttributeKind::String(bytes, _) = self.kind() {
-            Some(bytes)
-        } else {
-            None
+        if let Some(name) = self.as_name() {
+            return Some(name.as_str().as_bytes());
+        }
+        let copy = |kind: &AttributeKind| match kind {
+            AttributeKind::String(bytes, ty) => Some(AttributeKind::String(bytes.clone(), *ty)),
+            _ => None,
+        };
+        match self.lasting_kind(copy)? {
+            AttributeKind::String(bytes, _) => Some(bytes),
+            _ => None,
         }
     }
 
-    /// The text of a string that is UTF-8.
+    /// As [`as_bytes`](Self::as_bytes), for a string that is UTF-8.
     pub fn as_str(self) -> Option<&'static str> {
-        str::from_utf8(self.as_bytes()?).ok()
+        match self.as_name() {
+            Some(name) => Some(name.as_str()),
+            None => str::from_utf8(self.as_bytes()?).ok(),
+        }
     }
 
     /// The type that a type attribute holds.
     pub fn as_type(self) -> Option<Type> {
-        if let AttributeKind::Type(ty) = self.kind() {
-            Some(*ty)
-        } else {
-            None
+        match self.interned_kind()? {
+            AttributeKind::Type(ty) => Some(*ty),
+            _ => None,
         }
+    }
+
+    /// The names of a symbol reference, outermost first.
+    pub fn as_symbol_ref(self) -> Option<&'static [Ident]> {
+        if let Handle::Symbol(name) = self.handle() {
+            return Some(name.as_path());
+        }
+        match self.interned_kind()? {
+            AttributeKind::SymbolRef(names) => Some(names),
+            _ => None,
+        }
+    }
+
+    /// The elements of a `dense<...>` of numbers. They are shared, not copied.
+    pub fn as_dense(self) -> Option<DenseElements> {
+        crate::require(self.is_counted())?;
+        match &*self.kind() {
+            AttributeKind::Dense(dense) => Some(dense.clone()),
+            _ => None,
+        }
+    }
+
+    /// The place that a `loc(...)` names.
+    pub fn as_location(self) -> Option<LocationKind> {
+        match &*self.kind() {
+            AttributeKind::Location(location) => Some(location.clone()),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a `loc(...)`.
+    pub fn is_location(self) -> bool {
+        matches!(*self.kind(), AttributeKind::Location(_))
     }
 }
 
@@ -269,8 +171,16 @@ macro_rules! borrowed_kinds {
     ($($(#[$doc:meta])* $accessor:ident: $variant:ident -> $payload:ty;)*) => {
         impl Attribute {$(
             $(#[$doc])*
+            #[inline]
             pub fn $accessor(self) -> Option<&'static $payload> {
-                if let AttributeKind::$variant(payload) = self.kind() { Some(payload) } else { None }
+                let copy = |kind: &AttributeKind| match kind {
+                    AttributeKind::$variant(payload) => Some(AttributeKind::$variant(payload.clone())),
+                    _ => None,
+                };
+                match self.lasting_kind(copy)? {
+                    AttributeKind::$variant(payload) => Some(payload),
+                    _ => None,
+                }
             }
         )*}
     };
@@ -281,8 +191,6 @@ borrowed_kinds! {
     as_array: Array -> [Attribute];
     /// The entries of a dictionary, sorted by name.
     as_dictionary: Dictionary -> [NamedAttribute];
-    /// The names of a symbol reference, outermost first.
-    as_symbol_ref: SymbolRef -> [Ident];
     /// The map of an `affine_map`.
     as_affine_map: AffineMap -> AffineMap;
     /// The set of an `affine_set`.
@@ -291,10 +199,6 @@ borrowed_kinds! {
     as_strided: Strided -> StridedLayout;
     /// The elements of an `array<...>`.
     as_dense_array: DenseArray -> DenseArray;
-    /// The elements of a `dense<...>` of numbers.
-    as_dense: Dense -> DenseElements;
-    /// The place that a `loc(...)` names.
-    as_location: Location -> LocationKind;
 }
 
 macro_rules! from_payload {

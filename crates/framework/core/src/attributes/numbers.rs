@@ -1,5 +1,7 @@
 //! Numeric constants, where a splat counts as the number that it repeats.
 
+use super::handle::Handle;
+use super::storage::unpacked_int;
 use crate::{Attribute, AttributeKind, DenseElements, Float, Int, Type};
 
 impl Attribute {
@@ -55,7 +57,10 @@ impl Attribute {
 
     /// The value of an integer, or of a splat of one.
     pub fn as_int(self) -> Option<Int> {
-        match self.kind() {
+        if let Handle::Integer(value, ty) = self.handle() {
+            return Some(unpacked_int(value, ty));
+        }
+        match &*self.kind() {
             AttributeKind::Integer(value, _) => Some(value.clone()),
             AttributeKind::Dense(dense) if dense.is_splat() => dense.int(0),
             _ => None,
@@ -76,7 +81,7 @@ impl Attribute {
 
     /// The value of a float, or of a splat of one.
     pub fn as_float(self) -> Option<Float> {
-        match self.kind() {
+        match &*self.kind() {
             AttributeKind::Float(value) => Some(*value),
             AttributeKind::Dense(dense) if dense.is_splat() => dense.float(0),
             _ => None,

@@ -51,9 +51,11 @@ impl Bindings {
 }
 
 impl ConstraintTree {
-    /// The set of `entity` alone.
+    /// The set of `entity` alone, which is [kept](Attribute::keep).
     pub fn is(entity: impl Into<Entity>) -> Self {
-        Self::Is(entity.into().unwrapped())
+        let entity = entity.into().unwrapped();
+        entity.keep();
+        Self::Is(entity)
     }
 
     /// The members of a builtin base whose `parameter` is in `constraint`.

@@ -5,6 +5,7 @@ mod render;
 use std::fmt;
 
 use crate::Location;
+use crate::holdings::Holdings;
 
 /// The result of work that can end in one located error.
 pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;
@@ -43,17 +44,22 @@ struct Fields {
     location: Location,
     message: String,
     notes: Vec<Diagnostic>,
+    /// What the location needs, as the module may be gone by the time that this is shown.
+    _holdings: Holdings,
 }
 
 impl Diagnostic {
     /// A diagnostic with no notes.
     #[cold]
     pub fn new(severity: Severity, location: Location, message: impl fmt::Display) -> Self {
+        let mut holdings = Holdings::default();
+        holdings.hold_location(location);
         Self(Box::new(Fields {
             severity,
             location,
             message: message.to_string(),
             notes: Vec::new(),
+            _holdings: holdings,
         }))
     }
 

@@ -23,7 +23,7 @@ impl Context {
     pub fn file_position(&self, location: Location) -> Option<Position> {
         match location.attribute() {
             Some(attribute) => first_position(attribute),
-            None => self.sources().find(location).map(|(source, offset)| {
+            None => location.in_source().map(|(source, offset)| {
                 let (line, column) = source.line_and_column(offset);
                 (source.name().into(), line, column)
             }),
@@ -33,7 +33,7 @@ impl Context {
     /// `diagnostic` and its notes for a person to read, with ANSI colours if `colour` is set.
     ///
     /// Each is a line `file:line:column: severity: message`, followed by the source line and a
-    /// caret if the context holds that file. The text ends with a line break.
+    /// caret if that file is a living source. The text ends with a line break.
     pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
         let mut page = Page {
             text: String::new(),
@@ -47,14 +47,13 @@ impl Context {
         let location = diagnostic.location();
         let named = |position: Option<Position>| self.sources().named(position?.0);
         let position = self.file_position(location);
-        let source = self
-            .sources()
-            .find(location)
+        let source = location
+            .in_source()
             .map(|(source, _)| source)
             .or_else(|| named(position));
         page.entry(
             position,
-            source,
+            source.as_deref(),
             diagnostic.severity(),
             diagnostic.message(),
         );
@@ -66,7 +65,12 @@ impl Context {
             .skip(1)
             .map(Some)
         {
-            page.entry(caller, named(caller), Severity::Note, "called from");
+            page.entry(
+                caller,
+                named(caller).as_deref(),
+                Severity::Note,
+                "called from",
+            );
         }
         diagnostic
             .notes()
@@ -81,7 +85,7 @@ fn first_position(location: Attribute) -> Option<Position> {
     let mut pending = vec![location];
     while let Some(next) = pending.pop() {
         match next.as_location().filter(|_| seen.insert(next)) {
-            Some(&LocationKind::File {
+            Some(LocationKind::File {
                 file,
                 start: (line, column),
                 ..
@@ -99,7 +103,7 @@ fn first_position(location: Attribute) -> Option<Position> {
 
 /// The first position in `location`, then those of its callers.
 fn call_stack(location: Attribute) -> Vec<Position> {
-    let is_in_file = |part: &&Attribute| first_position(**part).is_some();
+    let is_in_file = |part: &Attribute| first_position(*part).is_some();
     let mut frames = Vec::new();
     let mut pending = vec![location];
     while let Some(next) = pending.pop().filter(|_| frames.len() <= MAX_CALLERS) {
@@ -108,7 +112,9 @@ fn call_stack(location: Attribute) -> Vec<Position> {
             Some(LocationKind::CallSite(callee, caller)) => {
                 pending.extend([caller, callee].into_iter().filter(is_in_file));
             }
-            Some(LocationKind::Fused(parts, _)) => pending.extend(parts.iter().find(is_in_file)),
+            Some(LocationKind::Fused(parts, _)) => {
+                pending.extend(parts.into_iter().find(is_in_file))
+            }
             _ => frames.extend(first_position(next)),
         }
     }

@@ -230,12 +230,12 @@ impl Type {
 impl Attribute {
     /// The family that it belongs to.
     pub fn base(self) -> EntityBase {
-        builtin::attribute_base(self.kind())
+        builtin::attribute_base(&self.kind())
     }
 
     /// What tells it from the other attributes of its [base](Self::base). Bulk data, such as the
     /// elements of `dense<...>` or the expressions of an affine map, are not among them.
     pub fn parameters(self) -> Vec<Attribute> {
-        builtin::attribute_parameters(self.kind())
+        builtin::attribute_parameters(&self.kind())
     }
 }

@@ -123,7 +123,7 @@ fn map_type(ty: Type, children: &mut Children) -> Mapped {
 }
 
 fn map_attribute(attribute: Attribute, children: &mut Children) -> Mapped {
-    let kind = match attribute.kind() {
+    let kind = match &*attribute.kind() {
         AttributeKind::Dialect(value) => return map_dialect_value(value, children),
         AttributeKind::Integer(value, ty) => {
             return Some(builtin::integer(value.clone(), children.ty(*ty)?).map(Entity::from));

@@ -239,7 +239,7 @@ pub fn parse_stripped<P: Property>(
 /// Writes what [`parse_stripped`] takes: only the `<...>`, unless the attribute may have an alias.
 pub fn print_stripped(printer: &mut Printer, attribute: Attribute) {
     let alias = Entity::from(attribute).declared::<dyn Alias>();
-    match attribute.kind() {
+    match &*attribute.kind() {
         AttributeKind::Dialect(value) if alias.and_then(Alias::alias).is_none() => {
             value.0.print(printer)
         }

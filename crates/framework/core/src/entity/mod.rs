@@ -67,6 +67,13 @@ impl Entity {
         }
     }
 
+    /// See [`Attribute::keep`]. Types are never freed.
+    pub(crate) fn keep(self) {
+        if let Self::Attribute(attribute) = self {
+            attribute.keep();
+        }
+    }
+
     pub(crate) fn extent(self) -> Extent {
         match self {
             Self::Type(ty) => ty.extent(),
@@ -77,7 +84,7 @@ impl Entity {
     /// See [`EntityValue::shared_size`].
     pub(crate) fn shared_size(self) -> Option<u32> {
         match self {
-            Self::Attribute(it) if let AttributeKind::Dialect(value) = it.kind() => {
+            Self::Attribute(it) if let Some(AttributeKind::Dialect(value)) = it.interned_kind() => {
                 value.0.shared_size()
             }
             _ => None,
@@ -88,7 +95,7 @@ impl Entity {
     pub fn for_each_child(self, visit: &mut dyn FnMut(Entity)) {
         match self {
             Self::Type(ty) => ty.kind().for_each_child(visit),
-            Self::Attribute(attribute) => attribute.kind().for_each_child(visit),
+            Self::Attribute(attribute) => attribute.for_each_child(visit),
         }
     }
 }

@@ -261,7 +261,7 @@ written_as_attributes! {
     SymbolPath: |parser| parser.is_at("@"), same, Clone::clone, is_child = true;
     AffineMap: |parser| parser.is_at("affine_map") || parser.is_at("#"), Clone::clone, same, is_child = true;
     IntegerSet: |parser| parser.is_at("affine_set") || parser.is_at("#"), Clone::clone, same, is_child = true;
-    DenseElements: |parser| parser.is_at("dense") || parser.is_at("#"), Clone::clone, same, is_child = true;
+    DenseElements: |parser| parser.is_at("dense") || parser.is_at("#"), same, Clone::clone, is_child = true;
 }
 
 impl Parameter for bool {

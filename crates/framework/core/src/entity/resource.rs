@@ -74,7 +74,7 @@ impl<D: Dialect + DialectClass + HasResources> Parameter for ResourceOf<D> {
     }
 
     fn from_attribute(attribute: Attribute) -> Option<Self> {
-        match attribute.kind() {
+        match &*attribute.kind() {
             AttributeKind::DenseResource(resource, _) if resource.dialect() == Self::dialect() => {
                 Some(Self(resource.clone(), PhantomData))
             }

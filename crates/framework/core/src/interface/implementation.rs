@@ -1,11 +1,13 @@
 //! How one struct answers to one interface, with the types of both erased.
 
 use std::any::Any;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU32;
 
+use crate::intern::Interner;
 use crate::lazy_index::LazyIndex;
 use crate::{
-    AttributeKind, Body, Entity, EntityBase, Op, OpFamily, OpKind, Result, Sort, TypeKind, Verifier,
+    Attribute, Body, Entity, EntityBase, Op, OpFamily, OpKind, Result, Sort, TypeKind, Verifier,
 };
 
 /// A `dyn Trait` that `#[interface]` made an interface.
@@ -89,11 +91,13 @@ impl EntityClass for TypeKind {
     }
 }
 
-impl EntityClass for AttributeKind {
+impl EntityClass for Attribute {
     const SORT: Sort = Sort::Attribute;
 
     fn of(entity: Entity) -> Option<&'static Self> {
-        Some(entity.to_attribute().kind())
+        static HANDLES: LazyLock<Interner<Attribute>> = LazyLock::new(Interner::new);
+        let number = HANDLES.intern(entity.to_attribute(), Attribute::eq, |handle, _| handle);
+        Some(HANDLES.get(number))
     }
 }
 

@@ -15,6 +15,7 @@ use super::pool::{Edges, Pool, Span};
 use super::stale::{Erasure, Part};
 use super::symbols::SymbolIndex;
 use super::{Block, Enclosing, ExternalResources, Op, Region, Value};
+use crate::holdings::Holdings;
 use crate::threads::finely;
 use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
 
@@ -36,6 +37,8 @@ pub struct Body {
     pub(super) successors: Edges<Block>,
 
     pub(super) properties: Pool<Option<Attribute>>,
+    /// Every attribute and location that the body has ever had.
+    pub(super) holdings: Holdings,
     /// Built at the first lookup, and kept up to date from then on.
     pub(super) symbols: OnceLock<SymbolIndex>,
     /// The symbols that were made here for a table outside.
@@ -162,6 +165,7 @@ impl Body {
             successors: Edges::new(0),
 
             properties: Pool::new(ops),
+            holdings: Holdings::default(),
             symbols: OnceLock::new(),
             annex: None,
             is_annex: false,
@@ -379,6 +383,16 @@ impl Body {
         let to = self.op_mut(op);
         to.set_attributes(from.attributes());
         to.location = from.location;
+        self.hold(source.properties(original), from.attributes());
+        self.holdings.hold_location(from.location);
+    }
+
+    /// Keeps the properties and the dictionary of an op alive.
+    #[inline]
+    pub(super) fn hold(&mut self, properties: &[Option<Attribute>], others: Option<Attribute>) {
+        for &attribute in properties.iter().flatten().chain(&others) {
+            self.holdings.hold(attribute);
+        }
     }
 
     /// Names the pattern or pass that edits from now on, for the message about a use of what it

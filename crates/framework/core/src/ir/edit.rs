@@ -38,6 +38,9 @@ impl Body {
     pub(crate) fn create_flat(&mut self, new: &mut NewOp) -> Op {
         new.complete(self);
         self.created_kinds.insert(new.kind);
+        let location = new.location.unwrap_or_default();
+        self.hold(&new.properties, new.attributes);
+        self.holdings.hold_location(location);
         let op = self.ops.insert(OpData {
             kind: new.kind,
             block: None,
@@ -47,7 +50,7 @@ impl Body {
             operands: Span::default(),
             result: None,
             properties: self.properties.allocate(&new.properties).start,
-            location: new.location.unwrap_or_default(),
+            location,
             rare: None,
         });
 
@@ -113,6 +116,7 @@ impl Body {
 
     #[inline]
     pub(crate) fn set_source_name(&mut self, value: Value, name: Location) {
+        self.holdings.hold_location(name);
         self.value_mut(value).name = name;
     }
 
@@ -173,6 +177,7 @@ impl Body {
         let data = self.block_mut(block);
         data.arguments.push(value);
         data.argument_locations.push(location);
+        self.holdings.hold_location(location);
         value
     }
 
@@ -225,6 +230,7 @@ impl Body {
 
     /// Changes the location of `op`.
     pub fn set_location(&mut self, op: Op, location: Location) {
+        self.holdings.hold_location(location);
         self.op_mut(op).location = location;
         self.mirror_into_nested(op);
     }
@@ -232,8 +238,9 @@ impl Body {
     /// Replaces the location of every op and block argument, in nested bodies too.
     pub fn map_locations(&mut self, map: &impl Fn(Location) -> Location) {
         for op in self.walk(self.root()).collect::<Vec<_>>() {
-            let data = self.op_mut(op);
-            data.location = map(data.location);
+            let location = map(self.location(op));
+            self.holdings.hold_location(location);
+            self.op_mut(op).location = location;
             self.edit_nested(op, |nested| nested.map_locations(map));
         }
         for block in self
@@ -242,10 +249,11 @@ impl Body {
             .map(|(block, _)| block)
             .collect::<Vec<_>>()
         {
-            self.block_mut(block)
-                .argument_locations
-                .iter_mut()
-                .for_each(|location| *location = map(*location));
+            for index in 0..self.arguments(block).len() {
+                let location = map(self.block(block).argument_locations[index]);
+                self.holdings.hold_location(location);
+                self.block_mut(block).argument_locations[index] = location;
+            }
         }
     }
 
@@ -279,6 +287,7 @@ impl Body {
             self.set_successors(op, &changed.successors);
         }
         if has_new_attributes {
+            self.hold(&changed.properties, changed.attributes);
             self.edit_symbol(op, |body| {
                 let slots = body.op(op).property_span().range();
                 body.properties.items[slots].copy_from_slice(&changed.properties);

@@ -4,7 +4,7 @@ use super::body::{OpData, Owner};
 use super::pool::NO_USE;
 use super::{Block, Body, Op, Region, Value};
 use crate::lexical::value_name_at;
-use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
+use crate::{Attribute, AttributeKind, Diagnostic, Location, NamedAttribute, OpKind, Type};
 
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -145,11 +145,12 @@ impl Body {
 
     /// The attributes of `op` that are not properties, sorted by name.
     #[inline]
-    pub fn attributes(&self, op: Op) -> &'static [NamedAttribute] {
-        self.op(op)
-            .attributes()
-            .and_then(Attribute::as_dictionary)
-            .unwrap_or_default()
+    pub fn attributes(&self, op: Op) -> &[NamedAttribute] {
+        let dictionary = self.op(op).attributes();
+        match dictionary.and_then(|it| self.holdings.kind_of(it)) {
+            Some(AttributeKind::Dictionary(entries)) => entries,
+            _ => &[],
+        }
     }
 
     /// What a copy of `op` and its regions costs, in ordinary ops. One with dozens of operands or
@@ -261,8 +262,8 @@ impl Body {
 
     /// What the source calls `value`, such as `%m`, if it was parsed.
     pub fn source_name(&self, value: Value) -> Option<&str> {
-        let (source, offset) = self.context.sources().find(self.value(value).name)?;
-        Some(value_name_at(source.text(), offset))
+        let (text, offset) = self.holdings.text_at(self.value(value).name)?;
+        Some(value_name_at(text, offset))
     }
 
     /// Where the source has that [name](Self::source_name).

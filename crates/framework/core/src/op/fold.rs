@@ -267,7 +267,7 @@ impl<'a> Folder<'a> {
 /// An integer `constant` as one of type `ty`, for an op such as `llvm.mlir.constant(1 : index) : i32`.
 #[cold]
 fn resized(constant: Attribute, ty: Type) -> Option<Attribute> {
-    let AttributeKind::Integer(value, given) = constant.kind() else {
+    let AttributeKind::Integer(value, given) = &*constant.kind() else {
         return None;
     };
     let width = ty.width().filter(|_| ty.is_integer())?;

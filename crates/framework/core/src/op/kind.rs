@@ -120,7 +120,7 @@ impl OpKind {
     /// The kind of the ops called `name` that no dialect describes.
     pub fn unregistered(name: &str) -> Self {
         static KINDS: LazyLock<Interner<OpInfo>> = LazyLock::new(Interner::new);
-        let create = |name| OpInfo {
+        let create = |name, _| OpInfo {
             traits: Traits(UNREGISTERED),
             properties: &OPAQUE_PROPERTIES,
             ..OpInfo::named(name)

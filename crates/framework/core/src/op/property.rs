@@ -173,7 +173,7 @@ macro_rules! list_text {
 }
 
 fn scalar(attribute: Attribute, ty: Type) -> Option<i64> {
-    match attribute.kind() {
+    match &*attribute.kind() {
         AttributeKind::Integer(value, actual) if *actual == ty => value.to_i64(),
         _ => None,
     }
@@ -194,15 +194,15 @@ fn encode_natural(value: u64, width: u32) -> Attribute {
     Attribute::int(unsigned(width), Int::from_u64(width, value))
 }
 
-fn integer(attribute: Attribute) -> Option<(&'static Int, Type)> {
-    match attribute.kind() {
-        AttributeKind::Integer(value, ty) => Some((value, *ty)),
+fn integer(attribute: Attribute) -> Option<(Int, Type)> {
+    match &*attribute.kind() {
+        AttributeKind::Integer(value, ty) => Some((value.clone(), *ty)),
         _ => None,
     }
 }
 
 fn float(attribute: Attribute) -> Option<Float> {
-    match attribute.kind() {
+    match &*attribute.kind() {
         AttributeKind::Float(value) => Some(*value),
         _ => None,
     }
@@ -237,7 +237,7 @@ properties! {
     TypedAttribute => Attribute, "an attribute with a type", ConstraintTree::Any.narrowed_attribute(Self::describe(), |it| it.ty().is_some()),
         |a| a.ty().map(|_| a), |v| v;
     Unit => (), "unit", ConstraintTree::is(Attribute::unit()),
-        |a| crate::require(matches!(a.kind(), AttributeKind::Unit)), |()| Attribute::unit();
+        |a| crate::require(matches!(&*a.kind(), AttributeKind::Unit)), |()| Attribute::unit();
     bool => bool, "true or false", ConstraintTree::AnyOf([true, false].map(|it| ConstraintTree::is(Attribute::bool(it))).into()),
         |a| Some(scalar(a, Type::I1)? != 0), |v| Attribute::bool(v);
     i32 => i32, "an i32", integers_of(Type::I32),
@@ -271,12 +271,12 @@ properties! {
         |a| Some(f64::from_bits(float_bits(a, FloatFormat::F64)? as u64)), |v| Float::from(v).into(),
         { untyped_text!(Type::F64); };
     Int => Int, "a signless integer constant", within::<Self>("builtin.integer"),
-        |a| integer(a).filter(|(_, ty)| ty.is_signless_integer()).map(|(value, _)| value.clone()),
+        |a| integer(a).filter(|(_, ty)| ty.is_signless_integer()).map(|(value, _)| value),
         |v| Attribute::int(Type::integer(v.width()), v);
     Float => Float, "a float constant", base("builtin.float"),
         |a| float(a), |v| v.into();
-    DenseElements => &'a DenseElements, "a dense<...> of numbers", base("builtin.dense_int_or_fp_elements"),
-        |a| a.as_dense(), |v| v.clone().into();
+    DenseElements => DenseElements, "a dense<...> of numbers", base("builtin.dense_int_or_fp_elements"),
+        |a| a.as_dense(), |v| v.into();
     Type => Type, "a type", base("builtin.type"),
         |a| a.as_type(), |v| v.into();
     IndexValue => i64, "an index", integers_of(Type::INDEX),
@@ -322,7 +322,7 @@ properties! {
     String => &'a str, "a UTF-8 string", str::tree(),
         |a| a.as_str(), |v| Attribute::string(v), { string_text!(); };
     Ident => Ident, "a UTF-8 string", str::tree(),
-        |a| a.as_str().map(Ident::new), |v| Attribute::string(v.as_str()), { string_text!(); };
+        |a| a.as_name().or_else(|| a.as_str().map(Ident::new)), |v| Attribute::string(v.as_str()), { string_text!(); };
     SymbolPath => SymbolPath, "a symbol such as @name or @outer::@inner", base("builtin.symbol_ref"),
         |a| SymbolPath::of(a), |v| v.into(), {
         fn is_next(parser: &Parser) -> bool {
@@ -382,8 +382,10 @@ impl<P: Property> Property for Vec<P> {
     }
 
     fn decode(attribute: Attribute) -> Option<Self::Value<'static>> {
-        let items = attribute.as_array()?.iter().copied();
-        items.map(P::decode).collect()
+        match &*attribute.kind() {
+            AttributeKind::Array(items) => items.iter().copied().map(P::decode).collect(),
+            _ => None,
+        }
     }
 
     fn encode(items: Self::Value<'_>) -> Attribute {

@@ -29,4 +29,9 @@ pub trait Syntax: OpClass {
 
     /// Writes what follows the op's name, starting with a space. The op has been verified.
     fn print(op: &View<Self>, p: &mut OpPrinter);
+
+    /// Whether the custom form says all of `op`. If not, the generic form is written.
+    fn has_custom_form(_op: &View<Self>, _body: &crate::Body) -> bool {
+        true
+    }
 }

@@ -144,7 +144,7 @@ well_known! {
     10 NONE "none" TypeKind::None;
 }
 
-/// Constants are never freed, so these bound what each step of a long chain of folds leaves behind.
+/// Constants are not freed while a pass runs, so these bound what each step of a long chain of folds leaves behind.
 const MAX_FOLDED_WIDTH: u32 = 1 << 14;
 const MAX_FOLDED_LANES: i64 = 1 << 12;
 const MAX_FOLDED_BITS: i64 = 1 << 17;
@@ -175,7 +175,8 @@ impl Type {
 }
 
 fn intern(types: &Interner<(TypeKind, Extent)>, kind: TypeKind) -> Type {
-    let create = |kind: TypeKind| {
+    let create = |kind: TypeKind, _| {
+        kind.for_each_child(&mut Entity::keep);
         let has_alias =
             matches!(&kind, TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE);
         let mut extent = match &kind {

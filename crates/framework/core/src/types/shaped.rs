@@ -123,7 +123,7 @@ pub(super) fn drop_defaults(kind: &mut TypeKind) {
         _ => return,
     };
     space.take_if(
-        |space| matches!(space.kind(), AttributeKind::Integer(value, _) if value.is_zero()),
+        |space| matches!(&*space.kind(), AttributeKind::Integer(value, _) if value.is_zero()),
     );
 }
 

@@ -36,7 +36,7 @@ fn is_number(ty: Type) -> bool {
 
 /// The rank that a memref must have to use `attribute` as its layout, if it is a layout.
 pub(crate) fn layout_rank(attribute: Attribute) -> Option<usize> {
-    match attribute.kind() {
+    match &*attribute.kind() {
         AttributeKind::AffineMap(map) => Some(map.num_dims() as usize),
         AttributeKind::Strided(layout) => Some(layout.strides.len()),
         _ => None,
@@ -57,7 +57,7 @@ pub(crate) fn check_layout(layout: Attribute, rank: Option<usize>) -> Result<(),
 
 pub(crate) fn check_memory_space(space: Attribute) -> Result<(), String> {
     use AttributeKind::{Dialect, Dictionary, Enum, Integer};
-    match space.kind() {
+    match &*space.kind() {
         Integer(..) | AttributeKind::String(..) | Dictionary(_) | Enum(_) | Dialect(_) => Ok(()),
         _ => Err(
             "a memory space is an integer, a string, a dictionary or a registered dialect's attribute"

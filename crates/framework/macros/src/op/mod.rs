@@ -46,7 +46,12 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
         None if op.has_syntax => {
             let parse =
                 quote!(|p| <#class as ::laminir::Syntax>::parse(p).map(::laminir::NewOp::untyped));
-            let print = quote!(|p, op| p.body().cast::<#class>(op).map(|op| ::laminir::Syntax::print(&op, p)));
+            let print = quote!(|p, op| {
+                let op = p.body().cast::<#class>(op)?;
+                ::laminir::require(::laminir::Syntax::has_custom_form(&op, p.body()))?;
+                ::laminir::Syntax::print(&op, p);
+                ::core::option::Option::Some(())
+            });
             quote!(Custom { parse: #parse, print: #print })
         }
         None => quote!(Generic),
@@ -239,7 +244,7 @@ fn property_field(field: &Field) -> TokenStream {
     let cached = |value| {
         quote!(|| {
             static DEFAULT: ::std::sync::OnceLock<::laminir::Attribute> = ::std::sync::OnceLock::new();
-            *DEFAULT.get_or_init(|| <#class as ::laminir::Property>::encode(#value))
+            *DEFAULT.get_or_init(|| <#class as ::laminir::Property>::encode(#value).keep())
         })
     };
     let presence = match (

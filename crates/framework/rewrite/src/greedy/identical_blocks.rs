@@ -33,7 +33,7 @@ pub(super) fn merge_all(rw: &mut Rewriter) {
 #[derive(PartialEq, Eq, Hash)]
 enum Token {
     /// An op, by the [index](laminir_core::OpKind::index) of its kind.
-    Op(usize, Vec<Option<Attribute>>, &'static [NamedAttribute]),
+    Op(usize, Vec<Option<Attribute>>, Vec<NamedAttribute>),
     EmptyRegion,
     Defines(Type),
     /// A use of the value with this number among those of the block.
@@ -140,7 +140,7 @@ fn shape(block: Block, body: &Body) -> Option<Vec<Token>> {
         tokens.push(Token::Op(
             body.kind(op).index(),
             body.properties(op).to_vec(),
-            body.attributes(op),
+            body.attributes(op).to_vec(),
         ));
         tokens.extend(regions.iter().map(|_| Token::EmptyRegion));
         tokens.extend(definitions(body.results(op)));

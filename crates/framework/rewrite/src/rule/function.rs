@@ -258,7 +258,7 @@ fn compare(a: &Item, b: &Item, f: &Folder) -> Option<Ordering> {
 fn contains(flags: &Item, flag: &Item) -> Option<bool> {
     match (flags, flag) {
         (Item::Absent, _) => Some(false),
-        (Item::Attribute(flags), Item::Attribute(flag)) => match (flags.kind(), flag.kind()) {
+        (Item::Attribute(flags), Item::Attribute(flag)) => match (&*flags.kind(), &*flag.kind()) {
             (AttributeKind::Enum(flags), AttributeKind::Enum(flag)) => flags.contains(flag),
             _ => None,
         },

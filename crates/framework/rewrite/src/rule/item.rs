@@ -152,7 +152,7 @@ impl Item {
     #[inline]
     pub(crate) fn is_number_of(&self, constant: Attribute) -> bool {
         match *self {
-            Self::Integer(literal) => match constant.kind() {
+            Self::Integer(literal) => match &*constant.kind() {
                 AttributeKind::Integer(value, _) => is_integer(value, literal),
                 _ => constant
                     .as_int()
@@ -163,7 +163,7 @@ impl Item {
                 rounded.to_bits() == value.to_bits()
                     && rounded.to_f64().to_bits() == literal.to_bits()
             }),
-            Self::Truth(holds) if matches!(constant.kind(), AttributeKind::Unit) => holds,
+            Self::Truth(holds) if matches!(&*constant.kind(), AttributeKind::Unit) => holds,
             Self::Truth(holds) => constant.as_bool() == Some(holds),
             _ => false,
         }

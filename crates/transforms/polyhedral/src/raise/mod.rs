@@ -234,7 +234,8 @@ fn apply(rw: &mut Rewriter, synthesis: &mut Synthesis, change: Change) -> Option
         rw.build(affine::Yield::new(rw.operands(end)));
         rw.erase(end);
     }
-    set_attributes(rw, new, rw.attributes(old));
+    let attributes = rw.attributes(old).to_vec();
+    set_attributes(rw, new, &attributes);
     rw.replace(old, new)?;
     if synthesis.anchor == old {
         synthesis.anchor = new;

@@ -43,7 +43,7 @@ pub fn coalesce(rw: &mut Rewriter, band: &[Op]) -> Attempt<Op> {
     let attributes: Vec<_> = loops
         .iter()
         .rev()
-        .flat_map(|level| level.attributes)
+        .flat_map(|level| &level.attributes)
         .copied()
         .collect();
 

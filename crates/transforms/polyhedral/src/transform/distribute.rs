@@ -30,7 +30,7 @@ pub fn distribute(rw: &mut Rewriter, facts: &CallFacts, op: Op) -> Attempt<Vec<O
             results.extend(table.repeat(
                 rw,
                 &range,
-                looping.attributes,
+                &looping.attributes,
                 inits,
                 |_, rw, counter, carried| {
                     let mut mapping = Mapping::default();

@@ -563,7 +563,7 @@ fn merge(rw: &mut Rewriter, loops: [Loop; 2], delay: Option<i64>) -> Attempt<Op>
             let attributes: Vec<_> = members
                 .iter()
                 .rev()
-                .flat_map(|&member| loops[member].attributes)
+                .flat_map(|&member| &loops[member].attributes)
                 .copied()
                 .collect();
 

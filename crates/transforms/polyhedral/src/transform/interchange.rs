@@ -248,7 +248,7 @@ impl Plan<'_> {
         table.repeat(
             rw,
             &range,
-            self.loops[level].attributes,
+            &self.loops[level].attributes,
             &[],
             |table, rw, counter, _| {
                 let mut mapping = outer.clone();

@@ -24,7 +24,7 @@ pub(super) struct Loop {
     /// The `affine.yield`.
     pub end: Op,
     /// The discardable ones, for the loop that takes its place.
-    pub attributes: &'static [NamedAttribute],
+    pub attributes: Vec<NamedAttribute>,
 }
 
 impl Loop {
@@ -53,7 +53,7 @@ impl Loop {
             carried: body.arguments(block)[1..].to_vec(),
             block,
             end: end.ok_or("its body does not end in 'affine.yield'")?,
-            attributes: body.attributes(op),
+            attributes: body.attributes(op).to_vec(),
         })
     }
 
@@ -413,7 +413,7 @@ impl Synthesis {
             self.repeat(
                 rw,
                 range,
-                looping.attributes,
+                &looping.attributes,
                 &inits,
                 |_, rw, counter, carried| {
                     Ok(looping.copy_iteration(rw, counter, carried, &Mapping::default()))

@@ -135,7 +135,8 @@ fn prune_condition(rw: &mut Rewriter, op: Op) -> Option<()> {
 
     rw.focus(op);
     let new = table.branch(rw, &tests, &rw.types_of(&branch.results));
-    set_attributes(rw, new, rw.attributes(op));
+    let attributes = rw.attributes(op).to_vec();
+    set_attributes(rw, new, &attributes);
     for (source, target) in rw
         .regions(op)
         .to_vec()

@@ -266,7 +266,7 @@ impl Tiler<'_> {
         table.repeat(
             rw,
             &range,
-            self.loops[level].attributes,
+            &self.loops[level].attributes,
             inits,
             |table, rw, counter, carried| {
                 self.splits[level].start = table.dimension(counter);

@@ -205,7 +205,7 @@ impl Jam {
             let results = table.repeat(
                 rw,
                 &groups,
-                looping.attributes,
+                &looping.attributes,
                 &looping.inits,
                 |table, rw, first, carried| {
                     let mut copies = vec![Mapping::default(); factor as usize];
@@ -261,7 +261,7 @@ impl Jam {
             let results = table.repeat(
                 rw,
                 &range,
-                inner.attributes,
+                &inner.attributes,
                 &inits,
                 |table, rw, counter, carried| {
                     for copy in copies.iter_mut() {

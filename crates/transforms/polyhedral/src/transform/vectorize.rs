@@ -183,7 +183,7 @@ impl Widener<'_> {
         let partials = table.repeat(
             rw,
             groups,
-            looping.attributes,
+            &looping.attributes,
             &inits,
             |table, rw, counter, carried| {
                 self.values.scalars.insert(looping.counter, counter);
@@ -427,7 +427,7 @@ impl Widener<'_> {
         let results = table.repeat(
             rw,
             range,
-            inner.attributes,
+            &inner.attributes,
             &inits,
             |table, rw, counter, carried| {
                 self.values.scalars.insert(inner.counter, counter);

@@ -9,7 +9,7 @@ const ACCESS: Class = Class::Choice(&["none", "read", "write", "readwrite"]);
 const COMMAS: Style = Style::Positional(", ");
 const IDENTITY: Class = Class::Such("a distinct[...]<...> or a string", |it| {
     matches!(
-        it.kind(),
+        &*it.kind(),
         AttributeKind::Distinct(_) | AttributeKind::String(..)
     )
 });
@@ -119,7 +119,7 @@ fn verify_flag(values: &[Option<Attribute>]) -> Result<(), String> {
         ),
         _ => (
             matches!(
-                value.kind(),
+                &*value.kind(),
                 AttributeKind::Integer(..) | AttributeKind::String(..)
             ),
             "an integer or a string",

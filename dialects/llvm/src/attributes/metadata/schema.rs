@@ -75,13 +75,16 @@ pub const TYPE: Class = Class::Such("a type", |it| it.as_type().is_some());
 pub const FLOAT: Class = Class::Such("a float", |it| Float::decode(it).is_some());
 pub const SYMBOL: Class = Class::Such("a symbol", |it| SymbolRef::decode(it).is_some());
 pub const INTEGER: Class = Class::Such("an integer", |it| {
-    matches!(it.kind(), AttributeKind::Integer(..))
+    matches!(&*it.kind(), AttributeKind::Integer(..))
 });
 pub const DISTINCT: Class = Class::Such("a distinct[...]<...>", |it| {
-    matches!(it.kind(), AttributeKind::Distinct(_))
+    matches!(&*it.kind(), AttributeKind::Distinct(_))
 });
 pub const FUSED_LOCATION: Class = Class::Such("a fused location", |it| {
-    matches!(it.kind(), AttributeKind::Location(LocationKind::Fused(..)))
+    matches!(
+        &*it.kind(),
+        AttributeKind::Location(LocationKind::Fused(..))
+    )
 });
 pub const U32: Class = Class::Unsigned(32);
 pub const U64: Class = Class::Unsigned(64);

@@ -26,7 +26,7 @@ pub fn converter() -> TypeConverter {
     TypeConverter::default()
         .rule(lower)
         .attribute_rule(|attribute, _| {
-            matches!(attribute.kind(), AttributeKind::Dialect(_)).then_some(attribute)
+            matches!(&*attribute.kind(), AttributeKind::Dialect(_)).then_some(attribute)
         })
 }
 
@@ -46,7 +46,7 @@ pub fn mentions_strings(ty: Type) -> bool {
 }
 
 pub fn attribute_mentions_strings(attribute: Attribute) -> bool {
-    match attribute.kind() {
+    match &*attribute.kind() {
         AttributeKind::Type(ty) => mentions_strings(*ty),
         AttributeKind::Array(items) => items.iter().copied().any(attribute_mentions_strings),
         AttributeKind::Dictionary(entries) => entries

@@ -161,7 +161,10 @@ impl OpInfo {
                 properties: properties().map(FieldConstraint::tree).collect(),
             })
         };
-        self.trees.get_or_init(build).as_ref()
+        let trees = self
+            .trees
+            .get_or_init(|| crate::with_kept_attributes(build));
+        trees.as_ref()
     }
 
     /// The only type that the field `target` can have, given the properties and the types of the

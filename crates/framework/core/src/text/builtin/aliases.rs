@@ -51,7 +51,7 @@ pub(super) fn alias_stem(entity: Entity) -> Option<&'static str> {
             TypeKind::Dialect(_) => chosen_stem(entity),
             _ => None,
         },
-        Entity::Attribute(attribute) => match attribute.kind() {
+        Entity::Attribute(attribute) => match &*attribute.kind() {
             AttributeKind::AffineMap(_) => Some("#map"),
             AttributeKind::IntegerSet(_) => Some("#set"),
             AttributeKind::Location(_) => Some("#loc"),

@@ -111,7 +111,7 @@ fn gain_of_alias(entity: Entity) -> usize {
     let parts = entity.extent().size as usize;
     match entity {
         Entity::Attribute(map)
-            if matches!(map.kind(), AffineMap(_) | IntegerSet(_)) && parts > SMALL_GAIN =>
+            if matches!(&*map.kind(), AffineMap(_) | IntegerSet(_)) && parts > SMALL_GAIN =>
         {
             parts.saturating_mul(AFFINE_WEIGHT)
         }
@@ -310,7 +310,7 @@ impl<'a> Parser<'a> {
         offset: usize,
     ) -> Result<Location> {
         match entity {
-            Some(Entity::Attribute(attribute)) if attribute.as_location().is_some() => {
+            Some(Entity::Attribute(attribute)) if attribute.is_location() => {
                 Ok(Location::from_attribute(attribute))
             }
             Some(_) => {

@@ -61,7 +61,7 @@ fn parse_whole<T>(
     let source = context.add_source(name, text)?;
     let mut parser = Parser::new(
         context,
-        source,
+        &source,
         0..text.len(),
         Cow::Owned(Definitions::default()),
     );

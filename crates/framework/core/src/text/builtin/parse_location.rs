@@ -47,7 +47,7 @@ impl Parser<'_> {
             b'f' if self.is_at("fused") => self.composite(Self::fused_location),
             b'u' if self.eat("unknown") => Ok(LocationKind::Unknown.into()),
             b'#' => Some(self.attribute()?)
-                .filter(|attribute| attribute.as_location().is_some())
+                .filter(|attribute| attribute.is_location())
                 .ok_or_else(|| self.error_at(start, "this attribute is not a location")),
             _ => Err(self.expected("a location")),
         }
@@ -63,7 +63,7 @@ impl Parser<'_> {
         } else {
             None
         };
-        let child = child.filter(|child| child.as_location() != Some(&LocationKind::Unknown));
+        let child = child.filter(|child| child.as_location() != Some(LocationKind::Unknown));
         Ok(LocationKind::Name(name, child).into())
     }
 
@@ -103,7 +103,7 @@ impl Parser<'_> {
         };
         let listed = self.list("[", "]", Self::bare_location)?;
         let copied = |location: &Attribute| match location.as_location() {
-            Some(LocationKind::Fused(inner, other)) if *other == metadata => inner.len(),
+            Some(LocationKind::Fused(inner, other)) if other == metadata => inner.len(),
             _ => 0,
         };
         self.gain(start, listed.iter().map(copied).sum())?;

@@ -33,7 +33,7 @@ impl Printer<'_> {
                 self.text(")");
             }
             (Entity::Attribute(attribute), Form::ResourceName)
-                if let AttributeKind::DenseResource(resource, _) = attribute.kind() =>
+                if let AttributeKind::DenseResource(resource, _) = &*attribute.kind() =>
             {
                 let name = self.aliases().resource_name(resource);
                 self.name(name.as_str());
@@ -78,7 +78,7 @@ impl Printer<'_> {
     pub fn dictionary<'n>(&mut self, entries: impl IntoIterator<Item = (&'n str, Attribute)>) {
         self.list("{", "}", entries, |out, (name, value)| {
             out.name(name);
-            if !matches!(value.kind(), AttributeKind::Unit) {
+            if !matches!(&*value.kind(), AttributeKind::Unit) {
                 out.text(" = ");
                 out.attribute(value);
             }
@@ -87,7 +87,7 @@ impl Printer<'_> {
 
     fn write_attribute(&mut self, attribute: Attribute, typing: Typing) {
         let mut has_default_type = false;
-        match attribute.kind() {
+        match &*attribute.kind() {
             AttributeKind::Unit => self.text("unit"),
             AttributeKind::Integer(value, Type::I1) => return self.bool(!value.is_zero()),
             AttributeKind::Integer(value, ty) => {
@@ -157,7 +157,7 @@ impl Printer<'_> {
             written = offset;
             match entity {
                 Entity::Attribute(attribute)
-                    if attribute.as_location().is_some() && self.out.ends_with("loc(") =>
+                    if attribute.is_location() && self.out.ends_with("loc(") =>
                 {
                     self.nested_location(attribute)
                 }
@@ -195,13 +195,13 @@ impl Printer<'_> {
 
     /// Writes what stands inside `loc(...)`.
     fn bare_location(&mut self, location: Attribute) {
-        match location.as_location().unwrap_or(&LocationKind::Unknown) {
+        match &location.as_location().unwrap_or(LocationKind::Unknown) {
             LocationKind::Unknown => self.text("unknown"),
             LocationKind::File { file, start, end } => self.file_location(*file, *start, *end),
             LocationKind::Name(name, child) => {
                 self.string(name.as_str());
                 if let Some(child) =
-                    child.filter(|child| child.as_location() != Some(&LocationKind::Unknown))
+                    child.filter(|child| child.as_location() != Some(LocationKind::Unknown))
                 {
                     self.list("(", ")", [child], Self::nested_location);
                 }

@@ -56,7 +56,7 @@ impl Printer<'_> {
             return false;
         };
         let is_long = |dense: &DenseElements| !dense.is_splat() && dense.len() > most;
-        match attribute.kind() {
+        match &*attribute.kind() {
             AttributeKind::Dense(dense) => is_long(dense),
             AttributeKind::DenseStrings(dense) => dense.stored().len() > most.max(1),
             AttributeKind::Sparse(sparse) => {
@@ -67,17 +67,17 @@ impl Printer<'_> {
     }
 
     /// The elements of `entity`, if their text is too long to be kept in memory.
-    pub(in crate::text) fn streamed(&self, entity: Entity) -> Option<&'static DenseElements> {
+    pub(in crate::text) fn streamed(&self, entity: Entity) -> Option<DenseElements> {
         let Entity::Attribute(attribute) = entity else {
             return None;
         };
         let dense = attribute.as_dense().filter(|it| it.blob().is_large())?;
-        (!self.is_listed(dense) && !self.is_elided(attribute)).then_some(dense)
+        (!self.is_listed(&dense) && !self.is_elided(attribute)).then_some(dense)
     }
 
     /// Writes what stands inside `dense<...>`.
     pub(super) fn elements(&mut self, attribute: Attribute) {
-        match attribute.kind() {
+        match &*attribute.kind() {
             AttributeKind::Dense(dense) if !self.is_listed(dense) => self.hex_elements(dense),
             AttributeKind::Dense(dense) => self.listed_numbers(dense),
             AttributeKind::DenseStrings(dense) => {

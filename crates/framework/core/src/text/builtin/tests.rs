@@ -13,7 +13,7 @@ fn reprint(text: &str) -> Result<String> {
     let source = context.add_source("file", text)?;
     let mut parser = Parser::new(
         &context,
-        source,
+        &source,
         0..text.len(),
         Cow::Owned(Definitions::default()),
     );

@@ -71,7 +71,7 @@ impl DerefMut for OpParser<'_> {
 impl Context {
     /// Reads and verifies a module. `name` is what diagnostics call the text.
     pub fn parse(&self, name: &str, text: impl Into<String>) -> Result<Body> {
-        let body = self.parse_source(self.add_source(name, text)?, &ParseOptions::default())?;
+        let body = self.parse_source(&*self.add_source(name, text)?, &ParseOptions::default())?;
         body.verify(None)
             .map_err(|mut errors| errors.swap_remove(0))?;
         Ok(body)
@@ -80,17 +80,17 @@ impl Context {
     /// Reads a source of this context, functions in parallel. It does not [verify](Body::verify).
     pub fn parse_source(&self, source: &Source, options: &ParseOptions) -> Result<Body> {
         let range = options.range.clone().unwrap_or(0..source.text().len());
-        let file = LocationKind::File {
-            file: source.name().into(),
-            start: (0, 0),
-            end: (0, 0),
-        };
-        let whole = if range.start == 0 {
-            file.into()
-        } else {
-            source.location(range.start)
-        };
         self.run(|| {
+            let file = LocationKind::File {
+                file: source.name().into(),
+                start: (0, 0),
+                end: (0, 0),
+            };
+            let whole = if range.start == 0 {
+                file.into()
+            } else {
+                source.location(range.start)
+            };
             let start_with = |definitions| {
                 OpParser::new(Parser::new(
                     self,

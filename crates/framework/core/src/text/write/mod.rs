@@ -178,11 +178,11 @@ fn write_filled(
         for hole in holes {
             out.write_all(&text.as_bytes()[written..hole.offset])?;
             let streamed = filler.streamed(hole.entity);
-            if let Some(dense) = streamed {
+            if let Some(dense) = &streamed {
                 stream_elements(dense, out)?;
             }
             let filling = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
-                match streamed {
+                match &streamed {
                     None => filler.write_entity(hole.entity, hole.form),
                     Some(_) if hole.form == Form::Untyped => {}
                     Some(dense) => {

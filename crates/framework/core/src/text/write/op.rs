@@ -59,6 +59,7 @@ impl<'a> OpPrinter<'a> {
             syntax @ (SyntaxInfo::Format(_) | SyntaxInfo::Custom { .. })
                 if !self.options.generic =>
             {
+                let start = self.out.len();
                 let short = kind
                     .name()
                     .strip_prefix(outer_dialect)
@@ -69,15 +70,17 @@ impl<'a> OpPrinter<'a> {
                         .unwrap_or(kind.name()),
                 );
                 self.default_dialect = kind.0.default_dialect.unwrap_or_default();
-                let printed = match syntax {
-                    SyntaxInfo::Format(format) => self.formatted_op(op, format),
-                    SyntaxInfo::Custom { print, .. } => print(self, op),
-                    SyntaxInfo::Generic => None,
-                };
-                assert!(
-                    printed.is_some(),
-                    "a malformed '{kind}' can be printed only in the generic form"
-                );
+                match syntax {
+                    SyntaxInfo::Format(format) => assert!(
+                        self.formatted_op(op, format).is_some(),
+                        "a malformed '{kind}' can be printed only in the generic form"
+                    ),
+                    SyntaxInfo::Custom { print, .. } if print(self, op).is_some() => {}
+                    _ => {
+                        self.out.truncate(start);
+                        self.generic_op(op);
+                    }
+                }
             }
             _ => {
                 self.default_dialect = kind.0.default_dialect.unwrap_or_default();
