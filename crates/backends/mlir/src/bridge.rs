@@ -226,7 +226,7 @@ fn take_back(module: &Module, context: &Context, options: &ParseOptions) -> Resu
         )
     });
     let read = || -> Result<Body> {
-        let body = context.parse_source(context.add_source("<from upstream>", text)?, options)?;
+        let body = context.parse_source(&*context.add_source("<from upstream>", text)?, options)?;
         body.verify(None)
             .map_err(|mut errors| errors.swap_remove(0))?;
         Ok(body)
