@@ -55,7 +55,10 @@ fn text_of_module(number: i64) -> String {
     format!(
         r#"func.func @f(%input: vector<2xi64>) -> (vector<2xi64>, f64) attributes {{seed = {large}}} {{
              %weights = arith.constant dense<[{number}, {large}]> : vector<2xi64> loc("a.py":{number}:1)
-             %twice = arith.addi %weights, %weights : vector<2xi64>
+             %few = "arith.constant"() <{{value = sparse<1, {number}> : vector<2xi64>}}> : () -> vector<2xi64>
+             %none = arith.subi %few, %few : vector<2xi64>
+             %same = arith.addi %weights, %none : vector<2xi64>
+             %twice = arith.addi %weights, %same : vector<2xi64>
              %products = arith.muli %input, %twice {{tag = [{number}.25]}} : vector<2xi64>
              %half = arith.constant {number}.5 : f64
              %square = arith.mulf %half, %half : f64
@@ -138,15 +141,17 @@ fn weights_go_with_their_last_owner(context: &Context) {
 
 fn what_a_program_made_or_kept_stays(context: &Context) {
     let made = Attribute::integer(Type::I64, 1 << 50);
-    let text =
-        "module attributes {a.made = 1125899906842624, a.kept = [2.5], a.ty = tensor<i8, 3.5>} {}";
+    let text = "module attributes {a.made = 1125899906842624, a.kept = [sparse<0, 2.5> : tensor<1xf64>], a.ty = tensor<i8, 3.5>} {}";
     let module = context.parse("in.mlir", text).unwrap();
     let [kept, ty] = ["a.kept", "a.ty"].map(|name| module.attribute(module.root(), name).unwrap());
     kept.keep();
     drop(module);
     flush();
     assert_eq!(made.as_i64(), Some(1 << 50));
-    assert_eq!(kept.to_string(), "[2.500000e+00]");
+    assert_eq!(
+        kept.to_string(),
+        "[sparse<0, 2.500000e+00> : tensor<1xf64>]"
+    );
     assert_eq!(ty.to_string(), "tensor<i8, 3.500000e+00 : f64>");
 }
 

@@ -24,7 +24,7 @@ mod symbols;
 mod target;
 mod translate;
 
-use laminir_framework::{Body, Result};
+use laminir_framework::{Body, Result, with_temporary_attributes};
 
 pub use load::{Imports, Loaded};
 use target::{Destination, Target};
@@ -36,12 +36,13 @@ use target::{Destination, Target};
 /// only from the process. Constructors and destructors are not run.
 pub fn load(module: Body, imports: Imports) -> Result<Loaded> {
     let target = Target::new(Destination::ThisProcess, None)?;
-    Loaded::new(compile::program(module, &target)?, &target, imports)
+    // Errors point into the module after it is gone.
+    with_temporary_attributes(|| Loaded::new(compile::program(module, &target)?, &target, imports))
 }
 
 /// Compiles a verified module to an object file for this system, which links into executables and
 /// shared libraries. `cpu` is LLVM's name of a processor, such as `x86-64-v3`, or `None` for this one.
 pub fn object(module: Body, cpu: Option<&str>) -> Result<Vec<u8>> {
     let target = Target::new(Destination::ObjectFile, cpu)?;
-    object::write(compile::program(module, &target)?, &target)
+    with_temporary_attributes(|| object::write(compile::program(module, &target)?, &target))
 }

@@ -10,7 +10,7 @@ mod machine;
 mod messages;
 mod unit;
 
-use laminir::{Body, ContextBuilder, Diagnostic, Location, PassInfo, Result};
+use laminir::{Body, ContextBuilder, Diagnostic, Location, OwnedLocation, PassInfo, Result};
 use laminir_native::{Code, CodeGenerator, Format, Imports, Weights};
 use machine::Machine;
 use unit::Unit;
@@ -66,7 +66,7 @@ fn compile<T>(
 ) -> Result<T> {
     let machine =
         Machine::new(cpu).map_err(|problem| Diagnostic::error(Location::UNKNOWN, problem))?;
-    let location = module.location(module.root());
+    let location = OwnedLocation::from(module.location(module.root()));
     // LLVM takes the alignments that the text leaves out from the layout that it has read so far.
     let text = format!("target datalayout = \"{}\"\n", machine.data_layout())
         + &laminir_llvm_ir::translate(&module, &Default::default())?;
@@ -80,5 +80,5 @@ fn compile<T>(
     });
     optimized
         .and_then(|unit| finish(&machine, unit))
-        .map_err(|problem| Diagnostic::error(location, problem))
+        .map_err(|problem| Diagnostic::error(*location, problem))
 }

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{ptr, slice, thread};
 
-use laminir::{Diagnostic, Location, Result};
+use laminir::{Diagnostic, OwnedLocation, Result};
 use laminir_to_llvm::backend::Failures;
 
 use crate::generator::{Code, CodeGenerator};
@@ -145,7 +145,7 @@ pub(crate) struct Program {
     _code: Box<dyn Code>,
     start: extern "C" fn() -> c_int,
     /// That of the entry function.
-    location: Location,
+    location: OwnedLocation,
     failures: Failures,
 }
 
@@ -166,7 +166,7 @@ impl Program {
             // SAFETY: the runtime defines it with this signature.
             start: unsafe { std::mem::transmute::<*const c_void, extern "C" fn() -> c_int>(start) },
             _code: code,
-            location: prepared.location,
+            location: prepared.location.into(),
             failures: prepared.failures,
         })
     }
@@ -178,7 +178,7 @@ impl Program {
             Ok(started) => started,
             Err(error) => {
                 return Ok(Err(Diagnostic::error(
-                    self.location,
+                    *self.location,
                     format_args!("cannot start it: {error}"),
                 )));
             }
@@ -218,10 +218,10 @@ impl Program {
                 best: Duration::from_nanos(unsafe { (*shared.0).best }),
             }),
             [] => Err(Diagnostic::error(
-                self.location,
+                *self.location,
                 format!("the native code ended with {status}"),
             )),
-            _ => Err(runtime::error_for(text, &self.failures, self.location)),
+            _ => Err(runtime::error_for(text, &self.failures, *self.location)),
         })
     }
 

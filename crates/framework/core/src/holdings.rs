@@ -1,6 +1,7 @@
-//! The constants and sources that a body or a diagnostic keeps alive.
+//! The constants and sources that a body or an [`OwnedLocation`] keeps alive.
 
 use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -73,16 +74,43 @@ impl Holdings {
     }
 }
 
-impl fmt::Debug for Holdings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Holdings").finish_non_exhaustive()
-    }
-}
-
 impl Drop for Holdings {
     fn drop(&mut self) {
+        self.sources.drain(..).for_each(crate::source::retire);
         if !self.attributes.is_empty() {
             OwnedAttribute::drop_all(self.attributes.drain().map(|(_, owned)| owned));
         }
+    }
+}
+
+/// A [`Location`] that stays valid after its module is dropped. It dereferences to that.
+#[derive(Clone)]
+pub struct OwnedLocation {
+    location: Location,
+    _holdings: Holdings,
+}
+
+impl From<Location> for OwnedLocation {
+    fn from(location: Location) -> Self {
+        let mut holdings = Holdings::default();
+        holdings.hold_location(location);
+        Self {
+            location,
+            _holdings: holdings,
+        }
+    }
+}
+
+impl Deref for OwnedLocation {
+    type Target = Location;
+
+    fn deref(&self) -> &Location {
+        &self.location
+    }
+}
+
+impl fmt::Debug for OwnedLocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.location.fmt(f)
     }
 }

@@ -39,6 +39,7 @@ pub use context::{Context, ContextBuilder, Dialect};
 pub use data_layout::{DataLayout, LayoutSpec, Size, TypeLayout};
 pub use diagnostic::*;
 pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, ResourceOf, Sort};
+pub use holdings::OwnedLocation;
 pub use ident::Ident;
 pub use interface::{
     Alias, AttributePlace, Branch, CallLike, Callee, Counter, Footprint, FunctionLike,

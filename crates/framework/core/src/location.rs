@@ -8,7 +8,8 @@ use crate::entity::Entity;
 use crate::{Attribute, Ident};
 
 /// A place in the source: a byte of a [`Source`](crate::Source), or a `loc(...)` attribute. Lines
-/// and columns are computed only on demand. It is valid while a module or a diagnostic has it.
+/// and columns are computed only on demand. It is valid while a module, a diagnostic or an
+/// [`OwnedLocation`](crate::OwnedLocation) has it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Location(u32);
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, Weak};
 
 use foldhash::HashMap;
 
+use crate::activity::{self, Moment};
 use crate::{Attribute, Diagnostic, Ident, Location, LocationKind, Result};
 
 /// A named text, from [`Context::add_source`](crate::Context::add_source).
@@ -45,6 +46,25 @@ impl Positions {
         }
         (start + count <= Location::POSITION_LIMIT).then_some(start)
     }
+}
+
+/// Sources that have lost their last owner while work was under way, which may still have their
+/// locations.
+static RETIRED: Mutex<Vec<(Moment, Arc<Source>)>> = Mutex::new(Vec::new());
+
+/// Drops `source`, but if this thread is working, not before that work ends.
+pub(crate) fn retire(source: Arc<Source>) {
+    if Arc::strong_count(&source) == 1 && activity::is_working() {
+        let mut retired = RETIRED.lock().unwrap_or_else(PoisonError::into_inner);
+        retired.push((activity::now(), source));
+    }
+}
+
+pub(crate) fn free_retired() {
+    let horizon = activity::horizon();
+    let mut retired = RETIRED.lock().unwrap_or_else(PoisonError::into_inner);
+    let due = retired.partition_point(|&(since, _)| since < horizon);
+    retired.drain(..due);
 }
 
 impl Drop for Source {

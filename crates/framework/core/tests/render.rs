@@ -5,10 +5,8 @@ use laminir_core::{Attribute, Context, Diagnostic, Location, LocationKind};
 /// The error "bad" at the first `@` of `text`.
 fn render_at_mark(text: &str) -> String {
     let context = Context::default();
-    let location = context
-        .add_source("a.mlir", text)
-        .unwrap()
-        .location(text.find('@').unwrap());
+    let source = context.add_source("a.mlir", text).unwrap();
+    let location = source.location(text.find('@').unwrap());
     context.render(&Diagnostic::error(location, "bad"), false)
 }
 
@@ -22,7 +20,7 @@ fn file(name: &str, line: u32, column: u32) -> LocationKind {
 
 fn render_at(kind: LocationKind) -> String {
     let context = Context::default();
-    context.add_source("a.mlir", "oné\ntwo\n").unwrap();
+    let _source = context.add_source("a.mlir", "oné\ntwo\n").unwrap();
     context.render(&Diagnostic::error(kind.into(), "bad"), false)
 }
 

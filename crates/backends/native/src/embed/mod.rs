@@ -10,6 +10,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use guard::{Failure, Gate, Guarded, HostCall, Task};
+use laminir::OwnedLocation;
 use laminir::did_you_mean;
 use laminir::prelude::*;
 use laminir_to_llvm::backend::{C_INTERFACE, Failures, top_block};
@@ -68,7 +69,7 @@ impl Jit {
     /// Compiles the public functions of a [verified](Body::verify) module. No code of it runs yet.
     pub fn compile(&self, mut module: Body) -> Result<Compiled> {
         let context = module.context().clone();
-        let location = module.location(module.root());
+        let location = module.location(module.root()).into();
         self.check_hosts(&mut module)?;
         let functions = public_functions(&module);
         let mut names: Vec<&str> = functions.keys().copied().collect();
@@ -158,7 +159,9 @@ impl Jit {
 }
 
 /// The signature and the location of each.
-fn public_functions(module: &Body) -> HashMap<&'static str, (&'static FunctionType, Location)> {
+fn public_functions(
+    module: &Body,
+) -> HashMap<&'static str, (&'static FunctionType, OwnedLocation)> {
     let is_callable = |&op: &Op| {
         module.implements::<dyn FunctionLike>(op)
             && module.visibility(op) == Visibility::Public
@@ -167,7 +170,7 @@ fn public_functions(module: &Body) -> HashMap<&'static str, (&'static FunctionTy
     let describe = |op| {
         Some((
             module.symbol_name(op)?,
-            (signature_of(op, module), module.location(op)),
+            (signature_of(op, module), module.location(op).into()),
         ))
     };
     module
@@ -180,12 +183,12 @@ fn public_functions(module: &Body) -> HashMap<&'static str, (&'static FunctionTy
 /// A module as machine code, which several threads may call at once. Dropping it frees the code and
 /// the globals.
 pub struct Compiled {
-    functions: HashMap<&'static str, (&'static FunctionType, Location)>,
+    functions: HashMap<&'static str, (&'static FunctionType, OwnedLocation)>,
     gate: Gate,
     /// How the module's constructors have ended, once the first call has run them.
     construction: std::sync::OnceLock<Result>,
     failures: Failures,
-    location: Location,
+    location: OwnedLocation,
     /// Whether it writes to the C library's buffer for the standard output.
     prints: bool,
     code: Box<dyn Code>,
@@ -203,15 +206,15 @@ impl Compiled {
     /// have none for these arguments. It must not write to a slice that is not `mut`, free a slice,
     /// or keep one after the call.
     pub unsafe fn call<R: Results>(&self, name: &str, arguments: impl Arguments) -> Result<R> {
-        let Some(&(signature, location)) = self.functions.get(name) else {
+        let Some((signature, location)) = self.functions.get(name) else {
             let hint = did_you_mean(name, self.functions.keys().copied());
             return Err(Diagnostic::error(
-                self.location,
+                *self.location,
                 format_args!("the module has no public function '{name}'{hint}"),
             ));
         };
         let error =
-            |problem: String| Diagnostic::error(location, format_args!("@{name} {problem}"));
+            |problem: String| Diagnostic::error(**location, format_args!("@{name} {problem}"));
         let mut words = arguments.to_words(&signature.inputs).map_err(error)?;
         if !R::fit(&signature.results) {
             return Err(error(format!(
@@ -225,9 +228,9 @@ impl Compiled {
         // SAFETY: the words fit the signature, and the caller vouches for the code.
         unsafe {
             self.construction
-                .get_or_init(|| self.enter(CONSTRUCT, &mut [], self.location))
+                .get_or_init(|| self.enter(CONSTRUCT, &mut [], *self.location))
                 .clone()?;
-            self.enter(&wrappers::wrapper_name(name), &mut words, location)?;
+            self.enter(&wrappers::wrapper_name(name), &mut words, **location)?;
         }
         Ok(R::from_words(&words))
     }
@@ -260,7 +263,7 @@ impl Drop for Compiled {
     fn drop(&mut self) {
         if matches!(self.construction.get(), Some(Ok(()))) {
             // SAFETY: a call has run the constructors, and its caller has vouched for the code.
-            _ = unsafe { self.enter(DESTROY, &mut [], self.location) };
+            _ = unsafe { self.enter(DESTROY, &mut [], *self.location) };
         }
     }
 }

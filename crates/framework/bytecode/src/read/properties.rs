@@ -1,6 +1,6 @@
 //! The properties and attributes of one op.
 
-use laminir::{Attribute, NamedAttribute, OpKind, Property, did_you_mean};
+use laminir::{Attribute, AttributeKind, NamedAttribute, OpKind, Property, did_you_mean};
 
 use super::cursor::{Cursor, Result};
 use super::entities::EntityReader;
@@ -26,7 +26,8 @@ impl Constants {
     /// Reads the op's dictionary. Before version 5, that has its properties too.
     pub fn read_attributes(&mut self, kind: OpKind, reader: &mut EntityReader) -> Result {
         let dictionary = reader.attribute()?;
-        let Some(entries) = dictionary.as_dictionary() else {
+        let dictionary_kind = dictionary.kind();
+        let Some(entries) = dictionary_kind.entries() else {
             return Err(reader.error("the attributes of an op are a dictionary"));
         };
         let info = kind.0;
@@ -102,7 +103,8 @@ impl Constants {
 
     fn read_named(&mut self, name: &OpName, reader: &mut EntityReader) -> Result {
         let kind = name.kind;
-        let Some(entries) = reader.attribute()?.as_dictionary() else {
+        let dictionary = reader.attribute()?.kind();
+        let Some(entries) = dictionary.entries() else {
             return Err(reader.error(format_args!("the properties of '{kind}' are a dictionary")));
         };
         let mut others = self.take_properties(kind, entries);
@@ -116,7 +118,8 @@ impl Constants {
         }
 
         // They are left for the upgrade.
-        let attributes = self.attributes.and_then(Attribute::as_dictionary);
+        let dictionary = self.attributes.map(Attribute::kind);
+        let attributes = dictionary.as_deref().and_then(AttributeKind::entries);
         others.extend(attributes.unwrap_or_default());
         reader.file.gain(&reader.cursor, others.len())?;
         others.sort_by_key(|(name, _)| name.as_str());

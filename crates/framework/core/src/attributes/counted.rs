@@ -91,13 +91,18 @@ fn spread(hash: u32) -> u64 {
 }
 
 fn for_each_counted_child(kind: &AttributeKind, mut visit: impl FnMut(u32)) {
-    kind.for_each_child(&mut |child| {
+    let mut visit_counted = |child: Entity| {
         if let Entity::Attribute(child) = child
             && let Handle::Counted(number) = child.handle()
         {
             visit(number);
         }
-    });
+    };
+    kind.for_each_child(&mut visit_counted);
+    // These are no child in the text.
+    if let AttributeKind::Sparse(sparse) = kind {
+        visit_counted(sparse.values().into());
+    }
 }
 
 impl Shard {

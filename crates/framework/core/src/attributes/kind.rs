@@ -58,6 +58,14 @@ pub enum AttributeKind {
 }
 
 impl AttributeKind {
+    /// The entries of a dictionary. Unlike [`Attribute::as_dictionary`], it leaves no copy behind.
+    pub fn entries(&self) -> Option<&[NamedAttribute]> {
+        match self {
+            Self::Dictionary(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
     pub(crate) fn for_each_child(&self, visit: &mut dyn FnMut(Entity)) {
         match self {
             Self::Integer(_, ty) | Self::Type(ty) => visit((*ty).into()),

@@ -144,6 +144,7 @@ pub fn with_temporary_attributes<R>(work: impl FnOnce() -> R) -> R {
     let result = activity::working(true, work);
     drop(activity);
     counted::free_unused();
+    crate::source::free_retired();
     result
 }
 

@@ -4,8 +4,7 @@ mod render;
 
 use std::fmt;
 
-use crate::Location;
-use crate::holdings::Holdings;
+use crate::{Location, OwnedLocation};
 
 /// The result of work that can end in one located error.
 pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;
@@ -41,25 +40,20 @@ pub struct Diagnostic(Box<Fields>);
 #[derive(Clone, Debug)]
 struct Fields {
     severity: Severity,
-    location: Location,
+    location: OwnedLocation,
     message: String,
     notes: Vec<Diagnostic>,
-    /// What the location needs, as the module may be gone by the time that this is shown.
-    _holdings: Holdings,
 }
 
 impl Diagnostic {
     /// A diagnostic with no notes.
     #[cold]
     pub fn new(severity: Severity, location: Location, message: impl fmt::Display) -> Self {
-        let mut holdings = Holdings::default();
-        holdings.hold_location(location);
         Self(Box::new(Fields {
             severity,
-            location,
+            location: location.into(),
             message: message.to_string(),
             notes: Vec::new(),
-            _holdings: holdings,
         }))
     }
 
@@ -84,7 +78,7 @@ impl Diagnostic {
 
     /// The place that it is about.
     pub fn location(&self) -> Location {
-        self.0.location
+        *self.0.location
     }
 
     /// The text, without place or severity.

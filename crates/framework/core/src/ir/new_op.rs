@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 
 use super::{Block, Body, Op, Region, Value};
 use crate::op::info::{Arity, Presence, Segments, Types, ValueField};
-use crate::{Attribute, FieldKey, Ident, Location, NamedAttribute, OpKind, Property, Type, View};
+use crate::{
+    Attribute, AttributeKind, FieldKey, Ident, Location, NamedAttribute, OpKind, Property, Type,
+    View,
+};
 
 /// All that it takes to create an op. A declaration's `new` gives a `NewOp<Self>`; a builder or
 /// rewriter turns it into an [`Op`].
@@ -333,9 +336,10 @@ impl<T> NewOp<T> {
         }
         if !others.is_empty() {
             others.reverse();
+            let old = self.attributes.map(Attribute::kind);
             others.extend(
-                self.attributes
-                    .and_then(Attribute::as_dictionary)
+                old.as_deref()
+                    .and_then(AttributeKind::entries)
                     .unwrap_or_default(),
             );
             others.sort_by_key(|(name, _)| name.as_str());
@@ -348,7 +352,9 @@ impl<T> NewOp<T> {
     pub fn without_attribute(mut self, name: &str) -> Self {
         if let Some(slot) = self.kind.0.slot_named(name) {
             self.properties[slot] = None;
-        } else if let Some(entries) = self.attributes.and_then(Attribute::as_dictionary) {
+        } else if let Some(dictionary) = self.attributes.map(Attribute::kind)
+            && let Some(entries) = dictionary.entries()
+        {
             let name = Ident::new(name);
             let kept: Vec<_> = entries
                 .iter()

@@ -4,7 +4,7 @@ use super::body::{OpData, Owner};
 use super::pool::NO_USE;
 use super::{Block, Body, Op, Region, Value};
 use crate::lexical::value_name_at;
-use crate::{Attribute, AttributeKind, Diagnostic, Location, NamedAttribute, OpKind, Type};
+use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
 
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -147,10 +147,8 @@ impl Body {
     #[inline]
     pub fn attributes(&self, op: Op) -> &[NamedAttribute] {
         let dictionary = self.op(op).attributes();
-        match dictionary.and_then(|it| self.holdings.kind_of(it)) {
-            Some(AttributeKind::Dictionary(entries)) => entries,
-            _ => &[],
-        }
+        let entries = dictionary.and_then(|it| self.holdings.kind_of(it)?.entries());
+        entries.unwrap_or_default()
     }
 
     /// What a copy of `op` and its regions costs, in ordinary ops. One with dozens of operands or

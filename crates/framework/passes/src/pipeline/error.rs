@@ -53,20 +53,14 @@ impl PipelineError {
             return error.clone();
         }
         let locate = |place: &Place| {
-            Some(
-                context
-                    .add_source(place.name, &*place.text)
-                    .ok()?
-                    .location(place.offset),
-            )
+            let source = context.add_source(place.name, &*place.text).ok()?;
+            Some(Diagnostic::error(
+                source.location(place.offset),
+                &self.message,
+            ))
         };
-        Diagnostic::error(
-            self.place
-                .as_ref()
-                .and_then(locate)
-                .unwrap_or(Location::UNKNOWN),
-            &self.message,
-        )
+        let located = self.place.as_ref().and_then(locate);
+        located.unwrap_or_else(|| Diagnostic::error(Location::UNKNOWN, &self.message))
     }
 }
 

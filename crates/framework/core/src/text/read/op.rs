@@ -253,7 +253,8 @@ impl<'a> OpParser<'a> {
     ) -> Result {
         let kind = op.kind;
         let error = |message| Diagnostic::error(location, format_args!("'{kind}' op {message}"));
-        let Some(entries) = properties.as_dictionary() else {
+        let dictionary = properties.kind();
+        let Some(entries) = dictionary.entries() else {
             return Err(error(format!(
                 "needs a dictionary as its properties, not {properties}"
             )));
