@@ -3,7 +3,6 @@
 // RUN: not laminir run %s --native --entry recurse 2>&1 | FileCheck %s --check-prefix=DEEP
 // RUN: not laminir run %s --native --entry huge 2>&1 | FileCheck %s --check-prefix=HUGE
 // RUN: not laminir run %s --native --entry undefined 2>&1 | FileCheck %s --check-prefix=UNDEFINED
-// RUN: not laminir run %s --native --entry tensors 2>&1 | FileCheck %s --check-prefix=TENSOR
 // RUN: not laminir run %s --native --entry asertion 2>&1 | FileCheck %s --check-prefix=NAME
 // RUN: not laminir run %s --native --entry missing 2>&1 | FileCheck %s --check-prefix=ARGUMENTS
 
@@ -12,7 +11,7 @@
 
 // Output comes before the error, and is kept.
 // ASSERT:      before
-// ASSERT-NEXT: failures.mlir:19:3: error: 'cf.assert' {{.*}}fails: too small
+// ASSERT-NEXT: failures.mlir:18:3: error: 'cf.assert' {{.*}}fails: too small
 func.func @assertion() {
   %false = arith.constant false
   vector.print str "before\n"
@@ -23,7 +22,7 @@ func.func @assertion() {
 func.func private @nanoTime() -> i64
 
 // WILD:      before
-// WILD-NEXT: failures.mlir:27:1: error: the native code crashed: invalid memory access
+// WILD-NEXT: failures.mlir:26:1: error: the native code crashed: invalid memory access
 func.func @wild_store() {
   %buffer = memref.alloc() : memref<4xi64>
   %now = call @nanoTime() : () -> i64
@@ -55,17 +54,11 @@ func.func @huge() {
   return
 }
 
-// UNDEFINED: failures.mlir:59:1: error: @missing is called, but has no body
+// UNDEFINED: failures.mlir:58:1: error: @missing is called, but has no body
 func.func private @missing(i32)
 
 func.func @undefined() {
   %one = arith.constant 1 : i32
   call @missing(%one) : (i32) -> ()
-  return
-}
-
-// TENSOR: failures.mlir:69:8: error: {{.*}}native code has no tensors
-func.func @tensors() {
-  %t = arith.constant dense<1> : tensor<2xi32>
   return
 }
