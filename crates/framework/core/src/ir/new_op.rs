@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::{Block, Body, Op, Region, Value};
 use crate::op::info::{Arity, Presence, Segments, Types, ValueField};
 use crate::{
-    Attribute, AttributeKind, FieldKey, Ident, Location, NamedAttribute, OpKind, Property, Type,
-    View,
+    Attribute, AttributeKind, FieldKey, Ident, Location, NamedAttribute, OpKind, OwnedAttribute,
+    Property, Type, View,
 };
 
 /// All that it takes to create an op. A declaration's `new` gives a `NewOp<Self>`; a builder or
@@ -20,6 +20,8 @@ pub struct NewOp<T = ()> {
     pub(crate) result_types: SmallVec<[Type; 4]>,
     pub(crate) properties: SmallVec<[Option<Attribute>; 4]>,
     pub(crate) attributes: Option<Attribute>,
+    /// Owns a dictionary that was made for this op, which would otherwise be kept for good.
+    made_dictionary: Option<Box<OwnedAttribute>>,
     pub(crate) successors: SmallVec<[Block; 2]>,
     pub(crate) regions: SmallVec<[Region; 2]>,
     pub(crate) location: Option<Location>,
@@ -62,6 +64,7 @@ impl NewOp {
             result_types: SmallVec::new(),
             properties: filled(None, kind.0.properties.len()),
             attributes: None,
+            made_dictionary: None,
             successors: SmallVec::new(),
             regions: SmallVec::new(),
             location: None,
@@ -344,7 +347,19 @@ impl<T> NewOp<T> {
             );
             others.sort_by_key(|(name, _)| name.as_str());
             others.dedup_by_key(|(name, _)| *name);
-            self.attributes = Some(Attribute::dictionary(others));
+            self.set_dictionary(others);
+        }
+    }
+
+    fn set_dictionary(&mut self, entries: Vec<NamedAttribute>) {
+        if entries.is_empty() {
+            self.attributes = None;
+        } else if crate::activity::is_working() {
+            self.attributes = Some(Attribute::dictionary(entries));
+        } else {
+            let dictionary = OwnedAttribute::new(|| Attribute::dictionary(entries));
+            self.attributes = Some(*dictionary);
+            self.made_dictionary = Some(Box::new(dictionary));
         }
     }
 
@@ -361,7 +376,7 @@ impl<T> NewOp<T> {
                 .copied()
                 .filter(|&(key, _)| key != name)
                 .collect();
-            self.attributes = (!kept.is_empty()).then(|| Attribute::dictionary(kept));
+            self.set_dictionary(kept);
         }
         self
     }
@@ -394,6 +409,7 @@ impl<T> NewOp<T> {
             result_types: self.result_types,
             properties: self.properties,
             attributes: self.attributes,
+            made_dictionary: self.made_dictionary,
             successors: self.successors,
             regions: self.regions,
             location: self.location,
@@ -417,6 +433,7 @@ impl Body {
                 .collect(),
             properties: self.properties(op).into(),
             attributes: data.attributes(),
+            made_dictionary: None,
             successors: self.successors(op).into(),
             location: Some(data.location),
             ..NewOp::of_kind(data.kind)
