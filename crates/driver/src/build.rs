@@ -8,12 +8,13 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, ensure};
 use clap::{CommandFactory, Parser, ValueEnum};
 use laminir_core::ContextBuilder;
+use laminir_passes::Target;
 use laminir_passes::backend::Product;
 
 use crate::command::{conclude, with_flags};
 use crate::files::{self, Output};
 use crate::irdl_files::IrdlFiles;
-use crate::native::BackendFlag;
+use crate::native::{BackendFlag, FastMathFlag};
 use crate::{Command, overwrite};
 
 /// Compiles a module to LLVM IR, assembly, an object file or an executable.
@@ -47,6 +48,8 @@ struct Flags {
     cpu: Option<String>,
     #[command(flatten)]
     backend: BackendFlag,
+    #[command(flatten)]
+    fast_math: FastMathFlag,
     #[command(flatten)]
     irdl: IrdlFiles,
 }
@@ -100,11 +103,20 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
             return Ok(ExitCode::FAILURE);
         };
-        let context = &builder.build();
+        // The backend knows more processors, and refuses a name that is none.
+        let target = Target::named(flags.cpu.as_deref().unwrap_or("native"));
+        let builder = flags
+            .backend
+            .configure(builder, target.unwrap_or(Target::baseline()))?;
+        let context = &flags.fast_math.configure(builder).build();
         let backend = flags.backend.choose(context)?;
         let built = files::load(context, &flags.input)?.and_then(|module| {
             backend
-                .build(module, product, flags.cpu.as_deref())
+                .build(
+                    flags.fast_math.apply(module)?,
+                    product,
+                    flags.cpu.as_deref(),
+                )
                 .map_err(|it| vec![it])
         });
         if let Ok(bytes) = &built {

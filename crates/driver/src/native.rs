@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use laminir_core::__private::memory_cap;
-use laminir_core::{Context, ContextBuilder};
+use laminir_core::{Body, Context, ContextBuilder, Diagnostic};
 use laminir_passes::backend::Backend;
-use laminir_passes::{Pass, PassContext, PassInfo, PassOptions};
+use laminir_passes::{AllowFastMath, Pass, PassContext, PassInfo, PassOptions, Pipeline, Target};
 
 use crate::arguments;
 
@@ -35,7 +35,44 @@ pub(crate) struct BackendFlag {
     backend: Option<String>,
 }
 
+/// The flag that trades exact floats for speed.
+#[derive(clap::Args)]
+pub(crate) struct FastMathFlag {
+    /// Let float ops be fused, reassociated and approximated
+    #[arg(long)]
+    fast_math: bool,
+}
+
+impl FastMathFlag {
+    pub fn configure(&self, builder: ContextBuilder) -> ContextBuilder {
+        if self.fast_math {
+            builder.provide(AllowFastMath)
+        } else {
+            builder
+        }
+    }
+
+    pub fn apply(&self, mut module: Body) -> Result<Body, Vec<Diagnostic>> {
+        if self.fast_math {
+            let context = module.context().clone();
+            let pipeline = Pipeline::parse(&context, "builtin.module(fast-math)");
+            let pipeline = pipeline.map_err(|error| vec![error.to_diagnostic(&context)])?;
+            pipeline
+                .run(&mut module)
+                .into_result()
+                .map_err(|error| vec![error])?;
+        }
+        Ok(module)
+    }
+}
+
 impl BackendFlag {
+    /// Tunes the context for what the chosen backend can use of `target`. See [`choose`](Self::choose).
+    pub fn configure(&self, builder: ContextBuilder, target: Target) -> Result<ContextBuilder> {
+        let usable = self.choose(&builder.clone().build())?.usable(target);
+        Ok(builder.provide(usable))
+    }
+
     pub fn is_given(&self) -> bool {
         self.backend.is_some()
     }

@@ -5,7 +5,7 @@
 //! |---|---|
 //! | `lsp` | The language server. It is the only default feature. |
 //! | `complex`, `index` | The dialect of that name. |
-//! | `tensors` | Those two, `npy`, the dialects `tensor`, `linalg` and `bufferization`, and `bufferize`. |
+//! | `tensors` | Those two, `npy`, the dialects `tensor`, `linalg` and `bufferization`, `bufferize` and `tensor_optimize`. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
@@ -36,6 +36,7 @@ pub use laminir_func as func;
 pub use laminir_index as index;
 #[cfg(feature = "irdl")]
 pub use laminir_irdl as irdl;
+pub use laminir_kernels as kernels;
 #[cfg(feature = "tensors")]
 pub use laminir_linalg as linalg;
 #[cfg(feature = "llvm")]
@@ -54,6 +55,8 @@ pub use laminir_scf as scf;
 pub use laminir_string as string;
 #[cfg(feature = "tensors")]
 pub use laminir_tensor as tensor;
+#[cfg(feature = "tensors")]
+pub use laminir_tensor_optimize as tensor_optimize;
 #[cfg(feature = "llvm")]
 pub use laminir_to_llvm as to_llvm;
 pub use laminir_ub as ub;
@@ -103,6 +106,7 @@ impl Driver {
             .pass::<StripDebugInfo>()
             .pass::<PrintOpStats>()
             .pass::<ViewOpGraph>()
+            .setup(kernels::register)
             .setup(polyhedral::register)
     }
 
@@ -120,7 +124,7 @@ impl Driver {
         #[cfg(feature = "tensors")]
         let driver = driver
             .dialect(linalg::LinalgDialect)
-            .setup(bufferize::register);
+            .setup(tensor_optimize::register);
         #[cfg(feature = "pdl")]
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]

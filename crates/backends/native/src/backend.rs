@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use laminir::backend::{Backend, Completion, Invocation, Product};
-use laminir::{Body, ContextBuilder, Diagnostic, Location, Result};
+use laminir::{Body, ContextBuilder, Diagnostic, Location, Result, Target};
 
 use crate::executable::link;
 use crate::generator::{CodeGenerator, Format};
@@ -57,6 +57,10 @@ impl NativeBackend {
 impl Backend for NativeBackend {
     fn name(&self) -> &'static str {
         self.0.name()
+    }
+
+    fn usable(&self, target: Target) -> Target {
+        self.0.usable(target)
     }
 
     fn run(

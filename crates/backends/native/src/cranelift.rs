@@ -16,6 +16,10 @@ impl CodeGenerator for Cranelift {
         "cranelift"
     }
 
+    fn usable(&self, target: laminir::Target) -> laminir::Target {
+        target.narrowed()
+    }
+
     fn load(&self, module: Body, imports: Imports) -> Result<Box<dyn Code>> {
         Ok(Box::new(laminir_cranelift::load(module, imports)?))
     }

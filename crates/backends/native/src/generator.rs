@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use laminir::{Body, Result};
+use laminir::{Body, Result, Target};
 
 /// Gives the address of a symbol that a module declares.
 pub type Imports<'a> = &'a dyn Fn(&str) -> Option<*const c_void>;
@@ -11,6 +11,11 @@ pub type Imports<'a> = &'a dyn Fn(&str) -> Option<*const c_void>;
 pub trait CodeGenerator: Sync {
     /// What `--backend` calls it.
     fn name(&self) -> &'static str;
+
+    /// What its code can use of a processor.
+    fn usable(&self, target: Target) -> Target {
+        target
+    }
 
     /// Compiles `module` for this processor, and loads it into this process.
     fn load(&self, module: Body, imports: Imports) -> Result<Box<dyn Code>>;

@@ -108,6 +108,9 @@ pub struct Flags {
     /// need not check
     #[arg(long)]
     pub assume_distinct_arguments: bool,
+    /// The processor that passes tune for, by LLVM's name such as x86-64-v3 [default: this one]
+    #[arg(long, value_name = "NAME")]
+    pub cpu: Option<String>,
     /// Say what passes did, and why they left code alone
     #[arg(long)]
     pub remarks: bool,

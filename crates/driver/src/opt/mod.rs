@@ -45,6 +45,9 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
         builder = builder.threads(1);
     }
     builder = builder.assume_distinct_arguments(flags.assume_distinct_arguments);
+    if let Some(cpu) = &flags.cpu {
+        builder = builder.provide(laminir_passes::Target::named(cpu).map_err(anyhow::Error::msg)?);
+    }
     let Some(builder) = flags.irdl.load(builder, Some(&flags.input))? else {
         return Ok(ExitCode::FAILURE);
     };
@@ -248,6 +251,9 @@ impl Job<'_> {
             .filter(|flag| flag.0)
             .map(|flag| flag.1)
             .collect();
+        if let Some(cpu) = &self.flags.cpu {
+            flags += &format!(" --cpu={cpu}");
+        }
         for path in &self.flags.irdl.paths {
             flags += &format!(" --irdl-file={}", path.display());
         }

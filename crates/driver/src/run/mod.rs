@@ -14,11 +14,12 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{CommandFactory, Parser};
 use laminir_core::{Body, ContextBuilder};
 use laminir_interpreter::Interpreter;
+use laminir_passes::Target;
 use laminir_passes::backend::{Completion, Invocation};
 
 use crate::command::{conclude, with_flags};
 use crate::irdl_files::IrdlFiles;
-use crate::native::BackendFlag;
+use crate::native::{BackendFlag, FastMathFlag};
 use crate::{Command, files};
 
 /// Runs a function of a module.
@@ -52,6 +53,8 @@ struct Flags {
     native: bool,
     #[command(flatten)]
     backend: BackendFlag,
+    #[command(flatten)]
+    fast_math: FastMathFlag,
     /// End with an error after about this many ops
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
@@ -74,15 +77,20 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
         let Some(builder) = flags.irdl.load(builder, Some(&flags.file))? else {
             return Ok(ExitCode::FAILURE);
         };
+        let mut builder = flags.fast_math.configure(builder);
+        if flags.native {
+            builder = flags.backend.configure(builder, Target::host())?;
+        }
         let context = &builder.build();
         let backend = flags
             .native
             .then(|| flags.backend.choose(context))
             .transpose()?;
-        let module = match files::load(context, &flags.file)? {
-            Ok(module) => module,
-            Err(errors) => return Ok(conclude(context, &errors)),
-        };
+        let module =
+            match files::load(context, &flags.file)?.and_then(|it| flags.fast_math.apply(it)) {
+                Ok(module) => module,
+                Err(errors) => return Ok(conclude(context, &errors)),
+            };
         let entry = flags.entry.trim_start_matches('@');
         let plan = match data::Plan::new(&module, entry, &flags.inputs, &flags.outputs) {
             Ok(plan) => plan,

@@ -5,11 +5,18 @@ use std::time::Duration;
 
 use laminir_core::{Body, OwnedAttribute, Result};
 
+use crate::Target;
+
 /// What `run --native` and `build` call. [Provide](laminir_core::ContextBuilder::provide) it as a
 /// `Box<dyn Backend>`.
 pub trait Backend: Send + Sync {
     /// What `--backend` calls it.
     fn name(&self) -> &'static str;
+
+    /// What its code can use of a processor.
+    fn usable(&self, target: Target) -> Target {
+        target
+    }
 
     /// Runs a function. The outer error is that of writing to `output`.
     fn run(

@@ -9,6 +9,7 @@ mod options;
 mod pass;
 mod pipeline;
 mod standard;
+mod target;
 mod upkeep;
 
 pub use context::PassContext;
@@ -17,4 +18,5 @@ pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use pass::{Pass, PassInfo, Scope, Survey};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineOptions, PipelineReport};
 pub use standard::*;
+pub use target::{AllowFastMath, Target};
 pub use upkeep::Upkeep;

@@ -23,7 +23,7 @@ pub use empty_tensors::{EliminateEmptyTensors, EmptyTensorToAllocTensor};
 use laminir::prelude::*;
 pub use lower::{ConvertBufferizationToMemRef, LowerDeallocations};
 pub use one_shot::{Layout, OneShotBufferize};
-pub use pipelines::{DeallocationPipeline, TensorsToBuffers};
+pub use pipelines::{DeallocationPipeline, TensorsToBuffers, can_bufferize};
 pub use results::{DropEquivalentResults, ResultsToOutParams};
 pub use simplify::SimplifyDeallocations;
 

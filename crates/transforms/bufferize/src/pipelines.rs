@@ -28,7 +28,7 @@ fn holds<T: OpFamily>(body: &Body) -> bool {
 }
 
 /// Whether an op on tensors can stay until [`TensorsToBuffers`] runs, although it has a lowering.
-pub(crate) fn can_bufferize(op: Op, body: &Body) -> bool {
+pub fn can_bufferize(op: Op, body: &Body) -> bool {
     body.implements::<dyn laminir_bufferization::Bufferizable>(op)
         || body.implements::<dyn laminir_tensor::DestinationStyle>(op)
         || body.kind(op).has(Trait::Terminator)
