@@ -346,7 +346,7 @@ impl Context {
     /// module or diagnostic with such a location. Fails once the living sources of the process pass
     /// 2 GiB.
     pub fn add_source(&self, name: &str, text: impl Into<String>) -> Result<Arc<Source>> {
-        let source = Source::new(name, text.into())?;
+        let source = Source::new(name, text.into(), 0)?;
         self.0.sources.add(&source);
         Ok(source)
     }

@@ -59,11 +59,12 @@ impl Holdings {
         }
     }
 
-    /// The text that a held location points into, and the offset in it.
-    pub fn text_at(&self, location: Location) -> Option<(&str, usize)> {
+    /// The source that a held location points into, and the offset in it.
+    #[inline]
+    pub fn source_of(&self, location: Location) -> Option<(&Source, usize)> {
         let position = location.position()?;
         let source = &self.sources[self.find_source(position).ok()?];
-        Some((source.text(), position - source.positions().start))
+        Some((source, position - source.positions().start))
     }
 
     /// What a held attribute stands for, unless all of it is in its handle.

@@ -16,7 +16,13 @@ pub struct Source {
     /// The position of the first byte among all living sources.
     base: usize,
     line_starts: OnceLock<Vec<u32>>,
+    /// What stands in place of a text for a file of bytecode, which has a place for nearly each op.
+    /// An attribute for each would take several times the time and memory.
+    listed: Box<[OnceLock<Position>]>,
 }
+
+/// A file's name, a line and a column.
+pub type Position = (Ident, u32, u32);
 
 /// The living sources of the process. No `Arc<Source>` may be dropped while this is locked.
 static POSITIONS: RwLock<Positions> = RwLock::new(Positions {
@@ -78,9 +84,10 @@ impl Drop for Source {
 }
 
 impl Source {
-    pub(crate) fn new(name: &str, text: String) -> Result<Arc<Self>> {
+    /// One with a text, or else with room for `listed` positions.
+    pub(crate) fn new(name: &str, text: String, listed: usize) -> Result<Arc<Self>> {
         let name = Ident::new(name);
-        let count = text.len() + 1;
+        let count = text.len() + listed + 1;
         let mut positions = POSITIONS.write().unwrap_or_else(PoisonError::into_inner);
         let room = positions.room_from(positions.next, count);
         let Some(base) = room.or_else(|| positions.room_from(FIRST_POSITION, count)) else {
@@ -101,6 +108,7 @@ impl Source {
             text,
             base,
             line_starts: OnceLock::new(),
+            listed: (0..listed).map(|_| OnceLock::new()).collect(),
         });
         positions.next = base + count;
         let registered = (base + count, Arc::downgrade(&source));
@@ -119,7 +127,28 @@ impl Source {
     /// The positions of its bytes, and of its end.
     #[inline]
     pub(crate) fn positions(&self) -> Range<usize> {
-        self.base..self.base + self.text.len() + 1
+        self.base..self.base + self.text.len() + self.listed.len() + 1
+    }
+
+    pub(crate) fn has_text(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    /// The place that `offset` stands for.
+    #[inline]
+    pub(crate) fn position(&self, offset: usize) -> Option<Position> {
+        if !self.has_text() {
+            return self.listed.get(offset)?.get().copied();
+        }
+        let (line, column) = self.line_and_column(offset);
+        Some((self.name, line, column))
+    }
+
+    /// Makes `offset` stand for `position`, unless it stands for one.
+    #[inline]
+    pub(crate) fn list(&self, offset: usize, position: Position) -> Location {
+        self.listed[offset].get_or_init(|| position);
+        self.location(offset)
     }
 
     /// A text that has no positions of its own, so its locations must not outlive reading it.
@@ -129,6 +158,7 @@ impl Source {
             text: text.into(),
             base: 1,
             line_starts: OnceLock::new(),
+            listed: Box::default(),
         })
     }
 
@@ -208,13 +238,13 @@ impl Location {
 
     pub(crate) fn to_attribute(self) -> Attribute {
         self.attribute().unwrap_or_else(|| {
-            let in_file = self.in_source().map(|(source, offset)| {
-                let start = source.line_and_column(offset);
-                LocationKind::File {
-                    file: source.name,
-                    start,
-                    end: start,
-                }
+            let position = self
+                .in_source()
+                .and_then(|(source, offset)| source.position(offset));
+            let in_file = position.map(|(file, line, column)| LocationKind::File {
+                file,
+                start: (line, column),
+                end: (line, column),
             });
             in_file.unwrap_or(LocationKind::Unknown).into()
         })

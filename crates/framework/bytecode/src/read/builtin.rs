@@ -203,7 +203,7 @@ impl EntityReader<'_> {
         Ok(Attribute::fused_location(listed, metadata))
     }
 
-    fn file_location(&mut self, is_range: bool) -> Result<LocationKind> {
+    pub(super) fn file_location(&mut self, is_range: bool) -> Result<LocationKind> {
         let file = self.name()?;
         let count = if is_range { self.number()? } else { 2 };
         let mut next = || {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use laminir::__private::storage;
-use laminir::{Attribute, Blob, Entity, Ident, Location, MAX_NESTING, Sort, Type};
+use laminir::{Attribute, Blob, Entity, Ident, Location, LocationKind, MAX_NESTING, Sort, Type};
 
 use super::cursor::{Cursor, ReadError, Result};
 use super::tables::{Entry, File};
@@ -97,7 +97,24 @@ impl<'a> EntityReader<'a> {
 
     #[inline]
     pub(super) fn location(&mut self) -> Result<Location> {
-        storage::location(self.attribute()?).ok_or_else(|| self.error("a location is needed here"))
+        let file = self.file;
+        let index = self.cursor.index(file.attributes.len(), "attribute")?;
+
+        // Most locations need no attribute of their own.
+        let entry = &file.attributes[index];
+        let mut content = Self::new(file, Cursor::new(file.bytes, entry.range.clone()));
+        if let Some(positions) = &file.positions
+            && file.is_builtin(entry)
+            && let code @ (attribute::FILE_POSITION | attribute::FILE_RANGE) = content.number()?
+            && let LocationKind::File { file, start, end } =
+                content.file_location(code == attribute::FILE_RANGE)?
+            && start == end
+        {
+            content.cursor.finish("an encoding")?;
+            return Ok(positions.location(index, (file, start.0, start.1)));
+        }
+        let attribute = self.attribute_at(index as u64)?;
+        storage::location(attribute).ok_or_else(|| self.error("a location is needed here"))
     }
 
     /// A reference to a string attribute, which must be UTF-8.
@@ -108,10 +125,7 @@ impl<'a> EntityReader<'a> {
 
         // Most names need no attribute of their own.
         let mut content = Cursor::new(file.bytes, entry.range.clone());
-        if !entry.is_text
-            && file.dialects[entry.dialect as usize].name == "builtin"
-            && content.number()? == attribute::STRING
-        {
+        if file.is_builtin(entry) && content.number()? == attribute::STRING {
             return file.name(&mut content);
         }
 

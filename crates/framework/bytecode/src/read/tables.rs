@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashSet;
-use laminir::__private::storage::FragmentReader;
+use laminir::__private::storage::{FragmentReader, PositionList};
 use laminir::{Blob, Context, Entity, Ident, OpKind, Resource, did_you_mean};
 
 use super::cursor::{Cursor, Result, error_at};
@@ -36,6 +36,8 @@ pub(super) struct File<'a> {
     /// Those of all dialects.
     pub resources: Vec<Resource>,
     pub fragments: FragmentReader,
+    /// By the numbers of attributes, unless there is no room among the sources.
+    pub positions: Option<PositionList>,
     gained: AtomicUsize,
 }
 
@@ -101,12 +103,14 @@ impl<'a> File<'a> {
             properties: Vec::new(),
             resources: Vec::new(),
             fragments: FragmentReader::default(),
+            positions: None,
             gained: AtomicUsize::new(0),
         };
         file.find_sections(cursor)?;
         file.read_strings()?;
         file.read_dialects()?;
         file.find_entities()?;
+        file.positions = PositionList::new("", file.attributes.len()).ok();
         if version >= since::PROPERTIES {
             file.find_properties()?;
         }
@@ -125,6 +129,12 @@ impl<'a> File<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `entry` is in the encoding of `builtin`.
+    #[inline]
+    pub fn is_builtin(&self, entry: &Entry) -> bool {
+        !entry.is_text && self.dialects[entry.dialect as usize].name == "builtin"
     }
 
     pub fn has_section(&self, number: u8) -> bool {

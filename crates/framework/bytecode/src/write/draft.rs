@@ -199,18 +199,11 @@ impl<'a> Drafter<'a> {
     }
 
     fn location_item(&mut self, location: Location) -> u32 {
-        let attribute = storage::location_attribute(location);
-        let position = match attribute.and_then(Attribute::as_location) {
-            Some(LocationKind::File { file, start, end }) if start == end => {
-                Some((file, start.0, start.1))
-            }
-            Some(_) => None,
-            None => self.body.context().file_position(location),
-        };
-        if let Some((file, line, column)) = position {
+        if let Some((file, line, column)) = storage::position(self.body, location) {
             return self.new_item(Item::Position(file, line, column));
         }
-        let attribute = attribute.unwrap_or_else(|| LocationKind::Unknown.into());
+        let attribute =
+            storage::location_attribute(location).unwrap_or_else(|| LocationKind::Unknown.into());
         self.item(Item::Entity(attribute.into()))
     }
 

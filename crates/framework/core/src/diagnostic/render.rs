@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 use unicode_width::UnicodeWidthChar;
 
-use crate::{Attribute, Context, Diagnostic, Ident, Location, LocationKind, Severity, Source};
+use crate::source::Position;
+use crate::{Attribute, Context, Diagnostic, Location, LocationKind, Severity, Source};
 
 /// The most bytes of a source line that are shown.
 const WINDOW_BYTES: usize = 200;
@@ -14,19 +15,15 @@ const MESSAGE_BYTES: usize = 1 << 16;
 /// The most "called from" notes for one location.
 const MAX_CALLERS: usize = 10;
 
-/// A file's name, a line and a column.
-type Position = (Ident, u32, u32);
-
 impl Context {
     /// The file, line and column of `location`, or of the first file location inside it.
     /// Columns count bytes from 1.
     pub fn file_position(&self, location: Location) -> Option<Position> {
         match location.attribute() {
             Some(attribute) => first_position(attribute),
-            None => location.in_source().map(|(source, offset)| {
-                let (line, column) = source.line_and_column(offset);
-                (source.name().into(), line, column)
-            }),
+            None => location
+                .in_source()
+                .and_then(|(source, offset)| source.position(offset)),
         }
     }
 
@@ -50,6 +47,7 @@ impl Context {
         let source = location
             .in_source()
             .map(|(source, _)| source)
+            .filter(|source| source.has_text())
             .or_else(|| named(position));
         page.entry(
             position,

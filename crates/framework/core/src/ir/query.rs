@@ -260,8 +260,10 @@ impl Body {
 
     /// What the source calls `value`, such as `%m`, if it was parsed.
     pub fn source_name(&self, value: Value) -> Option<&str> {
-        let (text, offset) = self.holdings.text_at(self.value(value).name)?;
-        Some(value_name_at(text, offset))
+        let (source, offset) = self.holdings.source_of(self.value(value).name)?;
+        source
+            .has_text()
+            .then(|| value_name_at(source.text(), offset))
     }
 
     /// Where the source has that [name](Self::source_name).

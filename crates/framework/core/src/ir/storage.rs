@@ -1,7 +1,12 @@
 //! What the reader and the writer of bytecode need beyond the public interface.
 
+use std::sync::Arc;
+
 use super::{Block, Body, ExternalResources, Op, Region, Value};
-use crate::{Attribute, Context, Entity, Location, NewOp, OpKind, Type};
+use crate::source::Position;
+use crate::{
+    Attribute, Context, Entity, Location, LocationKind, NewOp, OpKind, Result, Source, Type,
+};
 
 /// All of an op, as it is stored. Nothing is inferred from it.
 pub struct StoredOp<'a> {
@@ -68,7 +73,38 @@ pub fn set_external_resources(body: &mut Body, resources: ExternalResources) {
 /// The location that `attribute` names, if it is a `loc(...)`.
 #[inline]
 pub fn location(attribute: Attribute) -> Option<Location> {
-    (attribute.as_location()).map(|_| Location::from_attribute(attribute))
+    attribute
+        .is_location()
+        .then(|| Location::from_attribute(attribute))
+}
+
+/// Locations that stand for positions in files, each by a number.
+pub struct PositionList(Arc<Source>);
+
+impl PositionList {
+    pub fn new(name: &str, count: usize) -> Result<Self> {
+        Source::new(name, String::new(), count).map(Self)
+    }
+
+    #[inline]
+    pub fn location(&self, number: usize, position: Position) -> Location {
+        self.0.list(number, position)
+    }
+}
+
+/// The one position that a location of `body` is, if it is no more than that.
+#[inline]
+pub fn position(body: &Body, location: Location) -> Option<Position> {
+    let Some(attribute) = location.attribute() else {
+        let (source, offset) = body.holdings.source_of(location)?;
+        return source.position(offset);
+    };
+    match *body.holdings.kind_of(attribute)? {
+        crate::AttributeKind::Location(LocationKind::File { file, start, end }) if start == end => {
+            Some((file, start.0, start.1))
+        }
+        _ => None,
+    }
 }
 
 /// The attribute behind `location`, unless that points into a source or is unknown.
