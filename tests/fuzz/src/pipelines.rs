@@ -105,6 +105,7 @@ pub const PASSES: &[&str] = &[
     "string-simplify-builder",
     "strip-debuginfo",
     "symbol-dce",
+    "tensor-optimize",
     "tensors-to-buffers",
     "vector-fix-scale",
     "vector-legalize",
@@ -177,7 +178,9 @@ pub fn check(context: &Context, input: &str) -> Verdict {
 
 #[test]
 fn every_pass_is_drawn() {
-    for pass in PassInfo::all(&crate::contexts().0) {
+    // It is meant to change results.
+    let all = PassInfo::all(&crate::contexts().0);
+    for pass in all.into_iter().filter(|pass| pass.name() != "fast-math") {
         assert!(
             PASSES
                 .iter()

@@ -15,7 +15,7 @@ use crate::{Verdict, pipelines};
 /// A name, a generator, and a part of the names of the passes that have most to do in its programs.
 type Family = (&'static str, fn(u64) -> String, &'static str);
 
-const FAMILIES: [Family; 17] = [
+const FAMILIES: [Family; 18] = [
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, ""),
     ("mixed", programs::mixed, "in"),
@@ -29,6 +29,7 @@ const FAMILIES: [Family; 17] = [
     ("tensors", programs::tensors, "linalg"),
     ("tensors", programs::tensors, "buffer"),
     ("tensors", programs::tensors, "tensor"),
+    ("models", programs::models, "tensor"),
     ("slots", programs::slots, "re"),
     ("strings", programs::strings, "string"),
     ("vectors", |seed| programs::vectors(seed, false), "vector-"),

@@ -22,12 +22,15 @@ mod extremes;
 mod general;
 mod kernels;
 mod loops;
+mod models;
 mod numbers;
 mod slots;
 mod strings;
 mod tensors;
 mod vectors;
 mod views;
+
+pub use models::{models, whole_models};
 
 pub use engines::with_run_flags;
 

@@ -77,6 +77,11 @@ fn numbers() {
 }
 
 #[test]
+fn models() {
+    compare(laminir_programs::models, "", 12);
+}
+
+#[test]
 fn tensors() {
     compare(laminir_programs::tensors, "", 4);
 }

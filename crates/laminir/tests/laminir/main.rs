@@ -31,6 +31,8 @@ mod rules;
 mod slots;
 mod strings;
 mod symbols;
+#[cfg(feature = "tensors")]
+mod tensor_optimize;
 mod vectors;
 mod views;
 

@@ -11,6 +11,8 @@ use crate::nest::{Access, LoopSet, Nest, Node, NodeId};
 const LATENCY: f64 = 5.0;
 /// The cycles that it takes to start and end the reduction loops of a block.
 const BLOCK_OVERHEAD: f64 = 12.0;
+/// What a vector of a packed operand costs, in loads. Most come from the second cache.
+const PANEL_COST: f64 = 2.5;
 /// What moving one lane on its own costs, in loads.
 const LANE_COST: f64 = 1.5;
 /// What coming to a new cache line for a few bytes costs, in loads.
@@ -230,7 +232,7 @@ impl<'a> Estimator<'a> {
                 1
             };
             match node {
-                Node::Load(_) if packed.contains(&id) => issue.memory += copies,
+                Node::Load(_) if packed.contains(&id) => issue.memory += PANEL_COST * copies,
                 Node::Load(access) => issue.memory += self.access(access, shape),
                 Node::Compute(..) if self.fused.contains(&id) => {}
                 Node::Compute(kind, ..) if kind.has(Trait::LibraryCall) => {
