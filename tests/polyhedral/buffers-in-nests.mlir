@@ -1,8 +1,8 @@
 // The guard of a nest tests buffers that the nest itself names.
 // RUN: laminir run %s | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize | laminir run - | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize --polyhedral-optimize | laminir run - | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize --remarks --verify-diagnostics -o /dev/null
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size --polyhedral-optimize=any-size | laminir run - | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize --remarks --verify-diagnostics -o /dev/null
 
 !square = memref<32x32xi32>
 memref.global "private" @ones : !square = dense<1>

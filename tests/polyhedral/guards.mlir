@@ -1,6 +1,6 @@
 // RUN: laminir run %s | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize | laminir run - --max-steps 100000 | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize --remarks --verify-diagnostics -o /dev/null
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - --max-steps 100000 | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize --remarks --verify-diagnostics -o /dev/null
 
 !strided = memref<?x?xi64, strided<[?, ?], offset: ?>>
 

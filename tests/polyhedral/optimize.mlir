@@ -1,6 +1,6 @@
-// RUN: laminir-opt %s --polyhedral-optimize | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize --remarks --verify-diagnostics -o /dev/null
-// RUN: laminir-opt %s --polyhedral-optimize=print-schedule -o /dev/null 2>&1 | FileCheck %s --check-prefix=PLAN
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize --remarks --verify-diagnostics -o /dev/null
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=print-schedule -o /dev/null 2>&1 | FileCheck %s --check-prefix=PLAN
 
 // Nothing is known of a public function's arguments. A whole block has no test in it.
 // CHECK-LABEL: @product

@@ -1,7 +1,7 @@
 // A size may be poison while the loop that it bounds is not reached. No pass may test it earlier.
 // RUN: laminir run %s | FileCheck %s
 // RUN: laminir opt %s --raise-to-affine | laminir run - | FileCheck %s
-// RUN: laminir opt %s --polyhedral-optimize | laminir run - | FileCheck %s
+// RUN: laminir opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - | FileCheck %s
 // RUN: laminir opt %s --affine-loop-tile | laminir run - | FileCheck %s
 // RUN: laminir opt %s --affine-loop-unroll | laminir run - | FileCheck %s
 // RUN: laminir opt %s --affine-loop-unroll-jam | laminir run - | FileCheck %s

@@ -1,6 +1,6 @@
 // The running sum gets an element for each iteration, but no memory if the loops never get to it.
-// RUN: laminir-opt %s --polyhedral-optimize | FileCheck %s --check-prefix=CODE
-// RUN: laminir-opt %s --polyhedral-optimize | laminir run - | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize | FileCheck %s --check-prefix=CODE
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - | FileCheck %s
 
 // CODE: memref.alloc
 func.func @column_sums(%A: memref<?x?x?xi32> {llvm.noalias}, %S: memref<?xi32>, %planes: index, %rows: index, %columns: index) {

@@ -3,7 +3,7 @@
 // RUN: laminir-opt %s --raise-to-affine | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --raise-to-affine --canonicalize --affine-parallelize | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --affine-parallelize | laminir run - --max-steps 100000 | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize | laminir run - --max-steps 100000 | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --raise-to-affine | FileCheck %s --check-prefix=RAISED
 
 // RAISED-LABEL: @below

@@ -77,7 +77,7 @@ fn modules_leave_nothing(context: &Context) {
     let mut with_locations = PrintOptions::default();
     with_locations.locations = true;
 
-    assert_flat("a module", 1024, |number| {
+    assert_flat("a module", 2048, |number| {
         let mut module = context.parse("in.mlir", text_of_module(number)).unwrap();
         pipeline.run(&mut module).into_result().unwrap();
         assert!(module.to_text(with_locations).contains("dense_resource"));

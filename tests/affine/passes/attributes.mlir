@@ -13,7 +13,7 @@
 // RUN: laminir-opt %s --lower-affine | FileCheck %s
 // RUN: laminir-opt %s --lower-affine --affine-loop-coalescing | FileCheck %s
 // RUN: laminir-opt %s --lower-affine --raise-to-affine | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize | FileCheck %s
 
 // CHECK-DAG: test.rows
 // CHECK-DAG: test.columns = 2

@@ -9,7 +9,7 @@
 // RUN: laminir-opt %s --affine-loop-skew=factor=2 | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --affine-loop-interchange=order=1,0 | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --affine-loop-invariant-code-motion | laminir run - --max-steps 100000 | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize | laminir run - --max-steps 100000 | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - --max-steps 100000 | FileCheck %s
 
 func.func @count(%total: memref<i64>, %from: index, %to: index, %n: index) {
   %one = arith.constant 1 : i64

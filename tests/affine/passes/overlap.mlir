@@ -9,7 +9,7 @@
 // RUN: laminir-opt %s --affine-parallelize | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --affine-loop-fusion | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --affine-loop-distribute | laminir run - --max-steps 100000 | FileCheck %s
-// RUN: laminir-opt %s --polyhedral-optimize | laminir run - --max-steps 100000 | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize=any-size | laminir run - --max-steps 100000 | FileCheck %s
 // RUN: laminir-opt %s --affine-scalrep | FileCheck %s --check-prefix=GUARDED
 // RUN: laminir-opt %s --affine-loop-invariant-code-motion | FileCheck %s --check-prefix=GUARDED
 // RUN: laminir-opt %s --affine-super-vectorize=virtual-vector-size=2 | FileCheck %s --check-prefix=GUARDED
@@ -19,7 +19,7 @@
 // RUN: laminir-opt %s --affine-parallelize | FileCheck %s --check-prefix=GUARDED
 // RUN: laminir-opt %s --affine-loop-fusion | FileCheck %s --check-prefix=GUARDED
 // RUN: laminir-opt %s --affine-loop-distribute | FileCheck %s --check-prefix=GUARDED
-// RUN: laminir-opt %s --polyhedral-optimize | FileCheck %s --check-prefix=GUARDED
+// RUN: laminir-opt %s --cpu=x86-64-v4 --polyhedral-optimize | FileCheck %s --check-prefix=GUARDED
 
 !square = memref<4x4xi64>
 

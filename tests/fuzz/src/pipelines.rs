@@ -90,6 +90,7 @@ pub const PASSES: &[&str] = &[
     "one-shot-bufferize",
     "ownership-based-buffer-deallocation",
     "polyhedral-optimize",
+    "polyhedral-optimize{any-size}",
     "print-delinearization",
     "print-dependences",
     "print-op-stats{json}",

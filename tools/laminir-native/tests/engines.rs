@@ -113,5 +113,9 @@ fn views() {
 
 #[test]
 fn optimized_kernels() {
-    compare(laminir_programs::kernels, "polyhedral-optimize", 2);
+    compare(
+        laminir_programs::kernels,
+        "polyhedral-optimize{any-size}",
+        2,
+    );
 }

@@ -7,6 +7,7 @@ mod generated;
 mod growth;
 mod kernel_text;
 mod kernels;
+mod layers;
 mod measure;
 mod memory;
 mod native;
@@ -67,6 +68,7 @@ const TABLES: &[(&str, Table)] = &[
     ("native", native::table),
     ("backends", backends::table),
     ("kernels", kernels::table),
+    ("layers", layers::table),
     ("strings", strings::table),
 ];
 

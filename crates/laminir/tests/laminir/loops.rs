@@ -136,7 +136,7 @@ fn random_nests_print_the_same_after_the_optimizer() {
     for seed in seeds(4) {
         let others = sequence(&mut Rng::with_seed(seed), &passes, 2);
         let pipelines = [
-            "polyhedral-optimize".into(),
+            "polyhedral-optimize{any-size}".into(),
             format!("{others},polyhedral-optimize"),
         ];
         for generate in [laminir_programs::loops, laminir_programs::extremes] {

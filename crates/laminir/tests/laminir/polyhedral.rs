@@ -13,14 +13,21 @@ fn random_kernels_print_the_same_once_optimized() {
         "affine.parallel",
         "extract_aligned_pointer",
     ];
-    let context = context();
+    let contexts = ["x86-64-v4", "x86-64-v3", "neoverse-n1"].map(|processor| {
+        let target = laminir::Target::named(processor).unwrap();
+        laminir::Driver::standard()
+            .context()
+            .provide(target)
+            .build()
+    });
     let mut counts = signs.map(|_| 0);
     for seed in seeds(24) {
+        let context = contexts[seed as usize % contexts.len()].clone();
         let text = laminir_programs::kernels(seed);
         let expected = Interpreter::default()
             .output_of(&optimized(&context, &text, ""))
             .unwrap();
-        let module = optimized(&context, &text, "polyhedral-optimize");
+        let module = optimized(&context, &text, "polyhedral-optimize{any-size}");
         let output = Interpreter::default()
             .output_of(&module)
             .map_err(|error| error.to_string());

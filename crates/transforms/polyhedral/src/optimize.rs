@@ -8,7 +8,7 @@ use laminir_presburger::Budget;
 
 use crate::model::Description;
 use crate::model::{is_control, obstacle, run_from, tighten};
-use crate::schedule::{is_legal, mark_parallel, search};
+use crate::schedule::{Schedule, is_legal, mark_parallel, search};
 use crate::surrounding_guards::is_guard;
 use crate::synthesis::sweep;
 use crate::{Aliases, CallFacts, Model, Obstacle};
@@ -18,6 +18,8 @@ pub(crate) const BUDGET: u64 = 12_000_000;
 
 pub(crate) struct Optimizer<'a> {
     pub facts: &'a CallFacts,
+    /// Whether the new loops run even at sizes where no gain is expected.
+    pub any_size: bool,
     /// Gathers the models and their schedules, if those are wanted.
     pub listing: Option<String>,
 }
@@ -118,6 +120,9 @@ impl Optimizer<'_> {
         let _ = model.description.split_at_pivots(&budget);
         let description = &model.description;
         let mut schedule = search(rw, description, &budget);
+        if self.any_size {
+            schedule.thresholds.clear();
+        }
         // Loops that are parallel already gain nothing from being marked.
         if mark_parallel(&mut schedule, &description.edges, &budget)
             && description.parallel.is_empty()
@@ -148,7 +153,7 @@ impl Optimizer<'_> {
         }
 
         model.contract(&schedule, &budget);
-        let summary = summary(&schedule.gains, &model.description);
+        let summary = summary(&schedule, &model.description);
         model.generate_as(rw, &schedule, &Budget::new(BUDGET))?;
         Ok(format!("optimized: {summary}"))
     }
@@ -160,10 +165,10 @@ fn remark(rw: &mut Rewriter, location: Location, text: impl std::fmt::Display) {
     }
 }
 
-/// The `gains`, each once, and the run-time checks that they rest on.
-fn summary(gains: &[String], description: &Description) -> String {
+/// The gains, each once, and the run-time checks that they rest on.
+fn summary(schedule: &Schedule, description: &Description) -> String {
     let mut items = Vec::new();
-    for gain in gains {
+    for gain in &schedule.gains {
         if !items.contains(gain) {
             items.push(gain.clone());
         }
@@ -173,7 +178,10 @@ fn summary(gains: &[String], description: &Description) -> String {
     let checks = [
         (overlaps.apart.len() + overlaps.unfolded.len(), "overlap"),
         (description.needs.len(), "shapes"),
-        (description.modest.len(), "sizes"),
+        (
+            description.modest.len() + schedule.thresholds.len(),
+            "sizes",
+        ),
     ];
     for (count, what) in checks {
         if count > 0 {

@@ -23,8 +23,13 @@ impl Generator<'_, '_> {
         let mut shape = kernel.shape;
         if let Some((dimension, columns)) = shape.vector {
             shape.vector = Some((dimension, 1));
-            let lanes = [shape.lanes, 4, 1]
+            let lanes = [shape.lanes]
                 .into_iter()
+                .chain(
+                    [4, 1]
+                        .into_iter()
+                        .filter(|&narrower| narrower < shape.lanes),
+                )
                 .skip(usize::from(columns == 1));
             shapes.extend(
                 lanes

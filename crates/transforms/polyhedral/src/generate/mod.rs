@@ -121,7 +121,8 @@ impl Model {
         rw.focus(old[0]);
         let generated =
             generate(rw, model, schedule, &old, budget).and_then(|(mut synthesis, controls)| {
-                let needs = premises::needs(rw, &self, &mut synthesis, &controls)?;
+                let needs =
+                    premises::needs(rw, &self, &mut synthesis, &controls, &schedule.thresholds)?;
                 Ok((synthesis, needs))
             });
         let (synthesis, needs) = match generated {

@@ -12,15 +12,17 @@ use crate::headroom::Headroom;
 use crate::model::{Address, MODEST, Model, stored_value};
 use crate::nest::{Extent, limits_around};
 use crate::recurrence::{Interval, Limits};
+use crate::schedule::Threshold;
 use crate::synthesis::Synthesis;
 
-/// What must be at least zero for the new loops of `model` to be right. `controls` are their ops
-/// that compare numbers.
+/// What must be at least zero for the new loops of `model` to be right, and to pay. `controls`
+/// are their ops that compare numbers.
 pub(super) fn needs(
     rw: &mut Rewriter,
     model: &Model,
     synthesis: &mut Synthesis,
     controls: &[Op],
+    thresholds: &[Threshold],
 ) -> Outcome<Vec<AffineExpr>> {
     let description = &model.description;
     let mut tests = Tests::default();
@@ -34,6 +36,9 @@ pub(super) fn needs(
             return Err(Failure("a new bound could overflow".into()));
         }
         redirect_fallback(rw, model)?;
+    }
+    for Threshold { parameter, least } in thresholds {
+        tests.require_at_least(rw, synthesis, &description.parameters[*parameter], *least);
     }
     tests.require_widths(rw, synthesis, &description.widths);
     tests.require_apart(rw, synthesis, &description.checks);

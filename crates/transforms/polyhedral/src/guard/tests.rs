@@ -5,6 +5,7 @@ use laminir::prelude::*;
 
 use laminir_arith::{self as arith, IntPredicate};
 
+use crate::Polynomial;
 use crate::surrounding_guards::passed_tests;
 use crate::synthesis::Synthesis;
 
@@ -30,6 +31,21 @@ impl Tests {
                     .push(rw.value(arith::CmpI::new(predicate, value, end)));
             }
         }
+    }
+
+    /// Adds that `size` is at least `least`.
+    pub fn require_at_least(
+        &mut self,
+        rw: &mut Rewriter,
+        synthesis: &mut Synthesis,
+        size: &Polynomial,
+        least: i64,
+    ) {
+        rw.focus(synthesis.anchor);
+        let size = synthesis.wrapping_value(rw, size, Type::INDEX);
+        let least = rw.index(least);
+        self.0
+            .push(rw.value(arith::CmpI::new(IntPredicate::Sge, size, least)));
     }
 
     /// Takes out the tests that a guard around `op` has made already.

@@ -17,6 +17,7 @@ use crate::optimize::Optimizer;
 #[derive(Default)]
 pub(super) struct PolyhedralOptimize {
     print_schedule: bool,
+    any_size: bool,
 }
 
 impl Pass for PolyhedralOptimize {
@@ -30,6 +31,11 @@ impl Pass for PolyhedralOptimize {
             "Show each model and its schedule",
             &mut self.print_schedule,
         );
+        options.add(
+            "any-size",
+            "Run the new loops even at sizes where they are expected to be slower",
+            &mut self.any_size,
+        );
     }
 
     fn survey(&self, module: &Body) -> Option<Survey> {
@@ -40,6 +46,7 @@ impl Pass for PolyhedralOptimize {
         let facts = super::facts(cx);
         let mut optimizer = Optimizer {
             facts: &facts,
+            any_size: self.any_size,
             listing: self.print_schedule.then(String::new),
         };
         cx.rewrite(|rw| optimizer.run(rw));

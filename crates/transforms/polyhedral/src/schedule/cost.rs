@@ -1,15 +1,16 @@
-//! The cycles that one point of a band is expected to take, on a core with wide vectors.
+//! The cycles that one point of a band is expected to take, on the [`Target`].
 
 use crate::model::stored_value;
+use laminir::Target;
 use laminir::prelude::*;
 
 use super::{KernelShape, Placement};
 use crate::model::{Reference, Statement};
 
-/// The size of a vector register, and of a cache line.
+/// The size of a cache line.
 const LINE: i64 = 64;
-/// The vector registers that accumulators may take.
-const ACCUMULATORS: i64 = 16;
+/// The widest vectors that a back end makes of a plain loop.
+const PLAIN_VECTOR_BYTES: i64 = 32;
 /// What bringing in one cache line costs.
 const MISS: f64 = 4.0;
 
@@ -17,7 +18,9 @@ const MISS: f64 = 4.0;
 pub(super) struct Work<'a> {
     /// No two are the same.
     references: Vec<(&'a Reference, &'a Placement)>,
-    bytes: i64,
+    target: Target,
+    /// Those of the widest element.
+    pub bytes: i64,
     quick_ops: f64,
     slow_ops: f64,
     /// Whether each access is a load or a store at a known place.
@@ -37,6 +40,7 @@ impl<'a> Work<'a> {
     pub fn new(body: &Body, members: &[(&'a Statement, &'a Placement)]) -> Self {
         let mut work = Self {
             references: Vec::new(),
+            target: Target::of(body.context()),
             bytes: 1,
             quick_ops: 0.0,
             slow_ops: 0.0,
@@ -108,7 +112,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn lanes(&self) -> i64 {
-        (LINE / self.bytes).min(16)
+        (self.target.vector_bytes / self.bytes).min(16)
     }
 
     fn steps(&self, dimension: usize) -> impl Iterator<Item = (&Reference, Option<i64>)> {
@@ -152,10 +156,17 @@ impl<'a> Work<'a> {
         } else {
             4
         };
+        // A single row takes a cache line at a time.
+        let columns_in_line = (LINE / self.target.vector_bytes).min(2);
+        let columns = if jam.is_none() && is_small {
+            columns_in_line
+        } else {
+            1
+        };
         let mut shape = KernelShape {
             along,
             jam: jam.map(|dimension| (dimension, copies)),
-            vector: vector.map(|dimension| (dimension, 1)),
+            vector: vector.map(|dimension| (dimension, columns)),
             lanes: self.lanes(),
         };
         let is_loaded = |&(reference, placement): &(&Reference, &Placement)| {
@@ -164,8 +175,14 @@ impl<'a> Work<'a> {
                 || is_panel(reference, placement, &shape)
         };
         if is_small && accumulators > 0 && self.references.iter().all(is_loaded) {
-            let columns =
-                (ACCUMULATORS / accumulators / if jam.is_some() { copies } else { 4 }).max(1);
+            // The other half of the registers is for operands.
+            let registers = self.target.registers / 2;
+            let vectors = if jam.is_some() {
+                registers / copies
+            } else {
+                4 * columns_in_line
+            };
+            let columns = (vectors / accumulators).max(1);
             shape.vector = vector.map(|dimension| (dimension, 1 << columns.ilog2()));
         }
         shape
@@ -185,7 +202,7 @@ impl<'a> Work<'a> {
         let is_vectorized =
             chain == Chain::None && is_contiguous && self.is_elementwise && !self.is_ambiguous();
         let lanes = if is_vectorized {
-            self.lanes() as f64 / 2.0
+            self.lanes().min(PLAIN_VECTOR_BYTES / self.bytes) as f64
         } else {
             1.0
         };
@@ -256,7 +273,7 @@ impl<'a> Work<'a> {
                 _ if along == Some(0) => continue,
                 Some(0) => (0.5, 1.0),
                 _ if is_packed => (columns, 0.0),
-                Some(1) => (columns, columns),
+                Some(1) => (columns, columns * share(Some(shape.lanes))),
                 _ => (columns * lanes * 0.75, columns * lanes * share(within)),
             };
             memory += rows * ops * if reference.is_write { 2.0 } else { 1.0 };

@@ -6,6 +6,7 @@ mod cost;
 mod graph;
 mod placement;
 mod search;
+mod sizes;
 mod text;
 mod tiling;
 
@@ -24,6 +25,15 @@ pub(crate) struct Schedule {
     pub root: Node,
     /// What is expected to make it faster than the source.
     pub gains: Vec<String>,
+    /// The sizes from which on it is.
+    pub thresholds: Vec<Threshold>,
+}
+
+/// That a parameter is at least `least`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Threshold {
+    pub parameter: usize,
+    pub least: i64,
 }
 
 #[derive(Clone)]
@@ -144,6 +154,7 @@ impl Schedule {
             rows,
             root: source_order(model, &all, 0),
             gains: Vec::new(),
+            thresholds: Vec::new(),
         }
     }
 }

@@ -11,7 +11,7 @@ use laminir_presburger::{Budget, Linear};
 use super::band::find_band;
 use super::graph::{Graph, among, components};
 use super::tiling::{Band, plan};
-use super::{Node, Placement, Schedule, identity};
+use super::{Node, Placement, Schedule, Threshold, identity};
 use crate::model::{Description, Edge};
 
 /// The rows of an array that fused bands take turns on.
@@ -26,6 +26,7 @@ struct Search<'a> {
     budget: &'a Budget,
     rows: Vec<Vec<Linear>>,
     gains: Vec<String>,
+    thresholds: Vec<Threshold>,
 }
 
 enum Part {
@@ -43,12 +44,14 @@ pub(crate) fn search(body: &Body, model: &Description, budget: &Budget) -> Sched
         budget,
         rows,
         gains: Vec::new(),
+        thresholds: Vec::new(),
     };
     let root = search.level(&all, 0, &model.edges);
     Schedule {
         rows: search.rows,
         root,
         gains: search.gains,
+        thresholds: search.thresholds,
     }
 }
 
@@ -200,6 +203,7 @@ impl Search<'_> {
         }
 
         let rest = self.graph().at_point(edges, level..inner);
+        let earlier_thresholds = self.thresholds.len();
         let Some(band) = self
             .is_band(group, inner, &rest)
             .then(|| self.plan(group, inner, &rest, false))
@@ -210,6 +214,8 @@ impl Search<'_> {
             }
             return None;
         };
+        // The loops around the band come back to its results while those are in the cache.
+        self.thresholds.truncate(earlier_thresholds);
         let nest = (level..inner).rfold(band, |body, dimension| Node::around(dimension, 1, body));
         Some(Node::around(inner, SUNK, nest))
     }
@@ -271,12 +277,19 @@ impl Search<'_> {
         };
         // Only a budget that has run out leaves a needed band without a plan, and the check then
         // refuses the whole.
-        let (node, gains) = band().map_or_else(
-            || (super::source_order(self.model, group, level), Vec::new()),
+        let (node, gains, thresholds) = band().map_or_else(
+            || {
+                (
+                    super::source_order(self.model, group, level),
+                    Vec::new(),
+                    Vec::new(),
+                )
+            },
             |band| plan(&band),
         );
         let is_kept = is_needed || !gains.is_empty();
         self.gains.extend(gains);
+        self.thresholds.extend(thresholds);
         is_kept.then_some(node)
     }
 

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use laminir::Target;
 use laminir::prelude::*;
 
 use super::check::lanes_are_free;
 use super::cost::{Chain, Work};
 use super::graph::{Graph, among, components};
-use super::{Kernel, KernelShape, Node, Placement};
+use super::sizes::{Length, length};
+use super::{Kernel, KernelShape, Node, Placement, Threshold};
 use crate::model::{Description, Edge};
 
 /// A choice must be this much better than a simpler one.
@@ -15,6 +17,8 @@ const MARGIN: f64 = 0.8;
 /// The iterations of a kernel, and the rows of blocks, that one packed panel serves.
 const PANEL_DEPTH: i64 = 128;
 const PANEL_ROWS: i64 = 256;
+/// The fewest iterations of a kernel that pay for going through its results column by column.
+const LEAST_PANEL_DEPTH: i64 = 8;
 /// The rows that a kernel streams through at once.
 const STREAMS: i64 = 8;
 
@@ -28,8 +32,8 @@ pub(super) struct Band<'a> {
     pub edges: &'a [Edge],
 }
 
-/// The loops of `band`, and what they gain.
-pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
+/// The loops of `band`, what they gain, and from which sizes on.
+pub(super) fn plan(band: &Band) -> (Node, Vec<String>, Vec<Threshold>) {
     let main_groups = band.main_groups();
     let order = band
         .members
@@ -71,7 +75,7 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
         .filter(|&candidate| candidate != inner)
         .chain([inner])
         .collect();
-    let tiles = band.tiles(&works[0], &main_groups[0], &loops);
+    let mut tiles = band.tiles(&works[0], &main_groups[0], &loops);
     // Where the plain loop streams through vectors, only the caches are left to gain from, or a
     // panel.
     let is_stencil =
@@ -116,7 +120,16 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     let mut gains = Vec::from_iter(band.is_skewed().then(|| "skewed".to_owned()));
     if let Some(kernel) = kernels.iter().find_map(legal_kernel) {
         gains.extend(gains_of_kernel(&kernel, name));
-        return (band.around_kernel(kernel), gains);
+        let thresholds = band.thresholds(&kernel);
+        return (band.around_kernel(kernel), gains, thresholds);
+    }
+
+    let mut thresholds = Vec::new();
+    if tiles.len() == loops.len() && band.is_skewed() {
+        match band.outgrows_cache(&works[0], main_groups[0][0]) {
+            Length::TooShort => tiles.clear(),
+            length => thresholds.extend(length.threshold()),
+        }
     }
 
     if inner == source && tiles.is_empty() {
@@ -133,7 +146,7 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>) {
     for (dimension, size) in tiles.into_iter().rev() {
         node = Node::around(dimension, size, node);
     }
-    (node, gains)
+    (node, gains, thresholds)
 }
 
 /// What `kernel` does, in words. `name` gives the name of a dimension.
@@ -299,6 +312,47 @@ impl Band<'_> {
             .iter()
             .map(of)
             .try_fold(0, |most, length| Some(length?.max(most)))
+    }
+
+    /// A kernel that packs needs a whole block of rows, and some depth.
+    fn thresholds(&self, kernel: &Kernel) -> Vec<Threshold> {
+        let (Some(_), Some(jam)) = (kernel.packed, kernel.shape.jam) else {
+            return Vec::new();
+        };
+        let parameters = self.model.parameters.len();
+        let constraints = &self.placement(kernel.main_groups[0][0]).constraints;
+        let threshold = |(dimension, trips)| {
+            length(constraints, parameters, parameters + dimension, trips).threshold()
+        };
+        [jam, (kernel.shape.along, LEAST_PANEL_DEPTH)]
+            .into_iter()
+            .filter_map(threshold)
+            .collect()
+    }
+
+    /// Whether the arrays that a stencil sweeps in each step are too large for the cache that its
+    /// tiles would fit, if they are about as long in each dimension. Only then do those pay.
+    fn outgrows_cache(&self, work: &Work, statement: usize) -> Length {
+        let rank = self.dimensions.len() - 1;
+        let target = Target::of(self.body.context());
+        let cache_bytes = if rank == 1 {
+            target.l1_bytes
+        } else {
+            target.l2_bytes
+        };
+        let elements = cache_bytes / work.bytes / 2;
+        let side = (elements as f64).powf(1.0 / rank as f64) as i64;
+        let parameters = self.model.parameters.len();
+        let domain: Vec<_> = self.model.statements[statement]
+            .domain
+            .half_spaces()
+            .collect();
+        length(
+            &domain,
+            parameters,
+            parameters + self.dimensions.start + 1,
+            side,
+        )
     }
 
     fn around_kernel(&self, kernel: Kernel) -> Node {
