@@ -1,4 +1,5 @@
 // RUN: laminir-opt %s --cpu=x86-64-v3 --tensor-optimize | FileCheck %s
+// RUN: laminir-opt %s --cpu=x86-64-v3 --tensor-optimize | FileCheck %s --check-prefix=EXACT
 // RUN: laminir-opt %s --cpu=x86-64-v3 --tensor-optimize=fast-math | FileCheck %s --check-prefix=FAST
 // RUN: laminir-opt %s --cpu=x86-64-v3 --tensor-optimize --remarks -o /dev/null 2>&1 | FileCheck %s --check-prefix=AVX2
 // RUN: laminir-opt %s --cpu=x86-64-v4 --tensor-optimize --remarks -o /dev/null 2>&1 | FileCheck %s --check-prefix=AVX512
@@ -73,9 +74,9 @@ func.func @main() {
 }
 
 // Only fast math fuses and approximates.
-// CHECK-NOT: math.fma
-// CHECK-NOT: math.rsqrt
-// CHECK: math.exp
+// EXACT-NOT: {{math.fma|math.rsqrt}}
+// EXACT: math.exp
+// EXACT-NOT: math.fma
 // FAST-NOT: math.exp
 // FAST: math.fma {{.*}} : vector<8xf32>
 // FAST-NOT: math.exp

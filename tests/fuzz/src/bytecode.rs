@@ -100,7 +100,10 @@ pub fn check(context: &Context, input: &str) -> Verdict {
     };
     let copy = read(bytes).map_err(|error| format!("its bytecode is not read: {error}"))?;
     let actual = copy.to_text(exact);
-    if actual != expected {
+    // An alias in the text of an unregistered attribute is written out, and stays that way.
+    let mut inline = exact;
+    inline.local_scope = true;
+    if actual != expected && copy.to_text(inline) != module.to_text(inline) {
         return Err(format!("it reads back as other IR\n{expected}\n{actual}"));
     }
     Ok(Checked)

@@ -9,6 +9,7 @@ use laminir::prelude::*;
 use super::definition::{has_implied_body, implied_body};
 use super::syntax::*;
 use super::{MatmulOp, Named};
+use crate::Structure;
 
 /// MLIR caches the maps of most named ops in this attribute, so its generic form shows it. The parser
 /// adds it to match, and nothing reads it.
@@ -58,6 +59,9 @@ impl NamedSyntax {
         let body = p.body();
         let named = Named::of(body.kind(op))?;
         require(has_implied_body(op, named.payload, body))?;
+        if let Some(cached) = body.attribute(op, CACHED_MAPS) {
+            require(cached == maps_attribute(&Structure::of(op, body)?.maps))?;
+        }
         let (inputs, inits) = body
             .operands(op)
             .split_at_checked(named.payload.input_count())?;
