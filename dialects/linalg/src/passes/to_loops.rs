@@ -110,7 +110,9 @@ pub fn lower_to_loops(rw: &mut Rewriter, op: Op, style: LoopStyle) -> Option<()>
             build_iteration(rw, op, counters, true)
         });
     } else {
-        let is_parallel = |position| style == LoopStyle::Parallel && op.is_independent(position);
+        // The order of a body's effects would show.
+        let may_be_parallel = style == LoopStyle::Parallel && op.has_pure_body(rw);
+        let is_parallel = |position| may_be_parallel && op.is_independent(position);
         let is_parallel: Vec<bool> = (0..sizes.len()).map(is_parallel).collect();
         let counters = enter_loops(rw, &sizes, &is_parallel);
         build_iteration(rw, op, &counters, false);
