@@ -14,7 +14,7 @@
 // CHECK-LABEL: func.func @layer(
 // CHECK-NOT: xi8>
 // CHECK: call @layer_kernel0
-// CHECK-NOT: call
+// CHECK-NOT: {{call|copy}}
 // CHECK: return
 // AVX2: remark: stored by @layer_kernel0, in blocks of 6 x 2 vectors of 8
 // AVX512: remark: stored by @layer_kernel0, in blocks of {{[4-8] x [2-4]}} vectors of 16

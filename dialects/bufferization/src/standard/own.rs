@@ -1,7 +1,7 @@
 //! The ops of `bufferization`.
 
 use laminir::prelude::*;
-use laminir_memref::MemCopy;
+use laminir_memref::{Alloc, MemCopy};
 
 use crate::*;
 
@@ -37,11 +37,41 @@ impl Bufferizable for DeallocTensor {
     }
 }
 
+/// Whether `op` takes over a heap buffer that its block has just allocated and filled: until then only
+/// views and calls use that, and afterwards nothing else does.
+fn takes_new_buffer(op: Op, buffer: Value, body: &Body) -> bool {
+    let is_here = |other: Op| body.block_of(other) == body.block_of(op);
+    if !body
+        .defining_op(buffer)
+        .is_some_and(|it| body.is::<Alloc>(it) && is_here(it))
+    {
+        return false;
+    }
+    let mut views = vec![buffer];
+    while let Some(view) = views.pop() {
+        for user in body.users(view).filter(|&user| user != op) {
+            let is_view = body.implements::<dyn ViewLike>(user);
+            let is_plain_call =
+                body.implements::<dyn CallLike>(user) && body.results(user).is_empty();
+            if !is_here(user) || !body.is_before(user, op) || !is_view && !is_plain_call {
+                return false;
+            }
+            views.extend(body.results(user));
+        }
+    }
+    true
+}
+
 impl Bufferizable for ToTensor {
-    fn origin(&self, _: Value, _: &Body) -> Origin {
+    fn origin(&self, result: Value, body: &Body) -> Origin {
+        let is_new = || {
+            body.defining_op(result)
+                .is_some_and(|op| takes_new_buffer(op, self.buffer, body))
+        };
         match (self.restrict, self.writable) {
             (false, _) => Origin::Filled,
             (true, false) => Origin::ReadOnly,
+            (true, true) if is_new() => Origin::Filled,
             (true, true) => Origin::Borrowed,
         }
     }
