@@ -90,16 +90,6 @@ impl Harness {
 
     /// Runs the lowerings of the dialects, and adds [`CALL`].
     pub(super) fn lower_and_add(&self, module: &mut Body) -> Result {
-        // A public function keeps its signature, and hands over the buffers of the tensors that it returns.
-        let (function, _) = find_function(module, self.entry.as_str())?;
-        Rewriter::new(module, None).inside(function, |rw| {
-            if let Some(function) = rw
-                .cast::<Func>(rw.root())
-                .filter(|it| rw.entry(it.body).is_some())
-            {
-                rw.set(&function, Func::VISIBILITY, None);
-            }
-        });
         Lowering::apply_all(module)?;
 
         let (function, signature) = find_function(module, self.entry.as_str())?;

@@ -48,6 +48,9 @@ pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
         symbols::require_no_parameters(&module, entry)?;
     }
     let location = symbols::keep_what_is_needed(&mut module, entry)?;
+    if let Some(entry) = entry {
+        symbols::make_public(&mut module, entry)?;
+    }
     let lowerer = Lowerer::new(module.context());
     let is_threaded = !matches!(goal, Goal::Run { threads: 1, .. });
     let harness = match goal {

@@ -35,6 +35,19 @@ pub(super) fn keep_what_is_needed(module: &mut Body, entry: Option<&str>) -> Res
     Ok(module.location(entry.unwrap_or(module.root())))
 }
 
+/// The lowerings then neither erase the function `name` nor change its signature, and it hands over
+/// the buffers of the tensors that it returns.
+pub(super) fn make_public(module: &mut Body, name: &str) -> Result {
+    let (function, _) = find_function(module, name)?;
+    Rewriter::new(module, None).inside(function, |rw| {
+        let function = rw.cast::<laminir_func::Func>(rw.root());
+        if let Some(function) = function.filter(|it| rw.entry(it.body).is_some()) {
+            rw.set(&function, laminir_func::Func::VISIBILITY, None);
+        }
+    });
+    Ok(())
+}
+
 /// Fails unless the function `name` takes nothing.
 pub(super) fn require_no_parameters(module: &Body, name: &str) -> Result {
     let (function, signature) = find_function(module, name)?;
