@@ -6,20 +6,19 @@
 // CHECK-LABEL: @product
 // CHECK: memref.extract_aligned_pointer_as_index
 // CHECK: affine.if
-// CHECK: affine.parallel
-// CHECK: memref.alloca() {alignment = 64 : i64} : memref<128x32xf64>
-// CHECK: :16 = affine.for {{.*}} iter_args
-// CHECK-NOT: affine.if
+// CHECK: %[[PACKED:.*]] = memref.alloc({{.*}}) {alignment = 64 : i64} : memref<?xf64>
+// CHECK: scf.parallel
+// CHECK: :24 = scf.for {{.*}} iter_args
+// CHECK-NOT: .if
 // CHECK-NOT: store
-// CHECK: affine.yield
+// CHECK: scf.yield
+// CHECK: memref.dealloc %[[PACKED]]
 // PLAN-LABEL: // @product
 // PLAN: S0(%i, %j, %k) where 0 <= %i
 // PLAN: writes %C[%i][%j]
-// PLAN: parallel d0 in tiles of 256
-// PLAN-NEXT: for d2 in tiles of 128
-// PLAN-NEXT: kernel along d2, 4 copies in d0, 4 x 8 lanes in d1, packed
+// PLAN: rectangle from d0, d1 in tiles of {{.*}}, d2 in tiles of 256, {{.*}} vectors of 8
 func.func @product(%A: memref<?xf64>, %B: memref<?xf64>, %C: memref<?xf64>, %n: index, %row: index) {
-  // expected-remark-re @below {{optimized: vectorized along %j {{.*}} check of overlap; {{.*}} check of shapes}}
+  // expected-remark-re @below {{optimized: in blocks of {{.*}} check of overlap; {{.*}} check of shapes}}
   affine.for %i = 0 to %n {
     affine.for %j = 0 to %n {
       affine.for %k = 0 to %n {
@@ -36,12 +35,11 @@ func.func @product(%A: memref<?xf64>, %B: memref<?xf64>, %C: memref<?xf64>, %n: 
 }
 
 // PLAN-LABEL: // @stencil
-// PLAN: for d0 in tiles of
-// PLAN-NEXT: for d1 in tiles of
+// PLAN: wavefront of d0 and d1 in tiles of
 // PLAN: S0 at (%t, 2 * %t + %i)
 // PLAN: S1 at (%t, 2 * %t + %i + 1)
 func.func @stencil(%A: memref<?xf32>, %B: memref<?xf32>, %steps: index, %n: index) {
-  // expected-remark @below {{optimized: skewed; tiled}}
+  // expected-remark @below {{optimized: skewed; tiled through time, in wavefronts}}
   affine.for %t = 0 to %steps {
     affine.for %i = 1 to %n {
       %left = affine.load %A[%i - 1] : memref<?xf32>

@@ -15,6 +15,8 @@ mod native;
 mod new;
 mod opt;
 mod overwrite;
+#[cfg(feature = "progress")]
+mod progress;
 mod reduce;
 mod round_trip;
 mod run;

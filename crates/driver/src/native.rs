@@ -70,6 +70,8 @@ impl BackendFlag {
     /// Tunes the context for what the chosen backend can use of `target`. See [`choose`](Self::choose).
     pub fn configure(&self, builder: ContextBuilder, target: Target) -> Result<ContextBuilder> {
         let usable = self.choose(&builder.clone().build())?.usable(target);
+        #[cfg(feature = "progress")]
+        let builder = crate::progress::configure(builder);
         Ok(builder.provide(usable))
     }
 

@@ -10,6 +10,7 @@
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
 //! | `npy` | NumPy's files as the arguments and results of `run`. |
+//! | `progress` | A line on the terminal that says what a long command is doing. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
 //! | `native` | `native` with LLVM as a back end, and upstream's passes. It needs MLIR 22. |
 

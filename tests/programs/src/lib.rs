@@ -19,6 +19,7 @@ macro_rules! define {
 mod aliasing;
 mod engines;
 mod extremes;
+pub mod families;
 mod general;
 mod kernels;
 mod loops;

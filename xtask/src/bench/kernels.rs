@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use super::chart::Chart;
 use super::kernel_text;
 use crate::mlir::Mlir;
 
@@ -19,6 +20,11 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     println!(
         "\n| Kernel | The pass | As written | Optimized | Speed-up | On {cores} threads |\n|---|--:|--:|--:|--:|--:|"
     );
+    let mut chart = Chart {
+        title: "Speed-up from --polyhedral-optimize, over the loops as written",
+        series: ["one thread", "all threads"],
+        rows: Vec::new(),
+    };
     for (name, program) in kernel_text::all()? {
         std::fs::write(&plain, program)?;
         let start = Instant::now();
@@ -52,8 +58,11 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
             before / after,
             before / parallel
         );
+        chart
+            .rows
+            .push((name.to_string(), [before / after, before / parallel]));
     }
-    Ok(())
+    chart.save("kernels")
 }
 
 /// The checksum and the time that `@bench` prints.

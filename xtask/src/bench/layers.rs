@@ -8,6 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
+use super::chart::Chart;
+
 /// A named op of `linalg` with constant weights, and then a function of each element.
 struct Layer {
     name: &'static str,
@@ -92,6 +94,11 @@ pub(super) fn table(laminir: &Path, scratch: &Path, _: u32) -> Result<()> {
     println!("|---|--:|--:|--:|--:|");
     let model = scratch.join("layer.mlir");
     let loops = scratch.join("loops.mlir");
+    let mut chart = Chart {
+        title: "Speed-up of a layer on one thread, over plain loops with LLVM",
+        series: ["exact", "--fast-math", "the same, Cranelift"],
+        rows: Vec::new(),
+    };
     for layer in &LAYERS {
         fs::write(&model, layer.text())?;
         let mut bufferize = Command::new(laminir);
@@ -108,7 +115,7 @@ pub(super) fn table(laminir: &Path, scratch: &Path, _: u32) -> Result<()> {
             "dense<0.01> : tensor<{}xf32>",
             layer.input.replace('?', layer.batch)
         );
-        let time = |file: &Path, flags: &str| -> Result<String> {
+        let time = |file: &Path, flags: &str| -> Result<f64> {
             let mut run = Command::new(laminir);
             run.arg("run")
                 .arg(file)
@@ -126,18 +133,22 @@ pub(super) fn table(laminir: &Path, scratch: &Path, _: u32) -> Result<()> {
                 .split(' ')
                 .nth(1)
                 .and_then(|it| it.parse::<f64>().ok());
-            let seconds = seconds.with_context(|| format!("`laminir run` failed: {report}"))?;
-            Ok(format!("{:.2} ms", seconds * 1e3))
+            seconds.with_context(|| format!("`laminir run` failed: {report}"))
         };
-        let cells = [
+        let times = [
             time(&loops, "--repeat=2")?,
             time(&model, "--repeat=30")?,
             time(&model, "--repeat=30 --fast-math")?,
             time(&model, "--repeat=30 --fast-math --backend=cranelift")?,
         ];
+        let cells = times.map(|seconds| format!("{:.2} ms", seconds * 1e3));
         println!("| {} | {} |", layer.name, cells.join(" | "));
+        let [plain, optimized @ ..] = times;
+        chart
+            .rows
+            .push((layer.name.replace('`', ""), optimized.map(|it| plain / it)));
     }
-    Ok(())
+    chart.save("layers")
 }
 
 impl Layer {

@@ -2,6 +2,7 @@
 
 mod backends;
 mod bytecode;
+mod chart;
 mod folder;
 mod generated;
 mod growth;

@@ -9,6 +9,7 @@ mod jit;
 mod machine;
 mod messages;
 mod unit;
+mod unrolling;
 
 use laminir::{Body, ContextBuilder, Diagnostic, Location, OwnedLocation, PassInfo, Result};
 use laminir_native::{Code, CodeGenerator, Format, Imports, Weights};
@@ -60,13 +61,14 @@ impl CodeGenerator for Llvm {
 
 /// Optimizes `module` for the processor `cpu`, and hands it to `finish`.
 fn compile<T>(
-    module: Body,
+    mut module: Body,
     cpu: Option<&str>,
     finish: impl FnOnce(&Machine, Unit) -> Result<T, String>,
 ) -> Result<T> {
     let machine =
         Machine::new(cpu).map_err(|problem| Diagnostic::error(Location::UNKNOWN, problem))?;
     let location = OwnedLocation::from(module.location(module.root()));
+    unrolling::spare_blocked_loops(&mut module);
     // LLVM takes the alignments that the text leaves out from the layout that it has read so far.
     let text = format!("target datalayout = \"{}\"\n", machine.data_layout())
         + &laminir_llvm_ir::translate(&module, &Default::default())?;

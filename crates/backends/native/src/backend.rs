@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use laminir::backend::{Backend, Completion, Invocation, Product};
-use laminir::{Body, ContextBuilder, Diagnostic, Location, Result, Target};
+use laminir::{Body, Context, ContextBuilder, Diagnostic, Location, Result, Target, start_step};
 
 use crate::executable::link;
 use crate::generator::{CodeGenerator, Format};
@@ -32,6 +32,13 @@ impl NativeBackend {
         Ok(String::from_utf8_lossy(&output).into_owned())
     }
 
+    fn announce(&self, context: &Context) -> Option<Box<dyn Send>> {
+        start_step(
+            context,
+            format_args!("generating code with {}", self.0.name()),
+        )
+    }
+
     fn write(&self, module: Body, product: Product, cpu: Option<&str>) -> Result<Vec<u8>> {
         let (goal, format) = match product {
             Product::LlvmIr => (Goal::Library, Format::LlvmIr),
@@ -40,6 +47,7 @@ impl NativeBackend {
             Product::Executable(entry) => (Goal::Executable { entry }, Format::Object),
         };
         let prepared = prepare(module, goal)?;
+        let _step = self.announce(prepared.module.context());
         let bytes = self.0.write(prepared.module, format, cpu)?;
         if !matches!(product, Product::Executable(_)) {
             return Ok(bytes);
@@ -78,7 +86,9 @@ impl Backend for NativeBackend {
                 harness: harness.as_ref(),
                 threads,
             };
-            let program = Program::load(prepare(module, goal)?, self.0)?;
+            let prepared = prepare(module, goal)?;
+            let _step = self.announce(&context);
+            let program = Program::load(prepared, self.0)?;
             Ok((program, harness))
         });
         let (program, harness) = match loaded {

@@ -2,7 +2,7 @@
 
 use laminir_core::{Body, FunctionLike, Op, Result, Type};
 
-use crate::{Pass, PassInfo, Pipeline};
+use crate::{Pass, PassInfo, Pipeline, start_step};
 
 /// A pass that runs before a module is lowered to `llvm`, and removes ops which that could not take.
 /// With one, `--convert-to-llvm`, `laminir run --native` and `laminir build` work on a new dialect.
@@ -118,6 +118,8 @@ impl Lowering {
             if needed.is_empty() {
                 return Ok(());
             }
+            let names: Vec<&str> = needed.iter().map(|it| it.pass.name()).collect();
+            let _step = start_step(&context, format_args!("running {}", names.join(", ")));
             let mut pipeline = Pipeline::default();
             for Self { pass, .. } in needed {
                 pipeline

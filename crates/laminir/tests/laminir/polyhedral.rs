@@ -2,6 +2,7 @@
 
 use laminir::polyhedral::{CallFacts, LoopAnalysis, Model, transform};
 use laminir::prelude::*;
+use laminir_programs::families;
 
 use crate::{context, optimized, seeds};
 
@@ -42,6 +43,64 @@ fn random_kernels_print_the_same_once_optimized() {
         counts.iter().all(|&count| count >= 2),
         "some step hardly happens: {signs:?} {counts:?}"
     );
+}
+
+/// The kernel of the program `text` once it is optimized, which must not change what that prints.
+fn checked_kernel(text: &str, seed: u64) -> String {
+    let processor = ["x86-64-v4", "x86-64-v3", "neoverse-n1", "x86-64"][seed as usize / 3 % 4];
+    let mut target = laminir::Target::named(processor).unwrap();
+    // Small caches give small tiles.
+    target.l1_bytes = 1 << 10;
+    target.l2_bytes = 1 << 17;
+    let context = laminir::Driver::standard()
+        .context()
+        .provide(target)
+        .build();
+    let output = |module: &Body| {
+        Interpreter::default()
+            .output_of(module)
+            .map_err(|it| it.to_string())
+    };
+    let expected = output(&optimized(&context, text, "")).unwrap();
+    let module = optimized(&context, text, "polyhedral-optimize{any-size}");
+    assert_eq!(output(&module), Ok(expected), "seed {seed}:\n{text}");
+    module.nested(module.nested_ops()[0]).unwrap().to_string()
+}
+
+#[test]
+fn stencils_print_the_same_in_wavefronts() {
+    let kernels: Vec<String> = seeds(9)
+        .map(|seed| checked_kernel(&families::stencil(seed), seed))
+        .collect();
+    let is_swept =
+        |kernel: &&String| kernel.contains("affine.parallel") && kernel.contains("vector.store");
+    assert!(kernels.iter().filter(is_swept).count() >= 3);
+}
+
+#[test]
+fn contractions_print_the_same_as_rectangles() {
+    let kernels: Vec<String> = seeds(16)
+        .map(|seed| checked_kernel(&families::contraction(seed), seed))
+        .collect();
+    for sign in ["scf.parallel", "memref.dealloc"] {
+        assert!(
+            kernels.iter().filter(|it| it.contains(sign)).count() >= 3,
+            "{sign}"
+        );
+    }
+}
+
+#[test]
+fn a_scan_passes_only_the_updates_that_commute_with_it() {
+    for seed in seeds(16) {
+        let kernel = checked_kernel(&families::scan(seed), seed);
+        if seed % 2 == 0 {
+            assert!(
+                kernel.contains("affine.vector_store"),
+                "seed {seed}:\n{kernel}"
+            );
+        }
+    }
 }
 
 #[test]

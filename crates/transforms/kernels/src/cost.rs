@@ -2,6 +2,7 @@
 //!
 //! A core is taken to issue two loads or stores and two operations in each cycle, on whole vectors.
 
+use foldhash::HashMap;
 use laminir::Target;
 use laminir::prelude::*;
 
@@ -13,6 +14,11 @@ const LATENCY: f64 = 5.0;
 const BLOCK_OVERHEAD: f64 = 12.0;
 /// What a vector of a packed operand costs, in loads. Most come from the second cache.
 const PANEL_COST: f64 = 2.5;
+/// What a load of a stencil costs, since most of them cross a cache line.
+const UNALIGNED_COST: f64 = 3.0;
+/// How far apart, and among how many loads, neighbours are looked for.
+const NEIGHBOUR_DISTANCE: i64 = 2;
+const MAX_NEIGHBOURS: usize = 128;
 /// What moving one lane on its own costs, in loads.
 const LANE_COST: f64 = 1.5;
 /// What coming to a new cache line for a few bytes costs, in loads.
@@ -60,6 +66,8 @@ pub(crate) struct Estimator<'a> {
     pub reductions: LoopSet,
     /// The products that are part of a fused sum.
     fused: Vec<NodeId>,
+    /// For a load and a loop, after how many iterations it reads what another load has.
+    repeats: HashMap<(NodeId, usize), i64>,
 }
 
 #[derive(Default)]
@@ -79,6 +87,31 @@ pub(crate) fn has(loops: LoopSet, position: Option<usize>) -> bool {
     position.is_some_and(|position| loops >> position & 1 == 1)
 }
 
+fn repeats(nest: &Nest) -> HashMap<(NodeId, usize), i64> {
+    let load = |(id, (node, _)): (NodeId, &(Node, Type))| match node {
+        Node::Load(access) if access.offset.is_none() => Some((access.clone(), id)),
+        _ => None,
+    };
+    let loads = nest.nodes.iter().enumerate().filter_map(load);
+    let loads: HashMap<Access, NodeId> = loads.take(MAX_NEIGHBOURS).collect();
+
+    let mut repeats = HashMap::default();
+    for (access, &id) in &loads {
+        for position in nest.loops_where(false) {
+            let is_read = |&distance: &i64| {
+                let mut later = access.clone();
+                for subscript in &mut later.subscripts {
+                    *subscript = &*subscript + &(&subscript.step(position) * &distance.into());
+                }
+                loads.get(&later).is_some_and(|&other| other != id)
+            };
+            let nearest = (1..=NEIGHBOUR_DISTANCE).find(is_read);
+            repeats.extend(nearest.map(|distance| ((id, position), distance)));
+        }
+    }
+    repeats
+}
+
 impl<'a> Estimator<'a> {
     pub fn new(nest: &'a Nest, target: &'a Target) -> Self {
         let mut fused = Vec::new();
@@ -93,7 +126,13 @@ impl<'a> Estimator<'a> {
             dependences: nest.dependences(),
             reductions: nest.loop_set(true),
             fused,
+            repeats: repeats(nest),
         }
+    }
+
+    /// Whether the rows of a block would share loads, as those of a stencil do.
+    pub fn has_neighbours(&self) -> bool {
+        !self.repeats.is_empty()
     }
 
     /// The lanes of a vector along a loop, which are 1 unless all that changes along it has vectors.
@@ -233,7 +272,16 @@ impl<'a> Estimator<'a> {
             };
             match node {
                 Node::Load(_) if packed.contains(&id) => issue.memory += PANEL_COST * copies,
-                Node::Load(access) => issue.memory += self.access(access, shape),
+                Node::Load(access) => {
+                    let repeat = shape.row_loop.and_then(|it| self.repeats.get(&(id, it)));
+                    let rows = repeat.map_or(shape.rows, |&after| after.min(shape.rows));
+                    let splits = if self.has_neighbours() {
+                        UNALIGNED_COST
+                    } else {
+                        1.0
+                    };
+                    issue.memory += splits * self.access(access, &Shape { rows, ..*shape });
+                }
                 Node::Compute(..) if self.fused.contains(&id) => {}
                 Node::Compute(kind, ..) if kind.has(Trait::LibraryCall) => {
                     issue.arithmetic += 30.0 * copies * lanes as f64;

@@ -46,7 +46,7 @@ pub struct Loop {
 pub struct Buffer {
     /// The type of its elements.
     pub element: Type,
-    /// How many it has, if it has one dimension and a copy in another order could be read instead.
+    /// How many it has, if a copy in another order could be read instead.
     pub length: Option<Polynomial>,
     /// Whether such a copy is free, since it can be made ahead of time.
     pub is_constant: bool,

@@ -35,7 +35,7 @@ impl Plan {
     /// Makes `nest` read new buffers where that pays, and returns how to fill each. They are its
     /// last buffers, in that order.
     pub fn pack(&mut self, nest: &mut Nest) -> Vec<Packing> {
-        let width = self.shape.columns * self.shape.lanes;
+        let width = self.width();
         let along = self.shape.column_loop.unwrap_or_default();
         let packed = std::mem::take(&mut self.packed).into_iter();
         packed.map(|node| pack(nest, node, along, width)).collect()

@@ -24,6 +24,7 @@ pub struct Plan {
     pub(crate) levels: Vec<Level>,
     /// The loads that are to read a copy, in the order that the blocks read it.
     pub(crate) packed: Vec<NodeId>,
+    pub(crate) has_threads: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -54,7 +55,42 @@ impl Plan {
             levels: levels(&estimator, &shape),
             shape,
             packed,
+            has_threads: true,
         }
+    }
+
+    /// The same, with parallel loops only if `has_threads`.
+    #[must_use]
+    pub fn with_threads(self, has_threads: bool) -> Self {
+        Self {
+            has_threads,
+            ..self
+        }
+    }
+
+    /// Whether it may have parallel loops.
+    pub fn has_threads(&self) -> bool {
+        self.has_threads
+    }
+
+    /// The lanes of its vectors.
+    pub fn lanes(&self) -> i64 {
+        self.shape.lanes
+    }
+
+    /// The columns of a whole block, counting each lane.
+    pub fn width(&self) -> i64 {
+        self.shape.columns * self.shape.lanes
+    }
+
+    /// The loop that is unrolled into the rows of a block.
+    pub fn row_loop(&self) -> Option<usize> {
+        self.shape.row_loop
+    }
+
+    /// The loop of the columns, if an operand is yet to be packed along it.
+    pub fn packed_columns(&self) -> Option<usize> {
+        self.shape.column_loop.filter(|_| !self.packed.is_empty())
     }
 }
 
@@ -118,7 +154,11 @@ fn shapes(estimator: &Estimator) -> Vec<Shape> {
             shape.column_loop == Some(it.along) && it.width % (shape.columns * shape.lanes) == 0
         });
         // Without a reduction, only the shared loads of a few copies are to be gained.
-        let is_useful = estimator.reductions != 0 || shape.columns <= 2;
+        let is_useful = match estimator.reductions {
+            0 if estimator.has_neighbours() => shape.columns == 1 && 4 % shape.rows == 0,
+            0 => shape.columns <= 2,
+            _ => true,
+        };
         is_small && stays_in_panel && is_useful && (copies == 1 || estimator.fits_registers(shape))
     });
     shapes

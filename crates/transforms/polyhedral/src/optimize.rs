@@ -116,6 +116,7 @@ impl Optimizer<'_> {
         mut model: Model,
     ) -> Result<String, (Obstacle, Vec<Op>)> {
         let budget = Budget::new(BUDGET);
+        model.description.advance_scans();
         // Without its parts, a statement is still right as a whole.
         let _ = model.description.split_at_pivots(&budget);
         let description = &model.description;

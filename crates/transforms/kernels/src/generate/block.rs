@@ -22,6 +22,8 @@ pub(super) struct Block<'a> {
     pub indices: Indices<'a>,
     pub buffers: &'a [Value],
     pub values: HashMap<(NodeId, Cell), Value>,
+    /// What has been read, by buffer, subscripts and type.
+    pub loaded: HashMap<(Value, Vec<Value>, Type), Value>,
 }
 
 impl Block<'_> {
@@ -235,13 +237,15 @@ impl Block<'_> {
         let ty = self.wide_type(self.facts.nest.nodes[node].1);
         let element = |this: &mut Self, rw: &mut Rewriter, lane| {
             let subscripts = this.subscripts(rw, access, cell, lane);
-            rw.value(memref::Load::new(buffer, &subscripts))
+            let entry = this.loaded.entry((buffer, subscripts, ty.element()));
+            *entry.or_insert_with_key(|key| rw.value(memref::Load::new(buffer, &key.1)))
         };
         if !self.is_vector(node) {
             element(self, rw, 0)
         } else if self.is_one_vector(access) {
             let subscripts = self.subscripts(rw, access, cell, 0);
-            rw.value(vector::Load::new(buffer, &subscripts, ty))
+            let entry = self.loaded.entry((buffer, subscripts, ty));
+            *entry.or_insert_with_key(|key| rw.value(vector::Load::new(buffer, &key.1, ty)))
         } else {
             let all: Vec<Value> = (0..self.shape.lanes)
                 .map(|lane| element(self, rw, lane))

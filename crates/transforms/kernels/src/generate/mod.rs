@@ -10,12 +10,11 @@ mod reduce;
 use foldhash::HashMap;
 use laminir::Target;
 use laminir::prelude::*;
-use laminir_arith::{AddI, MinSI};
+use laminir_arith::{AddI, DivUI, MinSI, MulI, RemUI, SubI};
 use laminir_scf::{For, Parallel, Reduce};
 
 use self::block::Block;
 pub use self::indices::Bindings;
-use self::indices::end_of_whole_steps;
 use crate::cost::{Estimator, tiers};
 use crate::plan::Level;
 use crate::{Nest, Plan};
@@ -40,9 +39,10 @@ pub fn generate(rw: &mut Rewriter, nest: &Nest, plan: &Plan, target: &Target, bi
             indices: bindings.for_loops(nest.loops.len()),
             buffers: &bindings.buffers,
             values: HashMap::default(),
+            loaded: HashMap::default(),
         },
         tile: None,
-        is_in_parallel: false,
+        is_sequential: !plan.has_threads,
     };
     loops.build(rw, &plan.levels);
 }
@@ -53,7 +53,8 @@ struct Loops<'a> {
     block: Block<'a>,
     /// The first row of the tile, and the one after its last.
     tile: Option<[Value; 2]>,
-    is_in_parallel: bool,
+    /// Whether the loops from here on are left to one thread.
+    is_sequential: bool,
 }
 
 impl Loops<'_> {
@@ -124,7 +125,7 @@ impl Loops<'_> {
         let trips: f64 = positions.iter().map(|&it| self.trips(it)).product();
         let ends: Vec<Value> = positions.iter().map(|&it| self.size(rw, it)).collect();
         let zero = rw.index(0);
-        if self.is_in_parallel || trips < PARALLEL_TRIPS {
+        if self.is_sequential || trips < PARALLEL_TRIPS {
             return self.repeat(rw, [zero, ends[0]], 1, 0.0, |rw, mut inside, counter| {
                 inside.block.indices.set_counter(positions[0], counter);
                 inside.build(rw, &levels[1..]);
@@ -139,7 +140,7 @@ impl Loops<'_> {
             &ends,
             &vec![one; count],
             |rw, counters| {
-                self.is_in_parallel = true;
+                self.is_sequential = true;
                 for (&position, &counter) in positions.iter().zip(counters) {
                     self.block.indices.set_counter(position, counter);
                 }
@@ -160,24 +161,32 @@ impl Loops<'_> {
         let size = self.block.facts.nest.loops[position].size.as_constant();
         let size = size.filter(|_| part.is_none());
         let [mut start, end] = part.unwrap_or_else(|| [rw.index(0), self.size(rw, position)]);
-        let mut expected_trips = self.trips(position) / (copies * lanes) as f64;
-        for (copies, lanes, count) in tiers(size, copies, lanes) {
+        let expected_trips = self.trips(position) / (copies * lanes) as f64;
+        let mut rest = rw.folded(SubI::new(end, start));
+        for (tier, (copies, lanes, count)) in tiers(size, copies, lanes).into_iter().enumerate() {
             let step = copies * lanes;
-            let stop = match size {
-                Some(_) => rw.index(rw.constant_int(start).unwrap_or(0) + count * step),
-                None => end_of_whole_steps(rw, [start, end], step),
-            };
             let at = |rw: &mut Rewriter, mut this: Self, counter| {
                 this.block.indices.set_counter(position, counter);
                 inside(rw, this, copies, lanes);
             };
+            let stride = rw.index(step);
+            let later_rest = rw.folded(RemUI::new(rest, stride));
+            let stop = rw.folded(SubI::new(end, later_rest));
             if size.is_some() && count == 1 {
                 at(rw, self.clone(), start);
-            } else {
+            } else if tier == 0 {
                 self.repeat(rw, [start, stop], step, expected_trips, at);
+            } else {
+                // Counted like this, a back end sees that the loop is too short to optimize.
+                let trips = [rw.index(0), rw.folded(DivUI::new(rest, stride))];
+                self.repeat(rw, trips, 1, 0.0, |rw, this, trip| {
+                    let distance = rw.folded(MulI::new(trip, stride));
+                    let counter = rw.value(AddI::new(start, distance));
+                    at(rw, this, counter);
+                });
             }
             start = stop;
-            expected_trips = 0.0;
+            rest = later_rest;
         }
     }
 
@@ -191,12 +200,12 @@ impl Loops<'_> {
     ) {
         let step = rw.index(step);
         let mut this = self.clone();
-        if self.is_in_parallel || expected_trips < PARALLEL_TRIPS {
+        if self.is_sequential || expected_trips < PARALLEL_TRIPS {
             For::build_with_step(rw, start..end, step, (), |rw, counter, ()| {
                 inside(rw, this, counter)
             });
         } else {
-            this.is_in_parallel = true;
+            this.is_sequential = true;
             parallel(rw, &[start], &[end], &[step], |rw, counters| {
                 inside(rw, this, counters[0])
             });

@@ -42,14 +42,28 @@ impl<'a> Block<'a> {
     /// Each lane has its own accumulators.
     fn reduce_in_order(&mut self, rw: &mut Rewriter) -> Vec<Value> {
         let nest = self.facts.nest;
+        let cells = self.cells();
+        // The operands of the inner direction stay in registers, so that is the shorter one.
+        let mut in_order_of_work = cells.clone();
+        if self.shape.rows < self.shape.columns {
+            in_order_of_work.sort_by_key(|&(row, column)| (column, row));
+        }
         let each = |rw: &mut Rewriter, this: &mut Self, is_update: bool| {
-            let mut values = Vec::new();
-            for cell in this.cells() {
-                for it in &nest.accumulators {
-                    values.push(this.wide(rw, if is_update { it.update } else { it.init }, cell));
+            let mut values_at = |cells: Vec<Cell>| {
+                let mut values = Vec::new();
+                for cell in cells {
+                    for it in &nest.accumulators {
+                        values.push(this.wide(
+                            rw,
+                            if is_update { it.update } else { it.init },
+                            cell,
+                        ));
+                    }
                 }
-            }
-            values
+                values
+            };
+            values_at(in_order_of_work.clone());
+            values_at(cells.clone())
         };
         let inits = each(rw, self, false);
         self.carry(rw, &nest.loops_where(true), inits, &|rw, this, partials| {

@@ -4,10 +4,11 @@ mod block;
 mod cells;
 mod copy;
 mod kernel;
-
 mod panel;
 mod premises;
+mod rectangle;
 mod scan;
+mod wavefront;
 
 use foldhash::HashSet;
 use laminir::Constraint;
@@ -71,7 +72,7 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 /// More than the loops over tiles that can be around a statement, with three variables to spare for
 /// questions.
-const MAX_TILES: usize = 14;
+const MAX_TILES: usize = 15;
 
 impl Model {
     /// Generates the loops in the order that they had. Values that follow from counters and
@@ -282,10 +283,18 @@ impl Generator<'_, '_> {
         dimension: usize,
         statements: impl IntoIterator<Item = usize>,
     ) -> Vec<NamedAttribute> {
-        let mut attributes = Vec::new();
         if self.tiles.iter().any(|tile| tile.dimension == dimension) {
-            return attributes;
+            return Vec::new();
         }
+        self.loop_attributes(dimension, statements)
+    }
+
+    fn loop_attributes(
+        &self,
+        dimension: usize,
+        statements: impl IntoIterator<Item = usize>,
+    ) -> Vec<NamedAttribute> {
+        let mut attributes = Vec::new();
         for statement in statements {
             for (&op, counter) in self.model.statements[statement]
                 .loops
@@ -338,6 +347,8 @@ impl Generator<'_, '_> {
                 &mut |this, pieces| this.node(&looping.body, pieces),
             ),
             Node::Kernel(kernel) => self.kernel(kernel, pieces),
+            Node::Rectangle(rectangle) => self.rectangle(rectangle, &rectangle.tiles, pieces),
+            Node::Wavefront(wavefront) => self.wavefront(wavefront, pieces),
         }
     }
 }

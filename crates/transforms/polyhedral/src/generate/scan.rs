@@ -361,17 +361,9 @@ impl<'a, 'b> Generator<'a, 'b> {
         pieces: &[Piece],
         inside: Inside<'_, 'a, 'b>,
     ) -> Outcome {
-        let tile = Tile {
-            dimension,
-            size,
-            variable: self.first_tile + self.tiles.len(),
-        };
-        if tile.variable + 3 >= self.values.len() {
-            return Err(Failure("it needs too many loops".into()));
-        }
-        let rows = self.within(tile);
         let attributes = self.inherited(dimension, pieces.iter().map(|piece| piece.statement));
-        self.tiles.push(tile);
+        let tile = self.open_tile((dimension, size))?;
+        let rows = self.within(tile);
         let result = self.scan(
             tile.variable,
             is_parallel,
@@ -384,6 +376,21 @@ impl<'a, 'b> Generator<'a, 'b> {
         );
         self.tiles.pop();
         result
+    }
+
+    /// Adds a loop over tiles to those around the insertion point. The caller builds it, and takes it
+    /// out again.
+    pub(super) fn open_tile(&mut self, (dimension, size): (usize, i64)) -> Outcome<Tile> {
+        let tile = Tile {
+            dimension,
+            size,
+            variable: self.first_tile + self.tiles.len(),
+        };
+        if tile.variable + 3 >= self.values.len() {
+            return Err(Failure("it needs too many loops".into()));
+        }
+        self.tiles.push(tile);
+        Ok(tile)
     }
 
     /// The rows that keep a dimension within the current one of its tiles.

@@ -7,6 +7,7 @@ use laminir_memref as memref;
 use laminir_presburger::{Answer, Linear, Polyhedron, Set, Unknown};
 
 use super::area::{Area, is_control, outline};
+use super::updates::Update;
 use super::{
     Address, Description, Edge, MODEST, Reference, Separation, Statement, expansion, statements,
 };
@@ -175,6 +176,8 @@ pub(super) fn edges(
 ) -> Answer<Vec<Edge>> {
     let mut edges = Vec::new();
     let mut seen = HashSet::default();
+    let update_of = |statement| Update::of(nest.extent.values.body(), statement);
+    let updates: Vec<_> = description.statements.iter().map(update_of).collect();
     for (&from, &to) in among
         .iter()
         .flat_map(|from| among.iter().map(move |to| (from, to)))
@@ -190,15 +193,20 @@ pub(super) fn edges(
             continue;
         }
         let [earlier, theirs] = [source, target].map(|at| &description.statements[at]);
+        let both_updates = updates[source].zip(updates[target]);
+        let commutes = a.array == b.array
+            && both_updates.is_some_and(|(first, second)| first.commutes(a.op, second, b.op));
         for dependence in nest.between(from, to)? {
+            let key = (source, target, commutes, dependence.pairs.set.clone());
             let is_internal = earlier.ops == theirs.ops && dependence.level >= earlier.loops.len();
-            if !is_internal && seen.insert((source, target, dependence.pairs.set.clone())) {
+            if !is_internal && seen.insert(key) {
                 edges.push(Edge {
                     source,
                     target,
                     level: dependence.level,
                     pairs: dependence.pairs,
                     is_opaque: a.array != b.array,
+                    commutes,
                 });
             }
         }

@@ -10,6 +10,7 @@ mod simplify;
 mod splitting;
 mod statements;
 mod text;
+mod updates;
 
 pub(crate) use area::{Area, is_control, is_free, obstacle, run_from, tighten};
 pub(crate) use describe::working_ops;
@@ -122,6 +123,8 @@ pub(crate) struct Edge {
     pub pairs: Pairs,
     /// Whether it is between two arrays that may overlap.
     pub is_opaque: bool,
+    /// Whether both only update one element, so that the opposite order would do too.
+    pub commutes: bool,
 }
 
 /// How large a parameter or a constant of a model that is rescheduled may be.

@@ -62,6 +62,23 @@ impl Pairs {
         }
     }
 
+    /// The same pairs, with each target as the source.
+    pub(crate) fn reversed(&self) -> Self {
+        let all = self.set.variables();
+        let first_of_target = self.parameters + self.source_levels;
+        let target_levels = all - first_of_target;
+        let place = |at| match at {
+            _ if at < self.parameters => Some(at),
+            _ if at < first_of_target => Some(at + target_levels),
+            _ => Some(at - self.source_levels),
+        };
+        Self {
+            set: self.set.rearranged(all, place),
+            parameters: self.parameters,
+            source_levels: target_levels,
+        }
+    }
+
     /// Whether there is any. It says yes if it cannot tell.
     pub fn may_exist(&self, budget: &Budget) -> bool {
         self.set.is_empty(budget) != Ok(true)

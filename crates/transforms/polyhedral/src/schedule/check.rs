@@ -1,4 +1,4 @@
-//! OverlapChecks a finished schedule against the dependences, however it was found, and marks its
+//! Checks a finished schedule against the dependences, however it was found, and marks its
 //! parallel loops.
 
 use laminir_presburger::Budget;
@@ -47,6 +47,15 @@ fn respects(graph: Graph, node: &Node, edges: &[Edge]) -> bool {
                     &graph.within(edges, looping.dimension, looping.tile),
                 )
         }
+        Node::Wavefront(wavefront) => {
+            // No tile needs one with a greater number, so none needs another with the same sum.
+            let [(first, first_size), (second, second_size)] = wavefront.tiles;
+            let rest = graph.within(&graph.within(edges, first, first_size), second, second_size);
+            graph.never_goes_back(edges, first)
+                && graph.never_goes_back(edges, second)
+                && respects(graph, &wavefront.body, &rest)
+        }
+        Node::Rectangle(rectangle) => respects(graph, &rectangle.plain(), edges),
         Node::Kernel(kernel) => {
             kernel
                 .shape
@@ -94,7 +103,7 @@ pub(crate) fn mark_parallel(schedule: &mut Schedule, edges: &[Edge], budget: &Bu
 
 fn mark(graph: Graph, node: &mut Node, edges: &[Edge], depth: usize) -> bool {
     match node {
-        Node::Statement(_) | Node::Kernel(_) => false,
+        Node::Statement(_) | Node::Kernel(_) | Node::Rectangle(_) | Node::Wavefront(_) => false,
         Node::Sequence(children) => {
             let marked = children
                 .iter_mut()
@@ -124,6 +133,6 @@ fn has_loop(node: &Node) -> bool {
     match node {
         Node::Statement(_) => false,
         Node::Sequence(children) => children.iter().any(has_loop),
-        Node::Loop(_) | Node::Kernel(_) => true,
+        Node::Loop(_) | Node::Kernel(_) | Node::Rectangle(_) | Node::Wavefront(_) => true,
     }
 }

@@ -44,6 +44,11 @@ impl Graph<'_> {
             .may_be_negative(&-self.lead(edge, dimension), self.budget)
     }
 
+    pub fn is_parallel(&self, edges: &[Edge], dimension: usize) -> bool {
+        self.never_goes_back(edges, dimension)
+            && !edges.iter().any(|edge| self.may_advance(edge, dimension))
+    }
+
     /// What may be left of `edges`, which never go back in `dimension`, within one tile of it.
     pub fn within(&self, edges: &[Edge], dimension: usize, tile: i64) -> Vec<Edge> {
         let rest = |edge: &Edge| {

@@ -5,8 +5,10 @@ mod check;
 mod cost;
 mod graph;
 mod placement;
+mod rectangle;
 mod search;
 mod sizes;
+mod stencil;
 mod text;
 mod tiling;
 
@@ -14,6 +16,7 @@ pub(crate) use check::{is_legal, mark_parallel};
 pub(crate) use cost::is_panel;
 use laminir_presburger::Linear;
 pub(crate) use placement::Placement;
+pub(crate) use rectangle::{Home, Input, Rectangle};
 pub(crate) use search::search;
 
 use crate::model::Description;
@@ -42,6 +45,17 @@ pub(crate) enum Node {
     Sequence(Vec<Node>),
     Loop(Loop),
     Kernel(Kernel),
+    Rectangle(Box<Rectangle>),
+    Wavefront(Wavefront),
+}
+
+/// The tiles of two dimensions in which no dependence goes back, in the order of the sum of their
+/// numbers. Those with one sum run in parallel.
+#[derive(Clone)]
+pub(crate) struct Wavefront {
+    /// Each as a dimension and a size.
+    pub tiles: [(usize, i64); 2],
+    pub body: Box<Node>,
 }
 
 #[derive(Clone)]
@@ -101,6 +115,15 @@ impl Node {
         })
     }
 
+    pub fn parallel(dimension: usize, body: Node) -> Self {
+        Self::Loop(Loop {
+            dimension,
+            tile: 1,
+            is_parallel: true,
+            body: Box::new(body),
+        })
+    }
+
     pub fn sequence(mut children: Vec<Node>) -> Self {
         if children.len() == 1 {
             children.remove(0)
@@ -114,6 +137,8 @@ impl Node {
             Self::Statement(statement) => vec![*statement],
             Self::Sequence(children) => children.iter().flat_map(Self::statements).collect(),
             Self::Loop(looping) => looping.body.statements(),
+            Self::Wavefront(wavefront) => wavefront.body.statements(),
+            Self::Rectangle(rectangle) => rectangle.statements.clone(),
             Self::Kernel(kernel) => kernel.order.clone(),
         }
     }
@@ -124,6 +149,8 @@ impl Node {
             Self::Statement(_) => Vec::new(),
             Self::Sequence(children) => children.iter().flat_map(Self::in_kernels).collect(),
             Self::Loop(looping) => looping.body.in_kernels(),
+            Self::Wavefront(wavefront) => wavefront.body.in_kernels(),
+            Self::Rectangle(rectangle) => rectangle.statements.clone(),
             Self::Kernel(kernel) => kernel.order.clone(),
         }
     }

@@ -1,9 +1,9 @@
 //! Chooses a schedule, from the outside in.
 //!
-//! At each level the statements are distributed as far as their dependences allow. A group that has
-//! a permutable band over all its loops is tiled. Any other keeps its outer loop, and is
-//! distributed again inside that. Neighbouring bands that share data are then fused: point by point
-//! if they are alike, and else strip by strip.
+//! At each level the statements are distributed as far as their dependences allow. A group that is a
+//! rectangle goes to the generator of kernels, and one that has a permutable band over all its loops
+//! is tiled. Any other keeps its outer loop, and is distributed again inside that. Neighbouring bands
+//! that share data are then fused: point by point if they are alike, and else strip by strip.
 
 use laminir::prelude::*;
 use laminir_presburger::{Budget, Linear};
@@ -11,7 +11,7 @@ use laminir_presburger::{Budget, Linear};
 use super::band::find_band;
 use super::graph::{Graph, among, components};
 use super::tiling::{Band, plan};
-use super::{Node, Placement, Schedule, Threshold, identity};
+use super::{Node, Placement, Rectangle, Schedule, Threshold, identity};
 use crate::model::{Description, Edge};
 
 /// The rows of an array that fused bands take turns on.
@@ -126,6 +126,8 @@ impl Search<'_> {
         let mut edges = among(edges, &group);
         if depth == level {
             return Part::Done(Node::Statement(group[0]));
+        } else if let Some(node) = self.rectangle(&group, level, &edges) {
+            return Part::Done(node);
         } else if self.is_band(&group, level, &edges) {
             return Part::Band(group);
         } else if let Some(node) = self.sink_parallel_loops(&group, level, &edges) {
@@ -150,6 +152,17 @@ impl Search<'_> {
             1,
             self.level(&group, level + 1, &edges),
         ))
+    }
+
+    fn rectangle(&mut self, group: &[usize], level: usize, edges: &[Edge]) -> Option<Node> {
+        let (rectangle, thresholds) =
+            Rectangle::of(self.body, self.model, self.graph(), group, level, edges)?;
+        self.gains.push(format!("in {}", rectangle.plan));
+        if rectangle.plan.packed_columns().is_some() {
+            self.gains.push("tiled, with operands packed".into());
+        }
+        self.thresholds.extend(thresholds);
+        Some(Node::Rectangle(Box::new(rectangle)))
     }
 
     /// One search gets only a share of the budget, so that the rest is left for the loops inside if
@@ -179,12 +192,7 @@ impl Search<'_> {
                 .all(|&member| self.model.statements[member].loops == *loops),
         )?;
 
-        let is_parallel = |&dimension: &usize| {
-            self.graph().never_goes_back(edges, dimension)
-                && !edges
-                    .iter()
-                    .any(|edge| self.graph().may_advance(edge, dimension))
-        };
+        let is_parallel = |&dimension: &usize| self.graph().is_parallel(edges, dimension);
         let (parallel, mut outer): (Vec<usize>, Vec<usize>) =
             (level..loops.len()).partition(is_parallel);
         // A kernel has no use for a third parallel loop, which can stay outside.

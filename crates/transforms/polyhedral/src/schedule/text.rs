@@ -39,6 +39,25 @@ impl Schedule {
                 line(format!("{keyword} d{}{tile}", looping.dimension));
                 self.write(model, &looping.body, depth + 1, text);
             }
+            Node::Wavefront(wavefront) => {
+                let [(first, first_size), (second, second_size)] = wavefront.tiles;
+                line(format!(
+                    "wavefront of d{first} and d{second} in tiles of {first_size} x {second_size}"
+                ));
+                self.write(model, &wavefront.body, depth + 1, text);
+            }
+            Node::Rectangle(rectangle) => {
+                let tile =
+                    |(dimension, size): &(usize, i64)| format!(", d{dimension} in tiles of {size}");
+                let tiles: String = rectangle.tiles.iter().map(tile).collect();
+                line(format!(
+                    "rectangle from d{}{tiles}, in {}",
+                    rectangle.dimensions.start, rectangle.plan
+                ));
+                for &member in &rectangle.statements {
+                    self.write(model, &Node::Statement(member), depth + 1, text);
+                }
+            }
             Node::Kernel(kernel) => {
                 let shape = kernel.shape;
                 let jam = shape.jam.map_or(String::new(), |(dimension, copies)| {

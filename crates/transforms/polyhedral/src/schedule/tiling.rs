@@ -19,6 +19,8 @@ const PANEL_DEPTH: i64 = 128;
 const PANEL_ROWS: i64 = 256;
 /// The fewest iterations of a kernel that pay for going through its results column by column.
 const LEAST_PANEL_DEPTH: i64 = 8;
+/// The steps, and the rows, of the tile of a kernel that one thread takes from a wavefront.
+const KERNEL_WAVE: [i64; 2] = [8, 128];
 /// The rows that a kernel streams through at once.
 const STREAMS: i64 = 8;
 
@@ -121,14 +123,26 @@ pub(super) fn plan(band: &Band) -> (Node, Vec<String>, Vec<Threshold>) {
     if let Some(kernel) = kernels.iter().find_map(legal_kernel) {
         gains.extend(gains_of_kernel(&kernel, name));
         let thresholds = band.thresholds(&kernel);
-        return (band.around_kernel(kernel), gains, thresholds);
+        let is_swept = band.dimensions.len() > 2 && kernel.shape.along + 1 == band.dimensions.end;
+        let mut node = band.around_kernel(kernel);
+        if is_swept && band.has_wavefront() {
+            gains.push("in wavefronts".into());
+            node = band.in_wavefronts(KERNEL_WAVE, node);
+        }
+        return (node, gains, thresholds);
     }
 
     let mut thresholds = Vec::new();
     if tiles.len() == loops.len() && band.is_skewed() {
         match band.outgrows_cache(&works[0], main_groups[0][0]) {
             Length::TooShort => tiles.clear(),
-            length => thresholds.extend(length.threshold()),
+            length => {
+                thresholds.extend(length.threshold());
+                if inner == source && inner + 1 == band.dimensions.end && band.has_wavefront() {
+                    gains.push("tiled through time, in wavefronts".into());
+                    return (band.time_tiled(works[0].bytes), gains, thresholds);
+                }
+            }
         }
     }
 
@@ -172,7 +186,7 @@ fn gains_of_kernel(kernel: &Kernel, name: impl Fn(usize) -> String) -> Vec<Strin
 }
 
 impl Band<'_> {
-    fn placement(&self, statement: usize) -> &Placement {
+    pub fn placement(&self, statement: usize) -> &Placement {
         &self
             .members
             .iter()
@@ -198,7 +212,7 @@ impl Band<'_> {
         )
     }
 
-    fn is_skewed(&self) -> bool {
+    pub fn is_skewed(&self) -> bool {
         self.members.iter().any(|member| {
             self.graph.rows[member.0]
                 .iter()
@@ -427,7 +441,7 @@ impl Band<'_> {
 
     /// Plain loops, in which statements that do not have the same points are distributed where they
     /// can be.
-    fn points(&self, statements: &[usize], loops: &[usize], edges: &[Edge]) -> Node {
+    pub fn points(&self, statements: &[usize], loops: &[usize], edges: &[Edge]) -> Node {
         let Some((&dimension, inner)) = loops.split_first() else {
             return Node::sequence(
                 statements

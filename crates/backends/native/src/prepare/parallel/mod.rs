@@ -34,6 +34,8 @@ use fork::EACH_CHUNK;
 
 /// The ops of an iteration that pay for making it a chunk of its own, once the threads are busy.
 const WORK_PER_SINGLE_ITERATION: f64 = 2_000.0;
+/// A larger loop takes too long to compile for the serial case to have a copy of its own.
+const MAX_REPEATED_OPS: usize = 200;
 
 fn forall_to_parallel(op: Op, rw: &mut Rewriter) -> Option<()> {
     let op = rw
@@ -103,6 +105,10 @@ fn distribute(op: &View<Parallel>, name: &str, callees: &Callees, rw: &mut Rewri
     let zero = rw.index(0);
     let one = rw.index(1);
     let types = rw.types_of(&op.results);
+    let is_large = rw.walk(op.id).nth(MAX_REPEATED_OPS).is_some();
+    if is_large && op.results.is_empty() {
+        return call_for_chunks(op, name, &parts, count, rw);
+    }
     let is_cut = rw.value(CmpI::new(IntPredicate::Sgt, count, one));
     let mut function = None;
     let results = If::build_branches(rw, is_cut, |rw, is_cut| {
@@ -139,6 +145,34 @@ fn distribute(op: &View<Parallel>, name: &str, callees: &Callees, rw: &mut Rewri
     });
     rw.replace(op, results);
     function.expect("both arms are built")
+}
+
+/// Replaces a loop that has no results by calls of the function `name`, also where one thread runs it.
+fn call_for_chunks(
+    op: &View<Parallel>,
+    name: &str,
+    parts: &[Value],
+    count: Value,
+    rw: &mut Rewriter,
+) -> Body {
+    let (function, captured) = outline(op, name, parts, &[], rw);
+    let call = |rw: &mut Rewriter, chunk: Value| {
+        let arguments = [&[chunk], &captured[..]].concat();
+        rw.build(Call::new(Ident::from(name), &arguments, &[]));
+    };
+    let zero = rw.index(0);
+    let one = rw.index(1);
+    let is_cut = rw.value(CmpI::new(IntPredicate::Sgt, count, one));
+    If::build_branches(rw, is_cut, |rw, is_cut| {
+        if is_cut {
+            let chunk = rw.value(Call::new(EACH_CHUNK.into(), &[count], &[Type::INDEX]));
+            call(rw, chunk);
+        } else {
+            For::build(rw, zero..count, (), |rw, chunk, ()| call(rw, chunk));
+        }
+    });
+    rw.erase(op);
+    function
 }
 
 fn trip_count([lower, upper, step]: [Value; 3], rw: &mut Rewriter) -> Value {
