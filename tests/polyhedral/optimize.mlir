@@ -8,7 +8,7 @@
 // CHECK: affine.if
 // CHECK: %[[PACKED:.*]] = memref.alloc({{.*}}) {alignment = 64 : i64} : memref<?xf64>
 // CHECK: scf.parallel
-// CHECK: :24 = scf.for {{.*}} iter_args
+// CHECK: :18 = scf.for {{.*}} iter_args
 // CHECK-NOT: .if
 // CHECK-NOT: store
 // CHECK: scf.yield

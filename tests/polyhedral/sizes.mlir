@@ -7,14 +7,12 @@
 // UNKNOWN: error: there is no description of the processor 'znver'; did you mean
 
 // CHECK-LABEL: @product
-// CHECK: %[[ROWS:.*]] = arith.constant 4 : index
-// CHECK-NEXT: arith.cmpi sge, %arg0, %[[ROWS]]
-// CHECK: %[[DEPTH:.*]] = arith.constant 8 : index
-// CHECK-NEXT: arith.cmpi sge, %arg2, %[[DEPTH]]
-// AVX2: :8 = affine.for {{.*}} -> (vector<8xf32>
-// NEON: :16 = affine.for {{.*}} -> (vector<4xf32>
-// ANY-NOT: arith.constant 8 : index
-// ANY: affine.parallel
+// CHECK: arith.cmpi sge, %arg2, %c8 :
+// CHECK: arith.cmpi sge, %arg0, %c4 :
+// AVX2: :12 = scf.for {{.*}} -> (vector<8xf32>
+// NEON: :24 = scf.for {{.*}} -> (vector<4xf32>
+// ANY-NOT: arith.cmpi sge, %arg2, %c8 :
+// ANY: scf.parallel
 func.func @product(%m: index, %n: index, %k: index, %A: memref<?x?xf32>, %B: memref<?x?xf32>, %C: memref<?x?xf32>) {
   affine.for %i = 0 to %m {
     affine.for %j = 0 to %n {
