@@ -10,7 +10,7 @@
 // CHECK: arith.cmpi sge, %arg2, %c8 :
 // CHECK: arith.cmpi sge, %arg0, %c4 :
 // AVX2: :12 = scf.for {{.*}} -> (vector<8xf32>
-// NEON: :24 = scf.for {{.*}} -> (vector<4xf32>
+// NEON: :18 = scf.for {{.*}} -> (vector<4xf32>
 // ANY-NOT: arith.cmpi sge, %arg2, %c8 :
 // ANY: scf.parallel
 func.func @product(%m: index, %n: index, %k: index, %A: memref<?x?xf32>, %B: memref<?x?xf32>, %C: memref<?x?xf32>) {
