@@ -16,6 +16,14 @@ pub(crate) struct IrdlFiles {
 }
 
 impl IrdlFiles {
+    /// The flags that give another command the same files.
+    #[cfg(feature = "prove")]
+    pub fn arguments(&self) -> impl Iterator<Item = String> {
+        self.paths
+            .iter()
+            .map(|path| format!("--irdl-file={}", path.display()))
+    }
+
     /// `builder` with the dialects of each file in turn. `None` if one is wrong, which has then
     /// been reported. `input` is what the command goes on to read.
     pub fn load(

@@ -17,6 +17,8 @@ mod opt;
 mod overwrite;
 #[cfg(feature = "progress")]
 mod progress;
+#[cfg(feature = "prove")]
+mod prove;
 mod reduce;
 mod round_trip;
 mod run;
@@ -31,6 +33,8 @@ pub use lsp_command::LSP;
 pub use native::hand_over_to_native;
 pub use new::NEW;
 pub use opt::OPT;
+#[cfg(feature = "prove")]
+pub use prove::PROVE;
 pub use reduce::REDUCE;
 pub use round_trip::check_round_trip;
 pub use run::RUN;

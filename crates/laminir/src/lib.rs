@@ -10,6 +10,8 @@
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
 //! | `npy` | NumPy's files as the arguments and results of `run`. |
+//! | `prove` | The module `prove`, the command of that name, and `--prove-rewrites`. |
+//! | `saturate` | `pdl`, the module `saturate`, and the pass of that name. |
 //! | `progress` | A line on the terminal that says what a long command is doing. |
 //! | `pdl` | The `pdl` dialect, `--apply-rules` and `doc --pdl`. |
 //! | `native` | `native` with LLVM as a back end, and upstream's passes. It needs MLIR 22. |
@@ -52,6 +54,10 @@ pub use laminir_mlir as mlir;
 pub use laminir_pdl as pdl;
 pub use laminir_polyhedral as polyhedral;
 pub use laminir_presburger as presburger;
+#[cfg(feature = "prove")]
+pub use laminir_prove as prove;
+#[cfg(feature = "saturate")]
+pub use laminir_saturate as saturate;
 pub use laminir_scf as scf;
 pub use laminir_string as string;
 #[cfg(feature = "tensors")]
@@ -130,6 +136,10 @@ impl Driver {
         let driver = driver.dialect(pdl::PdlDialect);
         #[cfg(feature = "irdl")]
         let driver = driver.dialect(irdl::IrdlDialect);
+        #[cfg(feature = "prove")]
+        let driver = driver.setup(prove::register);
+        #[cfg(feature = "saturate")]
+        let driver = driver.pass::<saturate::Saturate>();
         driver
     }
 
@@ -186,6 +196,8 @@ impl Driver {
                 driver::RUN,
                 driver::BUILD,
                 driver::TRANSLATE,
+                #[cfg(feature = "prove")]
+                driver::PROVE,
                 driver::REDUCE,
                 driver::DOC,
                 driver::LSP,

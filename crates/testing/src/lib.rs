@@ -38,10 +38,12 @@
 
 mod check;
 mod registration;
+mod rules;
 mod run;
 mod script;
 mod suite;
 
 pub use check::{CheckError, check};
 pub use registration::{assert_registered, unregistered};
+pub use rules::assert_rules_hold;
 pub use suite::Suite;

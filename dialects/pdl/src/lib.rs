@@ -28,7 +28,7 @@ pub use export::export;
 pub use import::import;
 use laminir::Dialect;
 pub use ops::*;
-pub use passes::ApplyRules;
+pub use passes::{ApplyRules, load};
 pub use types::*;
 
 /// Rewrite patterns as IR.

@@ -39,12 +39,13 @@ struct Flags {
     git: Option<String>,
 }
 
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("template/manifest.toml")),
     (".gitignore", "/target\n"),
     ("src/lib.rs", include_str!("template/lib.rs")),
     ("src/main.rs", include_str!("template/main.rs")),
     ("tests/ir.rs", include_str!("template/ir.rs")),
+    ("tests/rules.rs", include_str!("template/rules.rs")),
     (
         "tests/ir/canonicalize.mlir",
         include_str!("template/canonicalize.mlir"),

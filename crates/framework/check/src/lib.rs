@@ -36,9 +36,13 @@ pub struct RewriteCheck {
     seed: u64,
     only_passes: bool,
     has_distinct_arguments: bool,
+    proof: Option<Box<Proof>>,
     modules: Arc<surroundings::Modules>,
     tally: Mutex<BTreeMap<(&'static str, &'static str), Coverage>>,
 }
+
+/// Whether the second function is proved to refine the first, of which it is an edited clone.
+type Proof = dyn Fn(&Body, &Body) -> bool + Send + Sync;
 
 /// How far the check got.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
@@ -48,6 +52,8 @@ pub struct Coverage {
     pub rewrites: usize,
     /// Those of them for which the code before and the code after both ran on some input.
     pub compared: usize,
+    /// Those that were [proved](RewriteCheck::proving) instead.
+    pub proved: usize,
 }
 
 impl Default for RewriteCheck {
@@ -57,6 +63,7 @@ impl Default for RewriteCheck {
             seed: 0,
             only_passes: false,
             has_distinct_arguments: false,
+            proof: None,
             modules: Arc::default(),
             tally: Mutex::default(),
         }
@@ -93,6 +100,15 @@ impl RewriteCheck {
         }
     }
 
+    /// Tests only the changes of a function that `proof` does not show to be right. That gets the function
+    /// as it was, and as it is.
+    pub fn proving(self, proof: impl Fn(&Body, &Body) -> bool + Send + Sync + 'static) -> Self {
+        Self {
+            proof: Some(Box::new(proof)),
+            ..self
+        }
+    }
+
     /// Turns the check on in `context`, and returns that with a handle to the tally.
     pub fn install(self, context: ContextBuilder) -> (ContextBuilder, Arc<Self>) {
         let check = Arc::new(self);
@@ -118,16 +134,18 @@ impl RewriteCheck {
             .fold(Coverage::default(), |sum, one| Coverage {
                 rewrites: sum.rewrites + one.rewrites,
                 compared: sum.compared + one.compared,
+                proved: sum.proved + one.proved,
             })
     }
 
-    fn count(&self, attempt: &Attempt, was_compared: bool) {
+    fn count(&self, attempt: &Attempt, evidence: watch::Evidence) {
         let mut tally = self.tally.lock().expect("counting cannot panic");
         let coverage = tally
             .entry((attempt.kind.name(), attempt.name))
             .or_default();
         coverage.rewrites += 1;
-        coverage.compared += usize::from(was_compared);
+        coverage.compared += usize::from(evidence == watch::Evidence::Compared);
+        coverage.proved += usize::from(evidence == watch::Evidence::Proved);
     }
 }
 

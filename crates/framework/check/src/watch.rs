@@ -15,6 +15,14 @@ use crate::trial::{Finding, Trial};
 /// The most rewrites that one error lists as suspects.
 const SHOWN_SUSPECTS: usize = 8;
 
+/// What speaks for a rewrite.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Evidence {
+    Nothing,
+    Compared,
+    Proved,
+}
+
 pub(crate) struct Comparison {
     check: Arc<RewriteCheck>,
     work: Work,
@@ -22,8 +30,10 @@ pub(crate) struct Comparison {
     original: Option<Body>,
     /// It is recorded only once something changes.
     baseline: Option<Baseline>,
-    /// Each rewrite so far, and whether it has been compared.
-    history: Vec<(Attempt, bool)>,
+    /// Where proofs are tried: the latest valid code, and the length of the history then.
+    latest: Option<(Body, usize)>,
+    /// Each rewrite so far.
+    history: Vec<(Attempt, Evidence)>,
     /// The rewrite since which the IR has been invalid.
     invalid_since: Option<Attempt>,
     has_failed: bool,
@@ -96,7 +106,7 @@ impl Baseline {
         &mut self,
         body: &Body,
         enclosing: Option<&Enclosing>,
-        history: &mut [(Attempt, bool)],
+        history: &mut [(Attempt, Evidence)],
     ) -> Option<Difference> {
         for new in self.run(body, enclosing, Plan::Repeat(&self.records)) {
             let mut records = self.records.iter_mut().zip(&mut self.ages);
@@ -109,7 +119,9 @@ impl Baseline {
                 if suspects.is_empty() || matches!(finding, Finding::Undecided) {
                     continue;
                 }
-                suspects.iter_mut().for_each(|suspect| suspect.1 = true);
+                for suspect in suspects.iter_mut().filter(|it| it.1 == Evidence::Nothing) {
+                    suspect.1 = Evidence::Compared;
+                }
                 if let Finding::Differs(before, after, failure) = finding {
                     let error = explain(
                         blame(suspects, new.name),
@@ -169,10 +181,12 @@ impl Comparison {
                 }
             );
         let original = has_subject.then(|| body.clone());
+        let latest = (check.proof.is_some() && has_code(body)).then(|| (body.clone(), 0));
 
         Self {
             check,
             work,
+            latest,
             original,
             baseline: Default::default(),
             history: Default::default(),
@@ -181,7 +195,31 @@ impl Comparison {
         }
     }
 
+    /// Whether the rewrites since the latest valid code are proved.
+    fn prove(&mut self, body: &Body, enclosing: Option<&Enclosing>) -> bool {
+        let (Some(proof), Some((latest, age))) = (&self.check.proof, &mut self.latest) else {
+            return false;
+        };
+        let is_valid = |body: &Body| body.verify(enclosing).is_ok();
+        if !is_valid(body) {
+            return false;
+        }
+        let is_proved = (*age > 0 || is_valid(latest)) && proof(latest, body);
+        if is_proved {
+            self.invalid_since = None;
+            self.history[*age..]
+                .iter_mut()
+                .for_each(|it| it.1 = Evidence::Proved);
+        }
+        *latest = body.clone();
+        *age = self.history.len();
+        is_proved
+    }
+
     fn compare(&mut self, body: &Body, enclosing: Option<&Enclosing>) -> Result {
+        if self.prove(body, enclosing) {
+            return Ok(());
+        }
         if self.baseline.is_none() {
             self.original
                 .take_if(|original| original.verify(enclosing).is_err());
@@ -262,7 +300,11 @@ fn gather_names(body: &Body, names: &mut HashSet<String>) {
     }
 }
 
-fn blame(suspects: &[(Attempt, bool)], function: &str) -> Diagnostic {
+fn blame(suspects: &[(Attempt, Evidence)], function: &str) -> Diagnostic {
+    let mut suspects = suspects.to_vec();
+    if suspects.iter().any(|it| it.1 != Evidence::Proved) {
+        suspects.retain(|it| it.1 != Evidence::Proved);
+    }
     let (last, _) = suspects[suspects.len() - 1];
     if suspects.len() == 1 {
         return Diagnostic::error(
@@ -283,7 +325,7 @@ fn blame(suspects: &[(Attempt, bool)], function: &str) -> Diagnostic {
 
 impl Watch for Comparison {
     fn rewrote(&mut self, attempt: &Attempt, body: &Body, enclosing: Option<&Enclosing>) -> Result {
-        self.history.push((*attempt, false));
+        self.history.push((*attempt, Evidence::Nothing));
         self.compare(body, enclosing)
     }
 
@@ -294,8 +336,10 @@ impl Watch for Comparison {
         enclosing: Option<&Enclosing>,
     ) -> Vec<Diagnostic> {
         if let (Work::Pass { name, .. }, true) = (self.work, changed) {
-            self.history
-                .push((Attempt::new(Actor::Pass, name, body, body.root()), false));
+            self.history.push((
+                Attempt::new(Actor::Pass, name, body, body.root()),
+                Evidence::Nothing,
+            ));
         }
         // A conversion removes its casts last, and only then can its work be run.
         let is_due = changed && !self.has_failed && self.work != Work::Greedy;
@@ -306,7 +350,7 @@ impl Watch for Comparison {
         };
         self.history
             .iter()
-            .for_each(|(attempt, was_compared)| self.check.count(attempt, *was_compared));
+            .for_each(|(attempt, evidence)| self.check.count(attempt, *evidence));
         let broken = self
             .invalid_since
             .filter(|_| self.work == Work::Greedy)

@@ -137,6 +137,38 @@ impl Lowering {
         })
     }
 
+    /// The lowering, of a dialect or of named ops, that removes the first op of `module` which `is_wanted`
+    /// and has one.
+    pub fn first_needed(module: &Body, is_wanted: &impl Fn(Op, &Body) -> bool) -> Option<Self> {
+        let is_by_name = |it: &&Self| matches!(it.removes, Removes::Dialect(_) | Removes::Ops(_));
+        module
+            .walk(module.root())
+            .find_map(|op| match module.nested(op) {
+                Some(nested) => Self::first_needed(nested, is_wanted),
+                None if is_wanted(op, module) => {
+                    let all = module.context().provided::<Self>();
+                    all.filter(is_by_name)
+                        .filter(|it| it.covers(op, module))
+                        .last()
+                        .copied()
+                }
+                None => None,
+            })
+    }
+
+    /// That of its pass.
+    pub fn name(&self) -> &'static str {
+        self.pass.name()
+    }
+
+    /// Runs its pass alone.
+    pub fn apply(&self, module: &mut Body) -> Result {
+        let mut pipeline = Pipeline::default();
+        let added = pipeline.add_pass(&module.context().clone(), &self.pass);
+        added.map_err(|error| module.error_at(module.root(), error))?;
+        pipeline.run(module).into_result().map(drop)
+    }
+
     /// The lowerings that the most urgent ops of `module` need.
     fn next_round<'a>(all: &[&'a Self], module: &Body) -> Result<Vec<&'a Self>> {
         let mut needed: Vec<&Self> = Vec::new();

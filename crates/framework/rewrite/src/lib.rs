@@ -17,7 +17,9 @@ pub use building::{ValueList, Yielded, build_module};
 pub use conversion::{Conversion, TypeConverter};
 pub use flow::simplify_flow;
 pub use greedy::Greedy;
-pub use pattern::{Canonicalization, PatternInfo, PatternSet, Patterns, Root, WholeBody};
+pub use pattern::{
+    Canonicalization, LonePattern, PatternInfo, PatternSet, Patterns, Root, WholeBody,
+};
 pub use rewriter::{Replacement, Rewriter};
 pub use run::{Outcome, RewriteDriver};
 

@@ -58,8 +58,7 @@ impl Pass for ApplyRules {
     }
 
     fn load(&mut self, context: &Context) -> Result {
-        let module = context.parse(&self.file, read(&self.file)?)?;
-        let mut driver = Greedy::new(context.run(|| crate::import(&module))?);
+        let mut driver = Greedy::new(load(context, &self.file)?);
         driver.fold = self.driver.fold;
         driver.top_down = self.driver.top_down;
         self.driver = driver;
@@ -69,6 +68,12 @@ impl Pass for ApplyRules {
     fn run(&self, cx: &mut PassContext) -> Result {
         cx.apply(&self.driver)
     }
+}
+
+/// The patterns of the text file at `path`.
+pub fn load(context: &Context, path: &str) -> Result<Patterns> {
+    let module = context.parse(path, read(path)?)?;
+    context.run(|| crate::import(&module))
 }
 
 fn read(path: &str) -> Result<String> {

@@ -2,4 +2,4 @@
 
 mod apply_rules;
 
-pub use apply_rules::ApplyRules;
+pub use apply_rules::{ApplyRules, load};

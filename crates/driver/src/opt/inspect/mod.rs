@@ -21,6 +21,7 @@ use crate::overwrite::Written;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Inspecting rewrites")]
+#[command(group = clap::ArgGroup::new("checks").multiple(true))]
 pub struct Options {
     /// Count how often each pattern was tried and applied
     #[arg(long)]
@@ -46,18 +47,38 @@ pub struct Options {
     trace_chrome: Option<PathBuf>,
     /// Run the code before and after each rewrite and pass, and fail if it differs
     #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "all")]
+    #[arg(default_missing_value = "all", group = "checks")]
     check_rewrites: Option<Granularity>,
+    /// Prove each rewrite and pass, and test as --check-rewrites does where that fails
+    #[cfg(feature = "prove")]
+    #[arg(long, group = "checks")]
+    prove_rewrites: bool,
     /// The number of inputs that each function is checked on [default: 64]
-    #[arg(long, value_name = "N", requires = "check_rewrites")]
+    #[arg(long, value_name = "N", requires = "checks")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     check_inputs: Option<u64>,
     /// The seed of the random inputs [default: 0]
-    #[arg(long, value_name = "N", requires = "check_rewrites")]
+    #[arg(long, value_name = "N", requires = "checks")]
     check_seed: Option<u64>,
 }
 
 impl Options {
+    fn check(&self) -> Option<RewriteCheck> {
+        let mut check = self
+            .check_rewrites
+            .map(|it| RewriteCheck::default().only_passes(it == Granularity::Passes));
+        #[cfg(feature = "prove")]
+        if self.prove_rewrites {
+            check = Some(
+                check
+                    .unwrap_or_default()
+                    .proving(crate::prove::of_rewrites()),
+            );
+        }
+        check = check.map(|it| self.check_inputs.into_iter().fold(it, RewriteCheck::inputs));
+        check.map(|it| self.check_seed.into_iter().fold(it, RewriteCheck::seed))
+    }
+
     pub fn outputs(&self) -> Vec<Written<'_>> {
         let traces = [
             ("--trace-html", &self.trace_html),
@@ -124,19 +145,7 @@ impl Inspector {
         if options.stop_after.is_some() || options.trace_html.is_some() {
             context = context.threads(1);
         }
-        let check = options.check_rewrites.map(|granularity| {
-            let check = RewriteCheck::default().only_passes(granularity == Granularity::Passes);
-            let check = options
-                .check_inputs
-                .into_iter()
-                .fold(check, RewriteCheck::inputs);
-            Arc::new(
-                options
-                    .check_seed
-                    .into_iter()
-                    .fold(check, RewriteCheck::seed),
-            )
-        });
+        let check = options.check().map(Arc::new);
         let inspector = Arc::new(Self {
             options: options.clone(),
             check: check.clone(),
@@ -179,8 +188,12 @@ impl Inspector {
             tell(&self.table(&findings.statistics, shows_times));
         }
         if let Some(total) = self.check.as_ref().map(|check| check.total()) {
+            let proved = match total.proved {
+                0 => String::new(),
+                count => format!("proved {count}, and "),
+            };
             tell(&format!(
-                "note: compared the code before and after {} of {} changes\n",
+                "note: {proved}compared the code before and after {} of {} changes\n",
                 total.compared, total.rewrites
             ));
         }

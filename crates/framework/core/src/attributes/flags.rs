@@ -88,6 +88,10 @@ impl<E: FlagEnumeration> Property for Flags<E> {
         E::table().describe()
     }
 
+    fn enumeration() -> Option<&'static super::EnumInfo> {
+        Some(E::table())
+    }
+
     fn tree() -> ConstraintTree {
         E::table().tree()
     }

@@ -39,6 +39,12 @@ pub trait Property {
     /// The class in words, to follow "must be".
     fn describe() -> String;
 
+    /// Its cases, if it is an enumeration or a set of flags.
+    #[doc(hidden)]
+    fn enumeration() -> Option<&'static crate::attributes::EnumInfo> {
+        None
+    }
+
     /// The attributes that [`decode`](Self::decode) takes, as data.
     fn tree() -> ConstraintTree {
         ConstraintTree::Any.narrowed_attribute(Self::describe(), |it| Self::decode(it).is_some())

@@ -337,6 +337,10 @@ fn case_impls(ident: &Ident) -> TokenStream {
                 __TABLE.describe()
             }
 
+            fn enumeration() -> ::core::option::Option<&'static ::laminir::__private::EnumInfo> {
+                ::core::option::Option::Some(&__TABLE)
+            }
+
             fn tree() -> ::laminir::ConstraintTree {
                 __TABLE.tree()
             }

@@ -29,7 +29,7 @@ pub(crate) enum Code {
 }
 
 impl Pattern {
-    fn new(entry: &Entry) -> Self {
+    pub(super) fn new(entry: &Entry) -> Self {
         let of_rule = |rule: Arc<Rule>| {
             let mut variants = rule.root.variants();
             variants.iter_mut().for_each(OpPattern::count_operands);

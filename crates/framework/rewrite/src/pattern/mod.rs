@@ -1,6 +1,7 @@
 //! Named patterns, and the collections of them that drivers apply.
 
 mod bucket;
+mod lone;
 mod root;
 mod set;
 
@@ -9,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use bucket::{Bucket, Code, Pattern};
 use laminir_core::{Context, Op, OpKind};
+pub use lone::LonePattern;
 pub use root::{Anchor, Root, WholeBody};
 pub use set::{DeclaredPattern, Definition, PatternInfo, PatternSet};
 

@@ -53,6 +53,11 @@ impl Function {
         TESTS.contains(&self.name)
     }
 
+    /// Its value, or [`Item::Unknown`].
+    pub fn call(&self, arguments: &[Item], f: &Folder) -> Item {
+        (self.apply)(arguments, f).unwrap_or(Item::Unknown)
+    }
+
     /// How many arguments it takes.
     pub fn arity(&self) -> usize {
         self.arity

@@ -54,8 +54,9 @@ impl Item {
         }
     }
 
+    /// The value, or the only result of the op.
     #[inline]
-    pub(crate) fn as_value(&self, body: &Body) -> Option<Value> {
+    pub fn as_value(&self, body: &Body) -> Option<Value> {
         match *self {
             Self::Value(value) => Some(value),
             Self::Op(op) if let &[only] = body.results(op) => Some(only),
@@ -94,7 +95,7 @@ impl Item {
     }
 
     /// A number that has no type, as a constant of `ty`. An integer wraps, and a float rounds.
-    pub(crate) fn number_in(&self, ty: Type) -> Option<Attribute> {
+    pub fn number_in(&self, ty: Type) -> Option<Attribute> {
         let has_constants = !ty.is_shaped() || !ty.is_memref() && ty.element_count().is_some();
         if !has_constants || !ty.is_foldable() {
             return None;

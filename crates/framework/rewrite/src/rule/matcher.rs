@@ -34,9 +34,19 @@ impl Match {
         self.swapped.contains(&variable)
     }
 
+    /// Binds `variable` anew.
     #[inline]
-    pub(super) fn set(&mut self, variable: Variable, item: Item) {
+    pub fn set(&mut self, variable: Variable, item: Item) {
         self.items[variable.0] = item;
+    }
+
+    /// What `root`, a [variant](OpPattern::variants) of the root of `rule`, binds at `op`. The users and
+    /// the guards are not looked at.
+    pub fn of_root(rule: &Rule, root: &OpPattern, op: Op, f: &Folder) -> Option<Self> {
+        let mut found = Self::default();
+        found.items.resize(rule.variables.len(), Item::Unknown);
+        found.op(root, op, f, "").ok()?;
+        Some(found)
     }
 
     /// Matches `rule` at `op`, with `root` in the place of its own: that is one of its

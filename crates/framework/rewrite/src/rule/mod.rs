@@ -20,7 +20,6 @@ pub use function::Function;
 pub use item::{Item, Part};
 use laminir_core::__private::Arity;
 use laminir_core::{FieldPlace, Folder, OpKind, Trait};
-#[doc(hidden)]
 pub use matcher::Match;
 pub(crate) use steps::folds_for;
 
@@ -264,7 +263,7 @@ pub fn combinations<T: Clone>(choices: impl IntoIterator<Item = Vec<T>>) -> Vec<
 
 impl Expr {
     /// Its value, or [`Item::Unknown`].
-    pub(crate) fn evaluate(&self, found: &Match, f: &Folder) -> Item {
+    pub fn evaluate(&self, found: &Match, f: &Folder) -> Item {
         let evaluate = |expr: &Expr| expr.evaluate(found, f);
         match self {
             Self::Variable(variable) => found.item(*variable).clone(),

@@ -15,8 +15,8 @@ use crate::Rewriter;
 type Replacement = (Op, SmallVec<[Option<Value>; 2]>);
 
 impl Rule {
-    /// `None` if the rule gives up.
-    pub(crate) fn take_steps(&self, found: &mut Match, root: Op, rw: &mut Rewriter) -> Option<()> {
+    /// Rewrites what has matched at `root`. `None` if the rule gives up.
+    pub fn take_steps(&self, found: &mut Match, root: Op, rw: &mut Rewriter) -> Option<()> {
         let mut run = Steps { found, root, rw };
         let mut replaced = SmallVec::<[Replacement; 1]>::new();
         let mut erased = Vec::new();
