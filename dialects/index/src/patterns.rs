@@ -28,26 +28,30 @@ patterns! {
 patterns! {
     /// What `--canonicalize` applies.
     pub CANONICALIZE;
-    /// Two constants of the same associative op become one.
-    merge_constants;
+    /// Two constants of a sum become one.
+    index_add_constants: Add(Add(x, a), b) where is_constant(a) && is_constant(b) => Add(x, Add(a, b));
+    /// Two constants of a product become one.
+    index_mul_constants: Mul(Mul(x, a), b) where is_constant(a) && is_constant(b) => Mul(x, Mul(a, b));
+    /// Two constants of a conjunction become one.
+    index_and_constants: And(And(x, a), b) where is_constant(a) && is_constant(b) => And(x, And(a, b));
+    /// Two constants of a disjunction become one.
+    index_or_constants: Or(Or(x, a), b) where is_constant(a) && is_constant(b) => Or(x, Or(a, b));
+    /// Two constants of an exclusive or become one.
+    index_xor_constants: XOr(XOr(x, a), b) where is_constant(a) && is_constant(b) => XOr(x, XOr(a, b));
+    /// Two constants of a signed maximum become one.
+    index_maxs_constants: MaxS(MaxS(x, a), b) where is_constant(a) && is_constant(b) => MaxS(x, MaxS(a, b));
+    /// Two constants of an unsigned maximum become one.
+    index_maxu_constants: MaxU(MaxU(x, a), b) where is_constant(a) && is_constant(b) => MaxU(x, MaxU(a, b));
+    /// Two constants of a signed minimum become one.
+    index_mins_constants: MinS(MinS(x, a), b) where is_constant(a) && is_constant(b) => MinS(x, MinS(a, b));
+    /// Two constants of an unsigned minimum become one.
+    index_minu_constants: MinU(MinU(x, a), b) where is_constant(a) && is_constant(b) => MinU(x, MinU(a, b));
     /// A difference is zero if its sides are equal. Since it wraps, its sign does not tell their order.
     index_cmp_difference: op @ Cmp(Eq | Ne, Sub(x, y), 0) => Cmp(op.predicate, x, y);
     /// The same, with the zero first.
     index_cmp_zero_to_difference: op @ Cmp(Eq | Ne, 0, Sub(x, y)) => Cmp(op.predicate, x, y);
     /// A maximum or minimum with a constant may decide a comparison with another.
     compare_extremum;
-}
-
-/// `(x + a) + b` has one constant, and so has each other commutative op, as they are all associative.
-fn merge_constants(op: &View<BinaryOp>, rw: &mut Rewriter) -> Option<()> {
-    let kind = rw.kind(op.id);
-    let inner = rw
-        .producer::<BinaryOp>(op.lhs)
-        .filter(|inner| rw.kind(inner.id) == kind)?;
-    require(kind.has(Trait::Commutative))?;
-    require(rw.constant_int(op.rhs).is_some() && rw.constant_int(inner.rhs).is_some())?;
-    let merged = rw.folded(rw.blueprint(op.id).with_operands(&[inner.rhs, op.rhs]));
-    rw.replace(op, rw.blueprint(op.id).with_operands(&[inner.lhs, merged]))
 }
 
 /// A maximum with a constant is at least that, and a minimum at most, which may decide a comparison

@@ -35,6 +35,9 @@ mod regions {}
 #[doc = include_str!("../running.md")]
 mod running {}
 
+#[doc = include_str!("../saturation.md")]
+mod saturation {}
+
 #[doc = include_str!("../symbols.md")]
 mod symbols {}
 

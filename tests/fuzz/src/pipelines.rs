@@ -101,6 +101,7 @@ pub const PASSES: &[&str] = &[
     "remove-dead-values{canonicalize=false}",
     "resolve-ranked-shaped-type-result-dims",
     "resolve-shaped-type-result-dims",
+    "saturate{max-nodes=300}",
     "sccp",
     "sroa",
     "string-simplify-builder",

@@ -18,18 +18,13 @@ pub(super) fn prove(
     paths: [&Path; 2],
     irdl: &IrdlFiles,
 ) -> Result<ExitCode> {
-    let conclusions = match [
+    let modules = [
         files::load(context, paths[0])?,
         files::load(context, paths[1])?,
-    ] {
-        [Ok(before), Ok(after)] => context
-            .run(|| prover.prove(&before, &after))
-            .map_err(|error| vec![error]),
-        [Err(errors), _] | [_, Err(errors)] => Err(errors),
-    };
-    let mut conclusions = match conclusions {
-        Ok(conclusions) => conclusions,
-        Err(errors) => return Ok(conclude(context, &errors)),
+    ];
+    let mut conclusions = match modules {
+        [Ok(before), Ok(after)] => context.run(|| prover.prove(&before, &after)),
+        [Err(errors), _] | [_, Err(errors)] => return Ok(conclude(context, &errors)),
     };
     // The worst comes first, so that the first word is the verdict on all.
     conclusions.sort_by_key(|it| match it.verdict {

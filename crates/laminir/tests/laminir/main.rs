@@ -25,9 +25,13 @@ mod loops;
 mod mistakes;
 mod own_ops;
 mod polyhedral;
+#[cfg(feature = "prove")]
+mod proofs;
 #[cfg(feature = "tensors")]
 mod random_tensors;
 mod rules;
+#[cfg(feature = "saturate")]
+mod saturation;
 mod slots;
 mod strings;
 mod symbols;

@@ -67,6 +67,11 @@ pub(crate) enum Input {
 pub struct Model(pub(crate) HashMap<Input, Int>);
 
 impl Model {
+    /// Gives `variable` a value of its width.
+    pub fn set(&mut self, variable: Term, value: Int) {
+        self.0.insert(Input::Variable(variable.id), value);
+    }
+
     /// The value that `term` has.
     pub fn value(&self, term: Term) -> Int {
         Program::new(term).run(|input, width| self.get(input, width))

@@ -46,27 +46,29 @@ pub(crate) fn function_in<'a>(module: &'a Body, name: &str) -> Option<&'a Body> 
         .filter(|it| has_code(it))
 }
 
-/// `module` without the ops that only a lowering gives a meaning, and the passes that it took.
-pub(crate) fn lowered(module: &Body) -> Result<(Cow<'_, Body>, Vec<&'static str>)> {
+/// `module` without the ops that only a lowering gives a meaning, and the passes that it took. It stops
+/// before a pass that fails: a proof then names the op that it cannot follow.
+pub(crate) fn lowered(module: &Body) -> (Cow<'_, Body>, Vec<&'static str>) {
     let needs_lowering = |op: Op, body: &Body| op != body.root() && !can_encode(op, body);
     let mut module = Cow::Borrowed(module);
     let mut passes = Vec::new();
     while let Some(lowering) = Lowering::first_needed(&module, &needs_lowering) {
-        if passes.contains(&lowering.name()) {
+        let mut next = Body::clone(&module);
+        if passes.contains(&lowering.name()) || lowering.apply(&mut next).is_err() {
             break;
         }
         passes.push(lowering.name());
-        lowering.apply(module.to_mut())?;
+        module = Cow::Owned(next);
     }
-    Ok((module, passes))
+    (module, passes)
 }
 
 impl Prover {
     /// Compares each function of the verified module `after` with the one of its name in `before`. A
     /// private function need not be in both, or keep its signature.
-    pub fn prove(&self, before: &Body, after: &Body) -> Result<Vec<Conclusion>> {
-        let (before, mut lowerings) = lowered(before)?;
-        let (after, more) = lowered(after)?;
+    pub fn prove(&self, before: &Body, after: &Body) -> Vec<Conclusion> {
+        let (before, mut lowerings) = lowered(before);
+        let (after, more) = lowered(after);
         lowerings.extend(more);
         lowerings.sort_unstable();
         lowerings.dedup();
@@ -107,11 +109,14 @@ impl Prover {
                 });
             }
         }
-        Ok(conclusions)
+        conclusions
     }
 
-    /// Both `modules` define the function `name`, with one signature.
-    pub(crate) fn prove_function(&self, modules: [&Body; 2], name: &str) -> Verdict {
+    /// Compares one function of an old and a new module, with no lowering.
+    ///
+    /// # Panics
+    /// Unless both `modules` define the function `name`, with one signature.
+    pub fn prove_function(&self, modules: [&Body; 2], name: &str) -> Verdict {
         let mut verdict = None;
         for trips in TRIPS {
             let limits = Limits {

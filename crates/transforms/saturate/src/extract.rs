@@ -14,9 +14,13 @@ const MAX_SWEEPS: usize = 8;
 /// No class leads back to itself by its choices.
 pub(crate) fn extract<'g>(graph: &'g Graph, roots: &[Id]) -> HashMap<Id, &'g Node> {
     let ids = graph.ids();
+    let trees = graph.cheapest_trees(|node| graph.heads[node.head].cost);
     let mut selection = Selection {
         graph,
-        choices: cheapest_trees(graph, &ids),
+        choices: trees
+            .into_iter()
+            .map(|(class, (_, node))| (class, node))
+            .collect(),
         uses: HashMap::default(),
     };
     roots.iter().for_each(|&root| _ = selection.acquire(root));
@@ -30,32 +34,6 @@ pub(crate) fn extract<'g>(graph: &'g Graph, roots: &[Id]) -> HashMap<Id, &'g Nod
         }
     }
     selection.choices
-}
-
-fn cheapest_trees<'g>(graph: &'g Graph, ids: &[Id]) -> HashMap<Id, &'g Node> {
-    // The tree of a small graph can be astronomical.
-    let mut best = HashMap::<Id, (f64, &Node)>::default();
-    let mut has_changed = true;
-    while std::mem::take(&mut has_changed) {
-        for &class in ids {
-            for node in &graph.classes[class].nodes {
-                let own = graph.heads[node.head].cost as f64;
-                let cost = node
-                    .children
-                    .iter()
-                    .try_fold(own, |sum, child| Some(sum + best.get(child)?.0));
-                if let Some(cost) =
-                    cost.filter(|&cost| best.get(&class).is_none_or(|old| cost < old.0))
-                {
-                    best.insert(class, (cost, node));
-                    has_changed = true;
-                }
-            }
-        }
-    }
-    best.into_iter()
-        .map(|(class, (_, node))| (class, node))
-        .collect()
 }
 
 struct Selection<'g> {

@@ -140,6 +140,33 @@ impl Graph {
         ids
     }
 
+    /// For each class, the least cost of a tree, and the root of that. The tree of a small graph can be
+    /// astronomical, so the cost is a float.
+    pub fn cheapest_trees(&self, cost_of: impl Fn(&Node) -> u64) -> HashMap<Id, (f64, &Node)> {
+        let ids = self.ids();
+        let mut best = HashMap::<Id, (f64, &Node)>::default();
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for &class in &ids {
+                for node in &self.classes[class].nodes {
+                    let cost = node
+                        .children
+                        .iter()
+                        .try_fold(cost_of(node) as f64, |sum, child| {
+                            Some(sum + best.get(child)?.0)
+                        });
+                    if let Some(cost) =
+                        cost.filter(|&cost| best.get(&class).is_none_or(|old| cost < old.0))
+                    {
+                        best.insert(class, (cost, node));
+                        has_changed = true;
+                    }
+                }
+            }
+        }
+        best
+    }
+
     /// A constant op of each class that has one.
     pub fn constants(&self) -> HashMap<Id, Node> {
         let is_constant = |node: &&Node| {

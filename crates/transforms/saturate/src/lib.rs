@@ -56,7 +56,7 @@ pub struct Saturation {
 pub enum Stop {
     /// No rule adds anything.
     Saturated,
-    /// It has [`Saturation::max_nodes`], or ten matches in one round for each of those.
+    /// It has about [`Saturation::max_nodes`], or ten matches in one round for each of those.
     Nodes,
     /// It has had [`Saturation::max_rounds`].
     Rounds,

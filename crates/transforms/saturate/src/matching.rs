@@ -14,6 +14,8 @@ use crate::scratch::Scratch;
 use crate::{Saturation, Stop};
 
 const MATCHES_PER_NODE: usize = 10;
+/// A graph with less room than this fraction of its limit is not merged and counted again.
+const NEARLY_FULL: usize = 50;
 
 /// The number of a pattern, or `None` to fold, and the nodes to build for it, the root first.
 type Candidate = (Option<usize>, Vec<(Id, Node)>);
@@ -39,10 +41,19 @@ pub(crate) fn saturate(
         let candidates = finder.found;
 
         let mut has_grown = false;
+        let mut next_count = 0;
         for (pattern, nodes) in candidates {
-            if graph.classes.total_size() >= driver.max_nodes {
-                is_full = true;
-                break;
+            if graph.classes.total_size() >= next_count {
+                // Many new nodes turn out to be old ones, once the classes are merged.
+                graph.classes.rebuild();
+                let room = driver
+                    .max_nodes
+                    .saturating_sub(graph.classes.total_number_of_nodes());
+                if room <= driver.max_nodes / NEARLY_FULL {
+                    is_full = true;
+                    break;
+                }
+                next_count = graph.classes.total_size().saturating_add(room);
             }
             let pattern = pattern.map(|number| &driver.patterns[number]);
             if let Some(class) = scratch.rewrite(pattern, &nodes, &constants, graph) {
@@ -82,7 +93,11 @@ struct Partial<'a> {
 
 impl<'a> Finder<'a> {
     fn find_all(&mut self, driver: &'a Saturation) -> ControlFlow<()> {
-        for class in self.graph.ids() {
+        // Small terms come first, so that the parts which a rule builds are mostly there already.
+        let sizes = self.graph.cheapest_trees(|_| 1);
+        let mut classes = self.graph.ids();
+        classes.sort_by(|a, b| sizes[a].0.total_cmp(&sizes[b].0));
+        for class in classes {
             for node in self.graph.classes[class]
                 .nodes
                 .iter()

@@ -75,9 +75,10 @@ impl Scratch {
             graph,
         };
         let old = builder.value(nodes[0].0, self);
+        let ty = self.body.type_of(old);
         let new = self
             .replacement(pattern, old)
-            .filter(|&new| self.body.type_of(new) == self.body.type_of(old));
+            .filter(|&new| self.body.type_of(new) == ty);
         let class = new.and_then(|new| self.class_of(new, graph));
         self.clear();
         class

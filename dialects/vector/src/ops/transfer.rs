@@ -35,7 +35,8 @@ pub struct TransferRead {
 }
 
 impl TransferRead {
-    pub(crate) fn transfer(&self) -> Transfer<'_> {
+    /// What it has in common with any transfer.
+    pub fn transfer(&self) -> Transfer<'_> {
         Transfer {
             base: self.base,
             indices: &self.indices,
@@ -113,7 +114,8 @@ pub struct TransferWrite {
 }
 
 impl TransferWrite {
-    pub(crate) fn transfer(&self) -> Transfer<'_> {
+    /// What it has in common with any transfer.
+    pub fn transfer(&self) -> Transfer<'_> {
         Transfer {
             base: self.base,
             indices: &self.indices,
@@ -166,12 +168,19 @@ impl MemoryAccess for TransferWrite {
 
 /// What a read and a write have in common.
 #[derive(Clone, Copy)]
-pub(crate) struct Transfer<'a> {
+#[non_exhaustive]
+pub struct Transfer<'a> {
+    /// The buffer or tensor.
     pub base: Value,
+    /// Where the access starts.
     pub indices: &'a [Value],
+    /// From the dimensions of the base to those of the vector.
     pub map: &'a AffineMap,
+    /// The lanes that are moved, unless they all are.
     pub mask: Option<Value>,
+    /// For each dimension of the vector, whether it is promised to stay in bounds.
     pub in_bounds: &'a [bool],
+    /// The result of a read, or the value that is written.
     pub vector: Value,
 }
 

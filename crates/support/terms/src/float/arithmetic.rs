@@ -22,6 +22,16 @@ impl<'t> FloatTerm<'t> {
 
     /// The sum.
     pub fn plus(self, other: Self) -> Rounded<'t> {
+        // A solver takes long to see that rounding leaves such a sum alone.
+        for (number, zero) in [(self, other), (other, self)] {
+            if zero.bits.as_constant().is_some() && (!zero.is_zero()).is_false() {
+                let is_negative = number.is_negative() & (zero.is_negative() | !number.is_zero());
+                return Rounded {
+                    bits: number.with_sign(is_negative),
+                    is_invalid: number.is_nan(),
+                };
+            }
+        }
         let cancels =
             self.is_infinite() & other.is_infinite() & (self.is_negative() ^ other.is_negative());
         let sign = self

@@ -16,17 +16,48 @@ const MAX_GATES: u64 = 3_000_000;
 
 type Word = Vec<Lit>;
 
+/// What becomes of products and quotients, which take most of the gates.
+#[derive(Clone, Copy, PartialEq)]
+enum Products {
+    Exact,
+    /// Each may have any value. If no input fits then, none does.
+    Arbitrary,
+}
+
 /// The error has no reason if the time has run out.
 pub(super) fn solve(query: Term, deadline: Instant) -> Result<Assignment, Option<String>> {
+    let cone = query.cone();
+    if cone.iter().any(|&id| is_quadratic(&query.terms.node(id))) {
+        let now = Instant::now();
+        let soon = now + deadline.saturating_duration_since(now) / 4;
+        if let Ok(None) = solve_with(Products::Arbitrary, query, soon) {
+            return Ok(None);
+        }
+    }
+    solve_with(Products::Exact, query, deadline)
+}
+
+fn is_quadratic(node: &Node) -> bool {
+    matches!(
+        node.operator,
+        Operator::Mul | Operator::UDiv | Operator::URem
+    )
+}
+
+fn solve_with(
+    products: Products,
+    query: Term,
+    deadline: Instant,
+) -> Result<Assignment, Option<String>> {
     let mut gates = Gates::new();
     let mut words = HashMap::<Id, Word>::default();
     for id in query.cone() {
         let node = query.terms.node(id);
-        let is_quadratic = matches!(
-            node.operator,
-            Operator::Mul | Operator::UDiv | Operator::URem
-        );
-        let more = if is_quadratic {
+        if products == Products::Arbitrary && is_quadratic(&node) {
+            words.insert(id, (0..node.width).map(|_| gates.input()).collect());
+            continue;
+        }
+        let more = if is_quadratic(&node) {
             u64::from(node.width).pow(2)
         } else {
             0

@@ -25,6 +25,7 @@ pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
         .attach::<scf::ExecuteRegion, dyn Symbolic>()
         .attach::<scf::For, dyn Symbolic>()
         .attach::<scf::While, dyn Symbolic>()
+        .attach::<scf::Condition, dyn Symbolic>()
         .attach::<affine::For, dyn Symbolic>()
         .attach::<affine::If, dyn Symbolic>()
         .attach::<affine::Apply, dyn Symbolic>()
@@ -196,6 +197,13 @@ impl Symbolic for scf::While {
     }
 }
 
+impl Symbolic for scf::Condition {
+    /// Its loop reads its operands.
+    fn encode(&self, _: &mut Execution) -> Encoded {
+        Ok(())
+    }
+}
+
 /// The greatest or the least result of `map`.
 fn extreme<'t>(
     e: &mut Execution<'_, 't>,
@@ -203,7 +211,6 @@ fn extreme<'t>(
     operands: &[Value],
     is_greatest: bool,
 ) -> Encoded<Term<'t>> {
-    let inputs = e.indices(operands)?;
     let choose = |a: Term<'t>, b| {
         if is_greatest {
             a.slt(b).select(b, a)
@@ -211,7 +218,7 @@ fn extreme<'t>(
             a.slt(b).select(a, b)
         }
     };
-    e.apply_map(map, &inputs)
+    e.map_results(map, operands)?
         .into_iter()
         .reduce(choose)
         .ok_or_else(|| e.obstacle("has a map with no result"))
@@ -233,7 +240,14 @@ impl Symbolic for affine::For {
 
 impl Symbolic for affine::If {
     fn encode(&self, e: &mut Execution) -> Encoded {
-        let inputs = e.indices(&self.operands)?;
+        let expressions: Vec<AffineExpr> = self
+            .condition
+            .constraints()
+            .iter()
+            .map(|it| it.expr.clone())
+            .collect();
+        let lanes = e.affine_lanes(&expressions, self.condition.num_dims(), &self.operands)?;
+        let inputs = e.without_poison(&lanes);
         let (dimensions, symbols) = inputs.split_at(self.condition.num_dims() as usize);
         let mut holds = e.terms().truth(true);
         for constraint in self.condition.constraints() {
@@ -253,10 +267,7 @@ impl Symbolic for affine::If {
 
 /// An operand that is poison makes the result so, if the map uses it.
 fn map_op(e: &mut Execution, map: &AffineMap, operands: &[Value], is_greatest: bool) -> Encoded {
-    let lanes = operands
-        .iter()
-        .map(|&it| e.lane(it))
-        .collect::<Encoded<Vec<_>>>()?;
+    let lanes = e.affine_lanes(map.results(), map.num_dims(), operands)?;
     let is_poison = e.terms().any(lanes.iter().map(|it| it.is_poison));
     let bits = e.under(!is_poison, |e| extreme(e, map, operands, is_greatest))?;
     e.set_result(Lane { bits, is_poison })

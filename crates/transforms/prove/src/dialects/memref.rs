@@ -2,9 +2,10 @@
 
 use laminir::prelude::*;
 use laminir_memref::*;
+use laminir_terms::Term;
 
 use super::{Slice, dimension, fit, new_sizes};
-use crate::symbolic::{Encoded, Execution, Symbolic, known_sizes, positions};
+use crate::symbolic::{Encoded, Execution, Symbolic, dense_strides, known_sizes, positions};
 
 pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
     context
@@ -14,6 +15,10 @@ pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
         .attach::<Dim, dyn Symbolic>()
         .attach::<Cast, dyn Symbolic>()
         .attach::<SubView, dyn Symbolic>()
+        .attach::<Transpose, dyn Symbolic>()
+        .attach::<ExpandShape, dyn Symbolic>()
+        .attach::<CollapseShape, dyn Symbolic>()
+        .attach::<ReinterpretCast, dyn Symbolic>()
         .attach::<MemCopy, dyn Symbolic>()
 }
 
@@ -67,7 +72,7 @@ impl Symbolic for Cast {
         let layout = ty
             .strides_and_offset()
             .ok_or_else(|| e.obstacle("has a layout with no strides"))?;
-        let dense = crate::symbolic::dense_strides(&view.sizes);
+        let dense = dense_strides(&view.sizes);
         let is_dense = e
             .terms()
             .all(dense.iter().zip(&view.strides).map(|(a, &b)| a.equals(b)));
@@ -103,6 +108,97 @@ impl Symbolic for SubView {
             .map(|(&step, &stride)| step * stride)
             .collect();
         e.set_result(whole.view(offset, slice.of_kept(&slice.sizes), slice.of_kept(&strides)))
+    }
+}
+
+impl Symbolic for Transpose {
+    fn encode(&self, e: &mut Execution) -> Encoded {
+        let whole = e.memref(self.source)?;
+        let sizes = e.apply_map(self.permutation, &whole.sizes);
+        let strides = e.apply_map(self.permutation, &whole.strides);
+        e.set_result(whole.view(whole.offset, sizes, strides))
+    }
+}
+
+/// The values of `terms`, which must be small constants, so that no product of two overflows.
+fn known(e: &Execution, terms: &[Term]) -> Encoded<Vec<i64>> {
+    let small = |term: &Term| {
+        term.as_constant()?
+            .to_i64()
+            .filter(|it| (0..1 << 24).contains(it))
+    };
+    let numbers: Option<Vec<i64>> = terms.iter().map(small).collect();
+    numbers.ok_or_else(|| e.obstacle("has a layout that is unknown, negative or very large"))
+}
+
+fn product(sizes: impl IntoIterator<Item = i64>) -> Option<i64> {
+    sizes.into_iter().try_fold(1, i64::checked_mul)
+}
+
+impl Symbolic for ExpandShape {
+    fn encode(&self, e: &mut Execution) -> Encoded {
+        let whole = e.memref(self.source)?;
+        let sizes = e.mixed(&self.sizes, self.static_sizes)?;
+        let (old_sizes, new_sizes) = (known(e, &whole.sizes)?, known(e, &sizes)?);
+        let mut strides = vec![e.index(1); sizes.len()];
+        for (dimension, group) in self.groups.iter().enumerate() {
+            if product(group.iter().map(|&at| new_sizes[at])) != Some(old_sizes[dimension]) {
+                return Err(e.obstacle("changes the number of elements"));
+            }
+            let mut stride = whole.strides[dimension];
+            for &at in group.iter().rev() {
+                strides[at] = stride;
+                stride = stride * sizes[at];
+            }
+        }
+        if self.groups.is_empty() && product(new_sizes) != Some(1) {
+            return Err(e.obstacle("changes the number of elements"));
+        }
+        e.set_result(whole.view(whole.offset, sizes, strides))
+    }
+}
+
+impl Symbolic for CollapseShape {
+    fn encode(&self, e: &mut Execution) -> Encoded {
+        let whole = e.memref(self.source)?;
+        let old_sizes = known(e, &whole.sizes)?;
+        let (mut sizes, mut strides) = (Vec::new(), Vec::new());
+        for group in self.groups.iter() {
+            // The stride of a dimension of size 1 does not matter.
+            let mut dimensions = group.iter().rev().copied().filter(|&at| old_sizes[at] != 1);
+            let innermost = dimensions.next().unwrap_or(group[group.len() - 1]);
+            let (mut size, stride) = (whole.sizes[innermost], whole.strides[innermost]);
+            for at in dimensions {
+                e.give_up_if(
+                    !whole.strides[at].equals(size * stride),
+                    "may merge dimensions that are not contiguous",
+                );
+                size = size * whole.sizes[at];
+            }
+            sizes.push(size);
+            strides.push(stride);
+        }
+        e.set_result(whole.view(whole.offset, sizes, strides))
+    }
+}
+
+impl Symbolic for ReinterpretCast {
+    /// Nothing is known of the buffer outside the source, so the view must stay inside that.
+    fn encode(&self, e: &mut Execution) -> Encoded {
+        let whole = e.memref(self.source)?;
+        let offset = e.mixed(&self.offsets, self.static_offsets)?;
+        let sizes = e.mixed(&self.sizes, self.static_sizes)?;
+        let strides = e.mixed(&self.strides, self.static_strides)?;
+
+        let dimensions = known(e, &sizes)?.into_iter().zip(known(e, &strides)?);
+        let last = dimensions.fold(known(e, &offset)?[0], |sum, (size, stride)| {
+            sum.saturating_add((size - 1).max(0) * stride)
+        });
+        let is_dense = whole.strides == dense_strides(&whole.sizes) && whole.offset == e.index(0);
+        if !is_dense || product(known(e, &whole.sizes)?).is_none_or(|count| last >= count) {
+            return Err(e.obstacle("may reach outside its source"));
+        }
+        e.set_result(whole.view(offset[0], sizes, strides))
     }
 }
 

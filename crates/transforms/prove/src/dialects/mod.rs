@@ -4,6 +4,7 @@ mod control;
 mod memref;
 #[cfg(feature = "tensors")]
 mod tensor;
+mod transfers;
 mod vector;
 
 use laminir::prelude::*;
@@ -18,7 +19,7 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
         .dialect(laminir_arith::ArithDialect);
     #[cfg(feature = "tensors")]
     let context = tensor::attach(context);
-    vector::attach(memref::attach(control::attach(context)))
+    transfers::attach(vector::attach(memref::attach(control::attach(context))))
 }
 
 /// Sets the result to the one of `sizes` that `index` numbers.

@@ -13,6 +13,7 @@ pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
         .attach::<Empty, dyn Symbolic>()
         .attach::<Splat, dyn Symbolic>()
         .attach::<Generate, dyn Symbolic>()
+        .attach::<Pad, dyn Symbolic>()
         .attach::<Dim, dyn Symbolic>()
         .attach::<Cast, dyn Symbolic>()
         .attach::<Extract, dyn Symbolic>()
@@ -24,6 +25,7 @@ pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
         .attach::<ExpandShape, dyn Symbolic>()
         .attach::<CollapseShape, dyn Symbolic>()
         .attach::<LinalgOp, dyn Symbolic>()
+        .attach::<laminir_linalg::Yield, dyn Symbolic>()
         .attach::<LoopIndex, dyn Symbolic>()
 }
 
@@ -69,6 +71,47 @@ impl Symbolic for Generate {
                 .map(|&it| Lane::new(e.index(it)).into())
                 .collect();
             lanes.extend(scalars(e.run(self.body, indices)?));
+        }
+        e.set_result(Array::listed(&shape, lanes))
+    }
+}
+
+impl Symbolic for Pad {
+    fn encode(&self, e: &mut Execution) -> Encoded {
+        let source = e.array(self.source)?;
+        let low = e.mixed(&self.low, self.static_low)?;
+        let high = e.mixed(&self.high, self.static_high)?;
+        let sizes: Vec<Term> = (0..low.len())
+            .map(|at| low[at] + source.sizes[at] + high[at])
+            .collect();
+        let shape = small_shape(e, &sizes)?;
+        let is_too_much = low
+            .iter()
+            .zip(&sizes)
+            .chain(high.iter().zip(&sizes))
+            .map(|(amount, size)| size.ult(*amount));
+        let fits = fit(
+            e,
+            &sizes,
+            e.type_of(self.result).shape().unwrap_or_default(),
+        );
+        e.give_up_if(
+            e.terms().any(is_too_much) | !fits,
+            "may pad by a negative amount, or to another shape",
+        );
+
+        let mut lanes = Vec::new();
+        for position in positions(&shape) {
+            let indices = e.known_indices(&position);
+            let inner: Vec<Term> = indices
+                .iter()
+                .zip(&low)
+                .map(|(&index, &low)| index - low)
+                .collect();
+            let is_inside = source.contains(&inner);
+            let arguments = indices.iter().map(|&it| Lane::new(it).into()).collect();
+            let padding = scalars(e.under(!is_inside, |e| e.run(self.body, arguments))?)[0];
+            lanes.push(source.at(&inner).or_else(is_inside, padding));
         }
         e.set_result(Array::listed(&shape, lanes))
     }
@@ -210,6 +253,10 @@ impl Symbolic for CollapseShape {
 }
 
 impl Symbolic for LinalgOp {
+    fn prefers_lowering(&self, body: &Body) -> bool {
+        body.results(self.op).is_empty()
+    }
+
     fn encode(&self, e: &mut Execution) -> Encoded {
         let op = e.op();
         let outline = e
@@ -284,6 +331,13 @@ fn position_in(shape: &[i64], indices: &[Term]) -> Option<usize> {
                 .filter(|it| (0..size).contains(it))?;
             Some(position * size as usize + index as usize)
         })
+}
+
+impl Symbolic for laminir_linalg::Yield {
+    /// Its parent reads its operands.
+    fn encode(&self, _: &mut Execution) -> Encoded {
+        Ok(())
+    }
 }
 
 impl Symbolic for LoopIndex {

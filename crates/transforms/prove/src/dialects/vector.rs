@@ -6,7 +6,7 @@ use laminir_arith::AtomicKind;
 use laminir_terms::Term;
 use laminir_vector::*;
 
-use crate::symbolic::{Array, Encoded, Execution, Lane, Symbol, Symbolic, known_sizes, positions};
+use crate::symbolic::{Array, Encoded, Execution, Lane, Symbol, Symbolic};
 
 /// Ops that only move the lanes of all their operands.
 macro_rules! movers {
@@ -47,8 +47,6 @@ pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
         .attach::<Insert, dyn Symbolic>()
         .attach::<CreateMask, dyn Symbolic>()
         .attach::<Reduction, dyn Symbolic>()
-        .attach::<Load, dyn Symbolic>()
-        .attach::<Store, dyn Symbolic>()
         .attach::<Print, dyn Symbolic>()
 }
 
@@ -141,7 +139,7 @@ impl Symbolic for CreateMask {
     }
 }
 
-fn listed<'t>(e: &mut Execution<'_, 't>, value: Value) -> Encoded<Vec<Lane<'t>>> {
+pub(super) fn listed<'t>(e: &mut Execution<'_, 't>, value: Value) -> Encoded<Vec<Lane<'t>>> {
     if !e.type_of(value).is_shaped() {
         return Ok(vec![e.lane(value)?]);
     }
@@ -179,64 +177,6 @@ impl Symbolic for Reduction {
             e.combine(primitive, ty, [total, next])
         });
         e.set_result(total)
-    }
-}
-
-/// The subscripts of each lane of a vector of type `ty` that starts at `indices`.
-fn subscripts<'t>(
-    e: &mut Execution<'_, 't>,
-    indices: &[Value],
-    ty: Type,
-) -> Encoded<Vec<Vec<Term<'t>>>> {
-    let first = e.indices(indices)?;
-    let shape = known_sizes(&e.known_indices(ty.shape().unwrap_or_default()));
-    let shape = shape
-        .filter(|it| it.len() <= first.len())
-        .ok_or_else(|| e.obstacle("has too many lanes or dimensions"))?;
-    let moved = |position: &Vec<i64>| {
-        let distances = vec![0; first.len() - shape.len()]
-            .into_iter()
-            .chain(position.iter().copied());
-        first
-            .iter()
-            .zip(distances)
-            .map(|(&index, distance)| index + e.index(distance))
-            .collect()
-    };
-    Ok(positions(&shape).iter().map(moved).collect())
-}
-
-const RUNS_ON: &str = "may pass the end of a row";
-
-impl Symbolic for Load {
-    fn encode(&self, e: &mut Execution) -> Encoded {
-        let ty = e.type_of(self.result);
-        let view = e.memref(self.base)?;
-        let mut lanes = Vec::new();
-        for at in subscripts(e, &self.indices, ty)? {
-            let is_inside = view.contains(&at);
-            e.give_up_if(!is_inside & e.terms().truth(at.len() > 1), RUNS_ON);
-            lanes.push(
-                e.under(is_inside, |e| e.load(&view, ty.element(), &at))?
-                    .poison_if(!is_inside),
-            );
-        }
-        e.set_result(Array::listed(ty.shape().unwrap_or_default(), lanes))
-    }
-}
-
-impl Symbolic for Store {
-    fn encode(&self, e: &mut Execution) -> Encoded {
-        let ty = e.type_of(self.value);
-        let view = e.memref(self.base)?;
-        for (at, lane) in subscripts(e, &self.indices, ty)?
-            .into_iter()
-            .zip(listed(e, self.value)?)
-        {
-            e.give_up_if(!view.contains(&at) & e.terms().truth(at.len() > 1), RUNS_ON);
-            e.store(&view, ty.element(), &at, lane)?;
-        }
-        Ok(())
     }
 }
 

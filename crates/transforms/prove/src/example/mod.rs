@@ -8,7 +8,7 @@ use std::fmt;
 
 pub(crate) use input::{Input, Numbers, constant};
 use laminir::prelude::*;
-use outcome::Outcome;
+pub(crate) use outcome::Outcome;
 pub use replay::Replay;
 
 /// An input on which new code does what the old code does not allow. It displays as three lines: the

@@ -14,7 +14,7 @@ use crate::symbolic::{Encoded, Obstacle};
 const MAX_STEPS: u64 = 10_000_000;
 const MAX_BYTES: usize = 256 << 20;
 
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     output: String,
     /// The results, and then the elements of each memref argument. The error is why the call fails.
     end: Encoded<(Vec<Option<Numbers>>, Vec<(usize, Numbers)>)>,
@@ -23,51 +23,79 @@ pub(super) struct Outcome {
 impl Outcome {
     /// `None` if the interpreter cannot tell.
     pub fn of(module: &Body, name: &str, input: &Input, is_reference: bool) -> Option<Self> {
+        Self::of_each(module, name, std::slice::from_ref(input), is_reference)?.pop()
+    }
+
+    /// The calls share the module's globals.
+    pub fn of_each(
+        module: &Body,
+        name: &str,
+        inputs: &[Input],
+        is_reference: bool,
+    ) -> Option<Vec<Self>> {
         let result_types = &signature(function_in(module, name)?).results;
         let function = module.symbol_in(module.root(), name)?;
         let interpreter = Interpreter::default()
             .max_steps(MAX_STEPS)
             .max_memory(MAX_BYTES);
         let run = interpreter.session(module, None, |session| {
-            let mut output = Vec::new();
-            let end = session.run(function, &mut output, |m, call| {
-                let arguments = make_arguments(m, input)?;
-                if is_reference {
-                    m.run_as_reference();
-                }
-                let results = call(m, arguments.clone())?;
-                let results = results
-                    .iter()
-                    .zip(result_types)
-                    .map(|(datum, &ty)| observe(datum, ty))
-                    .collect();
-                let content = |(position, argument): (usize, &Argument)| match argument {
-                    Argument::MemRef(placement) => {
-                        Some((position, observe(&arguments[position], placement.ty)?))
-                    }
-                    Argument::Numbers(_) => None,
-                };
-                Ok((
-                    results,
-                    input
-                        .arguments
-                        .iter()
-                        .enumerate()
-                        .filter_map(content)
-                        .collect(),
-                ))
-            });
-            let end = match end.map_err(|fault| fault.into_failure(module.location(function))) {
-                Ok(end) => Ok(end),
-                Err(failure) if failure.is_undecided => return None,
-                Err(failure) => Err(Obstacle::new(failure.diagnostic.message())),
-            };
-            Some(Self {
-                output: String::from_utf8_lossy(&output).replace("-nan", "nan"),
-                end,
-            })
+            inputs
+                .iter()
+                .map(|input| {
+                    let mut output = Vec::new();
+                    let end = session.run(function, &mut output, |m, call| {
+                        let arguments = make_arguments(m, input)?;
+                        if is_reference {
+                            m.run_as_reference();
+                        }
+                        let results = call(m, arguments.clone())?;
+                        let results = results
+                            .iter()
+                            .zip(result_types)
+                            .map(|(datum, &ty)| observe(datum, ty))
+                            .collect();
+                        let content = |(position, argument): (usize, &Argument)| match argument {
+                            Argument::MemRef(placement) => {
+                                Some((position, observe(&arguments[position], placement.ty)?))
+                            }
+                            Argument::Numbers(_) => None,
+                        };
+                        Ok((
+                            results,
+                            input
+                                .arguments
+                                .iter()
+                                .enumerate()
+                                .filter_map(content)
+                                .collect(),
+                        ))
+                    });
+                    let end =
+                        match end.map_err(|fault| fault.into_failure(module.location(function))) {
+                            Ok(end) => Ok(end),
+                            Err(failure) if failure.is_undecided => return None,
+                            Err(failure) => Err(Obstacle::new(failure.diagnostic.message())),
+                        };
+                    Some(Self {
+                        output: String::from_utf8_lossy(&output).replace("-nan", "nan"),
+                        end,
+                    })
+                })
+                .collect()
         });
         run.ok()?
+    }
+
+    /// Those of a call that has not failed, and that returns only scalars.
+    #[cfg(test)]
+    pub fn scalar_results(&self) -> Option<Vec<Option<Number>>> {
+        let (results, _) = self.end.as_ref().ok()?;
+        Some(
+            results
+                .iter()
+                .map(|it| it.as_ref()?.lanes[0].clone())
+                .collect(),
+        )
     }
 
     pub fn has_failed(&self) -> bool {

@@ -196,7 +196,7 @@ impl Proof<'_> {
             mut function,
             root,
             values,
-        }) = with_stand_ins.build(self.context, &returned)
+        }) = with_stand_ins.build_taking(self.context, &instance.shape.leaves(), &returned)
         else {
             return Ok(false);
         };
@@ -317,8 +317,7 @@ fn run_both<'t>(
             return Ok(run(None, function)?);
         }
         let module = in_module(function.clone());
-        let (module, _) =
-            lowered(&module).map_err(|error| Failure::Open(error.message().to_owned()))?;
+        let (module, _) = lowered(&module);
         let new = function_in(&module, NAME).filter(|it| signature(it) == signature(function));
         Attempt::Ok(run(
             Some(&module),

@@ -25,7 +25,7 @@ pub(super) struct Instance<'a> {
     pub constants: Vec<Option<Attribute>>,
 }
 
-/// An instance as IR. Each leaf has an argument, also if a constant stands in its place.
+/// An instance as IR.
 pub(super) struct Built {
     pub function: Body,
     pub root: Op,
@@ -169,15 +169,26 @@ impl<'a> Instance<'a> {
 
     /// A function that returns the results at `returned`. `None` if it is not valid.
     pub fn build(&self, context: &Context, returned: &[Slot]) -> Option<Built> {
-        let leaves = self.shape.leaves();
+        let mut parameters = self.shape.leaves();
+        parameters.retain(|&slot| self.constants[slot].is_none());
+        self.build_taking(context, &parameters, returned)
+    }
+
+    /// As [`build`](Self::build). `parameters` are the leaves that are no constants, and any others.
+    pub fn build_taking(
+        &self,
+        context: &Context,
+        parameters: &[Slot],
+        returned: &[Slot],
+    ) -> Option<Built> {
         let types =
             |slots: &[Slot]| -> Vec<Type> { slots.iter().map(|&it| self.type_of(it)).collect() };
-        let head = Func::private(NAME, Type::function(types(&leaves), types(returned)))
+        let head = Func::private(NAME, Type::function(types(parameters), types(returned)))
             .without_attribute("sym_visibility");
         let mut function = Body::new(context, head);
         let block = function.append_block(
             function.regions(function.root())[0],
-            &types(&leaves),
+            &types(parameters),
             Location::UNKNOWN,
         );
         let mut values = vec![None; self.types.len()];
@@ -186,14 +197,14 @@ impl<'a> Instance<'a> {
             function.move_op(op, InsertPoint::End(block));
             op
         };
-        for (position, &slot) in leaves.iter().enumerate() {
+        for slot in self.shape.leaves() {
             let constant = self.constants[slot].map(|value| self.constant(context, slot, value));
             values[slot] = Some(match constant {
                 Some(new) => {
                     let op = append(&mut function, new?);
                     function.result(op)
                 }
-                None => function.arguments(block)[position],
+                None => function.arguments(block)[parameters.iter().position(|&it| it == slot)?],
             });
         }
 

@@ -6,6 +6,8 @@
 //!
 //! A rule that this does not reach is tried on instances with sample constants instead.
 
+#[cfg(test)]
+mod agreement;
 mod constants;
 mod domains;
 mod general;

@@ -141,7 +141,7 @@ fn random_instance<'a>(
     Some(instance)
 }
 
-fn random_number(ty: Type, random: &mut Rng) -> Option<Number> {
+pub(super) fn random_number(ty: Type, random: &mut Rng) -> Option<Number> {
     let width = ty.width().filter(|&width| width > 0)?;
     let small = Int::new(width, random.i64(-2..6));
     Some(match (random.u8(..5), ty.as_float()) {
@@ -200,13 +200,13 @@ pub(super) fn check(
     let modules = [in_module(function.clone()), in_module(rewritten.clone())];
     let reason = match prover
         .prove(&modules[0], &modules[1])
-        .map(|mut all| all.pop().map(|it| it.verdict))
+        .pop()
+        .map(|it| it.verdict)
     {
-        Ok(Some(Verdict::Proved)) => return Finding::Proved,
-        Ok(Some(Verdict::Refuted(example))) => return wrong(&example),
-        Ok(Some(Verdict::Unknown(reason))) => reason,
-        Ok(None) => "its lowering removes the function".to_owned(),
-        Err(error) => error.message().to_owned(),
+        Some(Verdict::Proved) => return Finding::Proved,
+        Some(Verdict::Refuted(example)) => return wrong(&example),
+        Some(Verdict::Unknown(reason)) => reason,
+        None => "its lowering removes the function".to_owned(),
     };
     if crate::symbolic::Permissions::are_in(&function) {
         return Finding::Undecided(reason);

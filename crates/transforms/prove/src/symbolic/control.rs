@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
-use laminir::{AffineExprKind, AffineOp};
 use laminir_terms::Term;
 
 use super::{Encoded, Execution, Symbol};
@@ -276,41 +275,6 @@ impl<'a, 't> Execution<'a, 't> {
         }
         let results = self.run_function(function, self.get_all(arguments)?)?;
         self.set_results(results)
-    }
-
-    /// The results of `map`, for its dimensions and then its symbols.
-    pub fn apply_map(&mut self, map: &AffineMap, inputs: &[Term<'t>]) -> Vec<Term<'t>> {
-        let (dimensions, symbols) = inputs.split_at(map.num_dims() as usize);
-        map.results()
-            .iter()
-            .map(|it| self.evaluate(it, dimensions, symbols))
-            .collect()
-    }
-
-    /// An affine expression, which wraps.
-    pub fn evaluate(
-        &mut self,
-        expr: &AffineExpr,
-        dimensions: &[Term<'t>],
-        symbols: &[Term<'t>],
-    ) -> Term<'t> {
-        let (operator, lhs, rhs) = match expr.kind() {
-            AffineExprKind::Dim(position) => return dimensions[position as usize],
-            AffineExprKind::Symbol(position) => return symbols[position as usize],
-            AffineExprKind::Constant(number) => return self.index(number),
-            AffineExprKind::Binary(operator, lhs, rhs) => (operator, lhs, rhs),
-        };
-        let [lhs, rhs] = [lhs, rhs].map(|it| self.evaluate(it, dimensions, symbols));
-        if !matches!(operator, AffineOp::Add | AffineOp::Mul) {
-            self.give_up_if(rhs.slt(self.index(1)), "may divide by what is not positive");
-        }
-        match operator {
-            AffineOp::Add => lhs + rhs,
-            AffineOp::Mul => lhs * rhs,
-            AffineOp::Mod => lhs - lhs.floor_sdiv(rhs) * rhs,
-            AffineOp::FloorDiv => lhs.floor_sdiv(rhs),
-            AffineOp::CeilDiv => lhs.ceil_sdiv(rhs),
-        }
     }
 }
 

@@ -83,7 +83,8 @@ impl Deref for Execution<'_, '_> {
 pub(crate) fn can_encode(op: Op, body: &Body) -> bool {
     let kind = body.kind(op);
     let is_number = |&value: &Value| body.type_of(value).element().width().is_some();
-    body.implements::<dyn Symbolic>(op)
+    body.ask::<dyn Symbolic, _>(op, |it| !it.prefers_lowering(body))
+        .unwrap_or(false)
         || body.implements::<dyn Arithmetic>(op)
         || body.implements::<dyn CallLike>(op)
         || body.plain_access(op).is_some()
@@ -167,10 +168,9 @@ impl<'a, 't> Execution<'a, 't> {
         }
         if let Some(footprint) = body.plain_access(op) {
             let view = self.memref(footprint.memref)?;
-            let indices = self.indices(&footprint.operands)?;
             let indices = match &footprint.map {
-                Some(map) => self.apply_map(map, &indices),
-                None => indices,
+                Some(map) => self.map_results(map, &footprint.operands)?,
+                None => self.indices(&footprint.operands)?,
             };
             let element = body.type_of(footprint.memref).element();
             return match footprint.plain {

@@ -31,7 +31,7 @@ pub(super) fn apply<'t>(
     let rounded = match primitive {
         FNeg => return Some(float(0)?.with_sign(!bits(0).is_negative())),
         FAbs => return Some(float(0)?.with_sign(bits(0).terms().truth(false))),
-        CopySign => return Some(float(0)?.with_sign(float(1)?.is_negative())),
+        CopySign => return Some(float(0)?.with_sign(bits(1).is_negative())),
         FEquals => return Some(float(0)?.equals(float(1)?)),
         FLess => return Some(float(0)?.is_less(float(1)?)),
         IsNan => return Some(float(0)?.is_nan()),

@@ -6,6 +6,7 @@
 //! Constants, [`Arithmetic`], calls, returns and plain loads and stores are known from their traits and
 //! interfaces. Any other op implements [`Symbolic`].
 
+mod affine;
 mod arithmetic;
 mod control;
 mod execution;
@@ -32,6 +33,11 @@ pub(crate) use value::{INDEX_BITS, dense_strides, known_sizes, positions, scalar
 pub trait Symbolic {
     /// Sets the results of the op, and records its effects.
     fn encode(&self, e: &mut Execution) -> Encoded;
+
+    /// Whether this op is better followed through the lowering of its dialect.
+    fn prefers_lowering(&self, _body: &Body) -> bool {
+        false
+    }
 }
 
 /// Why code cannot be followed.
