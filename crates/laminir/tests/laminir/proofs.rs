@@ -54,7 +54,7 @@ fn check_family(count: u64, generate: impl Fn(u64) -> String) {
         };
         let random = &mut Rng::with_seed(seed);
         let mutants =
-            (0..4).filter_map(|_| context.parse("mutant.mlir", &mutated(&text, random)).ok());
+            (0..4).filter_map(|_| context.parse("mutant.mlir", mutated(&text, random)).ok());
         for other in mutants.chain([optimized(&context, &text, "canonicalize")]) {
             let unsigned_nan = |output: &str| output.replace("-nan", "nan");
             let is_same =

@@ -14,10 +14,13 @@ use crate::symbolic::{Encoded, Obstacle};
 const MAX_STEPS: u64 = 10_000_000;
 const MAX_BYTES: usize = 256 << 20;
 
+/// The results of a call, and the elements of each memref argument with its position.
+type End = (Vec<Option<Numbers>>, Vec<(usize, Numbers)>);
+
 pub(crate) struct Outcome {
     output: String,
-    /// The results, and then the elements of each memref argument. The error is why the call fails.
-    end: Encoded<(Vec<Option<Numbers>>, Vec<(usize, Numbers)>)>,
+    /// The error is why the call fails.
+    end: Encoded<End>,
 }
 
 impl Outcome {
@@ -39,49 +42,30 @@ impl Outcome {
             .max_steps(MAX_STEPS)
             .max_memory(MAX_BYTES);
         let run = interpreter.session(module, None, |session| {
-            inputs
-                .iter()
-                .map(|input| {
-                    let mut output = Vec::new();
-                    let end = session.run(function, &mut output, |m, call| {
-                        let arguments = make_arguments(m, input)?;
-                        if is_reference {
-                            m.run_as_reference();
-                        }
-                        let results = call(m, arguments.clone())?;
-                        let results = results
-                            .iter()
-                            .zip(result_types)
-                            .map(|(datum, &ty)| observe(datum, ty))
-                            .collect();
-                        let content = |(position, argument): (usize, &Argument)| match argument {
-                            Argument::MemRef(placement) => {
-                                Some((position, observe(&arguments[position], placement.ty)?))
-                            }
-                            Argument::Numbers(_) => None,
-                        };
-                        Ok((
-                            results,
-                            input
-                                .arguments
-                                .iter()
-                                .enumerate()
-                                .filter_map(content)
-                                .collect(),
-                        ))
-                    });
-                    let end =
-                        match end.map_err(|fault| fault.into_failure(module.location(function))) {
-                            Ok(end) => Ok(end),
-                            Err(failure) if failure.is_undecided => return None,
-                            Err(failure) => Err(Obstacle::new(failure.diagnostic.message())),
-                        };
-                    Some(Self {
-                        output: String::from_utf8_lossy(&output).replace("-nan", "nan"),
-                        end,
-                    })
-                })
-                .collect()
+            let mut outcomes = Vec::new();
+            for input in inputs {
+                let mut output = Vec::new();
+                let end = session.run(function, &mut output, |m, call| {
+                    let arguments = make_arguments(m, input)?;
+                    if is_reference {
+                        m.run_as_reference();
+                    }
+                    let results = call(m, arguments.clone())?;
+                    let results = results
+                        .iter()
+                        .zip(result_types)
+                        .map(|(datum, &ty)| observe(datum, ty));
+                    Ok((results.collect(), observe_memrefs(&arguments, input)))
+                });
+                let end = match end.map_err(|fault| fault.into_failure(module.location(function))) {
+                    Ok(end) => Ok(end),
+                    Err(failure) if failure.is_undecided => return None,
+                    Err(failure) => Err(Obstacle::new(failure.diagnostic.message())),
+                };
+                let output = String::from_utf8_lossy(&output).replace("-nan", "nan");
+                outcomes.push(Self { output, end });
+            }
+            Some(outcomes)
         });
         run.ok()?
     }
@@ -168,6 +152,19 @@ fn make_arguments(m: &mut Machine, input: &Input) -> std::result::Result<Vec<Dat
         Argument::Numbers(it) => datum(it.lanes[0].clone()),
     };
     Ok(input.arguments.iter().map(make).collect())
+}
+
+fn observe_memrefs(data: &[Datum], input: &Input) -> Vec<(usize, Numbers)> {
+    let content = |(position, argument): (usize, &Argument)| match argument {
+        Argument::MemRef(placement) => Some((position, observe(&data[position], placement.ty)?)),
+        Argument::Numbers(_) => None,
+    };
+    input
+        .arguments
+        .iter()
+        .enumerate()
+        .filter_map(content)
+        .collect()
 }
 
 /// `None` for a tensor or a memref that cannot be read at all.

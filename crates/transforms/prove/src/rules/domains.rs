@@ -126,10 +126,12 @@ pub(super) enum Universe {
     Samples,
 }
 
+type SignatureTable = HashMap<(OpKind, Universe), Arc<[Signature]>>;
+
 /// Finds the signatures of ops by asking their verifiers, once for all rules.
 pub(super) struct Signatures<'a> {
     pub context: &'a Context,
-    known: Mutex<HashMap<(OpKind, Universe), Arc<[Signature]>>>,
+    known: Mutex<SignatureTable>,
 }
 
 impl<'a> Signatures<'a> {

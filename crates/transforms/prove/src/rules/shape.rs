@@ -107,7 +107,8 @@ impl Shape {
     pub fn random(root: OpKind, peers: &[OpKind], random: &mut Rng) -> Self {
         let mut shape = Self::default();
         shape.add_op(Variable(0), vec![root]);
-        for slot in shape.ops[0].slots[..root.0.operands.len()].to_vec() {
+        for position in 0..root.0.operands.len() {
+            let slot = shape.ops[0].slots[position];
             let kind = random.choice(peers).filter(|_| random.bool());
             if let Some(&kind) = kind.map(|kind| if random.u8(..4) == 0 { &root } else { kind }) {
                 let op = shape.add_op(Variable(0), vec![kind]);
