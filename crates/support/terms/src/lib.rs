@@ -24,3 +24,4 @@ pub use evaluate::Model;
 pub use float::{FloatTerm, Rounded};
 pub use solve::{Answer, External, Solver, smtlib};
 pub use store::{Function, Term, Terms};
+use store::{Id, Operator};

@@ -10,8 +10,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use laminir_number::Int;
 
-use crate::Term;
-use crate::store::{Id, Operator};
+use crate::{Id, Operator, Term};
 
 /// A term that would pass one of these is an unknown itself.
 const MAX_MONOMIALS: usize = 256;

@@ -1,6 +1,5 @@
 //! Proving the functions of two modules.
 
-use std::borrow::Cow;
 use std::time::Instant;
 
 use laminir::prelude::*;
@@ -9,8 +8,9 @@ use laminir_terms::{Answer, Terms};
 
 use crate::example::{Counterexample, Input};
 use crate::inputs::Inputs;
+use crate::modules::{function_in, has_code, lowered, signature};
 use crate::refinement::{Pair, Run};
-use crate::symbolic::{Encoded, Limits, can_encode};
+use crate::symbolic::{Encoded, Limits, Obstacle};
 use crate::{Prover, Verdict};
 
 /// How far loops are explored, in turn.
@@ -25,42 +25,6 @@ pub struct Conclusion {
     pub verdict: Verdict,
     /// The passes that have given some ops their meaning.
     pub lowerings: Vec<&'static str>,
-}
-
-pub(crate) fn has_code(function: &Body) -> bool {
-    let root = function.root();
-    function
-        .ask::<dyn FunctionLike, _>(root, |it| it.code(function, root))
-        .flatten()
-        .is_some()
-}
-
-pub(crate) fn signature(function: &Body) -> &'static FunctionType {
-    let signature = function.ask::<dyn FunctionLike, _>(function.root(), |it| it.signature());
-    signature.expect("it is a function")
-}
-
-pub(crate) fn function_in<'a>(module: &'a Body, name: &str) -> Option<&'a Body> {
-    module
-        .nested(module.symbol_in(module.root(), name)?)
-        .filter(|it| has_code(it))
-}
-
-/// `module` without the ops that only a lowering gives a meaning, and the passes that it took. It stops
-/// before a pass that fails: a proof then names the op that it cannot follow.
-pub(crate) fn lowered(module: &Body) -> (Cow<'_, Body>, Vec<&'static str>) {
-    let needs_lowering = |op: Op, body: &Body| op != body.root() && !can_encode(op, body);
-    let mut module = Cow::Borrowed(module);
-    let mut passes = Vec::new();
-    while let Some(lowering) = Lowering::first_needed(&module, &needs_lowering) {
-        let mut next = Body::clone(&module);
-        if passes.contains(&lowering.name()) || lowering.apply(&mut next).is_err() {
-            break;
-        }
-        passes.push(lowering.name());
-        module = Cow::Owned(next);
-    }
-    (module, passes)
 }
 
 impl Prover {
@@ -151,7 +115,7 @@ impl Prover {
 
         match self.ask(inputs.facts & pair.violation(), inputs.wish) {
             Answer::Never => {}
-            Answer::Unknown(reason) => return Err(crate::symbolic::Obstacle(reason)),
+            Answer::Unknown(reason) => return Err(Obstacle(reason)),
             Answer::Example(model) => {
                 if let Some(flag) = pair.before.effects.permissions.0.first() {
                     return unknown(format!(
@@ -183,7 +147,7 @@ impl Prover {
             .chain(&pair.after.effects.gaps);
         let reason = match self.ask(inputs.facts & pair.is_unexplored(), terms.truth(true)) {
             Answer::Never => return Ok(Explored::Wholly(Verdict::Proved)),
-            Answer::Unknown(reason) => return Err(crate::symbolic::Obstacle(reason)),
+            Answer::Unknown(reason) => return Err(Obstacle(reason)),
             Answer::Example(model) => gaps
                 .filter(|gap| model.holds(gap.0))
                 .map(|gap| gap.1.0.clone())

@@ -57,7 +57,7 @@ impl<'t> Inputs<'t> {
             entries.iter().any(|entry| entry.0.as_str() == name)
         };
         let mut arguments = Vec::new();
-        for (position, &ty) in crate::functions::signature(function)
+        for (position, &ty) in crate::modules::signature(function)
             .inputs
             .iter()
             .enumerate()

@@ -12,6 +12,7 @@ mod dialects;
 mod example;
 mod functions;
 mod inputs;
+mod modules;
 mod refinement;
 mod rules;
 pub mod symbolic;

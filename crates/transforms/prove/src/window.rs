@@ -10,8 +10,8 @@ use laminir::prelude::*;
 use laminir_terms::Terms;
 
 use crate::Prover;
-use crate::functions::{has_code, signature};
 use crate::inputs::Inputs;
+use crate::modules::{has_code, signature};
 use crate::refinement::{Pair, Run};
 use crate::symbolic::*;
 

@@ -8,7 +8,7 @@ use laminir::interpreter::{Element, Lanes, Lifetime, MemRef, Poison};
 use laminir::prelude::*;
 
 use super::input::{Argument, Input, Numbers};
-use crate::functions::{function_in, signature};
+use crate::modules::{function_in, signature};
 use crate::symbolic::{Encoded, Obstacle};
 
 const MAX_STEPS: u64 = 10_000_000;

@@ -8,7 +8,7 @@ use laminir_func::Func;
 
 use super::Counterexample;
 use super::input::{Argument, Buffer, Input, Numbers, Placement, constant};
-use crate::functions::{function_in, signature};
+use crate::modules::{function_in, signature};
 
 /// How to run a [`Counterexample`] again.
 pub enum Replay {

@@ -15,8 +15,8 @@ use super::instance::{Instance, NAME, in_module};
 use super::samples::random_number;
 use super::shape::{Shape, is_simple};
 use crate::example::{Input, Numbers, Outcome};
-use crate::functions::signature;
 use crate::inputs::Inputs;
+use crate::modules::signature;
 use crate::refinement::Run;
 use crate::symbolic::{Lane, Limits, Permissions, Symbol, bits_of, number_of};
 

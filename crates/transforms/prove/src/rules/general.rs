@@ -10,35 +10,16 @@ use laminir_terms::{Answer, Model, Terms};
 
 use super::constants::Constants;
 use super::domains::{Signatures, Universe};
-use super::instance::{Built, Instance, NAME, in_module};
+use super::failure::{Attempt, Failure};
+use super::instance::{Built, Instance, NAME, in_module, replaced_slots};
 use super::samples;
 use super::shape::{Shape, ShapeOp, Slot, Source, is_attribute};
 use crate::Prover;
-use crate::functions::{function_in, lowered, signature};
+use crate::modules::{function_in, lowered, signature};
 use crate::refinement::{Pair, Run};
-use crate::symbolic::{Limits, Obstacle, can_encode};
+use crate::symbolic::{Limits, can_encode};
 
 const MAX_INSTANCES: usize = 100_000;
-
-pub(super) enum Failure {
-    Refuted(String),
-    /// Why there is no proof.
-    Open(String),
-}
-
-impl From<Obstacle> for Failure {
-    fn from(obstacle: Obstacle) -> Self {
-        Self::Open(obstacle.0)
-    }
-}
-
-impl From<&str> for Failure {
-    fn from(reason: &str) -> Self {
-        Self::Open(reason.to_owned())
-    }
-}
-
-pub(super) type Attempt<T> = std::result::Result<T, Failure>;
 
 struct Proof<'a> {
     prover: &'a Prover,
@@ -100,33 +81,6 @@ fn expressions(rule: &Rule) -> Vec<&Expr> {
         next += 1;
     }
     all
-}
-
-/// The results that `rule` replaces, but for those that it needs to be unused.
-pub(super) fn replaced_slots(rule: &Rule, instance: &Instance) -> Vec<Slot> {
-    let mut slots = Vec::new();
-    for step in &rule.steps {
-        let Step::Replace(variable, by) = step else {
-            continue;
-        };
-        let is_absent = |position| matches!(by, Expr::List(all) if matches!(all.get(position), Some(Expr::Known(Item::Absent))));
-        if let Some(op) = instance
-            .shape
-            .ops
-            .iter()
-            .position(|it| it.variable == *variable)
-        {
-            slots.extend(
-                instance
-                    .results(op)
-                    .iter()
-                    .enumerate()
-                    .filter(|it| !is_absent(it.0))
-                    .map(|it| *it.1),
-            );
-        }
-    }
-    slots
 }
 
 impl Proof<'_> {

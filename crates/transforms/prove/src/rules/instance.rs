@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use laminir::FieldPlace;
 use laminir::prelude::*;
-use laminir::rule::{Item, Part, combinations};
+use laminir::rule::{Expr, Item, Part, Rule, Step, combinations};
 use laminir_func::{Func, Return};
 
 use super::domains::{Domain, Signatures, Universe, new_op};
@@ -262,4 +262,31 @@ pub(super) fn in_module(function: Body) -> Body {
     let adopted = module.adopt(function);
     module.move_op(adopted, InsertPoint::End(block));
     module
+}
+
+/// The results that `rule` replaces, but for those that it needs to be unused.
+pub(super) fn replaced_slots(rule: &Rule, instance: &Instance) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    for step in &rule.steps {
+        let Step::Replace(variable, by) = step else {
+            continue;
+        };
+        let is_absent = |position| matches!(by, Expr::List(all) if matches!(all.get(position), Some(Expr::Known(Item::Absent))));
+        if let Some(op) = instance
+            .shape
+            .ops
+            .iter()
+            .position(|it| it.variable == *variable)
+        {
+            slots.extend(
+                instance
+                    .results(op)
+                    .iter()
+                    .enumerate()
+                    .filter(|it| !is_absent(it.0))
+                    .map(|it| *it.1),
+            );
+        }
+    }
+    slots
 }

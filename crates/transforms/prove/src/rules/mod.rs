@@ -10,6 +10,7 @@
 mod agreement;
 mod constants;
 mod domains;
+mod failure;
 mod general;
 mod instance;
 mod samples;
@@ -22,7 +23,7 @@ use laminir::prelude::*;
 use rayon::prelude::*;
 
 use self::domains::Signatures;
-use self::general::Failure;
+use self::failure::Failure;
 use crate::Prover;
 
 /// What is known of one rule.

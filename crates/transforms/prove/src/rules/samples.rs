@@ -8,11 +8,10 @@ use laminir::LonePattern;
 use laminir::prelude::*;
 
 use super::domains::{Signatures, Universe};
-use super::general::replaced_slots;
-use super::instance::{Built, Instance, NAME, in_module};
+use super::instance::{Built, Instance, NAME, in_module, replaced_slots};
 use super::shape::{Shape, Slot, Source, is_simple};
 use crate::example::{Counterexample, Input, Numbers, constant};
-use crate::functions::signature;
+use crate::modules::signature;
 use crate::symbolic::number_of;
 use crate::{Prover, Verdict};
 

@@ -267,7 +267,7 @@ impl<'a, 't> Execution<'a, 't> {
         let function = module
             .symbol_in(module.root(), name.as_str())
             .and_then(|op| module.nested(op));
-        let Some(function) = function.filter(|it| crate::functions::has_code(it)) else {
+        let Some(function) = function.filter(|it| crate::modules::has_code(it)) else {
             return Err(self.obstacle(format_args!("calls @{name}, which has no body")));
         };
         if self.call_depth == MAX_CALL_DEPTH {

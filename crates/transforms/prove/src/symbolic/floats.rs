@@ -4,7 +4,7 @@ use laminir::Primitive;
 use laminir::prelude::*;
 use laminir_terms::{FloatTerm, Rounded, Term};
 
-use super::primitives::{bits_of, evaluator};
+use super::numbers::{bits_of, evaluator};
 
 /// `None` for another primitive, and for a format that has no circuits.
 pub(super) fn apply<'t>(

@@ -14,6 +14,7 @@ mod fast_math;
 mod floats;
 mod memory;
 mod movement;
+mod numbers;
 mod primitives;
 mod value;
 
@@ -24,7 +25,8 @@ pub(crate) use execution::{Effects, Limits, Print, can_encode};
 pub(crate) use fast_math::Permissions;
 use laminir::prelude::*;
 pub(crate) use memory::{Heap, cell_bytes_for};
-pub(crate) use primitives::{apply, bits_of, is_nan, number_of};
+pub(crate) use numbers::{bits_of, number_of};
+pub(crate) use primitives::{apply, is_nan};
 pub use value::{Array, Lane, MemRef, Symbol};
 pub(crate) use value::{INDEX_BITS, dense_strides, known_sizes, positions, scalar_width};
 

@@ -2,24 +2,10 @@
 
 use laminir::Primitive;
 use laminir::prelude::*;
-use laminir_terms::{Function, Term};
+use laminir_terms::Term;
 
 use super::floats;
-
-/// The bits of a number.
-pub(crate) fn bits_of(number: &Number) -> Int {
-    match number {
-        Number::Int(value) => value.clone(),
-        Number::Float(value) => {
-            Int::from_le_bytes(value.format().width(), &value.to_bits().to_le_bytes())
-        }
-    }
-}
-
-/// The number of type `ty` that has these bits.
-pub(crate) fn number_of(bits: &Int, ty: Type) -> Number {
-    Number::Int(bits.clone()).reinterpret(ty)
-}
+use super::numbers::evaluator;
 
 /// Whether `bits` are a NaN of `ty`, which may be any scalar type.
 pub(crate) fn is_nan(bits: Term, ty: Type) -> Term {
@@ -41,26 +27,6 @@ pub(crate) fn apply<'t>(primitive: Primitive, operands: &[(Term<'t>, Type)], ty:
                 .terms()
                 .apply(&evaluator(primitive, operands, ty), &bits, width)
         })
-}
-
-/// `primitive` as a function that can only be evaluated.
-pub(super) fn evaluator(primitive: Primitive, operands: &[(Term, Type)], ty: Type) -> Function {
-    let types: Vec<Type> = operands.iter().map(|it| it.1).collect();
-    let mut name = format!("'{}' of {}", primitive.name(), types[0]);
-    for other in types[1..].iter().chain([&ty]).filter(|&&it| it != types[0]) {
-        name += &format!(" with {other}");
-    }
-    if let Primitive::Convert(rounding) | Primitive::Round(rounding) = primitive {
-        name += &format!(", {rounding:?}");
-    }
-    Function::computed(&name, move |arguments| {
-        let numbers: Vec<Number> = arguments
-            .iter()
-            .zip(&types)
-            .map(|(bits, &ty)| number_of(bits, ty))
-            .collect();
-        bits_of(&primitive.evaluate(&numbers, ty))
-    })
 }
 
 fn on_integers<'t>(primitive: Primitive, operands: &[Term<'t>], width: u32) -> Option<Term<'t>> {
