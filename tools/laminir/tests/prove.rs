@@ -182,3 +182,19 @@ fn an_operand_that_a_map_ignores_spreads_no_poison() {
     )
     .expect_replayed_refutation();
 }
+
+#[test]
+fn a_reduction_of_rows_is_their_sum() {
+    let reduce = |dimension| {
+        format!(
+            "%r = vector.multi_reduction <add>, %m, %a [{dimension}] : vector<2x2xf32> to vector<2xf32>  return %r : vector<2xf32>"
+        )
+    };
+    let sum = "%0 = vector.extract %m[0] : vector<2xf32> from vector<2x2xf32>
+        %1 = vector.extract %m[1] : vector<2xf32> from vector<2x2xf32>
+        %s = arith.addf %a, %0 : vector<2xf32>
+        %r = arith.addf %s, %1 : vector<2xf32>  return %r : vector<2xf32>";
+    let signature = "(%m: vector<2x2xf32>, %a: vector<2xf32>) -> vector<2xf32>";
+    Pair::new(signature, &reduce(0), sum).expect("proved");
+    Pair::new(signature, &reduce(1), sum).expect_replayed_refutation();
+}

@@ -139,7 +139,12 @@ impl<'t> Term<'t> {
         match divisor.exponent_of_two() {
             Some(0) => self.like(0),
             Some(exponent) => self.zext(exponent).zext(self.width()),
-            None => self.binary(Operator::URem, divisor),
+            None if self.as_constant().is_some() && divisor.as_constant().is_some() => {
+                self.binary(Operator::URem, divisor)
+            }
+            None => self
+                .binary(Operator::URem, divisor)
+                .known_as_remainder(self, divisor),
         }
     }
 

@@ -101,6 +101,17 @@ impl<'t> Term<'t> {
         })
     }
 
+    /// Records that it is the remainder of `dividend` by `divisor`, which is also a polynomial.
+    pub(crate) fn known_as_remainder(self, dividend: Self, divisor: Self) -> Self {
+        let difference = dividend - dividend.udiv(divisor) * divisor;
+        let polynomial = difference.polynomial();
+        let mut table = self.terms.polynomials.borrow_mut();
+        table.of_term.insert(self.id, polynomial.clone());
+        // Its own circuit is the smaller one.
+        table.first_term.insert(polynomial, self.id);
+        self
+    }
+
     /// A sum, a difference or a product.
     pub(crate) fn in_ring(operator: Operator, [a, b]: [Self; 2]) -> Self {
         let terms = a.terms;

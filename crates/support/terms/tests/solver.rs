@@ -116,8 +116,18 @@ fn a_hard_condition_ends_with_its_time() {
     let [a, b] = ["a", "b"].map(|name| terms.variable(name, 64));
     let mut solver = Solver::default();
     solver.time = std::time::Duration::from_millis(100);
-    let is_wrong = !(a.udiv(b) * b + a.urem(b)).equals(a);
+    let is_wrong = !b.is_zero() & a.ult(a.udiv(b) * b);
     assert!(
         matches!(solver.solve(is_wrong), Answer::Unknown(reason) if reason.contains("ran out"))
     );
+}
+
+#[test]
+fn a_remainder_is_what_its_quotient_leaves() {
+    let terms = Terms::default();
+    let [a, b] = ["a", "b"].map(|name| terms.variable(name, 64));
+    let never = |condition| matches!(Solver::default().solve(condition), Answer::Never);
+    assert!(never(!(a.udiv(b) * b + a.urem(b)).equals(a)));
+    assert!(never(!(a.sdiv(b) * b + a.srem(b)).equals(a)));
+    assert!(!never(!(a.sdiv(b) * b + a.urem(b)).equals(a)));
 }

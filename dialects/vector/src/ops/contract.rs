@@ -12,7 +12,7 @@ use crate::{CombiningKind, IteratorType};
     name = "vector.fma",
     format = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)"
 )]
-#[op(traits(Pure, SameType, Elementwise), implements(Arithmetic))]
+#[op(traits(Pure, SameType, Elementwise), computes = lhs.fma(rhs, acc))]
 pub struct Fma {
     /// One factor.
     pub lhs: Operand<Of<AnyVector, AnyFloat>>,
@@ -22,15 +22,6 @@ pub struct Fma {
     pub acc: Operand<Of<AnyVector, AnyFloat>>,
     /// The outcome.
     pub result: Output<Of<AnyVector, AnyFloat>>,
-}
-
-impl Arithmetic for Fma {
-    fn compute(&self, operands: &[Number], _: usize, _: Type) -> Computed {
-        operands[0]
-            .float()
-            .mul_add(operands[1].float(), operands[2].float())
-            .into()
-    }
 }
 
 /// Each lane of a vector times each of another, or times a scalar. Floats are added with one

@@ -2,7 +2,7 @@
 //!
 //! 1. Variables that the condition fixes are replaced, and it is simplified again.
 //! 2. Some edges and random values are tried.
-//! 3. A small domain is enumerated.
+//! 3. It is simplified in each case of its selects, and a small domain is enumerated.
 //! 4. The condition becomes gates, for a SAT solver.
 
 mod blast;
@@ -18,7 +18,7 @@ use foldhash::HashMap;
 use laminir_number::Int;
 
 pub use self::external::External;
-use self::prepare::{fix_variables, with_congruence};
+use self::prepare::{fails_in_each_case, fix_variables, with_congruence};
 pub use self::text::smtlib;
 use crate::evaluate::{Input, Program};
 use crate::store::{Id, Operator};
@@ -27,6 +27,9 @@ use crate::{Model, Term};
 /// The nodes to evaluate that are quicker than a SAT solver, and those that are still worth it.
 const QUICK_ENUMERATION: u64 = 20_000;
 const LONG_ENUMERATION: u64 = 100_000_000;
+/// A small condition is taken apart into at most two to this power of cases.
+const MAX_SPLITS: usize = 8;
+const MAX_SPLIT_NODES: usize = 200;
 /// How often a solver's guess at a computed function is corrected.
 const CORRECTIONS: usize = 8;
 
@@ -98,6 +101,9 @@ impl Solver {
             return self.ask(rest, fixed, deadline);
         }
         let mut program = Program::new(rest);
+        if program.steps.len() <= MAX_SPLIT_NODES && fails_in_each_case(rest, MAX_SPLITS) {
+            return Answer::Never;
+        }
         let work = search::work_of_enumeration(&program);
         if work > LONG_ENUMERATION {
             return self.ask(rest, fixed, deadline);

@@ -68,6 +68,31 @@ fn substituted<'t>(term: Term<'t>, values: &HashMap<Id, Int>) -> Term<'t> {
     new[&term.id]
 }
 
+/// Whether `condition` simplifies to false in each case of what its selects test. A select hides its two
+/// sides from the normal form of polynomials.
+pub(super) fn fails_in_each_case(condition: Term, depth: usize) -> bool {
+    let (condition, _) = fix_variables(condition);
+    if condition.is_false() {
+        return true;
+    }
+    let terms = condition.terms;
+    let mut all = condition.cone().into_iter().map(|id| terms.at(id));
+    let Some([mut test, _, _]) = all.find_map(|it| it.parts(Operator::Select)) else {
+        return false;
+    };
+    while matches!(
+        test.operator(),
+        Operator::Not | Operator::And | Operator::Or | Operator::Xor
+    ) {
+        test = test.operands()[0];
+    }
+    let fails_if = |holds: bool| {
+        let case = HashMap::from_iter([(test.id, Int::from_bool(holds))]);
+        fails_in_each_case(substituted(condition, &case), depth - 1)
+    };
+    depth > 0 && fails_if(false) && fails_if(true)
+}
+
 /// Adds that a function has one value for equal arguments, so that each application can be taken for
 /// a variable. This is Ackermann's reduction.
 pub(super) fn with_congruence(mut condition: Term) -> Term {

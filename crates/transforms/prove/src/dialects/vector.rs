@@ -6,7 +6,7 @@ use laminir_arith::AtomicKind;
 use laminir_terms::Term;
 use laminir_vector::*;
 
-use crate::symbolic::{Array, Encoded, Execution, Lane, Symbol, Symbolic};
+use crate::symbolic::{Array, Encoded, Execution, Lane, Symbol, Symbolic, positions};
 
 /// Ops that only move the lanes of all their operands.
 macro_rules! movers {
@@ -47,6 +47,7 @@ pub(super) fn attach(context: ContextBuilder) -> ContextBuilder {
         .attach::<Insert, dyn Symbolic>()
         .attach::<CreateMask, dyn Symbolic>()
         .attach::<Reduction, dyn Symbolic>()
+        .attach::<MultiReduction, dyn Symbolic>()
         .attach::<Print, dyn Symbolic>()
 }
 
@@ -150,33 +151,55 @@ pub(super) fn listed<'t>(e: &mut Execution<'_, 't>, value: Value) -> Encoded<Vec
         .to_vec())
 }
 
+fn primitive_of(e: &Execution, kind: CombiningKind, ty: Type) -> Encoded<Primitive> {
+    Ok(match kind.on(ty) {
+        Some(AtomicKind::Addi) => Primitive::Add,
+        Some(AtomicKind::Muli) => Primitive::Mul,
+        Some(AtomicKind::Andi) => Primitive::And,
+        Some(AtomicKind::Ori) => Primitive::Or,
+        Some(AtomicKind::Xori) => Primitive::Xor,
+        Some(AtomicKind::Maxs) => Primitive::SMax,
+        Some(AtomicKind::Maxu) => Primitive::UMax,
+        Some(AtomicKind::Mins) => Primitive::SMin,
+        Some(AtomicKind::Minu) => Primitive::UMin,
+        Some(AtomicKind::Addf) => Primitive::FAdd,
+        Some(AtomicKind::Mulf) => Primitive::FMul,
+        Some(AtomicKind::Maximumf) => Primitive::Maximum,
+        Some(AtomicKind::Minimumf) => Primitive::Minimum,
+        Some(AtomicKind::Maxnumf) => Primitive::MaxNum,
+        Some(AtomicKind::Minnumf) => Primitive::MinNum,
+        _ => return Err(e.obstacle("has no symbolic meaning for its kind")),
+    })
+}
+
 impl Symbolic for Reduction {
     fn encode(&self, e: &mut Execution) -> Encoded {
         let ty = e.type_of(self.result);
-        let primitive = match self.kind.on(ty) {
-            Some(AtomicKind::Addi) => Primitive::Add,
-            Some(AtomicKind::Muli) => Primitive::Mul,
-            Some(AtomicKind::Andi) => Primitive::And,
-            Some(AtomicKind::Ori) => Primitive::Or,
-            Some(AtomicKind::Xori) => Primitive::Xor,
-            Some(AtomicKind::Maxs) => Primitive::SMax,
-            Some(AtomicKind::Maxu) => Primitive::UMax,
-            Some(AtomicKind::Mins) => Primitive::SMin,
-            Some(AtomicKind::Minu) => Primitive::UMin,
-            Some(AtomicKind::Addf) => Primitive::FAdd,
-            Some(AtomicKind::Mulf) => Primitive::FMul,
-            Some(AtomicKind::Maximumf) => Primitive::Maximum,
-            Some(AtomicKind::Minimumf) => Primitive::Minimum,
-            Some(AtomicKind::Maxnumf) => Primitive::MaxNum,
-            Some(AtomicKind::Minnumf) => Primitive::MinNum,
-            _ => return Err(e.obstacle("has no symbolic meaning for its kind")),
-        };
+        let primitive = primitive_of(e, self.kind, ty)?;
         let mut lanes = Vec::from_iter(self.acc.map(|acc| e.lane(acc)).transpose()?);
         lanes.extend(listed(e, self.source)?);
         let total = lanes[1..].iter().fold(lanes[0], |total, &next| {
             e.combine(primitive, ty, [total, next])
         });
         e.set_result(total)
+    }
+}
+
+impl Symbolic for MultiReduction {
+    fn encode(&self, e: &mut Execution) -> Encoded {
+        let ty = e.type_of(self.result);
+        let primitive = primitive_of(e, self.kind, ty.element())?;
+        let shape = e.type_of(self.source).shape().unwrap_or_default();
+        let mut totals = listed(e, self.acc)?;
+        for (lane, position) in listed(e, self.source)?.into_iter().zip(positions(shape)) {
+            let kept = (0..shape.len()).filter(|&at| !self.reduction_dims.contains(&(at as i64)));
+            let number = kept.fold(0, |number, at| number * shape[at] + position[at]) as usize;
+            totals[number] = e.combine(primitive, ty.element(), [totals[number], lane]);
+        }
+        match ty.shape() {
+            Some(shape) => e.set_result(Array::listed(shape, totals)),
+            None => e.set_result(totals[0]),
+        }
     }
 }
 
