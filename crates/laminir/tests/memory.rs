@@ -16,8 +16,8 @@ fn bytes_in_use() -> i64 {
     stats.bytes_allocated as i64 - stats.bytes_deallocated as i64
 }
 
-/// Checks that the second half of the rounds adds less than 16 bytes each. Any one attribute or
-/// source that stayed would be more.
+/// Checks that a round adds less than 16 bytes. Any one attribute or source that stayed would be more,
+/// and in every period. A table with a random hash may double once, in any one of them.
 fn assert_flat(what: &str, rounds: i64, round: impl Fn(i64)) {
     let least_during = |rounds: std::ops::Range<i64>| {
         let in_use = |number| {
@@ -30,10 +30,11 @@ fn assert_flat(what: &str, rounds: i64, round: impl Fn(i64)) {
         };
         rounds.map(in_use).min().unwrap()
     };
-    least_during(0..rounds / 2);
-    let before = least_during(rounds / 2..rounds);
-    let after = least_during(rounds..rounds * 3 / 2);
-    let growth = (after - before) / (rounds / 2);
+    let period = rounds / 4;
+    least_during(0..2 * period);
+    let levels = [2, 3, 4, 5].map(|at| least_during(at * period..(at + 1) * period));
+    let growths = levels.windows(2).map(|pair| (pair[1] - pair[0]) / period);
+    let growth = growths.min().unwrap();
     assert!(growth < 16, "{what}: each round leaves {growth} bytes");
 }
 
