@@ -104,8 +104,12 @@ pub(super) fn describe(
     };
     let mut description = reader.read(&mut nest, &groups, anchor)?;
     let separation = Separation::new(&nest, &top, may_check);
-    let bases = nest.arrays.iter().map(|array| array.base);
-    let unfolded = bases
+    // One that is only read may have any layout, such as that of a transposed matrix.
+    let writes = nest.accesses.iter().filter(|access| access.touch.is_write);
+    let written: Vec<usize> = writes.filter_map(|access| access.array).collect();
+    let unfolded = (0..nest.arrays.len())
+        .filter(|array| written.contains(array))
+        .map(|array| nest.arrays[array].base)
         .filter(|&base| is_checkable(base) && !nest.aliases.is_injective(base))
         .collect();
     description.checks = OverlapChecks::new(rw, separation.pairs(&nest), unfolded);

@@ -229,6 +229,13 @@ impl<'a> Work<'a> {
     }
 
     pub fn kernel_cost(&self, shape: &KernelShape, chain: Chain) -> f64 {
+        // With nothing to carry from row to row, memory is quicker read one row after the other.
+        let crosses_rows = |(dimension, _): (usize, i64)| {
+            self.is_contiguous(dimension) && self.is_transposed(dimension, shape.along)
+        };
+        if chain == Chain::None && shape.jam.is_none() && shape.vector.is_some_and(crosses_rows) {
+            return f64::INFINITY;
+        }
         let (issue, misses) = self.iteration(shape);
         let points = shape.jam.map_or(1, |unrolled| unrolled.1)
             * shape.vector.map_or(1, |unrolled| unrolled.1 * shape.lanes);
