@@ -94,15 +94,11 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
             cargo::run(&mut cargo::command(
                 "clippy --package laminir -- --deny warnings",
             ))?;
-            cargo::run(&mut cargo::command(
-                "clippy --workspace --all-targets -- --deny warnings",
-            ))?;
+            let mut clippy = cargo::command("clippy --workspace --all-targets");
             if let Some(mlir) = Mlir::find_or_note("the code that needs it is not linted") {
-                let mut clippy = cargo::command(
-                    "clippy --workspace --all-targets --all-features -- --deny warnings",
-                );
-                cargo::run(mlir.configure(&mut clippy))?;
+                mlir.configure(&mut clippy).arg("--all-features");
             }
+            cargo::run(clippy.args(["--", "--deny", "warnings"]))?;
         }
         Task::Doc => {
             let mut doc = cargo::command("doc --workspace --lib --no-deps");
