@@ -105,7 +105,7 @@ fn an_executable_reports_its_failure() {
         let folder = tempfile::tempdir().unwrap();
         let program = folder.path().join("program");
         for (entry, message) in [
-            ("assertion", "failures.mlir:19:3: error:"),
+            ("assertion", "failures.mlir:18:3: error:"),
             ("wild_store", "the program crashed"),
         ] {
             succeeds(

@@ -7,7 +7,7 @@
 // RUN: not laminir run %s --native --entry missing 2>&1 | FileCheck %s --check-prefix=ARGUMENTS
 
 // NAME: error: the module has no function 'asertion' to run{{.*}}assertion
-// ARGUMENTS: error: @missing takes {{.*}}, but is run with no arguments
+// ARGUMENTS: error: @missing takes [i32], so it needs 1 --input, but has 0
 
 // Output comes before the error, and is kept.
 // ASSERT:      before
