@@ -24,7 +24,8 @@ const INPUTS: [(&str, Generator); 4] = [
 pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
     let upstream = find_upstream();
     let stored = scratch.join("input.mlirbc");
-    let output = scratch.join("output.mlirbc");
+    // Replacing a file would time the disk.
+    let discarded = Path::new("/dev/null");
     report::print_header(upstream);
     for (name, generator) in INPUTS {
         let text = generated::write(generator, OPS, scratch)?;
@@ -43,18 +44,15 @@ pub(super) fn table(laminir: &Path, scratch: &Path, runs: u32) -> Result<()> {
             all
         };
 
-        // Both read what the last of them has written.
-        for (form, input, flags, output) in [
-            ("text", &text, "--emit-bytecode", &stored),
-            ("bytecode", &stored, "--emit-bytecode", &output),
-            (
-                "bytecode",
-                &stored,
-                "--canonicalize --emit-bytecode",
-                &output,
-            ),
+        // Both read what the last of them writes.
+        let mut writers = commands(&text, "--emit-bytecode", &stored);
+        crate::cargo::run(writers.last_mut().expect("ours is one"))?;
+        for (form, input, flags) in [
+            ("text", &text, "--emit-bytecode"),
+            ("bytecode", &stored, "--emit-bytecode"),
+            ("bytecode", &stored, "--canonicalize --emit-bytecode"),
         ] {
-            let outcomes = measure::in_turn(&mut commands(input, flags, output), runs);
+            let outcomes = measure::in_turn(&mut commands(input, flags, discarded), runs);
             report::print_row(&format!("{name}, as {form}"), flags, &outcomes);
             outcomes.into_iter().next().transpose()?;
         }
