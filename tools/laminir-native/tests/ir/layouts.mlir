@@ -1,7 +1,7 @@
 // RUN: laminir opt %s --polyhedral-optimize --cpu=skylake-avx512 --remarks -o %t 2>&1 | FileCheck %s --check-prefix=WHY
 // RUN: FileCheck %s --input-file=%t
 // RUN: laminir run %s | FileCheck %s --check-prefix=OUT
-// RUN: laminir run %t | FileCheck %s --check-prefix=OUT
+// RUN: laminir run %t --native | FileCheck %s --check-prefix=OUT
 
 // The operand that is only read is transposed, and no check refuses that.
 // WHY:         optimized: {{.*}}with operands packed
