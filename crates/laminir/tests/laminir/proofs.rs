@@ -45,7 +45,8 @@ fn verdict_on_main(before: &Body, after: &Body) -> Verdict {
 /// `@main` has no inputs, so one run of each tells the right verdict.
 fn check_family(count: u64, generate: impl Fn(u64) -> String) {
     let context = context();
-    let (mut proved, mut refuted) = (0, 0);
+    let mut proved = 0;
+    let mut refuted = 0;
     for seed in seeds(count) {
         let text = generate(seed);
         let original = optimized(&context, &text, "");

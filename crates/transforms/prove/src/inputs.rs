@@ -128,7 +128,8 @@ impl<'t> Inputs<'t> {
                 (0..count).map(|_| self.any_lane(name, width)).collect(),
             );
         }
-        let (terms, may_have_poison) = (self.terms, self.may_have_poison);
+        let terms = self.terms;
+        let may_have_poison = self.may_have_poison;
         let [bits, poison] =
             [name.to_owned(), format!("poison in {name}")].map(|it| Function::unknown(&it));
         Array::new(terms, sizes, move |at| Lane {

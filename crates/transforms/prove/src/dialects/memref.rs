@@ -139,7 +139,8 @@ impl Symbolic for ExpandShape {
     fn encode(&self, e: &mut Execution) -> Encoded {
         let whole = e.memref(self.source)?;
         let sizes = e.mixed(&self.sizes, self.static_sizes)?;
-        let (old_sizes, new_sizes) = (known(e, &whole.sizes)?, known(e, &sizes)?);
+        let old_sizes = known(e, &whole.sizes)?;
+        let new_sizes = known(e, &sizes)?;
         let mut strides = vec![e.index(1); sizes.len()];
         for (dimension, group) in self.groups.iter().enumerate() {
             if product(group.iter().map(|&at| new_sizes[at])) != Some(old_sizes[dimension]) {
@@ -162,12 +163,14 @@ impl Symbolic for CollapseShape {
     fn encode(&self, e: &mut Execution) -> Encoded {
         let whole = e.memref(self.source)?;
         let old_sizes = known(e, &whole.sizes)?;
-        let (mut sizes, mut strides) = (Vec::new(), Vec::new());
+        let mut sizes = Vec::new();
+        let mut strides = Vec::new();
         for group in self.groups.iter() {
             // The stride of a dimension of size 1 does not matter.
             let mut dimensions = group.iter().rev().copied().filter(|&at| old_sizes[at] != 1);
             let innermost = dimensions.next().unwrap_or(group[group.len() - 1]);
-            let (mut size, stride) = (whole.sizes[innermost], whole.strides[innermost]);
+            let mut size = whole.sizes[innermost];
+            let stride = whole.strides[innermost];
             for at in dimensions {
                 e.give_up_if(
                     !whole.strides[at].equals(size * stride),
@@ -205,7 +208,8 @@ impl Symbolic for ReinterpretCast {
 impl Symbolic for MemCopy {
     fn encode(&self, e: &mut Execution) -> Encoded {
         let element = e.type_of(self.source).element();
-        let (source, target) = (e.memref(self.source)?, e.memref(self.target)?);
+        let source = e.memref(self.source)?;
+        let target = e.memref(self.target)?;
         let shape = known_sizes(&source.sizes)
             .ok_or_else(|| e.obstacle("copies too many elements, or an unknown number"))?;
         e.give_up_if(!fit(e, &target.sizes, &shape), "may copy to another shape");

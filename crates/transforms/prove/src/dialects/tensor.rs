@@ -193,7 +193,8 @@ impl Symbolic for ExtractSlice {
 impl Symbolic for InsertSlice {
     fn encode(&self, e: &mut Execution) -> Encoded {
         let terms = e.terms();
-        let (source, dest) = (e.array(self.source)?, e.array(self.dest)?);
+        let source = e.array(self.source)?;
+        let dest = e.array(self.dest)?;
         let lists = [
             (&self.offsets[..], self.static_offsets),
             (&self.sizes, self.static_sizes),

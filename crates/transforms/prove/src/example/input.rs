@@ -157,7 +157,8 @@ impl Placement {
             .iter()
             .try_fold(1i64, |count, &size| count.checked_mul(size.max(1)))?;
         require(count <= MAX_CELLS && self.base_bytes >= 0)?;
-        let (mut first, mut last) = (self.offset, self.offset);
+        let mut first = self.offset;
+        let mut last = self.offset;
         for (&size, &stride) in self.sizes.iter().zip(&self.strides) {
             let reach = (size - 1).max(0).checked_mul(stride)?;
             first = first.checked_add(reach.min(0))?;
