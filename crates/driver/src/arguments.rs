@@ -20,9 +20,25 @@ struct Arguments {
 /// They are read once, since a file may be a pipe.
 static ARGUMENTS: OnceLock<Arguments> = OnceLock::new();
 
+/// What stands for the arguments of the process, if a host has set that.
+static GIVEN: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// Makes commands read `arguments`, the first of which names the program, and not those of the process.
+/// It is for a host, such as an interpreter, that has taken some for itself. Only the first call counts.
+pub fn use_arguments(arguments: Vec<OsString>) {
+    GIVEN.get_or_init(|| arguments);
+}
+
+fn given() -> impl Iterator<Item = OsString> {
+    GIVEN
+        .get_or_init(|| env::args_os().collect())
+        .iter()
+        .cloned()
+}
+
 /// The name of the program.
 pub(crate) fn program() -> String {
-    let path = env::args_os().next().unwrap_or_default();
+    let path = given().next().unwrap_or_default();
     Path::new(&path)
         .file_stem()
         .unwrap_or_default()
@@ -36,7 +52,7 @@ pub(crate) fn words() -> Result<Vec<OsString>> {
         return Ok(arguments.words.clone());
     }
     let mut arguments = Arguments::default();
-    env::args_os()
+    given()
         .skip(1)
         .try_for_each(|word| arguments.add(word, 0))?;
     Ok(ARGUMENTS.get_or_init(|| arguments).words.clone())

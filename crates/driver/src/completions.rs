@@ -35,6 +35,6 @@ pub(crate) fn run(
             .subcommand(Flags::command().name(NAME).about(SUMMARY));
         let mut script = Vec::new();
         clap_complete::generate(flags.shell, &mut all, program, &mut script);
-        files::write("-".as_ref(), &String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+        files::write("-".as_ref(), script).map(|()| ExitCode::SUCCESS)
     })
 }

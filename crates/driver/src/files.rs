@@ -90,19 +90,33 @@ pub(crate) fn read(context: &Context, path: &Path) -> Result<Result<Input, Diagn
     } else {
         path.to_string_lossy()
     };
-    let bytes = match read_bytes(path).with_context(|| format!("cannot read {name}"))? {
-        Bytes::Text(bytes) => bytes,
-        Bytes::Bytecode(bytes) => return Ok(Ok(Input::Bytecode(name.into(), bytes))),
+    match read_bytes(path).with_context(|| format!("cannot read {name}"))? {
+        Bytes::Text(bytes) => Ok(decode(context, &name, bytes)),
+        Bytes::Bytecode(bytes) => Ok(Ok(Input::Bytecode(name.into(), bytes))),
+    }
+}
+
+/// Reads a module from what a file called `name` holds, which is bytecode or text as people save it.
+/// It is not verified.
+pub fn parse_bytes(context: &Context, name: &str, bytes: Vec<u8>) -> Result<Body, Diagnostic> {
+    let input = if bytes.starts_with(&MAGIC[..]) {
+        Input::Bytecode(name.into(), bytes.into())
+    } else {
+        decode(context, name, bytes)?
     };
+    input.parse(context, 0..input.size(), false)
+}
+
+fn decode(context: &Context, name: &str, bytes: Vec<u8>) -> Result<Input, Diagnostic> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     // Input that is the same once decoded, as nearly all is, is not copied.
     let is_unchanged = std::ptr::eq(text.as_bytes(), &bytes[..]);
     let text = if is_unchanged {
-        String::from_utf8(bytes)?
+        String::from_utf8(bytes).expect("it was just decoded")
     } else {
         text.into_owned()
     };
-    Ok(context.add_source(&name, text).and_then(|source| {
+    context.add_source(name, text).and_then(|source| {
         if is_malformed {
             let at = source.location(source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
             return Err(Diagnostic::error(
@@ -111,7 +125,7 @@ pub(crate) fn read(context: &Context, path: &Path) -> Result<Result<Input, Diagn
             ));
         }
         Ok(Input::Text(source))
-    }))
+    })
 }
 
 /// Reads and verifies a module.
@@ -196,10 +210,10 @@ fn is_written_in_place(_: &fs::Metadata) -> bool {
     false
 }
 
-/// Writes `text` as an [`Output`] does.
-pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
+/// Writes a file as the commands do: one that is there is replaced only by the whole of the new one.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let written = Output::open(path).and_then(|mut output| {
-        output.writer.write_all(text.as_bytes())?;
+        output.writer.write_all(contents.as_ref())?;
         Ok(output.commit(false)?)
     });
     written.with_context(|| format!("cannot write {}", path.display()))

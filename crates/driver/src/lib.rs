@@ -25,14 +25,16 @@ mod run;
 mod subcommands;
 mod translate;
 
+pub use arguments::use_arguments;
 pub use build::BUILD;
 pub use command::Command;
 pub use doc::DOC;
 pub use expected::{Strictness, check_expected};
+pub use files::{parse_bytes, write as write_file};
 pub use lsp_command::LSP;
 pub use native::hand_over_to_native;
 pub use new::NEW;
-pub use opt::OPT;
+pub use opt::{OPT, inspect};
 #[cfg(feature = "prove")]
 pub use prove::PROVE;
 pub use reduce::REDUCE;

@@ -6,6 +6,7 @@
 //! | `lsp` | The language server. It is the only default feature. |
 //! | `complex`, `index` | The dialect of that name. |
 //! | `tensors` | Those two, `npy`, the dialects `tensor`, `linalg` and `bufferization`, `bufferize` and `tensor_optimize`. |
+//! | `declare` | The module `declare`, which makes dialects at run time. |
 //! | `irdl` | The `irdl` dialect, and `--irdl-file`, which loads dialects at run time. |
 //! | `llvm` | The `llvm` dialect; `to_llvm`, the lowering to it; and `translate`, which writes it as LLVM IR. |
 //! | `cranelift` | `native`, with a back end that needs nothing installed. |
@@ -31,6 +32,8 @@ pub use laminir_cf as cf;
 pub use laminir_check::{Coverage, RewriteCheck};
 #[cfg(feature = "complex")]
 pub use laminir_complex as complex;
+#[cfg(feature = "declare")]
+pub use laminir_declare as declare;
 pub use laminir_dlti as dlti;
 pub use laminir_driver as driver;
 pub use laminir_framework::*;

@@ -12,8 +12,8 @@ pub use laminir_llvm_codegen::Llvm;
 #[cfg(feature = "cranelift")]
 pub use laminir_native::Cranelift;
 pub use laminir_native::{
-    Argument, Arguments, Code, CodeGenerator, Compiled, Format, HostFunction, Imports, Jit,
-    NativeBackend, Results, Scalar, Shaped,
+    Argument, Arguments, Array, Buffer, Code, CodeGenerator, Compiled, Format, HostFunction,
+    Imports, Jit, NativeBackend, Passed, Results, Scalar, Shaped,
 };
 
 /// The code generators of this build, the default first.

@@ -6,6 +6,7 @@
 
 extern crate laminir_framework as laminir;
 
+mod argument_sizes;
 mod attributes;
 mod bufferize;
 mod edit;
@@ -21,6 +22,7 @@ mod tiling;
 mod transforms;
 mod winograd;
 
+pub use argument_sizes::{EqualSizes, equal_argument_sizes};
 pub use attributes::*;
 use laminir::OpClass;
 use laminir::bytecode::RequiredProperty;

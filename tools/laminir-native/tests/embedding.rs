@@ -4,7 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use laminir::native::{Compiled, Cranelift, Jit, Shaped};
+use laminir::Interrupt;
+use laminir::native::{Array, Compiled, Cranelift, Jit, Passed, Shaped};
 use laminir::prelude::*;
 use laminir_llvm_codegen::Llvm;
 
@@ -173,5 +174,58 @@ fn dropping_frees_the_code_and_its_globals() {
             }
         }
         assert!(resident_mebibytes() - before < 256);
+    }
+}
+
+#[test]
+fn arrays_of_any_layout_cross_in_a_dynamic_call() {
+    let text =
+        "func.func @copy(%from: memref<?xi32, strided<[?], offset: ?>>) -> (memref<3xi32>, i8) {
+      %to = memref.alloc() : memref<3xi32>
+      memref.copy %from, %to : memref<?xi32, strided<[?], offset: ?>> to memref<3xi32>
+      %last = arith.constant -1 : i8
+      return %to, %last : memref<3xi32>, i8
+    }";
+    let context = laminir::Driver::standard().context().build();
+    let numbers = [1i32, 2, 3, 4, 5];
+    let backwards = Array {
+        address: numbers[4..].as_ptr().expose_provenance(),
+        sizes: vec![3],
+        strides: vec![-2],
+    };
+    for jit in jits() {
+        let code = jit
+            .compile(context.parse("in.mlir", text).unwrap())
+            .unwrap();
+        let arguments = [Passed::Array(backwards.clone(), None)];
+        let results = unsafe { code.call_dynamic(&context, "copy", &arguments) }.unwrap();
+        let [Passed::Array(copy, Some(_)), Passed::Number(0xff)] = &results[..] else {
+            panic!("{results:?}");
+        };
+        let elements: *const [i32; 3] = std::ptr::with_exposed_provenance(copy.address);
+        assert_eq!(unsafe { *elements }, [5, 3, 1]);
+    }
+}
+
+#[test]
+fn an_interrupt_ends_an_endless_call() {
+    let text = "func.func @spin(%is_endless: i1) {
+      cf.br ^again
+    ^again:
+      cf.cond_br %is_endless, ^again, ^done
+    ^done:
+      return
+    }";
+    let context = laminir::Driver::standard().context().build();
+    for jit in jits() {
+        let interrupt = Interrupt::default();
+        let module = context.parse("in.mlir", text).unwrap();
+        let code = jit.interrupt(interrupt.clone()).compile(module).unwrap();
+        unsafe { code.call::<()>("spin", (false,)) }.unwrap();
+
+        let endless = || unsafe { code.call::<()>("spin", (true,)) };
+        let period = std::time::Duration::from_millis(10);
+        let outcome = context.run_watched(endless, period, || interrupt.raise());
+        assert_eq!(message(outcome), "the call was interrupted");
     }
 }

@@ -69,6 +69,7 @@ pub fn program(mut module: Body, target: &Target) -> Result<Program> {
         }
     }
 
+    let location = module.location(module.root());
     let compiled = context.run(|| {
         let translate =
             |(number, mut body): (u32, Box<Body>)| translate(number, &mut body, &symbols, target);
@@ -77,6 +78,7 @@ pub fn program(mut module: Body, target: &Target) -> Result<Program> {
         retain_used(&mut functions, &symbols, &contents);
         in_parallel(functions, |translated| {
             let entry = &symbols.entries[translated.number as usize];
+            context.interrupt().check(location)?;
             Ok((translated.number, emit(translated.function, entry, target)?))
         })
     })?;

@@ -26,6 +26,9 @@ mod weights;
 pub use backend::{NativeBackend, register};
 #[cfg(feature = "cranelift")]
 pub use cranelift::Cranelift;
-pub use embed::{Argument, Arguments, Compiled, HostFunction, Jit, Results, Scalar, Shaped};
+pub use embed::{
+    Argument, Arguments, Array, Buffer, Compiled, HostFunction, Jit, Passed, Results, Scalar,
+    Shaped,
+};
 pub use generator::{Code, CodeGenerator, Format, Imports};
 pub use weights::Weights;

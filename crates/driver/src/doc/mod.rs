@@ -80,7 +80,7 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
 
         if flags.irdl {
             check_dialects(context, &names)?;
-            files::write(&flags.output, &laminir_irdl::export(context, &names))?;
+            files::write(&flags.output, laminir_irdl::export(context, &names))?;
         } else if flags.pdl {
             check_dialects(context, &names)?;
             let rules = Patterns::of_dialects(context, &names);
@@ -96,9 +96,9 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
                 .iter()
                 .map(|name| format!("- [{name}]({})\n", file_name(name)))
                 .collect();
-            files::write(&folder.join("index.md"), &format!("# Reference\n\n{links}"))?;
+            files::write(&folder.join("index.md"), format!("# Reference\n\n{links}"))?;
         } else {
-            files::write(&flags.output, &pages()?.concat())?;
+            files::write(&flags.output, pages()?.concat())?;
         }
         Ok(ExitCode::SUCCESS)
     })

@@ -1,7 +1,7 @@
 //! `opt`: read, verify, run passes, write.
 
 mod flags;
-mod inspect;
+pub mod inspect;
 mod reproducer;
 
 use std::ffi::OsString;

@@ -37,7 +37,7 @@ pub fn save(
         .context("cannot make a file for the reproducer")?;
     let mut print = PrintOptions::default();
     print.locations = true;
-    write(&path, &input.to_text(print)).map(|()| path)
+    write(&path, input.to_text(print)).map(|()| path)
 }
 
 /// Takes the pipeline out of a reproducer, and applies its settings to `options`.

@@ -133,5 +133,9 @@ fn run(builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<
 pub(crate) fn of_rewrites() -> impl Fn(&Body, &Body) -> bool + Send + Sync {
     let mut prover = Prover::default();
     prover.solver.time = TIME_OF_REWRITE;
-    move |before, after| prover.proves_edit(before, after)
+    move |before, after| {
+        let mut prover = prover.clone();
+        prover.solver.stop = before.context().interrupt().flag().clone();
+        prover.proves_edit(before, after)
+    }
 }

@@ -29,4 +29,5 @@ pub use lifetime::Marks;
 pub use loops::{Loop, LoopHead, Loops};
 pub use memory::{
     Aliases, Arguments, CallFacts, MemRefIdentity, Memory, OverlapChecks, Touch, ViewOf,
+    may_write_argument,
 };

@@ -1,7 +1,9 @@
 //! The dialects, sources and threads that a module is worked on with.
 
 use std::any::{Any, TypeId};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use foldhash::HashMap;
 
@@ -13,8 +15,8 @@ use crate::op::FoldRules;
 use crate::source::SourceNames;
 use crate::threads::{on_this_thread, start_pool};
 use crate::{
-    Attribute, BuiltinDialect, EntityBase, Implementor, Interface, Location, NewOp, OpKind, Result,
-    Sort, Source, Type, with_kept_attributes, with_temporary_attributes,
+    Attribute, BuiltinDialect, EntityBase, Implementor, Interface, Interrupt, Location, NewOp,
+    OpKind, Result, Sort, Source, Type, with_kept_attributes, with_temporary_attributes,
 };
 
 /// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
@@ -54,9 +56,11 @@ struct Shared {
     registry: ContextBuilder,
     sources: SourceNames,
     fold_rules: OnceLock<Box<dyn FoldRules>>,
-    /// `None` if the system starts no thread.
-    pool: OnceLock<Option<rayon::ThreadPool>>,
+    pool: Arc<Pool>,
 }
+
+/// The threads, once they are needed. `None` if the system starts none.
+type Pool = OnceLock<Option<rayon::ThreadPool>>;
 
 /// Gathers what a [`Context`] is to know. The `builtin` dialect is always there.
 #[derive(Clone)]
@@ -72,6 +76,8 @@ pub struct ContextBuilder {
     wants_remarks: bool,
     assumes_distinct_arguments: bool,
     threads: Option<usize>,
+    shared_pool: Option<Arc<Pool>>,
+    interrupt: Interrupt,
 }
 
 type MakeFoldRules = fn(&Context) -> Box<dyn FoldRules>;
@@ -200,16 +206,30 @@ impl ContextBuilder {
     /// Sets the number of threads. The default is one for each core. Results never depend on it.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Some(count.max(1));
+        self.shared_pool = None;
+        self
+    }
+
+    /// Works on the threads of `other`, and starts none of its own.
+    pub fn threads_of(mut self, other: &Context) -> Self {
+        self.threads = other.0.registry.threads;
+        self.shared_pool = Some(other.0.pool.clone());
+        self
+    }
+
+    /// Lets `interrupt` end the work in the context.
+    pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.interrupt = interrupt;
         self
     }
 
     /// Finishes.
     pub fn build(self) -> Context {
         Context(Arc::new(Shared {
+            pool: self.shared_pool.clone().unwrap_or_default(),
             registry: self,
             sources: SourceNames::default(),
             fold_rules: OnceLock::new(),
-            pool: OnceLock::new(),
         }))
     }
 }
@@ -234,6 +254,8 @@ impl Context {
             wants_remarks: false,
             assumes_distinct_arguments: false,
             threads: None,
+            shared_pool: None,
+            interrupt: Interrupt::default(),
         };
         empty.dialect(BuiltinDialect)
     }
@@ -252,6 +274,12 @@ impl Context {
     /// distinct](ContextBuilder::assume_distinct_arguments).
     pub fn assumes_distinct_arguments(&self) -> bool {
         self.0.registry.assumes_distinct_arguments
+    }
+
+    /// What asks the work in this context to stop. A long pass of your own may look at it too.
+    #[inline]
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.0.registry.interrupt
     }
 
     /// The names of the dialects, in the order of registration.
@@ -372,18 +400,52 @@ impl Context {
     /// most `useful_threads`.
     #[doc(hidden)]
     pub fn run_sized<R: Send>(&self, useful_threads: usize, work: impl FnOnce() -> R + Send) -> R {
-        let pool = self.0.pool.get_or_init(|| {
-            let by_default = || match useful_threads {
-                0 | 1 => 1,
-                most => std::thread::available_parallelism()
-                    .map_or(1, usize::from)
-                    .min(most),
-            };
-            start_pool(self.0.registry.threads.unwrap_or_else(by_default))
-        });
-        with_temporary_attributes(|| match pool {
+        with_temporary_attributes(|| match self.pool(useful_threads) {
             Some(pool) => pool.install(work),
             None => on_this_thread(work),
         })
+    }
+
+    /// As [`run`](Self::run). Meanwhile this thread calls `watch` once in each `period`, which may
+    /// raise an [`Interrupt`]. It must be none of the context's own threads.
+    pub fn run_watched<R: Send>(
+        &self,
+        work: impl FnOnce() -> R + Send,
+        period: Duration,
+        mut watch: impl FnMut(),
+    ) -> R {
+        let Some(pool) = self.pool(usize::MAX) else {
+            return self.run(work);
+        };
+        let (sender, receiver) = mpsc::sync_channel(1);
+        let mut wait = || loop {
+            match receiver.recv_timeout(period) {
+                Err(RecvTimeoutError::Timeout) => watch(),
+                finished => break finished,
+            }
+        };
+        let finished = with_temporary_attributes(|| {
+            pool.in_place_scope(|scope| {
+                scope.spawn(move |_| _ = sender.send(work()));
+                wait()
+            })
+        });
+        finished.expect("the scope passes a panic of the work on")
+    }
+
+    fn pool(&self, useful_threads: usize) -> Option<&rayon::ThreadPool> {
+        let by_default = || match useful_threads {
+            0 | 1 => 1,
+            most => std::thread::available_parallelism()
+                .map_or(1, usize::from)
+                .min(most),
+        };
+        let start = || start_pool(self.0.registry.threads.unwrap_or_else(by_default));
+        self.0.pool.get_or_init(start).as_ref()
+    }
+
+    /// Whether the two are clones of one context.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -15,6 +15,7 @@ mod holdings;
 mod ident;
 mod interface;
 mod intern;
+mod interrupt;
 mod ir;
 mod lazy_index;
 mod lexical;
@@ -48,6 +49,7 @@ pub use interface::{
     Recursive, RegionFlow, RegionTransfer, SlotAccess, SlotUse, Typed, VectorElement,
     VerifyAttributes, ViewLike, ViewMapping,
 };
+pub use interrupt::Interrupt;
 pub use ir::*;
 pub use laminir_affine_expr::{
     AffineExpr, AffineExprKind, AffineMap, AffineOp, Bounds, Constraint, IntegerSet,
@@ -70,7 +72,9 @@ pub mod __private {
         Brackets, EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling,
     };
     pub use crate::context::{DialectInfo, DialectTables};
-    pub use crate::entity::{DeclaredEntity, EntityInfo, EntityValue, Origin, ParameterField};
+    pub use crate::entity::{
+        DeclaredEntity, EntityInfo, EntityValue, LoadedFormat, Origin, ParameterField,
+    };
     #[doc(hidden)]
     pub mod entity_format {
         pub use crate::entity::format::*;

@@ -102,6 +102,11 @@ impl Machine<'_> {
                     .at(block.end));
                 }
             };
+            if self.interrupt.is_raised() {
+                return Err(
+                    Fault::undecided("is not reached, since the run was interrupted").at(block.end),
+                );
+            }
             for (step, op) in &block.steps {
                 step.0(self).map_err(|fault| fault.at(*op))?;
             }

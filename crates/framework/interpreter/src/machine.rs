@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::rc::Rc;
 
-use laminir_core::{Ident, Location, Type};
+use laminir_core::{Ident, Interrupt, Location, Type};
 
 use crate::addresses::Addresses;
 use crate::code::{Function, Implementation};
@@ -33,6 +33,7 @@ pub struct Machine<'a> {
     pub(crate) successor: usize,
     pub(crate) steps_left: u64,
     pub(crate) max_steps: u64,
+    pub(crate) interrupt: Interrupt,
     pub(crate) is_comparing: bool,
     is_reference: bool,
     pub(crate) is_parallel_in_order: bool,
@@ -100,6 +101,7 @@ impl<'a> Machine<'a> {
             successor: 0,
             steps_left: max_steps,
             max_steps,
+            interrupt: Interrupt::default(),
             is_comparing: false,
             is_reference: false,
             is_parallel_in_order: false,

@@ -134,6 +134,7 @@ impl Session<'_> {
             self.max_bytes,
             self.stack_bytes,
         );
+        machine.interrupt = self.body.context().interrupt().clone();
         machine.is_comparing = self.interpreter.opaque.is_some();
         machine.globals.clone_from(&decoded.globals);
         work(&mut machine, &|machine, function, arguments| {

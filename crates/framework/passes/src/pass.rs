@@ -125,6 +125,21 @@ impl<P: Pass> Work for P {
     }
 }
 
+/// What a pass that was made at run time does.
+pub type PassFn = Box<dyn Fn(&mut PassContext) -> Result + Send + Sync>;
+
+pub(crate) struct Loaded(pub PassFn);
+
+impl Work for Loaded {
+    fn look(&self, _: &Body) -> Option<Survey> {
+        None
+    }
+
+    fn work(&self, cx: &mut PassContext) -> Result {
+        self.0(cx)
+    }
+}
+
 fn require_64_bit_index(
     body: &Body,
     outer: Option<&Enclosing>,
@@ -156,9 +171,12 @@ pub(crate) struct Instance {
 pub struct PassInfo {
     name: &'static str,
     summary: &'static str,
-    options: fn() -> Vec<OptionInfo>,
-    pub(crate) create: fn(&Context, &str) -> Result<Instance, OptionError>,
+    options: &'static (dyn Fn() -> Vec<OptionInfo> + Send + Sync),
+    pub(crate) create: &'static Create,
 }
+
+/// Makes a pass from the text of its options.
+type Create = dyn Fn(&Context, &str) -> Result<Instance, OptionError> + Send + Sync;
 
 impl PassInfo {
     /// Describes `P`.
@@ -166,8 +184,8 @@ impl PassInfo {
         Self {
             name: P::NAME,
             summary: P::SUMMARY,
-            options: || PassOptions::describe(|options| P::default().options(options)),
-            create: |context, text| {
+            options: &|| PassOptions::describe(|options| P::default().options(options)),
+            create: &|context, text| {
                 let pass = laminir_core::with_kept_attributes(|| {
                     let mut pass = P::default();
                     PassOptions::read(text, |options| pass.options(options))?;
@@ -183,6 +201,34 @@ impl PassInfo {
                     pass: Box::new(pass),
                 })
             },
+        }
+    }
+
+    /// Describes a pass that is made at run time, and is never freed. `configure` declares its options,
+    /// and gives what it does with their values.
+    pub fn loaded(
+        name: &'static str,
+        summary: &'static str,
+        scope: Scope,
+        configure: impl Fn(&mut PassOptions) -> PassFn + Send + Sync + 'static,
+    ) -> Self {
+        let configure = &*Box::leak(Box::new(configure));
+        let options = move || PassOptions::describe(|options| _ = configure(options));
+        let create = move |_: &Context, text: &str| {
+            let mut work = None;
+            PassOptions::read(text, |options| work = Some(configure(options)))?;
+            Ok(Instance {
+                name,
+                options: text.to_owned(),
+                scope,
+                pass: Box::new(Loaded(work.expect("the options were read"))),
+            })
+        };
+        Self {
+            name,
+            summary,
+            options: Box::leak(Box::new(options)),
+            create: Box::leak(Box::new(create)),
         }
     }
 

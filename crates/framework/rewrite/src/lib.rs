@@ -18,7 +18,8 @@ pub use conversion::{Conversion, TypeConverter};
 pub use flow::simplify_flow;
 pub use greedy::Greedy;
 pub use pattern::{
-    Canonicalization, LonePattern, PatternInfo, PatternSet, Patterns, Root, WholeBody,
+    Canonicalization, LoadedCanonicalization, LonePattern, PatternInfo, PatternSet, Patterns, Root,
+    WholeBody,
 };
 pub use rewriter::{Replacement, Rewriter};
 pub use run::{Outcome, RewriteDriver};

@@ -259,11 +259,8 @@ impl<'a> Run<'a> {
         rw.body.set_editor(Some(name));
         let Attempt { kind, location, .. } = attempt;
         let has_matched = apply(rw).is_some();
-        if let Some(problem) = rw.failure.take() {
-            return Err(Diagnostic::error(
-                location,
-                format_args!("{attempt} {problem}"),
-            ));
+        if let Some(failure) = rw.failure.take() {
+            return Err(failure(&attempt, location));
         }
         if rw.log.edits == edits && (!has_matched || rw.log.created.len() == created) {
             if rw.log.created.len() > created || !rw.log.symbols.is_empty() {
@@ -287,6 +284,7 @@ impl<'a> Run<'a> {
 
     fn count(&mut self, name: &'static str, location: Location) -> Result {
         self.rewrites += 1;
+        self.rw.context().interrupt().check(location)?;
         let is_too_large =
             |margin| self.rw.op_count() > self.initial_ops + self.limit.saturating_mul(margin);
         if self.rewrites + REMEMBERED_REWRITES < self.limit && !is_too_large(4) {

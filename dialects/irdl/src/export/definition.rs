@@ -287,13 +287,13 @@ fn unexported(info: &OpInfo) -> Option<String> {
 
 fn op_extensions(kind: OpKind) -> Vec<String> {
     let info = kind.0;
-    let is_declared = |(name, _): &(&str, Trait)| info.declared.contains(name);
-    let traits = KNOWN_TRAITS.iter().copied().filter(is_declared);
+    let traits = KNOWN_TRAITS.map(Trait::name).into_iter();
+    let traits = traits.filter(|name| info.declared.contains(name));
     let has_properties = info.loaded.is_none_or(|loaded| loaded.has_properties);
 
     let mut entries = Vec::new();
     entries.extend(doc_entry(info.docs));
-    entries.extend(list_entry(TRAITS, traits.map(|(name, _)| name).collect()));
+    entries.extend(list_entry(TRAITS, traits.collect()));
     entries.extend(list_entry(PARENTS, info.parent_names().collect()));
     entries.extend(
         info.terminator_name()

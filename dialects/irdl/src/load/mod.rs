@@ -14,8 +14,9 @@ use std::sync::OnceLock;
 
 use catalog::Catalog;
 use constraints::Constraints;
-use laminir::__private::{DialectTables, EntityInfo, Origin, ParameterField};
+use laminir::__private::{EntityInfo, Origin, ParameterField};
 use laminir::*;
+use laminir_declare::DialectDeclaration;
 
 use crate::ops::{short_name, sort_of};
 use crate::{Definition, DialectOp, Parameters};
@@ -23,7 +24,7 @@ use crate::{Definition, DialectOp, Parameters};
 /// The dialects that [`load`] found.
 #[must_use = "nothing is known to a context until it is registered"]
 pub struct Loaded {
-    dialects: Vec<DialectTables>,
+    dialects: Vec<DialectDeclaration>,
     /// About constraints that are wider here than in the tool that exported them.
     pub warnings: Vec<Diagnostic>,
 }
@@ -33,7 +34,7 @@ impl Loaded {
     pub fn register(self, context: ContextBuilder) -> ContextBuilder {
         self.dialects
             .into_iter()
-            .fold(context, ContextBuilder::tables)
+            .fold(context, |context, dialect| dialect.register(context))
     }
 }
 
@@ -105,7 +106,10 @@ fn find_dialects<'a>(body: &'a Body, parent: Option<(&'a Body, Op)>, sites: &mut
 }
 
 /// The tables of the dialect at `site`. Dialects of one name, in different modules, are one.
-fn tables_for<'a>(site: &Site, all: &'a mut Vec<DialectTables>) -> Result<&'a mut DialectTables> {
+fn tables_for<'a>(
+    site: &Site,
+    all: &'a mut Vec<DialectDeclaration>,
+) -> Result<&'a mut DialectDeclaration> {
     let name = site.name();
     let root = site.body.root();
     if site.body.context().has_dialect(name) {
@@ -115,13 +119,9 @@ fn tables_for<'a>(site: &Site, all: &'a mut Vec<DialectTables>) -> Result<&'a mu
     let position = all.iter().position(|known| known.name == name);
     let position = position.unwrap_or(all.len());
     if position == all.len() {
-        all.push(DialectTables {
-            name,
-            docs: marks::docs(site.body, root)?,
-            ops: Vec::new(),
-            bases: Vec::new(),
-            derived_from: None,
-        });
+        let mut dialect = DialectDeclaration::new(name);
+        dialect.docs = marks::docs(site.body, root)?;
+        all.push(dialect);
     }
     Ok(&mut all[position])
 }
@@ -143,7 +143,7 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     /// Takes the names of a dialect, and makes its bases without their constraints.
-    fn declare(&mut self, site: &Site, tables: &mut DialectTables) -> Result {
+    fn declare(&mut self, site: &Site, tables: &mut DialectDeclaration) -> Result {
         let body = site.body;
         for op in body.walk(body.root()) {
             marks::check_names(body, op)?;
@@ -166,7 +166,7 @@ impl Loader<'_> {
     }
 
     /// Gives the bases of a dialect their constraints, and makes its ops.
-    fn define(&self, site: &Site, tables: &mut DialectTables) -> Result {
+    fn define(&self, site: &Site, tables: &mut DialectDeclaration) -> Result {
         let body = site.body;
         for definition in site.definitions() {
             let constraints = Constraints::read(self, site, &definition)?;
@@ -181,8 +181,8 @@ impl Loader<'_> {
                 None => Vec::new(),
             };
             let base = self.bases[&(sort, full_name(body, definition.id))];
-            if let Origin::Loaded(slot) = &base.0.origin {
-                slot.get_or_init(|| trees);
+            if let Origin::Loaded { constraints, .. } = &base.0.origin {
+                constraints.get_or_init(|| trees);
             }
         }
         Ok(())
@@ -212,6 +212,9 @@ fn make_base(body: &Body, definition: &View<Definition>, sort: Sort) -> Result<E
         parameters: parameters.leak(),
         cases: &[],
         interfaces: &[],
-        origin: Origin::Loaded(OnceLock::new()),
+        origin: Origin::Loaded {
+            constraints: OnceLock::new(),
+            format: None,
+        },
     }))))
 }

@@ -1,9 +1,7 @@
 //! The table of one `irdl.operation`.
 
-use laminir::__private::{
-    Arity, LoadedOp, OpInfo, Presence, PropertyField, RegionConstraint, RegionField, ValueField,
-};
 use laminir::*;
+use laminir_declare::{Arity, Field, OpDeclaration, RegionConstraint};
 
 use super::constraints::not_loadable;
 use super::{Constraints, Loader, full_name, marks};
@@ -12,9 +10,6 @@ use crate::extensions::{
 };
 use crate::{Attributes, Count, Definition, OperandsOp, RegionOp, Regions, ResultsOp, ValueList};
 
-/// The tables number fields with one byte.
-const MAX_FIELDS: usize = 250;
-
 pub fn make(
     loader: &Loader,
     body: &Body,
@@ -22,60 +17,40 @@ pub fn make(
     constraints: &Constraints,
 ) -> Result<OpKind> {
     let op = definition.id;
-    let operands = value_fields::<OperandsOp>(body, definition, constraints)?;
-    let results = value_fields::<ResultsOp>(body, definition, constraints)?;
-    let mut properties = property_fields(body, definition, constraints)?;
-    if operands.len() + results.len() > MAX_FIELDS || properties.len() > MAX_FIELDS {
-        let limit = format_args!("{MAX_FIELDS} operands and results, and as many attributes");
-        return Err(body.error_at(op, format_args!("may declare at most {limit}")));
-    }
-    let operand_segments = segment_slot(&operands, "operandSegmentSizes", &mut properties);
-    let result_segments = segment_slot(&results, "resultSegmentSizes", &mut properties);
-    let (regions, region_constraints) = region_fields(body, definition, constraints)?;
+    let mut declaration = OpDeclaration::new(full_name(body, op));
+    declaration.fields = value_fields::<OperandsOp>(body, definition, constraints, Field::operand)?;
+    let fields = &mut declaration.fields;
+    fields.extend(value_fields::<ResultsOp>(
+        body,
+        definition,
+        constraints,
+        Field::result,
+    )?);
+    fields.extend(property_fields(body, definition, constraints)?);
+    fields.extend(region_fields(body, definition, constraints)?);
 
-    let parents = marks::read::<Vec<String>>(body, op, PARENTS)?.unwrap_or_default();
-    let terminator = marks::read::<str>(body, op, TERMINATOR)?;
-    for name in parents.iter().chain(&terminator) {
+    declaration.parents = marks::read::<Vec<String>>(body, op, PARENTS)?.unwrap_or_default();
+    declaration.terminator = marks::read::<str>(body, op, TERMINATOR)?;
+    for name in declaration.parents.iter().chain(&declaration.terminator) {
         check_op_name(loader, body, op, name)?;
     }
 
-    let declared = marks::read::<Vec<String>>(body, op, TRAITS)?.unwrap_or_default();
-    let mut traits = find_traits(body, op, &declared)?;
-    traits.extend(terminator.map(|_| Trait::SingleBlock));
-    if traits.contains(&Trait::SymbolTable) && regions.len() != 1 {
-        return Err(body.error_at(op, "needs exactly one region to be a SymbolTable"));
-    }
-
-    let loaded = LoadedOp {
-        has_properties: marks::has(body, op, PROPERTIES)?,
-        parents,
-        terminator,
-        regions: region_constraints,
-    };
-    Ok(OpKind(leak(OpInfo {
-        docs: marks::docs(body, op)?,
-        traits: Traits::of(&traits),
-        operands: operands.leak(),
-        results: results.leak(),
-        properties: properties.leak(),
-        regions: regions.leak(),
-        operand_segments,
-        result_segments,
-        declared: declared.leak(),
-        loaded: Some(leak(loaded)),
-        ..OpInfo::named(full_name(body, op))
-    })))
-}
-
-fn leak<T>(value: T) -> &'static T {
-    Box::leak(Box::new(value))
+    let traits = marks::read::<Vec<String>>(body, op, TRAITS)?.unwrap_or_default();
+    declaration.traits = find_traits(body, op, &traits)?;
+    declaration.docs = marks::docs(body, op)?;
+    declaration.has_properties = marks::has(body, op, PROPERTIES)?;
+    declaration.infers_types = false;
+    declaration
+        .finish()
+        .map_err(|problem| body.error_at(op, problem))
 }
 
 fn value_fields<List: OpFamily>(
     body: &Body,
     definition: &Definition,
     constraints: &Constraints,
-) -> Result<Vec<ValueField>> {
+    make: fn(&'static str, Arity, ConstraintTree) -> Field,
+) -> Result<Vec<Field>> {
     let list = definition.list::<List>(body);
     let Some(list) = list.and_then(|list| body.cast::<ValueList>(list.id)) else {
         return Ok(Vec::new());
@@ -87,8 +62,11 @@ fn value_fields<List: OpFamily>(
             Count::Optional => Arity::Optional,
             Count::Variadic => Arity::Many,
         };
-        let tree = leak(constraints.tree(constraint)?);
-        fields.push(ValueField::loaded(list.names[index], arity, tree));
+        fields.push(make(
+            list.names[index],
+            arity,
+            constraints.tree(constraint)?,
+        ));
     }
     Ok(fields)
 }
@@ -97,73 +75,56 @@ fn property_fields(
     body: &Body,
     definition: &Definition,
     constraints: &Constraints,
-) -> Result<Vec<PropertyField>> {
+) -> Result<Vec<Field>> {
     let mut declared = Vec::new();
     for op in definition.ops(body) {
         if let Some(name) = marks::read::<str>(body, op, OPTIONAL)? {
-            declared.push((name, Presence::Optional, body.result(op)));
+            declared.push((name, Arity::Optional, body.result(op)));
         }
     }
     if let Some(list) = definition.list::<Attributes>(body) {
         let entries = list.names.iter().zip(&list.constraints);
-        declared.extend(entries.map(|(&name, &it)| (name, Presence::Required, it)));
+        declared.extend(entries.map(|(&name, &it)| (name, Arity::One, it)));
     }
 
     // As in MLIR, the last constraint of a name is the one that counts.
     let mut seen = std::collections::HashSet::new();
     let mut fields = Vec::new();
-    for &(name, presence, constraint) in declared.iter().rev() {
+    for &(name, arity, constraint) in declared.iter().rev() {
         if seen.insert(name) {
-            let tree = leak(constraints.tree(constraint)?);
-            fields.push(PropertyField::loaded(name, presence, tree));
+            let field = Field::attribute(name, constraints.tree(constraint)?);
+            fields.push(if arity == Arity::Optional {
+                field.optional()
+            } else {
+                field
+            });
         }
     }
     fields.reverse();
     Ok(fields)
 }
 
-/// The property `name`, which holds the length of each of `fields`, if those could be in doubt.
-fn segment_slot(
-    fields: &[ValueField],
-    name: &'static str,
-    properties: &mut Vec<PropertyField>,
-) -> Option<u8> {
-    if fields.iter().filter(|it| it.arity != Arity::One).count() < 2 {
-        return None;
-    }
-    let declared = properties.iter().position(|it| it.name == name);
-    let slot = declared.unwrap_or_else(|| {
-        properties.push(PropertyField::new::<[i32]>(name, Presence::Required));
-        properties.len() - 1
-    });
-    Some(slot as u8)
-}
-
 fn region_fields(
     body: &Body,
     definition: &Definition,
     constraints: &Constraints,
-) -> Result<(Vec<RegionField>, Vec<RegionConstraint>)> {
+) -> Result<Vec<Field>> {
     let mut fields = Vec::new();
-    let mut shapes = Vec::new();
     let Some(list) = definition.list::<Regions>(body) else {
-        return Ok((fields, shapes));
+        return Ok(fields);
     };
     for (&name, &value) in list.names.iter().zip(&list.constraints) {
         let region = body.producer::<RegionOp>(value);
         let region = region.ok_or_else(|| not_loadable(body, value))?;
-        fields.push(RegionField {
-            name,
-            arity: Arity::One,
-            needs_block: marks::has(body, region.id, NEEDS_BLOCK)?,
-        });
+        let needs_block = marks::has(body, region.id, NEEDS_BLOCK)?;
         let arguments = constraints.trees(&region.arguments)?;
-        shapes.push(RegionConstraint {
+        let constraint = RegionConstraint {
             arguments: region.has_arguments.then_some(arguments),
             blocks: region.blocks.map(|count| count as usize),
-        });
+        };
+        fields.push(Field::region(name, needs_block, constraint));
     }
-    Ok((fields, shapes))
+    Ok(fields)
 }
 
 /// An op of a dialect that is not known may still come, from a later file.
@@ -186,8 +147,8 @@ fn check_op_name(loader: &Loader, body: &Body, op: Op, name: &str) -> Result {
 fn find_traits(body: &Body, op: Op, names: &[&str]) -> Result<Vec<Trait>> {
     let mut traits = Vec::new();
     for name in names {
-        let Some(&(_, found)) = KNOWN_TRAITS.iter().find(|(known, _)| known == name) else {
-            let hint = did_you_mean(name, KNOWN_TRAITS.map(|(known, _)| known));
+        let Some(&found) = KNOWN_TRAITS.iter().find(|known| known.name() == *name) else {
+            let hint = did_you_mean(name, KNOWN_TRAITS.map(Trait::name));
             return Err(body.error_at(op, format_args!("cannot have the trait '{name}'{hint}")));
         };
         if traits.contains(&found) {

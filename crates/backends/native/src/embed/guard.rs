@@ -12,6 +12,7 @@ use std::{ptr, slice};
 use laminir::Context;
 use rayon::prelude::*;
 
+use super::heap::Heap;
 use crate::runtime::{CHUNK_COUNT, CHUNKS_PER_THREAD, PARALLEL, STOP};
 
 /// `(function, words, count)`: calls a [`HostCall`] on a list of words.
@@ -36,16 +37,17 @@ pub(super) enum Failure {
     Panicked(Box<dyn Any + Send>),
 }
 
-/// How to enter one module's code.
-pub(super) struct Gate {
+/// What a call of a function shares with the chunks of its parallel loops.
+pub(super) struct Gate<'a> {
     pub guarded: Guarded,
     /// Its threads run the parallel loops.
-    pub context: Context,
+    pub context: &'a Context,
+    pub heap: &'a Heap,
 }
 
 /// One call into compiled code.
 struct Call<'a> {
-    gate: &'a Gate,
+    gate: &'a Gate<'a>,
     is_chunk: bool,
     buffer: JumpBuffer,
     failure: Option<Failure>,
@@ -56,7 +58,7 @@ thread_local! {
     static CURRENT: Cell<*mut c_void> = const { Cell::new(ptr::null_mut()) };
 }
 
-impl Gate {
+impl Gate<'_> {
     /// Calls `task(frame, chunk)`, which must be defined for those. A whole function has no chunk.
     pub unsafe fn enter(
         &self,
@@ -86,6 +88,9 @@ pub(super) fn import(name: &str) -> Option<*const c_void> {
         CALL_HOST => Some(call_host as _),
         CHUNK_COUNT => Some(chunk_count as _),
         PARALLEL => Some(parallel as _),
+        "malloc" => Some(malloc as _),
+        "aligned_alloc" => Some(aligned_alloc as _),
+        "free" => Some(free as _),
         _ => None,
     }
 }
@@ -157,4 +162,31 @@ unsafe extern "C" fn parallel(task: Task, frame: *mut c_void, count: i64) {
         // SAFETY: the failure is moved out, and nothing else is left.
         unsafe { fail(failure) }
     }
+}
+
+/// That of the current call. A thread that the code has started itself has none.
+fn heap<'a>() -> Option<&'a Heap> {
+    // SAFETY: the call is alive, if there is one.
+    unsafe { Some(CURRENT.get().cast::<Call>().as_ref()?.gate.heap) }
+}
+
+fn noted(buffer: *mut c_void) -> *mut c_void {
+    heap().inspect(|heap| heap.add(buffer));
+    buffer
+}
+
+extern "C" fn malloc(bytes: usize) -> *mut c_void {
+    // SAFETY: any size may be asked for.
+    noted(unsafe { libc::malloc(bytes) })
+}
+
+unsafe extern "C" fn aligned_alloc(alignment: usize, bytes: usize) -> *mut c_void {
+    // SAFETY: the code owes this what it owes C's.
+    noted(unsafe { libc::aligned_alloc(alignment, bytes) })
+}
+
+unsafe extern "C" fn free(buffer: *mut c_void) {
+    heap().inspect(|heap| _ = heap.remove(buffer));
+    // SAFETY: the code owes this what it owes C's.
+    unsafe { libc::free(buffer) }
 }

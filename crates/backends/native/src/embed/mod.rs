@@ -1,29 +1,33 @@
 //! Compiling a module in this process, and calling its functions.
 
+mod compiled;
+mod dynamic;
 mod guard;
+mod heap;
+mod polls;
 mod values;
 mod wrappers;
 
 use std::any::type_name;
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use guard::{Failure, Gate, Guarded, HostCall, Task};
-use laminir::OwnedLocation;
-use laminir::did_you_mean;
+pub use compiled::Compiled;
+use compiled::{CONSTRUCT, DESTROY, Function};
+pub use dynamic::{Array, Buffer, Passed};
+use guard::{Guarded, HostCall};
+use laminir::Interrupt;
 use laminir::prelude::*;
 use laminir_to_llvm::backend::{C_INTERFACE, Failures, top_block};
 pub use values::{Argument, Arguments, HostFunction, Results, Scalar, Shaped};
 
-use crate::generator::{Code, CodeGenerator};
+use crate::generator::CodeGenerator;
 use crate::prepare::functions::{has_code, signature_of};
 use crate::prepare::{Goal, prepare};
 use crate::runtime::{self, GUARDED};
 use crate::{c_library, weights};
-
-const CONSTRUCT: &str = "laminir.construct";
-const DESTROY: &str = "laminir.destroy";
 
 struct Host {
     /// Compiled code holds its address.
@@ -38,6 +42,7 @@ struct Host {
 pub struct Jit {
     generator: &'static dyn CodeGenerator,
     hosts: Vec<(String, Host)>,
+    interrupt: Option<Interrupt>,
 }
 
 impl Jit {
@@ -46,6 +51,7 @@ impl Jit {
         Self {
             generator,
             hosts: Vec::new(),
+            interrupt: None,
         }
     }
 
@@ -66,6 +72,13 @@ impl Jit {
         self
     }
 
+    /// Makes the code read `interrupt` in each iteration of each loop. While that is raised, all calls
+    /// end with an error.
+    pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.interrupt = Some(interrupt);
+        self
+    }
+
     /// Compiles the public functions of a [verified](Body::verify) module. No code of it runs yet.
     pub fn compile(&self, mut module: Body) -> Result<Compiled> {
         let context = module.context().clone();
@@ -75,8 +88,14 @@ impl Jit {
         let mut names: Vec<&str> = functions.keys().copied().collect();
         names.sort_unstable();
 
-        let (code, failures, prints) = context.run(|| {
-            let connect = |lowered: &mut Body| self.connect(lowered, &names);
+        let calls_foreign_code = heap::calls_foreign_code(&module);
+
+        let (code, failures, prints, has_global_for_address) = context.run(|| {
+            let has_global_for_address = Cell::new(false);
+            let connect = |lowered: &mut Body, failures: &Failures| {
+                has_global_for_address.set(heap::has_global_for_address(lowered));
+                self.connect(lowered, &names, failures)
+            };
             let prepared = prepare(module, Goal::Embedded { connect: &connect })?;
             let is_used = |name| {
                 prepared
@@ -90,6 +109,7 @@ impl Jit {
                 weights::load(self.generator, prepared.module, &imports)?,
                 prepared.failures,
                 prints,
+                has_global_for_address.get(),
             ))
         })?;
 
@@ -98,7 +118,10 @@ impl Jit {
         let guarded = unsafe { std::mem::transmute::<*const c_void, Guarded>(guarded) };
         Ok(Compiled {
             functions,
-            gate: Gate { guarded, context },
+            guarded,
+            context,
+            may_keep_buffers: calls_foreign_code || has_global_for_address,
+            _interrupt: self.interrupt.clone(),
             construction: Default::default(),
             failures,
             location,
@@ -142,7 +165,10 @@ impl Jit {
         Ok(())
     }
 
-    fn connect(&self, lowered: &mut Body, exported: &[&str]) {
+    fn connect(&self, lowered: &mut Body, exported: &[&str], failures: &Failures) {
+        if let Some(interrupt) = &self.interrupt {
+            polls::add(lowered, interrupt, failures);
+        }
         wrappers::declare_call_host(lowered);
         for (name, host) in &self.hosts {
             if let Some(declaration) = lowered.symbol_in(lowered.root(), name) {
@@ -158,112 +184,22 @@ impl Jit {
     }
 }
 
-/// The signature and the location of each.
-fn public_functions(
-    module: &Body,
-) -> HashMap<&'static str, (&'static FunctionType, OwnedLocation)> {
+fn public_functions(module: &Body) -> HashMap<&'static str, Function> {
     let is_callable = |&op: &Op| {
         module.implements::<dyn FunctionLike>(op)
             && module.visibility(op) == Visibility::Public
             && module.nested(op).is_some_and(has_code)
     };
     let describe = |op| {
-        Some((
-            module.symbol_name(op)?,
-            (signature_of(op, module), module.location(op).into()),
-        ))
+        let function = Function {
+            signature: signature_of(op, module),
+            location: module.location(op).into(),
+        };
+        Some((module.symbol_name(op)?, function))
     };
     module
         .ops(top_block(module))
         .filter(is_callable)
         .filter_map(describe)
         .collect()
-}
-
-/// A module as machine code, which several threads may call at once. Dropping it frees the code and
-/// the globals.
-pub struct Compiled {
-    functions: HashMap<&'static str, (&'static FunctionType, OwnedLocation)>,
-    gate: Gate,
-    /// How the module's constructors have ended, once the first call has run them.
-    construction: std::sync::OnceLock<Result>,
-    failures: Failures,
-    location: OwnedLocation,
-    /// Whether it writes to the C library's buffer for the standard output.
-    prints: bool,
-    code: Box<dyn Code>,
-    _hosts: Vec<Arc<HostCall>>,
-}
-
-impl Compiled {
-    /// Calls the public function `name` with a tuple of [`Argument`]s. It is an error if those or
-    /// the results do not fit its signature, if a `cf.assert` fails, or if memory runs out. The
-    /// buffers that it has allocated by then are not freed.
-    ///
-    /// # Safety
-    ///
-    /// Nothing checks the code for undefined behaviour, such as an access out of bounds, so it must
-    /// have none for these arguments. It must not write to a slice that is not `mut`, free a slice,
-    /// or keep one after the call.
-    pub unsafe fn call<R: Results>(&self, name: &str, arguments: impl Arguments) -> Result<R> {
-        let Some((signature, location)) = self.functions.get(name) else {
-            let hint = did_you_mean(name, self.functions.keys().copied());
-            return Err(Diagnostic::error(
-                *self.location,
-                format_args!("the module has no public function '{name}'{hint}"),
-            ));
-        };
-        let error =
-            |problem: String| Diagnostic::error(**location, format_args!("@{name} {problem}"));
-        let mut words = arguments.to_words(&signature.inputs).map_err(error)?;
-        if !R::fit(&signature.results) {
-            return Err(error(format!(
-                "returns {:?}, which is no {}",
-                signature.results,
-                type_name::<R>()
-            )));
-        }
-        words.resize(words.len().max(signature.results.len()), 0);
-
-        // SAFETY: the words fit the signature, and the caller vouches for the code.
-        unsafe {
-            self.construction
-                .get_or_init(|| self.enter(CONSTRUCT, &mut [], *self.location))
-                .clone()?;
-            self.enter(&wrappers::wrapper_name(name), &mut words, **location)?;
-        }
-        Ok(R::from_words(&words))
-    }
-
-    /// Calls an exported wrapper on `words`. A failure with no place of its own is at `location`.
-    unsafe fn enter(&self, wrapper: &str, words: &mut [u64], location: Location) -> Result {
-        let Some(address) = self.code.address(wrapper) else {
-            return Err(Diagnostic::error(
-                location,
-                "this function cannot be called from Rust",
-            ));
-        };
-        // SAFETY: each wrapper is a task, and the caller vouches for its words.
-        let outcome = unsafe {
-            let task = std::mem::transmute::<*const c_void, Task>(address);
-            let outcome = self.gate.enter(task, words.as_mut_ptr().cast(), None);
-            if self.prints {
-                libc::fflush(std::ptr::null_mut());
-            }
-            outcome
-        };
-        outcome.map_err(|failure| match failure {
-            Failure::Stopped(text) => runtime::error_for(&text, &self.failures, location),
-            Failure::Panicked(payload) => std::panic::resume_unwind(payload),
-        })
-    }
-}
-
-impl Drop for Compiled {
-    fn drop(&mut self) {
-        if matches!(self.construction.get(), Some(Ok(()))) {
-            // SAFETY: a call has run the constructors, and its caller has vouched for the code.
-            _ = unsafe { self.enter(DESTROY, &mut [], *self.location) };
-        }
-    }
 }

@@ -3,6 +3,8 @@
 
 use laminir::prelude::*;
 
+use super::dynamic::Array;
+
 /// A number or a pointer, which crosses as one word.
 pub trait Scalar: Copy + 'static {
     #[doc(hidden)]
@@ -99,7 +101,7 @@ impl<T: 'static> Scalar for *mut T {
     }
 }
 
-/// A [`Scalar`], or for a memref a slice of those, alone or [`Shaped`].
+/// A [`Scalar`], or for a memref or a tensor a slice of those, alone or [`Shaped`].
 ///
 /// A slice alone has the elements in row-major order, and at most one size of the memref may be
 /// dynamic. The function must not write to a slice that is not `mut`.
@@ -154,11 +156,11 @@ fn push_buffer<T: Scalar>(
     ty: Type,
     words: &mut Vec<u64>,
 ) -> Result<(), String> {
-    let layout = ty
-        .as_memref()
-        .filter(|it| T::fits(it.element))
-        .and_then(|it| layout(it, buffer.len(), sizes));
-    let Some([sizes, strides]) = layout else {
+    let address = buffer.cast::<T>().expose_provenance();
+    let descriptor = row_major_sizes(ty, buffer.len(), sizes)
+        .filter(|_| T::fits(ty.element()))
+        .and_then(|sizes| Array::row_major(address, sizes).descriptor(ty));
+    let Some(descriptor) = descriptor else {
         let shape = sizes
             .map(|sizes| format!(" in the shape {sizes:?}"))
             .unwrap_or_default();
@@ -168,41 +170,22 @@ fn push_buffer<T: Scalar>(
             std::any::type_name::<T>()
         ));
     };
-    let address = buffer.cast::<T>().to_word();
-    words.extend([address, address, 0]);
-    words.extend(sizes.into_iter().chain(strides).map(|number| number as u64));
+    words.extend(descriptor);
     Ok(())
 }
 
-/// The sizes and the strides of `length` elements in row-major order, if `ty` admits those.
-fn layout(ty: &MemRefType, length: usize, sizes: Option<&[usize]>) -> Option<[Vec<i64>; 2]> {
+/// The sizes that `length` elements have as a `ty`: those that are given, or else those that follow.
+fn row_major_sizes(ty: Type, length: usize, sizes: Option<&[usize]>) -> Option<Vec<i64>> {
     let length = i64::try_from(length).ok()?;
     let sizes: Vec<i64> = match sizes {
         Some(given) => given
             .iter()
             .map(|&size| i64::try_from(size).ok())
             .collect::<Option<_>>()?,
-        None => inferred_sizes(&ty.shape, length)?,
+        None => inferred_sizes(ty.shape()?, length)?,
     };
-    let mut strides = vec![0; sizes.len()];
-    let mut count = 1i64;
-    for (stride, &size) in strides.iter_mut().zip(&sizes).rev() {
-        *stride = count;
-        count = count.checked_mul(size)?;
-    }
-
-    let claimed = ty.strides_and_offset()?;
-    let admits = |claimed: &[i64], actual: &[i64]| {
-        claimed.len() == actual.len()
-            && claimed
-                .iter()
-                .zip(actual)
-                .all(|(&it, &actual)| it == DYNAMIC || it == actual)
-    };
-    let fits = admits(&ty.shape, &sizes)
-        && admits(&claimed.strides, &strides)
-        && admits(&[claimed.offset], &[0]);
-    (fits && count == length).then_some([sizes, strides])
+    let count = sizes.iter().copied().try_fold(1, i64::checked_mul)?;
+    (count == length).then_some(sizes)
 }
 
 /// `shape`, with its one dynamic size such that it has `length` elements, if there is such a size.

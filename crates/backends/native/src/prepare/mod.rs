@@ -27,7 +27,9 @@ pub(crate) enum Goal<'a> {
     /// To export the public symbols to C.
     Library,
     /// To be called in this process. `connect` joins the lowered module to its host.
-    Embedded { connect: &'a dyn Fn(&mut Body) },
+    Embedded {
+        connect: &'a dyn Fn(&mut Body, &Failures),
+    },
 }
 
 pub(crate) struct Prepared {
@@ -76,7 +78,7 @@ pub(crate) fn prepare(mut module: Body, goal: Goal) -> Result<Prepared> {
         Goal::Run { entry, .. } | Goal::Executable { entry } => {
             symbols::add_entry(&mut module, entry)?
         }
-        Goal::Embedded { connect } => connect(&mut module),
+        Goal::Embedded { connect } => connect(&mut module, &failures),
         Goal::Library => {}
     }
     if matches!(goal, Goal::Run { .. } | Goal::Embedded { .. }) {

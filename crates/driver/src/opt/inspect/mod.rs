@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
-use laminir_check::RewriteCheck;
+use laminir_check::{Coverage, RewriteCheck};
 use laminir_core::{Context, ContextBuilder, Diagnostic, Severity, did_you_mean};
 use laminir_rewrite::Patterns;
 use laminir_rewrite::observer::{Attempt, observe};
@@ -19,40 +19,42 @@ use crate::command::{show, tell};
 use crate::files::write;
 use crate::overwrite::Written;
 
+// A doc comment here would become the description in `--help`.
+#[doc(hidden)]
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Inspecting rewrites")]
 #[command(group = clap::ArgGroup::new("checks").multiple(true))]
 pub struct Options {
     /// Count how often each pattern was tried and applied
     #[arg(long)]
-    pattern_statistics: bool,
+    pub pattern_statistics: bool,
     /// Leave out these patterns, each as NAME or OP:NAME
     #[arg(long, value_name = "PATTERNS", value_delimiter = ',')]
-    disable_patterns: Vec<String>,
+    pub disable_patterns: Vec<String>,
     /// Leave out all other patterns; folds still apply
     #[arg(long, value_name = "PATTERNS", value_delimiter = ',')]
     enable_patterns: Vec<String>,
     /// Change nothing after the Nth rewrite, and name that one
     #[arg(long, value_name = "N")]
-    stop_after: Option<usize>,
+    pub stop_after: Option<usize>,
     /// Say why these patterns, or all, did not match the ops that are left
     #[arg(long, value_name = "PATTERNS", value_delimiter = ',', num_args = 0..)]
     #[arg(require_equals = true)]
-    explain_patterns: Option<Vec<String>>,
+    pub explain_patterns: Option<Vec<String>>,
     /// Write a page that steps through passes and rewrites
     #[arg(long, value_name = "FILE")]
-    trace_html: Option<PathBuf>,
+    pub trace_html: Option<PathBuf>,
     /// Write the time of each pass on each function, in Chrome's trace format
     #[arg(long, value_name = "FILE")]
-    trace_chrome: Option<PathBuf>,
+    pub trace_chrome: Option<PathBuf>,
     /// Run the code before and after each rewrite and pass, and fail if it differs
     #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "all", group = "checks")]
-    check_rewrites: Option<Granularity>,
+    pub check_rewrites: Option<Granularity>,
     /// Prove each rewrite and pass, and test as --check-rewrites does where that fails
     #[cfg(feature = "prove")]
     #[arg(long, group = "checks")]
-    prove_rewrites: bool,
+    pub prove_rewrites: bool,
     /// The number of inputs that each function is checked on [default: 64]
     #[arg(long, value_name = "N", requires = "checks")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
@@ -79,7 +81,7 @@ impl Options {
         check.map(|it| self.check_seed.into_iter().fold(it, RewriteCheck::seed))
     }
 
-    pub fn outputs(&self) -> Vec<Written<'_>> {
+    pub(crate) fn outputs(&self) -> Vec<Written<'_>> {
         let traces = [
             ("--trace-html", &self.trace_html),
             ("--trace-chrome", &self.trace_chrome),
@@ -91,8 +93,9 @@ impl Options {
     }
 }
 
+#[doc(hidden)]
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
-enum Granularity {
+pub enum Granularity {
     All,
     Passes,
 }
@@ -119,6 +122,7 @@ struct Findings {
     timeline: chrome::Timeline,
 }
 
+/// The observer behind those flags.
 pub struct Inspector {
     options: Options,
     check: Option<Arc<RewriteCheck>>,
@@ -166,7 +170,7 @@ impl Inspector {
     }
 
     /// Reports what was found in the file `input`, also after a failure.
-    pub fn conclude(&self, context: &Context, input: &str, shows_times: bool) -> Result<()> {
+    pub(crate) fn conclude(&self, context: &Context, input: &str, shows_times: bool) -> Result<()> {
         let options = &self.options;
         let findings = self.findings();
         self.warn_of_unknown_names(context, &findings);
@@ -187,7 +191,7 @@ impl Inspector {
         if options.pattern_statistics {
             tell(&self.table(&findings.statistics, shows_times));
         }
-        if let Some(total) = self.check.as_ref().map(|check| check.total()) {
+        if let Some(total) = self.coverage() {
             let proved = match total.proved {
                 0 => String::new(),
                 count => format!("proved {count}, and "),
@@ -197,14 +201,37 @@ impl Inspector {
                 total.compared, total.rewrites
             ));
         }
+        drop(findings);
+        self.write_traces(input)
+    }
+
+    /// How much was checked, if that was asked for.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.check.as_ref().map(|check| check.total())
+    }
+
+    /// How often each pattern, by its name, has applied.
+    pub fn applied(&self) -> BTreeMap<&'static str, usize> {
+        let mut applied = BTreeMap::new();
+        for (&(_, name), counts) in &self.findings().statistics {
+            *applied.entry(name).or_default() += counts.applied;
+        }
+        applied.retain(|_, count| *count > 0);
+        applied
+    }
+
+    /// Writes the traces that were asked for, of the file `input`.
+    pub fn write_traces(&self, input: &str) -> Result<()> {
+        let options = &self.options;
+        let findings = self.findings();
         options
             .trace_html
             .iter()
-            .try_for_each(|path| write(path, &findings.page.html(input)))?;
+            .try_for_each(|path| write(path, findings.page.html(input)))?;
         options
             .trace_chrome
             .iter()
-            .try_for_each(|path| write(path, &findings.timeline.json()))
+            .try_for_each(|path| write(path, findings.timeline.json()))
     }
 
     /// Passes build their patterns as they run, so only afterwards is a name known to be of no use.

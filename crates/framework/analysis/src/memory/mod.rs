@@ -10,6 +10,7 @@ mod facts;
 mod touch;
 mod views;
 mod wanted_checks;
+mod written;
 
 pub use alias::Aliases;
 pub use calls::Arguments;
@@ -17,3 +18,4 @@ pub use checks::OverlapChecks;
 pub use facts::CallFacts;
 pub use touch::{Memory, Touch};
 pub use views::{MemRefIdentity, ViewOf};
+pub use written::may_write_argument;

@@ -2,7 +2,9 @@
 
 mod render;
 
+use std::error::Error;
 use std::fmt;
+use std::sync::Arc;
 
 use crate::{Location, OwnedLocation};
 
@@ -43,6 +45,7 @@ struct Fields {
     location: OwnedLocation,
     message: String,
     notes: Vec<Diagnostic>,
+    cause: Option<Arc<dyn Error + Send + Sync>>,
 }
 
 impl Diagnostic {
@@ -54,6 +57,7 @@ impl Diagnostic {
             location: location.into(),
             message: message.to_string(),
             notes: Vec::new(),
+            cause: None,
         }))
     }
 
@@ -68,6 +72,13 @@ impl Diagnostic {
         self.0
             .notes
             .push(Self::new(Severity::Note, location, message));
+        self
+    }
+
+    /// Keeps the error that has led to this one, as its [`source`](Error::source).
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl Error + Send + Sync + 'static) -> Self {
+        self.0.cause = Some(Arc::new(cause));
         self
     }
 
@@ -98,7 +109,11 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-impl std::error::Error for Diagnostic {}
+impl Error for Diagnostic {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&**self.0.cause.as_ref()?)
+    }
+}
 
 /// `; did you mean 'x'?` for the candidate closest to `name`, or nothing if none is close.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::value::LoadedValue;
-use super::{DialectValue, Entity, builtin};
+use super::{DialectValue, Entity, LoadedFormat, builtin};
 use crate::interface::Implementation;
 use crate::{
     Attribute, AttributeKind, Bindings, ConstraintTree, FloatFormat, Parser, Result, Type, TypeKind,
@@ -78,8 +78,12 @@ pub enum Origin {
         parse: fn(&mut Parser) -> Result<Entity>,
         build: Build,
     },
-    /// The constraint of each parameter. They are set later, since they may refer to this base.
-    Loaded(OnceLock<Vec<ConstraintTree>>),
+    Loaded {
+        /// One for each parameter. They may be set later, since they may refer to this base.
+        constraints: OnceLock<Vec<ConstraintTree>>,
+        /// With none, the parameters are a list of attributes, as in MLIR.
+        format: Option<&'static LoadedFormat>,
+    },
 }
 
 /// A type or attribute (`T` says which) that a dialect can register.
@@ -132,9 +136,16 @@ impl EntityBase {
         self.0.parameters.iter().map(|parameter| parameter.name)
     }
 
+    pub(crate) fn loaded_format(self) -> Option<&'static LoadedFormat> {
+        match self.0.origin {
+            Origin::Loaded { format, .. } => format,
+            _ => None,
+        }
+    }
+
     /// What each parameter must be.
     pub fn constraints(self) -> Vec<ConstraintTree> {
-        if let Origin::Loaded(constraints) = &self.0.origin {
+        if let Origin::Loaded { constraints, .. } = &self.0.origin {
             return constraints.get().cloned().unwrap_or_default();
         }
         let fields = self.0.parameters.iter();
@@ -152,7 +163,7 @@ impl EntityBase {
                 self.check(parameters, &[])?;
                 Ok(Type::float(*format).into())
             }
-            Origin::Loaded(constraints) => {
+            Origin::Loaded { constraints, .. } => {
                 self.check(parameters, constraints.get().map_or(&[], Vec::as_slice))?;
                 let value = DialectValue::new(LoadedValue {
                     base: self,

@@ -6,6 +6,7 @@ mod builtin;
 mod children;
 #[doc(hidden)]
 pub(crate) mod format;
+mod loaded;
 mod parameter;
 mod recursive;
 mod resource;
@@ -14,6 +15,7 @@ mod value;
 use std::fmt;
 
 pub use base::{DeclaredEntity, EntityBase, EntityInfo, Origin, ParameterField, Sort};
+pub use loaded::LoadedFormat;
 pub use parameter::{Children, Parameter};
 pub use resource::ResourceOf;
 pub use value::{DialectValue, EntityValue};
@@ -79,6 +81,12 @@ impl Entity {
             Self::Type(ty) => ty.extent(),
             Self::Attribute(attribute) => attribute.extent(),
         }
+    }
+
+    /// How many levels it has. Recursing through more than [`MAX_NESTING`](crate::MAX_NESTING) may
+    /// overflow the stack.
+    pub fn depth(self) -> usize {
+        self.extent().depth.into()
     }
 
     /// See [`EntityValue::shared_size`].

@@ -96,7 +96,9 @@ impl EntityValue for LoadedValue {
     }
 
     fn print(&self, printer: &mut Printer) {
-        if !self.parameters.is_empty() {
+        if let Some(format) = self.base.loaded_format() {
+            format.print(printer, &self.parameters);
+        } else if !self.parameters.is_empty() {
             let parameters = self.parameters.iter().copied();
             printer.list("<", ">", parameters, Printer::attribute);
         }

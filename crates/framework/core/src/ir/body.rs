@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -27,6 +28,7 @@ use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
 #[derive(Clone)]
 pub struct Body {
     pub(super) context: Context,
+    identity: u64,
     /// `None` only while the parser reads the root.
     pub(super) root: Option<Op>,
     pub(super) ops: Arena<Op, OpData>,
@@ -153,9 +155,11 @@ impl Body {
 
     /// Makes room for about `ops` ops.
     pub(crate) fn rootless(context: &Context, ops: usize) -> Self {
+        static BODIES: AtomicU64 = AtomicU64::new(0);
         let tag = Tag::fresh();
         Self {
             context: context.clone(),
+            identity: BODIES.fetch_add(1, Ordering::Relaxed),
             root: None,
             ops: Arena::new(tag, ops + 1),
             values: Arena::new(tag, ops),
@@ -205,6 +209,26 @@ impl Body {
         &self.context
     }
 
+    /// Moves the body, and those nested in it, to another context, such as one with an observer. That
+    /// must know the dialects of its ops.
+    pub fn set_context(&mut self, context: &Context) {
+        if self.context.is_same(context) {
+            return;
+        }
+        self.context = context.clone();
+        for op in self.nested_ops() {
+            let rare = self.op_mut(op).rare.as_mut();
+            if let Some(nested) = rare.and_then(|rare| rare.nested.as_mut()) {
+                nested.set_context(context);
+            }
+        }
+    }
+
+    /// A number that only this body and its clones have. Handles mean something in those alone.
+    pub fn identity(&self) -> u64 {
+        self.identity
+    }
+
     /// The op that holds everything else.
     #[inline]
     pub fn root(&self) -> Op {
@@ -239,6 +263,11 @@ impl Body {
     /// Whether `block` has not been erased.
     pub fn contains_block(&self, block: Block) -> bool {
         self.blocks.get(block).is_some()
+    }
+
+    /// Whether `region` has not been erased.
+    pub fn contains_region(&self, region: Region) -> bool {
+        self.regions.get(region).is_some()
     }
 
     /// Whether `value` has not been erased.

@@ -211,7 +211,9 @@ impl NewOp {
         op.retyped()
     }
 
-    pub(crate) fn set_operand_field(&mut self, field: usize, values: &[Value]) {
+    /// Gives the operand field at position `field` these values. The operands must fit the declaration.
+    #[doc(hidden)]
+    pub fn set_operand_field(&mut self, field: usize, values: &[Value]) {
         let segments = self
             .operand_segments()
             .expect("the op's operands fit its declaration");

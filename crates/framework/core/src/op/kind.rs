@@ -9,81 +9,101 @@ use super::info::{Arity, OpInfo, Presence, PropertyField};
 use crate::intern::Interner;
 use crate::{Attribute, Ident};
 
-/// A fact about every op of a kind, declared as in `#[op(traits(Pure, Commutative))]`.
-///
-/// These are the traits that the framework itself acts on. Any crate can add others: an open trait
-/// is an [interface](macro@crate::interface) with no methods, and is listed in `traits(...)` too.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Trait {
-    /// It has no effect and cannot fail, so it may be removed, merged and moved. Implies
-    /// `NoEffects`.
-    Pure,
-    /// It touches no memory, but may have undefined behaviour, as a division does.
-    NoEffects,
-    /// Its effects are those of the ops in its regions, beside any that it declares.
-    RecursiveEffects,
-    /// It may run where it would not have, if all the ops in its regions may, and none of its
-    /// [control operands](crate::Body::control_operands) is poison.
-    RecursivelySpeculatable,
-    /// The order of its operands does not matter.
-    Commutative,
-    /// `op(op(x))` is `op(x)`, or `op(x, x)` is `x`.
-    Idempotent,
-    /// `op(op(x))` is `x`.
-    Involution,
-    /// All operands and results have one type.
-    SameType,
-    /// All operands have one type.
-    SameOperandType,
-    /// All operands and results have compatible shapes.
-    SameShape,
-    /// All operands and results have one element type.
-    SameElementType,
-    /// On vectors and tensors it acts on each element alone.
-    Elementwise,
-    /// Its one result is the value of its first property.
-    ConstantLike,
-    /// It ends a block.
-    Terminator,
-    /// It ends a block by handing its operands to the op around it. Implies `Terminator`.
-    ReturnLike,
-    /// Its regions use no value from outside. If it has no operands, results or successors either,
-    /// its regions get a [`Body`](crate::Body) of their own, and are worked on in parallel.
-    IsolatedFromAbove,
-    /// It defines the name in its `sym_name` property.
-    Symbol,
-    /// The symbols directly in its region have different names, and references resolve against
-    /// them.
-    SymbolTable,
-    /// Its blocks need no terminator.
-    NoTerminator,
-    /// None of its regions has more than one block.
-    SingleBlock,
-    /// The entry blocks of its regions take no arguments.
-    NoRegionArguments,
-    /// In its regions a value may be used before it is defined. Implies `SingleBlock`.
-    GraphRegions,
-    /// Stack memory allocated in its regions is freed when control leaves them.
-    AllocationScope,
-    /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op
-    /// outside.
-    Predicating,
-    /// Its meaning comes from the op directly around it, as that of a loop's index does. So it stays
-    /// there, and equals no op elsewhere.
-    BoundToParent,
-    /// What it allocates lives until control leaves the nearest `AllocationScope`.
-    StackAllocation,
-    /// It looks only at the shape of its memref operands, so it neither touches their memory nor
-    /// lets it escape.
-    ShapeQuery,
-    /// Its only effect is on the output of the program.
-    Prints,
-    /// It takes many times as long as a sum, as a division does.
-    Expensive,
-    /// Processors have no instruction for it, so on a vector it is a call for each lane. Implies
-    /// `Expensive`.
-    LibraryCall,
+/// Declares the enum, and the names of its cases.
+macro_rules! traits {
+    ($(#[$outer:meta])* pub enum $name:ident { $($(#[$doc:meta])* $case:ident,)* }) => {
+        $(#[$outer])*
+        pub enum $name { $($(#[$doc])* $case,)* }
+
+        impl $name {
+            /// All that there are.
+            pub const ALL: &[Self] = &[$(Self::$case),*];
+
+            /// As in `Pure`.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$case => stringify!($case),)* }
+            }
+        }
+    };
+}
+
+traits! {
+    /// A fact about every op of a kind, declared as in `#[op(traits(Pure, Commutative))]`.
+    ///
+    /// These are the traits that the framework itself acts on. Any crate can add others: an open trait
+    /// is an [interface](macro@crate::interface) with no methods, and is listed in `traits(...)` too.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    #[non_exhaustive]
+    pub enum Trait {
+        /// It has no effect and cannot fail, so it may be removed, merged and moved. Implies
+        /// `NoEffects`.
+        Pure,
+        /// It touches no memory, but may have undefined behaviour, as a division does.
+        NoEffects,
+        /// Its effects are those of the ops in its regions, beside any that it declares.
+        RecursiveEffects,
+        /// It may run where it would not have, if all the ops in its regions may, and none of its
+        /// [control operands](crate::Body::control_operands) is poison.
+        RecursivelySpeculatable,
+        /// The order of its operands does not matter.
+        Commutative,
+        /// `op(op(x))` is `op(x)`, or `op(x, x)` is `x`.
+        Idempotent,
+        /// `op(op(x))` is `x`.
+        Involution,
+        /// All operands and results have one type.
+        SameType,
+        /// All operands have one type.
+        SameOperandType,
+        /// All operands and results have compatible shapes.
+        SameShape,
+        /// All operands and results have one element type.
+        SameElementType,
+        /// On vectors and tensors it acts on each element alone.
+        Elementwise,
+        /// Its one result is the value of its first property.
+        ConstantLike,
+        /// It ends a block.
+        Terminator,
+        /// It ends a block by handing its operands to the op around it. Implies `Terminator`.
+        ReturnLike,
+        /// Its regions use no value from outside. If it has no operands, results or successors either,
+        /// its regions get a [`Body`](crate::Body) of their own, and are worked on in parallel.
+        IsolatedFromAbove,
+        /// It defines the name in its `sym_name` property.
+        Symbol,
+        /// The symbols directly in its region have different names, and references resolve against
+        /// them.
+        SymbolTable,
+        /// Its blocks need no terminator.
+        NoTerminator,
+        /// None of its regions has more than one block.
+        SingleBlock,
+        /// The entry blocks of its regions take no arguments.
+        NoRegionArguments,
+        /// In its regions a value may be used before it is defined. Implies `SingleBlock`.
+        GraphRegions,
+        /// Stack memory allocated in its regions is freed when control leaves them.
+        AllocationScope,
+        /// It changes what the ops in its regions compute, as a mask does, so none of them equals an op
+        /// outside.
+        Predicating,
+        /// Its meaning comes from the op directly around it, as that of a loop's index does. So it stays
+        /// there, and equals no op elsewhere.
+        BoundToParent,
+        /// What it allocates lives until control leaves the nearest `AllocationScope`.
+        StackAllocation,
+        /// It looks only at the shape of its memref operands, so it neither touches their memory nor
+        /// lets it escape.
+        ShapeQuery,
+        /// Its only effect is on the output of the program.
+        Prints,
+        /// It takes many times as long as a sum, as a division does.
+        Expensive,
+        /// Processors have no instruction for it, so on a vector it is a call for each lane. Implies
+        /// `Expensive`.
+        LibraryCall,
+    }
 }
 
 #[doc(hidden)]

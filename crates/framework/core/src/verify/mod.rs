@@ -179,6 +179,19 @@ impl Body {
         v.ask_owners(self.attributes(op), AttributePlace::Op)
     }
 
+    /// Checks one op, which has no regions, against its declaration alone. That holds of a new op
+    /// before those around it are complete.
+    pub fn verify_declaration(&self, op: Op) -> Result {
+        let v = &Verifier {
+            body: self,
+            op,
+            enclosing: None,
+            memos: &Memos::default(),
+        };
+        declaration::verify(v)?;
+        traits::verify(v)
+    }
+
     fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
         let check_nested = |&(op, nested): &(Op, &Body)| {
             nested.all_errors(Some(&Enclosing {

@@ -1,5 +1,6 @@
 //! What a struct with `#[derive(Op)]` says.
 
+use laminir_format::slip_for;
 use proc_macro2::TokenStream;
 use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, ParseStream};
@@ -7,7 +8,7 @@ use syn::{Attribute, Data, DeriveInput, Error, Expr, Ident, LitStr, Path, Result
 
 use super::field::{Arity, Field, Role};
 use crate::keys::{extend, for_each_key, set};
-use crate::suggest::{slip_for, unknown};
+use crate::suggest::unknown;
 
 /// The cases of `Trait`. Any other name in `traits(...)` is that of an open trait.
 const TRAITS: &[&str] = &[
@@ -201,7 +202,8 @@ impl Declaration {
             ));
         }
         let mut next = [0, self.of(Role::Operand).count() as u8, 0, 0, 0];
-        for field in &mut self.fields {
+        for (position, field) in self.fields.iter_mut().enumerate() {
+            field.position = position;
             field.index = next[field.role as usize];
             next[field.role as usize] += 1;
         }

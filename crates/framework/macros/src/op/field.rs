@@ -1,5 +1,6 @@
 //! One field of an op: an operand, result, property, region or successor.
 
+pub use laminir_format::{Arity, Role};
 use syn::spanned::Spanned;
 use syn::{
     Attribute, Error, Expr, GenericArgument, Ident, LitStr, PathArguments, Result, Type,
@@ -8,22 +9,6 @@ use syn::{
 
 use crate::keys::{for_each_key, set};
 use crate::suggest::unknown;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Operand,
-    Output,
-    Property,
-    Region,
-    Successor,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arity {
-    One,
-    Optional,
-    Many,
-}
 
 #[derive(Clone)]
 pub struct Field {
@@ -35,6 +20,8 @@ pub struct Field {
     /// The type constraint, or the class of the property.
     pub class: Type,
     pub is_flag: bool,
+    /// Its position among all the fields.
+    pub position: usize,
     /// Its position among the fields of its role; results are numbered after operands.
     pub index: u8,
     pub name: Option<LitStr>,
@@ -50,10 +37,6 @@ pub struct Field {
 impl Field {
     pub fn rust_name(&self) -> String {
         syn::ext::IdentExt::unraw(&self.ident).to_string()
-    }
-
-    pub fn is_value(&self) -> bool {
-        matches!(self.role, Role::Operand | Role::Output)
     }
 
     /// Whether a property may be left out, of text and of `new`.
@@ -105,6 +88,7 @@ impl Field {
             arity: if is_flag { Arity::Optional } else { arity },
             class: class.cloned().unwrap_or(unconstrained),
             is_flag,
+            position: 0,
             index: 0,
             name: None,
             default: None,

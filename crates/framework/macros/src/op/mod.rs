@@ -2,6 +2,7 @@
 
 mod access;
 mod arithmetic;
+mod custom;
 mod declaration;
 mod family;
 mod field;
@@ -14,8 +15,7 @@ mod variables;
 use declaration::{Declaration, Hooks};
 use field::{Arity, Field, Role};
 use proc_macro2::TokenStream;
-use quote::ToTokens;
-use rules::Inference;
+use rules::{Inference, Rule};
 use syn::{DeriveInput, Expr, Ident, Path, Result};
 
 use crate::hygiene::quote;
@@ -34,10 +34,11 @@ pub fn expand(input: DeriveInput) -> Result<TokenStream> {
 fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
     op.check(input)?;
     let class = &input.ident;
-    let rules = rules::declared(op)?;
+    let outline = rules::outline(op)?;
+    let rules = outline.rules.iter().map(|&rule| Rule::new(op, rule));
     let syntax = match &op.format {
         Some(format) => {
-            let table = format::compile(class, op, format, &rules)?;
+            let table = format::compile(class, op, &outline, format)?;
             quote!(Format(&#table))
         }
         None if let Some(shared) = &op.shared_syntax => {
@@ -56,7 +57,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
         }
         None => quote!(Generic),
     };
-    let inferences = rules::inferences(op, &rules)?;
+    let inferences = rules::inferences(op, &outline)?;
     let inferred = Inference::choose(
         &inferences,
         |Inference { rules, .. }| quote!(&[#(#rules),*]),
@@ -213,23 +214,17 @@ fn field_docs(input: &DeriveInput, op: &Declaration) -> Result<Vec<TokenStream>>
         .collect()
 }
 
-impl ToTokens for Arity {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self {
-            Self::One => quote!(__p::Arity::One),
-            Self::Optional => quote!(__p::Arity::Optional),
-            Self::Many => quote!(__p::Arity::Many),
-        });
+fn arity_of(field: &Field) -> TokenStream {
+    match field.arity {
+        Arity::One => quote!(__p::Arity::One),
+        Arity::Optional => quote!(__p::Arity::Optional),
+        Arity::Many => quote!(__p::Arity::Many),
     }
 }
 
 fn value_field(field: &Field) -> TokenStream {
-    let Field {
-        class,
-        arity,
-        effects,
-        ..
-    } = field;
+    let Field { class, effects, .. } = field;
+    let arity = arity_of(field);
     let name = field.rust_name();
     let printed_as = field.name.as_ref().map_or(
         quote!(::core::option::Option::None),
@@ -281,16 +276,16 @@ fn field_tables(op: &Declaration) -> TokenStream {
     };
     let operand_segments = segments(Role::Operand, "operandSegmentSizes");
     let result_segments = segments(Role::Output, "resultSegmentSizes");
-    let regions = op.of(Role::Region).map(
-        |field @ Field {
-             arity, needs_block, ..
-         }| {
+    let regions = op
+        .of(Role::Region)
+        .map(|field @ Field { needs_block, .. }| {
             let name = field.rust_name();
+            let arity = arity_of(field);
             quote!(__p::RegionField { name: #name, arity: #arity, needs_block: #needs_block })
-        },
-    );
-    let successors = op.of(Role::Successor).map(|field @ Field { arity, .. }| {
+        });
+    let successors = op.of(Role::Successor).map(|field| {
         let name = field.rust_name();
+        let arity = arity_of(field);
         quote!((#name, #arity))
     });
     quote! {

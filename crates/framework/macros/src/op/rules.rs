@@ -1,5 +1,6 @@
 //! How the types of an op's fields follow from each other.
 
+use laminir_format::{Outline, TypeRule};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 use syn::ext::IdentExt;
@@ -7,8 +8,8 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr, Result, Type};
 
 use super::declaration::Declaration;
-use super::field::{Arity, Field, Role};
-use super::variables::{has_variables, is_bound, is_exact};
+use super::field::{Field, Role};
+use super::variables::{has_variables, is_exact, variables};
 use crate::hygiene::quote;
 
 #[derive(Clone, Copy)]
@@ -42,60 +43,56 @@ impl ToTokens for Rule<'_> {
 }
 
 impl<'a> Rule<'a> {
-    fn same_type(target: &'a Field, source: &'a Field) -> Self {
+    pub fn new(op: &'a Declaration, rule: TypeRule) -> Self {
+        let target = &op.fields[rule.target];
+        let stated = target.ty.as_ref().filter(|_| rule.is_transformed);
         Self {
             target,
-            source: Some(source),
-            transform: None,
-        }
-    }
-
-    fn exact(target: &'a Field) -> Self {
-        Self {
-            target,
-            source: None,
-            transform: None,
+            source: rule.source.map(|source| &op.fields[source]),
+            transform: stated.and_then(|expression| split(expression).0),
         }
     }
 }
 
-/// The rules that the declaration states, by traits and by `ty = ...`.
-pub fn declared(op: &Declaration) -> Result<Vec<Rule<'_>>> {
-    let mut rules = from_traits(op);
+/// The fields of `op`, with the rules that it states by traits and by `ty = ...`.
+pub fn outline(op: &Declaration) -> Result<Outline> {
+    let describe = |(position, field): (usize, &Field)| laminir_format::Field {
+        name: field.rust_name(),
+        role: field.role,
+        arity: field.arity,
+        position,
+        index: field.index,
+        is_flag: field.is_flag,
+        is_omissible: field.is_omissible(),
+        variables: variables(&field.class, true),
+        bound_variables: variables(&field.class, false),
+    };
+    let mut outline = Outline {
+        fields: op.fields.iter().enumerate().map(describe).collect(),
+        rules: Vec::new(),
+        infers_results: op.infer.is_some(),
+    };
+
+    outline.rules = outline.rules_of_traits(|name| op.marker(name).is_some());
     for target in op.values() {
         if let Some(expression) = &target.ty {
-            rules.push(from_key(op, target, expression)?);
+            outline.rules.push(from_key(op, target, expression)?);
         }
     }
-    Ok(rules)
+    Ok(outline)
 }
 
-/// `SameType` and `SameOperandType` tie each field to one: a single operand, if there is any.
-fn from_traits(op: &Declaration) -> Vec<Rule<'_>> {
-    let alike: Vec<&Field> = if op.marker("SameType").is_some() {
-        op.values().collect()
-    } else if op.marker("SameOperandType").is_some() {
-        op.of(Role::Operand).collect()
-    } else {
-        Vec::new()
-    };
-    let unsuitability = |field: &&&Field| (field.role == Role::Output, field.arity != Arity::One);
-    let Some(&source) = alike.iter().min_by_key(unsuitability) else {
-        return Vec::new();
-    };
-
-    // A list is tied even to itself, since a rule looks only at the first value of its source.
-    let is_checked = |field: &&Field| field.arity == Arity::Many || field.index != source.index;
-    let targets = alike.into_iter().filter(is_checked);
-    targets.map(|it| Rule::same_type(it, source)).collect()
+/// The function in `ty = expression`, if it has one, and what that is applied to.
+fn split(expression: &Expr) -> (Option<&Expr>, &Expr) {
+    match expression {
+        Expr::Call(call) if call.args.len() == 1 => (Some(&*call.func), &call.args[0]),
+        source => (None, source),
+    }
 }
 
 /// The rule of `ty = expression` on `target`.
-fn from_key<'a>(op: &'a Declaration, target: &'a Field, expression: &'a Expr) -> Result<Rule<'a>> {
-    let (transform, source) = match expression {
-        Expr::Call(call) if call.args.len() == 1 => (Some(&*call.func), &call.args[0]),
-        source => (None, source),
-    };
+fn from_key(op: &Declaration, target: &Field, expression: &Expr) -> Result<TypeRule> {
+    let (transform, source) = split(expression);
     let name = match source {
         Expr::Path(path) if let Some(name) = path.path.get_ident() => name,
         _ => {
@@ -109,69 +106,11 @@ fn from_key<'a>(op: &'a Declaration, target: &'a Field, expression: &'a Expr) ->
         let message = "a type comes from another operand, result or property";
         return Err(Error::new(name.span(), message));
     }
-    Ok(Rule {
-        target,
-        source: Some(source),
-        transform,
+    Ok(TypeRule {
+        target: target.position,
+        source: Some(source.position),
+        is_transformed: transform.is_some(),
     })
-}
-
-/// The order in which a parser works out the types of all the fields but those that are `written`.
-pub fn steps<'a>(op: &'a Declaration, rules: &[Rule<'a>], written: &[u8]) -> Result<Vec<Rule<'a>>> {
-    let mut steps: Vec<Rule> = Vec::new();
-    loop {
-        let is_known = |field: &Field| {
-            field.role == Role::Property
-                || written.contains(&field.index)
-                || steps.iter().any(|step| step.target.index == field.index)
-        };
-        let Some(step) = next_step(op, rules, is_known) else {
-            return Ok(steps);
-        };
-
-        let target = step.target;
-        let needs_type = |reason: &str| {
-            let message = format!("the format needs `type(${})`{reason}", target.rust_name());
-            Error::new(target.ident.span(), message)
-        };
-        if target.role == Role::Output && target.arity != Arity::One && step.transform.is_none() {
-            return Err(needs_type(", to know how many there are"));
-        }
-        if step.source.is_none() && !is_bound(op, target, is_known) {
-            return Err(needs_type(": nothing else binds its variables"));
-        }
-        steps.push(step);
-    }
-}
-
-/// A way to the type of one more field: a rule, a rule in reverse, or else the field's constraint.
-fn next_step<'a>(
-    op: &'a Declaration,
-    rules: &[Rule<'a>],
-    is_known: impl Fn(&Field) -> bool + Copy,
-) -> Option<Rule<'a>> {
-    for rule in rules {
-        if rule.source.is_some_and(is_known) && !is_known(rule.target) {
-            return Some(*rule);
-        }
-    }
-
-    for rule in rules {
-        let is_reversible = rule.transform.is_none() && rule.target.arity == Arity::One;
-        if let Some(source) = rule.source
-            && is_reversible
-            && is_known(rule.target)
-            && !is_known(source)
-        {
-            return Some(Rule::same_type(source, rule.target));
-        }
-    }
-
-    let is_inferred = |field: &Field| field.role == Role::Output && op.infer.is_some();
-    let has_rule = |field: &Field| rules.iter().any(|rule| rule.target.index == field.index);
-    let open = op.values().filter(|it| !is_known(it) && !is_inferred(it));
-    let target = open.min_by_key(|it| (!is_bound(op, it, is_known), has_rule(it)))?;
-    Some(Rule::exact(target))
 }
 
 /// The results whose types `new` does not ask for. The derive cannot see whether a constraint such as
@@ -214,20 +153,11 @@ impl Inference<'_> {
 const MOST_OPEN_CONSTRAINTS: usize = 6;
 
 /// One [`Inference`] for each way that the op's constraints can turn out. None depends on its format.
-pub fn inferences<'a>(op: &'a Declaration, rules: &[Rule<'a>]) -> Result<Vec<Inference<'a>>> {
+pub fn inferences<'a>(op: &'a Declaration, outline: &Outline) -> Result<Vec<Inference<'a>>> {
     let can_infer = op.infer.is_none() && !op.needs_segments(Role::Output);
     let results: Vec<&Field> = op.of(Role::Output).filter(|_| can_infer).collect();
-    let stated = |target: &Field| {
-        let is_usable = |rule: &&Rule| {
-            rule.target.index == target.index
-                && rule.source.is_some_and(|it| it.role != Role::Output)
-                && (target.arity == Arity::One || rule.transform.is_some())
-        };
-        rules.iter().find(is_usable).copied()
-    };
-    let can_be_exact = |target: &Field| {
-        target.arity == Arity::One && is_bound(op, target, |field| field.role != Role::Output)
-    };
+    let stated = |target: &Field| outline.rule_for_builder(target.position);
+    let can_be_exact = |target: &Field| outline.can_be_exact(target.position);
 
     let mut open: Vec<&Type> = Vec::new();
     for &result in &results {
@@ -257,7 +187,9 @@ pub fn inferences<'a>(op: &'a Declaration, rules: &[Rule<'a>]) -> Result<Vec<Inf
             };
             let has_one_type =
                 is_exact(&target.class).unwrap_or_else(|| assumed.iter().any(is_assumed));
-            stated(target).or((has_one_type && can_be_exact(target)).then_some(Rule::exact(target)))
+            let exact =
+                (has_one_type && can_be_exact(target)).then_some(TypeRule::exact(target.position));
+            Some(Rule::new(op, stated(target).or(exact)?))
         };
         let rules = results.iter().filter_map(rule_for).collect();
         Inference { assumed, rules }

@@ -2,9 +2,6 @@
 
 use syn::{Expr, ExprLit, GenericArgument, Lit, PathArguments, Type};
 
-use super::declaration::Declaration;
-use super::field::{Arity, Field};
-
 /// `Name` and the arguments of a type `path::Name<arguments>`.
 fn split(ty: &Type) -> Option<(String, Vec<&GenericArgument>)> {
     let last = match ty {
@@ -20,7 +17,7 @@ fn split(ty: &Type) -> Option<(String, Vec<&GenericArgument>)> {
 }
 
 /// The `Var`s in `constraint`. Those under an `Or` may stay unbound, and count only `with_choices`.
-fn variables(constraint: &Type, with_choices: bool) -> Vec<char> {
+pub fn variables(constraint: &Type, with_choices: bool) -> Vec<String> {
     if let Type::Tuple(tuple) = constraint {
         let parts = tuple.elems.iter();
         return parts.flat_map(|it| variables(it, with_choices)).collect();
@@ -34,7 +31,7 @@ fn variables(constraint: &Type, with_choices: bool) -> Vec<char> {
             GenericArgument::Const(Expr::Lit(ExprLit {
                 lit: Lit::Char(variable),
                 ..
-            })) if name == "Var" => found.push(variable.value()),
+            })) if name == "Var" => found.push(variable.value().to_string()),
             GenericArgument::Type(part) if with_choices || name != "Or" => {
                 found.extend(variables(part, with_choices));
             }
@@ -42,16 +39,6 @@ fn variables(constraint: &Type, with_choices: bool) -> Vec<char> {
         }
     }
     found
-}
-
-/// Whether the fields that are always there and whose types are known bind each variable of
-/// `target`.
-pub fn is_bound(op: &Declaration, target: &Field, is_known: impl Fn(&Field) -> bool) -> bool {
-    let sources = op.fields.iter();
-    let sources = sources.filter(|field| field.arity == Arity::One && is_known(field));
-    let bound: Vec<char> = sources.flat_map(|it| variables(&it.class, false)).collect();
-    let needed = variables(&target.class, true);
-    needed.iter().all(|variable| bound.contains(variable))
 }
 
 pub fn has_variables(constraint: &Type) -> bool {

@@ -9,8 +9,8 @@ use laminir_core::{Body, Context, OpKind, did_you_mean};
 pub use run::{PassFilter, PipelineOptions, PipelineReport};
 
 use crate::options::OptionError;
-use crate::pass::Instance;
-use crate::{PassInfo, Scope};
+use crate::pass::{Instance, Loaded};
+use crate::{PassFn, PassInfo, Scope};
 
 /// Passes to run in order. The default one is empty, and runs on any op.
 #[derive(Default)]
@@ -63,6 +63,28 @@ impl Pipeline {
             (pass.create)(context, "")
                 .map_err(|error| PipelineError::new(error.message).or_in_file(error.in_file))?,
         )
+    }
+
+    /// As [`add`](Self::add), for each item of a list such as `canonicalize,func.func(cse)`.
+    pub fn add_list(&mut self, context: &Context, text: &str) -> Result<(), PipelineError> {
+        parse::list(context, text, self)
+    }
+
+    /// As [`add`](Self::add), for a function. Messages and traces call it `name`.
+    pub fn add_fn(
+        &mut self,
+        context: &Context,
+        name: &'static str,
+        scope: Scope,
+        work: PassFn,
+    ) -> Result<(), PipelineError> {
+        let pass = Instance {
+            name,
+            options: String::new(),
+            scope,
+            pass: Box::new(Loaded(work)),
+        };
+        self.push(context, pass)
     }
 
     fn push(&mut self, context: &Context, pass: Instance) -> Result<(), PipelineError> {

@@ -6,6 +6,7 @@ use laminir_core::{Context, MAX_NESTING};
 use super::{Pipeline, PipelineError, Step, create_pass, find_anchor, find_pass};
 use crate::Scope;
 use crate::options::{group_length, offset_in};
+use crate::pass::Instance;
 
 type Result<T> = std::result::Result<T, PipelineError>;
 
@@ -28,6 +29,29 @@ pub(super) fn pipeline(context: &Context, text: &str) -> Result<Pipeline> {
     } else {
         Err(reader.expected("the end"))
     }
+}
+
+/// Appends the items of `text` to `pipeline`, as flags would.
+pub(super) fn list(context: &Context, text: &str, pipeline: &mut Pipeline) -> Result<()> {
+    let mut reader = Reader {
+        context,
+        text,
+        rest: text,
+    };
+    let mut is_first = true;
+    while !reader.rest.trim().is_empty() {
+        if !std::mem::take(&mut is_first) && !reader.eat(',') {
+            return Err(reader.expected("','"));
+        }
+        let name = reader.name()?;
+        if reader.eat('(') {
+            let nested = context.run(|| reader.nest(name, 1))?;
+            pipeline.steps.push(Step::Implicit(nested));
+        } else {
+            pipeline.push(context, reader.pass(name)?)?;
+        }
+    }
+    Ok(())
 }
 
 struct Reader<'a> {
@@ -90,6 +114,23 @@ impl<'a> Reader<'a> {
         Ok(options)
     }
 
+    /// Reads the options of the pass `name`, and creates that.
+    fn pass(&mut self, name: &str) -> Result<Instance> {
+        let info = find_pass(self.context, name).map_err(|message| self.error(name, message))?;
+        let options = self.options()?;
+        create_pass(self.context, info, options).map_err(|error| {
+            self.error(
+                if error.offset == 0 {
+                    name
+                } else {
+                    &options[error.offset..]
+                },
+                error.message,
+            )
+            .or_in_file(error.in_file)
+        })
+    }
+
     /// Reads what follows `anchor(`.
     fn nest(&mut self, anchor: &str, depth: usize) -> Result<Pipeline> {
         if depth > MAX_NESTING {
@@ -114,20 +155,7 @@ impl<'a> Reader<'a> {
                 continue;
             }
 
-            let info =
-                find_pass(self.context, name).map_err(|message| self.error(name, message))?;
-            let options = self.options()?;
-            let pass = create_pass(self.context, info, options).map_err(|error| {
-                self.error(
-                    if error.offset == 0 {
-                        name
-                    } else {
-                        &options[error.offset..]
-                    },
-                    error.message,
-                )
-                .or_in_file(error.in_file)
-            })?;
+            let pass = self.pass(name)?;
             if let Scope::Op(needed) = pass.scope
                 && kind.is_some_and(|kind| kind.name() != needed)
             {

@@ -351,6 +351,9 @@ impl<'a> Visit<'a> {
 
     fn pass(&mut self, pass: &Instance) {
         let location = self.body.location(self.body.root());
+        if let Err(interrupted) = self.body.context().interrupt().check(location) {
+            return self.report.report(vec![interrupted]);
+        }
         let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.unguarded_pass(pass))) else {
             return;
         };

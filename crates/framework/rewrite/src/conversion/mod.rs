@@ -105,6 +105,12 @@ impl Conversion {
         self
     }
 
+    /// As [`illegal`](Self::illegal), for a kind that is only known at run time.
+    pub fn illegal_kind(mut self, kind: laminir_core::OpKind) -> Self {
+        self.target.ops.insert(kind, Legality::Always(false));
+        self
+    }
+
     /// Allows those ops of one kind or family that pass `test`.
     pub fn legal_if<T: OpFamily>(
         mut self,

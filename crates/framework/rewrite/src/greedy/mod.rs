@@ -146,6 +146,7 @@ impl Driver<'_> {
             if before == (self.run.rw.log.edits, self.run.rewrites) {
                 return Ok(());
             }
+            self.run.rw.verify_after_checked()?;
         }
         if self.config.must_converge {
             return Err(self.run.rw.error_at(
@@ -166,6 +167,7 @@ impl Driver<'_> {
                 .then(|| successors.to_vec());
             if self.visit(op)? {
                 if let Some(successors) = successors {
+                    self.run.rw.verify_after_checked()?;
                     self.run
                         .tidy("simplify-regions", self.run.rw.root(), |rw| {
                             regions::erase_cut_off_blocks(rw, successors);

@@ -22,6 +22,9 @@ use crate::rule::Rule;
 /// [provided](laminir_core::ContextBuilder::provide) to the context.
 pub struct Canonicalization(pub &'static PatternSet);
 
+/// As [`Canonicalization`], for patterns that were made at run time.
+pub struct LoadedCanonicalization(pub Patterns);
+
 /// The name of a dialect, and a set that it lists under `folds` or `patterns`.
 #[doc(hidden)]
 pub struct DialectSet(pub &'static str, pub &'static PatternSet);
@@ -108,9 +111,12 @@ impl From<&'static PatternSet> for Patterns {
 impl Patterns {
     /// The canonicalizations of all the dialects of `context`.
     pub fn canonical(context: &Context) -> Self {
-        context
+        let declared = context
             .provided::<Canonicalization>()
-            .fold(Self::default(), |patterns, set| patterns.with(set.0))
+            .fold(Self::default(), |patterns, set| patterns.with(set.0));
+        context
+            .provided::<LoadedCanonicalization>()
+            .fold(declared, |patterns, loaded| patterns.followed_by(&loaded.0))
     }
 
     /// The rules that the dialects of `context` list under `folds`. They run whenever an op is
@@ -182,6 +188,37 @@ impl Patterns {
             R::anchor(),
             Action::Function(apply),
         ));
+        self
+    }
+
+    /// As [`with_fn`](Self::with_fn), for a pattern that was made at run time. It is tried on the
+    /// kinds `roots`, or with none on all. The ops that it builds or changes are verified at once.
+    #[must_use]
+    pub fn with_checked_fn(
+        mut self,
+        name: &'static str,
+        benefit: u16,
+        roots: Vec<OpKind>,
+        pattern: impl Fn(Op, &mut Rewriter) -> Option<()> + Send + Sync + 'static,
+    ) -> Self {
+        let apply = move |op, rw: &mut Rewriter| rw.checked(|rw| pattern(op, rw));
+        self.push(Entry {
+            name,
+            benefit,
+            roots,
+            is_whole_body: false,
+            sees_originals: false,
+            action: Action::Function(Arc::new(apply)),
+        });
+        self
+    }
+
+    /// Adds all the patterns of `other`, after its own.
+    #[must_use]
+    pub fn followed_by(mut self, other: &Patterns) -> Self {
+        other.all.iter().for_each(|entry| self.push(entry.clone()));
+        self.sets.extend(&other.sets);
+        self.held.extend(other.held.iter().cloned());
         self
     }
 

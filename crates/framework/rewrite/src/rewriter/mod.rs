@@ -2,6 +2,7 @@
 //! every change from its log, and never from what a pattern claims.
 
 mod blocks;
+mod check;
 mod knowledge;
 mod misses;
 mod replace;
@@ -38,6 +39,9 @@ pub(crate) struct Log {
     pub edits: usize,
 }
 
+/// Makes the error of a pattern, given its name and the place of its op.
+pub(crate) type Failure = Box<dyn FnOnce(&dyn std::fmt::Display, Location) -> Diagnostic>;
+
 /// Edits a body, and builds ops at an insertion point. For a pattern that point starts just before
 /// the matched op, and new ops get its location.
 ///
@@ -71,7 +75,9 @@ pub struct Rewriter<'a> {
     pub(crate) miss: Cell<Miss>,
     pub(crate) declined: Option<String>,
     /// What is wrong with the pattern that is being tried, which ends the driver.
-    pub(crate) failure: Option<String>,
+    pub(crate) failure: Option<Failure>,
+    /// Whether a [checked](Self::checked) pattern has applied since the body was last verified.
+    needs_verifying: bool,
     pub(crate) held: &'a [Held],
     analyses: knowledge::Analyses,
 }
@@ -104,6 +110,7 @@ impl<'a> Rewriter<'a> {
             miss: Default::default(),
             declined: Default::default(),
             failure: None,
+            needs_verifying: false,
             held: &[],
             analyses: Default::default(),
         }
@@ -172,8 +179,24 @@ impl<'a> Rewriter<'a> {
 
     /// Ends the driver with an error, in which `problem` follows the name of the pattern.
     pub(crate) fn fail<T>(&mut self, problem: String) -> Option<T> {
-        self.failure = Some(problem);
+        self.failure = Some(Box::new(move |pattern, location| {
+            Diagnostic::error(location, format_args!("{pattern} {problem}"))
+        }));
         None
+    }
+
+    /// Ends the driver with an error that names the pattern, and is [caused
+    /// by](Diagnostic::caused_by) `cause`. Returns `None` for the pattern to leave with.
+    pub fn abort<T>(&mut self, cause: impl std::error::Error + Send + Sync + 'static) -> Option<T> {
+        self.failure = Some(Box::new(move |pattern, location| {
+            Diagnostic::error(location, format_args!("{pattern} failed: {cause}")).caused_by(cause)
+        }));
+        None
+    }
+
+    /// How many edits have been made to what existed before. Under a driver, new ops do not count.
+    pub fn edit_count(&self) -> usize {
+        self.log.edits
     }
 
     /// Whether the body has been edited through this rewriter.

@@ -266,7 +266,8 @@ impl Steps<'_, '_> {
 
         let mut retyped_users = Vec::new();
         for &(old, new) in &substitutes {
-            if rw.type_of(old) != rw.type_of(new) {
+            // In a conversion, the users get a cast.
+            if rw.type_of(old) != rw.type_of(new) && rw.types.is_none() {
                 retyped_users.extend(
                     rw.users(old)
                         .filter(|&user| !rw.ancestors(user).any(|outer| all.contains(&outer))),

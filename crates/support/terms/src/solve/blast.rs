@@ -1,11 +1,10 @@
 //! Terms as gates, one wire for each bit from the lowest up.
 
-use std::time::Instant;
-
 use batsat::{Lit, SolverInterface, lbool};
 use foldhash::HashMap;
 use laminir_number::Int;
 
+use super::deadline::Deadline;
 use super::gates::Gates;
 use super::{Assignment, observed};
 use crate::Term;
@@ -25,14 +24,13 @@ enum Products {
 }
 
 /// The error has no reason if the time has run out.
-pub(super) fn solve(query: Term, deadline: Instant) -> Result<Assignment, Option<String>> {
+pub(super) fn solve(query: Term, deadline: &Deadline) -> Result<Assignment, Option<String>> {
     let cone = query.cone();
-    if cone.iter().any(|&id| is_quadratic(&query.terms.node(id))) {
-        let now = Instant::now();
-        let soon = now + deadline.saturating_duration_since(now) / 4;
-        if let Ok(None) = solve_with(Products::Arbitrary, query, soon) {
-            return Ok(None);
-        }
+    let has_products = cone.iter().any(|&id| is_quadratic(&query.terms.node(id)));
+    if has_products
+        && let Ok(None) = solve_with(Products::Arbitrary, query, &deadline.first_part(4))
+    {
+        return Ok(None);
     }
     solve_with(Products::Exact, query, deadline)
 }
@@ -47,7 +45,7 @@ fn is_quadratic(node: &Node) -> bool {
 fn solve_with(
     products: Products,
     query: Term,
-    deadline: Instant,
+    deadline: &Deadline,
 ) -> Result<Assignment, Option<String>> {
     let mut gates = Gates::new();
     let mut words = HashMap::<Id, Word>::default();
@@ -65,7 +63,7 @@ fn solve_with(
         if u64::from(gates.solver.num_vars()) + more > MAX_GATES {
             return Err(Some(format!("it needs more than {MAX_GATES} gates")));
         }
-        if Instant::now() > deadline {
+        if deadline.has_passed() {
             return Err(None);
         }
         let operands: Vec<&[Lit]> = node.operands.iter().map(|id| &words[id][..]).collect();
@@ -75,7 +73,8 @@ fn solve_with(
     gates.require(&words[&query.id]);
 
     let solver = &mut gates.solver;
-    solver.cb_mut().set_stop(move || Instant::now() > deadline);
+    let deadline = deadline.clone();
+    solver.cb_mut().set_stop(move || deadline.has_passed());
     match solver.solve_limited(&[]) {
         outcome if outcome == lbool::FALSE => return Ok(None),
         outcome if outcome == lbool::TRUE => {}

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 use std::str::FromStr;
-use std::time::Instant;
 
 use laminir_number::Int;
 
+use super::deadline::Deadline;
 use super::text::{name, script};
 use super::{Assignment, observed};
 use crate::Term;
@@ -56,7 +56,7 @@ impl External {
     pub(super) fn solve(
         self,
         query: Term,
-        deadline: Instant,
+        deadline: &Deadline,
     ) -> Result<Assignment, Option<String>> {
         let wanted = observed(query);
         let requests: String = wanted
@@ -72,7 +72,7 @@ impl External {
         match words.next() {
             Some("unsat") => return Ok(None),
             Some("sat") => {}
-            _ if Instant::now() >= deadline => return Err(None),
+            _ if deadline.has_passed() => return Err(None),
             _ => {
                 let said = text.to_string() + &String::from_utf8_lossy(&output.stderr);
                 return Err(Some(format!(
@@ -88,11 +88,8 @@ impl External {
         Ok(Some(wanted.into_iter().zip(values).collect()))
     }
 
-    fn run(self, script: &str, deadline: Instant) -> io::Result<Output> {
-        let milliseconds = deadline
-            .saturating_duration_since(Instant::now())
-            .as_millis()
-            + 1;
+    fn run(self, script: &str, deadline: &Deadline) -> io::Result<Output> {
+        let milliseconds = deadline.time_left().as_millis() + 1;
         let mut command = Command::new(self.name());
         match self {
             Self::Z3 => command.args(["-in", &format!("-T:{}", milliseconds.div_ceil(1000))]),

@@ -6,17 +6,21 @@
 //! 4. The condition becomes gates, for a SAT solver.
 
 mod blast;
+mod deadline;
 mod external;
 mod gates;
 mod prepare;
 mod search;
 mod text;
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use foldhash::HashMap;
 use laminir_number::Int;
 
+use self::deadline::Deadline;
 pub use self::external::External;
 use self::prepare::{fails_in_each_case, fix_variables, with_congruence};
 pub use self::text::smtlib;
@@ -34,13 +38,15 @@ const MAX_SPLIT_NODES: usize = 200;
 const CORRECTIONS: usize = 8;
 
 /// How conditions are decided.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solver {
     /// What one condition may take: five seconds, at first.
     pub time: Duration,
     /// The program that is asked instead of steps 2 to 4.
     pub external: Option<External>,
+    /// While this is set, the time counts as spent.
+    pub stop: Arc<AtomicBool>,
 }
 
 /// Whether a condition can hold.
@@ -61,6 +67,7 @@ impl Default for Solver {
         Self {
             time: Duration::from_secs(5),
             external: None,
+            stop: Arc::default(),
         }
     }
 }
@@ -73,7 +80,7 @@ impl Solver {
 
     /// As [`solve`](Self::solve). If it can, it gives an example for which `wish` holds too.
     pub fn solve_preferring(&self, condition: Term, wish: Term) -> Answer {
-        let deadline = Instant::now() + self.time;
+        let deadline = &Deadline::after(self.time, &self.stop);
         let ideal = condition & wish;
         let sampled = || {
             let (rest, fixed) = fix_variables(ideal);
@@ -95,7 +102,7 @@ impl Solver {
         Answer::Example(search::shrink(ideal, model))
     }
 
-    fn decide(&self, condition: Term, deadline: Instant) -> Answer {
+    fn decide(&self, condition: Term, deadline: &Deadline) -> Answer {
         let (rest, fixed) = fix_variables(condition);
         if self.external.is_some() {
             return self.ask(rest, fixed, deadline);
@@ -109,12 +116,7 @@ impl Solver {
             return self.ask(rest, fixed, deadline);
         }
         if work > QUICK_ENUMERATION {
-            let now = Instant::now();
-            match self.ask(
-                rest,
-                fixed.clone(),
-                now + deadline.saturating_duration_since(now) / 5,
-            ) {
+            match self.ask(rest, fixed.clone(), &deadline.first_part(5)) {
                 Answer::Unknown(_) => {}
                 answer => return answer,
             }
@@ -128,7 +130,7 @@ impl Solver {
     }
 
     /// A solver takes each function for an unknown one, so its example is checked.
-    fn ask(&self, condition: Term, fixed: Model, deadline: Instant) -> Answer {
+    fn ask(&self, condition: Term, fixed: Model, deadline: &Deadline) -> Answer {
         let mut program = Program::new(condition);
         let mut query = with_congruence(condition);
         let mut culprit = None;

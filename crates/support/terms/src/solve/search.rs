@@ -1,11 +1,10 @@
 //! Finding examples, and making them small, by evaluation alone.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 use laminir_number::Int;
 
 use super::Answer;
+use super::deadline::Deadline;
 use crate::evaluate::{Input, Program};
 use crate::store::Operator;
 use crate::{Model, Term};
@@ -68,11 +67,11 @@ pub(super) fn work_of_enumeration(program: &Program) -> u64 {
 pub(super) fn enumerate(
     program: &mut Program,
     mut model: Model,
-    deadline: Instant,
+    deadline: &Deadline,
 ) -> Option<Answer> {
     let count = work_of_enumeration(program) / program.steps.len() as u64;
     for number in 0..count {
-        if number % 1024 == 1023 && Instant::now() > deadline {
+        if number % 1024 == 1023 && deadline.has_passed() {
             return None;
         }
         let mut digits = number;

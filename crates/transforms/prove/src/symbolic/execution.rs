@@ -135,6 +135,7 @@ impl<'a, 't> Execution<'a, 't> {
         if self.terms.count() > MAX_TERMS
             || self.computed_arrays > MAX_COMPUTED_ARRAYS
             || Instant::now() > self.limits.deadline
+            || self.body.context().interrupt().is_raised()
         {
             return Err(self.obstacle("is further than a run on symbols can go"));
         }

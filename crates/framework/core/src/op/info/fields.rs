@@ -155,13 +155,6 @@ impl PropertyField {
         self
     }
 
-    pub fn loaded(name: &'static str, presence: Presence, tree: &'static ConstraintTree) -> Self {
-        Self {
-            constraint: FieldConstraint::Loaded(tree),
-            ..Self::new::<Attribute>(name, presence)
-        }
-    }
-
     /// What a slot that holds `stored` reads as.
     #[inline]
     pub fn read(&self, stored: Option<Attribute>) -> Option<Attribute> {

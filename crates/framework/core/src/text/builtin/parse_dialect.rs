@@ -117,7 +117,9 @@ impl<'a> Parser<'a> {
 
         // After a space, a `<` belongs to whatever follows `!dialect.name`.
         let is_attached = !head.is_pretty || self.at == self.last_end;
-        let parameters = if is_attached && self.is_at("<") {
+        let parameters = if let Some(format) = base.loaded_format() {
+            format.parse(self)?
+        } else if is_attached && self.is_at("<") {
             self.list("<", ">", Self::attribute)?
         } else {
             Vec::new()

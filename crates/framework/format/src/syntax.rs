@@ -1,11 +1,6 @@
 //! Parsing an op's `format` string.
 
-use proc_macro2::Span;
-use syn::{Error, LitStr, Result};
-
-use crate::op::declaration::Declaration;
-use crate::op::field::{Arity, Field, Role};
-use crate::suggest::unknown;
+use crate::{Argument, Arity, Error, Field, Outline, Part, Result, Role, unknown};
 
 pub enum Element<'a> {
     Literal(String),
@@ -26,7 +21,7 @@ pub enum Element<'a> {
     },
     /// An `oilist`: the elements of each clause, from its keyword on.
     Clauses(Vec<Vec<Element<'a>>>),
-    Custom(syn::Path, Vec<Argument<'a>>),
+    Custom(String, Vec<Argument>),
 }
 
 #[derive(Clone, Copy)]
@@ -34,25 +29,6 @@ pub enum Values<'a> {
     Field(&'a Field),
     AllOperands,
     AllResults,
-}
-
-/// What a custom directive is given.
-#[derive(Clone, Copy)]
-pub enum Argument<'a> {
-    /// It reads and writes this.
-    Own(Part<'a>),
-    /// `ref(...)`: it sees this, which the format has given earlier.
-    Reference(Part<'a>),
-    /// `arguments($region)`: it may declare or change the arguments of the entry block.
-    EntryArguments(&'a Field),
-    Attributes,
-}
-
-/// `$field` or `type($field)`.
-#[derive(Clone, Copy)]
-pub struct Part<'a> {
-    pub field: &'a Field,
-    pub is_type: bool,
 }
 
 const DIRECTIVES: [&str; 11] = [
@@ -69,41 +45,31 @@ const DIRECTIVES: [&str; 11] = [
     "custom",
 ];
 
-pub fn parse<'a>(op: &'a Declaration, format: &LitStr) -> Result<Vec<Element<'a>>> {
-    let text = format.value();
-    let mut parser = Parser {
-        op,
-        rest: &text,
-        span: format.span(),
-    };
+pub fn parse<'a>(op: &'a Outline, format: &str) -> Result<Vec<Element<'a>>> {
+    let mut parser = Parser { op, rest: format };
     let (elements, anchor) = parser.sequence()?;
     match anchor {
-        Some(_) => {
-            Err(parser.error("`^` marks an anchor, and belongs inside an optional group `(...)?`"))
-        }
+        Some(_) => Err(Error::new(
+            "`^` marks an anchor, and belongs inside an optional group `(...)?`",
+        )),
         None if parser.rest.is_empty() => Ok(elements),
         None => Err(parser.expected("a `$field`, a directive, or a literal in backquotes")),
     }
 }
 
 struct Parser<'a, 't> {
-    op: &'a Declaration,
+    op: &'a Outline,
     rest: &'t str,
-    span: Span,
 }
 
 impl<'a, 't> Parser<'a, 't> {
-    fn error(&self, message: &str) -> Error {
-        Error::new(self.span, message)
-    }
-
     fn expected(&self, what: &str) -> Error {
         let found = self
             .rest
             .split_whitespace()
             .next()
             .map_or("the end".to_owned(), |word| format!("`{word}`"));
-        self.error(&format!("expected {what} in the format, found {found}"))
+        Error::new(format!("expected {what} in the format, found {found}"))
     }
 
     fn eat(&mut self, token: &str) -> bool {
@@ -137,27 +103,22 @@ impl<'a, 't> Parser<'a, 't> {
         (text, self.rest) = self
             .rest
             .split_once(end)
-            .ok_or_else(|| self.error(&format!("a closing {end} is missing in the format")))?;
+            .ok_or_else(|| Error::new(format!("a closing {end} is missing in the format")))?;
         Ok(text)
     }
 
     fn field(&mut self) -> Result<&'a Field> {
         self.expect("$")?;
-        self.op.field(self.word(), self.span)
+        self.op.field(self.word())
     }
 
     fn value_field(&mut self) -> Result<&'a Field> {
         let field = self.field()?;
-        let message = || {
-            format!(
-                "`${}` has no type: it is no operand or result",
-                field.rust_name()
-            )
-        };
+        let message = || format!("`${}` has no type: it is no operand or result", field.name);
         if field.is_value() {
             Ok(field)
         } else {
-            Err(self.error(&message()))
+            Err(Error::new(message()))
         }
     }
 
@@ -184,7 +145,7 @@ impl<'a, 't> Parser<'a, 't> {
         while self.eat("") && !self.rest.is_empty() && !self.rest.starts_with([')', '|']) {
             elements.push(self.element()?);
             if self.eat("^") && anchor.replace(elements.len() - 1).is_some() {
-                return Err(self.error("an optional group has only one anchor `^`"));
+                return Err(Error::new("an optional group has only one anchor `^`"));
             }
         }
         Ok((elements, anchor))
@@ -206,7 +167,7 @@ impl<'a, 't> Parser<'a, 't> {
             };
             self.expect("?")?;
             let anchor = anchor.ok_or_else(|| {
-                self.error(
+                Error::new(
                     "an optional group needs an anchor: put `^` after the field that decides",
                 )
             })?;
@@ -233,11 +194,11 @@ impl<'a, 't> Parser<'a, 't> {
             })?,
             "custom" => {
                 self.expect("<")?;
-                let path = LitStr::new(self.until('>')?, self.span).parse()?;
+                let path = self.until('>')?.to_owned();
                 Element::Custom(path, self.parenthesized(Self::arguments)?)
             }
             "" => return Err(self.expected("a `$field`, a directive, or a literal in backquotes")),
-            other => return Err(unknown(self.span, "directive", other, &DIRECTIVES)),
+            other => return Err(Error::new(unknown("directive", other, &DIRECTIVES))),
         })
     }
 
@@ -246,7 +207,7 @@ impl<'a, 't> Parser<'a, 't> {
         loop {
             let (elements, anchor) = self.sequence()?;
             if anchor.is_some() {
-                return Err(self.error("a clause of an `oilist` takes no anchor `^`"));
+                return Err(Error::new("a clause of an `oilist` takes no anchor `^`"));
             }
             clauses.push(elements);
             if !self.eat("|") {
@@ -255,7 +216,7 @@ impl<'a, 't> Parser<'a, 't> {
         }
     }
 
-    fn arguments(&mut self) -> Result<Vec<Argument<'a>>> {
+    fn arguments(&mut self) -> Result<Vec<Argument>> {
         let mut arguments = vec![self.argument()?];
         while self.eat(",") {
             arguments.push(self.argument()?);
@@ -263,7 +224,7 @@ impl<'a, 't> Parser<'a, 't> {
         Ok(arguments)
     }
 
-    fn argument(&mut self) -> Result<Argument<'a>> {
+    fn argument(&mut self) -> Result<Argument> {
         if self.eat("ref") {
             return self.parenthesized(Self::part).map(Argument::Reference);
         }
@@ -275,18 +236,21 @@ impl<'a, 't> Parser<'a, 't> {
         }
         let field = self.parenthesized(Self::field)?;
         if field.role != Role::Region || field.arity != Arity::One {
-            return Err(self.error("`arguments` takes a field that is one `Region`"));
+            return Err(Error::new("`arguments` takes a field that is one `Region`"));
         }
-        Ok(Argument::EntryArguments(field))
+        Ok(Argument::EntryArguments(field.position))
     }
 
-    fn part(&mut self) -> Result<Part<'a>> {
+    fn part(&mut self) -> Result<Part> {
         let is_type = self.eat("type");
         let field = if is_type {
             self.parenthesized(Self::value_field)?
         } else {
             self.field()?
         };
-        Ok(Part { field, is_type })
+        Ok(Part {
+            field: field.position,
+            is_type,
+        })
     }
 }
