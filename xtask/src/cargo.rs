@@ -28,8 +28,13 @@ pub enum Profile {
 pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args(arguments.split(' '));
-    // `cargo run` describes this package in the environment. Build scripts that watch those
-    // variables would rerun whenever a plain `cargo` and this one take turns.
+    forget_package(&mut command);
+    command
+}
+
+/// `cargo run` describes this package in the environment. Build scripts that watch those variables
+/// would rerun whenever a plain `cargo` and one that `command` starts take turns.
+pub fn forget_package(command: &mut Command) {
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
@@ -37,7 +42,6 @@ pub fn command(arguments: &str) -> Command {
             command.env_remove(name);
         }
     }
-    command
 }
 
 fn metadata_path(key: &str) -> Result<PathBuf> {

@@ -6,6 +6,7 @@ mod fuzz;
 mod mlir;
 mod new_dialect;
 mod outside;
+mod python;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -26,6 +27,8 @@ enum Task {
     /// Build `laminir` and `laminir-opt` in target/release, and `laminir-native` where MLIR is
     /// installed
     Build,
+    /// Build the Python package, as a wheel in target/wheels
+    Wheel,
     /// Run an unoptimized `laminir opt` with the arguments that follow
     Opt,
     /// Run an unoptimized `laminir run` with the arguments that follow
@@ -33,6 +36,8 @@ enum Task {
     /// Run every test of the workspace, those of LLVM's back end where MLIR is installed; the arguments
     /// that follow go to `cargo test`
     Test,
+    /// Lint and test the Python package, which needs Python 3.11 or later
+    Python(python::Options),
     /// Check formatting, and compile and lint every target with warnings denied
     Lint,
     /// Build the rustdoc of the crate `laminir` and all that it exports, with warnings denied
@@ -77,6 +82,8 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
                 Mlir::find_or_note("laminir-native is not built"),
             )?
         }
+        Task::Wheel => println!("{}", python::wheel()?.display()),
+        Task::Python(options) => python::test(&options)?,
         Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
         Task::Test => {

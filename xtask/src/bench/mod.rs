@@ -71,6 +71,7 @@ const TABLES: &[(&str, Table)] = &[
     ("kernels", kernels::table),
     ("layers", layers::table),
     ("strings", strings::table),
+    ("python", crate::python::benchmark),
 ];
 
 impl Options {

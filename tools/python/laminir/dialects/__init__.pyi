@@ -1,0 +1,21 @@
+# Generated from the declarations of the ops, by `cargo xtask python --stubs`.
+from . import affine as affine
+from . import arith as arith
+from . import bufferization as bufferization
+from . import builtin as builtin
+from . import cf as cf
+from . import complex as complex
+from . import dlti as dlti
+from . import func as func
+from . import index as index
+from . import irdl as irdl
+from . import linalg as linalg
+from . import llvm as llvm
+from . import math as math
+from . import memref as memref
+from . import pdl as pdl
+from . import scf as scf
+from . import string as string
+from . import tensor as tensor
+from . import ub as ub
+from . import vector as vector

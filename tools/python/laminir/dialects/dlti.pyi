@@ -1,0 +1,1 @@
+# Generated from the declarations of the ops, by `cargo xtask python --stubs`.

@@ -1,0 +1,61 @@
+//! `laminir._core`: the part of the Python package that touches the compiler. The package beside it
+//! has the public names, and all that is about NumPy or Python's syntax.
+#![cfg(all(unix, feature = "python"))]
+
+mod author;
+mod callback;
+mod classes;
+mod contexts;
+mod convert;
+mod entities;
+mod errors;
+mod execute;
+mod ir;
+mod modules;
+mod pipeline;
+mod prove;
+mod work;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[pyo3::pymodule(name = "_core", gil_used = true)]
+mod exports {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::author::{
+        Constraint, PyPatterns, declare_dialect, declare_entity, declare_op, declare_pass,
+        trait_names,
+    };
+    #[pymodule_export]
+    use crate::classes::{bind_entity_class, bind_op_class};
+    #[pymodule_export]
+    use crate::contexts::{dialect_names, kinds_of, start_afresh};
+    #[pymodule_export]
+    use crate::entities::{Base, PyAttribute, PyType};
+    #[pymodule_export]
+    use crate::execute::{
+        Buffer, Machine, compile, fits, interpret, public_functions, signature, strides_for,
+    };
+    #[pymodule_export]
+    use crate::ir::{
+        Field, Insertion, Kind, OpHandle, Ops, PyBlock, PyRegion, PyValue, build, build_generic,
+    };
+    #[pymodule_export]
+    use crate::modules::{
+        command_line, copy_module, empty_module, parse, to_bytecode, verify, write_file,
+    };
+    #[pymodule_export]
+    use crate::pipeline::{Step, run};
+    #[pymodule_export]
+    use crate::prove::{prove, prove_rules};
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Nobody imports all of it, and its stub would have to repeat the list.
+    #[pymodule_init]
+    fn drop_list_of_names(module: &Bound<PyModule>) -> PyResult<()> {
+        module.delattr("__all__")
+    }
+}
