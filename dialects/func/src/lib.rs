@@ -3,11 +3,13 @@
 extern crate laminir_framework as laminir;
 
 mod build;
+mod hidden;
 mod ops;
 mod outline;
 mod patterns;
 mod semantics;
 
+pub use hidden::reach_hidden_symbols;
 use laminir::prelude::*;
 pub use ops::{Call, CallIndirect, Constant, Func, Return};
 pub use outline::{Outlined, outline_ops, outline_region};

@@ -6,7 +6,7 @@ use laminir_scf::TO_CF;
 
 use crate::lower::functions::Convention;
 use crate::runtime::{Failures, bind, captured, link};
-use crate::{expand, limits, lower, tidy, types};
+use crate::{expand, limits, lower, symbols, tidy, types};
 
 /// The dialects that the lowering has patterns for.
 pub(crate) const STANDARD_DIALECTS: [&str; 10] = [
@@ -126,6 +126,7 @@ impl Lowerer {
             tidy::reconcile_casts(rw);
             tidy::erase_dead_aggregates(rw);
         });
+        Rewriter::new(body, enclosing).hoist_hidden_references(symbols::reference_of)?;
         Ok(notes)
     }
 

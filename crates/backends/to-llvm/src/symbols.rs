@@ -81,6 +81,28 @@ pub fn forbid_builtin(symbol: Op, module: &mut Body) {
     );
 }
 
+/// Makes a direct call one of an address, and returns the op that gives that.
+pub fn call_by_address(call: &View<llvm::Call>, rw: &mut Rewriter) -> Option<Op> {
+    let name = call.callee?;
+    rw.focus(call);
+    let reference = rw.build(llvm::AddressOf::of(name));
+    let operands = [&[rw.result(reference)], &call.operands[..]].concat();
+    let indirect = rw
+        .copy_of(call)
+        .with(llvm::Call::CALLEE, None)
+        .with(llvm::Call::OPERANDS, &operands);
+    rw.update(call, indirect);
+    Some(reference)
+}
+
+/// What [`Rewriter::hoist_hidden_references`] asks of lowered code.
+pub fn reference_of(op: Op, rw: &mut Rewriter) -> Option<Op> {
+    if rw.is::<llvm::AddressOf>(op) {
+        return Some(op);
+    }
+    call_by_address(&rw.cast(op)?, rw)
+}
+
 /// The block of the module at the root of `body`.
 pub fn top_block(module: &Body) -> Block {
     module

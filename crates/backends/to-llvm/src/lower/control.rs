@@ -87,11 +87,8 @@ fn assertion(op: &View<Assert>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn unreachable(op: &View<Unreachable>, rw: &mut Rewriter) -> Option<()> {
-    // An unknown op may be a symbol table, which would hide the message and the runtime.
-    if rw.ancestors(op.id).all(|it| rw.kind(it).is_registered()) {
-        let never = rw.constant_of(Attribute::bool(false));
-        let error = rw.error_at(op, "is reached");
-        rw.held::<Failures>().check(rw, never, error);
-    }
+    let never = rw.constant_of(Attribute::bool(false));
+    let error = rw.error_at(op, "is reached");
+    rw.held::<Failures>().check(rw, never, error);
     rw.replace(op, llvm::Unreachable::new())
 }

@@ -226,6 +226,12 @@ fn declare_c_interface(
     has_code: bool,
     rw: &mut Rewriter,
 ) -> Option<()> {
+    if let Some(kind) = rw.symbols_hidden_by(op.id) {
+        let message =
+            format_args!("cannot have a C interface inside '{kind}', which may be a symbol table");
+        rw.emit(rw.error_at(op, message));
+        return None;
+    }
     let (parameters, result) = signature.c_interface();
     let mut lists = vec![Vec::new(); usize::from(signature.has_result_pointer())];
     for &part in &signature.inputs {

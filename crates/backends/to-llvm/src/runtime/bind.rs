@@ -13,8 +13,9 @@ use laminir_llvm as llvm;
 
 use super::libm;
 use super::names::{C_PREFIX, IMPLICIT_IMPORTS};
-use crate::build::Build;
-use crate::symbols::{forbid_builtin, is_declaration, is_local, rename, top_block};
+use crate::symbols::{
+    call_by_address, forbid_builtin, is_declaration, is_local, rename, top_block,
+};
 
 pub(crate) fn bind(module: &mut Body) -> Result {
     let with_name = |op| Some((op, module.symbol_name(op)?.strip_prefix(C_PREFIX)?));
@@ -95,7 +96,7 @@ impl Binder<'_> {
         let [our_type, their_type] =
             [import, declaration].map(|op| self.module.attribute(op, "function_type"));
         if our_type != their_type {
-            call_by_address(ours, self.module);
+            call_all_by_address(ours, self.module);
         } else if libm::stem(theirs.as_str()).is_some() {
             forbid_builtin(declaration, self.module);
         }
@@ -114,9 +115,9 @@ fn second_name(name: &str) -> Option<String> {
     }
 }
 
-fn call_by_address(name: Ident, body: &mut Body) {
+fn call_all_by_address(name: Ident, body: &mut Body) {
     for nested in body.nested_ops() {
-        body.edit_nested(nested, |nested| call_by_address(name, nested));
+        body.edit_nested(nested, |nested| call_all_by_address(name, nested));
     }
     let calls = body
         .walk(body.root())
@@ -124,11 +125,6 @@ fn call_by_address(name: Ident, body: &mut Body) {
     let calls: Vec<_> = calls.filter(|call| call.callee == Some(name)).collect();
     let rw = &mut Rewriter::new(body, None);
     for call in calls {
-        rw.focus(&call);
-        let address = rw.address_of(name, llvm::ptr());
-        rw.replace(
-            &call,
-            llvm::Call::indirect(address, call.function_type(rw), &call.operands),
-        );
+        call_by_address(&call, rw);
     }
 }

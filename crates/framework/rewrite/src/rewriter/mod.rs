@@ -3,6 +3,7 @@
 
 mod blocks;
 mod check;
+mod hidden;
 mod knowledge;
 mod misses;
 mod replace;
@@ -302,6 +303,9 @@ impl<'a> Rewriter<'a> {
         match fold.into() {
             Fold::Value(value) => Some(value),
             Fold::Constant(constant) => {
+                if constant.as_symbol_ref().is_some() && self.is_at_hidden_place() {
+                    return None;
+                }
                 let op = self.context().constant_op(constant, ty, self.near)?;
                 self.build_constant(op, ty)
             }

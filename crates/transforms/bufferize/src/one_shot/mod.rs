@@ -88,7 +88,8 @@ impl Default for OneShotBufferize {
 impl OneShotBufferize {
     /// Bufferizes the root of `rw`, and all that is in it.
     pub fn apply(&self, rw: &mut Rewriter) -> Result {
-        module::bufferize(self, rw)
+        module::bufferize(self, rw)?;
+        laminir_func::reach_hidden_symbols(rw)
     }
 
     fn includes(&self, op: Op, body: &Body) -> bool {

@@ -36,6 +36,7 @@ impl Pass for LowerString {
             .retype_if(|op, body| body.kind(op).dialect() != "string");
         cx.apply(&conversion)?;
         cx.each_body(|cx| refuse_leftovers(cx))?;
+        cx.rewrite(laminir_func::reach_hidden_symbols)?;
         table.install(cx.body_mut())
     }
 }
