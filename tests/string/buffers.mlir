@@ -54,12 +54,33 @@ func.func @free(%any: memref<*x!string.str>) {
   return
 }
 
+func.func @in_reduction(%count: index) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %sum = scf.parallel (%i) = (%c0) to (%c2) step (%c1) init (%c0) -> index {
+    %cell = memref.alloca() : memref<!string.str>
+    %s = string.from_int %count : index
+    memref.store %s, %cell[] : memref<!string.str>
+    scf.reduce(%i : index) {
+    ^bb0(%a: index, %b: index):
+      %t = memref.load %cell[] : memref<!string.str>
+      %length = string.length %t
+      %both = arith.addi %a, %b : index
+      %all = arith.addi %both, %length : index
+      scf.reduce.return %all : index
+    }
+  }
+  return %sum : index
+}
+
 func.func @main() {
   %yes = arith.constant true
   %builders = memref.alloc() : memref<!string.builder>
   affine.for %i = 0 to 200 {
     %s = func.call @through_buffers(%i, %yes) : (index, i1) -> !string.str
     func.call @remember(%s) : (!string.str) -> ()
+    func.call @in_reduction(%i) : (index) -> index
     %scratch = memref.alloca() : memref<!string.builder>
     %b = string.builder %s
     memref.store %b, %scratch[] : memref<!string.builder>

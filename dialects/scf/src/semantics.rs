@@ -140,7 +140,7 @@ impl Semantics for Parallel {
         let bounds = [&self.lower, &self.upper, &self.steps]
             .map(|list| list.iter().copied().map(Mixed::Dynamic).collect());
         let loops = loops(bounds, d);
-        let body = d.region(self.body);
+        let mut body = d.region(self.body);
         let inits = d.slots(&self.inits);
         let results = d.result_slots();
         // The regions of the reduction may use any value of their iteration.
@@ -152,6 +152,10 @@ impl Semantics for Parallel {
                 d.operands(reduce).contains(&value) || d.defining_block(value) == iteration
             })
             .collect();
+        if kept.iter().any(|&value| d.type_of(value).is_memref()) {
+            body.keep_stack();
+        }
+        let end = d.location(reduce);
         let values = d.operands(reduce).to_vec();
         let regions = d.regions(reduce).to_vec();
         let kept = d.slots(&kept);
@@ -159,6 +163,7 @@ impl Semantics for Parallel {
         let reductions: Vec<_> = regions.into_iter().map(|region| d.region(region)).collect();
         Step::new(move |m| {
             m.copy(&inits, &results);
+            let stack = m.stack_mark();
             m.run_parallel(&body, &loops(m)?, &kept, |m| {
                 for ((reduction, &result), &value) in reductions.iter().zip(&results).zip(&values) {
                     m.copy(&[result, value], reduction.arguments());
@@ -166,7 +171,9 @@ impl Semantics for Parallel {
                     m.copy(combined, &[result]);
                 }
                 Ok(())
-            })
+            })?;
+            m.free_stack(stack, end);
+            Ok(())
         })
     }
 }

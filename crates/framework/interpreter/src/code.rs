@@ -80,6 +80,11 @@ impl Code {
     pub fn arguments(&self) -> &[Slot] {
         self.blocks.first().map_or(&[], |entry| &entry.arguments)
     }
+
+    /// Leaves the stack buffers that it makes for its op to [free](Machine::free_stack).
+    pub fn keep_stack(&mut self) {
+        self.frees_stack = false;
+    }
 }
 
 impl Machine<'_> {

@@ -74,8 +74,22 @@ pub trait Object: Any {
 pub struct Poison {
     origin: Location,
     is_uninitialized: bool,
+    cause: Option<Rc<Cause>>,
+}
+
+/// Why an op gave poison.
+struct Cause {
     /// What the op did wrong.
-    reason: Option<Rc<String>>,
+    reason: String,
+    /// What it was to give a view of.
+    viewed: Option<Rc<MemRef>>,
+}
+
+impl PartialEq for Cause {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |cause: &Self| cause.viewed.as_deref().map(MemRef::address);
+        self.reason == other.reason && address(self) == address(other)
+    }
 }
 
 impl Poison {
@@ -84,14 +98,24 @@ impl Poison {
         Self {
             origin,
             is_uninitialized: false,
-            reason: None,
+            cause: None,
         }
     }
 
     /// The poison that the op at `origin` gives, for a `reason` that follows "this op, which".
     pub fn because(origin: Location, reason: impl ToString) -> Self {
+        Self::of_view(origin, reason, None)
+    }
+
+    /// As [`because`](Self::because). A view that is poison still lies in the allocation of `viewed`.
+    pub(crate) fn of_view(
+        origin: Location,
+        reason: impl ToString,
+        viewed: Option<Rc<MemRef>>,
+    ) -> Self {
+        let reason = reason.to_string();
         Self {
-            reason: Some(Rc::new(reason.to_string())),
+            cause: Some(Rc::new(Cause { reason, viewed })),
             ..Self::new(origin)
         }
     }
@@ -101,14 +125,14 @@ impl Poison {
         Self {
             origin: allocation,
             is_uninitialized: true,
-            reason: None,
+            cause: None,
         }
     }
 
     /// The fault of using it as `role`, such as "an index".
     #[cold]
     pub fn fault(&self, role: &str) -> Fault {
-        let (what, source) = match &self.reason {
+        let (what, source) = match self.cause.as_ref().map(|cause| &cause.reason) {
             _ if self.is_uninitialized => (
                 "uninitialized memory",
                 "that memory is allocated here".into(),
@@ -142,6 +166,16 @@ impl Datum {
     /// A value of a dialect's own type.
     pub fn object(object: impl Object) -> Self {
         Self::Object(Rc::new(object))
+    }
+
+    /// A memref in the allocation of this one. A view that is poison has that too, as in native code,
+    /// so its buffer can be told from others, and freed.
+    pub fn allocation(&self) -> Option<&Rc<MemRef>> {
+        match self {
+            Self::MemRef(memref) => Some(memref),
+            Self::Poison(poison) => poison.cause.as_ref()?.viewed.as_ref(),
+            _ => None,
+        }
     }
 
     /// The fault of using it as `role`, where it is poison or of another kind than that needs.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use laminir_core::{
     Block, Body, Branch, CallLike, Callee, DataLayout, Enclosing, FunctionLike, FunctionType,
-    Ident, Mixed, Op, Region, Table, Trait, Value, interface,
+    Ident, Mixed, Op, Region, Table, Trait, Value, ViewLike, interface,
 };
 
 use crate::code::{BlockCode, External, Function, Implementation};
@@ -336,19 +336,27 @@ impl<'a> Decoder<'a> {
         let results = self.result_slots();
         let origin = self.here();
         let is_speculatable = self.is_speculatable(self.op);
+        let viewed = self.viewed_slot();
         Step::new(move |m| {
             match compute(m) {
                 Ok(data) => m.set_all(&results, data),
                 Err(fault) if is_speculatable && !(m.is_comparing && fault.is_undecided()) => {
-                    m.set_all(
-                        &results,
-                        std::iter::repeat(Datum::Poison(Poison::because(origin, fault.message()))),
-                    );
+                    let viewed = viewed.and_then(|slot| m.get(slot).allocation().cloned());
+                    let poison = Poison::of_view(origin, fault.message(), viewed);
+                    m.set_all(&results, std::iter::repeat(Datum::Poison(poison)));
                 }
                 Err(fault) => return Err(fault),
             }
             Ok(())
         })
+    }
+
+    /// The slot of the one memref that the op gives a view of.
+    fn viewed_slot(&mut self) -> Option<Slot> {
+        match self.ask::<dyn ViewLike, _>(self.op, |view| view.sources(0))?[..] {
+            [source] => Some(self.slot(source)),
+            _ => None,
+        }
     }
 
     /// As [`results_from`](Self::results_from), for one result.

@@ -194,7 +194,7 @@ impl Machine<'_> {
     pub(crate) fn check_for_leaks(&mut self, results: &[Datum]) -> Result<(), Fault> {
         let mut live = self.heap_buffers.take().unwrap_or_default();
         for result in results {
-            if let Datum::MemRef(memref) = result {
+            if let Some(memref) = result.allocation() {
                 live.remove(&memref.buffer.address);
             }
         }

@@ -2,6 +2,7 @@
 
 use laminir::AggregateSlot;
 use laminir::prelude::*;
+use laminir_arith::MinUI;
 
 use super::*;
 
@@ -76,6 +77,29 @@ pub struct Realloc {
     /// The new buffer.
     #[op(allocates)]
     pub result: Output<Flat>,
+}
+
+impl Realloc {
+    /// Builds an allocation and a copy that give its result, and leave its source to be freed.
+    pub fn build_copy(&self, rw: &mut Rewriter) -> Value {
+        let ty = rw.type_of(self.result);
+        let new = Alloc::new(self.size.as_slice(), &[], ty).with(Alloc::ALIGNMENT, self.alignment);
+        let new = rw.value(new);
+        let first = rw.index(0);
+        let [old_size, new_size] = [self.source, new].map(|it| rw.folded(Dim::new(it, first)));
+        let kept = [Mixed::Dynamic(rw.folded(MinUI::new(old_size, new_size)))];
+
+        let start = MemRefType {
+            space: ty.memory_space(),
+            ..MemRefType::new([DYNAMIC], ty.element())
+        }
+        .into();
+        let lists: [&[Mixed]; 3] = [&[Mixed::Static(0)], &kept, &[Mixed::Static(1)]];
+        let [from, to] =
+            [self.source, new].map(|it| rw.value(ReinterpretCast::with_lists(it, lists, start)));
+        rw.build(MemCopy::new(from, to));
+        new
+    }
 }
 
 fn verify_realloc(op: &View<Realloc>, v: &Verifier) -> Result {

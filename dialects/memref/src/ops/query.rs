@@ -101,7 +101,7 @@ fn metadata_types(op: &NewOp, body: &Body) -> Option<Vec<Type>> {
     Some([vec![base], vec![Type::INDEX; 1 + 2 * source.shape.len()]].concat())
 }
 
-/// The address of the allocation that a buffer views.
+/// The address of the allocation that a buffer views. It is never poison, so code may branch on it.
 #[derive(Op)]
 #[op(
     name = "memref.extract_aligned_pointer_as_index",

@@ -140,7 +140,12 @@ impl Semantics for Dealloc {
     fn decode(&self, d: &mut Decoder) -> Step {
         let memref = d.slot(self.memref);
         let here = d.here();
-        Step::new(move |m| m.free(&m.memref(memref)?.clone(), here))
+        Step::new(move |m| {
+            let freed = m.get(memref);
+            let allocation = freed.allocation().cloned();
+            let allocation = allocation.ok_or_else(|| freed.unusable("a buffer"))?;
+            m.free(&allocation, here)
+        })
     }
 }
 

@@ -284,6 +284,9 @@ impl Semantics for ExtractStridedMetadata {
 impl Semantics for ExtractAlignedPointer {
     fn decode(&self, d: &mut Decoder) -> Step {
         let source = d.slot(self.source);
-        d.result_from(move |m| Ok(Datum::Bits(m.expose(m.memref(source)?))))
+        d.result_from(move |m| {
+            let allocation = m.get(source).allocation();
+            Ok(Datum::Bits(allocation.map_or(0, |memref| m.expose(memref))))
+        })
     }
 }

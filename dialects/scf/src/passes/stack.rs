@@ -16,7 +16,7 @@ use laminir::prelude::*;
 use laminir_arith::{AddI, CmpI, IntPredicate};
 use laminir_memref::{Alloc, Alloca, Dealloc, Dim, Load, Realloc, Store};
 
-use crate::{For, If};
+use crate::{For, If, Reduce};
 
 /// A larger buffer is not hoisted, as it would take the stack even while its loop does not run.
 const MAX_HOISTED_BYTES: i64 = 64 << 10;
@@ -96,11 +96,6 @@ pub fn move_to_heap(alloca: &View<Alloca>, rw: &mut Rewriter) {
     let region = outermost
         .and_then(|op| rw.parent_region(op))
         .expect("the scope is around it");
-    let entry = rw.entry(region).expect("the region holds an op");
-    let last_ops = rw.blocks(region).filter_map(|block| rw.last_op(block));
-    let exits: Vec<Op> = last_ops
-        .filter(|&op| rw.successors(op).is_empty())
-        .collect();
 
     let ty = rw.type_of(alloca.memref);
     let alloc = Alloc::new(&alloca.sizes, &alloca.symbols, ty)
@@ -108,21 +103,44 @@ pub fn move_to_heap(alloca: &View<Alloca>, rw: &mut Rewriter) {
         .with_attributes(rw.attributes(alloca.id))
         .at(rw.location(alloca));
     let buffer = rw.at(InsertPoint::Before(alloca.id), |rw| rw.value(alloc));
-
-    if rw.block_of(alloca.id) == Some(entry) {
-        for exit in exits {
-            rw.at(InsertPoint::Before(exit), |rw| {
-                rw.build(Dealloc::new(buffer))
-            });
-        }
-    } else {
-        let list = rw.at(InsertPoint::Start(entry), |rw| BufferList::new(ty, rw));
-        rw.at(InsertPoint::Before(alloca.id), |rw| list.push(buffer, rw));
-        for exit in exits {
-            rw.at(InsertPoint::Before(exit), |rw| list.free(rw));
-        }
-    }
+    free_on_exit(buffer, region, rw);
     rw.replace(alloca, buffer);
+}
+
+/// Frees, just before control leaves `region`, all the heap buffers that the result `buffer` has been
+/// since it entered. No parallel loop may be between the two.
+pub fn free_on_exit(buffer: Value, region: Region, rw: &mut Rewriter) {
+    let allocation = rw.defining_op(buffer).expect("it is a result");
+    let entry = rw.entry(region).expect("the region holds an op");
+    let last_ops = rw.blocks(region).filter_map(|block| rw.last_op(block));
+    let exits = last_ops.filter(|&op| rw.successors(op).is_empty());
+    let ends: Vec<InsertPoint> = exits
+        .map(|exit| InsertPoint::Before(last_to_need_buffers(exit, rw)))
+        .collect();
+
+    if rw.block_of(allocation) == Some(entry) {
+        for end in ends {
+            rw.at(end, |rw| rw.build(Dealloc::new(buffer)));
+        }
+        return;
+    }
+    let ty = rw.type_of(buffer);
+    let list = rw.at(InsertPoint::Start(entry), |rw| BufferList::new(ty, rw));
+    rw.at(InsertPoint::After(allocation), |rw| list.push(buffer, rw));
+    for end in ends {
+        rw.at(end, |rw| list.free(rw));
+    }
+}
+
+/// `exit`, unless it is an `scf.reduce` whose regions use buffers. Those run once each, in order.
+fn last_to_need_buffers(exit: Op, body: &Body) -> Op {
+    let mut used = body.walk(exit).skip(1).flat_map(|op| body.operands(op));
+    if !body.is::<Reduce>(exit) || !used.any(|&it| body.type_of(it).is_memref()) {
+        return exit;
+    }
+    let last_region = body.regions(exit).last();
+    let end = last_region.and_then(|&region| body.last_op(body.entry(region)?));
+    end.unwrap_or(exit)
 }
 
 /// The buffers that an op has made so far, where it may run any number of times.

@@ -1,8 +1,8 @@
 //! The ops of `memref` that are several others.
 
 use laminir::prelude::*;
-use laminir_arith::{IndexCastUI, MinUI};
-use laminir_memref::{Alloc, Dealloc, Dim, Load, MemCopy, Realloc, ReinterpretCast, Reshape};
+use laminir_arith::IndexCastUI;
+use laminir_memref::{Dealloc, Load, Realloc, ReinterpretCast, Reshape};
 
 use crate::indices::{dense_strides, static_or};
 
@@ -13,23 +13,7 @@ patterns! {
 }
 
 fn reallocate(op: &View<Realloc>, rw: &mut Rewriter) -> Option<()> {
-    let ty = rw.type_of(op.result);
-    let new =
-        rw.value(Alloc::new(op.size.as_slice(), &[], ty).with(Alloc::ALIGNMENT, op.alignment));
-    let first = rw.index(0);
-    let [old_size, new_size] = [op.source, new].map(|buffer| rw.folded(Dim::new(buffer, first)));
-    let kept = [Mixed::Dynamic(rw.folded(MinUI::new(old_size, new_size)))];
-
-    let start = MemRefType {
-        shape: vec![DYNAMIC],
-        layout: None,
-        ..*ty.as_memref()?
-    }
-    .into();
-    let lists: [&[Mixed]; 3] = [&[Mixed::Static(0)], &kept, &[Mixed::Static(1)]];
-    let [from, to] =
-        [op.source, new].map(|buffer| rw.value(ReinterpretCast::with_lists(buffer, lists, start)));
-    rw.build(MemCopy::new(from, to));
+    let new = op.build_copy(rw);
     rw.build(Dealloc::new(op.source));
     rw.replace(op, new)
 }

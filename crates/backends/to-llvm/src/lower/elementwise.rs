@@ -20,6 +20,7 @@ patterns! {
     pub PATTERNS;
     constant;
     poison;
+    select_memref;
     same_instruction;
     bit_count;
     index_cast;
@@ -48,8 +49,22 @@ fn constant(op: &View<arith::Constant>, rw: &mut Rewriter) -> Option<()> {
 
 fn poison(op: &View<laminir_ub::Poison>, rw: &mut Rewriter) -> Option<()> {
     let types = rw.converted_types(rw.type_of(op.result));
-    let parts: Vec<Value> = types.into_iter().map(|ty| rw.poison(ty)).collect();
+    // The address of a memref is never poison, and must not be taken for that of a buffer.
+    let is_memref = rw.type_of(op.result).as_memref().is_some();
+    let part = |ty| match is_memref {
+        true => rw.value(llvm::Zero::new(ty)),
+        false => rw.poison(ty),
+    };
+    let parts: Vec<Value> = types.into_iter().map(part).collect();
     rw.replace_by_parts(op, &parts)
+}
+
+/// Whatever the condition, the result is one of the two as a whole, so that its address tells which.
+fn select_memref(op: &View<arith::Select>, rw: &mut Rewriter) -> Option<()> {
+    require(rw.type_of(op.result).is_memref())?;
+    let condition = rw.value(llvm::Freeze::new(op.condition));
+    let [if_true, if_false] = [op.if_true, op.if_false].map(|it| rw.converted(it));
+    rw.replace(op, llvm::Select::new(condition, if_true, if_false))
 }
 
 /// The op of `llvm` that takes the same operands, and gives the same result.

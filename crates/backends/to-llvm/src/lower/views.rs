@@ -257,5 +257,6 @@ fn metadata(op: &View<ExtractStridedMetadata>, rw: &mut Rewriter) -> Option<()> 
 
 fn aligned_pointer(op: &View<ExtractAlignedPointer>, rw: &mut Rewriter) -> Option<()> {
     let [_, aligned] = pointers(op.source, rw);
-    rw.replace(op, llvm::PtrToInt::new(aligned, Type::I64))
+    let address = rw.value(llvm::PtrToInt::new(aligned, Type::I64));
+    rw.replace(op, llvm::Freeze::new(address))
 }

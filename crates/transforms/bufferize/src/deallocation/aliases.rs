@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_bufferization::{Dealloc, MANUAL_DEALLOCATION};
+use laminir_memref::Realloc;
 
 use super::{Contracts, Owned};
 use crate::flow::{edges_of, used};
@@ -25,6 +26,32 @@ pub fn viewed(view: Value, body: &Body) -> Option<Value> {
     }
 }
 
+/// Whether `value` is a new buffer on the heap, which the function is to free.
+pub fn is_given_away(value: Value, contracts: &Contracts, body: &Body) -> bool {
+    let Definition::Result(op, number) = body.definition(value) else {
+        return false;
+    };
+    if !body.implements::<dyn CallLike>(op) {
+        return is_heap_allocation(value, body);
+    }
+    let contract = direct_call(op, body).and_then(|(name, _)| contracts.get(&name));
+    contract.is_none_or(|contract| contract.results[number] == Owned::Always)
+}
+
+/// The memrefs that are no views, and that no branch or region passes on.
+pub fn origins(body: &Body) -> Vec<Value> {
+    let ops = body.walk(body.root()).skip(1);
+    let edges = ops.filter_map(|op| edges_of(op, body)).flatten();
+    let receivers: HashSet<Value> = edges.flat_map(|edge| edge.receivers).collect();
+    let is_view = |op| body.implements::<dyn ViewLike>(op);
+    let is_origin = |&value: &Value| {
+        body.type_of(value).is_memref()
+            && !receivers.contains(&value)
+            && !body.defining_op(value).is_some_and(is_view)
+    };
+    body.values_in(body.root()).filter(is_origin).collect()
+}
+
 /// Classes of memrefs, such that two of different classes are never one buffer that the function owns.
 #[derive(Default)]
 pub struct AliasClasses {
@@ -34,6 +61,10 @@ pub struct AliasClasses {
     allocating: HashSet<usize>,
     /// The classes of the buffers that the code frees itself, or that get out of sight.
     manual: HashSet<usize>,
+    /// The classes of the buffers that the code reallocates.
+    resized: HashSet<usize>,
+    /// The classes of the [buffers whose last use cannot be told](super::pinned).
+    pinned: HashSet<usize>,
     /// The classes with a view whose address is not that of its allocation.
     shifted: HashSet<usize>,
 }
@@ -43,6 +74,8 @@ pub struct AliasClasses {
 struct Marks {
     allocating: Vec<Value>,
     manual: Vec<Value>,
+    resized: Vec<Value>,
+    pinned: Vec<Value>,
     shifted: Vec<Value>,
     /// The operands that are sent to a block or a result.
     sent: HashSet<(Op, usize)>,
@@ -67,17 +100,18 @@ impl AliasClasses {
                 .filter_map(|value| classes.of(value))
                 .collect()
         };
-        let [allocating, manual, shifted] =
-            [marks.allocating, marks.manual, marks.shifted].map(marked);
         Self {
-            allocating,
-            manual,
-            shifted,
+            allocating: marked(marks.allocating),
+            manual: marked(marks.manual),
+            resized: marked(marks.resized),
+            pinned: marked(marks.pinned),
+            shifted: marked(marks.shifted),
             ..classes
         }
     }
 
-    fn merge(&mut self, a: Value, b: Value) {
+    /// Makes one class of two. Once the classes are built, that loses their marks.
+    pub fn merge(&mut self, a: Value, b: Value) {
         if let Some((&a, &b)) = self.numbers.get(&a).zip(self.numbers.get(&b)) {
             self.sets.merge(a, b);
         }
@@ -112,9 +146,8 @@ impl AliasClasses {
                 .enumerate()
                 .filter(|(index, _)| !is_return && !marks.sent.contains(&(op, *index)));
             marks.manual.extend(unsent.map(|(_, &value)| value));
-            marks
-                .manual
-                .extend(body.walk(op).skip(1).flat_map(|inner| body.operands(inner)));
+            let used_inside = body.walk(op).skip(1).flat_map(|inner| body.operands(inner));
+            marks.pinned.extend(used_inside);
             return;
         }
         if operands.is_empty() && results.is_empty() {
@@ -123,11 +156,17 @@ impl AliasClasses {
         if body.implements::<dyn CallLike>(op) {
             return self.add_call(op, contracts, marks, body);
         }
-        marks.manual.extend(
-            operands
-                .iter()
-                .filter(|&&operand| lets_go_of(op, operand, &operands, body)),
-        );
+        for &operand in &operands {
+            let is_element =
+                |&other: &Value| body.type_of(other).element() == body.type_of(operand);
+            if body.is::<Realloc>(op) {
+                marks.resized.push(operand);
+            } else if lets_go_of(op, operand, body) {
+                marks.manual.push(operand);
+            } else if operands.iter().any(is_element) {
+                marks.pinned.push(operand);
+            }
+        }
 
         let view = body.interface::<dyn ViewLike>(op);
         if view
@@ -207,15 +246,31 @@ impl AliasClasses {
             .map(|&number| self.sets.find(number))
     }
 
-    /// Whether `value` may be a buffer that the pass is to free.
+    fn has(&self, value: Value, mark: &HashSet<usize>) -> bool {
+        !mark.is_empty() && self.of(value).is_some_and(|class| mark.contains(&class))
+    }
+
+    /// Whether `value` may be a buffer that is to be freed after its last use.
     pub fn is_managed(&self, value: Value) -> bool {
-        self.of(value)
-            .is_some_and(|class| self.allocating.contains(&class) && !self.manual.contains(&class))
+        self.has(value, &self.allocating) && !self.is_manual(value)
     }
 
     pub fn is_manual(&self, value: Value) -> bool {
-        self.of(value)
-            .is_some_and(|class| self.manual.contains(&class))
+        self.is_let_go(value) || self.is_pinned(value)
+    }
+
+    /// Whether the code may free `value`, or keep it other than in a memref.
+    pub fn is_let_go(&self, value: Value) -> bool {
+        self.has(value, &self.manual) || self.has(value, &self.resized)
+    }
+
+    pub fn is_pinned(&self, value: Value) -> bool {
+        self.has(value, &self.pinned)
+    }
+
+    /// Whether `value` would not be manual if nothing reallocated it.
+    pub fn is_only_resized(&self, value: Value) -> bool {
+        !self.has(value, &self.manual) && !self.is_pinned(value)
     }
 
     /// Whether the address of `value` tells which allocation it is a view of.
@@ -225,20 +280,16 @@ impl AliasClasses {
     }
 }
 
-/// Whether `op` frees `buffer`, or puts it where its uses cannot be followed: in memory, in an address,
-/// or in a value of another type.
-fn lets_go_of(op: Op, buffer: Value, memrefs: &[Value], body: &Body) -> bool {
+/// Whether `op` frees `buffer`, or puts it where its uses cannot be followed: in an address, or in a
+/// value of another type.
+fn lets_go_of(op: Op, buffer: Value, body: &Body) -> bool {
     let frees = |effect: Effect| {
         effect.kind == EffectKind::Free && effect.value.is_none_or(|value| value == buffer)
     };
-    let is_stored = memrefs
-        .iter()
-        .any(|&other| body.type_of(other).element() == body.type_of(buffer));
     let is_restricted = body
         .cast::<laminir_bufferization::ToTensor>(op)
         .is_some_and(|it| it.restrict);
-    is_stored
-        || is_restricted
+    is_restricted
         || body.is::<Dealloc>(op)
         || body.is::<UnrealizedCast>(op)
         || body.is::<laminir_memref::ExtractAlignedPointer>(op)

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_bufferization::MANUAL_DEALLOCATION;
 
-use super::{Contracts, Owned, is_manual, plan_group, prepare};
+use super::{Owned, is_manual, plan_all};
 use crate::functions::{callees_first, direct_call, entry, signature};
 
 /// Gives a twin to each function of `table` that would return a copy to code in `table`.
@@ -72,31 +72,11 @@ fn find_copying(table: &mut Body) -> Result<Vec<(Op, Ident)>> {
         return Ok(Vec::new());
     }
 
-    let mut contracts = Contracts::default();
     let mut copying = Vec::new();
-    for mut group in groups {
-        group
-            .functions
-            .retain(|function| table.nested(function.op).and_then(entry).is_some());
-        for function in &group.functions {
-            Rewriter::new(table, None)
-                .inside(function.op, prepare)
-                .transpose()?;
-        }
-        for (function, plan) in
-            group
-                .functions
-                .iter()
-                .zip(plan_group(&group, &mut contracts, table))
-        {
-            let borrows = plan
-                .contract
-                .results
-                .iter()
-                .any(|&owned| owned != Owned::Always);
-            if borrows && candidates.contains(&function.name) {
-                copying.push((function.op, function.name));
-            }
+    for (function, plan) in plan_all(groups, &mut Rewriter::new(table, None))? {
+        let mut results = plan.contract.results.iter();
+        if candidates.contains(&function.name) && results.any(|&owned| owned != Owned::Always) {
+            copying.push((function.op, function.name));
         }
     }
     Ok(copying)

@@ -22,11 +22,15 @@
 
 mod aliases;
 mod borrowed;
+mod copied;
 mod emit;
 mod ledger;
+mod pinned;
 mod plan;
+mod resize;
 mod threading;
 mod uses;
+mod validity;
 
 use foldhash::HashMap;
 use laminir::prelude::*;
@@ -35,7 +39,7 @@ pub(crate) use self::aliases::viewed;
 pub(crate) use self::borrowed::keep_conventions;
 use self::plan::Plan;
 use crate::flow::erase_unreachable_blocks;
-use crate::functions::{Group, callees_first, entry, inner_tables, signature};
+use crate::functions::{Function, Group, callees_first, entry, inner_tables, signature};
 
 /// Whether a value owns its buffer.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -72,26 +76,23 @@ pub struct OwnershipBasedDeallocation;
 impl OwnershipBasedDeallocation {
     /// Frees the buffers of the root of `rw`, and of all the functions in it.
     pub fn apply(rw: &mut Rewriter) -> Result {
-        let mut contracts = Contracts::default();
         if signature(rw).is_some() {
             // The callees are out of sight, and so count as declarations.
+            let contracts = &Contracts::default();
             prepare(rw)?;
-            return emit::carry_out(&Plan::new(&contracts, None, false, rw), rw);
-        }
-        for mut group in callees_first(rw) {
-            group
-                .functions
-                .retain(|function| rw.nested(function.op).and_then(entry).is_some());
-            for function in &group.functions {
-                rw.inside(function.op, prepare)
-                    .expect("the function has a body")?;
+            take_over_manual_buffers(contracts, rw);
+            let mut plan = Plan::new(contracts, None, false, rw);
+            if copied::guard_in_function(&plan, rw) {
+                prepare(rw)?;
+                plan = Plan::new(contracts, None, false, rw);
             }
-            for (function, plan) in
-                group
-                    .functions
-                    .iter()
-                    .zip(plan_group(&group, &mut contracts, rw))
-            {
+            return emit::carry_out(&plan, rw);
+        }
+
+        copied::guard_in_table(rw)?;
+        let mut contracts = Contracts::default();
+        for group in callees_first(rw) {
+            for (function, plan) in prepare_and_plan(group, &mut contracts, rw)? {
                 rw.inside(function.op, |rw| emit::carry_out(&plan, rw))
                     .expect("the function has a body")?;
             }
@@ -124,6 +125,51 @@ fn prepare(rw: &mut Rewriter) -> Result {
     }
     erase_unreachable_blocks(rw);
     threading::pass_buffers_as_arguments(rw)
+}
+
+/// Deals with the buffers that a plan would leave alone. Says whether there were any.
+fn take_over_manual_buffers(contracts: &Contracts, rw: &mut Rewriter) -> bool {
+    let has_resized = resize::expand_reallocations(contracts, rw);
+    let has_pinned = pinned::free_pinned(contracts, rw);
+    has_resized || has_pinned
+}
+
+/// Plans the functions with code in `groups`, where callees come first.
+fn plan_all(groups: Vec<Group>, table: &mut Rewriter) -> Result<Vec<(Function, Plan)>> {
+    let mut contracts = Contracts::default();
+    let mut plans = Vec::new();
+    for group in groups {
+        plans.extend(prepare_and_plan(group, &mut contracts, table)?);
+    }
+    Ok(plans)
+}
+
+fn prepare_and_plan(
+    mut group: Group,
+    contracts: &mut Contracts,
+    table: &mut Rewriter,
+) -> Result<Vec<(Function, Plan)>> {
+    group
+        .functions
+        .retain(|function| table.nested(function.op).and_then(entry).is_some());
+    for function in &group.functions {
+        table.inside(function.op, prepare).transpose()?;
+    }
+    let mut plans = plan_group(&group, contracts, table);
+
+    // This needs the contracts of recursive calls, and may change them.
+    let mut has_changed = false;
+    for function in &group.functions {
+        let take_over = |rw: &mut Rewriter| take_over_manual_buffers(contracts, rw);
+        has_changed |= table.inside(function.op, take_over) == Some(true);
+    }
+    if has_changed {
+        for function in &group.functions {
+            contracts.remove(&function.name);
+        }
+        plans = plan_group(&group, contracts, table);
+    }
+    Ok(group.functions.into_iter().zip(plans).collect())
 }
 
 /// Plans some functions, and records their contracts. Recursive ones are first assumed to give away

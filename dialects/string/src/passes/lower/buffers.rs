@@ -46,10 +46,7 @@ pub fn count_elements(rw: &mut Rewriter) -> Result {
     };
 
     for op in all_ops(rw) {
-        if let Some(alloca) = rw
-            .cast::<Alloca>(op)
-            .filter(|_| !is_needed_after_exit(op, rw))
-        {
+        if let Some(alloca) = rw.cast::<Alloca>(op) {
             rw.focus(op);
             move_to_heap(&alloca, rw);
         }
@@ -61,24 +58,9 @@ pub fn count_elements(rw: &mut Rewriter) -> Result {
     Ok(())
 }
 
-/// Whether the scope of `alloca` ends in an op whose regions use such buffers, as those of
-/// `scf.reduce` may.
-fn is_needed_after_exit(alloca: Op, body: &Body) -> bool {
-    let blocks = body
-        .regions(body.allocation_scope(alloca))
-        .iter()
-        .flat_map(|&region| body.blocks(region));
-    let inner_ops = blocks
-        .filter_map(|block| body.last_op(block))
-        .flat_map(|exit| body.walk(exit).skip(1));
-    inner_ops
-        .flat_map(|op| body.operands(op))
-        .any(|&value| is_managed_buffer(body.type_of(value)))
-}
-
 fn count_at(op: Op, rw: &mut Rewriter) -> Result {
     let after = InsertPoint::After(op);
-    if rw.is::<Alloc>(op) || rw.is::<Alloca>(op) {
+    if rw.is::<Alloc>(op) {
         let buffer = rw.result(op);
         if is_managed_buffer(rw.type_of(buffer)) {
             rw.at(after, |rw| fill(buffer, Mixed::Static(0), rw));
