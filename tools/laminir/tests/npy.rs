@@ -134,6 +134,18 @@ fn a_wrong_file_names_the_argument_and_the_cause() {
             npy("<f4", false, "(1000000000000,)", &[0; 8]),
             "in put.npy has 8 bytes of data",
         ),
+        (
+            npy("<f4", true, "(4294967296, 4294967296, 0)", &[]),
+            "in put.npy is no NumPy file: its sizes are too large",
+        ),
+        (
+            npy("<f4", false, &"{".repeat(40), &[]),
+            "in put.npy is no NumPy file: its header is nested too deeply",
+        ),
+        (
+            b"\x93NUMPY\x02\x00\xff\xff\xff\xff{}".to_vec(),
+            "in put.npy is no NumPy file: it ends inside its header",
+        ),
         (npy("|O", false, "(2,)", &[0; 8]), "in put.npy holds 'O"),
         (b"1.0, 2.0\n".to_vec(), "in put.npy is no NumPy file"),
     ];

@@ -42,14 +42,61 @@ fn type_name(kind: TypeChar, size: usize) -> String {
     format!("{family}{}", size.saturating_mul(8))
 }
 
+/// Refuses the headers that `npyz` cannot be trusted with. It believes their length, takes
+/// exponential time over nested brackets, and multiplies the sizes unchecked.
+fn check_header(contents: &[u8]) -> Result<()> {
+    /// Enough for records, which get a better message later.
+    const MAX_DEPTH: usize = 5;
+    let (length, rest) = match contents.strip_prefix(b"\x93NUMPY") {
+        Some(&[1, _, a, b, ref rest @ ..]) => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        Some(&[_, _, a, b, c, d, ref rest @ ..]) => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return Ok(()),
+    };
+    let header = rest.get(..length as usize);
+    let header = String::from_utf8_lossy(header.context("it ends inside its header")?);
+    let code = without_strings(&header);
+
+    let mut depth = 0usize;
+    for sign in code.chars() {
+        depth += usize::from("([{".contains(sign));
+        depth = depth.saturating_sub(")]}".contains(sign).into());
+        ensure!(depth <= MAX_DEPTH, "its header is nested too deeply");
+    }
+
+    let words = code.split(|sign: char| !sign.is_ascii_alphanumeric() && sign != '_');
+    let mut numbers = words.filter(|word| word.starts_with(|it: char| it.is_ascii_digit()));
+    let multiply = |product: u64, word: &str| product.checked_mul(word.parse::<u64>().ok()?.max(1));
+    let product = numbers.try_fold(1, multiply);
+    ensure!(product.is_some(), "its sizes are too large, or not decimal");
+    Ok(())
+}
+
+/// Python's `code` with a space for each character of a string.
+fn without_strings(code: &str) -> String {
+    let mut quote = None;
+    let mut is_escaped = false;
+    let blank = |sign: char| {
+        let was_in_string = quote.is_some();
+        match quote {
+            None if sign == '\'' || sign == '"' => quote = Some(sign),
+            Some(end) if sign == end && !is_escaped => quote = None,
+            _ => {}
+        }
+        is_escaped = sign == '\\' && !is_escaped;
+        if was_in_string { ' ' } else { sign }
+    };
+    code.chars().map(blank).collect()
+}
+
 /// The array in `file`, as a tensor of `element`. A signless integer may be signed or unsigned there.
 pub(super) fn read(file: &Path, element: Type) -> Result<DenseElements> {
     let name = file.display();
     let (kind, size) = kind_and_size(element)?;
     let contents = fs::read(file).with_context(|| format!("cannot read {name}"))?;
     let mut data = &contents[..];
-    let header =
-        NpyHeader::from_reader(&mut data).with_context(|| format!("{name} is no NumPy file"))?;
+    let header = check_header(data)
+        .and_then(|()| Ok(NpyHeader::from_reader(&mut data)?))
+        .with_context(|| format!("{name} is no NumPy file"))?;
     let DType::Plain(stored) = header.dtype() else {
         bail!("{name} holds records");
     };
