@@ -49,9 +49,15 @@ enum Target {
     RoundTrip,
     /// The reader and the writer of bytecode
     Bytecode,
+    /// Loading dialects from IRDL, and reading modules with them
+    Irdl,
+    /// Importing patterns from PDL, and applying them
+    Pdl,
+    /// The literals and NumPy files of `run --input`
+    Input,
     /// Passes, on mutants of the tests
     Passes,
-    /// Random programs before passes, after them, and as native code
+    /// Random programs before passes, after them, and as the code of both back ends
     Programs,
 }
 
@@ -77,14 +83,10 @@ pub fn run(options: &Options) -> Result<()> {
         .arg(&home)
         .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"));
     let program = cargo::executable(&mut build, "laminir-fuzz")?;
-    let mlir = targets
-        .contains(&Target::Programs)
-        .then(|| Mlir::find_or_note("native code is not compared"));
-    let native = mlir.flatten().map(|mlir| {
-        let mut build = cargo::command("build --package laminir-native-cli --features mlir");
-        cargo::executable(mlir.configure(&mut build), "laminir-native")
-    });
-    let native = native.transpose()?;
+    let compilers = match targets.contains(&Target::Programs) {
+        true => build_compilers()?,
+        false => Vec::new(),
+    };
     let samples = env::join_paths(samples)?;
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
     let mut faults = 0;
@@ -103,7 +105,7 @@ pub fn run(options: &Options) -> Result<()> {
             command
                 .env("LAMINIR_SAMPLES", &samples)
                 .env_remove("LAMINIR_NATIVE");
-            command.envs(native.iter().map(|path| ("LAMINIR_NATIVE", path)));
+            command.envs(compilers.iter().cloned());
             // Programs are drawn afresh, so there is no use in keeping them.
             command
                 .args((target != Target::Programs).then_some("corpus"))
@@ -122,6 +124,18 @@ pub fn run(options: &Options) -> Result<()> {
         "{faults} inputs show a fault; `cargo run --package laminir-fuzz TARGET FILE` replays one"
     );
     Ok(())
+}
+
+/// The tools that compile random programs, each with the variable that names it to the target.
+fn build_compilers() -> Result<Vec<(&'static str, PathBuf)>> {
+    let mut build = cargo::command("build --package laminir-cli --bin laminir");
+    let mut tools = vec![("LAMINIR_TOOL", cargo::executable(&mut build, "laminir")?)];
+    if let Some(mlir) = Mlir::find_or_note("LLVM's code is not compared") {
+        let mut build = cargo::command("build --package laminir-native-cli --features mlir");
+        let native = cargo::executable(mlir.configure(&mut build), "laminir-native")?;
+        tools.push(("LAMINIR_NATIVE", native));
+    }
+    Ok(tools)
 }
 
 /// Runs `fuzzer` in `folder`, again after each crash, and lists the faults that it saved.

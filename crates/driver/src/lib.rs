@@ -39,5 +39,5 @@ pub use opt::{OPT, inspect};
 pub use prove::PROVE;
 pub use reduce::REDUCE;
 pub use round_trip::check_round_trip;
-pub use run::RUN;
+pub use run::{RUN, read_argument};
 pub use translate::TRANSLATE;

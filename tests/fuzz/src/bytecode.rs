@@ -10,12 +10,12 @@ use laminir::{Body, Context, PrintOptions};
 use crate::Outcome::{Checked, Refused};
 use crate::{Verdict, mutation, samples};
 
-fn to_hex(bytes: &[u8]) -> String {
+pub fn to_hex(bytes: &[u8]) -> String {
     let pairs: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     format!("0x{pairs}")
 }
 
-fn from_hex(input: &str) -> Option<Vec<u8>> {
+pub fn from_hex(input: &str) -> Option<Vec<u8>> {
     let pairs = input.strip_prefix("0x")?.trim_end().as_bytes().chunks(2);
     let byte = |pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();
     pairs.map(byte).collect()

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, Mutex};
 use std::{env, fs};
 
-use laminir_fuzz::{Fuzzer, Target};
+use laminir_fuzz::{Compilers, Fuzzer, Target};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
@@ -21,11 +21,9 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| {
 static FUZZER: LazyLock<Mutex<Fuzzer>> = LazyLock::new(|| {
     let folders: Vec<_> =
         env::split_paths(&env::var_os("LAMINIR_SAMPLES").unwrap_or_default()).collect();
-    Mutex::new(
-        Fuzzer::new(*TARGET, &folders)
-            .unwrap()
-            .native(env::var_os("LAMINIR_NATIVE").map(Into::into)),
-    )
+    let mut fuzzer = Fuzzer::new(*TARGET).compilers(Compilers::from_environment());
+    fuzzer.read_samples(&folders).unwrap();
+    Mutex::new(fuzzer)
 });
 
 /// The place and the message of the last panic.
@@ -65,17 +63,20 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, limit: usize, seed: u32| {
     let mut random = fastrand::Rng::with_seed(seed.into());
     let share_of_byte_edits = match *TARGET {
         Target::Parser | Target::Pipeline => 0.5,
-        Target::RoundTrip => 0.25,
-        Target::Passes => 0.05,
+        Target::RoundTrip | Target::Input => 0.25,
+        Target::Irdl | Target::Pdl | Target::Passes => 0.05,
         Target::Bytecode | Target::Programs => 0.0,
     };
     if random.f64() < share_of_byte_edits {
         return fuzzer_mutate(bytes, size, limit);
     }
-    let text = FUZZER
-        .lock()
-        .unwrap()
-        .mutate(&String::from_utf8_lossy(&bytes[..size]), &mut random);
+    let fuzzer = FUZZER.lock().unwrap();
+    // Most inputs that reach new code are refused, and would crowd out those that get far.
+    let sample = random
+        .choice(fuzzer.samples())
+        .filter(|_| random.u8(..3) == 0);
+    let input = String::from_utf8_lossy(&bytes[..size]);
+    let text = fuzzer.mutate(sample.map_or(&input, |it| it), &mut random);
     let size = text.len().min(limit);
     bytes[..size].copy_from_slice(&text.as_bytes()[..size]);
     size

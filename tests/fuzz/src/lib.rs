@@ -1,7 +1,9 @@
 //! The fuzz targets. `cargo xtask fuzz` runs them under libFuzzer, and the tests run them on a few
 //! seeded mutants.
 
+mod arguments;
 mod bytecode;
+mod definitions;
 mod mutation;
 mod pipelines;
 mod programs;
@@ -14,6 +16,8 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 use laminir::{Context, Driver, RewriteCheck};
+pub use programs::Compilers;
+pub use samples::files as sample_files;
 
 /// What to try to break. Every input is text.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -26,6 +30,12 @@ pub enum Target {
     RoundTrip,
     /// A valid module reads back from its bytecode, and any damage to that is read or refused.
     Bytecode,
+    /// Any IRDL is refused, or else loads as dialects that read modules and can be exported.
+    Irdl,
+    /// Any PDL is refused, or else gives patterns that can be applied.
+    Pdl,
+    /// Any `--input` is refused, or else passes through a function unchanged.
+    Input,
     /// Passes keep a valid module valid, and keep what its functions do.
     Passes,
     /// A random program prints the same before passes, after them, and as native code.
@@ -40,10 +50,18 @@ impl Target {
             "pipeline" => Self::Pipeline,
             "round-trip" => Self::RoundTrip,
             "bytecode" => Self::Bytecode,
+            "irdl" => Self::Irdl,
+            "pdl" => Self::Pdl,
+            "input" => Self::Input,
             "passes" => Self::Passes,
             "programs" => Self::Programs,
             _ => return None,
         })
+    }
+
+    /// Whether its samples come from files. The others make their own.
+    pub fn reads_samples(self) -> bool {
+        !matches!(self, Self::Pipeline | Self::Input | Self::Programs)
     }
 }
 
@@ -66,7 +84,7 @@ pub struct Fuzzer {
     context: Context,
     /// As `context`, but a pass fails if it changes what a function does.
     checking: Context,
-    native: Option<PathBuf>,
+    compilers: Compilers,
     runs: usize,
 }
 
@@ -88,29 +106,41 @@ fn contexts() -> (Context, Context) {
 }
 
 impl Fuzzer {
-    /// Takes its samples from the `.mlir` files below `folders`.
-    pub fn new(target: Target, folders: &[PathBuf]) -> io::Result<Self> {
+    /// One with no samples yet.
+    pub fn new(target: Target) -> Self {
         let (context, checking) = contexts();
-        let samples = match target {
-            Target::Pipeline => pipelines::samples(&context),
-            Target::Programs => vec![programs::draw(&mut Rng::with_seed(0))],
-            Target::Bytecode => context.run(|| bytecode::samples(&context, folders))?,
-            _ => context.run(|| samples::modules(&context, folders, target != Target::Parser))?,
-        };
-        Ok(Self {
+        Self {
             target,
-            samples,
+            samples: Vec::new(),
             context,
             checking,
-            native: None,
+            compilers: Compilers::default(),
             runs: 0,
-        })
+        }
     }
 
-    /// Has this `laminir-native` run the programs too.
+    /// Replaces its samples with those in the `.mlir` files at or below `paths`, or with the target's own.
+    pub fn read_samples(&mut self, paths: &[PathBuf]) -> io::Result<()> {
+        let context = &self.context;
+        self.samples = match self.target {
+            Target::Pipeline => pipelines::samples(context),
+            Target::Programs => vec![programs::draw(&mut Rng::with_seed(0))],
+            Target::Input => arguments::samples(),
+            Target::Irdl => definitions::dialect_samples(context, paths)?,
+            Target::Pdl => definitions::pattern_samples(context, paths)?,
+            Target::Bytecode => context.run(|| bytecode::samples(context, paths))?,
+            Target::Parser => context.run(|| samples::modules(context, paths, false))?,
+            Target::RoundTrip | Target::Passes => {
+                context.run(|| samples::modules(context, paths, true))?
+            }
+        };
+        Ok(())
+    }
+
+    /// Has these run the programs too.
     #[must_use]
-    pub fn native(self, native: Option<PathBuf>) -> Self {
-        Self { native, ..self }
+    pub fn compilers(self, compilers: Compilers) -> Self {
+        Self { compilers, ..self }
     }
 
     /// The inputs to start from.
@@ -123,6 +153,7 @@ impl Fuzzer {
         match self.target {
             Target::Programs => programs::draw(random),
             Target::Bytecode => bytecode::mutate(input, &self.samples, random),
+            Target::Input => arguments::mutate(input, &self.samples, random),
             _ => mutation::mutate(input, &self.samples, random),
         }
     }
@@ -139,8 +170,10 @@ impl Fuzzer {
             Target::Pipeline => pipelines::check(context, input),
             Target::RoundTrip => targets::round_trip(context, input),
             Target::Bytecode => bytecode::check(context, input),
+            Target::Irdl | Target::Pdl => definitions::check(context, input),
+            Target::Input => arguments::check(context, input),
             Target::Passes => targets::passes(context, &self.checking, input),
-            Target::Programs => programs::check(context, input, self.native.as_deref()),
+            Target::Programs => programs::check(context, input, &self.compilers),
         })
     }
 }

@@ -11,9 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let target = arguments
         .next()
         .and_then(|name| laminir_fuzz::Target::named(&name));
-    let fuzzer =
-        laminir_fuzz::Fuzzer::new(target.ok_or("usage: laminir-fuzz TARGET FILE...")?, &[])?;
-    let mut fuzzer = fuzzer.native(std::env::var_os("LAMINIR_NATIVE").map(Into::into));
+    let fuzzer = laminir_fuzz::Fuzzer::new(target.ok_or("usage: laminir-fuzz TARGET FILE...")?);
+    let mut fuzzer = fuzzer.compilers(laminir_fuzz::Compilers::from_environment());
     let mut faults = 0;
     for path in arguments {
         if let Err(fault) = fuzzer.check(&std::fs::read_to_string(&path)?) {

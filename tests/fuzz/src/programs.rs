@@ -1,7 +1,7 @@
 //! The target whose input names a random program and passes: `FAMILY SEED PASS;PASS`.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use fastrand::Rng;
@@ -36,8 +36,29 @@ const FAMILIES: [Family; 18] = [
     ("views", programs::views, "fold"),
 ];
 
-/// Compiling takes many times as long as the rest, so only one program in so many is compiled.
-const NATIVE_SHARE: u64 = 4;
+/// LLVM takes many times as long as the rest, so it compiles only one program in so many.
+const LLVM_SHARE: u64 = 4;
+
+/// How Cranelift ends its error for one of its stated limits.
+const CRANELIFT_LIMIT: &str = "; the LLVM back end can";
+
+/// The tools that run a program as native code.
+#[derive(Default)]
+pub struct Compilers {
+    cranelift: Option<PathBuf>,
+    llvm: Option<PathBuf>,
+}
+
+impl Compilers {
+    /// The `laminir` that `LAMINIR_TOOL` names, and the `laminir-native` that `LAMINIR_NATIVE` does.
+    pub fn from_environment() -> Self {
+        let named = |variable| std::env::var_os(variable).map(PathBuf::from);
+        Self {
+            cranelift: named("LAMINIR_TOOL"),
+            llvm: named("LAMINIR_NATIVE"),
+        }
+    }
+}
 
 /// Passes that copy code multiply each other's growth, so a pipeline stops once the program is this
 /// large.
@@ -55,7 +76,7 @@ pub fn draw(random: &mut Rng) -> String {
     format!("{family} {} {passes}", random.u32(..))
 }
 
-pub fn check(context: &Context, input: &str, native: Option<&Path>) -> Verdict {
+pub fn check(context: &Context, input: &str, compilers: &Compilers) -> Verdict {
     let &[family, seed, passes] = &input.splitn(3, ' ').collect::<Vec<_>>()[..] else {
         return Ok(Refused);
     };
@@ -102,8 +123,15 @@ pub fn check(context: &Context, input: &str, native: Option<&Path>) -> Verdict {
             break;
         }
     }
-    if let Some(tool) = native.filter(|_| seed.is_multiple_of(NATIVE_SHARE)) {
-        compile(tool, &text, &expected).map_err(|problem| format!("{problem}\n{text}"))?;
+    let llvm = compilers
+        .llvm
+        .as_ref()
+        .filter(|_| seed.is_multiple_of(LLVM_SHARE));
+    for (backend, tool) in [("cranelift", compilers.cranelift.as_ref()), ("llvm", llvm)] {
+        if let Some(tool) = tool {
+            compile(tool, backend, &text, &expected)
+                .map_err(|problem| format!("{problem}\n{text}"))?;
+        }
     }
     Ok(Checked)
 }
@@ -124,10 +152,10 @@ fn interpret(module: &Body, pass: &str, expected: &str) -> Result<(), String> {
     )
 }
 
-fn compile(tool: &Path, text: &str, expected: &str) -> Result<(), String> {
+fn compile(tool: &Path, backend: &str, text: &str, expected: &str) -> Result<(), String> {
     let mut command = Command::new(tool);
     command
-        .args(["run", "-", "--native"])
+        .args(["run", "-", "--native", "--backend", backend])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
@@ -142,16 +170,16 @@ fn compile(tool: &Path, text: &str, expected: &str) -> Result<(), String> {
     let output = output.map_err(|error| format!("cannot run {}: {error}", tool.display()))?;
     if !output.status.success() {
         let errors = String::from_utf8_lossy(&output.stderr);
+        if errors.contains(CRANELIFT_LIMIT) {
+            return Ok(());
+        }
         return Err(format!(
-            "native code: {}",
+            "{backend} ends with {}: {}",
+            output.status,
             errors.split_once("error: ").map_or(&*errors, |it| it.1)
         ));
     }
-    compare(
-        &String::from_utf8_lossy(&output.stdout),
-        expected,
-        "native code",
-    )
+    compare(&String::from_utf8_lossy(&output.stdout), expected, backend)
 }
 
 fn compare(output: &str, expected: &str, cause: &str) -> Result<(), String> {

@@ -123,7 +123,8 @@ fn destination(output: &str, ty: Type) -> Result<Option<PathBuf>> {
     Ok(Some(file.into()))
 }
 
-fn read_argument(input: &str, ty: Type, context: &Context) -> Result<OwnedAttribute> {
+/// The tensor that `--input` passes for `input`, to a parameter of type `ty`.
+pub fn read_argument(input: &str, ty: Type, context: &Context) -> Result<OwnedAttribute> {
     ensure!(
         has_literal(ty),
         "only numbers and arrays of them can be given"

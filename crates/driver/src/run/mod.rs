@@ -17,6 +17,7 @@ use laminir_interpreter::Interpreter;
 use laminir_passes::Target;
 use laminir_passes::backend::{Completion, Invocation};
 
+pub use self::data::read_argument;
 use crate::command::{conclude, with_flags};
 use crate::irdl_files::IrdlFiles;
 use crate::native::{BackendFlag, FastMathFlag};
