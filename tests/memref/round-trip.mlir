@@ -25,7 +25,7 @@ func.func @ops(%arg0: memref<4x6xf32>, %arg1: memref<?xi8>, %arg2: index, %arg3:
   // CHECK: %3 = memref.load %arg0[%arg2, %arg2] {nontemporal = true} : memref<4x6xf32>
   %3 = memref.load %arg0[%arg2, %arg2] {nontemporal = true} : memref<4x6xf32>
   // CHECK: memref.store %3, %arg0[%arg2, %arg2] : memref<4x6xf32>
-  memref.store %3, %arg0[%arg2, %arg2] : memref<4x6xf32>
+  memref.store %3, %arg0[%arg2, %arg2] {nontemporal = false} : memref<4x6xf32>
   // CHECK: memref.copy %arg1, %0 : memref<?xi8> to memref<?xi8>
   memref.copy %arg1, %0 : memref<?xi8> to memref<?xi8>
   // CHECK: memref.prefetch %arg1[%arg2], write, locality<2>, data : memref<?xi8>

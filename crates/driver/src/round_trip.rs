@@ -1,6 +1,7 @@
 //! `--verify-roundtrip`.
 
 use laminir_analysis::AffineOperands;
+use laminir_core::__private::Presence;
 use laminir_core::{Body, ParseOptions, PrintOptions, Result};
 
 /// Checks that a verified `body`, printed with `options`, reads back as the same IR.
@@ -31,14 +32,19 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     );
     let copy =
         copy.map_err(|cause| failure("cannot be read").note(cause.location(), cause.message()))?;
-    let [expected, actual] = [body, &copy].map(|it| it.to_text(exact));
-    if actual == expected {
+    if body.to_text(exact) == copy.to_text(exact) {
         return Ok(());
     }
 
+    let [mut old, mut new] = [body.clone(), copy];
+    if !options.generic {
+        drop_implied_properties(&mut old);
+        drop_implied_properties(&mut new);
+    }
+    let [expected, actual] = [&old, &new].map(|it| it.to_text(exact));
     // Without aliases, a change shows in the line of its op.
     exact.local_scope = true;
-    let inline = [body, &copy].map(|it| it.to_text(exact));
+    let inline = [&old, &new].map(|it| it.to_text(exact));
     let [expected, actual] = if inline[0] == inline[1] {
         [expected, actual]
     } else {
@@ -56,6 +62,22 @@ pub fn check_round_trip(body: &Body, options: PrintOptions) -> Result {
     };
     let change = format_args!("`{}` became `{}`", old.trim(), new.trim());
     Err(failure("reads back as other IR").note(body.location(body.root()), change))
+}
+
+/// Removes the properties that say what a missing one would, as a custom form does.
+fn drop_implied_properties(body: &mut Body) {
+    for op in body.walk(body.root()).collect::<Vec<_>>() {
+        if body.edit_nested(op, drop_implied_properties).is_some() {
+            continue;
+        }
+        for field in body.kind(op).0.declared_properties() {
+            if let Presence::Implied(value) = field.presence
+                && body.attribute(op, field.name) == Some(value())
+            {
+                body.update(op, body.blueprint(op).without_attribute(field.name));
+            }
+        }
+    }
 }
 
 /// The first lines that differ in two generic texts, apart from those of ops that came back with
