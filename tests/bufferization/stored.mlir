@@ -100,6 +100,35 @@ func.func private @reduce(%count: index) {
   return
 }
 
+// The caller still frees the argument.
+func.func private @stores_argument(%m: !cell, %x: index) {
+  %box = memref.alloca() : memref<!cell>
+  %own = call @new(%x) : (index) -> !cell
+  memref.store %own, %box[] : memref<!cell>
+  memref.store %m, %box[] : memref<!cell>
+  %again = memref.load %box[] : memref<!cell>
+  call @show(%again) : (!cell) -> ()
+  return
+}
+
+// The address of a view of bytes does not tell which allocation it lies in.
+func.func private @shifted(%count: index) {
+  %one = arith.constant 1 : index
+  %eight = arith.constant 8 : index
+  %bytes = memref.alloc() : memref<16xi8>
+  %start = memref.view %bytes[%eight] [] : memref<16xi8> to !cell
+  %last = scf.for %i = %one to %count step %one iter_args(%old = %start) -> !cell {
+    %more = memref.alloc() : memref<16xi8>
+    %new = memref.view %more[%eight] [] : memref<16xi8> to !cell
+    memref.store %i, %new[] : !cell
+    %is_first = arith.cmpi eq, %i, %one : index
+    %either = arith.select %is_first, %new, %old : !cell
+    scf.yield %either : !cell
+  }
+  call @show(%last) : (!cell) -> ()
+  return
+}
+
 // These buffers outlive their functions.
 // CODE-LABEL: func private @into_argument
 // CODE-NOT: memref.dealloc
@@ -152,6 +181,12 @@ func.func @main() {
   call @in_loop(%three) : (index) -> ()
   // CHECK-NEXT: 15
   call @reduce(%three) : (index) -> ()
+
+  // CHECK-NEXT: 3
+  %lent = call @new(%three) : (index) -> !cell
+  call @stores_argument(%lent, %five) : (!cell, index) -> ()
+  // CHECK-NEXT: 1
+  call @shifted(%five) : (index) -> ()
 
   // CHECK-NEXT: 5
   %box = memref.alloca() : memref<!cell>

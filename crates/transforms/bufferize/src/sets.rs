@@ -1,7 +1,7 @@
 //! Disjoint sets.
 
 /// Sets of numbers from 0, which can be merged.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sets {
     parents: Vec<usize>,
     sizes: Vec<usize>,

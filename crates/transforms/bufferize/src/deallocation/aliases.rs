@@ -53,7 +53,7 @@ pub fn origins(body: &Body) -> Vec<Value> {
 }
 
 /// Classes of memrefs, such that two of different classes are never one buffer that the function owns.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AliasClasses {
     numbers: HashMap<Value, usize>,
     sets: Sets,

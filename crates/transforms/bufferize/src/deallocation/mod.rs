@@ -80,8 +80,10 @@ impl OwnershipBasedDeallocation {
             // The callees are out of sight, and so count as declarations.
             let contracts = &Contracts::default();
             prepare(rw)?;
-            take_over_manual_buffers(contracts, rw);
             let mut plan = Plan::new(contracts, None, false, rw);
+            if take_over_manual_buffers(&plan, contracts, rw) {
+                plan = Plan::new(contracts, None, false, rw);
+            }
             if copied::guard_in_function(&plan, rw) {
                 prepare(rw)?;
                 plan = Plan::new(contracts, None, false, rw);
@@ -127,11 +129,11 @@ fn prepare(rw: &mut Rewriter) -> Result {
     threading::pass_buffers_as_arguments(rw)
 }
 
-/// Deals with the buffers that a plan would leave alone. Says whether there were any.
-fn take_over_manual_buffers(contracts: &Contracts, rw: &mut Rewriter) -> bool {
+/// Deals with the buffers that `plan` leaves alone. Says whether there were any.
+fn take_over_manual_buffers(plan: &Plan, contracts: &Contracts, rw: &mut Rewriter) -> bool {
+    let has_pinned = pinned::free_pinned(contracts, &plan.undecided, rw);
     let has_resized = resize::expand_reallocations(contracts, rw);
-    let has_pinned = pinned::free_pinned(contracts, rw);
-    has_resized || has_pinned
+    has_pinned || has_resized
 }
 
 /// Plans the functions with code in `groups`, where callees come first.
@@ -159,15 +161,20 @@ fn prepare_and_plan(
 
     // This needs the contracts of recursive calls, and may change them.
     let mut has_changed = false;
-    for function in &group.functions {
-        let take_over = |rw: &mut Rewriter| take_over_manual_buffers(contracts, rw);
+    for (function, plan) in group.functions.iter().zip(&plans) {
+        let take_over = |rw: &mut Rewriter| take_over_manual_buffers(plan, contracts, rw);
         has_changed |= table.inside(function.op, take_over) == Some(true);
     }
     if has_changed {
         for function in &group.functions {
             contracts.remove(&function.name);
         }
-        plans = plan_group(&group, contracts, table);
+        let earlier = std::mem::replace(&mut plans, plan_group(&group, contracts, table));
+        // The new code frees no argument, though it may look so.
+        for (function, earlier) in group.functions.iter().zip(earlier) {
+            let contract = contracts.get_mut(&function.name).expect("it is planned");
+            contract.keeps = earlier.contract.keeps;
+        }
     }
     Ok(group.functions.into_iter().zip(plans).collect())
 }

@@ -1,5 +1,5 @@
-//! Buffers whose last use cannot be told: those that are stored in memory, or used by the regions of
-//! an `scf.reduce`.
+//! Buffers whose last use cannot be told: those that are stored in memory, those that the regions of
+//! an `scf.reduce` use, and those that a plan cannot follow since a `memref.view` hides their address.
 //!
 //! Such a buffer, the *containers* that it is stored in and all that is loaded from those are one
 //! *family*. If a family never leaves the function, its buffers are freed at the end of the innermost
@@ -24,16 +24,44 @@ use super::aliases::{AliasClasses, is_given_away, origins};
 use crate::flow::edges_of;
 use crate::functions::returns;
 
-/// Says whether the function had such a buffer.
-pub fn free_pinned(contracts: &Contracts, rw: &mut Rewriter) -> bool {
-    let has_containers = |op| {
+pub struct Families {
+    members: AliasClasses,
+    leaving: HashSet<usize>,
+}
+
+impl Families {
+    pub fn new(classes: &AliasClasses, body: &Body) -> Self {
+        let mut members = classes.clone();
+        for op in body.walk(body.root()) {
+            let operands = body.operands(op);
+            if let Some(&container) = operands.iter().find(|&&it| is_container(it, body)) {
+                for &value in operands.iter().chain(body.results(op)) {
+                    members.merge(container, value);
+                }
+            }
+        }
+        let leaving = leaving_values(classes, body).into_iter();
+        let leaving = leaving.filter_map(|it| members.of(it)).collect();
+        Self { members, leaving }
+    }
+
+    /// Whether a buffer of the family of `value` may get out of the function, or be freed by its code.
+    pub fn leaves(&self, value: Value) -> bool {
+        let family = self.members.of(value);
+        family.is_some_and(|family| self.leaving.contains(&family))
+    }
+}
+
+/// Says whether the function had such a buffer. `undecided` are those that its plan cannot follow.
+pub fn free_pinned(contracts: &Contracts, undecided: &[Value], rw: &mut Rewriter) -> bool {
+    let may_pin = |op| {
         let mut operands = rw.operands(op).iter();
         rw.is::<Reduce>(op) || operands.any(|&it| is_container(it, rw))
     };
-    if !rw.walk(rw.root()).any(has_containers) {
+    if undecided.is_empty() && !rw.walk(rw.root()).any(may_pin) {
         return false;
     }
-    let found = find_pinned(contracts, rw);
+    let found = find_pinned(contracts, undecided, rw);
     for &(buffer, scope) in &found {
         rw.locate(rw.value_location(buffer));
         free_on_exit(buffer, scope, rw);
@@ -47,16 +75,14 @@ fn is_container(value: Value, body: &Body) -> bool {
 }
 
 /// Each pinned buffer that can be freed, with the region at whose end that is.
-fn find_pinned(contracts: &Contracts, body: &Body) -> Vec<(Value, Region)> {
+fn find_pinned(contracts: &Contracts, undecided: &[Value], body: &Body) -> Vec<(Value, Region)> {
     let classes = AliasClasses::new(contracts, body);
-    let families = families(contracts, body);
-    let origins = origins(body);
-    let leaving = leaving_values(&classes, &origins, body);
-    let leaving: HashSet<_> = leaving.into_iter().map(|it| families.of(it)).collect();
+    let families = Families::new(&classes, body);
+    let undecided: HashSet<_> = undecided.iter().map(|&it| classes.of(it)).collect();
 
     let mut scopes = HashMap::<usize, Option<Region>>::default();
     for value in body.values_in(body.root()) {
-        if let Some(family) = families.of(value) {
+        if let Some(family) = families.members.of(value) {
             let home = home_of(value, body);
             let scope = scopes.entry(family).or_insert(home);
             *scope = scope.zip(home).and_then(|(a, b)| common_region(a, b, body));
@@ -64,30 +90,20 @@ fn find_pinned(contracts: &Contracts, body: &Body) -> Vec<(Value, Region)> {
     }
 
     let scope_of = |buffer: Value| {
-        require(classes.is_pinned(buffer) && is_given_away(buffer, contracts, body))?;
-        require(body.type_of(buffer).rank().is_some())?;
-        require(!leaving.contains(&families.of(buffer)))?;
-        let scope = scopes[&families.of(buffer)?]?;
+        require(is_given_away(buffer, contracts, body) && body.type_of(buffer).rank().is_some())?;
+        let scope = scopes[&families.members.of(buffer)?]?;
         can_free_on_exit(body.defining_op(buffer)?, scope, body).then_some((buffer, scope))
     };
-    origins.into_iter().filter_map(scope_of).collect()
-}
-
-fn families(contracts: &Contracts, body: &Body) -> AliasClasses {
-    let mut families = AliasClasses::new(contracts, body);
-    for op in body.walk(body.root()) {
-        let operands = body.operands(op);
-        if let Some(&container) = operands.iter().find(|&&it| is_container(it, body)) {
-            for &value in operands.iter().chain(body.results(op)) {
-                families.merge(container, value);
-            }
-        }
-    }
-    families
+    let is_pinned = |&buffer: &Value| {
+        (classes.is_pinned(buffer) || undecided.contains(&classes.of(buffer)))
+            && !families.leaves(buffer)
+    };
+    let pinned = origins(body).into_iter().filter(is_pinned);
+    pinned.filter_map(scope_of).collect()
 }
 
 /// The memrefs through which a buffer may get out of the function, or be freed by its code.
-fn leaving_values(classes: &AliasClasses, origins: &[Value], body: &Body) -> Vec<Value> {
+fn leaving_values(classes: &AliasClasses, body: &Body) -> Vec<Value> {
     let is_access = |op| body.implements::<dyn MemoryAccess>(op) || body.is::<MemCopy>(op);
     let is_followed = |op| {
         is_access(op)
@@ -103,7 +119,10 @@ fn leaving_values(classes: &AliasClasses, origins: &[Value], body: &Body) -> Vec
     };
 
     let values = body.values_in(body.root());
-    let mut leaving: Vec<Value> = values.filter(|&it| classes.is_let_go(it)).collect();
+    // A container that views bytes may be read under another type.
+    let is_lost =
+        |&it: &Value| classes.is_let_go(it) || is_container(it, body) && !classes.can_compare(it);
+    let mut leaving: Vec<Value> = values.filter(is_lost).collect();
     for exit in returns(body) {
         leaving.extend(body.operands(exit));
     }
@@ -111,8 +130,10 @@ fn leaving_values(classes: &AliasClasses, origins: &[Value], body: &Body) -> Vec
         let operands = body.operands(op).iter();
         leaving.extend(operands.filter(|&&it| is_container(it, body)));
     }
-    let containers = origins.iter().filter(|&&it| is_container(it, body));
-    leaving.extend(containers.filter(|&&it| !is_local(it)));
+    let containers = origins(body)
+        .into_iter()
+        .filter(|&it| is_container(it, body));
+    leaving.extend(containers.filter(|&it| !is_local(it)));
     leaving
 }
 

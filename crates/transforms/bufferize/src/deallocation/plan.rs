@@ -6,12 +6,15 @@
 //! The argument of a loop is first assumed to be owned as its initial value is. If a later iteration
 //! differs, the argument gets a flag and the function is planned again.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 use laminir::Point;
 use laminir::prelude::*;
 
 use super::aliases::{AliasClasses, is_heap_allocation, viewed};
 use super::ledger::{Group, Ledger};
+use super::pinned::Families;
 use super::uses::Uses;
 use super::{Contract, Contracts, Owned};
 use crate::flow::{Edge, blocks_in_order};
@@ -45,6 +48,8 @@ pub struct Plan {
     pub handovers: Vec<Handover>,
     /// The calls of functions that return flags, with the results that those are for.
     pub flagged_calls: Vec<(Op, Vec<Value>)>,
+    /// The owners that it does not free, since no address tells whether their buffers go on.
+    pub undecided: Vec<Value>,
 }
 
 struct Planner<'a> {
@@ -94,6 +99,7 @@ impl Plan {
                     frees: Vec::new(),
                     handovers: Vec::new(),
                     flagged_calls: Vec::new(),
+                    undecided: Vec::new(),
                 },
             };
             planner.visit_regions(body.root(), &[]);
@@ -130,8 +136,11 @@ impl Plan {
             }
             false => Owned::Always,
         };
+        let families = LazyCell::new(|| Families::new(classes, body));
         let keeps = |(position, &argument): (usize, &Value)| {
-            classes.is_manual(argument) || assumed.is_some_and(|it| it.keeps[position])
+            classes.is_let_go(argument)
+                || classes.is_pinned(argument) && families.leaves(argument)
+                || assumed.is_some_and(|it| it.keeps[position])
         };
 
         // With several returns, or recursion, any two may be related.
@@ -417,19 +426,14 @@ impl Planner<'_> {
                         .push(place);
                 }
             }
-            let dying = owners
-                .iter()
-                .filter(|owner| left.contains(owner))
-                .filter_map(|&owner| {
-                    let candidates = doubtful
-                        .get(&self.classes.of(owner))
-                        .cloned()
-                        .unwrap_or_default();
-                    // A leak is better than a guess.
-                    (candidates.is_empty() || self.classes.can_compare(owner))
-                        .then_some((owner, candidates))
-                });
-            self.record(op, successor, sent, givers, dying.collect());
+            let mut dying = Vec::new();
+            for &owner in owners.iter().filter(|owner| left.contains(owner)) {
+                match doubtful.get(&self.classes.of(owner)) {
+                    Some(_) if !self.classes.can_compare(owner) => self.plan.undecided.push(owner),
+                    candidates => dying.push((owner, candidates.cloned().unwrap_or_default())),
+                }
+            }
+            self.record(op, successor, sent, givers, dying);
         }
     }
 
