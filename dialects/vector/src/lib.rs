@@ -16,7 +16,9 @@ pub use attributes::*;
 use laminir::prelude::*;
 pub use lane_access::{LaneAccess, Lanes, Placement};
 pub use ops::*;
-pub use passes::{FixScale, Legalize, LowerShift, REPLACE_SHIFT, ReplaceShift, split_into_rows};
+pub use passes::{
+    FixScale, Legalize, LowerShift, REPLACE_SHIFT, ReplaceShift, lane_alignment, split_into_rows,
+};
 pub use patterns::CANONICALIZE;
 
 /// SIMD values of any rank, masks, and transfers to and from memory.

@@ -5,11 +5,20 @@
 //! for all.
 
 use foldhash::{HashMap, HashSet};
+use laminir_core::__private::Arity;
 use laminir_core::{
-    Block, Body, Branch, Definition, Op, Region, RegionFlow, Use, Value, View, require,
+    Block, Body, Branch, Definition, Op, Region, RegionFlow, Type, Use, Value, View, require,
 };
 
 use crate::Rewriter;
+
+/// Whether `op` is a [`Branch`] that could pass one more value, of type `ty`. Those of `llvm` take only
+/// the types that LLVM has.
+pub fn can_forward(op: Op, ty: Type, body: &Body) -> bool {
+    let mut fields = body.kind(op).0.operands.iter();
+    body.implements::<dyn Branch>(op)
+        && fields.any(|field| field.arity == Arity::Many && field.constraint.admits(ty))
+}
 
 /// A list of `width` values that several ops send to the same places.
 struct Channel {

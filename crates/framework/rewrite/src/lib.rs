@@ -1,5 +1,7 @@
 //! Rewriting: patterns, the rewriter that they edit through, and the drivers that apply them.
 
+extern crate laminir_core as laminir;
+
 mod building;
 mod conversion;
 mod flow;
@@ -12,10 +14,11 @@ mod pattern;
 mod rewriter;
 pub mod rule;
 mod run;
+mod stack;
 
 pub use building::{ValueList, Yielded, build_module};
 pub use conversion::{Conversion, TypeConverter};
-pub use flow::simplify_flow;
+pub use flow::{can_forward, simplify_flow};
 pub use greedy::Greedy;
 pub use pattern::{
     Canonicalization, LoadedCanonicalization, LonePattern, PatternInfo, PatternSet, Patterns, Root,
@@ -23,6 +26,7 @@ pub use pattern::{
 };
 pub use rewriter::{Replacement, Rewriter};
 pub use run::{Outcome, RewriteDriver};
+pub use stack::RestoresStack;
 
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]

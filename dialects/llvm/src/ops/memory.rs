@@ -1,5 +1,6 @@
 //! Stack memory, loads and stores.
 
+use laminir::RestoresStack;
 use laminir::prelude::*;
 
 use crate::metadata::{AccessGroup, AliasScope, Dereferenceable, ListOf, TbaaTag};
@@ -10,6 +11,7 @@ use crate::{
 /// Memory for some values, until the function returns.
 #[derive(Op)]
 #[op(name = "llvm.alloca", syntax, traits(StackAllocation), verify = verify_alloca)]
+#[op(implements(RestoresStack))]
 pub struct Alloca {
     /// The number of values.
     pub count: Operand<Signless>,
@@ -70,6 +72,16 @@ impl Syntax for Alloca {
         p.text(" : ");
         let body = p.body();
         p.function_type(&[body.type_of(op.count)], &[body.type_of(op.result)]);
+    }
+}
+
+impl RestoresStack for Alloca {
+    fn save(&self, rw: &mut Rewriter) -> Value {
+        rw.value(crate::StackSave::new(ptr()))
+    }
+
+    fn restore(&self, saved: Value, rw: &mut Rewriter) {
+        rw.build(crate::StackRestore::new(saved));
     }
 }
 

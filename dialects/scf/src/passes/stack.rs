@@ -12,6 +12,7 @@
 //!                                                  }
 //! ```
 
+use laminir::RestoresStack;
 use laminir::prelude::*;
 use laminir_arith::{AddI, CmpI, IntPredicate};
 use laminir_memref::{Alloc, Alloca, Dealloc, Dim, Load, Realloc, Store};
@@ -21,18 +22,41 @@ use crate::{For, If, Reduce};
 /// A larger buffer is not hoisted, as it would take the stack even while its loop does not run.
 const MAX_HOISTED_BYTES: i64 = 64 << 10;
 
-/// Leaves no stack memory for `scope` to free. `None`, with nothing changed, if another op than
-/// `memref.alloca` takes some.
+/// Leaves no stack memory for `scope` to free. `None`, with nothing changed, if an op takes some that
+/// is no `memref.alloca` and no [`RestoresStack`].
 pub(super) fn clear_stack(scope: Op, rw: &mut Rewriter) -> Option<()> {
-    let allocations = rw.stack_allocations(scope);
-    if let Some(&other) = allocations.iter().find(|&&op| !rw.is::<Alloca>(op)) {
+    let (allocations, others): (Vec<Op>, Vec<Op>) = rw
+        .stack_allocations(scope)
+        .into_iter()
+        .partition(|&op| rw.is::<Alloca>(op));
+    if let Some(&other) = others
+        .iter()
+        .find(|&&op| !rw.implements::<dyn RestoresStack>(op))
+    {
         return rw.decline(
             other,
             "its stack memory would pile up once the loop around it is branches",
         );
     }
+    replace_allocas(scope, allocations, rw);
+    if let Some(stack) = others
+        .first()
+        .and_then(|&op| rw.interface::<dyn RestoresStack>(op))
+    {
+        for region in rw.regions(scope).to_vec() {
+            let entry = rw.entry(region)?;
+            let saved = rw.at(InsertPoint::Start(entry), |rw| stack.save(rw));
+            for end in ends_of(region, rw) {
+                rw.at(end, |rw| stack.restore(saved, rw));
+            }
+        }
+    }
+    Some(())
+}
+
+fn replace_allocas(scope: Op, allocations: Vec<Op>, rw: &mut Rewriter) {
     let Some(home) = hoisting_block(scope, rw).filter(|_| !allocations.is_empty()) else {
-        return Some(());
+        return;
     };
 
     for op in allocations {
@@ -46,9 +70,10 @@ pub(super) fn clear_stack(scope: Op, rw: &mut Rewriter) -> Option<()> {
     }
     // These now include what keeps track of the buffers on the heap.
     for op in rw.stack_allocations(scope).into_iter().rev() {
-        rw.move_op(op, InsertPoint::Start(home));
+        if rw.is::<Alloca>(op) {
+            rw.move_op(op, InsertPoint::Start(home));
+        }
     }
-    Some(())
 }
 
 /// The outermost block around `op` that no other thread or function shares. It is an entry block.
@@ -112,11 +137,7 @@ pub fn move_to_heap(alloca: &View<Alloca>, rw: &mut Rewriter) {
 pub fn free_on_exit(buffer: Value, region: Region, rw: &mut Rewriter) {
     let allocation = rw.defining_op(buffer).expect("it is a result");
     let entry = rw.entry(region).expect("the region holds an op");
-    let last_ops = rw.blocks(region).filter_map(|block| rw.last_op(block));
-    let exits = last_ops.filter(|&op| rw.successors(op).is_empty());
-    let ends: Vec<InsertPoint> = exits
-        .map(|exit| InsertPoint::Before(last_to_need_buffers(exit, rw)))
-        .collect();
+    let ends = ends_of(region, rw);
 
     if rw.block_of(allocation) == Some(entry) {
         for end in ends {
@@ -130,6 +151,15 @@ pub fn free_on_exit(buffer: Value, region: Region, rw: &mut Rewriter) {
     for end in ends {
         rw.at(end, |rw| list.free(rw));
     }
+}
+
+/// The last places in `region` that need its buffers.
+fn ends_of(region: Region, body: &Body) -> Vec<InsertPoint> {
+    let last_ops = body.blocks(region).filter_map(|block| body.last_op(block));
+    let exits = last_ops.filter(|&op| body.successors(op).is_empty());
+    exits
+        .map(|exit| InsertPoint::Before(last_to_need_buffers(exit, body)))
+        .collect()
 }
 
 /// `exit`, unless it is an `scf.reduce` whose regions use buffers. Those run once each, in order.

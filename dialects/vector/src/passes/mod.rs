@@ -7,7 +7,7 @@ mod replace_shift;
 
 pub use fix_scale::FixScale;
 use laminir::prelude::*;
-pub use legalize::{Legalize, split_into_rows};
+pub use legalize::{Legalize, lane_alignment, split_into_rows};
 pub use lower_shift::LowerShift;
 pub use replace_shift::{REPLACE_SHIFT, ReplaceShift};
 

@@ -3,6 +3,7 @@
 use laminir::prelude::*;
 use laminir_llvm as llvm;
 use laminir_memref::{DmaStart, DmaWait, Load, MemCopy, Prefetch, Store};
+use laminir_vector::lane_alignment;
 
 use crate::build::{Access, Build};
 use crate::descriptor::Descriptor;
@@ -26,7 +27,7 @@ fn load(op: &View<Load>, rw: &mut Rewriter) -> Option<()> {
     let address = Descriptor::of(op.memref, rw)?.element(&op.indices, rw);
     let ty = rw.converted_type(rw.type_of(op.result));
     let access = Access {
-        alignment: op.alignment,
+        alignment: op.alignment.or_else(|| lane_alignment(op.result, rw)),
         is_nontemporal: op.nontemporal,
     };
     rw.replace(op, access.load(ty, address))
@@ -36,7 +37,7 @@ fn store(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
     let address = Descriptor::of(op.memref, rw)?.element(&op.indices, rw);
     let value = rw.converted(op.value);
     let access = Access {
-        alignment: op.alignment,
+        alignment: op.alignment.or_else(|| lane_alignment(op.value, rw)),
         is_nontemporal: op.nontemporal,
     };
     rw.replace(op, access.store(value, address))

@@ -16,7 +16,7 @@ use foldhash::{HashMap, HashSet};
 use laminir_analysis::{AffineOperands, AffineScope};
 use laminir_core::{Attribute, Block, Body, Branch, NamedAttribute, Op, Region, Type, Use, Value};
 
-use crate::Rewriter;
+use crate::{Rewriter, can_forward};
 
 /// Along a chain of merged blocks the arguments add up, which without a limit takes quadratic
 /// space.
@@ -204,6 +204,17 @@ fn unify(group: &[Block], edges: &mut Edges, rw: &mut Rewriter) -> bool {
             return false;
         }
         replaced.push((found, number));
+    }
+
+    let takes_columns = |edge: Use| {
+        let mut types = columns.iter().map(|column| rw.type_of(column[0]));
+        types.all(|ty| can_forward(edge.op, ty, rw))
+    };
+    if !group
+        .iter()
+        .all(|&block| rw.block_uses(block).all(takes_columns))
+    {
+        return false;
     }
 
     rw.focus(rw.first_op(first).expect("it has a terminator"));

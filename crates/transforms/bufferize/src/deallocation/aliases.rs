@@ -26,6 +26,14 @@ pub fn viewed(view: Value, body: &Body) -> Option<Value> {
     }
 }
 
+/// Whether `region` has a branch that cannot pass a memref on, as those of `llvm` cannot.
+pub fn takes_no_buffers(region: Region, body: &Body) -> bool {
+    let buffer = MemRefType::new([], Type::I8).into();
+    let refuses = |op| body.implements::<dyn Branch>(op) && !laminir::can_forward(op, buffer, body);
+    let mut terminators = body.blocks(region).filter_map(|block| body.last_op(block));
+    terminators.any(refuses)
+}
+
 /// Whether `value` is a new buffer on the heap, which the function is to free.
 pub fn is_given_away(value: Value, contracts: &Contracts, body: &Body) -> bool {
     let Definition::Result(op, number) = body.definition(value) else {
@@ -93,6 +101,14 @@ impl AliasClasses {
         let mut marks = Marks::default();
         for op in body.walk(body.root()).skip(1) {
             classes.add_op(op, contracts, &mut marks, body);
+        }
+        // Ownership cannot move from block to block there.
+        for region in body
+            .branching_regions()
+            .filter(|&it| takes_no_buffers(it, body))
+        {
+            let ops = body.blocks(region).flat_map(|block| body.ops(block));
+            marks.pinned.extend(ops.flat_map(|op| body.results(op)));
         }
         let marked = |values: Vec<Value>| {
             values

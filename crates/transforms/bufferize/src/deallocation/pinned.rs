@@ -1,5 +1,5 @@
-//! Buffers whose last use cannot be told: those that are stored in memory, those that the regions of
-//! an `scf.reduce` use, and those that a plan cannot follow since a `memref.view` hides their address.
+//! Buffers whose last use cannot be told. They are stored in memory, used by the regions of an
+//! `scf.reduce`, made between branches that take no memrefs, or hidden by the address of a `memref.view`.
 //!
 //! Such a buffer, the *containers* that it is stored in and all that is loaded from those are one
 //! *family*. If a family never leaves the function, its buffers are freed at the end of the innermost
@@ -20,7 +20,7 @@ use laminir_memref::MemCopy;
 use laminir_scf::{Reduce, free_on_exit};
 
 use super::Contracts;
-use super::aliases::{AliasClasses, is_given_away, origins};
+use super::aliases::{AliasClasses, is_given_away, origins, takes_no_buffers};
 use crate::flow::edges_of;
 use crate::functions::returns;
 
@@ -56,7 +56,9 @@ impl Families {
 pub fn free_pinned(contracts: &Contracts, undecided: &[Value], rw: &mut Rewriter) -> bool {
     let may_pin = |op| {
         let mut operands = rw.operands(op).iter();
-        rw.is::<Reduce>(op) || operands.any(|&it| is_container(it, rw))
+        rw.is::<Reduce>(op)
+            || rw.regions(op).iter().any(|&it| takes_no_buffers(it, rw))
+            || operands.any(|&it| is_container(it, rw))
     };
     if undecided.is_empty() && !rw.walk(rw.root()).any(may_pin) {
         return false;

@@ -4,12 +4,12 @@
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 
-use super::aliases::viewed;
+use super::aliases::{takes_no_buffers, viewed};
 
 pub fn pass_buffers_as_arguments(rw: &mut Rewriter) -> Result {
     let regions = rw.walk(rw.root()).flat_map(|op| rw.regions(op)).copied();
     let branching: Vec<Region> = regions
-        .filter(|&region| rw.blocks(region).nth(1).is_some())
+        .filter(|&region| rw.blocks(region).nth(1).is_some() && !takes_no_buffers(region, rw))
         .collect();
     branching
         .into_iter()

@@ -185,6 +185,6 @@ func.func private @string.print(%string: !str) {
     %character = arith.extui %byte : i8 to i32
     %0 = func.call @putchar(%character) : (i32) -> i32
   }
-  %1 = call @putchar(%newline) : (i32) -> i32
+  %1 = func.call @putchar(%newline) : (i32) -> i32
   return
 }

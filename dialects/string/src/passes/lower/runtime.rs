@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use laminir::prelude::*;
-use laminir_func::{Call, Func};
+use laminir_func::Call;
 use laminir_memref as memref;
 
 use super::types::lowered;
@@ -98,6 +98,13 @@ impl Runtime {
                 .iter()
                 .map(|width| include_str!("from_int.mlir").replace("INT", &format!("i{width}"))),
         );
+        let putchar = rw.symbol_in(rw.root(), "putchar");
+        if putchar.is_some_and(|op| rw.kind(op).name() == "llvm.func") {
+            // A part of the lowering to `llvm` has declared it, and `func.call` cannot call that.
+            text = text
+                .replace("func.func private @putchar", "llvm.func @putchar")
+                .replace("func.call @putchar", "llvm.call @putchar");
+        }
         let runtime = rw.context().parse("<string runtime>", text)?;
 
         let only_block = |body: &Body| {
@@ -106,14 +113,13 @@ impl Runtime {
         };
         rw.go_to(InsertPoint::Start(only_block(rw)));
         for op in runtime.ops(only_block(&runtime)) {
-            let function = runtime
-                .cast::<Func>(op)
+            let name = runtime
+                .symbol_name(op)
                 .expect("the runtime has only functions");
-            match rw.symbol_in(rw.root(), function.name) {
+            match rw.symbol_in(rw.root(), name) {
                 None => _ = rw.clone_op(Some(&runtime), op, &mut Mapping::default()),
                 Some(existing)
-                    if function.name == "putchar"
-                        && is_declaration(existing, function.function_type, rw) => {}
+                    if name == "putchar" && is_declaration(existing, op, &runtime, rw) => {}
                 Some(existing) => {
                     return Err(
                         rw.error_at(existing, "has a name that the runtime of strings needs")
@@ -125,10 +131,10 @@ impl Runtime {
     }
 }
 
-fn is_declaration(op: Op, ty: Type, body: &Body) -> bool {
-    body.nested(op)
-        .and_then(|existing| Some((existing, existing.cast::<Func>(existing.root())?)))
-        .is_some_and(|(existing, function)| {
-            function.function_type == ty && existing.entry(function.body).is_none()
-        })
+/// Whether `op` declares the function that `wanted` of the `runtime` does.
+fn is_declaration(op: Op, wanted: Op, runtime: &Body, body: &Body) -> bool {
+    let has_no_code = |own: &Body| own.entry(own.regions(own.root())[0]).is_none();
+    body.kind(op) == runtime.kind(wanted)
+        && body.attribute(op, "function_type") == runtime.attribute(wanted, "function_type")
+        && body.nested(op).is_some_and(has_no_code)
 }

@@ -61,13 +61,11 @@ fn store_element(op: &View<Store>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, memref::Store::new(op.value, op.base, &op.indices))
 }
 
-fn lane_alignment(vector: Value, body: &Body) -> Option<u64> {
-    Some(
-        body.type_of(vector)
-            .element()
-            .width()
-            .map_or(1, |width| (width / 8).next_power_of_two().min(8).into()),
-    )
+/// What the address of an element of a memref is sure to be a multiple of, if that is a `vector`.
+pub fn lane_alignment(vector: Value, body: &Body) -> Option<u64> {
+    let lane = body.type_of(vector).as_vector()?.element;
+    let bytes = |width: u32| (width / 8).next_power_of_two().min(8).into();
+    Some(lane.width().map_or(1, bytes))
 }
 
 fn align_load(op: &View<memref::Load>, rw: &mut Rewriter) -> Option<()> {

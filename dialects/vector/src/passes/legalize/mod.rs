@@ -21,6 +21,7 @@ mod elementwise;
 mod lanes;
 mod memory;
 
+pub use elements::lane_alignment;
 pub use elementwise::split_into_rows;
 use laminir::prelude::*;
 

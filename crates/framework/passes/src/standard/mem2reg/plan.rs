@@ -12,6 +12,7 @@ use laminir_core::{
     Attribute, Block, Body, Branch, Dominance, MemorySlot, Op, Region, SlotAccess, SlotUse, Type,
     Use,
 };
+use laminir_rewrite::can_forward;
 
 use super::carriers::{Carrier, Carriers};
 use super::contents::{Contents, Source};
@@ -134,6 +135,9 @@ impl Plan {
                             return Err(Some(
                                 "its content would have to pass through an unknown terminator",
                             ));
+                        }
+                        if !can_forward(edge.op, self.ty, body) {
+                            return Err(Some("a branch on the way cannot pass its type"));
                         }
                         self.edges.push((edge, need_before(edge.op)));
                     }
