@@ -79,6 +79,11 @@ fn widen_bf16(op: &View<ExtF>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, ExtF::new(single, ty))
 }
 
+/// Poison converts to poison, but the runtime would branch on it, or take it for an index.
+fn frozen(number: Value, rw: &mut Rewriter) -> Value {
+    rw.value(laminir_llvm::Freeze::new(number))
+}
+
 fn decode(tiny: Value, format: FloatFormat, rw: &mut Rewriter) -> Value {
     let values = (0..1 << format.width())
         .flat_map(|bits| Float::from_bits(format, bits).to_f64().to_ne_bytes());
@@ -87,9 +92,10 @@ fn decode(tiny: Value, format: FloatFormat, rw: &mut Rewriter) -> Value {
         tiny,
         rw.type_of(tiny).with_element(Type::integer(format.width())),
     ));
-    let entries = rw.value(ExtUI::new(bits, rw.type_of(tiny).with_element(Type::I64)));
-    each_lane(rw, &[entries], |rw, lane| {
-        runtime::value(rw, "decode", &[lane[0], table], Type::F64)
+    each_lane(rw, &[bits], |rw, lane| {
+        let bits = frozen(lane[0], rw);
+        let entry = rw.value(ExtUI::new(bits, Type::I64));
+        runtime::value(rw, "decode", &[entry, table], Type::F64)
     })
 }
 
@@ -103,7 +109,8 @@ fn encode(wide: Value, format: FloatFormat, rounding: Rounding, rw: &mut Rewrite
     let table = runtime::bytes(rw, &bytes);
     let count = rw.index(steps.len() as i64);
     let words = each_lane(rw, &[wide], |rw, lane| {
-        runtime::value(rw, "encode", &[lane[0], table, count], Type::I64)
+        let number = frozen(lane[0], rw);
+        runtime::value(rw, "encode", &[number, table, count], Type::I64)
     });
     let ty = rw.type_of(wide);
     let bits = rw.value(TruncI::new(
@@ -166,10 +173,11 @@ pub(super) fn round(
         [format.precision().into(), least_exponent, mode as i64].map(|it| rw.index(it));
     let largest = real(rw, Type::F64, largest);
     each_lane(rw, &[wide], |rw, lane| {
+        let number = frozen(lane[0], rw);
         runtime::value(
             rw,
             "round",
-            &[lane[0], precision, least, largest, mode],
+            &[number, precision, least, largest, mode],
             Type::F64,
         )
     })

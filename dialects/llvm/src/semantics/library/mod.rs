@@ -106,6 +106,12 @@ fn c_function(name: &str, letters: &str) -> Option<Code> {
         ("fflush", "p:i" | "p:") => |m, _| Ok(m.output().flush().map(|()| 0)?),
         ("write", "ipl:l") => write,
 
+        ("ilogb", "d:i") => |_, a| Ok((libm::ilogb(double(&a[0])?) as u32).into()),
+        ("scalbn", "di:d") => {
+            |_, a| Ok(libm::scalbn(double(&a[0])?, number(&a[1])? as i32).to_bits())
+        }
+
+        ("sched_yield", ":i") => |_, _| Ok(0),
         ("abort", ":") => |_, _| Err(Fault::new("aborts the program")),
         ("exit", "i:") => |_, a| Err(exit(number(&a[0])?, true)),
         ("_exit" | "_Exit", "i:") => |_, a| Err(exit(number(&a[0])?, false)),
@@ -127,6 +133,10 @@ fn number(argument: &Datum) -> Result<u64, Fault> {
         Datum::Bits(bits) => Ok(*bits),
         other => Err(other.unusable("an argument")),
     }
+}
+
+fn double(argument: &Datum) -> Result<f64, Fault> {
+    number(argument).map(f64::from_bits)
 }
 
 fn sign(order: std::cmp::Ordering) -> u64 {
