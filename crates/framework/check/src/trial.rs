@@ -15,8 +15,13 @@ const MAX_CALLS: usize = 256;
 /// end.
 const FEW_STEPS: u64 = 2000;
 
-/// The name of an opaque function or op, and its arguments.
-type Call = (String, Vec<Seen>);
+/// One run of an opaque function or op.
+pub(crate) struct Call {
+    pub name: String,
+    arguments: Vec<Seen>,
+    /// Whether it takes or gives a tensor.
+    has_tensors: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Trial {
@@ -82,10 +87,12 @@ impl StandIn {
                 "calls a function whose results cannot be made up",
             ));
         }
-        self.calls.push((
-            call.name.to_owned(),
-            Seen::all(call.arguments, &call.signature.inputs),
-        ));
+        let mut types = call.signature.inputs.iter().chain(&call.signature.results);
+        self.calls.push(Call {
+            name: call.name.to_owned(),
+            arguments: Seen::all(call.arguments, &call.signature.inputs),
+            has_tensors: types.any(|ty| ty.is_tensor()),
+        });
         if self.calls.len() > MAX_CALLS {
             return Err(Fault::undecided("makes too many calls to follow"));
         }
@@ -205,7 +212,7 @@ impl Trial {
             .arguments
             .iter()
             .chain(globals)
-            .chain(self.calls.iter().flat_map(|call| &call.1));
+            .chain(self.calls.iter().flat_map(|call| &call.arguments));
         let steps = if self.is_endless {
             0
         } else {
@@ -234,7 +241,14 @@ impl Trial {
     /// `is_old` tells the functions and ops that the old code knew. Any other, such as the run-time
     /// library that a lowering calls, has a meaning that the stand-in does not give it.
     pub fn compare(&self, new: &Self, is_old: impl Fn(&str) -> bool) -> Finding {
-        if !self.has_ended() || new.calls.iter().any(|(name, _)| !is_old(name)) {
+        if !self.has_ended() || new.calls.iter().any(|call| !is_old(&call.name)) {
+            return Finding::Undecided;
+        }
+        // The stand-in would write to the buffers of a callee that has been bufferized.
+        let is_bufferized = |(old, new): (&Call, &Call)| {
+            old.name == new.name && old.has_tensors && !new.has_tensors
+        };
+        if self.calls.iter().zip(&new.calls).any(is_bufferized) {
             return Finding::Undecided;
         }
         let fails = |how: &str, report| {
@@ -268,12 +282,16 @@ impl Trial {
         let both =
             |words: &dyn Fn(&Self) -> String| Some(Finding::Differs(words(self), words(new), None));
         let is_same_call = |at: &usize| match (self.calls.get(*at), new.calls.get(*at)) {
-            (Some(old), Some(new)) => old.0 == new.0 && allow_all(&old.1, &new.1),
+            (Some(old), Some(new)) => {
+                old.name == new.name && allow_all(&old.arguments, &new.arguments)
+            }
             _ => false,
         };
         if let Some(at) = (0..self.calls.len().max(new.calls.len())).find(|at| !is_same_call(at)) {
             return both(&|trial| match trial.calls.get(at) {
-                Some((name, arguments)) => {
+                Some(Call {
+                    name, arguments, ..
+                }) => {
                     format!("makes call #{at} to {name}({})", list(arguments))
                 }
                 None => format!("makes no call #{at}"),

@@ -134,7 +134,7 @@ impl Baseline {
                         .calls
                         .iter()
                         .chain(&trial.calls)
-                        .map(|call| call.0.clone())
+                        .map(|call| call.name.clone())
                         .collect();
                     return Some(Difference {
                         age: *age,
