@@ -13,6 +13,8 @@ use crate::unranked::is_unranked;
 
 /// The widest integer that every processor can exchange atomically.
 const MAX_ATOMIC_BITS: u32 = 64;
+/// Arithmetic on a vector is written out row by row, and some of it lane by lane.
+const MAX_LANES: i64 = 1 << 20;
 
 /// Fails if `op` is one that the lowering has no pattern for, though it has some for its kind.
 pub(crate) fn check(op: Op, body: &Body, types: &TypeConverter, convention: Convention) -> Result {
@@ -115,6 +117,12 @@ fn problem_with(op: Op, body: &Body) -> Option<String> {
     {
         // `--vector-legalize` has lowered all others.
         Some("cannot be compiled to native code between these element types".into())
+    } else if body.kind(op).has(Trait::Elementwise) {
+        let ty = body.type_of(*body.results(op).first()?);
+        require(ty.as_vector().is_some() && ty.element_count().is_none_or(|it| it > MAX_LANES))?;
+        Some(format!(
+            "cannot be lowered, as it works on more than {MAX_LANES} lanes"
+        ))
     } else {
         None
     }
