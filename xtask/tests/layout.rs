@@ -109,23 +109,35 @@ fn module_of(file: &Path, sources: &Path) -> Vec<String> {
         .collect()
 }
 
+/// The paths that `use a::{b, c::d}` names, as `a::b` and `a::c::d`.
+fn paths_of(import: &str) -> Vec<String> {
+    let Some((prefix, list)) = import.split_once('{') else {
+        return vec![import.to_owned()];
+    };
+    let items = list.split([',', '{', '}']).map(str::trim);
+    items.map(|item| format!("{prefix}{item}")).collect()
+}
+
 /// What each `use crate::a::b` and `use super::a` in `text` leads through.
 fn imports(text: &str, module: &[String]) -> Vec<Vec<String>> {
     let mut found = Vec::new();
     // Indented imports are those of inline modules, such as tests.
-    for path in text.lines().filter_map(|line| line.strip_prefix("use ")) {
-        if !path.starts_with("crate::") && !path.starts_with("super::") {
+    for statement in text.split("\nuse ").skip(1) {
+        let import = statement.split(';').next().unwrap();
+        if !import.starts_with("crate::") && !import.starts_with("super::") {
             continue;
         }
-        let mut target = module.to_vec();
-        for name in path.trim_end_matches(';').split("::") {
-            match name {
-                "crate" => target.clear(),
-                "super" => _ = target.pop(),
-                _ => target.push(name.to_owned()),
+        for path in paths_of(import) {
+            let mut target = module.to_vec();
+            for name in path.split("::") {
+                match name {
+                    "crate" => target.clear(),
+                    "super" => _ = target.pop(),
+                    _ => target.push(name.to_owned()),
+                }
             }
+            found.push(target);
         }
-        found.push(target);
     }
     found
 }

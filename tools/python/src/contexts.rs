@@ -11,7 +11,6 @@ use laminir::declare::DialectDeclaration;
 use laminir::{Context, ContextBuilder, Driver, LoadedCanonicalization, PassInfo, Patterns};
 use pyo3::prelude::*;
 
-use crate::ir::Kind;
 use crate::work;
 
 /// What a context is for.
@@ -141,11 +140,4 @@ pub fn start_afresh(main_thread: u64) {
 #[pyfunction]
 pub fn dialect_names() -> Vec<&'static str> {
     lenient().dialects().collect()
-}
-
-#[pyfunction]
-pub fn kinds_of(dialect: &str) -> Vec<Kind> {
-    let context = lenient();
-    let kinds = context.op_kinds().filter(|kind| kind.dialect() == dialect);
-    kinds.map(Kind::new).collect()
 }

@@ -6,7 +6,6 @@ mod author;
 mod callback;
 mod classes;
 mod contexts;
-mod convert;
 mod entities;
 mod errors;
 mod execute;
@@ -29,18 +28,17 @@ mod exports {
         trait_names,
     };
     #[pymodule_export]
-    use crate::classes::{bind_entity_class, bind_op_class};
+    use crate::contexts::{dialect_names, start_afresh};
     #[pymodule_export]
-    use crate::contexts::{dialect_names, kinds_of, start_afresh};
-    #[pymodule_export]
-    use crate::entities::{Base, PyAttribute, PyType};
+    use crate::entities::{Base, PyAttribute, PyType, bind_entity_class};
     #[pymodule_export]
     use crate::execute::{
         Buffer, Machine, compile, fits, interpret, public_functions, signature, strides_for,
     };
     #[pymodule_export]
     use crate::ir::{
-        Field, Insertion, Kind, OpHandle, Ops, PyBlock, PyRegion, PyValue, build, build_generic,
+        Field, Insertion, Kind, OpHandle, Ops, PyBlock, PyRegion, PyValue, bind_op_class, build,
+        build_generic, kinds_of,
     };
     #[pymodule_export]
     use crate::modules::{

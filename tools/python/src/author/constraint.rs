@@ -10,8 +10,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::entities::Base;
-use crate::{contexts, convert};
+use crate::contexts;
+use crate::entities::{Base, convert};
 
 /// Far more than anyone writes. A few lines that double one could otherwise fill the memory.
 const MAX_NODES: usize = 1000;

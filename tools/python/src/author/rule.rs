@@ -11,8 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
 use super::lasting;
-use crate::convert;
-use crate::entities::PyType;
+use crate::entities::{PyType, convert};
 use crate::ir::{Field, Kind, Role};
 
 /// Counting each use of a shared term. It bounds the recursion here and in the matcher.

@@ -11,9 +11,9 @@ use pyo3::types::{PyDict, PyTuple};
 
 use super::insertion::{self, Point};
 use super::{Field, Kind, OpHandle, Part, PyBlock, PyValue, Role};
-use crate::entities::PyType;
+use crate::contexts;
+use crate::entities::{PyType, convert};
 use crate::errors::OrRaise;
-use crate::{contexts, convert};
 
 /// No op has nearly so many, and each takes memory.
 const MAX_REGIONS: usize = 1 << 20;

@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 
 use super::insertion::{self, Point};
 use super::{Field, OpHandle, Part, PyValue};
-use crate::convert;
+use crate::entities::convert;
 
 pub fn refuse<T>(problem: impl Into<String>) -> PyResult<T> {
     Err(PyValueError::new_err(problem.into()))

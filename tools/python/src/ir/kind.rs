@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::{OpHandle, PyBlock, PyRegion, PyValue, edit};
-use crate::convert;
+use crate::entities::convert;
 
 /// What every op has in Python, and so no field can be called.
 const TAKEN_NAMES: &[&str] = &[

@@ -6,10 +6,11 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
 
+use super::kind_class::class_of;
 use super::{Home, Insertion, Module, Ops, Part, PyBlock, PyRegion, PyValue, builder, edit};
-use crate::entities::PyAttribute;
+use crate::entities::{PyAttribute, convert};
 use crate::errors::{ErasedError, position};
-use crate::{classes, contexts, convert, work};
+use crate::{contexts, work};
 
 #[pyclass(module = "laminir._core", frozen, subclass, eq, hash)]
 #[derive(PartialEq, Hash)]
@@ -23,7 +24,7 @@ impl OpHandle {
         let new = NEW.get_or_try_init(py, || {
             py.get_type::<Self>().getattr("__new__").map(Bound::unbind)
         })?;
-        new.bind(py).call1((classes::of_op(py, kind)?, Self(op)))
+        new.bind(py).call1((class_of(py, kind)?, Self(op)))
     }
 
     /// As [`wrap`](Self::wrap), for the op that `find` leads to from `start`.

@@ -5,8 +5,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use super::{OpHandle, Part, PyBlock};
-use crate::convert;
-use crate::entities::PyType;
+use crate::entities::{PyType, convert};
 
 /// A result of an op, or an argument of a block.
 #[pyclass(name = "Value", module = "laminir", frozen, eq, hash)]

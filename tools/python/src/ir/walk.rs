@@ -4,8 +4,8 @@ use laminir::{Block, Body, Op, OpKind};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use super::kind_class::class_of;
 use super::{OpHandle, Part, Place};
-use crate::classes;
 use crate::errors::ErasedError;
 
 /// The ops that were there when the iteration began, but for those that are erased before their turn.
@@ -73,7 +73,7 @@ impl Ops {
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         for (op, kind) in &mut self.ops {
             if let Some(wanted) = &self.wanted
-                && !classes::of_op(py, kind)?.is_subclass(wanted.bind(py))?
+                && !class_of(py, kind)?.is_subclass(wanted.bind(py))?
             {
                 continue;
             }

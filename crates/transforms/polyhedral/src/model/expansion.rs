@@ -7,7 +7,7 @@ use laminir::prelude::*;
 use laminir_memref as memref;
 use laminir_presburger::{Answer, Linear};
 
-use super::describe::edges;
+use super::edges::edges;
 use super::scalars::{Toucher, Web, webs};
 use super::{Address, Description, Temporary};
 use crate::nest::Array;

@@ -2,6 +2,7 @@
 
 mod area;
 mod describe;
+mod edges;
 mod expansion;
 mod prepare;
 mod scalars;

@@ -1,5 +1,7 @@
 //! `Type` and `Attribute`, and the bases that Python declares.
 
+pub mod convert;
+
 use laminir::{
     Attribute, Context, DYNAMIC, DenseElements, Entity, EntityBase, OwnedAttribute, Type,
     parse_attribute, parse_type, with_temporary_attributes,
@@ -10,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
 use crate::errors::OrRaise;
-use crate::{classes, contexts, convert, work};
+use crate::{classes, contexts, work};
 
 /// A longer text may nest too deeply for the stack of one of Python's threads.
 const SHORT_TEXT_BYTES: usize = 256;
@@ -293,4 +295,9 @@ impl Base {
             }
         })
     }
+}
+
+#[pyfunction]
+pub fn bind_entity_class(base: &Base, entity_class: Py<pyo3::types::PyType>) {
+    classes::bind_entity(base.0, entity_class);
 }

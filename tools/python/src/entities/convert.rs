@@ -10,8 +10,8 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
+use super::{PyAttribute, PyType};
 use crate::contexts;
-use crate::entities::{PyAttribute, PyType};
 
 /// Python's lists may hold themselves, and its threads have small stacks.
 const MAX_LIST_DEPTH: usize = 64;
