@@ -6,8 +6,11 @@
 // RUN: laminir-opt %s --one-shot-bufferize='bufferize-function-boundaries no-analysis-func-filter=f' | FileCheck %s --check-prefix=COPIES
 // RUN: laminir-opt %s --one-shot-bufferize=dialect-filter=linalg | FileCheck %s --check-prefix=FILTER
 // RUN: laminir-opt %s --one-shot-bufferize='bufferize-function-boundaries test-analysis-only' | FileCheck %s --check-prefix=MARKS
+// RUN: laminir-opt %s --one-shot-bufferize='print-conflicts analysis-heuristic=top-down check-parallel-regions' -o %t 2>&1 | FileCheck %s --check-prefix=WHY
 // RUN: laminir-opt %s --tensors-to-buffers | FileCheck %s --check-prefix=WHOLE
 // RUN: not laminir-opt %s --one-shot-bufferize=buffer-alignment=3 2>&1 | FileCheck %s --check-prefix=ODD
+
+// WHY: remark: {{.*}} needs a copy of
 
 // INSIDE: func @f(%arg0: tensor<4xi32>,
 // INSIDE-NEXT: bufferization.to_buffer %arg0 read_only : tensor<4xi32> to memref<4xi32, strided<[?], offset: ?>>

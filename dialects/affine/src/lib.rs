@@ -23,7 +23,7 @@ pub use expand::{expand, expand_map};
 use laminir::prelude::*;
 pub use ops::*;
 pub use passes::{FoldMemRefAliasOps, LOWER, LowerAffine};
-pub use patterns::{CANONICALIZE, simplify_maps};
+pub use patterns::{CANONICALIZE, SIMPLIFY_INDICES, simplify_maps};
 pub use roles::is_symbol;
 
 /// Loops and memory accesses with affine bounds and subscripts.

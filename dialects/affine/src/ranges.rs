@@ -103,6 +103,9 @@ impl Search<'_> {
                 op.steps[position],
             );
         }
+        if let Some(range) = self.counter_with_constant_step(owner, position) {
+            return Some(range);
+        }
         if let Some(op) = self
             .body
             .cast::<laminir_scf::For>(owner)
@@ -119,6 +122,24 @@ impl Search<'_> {
             (op.lower_map, &op.lower_operands),
             (op.upper_map, &op.upper_operands),
             op.step,
+        )
+    }
+
+    /// For a loop of another dialect.
+    fn counter_with_constant_step(&mut self, owner: Op, position: usize) -> Option<Range> {
+        let body = self.body;
+        require(!body.is::<For>(owner))?;
+        let arguments = body.arguments(body.entry(*body.regions(owner).first()?)?);
+        require(arguments.len() <= self.fuel)?;
+        let counters = body.ask::<dyn LoopLike, _>(owner, |it| it.counters(body))?;
+        let counter = counters
+            .get(position)
+            .filter(|counter| !counter.is_unsigned)?;
+        require(Some(&counter.value) == arguments.get(position))?;
+        self.induction_variable(
+            (&counter.lower.map, &counter.lower.operands),
+            (&counter.upper.map, &counter.upper.operands),
+            counter.step.folded(body).as_static()?,
         )
     }
 

@@ -43,7 +43,8 @@ pub use transforms::*;
     ConvertToLoops,
     ConvertToAffineLoops,
     ConvertToParallelLoops,
-    ConvertElementwise
+    ConvertElementwise,
+    ConvertTensor
 ))]
 #[dialect(passes(GeneralizeNamedOps, SpecializeGenericOps, MorphOps, Decompose))]
 #[dialect(passes(

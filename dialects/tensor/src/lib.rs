@@ -28,6 +28,7 @@ pub use tiling::*;
 #[dialect(name = "tensor", requires(laminir_affine::AffineDialect))]
 #[dialect(patterns(CANONICALIZE), setup = vector_writes_are_destination_style)]
 #[dialect(passes(
+    CanonicalizeLoops,
     FoldTensorSubsetOps,
     ResolveShapedTypeResultDims,
     ResolveRankedShapedTypeResultDims

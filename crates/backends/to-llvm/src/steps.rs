@@ -60,6 +60,8 @@ patterns! {
 pub struct Lowerer {
     context: Context,
     dialects: Vec<&'static str>,
+    /// Which ops of those dialects are lowered.
+    takes: fn(Op, &Body) -> bool,
     convention: Convention,
     failures: Failures,
 }
@@ -73,6 +75,7 @@ impl Lowerer {
         Self {
             context: context.clone(),
             dialects: STANDARD_DIALECTS.into_iter().chain(joined).collect(),
+            takes: |_, _| true,
             convention: Convention::default(),
             failures: Failures::default(),
         }
@@ -85,6 +88,10 @@ impl Lowerer {
     pub(crate) fn only(mut self, keep: impl Fn(&str) -> bool) -> Self {
         self.dialects.retain(|name| keep(name));
         self
+    }
+
+    pub(crate) fn only_ops(self, takes: fn(Op, &Body) -> bool) -> Self {
+        Self { takes, ..self }
     }
 
     pub(crate) fn with_convention(self, convention: Convention) -> Self {
@@ -134,7 +141,9 @@ impl Lowerer {
         for op in body.walk(body.root()) {
             match body.nested(op) {
                 Some(nested) => self.check(nested, types)?,
-                None if self.dialects.contains(&body.kind(op).dialect()) => {
+                None if self.dialects.contains(&body.kind(op).dialect())
+                    && (self.takes)(op, body) =>
+                {
                     limits::check(op, body, types, self.convention)?
                 }
                 None => {}
@@ -160,11 +169,12 @@ impl Lowerer {
             .holding(self.convention)
             .holding(self.failures.clone());
         let dialects = self.dialects.clone();
+        let takes = self.takes;
         Conversion::new(patterns)
             .types(types)
             .legal_dialect("llvm")
             .legal_by_default(false)
-            .spare(move |op, body| !dialects.contains(&body.kind(op).dialect()))
+            .spare(move |op, body| !dialects.contains(&body.kind(op).dialect()) || !takes(op, body))
             .max_rewrites(MAX_REWRITES)
     }
 

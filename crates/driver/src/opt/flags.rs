@@ -11,6 +11,7 @@ use laminir_bytecode::{VERSION, WriteOptions};
 use laminir_core::{Context, PrintOptions, did_you_mean};
 use laminir_passes::{PassFilter, PassInfo, Pipeline, PipelineOptions};
 
+use super::upstream;
 use crate::irdl_files::IrdlFiles;
 use crate::overwrite;
 
@@ -104,6 +105,18 @@ pub struct Flags {
     /// Dump the IR after a pass only if it changed
     #[arg(long)]
     mlir_print_ir_after_change: bool,
+    /// Dump the IR after a pass only if it failed
+    #[arg(long, conflicts_with = "mlir_print_ir_after_change")]
+    mlir_print_ir_after_failure: bool,
+    /// Dump the whole module, also around a pass that is nested in the pipeline
+    #[arg(long)]
+    mlir_print_ir_module_scope: bool,
+    /// Print the pipeline to the standard error before it runs
+    #[arg(long)]
+    pub dump_pass_pipeline: bool,
+    /// Add the op to each diagnostic; it must be =false
+    #[arg(long)]
+    mlir_print_op_on_diagnostic: bool,
     /// Promise that callers outside the module pass no overlapping memrefs, so that loop passes
     /// need not check
     #[arg(long)]
@@ -129,6 +142,13 @@ pub struct Flags {
     /// Write a reproducer here if a pass fails; one that panics always leaves one
     #[arg(long, value_name = "FILE")]
     pub mlir_pass_pipeline_crash_reproducer: Option<PathBuf>,
+    /// Write a reproducer here, whether or not a pass fails
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "mlir_pass_pipeline_crash_reproducer"
+    )]
+    pub mlir_generate_reproducer: Option<PathBuf>,
     /// Run the pipeline that the input, a reproducer, holds
     #[arg(long, conflicts_with = "pass_pipeline")]
     pub run_reproducer: bool,
@@ -152,7 +172,8 @@ pub enum Request {
 }
 
 impl Flags {
-    pub fn read(name: &str, arguments: Vec<OsString>, passes: &[PassInfo]) -> Result<Request> {
+    pub fn read(name: &str, arguments: Vec<OsString>, context: &Context) -> Result<Request> {
+        let passes = &PassInfo::all(context);
         let mut command = Self::command()
             .name("laminir")
             .bin_name(name)
@@ -188,6 +209,8 @@ impl Flags {
                 fixed.push(format!("{}{flag}", if is_short(arg) { "-" } else { "--" }).into());
             } else if passes.iter().any(|pass| pass.name() == key) {
                 chosen.push((key.to_owned(), value.to_owned()));
+            } else if let Some(hint) = upstream::about_flag(context, key) {
+                bail!("there is no flag or pass '--{key}'; {hint}");
             } else {
                 let known = command.get_arguments().filter_map(Arg::get_long);
                 let known: Vec<_> = known
@@ -240,6 +263,8 @@ impl Flags {
         let reproducer = self.mlir_pass_pipeline_crash_reproducer.as_deref();
         let mut outputs = self.inspect.outputs();
         outputs.extend(reproducer.map(|path| ("--mlir-pass-pipeline-crash-reproducer", path)));
+        let reproducer = self.mlir_generate_reproducer.as_deref();
+        outputs.extend(reproducer.map(|path| ("--mlir-generate-reproducer", path)));
         overwrite::spare_input(&self.input, &outputs)?;
 
         // The result may replace the input, unless it lacks the pieces that fail as they are
@@ -291,16 +316,22 @@ impl Flags {
                 PassFilter::Named(names.to_vec())
             })
         };
-        let after_any_change =
-            self.mlir_print_ir_after_change && self.mlir_print_ir_after.is_empty();
+        ensure!(
+            !self.mlir_print_op_on_diagnostic,
+            "a diagnostic shows the line of its op and never the op, so '--mlir-print-op-on-diagnostic' must be =false"
+        );
+        let has_condition = self.mlir_print_ir_after_change || self.mlir_print_ir_after_failure;
+        let after_any_pass = has_condition && self.mlir_print_ir_after.is_empty();
         let mut options = PipelineOptions::default();
         options.skip_verification = !self.verify_each;
         options.print_before = filter(self.mlir_print_ir_before_all, &self.mlir_print_ir_before)?;
         options.print_after = filter(
-            self.mlir_print_ir_after_all || after_any_change,
+            self.mlir_print_ir_after_all || after_any_pass,
             &self.mlir_print_ir_after,
         )?;
         options.print_only_changes = self.mlir_print_ir_after_change;
+        options.print_only_failures = self.mlir_print_ir_after_failure;
+        options.print_outermost = self.mlir_print_ir_module_scope;
         options.timing = self.mlir_timing;
         options.catch_panics = true;
         options.print = self.print_options();

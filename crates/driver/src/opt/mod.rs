@@ -3,6 +3,7 @@
 mod flags;
 pub mod inspect;
 mod reproducer;
+mod upstream;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -15,7 +16,7 @@ pub(crate) use flags::SPLIT_MARKER;
 use flags::{Checked, Flags, Request};
 use inspect::Inspector;
 use laminir_core::{Body, Context, ContextBuilder, Diagnostic, PrintOptions};
-use laminir_passes::{PassInfo, Pipeline, PipelineError, PipelineOptions};
+use laminir_passes::{FoundElsewhere, PassInfo, Pipeline, PipelineError, PipelineOptions};
 
 use crate::command::{conclude, show, tell};
 use crate::files::{self, Input, Output};
@@ -35,8 +36,7 @@ pub const OPT: Command = Command {
 };
 
 fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Result<ExitCode> {
-    let passes = PassInfo::all(&builder.clone().build());
-    let flags = match Flags::read(name, arguments, &passes)? {
+    let flags = match Flags::read(name, arguments, &builder.clone().build())? {
         Request::Run(flags) => *flags,
         Request::Print(text) => return print(&text),
     };
@@ -55,7 +55,9 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     let context = &builder
         .allow_unregistered(flags.allow_unregistered_dialect)
         .remarks(flags.remarks)
+        .provide(FoundElsewhere(upstream::about_pass))
         .build();
+    let passes = PassInfo::all(context);
 
     if flags.show_dialects {
         let mut names: Vec<_> = context.dialects().collect();
@@ -95,6 +97,12 @@ fn run(mut builder: ContextBuilder, name: &str, arguments: Vec<OsString>) -> Res
     ensure!(
         !flags.emit_bytecode || input.pieces(flags.split_input_file.as_deref()).len() == 1,
         "a file of bytecode holds one module, so '--emit-bytecode' cannot write several pieces"
+    );
+
+    ensure!(
+        flags.mlir_generate_reproducer.is_none()
+            || input.pieces(flags.split_input_file.as_deref()).len() == 1,
+        "a reproducer holds one module, so '--mlir-generate-reproducer' cannot take several pieces"
     );
 
     let mut job = Job {
@@ -292,6 +300,16 @@ impl Job<'_> {
             diagnostics.extend(errors);
             Stage::Input
         })?;
+        if self.flags.dump_pass_pipeline {
+            tell(&(self.pipeline.to_text(body.kind(body.root())) + "\n"));
+        }
+        if let Some(path) = &self.flags.mlir_generate_reproducer
+            && let Err(error) =
+                reproducer::save(body.clone(), &self.pipeline, &self.options, Some(path))
+        {
+            tell(&format!("error: {error:#}\n"));
+            self.failed = true;
+        }
         let mut report = self.pipeline.run_with(&mut body, &self.options);
         tell(&report.dumps);
         diagnostics.append(&mut report.diagnostics);

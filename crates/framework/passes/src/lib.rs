@@ -16,7 +16,7 @@ mod upkeep;
 pub use context::PassContext;
 pub use lowering::Lowering;
 pub use options::{OptionInfo, OptionValue, PassOptions};
-pub use pass::{Pass, PassFn, PassInfo, Scope, Survey};
+pub use pass::{FoundElsewhere, Pass, PassFn, PassInfo, Scope, Survey};
 pub use pipeline::{PassFilter, Pipeline, PipelineError, PipelineOptions, PipelineReport};
 pub use progress::{Progress, start_step};
 pub use standard::*;

@@ -157,7 +157,8 @@ struct Given {
 pub struct PassOptions {
     given: Vec<Given>,
     declared: Vec<OptionInfo>,
-    error: Option<OptionError>,
+    /// The first is the name of the option.
+    error: Option<(&'static str, OptionError)>,
 }
 
 impl PassOptions {
@@ -206,6 +207,22 @@ impl PassOptions {
         self.declare(info, field, parse, |_, later| later);
     }
 
+    /// Declares an option that may only say what the pass does anyway, so that a pipeline which
+    /// was written for another tool can name it. Any other value is refused.
+    pub fn only<T: OptionValue + PartialEq>(&mut self, name: &'static str, help: &str, value: T) {
+        let shown = value.show();
+        let info = OptionInfo {
+            name,
+            help: format!("{help}; it must be {shown}"),
+            default: shown.clone(),
+        };
+        let parse = |text: &str| match T::parse(text) {
+            Ok(given) if given == value => Ok(()),
+            _ => Err(shown.clone()),
+        };
+        self.declare(info, &mut (), parse, |(), ()| ());
+    }
+
     fn declare<T>(
         &mut self,
         info: OptionInfo,
@@ -229,7 +246,7 @@ impl PassOptions {
                         offset + name.len() + 1
                     };
                     let message = format!("the option '{name}' must be {expected}, not '{value}'");
-                    self.error = Some(OptionError::at(offset, message));
+                    self.error = Some((info.name, OptionError::at(offset, message)));
                 }
             }
         }
@@ -245,7 +262,12 @@ impl PassOptions {
         options.declared
     }
 
-    pub(crate) fn read(text: &str, declare: impl FnOnce(&mut Self)) -> Result<(), OptionError> {
+    /// `hint` gives the end of an error about the option of that name, if it has one.
+    pub(crate) fn read(
+        text: &str,
+        hint: &dyn Fn(&str) -> Option<String>,
+        declare: impl FnOnce(&mut Self),
+    ) -> Result<(), OptionError> {
         let words = split(strip_braces(text), char::is_whitespace)
             .map_err(|rest| OptionError::at(offset_in(text, rest), unclosed(rest)))?;
         let mut options = Self::default();
@@ -260,11 +282,16 @@ impl PassOptions {
 
         declare(&mut options);
         if let Some(Given { name, offset, .. }) = options.given.first() {
-            let suggestion = did_you_mean(name, options.declared.iter().map(|option| option.name));
-            let message = format!("there is no option '{name}'{suggestion}");
+            let declared = options.declared.iter().map(|option| option.name);
+            let hint = hint(name).unwrap_or_else(|| did_you_mean(name, declared));
+            let message = format!("there is no option '{name}'{hint}");
             return Err(OptionError::at(*offset, message));
         }
-        options.error.map_or(Ok(()), Err)
+        let Some((name, mut error)) = options.error else {
+            return Ok(());
+        };
+        error.message += &hint(name).unwrap_or_default();
+        Err(error)
     }
 }
 

@@ -106,6 +106,20 @@ pub enum Scope {
     EachBody,
 }
 
+/// Says where a pass that the context lacks can be had, or, given the name of an option too, that
+/// option of a pass. [Provide](laminir_core::ContextBuilder::provide) it to have errors say so.
+#[derive(Clone, Copy)]
+pub struct FoundElsewhere(pub fn(&Context, &str, Option<&str>) -> Option<String>);
+
+impl FoundElsewhere {
+    /// The end of an error about the pass or its option.
+    pub(crate) fn hint(context: &Context, pass: &str, option: Option<&str>) -> Option<String> {
+        let mut all = context.provided::<Self>();
+        let place = all.find_map(|finder| finder.0(context, pass, option))?;
+        Some(format!("; {place}"))
+    }
+}
+
 /// A [`Pass`] of any type.
 pub(crate) trait Work: Send + Sync {
     fn look(&self, module: &Body) -> Option<Survey>;
@@ -188,7 +202,8 @@ impl PassInfo {
             create: &|context, text| {
                 let pass = laminir_core::with_kept_attributes(|| {
                     let mut pass = P::default();
-                    PassOptions::read(text, |options| pass.options(options))?;
+                    let hint = |option: &str| FoundElsewhere::hint(context, P::NAME, Some(option));
+                    PassOptions::read(text, &hint, |options| pass.options(options))?;
                     pass.prepare(context)
                         .map_err(|message| OptionError::quoting(text, message))?;
                     pass.load(context).map_err(OptionError::in_file)?;
@@ -216,7 +231,7 @@ impl PassInfo {
         let options = move || PassOptions::describe(|options| _ = configure(options));
         let create = move |_: &Context, text: &str| {
             let mut work = None;
-            PassOptions::read(text, |options| work = Some(configure(options)))?;
+            PassOptions::read(text, &|_| None, |options| work = Some(configure(options)))?;
             Ok(Instance {
                 name,
                 options: text.to_owned(),

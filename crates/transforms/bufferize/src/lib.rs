@@ -13,6 +13,7 @@ mod functions;
 mod lower;
 mod one_shot;
 mod pipelines;
+mod placement;
 mod refill;
 mod results;
 mod sets;
@@ -24,6 +25,7 @@ use laminir::prelude::*;
 pub use lower::{ConvertBufferizationToMemRef, LowerDeallocations};
 pub use one_shot::{Layout, OneShotBufferize};
 pub use pipelines::{DeallocationPipeline, TensorsToBuffers, can_bufferize};
+pub use placement::{BufferHoisting, BufferLoopHoisting, OptimizeLiveness, PromoteToStack};
 pub use results::{DropEquivalentResults, ResultsToOutParams};
 pub use simplify::SimplifyDeallocations;
 
@@ -41,6 +43,10 @@ pub fn register(context: ContextBuilder) -> ContextBuilder {
         PassInfo::of::<DeallocationPipeline>(),
         PassInfo::of::<ConvertBufferizationToMemRef>(),
         PassInfo::of::<TensorsToBuffers>(),
+        PassInfo::of::<BufferHoisting>(),
+        PassInfo::of::<BufferLoopHoisting>(),
+        PassInfo::of::<OptimizeLiveness>(),
+        PassInfo::of::<PromoteToStack>(),
     ];
     let context = context
         .dialect(laminir_bufferization::BufferizationDialect)

@@ -56,3 +56,9 @@ patterns! {
     ..control::PATTERNS;
     ..digits::PATTERNS;
 }
+
+patterns! {
+    /// The canonicalizations of `affine.apply`, `affine.min` and `affine.max`.
+    pub SIMPLIFY_INDICES;
+    ..maps::PATTERNS;
+}

@@ -2,6 +2,7 @@
 
 mod decompose;
 mod from_elementwise;
+mod from_tensor;
 mod fuse;
 mod inline_scalars;
 mod into_elementwise;
@@ -11,6 +12,7 @@ mod unit_dims;
 
 pub use decompose::Decompose;
 pub use from_elementwise::ConvertElementwise;
+pub use from_tensor::ConvertTensor;
 pub use fuse::{FUSE, FuseElementwiseOps};
 pub use inline_scalars::InlineScalarOperands;
 pub use into_elementwise::FoldIntoElementwise;

@@ -64,7 +64,7 @@ impl Forall {
     }
 
     /// Whether its terminator holds any op.
-    pub(crate) fn has_updates(&self, body: &Body) -> bool {
+    pub fn has_updates(&self, body: &Body) -> bool {
         body.walk(terminator(self.body, body)).nth(1).is_some()
     }
 

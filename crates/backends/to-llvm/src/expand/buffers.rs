@@ -12,9 +12,20 @@ patterns! {
     reshape_ranked;
 }
 
+patterns! {
+    /// For code whose buffers a later pass frees.
+    pub WITHOUT_FREEING;
+    copy_to_new_buffer;
+}
+
 fn reallocate(op: &View<Realloc>, rw: &mut Rewriter) -> Option<()> {
     let new = op.build_copy(rw);
     rw.build(Dealloc::new(op.source));
+    rw.replace(op, new)
+}
+
+fn copy_to_new_buffer(op: &View<Realloc>, rw: &mut Rewriter) -> Option<()> {
+    let new = op.build_copy(rw);
     rw.replace(op, new)
 }
 

@@ -1,9 +1,12 @@
 //! The passes that upstream's pipelines name before and after the conversions.
 
+use std::collections::HashSet;
+
 use laminir::prelude::*;
+use laminir_affine::{DelinearizeIndex, LinearizeIndex};
 use laminir_arith::{CeilDivSI, CeilDivUI, FloorDivSI};
+use laminir_llvm as llvm;
 use laminir_memref::{CollapseShape, ExpandShape, Realloc, Reshape, SubView};
-use laminir_vector::{FixScale, Legalize, LowerShift};
 
 use crate::lower::functions::C_INTERFACE;
 use crate::{expand, tidy};
@@ -46,8 +49,15 @@ impl Pass for ArithExpand {
     }
 }
 
-#[derive(Default)]
-pub(super) struct ExpandRealloc;
+pub(super) struct ExpandRealloc {
+    frees: bool,
+}
+
+impl Default for ExpandRealloc {
+    fn default() -> Self {
+        Self { frees: true }
+    }
+}
 
 impl Pass for ExpandRealloc {
     const NAME: &str = "expand-realloc";
@@ -55,8 +65,36 @@ impl Pass for ExpandRealloc {
         "Spell out each memref.realloc as an allocation, a copy and a deallocation";
     const SCOPE: Scope = Scope::EachBody;
 
+    fn options(&mut self, options: &mut PassOptions) {
+        let help = "Free the old buffer; if not, that is left to deallocation";
+        options.add("emit-deallocs", help, &mut self.frees);
+    }
+
     fn run(&self, cx: &mut PassContext) -> Result {
-        cx.apply(&Conversion::new(&expand::buffers::PATTERNS).illegal::<Realloc>())
+        let patterns = if self.frees {
+            &expand::buffers::PATTERNS
+        } else {
+            &expand::buffers::WITHOUT_FREEING
+        };
+        cx.apply(&Conversion::new(patterns).illegal::<Realloc>())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ExpandIndexOps;
+
+impl Pass for ExpandIndexOps {
+    const NAME: &str = "affine-expand-index-ops";
+    const SUMMARY: &str = "Spell out affine.linearize_index and affine.delinearize_index in arith";
+    const SCOPE: Scope = Scope::EachBody;
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        let indices = Conversion::new(&laminir_affine::LOWER);
+        cx.apply(
+            &indices
+                .illegal::<LinearizeIndex>()
+                .illegal::<DelinearizeIndex>(),
+        )
     }
 }
 
@@ -106,47 +144,37 @@ impl Pass for RequestCWrappers {
     }
 }
 
-pub(super) struct VectorToScf {
-    is_unrolled: bool,
-}
+#[derive(Default)]
+pub(super) struct LegalizeForExport;
 
-impl Default for VectorToScf {
-    fn default() -> Self {
-        Self { is_unrolled: true }
-    }
-}
-
-impl Pass for VectorToScf {
-    const NAME: &str = "convert-vector-to-scf";
-    const SUMMARY: &str = "Lower transfers and other vector ops to ops on single rows";
-
-    fn options(&mut self, options: &mut PassOptions) {
-        options.add(
-            "full-unroll",
-            "Write out each row; it must be true",
-            &mut self.is_unrolled,
-        );
-    }
-
-    fn prepare(&mut self, _: &Context) -> Result<(), String> {
-        match self.is_unrolled {
-            true => Ok(()),
-            false => Err(
-                "the rows of a vector are always written out, so 'full-unroll' must be true".into(),
-            ),
-        }
-    }
+impl Pass for LegalizeForExport {
+    const NAME: &str = "llvm-legalize-for-export";
+    const SUMMARY: &str = "Give each edge of a branch its own block where two pass values to one";
+    const SCOPE: Scope = Scope::EachBody;
+    const SUITS_ANY_INDEX: bool = true;
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        legalize_vectors(cx)
+        let is_branch = |&op: &Op| cx.is::<llvm::CondBr>(op) || cx.is::<llvm::Switch>(op);
+        let branches: Vec<Op> = cx.walk(cx.root()).filter(is_branch).collect();
+        cx.rewrite(|rw| branches.into_iter().for_each(|op| separate_edges(op, rw)));
+        Ok(())
     }
 }
 
-/// Leaves only the vector ops that the conversion has patterns for.
-pub(super) fn legalize_vectors(cx: &mut PassContext) -> Result {
-    if cx.is::<Module>(cx.root()) {
-        FixScale::default().run(cx)?;
+/// A phi of LLVM IR has one value for each predecessor, not for each edge.
+fn separate_edges(branch: Op, rw: &mut Rewriter) {
+    let region = rw.parent_region(branch).expect("the op is in a block");
+    let mut reached = HashSet::new();
+    rw.focus(branch);
+    for (edge, target) in rw.successors(branch).to_vec().into_iter().enumerate() {
+        if rw.arguments(target).is_empty() || reached.insert(target) {
+            continue;
+        }
+        let detour = rw.create_block(region, None, &rw.types_of(rw.arguments(target)));
+        let values = rw.arguments(detour).to_vec();
+        rw.at(InsertPoint::End(detour), |rw| {
+            rw.build(llvm::Br::new(target, &values))
+        });
+        rw.set_successor(branch, edge, detour);
     }
-    let (shifts, others) = (LowerShift::default(), Legalize::default());
-    cx.each_body(|cx| shifts.run(cx).and_then(|()| others.run(cx)))
 }

@@ -1,13 +1,13 @@
 //! The flags of the lowering, which have upstream's names.
 
 mod helpers;
+mod loops;
+mod math;
 mod parts;
+mod vectors;
 mod whole;
 
-use helpers::{
-    ArithExpand, ExpandRealloc, ExpandStridedMetadata, MemRefExpand, ReconcileCasts,
-    RequestCWrappers, VectorToScf,
-};
+use helpers::*;
 use laminir::prelude::*;
 use parts::*;
 pub use whole::ConvertToLlvm;
@@ -34,5 +34,16 @@ pub fn register(builder: ContextBuilder) -> ContextBuilder {
         .provide(PassInfo::of::<ExpandStridedMetadata>())
         .provide(PassInfo::of::<ReconcileCasts>())
         .provide(PassInfo::of::<RequestCWrappers>())
-        .provide(PassInfo::of::<VectorToScf>())
+        .provide(PassInfo::of::<ExpandIndexOps>())
+        .provide(PassInfo::of::<LegalizeForExport>())
+        .provide(PassInfo::of::<loops::ForallToFor>())
+        .provide(PassInfo::of::<loops::ForallToParallel>())
+        .provide(PassInfo::of::<loops::ParallelToFor>())
+        .provide(PassInfo::of::<math::MathToFuncs>())
+        .provide(PassInfo::of::<math::MathToLibm>())
+        .provide(PassInfo::of::<math::UpliftToFma>())
+        .provide(PassInfo::of::<vectors::LowerMask>())
+        .provide(PassInfo::of::<vectors::LowerMultiReduction>())
+        .provide(PassInfo::of::<vectors::VectorToScf>())
+        .provide(PassInfo::of::<whole::TestLowerToLlvm>())
 }

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use laminir::prelude::*;
 
+use super::vectors::ReductionOrder;
 use super::whole::lower;
 use crate::lower::functions::Convention;
 use crate::steps::Lowerer;
@@ -20,6 +21,7 @@ pub(super) struct Part<D> {
     convention: Convention,
     /// Upstream's option, which may only say what holds anyway.
     index_width: u32,
+    reductions: ReductionOrder,
     dialect: PhantomData<D>,
 }
 
@@ -41,6 +43,20 @@ impl<D: OneDialect> Pass for Part<D> {
                 &mut self.convention.has_bare_pointers,
             );
         }
+        if D::DIALECT == Math::DIALECT {
+            options.only("approximate-log1p", "Compute log1p(x) as log(1 + x)", false);
+        }
+        if D::DIALECT == MemRef::DIALECT {
+            let help = "A buffer starts where its allocation does, however it is aligned";
+            options.only("use-aligned-alloc", help, true);
+        }
+        if D::DIALECT == Vector::DIALECT {
+            self.reductions.declare(options);
+            let help = "Assume that the sizes of masks fit in 32 bits";
+            options.only("force-32bit-vector-indices", help, false);
+            let help = "What a contraction becomes, one for each step of its sum";
+            options.only("vector-contract-lowering", help, "outerproduct".to_owned());
+        }
     }
 
     fn prepare(&mut self, _: &Context) -> Result<(), String> {
@@ -51,7 +67,10 @@ impl<D: OneDialect> Pass for Part<D> {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        let lowerer = Lowerer::new(cx.context()).only(|name| name == D::DIALECT);
+        self.reductions.apply(cx)?;
+        // Vectors are assembled from poison, which a pipeline for `mlir-opt` does not expect.
+        let is_needed = |name: &str| D::DIALECT == Vector::DIALECT && name == Ub::DIALECT;
+        let lowerer = Lowerer::new(cx.context()).only(|name| name == D::DIALECT || is_needed(name));
         lower(D::PASS, &lowerer.with_convention(self.convention), cx)
     }
 }

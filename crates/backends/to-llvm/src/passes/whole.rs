@@ -14,7 +14,7 @@
 use laminir::did_you_mean;
 use laminir::prelude::*;
 
-use super::helpers::legalize_vectors;
+use super::vectors::{ReductionOrder, legalize_vectors};
 use crate::steps::Lowerer;
 
 /// Lowers every dialect that has a [`Lowering`] or implements [`ToLlvm`](crate::ToLlvm), and the
@@ -64,6 +64,26 @@ impl Pass for ConvertToLlvm {
             lowerer = lowerer.only(is_chosen);
         }
         lower(Self::NAME, &lowerer, cx)
+    }
+}
+
+/// The name under which tutorials for `mlir-opt` lower everything.
+#[derive(Default)]
+pub(super) struct TestLowerToLlvm {
+    reductions: ReductionOrder,
+}
+
+impl Pass for TestLowerToLlvm {
+    const NAME: &str = "test-lower-to-llvm";
+    const SUMMARY: &str = "The same as --convert-to-llvm";
+
+    fn options(&mut self, options: &mut PassOptions) {
+        self.reductions.declare(options);
+    }
+
+    fn run(&self, cx: &mut PassContext) -> Result {
+        self.reductions.apply(cx)?;
+        ConvertToLlvm::default().run(cx)
     }
 }
 

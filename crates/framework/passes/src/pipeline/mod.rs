@@ -10,7 +10,7 @@ pub use run::{PassFilter, PipelineOptions, PipelineReport};
 
 use crate::options::OptionError;
 use crate::pass::{Instance, Loaded};
-use crate::{PassFn, PassInfo, Scope};
+use crate::{FoundElsewhere, PassFn, PassInfo, Scope};
 
 /// Passes to run in order. The default one is empty, and runs on any op.
 #[derive(Default)]
@@ -172,10 +172,9 @@ fn find_pass<'a>(context: &'a Context, name: &str) -> Result<&'a PassInfo, Strin
     let all = || context.provided::<PassInfo>();
     let found = all().filter(|pass| pass.name() == name).last();
     found.ok_or_else(|| {
-        format!(
-            "there is no pass '{name}'{}",
-            did_you_mean(name, all().map(PassInfo::name))
-        )
+        let hint = FoundElsewhere::hint(context, name, None)
+            .unwrap_or_else(|| did_you_mean(name, all().map(PassInfo::name)));
+        format!("there is no pass '{name}'{hint}")
     })
 }
 

@@ -48,6 +48,11 @@ pub struct PipelineOptions {
     pub print_after: PassFilter,
     /// Dump the IR after a pass only if its text changed.
     pub print_only_changes: bool,
+    /// Dump the IR after a pass only if it failed.
+    pub print_only_failures: bool,
+    /// Dump the outermost op, also for a nested pass. That then runs on all its ops before the next
+    /// pass starts.
+    pub print_outermost: bool,
     /// How dumps are written.
     pub print: PrintOptions,
     /// Measure the passes.
@@ -144,6 +149,17 @@ impl Pipeline {
         self.anchor.is_some_and(|kind| !kind.is_registered()) && !self.steps.is_empty()
     }
 
+    /// Adds its passes to `all`, those of nested pipelines too.
+    fn list_passes<'a>(&'a self, all: &mut Vec<&'a Instance>) {
+        for step in &self.steps {
+            match step {
+                Step::Pass(pass) => all.push(pass),
+                Step::Nested(pipelines) => pipelines.iter().for_each(|it| it.list_passes(all)),
+                Step::Implicit(pipeline) => pipeline.list_passes(all),
+            }
+        }
+    }
+
     /// Whether it can run on an op of this kind.
     pub(crate) fn fits(&self, kind: laminir_core::OpKind) -> bool {
         self.other_op_needed(kind).is_none()
@@ -158,6 +174,8 @@ struct Visit<'a> {
     analyses: Analyses,
     /// Those of the passes that are under way, each with the address of its pass.
     surveys: Vec<(usize, Survey)>,
+    /// The address of the one pass to run, if the outermost op is dumped around each.
+    only_pass: Option<usize>,
     report: PipelineReport,
 }
 
@@ -173,6 +191,7 @@ impl<'a> Visit<'a> {
             options,
             analyses: Default::default(),
             surveys: Default::default(),
+            only_pass: None,
             report: Default::default(),
         }
     }
@@ -238,6 +257,24 @@ impl<'a> Visit<'a> {
     }
 
     fn children(&mut self, pipelines: &[Pipeline]) {
+        if !self.options.print_outermost || self.only_pass.is_some() {
+            return self.children_at_once(pipelines);
+        }
+        let mut passes = Vec::new();
+        pipelines.iter().for_each(|it| it.list_passes(&mut passes));
+        for pass in passes {
+            if self.report.failed {
+                return;
+            }
+            self.dumping(pass, |visit| {
+                visit.only_pass = Some(std::ptr::from_ref(pass).addr());
+                visit.children_at_once(pipelines);
+                visit.only_pass = None;
+            });
+        }
+    }
+
+    fn children_at_once(&mut self, pipelines: &[Pipeline]) {
         for nested in pipelines
             .iter()
             .filter(|nested| nested.is_on_unregistered_op())
@@ -303,10 +340,12 @@ impl<'a> Visit<'a> {
             return;
         }
         let options = self.options;
+        let only_pass = self.only_pass;
         let reports = self
             .body
             .edit_new_symbols(old_count, self.enclosing, |body, around| {
                 let mut visit = Visit::new(body, Some(around), options);
+                visit.only_pass = only_pass;
                 work(&mut visit);
                 visit.report
             });
@@ -317,12 +356,14 @@ impl<'a> Visit<'a> {
     fn in_parallel(&mut self, ops: &[Op], work: impl Fn(&mut Visit) + Sync) -> bool {
         let options = self.options;
         let surveys = &self.surveys;
+        let only_pass = self.only_pass;
         let _observers = (!ops.is_empty()).then(|| Watches::announce_split(self.body));
         let reports = self
             .body
             .edit_in_parallel(ops, self.enclosing, |body, around| {
                 let mut visit = Visit::new(body, Some(around), options);
                 visit.surveys.clone_from(surveys);
+                visit.only_pass = only_pass;
                 work(&mut visit);
                 visit.report
             });
@@ -350,6 +391,9 @@ impl<'a> Visit<'a> {
     }
 
     fn pass(&mut self, pass: &Instance) {
+        if (self.only_pass).is_some_and(|only| only != std::ptr::from_ref(pass).addr()) {
+            return;
+        }
         let location = self.body.location(self.body.root());
         if let Err(interrupted) = self.body.context().interrupt().check(location) {
             return self.report.report(vec![interrupted]);
@@ -469,6 +513,9 @@ impl<'a> Visit<'a> {
     }
 
     fn dumping(&mut self, pass: &Instance, work: impl FnOnce(&mut Self)) {
+        if self.only_pass.is_some() {
+            return work(self);
+        }
         let options = self.options;
         let mut prints_after = options.print_after.admits(pass);
         if options.print_before.admits(pass) {
@@ -477,6 +524,7 @@ impl<'a> Visit<'a> {
         let before = (prints_after && options.print_only_changes).then(|| self.text());
         work(self);
         prints_after &= !self.report.panicked;
+        prints_after &= self.report.failed || !options.print_only_failures;
         if let Some(after) = prints_after
             .then(|| self.text())
             .filter(|after| before.as_ref() != Some(after))

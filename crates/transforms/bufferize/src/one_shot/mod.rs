@@ -63,6 +63,8 @@ pub struct OneShotBufferize {
     pub dialects: Vec<String>,
     /// Whether the ops are only marked with the decisions.
     pub analysis_only: bool,
+    /// Whether each copy gets a remark, even if the context wants none.
+    pub explains_copies: bool,
     /// The alignment of new buffers in bytes, or 0 for none.
     pub alignment: u64,
 }
@@ -80,6 +82,7 @@ impl Default for OneShotBufferize {
             copying_functions: Vec::new(),
             dialects: Vec::new(),
             analysis_only: false,
+            explains_copies: false,
             alignment: 64,
         }
     }
@@ -162,6 +165,21 @@ impl Pass for OneShotBufferize {
             "test-analysis-only",
             "Only mark each op with the operands that stay in place",
             &mut self.analysis_only,
+        );
+        options.add(
+            "print-conflicts",
+            "Say in a remark why each copy is made",
+            &mut self.explains_copies,
+        );
+        options.only(
+            "analysis-heuristic",
+            "The order in which writes get their buffers",
+            "top-down".to_owned(),
+        );
+        options.only(
+            "check-parallel-regions",
+            "Parallel iterations never write to one buffer",
+            true,
         );
         options.add(
             "buffer-alignment",

@@ -37,7 +37,7 @@ pub fn carry_out(
             }
         })
     };
-    if rw.context().wants_remarks() {
+    if options.explains_copies || rw.context().wants_remarks() {
         for (operand, _) in ops().flat_map(|op| plan.usages.of_op(op)) {
             if let Some(copy) = plan.decisions.copy_for(operand).filter(|new| new.is_copy()) {
                 rw.emit(copy.reason.remark(operand, rw));

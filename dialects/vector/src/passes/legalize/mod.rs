@@ -37,17 +37,34 @@ const FEW_ROWS: i64 = 1024;
 /// Lowers vector ops to shuffles, accesses and arithmetic on single rows.
 ///
 /// It leaves ops on tensors, and those on scalable vectors, which [`FixScale`] removes.
-pub struct Legalize(Conversion);
+pub struct Legalize {
+    conversion: Conversion,
+    takes: fn(Op, &Body) -> bool,
+}
 
 impl Default for Legalize {
     fn default() -> Self {
+        Self::only(|_, _| true)
+    }
+}
+
+impl Legalize {
+    /// One that lowers only the ops that it `takes`.
+    pub fn only(takes: fn(Op, &Body) -> bool) -> Self {
         // Arithmetic is split into rows afterwards, when the patterns have made all of it.
-        let is_legal =
-            |op, body: &Body| !needs_lowering(op, body) || elementwise::is_complex(op, body);
+        let is_legal = move |op, body: &Body| {
+            !needs_lowering(op, body) || !takes(op, body) || elementwise::is_complex(op, body)
+        };
         let conversion = Conversion::new(&LOWER)
             .max_rewrites(16 * MAX_LANES as usize)
             .others_legal_if(is_legal);
-        Self(conversion)
+        Self { conversion, takes }
+    }
+
+    fn work(&self, body: &Body) -> Vec<Op> {
+        let ops = body.walk(body.root());
+        ops.filter(|&op| needs_lowering(op, body) && (self.takes)(op, body))
+            .collect()
     }
 }
 
@@ -58,7 +75,7 @@ impl Pass for Legalize {
 
     fn run(&self, cx: &mut PassContext) -> Result {
         let mut room = cx.room_to_grow(MAX_ROWS);
-        for op in cx.walk(cx.root()).filter(|&op| needs_lowering(op, cx)) {
+        for op in self.work(cx) {
             let space = cx.interface::<dyn Maskable>(op).map(|op| op.mask_type(cx));
             if types(op, cx)
                 .chain(space)
@@ -83,11 +100,8 @@ impl Pass for Legalize {
             })?;
             elements::check_view(op, cx)?;
         }
-        cx.apply(&self.0)?;
-        let arithmetic: Vec<Op> = cx
-            .walk(cx.root())
-            .filter(|&op| needs_lowering(op, cx))
-            .collect();
+        cx.apply(&self.conversion)?;
+        let arithmetic = self.work(cx);
         cx.rewrite(|rw| {
             arithmetic
                 .into_iter()
