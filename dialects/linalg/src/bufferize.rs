@@ -12,7 +12,15 @@ use crate::*;
 
 impl Bufferizable for LinalgOp {
     fn access(&self, op: Op, position: usize, body: &Body) -> Access {
-        match tied_result(op, position, body) {
+        // Asking for the tied result would read the whole op again, for each operand.
+        let result = match position.checked_sub(self.inputs.len()) {
+            None => None,
+            Some(init) if body.results(op).len() == self.inits.len() => {
+                Some(body.results(op)[init])
+            }
+            Some(_) => tied_result(op, position, body),
+        };
+        match result {
             Some(result) if self.overwrites(position - self.inputs.len(), body) => {
                 Access::Overwrite(result)
             }

@@ -394,3 +394,30 @@ fn the_locations_of_a_long_chain_of_inlined_calls_can_be_read_again() {
         assert!(!round_trip(&text, "--inline --mlir-print-debuginfo").contains("call @"));
     }
 }
+
+#[test]
+fn lowering_to_llvm() {
+    let results = |count: usize| {
+        format!(
+            "func.func private @f() -> (i32{})",
+            ", i32".repeat(count - 1)
+        )
+    };
+    let rank = |count| {
+        format!(
+            "func.func @f() {{ %m = memref.alloca() : memref<{}i8> return }}",
+            "1x".repeat(count)
+        )
+    };
+    for (at_limit, past_it, reason) in [
+        (results(4096), results(4097), "more than 4096 results"),
+        (rank(256), rank(257), "more than 256 dimensions"),
+    ] {
+        assert!(accepted(&at_limit, "--convert-to-llvm").contains("llvm.func"));
+        let errors = opt(&past_it, "--convert-to-llvm").unwrap_err();
+        assert!(
+            errors.starts_with("input:1:") && errors.contains(reason),
+            "{errors:.300}"
+        );
+    }
+}

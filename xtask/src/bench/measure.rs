@@ -1,7 +1,7 @@
 //! Times whole processes.
 
 use std::io::{BufRead, BufReader, Seek};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -63,28 +63,29 @@ pub(super) fn once(command: &mut Command) -> Result<Measurement> {
 /// One run, with `input` as its standard input.
 pub(super) fn reading(command: &mut Command, input: Stdio) -> Result<Measurement> {
     let mut errors = tempfile::tempfile()?;
-    command
-        .stdin(input)
-        .stdout(Stdio::null())
-        .stderr(errors.try_clone()?);
-    let start = Instant::now();
-    let end = command.spawn()?.wait4()?;
-    let time = start.elapsed();
-    if !end.status.success() {
+    let (measurement, status) = ending(command.stdin(input).stderr(errors.try_clone()?))?;
+    if !status.success() {
         errors.rewind()?;
         let first_line = BufReader::new(errors)
             .lines()
             .find_map(Result::ok)
             .unwrap_or_default();
         bail!(
-            "{} ended with {}: {first_line}",
-            command.get_program().display(),
-            end.status
+            "{} ended with {status}: {first_line}",
+            command.get_program().display()
         );
     }
-    Ok(Measurement {
-        time,
+    Ok(measurement)
+}
+
+/// One run, however it ends.
+pub(super) fn ending(command: &mut Command) -> Result<(Measurement, ExitStatus)> {
+    let start = Instant::now();
+    let end = command.stdout(Stdio::null()).spawn()?.wait4()?;
+    let measurement = Measurement {
+        time: start.elapsed(),
         cpu_time: end.rusage.utime + end.rusage.stime,
         peak_bytes: end.rusage.maxrss,
-    })
+    };
+    Ok((measurement, end.status))
 }

@@ -36,6 +36,9 @@ pub struct Options {
     /// How often each tool runs on each input; the table gives the median
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// Measure this `laminir` program, and build none
+    #[arg(long, value_name = "FILE")]
+    tool: Option<PathBuf>,
     /// A folder of further .mlir files, each a benchmark named after its file
     folder: Option<PathBuf>,
 }
@@ -82,7 +85,10 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
-    let laminir = cargo::build_tool(cargo::Profile::Release, Mlir::find())?;
+    let laminir = match &options.tool {
+        Some(tool) => tool.clone(),
+        None => cargo::build_tool(cargo::Profile::Release, Mlir::find())?,
+    };
     let upstream = find_upstream();
     let scratch = tempfile::tempdir()?;
     let mut failures = 0;

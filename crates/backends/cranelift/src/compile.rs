@@ -7,7 +7,7 @@ use cranelift_codegen::dominator_tree::DominatorTree;
 use cranelift_codegen::flowgraph::ControlFlowGraph;
 use cranelift_codegen::ir::{ExternalName, Function, InstructionData, UserExternalName};
 use cranelift_codegen::{
-    CodegenResult, CompiledCode, FinalizedMachReloc, FinalizedRelocTarget, verify_function,
+    CodegenError, CompiledCode, FinalizedMachReloc, FinalizedRelocTarget, verify_function,
 };
 use foldhash::HashMap;
 use laminir_framework::{Body, Diagnostic, Op, Result};
@@ -15,6 +15,7 @@ use laminir_llvm as llvm;
 use rayon::prelude::*;
 
 use crate::code::{refusal, view};
+use crate::pressure::{self, Pressure};
 use crate::program::{Contents, Linkage, Program, Relocation, Symbol};
 use crate::reference::Reference;
 use crate::symbols::{Entry, Symbols};
@@ -217,26 +218,37 @@ fn retain_used(functions: &mut Vec<Translated>, symbols: &Symbols, globals: &[Op
 }
 
 /// Not `Context::compile`, which would undo the parameters that isolate a loop's invariants.
-fn machine_code(function: &Function, target: &Target) -> CodegenResult<CompiledCode> {
+fn machine_code(function: &Function, entry: &Entry, target: &Target) -> Result<CompiledCode> {
+    let fail = |problem: CodegenError| failure(entry, format_args!("{problem:?}"));
     if cfg!(debug_assertions) {
-        verify_function(function, &*target.isa)?;
+        verify_function(function, &*target.isa).map_err(|errors| fail(errors.into()))?;
     }
-    let dominators =
-        DominatorTree::with_function(function, &ControlFlowGraph::with_function(function));
-    let code = target.isa.compile_function(
+    let graph = ControlFlowGraph::with_function(function);
+    let isa = match pressure::of(function, &graph) {
+        Pressure::Usual => &target.isa,
+        Pressure::High => &target.single_pass_isa,
+        Pressure::TooHigh => {
+            let most = pressure::MOST_PAIRS;
+            let problem =
+                format_args!("its live values, added over its blocks, are more than {most}");
+            return Err(failure(entry, problem));
+        }
+    };
+
+    let dominators = DominatorTree::with_function(function, &graph);
+    let code = isa.compile_function(
         function,
         &dominators,
         &mut Default::default(),
         false,
         &mut ControlPlane::default(),
-    )?;
-    Ok(code.apply_params(&function.params))
+    );
+    Ok(code.map_err(fail)?.apply_params(&function.params))
 }
 
 fn emit(mut function: Function, entry: &Entry, target: &Target) -> Result<Compiled> {
     optimize::finish(&mut function, target.vector_registers());
-    let code = machine_code(&function, target)
-        .map_err(|problem| failure(entry, format_args!("{problem:?}")))?;
+    let code = machine_code(&function, entry, target)?;
 
     let mut relocations = Vec::new();
     for relocation in code.buffer.relocs() {

@@ -17,6 +17,7 @@ mod legalize;
 mod load;
 mod object;
 mod optimize;
+mod pressure;
 mod program;
 mod reference;
 mod shapes;

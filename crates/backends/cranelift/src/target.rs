@@ -19,6 +19,8 @@ pub enum Destination {
 
 pub struct Target {
     pub isa: OwnedTargetIsa,
+    /// The same with a register allocator that takes linear time, and makes slower code.
+    pub single_pass_isa: OwnedTargetIsa,
     pub architecture: Architecture,
     pub destination: Destination,
     /// The first x86-64 processors have no instruction for that.
@@ -77,11 +79,18 @@ impl Target {
             flags.set(name, value).map_err(error)?;
         }
         let isa = processor
+            .finish(settings::Flags::new(flags.clone()))
+            .map_err(error)?;
+        flags
+            .set("regalloc_algorithm", "single_pass")
+            .map_err(error)?;
+        let single_pass_isa = processor
             .finish(settings::Flags::new(flags))
             .map_err(error)?;
         Ok(Target {
             shuffles_bytes: architecture == Architecture::Arm || has_feature(&isa, "has_ssse3"),
             isa,
+            single_pass_isa,
             architecture,
             destination,
         })

@@ -8,6 +8,9 @@ use laminir_llvm::{self as llvm, ArrayType, FuncType, PointerType, StructType, T
 
 use crate::text::{identifier, put, quoted};
 
+/// A longer struct gets a name. An intrinsic, which needs one without, returns fewer values.
+const MAX_UNNAMED_FIELDS: usize = 64;
+
 #[derive(Default)]
 pub struct Types {
     known: HashMap<Type, Rc<str>>,
@@ -103,10 +106,13 @@ impl Types {
             None if ty.is_opaque => "opaque".into(),
             None => return Err("has a struct that holds itself, and so has no size".into()),
         };
-        let Some(name) = ty.name else {
-            return Ok(body);
+        // A function with many results has as many instructions that name the struct of them all.
+        let name = match ty.name {
+            Some(name) => name.as_str(),
+            None if ty.fields().len() > MAX_UNNAMED_FIELDS => "fields",
+            None => return Ok(body),
         };
-        let mut unique = name.as_str().replace('\0', "_");
+        let mut unique = name.replace('\0', "_");
         while unique.is_empty() || !self.taken.insert(unique.clone()) {
             put!(unique, ".{}", self.taken.len());
         }

@@ -16,6 +16,12 @@ const MAX_ATOMIC_BITS: u32 = 64;
 /// Arithmetic on a vector is written out row by row, and some of it lane by lane.
 const MAX_LANES: i64 = 1 << 20;
 
+/// The results of a function become a struct, whose type the text repeats for each of them.
+const MAX_RESULTS: usize = 4096;
+
+/// Each stride of a memref is a product of the sizes after it.
+const MAX_RANK: usize = 256;
+
 /// Fails if `op` is one that the lowering has no pattern for, though it has some for its kind.
 pub(crate) fn check(op: Op, body: &Body, types: &TypeConverter, convention: Convention) -> Result {
     let signature = body.cast::<Func>(op).map(|op| op.function_type);
@@ -32,9 +38,22 @@ pub(crate) fn check(op: Op, body: &Body, types: &TypeConverter, convention: Conv
         }
     }
 
+    if signature
+        .and_then(Type::as_function)
+        .is_some_and(|it| it.results.len() > MAX_RESULTS)
+    {
+        let message = format_args!("cannot be lowered, as it has more than {MAX_RESULTS} results");
+        return Err(body.error_at(op, message));
+    }
+
     let declared = signature.or_else(|| Some(body.cast::<Global>(op)?.ty));
     let values = body.results(op).iter().chain(body.operands(op));
     for ty in values.map(|&value| body.type_of(value)).chain(declared) {
+        if ty.is_memref() && ty.rank() > Some(MAX_RANK) {
+            let message =
+                format_args!("cannot be lowered, as a memref has more than {MAX_RANK} dimensions");
+            return Err(body.error_at(op, message));
+        }
         if let Some((ty, missing)) = unsupported_part(ty, types) {
             return Err(body.error_at(
                 op,

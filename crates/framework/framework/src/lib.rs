@@ -11,8 +11,10 @@ pub use laminir_interpreter::{
 };
 pub use laminir_passes::*;
 pub use laminir_rewrite::*;
+pub use segments::segment_start;
 
 pub mod prelude;
+mod segments;
 
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]

@@ -113,7 +113,7 @@ impl Prover {
         };
         let unknown = |reason: String| Ok(Explored::Wholly(Verdict::Unknown(reason)));
 
-        match self.ask(inputs.facts & pair.violation(), inputs.wish) {
+        match self.ask(inputs.facts & pair.violation()?, inputs.wish) {
             Answer::Never => {}
             Answer::Unknown(reason) => return Err(Obstacle(reason)),
             Answer::Example(model) => {

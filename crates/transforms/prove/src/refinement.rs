@@ -50,16 +50,30 @@ impl<'t> Pair<'_, 't> {
     }
 
     /// Where the new code is wrong, as far as both runs were followed.
-    pub fn violation(&self) -> Term<'t> {
+    pub fn violation(&self) -> Encoded<Term<'t>> {
         let (old, new) = (&self.before.effects, &self.after.effects);
-        let results = (0..self.types.len()).map(|position| self.result_differs(position));
-        let end_differs = self.terms().any(results) | self.memory_differs();
+        let mut results = Vec::new();
+        for position in 0..self.types.len() {
+            self.check_limits()?;
+            results.push(self.result_differs(position));
+        }
+        let end_differs = self.terms().any(results) | self.memory_differs()?;
         let differs = (old.is_aborted ^ new.is_aborted)
             | self.output_differs()
             | (!old.is_aborted & end_differs);
-        !old.is_undefined
+        Ok(!old.is_undefined
             & !self.before.has_gap()
-            & (new.is_undefined | (!self.after.has_gap() & differs))
+            & (new.is_undefined | (!self.after.has_gap() & differs)))
+    }
+
+    /// Reading one element looks at all the writes, so a comparison may take quadratic time.
+    fn check_limits(&self) -> Encoded {
+        match self.before.effects.limits.passed(self.terms()) {
+            Some(limit) => Err(Obstacle::new(format_args!(
+                "comparing the two needs {limit}"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Where the violation says nothing, although the old code may be defined.
@@ -79,10 +93,10 @@ impl<'t> Pair<'_, 't> {
     }
 
     /// Whether it is proved wherever neither [`violation`](Self::violation) nor a gap can happen.
-    pub fn failure(&self) -> Term<'t> {
-        self.violation()
+    pub fn failure(&self) -> Encoded<Term<'t>> {
+        Ok(self.violation()?
             | self.is_unexplored()
-            | self.terms().truth(self.new_permission().is_some())
+            | self.terms().truth(self.new_permission().is_some()))
     }
 
     fn result_differs(&self, position: usize) -> Term<'t> {
@@ -146,13 +160,14 @@ impl<'t> Pair<'_, 't> {
     }
 
     /// The caller's memory can only differ where one of the two has written.
-    fn memory_differs(&self) -> Term<'t> {
+    fn memory_differs(&self) -> Encoded<Term<'t>> {
         let (old, new) = (&self.before.effects.heap, &self.after.effects.heap);
         let mut seen = HashSet::default();
         let mut differs = self.terms().truth(false);
         for &(happens, address, element) in old.stores.iter().chain(&new.stores) {
             let is_visible = happens & old.is_callers(address.buffer);
             if !is_visible.is_false() && seen.insert((is_visible, address, element)) {
+                self.check_limits()?;
                 differs |= is_visible
                     & lane_differs(
                         old.read(address, element),
@@ -161,7 +176,7 @@ impl<'t> Pair<'_, 't> {
                     );
             }
         }
-        differs
+        Ok(differs)
     }
 
     fn output_differs(&self) -> Term<'t> {

@@ -85,7 +85,7 @@ impl Prover {
             after: new?,
             types: &signature(before).results,
         };
-        Ok(self.never_holds(inputs.facts & pair.failure()))
+        Ok(self.never_holds(inputs.facts & pair.failure()?))
     }
 
     fn meets(&self, versions: &Versions, obligation: &Obligation, depth: usize) -> Encoded<bool> {
@@ -123,7 +123,7 @@ impl Prover {
             },
             types: &types,
         };
-        Ok(self.never_holds(slices.inputs.facts & pair.failure()))
+        Ok(self.never_holds(slices.inputs.facts & pair.failure()?))
     }
 }
 

@@ -1,9 +1,9 @@
 //! `cf.switch`, and the syntax of its cases.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use laminir::prelude::*;
+use laminir::segment_start;
 
 /// Each case is stored at the full width, however short its text.
 const MAX_CASE_BITS: u32 = 1 << 16;
@@ -71,33 +71,13 @@ impl Switch {
     }
 }
 
-/// The sum of `counts[..case]`. Callers ask for one case after another, so the sums of a long list
-/// are kept.
-fn arguments_before(counts: &'static [i32], case: usize) -> usize {
-    const SHORT: usize = 64;
-    thread_local!(static LATEST: RefCell<(&'static [i32], Vec<usize>)> = RefCell::default());
-    if case < SHORT {
-        return counts[..case].iter().sum::<i32>() as usize;
-    }
-    LATEST.with_borrow_mut(|(known, sums)| {
-        if !std::ptr::eq(*known, counts) {
-            let running = counts.iter().scan(0, |sum, &count| {
-                Some(std::mem::replace(sum, *sum + count as usize))
-            });
-            *sums = running.collect();
-            *known = counts;
-        }
-        sums[case]
-    })
-}
-
 impl Branch for Switch {
     fn forwarded(&self, successor: usize) -> Range<usize> {
         let first_case = 1 + self.default_arguments.len();
         let Some(case) = successor.checked_sub(1) else {
             return 1..first_case;
         };
-        let start = first_case + arguments_before(self.case_operand_segments, case);
+        let start = first_case + segment_start(self.case_operand_segments, case);
         start..start + self.case_operand_segments[case] as usize
     }
 

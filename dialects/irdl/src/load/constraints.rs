@@ -169,8 +169,11 @@ fn is_met_twice(body: &Body, constraint: Value) -> bool {
     };
     if is_optional || uses.next().is_some() {
         true
-    } else if let Some(list) = body.cast::<ValueList>(only.op) {
-        list.variadicity.counts[only.index] == Count::Variadic
+    } else if body.is::<ValueList>(only.op) {
+        // A view of the list would read all its names, for each of its constraints.
+        let listed = body.attribute(only.op, "variadicity");
+        let counts = listed.and_then(|it| it.get::<crate::Variadicities>());
+        counts.is_some_and(|it| it.counts[only.index] == Count::Variadic)
     } else if let Some(region) = body.cast::<RegionOp>(only.op) {
         body.users(region.output)
             .filter(|&it| body.is::<Regions>(it))

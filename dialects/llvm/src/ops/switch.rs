@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use laminir::prelude::*;
+use laminir::segment_start;
 
 use super::branch::verify_weights;
 use crate::{PointerType, parse_wrapping};
@@ -92,11 +93,11 @@ pub(super) fn split<'a>(
 }
 
 /// The positions of run number `run`, if the first starts at `start`.
-fn run_at(start: usize, values: &[Value], lengths: &[i32], run: usize) -> Range<usize> {
+fn run_at(start: usize, values: &[Value], lengths: &'static [i32], run: usize) -> Range<usize> {
     if values.is_empty() {
         return start..start;
     }
-    let before = lengths[..run].iter().sum::<i32>() as usize;
+    let before = segment_start(lengths, run);
     start + before..start + before + lengths[run] as usize
 }
 

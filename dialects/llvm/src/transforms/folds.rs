@@ -42,10 +42,10 @@ fn constant_part(value: Value, position: &[i64], ty: Type, f: &Folder) -> Option
 pub fn fold_part(op: &View<ExtractValue>, f: &Folder) -> Option<Folds> {
     let mut container = op.container;
     let mut position = op.position;
-    for _ in 0..REACH {
-        let Some(insertion) = f.producer::<InsertValue>(container) else {
-            break;
-        };
+    let mut reach = REACH;
+    while let Some(insertion) = f.producer::<InsertValue>(container) {
+        // If it folded to the place that it has reached, the next fold would go on from there.
+        reach = reach.checked_sub(1)?;
         if let Some(rest) = position.strip_prefix(insertion.position) {
             (container, position) = (insertion.value, rest);
         } else if insertion.position.starts_with(position) {

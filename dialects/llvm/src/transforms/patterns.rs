@@ -82,7 +82,7 @@ fn decide<T: Branch + OpFamily>(op: &View<T>, rw: &mut Rewriter) -> Option<()> {
 
 fn merge_blocks(op: &View<Br>, rw: &mut Rewriter) -> Option<()> {
     let block = rw.block_of(op.id)?;
-    require(op.dest != block && rw.block_uses(op.dest).count() == 1)?;
+    require(op.dest != block && rw.block_uses(op.dest).nth(1).is_none())?;
     // Only in an unreachable cycle can a block pass on the arguments of its successor.
     require(
         op.arguments

@@ -25,6 +25,8 @@ use crate::shapes::{is_aggregate, leaves, part};
 #[derive(Default)]
 pub struct Aggregates {
     leaf_counts: RefCell<HashMap<Type, usize>>,
+    /// For each struct, how many leaves come before each field.
+    field_starts: RefCell<HashMap<Type, Vec<usize>>>,
 }
 
 impl Stage for Aggregates {
@@ -59,7 +61,7 @@ impl Stage for Aggregates {
             }
             InsertValue => {
                 let position = e.view::<llvm::InsertValue>(op).position;
-                let mut parts = e.parts(operands[0]);
+                let mut parts = e.parts_to_change(operands[0]);
                 parts[self.leaves_at(ty, position)].copy_from_slice(&e.parts(operands[1]));
                 parts
             }
@@ -98,16 +100,25 @@ impl Aggregates {
             .or_insert_with(|| leaves(ty).len())
     }
 
+    fn field_start(&self, ty: Type, fields: &[Type], index: usize) -> usize {
+        let mut known = self.field_starts.borrow_mut();
+        let starts = known.entry(ty).or_insert_with(|| {
+            let mut starts = vec![0];
+            for (number, &field) in fields.iter().enumerate() {
+                starts.push(starts[number] + self.leaf_count(field));
+            }
+            starts
+        });
+        starts[index]
+    }
+
     /// Which leaves of `ty` make up the part at `position`.
     fn leaves_at(&self, mut ty: Type, position: &[i64]) -> Range<usize> {
         let mut start = 0;
         for &index in position {
             let (inner, _) = part(ty, index as u64);
             start += match ty.get::<llvm::StructType>() {
-                Some(fields) => fields.fields()[..index as usize]
-                    .iter()
-                    .map(|&field| self.leaf_count(field))
-                    .sum(),
+                Some(fields) => self.field_start(ty, fields.fields(), index as usize),
                 None => index as usize * self.leaf_count(inner),
             };
             ty = inner;

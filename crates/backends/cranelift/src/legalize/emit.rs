@@ -84,6 +84,17 @@ impl<'a> Emitter<'a> {
             .unwrap_or_else(|| Values::from_slice(&[value]))
     }
 
+    /// As [`parts`](Self::parts), for an op that changes some of them. If nothing else uses `value`,
+    /// they are moved, so that a long chain of such ops keeps one list.
+    pub fn parts_to_change(&mut self, value: Value) -> Values {
+        if self.body.uses(value).nth(1).is_none()
+            && let Some(parts) = self.split[value].take()
+        {
+            return parts;
+        }
+        self.parts(value)
+    }
+
     /// The number that `value` is known to be, or to have in all lanes.
     pub fn known_bits(&self, value: Value) -> Option<Int> {
         let op = self.body.defining_op(value)?;

@@ -31,6 +31,7 @@ mod vectorize;
 
 use cranelift_codegen::ir::Function;
 
+pub use edit::defining_block;
 pub use inline::{inline_calls, is_worth_inlining};
 
 use counted::CountedLoop;

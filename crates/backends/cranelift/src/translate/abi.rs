@@ -91,6 +91,7 @@ impl Convention {
             convention.results = convention.split(result, is_signed)?;
             convention.place_result(result, target);
         }
+        let mut has_result_pointer = false;
         for (index, &parameter) in ty.parameters.iter().chain(further).enumerate() {
             let attribute = |name: &str| attribute(prototype.parameter_attributes, index, name);
             let mut parts = convention.split(parameter, attribute("llvm.signext").is_some())?;
@@ -107,16 +108,13 @@ impl Convention {
                 let alignment = attribute("llvm.align").and_then(Attribute::as_i64);
                 convention.pass_copy(pointer, pointee, alignment, target)?;
             }
-            let has_result_pointer = convention
-                .parameters
-                .iter()
-                .any(|part| part.parameter.purpose == ArgumentPurpose::StructReturn);
             if attribute("llvm.sret").is_some()
                 && ty.returned().is_none()
                 && llvm::is_pointer(parameter)
                 && !has_result_pointer
             {
                 parts[0].parameter.purpose = ArgumentPurpose::StructReturn;
+                has_result_pointer = true;
             }
             convention.parameters.extend(parts);
             if convention.may_be_stacked_otherwise(parameter, target) {

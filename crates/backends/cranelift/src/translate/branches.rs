@@ -15,6 +15,10 @@ const SMALLEST_TABLE: usize = 4;
 /// A table may have this many entries for each case.
 const SPARSEST_TABLE: u64 = 4;
 
+/// A switch with more edges gets a block for each. A pass that changes the parameters of a block
+/// looks at all edges of the branches to it, which would otherwise take quadratic time.
+const MOST_DIRECT_EDGES: usize = 64;
+
 struct Edge {
     block: ir::Block,
     arguments: Vec<BlockArg>,
@@ -48,19 +52,31 @@ pub fn translate(t: &mut Translator, op: Op, code: Code) {
     match code {
         Code::Br => jump(t, &edges[0]),
         Code::CondBr => branch(t, t.get(body.operands(op)[0]), &edges[0], &edges[1]),
+        _ if edges.len() <= MOST_DIRECT_EDGES => switch(t, op, &edges),
         _ => {
-            let switch = view::<llvm::Switch>(body, op);
-            let numbers = switch
-                .cases()
-                .into_iter()
-                .map(|(number, ..)| number.zext(64).low_u64());
-            let mut cases: Vec<(u64, &Edge)> = numbers.zip(&edges[1..]).collect();
-            cases.sort_by_key(|&(number, _)| number);
-            cases.dedup_by_key(|&mut (number, _)| number);
-            let value = t.resized(switch.value, I64, false);
-            search(t, value, &cases, &edges[0]);
+            let new_edge = |_| Edge::to(t.cursor.func.dfg.make_block());
+            let detours: Vec<Edge> = edges.iter().map(new_edge).collect();
+            switch(t, op, &detours);
+            for (detour, edge) in detours.iter().zip(&edges) {
+                t.enter(detour.block);
+                jump(t, edge);
+            }
         }
     }
+}
+
+/// The first of `edges` is the default.
+fn switch(t: &mut Translator, op: Op, edges: &[Edge]) {
+    let switch = view::<llvm::Switch>(t.body, op);
+    let numbers = switch
+        .cases()
+        .into_iter()
+        .map(|(number, ..)| number.zext(64).low_u64());
+    let mut cases: Vec<(u64, &Edge)> = numbers.zip(&edges[1..]).collect();
+    cases.sort_by_key(|&(number, _)| number);
+    cases.dedup_by_key(|&mut (number, _)| number);
+    let value = t.resized(switch.value, I64, false);
+    search(t, value, &cases, &edges[0]);
 }
 
 fn jump(t: &mut Translator, edge: &Edge) {

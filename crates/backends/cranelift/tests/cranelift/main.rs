@@ -4,6 +4,7 @@ mod calls;
 mod floats;
 mod harness;
 mod integers;
+mod large;
 mod loops;
 mod memory;
 mod objects;

@@ -1,5 +1,8 @@
 //! The order in which the functions of a module are planned and rewritten.
 
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 use laminir::prelude::*;
 use laminir_bufferization::Buffers;
 
@@ -9,7 +12,7 @@ use super::plan::{Plan, Setting};
 use super::rewrite::carry_out;
 use super::shared::redirect_foreign_reads;
 use crate::flow::erase_unreachable_blocks;
-use crate::functions::{Group, callees_first, direct_call, inner_tables, signature};
+use crate::functions::{Function, Group, callees_first, direct_call, inner_tables, signature};
 
 pub fn bufferize(options: &OneShotBufferize, rw: &mut Rewriter) -> Result {
     if options.function_boundaries && signature(rw).is_some() {
@@ -85,42 +88,74 @@ fn prepare(rw: &mut Rewriter) {
 
 /// Plans some functions, and records their boundaries.
 ///
-/// For recursive ones, a first round guesses which results are arguments. Each further round drops
-/// the guesses that fail and adds the writes that it finds, until the plans agree with what they assume.
+/// For recursive ones, a first round guesses which results are arguments. Each further plan drops
+/// the guesses that fail and adds the writes that it finds, until the plans agree with what they
+/// assume. A function is planned again only if a boundary that it assumed has changed.
 fn plan_group(
     group: &Group,
     options: &OneShotBufferize,
     boundaries: &mut Boundaries,
     table: &Body,
 ) -> Result<Vec<Plan>> {
-    let mut is_guessing = group.is_recursive;
-    loop {
-        let mut plans = Vec::new();
-        let mut is_settled = !is_guessing;
-        for function in &group.functions {
-            let setting = Setting {
-                options,
-                callees: options.function_boundaries.then_some(boundaries),
-                boundary: boundaries.get(&function.name),
-                may_return_any_argument: !group.is_recursive,
-            };
-            let plan = Plan::new(
-                setting,
-                table.nested(function.op).expect("the function has a body"),
-            )?;
-            if let Some(mut found) = plan.decisions.boundary.clone() {
-                if is_guessing {
-                    found.same_as.clone_from(&plan.decisions.candidates);
-                }
-                is_settled &= boundaries.insert(function.name, found.clone()) == Some(found);
-            }
-            plans.push(plan);
+    // Returns the plan, and whether it has changed the boundary.
+    let mut plan = |function: &Function, is_guessing: bool| -> Result<(Plan, bool)> {
+        let setting = Setting {
+            options,
+            callees: options.function_boundaries.then_some(boundaries),
+            boundary: boundaries.get(&function.name),
+            may_return_any_argument: !group.is_recursive,
+        };
+        let body = table.nested(function.op).expect("the function has a body");
+        let plan = Plan::new(setting, body)?;
+        let Some(mut found) = plan.decisions.boundary.clone() else {
+            return Ok((plan, false));
+        };
+        if is_guessing {
+            found.same_as.clone_from(&plan.decisions.candidates);
         }
-        if is_settled || !group.is_recursive {
-            return Ok(plans);
-        }
-        is_guessing = false;
+        let has_changed = boundaries.insert(function.name, found.clone()) != Some(found);
+        Ok((plan, has_changed))
+    };
+
+    let mut plans = Vec::new();
+    for function in &group.functions {
+        plans.push(plan(function, group.is_recursive)?.0);
     }
+    if !group.is_recursive {
+        return Ok(plans);
+    }
+
+    let callers = callers_in(group, table);
+    let mut stale: BTreeSet<usize> = (0..plans.len()).collect();
+    let mut next = 0;
+    // It goes round in the order of the group, in which callees tend to come first.
+    while let Some(&number) = stale.range(next..).next().or(stale.first()) {
+        stale.remove(&number);
+        next = number + 1;
+        let function = &group.functions[number];
+        let (new, has_changed) = plan(function, false)?;
+        plans[number] = new;
+        if has_changed {
+            stale.insert(number);
+            stale.extend(callers.get(&function.name).into_iter().flatten());
+        }
+    }
+    Ok(plans)
+}
+
+/// For each callee, the positions in `group` of the functions that call it.
+fn callers_in(group: &Group, table: &Body) -> HashMap<Ident, Vec<usize>> {
+    let mut callers = HashMap::<Ident, Vec<usize>>::default();
+    for (number, function) in group.functions.iter().enumerate() {
+        let body = table.nested(function.op).expect("the function has a body");
+        for (callee, _) in body
+            .walk(body.root())
+            .filter_map(|op| direct_call(op, body))
+        {
+            callers.entry(callee).or_default().push(number);
+        }
+    }
+    callers
 }
 
 /// A function whose signature has changed must be named by calls alone.

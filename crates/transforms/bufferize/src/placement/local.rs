@@ -7,8 +7,8 @@ use laminir_tensor::DestinationStyle;
 
 use crate::flow::edges_of;
 
-/// A buffer with more uses than this is left alone, so that many that are merged take linear time.
-const MAX_USES: usize = 1024;
+/// A merged buffer with more uses is left alone, since many buffers may share those uses.
+const MAX_MERGED_USES: usize = 128;
 
 /// A `memref.alloc` whose buffer is never returned, stored, or given to a call or an unknown op.
 pub struct LocalBuffer {
@@ -64,7 +64,8 @@ impl LocalBuffer {
                 continue;
             }
             for Use { op, index } in body.uses(memref) {
-                require(buffer.users.len() + buffer.frees.len() < MAX_USES)?;
+                let uses = buffer.users.len() + buffer.frees.len();
+                require(!buffer.is_merged || uses < MAX_MERGED_USES)?;
                 require(runs_in_place(op, memref, body))?;
                 if body.is::<Dealloc>(op) {
                     buffer.frees.push(op);

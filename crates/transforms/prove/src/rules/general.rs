@@ -184,7 +184,7 @@ impl Proof<'_> {
             types: &signature(&function).results,
         };
         match self.prover.ask(
-            constants.assumption & constants.inputs.facts & pair.failure(),
+            constants.assumption & constants.inputs.facts & pair.failure()?,
             constants.inputs.wish,
         ) {
             Answer::Never => Ok(true),

@@ -25,6 +25,16 @@ pub(crate) struct Limits {
     pub deadline: Instant,
 }
 
+impl Limits {
+    /// The limit that the work on `terms` has passed, to follow "needs".
+    pub fn passed(&self, terms: &Terms) -> Option<String> {
+        if terms.count() > MAX_TERMS {
+            return Some(format!("more than {MAX_TERMS} terms"));
+        }
+        (Instant::now() > self.deadline).then(|| "more time than a query may take".into())
+    }
+}
+
 /// Something that is written to the output.
 pub(crate) struct Print<'t> {
     pub happens: Term<'t>,
@@ -48,6 +58,8 @@ pub(crate) struct Effects<'t> {
     pub print_count: Term<'t>,
     pub heap: Heap<'t>,
     pub permissions: Permissions,
+    /// Those of the run. They hold for comparing it with another, too.
+    pub limits: Limits,
 }
 
 /// One run on terms. It dereferences to the body that holds the current op.
@@ -125,6 +137,7 @@ impl<'a, 't> Execution<'a, 't> {
                 print_count: terms.integer(16, 0),
                 heap,
                 permissions: Permissions::default(),
+                limits,
             },
         }
     }
@@ -132,12 +145,18 @@ impl<'a, 't> Execution<'a, 't> {
     /// Runs one op, whose operands have their values.
     pub(crate) fn step(&mut self, op: Op) -> Encoded {
         let outer = std::mem::replace(&mut self.op, op);
-        if self.terms.count() > MAX_TERMS
-            || self.computed_arrays > MAX_COMPUTED_ARRAYS
-            || Instant::now() > self.limits.deadline
-            || self.body.context().interrupt().is_raised()
-        {
-            return Err(self.obstacle("is further than a run on symbols can go"));
+        if self.body.context().interrupt().is_raised() {
+            return Err(self.obstacle("is not reached, as the work was interrupted"));
+        }
+        if let Some(limit) = self.limits.passed(self.terms) {
+            return Err(self.obstacle(format_args!(
+                "is not reached, as the code before it needs {limit}"
+            )));
+        }
+        if self.computed_arrays > MAX_COMPUTED_ARRAYS {
+            return Err(self.obstacle(format_args!(
+                "comes after more than {MAX_COMPUTED_ARRAYS} ops on large tensors"
+            )));
         }
         self.dispatch()?;
         self.op = outer;

@@ -17,7 +17,31 @@ pub struct Lane {
     index: usize,
 }
 
+/// Which of the `parts` of a vector of type `ty` holds this lane, and where in that it is.
+pub fn locate(e: &Emitter, parts: &[Value], ty: Type, mut lane: usize) -> (usize, usize) {
+    if parts.len() == lane_count(ty) {
+        return (lane, 0);
+    }
+    for (number, &part) in parts.iter().enumerate() {
+        match lane.checked_sub(lane_count(e.ty(part))) {
+            Some(later) => lane = later,
+            None => return (number, lane),
+        }
+    }
+    unreachable!("the parts add up to the vector")
+}
+
 impl Lane {
+    pub fn of(e: &Emitter, vector: Value, lane: usize) -> Lane {
+        let whole = [vector];
+        let parts = e.split[vector].as_deref().unwrap_or(&whole);
+        let (number, index) = locate(e, parts, e.ty(vector), lane);
+        Lane {
+            part: parts[number],
+            index,
+        }
+    }
+
     pub fn scalar(self, e: &mut Emitter) -> Value {
         let ty = e.ty(self.part);
         if !is_vector(ty) {

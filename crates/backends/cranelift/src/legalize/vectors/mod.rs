@@ -111,13 +111,13 @@ fn known_lane(e: &Emitter, vector: Value, index: Value) -> Option<usize> {
 
 fn extract(e: &mut Emitter, vector: Value, index: Value) -> Value {
     match known_lane(e, vector, index) {
-        Some(lane) => lanes_of(e, vector)[lane].scalar(e),
+        Some(lane) => Lane::of(e, vector, lane).scalar(e),
         None => memory::extract(e, vector, index),
     }
 }
 
 fn insert(e: &mut Emitter, vector: Value, element: Value, index: Value) -> Values {
-    let Some(mut lane) = known_lane(e, vector, index) else {
+    let Some(lane) = known_lane(e, vector, index) else {
         return memory::insert(e, vector, element, index);
     };
     let source = e
@@ -127,21 +127,14 @@ fn insert(e: &mut Emitter, vector: Value, element: Value, index: Value) -> Value
     let mut parts = match source {
         // Most likely all lanes are about to be given, or this one to be broadcast.
         Some(Code::Poison | Code::Undef) => smallvec![element; lane_count(e.ty(vector))],
-        _ => e.parts(vector),
+        _ => e.parts_to_change(vector),
     };
-    for part in &mut parts {
-        match lane.checked_sub(lane_count(e.ty(*part))) {
-            Some(later) => lane = later,
-            None => {
-                *part = if is_vector(e.ty(*part)) {
-                    lanes::insert(e, *part, element, lane)
-                } else {
-                    element
-                };
-                break;
-            }
-        }
-    }
+    let (number, lane) = lanes::locate(e, &parts, e.ty(vector), lane);
+    parts[number] = if is_vector(e.ty(parts[number])) {
+        lanes::insert(e, parts[number], element, lane)
+    } else {
+        element
+    };
     parts
 }
 
