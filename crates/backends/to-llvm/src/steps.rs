@@ -5,7 +5,7 @@ use laminir::{Outcome, Severity};
 use laminir_scf::TO_CF;
 
 use crate::lower::functions::Convention;
-use crate::runtime::{Failures, bind, captured, link};
+use crate::runtime::{Failures, PREFIX, bind, captured, link};
 use crate::{expand, limits, lower, symbols, tidy, types};
 
 /// The dialects that the lowering has patterns for.
@@ -174,7 +174,10 @@ impl Lowerer {
             .types(types)
             .legal_dialect("llvm")
             .legal_by_default(false)
-            .spare(move |op, body| !dialects.contains(&body.kind(op).dialect()) || !takes(op, body))
+            .spare(move |op, body| {
+                let is_chosen = dialects.contains(&body.kind(op).dialect()) && takes(op, body);
+                !is_chosen && !is_of_runtime(op, body)
+            })
             .max_rewrites(MAX_REWRITES)
     }
 
@@ -227,6 +230,15 @@ impl Lowerer {
         }
         Ok(())
     }
+}
+
+/// A function that a pattern has added right beside its op looks as if it was there from the start.
+fn is_of_runtime(op: Op, body: &Body) -> bool {
+    let names = [op, body.root()].map(|op| body.symbol_name(op));
+    names
+        .into_iter()
+        .flatten()
+        .any(|name| name.starts_with(PREFIX))
 }
 
 /// Loops are lowered before the rest, while their constant bounds are still in sight. Those in a
