@@ -126,7 +126,7 @@ fn a_hint_shows_what_to_write() {
         ),
         (
             "-p=builtin.module(cse,tosa-to-linalg)",
-            "upstream{passes=tosa-to-linalg}",
+            "upstream{passes=func.func(tosa-to-linalg)}",
         ),
         (
             "-p=builtin.module(func.func(arith-expand{include-bf16}))",

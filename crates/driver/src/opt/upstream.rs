@@ -32,21 +32,27 @@ pub fn about_flag(context: &Context, name: &str) -> Option<String> {
 /// What to do about a pass of `mlir-opt`, or about an option of one.
 pub fn about_pass(context: &Context, pass: &str, option: Option<&str>) -> Option<String> {
     if let Some(option) = option {
-        let mut options = look_up("options", pass)?.split(' ');
-        return (options.any(|it| it == option))
-            .then(|| through_upstream(context, &format!("{pass}{{{option}=...}}")));
+        look_up("options", pass)?
+            .split(' ')
+            .find(|&it| it == option)?;
+        let nest = look_up("nests", pass).unwrap_or_default();
+        return Some(through_upstream(
+            context,
+            nest,
+            &format!("{pass}{{{option}=...}}"),
+        ));
     }
     if let Some(successor) = look_up("removed", pass) {
         return Some(format!("MLIR has replaced it by '{successor}'"));
     }
-    let pipeline = match look_up("passes", pass)? {
-        "" => pass.to_owned(),
-        anchor => format!("{anchor}({pass})"),
-    };
-    Some(through_upstream(context, &pipeline))
+    Some(through_upstream(context, look_up("passes", pass)?, pass))
 }
 
-fn through_upstream(context: &Context, pipeline: &str) -> String {
+fn through_upstream(context: &Context, nest: &str, pass: &str) -> String {
+    let pipeline = match nest {
+        "" => pass.to_owned(),
+        _ => format!("{nest}({pass})"),
+    };
     let forms = format!(
         "write --upstream='passes={pipeline}', or upstream{{passes={pipeline}}} in a pipeline"
     );
