@@ -140,10 +140,8 @@ fn build_compilers() -> Result<Vec<(&'static str, PathBuf)>> {
 
 /// Runs `fuzzer` in `folder`, again after each crash, and lists the faults that it saved.
 fn search(folder: &Path, fuzzer: impl Fn() -> Command, time: Duration, seed: u32) -> Result<usize> {
-    for name in ["samples", "faults"] {
-        _ = fs::remove_dir_all(folder.join(name));
-    }
-    ["samples", "faults", "corpus"]
+    _ = fs::remove_dir_all(folder.join("faults"));
+    ["faults", "corpus"]
         .iter()
         .try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
     let log = folder.join("log");
@@ -154,6 +152,10 @@ fn search(folder: &Path, fuzzer: impl Fn() -> Command, time: Duration, seed: u32
         .checked_sub(start.elapsed())
         .filter(|left| !left.is_zero())
     {
+        // With no corpus, new inputs are saved among the samples, and each round would replay them.
+        _ = fs::remove_dir_all(folder.join("samples"));
+        fs::create_dir(folder.join("samples"))?;
+
         let mut command = fuzzer();
         command.current_dir(folder).stderr(file.try_clone()?);
         command.args(
