@@ -5,6 +5,7 @@
 // RUN: laminir run %s --entry pointer | FileCheck %s --check-prefix POINTER
 // RUN: not laminir run %s --entry buffers --input 'dense<1> : tensor<2x4xi24>' --input 'dense<true>' 2>&1 | FileCheck %s --check-prefix SHAPE
 // RUN: not laminir run %s --entry twice --input '1 : i64' 2>&1 | FileCheck %s --check-prefix TYPE
+// RUN: not laminir run %s --entry twice --input 'sparse<[[1]], [2]> : tensor<4294967296xi32>' 2>&1 | FileCheck %s --check-prefix SPARSE
 // RUN: not laminir run %s --entry twice --input x.npy 2>&1 | FileCheck %s --check-prefix FILE
 // RUN: not laminir run %s --entry twice 2>&1 | FileCheck %s --check-prefix COUNT
 // RUN: not laminir run %s --entry twice --input 1 --output - --output - 2>&1 | FileCheck %s --check-prefix OUTPUTS
@@ -39,6 +40,7 @@ func.func private @buffers(%matrix: memref<?x3xi24>, %mask: vector<2xi1>) -> (me
 }
 
 // TYPE: error: argument 0 of @twice must be i32: the literal is i64
+// SPARSE: error: argument 0 of @twice must be i32: a sparse literal may have at most 16777216 elements
 // FILE: error: argument 0 of @twice must be i32: 'x.npy' is no literal, and no @FILE
 // COUNT: error: @twice takes [i32], so it needs 1 --input, but has 0
 // OUTPUTS: error: @twice returns [i32], which is too few for 2 --output

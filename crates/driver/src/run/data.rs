@@ -13,6 +13,9 @@ use laminir_interpreter::{find_function, fits_parameter};
 #[cfg(feature = "npy")]
 use super::npy;
 
+/// A sparse literal is written out, however short its text is.
+const MAX_SPARSE_ELEMENTS: i64 = 1 << 24;
+
 /// The data of a call, checked against the signature before anything runs.
 pub(super) struct Plan {
     /// Each is a tensor.
@@ -170,6 +173,13 @@ fn read_literal(text: &str, ty: Type, context: &Context) -> Result<DenseElements
     let no_numbers = || anyhow!("'{text}' is no number, and no array of numbers");
     let given = literal.ty().ok_or_else(no_numbers)?;
     if given.is_shaped() {
+        let is_small = given
+            .element_count()
+            .is_some_and(|count| count <= MAX_SPARSE_ELEMENTS);
+        ensure!(
+            is_small || literal.as_dense().is_some(),
+            "a sparse literal may have at most {MAX_SPARSE_ELEMENTS} elements; give a @FILE"
+        );
         let elements = literal.elements().map_err(|problem| anyhow!("{problem}"))?;
         return Ok(elements.reshaped(tensor_of(given)));
     }
