@@ -421,3 +421,27 @@ fn lowering_to_llvm() {
         );
     }
 }
+
+#[test]
+fn buffers_that_live_through_many_blocks() {
+    let program = |count: usize| {
+        let mut text = String::from("func.func @f(%x: i8) {\n");
+        for number in 0..count {
+            text += &format!("%m{number} = memref.alloc() : memref<i8>\n");
+        }
+        for number in 0..count {
+            text += &format!("cf.br ^b{number}\n^b{number}:\n");
+            text += &format!("memref.store %x, %m{number}[] : memref<i8>\n");
+        }
+        text + "return\n}"
+    };
+    let flag = "--ownership-based-buffer-deallocation";
+    let freed = accepted(&program(100), flag);
+    assert_eq!(freed.matches("memref.dealloc").count(), 100);
+
+    let errors = opt(&program(1500), flag).unwrap_err();
+    assert!(
+        errors.starts_with("input:1449:") && errors.contains("the limit of 1048576 pairs"),
+        "{errors:.300}"
+    );
+}

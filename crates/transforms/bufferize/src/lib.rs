@@ -6,6 +6,7 @@
 
 extern crate laminir_framework as laminir;
 
+mod addresses;
 mod deallocation;
 mod empty_tensors;
 mod flow;

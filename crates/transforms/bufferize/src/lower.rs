@@ -10,12 +10,14 @@
 //! ```
 
 use laminir::prelude::*;
-use laminir_arith::{AndI, CmpI, IntPredicate, MulI, OrI, XOrI};
+use laminir_arith::{AndI, MulI, XOrI};
 use laminir_bufferization::{
     CloneBuffer, Dealloc, any_layout, can_allocate, cast_buffer, duplicate,
 };
 use laminir_memref as memref;
 use laminir_scf as scf;
+
+use crate::addresses::Addresses;
 
 /// Builds the `memref.dealloc` of the allocation that `buffer` is a view of.
 pub fn free_allocation(rw: &mut Rewriter, buffer: Value) {
@@ -42,30 +44,24 @@ patterns! {
 }
 
 fn lower_dealloc(op: &View<Dealloc>, rw: &mut Rewriter) -> Option<()> {
-    let needs_addresses = op.memrefs.len() + op.retained.len() > 1;
-    let [owned, retained] = [&op.memrefs, &op.retained].map(|buffers| {
-        let addresses = buffers.iter().filter(|_| needs_addresses);
-        addresses
-            .map(|&buffer| rw.value(memref::ExtractAlignedPointer::new(buffer)))
-            .collect::<Vec<_>>()
-    });
-    let [no, yes] = [false, true].map(|holds| rw.literal(Attribute::bool(holds)));
-    let mut results = vec![no; op.retained.len()];
+    // A buffer stays if it is retained, or if an earlier entry frees it. So the retained ones come first.
+    let yes = rw.literal(Attribute::bool(true));
+    let retained = op.retained.iter().map(|&buffer| (buffer, yes));
+    let owned = op
+        .memrefs
+        .iter()
+        .copied()
+        .zip(op.conditions.iter().copied());
+    let entries: Vec<_> = retained.chain(owned).collect();
+    let first_owned = op.retained.len();
+    let addresses = Addresses::new(&entries, rw);
 
-    for (number, (&buffer, &condition)) in op.memrefs.iter().zip(op.conditions.iter()).enumerate() {
-        // It stays if it is retained, or if an earlier entry frees it.
-        let mut stays = no;
-        for (result, &other) in results.iter_mut().zip(&retained) {
-            let is_same = rw.value(CmpI::new(IntPredicate::Eq, owned[number], other));
-            let passes_on = rw.folded(AndI::new(is_same, condition));
-            *result = rw.folded(OrI::new(passes_on, *result));
-            stays = rw.folded(OrI::new(is_same, stays));
-        }
-        for earlier in 0..number {
-            let is_same = rw.value(CmpI::new(IntPredicate::Eq, owned[number], owned[earlier]));
-            let is_freed = rw.folded(AndI::new(is_same, op.conditions[earlier]));
-            stays = rw.folded(OrI::new(is_freed, stays));
-        }
+    let mut results = Vec::new();
+    for number in 0..first_owned {
+        results.push(addresses.is_among(number, first_owned..entries.len(), rw));
+    }
+    for (number, &(buffer, condition)) in entries.iter().enumerate().skip(first_owned) {
+        let stays = addresses.is_among(number, 0..number, rw);
         let goes = rw.folded(XOrI::new(stays, yes));
         let frees = rw.folded(AndI::new(condition, goes));
         match rw.constant(frees).and_then(Attribute::as_bool) {
@@ -74,6 +70,7 @@ fn lower_dealloc(op: &View<Dealloc>, rw: &mut Rewriter) -> Option<()> {
             None => scf::If::build_then(rw, frees, |rw| free_allocation(rw, buffer)),
         }
     }
+    addresses.finish(rw);
     rw.replace(op, results)
 }
 

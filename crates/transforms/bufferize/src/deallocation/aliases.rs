@@ -172,14 +172,15 @@ impl AliasClasses {
         if body.implements::<dyn CallLike>(op) {
             return self.add_call(op, contracts, marks, body);
         }
+        let freed = freed_operands(op, &operands, body);
+        let element_of = |&operand: &Value| body.type_of(operand).element();
+        let elements: HashSet<Type> = operands.iter().map(element_of).collect();
         for &operand in &operands {
-            let is_element =
-                |&other: &Value| body.type_of(other).element() == body.type_of(operand);
             if body.is::<Realloc>(op) {
                 marks.resized.push(operand);
-            } else if lets_go_of(op, operand, body) {
+            } else if freed.contains(&operand) {
                 marks.manual.push(operand);
-            } else if operands.iter().any(is_element) {
+            } else if elements.contains(&body.type_of(operand)) {
                 marks.pinned.push(operand);
             }
         }
@@ -191,12 +192,11 @@ impl AliasClasses {
         {
             marks.shifted.extend(&results);
         }
-        for (number, &result) in body
-            .results(op)
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| results.contains(it))
-        {
+        let mut unexplained = Vec::new();
+        for (number, &result) in body.results(op).iter().enumerate() {
+            if !body.type_of(result).is_memref() {
+                continue;
+            }
             if let Some(view) = &view {
                 view.sources(number)
                     .into_iter()
@@ -210,13 +210,27 @@ impl AliasClasses {
                     marks.manual.push(result);
                 }
             } else if edges.is_none() && !body.is_allocation(result) {
-                // An op that says nothing may give a view of any operand. One that is loaded is not.
-                let may_view =
-                    |operand: &&Value| body.type_of(**operand).element() != body.type_of(result);
-                operands
-                    .iter()
-                    .filter(may_view)
-                    .for_each(|&operand| self.merge(operand, result));
+                unexplained.push(result);
+            }
+        }
+        self.merge_with_operands(&unexplained, &operands, body);
+    }
+
+    /// An op that says nothing of its `results` may give a view of any operand. One that is loaded is not.
+    fn merge_with_operands(&mut self, results: &[Value], operands: &[Value], body: &Body) {
+        // For each type of result, an operand that is in one class with all that it may view.
+        let mut sources = HashMap::default();
+        for &result in results {
+            let ty = body.type_of(result);
+            let source = sources.entry(ty).or_insert_with(|| {
+                let may_view = |&operand: &Value| body.type_of(operand).element() != ty;
+                let mut viewed = operands.iter().copied().filter(may_view);
+                let first = viewed.next()?;
+                viewed.for_each(|other| self.merge(first, other));
+                Some(first)
+            });
+            if let Some(source) = *source {
+                self.merge(source, result);
             }
         }
     }
@@ -239,18 +253,19 @@ impl AliasClasses {
             .filter(|(_, keeps)| **keeps);
         marks.manual.extend(kept.map(|(&argument, _)| argument));
 
-        let values: Vec<Value> = arguments.iter().chain(results).copied().collect();
+        // For each class of the contract, a result that may borrow from its other members.
+        let mut borrowers = HashMap::default();
         for (number, (&result, &owned)) in results.iter().zip(&contract.results).enumerate() {
             if owned != Owned::Never {
                 marks.allocating.push(result);
             }
             if owned != Owned::Always {
-                let class = contract.classes[arguments.len() + number];
-                let related = values
-                    .iter()
-                    .zip(&contract.classes)
-                    .filter(|(_, other)| **other == class);
-                related.for_each(|(&value, _)| self.merge(value, result));
+                borrowers.insert(contract.classes[arguments.len() + number], result);
+            }
+        }
+        for (&value, class) in arguments.iter().chain(results).zip(&contract.classes) {
+            if let Some(&borrower) = borrowers.get(class) {
+                self.merge(value, borrower);
             }
         }
     }
@@ -296,20 +311,20 @@ impl AliasClasses {
     }
 }
 
-/// Whether `op` frees `buffer`, or puts it where its uses cannot be followed: in an address, or in a
-/// value of another type.
-fn lets_go_of(op: Op, buffer: Value, body: &Body) -> bool {
-    let frees = |effect: Effect| {
-        effect.kind == EffectKind::Free && effect.value.is_none_or(|value| value == buffer)
-    };
+/// Those of its memref `operands` that `op` frees, or puts where their uses cannot be followed: in an
+/// address, or in a value of another type.
+fn freed_operands(op: Op, operands: &[Value], body: &Body) -> HashSet<Value> {
     let is_restricted = body
         .cast::<laminir_bufferization::ToTensor>(op)
         .is_some_and(|it| it.restrict);
-    is_restricted
+    let hides_all = is_restricted
         || body.is::<Dealloc>(op)
         || body.is::<UnrealizedCast>(op)
-        || body.is::<laminir_memref::ExtractAlignedPointer>(op)
-        || body
-            .own_effects(op)
-            .is_some_and(|mut effects| effects.any(frees))
+        || body.is::<laminir_memref::ExtractAlignedPointer>(op);
+    let effects = body.own_effects(op).into_iter().flatten();
+    let frees = effects.filter(|effect| effect.kind == EffectKind::Free);
+    match frees.map(|effect| effect.value).collect() {
+        Some(freed) if !hides_all => freed,
+        _ => operands.iter().copied().collect(),
+    }
 }

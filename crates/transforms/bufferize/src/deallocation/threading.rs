@@ -6,6 +6,9 @@ use laminir::prelude::*;
 
 use super::aliases::{takes_no_buffers, viewed};
 
+/// The most arguments that the blocks of one region may gain. Their number can be quadratic.
+const MAX_NEW_ARGUMENTS: usize = 1 << 20;
+
 pub fn pass_buffers_as_arguments(rw: &mut Rewriter) -> Result {
     let regions = rw.walk(rw.root()).flat_map(|op| rw.regions(op)).copied();
     let branching: Vec<Region> = regions
@@ -40,6 +43,7 @@ fn thread_region(region: Region, rw: &mut Rewriter) -> Result {
     // For each block, the buffers of other blocks that it or a later one uses.
     let mut needed = HashMap::<Block, Vec<Value>>::default();
     let mut threaded = Vec::new();
+    let mut new_arguments = 0;
     for &home in &blocks {
         let defined = rw
             .arguments(home)
@@ -58,6 +62,16 @@ fn thread_region(region: Region, rw: &mut Rewriter) -> Result {
                     needed.entry(block).or_default().push(buffer);
                     pending.extend(rw.predecessors(block));
                 }
+            }
+            new_arguments += seen.len() - 1;
+            if new_arguments > MAX_NEW_ARGUMENTS {
+                return Err(Diagnostic::error(
+                    rw.value_location(buffer),
+                    format_args!(
+                        "this buffer cannot be deallocated: with it, its function passes the limit of \
+                         {MAX_NEW_ARGUMENTS} pairs of a buffer and a block that it lives through"
+                    ),
+                ));
             }
             threaded.extend((seen.len() > 1).then_some(buffer));
         }
