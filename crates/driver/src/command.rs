@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result};
 use laminir_core::{Context, ContextBuilder, Diagnostic};
 
 use crate::arguments;
+use crate::huge_pages::allow_huge_pages;
 
 /// A tool that can be a program of its own, or a subcommand.
 pub struct Command {
@@ -46,6 +47,9 @@ impl Command {
                     text.display()
                 )
             })?);
+        }
+        if self.name != "opt" {
+            allow_huge_pages();
         }
         start_log();
         laminir_cleanup::take_charge_of_signals();

@@ -7,6 +7,7 @@ mod completions;
 mod doc;
 mod expected;
 mod files;
+mod huge_pages;
 mod irdl_files;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -31,6 +32,7 @@ pub use command::Command;
 pub use doc::DOC;
 pub use expected::{Strictness, check_expected};
 pub use files::{parse_bytes, write as write_file};
+pub use huge_pages::postpone_huge_pages;
 pub use lsp_command::LSP;
 pub use native::hand_over_to_native;
 pub use new::NEW;

@@ -161,7 +161,9 @@ fn nothing_of_mlir_opt_is_forgotten() {
         8 => Some(Kind::Option),
         _ => None,
     });
-    let (shared, only_upstream, ours) = (shared(), only_upstream(), our_names());
+    let shared = shared();
+    let only_upstream = only_upstream();
+    let ours = our_names();
     for entry in shared.union(&only_upstream) {
         assert!(theirs.contains(entry), "mlir-opt has no {entry}");
     }

@@ -236,27 +236,31 @@ impl Build for Rewriter<'_> {
 
 /// Where in `ty` each part is that is no struct or array.
 fn leaf_positions(ty: Type) -> Vec<Vec<i64>> {
-    let Some(count) = llvm::part_count(ty) else {
-        return vec![Vec::new()];
-    };
     let mut positions = Vec::new();
-    for index in 0..count {
-        let inner = leaf_positions(llvm::part_type(ty, index).expect("it has so many"));
-        positions.extend(
-            inner
-                .into_iter()
-                .map(|inner| [vec![index as i64], inner].concat()),
-        );
-    }
+    for_each_leaf(ty, &mut Vec::new(), &mut |position, _| {
+        positions.push(position.to_vec());
+    });
     positions
 }
 
 /// The types of the [leaves](Build::leaves) of a value of type `ty`.
 pub fn leaf_types(ty: Type) -> Vec<Type> {
-    leaf_positions(ty)
-        .iter()
-        .filter_map(|position| llvm::type_at(ty, position))
-        .collect()
+    let mut types = Vec::new();
+    for_each_leaf(ty, &mut Vec::new(), &mut |_, leaf| types.push(leaf));
+    types
+}
+
+/// Visits the position and the type of each leaf of `ty`, which is itself at `position`.
+fn for_each_leaf(ty: Type, position: &mut Vec<i64>, visit: &mut impl FnMut(&[i64], Type)) {
+    let Some(count) = llvm::part_count(ty) else {
+        return visit(position, ty);
+    };
+    for index in 0..count {
+        let part = llvm::part_type(ty, index).expect("it has so many");
+        position.push(index as i64);
+        for_each_leaf(part, position, visit);
+        position.pop();
+    }
 }
 
 /// The leaves of `aggregate`, if it was built as [`Build::assemble`] does it.

@@ -138,18 +138,11 @@ impl Lowerer {
     }
 
     fn check(&self, body: &Body, types: &TypeConverter) -> Result {
-        for op in body.walk(body.root()) {
-            match body.nested(op) {
-                Some(nested) => self.check(nested, types)?,
-                None if self.dialects.contains(&body.kind(op).dialect())
-                    && (self.takes)(op, body) =>
-                {
-                    limits::check(op, body, types, self.convention)?
-                }
-                None => {}
-            }
-        }
-        Ok(())
+        let errors = body.find_all(&|op, body| {
+            require(self.dialects.contains(&body.kind(op).dialect()) && (self.takes)(op, body))?;
+            limits::check(op, body, types, self.convention).err()
+        });
+        errors.into_iter().next().map_or(Ok(()), Err)
     }
 
     fn type_converter(&self) -> TypeConverter {

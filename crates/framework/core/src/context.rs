@@ -29,7 +29,7 @@ pub trait Dialect {
 pub struct DialectInfo {
     pub name: &'static str,
     pub docs: &'static str,
-    pub ops: &'static [fn() -> OpKind],
+    pub ops: &'static [OpKind],
     pub types: &'static [fn() -> &'static EntityInfo],
     pub attributes: &'static [fn() -> &'static EntityInfo],
     pub constant: Option<fn(Attribute, Type) -> Option<NewOp>>,
@@ -69,7 +69,8 @@ pub struct ContextBuilder {
     dialects: Vec<Arc<DialectTables>>,
     ops: HashMap<&'static str, OpKind>,
     bases: HashMap<(Sort, &'static str), EntityBase>,
-    interfaces: InterfaceTable,
+    /// Shared between the clones of a builder, until one of them adds to it.
+    interfaces: Arc<InterfaceTable>,
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
     make_fold_rules: Option<MakeFoldRules>,
     allows_unregistered: bool,
@@ -106,7 +107,7 @@ impl ContextBuilder {
         self = self.tables(DialectTables {
             name: info.name,
             docs: info.docs,
-            ops: info.ops.iter().map(|kind| kind()).collect(),
+            ops: info.ops.to_vec(),
             bases: bases.map(|base| EntityBase(base())).collect(),
             derived_from: Some(info),
         });
@@ -132,12 +133,12 @@ impl ContextBuilder {
         for &kind in &dialect.ops {
             let earlier = self.ops.insert(owned(kind.name()), kind);
             assert!(earlier.is_none(), "two ops are called '{kind}'");
-            self.interfaces.register(Owner::Op(kind));
+            Arc::make_mut(&mut self.interfaces).register(Owner::Op(kind));
         }
         for &base in &dialect.bases {
             let earlier = self.bases.insert((base.sort(), owned(base.name())), base);
             assert!(earlier.is_none(), "two definitions are called '{base}'");
-            self.interfaces.register(Owner::Base(base));
+            Arc::make_mut(&mut self.interfaces).register(Owner::Base(base));
         }
         self.dialects.push(Arc::new(dialect));
         self
@@ -148,7 +149,7 @@ impl ContextBuilder {
     pub fn attach<T: Implementor, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
         assert_can_be_attached::<I>();
         for owner in T::owners() {
-            self.interfaces.add(owner, T::implementation::<I>());
+            Arc::make_mut(&mut self.interfaces).add(owner, T::implementation::<I>());
         }
         self
     }
@@ -163,7 +164,7 @@ impl ContextBuilder {
         assert_can_be_attached::<I>();
         assert!(base.sort() == T::SORT, "{base} is no {}", T::SORT.noun());
         let implementation = const { &Implementation::of_entity::<T, I>() };
-        self.interfaces.add(Owner::Base(base), implementation);
+        Arc::make_mut(&mut self.interfaces).add(Owner::Base(base), implementation);
         self
     }
 
@@ -247,7 +248,7 @@ impl Context {
             dialects: Vec::new(),
             ops: HashMap::default(),
             bases: HashMap::default(),
-            interfaces: InterfaceTable::default(),
+            interfaces: Arc::default(),
             provided: HashMap::default(),
             make_fold_rules: None,
             allows_unregistered: false,

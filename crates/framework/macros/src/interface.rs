@@ -36,11 +36,10 @@ pub fn expand(arguments: TokenStream, item: ItemTrait) -> Result<TokenStream> {
             const NAME: &'static str = #name;
             const VERIFY: ::core::option::Option<fn(&Self, &::laminir::Verifier) -> ::laminir::Result> = #verify;
 
-            #[inline]
-            fn lazy_index() -> &'static ::laminir::__private::LazyIndex {
+            const INDEX: &'static ::laminir::__private::LazyIndex = {
                 static __INDEX: ::laminir::__private::LazyIndex = ::laminir::__private::LazyIndex::undrawn();
                 &__INDEX
-            }
+            };
         }
 
         impl<__T: #interface + 'static> ::laminir::__private::ImplementedBy<__T> for dyn #interface {

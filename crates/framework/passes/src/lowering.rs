@@ -114,7 +114,7 @@ impl Lowering {
         // Each round lowers all that is ready, so a chain of lowerings with no cycle needs one for
         // each link.
         for _ in 0..all.len() {
-            let needed = Self::next_round(&all, module)?;
+            let needed = Self::next_round(&all, module);
             if needed.is_empty() {
                 return Ok(());
             }
@@ -128,13 +128,12 @@ impl Lowering {
             }
             pipeline.run(module).into_result()?;
         }
-        visit(module, &mut |body, op| match Self::of_op(&all, op, body) {
-            Some((Self { pass, .. }, _)) => Err(body.error_at(
-                op,
-                format_args!("is left after '{}', which should lower it", pass.name()),
-            )),
-            None => Ok(()),
-        })
+        let left = module.find_all(&|op, body| {
+            let (Self { pass, .. }, _) = Self::of_op(&all, op, body)?;
+            let message = format_args!("is left after '{}', which should lower it", pass.name());
+            Some(body.error_at(op, message))
+        });
+        left.into_iter().next().map_or(Ok(()), Err)
     }
 
     /// The lowering, of a dialect or of named ops, that removes the first op of `module` which `is_wanted`
@@ -170,13 +169,10 @@ impl Lowering {
     }
 
     /// The lowerings that the most urgent ops of `module` need.
-    fn next_round<'a>(all: &[&'a Self], module: &Body) -> Result<Vec<&'a Self>> {
+    fn next_round<'a>(all: &[&'a Self], module: &Body) -> Vec<&'a Self> {
         let mut needed: Vec<&Self> = Vec::new();
         let mut highest = Urgency::Ordinary;
-        visit(module, &mut |body, op| {
-            let Some((lowering, urgency)) = Self::of_op(all, op, body) else {
-                return Ok(());
-            };
+        for (lowering, urgency) in module.find_all(&|op, body| Self::of_op(all, op, body)) {
             if urgency > highest {
                 highest = urgency;
                 needed.clear();
@@ -184,9 +180,8 @@ impl Lowering {
             if urgency == highest && needed.iter().all(|&old| !std::ptr::eq(old, lowering)) {
                 needed.push(lowering);
             }
-            Ok(())
-        })?;
-        Ok(needed)
+        }
+        needed
     }
 
     fn of_op<'a>(all: &[&'a Self], op: Op, body: &Body) -> Option<(&'a Self, Urgency)> {
@@ -223,12 +218,4 @@ impl Lowering {
             }
         }
     }
-}
-
-fn visit(body: &Body, each: &mut impl FnMut(&Body, Op) -> Result) -> Result {
-    body.walk(body.root())
-        .try_for_each(|op| match body.nested(op) {
-            Some(nested) => visit(nested, each),
-            None => each(body, op),
-        })
 }

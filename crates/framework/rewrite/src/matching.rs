@@ -8,8 +8,8 @@ use crate::rewriter::Miss;
 use crate::rule::{Condition, Item, Match, OpPattern, Order, Part, Pattern, Variable};
 use crate::{Rewriter, Root};
 
-pub fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Anchor {
-    R::anchor()
+pub const fn root_of<R: Root>(_pattern: fn(&R, &mut Rewriter) -> Option<()>) -> Anchor {
+    R::ANCHOR
 }
 
 #[inline]
@@ -58,7 +58,7 @@ pub struct Field(OpKind, FieldPlace);
 
 impl Field {
     fn of<T: OpFamily>(place: FieldPlace) -> Self {
-        Self(T::KINDS[0](), place)
+        Self(T::KINDS[0], place)
     }
 
     /// The one at `position` in `Op(...)` on the left of a rule, from the end if that is negative.
@@ -106,7 +106,7 @@ pub fn encode<T: OpFamily, K: FieldKey<T>>(key: K, value: K::Value<'_>) -> Item 
     let FieldPlace::Property(slot) = key.place() else {
         panic!("a rule compares an operand with a case of an enumeration");
     };
-    let mut op = NewOp::of_kind(T::KINDS[0]());
+    let mut op = NewOp::of_kind(T::KINDS[0]);
     key.set(&mut op, value);
     let name = op.kind().0.properties[usize::from(slot)].name;
     Item::from(op.property(name))

@@ -24,13 +24,13 @@ impl Deref for LinalgOp {
     }
 }
 
-const UNNAMED: [fn() -> OpKind; 6] = [
-    Generic::kind,
-    Map::kind,
-    Reduce::kind,
-    Transpose::kind,
-    Broadcast::kind,
-    Elementwise::kind,
+const UNNAMED: [OpKind; 6] = [
+    Generic::KINDS[0],
+    Map::KINDS[0],
+    Reduce::KINDS[0],
+    Transpose::KINDS[0],
+    Broadcast::KINDS[0],
+    Elementwise::KINDS[0],
 ];
 const COUNT: usize = UNNAMED.len()
     + PlainOp::KINDS.len()
@@ -39,7 +39,7 @@ const COUNT: usize = UNNAMED.len()
     + WindowOp::KINDS.len();
 
 impl OpFamily for LinalgOp {
-    const KINDS: &'static [fn() -> OpKind] = &laminir::__private::join_kinds::<COUNT>(&[
+    const KINDS: &'static [OpKind] = &laminir::__private::join_kinds::<COUNT>(&[
         &UNNAMED,
         PlainOp::KINDS,
         CopyOp::KINDS,
@@ -48,7 +48,7 @@ impl OpFamily for LinalgOp {
     ]);
 
     fn includes(kind: OpKind) -> bool {
-        UNNAMED.iter().any(|unnamed| unnamed() == kind) || Named::of(kind).is_some()
+        UNNAMED.contains(&kind) || Named::of(kind).is_some()
     }
 
     fn decode(body: &Body, op: Op) -> Option<Self> {

@@ -39,8 +39,8 @@ static ALL: LazyLock<Vec<Named>> = LazyLock::new(|| {
         MatmulOp::DEFINITIONS,
         WindowOp::DEFINITIONS,
     ];
-    let named = |(kind, definition): (fn() -> OpKind, &Definition)| Named {
-        kind: kind(),
+    let named = |(kind, definition): (OpKind, &Definition)| Named {
+        kind,
         nest: LoopNest::parse(definition.loops),
         payload: definition.payload,
     };

@@ -50,7 +50,10 @@ impl Pass for FixScale {
     }
 
     fn run(&self, cx: &mut PassContext) -> Result {
-        self.fix_body(cx.body_mut());
+        let found = cx.find_all(&|op, body| require(depends_on_scale(op, body)));
+        if !found.is_empty() {
+            self.fix_body(cx.body_mut());
+        }
         Ok(())
     }
 }

@@ -37,7 +37,8 @@ pub(super) fn legalize_vectors(cx: &mut PassContext) -> Result {
     if cx.is::<Module>(cx.root()) {
         FixScale::default().run(cx)?;
     }
-    let (shifts, others) = (LowerShift::default(), Legalize::default());
+    let shifts = LowerShift::default();
+    let others = Legalize::default();
     cx.each_body(|cx| shifts.run(cx).and_then(|()| others.run(cx)))
 }
 

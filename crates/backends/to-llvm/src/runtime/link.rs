@@ -48,12 +48,12 @@ fn is_known(name: &str, body: &Body, enclosing: Option<&Enclosing>) -> bool {
 }
 
 fn has_bf16(body: &Body) -> bool {
-    let is_bf16 =
-        |&value: &Value| body.type_of(value).element().as_float() == Some(FloatFormat::BF16);
-    body.walk(body.root()).any(|op| match body.nested(op) {
-        Some(nested) => has_bf16(nested),
-        None => body.kind(op).dialect() == "llvm" && body.results(op).iter().any(is_bf16),
-    })
+    let computes_bf16 = |op, body: &Body| {
+        let is_bf16 =
+            |&value: &Value| body.type_of(value).element().as_float() == Some(FloatFormat::BF16);
+        require(body.results(op).iter().any(is_bf16) && body.kind(op).dialect() == "llvm")
+    };
+    !body.find_all(&computes_bf16).is_empty()
 }
 
 /// The part of the runtime and of `library` that defines `names`, without what `body` can see already.

@@ -47,6 +47,9 @@ impl Number {
 
     /// Lane `index` of a dense constant, or a scalar constant whatever the index.
     pub fn of_constant(constant: Attribute, index: usize) -> Option<Self> {
+        if constant.integer_at_hand().is_some() {
+            return constant.as_int().map(Self::Int);
+        }
         match &*constant.kind() {
             AttributeKind::Integer(value, _) => Some(Self::Int(value.clone())),
             AttributeKind::Float(value) => Some(Self::Float(*value)),

@@ -13,6 +13,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::handle::{Handle, NUMBER_LIMIT};
+use super::recent;
 use crate::activity::{self, Moment};
 use crate::entity::{Entity, Extent};
 use crate::intern::Interner;
@@ -118,6 +119,9 @@ impl Shard {
         assert!(self.slots.len() < serials as usize, "too many constants");
         let number = loop {
             self.last_serial = (self.last_serial + 1) % serials;
+            if self.last_serial == 0 {
+                recent::start_round();
+            }
             let number = self.last_serial * SHARDS + hash % SHARDS;
             if !self.slots.contains_key(&number) {
                 break number;
@@ -242,7 +246,9 @@ pub(super) fn intern(kind: AttributeKind) -> Attribute {
 }
 
 pub(super) fn entry(number: u32) -> Arc<Entry> {
-    with_slot(number, |slot| slot.entry.clone())
+    let entry = with_slot(number, |slot| slot.entry.clone());
+    recent::remember(number, &entry.kind);
+    entry
 }
 
 pub(super) fn extent(number: u32) -> Extent {

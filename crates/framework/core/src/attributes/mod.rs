@@ -10,6 +10,7 @@ mod identity;
 mod kind;
 mod numbers;
 mod owned;
+mod recent;
 mod storage;
 mod symbol_path;
 
@@ -83,10 +84,15 @@ impl Attribute {
     }
 
     /// The type of the value that the attribute denotes, if it has one.
+    #[inline]
     pub fn ty(self) -> Option<Type> {
-        if let Handle::Integer(_, ty) = self.handle() {
-            return Some(ty);
+        match self.integer_at_hand() {
+            Some((_, ty)) => Some(ty),
+            None => self.stored_type(),
         }
+    }
+
+    fn stored_type(self) -> Option<Type> {
         match &*self.kind() {
             AttributeKind::Integer(_, ty) => Some(*ty),
             AttributeKind::Float(value) => Some(Type::float(value.format())),

@@ -1,6 +1,5 @@
 //! Numeric constants, where a splat counts as the number that it repeats.
 
-use super::handle::Handle;
 use super::storage::unpacked_int;
 use crate::{Attribute, AttributeKind, DenseElements, Float, Int, Type};
 
@@ -57,7 +56,7 @@ impl Attribute {
 
     /// The value of an integer, or of a splat of one.
     pub fn as_int(self) -> Option<Int> {
-        if let Handle::Integer(value, ty) = self.handle() {
+        if let Some((value, ty)) = self.integer_at_hand() {
             return Some(unpacked_int(value, ty));
         }
         match &*self.kind() {

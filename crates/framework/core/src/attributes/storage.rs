@@ -12,6 +12,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::counted::{self, Entry};
 use super::handle::Handle;
+use super::recent::{self, Scalar};
 use crate::entity::{Entity, Extent};
 use crate::intern::Interner;
 use crate::{Attribute, AttributeKind, Ident, Int, LocationKind, Type};
@@ -107,15 +108,32 @@ impl Attribute {
     pub fn kind(self) -> KindRef {
         KindRef(match self.handle() {
             Handle::Interned(number) => Place::Interned(&INTERNED.get(number).0),
-            Handle::Counted(number) => Place::Counted(counted::entry(number)),
+            Handle::Counted(number) => match recent::get(number) {
+                Some(Scalar::Integer(value, ty)) => unpacked_integer(value, ty),
+                Some(Scalar::Float(value)) => Place::Unpacked(AttributeKind::Float(value)),
+                None => Place::Counted(counted::entry(number)),
+            },
             Handle::String(name) => {
                 Place::Unpacked(AttributeKind::String(name.as_str().into(), None))
             }
             Handle::Symbol(name) => Place::Unpacked(AttributeKind::SymbolRef(vec![name])),
-            Handle::Integer(value, ty) => {
-                Place::Unpacked(AttributeKind::Integer(unpacked_int(value, ty), ty))
-            }
+            Handle::Integer(value, ty) => unpacked_integer(value, ty),
         })
+    }
+
+    /// The value and the type of an integer, where those are at hand. It is a shortcut past
+    /// [`kind`](Self::kind), and `None` says nothing.
+    #[inline]
+    pub(crate) fn integer_at_hand(self) -> Option<(i64, Type)> {
+        match self.handle() {
+            Handle::Integer(value, ty) => Some((value, ty)),
+            Handle::Counted(number)
+                if let Some(Scalar::Integer(value, ty)) = recent::get(number) =>
+            {
+                Some((value, ty))
+            }
+            _ => None,
+        }
     }
 
     /// What the handle stands for, if that is of a kind that is never freed.
@@ -173,6 +191,11 @@ impl Attribute {
             _ => None,
         }
     }
+}
+
+#[inline]
+fn unpacked_integer(value: i64, ty: Type) -> Place {
+    Place::Unpacked(AttributeKind::Integer(unpacked_int(value, ty), ty))
 }
 
 #[inline]

@@ -24,13 +24,13 @@ pub trait Interface: 'static {
     const VERIFY: Option<fn(&Self, &Verifier) -> Result>;
 
     #[doc(hidden)]
-    fn lazy_index() -> &'static LazyIndex;
+    const INDEX: &'static LazyIndex;
 }
 
 /// The column of `I` in a context's table.
 #[inline]
 pub(super) fn index_of<I: Interface + ?Sized>() -> usize {
-    I::lazy_index().get(&INTERFACES_DRAWN)
+    I::INDEX.get(&INTERFACES_DRAWN)
 }
 
 static INTERFACES_DRAWN: AtomicU32 = AtomicU32::new(0);
@@ -143,7 +143,7 @@ fn verify_op<I: Interface + ?Sized>(v: &Verifier) -> Result {
 pub struct Implementation {
     /// That of the interface.
     pub name: &'static str,
-    lazy_index: fn() -> &'static LazyIndex,
+    lazy_index: &'static LazyIndex,
     /// An `OpReader`, `EntityReader` or `DialectReader` of the interface.
     reader: &'static (dyn Any + Sync),
     pub(super) verify: Option<fn(&Verifier) -> Result>,
@@ -153,7 +153,7 @@ impl Implementation {
     pub const fn of_op<T: OpFamily, I: ImplementedBy<T> + ?Sized>() -> Self {
         Self {
             name: I::NAME,
-            lazy_index: I::lazy_index,
+            lazy_index: I::INDEX,
             reader: const { &OpReader(read_op::<T, I>) },
             verify: const {
                 match I::VERIFY {
@@ -179,7 +179,7 @@ impl Implementation {
         );
         Self {
             name: I::NAME,
-            lazy_index: I::lazy_index,
+            lazy_index: I::INDEX,
             reader,
             verify: None,
         }
@@ -187,7 +187,7 @@ impl Implementation {
 
     /// The column of its interface in a context's table.
     pub(super) fn index(&self) -> usize {
-        (self.lazy_index)().get(&INTERFACES_DRAWN)
+        self.lazy_index.get(&INTERFACES_DRAWN)
     }
 
     #[inline]

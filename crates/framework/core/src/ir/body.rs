@@ -8,17 +8,19 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use smallvec::SmallVec;
 
-use super::handles::{Arena, Tag};
+use super::arena::Arena;
+use super::edges::{Edges, Uses};
+use super::entries::{BlockData, OpData, RegionData, ValueData};
+use super::handles::{Tag, Tagged};
 use super::new_symbols::Annex;
-use super::pool::{Edges, Pool, Span};
+use super::pool::Pool;
 use super::stale::{Erasure, Part};
 use super::symbols::SymbolIndex;
 use super::{Block, Enclosing, ExternalResources, Op, Region, Value};
 use crate::holdings::Holdings;
 use crate::threads::finely;
-use crate::{Attribute, Context, Location, NewOp, OpKind, Type};
+use crate::{Attribute, Context, NewOp, OpKind};
 
 /// An op that is isolated from above, such as a module or a function, and the IR inside it.
 ///
@@ -58,74 +60,6 @@ pub struct Body {
     has_had_nested: bool,
     /// What the file held for other tools, to be written back. Only its outermost body has any.
     pub(crate) external_resources: ExternalResources,
-}
-
-#[derive(Clone)]
-pub(super) struct OpData {
-    pub kind: OpKind,
-    pub block: Option<Block>,
-    pub previous: Option<Op>,
-    pub next: Option<Op>,
-    /// Grows along the block, with gaps.
-    pub order: u64,
-    pub operands: Span,
-    /// Its result, if it has exactly one.
-    pub result: Option<Value>,
-    /// Where its slots start; the kind says how many there are.
-    pub properties: u32,
-    pub location: Location,
-    pub rare: Option<Box<RareData>>,
-}
-
-/// What most ops do not have.
-#[derive(Clone, Default)]
-pub(super) struct RareData {
-    pub regions: SmallVec<[Region; 2]>,
-    pub successors: Span,
-    pub nested: Option<Box<Body>>,
-    /// Its results, if it has several.
-    pub results: Box<[Value]>,
-    /// A dictionary of the attributes that are not properties.
-    pub attributes: Option<Attribute>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Owner {
-    Op(Op),
-    Block(Block),
-    /// A value that the text uses before it defines it.
-    Nobody,
-}
-
-#[derive(Clone)]
-pub(super) struct ValueData {
-    pub ty: Type,
-    pub owner: Owner,
-    pub index: u32,
-    pub first_use: u32,
-    /// Where the source spells its name.
-    pub name: Location,
-}
-
-#[derive(Clone)]
-pub(super) struct BlockData {
-    pub region: Option<Region>,
-    pub previous: Option<Block>,
-    pub next: Option<Block>,
-    pub first_op: Option<Op>,
-    pub last_op: Option<Op>,
-    pub arguments: SmallVec<[Value; 2]>,
-    pub argument_locations: SmallVec<[Location; 4]>,
-    pub first_use: u32,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct RegionData {
-    pub op: Option<Op>,
-    /// Its position among the op's regions.
-    pub index: u32,
-    pub first_block: Option<Block>,
-    pub last_block: Option<Block>,
 }
 
 /// A set of kinds of op that may also seem to hold some that were never put in.
@@ -186,10 +120,7 @@ impl Body {
     /// Gives back the spare room of the tables. A module of many small functions would be half
     /// empty otherwise.
     pub(crate) fn trim(&mut self) {
-        // Trimming copies, which would go into the nested bodies.
-        if self.ops.has_spare_room() && !self.may_hold_nested() {
-            self.ops.trim();
-        }
+        self.ops.trim();
         self.values.trim();
         self.blocks.trim();
         self.regions.trim();
@@ -416,6 +347,25 @@ impl Body {
         self.holdings.hold_location(from.location);
     }
 
+    /// The uses of each value.
+    #[inline]
+    pub(super) fn value_uses(&self) -> &Uses {
+        self.operands.uses().unwrap_or_else(|| {
+            let lists = self.ops.iter().map(|(op, data)| (op.slot(), data.operands));
+            self.operands.build_uses(lists, self.values.index_limit())
+        })
+    }
+
+    /// The uses of each block.
+    #[inline]
+    pub(super) fn branch_uses(&self) -> &Uses {
+        self.successors.uses().unwrap_or_else(|| {
+            let ops = self.ops.iter();
+            let lists = ops.map(|(op, data)| (op.slot(), data.successor_span()));
+            self.successors.build_uses(lists, self.blocks.index_limit())
+        })
+    }
+
     /// Keeps the properties and the dictionary of an op alive.
     #[inline]
     pub(super) fn hold(&mut self, properties: &[Option<Attribute>], others: Option<Attribute>) {
@@ -439,6 +389,20 @@ impl Body {
     }
 }
 
+impl Body {
+    /// Panics if `value` is erased.
+    #[inline]
+    pub(super) fn check_value(&self, value: Value) {
+        self.value(value);
+    }
+
+    /// Panics if `block` is erased.
+    #[inline]
+    pub(super) fn check_block(&self, block: Block) {
+        self.block(block);
+    }
+}
+
 macro_rules! table_access {
     ($($get:ident $get_mut:ident: $table:ident[$handle:ident: $key:ty] -> $data:ty, $part:ident;)*) => {
         impl Body {$(
@@ -450,7 +414,7 @@ macro_rules! table_access {
             #[inline]
             pub(super) fn $get_mut(&mut self, $handle: $key) -> &mut $data {
                 self.$get($handle);
-                self.$table.get_mut($handle).expect("it was just found")
+                &mut self.$table[$handle.slot()]
             }
         )*}
     };
@@ -461,72 +425,4 @@ table_access! {
     value value_mut: values[value: Value] -> ValueData, Value;
     block block_mut: blocks[block: Block] -> BlockData, Block;
     region region_mut: regions[region: Region] -> RegionData, Region;
-}
-
-impl OpData {
-    #[inline]
-    pub fn results(&self) -> &[Value] {
-        match (&self.result, &self.rare) {
-            (None, Some(rare)) => &rare.results,
-            (only, _) => only.as_slice(),
-        }
-    }
-
-    #[inline]
-    pub fn attributes(&self) -> Option<Attribute> {
-        self.rare.as_ref()?.attributes
-    }
-
-    #[inline]
-    pub fn set_attributes(&mut self, attributes: Option<Attribute>) {
-        if attributes != self.attributes() {
-            self.rare.get_or_insert_default().attributes = attributes;
-        }
-    }
-
-    #[inline]
-    pub fn property_span(&self) -> Span {
-        Span {
-            start: self.properties,
-            len: self.kind.0.properties.len() as u32,
-        }
-    }
-
-    #[inline]
-    pub fn successor_span(&self) -> Span {
-        self.rare
-            .as_ref()
-            .map_or(Span::default(), |rare| rare.successors)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn storage_stays_small() {
-        // In debug builds each handle also says which body it belongs to.
-        let expected = if cfg!(debug_assertions) {
-            [12, 88, 32]
-        } else {
-            [8, 72, 28]
-        };
-        assert_eq!(
-            [
-                size_of::<Option<Op>>(),
-                size_of::<OpData>(),
-                size_of::<ValueData>()
-            ],
-            expected
-        );
-        assert_eq!(
-            [
-                size_of::<Type>(),
-                size_of::<Option<Attribute>>(),
-                size_of::<Location>()
-            ],
-            [4, 4, 4]
-        );
-    }
 }

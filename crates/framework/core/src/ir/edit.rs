@@ -3,8 +3,9 @@
 
 use smallvec::SmallVec;
 
-use super::body::{BlockData, OpData, Owner, RegionData, ValueData};
-use super::pool::{NO_USE, Span};
+use super::entries::{BlockData, OpData, Owner, RegionData, ValueData};
+use super::handles::Tagged;
+use super::pool::Span;
 use super::{Block, Body, InsertPoint, Op, Region, Value};
 use crate::op::info::Arity;
 use crate::{Location, NewOp, Type};
@@ -41,7 +42,9 @@ impl Body {
         let location = new.location.unwrap_or_default();
         self.hold(&new.properties, new.attributes);
         self.holdings.hold_location(location);
-        let op = self.ops.insert(OpData {
+        let properties = self.properties.allocate(&new.properties).start;
+        let op = self.ops.insert(|version| OpData {
+            version,
             kind: new.kind,
             block: None,
             previous: None,
@@ -49,17 +52,19 @@ impl Body {
             order: 0,
             operands: Span::default(),
             result: None,
-            properties: self.properties.allocate(&new.properties).start,
+            properties,
             location,
             rare: None,
         });
 
         let result = self.create_results(op, &new.result_types);
         let operands = self.link_operands(op, &new.operands);
-        let data = self.op_mut(op);
+        let data = &mut self.ops[op.slot()];
         data.operands = operands;
         data.result = result;
-        data.set_attributes(new.attributes);
+        if new.attributes.is_some() {
+            data.set_attributes(new.attributes);
+        }
         if !new.successors.is_empty() {
             self.set_successors(op, &new.successors);
         }
@@ -83,9 +88,9 @@ impl Body {
     fn create_results(&mut self, op: Op, types: &[Type]) -> Option<Value> {
         match *types {
             [] => None,
-            [ty] => Some(self.create_value(ty, Owner::Op(op), 0)),
+            [ty] => Some(self.create_value(ty, Owner::Op(op.slot(), 0))),
             _ => {
-                let create = |(index, &ty)| self.create_value(ty, Owner::Op(op), index);
+                let create = |(index, &ty)| self.create_value(ty, Owner::Op(op.slot(), index));
                 let results = types.iter().enumerate().map(create).collect();
                 self.op_mut(op).rare.get_or_insert_default().results = results;
                 None
@@ -94,19 +99,18 @@ impl Body {
     }
 
     #[inline]
-    fn create_value(&mut self, ty: Type, owner: Owner, index: usize) -> Value {
-        self.values.insert(ValueData {
+    fn create_value(&mut self, ty: Type, owner: Owner) -> Value {
+        self.values.insert(|version| ValueData {
+            version,
             ty,
-            owner,
-            index: index as u32,
-            first_use: NO_USE,
+            owner: owner.into(),
             name: Location::UNKNOWN,
         })
     }
 
     /// A stand-in for a value that the text defines later.
     pub(crate) fn create_placeholder(&mut self, ty: Type) -> Value {
-        self.create_value(ty, Owner::Nobody, 0)
+        self.create_value(ty, Owner::Nobody)
     }
 
     pub(crate) fn resolve_placeholder(&mut self, placeholder: Value, value: Value) {
@@ -122,7 +126,10 @@ impl Body {
 
     /// Creates an empty region, to be given to a [`NewOp`].
     pub fn create_region(&mut self) -> Region {
-        self.regions.insert(RegionData::default())
+        self.regions.insert(|version| RegionData {
+            version,
+            ..Default::default()
+        })
     }
 
     pub(super) fn attach_region(&mut self, op: Op, region: Region) {
@@ -132,7 +139,8 @@ impl Body {
             data.op.is_none(),
             "a region belongs to one op; move its blocks instead"
         );
-        (data.op, data.index) = (Some(op), index);
+        data.op = Some(op.slot());
+        data.index = index;
         self.op_mut(op)
             .rare
             .get_or_insert_default()
@@ -142,7 +150,8 @@ impl Body {
 
     /// Creates a block, with no arguments, that is in no region yet.
     pub fn create_block(&mut self) -> Block {
-        self.blocks.insert(BlockData {
+        self.blocks.insert(|version| BlockData {
+            version,
             region: None,
             previous: None,
             next: None,
@@ -150,7 +159,6 @@ impl Body {
             last_op: None,
             arguments: SmallVec::new(),
             argument_locations: SmallVec::new(),
-            first_use: NO_USE,
         })
     }
 
@@ -173,7 +181,8 @@ impl Body {
 
     /// Gives `block` one more argument.
     pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {
-        let value = self.create_value(ty, Owner::Block(block), self.arguments(block).len());
+        let owner = Owner::Block(block.slot(), self.arguments(block).len());
+        let value = self.create_value(ty, owner);
         let data = self.block_mut(block);
         data.arguments.push(value);
         data.argument_locations.push(location);
@@ -186,9 +195,8 @@ impl Body {
         let data = self.block_mut(source);
         let values = std::mem::take(&mut data.arguments);
         let locations = std::mem::take(&mut data.argument_locations);
-        for (index, &value) in (self.arguments(target).len() as u32..).zip(&values) {
-            let data = self.value_mut(value);
-            (data.owner, data.index) = (Owner::Block(target), index);
+        for (index, &value) in (self.arguments(target).len()..).zip(&values) {
+            self.value_mut(value).owner = Owner::Block(target.slot(), index).into();
         }
         let data = self.block_mut(target);
         data.arguments.extend(values);
@@ -204,7 +212,8 @@ impl Body {
             .zip(std::mem::take(&mut data.argument_locations));
         for (index, (value, location)) in old.enumerate() {
             if keep(index) {
-                self.value_mut(value).index = self.arguments(block).len() as u32;
+                let owner = Owner::Block(block.slot(), self.arguments(block).len());
+                self.value_mut(value).owner = owner.into();
                 let data = self.block_mut(block);
                 data.arguments.push(value);
                 data.argument_locations.push(location);
@@ -300,42 +309,19 @@ impl Body {
 
     #[inline]
     fn link_operands(&mut self, op: Op, operands: &[Value]) -> Span {
-        let span = self.operands.allocate(op, operands);
-        for (slot, &value) in span.range().zip(operands) {
-            self.link_operand(slot, op, value);
+        for &value in operands {
+            self.check_value(value);
         }
-        span
-    }
-
-    #[inline]
-    fn link_operand(&mut self, slot: usize, op: Op, value: Value) {
-        match self.values.get_mut(value) {
-            Some(data) => self.operands.link(slot, op, &mut data.first_use),
-            None => _ = self.value(value),
-        }
-    }
-
-    #[inline]
-    fn unlink_operand(&mut self, slot: usize) {
-        let data = self
-            .values
-            .get_mut(self.operands.targets.items[slot])
-            .expect("a used value is never erased");
-        self.operands.unlink(slot, &mut data.first_use);
+        self.operands.add(op.slot(), operands)
     }
 
     /// Changes one operand of `op`.
     #[inline]
     pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
-        let slot = self
-            .op(op)
-            .operands
-            .range()
-            .nth(index)
-            .expect("the op has an operand at this position");
-        self.unlink_operand(slot);
-        self.operands.targets.items[slot] = value;
-        self.link_operand(slot, op, value);
+        let position = self.op(op).operands.range().nth(index);
+        let position = position.expect("the op has an operand at this position");
+        self.check_value(value);
+        self.operands.set(position, op.slot(), value);
     }
 
     pub(super) fn set_operands(&mut self, op: Op, operands: &[Value]) {
@@ -346,45 +332,23 @@ impl Body {
     #[inline]
     fn drop_operands(&mut self, op: Op) {
         let old = std::mem::take(&mut self.op_mut(op).operands);
-        old.range().for_each(|slot| self.unlink_operand(slot));
-        self.operands.targets.free(old);
-    }
-
-    fn unlink_successor(&mut self, slot: usize) {
-        let data = self
-            .blocks
-            .get_mut(self.successors.targets.items[slot])
-            .expect("a used block is never erased");
-        self.successors.unlink(slot, &mut data.first_use);
-    }
-
-    fn link_successor(&mut self, slot: usize, op: Op, block: Block) {
-        let mut head = self.block(block).first_use;
-        self.successors.link(slot, op, &mut head);
-        self.block_mut(block).first_use = head;
+        self.operands.remove(old);
     }
 
     /// Changes one successor of `op`.
     pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
-        let slot = self
-            .op(op)
-            .successor_span()
-            .range()
-            .nth(index)
-            .expect("the op has a successor at this position");
-        self.unlink_successor(slot);
-        self.successors.targets.items[slot] = block;
-        self.link_successor(slot, op, block);
+        let position = self.op(op).successor_span().range().nth(index);
+        let position = position.expect("the op has a successor at this position");
+        self.check_block(block);
+        self.successors.set(position, op.slot(), block);
     }
 
     pub(super) fn set_successors(&mut self, op: Op, successors: &[Block]) {
-        let old = self.op(op).successor_span();
-        old.range().for_each(|slot| self.unlink_successor(slot));
-        self.successors.targets.free(old);
-        let span = self.successors.allocate(op, successors);
-        span.range()
-            .zip(successors)
-            .for_each(|(slot, &block)| self.link_successor(slot, op, block));
+        for &block in successors {
+            self.check_block(block);
+        }
+        self.successors.remove(self.op(op).successor_span());
+        let span = self.successors.add(op.slot(), successors);
         self.op_mut(op).rare.get_or_insert_default().successors = span;
     }
 
@@ -393,14 +357,10 @@ impl Body {
         if old == new {
             return;
         }
-        let mut head = self.value(new).first_use;
-        let mut slot = std::mem::replace(&mut self.value_mut(old).first_use, NO_USE) as usize;
-        while let Some(&link) = self.operands.links.get(slot) {
-            self.operands.targets.items[slot] = new;
-            self.operands.link(slot, link.user, &mut head);
-            slot = link.next as usize;
+        self.check_value(new);
+        if !self.is_unused(old) {
+            self.operands.redirect(old, new);
         }
-        self.value_mut(new).first_use = head;
     }
 
     /// Moves `first` and all the ops after it to `point`, which is in another block.
@@ -466,7 +426,7 @@ impl Body {
         ops.iter().for_each(|&op| self.free_op(op));
         for block in blocks {
             assert!(
-                self.block(block).first_use == NO_USE,
+                self.branch_uses().is_unused(block),
                 "a block is erased while it is still a successor"
             );
             let data = self.blocks.remove(block).expect("it was just read");
@@ -479,10 +439,8 @@ impl Body {
     fn free_op(&mut self, op: Op) {
         let data = self.ops.remove(op).expect("it was just read");
         for &result in data.results() {
-            let is_unused = self
-                .values
-                .remove(result)
-                .is_some_and(|value| value.first_use == NO_USE);
+            let is_unused = self.value_uses().is_unused(result);
+            self.values.remove(result);
             let by = || {
                 self.editor
                     .map(|editor| format!(" by '{editor}'"))

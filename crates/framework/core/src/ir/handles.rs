@@ -1,12 +1,10 @@
 //! Handles to the parts of a body, and side tables keyed by them.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
-
-use slotmap::{DefaultKey, Key, SlotMap};
-
-use super::pool::is_worth_trimming;
 
 /// Which body a handle belongs to. Only debug builds pay for it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,39 +28,82 @@ pub trait Handle: Copy {
     fn index(self) -> usize;
 }
 
-pub(super) trait Tagged: Copy {
-    fn new(key: DefaultKey, tag: Tag) -> Self;
-    /// `None` if it belongs to another body.
-    fn key(self, tag: Tag) -> Option<DefaultKey>;
+/// A slot of an arena, and which of the entries that have been there is meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Key {
+    pub number: NonZeroU32,
+    pub version: u32,
+}
+
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(u64::from(self.version) << 32 | u64::from(self.number.get()));
+    }
+}
+
+pub(super) trait Tagged: Handle {
+    fn new(key: Key, tag: Tag) -> Self;
+    fn key(self) -> Key;
+    fn tag(self) -> Tag;
+
+    #[inline]
+    fn slot(self) -> Slot<Self> {
+        Slot::new(self.key().number)
+    }
+}
+
+/// A handle without its version, and so half its size. The parts of a body point at each other with
+/// these, since an edit leaves no such link to what it erases.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Slot<H> {
+    pub number: NonZeroU32,
+    handle: PhantomData<H>,
+}
+
+impl<H> Slot<H> {
+    #[inline]
+    pub const fn new(number: NonZeroU32) -> Self {
+        Self {
+            number,
+            handle: PhantomData,
+        }
+    }
 }
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-        pub struct $name(DefaultKey, Tag);
+        pub struct $name(Key, Tag);
 
         impl Handle for $name {
             #[inline]
             fn index(self) -> usize {
-                self.0.data().as_ffi() as u32 as usize
+                self.0.number.get() as usize
             }
         }
 
         impl Tagged for $name {
-            fn new(key: DefaultKey, tag: Tag) -> Self {
+            #[inline]
+            fn new(key: Key, tag: Tag) -> Self {
                 Self(key, tag)
             }
 
             #[inline]
-            fn key(self, tag: Tag) -> Option<DefaultKey> {
-                (self.1 == tag).then_some(self.0)
+            fn key(self) -> Key {
+                self.0
+            }
+
+            #[inline]
+            fn tag(self) -> Tag {
+                self.1
             }
         }
 
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}({:?})", stringify!($name), self.0.data())
+                write!(f, "{}({}v{})", stringify!($name), self.0.number, self.0.version)
             }
         }
     )*};
@@ -77,84 +118,6 @@ handles! {
     Block
     /// A list of blocks that belongs to an op.
     Region
-}
-
-#[derive(Clone)]
-pub(super) struct Arena<H, T> {
-    slots: SlotMap<DefaultKey, T>,
-    /// How many slots there are, counting those of erased entries.
-    used: usize,
-    tag: Tag,
-    handle: PhantomData<H>,
-}
-
-impl<H: Tagged, T> Arena<H, T> {
-    pub fn new(tag: Tag, capacity: usize) -> Self {
-        Self {
-            slots: SlotMap::with_capacity(capacity),
-            used: 0,
-            tag,
-            handle: PhantomData,
-        }
-    }
-
-    #[inline]
-    pub fn insert(&mut self, data: T) -> H {
-        self.used = self.used.max(self.slots.len() + 1);
-        H::new(self.slots.insert(data), self.tag)
-    }
-
-    pub fn reserve(&mut self, more: usize) {
-        self.slots.reserve(more);
-    }
-
-    pub fn has_spare_room(&self) -> bool {
-        is_worth_trimming::<T>(self.used, self.slots.capacity())
-    }
-
-    /// Frees the spare capacity. Handles stay valid.
-    pub fn trim(&mut self)
-    where
-        T: Clone,
-    {
-        if self.has_spare_room() {
-            self.slots = self.slots.clone();
-        }
-    }
-
-    #[inline]
-    pub fn remove(&mut self, handle: H) -> Option<T> {
-        self.slots.remove(handle.key(self.tag)?)
-    }
-
-    #[inline]
-    pub fn get(&self, handle: H) -> Option<&T> {
-        self.slots.get(handle.key(self.tag)?)
-    }
-
-    #[inline]
-    pub fn get_mut(&mut self, handle: H) -> Option<&mut T> {
-        self.slots.get_mut(handle.key(self.tag)?)
-    }
-
-    /// Whether `handle` is known to be of another body, which only a debug build can tell.
-    pub fn is_foreign(&self, handle: H) -> bool {
-        handle.key(self.tag).is_none()
-    }
-
-    pub fn null(&self) -> H {
-        H::new(DefaultKey::null(), self.tag)
-    }
-
-    pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
-        self.slots
-            .iter()
-            .map(|(key, data)| (H::new(key, self.tag), data))
-    }
 }
 
 /// A value for every handle of one body, all `T::default()` at first. Faster than a hash map.
@@ -191,8 +154,9 @@ impl<H: Handle, T: Default> IndexMut<H> for Table<H, T> {
     fn index_mut(&mut self, handle: H) -> &mut T {
         let index = handle.index();
         if index >= self.entries.len() {
-            self.entries
-                .resize_with((index + 1).next_power_of_two().max(64), T::default);
+            // The capacity doubles, but only this much of it is touched.
+            let length = (index + 1).next_multiple_of(64);
+            self.entries.resize_with(length, T::default);
         }
         &mut self.entries[index]
     }

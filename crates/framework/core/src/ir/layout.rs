@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use super::handles::{Slot, Tagged};
 use super::{Block, Body, Op, Region, Value};
 
 /// A place for an op.
@@ -26,37 +27,41 @@ impl Body {
     /// The block that holds `op`.
     #[inline]
     pub fn block_of(&self, op: Op) -> Option<Block> {
-        self.op(op).block
+        Some(self.blocks.handle(self.op(op).block?))
     }
 
     /// The region that holds `block`.
     #[inline]
     pub fn region_of(&self, block: Block) -> Option<Region> {
-        self.block(block).region
+        Some(self.regions.handle(self.block(block).region?))
     }
 
     /// The op that `region` belongs to.
     #[inline]
     pub fn owner_of(&self, region: Region) -> Option<Op> {
-        self.region(region).op
+        Some(self.ops.handle(self.region(region).op?))
     }
 
     /// The op in one of whose regions `block` is.
     #[inline]
     pub fn block_owner(&self, block: Block) -> Option<Op> {
-        self.owner_of(self.region_of(block)?)
+        let region = self.block(block).region?;
+        Some(self.ops.handle(self.regions[region].op?))
     }
 
     /// The region directly around `op`.
     #[inline]
     pub fn parent_region(&self, op: Op) -> Option<Region> {
-        self.region_of(self.block_of(op)?)
+        let block = self.op(op).block?;
+        Some(self.regions.handle(self.blocks[block].region?))
     }
 
     /// The op directly around `op`. The root has none.
     #[inline]
     pub fn parent_op(&self, op: Op) -> Option<Op> {
-        self.block_owner(self.block_of(op)?)
+        let block = self.op(op).block?;
+        let region = self.blocks[block].region?;
+        Some(self.ops.handle(self.regions[region].op?))
     }
 
     /// `op`, and then each op around it, up to the root.
@@ -75,25 +80,25 @@ impl Body {
     /// The op after `op` in its block.
     #[inline]
     pub fn next_op(&self, op: Op) -> Option<Op> {
-        self.op(op).next
+        Some(self.ops.handle(self.op(op).next?))
     }
 
     /// The op before `op` in its block.
     #[inline]
     pub fn previous_op(&self, op: Op) -> Option<Op> {
-        self.op(op).previous
+        Some(self.ops.handle(self.op(op).previous?))
     }
 
     /// The first op of `block`.
     #[inline]
     pub fn first_op(&self, block: Block) -> Option<Op> {
-        self.block(block).first_op
+        Some(self.ops.handle(self.block(block).first_op?))
     }
 
     /// The last op of `block`, which in most blocks is the terminator.
     #[inline]
     pub fn last_op(&self, block: Block) -> Option<Op> {
-        self.block(block).last_op
+        Some(self.ops.handle(self.block(block).last_op?))
     }
 
     /// The ops of `block`, in order.
@@ -105,30 +110,30 @@ impl Body {
     /// The first block of `region`.
     #[inline]
     pub fn entry(&self, region: Region) -> Option<Block> {
-        self.region(region).first_block
+        Some(self.blocks.handle(self.region(region).first_block?))
     }
 
     /// The block of a region that has exactly one.
     pub fn only_block(&self, region: Region) -> Option<Block> {
         let data = self.region(region);
-        data.first_block
+        self.entry(region)
             .filter(|_| data.first_block == data.last_block)
     }
 
     /// The last block of `region`.
     pub fn last_block(&self, region: Region) -> Option<Block> {
-        self.region(region).last_block
+        Some(self.blocks.handle(self.region(region).last_block?))
     }
 
     /// The block after `block` in its region.
     #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
-        self.block(block).next
+        Some(self.blocks.handle(self.block(block).next?))
     }
 
     /// The block before `block` in its region.
     pub fn previous_block(&self, block: Block) -> Option<Block> {
-        self.block(block).previous
+        Some(self.blocks.handle(self.block(block).previous?))
     }
 
     /// The blocks of `region`, in order.
@@ -180,42 +185,52 @@ impl Body {
         if next == Some(op) {
             return;
         }
+        self.check_block(block);
         self.detach_op(op);
+        self.link_op(op.slot(), block.slot(), next.map(Op::slot));
+        self.index_symbol(op);
+    }
+
+    /// Puts `op`, which is in no block, before `next` or else at the end of `block`.
+    #[inline]
+    fn link_op(&mut self, op: Slot<Op>, block: Slot<Block>, next: Option<Slot<Op>>) {
         let previous = match next {
-            Some(next) => self.op_mut(next).previous.replace(op),
-            None => self.block_mut(block).last_op.replace(op),
+            Some(next) => self.ops[next].previous.replace(op),
+            None => self.blocks[block].last_op.replace(op),
         };
-        let high = next.map(|next| self.op(next).order);
+        let high = next.map(|next| self.ops[next].order);
         let low = match previous {
             Some(previous) => {
-                let data = self.op_mut(previous);
+                let data = &mut self.ops[previous];
                 data.next = Some(op);
                 data.order
             }
             None => {
-                self.block_mut(block).first_op = Some(op);
+                self.blocks[block].first_op = Some(op);
                 high.map_or(FIRST, |high| high.saturating_sub(2 * STRIDE))
             }
         };
+
         let gap = high.map_or(STRIDE, |high| ((high - low) / 2).min(STRIDE));
-        let data = self.op_mut(op);
-        (data.block, data.previous, data.next, data.order) =
-            (Some(block), previous, next, low + gap);
+        let data = &mut self.ops[op];
+        data.block = Some(block);
+        data.previous = previous;
+        data.next = next;
+        data.order = low + gap;
         if gap == 0 {
             self.spread_order(op, low);
         }
-        self.index_symbol(op);
     }
 
     /// Renumbers the ops from `first` on, evenly above `low`. It stops at the first op, say the
     /// n-th, whose number is more than n² above: that keeps the amortized cost of an insertion
     /// logarithmic.
     #[cold]
-    fn spread_order(&mut self, first: Op, low: u64) {
+    fn spread_order(&mut self, first: Slot<Op>, low: u64) {
         let mut count = 1;
         let mut step = STRIDE;
-        for op in successors(self.next_op(first), |&op| self.next_op(op)) {
-            let room = self.op(op).order - low;
+        for op in successors(self.ops[first].next, |&op| self.ops[op].next) {
+            let room = self.ops[op].order - low;
             if room > (count + 1) * (count + 1) {
                 step = room / (count + 1);
                 break;
@@ -224,7 +239,7 @@ impl Body {
         }
         let mut op = first;
         for position in 1..=count {
-            let data = self.op_mut(op);
+            let data = &mut self.ops[op];
             data.order = low + position * step;
             op = data.next.unwrap_or(op);
         }
@@ -233,21 +248,24 @@ impl Body {
     /// Takes `op` out of its block, if it is in one, without erasing it.
     #[inline]
     pub fn detach_op(&mut self, op: Op) {
-        let Some(block) = self.block_of(op) else {
-            return;
-        };
-        self.unindex_symbol(op);
-        let data = self.op_mut(op);
+        if let Some(block) = self.op(op).block {
+            self.unindex_symbol(op);
+            self.unlink_op(op.slot(), block);
+        }
+    }
+
+    fn unlink_op(&mut self, op: Slot<Op>, block: Slot<Block>) {
+        let data = &mut self.ops[op];
         data.block = None;
         let previous = data.previous.take();
         let next = data.next.take();
         match previous {
-            Some(previous) => self.op_mut(previous).next = next,
-            None => self.block_mut(block).first_op = next,
+            Some(previous) => self.ops[previous].next = next,
+            None => self.blocks[block].first_op = next,
         }
         match next {
-            Some(next) => self.op_mut(next).previous = previous,
-            None => self.block_mut(block).last_op = previous,
+            Some(next) => self.ops[next].previous = previous,
+            None => self.blocks[block].last_op = previous,
         }
     }
 
@@ -258,16 +276,19 @@ impl Body {
             return;
         }
         self.detach_block(block);
+        let slot = block.slot();
         let previous = match next {
-            Some(next) => self.block_mut(next).previous.replace(block),
-            None => self.region_mut(region).last_block.replace(block),
+            Some(next) => self.block_mut(next).previous.replace(slot),
+            None => self.region_mut(region).last_block.replace(slot),
         };
         match previous {
-            Some(previous) => self.block_mut(previous).next = Some(block),
-            None => self.region_mut(region).first_block = Some(block),
+            Some(previous) => self.blocks[previous].next = Some(slot),
+            None => self.region_mut(region).first_block = Some(slot),
         }
         let data = self.block_mut(block);
-        (data.region, data.previous, data.next) = (Some(region), previous, next);
+        data.region = Some(region.slot());
+        data.previous = previous;
+        data.next = next.map(Block::slot);
     }
 
     pub(super) fn detach_block(&mut self, block: Block) {
@@ -278,12 +299,12 @@ impl Body {
         let previous = data.previous.take();
         let next = data.next.take();
         match previous {
-            Some(previous) => self.block_mut(previous).next = next,
-            None => self.region_mut(region).first_block = next,
+            Some(previous) => self.blocks[previous].next = next,
+            None => self.regions[region].first_block = next,
         }
         match next {
-            Some(next) => self.block_mut(next).previous = previous,
-            None => self.region_mut(region).last_block = previous,
+            Some(next) => self.blocks[next].previous = previous,
+            None => self.regions[region].last_block = previous,
         }
     }
 }

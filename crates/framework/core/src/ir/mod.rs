@@ -1,10 +1,13 @@
 //! The IR: plain tables with small handles into them.
 
+mod arena;
 mod body;
 mod builder;
 mod clone;
 mod dominance;
+mod edges;
 mod edit;
+mod entries;
 mod handles;
 mod layout;
 mod new_op;

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::Op;
-
 /// Where one list lies in a [`Pool`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Span {
@@ -37,16 +35,15 @@ fn size_class(len: usize) -> (usize, usize) {
     }
 }
 
-/// Whether a table should move to an allocation of its own size. The spare end of a large one is
-/// never touched, and so takes no memory.
-pub(super) fn is_worth_trimming<T>(used: usize, capacity: usize) -> bool {
-    capacity > used + used / 16 && capacity * size_of::<T>() <= 4 << 20
-}
-
-/// Allocators shrink in place, if at all, so this copies.
-fn trim<T: Copy>(items: &mut Vec<T>) {
-    if is_worth_trimming::<T>(items.len(), items.capacity()) {
-        *items = items.clone();
+/// Moves a table with much spare room to an allocation of its own size. The spare end of a large one
+/// is never touched, and so takes no memory.
+pub(super) fn trim<T>(items: &mut Vec<T>) {
+    let has_spare_room = items.capacity() > items.len() + items.len() / 16;
+    if has_spare_room && items.capacity() * size_of::<T>() <= 4 << 20 {
+        // Allocators shrink in place, if at all.
+        let mut exact = Vec::with_capacity(items.len());
+        exact.append(items);
+        *items = exact;
     }
 }
 
@@ -105,86 +102,5 @@ impl<T: Copy> Pool<T> {
     #[inline]
     pub fn get(&self, span: Span) -> &[T] {
         &self.items[span.range()]
-    }
-}
-
-/// Ends a list of uses.
-pub(super) const NO_USE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    pub user: Op,
-    previous: u32,
-    pub next: u32,
-}
-
-/// References from ops to values, or to blocks. The references to one target are doubly linked,
-/// from a head that the target keeps, so adding or dropping one takes constant time.
-#[derive(Clone)]
-pub(super) struct Edges<T> {
-    pub targets: Pool<T>,
-    pub links: Vec<Link>,
-}
-
-impl<T: Copy> Edges<T> {
-    pub fn new(capacity: usize) -> Self {
-        Self {
-            targets: Pool::new(capacity),
-            links: Vec::with_capacity(capacity),
-        }
-    }
-
-    pub fn trim(&mut self) {
-        self.targets.trim();
-        trim(&mut self.links);
-    }
-
-    /// Makes room for the references of `user`, which the caller must then [`link`](Self::link).
-    #[inline]
-    pub fn allocate(&mut self, user: Op, targets: &[T]) -> Span {
-        let span = self.targets.allocate(targets);
-        self.links.resize(
-            self.targets.items.len(),
-            Link {
-                user,
-                previous: NO_USE,
-                next: NO_USE,
-            },
-        );
-        span
-    }
-
-    #[inline]
-    pub fn link(&mut self, slot: usize, user: Op, head: &mut u32) {
-        self.links[slot] = Link {
-            user,
-            previous: NO_USE,
-            next: *head,
-        };
-        if *head != NO_USE {
-            self.links[*head as usize].previous = slot as u32;
-        }
-        *head = slot as u32;
-    }
-
-    #[inline]
-    pub fn unlink(&mut self, slot: usize, head: &mut u32) {
-        let Link { previous, next, .. } = self.links[slot];
-        match previous {
-            NO_USE => *head = next,
-            _ => self.links[previous as usize].next = next,
-        }
-        if next != NO_USE {
-            self.links[next as usize].previous = previous;
-        }
-    }
-
-    /// The slot and user of each reference in the list that starts at `head`.
-    #[inline]
-    pub fn list(&self, mut head: u32) -> impl Iterator<Item = (u32, Op)> + Clone {
-        std::iter::from_fn(move || {
-            let link = self.links.get(head as usize)?;
-            Some((std::mem::replace(&mut head, link.next), link.user))
-        })
     }
 }

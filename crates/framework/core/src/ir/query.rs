@@ -1,7 +1,7 @@
 //! Reading ops, values and their uses.
 
-use super::body::{OpData, Owner};
-use super::pool::NO_USE;
+use super::entries::{OpData, Owner};
+use super::handles::Slot;
 use super::{Block, Body, Op, Region, Value};
 use crate::lexical::value_name_at;
 use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
@@ -31,7 +31,7 @@ pub(crate) struct Plain<'a> {
     pub operands: &'a [Value],
     pub result: Option<Value>,
     pub properties: &'a [Option<Attribute>],
-    block: Option<Block>,
+    block: Option<Slot<Block>>,
     order: u64,
 }
 
@@ -46,7 +46,7 @@ impl Body {
             ..
         } = self.op(op);
         data.rare.is_none().then(|| {
-            let operands = self.operands.targets.get(data.operands);
+            let operands = self.operands.get(data.operands);
             let properties = self.properties.get(data.property_span());
             Plain {
                 kind,
@@ -62,9 +62,9 @@ impl Body {
     /// Whether `value` is defined in the block of `user`, and before it.
     #[inline]
     pub(crate) fn comes_before(&self, value: Value, user: &Plain) -> bool {
-        match self.value(value).owner {
-            Owner::Op(op) => self.op(op).block == user.block && self.op(op).order < user.order,
-            Owner::Block(block) => Some(block) == user.block,
+        match self.value(value).owner.unpack() {
+            Owner::Op(op, _) => self.ops[op].block == user.block && self.ops[op].order < user.order,
+            Owner::Block(block, _) => Some(block) == user.block,
             Owner::Nobody => false,
         }
     }
@@ -94,7 +94,7 @@ impl Body {
     /// All the operands of `op`.
     #[inline]
     pub fn operands(&self, op: Op) -> &[Value] {
-        self.operands.targets.get(self.op(op).operands)
+        self.operands.get(self.op(op).operands)
     }
 
     /// All the results of `op`.
@@ -115,7 +115,7 @@ impl Body {
     /// The blocks that `op` may branch to.
     #[inline]
     pub fn successors(&self, op: Op) -> &[Block] {
-        self.successors.targets.get(self.op(op).successor_span())
+        self.successors.get(self.op(op).successor_span())
     }
 
     /// The regions of `op`. Those of an op with a [`nested`](Self::nested) body are found there
@@ -222,10 +222,11 @@ impl Body {
     /// Where `value` comes from.
     #[inline]
     pub fn definition(&self, value: Value) -> Definition {
-        let data = self.value(value);
-        match data.owner {
-            Owner::Op(op) => Definition::Result(op, data.index as usize),
-            Owner::Block(block) => Definition::Argument(block, data.index as usize),
+        match self.value(value).owner.unpack() {
+            Owner::Op(op, position) => Definition::Result(self.ops.handle(op), position),
+            Owner::Block(block, position) => {
+                Definition::Argument(self.blocks.handle(block), position)
+            }
             Owner::Nobody => panic!("while text is parsed, a value may not be defined yet"),
         }
     }
@@ -233,8 +234,8 @@ impl Body {
     /// The op that `value` is a result of.
     #[inline]
     pub fn defining_op(&self, value: Value) -> Option<Op> {
-        if let Owner::Op(op) = self.value(value).owner {
-            Some(op)
+        if let Owner::Op(op, _) = self.value(value).owner.unpack() {
+            Some(self.ops.handle(op))
         } else {
             None
         }
@@ -243,11 +244,12 @@ impl Body {
     /// The block that has `value` as an argument, or that holds its op.
     #[inline]
     pub fn defining_block(&self, value: Value) -> Option<Block> {
-        match self.value(value).owner {
-            Owner::Op(op) => self.block_of(op),
-            Owner::Block(block) => Some(block),
-            Owner::Nobody => None,
-        }
+        let block = match self.value(value).owner.unpack() {
+            Owner::Op(op, _) => self.ops[op].block?,
+            Owner::Block(block, _) => block,
+            Owner::Nobody => return None,
+        };
+        Some(self.blocks.handle(block))
     }
 
     /// The location of the argument, or of the op that has the result.
@@ -280,49 +282,50 @@ impl Body {
     /// The uses of `value`, in no set order.
     #[inline]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + Clone {
-        let to_use = |(slot, op): (u32, Op)| Use {
-            op,
-            index: (slot - self.op(op).operands.start) as usize,
-        };
-        self.operands.list(self.value(value).first_use).map(to_use)
+        self.references_to(value).map(|(position, op)| Use {
+            op: self.ops.handle(op),
+            index: (position - self.ops[op].operands.start) as usize,
+        })
+    }
+
+    #[inline]
+    fn references_to(&self, value: Value) -> impl Iterator<Item = (u32, Slot<Op>)> + Clone {
+        self.check_value(value);
+        self.value_uses().of(value)
     }
 
     /// The op of each use of `value`, so an op may come more than once.
     #[inline]
     pub fn users(&self, value: Value) -> impl Iterator<Item = Op> + Clone {
-        self.operands
-            .list(self.value(value).first_use)
-            .map(|(_, op)| op)
+        self.references_to(value).map(|(_, op)| self.ops.handle(op))
     }
 
     /// Whether nothing uses `value`.
     #[inline]
     pub fn is_unused(&self, value: Value) -> bool {
-        self.value(value).first_use == NO_USE
+        self.check_value(value);
+        self.value_uses().is_unused(value)
     }
 
     /// Whether `value` is used exactly once.
     #[inline]
     pub fn has_one_use(&self, value: Value) -> bool {
-        self.users(value).take(2).count() == 1
+        self.references_to(value).take(2).count() == 1
     }
 
     /// The edges into `block`, in no set order.
     pub fn block_uses(&self, block: Block) -> impl Iterator<Item = Use> + Clone {
-        let to_use = |(slot, op): (u32, Op)| Use {
-            op,
-            index: (slot - self.op(op).successor_span().start) as usize,
-        };
-        self.successors
-            .list(self.block(block).first_use)
-            .map(to_use)
+        self.check_block(block);
+        self.branch_uses().of(block).map(|(position, op)| Use {
+            op: self.ops.handle(op),
+            index: (position - self.ops[op].successor_span().start) as usize,
+        })
     }
 
     /// The block at the start of each edge into `block`, so a block may come more than once.
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
-        self.successors
-            .list(self.block(block).first_use)
-            .filter_map(|(_, op)| self.block_of(op))
+        self.block_uses(block)
+            .filter_map(|edge| self.block_of(edge.op))
     }
 
     /// The successors of the last op of `block`.

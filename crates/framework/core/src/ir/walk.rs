@@ -1,7 +1,10 @@
-//! Visiting ops. No walk enters a nested body, and none uses the call stack.
+//! Visiting ops. Only `find_all` enters nested bodies, and no walk uses the call stack.
 
-use super::body::OpData;
+use rayon::prelude::*;
+
+use super::entries::OpData;
 use super::{Block, Body, Op};
+use crate::threads::finely;
 
 /// An op and all the ops inside it, each before those that it holds.
 pub struct Walk<'a> {
@@ -57,7 +60,7 @@ impl Iterator for Walk<'_> {
                     rare: None,
                     next: Some(next),
                     ..
-                } => Some(*next),
+                } => Some(self.body.ops.handle(*next)),
                 _ => self.inside_or_after(op),
             },
             State::At { op, descend: false } => self.after(op),
@@ -98,6 +101,22 @@ impl Body {
         }
     }
 
+    /// All that `find` gives for the ops of this body and of those nested in it, in the order of the
+    /// text. It sees an op that has its own body as the root of that, and nested bodies in parallel.
+    pub fn find_all<R: Send>(&self, find: &(impl Fn(Op, &Body) -> Option<R> + Sync)) -> Vec<R> {
+        let ops = self.walk(self.root());
+        if !self.may_hold_nested() {
+            return ops.filter_map(|op| find(op, self)).collect();
+        }
+        let ops: Vec<Op> = ops.collect();
+        let find_in = |&op: &Op| match self.nested(op) {
+            Some(nested) => nested.find_all(find),
+            None => Vec::from_iter(find(op, self)),
+        };
+        self.context()
+            .run(|| finely(ops.par_iter()).flat_map_iter(find_in).collect())
+    }
+
     /// All the ops inside `op` and then `op`, each after those that it holds.
     pub fn walk_post_order(&self, op: Op) -> impl Iterator<Item = Op> {
         let innermost = |mut op| {
@@ -131,7 +150,7 @@ impl Body {
             std::iter::successors(self.next_block(block), |&block| self.next_block(block));
         later.find_map(|block| self.first_op(block)).or_else(|| {
             let region = self.region(self.region_of(block)?);
-            self.first_inside(region.op?, region.index as usize + 1)
+            self.first_inside(self.ops.handle(region.op?), region.index as usize + 1)
         })
     }
 }

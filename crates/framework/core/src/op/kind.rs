@@ -158,11 +158,12 @@ impl OpKind {
     }
 
     /// The name up to its first dot.
+    #[inline]
     pub fn dialect(self) -> &'static str {
-        self.0
-            .name
-            .split_once('.')
-            .map_or(self.0.name, |(dialect, _)| dialect)
+        // The dot comes too early for `split_once` to be quick.
+        let name = self.0.name;
+        let dot = name.bytes().position(|byte| byte == b'.');
+        &name[..dot.unwrap_or(name.len())]
     }
 
     /// The documentation comment of its declaration.

@@ -179,6 +179,9 @@ macro_rules! list_text {
 }
 
 fn scalar(attribute: Attribute, ty: Type) -> Option<i64> {
+    if let Some((value, actual)) = attribute.integer_at_hand() {
+        return (actual == ty).then_some(value);
+    }
     match &*attribute.kind() {
         AttributeKind::Integer(value, actual) if *actual == ty => value.to_i64(),
         _ => None,

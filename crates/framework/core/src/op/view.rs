@@ -9,15 +9,16 @@ use crate::{Attribute, Body, NewOp, Op, OpKind, Property, Value};
 /// A struct that `#[derive(Op)]` made a view of some kinds of op: the members of a family, or one
 /// op alone.
 pub trait OpFamily: Sized + 'static {
+    /// Data, and no functions, so that registering an op pages in none of its code.
     #[doc(hidden)]
-    const KINDS: &'static [fn() -> OpKind];
+    const KINDS: &'static [OpKind];
 
     /// Whether `kind` is one of its kinds.
     fn includes(kind: OpKind) -> bool;
 
     /// Its kinds, in the order of their declaration.
     fn kinds() -> impl Iterator<Item = OpKind> {
-        Self::KINDS.iter().map(|kind| kind())
+        Self::KINDS.iter().copied()
     }
 
     /// Reads the fields of `op`, which is of one of its kinds, unless it is malformed.
@@ -33,7 +34,7 @@ pub trait OpClass: OpFamily {
 
 /// The `N` kinds of `lists`, which are not empty, in one list.
 #[doc(hidden)]
-pub const fn join_kinds<const N: usize>(lists: &[&[fn() -> OpKind]]) -> [fn() -> OpKind; N] {
+pub const fn join_kinds<const N: usize>(lists: &[&[OpKind]]) -> [OpKind; N] {
     let mut joined = [lists[0][0]; N];
     let mut start = 0;
     let mut rest = lists;

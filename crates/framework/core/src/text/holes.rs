@@ -1,18 +1,16 @@
-//! What a printer leaves open until the aliases of the whole module are known.
+//! What a printer of ops leaves open, since its text depends on the rest of the module.
 
 use crate::entity::Entity;
 
 #[derive(Default)]
 pub(super) struct Holes {
-    /// The text before that in the buffer. It is kept in pieces, since one buffer would double as
-    /// it grows.
-    pub pieces: Vec<(Box<str>, Vec<Hole>)>,
     /// In order of their offsets in the buffer.
     pub places: Vec<Hole>,
     /// The order that numbers aliases. It differs from that of the text in places.
     pub visits: Vec<Visit>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Hole {
     pub offset: usize,
     pub entity: Entity,

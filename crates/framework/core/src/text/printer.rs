@@ -19,8 +19,8 @@ pub struct Printer<'a> {
 
 /// What to do with a type or attribute whose text depends on the whole module.
 pub(super) enum Mode<'a> {
-    /// Leave a hole, to be filled once all of the module has been seen. So ops are printed only
-    /// once, and in parallel, although aliases are numbered in order of first use.
+    /// Leave a hole, to be filled in the order of the text. So ops are printed in parallel, although
+    /// aliases, resources and distinct attributes are numbered in order of first use.
     Deferred(Holes),
     /// Write it, using these aliases.
     Direct(&'a mut Aliases),

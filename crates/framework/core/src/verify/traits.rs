@@ -47,7 +47,7 @@ fn fits_parent(v: &Verifier, parent: OpKind) -> Result {
         quoted.join(" or ")
     };
     let is_allowed = !kind.lists_parents()
-        || kind.0.parents.iter().any(|allowed| allowed() == parent)
+        || kind.0.parents.contains(&parent)
         || kind.0.parent_names().any(|name| name == parent.name());
     ensure!(
         v,

@@ -55,8 +55,10 @@ proptest! {
         let first = Builder::new(&mut body, InsertPoint::End(block)).build(Constant::new(Attribute::integer(Type::I32, 1)));
         let mut model = vec![first];
         for (edit, i, j) in edits {
-            let (at, other) = (i % model.len(), model[j % model.len()]);
-            let (op, value) = (model[at], body.result(other));
+            let at = i % model.len();
+            let other = model[j % model.len()];
+            let op = model[at];
+            let value = body.result(other);
             match edit {
                 0 | 1 => model.insert(at, Builder::new(&mut body, InsertPoint::Before(op)).build(Add::new(value, value))),
                 2 if op != other => {
@@ -146,4 +148,44 @@ fn symbols_follow_renames_and_nested_bodies_mirror_their_ops() {
         (None, Some(inner.id))
     );
     assert!(module.to_string().contains("module @renamed {"));
+}
+
+/// `count` modules of 100 ops each. The last op of each has its number, and a map of its own.
+fn many_modules(count: usize) -> Body {
+    let filler = "\"x.op\"() : () -> ()\n".repeat(99);
+    let module = |number| {
+        let attributes = format!("number = {number}, map = affine_map<() -> ({number})>");
+        format!("module {{\n{filler}\"x.last\"() {{{attributes}}} : () -> ()\n}}\n")
+    };
+    let text: String = (0..count).map(module).collect();
+    let context = Context::builder().allow_unregistered(true).threads(2);
+    context.build().parse("in.mlir", text).unwrap()
+}
+
+#[test]
+fn find_all_keeps_the_order_of_the_text() {
+    let numbers = many_modules(50).find_all(&|op, body| body.attribute(op, "number")?.as_i64());
+    assert_eq!(numbers, Vec::from_iter(0..50));
+}
+
+#[test]
+fn a_text_of_many_pieces_has_its_aliases_first_and_in_order() {
+    let text = many_modules(500).to_string();
+    let (aliases, module) = text.split_once("module {").unwrap();
+    assert_eq!(aliases.lines().count(), 500);
+    assert!(aliases.ends_with("#map499 = affine_map<() -> (499)>\n"));
+
+    let uses: Vec<&str> = module.lines().filter(|it| it.contains("x.last")).collect();
+    assert_eq!(uses.len(), 500);
+    for (number, line) in uses.iter().enumerate().skip(1) {
+        let expected = format!("{{map = #map{number}, number = {number} : i64}}");
+        assert!(line.contains(&expected), "{line}");
+    }
+}
+
+#[test]
+fn writing_reports_an_output_that_is_full() {
+    let mut room = [0; 1 << 16];
+    let error = many_modules(500).write(Default::default(), &mut &mut room[..]);
+    assert_eq!(error.unwrap_err().kind(), std::io::ErrorKind::WriteZero);
 }

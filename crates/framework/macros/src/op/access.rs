@@ -63,7 +63,7 @@ fn read_property(field: &Field) -> TokenStream {
     } else if field.arity == Arity::Optional {
         quote!(match #stored { ::core::option::Option::Some(value) => ::core::option::Option::Some(#decode(value)?), ::core::option::Option::None => ::core::option::Option::None })
     } else {
-        let info = quote!(<Self as ::laminir::OpFamily>::KINDS[0]().0);
+        let info = quote!(<Self as ::laminir::OpFamily>::KINDS[0].0);
         quote!(#decode(#info.properties[#index].read(#stored)?)?)
     }
 }

@@ -87,8 +87,8 @@ pub fn expand(
 
             #[automatically_derived]
             impl ::laminir::OpFamily for #family_class {
-                const KINDS: &'static [fn() -> ::laminir::OpKind] =
-                    &[#(<#classes as ::laminir::OpClass>::kind),*];
+                const KINDS: &'static [::laminir::OpKind] =
+                    &[#(<#classes as ::laminir::OpFamily>::KINDS[0]),*];
 
                 #[inline]
                 fn includes(kind: ::laminir::OpKind) -> bool {

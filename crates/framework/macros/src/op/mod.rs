@@ -142,7 +142,7 @@ fn expand_op(input: &DeriveInput, op: &Declaration) -> Result<TokenStream> {
 
             #[automatically_derived]
             impl ::laminir::OpFamily for #class {
-                const KINDS: &'static [fn() -> ::laminir::OpKind] = &[<Self as ::laminir::OpClass>::kind];
+                const KINDS: &'static [::laminir::OpKind] = &[::laminir::OpKind(&__INFO)];
 
                 #[inline]
                 fn includes(kind: ::laminir::OpKind) -> bool {
@@ -364,7 +364,8 @@ fn wrap_fold(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
 }
 
 fn wrap_names(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
-    let (view, hook) = (views[0], hooks[0]);
+    let view = views[0];
+    let hook = hooks[0];
     quote!(|namer, op| {
         let hook: fn(&::laminir::View<#view>, &mut ::laminir::ResultNamer) = #hook;
         if let ::core::option::Option::Some(op) = namer.body().cast(op) {
@@ -374,7 +375,8 @@ fn wrap_names(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
 }
 
 fn wrap_effects(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
-    let (view, hook) = (views[0], hooks[0]);
+    let view = views[0];
+    let hook = hooks[0];
     quote!(|body, op| {
         let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> ::std::vec::Vec<::laminir::Effect> = #hook;
         ::core::option::Option::Some(hook(&body.cast(op)?, body))
@@ -382,7 +384,8 @@ fn wrap_effects(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
 }
 
 fn wrap_speculatable(views: &[&Ident], hooks: &[&Expr]) -> TokenStream {
-    let (view, hook) = (views[0], hooks[0]);
+    let view = views[0];
+    let hook = hooks[0];
     quote!(|body, op| {
         let hook: fn(&::laminir::View<#view>, &::laminir::Body) -> bool = #hook;
         body.cast(op).is_some_and(|op| hook(&op, body))

@@ -86,10 +86,10 @@ fn pattern(input: ParseStream, names: &mut Vec<String>) -> Result<TokenStream> {
     let (text, root, definition) = if input.parse::<Option<Token![:]>>()?.is_some() {
         let rule: Rule = input.parse()?;
         let root = rule.root()?;
-        let root = quote!(<::laminir::View<#root> as ::laminir::Root>::anchor);
+        let root = quote!(<::laminir::View<#root> as ::laminir::Root>::ANCHOR);
         (rule.text(), root, data::definition(&rule)?)
     } else {
-        let root = quote_spanned!(path.span()=> || __p::root_of(#path));
+        let root = quote_spanned!(path.span()=> __p::root_of(#path));
         let apply = quote_spanned!(path.span()=> |__op, __rw| __p::call(#path, __op, __rw));
         (
             String::new(),

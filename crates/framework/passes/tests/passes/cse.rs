@@ -198,7 +198,8 @@ proptest! {
     #[test]
     fn results_and_memory_stay_the_same(steps in prop::collection::vec((0..8_u8, 0..4_usize, 0..4_usize), 0..60)) {
         let observe = |module: &Body| {
-            let (function, mut memory) = (module.nested(module.nested_ops()[0]).unwrap(), [7, 12]);
+            let function = module.nested(module.nested_ops()[0]).unwrap();
+            let mut memory = [7, 12];
             (evaluate(function, function.root(), &mut HashMap::new(), &mut memory), memory)
         };
         let (before, after) = before_and_after(&program(&steps));

@@ -1,7 +1,8 @@
 //! What types and attributes become.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::PoisonError;
 
+use crossbeam_utils::sync::ShardedLock;
 use foldhash::HashMap;
 use laminir_core::{Attribute, Entity, Type, TypeKind, Value};
 
@@ -45,8 +46,9 @@ pub struct TypeConverter {
     known_attributes: Memo<Attribute, Attribute>,
 }
 
-/// An error says why there is no conversion.
-type Memo<K, V> = RwLock<HashMap<K, Result<V, String>>>;
+/// An error says why there is no conversion. All threads ask about every op, and with this lock they
+/// share no counter of readers.
+type Memo<K, V> = ShardedLock<HashMap<K, Result<V, String>>>;
 
 fn remembered<K: std::hash::Hash + Eq, V: Clone>(
     memo: &Memo<K, V>,

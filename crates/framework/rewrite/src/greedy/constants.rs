@@ -53,10 +53,15 @@ impl Constants {
         found.or_else(|| rw.build_constant(new, ty))
     }
 
+    #[inline]
+    pub fn is_hoisted(&self, op: Op) -> bool {
+        self.hoisted[op] == Some(op)
+    }
+
     /// To call before `op` is erased. It keeps the table small enough for the cache.
     #[inline]
     pub fn forget(&mut self, op: Op, body: &Body) {
-        if self.hoisted[op] == Some(op)
+        if self.is_hoisted(op)
             && let Some(key) = body.block_of(op).and_then(|home| key_of(op, home, body))
             && self.known.get(&key) == Some(&op)
         {
@@ -69,7 +74,7 @@ impl Constants {
         body.block_of(known) == Some(home)
             && body
                 .previous_op(known)
-                .is_none_or(|previous| self.hoisted[previous] == Some(previous))
+                .is_none_or(|previous| self.is_hoisted(previous))
             && (known == outermost
                 || body.block_of(outermost) != Some(home)
                 || body.is_before(known, outermost))

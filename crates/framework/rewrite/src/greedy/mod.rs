@@ -242,7 +242,8 @@ impl Driver<'_> {
         let kind = rw.kind(op);
         if self.config.fold {
             if kind.has(Trait::ConstantLike) {
-                if !self.gather(op)? {
+                // If one that is hoisted has changed since, the next sweep gathers it again.
+                if !self.constants.is_hoisted(op) && !self.gather(op)? {
                     return Ok(true);
                 }
             } else if kind.has(Trait::Commutative) && self.move_constants_right(op)?

@@ -58,7 +58,7 @@ impl Entry {
         Self {
             name,
             benefit,
-            roots: anchor.kinds.iter().map(|kind| kind()).collect(),
+            roots: anchor.kinds.to_vec(),
             is_whole_body: anchor.is_whole_body,
             sees_originals: false,
             action,
@@ -152,7 +152,7 @@ impl Patterns {
             self.push(Entry::new(
                 declared.name,
                 declared.benefit,
-                (declared.root)(),
+                declared.root,
                 action,
             ));
         }
@@ -185,7 +185,7 @@ impl Patterns {
         self.push(Entry::new(
             name,
             benefit,
-            R::anchor(),
+            R::ANCHOR,
             Action::Function(apply),
         ));
         self

@@ -9,7 +9,7 @@ use laminir_core::{Body, Op, OpFamily, OpKind, View};
 #[derive(Clone, Copy)]
 pub struct Anchor {
     /// Empty for all kinds.
-    pub(crate) kinds: &'static [fn() -> OpKind],
+    pub(crate) kinds: &'static [OpKind],
     pub(crate) is_whole_body: bool,
 }
 
@@ -17,19 +17,17 @@ pub struct Anchor {
 /// [`WholeBody`].
 pub trait Root: Sized {
     #[doc(hidden)]
-    fn anchor() -> Anchor;
+    const ANCHOR: Anchor;
 
     #[doc(hidden)]
     fn read(body: &Body, op: Op) -> Option<Self>;
 }
 
 impl<T: OpFamily> Root for View<T> {
-    fn anchor() -> Anchor {
-        Anchor {
-            kinds: T::KINDS,
-            is_whole_body: false,
-        }
-    }
+    const ANCHOR: Anchor = Anchor {
+        kinds: T::KINDS,
+        is_whole_body: false,
+    };
 
     #[inline]
     fn read(body: &Body, op: Op) -> Option<Self> {
@@ -38,12 +36,10 @@ impl<T: OpFamily> Root for View<T> {
 }
 
 impl Root for Op {
-    fn anchor() -> Anchor {
-        Anchor {
-            kinds: &[],
-            is_whole_body: false,
-        }
-    }
+    const ANCHOR: Anchor = Anchor {
+        kinds: &[],
+        is_whole_body: false,
+    };
 
     fn read(_: &Body, op: Op) -> Option<Self> {
         Some(op)
@@ -60,12 +56,10 @@ pub struct WholeBody<T = AnyOp>(PhantomData<T>);
 pub struct AnyOp;
 
 impl Root for WholeBody {
-    fn anchor() -> Anchor {
-        Anchor {
-            kinds: &[],
-            is_whole_body: true,
-        }
-    }
+    const ANCHOR: Anchor = Anchor {
+        kinds: &[],
+        is_whole_body: true,
+    };
 
     fn read(_: &Body, _: Op) -> Option<Self> {
         Some(Self(PhantomData))
@@ -73,12 +67,10 @@ impl Root for WholeBody {
 }
 
 impl<T: OpFamily> Root for WholeBody<T> {
-    fn anchor() -> Anchor {
-        Anchor {
-            kinds: T::KINDS,
-            is_whole_body: true,
-        }
-    }
+    const ANCHOR: Anchor = Anchor {
+        kinds: T::KINDS,
+        is_whole_body: true,
+    };
 
     fn read(_: &Body, _: Op) -> Option<Self> {
         Some(Self(PhantomData))

@@ -12,7 +12,7 @@ pub struct DeclaredPattern {
     pub docs: &'static str,
     pub text: &'static str,
     pub benefit: u16,
-    pub root: fn() -> Anchor,
+    pub root: Anchor,
     pub definition: Definition,
 }
 
@@ -106,7 +106,7 @@ impl DeclaredPattern {
                 Definition::Rule { make, .. } => Some(make()),
                 Definition::Function(_) => None,
             },
-            roots: (self.root)().kinds.iter().map(|kind| kind()).collect(),
+            roots: self.root.kinds.to_vec(),
             benefit: self.benefit,
         }
     }

@@ -488,8 +488,12 @@ impl<'a> Rewriter<'a> {
         self.note_container(self.parent_op(op));
         if self.log.is_listing {
             let body = &*self.body;
-            body.walk(op)
-                .for_each(|inner| self.log.released.extend_from_slice(body.operands(inner)));
+            self.log.released.extend_from_slice(body.operands(op));
+            if !body.regions(op).is_empty() {
+                for inner in body.walk(op).skip(1) {
+                    self.log.released.extend_from_slice(body.operands(inner));
+                }
+            }
             // A block that loses an edge may now have a single predecessor.
             let rivals = body
                 .successors(op)

@@ -153,12 +153,9 @@ impl Item {
     #[inline]
     pub(crate) fn is_number_of(&self, constant: Attribute) -> bool {
         match *self {
-            Self::Integer(literal) => match &*constant.kind() {
-                AttributeKind::Integer(value, _) => is_integer(value, literal),
-                _ => constant
-                    .as_int()
-                    .is_some_and(|value| is_integer(&value, literal)),
-            },
+            Self::Integer(literal) => constant
+                .as_int()
+                .is_some_and(|value| is_integer(&value, literal)),
             Self::Float(literal) => constant.as_float().is_some_and(|value| {
                 let rounded = Float::from_f64(value.format(), literal);
                 rounded.to_bits() == value.to_bits()

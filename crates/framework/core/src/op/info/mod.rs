@@ -45,7 +45,7 @@ pub struct OpInfo {
     /// The result types that builders work out.
     pub inferred: &'static [TypeRule],
     pub infer: Option<InferHook>,
-    pub parents: &'static [fn() -> OpKind],
+    pub parents: &'static [OpKind],
     pub terminator: Option<fn() -> OpKind>,
     pub default_dialect: Option<&'static str>,
     pub syntax: SyntaxInfo,
@@ -132,7 +132,7 @@ impl OpInfo {
     /// The names of the ops that it may be directly inside. With none, it may be anywhere.
     pub fn parent_names(&self) -> impl Iterator<Item = &'static str> {
         let loaded = self.loaded.iter().flat_map(|loaded| &loaded.parents);
-        let derived = self.parents.iter().map(|parent| parent().name());
+        let derived = self.parents.iter().map(|parent| parent.name());
         derived.chain(loaded.copied())
     }
 

@@ -1,5 +1,9 @@
 //! Writing ops, blocks and regions.
+//!
+//! The text goes out in pieces as it is made, and is never held whole. Aliases are defined before it,
+//! so a survey comes first, which prints only the ops that may need one, and keeps none of that.
 
+mod filler;
 mod format;
 mod function;
 mod names;
@@ -9,13 +13,13 @@ mod region;
 use std::io;
 use std::ops::{Deref, DerefMut};
 
-use foldhash::HashMap;
+use filler::Filler;
 pub use names::ResultNamer;
 pub use region::RegionStyle;
 
 use super::Printer;
-use super::builtin::{Aliases, Loan, stream_elements};
-use super::holes::{Form, Hole, Holes};
+use super::builtin::{Aliases, Loan};
+use super::holes::{Hole, Holes, Visit};
 use super::printer::{Mode, list_methods};
 use crate::{AffineExprKind, AffineMap, Block, Body, DYNAMIC, Op, Value};
 
@@ -54,11 +58,17 @@ pub struct PrintLimits {
     pub longest_list: Option<usize>,
 }
 
+/// Takes each piece of the text in turn, with its holes.
+type Sink<'a> = dyn FnMut(&str, &[Hole]) + Send + 'a;
+
 /// Writes the custom form of an op. It dereferences to a [`Printer`], for tokens, types and
 /// attributes.
 pub struct OpPrinter<'a> {
     printer: Printer<'a>,
     body: &'a Body,
+    sink: &'a mut Sink<'a>,
+    /// Whether only the visits count, and not the text.
+    is_survey: bool,
     names: names::Names,
     options: PrintOptions,
     indent: usize,
@@ -133,19 +143,10 @@ impl Body {
         out: &mut (dyn io::Write + Send),
     ) -> io::Result<Aliases> {
         self.context().run(|| {
-            let mut printer = OpPrinter::new(self, options);
-            printer.names = names::Names::new(
-                self,
-                names::Start::new(options.stable_names),
-                options.generic,
-            );
-            printer.op(op);
-            let holes = printer.finish();
-
             let mut aliases = if options.local_scope {
                 Aliases::default()
             } else {
-                Aliases::new(holes.visits.into_iter())
+                Aliases::new(self.survey(op, options).into_iter())
             };
             aliases.limits = options.limits;
             if purpose == Purpose::Loan {
@@ -155,7 +156,9 @@ impl Body {
             }
 
             out.write_all(aliases.leading_definitions().as_bytes())?;
-            write_filled(holes.pieces, &mut aliases, out)?;
+            let mut filler = Filler::new(&mut aliases, out);
+            self.print(op, options, &mut |text, holes| filler.write(text, holes));
+            filler.finish()?;
             out.write_all(b"\n")?;
             if !options.local_scope || purpose == Purpose::File {
                 aliases.write_trailing(out)?;
@@ -163,41 +166,23 @@ impl Body {
             Ok(aliases)
         })
     }
-}
 
-/// Writes each piece of text with its holes filled.
-fn write_filled(
-    pieces: Vec<(Box<str>, Vec<Hole>)>,
-    aliases: &mut Aliases,
-    out: &mut dyn io::Write,
-) -> io::Result<()> {
-    let mut filler = Printer::direct(aliases);
-    let mut fillings: HashMap<_, String> = HashMap::default();
-    for (text, holes) in pieces {
-        let mut written = 0;
-        for hole in holes {
-            out.write_all(&text.as_bytes()[written..hole.offset])?;
-            let streamed = filler.streamed(hole.entity);
-            if let Some(dense) = &streamed {
-                stream_elements(dense, out)?;
-            }
-            let filling = fillings.entry((hole.entity, hole.form)).or_insert_with(|| {
-                match &streamed {
-                    None => filler.write_entity(hole.entity, hole.form),
-                    Some(_) if hole.form == Form::Untyped => {}
-                    Some(dense) => {
-                        filler.text(" : ");
-                        filler.ty(dense.ty());
-                    }
-                }
-                std::mem::take(&mut filler.out)
-            });
-            out.write_all(filling.as_bytes())?;
-            written = hole.offset;
-        }
-        out.write_all(&text.as_bytes()[written..])?;
+    /// All in `op` that may have or hold an alias, in the order that numbers those.
+    fn survey(&self, op: Op, options: PrintOptions) -> Vec<Visit> {
+        let sink = &mut |_: &str, _: &[Hole]| ();
+        let mut printer = OpPrinter::new(self, options, sink);
+        printer.is_survey = true;
+        printer.op(op);
+        printer.finish()
     }
-    Ok(())
+
+    fn print(&self, op: Op, options: PrintOptions, sink: &mut Sink) {
+        let mut printer = OpPrinter::new(self, options, sink);
+        let start = names::Start::new(options.stable_names);
+        printer.names = names::Names::new(self, start, options.generic);
+        printer.op(op);
+        printer.finish();
+    }
 }
 
 /// The custom form, or the generic form if the body is not valid.
@@ -217,11 +202,13 @@ impl std::fmt::Debug for Body {
 }
 
 impl<'a> OpPrinter<'a> {
-    fn new(body: &'a Body, options: PrintOptions) -> Self {
+    fn new(body: &'a Body, options: PrintOptions, sink: &'a mut Sink<'a>) -> Self {
         let printer = Printer::new(Mode::Deferred(Holes::default()), options.limits);
         Self {
             printer,
             body,
+            sink,
+            is_survey: false,
             names: Default::default(),
             options,
             indent: 0,
@@ -236,12 +223,14 @@ impl<'a> OpPrinter<'a> {
         holes
     }
 
-    /// Moves the text in the buffer to a piece of its own.
+    /// Hands the text in the buffer to the sink.
     fn end_piece(&mut self) {
-        let text = Box::from(self.out.as_str());
+        let places = std::mem::take(&mut self.holes().places);
+        (self.sink)(&self.printer.out, &places);
         self.out.clear();
-        let Holes { pieces, places, .. } = self.holes();
-        pieces.push((text, std::mem::take(places)));
+        if !self.is_survey {
+            self.holes().visits.clear();
+        }
     }
 
     #[inline]
@@ -251,9 +240,10 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
-    fn finish(mut self) -> Holes {
+    /// Returns the visits, if this is a survey.
+    fn finish(mut self) -> Vec<Visit> {
         self.end_piece();
-        std::mem::take(self.holes())
+        std::mem::take(&mut self.holes().visits)
     }
 
     /// The body that holds the op.

@@ -3,31 +3,44 @@
 use smallvec::SmallVec;
 
 use super::OpPrinter;
-use super::names::Names;
+use super::names::{Names, Start};
 use crate::op::info::SyntaxInfo;
 use crate::text::holes::{Form, Visit};
-use crate::{Attribute, Body, Location, Op, RegionStyle};
+use crate::{Attribute, Body, Location, Op, RegionStyle, Value};
 
 type Entries = SmallVec<[(&'static str, Attribute); 4]>;
+
+/// Whether `op` has regions, or a type or an attribute that may have or hold an alias.
+#[inline]
+fn may_need_alias(op: Op, body: &Body) -> bool {
+    let has_contextual_type = |&value: &Value| body.type_of(value).extent().is_contextual;
+    let is_contextual = |attribute: Attribute| attribute.extent().is_contextual;
+    !body.regions(op).is_empty()
+        || body.operands(op).iter().any(has_contextual_type)
+        || body.results(op).iter().any(has_contextual_type)
+        || (body.properties(op).iter()).any(|slot| slot.is_some_and(is_contextual))
+        || (body.attributes(op).iter()).any(|&(_, value)| is_contextual(value))
+}
 
 impl<'a> OpPrinter<'a> {
     pub(super) fn op(&mut self, op: Op) {
         match self.body.nested(op) {
-            Some(nested) => self.nested_body(
-                nested,
-                Names::new(nested, self.names.start_of_nested(op), self.options.generic),
-            ),
+            Some(nested) => self.nested_body(nested, self.names.start_of_nested(op)),
             None => self.flat_op(op),
         }
     }
 
-    pub(super) fn nested_body(&mut self, nested: &'a Body, names: Names) {
-        let outer = (
-            std::mem::replace(&mut self.body, nested),
-            std::mem::replace(&mut self.names, names),
-        );
+    pub(super) fn nested_body(&mut self, nested: &'a Body, start: Start) {
+        let names = if self.is_survey {
+            Names::default()
+        } else {
+            Names::new(nested, start, self.options.generic)
+        };
+        let outer_body = std::mem::replace(&mut self.body, nested);
+        let outer_names = std::mem::replace(&mut self.names, names);
         self.flat_op(nested.root());
-        (self.body, self.names) = outer;
+        self.body = outer_body;
+        self.names = outer_names;
     }
 
     fn flat_op(&mut self, op: Op) {
@@ -41,6 +54,9 @@ impl<'a> OpPrinter<'a> {
                 entity: location.into(),
                 may_follow: true,
             });
+        }
+        if self.is_survey && !may_need_alias(op, body) {
+            return;
         }
         self.results(op);
         self.bare_op(op);

@@ -3,9 +3,7 @@
 use rayon::prelude::*;
 
 use super::OpPrinter;
-use super::names::Names;
-
-use crate::threads::finely;
+use crate::text::holes::{Hole, Visit};
 use crate::{Block, Op, Region, Trait, Value};
 
 /// What a region's text leaves to the op around it.
@@ -24,6 +22,15 @@ pub enum RegionStyle {
 
 /// Bodies are written in groups of about this many ops, each on one thread.
 const OPS_PER_JOB: usize = 2048;
+
+/// The text of this many jobs for each thread is held, while that of the next ones is made.
+const JOBS_PER_BATCH: usize = 4;
+
+/// What one job has printed.
+struct Part {
+    pieces: Vec<(Box<str>, Box<[Hole]>)>,
+    visits: Vec<Visit>,
+}
 
 impl OpPrinter<'_> {
     /// Writes `{ blocks }`. Unless the style is generic, it leaves out the terminator that the op
@@ -126,8 +133,11 @@ impl OpPrinter<'_> {
                 self.op(op);
             });
         }
+
+        self.end_piece();
         let Self {
             body,
+            is_survey,
             ref names,
             options,
             indent,
@@ -135,25 +145,39 @@ impl OpPrinter<'_> {
             ..
         } = *self;
         let write = |job: &Vec<Op>| {
+            let mut pieces = Vec::new();
+            let sink = &mut |text: &str, holes: &[Hole]| {
+                pieces.extend((!is_survey).then(|| (text.into(), holes.into())));
+            };
             let mut part = OpPrinter {
+                is_survey,
                 indent,
                 default_dialect,
-                ..OpPrinter::new(body, options)
+                ..OpPrinter::new(body, options, sink)
             };
             for (op, nested) in job.iter().filter_map(|&op| Some((op, body.nested(op)?))) {
                 part.newline();
-                part.nested_body(
-                    nested,
-                    Names::new(nested, names.start_of_nested(op), options.generic),
-                );
+                part.nested_body(nested, names.start_of_nested(op));
             }
-            part.finish()
+            let visits = part.finish();
+            Part { pieces, visits }
         };
-        let parts: Vec<_> = finely(jobs.par_iter()).map(write).collect();
-        self.end_piece();
-        for part in parts {
-            self.holes().pieces.extend(part.pieces);
-            self.holes().visits.extend(part.visits);
+
+        let mut visits = Vec::new();
+        let mut pass_on = |parts: Vec<Part>| {
+            for part in parts {
+                for (text, holes) in &part.pieces {
+                    (self.sink)(text, holes);
+                }
+                visits.extend(part.visits);
+            }
+        };
+        let mut printed = Vec::new();
+        for batch in jobs.chunks(JOBS_PER_BATCH * rayon::current_num_threads()) {
+            let print = || batch.par_iter().with_max_len(1).map(write).collect();
+            ((), printed) = rayon::join(|| pass_on(printed), print);
         }
+        pass_on(printed);
+        self.holes().visits.extend(visits);
     }
 }

@@ -1,0 +1,24 @@
+//! The allocator asks for huge pages, which pay on large inputs. On a small one, clearing them takes a
+//! fifth of the run. So the program turns them off at its start, and on again when the work may be large.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static ARE_POSTPONED: AtomicBool = AtomicBool::new(false);
+
+/// Turns huge pages off for this process, until a command has other work than `opt` on a small file.
+#[doc(hidden)]
+pub fn postpone_huge_pages() {
+    #[cfg(target_os = "linux")]
+    if rustix::thread::transparent_huge_pages_are_disabled() == Ok(false) {
+        let outcome = rustix::thread::disable_transparent_huge_pages(true);
+        ARE_POSTPONED.store(outcome.is_ok(), Ordering::Relaxed);
+    }
+}
+
+/// Undoes [`postpone_huge_pages`]. If that fails, the work is only slower.
+pub(crate) fn allow_huge_pages() {
+    if ARE_POSTPONED.swap(false, Ordering::Relaxed) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::thread::disable_transparent_huge_pages(false);
+    }
+}
