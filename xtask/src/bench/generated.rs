@@ -24,7 +24,7 @@ pub(super) fn cases() -> Vec<Case> {
         case(
             "many-functions",
             many_functions,
-            &["", "--canonicalize --cse"],
+            &["", "--canonicalize --cse", "--convert-to-llvm"],
         ),
         case(
             "long-function",
@@ -34,7 +34,21 @@ pub(super) fn cases() -> Vec<Case> {
         case(
             "loop-nests",
             loop_nests,
-            &["", "--lower-affine --canonicalize --cse"],
+            &[
+                "",
+                "--lower-affine --canonicalize --cse",
+                "--lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts",
+            ],
+        ),
+        case(
+            "tensor-layers",
+            tensor_layers,
+            &[
+                "",
+                "--linalg-fuse-elementwise-ops --canonicalize --cse",
+                "--one-shot-bufferize=bufferize-function-boundaries",
+                "--one-shot-bufferize=bufferize-function-boundaries --buffer-deallocation-pipeline --convert-linalg-to-loops",
+            ],
         ),
         case("arguments", arguments, &[""]),
         case(
@@ -127,6 +141,53 @@ pub(super) fn loop_nests(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result
     }}
   }}
   return
+}}"
+        )?;
+    }
+    Ok(())
+}
+
+/// Dense layers: a product, a bias and an activation, and then a loop that updates one row at a time.
+fn tensor_layers(out: &mut dyn Write, ops: u32, rng: &mut Rng) -> Result<()> {
+    const OPS_EACH: u32 = 30;
+    const LOOPS: &str = r#"iterator_types = ["parallel", "parallel"]"#;
+    writeln!(out, "#same = affine_map<(i, j) -> (i, j)>")?;
+    writeln!(out, "#column = affine_map<(i, j) -> (j)>")?;
+    for number in 0..ops.div_ceil(OPS_EACH) {
+        let [rows, depth, columns] = [(); 3].map(|()| 8 * rng.u32(1..9));
+        let input = format!("tensor<{rows}x{depth}xf32>");
+        let weights = format!("tensor<{depth}x{columns}xf32>");
+        let output = format!("tensor<{rows}x{columns}xf32>");
+        let row = format!("tensor<{columns}xf32>");
+        writeln!(
+            out,
+            "func.func @layer{number}(%x: {input}, %w: {weights}, %bias: {row}) -> {output} {{
+  %zero = arith.constant 0.0 : f32
+  %first = arith.constant 0 : index
+  %step = arith.constant 2 : index
+  %rows = arith.constant {rows} : index
+  %empty = tensor.empty() : {output}
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : {output}) -> {output}
+  %product = linalg.matmul ins(%x, %w : {input}, {weights}) outs(%zeros : {output}) -> {output}
+  %for_sum = tensor.empty() : {output}
+  %sum = linalg.generic {{indexing_maps = [#same, #column, #same], {LOOPS}}} ins(%product, %bias : {output}, {row}) outs(%for_sum : {output}) {{
+  ^bb0(%a: f32, %b: f32, %old: f32):
+    %new = arith.addf %a, %b : f32
+    linalg.yield %new : f32
+  }} -> {output}
+  %for_active = tensor.empty() : {output}
+  %active = linalg.generic {{indexing_maps = [#same, #same], {LOOPS}}} ins(%sum : {output}) outs(%for_active : {output}) {{
+  ^bb0(%a: f32, %old: f32):
+    %new = arith.maximumf %a, %zero : f32
+    linalg.yield %new : f32
+  }} -> {output}
+  %result = scf.for %i = %first to %rows step %step iter_args(%all = %active) -> {output} {{
+    %row = tensor.extract_slice %all[%i, 0] [1, {columns}] [1, 1] : {output} to {row}
+    %scaled = linalg.mul ins(%row, %bias : {row}, {row}) outs(%row : {row}) -> {row}
+    %next = tensor.insert_slice %scaled into %all[%i, 0] [1, {columns}] [1, 1] : {row} into {output}
+    scf.yield %next : {output}
+  }}
+  return %result : {output}
 }}"
         )?;
     }
