@@ -48,21 +48,26 @@ fn constant(op: &View<Constant>, rw: &mut Rewriter) -> Option<()> {
 /// Horner's rule.
 fn eval(op: &View<Eval>, rw: &mut Rewriter) -> Option<()> {
     let count = rw.type_of(op.poly).element_count()?;
-    let (last, zero) = (rw.index(count - 1), rw.zero(Type::I32)?);
+    let last = rw.index(count - 1);
+    let zero = rw.zero(Type::I32)?;
     let [y] = For::build(rw, 0..count, [zero], |rw, i, [y]| {
         let power = rw.value(SubI::new(last, i));
-        let (scaled, term) = (rw.value(MulI::new(y, op.x)), get(op.poly, power, rw));
+        let scaled = rw.value(MulI::new(y, op.x));
+        let term = get(op.poly, power, rw);
         [rw.value(AddI::new(scaled, term))]
     });
     rw.replace(op, y)
 }
 
 fn mul(op: &View<Mul>, rw: &mut Rewriter) -> Option<()> {
-    let (count, zeros) = (terms(op.result, rw).into(), rw.zero(rw.type_of(op.lhs))?);
+    let count = terms(op.result, rw).into();
+    let zeros = rw.zero(rw.type_of(op.lhs))?;
     let [product] = For::build(rw, 0..count, [zeros], |rw, i, partial| {
         For::build(rw, Mixed::Dynamic(i)..Mixed::Static(count), partial, |rw, power, [partial]| {
             let j = rw.value(SubI::new(power, i));
-            let (a, b, old) = (get(op.lhs, i, rw), get(op.rhs, j, rw), get(partial, power, rw));
+            let a = get(op.lhs, i, rw);
+            let b = get(op.rhs, j, rw);
+            let old = get(partial, power, rw);
             let part = rw.value(MulI::new(a, b));
             [set(partial, power, rw.value(AddI::new(old, part)), rw)]
         })
@@ -71,7 +76,8 @@ fn mul(op: &View<Mul>, rw: &mut Rewriter) -> Option<()> {
 }
 
 fn map(op: &View<Map>, rw: &mut Rewriter) -> Option<()> {
-    let (block, span) = (rw.entry(op.body)?, i64::from(op.span.start)..op.span.end.into());
+    let block = rw.entry(op.body)?;
+    let span = i64::from(op.span.start)..op.span.end.into();
     let [mapped] = For::build(rw, span, [op.poly], |rw, power, [poly]| {
         let old = get(poly, power, rw);
         let new = rw.splice_block(block, rw.insertion_point(), &[old])[0];

@@ -37,16 +37,19 @@ impl Semantics for Constant {
 
 impl Semantics for Add {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (lhs, rhs) = (d.slot(self.lhs), d.slot(self.rhs));
+        let lhs = d.slot(self.lhs);
+        let rhs = d.slot(self.rhs);
         d.result_from(move |m| Ok(polynomial(read(m, lhs)?.iter().zip(read(m, rhs)?).map(|(a, b)| a + b))))
     }
 }
 
 impl Semantics for Mul {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (lhs, rhs) = (d.slot(self.lhs), d.slot(self.rhs));
+        let lhs = d.slot(self.lhs);
+        let rhs = d.slot(self.rhs);
         d.result_from(move |m| {
-            let (a, b) = (read(m, lhs)?, read(m, rhs)?);
+            let a = read(m, lhs)?;
+            let b = read(m, rhs)?;
             Ok(polynomial((0..a.len()).map(|k| (0..=k).map(|i| a[i] * b[k - i]).sum())))
         })
     }
@@ -54,7 +57,8 @@ impl Semantics for Mul {
 
 impl Semantics for Eval {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (poly, x) = (d.slot(self.poly), d.slot(self.x));
+        let poly = d.slot(self.poly);
+        let x = d.slot(self.x);
         d.result_from(move |m| {
             let x = Wrapping(m.bits(x, "a point")? as i32);
             Ok(bits(read(m, poly)?.iter().rfold(Wrapping(0), |y, term| y * x + term)))
@@ -64,7 +68,8 @@ impl Semantics for Eval {
 
 impl Semantics for Map {
     fn decode(&self, d: &mut Decoder) -> Step {
-        let (poly, body) = (d.slot(self.poly), d.region(self.body));
+        let poly = d.slot(self.poly);
+        let body = d.region(self.body);
         let span = usize::from(self.span.start)..self.span.end.into();
         Step::set(d.slot(self.result), move |m| {
             let mut terms = read(m, poly)?.to_vec();

@@ -10,7 +10,8 @@ macro_rules! emit {
 
 macro_rules! define {
     ($self:ident, $($format:tt)*) => {{
-        let (op, name) = (format!($($format)*), $self.name());
+        let op = format!($($format)*);
+        let name = $self.name();
         emit!($self, "{name} = {op}");
         name
     }};

@@ -144,7 +144,8 @@ impl Unit {
 
     /// The names of the functions and variables that it imports, and of those that it exports.
     pub fn linked_names(&self) -> (Vec<String>, Vec<String>) {
-        let (mut imported, mut exported) = (Vec::new(), Vec::new());
+        let mut imported = Vec::new();
+        let mut exported = Vec::new();
         // SAFETY: the list does not change while it is walked, and each value owns its name.
         unsafe {
             let variables = successors(present(LLVMGetFirstGlobal(self.module)), |&it| {

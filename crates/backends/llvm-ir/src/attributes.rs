@@ -183,7 +183,8 @@ fn with_number(name: &str, number: u64) -> Option<String> {
         "zeroed",
         "aligned",
     ];
-    let (high, low) = (number >> 32, number as u32);
+    let high = number >> 32;
+    let low = number as u32;
     Some(match name {
         "alignstack" => format!("alignstack({number})"),
         "uwtable" if number == 1 => "uwtable(sync)".into(),

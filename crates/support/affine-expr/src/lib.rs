@@ -8,7 +8,8 @@
 //! ```
 //! use laminir_affine_expr::{AffineExpr, AffineMap};
 //!
-//! let (i, n) = (AffineExpr::dim(0), AffineExpr::symbol(0));
+//! let i = AffineExpr::dim(0);
+//! let n = AffineExpr::symbol(0);
 //! let map = AffineMap::new(1, 1, [(i * 8 + n).floor_div(4)]);
 //! assert_eq!(map.to_string(), "(d0)[s0] -> (d0 * 2 + s0 floordiv 4)");
 //! assert_eq!(map.evaluate(&[3, -1]), Some(vec![5]));

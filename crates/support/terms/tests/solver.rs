@@ -8,7 +8,8 @@ use laminir_terms::{Answer, Function, Solver, Term, Terms};
 type Valued<'t> = (Term<'t>, Int);
 
 fn combine<'t>(random: &mut Rng, (a, x): &Valued<'t>, (b, y): &Valued<'t>) -> Valued<'t> {
-    let (a, b) = (*a, *b);
+    let a = *a;
+    let b = *b;
     let width = x.width();
     let test = |term: Term<'t>, holds| (term.sext(width), Int::from_bool(holds).sext(width));
     let short = random.u32(1..=width);

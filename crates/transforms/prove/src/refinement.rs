@@ -51,7 +51,8 @@ impl<'t> Pair<'_, 't> {
 
     /// Where the new code is wrong, as far as both runs were followed.
     pub fn violation(&self) -> Encoded<Term<'t>> {
-        let (old, new) = (&self.before.effects, &self.after.effects);
+        let old = &self.before.effects;
+        let new = &self.after.effects;
         let mut results = Vec::new();
         for position in 0..self.types.len() {
             self.check_limits()?;
@@ -136,7 +137,8 @@ impl<'t> Pair<'_, 't> {
     /// A view of the caller's memory must be the same. One of a new buffer must hold the same, and share
     /// that with the same other results.
     fn view_differs(&self, old: &MemRef<'t>, new: &MemRef<'t>, element: Type) -> Term<'t> {
-        let (old_heap, new_heap) = (&self.before.effects.heap, &self.after.effects.heap);
+        let old_heap = &self.before.effects.heap;
+        let new_heap = &self.after.effects.heap;
         let descriptor = |view: &MemRef<'t>| {
             [&[view.base, view.offset], &view.sizes[..], &view.strides].concat()
         };
@@ -161,7 +163,8 @@ impl<'t> Pair<'_, 't> {
 
     /// The caller's memory can only differ where one of the two has written.
     fn memory_differs(&self) -> Encoded<Term<'t>> {
-        let (old, new) = (&self.before.effects.heap, &self.after.effects.heap);
+        let old = &self.before.effects.heap;
+        let new = &self.after.effects.heap;
         let mut seen = HashSet::default();
         let mut differs = self.terms().truth(false);
         for &(happens, address, element) in old.stores.iter().chain(&new.stores) {
@@ -181,7 +184,8 @@ impl<'t> Pair<'_, 't> {
 
     fn output_differs(&self) -> Term<'t> {
         let terms = self.terms();
-        let (old, new) = (&self.before.effects, &self.after.effects);
+        let old = &self.before.effects;
+        let new = &self.after.effects;
         let is_repeated = |print: &Print<'t>| {
             let is_same =
                 |other: &Print<'t>| {

@@ -129,7 +129,8 @@ impl Prover {
 
 impl Versions<'_> {
     fn is_kept(&self, op: Op) -> bool {
-        let (before, after) = (self.before, self.after);
+        let before = self.before;
+        let after = self.after;
         let has_same_types = |list: fn(&Body, Op) -> &[Value]| {
             before.types_of(list(before, op)) == after.types_of(list(after, op))
         };
@@ -146,7 +147,8 @@ impl Versions<'_> {
 
     /// `None` if the two differ in more than pure ops.
     fn compare_regions(&self, op: Op, obligations: &mut Vec<Obligation>) -> Option<()> {
-        let (before, after) = (self.before, self.after);
+        let before = self.before;
+        let after = self.after;
         require(before.regions(op) == after.regions(op))?;
         for &region in before.regions(op) {
             require(before.is_ordered(region) && before.blocks(region).eq(after.blocks(region)))?;
@@ -158,7 +160,8 @@ impl Versions<'_> {
     }
 
     fn compare_blocks(&self, block: Block, obligations: &mut Vec<Obligation>) -> Option<()> {
-        let (before, after) = (self.before, self.after);
+        let before = self.before;
+        let after = self.after;
         let arguments = before.arguments(block);
         require(
             arguments == after.arguments(block)

@@ -161,7 +161,8 @@ fn constant_op(value: Value, body: &Body) -> Option<Op> {
 
 /// The ops among `own` that `roots` are computed by, and the other values that those use.
 fn reach(roots: &[Value], own: &HashSet<Op>, body: &Body) -> (HashSet<Op>, HashSet<Value>) {
-    let (mut ops, mut leaves) = (HashSet::default(), HashSet::default());
+    let mut ops = HashSet::default();
+    let mut leaves = HashSet::default();
     let mut pending = roots.to_vec();
     while let Some(value) = pending.pop() {
         match body.defining_op(value).filter(|op| own.contains(op)) {

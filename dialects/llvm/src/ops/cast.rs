@@ -204,7 +204,8 @@ pub(crate) fn verify_lanes(v: &Verifier, order: Option<Ordering>) -> Result {
         Some(Less) => "wider",
         Some(_) => "narrower",
     };
-    let (from, to) = (from.element(), to.element());
+    let from = from.element();
+    let to = to.element();
     Err(v.error(format_args!(
         "needs its result's {to} to be {wanted} than its operand's {from}"
     )))

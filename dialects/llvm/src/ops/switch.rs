@@ -128,7 +128,8 @@ impl Branch for Switch {
     }
 
     fn with_forwarded(&self, body: &Body, op: Op, arguments: &[Vec<Value>]) -> NewOp {
-        let (default, cases) = (&arguments[0], &arguments[1..]);
+        let default = &arguments[0];
+        let cases = &arguments[1..];
         Self::new(
             self.value,
             self.default_dest,

@@ -219,8 +219,10 @@ pub fn copy_bytes(
     if size == 0 {
         return Ok(());
     }
-    let (to, from) = (target(to)?, target(from)?);
-    let (destination, source) = (m.writable(to, size)?, m.readable(from, size)?);
+    let to = target(to)?;
+    let from = target(from)?;
+    let destination = m.writable(to, size)?;
+    let source = m.readable(from, size)?;
     if !may_overlap && to != from && to.abs_diff(from) < size {
         return Err(Fault::new(format_args!(
             "copies {size} bytes to a place that overlaps them"

@@ -217,7 +217,8 @@ pub fn multiply(op: &llvm::MatrixMultiply, d: &mut Decoder) -> Step {
     let [lhs, rhs] = [op.lhs, op.rhs].map(|value| d.slot(value));
     Step::set(d.slot(op.result), move |m| {
         by_lane(m, ty, |index| {
-            let (row, column) = (index % rows, index / rows);
+            let row = index % rows;
+            let column = index / rows;
             let factors = |k| {
                 [
                     m.get(lhs).lane(k * rows + row),

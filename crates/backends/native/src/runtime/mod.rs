@@ -162,7 +162,8 @@ pub(crate) fn stop_pool_when_unloaded(module: &mut Body, lowerer: &Lowerer, text
 /// Erases the module's lists of constructors and of destructors, and returns each in the order of
 /// its calls.
 pub(crate) fn take_hooks(module: &mut Body) -> [Vec<Ident>; 2] {
-    let (mut constructors, mut destructors) = (Vec::new(), Vec::new());
+    let mut constructors = Vec::new();
+    let mut destructors = Vec::new();
     for op in module.ops(top_block(module)).collect::<Vec<_>>() {
         if let Some(list) = module.cast::<llvm::GlobalCtors>(op) {
             constructors.extend(

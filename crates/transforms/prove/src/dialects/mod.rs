@@ -71,7 +71,9 @@ impl<'t> Slice<'t> {
         ty: Type,
     ) -> Encoded<Self> {
         let [offsets, sizes, steps] = lists.map(|(values, numbers)| e.mixed(values, numbers));
-        let (offsets, sizes, steps) = (offsets?, sizes?, steps?);
+        let offsets = offsets?;
+        let sizes = sizes?;
+        let steps = steps?;
         let one = e.index(1);
         for dimension in 0..whole.len() {
             let [offset, size, step, end] =

@@ -34,7 +34,8 @@ impl Counterexample {
             .modules
             .each_ref()
             .map(|text| context.parse("replay", text.as_str()).ok());
-        let (before, after) = (before?, after?);
+        let before = before?;
+        let after = after?;
         let function =
             function_in(&before, &self.function).filter(|it| it.is::<Func>(it.root()))?;
         let is_free = |name: &String| {

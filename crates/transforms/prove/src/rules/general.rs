@@ -108,7 +108,8 @@ impl Proof<'_> {
                 })
         };
 
-        let (mut tried, mut rewritten) = (0, 0);
+        let mut tried = 0;
+        let mut rewritten = 0;
         let mut prove_typing = |typing: &Instance| {
             let domains = typing.domains(|op| is_read(op).then_some(&named));
             if !domains.iter().flatten().all(|it| it.is_complete) {

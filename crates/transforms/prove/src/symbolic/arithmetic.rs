@@ -78,7 +78,8 @@ fn lanes_at<'t>(operands: &[Symbol<'t>], indices: &[Term<'t>]) -> Vec<Lane<'t>> 
 
 impl<'t> Execution<'_, 't> {
     pub(super) fn compute(&mut self) -> Encoded {
-        let (body, op) = (self.body, self.op);
+        let body = self.body;
+        let op = self.op;
         let (operands, model) = self.elementwise_operands()?;
         let operand_types: Vec<Type> = body
             .operands(op)

@@ -164,7 +164,8 @@ impl<'a, 't> Execution<'a, 't> {
     }
 
     fn dispatch(&mut self) -> Encoded {
-        let (body, op) = (self.body, self.op);
+        let body = self.body;
+        let op = self.op;
         for &result in body.results(op) {
             let ty = body.type_of(result);
             let has_scale = ty.as_vector().is_some_and(|it| it.scalable.contains(&true));

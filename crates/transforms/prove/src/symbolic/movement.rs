@@ -31,7 +31,8 @@ type Moved = (Option<Vec<i64>>, Vec<Origin>);
 impl<'t> Execution<'_, 't> {
     /// Runs an op that never looks at the lanes of the operands `data`. Its other operands must be known.
     pub fn move_lanes(&mut self, data: &[Value]) -> Encoded {
-        let (body, op) = (self.body, self.op);
+        let body = self.body;
+        let op = self.op;
         let mut labelled: Vec<Lane> = Vec::new();
         let mut given = Vec::new();
         for &operand in body.operands(op) {

@@ -261,7 +261,8 @@ impl<'t> Symbol<'t> {
             _ if condition.is_false() => other.clone(),
             (Self::Scalar(a), Self::Scalar(b)) => Self::Scalar(a.or_else(condition, *b)),
             (Self::Array(a), Self::Array(b)) => {
-                let (first, second) = (a.clone(), b.clone());
+                let first = a.clone();
+                let second = b.clone();
                 let lane_at = move |at: &[Term<'t>]| first.at(at).or_else(condition, second.at(at));
                 Self::Array(Array {
                     is_poison: condition.select(a.is_poison, b.is_poison),

@@ -102,7 +102,8 @@ fn copy(m: &Machine, arguments: &[Datum]) -> Result<(), Fault> {
     let element = |of: &Descriptor, position: i64| {
         Datum::Bits(of.base.wrapping_add((position as u64).wrapping_mul(size)))
     };
-    let (from, to) = (source.view(m)?, target.view(m)?);
+    let from = source.view(m)?;
+    let to = target.view(m)?;
     let mut pairs = from.positions().zip(to.positions());
     pairs.try_for_each(|(from, to)| {
         copy_bytes(

@@ -86,7 +86,8 @@ impl<'t> Constants<'t> {
         Some(match (name, arguments) {
             ("not", [Outcome::Truth(open)]) => self.test(!open.bits, open.exists),
             ("both" | "either", [a, b]) => {
-                let (a, b) = (self.truth(a), self.truth(b));
+                let a = self.truth(a);
+                let b = self.truth(b);
                 let is_both = self.terms().truth(name == "both");
                 let is_decided = (a.exists & (a.bits ^ is_both)) | (b.exists & (b.bits ^ is_both));
                 self.test(is_decided ^ is_both, is_decided | (a.exists & b.exists))
@@ -166,7 +167,8 @@ impl<'t> Constants<'t> {
             self.constant(it, Type::I64, f)
                 .filter(|it| !it.ty.is_float())
         };
-        let (a, b) = (integer(a)?, integer(b)?);
+        let a = integer(a)?;
+        let b = integer(b)?;
         let width = a.bits.width().max(b.bits.width());
         let holds = match name {
             "less" => a.bits.sext(width).slt(b.bits.sext(width)),
@@ -184,10 +186,8 @@ impl<'t> Constants<'t> {
         })?;
         let operand = |it| self.constant(it, ty, f).filter(|it| it.ty == ty);
         let minus_one = Outcome::Known(Item::Integer(-1));
-        let (a, b) = (
-            operand(&arguments[0])?,
-            operand(arguments.get(1).unwrap_or(&minus_one))?,
-        );
+        let a = operand(&arguments[0])?;
+        let b = operand(arguments.get(1).unwrap_or(&minus_one))?;
         let (on_integers, on_floats) = match name {
             "add" => (Add, Some(FAdd)),
             "sub" => (Sub, Some(FSub)),
