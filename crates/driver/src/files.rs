@@ -11,9 +11,6 @@ use laminir_bytecode::{MAGIC, ReadOptions};
 use laminir_cleanup::Temporary;
 use laminir_core::{Blob, Body, Context, Diagnostic, ParseOptions, Source};
 
-use crate::huge_pages::allow_huge_pages;
-
-const SMALL_FILE_BYTES: u64 = 256 << 10;
 const MAX_TEXT_BYTES: u64 = 1 << 31;
 const BUFFER_BYTES: usize = 256 << 10;
 
@@ -147,14 +144,10 @@ enum Bytes {
 
 fn read_bytes(path: &Path) -> Result<Bytes> {
     if is_standard(path) {
-        allow_huge_pages();
         return read_rest(read_start(io::stdin())?, io::stdin(), 0);
     }
     let metadata = fs::metadata(path)?;
     ensure!(!metadata.is_dir(), "it is a directory");
-    if !metadata.is_file() || metadata.len() > SMALL_FILE_BYTES {
-        allow_huge_pages();
-    }
     let mut file = File::open(path)?;
     let start = read_start(&file)?;
     if start == MAGIC && metadata.is_file() && !is_written_in_place(&metadata) {

@@ -1,11 +1,12 @@
-//! The allocator asks for huge pages, which pay on large inputs. On a small one, clearing them takes a
-//! fifth of the run. So the program turns them off at its start, and on again when the work may be large.
+//! The allocator asks for huge pages, which pay for the buffers of a running program. In `opt` they add a
+//! sixth to the memory, and on a virtual machine clearing them takes longer than they save. So the program
+//! turns them off at its start, and on again for any other command.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static ARE_POSTPONED: AtomicBool = AtomicBool::new(false);
 
-/// Turns huge pages off for this process, until a command has other work than `opt` on a small file.
+/// Turns huge pages off for this process, until a command other than `opt` starts.
 #[doc(hidden)]
 pub fn postpone_huge_pages() {
     #[cfg(target_os = "linux")]

@@ -4,6 +4,7 @@ mod arena;
 mod body;
 mod builder;
 mod clone;
+mod contextual;
 mod dominance;
 mod edges;
 mod edit;

@@ -6,20 +6,20 @@ use super::OpPrinter;
 use super::names::{Names, Start};
 use crate::op::info::SyntaxInfo;
 use crate::text::holes::{Form, Visit};
-use crate::{Attribute, Body, Location, Op, RegionStyle, Value};
+use crate::{Attribute, Body, Location, Op, RegionStyle};
 
 type Entries = SmallVec<[(&'static str, Attribute); 4]>;
 
-/// Whether `op` has regions, or a type or an attribute that may have or hold an alias.
+/// What an op called `name` is written as, where `dialect` is the default.
 #[inline]
-fn may_need_alias(op: Op, body: &Body) -> bool {
-    let has_contextual_type = |&value: &Value| body.type_of(value).extent().is_contextual;
-    let is_contextual = |attribute: Attribute| attribute.extent().is_contextual;
-    !body.regions(op).is_empty()
-        || body.operands(op).iter().any(has_contextual_type)
-        || body.results(op).iter().any(has_contextual_type)
-        || (body.properties(op).iter()).any(|slot| slot.is_some_and(is_contextual))
-        || (body.attributes(op).iter()).any(|&(_, value)| is_contextual(value))
+fn short_name(name: &'static str, dialect: &str) -> &'static str {
+    // With AVX-512, comparing with an empty string takes hundreds of cycles.
+    if dialect.is_empty() {
+        return name;
+    }
+    let rest = name.strip_prefix(dialect);
+    let short = rest.and_then(|rest| rest.strip_prefix('.'));
+    short.filter(|short| !short.contains('.')).unwrap_or(name)
 }
 
 impl<'a> OpPrinter<'a> {
@@ -31,6 +31,9 @@ impl<'a> OpPrinter<'a> {
     }
 
     pub(super) fn nested_body(&mut self, nested: &'a Body, start: Start) {
+        if self.is_survey && !self.options.locations && !nested.may_need_aliases() {
+            return;
+        }
         let names = if self.is_survey {
             Names::default()
         } else {
@@ -55,7 +58,7 @@ impl<'a> OpPrinter<'a> {
                 may_follow: true,
             });
         }
-        if self.is_survey && !may_need_alias(op, body) {
+        if self.is_survey && location.is_some() && !body.may_need_alias(op) {
             return;
         }
         self.results(op);
@@ -76,15 +79,7 @@ impl<'a> OpPrinter<'a> {
                 if !self.options.generic =>
             {
                 let start = self.out.len();
-                let short = kind
-                    .name()
-                    .strip_prefix(outer_dialect)
-                    .and_then(|rest| rest.strip_prefix('.'));
-                self.text(
-                    short
-                        .filter(|short| !short.contains('.'))
-                        .unwrap_or(kind.name()),
-                );
+                self.text(short_name(kind.name(), outer_dialect));
                 self.default_dialect = kind.0.default_dialect.unwrap_or_default();
                 match syntax {
                     SyntaxInfo::Format(format) => assert!(

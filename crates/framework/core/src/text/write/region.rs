@@ -110,8 +110,10 @@ impl OpPrinter<'_> {
                     self.bodies(&std::mem::take(&mut jobs));
                     size = OPS_PER_JOB;
                 }
-                self.newline();
-                self.op(op);
+                if !self.is_survey || self.options.locations || self.body.may_need_alias(op) {
+                    self.newline();
+                    self.op(op);
+                }
                 continue;
             };
             match jobs.last_mut() {
