@@ -247,8 +247,9 @@ def test_results_outlive_the_code(function):
     assert (part.tolist(), table.tolist(), half) == ([5], [9, 5], 0.5)
 
 
+# Above 32 MiB, glibc gives each buffer back at once, so the peak shows what is not freed.
 FILLING = """func.func @main(%is_fine: i1) -> memref<?xi8> {
-  %size = arith.constant 16777216 : index
+  %size = arith.constant 41943040 : index
   %one = arith.constant 1 : i8
   %buffer = memref.alloc(%size) : memref<?xi8>
   linalg.fill ins(%one : i8) outs(%buffer : memref<?xi8>)

@@ -248,7 +248,7 @@ class extract_strided_metadata(_h.Op):
     def __new__(cls, source: _h.Operand, base: _h.Result = ..., offset: _h.Result = ..., sizes: _h.Results = ..., strides: _h.Results = ..., *, attributes: _h.Attributes = ..., location: _h.Location | None = ...) -> _h.Self: ...
 
 class extract_aligned_pointer_as_index(_h.Op):
-    """The address of the allocation that a buffer views."""
+    """The address of the allocation that a buffer views. It is never poison, so code may branch on it."""
     __match_args__ = ("source", "address")
     source: _h.Value
     address: _h.Value
