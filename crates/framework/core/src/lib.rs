@@ -30,8 +30,8 @@ mod types;
 mod verify;
 
 pub use arithmetic::{
-    Arithmetic, Computed, Conditions, Formula, LibraryFunction, Number, Primitive, Scalar, Term,
-    TermKind,
+    Arithmetic, Computed, Conditions, Formula, LibraryFunction, Number, Primitive, Risks, Scalar,
+    Term, TermKind,
 };
 pub use attributes::*;
 pub use builtin::{BuiltinDialect, Module, UnrealizedCast};

@@ -6,6 +6,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 use laminir_presburger::Budget;
 
+use crate::guard::make_testable;
 use crate::model::Description;
 use crate::model::{is_control, obstacle, run_from, tighten};
 use crate::schedule::{Schedule, is_legal, mark_parallel, search};
@@ -57,7 +58,7 @@ impl Optimizer<'_> {
                 inner.extend((!rw.regions(op).is_empty()).then_some(op));
                 continue;
             }
-            if self.facts.may_steer_by_poison(rw, op) {
+            if !make_testable(rw, self.facts, op) {
                 remark(
                     rw,
                     rw.location(op),
@@ -79,7 +80,7 @@ impl Optimizer<'_> {
             let mut run = run_from(rw, &aliases, op);
             if let Some(end) = run
                 .iter()
-                .position(|&op| self.facts.may_steer_by_poison(rw, op))
+                .position(|&op| !make_testable(rw, self.facts, op))
             {
                 run.truncate(end);
             }

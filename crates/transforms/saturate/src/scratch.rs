@@ -5,7 +5,6 @@ use foldhash::HashMap;
 use laminir::LonePattern;
 use laminir::prelude::*;
 
-use crate::admission::drop_flags;
 use crate::graph::{Graph, Node};
 
 pub(crate) struct Scratch {
@@ -54,7 +53,8 @@ impl Scratch {
             .map(argument)
             .collect();
         let copy = self.append(source.blueprint(op).with_operands(&operands));
-        let head = drop_flags(copy, &mut self.body)
+        let head = Rewriter::new(&mut self.body, None)
+            .drop_poison_flags(copy)
             .map(|had_flags| (graph.head_of(copy, &self.body), had_flags));
         self.clear();
         head

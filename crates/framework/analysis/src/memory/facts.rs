@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use laminir_core::{Attribute, Body, CallLike, MemoryAccess, Op, Type, Value};
+use laminir_core::{Attribute, Body, CallLike, Op};
 
 use super::checks::OverlapChecks;
 use super::touch::{Memory, Touch};
@@ -54,23 +54,11 @@ impl CallFacts {
         }
     }
 
-    /// Whether a poison constant may reach a bound, a condition or an address in `op`. The program
-    /// is then defined only as long as it does not get there, so none may be tested any earlier.
-    pub fn may_steer_by_poison(&self, body: &Body, op: Op) -> bool {
-        let mut defined = HashSet::default();
-        body.walk(op).any(|inner| {
-            let mut steering = body.control_operands(inner).to_vec();
-            if body.implements::<dyn MemoryAccess>(inner) {
-                let is_address = |&&operand: &&Value| {
-                    let ty = body.type_of(operand);
-                    ty.is_memref() || ty == Type::INDEX
-                };
-                steering.extend(body.operands(inner).iter().filter(is_address));
-            }
-            steering
-                .into_iter()
-                .any(|value| self.poison.reaches(body, value, &mut defined))
-        })
+    /// The ops whose flags, such as `nsw`, could make a bound, a condition or an address in `nest`
+    /// poison before the program gets there. `None` if something else could. Until those flags are
+    /// dropped, none of these values may be tested any earlier.
+    pub fn flags_that_steer(&self, body: &Body, nest: Op) -> Option<Vec<Op>> {
+        self.poison.flags_that_steer(body, nest)
     }
 
     pub(super) fn may_overlap(&self, function: &Body, argument: usize, other: Party) -> bool {

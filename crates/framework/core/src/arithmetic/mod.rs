@@ -9,12 +9,14 @@ mod fold;
 mod library;
 mod number;
 mod primitive;
+mod risks;
 mod term;
 
 pub use conditions::Conditions;
 pub use library::LibraryFunction;
 pub use number::{Computed, Number};
 pub use primitive::{Primitive, Scalar};
+pub use risks::Risks;
 pub use term::{Formula, Term, TermKind};
 
 use crate::{Float, Int, Type, interface};

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod check;
+mod flags;
 mod hidden;
 mod knowledge;
 mod misses;

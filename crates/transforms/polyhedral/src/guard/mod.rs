@@ -16,8 +16,10 @@
 mod fallback;
 mod magnitude;
 mod overlap;
+mod poison;
 mod tests;
 
 pub(crate) use fallback::{Fallback, Guard};
 pub(crate) use magnitude::{Magnitude, WidthLimit};
+pub(crate) use poison::make_testable;
 pub(crate) use tests::Tests;

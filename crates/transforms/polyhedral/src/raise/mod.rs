@@ -14,7 +14,7 @@ use laminir_arith as arith;
 use laminir_scf as scf;
 use plan::{Carried, Change, Plan, Range};
 
-use crate::guard::{Fallback, Tests, WidthLimit};
+use crate::guard::{Fallback, Tests, WidthLimit, make_testable};
 use crate::nest::Extent;
 use crate::surrounding_guards::is_in_fallback;
 use crate::synthesis::{
@@ -37,7 +37,7 @@ pub(crate) fn raise(rw: &mut Rewriter, facts: &CallFacts, tests_shapes: bool) {
             walk.skip_regions();
         }
     }
-    nests.retain(|&nest| !is_in_fallback(rw, nest) && !facts.may_steer_by_poison(rw, nest));
+    nests.retain(|&nest| !is_in_fallback(rw, nest) && make_testable(rw, facts, nest));
     let shapes = tests_shapes.then_some(facts);
     for nest in nests {
         raise_nest(rw, nest, shapes);

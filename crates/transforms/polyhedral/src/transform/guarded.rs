@@ -9,7 +9,7 @@ use laminir::prelude::*;
 use laminir_affine as affine;
 
 use super::{Attempt, Refusal, Remedy};
-use crate::guard::{Fallback, Guard, Tests};
+use crate::guard::{Fallback, Guard, Tests, make_testable};
 use crate::nest::{Extent, size_parameters};
 use crate::recurrence::Interval;
 use crate::surrounding_guards::is_guard;
@@ -57,7 +57,7 @@ pub(crate) fn retry_guarded<T>(
         return Err(refusal);
     }
     let scope = scope_of(rw, ops);
-    if scope.iter().any(|&op| facts.may_steer_by_poison(rw, op)) {
+    if !scope.iter().all(|&op| make_testable(rw, facts, op)) {
         return Err(refusal);
     }
 

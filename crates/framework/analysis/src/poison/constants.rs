@@ -1,17 +1,12 @@
 //! Where the poison constants of a module can get to.
-//!
-//! A loop may take its bound from poison as long as it is never reached. Code that tests that bound
-//! any earlier would be undefined, so a pass asks here first. Only constants count as sources:
-//! overflow and uninitialized memory are not followed.
 
 use foldhash::HashSet;
-use laminir_core::{Body, CallLike, Definition, MemoryAccess, Op, Trait, Type, Value};
+use laminir_core::{Body, CallLike, MemoryAccess, Op, Trait, Value};
 
-use crate::{CallGraph, sources_of};
+use super::{can_steer, comes_from, is_call_or_access, parameter_position};
 
-/// The ways by which poison gets from one function to another.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct PoisonFlow {
+pub(super) struct ConstantPoison {
     /// The functions that are passed poison, each with the position of the argument.
     arguments: HashSet<(&'static str, usize)>,
     /// Whether poison is returned or stored. Then any call or load may give it.
@@ -20,19 +15,19 @@ pub(crate) struct PoisonFlow {
     is_everywhere: bool,
 }
 
-impl PoisonFlow {
-    pub fn new(module: &Body, graph: &CallGraph) -> Self {
+impl ConstantPoison {
+    pub fn new(bodies: &[&Body]) -> Self {
         /// Each round follows at least one more call.
         const MAX_ROUNDS: usize = 8;
-        let bodies = || graph.units().map(|unit| graph.body(module, unit));
         let mut flow = Self::default();
-        if !bodies().any(|body| body.walk(body.root()).any(|op| is_poison(body, op))) {
+        let has_poison = |body: &&Body| body.walk(body.root()).any(|op| is_poison(body, op));
+        if !bodies.iter().any(has_poison) {
             return flow;
         }
 
         for _ in 0..MAX_ROUNDS {
             let before = flow.clone();
-            for body in bodies() {
+            for body in bodies {
                 flow.add_exits(body);
             }
             if flow == before {
@@ -75,57 +70,23 @@ impl PoisonFlow {
     /// Whether poison may reach `value`. `defined` holds values that it is known not to reach, and
     /// gains those that the search finds.
     pub fn reaches(&self, body: &Body, value: Value, defined: &mut HashSet<Value>) -> bool {
-        /// A longer search gives up, and trusts the function to make no poison that far back.
-        const MAX_STEPS: usize = 4096;
-        let mut seen = HashSet::default();
-        let mut pending = vec![value];
-        while let Some(value) = pending.pop().filter(|_| seen.len() < MAX_STEPS) {
-            if defined.contains(&value) || !seen.insert(value) {
-                continue;
-            }
-            if self.is_entry_point(body, value) {
-                return true;
-            }
-            match (sources_of(body, value), body.defining_op(value)) {
-                (Some(sources), _) => pending.extend(sources.into_iter().map(|(_, sent)| sent)),
-                (None, Some(op)) if !is_call_or_access(body, op) => {
-                    pending.extend(body.operands(op));
-                }
-                (None, _) => {}
-            }
-        }
-        defined.extend(seen);
-        false
+        comes_from(body, value, defined, |it| self.is_entry_point(body, it))
     }
 
     /// Whether `value` is poison that starts in `body`, or comes into it.
     fn is_entry_point(&self, body: &Body, value: Value) -> bool {
-        match body.definition(value) {
-            Definition::Result(op, _) => {
-                let may_fetch = can_steer(body.type_of(value)) && is_call_or_access(body, op);
-                is_poison(body, op) || self.escapes && may_fetch
-            }
-            Definition::Argument(block, position) => {
-                let is_parameter = body.block_owner(block) == Some(body.root())
-                    && body.previous_block(block).is_none();
-                let is_passed = |name| self.arguments.contains(&(name, position));
-                is_parameter
-                    && (self.is_everywhere || body.symbol_name(body.root()).is_some_and(is_passed))
-            }
+        if let Some(op) = body.defining_op(value) {
+            let may_fetch = can_steer(body.type_of(value)) && is_call_or_access(body, op);
+            return is_poison(body, op) || self.escapes && may_fetch;
         }
+        parameter_position(body, value).is_some_and(|position| {
+            let is_passed = |name| self.arguments.contains(&(name, position));
+            self.is_everywhere || body.symbol_name(body.root()).is_some_and(is_passed)
+        })
     }
 }
 
-/// Whether values of type `ty` can be bounds, conditions or addresses.
-fn can_steer(ty: Type) -> bool {
-    ty.is_signless_or_index() || ty.is_memref()
-}
-
-fn is_call_or_access(body: &Body, op: Op) -> bool {
-    body.implements::<dyn CallLike>(op) || body.implements::<dyn MemoryAccess>(op)
-}
-
-/// Whether `op` is a constant of such a type that holds no number.
+/// Whether `op` is a constant that could steer, but holds no number.
 fn is_poison(body: &Body, op: Op) -> bool {
     let &[result] = body.results(op) else {
         return false;
