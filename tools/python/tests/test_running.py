@@ -247,9 +247,8 @@ def test_results_outlive_the_code(function):
     assert (part.tolist(), table.tolist(), half) == ([5], [9, 5], 0.5)
 
 
-# Above 32 MiB, glibc gives each buffer back at once, so the peak shows what is not freed.
 FILLING = """func.func @main(%is_fine: i1) -> memref<?xi8> {
-  %size = arith.constant 41943040 : index
+  %size = arith.constant 16777216 : index
   %one = arith.constant 1 : i8
   %buffer = memref.alloc(%size) : memref<?xi8>
   linalg.fill ins(%one : i8) outs(%buffer : memref<?xi8>)
@@ -258,7 +257,7 @@ FILLING = """func.func @main(%is_fine: i1) -> memref<?xi8> {
 }"""
 
 
-def test_buffers_are_freed_also_when_a_call_fails():
+def test_buffers_are_freed_and_used_again_also_when_a_call_fails():
     call = laminir.parse(FILLING).compile().main
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     for _ in range(32):

@@ -19,6 +19,7 @@ llvm.func internal @laminir.multiply_sizes(%a: i64, %b: i64) -> i64 attributes {
 
 // A large buffer starts a cache line, so that its widest vectors do not straddle two. C may `free` either kind.
 llvm.func internal @laminir.allocate(%bytes: i64, %alignment: i64) -> !llvm.ptr attributes {always_inline} {
+  %zero = arith.constant 0 : i64
   %one = arith.constant 1 : i64
   %alignment_of_malloc = arith.constant 16 : i64
   %cache_line = arith.constant 64 : i64
@@ -38,7 +39,19 @@ llvm.func internal @laminir.allocate(%bytes: i64, %alignment: i64) -> !llvm.ptr 
     %last_of_multiple = arith.ori %last, %low_bits : i64
     %multiple = arith.addi %last_of_multiple, %one : i64
     %size = arith.maxui %multiple, %some_bytes : i64
-    %aligned = llvm.call @laminir.c.aligned_alloc(%wide, %size) : (i64, i64) -> !llvm.ptr
+    // Before glibc 2.38, only `malloc` finds an aligned buffer that was freed. Without this try, a loop that
+    // allocates and frees one buffer holds many times its size.
+    %tried = llvm.call @laminir.c.malloc(%size) : (i64) -> !llvm.ptr
+    %address = llvm.ptrtoint %tried : !llvm.ptr to i64
+    %excess = arith.andi %address, %low_bits : i64
+    %is_aligned = arith.cmpi eq, %excess, %zero : i64
+    %aligned = scf.if %is_aligned -> !llvm.ptr {
+      scf.yield %tried : !llvm.ptr
+    } else {
+      llvm.call @laminir.c.free(%tried) : (!llvm.ptr) -> ()
+      %new = llvm.call @laminir.c.aligned_alloc(%wide, %size) : (i64, i64) -> !llvm.ptr
+      scf.yield %new : !llvm.ptr
+    }
     scf.yield %aligned : !llvm.ptr
   }
   %null = llvm.mlir.zero : !llvm.ptr
