@@ -127,6 +127,7 @@ impl Shard {
                 break number;
             }
         };
+        recent::remember(number, &entry.kind);
         let slot = Slot {
             entry: Arc::new(entry),
             hash,

@@ -1,4 +1,4 @@
-//! The numbers of the [`counted`](super::counted) table that this thread has read of late.
+//! The numbers of the [`counted`](super::counted) table that this thread has made or read of late.
 //!
 //! Folding asks for the same constant many times in a row, and the table takes a lock each time.
 

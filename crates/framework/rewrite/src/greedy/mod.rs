@@ -210,9 +210,15 @@ impl Driver<'_> {
             }
         }
         self.cycles = Cycles::find(rw, &ops, has_graph);
-        constants
+
+        // All ops are about to be listed, so it would be wasted work to log the users of constants.
+        self.run.rw.log.is_listing = false;
+        let gathered = constants
             .into_iter()
-            .try_for_each(|op| self.gather(op).map(drop))?;
+            .try_for_each(|op| self.gather(op).map(drop));
+        self.run.rw.log.is_listing = true;
+        gathered?;
+
         if self.config.top_down {
             ops.reverse();
         }

@@ -102,15 +102,15 @@ impl Worklist {
     /// Its op may be dead now, and a last user may have wanted to be the only one.
     #[inline]
     fn released(&mut self, value: Value, body: &Body) {
-        let mut users = body.users(value);
-        let (first, None) = (users.next(), users.next()) else {
+        let is_unused = body.is_unused(value);
+        if !is_unused && !body.has_one_use(value) {
             return;
-        };
-        first.into_iter().for_each(|user| self.push(user, body));
+        }
+        body.users(value).for_each(|user| self.push(user, body));
         match body.defining_op(value) {
             // It goes on top even if it is listed, so that dead code is gone before patterns count
             // uses.
-            Some(op) if first.is_none() => {
+            Some(op) if is_unused => {
                 self.listed[op] = Some(op);
                 self.stack.push(op);
             }
