@@ -83,10 +83,12 @@ pub fn wheel() -> Result<PathBuf> {
 /// Lints the package, and runs its tests on an unoptimized wheel.
 pub fn test(options: &Options) -> Result<()> {
     let environment = Environment::with(&format!("--requirement {REQUIREMENTS}"))?;
-    environment.install(&environment.build("dev", &environment.folder.join("wheels"))?)?;
+    // With the profile of `cargo xtask test`, most crates are already compiled.
+    let wheels = environment.folder.join("wheels");
+    environment.install(&environment.build("test", &wheels)?)?;
     if options.stubs {
         run(&mut environment.tool("python tools/python/scripts/stubs.py"))?;
-        environment.install(&environment.build("dev", &environment.folder.join("wheels"))?)?;
+        environment.install(&environment.build("test", &wheels)?)?;
     }
     for check in [
         "ruff check",
