@@ -110,6 +110,14 @@ fn a_bad_file_gets_a_located_error() {
             "the pattern 'p' makes invalid IR",
         ),
         (
+            pattern(
+                "",
+                "%new = operation \"func.func\"(%x : !pdl.value) replace %op with %new",
+            ),
+            "input:3:",
+            "a 'func.func' has no operands",
+        ),
+        (
             pattern("", "replace %op with (%x, %x : !pdl.value, !pdl.value)"),
             "input:3:",
             "by 2 values",

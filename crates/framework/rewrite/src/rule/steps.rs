@@ -164,6 +164,13 @@ impl Steps<'_, '_> {
             }
         }
 
+        let has_edges = operands.iter().any(|it| !it.is_empty()) || !successors.is_empty();
+        if kind.has_own_body() && (has_edges || all_types.iter().any(|it| !it.is_empty())) {
+            return self.rw.fail(format!(
+                "makes invalid IR: a '{kind}' has no operands, results or successors"
+            ));
+        }
+
         fn slices<T>(lists: &[SmallVec<[T; 2]>]) -> Vec<&[T]> {
             lists.iter().map(|list| &list[..]).collect()
         }
