@@ -14,8 +14,8 @@ use laminir_core::{
 use crate::code::{BlockCode, External, Function, Implementation};
 use crate::datum::lanes_of;
 use crate::{
-    Code, Datum, Element, Fault, Interpreter, Library, Machine, Opaque, Poison, Slot, Step,
-    arithmetic, library,
+    Code, Datum, Element, Fault, Interpreter, Machine, Opaque, Poison, Slot, Step, arithmetic,
+    library,
 };
 
 /// The meaning of an op.
@@ -177,9 +177,9 @@ impl<'a> Program<'a> {
     ) -> Implementation {
         let provided = self.interpreter.externals.get(name).cloned();
         let provided = provided.or_else(|| self.opaque(format!("@{name}"), signature));
-        let mut libraries = body.context().provided::<Library>();
-        let provided = provided.or_else(|| libraries.find_map(|it| it.0(name, signature)));
-        Implementation::External(provided.unwrap_or_else(|| library::function(name, signature)))
+        Implementation::External(
+            provided.unwrap_or_else(|| library::function(body.context(), name, signature)),
+        )
     }
 
     fn number(&self, body: &Body, op: Op) -> Option<usize> {

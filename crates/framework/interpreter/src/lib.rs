@@ -32,7 +32,7 @@ pub use fault::Fault;
 pub use lanes::Lanes;
 #[doc(hidden)]
 pub use library::scalar_named;
-pub use library::{Library, write_memref, write_number};
+pub use library::{Library, is_library_function, write_memref, write_number};
 pub use machine::{Machine, Room, Slot};
 pub use memory::{Element, Lifetime, MemRef};
 pub use place::{Place, Subscript};

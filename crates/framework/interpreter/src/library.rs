@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use laminir_core::{FloatFormat, FunctionType, Number, Signedness, Type, TypeKind};
+use laminir_core::{Context, FloatFormat, FunctionType, Number, Signedness, Type, TypeKind};
 
 use crate::code::External;
 use crate::{Datum, Element, Fault, MemRef};
@@ -81,8 +81,41 @@ pub fn scalar_named(name: &str) -> Option<Type> {
     })
 }
 
+/// Whether a program that only declares `name` finds it in a library, as it does `putchar`.
+pub fn is_library_function(
+    context: &Context,
+    name: &'static str,
+    signature: &'static FunctionType,
+) -> bool {
+    find(context, name, signature).is_some()
+}
+
 /// What calling the declared function `name` does.
-pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<External> {
+pub(crate) fn function(
+    context: &Context,
+    name: &'static str,
+    signature: &'static FunctionType,
+) -> Arc<External> {
+    find(context, name, signature).unwrap_or_else(|| {
+        Arc::new(move |_, _| {
+            Err(Fault::new(format_args!(
+                "calls @{name}, which has no body, and is no library function of that type"
+            )))
+        })
+    })
+}
+
+fn find(
+    context: &Context,
+    name: &'static str,
+    signature: &'static FunctionType,
+) -> Option<Arc<External>> {
+    let mut libraries = context.provided::<Library>();
+    let provided = libraries.find_map(|it| it.0(name, signature));
+    provided.or_else(|| runner_function(name, signature))
+}
+
+fn runner_function(name: &str, signature: &FunctionType) -> Option<Arc<External>> {
     let text = |text: &'static str| -> Arc<External> {
         Arc::new(move |m, _| Ok(m.output().write_all(text.as_bytes()).map(|()| Vec::new())?))
     };
@@ -91,50 +124,50 @@ pub(crate) fn function(name: &'static str, signature: &FunctionType) -> Arc<Exte
     };
     let bare = name.strip_prefix("_mlir_ciface_").unwrap_or(name);
     let after = |prefix| bare.strip_prefix(prefix).and_then(scalar_named);
-    match (bare, &signature.inputs[..], &signature.results[..]) {
-        ("printNewline", [], []) => text("\n"),
-        ("printOpen", [], []) => text("( "),
-        ("printClose", [], []) => text(" )"),
-        ("printComma", [], []) => text(", "),
-        ("putchar", [Type::I32], [Type::I32]) => Arc::new(|m, arguments| {
-            let Datum::Bits(character) = arguments[0] else {
-                return Err(arguments[0].unusable("output"));
-            };
-            m.output().write_all(&[character as u8])?;
-            Ok(vec![Datum::Bits(character & 0xff)])
-        }),
-        ("rtclock", [], [Type::F64]) => {
-            Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_secs_f64().to_bits())]))
-        }
-        ("nanoTime", [], [Type::I64]) => {
-            Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_nanos() as u64)]))
-        }
-        ("printFlops", [Type::F64], []) => Arc::new(|_, arguments| {
-            let flops = arguments[0].number(Type::F64, "output")?.float().to_f64();
-            std::io::Write::write_all(
-                &mut std::io::stderr(),
-                format!("{:.6} GFLOPS\n", flops / 1e9).as_bytes(),
-            )?;
-            Ok(Vec::new())
-        }),
-        (_, &[ty], []) if let Some(scalar) = after("print").filter(|&scalar| fits(ty, scalar)) => {
-            printer(move |out, arguments| write_number(out, &arguments[0], scalar))
-        }
-        (_, &[ty], [])
-            if let Some(scalar) = after("printMemref")
-                .filter(|&scalar| ty.is_memref() && fits(ty.element(), scalar)) =>
-        {
-            printer(move |out, arguments| match &arguments[0] {
-                Datum::MemRef(memref) => write_memref(out, memref, scalar),
-                other => Err(other.unusable("a buffer")),
-            })
-        }
-        _ => Arc::new(move |_, _| {
-            Err(Fault::new(format_args!(
-                "calls @{name}, which has no body, and is no library function of that type"
-            )))
-        }),
-    }
+    Some(
+        match (bare, &signature.inputs[..], &signature.results[..]) {
+            ("printNewline", [], []) => text("\n"),
+            ("printOpen", [], []) => text("( "),
+            ("printClose", [], []) => text(" )"),
+            ("printComma", [], []) => text(", "),
+            ("putchar", [Type::I32], [Type::I32]) => Arc::new(|m, arguments| {
+                let Datum::Bits(character) = arguments[0] else {
+                    return Err(arguments[0].unusable("output"));
+                };
+                m.output().write_all(&[character as u8])?;
+                Ok(vec![Datum::Bits(character & 0xff)])
+            }),
+            ("rtclock", [], [Type::F64]) => {
+                Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_secs_f64().to_bits())]))
+            }
+            ("nanoTime", [], [Type::I64]) => {
+                Arc::new(|_, _| Ok(vec![Datum::Bits(now().as_nanos() as u64)]))
+            }
+            ("printFlops", [Type::F64], []) => Arc::new(|_, arguments| {
+                let flops = arguments[0].number(Type::F64, "output")?.float().to_f64();
+                std::io::Write::write_all(
+                    &mut std::io::stderr(),
+                    format!("{:.6} GFLOPS\n", flops / 1e9).as_bytes(),
+                )?;
+                Ok(Vec::new())
+            }),
+            (_, &[ty], [])
+                if let Some(scalar) = after("print").filter(|&scalar| fits(ty, scalar)) =>
+            {
+                printer(move |out, arguments| write_number(out, &arguments[0], scalar))
+            }
+            (_, &[ty], [])
+                if let Some(scalar) = after("printMemref")
+                    .filter(|&scalar| ty.is_memref() && fits(ty.element(), scalar)) =>
+            {
+                printer(move |out, arguments| match &arguments[0] {
+                    Datum::MemRef(memref) => write_memref(out, memref, scalar),
+                    other => Err(other.unusable("a buffer")),
+                })
+            }
+            _ => return None,
+        },
+    )
 }
 
 fn now() -> std::time::Duration {

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use laminir::interpreter::is_library_function;
 use laminir::prelude::*;
 use laminir_affine::{DelinearizeIndex, LinearizeIndex};
 use laminir_arith::{CeilDivSI, CeilDivUI, FloorDivSI};
+use laminir_func::Func;
 use laminir_llvm as llvm;
 use laminir_memref::{CollapseShape, ExpandShape, Realloc, Reshape, SubView};
 
@@ -138,6 +140,15 @@ impl Pass for RequestCWrappers {
 
     fn run(&self, cx: &mut PassContext) -> Result {
         let root = cx.root();
+        // On a declaration the request means that C defines the interface, and no library does.
+        let is_from_library = cx.cast::<Func>(root).is_some_and(|function| {
+            let signature = function.signature();
+            cx.entry(function.body).is_none()
+                && is_library_function(cx.context(), function.name, signature)
+        });
+        if is_from_library {
+            return Ok(());
+        }
         let request = [(C_INTERFACE.into(), Attribute::unit())];
         cx.rewrite(|rw| rw.update(root, rw.blueprint(root).with_attributes(&request)));
         Ok(())
