@@ -91,6 +91,7 @@ pub mod __private {
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;
     pub use crate::op::{FoldRules, join_kinds};
+    pub use crate::threads::finely;
 }
 
 /// `None` unless `condition` holds, so that a pattern or a query can give up with

@@ -17,7 +17,7 @@ const WORKER_HEAP_BYTES: usize = 96 << 20;
 
 /// Splits `work` into many pieces. Rayon's own are so few that one thread is left with an eighth of
 /// it at the end.
-pub(crate) fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
+pub fn finely<I: IndexedParallelIterator>(work: I) -> MaxLen<I> {
     let most = work.len().div_ceil(64 * rayon::current_num_threads());
     work.with_max_len(most)
 }

@@ -6,6 +6,7 @@
 //! The regions of a function are a section that can be skipped. So a body is read with empty
 //! stand-ins for its functions, and then those are read in parallel.
 
+use laminir::__private::finely;
 use laminir::__private::storage::{self, StoredOp};
 use laminir::{
     Block, Body, InsertPoint, Location, MAX_NESTING, Module, Op, OpClass, OpKind, Region, Trait,
@@ -167,7 +168,7 @@ impl<'a> BodyReader<'a> {
             reader.input.cursor.finish("the regions of an op")?;
             reader.with_functions().map(Box::new)
         };
-        let bodies: Vec<_> = self.functions.par_iter().map(read).collect();
+        let bodies: Vec<_> = finely(self.functions.par_iter()).map(read).collect();
         for (function, body) in self.functions.iter().zip(bodies) {
             self.body.put_nested(function.stand_in, body?);
         }

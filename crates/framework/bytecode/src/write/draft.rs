@@ -1,7 +1,7 @@
 //! The ops of one body as bytes, with holes for the numbers that the whole file decides.
 
 use foldhash::HashMap;
-use laminir::__private::{Stored, storage};
+use laminir::__private::{Stored, finely, storage};
 use laminir::{
     Attribute, Block, Body, Entity, Ident, Location, LocationKind, NamedAttribute, Op, OpKind,
     Region, Result, Table, Value,
@@ -70,7 +70,7 @@ impl<'a> Draft<'a> {
 
         let mut draft = drafter.draft;
         if !drafter.nested.is_empty() {
-            let bodies = drafter.nested.par_iter();
+            let bodies = finely(drafter.nested.par_iter());
             let nested: Vec<_> = bodies.map(|body| Self::of(body, version)).collect();
             draft.nested = nested.into_iter().collect::<Result<_>>()?;
         }
@@ -100,7 +100,9 @@ impl<'a> Draft<'a> {
 
     /// The root op and all that is in it.
     pub fn filled(self) -> Vec<u8> {
-        let nested: Vec<_> = self.nested.into_par_iter().map(Self::filled).collect();
+        let nested: Vec<_> = finely(self.nested.into_par_iter())
+            .map(Self::filled)
+            .collect();
         let nested_bytes: usize = nested.iter().map(Vec::len).sum();
         let mut nested = nested.into_iter();
 

@@ -13,6 +13,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::OpParser;
+use crate::threads::finely;
 use crate::{Body, OpKind, Parser, Result, Trait};
 
 /// Less text than this is not worth the threads.
@@ -90,7 +91,7 @@ impl<'a> OpParser<'a> {
             let parsed = parser.guess(window[0]..window[1], main.depth, default_dialect)?;
             Some((window[0], parsed))
         };
-        let guesses = bounds.par_windows(2).map_init(new_parser, guess);
+        let guesses = finely(bounds.par_windows(2)).map_init(new_parser, guess);
         let parsed: Vec<_> = guesses.flatten_iter().collect();
 
         self.lookahead.parsed.extend(parsed);
