@@ -126,7 +126,8 @@ impl Printer<'_> {
         });
         let is_pretty = body.starts_with(|first: char| first.is_ascii_alphabetic())
             && (rest.is_empty() || (rest.starts_with('<') && rest.ends_with('>')));
-        if !is_pretty {
+        // After a `-`, the closing bracket would be read as part of an arrow.
+        if !is_pretty && !body.ends_with('-') {
             self.out.replace_range(start - 1..start, "<");
             self.text(">");
         }
