@@ -9,6 +9,9 @@ use super::{can_steer, comes_from, parameter_position};
 /// Only so many uses of a buffer are searched for the store that a load reads.
 const MOST_USES: usize = 1024;
 
+/// Each nest searches on its own, so it follows a size through only so many values.
+const MOST_INVARIANTS: usize = 256;
+
 #[derive(Default)]
 pub(super) struct ComputedPoison {
     /// The functions that may be passed poison, each with the position of the argument.
@@ -80,15 +83,17 @@ impl ComputedPoison {
         let varying = varying_values(body, nest);
         let mut flagged = Vec::new();
         for &value in steering {
+            let mut invariants = 0;
             let is_source = |value| {
                 if varying.contains(&value) {
                     return false;
                 }
+                invariants += 1;
                 let cause = self.cause(body, value);
                 if let Some(Cause::Flag(op)) = cause {
                     flagged.push(op);
                 }
-                cause == Some(Cause::Other)
+                cause == Some(Cause::Other) || invariants > MOST_INVARIANTS
             };
             if comes_from(body, value, &mut defined, is_source) {
                 return None;

@@ -7,6 +7,8 @@ use super::{can_steer, comes_from, is_call_or_access, parameter_position};
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct ConstantPoison {
+    /// Whether the module is known to have none.
+    is_absent: bool,
     /// The functions that are passed poison, each with the position of the argument.
     arguments: HashSet<(&'static str, usize)>,
     /// Whether poison is returned or stored. Then any call or load may give it.
@@ -19,9 +21,12 @@ impl ConstantPoison {
     pub fn new(bodies: &[&Body]) -> Self {
         /// Each round follows at least one more call.
         const MAX_ROUNDS: usize = 8;
-        let mut flow = Self::default();
         let has_poison = |body: &&Body| body.walk(body.root()).any(|op| is_poison(body, op));
-        if !bodies.iter().any(has_poison) {
+        let mut flow = Self {
+            is_absent: !bodies.iter().any(has_poison),
+            ..Self::default()
+        };
+        if flow.is_absent {
             return flow;
         }
 
@@ -70,7 +75,7 @@ impl ConstantPoison {
     /// Whether poison may reach `value`. `defined` holds values that it is known not to reach, and
     /// gains those that the search finds.
     pub fn reaches(&self, body: &Body, value: Value, defined: &mut HashSet<Value>) -> bool {
-        comes_from(body, value, defined, |it| self.is_entry_point(body, it))
+        !self.is_absent && comes_from(body, value, defined, |it| self.is_entry_point(body, it))
     }
 
     /// Whether `value` is poison that starts in `body`, or comes into it.

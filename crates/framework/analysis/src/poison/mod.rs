@@ -58,7 +58,7 @@ fn steering_values(body: &Body, nest: Op) -> Vec<Value> {
     steering
 }
 
-/// Whether `value` is, or is computed from, one that `is_source`. `defined` holds values of which
+/// Whether `value` may be, or may be computed from, one that `is_source`. `defined` holds values of which
 /// that is known to be false, and gains those that the search finds.
 fn comes_from(
     body: &Body,
@@ -66,15 +66,15 @@ fn comes_from(
     defined: &mut HashSet<Value>,
     mut is_source: impl FnMut(Value) -> bool,
 ) -> bool {
-    /// A longer search gives up, and trusts the function to make no poison that far back.
+    /// A longer search gives up, and assumes the worst.
     const MAX_STEPS: usize = 4096;
     let mut seen = HashSet::default();
     let mut pending = vec![value];
-    while let Some(value) = pending.pop().filter(|_| seen.len() < MAX_STEPS) {
+    while let Some(value) = pending.pop() {
         if defined.contains(&value) || !seen.insert(value) {
             continue;
         }
-        if is_source(value) {
+        if seen.len() > MAX_STEPS || is_source(value) {
             return true;
         }
         match (sources_of(body, value), body.defining_op(value)) {
