@@ -185,7 +185,10 @@ impl Lowering {
     }
 
     fn of_op<'a>(all: &[&'a Self], op: Op, body: &Body) -> Option<(&'a Self, Urgency)> {
-        let covering = || all.iter().rev().copied().filter(|it| it.covers(op, body));
+        // Most ops need none, and are asked about only once.
+        let last = all.iter().rposition(|it| it.covers(op, body))?;
+        let candidates = || all[..=last].iter().rev().copied();
+        let covering = || candidates().filter(|it| it.covers(op, body));
         let own = covering().find(|it| !matches!(it.removes, Removes::Types { .. }));
         for lowering in covering() {
             if let Removes::Types { takes, .. } = lowering.removes {

@@ -1,5 +1,6 @@
 //! What the printer's survey may pass over: IR with no type or attribute that may have or hold an alias.
 
+use super::entries::OpData;
 use super::{Body, Op, Value};
 use crate::Attribute;
 
@@ -23,10 +24,12 @@ impl Body {
     /// Whether any op here may. It reads the tables, which is several times as fast as a walk.
     pub(crate) fn may_need_aliases(&self) -> bool {
         let mut types = self.values.iter().map(|(_, value)| value.ty);
-        let mut dictionaries = self.ops.iter().map(|(_, op)| op.attributes());
+        let has_contextual_attribute = |op: &OpData| {
+            let properties = self.properties.get(op.property_span());
+            is_contextual(op.attributes()) || properties.iter().copied().any(is_contextual)
+        };
         self.may_hold_nested()
-            || self.properties.items.iter().copied().any(is_contextual)
+            || self.ops.iter().any(|(_, op)| has_contextual_attribute(op))
             || types.any(|ty| ty.extent().is_contextual)
-            || dictionaries.any(is_contextual)
     }
 }
