@@ -9,7 +9,7 @@
 //! }
 //! ```
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
 use laminir_affine as affine;
 
@@ -55,6 +55,32 @@ struct Progress {
     buffers: Vec<Value>,
 }
 
+/// Why the loops of a block were not fused with earlier ones.
+#[derive(Default)]
+struct Refusals {
+    order: Vec<Op>,
+    by_loop: HashMap<Op, Vec<Refusal>>,
+}
+
+impl Refusals {
+    /// Records `latest`, and forgets what was known of its loops and of `retried`.
+    fn replace(&mut self, retried: &[Op], latest: Vec<(Op, Refusal)>) {
+        for op in retried.iter().chain(latest.iter().map(|(op, _)| op)) {
+            self.by_loop.remove(op);
+        }
+        for (op, refusal) in latest {
+            self.by_loop.entry(op).or_default().push(refusal);
+            self.order.push(op);
+        }
+    }
+
+    /// The first refusal of one of `loops` that a guard could help with.
+    fn curable(&self, loops: &[Op]) -> Option<Refusal> {
+        let all = loops.iter().filter_map(|op| self.by_loop.get(op));
+        all.flatten().find(|it| it.has_remedy()).cloned()
+    }
+}
+
 impl AffineLoopFusion {
     /// Fuses the loops of `block` that are proved to allow it, and then those that do under a
     /// guard.
@@ -65,44 +91,31 @@ impl AffineLoopFusion {
         block: Block,
         progress: &mut Progress,
     ) {
-        let curable = |refusals: &[(Op, Refusal)], ops: &[Op]| {
-            refusals
-                .iter()
-                .find(|(op, refusal)| refusal.has_remedy() && ops.contains(op))
-                .map(|found| found.1.clone())
-        };
-
-        let mut refusals = self.fuse_in(rw, facts, block, progress);
-        if refusals.iter().any(|(_, refusal)| refusal.has_remedy()) {
+        let mut refusals = Refusals::default();
+        refusals.replace(&[], self.fuse_in(rw, facts, block, progress));
+        if refusals.curable(&refusals.order).is_some() {
             for ops in stretches(rw, block) {
                 let still_there = ops.iter().all(|&op| rw.contains(op));
-                let Some(refusal) = curable(&refusals, &ops).filter(|_| still_there) else {
+                let Some(refusal) = refusals.curable(&ops).filter(|_| still_there) else {
                     continue;
                 };
-                let mut latest = None;
                 _ = retry_guarded(rw, facts, &ops, refusal, |rw, facts| {
                     let before = progress.buffers.len();
                     let block = rw.block_of(ops[0]).ok_or("it is in no block")?;
-                    let left = self.fuse_in(rw, facts, block, progress);
-                    let refusal = curable(&left, &ops).unwrap_or("no loops are fused".into());
-                    latest = Some(left);
+                    refusals.replace(&ops, self.fuse_in(rw, facts, block, progress));
                     if progress.buffers.len() > before {
-                        Ok(())
-                    } else {
-                        Err(refusal)
+                        return Ok(());
                     }
+                    Err(refusals
+                        .curable(&ops)
+                        .unwrap_or("no loops are fused".into()))
                 });
-                if let Some(latest) = latest {
-                    refusals.retain(|(op, _)| {
-                        !ops.contains(op) && latest.iter().all(|other| other.0 != *op)
-                    });
-                    refusals.extend(latest);
-                }
             }
         }
 
-        for (op, refusal) in refusals {
-            if rw.contains(op) {
+        for op in refusals.order {
+            let reasons = refusals.by_loop.remove(&op).filter(|_| rw.contains(op));
+            for refusal in reasons.unwrap_or_default() {
                 report::<()>(rw, op, "fused with an earlier loop", Err(refusal));
             }
         }
