@@ -1,6 +1,6 @@
 // The C library has no `_mlir_ciface_putchar`, so its functions are called as they are.
 // RUN: laminir opt %s --llvm-request-c-wrappers | FileCheck %s
-// RUN: laminir opt %s --llvm-request-c-wrappers | laminir run - --native --backend cranelift | FileCheck %s --check-prefix=OUTPUT
+// RUN: laminir opt %s --llvm-request-c-wrappers | laminir run - | FileCheck %s --check-prefix=OUTPUT
 
 // CHECK: func.func private @putchar(i32) -> i32{{$}}
 func.func private @putchar(i32) -> i32

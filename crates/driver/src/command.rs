@@ -48,7 +48,7 @@ impl Command {
                 )
             })?);
         }
-        if self.name != "opt" {
+        if self.name == "run" {
             allow_huge_pages();
         }
         start_log();

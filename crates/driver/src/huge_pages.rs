@@ -1,12 +1,12 @@
-//! The allocator asks for huge pages, which pay for the buffers of a running program. In `opt` they add a
+//! The allocator asks for huge pages, which pay for the buffers of a running program. In a compiler they add a
 //! sixth to the memory, and on a virtual machine clearing them takes longer than they save. So the program
-//! turns them off at its start, and on again for any other command.
+//! turns them off at its start, and on again for `run`.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static ARE_POSTPONED: AtomicBool = AtomicBool::new(false);
 
-/// Turns huge pages off for this process, until a command other than `opt` starts.
+/// Turns huge pages off for this process, until the command `run` starts.
 #[doc(hidden)]
 pub fn postpone_huge_pages() {
     #[cfg(target_os = "linux")]
