@@ -12,6 +12,9 @@ use crate::mlir::Mlir;
 /// What turns on `laminir-native` and the crates below it.
 pub const NATIVE_FEATURE: &str = "laminir-native-cli/mlir";
 
+/// The configuration, in the workspace, with which tests are built.
+pub const HOT_CRATES: &str = ".cargo/hot-crates.toml";
+
 /// A profile of the workspace's manifest.
 #[derive(Clone, Copy)]
 pub enum Profile {

@@ -87,7 +87,8 @@ fn run(task: Task, forwarded: &[OsString]) -> Result<ExitCode> {
         Task::Run => return run_tool("run", forwarded),
         Task::Opt => return run_tool("opt", forwarded),
         Task::Test => {
-            let mut test = cargo::command("test --workspace");
+            let mut test = cargo::command("test --workspace --config");
+            test.arg(cargo::workspace()?.join(cargo::HOT_CRATES));
             if let Some(mlir) = Mlir::find_or_note("LLVM's back end is not tested") {
                 mlir.configure(&mut test)
                     .args(["--features", cargo::NATIVE_FEATURE]);

@@ -50,14 +50,14 @@ impl Environment {
     }
 
     /// Builds the only wheel in `folder`.
-    fn build(&self, profile: &str, folder: &Path) -> Result<PathBuf> {
+    fn build(&self, flags: &str, folder: &Path) -> Result<PathBuf> {
         let wheels = || {
             let files = fs::read_dir(folder).into_iter().flatten().flatten();
             let paths = files.map(|file| file.path());
             paths.filter(|path| path.extension().is_some_and(|it| it == "whl"))
         };
         wheels().try_for_each(fs::remove_file)?;
-        let mut build = self.tool(&format!("maturin build --profile {profile} --out"));
+        let mut build = self.tool(&format!("maturin build {flags} --out"));
         run(build.arg(folder))?;
         wheels().next().context("maturin has built no wheel")
     }
@@ -77,18 +77,19 @@ fn run(command: &mut Command) -> Result<()> {
 
 /// Builds the optimized wheel.
 pub fn wheel() -> Result<PathBuf> {
-    Environment::with("maturin")?.build("release", &cargo::target()?.join("wheels"))
+    Environment::with("maturin")?.build("--release", &cargo::target()?.join("wheels"))
 }
 
 /// Lints the package, and runs its tests on an unoptimized wheel.
 pub fn test(options: &Options) -> Result<()> {
     let environment = Environment::with(&format!("--requirement {REQUIREMENTS}"))?;
-    // With the profile of `cargo xtask test`, most crates are already compiled.
+    // Built as by `cargo xtask test`, most crates are already compiled.
+    let flags = format!("--profile dev --config {}", cargo::HOT_CRATES);
     let wheels = environment.folder.join("wheels");
-    environment.install(&environment.build("test", &wheels)?)?;
+    environment.install(&environment.build(&flags, &wheels)?)?;
     if options.stubs {
         run(&mut environment.tool("python tools/python/scripts/stubs.py"))?;
-        environment.install(&environment.build("test", &wheels)?)?;
+        environment.install(&environment.build(&flags, &wheels)?)?;
     }
     for check in [
         "ruff check",
