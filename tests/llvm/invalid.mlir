@@ -132,3 +132,13 @@ llvm.func @f(%p: !llvm.ptr, %i: i32, %v: vector<2xi8>) {
   llvm.call @f() : () -> ()
   llvm.return
 }
+
+// -----
+
+// Twice the lanes do not fit in 64 bits.
+func.func @longest_shuffle(%v: vector<4611686018427387904xi8>) {
+  %0 = llvm.shufflevector %v, %v [0] : vector<4611686018427387904xi8>
+  // expected-error @+1 {{takes lane -2, but its operands have 9223372036854775808}}
+  %1 = llvm.shufflevector %v, %v [-2] : vector<4611686018427387904xi8>
+  return
+}

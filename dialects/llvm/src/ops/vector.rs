@@ -83,7 +83,7 @@ fn verify_shuffle(op: &View<ShuffleVector>, v: &Verifier) -> Result {
         let is_splat = op.mask.iter().all(|&lane| lane == 0);
         ensure!(v, is_splat, "can only repeat lane 0 of a scalable vector");
     }
-    let lanes = 2 * lane_count(source).unwrap_or(0) as i64;
+    let lanes = 2 * lane_count(source).unwrap_or(0) as i128;
     match op
         .mask
         .iter()
