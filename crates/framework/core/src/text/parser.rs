@@ -190,21 +190,32 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the next token, whose first byte is `%`, `^`, `#` or `!`, and returns all of it.
-    #[inline]
     pub(super) fn prefixed_name(&mut self) -> Result<&'a str> {
         let start = self.at;
-        let end = if self.byte(start + 1).is_ascii_digit() {
-            self.scan(start + 1, |byte| byte.is_ascii_digit())
+        self.skip_prefixed_name()?;
+        Ok(&self.text[start..self.last_end])
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_prefixed_name(&mut self) -> Result {
+        let first = self.at + 1;
+        let end = if self.byte(first).is_ascii_digit() {
+            self.scan(first, |byte| byte.is_ascii_digit())
         } else {
-            self.scan(start + 1, |byte| SUFFIX_BYTES[byte as usize])
+            self.scan(first, |byte| SUFFIX_BYTES[byte as usize])
         };
-        if end == start + 1 {
-            let sign = self.peek() as char;
-            let hint = strays::hint(self.text[start..].chars().take(2));
-            return Err(self.error(format_args!("expected a name right after '{sign}'{hint}")));
+        if end == first {
+            return Err(self.missing_name());
         }
         self.advance_to(end);
-        Ok(&self.text[start..end])
+        Ok(())
+    }
+
+    #[cold]
+    fn missing_name(&self) -> Diagnostic {
+        let sign = self.peek() as char;
+        let hint = strays::hint(self.text[self.at..].chars().take(2));
+        self.error(format_args!("expected a name right after '{sign}'{hint}"))
     }
 
     /// Whether the next token starts a number.

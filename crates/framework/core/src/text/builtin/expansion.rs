@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 /// attribute, or about 16 bytes of the data of one.
 pub(super) const MAX_GAIN: usize = 1 << 24;
 /// A place that gains no more than this is not counted.
-pub(super) const SMALL_GAIN: usize = 64;
+pub(crate) const SMALL_GAIN: usize = 64;
 
 /// The gains of one file. Threads report them in any order, and some twice, but the place that
 /// passes the limit is always the first in the text.

@@ -24,6 +24,7 @@ use std::borrow::Cow;
 
 pub(super) use aliases::Aliases;
 pub(super) use definitions::Definitions;
+pub(super) use expansion::SMALL_GAIN;
 use foldhash::HashMap;
 pub use fragments::{FragmentReader, FragmentWriter};
 pub use loan::Loan;
@@ -40,7 +41,7 @@ pub(super) struct ParseCache<'a> {
 }
 
 /// Longer text is not looked up in a [`ParseCache`].
-const LONGEST_CACHED: usize = 160;
+pub(super) const LONGEST_CACHED: usize = 160;
 
 /// Reads `text`, which must be one type and nothing else.
 pub fn parse_type(context: &Context, text: &str) -> Result<Type> {

@@ -63,6 +63,7 @@ pub struct Fields<'a> {
     successors: Vec<(u8, Block)>,
     /// What custom directives have declared for the entry blocks of regions that are still to come.
     arguments: SmallVec<[(u8, Vec<Argument>); 1]>,
+    has_run_directive: bool,
 }
 
 impl Fields<'_> {
@@ -139,6 +140,15 @@ impl Fields<'_> {
 
 impl OpParser<'_> {
     pub(super) fn formatted_op(&mut self, op: &mut NewOp, format: &Format) -> Result {
+        if self.op_by_stencil(op)? {
+            return Ok(());
+        }
+        self.op_by_elements(op, format)
+    }
+
+    #[inline(never)]
+    fn op_by_elements(&mut self, op: &mut NewOp, format: &Format) -> Result {
+        let start = self.at;
         let info = op.kind.0;
         let mut fields = Fields {
             info,
@@ -150,10 +160,18 @@ impl OpParser<'_> {
             regions: Vec::new(),
             successors: Vec::new(),
             arguments: SmallVec::new(),
+            has_run_directive: false,
         };
         self.elements(format.elements, &mut fields)?;
         self.infer_types(format, &mut fields)?;
-        self.assemble(&mut fields)
+        self.assemble(&mut fields)?;
+
+        if !fields.has_run_directive && self.wants_stencil(fields.op.kind, format) {
+            let lists = (0..info.operands.len()).map(|field| fields.operands.get(field));
+            let names: SmallVec<[ValueUse; 8]> = lists.flatten().copied().collect();
+            self.make_stencil(fields.op, start, &names);
+        }
+        Ok(())
     }
 
     /// Calls `item` for each item of a field of this arity.
@@ -224,7 +242,10 @@ impl OpParser<'_> {
                     self.elements(if is_there { then } else { otherwise }, fields)?;
                 }
                 Element::Clauses(clauses) => self.clauses(clauses, fields)?,
-                Element::Custom { parse, .. } => parse(self, fields)?,
+                Element::Custom { parse, .. } => {
+                    fields.has_run_directive = true;
+                    parse(self, fields)?;
+                }
             }
         }
         Ok(())

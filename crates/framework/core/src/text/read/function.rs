@@ -82,8 +82,10 @@ impl OpParser<'_> {
 
     /// Takes the inputs. There is an argument for each if they have names, and else none.
     fn function_inputs(&mut self) -> Result<(Items, Vec<Argument>)> {
+        let expected = self.names_before_parenthesis();
+        let mut arguments = Vec::with_capacity(expected);
         let mut inputs = Items::default();
-        let mut arguments = Vec::new();
+        inputs.types.reserve(expected);
         self.list("(", ")", |p| {
             let index = inputs.types.len();
             if index > 0 && p.is_at_value() == arguments.is_empty() {
@@ -103,6 +105,15 @@ impl OpParser<'_> {
             Ok(())
         })?;
         Ok((inputs, arguments))
+    }
+
+    /// About how many names come before the next `)`.
+    fn names_before_parenthesis(&self) -> usize {
+        const SHORTEST_ARGUMENT: &str = "%a:i1,";
+        let rest = &self.text.as_bytes()[self.at..];
+        let list = &rest[..memchr::memchr(b')', rest).unwrap_or(0)];
+        let signs = memchr::memchr_iter(b'%', list).count();
+        signs.min(list.len() / SHORTEST_ARGUMENT.len())
     }
 
     fn function_results(&mut self) -> Result<Items> {

@@ -7,6 +7,7 @@ mod names;
 mod op;
 mod parallel;
 mod region;
+mod stencil;
 
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut, Range};
@@ -51,6 +52,7 @@ pub struct OpParser<'a> {
     default_dialect: &'static str,
     /// The last kinds that were seen, by their spelling in this default dialect.
     recent_kinds: Box<op::RecentKinds<'a>>,
+    stencils: Box<stencil::Stencils<'a>>,
     lookahead: parallel::Lookahead<'a>,
 }
 
@@ -130,6 +132,7 @@ impl<'a> OpParser<'a> {
             op_start: 0,
             default_dialect: "builtin",
             recent_kinds: Default::default(),
+            stencils: Default::default(),
             lookahead: Default::default(),
         }
     }

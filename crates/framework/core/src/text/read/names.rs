@@ -1,6 +1,7 @@
 //! The names of values: which are in scope, and which are used before they are defined.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
@@ -24,6 +25,11 @@ impl ValueUse {
     /// Where it is written.
     pub fn location(self) -> Location {
         self.location
+    }
+
+    /// Where its name is in the text.
+    pub(super) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 
@@ -60,8 +66,7 @@ impl Defined {
     fn is(&self, key: Key, name: ValueUse, text: &str) -> bool {
         self.key == key
             && (key.0 & Key::IS_HASH == 0
-                || value_name_at(text, self.start as usize)
-                    == &text[name.start as usize..name.end as usize])
+                || value_name_at(text, self.start as usize) == &text[name.range()])
     }
 }
 
@@ -81,7 +86,7 @@ pub(super) struct ValueNames<'a> {
 }
 
 impl ValueNames<'_> {
-    #[inline]
+    #[inline(always)]
     fn key(&self, name: ValueUse, text: &str) -> Key {
         let rest = &text.as_bytes()[name.start as usize + 1..];
         let length = (name.end - name.start - 1) as usize;
@@ -225,14 +230,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `%name`, with no number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_name(&mut self) -> Result<ValueUse> {
         if !self.is_at_value() {
             return Err(self.expected("a value such as '%name'"));
         }
         let location = self.location();
         let start = self.at as u32;
-        self.prefixed_name()?;
+        self.skip_prefixed_name()?;
         Ok(ValueUse {
             location,
             start,
@@ -242,7 +247,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `%name` or `%name#1`.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self) -> Result<ValueUse> {
         let mut value = self.value_name()?;
         if self.peek() == b'#' && self.byte(self.at + 1).is_ascii_digit() {
@@ -260,7 +265,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn spelling(&self, value: ValueUse) -> &'a str {
-        &self.text[value.start as usize..value.end as usize]
+        &self.text[value.range()]
     }
 }
 
@@ -269,6 +274,18 @@ impl OpParser<'_> {
     /// text.
     #[inline]
     pub fn resolve(&mut self, value: ValueUse, ty: Type) -> Result<Value> {
+        if let Some(defined) = self.values.find(value, self.parser.text)
+            && value.number == 0
+            && self.body.type_of(defined.first) == ty
+        {
+            return Ok(defined.first);
+        }
+        self.resolve_unusual(value, ty)
+    }
+
+    /// For a later result of its op, a use before the definition, or a mistake.
+    #[inline(never)]
+    fn resolve_unusual(&mut self, value: ValueUse, ty: Type) -> Result<Value> {
         let name = || self.parser.spelling(value);
         let (found, earlier) = match self.values.find(value, self.parser.text) {
             Some(defined) if value.number < defined.count => (
@@ -306,35 +323,38 @@ impl OpParser<'_> {
     /// Makes `name` stand for `first` and the `count - 1` results after it.
     #[inline]
     pub(super) fn define(&mut self, name: ValueUse, first: Value, count: u32) -> Result {
-        let inserted = self.values.insert(name, first, count, self.parser.text);
-        let location = name.location;
-        let name = self.parser.spelling(name);
-        if let Err(earlier) = inserted {
-            let error = Diagnostic::error(location, format_args!("{name} is defined twice"));
-            return Err(error.note(
-                self.source.location(earlier as usize),
-                "it is first defined here",
-            ));
+        if let Err(earlier) = self.values.insert(name, first, count, self.parser.text) {
+            let message = format_args!("{} is defined twice", self.spelling(name));
+            let earlier = self.source.location(earlier as usize);
+            return Err(
+                Diagnostic::error(name.location, message).note(earlier, "it is first defined here")
+            );
         }
-        let names = &mut self.values;
         for number in 0..count {
             let value = nth_value(&self.body, first, number);
-            self.body.set_source_name(value, location);
-            if !names.forward.is_empty()
-                && let Some((placeholder, first_use)) = names.forward.remove(&(name, number))
-            {
-                let used_as = self.body.type_of(placeholder);
-                let actual = self.body.type_of(value);
-                if used_as != actual {
-                    let message =
-                        format_args!("{name} has type {actual}, but is used as {used_as}");
-                    return Err(
-                        Diagnostic::error(location, message).note(first_use, "it is used here")
-                    );
-                }
-                names.resolved.push((placeholder, value));
+            self.body.set_source_name(value, name.location);
+            if !self.values.forward.is_empty() {
+                self.resolve_forward_uses(ValueUse { number, ..name }, value)?;
             }
         }
+        Ok(())
+    }
+
+    /// Gives `value` to the uses of `name` that came before its definition.
+    fn resolve_forward_uses(&mut self, name: ValueUse, value: Value) -> Result {
+        let key = self.parser.value_key(name);
+        let Some((placeholder, first_use)) = self.values.forward.remove(&key) else {
+            return Ok(());
+        };
+        let used_as = self.body.type_of(placeholder);
+        let actual = self.body.type_of(value);
+        if used_as != actual {
+            let message = format_args!("{} has type {actual}, but is used as {used_as}", key.0);
+            return Err(
+                Diagnostic::error(name.location, message).note(first_use, "it is used here")
+            );
+        }
+        self.values.resolved.push((placeholder, value));
         Ok(())
     }
 }
