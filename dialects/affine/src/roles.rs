@@ -113,11 +113,27 @@ fn is_top_level(body: &Body, value: Value) -> bool {
 /// Settles most operands without a search.
 #[inline]
 fn evident(body: &Body, user: Op, value: Value) -> Option<Role> {
+    if counts_loop_around(body, user, value) {
+        return Some(Role::Dim);
+    }
     if let Rule::Is(role) = rule(body, scope_of(body, user), value) {
         Some(role)
     } else {
         None
     }
+}
+
+/// Whether `value` is the induction variable of an `affine.for` with only others between it and
+/// `user`.
+#[inline]
+fn counts_loop_around(body: &Body, user: Op, value: Value) -> bool {
+    let Definition::Argument(block, 0) = body.definition(value) else {
+        return false;
+    };
+    let owner = body.block_owner(block);
+    let around = std::iter::successors(body.parent_op(user), |&op| body.parent_op(op));
+    let mut loops = around.take_while(|&op| body.is::<For>(op));
+    body.type_of(value) == Type::INDEX && loops.any(|op| Some(op) == owner)
 }
 
 fn is_induction_variable(body: &Body, block: Block, position: usize) -> bool {

@@ -6,6 +6,27 @@ use super::{Arithmetic, Computed, Number};
 use crate::{Attribute, DenseElements, Fold, Folder, Folds, Op};
 
 impl Folder<'_> {
+    /// A shortcut for the commonest case of [`fold_arithmetic`](Self::fold_arithmetic): two integers
+    /// that give one. `None` says nothing.
+    #[inline]
+    pub(crate) fn fold_integers(&self, op: Op) -> Option<Folds> {
+        let (&[lhs, rhs], &[result]) = (self.operands(op), self.results(op)) else {
+            return None;
+        };
+        let integer = |value| {
+            let constant = self.constant(value)?;
+            let is_scalar = !self.type_of(value).is_shaped();
+            constant.as_int().filter(|_| is_scalar).map(Number::Int)
+        };
+        let operands = [integer(lhs)?, integer(rhs)?];
+        let ty = Some(self.type_of(result)).filter(|ty| !ty.is_shaped())?;
+        let compute = |op: &(dyn Arithmetic + 'static)| op.compute(&operands, 0, ty);
+        match self.ask::<dyn Arithmetic, _>(op, compute)? {
+            Computed::Number(Number::Int(value)) => Some(Attribute::int(ty, value).into()),
+            _ => None,
+        }
+    }
+
     /// Splats stay splats, however many lanes they have.
     #[inline]
     pub(crate) fn fold_arithmetic(&self, op: Op) -> Option<Folds> {

@@ -4,11 +4,10 @@
 //! [work](crate::activity) can still be using it, and the queue is long enough. Numbers are not used
 //! again until all have been, so a handle that has outlived its entry is noticed.
 
-use std::collections::VecDeque;
-use std::hash::BuildHasher;
+use std::collections::{HashMap, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
@@ -63,9 +62,30 @@ struct Waiting {
     bytes: usize,
 }
 
+/// Gives each eight numbers in a row of one shard the same place in a table. Those were made at
+/// about the same time, and are mostly used together.
+#[derive(Default)]
+struct NumberHasher(u64);
+
+impl Hasher for NumberHasher {
+    fn write_u32(&mut self, number: u32) {
+        let serial = u64::from(number / SHARDS);
+        // The table tells the entries of one place apart by the top seven bits.
+        self.0 = (serial / 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32 | serial << 57;
+    }
+
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("only numbers are hashed")
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Default)]
 struct Shard {
-    slots: HashMap<u32, Slot>,
+    slots: HashMap<u32, Slot, BuildHasherDefault<NumberHasher>>,
     /// Hashes and numbers.
     by_value: HashTable<(u32, u32)>,
     last_serial: u32,

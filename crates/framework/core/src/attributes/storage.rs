@@ -167,9 +167,9 @@ impl Attribute {
         };
         match self.handle() {
             Handle::Interned(number) => INTERNED.get(number).1,
-            Handle::Counted(number) => counted::extent(number),
             Handle::String(name) | Handle::Symbol(name) => leaf(1 + name.as_str().len() / 16, 1),
-            Handle::Integer(..) => leaf(2, 2),
+            Handle::Counted(number) if self.integer_at_hand().is_none() => counted::extent(number),
+            Handle::Counted(_) | Handle::Integer(..) => leaf(2, 2),
         }
     }
 

@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use super::handles::{Key, Slot, Tag, Tagged};
-use super::pool::trim;
+use super::pool::{prefetch, trim};
 
 /// What an arena holds.
 pub(super) trait Versioned {
@@ -101,6 +101,12 @@ impl<H: Tagged, T: Versioned> Arena<H, T> {
     /// Frees the spare capacity. Handles stay valid.
     pub fn trim(&mut self) {
         trim(&mut self.entries);
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.entries, |entry| {
+            usize::from(matches!(entry, Entry::Live(_)))
+        });
     }
 
     #[inline]

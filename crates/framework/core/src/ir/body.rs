@@ -17,7 +17,7 @@ use super::new_symbols::Annex;
 use super::pool::Pool;
 use super::stale::{Erasure, Part};
 use super::symbols::SymbolIndex;
-use super::{Block, Enclosing, ExternalResources, Op, Region, Value};
+use super::{Block, Enclosing, ExternalResources, Op, Region, Table, Value};
 use crate::holdings::Holdings;
 use crate::threads::finely;
 use crate::{Attribute, Context, NewOp, OpKind};
@@ -130,6 +130,22 @@ impl Body {
         self.erased = VecDeque::new();
     }
 
+    /// Reads the tables from end to end, if they fit in the cache. That brings them there several
+    /// times as fast as a walk, which waits for each op to find the next.
+    pub(crate) fn prefetch(&self) {
+        if self.fits_in_cache() {
+            self.ops.prefetch();
+            self.values.prefetch();
+            self.operands.prefetch();
+        }
+    }
+
+    /// Whether it is small enough for the cache that a core has to itself.
+    #[doc(hidden)]
+    pub fn fits_in_cache(&self) -> bool {
+        self.ops.index_limit() <= 1 << 13
+    }
+
     pub(crate) fn set_root(&mut self, root: Op) {
         self.root = Some(root);
     }
@@ -169,6 +185,11 @@ impl Body {
     /// The number of ops, not counting those inside nested bodies.
     pub fn op_count(&self) -> usize {
         self.ops.len()
+    }
+
+    /// An empty table with room for all the values.
+    pub(crate) fn value_table<T: Default>(&self) -> Table<Value, T> {
+        Table::with_room(self.values.index_limit())
     }
 
     /// Whether an op of this kind may be in the body, not counting nested bodies. It takes constant
@@ -309,6 +330,7 @@ impl Body {
         }
         let body = &*self;
         let edit_one = |(op, nested): &mut (Op, Box<Body>)| {
+            nested.prefetch();
             let result = edit(
                 nested,
                 &Enclosing {

@@ -3,7 +3,9 @@
 //! Dominators are found by Lengauer and Tarjan's algorithm, with path compression only. Each subtree
 //! of the dominator tree then gets a range of numbers, so that a query compares two ranges.
 
-use super::{Block, Body, Definition, Op, Region, Table, Value};
+use super::entries::{OpData, Owner};
+use super::handles::Slot;
+use super::{Block, Body, Op, Region, Table, Value};
 use crate::Trait;
 
 /// The dominator trees of all the regions of a body. It stays right while no block or branch
@@ -181,9 +183,10 @@ impl Dominance {
     /// Whether `op` may use `value`.
     #[inline]
     pub fn is_available(&self, body: &Body, value: Value, op: Op) -> bool {
-        match body.definition(value) {
-            Definition::Result(definer, _) => self.precedes(body, definer, op),
-            Definition::Argument(block, _) => self.reaches(body, block, op, |_| true),
+        match body.value(value).owner.unpack() {
+            Owner::Op(definer, _) => self.has_finished(body, &body.ops[definer], op),
+            Owner::Block(block, _) => self.reaches(body, block, op, |_| true),
+            Owner::Nobody => false,
         }
     }
 
@@ -191,15 +194,20 @@ impl Dominance {
     /// matter.
     #[inline]
     pub fn precedes(&self, body: &Body, first: Op, second: Op) -> bool {
-        let Some(block) = body.block_of(first) else {
+        self.has_finished(body, body.op(first), second)
+    }
+
+    #[inline]
+    fn has_finished(&self, body: &Body, first: &OpData, second: Op) -> bool {
+        let Some(block) = first.block else {
             return false;
         };
         let is_graph = || {
-            body.region_of(block)
-                .is_some_and(|region| !body.is_ordered(region))
+            let region = body.region_of(body.blocks.handle(block));
+            region.is_some_and(|region| !body.is_ordered(region))
         };
         self.reaches(body, block, second, |sibling| {
-            body.is_before(first, sibling) || is_graph()
+            first.order < sibling.order || is_graph()
         })
     }
 
@@ -209,21 +217,25 @@ impl Dominance {
     fn reaches(
         &self,
         body: &Body,
-        block: Block,
-        mut op: Op,
-        in_block: impl FnOnce(Op) -> bool,
+        block: Slot<Block>,
+        op: Op,
+        in_block: impl FnOnce(&OpData) -> bool,
     ) -> bool {
-        while let Some(around) = body.block_of(op) {
+        let handle = |block| body.blocks.handle(block);
+        let home = body.blocks[block].region;
+        let mut op = body.op(op);
+        while let Some(around) = op.block {
             if around == block {
-                return in_block(op) || !self.is_reachable(body, block);
+                return in_block(op) || !self.is_reachable(body, handle(block));
             }
-            if body.region_of(around) == body.region_of(block) {
-                return self.block_dominates(block, around);
+            let region = body.blocks[around].region;
+            if region == home {
+                return self.block_dominates(handle(block), handle(around));
             }
-            let Some(parent) = body.block_owner(around) else {
+            let Some(parent) = region.and_then(|region| body.regions[region].op) else {
                 break;
             };
-            op = parent;
+            op = &body.ops[parent];
         }
         false
     }

@@ -7,7 +7,7 @@
 use std::sync::OnceLock;
 
 use super::handles::Slot;
-use super::pool::{Pool, Span};
+use super::pool::{Pool, Span, prefetch};
 use super::{Handle, Op};
 
 /// Ends a list of uses.
@@ -100,6 +100,10 @@ impl<T: Handle> Edges<T> {
     pub fn trim(&mut self) {
         self.targets.trim();
         self.uses.take();
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.targets.items, |target| target.index());
     }
 
     #[inline]

@@ -120,6 +120,9 @@ handles! {
     Region
 }
 
+/// A [`Table`] gets this many entries at a time.
+const GROWTH: usize = 64;
+
 /// A value for every handle of one body, all `T::default()` at first. Faster than a hash map.
 ///
 /// It goes by [`Handle::index`], so a new op may inherit the entry of an erased one.
@@ -140,6 +143,23 @@ impl<H, T: Default> Default for Table<H, T> {
     }
 }
 
+impl<H, T: Default> Table<H, T> {
+    /// One that need not move while it gets entries for indices below `limit`.
+    pub(super) fn with_room(limit: usize) -> Self {
+        Self {
+            entries: Vec::with_capacity(limit.next_multiple_of(GROWTH)),
+            ..Self::default()
+        }
+    }
+
+    /// The capacity doubles, but only what `index` needs of it is touched.
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        let length = (index + 1).next_multiple_of(GROWTH);
+        self.entries.resize_with(length, T::default);
+    }
+}
+
 impl<H: Handle, T> Index<H> for Table<H, T> {
     type Output = T;
 
@@ -154,9 +174,7 @@ impl<H: Handle, T: Default> IndexMut<H> for Table<H, T> {
     fn index_mut(&mut self, handle: H) -> &mut T {
         let index = handle.index();
         if index >= self.entries.len() {
-            // The capacity doubles, but only this much of it is touched.
-            let length = (index + 1).next_multiple_of(64);
-            self.entries.resize_with(length, T::default);
+            self.grow(index);
         }
         &mut self.entries[index]
     }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::{Block, Body, Op, Region, Value};
-use crate::op::info::{Arity, Presence, Segments, Types, ValueField};
+use crate::op::info::{Arity, Presence, Segments, TypeSource, Types, ValueField};
 use crate::{
     Attribute, AttributeKind, FieldKey, Ident, Location, NamedAttribute, OpKind, OwnedAttribute,
     Property, Type, View,
@@ -252,10 +252,34 @@ impl NewOp {
         }
     }
 
+    /// A shortcut for most ops: their one result has the type of an operand, or of a
+    /// property. `None` says nothing.
+    #[inline]
+    fn type_of_only_result(&self, body: &Body) -> Option<Type> {
+        let info = self.kind.0;
+        let ([_], [rule]) = (info.results, info.inferred) else {
+            return None;
+        };
+        let is_single = |field: &ValueField| field.arity == Arity::One;
+        let has_one_value_per_field =
+            info.operands.len() == self.operands.len() && info.operands.iter().all(is_single);
+        if !has_one_value_per_field || rule.transform.is_some() {
+            return None;
+        }
+        match rule.source {
+            TypeSource::Field(field) => Some(body.type_of(*self.operands.get(usize::from(field))?)),
+            TypeSource::Property(slot) => self.properties[usize::from(slot)]?.ty(),
+            TypeSource::Exact => None,
+        }
+    }
+
     fn infer_results(&self, body: &Body) -> Option<SmallVec<[Type; 4]>> {
         let info = self.kind.0;
         if let Some(infer) = info.infer {
             return Some(infer(self, body)?.into());
+        }
+        if let Some(ty) = self.type_of_only_result(body) {
+            return Some(filled(ty, 1));
         }
         let segments = self.operand_segments()?;
         let first_type_of = |field: u8| {

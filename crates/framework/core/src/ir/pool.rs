@@ -47,6 +47,19 @@ pub(super) fn trim<T>(items: &mut Vec<T>) {
     }
 }
 
+/// Calls `read` on an item in each cache line of `items`, and keeps the compiler from dropping that.
+#[inline]
+pub(super) fn prefetch<T>(items: &[T], read: impl Fn(&T) -> usize) {
+    const LINE_BYTES: usize = 64;
+    let step = (LINE_BYTES / size_of::<T>()).max(1);
+    let sum = items
+        .iter()
+        .step_by(step)
+        .map(read)
+        .fold(0, usize::wrapping_add);
+    std::hint::black_box(sum);
+}
+
 impl<T: Copy> Pool<T> {
     pub fn trim(&mut self) {
         trim(&mut self.items);

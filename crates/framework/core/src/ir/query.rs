@@ -4,7 +4,7 @@ use super::entries::{OpData, Owner};
 use super::handles::Slot;
 use super::{Block, Body, Op, Region, Value};
 use crate::lexical::value_name_at;
-use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Type};
+use crate::{Attribute, Diagnostic, Location, NamedAttribute, OpKind, Trait, Type};
 
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -36,7 +36,7 @@ pub(crate) struct Plain<'a> {
 }
 
 impl Body {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plain(&self, op: Op) -> Option<Plain<'_>> {
         let data @ &OpData {
             kind,
@@ -59,14 +59,19 @@ impl Body {
         })
     }
 
-    /// Whether `value` is defined in the block of `user`, and before it.
-    #[inline]
-    pub(crate) fn comes_before(&self, value: Value, user: &Plain) -> bool {
-        match self.value(value).owner.unpack() {
-            Owner::Op(op, _) => self.ops[op].block == user.block && self.ops[op].order < user.order,
+    /// The type of `value`, and whether it is defined in the block of `user` and before it.
+    #[inline(always)]
+    pub(crate) fn type_and_precedence(&self, value: Value, user: &Plain) -> (Type, bool) {
+        let value = self.value(value);
+        let comes_before = match value.owner.unpack() {
+            Owner::Op(op, _) => {
+                let op = &self.ops[op];
+                op.block == user.block && op.order < user.order
+            }
             Owner::Block(block, _) => Some(block) == user.block,
             Owner::Nobody => false,
-        }
+        };
+        (value.ty, comes_before)
     }
 
     /// What kind of op `op` is.
@@ -239,6 +244,31 @@ impl Body {
         } else {
             None
         }
+    }
+
+    /// The kind of the op that `value` is a result of.
+    #[inline]
+    pub fn defining_kind(&self, value: Value) -> Option<OpKind> {
+        Some(self.definer(value)?.kind)
+    }
+
+    #[inline]
+    fn definer(&self, value: Value) -> Option<&OpData> {
+        match self.value(value).owner.unpack() {
+            Owner::Op(op, _) => Some(&self.ops[op]),
+            Owner::Block(..) | Owner::Nobody => None,
+        }
+    }
+
+    /// The attribute of the [`ConstantLike`](Trait::ConstantLike) op that defines `value`, whose
+    /// type may be another than that of the value.
+    #[inline(always)]
+    pub(crate) fn stored_constant(&self, value: Value) -> Option<Attribute> {
+        let op = self.definer(value)?;
+        if !op.kind.has(Trait::ConstantLike) {
+            return None;
+        }
+        *self.properties.get(op.property_span()).first()?
     }
 
     /// The block that has `value` as an argument, or that holds its op.

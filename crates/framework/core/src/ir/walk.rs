@@ -28,10 +28,12 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(never)]
     fn inside_or_after(&self, op: Op) -> Option<Op> {
         self.body.first_inside(op, 0).or_else(|| self.after(op))
     }
 
+    #[inline(never)]
     fn after(&self, mut op: Op) -> Option<Op> {
         while op != self.root {
             if let Some(next) = self

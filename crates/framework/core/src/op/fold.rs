@@ -149,7 +149,7 @@ impl<'a> Folder<'a> {
     }
 
     /// The constant that `value` is.
-    #[inline]
+    #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
         self.assumed
             .and_then(|assumed| assumed(value))
@@ -184,10 +184,14 @@ impl<'a> Folder<'a> {
             update = folds.update.take();
             update.is_none().then_some(folds)
         });
-        let folds = by_hook
-            .or_else(|| self.context().fold_rules()?.fold(op, self))
-            .or_else(|| self.fold_by_traits(op).map(Folds::from))
-            .or_else(|| self.fold_arithmetic(op));
+        // Integers are quicker to compute than to match, and any rule would give the same.
+        let mut folds = by_hook;
+        if folds.is_none() {
+            folds = self.fold_integers(op);
+        }
+        if folds.is_none() {
+            folds = self.fold_by_declarations(op);
+        }
         match (folds, update) {
             (Some(folds), _) if self.can_replace(op, &folds) => Some(Folded::Results(folds)),
             (Some(folds), _) => self.mistake(op, &folds).map(Folded::Mistake),
@@ -198,6 +202,20 @@ impl<'a> Folder<'a> {
                 )))
             }
             (None, update) => update.map(Folded::InPlace),
+        }
+    }
+
+    /// What the identities of the dialects, the traits of `op` or its arithmetic make of it.
+    #[inline(always)]
+    fn fold_by_declarations(&self, op: Op) -> Option<Folds> {
+        if let Some(rules) = self.context().fold_rules()
+            && let Some(folds) = rules.fold(op, self)
+        {
+            return Some(folds);
+        }
+        match self.fold_by_traits(op) {
+            Some(value) => Some(value.into()),
+            None => self.fold_arithmetic(op),
         }
     }
 
@@ -281,13 +299,13 @@ fn resized(constant: Attribute, ty: Type) -> Option<Attribute> {
 impl Body {
     /// The constant that `value` is, if a [`ConstantLike`](Trait::ConstantLike) op defines it. If
     /// the constant has a type, it is that of `value`.
-    #[inline]
+    #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
-        let op = self.defining_op(value)?;
-        if !self.kind(op).has(Trait::ConstantLike) {
-            return None;
-        }
-        let constant = (*self.properties(op).first()?)?;
+        self.as_constant_for(self.stored_constant(value)?, value)
+    }
+
+    #[inline]
+    fn as_constant_for(&self, constant: Attribute, value: Value) -> Option<Attribute> {
         match constant.ty() {
             Some(ty) if ty != self.type_of(value) => resized(constant, self.type_of(value)),
             _ => Some(constant),

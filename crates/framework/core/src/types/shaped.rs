@@ -145,8 +145,9 @@ impl Type {
     }
 
     /// Whether this is a vector, a tensor or a memref.
+    #[inline]
     pub fn is_shaped(self) -> bool {
-        self.element() != self
+        self.0 > Self::NONE.0 && self.element() != self
     }
 
     /// The element type of a vector, tensor or memref; any other type is its own.

@@ -13,7 +13,6 @@ use std::ops::Deref;
 use rayon::prelude::*;
 use signature::Signature;
 
-use crate::ir::Plain;
 use crate::threads::finely;
 use crate::{
     AttributePlace, Block, Body, Diagnostic, Dominance, Enclosing, Ident, Op, Region, Result,
@@ -111,7 +110,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// Runs the hook of the op, and those of its interfaces.
-    #[inline]
+    #[inline(always)]
     fn run_hooks(&self) -> Result {
         let kind = self.kind(self.op);
         let interfaces = self.context().interface_table();
@@ -194,6 +193,7 @@ impl Body {
 
     fn all_errors(&self, outer: Option<&Enclosing>) -> Vec<Diagnostic> {
         let check_nested = |&(op, nested): &(Op, &Body)| {
+            nested.prefetch();
             nested.all_errors(Some(&Enclosing {
                 body: self,
                 op,
@@ -260,7 +260,7 @@ impl<'a> Walker<'a, '_> {
         declaration::verify(v)?;
         traits::verify(v)?;
         body.plain(op)
-            .and_then(|plain| Signature::of(body, &plain))
+            .and_then(|plain| Signature::of(body, &plain, |value| Some(body.type_of(value))))
             .inspect(Signature::remember);
         if !body.regions(op).is_empty() {
             let outer = self.isolated;
@@ -277,23 +277,22 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether a quick look shows that `op` passes all but its hooks, as most ops do.
-    #[inline]
+    #[inline(always)]
     fn is_known_to_fit(&self, op: Op) -> bool {
         let body = self.body;
-        let is_available = |plain: &Plain, value| {
-            body.comes_before(value, plain)
-                || self.isolated.is_none() && self.dominance.is_available(body, value, op)
+        let Some(plain) = body.plain(op) else {
+            return false;
         };
-        body.plain(op).is_some_and(|plain| {
-            plain
-                .operands
-                .iter()
-                .all(|&value| is_available(&plain, value))
-                && Signature::of(body, &plain).is_some_and(|signature| signature.has_passed())
-        })
+        let type_if_available = |value| {
+            let (ty, comes_before) = body.type_and_precedence(value, &plain);
+            let is_available = comes_before
+                || self.isolated.is_none() && self.dominance.is_available(body, value, op);
+            is_available.then_some(ty)
+        };
+        Signature::of(body, &plain, type_if_available).is_some_and(|it| it.has_passed())
     }
 
-    #[inline]
+    #[inline(always)]
     fn hooks(&self, op: Op) -> Result {
         let v = Verifier {
             body: self.body,

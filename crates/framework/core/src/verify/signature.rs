@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use crate::ir::Plain;
-use crate::{Body, Trait};
+use crate::{Body, Trait, Type, Value};
 
 const SLOTS: usize = 512;
 const OPERANDS: usize = 4;
@@ -18,19 +18,27 @@ thread_local! {
 pub(super) struct Signature {
     /// The address of its description.
     kind: usize,
-    /// The types of the result and the operands, and the properties, by their numbers. 0 is none.
-    parts: [u32; 1 + OPERANDS + PROPERTIES],
+    /// The numbers of the types of the operands, in 32 bits each.
+    operands: u128,
+    /// Likewise, those of the type of the result and of the properties. 0 is none.
+    others: u128,
 }
 
 impl Signature {
     const EMPTY: Self = Self {
         kind: 0,
-        parts: [0; _],
+        operands: 0,
+        others: 0,
     };
 
-    /// `None` for an op that has more to it, or whose checks look beyond it.
-    #[inline]
-    pub fn of(body: &Body, op: &Plain) -> Option<Self> {
+    /// `None` for an op that has more to it, or whose checks look beyond it, and where
+    /// `operand_type` gives none.
+    #[inline(always)]
+    pub fn of(
+        body: &Body,
+        op: &Plain,
+        operand_type: impl Fn(Value) -> Option<Type>,
+    ) -> Option<Self> {
         let kind = op.kind;
         let has_place =
             kind.has(Trait::Terminator) || kind.has(Trait::Symbol) || kind.needs_parent();
@@ -38,29 +46,27 @@ impl Signature {
         if has_place || is_large || kind.0.infer.is_some() || kind.has(Trait::IsolatedFromAbove) {
             return None;
         }
-        let mut parts = [0; _];
-        let number = |value| body.type_of(value).0.get();
-        parts[0] = op.result.map_or(0, number);
-        parts[1..]
-            .iter_mut()
-            .zip(op.operands)
-            .for_each(|(part, &value)| *part = number(value));
-        for (part, property) in parts[1 + OPERANDS..].iter_mut().zip(op.properties) {
-            *part = property.map_or(0, |attribute| attribute.0.get());
+
+        let mut operands = 0;
+        for &operand in op.operands {
+            operands = operands << 32 | u128::from(operand_type(operand)?.0.get());
+        }
+        let mut others = u128::from(op.result.map_or(0, |result| body.type_of(result).0.get()));
+        for property in op.properties {
+            others = others << 32 | u128::from(property.map_or(0, |attribute| attribute.0.get()));
         }
         Some(Self {
             kind: std::ptr::from_ref(kind.0).addr(),
-            parts,
+            operands,
+            others,
         })
     }
 
     #[inline]
     fn slot(&self) -> usize {
-        let sum = self
-            .parts
-            .iter()
-            .fold(self.kind as u32, |sum, &part| sum.rotate_left(5) ^ part);
-        (sum.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize
+        let parts = self.operands ^ self.others.rotate_left(11);
+        let sum = self.kind as u64 ^ parts as u64 ^ ((parts >> 64) as u64).rotate_left(21);
+        (sum.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize
     }
 
     #[inline]

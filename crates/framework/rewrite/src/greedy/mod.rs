@@ -289,7 +289,10 @@ impl Driver<'_> {
 
     fn move_constants_right(&mut self, op: Op) -> Result<bool> {
         let body = &*self.run.rw;
-        let is_constant = |value: &_| body.constant(*value).is_some();
+        let is_constant = |value: &_| {
+            let kind = body.defining_kind(*value);
+            kind.is_some_and(|kind| kind.has(Trait::ConstantLike))
+        };
         if body.operands(op).is_sorted_by_key(is_constant) {
             return Ok(false);
         }

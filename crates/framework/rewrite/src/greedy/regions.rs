@@ -90,6 +90,9 @@ pub(super) fn erase_cut_off_blocks(rw: &mut Rewriter, mut candidates: Vec<Block>
 /// Erases the ops and block arguments that nothing with an effect depends on, cycles included.
 pub(super) fn erase_dead_values(rw: &mut Rewriter) {
     let live = Liveness::new(rw);
+    if live.covers(rw) {
+        return;
+    }
     let mut dead_ops = Vec::new();
     let mut blocks = Vec::new();
     let mut branches = Vec::new();
@@ -144,6 +147,7 @@ pub(super) fn erase_dead_values(rw: &mut Rewriter) {
 #[derive(Default)]
 struct Liveness {
     ops: Table<Op, bool>,
+    op_count: usize,
     values: Table<Value, bool>,
     pending: Vec<Value>,
     /// Where the operands for each edge start, with the branch, for the blocks that have arguments.
@@ -171,10 +175,19 @@ impl Liveness {
         live
     }
 
+    /// Whether nothing is dead, as in the last sweep.
+    fn covers(&self, body: &Body) -> bool {
+        let targets = |region| body.blocks(region).skip(1);
+        let blocks = body.branching_regions().flat_map(targets);
+        let mut arguments = blocks.flat_map(|block| body.arguments(block));
+        self.op_count == body.op_count() && arguments.all(|&argument| self.values[argument])
+    }
+
     fn mark_op(&mut self, body: &Body, op: Op) {
         if std::mem::replace(&mut self.ops[op], true) {
             return;
         }
+        self.op_count += 1;
         let operands = body.operands(op);
         let successors = body.successors(op);
         match (!successors.is_empty())

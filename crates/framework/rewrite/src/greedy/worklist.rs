@@ -8,9 +8,13 @@ use crate::Rewriter;
 /// those.
 const MOST_FOLLOWED_USES: usize = 32;
 
+const OPS_PER_PREFETCH: usize = 64;
+
 #[derive(Default)]
 pub(super) struct Worklist {
     stack: Vec<Op>,
+    /// How many ops at the bottom of the stack may not be in the cache.
+    cold: usize,
     /// Holds the handle, and not a flag, because an erased op's place in the table is soon reused.
     listed: Table<Op, Option<Op>>,
     /// Ops whose regions changed. Their patterns may read a whole region, so they wait until all
@@ -23,6 +27,7 @@ impl Worklist {
     /// Lists `ops`, which come out last first, and forgets what the rewriter has logged.
     pub fn restart(&mut self, ops: Vec<Op>, rw: &mut Rewriter) {
         ops.iter().for_each(|&op| self.listed[op] = Some(op));
+        self.cold = if rw.fits_in_cache() { 0 } else { ops.len() };
         self.stack = ops;
         let log = &mut rw.log;
         [&mut log.created, &mut log.modified, &mut log.containers]
@@ -48,12 +53,26 @@ impl Worklist {
                     self.push(op, body);
                 }
             }
+            if self.cold > 0 && self.stack.len() <= self.cold + OPS_PER_PREFETCH {
+                self.prefetch(body);
+            }
             let op = self.stack.pop()?;
             if body.contains(op) {
                 self.listed[op] = None;
                 return Some(op);
             }
         }
+    }
+
+    /// Reads the next ops all at once, so that they arrive from memory together and not one by one.
+    fn prefetch(&mut self, body: &Body) {
+        let end = self.cold.min(self.stack.len());
+        self.cold = end.saturating_sub(OPS_PER_PREFETCH);
+        let batch = self.stack[self.cold..end].iter();
+        let unused = batch.filter(|&&op| {
+            body.contains(op) && body.results(op).iter().all(|&it| body.is_unused(it))
+        });
+        std::hint::black_box(unused.count());
     }
 
     fn push_container(&mut self, op: Op) {

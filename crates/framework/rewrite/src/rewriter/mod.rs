@@ -223,10 +223,12 @@ impl<'a> Rewriter<'a> {
 
     #[inline]
     fn note_created(&mut self, op: Op) {
-        if self.log.is_listing {
-            self.log.created.extend(self.body.walk(op));
-        } else {
+        if !self.log.is_listing {
             self.log.edits += 1;
+        } else if self.regions(op).is_empty() {
+            self.log.created.push(op);
+        } else {
+            self.log.created.extend(self.body.walk(op));
         }
     }
 

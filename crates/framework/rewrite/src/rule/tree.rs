@@ -141,7 +141,7 @@ impl Branch {
             }
         }
         if !self.by_producer.is_empty()
-            && let Some(kind) = f.defining_op(value).map(|producer| f.kind(producer))
+            && let Some(kind) = f.defining_kind(value)
             && let Some((_, tree)) = self.by_producer.iter().find(|child| child.0 == kind)
         {
             tree.collect(operands, f, candidates);

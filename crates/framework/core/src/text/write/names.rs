@@ -237,11 +237,30 @@ fn make_lexable(word: &mut String) {
     }
 }
 
+/// Most numbers in names are too short to be worth a call to copy them.
+#[inline]
+fn push_number(out: &mut String, number: u32) {
+    if number >= 1000 {
+        return out.push_str(itoa::Buffer::new().format(number));
+    }
+    let digit = |place: u32| char::from(b'0' + (number / place % 10) as u8);
+    if number >= 100 {
+        out.push(digit(100));
+    }
+    if number >= 10 {
+        out.push(digit(10));
+    }
+    out.push(digit(1));
+}
+
 impl Names {
     pub fn new(body: &Body, start: Start, is_generic: bool) -> Self {
         let mut namer = ResultNamer {
             body,
-            names: Self::default(),
+            names: Self {
+                values: body.value_table(),
+                ..Self::default()
+            },
             next: start,
             words: HashSet::default(),
             word: String::new(),
@@ -304,16 +323,16 @@ impl Names {
         out.push('%');
         match stem {
             Stem::Unknown => out.push_str("<unknown>"),
-            Stem::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
+            Stem::Number(number) => push_number(out, number),
             Stem::Argument(number) => {
                 out.push_str("arg");
-                out.push_str(itoa::Buffer::new().format(number));
+                push_number(out, number);
             }
             Stem::Text(start, end) => out.push_str(&self.text[start as usize..end as usize]),
         }
         if with_member && member > 0 {
             out.push('#');
-            out.push_str(itoa::Buffer::new().format(member - 1));
+            push_number(out, member - 1);
         }
     }
 }

@@ -37,6 +37,7 @@ impl<'a> OpPrinter<'a> {
         let names = if self.is_survey {
             Names::default()
         } else {
+            nested.prefetch();
             Names::new(nested, start, self.options.generic)
         };
         let outer_body = std::mem::replace(&mut self.body, nested);
