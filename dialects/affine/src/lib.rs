@@ -22,7 +22,7 @@ pub use applied::{Applied, Inputs};
 pub use expand::{expand, expand_map};
 use laminir::prelude::*;
 pub use ops::*;
-pub use passes::{FoldMemRefAliasOps, LOWER, LowerAffine};
+pub use passes::{FoldMemRefAliasOps, LOWER, LowerAffine, make_sequential};
 pub use patterns::{CANONICALIZE, SIMPLIFY_INDICES, simplify_maps};
 pub use roles::is_symbol;
 

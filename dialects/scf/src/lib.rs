@@ -11,7 +11,7 @@ mod semantics;
 
 use laminir::prelude::*;
 pub use ops::*;
-pub use passes::{ConvertToCf, TO_CF, free_on_exit, move_to_heap};
+pub use passes::{ConvertToCf, TO_CF, free_on_exit, make_sequential, move_to_heap};
 pub use patterns::CANONICALIZE;
 
 /// Structured loops and conditionals.

@@ -285,14 +285,18 @@ fn lower_if(op: &View<If>, rw: &mut Rewriter) -> Option<()> {
     rw.replace(op, new)
 }
 
+/// Builds the value that each reduction of `op` starts from, with a signless type.
+pub(super) fn identities(op: &Parallel, rw: &mut Rewriter) -> Option<Vec<Value>> {
+    let types = rw.types_of(&op.results).into_iter().map(signless);
+    let reductions = op.reductions.iter().zip(types);
+    reductions
+        .map(|(kind, ty)| rw.materialize(kind.identity(ty)?, ty))
+        .collect()
+}
+
 fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
-    let types: Vec<Type> = rw.types_of(&op.results).into_iter().map(signless).collect();
-    let identities = op
-        .reductions
-        .iter()
-        .zip(&types)
-        .map(|(kind, &ty)| rw.materialize(kind.identity(ty)?, ty));
-    let inits: Vec<Value> = identities.collect::<Option<_>>()?;
+    let inits = identities(op, rw)?;
+    let types = rw.types_of(&inits);
     let mut lower = Vec::new();
     let mut upper = Vec::new();
     let mut steps = Vec::new();
@@ -342,7 +346,7 @@ fn signless(ty: Type) -> Type {
         .map_or(ty, Type::integer)
 }
 
-fn cast(value: Value, ty: Type, rw: &mut Rewriter) -> Value {
+pub(super) fn cast(value: Value, ty: Type, rw: &mut Rewriter) -> Value {
     if rw.type_of(value) == ty {
         value
     } else {

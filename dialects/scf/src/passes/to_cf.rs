@@ -393,6 +393,15 @@ fn nest(
     rw.results(outer).to_vec()
 }
 
+/// Replaces an `scf.parallel`, or an `scf.forall` with no outputs, with a nest of `scf.for`.
+pub fn make_sequential(op: Op, rw: &mut Rewriter) -> Option<()> {
+    rw.focus(op);
+    match rw.cast::<Parallel>(op) {
+        Some(parallel) => lower_parallel(&parallel, rw),
+        None => lower_forall(&rw.cast(op)?, rw),
+    }
+}
+
 fn lower_parallel(op: &View<Parallel>, rw: &mut Rewriter) -> Option<()> {
     let bounds: Vec<_> = (0..op.steps.len())
         .map(|index| [op.lower[index], op.upper[index], op.steps[index]])

@@ -13,6 +13,9 @@
 //! memref.dealloc %a : memref<4xf32>       // New.
 //! return
 //! ```
+//!
+//! Buffers that a loop makes are noted in a list until then. That list is not safe to share between
+//! threads, so a parallel loop becomes a sequential one.
 
 use foldhash::{HashMap, HashSet};
 use laminir::prelude::*;
@@ -63,12 +66,49 @@ pub fn free_pinned(contracts: &Contracts, undecided: &[Value], rw: &mut Rewriter
     if undecided.is_empty() && !rw.walk(rw.root()).any(may_pin) {
         return false;
     }
-    let found = find_pinned(contracts, undecided, rw);
+    let mut found = find_pinned(contracts, undecided, rw);
+    let has_new_loops = make_loops_sequential(&found, rw);
+    if has_new_loops {
+        let mut undecided = undecided.to_vec();
+        undecided.retain(|&value| rw.contains_value(value));
+        found = find_pinned(contracts, &undecided, rw);
+    }
+    found.retain(|&(buffer, scope)| !ops_between(buffer, scope, rw).any(|op| is_parallel(op, rw)));
+
     for &(buffer, scope) in &found {
         rw.locate(rw.value_location(buffer));
         free_on_exit(buffer, scope, rw);
     }
-    !found.is_empty()
+    has_new_loops || !found.is_empty()
+}
+
+/// Does so to the parallel loops between each buffer and its scope. Says whether there were any.
+fn make_loops_sequential(found: &[(Value, Region)], rw: &mut Rewriter) -> bool {
+    let mut seen = HashSet::default();
+    let loops: Vec<Op> = found
+        .iter()
+        .flat_map(|&(buffer, scope)| ops_between(buffer, scope, rw))
+        .filter(|&op| is_parallel(op, rw) && seen.insert(op))
+        .collect();
+    for &op in &loops {
+        match rw.cast::<laminir_affine::Parallel>(op) {
+            Some(parallel) => laminir_affine::make_sequential(&parallel, rw),
+            None => laminir_scf::make_sequential(op, rw),
+        };
+    }
+    !loops.is_empty()
+}
+
+fn is_parallel(op: Op, body: &Body) -> bool {
+    body.ask::<dyn LoopLike, _>(op, |it| it.is_parallel()) == Some(true)
+}
+
+/// The ops inside `scope` that are around the one that makes `buffer`.
+fn ops_between(buffer: Value, scope: Region, body: &Body) -> impl Iterator<Item = Op> {
+    let owner = body.owner_of(scope);
+    let innermost = body.defining_op(buffer).and_then(|op| body.parent_op(op));
+    let around = std::iter::successors(innermost, |&op| body.parent_op(op));
+    around.take_while(move |&op| Some(op) != owner)
 }
 
 fn is_container(value: Value, body: &Body) -> bool {
@@ -76,7 +116,7 @@ fn is_container(value: Value, body: &Body) -> bool {
     ty.is_memref() && ty.element().is_memref()
 }
 
-/// Each pinned buffer that can be freed, with the region at whose end that is.
+/// Each pinned buffer that one thread could free, with the region at whose end that is.
 fn find_pinned(contracts: &Contracts, undecided: &[Value], body: &Body) -> Vec<(Value, Region)> {
     let classes = AliasClasses::new(contracts, body);
     let families = Families::new(&classes, body);
@@ -94,7 +134,8 @@ fn find_pinned(contracts: &Contracts, undecided: &[Value], body: &Body) -> Vec<(
     let scope_of = |buffer: Value| {
         require(is_given_away(buffer, contracts, body) && body.type_of(buffer).rank().is_some())?;
         let scope = scopes[&families.members.of(buffer)?]?;
-        can_free_on_exit(body.defining_op(buffer)?, scope, body).then_some((buffer, scope))
+        require(body.defining_op(buffer).is_some())?;
+        can_free_on_exit(buffer, scope, body).then_some((buffer, scope))
     };
     let is_pinned = |&buffer: &Value| {
         (classes.is_pinned(buffer) || undecided.contains(&classes.of(buffer)))
@@ -154,25 +195,16 @@ fn common_region(a: Region, b: Region, body: &Body) -> Option<Region> {
     regions_around(b, body).find(|region| around_a.contains(region))
 }
 
-/// Whether one thread runs all from the start of `scope` to `allocation`, and code fits before each
-/// exit.
-fn can_free_on_exit(allocation: Op, scope: Region, body: &Body) -> bool {
-    let Some(owner) = body.owner_of(scope) else {
-        return false;
-    };
-    let is_serial = |op| {
-        let is_parallel = body.ask::<dyn LoopLike, _>(op, |it| it.is_parallel());
-        body.implements::<dyn RegionFlow>(op) && is_parallel != Some(true)
-    };
+/// Whether control flow is known from the start of `scope` to `buffer`, and code fits before each exit.
+fn can_free_on_exit(buffer: Value, scope: Region, body: &Body) -> bool {
+    let is_known = |op| body.implements::<dyn RegionFlow>(op) || is_parallel(op, body);
     let is_plain_exit = |block| {
         body.last_op(block).is_some_and(|op| {
             body.kind(op).has(Trait::Terminator)
                 && (body.regions(op).is_empty() || body.is::<Reduce>(op))
         })
     };
-    let mut between = body
-        .ancestors(allocation)
-        .skip(1)
-        .take_while(|&op| op != owner);
-    between.all(is_serial) && body.is_ordered(scope) && body.blocks(scope).all(is_plain_exit)
+    ops_between(buffer, scope, body).all(is_known)
+        && body.is_ordered(scope)
+        && body.blocks(scope).all(is_plain_exit)
 }
