@@ -198,10 +198,11 @@ fn common_region(a: Region, b: Region, body: &Body) -> Option<Region> {
 /// Whether control flow is known from the start of `scope` to `buffer`, and code fits before each exit.
 fn can_free_on_exit(buffer: Value, scope: Region, body: &Body) -> bool {
     let is_known = |op| body.implements::<dyn RegionFlow>(op) || is_parallel(op, body);
+    // The terminator of an `scf.forall` has a region, which is empty unless it has tensors.
     let is_plain_exit = |block| {
         body.last_op(block).is_some_and(|op| {
             body.kind(op).has(Trait::Terminator)
-                && (body.regions(op).is_empty() || body.is::<Reduce>(op))
+                && (body.walk(op).nth(1).is_none() || body.is::<Reduce>(op))
         })
     };
     ops_between(buffer, scope, body).all(is_known)
