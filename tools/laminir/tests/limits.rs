@@ -104,6 +104,28 @@ fn regions() {
     );
 }
 
+/// No thread is started for a small file, if the stack of the first one can be made deep enough.
+#[test]
+#[cfg(unix)]
+fn a_small_file_nests_deeply_on_a_shallow_stack() {
+    let [open, close] = ["[", "]"].map(|bracket| bracket.repeat(MAX_NESTING - 10));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = format!("module attributes {{a.b = {open}{close}}} {{\n}}\n");
+    std::fs::write(&file, &text).unwrap();
+
+    for limit in ["ulimit -S -s 512", "ulimit -s 512"] {
+        let done = Command::new("sh")
+            .args(["-c", &format!(r#"{limit} && exec "$0" "$@""#)])
+            .arg(env!("CARGO_BIN_EXE_laminir-opt"))
+            .arg(file.path())
+            .env_remove("LAMINIR_THREADS")
+            .output()
+            .unwrap();
+        assert!(done.status.success(), "{limit}: {}", done.status);
+        assert_eq!(String::from_utf8(done.stdout).unwrap().trim(), text.trim());
+    }
+}
+
 #[test]
 fn nesting_through_aliases() {
     for (first, next, user) in [

@@ -7,46 +7,18 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
-use crate::entity::EntityInfo;
+use crate::dialect::{DialectTables, Registered};
 use crate::interface::{
-    EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner, must_be_declared,
+    Attachments, EntityClass, Implementation, ImplementedBy, InterfaceTable, Owner,
+    must_be_declared,
 };
 use crate::op::FoldRules;
 use crate::source::SourceNames;
-use crate::threads::{on_this_thread, start_pool};
+use crate::threads::{deepen_this_stack, on_this_thread, start_pool};
 use crate::{
-    Attribute, BuiltinDialect, EntityBase, Implementor, Interface, Interrupt, Location, NewOp,
-    OpKind, Result, Sort, Source, Type, with_kept_attributes, with_temporary_attributes,
+    Attribute, BuiltinDialect, Dialect, EntityBase, Implementor, Interface, Interrupt, Location,
+    NewOp, OpKind, Result, Sort, Source, Type, with_kept_attributes, with_temporary_attributes,
 };
-
-/// A set of ops, types and attributes under one name. Declare one with `#[derive(Dialect)]`.
-pub trait Dialect {
-    #[doc(hidden)]
-    fn info(&self) -> &'static DialectInfo;
-}
-
-#[doc(hidden)]
-pub struct DialectInfo {
-    pub name: &'static str,
-    pub docs: &'static str,
-    pub ops: &'static [OpKind],
-    pub types: &'static [fn() -> &'static EntityInfo],
-    pub attributes: &'static [fn() -> &'static EntityInfo],
-    pub constant: Option<fn(Attribute, Type) -> Option<NewOp>>,
-    pub setup: fn(ContextBuilder) -> ContextBuilder,
-}
-
-/// What a context knows of a dialect, whether that was derived or loaded at run time.
-#[doc(hidden)]
-pub struct DialectTables {
-    pub name: &'static str,
-    pub docs: &'static str,
-    pub ops: Vec<OpKind>,
-    /// Of its types and attributes.
-    pub bases: Vec<EntityBase>,
-    /// `None` if it was loaded.
-    pub derived_from: Option<&'static DialectInfo>,
-}
 
 /// The registered dialects and the threads. Cloning it is cheap, and clones share everything.
 #[derive(Clone)]
@@ -54,23 +26,24 @@ pub struct Context(Arc<Shared>);
 
 struct Shared {
     registry: ContextBuilder,
+    interfaces: InterfaceTable,
     sources: SourceNames,
     fold_rules: OnceLock<Box<dyn FoldRules>>,
     pool: Arc<Pool>,
 }
 
-/// The threads, once they are needed. `None` if the system starts none.
+/// The threads, once they are needed. `None` if the calling thread does the work.
 type Pool = OnceLock<Option<rayon::ThreadPool>>;
 
 /// Gathers what a [`Context`] is to know. The `builtin` dialect is always there.
 #[derive(Clone)]
 #[must_use]
 pub struct ContextBuilder {
-    dialects: Vec<Arc<DialectTables>>,
-    ops: HashMap<&'static str, OpKind>,
-    bases: HashMap<(Sort, &'static str), EntityBase>,
+    dialects: Vec<Arc<Registered>>,
+    /// Where the dialect of each name is in `dialects`.
+    positions: HashMap<&'static str, usize>,
     /// Shared between the clones of a builder, until one of them adds to it.
-    interfaces: Arc<InterfaceTable>,
+    attachments: Arc<Attachments>,
     provided: HashMap<TypeId, Vec<Arc<dyn Any + Send + Sync>>>,
     make_fold_rules: Option<MakeFoldRules>,
     allows_unregistered: bool,
@@ -93,55 +66,37 @@ fn assert_can_be_attached<I: Interface + ?Sized>() {
 
 impl ContextBuilder {
     /// Registers `dialect` and those that it requires. Doing so twice is harmless.
-    pub fn dialect(mut self, dialect: impl Dialect) -> Self {
+    pub fn dialect(self, dialect: impl Dialect) -> Self {
         let info = dialect.info();
-        let is_it = |known: &DialectInfo| std::ptr::eq(known, info);
-        if self
-            .dialects
-            .iter()
-            .any(|it| it.derived_from.is_some_and(is_it))
-        {
+        let namesake = self.named(info.name).and_then(|it| it.derived_from);
+        if namesake.is_some_and(|known| std::ptr::eq(known, info)) {
             return self;
         }
-        let bases = info.types.iter().chain(info.attributes);
-        self = self.tables(DialectTables {
-            name: info.name,
-            docs: info.docs,
-            ops: info.ops.to_vec(),
-            bases: bases.map(|base| EntityBase(base())).collect(),
-            derived_from: Some(info),
-        });
-        (info.setup)(self)
+        (info.setup)(self.register(Registered::derived(info)))
     }
 
-    /// Registers a dialect whose name is not taken.
+    /// Registers a dialect that was loaded, and whose name is not taken.
     #[doc(hidden)]
-    pub fn tables(mut self, dialect: DialectTables) -> Self {
-        let prefix = dialect.name;
-        assert!(
-            self.dialects.iter().all(|known| known.name != prefix),
-            "two dialects are called '{prefix}'"
-        );
-        let owned = |name: &'static str| {
-            let rest = name.strip_prefix(prefix);
-            assert!(
-                rest.is_some_and(|rest| rest.starts_with('.')),
-                "the name '{name}' must start with that of its dialect, '{prefix}.'"
-            );
-            name
-        };
-        for &kind in &dialect.ops {
-            let earlier = self.ops.insert(owned(kind.name()), kind);
-            assert!(earlier.is_none(), "two ops are called '{kind}'");
-            Arc::make_mut(&mut self.interfaces).register(Owner::Op(kind));
-        }
-        for &base in &dialect.bases {
-            let earlier = self.bases.insert((base.sort(), owned(base.name())), base);
-            assert!(earlier.is_none(), "two definitions are called '{base}'");
-            Arc::make_mut(&mut self.interfaces).register(Owner::Base(base));
-        }
+    pub fn tables(self, dialect: DialectTables) -> Self {
+        self.register(Registered::loaded(dialect))
+    }
+
+    fn register(mut self, dialect: Registered) -> Self {
+        let name = dialect.name;
+        let earlier = self.positions.insert(name, self.dialects.len());
+        assert!(earlier.is_none(), "two dialects are called '{name}'");
         self.dialects.push(Arc::new(dialect));
         self
+    }
+
+    fn named(&self, name: &str) -> Option<&Registered> {
+        Some(&self.dialects[*self.positions.get(name)?])
+    }
+
+    /// The dialects that a definition with this full name could be of.
+    fn owners_of(&self, name: &str) -> impl Iterator<Item = &Registered> {
+        let dots = (0..name.len()).filter(|&at| name.as_bytes()[at] == b'.');
+        dots.filter_map(|dot| self.named(&name[..dot]))
     }
 
     /// Gives the interface or open trait `I` to `T`, which is an op, a family, a type, an attribute
@@ -149,7 +104,7 @@ impl ContextBuilder {
     pub fn attach<T: Implementor, I: ImplementedBy<T> + ?Sized>(mut self) -> Self {
         assert_can_be_attached::<I>();
         for owner in T::owners() {
-            Arc::make_mut(&mut self.interfaces).add(owner, T::implementation::<I>());
+            Arc::make_mut(&mut self.attachments).add(owner, T::implementation::<I>());
         }
         self
     }
@@ -164,7 +119,7 @@ impl ContextBuilder {
         assert_can_be_attached::<I>();
         assert!(base.sort() == T::SORT, "{base} is no {}", T::SORT.noun());
         let implementation = const { &Implementation::of_entity::<T, I>() };
-        Arc::make_mut(&mut self.interfaces).add(Owner::Base(base), implementation);
+        Arc::make_mut(&mut self.attachments).add(Owner::Base(base), implementation);
         self
     }
 
@@ -228,6 +183,7 @@ impl ContextBuilder {
     pub fn build(self) -> Context {
         Context(Arc::new(Shared {
             pool: self.shared_pool.clone().unwrap_or_default(),
+            interfaces: InterfaceTable::new(self.attachments.clone()),
             registry: self,
             sources: SourceNames::default(),
             fold_rules: OnceLock::new(),
@@ -246,9 +202,8 @@ impl Context {
     pub fn builder() -> ContextBuilder {
         let empty = ContextBuilder {
             dialects: Vec::new(),
-            ops: HashMap::default(),
-            bases: HashMap::default(),
-            interfaces: Arc::default(),
+            positions: HashMap::default(),
+            attachments: Arc::default(),
             provided: HashMap::default(),
             make_fold_rules: None,
             allows_unregistered: false,
@@ -291,12 +246,16 @@ impl Context {
     /// The declarations of the dialects, in the order of registration.
     #[doc(hidden)]
     pub fn dialect_tables(&self) -> impl Iterator<Item = &DialectTables> {
-        self.0.registry.dialects.iter().map(|dialect| &**dialect)
+        self.0
+            .registry
+            .dialects
+            .iter()
+            .map(|dialect| dialect.tables())
     }
 
     /// Whether a dialect of this name is registered.
     pub fn has_dialect(&self, name: &str) -> bool {
-        self.dialects().any(|known| known == name)
+        self.0.registry.positions.contains_key(name)
     }
 
     /// Every registered kind of op, in the order of registration.
@@ -312,16 +271,15 @@ impl Context {
     }
 
     /// The base with this full name that a dialect registered.
-    #[inline]
     pub fn base(&self, sort: Sort, name: &str) -> Option<EntityBase> {
-        let bases: &HashMap<(Sort, &str), EntityBase> = &self.0.registry.bases;
-        bases.get(&(sort, name)).copied()
+        let mut owners = self.0.registry.owners_of(name);
+        owners.find_map(|dialect| dialect.base(sort, name))
     }
 
     /// The registered kind of op with this full name.
-    #[inline]
     pub fn op_kind(&self, name: &str) -> Option<OpKind> {
-        self.0.registry.ops.get(name).copied()
+        let mut owners = self.0.registry.owners_of(name);
+        owners.find_map(|dialect| dialect.op_kind(name))
     }
 
     /// The values of type `T` that were [provided](ContextBuilder::provide), in that order.
@@ -339,10 +297,8 @@ impl Context {
             kind.name().as_bytes().get(dialect.len()) == Some(&b'.')
                 && kind.name().starts_with(dialect)
         };
-        let derived = || {
-            self.dialect_tables()
-                .filter_map(|dialect| dialect.derived_from)
-        };
+        let dialects = &self.0.registry.dialects;
+        let derived = || dialects.iter().filter_map(|dialect| dialect.derived_from);
         let makers = || derived().filter(|dialect| dialect.constant.is_some());
         let preferred = near.and_then(|near| makers().find(|dialect| is_of(near, dialect.name)));
         preferred
@@ -353,7 +309,7 @@ impl Context {
 
     #[inline]
     pub(crate) fn interface_table(&self) -> &InterfaceTable {
-        &self.0.registry.interfaces
+        &self.0.interfaces
     }
 
     #[inline]
@@ -398,7 +354,7 @@ impl Context {
     }
 
     /// As [`run`](Self::run). If this starts the threads and their number was not set, there are at
-    /// most `useful_threads`.
+    /// most `useful_threads`. Where one will do, that may be the calling thread, for good.
     #[doc(hidden)]
     pub fn run_sized<R: Send>(&self, useful_threads: usize, work: impl FnOnce() -> R + Send) -> R {
         with_temporary_attributes(|| match self.pool(useful_threads) {
@@ -435,13 +391,13 @@ impl Context {
     }
 
     fn pool(&self, useful_threads: usize) -> Option<&rayon::ThreadPool> {
-        let by_default = || match useful_threads {
-            0 | 1 => 1,
-            most => std::thread::available_parallelism()
-                .map_or(1, usize::from)
-                .min(most),
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let start = || match self.0.registry.threads {
+            Some(count) => start_pool(count),
+            None if useful_threads > 1 => start_pool(cores().min(useful_threads)),
+            None if deepen_this_stack() => None,
+            None => start_pool(1),
         };
-        let start = || start_pool(self.0.registry.threads.unwrap_or_else(by_default));
         self.0.pool.get_or_init(start).as_ref()
     }
 

@@ -10,6 +10,7 @@ mod constraint;
 mod context;
 mod data_layout;
 mod diagnostic;
+mod dialect;
 mod entity;
 mod holdings;
 mod ident;
@@ -17,6 +18,7 @@ mod interface;
 mod intern;
 mod interrupt;
 mod ir;
+mod kind_table;
 mod lazy_index;
 mod lexical;
 mod location;
@@ -36,9 +38,10 @@ pub use arithmetic::{
 pub use attributes::*;
 pub use builtin::{BuiltinDialect, Module, UnrealizedCast};
 pub use constraint::*;
-pub use context::{Context, ContextBuilder, Dialect};
+pub use context::{Context, ContextBuilder};
 pub use data_layout::{DataLayout, LayoutSpec, Size, TypeLayout};
 pub use diagnostic::*;
+pub use dialect::Dialect;
 pub use entity::{Children, DialectValue, Entity, EntityBase, Parameter, ResourceOf, Sort};
 pub use holdings::OwnedLocation;
 pub use ident::Ident;
@@ -71,7 +74,7 @@ pub mod __private {
     pub use crate::attributes::{
         Brackets, EnumInfo, EnumStorage, Enumeration, FlagEnumeration, FlagSpelling,
     };
-    pub use crate::context::{DialectInfo, DialectTables};
+    pub use crate::dialect::{DialectInfo, DialectTables};
     pub use crate::entity::{
         DeclaredEntity, EntityInfo, EntityValue, LoadedFormat, Origin, ParameterField,
     };
@@ -87,6 +90,7 @@ pub mod __private {
         pub use crate::ir::{ExternalResources, ExternalValue};
         pub use crate::text::{FragmentReader, FragmentWriter};
     }
+    pub use crate::kind_table::KindTable;
     pub use crate::lazy_index::LazyIndex;
     pub use crate::memory_cap::memory_cap;
     pub use crate::op::info::*;

@@ -40,6 +40,25 @@ pub(crate) fn start_pool(wanted: usize) -> Option<rayon::ThreadPool> {
     })
 }
 
+/// Lets the stack of the calling thread grow as deep as a worker's, and says whether it now can. Only
+/// that of a program's first thread does.
+#[cfg(target_os = "linux")]
+pub(crate) fn deepen_this_stack() -> bool {
+    use rustix::process::{Resource, getpid, getrlimit, setrlimit};
+    // Under a cap, a stack that is not reserved at once may fail to grow.
+    if rustix::thread::gettid() != getpid() || memory_cap().is_some() {
+        return false;
+    }
+    let mut limit = getrlimit(Resource::Stack);
+    limit.current = (limit.current).map(|bytes| bytes.max(WORKER_STACK_BYTES as u64));
+    setrlimit(Resource::Stack, limit).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn deepen_this_stack() -> bool {
+    false
+}
+
 /// Makes the calling thread a pool of its own for good, so that `rayon` starts no other.
 pub(crate) fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
     if rayon::current_thread_index().is_none() {

@@ -26,4 +26,4 @@ pub use implementation::{
 pub use memory::{Footprint, GlobalReference, MemoryAccess, PlainAccess, ViewLike, ViewMapping};
 pub use range::{IntRange, RangeOf, RangeRule};
 pub use standard::{Branch, CallLike, Callee, FunctionLike, MemorySlot, SlotAccess, SlotUse};
-pub(crate) use table::InterfaceTable;
+pub(crate) use table::{Attachments, InterfaceTable};

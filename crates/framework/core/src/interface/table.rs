@@ -1,13 +1,39 @@
-//! The implementations that a context knows: a row for each owner, and a column for each interface.
+//! The implementations that a context knows: those that an owner declares, and those attached to it.
 //!
-//! Op kinds and interfaces are numbered densely, so an op's implementation is two indexings away.
+//! Ops are asked most. So each kind that turns up gets a row with a cell for each interface, and an
+//! op's implementation is two indexings away.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::implementation::{Implementation, Owner};
+use crate::kind_table::KindTable;
 use crate::{EntityBase, OpKind, Result, Verifier};
 
+type Attached = SmallVec<[&'static Implementation; 2]>;
+
+/// What was attached to each owner, in order.
 #[derive(Clone, Default)]
+pub(crate) struct Attachments {
+    ops: HashMap<OpKind, Attached>,
+    bases: HashMap<EntityBase, Attached>,
+    dialects: HashMap<&'static str, Attached>,
+}
+
+impl Attachments {
+    pub fn add(&mut self, owner: Owner, implementation: &'static Implementation) {
+        let attached = match owner {
+            Owner::Op(kind) => self.ops.entry(kind).or_default(),
+            Owner::Base(base) => self.bases.entry(base).or_default(),
+            Owner::Dialect(name) => self.dialects.entry(name).or_default(),
+        };
+        attached.push(implementation);
+    }
+}
+
+#[derive(Default)]
 struct Row {
     /// By the index of the interface.
     cells: Vec<Option<&'static Implementation>>,
@@ -15,79 +41,60 @@ struct Row {
 }
 
 impl Row {
-    fn new(declared: &'static [Implementation]) -> Self {
-        let mut row = Self::default();
-        for implementation in declared {
+    fn add(&mut self, implementation: &'static Implementation) {
+        let index = implementation.index();
+        if self.cells.len() <= index {
+            self.cells.resize(index + 1, None);
+        }
+        if self.cells[index].is_none() {
+            self.cells[index] = Some(implementation);
+            self.verifiers.extend(implementation.verify);
+        }
+    }
+}
+
+pub(crate) struct InterfaceTable {
+    attachments: Arc<Attachments>,
+    rows: KindTable<Row>,
+}
+
+impl InterfaceTable {
+    pub fn new(attachments: Arc<Attachments>) -> Self {
+        Self {
+            attachments,
+            rows: KindTable::default(),
+        }
+    }
+
+    /// Where several are of one interface, the first counts.
+    fn implementations(&self, owner: Owner) -> impl Iterator<Item = &'static Implementation> {
+        let all = &self.attachments;
+        let (declared, attached) = match owner {
+            Owner::Op(kind) => (kind.0.interfaces, all.ops.get(&kind)),
+            Owner::Base(base) => (base.0.interfaces, all.bases.get(&base)),
+            Owner::Dialect(name) => (&[][..], all.dialects.get(name)),
+        };
+        let attached = attached.into_iter().flatten().copied();
+        declared.iter().chain(attached)
+    }
+
+    #[inline]
+    fn row(&self, kind: OpKind) -> &Row {
+        self.rows.get_or_init(kind, || self.new_row(kind))
+    }
+
+    #[cold]
+    fn new_row(&self, kind: OpKind) -> Row {
+        let mut row = Row::default();
+        for implementation in self.implementations(Owner::Op(kind)) {
             row.add(implementation);
         }
         row
     }
 
-    /// The first implementation of an interface is the one that counts.
-    fn add(&mut self, implementation: &'static Implementation) {
-        let cell = slot(&mut self.cells, implementation.index());
-        if cell.is_none() {
-            *cell = Some(implementation);
-            self.verifiers.extend(implementation.verify);
-        }
-    }
-
-    #[inline]
-    fn get(&self, interface: usize) -> Option<&'static Implementation> {
-        *self.cells.get(interface)?
-    }
-}
-
-fn slot<T>(list: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
-    if list.len() <= index {
-        list.resize_with(index + 1, || None);
-    }
-    &mut list[index]
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct InterfaceTable {
-    /// By [`OpKind::index`]. A builder can make an op whose dialect is not registered. That has no
-    /// row, and its declaration is searched instead.
-    ops: Vec<Option<Row>>,
-    bases: HashMap<EntityBase, Row>,
-    dialects: HashMap<&'static str, Row>,
-}
-
-impl InterfaceTable {
-    /// Gives `owner` a row, which starts with what it declares.
-    pub fn register(&mut self, owner: Owner) {
-        self.row_mut(owner);
-    }
-
-    pub fn add(&mut self, owner: Owner, implementation: &'static Implementation) {
-        self.row_mut(owner).add(implementation);
-    }
-
-    fn row_mut(&mut self, owner: Owner) -> &mut Row {
-        match owner {
-            Owner::Op(kind) => {
-                slot(&mut self.ops, kind.index()).get_or_insert_with(|| Row::new(kind.0.interfaces))
-            }
-            Owner::Base(base) => {
-                let row = self.bases.entry(base);
-                row.or_insert_with(|| Row::new(base.0.interfaces))
-            }
-            Owner::Dialect(name) => self.dialects.entry(name).or_default(),
-        }
-    }
-
-    #[inline]
-    fn op_row(&self, kind: OpKind) -> Option<&Row> {
-        self.ops.get(kind.index())?.as_ref()
-    }
-
     #[inline]
     pub(super) fn of_op(&self, kind: OpKind, interface: usize) -> Option<&'static Implementation> {
-        match self.op_row(kind) {
-            Some(row) => row.get(interface),
-            None => search(kind.0.interfaces, interface),
-        }
+        *self.row(kind).cells.get(interface)?
     }
 
     pub(super) fn of_base(
@@ -95,10 +102,8 @@ impl InterfaceTable {
         base: EntityBase,
         interface: usize,
     ) -> Option<&'static Implementation> {
-        match self.bases.get(&base) {
-            Some(row) => row.get(interface),
-            None => search(base.0.interfaces, interface),
-        }
+        let mut all = self.implementations(Owner::Base(base));
+        all.find(|it| it.index() == interface)
     }
 
     pub(super) fn of_dialect(
@@ -106,32 +111,23 @@ impl InterfaceTable {
         name: &str,
         interface: usize,
     ) -> Option<&'static Implementation> {
-        self.dialects.get(name)?.get(interface)
+        let mut all = self.attachments.dialects.get(name)?.iter().copied();
+        all.find(|it| it.index() == interface)
     }
 
-    /// The names of the interfaces of a registered `owner`, sorted.
+    /// The names of the interfaces of `owner`, sorted.
     pub(super) fn names(&self, owner: Owner) -> Vec<&'static str> {
-        let row = match owner {
-            Owner::Op(kind) => self.op_row(kind),
-            Owner::Base(base) => self.bases.get(&base),
-            Owner::Dialect(name) => self.dialects.get(name),
-        };
-        let cells = row.into_iter().flat_map(|row| &row.cells);
-        let mut names: Vec<_> = cells.flatten().map(|it| it.name).collect();
+        let mut names: Vec<_> = self.implementations(owner).map(|it| it.name).collect();
         names.sort_unstable();
+        names.dedup();
         names
     }
 
     /// Runs the `verify` of each interface of the op, which is of this `kind`.
     #[inline]
     pub fn verify(&self, kind: OpKind, v: &Verifier) -> Result {
-        match self.op_row(kind) {
-            Some(row) => row.verifiers.iter().try_for_each(|verify| verify(v)),
-            None => {
-                let mut verifiers = kind.0.interfaces.iter().filter_map(|it| it.verify);
-                verifiers.try_for_each(|verify| verify(v))
-            }
-        }
+        let verifiers = &self.row(kind).verifiers;
+        verifiers.iter().try_for_each(|verify| verify(v))
     }
 }
 

@@ -9,6 +9,8 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use bucket::{Bucket, Code, Pattern};
+use foldhash::HashMap;
+use laminir_core::__private::KindTable;
 use laminir_core::{Context, Op, OpKind};
 pub use lone::LonePattern;
 pub use root::{Anchor, Root, WholeBody};
@@ -94,12 +96,15 @@ pub struct Patterns {
 }
 
 /// The first level of the decision tree: a switch on the kind of the op.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Index {
-    /// By [`OpKind::index`]: the positions of the patterns that name the kind, and its bucket.
-    named: Vec<(Vec<usize>, OnceLock<Bucket>)>,
-    /// The positions of the patterns for all kinds, and the bucket of the kinds that have no other.
-    general: (Vec<usize>, OnceLock<Bucket>),
+    /// The positions of the patterns that name each kind.
+    named: HashMap<OpKind, Vec<usize>>,
+    /// The positions of the patterns for all kinds.
+    general: Vec<usize>,
+    /// That of the kinds that no pattern names.
+    general_bucket: OnceLock<Arc<Bucket>>,
+    buckets: KindTable<Arc<Bucket>>,
 }
 
 impl From<&'static PatternSet> for Patterns {
@@ -271,32 +276,33 @@ impl Patterns {
     #[inline]
     pub(crate) fn for_kind(&self, kind: OpKind) -> &Bucket {
         let index = self.index.get_or_init(|| self.index());
-        let named = index.named.get(kind.index());
-        let (positions, bucket) = named
-            .filter(|(positions, _)| !positions.is_empty())
-            .unwrap_or(&index.general);
-        bucket.get_or_init(|| {
-            let mut positions = [&positions[..], &index.general.0].concat();
+        index.buckets.get_or_init(kind, || self.bucket(index, kind))
+    }
+
+    #[cold]
+    fn bucket(&self, index: &Index, kind: OpKind) -> Arc<Bucket> {
+        let with_general = |named: &[usize]| {
+            let mut positions = [named, &index.general].concat();
             positions.sort_unstable();
             positions.dedup();
-            Bucket::new(positions.into_iter().map(|position| &self.all[position]))
-        })
+            let entries = positions.into_iter().map(|position| &self.all[position]);
+            Arc::new(Bucket::new(entries))
+        };
+        match index.named.get(&kind) {
+            Some(named) => with_general(named),
+            None => Arc::clone(index.general_bucket.get_or_init(|| with_general(&[]))),
+        }
     }
 
     #[cold]
     fn index(&self) -> Index {
-        let mut index = Index {
-            named: Vec::new(),
-            general: Default::default(),
-        };
+        let mut index = Index::default();
         for (position, entry) in self.all.iter().enumerate() {
             if entry.roots.is_empty() {
-                index.general.0.push(position);
+                index.general.push(position);
             }
-            for kind in &entry.roots {
-                let length = index.named.len().max(kind.index() + 1);
-                index.named.resize_with(length, Default::default);
-                index.named[kind.index()].0.push(position);
+            for &kind in &entry.roots {
+                index.named.entry(kind).or_default().push(position);
             }
         }
         index
