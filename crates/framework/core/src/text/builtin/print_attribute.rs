@@ -133,7 +133,7 @@ impl Printer<'_> {
             }
             AttributeKind::Location(_) => self.write_entity(attribute.into(), Form::TrailingInline),
             AttributeKind::Opaque(dialect, text, _) => {
-                self.dialect_entity("#", dialect.as_str(), |out| out.opaque_text(text))
+                self.opaque_entity("#", dialect.as_str(), text)
             }
             AttributeKind::Enum(value) => {
                 self.registered_entity("#", value.name(), |out| value.print(out))

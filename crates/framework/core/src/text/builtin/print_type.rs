@@ -1,6 +1,6 @@
 //! Writing types.
 
-use crate::{DYNAMIC, Printer, Signedness, Type, TypeKind};
+use crate::{DYNAMIC, OpaqueText, Printer, Signedness, Type, TypeKind};
 
 impl Printer<'_> {
     /// Writes `ty` itself, even if it has an alias.
@@ -51,9 +51,7 @@ impl Printer<'_> {
                 }
                 self.text(">");
             }
-            TypeKind::Opaque(dialect, text) => {
-                self.dialect_entity("!", dialect.as_str(), |out| out.opaque_text(text))
-            }
+            TypeKind::Opaque(dialect, text) => self.opaque_entity("!", dialect.as_str(), text),
             TypeKind::Dialect(value) => {
                 self.registered_entity("!", value.name(), |out| value.0.print(out))
             }
@@ -103,33 +101,64 @@ impl Printer<'_> {
         print: impl FnOnce(&mut Self),
     ) {
         let (dialect, mnemonic) = name.split_once('.').unwrap_or((name, ""));
-        self.dialect_entity(sigil, dialect, |out| {
-            out.text(mnemonic);
-            print(out);
-        });
-    }
-
-    /// Writes `!dialect.body` if the body is a name with an optional `<...>`, or else
-    /// `!dialect<body>`.
-    pub(super) fn dialect_entity(
-        &mut self,
-        sigil: &str,
-        dialect: &str,
-        body: impl FnOnce(&mut Self),
-    ) {
         self.out.extend([sigil, dialect, "."]);
         let start = self.out.len();
-        body(self);
+        self.text(mnemonic);
+        print(self);
+        self.enclose_unless_simple(start, |_| true);
+    }
+
+    /// Writes a type or attribute of a dialect that is not registered.
+    pub(super) fn opaque_entity(&mut self, sigil: &str, dialect: &str, text: &OpaqueText) {
+        self.out.extend([sigil, dialect, "."]);
+        let start = self.out.len();
+        self.opaque_text(text);
+        self.enclose_unless_simple(start, is_one_group);
+    }
+
+    /// Turns `!dialect.body` into `!dialect<body>`, unless the body, which is the output from `start`
+    /// on, is a name with an optional `<...>` that `can_follow_name`.
+    fn enclose_unless_simple(&mut self, start: usize, can_follow_name: fn(&str) -> bool) {
         let body = &self.out[start..];
         let rest = body.trim_start_matches(|next: char| {
             next.is_ascii_alphanumeric() || next == '.' || next == '_'
         });
-        let is_pretty = body.starts_with(|first: char| first.is_ascii_alphabetic())
-            && (rest.is_empty() || (rest.starts_with('<') && rest.ends_with('>')));
+        let is_group = rest.starts_with('<') && rest.ends_with('>') && can_follow_name(rest);
+        let is_simple = body.starts_with(|first: char| first.is_ascii_alphabetic())
+            && (rest.is_empty() || is_group);
         // After a `-`, the closing bracket would be read as part of an arrow.
-        if !is_pretty && !body.ends_with('-') {
+        if !is_simple && !body.ends_with('-') {
             self.out.replace_range(start - 1..start, "<");
             self.text(">");
         }
+    }
+}
+
+/// Whether the `<` that starts `text` closes only at its end: so for `<a<b>>`, and not for `<a>, <b>`.
+fn is_one_group(text: &str) -> bool {
+    let mut angles = 0;
+    let mut other_brackets = 0;
+    let mut bytes = text.bytes().peekable();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'(' | b'[' | b'{' => other_brackets += 1,
+            b')' | b']' | b'}' => other_brackets -= 1,
+            b'<' if other_brackets == 0 => angles += 1,
+            b'>' if other_brackets == 0 => angles -= 1,
+            b'-' => _ = bytes.next_if_eq(&b'>'),
+            b'"' => skip_string(&mut bytes),
+            _ => {}
+        }
+        if angles == 0 {
+            return bytes.next().is_none();
+        }
+    }
+    false
+}
+
+/// Takes the rest of a string literal, after its opening quote.
+fn skip_string(bytes: &mut impl Iterator<Item = u8>) {
+    while bytes.find(|byte| b"\"\\".contains(byte)) == Some(b'\\') {
+        bytes.next();
     }
 }
