@@ -8,7 +8,7 @@ use crate::{
     StridedLayout, Type,
 };
 
-/// What an [`Attribute`] stands for.
+/// What an [`struct@Attribute`] stands for.
 #[derive(PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum AttributeKind {

@@ -10,7 +10,7 @@ use super::handle::Handle;
 use crate::activity::{self, Activity};
 use crate::{Attribute, AttributeKind, DenseElements, Float, Type};
 
-/// An [`Attribute`] that is valid for as long as this lives, and can be freed afterwards. It
+/// An [`struct@Attribute`] that is valid for as long as this lives, and can be freed afterwards. It
 /// dereferences to that.
 pub struct OwnedAttribute {
     attribute: Attribute,

@@ -25,7 +25,7 @@ const LONGEST_NAME: usize = 128;
 /// An `array<...>` of up to this many bytes is a list of sizes or positions, not data.
 const LONGEST_INTERNED_ARRAY: usize = 256;
 
-/// What an [`Attribute`] stands for. It dereferences to that: `match &*attribute.kind()`.
+/// What an [`struct@Attribute`] stands for. It dereferences to that: `match &*attribute.kind()`.
 pub struct KindRef(Place);
 
 enum Place {
