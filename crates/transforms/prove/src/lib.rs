@@ -3,7 +3,7 @@
 //! New code *refines* old code if, on each input for which the old has no undefined behaviour, the new
 //! has none, prints the same, and gives the same results and memory wherever the old gives no poison.
 //!
-//! Both run on [terms](laminir_terms), and a solver looks for an input that breaks this. If it finds
+//! Both run on [terms], and a solver looks for an input that breaks this. If it finds
 //! one, the interpreter must confirm it.
 
 extern crate laminir_framework as laminir;
